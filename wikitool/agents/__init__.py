@@ -1,0 +1,1 @@
+"""Front ends for agent clients: set-up, hooks and MCP."""

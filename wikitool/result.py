@@ -1,0 +1,50 @@
+"""What an operation returns. Text and JSON are both made from it, so they hold the same facts."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any
+
+from wikitool.errors import WikiError
+
+
+@dataclass
+class Result(ABC):
+    # Set when there is something to show although the command failed, such as lint findings.
+    error: WikiError | None = field(default=None, kw_only=True)
+    warnings: list[str] = field(default_factory=list, kw_only=True)
+
+    @abstractmethod
+    def as_text(self) -> str:
+        """The result for a terminal, without its error and warnings."""
+
+    def as_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = plain(self)
+        return {key: value for key, value in data.items() if value or key not in _OPTIONAL}
+
+
+_OPTIONAL = ("error", "warnings")
+
+
+def plain(value: Any) -> Any:
+    """Turn dataclasses, named tuples and errors into what `json` can write."""
+    if isinstance(value, WikiError):
+        return value.as_json()
+    if is_dataclass(value):
+        return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.repr}
+    if hasattr(value, "_asdict"):
+        return plain(value._asdict())
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def some(names: list[str], most: int = 5) -> str:
+    """List the first few names and count the rest, so that output stays bounded."""
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

@@ -1,0 +1,1 @@
+"""A wiki on disk: its settings, catalog, resolver, write path and git."""
