@@ -1,0 +1,243 @@
+"""Find credentials in text, and keep them out of what is printed or stored.
+
+Every page and every message passes through here, so a pattern is compiled and run only after a
+substring test says that it could match. Each pattern is bounded or possessive, which keeps the
+scan linear.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MASK = "***"
+
+
+class Secret(NamedTuple):
+    line: int
+    kind: str
+    fingerprint: str
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """Every credential in `text`, in order. A fingerprint names one without revealing it."""
+    secrets = []
+    line, counted_to = 1, 0
+    for start, end, kind in _spans(text):
+        line += text.count("\n", counted_to, start)
+        counted_to = start
+        secrets.append(Secret(line, kind, _fingerprint(text[start:end])))
+    return secrets
+
+
+def redact(text: str) -> str:
+    """`text` without URL userinfo, credential-like query values or secrets. JSON stays valid."""
+    if "://" in text:
+        text = re.sub(_USERINFO, "://", text)
+    if "=" in text and ("?" in text or "://" in text):
+        text = re.sub(_PARAMETER, _mask_parameter, text)
+    return _mask_secrets(text)
+
+
+def public_url(url: str) -> str:
+    """`url` without its credentials, but otherwise as it was written."""
+    url = re.sub(_USERINFO, "://", re.sub(r"^([^/]*://)[^/?#]*@", r"\1", url))
+    url, _, fragment = url.partition("#")
+    url, _, query = url.partition("?")
+    for mark, parameters in (("?", query), ("#", fragment)):
+        if kept := "&".join(filter(_is_public_parameter, parameters.split("&"))):
+            url += mark + kept
+    return _mask_secrets(url)
+
+
+# A password may hold a slash that nobody escaped; digits after the colon are a port instead.
+_USERINFO = (
+    r"""://(?:[^\s/?#"\\]+@"""
+    r"""|[^\s/?#"\\:@\[]{1,256}+:(?![0-9]+\b)[^\s"\\@]{1,256}+@(?=[\w\[]))"""
+)
+_PARAMETER = r"""([?&#;])([\w.-]{1,64}+)=[^\s&#"'<>\\)\]]++"""
+_CREDENTIAL_NAME = (
+    r"(?:^|[_.-])(?:key|sig|auth|authorization|jwt|pass|pwd|sid)$"
+    r"|(?:token|secret|password|passwd|signature|credentials?|sessionid|session_id"
+    r"|apikey|accesskey|authkey|accesskeyid)$"
+)
+
+
+def _is_credential_name(name: str) -> bool:
+    return re.search(_CREDENTIAL_NAME, name.lower()) is not None
+
+
+def _is_public_parameter(parameter: str) -> bool:
+    name, equals, _ = parameter.partition("=")
+    return not (equals and _is_credential_name(name)) and not _spans(parameter)
+
+
+def _mask_parameter(match: re.Match[str]) -> str:
+    return f"{match[1]}{match[2]}={_MASK}" if _is_credential_name(match[2]) else match[0]
+
+
+def _mask_secrets(text: str) -> str:
+    kept, position = [], 0
+    for start, end, _ in _spans(text):
+        kept.append(text[position:start])
+        position = end
+    return _MASK.join([*kept, text[position:]])
+
+
+def _fingerprint(secret: str) -> str:
+    import hashlib
+
+    # A key block keeps its fingerprint when git changes its line ends.
+    data = secret.replace("\r\n", "\n").encode("utf-8", "replace")
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+def _spans(text: str) -> list[_Span]:
+    """Where the secrets are, without overlaps; the most specific kind comes first and wins."""
+    # One byte per character, so offsets carry over; bytes are far quicker to search and fold.
+    narrow = text.encode("ascii", "replace")
+    found = [
+        *_private_keys(text),
+        *_tokens(text, narrow),
+        *_url_passwords(text),
+        *_assignments(text, narrow.lower()),
+    ]
+    spans: list[_Span] = []
+    for span in sorted(found, key=lambda span: span.start):
+        if not spans or span.start >= spans[-1].end:
+            spans.append(span)
+        elif span.end > spans[-1].end:
+            spans[-1] = spans[-1]._replace(end=span.end)
+    return spans
+
+
+# Kind, the substrings of which a token holds one, and its shape. All are 16 or more characters.
+_TOKEN_SHAPES = (
+    ("AWS access key", ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}+"),
+    ("GitHub token", ("github_pat_",), r"github_pat_\w{40,}+"),
+    ("GitLab token", ("glpat-", "gldt-", "glrt-", "glptt-"), r"gl(?:pat|dt|rt|ptt)-[\w-]{20,}+"),
+    ("Slack token", ("xox", "xapp-"), r"(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{10,}+"),
+    ("Slack webhook", ("hooks.slack.com/",), r"(?<=/services/)T[A-Z0-9]++/B[A-Z0-9]++/\w{20,}+"),
+    ("Anthropic key", ("sk-ant-",), r"sk-ant-[\w-]{20,}+"),
+    ("OpenAI key", ("sk-",), r"sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}+|[A-Za-z0-9]{20,}+)"),
+    ("Google key", ("AIza",), r"AIza[\w-]{35,}+"),
+    ("Google OAuth secret", ("GOCSPX-", "ya29."), r"(?:GOCSPX-|ya29\.)[\w-]{24,}+"),
+    ("Stripe key", ("k_live_", "k_test_"), r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}+"),
+    ("Stripe webhook secret", ("whsec_",), r"whsec_[A-Za-z0-9]{24,}+"),
+    ("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36,}+"),
+    ("PyPI token", ("pypi-Ag",), r"pypi-Ag[\w-]{40,}+"),
+    ("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{30,}+"),
+    ("SendGrid key", ("SG.",), r"SG\.[\w-]{22}\.[\w-]{43,}+"),
+    ("age key", ("AGE-SECRET-KEY-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
+    ("JSON web token", (".eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]{8,}+"),
+)
+# A token starts a word, or follows an escape as in JSON (\n) or a URL (%3D).
+_TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+_TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./"
+_OUTLINE = bytes(ord("x" if byte in _TOKEN_BYTES else " ") for byte in range(256))
+_LONG_WORD = b"x" * 16
+
+
+def _tokens(text: str, narrow: bytes) -> Iterator[_Span]:
+    outline = narrow.translate(_OUTLINE) + b" "
+    long_words, end = [], 0
+    while (start := outline.find(_LONG_WORD, end)) >= 0:
+        end = outline.find(b" ", start)
+        long_words.append((start, end))
+    suspects = " ".join([text[start:end] for start, end in long_words])
+    for kind, needles, shape in _TOKEN_SHAPES:
+        for needle in needles:
+            if needle in suspects:
+                pattern = re.compile(_TOKEN_START + shape, re.ASCII)
+                for start, end in long_words:
+                    if text.find(needle, start, end) >= 0:
+                        yield from (
+                            _Span(*m.span(), kind) for m in pattern.finditer(text, start, end)
+                        )
+
+
+# The header alone is no secret: key material must follow it.
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?=(?:\r?\n|\\[nr])(?:[\s>]|\\[nr]){0,80}+[A-Za-z0-9+/]| ?[A-Za-z0-9+/]{32})"
+    r"(?:[A-Za-z0-9+/=\s:,.>()]|\\[nr/]|-(?!----)){1,16000}+(?:-----END [A-Z0-9 ]{1,50}-----)?"
+)
+
+
+def _private_keys(text: str) -> Iterator[_Span]:
+    if "PRIVATE KEY" in text:
+        yield from (_Span(*m.span(), "private key") for m in re.finditer(_PRIVATE_KEY, text))
+
+
+_URL_PASSWORD = r"""://([^\s/?#"\\:@\[]{0,256}+):([^\s/?#"\\]{1,256})@(?=[\w\[])"""
+_PLACEHOLDER = (
+    r"(?i)^(?:[$<{\[(]|%\w+%$|%\(|%s$|[x*.…]+$)"
+    r"|^(?:(?:my|your|the|db|api|access)[_-]?)?(?:pass(?:word|wd)?|pwd?|secret|token|key)$"
+)
+
+
+def _url_passwords(text: str) -> Iterator[_Span]:
+    if "@" in text and "://" in text:
+        for match in re.finditer(_URL_PASSWORD, text):
+            if match[1] != match[2] and not re.search(_PLACEHOLDER, match[2]):
+                yield _Span(*match.span(2), "password in a URL")
+
+
+_ASSIGNED_VALUE = (
+    rb"""(?:\\?["'`]|\*\*)?[ \t]{0,40}+(?:=>|:=|[:=])(?:\*\*)?[ \t]{0,40}+(?:\\?["'`])?"""
+    rb"""([^\s"'`\\,;<>()\[\]{}?&|]{12,512}+)"""
+)
+# Each starts with its needle, which lets the regex engine skip ahead to it.
+_SECRET_NAMES = (
+    (b"key", rb"key(?:(?<=apikey)|(?<=api key)|(?<=[ts]key)|(?<=[_-]key))" + _ASSIGNED_VALUE),
+    (b"secret", rb"secret" + _ASSIGNED_VALUE),
+    (b"token", rb"token" + _ASSIGNED_VALUE),
+    (b"passw", rb"passw(?:or)?d" + _ASSIGNED_VALUE),
+    (b"bearer ", rb"bearer ([\w.~+/=-]{20,512}+)"),
+)
+_SECRET_KEY_NAME = rb"(?:api|access|secret|private|account|client|encryption|signing|master).?$"
+
+
+def _assignments(text: str, lowered: bytes) -> Iterator[_Span]:
+    for needle, pattern in _SECRET_NAMES:
+        if (first := lowered.find(needle)) < 0:
+            continue
+        for match in re.compile(pattern).finditer(lowered, first):
+            before = lowered[max(0, match.start() - 12) : match.start()]
+            value = text[match.start(1) : match.end(1)].rstrip(".")
+            if needle == b"key" and not re.search(_SECRET_KEY_NAME, before):
+                continue
+            if needle == b"token" and _is_gate_token(before, value):
+                continue
+            if _looks_random(value):
+                yield _Span(match.start(1), match.start(1) + len(value), "assigned secret")
+
+
+def _is_gate_token(before: bytes, value: str) -> bool:
+    """The gate's own `token: HEX` is meant to be shown, and to be copied into hand-off notes."""
+    return not re.search(rb"[\w-]$", before) and bool(re.fullmatch(r"[0-9a-f]{24,32}", value))
+
+
+def _looks_random(value: str) -> bool:
+    """Tell `q8Zr2LmX0vTb` from a name, a path or a placeholder such as `YOUR_API_KEY_2`."""
+    if len(value) < 12 or "://" in value or value.startswith(("$", "./", "~/")):
+        return False
+    if value.isalpha() and len(value) < 24:
+        return False
+    # Words and numbers are long runs of one class of character; random text keeps switching.
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value)
+    if len(runs) < 4 or sum(map(len, runs)) / len(runs) > 3.4:
+        return False
+    pieces = re.split(r"[-_./:]", value)
+    if all(re.fullmatch(r"[A-Z]?[a-z]*[0-9]*|[A-Z]*[0-9]*|[0-9]+[a-zA-Z]", p) for p in pieces):
+        return False
+    shares = [count / len(value) for count in Counter(value).values()]
+    return -sum(share * math.log2(share) for share in shares) >= 3.0
