@@ -1,0 +1,63 @@
+"""JSON, JSON lines and notebooks as quotable text: strings unescaped, numbers as written."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from wikitool.formats.extracted import Extracted, paragraphs, reading
+
+
+class _Members(list[tuple[str, Any]]):
+    """An object's members in order, with repeated keys kept."""
+
+
+def read_json(text: str) -> Extracted:
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_Members, parse_float=str, parse_int=str, parse_constant=str, strict=False
+    )
+    values = []
+    position = 0
+    try:
+        while start := re.compile(r"\S").search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+        blocks = list(_blocks("", values))
+    except (ValueError, RecursionError):
+        # JSON with comments, or prose that opens with a brace, is still text.
+        return Extracted(text, "text")
+    title = dict(values[0]).get("title") if values and isinstance(values[0], _Members) else None
+    return Extracted(paragraphs(blocks), "json", title if isinstance(title, str) else None)
+
+
+def _blocks(key: str, value: Any) -> Iterator[str]:
+    """A paragraph for each value, so that a gap in a quotation cannot join two of them."""
+    if not isinstance(value, list):
+        text = value if isinstance(value, str) else json.dumps(value)
+        yield f"{key}: {text}" if key else text
+        return
+    if key:
+        yield f"{key}:"
+    for name, item in value if isinstance(value, _Members) else (("", item) for item in value):
+        yield from _blocks(name, item)
+
+
+def read_notebook(text: str) -> Extracted:
+    with reading("notebook"):
+        notebook = json.loads(text)
+        sheets = notebook.get("worksheets") or [notebook]
+        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        text = paragraphs(block for cell in cells for block in _cell_blocks(cell))
+    heading = re.match(r"# +(.+)", text)
+    return Extracted(text, "notebook", heading[1] if heading else None)
+
+
+def _cell_blocks(cell: dict[str, Any]) -> Iterator[str]:
+    source = "".join(cell.get("source") or cell.get("input") or "")
+    yield f"```\n{source}\n```" if source and cell.get("cell_type") == "code" else source
+    for output in cell.get("outputs", []):
+        data = output.get("data", {})
+        printed = output.get("text") or data.get("text/markdown") or data.get("text/plain") or ""
+        yield re.sub(r"\x1b\[[0-9;]*m", "", "".join(printed))
+        if "ename" in output:
+            yield f"{output['ename']}: {output.get('evalue', '')}"

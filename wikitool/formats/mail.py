@@ -1,0 +1,73 @@
+"""E-mail messages and mbox files: the main headers, the body and the names of attachments."""
+
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+from email.message import EmailMessage
+
+from wikitool.formats.decoding import decode
+from wikitool.formats.extracted import Extracted, encrypted, paragraphs, reading
+from wikitool.formats.sniff import wide_encoding
+
+# A body line may start with "From " too, but no header follows that one.
+MBOX_SEPARATOR = rb"(?m)^From [^\n]*\n(?=[!-9;-~]+:)"
+_HEADERS = ("From", "To", "Cc", "Date", "Subject")
+
+
+def read_mail(data: bytes, kind: str, encoding: str | None) -> Extracted:
+    if wide_encoding(data) or data.startswith(b"\xef\xbb\xbf"):
+        data, encoding = decode(data)[0].encode(), "utf-8"
+    with reading("e-mail"):
+        messages = [
+            email.message_from_bytes(raw.lstrip(), policy=email.policy.default)
+            for raw in (re.split(MBOX_SEPARATOR, data) if kind == "mbox" else [data])
+            if raw.strip()
+        ]
+        if len(messages) == 1 and _is_encrypted(messages[0]):
+            raise encrypted()
+        text = paragraphs(block for message in messages for block in _blocks(message, encoding))
+        title = str(messages[0].get("Subject", "")) if len(messages) == 1 else None
+    return Extracted(text, kind, title)
+
+
+def _is_encrypted(message: EmailMessage) -> bool:
+    is_smime = message.get_param("smime-type") == "enveloped-data"
+    return is_smime or message.get_content_type() == "multipart/encrypted"
+
+
+def _blocks(message: EmailMessage, encoding: str | None) -> Iterator[str]:
+    yield "\n".join(f"{name}: {message[name]}" for name in _HEADERS if name in message)
+    yield from _part_blocks(message, encoding)
+
+
+def _part_blocks(part: EmailMessage, encoding: str | None) -> Iterator[str]:
+    content_type = part.get_content_type()
+    if part.is_multipart():
+        children = [child for child in part.iter_parts() if isinstance(child, EmailMessage)]
+        if content_type == "message/rfc822":
+            yield from _blocks(part.get_content(), encoding)
+        elif content_type == "multipart/alternative":
+            versions = (paragraphs(_part_blocks(child, encoding)) for child in children)
+            # The plain version comes first, but is sometimes a stub that points to the other.
+            texts = list(versions)
+            longest = max(map(len, texts), default=0)
+            yield next((text for text in texts if len(text) * 2 >= longest), "")
+        else:
+            for child in children:
+                yield from _part_blocks(child, encoding)
+    elif content_type in ("text/plain", "text/html") and not part.is_attachment():
+        yield _body(part, encoding)
+    elif name := part.get_filename():
+        yield f"Attachment: {name}"
+
+
+def _body(part: EmailMessage, encoding: str | None) -> str:
+    payload = part.get_payload(decode=True)
+    data = payload if isinstance(payload, bytes) else b""
+    text, _ = decode(data, encoding, part.get_content_charset())
+    if part.get_content_subtype() == "html":
+        from wikitool.formats.html import read_html
+
+        return read_html(text).text
+    return text
