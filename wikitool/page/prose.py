@@ -1,0 +1,73 @@
+"""Hide what a reader of a source skips: link targets, line markers and page furniture.
+
+Hidden characters become NUL, so that every offset into the text stays valid.
+"""
+
+import html
+import re
+from collections import Counter
+
+_DESTINATION = r"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)|\[[^\[\]\n]{0,100}+\]"
+_LINK = r"(!?\[)[^\[\]]{0,1000}+(\](?:" + _DESTINATION + "))"
+_WIKILINK = r"(\[\[(?:[^\[\]|\n]{0,300}+\|)?)[^\[\]\n]{1,300}+(\]\])"
+_NOTE_MARK = r"\[(?:\^[\w-]{1,40}|\d{1,3})\]"
+_INLINE_TAG = r"</?(?:a|b|i|u|em|strong|span|code|mark|small)(?: [^<>]{0,500})?>"
+_LINE_MARKER = r"(?m)^[ \t]*+(?:>[ \t>]*+|(?:#{1,6}|[-+]) )"
+_ENTITY = r"&#?\w{2,8};"
+_EDGE_LINES = 2
+
+
+def prose(text: str) -> str:
+    if "\f" in text:
+        text = _without_furniture(text)
+    text = re.sub(_NOTE_MARK + r"(?!\()", lambda mark: " ".ljust(len(mark[0]), "\0"), text)
+    for pattern in (_WIKILINK, _LINK):
+        text = re.sub(pattern, _label_only, text)
+    for pattern in (_INLINE_TAG, _LINE_MARKER):
+        text = re.sub(pattern, lambda markup: "\0" * len(markup[0]), text)
+    return re.sub(_ENTITY, lambda name: html.unescape(name[0]).ljust(len(name[0]), "\0"), text)
+
+
+def _label_only(link: re.Match[str]) -> str:
+    label = link.string[link.end(1) : link.start(2)]
+    return "\0" * len(link[1]) + label + "\0" * len(link[2])
+
+
+def _without_furniture(text: str) -> str:
+    """Hide running heads and page numbers, which interrupt a sentence that crosses pages."""
+    pages = [page.split("\n") for page in text.split("\f")]
+    seen = Counter(
+        key
+        for number, lines in enumerate(pages, 1)
+        for key in {key for row in _edge_rows(lines) for key in _keys(lines[row], number)}
+    )
+    # A bare number that equals its page's needs no second page to confirm it.
+    seen[("#", 0)] += 1
+    for number, lines in enumerate(pages, 1):
+        for rows in (range(len(lines)), reversed(range(len(lines)))):
+            for row in rows:
+                line = lines[row]
+                if line.strip() and all(seen[key] < 2 for key in _keys(line, number)):
+                    break
+                lines[row] = "\0" * len(line)
+    return "\f".join(map(_join_page, pages))
+
+
+def _edge_rows(lines: list[str]) -> list[int]:
+    filled = [row for row, line in enumerate(lines) if line.strip()]
+    return filled[:_EDGE_LINES] + filled[-_EDGE_LINES:]
+
+
+def _keys(line: str, page: int) -> list[tuple[str, int | None]]:
+    """Furniture repeats exactly, or with one number that keeps step with the pages."""
+    line = line.strip()
+    numbers = re.finditer(r"(?<!\d)\d{1,4}(?!\d)", line) if len(line) < 200 else ()
+    stepped = [(f"{line[: n.start()]}#{line[n.end() :]}", int(n[0]) - page) for n in numbers]
+    return [(line, None), *stepped]
+
+
+def _join_page(lines: list[str]) -> str:
+    """The blank lines around furniture go with it, since they end no paragraph."""
+    page = "\n".join(lines)
+    margin = len(page) - len(page.lstrip("\0\n"))
+    return ("\0" * margin + page.strip("\0\n")).ljust(len(page), "\0")
