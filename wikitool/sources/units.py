@@ -1,0 +1,119 @@
+"""Walk a folder of would-be sources in logical units, which are not always files."""
+
+import json
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from wikitool.formats.sniff import sniff_file
+
+# Folders that a tool fills; what is inside says nothing about the collection.
+_TOOL_FOLDERS = {
+    *(".git", ".hg", ".svn", ".jj", ".obsidian", ".trash", ".wikitool_session"),
+    *("node_modules", "__pycache__", ".venv", ".tox", ".mypy_cache", ".pytest_cache"),
+    *(".ruff_cache", ".ipynb_checkpoints"),
+}
+_LARGEST_NOTEBOOK = 50_000_000
+
+
+class File(NamedTuple):
+    path: str
+    bytes: int
+
+
+class Bundle(NamedTuple):
+    """A folder that is one thing, or a file that holds many."""
+
+    path: str
+    kind: str
+    items: int | None = None
+
+
+class Listing(NamedTuple):
+    files: list[File]
+    folders: list[str]
+    whole_folders: list[Bundle]
+    skipped: list[str]
+
+
+def list_folder(root: Path) -> Listing:
+    """Paths are relative to `root` and sorted. Links are not followed, and pipes not opened."""
+    listing = Listing([], [], [], [])
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        try:
+            with os.scandir(root / folder) as scan:
+                entries = list(scan)
+            if whole := _as_one_thing(root, folder, {entry.name for entry in entries}):
+                listing.whole_folders.append(whole)
+                continue
+        except OSError:
+            listing.skipped.append(folder or ".")
+            continue
+        if folder:
+            listing.folders.append(folder)
+        for entry in entries:
+            path = f"{folder}/{entry.name}" if folder else entry.name
+            try:
+                if entry.is_file(follow_symlinks=False):
+                    listing.files.append(File(path, entry.stat().st_size))
+                elif not entry.is_dir(follow_symlinks=False):
+                    listing.skipped.append(path)
+                elif entry.name in _TOOL_FOLDERS:
+                    listing.whole_folders.append(Bundle(path, entry.name))
+                else:
+                    pending.append(path)
+            except OSError:
+                listing.skipped.append(path)
+    for found in listing:
+        found.sort()
+    return listing
+
+
+def _as_one_thing(root: Path, folder: str, names: set[str]) -> Bundle | None:
+    boxes = [root / folder / name for name in ("cur", "new") if name in names]
+    if len(boxes) == 2 and "tmp" in names and all(box.is_dir() for box in boxes):
+        # Maildir++ keeps its other mail folders beside these, as .Sent/cur and so on.
+        boxes += [*(root / folder).glob(".*/cur/"), *(root / folder).glob(".*/new/")]
+        return Bundle(folder or ".", "maildir", sum(len(os.listdir(box)) for box in boxes))
+    if folder and "pyvenv.cfg" in names:
+        return Bundle(folder, "virtualenv")
+    return None
+
+
+def content_kind(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return sniff_file(file, path) if file.peek(1) else "empty"
+    except OSError:
+        return "unreadable"
+
+
+def count_items(path: Path, kind: str) -> int | None:
+    """The messages of an mbox, the files of a zip or the cells of a notebook."""
+    try:
+        if kind == "mbox":
+            return sum(1 for _ in _message_starts(path))
+        if kind == "zip":
+            with zipfile.ZipFile(path) as archive:
+                return sum(not member.is_dir() for member in archive.infolist())
+        if kind == "notebook" and path.stat().st_size <= _LARGEST_NOTEBOOK:
+            return len(json.loads(path.read_bytes())["cells"])
+    except (OSError, ValueError, LookupError, TypeError, RuntimeError, zipfile.BadZipFile):
+        return None
+    return None
+
+
+def _message_starts(path: Path) -> Iterator[re.Match[bytes]]:
+    from wikitool.formats.mail import MBOX_SEPARATOR
+
+    with path.open("rb") as file:
+        # A block ends after a whole line, and never between a separator and its first header.
+        while block := file.read(1 << 22) + file.readline(1 << 16):
+            if block[block.rfind(b"\n", 0, -1) + 1 :].startswith(b"From "):
+                block += file.readline(1 << 16)
+            yield from re.finditer(MBOX_SEPARATOR, block)
