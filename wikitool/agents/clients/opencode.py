@@ -1,0 +1,87 @@
+"""OpenCode: permission rules. The last rule that matches wins, so the guards are kept last."""
+
+import re
+from typing import Any
+
+from wikitool.agents.clients.plan import EVERYDAY, SCRIPT_LIMIT, SHARED_SKILLS, ClientPlan, Request
+from wikitool.agents.clients.settings import JsonFile
+
+_ALLOWED = tuple(f"wikitool {command} *" for command in (*EVERYDAY, "publish"))
+# With no hook to read the line, the leading `*` has to cover `uv run` and the like.
+_SHELL_GUARDS = {
+    "*wikitool*publish*--confirm*": "ask",
+    "*wikitool approve*": "ask",
+    "*wikitool -* approve*": "ask",
+    "*wikitool budget*extend*": "ask",
+    "*wikitool -* budget*extend*": "ask",
+    "git -* push*": "ask",
+    "git push*": "deny",
+}
+_LIMITS = (
+    "OpenCode has no command hooks: a conversation does not start with `wikitool status`, and a "
+    "refusal does not name the right command.",
+    "Rules match text, so an unusual spelling of a command gets past them, and so does an edit "
+    "made through the shell.",
+    "A rule that you add after these, or on an agent, overrides them.",
+    "Commands get no conversation id, so parallel conversations share one call budget.",
+    SCRIPT_LIMIT,
+)
+
+
+def plan(request: Request) -> ClientPlan:
+    path = "opencode.json" if request.read("opencode.jsonc") is None else "opencode.jsonc"
+    file = JsonFile(request, path)
+    edit_guards = {pattern: "deny" for glob in request.protected for pattern in _wildcards(glob)}
+    # OpenCode 2 also reads the first version's settings, but not the other way round.
+    if "permissions" in file.root:
+        _add_rules(file.array("permissions"), "shell", _ALLOWED, _SHELL_GUARDS)
+        _add_rules(file.array("permissions"), "edit", (), edit_guards)
+    else:
+        _add_patterns(file, "bash", _ALLOWED, _SHELL_GUARDS)
+        _add_patterns(file, "edit", (), edit_guards)
+    if request.mcp:
+        keys = ("mcp", "servers") if "servers" in file.table("mcp") else ("mcp",)
+        file.add_server(*keys, type="local", command=["wikitool", "mcp"])
+    return ClientPlan(file.planned(), request.skills_in(SHARED_SKILLS), [*_LIMITS])
+
+
+def _wildcards(glob: str) -> list[str]:
+    """OpenCode's `*` crosses folders, and it has no `**` and no escapes."""
+    glob = re.sub(r"\\(.)", r"\1", glob)
+    return [glob.replace("**/", folders).replace("**", "*") for folders in ("", "*/")]
+
+
+def _add_patterns(
+    file: JsonFile, tool: str, allowed: tuple[str, ...], guards: dict[str, str]
+) -> None:
+    _spell_out(file.root, "permission")
+    tools = file.table("permission")
+    _spell_out(tools, tool)
+    patterns = file.table("permission", tool)
+    names = list(tools)
+    if "*" in names[names.index(tool) :]:
+        tools[tool] = tools.pop(tool)
+    for pattern in allowed:
+        patterns.setdefault(pattern, "allow")
+    for pattern, effect in guards.items():
+        patterns[pattern] = "deny" if patterns.pop(pattern, None) == "deny" else effect
+
+
+def _spell_out(table: dict[str, Any], key: str) -> None:
+    """A bare effect is short for one rule that matches everything."""
+    if isinstance(table.get(key), str):
+        table[key] = {"*": table[key]}
+
+
+def _add_rules(
+    rules: list[Any], action: str, allowed: tuple[str, ...], guards: dict[str, str]
+) -> None:
+    def rule(resource: str, effect: str) -> dict[str, str]:
+        return {"action": action, "resource": resource, "effect": effect}
+
+    for resource in allowed:
+        if not any(rule(resource, effect) in rules for effect in ("allow", "ask", "deny")):
+            rules.append(rule(resource, "allow"))
+    for resource, effect in guards.items():
+        guard = rule(resource, "deny" if rule(resource, "deny") in rules else effect)
+        rules.append(rules.pop(rules.index(guard)) if guard in rules else guard)

@@ -1,0 +1,140 @@
+"""Add to a client's settings files without disturbing what people put there."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from wikitool.agents.clients.json_splice import splice
+from wikitool.agents.clients.plan import Request
+from wikitool.errors import WikiError
+from wikitool.shell import invocations
+
+
+def refusal(path: str, cause: str) -> WikiError:
+    return WikiError(
+        "bad-client-settings",
+        f"cannot add to {path}: {cause}",
+        f"repair {path} or move it aside, then run the set-up again",
+    )
+
+
+class TextFile:
+    def __init__(self, request: Request, path: str) -> None:
+        data = request.read(path) or b""
+        self.path = path
+        self._bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        try:
+            self.text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise refusal(path, "it is not UTF-8") from None
+        self.newline = "\r\n" if "\r\n" in self.text else "\n"
+
+    def append(self, block: str) -> None:
+        """Add lines at the end, after a blank one."""
+        if self.text:
+            self.text += self.newline * (1 if self.text.endswith("\n") else 2)
+        self.text += block.replace("\n", self.newline)
+
+    def planned(self) -> dict[str, bytes]:
+        return {self.path: self._bom + self.text.encode()}
+
+
+_CODE_OR_COMMENT = re.compile(
+    r"^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)|`[^`\n]*`|<!--.*?-->", re.DOTALL | re.MULTILINE
+)
+
+
+def import_agents_file(request: Request, path: str, line: str) -> dict[str, bytes]:
+    """Make the client's own instruction file include AGENTS.md."""
+    file = TextFile(request, path)
+    if file.text and request.read(path) == request.read("AGENTS.md"):
+        return {}  # A link to AGENTS.md, or a copy of it, would import itself.
+    if _imports_agents_file(f"{file.text}\n"):
+        return file.planned()
+    if _imports_agents_file(f"{file.text}\n\n{line}\n"):
+        file.append(f"{line}\n")
+    else:  # The file ends inside a code block, where an import is ignored.
+        file.text = line + file.newline * 2 + file.text
+    return file.planned()
+
+
+def _imports_agents_file(text: str) -> bool:
+    return bool(re.search(r"(?<!\S)@(\./)?AGENTS\.md\s", _CODE_OR_COMMENT.sub(" ", text)))
+
+
+class JsonFile:
+    """Change `root`, directly or through the methods, then ask for `planned()`."""
+
+    def __init__(self, request: Request, path: str) -> None:
+        self.path = path
+        self._file = TextFile(request, path)
+        self._text = self._file.text if self._file.text.strip() else "{}" + self._file.newline
+        try:
+            self.root: dict[str, Any] = json.loads(self._text, object_pairs_hook=self._unique)
+        except json.JSONDecodeError as error:
+            if self._text.startswith(("//", "/*"), error.pos):
+                cause = f"line {error.lineno} has a comment, which would be lost"
+            else:
+                cause = f"line {error.lineno} is not valid JSON ({error.msg})"
+            raise refusal(path, cause) from None
+        except (RecursionError, ValueError):
+            raise refusal(path, "a value is too long or too deeply nested") from None
+        if not isinstance(self.root, dict):
+            raise refusal(path, "it is not a JSON object")
+
+    def table(self, *keys: str) -> dict[str, Any]:
+        table = self.root
+        for depth, key in enumerate(keys, 1):
+            table = table.setdefault(key, {})
+            if not isinstance(table, dict):
+                raise refusal(self.path, f"`{'.'.join(keys[:depth])}` is not an object")
+        return table
+
+    def array(self, *keys: str) -> list[Any]:
+        array = self.table(*keys[:-1]).setdefault(keys[-1], [])
+        if not isinstance(array, list):
+            raise refusal(self.path, f"`{'.'.join(keys)}` is not a list")
+        return array
+
+    def add(self, *keys: str, items: Iterable[Any]) -> None:
+        array = self.array(*keys)
+        array += [item for item in items if item not in array]
+
+    def add_hook(self, event: str, entry: dict[str, Any]) -> None:
+        """An entry that already runs `wikitool hook`, say through `uv run`, is left as it is."""
+        entries = self.array("hooks", event)
+        if not any(map(_runs_our_hook, entries)):
+            entries.append(entry)
+
+    def add_server(self, *keys: str, **server: Any) -> None:
+        self.table(*keys).setdefault("wikitool", server)
+
+    def planned(self) -> dict[str, bytes]:
+        self._file.text = splice(self._text, self.root)
+        return self._file.planned()
+
+    def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        table: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in table:
+                raise refusal(self.path, f"the key {key!r} occurs twice")
+            table[key] = value
+        return table
+
+
+def hook_group(command: str, timeout: int, matcher: str | None = None) -> dict[str, Any]:
+    """A hook entry as Claude Code, Codex and Gemini CLI nest it."""
+    handlers = [{"type": "command", "command": command, "timeout": timeout}]
+    return {"matcher": matcher, "hooks": handlers} if matcher else {"hooks": handlers}
+
+
+def _runs_our_hook(entry: Any) -> bool:
+    if not isinstance(entry, dict):
+        return False
+    if isinstance(entry.get("hooks"), list):
+        return any(map(_runs_our_hook, entry["hooks"]))
+    arguments = entry["args"] if isinstance(entry.get("args"), list) else []
+    line = " ".join(map(str, [entry.get("command", ""), *arguments]))
+    return any(call.command == "hook" for call in invocations(line))
