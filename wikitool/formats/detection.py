@@ -52,6 +52,13 @@ _OTHER_SCRIPTS = (
     (("cp874",), "านรอกเงม่้", 0.36),
 )
 _LEAST_LETTERS = 16
+# A symbol inside a word, or letters and symbols that keep no company with ASCII letters.
+_MISPLACED_IN_LATIN = (
+    r"[A-Za-z][£¥¢§©±²³¶¼½¾¡¿„‚“”†‰‹›•][a-zà-ÿ]|[^\0-\x7f\xa0‘-…]{5}"
+    r"|(?<!\w)(?:[À-ſ]{2,}|[µ-¿][°-¿])(?![^\W\d])|[°-¿]{2}[A-Za-z]"
+)
+# Serbian capitals in Russian text are the Mac's encoding, read as that of Windows.
+_MISPLACED_ELSEWHERE = r"[ЂЃЌЉЊЋЏђѓќљњћџ‚†‡€‰‹›•][а-я]*[ыэйья]|[ЂЃЌЉЊЋЏ]{2}"
 
 
 def detect_encoding(data: bytes) -> str | None:
@@ -75,24 +82,28 @@ def _sample(data: bytes) -> bytes:
 def _latin(sample: bytes) -> str | None:
     readings: dict[str, tuple[int, str]] = {}
     for encoding, letters, common_words in _LATIN:
-        text = sample.decode(encoding, "replace").lower()
-        if not set(re.findall(r"[^\0-\x7f]", text)) <= set(letters + _SYMBOLS):
+        text = sample.decode(encoding, "replace")
+        lowered = text.lower()
+        if not set(re.findall(r"[^\0-\x7f]", lowered)) <= set(letters + _SYMBOLS):
             continue
-        # A symbol inside a word, or a word without an ASCII letter, betrays another encoding.
-        if re.search(
-            rf"[a-z][£¥¢§©®±²³¶¼½¾¡¿][a-z]|[^\0-\x7f\xa0‘-…]{{4}}|\b[{letters}]{{3}}\b", text
-        ):
+        if not re.search("[a-z]{2}", lowered) or _looks_garbled(text, _MISPLACED_IN_LATIN):
             continue
-        if not re.search("[a-z]{2}", text):
-            continue
-        words = Counter(re.findall(r"\w+", text))
+        words = Counter(re.findall(r"\w+", lowered))
         score = sum(words[word] for word in common_words.split())
-        if text not in readings or score > readings[text][0]:
+        # Only the Western encoding is common enough to go without a word in its favour.
+        if (score or encoding == "cp1252") and score > readings.get(text, (-1,))[0]:
             readings[text] = (score, encoding)
     ranked = sorted(readings.values(), reverse=True)
     if len(ranked) == 1 or (ranked and ranked[0][0] >= 2 * ranked[1][0] + 2):
         return ranked[0][1]
     return None
+
+
+def _looks_garbled(text: str, misplaced: str) -> bool:
+    """Whether over one in a hundred non-ASCII characters stands where no writer would put it."""
+    beyond_ascii = re.findall(r"(?s)(?<=(.))([^\0-\x7f])", text)
+    capitals_inside_words = sum(a.islower() and b.isupper() for a, b in beyond_ascii)
+    return (capitals_inside_words + len(re.findall(misplaced, text))) * 100 > len(beyond_ascii)
 
 
 def _other_script(sample: bytes) -> str | None:
@@ -110,7 +121,8 @@ def _other_script(sample: bytes) -> str | None:
             )
             typical = [letters[letter] for letter in common if letter in letters]
             is_enough = letters.total() >= _LEAST_LETTERS and len(typical) >= 4
-            if is_enough and sum(typical) >= least_share * letters.total():
+            is_typical = is_enough and sum(typical) >= least_share * letters.total()
+            if is_typical and not _looks_garbled(text, _MISPLACED_ELSEWHERE):
                 fitting.append(encoding)
     if not fitting:
         return None

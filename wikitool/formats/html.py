@@ -19,9 +19,10 @@ _FRAME_ROLES = {"banner", "contentinfo", "complementary", "dialog"}
 _FRAME_NAME = re.compile(
     r"(?:^| )(?:site-|page-)?(?:footer|cookie-?(?:banner|notice|consent|bar))(?: |$)"
 )
-_LINK_LIST_NAME = re.compile(
+_CHROME_NAME = re.compile(
     r"(?:^|[ _-])(?:nav|navbar|navigation|navbox|menu|sidebar|breadcrumbs?|footer|header|toc"
-    r"|share|social|related|pagination|skip|headerlink|editsection)(?:$|[ _-])"
+    r"|share|social|related|pagination|skip|popup|newsletter|promo|ads?"
+    r"|headerlink|editsection)(?:$|[ _-])"
 )
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _BLOCKS = {
@@ -32,6 +33,7 @@ _BLOCKS = {
     *("legend", "li", "main", "nav", "ol", "p", "pre", "section"),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
+_CONTENT = {*_HEADINGS, "table", "tr", "td", "th", "p", "section"}
 _ARTICLE_LENGTH = 500
 
 
@@ -58,47 +60,59 @@ def _prose_length(node: LexborNode) -> int:
 
 def _chrome(body: LexborNode) -> Iterator[int]:
     """The ids of the elements that frame the article."""
-    articles = {node.mem_id for node in body.css(_ARTICLE)}
-    has_headline = body.css_first("article h1, main h1") is not None
+    articles = body.css(_ARTICLE)
+    article_ids = {node.mem_id for node in articles}
     page_prose = _prose_length(body)
+    main = max(articles, key=_length, default=None)
+    # Teasers are often marked as articles where the text itself is not.
+    if main is not None and page_prose > _ARTICLE_LENGTH + 4 * _length(main):
+        main = None
+    headline = body.css_first("h1") if main is None or not main.css_first("h1") else None
+    essential = {*_lineage(main), *_lineage(headline)}
     pending = [(node, False) for node in body.iter()]
     while pending:
         node, in_article = pending.pop()
-        in_article = in_article or node.mem_id in articles
-        if node.is_element_node and _is_marked_as_chrome(node, in_article, bool(articles)):
-            # An unclosed tag can wrap the article, and a header can hold its headline.
+        in_article = in_article or node.mem_id in article_ids
+        if node.mem_id not in essential and _is_marked_as_chrome(
+            node, in_article, main is not None
+        ):
+            # An unclosed tag can wrap the whole text.
             prose = _prose_length(node)
-            is_bulk = 0 < prose == page_prose or prose > max(_ARTICLE_LENGTH, page_prose / 2)
-            needed = "main" if has_headline else "main, h1"
-            if not is_bulk and node.css_first(needed) is None and not _holds_articles(node, body):
+            is_all = 0 < prose == page_prose and node.tag != "noscript"
+            if not is_all and prose <= max(_ARTICLE_LENGTH, page_prose / 2):
                 yield node.mem_id
                 continue
         pending += [(child, in_article) for child in node.iter()]
 
 
-def _holds_articles(node: LexborNode, body: LexborNode) -> bool:
-    inside = node.css("article")
-    return bool(inside) and len(inside) == len(body.css(_ARTICLE))
+def _lineage(node: LexborNode | None) -> Iterator[int]:
+    while node is not None:
+        yield node.mem_id
+        node = node.parent
 
 
 def _is_marked_as_chrome(node: LexborNode, in_article: bool, page_has_article: bool) -> bool:
+    if not node.is_element_node:
+        return False
     attributes = node.attributes
     role = attributes.get("role")
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}".lower()
     if node.tag == "nav" or role in _NAVIGATION_ROLES:
         return True
-    is_frame = node.tag in _FRAME or role in _FRAME_ROLES or _FRAME_NAME.search(names)
+    is_frame = not in_article and (
+        node.tag in _FRAME or role in _FRAME_ROLES or _FRAME_NAME.search(names)
+    )
     # With no marked article, an aside may well be a part of the text.
-    if is_frame and not in_article and (page_has_article or node.tag != "aside"):
+    if is_frame and node.tag != "aside":
         return True
-    if node.tag in _HEADINGS or node.tag in ("table", "tr", "td", "th", "p", "section"):
+    if node.tag in _CONTENT or not (is_frame or _CHROME_NAME.search(names)):
         return False
-    if (is_frame and not in_article) or _LINK_LIST_NAME.search(names):
-        is_heading_link = node.parent is not None and node.parent.tag in _HEADINGS
-        if is_heading_link and _length(node) > 6:
-            return False
-        return _prose_length(node) < 0.4 * _length(node) and node.css_first("h1") is None
-    return False
+    if page_has_article and not in_article:
+        return True
+    # A name is weak evidence, so only a list of links goes, and never a heading's own link.
+    if node.parent is not None and node.parent.tag in _HEADINGS and _length(node) > len("[edit]"):
+        return False
+    return _prose_length(node) < 0.4 * _length(node)
 
 
 def _render(body: LexborNode, chrome: set[int]) -> str:

@@ -48,9 +48,8 @@ def _part_blocks(part: EmailMessage, encoding: str | None) -> Iterator[str]:
         if content_type == "message/rfc822":
             yield from _blocks(part.get_content(), encoding)
         elif content_type == "multipart/alternative":
-            versions = (paragraphs(_part_blocks(child, encoding)) for child in children)
             # The plain version comes first, but is sometimes a stub that points to the other.
-            texts = list(versions)
+            texts = [paragraphs(_part_blocks(child, encoding)) for child in children]
             longest = max(map(len, texts), default=0)
             yield next((text for text in texts if len(text) * 2 >= longest), "")
         else:

@@ -1,6 +1,7 @@
 """The text layer of a PDF, with its pages and paragraphs."""
 
 import re
+import threading
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from wikitool.formats.extracted import Extracted, Unreadable, encrypted, off_bas
 # What pdfium puts in place of a hyphen and the line end after it.
 _WRAPPED_HYPHENS = "\ufffe\x02"
 _STAMP_LENGTH = 60
+# pdfium is not thread-safe, even across documents.
+_PDFIUM = threading.Lock()
 
 
 class _Line(NamedTuple):
@@ -22,7 +25,7 @@ class _Line(NamedTuple):
 
 
 def read_pdf(data: bytes) -> Extracted:
-    with reading("PDF"):
+    with _PDFIUM, reading("PDF"):
         try:
             document = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:
@@ -98,7 +101,7 @@ def _mark_exponents(page: pdfium.PdfTextPage, line: str, offset: int) -> str:
             split -= 1
         return number[0][:split] + off_baseline(number[0][split:], raised=True)
 
-    return re.sub(r"[0-9]+[−-]?[0-9]+|[0-9]{2}", mark, line)
+    return re.sub(r"[0-9]+[−-]?[0-9]+", mark, line)
 
 
 def _with_paragraphs(lines: list[_Line]) -> str:

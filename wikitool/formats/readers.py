@@ -2,7 +2,7 @@
 
 import re
 
-from wikitool.formats.extracted import Extracted, Unreadable, damaged, encrypted
+from wikitool.formats.extracted import Extracted, Unreadable, damaged, encrypted, reading
 from wikitool.formats.sniff import PACKAGE_KINDS, TEXT_KINDS, sniff, suffix_of
 
 _IMAGES = ("png", "jpg", "gif", "tiff", "webp")
@@ -54,7 +54,6 @@ def _read(data: bytes, name: str, encoding: str | None, max_unpacked: int) -> Ex
 
 def _read_package(data: bytes, kind: str, max_unpacked: int) -> Extracted:
     from wikitool.formats import docx, epub, office
-    from wikitool.formats.extracted import reading
     from wikitool.formats.package import Package
 
     readers = {

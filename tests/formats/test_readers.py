@@ -1,0 +1,168 @@
+import random
+import subprocess
+import sys
+from email.message import EmailMessage
+
+import documents
+import pytest
+
+from wikitool.formats import Unreadable, extract, suffix_for
+
+SRT = b"""1\r
+00:00:01,000 --> 00:00:02,000\r
+<i>Otters hold</i>\r
+\r
+2\r
+00:00:02,100 --> 00:00:03,000\r
+hands.\r
+\r
+3\r
+00:01:00,000 --> 00:01:02,000\r
+12\r
+"""
+VTT = b"""WEBVTT
+
+NOTE not spoken
+
+00:01.000 --> 00:02.000 align:start
+<v Ann>Otters &amp; kin
+hold<00:01.500><c> hands</c>
+
+00:02.000 --> 00:03.000
+hold hands
+in sleep
+"""
+SAMPLES = {
+    ".pdf": lambda: documents.pdf("Otters swim."),
+    ".html": lambda: documents.html("Otters swim."),
+    ".docx": lambda: documents.docx("Otters swim."),
+    ".xlsx": lambda: documents.xlsx([["Otters swim."]]),
+    ".pptx": lambda: documents.pptx(("Otters swim.", "", "")),
+    ".epub": lambda: documents.epub("Otters swim."),
+    ".ipynb": lambda: documents.notebook("Otters swim."),
+    ".eml": lambda: documents.email("Otters swim."),
+    ".mbox": lambda: documents.mbox("Otters swim."),
+    ".json": lambda: b'{"a": "Otters swim."}',
+    ".srt": lambda: SRT,
+    ".vtt": lambda: VTT,
+    ".md": lambda: b"# Otters\n",
+    ".txt": lambda: b"Otters swim.",
+}
+
+
+@pytest.mark.parametrize("suffix", SAMPLES)
+def test_content_decides_the_format_whatever_the_name(suffix):
+    data = SAMPLES[suffix]()
+    assert suffix_for(data) == suffix
+    texts = {extract(data, name).text for name in ("a" + suffix, "a", "a.txt", "a.pdf")}
+    assert len(texts) == 1
+    assert "Otters" in texts.pop()
+
+
+@pytest.mark.parametrize("suffix", SAMPLES)
+def test_a_corrupted_file_gives_text_or_a_named_cause(suffix):
+    original, chance = SAMPLES[suffix](), random.Random(suffix)
+    for _ in range(15):
+        data = bytearray(original[: chance.choice([None, chance.randrange(1, len(original))])])
+        data[chance.randrange(len(data))] = chance.randrange(256)
+        try:
+            assert extract(bytes(data), "a" + suffix).text.strip()
+        except Unreadable as error:
+            assert error.message.startswith("a" + suffix)
+
+
+def test_a_content_type_decides_only_between_kinds_of_text():
+    assert suffix_for(b"a,b\n", "text/csv; charset=utf-8") == ".csv"
+    assert suffix_for(documents.pdf("A."), "text/html") == ".pdf"
+
+
+def test_text_keeps_its_line_numbers_and_holds_no_page_break():
+    result = extract("# Otters\r\n\r\n\r\na\fb\u2028c\rd".encode(), "a.md")
+    assert result == ("# Otters\n\n\na b c\nd", "markdown", "Otters", "utf-8")
+
+
+def test_markdown_takes_its_title_from_frontmatter_first():
+    assert extract(b'---\ntitle: "A: b"\n---\n# C\n', "a.md").title == "A: b"
+
+
+def test_markdown_that_opens_with_a_tag_stays_markdown():
+    assert extract(b'<p align="center">Logo</p>\n\n*Hi*', "README.md").kind == "markdown"
+
+
+def test_csv_is_quotable_as_written():
+    assert extract(b"name,count\r\notter,12\r\n", "a.csv")[:2] == ("name,count\notter,12\n", "csv")
+
+
+def test_json_strings_are_unescaped_and_numbers_stay_as_written():
+    data = r'{"title": "T", "rows": [{"a": "Gr\u00f6ße\"", "a": 1.50}, null]}'
+    result = extract(data.encode(), "a.json")
+    assert result[:3] == ('title: T\n\nrows:\n\na: Größe"\n\na: 1.50\n\nnull', "json", "T")
+
+
+def test_json_lines_are_read_and_a_lone_surrogate_is_replaced():
+    assert extract(b'{"a": "x\\ny"}\n{"a": "\\ud800"}\n', "a.jsonl").text == "a: x\ny\n\na: \ufffd"
+
+
+def test_json_that_does_not_parse_is_still_text():
+    assert extract(b'{"a": 1, // why\n}', "a.json")[:2] == ('{"a": 1, // why\n}', "text")
+
+
+def test_a_notebook_gives_cells_and_printed_output_without_pictures():
+    result = extract(documents.notebook("# Count\nOtters."), "a.ipynb")
+    assert result[:3] == ("# Count\nOtters.\n\n```\nprint(6 * 7)\n```\n\n42", "notebook", "Count")
+
+
+def test_subtitles_run_on_across_cues():
+    assert extract(SRT, "a.srt").text == "[00:00:01]\nOtters hold\nhands.\n\n[00:01:00]\n12"
+    assert extract(VTT, "a.vtt").text == "[00:01]\nAnn: Otters & kin\nhold hands\nin sleep"
+
+
+def test_email_is_decoded_and_names_its_attachments():
+    data = documents.email("<p>河狸</p>", "Größe", "html", "gbk", attachment="map.png")
+    result = extract(data, "a.eml")
+    assert result.text.endswith("Subject: Größe\n\n河狸\n\nAttachment: map.png")
+    assert result.title == "Größe"
+
+
+def test_an_mbox_gives_every_message():
+    text = extract(documents.mbox("One.\nFrom here on.", "Two."), "inbox").text
+    assert text.count("Subject: ") == 2
+    assert "One.\nFrom here on." in text
+
+
+@pytest.mark.parametrize(
+    ("data", "name", "code", "cause"),
+    [
+        (b"", "a.txt", "empty", "no text"),
+        (b"\xef\xbb\xbf \n", "a.md", "empty", "no text"),
+        (b"\x89PNG\r\n\x1a\n", "a.txt", "unknown-format", "png image"),
+        (bytes(range(256)), "a.dat", "unknown-format", "binary"),
+        (bytes(range(256)), "a.pdf", "damaged", "does not start as"),
+        (documents.zip_of({"a.txt": "x"}), "a.zip", "unknown-format", "zip archive"),
+        (b'{"cells": [', "a.ipynb", "damaged", "notebook"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_no_text_is_an_error_with_a_cause_and_a_hint(data, name, code, cause):
+    with pytest.raises(Unreadable, match=cause) as caught:
+        extract(data, name)
+    assert caught.value.code == code
+    assert caught.value.hint
+
+
+def test_reading_plain_text_imports_no_library():
+    script = "import sys, wikitool.formats as f; f.extract(b'x', 'a.md'); print(*sys.modules)"
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    heavy = {b"pypdfium2", b"selectolax", b"charset_normalizer", b"defusedxml", b"email"}
+    assert heavy.isdisjoint(output.split())
+
+
+def test_a_message_in_two_versions_is_read_once_and_not_from_a_stub():
+    def text_of(plain):
+        message = EmailMessage()
+        message.set_content(plain)
+        message.add_alternative("<p>Otters swim a very long way.</p>", subtype="html")
+        return extract(bytes(message), "a.eml").text
+
+    assert text_of("Otters *swim* a very long way.") == "Otters *swim* a very long way."
+    assert text_of("See HTML.") == "Otters swim a very long way."
