@@ -16,6 +16,8 @@ _CONTEXT = 200
 _PROBES = 12
 _HITS_PER_PROBE = 40
 _CANDIDATES = 8
+# A scrap such as "e" occurs inside words without end; a real quotation never comes near this.
+_MOST_HITS = 10_000
 
 
 class Span(NamedTuple):
@@ -47,7 +49,9 @@ class Passages:
             high += len(needle) - 1
         with_minus = typography.starts_with_minus(wording)
         search = self._skeleton.rfind if backwards else self._skeleton.find
-        while needle and (hit := search(needle, low, high)) >= 0:
+        for _ in range(_MOST_HITS if needle else 0):
+            if (hit := search(needle, low, high)) < 0:
+                return
             low, high = (low, hit + len(needle) - 1) if backwards else (hit + 1, high)
             span = self._span(hit, hit + len(needle))
             passage = self.text[span.start : span.end]

@@ -90,6 +90,7 @@ class _Joint(Enum):
     SOLID = auto()
     SPACE = auto()
     HYPHEN = auto()  # may as well be written solid, or with a space
+    THOUSANDS = auto()  # as in 10 000: likewise, though it may also part two numbers
     APOSTROPHE = auto()
     MINUS = auto()
     RANGE = auto()
@@ -116,7 +117,7 @@ def _are_interchangeable(joints: set[_Joint], neighbours: str) -> bool:
     if joints == {_Joint.SOLID, _Joint.SPACE}:
         # "5km" is "5 km".
         return any(map(str.isdecimal, neighbours)) and any(map(str.isalpha, neighbours))
-    return joints <= {_Joint.FREE, _Joint.SOLID, _Joint.SPACE, _Joint.HYPHEN}
+    return joints <= {_Joint.FREE, _Joint.SOLID, _Joint.SPACE, _Joint.HYPHEN, _Joint.THOUSANDS}
 
 
 def starts_with_minus(text: str) -> bool:
@@ -226,4 +227,6 @@ def _joint_of_digits(before: str, between: str, after: str) -> _Joint:
         and re.search(r"(?<![\d.,])\d{1,3}$", before)
         and re.match(r"\d{3}(?!\d)", after)
     )
-    return _Joint.SOLID if not between or groups_thousands else _Joint.SPACE
+    if groups_thousands:
+        return _Joint.THOUSANDS
+    return _Joint.SPACE if between else _Joint.SOLID
