@@ -66,7 +66,7 @@ class _Handler(urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
             self.connections.append(http_class(host, **arguments))
             return self.connections[-1]
 
-        return super().do_open(connect, req, **options)  # type: ignore[arg-type]
+        return super().do_open(connect, req, **options)
 
 
 class _Transfer:
