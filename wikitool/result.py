@@ -21,6 +21,10 @@ class Result(ABC):
         data: dict[str, Any] = plain(self)
         return {key: value for key, value in data.items() if value or key not in _OPTIONAL}
 
+    def for_the_log(self) -> dict[str, Any]:
+        """Numbers and flags for the call log; never text."""
+        return {}
+
 
 _OPTIONAL = ("error", "warnings")
 

@@ -13,13 +13,11 @@ from wikitool.errors import WikiError
 from wikitool.run_budget.transcripts import read_transcripts
 from wikitool.wiki.layout import MARKER
 
-RUN_HOOK = "import sys; from wikitool.agents import hook; sys.exit(hook.main(sys.argv[2:]))"
-
 
 def run_wikitool(wiki, *arguments, message, python_options=()):
     """Run the hook as a client does: in a process of its own."""
     return subprocess.run(
-        [sys.executable, *python_options, "-c", RUN_HOOK, *arguments],
+        [sys.executable, *python_options, "-m", "wikitool", "hook", *arguments],
         input=json.dumps(message),
         cwd=wiki.parent,
         env={"HOME": str(wiki.parent), "PATH": "/usr/bin:/bin:/usr/local/bin"},
@@ -308,7 +306,6 @@ def test_a_status_that_fails_tells_the_model_why(start):
 
 
 def test_a_session_starts_with_the_real_status_and_spends_no_budget(wiki):
-    pytest.importorskip("wikitool.cli.main")
     arguments = installed_command("claude", "SessionStart")
     run = run_wikitool(wiki, *arguments, message={"cwd": str(wiki), "source": "startup"})
     heading, _, status = run.stdout.partition("\n")

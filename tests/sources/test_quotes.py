@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikitool.formats import extract
-from wikitool.page.quotes import SourceText
+from wikitool.quoting.quotes import SourceText
 
 DATA = Path(__file__).parents[2] / "shared/data"
 

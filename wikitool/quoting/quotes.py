@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
-from wikitool.page.passages import Passages, Span
-from wikitool.page.prose import prose
-from wikitool.page.typography import UNSPACED, skeleton
+from wikitool.quoting.passages import Passages, Span
+from wikitool.quoting.prose import prose
+from wikitool.quoting.typography import UNSPACED, skeleton
 
 # A shorter gap could hide a "not".
 SAFE_GAP_WORDS = 4

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from wikitool.page import typography
-from wikitool.page.typography import skeleton
+from wikitool.quoting import typography
+from wikitool.quoting.typography import skeleton
 
 _BLOCK = 128
 _CONTEXT = 200

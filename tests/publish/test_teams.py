@@ -1,0 +1,194 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+LINES = "One.\n\nTwo.\n\nThree.\n\nFour.\n\nFive."
+
+
+@pytest.fixture
+def pair(wiki):
+    wiki.page("Otter", LINES)
+    wiki.publish()
+    return wiki, wiki.clone("other")
+
+
+def assert_sound(wiki, log_lines):
+    fresh = wiki.clone("fresh")
+    fresh.run("lint")
+    fresh.run("index", "rebuild", "--check")
+    assert fresh.read("kb/log.md").count("\n* ") == log_lines
+    return fresh
+
+
+def test_eight_clones_publish_five_ingests_each_at_once(wiki):
+    def work(clone):
+        for number in range(5):
+            name = f"{clone.root.name}-{number}"
+            source = clone.root.parent / f"{name}.txt"
+            source.write_text(f"Finding {name}.")
+            clone.spawn("ingest", source)
+            clone.page(f"On {name}", f'A claim.[^1]\n\n[^1]: [[Source - {name}]] "Finding {name}"')
+            clone.spawn("publish", "-m", "Ingest")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(work, [wiki.clone(f"clone{number}") for number in range(8)]))
+    fresh = assert_sound(wiki, log_lines=40)
+    assert len(fresh.json("sources", "list")["sources"]) == 40
+    assert fresh.git("rev-list", "--merges", "HEAD") == ""
+
+
+@pytest.mark.parametrize("with_attributes", [True, False])
+def test_two_clones_with_one_message_keep_both_sources_and_log_lines(wiki, with_attributes):
+    if not with_attributes:
+        wiki.write(".gitattributes", "")
+        wiki.commit()
+        wiki.git("push", "-q")
+    other = wiki.clone("other")
+    for clone in (other, wiki):
+        for round_ in range(2):
+            clone.source(f"{clone.root.name} {round_}", f"By {clone.root.name}, {round_}.")
+            clone.publish("--no-push")
+        clone.publish()
+    assert assert_sound(wiki, log_lines=4).read("kb/provenance.md").count("SHA-256") == 4
+    assert wiki.git("status", "--porcelain") == ""
+
+
+def test_an_approval_survives_unrelated_upstream_work(pair):
+    wiki, other = pair
+    wiki.pages(10)
+    token = wiki.publish(code=3)["gate"]["token"]
+    other.page("Dam")
+    other.publish()
+    assert len(wiki.publish("--confirm", token)["gate"]["counted"]) == 10
+    assert_sound(wiki, log_lines=3)
+
+
+def test_an_approval_survives_a_plain_pull(pair):
+    wiki, other = pair
+    wiki.pages(10)
+    wiki.publish("--no-push", "--confirm", wiki.publish(code=3)["gate"]["token"])
+    other.page("Dam")
+    other.publish()
+    wiki.git("pull", "-q", "--no-rebase", "--no-edit")
+    wiki.remote.run("git-hook", "install", "pre-receive")
+    wiki.publish()
+    assert_sound(wiki, log_lines=4)
+
+
+def test_an_upstream_change_to_a_counted_file_voids_the_approval(pair):
+    wiki, other = pair
+    wiki.pages(9)
+    wiki.edit("kb/concepts/Otter.md", "One.", "Uno.")
+    token = wiki.publish(code=3)["gate"]["token"]
+    other.edit("kb/concepts/Otter.md", "Five.", "Cinco.")
+    other.publish()
+    refused = wiki.publish("--confirm", token, code=3)
+    assert len(refused["gate"]["counted"]) == 10 and refused["gate"]["token"] != token
+    wiki.publish("--confirm", refused["gate"]["token"])
+    assert {"Uno.", "Cinco."} <= set(wiki.remote.git("show", "main:kb/concepts/Otter.md").split())
+
+
+def test_a_real_conflict_names_the_page_leaves_the_work_safe_and_has_a_way_out(pair):
+    wiki, other = pair
+    other.edit("kb/concepts/Otter.md", "Two.", "Theirs.")
+    other.publish()
+    wiki.edit("kb/concepts/Otter.md", "Two.", "Ours.")
+    error = wiki.publish(code=5)["error"]
+    assert "kb/concepts/Otter.md" in error["message"] and "git pull --no-rebase" in error["hint"]
+    assert "Ours." in wiki.read("kb/concepts/Otter.md") and wiki.git("status", "--porcelain") == ""
+    wiki.git("pull", "--no-rebase", check=False)
+    wiki.page("Otter", "Both.")
+    wiki.git("commit", "-qa", "--no-edit")
+    other.page("Dam")
+    other.publish()
+    wiki.publish()
+    assert "Both." in assert_sound(wiki, log_lines=5).read("kb/concepts/Otter.md")
+
+
+def test_two_sources_with_one_name_are_parted_by_renaming_one(pair):
+    wiki, other = pair
+    other.source("Notes", "Theirs.")
+    other.publish()
+    wiki.source("Notes", "Ours.")
+    wiki.page("Dam", '[^1]\n\n[^1]: [[Source - Notes]] "Ours"')
+    assert "raw/notes.txt" in wiki.publish(code=5)["error"]["message"]
+    wiki.apply({"move": "Source - Notes", "to": "Source - Our Notes"}, {"move": "raw/notes.txt", "to": "our-notes"})
+    wiki.publish()
+    fresh = assert_sound(wiki, log_lines=4)
+    assert (fresh.read("raw/notes.txt"), fresh.read("raw/our-notes.txt")) == ("Theirs.", "Ours.")
+
+
+def test_a_link_to_a_page_that_upstream_renamed_is_caught_before_the_push(pair):
+    wiki, other = pair
+    other.run("mv", "Otter", "Otters")
+    theirs = other.publish()["commit"]
+    wiki.page("Dam", "See [[Otter]].")
+    (finding,) = wiki.publish(code=1)["findings"]
+    assert "did you mean [[Otters]]" in finding["message"] and wiki.remote.git("rev-parse", "main") == theirs
+
+
+def test_an_edit_follows_a_page_that_upstream_renamed(pair):
+    wiki, other = pair
+    other.run("mv", "Otter", "kb/entities/")
+    other.publish()
+    wiki.edit("kb/concepts/Otter.md", "Five.", "Cinco.")
+    wiki.publish()
+    assert "Cinco." in assert_sound(wiki, log_lines=3).read("kb/entities/Otter.md")
+
+
+def test_sync_keeps_unpushed_and_uncommitted_work_and_pushes_nothing(pair):
+    wiki, other = pair
+    other.edit("kb/concepts/Otter.md", "One.", "Uno.")
+    other.page("Theirs")
+    theirs = other.publish()["commit"]
+    wiki.page("Committed")
+    wiki.publish("--no-push")
+    wiki.edit("kb/concepts/Otter.md", "Five.", "Cinco.")
+    wiki.page("Draft")
+    wiki.run("index", "rebuild")
+    assert wiki.json("sync", "--dry-run")["commits"] == 1 and not wiki.has("kb/concepts/Theirs.md")
+    assert wiki.json("sync")["changed"] == ["kb/concepts/Otter.md", "kb/concepts/Theirs.md"]
+    assert {"Uno.", "Cinco."} <= set(wiki.read("kb/concepts/Otter.md").split())
+    assert wiki.remote.git("rev-parse", "main") == theirs == wiki.git("rev-parse", "HEAD~")
+    assert [path.split("/")[-1] for path in wiki.publish()["gate"]["counted"]] == ["Committed.md", "Draft.md", "Otter.md"]
+
+
+def test_sync_leaves_conflicting_uncommitted_work_untouched(pair):
+    wiki, other = pair
+    other.edit("kb/concepts/Otter.md", "Two.", "Theirs.")
+    other.publish()
+    wiki.edit("kb/concepts/Otter.md", "Two.", "Ours.")
+    before = wiki.contents()
+    assert "kb/concepts/Otter.md" in wiki.json("sync", code=5)["error"]["message"]
+    assert wiki.contents() == before
+
+
+def test_sync_does_not_overwrite_an_ignored_file(pair):
+    wiki, other = pair
+    other.page("Private", "Theirs.")
+    other.publish()
+    wiki.write(".git/info/exclude", "Private.md\n")
+    wiki.page("Private", "Mine.")
+    wiki.run("sync", code=5)
+    assert "Mine." in wiki.read("kb/concepts/Private.md")
+
+
+def test_revert_prepares_the_inverse_keeps_later_edits_and_meets_the_gate(pair):
+    wiki, _ = pair
+    wiki.pages(9)
+    wiki.edit("kb/concepts/Otter.md", "One.", "Uno.")
+    big = wiki.publish_approved()["commit"]
+    wiki.edit("kb/concepts/Otter.md", "Five.", "Cinco.")
+    wiki.publish()
+    wiki.run("revert", big)
+    assert {"One.", "Cinco."} <= set(wiki.read("kb/concepts/Otter.md").split())
+    assert len(wiki.publish_approved()["gate"]["counted"]) == 10
+    assert not assert_sound(wiki, log_lines=4).has("kb/concepts/Page 0.md")
+
+
+def test_revert_writes_nothing_when_a_later_edit_is_in_the_way(pair):
+    wiki, _ = pair
+    wiki.edit("kb/concepts/Otter.md", "One.", "Uno.")
+    before = wiki.contents()
+    assert "Otter.md" in wiki.run("revert", "HEAD", code=5).err and wiki.contents() == before
+    wiki.run("revert", "nonsense", code=2)

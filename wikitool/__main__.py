@@ -1,0 +1,31 @@
+"""The entry point. The agent hook runs before every tool call, so it is answered without click."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # File names and arguments are UTF-8 in a wiki, whatever the locale says.
+        again = [sys.executable, "-X", "utf8", "-P", "-m", "wikitool", *arguments]
+        os.execv(sys.executable, again)
+    if arguments[:1] == ["hook"] and "--help" not in arguments:
+        from wikitool.agents import hook
+
+        sys.exit(hook.main(arguments[1:]))
+    # A call is short and makes many small objects, few of them in cycles.
+    gc.set_threshold(200_000, 50, 50)
+    try:
+        from wikitool.cli.main import run
+
+        code = run(arguments)
+    except KeyboardInterrupt:
+        code = 130
+    gc.freeze()  # Or the exit would first search them all for cycles.
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wikitool.cli.app import App, Operation, dry_run_option
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@click.argument("token")
+@click.option(
+    "--key",
+    required=True,
+    type=click.Path(dir_okay=False, exists=True, path_type=Path),
+    help="Your private ssh key.",
+)
+@dry_run_option
+def approve(app: App, token: str, key: Path, dry_run: bool) -> "Result":
+    """For a person: sign the changes that TOKEN stands for, where [gate] approvers is set.
+
+    \b
+    Example:
+      wikitool approve 3f9c0a17be52d84c61e7a0b9 --key ~/.ssh/wiki-approval
+    """
+    from wikitool.git_publish.approving import approve
+
+    return approve(app.wiki, token, key, dry_run)

@@ -1,0 +1,33 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from wikitool.cli.app import App, Operation
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@click.argument("words", nargs=-1, required=True)
+@click.option(
+    "--tokens",
+    type=click.IntRange(1, 10**7),
+    default=4000,
+    show_default=True,
+    help="The limit on the whole output.",
+)
+@click.option("--pin", "pins", metavar="PAGE", multiple=True, help="Include this page whole.")
+@click.option("--raw", is_flag=True, help="Draw on the sources' text too.")
+def context(
+    app: App, words: tuple[str, ...], tokens: int, pins: tuple[str, ...], raw: bool
+) -> "Result":
+    """Print the best passages that fit a token limit, with their citations.
+
+    \b
+    Example:
+      wikitool context what keeps training cost flat --tokens 2000
+    """
+    from wikitool.search.context import context
+
+    return context(app.wiki, " ".join(words), tokens, pins, raw)

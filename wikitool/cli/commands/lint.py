@@ -1,0 +1,63 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from wikitool.cli.app import App, Operation, dry_run_option
+from wikitool.errors import WikiError
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@click.argument("pages", metavar="[PAGE]...", nargs=-1)
+@click.option("--fix", is_flag=True, help="Repair what is certain.")
+@click.option("--unsafe", is_flag=True, help="With --fix, also rewrite loose links.")
+@click.option("--new", "only_new", is_flag=True, help="Only what is new since the published state.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--limit", type=click.IntRange(0), help="How many findings to list; 0 for all.  [default: 20]"
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "github"]),
+    default="text",
+    help="`github` prints every finding as a CI annotation.",
+)
+@dry_run_option
+def lint(
+    app: App,
+    pages: tuple[str, ...],
+    fix: bool,
+    unsafe: bool,
+    limit: int | None,
+    form: str,
+    dry_run: bool,
+    **options: bool,
+) -> "Result":
+    """Check links, fields, citations and quotations. Exit 1 on errors.
+
+    \b
+    Example:
+      wikitool lint --fix --dry-run
+    """
+    from wikitool.lint.findings import DEFAULT_LIMIT
+    from wikitool.lint.report import lint
+
+    if unsafe and not fix:
+        raise WikiError(
+            "bad-usage", "--unsafe goes with --fix", "run `wikitool lint --fix --unsafe`"
+        )
+    if limit is None:
+        limit = 0 if form == "github" else DEFAULT_LIMIT
+    if form == "github":
+        prefix = app.wiki.git.repository.prefix if app.wiki.git.repository else ""
+        app.render = lambda report: report.as_annotations(prefix)
+    if fix:
+        from wikitool.edit import fixes
+
+        return fixes.fix(app.wiki, pages, unsafe=unsafe, dry_run=dry_run, limit=limit, **options)
+    return lint(
+        app.wiki, pages, limit=limit, only_new=options["only_new"], strict=options["strict"]
+    )

@@ -1,0 +1,26 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from wikitool.cli.app import App, Operation, dry_run_option
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@click.argument("old")
+@click.argument("new")
+@dry_run_option
+def mv(app: App, old: str, new: str, dry_run: bool) -> "Result":
+    """Rename or move a page, a file or a folder, and keep every link.
+
+    NEW is a name, a path, or a folder that ends in a slash.
+
+    \b
+    Example:
+      wikitool mv "Old Name" "New Name"
+    """
+    from wikitool.edit.move import mv
+
+    return mv(app.wiki, old, new, dry_run)

@@ -1,0 +1,30 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from wikitool.cli.app import App, Operation
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@click.argument("pages", metavar="PAGE[#HEADING]...", nargs=-1, required=True)
+@click.option(
+    "--tokens",
+    type=click.IntRange(1),
+    default=8000,
+    show_default=True,
+    help="The limit on the whole output.",
+)
+@click.option("--offset", type=click.IntRange(0), default=0, help="Continue at this character.")
+def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> "Result":
+    """Print pages with their revisions and backlinks. A source page comes with its text.
+
+    \b
+    Example:
+      wikitool show "Source - Switch Notes" "Training Cost#Evidence"
+    """
+    from wikitool.search.showing import show
+
+    return show(app.wiki, pages, tokens, offset)

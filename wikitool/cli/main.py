@@ -1,0 +1,90 @@
+"""The `wikitool` group, and the one exit that every call takes."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from wikitool import __version__
+from wikitool.cli.app import App, common_options
+
+COMMANDS = (
+    *("init", "status", "survey", "ingest", "sources", "search", "show", "context"),
+    *("new", "touch", "apply", "mv", "merge", "rm", "undo", "index", "lint"),
+    *("publish", "review", "approve", "verify", "git-hook", "sync", "revert"),
+    *("budget", "agent", "hook", "mcp"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(
+            importlib.import_module(f"wikitool.cli.commands.{name}"), name
+        )
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = "".join(
+                f" Did you mean '{name}'?" for name in get_close_matches(args[0], COMMANDS, 1)
+            )
+            ctx.fail(f"No such command {args[0]!r}.{near}")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_Commands,
+    params=common_options(),
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="wikitool %(version)s")
+def cli() -> None:
+    """Keep a git-backed LLM wiki: checked evidence, gated publishing, a call budget.
+
+    \b
+    Exit codes: 0 done; 1 checks found errors; 2 bad usage or input; 3 a person must
+    approve; 4 the budget is spent; 5 git needs attention; 70 a bug.
+
+    \b
+    Example:
+      wikitool init my-wiki
+      wikitool -C my-wiki ingest notes.md
+    """
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    app = App(arguments)
+    try:
+        code = cli.main(arguments or ["--help"], "wikitool", obj=app, standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.message)
+        return 0
+    except click.UsageError as error:
+        return app.reject(error, COMMANDS)
+    except click.Abort:
+        click.echo("interrupted; an unfinished edit is taken back", err=True)
+        return 130
+    return int(code or 0)
+
+
+def status_text(root: str) -> str:
+    """For the hook that starts a conversation; it spends no budget."""
+    from wikitool.cli.output import printable
+    from wikitool.status import status
+    from wikitool.wiki.handle import Wiki
+
+    return printable(status(Wiki(root)).as_text())

@@ -1,0 +1,43 @@
+"""Write to the terminal, where users' text must stay text."""
+
+import os
+import re
+import sys
+from typing import TextIO
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = (
+    (r"^error:|(?<=\d: )error(?= )|\[-.*?-\]", "31"),
+    (r"^(?:warning|budget):|(?<=\d: )warning(?= )", "33"),
+    (r"\{\+.*?\+\}", "32"),
+    (r"^(?:===.*|next:|hint:)", "1"),
+)
+
+
+def printable(text: str) -> str:
+    """Show control characters, which could otherwise redraw the screen or reorder a line."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def write(text: str, stream: TextIO | None, is_data: bool = False) -> None:
+    if not text or stream is None:
+        return
+    if not is_data:
+        text = printable(text)
+        if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+            for pattern, colour in _COLOURS:
+                text = re.sub(pattern, f"\x1b[{colour}m\\g<0>\x1b[0m", text, flags=re.MULTILINE)
+    try:
+        stream.write(f"{text}\n")
+        stream.flush()
+    except OSError:
+        # The reader has gone, as `head` does. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def progress(done: int, total: int, label: str) -> None:
+    """One line on a terminal, which the next replaces."""
+    if total > 1 and sys.stderr.isatty():
+        line = f"{done + 1}/{total} {printable(label)[-60:]}" if done < total else ""
+        sys.stderr.write(f"\r\x1b[K{line}")
+        sys.stderr.flush()

@@ -1,0 +1,119 @@
+"""`new`: a page from its type's template."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
+from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.edit.templates import render_template
+from wikitool.errors import WikiError
+from wikitool.page import names
+from wikitool.page.facts import SUMMARY_FIELDS
+from wikitool.page.frontmatter import parse
+from wikitool.page.splice import set_field
+from wikitool.page.yaml_text import Text
+from wikitool.page.yaml_tree import Value
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.layout import KEPT_SUFFIX, prefix_of
+from wikitool.wiki.plan import Plan
+
+
+def new_page(
+    wiki: Wiki, title: str, kind: str, description: str = "", body: str = "", dry_run: bool = False
+) -> Edited:
+    return run_edit(
+        wiki, "new", dry_run, lambda plan: [create(plan, title, kind, description, body, {})]
+    )
+
+
+def create(
+    plan: Plan, title: str, kind: str, description: str, body: str, fields: Mapping[str, Value]
+) -> Done:
+    title = " ".join(title.split())
+    if not title:
+        raise WikiError("bad-name", "the title is empty", "give the page a title")
+    name = names.file_name(title)
+    check_name(name)
+    wiki = plan.after
+    for path in wiki.resolver.pages_named(name):
+        # `C?` and `C*` are two titles with one file name; the second gets a number.
+        own_title = wiki.pages[path].title
+        is_other_title = names.file_name(own_title) == name and names.fold(own_title) != names.fold(
+            title
+        )
+        if not is_other_title:
+            raise _exists(path)
+    name = names.allocate(name, lambda each: bool(wiki.resolver.pages_named(each)))
+    if name != names.file_name(title):
+        for path, facts in wiki.pages.items():
+            if names.fold(facts.title) == names.fold(title):
+                raise _exists(path)
+    path = page_path(plan, kind, name)
+    write_page(plan, path, title, kind, description, body, fields)
+    notes = () if name == title else (f"link to it as [[{name}]]",)
+    return Done(f"created {path}", path, notes)
+
+
+def page_path(plan: Plan, kind: str, name: str) -> str:
+    settings = plan.before.settings
+    if kind not in settings.types:
+        hint = f"use one of {', '.join(settings.types)}; or add [types.NAME] to wikitool.toml"
+        raise WikiError("unknown-type", f"there is no page type {kind!r}", hint)
+    return f"{settings.home}{prefix_of(settings.types[kind].folder)}{name}.md"
+
+
+def write_page(
+    plan: Plan,
+    path: str,
+    title: str,
+    kind: str,
+    description: str,
+    body: str,
+    fields: Mapping[str, Value],
+) -> None:
+    if plan.read(path) is not None:
+        raise _exists(path)
+    wiki, today = plan.before, date.today().isoformat()
+    limits = wiki.settings.limits
+    given = parse(body.replace("\r\n", "\n"), limits)
+    if given.tree:  # A whole page was passed as the body.
+        body, fields = given.body, {**given.fields, **fields}
+    body = body.removeprefix("\ufeff").replace("\r\n", "\n").strip("\n")
+    values = {
+        "title": title,
+        "type": kind,
+        "description": description,
+        "body": body,
+        "today": today,
+    }
+    text = render_template(plan, kind, values)
+    # A body may open with a rule, which must not be taken for frontmatter.
+    page = parse(f"---\n---\n{text}" if text.startswith(body or "\0") else text, limits)
+    wanted: dict[str, Value] = {"type": Text(kind), "title": Text(title)}
+    if description:
+        field = wiki.settings.summary_field or commonest_field(wiki, SUMMARY_FIELDS)
+        wanted[field or SUMMARY_FIELDS[0]] = Text(" ".join(description.split()))
+    wanted |= {key: value for key, value in fields.items() if key not in wanted}
+    for key in ("created", date_field(wiki, page)):
+        wanted.setdefault(key, today)
+    with splicing(path):
+        for key, value in wanted.items():
+            page = set_field(page, key, value, limits)
+    save_page(plan, path, page.text)
+
+
+def check_name(name: str) -> None:
+    folded = names.fold(name)
+    if folded in names.RESERVED_NAMES or f"{folded}.md".endswith(KEPT_SUFFIX):
+        reason = "generated files"
+    elif name.upper() == name and folded in names.INSTRUCTION_NAMES:
+        reason = "agents' instructions"
+    else:
+        return
+    hint = f'choose a longer name, such as "{name} (concept)"'
+    raise WikiError("reserved-name", f"the name {name!r} is reserved for {reason}", hint)
+
+
+def _exists(path: str) -> WikiError:
+    hint = "extend it with `wikitool apply`, or choose another title"
+    return WikiError("page-exists", f"{path} exists already", hint)

@@ -1,0 +1,97 @@
+"""`merge`: fold one page into another."""
+
+from wikitool.edit.documents import date_field, open_page, splicing, stamped
+from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.edit.relink import Relinker
+from wikitool.edit.text import save_body
+from wikitool.errors import WikiError
+from wikitool.page import body as body_edits
+from wikitool.page.frontmatter import Document, as_list, parse
+from wikitool.page.limits import Limits
+from wikitool.page.masking import mask
+from wikitool.page.names import fold, stem
+from wikitool.page.sections import sections
+from wikitool.page.splice import add_item, set_field
+from wikitool.page.yaml_text import Plain, Text, render
+from wikitool.page.yaml_tree import Node, Value
+from wikitool.result import plural
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.lookup import find_page
+from wikitool.wiki.plan import Plan
+
+_ALWAYS_LISTS = ("sources", "tags", "aliases")
+
+
+def merge(wiki: Wiki, absorbed: str, survivor: str, dry_run: bool = False) -> Edited:
+    return run_edit(wiki, "merge", dry_run, lambda plan: [merge_pages(plan, absorbed, survivor)])
+
+
+def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
+    wiki = plan.after
+    limits = wiki.settings.limits
+    old, path = find_page(wiki, absorbed_name), find_page(wiki, survivor_name)
+    if old == path:
+        raise WikiError("bad-merge", f"both names mean {path}", "name two different pages")
+    if old in wiki.sources or path in wiki.sources:
+        hint = "use `wikitool ingest --supersedes` or `wikitool sources remove`"
+        raise WikiError("bad-merge", "a source page is the only record of its source", hint)
+    absorbed = open_page(plan, old)
+    plan.write(old, None)
+    relinker = Relinker(plan, wiki, {old: path})
+    absorbed = parse(relinker.rewritten(absorbed, old, path), limits)
+    mended = relinker.rewrite_all(but=old)
+    title = absorbed.text_of("title") or stem(old)
+    page = open_page(plan, path)
+    with splicing(path):
+        skipped = ("title", date_field(wiki, absorbed))
+        page, conflicts = _merge_fields(page, absorbed, skipped, limits)
+        if fold(title) not in (fold(page.text_of("title")), fold(stem(path))):
+            page = add_item(page, "aliases", Text(title), limits)
+        page = stamped(plan, page)
+    addition = _under_heading(absorbed.body, title)
+    save_body(
+        plan, path, page, body_edits.append(page.body, addition, 0, len(page.body), page.newline)
+    )
+    notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
+    summary = f"merged {old} into {path}; links mended in {plural(len(mended), 'file')}"
+    return Done(summary, path, (*conflicts, *notes), restructured=True)
+
+
+def _merge_fields(
+    page: Document, absorbed: Document, skipped: tuple[str, ...], limits: Limits
+) -> tuple[Document, list[str]]:
+    conflicts = []
+    for key_node, node in absorbed.tree.entries() if absorbed.tree else ():
+        key, value = str(key_node.value), _as_meant(node)
+        own = page.fields.get(key, "")
+        if key in skipped or (key in page.fields and (own == value or not value)):
+            continue
+        if not own:
+            page = set_field(page, key, value, limits)
+        elif isinstance(own, list) or isinstance(value, list) or key in _ALWAYS_LISTS:
+            for item in as_list(value):
+                page = add_item(page, key, item, limits)
+        elif key == "created" and isinstance(own, str) and isinstance(value, str):
+            page = set_field(page, key, min(own, value), limits)
+        else:
+            conflicts.append(f"conflict in `{key}`: kept {render(own)}, dropped {render(value)}")
+    return page, conflicts
+
+
+def _as_meant(node: Node) -> Value:
+    """A value that keeps its type when written again: `"12"` stays text, `no` stays unquoted."""
+    if node.style == "alias":
+        return node.value
+    if isinstance(node.value, list):
+        return [_as_meant(child) for child in node.children]
+    if isinstance(node.value, dict):
+        return {str(key.value): _as_meant(child) for key, child in node.entries()}
+    return Text(node.value) if node.style else Plain(node.value)
+
+
+def _under_heading(body: str, title: str) -> str:
+    """The absorbed text, as a section. Its own first heading is kept, since links may name it."""
+    first = sections(body, mask(body))[:1]
+    if first and first[0].level == 1 and not body[: first[0].start].strip():
+        return f"## {first[0].title}\n{body[first[0].text_start :]}"
+    return f"## {title}\n\n" + body.lstrip("\r\n") if body.strip() else ""

@@ -1,0 +1,174 @@
+"""`mv`: rename or move a page, another file or a folder."""
+
+import posixpath
+import unicodedata
+
+from wikitool.edit.create import check_name
+from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.edit.relink import Relinker
+from wikitool.errors import WikiError
+from wikitool.page import names
+from wikitool.page.masking import mask
+from wikitool.page.sections import sections
+from wikitool.page.splice import set_field
+from wikitool.page.yaml_text import Text
+from wikitool.result import plural
+from wikitool.wiki.attributes import keep_bytes
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.layout import WORK_PREFIX, prefix_of
+from wikitool.wiki.lookup import find_file
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
+
+
+def mv(wiki: Wiki, old: str, new: str, dry_run: bool = False) -> Edited:
+    return run_edit(wiki, "mv", dry_run, lambda plan: [move(plan, old, new)])
+
+
+def move(plan: Plan, old_name: str, new_name: str) -> Done:
+    wiki = plan.after
+    old = _folder(wiki, old_name)
+    title = ""
+    if old:
+        new = _new_folder(wiki, old, new_name)
+        moves = {p: new + p[len(old) :] for p in sorted(wiki.files) if p.startswith(f"{old}/")}
+        inner = {posixpath.dirname(path) for path in moves} | {old}
+        folders = {folder: new + folder[len(old) :] for folder in inner}
+    else:
+        old = find_file(wiki, old_name)
+        new, title = _new_file(wiki, old, new_name)
+        moves, folders = {old: new}, {}
+    _check(wiki, moves, is_folder=bool(folders))
+    for source, target in moves.items():
+        if source in wiki.roles.generated:  # It may meet the index of a folder that exists.
+            plan.write(target, None)
+        plan.move(source, target)
+    if title and old in wiki.pages:
+        _retitle(plan, wiki, old, new, title)
+    _follow_sources(plan, wiki, moves)
+    relinker = Relinker(plan, wiki, {**folders, **moves})
+    mended = relinker.rewrite_all()
+    notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
+    summary = f"moved {old} to {new}; links mended in {plural(len(mended), 'file')}"
+    return Done(summary, new, notes, restructured=True)
+
+
+def _folder(wiki: Snapshot, name: str) -> str | None:
+    """A page wins over a folder of its name, unless the name ends in a slash."""
+    if not name.endswith("/") and wiki.resolver.resolve(f"w{name}", "").answer == "found":
+        return None
+    return _existing_folder(wiki, name)
+
+
+def _existing_folder(wiki: Snapshot, name: str) -> str | None:
+    for root in ("", *map(prefix_of, wiki.settings.pages)):
+        folder = posixpath.normpath(root + name)
+        if any(path.startswith(f"{folder}/") for path in wiki.files):
+            return folder
+    return None
+
+
+def _rooted(wiki: Snapshot, old: str, name: str) -> str:
+    """A path that names no root lies in the root of `old`."""
+    if name.startswith("/") or ".." in name.split("/"):
+        hint = "give a name, or a path from the top of the wiki"
+        raise WikiError("outside-wiki", f"{name} is not a path inside the wiki", hint)
+    roots = (*map(prefix_of, wiki.settings.pages), *wiki.settings.raw_prefixes, WORK_PREFIX)
+    name = posixpath.normpath(name)
+    if not f"{name}/".startswith(roots):
+        name = next((root for root in roots if old.startswith(root)), "") + name
+    return name
+
+
+def _new_folder(wiki: Snapshot, old: str, name: str) -> str:
+    if old in (*wiki.settings.pages, *wiki.settings.raw):
+        hint = "move it with git, and name the new root in wikitool.toml"
+        raise WikiError("bad-move", f"{old} is a root of the wiki", hint)
+    name = name.rstrip("/")
+    is_name = "/" not in name and name not in (*wiki.settings.pages, *wiki.settings.raw, "..")
+    new = posixpath.join(posixpath.dirname(old), name) if is_name else _rooted(wiki, old, name)
+    if f"{new}/".startswith(f"{old}/"):
+        raise WikiError("bad-move", f"{old} cannot move into itself", "choose another place")
+    return new
+
+
+def _new_file(wiki: Snapshot, old: str, name: str) -> tuple[str, str]:
+    """The new path, and the title that goes with it."""
+    folder, file = posixpath.split(old)
+    suffix = posixpath.splitext(file)[1]
+    name = unicodedata.normalize("NFC", name).strip()
+    if not name:
+        raise WikiError("bad-name", "the new name is empty", "give a name or a path")
+    if name.endswith("/") or ("/" in name and _existing_folder(wiki, name) == name):
+        return f"{_rooted(wiki, old, name)}/{file}".removeprefix("./"), ""
+    first = name.partition("/")[0]
+    roots = (*wiki.settings.pages, *wiki.settings.raw, "work", "", ".", "..")
+    # `TCP/IP` is a title; `concepts/IP` and `new/IP.md` are paths.
+    if "/" in name and (name.endswith(suffix) or first in roots or _existing_folder(wiki, first)):
+        folder, name = posixpath.split(_rooted(wiki, old, name))
+    title = name.removesuffix(suffix)
+    if title == file.removesuffix(suffix):
+        return posixpath.join(folder, file), ""
+    if wiki.is_page_path(old):
+        check_name(names.file_name(title))
+    return posixpath.join(folder, names.file_name(title) + suffix), title
+
+
+def _check(wiki: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
+    staying = {names.fold(path): path for path in wiki.files if path not in moves}
+    for old, new in moves.items():
+        rivals = [staying.get(names.fold(new)), old if old == new else None]
+        if old in wiki.pages and names.stem(old) != names.stem(new):
+            root = next(r for r in map(prefix_of, wiki.settings.pages) if old.startswith(r))
+            named = wiki.resolver.pages_named(names.stem(new))
+            rivals += [path for path in named if path != old and path.startswith(root)]
+        if is_folder and old in wiki.roles.generated and rivals[0] in wiki.roles.generated:
+            continue
+        if taken := next(filter(None, rivals), None):
+            hint = "choose another name, or join the pages with `wikitool merge`"
+            raise WikiError("name-taken", f"{taken} exists already", hint)
+        if old in wiki.roles.generated and not is_folder:
+            raise WikiError("bad-move", f"{old} is generated", "move the pages instead")
+        if (wiki.is_page_path(old), wiki.is_raw(old)) != (wiki.is_page_path(new), wiki.is_raw(new)):
+            hint = "keep pages in a page root, and sources in a source root"
+            raise WikiError("bad-move", f"{old} cannot move to {new}", hint)
+        kept = set(old.split("/"))
+        if bad := [
+            part
+            for part in new.split("/")[:-1]
+            if part not in kept and names.file_name(part) != part
+        ]:
+            hint = f"try {names.file_name(bad[0])!r}"
+            raise WikiError("bad-name", f"a link or Windows cannot hold the name {bad[0]!r}", hint)
+
+
+def _retitle(plan: Plan, wiki: Snapshot, old: str, new: str, title: str) -> None:
+    """Keep a `title` field or first heading that mirrored the old name in step."""
+    if not wiki.pages[old].is_readable:
+        return
+    page, old_name = open_page(plan, new, allow_invalid=True), names.stem(old)
+    if page.text_of("title") and names.file_name(page.text_of("title")) == old_name:
+        with splicing(new):
+            page = set_field(page, "title", Text(title), wiki.settings.limits)
+    text = page.text
+    first = sections(page.body, mask(page.body))[:1]
+    if first and first[0].level == 1 and names.file_name(first[0].title) == old_name:
+        key = names.anchor_key(first[0].title)
+        anchors = (link.anchor for facts in wiki.pages.values() for link in facts.anchored)
+        if key not in map(names.anchor_key, anchors):
+            at = page.body_start + first[0].start
+            text = text[:at] + text[at:].replace(first[0].title, title, 1)
+    save_page(plan, new, text)
+
+
+def _follow_sources(plan: Plan, wiki: Snapshot, moves: dict[str, str]) -> None:
+    for old_path, source in wiki.sources.items():
+        if source.raw in moves:
+            path = moves.get(old_path, old_path)
+            with splicing(path):
+                page = set_field(
+                    open_page(plan, path), "raw", Text(moves[source.raw]), wiki.settings.limits
+                )
+            save_page(plan, path, page.text)
+            keep_bytes(plan, moves[source.raw])

@@ -1,0 +1,53 @@
+"""`rm`: delete pages that nothing links to."""
+
+from collections.abc import Sequence
+
+from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.edit.relink import links_in_file, other_documents
+from wikitool.errors import WikiError
+from wikitool.page.names import stem
+from wikitool.result import plural, some
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.layout import WORK_PREFIX
+from wikitool.wiki.lookup import find_page
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
+
+
+def rm(wiki: Wiki, names: Sequence[str], dry_run: bool = False) -> Edited:
+    return run_edit(wiki, "rm", dry_run, lambda plan: remove(plan, names))
+
+
+def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
+    wiki = plan.after
+    paths = list(dict.fromkeys(find_page(wiki, name) for name in names))
+    for path in paths:
+        if path in wiki.sources:
+            hint = f'run `wikitool sources remove "{stem(path)}"`'
+            raise WikiError("is-a-source", f"{path} is the record of a source", hint)
+    if places := _links_to(wiki, set(paths)):
+        message = (
+            f"{some(paths)} is still the target of {plural(len(places), 'link')}: "
+            f"{some(places, 50)}"
+        )
+        raise WikiError("still-linked", message, "edit those links first, or use `wikitool merge`")
+    for path in paths:
+        plan.write(path, None)
+    return [Done(f"removed {path}", path, restructured=True) for path in paths]
+
+
+def _links_to(wiki: Snapshot, targets: set[str]) -> list[str]:
+    """Logs and notes tell of the past, so their links hold no page back."""
+    linking = [
+        path for path, reached in wiki.graph.targets.items() if not targets.isdisjoint(reached)
+    ]
+    others = set(other_documents(wiki)).difference(wiki.roles.histories)
+    linking += sorted(path for path in others if not path.startswith(WORK_PREFIX))
+    places = (
+        f"{path}:{link.line}"
+        for path in linking
+        if path not in targets
+        for link in links_in_file(wiki, path)
+        if wiki.resolver.resolve(link.key, path).path in targets
+    )
+    return list(dict.fromkeys(places))

@@ -1,0 +1,90 @@
+"""Spell a link to a file, in the style of the link that it replaces."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from urllib.parse import quote
+
+from wikitool.generated.markup import quote_path
+from wikitool.page.frontmatter import Document
+from wikitool.page.links import MARKDOWN, Link
+from wikitool.page.names import fold
+from wikitool.page.splice import Edit, apply_edits
+from wikitool.page.yaml_text import Text, render
+from wikitool.page.yaml_tree import Node
+from wikitool.wiki.resolver import Resolution, Resolver
+
+
+def spell(link: Link, old: tuple[str, str], new: tuple[str, str], resolver: Resolver) -> str | None:
+    """A target that finds the new file from the new page. Each pair is a page and its target."""
+    wanted = Resolution("found", new[1])
+    for path in _candidates(link, old, new):
+        bare = path if link.target.lower().endswith(".md") else path.removesuffix(".md")
+        for target in (bare, path):
+            if resolver.resolve(link.kind + target, new[0]) == wanted:
+                return target
+    return None
+
+
+def relative(link: Link, page: str, target: str) -> str:
+    path = posixpath.relpath(f"/_/_/_/_/{target}", posixpath.dirname(f"/_/_/_/_/{page}"))
+    is_dotted = link.target.startswith("./") or link.kind != MARKDOWN
+    return f"./{path}" if is_dotted and not path.startswith("../") else path
+
+
+def is_relative(link: Link) -> bool:
+    return link.target.startswith(("./", "../")) or (
+        link.kind == MARKDOWN and link.target[:1] != "/"
+    )
+
+
+def place_of(link: Link, page: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), link.target))
+
+
+def retarget(page: Document, targets: Mapping[Link, str]) -> str:
+    """The page's text with these links' targets replaced, and no other change."""
+    edits: list[Edit] = []
+    in_fields: dict[Node, list[Edit]] = {}
+    for link, target in targets.items():
+        text = str(link.holder.value) if link.holder else page.text
+        edit = (link.start, link.end, _as_written(link, target, text))
+        (in_fields.setdefault(link.holder, []) if link.holder else edits).append(edit)
+    for node, changes in in_fields.items():
+        value = Text(apply_edits(str(node.value), changes))
+        mark = node.style if node.style in ("'", '"') else ""
+        before = page.text[page.text.rfind("\n", 0, node.start) + 1 : node.start]
+        is_in_flow = "[" in before or "{" in before or page.text[node.end : node.end + 1] in ",]}"
+        edits.append((node.start, node.end, render(value, flow=is_in_flow, quote=mark)))
+    return apply_edits(page.text, edits)
+
+
+def _candidates(link: Link, old: tuple[str, str], new: tuple[str, str]) -> Iterator[str]:
+    page, target = new
+    spelled = fold(link.target).removesuffix(".md")
+    old_target = fold(old[1]).removesuffix(".md")
+    is_placed = fold(place_of(link, old[0])).removesuffix(".md") == old_target
+    if link.target.startswith(("./", "../")) or (link.kind == MARKDOWN and is_placed):
+        yield relative(link, page, target)
+    slash = "/" if link.target.startswith("/") else ""
+    # `[[ru/x]]` left out `wiki-`; leave out the same again.
+    if "/" in spelled and old_target.endswith(spelled.lstrip("/")):
+        left_out = old_target.removesuffix(spelled.lstrip("/"))
+        if fold(target).startswith(left_out):
+            yield slash + target[len(left_out) :]
+    parts = target.split("/")
+    for depth in range(min(spelled.count("/") + 1, len(parts)), len(parts) + 1):
+        yield slash + "/".join(parts[-depth:])
+    yield relative(link, page, target)
+
+
+def _as_written(link: Link, target: str, text: str) -> str:
+    if link.kind != MARKDOWN:
+        return target
+    if re.search(r"%[89A-Fa-f]\w", text[link.start : link.end]):
+        return quote(target)
+    encoded = quote_path(target)
+    opener = text[link.start - 1]
+    if opener == "<" and "%20" not in text[link.start : link.end]:
+        return encoded.replace("%20", " ").replace("%28", "(").replace("%29", ")")
+    return encoded.replace("'", "%27") if opener == "'" else encoded

@@ -1,0 +1,57 @@
+"""Append to or replace a page's body, or one section of it."""
+
+from wikitool.edit.documents import open_page, save_page, splicing, stamped
+from wikitool.edit.outcome import Done
+from wikitool.errors import WikiError
+from wikitool.page import body as body_edits
+from wikitool.page.frontmatter import Document
+from wikitool.page.masking import mask
+from wikitool.page.sections import Section, find_sections, sections
+from wikitool.result import some
+from wikitool.wiki.plan import Plan
+
+
+def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
+    """A section that does not exist yet is added at the end."""
+    page = _opened(plan, path)
+    section = _section(path, page, heading, must_exist=False)
+    if heading and not section:
+        text = f"## {heading.lstrip('# ')}\n\n{text}"
+    start, end = (section.text_start, section.end) if section else (0, len(page.body))
+    save_body(plan, path, page, body_edits.append(page.body, text, start, end, page.newline))
+    return Done(f"appended to {path}", path)
+
+
+def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
+    page = _opened(plan, path)
+    section = _section(path, page, heading, must_exist=True)
+    start, end = (section.text_start, section.end) if section else (0, len(page.body))
+    save_body(plan, path, page, body_edits.replace(page.body, text, start, end, page.newline))
+    return Done(f"replaced {heading or 'the body'} in {path}", path)
+
+
+def save_body(plan: Plan, path: str, page: Document, body: str) -> None:
+    header = page.text[: page.body_start]
+    save_page(plan, path, header + ("" if header.endswith("\n") else page.newline) + body)
+
+
+def _opened(plan: Plan, path: str) -> Document:
+    with splicing(path):
+        return stamped(plan, open_page(plan, path))
+
+
+def _section(path: str, page: Document, heading: str, must_exist: bool) -> Section | None:
+    if not heading:
+        return None
+    everything = sections(page.body, mask(page.body))
+    found = find_sections(everything, heading)
+    if len(found) > 1:
+        message = f"{path} has {len(found)} sections named {heading!r}"
+        raise WikiError("ambiguous-section", message, "rename one, or replace the whole body")
+    if must_exist and not found:
+        hint = (
+            "use `append` to add it; the page has: "
+            f"{some([s.title for s in everything], 12) or 'none'}"
+        )
+        raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
+    return found[0] if found else None

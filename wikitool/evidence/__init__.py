@@ -1,0 +1,1 @@
+"""What pages cite, and whether their quotations hold."""

@@ -1,0 +1,1 @@
+"""The files that wikitool writes: indexes, provenance and the log."""

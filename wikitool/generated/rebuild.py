@@ -1,0 +1,110 @@
+"""Bring the generated files on disk up to date."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from wikitool.errors import ChecksFailed, WikiError
+from wikitool.generated.expected import hand_written, outdated
+from wikitool.generated.log import LogEntry, log_entries
+from wikitool.result import Result, plural, some
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.layout import KEPT_SUFFIX
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
+
+
+@dataclass
+class Rebuilt(Result):
+    changed: list[str]
+    written: bool
+    hand_written: list[str]
+    adopted: dict[str, str]
+
+    def as_text(self) -> str:
+        lines = [f"adopted {old}; its text is kept in {new}" for old, new in self.adopted.items()]
+        verb = "rebuilt" if self.written else "out of date:"
+        count = plural(len(self.changed), "generated file")
+        lines.append(f"{verb} {count}: {some(self.changed)}" if self.changed else "up to date")
+        if self.hand_written:
+            lines.append(f"hand-written, left alone: {some(self.hand_written)}")
+            lines.append(
+                "next: `wikitool index rebuild --adopt` hands them over and keeps their text"
+            )
+        return "\n".join(lines)
+
+
+def rebuild(
+    wiki: Wiki,
+    *,
+    check: bool = False,
+    adopt: bool = False,
+    only_provenance: bool = False,
+    dry_run: bool = False,
+) -> Rebuilt:
+    """Write the indexes, provenance and log. `check` writes nothing, and fails if it would."""
+    with wiki.writing(dry_run or check) as plan:
+        adopted = _adopt(plan) if adopt else {}
+        log = None if only_provenance else _log_entries(wiki)
+        changes = outdated(committable(wiki, plan.after), log)
+        if only_provenance:
+            wanted = f"{wiki.settings.home}provenance.md"
+            changes = {path: data for path, data in changes.items() if path == wanted}
+        changed = write_generated(plan, changes)
+        left = list(hand_written(plan.after).values())
+        plan.commit("index rebuild --adopt", undoable=bool(adopted))
+    result = Rebuilt(changed, not plan.dry_run, left, adopted)
+    if check and changed:
+        message = f"{plural(len(changed), 'generated file')} out of date"
+        result.error = ChecksFailed("stale-index", message, "run `wikitool index rebuild`")
+    return result
+
+
+def write_generated(plan: Plan, changes: Mapping[str, bytes | None]) -> list[str]:
+    """Plan these changes, but never over a hand-written file, even one that git ignores."""
+    taken = plan.after.view(hand_written)
+    allowed = [path for path in changes if path.casefold() not in taken]
+    for path in allowed:
+        plan.write(path, changes[path])
+    return allowed
+
+
+def refresh(wiki: Wiki, plan: Plan) -> None:
+    """After a restructuring, keep the generated links alive in a wiki that has any."""
+    if plan.before.roles.generated:
+        write_generated(plan, outdated(committable(wiki, plan.after), None))
+
+
+def committable(wiki: Wiki, snapshot: Snapshot) -> Snapshot:
+    """The snapshot without what git ignores."""
+    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    listed = wiki.git.maybe("ls-files", *options) or ""
+    ignored = {
+        path for path in listed.split("\0") if not path.startswith(("tools/.", ".")) and path
+    }
+    folders = tuple(path for path in ignored if path.endswith("/"))
+    if folders:
+        ignored.update(path for path in snapshot.files if path.startswith(folders))
+    ignored = ignored.intersection(snapshot.files).difference(snapshot.roles.generated)
+    return snapshot.changed(dict.fromkeys(ignored))
+
+
+def _log_entries(wiki: Wiki) -> set[LogEntry]:
+    from wikitool.wiki.history import commits_between, locate
+
+    if wiki.git.repository is None:
+        return set()
+    position = locate(wiki.git)
+    since = commits_between(wiki.git, position.published, position.head)
+    return log_entries(wiki.tree(position.published), since)
+
+
+def _adopt(plan: Plan) -> dict[str, str]:
+    adopted = {}
+    for path in hand_written(plan.before).values():
+        folder, slash, name = path.rpartition("/")
+        adopted[path] = f"{folder}{slash}{name[:-3].lower()}{KEPT_SUFFIX}"
+        if plan.read(adopted[path]) is not None:
+            hint = f"move the text of {path} into {adopted[path]}, then delete {path}"
+            raise WikiError("name-taken", f"{adopted[path]} exists already", hint)
+        plan.move(path, adopted[path])
+    return adopted

@@ -1,0 +1,99 @@
+"""Move the branch and the work tree to a new commit, keeping uncommitted work.
+
+That takes several git commands, so a note of the move is kept until the last is through.
+"""
+
+import json
+from typing import NamedTuple
+
+from wikitool.errors import GitError
+from wikitool.git_publish.changes import changes_between
+from wikitool.git_publish.replay import carried_over
+from wikitool.wiki.git_tree import Tree
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.staging import Stage, set_entries
+from wikitool.wiki.state import replace_file
+
+
+class Move(NamedTuple):
+    old_head: str
+    new_head: str
+    old_files: str  # The work tree before and after, as trees.
+    new_files: str
+
+
+def advance(wiki: Wiki, old_head: str, new_head: str) -> None:
+    with Stage(wiki.git, old_head) as stage:
+        files = stage.add_all()
+        is_clean = files == wiki.git.text("rev-parse", f"{old_head}^{{tree}}")
+        target = new_head if is_clean else carried_over(wiki, old_head, files, new_head)
+        move = Move(old_head, new_head, files, target)
+        _check_out(wiki, stage, files, target, "--dry-run")
+        _protect_ignored(wiki, move)
+        replace_file(wiki.move_note, json.dumps(move).encode())
+        _check_out(wiki, stage, files, target)
+    _move_branch(wiki, move)
+
+
+def finish_interrupted(wiki: Wiki) -> None:
+    """Complete a move that had begun to change files, and forget one that had not."""
+    if not wiki.move_note.exists():
+        return
+    with wiki.lock():
+        try:
+            move = Move(*json.loads(wiki.move_note.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            wiki.move_note.unlink(missing_ok=True)
+            return
+        head = wiki.git.commit_id("HEAD")
+        if head == move.new_head or (head == move.old_head and _finish_files(wiki, move)):
+            _move_branch(wiki, move)
+        wiki.move_note.unlink(missing_ok=True)
+
+
+def _finish_files(wiki: Wiki, move: Move) -> bool:
+    git = wiki.git
+    due = changes_between(Tree(git, move.old_files, ""), Tree(git, move.new_files, ""))
+    with Stage(git, move.old_head) as stage:
+        files = stage.add_all()
+        now = Tree(git, files, "").entries
+        if all(now.get(change.path) != change.new for change in due):
+            return False
+        # A file that git was just replacing is absent. One that was edited by hand since stays.
+        waiting = {c.path: c.new for c in due if now.get(c.path) in (c.old, None)}
+        with Stage(git, files) as target:
+            _check_out(wiki, stage, files, target.put_entries(waiting))
+    return True
+
+
+def _check_out(wiki: Wiki, stage: Stage, old: str, new: str, *options: str) -> None:
+    outcome = wiki.git.attempt("read-tree", *options, "-m", "-u", old, new, env=stage.env)
+    if outcome.status:
+        hint = "your work is safe; commit or move those files, then run this command again"
+        raise GitError("files-in-the-way", f"cannot bring in upstream's work: {outcome.said}", hint)
+
+
+def _protect_ignored(wiki: Wiki, move: Move) -> None:
+    """Git would overwrite an ignored file without a word."""
+    for change in changes_between(wiki.tree(move.old_files), wiki.tree(move.new_files)):
+        if (
+            change.old is None
+            and (wiki.root / change.path).is_file()
+            and wiki.git.is_ignored(change.path)
+        ):
+            message = f"upstream adds {change.path}, and an ignored file of yours lies there"
+            raise GitError(
+                "files-in-the-way", message, "move yours away, then run this command again"
+            )
+
+
+def _move_branch(wiki: Wiki, move: Move) -> None:
+    git = wiki.git
+    if git.commit_id("HEAD") != move.new_head:
+        git.run(
+            "update-ref", "-m", "wikitool: integrate upstream", "HEAD", move.new_head, move.old_head
+        )
+    moved = changes_between(Tree(git, move.old_head, ""), Tree(git, move.new_head, ""))
+    set_entries(git, {change.path: change.new for change in moved})
+    wiki.move_note.unlink()
+    wiki.reload()

@@ -1,0 +1,107 @@
+"""A person's approval: asking for it, signing it, and turning it into trailers."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikitool.errors import ApprovalNeeded, WikiError
+from wikitool.git_publish.changes import is_token_of
+from wikitool.git_publish.gate import Gate, accepted_signer, assess
+from wikitool.git_publish.proposal import Proposal, drafted
+from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
+from wikitool.result import Result
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, locate
+from wikitool.wiki.state import replace_file
+
+
+@dataclass
+class Approved(Result):
+    gate: GateSummary
+    signer: str
+    dry_run: bool
+
+    def as_text(self) -> str:
+        verb = "would sign" if self.dry_run else "signed"
+        lines = [*self.gate.listing(), f"{verb} as {self.signer}: {self.gate.account}"]
+        return "\n".join([*lines, f"next: wikitool publish -m MESSAGE --confirm {self.gate.token}"])
+
+
+def approve(wiki: Wiki, token: str, key: Path, dry_run: bool = False) -> Approved:
+    """Sign the changeset that `token` stands for, if that is still what the work tree holds."""
+    from wikitool.git_publish.signatures import sign
+
+    with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
+        proposal, gate = draft.proposal, assess(draft.proposal)
+        approvers = proposal.authority.settings.approvers
+        if not approvers:
+            hint = f"confirm with `wikitool publish -m MESSAGE --confirm {token}`"
+            raise WikiError("no-approvers", "the published settings name no [gate] approvers", hint)
+        if not gate.pending or not is_token_of(token.strip(), gate.digest):
+            hint = "run `wikitool review` to see what has changed, and its token"
+            raise ApprovalNeeded("wrong-token", "the token does not match the changes", hint)
+        signature = sign(gate.digest, key)
+        signer = accepted_signer(proposal, signature, gate.digest, gate.spent_nonces)
+        if signer is None:
+            message = f"that key is not in the published {approvers}"
+            raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
+        if not dry_run:
+            replace_file(_signature_file(wiki), signature.trailer.encode())
+        return Approved(summarise(proposal, gate, with_files=True), signer, dry_run)
+
+
+def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
+    """A token is not wrong while its commit waits to be pushed; `waiting` holds their approvals."""
+    digests = [approval.rpartition(" ")[2] for approval in waiting]
+    return not any(is_token_of(token, digest) for digest in (gate.digest, *digests))
+
+
+def approval_trailers(
+    wiki: Wiki, proposal: Proposal, gate: Gate, token: str | None
+) -> dict[str, str]:
+    """What records this approval in the commit; empty if there is none."""
+    if not token or not gate.pending or not is_token_of(token, gate.digest):
+        return {}
+    trailers = {APPROVAL_TRAILER: f"v1 {proposal.branch} {gate.digest}"}
+    if not proposal.authority.settings.approvers:
+        return trailers
+    from wikitool.git_publish.signatures import Signature
+
+    file = _signature_file(wiki)
+    signature = (
+        Signature.parse(file.read_bytes().decode(errors="replace")) if file.exists() else None
+    )
+    if signature and accepted_signer(proposal, signature, gate.digest, gate.spent_nonces):
+        return {**trailers, SIGNATURE_TRAILER: signature.trailer}
+    return {}
+
+
+def commands_to_approve(proposal: Proposal, gate: Gate, message: str, push: bool = True) -> str:
+    command = (
+        f"wikitool publish -m {shlex.quote(message)} {'' if push else '--no-push '}--confirm "
+        f"{gate.token}"
+    )
+    if proposal.authority.settings.approvers:
+        return f"wikitool approve {gate.token} --key KEY && {command}"
+    return command
+
+
+def refusal(
+    summary: GateSummary, commands: str, is_wrong_token: bool, is_unsigned: bool
+) -> ApprovalNeeded:
+    ask = "Agents: stop and ask a person. They can read it with `wikitool review`, then run:"
+    hint = f"{ask}\n  {commands}"
+    if is_wrong_token:
+        message = "the token does not match these changes; nothing was pushed"
+        is_needed = why_it_stops(summary)
+        return ApprovalNeeded(
+            "wrong-token", message, hint if is_needed else "publish without --confirm"
+        )
+    if is_unsigned:
+        message = "this wiki's approvals must be signed, and this one is not; nothing was pushed"
+        return ApprovalNeeded("signature-needed", message, hint)
+    return ApprovalNeeded("approval-needed", f"{why_it_stops(summary)}; nothing was pushed", hint)
+
+
+def _signature_file(wiki: Wiki) -> Path:
+    return wiki.own_state / "approval"

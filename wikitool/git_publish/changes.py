@@ -1,0 +1,55 @@
+"""What differs between two trees, and the digest that an approval is bound to."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wikitool.wiki.git_tree import Tree
+from wikitool.wiki.layout import WORK_PREFIX, is_generated
+
+GATE_EXEMPT_PREFIXES = (WORK_PREFIX,)
+TOKEN_DIGITS = 24
+
+
+class Change(NamedTuple):
+    """`old` and `new` are tree entries, `MODE TYPE ID`; None where the file is absent."""
+
+    path: str
+    old: str | None
+    new: str | None
+
+
+def counted_files(paths: Iterable[str], root: str = "kb") -> list[str]:
+    """Drop the paths that carry no decision: those under `work/`, and generated files.
+
+    This goes by path alone; `root` is the first page root. The gate also counts a file at a
+    generated path whenever it is not what wikitool generates.
+    """
+    return [
+        p for p in paths if not p.startswith(GATE_EXEMPT_PREFIXES) and not is_generated(p, root)
+    ]
+
+
+def changes_between(old: Tree, new: Tree) -> list[Change]:
+    before, after = old.entries, new.entries
+    paths = {path for path, _ in before.items() ^ after.items()}
+    return [Change(path, before.get(path), after.get(path)) for path in sorted(paths)]
+
+
+def digest_of(branch: str, changes: Iterable[Change], prefix: str = "") -> str:
+    """The encoding is part of the format; docs/gate.md gives it with a test vector."""
+    records = []
+    for path, *entries in changes:
+        sides = [entry.split()[::2] if entry else ["-", "-"] for entry in entries]
+        records.append(_terminated(prefix + path, *sides[0], *sides[1]))
+    return hashlib.sha256(
+        _terminated("wikitool-v1", branch) + b"".join(sorted(records))
+    ).hexdigest()
+
+
+def is_token_of(token: str, digest: str) -> bool:
+    return len(token) >= TOKEN_DIGITS and digest.startswith(token)
+
+
+def _terminated(*fields: str) -> bytes:
+    return b"".join(field.encode(errors="surrogateescape") + b"\0" for field in fields)

@@ -1,0 +1,70 @@
+"""Install and run the git hooks that call `verify`."""
+
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikitool.errors import WikiError
+from wikitool.git_publish.verifying import Verified, verify
+from wikitool.result import Result
+from wikitool.wiki.git import Git
+from wikitool.wiki.state import replace_file
+
+KINDS = ("pre-push", "pre-receive")
+
+_HEAD = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
+
+
+@dataclass
+class Installed(Result):
+    path: str
+    dry_run: bool
+
+    def as_text(self) -> str:
+        return f"{'would install' if self.dry_run else 'installed'} {self.path}"
+
+
+@dataclass
+class Verdicts(Result):
+    refs: list[Verified]
+
+    def as_text(self) -> str:
+        return "\n".join(verdict.as_text() for verdict in self.refs if verdict.error)
+
+
+def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> Installed:
+    folder = folder or git.require().prefix
+    # -P: the pushed repository must not be able to supply a `wikitool` package of its own.
+    words = [sys.executable, "-P", "-m", "wikitool", "git-hook", "run", kind]
+    command = shlex.join([*words, "--wiki", folder] if folder else words)
+    path = git.folder / git.text("rev-parse", "--git-path", f"hooks/{kind}")
+    if path.is_symlink() or (path.exists() and not _is_ours(path)):
+        hint = f"have it pass its standard input to this command, and fail if that fails: {command}"
+        raise WikiError("hook-exists", f"{path} is someone else's hook, and was left alone", hint)
+    if not dry_run:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, f"{_HEAD}exec {command}\n".encode())
+        path.chmod(0o755)
+    return Installed(str(path), dry_run)
+
+
+def run(git: Git, kind: str, lines: str, folder: str | None) -> Verdicts:
+    """Judge each ref that git lists on a hook's standard input."""
+    verdicts = []
+    for words in map(str.split, lines.splitlines()):
+        if len(words) != (3 if kind == "pre-receive" else 4):
+            raise WikiError(
+                "bad-input", f"this is not what git gives a {kind} hook", "let git run it"
+            )
+        old, new, ref = words if kind == "pre-receive" else (words[3], words[1], words[2])
+        if kind == "pre-push" and old.strip("0") and git.commit_id(old) is None:
+            hint = "run `wikitool publish`, or `wikitool sync` first"
+            raise WikiError("behind", f"the remote's {ref} holds work that this clone lacks", hint)
+        verdicts.append(verify(git, old, new, ref, is_push=True, folder=folder))
+    return Verdicts(verdicts, error=next((v.error for v in verdicts if v.error), None))
+
+
+def _is_ours(path: Path) -> bool:
+    text = path.read_bytes().decode(errors="replace")
+    return text.startswith(_HEAD) and text.count("\n") == _HEAD.count("\n") + 1

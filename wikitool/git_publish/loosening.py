@@ -1,0 +1,61 @@
+"""Changes to the settings that weaken a guard, and so need approval at any count."""
+
+from collections.abc import Iterator
+
+import wikitool.lint.rules  # noqa: F401
+from wikitool.lint.registry import RULES
+from wikitool.wiki.git_tree import Tree
+from wikitool.wiki.settings import Settings
+
+
+def loosenings(published: Tree, candidate: Tree) -> list[str]:
+    if published.settings_error:
+        return [] if candidate.settings_error else ["replaces unreadable published settings"]
+    old, new = published.settings, candidate.settings
+    reasons = list(_weaker(old, new))
+    has_pages = any(path.endswith(".md") for path in published.entries)
+    keeps_roots = {*old.pages} <= {*new.pages} and old.pages[0] == new.pages[0]
+    keeps_roots = keeps_roots and all(_keeps_source_root(published, root, new) for root in old.raw)
+    # A new source root must not swallow pages, which would take them out of lint's sight.
+    added = tuple(set(new.raw_prefixes) - set(old.raw_prefixes))
+    swallows = new.configured and any(
+        p.endswith(".md") and p.startswith(added) for p in published.entries
+    )
+    if has_pages and (not keeps_roots or swallows):
+        reasons.append("changes the roots")
+    signers = (published.entries.get(old.approvers), candidate.entries.get(old.approvers))
+    if old.approvers and (new.approvers != old.approvers or signers[0] != signers[1]):
+        reasons.append("changes the approvers")
+    return reasons
+
+
+def _keeps_source_root(published: Tree, root: str, new: Settings) -> bool:
+    return root in new.raw or not (
+        published.settings.configured or any(p.startswith(f"{root}/") for p in published.entries)
+    )
+
+
+def _weaker(old: Settings, new: Settings) -> Iterator[str]:
+    if new.threshold > old.threshold:
+        yield f"raises the threshold from {old.threshold} to {new.threshold}"
+    if new.ceiling > old.ceiling:
+        yield f"raises the ceiling from {old.ceiling} to {new.ceiling}"
+    for name, rule in RULES.items():
+        if rule.severity_in(old) == "error" != rule.severity_in(new):
+            yield f"relaxes the rule {name}"
+    if set(new.allowed_secrets) - set(old.allowed_secrets):
+        yield "allows a suspected secret"
+    if _required(old, old) - _required(new, old):
+        yield "drops a required field"
+    # A source past the limit has no text, so its quotations would go unchecked.
+    for limit in ("source_bytes", "archive_bytes"):
+        if getattr(new.limits, limit) < getattr(old.limits, limit):
+            yield f"lowers {limit}, past which quotations are not checked"
+
+
+def _required(settings: Settings, kinds_of: Settings) -> set[tuple[str, str]]:
+    return {
+        (name, field)
+        for name in kinds_of.types
+        for field in (*settings.required, *getattr(settings.types.get(name), "required", ()))
+    }

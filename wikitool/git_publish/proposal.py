@@ -1,0 +1,79 @@
+"""A changeset put forward for judgement. `publish`, `review`, `status` and `verify` share it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from wikitool.generated.expected import outdated
+from wikitool.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
+from wikitool.git_publish.changes import Change, changes_between
+from wikitool.wiki.git import Git
+from wikitool.wiki.git_tree import GitTree, Tree
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.history import Commit, Position, commits_between
+from wikitool.wiki.staging import Stage
+
+
+@dataclass
+class Proposal:
+    branch: str
+    published: GitTree  # Seen through the candidate's settings, so that both are judged alike.
+    candidate: GitTree
+    commits: list[Commit]  # Those since the published state.
+    log: set[LogEntry]
+    authority: Tree  # Where the limits and the signers are read.
+
+    @property
+    def git(self) -> Git:
+        return self.candidate.tree.git
+
+    @property
+    def prefix(self) -> str:
+        return self.candidate.tree.prefix
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return changes_between(self.published.tree, self.candidate.tree)
+
+
+class Draft(NamedTuple):
+    """The work tree as it would be committed."""
+
+    proposal: Proposal
+    stage: Stage
+    rebuilt: dict[str, bytes | None]
+    log_file: dict[str, bytes]  # With the new line, which reaches the disk only with its commit.
+    is_new: bool  # Whether it holds anything that no publish has committed yet.
+
+
+@contextmanager
+def drafted(wiki: Wiki, position: Position, log_trailer: str, read_only: bool) -> Iterator[Draft]:
+    """Stage the work tree, regenerate from what was staged, and add the log line."""
+    wiki.recover()
+    published = wiki.at(position.published)
+    commits = commits_between(wiki.git, position.published, position.head)
+    log = log_entries(published.tree, commits)
+    with Stage(wiki.git, position.head, read_only=read_only) as stage:
+        staged = wiki.at(stage.add_all())
+        rebuilt = outdated(staged, log)
+        tree = stage.put(rebuilt)
+        is_new = _is_new(wiki.git, position, commits, tree)
+        log_file = {}
+        log_path = f"{wiki.settings.home}log.md"
+        if log_trailer and (log_path in rebuilt or log_path in staged.roles.generated):
+            log = log | entries_in_trailers([log_trailer])
+            log_file = {log_path: render_log(staged, log).encode(errors="replace")}
+            tree = stage.put(log_file)
+        candidate = staged if tree == staged.tree.name else wiki.at(tree)
+        proposal = Proposal(
+            position.destination, published, candidate, commits, log, published.tree
+        )
+        yield Draft(proposal, stage, rebuilt, log_file, is_new)
+
+
+def _is_new(git: Git, position: Position, commits: list[Commit], tree: str) -> bool:
+    if commits and not commits[-1].trailers:  # Made with plain git, and so not in the log.
+        return True
+    return position.head is None or tree != git.text("rev-parse", f"{position.head}^{{tree}}")

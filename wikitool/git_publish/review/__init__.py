@@ -1,0 +1,1 @@
+"""`review`: what a token covers, laid out for the person who approves it."""

@@ -1,0 +1,69 @@
+"""Sign and check approvals with `ssh-keygen -Y`."""
+
+import os
+import re
+import subprocess
+import tempfile
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+from wikitool.errors import WikiError
+
+NAMESPACE = "wikitool-v1"
+
+_TRAILER = re.compile(r"v1 ([0-9a-f]{32}) ([A-Za-z0-9+/=]+)")
+
+
+class Signature(NamedTuple):
+    nonce: str
+    blob: str  # The signature's base64, on one line.
+
+    @classmethod
+    def parse(cls, trailer: str) -> "Signature | None":
+        match = _TRAILER.fullmatch(trailer)
+        return cls(match[1], match[2]) if match else None
+
+    @property
+    def trailer(self) -> str:
+        return f"v1 {self.nonce} {self.blob}"
+
+
+def sign(digest: str, key: Path) -> Signature:
+    nonce = os.urandom(16).hex()
+    # Through standard input: given a file, ssh-keygen may keep an old signature and exit 0.
+    done = _keygen(["sign", "-f", str(key), "-n", NAMESPACE], _payload(digest, nonce))
+    if done.returncode:
+        message = f"ssh-keygen could not sign: {done.stderr.decode(errors='replace').strip()}"
+        raise WikiError("cannot-sign", message, "give --key the path of your private ssh key")
+    lines = done.stdout.decode().split("\n")
+    return Signature(nonce, "".join(line.strip() for line in lines if "-----" not in line))
+
+
+def signer_of(signature: Signature, digest: str, allowed_signers: bytes) -> str | None:
+    """Who signed this digest, if it was someone on the list."""
+    with tempfile.TemporaryDirectory(prefix="wikitool-") as folder:
+        signers, armoured = Path(folder, "signers"), Path(folder, "signature")
+        signers.write_bytes(allowed_signers.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"))
+        body = "\n".join(textwrap.wrap(signature.blob, 70))
+        armour = f"-----BEGIN SSH SIGNATURE-----\n{body}\n-----END SSH SIGNATURE-----\n"
+        armoured.write_bytes(armour.encode())
+        files = ["-f", str(signers), "-s", str(armoured)]
+        # `find-principals` only looks the key up; `verify` is what checks the signature.
+        for principal in _keygen(["find-principals", *files], b"").stdout.decode().splitlines():
+            arguments = ["verify", *files, "-I", principal, "-n", NAMESPACE]
+            if _keygen(arguments, _payload(digest, signature.nonce)).returncode == 0:
+                return principal
+    return None
+
+
+def _payload(digest: str, nonce: str) -> bytes:
+    return f"{digest}\n{nonce}\n".encode()
+
+
+def _keygen(arguments: list[str], payload: bytes) -> "subprocess.CompletedProcess[bytes]":
+    try:
+        return subprocess.run(["ssh-keygen", "-Y", *arguments], input=payload, capture_output=True)
+    except FileNotFoundError:
+        hint = "install OpenSSH 8.2 or later (on Debian, openssh-client)"
+        raise WikiError("no-ssh-keygen", "signed approvals need ssh-keygen", hint) from None

@@ -1,0 +1,79 @@
+"""`sync`: bring in upstream's work. `publish` does the same after a rejected push."""
+
+from dataclasses import dataclass
+
+from wikitool.errors import GitError
+from wikitool.git_publish.advance import advance, finish_interrupted
+from wikitool.git_publish.changes import changes_between, counted_files
+from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
+from wikitool.git_publish.replay import Conflict, conflict_error, replayed
+from wikitool.result import Result, plural, some
+from wikitool.wiki.git import Git, Outcome
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.history import Position, commits_between
+
+
+@dataclass
+class Synced(Result):
+    remote: str | None
+    commits: int
+    changed: list[str]
+    dry_run: bool
+
+    def as_text(self) -> str:
+        if not self.commits:
+            return (
+                f"up to date with {self.remote}"
+                if self.remote
+                else "there is no remote to sync with"
+            )
+        verb = "would bring" if self.dry_run else "brought"
+        changed = f": {some(self.changed, 10)}" if self.changed else ""
+        return f"{verb} in {plural(self.commits, 'commit')} from {self.remote}{changed}"
+
+
+def sync(wiki: Wiki, dry_run: bool = False) -> Synced:
+    """Fetch, and put unpushed commits and uncommitted work on top. Nothing is pushed."""
+    git = wiki.git
+    with wiki.lock():
+        check_idle(git)
+        finish_interrupted(wiki)
+        position = on_a_branch(git)
+        if position.remote is None:
+            return Synced(None, 0, [], dry_run)
+        fetched = fetch(git, position)
+        if fetched.status and b"couldn't find remote ref" not in fetched.errors:
+            hint = "nothing has changed here; check the remote, then run `wikitool sync` again"
+            raise GitError(
+                "fetch-failed", f"cannot fetch from {position.remote}: {fetched.said}", hint
+            )
+        position = on_a_branch(git)
+        incoming = commits_between(git, position.head, position.upstream)
+        changes = changes_between(wiki.tree(position.published), wiki.tree(position.upstream))
+        changed = (
+            counted_files((c.path for c in changes), wiki.settings.pages[0]) if incoming else []
+        )
+        if incoming and not dry_run:
+            integrate(wiki, position)
+    return Synced(position.remote, len(incoming), changed, dry_run)
+
+
+def fetch(git: Git, position: Position) -> Outcome:
+    refspec = f"+refs/heads/{position.destination}:{position.tracking_ref}"
+    return git.attempt("fetch", "-q", "--no-tags", "--", str(position.remote), refspec)
+
+
+def integrate(wiki: Wiki, position: Position) -> None:
+    head, upstream = position.head, str(position.upstream)
+    if head is None:
+        wiki.git.run("merge", "-q", "--ff-only", upstream)
+        return
+    if position.published != head:
+        check_identity(wiki.git)
+    is_committed = True
+    try:
+        new_head = replayed(wiki, head, upstream)
+        is_committed = False
+        advance(wiki, head, new_head)
+    except Conflict as conflict:
+        raise conflict_error(conflict, str(position.remote), is_committed) from None

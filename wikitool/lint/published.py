@@ -1,0 +1,37 @@
+"""The published state, as lint sees it from the work tree."""
+
+from functools import partial
+
+from wikitool.generated.rebuild import committable
+from wikitool.lint.findings import Hits, new_hits
+from wikitool.lint.registry import Baseline, Scope
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.snapshot import Snapshot
+
+_READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0"}
+
+
+def work_tree_scope(wiki: Wiki, snapshot: Snapshot) -> Scope:
+    return Scope(snapshot, partial(_baseline, wiki), partial(committable, wiki))
+
+
+def since_published(wiki: Wiki, snapshot: Snapshot, hits: Hits) -> Hits:
+    from wikitool.wiki.history import locate
+    from wikitool.wiki.staging import Stage, renames
+
+    position = locate(wiki.git)
+    with Stage(wiki.git, position.head, read_only=True) as stage:
+        renamed = renames(wiki.git, position.published, stage.add_all(), wiki.git.require().prefix)
+    return new_hits(hits, snapshot, wiki.at(position.published), renamed)
+
+
+def _baseline(wiki: Wiki) -> Baseline | None:
+    from wikitool.wiki.history import locate
+
+    published = locate(wiki.git).published if wiki.git.repository else None
+    if published is None:
+        return None
+    options = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=MT")
+    return Baseline(
+        wiki.at(published), wiki.git.fields("diff", *options, published, "--", env=_READ_ONLY)
+    )

@@ -1,0 +1,131 @@
+"""`lint`: check a wiki and report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wikitool.errors import ChecksFailed
+from wikitool.lint.findings import (
+    DEFAULT_LIMIT,
+    Finding,
+    Hits,
+    first_findings,
+    near_names,
+    on_paths,
+    run_rules,
+)
+from wikitool.lint.published import since_published, work_tree_scope
+from wikitool.lint.registry import RULES
+from wikitool.lint.rules.links import subject_of, wanted_pages
+from wikitool.result import Result, plural, some
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.lookup import find_file
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST_WANTED = 5
+
+
+class Wanted(NamedTuple):
+    target: str
+    pages: int
+    near: str | None
+
+
+@dataclass
+class Report(Result):
+    pages: int
+    counts: dict[str, int]
+    findings: list[Finding]
+    wanted: list[Wanted]
+    fixed: list[str] = field(default_factory=list)
+    diff: str = ""
+
+    def as_text(self) -> str:
+        lines = [self.diff.rstrip("\n")] if self.diff else []
+        if self.fixed:
+            verb = "would fix" if self.diff else "fixed"
+            lines.append(f"{verb} {plural(len(self.fixed), 'file')}: {some(self.fixed)}")
+        counts = ", ".join(f"{number} {rule}" for rule, number in self.counts.items())
+        lines.append(f"{plural(self.pages, 'page')}: {counts or 'no findings'}")
+        for target, pages, near in self.wanted:
+            hint = f" (near: {near})" if near else ""
+            lines.append(f"wanted by {plural(pages, 'page')}: {target}{hint}")
+        lines += [finding.as_text() for finding in self.findings]
+        if more := sum(self.counts.values()) - len(self.findings):
+            lines.append(f"next: {more} more; `wikitool lint --limit 0` lists all")
+        return "\n".join(lines)
+
+    def as_annotations(self, prefix: str) -> str:
+        """GitHub's workflow commands; `prefix` is the wiki's folder in the repository."""
+        return "\n".join(
+            f"::{f.severity} file={_property(prefix + f.path)},line={f.line},title={f.rule}"
+            f"::{_data(f'{f.message} -> {f.action}')}"
+            for f in self.findings
+        )
+
+
+def lint(
+    wiki: Wiki,
+    pages: Sequence[str] = (),
+    *,
+    only_new: bool = False,
+    strict: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    snapshot: Snapshot | None = None,
+) -> Report:
+    """Check the whole wiki, and report on `pages` or on all. `strict` fails on warnings too."""
+    snapshot = snapshot or wiki.snapshot()
+    chosen = chosen_paths(snapshot, pages)
+    hits = run_rules(work_tree_scope(wiki, snapshot))
+    if pages:
+        raws = {source.raw for page, source in snapshot.sources.items() if page in chosen}
+        hits = on_paths(hits, chosen | raws)
+    if only_new:
+        hits = since_published(wiki, snapshot, hits)
+    counts = {name: len(found) for name, found in hits.items()}
+    read = len(chosen & snapshot.pages.keys()) if pages else len(snapshot.pages)
+    report = Report(
+        read, counts, first_findings(hits, snapshot, limit), _wanted(snapshot, hits, limit)
+    )
+    report.warnings = [
+        f"wikitool.toml: unknown rule `{n}`" for n in wiki.settings.lint if n not in RULES
+    ]
+    errors = sum(
+        n for name, n in counts.items() if RULES[name].severity_in(wiki.settings) == "error"
+    )
+    if errors or (strict and counts):
+        failed = plural(errors, "error") if errors else plural(sum(counts.values()), "warning")
+        report.error = ChecksFailed(
+            "lint-failed", f"lint found {failed}", "do what each finding says"
+        )
+    return report
+
+
+def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:
+    """Each name is a page or a folder."""
+    chosen = set()
+    for name in names:
+        folder = "" if name == "." else name.removeprefix("./").rstrip("/") + "/"
+        inside = (
+            [] if name in snapshot.files else [p for p in snapshot.files if p.startswith(folder)]
+        )
+        chosen.update(inside or [find_file(snapshot, name)])
+    return chosen
+
+
+def _wanted(snapshot: Snapshot, hits: Hits, limit: int) -> list[Wanted]:
+    reported = {hit.subject for hit in hits.get("broken-link", ())}
+    if not reported:
+        return []
+    groups = [g for g in snapshot.view(wanted_pages) if subject_of(g[0][1].key) in reported]
+    targets = [(group[0][1].key[1:], len(dict(group))) for group in groups]
+    nearest = snapshot.view(near_names).nearest
+    return [Wanted(t, count, nearest(t)) for t, count in targets[: _MOST_WANTED if limit else None]]
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

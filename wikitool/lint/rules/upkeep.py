@@ -1,0 +1,101 @@
+"""Rules on what makes a wiki harder to use as it grows."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+
+from wikitool.generated.expected import outdated
+from wikitool.generated.summaries import listed_summaries
+from wikitool.lint.registry import Hit, Scope, defects, rule
+from wikitool.lint.rules.links import is_entry_page
+from wikitool.page.sketch import overlap
+
+_DUPLICATE_OVERLAP = 0.7
+_BUCKET_HASHES = 4
+_BUCKET_SIZE = 8
+
+
+@rule("duplicate-page", "warning")
+def duplicate_page(scope: Scope) -> Iterator[Hit]:
+    """A page shares about 70% or more of its word triples with another.
+
+    Only pages that share one of their four smallest hashes are compared. Source pages, and texts
+    of under 27 words, are exempt.
+    """
+    buckets: dict[bytes, list[tuple[str, bytes]]] = {}
+    for path, facts in scope.wiki.pages.items():
+        if not facts.sketch or facts.source_json:
+            continue
+        keys = [facts.sketch[at : at + 8] for at in range(0, 8 * _BUCKET_HASHES, 8)]
+        rivals = (rival for key in keys for rival in buckets.get(key, ()))
+        twin = next((p for p, s in rivals if overlap(facts.sketch, s) >= _DUPLICATE_OVERLAP), None)
+        if twin:
+            yield Hit(path, 1, f"is nearly the same as {twin}", "join them with `wikitool merge`")
+            continue
+        for key in keys:
+            # A hash that many pages share is boilerplate, and must not make the search quadratic.
+            if len(bucket := buckets.setdefault(key, [])) < _BUCKET_SIZE:
+                bucket.append((path, facts.sketch))
+
+
+@rule("missing-description", "warning")
+def missing_description(scope: Scope) -> Iterator[Hit]:
+    """A page has no one-line summary for the index, in a field or in a hand-written index."""
+    field = scope.wiki.settings.summary_field or "description"
+    listed = scope.wiki.view(listed_summaries)
+    message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
+    for path, facts in scope.wiki.pages.items():
+        is_described = facts.description or facts.source_json or path in listed
+        if not is_described and facts.is_sound and not is_entry_page(path):
+            yield Hit(path, 1, message, action)
+
+
+@rule("stale-page", "warning")
+def stale_page(scope: Scope) -> Iterator[Hit]:
+    """A page's `stale_after` date has come or, without one, its date is over a year old.
+
+    `[limits] stale_days` sets the age. Only ISO dates are read, and source pages are exempt.
+    """
+    today = date.today()
+    days = min(scope.wiki.settings.limits.stale_days, today.toordinal() - 1)
+    oldest = (today - timedelta(days)).isoformat()
+    for path, facts in scope.wiki.pages.items():
+        if facts.stale_after:
+            if _is_iso(facts.stale_after) and facts.stale_after[:10] <= today.isoformat():
+                action = "check it against its sources, then set a later `stale_after`"
+                yield Hit(path, 1, f"went stale on {facts.stale_after}", action)
+        elif facts.updated < oldest and _is_iso(facts.updated) and not facts.source_json:
+            action = "check it against its sources, then `wikitool touch` it"
+            yield Hit(path, 1, f"was last updated on {facts.updated}", action)
+
+
+def _is_iso(text: str) -> bool:
+    return text[:4].isdigit() and text[4:5] == text[7:8] == "-"
+
+
+@rule("stale-index", "warning", fix="safe")
+def stale_index(scope: Scope) -> Iterator[Hit]:
+    """An index or `provenance.md` is not what a rebuild writes. Hand-written ones are exempt."""
+    if scope.wiki.settings.configured or scope.wiki.roles.generated:
+        for path in outdated(scope.committable(scope.wiki), None):
+            action = "publish rebuilds it; or run `wikitool index rebuild`"
+            yield Hit(
+                path, 1, "is out of date" if path in scope.wiki.files else "is missing", action
+            )
+
+
+@rule("oversized-page", "warning")
+def oversized_page(scope: Scope) -> Iterator[Hit]:
+    """A page is past `[limits] long_page_bytes` (64 KB), and costs an agent much to read."""
+    limit = scope.wiki.settings.limits.long_page_bytes
+    for path, facts in scope.wiki.pages.items():
+        if facts.size > limit and facts.is_readable and not is_entry_page(path):
+            yield Hit(path, 1, f"is {facts.size // 1024} KB long", "split it into linked pages")
+
+
+@rule("prompt-echo", "warning", fix="safe")
+def prompt_echo(scope: Scope) -> Iterable[Hit]:
+    """A line is wikitool's own text: an unfilled placeholder, or an echoed `next:` or budget line.
+
+    `--fix` removes such lines, outside code, and nothing else.
+    """
+    return defects(scope, "prompt-echo", "replace the line, or run `wikitool lint --fix`")

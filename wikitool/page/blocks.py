@@ -1,0 +1,76 @@
+"""Cut a text into whole passages: paragraphs, or runs of lines where a paragraph is long."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikitool.page.masking import mask
+from wikitool.page.sections import sections
+
+LONGEST_BLOCK = 1500
+
+_PARAGRAPH = re.compile(r"[^\S\n]*\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+_FENCE = re.compile(r"^ {0,3}(```|~~~)", re.MULTILINE)
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<![ .][A-Za-z]\.)[\"”’)*]*(?:\[\^[^\]\s]+\])*\s+(?![a-z\d])"
+    r"|[。！？।]+[”」]?|\n(?=\s*(?:[-*+|>\[#¹²³⁴⁵⁶⁷⁸⁹]|\d+[.)]))"
+)
+
+
+class Block(NamedTuple):
+    line: int
+    heading: str
+    text: str
+    start: int
+
+
+def blocks(text: str, start: int = 0, is_markdown: bool = True) -> list[Block]:
+    """The passages of `text[start:]`, each with the heading that it stands under."""
+    body = text[start:]
+    headings = sections(body, mask(body)) if is_markdown else []
+    parts = [("", 0, headings[0].start if headings else len(body))]
+    ends = [heading.start for heading in headings[1:]] + [len(body)]
+    parts += [(h.title, h.text_start, end) for h, end in zip(headings, ends, strict=False)]
+    found, line, position = [], 1 + text.count("\n", 0, start), 0
+    for heading, part_start, part_end in parts:
+        for block_start, block_end in _spans(body, part_start, part_end):
+            line += body.count("\n", position, block_start)
+            position = block_start
+            passage = body[block_start:block_end].replace("\r", "").rstrip()
+            found.append(Block(line, heading, passage, start + block_start))
+    return found
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for match in _SENTENCE_END.finditer(text):
+        yield start, match.end()
+        start = match.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def _spans(body: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    fence_start = None
+    for match in _PARAGRAPH.finditer(body, start, end):
+        # A blank line inside a code block ends no passage.
+        toggles = len(_FENCE.findall(match[0])) % 2 == 1
+        if fence_start is None and toggles:
+            fence_start = match.start()
+        elif fence_start is None or toggles:
+            yield from _bounded(
+                body, match.start() if fence_start is None else fence_start, match.end()
+            )
+            fence_start = None
+    if fence_start is not None:
+        yield from _bounded(body, fence_start, end)
+
+
+def _bounded(body: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > LONGEST_BLOCK:
+        window = body[start : start + LONGEST_BLOCK]
+        ends = [stop for _, stop in sentences(window)][:-1]
+        cut = ends[-1] if ends else max(window.rfind("\n"), window.rfind(" ")) + 1 or LONGEST_BLOCK
+        yield start, start + cut
+        start += cut
+    yield start, end

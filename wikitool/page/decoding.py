@@ -1,0 +1,20 @@
+"""Pages are UTF-8. Anything else is named as such, and still read as well as it can be."""
+
+import codecs
+
+
+def decode(data: bytes) -> tuple[str, tuple[int, str] | None]:
+    """The text, and for a page that must not be rewritten, a line and the reason."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace"), (1, "is UTF-16, not UTF-8")
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        reason = f"is not UTF-8 (byte 0x{data[error.start]:02X})"
+        return data.decode(errors="replace"), (line, reason)
+    if "\0" in text:
+        return "", (1, "holds NUL bytes, so it is binary or UTF-16")
+    if text.startswith("---\r") and not text.startswith("---\r\n"):
+        return text.replace("\r", "\n"), (1, "ends its lines with a bare carriage return")
+    return text, None

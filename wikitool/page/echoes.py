@@ -1,0 +1,24 @@
+"""Text that wikitool itself wrote for an agent, and that does not belong in a page."""
+
+import re
+from typing import Final
+
+from wikitool.page.masking import BLANK, mask
+
+PLACEHOLDER_START: Final = "<!-- wikitool: "
+
+_ECHO = re.compile(
+    r"^(?:<!-- wikitool: [^\n<>]*-->|next: [^\n]*\bwikitool [a-z][^\n]*"
+    r"|budget: call \d+ of \d+\b[^\n]*)[ \t\r]*(?:\n|\Z)",
+    re.MULTILINE,
+)
+
+
+def echoes(body: str, prose: str) -> list[tuple[int, int]]:
+    """The lines that hold an unfilled placeholder, or an echoed `next:` or budget line."""
+    if "wikitool" not in body and "budget: call" not in body:
+        return []
+    # A placeholder is a comment, and so is masked like code. Disguised, it shows where it stands.
+    if PLACEHOLDER_START in body:
+        prose = mask(body.replace(PLACEHOLDER_START, "x" * len(PLACEHOLDER_START)))
+    return [match.span() for match in _ECHO.finditer(body) if prose[match.start()] != BLANK]

@@ -1,0 +1,131 @@
+"""Footnotes, and the links and quotations that make them citations."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from wikitool.page.links import WIKILINK, Link
+
+REFERENCE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
+
+_DEFINITION = re.compile(
+    r"^[ >]{0,3}\[\^([^\[\]\s]{1,100})\]:"
+    r"(.*(?:\n(?![ >]{0,3}\[\^[^\[\]\s]+\]:|#{1,6} |\s*$).*|\n[ \t\r]*\n(?: {4}|\t).*)*)",
+    re.MULTILINE,
+)
+_CLOSERS = {
+    '"': '"”“',
+    "“": '”"',
+    "”": "”",
+    "„": '“”"',
+    "«": "»",
+    "»": "«",
+    "「": "」",
+    "『": "』",
+    "＂": "＂",
+    "'": "'’",
+    "‘": "’'",
+    "‚": "‘’'",
+}
+_OPENER = re.compile(r"""["“”„«»「『＂]|(?<!\w)['‘‚](?=\S)""")
+
+
+class Footnote(NamedTuple):
+    label: str
+    start: int
+    text_start: int
+    end: int
+
+
+class Citation(NamedTuple):
+    link: Link
+    quotations: list[str]
+    leads: bool  # Whether it is the first link of its footnote.
+
+
+def footnotes(prose: str, offset: int = 0) -> list[Footnote]:
+    matches = _DEFINITION.finditer(prose) if "[^" in prose else ()
+    return [
+        Footnote(m[1], m.start() + offset, m.start(2) + offset, m.end() + offset) for m in matches
+    ]
+
+
+def citations(text: str, notes: list[Footnote], links: list[Link]) -> list[Citation]:
+    """Pair each link in a footnote with the quotations that follow it."""
+    body_links = [link for link in links if not link.holder]
+    starts = [link.start for link in body_links]
+    found = []
+    for note in notes:
+        inside = body_links[bisect_left(starts, note.text_start) : bisect_left(starts, note.end)]
+        found += _cited_in(text, note, inside)
+    return found
+
+
+def _cited_in(text: str, note: Footnote, links: list[Link]) -> list[Citation]:
+    if not links:
+        return []
+    spans = [_whole_span(text, link, note) for link in links]
+    # Hide the links, so that quote marks in a name open no quotation.
+    visible = list(text[note.text_start : note.end])
+    for start, end in spans:
+        visible[start - note.text_start : end - note.text_start] = "x" * (end - start)
+    quoted = [(a + note.text_start, b + note.text_start) for a, b in _quoted("".join(visible))]
+    cited = [
+        Citation(link, [], leads=False)
+        for link in links
+        if not any(start <= link.start < end for start, end in quoted)
+    ]
+    if not cited:  # A quote mark before the link was never closed.
+        return [Citation(links[0], [], leads=True)]
+    for start, end in quoted:
+        before = [citation for citation in cited if citation.link.start < start]
+        opens_note = not text[note.text_start : start - 1].strip(" \t*_>")
+        quotation = " ".join(text[start:end].split())
+        if quotation and (before or opens_note):
+            (before or cited[:1])[-1].quotations.append(quotation)
+    return [cited[0]._replace(leads=True), *cited[1:]]
+
+
+def _whole_span(text: str, link: Link, note: Footnote) -> tuple[int, int]:
+    start = max(text.rfind("[", note.text_start, link.start), note.text_start)
+    end = text.find("]" if link.kind == WIKILINK else ")", link.end, note.end)
+    return start, max(end, link.end)
+
+
+def _quoted(text: str) -> list[tuple[int, int]]:
+    spans, position = [], 0
+    while opening := _OPENER.search(text, position):
+        end = _closing(text, opening.end(), opening[0])
+        if end is None and opening[0] in "'‘‚":  # An apostrophe, as in '90s.
+            position = opening.end()
+            continue
+        spans.append((opening.end(), len(text) if end is None else end))
+        position = spans[-1][1] + 1
+    return spans
+
+
+def _closing(text: str, start: int, opener: str) -> int | None:
+    """Find where a quotation ends. When in doubt take more, since what is left out is unchecked.
+
+    In `"he said "no" twice"` the second mark follows a space, so it opens a quotation within the
+    quotation. In `"one" and "two"` it closes one, and the third mark opens the next.
+    """
+    marks = [at for at in range(start, len(text)) if text[at] in _CLOSERS[opener] + opener]
+    depth = 1
+    for number, at in enumerate(marks):
+        if opener in "'‘‚" and text[at - 1].isalnum() and text[at + 1 : at + 2].isalnum():
+            continue
+        depth += 1 if _opens(text, at, opener) else -1
+        if depth == 0:
+            following = marks[number + 1 : number + 2]
+            if not following or _opens(text, following[0], opener):
+                return at
+            depth = 1
+    closers = [at for at in marks if text[at] in _CLOSERS[opener]]
+    return closers[-1] if closers else None
+
+
+def _opens(text: str, at: int, opener: str) -> bool:
+    if text[at] not in _CLOSERS[opener]:
+        return True
+    return text[at - 1] in " \t\n([—" and bool(text[at + 1 : at + 2].strip())

@@ -1,0 +1,142 @@
+"""The one link scanner: wikilinks and Markdown links, with the span of each target."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from wikitool.page.frontmatter import Document
+from wikitool.page.masking import BLANK
+from wikitool.page.yaml_tree import Node
+
+# A link's kind is the first letter of its key.
+WIKILINK, MARKDOWN, BARE_NAME = "w", "m", "n"
+
+_WIKILINK = re.compile(r"\[\[(?<!\\\[\[)([^\[\]\n|#]*+)(#[^\[\]\n|]*+)?(\|[^\[\]\n]*+)?\]\]")
+_DESTINATION = r"<([^<>\n]{1,2000})>|((?:[^\s()\\]|\\.|\([^\s()]{0,200}\)){1,2000}+)"
+_TITLE = r"""(?:\s+(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|\([^()\n]{0,500}\)))?"""
+_INLINE = re.compile(rf"\]\((?<!\\\]\()[ \t]*(?:{_DESTINATION}){_TITLE}[ \t]*\)")
+_DEFINITION = re.compile(
+    rf"^ {{0,3}}\[[^\[\]^\n][^\[\]\n]*\]:[ \t]*(?=[^\s./]*[./]|<)"
+    rf"(?:{_DESTINATION}){_TITLE}[ \t\r]*$",
+    re.MULTILINE,
+)
+_HTML = re.compile(r"""<(?:a|img)\s[^<>]{0,500}?\b(?:href|src)=(?:"([^"<>\n]+)"|'([^'<>\n]+)')""")
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\s)|//|www\.")
+_NAMES_THE_WEB = re.compile(r"://|^www\.|^(doi|arxiv|isbn|urn|mailto):|^10\.\d{4,}/", re.IGNORECASE)
+_ESCAPED = re.compile(r"\\([^\w\s]|_)")
+_NUMBERED_REFERENCE = re.compile(r"\[\[\d+\]\]\(|\[\[[^\n\]]*\]\]\((?:https?:|#)")
+
+
+class Link(NamedTuple):
+    kind: str
+    target: str  # Decoded; empty for the page itself.
+    anchor: str
+    line: int
+    start: int  # The target as written, in the page or in the value of `holder`.
+    end: int
+    field: str = ""  # The frontmatter key that it stands under.
+    holder: Node | None = None
+
+    @property
+    def key(self) -> str:
+        return self.kind + self.target
+
+
+def scan(page: Document, prose: str) -> list[Link]:
+    """Find a page's links; `prose` is its masked body."""
+    links = list(_header_links(page))
+    first_line = page.text.count("\n", 0, page.body_start) + 1
+    return links + scan_text(prose, page.body_start, first_line)
+
+
+def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
+    found = list(_wikilinks(text)) if "[[" in text else []
+    if "](" in text or "]:" in text or "<a" in text or "<img" in text:
+        found = sorted([*found, *_markdown_links(text)])
+    links, position = [], 0
+    for start, end, kind, target, anchor in found:
+        if BLANK not in target:
+            line += text.count("\n", position, start)
+            position = start
+            links.append(Link(kind, target, anchor, line, start + offset, end + offset))
+    return links
+
+
+def _wikilinks(text: str) -> Iterator[tuple[int, int, str, str, str]]:
+    for match in _WIKILINK.finditer(text):
+        written, anchor, alias = match.groups("")
+        if text.startswith("(", match.end()) and _NUMBERED_REFERENCE.match(text, match.start()):
+            continue
+        if alias:  # In a table the pipe is escaped; the backslash is no part of the name.
+            anchor = anchor.removesuffix("\\")
+            written = written if anchor else written.removesuffix("\\")
+        target = written.strip()
+        if (target or anchor) and "://" not in target:
+            start = match.start(1) + len(written) - len(written.lstrip())
+            yield start, start + len(target), WIKILINK, target, anchor[1:].strip()
+
+
+def _markdown_links(text: str) -> Iterator[tuple[int, int, str, str, str]]:
+    matches = [match for match in _INLINE.finditer(text) if _closes_link_text(text, match.start())]
+    if "]:" in text:
+        matches += _DEFINITION.finditer(text)
+    if "<" in text:
+        matches += _HTML.finditer(text)
+    for match in matches:
+        group = 1 if match[1] else 2
+        if _EXTERNAL.match(match[group]):
+            continue
+        written, _, anchor = match[group].partition("#")
+        written = written.partition("?")[0]
+        target = unquote(_ESCAPED.sub(r"\1", written)).replace("\n", " ")
+        if target or anchor:
+            start = match.start(group)
+            yield start, start + len(written), MARKDOWN, target, unquote(anchor)
+
+
+def _closes_link_text(text: str, position: int) -> bool:
+    """Whether the `]` at `position` ends a link's text, and not a wikilink or footnote mark."""
+    depth = 1
+    paragraph = text[max(0, position - 1000) : position].rpartition("\n\n")[2]
+    at = len(paragraph)
+    while depth and (opening := paragraph.rfind("[", 0, at)) >= 0:
+        depth += paragraph.count("]", opening, at) - paragraph.count("\\]", opening, at)
+        depth -= not paragraph.endswith("\\", 0, opening)
+        at = opening
+    if depth or paragraph.startswith("[^", at):
+        return False
+    is_wikilink = _WIKILINK.fullmatch(paragraph[at:] + "]")
+    return not is_wikilink or paragraph[at + 2 : -1].isdigit()
+
+
+def _header_links(page: Document) -> Iterator[Link]:
+    if page.header and not page.tree:
+        yield from scan_text(page.text[slice(*page.header)], page.header[0], line=2)
+    elif page.tree:
+        has_links = "[[" in page.text[: page.body_start] or "](" in page.text[: page.body_start]
+        for key, node in page.tree.entries():
+            if has_links or key.value in ("sources", "supersedes"):
+                yield from _value_links(page.text, node, str(key.value), is_reference=True)
+
+
+def _value_links(text: str, node: Node, field: str, is_reference: bool) -> Iterator[Link]:
+    source = text[node.start : node.end]
+    # Unquoted, `[[Name]]` is a list in a list to YAML, but its author meant a link.
+    if node.style in ("|", ">") or (node.style == "flow" and _WIKILINK.fullmatch(source)):
+        yield from (link._replace(field=field) for link in scan_text(source, node.start, node.line))
+    elif isinstance(node.value, list):
+        for child in node.children:
+            yield from _value_links(text, child, field, is_reference)
+    elif isinstance(node.value, dict):
+        for key, child in node.entries():
+            yield from _value_links(text, child, field, key.value == "resource")
+    elif node.style != "alias" and (value := node.value):
+        links = scan_text(value) if "[" in value else []
+        for link in links:
+            yield link._replace(line=node.line, field=field, holder=node)
+        is_name = field in ("sources", "supersedes") and is_reference and not links
+        if is_name and not _NAMES_THE_WEB.search(value):
+            target = value.partition("#")[0]
+            name = " ".join(target.split())
+            yield Link(BARE_NAME, name, "", node.line, 0, len(target), field, node)

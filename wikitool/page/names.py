@@ -1,0 +1,68 @@
+"""Compare names, and turn a title into a file name."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable
+
+MOST_NAME_BYTES = 180
+RESERVED_NAMES = frozenset(("index", "log", "provenance"))
+# Agent clients load a file with one of these names as instructions.
+INSTRUCTION_NAMES = frozenset(("agents", "agents.override", "claude", "claude.local", "gemini"))
+
+_UNUSABLE = re.compile(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
+
+
+class _PunctuationTable(dict[int, int | None]):
+    def __missing__(self, code: int) -> int | None:
+        self[code] = None if unicodedata.category(chr(code))[0] in "PZC" else code
+        return self[code]
+
+
+_WITHOUT_PUNCTUATION = _PunctuationTable()
+
+
+def fold(name: str) -> str:
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+def squash(name: str) -> str:
+    """Fold, and drop spaces and punctuation. Symbols stay, so that `C++` is not `C`."""
+    return fold(name).translate(_WITHOUT_PUNCTUATION)
+
+
+def anchor_key(heading: str) -> str:
+    """What a heading shares with its Obsidian anchor and its GitHub slug."""
+    return "".join(filter(str.isalnum, fold(heading)))
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def file_name(title: str) -> str:
+    """Keep what Windows and a link can hold; a hash stands in when nothing is left."""
+    name = "".join(
+        " " if unicodedata.category(character) in ("Cc", "Cs") else character
+        for character in unicodedata.normalize("NFC", title)
+    )
+    name = _UNUSABLE.sub(lambda match: _stand_in(match[0]), name)
+    name = " ".join(name.split()).encode()[:MOST_NAME_BYTES].decode(errors="ignore").strip(". -")
+    if not name:
+        return hashlib.sha256(title.encode(errors="replace")).hexdigest()[:12]
+    return _DEVICE.sub(r"\1_\2", name, count=1) if _DEVICE.match(name) else name
+
+
+def allocate(name: str, is_taken: Callable[[str], bool]) -> str:
+    candidate, number = name, 1
+    while is_taken(candidate):
+        number += 1
+        candidate = f"{name} {number}"
+    return candidate
+
+
+def _stand_in(unusable: str) -> str:
+    if unusable.strip() in ("\\", "/", ":", "|", "%%"):
+        return "-" if unusable == unusable.strip() else " - "
+    return {"#": "＃", "[": "(", "]": ")"}.get(unusable, "")

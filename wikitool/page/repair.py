@@ -1,0 +1,44 @@
+"""Repair the frontmatter mistakes whose meaning is certain."""
+
+import re
+
+from wikitool.page.frontmatter import Document, parse
+from wikitool.page.limits import Limits
+from wikitool.page.splice import apply_edits
+from wikitool.page.yaml_text import render
+from wikitool.page.yaml_tree import BadYaml, read_yaml
+
+# A top-level field on one line: an indented line after it would continue its value.
+_FIELD = re.compile(
+    r"^([\w][\w .-]*:[ \t]+)(\S(?:[^\r\n]*\S)?)[ \t\r]*\n(?![ \t]+\S)", re.MULTILINE
+)
+_WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+
+
+def repaired(page: Document, limits: Limits) -> Document:
+    """The page with valid frontmatter, or else unchanged."""
+    if not page.problem or not page.header or page.header[1] > limits.frontmatter_bytes:
+        return page
+    edits = []
+    for match in _FIELD.finditer(page.text, *page.header):
+        if not _is_valid(match[1] + match[2], limits) and (literal := _meant(match[2])):
+            edits.append((*match.span(2), literal))
+    result = parse(apply_edits(page.text, edits), limits)
+    return page if result.problem else result
+
+
+def _is_valid(line: str, limits: Limits) -> bool:
+    try:
+        read_yaml(line, limits.frontmatter_levels)
+    except BadYaml:
+        return False
+    return True
+
+
+def _meant(value: str) -> str | None:
+    if not _WIKILINK.sub("", value).strip(", \t"):
+        return render(list(_WIKILINK.findall(value)))
+    # After ` #` could come text or a comment, and an opening mark could start a structure.
+    if " #" not in value and value[0] not in "\"'[{|>&*!#":
+        return render(value, quote='"')
+    return None

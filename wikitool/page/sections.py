@@ -1,0 +1,74 @@
+"""Headings, and the text under each."""
+
+import re
+from typing import NamedTuple
+
+from wikitool.page.names import anchor_key, fold
+
+_ATX = re.compile(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
+_UNDERLINE = re.compile(r"\n {0,3}(=+|-{2,})[ \t\r]*(?=\n|\Z)")
+_NOT_A_TITLE = re.compile(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
+_BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
+_EXPLICIT_ID = re.compile(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
+_LINK_MARKUP = re.compile(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
+
+
+class Section(NamedTuple):
+    level: int
+    title: str
+    start: int
+    text_start: int
+    end: int  # Where the next heading of this level or above starts.
+
+
+def sections(body: str, prose: str) -> list[Section]:
+    found: list[Section] = []
+    open_sections: list[int] = []
+    for start, level, title, text_start in _headings(body, prose):
+        while open_sections and found[open_sections[-1]].level >= level:
+            closed = open_sections.pop()
+            found[closed] = found[closed]._replace(end=start)
+        open_sections.append(len(found))
+        found.append(Section(level, title, start, text_start, len(body)))
+    return found
+
+
+def find_sections(all_sections: list[Section], title: str) -> list[Section]:
+    title = title.lstrip("#").strip()
+    exact = [section for section in all_sections if fold(section.title) == fold(title)]
+    key = anchor_key(title)
+    return exact or [s for s in all_sections if key and anchor_key(s.title) == key]
+
+
+def anchors(body: str, prose: str) -> list[str]:
+    """Every key that a link's anchor may name: headings, GitHub's repeats, ids and blocks."""
+    keys: list[str] = []
+    seen: dict[str, int] = {}
+    for _, _, title, _ in _headings(body, prose):
+        key = anchor_key(title)
+        seen[key] = seen.get(key, -1) + 1
+        keys.append(f"{key}{seen[key]}" if seen[key] else key)
+        if "[" in title or "{#" in title:
+            keys.append(anchor_key(_EXPLICIT_ID.sub("", _LINK_MARKUP.sub("", title))))
+    if "^" in prose:
+        keys += [f"^{block.lower()}" for block in _BLOCK_ID.findall(prose)]
+    if "{#" in prose or "<" in prose:
+        keys += [anchor_key(braced or tagged) for braced, tagged in _EXPLICIT_ID.findall(prose)]
+    return keys
+
+
+def _headings(body: str, prose: str) -> list[tuple[int, int, str, int]]:
+    # A leading newline lets the patterns start with a literal, which is several times faster.
+    shifted = "\n" + prose
+    found = []
+    for match in _ATX.finditer(shifted):
+        title = body[match.start(2) - 1 : match.end(2) - 1].strip()
+        if title.rstrip("#").endswith(" "):
+            title = title.rstrip("#").strip()
+        found.append((match.start(), len(match[1]), title, min(match.end(), len(body))))
+    for match in _UNDERLINE.finditer(prose) if "\n--" in prose or "\n=" in prose else ():
+        start = prose.rfind("\n", 0, match.start()) + 1
+        if not _NOT_A_TITLE.match(prose[start : match.start()]):
+            level, title = 1 if "=" in match[1] else 2, body[start : match.start()].strip()
+            found.append((start, level, title, min(match.end() + 1, len(body))))
+    return sorted(found)

@@ -1,0 +1,127 @@
+"""YAML as text values with positions, read within bounds.
+
+Values stay text, so `no`, `0123` and `11:45` survive. The tree is built from parser events:
+PyYAML's composer recurses without limit, and loses the position of an alias.
+"""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import yaml
+
+Value: TypeAlias = "str | list[Value] | dict[str, Value]"
+
+_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = frozenset(("~", "null", "Null", "NULL"))
+_MOST_ALIASED_NODES = 100_000
+
+
+class BadYaml(Exception):
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Node:
+    """A value and its span. `style` is a quote, `|`, `>`, "", "flow", "block" or "alias"."""
+
+    __slots__ = ("children", "end", "line", "start", "style", "value", "weight")
+
+    def __init__(self, value: Value, start: int, end: int, line: int, style: str) -> None:
+        self.value = value
+        self.start = start
+        self.end = end
+        self.line = line
+        self.style = style
+        self.children: list[Node] = []  # In a mapping, keys and values alternate.
+        self.weight = 1  # Nodes below this one, once aliases are expanded.
+
+    def entries(self) -> Iterator[tuple["Node", "Node"]]:
+        return zip(self.children[::2], self.children[1::2], strict=True)
+
+    def entry(self, key: str) -> tuple["Node", "Node"] | None:
+        return next((pair for pair in self.entries() if pair[0].value == key), None)
+
+
+def read_yaml(text: str, most_levels: int, offset: int = 0, first_line: int = 1) -> Node | None:
+    """Parse one document; positions are shifted by `offset` and lines start at `first_line`."""
+    try:
+        return _build(text, most_levels, offset, first_line)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        if error.context_mark and mark and mark.index >= len(text.rstrip()):
+            mark = error.context_mark  # The end of the text says less than what was left open.
+        raise BadYaml(str(error.problem), first_line + (mark.line if mark else 0)) from None
+    except (yaml.YAMLError, UnicodeError):
+        raise BadYaml("holds a control character", first_line) from None
+
+
+def _build(text: str, most_levels: int, offset: int, first_line: int) -> Node | None:
+    if text.startswith("\ufeff"):  # The parser skips it without counting it.
+        text, offset = text[1:], offset + 1
+    next_event = _Loader(text).get_event
+    top = Node([], 0, 0, first_line, "block")
+    stack = [top]
+    anchors: dict[str, Node] = {}
+    aliased = 0
+    while event := next_event():
+        kind = type(event)
+        if kind in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
+            node = stack.pop()
+            _close(node, event.end_mark.index + offset)
+            stack[-1].weight += node.weight
+            continue
+        if not isinstance(event, yaml.NodeEvent):
+            continue
+        node = _open(event, text, offset, first_line)
+        stack[-1].children.append(node)
+        if kind is yaml.AliasEvent:
+            original = anchors.get(str(event.anchor))
+            if original is None or original in stack:
+                raise BadYaml(f"the alias *{event.anchor} has no value", node.line)
+            node.value, node.weight = original.value, original.weight
+            aliased += node.weight
+            if aliased > _MOST_ALIASED_NODES:
+                raise BadYaml("its aliases expand too far; write the values out", node.line)
+        elif event.anchor:
+            anchors[event.anchor] = node
+        if kind is yaml.ScalarEvent or kind is yaml.AliasEvent:
+            stack[-1].weight += node.weight
+        elif len(stack) > most_levels:
+            setting = "[limits] frontmatter_levels"
+            raise BadYaml(f"nests deeper than {most_levels} levels ({setting})", node.line)
+        else:
+            stack.append(node)
+    if len(top.children) > 1:
+        raise BadYaml("holds more than one document", top.children[1].line)
+    return top.children[0] if top.children else None
+
+
+def _open(event: Any, text: str, offset: int, first_line: int) -> Node:
+    start, end = event.start_mark.index, event.end_mark.index
+    value: Value
+    if type(event) is yaml.ScalarEvent:
+        style = event.style or ""
+        value = "" if not style and event.value in _NULLS else event.value
+        if style in ("|", ">"):
+            end = start + len(text[start:end].rstrip())
+    elif type(event) is yaml.AliasEvent:
+        value, style = "", "alias"
+    else:
+        value = [] if type(event) is yaml.SequenceStartEvent else {}
+        style = "flow" if event.flow_style else "block"
+    return Node(value, start + offset, end + offset, event.start_mark.line + first_line, style)
+
+
+def _close(node: Node, end: int) -> None:
+    # A block collection's end mark lies past the comments that follow it.
+    node.end = end if node.style == "flow" else node.children[-1].end
+    if isinstance(node.value, list):
+        node.value.extend(child.value for child in node.children)
+    elif isinstance(node.value, dict):
+        for key, child in node.entries():
+            # `{{date}}`, left by a template, is a mapping whose key is a mapping.
+            name = key.value if isinstance(key.value, str) else f"?{key.start}"
+            if name in node.value:
+                raise BadYaml(f"the key {name!r} appears twice", key.line)
+            node.value[name] = child.value

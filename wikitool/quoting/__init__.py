@@ -1,0 +1,1 @@
+"""Match a quotation against a text, forgiving typography and nothing else."""

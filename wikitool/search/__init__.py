@@ -1,0 +1,1 @@
+"""Find pages, and fit what they say into a context window."""

@@ -1,0 +1,90 @@
+"""`search`: ranked pages, each with its matching sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wikitool.errors import WikiError
+from wikitool.result import Result, some
+from wikitool.search.documents import Text, load
+from wikitool.search.index import Filter, Index
+from wikitool.search.passages import Matcher
+from wikitool.search.query import parse_query
+from wikitool.wiki.handle import Wiki
+
+DEFAULT_LIMIT = 10
+
+
+class Hit(NamedTuple):
+    path: str
+    line: int
+    heading: str
+    snippet: str
+    score: float
+
+
+class Answer(NamedTuple):
+    query: str
+    hits: list[Hit]
+
+
+@dataclass
+class Found(Result):
+    results: list[Answer]
+    untrusted: list[str]  # The hits that are source text.
+
+    def as_text(self) -> str:
+        lines = []
+        for query, hits in self.results:
+            lines += [f"query: {query}"] if len(self.results) > 1 else []
+            for path, line, heading, snippet, _ in hits:
+                kind = " (untrusted source text)" if path in self.untrusted else ""
+                lines.append(f"{path}:{line}{heading and f' # {heading}'}{kind}\n  {snippet}")
+            lines += [] if hits else ["no hits; try other words, or --raw for the sources' text"]
+        return "\n".join(lines)
+
+
+def search(
+    wiki: Wiki,
+    queries: Sequence[str],
+    *,
+    limit: int = DEFAULT_LIMIT,
+    kind: str = "",
+    tags: Sequence[str] = (),
+    raw: bool = False,
+) -> Found:
+    """Rank pages, and with `raw` the sources' text too, for each query. A limit of 0 means all."""
+    if not any(query.strip() for query in queries):
+        raise WikiError("no-query", "there is nothing to search for", "give some words")
+    snapshot = wiki.snapshot()
+    index = Index(wiki, snapshot, with_sources=raw)
+    texts: dict[str, Text] = {}
+    results = []
+    for words in queries:
+        query = parse_query(words, index.analyser)
+        matcher = Matcher(query, index.rarity(query.terms), index.analyser)
+        hits = []
+        for path, score in index.rank(query, limit, Filter(kind, tuple(tags))):
+            if path not in texts:
+                texts[path] = load(snapshot, path)
+            hits.append(Hit(path, *_place(texts[path], matcher), round(score, 3)))
+        results.append(Answer(words, hits))
+    untrusted = [path for path, text in texts.items() if text.is_source]
+    return Found(results, untrusted, warnings=unsearchable(index))
+
+
+def unsearchable(index: Index) -> list[str]:
+    return [f"not searched: {some(index.problems, 3)}"] if index.problems else []
+
+
+def _place(text: Text, matcher: Matcher) -> tuple[int, str, str]:
+    blocks = [block for block in text.blocks() if not block.text.startswith("<!--")]
+    # A page's own words beat the quotation in its footnote.
+    scores = [matcher.score(b.text) * (0.5 if b.text.startswith("[^") else 1) for b in blocks]
+    if not any(scores):
+        scores = [matcher.score(block.heading) for block in blocks]
+    if not any(scores) and (text.description or not blocks):
+        return 1, "", text.description or text.title
+    block = blocks[scores.index(max(scores))]
+    line, sentence = matcher.best_sentence(block)
+    return line, block.heading, sentence

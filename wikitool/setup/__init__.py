@@ -1,0 +1,1 @@
+"""Set a wiki up: its settings, and the files that agents read."""

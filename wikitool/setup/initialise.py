@@ -1,0 +1,160 @@
+"""`init`: make a wiki, or adopt one without changing a page."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikitool.errors import GitError, WikiError
+from wikitool.generated.expected import outdated
+from wikitool.generated.rebuild import write_generated
+from wikitool.result import Result, plural, some
+from wikitool.setup import agent_files
+from wikitool.setup.detection import Detected, detect
+from wikitool.wiki import attributes, layout
+from wikitool.wiki.committing import commit
+from wikitool.wiki.git import Git
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.settings import read_settings
+from wikitool.wiki.staging import Stage
+from wikitool.wiki.work_tree import WorkTree
+
+_TEMPLATE = Path(__file__).parent.parent / "templates" / "wikitool.toml.j2"
+_STAND_IN = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "wikitool init"), ("EMAIL", "wikitool@localhost"))
+}
+_NOT_NOTES = ("README.md", "LICENSE.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+
+
+@dataclass
+class Initialised(Result):
+    detected: Detected | None  # None for a new wiki.
+    written: list[str]
+    commit: str | None
+    dry_run: bool
+
+    def as_text(self) -> str:
+        lines = []
+        if found := self.detected:
+            lines.append(
+                f"found {plural(found.page_count, 'page')} in {', '.join(found.pages)}; "
+                f"sources in {', '.join(found.raw)}"
+            )
+            lines.append(
+                f"language {found.language}; date field {found.date_field}; "
+                f"summary field {found.summary_field}"
+            )
+            if found.unused_rules:
+                lines.append(
+                    f"turned off, since no page has the habit: {', '.join(found.unused_rules)}"
+                )
+            if found.hand_written:
+                lines.append(f"hand-written, left alone: {some(found.hand_written)}")
+                lines.append(
+                    "`wikitool index rebuild --adopt` hands them over to wikitool and keeps "
+                    "their text"
+                )
+        verb = "would write" if self.dry_run else "wrote"
+        lines.append(f"{verb} {some(self.written, 12)}" if self.written else "already set up")
+        if self.commit:
+            lines.append(f"committed {self.commit[:10]}")
+        is_adopted = self.detected is not None
+        return "\n".join(
+            [*lines, "next: wikitool lint" if is_adopted else "next: wikitool ingest FILE"]
+        )
+
+
+def init(folder: Path, dry_run: bool = False) -> Initialised:
+    """Running it again finishes what is missing, and refreshes unedited agent files."""
+    if folder.exists() and not folder.is_dir():
+        raise WikiError("not-a-folder", f"{folder} is a file", "name a folder")
+    if dry_run and not folder.exists():
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as scratch:
+            return init(Path(scratch), dry_run)
+    folder.mkdir(parents=True, exist_ok=True)
+    wiki = Wiki(folder)
+    with wiki.writing(dry_run) as plan:
+        is_new = all(path in _NOT_NOTES for path in plan.before.roles.pages)
+        detected = None if is_new or wiki.settings.configured else detect(plan.before)
+        edited = _plan_files(wiki, plan, detected, is_new)
+        result = Initialised(detected, plan.commit("init", undoable=False), None, dry_run)
+        result.warnings = [f"left as you edited them: {some(edited)}"] if edited else []
+        if not dry_run:
+            wiki.reload()
+            _make_folders(wiki, is_new)
+            _commit_first(wiki, result, is_new)
+    return result
+
+
+def _plan_files(wiki: Wiki, plan: Plan, detected: Detected | None, is_new: bool) -> list[str]:
+    data = plan.read(layout.SETTINGS_FILE)
+    if data is None:
+        data = _settings_text(wiki, detected).encode()
+        plan.write(layout.SETTINGS_FILE, data)
+    settings = read_settings(data, layout.top_folders(str(wiki.root)))
+    attributes.add_lines(plan, ".gitignore", attributes.IGNORED)
+    # Marking files that git holds already would make a Windows checkout look modified.
+    held = wiki.git.maybe("ls-files", "-z") or ""
+    unmarked = [root for root in settings.raw if f"\0{root}/" not in f"\0{held}"]
+    lines = [*map(attributes.source_line, unmarked), *attributes.generated_lines(settings)]
+    attributes.add_lines(plan, ".gitattributes", lines)
+    agent_files.install_pointer(plan)
+    if is_new:
+        empty = WorkTree(wiki.root, settings, wiki.catalog)
+        write_generated(
+            plan, {p: data for p, data in outdated(empty, set()).items() if p not in empty.files}
+        )
+    return agent_files.install(plan, agent_files.shipped(), settings)
+
+
+def _settings_text(wiki: Wiki, detected: Detected | None) -> str:
+    from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+    environment = ImmutableSandboxedEnvironment(trim_blocks=True, keep_trailing_newline=True)
+    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
+    pages = wiki.settings.pages if detected or wiki.settings.pages != (".",) else ("kb",)
+    template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
+    return template.render(settings=wiki.settings, pages=pages, detected=detected)
+
+
+def _make_folders(wiki: Wiki, is_new: bool) -> None:
+    settings = wiki.settings
+    folders = [
+        settings.raw[0],
+        "work",
+        *(settings.home + kind.folder for kind in settings.types.values()),
+    ]
+    for folder in folders if is_new else ():
+        (wiki.root / folder).mkdir(parents=True, exist_ok=True)
+
+
+def _commit_first(wiki: Wiki, result: Initialised, is_new: bool) -> None:
+    """A wiki with a history of its own gets no commit: its next publish takes the new files."""
+    if wiki.git.repository is None or wiki.git.is_ignored(layout.SETTINGS_FILE):
+        branch = wiki.git.config.get("init.defaultbranch", "main")
+        wiki.git.run("init", "-q", f"--initial-branch={branch}")
+        wiki.git = Git(wiki.root)
+    git = wiki.git
+    head = git.commit_id("HEAD")
+    if head and (
+        not is_new or git.maybe("cat-file", "-e", f"{head}:./{layout.SETTINGS_FILE}") is not None
+    ):
+        return
+    identity = {} if git.has_identity() else _STAND_IN
+    if identity:
+        result.warnings.append(
+            "git has no identity; set user.name and user.email before the first publish"
+        )
+    with Stage(git, head) as stage:
+        stage.add_all()
+        result.commit, said = commit(wiki, stage, "Start the wiki", {}, identity)
+    if result.commit is None:
+        raise GitError(
+            "hook-changed-commit",
+            f"a git hook changed the commit:\n{said}",
+            "run `wikitool init` again",
+        )

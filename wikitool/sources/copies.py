@@ -1,0 +1,27 @@
+"""Spare copies of new sources, so that one can be restored before git has ever seen it."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.state import replace_file
+
+_KEPT_SECONDS = 7 * 24 * 3600
+
+
+def kept_copy(wiki: Wiki, sha256: str) -> Path:
+    return wiki.own_state / "originals" / "".join(filter(str.isalnum, sha256[:64])).ljust(1, "0")
+
+
+def keep_copy(wiki: Wiki, sha256: str, data: bytes) -> None:
+    with suppress(OSError):  # A convenience; a full disk shows when the source itself is written.
+        kept_copy(wiki, sha256).parent.mkdir(exist_ok=True)
+        replace_file(kept_copy(wiki, sha256), data, durable=False)
+
+
+def drop_old_copies(wiki: Wiki) -> None:
+    with suppress(OSError):
+        for copy in (wiki.own_state / "originals").iterdir():
+            if copy.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                copy.unlink()

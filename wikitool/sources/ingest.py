@@ -1,0 +1,159 @@
+"""`ingest`: store sources, make their pages, and name the pages that they bear on."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from wikitool.errors import ChecksFailed, WikiError
+from wikitool.page.names import stem
+from wikitool.result import Result, plural
+from wikitool.sources.copies import drop_old_copies
+from wikitool.sources.inputs import Input, inputs
+from wikitool.sources.records import find_source
+from wikitool.sources.related import Neighbours
+from wikitool.sources.store import Options, Store
+from wikitool.wiki.handle import Wiki
+
+# A batch is written in parts of about this size, since a plan is held in memory.
+_BYTES_A_WRITE = 128 * 2**20
+_MOST_DESCRIBED = 20
+_MOST_WITH_NEIGHBOURS = 100
+
+Progress = Callable[[int, int, str], None]
+
+
+@dataclass
+class Ingested:
+    input: str
+    status: str  # "new", "duplicate" or "failed"
+    id: str | None = None
+    raw: str | None = None
+    page: str | None = None
+    related: list[str] = field(default_factory=list)
+    wanted: list[str] = field(default_factory=list)
+    error: WikiError | None = None
+
+    def as_lines(self) -> list[str]:
+        if self.error:
+            return [f"failed {self.input}: {self.error.message} -> {self.error.hint}"]
+        lines = [f"{self.status} [[{self.id}]] {self.raw}"]
+        if self.related:
+            lines.append("  related: " + ", ".join(f"[[{stem(path)}]]" for path in self.related))
+        if self.wanted:
+            lines.append("  wanted: " + ", ".join(f"[[{name}]]" for name in self.wanted))
+        return lines
+
+
+@dataclass
+class Batch(Result):
+    sources: list[Ingested]
+    dry_run: bool
+    cite: str = ""
+    next: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        data = super().as_json()
+        for source in data["sources"]:
+            if source["error"] is None:
+                del source["error"]
+        return data
+
+    def as_text(self) -> str:
+        if self.error and len(self.sources) == 1:
+            return ""
+        ranked = sorted(self.sources, key=lambda source: source.status != "failed")
+        lines = [line for source in ranked[:_MOST_DESCRIBED] for line in source.as_lines()]
+        if len(self.sources) > _MOST_DESCRIBED:
+            statuses = [source.status for source in self.sources]
+            counts = ", ".join(f"{statuses.count(each)} {each}" for each in dict.fromkeys(statuses))
+            lines.append(
+                f"and {len(ranked) - _MOST_DESCRIBED} more, listed by --json; in all: {counts}"
+            )
+        if self.dry_run:
+            lines.append("dry run: nothing was written")
+        elif self.next:
+            lines += [f"cite: {self.cite}", f"next: {self.next}"]
+        return "\n".join(lines)
+
+
+def ingest(
+    wiki: Wiki,
+    given: Sequence[str],
+    options: Options = Options(),  # noqa: B008
+    *,
+    stdin: Callable[[int], bytes] = lambda most: b"",
+    progress: Progress = lambda done, total, label: None,
+    dry_run: bool = False,
+) -> Batch:
+    """One bad input does not lose the others. `stdin` reads up to so many bytes for `-`."""
+    batch = Batch([], dry_run)
+    before = wiki.snapshot()
+    waiting = list(inputs(wiki.root, before, given, stdin))
+    if len(waiting) > 1 and (options.title or options.supersedes):
+        message = f"--title and --supersedes describe one source, and {len(waiting)} were given"
+        raise WikiError("bad-usage", message, "ingest them one at a time")
+    if options.supersedes:
+        old = find_source(before, options.supersedes)
+        options = options._replace(supersedes=f"[[{stem(old)}]]" if old in before.sources else old)
+    neighbours = Neighbours(wiki, before) if len(waiting) <= _MOST_WITH_NEIGHBOURS else None
+    while len(batch.sources) < len(waiting):
+        _ingest_part(wiki, batch, waiting, options, neighbours, progress)
+    progress(len(waiting), len(waiting), "")
+    drop_old_copies(wiki)
+    _conclude(batch)
+    return batch
+
+
+def _ingest_part(
+    wiki: Wiki,
+    batch: Batch,
+    waiting: list[Input],
+    options: Options,
+    neighbours: Neighbours | None,
+    progress: Progress,
+) -> None:
+    # Reading comes before the lock, so that a slow server holds up no other writer.
+    contents, size = [], 0
+    for label, read in waiting[len(batch.sources) :]:
+        entry = Ingested(label, "failed")
+        try:
+            contents.append((entry, read()))
+            size += len(contents[-1][1].data)
+        except WikiError as error:
+            entry.error = error
+        batch.sources.append(entry)
+        if size > _BYTES_A_WRITE:
+            break
+    with wiki.writing(batch.dry_run) as plan:
+        store = Store(wiki, plan, options)
+        for number, (entry, content) in enumerate(contents, len(batch.sources) - len(contents)):
+            progress(number, len(waiting), entry.input)
+            try:
+                stored = store.add(content)
+            except WikiError as error:
+                entry.error = error
+                continue
+            entry.status = "new" if stored.is_new else "duplicate"
+            entry.id, entry.raw, entry.page = stem(stored.page), stored.raw, stored.page
+            if stored.warning:
+                batch.warnings.append(f"{entry.input}: {stored.warning}")
+            if neighbours and stored.text:
+                entry.related, entry.wanted = neighbours.of(stored.text)
+        plan.commit("ingest")
+
+
+def _conclude(batch: Batch) -> None:
+    failed = [source for source in batch.sources if source.error]
+    if failed and (error := failed[0].error):
+        if len(batch.sources) == 1:
+            batch.error = WikiError(error.code, f"{failed[0].input}: {error.message}", error.hint)
+        else:
+            kind = WikiError if len(failed) == len(batch.sources) else ChecksFailed
+            message = f"{len(failed)} of {plural(len(batch.sources), 'source')} failed"
+            batch.error = kind(
+                "ingest-failed", message, "mend those and run it again; the rest is kept"
+            )
+    if new := next((source for source in batch.sources if source.status == "new"), None):
+        batch.cite = f'a claim.[^1] and below it: [^1]: [[{new.id}]] "exact words"'
+        batch.next = shlex.join(["wikitool", "show", str(new.id), *map(stem, new.related[:3])])

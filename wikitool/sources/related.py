@@ -1,0 +1,50 @@
+"""The pages, written or only wanted, that a new source bears on."""
+
+import math
+from collections import Counter
+
+from wikitool.lint.rules.links import wanted_pages
+from wikitool.page.facts import lines
+from wikitool.page.names import stem
+from wikitool.search.index import Filter, Index
+from wikitool.search.query import Query
+from wikitool.wiki.handle import Wiki
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST = 5
+_READ_CHARACTERS = 200_000
+_TELLING_TERMS = 25
+_SHARE_OF_BEST = 0.5
+
+
+class Neighbours:
+    def __init__(self, wiki: Wiki, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._index = Index(wiki, snapshot, with_sources=False)
+
+    def of(self, text: str) -> tuple[list[str], list[str]]:
+        """Related pages (those it names, then those that share its rare words), and wanted ones."""
+        wiki, analyse = self._snapshot, self._index.analyser.joined
+        if len(wiki.pages) == len(wiki.sources):
+            return [], []
+        terms = analyse(text[:_READ_CHARACTERS])
+        padded = f" {terms} "
+
+        def is_named(name: str) -> bool:
+            wanted = analyse(name)
+            return len(wanted) > 1 and f" {wanted} " in padded
+
+        counts = dict(Counter(terms.split()).most_common(2000))
+        rarity = self._index.rarity(list(counts))
+        telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
+        query = Query(text="", terms=telling[:_TELLING_TERMS], phrases=[])
+        ranked = [(p, s) for p, s in self._index.rank(query, 40, Filter()) if p not in wiki.sources]
+        names = {
+            p: (stem(p), wiki.pages[p].title, *lines(wiki.pages[p].aliases)) for p, _ in ranked
+        }
+        named = [path for path, _ in ranked if any(map(is_named, names[path]))]
+        alike = [
+            p for p, score in ranked if score >= _SHARE_OF_BEST * ranked[0][1] and p not in named
+        ]
+        missing = (stem(group[0][1].key[1:]) for group in wiki.view(wanted_pages))
+        return (named + alike)[:_MOST], list(filter(is_named, missing))[:_MOST]

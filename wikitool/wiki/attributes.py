@@ -1,0 +1,52 @@
+"""What wikitool asks of git, in `.gitignore` and `.gitattributes`."""
+
+import re
+from collections.abc import Iterable
+
+from wikitool.wiki import layout
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.settings import Settings
+
+IGNORED = (".obsidian/", ".trash/", ".DS_Store", ".env")
+
+
+def add_lines(plan: Plan, path: str, wanted: Iterable[str]) -> None:
+    """Append the lines that a file lacks, in its own line ends."""
+    data = plan.read(path) or b""
+    present = {line.strip() for line in data.splitlines()}
+    newline = b"\r\n" if b"\r\n" in data else b"\n"
+    missing = [line.encode() + newline for line in wanted if line.encode() not in present]
+    if missing:
+        plan.write(path, data + newline * (data[-1:] not in b"\n") + b"".join(missing))
+
+
+def generated_patterns(settings: Settings) -> list[str]:
+    listings = [f"/{path}" for path in layout.root_listings(settings.pages[0])]
+    return [*listings, f"/{settings.home}**/{layout.FOLDER_INDEX}"]
+
+
+def generated_lines(settings: Settings) -> list[str]:
+    # With a union merge a plain `git pull` goes through; the next publish regenerates the file.
+    return [f"{_quoted(pattern)} eol=lf merge=union" for pattern in generated_patterns(settings)]
+
+
+def source_line(root: str) -> str:
+    return f"{_quoted(f'/{_escaped(root)}/**')} -text"
+
+
+def keep_bytes(plan: Plan, raw: str) -> None:
+    """Stop git from changing a source's line ends, unless its whole root is marked already."""
+    root = next(root for root in plan.before.settings.raw if raw.startswith(f"{root}/"))
+    if source_line(root).encode() not in (plan.read(".gitattributes") or b"").splitlines():
+        own_line = f"{_quoted(f'/{_escaped(raw)}')} -text"
+        add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", own_line])
+
+
+def _escaped(path: str) -> str:
+    return re.sub(r"[*?\[\\]", r"\\\g<0>", path)
+
+
+def _quoted(pattern: str) -> str:
+    if not re.search(r'[\s"]', pattern):
+        return pattern
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", pattern).replace("\n", "\\n") + '"'

@@ -1,0 +1,126 @@
+"""`Wiki`, which every operation takes."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikitool.wiki import layout
+from wikitool.wiki.catalog import Catalog
+from wikitool.wiki.journal import Journal, read_exactly
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.settings import Settings, read_settings
+from wikitool.wiki.state import locked, root_key, state_folder
+from wikitool.wiki.work_tree import WorkTree
+
+if TYPE_CHECKING:
+    from wikitool.wiki.git import Git
+    from wikitool.wiki.git_tree import GitTree, Tree
+
+
+class Wiki:
+    """A wiki on disk. It reads its settings once, so open a new one after changing them."""
+
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self.root = Path(os.path.realpath(root))
+        self._is_locked = False
+        self._last_seen: WorkTree | None = None
+
+    @classmethod
+    def find(cls, start: str | os.PathLike[str] = ".") -> "Wiki":
+        """Open the wiki that `start` lies in."""
+        return cls(layout.find_root(os.fspath(start)))
+
+    @cached_property
+    def settings(self) -> Settings:
+        data = read_exactly(self.root / layout.SETTINGS_FILE)
+        return read_settings(data, layout.top_folders(str(self.root)))
+
+    @cached_property
+    def state(self) -> Path:
+        return state_folder(self.root)
+
+    @cached_property
+    def own_state(self) -> Path:
+        """For what belongs to this work tree alone, since wikis may share a state folder."""
+        if self.state == self.root / layout.STATE_FOLDER:
+            return self.state
+        (self.state / root_key(self.root)).mkdir(exist_ok=True)
+        return self.state / root_key(self.root)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.own_state / "cache", self.settings.parse_options)
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(self.root, self.own_state / "journal")
+
+    @cached_property
+    def git(self) -> "Git":
+        from wikitool.wiki.git import Git
+
+        return Git(self.root)
+
+    @property
+    def lock_file(self) -> Path:
+        return self.own_state / "write.lock"
+
+    @property
+    def move_note(self) -> Path:
+        """Exists while upstream's work is being brought into the work tree."""
+        return self.own_state / "moving.json"
+
+    def recover(self) -> None:
+        """Wait for a write in progress, or take back one that was interrupted."""
+        if self.journal.is_pending():
+            with self.lock():
+                pass
+
+    def snapshot(self) -> WorkTree:
+        self.recover()
+        self._last_seen = WorkTree(self.root, self.settings, self.catalog)
+        return self._last_seen
+
+    def fingerprint(self) -> int:
+        """Differs when the pages, the names of the files or the settings do."""
+        seen = self._last_seen or self.snapshot()
+        parts = [*seen.revisions.values(), *sorted(seen.files), repr(seen.settings)]
+        return zlib.crc32("".join(parts).encode(errors="replace"))
+
+    def tree(self, name: str | None) -> "Tree":
+        from wikitool.wiki.git_tree import Tree
+
+        return Tree(self.git, name, self.git.require().prefix)
+
+    def at(self, name: str | None) -> "GitTree":
+        """The wiki in a commit or tree, seen through today's settings."""
+        from wikitool.wiki.git_tree import GitTree
+
+        return GitTree(self.tree(name), self.settings, self.catalog)
+
+    def reload(self) -> None:
+        """Forget the settings, after the work tree was moved to another commit."""
+        vars(self).pop("settings", None)
+        vars(self).pop("catalog", None)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        if self._is_locked:
+            yield
+            return
+        with locked(self.lock_file):
+            self._is_locked = True
+            try:
+                self.journal.recover()
+                yield
+            finally:
+                self._is_locked = False
+
+    @contextmanager
+    def writing(self, dry_run: bool = False) -> Iterator[Plan]:
+        with self.lock():
+            yield Plan(self.root, self.snapshot(), self.journal, dry_run)

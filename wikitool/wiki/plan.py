@@ -1,0 +1,91 @@
+"""The one write path: plan in memory, check that files are as they were read, then journal."""
+
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from wikitool.errors import WikiError
+from wikitool.wiki.journal import (
+    Entry,
+    Journal,
+    Record,
+    case_twins,
+    digest,
+    read_exactly,
+    safe_path,
+)
+from wikitool.wiki.snapshot import Snapshot
+
+
+class Plan:
+    def __init__(self, root: Path, before: Snapshot, journal: Journal, dry_run: bool) -> None:
+        self.before = before
+        self.dry_run = dry_run
+        self.root = root
+        self._journal = journal
+        self._originals: dict[str, bytes | None] = {}
+        self._contents: dict[str, bytes | None] = {}
+        self._origins: dict[str, str] = {}
+        self._after: Snapshot | None = None
+
+    @property
+    def after(self) -> Snapshot:
+        """The wiki as it will be."""
+        if self._after is None:
+            self._after = self.before.changed(self.changes)
+        return self._after
+
+    @property
+    def changes(self) -> dict[str, bytes | None]:
+        return {p: data for p, data in self._contents.items() if data != self._originals[p]}
+
+    def read(self, path: str) -> bytes | None:
+        return self._contents[path] if path in self._contents else self.original(path)
+
+    def original(self, path: str) -> bytes | None:
+        if path not in self._originals:
+            place = safe_path(self.root, path)
+            if place.is_dir():
+                raise WikiError("name-taken", f"{path} is a folder", "choose another name")
+            self._originals[path] = read_exactly(place)
+        return self._originals[path]
+
+    def write(self, path: str, data: bytes | None) -> None:
+        """Plan a file's new bytes; None removes it."""
+        self.original(path)
+        self._contents[path] = data
+        self._after = None
+
+    def move(self, old: str, new: str) -> None:
+        if old.casefold() == new.casefold():
+            self._originals.setdefault(new, read_exactly(safe_path(self.root, new), True))
+        if self.read(new) is not None:
+            raise WikiError("name-taken", f"{new} exists already", "choose another name")
+        self._origins[new] = self.origin_of(old)
+        self.write(new, self.read(old))
+        self.write(old, None)
+
+    def origin_of(self, path: str) -> str:
+        """Where a file lay before the planned moves."""
+        return self._origins.get(path, path)
+
+    def commit(self, label: str, undoable: bool = True) -> list[str]:
+        """Write everything or nothing, and return the paths that changed."""
+        changes = dict(sorted(self.changes.items()))
+        if changes and not self.dry_run:
+            twins = case_twins(list(changes))
+            for path in changes:
+                if read_exactly(safe_path(self.root, path), path in twins) != self._originals[path]:
+                    message = f"{path} changed while wikitool was editing it; nothing was written"
+                    raise WikiError("changed-meanwhile", message, "run the command again")
+            entries = [
+                Entry(path, self._originals[path], digest(data), self._mode(path))
+                for path, data in changes.items()
+            ]
+            self._journal.apply(Record(label, entries), list(changes.values()), undoable)
+        return list(changes)
+
+    def _mode(self, path: str) -> int | None:
+        with suppress(OSError):
+            return stat.S_IMODE((self.root / self.origin_of(path)).stat().st_mode)
+        return None
