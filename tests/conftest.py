@@ -24,7 +24,9 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="also run the crash matrix and the mutants")
+    parser.addoption(
+        "--long", action="store_true", help="also run the crash matrix and the mutants"
+    )
 
 
 def pytest_collection_modifyitems(config, items):
@@ -40,7 +42,9 @@ def sealed_environment(tmp_path_factory):
     (home / ".gitconfig").write_text(_GIT_CONFIG)
     (home / "no-template").mkdir()
     outside = dict(os.environ)
-    kept = {name: outside[name] for name in ("SYSTEMROOT", "TMPDIR", "PYTHONPATH") if name in outside}
+    kept = {
+        name: outside[name] for name in ("SYSTEMROOT", "TMPDIR", "PYTHONPATH") if name in outside
+    }
     os.environ.clear()
     os.environ.update(
         kept,

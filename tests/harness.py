@@ -33,11 +33,15 @@ class Ran(NamedTuple):
 
 def page(title, body="Text.", **fields):
     header = {"type": "concept", "title": title, "description": f"About {title}.", **fields}
-    return "---\n" + "".join(f"{key}: {value}\n" for key, value in header.items()) + f"---\n{body}\n"
+    return (
+        "---\n" + "".join(f"{key}: {value}\n" for key, value in header.items()) + f"---\n{body}\n"
+    )
 
 
 def git(folder, *arguments, check=True):
-    done = subprocess.run(["git", "-C", folder, *map(str, arguments)], capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        ["git", "-C", folder, *map(str, arguments)], capture_output=True, encoding="utf-8"
+    )
     assert not check or done.returncode == 0, done.stderr
     return done.stdout.strip() if check else Ran(done.returncode, done.stdout, done.stderr)
 
@@ -57,7 +61,9 @@ class Folder:
     def run(self, *arguments, stdin="", code=0):
         """Run a command in this process, which is quicker; `spawn` makes a new one."""
         data = stdin.encode() if isinstance(stdin, str) else stdin
-        streams = [io.TextIOWrapper(io.BytesIO(each), encoding="utf-8") for each in (data, b"", b"")]
+        streams = [
+            io.TextIOWrapper(io.BytesIO(each), encoding="utf-8") for each in (data, b"", b"")
+        ]
         saved = sys.stdin, sys.stdout, sys.stderr
         sys.stdin, sys.stdout, sys.stderr = streams
         try:
@@ -117,7 +123,11 @@ class Folder:
         return self.json("apply", "-", stdin=json.dumps(edits), code=code)
 
     def findings(self, rule, *options):
-        return [f for f in self.json("lint", "--limit", "0", *options, code=None)["findings"] if f["rule"] == rule]
+        return [
+            f
+            for f in self.json("lint", "--limit", "0", *options, code=None)["findings"]
+            if f["rule"] == rule
+        ]
 
     def publish(self, *options, code=0):
         return self.json("publish", "-m", "Update", *options, code=code)
@@ -140,7 +150,11 @@ class Folder:
         """Every file but git's and wikitool's own state."""
         paths = ((file, file.relative_to(self.root).as_posix()) for file in self.root.rglob("*"))
         own = (".git/", "tools/.wikitool_session/")
-        return {path: file.read_bytes() for file, path in paths if file.is_file() and not path.startswith(own)}
+        return {
+            path: file.read_bytes()
+            for file, path in paths
+            if file.is_file() and not path.startswith(own)
+        }
 
     @property
     def remote(self):

@@ -10,7 +10,7 @@ import pytest
 
 from wikitool.page.secrets import find_secrets, public_url, redact
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 WIKIS = ROOT.parent / "shared/data/wikis"
 
 

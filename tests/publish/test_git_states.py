@@ -7,7 +7,11 @@ from harness import Folder, git
 
 
 def log_lines(wiki, branch="main"):
-    return [line for line in wiki.remote.git("show", f"{branch}:kb/log.md").splitlines() if line.startswith("* ")]
+    return [
+        line
+        for line in wiki.remote.git("show", f"{branch}:kb/log.md").splitlines()
+        if line.startswith("* ")
+    ]
 
 
 def test_a_failed_push_exits_5_and_a_rerun_finishes_it_with_its_log_line_and_approval(wiki):
@@ -15,11 +19,16 @@ def test_a_failed_push_exits_5_and_a_rerun_finishes_it_with_its_log_line_and_app
     token = wiki.publish(code=3)["gate"]["token"]
     hook = wiki.remote.hook("pre-receive", "echo closed for now; echo x >> tries; exit 1")
     failed = wiki.publish("--confirm", token, code=5)
-    assert "committed, not pushed" in failed["error"]["message"] and "closed for now" in failed["error"]["message"]
+    assert (
+        "committed, not pushed" in failed["error"]["message"]
+        and "closed for now" in failed["error"]["message"]
+    )
     assert failed["commit"] and not failed["pushed"] and wiki.remote.read("tries") == "x\n"
     wiki.publish("--confirm", token, code=5)
     hook.unlink()
-    assert wiki.json("publish")["commit"] == failed["commit"] == wiki.remote.git("rev-parse", "main")
+    assert (
+        wiki.json("publish")["commit"] == failed["commit"] == wiki.remote.git("rev-parse", "main")
+    )
     assert len(log_lines(wiki)) == 1
     assert f"Wikitool-Approval: v1 main {token}" in wiki.remote.git("log", "-1", "--format=%B")
     wiki.publish("--confirm", token, code=3)
@@ -102,7 +111,9 @@ def test_a_failing_pre_commit_hook_is_shown_and_leaves_no_log_line(wiki):
 def test_a_tree_changed_by_a_hook_is_not_pushed_on_the_old_token(wiki):
     path = wiki.pages(10)[0]
     token = wiki.publish(code=3)["gate"]["token"]
-    wiki.hook("pre-commit", f'echo tidied; grep -q Hooked "{path}" || echo Hooked >> "{path}"; git add -A')
+    wiki.hook(
+        "pre-commit", f'echo tidied; grep -q Hooked "{path}" || echo Hooked >> "{path}"; git add -A'
+    )
     refused = wiki.run("publish", "-m", "x", "--confirm", token, code=3)
     assert "tidied" in refused.out and wiki.git("rev-list", "--count", "HEAD") == "1"
     wiki.publish_approved()
@@ -125,7 +136,8 @@ def test_a_hook_that_calls_wikitool_does_not_wait_for_its_caller(wiki):
 def test_credentials_that_git_prints_appear_in_no_output_or_log(wiki, tmp_path, monkeypatch):
     stub = tmp_path / "git"
     stub.write_text(
-        f'#!/bin/sh\ncase "$1" in push|fetch) echo "fatal: https://DUMMY@example.invalid/r" >&2; exit 1;; esac\n'
+        '#!/bin/sh\ncase "$1" in push|fetch) echo "fatal: '
+        'https://DUMMY@example.invalid/r" >&2; exit 1;; esac\n'
         f'exec "{shutil.which("git")}" "$@"\n'
     )
     stub.chmod(0o755)
@@ -161,6 +173,7 @@ def test_in_a_larger_repository_only_the_wiki_is_staged_and_counted(folder):
     wiki.run("revert", "HEAD")
     assert not wiki.has("kb/concepts/Otter.md")
     wiki.pages(10)
+    wiki.run("index", "rebuild")
     wiki.commit()
     assert "Mass-Update Gate" in folder.git("push", check=False).err
 
@@ -183,7 +196,10 @@ def test_a_change_of_case_reaches_git_even_where_git_ignores_case(wiki):
     wiki.git("config", "core.ignorecase", "true")
     wiki.run("mv", "otter", "Otter")
     wiki.publish()
-    assert wiki.remote.git("ls-tree", "--name-only", "main:kb/concepts").split() == ["INDEX.md", "Otter.md"]
+    assert wiki.remote.git("ls-tree", "--name-only", "main:kb/concepts").split() == [
+        "INDEX.md",
+        "Otter.md",
+    ]
 
 
 @pytest.mark.parametrize("adopted", [False, True])
@@ -204,7 +220,11 @@ def test_commits_are_signed_if_git_is_set_to_sign_even_after_a_rebase(wiki, ssh_
     other = wiki.clone("other")
     other.page("Dam")
     other.publish()
-    for key, value in {"gpg.format": "ssh", "user.signingKey": ssh_key("own"), "commit.gpgSign": "true"}.items():
+    for key, value in {
+        "gpg.format": "ssh",
+        "user.signingKey": ssh_key("own"),
+        "commit.gpgSign": "true",
+    }.items():
         wiki.git("config", key, value)
     wiki.page("Otter")
     wiki.publish()

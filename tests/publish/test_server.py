@@ -92,7 +92,9 @@ def test_a_signature_is_taken_once(guarded, ssh_key):
     assert signed(guarded, ssh_key("listed"))["pushed"]
 
 
-@pytest.mark.parametrize("path", ["kb/index.md", "kb/log.md", "kb/provenance.md", "kb/sources/INDEX.md"])
+@pytest.mark.parametrize(
+    "path", ["kb/index.md", "kb/log.md", "kb/provenance.md", "kb/sources/INDEX.md"]
+)
 def test_prose_in_a_generated_file_is_rejected(guarded, path):
     guarded.write(path, guarded.read(path) + "* Smuggled prose\n")
     guarded.commit()

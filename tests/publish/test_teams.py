@@ -112,7 +112,10 @@ def test_two_sources_with_one_name_are_parted_by_renaming_one(pair):
     wiki.source("Notes", "Ours.")
     wiki.page("Dam", '[^1]\n\n[^1]: [[Source - Notes]] "Ours"')
     assert "raw/notes.txt" in wiki.publish(code=5)["error"]["message"]
-    wiki.apply({"move": "Source - Notes", "to": "Source - Our Notes"}, {"move": "raw/notes.txt", "to": "our-notes"})
+    wiki.apply(
+        {"move": "Source - Notes", "to": "Source - Our Notes"},
+        {"move": "raw/notes.txt", "to": "our-notes"},
+    )
     wiki.publish()
     fresh = assert_sound(wiki, log_lines=4)
     assert (fresh.read("raw/notes.txt"), fresh.read("raw/our-notes.txt")) == ("Theirs.", "Ours.")
@@ -124,7 +127,10 @@ def test_a_link_to_a_page_that_upstream_renamed_is_caught_before_the_push(pair):
     theirs = other.publish()["commit"]
     wiki.page("Dam", "See [[Otter]].")
     (finding,) = wiki.publish(code=1)["findings"]
-    assert "did you mean [[Otters]]" in finding["message"] and wiki.remote.git("rev-parse", "main") == theirs
+    assert (
+        "did you mean [[Otters]]" in finding["message"]
+        and wiki.remote.git("rev-parse", "main") == theirs
+    )
 
 
 def test_an_edit_follows_a_page_that_upstream_renamed(pair):
@@ -150,7 +156,11 @@ def test_sync_keeps_unpushed_and_uncommitted_work_and_pushes_nothing(pair):
     assert wiki.json("sync")["changed"] == ["kb/concepts/Otter.md", "kb/concepts/Theirs.md"]
     assert {"Uno.", "Cinco."} <= set(wiki.read("kb/concepts/Otter.md").split())
     assert wiki.remote.git("rev-parse", "main") == theirs == wiki.git("rev-parse", "HEAD~")
-    assert [path.split("/")[-1] for path in wiki.publish()["gate"]["counted"]] == ["Committed.md", "Draft.md", "Otter.md"]
+    assert [path.split("/")[-1] for path in wiki.publish()["gate"]["counted"]] == [
+        "Committed.md",
+        "Draft.md",
+        "Otter.md",
+    ]
 
 
 def test_sync_leaves_conflicting_uncommitted_work_untouched(pair):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from wikitool.formats import extract
 from wikitool.quoting.quotes import SourceText
 
-DATA = Path(__file__).parents[2] / "shared/data"
+DATA = Path(__file__).parents[3] / "shared/data"
 
 
 def check(source, quotation):

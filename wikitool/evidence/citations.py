@@ -20,7 +20,7 @@ def citations(snapshot: Snapshot) -> list[Citation]:
     sources, resolve = snapshot.sources, snapshot.resolver.resolve
     page_of = {source.raw: path for path, source in sources.items()}
     found = []
-    for page, facts in snapshot.pages.items():
+    for page, facts in snapshot.checked.items():
         for cited in facts.cited if facts.cited_json else ():
             resolution = resolve(cited.key, page)
             source, raw = resolution.path, ""

@@ -76,6 +76,10 @@ def refresh(wiki: Wiki, plan: Plan) -> None:
 
 def committable(wiki: Wiki, snapshot: Snapshot) -> Snapshot:
     """The snapshot without what git ignores."""
+    return snapshot.changed(dict.fromkeys(ignored_files(wiki, snapshot)))
+
+
+def ignored_files(wiki: Wiki, snapshot: Snapshot) -> list[str]:
     options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
     listed = wiki.git.maybe("ls-files", *options) or ""
     ignored = {
@@ -84,8 +88,9 @@ def committable(wiki: Wiki, snapshot: Snapshot) -> Snapshot:
     folders = tuple(path for path in ignored if path.endswith("/"))
     if folders:
         ignored.update(path for path in snapshot.files if path.startswith(folders))
-    ignored = ignored.intersection(snapshot.files).difference(snapshot.roles.generated)
-    return snapshot.changed(dict.fromkeys(ignored))
+    return sorted(
+        path for path in ignored if path in snapshot.files and path not in snapshot.roles.generated
+    )
 
 
 def _log_entries(wiki: Wiki) -> set[LogEntry]:

@@ -4,24 +4,27 @@ import re
 
 from wikitool.page.decoding import decode
 from wikitool.page.links import scan_text
-from wikitool.page.names import fold
 from wikitool.wiki.layout import KEPT_SUFFIX
 from wikitool.wiki.snapshot import Snapshot
 
-_NAMES = ("index.md", f"index{KEPT_SUFFIX}")
+_ENDINGS = ("/index.md", f"/index{KEPT_SUFFIX}")
 _ENTRY = re.compile(
     r"^[^\w\[\n]*(?:\d+[.)] +)?\**(\[\[.+?\]\]|\[.+?\]\(.+?\))\**\s*[-–—:：|]+ *(.+)", re.MULTILINE
 )
 
 
 def is_index(path: str) -> bool:
-    return fold(path.rpartition("/")[2]) in _NAMES
+    return f"/{path[-14:]}".lower().endswith(_ENDINGS)
+
+
+def index_files(snapshot: Snapshot) -> list[str]:
+    written = (*snapshot.roles.histories, *snapshot.roles.pages)
+    return [path for path in written if ("ndex." in path or "NDEX." in path) and is_index(path)]
 
 
 def listed_summaries(snapshot: Snapshot) -> dict[str, str]:
     summaries: dict[str, str] = {}
-    written = (*snapshot.roles.histories, *snapshot.roles.pages)
-    for path in [p for p in written if p[-13:].lower().endswith(_NAMES) and is_index(p)]:
+    for path in index_files(snapshot):
         for linked, summary in _ENTRY.findall(decode(snapshot.read(path))[0]):
             for link in scan_text(linked)[:1]:
                 if target := snapshot.resolver.resolve(link.key, path).path:

@@ -66,7 +66,7 @@ def drafted(wiki: Wiki, position: Position, log_trailer: str, read_only: bool) -
             log = log | entries_in_trailers([log_trailer])
             log_file = {log_path: render_log(staged, log).encode(errors="replace")}
             tree = stage.put(log_file)
-        candidate = staged if tree == staged.tree.name else wiki.at(tree)
+        candidate = staged if tree == staged.tree.name else staged.regenerated(wiki.tree(tree))
         proposal = Proposal(
             position.destination, published, candidate, commits, log, published.tree
         )

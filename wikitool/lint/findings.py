@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import wikitool.lint.rules  # noqa: F401
-from wikitool.lint.registry import RULES, Hit, Scope
+from wikitool.lint.registry import RULES, Hit, Rule, Scope
+from wikitool.lint.rules.links import wanted_pages
 from wikitool.page.secrets import redact
-from wikitool.wiki.lookup import NearNames
+from wikitool.wiki.lookup import near_name
+from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
 DEFAULT_LIMIT = 20
@@ -31,14 +33,19 @@ class Finding(NamedTuple):
         )
 
 
+def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
+    """Errors first."""
+    severities = ("error",) if only_errors else ("error", "warning")
+    return [
+        rule for each in severities for rule in RULES.values() if rule.severity_in(settings) == each
+    ]
+
+
 def run_rules(scope: Scope, only_errors: bool = False, skip: Collection[str] = ()) -> Hits:
-    """Each rule's hits, errors first."""
-    hits = {}
-    for severity in ("error",) if only_errors else ("error", "warning"):
-        for rule in RULES.values():
-            if rule.severity_in(scope.wiki.settings) == severity and rule.name not in skip:
-                hits[rule.name] = list(rule.check(scope))
-    return {name: found for name, found in hits.items() if found}
+    rules = (
+        rule for rule in active_rules(scope.wiki.settings, only_errors) if rule.name not in skip
+    )
+    return {rule.name: found for rule in rules if (found := list(rule.check(scope)))}
 
 
 def on_paths(hits: Hits, paths: Collection[str]) -> Hits:
@@ -67,22 +74,22 @@ def new_hits(hits: Hits, now: Snapshot, before: Snapshot, renamed: Mapping[str, 
 def first_findings(hits: Hits, wiki: Snapshot, limit: int = DEFAULT_LIMIT) -> list[Finding]:
     """The first `limit` findings, or all for 0. Hints cost time, so only these get one."""
     findings: list[Finding] = []
-    near: dict[str, str | None] = {}
     for name, found in hits.items():
+        if limit and len(findings) == limit:
+            break
         severity = RULES[name].severity_in(wiki.settings)
+        if name == "broken-link":
+            found = [hit for _, group in wanted_pages(found) for hit in group]
+        else:
+            found = sorted(found)
         for path, line, message, action, subject in found[
             : limit - len(findings) if limit else None
         ]:
             if name in ("broken-link", "broken-citation") and not subject.isdigit():
-                if subject not in near:
-                    near[subject] = wiki.view(near_names).nearest(subject)
-                message += f"; did you mean [[{near[subject]}]]?" if near[subject] else ""
+                near = near_name(wiki, subject)
+                message += f"; did you mean [[{near}]]?" if near else ""
             findings.append(Finding(name, severity, path, line, redact(message), action))
     return findings
-
-
-def near_names(wiki: Snapshot) -> NearNames:
-    return NearNames(wiki.roles.pages)
 
 
 def _unmatched(

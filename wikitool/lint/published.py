@@ -1,8 +1,8 @@
 """The published state, as lint sees it from the work tree."""
 
-from functools import partial
+from functools import cache, partial
 
-from wikitool.generated.rebuild import committable
+from wikitool.generated.rebuild import ignored_files
 from wikitool.lint.findings import Hits, new_hits
 from wikitool.lint.registry import Baseline, Scope
 from wikitool.wiki.handle import Wiki
@@ -12,7 +12,7 @@ _READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0"}
 
 
 def work_tree_scope(wiki: Wiki, snapshot: Snapshot) -> Scope:
-    return Scope(snapshot, partial(_baseline, wiki), partial(committable, wiki))
+    return Scope(snapshot, partial(_baseline, wiki), cache(partial(ignored_files, wiki, snapshot)))
 
 
 def since_published(wiki: Wiki, snapshot: Snapshot, hits: Hits) -> Hits:

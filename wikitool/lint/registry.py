@@ -7,6 +7,12 @@ from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
 Severity = Literal["error", "warning"]
+Fix = Literal["safe", "unsafe", "advice"]
+# What a rule reads, and so when an earlier run's hits still hold (see `incremental`):
+#   page     one page at a time, from `checked`, and the names that its links can reach
+#   outline  all pages' fields, links and citations, but neither their text nor their line numbers
+#   text     anything; it always runs
+Reach = Literal["page", "outline", "text"]
 
 
 class Baseline(NamedTuple):
@@ -20,7 +26,7 @@ class Scope(NamedTuple):
     wiki: Snapshot
     # Asking git costs time, so these are called only by the rules that need them.
     baseline: Callable[[], Baseline | None] = lambda: None
-    committable: Callable[[Snapshot], Snapshot] = lambda snapshot: snapshot
+    ignored: Callable[[], list[str]] = list
 
 
 class Hit(NamedTuple):
@@ -38,7 +44,8 @@ Check = Callable[[Scope], Iterable[Hit]]
 class Rule(NamedTuple):
     name: str
     severity: Severity
-    fix: Literal["safe", "unsafe", "advice"]
+    fix: Fix
+    reach: Reach
     check: Check
 
     def severity_in(self, settings: Settings) -> str:
@@ -49,12 +56,12 @@ RULES: dict[str, Rule] = {}
 
 
 def rule(
-    name: str, severity: Severity, fix: Literal["safe", "unsafe", "advice"] = "advice"
+    name: str, severity: Severity, fix: Fix = "advice", reach: Reach = "page"
 ) -> Callable[[Check], Check]:
     """Register a rule. Its docstring becomes its entry in the rule reference."""
 
     def register(check: Check) -> Check:
-        RULES[name] = Rule(name, severity, fix, check)
+        RULES[name] = Rule(name, severity, fix, reach, check)
         return check
 
     return register
@@ -62,7 +69,7 @@ def rule(
 
 def defects(scope: Scope, name: str, action: str) -> Iterable[Hit]:
     """What the parser already found in single pages."""
-    for path, facts in scope.wiki.pages.items():
+    for path, facts in scope.wiki.checked.items():
         if name in facts.defects_json:
             for defect in facts.defects:
                 if defect.rule == name:

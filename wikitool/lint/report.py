@@ -10,16 +10,15 @@ from wikitool.lint.findings import (
     Finding,
     Hits,
     first_findings,
-    near_names,
     on_paths,
-    run_rules,
 )
+from wikitool.lint.incremental import run_incrementally
 from wikitool.lint.published import since_published, work_tree_scope
 from wikitool.lint.registry import RULES
-from wikitool.lint.rules.links import subject_of, wanted_pages
+from wikitool.lint.rules.links import wanted_pages
 from wikitool.result import Result, plural, some
 from wikitool.wiki.handle import Wiki
-from wikitool.wiki.lookup import find_file
+from wikitool.wiki.lookup import find_file, near_name
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_WANTED = 5
@@ -76,7 +75,7 @@ def lint(
     """Check the whole wiki, and report on `pages` or on all. `strict` fails on warnings too."""
     snapshot = snapshot or wiki.snapshot()
     chosen = chosen_paths(snapshot, pages)
-    hits = run_rules(work_tree_scope(wiki, snapshot))
+    hits = run_incrementally(work_tree_scope(wiki, snapshot))
     if pages:
         raws = {source.raw for page, source in snapshot.sources.items() if page in chosen}
         hits = on_paths(hits, chosen | raws)
@@ -114,13 +113,11 @@ def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:
 
 
 def _wanted(snapshot: Snapshot, hits: Hits, limit: int) -> list[Wanted]:
-    reported = {hit.subject for hit in hits.get("broken-link", ())}
-    if not reported:
-        return []
-    groups = [g for g in snapshot.view(wanted_pages) if subject_of(g[0][1].key) in reported]
-    targets = [(group[0][1].key[1:], len(dict(group))) for group in groups]
-    nearest = snapshot.view(near_names).nearest
-    return [Wanted(t, count, nearest(t)) for t, count in targets[: _MOST_WANTED if limit else None]]
+    groups = wanted_pages(hits.get("broken-link", ()))[: _MOST_WANTED if limit else None]
+    return [
+        Wanted(target, len({hit.path for hit in found}), near_name(snapshot, target))
+        for target, found in groups
+    ]
 
 
 def _data(text: str) -> str:

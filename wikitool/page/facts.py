@@ -5,6 +5,7 @@ needs are JSON, decoded on demand.
 """
 
 import json
+from functools import lru_cache
 from typing import NamedTuple
 
 from wikitool.page.limits import Limits
@@ -60,17 +61,22 @@ class Facts(NamedTuple):
     filled_fields: str = ""
     links: str = ""
     anchors: str = ""
-    occurrences_json: str = ""
+    link_lines: str = ""  # For each of `links`, the lines that it stands on.
     anchored_json: str = ""
     cited_json: str = ""
     defects_json: str = ""
     source_json: str = ""
     cites_the_web: bool = False
     sketch: bytes = b""
+    # Hashes of what other pages' links can depend on, and of all but the text and line numbers.
+    names_digest: int = 0
+    outline_digest: int = 0
 
     @property
     def occurrences(self) -> list[Occurrence]:
-        return [Occurrence(*row) for row in json.loads(self.occurrences_json or "[]")]
+        pairs = zip(lines(self.links), lines(self.link_lines), strict=True)
+        found = [Occurrence(key, int(line)) for key, places in pairs for line in places.split()]
+        return sorted(found, key=lambda occurrence: occurrence.line)
 
     @property
     def anchored(self) -> list[Occurrence]:
@@ -78,7 +84,7 @@ class Facts(NamedTuple):
 
     @property
     def cited(self) -> list[Cited]:
-        return [Cited(*row) for row in json.loads(self.cited_json or "[]")]
+        return _cited(self.cited_json)
 
     @property
     def defects(self) -> list[Defect]:
@@ -103,5 +109,14 @@ def lines(joined: str) -> list[str]:
 
 
 def too_large(size: int, limits: Limits) -> Facts:
-    message = f"is larger than {limits.page_bytes} bytes ([limits] page_bytes)"
-    return Facts(size, defects_json=json.dumps([Defect("unreadable-page", 1, message, "")]))
+    return unreadable(size, f"is larger than {limits.page_bytes} bytes ([limits] page_bytes)")
+
+
+def unreadable(size: int, reason: str) -> Facts:
+    return Facts(size, defects_json=json.dumps([Defect("unreadable-page", 1, reason, "")]))
+
+
+@lru_cache(4096)
+def _cited(encoded: str) -> list[Cited]:
+    """Many pages cite one source on one line, so the same text recurs."""
+    return [Cited(*row) for row in json.loads(encoded or "[]")]

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 MOST_NAME_BYTES = 180
 RESERVED_NAMES = frozenset(("index", "log", "provenance"))
@@ -25,6 +25,19 @@ _WITHOUT_PUNCTUATION = _PunctuationTable()
 
 def fold(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+def fold_all(names: Collection[str]) -> list[str]:
+    """`fold` for each name, several times faster than one by one."""
+    return fold("\0".join(names)).split("\0") if names else []
+
+
+def squash_all(names: Collection[str]) -> list[str]:
+    joined = fold("\0".join(name.replace("\0", "") for name in names))
+    for character in set(joined) - {"\0"}:
+        if _WITHOUT_PUNCTUATION[ord(character)] is None:
+            joined = joined.replace(character, "")
+    return joined.split("\0") if names else []
 
 
 def squash(name: str) -> str:

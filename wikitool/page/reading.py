@@ -1,5 +1,6 @@
 """Read a page's bytes into its facts."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -15,10 +16,12 @@ from wikitool.page.facts import (
     Facts,
     ParseOptions,
     Source,
+    lines,
     too_large,
 )
 from wikitool.page.frontmatter import Document
 from wikitool.page.masking import mask
+from wikitool.page.names import squash_all
 from wikitool.page.secrets import find_secrets
 from wikitool.page.sketch import sketch
 
@@ -39,11 +42,14 @@ def read_facts(data: bytes, options: ParseOptions) -> Facts:
     if unreadable:
         defects = [d for d in defects if d.rule == "secret"]
         defects.append(Defect("unreadable-page", *unreadable, ""))
-    occurrences = [(link.key, link.line) for link in found]
+    places: dict[str, dict[str, None]] = {}
+    for link in found:
+        places.setdefault(link.key, {})[str(link.line)] = None
+    cited = _cited(text, notes, found)
     on_web = "://" in str(page.fields.get("sources", "")) or any(
         "://" in text[note.start : note.end] for note in notes
     )
-    return Facts(
+    facts = Facts(
         size=len(data),
         title=page.text_of("title"),
         type=page.text_of("type"),
@@ -53,16 +59,45 @@ def read_facts(data: bytes, options: ParseOptions) -> Facts:
         aliases="\n".join(page.texts_of("aliases") + page.texts_of("alias")),
         tags="\n".join(page.texts_of("tags")),
         filled_fields="\n".join(key for key, value in page.fields.items() if value),
-        links="\n".join(dict(occurrences)),
+        links="\n".join(places),
         anchors="\n".join(sections.anchors(body, prose)),
-        occurrences_json=_encode(occurrences),
+        link_lines="\n".join(map(" ".join, places.values())),
         anchored_json=_encode([(k.key, k.line, k.anchor) for k in found if k.anchor]),
-        cited_json=_encode(_cited(text, notes, found)),
+        cited_json=_encode(cited),
         defects_json=_encode(defects),
         source_json=_encode(_source(page, found)),
         cites_the_web=on_web,
         sketch=sketch(body),
     )
+    names = (
+        facts.title,
+        facts.aliases,
+        facts.type,
+        facts.anchors,
+        facts.source_json,
+        str(not unreadable),
+    )
+    outline = (
+        *names,
+        facts.description,
+        facts.updated,
+        facts.links,
+        _encode([(c.key, c.quotations) for c in cited]),
+    )
+    return facts._replace(names_digest=_digest(names), outline_digest=_digest(outline))
+
+
+def mentioned_names(facts: Facts) -> str:
+    """Each link's whole target and last part, squashed, between slashes."""
+    targets = [key[1:].replace("\\", "/").rstrip("/") for key in lines(facts.links)]
+    names = [*targets, *(target.rpartition("/")[2] for target in targets if "/" in target)]
+    names += [name[:-3] for name in names if name[-3:].lower() == ".md"]
+    return f"/{'/'.join(squash_all(names))}/"
+
+
+def _digest(parts: tuple[str, ...]) -> int:
+    data = "\0".join(parts).encode(errors="replace")
+    return int.from_bytes(hashlib.blake2b(data, digest_size=7).digest())
 
 
 def _encode(rows: Sequence[object]) -> str:

@@ -1,13 +1,12 @@
 """A small fingerprint of a text, from which its overlap with another can be estimated.
 
-It is a bottom-k MinHash: the smallest hashes of the text's word triples.
+It is a one-permutation MinHash. The hashes of the text's word triples fall into bins, and each bin
+keeps one byte of its smallest. Two texts agree in about as many bins as they share triples.
 """
 
-from array import array
-from bisect import bisect_right
 from zlib import crc32
 
-SIZE = 48
+BINS = 96
 _FEWEST_TRIPLES = 25
 _SEPARATORS = bytes.maketrans(b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", b" " * 32)
 
@@ -16,24 +15,30 @@ def sketch(body: str) -> bytes:
     """Empty for a text too short to call a duplicate."""
     data = body.encode(errors="replace").lower().translate(_SEPARATORS)
     words = data.split()
-    if len(data) > 24 * len(words):  # No spaces between words, as in Chinese.
-        words = [character.encode(errors="replace") for character in body if character.isalnum()]
-    codes = list(map(crc32, words))
-    # Unlike that of a string, the hash of a tuple of integers is the same in every process.
-    hashes = set(map(hash, zip(codes, codes[1:], codes[2:], strict=False)))
-    if len(hashes) < _FEWEST_TRIPLES:
+    is_unspaced = len(data) > 24 * len(words)  # As in Chinese: characters stand in for words.
+    codes = list(map(ord, filter(str.isalnum, body)) if is_unspaced else map(crc32, words))
+    if len(codes) < _FEWEST_TRIPLES + 2:
         return b""
-    return array("q", sorted(hashes)[:SIZE]).tobytes()
+    # Unlike that of a string, the hash of a tuple of integers is the same in every process.
+    hashes = map(hash, zip(codes, codes[1:], codes[2:], strict=False))
+    smallest: list[int | None] = [None] * BINS
+    for each in hashes:
+        number = each % BINS
+        known = smallest[number]
+        if known is None or each < known:
+            smallest[number] = each
+    kept = [_borrowed(smallest, n) if each is None else each >> 16 for n, each in enumerate(smallest)]
+    return bytes([each & 255 for each in kept])
 
 
-def overlap(first: bytes, second: bytes) -> float:
-    """Estimate the share of word triples that two texts have in common."""
-    if first == second:
-        return 1.0
-    one, other = array("q", first), array("q", second)
-    shared = set(one).intersection(other)
-    if 2 * len(shared) < len(one):
-        return len(shared) / (len(one) + len(other) - len(shared))
-    # Only up to the smaller of the two largest hashes do both sketches tell the whole truth.
-    horizon = min(one[-1], other[-1])
-    return len(shared) / (bisect_right(one, horizon) + bisect_right(other, horizon) - len(shared))
+def overlap(first: int, second: int) -> float:
+    """Estimate the share of triples in common, from two sketches read as numbers."""
+    return (first ^ second).to_bytes(BINS).count(0) / BINS
+
+
+def _borrowed(smallest: list[int | None], number: int) -> int:
+    """An empty bin borrows from the next full one, in a way that two texts do alike."""
+    step = 1
+    while (value := smallest[(number + step) % BINS]) is None:
+        step += 1
+    return (value >> 16) + step

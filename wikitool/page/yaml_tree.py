@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import yaml
 
-Value: TypeAlias = "str | list[Value] | dict[str, Value]"
+Value: TypeAlias = str | list["Value"] | dict[str, "Value"]
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset(("~", "null", "Null", "NULL"))

@@ -168,9 +168,7 @@ class Index:
             return wiki.revisions
         from wikitool.evidence.texts import text_key
 
-        hashes = wiki.sha256s(
-            sorted(set(filter(wiki.is_raw, wiki.files)).difference(wiki.symlinks))
-        )
+        hashes = wiki.sha256s([raw for raw in wiki.raw_files if raw not in wiki.symlinks])
         return {
             **wiki.revisions,
             **{raw: text_key(wiki, raw, each) for raw, each in hashes.items()},

@@ -8,13 +8,14 @@ from itertools import count
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.page.facts import lines
 from wikitool.page.footnotes import REFERENCE, footnotes
 from wikitool.page.frontmatter import parse
 from wikitool.page.masking import mask
-from wikitool.page.names import stem
+from wikitool.page.names import squash, stem
 from wikitool.page.sections import find_sections, sections
 from wikitool.result import Result, some
-from wikitool.search.documents import load
+from wikitool.search.documents import Text, load
 from wikitool.search.tokens import estimate, size_of, usable
 from wikitool.wiki.catalog import revision
 from wikitool.wiki.handle import Wiki
@@ -108,7 +109,7 @@ def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) 
         shown = "[page 1]\n" + re.sub("\f", lambda _: f"\n[page {next(numbers)}]\n", shown)
     if heading:
         shown = _section(path, shown, heading)
-    backlinks = wiki.graph.backlinks(path)
+    backlinks = _backlinks(wiki, text)
     rev = revision(wiki.revisions[path]) if path in wiki.revisions else None
     found = [
         Shown(
@@ -119,6 +120,35 @@ def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) 
     if with_source and not heading and wiki.is_raw(raw) and raw in wiki.files:
         found += _resolve(wiki, raw, warnings, with_source=False)
     return found
+
+
+def _backlinks(wiki: Snapshot, text: Text) -> list[str]:
+    """Building the whole graph would cost more than all the rest of the call."""
+    page = text.page
+    names = {
+        squash(name)
+        for name in (
+            stem(text.path),
+            text.title,
+            *page.texts_of("aliases"),
+            *page.texts_of("alias"),
+        )
+    }
+    suspects = wiki.catalog.mentioning(sorted(names)[:200], wiki.revisions, wiki.read_page)
+
+    def leads_here(key: str, path: str) -> bool:
+        # Resolving a dead link to something else would load every title.
+        return (
+            any(name in squash(key) for name in names)
+            and wiki.resolver.resolve(key, path).path == text.path
+        )
+
+    linking = (
+        path
+        for path, facts in suspects.items()
+        if any(leads_here(k, path) for k in lines(facts.links))
+    )
+    return [path for path in linking if path != text.path]
 
 
 def _section(path: str, text: str, heading: str) -> str:

@@ -84,9 +84,7 @@ def records(wiki: Snapshot) -> list[Record]:
 
 
 def unregistered(wiki: Snapshot) -> list[str]:
-    return sorted(
-        set(filter(wiki.is_raw, wiki.files)) - {source.raw for source in wiki.sources.values()}
-    )
+    return sorted(set(wiki.raw_files) - {source.raw for source in wiki.sources.values()})
 
 
 def sizes_by_hash(wiki: Wiki) -> dict[str, int]:

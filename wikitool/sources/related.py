@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 
-from wikitool.lint.rules.links import wanted_pages
+from wikitool.lint.registry import Scope
+from wikitool.lint.rules.links import broken_link, wanted_pages
 from wikitool.page.facts import lines
 from wikitool.page.names import stem
 from wikitool.search.index import Filter, Index
@@ -21,6 +22,7 @@ class Neighbours:
     def __init__(self, wiki: Wiki, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._index = Index(wiki, snapshot, with_sources=False)
+        self._wanted = wanted_pages(broken_link(Scope(snapshot)))
 
     def of(self, text: str) -> tuple[list[str], list[str]]:
         """Related pages (those it names, then those that share its rare words), and wanted ones."""
@@ -46,5 +48,5 @@ class Neighbours:
         alike = [
             p for p, score in ranked if score >= _SHARE_OF_BEST * ranked[0][1] and p not in named
         ]
-        missing = (stem(group[0][1].key[1:]) for group in wiki.view(wanted_pages))
+        missing = (stem(target) for target, _ in self._wanted)
         return (named + alike)[:_MOST], list(filter(is_named, missing))[:_MOST]

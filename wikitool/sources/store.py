@@ -181,7 +181,7 @@ class Store:
     def _unregistered_by_size(self) -> dict[int, list[str]]:
         state = self._plan.before
         by_size: dict[int, list[str]] = {}
-        for path in sorted(filter(state.is_raw, state.files)):
+        for path in state.raw_files:
             if path not in self._registered and path not in state.symlinks:
                 by_size.setdefault(os.path.getsize(self._wiki.root / path), []).append(path)
         return by_size
@@ -194,7 +194,7 @@ class Store:
             "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *state.settings.raw
         )
         paths = [
-            *filter(state.is_raw, state.files),
+            *state.raw_files,
             *self._registered,
             *(committed or "").split("\0"),
         ]

@@ -140,8 +140,8 @@ class Git:
 
     def close(self) -> None:
         if self._reader and self._reader[0] == os.getpid():
-            self._reader[1].kill()
-            self._reader[1].communicate()
+            with self._reader[1] as process:  # Closes its pipes, and waits.
+                process.kill()
         self._reader = None
 
     def __del__(self) -> None:

@@ -67,13 +67,21 @@ class GitTree(Snapshot):
         entries = self.tree.entries
         folders = {path[: path.rfind("/") + 1] for path in entries}
         hidden = tuple(f for f in folders if any(map(is_hidden, f.split("/"))))
-        paths = {p for p in entries if p[0] != "." and "/." not in p and not p.startswith(hidden)}
-        paths -= {path for path, entry in entries.items() if entry.startswith("160000")}
-        return paths if is_utf8("".join(paths)) else set(filter(is_utf8, paths))
+        paths = [p for p in entries if p[0] != "." and "/." not in p and not p.startswith(hidden)]
+        paths = [path for path in paths if not entries[path].startswith("160000")]
+        return dict.fromkeys(paths if is_utf8("".join(paths)) else filter(is_utf8, paths))
 
     @cached_property
     def symlinks(self) -> Collection[str]:
         return {path for path, entry in self.tree.entries.items() if entry.startswith("120000")}
+
+    def regenerated(self, tree: Tree) -> "GitTree":
+        """The state of a tree that differs only in generated files. What was derived is kept."""
+        other = GitTree(tree, self.settings, self.catalog)
+        if other.roles == self.roles:
+            kept = ("revisions", "pages", "sources", "resolver", "graph", "_views")
+            vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
+        return other
 
     def read(self, path: str) -> bytes:
         return self.tree.read_entry(self.tree.entries[path])

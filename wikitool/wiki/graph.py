@@ -3,10 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
+from typing import Any
 
 from wikitool.page.facts import Facts, lines
 from wikitool.wiki.resolver import Resolution, Resolver
+
+
+class _PlainAnswers(dict[str, str | None]):
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def __missing__(self, key: str) -> str | None:
+        self[key] = answer = self._resolver.plain_answer(key)
+        return answer
 
 
 class Graph:
@@ -14,28 +24,22 @@ class Graph:
         self.targets: dict[str, tuple[str, ...]] = {}
         # For each page that has them, its links that are loose, ambiguous or missing.
         self.doubtful: dict[str, dict[str, Resolution]] = {}
-        keys: set[str] = set()
-        for facts in pages.values():
-            keys.update(lines(facts.links))
-        plain = resolver.plain_answers(keys)
+        plain = _PlainAnswers(resolver).__getitem__
         for path, facts in pages.items():
-            own_keys = lines(facts.links)
-            reached = set(map(plain.get, own_keys))
+            keys = lines(facts.links)
+            reached: set[Any] = set(map(plain, keys))
             if None in reached:
-                for key in own_keys:
-                    if key not in plain:
-                        reached.add(self._resolve(resolver, key, path))
+                reached.update(
+                    [self._resolve(resolver, key, path) for key in filterfalse(plain, keys)]
+                )
                 reached -= {None, ""}
             reached.discard(path)
-            self.targets[path] = tuple(reached)  # type: ignore[arg-type]
+            self.targets[path] = tuple(reached)
 
     @cached_property
     def inbound(self) -> Counter[str]:
         """How many other pages link to each file."""
         return Counter(chain.from_iterable(self.targets.values()))
-
-    def backlinks(self, target: str) -> list[str]:
-        return [path for path, reached in self.targets.items() if target in reached]
 
     def _resolve(self, resolver: Resolver, key: str, path: str) -> str:
         resolution = resolver.resolve(key, path)

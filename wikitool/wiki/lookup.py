@@ -1,11 +1,15 @@
 """Find the page that a person or an agent named."""
 
-from collections.abc import Iterable
+import zlib
+from functools import cached_property
 
 from wikitool.errors import WikiError
-from wikitool.page.names import fold, stem
+from wikitool.page.names import fold, fold_all, stem
 from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
+
+_NEAR_ENOUGH = 75
+_MOST_REMEMBERED = 50
 
 
 def find_file(snapshot: Snapshot, name: str) -> str:
@@ -19,7 +23,7 @@ def find_file(snapshot: Snapshot, name: str) -> str:
     if resolution and resolution.candidates:
         hint = f"give the path: {some(list(resolution.candidates))}"
         raise WikiError("ambiguous-page", f"several pages are named {name!r}", hint)
-    near = NearNames(snapshot.roles.pages).nearest(name)
+    near = near_name(snapshot, name)
     hint = f"did you mean {near!r}?" if near else "find it with `wikitool search WORDS`"
     raise WikiError("no-such-page", f"no page is named {name!r}", hint)
 
@@ -39,17 +43,30 @@ def find_page(snapshot: Snapshot, name: str) -> str:
     return path
 
 
-class NearNames:
-    """A near name is only ever a hint."""
+def near_name(snapshot: Snapshot, name: str) -> str | None:
+    """The nearest page's name. It is only ever a hint."""
+    return snapshot.view(_NearNames).nearest(fold(stem(name)))
 
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._names = {fold(stem(path)): stem(path) for path in paths}
-        self._folded = list(self._names)
+
+class _NearNames:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._key = f"{zlib.crc32('/'.join(snapshot.roles.pages).encode()):08x}"
+        # Lint asks for the same few on every run, and importing rapidfuzz costs more than the rest.
+        self._known: dict[str, str | None] = snapshot.catalog.recall("near", self._key) or {}
 
     def nearest(self, name: str) -> str | None:
-        from rapidfuzz import fuzz, process
+        if name not in self._known:
+            from rapidfuzz import fuzz, process
 
-        match = process.extractOne(
-            fold(stem(name)), self._folded, scorer=fuzz.ratio, score_cutoff=72
-        )
-        return self._names[match[0]] if match else None
+            stems, folded = self._names
+            match = process.extractOne(name, folded, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
+            self._known[name] = stems[match[2]] if match else None
+            if len(self._known) <= _MOST_REMEMBERED:
+                self._snapshot.catalog.remember("near", self._key, self._known)
+        return self._known[name]
+
+    @cached_property
+    def _names(self) -> tuple[list[str], list[str]]:
+        stems = list(map(stem, self._snapshot.roles.pages))
+        return stems, fold_all(stems)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.page.facts import Facts, lines
-from wikitool.page.names import fold, squash, stem
+from wikitool.page.names import fold, fold_all, squash, squash_all
 from wikitool.wiki import layout
 from wikitool.wiki.settings import Settings
 
@@ -51,11 +51,10 @@ class Resolver:
             answer = self._answers[question] = self._resolve(key[0], key[1:], question[1])
         return answer
 
-    def plain_answers(self, keys: Iterable[str]) -> dict[str, str]:
-        """The keys that mean one page wherever they stand: nearly all, and in bulk much faster."""
-        by_name = self._pages_by_name
-        named = ((key, by_name.get(f"{fold(key[1:])}.md")) for key in keys if key[0] != "m")
-        return {key: paths[0] for key, paths in named if paths and len(paths) == 1}
+    def plain_answer(self, key: str) -> str | None:
+        """The page that a key means wherever it stands, as nearly all do; else None."""
+        paths = self._pages_by_name.get(f"{fold(key[1:])}.md") if key[0] != "m" else None
+        return paths[0] if paths and len(paths) == 1 else None
 
     def pages_named(self, name: str) -> list[str]:
         return self._pages_by_name.get(f"{fold(name)}.md", [])
@@ -111,6 +110,8 @@ class Resolver:
 
     def _generated(self, target: str, places: list[str]) -> Resolution | None:
         """Tried last, so that rebuilding the indexes never changes what a link means."""
+        if not fold(target).removesuffix(".md").endswith(("index", "log", "provenance")):
+            return None
         wanted = {spelling for place in places for spelling in _spellings(place)}
         for path in self._roles.generated:
             is_named = "/" in target or not path.endswith(layout.FOLDER_INDEX)
@@ -137,14 +138,14 @@ class Resolver:
 
     @cached_property
     def _loose_indexes(self) -> tuple[_Index, _Index]:
-        by_file_name: _Index = {}
-        by_title: _Index = {}
-        for path, facts in self._facts().items():
-            by_file_name.setdefault(squash(stem(path)), []).append(path)
-            if facts.title or facts.aliases:
-                for key in set(map(squash, _titles(facts))):
-                    by_title.setdefault(key, []).append(path)
-        return by_file_name, by_title
+        pages = self._facts()
+        stems = [path[path.rfind("/") + 1 : -3] for path in pages]
+        titled = [
+            (title, p) for p, f in pages.items() if f.title or f.aliases for title in _titles(f)
+        ]
+        keys = squash_all([title for title, _ in titled])
+        by_title = dict.fromkeys(zip(keys, (path for _, path in titled), strict=True))
+        return _grouped(zip(squash_all(stems), pages, strict=True)), _grouped(by_title)
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -160,10 +161,18 @@ def _titles(facts: Facts) -> list[str]:
     return [title for title in (facts.title, *lines(facts.aliases)) if title]
 
 
-def _index_by_name(paths: Iterable[str]) -> _Index:
+def _index_by_name(paths: list[str]) -> _Index:
+    names = fold_all([path[path.rfind("/") + 1 :] for path in paths])
+    return _grouped(zip(names, paths, strict=True))
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> _Index:
     index: _Index = {}
-    for path in paths:
-        index.setdefault(fold(path[path.rfind("/") + 1 :]), []).append(path)
+    for key, path in pairs:
+        if key in index:
+            index[key].append(path)
+        else:
+            index[key] = [path]
     return index
 
 

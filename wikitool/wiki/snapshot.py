@@ -1,10 +1,12 @@
 """One state of a wiki: the work tree, a planned edit, or a git tree. Every check runs on any."""
 
+import copy
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar
 
 from wikitool.page.facts import Facts, Source
@@ -37,6 +39,7 @@ class Snapshot(ABC):
         self.settings = settings
         self.catalog = catalog
         self._views: dict[object, Any] = {}
+        self._focus: dict[str, Facts] | None = None
 
     @property
     @abstractmethod
@@ -73,21 +76,18 @@ class Snapshot(ABC):
 
     @cached_property
     def roles(self) -> Roles:
-        roles = Roles([], [], [])
+        paths = sorted(self._in_page_roots(self.files))
+        paths = [path for path in paths if path not in self.symlinks] if self.symlinks else paths
         root, home = self.settings.pages[0], self.settings.home
         logs = [layout.prefix_of(each) + "log.md" for each in self.settings.pages]
-        for path in sorted(self._in_page_roots(self.files)):
-            if path in self.symlinks:
-                continue
-            if not path.endswith(_LISTING_ENDINGS):
-                roles.pages.append(path)
-            elif path.startswith(home) and layout.is_generated(path, root) and self.is_marked(path):
-                roles.generated.append(path)
+        generated, histories = [], []
+        for path in [path for path in paths if path.endswith(_LISTING_ENDINGS)]:
+            if path.startswith(home) and layout.is_generated(path, root) and self.is_marked(path):
+                generated.append(path)
             elif path in logs or path.endswith(layout.KEPT_SUFFIX):
-                roles.histories.append(path)
-            else:
-                roles.pages.append(path)
-        return roles
+                histories.append(path)
+        others = {*generated, *histories}
+        return Roles(list(filterfalse(others.__contains__, paths)), generated, histories)
 
     @cached_property
     def revisions(self) -> dict[str, str]:
@@ -97,6 +97,16 @@ class Snapshot(ABC):
     def pages(self) -> dict[str, Facts]:
         """Each page's facts, in the order of their paths."""
         return self.catalog.facts(self.revisions, self.read_page)
+
+    @property
+    def checked(self) -> dict[str, Facts]:
+        """The pages whose links and citations are looked at: all, unless `focused`."""
+        return self.pages if self._focus is None else self._focus
+
+    @cached_property
+    def raw_files(self) -> list[str]:
+        prefixes = self.settings.raw_prefixes
+        return sorted([path for path in self.files if path.startswith(prefixes)])
 
     @cached_property
     def sources(self) -> dict[str, Source]:
@@ -110,7 +120,7 @@ class Snapshot(ABC):
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.pages, self.resolver)
+        return Graph(self.checked, self.resolver)
 
     def view(self, derive: Callable[["Snapshot"], T]) -> T:
         """Derive something from this state once, however many rules ask for it."""
@@ -118,6 +128,15 @@ class Snapshot(ABC):
             self._views[derive] = derive(self)
         derived: T = self._views[derive]
         return derived
+
+    def focused(self, paths: Iterable[str]) -> "Snapshot":
+        """This state, in which only some pages are `checked`; their links still reach all."""
+        other = copy.copy(self)
+        other._focus = {path: self.pages[path] for path in sorted(paths)}
+        other._views = {}
+        vars(other).update(pages=self.pages, resolver=self.resolver)
+        vars(other).pop("graph", None)
+        return other
 
     def changed(self, changes: Mapping[str, bytes | None]) -> "Snapshot":
         """This state with files written or, where the value is None, removed."""

@@ -3,9 +3,12 @@
 import hashlib
 import os
 import time
+import zlib
 from collections.abc import Callable, Collection
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
+from typing import cast
 
 from wikitool.wiki import layout
 from wikitool.wiki.catalog import Catalog, PageTooLarge, blob_id
@@ -14,6 +17,7 @@ from wikitool.wiki.snapshot import Snapshot, is_hidden
 
 # A file could change again within one tick of its clock, and the coarsest ticks last two seconds.
 _TOO_RECENT_NS = 2_100_000_000
+_CHANGE_SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
 class WorkTree(Snapshot):
@@ -59,7 +63,7 @@ class WorkTree(Snapshot):
         return self._digests("blob", paths, lambda path: blob_id(self.read_page(path)))
 
     def sha256s(self, paths: list[str]) -> dict[str, str]:
-        return self._digests("sha256", paths, self._sha256) if paths else {}
+        return self._digests("sha256", paths, self._sha256)
 
     def _sha256(self, path: str) -> str:
         if path in self.symlinks:
@@ -69,31 +73,40 @@ class WorkTree(Snapshot):
 
     def _digests(self, kind: str, paths: list[str], digest: Callable[[str], str]) -> dict[str, str]:
         """Hash only the files whose size, times or inode changed, or are too recent to trust."""
+        if not paths:
+            return {}
         known = self.catalog.stamps(kind)
         trusted_before = time.time_ns() - _TOO_RECENT_NS
-        digests, changed = {}, []
-        for path in paths:
+        stamps = self._stamps(paths)
+        digests = list(map(known.get, stamps))
+        learned = {}
+        for number in [number for number, found in enumerate(digests) if found is None]:
+            path = paths[number]
             try:
+                digests[number] = learned[stamps[number]] = digest(path)
+                # Looked at again, since the file may have changed while it was read.
                 status = os.lstat(self._root + path)
-                stamp = hash(
-                    (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-                )
-                entry = known.get(path)
-                if entry and entry[0] == stamp:
-                    digests[path] = entry[1]
-                    continue
-                digests[path] = digest(path)
+                if max(status.st_ctime_ns, status.st_mtime_ns) >= trusted_before:
+                    del learned[stamps[number]]
             except (OSError, PageTooLarge):
-                digests[path] = f"unreadable:{path}"
-                continue
-            if status.st_ctime_ns < trusted_before and status.st_mtime_ns < trusted_before:
-                changed.append((path, stamp, digests[path]))
-        if changed:
-            self.catalog.save_stamps(kind, changed, known.keys() - self._listing[0])
-        return digests
+                digests[number] = f"unreadable:{path}"
+                learned.pop(stamps[number], None)
+        if learned:
+            if len(known) > 1.1 * len(self.files):
+                known = {stamp: known[stamp] for stamp in known.keys() & stamps}
+            self.catalog.save_stamps(kind, known | learned)
+        return dict(zip(paths, cast(list[str], digests), strict=True))
+
+    def _stamps(self, paths: list[str]) -> list[int]:
+        places = os.fsencode(self._root + f"\0{self._root}".join(paths)).split(b"\0")
+        try:
+            statuses = list(map(_CHANGE_SIGNS, map(os.lstat, places)))
+        except OSError:  # One has just gone; hashing each will say which.
+            statuses = [(time.time_ns(),)] * len(paths)
+        return list(map(hash, zip(statuses, map(zlib.crc32, places), strict=True)))
 
     @cached_property
-    def _listing(self) -> tuple[set[str], set[str], list[str]]:
+    def _listing(self) -> tuple[Collection[str], set[str], list[str]]:
         files: list[str] = []
         symlinks = set()
         folders = [""]
@@ -104,20 +117,28 @@ class WorkTree(Snapshot):
                     entries = list(scan)
             except OSError:
                 continue
+            names = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+            others = (
+                [e for e in entries if not e.is_file(follow_symlinks=False)]
+                if len(names) < len(entries)
+                else []
+            )
             # Another repository or a virtual environment is no part of this wiki.
-            if folder and not {".git", "pyvenv.cfg"}.isdisjoint([e.name for e in entries]):
+            if folder and (
+                ".git" in names or "pyvenv.cfg" in names or ".git" in [e.name for e in others]
+            ):
                 continue
-            for entry in entries:
-                if entry.name[0] == ".":
-                    continue
-                if entry.is_file(follow_symlinks=False):
-                    files.append(folder + entry.name)
-                elif entry.is_symlink():
+            files += [folder + name for name in names if name[0] != "."]
+            for entry in others:
+                if entry.is_symlink() and entry.name[0] != ".":
                     symlinks.add(folder + entry.name)
-                elif entry.is_dir() and not is_hidden(entry.name):
+                elif entry.is_dir(follow_symlinks=False) and not is_hidden(entry.name):
                     folders.append(f"{folder}{entry.name}/")
+        files += symlinks
         undecodable = [] if is_utf8("".join(files)) else [f for f in files if not is_utf8(f)]
-        return {*files, *symlinks}.difference(undecodable), symlinks, undecodable
+        # In sorted order, which the next sort of any part of them then finds at once.
+        listed = dict.fromkeys(sorted(set(files).difference(undecodable) if undecodable else files))
+        return listed, symlinks, undecodable
 
 
 def is_utf8(name: str) -> bool:

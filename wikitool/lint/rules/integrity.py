@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from wikitool.generated.summaries import is_index
 from wikitool.lint.registry import Hit, Scope, defects, rule
 from wikitool.page.facts import lines
-from wikitool.page.names import fold
+from wikitool.page.names import fold, fold_all
 from wikitool.wiki.work_tree import WorkTree
 
 
@@ -19,7 +19,7 @@ def invalid_frontmatter(scope: Scope) -> Iterable[Hit]:
     return defects(scope, "invalid-frontmatter", "run `wikitool lint --fix`, or mend the line")
 
 
-@rule("unreadable-page", "error")
+@rule("unreadable-page", "error", reach="text")
 def unreadable_page(scope: Scope) -> Iterator[Hit]:
     """The page or its name is not UTF-8, or it is past the size limit. It is never rewritten."""
     yield from defects(scope, "unreadable-page", "save it as UTF-8 text within the size limit")
@@ -36,7 +36,7 @@ def missing_field(scope: Scope) -> Iterator[Hit]:
     """
     settings = scope.wiki.settings
     required = {name: (*settings.required, *kind.required) for name, kind in settings.types.items()}
-    for path, facts in scope.wiki.pages.items() if any(required.values()) else ():
+    for path, facts in scope.wiki.checked.items() if any(required.values()) else ():
         filled = lines(facts.filled_fields)
         for field in required.get(facts.type, settings.required):
             if field not in filled and facts.is_sound and not is_index(path):
@@ -44,14 +44,14 @@ def missing_field(scope: Scope) -> Iterator[Hit]:
                 yield Hit(path, 1, f"has no `{field}`", action, field)
 
 
-@rule("name-collision", "error")
+@rule("name-collision", "error", reach="outline")
 def name_collision(scope: Scope) -> Iterator[Hit]:
     """Two paths differ only in case or Unicode form, so macOS and Windows can hold only one.
 
     The same name in two folders is fine; a link that fits both is an `ambiguous-link`.
     """
     files = scope.wiki.files
-    if len(set(map(fold, files))) == len(files):
+    if len(set(fold_all(files))) == len(files):
         return
     first: dict[str, str] = {}
     for path in sorted(files):

@@ -1,7 +1,8 @@
 """Rules on links."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from wikitool.generated.summaries import is_index
 from wikitool.lint.registry import Hit, Scope, rule
@@ -12,20 +13,23 @@ from wikitool.result import some
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
 
+_LEADS_NOWHERE = " leads nowhere"
 _BUILT_IN_ANCHOR = re.compile(r"top|L\d+(-L\d+)?|(user-content-)?fn(ref)?[-:].*")
 
 
+@lru_cache(4096)
 def shown(key: str) -> str:
     return {MARKDOWN: "({})", BARE_NAME: "`{}`"}.get(key[0], "[[{}]]").format(key[1:])
 
 
+@lru_cache(4096)
 def subject_of(key: str) -> str:
     """A link's name without its folders, which change when its page moves."""
     return fold(stem(key[1:].rstrip("/")))
 
 
 def is_entry_page(path: str) -> bool:
-    return is_index(path) or fold(stem(path)) == "readme"
+    return is_index(path) or f"/{path[-10:]}".lower().endswith("/readme.md")
 
 
 def _doubtful(wiki: Snapshot, answer: str) -> Iterator[tuple[str, Occurrence, Resolution]]:
@@ -37,18 +41,9 @@ def _doubtful(wiki: Snapshot, answer: str) -> Iterator[tuple[str, Occurrence, Re
         if not keys:
             continue
         cited = {c[:2] for c in facts.cited if c.required} if answer == "missing" else set()
-        for link in dict.fromkeys(facts.occurrences):
+        for link in facts.occurrences:
             if link.key in keys and link[:2] not in cited:
                 yield path, link, resolutions[link.key]
-
-
-def wanted_pages(wiki: Snapshot) -> list[list[tuple[str, Occurrence]]]:
-    """The broken links, grouped by missing target, the most wanted first."""
-    groups: dict[str, list[tuple[str, Occurrence]]] = {}
-    for path, link, _ in _doubtful(wiki, "missing"):
-        groups.setdefault(subject_of(link.key), []).append((path, link))
-    ranked = sorted(groups.items(), key=lambda item: (-len(dict(item[1])), item[0]))
-    return [group for _, group in ranked]
 
 
 @rule("broken-link", "error")
@@ -57,12 +52,27 @@ def broken_link(scope: Scope) -> Iterator[Hit]:
 
     A near name is offered as a hint; no fix follows it, strips the link or makes a stub.
     """
-    for group in scope.wiki.view(wanted_pages):
-        for path, link in group:
-            message = f"{shown(link.key)} leads nowhere"
-            yield Hit(
-                path, link.line, message, "create the page or mend the link", subject_of(link.key)
-            )
+    for path, link, _ in _doubtful(scope.wiki, "missing"):
+        message = shown(link.key) + _LEADS_NOWHERE
+        yield Hit(
+            path, link.line, message, "create the page or mend the link", subject_of(link.key)
+        )
+
+
+def wanted_pages(broken_links: Iterable[Hit]) -> list[tuple[str, list[Hit]]]:
+    """Group the hits of `broken-link` by their missing target, the most wanted first."""
+    groups: dict[str, list[Hit]] = {}
+    for hit in sorted(broken_links):
+        groups.setdefault(hit.subject, []).append(hit)
+    ranked = sorted(
+        groups.values(), key=lambda hits: (-len({hit.path for hit in hits}), hits[0].subject)
+    )
+    return [(_target_in(hits[0].message), hits) for hits in ranked]
+
+
+def _target_in(message: str) -> str:
+    link = message.removesuffix(_LEADS_NOWHERE)
+    return link[2:-2] if link.startswith("[[") else link[1:-1]
 
 
 @rule("ambiguous-link", "error")
@@ -91,7 +101,7 @@ def broken_anchor(scope: Scope) -> Iterator[Hit]:
     """The page exists, but has no such heading or block. GitHub's slugs are understood too."""
     pages, resolve = scope.wiki.pages, scope.wiki.resolver.resolve
     verdicts: dict[tuple[str, str], bool] = {}
-    for path, facts in pages.items():
+    for path, facts in scope.wiki.checked.items():
         for link in facts.anchored if facts.anchored_json else ():
             target = resolve(link.key, path).path
             if target not in pages or not pages[target].is_readable:
@@ -113,7 +123,7 @@ def _has_anchor(anchors: list[str], anchor: str) -> bool:
     return all(key in anchors for key in map(anchor_key, anchor.split("#")) if key)
 
 
-@rule("orphan", "warning")
+@rule("orphan", "warning", reach="outline")
 def orphan(scope: Scope) -> Iterator[Hit]:
     """No other page links here. Links from generated files and logs do not count.
 

@@ -53,7 +53,7 @@ def quote_not_found(scope: Scope) -> Iterator[Hit]:
             yield Hit(citation.page, citation.cited.line, message, action, text)
 
 
-@rule("raw-modified", "error")
+@rule("raw-modified", "error", reach="text")
 def raw_modified(scope: Scope) -> Iterator[Hit]:
     """A source is missing, or differs from its recorded hash or from what was published.
 
@@ -72,7 +72,7 @@ def raw_modified(scope: Scope) -> Iterator[Hit]:
             reported.add(source.raw)
             message = f"differs from the hash recorded in {page}"
             yield Hit(source.raw, 1, message, action, hashes[source.raw])
-    if any(map(wiki.is_raw, wiki.files)) and (baseline := scope.baseline()):
+    if wiki.raw_files and (baseline := scope.baseline()):
         for raw, sha256 in _edited_since_published(wiki, baseline).items():
             if raw not in reported:
                 action = (
@@ -162,13 +162,13 @@ def uncited_page(scope: Scope) -> Iterator[Hit]:
         or not c.resolution.path
         or c.resolution.path in source_pages
     }
-    for path, facts in wiki.pages.items():
+    for path, facts in wiki.checked.items():
         is_cited = path in citing or facts.cites_the_web or path in source_pages
         if not is_cited and facts.is_sound and not is_entry_page(path):
             yield Hit(path, 1, "cites no source", _CITE)
 
 
-@rule("unused-source", "warning")
+@rule("unused-source", "warning", reach="outline")
 def unused_source(scope: Scope) -> Iterator[Hit]:
     """No page cites an ingested source, so its ingest is unfinished. Superseded ones are exempt."""
     for page in unused_sources(scope.wiki):

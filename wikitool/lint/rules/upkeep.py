@@ -10,31 +10,40 @@ from wikitool.lint.rules.links import is_entry_page
 from wikitool.page.sketch import overlap
 
 _DUPLICATE_OVERLAP = 0.7
-_BUCKET_HASHES = 4
+_BANDS = [slice(at, at + 3) for at in range(0, 30, 3)]
 _BUCKET_SIZE = 8
 
+_Buckets = dict[bytes, list[tuple[str, int]]]
 
-@rule("duplicate-page", "warning")
+
+@rule("duplicate-page", "warning", reach="text")
 def duplicate_page(scope: Scope) -> Iterator[Hit]:
     """A page shares about 70% or more of its word triples with another.
 
-    Only pages that share one of their four smallest hashes are compared. Source pages, and texts
-    of under 27 words, are exempt.
+    Only pages whose MinHash sketches agree in a whole band are compared. Source pages, and texts of
+    under 27 words, are exempt.
     """
-    buckets: dict[bytes, list[tuple[str, bytes]]] = {}
+    bands: list[tuple[slice, _Buckets]] = [(band, {}) for band in _BANDS]
     for path, facts in scope.wiki.pages.items():
-        if not facts.sketch or facts.source_json:
+        if not (sketch := facts.sketch) or facts.source_json:
             continue
-        keys = [facts.sketch[at : at + 8] for at in range(0, 8 * _BUCKET_HASHES, 8)]
-        rivals = (rival for key in keys for rival in buckets.get(key, ()))
-        twin = next((p for p, s in rivals if overlap(facts.sketch, s) >= _DUPLICATE_OVERLAP), None)
-        if twin:
+        number = int.from_bytes(sketch)
+        if twin := _twin(bands, sketch, number):
             yield Hit(path, 1, f"is nearly the same as {twin}", "join them with `wikitool merge`")
             continue
-        for key in keys:
-            # A hash that many pages share is boilerplate, and must not make the search quadratic.
-            if len(bucket := buckets.setdefault(key, [])) < _BUCKET_SIZE:
-                bucket.append((path, facts.sketch))
+        entry = (path, number)
+        for band, buckets in bands:
+            # A band that many pages share is boilerplate, and must not make the search quadratic.
+            if len(bucket := buckets.setdefault(sketch[band], [])) < _BUCKET_SIZE:
+                bucket.append(entry)
+
+
+def _twin(bands: list[tuple[slice, _Buckets]], sketch: bytes, number: int) -> str | None:
+    for band, buckets in bands:
+        for path, other in buckets.get(sketch[band], ()):
+            if overlap(number, other) >= _DUPLICATE_OVERLAP:
+                return path
+    return None
 
 
 @rule("missing-description", "warning")
@@ -43,7 +52,7 @@ def missing_description(scope: Scope) -> Iterator[Hit]:
     field = scope.wiki.settings.summary_field or "description"
     listed = scope.wiki.view(listed_summaries)
     message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
-    for path, facts in scope.wiki.pages.items():
+    for path, facts in scope.wiki.checked.items():
         is_described = facts.description or facts.source_json or path in listed
         if not is_described and facts.is_sound and not is_entry_page(path):
             yield Hit(path, 1, message, action)
@@ -58,7 +67,7 @@ def stale_page(scope: Scope) -> Iterator[Hit]:
     today = date.today()
     days = min(scope.wiki.settings.limits.stale_days, today.toordinal() - 1)
     oldest = (today - timedelta(days)).isoformat()
-    for path, facts in scope.wiki.pages.items():
+    for path, facts in scope.wiki.checked.items():
         if facts.stale_after:
             if _is_iso(facts.stale_after) and facts.stale_after[:10] <= today.isoformat():
                 action = "check it against its sources, then set a later `stale_after`"
@@ -72,11 +81,11 @@ def _is_iso(text: str) -> bool:
     return text[:4].isdigit() and text[4:5] == text[7:8] == "-"
 
 
-@rule("stale-index", "warning", fix="safe")
+@rule("stale-index", "warning", fix="safe", reach="outline")
 def stale_index(scope: Scope) -> Iterator[Hit]:
     """An index or `provenance.md` is not what a rebuild writes. Hand-written ones are exempt."""
     if scope.wiki.settings.configured or scope.wiki.roles.generated:
-        for path in outdated(scope.committable(scope.wiki), None):
+        for path in outdated(scope.wiki.changed(dict.fromkeys(scope.ignored())), None):
             action = "publish rebuilds it; or run `wikitool index rebuild`"
             yield Hit(
                 path, 1, "is out of date" if path in scope.wiki.files else "is missing", action
@@ -87,7 +96,7 @@ def stale_index(scope: Scope) -> Iterator[Hit]:
 def oversized_page(scope: Scope) -> Iterator[Hit]:
     """A page is past `[limits] long_page_bytes` (64 KB), and costs an agent much to read."""
     limit = scope.wiki.settings.limits.long_page_bytes
-    for path, facts in scope.wiki.pages.items():
+    for path, facts in scope.wiki.checked.items():
         if facts.size > limit and facts.is_readable and not is_entry_page(path):
             yield Hit(path, 1, f"is {facts.size // 1024} KB long", "split it into linked pages")
 
