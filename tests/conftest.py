@@ -24,9 +24,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--long", action="store_true", help="also run the crash matrix and the mutants"
-    )
+    parser.addoption("--long", action="store_true", help="also run the tests that take minutes")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from hypothesis import HealthCheck, Phase, settings
 
 from wikitool.cli.main import run
 
@@ -19,6 +20,18 @@ REAL_WIKIS = ("steuerrecht-de", "21ideas-en-ru", "wang-zh")
 ZEROS = "0" * 40
 
 needs_shared = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="needs ../shared/data")
+
+
+def slow_property(examples):
+    """Each example runs many commands, so there are few, and a failure is not shrunk."""
+    return settings(
+        max_examples=examples,
+        phases=[Phase.generate],
+        deadline=None,
+        derandomize=True,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
 
 
 class Ran(NamedTuple):

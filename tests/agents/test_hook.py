@@ -17,7 +17,7 @@ from wikitool.wiki.layout import MARKER
 def run_wikitool(wiki, *arguments, message, python_options=()):
     """Run the hook as a client does: in a process of its own."""
     return subprocess.run(
-        [sys.executable, *python_options, "-m", "wikitool", "hook", *arguments],
+        [sys.executable, *python_options, "-m", "wikitool", *arguments],
         input=json.dumps(message),
         cwd=wiki.parent,
         env={"HOME": str(wiki.parent), "PATH": "/usr/bin:/bin:/usr/local/bin"},

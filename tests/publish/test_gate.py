@@ -1,8 +1,8 @@
 import shlex
 
 import pytest
-from harness import PROJECT, page
-from hypothesis import given, settings
+from harness import PROJECT, page, slow_property
+from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool.git_publish import GATE_EXEMPT_PREFIXES, counted_files, is_generated
@@ -87,7 +87,7 @@ def stopped(new_wiki):
     return wiki, wiki.publish(code=3)["gate"]["token"]
 
 
-@settings(max_examples=8)
+@slow_property(8)
 @given(
     note=st.text(), number=st.integers(0, 9), at=st.integers(1, 5), letter=st.sampled_from("QXZ")
 )

@@ -112,7 +112,7 @@ def _tighten_links(wiki: Snapshot, path: str, page: Document) -> str:
 
 _REPAIRS: dict[str, Callable[[Snapshot, str, Document], str]] = {
     "invalid-frontmatter": _repair_frontmatter,
-    "prompt-echo": _remove_echoes,
     "missing-field": _fill_title,
+    "prompt-echo": _remove_echoes,
     "loose-link": _tighten_links,
 }

@@ -12,8 +12,7 @@ from wikitool.page.masking import mask
 from wikitool.page.names import fold, stem
 from wikitool.page.sections import sections
 from wikitool.page.splice import add_item, set_field
-from wikitool.page.yaml_text import Plain, Text, render
-from wikitool.page.yaml_tree import Node, Value
+from wikitool.page.yaml_text import Text, as_written, render
 from wikitool.result import plural
 from wikitool.wiki.handle import Wiki
 from wikitool.wiki.lookup import find_page
@@ -62,7 +61,7 @@ def _merge_fields(
 ) -> tuple[Document, list[str]]:
     conflicts = []
     for key_node, node in absorbed.tree.entries() if absorbed.tree else ():
-        key, value = str(key_node.value), _as_meant(node)
+        key, value = str(key_node.value), as_written(node)
         own = page.fields.get(key, "")
         if key in skipped or (key in page.fields and (own == value or not value)):
             continue
@@ -76,17 +75,6 @@ def _merge_fields(
         else:
             conflicts.append(f"conflict in `{key}`: kept {render(own)}, dropped {render(value)}")
     return page, conflicts
-
-
-def _as_meant(node: Node) -> Value:
-    """A value that keeps its type when written again: `"12"` stays text, `no` stays unquoted."""
-    if node.style == "alias":
-        return node.value
-    if isinstance(node.value, list):
-        return [_as_meant(child) for child in node.children]
-    if isinstance(node.value, dict):
-        return {str(key.value): _as_meant(child) for key, child in node.entries()}
-    return Text(node.value) if node.style else Plain(node.value)
 
 
 def _under_heading(body: str, title: str) -> str:

@@ -24,11 +24,11 @@ def run_incrementally(scope: Scope) -> Hits:
     names_key = _names_key(wiki)
     changed = None
     if last := wiki.catalog.recall("lint", names_key):
-        pairs = zip(wiki.revisions.items(), last["blobs"].split("\0"), strict=True)
+        pairs = zip(wiki.revisions.items(), last["blobs"], strict=True)
         changed = {path for (path, blob), old in pairs if blob != old or ":" in blob}
     if changed is None or len(changed) > _MOST_CHANGED:
         hits = run_rules(scope)
-        blobs = "\0".join(wiki.revisions.values())
+        blobs = list(wiki.revisions.values())
         wiki.catalog.remember("lint", names_key, {"blobs": blobs, "hits": _encoded(hits, "page")})
         wiki.catalog.remember("outline", _outline_key(scope, names_key), _encoded(hits, "outline"))
         return hits

@@ -9,7 +9,7 @@ from wikitool.page.sections import sections
 
 LONGEST_BLOCK = 1500
 
-_PARAGRAPH = re.compile(r"[^\S\n]*\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+_PARAGRAPH = re.compile(r"(?<![^\S\n\f])[^\S\n\f]*+\S[^\n\f]*(?:\n[^\S\n\f]*\S[^\n\f]*)*")
 _FENCE = re.compile(r"^ {0,3}(```|~~~)", re.MULTILINE)
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<![ .][A-Za-z]\.)[\"”’)*]*(?:\[\^[^\]\s]+\])*\s+(?![a-z\d])"

@@ -27,7 +27,9 @@ def sketch(body: str) -> bytes:
         known = smallest[number]
         if known is None or each < known:
             smallest[number] = each
-    kept = [_borrowed(smallest, n) if each is None else each >> 16 for n, each in enumerate(smallest)]
+    kept = [
+        _borrowed(smallest, n) if each is None else each >> 16 for n, each in enumerate(smallest)
+    ]
     return bytes([each & 255 for each in kept])
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from wikitool.page.frontmatter import Document, as_list, parse
 from wikitool.page.limits import Limits
-from wikitool.page.yaml_text import Text, is_typed, render
+from wikitool.page.yaml_text import Text, as_written, is_typed, render
 from wikitool.page.yaml_tree import Node, Value
 
 Edit = tuple[int, int, str]
@@ -54,6 +54,7 @@ def add_item(page: Document, key: str, item: Value, limits: Limits) -> Document:
         return page
     entry = page.tree.entry(key) if page.tree else None
     if not entry or not isinstance(entry[1].value, list) or not entry[1].children:
+        items = as_list(as_written(entry[1])) if entry and items else []
         return set_field(page, key, [*items, item], limits)
     node, last = entry[1], entry[1].children[-1]
     literal = render(item, flow=node.style == "flow", quote=_quote_like(last, item))

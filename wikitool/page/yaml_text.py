@@ -4,7 +4,7 @@ import json
 import re
 from datetime import date
 
-from wikitool.page.yaml_tree import Value
+from wikitool.page.yaml_tree import Node, Value
 
 
 class Text(str):
@@ -40,6 +40,17 @@ def render(value: Value, *, flow: bool = False, quote: str = "") -> str:
         return "'" + value.replace("'", "''") + "'"
     quoted = json.dumps(value, ensure_ascii=False)
     return quoted if quoted.isprintable() else "".join(map(_escape, quoted))
+
+
+def as_written(node: Node) -> Value:
+    """A value that keeps its type when written again: `"12"` stays text, `no` stays unquoted."""
+    if node.style == "alias":
+        return node.value
+    if isinstance(node.value, list):
+        return [as_written(child) for child in node.children]
+    if isinstance(node.value, dict):
+        return {str(key.value): as_written(child) for key, child in node.entries()}
+    return Text(node.value) if node.style else Plain(node.value)
 
 
 def is_typed(value: str) -> bool:

@@ -49,6 +49,8 @@ def read_yaml(text: str, most_levels: int, offset: int = 0, first_line: int = 1)
         return _build(text, most_levels, offset, first_line)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
+        if "nesting" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
+            raise _too_deep(most_levels, first_line + (mark.line if mark else 0)) from None
         if error.context_mark and mark and mark.index >= len(text.rstrip()):
             mark = error.context_mark  # The end of the text says less than what was left open.
         raise BadYaml(str(error.problem), first_line + (mark.line if mark else 0)) from None
@@ -88,13 +90,16 @@ def _build(text: str, most_levels: int, offset: int, first_line: int) -> Node | 
         if kind is yaml.ScalarEvent or kind is yaml.AliasEvent:
             stack[-1].weight += node.weight
         elif len(stack) > most_levels:
-            setting = "[limits] frontmatter_levels"
-            raise BadYaml(f"nests deeper than {most_levels} levels ({setting})", node.line)
+            raise _too_deep(most_levels, node.line)
         else:
             stack.append(node)
     if len(top.children) > 1:
         raise BadYaml("holds more than one document", top.children[1].line)
     return top.children[0] if top.children else None
+
+
+def _too_deep(most_levels: int, line: int) -> BadYaml:
+    return BadYaml(f"nests deeper than {most_levels} levels ([limits] frontmatter_levels)", line)
 
 
 def _open(event: Any, text: str, offset: int, first_line: int) -> Node:

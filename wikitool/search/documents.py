@@ -26,14 +26,13 @@ class Text(NamedTuple):
         if not self.is_source:
             return blocks(self.page.text, self.page.body_start)
         text = self.page.text
-        found = blocks(text.replace("\f", " "), is_markdown=self.path.endswith(".md"))
+        found = blocks(text, is_markdown=self.path.endswith(".md"))
         if "\f" not in text:
             return found
         numbered, number, position = [], 1, 0
         for block in found:
-            first_word = block.start + len(block.text) - len(block.text.lstrip())
-            number += text.count("\f", position, first_word)
-            position = first_word
+            number += text.count("\f", position, block.start)
+            position = block.start
             numbered.append(block._replace(heading=f"page {number}"))
         return numbered
 

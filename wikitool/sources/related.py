@@ -36,7 +36,7 @@ class Neighbours:
             wanted = analyse(name)
             return len(wanted) > 1 and f" {wanted} " in padded
 
-        counts = dict(Counter(terms.split()).most_common(2000))
+        counts = dict(Counter(filter(_may_tell, terms.split())).most_common(2000))
         rarity = self._index.rarity(list(counts))
         telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
         query = Query(text="", terms=telling[:_TELLING_TERMS], phrases=[])
@@ -50,3 +50,8 @@ class Neighbours:
         ]
         missing = (stem(target) for target, _ in self._wanted)
         return (named + alike)[:_MOST], list(filter(is_named, missing))[:_MOST]
+
+
+def _may_tell(term: str) -> bool:
+    """In a small wiki even "the" is rare, so short words are left out: CJK needs two characters."""
+    return len(term) > (1 if term[0] >= "\u3000" else 4)

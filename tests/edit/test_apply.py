@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from wikitool.page import body
+
+BATCH = """
+- {create: Sparse Routing, type: concept, description: One line., body: "See [[Ghost]]."}
+- {append: Cost, section: Evidence, body: "More text."}
+- {replace: Cost, section: Summary, body: "New text."}
+- {touch: Cost, set: {status: stable, code: 0123}, add: {tags: [moe]}, remove: [description]}
+- {move: Cost, to: Training Cost}
+- {append: Training Cost, section: Later, body: "[[Sparse Routing]]"}
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_batch_applies_in_order_and_reports_the_findings_of_what_it_touched(wiki, encoding):
+    wiki.page("Cost", "## Summary\nOld text.\n\n## Evidence\nSome text.")
+    wiki.page("Untouched", "[[Old Debt]]")
+    result = wiki.json("apply", "-", stdin=BATCH.replace("\n", "\r\n").encode(encoding))
+    text = wiki.read("kb/concepts/Training Cost.md")
+    assert text.endswith(
+        "## Summary\n\nNew text.\n\n## Evidence\nSome text.\n\nMore text.\n\n## "
+        "Later\n\n[[Sparse Routing]]\n"
+    )
+    assert 'status: stable\ncode: "0123"\ntags: [moe]\n' in text and "description" not in text
+    assert [f["path"] for f in result["findings"] if f["severity"] == "error"] == [
+        "kb/concepts/Sparse Routing.md"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ({"append": "Ghost", "body": "x"}, "no page"),
+        ({"replace": "Otter", "section": "Ghost", "body": "x"}, "no section"),
+        ({"append": "Otter"}, "needs `body`"),
+        ({"append": "Otter", "bdoy": "x"}, "not `bdoy`"),
+        ({"append": "Otter", "body": ["x"]}, "must be text"),
+        ({"append": "Otter", "create": "x"}, "exactly one"),
+        ({"touch": "Otter", "set": "x"}, "mapping"),
+        ({"touch": "Otter", "rev": "0000000000"}, "revision"),
+        ({"append": "Otter", "body": "\ud800"}, "Unicode"),
+        ("text", "exactly one"),
+    ],
+    ids=range(10),
+)
+def test_one_bad_edit_fails_the_whole_batch(wiki, bad, cause):
+    wiki.page("Otter")
+    before = wiki.contents()
+    message = wiki.apply({"create": "Dam", "type": "concept"}, bad, code=2)["error"]["message"]
+    assert message.startswith("edit 2: ") and cause in message and wiki.contents() == before
+
+
+@pytest.mark.parametrize("text", ["", "{a: b}", "- [", "[" * 5000, b"\xff"], ids=range(5))
+def test_input_that_is_no_list_of_edits_is_refused(wiki, text):
+    assert wiki.json("apply", "-", stdin=text, code=2)["error"]["hint"]
+
+
+def test_a_revision_holds_for_a_whole_batch_and_is_stale_afterwards(wiki):
+    wiki.page("Otter")
+    edit = {"append": "Otter", "body": "🦦", "rev": wiki.json("show", "Otter")["pages"][0]["rev"]}
+    wiki.apply(edit, edit)
+    assert wiki.apply(edit, code=2)["error"]["code"] == "stale-revision"
+    assert wiki.read("kb/concepts/Otter.md").count("🦦") == 2
+
+
+def test_appended_text_takes_the_pages_line_ends(wiki):
+    wiki.write("kb/Otter.md", "---\r\nupdated: x\r\n---\r\nOne.")
+    wiki.run(
+        "apply", "-", stdin=json.dumps([{"append": "Otter", "body": "Two.\nThree."}], indent="\t")
+    )
+    assert wiki.read("kb/Otter.md").endswith("---\r\nOne.\r\n\r\nTwo.\r\nThree.")
+
+
+NOTED = "## A\nOne.[^1]\n\n## B\nTwo.[^2]\n\n[^1]: first\n[^2]: second\n"
+
+
+def test_an_appended_footnote_is_renumbered_and_joins_the_others():
+    result = body.append(
+        NOTED, "Three.[^1] Again.[^2]\n\n[^1]: third", NOTED.index("Two"), len(NOTED), "\n"
+    )
+    assert (
+        result == "## A\nOne.[^1]\n\n## B\nTwo.[^2]\n\nThree.[^3] Again.[^2]\n\n"
+        "[^1]: first\n[^2]: second\n[^3]: third\n"
+    )
+
+
+def test_replacing_the_last_section_keeps_the_footnotes_of_the_others():
+    result = body.replace(NOTED, "New.[^1]\n\n[^1]: new", NOTED.index("Two"), len(NOTED), "\n")
+    assert result == "## A\nOne.[^1]\n\n## B\n\nNew.[^2]\n\n[^1]: first\n[^2]: new\n"
+
+
+def test_replacing_a_section_drops_the_footnotes_that_only_it_used():
+    result = body.replace(NOTED, "New.", NOTED.index("One"), NOTED.index("## B"), "\n")
+    assert result == "## A\n\nNew.\n\n## B\nTwo.[^2]\n\n[^2]: second\n"
