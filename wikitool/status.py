@@ -54,7 +54,7 @@ class Status(Result):
         if self.unregistered:
             rest = self.unregistered_count - len(self.unregistered[:5])
             lines.append(
-                f"not ingested yet: {', '.join(self.unregistered[:5])}"
+                f"without a source page: {', '.join(self.unregistered[:5])}"
                 + f" and {rest} more" * bool(rest)
             )
         if self.notes:

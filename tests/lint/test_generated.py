@@ -79,7 +79,11 @@ def test_adopting_keeps_summaries_entries_and_the_text_itself(folder):
     folder.write("wiki/log.md", log)
     assert "wiki/index.md, wiki/log.md" in folder.run("init").out
     folder.run("index", "rebuild", "--adopt")
-    folder.publish()
+    folder.pages(8)
+    refused = folder.publish(code=3)["gate"]
+    assert [file["change"] for file in refused["files"]] == ["renamed"] * 2 + ["added"] * 8
+    folder.publish("--confirm", refused["token"])
+    folder.run("verify", "HEAD~", "HEAD")
     assert (folder.read("wiki/index.kept.md"), folder.read("wiki/log.kept.md")) == (index, log)
     assert "[Otter](Otter.md) - Eats fish" in folder.read("wiki/animals/INDEX.md")
     assert folder.read("wiki/log.md").endswith("## 2020-01-02\n\n* ingest | Otters\n* Two pages.\n")

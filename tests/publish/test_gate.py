@@ -219,6 +219,7 @@ def test_a_message_cannot_carry_an_approval(wiki):
         ("[lint]", '[lint]\nbroken-link = "warning"\n'),
         ("[lint]", '[secrets]\nallow = ["0123456789ab"]\n[lint]'),
         ("[lint]", "[limits]\nsource_bytes = 1\n[lint]"),
+        ("[lint]", "[limits]\nfrontmatter_levels = 5\n[lint]"),
         ('required = ["type", "title"]', ""),
     ],
 )

@@ -229,3 +229,32 @@ def test_commits_are_signed_if_git_is_set_to_sign_even_after_a_rebase(wiki, ssh_
     wiki.page("Otter")
     wiki.publish()
     assert "BEGIN SSH SIGNATURE" in wiki.remote.git("cat-file", "commit", "main")
+
+
+def test_any_message_is_committed_whatever_gits_encoding(wiki):
+    wiki.git("config", "i18n.commitEncoding", "ISO-8859-1")
+    wiki.page("Otter")
+    wiki.run("publish", "-m", "Café " * 45)
+    assert "* Café Café" in wiki.read("kb/log.md")
+
+
+def test_a_file_that_the_user_untracked_is_not_pushed_again(wiki):
+    wiki.write(".obsidian/data.json", "Old.")
+    wiki.git("add", "--force", ".obsidian")
+    assert wiki.publish()["gate"]["counted"] == [".obsidian/data.json"]
+    wiki.git("rm", "-rq", "--cached", ".obsidian")
+    wiki.write(".obsidian/data.json", "Private.")
+    wiki.publish()
+    assert ".obsidian" not in wiki.remote.git("ls-tree", "main") and wiki.has(".obsidian/data.json")
+
+
+def test_squashed_publishes_keep_their_log_lines(wiki):
+    wiki.git("switch", "-qc", "draft")
+    for name in "AB":
+        wiki.page(name)
+        wiki.publish("--no-push")
+    wiki.git("switch", "-q", "main")
+    wiki.git("merge", "-q", "--squash", "draft")
+    wiki.git("commit", "-q", "--no-edit")
+    wiki.publish()
+    assert len(log_lines(wiki)) == 3

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from harness import ZEROS, Folder, fake_key, git
 
@@ -179,3 +181,69 @@ def test_someone_elses_hook_is_not_overwritten(wiki):
     hook = wiki.hook("pre-push", "exit 0")
     assert "git-hook run pre-push" in wiki.run("git-hook", "install", "pre-push", code=2).err
     assert hook.read_text() == "#!/bin/sh\nexit 0\n"
+
+
+def test_taking_back_half_of_an_approved_move_counts(guarded, ssh_key):
+    guarded.pages(12)
+    signed(guarded, ssh_key("listed"))
+    guarded.run("mv", "concepts", "moved")
+    signed(guarded, ssh_key("listed"), "--no-push")
+    shutil.rmtree(guarded.root / "kb/moved")
+    assert len(guarded.publish(code=3)["gate"]["counted"]) == 12
+    guarded.commit()
+    assert "12 counted files" in rejection(guarded)
+
+
+@pytest.mark.parametrize("is_installed_first", [True, False])
+def test_another_wiki_in_the_repository_does_not_disarm_the_hook(folder, is_installed_first):
+    git(folder.root.parent, "init", "-q", "--bare", "remote.git")
+    if is_installed_first:
+        folder.remote.run("git-hook", "install", "pre-receive")
+    folder.git("init", "-q")
+    folder.run("init", "docs/w")
+    folder.git("push", "-q", folder.remote.root, "main")
+    if not is_installed_first:
+        folder.remote.run("git-hook", "install", "pre-receive")
+    folder.write("wikitool.toml", "[gate]\nthreshold = 1000")
+    folder.commit()
+    folder.git("push", "-q", folder.remote.root, "main")
+    Folder(folder.root / "docs/w").pages(10)
+    folder.commit()
+    assert "10 counted files" in rejection(folder, folder.remote.root, "main")
+
+
+def test_a_pull_request_may_be_approved_after_its_first_push(wiki):
+    wiki.git("switch", "-qc", "topic\u3000one")
+    first = wiki.page("First")
+    wiki.publish()
+    wiki.pages(10)
+    wiki.publish_approved()
+    assert wiki.json("verify", "origin/main", "HEAD")["gate"]["counted"] == [first]
+
+
+def test_a_new_branch_meets_the_limits_that_the_server_will_apply(wiki):
+    wiki.remote.run("git-hook", "install", "pre-receive")
+    other = wiki.clone("other")
+    other.edit("wikitool.toml", "threshold = 10", "threshold = 3")
+    other.publish()
+    wiki.git("switch", "-qc", "topic")
+    wiki.pages(2)
+    wiki.publish()
+    wiki.remote.git("branch", "-qD", "topic")
+    wiki.pages(2, "More")
+    assert wiki.publish_approved()["pushed"]
+
+
+def test_a_tag_carries_no_secret(guarded):
+    guarded.git("tag", "fine")
+    guarded.git("push", "-q", "origin", "fine")
+    guarded.write("work/note.md", fake_key())
+    guarded.commit()
+    guarded.git("tag", "leaky")
+    assert "secret" in rejection(guarded, "origin", "leaky")
+
+
+def test_a_hook_is_not_installed_for_all_repositories(wiki, folder, monkeypatch):
+    config = folder.write("config", f"[core]\nhooksPath = {folder.root}")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
+    assert "all your repositories" in wiki.run("git-hook", "install", "pre-push", code=2).err

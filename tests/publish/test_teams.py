@@ -119,6 +119,8 @@ def test_two_sources_with_one_name_are_parted_by_renaming_one(pair):
     wiki.publish()
     fresh = assert_sound(wiki, log_lines=4)
     assert (fresh.read("raw/notes.txt"), fresh.read("raw/our-notes.txt")) == ("Theirs.", "Ours.")
+    wiki.run("revert", "HEAD")
+    assert wiki.has("raw/notes.txt") and not wiki.has("raw/our-notes.txt")
 
 
 def test_a_link_to_a_page_that_upstream_renamed_is_caught_before_the_push(pair):
@@ -173,14 +175,17 @@ def test_sync_leaves_conflicting_uncommitted_work_untouched(pair):
     assert wiki.contents() == before
 
 
-def test_sync_does_not_overwrite_an_ignored_file(pair):
+@pytest.mark.parametrize(
+    ("theirs", "mine"), [("cache", "cache"), ("cache", "cache/x"), ("cache/x", "cache")]
+)
+def test_sync_does_not_overwrite_an_ignored_file(pair, theirs, mine):
     wiki, other = pair
-    other.page("Private", "Theirs.")
+    other.write(theirs, "Theirs.")
     other.publish()
-    wiki.write(".git/info/exclude", "Private.md\n")
-    wiki.page("Private", "Mine.")
+    wiki.write(".git/info/exclude", "cache\n")
+    wiki.write(mine, "Mine.")
     wiki.run("sync", code=5)
-    assert "Mine." in wiki.read("kb/concepts/Private.md")
+    assert wiki.read(mine) == "Mine."
 
 
 def test_revert_prepares_the_inverse_keeps_later_edits_and_meets_the_gate(pair):

@@ -29,6 +29,7 @@ def test_the_continuing_commands_give_all_that_was_cut(wiki):
         text += shown["pages"][0]["text"]
         command = shown["cut"] and shlex.split(shown["cut"][0])[1:]
     assert text == wiki.read(path)
+    assert wiki.json("show", f"{path}:107")["pages"][0]["text"].startswith("Paragraph 49 ")
 
 
 def test_show_gives_revision_backlinks_and_a_section_with_its_footnotes(wiki):

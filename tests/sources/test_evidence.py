@@ -131,3 +131,25 @@ def test_provenance_and_status_count_pages_and_verified_quotations(noted):
     )
     assert "2 pages, 1 of 2 quotations verified" in noted.run("sources", "list").out
     assert not noted.findings("unused-source")
+
+
+def test_a_source_cannot_be_swapped_for_a_pointer_or_under_its_moved_page(noted):
+    noted.publish()
+    old, new = (hashlib.sha256(text.encode()).hexdigest() for text in (SOURCE, "Edited."))
+    noted.write(
+        "raw/notes.txt", f"version https://git-lfs.github.com/spec/v1\noid sha256:{old}\nsize 9\n"
+    )
+    assert noted.publish(code=1)["findings"][0]["rule"] == "raw-modified"
+    noted.apply(
+        {"move": "Source - Notes", "to": "kb/moved/"}, {"move": "raw/notes.txt", "to": "other"}
+    )
+    noted.write("raw/other.txt", "Edited.")
+    noted.edit("kb/moved/Source - Notes.md", old, new)
+    assert noted.publish(code=1)["findings"][0]["rule"] == "raw-modified"
+
+
+def test_a_removed_sources_names_are_not_reused_before_that_is_published(noted):
+    noted.publish()
+    noted.run("sources", "remove", "Notes")
+    assert noted.source("Notes", "Other text.")["id"] == "Source - Notes 2"
+    noted.publish()

@@ -95,7 +95,10 @@ def test_every_format_can_be_shown_searched_and_quoted(wiki, inbox):
     }
     assert sum(path.startswith("raw/") for path in hits) == len(files)
     assert hits["raw/as pdf.pdf"]["heading"] == "page 2"
-    assert f"[page 2]\n{TEXT}" in wiki.run("show", "Source - as pdf").out.replace("\n\n", "\n")
+    assert f"[page 2] {TEXT}" in wiki.run("show", "Source - as pdf").out
+    assert (
+        wiki.json("show", "raw/as pdf.pdf#page 2")["pages"][0]["text"].strip() == f"[page 2] {TEXT}"
+    )
 
 
 def test_one_bad_file_does_not_lose_the_others(wiki, inbox):

@@ -184,3 +184,14 @@ class Group(click.Group):
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Show what would change, and write nothing."
 )
+
+
+def complete_page(context: click.Context, _: click.Parameter, start: str) -> list[str]:
+    from wikitool.page.names import fold, stem
+    from wikitool.wiki.handle import Wiki
+
+    try:
+        names = map(stem, Wiki.find().snapshot().roles.pages)
+    except (WikiError, OSError):
+        return []
+    return [name for name in names if fold(name).startswith(fold(start))]

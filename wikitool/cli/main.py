@@ -30,6 +30,14 @@ class _Commands(click.Group):
         )
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Click would cut each summary at the terminal's width."""
+        commands = ((name, self.get_command(ctx, name)) for name in COMMANDS)
+        with formatter.section("Commands"):
+            formatter.write_dl(
+                [(name, each.get_short_help_str(200)) for name, each in commands if each]
+            )
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
@@ -68,15 +76,16 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     app = App(arguments)
+    words = [*arguments[1:], "--help"] if arguments[:1] in ([], ["help"]) else arguments
     try:
-        code = cli.main(arguments or ["--help"], "wikitool", obj=app, standalone_mode=False)
+        code = cli.main(words, "wikitool", obj=app, standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.message)
         return 0
     except click.UsageError as error:
         return app.reject(error, COMMANDS)
     except click.Abort:
-        click.echo("interrupted; an unfinished edit is taken back", err=True)
+        click.echo("interrupted", err=True)
         return 130
     return int(code or 0)
 

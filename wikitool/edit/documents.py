@@ -16,8 +16,8 @@ from wikitool.wiki.snapshot import Snapshot
 
 def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Document:
     limits = plan.before.settings.limits
+    _check_size(path, plan.size(path), limits.page_bytes)
     data = plan.read(path) or b""
-    _check_size(path, data, limits.page_bytes)
     text, unreadable = decode(data)
     if unreadable:
         message = f"{path}:{unreadable[0]}: {unreadable[1]}"
@@ -37,7 +37,7 @@ def save_page(plan: Plan, path: str, text: str) -> None:
     except UnicodeEncodeError:
         message = f"the new text of {path} is not valid Unicode"
         raise WikiError("bad-text", message, "pass text as UTF-8") from None
-    _check_size(path, data, plan.before.settings.limits.page_bytes)
+    _check_size(path, len(data), plan.before.settings.limits.page_bytes)
     if b"\0" in data:
         raise WikiError("bad-text", f"the new text of {path} holds a NUL", "pass text as UTF-8")
     plan.write(path, data)
@@ -71,7 +71,7 @@ def stamped(plan: Plan, page: Document) -> Document:
     return set_field(page, date_field(plan.before, page), today, plan.before.settings.limits)
 
 
-def _check_size(path: str, data: bytes, limit: int) -> None:
-    if len(data) > limit:
+def _check_size(path: str, size: int, limit: int) -> None:
+    if size > limit:
         message = f"{path} is larger than {limit} bytes"
         raise WikiError("too-large", message, "split the page, or raise [limits] page_bytes")

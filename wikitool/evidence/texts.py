@@ -4,10 +4,12 @@ import hashlib
 import posixpath
 from typing import NamedTuple
 
+from wikitool.wiki.catalog import TooLarge
 from wikitool.wiki.snapshot import Snapshot
 
 # These depend on the installation or the settings, not on the bytes, so they are not remembered.
 _PASSING_CAUSES = ("needs-extra", "too-large")
+_TOO_LARGE = "it is larger than [limits] source_bytes"
 
 
 class RawText(NamedTuple):
@@ -28,7 +30,9 @@ def raw_text(snapshot: Snapshot, raw: str) -> RawText:
     if raw not in snapshot.files or raw in snapshot.symlinks:
         return RawText("", "the file is missing")
     try:
-        data = snapshot.read(raw)
+        data = snapshot.read_within(raw, snapshot.settings.limits.source_bytes)
+    except TooLarge:
+        return RawText("", _TOO_LARGE)
     except OSError as error:
         return RawText("", f"the file cannot be read: {error.strerror}")
     return text_of(snapshot, raw, data, snapshot.view(encodings).get(raw, ""))
@@ -39,7 +43,7 @@ def text_of(snapshot: Snapshot, name: str, data: bytes, encoding: str = "") -> R
 
     limits = snapshot.settings.limits
     if len(data) > limits.source_bytes:
-        return RawText("", f"it is larger than {limits.source_bytes} bytes ([limits] source_bytes)")
+        return RawText("", _TOO_LARGE)
     if data.startswith(b"version https://git-lfs"):
         return RawText("", "git holds only an LFS pointer to it")
     key = _key(name, hashlib.sha256(data).hexdigest(), encoding)

@@ -33,7 +33,9 @@ def new_trailer(subject: str) -> str:
     now = datetime.now(UTC)
     # The id starts with the fraction of the second, which keeps quick publishes in order.
     unique = f"{now.microsecond * 256 // 1_000_000:02x}{os.urandom(3).hex()}"
-    return f"{now:%Y-%m-%dT%H:%M:%SZ} {unique} {' '.join(subject.split())[:LONGEST_SUBJECT]}"
+    return (
+        f"{now:%Y-%m-%dT%H:%M:%SZ} {unique} {' '.join(subject.split())[:LONGEST_SUBJECT]}".rstrip()
+    )
 
 
 def entries_in_trailers(trailers: Iterable[str]) -> set[LogEntry]:
@@ -48,7 +50,9 @@ def entries_in_tree(tree: "Tree") -> set[LogEntry]:
 
 
 def log_entries(published: "Tree", since: Iterable["Commit"]) -> set[LogEntry]:
-    return entries_in_tree(published) | entries_in_trailers(commit.log_line for commit in since)
+    return entries_in_tree(published) | entries_in_trailers(
+        line for commit in since for line in commit.log_lines
+    )
 
 
 def render_log(snapshot: Snapshot, entries: set[LogEntry]) -> str:

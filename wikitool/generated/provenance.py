@@ -11,7 +11,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 # Reading these takes an extra that a clone or server may lack, and all must write the same bytes.
 _OPTIONAL_FORMATS = (".xlsx", ".xlsm", ".pptx", ".epub")
-_VERIFIED = re.compile(rb"^(\* Quotations: )\d{1,9}(?= of \d+ verified$)", re.MULTILINE)
+_VERIFIED = re.compile(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.MULTILINE)
 
 
 def render_provenance(snapshot: Snapshot) -> str:
@@ -41,4 +41,6 @@ def render_provenance(snapshot: Snapshot) -> str:
 
 def without_verdicts(data: bytes) -> bytes:
     """Another version of a PDF or HTML library may verify one quotation more or less."""
-    return _VERIFIED.sub(rb"\1", data)
+    return _VERIFIED.sub(
+        lambda m: m[0] if int(m[1]) > int(m[2]) else b"* Quotations: " + m[2], data
+    )

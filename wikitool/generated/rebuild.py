@@ -8,7 +8,7 @@ from wikitool.generated.expected import hand_written, outdated
 from wikitool.generated.log import LogEntry, log_entries
 from wikitool.result import Result, plural, some
 from wikitool.wiki.handle import Wiki
-from wikitool.wiki.layout import KEPT_SUFFIX
+from wikitool.wiki.layout import kept_path
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -106,8 +106,7 @@ def _log_entries(wiki: Wiki) -> set[LogEntry]:
 def _adopt(plan: Plan) -> dict[str, str]:
     adopted = {}
     for path in hand_written(plan.before).values():
-        folder, slash, name = path.rpartition("/")
-        adopted[path] = f"{folder}{slash}{name[:-3].lower()}{KEPT_SUFFIX}"
+        adopted[path] = kept_path(path)
         if plan.read(adopted[path]) is not None:
             hint = f"move the text of {path} into {adopted[path]}, then delete {path}"
             raise WikiError("name-taken", f"{adopted[path]} exists already", hint)

@@ -18,7 +18,9 @@ def is_index(path: str) -> bool:
 
 
 def index_files(snapshot: Snapshot) -> list[str]:
-    written = (*snapshot.roles.histories, *snapshot.roles.pages)
+    # Some wikis keep their index above the page root.
+    above = [path for path in ("index.md",) if path in snapshot.files and snapshot.settings.home]
+    written = (*snapshot.roles.histories, *snapshot.roles.pages, *above)
     return [path for path in written if ("ndex." in path or "NDEX." in path) and is_index(path)]
 
 

@@ -4,6 +4,7 @@ That takes several git commands, so a note of the move is kept until the last is
 """
 
 import json
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from wikitool.errors import GitError
@@ -75,16 +76,18 @@ def _check_out(wiki: Wiki, stage: Stage, old: str, new: str, *options: str) -> N
 
 def _protect_ignored(wiki: Wiki, move: Move) -> None:
     """Git would overwrite an ignored file without a word."""
-    for change in changes_between(wiki.tree(move.old_files), wiki.tree(move.new_files)):
-        if (
-            change.old is None
-            and (wiki.root / change.path).is_file()
-            and wiki.git.is_ignored(change.path)
-        ):
-            message = f"upstream adds {change.path}, and an ignored file of yours lies there"
-            raise GitError(
-                "files-in-the-way", message, "move yours away, then run this command again"
-            )
+    changes = changes_between(wiki.tree(move.old_files), wiki.tree(move.new_files))
+    for path in (change.path for change in changes if change.old is None):
+        places = [path, *map(str, PurePosixPath(path).parents)]
+        occupied = [
+            p
+            for p in places
+            if (wiki.root / p).is_file() or (p == path and (wiki.root / p).exists())
+        ]
+        options = ("-z", "--others", "--ignored", "--exclude-standard", "--")
+        if occupied and wiki.git.fields("--literal-pathspecs", "ls-files", *options, *occupied):
+            message = f"upstream adds {path}, and ignored files of yours are in the way"
+            raise GitError("files-in-the-way", message, "move them, then run this command again")
 
 
 def _move_branch(wiki: Wiki, move: Move) -> None:

@@ -19,7 +19,7 @@ def blocking(
 ) -> tuple[int, list[Finding]]:
     """How many errors are new since the published state, and the first of them."""
     published, candidate = proposal.published, proposal.candidate
-    modified = [change.path for change in proposal.changes if change.old and change.new]
+    modified = [change.path for change in proposal.changes if change.old]
     scope = Scope(candidate, lambda: Baseline(published, modified))
     hits = run_rules(scope, only_errors=True, skip=["secret"])
     if hits:

@@ -15,11 +15,14 @@ from wikitool.git_publish.loosening import loosenings
 from wikitool.git_publish.proposal import Proposal
 from wikitool.wiki.git_tree import Tree
 from wikitool.wiki.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit
-from wikitool.wiki.layout import SETTINGS_FILE, has_marker, is_generated
+from wikitool.wiki.layout import SETTINGS_FILE, has_marker, is_generated, kept_path
+from wikitool.wiki.snapshot import is_hidden
 from wikitool.wiki.staging import renames
 
 if TYPE_CHECKING:
     from wikitool.git_publish.signatures import Signature
+
+_MOST_STARTS = 20
 
 
 @dataclass
@@ -51,21 +54,18 @@ class Gate:
 def assess(proposal: Proposal) -> Gate:
     published, candidate = proposal.published.tree, proposal.candidate.tree
     limits = proposal.authority.settings
-    work = [change for change in proposal.changes if _is_work(proposal, change.path)]
     expected = expected_files(proposal.candidate, proposal.log)
-    generated = [c for c in proposal.changes if _is_as_generated(proposal, c, expected.get(c.path))]
-    exempt = {change.path for change in (*work, *generated)}
+    work = [change for change in proposal.changes if _is_work(proposal, change.path)]
+    counted = _counted(proposal, candidate, proposal.changes, expected)
     approved, since, nonces = _approved(proposal)
-    pending = _beyond(
-        approved, [change for change in proposal.changes if change.path not in exempt]
-    )
+    pending = _beyond(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
     is_settled = since != published.name and not any(c.path in guards for c in pending)
     return Gate(
         pending=pending,
         renames=_renames(proposal, since, pending),
         work=len(work),
-        generated=len(generated),
+        generated=len(proposal.changes) - len(work) - len(counted),
         threshold=limits.threshold,
         loosenings=[] if is_settled or not pending else loosenings(published, candidate),
         digest=digest_of(proposal.branch, pending, proposal.prefix),
@@ -93,52 +93,85 @@ def _is_work(proposal: Proposal, path: str) -> bool:
     return path.startswith(GATE_EXEMPT_PREFIXES) and path != proposal.authority.settings.approvers
 
 
-def is_marked_change(tree: Tree, change: Change) -> bool:
-    """Whether no side of the change is somebody's work."""
+def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
+    """Whether this side of a change is absent or wikitool's, and so is nobody's work."""
     settings = tree.settings
-    if not change.path.startswith(settings.home) or not is_generated(
-        change.path, settings.pages[0]
+    is_ours = path.startswith(settings.home) and not path.startswith(settings.raw_prefixes)
+    if (
+        not is_ours
+        or any(map(is_hidden, path.split("/")))
+        or not is_generated(path, settings.pages[0])
     ):
         return False
-    if change.path.startswith(settings.raw_prefixes):
-        return False
-    sides = filter(None, (change.old, change.new))
-    return all(entry.startswith("100") and has_marker(tree.read_entry(entry)) for entry in sides)
+    return entry is None or (entry.startswith("100") and has_marker(tree.read_entry(entry)))
 
 
-def _is_as_generated(proposal: Proposal, change: Change, expected: bytes | None) -> bool:
-    tree = proposal.candidate.tree
-    if not is_marked_change(tree, change):
-        return False
-    return is_as_expected(tree.read_entry(change.new), expected) if change.new else expected is None
+def _counted(
+    proposal: Proposal, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None
+) -> list[Change]:
+    """Drop what carries no decision. Without `expected`, a marker is taken on trust."""
+    counted = []
+    for change in changes:
+        path, old, new = change
+        is_fresh = is_marked(tree, path, new) and (
+            expected is None
+            or (
+                is_as_expected(tree.read_entry(new), expected.get(path))
+                if new
+                else path not in expected
+            )
+        )
+        if _is_work(proposal, path) or (is_fresh and is_marked(tree, path, old)):
+            continue
+        # The decision in replacing somebody's file is its deletion. What takes its place must stay
+        # out of the token: the log holds the time.
+        counted.append(change._replace(new=None) if is_fresh else change)
+    return counted
 
 
 def _approved(proposal: Proposal) -> tuple[list[Change], str | None, set[str]]:
-    """The counted changes up to the newest commit whose approval is valid for them."""
+    """The counted changes that a valid approval covers, and the newest commit that holds one."""
     git, published = proposal.git, proposal.published.tree.name
     approved: list[Change] = []
     since, nonces = published, set[str]()
-    for commit in proposal.commits:
+    for number, commit in enumerate(proposal.commits):
         if APPROVAL_TRAILER not in commit.trailers:
             continue
         # After a merge, the published state is no ancestor of the commit.
-        fork = published and git.maybe("merge-base", published, commit.id)
+        fork = Tree(
+            git, published and git.maybe("merge-base", published, commit.id), proposal.prefix
+        )
         tree = Tree(git, commit.id, proposal.prefix)
         # A marker is enough: the generated files that ship are the candidate's, checked in full.
-        counted = [
-            change
-            for change in changes_between(Tree(git, fork, proposal.prefix), tree)
-            if not _is_work(proposal, change.path) and not is_marked_change(tree, change)
-        ]
-        digest = digest_of(proposal.branch, _beyond(approved, counted), proposal.prefix)
-        if _approves(proposal, commit, digest, nonces):
+        counted = _counted(proposal, tree, changes_between(fork, tree), None)
+        if _approves(proposal, commit, _beyond(approved, counted, tree), nonces):
             approved, since = counted, commit.id
+            continue
+        # In a pull request, what was published when the approval was given may lie within the range.
+        for start in reversed(proposal.commits[:number][-_MOST_STARTS:]):
+            window = _counted(
+                proposal, tree, changes_between(Tree(git, start.id, proposal.prefix), tree), None
+            )
+            if _approves(proposal, commit, window, nonces):
+                approved, since = _extended(approved, window, fork), commit.id
+                break
     if _is_outdated(approved, proposal.changes):
         return [], published, nonces
     return approved, since, nonces
 
 
-def _approves(proposal: Proposal, commit: Commit, digest: str, nonces: set[str]) -> bool:
+def _extended(approved: list[Change], window: list[Change], fork: Tree) -> list[Change]:
+    """Add the changes of `window` that build on nothing unapproved."""
+    by_path = {change.path: change for change in approved}
+    for path, old, new in window:
+        original = fork.entries.get(path)
+        if old == (by_path[path].new if path in by_path else original):
+            by_path[path] = Change(path, original, new)
+    return list(by_path.values())
+
+
+def _approves(proposal: Proposal, commit: Commit, changes: list[Change], nonces: set[str]) -> bool:
+    digest = digest_of(proposal.branch, changes, proposal.prefix)
     if commit.trailers[APPROVAL_TRAILER] != f"v1 {proposal.branch} {digest}":
         return False
     if not proposal.authority.settings.approvers:
@@ -158,20 +191,27 @@ def _is_outdated(approved: list[Change], changes: list[Change]) -> bool:
     return any(approved_from.get(change.path, change.old) != change.old for change in changes)
 
 
-def _beyond(approved: list[Change], changes: list[Change]) -> list[Change]:
-    """What `changes` hold on top of the approved ones."""
+def _beyond(approved: list[Change], changes: list[Change], tree: Tree) -> list[Change]:
+    """How `tree`, which `changes` lead to, differs from what was approved.
+
+    Taking an approved change back counts too: without its additions, a move is a deletion.
+    """
     if _is_outdated(approved, changes):
         return changes
     seen = {change.path: change.new for change in approved}
-    rebased = (change._replace(old=seen.get(change.path, change.old)) for change in changes)
-    return [change for change in rebased if change.old != change.new]
+    rebased = {path: Change(path, new, tree.entries.get(path)) for path, new in seen.items()}
+    rebased |= {c.path: c._replace(old=seen.get(c.path, c.old)) for c in changes}
+    return sorted((c for c in rebased.values() if c.old != c.new), key=lambda change: change.path)
 
 
 def _renames(proposal: Proposal, since: str | None, pending: list[Change]) -> dict[str, str]:
-    removed = {change.path for change in pending if change.new is None}
-    added = {change.path for change in pending if change.old is None}
+    removed = {change.path: change.old for change in pending if change.new is None}
+    added = {change.path: change.new for change in pending if change.old is None}
     if not removed or not added:
         return {}
+    # Git sees no rename where a generated file has taken the old place.
+    kept = {old: new for old in removed if added.get(new := kept_path(old)) == removed[old]}
     candidate = str(proposal.candidate.tree.name)
     pairs = renames(proposal.git, since, candidate, proposal.prefix, *GATE_EXEMPT_PREFIXES)
-    return {old: new for old, new in pairs.items() if old in removed and new in added}
+    added = {path: entry for path, entry in added.items() if path not in kept.values()}
+    return {old: new for old, new in pairs.items() if old in removed and new in added} | kept

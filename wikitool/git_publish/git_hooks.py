@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikitool.errors import WikiError
-from wikitool.git_publish.verifying import Verified, verify
+from wikitool.git_publish.verifying import Verified, verify, wiki_prefix
 from wikitool.result import Result
 from wikitool.wiki.git import Git
 from wikitool.wiki.state import replace_file
@@ -34,11 +34,19 @@ class Verdicts(Result):
 
 
 def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> Installed:
-    folder = folder or git.require().prefix
+    # The wiki's place is fixed now, or a push could make the hook look elsewhere.
+    head = git.commit_id("HEAD")
+    folder = (wiki_prefix(git, head, folder) or ".") if head else folder or git.require().prefix
     # -P: the pushed repository must not be able to supply a `wikitool` package of its own.
     words = [sys.executable, "-P", "-m", "wikitool", "git-hook", "run", kind]
     command = shlex.join([*words, "--wiki", folder] if folder else words)
     path = git.folder / git.text("rev-parse", "--git-path", f"hooks/{kind}")
+    is_own_setting = git.maybe("config", "--local", "core.hooksPath")
+    if "core.hookspath" in git.config and not is_own_setting:
+        hint = "first run `git config core.hooksPath FOLDER` in this one"
+        raise WikiError(
+            "shared-hooks", f"{path.parent} holds the hooks of all your repositories", hint
+        )
     if path.is_symlink() or (path.exists() and not _is_ours(path)):
         hint = f"have it pass its standard input to this command, and fail if that fails: {command}"
         raise WikiError("hook-exists", f"{path} is someone else's hook, and was left alone", hint)
@@ -52,7 +60,7 @@ def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> I
 def run(git: Git, kind: str, lines: str, folder: str | None) -> Verdicts:
     """Judge each ref that git lists on a hook's standard input."""
     verdicts = []
-    for words in map(str.split, lines.splitlines()):
+    for words in (line.split(" ") for line in lines.split("\n") if line):
         if len(words) != (3 if kind == "pre-receive" else 4):
             raise WikiError(
                 "bad-input", f"this is not what git gives a {kind} hook", "let git run it"

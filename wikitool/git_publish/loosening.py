@@ -23,6 +23,8 @@ def loosenings(published: Tree, candidate: Tree) -> list[str]:
     )
     if has_pages and (not keeps_roots or swallows):
         reasons.append("changes the roots")
+    if candidate.uses_lfs and not published.uses_lfs:
+        reasons.append("lets LFS pointers stand for sources")
     signers = (published.entries.get(old.approvers), candidate.entries.get(old.approvers))
     if old.approvers and (new.approvers != old.approvers or signers[0] != signers[1]):
         reasons.append("changes the approvers")
@@ -47,10 +49,16 @@ def _weaker(old: Settings, new: Settings) -> Iterator[str]:
         yield "allows a suspected secret"
     if _required(old, old) - _required(new, old):
         yield "drops a required field"
-    # A source past the limit has no text, so its quotations would go unchecked.
-    for limit in ("source_bytes", "archive_bytes"):
+    # What is past a limit is not read, and so not checked.
+    for limit in (
+        "page_bytes",
+        "frontmatter_bytes",
+        "frontmatter_levels",
+        "source_bytes",
+        "archive_bytes",
+    ):
         if getattr(new.limits, limit) < getattr(old.limits, limit):
-            yield f"lowers {limit}, past which quotations are not checked"
+            yield f"lowers {limit}, past which nothing is checked"
 
 
 def _required(settings: Settings, kinds_of: Settings) -> set[tuple[str, str]]:

@@ -12,7 +12,7 @@ from wikitool.git_publish.changes import Change, changes_between
 from wikitool.wiki.git import Git
 from wikitool.wiki.git_tree import GitTree, Tree
 from wikitool.wiki.handle import Wiki
-from wikitool.wiki.history import Commit, Position, commits_between
+from wikitool.wiki.history import Commit, Position, commits_between, default_branch
 from wikitool.wiki.staging import Stage
 
 
@@ -68,9 +68,23 @@ def drafted(wiki: Wiki, position: Position, log_trailer: str, read_only: bool) -
             tree = stage.put(log_file)
         candidate = staged if tree == staged.tree.name else staged.regenerated(wiki.tree(tree))
         proposal = Proposal(
-            position.destination, published, candidate, commits, log, published.tree
+            position.destination,
+            published,
+            candidate,
+            commits,
+            log,
+            _authority(wiki, position) or published.tree,
         )
         yield Draft(proposal, stage, rebuilt, log_file, is_new)
+
+
+def _authority(wiki: Wiki, position: Position) -> Tree | None:
+    """A new branch answers to the limits of the default branch, as it will on the server."""
+    if position.upstream or not position.remote:
+        return None
+    place = f"refs/remotes/{position.remote}/"
+    _, tip = default_branch(wiki.git, place, f"{place}HEAD", None)
+    return wiki.tree(tip) if tip else None
 
 
 def _is_new(git: Git, position: Position, commits: list[Commit], tree: str) -> bool:

@@ -187,7 +187,7 @@ class _Run:
         result.approved = result.approved or APPROVAL_TRAILER in trailers
         counted = set(result.gate.counted if result.gate else ())
         if (
-            any(each.log_line for each in draft.proposal.commits) and not result.approved
+            any(each.log_lines for each in draft.proposal.commits) and not result.approved
         ):  # Earlier publishes are counted too.
             counted &= {
                 c.path for c in changes_between(wiki.tree(draft.stage.start), wiki.tree(made))

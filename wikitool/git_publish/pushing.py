@@ -33,11 +33,12 @@ def push(wiki: Wiki, position: Position, commit: str, attempt: int) -> bool:
     if is_race or b"[rejected]" in said:
         # Without the wait, clones that lost together try again together.
         time.sleep(random.uniform(0, min(8, 0.25 * 2**attempt)))
+    known = git.text("for-each-ref", "refs/remotes")
     fetch(git, position)
     now = on_a_branch(git)
     if now.upstream and now.published != now.upstream:
         integrate(wiki, now)
-    elif not is_race:
+    elif not is_race and known == git.text("for-each-ref", "refs/remotes"):
         raise _not_pushed(outcome, commit)
     return False
 

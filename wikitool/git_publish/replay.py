@@ -5,6 +5,7 @@ from wikitool.generated.expected import outdated
 from wikitool.generated.log import log_entries
 from wikitool.result import some
 from wikitool.wiki.catalog import Catalog
+from wikitool.wiki.git import AS_UTF8
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import Wiki
 from wikitool.wiki.history import TREE_TRAILER, Commit, commits_between
@@ -38,7 +39,7 @@ def replayed(wiki: Wiki, head: str, upstream: str) -> str:
             pass
     tree = _regenerated(wiki, _merge(wiki, upstream, head)[0], upstream, own)
     message = f"Merge upstream work\n\n{TREE_TRAILER}: {tree}\n"
-    return _commit(wiki, tree, [head, upstream], message, {})
+    return _commit(wiki, tree, [upstream, head], message, {})
 
 
 def carried_over(wiki: Wiki, head: str, work_tree: str, new_head: str) -> str:
@@ -124,4 +125,4 @@ def _commit(wiki: Wiki, tree: str, parents: list[str], message: str, env: dict[s
     options = ["-S"] if wiki.git.is_enabled("commit.gpgsign") else []
     options += [word for parent in parents for word in ("-p", parent)]
     stdin = message.encode(errors="surrogateescape")
-    return wiki.git.text("commit-tree", *options, tree, stdin=stdin, env=env)
+    return wiki.git.text(*AS_UTF8, "commit-tree", *options, tree, stdin=stdin, env=env)

@@ -6,7 +6,7 @@ from pathlib import Path
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import GitError, WikiError
 from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.gate import is_marked_change
+from wikitool.git_publish.gate import is_marked
 from wikitool.git_publish.readiness import check_idle
 from wikitool.result import plural, some
 from wikitool.wiki.git import Git
@@ -26,13 +26,16 @@ def revert(wiki: Wiki, name: str, dry_run: bool = False) -> Edited:
     (commit,) = commits(git, "--max-count=1", commit_id)
     if not commit.parents:
         raise WikiError("first-commit", "that commit made the wiki", "name a later one")
+    if len(commit.parents) > 1 and not commit.trailers:
+        hint = "name one of the publishes that it joins"
+        raise WikiError("merge-commit", "that commit merges several people's work", hint)
     return run_edit(wiki, "revert", dry_run, lambda plan: _plan_inverse(wiki, plan, commit))
 
 
 def _plan_inverse(wiki: Wiki, plan: Plan, commit: Commit) -> list[Done]:
     tree, conflicts = wiki.tree(commit.id), []
     for change in changes_between(wiki.tree(commit.parents[0]), tree):
-        if is_marked_change(tree, change):
+        if all(is_marked(tree, change.path, side) for side in (change.old, change.new)):
             continue
         if not all(entry.startswith("100") for entry in (change.old, change.new) if entry):
             hint = f"use `git revert --no-commit {commit.id[:10]}`, then publish"

@@ -59,8 +59,14 @@ def sync(wiki: Wiki, dry_run: bool = False) -> Synced:
 
 
 def fetch(git: Git, position: Position) -> Outcome:
+    """If the remote has no such branch, learn what it does have: a new branch is judged by that."""
     refspec = f"+refs/heads/{position.destination}:{position.tracking_ref}"
-    return git.attempt("fetch", "-q", "--no-tags", "--", str(position.remote), refspec)
+    command = ("fetch", "-q", "--no-tags", "--", str(position.remote))
+    outcome = git.attempt(*command, refspec)
+    if b"couldn't find remote ref" not in outcome.errors:
+        return outcome
+    git.attempt("update-ref", "-d", position.tracking_ref)
+    return git.attempt(*command)
 
 
 def integrate(wiki: Wiki, position: Position) -> None:

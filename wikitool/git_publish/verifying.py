@@ -14,7 +14,7 @@ from wikitool.result import Result, plural
 from wikitool.wiki.catalog import Catalog
 from wikitool.wiki.git import Git
 from wikitool.wiki.git_tree import GitTree, Tree
-from wikitool.wiki.history import commits_between, newest_ancestor_on
+from wikitool.wiki.history import commits_between, default_branch, newest_ancestor_on
 from wikitool.wiki.layout import SETTINGS_FILE
 
 
@@ -50,6 +50,8 @@ def verify(
     ref = ref or git.maybe("symbolic-ref", "-q", "HEAD")
     if ref is None:
         raise WikiError("no-ref", "HEAD is on no branch", "name the destination with --ref BRANCH")
+    if ref.startswith("refs/tags/"):
+        return _verify_tag(git, new, ref, folder)
     if ref.startswith("refs/") and not ref.startswith("refs/heads/"):
         return Verified(ref, note="not a branch")
     branch = ref.removeprefix("refs/heads/")
@@ -75,9 +77,22 @@ def verify(
         raise GitError("shallow-clone", "this clone's history is too short to find the fork", hint)
     if old_id is None and is_push:
         base = _newest_verified(git, new_id, branch) or base
-    prefix = _prefix(git, authority, folder)
+    prefix = wiki_prefix(git, authority, folder)
     trees = Tree(git, base, prefix), Tree(git, new_id, prefix)
     return _judge(ref, *trees, trees[0] if authority == base else Tree(git, authority, prefix))
+
+
+def _verify_tag(git: Git, new: str, ref: str, folder: str | None) -> Verified:
+    """A tag changes no branch, so it meets no gate; but its commits must hold no secret."""
+    commit = git.commit_id(new)
+    base = commit and _newest_verified(git, commit, ref)
+    if not commit or not base:
+        return Verified(ref, note="a tag")
+    prefix = wiki_prefix(git, base, folder)
+    result = _judge(ref, *(Tree(git, each, prefix) for each in (base, commit, base)))
+    return (
+        result if any(f.rule == "secret" for f in result.findings) else Verified(ref, note="a tag")
+    )
 
 
 def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
@@ -116,19 +131,10 @@ def _commit(git: Git, name: str) -> str | None:
 
 def _default_branch(git: Git, but: str | None) -> tuple[str, str | None]:
     """The default branch's name and commit; never the branch `but`, which is being created."""
-    places = ("refs/heads/",) if git.require().is_bare else ("refs/remotes/origin/", "refs/heads/")
-    for place in places:
-        lines = git.text("for-each-ref", "--format=%(objectname) %(refname)", place).splitlines()
-        branches = {ref.removeprefix(place): commit for commit, ref in map(str.split, lines)}
-        pointer = "refs/remotes/origin/HEAD" if "remotes" in place else "HEAD"
-        is_told = "remotes" in place or git.require().is_bare
-        told = (
-            (git.maybe("symbolic-ref", "-q", pointer) or "").removeprefix(place) if is_told else ""
-        )
-        for name in (told, "main", "master", *branches):
-            if name in branches and name not in (but, "HEAD"):
-                return name, branches[name]
-    return "", None
+    if git.require().is_bare:
+        return default_branch(git, "refs/heads/", "HEAD", but)
+    remote = default_branch(git, "refs/remotes/origin/", "refs/remotes/origin/HEAD", but)
+    return remote if remote[1] else default_branch(git, "refs/heads/", None, but)
 
 
 def _newest_verified(git: Git, commit: str, branch: str) -> str | None:
@@ -138,14 +144,23 @@ def _newest_verified(git: Git, commit: str, branch: str) -> str | None:
     return newest_ancestor_on(git, commit, f"--exclude=*/{branch}", "--remotes")
 
 
-def _prefix(git: Git, old: str, folder: str | None) -> str:
-    """Where the wiki lies: as told; else here; else beside the only settings file."""
+def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:
+    """Where the wiki lies: as told; else here; else where the repository's oldest one does."""
     if folder is not None:
         return "" if folder.strip("/") in ("", ".") else folder.strip("/") + "/"
     if prefix := git.require().prefix:
         return prefix
-    paths = Tree(git, old, "").entries
-    found = [p.removesuffix(SETTINGS_FILE) for p in paths if f"/{p}".endswith(f"/{SETTINGS_FILE}")]
-    is_wiki_at_top = any(path.startswith(("kb/", "wiki/")) for path in paths)
-    is_only = len(found) == 1 and not (is_wiki_at_top and found[0] not in ("kb/", "wiki/"))
-    return found[0] if is_only and not found[0].startswith("work/") else ""
+    found = _wikis_in(git, commit)
+    if len(found) > 1:  # A wiki that a later push added must not draw the eye from the first.
+        signs = ("kb", "wiki", f"*{SETTINGS_FILE}")
+        first = git.text("rev-list", "--reverse", commit, "--", *signs).partition("\n")[0]
+        found = [each for each in _wikis_in(git, first) if each in found] or found
+    return next(iter(found), "")
+
+
+def _wikis_in(git: Git, commit: str) -> list[str]:
+    """Outermost first."""
+    paths = Tree(git, commit, "").entries
+    found = {p.removesuffix(SETTINGS_FILE) for p in paths if f"/{p}".endswith(f"/{SETTINGS_FILE}")}
+    roots = tuple({"kb/", "wiki/"} - found)
+    return sorted(found | {"" for path in paths if path.startswith(roots)}, key=len)

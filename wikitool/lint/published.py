@@ -31,7 +31,7 @@ def _baseline(wiki: Wiki) -> Baseline | None:
     published = locate(wiki.git).published if wiki.git.repository else None
     if published is None:
         return None
-    options = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=MT")
+    options = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=MTD")
     return Baseline(
         wiki.at(published), wiki.git.fields("diff", *options, published, "--", env=_READ_ONLY)
     )

@@ -16,7 +16,7 @@ Reach = Literal["page", "outline", "text"]
 
 
 class Baseline(NamedTuple):
-    """The published state, and the paths that it holds with other content."""
+    """The published state, and the paths whose content has changed or gone since."""
 
     published: Snapshot
     modified: list[str]

@@ -42,7 +42,7 @@ class Report(Result):
     def as_text(self) -> str:
         lines = [self.diff.rstrip("\n")] if self.diff else []
         if self.fixed:
-            verb = "would fix" if self.diff else "fixed"
+            verb = "would write" if self.diff else "wrote"
             lines.append(f"{verb} {plural(len(self.fixed), 'file')}: {some(self.fixed)}")
         counts = ", ".join(f"{number} {rule}" for rule, number in self.counts.items())
         lines.append(f"{plural(self.pages, 'page')}: {counts or 'no findings'}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikitool.errors import BudgetSpent, WikiError
-from wikitool.result import Result
+from wikitool.result import Result, plural
 from wikitool.run_budget.call_log import CallLog, now
 from wikitool.run_budget.ledger import DEFAULT_KIND, Ledger, open_ledger
 from wikitool.run_budget.sessions import Caller
@@ -46,7 +46,7 @@ class BudgetStatus(Result):
         task = f"{self.kind} task" + (f" {self.name!r}" if self.name else "")
         limit = f"ceiling {self.ceiling}" if self.enforced else "a person is never refused"
         return (
-            f"session {self.session} ({task}): {self.calls} calls; "
+            f"session {self.session} ({task}): {plural(self.calls, 'call')}; "
             f"band {self.band[0]}–{self.band[1]}, {limit}"
         )
 

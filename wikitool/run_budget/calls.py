@@ -86,7 +86,7 @@ class Call:
             error = _explained(raised)
         warnings = list(result.warnings) if result else []
         # From here on the work is done, and its answer must get out whatever the bookkeeping does.
-        with suppress(WikiError, OSError):
+        with suppress(Exception):
             if self._budget and self._budget.latest:
                 warnings = [
                     *self._budget.latest.warnings,

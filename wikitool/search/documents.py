@@ -7,7 +7,7 @@ from wikitool.page.decoding import decode
 from wikitool.page.facts import SUMMARY_FIELDS
 from wikitool.page.frontmatter import Document, parse
 from wikitool.page.names import stem
-from wikitool.wiki.catalog import PageTooLarge
+from wikitool.wiki.catalog import TooLarge
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -47,7 +47,7 @@ def load(wiki: Snapshot, path: str) -> Text:
         text, unreadable = decode(
             wiki.read(path) if path in wiki.symlinks else wiki.read_page(path)
         )
-    except PageTooLarge:
+    except TooLarge:
         text, unreadable = "", (1, "is larger than [limits] page_bytes")
     except OSError as error:
         text, unreadable = "", (1, f"cannot be read: {error.strerror}")

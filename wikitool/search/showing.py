@@ -24,6 +24,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 DEFAULT_TOKENS = 8000
 _MOST_BACKLINKS = 8
+_LINES_BEFORE = 3
 
 
 class Shown(NamedTuple):
@@ -99,16 +100,16 @@ def show(wiki: Wiki, names: Sequence[str], tokens: int = DEFAULT_TOKENS, offset:
 
 def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
     target, _, heading = (name, "", "") if name in wiki.files else name.partition("#")
+    place = re.fullmatch(r"(.+):([0-9]{1,9})", target)
+    if place and place[1] in wiki.files:
+        target, heading = place[1], f"L{place[2]}"
     path = find_file(wiki, target)
     text = load(wiki, path)
     if text.problem:
         warnings.append(f"{path}: {text.problem}")
-    shown = text.page.text.removeprefix("\ufeff").replace("\r\n", "\n")
-    if "\f" in shown and text.is_source:
-        numbers = count(2)
-        shown = "[page 1]\n" + re.sub("\f", lambda _: f"\n[page {next(numbers)}]\n", shown)
-    if heading:
-        shown = _section(path, shown, heading)
+    shown = _part(
+        path, text.page.text.removeprefix("\ufeff").replace("\r\n", "\n"), heading.strip()
+    )
     backlinks = _backlinks(wiki, text)
     rev = revision(wiki.revisions[path]) if path in wiki.revisions else None
     found = [
@@ -149,6 +150,25 @@ def _backlinks(wiki: Snapshot, text: Text) -> list[str]:
         if any(leads_here(k, path) for k in lines(facts.links))
     )
     return [path for path in linking if path != text.path]
+
+
+def _part(path: str, text: str, heading: str) -> str:
+    """All of a text, or a section, a PDF's page, or the rest from the line of a search hit."""
+    numbers = count(1)
+    if "\f" in text and not path.endswith(".md"):
+        text = re.sub(r"^|\f", lambda start: f"{start[0]}[page {next(numbers)}] ", text)
+        pages = text.split("\f")
+        if wanted := re.fullmatch(r"page[ =]([0-9]{1,9})", heading):
+            if not 0 < int(wanted[1]) <= len(pages):
+                raise WikiError(
+                    "no-such-section", f"{path} has no {heading}", f"it has {len(pages)} pages"
+                )
+            return pages[int(wanted[1]) - 1]
+    if line := re.fullmatch(r"L([0-9]{1,9})", heading):
+        text = "\n".join(text.split("\n")[max(0, int(line[1]) - 1 - _LINES_BEFORE) :])
+    elif heading:
+        text = _section(path, text, heading)
+    return text.replace("\f", "\n")
 
 
 def _section(path: str, text: str, heading: str) -> str:

@@ -50,7 +50,12 @@ class Store:
         state = plan.before
         self._by_hash = {s.sha256: Stored(page, s.raw, False) for page, s in state.sources.items()}
         self._registered = {source.raw: page for page, source in state.sources.items()}
-        self._page_names = {names.fold(names.stem(path)) for path in state.roles.pages}
+        # A removed source's names stay taken until that is published: reuse would be an edit.
+        folders = (*state.settings.raw, page_path(plan, "source", "").removesuffix(".md") or ".")
+        listed = wiki.git.maybe("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *folders)
+        self._committed = (listed or "").split("\0")
+        pages = (*state.roles.pages, *(path for path in self._committed if not state.is_raw(path)))
+        self._page_names = {names.fold(names.stem(path)) for path in pages}
 
     def add(self, content: Content) -> Stored:
         sha256 = hashlib.sha256(content.data).hexdigest()
@@ -188,14 +193,6 @@ class Store:
 
     @cached_property
     def _raw_names(self) -> set[str]:
-        """A removed source's name stays taken until that is published: reuse would be an edit."""
         state = self._plan.before
-        committed = self._wiki.git.maybe(
-            "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *state.settings.raw
-        )
-        paths = [
-            *state.raw_files,
-            *self._registered,
-            *(committed or "").split("\0"),
-        ]
+        paths = [*state.raw_files, *self._registered, *self._committed]
         return {names.fold(each) for path in paths for each in (path, posixpath.dirname(path))}

@@ -27,7 +27,7 @@ _COLUMNS = ", ".join(Facts._fields)
 _SPARE_FACTS = 2000
 
 
-class PageTooLarge(Exception):
+class TooLarge(Exception):
     def __init__(self, size: int) -> None:
         self.size = size
 
@@ -122,7 +122,7 @@ class Catalog:
         def parse(blob: str) -> tuple[str, Facts, str | None]:
             try:
                 data = read(unseen[blob])
-            except PageTooLarge as error:
+            except TooLarge as error:
                 return blob, too_large(error.size, self._options.limits), None
             except OSError as error:
                 return blob, unreadable(0, f"cannot be read: {error.strerror}"), None

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wikitool.errors import GitError
+from wikitool.wiki.git import AS_UTF8
 from wikitool.wiki.handle import Wiki
 from wikitool.wiki.history import TREE_TRAILER, commits
 from wikitool.wiki.staging import Stage
@@ -27,7 +28,7 @@ def commit(
     trailers = {**trailers, TREE_TRAILER: tree}
     # A message must not be able to pose as one of our trailers.
     text = re.sub(
-        r"^(?=wikitool-[a-z]+\s*:)", "> ", message.strip(), flags=re.IGNORECASE | re.MULTILINE
+        r"^(?=[ \t]*wikitool-[a-z]+\s*:)", "> ", message.strip(), flags=re.IGNORECASE | re.MULTILINE
     )
     text += "\n\n" + "".join(f"{key}: {value}\n" for key, value in trailers.items())
     env = {**stage.env, **(identity or {}), HELD_LOCK_VARIABLE: str(wiki.lock_file)}
@@ -35,7 +36,9 @@ def commit(
     if git.commit_id("HEAD") != stage.start:
         message = "another git command moved the branch; nothing was committed"
         raise GitError("branch-moved", message, "run this command again")
-    outcome = git.attempt("commit", *options, stdin=text.encode(errors="replace"), env=env)
+    outcome = git.attempt(
+        *AS_UTF8, "commit", *options, stdin=text.encode(errors="replace"), env=env
+    )
     if outcome.status:
         hint = "nothing was committed, and a token stays valid; mend that, then run this again"
         raise GitError("commit-failed", f"git commit, or its hook, failed:\n{outcome.said}", hint)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.errors import GitError
+from wikitool.wiki.catalog import TooLarge
 
 # A hook passes these down, and they would aim our commands at the hook's repository or index.
 _INHERITED = (
@@ -21,6 +22,7 @@ _INHERITED = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_QUARANTINE_PATH",
 )
+AS_UTF8 = ("-c", "i18n.commitEncoding=UTF-8")
 
 
 class Outcome(NamedTuple):
@@ -86,7 +88,9 @@ class Git:
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> bytes:
-        return _checked(arguments[0], self.attempt(*arguments, stdin=stdin, env=env))
+        return _checked(
+            arguments[2 * (arguments[0] == "-c")], self.attempt(*arguments, stdin=stdin, env=env)
+        )
 
     def text(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
@@ -116,7 +120,7 @@ class Git:
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.maybe("merge-base", "--is-ancestor", older, newer) is not None
 
-    def blob(self, object_id: str) -> bytes:
+    def blob(self, object_id: str, limit: int = sys.maxsize) -> bytes:
         # A forked worker must not share its parent's pipes.
         if self._reader is None or self._reader[0] != os.getpid():
             process = self._start(("cat-file", "--batch"), None, subprocess.DEVNULL)
@@ -129,6 +133,9 @@ class Git:
         if len(header) != 3:
             hint = "run `git fsck`, and fetch or clone again if it finds damage"
             raise GitError("missing-object", f"git cannot read the object {object_id}", hint)
+        if int(header[2]) > limit:
+            self.close()
+            raise TooLarge(int(header[2]))
         data = process.stdout.read(int(header[2]))
         process.stdout.read(1)
         return data

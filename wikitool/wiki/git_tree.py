@@ -43,6 +43,17 @@ class Tree:
         return self.git.blob(object_id) if kind == "blob" else b""
 
     @cached_property
+    def uses_lfs(self) -> bool:
+        at_top = (
+            self.prefix
+            and self.name
+            and self.git.maybe("cat-file", "blob", f"{self.name}:.gitattributes")
+        )
+        return b"filter=lfs" in (self.read(".gitattributes") or b"") or "filter=lfs" in (
+            at_top or ""
+        )
+
+    @cached_property
     def settings_error(self) -> WikiError | None:
         try:
             read_settings(self.read(SETTINGS_FILE), ())
@@ -86,19 +97,23 @@ class GitTree(Snapshot):
     def read(self, path: str) -> bytes:
         return self.tree.read_entry(self.tree.entries[path])
 
+    def read_within(self, path: str, limit: int) -> bytes:
+        return self.tree.git.blob(self.tree.entries[path].split()[2], limit)
+
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
         entries = self.tree.entries
         return {path: entries[path][len("100644 blob ") :] for path in paths}
 
     def sha256s(self, paths: list[str]) -> dict[str, str]:
-        known = self.catalog.memos("sha256") if paths else {}
+        kind = "sha256 with LFS" if paths and self.tree.uses_lfs else "sha256"
+        known = self.catalog.memos(kind) if paths else {}
         blobs = self.blob_ids(paths)
         fresh = {blob: self._sha256(path) for path, blob in blobs.items() if blob not in known}
         if fresh:
-            self.catalog.save_memos("sha256", fresh)
+            self.catalog.save_memos(kind, fresh)
         return {path: known.get(blob) or fresh[blob] for path, blob in blobs.items()}
 
     def _sha256(self, path: str) -> str:
         data = self.read(path)
-        pointer = _LFS_POINTER.fullmatch(data)
+        pointer = _LFS_POINTER.fullmatch(data) if self.tree.uses_lfs else None
         return pointer[1].decode() if pointer else hashlib.sha256(data).hexdigest()

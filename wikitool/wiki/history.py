@@ -12,6 +12,7 @@ SIGNATURE_TRAILER = "Wikitool-Signature"
 TREE_TRAILER = "Wikitool-Tree"
 
 _TRAILER = re.compile(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
+_LOG_LINE = re.compile(rf"^ *{LOG_TRAILER}: (.*?)\s*$", re.MULTILINE)
 
 
 class Position(NamedTuple):
@@ -38,8 +39,9 @@ class Commit(NamedTuple):
         return dict(_TRAILER.findall(self.message))
 
     @property
-    def log_line(self) -> str:
-        return self.trailers.get(LOG_TRAILER, "")
+    def log_lines(self) -> list[str]:
+        """Several, and indented, if publishes were squashed."""
+        return _LOG_LINE.findall(self.message)
 
 
 def locate(git: Git) -> Position:
@@ -82,6 +84,20 @@ def newest_ancestor_on(git: Git, commit: str, *refs: str) -> str | None:
         return commit
     shared = [line[1:] for line in listed if line.startswith("-")]
     return git.text("rev-list", "--date-order", "-1", *shared, "--") if shared else None
+
+
+def default_branch(
+    git: Git, place: str, pointer: str | None, but: str | None
+) -> tuple[str, str | None]:
+    """The name and commit of the default among the branches under `place`, leaving out `but`."""
+    lines = git.text("for-each-ref", "--format=%(objectname) %(refname)", place).split("\n")
+    pairs = (line.split(" ") for line in lines if line)
+    branches = {ref.removeprefix(place): commit for commit, ref in pairs}
+    told = (pointer and git.maybe("symbolic-ref", "-q", pointer)) or ""
+    for name in (told.removeprefix(place), "main", "master", *branches):
+        if name in branches and name not in (but, "HEAD"):
+            return name, branches[name]
+    return "", None
 
 
 def _last_cleared(git: Git, head: str) -> str | None:

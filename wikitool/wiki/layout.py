@@ -71,6 +71,12 @@ def root_listings(root: str) -> tuple[str, ...]:
     return tuple(prefix_of(root) + name for name in ROOT_LISTINGS)
 
 
+def kept_path(path: str) -> str:
+    """Where `--adopt` keeps a hand-written index or log."""
+    folder, slash, name = path.rpartition("/")
+    return f"{folder}{slash}{name[:-3].lower()}{KEPT_SUFFIX}"
+
+
 def has_marker(data: bytes) -> bool:
     return MARKER.encode() in data[:MARKER_WITHIN_BYTES]
 

@@ -42,6 +42,12 @@ class Plan:
     def read(self, path: str) -> bytes | None:
         return self._contents[path] if path in self._contents else self.original(path)
 
+    def size(self, path: str) -> int:
+        """Without reading a file that may be too large to read."""
+        if path in self._contents:
+            return len(self._contents[path] or b"")
+        return safe_path(self.root, path).stat().st_size
+
     def original(self, path: str) -> bytes | None:
         if path not in self._originals:
             place = safe_path(self.root, path)

@@ -59,9 +59,12 @@ class Snapshot(ABC):
     @abstractmethod
     def sha256s(self, paths: list[str]) -> dict[str, str]: ...
 
+    @abstractmethod
+    def read_within(self, path: str, limit: int) -> bytes:
+        """Raises `TooLarge` rather than read a file of more than `limit` bytes."""
+
     def read_page(self, path: str) -> bytes:
-        """Like `read`, but may raise `PageTooLarge` to spare the reading."""
-        return self.read(path)
+        return self.read_within(path, self.settings.limits.page_bytes)
 
     def is_marked(self, path: str) -> bool:
         with suppress(OSError):
@@ -172,8 +175,8 @@ class _Changed(Snapshot):
     def read(self, path: str) -> bytes:
         return self._written[path] if path in self._written else self._base.read(path)
 
-    def read_page(self, path: str) -> bytes:
-        return self._written[path] if path in self._written else self._base.read_page(path)
+    def read_within(self, path: str, limit: int) -> bytes:
+        return self._written[path] if path in self._written else self._base.read_within(path, limit)
 
     def is_marked(self, path: str) -> bool:
         return super().is_marked(path) if path in self._written else self._base.is_marked(path)

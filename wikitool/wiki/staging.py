@@ -53,6 +53,7 @@ class Stage:
 
     def add_all(self) -> str:
         """Stage the wiki's folder as `git add` would, and return the tree."""
+        self._follow_own_index()
         if self._git.is_enabled("core.ignorecase"):
             self._drop_old_spellings()
         self._git.run("add", "--all", "--", ".", env=self.env)
@@ -81,6 +82,18 @@ class Stage:
 
     def tree(self) -> str:
         return self._git.text("write-tree", env=self.env)
+
+    def _follow_own_index(self) -> None:
+        """Honour `git rm --cached` and `git add --force`, which matter for ignored files."""
+        options = ("--cached", "-z", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AD")
+        listed = (
+            self._git.fields("diff-index", *options, self.start, "--", ".") if self.start else []
+        )
+        entries = {}
+        for change, path in zip(listed[::2], listed[1::2], strict=True):
+            _, mode, _, blob, status = change.split()
+            entries[path] = f"{mode} {blob}" if status == "A" else None
+        set_entries(self._git, entries, self.env)
 
     def _drop_old_spellings(self) -> None:
         """On a disk that folds case, `git add` misses a rename that changes only the case."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import cast
 
 from wikitool.wiki import layout
-from wikitool.wiki.catalog import Catalog, PageTooLarge, blob_id
+from wikitool.wiki.catalog import Catalog, TooLarge, blob_id
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot, is_hidden
 
@@ -44,11 +44,11 @@ class WorkTree(Snapshot):
         with open(self._root + path, "rb", buffering=0) as file:
             return file.read()
 
-    def read_page(self, path: str) -> bytes:
+    def read_within(self, path: str, limit: int) -> bytes:
         with open(self._root + path, "rb", buffering=0) as file:
             size = os.fstat(file.fileno()).st_size
-            if size > self.settings.limits.page_bytes:
-                raise PageTooLarge(size)
+            if size > limit:
+                raise TooLarge(size)
             return file.read()
 
     def is_marked(self, path: str) -> bool:
@@ -88,7 +88,7 @@ class WorkTree(Snapshot):
                 status = os.lstat(self._root + path)
                 if max(status.st_ctime_ns, status.st_mtime_ns) >= trusted_before:
                     del learned[stamps[number]]
-            except (OSError, PageTooLarge):
+            except (OSError, TooLarge):
                 digests[number] = f"unreadable:{path}"
                 learned.pop(stamps[number], None)
         if learned:

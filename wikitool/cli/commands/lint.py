@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikitool.cli.app import App, Operation, dry_run_option
+from wikitool.cli.app import App, Operation, complete_page, dry_run_option
 from wikitool.errors import WikiError
 
 if TYPE_CHECKING:
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Operation)
-@click.argument("pages", metavar="[PAGE]...", nargs=-1)
+@click.argument("pages", metavar="[PAGE]...", nargs=-1, shell_complete=complete_page)
 @click.option("--fix", is_flag=True, help="Repair what is certain.")
 @click.option("--unsafe", is_flag=True, help="With --fix, also rewrite loose links.")
 @click.option("--new", "only_new", is_flag=True, help="Only what is new since the published state.")

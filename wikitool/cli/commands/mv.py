@@ -2,14 +2,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikitool.cli.app import App, Operation, dry_run_option
+from wikitool.cli.app import App, Operation, complete_page, dry_run_option
 
 if TYPE_CHECKING:
     from wikitool.result import Result
 
 
 @click.command(cls=Operation)
-@click.argument("old")
+@click.argument("old", shell_complete=complete_page)
 @click.argument("new")
 @dry_run_option
 def mv(app: App, old: str, new: str, dry_run: bool) -> "Result":

@@ -2,14 +2,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikitool.cli.app import App, Operation, dry_run_option
+from wikitool.cli.app import App, Operation, complete_page, dry_run_option
 
 if TYPE_CHECKING:
     from wikitool.result import Result
 
 
 @click.command(cls=Operation)
-@click.argument("pages", metavar="PAGE...", nargs=-1, required=True)
+@click.argument("pages", metavar="PAGE...", nargs=-1, required=True, shell_complete=complete_page)
 @dry_run_option
 def rm(app: App, pages: tuple[str, ...], dry_run: bool) -> "Result":
     """Delete pages, unless links still point at them.

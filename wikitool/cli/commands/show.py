@@ -2,14 +2,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikitool.cli.app import App, Operation
+from wikitool.cli.app import App, Operation, complete_page
 
 if TYPE_CHECKING:
     from wikitool.result import Result
 
 
 @click.command(cls=Operation)
-@click.argument("pages", metavar="PAGE[#HEADING]...", nargs=-1, required=True)
+@click.argument(
+    "pages", metavar="PAGE[#HEADING]...", nargs=-1, required=True, shell_complete=complete_page
+)
 @click.option(
     "--tokens",
     type=click.IntRange(1),
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 @click.option("--offset", type=click.IntRange(0), default=0, help="Continue at this character.")
 def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> "Result":
     """Print pages with their revisions and backlinks. A source page comes with its text.
+
+    `PATH:LINE`, as `search` prints it, starts near that line; `PATH#page 3` is a page of a PDF.
 
     \b
     Example:

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikitool.cli.app import App, Operation, dry_run_option
+from wikitool.cli.app import App, Operation, complete_page, dry_run_option
 from wikitool.errors import WikiError
 
 if TYPE_CHECKING:
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Operation)
-@click.argument("pages", metavar="PAGE...", nargs=-1, required=True)
+@click.argument("pages", metavar="PAGE...", nargs=-1, required=True, shell_complete=complete_page)
 @click.option("--set", "sets", metavar="K=V", multiple=True, help="Set a field.")
 @click.option("--add", "adds", metavar="K=V", multiple=True, help="Add a value to a list.")
 @click.option(

@@ -50,6 +50,8 @@ def quote_not_found(scope: Scope) -> Iterator[Hit]:
             if check.passage:
                 message += f'; closest, at {check.place}: "{check.passage}"'
             action = "copy the source's own words, or drop the quotation"
+            if text in check.passage:
+                action = "it starts or ends inside a word or number; quote a little more"
             yield Hit(citation.page, citation.cited.line, message, action, text)
 
 
@@ -84,11 +86,12 @@ def raw_modified(scope: Scope) -> Iterator[Hit]:
 
 def _edited_since_published(wiki: Snapshot, baseline: Baseline) -> dict[str, str]:
     published = baseline.published
-    modified = [
-        path for path in baseline.modified if path in wiki.files and path in published.files
+    raws = [
+        p for p in baseline.modified if wiki.is_raw(p) and p in wiki.files and p in published.files
     ]
-    raws = [path for path in modified if wiki.is_raw(path)]
-    pages = [path for path in modified if path in wiki.sources]
+    # A source keeps its id wherever its page moves.
+    by_id = {stem(page): source for page, source in wiki.sources.items()}
+    pages = [path for path in baseline.modified if stem(path) in by_id]
     if not raws and not pages:
         return {}
     recorded = {source.raw: source.sha256 for source in published.sources.values()}
@@ -96,7 +99,7 @@ def _edited_since_published(wiki: Snapshot, baseline: Baseline) -> dict[str, str
     # Going back to the recorded bytes is the one change that a source may undergo.
     edited = {r: h for r, h in wiki.sha256s(raws).items() if h not in (before[r], recorded.get(r))}
     for page in pages:
-        old, new = published.sources.get(page), wiki.sources[page]
+        old, new = published.sources.get(page), wiki.sources.get(page) or by_id[stem(page)]
         if not old or old.sha256 == new.sha256 or old.raw not in published.files:
             continue
         if published.sha256s([old.raw])[old.raw] != new.sha256:

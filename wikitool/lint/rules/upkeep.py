@@ -10,6 +10,8 @@ from wikitool.lint.rules.links import is_entry_page
 from wikitool.page.sketch import overlap
 
 _DUPLICATE_OVERLAP = 0.7
+_IDENTICAL_OVERLAP = 0.93
+_TEMPLATE_FROM = 4
 _BANDS = [slice(at, at + 3) for at in range(0, 30, 3)]
 _BUCKET_SIZE = 8
 
@@ -21,28 +23,37 @@ def duplicate_page(scope: Scope) -> Iterator[Hit]:
     """A page shares about 70% or more of its word triples with another.
 
     Only pages whose MinHash sketches agree in a whole band are compared. Source pages, and texts of
-    under 27 words, are exempt.
+    under 27 words, are exempt. Where four or more pages are alike they share a template, and only
+    those that are all but identical are reported.
     """
     bands: list[tuple[slice, _Buckets]] = [(band, {}) for band in _BANDS]
+    families: dict[str, list[tuple[str, float]]] = {}
     for path, facts in scope.wiki.pages.items():
         if not (sketch := facts.sketch) or facts.source_json:
             continue
         number = int.from_bytes(sketch)
         if twin := _twin(bands, sketch, number):
-            yield Hit(path, 1, f"is nearly the same as {twin}", "join them with `wikitool merge`")
+            families.setdefault(twin[0], []).append((path, twin[1]))
             continue
         entry = (path, number)
         for band, buckets in bands:
             # A band that many pages share is boilerplate, and must not make the search quadratic.
             if len(bucket := buckets.setdefault(sketch[band], [])) < _BUCKET_SIZE:
                 bucket.append(entry)
+    action = "read both; if they have one subject, `wikitool merge` them"
+    for first, family in families.items():
+        least = _IDENTICAL_OVERLAP if len(family) + 1 >= _TEMPLATE_FROM else _DUPLICATE_OVERLAP
+        message = f"is nearly the same as {first}"
+        yield from (Hit(path, 1, message, action) for path, share in family if share >= least)
 
 
-def _twin(bands: list[tuple[slice, _Buckets]], sketch: bytes, number: int) -> str | None:
+def _twin(
+    bands: list[tuple[slice, _Buckets]], sketch: bytes, number: int
+) -> tuple[str, float] | None:
     for band, buckets in bands:
         for path, other in buckets.get(sketch[band], ()):
-            if overlap(number, other) >= _DUPLICATE_OVERLAP:
-                return path
+            if (share := overlap(number, other)) >= _DUPLICATE_OVERLAP:
+                return path, share
     return None
 
 

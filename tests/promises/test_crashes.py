@@ -1,0 +1,201 @@
+"""Kill each writing command at every write step, and fail each write as a full disk would."""
+
+import errno
+import itertools
+import os
+import signal
+import sys
+
+import pytest
+from harness import Folder, copy_of
+
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
+    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
+]
+
+NEEDS_SPACE = ("open", "os.mkdir", "fsync")
+CHANGES_FILES = (*NEEDS_SPACE, "os.rename", "os.remove", "os.rmdir", "os.chmod")
+GIT_WRITES = {"init", "commit", "push", "fetch", "update-ref", "update-index", "reset", "-u"}
+FINISHED, FAILED_A_WRITE = 100, 101
+LONG = pytest.mark.long
+
+COMMANDS = [
+    pytest.param(["mv", "Otter", "kb/new/Lutra.md"], id="mv"),
+    *(
+        pytest.param(command, id=" ".join(command[:2]), marks=LONG)
+        for command in [
+            ["ingest", "../new.txt"],
+            ["new", "Fish", "--type", "entity"],
+            ["touch", "Otter", "Dam", "--add", "tags=a"],
+            ["apply", "../edits.yaml"],
+            ["merge", "Otter", "Dam"],
+            ["rm", "Lonely"],
+            ["undo"],
+            ["lint", "--fix"],
+            ["index", "rebuild", "--adopt"],
+            ["sources", "remove", "Notes"],
+            ["sources", "restore", "Notes"],
+            ["sources", "rebuild-index"],
+            ["revert", "HEAD"],
+            ["agent", "setup", "claude"],
+            ["budget", "measure", "--apply"],
+        ]
+    ),
+]
+
+
+def run_with_fault(wiki, command, step, fault):
+    """Run in a child process, whose `step`th write meets the fault. False if it has fewer."""
+    child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            steps = _inject(wiki, step, fault)
+            wiki.run(*command, code=None)
+            status = FAILED_A_WRITE if next(steps) > step else FINISHED
+        except BaseException as error:
+            print(error, file=sys.__stderr__)
+        finally:
+            os._exit(status)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (FINISHED, FAILED_A_WRITE, -signal.SIGKILL), f"step {step}"
+    return status != FINISHED
+
+
+def _inject(wiki, step, fault):
+    steps = itertools.count()
+
+    def before(event, arguments):
+        if event == "subprocess.Popen":
+            is_write = fault == "kill" and GIT_WRITES & set(arguments[1])
+        elif event == "open":
+            is_write = str(wiki.root) in str(arguments[0]) and arguments[2] & (
+                os.O_WRONLY | os.O_RDWR
+            )
+        else:
+            is_write = event == "fsync" or (
+                event in CHANGES_FILES and str(wiki.root) in str(arguments[0])
+            )
+        if not is_write or (event == "os.mkdir" and os.path.exists(arguments[0])):
+            return
+        number = next(steps)
+        if number == step and fault == "kill":
+            os.kill(os.getpid(), signal.SIGKILL)
+        # A full disk stays full.
+        if number == step or (number > step and event in NEEDS_SPACE):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    sys.addaudithook(before)
+    os.fsync = lambda _: before("fsync", ())
+    return steps
+
+
+def each_fault(model, command, fault):
+    """For each step, a fresh copy of the wiki on which the command has just met the fault."""
+    for step in itertools.count():
+        wiki = twin_of(model, f"step {step}")
+        if not run_with_fault(wiki, command, step, fault):
+            assert step > 5
+            return
+        yield wiki
+
+
+def twin_of(model, name):
+    return Folder(
+        copy_of(model.root.parent, model.root.parent.with_name(name)).root / model.root.name
+    )
+
+
+@pytest.fixture
+def model(wiki):
+    wiki.source("Notes", "Otters eat fish.")
+    wiki.page("Otter", "[[Dam]]")
+    wiki.page("Dam", "[[Otter]]\nnext: wikitool lint")
+    wiki.publish()
+    wiki.page("Lonely")
+    wiki.write("kb/entities/index.md", "Mine.")
+    wiki.publish()
+    wiki.apply({"create": "River", "type": "concept"}, {"append": "Dam", "body": "More."})
+    wiki.write("raw/notes.txt", "Edited.")
+    wiki.write("../new.txt", "New.")
+    wiki.write("../edits.yaml", "- {append: Otter, body: More.}\n- {create: Eel, type: entity}")
+    sessions = ", ".join(f'"{name}": {{"calls": 9}}' for name in "abc")
+    wiki.write(
+        "tools/.wikitool_session/budget.json", f'{{"format": 1, "sessions": {{{sessions}}}}}'
+    )
+    return wiki
+
+
+@pytest.mark.parametrize("fault", ["kill", "full disk"])
+@pytest.mark.parametrize("command", COMMANDS)
+def test_an_operation_is_applied_wholly_or_not_at_all(model, command, fault):
+    clean = twin_of(model, "clean")
+    clean.run(*command, code=None)
+    before, after = model.contents(), clean.contents()
+    assert before != after
+    for wiki in each_fault(model, command, fault):
+        for path, data in wiki.contents().items():
+            assert path.endswith(".draft") or data in (before.get(path), after.get(path)), path
+        wiki.run("sources", "list")
+        assert wiki.contents() in (before, after), wiki.root
+        if wiki.contents() == before:
+            wiki.run(*command, code=None)
+            assert wiki.contents() == after, wiki.root
+
+
+@pytest.mark.parametrize("edited", ["Dam", "Otter", "Lonely"])
+def test_an_edit_by_hand_after_a_crash_survives_and_the_operation_stays_whole(model, edited):
+    command = ["touch", "Dam", "Otter", "--set", "mark=1"]
+    for wiki in each_fault(model, command, "kill"):
+        path = f"kb/concepts/{edited}.md"
+        wiki.write(path, wiki.read(path) + "By hand.\n")
+        wiki.run("sources", "list")
+        assert wiki.read(path).endswith("By hand.\n")
+        marked = {"mark: 1" in wiki.read(f"kb/concepts/{name}.md") for name in ("Dam", "Otter")}
+        assert len(marked) == 1, wiki.root
+
+
+@LONG
+@pytest.mark.parametrize("fault", ["kill", "full disk"])
+@pytest.mark.parametrize("command", ["publish", "sync"])
+def test_a_publish_is_finished_by_a_rerun_wherever_it_stopped(wiki, command, fault):
+    """The remote is ahead, so the steps take in the commit, the push and the rebase between."""
+    other = wiki.clone("other")
+    other.pages(3, "Theirs")
+    other.publish()
+    wiki.pages(10)
+    publish = ["publish", "-m", "Ours", "--confirm", wiki.publish(code=3)["gate"]["token"]]
+    for clone in each_fault(wiki, publish if command == "publish" else ["sync"], fault):
+        clone.write("work/by hand.md", "Kept.")
+        is_pushed = clone.git("rev-parse", "origin/main") == clone.git(
+            "rev-parse", "HEAD"
+        ) and "Ours" in clone.git("log", "-1")
+        clone.run(*publish[: 3 if is_pushed else None])
+        assert clone.git("status", "--porcelain") == "", clone.root
+        assert clone.git("rev-parse", "HEAD") == clone.remote.git("rev-parse", "main")
+        assert (
+            len(list(clone.root.glob("kb/concepts/*.md"))) == 14
+            and clone.read("work/by hand.md") == "Kept."
+        )
+        assert clone.git("log", "--format=%B").count("Wikitool-Approval") == 1
+        assert clone.read("kb/log.md").count("\n* ") == clone.git("log", "--format=%B").count(
+            "Wikitool-Log"
+        )
+        clone.run("index", "rebuild", "--check")
+        clone.run("verify", other.git("rev-parse", "HEAD"), "HEAD")
+
+
+@LONG
+@pytest.mark.parametrize("fault", ["kill", "full disk"])
+def test_init_is_finished_by_a_rerun(tmp_path, fault):
+    empty = Folder(tmp_path / "model" / "wiki")
+    clean = twin_of(empty, "clean")
+    clean.run("init")
+    for wiki in each_fault(empty, ["init"], fault):
+        wiki.run("init")
+        assert wiki.contents() == clean.contents(), wiki.root
+        assert (wiki.git("rev-list", "--count", "HEAD"), wiki.git("status", "--porcelain")) == (
+            "1",
+            "",
+        ), wiki.root

@@ -1,0 +1,82 @@
+"""Break one line of a guard at a time, and see that a test notices."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import PROJECT
+
+GATE, BUDGET, EVIDENCE = "publish/test_gate.py", "budget/test_budget.py", "sources/test_evidence.py"
+SERVER = "publish/test_server.py"
+MUTANTS = [
+    ("git_publish/gate.py", ">= self.threshold", "> self.threshold", GATE, "nine_pass"),
+    ("git_publish/gate.py", ">= self.threshold", ">= self.threshold - 1", GATE, "nine_pass"),
+    ("git_publish/gate.py", " or bool(self.loosenings)", "", GATE, "loosening"),
+    (
+        "git_publish/gate.py",
+        "proposal.authority.settings\n",
+        "candidate.settings\n",
+        GATE,
+        "published_one",
+    ),
+    ("git_publish/gate.py", " and has_marker(tree.read_entry(entry))", "", GATE, "hand_written"),
+    (
+        "git_publish/gate.py",
+        "if _is_outdated(approved, changes):",
+        "if False:",
+        "publish/test_teams.py",
+        "voids",
+    ),
+    ("git_publish/gate.py", "--grep={signature.nonce}", "--grep=never", SERVER, "taken_once"),
+    ("git_publish/changes.py", "entry.split()[::2]", "entry.split()[:2]", GATE, "dies_with"),
+    (
+        "git_publish/changes.py",
+        '"wikitool-v1", branch',
+        '"wikitool-v1", "main"',
+        GATE,
+        "the_branch",
+    ),
+    ("git_publish/changes.py", "len(token) >= TOKEN_DIGITS and ", "", GATE, "part_of_a_token"),
+    (
+        "run_budget/budget.py",
+        "self.calls >= self.ceiling",
+        "self.calls > self.ceiling",
+        BUDGET,
+        "call_61",
+    ),
+    (
+        "run_budget/budget.py",
+        "self.calls <= self.band[1]",
+        "self.calls < self.band[1]",
+        BUDGET,
+        "call_61",
+    ),
+    ("lint/rules/sources.py", 'check.status == "not-found"', "False", EVIDENCE, "is_checked"),
+    (
+        "evidence/quotations.py",
+        'Check("unchecked", problem',
+        'Check("verified", problem',
+        EVIDENCE,
+        "never_a_pass",
+    ),
+]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("file", "old", "new", "tests", "name"), MUTANTS, ids=[m[-1] for m in MUTANTS]
+)
+def test_a_broken_guard_fails_a_test(tmp_path, file, old, new, tests, name):
+    for part in ("wikitool", "tests", "instructions", "skills"):
+        shutil.copytree(PROJECT / part, tmp_path / part)
+    shutil.copy(PROJECT / "pyproject.toml", tmp_path)
+    source = tmp_path / "wikitool" / file
+    text = source.read_text(encoding="utf-8")
+    assert old in text
+    source.write_text(text.replace(old, new, 1), encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "-qx", "--tb=line", f"tests/{tests}", "-k", name]
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert "1 failed" in run.stdout and "a bug in wikitool" not in run.stdout, run.stdout
