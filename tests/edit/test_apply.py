@@ -43,17 +43,23 @@ def test_a_batch_applies_in_order_and_reports_the_findings_of_what_it_touched(wi
         ({"touch": "Otter", "rev": "0000000000"}, "revision"),
         ({"append": "Otter", "body": "\ud800"}, "Unicode"),
         ("text", "exactly one"),
+        ({"replace": "Otter", "section": None, "body": None}, "erase"),
+        ({"replace": "Otter", "section": "C#", "body": "x"}, "no section"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_one_bad_edit_fails_the_whole_batch(wiki, bad, cause):
-    wiki.page("Otter")
+    wiki.page("Otter", "## C++")
     before = wiki.contents()
     message = wiki.apply({"create": "Dam", "type": "concept"}, bad, code=2)["error"]["message"]
     assert message.startswith("edit 2: ") and cause in message and wiki.contents() == before
 
 
-@pytest.mark.parametrize("text", ["", "{a: b}", "- [", "[" * 5000, b"\xff"], ids=range(5))
+@pytest.mark.parametrize(
+    "text",
+    ["", "{a: b}", "- [", "[" * 5000, b"\xff", "- create: A\n  type: concept\n  body: Issue #1"],
+    ids=range(6),
+)
 def test_input_that_is_no_list_of_edits_is_refused(wiki, text):
     assert wiki.json("apply", "-", stdin=text, code=2)["error"]["hint"]
 
@@ -95,3 +101,14 @@ def test_replacing_the_last_section_keeps_the_footnotes_of_the_others():
 def test_replacing_a_section_drops_the_footnotes_that_only_it_used():
     result = body.replace(NOTED, "New.", NOTED.index("One"), NOTED.index("## B"), "\n")
     assert result == "## A\n\nNew.\n\n## B\nTwo.[^2]\n\n[^2]: second\n"
+
+
+def test_replacing_a_section_keeps_whatever_the_others_still_use():
+    kept = "## A\nOne.[^Note] [doc][d]\n\n## B\n"
+    old = f"{kept}Two.\n\n[d]: https://a.example 'Title'\n\n[^note]: see[^2]\n[^2]: nested\n"
+    assert body.replace(old, "New.", len(kept), len(old), "\n") == old.replace("Two.", "\nNew.")
+
+
+def test_a_dropped_footnote_does_not_take_the_next_block_with_it():
+    old = "x[^1]\n\n## B\n\n[^1]: note\n- keep me\n"
+    assert body.replace(old, "n", 0, old.index("## B"), "\n") == "n\n\n## B\n\n- keep me\n"

@@ -198,3 +198,23 @@ def test_undo_goes_back_edit_by_edit_and_refuses_after_a_later_change(wiki):
     wiki.run("undo")
     assert wiki.read(path) == page("Otter")
     assert wiki.json("undo", code=2)["error"]["code"] == "nothing-to-undo"
+
+
+def test_mv_leaves_a_link_to_a_folder_alone_and_mends_a_canvas(folder):
+    folder.write("README.md", "[all](notes/) [too](notes)")
+    folder.write("board.canvas", '{"nodes": [{"file": "topics/Notes.md"}]}')
+    for path in ("notes/a.md", "topics/Notes.md"):
+        folder.write(path, "")
+    folder.run("mv", "topics/Notes.md", "Jottings")
+    assert folder.read("README.md") == "[all](notes/) [too](notes)"
+    assert "topics/Jottings.md" in folder.read("board.canvas")
+
+
+def test_merge_reports_what_it_cannot_keep_apart_and_refuses_to_bury_text(wiki):
+    wiki.page("A", "## Notes\nx[^Note]\n\n[^note]: of A", size="1 # roughly")
+    path = wiki.page("B", "## Notes\ny[^note]\n\n[^note]: of B")
+    wiki.page("Open", "```\ncode")
+    wiki.run("merge", "A", "Open", code=2)
+    notes = wiki.json("merge", "A", "B")["notes"]
+    assert [note.rpartition(": ")[2] for note in notes[1:]] == ["notes", "# roughly"]
+    assert "x[^1]" in wiki.read(path) and "[^1]: of A" in wiki.read(path)

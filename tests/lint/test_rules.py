@@ -208,7 +208,7 @@ def test_fix_repairs_frontmatter_only_when_it_is_certain(wiki, before, after):
 
 def test_fix_removes_only_wikitools_own_text(wiki):
     kept = (
-        "next: feed the otters\nAs an AI, "
+        "next: ask whether wikitool is any good\nAs an AI, "
         "{{ title }}.\n```\nnext: wikitool lint\n<!-- wikitool: x -->\n```\n"
     )
     path = wiki.json("new", "A", "--type", "concept")["path"]

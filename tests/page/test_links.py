@@ -57,6 +57,11 @@ def test_these_hold_no_link(text):
         ("[![badge](a.png)](b.md) [[C]](an-aside)", ["a.png", "b.md", "C"]),
         ('[a][ref]\n\n[ref]: ../b.md\n<img src="c.png">', ["../b.md", "c.png"]),
         ("- list\n    - nested [[A]]\n\n[^1]: note\n\n    more [[B]]", ["A", "B"]),
+        (
+            "[[A|a [x] b]] [b](\nB.md) [c](C&amp;D.md)\n\n> [e]: E.md",
+            ["A", "B.md", "C&D.md", "E.md"],
+        ),
+        ("$5, see [[A]] or 6$ <video src='b.mp4'> <img src=c.png>", ["A", "b.mp4", "c.png"]),
         ("$5 for [[A]] or US$6; %% [[B]] %%", ["A", "B"]),
         ("---\na: '[[It''s]]'\nb: [[B]]\nc:\n  - \"[[\\u6cb3]]\"\n---\n", ["It's", "B", "河"]),
         ("---\nrelated: [[a]], [[b]]\n---\n", ["a", "b"]),
@@ -116,6 +121,9 @@ def test_the_scanner_gives_true_spans_and_lines_for_any_text(text):
         ('[[S]] "one"; [[T]] 「二」', [["one"], ["二"]]),
         ('[[S|"alias"]] "see [[X]] here"', [["see [[X]] here"]]),
         ('"one" ([[S]])', [["one"]]),
+        ('p. 3: "one more", [[S]] ‹two›', [["one more", "two"]]),
+        ("[[S]]\n    > one\n    > more", [["one more"]]),
+        ('[[S]]\n- a list item, "not quoted"', [[]]),
         ('Smith, "A Title", [[S]]', [[]]),
     ],
 )

@@ -127,3 +127,12 @@ def test_an_ingest_takes_four_calls_and_under_3_kb(wiki, folder):
     assert "4 of 4 verified" in wiki.remote.git("show", "main:kb/provenance.md")
     assert list(wiki.json("lint")["counts"]) == ["orphan"]
     assert (PROJECT / "skills/wiki-ingest/SKILL.md").stat().st_size < 4000
+
+
+def test_many_pages_and_long_names_still_fit(wiki):
+    paths = wiki.pages(60, "A page with quite a long name, number")
+    output = wiki.run("show", *paths, "--tokens", "1000").out
+    assert estimate(output) <= 744 and output.count("=== ") > 1 and " more" in output
+    wiki.run("new", "C# notes", "--type", "concept", "--description", "long " * 9000)
+    assert "C＃ notes" in wiki.run("show", "C# notes").out
+    assert len(wiki.run("search", "long notes", "--limit", "1").out) < 400

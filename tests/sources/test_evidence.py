@@ -140,6 +140,8 @@ def test_a_source_cannot_be_swapped_for_a_pointer_or_under_its_moved_page(noted)
         "raw/notes.txt", f"version https://git-lfs.github.com/spec/v1\noid sha256:{old}\nsize 9\n"
     )
     assert noted.publish(code=1)["findings"][0]["rule"] == "raw-modified"
+    noted.run("mv", "raw/notes.txt", "other", code=2)
+    noted.write("raw/notes.txt", SOURCE)
     noted.apply(
         {"move": "Source - Notes", "to": "kb/moved/"}, {"move": "raw/notes.txt", "to": "other"}
     )
@@ -153,3 +155,9 @@ def test_a_removed_sources_names_are_not_reused_before_that_is_published(noted):
     noted.run("sources", "remove", "Notes")
     assert noted.source("Notes", "Other text.")["id"] == "Source - Notes 2"
     noted.publish()
+
+
+def test_a_wrong_encoding_on_record_does_not_turn_the_check_off(noted):
+    noted.run("touch", "Source - Notes", "--set", "encoding=nonsense")
+    cite(noted, "The count is 12")
+    assert noted.findings("quote-not-found")

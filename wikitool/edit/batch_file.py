@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from wikitool.errors import WikiError
-from wikitool.page.yaml_tree import BadYaml, Value, read_yaml
+from wikitool.page.yaml_tree import BadYaml, Node, Value, read_yaml
 
 EXAMPLE = '- {append: PAGE, section: HEADING, body: "Text."}'
 
@@ -44,6 +44,10 @@ class Item:
         if _NEEDED.get(self.verb, self.verb) not in given:
             raise _bad(f"`{self.verb}` needs `{_NEEDED[self.verb]}`")
 
+        is_erasing = self.verb == "replace" and not self.text("section")
+        if is_erasing and not self.text("body").strip():
+            raise _bad("`body` is empty, which would erase the page")
+
     def text(self, key: str) -> str:
         return str(self.given.get(key, ""))
 
@@ -62,7 +66,17 @@ def read_batch(text: str) -> list[Value]:
         except BadYaml as error:
             raise _bad(f"line {error.line}: {error}") from None
         batch = tree.value if tree else []
+        for item in tree.children if tree else ():
+            _check_comments(text, item)
     return as_batch(batch)
+
+
+def _check_comments(text: str, item: Node) -> None:
+    """YAML would read `body: Issue #12 is fixed` as `Issue`."""
+    for key, node in item.entries() if isinstance(item.value, dict) else ():
+        comment = "" if node.style else text[node.end : node.end + 80].lstrip(" \t")[:2]
+        if comment.startswith("#") and (key.value == "body" or comment != "# "):
+            raise _bad(f"line {node.line}: `#` starts a comment in `{key.value}`; quote the text")
 
 
 def as_batch(batch: Value) -> list[Value]:

@@ -21,7 +21,9 @@ def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Document:
     text, unreadable = decode(data)
     if unreadable:
         message = f"{path}:{unreadable[0]}: {unreadable[1]}"
-        raise WikiError("unreadable-page", message, "save it as UTF-8, then try again")
+        raise WikiError(
+            "unreadable-page", message, "save it as ordinary UTF-8 text, then try again"
+        )
     page = parse(text, limits)
     if page.problem and not allow_invalid:
         message = f"{path}:{page.problem.line}: frontmatter: {page.problem.message}"

@@ -1,5 +1,7 @@
 """`merge`: fold one page into another."""
 
+import re
+
 from wikitool.edit.documents import date_field, open_page, splicing, stamped
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.relink import Relinker
@@ -13,12 +15,13 @@ from wikitool.page.names import fold, stem
 from wikitool.page.sections import sections
 from wikitool.page.splice import add_item, set_field
 from wikitool.page.yaml_text import Text, as_written, render
-from wikitool.result import plural
+from wikitool.result import plural, some
 from wikitool.wiki.handle import Wiki
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
 _ALWAYS_LISTS = ("sources", "tags", "aliases")
+_COMMENT = re.compile(r"""(?<!\S)# [^"'\r\n]*(?=\r?\n)""")
 
 
 def merge(wiki: Wiki, absorbed: str, survivor: str, dry_run: bool = False) -> Edited:
@@ -48,12 +51,27 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
             page = add_item(page, "aliases", Text(title), limits)
         page = stamped(plan, page)
     addition = _under_heading(absorbed.body, title)
-    save_body(
-        plan, path, page, body_edits.append(page.body, addition, 0, len(page.body), page.newline)
-    )
+    body = body_edits.append(page.body, addition, 0, len(page.body), page.newline)
+    headings = [_heading_keys(text) for text in (page.body, addition, body)]
+    if len(headings[2]) < len(headings[0]) + len(headings[1]):
+        hint = "close its last code block or comment first"
+        raise WikiError(
+            "bad-merge", f"the end of {path} would swallow the text that is added", hint
+        )
+    save_body(plan, path, page, body)
+    if twice := sorted(set(headings[0]) & set(headings[1])):
+        conflicts.append(
+            f"both pages have these headings, and a link reaches the first: {some(twice)}"
+        )
+    if absorbed.header and (comments := _COMMENT.findall(absorbed.text, *absorbed.header)):
+        conflicts.append(f"comments dropped from the frontmatter of {old}: {some(comments)}")
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"merged {old} into {path}; links mended in {plural(len(mended), 'file')}"
     return Done(summary, path, (*conflicts, *notes), restructured=True)
+
+
+def _heading_keys(body: str) -> list[str]:
+    return [fold(section.title) for section in sections(body, mask(body))]
 
 
 def _merge_fields(

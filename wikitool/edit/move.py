@@ -165,6 +165,9 @@ def _retitle(plan: Plan, wiki: Snapshot, old: str, new: str, title: str) -> None
 def _follow_sources(plan: Plan, wiki: Snapshot, moves: dict[str, str]) -> None:
     for old_path, source in wiki.sources.items():
         if source.raw in moves:
+            if wiki.sha256s([source.raw])[source.raw] != source.sha256:
+                hint = f'first run `wikitool sources restore "{source.raw}"`'
+                raise WikiError("raw-modified", f"{source.raw} was edited", hint)
             path = moves.get(old_path, old_path)
             with splicing(path):
                 page = set_field(

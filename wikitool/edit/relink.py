@@ -1,5 +1,6 @@
 """After files move, make every link reach the file that it reached before, or its successor."""
 
+import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
@@ -15,6 +16,8 @@ from wikitool.page.names import fold, stem
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
+
+_CANVAS_FILE = re.compile(rb'("file"\s*:\s*")([^"\\]*)(?=")')
 
 
 def links_of(page: Document) -> list[Link]:
@@ -52,7 +55,7 @@ class Relinker:
             if (text := self.rewritten(page, old_path, path)) != page.text:
                 save_page(self._plan, path, text)
                 changed.append(path)
-        return changed
+        return changed + self._rewrite_canvases()
 
     def rewritten(self, page: Document, old_path: str, path: str) -> str:
         links = links_of(page)
@@ -80,6 +83,26 @@ class Relinker:
                 lost = (k for k in links_in_file(wiki, path) if self._is_lost(k.key, path, path))
                 left += [f"{path}:{link.line}" for link in lost]
         return left
+
+    def _rewrite_canvases(self) -> list[str]:
+        """An Obsidian canvas names its files by their whole paths, in JSON."""
+
+        def follow(match: re.Match[bytes]) -> bytes:
+            successor = self._successors.get(match[2].decode(errors="replace"))
+            return match[1] + successor.encode() if successor else match[0]
+
+        canvases = (
+            p for p in self._before.files if p.endswith(".canvas") and not self._before.is_raw(p)
+        )
+        changed = []
+        for path in (
+            self._successors.get(p, p) for p in canvases if p not in self._before.symlinks
+        ):
+            data = self._plan.read(path) or b""
+            if (mended := _CANVAS_FILE.sub(follow, data)) != data:
+                self._plan.write(path, mended)
+                changed.append(path)
+        return changed
 
     def _suspects(self) -> Iterator[str]:
         wiki = self._before

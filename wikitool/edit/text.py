@@ -51,7 +51,7 @@ def _section(path: str, page: Document, heading: str, must_exist: bool) -> Secti
     if must_exist and not found:
         hint = (
             "use `append` to add it; the page has: "
-            f"{some([s.title for s in everything], 12) or 'none'}"
+            f"{some([s.title[:40] for s in everything], 12) or 'none'}"
         )
         raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
     return found[0] if found else None

@@ -56,6 +56,10 @@ def text_of(snapshot: Snapshot, name: str, data: bytes, encoding: str = "") -> R
             data, name, encoding=encoding or None, max_unpacked=limits.archive_bytes
         ).text
     except Unreadable as error:
+        if (
+            encoding and error.code == "unknown-encoding"
+        ):  # A wrong record must not stop the checks.
+            return text_of(snapshot, name, data)
         if error.code not in _PASSING_CAUSES:
             snapshot.catalog.save_memos("no-text", {key: error.message})
         return RawText("", error.message)

@@ -147,7 +147,7 @@ def _approved(proposal: Proposal) -> tuple[list[Change], str | None, set[str]]:
         if _approves(proposal, commit, _beyond(approved, counted, tree), nonces):
             approved, since = counted, commit.id
             continue
-        # In a pull request, what was published when the approval was given may lie within the range.
+        # In a pull request, the state that the approval started from may lie within the range.
         for start in reversed(proposal.commits[:number][-_MOST_STARTS:]):
             window = _counted(
                 proposal, tree, changes_between(Tree(git, start.id, proposal.prefix), tree), None

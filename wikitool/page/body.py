@@ -8,7 +8,7 @@ from wikitool.page.footnotes import REFERENCE, Footnote, footnotes
 from wikitool.page.masking import mask
 from wikitool.page.splice import apply_edits
 
-_LINK_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*(\S+)", re.MULTILINE)
+_LINK_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*(\S+).*", re.MULTILINE)
 _LINK_LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?![\[\](])")
 
 
@@ -34,30 +34,54 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
     """Replace `body[start:end]`. Footnotes that are still marked stay; the others go with it."""
     prose = mask(body)
     notes = footnotes(prose)
-    marks = apply_edits(
-        prose, [(n.start, n.text_start, " " * (n.text_start - n.start)) for n in notes]
-    )
     incoming = mask(replacement)
-    borrowed = set(REFERENCE.findall(incoming)) - {note.label for note in footnotes(incoming)}
-    needed = borrowed.union(REFERENCE.findall(marks[:start] + marks[end:]))
-    released = set(REFERENCE.findall(marks[start:end])) - needed
-    dropped = [(n.start, min(n.end + 1, len(body)), "") for n in notes if n.label in released]
+    # What stays, without the notes: a note is needed only if something that stays refers to it.
+    bare = apply_edits(prose, [(n.start, n.end, " " * (n.end - n.start)) for n in notes])
+    borrowed = _labels(incoming) - {note.label.casefold() for note in footnotes(incoming)}
+    needed = _with_nested(borrowed | _labels(bare[:start] + bare[end:]), notes, prose)
+    released = _with_nested(_labels(bare[start:end]), notes, prose) - needed
+    dropped = [
+        (n.start, min(n.end + 1, len(body)), "") for n in notes if n.label.casefold() in released
+    ]
     head = apply_edits(body[:start], [edit for edit in dropped if edit[0] < start])
     tail = apply_edits(body[end:], [(a - end, b - end, "") for a, b, _ in dropped if a >= end])
-    rescued = [_text(body, n) for n in notes if start <= n.start < end and n.label in needed]
+    rescued = [
+        _text(body, n) for n in notes if start <= n.start < end and n.label.casefold() in needed
+    ]
     text, added = _split_notes(_without_clashes(replacement, "\n\n".join([head, tail, *rescued])))
-    joined = _join([head, _lines(text, newline), tail], newline)
+    users = "".join([prose[:start], prose[end:], incoming, *rescued]).casefold()
+    redefined = {label.casefold() for label, _ in _LINK_DEFINITION.findall(incoming)}
+    definitions = [
+        body[match.start() : match.end()].rstrip("\r")
+        for match in _LINK_DEFINITION.finditer(prose, start, end)
+        if f"[{match[1].casefold()}]" in users and match[1].casefold() not in redefined
+    ]
+    joined = _join([head, _lines(text, newline), newline.join(definitions), tail], newline)
     return _with_notes(joined, rescued + added, newline, bool(body) and not body.endswith("\n"))
+
+
+def _labels(prose: str) -> set[str]:
+    return {label.casefold() for label in REFERENCE.findall(prose)}
+
+
+def _with_nested(labels: set[str], notes: list[Footnote], prose: str) -> set[str]:
+    """These labels, and those that their notes refer to."""
+    inner = {note.label.casefold(): _labels(prose[note.text_start : note.end]) for note in notes}
+    while more := set().union(*(inner.get(label, ()) for label in labels)) - labels:
+        labels = labels | more
+    return labels
 
 
 def _without_clashes(addition: str, body: str) -> str:
     """Relabel the footnotes and reference links of `addition` that `body` defines too."""
     prose, own_prose = mask(body), mask(addition)
-    taken = {label.casefold() for label in REFERENCE.findall(prose)}
-    used = taken | {label.casefold() for label in REFERENCE.findall(own_prose)}
+    taken = _labels(prose)
+    used = taken | _labels(own_prose)
     free = (str(number) for number in count(1) if str(number) not in used)
-    labels = {n.label: next(free) for n in footnotes(own_prose) if n.label.casefold() in taken}
-    edits = [(*m.span(1), labels[m[1]]) for m in REFERENCE.finditer(own_prose) if m[1] in labels]
+    defined = dict.fromkeys(note.label.casefold() for note in footnotes(own_prose))
+    labels = {label: next(free) for label in defined if label in taken}
+    marks = ((match, match[1].casefold()) for match in REFERENCE.finditer(own_prose))
+    edits = [(*match.span(1), labels[label]) for match, label in marks if label in labels]
 
     targets = {label.casefold(): target for label, target in _LINK_DEFINITION.findall(prose)}
     own_targets = {

@@ -16,5 +16,5 @@ def decode(data: bytes) -> tuple[str, tuple[int, str] | None]:
     if "\0" in text:
         return "", (1, "holds NUL bytes, so it is binary or UTF-16")
     if text.startswith("---\r") and not text.startswith("---\r\n"):
-        return text.replace("\r", "\n"), (1, "ends its lines with a bare carriage return")
+        return text.replace("\r", "\n"), (1, "ends its lines with CR alone, not LF or CRLF")
     return text, None

@@ -2,17 +2,23 @@
 
 import re
 from bisect import bisect_left
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from wikitool.page.links import WIKILINK, Link
 
 REFERENCE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
 
+# What starts a block of its own: a definition, a heading, a list, a quote, a rule, a table or code.
+_NEW_BLOCK = (
+    r"[ >]{0,3}\[[^\[\]\n]+\]:|#{1,6} |(?:[-*+]|1[.)]) |[>|]|(?:[-*_] *){3,}\r?$|\x1a+$|[^\S\n]*$"
+)
 _DEFINITION = re.compile(
     r"^[ >]{0,3}\[\^([^\[\]\s]{1,100})\]:"
-    r"(.*(?:\n(?![ >]{0,3}\[\^[^\[\]\s]+\]:|#{1,6} |\s*$).*|\n[ \t\r]*\n(?: {4}|\t).*)*)",
+    rf"(.*(?:\n(?!{_NEW_BLOCK}).*|\n[ \t\r]*\n(?: {{4}}|\t).*)*)",
     re.MULTILINE,
 )
+_BLOCK_QUOTE = re.compile(r"(?:\n[ \t]+>[^\n]*)+")
 _CLOSERS = {
     '"': '"”“',
     "“": '”"',
@@ -20,6 +26,9 @@ _CLOSERS = {
     "„": '“”"',
     "«": "»",
     "»": "«",
+    "‹": "›",
+    "›": "‹",
+    "〝": "〞〟",
     "「": "」",
     "『": "』",
     "＂": "＂",
@@ -27,7 +36,7 @@ _CLOSERS = {
     "‘": "’'",
     "‚": "‘’'",
 }
-_OPENER = re.compile(r"""["“”„«»「『＂]|(?<!\w)['‘‚](?=\S)""")
+_OPENER = re.compile(r"""["“”„«»‹›〝「『＂]|(?<!\w)['‘‚](?=\S)""")
 
 
 class Footnote(NamedTuple):
@@ -77,12 +86,16 @@ def _cited_in(text: str, note: Footnote, links: list[Link]) -> list[Citation]:
     ]
     if not cited:  # A quote mark before the link was never closed.
         return [Citation(links[0], [], leads=True)]
+    for block in _BLOCK_QUOTE.finditer(text, note.text_start, note.end):
+        if not any(block.start() < start < block.end() for start, _ in quoted):
+            cited[0].quotations.append(" ".join(re.sub(r"\n\s*>", " ", block[0]).split()))
+    starts = [citation.link.start for citation in cited]
     for start, end in quoted:
-        before = [citation for citation in cited if citation.link.start < start]
-        opens_note = not text[note.text_start : start - 1].strip(" \t*_>")
-        quotation = " ".join(text[start:end].split())
-        if quotation and (before or opens_note):
-            (before or cited[:1])[-1].quotations.append(quotation)
+        quotation, before = " ".join(text[start:end].split()), bisect_left(starts, start)
+        # Before the link, a text in title case is the work's title: Smith, "On Otters", [[...]].
+        is_title = not before and all(w[0].isupper() for w in quotation.split() if len(w) > 3)
+        if quotation and not (is_title and text[note.text_start : start - 1].strip(" \t*_>")):
+            cited[max(before - 1, 0)].quotations.append(quotation)
     return [cited[0]._replace(leads=True), *cited[1:]]
 
 
@@ -110,19 +123,18 @@ def _closing(text: str, start: int, opener: str) -> int | None:
     In `"he said "no" twice"` the second mark follows a space, so it opens a quotation within the
     quotation. In `"one" and "two"` it closes one, and the third mark opens the next.
     """
-    marks = [at for at in range(start, len(text)) if text[at] in _CLOSERS[opener] + opener]
-    depth = 1
-    for number, at in enumerate(marks):
+    marks = (m.start() for m in re.compile(f"[{_CLOSERS[opener]}{opener}]").finditer(text, start))
+    depth, last_closer = 1, None
+    for at, following in pairwise(chain(marks, [-1])):
         if opener in "'‘‚" and text[at - 1].isalnum() and text[at + 1 : at + 2].isalnum():
             continue
+        last_closer = at if text[at] in _CLOSERS[opener] else last_closer
         depth += 1 if _opens(text, at, opener) else -1
         if depth == 0:
-            following = marks[number + 1 : number + 2]
-            if not following or _opens(text, following[0], opener):
+            if following < 0 or _opens(text, following, opener):
                 return at
             depth = 1
-    closers = [at for at in marks if text[at] in _CLOSERS[opener]]
-    return closers[-1] if closers else None
+    return last_closer
 
 
 def _opens(text: str, at: int, opener: str) -> bool:

@@ -12,16 +12,21 @@ from wikitool.page.yaml_tree import Node
 # A link's kind is the first letter of its key.
 WIKILINK, MARKDOWN, BARE_NAME = "w", "m", "n"
 
-_WIKILINK = re.compile(r"\[\[(?<!\\\[\[)([^\[\]\n|#]*+)(#[^\[\]\n|]*+)?(\|[^\[\]\n]*+)?\]\]")
+_WIKILINK = re.compile(
+    r"\[\[(?<!\\\[\[)([^\[\]\n|#]*+)(#[^\[\]\n|]*+)?(\|(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)?\]\]"
+)
 _DESTINATION = r"<([^<>\n]{1,2000})>|((?:[^\s()\\]|\\.|\([^\s()]{0,200}\)){1,2000}+)"
 _TITLE = r"""(?:\s+(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|\([^()\n]{0,500}\)))?"""
-_INLINE = re.compile(rf"\]\((?<!\\\]\()[ \t]*(?:{_DESTINATION}){_TITLE}[ \t]*\)")
+_INLINE = re.compile(rf"\]\((?<!\\\]\()[ \t]*(?:\r?\n[ \t]*)?(?:{_DESTINATION}){_TITLE}[ \t]*\)")
 _DEFINITION = re.compile(
-    rf"^ {{0,3}}\[[^\[\]^\n][^\[\]\n]*\]:[ \t]*(?=[^\s./]*[./]|<)"
+    rf"^[ >]{{0,6}}\[[^\[\]^\n][^\[\]\n]*\]:[ \t]*(?=[^\s./]*[./]|<)"
     rf"(?:{_DESTINATION}){_TITLE}[ \t\r]*$",
     re.MULTILINE,
 )
-_HTML = re.compile(r"""<(?:a|img)\s[^<>]{0,500}?\b(?:href|src)=(?:"([^"<>\n]+)"|'([^'<>\n]+)')""")
+_HTML = re.compile(
+    r"<(?:a|img|video|audio|source|iframe|embed)\s[^<>]{0,500}?\b(?:href|src)="
+    r"""(?:"([^"<>\n]+)"|'([^'<>\n]+)'|([^\s"'<>]+))"""
+)
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\s)|//|www\.")
 _NAMES_THE_WEB = re.compile(r"://|^www\.|^(doi|arxiv|isbn|urn|mailto):|^10\.\d{4,}/", re.IGNORECASE)
 _ESCAPED = re.compile(r"\\([^\w\s]|_)")
@@ -52,7 +57,7 @@ def scan(page: Document, prose: str) -> list[Link]:
 
 def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
     found = list(_wikilinks(text)) if "[[" in text else []
-    if "](" in text or "]:" in text or "<a" in text or "<img" in text:
+    if "](" in text or "]:" in text or "src=" in text or "href=" in text:
         found = sorted([*found, *_markdown_links(text)])
     links, position = [], 0
     for start, end, kind, target, anchor in found:
@@ -84,12 +89,12 @@ def _markdown_links(text: str) -> Iterator[tuple[int, int, str, str, str]]:
     if "<" in text:
         matches += _HTML.finditer(text)
     for match in matches:
-        group = 1 if match[1] else 2
+        group = match.lastindex or 1
         if _EXTERNAL.match(match[group]):
             continue
         written, _, anchor = match[group].partition("#")
         written = written.partition("?")[0]
-        target = unquote(_ESCAPED.sub(r"\1", written)).replace("\n", " ")
+        target = unquote(_ESCAPED.sub(r"\1", written).replace("&amp;", "&")).replace("\n", " ")
         if target or anchor:
             start = match.start(group)
             yield start, start + len(written), MARKDOWN, target, unquote(anchor)

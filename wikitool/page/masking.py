@@ -7,6 +7,8 @@ from typing import Any
 BLANK = "\x1a"
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# `$5 ([[Fees]]) or US$6`, and `$5, see [[Fees]] or 6$`, are no mathematics.
+_PRICES = re.compile(rb"\$[^$]*\$\d|\$\d[^$]*\s\[")
 
 
 def mask(body: str) -> str:
@@ -47,7 +49,6 @@ def _hidden_spans(data: bytes) -> Iterator[tuple[int, int, bool]]:
             (type(tag) is dict and "CodeBlock" in tag)
             or "Code" in event
             or "DisplayMath" in event
-            # A digit after the closing sign makes it a price: `$5 ([[Fees]]) or US$6`.
-            or ("InlineMath" in event and not data[span["end"] : span["end"] + 1].isdigit())
+            or ("InlineMath" in event and not _PRICES.match(data, span["start"], span["end"] + 1))
         ):
             yield span["start"], span["end"], False

@@ -11,6 +11,7 @@ RESERVED_NAMES = frozenset(("index", "log", "provenance"))
 INSTRUCTION_NAMES = frozenset(("agents", "agents.override", "claude", "claude.local", "gemini"))
 
 _UNUSABLE = re.compile(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 
 
@@ -47,7 +48,7 @@ def squash(name: str) -> str:
 
 def anchor_key(heading: str) -> str:
     """What a heading shares with its Obsidian anchor and its GitHub slug."""
-    return "".join(filter(str.isalnum, fold(heading)))
+    return _NOT_ALPHANUMERIC.sub("", fold(heading))
 
 
 def stem(path: str) -> str:

@@ -33,10 +33,16 @@ def sections(body: str, prose: str) -> list[Section]:
     return found
 
 
-def find_sections(all_sections: list[Section], title: str) -> list[Section]:
-    title = title.lstrip("#").strip()
-    exact = [section for section in all_sections if fold(section.title) == fold(title)]
-    key = anchor_key(title)
+def find_sections(
+    all_sections: list[Section], title: str, *, loosely: bool = False
+) -> list[Section]:
+    """`loosely` also takes an anchor's spelling, in which `C#` and `C++` are one."""
+
+    def plain(heading: str) -> str:
+        return fold(heading).lstrip("#").strip(" *_`:")
+
+    exact = [section for section in all_sections if plain(section.title) == plain(title)]
+    key = anchor_key(title) if loosely else ""
     return exact or [s for s in all_sections if key and anchor_key(s.title) == key]
 
 

@@ -68,10 +68,12 @@ def _build(text: str, most_levels: int, offset: int, first_line: int) -> Node | 
     aliased = 0
     while event := next_event():
         kind = type(event)
+        if kind is yaml.ScalarEvent and not event.anchor:  # Most events, so the shortest way.
+            stack[-1].children.append(_scalar(event, text, offset, first_line))
+            continue
         if kind in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
             node = stack.pop()
             _close(node, event.end_mark.index + offset)
-            stack[-1].weight += node.weight
             continue
         if not isinstance(event, yaml.NodeEvent):
             continue
@@ -88,11 +90,10 @@ def _build(text: str, most_levels: int, offset: int, first_line: int) -> Node | 
         elif event.anchor:
             anchors[event.anchor] = node
         if kind is yaml.ScalarEvent or kind is yaml.AliasEvent:
-            stack[-1].weight += node.weight
-        elif len(stack) > most_levels:
+            continue
+        if len(stack) > most_levels:
             raise _too_deep(most_levels, node.line)
-        else:
-            stack.append(node)
+        stack.append(node)
     if len(top.children) > 1:
         raise BadYaml("holds more than one document", top.children[1].line)
     return top.children[0] if top.children else None
@@ -102,27 +103,33 @@ def _too_deep(most_levels: int, line: int) -> BadYaml:
     return BadYaml(f"nests deeper than {most_levels} levels ([limits] frontmatter_levels)", line)
 
 
+def _scalar(event: Any, text: str, offset: int, first_line: int) -> Node:
+    mark, end, style, value = event.start_mark, event.end_mark.index, event.style, event.value
+    if not style:
+        style, value = "", "" if value in _NULLS else value
+    elif style in "|>":
+        end = mark.index + len(text[mark.index : end].rstrip())
+    return Node(value, mark.index + offset, end + offset, mark.line + first_line, style)
+
+
 def _open(event: Any, text: str, offset: int, first_line: int) -> Node:
-    start, end = event.start_mark.index, event.end_mark.index
-    value: Value
     if type(event) is yaml.ScalarEvent:
-        style = event.style or ""
-        value = "" if not style and event.value in _NULLS else event.value
-        if style in ("|", ">"):
-            end = start + len(text[start:end].rstrip())
-    elif type(event) is yaml.AliasEvent:
-        value, style = "", "alias"
-    else:
+        return _scalar(event, text, offset, first_line)
+    value: Value = ""
+    style = "alias"
+    if type(event) is not yaml.AliasEvent:
         value = [] if type(event) is yaml.SequenceStartEvent else {}
         style = "flow" if event.flow_style else "block"
-    return Node(value, start + offset, end + offset, event.start_mark.line + first_line, style)
+    start, end = event.start_mark, event.end_mark
+    return Node(value, start.index + offset, end.index + offset, start.line + first_line, style)
 
 
 def _close(node: Node, end: int) -> None:
     # A block collection's end mark lies past the comments that follow it.
     node.end = end if node.style == "flow" else node.children[-1].end
+    node.weight += sum([child.weight for child in node.children])
     if isinstance(node.value, list):
-        node.value.extend(child.value for child in node.children)
+        node.value += [child.value for child in node.children]
     elif isinstance(node.value, dict):
         for key, child in node.entries():
             # `{{date}}`, left by a template, is a mapping whose key is a mapping.

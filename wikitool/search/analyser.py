@@ -21,6 +21,7 @@ _STEMMED_BY_SCRIPT = {
     "ARMENIAN": ("hy",),
 }
 _NOT_LATIN = {"ru", "el", "ar", "fa", "hi", "ne", "ta", "hy", "yi"}
+_AROUND_WORDS = ".,:;!?()[]*\"'|"
 _LONGEST_TERM = 60
 _MOST_REMEMBERED = 300_000
 
@@ -71,6 +72,9 @@ class Analyser(dict[str, str]):
         return " ".join(filter(None, map(self.__getitem__, text.split())))
 
     def __missing__(self, run: str) -> str:
+        if (word := run.strip(_AROUND_WORDS)) != run:  # `otter,` and `(otter)` share the work.
+            self[run] = joined = self[word]
+            return joined
         if run.isascii():
             terms = [
                 self._stem(word, self._latin)
@@ -104,9 +108,8 @@ class Analyser(dict[str, str]):
     def _stem(self, word: str, language: str) -> str:
         stemmer, word = _stemmer(language), word[:_LONGEST_TERM]
         # Some stemmers write their own punctuation into a word, which the index would split at.
-        return (
-            stemmer and stemmer.stemWord(word).translate(_WORD_CHARACTERS).replace(" ", "")
-        ) or word
+        stem: str = stemmer.stemWord(word) if stemmer else word
+        return stem if stem.isalnum() else stem.translate(_WORD_CHARACTERS).replace(" ", "") or word
 
 
 def _singles_and_pairs(run: str) -> list[str]:

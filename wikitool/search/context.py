@@ -1,6 +1,7 @@
 """`context`: the best whole passages that fit a token limit, with their citations."""
 
 import shlex
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -28,6 +29,7 @@ _HITS_FOLLOWED = 3
 _MOST_LINKED = 20
 _LINKED_PAGE_WEIGHT = 0.2
 _MOST_NAMED = 3
+_LEAST_PASSAGE = 30
 
 
 class Passage(NamedTuple):
@@ -105,6 +107,8 @@ def context(
     left = room - needed - estimate(" ".join(warnings))
     chosen, headed = [], set()
     for candidate in candidates:
+        if left < _LEAST_PASSAGE:
+            break
         is_first = candidate.text.path not in headed
         cost = (
             size_of(_assembled([candidate], [])) if is_first else estimate(repr(candidate.passage))
@@ -163,12 +167,12 @@ def _passages(text: Text) -> list[Passage]:
     body, start = text.page.body, text.page.body_start
     notes = [] if text.is_source else footnotes(mask(body))
     cited = {note.label: " ".join(body[note.start : note.end].split()) for note in notes}
+    note_ends = [note.end for note in notes]
     passages = []
     for line, heading, passage, at in text.blocks():
         # Footnotes come with the passages that refer to them.
-        for note in notes:
-            if note.start < at - start + len(passage) and at - start < note.end:
-                passage = passage[: max(0, note.start - (at - start))].rstrip()
+        if (number := bisect_right(note_ends, at - start)) < len(notes):
+            passage = passage[: max(0, notes[number].start - (at - start))].rstrip()
         if any(map(str.isalnum, passage)) and not passage.startswith("<!-- wikitool: "):
             labels = dict.fromkeys(REFERENCE.findall(passage))
             passages.append(

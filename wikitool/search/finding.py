@@ -8,7 +8,7 @@ from wikitool.errors import WikiError
 from wikitool.result import Result, some
 from wikitool.search.documents import Text, load
 from wikitool.search.index import Filter, Index
-from wikitool.search.passages import Matcher
+from wikitool.search.passages import LONGEST_SNIPPET, Matcher
 from wikitool.search.query import parse_query
 from wikitool.wiki.handle import Wiki
 
@@ -84,7 +84,7 @@ def _place(text: Text, matcher: Matcher) -> tuple[int, str, str]:
     if not any(scores):
         scores = [matcher.score(block.heading) for block in blocks]
     if not any(scores) and (text.description or not blocks):
-        return 1, "", text.description or text.title
+        return 1, "", (text.description or text.title)[:LONGEST_SNIPPET]
     block = blocks[scores.index(max(scores))]
     line, sentence = matcher.best_sentence(block)
-    return line, block.heading, sentence
+    return line, block.heading[:LONGEST_SNIPPET], sentence

@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
+from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.names import fold, stem
 from wikitool.search.analyser import Analyser
 from wikitool.search.query import Query
@@ -29,8 +30,9 @@ _WEIGHTS = (4.0, 1.5, 1.0)  # Of names, of headings and the description, and of 
 SATURATION, LENGTH_EFFECT = 1.2, 0.75  # BM25's k1 and b, at their usual values.
 _FEWEST_CANDIDATES = 40
 _HEADING = re.compile(r"\n#{1,6} +([^\n]*)")
-# Addresses and hidden comments are no part of what a reader sees.
-_UNSEEN = re.compile(r"\]\([^()\s]*\)|<!-- wikitool: [^\n]*")
+# A link's address and a placeholder are no part of what a reader sees.
+_ADDRESS = re.compile(r"\]\([^()\s]*\)")
+_PLACEHOLDER = re.compile(rf"{PLACEHOLDER_START}[^\n]*")
 
 
 class Filter(NamedTuple):
@@ -186,7 +188,7 @@ class Index:
         names = " \x7f ".join(dict.fromkeys(map(analyse, titles)))
         tags = page.texts_of("tags")
         outline = analyse(" ".join([text.description, *tags, *_HEADING.findall(f"\n{page.body}")]))
-        body = analyse(_UNSEEN.sub("] ", page.body))
+        body = analyse(_PLACEHOLDER.sub("", _ADDRESS.sub("] ", page.body)))
         kind = "source" if text.is_source else fold(page.text_of("type"))
         return path, (body.count(" ") + 1, kind, _tag_list(tags), ""), (names, outline, body)
 

@@ -8,7 +8,7 @@ from wikitool.search.index import LENGTH_EFFECT, SATURATION
 from wikitool.search.query import Query
 
 _USUAL_TERMS = 80
-_LONGEST_SNIPPET = 240
+LONGEST_SNIPPET = 240
 
 
 class Matcher:
@@ -34,10 +34,10 @@ class Matcher:
         start, end = max(sentences(text), key=lambda span: self.score(text[slice(*span)]))
         sentence = " ".join(text[start:end].split())
         start += len(text[start:end]) - len(text[start:end].lstrip())
-        if len(sentence) > _LONGEST_SNIPPET:
-            starts = range(0, len(sentence) - _LONGEST_SNIPPET + 60, 60)
-            at = max(starts, key=lambda at: self.score(sentence[at : at + _LONGEST_SNIPPET]))
+        if len(sentence) > LONGEST_SNIPPET:
+            starts = range(0, len(sentence) - LONGEST_SNIPPET + 60, 60)
+            at = max(starts, key=lambda at: self.score(sentence[at : at + LONGEST_SNIPPET]))
             at = at and (sentence.find(" ", at, at + 20) + 1 or at)
-            is_cut = at + _LONGEST_SNIPPET < len(sentence)
-            sentence = "…" * bool(at) + sentence[at : at + _LONGEST_SNIPPET] + "…" * is_cut
+            is_cut = at + LONGEST_SNIPPET < len(sentence)
+            sentence = "…" * bool(at) + sentence[at : at + LONGEST_SNIPPET] + "…" * is_cut
         return block.line + text.count("\n", 0, start), sentence

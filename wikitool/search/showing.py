@@ -12,7 +12,7 @@ from wikitool.page.facts import lines
 from wikitool.page.footnotes import REFERENCE, footnotes
 from wikitool.page.frontmatter import parse
 from wikitool.page.masking import mask
-from wikitool.page.names import squash, stem
+from wikitool.page.names import file_name, squash, stem
 from wikitool.page.sections import find_sections, sections
 from wikitool.result import Result, some
 from wikitool.search.documents import Text, load
@@ -25,6 +25,7 @@ from wikitool.wiki.snapshot import Snapshot
 DEFAULT_TOKENS = 8000
 _MOST_BACKLINKS = 8
 _LINES_BEFORE = 3
+_MOST_NAMED = 8
 
 
 class Shown(NamedTuple):
@@ -81,25 +82,38 @@ def show(wiki: Wiki, names: Sequence[str], tokens: int = DEFAULT_TOKENS, offset:
             "bad-offset", "--offset continues one page, within its length", "copy the `next:` line"
         )
     whole = [each._replace(text=each.text[offset:]) for each in whole]
-    # Leave pages out, from the last, until the headings of the rest fit with some text.
-    for kept in range(len(whole), 0, -1):
+
+    def attempt(kept: int) -> Pages | None:
+        """The first `kept` pages, if their headings fit with some text."""
         left_out = [_address(each) for each in whole[kept:]]
+        rest = f" # and {len(left_out) - _MOST_NAMED} more" * (len(left_out) > _MOST_NAMED)
         text_room = room
         while text_room > 30 * kept:
             result = _fitted(whole[:kept], text_room, offset, tokens)
-            result.cut += [shlex.join(["wikitool", "show", *left_out])] if left_out else []
+            result.cut += (
+                [shlex.join(["wikitool", "show", *left_out[:_MOST_NAMED]]) + rest]
+                if left_out
+                else []
+            )
             result.warnings = warnings
             excess = size_of(result) - room
             if excess <= 0:
                 return result
             text_room -= max(excess, text_room // 50)
+        return None
+
+    kept = min(len(whole), room // 30)
+    while kept:
+        if result := attempt(kept):
+            return result
+        kept = kept * 4 // 5
     raise WikiError(
         "too-few-tokens", f"not even the names fit in {tokens} tokens", "raise --tokens"
     )
 
 
 def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
-    target, _, heading = (name, "", "") if name in wiki.files else name.partition("#")
+    target, _, heading = (name, "", "") if _is_whole_name(wiki, name) else name.partition("#")
     place = re.fullmatch(r"(.+):([0-9]{1,9})", target)
     if place and place[1] in wiki.files:
         target, heading = place[1], f"L{place[2]}"
@@ -121,6 +135,13 @@ def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) 
     if with_source and not heading and wiki.is_raw(raw) and raw in wiki.files:
         found += _resolve(wiki, raw, warnings, with_source=False)
     return found
+
+
+def _is_whole_name(wiki: Snapshot, name: str) -> bool:
+    """`C# notes` may be a page's name or title, and not a heading in the page `C`."""
+    if "#" not in name or name in wiki.files or wiki.resolver.pages_named(name):
+        return True
+    return bool(wiki.resolver.pages_named(file_name(name)))
 
 
 def _backlinks(wiki: Snapshot, text: Text) -> list[str]:
@@ -176,8 +197,10 @@ def _section(path: str, text: str, heading: str) -> str:
     body = parse(text).body
     prose = mask(body)
     everything = sections(body, prose)
-    if not (found := find_sections(everything, heading)):
-        hint = f"it has: {some([section.title for section in everything], 15) or 'no headings'}"
+    if not (found := find_sections(everything, heading, loosely=True)):
+        hint = (
+            f"it has: {some([section.title[:40] for section in everything], 15) or 'no headings'}"
+        )
         raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
     start, end = found[0].start, found[0].end
     labels = set(REFERENCE.findall(prose[start:end]))

@@ -68,9 +68,11 @@ class Resolver:
             own_roots = [root for root in self._roots if folder.startswith(root)]
             starts += [*own_roots, ""] if is_absolute else ["", *own_roots]
         places = [posixpath.normpath(start + target.lstrip("/")) for start in starts]
-        for place in places:
+        for place in () if target.endswith("/") else places:
             if answer := self._at(place):
                 return answer
+        if kind == "m" and fold(places[0]) in self._folders:
+            return OUTSIDE
         if not (is_relative or is_absolute) and (answer := self._by_name(target, folder)):
             return answer
         if answer := self._generated(target, places):
