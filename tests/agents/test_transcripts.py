@@ -57,19 +57,21 @@ def write(path, *records):
 
 def outcomes(*paths):
     return {
-        session: [(call.command, call.failed) for call in calls]
+        session: [call.command for call in calls]
         for session, calls in read_transcripts(paths).conversations.items()
     }
 
 
 def test_a_call_carries_what_its_line_says(tmp_path):
-    line = "cd wiki && WIKITOOL_SESSION=t uv run wikitool --json budget start 'Tea time'"
+    line = (
+        "cd wiki && WIKITOOL_SESSION=t uv run wikitool --json budget start 'Tea time' --kind=simple"
+    )
     write(tmp_path / "S.jsonl", use("a", line, time="2026-01-01T00:00:00Z"), result("a"))
-    call = Call("budget start", ("Tea time",), "t", "/w/wiki", False, "2026-01-01T00:00:00Z")
+    call = Call("budget start", "t", "simple")
     assert read_transcripts([tmp_path]) == ({"S": [call]}, 0, [], [])
 
 
-def test_claude_calls_are_paired_with_their_results(tmp_path):
+def test_claude_calls_count_whether_or_not_they_failed(tmp_path):
     write(
         tmp_path / "S.jsonl",
         use("a", "wikitool lint"),
@@ -83,8 +85,8 @@ def test_claude_calls_are_paired_with_their_results(tmp_path):
         result("b"),
         result("g", "Exit code 5", is_error=True),
     )
-    unknown = [("show", None), ("--version", None), ("sync", None)]
-    assert outcomes(tmp_path) == {"S": [("lint", True), ("search", False), *unknown]}
+    unknown = ["show", "--version", "sync"]
+    assert outcomes(tmp_path) == {"S": ["lint", "search", *unknown]}
 
 
 @pytest.mark.parametrize(
@@ -110,8 +112,8 @@ def test_branches_and_subagents_add_only_their_own_calls(tmp_path):
     subagent = use("b", "wikitool lint", session="other", time="2")
     write(tmp_path / "S/subagents/deep/agent-1.jsonl", subagent)
     assert outcomes(tmp_path, main) == {
-        "S": [("status", None), ("lint", None), ("publish", None)],
-        "T": [("undo", None)],
+        "S": ["status", "publish", "lint"],
+        "T": ["undo"],
     }
 
 
@@ -140,15 +142,14 @@ def test_codex_records_of_one_call_are_merged(tmp_path):
     )
     assert outcomes(tmp_path) == {
         "S": [
-            ("lint", True),
-            ("search", False),
-            ("sync", True),
-            ("status", False),
-            ("search", True),
+            "lint",
+            "search",
+            "sync",
+            "status",
+            "search",
         ]
     }
     transcripts = read_transcripts([tmp_path])
-    assert [call.cwd for call in transcripts.conversations["S"][:2]] == ["/wiki", "/w"]
     assert transcripts.uncertain == []
 
 
@@ -156,7 +157,7 @@ def test_a_codex_fork_keeps_its_own_id(tmp_path):
     history = [meta(id="parent"), function("a", cmd="wikitool lint")]
     write(tmp_path / "1.jsonl", *history)
     write(tmp_path / "2.jsonl", meta(id="fork"), *history, function("b", cmd="wikitool sync"))
-    assert outcomes(tmp_path) == {"parent": [("lint", None)], "fork": [("sync", None)]}
+    assert outcomes(tmp_path) == {"parent": ["lint"], "fork": ["sync"]}
 
 
 @pytest.mark.parametrize(
@@ -189,7 +190,7 @@ def test_compressed_files_are_read_and_broken_ones_reported(tmp_path):
     frames = [zstandard.compress(lines(use(name, f"wikitool {name}"))) for name in ("lint", "sync")]
     (tmp_path / "a.jsonl.zst").write_bytes(b"".join(frames))
     (tmp_path / "b.jsonl.zst").write_bytes(b"not compressed")
-    assert outcomes(tmp_path) == {"S": [("lint", None), ("sync", None)]}
+    assert outcomes(tmp_path) == {"S": ["lint", "sync"]}
     [skipped] = read_transcripts([tmp_path]).skipped
     assert skipped.startswith(f"{tmp_path / 'b.jsonl.zst'}: ")
 
@@ -205,7 +206,7 @@ def test_compressed_files_are_skipped_without_a_decompressor(tmp_path, monkeypat
 def test_calls_at_both_ends_of_a_huge_command_are_found(tmp_path):
     line = "wikitool apply - <<'END'\n" + '茶 "x" \\\n' * 100_000 + "END\nwikitool publish -m x"
     write(tmp_path / "a.jsonl", meta(id="S"), function("a", cmd=line))
-    assert outcomes(tmp_path) == {"S": [("apply", None), ("publish", None)]}
+    assert outcomes(tmp_path) == {"S": ["apply", "publish"]}
     assert read_transcripts([tmp_path]).uncertain == ["S"]
 
 
@@ -227,15 +228,15 @@ def test_a_shortened_string_keeps_its_ends_wherever_the_pieces_break(unit, size,
 
 MEASURE = """
 import pathlib, re, sys
-from wikitool.run_budget.transcripts import read_transcripts
-found = read_transcripts([pathlib.Path(sys.argv[1])])
-peak = re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]
-print(sum(call.failed is True for call in found.conversations["S"]), found.damaged, peak)
+from wikitool.cli.main import run
+run(["budget", "measure", "--json", "--transcripts", sys.argv[1]])
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-def test_a_200_mb_transcript_is_read_in_under_100_mb(tmp_path):
+@pytest.mark.parametrize("calls", [5000, pytest.param(200_000, marks=pytest.mark.long)])
+def test_a_200_mb_transcript_is_measured_in_under_100_mb(wiki, tmp_path, calls):
     path = tmp_path / "S.jsonl"
     with path.open("wb") as file:
         file.write(lines(use("text", "wikitool show"), use("list", "wikitool show")))
@@ -243,18 +244,17 @@ def test_a_200_mb_transcript_is_read_in_under_100_mb(tmp_path):
         file.write(long_text.replace(b"TEXT", b'a \\"line\\" of some page\\n' * 2_500_000))
         long_list = lines(result("list", is_error=True, toolUseResult=["ITEM"]))
         file.write(long_list.replace(b'"ITEM"', b'{"line": 1},' * 3_000_000 + b"0"))
-        for number in range(5000):
+        for number in range(calls):
             file.write(lines(use(f"u{number}", f"wikitool search word{number}")))
             answer = lines(result(f"u{number}", "TEXT", is_error=True))
-            file.write(answer.replace(b"TEXT", b"x" * 21_000))
+            file.write(answer.replace(b"TEXT", b"x" * (105_000_000 // calls - 300)))
     size = path.stat().st_size
-    run = subprocess.run(
-        [sys.executable, "-c", MEASURE, path], env={"HOME": str(tmp_path)}, capture_output=True
-    )
+    run = subprocess.run([sys.executable, "-c", MEASURE, path], cwd=wiki.root, capture_output=True)
     path.unlink()
-    failed_calls, damaged, peak_kib = map(int, run.stdout.split())
+    measured, peak_kib = map(json.loads, run.stdout.splitlines())
+    print(f"{calls} calls in {size // 10**6} MB: {peak_kib // 1024} MB")
     assert size > 200_000_000
-    assert (failed_calls, damaged) == (5002, 0)
+    assert (measured["kinds"]["complex"]["max"], measured["damaged_lines"]) == (calls + 2, 0)
     assert peak_kib * 1024 < 100_000_000
 
 

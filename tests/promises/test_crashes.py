@@ -116,7 +116,10 @@ def model(wiki):
     wiki.page("Lonely")
     wiki.write("kb/entities/index.md", "Mine.")
     wiki.publish()
-    wiki.apply({"create": "River", "type": "concept"}, {"append": "Dam", "body": "More."})
+    wiki.apply(
+        {"create": "River", "type": "concept", "set": {"sources": ["Source - Notes"]}},
+        {"append": "Dam", "body": "More."},
+    )
     wiki.write("raw/notes.txt", "Edited.")
     wiki.write("../new.txt", "New.")
     wiki.write("../edits.yaml", "- {append: Otter, body: More.}\n- {create: Eel, type: entity}")
@@ -137,7 +140,7 @@ def test_an_operation_is_applied_wholly_or_not_at_all(model, command, fault):
     for wiki in each_fault(model, command, fault):
         for path, data in wiki.contents().items():
             assert path.endswith(".draft") or data in (before.get(path), after.get(path)), path
-        wiki.run("sources", "list")
+        wiki.run("sources", "list", "--session", "next")
         assert wiki.contents() in (before, after), wiki.root
         if wiki.contents() == before:
             wiki.run(*command, code=None)

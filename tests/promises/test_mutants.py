@@ -24,8 +24,8 @@ MUTANTS = [
     ("git_publish/gate.py", " and has_marker(tree.read_entry(entry))", "", GATE, "hand_written"),
     (
         "git_publish/gate.py",
-        "if _is_outdated(approved, changes):",
-        "if False:",
+        "return any(approved_from",
+        "return False and any(approved_from",
         "publish/test_teams.py",
         "voids",
     ),

@@ -52,7 +52,10 @@ def test_review_leads_with_what_deserves_attention_and_covers_exactly_the_token(
 
 def test_the_terminal_shows_words_quotations_and_folded_edits_and_ends_with_the_command(changed):
     text = changed.run("review").out
-    assert "Otters eat [-ten-]{+twelve+} fish" in text and "raw/notes.txt, line 1: " in text
+    assert (
+        "Otters eat [-ten-]{+twelve+} fish" in text
+        and "raw/notes.txt, line 1: In winter the" in text
+    )
     assert text.count("[-[[Old Name-]{+[[New Name+}") == 1 and "the same edit in 12 files" in text
     assert "1 under work/" in text and "Exempt text" not in text
     assert "published" in changed.run(*shlex.split(text.splitlines()[-1])[1:]).out

@@ -69,7 +69,7 @@ def test_output_stays_within_its_limit_by_a_real_tokenizer(name, tmp_path, seale
 
         tokenizer = Tokenizer.from_file(
             hf_hub_download("FacebookAI/xlm-roberta-base", "tokenizer.json")
-        )
+        ).compile()
     wiki = real_wiki(name, tmp_path / name)
     pages = Wiki(wiki.root).snapshot().roles.pages
     ratios = []

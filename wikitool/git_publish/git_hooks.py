@@ -11,8 +11,6 @@ from wikitool.result import Result
 from wikitool.wiki.git import Git
 from wikitool.wiki.state import replace_file
 
-KINDS = ("pre-push", "pre-receive")
-
 _HEAD = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
 
 

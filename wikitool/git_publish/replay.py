@@ -5,7 +5,7 @@ from wikitool.generated.expected import outdated
 from wikitool.generated.log import log_entries
 from wikitool.result import some
 from wikitool.wiki.catalog import Catalog
-from wikitool.wiki.git import AS_UTF8
+from wikitool.wiki.git import AS_UTF8, stand_in_identity
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import Wiki
 from wikitool.wiki.history import TREE_TRAILER, Commit, commits_between
@@ -13,11 +13,7 @@ from wikitool.wiki.layout import has_marker, is_generated
 from wikitool.wiki.staging import Stage
 
 # For the commits that exist only to give `merge-tree` its base.
-_SCAFFOLD = {
-    f"GIT_{role}_{part}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for part, value in (("NAME", "wikitool"), ("EMAIL", "wikitool@localhost"))
-}
+_SCAFFOLD = stand_in_identity("wikitool")
 
 
 class Conflict(Exception):

@@ -37,6 +37,10 @@ class Document(NamedTuple):
         end = self.text.find("\n")
         return "\r\n" if end > 0 and self.text[end - 1] == "\r" else "\n"
 
+    @property
+    def aliases(self) -> list[str]:
+        return self.texts_of("aliases") + self.texts_of("alias")
+
     def text_of(self, key: str) -> str:
         """A field as one line; empty if it is absent, a list or a mapping."""
         value = self.fields.get(key)

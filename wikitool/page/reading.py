@@ -56,7 +56,7 @@ def read_facts(data: bytes, options: ParseOptions) -> Facts:
         description=_first_text(page, options.summary_field, SUMMARY_FIELDS),
         updated=_first_text(page, options.date_field, DATE_FIELDS),
         stale_after=page.text_of("stale_after"),
-        aliases="\n".join(page.texts_of("aliases") + page.texts_of("alias")),
+        aliases="\n".join(page.aliases),
         tags="\n".join(page.texts_of("tags")),
         filled_fields="\n".join(key for key, value in page.fields.items() if value),
         links="\n".join(places),

@@ -107,7 +107,7 @@ def _from_transcripts(
             name = call.session or conversation
             kind, count = sessions.get(name, (DEFAULT_KIND, 0))
             if name not in recorded:
-                sessions[name] = (_kind_chosen(call) or kind, count + _is_counted(call))
+                sessions[name] = (call.kind or kind, count + _is_counted(call))
     result.damaged_lines = read.damaged
     remarks = {
         f"skipped {plural(read.damaged, 'damaged line')}": read.damaged,
@@ -119,15 +119,13 @@ def _from_transcripts(
 
 
 def _is_counted(call: Call) -> bool:
-    is_free = call.command.partition(" ")[0] in FREE_COMMANDS or not call.command
-    return not is_free and not {"--help", "-h", "--version"} & {call.command, *call.arguments}
-
-
-def _kind_chosen(call: Call) -> str | None:
-    if call.command != "budget start":
-        return None
-    words = " ".join(call.arguments).replace("--kind=", "--kind ")
-    return "simple" if "--kind simple" in words else DEFAULT_KIND
+    return call.command.partition(" ")[0] not in (
+        *FREE_COMMANDS,
+        "help",
+        "--help",
+        "-h",
+        "--version",
+    )
 
 
 def _apply(wiki: Wiki, kinds: dict[str, Sample], dry_run: bool) -> list[str]:

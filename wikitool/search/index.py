@@ -183,7 +183,7 @@ class Index:
         if text.problem:
             return path, (0, "", "", text.problem), ("", "", "")
         page = text.page
-        titles = (stem(path), text.title, *page.texts_of("aliases"), *page.texts_of("alias"))
+        titles = (stem(path), text.title, *page.aliases)
         # FTS5 takes DEL for a separator, and our scoring for the end of a name.
         names = " \x7f ".join(dict.fromkeys(map(analyse, titles)))
         tags = page.texts_of("tags")

@@ -4,27 +4,21 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.facts import lines
-from wikitool.page.footnotes import REFERENCE, footnotes
-from wikitool.page.frontmatter import parse
-from wikitool.page.masking import mask
-from wikitool.page.names import file_name, squash, stem
-from wikitool.page.sections import find_sections, sections
-from wikitool.result import Result, some
+from wikitool.page.names import squash, stem
+from wikitool.result import Result
+from wikitool.search.addresses import address_of, part_of
 from wikitool.search.documents import Text, load
 from wikitool.search.tokens import estimate, size_of, usable
 from wikitool.wiki.catalog import revision
 from wikitool.wiki.handle import Wiki
-from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
 
 DEFAULT_TOKENS = 8000
 _MOST_BACKLINKS = 8
-_LINES_BEFORE = 3
 _MOST_NAMED = 8
 
 
@@ -113,15 +107,11 @@ def show(wiki: Wiki, names: Sequence[str], tokens: int = DEFAULT_TOKENS, offset:
 
 
 def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
-    target, _, heading = (name, "", "") if _is_whole_name(wiki, name) else name.partition("#")
-    place = re.fullmatch(r"(.+):([0-9]{1,9})", target)
-    if place and place[1] in wiki.files:
-        target, heading = place[1], f"L{place[2]}"
-    path = find_file(wiki, target)
+    path, heading = address_of(wiki, name)
     text = load(wiki, path)
     if text.problem:
         warnings.append(f"{path}: {text.problem}")
-    shown = _part(
+    shown = part_of(
         path, text.page.text.removeprefix("\ufeff").replace("\r\n", "\n"), heading.strip()
     )
     backlinks = _backlinks(wiki, text)
@@ -137,25 +127,10 @@ def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) 
     return found
 
 
-def _is_whole_name(wiki: Snapshot, name: str) -> bool:
-    """`C# notes` may be a page's name or title, and not a heading in the page `C`."""
-    if "#" not in name or name in wiki.files or wiki.resolver.pages_named(name):
-        return True
-    return bool(wiki.resolver.pages_named(file_name(name)))
-
-
 def _backlinks(wiki: Snapshot, text: Text) -> list[str]:
     """Building the whole graph would cost more than all the rest of the call."""
     page = text.page
-    names = {
-        squash(name)
-        for name in (
-            stem(text.path),
-            text.title,
-            *page.texts_of("aliases"),
-            *page.texts_of("alias"),
-        )
-    }
+    names = {squash(name) for name in (stem(text.path), text.title, *page.aliases)}
     suspects = wiki.catalog.mentioning(sorted(names)[:200], wiki.revisions, wiki.read_page)
 
     def leads_here(key: str, path: str) -> bool:
@@ -171,45 +146,6 @@ def _backlinks(wiki: Snapshot, text: Text) -> list[str]:
         if any(leads_here(k, path) for k in lines(facts.links))
     )
     return [path for path in linking if path != text.path]
-
-
-def _part(path: str, text: str, heading: str) -> str:
-    """All of a text, or a section, a PDF's page, or the rest from the line of a search hit."""
-    numbers = count(1)
-    if "\f" in text and not path.endswith(".md"):
-        text = re.sub(r"^|\f", lambda start: f"{start[0]}[page {next(numbers)}] ", text)
-        pages = text.split("\f")
-        if wanted := re.fullmatch(r"page[ =]([0-9]{1,9})", heading):
-            if not 0 < int(wanted[1]) <= len(pages):
-                raise WikiError(
-                    "no-such-section", f"{path} has no {heading}", f"it has {len(pages)} pages"
-                )
-            return pages[int(wanted[1]) - 1]
-    if line := re.fullmatch(r"L([0-9]{1,9})", heading):
-        text = "\n".join(text.split("\n")[max(0, int(line[1]) - 1 - _LINES_BEFORE) :])
-    elif heading:
-        text = _section(path, text, heading)
-    return text.replace("\f", "\n")
-
-
-def _section(path: str, text: str, heading: str) -> str:
-    """A section, with the footnotes that it refers to."""
-    body = parse(text).body
-    prose = mask(body)
-    everything = sections(body, prose)
-    if not (found := find_sections(everything, heading, loosely=True)):
-        hint = (
-            f"it has: {some([section.title[:40] for section in everything], 15) or 'no headings'}"
-        )
-        raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
-    start, end = found[0].start, found[0].end
-    labels = set(REFERENCE.findall(prose[start:end]))
-    notes = [
-        body[n.start : n.end]
-        for n in footnotes(prose)
-        if n.label in labels and not start <= n.start < end
-    ]
-    return "\n".join([body[start:end].rstrip("\n") + "\n", *notes])
 
 
 def _fitted(pages: list[Shown], room: int, offset: int, tokens: int) -> Pages:

@@ -11,8 +11,8 @@ from wikitool.result import Result, plural, some
 from wikitool.setup import agent_files
 from wikitool.setup.detection import Detected, detect
 from wikitool.wiki import attributes, layout
-from wikitool.wiki.committing import commit
-from wikitool.wiki.git import Git
+from wikitool.wiki.committing import commit, match_index
+from wikitool.wiki.git import Git, stand_in_identity
 from wikitool.wiki.handle import Wiki
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import read_settings
@@ -20,11 +20,6 @@ from wikitool.wiki.staging import Stage
 from wikitool.wiki.work_tree import WorkTree
 
 _TEMPLATE = Path(__file__).parent.parent / "templates" / "wikitool.toml.j2"
-_STAND_IN = {
-    f"GIT_{role}_{part}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for part, value in (("NAME", "wikitool init"), ("EMAIL", "wikitool@localhost"))
-}
 _NOT_NOTES = ("README.md", "LICENSE.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
 
 
@@ -140,11 +135,13 @@ def _commit_first(wiki: Wiki, result: Initialised, is_new: bool) -> None:
         wiki.git = Git(wiki.root)
     git = wiki.git
     head = git.commit_id("HEAD")
-    if head and (
-        not is_new or git.maybe("cat-file", "-e", f"{head}:./{layout.SETTINGS_FILE}") is not None
-    ):
+    if head and git.maybe("cat-file", "-e", f"{head}:./{layout.SETTINGS_FILE}") is not None:
+        if not git.run("ls-files", "--", layout.SETTINGS_FILE):  # It died right after its commit.
+            match_index(wiki)
         return
-    identity = {} if git.has_identity() else _STAND_IN
+    if head and not is_new:
+        return
+    identity = {} if git.has_identity() else stand_in_identity("wikitool init")
     if identity:
         result.warnings.append(
             "git has no identity; set user.name and user.email before the first publish"

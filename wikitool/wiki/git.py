@@ -177,6 +177,12 @@ class Git:
             raise GitError("no-git", "git is not installed", "install git 2.38 or later") from None
 
 
+def stand_in_identity(name: str) -> dict[str, str]:
+    """For a commit that is wikitool's own work."""
+    parts = {"NAME": name, "EMAIL": "wikitool@localhost"}
+    return {f"GIT_{role}_{part}": parts[part] for role in ("AUTHOR", "COMMITTER") for part in parts}
+
+
 def literal(prefix: str) -> str:
     """A pathspec for the wiki's folder or a path, from the top of the repository."""
     return f":(top,literal){prefix}" if prefix else ":/"

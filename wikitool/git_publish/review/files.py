@@ -5,15 +5,17 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikitool.evidence.quotations import Quotation
-from wikitool.evidence.texts import text_of
+from wikitool.evidence.texts import raw_text, text_of
 from wikitool.git_publish.changes import Change
 from wikitool.git_publish.proposal import Proposal
 from wikitool.git_publish.review.word_diff import Hunk, word_diff
 from wikitool.page.blocks import blocks
 from wikitool.page.frontmatter import parse
 from wikitool.page.secrets import redact
+from wikitool.wiki.snapshot import Snapshot
 
 _SOURCE_PREVIEW = 1500
+_SURROUNDINGS = 80
 _FEWEST_CLAIM_LETTERS = 30
 _LINK = re.compile(r"\[\[[^\]]*\]\]|\[[^\]]*\]\([^)]*\)")
 
@@ -73,15 +75,32 @@ def describe(
         words_before=old_words.total(),
         words_lost=(old_words - Counter(new.split())).total(),
         hunks=word_diff(old, new),
-        quotations=[
-            NewQuotation(
-                c.cited.line, text, c.raw, check.status, check.passage or check.problem, check.place
-            )
-            for c, text, check in quoted
-            if text not in flat_old
-        ],
+        quotations=[_new_quotation(wiki, each) for each in quoted if each.text not in flat_old],
         uncited=_uncited(old, new) if facts and facts.type != "source" else [],
     )
+
+
+def _new_quotation(wiki: Snapshot, quotation: Quotation) -> NewQuotation:
+    """With the words around it, which may turn its meaning."""
+    citation, text, check = quotation
+    flat = wiki.view(_FlatTexts)[citation.raw]
+    passage = check.passage or check.problem
+    if check.passage and (at := flat.find(check.passage)) >= 0:
+        end = at + len(check.passage) + _SURROUNDINGS
+        before = flat[max(0, at - _SURROUNDINGS) : at]
+        passage = "…" * (at > _SURROUNDINGS) + before + flat[at:end] + "…" * (end < len(flat))
+    return NewQuotation(
+        citation.cited.line, text, citation.raw, check.status, redact(passage), check.place
+    )
+
+
+class _FlatTexts(dict[str, str]):
+    def __init__(self, wiki: Snapshot) -> None:
+        self._wiki = wiki
+
+    def __missing__(self, raw: str) -> str:
+        self[raw] = flat = " ".join(raw_text(self._wiki, raw).text.split())
+        return flat
 
 
 def _mode_remarks(change: Change) -> list[str]:

@@ -8,7 +8,8 @@ from rapidfuzz.distance import Indel
 
 # A link's target and a date are one word each; so is each character of an unspaced script.
 _WORD = re.compile(
-    r"\[\[[^\[\]|#\n]+|\]\([^()\s]+|\d{4}-\d\d-\d\d|[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\s+|."
+    r"\[\[[^\[\]|#\n]+|\]\([^()\s]+|\d{4}-\d\d-\d\d"
+    r"|[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\s+|."
 )
 _CONTEXT = 120
 _MOST_COMPARISONS = 400_000_000

@@ -21,30 +21,25 @@ class ClaudeFile:
         owners = [folders[n - 1] for n, name in enumerate(folders) if name == "subagents"]
         self._parent_session = owners[-1] if owners else None
         self._session = path.name.partition(".jsonl")[0]
-        self._cwd: str | None = None
 
     def read(self, record: Record) -> None:
         self._session = as_text(record.get("sessionId")) or self._session
-        self._cwd = as_text(record.get("cwd")) or self._cwd
         content = as_record(record.get("message")).get("content")
         for block in map(as_record, content if isinstance(content, list) else []):
             if block.get("type") == "tool_use":
-                self._use(block, as_text(record.get("timestamp")))
+                self._use(block)
             elif block.get("type") == "tool_result":
                 self._result(block)
 
-    def _use(self, block: Record, time: str | None) -> None:
+    def _use(self, block: Record) -> None:
         conversation = self._parent_session or self._session
-        use = ToolUse(as_text(block.get("id")), conversation, self._cwd, time)
+        use = ToolUse(as_text(block.get("id")), conversation)
         name = as_text(block.get("name")) or ""
         if name in ("Bash", "PowerShell"):
             self._tally.add_shell(use, as_record(block.get("input")).get("command"))
         else:
-            self._tally.add_mcp(use, name, block.get("input"))
+            self._tally.add_mcp(use, name)
 
     def _result(self, block: Record) -> None:
-        use_id, failed = as_text(block.get("tool_use_id")), block.get("is_error") is True
-        if failed and _DENIED.match(output_text(block.get("content"))):
-            self._tally.deny(use_id)
-        else:
-            self._tally.finish(use_id, failed)
+        if block.get("is_error") is True and _DENIED.match(output_text(block.get("content"))):
+            self._tally.deny(as_text(block.get("tool_use_id")))
