@@ -54,6 +54,13 @@ def test_the_wiki_is_found_upwards_and_common_options_go_anywhere(wiki, folder):
     assert folder.json("lint", code=2)["error"]["code"] == "no-wiki" and not folder.has("tools")
 
 
+def test_reading_and_editing_need_no_git(wiki, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    wiki.source("Notes", "Text.")
+    assert wiki.json("lint")["pages"] == 1
+    assert wiki.publish(code=5)["error"]["code"] == "no-git"
+
+
 def test_the_state_folder_can_be_moved(wiki, folder, monkeypatch):
     monkeypatch.setenv("WIKITOOL_STATE_DIR", str(folder.root))
     wiki.run("lint")

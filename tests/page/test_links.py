@@ -62,6 +62,7 @@ def test_these_hold_no_link(text):
             ["A", "B.md", "C&D.md", "E.md"],
         ),
         ("$5, see [[A]] or 6$ <video src='b.mp4'> <img src=c.png>", ["A", "b.mp4", "c.png"]),
+        ("`[[` or `x]]`, [[$0$]] [[Use `y`]]", ["$0$", "Use `y`"]),
         ("$5 for [[A]] or US$6; %% [[B]] %%", ["A", "B"]),
         ("---\na: '[[It''s]]'\nb: [[B]]\nc:\n  - \"[[\\u6cb3]]\"\n---\n", ["It's", "B", "河"]),
         ("---\nrelated: [[a]], [[b]]\n---\n", ["a", "b"]),

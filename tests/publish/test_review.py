@@ -62,9 +62,10 @@ def test_the_terminal_shows_words_quotations_and_folded_edits_and_ends_with_the_
     assert changed.run("review").out.startswith("nothing to review")
 
 
-def test_a_page_that_would_join_the_changes_is_refused(changed):
-    assert "void the token" in changed.run("review", "--html", "review.html", code=2).err
-    changed.run("review", "--html", "work/review.html")
+def test_a_page_written_inside_the_wiki_does_not_void_its_own_token(changed):
+    token = changed.json("review", "--html", "review.html")["gate"]["token"]
+    assert "void the token" in changed.run("review", "--html", "AGENTS.md", code=2).err
+    changed.publish("--confirm", token)
 
 
 def test_open_hands_the_page_to_the_browser(changed, folder):

@@ -2,6 +2,7 @@
 
 from functools import cache, partial
 
+from wikitool.errors import GitError
 from wikitool.generated.rebuild import ignored_files
 from wikitool.lint.findings import Hits, new_hits
 from wikitool.lint.registry import Baseline, Scope
@@ -28,7 +29,10 @@ def since_published(wiki: Wiki, snapshot: Snapshot, hits: Hits) -> Hits:
 def _baseline(wiki: Wiki) -> Baseline | None:
     from wikitool.wiki.history import locate
 
-    published = locate(wiki.git).published if wiki.git.repository else None
+    try:
+        published = locate(wiki.git).published
+    except GitError:  # No repository, no git, or one that git will not read for this user.
+        return None
     if published is None:
         return None
     options = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=MTD")

@@ -20,7 +20,13 @@ def mask(body: str) -> str:
     data = body.encode(errors="replace")
     pieces, position = [], 0
     for start, end, is_html in _hidden_spans(data):
-        if start < position:
+        before = data[max(position, start - 300) : start].rpartition(b"\n")[2]
+        # Within a wikilink, as in `[[A $5 or $6$ plan]]`, such signs are part of a name.
+        is_in_name = (
+            before.rfind(b"[[") > before.rfind(b"]]")
+            and b"]]" in data[start : end + 300].partition(b"\n")[0]
+        )
+        if start < position or is_in_name:
             continue
         hidden = data[start:end].decode()
         pieces.append(data[position:start].decode())

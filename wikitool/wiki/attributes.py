@@ -31,18 +31,18 @@ def generated_lines(settings: Settings) -> list[str]:
 
 
 def source_line(root: str) -> str:
-    return f"{_quoted(f'/{_escaped(root)}/**')} -text"
+    return f"{_quoted(f'/{escaped(root)}/**')} -text"
 
 
 def keep_bytes(plan: Plan, raw: str) -> None:
     """Stop git from changing a source's line ends, unless its whole root is marked already."""
     root = next(root for root in plan.before.settings.raw if raw.startswith(f"{root}/"))
     if source_line(root).encode() not in (plan.read(".gitattributes") or b"").splitlines():
-        own_line = f"{_quoted(f'/{_escaped(raw)}')} -text"
+        own_line = f"{_quoted(f'/{escaped(raw)}')} -text"
         add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", own_line])
 
 
-def _escaped(path: str) -> str:
+def escaped(path: str) -> str:
     return re.sub(r"[*?\[\\]", r"\\\g<0>", path)
 
 

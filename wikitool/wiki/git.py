@@ -103,7 +103,10 @@ class Git:
 
     def maybe(self, *arguments: str) -> str | None:
         """The output of a query that answers "no" by failing."""
-        outcome = self.attempt(*arguments)
+        try:
+            outcome = self.attempt(*arguments)
+        except GitError:  # Reading a wiki needs no git.
+            return None
         return None if outcome.status else _text(outcome.output)
 
     def commit_id(self, name: str) -> str | None:

@@ -9,6 +9,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from wikitool.errors import WikiError
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES
 from wikitool.git_publish.review.model import Review
+from wikitool.wiki.attributes import escaped
 from wikitool.wiki.handle import Wiki
 
 _TEMPLATE = Path(__file__).parents[2] / "templates" / "review.html.j2"
@@ -24,16 +25,23 @@ def write_html(wiki: Wiki, review: Review, file: Path | None) -> Path:
     if page.is_relative_to(wiki.root) and not page.is_relative_to(wiki.state):
         path = page.relative_to(wiki.root).as_posix()
         if not path.startswith(GATE_EXEMPT_PREFIXES) and not wiki.git.is_ignored(path):
-            message = f"{path} would join the changes, and so void the token that it shows"
-            raise WikiError(
-                "inside-wiki",
-                message,
-                "write it outside the wiki or under work/, or use --open alone",
-            )
+            _keep_out_of_git(wiki, path)
+            review.warnings.append(f"git now ignores {path}, which would otherwise void the token")
     page.parent.mkdir(parents=True, exist_ok=True)
     page.write_bytes(_render(review))
     review.html = str(file or page)
     return page
+
+
+def _keep_out_of_git(wiki: Wiki, path: str) -> None:
+    git = wiki.git
+    if not path.endswith((".html", ".htm")) or git.run("ls-files", "--", f":(literal){path}"):
+        message = f"writing {path} would change the wiki, and so void the token that it shows"
+        raise WikiError("inside-wiki", message, "name a new .html file, or use --open alone")
+    exclude = git.folder / git.text("rev-parse", "--git-path", "info/exclude")
+    exclude.parent.mkdir(exist_ok=True)
+    with exclude.open("a", encoding="utf-8") as file:
+        file.write(f"\n/{escaped(git.require().prefix + path)}\n")
 
 
 def _render(review: Review) -> bytes:
