@@ -151,7 +151,7 @@ class Index:
                 db.execute("DELETE FROM documents WHERE path = ?", (path,))
             unseen = [path for path, version in versions.items() if indexed.get(path) != version]
             if len(unseen) > 100:  # Fewer, larger segments are quicker to write and to read.
-                db.execute("INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000)")
+                db.execute("INSERT INTO terms (terms, rank) VALUES ('hashsize', 48000000)")
             for path, row, fields in map_unordered(self._entry, unseen):
                 sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)"
                 number = db.execute(sql, (path, versions[path], *row)).lastrowid

@@ -5,7 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Collection
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from pathlib import Path
 from typing import cast
@@ -17,6 +17,7 @@ from wikitool.wiki.snapshot import Snapshot, is_hidden
 
 # A file could change again within one tick of its clock, and the coarsest ticks last two seconds.
 _TOO_RECENT_NS = 2_100_000_000
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHANGE_SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
@@ -45,11 +46,14 @@ class WorkTree(Snapshot):
             return file.read()
 
     def read_within(self, path: str, limit: int) -> bytes:
-        with open(self._root + path, "rb", buffering=0) as file:
-            size = os.fstat(file.fileno()).st_size
+        descriptor = os.open(self._root + path, _READ_BYTES)  # Half the cost of a file object.
+        try:
+            size = os.fstat(descriptor).st_size
             if size > limit:
                 raise TooLarge(size)
-            return file.read()
+            return b"".join(iter(partial(os.read, descriptor, size + 1), b""))
+        finally:
+            os.close(descriptor)
 
     def is_marked(self, path: str) -> bool:
         try:

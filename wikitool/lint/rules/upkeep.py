@@ -12,7 +12,7 @@ from wikitool.page.sketch import overlap
 _DUPLICATE_OVERLAP = 0.7
 _IDENTICAL_OVERLAP = 0.93
 _TEMPLATE_FROM = 4
-_BANDS = [slice(at, at + 3) for at in range(0, 30, 3)]
+_BANDS = [slice(at, at + 3) for at in range(0, 24, 3)]
 _BUCKET_SIZE = 8
 
 _Buckets = dict[bytes, list[tuple[str, int]]]
