@@ -75,6 +75,7 @@ def test_init_changes_no_page_and_touch_changes_only_its_field_and_the_date(real
         assert found == 1 and new == stamp.sub(lambda match: match[1] + today, old, count=1), path
 
 
+@pytest.mark.long
 def test_moving_the_most_linked_pages_keeps_the_graph_and_undo_leaves_git_clean(real):
     before = graph(real)
     linked = Counter(target for links in before.values() for _, target in links if target in before)

@@ -130,7 +130,7 @@ def model(wiki):
     return wiki
 
 
-@pytest.mark.parametrize("fault", ["kill", "full disk"])
+@pytest.mark.parametrize("fault", ["kill", pytest.param("full disk", marks=LONG)])
 @pytest.mark.parametrize("command", COMMANDS)
 def test_an_operation_is_applied_wholly_or_not_at_all(model, command, fault):
     clean = twin_of(model, "clean")

@@ -20,9 +20,12 @@ def assert_sound(wiki, log_lines):
     return fresh
 
 
-def test_eight_clones_publish_five_ingests_each_at_once(wiki):
+@pytest.mark.parametrize(
+    ("clones", "ingests"), [(3, 2), pytest.param(8, 5, marks=pytest.mark.long)]
+)
+def test_many_clones_publish_ingests_at_once(wiki, clones, ingests):
     def work(clone):
-        for number in range(5):
+        for number in range(ingests):
             name = f"{clone.root.name}-{number}"
             source = clone.root.parent / f"{name}.txt"
             source.write_text(f"Finding {name}.")
@@ -30,10 +33,10 @@ def test_eight_clones_publish_five_ingests_each_at_once(wiki):
             clone.page(f"On {name}", f'A claim.[^1]\n\n[^1]: [[Source - {name}]] "Finding {name}"')
             clone.spawn("publish", "-m", "Ingest")
 
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(work, [wiki.clone(f"clone{number}") for number in range(8)]))
-    fresh = assert_sound(wiki, log_lines=40)
-    assert len(fresh.json("sources", "list")["sources"]) == 40
+    with ThreadPoolExecutor(clones) as pool:
+        list(pool.map(work, [wiki.clone(f"clone{number}") for number in range(clones)]))
+    fresh = assert_sound(wiki, log_lines=clones * ingests)
+    assert len(fresh.json("sources", "list")["sources"]) == clones * ingests
     assert fresh.git("rev-list", "--merges", "HEAD") == ""
 
 

@@ -11,7 +11,7 @@ from wikitool import Wiki
 from wikitool.search.context import context
 from wikitool.search.tokens import estimate
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.long]
 
 
 def xquad(folder, language):
@@ -30,7 +30,6 @@ def xquad(folder, language):
     return questions
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("language", "target"), [("en", 0.96), ("de", 0.93), ("ru", 0.945), ("zh", 0.96)]
 )
@@ -48,8 +47,8 @@ def test_search_finds_the_paragraph_that_a_question_was_written_for(folder, lang
     assert sum(gains) / len(gains) >= target
 
 
-def test_a_thousand_tokens_of_context_hold_the_answer(folder, request):
-    questions = xquad(folder, "en")[:: 1 if request.config.getoption("--long") else 10]
+def test_a_thousand_tokens_of_context_hold_the_answer(folder):
+    questions = xquad(folder, "en")
     wiki = Wiki(folder.root)
     found = sum(
         answer in context(wiki, question, 1000).as_text() for question, _, answer in questions
@@ -58,7 +57,6 @@ def test_a_thousand_tokens_of_context_hold_the_answer(folder, request):
     assert found >= 0.9 * len(questions)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("name", REAL_WIKIS)
 def test_output_stays_within_its_limit_by_a_real_tokenizer(name, tmp_path, sealed_environment):
     with pytest.MonkeyPatch.context() as patch:

@@ -50,7 +50,10 @@ class Database:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._remove_files(keep=self._path.name)
         connection = sqlite3.connect(self._path or ":memory:", timeout=60)
-        connection.executescript(f"PRAGMA synchronous=OFF; PRAGMA page_size=8192; PRAGMA cache_size=-32000; {self._schema}")
+        connection.executescript(
+            "PRAGMA synchronous=OFF; PRAGMA page_size=8192; PRAGMA cache_size=-32000; "
+            f"{self._schema}"
+        )
         self._connection = connection
         return connection
 
