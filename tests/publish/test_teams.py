@@ -78,13 +78,17 @@ def test_an_approval_survives_a_plain_pull(pair):
     assert_sound(wiki, log_lines=4)
 
 
-def test_an_upstream_change_to_a_counted_file_voids_the_approval(pair):
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_an_upstream_change_to_a_counted_file_voids_the_approval(pair, is_merged):
     wiki, other = pair
     wiki.pages(9)
     wiki.edit("kb/concepts/Otter.md", "One.", "Uno.")
     token = wiki.publish(code=3)["gate"]["token"]
     other.edit("kb/concepts/Otter.md", "Five.", "Cinco.")
     other.publish()
+    if is_merged:
+        wiki.publish("--no-push", "--confirm", token)
+        wiki.git("pull", "-q", "--no-rebase", "--no-edit")
     refused = wiki.publish("--confirm", token, code=3)
     assert len(refused["gate"]["counted"]) == 10 and refused["gate"]["token"] != token
     wiki.publish("--confirm", refused["gate"]["token"])
