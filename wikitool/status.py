@@ -114,7 +114,7 @@ def status(wiki: Wiki, session: BudgetStatus | None = None) -> Status:
     if wiki.git.repository:
         position = locate(wiki.git)
         result.branch = position.branch
-        result.destination = position.remote and f"{position.remote}/{position.destination}"
+        result.destination = position.remote_branch
         with drafted(wiki, position, "", read_only=True) as draft:
             result.gate = summarise(draft.proposal, assess(draft.proposal), with_files=False)
             result.unpushed = len(draft.proposal.commits) if position.remote else 0

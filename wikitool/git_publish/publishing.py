@@ -100,7 +100,7 @@ class _Run:
         """False if a hook or upstream changed the content, which must then be judged again."""
         wiki, result = self.wiki, self.result
         position = on_a_branch(wiki.git)
-        result.destination = position.remote and f"{position.remote}/{position.destination}"
+        result.destination = position.remote_branch
         log_line = new_trailer(self.message.partition("\n")[0] or "Publish")
         with drafted(wiki, position, log_line, read_only=result.dry_run) as draft:
             if not result.dry_run:

@@ -42,7 +42,7 @@ def sync(wiki: Wiki, dry_run: bool = False) -> Synced:
         if position.remote is None:
             return Synced(None, 0, [], dry_run)
         fetched = fetch(git, position)
-        if fetched.status and b"couldn't find remote ref" not in fetched.errors:
+        if fetched.status:
             hint = "nothing has changed here; check the remote, then run `wikitool sync` again"
             raise GitError(
                 "fetch-failed", f"cannot fetch from {position.remote}: {fetched.said}", hint

@@ -24,6 +24,10 @@ class Position(NamedTuple):
     published: str | None
 
     @property
+    def remote_branch(self) -> str | None:
+        return self.remote and f"{self.remote}/{self.destination}"
+
+    @property
     def tracking_ref(self) -> str:
         return f"refs/remotes/{self.remote}/{self.destination}"
 
