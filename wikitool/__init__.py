@@ -2,13 +2,13 @@
 
 TYPE_CHECKING = False  # Importing `typing` would slow the agent hook.
 if TYPE_CHECKING:
+    from wikitool.api import Wiki
     from wikitool.errors import WikiError
-    from wikitool.wiki.handle import Wiki
 
 __version__ = "0.1.0"
 __all__ = ["Wiki", "WikiError", "__version__"]
 
-_HOMES = {"Wiki": "wikitool.wiki.handle", "WikiError": "wikitool.errors"}
+_HOMES = {"Wiki": "wikitool.api", "WikiError": "wikitool.errors"}
 
 
 def __getattr__(name: str) -> object:

@@ -9,9 +9,9 @@ import pytest
 
 from wikitool.agents import hook
 from wikitool.agents.clients import plan_client
+from wikitool.agents.transcripts import read_transcripts
 from wikitool.errors import WikiError
-from wikitool.run_budget.transcripts import read_transcripts
-from wikitool.wiki.layout import MARKER
+from wikitool.layout import MARKER
 
 
 def run_wikitool(wiki, *arguments, message, python_options=()):
@@ -265,7 +265,7 @@ def test_judging_a_call_imports_nothing_heavy(wiki):
     options = ["-X", "importtime"]
     run = run_wikitool(wiki, "hook", "pre-tool", message=message, python_options=options)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "deny" in run.stdout and "wikitool.shell" in imported
+    assert "deny" in run.stdout and "wikitool.agents.shell" in imported
     assert not imported & {"click", "dataclasses", "sqlite3", "subprocess", "yaml"}
 
 

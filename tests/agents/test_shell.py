@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikitool.shell import commands, invocations, pushed_folder
+from wikitool.agents.shell import commands, invocations, pushed_folder
 
 CONFIRM = "publish --confirm abc"
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from wikitool.agents.transcripts import Call, read_transcripts
+from wikitool.agents.transcripts.long_line import GAP, LongLine
 from wikitool.errors import WikiError
-from wikitool.run_budget.transcripts import Call, read_transcripts
-from wikitool.run_budget.transcripts.long_line import GAP, LongLine
 
 
 def use(use_id, command=None, *, name="Bash", session="S", time=None, **arguments):

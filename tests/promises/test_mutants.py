@@ -8,8 +8,12 @@ import sys
 import pytest
 from harness import PROJECT
 
-GATE, BUDGET, EVIDENCE = "publish/test_gate.py", "budget/test_budget.py", "sources/test_evidence.py"
-SERVER = "publish/test_server.py"
+GATE, BUDGET, EVIDENCE = (
+    "git_publish/test_gate.py",
+    "run_budget/test_budget.py",
+    "evidence/test_evidence.py",
+)
+SERVER = "git_publish/test_server.py"
 MUTANTS = [
     ("git_publish/gate.py", ">= self.threshold", "> self.threshold", GATE, "nine_pass"),
     ("git_publish/gate.py", ">= self.threshold", ">= self.threshold - 1", GATE, "nine_pass"),
@@ -26,7 +30,7 @@ MUTANTS = [
         "git_publish/gate.py",
         "return any(approved_from",
         "return False and any(approved_from",
-        "publish/test_teams.py",
+        "git_publish/test_teams.py",
         "voids",
     ),
     ("git_publish/gate.py", "--grep={signature.nonce}", "--grep=never", SERVER, "taken_once"),

@@ -8,7 +8,7 @@ from wikitool.generated.expected import hand_written
 from wikitool.result import Result, some
 from wikitool.setup import agent_files
 from wikitool.wiki.attributes import generated_patterns
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 
 
 @dataclass
@@ -39,7 +39,7 @@ class SetUp(Result):
         )
 
 
-def set_up(wiki: Wiki, client: str, mcp: bool = False, dry_run: bool = False) -> SetUp:
+def set_up(wiki: WikiHandle, client: str, mcp: bool = False, dry_run: bool = False) -> SetUp:
     settings = wiki.settings
     with wiki.writing(dry_run) as plan:
         shipped = agent_files.shipped()
@@ -68,6 +68,6 @@ def set_up(wiki: Wiki, client: str, mcp: bool = False, dry_run: bool = False) ->
         return SetUp(client, plan.commit("agent setup"), edited, wanted.limits, diff, dry_run)
 
 
-def _is_linked_inside(wiki: Wiki, path: str) -> bool:
+def _is_linked_inside(wiki: WikiHandle, path: str) -> bool:
     real = (wiki.root / path).resolve()
     return real != wiki.root / path and real.is_relative_to(wiki.root) and real.exists()

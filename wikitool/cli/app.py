@@ -9,9 +9,9 @@ import click
 from wikitool.errors import WikiError
 
 if TYPE_CHECKING:
+    from wikitool.operations.calls import Call
     from wikitool.result import Result
-    from wikitool.run_budget.calls import Call
-    from wikitool.wiki.handle import Wiki
+    from wikitool.wiki.handle import WikiHandle
 
 _LONGEST_INPUT = 64 * 2**20
 
@@ -27,7 +27,7 @@ class App:
         self.render: Callable[[Any], str] = lambda result: result.as_text()
 
     @property
-    def wiki(self) -> "Wiki":
+    def wiki(self) -> "WikiHandle":
         return self.call.wiki
 
     def answer(
@@ -36,14 +36,14 @@ class App:
         import json
 
         from wikitool.cli.output import write
-        from wikitool.run_budget.calls import Call
+        from wikitool.operations.calls import Call
         from wikitool.run_budget.sessions import identify_caller
-        from wikitool.wiki.handle import Wiki
+        from wikitool.wiki.handle import WikiHandle
 
         at_terminal = bool(sys.stdin and sys.stdin.isatty())
         self.call = Call(
             command,
-            lambda: Wiki.find(self.start),
+            lambda: WikiHandle.find(self.start),
             lambda: identify_caller(self.session, at_terminal=at_terminal),
         )
         self.call.depends_on(ascii(self.arguments).encode())
@@ -188,10 +188,10 @@ dry_run_option = click.option(
 
 def complete_page(context: click.Context, _: click.Parameter, start: str) -> list[str]:
     from wikitool.page.names import fold, stem
-    from wikitool.wiki.handle import Wiki
+    from wikitool.wiki.handle import WikiHandle
 
     try:
-        names = map(stem, Wiki.find().snapshot().roles.pages)
+        names = map(stem, WikiHandle.find().snapshot().roles.pages)
     except (WikiError, OSError):
         return []
     return [name for name in names if fold(name).startswith(fold(start))]

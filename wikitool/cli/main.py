@@ -93,7 +93,7 @@ def run(arguments: list[str]) -> int:
 def status_text(root: str) -> str:
     """For the hook that starts a conversation; it spends no budget."""
     from wikitool.cli.output import printable
-    from wikitool.status import status
-    from wikitool.wiki.handle import Wiki
+    from wikitool.operations.status import status
+    from wikitool.wiki.handle import WikiHandle
 
-    return printable(status(Wiki(root)).as_text())
+    return printable(status(WikiHandle(root)).as_text())

@@ -15,8 +15,8 @@ from wikitool.lint.findings import Finding, first_findings, on_paths, run_rules
 from wikitool.lint.registry import Scope
 from wikitool.page.frontmatter import as_list
 from wikitool.page.yaml_tree import Value
-from wikitool.wiki.catalog import blob_id, revision
-from wikitool.wiki.handle import Wiki
+from wikitool.store.catalog import blob_id, revision
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
@@ -41,7 +41,7 @@ class Applied(Edited):
         return "\n".join(lines)
 
 
-def apply(wiki: Wiki, batch: list[Value], dry_run: bool = False) -> Applied:
+def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applied:
     """Apply edits in order; the result holds the lint findings of the pages that they touched."""
     with wiki.writing(dry_run) as plan:
         done = []

@@ -7,19 +7,24 @@ from wikitool.edit.documents import commonest_field, date_field, save_page, spli
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.templates import render_template
 from wikitool.errors import WikiError
+from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
 from wikitool.page.facts import SUMMARY_FIELDS
 from wikitool.page.frontmatter import parse
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.page.yaml_tree import Value
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.layout import KEPT_SUFFIX, prefix_of
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 
 
 def new_page(
-    wiki: Wiki, title: str, kind: str, description: str = "", body: str = "", dry_run: bool = False
+    wiki: WikiHandle,
+    title: str,
+    kind: str,
+    description: str = "",
+    body: str = "",
+    dry_run: bool = False,
 ) -> Edited:
     return run_edit(
         wiki, "new", dry_run, lambda plan: [create(plan, title, kind, description, body, {})]

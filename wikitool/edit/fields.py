@@ -7,7 +7,7 @@ from wikitool.edit.documents import date_field, open_page, save_page, splicing, 
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.page import splice
 from wikitool.page.yaml_tree import Value
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
@@ -18,7 +18,9 @@ class FieldEdits(NamedTuple):
     remove: Sequence[tuple[str, Value | None]] = ()  # None removes the whole field.
 
 
-def touch(wiki: Wiki, names: Sequence[str], edits: FieldEdits, dry_run: bool = False) -> Edited:
+def touch(
+    wiki: WikiHandle, names: Sequence[str], edits: FieldEdits, dry_run: bool = False
+) -> Edited:
     def edit(plan: Plan) -> list[Done]:
         paths = dict.fromkeys(find_page(plan.before, name) for name in names)
         return [touch_page(plan, path, edits) for path in paths]

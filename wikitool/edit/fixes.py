@@ -18,12 +18,12 @@ from wikitool.page.names import stem
 from wikitool.page.repair import repaired
 from wikitool.page.splice import CannotSplice, apply_edits, set_field
 from wikitool.page.yaml_text import Text
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 
 def fix(
-    wiki: Wiki,
+    wiki: WikiHandle,
     pages: Sequence[str],
     *,
     unsafe: bool,

@@ -16,7 +16,7 @@ from wikitool.page.sections import sections
 from wikitool.page.splice import add_item, set_field
 from wikitool.page.yaml_text import Text, as_written, render
 from wikitool.result import plural, some
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
@@ -24,7 +24,7 @@ _ALWAYS_LISTS = ("sources", "tags", "aliases")
 _COMMENT = re.compile(r"""(?<!\S)# [^"'\r\n]*(?=\r?\n)""")
 
 
-def merge(wiki: Wiki, absorbed: str, survivor: str, dry_run: bool = False) -> Edited:
+def merge(wiki: WikiHandle, absorbed: str, survivor: str, dry_run: bool = False) -> Edited:
     return run_edit(wiki, "merge", dry_run, lambda plan: [merge_pages(plan, absorbed, survivor)])
 
 

@@ -8,6 +8,7 @@ from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.relink import Relinker
 from wikitool.errors import WikiError
+from wikitool.layout import WORK_PREFIX, prefix_of
 from wikitool.page import names
 from wikitool.page.masking import mask
 from wikitool.page.sections import sections
@@ -15,14 +16,13 @@ from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.result import plural
 from wikitool.wiki.attributes import keep_bytes
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.layout import WORK_PREFIX, prefix_of
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
 
-def mv(wiki: Wiki, old: str, new: str, dry_run: bool = False) -> Edited:
+def mv(wiki: WikiHandle, old: str, new: str, dry_run: bool = False) -> Edited:
     return run_edit(wiki, "mv", dry_run, lambda plan: [move(plan, old, new)])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wikitool.result import Result, plural, some
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 
 
@@ -38,12 +38,14 @@ class Edited(Result):
         return "\n".join(lines)
 
 
-def run_edit(wiki: Wiki, label: str, dry_run: bool, edit: Callable[[Plan], list[Done]]) -> Edited:
+def run_edit(
+    wiki: WikiHandle, label: str, dry_run: bool, edit: Callable[[Plan], list[Done]]
+) -> Edited:
     with wiki.writing(dry_run) as plan:
         return finish(wiki, plan, label, edit(plan))
 
 
-def finish(wiki: Wiki, plan: Plan, label: str, done: list[Done]) -> Edited:
+def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited:
     if any(step.restructured for step in done):
         from wikitool.generated.rebuild import refresh
 

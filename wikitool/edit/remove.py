@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.relink import links_in_file, other_documents
 from wikitool.errors import WikiError
+from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
 from wikitool.result import plural, some
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.layout import WORK_PREFIX
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
 
-def rm(wiki: Wiki, names: Sequence[str], dry_run: bool = False) -> Edited:
+def rm(wiki: WikiHandle, names: Sequence[str], dry_run: bool = False) -> Edited:
     return run_edit(wiki, "rm", dry_run, lambda plan: remove(plan, names))
 
 

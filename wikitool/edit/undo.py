@@ -3,10 +3,10 @@
 from wikitool.edit.outcome import Edited, unified_diff
 from wikitool.errors import WikiError
 from wikitool.result import plural, some
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 
 
-def undo(wiki: Wiki, dry_run: bool = False) -> Edited:
+def undo(wiki: WikiHandle, dry_run: bool = False) -> Edited:
     with wiki.writing(dry_run) as plan:
         record = wiki.journal.last()
         if record is None:

@@ -71,7 +71,7 @@ def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tupl
 def _check(snapshot: Snapshot, raw: str, texts: list[str]) -> list[Check]:
     if not texts:
         return []
-    from wikitool.quoting.quotes import SourceText
+    from wikitool.evidence.quoting.quotes import SourceText
 
     source = raw_text(snapshot, raw)
     if source.problem:

@@ -1,9 +1,9 @@
 """What the generated files should hold, and how a wiki differs from that."""
 
+from wikitool import layout
 from wikitool.generated.indexes import Indexes
 from wikitool.generated.log import LogEntry, render_log
 from wikitool.generated.provenance import render_provenance, without_verdicts
-from wikitool.wiki import layout
 from wikitool.wiki.snapshot import Snapshot
 
 _ENDINGS = {name[-6:] for name in layout.ROOT_LISTINGS}

@@ -6,8 +6,8 @@ from collections import Counter
 
 from wikitool.generated.markup import bullet, link, page_link
 from wikitool.generated.summaries import listed_summaries
+from wikitool.layout import FOLDER_INDEX, MARKER
 from wikitool.result import plural
-from wikitool.wiki.layout import FOLDER_INDEX, MARKER
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_ROOT_BYTES = 8000

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.generated.markup import escape
+from wikitool.layout import KEPT_SUFFIX, MARKER, has_marker
 from wikitool.page.decoding import decode
-from wikitool.wiki.layout import KEPT_SUFFIX, MARKER, has_marker
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:

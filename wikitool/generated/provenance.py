@@ -5,8 +5,8 @@ import re
 from wikitool.evidence.citations import citing_pages, successors
 from wikitool.evidence.quotations import Tally, tallies
 from wikitool.generated.markup import escape, link, page_link
+from wikitool.layout import MARKER
 from wikitool.result import plural
-from wikitool.wiki.layout import MARKER
 from wikitool.wiki.snapshot import Snapshot
 
 # Reading these takes an extra that a clone or server may lack, and all must write the same bytes.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.generated.expected import hand_written, outdated
 from wikitool.generated.log import LogEntry, log_entries
+from wikitool.layout import kept_path
 from wikitool.result import Result, plural, some
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.layout import kept_path
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ class Rebuilt(Result):
 
 
 def rebuild(
-    wiki: Wiki,
+    wiki: WikiHandle,
     *,
     check: bool = False,
     adopt: bool = False,
@@ -68,18 +68,18 @@ def write_generated(plan: Plan, changes: Mapping[str, bytes | None]) -> list[str
     return allowed
 
 
-def refresh(wiki: Wiki, plan: Plan) -> None:
+def refresh(wiki: WikiHandle, plan: Plan) -> None:
     """After a restructuring, keep the generated links alive in a wiki that has any."""
     if plan.before.roles.generated:
         write_generated(plan, outdated(committable(wiki, plan.after), None))
 
 
-def committable(wiki: Wiki, snapshot: Snapshot) -> Snapshot:
+def committable(wiki: WikiHandle, snapshot: Snapshot) -> Snapshot:
     """The snapshot without what git ignores."""
     return snapshot.changed(dict.fromkeys(ignored_files(wiki, snapshot)))
 
 
-def ignored_files(wiki: Wiki, snapshot: Snapshot) -> list[str]:
+def ignored_files(wiki: WikiHandle, snapshot: Snapshot) -> list[str]:
     options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
     listed = wiki.git.maybe("ls-files", *options) or ""
     ignored = {
@@ -93,7 +93,7 @@ def ignored_files(wiki: Wiki, snapshot: Snapshot) -> list[str]:
     )
 
 
-def _log_entries(wiki: Wiki) -> set[LogEntry]:
+def _log_entries(wiki: WikiHandle) -> set[LogEntry]:
     from wikitool.wiki.history import commits_between, locate
 
     if wiki.git.repository is None:

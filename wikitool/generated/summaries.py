@@ -2,9 +2,9 @@
 
 import re
 
+from wikitool.layout import KEPT_SUFFIX
 from wikitool.page.decoding import decode
 from wikitool.page.links import scan_text
-from wikitool.wiki.layout import KEPT_SUFFIX
 from wikitool.wiki.snapshot import Snapshot
 
 _ENDINGS = ("/index.md", f"/index{KEPT_SUFFIX}")

@@ -2,6 +2,6 @@
 
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, counted_files
 from wikitool.git_publish.publishing import Published, publish
-from wikitool.wiki.layout import is_generated
+from wikitool.layout import is_generated
 
 __all__ = ["GATE_EXEMPT_PREFIXES", "Published", "counted_files", "is_generated", "publish"]

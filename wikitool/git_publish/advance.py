@@ -10,10 +10,10 @@ from typing import NamedTuple
 from wikitool.errors import GitError
 from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.replay import carried_over
+from wikitool.store.state import replace_file
 from wikitool.wiki.git_tree import Tree
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.staging import Stage, set_entries
-from wikitool.wiki.state import replace_file
 
 
 class Move(NamedTuple):
@@ -23,7 +23,7 @@ class Move(NamedTuple):
     new_files: str
 
 
-def advance(wiki: Wiki, old_head: str, new_head: str) -> None:
+def advance(wiki: WikiHandle, old_head: str, new_head: str) -> None:
     with Stage(wiki.git, old_head) as stage:
         files = stage.add_all()
         is_clean = files == wiki.git.text("rev-parse", f"{old_head}^{{tree}}")
@@ -36,7 +36,7 @@ def advance(wiki: Wiki, old_head: str, new_head: str) -> None:
     _move_branch(wiki, move)
 
 
-def finish_interrupted(wiki: Wiki) -> None:
+def finish_interrupted(wiki: WikiHandle) -> None:
     """Complete a move that had begun to change files, and forget one that had not."""
     if not wiki.move_note.exists():
         return
@@ -52,7 +52,7 @@ def finish_interrupted(wiki: Wiki) -> None:
         wiki.move_note.unlink(missing_ok=True)
 
 
-def _finish_files(wiki: Wiki, move: Move) -> bool:
+def _finish_files(wiki: WikiHandle, move: Move) -> bool:
     git = wiki.git
     due = changes_between(Tree(git, move.old_files, ""), Tree(git, move.new_files, ""))
     with Stage(git, move.old_head) as stage:
@@ -67,14 +67,14 @@ def _finish_files(wiki: Wiki, move: Move) -> bool:
     return True
 
 
-def _check_out(wiki: Wiki, stage: Stage, old: str, new: str, *options: str) -> None:
+def _check_out(wiki: WikiHandle, stage: Stage, old: str, new: str, *options: str) -> None:
     outcome = wiki.git.attempt("read-tree", *options, "-m", "-u", old, new, env=stage.env)
     if outcome.status:
         hint = "your work is safe; commit or move those files, then run this command again"
         raise GitError("files-in-the-way", f"cannot bring in upstream's work: {outcome.said}", hint)
 
 
-def _protect_ignored(wiki: Wiki, move: Move) -> None:
+def _protect_ignored(wiki: WikiHandle, move: Move) -> None:
     """Git would overwrite an ignored file without a word."""
     changes = changes_between(wiki.tree(move.old_files), wiki.tree(move.new_files))
     for path in (change.path for change in changes if change.old is None):
@@ -90,7 +90,7 @@ def _protect_ignored(wiki: Wiki, move: Move) -> None:
             raise GitError("files-in-the-way", message, "move them, then run this command again")
 
 
-def _move_branch(wiki: Wiki, move: Move) -> None:
+def _move_branch(wiki: WikiHandle, move: Move) -> None:
     git = wiki.git
     if git.commit_id("HEAD") != move.new_head:
         git.run(

@@ -10,9 +10,9 @@ from wikitool.git_publish.gate import Gate, accepted_signer, assess
 from wikitool.git_publish.proposal import Proposal, drafted
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
-from wikitool.wiki.handle import Wiki
+from wikitool.store.state import replace_file
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, locate
-from wikitool.wiki.state import replace_file
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Approved(Result):
         return "\n".join([*lines, f"next: wikitool publish -m MESSAGE --confirm {self.gate.token}"])
 
 
-def approve(wiki: Wiki, token: str, key: Path, dry_run: bool = False) -> Approved:
+def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> Approved:
     """Sign the changeset that `token` stands for, if that is still what the work tree holds."""
     from wikitool.git_publish.signatures import sign
 
@@ -57,7 +57,7 @@ def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
 
 
 def approval_trailers(
-    wiki: Wiki, proposal: Proposal, gate: Gate, token: str | None
+    wiki: WikiHandle, proposal: Proposal, gate: Gate, token: str | None
 ) -> dict[str, str]:
     """What records this approval in the commit; empty if there is none."""
     if not token or not gate.pending or not is_token_of(token, gate.digest):
@@ -103,5 +103,5 @@ def refusal(
     return ApprovalNeeded("approval-needed", f"{why_it_stops(summary)}; nothing was pushed", hint)
 
 
-def _signature_file(wiki: Wiki) -> Path:
+def _signature_file(wiki: WikiHandle) -> Path:
     return wiki.own_state / "approval"

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wikitool.layout import WORK_PREFIX, is_generated
 from wikitool.wiki.git_tree import Tree
-from wikitool.wiki.layout import WORK_PREFIX, is_generated
 
 GATE_EXEMPT_PREFIXES = (WORK_PREFIX,)
 TOKEN_DIGITS = 24

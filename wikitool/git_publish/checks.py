@@ -7,10 +7,10 @@ from wikitool.generated.log import entries_in_tree
 from wikitool.generated.provenance import without_verdicts
 from wikitool.git_publish.outgoing import secrets_in
 from wikitool.git_publish.proposal import Proposal
+from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding, first_findings, new_hits, run_rules
 from wikitool.lint.registry import RULES, Baseline, Scope
 from wikitool.wiki.history import Commit
-from wikitool.wiki.layout import SETTINGS_FILE
 from wikitool.wiki.staging import renames
 
 

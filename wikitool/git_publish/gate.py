@@ -13,9 +13,9 @@ from wikitool.git_publish.changes import (
 )
 from wikitool.git_publish.loosening import loosenings
 from wikitool.git_publish.proposal import Proposal
+from wikitool.layout import SETTINGS_FILE, has_marker, is_generated, kept_path
 from wikitool.wiki.git_tree import Tree
 from wikitool.wiki.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit
-from wikitool.wiki.layout import SETTINGS_FILE, has_marker, is_generated, kept_path
 from wikitool.wiki.snapshot import is_hidden
 from wikitool.wiki.staging import renames
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from wikitool.errors import WikiError
 from wikitool.git_publish.verifying import Verified, verify, wiki_prefix
 from wikitool.result import Result
+from wikitool.store.state import replace_file
 from wikitool.wiki.git import Git
-from wikitool.wiki.state import replace_file
 
 _HEAD = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
 

@@ -11,7 +11,7 @@ from wikitool.generated.log import LogEntry, entries_in_trailers, log_entries, r
 from wikitool.git_publish.changes import Change, changes_between
 from wikitool.wiki.git import Git
 from wikitool.wiki.git_tree import GitTree, Tree
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import Commit, Position, commits_between, default_branch
 from wikitool.wiki.staging import Stage
 
@@ -49,7 +49,9 @@ class Draft(NamedTuple):
 
 
 @contextmanager
-def drafted(wiki: Wiki, position: Position, log_trailer: str, read_only: bool) -> Iterator[Draft]:
+def drafted(
+    wiki: WikiHandle, position: Position, log_trailer: str, read_only: bool
+) -> Iterator[Draft]:
     """Stage the work tree, regenerate from what was staged, and add the log line."""
     wiki.recover()
     published = wiki.at(position.published)
@@ -78,7 +80,7 @@ def drafted(wiki: Wiki, position: Position, log_trailer: str, read_only: bool) -
         yield Draft(proposal, stage, rebuilt, log_file, is_new)
 
 
-def _authority(wiki: Wiki, position: Position) -> Tree | None:
+def _authority(wiki: WikiHandle, position: Position) -> Tree | None:
     """A new branch answers to the limits of the default branch, as it will on the server."""
     if position.upstream or not position.remote:
         return None

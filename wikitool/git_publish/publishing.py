@@ -19,7 +19,7 @@ from wikitool.git_publish.summary import GateSummary, remarks, summarise
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.committing import commit, match_index
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import APPROVAL_TRAILER, LOG_TRAILER, Commit, Position, commits
 
 
@@ -63,7 +63,7 @@ class Published(Result):
 
 
 def publish(
-    wiki: Wiki,
+    wiki: WikiHandle,
     message: str = "",
     *,
     confirm: str | None = None,
@@ -88,7 +88,7 @@ def publish(
 
 @dataclass
 class _Run:
-    wiki: Wiki
+    wiki: WikiHandle
     message: str
     token: str | None
     wants_push: bool

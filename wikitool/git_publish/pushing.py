@@ -6,10 +6,10 @@ import time
 from wikitool.errors import GitError
 from wikitool.git_publish.readiness import on_a_branch
 from wikitool.git_publish.syncing import fetch, integrate
+from wikitool.store.state import HELD_LOCK_VARIABLE
 from wikitool.wiki.git import Outcome
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import Position
-from wikitool.wiki.state import HELD_LOCK_VARIABLE
 
 MOST_PUSHES = 20
 
@@ -17,7 +17,7 @@ MOST_PUSHES = 20
 _RACE_SIGNS = (b"failed to update ref", b"cannot lock ref", b"incorrect old value")
 
 
-def push(wiki: Wiki, position: Position, commit: str, attempt: int) -> bool:
+def push(wiki: WikiHandle, position: Position, commit: str, attempt: int) -> bool:
     """False means that the race was lost and upstream's work brought in: check and gate again."""
     git = wiki.git
     options = ("--porcelain", "--no-follow-tags", "--", str(position.remote))
@@ -43,7 +43,7 @@ def push(wiki: Wiki, position: Position, commit: str, attempt: int) -> bool:
     return False
 
 
-def _record(wiki: Wiki, position: Position, commit: str) -> None:
+def _record(wiki: WikiHandle, position: Position, commit: str) -> None:
     git = wiki.git
     if git.commit_id(position.tracking_ref) != commit:  # A single-branch clone tracks no others.
         git.attempt("update-ref", position.tracking_ref, commit)

@@ -3,13 +3,13 @@
 from wikitool.errors import GitError
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import log_entries
+from wikitool.layout import has_marker, is_generated
 from wikitool.result import some
-from wikitool.wiki.catalog import Catalog
+from wikitool.store.catalog import Catalog
 from wikitool.wiki.git import AS_UTF8, stand_in_identity
 from wikitool.wiki.git_tree import GitTree
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import TREE_TRAILER, Commit, commits_between
-from wikitool.wiki.layout import has_marker, is_generated
 from wikitool.wiki.staging import Stage
 
 # For the commits that exist only to give `merge-tree` its base.
@@ -21,7 +21,7 @@ class Conflict(Exception):
         self.paths = paths
 
 
-def replayed(wiki: Wiki, head: str, upstream: str) -> str:
+def replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
     """A commit that holds upstream's work and ours, with fresh generated files."""
     if wiki.git.is_ancestor(head, upstream):
         return upstream
@@ -38,7 +38,7 @@ def replayed(wiki: Wiki, head: str, upstream: str) -> str:
     return _commit(wiki, tree, [upstream, head], message, {})
 
 
-def carried_over(wiki: Wiki, head: str, work_tree: str, new_head: str) -> str:
+def carried_over(wiki: WikiHandle, head: str, work_tree: str, new_head: str) -> str:
     """The tree of `new_head` with the uncommitted work on top."""
     tree, is_tangled = _pick(wiki, head, work_tree, new_head)
     return _regenerated(wiki, tree, new_head, []) if is_tangled else tree
@@ -57,7 +57,7 @@ def conflict_error(conflict: Conflict, remote: str, is_committed: bool) -> GitEr
     return GitError("conflict", message, hint)
 
 
-def _rebased(wiki: Wiki, own: list[Commit], upstream: str) -> str:
+def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
     tip = upstream
     for number, commit in enumerate(own, 1):
         tree, is_tangled = _pick(wiki, commit.parents[0], commit.tree, tip)
@@ -73,7 +73,7 @@ def _rebased(wiki: Wiki, own: list[Commit], upstream: str) -> str:
     return tip
 
 
-def _pick(wiki: Wiki, base: str, tree: str, onto: str) -> tuple[str, bool]:
+def _pick(wiki: WikiHandle, base: str, tree: str, onto: str) -> tuple[str, bool]:
     """Apply the change from `base` to `tree` onto `onto`."""
     sides = [
         wiki.git.text("commit-tree", "--no-gpg-sign", "-p", base, "-m", "-", side, env=_SCAFFOLD)
@@ -82,7 +82,7 @@ def _pick(wiki: Wiki, base: str, tree: str, onto: str) -> tuple[str, bool]:
     return _merge(wiki, *sides)
 
 
-def _merge(wiki: Wiki, ours: str, theirs: str) -> tuple[str, bool]:
+def _merge(wiki: WikiHandle, ours: str, theirs: str) -> tuple[str, bool]:
     """The merged tree, and whether generated files in it clashed."""
     git, prefix = wiki.git, wiki.git.require().prefix
     options = ("--write-tree", "-z", "--no-messages")
@@ -105,7 +105,7 @@ def _merge(wiki: Wiki, ours: str, theirs: str) -> tuple[str, bool]:
     return tree, bool(stages)
 
 
-def _regenerated(wiki: Wiki, name: str, upstream: str, own: list[Commit]) -> str:
+def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:
     tree = wiki.tree(name)
     options = tree.settings.parse_options
     catalog = wiki.catalog if options == wiki.settings.parse_options else Catalog(None, options)
@@ -116,7 +116,9 @@ def _regenerated(wiki: Wiki, name: str, upstream: str, own: list[Commit]) -> str
         return stage.put(changes)
 
 
-def _commit(wiki: Wiki, tree: str, parents: list[str], message: str, env: dict[str, str]) -> str:
+def _commit(
+    wiki: WikiHandle, tree: str, parents: list[str], message: str, env: dict[str, str]
+) -> str:
     # `commit-tree` ignores commit.gpgSign.
     options = ["-S"] if wiki.git.is_enabled("commit.gpgsign") else []
     options += [word for parent in parents for word in ("-p", parent)]

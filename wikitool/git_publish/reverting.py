@@ -10,12 +10,12 @@ from wikitool.git_publish.gate import is_marked
 from wikitool.git_publish.readiness import check_idle
 from wikitool.result import plural, some
 from wikitool.wiki.git import Git
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import Commit, commits
 from wikitool.wiki.plan import Plan
 
 
-def revert(wiki: Wiki, name: str, dry_run: bool = False) -> Edited:
+def revert(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
     """Later edits to the same files are kept. Nothing is committed, so the gate applies."""
     git = wiki.git
     check_idle(git)
@@ -32,7 +32,7 @@ def revert(wiki: Wiki, name: str, dry_run: bool = False) -> Edited:
     return run_edit(wiki, "revert", dry_run, lambda plan: _plan_inverse(wiki, plan, commit))
 
 
-def _plan_inverse(wiki: Wiki, plan: Plan, commit: Commit) -> list[Done]:
+def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
     tree, conflicts = wiki.tree(commit.id), []
     for change in changes_between(wiki.tree(commit.parents[0]), tree):
         if all(is_marked(tree, change.path, side) for side in (change.old, change.new)):

@@ -9,7 +9,7 @@ from wikitool.git_publish.readiness import check_identity, check_idle, on_a_bran
 from wikitool.git_publish.replay import Conflict, conflict_error, replayed
 from wikitool.result import Result, plural, some
 from wikitool.wiki.git import Git, Outcome
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import Position, commits_between
 
 
@@ -32,7 +32,7 @@ class Synced(Result):
         return f"{verb} in {plural(self.commits, 'commit')} from {self.remote}{changed}"
 
 
-def sync(wiki: Wiki, dry_run: bool = False) -> Synced:
+def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
     """Fetch, and put unpushed commits and uncommitted work on top. Nothing is pushed."""
     git = wiki.git
     with wiki.lock():
@@ -69,7 +69,7 @@ def fetch(git: Git, position: Position) -> Outcome:
     return git.attempt(*command)
 
 
-def integrate(wiki: Wiki, position: Position) -> None:
+def integrate(wiki: WikiHandle, position: Position) -> None:
     head, upstream = position.head, str(position.upstream)
     if head is None:
         wiki.git.run("merge", "-q", "--ff-only", upstream)

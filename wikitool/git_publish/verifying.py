@@ -9,13 +9,13 @@ from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.proposal import Proposal
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
+from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
-from wikitool.wiki.catalog import Catalog
+from wikitool.store.catalog import Catalog
 from wikitool.wiki.git import Git
 from wikitool.wiki.git_tree import GitTree, Tree
 from wikitool.wiki.history import commits_between, default_branch, newest_ancestor_on
-from wikitool.wiki.layout import SETTINGS_FILE
 
 
 @dataclass

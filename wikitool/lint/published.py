@@ -6,17 +6,17 @@ from wikitool.errors import GitError
 from wikitool.generated.rebuild import ignored_files
 from wikitool.lint.findings import Hits, new_hits
 from wikitool.lint.registry import Baseline, Scope
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 _READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0"}
 
 
-def work_tree_scope(wiki: Wiki, snapshot: Snapshot) -> Scope:
+def work_tree_scope(wiki: WikiHandle, snapshot: Snapshot) -> Scope:
     return Scope(snapshot, partial(_baseline, wiki), cache(partial(ignored_files, wiki, snapshot)))
 
 
-def since_published(wiki: Wiki, snapshot: Snapshot, hits: Hits) -> Hits:
+def since_published(wiki: WikiHandle, snapshot: Snapshot, hits: Hits) -> Hits:
     from wikitool.wiki.history import locate
     from wikitool.wiki.staging import Stage, renames
 
@@ -26,7 +26,7 @@ def since_published(wiki: Wiki, snapshot: Snapshot, hits: Hits) -> Hits:
     return new_hits(hits, snapshot, wiki.at(position.published), renamed)
 
 
-def _baseline(wiki: Wiki) -> Baseline | None:
+def _baseline(wiki: WikiHandle) -> Baseline | None:
     from wikitool.wiki.history import locate
 
     try:

@@ -17,7 +17,7 @@ from wikitool.lint.published import since_published, work_tree_scope
 from wikitool.lint.registry import RULES
 from wikitool.lint.rules.links import wanted_pages
 from wikitool.result import Result, plural, some
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file, near_name
 from wikitool.wiki.snapshot import Snapshot
 
@@ -64,7 +64,7 @@ class Report(Result):
 
 
 def lint(
-    wiki: Wiki,
+    wiki: WikiHandle,
     pages: Sequence[str] = (),
     *,
     only_new: bool = False,

@@ -11,7 +11,7 @@ from wikitool.result import Result, plural
 from wikitool.run_budget.call_log import CallLog, now
 from wikitool.run_budget.ledger import DEFAULT_KIND, Ledger, open_ledger
 from wikitool.run_budget.sessions import Caller
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import DEFAULT_CEILING, Settings, read_settings
 
 FREE_COMMANDS = frozenset(("budget", "hook", "git-hook", "verify", "approve", "mcp"))
@@ -54,7 +54,7 @@ class BudgetStatus(Result):
 class Budget:
     """One caller's view of a wiki's budget."""
 
-    def __init__(self, wiki: Wiki, caller: Caller) -> None:
+    def __init__(self, wiki: WikiHandle, caller: Caller) -> None:
         self._wiki = wiki
         self._caller = caller
         # Only callers that roll over need to find their latest entry again.
@@ -168,7 +168,7 @@ class Budget:
         return ceiling
 
 
-def settings_or_defaults(wiki: Wiki) -> Settings:
+def settings_or_defaults(wiki: WikiHandle) -> Settings:
     """Unreadable settings fail the command, but do not stop its being counted."""
     try:
         return wiki.settings
@@ -176,7 +176,7 @@ def settings_or_defaults(wiki: Wiki) -> Settings:
         return read_settings(None, ())
 
 
-def _published_ceiling(wiki: Wiki) -> int:
+def _published_ceiling(wiki: WikiHandle) -> int:
     from wikitool.wiki.history import locate
 
     try:

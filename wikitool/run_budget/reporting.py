@@ -10,7 +10,7 @@ from wikitool.generated.markup import escape
 from wikitool.result import Result, plural
 from wikitool.run_budget.call_log import CallLog, Event, ago
 from wikitool.run_budget.ledger import DEFAULT_KIND
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 
 _BIN = 5
 _BAR = 30
@@ -92,7 +92,7 @@ class Digest(Result):
         return lines
 
 
-def report(wiki: Wiki, days: int) -> Digest:
+def report(wiki: WikiHandle, days: int) -> Digest:
     events: dict[str, list[Event]] = {}
     for event in CallLog(wiki.state).events(since=ago(days=days)):
         events.setdefault(event["event"], []).append(event)

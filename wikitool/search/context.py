@@ -18,7 +18,7 @@ from wikitool.search.passages import Matcher
 from wikitool.search.query import parse_query
 from wikitool.search.showing import fenced
 from wikitool.search.tokens import estimate, size_of, usable
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
 
@@ -78,7 +78,7 @@ class _Candidate(NamedTuple):
 
 
 def context(
-    wiki: Wiki, words: str, tokens: int, pins: Sequence[str] = (), raw: bool = False
+    wiki: WikiHandle, words: str, tokens: int, pins: Sequence[str] = (), raw: bool = False
 ) -> Context:
     """Pinned pages come whole; the room left goes to the hits and the pages that they link."""
     room = usable(tokens)

@@ -7,7 +7,7 @@ from wikitool.page.decoding import decode
 from wikitool.page.facts import SUMMARY_FIELDS
 from wikitool.page.frontmatter import Document, parse
 from wikitool.page.names import stem
-from wikitool.wiki.catalog import TooLarge
+from wikitool.store.catalog import TooLarge
 from wikitool.wiki.snapshot import Snapshot
 
 

@@ -10,7 +10,7 @@ from wikitool.search.documents import Text, load
 from wikitool.search.index import Filter, Index
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
 from wikitool.search.query import parse_query
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 
 DEFAULT_LIMIT = 10
 
@@ -45,7 +45,7 @@ class Found(Result):
 
 
 def search(
-    wiki: Wiki,
+    wiki: WikiHandle,
     queries: Sequence[str],
     *,
     limit: int = DEFAULT_LIMIT,

@@ -13,9 +13,9 @@ from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.names import fold, stem
 from wikitool.search.analyser import Analyser
 from wikitool.search.query import Query
-from wikitool.wiki.database import Database
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.parallel import map_unordered
+from wikitool.store.database import Database
+from wikitool.store.parallel import map_unordered
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class _Totals(NamedTuple):
 
 
 class Index:
-    def __init__(self, wiki: Wiki, snapshot: Snapshot, with_sources: bool) -> None:
+    def __init__(self, wiki: WikiHandle, snapshot: Snapshot, with_sources: bool) -> None:
         settings = snapshot.settings
         self.analyser = Analyser(settings.language)
         self._snapshot = snapshot

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 
 import tomlkit
 
+from wikitool.layout import SETTINGS_FILE
 from wikitool.setup.agent_files import with_figures
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.layout import SETTINGS_FILE
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import read_settings
 
 _QUOTING_FILES = ("instructions/*.md", "skills/*/SKILL.md", ".*/skills/*/SKILL.md")
 
 
 def write_bands(
-    wiki: Wiki, bands: Mapping[str, tuple[tuple[int, int], str]], dry_run: bool
+    wiki: WikiHandle, bands: Mapping[str, tuple[tuple[int, int], str]], dry_run: bool
 ) -> list[str]:
     """`bands` maps a kind to its band and where that came from. No page is touched."""
     with wiki.writing(dry_run) as plan:

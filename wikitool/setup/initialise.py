@@ -4,16 +4,17 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from wikitool import layout
 from wikitool.errors import GitError, WikiError
 from wikitool.generated.expected import outdated
 from wikitool.generated.rebuild import write_generated
 from wikitool.result import Result, plural, some
 from wikitool.setup import agent_files
 from wikitool.setup.detection import Detected, detect
-from wikitool.wiki import attributes, layout
+from wikitool.wiki import attributes
 from wikitool.wiki.committing import commit, match_index
 from wikitool.wiki.git import Git, stand_in_identity
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import read_settings
 from wikitool.wiki.staging import Stage
@@ -71,7 +72,7 @@ def init(folder: Path, dry_run: bool = False) -> Initialised:
         with tempfile.TemporaryDirectory() as scratch:
             return init(Path(scratch), dry_run)
     folder.mkdir(parents=True, exist_ok=True)
-    wiki = Wiki(folder)
+    wiki = WikiHandle(folder)
     with wiki.writing(dry_run) as plan:
         is_new = all(path in _NOT_NOTES for path in plan.before.roles.pages)
         detected = None if is_new or wiki.settings.configured else detect(plan.before)
@@ -85,7 +86,7 @@ def init(folder: Path, dry_run: bool = False) -> Initialised:
     return result
 
 
-def _plan_files(wiki: Wiki, plan: Plan, detected: Detected | None, is_new: bool) -> list[str]:
+def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new: bool) -> list[str]:
     data = plan.read(layout.SETTINGS_FILE)
     if data is None:
         data = _settings_text(wiki, detected).encode()
@@ -106,7 +107,7 @@ def _plan_files(wiki: Wiki, plan: Plan, detected: Detected | None, is_new: bool)
     return agent_files.install(plan, agent_files.shipped(), settings)
 
 
-def _settings_text(wiki: Wiki, detected: Detected | None) -> str:
+def _settings_text(wiki: WikiHandle, detected: Detected | None) -> str:
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
     environment = ImmutableSandboxedEnvironment(trim_blocks=True, keep_trailing_newline=True)
@@ -116,7 +117,7 @@ def _settings_text(wiki: Wiki, detected: Detected | None) -> str:
     return template.render(settings=wiki.settings, pages=pages, detected=detected)
 
 
-def _make_folders(wiki: Wiki, is_new: bool) -> None:
+def _make_folders(wiki: WikiHandle, is_new: bool) -> None:
     settings = wiki.settings
     folders = [
         settings.raw[0],
@@ -127,7 +128,7 @@ def _make_folders(wiki: Wiki, is_new: bool) -> None:
         (wiki.root / folder).mkdir(parents=True, exist_ok=True)
 
 
-def _commit_first(wiki: Wiki, result: Initialised, is_new: bool) -> None:
+def _commit_first(wiki: WikiHandle, result: Initialised, is_new: bool) -> None:
     """A wiki with a history of its own gets no commit: its next publish takes the new files."""
     if wiki.git.repository is None or wiki.git.is_ignored(layout.SETTINGS_FILE):
         branch = wiki.git.config.get("init.defaultbranch", "main")

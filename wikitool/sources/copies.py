@@ -4,23 +4,23 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from wikitool.wiki.handle import Wiki
-from wikitool.wiki.state import replace_file
+from wikitool.store.state import replace_file
+from wikitool.wiki.handle import WikiHandle
 
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
-def kept_copy(wiki: Wiki, sha256: str) -> Path:
+def kept_copy(wiki: WikiHandle, sha256: str) -> Path:
     return wiki.own_state / "originals" / "".join(filter(str.isalnum, sha256[:64])).ljust(1, "0")
 
 
-def keep_copy(wiki: Wiki, sha256: str, data: bytes) -> None:
+def keep_copy(wiki: WikiHandle, sha256: str, data: bytes) -> None:
     with suppress(OSError):  # A convenience; a full disk shows when the source itself is written.
         kept_copy(wiki, sha256).parent.mkdir(exist_ok=True)
         replace_file(kept_copy(wiki, sha256), data, durable=False)
 
 
-def drop_old_copies(wiki: Wiki) -> None:
+def drop_old_copies(wiki: WikiHandle) -> None:
     with suppress(OSError):
         for copy in (wiki.own_state / "originals").iterdir():
             if copy.stat().st_mtime < time.time() - _KEPT_SECONDS:

@@ -13,7 +13,7 @@ from wikitool.sources.inputs import Input, inputs
 from wikitool.sources.records import find_source
 from wikitool.sources.related import Neighbours
 from wikitool.sources.store import Options, Store
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 
 # A batch is written in parts of about this size, since a plan is held in memory.
 _BYTES_A_WRITE = 128 * 2**20
@@ -78,7 +78,7 @@ class Batch(Result):
 
 
 def ingest(
-    wiki: Wiki,
+    wiki: WikiHandle,
     given: Sequence[str],
     options: Options = Options(),  # noqa: B008
     *,
@@ -106,7 +106,7 @@ def ingest(
 
 
 def _ingest_part(
-    wiki: Wiki,
+    wiki: WikiHandle,
     batch: Batch,
     waiting: list[Input],
     options: Options,

@@ -11,7 +11,7 @@ from wikitool.evidence.quotations import Tally, tallies
 from wikitool.page.names import stem
 from wikitool.page.splice import remove_field
 from wikitool.result import Result, plural, some
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
@@ -63,7 +63,7 @@ class Sources(Result):
         return "\n".join(lines)
 
 
-def list_sources(wiki: Wiki, limit: int = _MOST_LISTED) -> Sources:
+def list_sources(wiki: WikiHandle, limit: int = _MOST_LISTED) -> Sources:
     snapshot = wiki.snapshot()
     return Sources(records(snapshot), unregistered(snapshot), limit)
 
@@ -87,7 +87,7 @@ def unregistered(wiki: Snapshot) -> list[str]:
     return sorted(set(wiki.raw_files) - {source.raw for source in wiki.sources.values()})
 
 
-def sizes_by_hash(wiki: Wiki) -> dict[str, int]:
+def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
     snapshot = wiki.snapshot()
     present = (source for source in snapshot.sources.values() if source.raw in snapshot.files)
     return {source.sha256: (wiki.root / source.raw).lstat().st_size for source in present}
@@ -106,7 +106,7 @@ def find_source(wiki: Snapshot, name: str) -> str:
     return page_of.get(path, path)
 
 
-def remove_source(wiki: Wiki, name: str, dry_run: bool = False) -> Edited:
+def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
     return run_edit(wiki, "sources remove", dry_run, lambda plan: [_remove(plan, name)])
 
 

@@ -9,7 +9,7 @@ from wikitool.page.facts import lines
 from wikitool.page.names import stem
 from wikitool.search.index import Filter, Index
 from wikitool.search.query import Query
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST = 5
@@ -19,7 +19,7 @@ _SHARE_OF_BEST = 0.5
 
 
 class Neighbours:
-    def __init__(self, wiki: Wiki, snapshot: Snapshot) -> None:
+    def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._index = Index(wiki, snapshot, with_sources=False)
         self._wanted = wanted_pages(broken_link(Scope(snapshot)))

@@ -7,23 +7,23 @@ from collections.abc import Iterator
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import WikiError
+from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import allocate
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.sources.copies import kept_copy
 from wikitool.sources.records import find_source
-from wikitool.wiki.handle import Wiki
+from wikitool.store.journal import read_exactly
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import locate
-from wikitool.wiki.journal import read_exactly
-from wikitool.wiki.layout import WORK_PREFIX
 from wikitool.wiki.plan import Plan
 
 
-def restore_source(wiki: Wiki, name: str, dry_run: bool = False) -> Edited:
+def restore_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
     return run_edit(wiki, "sources restore", dry_run, lambda plan: [_restore(wiki, plan, name)])
 
 
-def _restore(wiki: Wiki, plan: Plan, name: str) -> Done:
+def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     now = plan.before
     published = wiki.at(locate(wiki.git).published)
     page = name if now.is_raw(name) and name in published.files else find_source(now, name)
@@ -62,7 +62,7 @@ def _restore(wiki: Wiki, plan: Plan, name: str) -> Done:
 
 
 def _versions(
-    wiki: Wiki, raw: str, at_hand: list[bytes | None], wanted: str | None
+    wiki: WikiHandle, raw: str, at_hand: list[bytes | None], wanted: str | None
 ) -> Iterator[bytes]:
     yield from (data for data in at_hand if data is not None)
     for commit in (wiki.git.maybe("rev-list", "HEAD", "--", f":(literal){raw}") or "").split():

@@ -20,7 +20,7 @@ from wikitool.page.yaml_tree import Value
 from wikitool.sources.copies import keep_copy
 from wikitool.sources.inputs import Content
 from wikitool.wiki.attributes import keep_bytes
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 
 _ID_START = "Source - "
@@ -43,7 +43,7 @@ class Stored(NamedTuple):
 
 
 class Store:
-    def __init__(self, wiki: Wiki, plan: Plan, options: Options) -> None:
+    def __init__(self, wiki: WikiHandle, plan: Plan, options: Options) -> None:
         self._wiki = wiki
         self._plan = plan
         self._options = options

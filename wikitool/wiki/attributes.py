@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from wikitool.wiki import layout
+from wikitool import layout
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import Settings
 

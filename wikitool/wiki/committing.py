@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wikitool.errors import GitError
+from wikitool.store.state import HELD_LOCK_VARIABLE
 from wikitool.wiki.git import AS_UTF8
-from wikitool.wiki.handle import Wiki
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import TREE_TRAILER, commits
 from wikitool.wiki.staging import Stage
-from wikitool.wiki.state import HELD_LOCK_VARIABLE
 
 
 class Committed(NamedTuple):
@@ -18,7 +18,7 @@ class Committed(NamedTuple):
 
 
 def commit(
-    wiki: Wiki,
+    wiki: WikiHandle,
     stage: Stage,
     message: str,
     trailers: Mapping[str, str],
@@ -54,6 +54,6 @@ def commit(
     return Committed(made.id, outcome.said)
 
 
-def match_index(wiki: Wiki) -> None:
+def match_index(wiki: WikiHandle) -> None:
     """The user's own index would otherwise show the new commit as staged in reverse."""
     wiki.git.attempt("reset", "-q", "--", ".")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.wiki.catalog import TooLarge
+from wikitool.store.catalog import TooLarge
 
 # A hook passes these down, and they would aim our commands at the hook's repository or index.
 _INHERITED = (

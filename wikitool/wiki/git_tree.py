@@ -6,9 +6,9 @@ from collections.abc import Collection
 from functools import cached_property
 
 from wikitool.errors import WikiError
-from wikitool.wiki.catalog import Catalog
+from wikitool.layout import SETTINGS_FILE
+from wikitool.store.catalog import Catalog
 from wikitool.wiki.git import Git
-from wikitool.wiki.layout import SETTINGS_FILE
 from wikitool.wiki.settings import Settings, read_settings
 from wikitool.wiki.snapshot import Snapshot, is_hidden
 from wikitool.wiki.work_tree import is_utf8

@@ -1,4 +1,4 @@
-"""`Wiki`, which every operation takes."""
+"""`WikiHandle`, which every operation takes."""
 
 import os
 import zlib
@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from wikitool.wiki import layout
-from wikitool.wiki.catalog import Catalog
-from wikitool.wiki.journal import Journal, read_exactly
+from wikitool import layout
+from wikitool.store.catalog import Catalog
+from wikitool.store.journal import Journal, read_exactly
+from wikitool.store.state import locked, root_key, state_folder
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import Settings, read_settings
-from wikitool.wiki.state import locked, root_key, state_folder
 from wikitool.wiki.work_tree import WorkTree
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wikitool.wiki.git_tree import GitTree, Tree
 
 
-class Wiki:
+class WikiHandle:
     """A wiki on disk. It reads its settings once, so open a new one after changing them."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
@@ -30,7 +30,7 @@ class Wiki:
         self._last_seen: WorkTree | None = None
 
     @classmethod
-    def find(cls, start: str | os.PathLike[str] = ".") -> "Wiki":
+    def find(cls, start: str | os.PathLike[str] = ".") -> Self:
         """Open the wiki that `start` lies in."""
         return cls(layout.find_root(os.fspath(start)))
 

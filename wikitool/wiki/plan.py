@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wikitool.errors import WikiError
-from wikitool.wiki.journal import (
+from wikitool.store.journal import (
     Entry,
     Journal,
     Record,

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from wikitool import layout
 from wikitool.page.facts import Facts, lines
 from wikitool.page.names import fold, fold_all, squash, squash_all
-from wikitool.wiki import layout
 from wikitool.wiki.settings import Settings
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.layout import SETTINGS_FILE, detect_roots, prefix_of
 from wikitool.page.decoding import decode
 from wikitool.page.facts import ParseOptions
 from wikitool.page.limits import Limits
-from wikitool.wiki.layout import SETTINGS_FILE, detect_roots, prefix_of
 
 FORMAT = 1
 DEFAULT_THRESHOLD = 10

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar
 
+from wikitool import layout
 from wikitool.page.facts import Facts, Source
-from wikitool.wiki import layout
-from wikitool.wiki.catalog import Catalog, blob_id
+from wikitool.store.catalog import Catalog, blob_id
 from wikitool.wiki.graph import Graph
 from wikitool.wiki.resolver import Resolver
 from wikitool.wiki.settings import Settings

@@ -10,8 +10,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import cast
 
-from wikitool.wiki import layout
-from wikitool.wiki.catalog import Catalog, TooLarge, blob_id
+from wikitool import layout
+from wikitool.store.catalog import Catalog, TooLarge, blob_id
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot, is_hidden
 

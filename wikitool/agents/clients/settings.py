@@ -8,8 +8,8 @@ from typing import Any
 
 from wikitool.agents.clients.json_splice import splice
 from wikitool.agents.clients.plan import Request
+from wikitool.agents.shell import invocations
 from wikitool.errors import WikiError
-from wikitool.shell import invocations
 
 
 def refusal(path: str, cause: str) -> WikiError:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from wikitool.shell import Command, as_git, join_folder
+from wikitool.agents.shell import Command, as_git, join_folder
 
 
 class Edit(NamedTuple):

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikitool import layout
 from wikitool.errors import WikiError
-from wikitool.wiki import layout
 
 
 class GuardedWiki(NamedTuple):

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from wikitool.agents.hook.edits import Edit, edits_of
 from wikitool.agents.hook.guarded import GuardedWiki, configured_wiki, find_wiki
-from wikitool.shell import MESSAGE_OPTIONS, Invocation, as_invocation, commands, pushed_folder
+from wikitool.agents.shell import (
+    MESSAGE_OPTIONS,
+    Invocation,
+    as_invocation,
+    commands,
+    pushed_folder,
+)
 
 
 class Action(NamedTuple):

@@ -82,7 +82,7 @@ def measure(app: App, transcripts: tuple[Path, ...], apply: bool, dry_run: bool)
     Example:
       wikitool budget measure --apply
     """
-    from wikitool.run_budget.measuring import measure
+    from wikitool.agents.measuring import measure
 
     return measure(app.wiki, transcripts, apply, dry_run)
 

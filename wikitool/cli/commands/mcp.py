@@ -19,7 +19,7 @@ def mcp(app: App, read_only: bool) -> int:
     Example:
       wikitool mcp --read-only
     """
-    from wikitool.wiki.layout import find_root
+    from wikitool.layout import find_root
 
     try:
         if find_spec("mcp") is None:
@@ -33,7 +33,7 @@ def mcp(app: App, read_only: bool) -> int:
             raise problem
 
         return app.answer("mcp", fail, needs_wiki=False)
-    from wikitool.agents.mcp_server import build_server
+    from wikitool.mcp import build_server
 
     build_server(root, app.session, read_only).run()
     return 0

@@ -25,11 +25,11 @@ def review(app: App, html: Path | None, opens: bool, message: str) -> "Result":
     Example:
       wikitool review --open
     """
-    from wikitool.git_publish.review.model import review
+    from wikitool.review.model import review
 
     result = review(app.wiki, message)
     if html or opens:
-        from wikitool.git_publish.review.html import write_html
+        from wikitool.review.html import write_html
 
         page = write_html(app.wiki, result, html)
         if opens:

@@ -16,6 +16,6 @@ def status(app: App) -> "Result":
     Example:
       wikitool status
     """
-    from wikitool.status import status
+    from wikitool.operations.status import status
 
     return status(app.wiki, app.call.budget.latest)

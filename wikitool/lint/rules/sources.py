@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from wikitool.evidence.citations import citations, citing_pages, successors
 from wikitool.evidence.quotations import check_all, quotations
+from wikitool.layout import root_listings
 from wikitool.lint.registry import Baseline, Hit, Scope, defects, rule
 from wikitool.lint.rules.links import is_entry_page, shown, subject_of
 from wikitool.page.names import stem
-from wikitool.wiki.layout import root_listings
 from wikitool.wiki.snapshot import Snapshot
 
 _CITE = 'add a footnote: [^1]: [[Source - TITLE]] "exact words"'

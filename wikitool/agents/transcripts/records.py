@@ -1,0 +1,81 @@
+"""Stream the records of a JSON-lines file in bounded memory, however long its lines are."""
+
+import importlib
+import io
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from wikitool.agents.transcripts.long_line import LongLine
+
+Record = dict[str, Any]
+
+# Parsing can take 30 times a line's size in memory, so longer lines are shortened first.
+_LONGEST_LINE = 512 * 1024
+
+
+class Unreadable(Exception):
+    """The rest of a file cannot be read."""
+
+
+def read_records(path: Path) -> Iterator[Record | None]:
+    """Each record in turn, and None for each damaged line."""
+    for line in _lines(path):
+        if line.strip():
+            yield parse_object(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+
+
+def parse_object(text: str) -> Record | None:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def as_record(value: Any) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def as_text(value: Any) -> str | None:
+    return value if value and isinstance(value, str) else None
+
+
+def output_text(output: Any) -> str:
+    """How a tool's output begins, whether it is a string or a list of content blocks."""
+    first = output[0] if isinstance(output, list) and output else output
+    return (as_text(first) or as_text(as_record(first).get("text")) or "")[:2000]
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    errors: tuple[type[Exception], ...] = (OSError, EOFError)
+    try:
+        with ExitStack() as stack:
+            file: IO[bytes] = stack.enter_context(path.open("rb"))
+            if path.suffix == ".zst":
+                zstd = _zstd()
+                errors += (zstd.ZstdError,)
+                file = stack.enter_context(io.BufferedReader(zstd.open(file, "rb")))
+            while line := file.readline(_LONGEST_LINE):
+                is_whole = line.endswith(b"\n") or len(line) < _LONGEST_LINE
+                yield line if is_whole else _shortened(line, file)
+    except errors as error:
+        raise Unreadable(getattr(error, "strerror", None) or error) from error
+
+
+def _shortened(piece: bytes, file: IO[bytes]) -> bytes:
+    line = LongLine(_LONGEST_LINE)
+    line.feed(piece)
+    while piece and not piece.endswith(b"\n"):
+        piece = file.readline(_LONGEST_LINE)
+        line.feed(piece)
+    return line.finish()
+
+
+def _zstd() -> Any:
+    for name in ("compression.zstd", "backports.zstd", "zstandard"):
+        with suppress(ImportError):
+            return importlib.import_module(name)
+    raise Unreadable("reading it needs Python 3.14 or `pip install zstandard`")

@@ -1,0 +1,133 @@
+"""Check that a quotation is in its source: typography may differ, words and numbers may not."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import Literal, NamedTuple
+
+from wikitool.evidence.quoting.passages import Passages, Span
+from wikitool.evidence.quoting.prose import prose
+from wikitool.evidence.quoting.typography import UNSPACED, skeleton
+
+# A shorter gap could hide a "not".
+SAFE_GAP_WORDS = 4
+
+_ELLIPSIS = r"(?:[…⋯]++|\.{3,}+|\. \. \.(?: \.)?)"
+_GAP = rf"\[ ?{_ELLIPSIS} ?\]|\( ?{_ELLIPSIS} ?\)|{_ELLIPSIS}"
+_PUNCTUATION = ".,;:!?。，、；：！？"
+_PASSAGE_LENGTH = 300
+_MOST_ANCHORS = 1000
+
+
+class Verdict(NamedTuple):
+    status: Literal["verified", "unchecked", "not-found"]
+    passage: str
+    place: str
+    left_out: str = ""
+
+
+class SourceText:
+    """A source's text, prepared once for any number of quotations."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._prose = prose(text)
+        self._as_read = Passages(self._prose, self._prose)
+
+    def check(self, quotation: str) -> Verdict:
+        parts = [part for part in map(_trim, re.split(_GAP, quotation)) if skeleton(part)]
+        if not parts:
+            return self._verdict("not-found", Span(0, 0), quotation)
+        whole = parts[0] if len(parts) == 1 else _trim(quotation)
+        for view in self._views():
+            if span := next(view.find(whole), None):
+                return self._verdict("verified", span, quotation)
+        doubtful = None
+        for view in self._views() if len(parts) > 1 else ():
+            for spans in _placements(view, parts):
+                gaps = (self._prose[a.end : b.start] for a, b in pairwise(spans))
+                left_out = " … ".join(filter(None, map(_short_gap, gaps)))
+                span = Span(spans[0].start, spans[-1].end)
+                if not left_out:
+                    return self._verdict("verified", span, quotation)
+                doubtful = doubtful or self._verdict("unchecked", span, quotation, left_out)
+        if doubtful:
+            return doubtful
+        return self._verdict("not-found", self._as_read.closest(" ".join(parts)), quotation)
+
+    def _views(self) -> Iterator[Passages]:
+        yield self._as_read
+        if self._prose != self._text:
+            yield self._as_written
+
+    @cached_property
+    def _as_written(self) -> Passages:
+        return Passages(self._text, self._prose)
+
+    def _with_context(self, span: Span) -> Span:
+        """Add a few whole words on each side, where the word that differs may be."""
+        low, high = self._as_read.paragraph(span)
+        start, end = max(low, span.start - 30), min(high, span.end + 30)
+        if start > low and (space := re.search(r"\s", self._text[start : span.start])):
+            start += space.end()
+        if rest := re.match(r"\S{1,20}(?!\S)", self._text[end : min(high, end + 21)]):
+            end += rest.end()
+        return Span(start, end)
+
+    def _verdict(
+        self,
+        status: Literal["verified", "unchecked", "not-found"],
+        span: Span,
+        quotation: str,
+        left_out: str = "",
+    ) -> Verdict:
+        start, end = self._with_context(span) if status == "not-found" else span
+        if self._text.endswith(("-", "−", "–"), 0, start):
+            start -= 1
+        passage = " ".join(self._text[start:end].split())
+        most = max(_PASSAGE_LENGTH, len(quotation) + 100)
+        if len(passage) > most:
+            passage = f"{passage[: most // 2 - 2]} … {passage[-(most // 2 - 2) :]}"
+        unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
+        return Verdict(
+            status, passage, f"{unit} {self._text.count(mark, 0, span.start) + 1}", left_out
+        )
+
+
+def _trim(part: str) -> str:
+    """Drop the punctuation that the quoting sentence puts around a part; keep that of `.5`."""
+    part = part.rstrip(_PUNCTUATION + " \t\n\"'“”‘’«»」")
+    return re.sub(rf"^(?:(?!\.\d)[{_PUNCTUATION}\s])+", "", part)
+
+
+def _placements(view: Passages, parts: list[str]) -> Iterator[list[Span]]:
+    """The ways to find the parts in order, with no gap that leaves its paragraph.
+
+    Parts are drawn as close together as they go. Otherwise "is … safe" could skip the "not" in
+    "is not safe" by reaching for a later "safe".
+    """
+    longest = max(range(len(parts)), key=lambda index: len(parts[index]))
+    for anchor in islice(view.find(parts[longest]), _MOST_ANCHORS):
+        spans = [anchor]
+        for part in parts[longest + 1 :]:
+            rest = Span(spans[-1].end, view.paragraph(spans[-1]).end)
+            spans += islice(view.find(part, rest), 1)
+        for part in reversed(parts[:longest]):
+            lead = Span(view.paragraph(spans[0]).start, spans[0].start)
+            spans[:0] = islice(view.find(part, lead, backwards=True), 1)
+        if len(spans) == len(parts):
+            beside = max(longest, 1)
+            gap = Span(spans[beside - 1].end, spans[beside].start)
+            if not any(again.end <= gap.end for again in view.find(parts[longest], gap)):
+                yield spans
+
+
+def _short_gap(gap: str) -> str:
+    """What a gap leaves out, if that is something but under four words."""
+    gap = " ".join(gap.replace("\0", "").split()).strip(_PUNCTUATION + "… ")
+    if not skeleton(gap).strip(_PUNCTUATION):
+        return ""
+    # A Chinese word is about two characters long.
+    words = re.findall(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+", gap)
+    return gap if sum(any(map(str.isalnum, word)) for word in words) < SAFE_GAP_WORDS else ""

@@ -1,0 +1,84 @@
+"""The `publish` tool. No argument holds a token: only the person confirms, through the client."""
+
+from typing import Annotated
+
+from mcp.server.elicitation import AcceptedElicitation, ElicitationResult
+from mcp.server.mcpserver import Context, Elicit, Resolve
+from mcp.types import CallToolResult
+from pydantic import BaseModel, Field
+
+from wikitool.errors import ApprovalNeeded, WikiError
+from wikitool.git_publish import publishing
+from wikitool.git_publish.summary import why_it_stops
+from wikitool.mcp.answering import Desk
+from wikitool.operations.calls import Call
+from wikitool.result import Result
+
+
+class Question(BaseModel):
+    token: str = ""  # Empty when there is nothing to ask.
+    text: str = ""
+
+
+class Answer(BaseModel):
+    approve: bool = Field(description="Publish exactly these changes")
+
+
+def add_tool(desk: Desk) -> None:
+    # The SDK may run these two more than once for a call, so they write nothing and count nothing.
+    def question(ctx: Context, message: str) -> Question:
+        capabilities = ctx.client_capabilities
+        asks = capabilities and capabilities.elicitation
+        if not asks or (asks.form is None and asks.url is not None):
+            return Question()
+        try:
+            return _question(desk.call("publish", ctx), message)
+        except (WikiError, OSError):
+            return Question()  # The publish itself will meet this, and say so.
+
+    def answer(asked: Annotated[Question, Resolve(question)]) -> Elicit[Answer] | Answer:
+        return Elicit(asked.text, Answer) if asked.token else Answer(approve=False)
+
+    @desk.tool(writes=True, destroys=True, goes_out=True)
+    def publish(
+        ctx: Context,
+        message: str,
+        asked: Annotated[Question, Resolve(question)],
+        answered: Annotated[ElicitationResult[Answer], Resolve(answer)],
+    ) -> CallToolResult:
+        """Rebuild the indexes, check, commit and push. A mass update needs a person's approval."""
+        is_approved = isinstance(answered, AcceptedElicitation) and answered.data.approve
+
+        def operation(call: Call) -> Result:
+            # The token is the one that the person was shown, so a later edit voids it.
+            result = publishing.publish(
+                call.wiki, message, confirm=asked.token if is_approved else None
+            )
+            if asked.token and not is_approved and isinstance(result.error, ApprovalNeeded):
+                result.error = ApprovalNeeded(
+                    "declined",
+                    "the person did not approve; nothing was pushed",
+                    "ask them what to change",
+                )
+            return result
+
+        return desk.answer("publish", ctx, operation)
+
+
+def _question(call: Call, message: str) -> Question:
+    if call.budget.status().is_spent:
+        return Question()
+    result = publishing.publish(call.wiki, message, dry_run=True)
+    gate = result.gate
+    # A click is no signature; the refusal names the command that makes one.
+    if not isinstance(result.error, ApprovalNeeded) or not gate or gate.needs_signature:
+        return Question()
+    lines = [
+        f"Publish to {result.destination or 'this repository'}? {why_it_stops(gate)}.",
+        *gate.listing(),
+        gate.account,
+    ]
+    return Question(
+        token=str(gate.token),
+        text="\n".join([*lines, f"`wikitool review` shows the changes. Token {gate.token}."]),
+    )

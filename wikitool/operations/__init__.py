@@ -1,0 +1,1 @@
+"""What a call is, the same from every front end."""

@@ -1,0 +1,159 @@
+"""One call from start to end, the same for the CLI and MCP: count, run, answer, log."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from wikitool.errors import Bug, WikiError
+from wikitool.result import Result
+from wikitool.run_budget.budget import FREE_COMMANDS, Budget, BudgetStatus, settings_or_defaults
+from wikitool.run_budget.sessions import Caller
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.settings import DEFAULT_CEILING
+
+_FAILURES_TO_SAY_SO = 3
+
+
+class Reply(NamedTuple):
+    result: Result | None
+    error: WikiError | None
+    warnings: list[str]
+    budget: BudgetStatus | None
+
+    @property
+    def exit_code(self) -> int:
+        return self.error.exit_code if self.error else 0
+
+    def as_json(self) -> dict[str, Any]:
+        status = self.budget
+        budget: dict[str, Any] = {"calls": 0, "ceiling": DEFAULT_CEILING}
+        if status:
+            budget = {"calls": status.calls, "ceiling": status.ceiling}
+            budget |= {"notice": status.notice} if status.notice else {}
+        data = {
+            "ok": self.error is None,
+            **(self.result.as_json() if self.result else {}),
+            "budget": budget,
+        }
+        data |= {"warnings": self.warnings} if self.warnings else {}
+        return data | ({"error": self.error.as_json()} if self.error else {})
+
+    def remarks(self) -> list[str]:
+        """What goes with the result's text: warnings, the error and the budget's notice."""
+        lines = [f"warning: {warning}" for warning in self.warnings]
+        if self.error:
+            lines += [f"error: {self.error.message}", f"hint: {self.error.hint}"]
+        if self.budget and self.budget.notice:
+            lines.append(f"budget: {self.budget.notice}")
+        return lines
+
+
+class Call:
+    def __init__(
+        self, command: str, find_wiki: Callable[[], WikiHandle], find_caller: Callable[[], Caller]
+    ) -> None:
+        self._command = command
+        self._find_wiki = find_wiki
+        self._find_caller = find_caller
+        self._identity = hashlib.sha256(command.encode())
+        self._wiki: WikiHandle | None = None
+        self._budget: Budget | None = None
+
+    @property
+    def wiki(self) -> WikiHandle:
+        self._wiki = self._wiki or self._find_wiki()
+        return self._wiki
+
+    @property
+    def budget(self) -> Budget:
+        self._budget = self._budget or Budget(self.wiki, self._find_caller())
+        return self._budget
+
+    def depends_on(self, data: bytes) -> None:
+        """Name the arguments and input that make two calls the same. Only their hash is kept."""
+        self._identity.update(data)
+
+    def run(self, operation: Callable[[], Result], *, needs_wiki: bool = True) -> Reply:
+        result, error = None, None
+        try:
+            self._count(needs_wiki)
+            result = operation()
+            error = result.error
+        except WikiError as raised:
+            error = raised
+        except Exception as raised:
+            error = _explained(raised)
+        warnings = list(result.warnings) if result else []
+        # From here on the work is done, and its answer must get out whatever the bookkeeping does.
+        with suppress(Exception):
+            if self._budget and self._budget.latest:
+                warnings = [
+                    *self._budget.latest.warnings,
+                    *settings_or_defaults(self.wiki).warnings,
+                    *warnings,
+                ]
+            if error and self._is_repeated():
+                warnings.append(
+                    "this call has now failed three times on an unchanged wiki; "
+                    "change something, or ask a person"
+                )
+        status = self._budget.latest if self._budget else None
+        return Reply(result, error and _redacted(error), list(dict.fromkeys(warnings)), status)
+
+    def finish(self, reply: Reply, output_bytes: int) -> None:
+        if self._budget is None:
+            return
+        details = reply.result.for_the_log() if reply.result else {}
+        details |= {"error": reply.error.code} if reply.error else {}
+        with suppress(WikiError, OSError):
+            self._budget.finish(reply.exit_code, output_bytes, **details)
+            if details.get("counted"):
+                self._budget.end_task()
+
+    def _count(self, needs_wiki: bool) -> None:
+        try:
+            budget = self.budget if needs_wiki or self.wiki.settings.configured else None
+        except WikiError:
+            if needs_wiki:
+                raise
+            return
+        if budget and self._command.partition(" ")[0] in FREE_COMMANDS:
+            budget.status()
+        elif budget:
+            budget.count(self._command)
+
+    def _is_repeated(self) -> bool:
+        if self._budget is None or self._command.partition(" ")[0] in FREE_COMMANDS:
+            return False
+        with suppress(WikiError):
+            self.depends_on(str(self.wiki.fingerprint()).encode())
+        return self._budget.note_failure(self._identity.hexdigest()[:12]) >= _FAILURES_TO_SAY_SO
+
+
+def _explained(raised: Exception) -> WikiError:
+    if isinstance(raised, OSError):
+        place = f"{raised.filename}: " if raised.filename else ""
+        hint = (
+            "nothing is half written; check the path, its permissions and the free space, "
+            "then try again"
+        )
+        return WikiError("os-error", f"{place}{raised.strerror or raised}", hint)
+    if isinstance(raised, MemoryError):
+        return WikiError(
+            "out-of-memory", "there is not enough memory", "lower the sizes in [limits]"
+        )
+    import traceback
+
+    frames = traceback.extract_tb(raised.__traceback__)[-3:]
+    where = " < ".join(
+        f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in reversed(frames)
+    )
+    message = f"a bug in wikitool: {type(raised).__name__}: {raised} ({where})"
+    return Bug("bug", message, "please report this message with the command that you ran")
+
+
+def _redacted(error: WikiError) -> WikiError:
+    from wikitool.page.secrets import redact
+
+    return type(error)(error.code, redact(error.message), redact(error.hint))

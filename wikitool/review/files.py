@@ -1,0 +1,127 @@
+"""One counted file, as a reviewer needs to see it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from wikitool.evidence.quotations import Quotation
+from wikitool.evidence.texts import raw_text, text_of
+from wikitool.git_publish.changes import Change
+from wikitool.git_publish.proposal import Proposal
+from wikitool.page.blocks import blocks
+from wikitool.page.frontmatter import parse
+from wikitool.page.secrets import redact
+from wikitool.review.word_diff import Hunk, word_diff
+from wikitool.wiki.snapshot import Snapshot
+
+_SOURCE_PREVIEW = 1500
+_SURROUNDINGS = 80
+_FEWEST_CLAIM_LETTERS = 30
+_LINK = re.compile(r"\[\[[^\]]*\]\]|\[[^\]]*\]\([^)]*\)")
+
+
+class NewQuotation(NamedTuple):
+    line: int
+    text: str
+    source: str
+    status: str
+    passage: str
+    place: str
+
+
+class File(NamedTuple):
+    path: str
+    change: str
+    old_path: str | None
+    remark: str
+    words_before: int
+    words_lost: int
+    hunks: list[Hunk]
+    quotations: list[NewQuotation]
+    uncited: list[int]  # The lines of new paragraphs that have no footnote.
+
+
+def describe(
+    proposal: Proposal, kind: str, change: Change, origin: str | None, quoted: list[Quotation]
+) -> File:
+    wiki = proposal.candidate
+    data = [wiki.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]
+    old, new = (redact(side.decode(errors="backslashreplace")) for side in data)
+    remarks = _mode_remarks(change)
+    if wiki.is_raw(change.path) and kind in ("added", "deleted"):
+        text, problem = text_of(wiki, change.path, data[0] or data[1])
+        shown = redact(text[:_SOURCE_PREVIEW])
+        cut = f", of which the first {_SOURCE_PREVIEW} characters are shown" * (
+            len(text) > len(shown)
+        )
+        remarks.append(
+            f"a source of {len(data[0] or data[1])} bytes{cut}" + (problem and f"; {problem}")
+        )
+        old, new = ("", shown) if kind == "added" else (shown, "")
+    elif b"\0" in data[0] + data[1]:
+        remarks.append(f"binary: {len(data[0])} bytes before, {len(data[1])} after")
+        old = new = ""
+    elif old != new and old.replace("\r\n", "\n") == new.replace("\r\n", "\n"):
+        remarks.append("only the line ends change")
+    old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
+    old_words = Counter(old.split())
+    facts = wiki.pages.get(change.path)
+    flat_old = " ".join(old.split())
+    return File(
+        path=change.path,
+        change=kind,
+        old_path=origin,
+        remark="; ".join(remarks),
+        words_before=old_words.total(),
+        words_lost=(old_words - Counter(new.split())).total(),
+        hunks=word_diff(old, new),
+        quotations=[_new_quotation(wiki, each) for each in quoted if each.text not in flat_old],
+        uncited=_uncited(old, new) if facts and facts.type != "source" else [],
+    )
+
+
+def _new_quotation(wiki: Snapshot, quotation: Quotation) -> NewQuotation:
+    """With the words around it, which may turn its meaning."""
+    citation, text, check = quotation
+    flat = wiki.view(_FlatTexts)[citation.raw]
+    passage = check.passage or check.problem
+    if check.passage and (at := flat.find(check.passage)) >= 0:
+        end = at + len(check.passage) + _SURROUNDINGS
+        before = flat[max(0, at - _SURROUNDINGS) : at]
+        passage = "…" * (at > _SURROUNDINGS) + before + flat[at:end] + "…" * (end < len(flat))
+    return NewQuotation(
+        citation.cited.line, text, citation.raw, check.status, redact(passage), check.place
+    )
+
+
+class _FlatTexts(dict[str, str]):
+    def __init__(self, wiki: Snapshot) -> None:
+        self._wiki = wiki
+
+    def __missing__(self, raw: str) -> str:
+        self[raw] = flat = " ".join(raw_text(self._wiki, raw).text.split())
+        return flat
+
+
+def _mode_remarks(change: Change) -> list[str]:
+    old, new = (entry[:6] if entry else "100644" for entry in (change.old, change.new))
+    names = {"100755": "executable", "120000": "a symlink", "160000": f"a submodule ({change.new})"}
+    if change.new is None or (old == new and new != "160000"):
+        return []
+    return [f"now {names.get(new, 'a plain file')}"]
+
+
+def _uncited(old: str, new: str) -> list[int]:
+    """A paragraph is a new claim if its words, links aside, were not there before."""
+    known = "".join(filter(str.isalnum, _LINK.sub("", old)))
+    page = parse(new)
+    lines = []
+    for block in blocks(page.text, page.body_start):
+        letters = "".join(filter(str.isalnum, _LINK.sub("", block.text)))
+        weight = len(letters.encode())  # A Chinese character says as much as several letters.
+        is_claim = weight >= _FEWEST_CLAIM_LETTERS and not block.text.lstrip().startswith(
+            ("<!--", "```")
+        )
+        if is_claim and "[^" not in block.text and letters not in known:
+            lines.append(block.line)
+    return lines

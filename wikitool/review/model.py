@@ -1,0 +1,187 @@
+"""Gather a review: what deserves attention, then each change, with identical edits folded."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from wikitool.evidence.quotations import Quotation, quotations
+from wikitool.git_publish.approving import commands_to_approve
+from wikitool.git_publish.checks import blocking
+from wikitool.git_publish.gate import assess
+from wikitool.git_publish.proposal import Proposal, drafted
+from wikitool.git_publish.summary import GateSummary, one_line, paired, summarise
+from wikitool.layout import SETTINGS_FILE
+from wikitool.lint.findings import Finding
+from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
+from wikitool.result import Result, plural, some
+from wikitool.review.files import File, describe
+from wikitool.review.word_diff import Piece
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.history import locate
+
+_FOLD_FROM = 3
+_MOST_FOLDED_EDITS = 4
+_LONGEST_FOLDED_EDIT = 300
+_MUCH_LOST_WORDS = 20
+_MUCH_LOST_SHARE = 0.3
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+
+class Concern(NamedTuple):
+    kind: str
+    path: str
+    detail: str
+
+
+class Fold(NamedTuple):
+    edits: list[tuple[str, str]]
+    files: list[File]
+
+
+@dataclass
+class Review(Result):
+    gate: GateSummary
+    branch: str
+    needs_approval: bool
+    findings: list[Finding]
+    attention: list[Concern]
+    folded: list[Fold]
+    files: list[File]
+    command: str
+    html: str | None = None
+
+    def as_text(self) -> str:
+        if not self.gate.counted:
+            return f"nothing to review: {self.gate.account}"
+        lines = [f"{self.gate.account} (to {self.branch}; the gate stops at {self.gate.threshold})"]
+        lines += [finding.as_text() for finding in self.findings]
+        if self.html:
+            lines.append(f"wrote {self.html}")
+        else:
+            lines += self._details()
+        verdict = (
+            "to approve exactly this"
+            if self.needs_approval
+            else "no approval is needed; to publish exactly this"
+        )
+        return "\n".join([*lines, "", f"{verdict}, run:", f"  {self.command}"])
+
+    def _details(self) -> list[str]:
+        lines = ["", "Needs attention"] if self.attention else []
+        lines += [
+            f"  {kind}: {one_line(path)}{detail and f' ({detail})'}"
+            for kind, path, detail in self.attention
+        ]
+        for edits, files in self.folded:
+            lines += ["", f"=== the same edit in {len(files)} files"]
+            lines += [_indented([Piece("removed", old), Piece("added", new)]) for old, new in edits]
+            lines.append("  in " + ", ".join(one_line(file.path) for file in files))
+        for file in self.files:
+            name = f"{file.old_path} -> {file.path}" if file.old_path else file.path
+            lines += [
+                "",
+                f"=== {file.change} {one_line(name)}{file.remark and f' ({file.remark})'}",
+            ]
+            for line, pieces in file.hunks:
+                lines += [f"  @ line {line}", _indented(pieces)]
+            for quote in file.quotations:
+                lines.append(f'  quotation, {quote.status}: "{quote.text}"')
+                lines.append(f"    {quote.source}, {quote.place or 'no place'}: {quote.passage}")
+        return lines
+
+
+def review(wiki: WikiHandle, message: str = "") -> Review:
+    """Reads only: not even git's object store changes."""
+    with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
+        proposal, gate = draft.proposal, assess(draft.proposal)
+        quoted: dict[str, list[Quotation]] = {}
+        for quotation in proposal.candidate.view(quotations):
+            quoted.setdefault(quotation.citation.page, []).append(quotation)
+        files = [describe(proposal, *each, quoted.get(each[1].path, [])) for each in paired(gate)]
+        folded = _folds(files)
+        in_folds = {file.path for fold in folded for file in fold.files}
+        attention = [
+            Concern("loosens a guard", SETTINGS_FILE, reason) for reason in gate.loosenings
+        ]
+        attention += sorted((c for file in files for c in _concerns(proposal, file)), key=_urgency)
+        message = message or f"Update {plural(len(gate.counted), 'file')}"
+        return Review(
+            gate=summarise(proposal, gate, with_files=False),
+            branch=proposal.branch,
+            needs_approval=gate.stops,
+            findings=blocking(proposal, proposal.commits)[1],
+            attention=attention,
+            folded=folded,
+            files=[file for file in files if file.path not in in_folds],
+            command=commands_to_approve(proposal, gate, message),
+        )
+
+
+_KINDS = (
+    "deleted",
+    "lost much text",
+    "settings",
+    "instructions",
+    "not a page",
+    "unverified quotation",
+    "no citation",
+)
+
+
+def _urgency(concern: Concern) -> int:
+    return _KINDS.index(concern.kind)
+
+
+def _concerns(proposal: Proposal, file: File) -> list[Concern]:
+    wiki, path, found = proposal.candidate, file.path, {}
+    if file.change == "deleted":
+        found["deleted"] = plural(file.words_before, "word")
+    elif file.words_lost >= max(_MUCH_LOST_WORDS, min(200, _MUCH_LOST_SHARE * file.words_before)):
+        found["lost much text"] = f"{file.words_lost} of {file.words_before} words"
+    if path in (SETTINGS_FILE, proposal.authority.settings.approvers) or "/." in f"/{path}":
+        found["settings"] = ""
+    elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
+        found["instructions"] = ""
+    elif not wiki.is_page_path(path) and not wiki.is_raw(path):
+        found["not a page"] = file.remark
+    if doubtful := [str(quote.line) for quote in file.quotations if quote.status != "verified"]:
+        found["unverified quotation"] = f"line {some(doubtful)}"
+    if file.uncited:
+        found["no citation"] = f"new text at line {some(list(map(str, file.uncited)))}"
+    return [Concern(kind, path, detail) for kind, detail in found.items()]
+
+
+def _folds(files: list[File]) -> list[Fold]:
+    groups: dict[tuple[tuple[str, str], ...], list[File]] = {}
+    for file in files:
+        edits = _edits(file)
+        is_small = 0 < len(edits) <= _MOST_FOLDED_EDITS
+        is_small = is_small and all(len(old + new) <= _LONGEST_FOLDED_EDIT for old, new in edits)
+        if is_small and file.change == "modified" and not file.remark and not file.quotations:
+            groups.setdefault(edits, []).append(file)
+    return [Fold(list(edits), group) for edits, group in groups.items() if len(group) >= _FOLD_FROM]
+
+
+def _edits(file: File) -> tuple[tuple[str, str], ...]:
+    edits = set()
+    for hunk in file.hunks:
+        for is_same, run in groupby(hunk.pieces, key=lambda piece: piece.kind == "same"):
+            if not is_same:
+                sides = {piece.kind: piece.text for piece in run}
+                old, new = sides.get("removed", ""), sides.get("added", "")
+                # Each page had its own date before the stamp.
+                is_stamp = _DATE.fullmatch(old) and "updated:" in hunk.pieces[0].text
+                edits.add(("(its date)" if is_stamp else old, new))
+    return tuple(sorted(edits))
+
+
+def _indented(pieces: list[Piece]) -> str:
+    """Page text gets a margin, so that it cannot pose as a part of the review."""
+    marked = "".join(
+        _MARKS[kind].format(text.removesuffix("\n")) + "\n" * text.endswith("\n")
+        for kind, text in pieces
+        if text
+    )
+    return "\n".join(f"  | {line}" for line in marked.removesuffix("\n").split("\n"))

@@ -1,0 +1,1 @@
+"""What wikitool keeps beside a wiki: the catalog, the journal and the locks."""
