@@ -6,7 +6,7 @@ import sys
 import pytest
 from harness import Folder, finish
 
-from wikitool import Wiki
+from wikitool.wiki.handle import WikiHandle
 
 
 def test_init_makes_a_wiki_and_its_first_commit_even_without_an_identity(folder, monkeypatch):
@@ -103,7 +103,7 @@ def test_a_mistyped_command_gets_a_suggestion(wiki):
 
 
 def test_a_bug_exits_70_without_a_traceback(wiki, monkeypatch):
-    monkeypatch.setattr(Wiki, "snapshot", lambda self: 1 / 0)
+    monkeypatch.setattr(WikiHandle, "snapshot", lambda self: 1 / 0)
     with pytest.raises(AssertionError, match="a bug in wikitool: ZeroDivisionError"):
         wiki.run("lint")
 
