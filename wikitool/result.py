@@ -1,6 +1,5 @@
-"""What an operation returns. Text and JSON are both made from it, so they hold the same facts."""
+"""What an operation returns. It is data; `wikitool.wording` puts it into words."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
@@ -8,14 +7,10 @@ from wikitool.errors import WikiError
 
 
 @dataclass
-class Result(ABC):
+class Result:
     # Set when there is something to show although the command failed, such as lint findings.
     error: WikiError | None = field(default=None, kw_only=True)
     warnings: list[str] = field(default_factory=list, kw_only=True)
-
-    @abstractmethod
-    def as_text(self) -> str:
-        """The result for a terminal, without its error and warnings."""
 
     def as_json(self) -> dict[str, Any]:
         data: dict[str, Any] = plain(self)

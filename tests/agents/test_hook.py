@@ -276,8 +276,8 @@ def test_outside_a_wiki_a_session_starts_with_nothing(wiki, call):
 @pytest.fixture
 def start(wiki, call, monkeypatch):
     def start(status_text, **fields):
-        cli = SimpleNamespace(status_text=status_text)
-        monkeypatch.setitem(sys.modules, "wikitool.cli.main", cli)
+        module = SimpleNamespace(status_text=status_text)
+        monkeypatch.setitem(sys.modules, "wikitool.agents.session_start", module)
         message = {"cwd": str(wiki / "kb"), "hook_event_name": "SessionStart", **fields}
         return call(message, "session-start")
 

@@ -10,6 +10,7 @@ from harness import REAL_WIKIS, SHARED, needs_shared, real_wiki
 from wikitool import Wiki
 from wikitool.search.context import context
 from wikitool.search.tokens import estimate
+from wikitool.wording import forms_of, text_of
 
 pytestmark = [needs_shared, pytest.mark.long]
 
@@ -51,7 +52,8 @@ def test_a_thousand_tokens_of_context_hold_the_answer(folder):
     questions = xquad(folder, "en")
     wiki = Wiki(folder.root)
     found = sum(
-        answer in context(wiki, question, 1000).as_text() for question, _, answer in questions
+        answer in text_of(context(wiki, question, 1000, wording=forms_of))
+        for question, _, answer in questions
     )
     print(f"answers in context: {found} of {len(questions)}")
     assert found >= 0.9 * len(questions)

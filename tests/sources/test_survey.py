@@ -7,6 +7,7 @@ import pytest
 
 from wikitool.errors import WikiError
 from wikitool.sources.survey import survey
+from wikitool.wording import text_of
 
 
 def fill(folder, files):
@@ -23,7 +24,7 @@ def known(*contents):
 def test_a_small_folder_is_just_listed(tmp_path, monkeypatch):
     fill(tmp_path / "my notes", {"a.txt": b"otter", "sub/b.md": b"river"})
     monkeypatch.chdir(tmp_path)
-    assert survey((tmp_path / "my notes").relative_to(tmp_path), known(b"otter")).as_text() == (
+    assert text_of(survey((tmp_path / "my notes").relative_to(tmp_path), known(b"otter"))) == (
         "my notes: 2 files, 1 folder, 10 B; 2 logical units; 1 already ingested\n"
         "  a.txt (text, 5 B, already ingested)\n"
         "  sub/b.md (markdown, 5 B)\n"
@@ -51,8 +52,8 @@ def test_output_is_bounded_and_its_totals_are_complete(tmp_path):
     assert (result.names[0], result.names[-1]) == (min(files), max(files))
     assert len({name[:3] for name in result.names}) == 20
     assert sum(row.files for row in result.extensions) == result.ingested == 400
-    assert len(result.as_text()) < 2000
-    assert result.as_text().endswith("\nnext: nothing new to ingest here")
+    assert len(text_of(result)) < 2000
+    assert text_of(result).endswith("\nnext: nothing new to ingest here")
 
 
 def test_logical_units_are_not_files(tmp_path):
@@ -81,7 +82,7 @@ def test_logical_units_are_not_files(tmp_path):
 def test_a_code_repository_leads_with_manifests_and_readme(tmp_path):
     readme = b"# Dam\n[![ci](b.svg)](ci)\n\nBuilds dams.\n"
     files = {"Cargo.toml": b"x", "web/package.json": b"{}", "README.md": readme, "src/a.rs": b"x"}
-    lines = survey(fill(tmp_path, files), {}).as_text().split("\n")
+    lines = text_of(survey(fill(tmp_path, files), {})).split("\n")
     assert lines[:2] == [
         "code repository; manifests: Cargo.toml, web/package.json",
         "README.md: # Dam Builds dams.",

@@ -26,22 +26,6 @@ class Sample(NamedTuple):
     above_band: float  # The share of sessions.
     recommended: tuple[int, int] | None
 
-    def as_text(self) -> str:
-        if not self.sessions:
-            return "no sessions"
-        spread = (
-            f"{plural(self.sessions, 'session')}, "
-            f"{self.min} to {self.max} calls (median {self.median})"
-        )
-        advice = (
-            "–".join(map(str, self.recommended or ()))
-            or f"nothing, under {FEWEST_SESSIONS} sessions"
-        )
-        return (
-            f"{spread}; {self.above_band:.0%} above {self.band[0]}–{self.band[1]}; recommended: "
-            f"{advice}"
-        )
-
 
 @dataclass
 class Measured(Result):
@@ -49,14 +33,6 @@ class Measured(Result):
     damaged_lines: int = 0
     applied: list[str] = field(default_factory=list)
     dry_run: bool = False
-
-    def as_text(self) -> str:
-        lines = [f"{kind}: {sample.as_text()}" for kind, sample in self.kinds.items()]
-        if self.applied:
-            lines.append(f"{'would write' if self.dry_run else 'wrote'} {some(self.applied, 10)}")
-        elif any(each.recommended not in (None, each.band) for each in self.kinds.values()):
-            lines.append("next: `wikitool budget measure --apply` writes the recommended bands")
-        return "\n".join(lines)
 
 
 def measure(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from wikitool.agents.clients import plan_client
 from wikitool.edit.outcome import diff_of
 from wikitool.generated.expected import hand_written
-from wikitool.result import Result, some
+from wikitool.result import Result
 from wikitool.setup import agent_files
 from wikitool.wiki.attributes import generated_patterns
 from wikitool.wiki.handle import WikiHandle
@@ -19,24 +19,6 @@ class SetUp(Result):
     limits: list[str]
     diff: str
     dry_run: bool
-
-    def as_text(self) -> str:
-        lines = [self.diff.rstrip("\n")] if self.diff else []
-        verb = "would write" if self.dry_run else "wrote"
-        lines.append(
-            f"{verb} {some(self.changed, 20)}"
-            if self.changed
-            else f"{self.client} is set up already"
-        )
-        if self.edited:
-            lines.append(f"left as you edited them: {some(self.edited, 20)}")
-        return "\n".join(
-            [
-                *lines,
-                f"what {self.client} cannot enforce:",
-                *(f"- {limit}" for limit in self.limits),
-            ]
-        )
 
 
 def set_up(wiki: WikiHandle, client: str, mcp: bool = False, dry_run: bool = False) -> SetUp:

@@ -24,7 +24,8 @@ class App:
         self.start = "."
         self.session: str | None = None
         self.as_json = False
-        self.render: Callable[[Any], str] = lambda result: result.as_text()
+        # A command may word its result in another way than the usual.
+        self.render: Callable[[Any], str] | None = None
 
     @property
     def wiki(self) -> "WikiHandle":
@@ -39,6 +40,7 @@ class App:
         from wikitool.operations.calls import Call
         from wikitool.run_budget.sessions import identify_caller
         from wikitool.wiki.handle import WikiHandle
+        from wikitool.wording import text_of
 
         at_terminal = bool(sys.stdin and sys.stdin.isatty())
         self.call = Call(
@@ -54,8 +56,9 @@ class App:
                 "",
             )
         else:
+            render = self.render or text_of
             output, remarks = (
-                self.render(reply.result) if reply.result else "",
+                render(reply.result) if reply.result else "",
                 "\n".join(reply.remarks()),
             )
         self.call.finish(reply, len((output + remarks).encode(errors="replace")))

@@ -88,12 +88,3 @@ def run(arguments: list[str]) -> int:
         click.echo("interrupted", err=True)
         return 130
     return int(code or 0)
-
-
-def status_text(root: str) -> str:
-    """For the hook that starts a conversation; it spends no budget."""
-    from wikitool.cli.output import printable
-    from wikitool.operations.status import status
-    from wikitool.wiki.handle import WikiHandle
-
-    return printable(status(WikiHandle(root)).as_text())

@@ -5,18 +5,14 @@ import re
 import sys
 from typing import TextIO
 
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from wikitool.wording.escaping import printable
+
 _COLOURS = (
     (r"^error:|(?<=\d: )error(?= )|\[-.*?-\]", "31"),
     (r"^(?:warning|budget):|(?<=\d: )warning(?= )", "33"),
     (r"\{\+.*?\+\}", "32"),
     (r"^(?:===.*|next:|hint:)", "1"),
 )
-
-
-def printable(text: str) -> str:
-    """Show control characters, which could otherwise redraw the screen or reorder a line."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def write(text: str, stream: TextIO | None, is_data: bool = False) -> None:

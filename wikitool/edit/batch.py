@@ -26,20 +26,6 @@ class Applied(Edited):
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
 
-    def as_text(self) -> str:
-        lines = [super().as_text(), *(finding.as_text() for finding in self.findings)]
-        if more := sum(self.counts.values()) - len(self.findings):
-            lines.append(f"and {more} more findings")
-        if self.dry_run:
-            return "\n".join(lines)
-        if any(finding.severity == "error" for finding in self.findings):
-            lines.append(
-                "next: the edits are written; mend the errors with another `wikitool apply`"
-            )
-        else:
-            lines.append('next: wikitool publish -m "WHAT CHANGED"')
-        return "\n".join(lines)
-
 
 def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applied:
     """Apply edits in order; the result holds the lint findings of the pages that they touched."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wikitool.result import Result, plural, some
+from wikitool.result import Result, some
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 
@@ -26,16 +26,6 @@ class Edited(Result):
     notes: list[str]
     dry_run: bool
     diff: str
-
-    def as_text(self) -> str:
-        lines = [self.diff.rstrip("\n")] if self.diff else []
-        lines += self.summary[:20]
-        if len(self.summary) > 20:
-            lines.append(f"and {plural(len(self.summary) - 20, 'more edit')}")
-        lines += [f"note: {note}" for note in self.notes]
-        if self.dry_run:
-            lines.append(f"dry run: {plural(len(self.changed), 'file')} would change")
-        return "\n".join(lines)
 
 
 def run_edit(

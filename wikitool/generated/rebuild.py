@@ -7,7 +7,7 @@ from wikitool.errors import ChecksFailed, WikiError
 from wikitool.generated.expected import hand_written, outdated
 from wikitool.generated.log import LogEntry, log_entries
 from wikitool.layout import kept_path
-from wikitool.result import Result, plural, some
+from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
@@ -19,18 +19,6 @@ class Rebuilt(Result):
     written: bool
     hand_written: list[str]
     adopted: dict[str, str]
-
-    def as_text(self) -> str:
-        lines = [f"adopted {old}; its text is kept in {new}" for old, new in self.adopted.items()]
-        verb = "rebuilt" if self.written else "out of date:"
-        count = plural(len(self.changed), "generated file")
-        lines.append(f"{verb} {count}: {some(self.changed)}" if self.changed else "up to date")
-        if self.hand_written:
-            lines.append(f"hand-written, left alone: {some(self.hand_written)}")
-            lines.append(
-                "next: `wikitool index rebuild --adopt` hands them over and keeps their text"
-            )
-        return "\n".join(lines)
 
 
 def rebuild(

@@ -21,11 +21,6 @@ class Approved(Result):
     signer: str
     dry_run: bool
 
-    def as_text(self) -> str:
-        verb = "would sign" if self.dry_run else "signed"
-        lines = [*self.gate.listing(), f"{verb} as {self.signer}: {self.gate.account}"]
-        return "\n".join([*lines, f"next: wikitool publish -m MESSAGE --confirm {self.gate.token}"])
-
 
 def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> Approved:
     """Sign the changeset that `token` stands for, if that is still what the work tree holds."""

@@ -19,16 +19,10 @@ class Installed(Result):
     path: str
     dry_run: bool
 
-    def as_text(self) -> str:
-        return f"{'would install' if self.dry_run else 'installed'} {self.path}"
-
 
 @dataclass
 class Verdicts(Result):
     refs: list[Verified]
-
-    def as_text(self) -> str:
-        return "\n".join(verdict.as_text() for verdict in self.refs if verdict.error)
 
 
 def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> Installed:

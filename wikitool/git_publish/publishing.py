@@ -43,23 +43,10 @@ class Published(Result):
         )
 
     def as_text(self) -> str:
-        lines = [finding.as_text() for finding in self.findings]
-        if self.gate and not self.findings:
-            lines += self.gate.listing()
-            if self.error or self.commit or self.dry_run:
-                lines.append(self.gate.account)
-        lines += [f"note: {note}" for note in self.notes]
-        return "\n".join(lines if self.error else [*lines, self._outcome()])
+        """Part of the public API; inside wikitool, front ends call `text_of`."""
+        from wikitool.wording import text_of
 
-    def _outcome(self) -> str:
-        if self.dry_run:
-            return "dry run: the checks and the gate would let this through"
-        if not self.commit:
-            return "nothing to publish"
-        if self.pushed:
-            return f"published {self.commit[:10]} to {self.destination}"
-        reason = "`wikitool publish` pushes it" if self.destination else "there is no remote"
-        return f"committed {self.commit[:10]}, not pushed: {reason}"
+        return text_of(self)
 
 
 def publish(

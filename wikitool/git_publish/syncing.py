@@ -7,7 +7,7 @@ from wikitool.git_publish.advance import advance, finish_interrupted
 from wikitool.git_publish.changes import changes_between, counted_files
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.replay import Conflict, conflict_error, replayed
-from wikitool.result import Result, plural, some
+from wikitool.result import Result
 from wikitool.wiki.git import Git, Outcome
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import Position, commits_between
@@ -19,17 +19,6 @@ class Synced(Result):
     commits: int
     changed: list[str]
     dry_run: bool
-
-    def as_text(self) -> str:
-        if not self.commits:
-            return (
-                f"up to date with {self.remote}"
-                if self.remote
-                else "there is no remote to sync with"
-            )
-        verb = "would bring" if self.dry_run else "brought"
-        changed = f": {some(self.changed, 10)}" if self.changed else ""
-        return f"{verb} in {plural(self.commits, 'commit')} from {self.remote}{changed}"
 
 
 def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:

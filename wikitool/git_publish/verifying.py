@@ -25,15 +25,6 @@ class Verified(Result):
     findings: list[Finding] = field(default_factory=list)
     note: str = ""
 
-    def as_text(self) -> str:
-        lines = [finding.as_text() for finding in self.findings]
-        if self.gate and not self.findings:
-            lines += self.gate.listing()
-        verdict = "rejected" if self.error else "accepted"
-        return "\n".join(
-            [*lines, f"{self.ref} {verdict}: {self.gate.account if self.gate else self.note}"]
-        )
-
 
 def verify(
     git: Git,

@@ -27,11 +27,6 @@ class Finding(NamedTuple):
     message: str
     action: str
 
-    def as_text(self) -> str:
-        return (
-            f"{self.path}:{self.line}: {self.severity} {self.rule}: {self.message} -> {self.action}"
-        )
-
 
 def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
     """Errors first."""

@@ -16,7 +16,7 @@ from wikitool.lint.incremental import run_incrementally
 from wikitool.lint.published import since_published, work_tree_scope
 from wikitool.lint.registry import RULES
 from wikitool.lint.rules.links import wanted_pages
-from wikitool.result import Result, plural, some
+from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file, near_name
 from wikitool.wiki.snapshot import Snapshot
@@ -38,29 +38,6 @@ class Report(Result):
     wanted: list[Wanted]
     fixed: list[str] = field(default_factory=list)
     diff: str = ""
-
-    def as_text(self) -> str:
-        lines = [self.diff.rstrip("\n")] if self.diff else []
-        if self.fixed:
-            verb = "would write" if self.diff else "wrote"
-            lines.append(f"{verb} {plural(len(self.fixed), 'file')}: {some(self.fixed)}")
-        counts = ", ".join(f"{number} {rule}" for rule, number in self.counts.items())
-        lines.append(f"{plural(self.pages, 'page')}: {counts or 'no findings'}")
-        for target, pages, near in self.wanted:
-            hint = f" (near: {near})" if near else ""
-            lines.append(f"wanted by {plural(pages, 'page')}: {target}{hint}")
-        lines += [finding.as_text() for finding in self.findings]
-        if more := sum(self.counts.values()) - len(self.findings):
-            lines.append(f"next: {more} more; `wikitool lint --limit 0` lists all")
-        return "\n".join(lines)
-
-    def as_annotations(self, prefix: str) -> str:
-        """GitHub's workflow commands; `prefix` is the wiki's folder in the repository."""
-        return "\n".join(
-            f"::{f.severity} file={_property(prefix + f.path)},line={f.line},title={f.rule}"
-            f"::{_data(f'{f.message} -> {f.action}')}"
-            for f in self.findings
-        )
 
 
 def lint(
@@ -118,11 +95,3 @@ def _wanted(snapshot: Snapshot, hits: Hits, limit: int) -> list[Wanted]:
         Wanted(target, len({hit.path for hit in found}), near_name(snapshot, target))
         for target, found in groups
     ]
-
-
-def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")

@@ -12,6 +12,7 @@ from wikitool.operations.calls import Call
 from wikitool.result import Result
 from wikitool.run_budget.sessions import identify_caller
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wording import text_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -56,7 +57,7 @@ class Desk:
         call.depends_on(ascii((context.request_context.params or {}).get("arguments")).encode())
         reply = call.run(lambda: operation(call))
         text = "\n".join(
-            filter(None, [reply.result.as_text() if reply.result else "", *reply.remarks()])
+            filter(None, [text_of(reply.result) if reply.result else "", *reply.remarks()])
         )
         data = json.dumps(reply.as_json(), ensure_ascii=False)
         # A file's name can hold bytes that are no text, and the protocol cannot carry those.

@@ -13,6 +13,7 @@ from wikitool.git_publish.summary import why_it_stops
 from wikitool.mcp.answering import Desk
 from wikitool.operations.calls import Call
 from wikitool.result import Result
+from wikitool.wording.git_publish import counted_file_lines
 
 
 class Question(BaseModel):
@@ -75,7 +76,7 @@ def _question(call: Call, message: str) -> Question:
         return Question()
     lines = [
         f"Publish to {result.destination or 'this repository'}? {why_it_stops(gate)}.",
-        *gate.listing(),
+        *counted_file_lines(gate),
         gate.account,
     ]
     return Question(

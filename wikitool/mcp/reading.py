@@ -10,6 +10,7 @@ from wikitool.operations import status as standing
 from wikitool.search import context as gathering
 from wikitool.search import finding, showing
 from wikitool.sources import records
+from wikitool.wording import forms_of
 
 
 def add_tools(desk: Desk) -> None:
@@ -49,7 +50,11 @@ def add_tools(desk: Desk) -> None:
     ) -> CallToolResult:
         """Read pages (a name, a path or PAGE#HEADING) with revisions and backlinks. A source page
         comes with its text."""
-        return desk.answer("show", ctx, lambda call: showing.show(call.wiki, pages, tokens, offset))
+        return desk.answer(
+            "show",
+            ctx,
+            lambda call: showing.show(call.wiki, pages, tokens, offset, wording=forms_of),
+        )
 
     @desk.tool()
     def context(
@@ -61,7 +66,9 @@ def add_tools(desk: Desk) -> None:
     ) -> CallToolResult:
         """The best passages for a question that fit `tokens`, with citations. Pins come whole."""
         return desk.answer(
-            "context", ctx, lambda call: gathering.context(call.wiki, query, tokens, pins, raw)
+            "context",
+            ctx,
+            lambda call: gathering.context(call.wiki, query, tokens, pins, raw, wording=forms_of),
         )
 
     @desk.tool()

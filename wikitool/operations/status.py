@@ -10,7 +10,7 @@ from wikitool.git_publish.summary import GateSummary, summarise
 from wikitool.layout import WORK_PREFIX
 from wikitool.lint.rules.sources import unused_sources
 from wikitool.page.names import stem
-from wikitool.result import Result, plural, some
+from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
 from wikitool.sources.records import records, unregistered
 from wikitool.wiki.handle import WikiHandle
@@ -35,58 +35,6 @@ class Status(Result):
     destination: str | None = None
     gate: GateSummary | None = None
     unpushed: int = 0
-
-    def as_text(self) -> str:
-        lines = [
-            f"{plural(self.pages, 'page')}, {plural(self.sources, 'source')}; "
-            f"{self.verified} of {self.quotations} quotations verified"
-        ]
-        if self.pages_per_source:
-            lines.append(
-                "pages per source: "
-                + some([f"{n} {each}" for each, n in self.pages_per_source.items()])
-            )
-        lines.append(self._changes())
-        if self.unpushed:
-            lines.append(f"{plural(self.unpushed, 'commit')} not pushed to {self.destination}")
-        if self.unfinished:
-            lines.append(f"unfinished ingests, cited by no page: {some(self.unfinished)}")
-        if self.unregistered:
-            rest = self.unregistered_count - len(self.unregistered[:5])
-            lines.append(
-                f"without a source page: {', '.join(self.unregistered[:5])}"
-                + f" and {rest} more" * bool(rest)
-            )
-        if self.notes:
-            lines.append(f"notes, newest first: {some(self.notes)}")
-        if self.session:
-            lines.append(self.session.as_text())
-        return "\n".join([*lines, f"next: {self._next_step()}"])
-
-    def _changes(self) -> str:
-        if self.gate is None:
-            return "not in a git repository"
-        counted, threshold = self.gate.counted, self.gate.threshold
-        if not counted and not self.gate.work:
-            return "nothing unpublished"
-        if len(counted) >= threshold or self.gate.loosenings:
-            distance = "a person must approve"
-        else:
-            distance = f"{threshold - 1 - len(counted)} more pass the gate"
-        names = f": {some(counted)}" if counted else ""
-        return (
-            f"unpublished: {len(counted)} counted and {self.gate.work} under work/ "
-            f"({distance}){names}"
-        )
-
-    def _next_step(self) -> str:
-        if self.gate is None:
-            return "wikitool init"
-        if self.unfinished and self.gate.counted:
-            return f'wikitool show "{self.unfinished[0]}"'
-        if self.gate.counted or self.gate.work or self.unpushed:
-            return 'wikitool publish -m "WHAT CHANGED"'
-        return "wikitool ingest FILE, or wikitool search WORDS"
 
 
 def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:

@@ -10,13 +10,12 @@ from wikitool.git_publish.approving import commands_to_approve
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.proposal import Proposal, drafted
-from wikitool.git_publish.summary import GateSummary, one_line, paired, summarise
+from wikitool.git_publish.summary import GateSummary, paired, summarise
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
 from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
 from wikitool.result import Result, plural, some
 from wikitool.review.files import File, describe
-from wikitool.review.word_diff import Piece
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.history import locate
 
@@ -26,7 +25,6 @@ _LONGEST_FOLDED_EDIT = 300
 _MUCH_LOST_WORDS = 20
 _MUCH_LOST_SHARE = 0.3
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
 class Concern(NamedTuple):
@@ -51,45 +49,6 @@ class Review(Result):
     files: list[File]
     command: str
     html: str | None = None
-
-    def as_text(self) -> str:
-        if not self.gate.counted:
-            return f"nothing to review: {self.gate.account}"
-        lines = [f"{self.gate.account} (to {self.branch}; the gate stops at {self.gate.threshold})"]
-        lines += [finding.as_text() for finding in self.findings]
-        if self.html:
-            lines.append(f"wrote {self.html}")
-        else:
-            lines += self._details()
-        verdict = (
-            "to approve exactly this"
-            if self.needs_approval
-            else "no approval is needed; to publish exactly this"
-        )
-        return "\n".join([*lines, "", f"{verdict}, run:", f"  {self.command}"])
-
-    def _details(self) -> list[str]:
-        lines = ["", "Needs attention"] if self.attention else []
-        lines += [
-            f"  {kind}: {one_line(path)}{detail and f' ({detail})'}"
-            for kind, path, detail in self.attention
-        ]
-        for edits, files in self.folded:
-            lines += ["", f"=== the same edit in {len(files)} files"]
-            lines += [_indented([Piece("removed", old), Piece("added", new)]) for old, new in edits]
-            lines.append("  in " + ", ".join(one_line(file.path) for file in files))
-        for file in self.files:
-            name = f"{file.old_path} -> {file.path}" if file.old_path else file.path
-            lines += [
-                "",
-                f"=== {file.change} {one_line(name)}{file.remark and f' ({file.remark})'}",
-            ]
-            for line, pieces in file.hunks:
-                lines += [f"  @ line {line}", _indented(pieces)]
-            for quote in file.quotations:
-                lines.append(f'  quotation, {quote.status}: "{quote.text}"')
-                lines.append(f"    {quote.source}, {quote.place or 'no place'}: {quote.passage}")
-        return lines
 
 
 def review(wiki: WikiHandle, message: str = "") -> Review:
@@ -175,13 +134,3 @@ def _edits(file: File) -> tuple[tuple[str, str], ...]:
                 is_stamp = _DATE.fullmatch(old) and "updated:" in hunk.pieces[0].text
                 edits.add(("(its date)" if is_stamp else old, new))
     return tuple(sorted(edits))
-
-
-def _indented(pieces: list[Piece]) -> str:
-    """Page text gets a margin, so that it cannot pose as a part of the review."""
-    marked = "".join(
-        _MARKS[kind].format(text.removesuffix("\n")) + "\n" * text.endswith("\n")
-        for kind, text in pieces
-        if text
-    )
-    return "\n".join(f"  | {line}" for line in marked.removesuffix("\n").split("\n"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikitool.errors import BudgetSpent, WikiError
-from wikitool.result import Result, plural
+from wikitool.result import Result
 from wikitool.run_budget.call_log import CallLog, now
 from wikitool.run_budget.ledger import DEFAULT_KIND, Ledger, open_ledger
 from wikitool.run_budget.sessions import Caller
@@ -43,12 +43,10 @@ class BudgetStatus(Result):
         )
 
     def as_text(self) -> str:
-        task = f"{self.kind} task" + (f" {self.name!r}" if self.name else "")
-        limit = f"ceiling {self.ceiling}" if self.enforced else "a person is never refused"
-        return (
-            f"session {self.session} ({task}): {plural(self.calls, 'call')}; "
-            f"band {self.band[0]}–{self.band[1]}, {limit}"
-        )
+        """Part of the public API; inside wikitool, front ends call `text_of`."""
+        from wikitool.wording import text_of
+
+        return text_of(self)
 
 
 class Budget:

@@ -16,8 +16,7 @@ from wikitool.search.finding import unsearchable
 from wikitool.search.index import Filter, Index
 from wikitool.search.passages import Matcher
 from wikitool.search.query import parse_query
-from wikitool.search.showing import fenced
-from wikitool.search.tokens import estimate, size_of, usable
+from wikitool.search.tokens import Forms, estimate, size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
@@ -46,29 +45,12 @@ class Excerpt(NamedTuple):
     sources: list[str]  # The page-level citations.
     passages: list[Passage]
 
-    def as_text(self) -> str:
-        parts, heading = [], ""
-        for passage in self.passages:
-            if passage.heading not in (heading, self.title):
-                parts.append(f"## {passage.heading}")
-            heading = passage.heading
-            parts.append("\n".join([passage.text, *passage.citations]))
-        text = "\n\n".join(parts)
-        sources = f"sources: {', '.join(self.sources)}\n" if self.sources else ""
-        return f"# {self.title} ({self.path})\n{sources}{fenced(text) if self.untrusted else text}"
-
 
 @dataclass
 class Context(Result):
     pages: list[Excerpt]
     cut: int  # How many pages had a matching passage that did not fit.
     next: str | None
-
-    def as_text(self) -> str:
-        text = "\n\n".join(page.as_text() for page in self.pages)
-        if self.cut:
-            return f"{text}\n\ncut: passages of {self.cut} pages; next: {self.next}".lstrip()
-        return text or "no hits; try other words, or --raw for the sources' text"
 
 
 class _Candidate(NamedTuple):
@@ -78,7 +60,13 @@ class _Candidate(NamedTuple):
 
 
 def context(
-    wiki: WikiHandle, words: str, tokens: int, pins: Sequence[str] = (), raw: bool = False
+    wiki: WikiHandle,
+    words: str,
+    tokens: int,
+    pins: Sequence[str] = (),
+    raw: bool = False,
+    *,
+    wording: Forms,
 ) -> Context:
     """Pinned pages come whole; the room left goes to the hits and the pages that they link."""
     room = usable(tokens)
@@ -90,7 +78,7 @@ def context(
         _Candidate(0, text, Passage(1, "", text.page.body.strip().replace("\r", ""), []))
         for text in pinned
     ]
-    if (needed := size_of(_assembled(fixed, []))) > room:
+    if (needed := size_of(_assembled(fixed, []), wording)) > room:
         message = (
             f"the pinned pages need about {needed} tokens, and --tokens {tokens} leaves {room}"
         )
@@ -111,7 +99,9 @@ def context(
             break
         is_first = candidate.text.path not in headed
         cost = (
-            size_of(_assembled([candidate], [])) if is_first else estimate(repr(candidate.passage))
+            size_of(_assembled([candidate], []), wording)
+            if is_first
+            else estimate(repr(candidate.passage))
         )
         if cost <= left:
             chosen.append(candidate)
@@ -121,7 +111,7 @@ def context(
         kept = set(map(id, chosen))
         result = _assembled(fixed + chosen, [each for each in candidates if id(each) not in kept])
         result.warnings = warnings
-        if size_of(result) <= room or not chosen:
+        if size_of(result, wording) <= room or not chosen:
             return result
         chosen.pop()
 

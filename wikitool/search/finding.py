@@ -33,16 +33,6 @@ class Found(Result):
     results: list[Answer]
     untrusted: list[str]  # The hits that are source text.
 
-    def as_text(self) -> str:
-        lines = []
-        for query, hits in self.results:
-            lines += [f"query: {query}"] if len(self.results) > 1 else []
-            for path, line, heading, snippet, _ in hits:
-                kind = " (untrusted source text)" if path in self.untrusted else ""
-                lines.append(f"{path}:{line}{heading and f' # {heading}'}{kind}\n  {snippet}")
-            lines += [] if hits else ["no hits; try other words, or --raw for the sources' text"]
-        return "\n".join(lines)
-
 
 def search(
     wiki: WikiHandle,

@@ -1,12 +1,15 @@
 """Estimate a text's tokens without a tokenizer. docs/performance.md says how far off it is."""
 
-import json
 import math
 import re
+from collections.abc import Callable
 from functools import cache
 
 from wikitool.errors import WikiError
 from wikitool.result import Result
+
+# Gives each form in which a front end may print a result.
+Forms = Callable[[Result], list[str]]
 
 # For the budget's notice, and the keys that wrap a result in JSON.
 _ENVELOPE = 60
@@ -27,13 +30,9 @@ def estimate(text: str) -> int:
     return math.ceil(sum(cost * len(pattern.findall(text)) for pattern, cost in _costs()))
 
 
-def size_of(result: Result) -> int:
+def size_of(result: Result, wording: Forms) -> int:
     """A result holds the same facts as text and as JSON, so it must fit as either."""
-    as_text = "\n".join([result.as_text(), *result.warnings])
-    return max(
-        estimate(as_text),
-        estimate(json.dumps(result.as_json(), ensure_ascii=False, separators=(",", ":"))),
-    )
+    return max(estimate(form) for form in wording(result))
 
 
 @cache

@@ -8,7 +8,7 @@ from wikitool import layout
 from wikitool.errors import GitError, WikiError
 from wikitool.generated.expected import outdated
 from wikitool.generated.rebuild import write_generated
-from wikitool.result import Result, plural, some
+from wikitool.result import Result, some
 from wikitool.setup import agent_files
 from wikitool.setup.detection import Detected, detect
 from wikitool.wiki import attributes
@@ -30,36 +30,6 @@ class Initialised(Result):
     written: list[str]
     commit: str | None
     dry_run: bool
-
-    def as_text(self) -> str:
-        lines = []
-        if found := self.detected:
-            lines.append(
-                f"found {plural(found.page_count, 'page')} in {', '.join(found.pages)}; "
-                f"sources in {', '.join(found.raw)}"
-            )
-            lines.append(
-                f"language {found.language}; date field {found.date_field}; "
-                f"summary field {found.summary_field}"
-            )
-            if found.unused_rules:
-                lines.append(
-                    f"turned off, since no page has the habit: {', '.join(found.unused_rules)}"
-                )
-            if found.hand_written:
-                lines.append(f"hand-written, left alone: {some(found.hand_written)}")
-                lines.append(
-                    "`wikitool index rebuild --adopt` hands them over to wikitool and keeps "
-                    "their text"
-                )
-        verb = "would write" if self.dry_run else "wrote"
-        lines.append(f"{verb} {some(self.written, 12)}" if self.written else "already set up")
-        if self.commit:
-            lines.append(f"committed {self.commit[:10]}")
-        is_adopted = self.detected is not None
-        return "\n".join(
-            [*lines, "next: wikitool lint" if is_adopted else "next: wikitool ingest FILE"]
-        )
 
 
 def init(folder: Path, dry_run: bool = False) -> Initialised:

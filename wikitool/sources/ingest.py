@@ -17,7 +17,6 @@ from wikitool.wiki.handle import WikiHandle
 
 # A batch is written in parts of about this size, since a plan is held in memory.
 _BYTES_A_WRITE = 128 * 2**20
-_MOST_DESCRIBED = 20
 _MOST_WITH_NEIGHBOURS = 100
 
 Progress = Callable[[int, int, str], None]
@@ -34,16 +33,6 @@ class Ingested:
     wanted: list[str] = field(default_factory=list)
     error: WikiError | None = None
 
-    def as_lines(self) -> list[str]:
-        if self.error:
-            return [f"failed {self.input}: {self.error.message} -> {self.error.hint}"]
-        lines = [f"{self.status} [[{self.id}]] {self.raw}"]
-        if self.related:
-            lines.append("  related: " + ", ".join(f"[[{stem(path)}]]" for path in self.related))
-        if self.wanted:
-            lines.append("  wanted: " + ", ".join(f"[[{name}]]" for name in self.wanted))
-        return lines
-
 
 @dataclass
 class Batch(Result):
@@ -58,23 +47,6 @@ class Batch(Result):
             if source["error"] is None:
                 del source["error"]
         return data
-
-    def as_text(self) -> str:
-        if self.error and len(self.sources) == 1:
-            return ""
-        ranked = sorted(self.sources, key=lambda source: source.status != "failed")
-        lines = [line for source in ranked[:_MOST_DESCRIBED] for line in source.as_lines()]
-        if len(self.sources) > _MOST_DESCRIBED:
-            statuses = [source.status for source in self.sources]
-            counts = ", ".join(f"{statuses.count(each)} {each}" for each in dict.fromkeys(statuses))
-            lines.append(
-                f"and {len(ranked) - _MOST_DESCRIBED} more, listed by --json; in all: {counts}"
-            )
-        if self.dry_run:
-            lines.append("dry run: nothing was written")
-        elif self.next:
-            lines += [f"cite: {self.cite}", f"next: {self.next}"]
-        return "\n".join(lines)
 
 
 def ingest(

@@ -10,7 +10,7 @@ from wikitool.evidence.citations import citations, citing_pages, successors
 from wikitool.evidence.quotations import Tally, tallies
 from wikitool.page.names import stem
 from wikitool.page.splice import remove_field
-from wikitool.result import Result, plural, some
+from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
@@ -30,37 +30,12 @@ class Record(NamedTuple):
     quotations: int
     verified: int
 
-    def as_text(self) -> str:
-        use = (
-            f"{plural(len(self.cited_by), 'page')}, "
-            f"{self.verified} of {self.quotations} quotations verified"
-        )
-        newer = f"; superseded by [[{self.superseded_by}]]" if self.superseded_by else ""
-        return f"[[{self.id}]] {self.raw}: {use}{newer}"
-
 
 @dataclass
 class Sources(Result):
     sources: list[Record]
     unregistered: list[str]
     limit: int = _MOST_LISTED
-
-    def as_text(self) -> str:
-        shown = self.sources[: self.limit or None]
-        lines = [record.as_text() for record in shown] or [
-            "no sources; add one with `wikitool ingest FILE`"
-        ]
-        if len(shown) < len(self.sources):
-            lines.append(
-                f"and {len(self.sources) - len(shown)} more; "
-                "`wikitool sources list --limit 0` lists all"
-            )
-        if self.unregistered:
-            lines.append(
-                f"without a source page: {some(self.unregistered)}; "
-                "`wikitool ingest` registers them"
-            )
-        return "\n".join(lines)
 
 
 def list_sources(wiki: WikiHandle, limit: int = _MOST_LISTED) -> Sources:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from wikitool.errors import WikiError
 from wikitool.formats import Unreadable, extract
 from wikitool.formats.sniff import HEAD_BYTES, READABLE_KINDS, suffix_of
 from wikitool.page.secrets import redact
-from wikitool.result import Result, plural, some
+from wikitool.result import Result, some
 from wikitool.sources.units import Bundle, File, content_kind, count_items, list_folder
 
 _T = TypeVar("_T")
@@ -24,7 +24,7 @@ _LIST_ROWS = 8
 _MOST_SNIFFED = 5000
 _NAME_LENGTH = 120
 _README_LENGTH = 400
-_CONTAINERS = {"mbox": "message", "zip": "file", "notebook": "cell"}
+_CONTAINERS = ("mbox", "zip", "notebook")
 _CONTAINER_SUFFIXES = (".mbox", ".zip", ".ipynb")
 _MANIFESTS = {
     *("pyproject.toml", "setup.py", "requirements.txt", "package.json", "deno.json"),
@@ -78,43 +78,6 @@ class Survey(Result):
     largest: list[File] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     ingested_names: list[str] = field(default_factory=list)
-
-    def as_text(self) -> str:
-        return "\n".join([*self._repository_lines(), *self._lines(), f"next: {self.next}"])
-
-    def _repository_lines(self) -> Iterator[str]:
-        if self.repository:
-            yield f"code repository; manifests: {', '.join(self.repository.manifests)}"
-            if self.repository.readme:
-                yield f"{self.repository.readme}: {self.repository.readme_start}"
-
-    def _lines(self) -> Iterator[str]:
-        yield (
-            f"{self.folder}: {plural(self.files, 'file')}, {plural(self.folders, 'folder')}, "
-            f"{_size(self.bytes)}; {plural(self.units, 'logical unit')}; "
-            f"{self.ingested} already ingested"
-        )
-        for entry in self.listing or ():
-            note = ", already ingested" if entry.ingested else ""
-            yield f"  {entry.path} ({entry.kind}, {_size(entry.bytes)}{note})"
-        sampled = f" (of {self.sniffed} evenly drawn)" if self.sniffed < self.files else ""
-        rows = {
-            "counted as one": map(_bundle_text, self.whole_folders),
-            "holding many": map(_bundle_text, self.containers),
-            "extensions": map(_share_text, self.extensions),
-            f"content{sampled}": map(_share_text, self.content_types),
-            "subfolders": map(_share_text, self.subfolders),
-            f"median size {_size(self.median_bytes)}; largest": (
-                f"{file.path} ({_size(file.bytes)})" for file in self.largest
-            ),
-            "already ingested, evenly drawn": self.ingested_names,
-        }
-        for label, items in rows.items():
-            if text := ", ".join(items):
-                yield f"{label}: {text}"
-        if self.names:
-            yield "names, evenly drawn:"
-            yield from (f"  {name}" for name in self.names)
 
 
 def survey(folder: Path, ingested: Mapping[str, int]) -> Survey:
@@ -265,21 +228,3 @@ def _shown(path: str) -> str:
     path = _printable(path)
     half = _NAME_LENGTH // 2
     return path if len(path) <= _NAME_LENGTH else f"{path[:half]}…{path[-half:]}"
-
-
-def _share_text(share: Share) -> str:
-    return f"{share.name} {share.files} ({_size(share.bytes)})"
-
-
-def _bundle_text(bundle: Bundle) -> str:
-    if bundle.items is None:
-        return bundle.path
-    noun = {**_CONTAINERS, "maildir": "message"}.get(bundle.kind, "item")
-    return f"{bundle.path} ({bundle.kind}, {plural(bundle.items, noun)})"
-
-
-def _size(count: int) -> str:
-    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("KB", 10**3)):
-        if count >= scale:
-            return f"{count / scale:.1f} {unit}"
-    return f"{count} B"

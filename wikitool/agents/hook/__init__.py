@@ -70,7 +70,7 @@ def _read_message() -> dict[str, Any]:
 def _status(cwd: str) -> str:
     if not (wiki := find_wiki(cwd)):
         return ""
-    from wikitool.cli.main import status_text
+    from wikitool.agents.session_start import status_text
 
     try:
         return f"Output of `wikitool status`:\n{status_text(wiki.root)}"

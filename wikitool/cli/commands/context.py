@@ -29,5 +29,6 @@ def context(
       wikitool context what keeps training cost flat --tokens 2000
     """
     from wikitool.search.context import context
+    from wikitool.wording import forms_of
 
-    return context(app.wiki, " ".join(words), tokens, pins, raw)
+    return context(app.wiki, " ".join(words), tokens, pins, raw, wording=forms_of)

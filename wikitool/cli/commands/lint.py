@@ -44,6 +44,7 @@ def lint(
     """
     from wikitool.lint.findings import DEFAULT_LIMIT
     from wikitool.lint.report import lint
+    from wikitool.wording.lint import annotations_of
 
     if unsafe and not fix:
         raise WikiError(
@@ -53,7 +54,7 @@ def lint(
         limit = 0 if form == "github" else DEFAULT_LIMIT
     if form == "github":
         prefix = app.wiki.git.repository.prefix if app.wiki.git.repository else ""
-        app.render = lambda report: report.as_annotations(prefix)
+        app.render = lambda report: annotations_of(report, prefix)
     if fix:
         from wikitool.edit import fixes
 

@@ -30,5 +30,6 @@ def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> "Result"
       wikitool show "Source - Switch Notes" "Training Cost#Evidence"
     """
     from wikitool.search.showing import show
+    from wikitool.wording import forms_of
 
-    return show(app.wiki, pages, tokens, offset)
+    return show(app.wiki, pages, tokens, offset, wording=forms_of)

@@ -1,0 +1,11 @@
+"""What an agent is told when its conversation starts."""
+
+from wikitool.operations.status import status
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wording import text_of
+from wikitool.wording.escaping import printable
+
+
+def status_text(root: str) -> str:
+    """The output of `wikitool status`, at no cost to the budget."""
+    return printable(text_of(status(WikiHandle(root))))

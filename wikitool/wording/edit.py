@@ -1,0 +1,44 @@
+"""Words for the edits."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wikitool.result import plural
+from wikitool.wording import Wording
+from wikitool.wording.lines import PUBLISH, diff_lines, next_lines, note_lines
+from wikitool.wording.lint import finding_lines
+
+if TYPE_CHECKING:
+    from wikitool.edit.batch import Applied
+    from wikitool.edit.outcome import Edited
+
+_MOST_LISTED = 20
+
+
+def _edited(result: Edited) -> str:
+    lines = [*diff_lines(result.diff), *result.summary[:_MOST_LISTED]]
+    if len(result.summary) > _MOST_LISTED:
+        lines.append(f"and {plural(len(result.summary) - _MOST_LISTED, 'more edit')}")
+    lines += note_lines(result.notes)
+    if result.dry_run:
+        lines.append(f"dry run: {plural(len(result.changed), 'file')} would change")
+    return "\n".join(lines)
+
+
+def _applied(result: Applied) -> str:
+    lines = [_edited(result), *finding_lines(result.findings)]
+    if more := sum(result.counts.values()) - len(result.findings):
+        lines.append(f"and {more} more findings")
+    return "\n".join([*lines, *next_lines(_after_apply(result))])
+
+
+def _after_apply(result: Applied) -> str | None:
+    if result.dry_run:
+        return None
+    if any(finding.severity == "error" for finding in result.findings):
+        return "the edits are written; mend the errors with another `wikitool apply`"
+    return PUBLISH
+
+
+WORDINGS = {"Edited": Wording(_edited), "Applied": Wording(_applied, _after_apply)}

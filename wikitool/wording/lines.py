@@ -1,0 +1,21 @@
+"""Lines that the results of several areas share."""
+
+PUBLISH = 'wikitool publish -m "WHAT CHANGED"'
+
+
+def diff_lines(diff: str) -> list[str]:
+    return [diff.rstrip("\n")] if diff else []
+
+
+def note_lines(notes: list[str]) -> list[str]:
+    return [f"note: {note}" for note in notes]
+
+
+def next_lines(step: str | None) -> list[str]:
+    return [f"next: {step}"] if step else []
+
+
+def counted_list(names: list[str], total: int) -> str:
+    """The names, and how many of `total` they leave out."""
+    listed = ", ".join(names)
+    return f"{listed} and {total - len(names)} more" if total > len(names) else listed

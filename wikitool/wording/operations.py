@@ -1,0 +1,63 @@
+"""Words for `status`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wikitool.result import plural, some
+from wikitool.wording import Wording, text_of
+from wikitool.wording.lines import PUBLISH, counted_list, next_lines
+
+if TYPE_CHECKING:
+    from wikitool.operations.status import Status
+
+
+def _status(status: Status) -> str:
+    lines = [
+        f"{plural(status.pages, 'page')}, {plural(status.sources, 'source')}; "
+        f"{status.verified} of {status.quotations} quotations verified"
+    ]
+    if status.pages_per_source:
+        uses = [f"{pages} {source}" for source, pages in status.pages_per_source.items()]
+        lines.append(f"pages per source: {some(uses)}")
+    lines.append(_changes(status))
+    if status.unpushed:
+        lines.append(f"{plural(status.unpushed, 'commit')} not pushed to {status.destination}")
+    if status.unfinished:
+        lines.append(f"unfinished ingests, cited by no page: {some(status.unfinished)}")
+    if status.unregistered:
+        names = counted_list(status.unregistered[:5], status.unregistered_count)
+        lines.append(f"without a source page: {names}")
+    if status.notes:
+        lines.append(f"notes, newest first: {some(status.notes)}")
+    if status.session:
+        lines.append(text_of(status.session))
+    return "\n".join([*lines, *next_lines(_after_status(status))])
+
+
+def _changes(status: Status) -> str:
+    gate = status.gate
+    if gate is None:
+        return "not in a git repository"
+    if not gate.counted and not gate.work:
+        return "nothing unpublished"
+    if len(gate.counted) >= gate.threshold or gate.loosenings:
+        distance = "a person must approve"
+    else:
+        distance = f"{gate.threshold - 1 - len(gate.counted)} more pass the gate"
+    names = f": {some(gate.counted)}" if gate.counted else ""
+    counts = f"{len(gate.counted)} counted and {gate.work} under work/"
+    return f"unpublished: {counts} ({distance}){names}"
+
+
+def _after_status(status: Status) -> str:
+    if status.gate is None:
+        return "wikitool init"
+    if status.unfinished and status.gate.counted:
+        return f'wikitool show "{status.unfinished[0]}"'
+    if status.gate.counted or status.gate.work or status.unpushed:
+        return PUBLISH
+    return "wikitool ingest FILE, or wikitool search WORDS"
+
+
+WORDINGS = {"Status": Wording(_status, _after_status)}

@@ -1,0 +1,69 @@
+"""Words for `search`, `show` and `context`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wikitool.page.names import stem
+from wikitool.wording import Wording
+from wikitool.wording.escaping import fenced
+from wikitool.wording.lines import counted_list
+
+if TYPE_CHECKING:
+    from wikitool.search.context import Context, Excerpt
+    from wikitool.search.finding import Found
+    from wikitool.search.showing import Pages, Shown
+
+_NO_HITS = "no hits; try other words, or --raw for the sources' text"
+
+
+def _found(found: Found) -> str:
+    lines = []
+    for answer in found.results:
+        if len(found.results) > 1:
+            lines.append(f"query: {answer.query}")
+        for hit in answer.hits:
+            heading = f" # {hit.heading}" if hit.heading else ""
+            warning = " (untrusted source text)" if hit.path in found.untrusted else ""
+            lines += [f"{hit.path}:{hit.line}{heading}{warning}", f"  {hit.snippet}"]
+        if not answer.hits:
+            lines.append(_NO_HITS)
+    return "\n".join(lines)
+
+
+def _pages(result: Pages) -> str:
+    continuations = [f"cut; next: {command}" for command in result.cut]
+    return "\n".join([*map(_shown, result.pages), *continuations])
+
+
+def _shown(page: Shown) -> str:
+    lines = [f"=== {page.address} rev {page.rev}" if page.rev else f"=== {page.address}"]
+    if page.backlinks:
+        names = [stem(path) for path in page.backlinks]
+        lines.append(f"backlinks: {counted_list(names, page.backlink_count)}")
+    text = page.text.removesuffix("\n")
+    return "\n".join([*lines, fenced(text) if page.untrusted else text])
+
+
+def _context(result: Context) -> str:
+    text = "\n\n".join(map(_excerpt, result.pages))
+    if result.cut:
+        return f"{text}\n\ncut: passages of {result.cut} pages; next: {result.next}".lstrip()
+    return text or _NO_HITS
+
+
+def _excerpt(page: Excerpt) -> str:
+    parts, heading = [], ""
+    for passage in page.passages:
+        if passage.heading not in (heading, page.title):
+            parts.append(f"## {passage.heading}")
+        heading = passage.heading
+        parts.append("\n".join([passage.text, *passage.citations]))
+    text = "\n\n".join(parts)
+    lines = [f"# {page.title} ({page.path})"]
+    if page.sources:
+        lines.append(f"sources: {', '.join(page.sources)}")
+    return "\n".join([*lines, fenced(text) if page.untrusted else text])
+
+
+WORDINGS = {"Found": Wording(_found), "Pages": Wording(_pages), "Context": Wording(_context)}
