@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 
-from wikitool.agents.clients.plan import MCP_TOOLS
+from wikitool.operations.table import MCP_TOOLS
 
 REVISIONS = pytest.mark.parametrize("mode", ["auto", "legacy"])
 

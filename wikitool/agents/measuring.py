@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from wikitool.agents.transcripts import Call, read_transcripts
 from wikitool.errors import WikiError
+from wikitool.operations.table import is_free
 from wikitool.result import Result, plural, some
-from wikitool.run_budget.budget import FREE_COMMANDS
 from wikitool.run_budget.ledger import DEFAULT_KIND, open_ledger
 from wikitool.run_budget.recommend import FEWEST_CALLS, FEWEST_SESSIONS, recommend_band
 from wikitool.wiki.handle import WikiHandle
@@ -95,13 +95,8 @@ def _from_transcripts(
 
 
 def _is_counted(call: Call) -> bool:
-    return call.command.partition(" ")[0] not in (
-        *FREE_COMMANDS,
-        "help",
-        "--help",
-        "-h",
-        "--version",
-    )
+    asks_for_help = call.command.partition(" ")[0] in ("help", "--help", "-h", "--version")
+    return not asks_for_help and not is_free(call.command)
 
 
 def _apply(wiki: WikiHandle, kinds: dict[str, Sample], dry_run: bool) -> list[str]:

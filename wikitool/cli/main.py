@@ -8,13 +8,7 @@ import click
 
 from wikitool import __version__
 from wikitool.cli.app import App, common_options
-
-COMMANDS = (
-    *("init", "status", "survey", "ingest", "sources", "search", "show", "context"),
-    *("new", "touch", "apply", "mv", "merge", "rm", "undo", "index", "lint"),
-    *("publish", "review", "approve", "verify", "git-hook", "sync", "revert"),
-    *("budget", "agent", "hook", "mcp"),
-)
+from wikitool.operations.table import COMMANDS, operations_of
 
 
 class _Commands(click.Group):
@@ -31,12 +25,15 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """Click would cut each summary at the terminal's width."""
-        commands = ((name, self.get_command(ctx, name)) for name in COMMANDS)
-        with formatter.section("Commands"):
-            formatter.write_dl(
-                [(name, each.get_short_help_str(200)) for name, each in commands if each]
-            )
+        """List the commands by who uses them. Click would cut each summary to one line."""
+        for users in ("agents", "people", "set-up"):
+            rows = []
+            for name in COMMANDS:
+                command = self.get_command(ctx, name)
+                if command and any(each.users == users for each in operations_of(name)):
+                    rows.append((name, command.get_short_help_str(200)))
+            with formatter.section(f"Commands for {users}"):
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import wikitool.lint.rules  # noqa: F401
+from wikitool.defaults import LISTED_FINDINGS
 from wikitool.lint.registry import RULES, Hit, Rule, Scope
 from wikitool.lint.rules.links import wanted_pages
 from wikitool.page.secrets import redact
@@ -12,7 +13,6 @@ from wikitool.wiki.lookup import near_name
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
-DEFAULT_LIMIT = 20
 # These speak of a target or a quotation, which may move to another page with its line.
 _MOVE_WITH_THEIR_LINE = ("broken-link", "ambiguous-link", "broken-citation", "quote-not-found")
 
@@ -66,7 +66,7 @@ def new_hits(hits: Hits, now: Snapshot, before: Snapshot, renamed: Mapping[str, 
     return fresh
 
 
-def first_findings(hits: Hits, wiki: Snapshot, limit: int = DEFAULT_LIMIT) -> list[Finding]:
+def first_findings(hits: Hits, wiki: Snapshot, limit: int = LISTED_FINDINGS) -> list[Finding]:
     """The first `limit` findings, or all for 0. Hints cost time, so only these get one."""
     findings: list[Finding] = []
     for name, found in hits.items():

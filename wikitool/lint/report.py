@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import ChecksFailed
 from wikitool.lint.findings import (
-    DEFAULT_LIMIT,
     Finding,
     Hits,
     first_findings,
@@ -46,7 +46,7 @@ def lint(
     *,
     only_new: bool = False,
     strict: bool = False,
-    limit: int = DEFAULT_LIMIT,
+    limit: int = LISTED_FINDINGS,
     snapshot: Snapshot | None = None,
 ) -> Report:
     """Check the whole wiki, and report on `pages` or on all. `strict` fails on warnings too."""

@@ -9,6 +9,7 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from wikitool.operations.calls import Call
+from wikitool.operations.table import OPERATIONS
 from wikitool.result import Result
 from wikitool.run_budget.sessions import identify_caller
 from wikitool.wiki.handle import WikiHandle
@@ -23,21 +24,17 @@ class Desk:
         self._root = root
         self._session = session
 
-    def tool(
-        self, *, writes: bool = False, destroys: bool = False, goes_out: bool = False
-    ) -> Callable[[F], F]:
+    def tool(self, function: F) -> F:
+        operations = [each for each in OPERATIONS if each.tool == function.__name__]
+        writes = any(each.writes for each in operations)
         annotations = ToolAnnotations(
             read_only_hint=not writes,
-            destructive_hint=destroys if writes else None,
-            open_world_hint=goes_out,
+            destructive_hint=any(each.destroys for each in operations) if writes else None,
+            open_world_hint=any(each.goes_out for each in operations),
         )
-
-        def register(function: F) -> F:
-            description = " ".join(str(function.__doc__).split())
-            self._server.add_tool(function, description=description, annotations=annotations)
-            return function
-
-        return register
+        description = " ".join(str(function.__doc__).split())
+        self._server.add_tool(function, description=description, annotations=annotations)
+        return function
 
     def call(self, command: str, context: Context) -> Call:
         """Each call opens the wiki anew, since tools run on several threads."""

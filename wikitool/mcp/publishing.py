@@ -40,7 +40,7 @@ def add_tool(desk: Desk) -> None:
     def answer(asked: Annotated[Question, Resolve(question)]) -> Elicit[Answer] | Answer:
         return Elicit(asked.text, Answer) if asked.token else Answer(approve=False)
 
-    @desk.tool(writes=True, destroys=True, goes_out=True)
+    @desk.tool
     def publish(
         ctx: Context,
         message: str,

@@ -4,7 +4,8 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult
 from pydantic import NonNegativeInt
 
-from wikitool.lint import findings, report
+from wikitool import defaults
+from wikitool.lint import report
 from wikitool.mcp.answering import Desk
 from wikitool.operations import status as standing
 from wikitool.search import context as gathering
@@ -14,19 +15,19 @@ from wikitool.wording import forms_of
 
 
 def add_tools(desk: Desk) -> None:
-    @desk.tool()
+    @desk.tool
     def status(ctx: Context) -> CallToolResult:
         """Where work stands: unpublished changes, the gate, unfinished ingests, notes, budget."""
         return desk.answer(
             "status", ctx, lambda call: standing.status(call.wiki, call.budget.latest)
         )
 
-    @desk.tool()
+    @desk.tool
     def search(
         ctx: Context,
         query: str,
         also: tuple[str, ...] = (),
-        limit: NonNegativeInt = finding.DEFAULT_LIMIT,
+        limit: NonNegativeInt = defaults.SEARCH_HITS,
         type: str = "",
         tags: tuple[str, ...] = (),
         raw: bool = False,
@@ -41,11 +42,11 @@ def add_tools(desk: Desk) -> None:
             ),
         )
 
-    @desk.tool()
+    @desk.tool
     def show(
         ctx: Context,
         pages: list[str],
-        tokens: int = showing.DEFAULT_TOKENS,
+        tokens: int = defaults.SHOW_TOKENS,
         offset: NonNegativeInt = 0,
     ) -> CallToolResult:
         """Read pages (a name, a path or PAGE#HEADING) with revisions and backlinks. A source page
@@ -56,11 +57,11 @@ def add_tools(desk: Desk) -> None:
             lambda call: showing.show(call.wiki, pages, tokens, offset, wording=forms_of),
         )
 
-    @desk.tool()
+    @desk.tool
     def context(
         ctx: Context,
         query: str,
-        tokens: int = gathering.DEFAULT_TOKENS,
+        tokens: int = defaults.CONTEXT_TOKENS,
         pins: tuple[str, ...] = (),
         raw: bool = False,
     ) -> CallToolResult:
@@ -71,19 +72,19 @@ def add_tools(desk: Desk) -> None:
             lambda call: gathering.context(call.wiki, query, tokens, pins, raw, wording=forms_of),
         )
 
-    @desk.tool()
+    @desk.tool
     def lint(
         ctx: Context,
         pages: tuple[str, ...] = (),
         new: bool = False,
-        limit: NonNegativeInt = findings.DEFAULT_LIMIT,
+        limit: NonNegativeInt = defaults.LISTED_FINDINGS,
     ) -> CallToolResult:
         """Check links, fields, citations and quotations. `new`: only since the last publish."""
         return desk.answer(
             "lint", ctx, lambda call: report.lint(call.wiki, pages, only_new=new, limit=limit)
         )
 
-    @desk.tool()
+    @desk.tool
     def sources(ctx: Context) -> CallToolResult:
         """List the sources, the pages that cite each, and its verified quotations."""
         return desk.answer("sources list", ctx, lambda call: records.list_sources(call.wiki))

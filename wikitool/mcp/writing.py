@@ -17,7 +17,7 @@ from wikitool.sources.store import Options
 
 
 def add_tools(desk: Desk) -> None:
-    @desk.tool(writes=True, goes_out=True)
+    @desk.tool
     def ingest(
         ctx: Context,
         paths: tuple[str, ...] = (),
@@ -39,7 +39,7 @@ def add_tools(desk: Desk) -> None:
 
         return desk.answer("ingest", ctx, operation)
 
-    @desk.tool(writes=True, destroys=True)
+    @desk.tool
     def apply(ctx: Context, edits: list[dict[str, Any]], dry_run: bool = False) -> CallToolResult:
         """Make many edits, all or none, and lint them. An edit is one of {create: TITLE, type,
         description, body}, {append: PAGE, section, body}, {replace: PAGE, section, body},
@@ -51,12 +51,12 @@ def add_tools(desk: Desk) -> None:
 
         return desk.answer("apply", ctx, operation)
 
-    @desk.tool(writes=True, destroys=True)
+    @desk.tool
     def undo(ctx: Context) -> CallToolResult:
         """Take back the last edit, unless one of its files has changed since."""
         return desk.answer("undo", ctx, lambda call: undoing.undo(call.wiki))
 
-    @desk.tool(writes=True, goes_out=True)
+    @desk.tool
     def sync(ctx: Context) -> CallToolResult:
         """Bring in upstream's work, and keep yours on top."""
         return desk.answer("sync", ctx, lambda call: syncing.sync(call.wiki))

@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from wikitool.errors import Bug, WikiError
+from wikitool.operations.table import is_free
 from wikitool.result import Result
-from wikitool.run_budget.budget import FREE_COMMANDS, Budget, BudgetStatus, settings_or_defaults
+from wikitool.run_budget.budget import Budget, BudgetStatus, settings_or_defaults
 from wikitool.run_budget.sessions import Caller
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import DEFAULT_CEILING
@@ -118,13 +119,13 @@ class Call:
             if needs_wiki:
                 raise
             return
-        if budget and self._command.partition(" ")[0] in FREE_COMMANDS:
+        if budget and is_free(self._command):
             budget.status()
         elif budget:
             budget.count(self._command)
 
     def _is_repeated(self) -> bool:
-        if self._budget is None or self._command.partition(" ")[0] in FREE_COMMANDS:
+        if self._budget is None or is_free(self._command):
             return False
         with suppress(WikiError):
             self.depends_on(str(self.wiki.fingerprint()).encode())

@@ -14,7 +14,6 @@ from wikitool.run_budget.sessions import Caller
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import DEFAULT_CEILING, Settings, read_settings
 
-FREE_COMMANDS = frozenset(("budget", "hook", "git-hook", "verify", "approve", "mcp"))
 _FAILURES_REMEMBERED = 10
 
 

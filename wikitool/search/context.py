@@ -21,7 +21,6 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
 
-DEFAULT_TOKENS = 4000
 _FEWEST_HITS = 10
 _TOKENS_A_HIT = 400
 _HITS_FOLLOWED = 3

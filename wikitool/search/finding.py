@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikitool.defaults import SEARCH_HITS
 from wikitool.errors import WikiError
 from wikitool.result import Result, some
 from wikitool.search.documents import Text, load
@@ -11,8 +12,6 @@ from wikitool.search.index import Filter, Index
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
 from wikitool.search.query import parse_query
 from wikitool.wiki.handle import WikiHandle
-
-DEFAULT_LIMIT = 10
 
 
 class Hit(NamedTuple):
@@ -38,7 +37,7 @@ def search(
     wiki: WikiHandle,
     queries: Sequence[str],
     *,
-    limit: int = DEFAULT_LIMIT,
+    limit: int = SEARCH_HITS,
     kind: str = "",
     tags: Sequence[str] = (),
     raw: bool = False,

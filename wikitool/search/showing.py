@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikitool.defaults import SHOW_TOKENS
 from wikitool.errors import WikiError
 from wikitool.page.facts import lines
 from wikitool.page.names import squash, stem
@@ -16,7 +17,6 @@ from wikitool.store.catalog import revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
-DEFAULT_TOKENS = 8000
 _MOST_BACKLINKS = 8
 _MOST_NAMED = 8
 
@@ -44,7 +44,7 @@ class Pages(Result):
 def show(
     wiki: WikiHandle,
     names: Sequence[str],
-    tokens: int = DEFAULT_TOKENS,
+    tokens: int = SHOW_TOKENS,
     offset: int = 0,
     *,
     wording: Forms,
@@ -149,7 +149,7 @@ def _fitted(pages: list[Shown], room: int, offset: int, tokens: int) -> Pages:
             more = [
                 "--offset",
                 str(offset + len(text)),
-                *["--tokens", str(tokens)] * (tokens != DEFAULT_TOKENS),
+                *["--tokens", str(tokens)] * (tokens != SHOW_TOKENS),
             ]
             cut[number] = shlex.join(["wikitool", "show", page.address, *more])
     return Pages(list(fitted.values()), [cut[number] for number in sorted(cut)])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.errors import WikiError
@@ -15,8 +16,6 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
-
-_MOST_LISTED = 50
 
 
 class Record(NamedTuple):
@@ -35,10 +34,10 @@ class Record(NamedTuple):
 class Sources(Result):
     sources: list[Record]
     unregistered: list[str]
-    limit: int = _MOST_LISTED
+    limit: int = LISTED_SOURCES
 
 
-def list_sources(wiki: WikiHandle, limit: int = _MOST_LISTED) -> Sources:
+def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
     snapshot = wiki.snapshot()
     return Sources(records(snapshot), unregistered(snapshot), limit)
 

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wikitool.cli.app import App, Operation
+from wikitool.defaults import CONTEXT_TOKENS
 
 if TYPE_CHECKING:
     from wikitool.result import Result
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 @click.option(
     "--tokens",
     type=click.IntRange(1, 10**7),
-    default=4000,
+    default=CONTEXT_TOKENS,
     show_default=True,
     help="The limit on the whole output.",
 )

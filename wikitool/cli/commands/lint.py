@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wikitool.cli.app import App, Operation, complete_page, dry_run_option
+from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import WikiError
 
 if TYPE_CHECKING:
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 @click.option("--new", "only_new", is_flag=True, help="Only what is new since the published state.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option(
-    "--limit", type=click.IntRange(0), help="How many findings to list; 0 for all.  [default: 20]"
+    "--limit",
+    type=click.IntRange(0),
+    help=f"How many findings to list; 0 for all.  [default: {LISTED_FINDINGS}]",
 )
 @click.option(
     "--format",
@@ -42,7 +45,6 @@ def lint(
     Example:
       wikitool lint --fix --dry-run
     """
-    from wikitool.lint.findings import DEFAULT_LIMIT
     from wikitool.lint.report import lint
     from wikitool.wording.lint import annotations_of
 
@@ -51,7 +53,7 @@ def lint(
             "bad-usage", "--unsafe goes with --fix", "run `wikitool lint --fix --unsafe`"
         )
     if limit is None:
-        limit = 0 if form == "github" else DEFAULT_LIMIT
+        limit = 0 if form == "github" else LISTED_FINDINGS
     if form == "github":
         prefix = app.wiki.git.repository.prefix if app.wiki.git.repository else ""
         app.render = lambda report: annotations_of(report, prefix)

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wikitool.cli.app import App, Operation
+from wikitool.defaults import SEARCH_HITS
 
 if TYPE_CHECKING:
     from wikitool.result import Result
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "--limit",
     type=click.IntRange(0, 10**6),
-    default=10,
+    default=SEARCH_HITS,
     show_default=True,
     help="Hits for each query; 0 for all.",
 )

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wikitool.cli.app import App, Operation, complete_page
+from wikitool.defaults import SHOW_TOKENS
 
 if TYPE_CHECKING:
     from wikitool.result import Result
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 @click.option(
     "--tokens",
     type=click.IntRange(1),
-    default=8000,
+    default=SHOW_TOKENS,
     show_default=True,
     help="The limit on the whole output.",
 )

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wikitool.cli.app import App, Group, dry_run_option
+from wikitool.defaults import LISTED_SOURCES
 
 if TYPE_CHECKING:
     from wikitool.result import Result
@@ -22,7 +23,7 @@ def sources() -> None:
 @click.option(
     "--limit",
     type=click.IntRange(0),
-    default=50,
+    default=LISTED_SOURCES,
     show_default=True,
     help="Lines of text; 0 for all.",
 )

@@ -1,0 +1,10 @@
+"""How much a command prints unless it is told otherwise.
+
+They stand apart from the operations, since `--help` shows them without importing those.
+"""
+
+SEARCH_HITS = 10
+SHOW_TOKENS = 8000
+CONTEXT_TOKENS = 4000
+LISTED_SOURCES = 50
+LISTED_FINDINGS = 20
