@@ -5,8 +5,9 @@ from harness import PROJECT, page, slow_property
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wikitool.git.trees import Change
 from wikitool.git_publish import GATE_EXEMPT_PREFIXES, counted_files, is_generated
-from wikitool.git_publish.changes import Change, digest_of
+from wikitool.git_publish.changes import digest_of
 from wikitool.layout import MARKER
 
 

@@ -20,7 +20,7 @@ MUTANTS = [
     ("git_publish/gate.py", " or bool(self.loosenings)", "", GATE, "loosening"),
     (
         "git_publish/gate.py",
-        "proposal.authority.settings\n",
+        "changeset.authority.settings\n",
         "candidate.settings\n",
         GATE,
         "published_one",
@@ -33,7 +33,13 @@ MUTANTS = [
         "git_publish/test_teams.py",
         "voids",
     ),
-    ("git_publish/gate.py", "--grep={signature.nonce}", "--grep=never", SERVER, "taken_once"),
+    (
+        "git_publish/gate.py",
+        "authority.name, signature.nonce",
+        "authority.name, 'never'",
+        SERVER,
+        "taken_once",
+    ),
     ("git_publish/changes.py", "entry.split()[::2]", "entry.split()[:2]", GATE, "dies_with"),
     (
         "git_publish/changes.py",

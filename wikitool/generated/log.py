@@ -12,8 +12,8 @@ from wikitool.page.decoding import decode
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from wikitool.wiki.git_tree import Tree
-    from wikitool.wiki.history import Commit
+    from wikitool.git.history import Commit
+    from wikitool.wiki.tree import Tree
 
 LONGEST_SUBJECT = 200
 

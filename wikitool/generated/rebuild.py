@@ -68,11 +68,9 @@ def committable(wiki: WikiHandle, snapshot: Snapshot) -> Snapshot:
 
 
 def ignored_files(wiki: WikiHandle, snapshot: Snapshot) -> list[str]:
-    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    listed = wiki.git.maybe("ls-files", *options) or ""
-    ignored = {
-        path for path in listed.split("\0") if not path.startswith(("tools/.", ".")) and path
-    }
+    from wikitool.git.work_tree import ignored_paths
+
+    ignored = {path for path in ignored_paths(wiki.git) if not path.startswith(("tools/.", "."))}
     folders = tuple(path for path in ignored if path.endswith("/"))
     if folders:
         ignored.update(path for path in snapshot.files if path.startswith(folders))
@@ -82,7 +80,8 @@ def ignored_files(wiki: WikiHandle, snapshot: Snapshot) -> list[str]:
 
 
 def _log_entries(wiki: WikiHandle) -> set[LogEntry]:
-    from wikitool.wiki.history import commits_between, locate
+    from wikitool.git.history import commits_between
+    from wikitool.git.position import locate
 
     if wiki.git.repository is None:
         return set()

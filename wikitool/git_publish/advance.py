@@ -8,12 +8,14 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from wikitool.errors import GitError
+from wikitool.git.refs import commit_id, move_head, tree_id
+from wikitool.git.staging import Stage, set_entries
+from wikitool.git.work_tree import holds_ignored
 from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.replay import carried_over
 from wikitool.store.state import replace_file
-from wikitool.wiki.git_tree import Tree
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.staging import Stage, set_entries
+from wikitool.wiki.tree import Tree
 
 
 class Move(NamedTuple):
@@ -26,13 +28,13 @@ class Move(NamedTuple):
 def advance(wiki: WikiHandle, old_head: str, new_head: str) -> None:
     with Stage(wiki.git, old_head) as stage:
         files = stage.add_all()
-        is_clean = files == wiki.git.text("rev-parse", f"{old_head}^{{tree}}")
+        is_clean = files == tree_id(wiki.git, old_head)
         target = new_head if is_clean else carried_over(wiki, old_head, files, new_head)
         move = Move(old_head, new_head, files, target)
-        _check_out(wiki, stage, files, target, "--dry-run")
+        stage.check_out(files, target, dry_run=True)
         _protect_ignored(wiki, move)
         replace_file(wiki.move_note, json.dumps(move).encode())
-        _check_out(wiki, stage, files, target)
+        stage.check_out(files, target)
     _move_branch(wiki, move)
 
 
@@ -46,7 +48,7 @@ def finish_interrupted(wiki: WikiHandle) -> None:
         except (OSError, ValueError, TypeError):
             wiki.move_note.unlink(missing_ok=True)
             return
-        head = wiki.git.commit_id("HEAD")
+        head = commit_id(wiki.git, "HEAD")
         if head == move.new_head or (head == move.old_head and _finish_files(wiki, move)):
             _move_branch(wiki, move)
         wiki.move_note.unlink(missing_ok=True)
@@ -63,15 +65,8 @@ def _finish_files(wiki: WikiHandle, move: Move) -> bool:
         # A file that git was just replacing is absent. One that was edited by hand since stays.
         waiting = {c.path: c.new for c in due if now.get(c.path) in (c.old, None)}
         with Stage(git, files) as target:
-            _check_out(wiki, stage, files, target.put_entries(waiting))
+            stage.check_out(files, target.put_entries(waiting))
     return True
-
-
-def _check_out(wiki: WikiHandle, stage: Stage, old: str, new: str, *options: str) -> None:
-    outcome = wiki.git.attempt("read-tree", *options, "-m", "-u", old, new, env=stage.env)
-    if outcome.status:
-        hint = "your work is safe; commit or move those files, then run this command again"
-        raise GitError("files-in-the-way", f"cannot bring in upstream's work: {outcome.said}", hint)
 
 
 def _protect_ignored(wiki: WikiHandle, move: Move) -> None:
@@ -84,18 +79,15 @@ def _protect_ignored(wiki: WikiHandle, move: Move) -> None:
             for p in places
             if (wiki.root / p).is_file() or (p == path and (wiki.root / p).exists())
         ]
-        options = ("-z", "--others", "--ignored", "--exclude-standard", "--")
-        if occupied and wiki.git.fields("--literal-pathspecs", "ls-files", *options, *occupied):
+        if occupied and holds_ignored(wiki.git, occupied):
             message = f"upstream adds {path}, and ignored files of yours are in the way"
             raise GitError("files-in-the-way", message, "move them, then run this command again")
 
 
 def _move_branch(wiki: WikiHandle, move: Move) -> None:
     git = wiki.git
-    if git.commit_id("HEAD") != move.new_head:
-        git.run(
-            "update-ref", "-m", "wikitool: integrate upstream", "HEAD", move.new_head, move.old_head
-        )
+    if commit_id(git, "HEAD") != move.new_head:
+        move_head(git, move.old_head, move.new_head, "integrate upstream")
     moved = changes_between(Tree(git, move.old_head, ""), Tree(git, move.new_head, ""))
     set_entries(git, {change.path: change.new for change in moved})
     wiki.move_note.unlink()

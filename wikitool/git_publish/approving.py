@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikitool.errors import ApprovalNeeded, WikiError
+from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER
+from wikitool.git.position import locate
 from wikitool.git_publish.changes import is_token_of
+from wikitool.git_publish.changeset import Changeset, drafted
 from wikitool.git_publish.gate import Gate, accepted_signer, assess
-from wikitool.git_publish.proposal import Proposal, drafted
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
 from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, locate
 
 
 @dataclass
@@ -27,8 +28,8 @@ def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> A
     from wikitool.git_publish.signatures import sign
 
     with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
-        proposal, gate = draft.proposal, assess(draft.proposal)
-        approvers = proposal.authority.settings.approvers
+        changeset, gate = draft.changeset, assess(draft.changeset)
+        approvers = changeset.authority.settings.approvers
         if not approvers:
             hint = f"confirm with `wikitool publish -m MESSAGE --confirm {token}`"
             raise WikiError("no-approvers", "the published settings name no [gate] approvers", hint)
@@ -36,13 +37,13 @@ def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> A
             hint = "run `wikitool review` to see what has changed, and its token"
             raise ApprovalNeeded("wrong-token", "the token does not match the changes", hint)
         signature = sign(gate.digest, key)
-        signer = accepted_signer(proposal, signature, gate.digest, gate.spent_nonces)
+        signer = accepted_signer(changeset, signature, gate.digest, gate.spent_nonces)
         if signer is None:
             message = f"that key is not in the published {approvers}"
             raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
         if not dry_run:
             replace_file(_signature_file(wiki), signature.trailer.encode())
-        return Approved(summarise(proposal, gate, with_files=True), signer, dry_run)
+        return Approved(summarise(changeset, gate, with_files=True), signer, dry_run)
 
 
 def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
@@ -52,13 +53,13 @@ def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
 
 
 def approval_trailers(
-    wiki: WikiHandle, proposal: Proposal, gate: Gate, token: str | None
+    wiki: WikiHandle, changeset: Changeset, gate: Gate, token: str | None
 ) -> dict[str, str]:
     """What records this approval in the commit; empty if there is none."""
     if not token or not gate.pending or not is_token_of(token, gate.digest):
         return {}
-    trailers = {APPROVAL_TRAILER: f"v1 {proposal.branch} {gate.digest}"}
-    if not proposal.authority.settings.approvers:
+    trailers = {APPROVAL_TRAILER: f"v1 {changeset.branch} {gate.digest}"}
+    if not changeset.authority.settings.approvers:
         return trailers
     from wikitool.git_publish.signatures import Signature
 
@@ -66,17 +67,17 @@ def approval_trailers(
     signature = (
         Signature.parse(file.read_bytes().decode(errors="replace")) if file.exists() else None
     )
-    if signature and accepted_signer(proposal, signature, gate.digest, gate.spent_nonces):
+    if signature and accepted_signer(changeset, signature, gate.digest, gate.spent_nonces):
         return {**trailers, SIGNATURE_TRAILER: signature.trailer}
     return {}
 
 
-def commands_to_approve(proposal: Proposal, gate: Gate, message: str, push: bool = True) -> str:
+def commands_to_approve(changeset: Changeset, gate: Gate, message: str, push: bool = True) -> str:
     command = (
         f"wikitool publish -m {shlex.quote(message)} {'' if push else '--no-push '}--confirm "
         f"{gate.token}"
     )
-    if proposal.authority.settings.approvers:
+    if changeset.authority.settings.approvers:
         return f"wikitool approve {gate.token} --key KEY && {command}"
     return command
 

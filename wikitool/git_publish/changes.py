@@ -2,21 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from wikitool.git.trees import Change, compare
 from wikitool.layout import WORK_PREFIX, is_generated
-from wikitool.wiki.git_tree import Tree
+from wikitool.wiki.tree import Tree
 
 GATE_EXEMPT_PREFIXES = (WORK_PREFIX,)
 TOKEN_DIGITS = 24
-
-
-class Change(NamedTuple):
-    """`old` and `new` are tree entries, `MODE TYPE ID`; None where the file is absent."""
-
-    path: str
-    old: str | None
-    new: str | None
 
 
 def counted_files(paths: Iterable[str], root: str = "kb") -> list[str]:
@@ -31,9 +23,8 @@ def counted_files(paths: Iterable[str], root: str = "kb") -> list[str]:
 
 
 def changes_between(old: Tree, new: Tree) -> list[Change]:
-    before, after = old.entries, new.entries
-    paths = {path for path, _ in before.items() ^ after.items()}
-    return [Change(path, before.get(path), after.get(path)) for path in sorted(paths)]
+    """Git compares only the folders that differ, so the cost follows the change."""
+    return compare(new.git, old.name, new.name, new.prefix)
 
 
 def digest_of(branch: str, changes: Iterable[Change], prefix: str = "") -> str:

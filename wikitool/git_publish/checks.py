@@ -5,38 +5,38 @@ from collections.abc import Iterator
 from wikitool.generated.expected import expected_files, is_as_expected
 from wikitool.generated.log import entries_in_tree
 from wikitool.generated.provenance import without_verdicts
+from wikitool.git.history import Commit
+from wikitool.git.trees import renames
+from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.outgoing import secrets_in
-from wikitool.git_publish.proposal import Proposal
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding, first_findings, new_hits, run_rules
 from wikitool.lint.registry import RULES, Baseline, Scope
-from wikitool.wiki.history import Commit
-from wikitool.wiki.staging import renames
 
 
 def blocking(
-    proposal: Proposal, outgoing: list[Commit], message: str = ""
+    changeset: Changeset, outgoing: list[Commit], message: str = ""
 ) -> tuple[int, list[Finding]]:
     """How many errors are new since the published state, and the first of them."""
-    published, candidate = proposal.published, proposal.candidate
-    modified = [change.path for change in proposal.changes if change.old]
+    published, candidate = changeset.published, changeset.candidate
+    modified = [change.path for change in changeset.changes if change.old]
     scope = Scope(candidate, lambda: Baseline(published, modified))
     hits = run_rules(scope, only_errors=True, skip=["secret"])
     if hits:
-        is_moved = any(change.new is None for change in proposal.changes)
+        is_moved = any(change.new is None for change in changeset.changes)
         trees = (published.tree.name, str(candidate.tree.name))
-        renamed = renames(proposal.git, *trees, proposal.prefix) if is_moved else {}
+        renamed = renames(changeset.git, *trees, changeset.prefix) if is_moved else {}
         hits = new_hits(hits, candidate, published, renamed)
     is_scanned = RULES["secret"].severity_in(candidate.settings) == "error"
-    if is_scanned and (secrets := secrets_in(proposal, outgoing, message)):
+    if is_scanned and (secrets := secrets_in(changeset, outgoing, message)):
         hits = {"secret": secrets, **hits}
-    own = [*_unusable_settings(proposal), *_forged(proposal)]
+    own = [*_unusable_settings(changeset), *_forged(changeset)]
     return len(own) + sum(map(len, hits.values())), own[:20] + first_findings(hits, candidate)
 
 
-def _unusable_settings(proposal: Proposal) -> Iterator[Finding]:
-    tree = proposal.candidate.tree
-    changed = {change.path for change in proposal.changes}
+def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:
+    tree = changeset.candidate.tree
+    changed = {change.path for change in changeset.changes}
     if tree.settings_error and SETTINGS_FILE in changed:
         error = tree.settings_error
         yield Finding("invalid-settings", "error", SETTINGS_FILE, 1, error.message, error.hint)
@@ -53,16 +53,16 @@ def _unusable_settings(proposal: Proposal) -> Iterator[Finding]:
         yield Finding("invalid-settings", "error", SETTINGS_FILE, 1, message, action)
 
 
-def _forged(proposal: Proposal) -> Iterator[Finding]:
+def _forged(changeset: Changeset) -> Iterator[Finding]:
     """Marked files that hold a line which wikitool neither generates now nor generated before.
 
     A file that is only out of date, as after a plain merge, is counted and not rejected.
     """
-    candidate, published = proposal.candidate, proposal.published.tree
-    expected = expected_files(candidate, proposal.log)
+    candidate, published = changeset.candidate, changeset.published.tree
+    expected = expected_files(candidate, changeset.log)
     marked = set(candidate.roles.generated)
     action = "publish with `wikitool publish`, which regenerates it"
-    for path in (change.path for change in proposal.changes if change.path in marked):
+    for path in (change.path for change in changeset.changes if change.path in marked):
         data = candidate.read(path)
         if is_as_expected(data, expected.get(path)):
             continue
@@ -73,6 +73,6 @@ def _forged(proposal: Proposal) -> Iterator[Finding]:
             message = "holds text that wikitool would not generate"
             yield Finding("forged-generated", "error", path, line, message, action)
     log = f"{candidate.settings.home}log.md"
-    is_ours = log in expected and any(change.path == log for change in proposal.changes)
+    is_ours = log in expected and any(change.path == log for change in changeset.changes)
     if is_ours and entries_in_tree(published) - entries_in_tree(candidate.tree):
         yield Finding("forged-generated", "error", log, 1, "drops published log lines", action)

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from wikitool.generated.expected import expected_files, is_as_expected
+from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
+from wikitool.git.refs import merge_base
+from wikitool.git.trees import Change, renames
 from wikitool.git_publish.changes import (
     GATE_EXEMPT_PREFIXES,
     TOKEN_DIGITS,
-    Change,
     changes_between,
     digest_of,
 )
+from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.loosening import loosenings
-from wikitool.git_publish.proposal import Proposal
 from wikitool.layout import SETTINGS_FILE, has_marker, is_generated, kept_path
-from wikitool.wiki.git_tree import Tree
-from wikitool.wiki.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit
 from wikitool.wiki.snapshot import is_hidden
-from wikitool.wiki.staging import renames
+from wikitool.wiki.tree import Tree
 
 if TYPE_CHECKING:
     from wikitool.git_publish.signatures import Signature
@@ -51,46 +51,45 @@ class Gate:
         return len(self.counted) >= self.threshold or bool(self.loosenings)
 
 
-def assess(proposal: Proposal) -> Gate:
-    published, candidate = proposal.published.tree, proposal.candidate.tree
-    limits = proposal.authority.settings
-    expected = expected_files(proposal.candidate, proposal.log)
-    work = [change for change in proposal.changes if _is_work(proposal, change.path)]
-    counted = _counted(proposal, candidate, proposal.changes, expected)
-    approved, since, nonces = _approved(proposal)
+def assess(changeset: Changeset) -> Gate:
+    published, candidate = changeset.published.tree, changeset.candidate.tree
+    limits = changeset.authority.settings
+    expected = expected_files(changeset.candidate, changeset.log)
+    work = [change for change in changeset.changes if _is_work(changeset, change.path)]
+    counted = _counted(changeset, candidate, changeset.changes, expected)
+    approved, since, nonces = _approved(changeset)
     pending = _beyond(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
     is_settled = since != published.name and not any(c.path in guards for c in pending)
     return Gate(
         pending=pending,
-        renames=_renames(proposal, since, pending),
+        renames=_renames(changeset, since, pending),
         work=len(work),
-        generated=len(proposal.changes) - len(work) - len(counted),
+        generated=len(changeset.changes) - len(work) - len(counted),
         threshold=limits.threshold,
         loosenings=[] if is_settled or not pending else loosenings(published, candidate),
-        digest=digest_of(proposal.branch, pending, proposal.prefix),
+        digest=digest_of(changeset.branch, pending, changeset.prefix),
         since=since,
         spent_nonces=nonces,
     )
 
 
 def accepted_signer(
-    proposal: Proposal, signature: "Signature", digest: str, spent: set[str]
+    changeset: Changeset, signature: "Signature", digest: str, spent: set[str]
 ) -> str | None:
     """The signer, if they are on the published list and this signature was never used before."""
     from wikitool.git_publish.signatures import signer_of
 
-    authority = proposal.authority
-    search = ("rev-list", "-1", "--fixed-strings", f"--grep={signature.nonce}")
-    if signature.nonce in spent or (
-        authority.name and proposal.git.text(*search, authority.name, "--")
-    ):
+    authority = changeset.authority
+    if signature.nonce in spent:
+        return None
+    if authority.name and is_mentioned(changeset.git, authority.name, signature.nonce):
         return None
     return signer_of(signature, digest, authority.read(authority.settings.approvers) or b"")
 
 
-def _is_work(proposal: Proposal, path: str) -> bool:
-    return path.startswith(GATE_EXEMPT_PREFIXES) and path != proposal.authority.settings.approvers
+def _is_work(changeset: Changeset, path: str) -> bool:
+    return path.startswith(GATE_EXEMPT_PREFIXES) and path != changeset.authority.settings.approvers
 
 
 def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
@@ -107,7 +106,7 @@ def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
 
 
 def _counted(
-    proposal: Proposal, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None
+    changeset: Changeset, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None
 ) -> list[Change]:
     """Drop what carries no decision. Without `expected`, a marker is taken on trust."""
     counted = []
@@ -121,7 +120,7 @@ def _counted(
                 else path not in expected
             )
         )
-        if _is_work(proposal, path) or (is_fresh and is_marked(tree, path, old)):
+        if _is_work(changeset, path) or (is_fresh and is_marked(tree, path, old)):
             continue
         # The decision in replacing somebody's file is its deletion. What takes its place must stay
         # out of the token: the log holds the time.
@@ -129,33 +128,31 @@ def _counted(
     return counted
 
 
-def _approved(proposal: Proposal) -> tuple[list[Change], str | None, set[str]]:
+def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]:
     """The counted changes that a valid approval covers, and the newest commit that holds one."""
-    git, published = proposal.git, proposal.published.tree.name
+    git, published = changeset.git, changeset.published.tree.name
     approved: list[Change] = []
     since, nonces = published, set[str]()
-    for number, commit in enumerate(proposal.commits):
+    for number, commit in enumerate(changeset.commits):
         if APPROVAL_TRAILER not in commit.trailers:
             continue
         # After a merge, the published state is no ancestor of the commit.
-        fork = Tree(
-            git, published and git.maybe("merge-base", published, commit.id), proposal.prefix
-        )
-        tree = Tree(git, commit.id, proposal.prefix)
+        fork = Tree(git, published and merge_base(git, published, commit.id), changeset.prefix)
+        tree = Tree(git, commit.id, changeset.prefix)
         # A marker is enough: the generated files that ship are the candidate's, checked in full.
-        counted = _counted(proposal, tree, changes_between(fork, tree), None)
-        if _approves(proposal, commit, _beyond(approved, counted, tree), nonces):
+        counted = _counted(changeset, tree, changes_between(fork, tree), None)
+        if _approves(changeset, commit, _beyond(approved, counted, tree), nonces):
             approved, since = counted, commit.id
             continue
         # In a pull request, the state that the approval started from may lie within the range.
-        for start in reversed(proposal.commits[:number][-_MOST_STARTS:]):
+        for start in reversed(changeset.commits[:number][-_MOST_STARTS:]):
             window = _counted(
-                proposal, tree, changes_between(Tree(git, start.id, proposal.prefix), tree), None
+                changeset, tree, changes_between(Tree(git, start.id, changeset.prefix), tree), None
             )
-            if _approves(proposal, commit, window, nonces):
+            if _approves(changeset, commit, window, nonces):
                 approved, since = _extended(approved, window, fork), commit.id
                 break
-    if _is_outdated(approved, proposal.changes):
+    if _is_outdated(approved, changeset.changes):
         return [], published, nonces
     return approved, since, nonces
 
@@ -170,16 +167,18 @@ def _extended(approved: list[Change], window: list[Change], fork: Tree) -> list[
     return list(by_path.values())
 
 
-def _approves(proposal: Proposal, commit: Commit, changes: list[Change], nonces: set[str]) -> bool:
-    digest = digest_of(proposal.branch, changes, proposal.prefix)
-    if commit.trailers[APPROVAL_TRAILER] != f"v1 {proposal.branch} {digest}":
+def _approves(
+    changeset: Changeset, commit: Commit, changes: list[Change], nonces: set[str]
+) -> bool:
+    digest = digest_of(changeset.branch, changes, changeset.prefix)
+    if commit.trailers[APPROVAL_TRAILER] != f"v1 {changeset.branch} {digest}":
         return False
-    if not proposal.authority.settings.approvers:
+    if not changeset.authority.settings.approvers:
         return True
     from wikitool.git_publish.signatures import Signature
 
     signature = Signature.parse(commit.trailers.get(SIGNATURE_TRAILER, ""))
-    if not signature or not accepted_signer(proposal, signature, digest, nonces):
+    if not signature or not accepted_signer(changeset, signature, digest, nonces):
         return False
     nonces.add(signature.nonce)
     return True
@@ -204,14 +203,14 @@ def _beyond(approved: list[Change], changes: list[Change], tree: Tree) -> list[C
     return sorted((c for c in rebased.values() if c.old != c.new), key=lambda change: change.path)
 
 
-def _renames(proposal: Proposal, since: str | None, pending: list[Change]) -> dict[str, str]:
+def _renames(changeset: Changeset, since: str | None, pending: list[Change]) -> dict[str, str]:
     removed = {change.path: change.old for change in pending if change.new is None}
     added = {change.path: change.new for change in pending if change.old is None}
     if not removed or not added:
         return {}
     # Git sees no rename where a generated file has taken the old place.
     kept = {old: new for old in removed if added.get(new := kept_path(old)) == removed[old]}
-    candidate = str(proposal.candidate.tree.name)
-    pairs = renames(proposal.git, since, candidate, proposal.prefix, *GATE_EXEMPT_PREFIXES)
+    candidate = str(changeset.candidate.tree.name)
+    pairs = renames(changeset.git, since, candidate, changeset.prefix, *GATE_EXEMPT_PREFIXES)
     added = {path: entry for path, entry in added.items() if path not in kept.values()}
     return {old: new for old, new in pairs.items() if old in removed and new in added} | kept

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikitool.errors import WikiError
+from wikitool.git.refs import commit_id
+from wikitool.git.repository import Git, own_file, shares_hooks
 from wikitool.git_publish.verifying import Verified, verify, wiki_prefix
 from wikitool.result import Result
 from wikitool.store.state import replace_file
-from wikitool.wiki.git import Git
 
 _HEAD = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
 
@@ -27,14 +28,13 @@ class Verdicts(Result):
 
 def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> Installed:
     # The wiki's place is fixed now, or a push could make the hook look elsewhere.
-    head = git.commit_id("HEAD")
+    head = commit_id(git, "HEAD")
     folder = (wiki_prefix(git, head, folder) or ".") if head else folder or git.require().prefix
     # -P: the pushed repository must not be able to supply a `wikitool` package of its own.
     words = [sys.executable, "-P", "-m", "wikitool", "git-hook", "run", kind]
     command = shlex.join([*words, "--wiki", folder] if folder else words)
-    path = git.folder / git.text("rev-parse", "--git-path", f"hooks/{kind}")
-    is_own_setting = git.maybe("config", "--local", "core.hooksPath")
-    if "core.hookspath" in git.config and not is_own_setting:
+    path = own_file(git, f"hooks/{kind}")
+    if shares_hooks(git):
         hint = "first run `git config core.hooksPath FOLDER` in this one"
         raise WikiError(
             "shared-hooks", f"{path.parent} holds the hooks of all your repositories", hint
@@ -58,7 +58,7 @@ def run(git: Git, kind: str, lines: str, folder: str | None) -> Verdicts:
                 "bad-input", f"this is not what git gives a {kind} hook", "let git run it"
             )
         old, new, ref = words if kind == "pre-receive" else (words[3], words[1], words[2])
-        if kind == "pre-push" and old.strip("0") and git.commit_id(old) is None:
+        if kind == "pre-push" and old.strip("0") and commit_id(git, old) is None:
             hint = "run `wikitool publish`, or `wikitool sync` first"
             raise WikiError("behind", f"the remote's {ref} holds work that this clone lacks", hint)
         verdicts.append(verify(git, old, new, ref, is_push=True, folder=folder))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import wikitool.lint.rules  # noqa: F401
 from wikitool.lint.registry import RULES
-from wikitool.wiki.git_tree import Tree
 from wikitool.wiki.settings import Settings
+from wikitool.wiki.tree import Tree
 
 
 def loosenings(published: Tree, candidate: Tree) -> list[str]:
@@ -13,22 +13,25 @@ def loosenings(published: Tree, candidate: Tree) -> list[str]:
         return [] if candidate.settings_error else ["replaces unreadable published settings"]
     old, new = published.settings, candidate.settings
     reasons = list(_weaker(old, new))
-    has_pages = any(path.endswith(".md") for path in published.entries)
     keeps_roots = {*old.pages} <= {*new.pages} and old.pages[0] == new.pages[0]
     keeps_roots = keeps_roots and all(_keeps_source_root(published, root, new) for root in old.raw)
     # A new source root must not swallow pages, which would take them out of lint's sight.
-    added = tuple(set(new.raw_prefixes) - set(old.raw_prefixes))
-    swallows = new.configured and any(
-        p.endswith(".md") and p.startswith(added) for p in published.entries
-    )
-    if has_pages and (not keeps_roots or swallows):
+    added = set(new.raw_prefixes) - set(old.raw_prefixes)
+    swallows = new.configured and any(_has_pages(published, root) for root in added)
+    if swallows or (not keeps_roots and _has_pages(published, "")):
         reasons.append("changes the roots")
     if candidate.uses_lfs and not published.uses_lfs:
         reasons.append("lets LFS pointers stand for sources")
-    signers = (published.entries.get(old.approvers), candidate.entries.get(old.approvers))
-    if old.approvers and (new.approvers != old.approvers or signers[0] != signers[1]):
+    if old.approvers and (
+        new.approvers != old.approvers
+        or published.entries.get(old.approvers) != candidate.entries.get(old.approvers)
+    ):
         reasons.append("changes the approvers")
     return reasons
+
+
+def _has_pages(tree: Tree, prefix: str) -> bool:
+    return any(path.startswith(prefix) and path.endswith(".md") for path in tree.entries)
 
 
 def _keeps_source_root(published: Tree, root: str, new: Settings) -> bool:

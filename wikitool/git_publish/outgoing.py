@@ -1,16 +1,13 @@
 """Look for secrets in everything that a push would send, history included."""
 
-from collections.abc import Iterator
-
 from wikitool.evidence.leaks import secrets_in_file
 from wikitool.evidence.texts import text_of
-from wikitool.git_publish.changes import Change
-from wikitool.git_publish.proposal import Proposal
+from wikitool.git.history import Commit
+from wikitool.git.trees import written_by
+from wikitool.git_publish.changeset import Changeset
 from wikitool.lint.registry import Hit
 from wikitool.lint.rules.integrity import secret_hit
 from wikitool.page.secrets import Secret, find_secrets
-from wikitool.wiki.git import literal
-from wikitool.wiki.history import Commit
 
 _IN_HISTORY = (
     "drop it from the unpushed commits: `git reset --soft {base}` keeps your files; "
@@ -18,24 +15,25 @@ _IN_HISTORY = (
 )
 
 
-def secrets_in(proposal: Proposal, outgoing: list[Commit], message: str) -> list[Hit]:
+def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> list[Hit]:
     """A secret that the published version of a changed file holds too is old debt, and passes."""
-    scanner = _Scanner(proposal)
+    scanner = _Scanner(changeset)
     found = [
-        (c.path, secret) for c in proposal.changes for secret in scanner.in_entry(c.path, c.new)
+        (c.path, secret) for c in changeset.changes for secret in scanner.in_entry(c.path, c.new)
     ]
     found += [("commit message", secret) for secret in find_secrets(message)]
+    versions = written_by(changeset.git, [commit.id for commit in outgoing], changeset.prefix)
     history = [
-        (commit, change.path, secret)
-        for commit, change in _versions(proposal, outgoing)
-        for secret in scanner.in_entry(change.path, change.new)
+        (commit, path, secret)
+        for commit, path, entry in versions
+        for secret in scanner.in_entry(path, entry)
     ]
     history += [(c.id, "commit message", s) for c in outgoing for s in find_secrets(c.message)]
     if not found and not history:
         return []
-    passed = set(proposal.candidate.settings.allowed_secrets)
+    passed = set(changeset.candidate.settings.allowed_secrets)
     if not outgoing or outgoing[0].parents:  # Before the first push, nothing is old debt.
-        for change in proposal.changes:
+        for change in changeset.changes:
             passed.update(
                 secret.fingerprint for secret in scanner.in_entry(change.path, change.old)
             )
@@ -54,28 +52,9 @@ def secrets_in(proposal: Proposal, outgoing: list[Commit], message: str) -> list
     return hits
 
 
-def _versions(proposal: Proposal, outgoing: list[Commit]) -> Iterator[tuple[str, Change]]:
-    """Each file that an outgoing commit adds or changes, also against every parent of a merge."""
-    if not outgoing:
-        return
-    options = ("--stdin", "-r", "-z", "--root", "-c", "--raw", "--no-renames", "--no-abbrev")
-    ids = "".join(f"{commit.id}\n" for commit in outgoing).encode()
-    listed = proposal.git.text("diff-tree", *options, "--", literal(proposal.prefix), stdin=ids)
-    fields = iter(listed.split("\0")[:-1])
-    commit = ""
-    for field in fields:
-        if not field.startswith(":"):
-            commit = field
-            continue
-        parents, parts = len(field) - len(field.lstrip(":")), field.split()
-        path, mode, blob = next(fields), parts[parents], parts[2 * parents + 1]
-        if mode.startswith("100"):
-            yield commit, Change(path[len(proposal.prefix) :], None, f"{mode} blob {blob}")
-
-
 class _Scanner:
-    def __init__(self, proposal: Proposal) -> None:
-        self._wiki = proposal.candidate
+    def __init__(self, changeset: Changeset) -> None:
+        self._wiki = changeset.candidate
         self._scanned: dict[str, list[Secret]] = {}
 
     def in_entry(self, path: str, entry: str | None) -> list[Secret]:

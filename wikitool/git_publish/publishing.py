@@ -7,20 +7,23 @@ from typing import Any
 from wikitool.errors import ChecksFailed, GitError, WikiError
 from wikitool.generated.log import new_trailer
 from wikitool.generated.rebuild import write_generated
+from wikitool.git.committing import commit
+from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, Commit, commits_not_on
+from wikitool.git.position import Position
+from wikitool.git.repository import check_writable
+from wikitool.git.staging import match_index
 from wikitool.git_publish import approving
 from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.changes import changes_between
+from wikitool.git_publish.changeset import Draft, drafted
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
-from wikitool.git_publish.proposal import Draft, drafted
 from wikitool.git_publish.pushing import push as push_commit
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.summary import GateSummary, remarks, summarise
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
-from wikitool.wiki.committing import commit, match_index
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import APPROVAL_TRAILER, LOG_TRAILER, Commit, Position, commits
 
 
 @dataclass
@@ -63,6 +66,7 @@ def publish(
     with wiki.lock():
         check_idle(wiki.git)
         if not dry_run:
+            check_writable(wiki.git)
             check_identity(wiki.git)
         finish_interrupted(wiki)
         try:
@@ -101,7 +105,7 @@ class _Run:
                 if head is None:
                     return False
             else:
-                match_index(wiki)  # In case an earlier run died right after its commit.
+                match_index(wiki.git)  # In case an earlier run died right after its commit.
         is_ahead = position.remote and (position.upstream is None or head != position.published)
         if head is None or not is_ahead:
             return True
@@ -113,26 +117,26 @@ class _Run:
 
     def _clear(self, draft: Draft, position: Position) -> dict[str, str]:
         """Run the checks and the gate; return the approval's trailers, if one was given."""
-        proposal, result, token = draft.proposal, self.result, self.token
-        gate, outgoing = assess(proposal), self._outgoing(draft, position)
+        changeset, result, token = draft.changeset, self.result, self.token
+        gate, outgoing = assess(changeset), self._outgoing(draft, position)
         waiting = [commit.trailers.get(APPROVAL_TRAILER, "") for commit in outgoing]
         is_wrong = token is not None and approving.is_wrong(token, gate, waiting)
-        approval = approving.approval_trailers(self.wiki, proposal, gate, token)
+        approval = approving.approval_trailers(self.wiki, changeset, gate, token)
         is_refused = is_wrong or (gate.stops and not approval)
-        summary = summarise(proposal, gate, with_files=is_refused or result.dry_run)
+        summary = summarise(changeset, gate, with_files=is_refused or result.dry_run)
         # After a rebase, approved files no longer count; the user is told what was approved.
         if is_refused or not result.approved:
             result.gate = summary
-        errors, result.findings = blocking(proposal, outgoing, self.message)
+        errors, result.findings = blocking(changeset, outgoing, self.message)
         if errors and not is_wrong:
             hint = "mend them and publish again; `wikitool lint --new --limit 0` lists all"
             raise ChecksFailed(
                 "lint-failed", f"{plural(errors, 'new error')}; nothing was pushed", hint
             )
         if is_refused:
-            result.notes += remarks(proposal, summary)
+            result.notes += remarks(changeset, summary)
             commands = approving.commands_to_approve(
-                proposal, gate, self.message or "MESSAGE", self.wants_push
+                changeset, gate, self.message or "MESSAGE", self.wants_push
             )
             is_unsigned = token is not None and gate.digest.startswith(token)
             raise approving.refusal(summary, commands, is_wrong, is_unsigned)
@@ -140,8 +144,8 @@ class _Run:
 
     def _outgoing(self, draft: Draft, position: Position) -> list[Commit]:
         if position.remote and position.head and position.upstream is None:
-            return commits(self.wiki.git, position.head, "--not", f"--remotes={position.remote}")
-        return draft.proposal.commits
+            return commits_not_on(self.wiki.git, position.remote, position.head)
+        return draft.changeset.commits
 
     def _commit(self, draft: Draft, trailers: dict[str, str]) -> str | None:
         wiki, result = self.wiki, self.result
@@ -151,7 +155,7 @@ class _Run:
         self._write(draft.log_file)
         made = None
         try:
-            made, said = commit(wiki, draft.stage, self.message, trailers)
+            made, said = commit(draft.stage, self.message, trailers, wiki.lock_file)
         finally:
             if made is None:
                 self._write(old_log)
@@ -174,7 +178,7 @@ class _Run:
         result.approved = result.approved or APPROVAL_TRAILER in trailers
         counted = set(result.gate.counted if result.gate else ())
         if (
-            any(each.log_lines for each in draft.proposal.commits) and not result.approved
+            any(each.log_lines for each in draft.changeset.commits) and not result.approved
         ):  # Earlier publishes are counted too.
             counted &= {
                 c.path for c in changes_between(wiki.tree(draft.stage.start), wiki.tree(made))

@@ -1,30 +1,23 @@
 """Refuse, before any write, when git is in no state to take a commit."""
 
 from wikitool.errors import GitError
+from wikitool.git.committing import has_identity
+from wikitool.git.position import Position, broken_push_setting, locate
+from wikitool.git.remotes import fetch_all_history
+from wikitool.git.repository import Git
+from wikitool.git.work_tree import operation_in_progress, unmerged_paths
 from wikitool.result import some
-from wikitool.wiki.git import Git
-from wikitool.wiki.history import Position, locate
-
-_OPERATIONS = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
 
 
 def check_idle(git: Git) -> None:
     git_dir = git.require().git_dir
-    for marker, name in _OPERATIONS.items():
-        if (git_dir / marker).exists():
-            hint = (
-                f"mend the conflicts, `git add` them and run `git {name} --continue`; "
-                f"or go back with `git {name} --abort`"
-            )
-            raise GitError("git-busy", f"a {name} is in progress; nothing was written", hint)
-    if unmerged := git.fields("ls-files", "-z", "--unmerged"):
-        paths = sorted({line.partition("\t")[2] for line in unmerged})
+    if name := operation_in_progress(git):
+        hint = (
+            f"mend the conflicts, `git add` them and run `git {name} --continue`; "
+            f"or go back with `git {name} --abort`"
+        )
+        raise GitError("git-busy", f"a {name} is in progress; nothing was written", hint)
+    if paths := unmerged_paths(git):
         message = f"unresolved conflicts in {some(paths)}; nothing was written"
         raise GitError("git-busy", message, "mend them, then `git add` them")
     if (git_dir / "index.lock").exists():
@@ -35,7 +28,7 @@ def check_idle(git: Git) -> None:
 
 
 def check_identity(git: Git) -> None:
-    if not git.has_identity():
+    if not has_identity(git):
         hint = (
             'run `git config user.name "NAME"` and `git config user.email "ADDRESS"`, '
             "then try again"
@@ -50,13 +43,21 @@ def on_a_branch(git: Git) -> Position:
     if position.branch is None:
         hint = "run `git switch BRANCH`, or `git switch -c NAME` for a new one"
         raise GitError("detached-head", "HEAD is on no branch; nothing was written", hint)
-    if position.head and position.published is None and git.require().is_shallow:
-        git.run("fetch", "-q", "--unshallow", "--", str(position.remote))
+    if setting := broken_push_setting(git, position.branch):
+        message = f"git's setting {setting} names no remote of this clone; nothing was written"
+        hint = f"add that remote with `git remote add`, or run `git config {setting} REMOTE`"
+        raise GitError("no-such-remote", message, hint)
+    if _shares_no_history(position) and git.require().is_shallow:
+        fetch_all_history(git, str(position.remote))
         position = locate(git)
-    if position.head and position.published is None:
+    if _shares_no_history(position):
         message = f"{position.branch} and {position.remote}/{position.destination} share no history"
         hint = (
             "nothing was pushed; clone the remote afresh and copy your pages in, or push elsewhere"
         )
         raise GitError("unrelated-history", message, hint)
     return position
+
+
+def _shares_no_history(position: Position) -> bool:
+    return bool(position.head and position.upstream) and position.published is None

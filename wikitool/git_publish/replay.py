@@ -3,17 +3,16 @@
 from wikitool.errors import GitError
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import log_entries
+from wikitool.git.committing import commit_tree
+from wikitool.git.history import TREE_TRAILER, Commit, commits_between
+from wikitool.git.merging import Merged, apply_change, merge_commits
+from wikitool.git.refs import is_ancestor
+from wikitool.git.staging import Stage
 from wikitool.layout import has_marker, is_generated
 from wikitool.result import some
 from wikitool.store.catalog import Catalog
-from wikitool.wiki.git import AS_UTF8, stand_in_identity
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import TREE_TRAILER, Commit, commits_between
-from wikitool.wiki.staging import Stage
-
-# For the commits that exist only to give `merge-tree` its base.
-_SCAFFOLD = stand_in_identity("wikitool")
 
 
 class Conflict(Exception):
@@ -23,7 +22,7 @@ class Conflict(Exception):
 
 def replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
     """A commit that holds upstream's work and ours, with fresh generated files."""
-    if wiki.git.is_ancestor(head, upstream):
+    if is_ancestor(wiki.git, head, upstream):
         return upstream
     own = commits_between(wiki.git, upstream, head)
     # Replaying a merge would lose how its conflicts were settled. And a conflict in one commit
@@ -33,15 +32,18 @@ def replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
             return _rebased(wiki, own, upstream)
         except Conflict:
             pass
-    tree = _regenerated(wiki, _merge(wiki, upstream, head)[0], upstream, own)
+    merged = merge_commits(wiki.git, upstream, head)
+    _refuse_real_conflicts(wiki, merged)
+    tree = _regenerated(wiki, merged.tree, upstream, own)
     message = f"Merge upstream work\n\n{TREE_TRAILER}: {tree}\n"
-    return _commit(wiki, tree, [upstream, head], message, {})
+    return commit_tree(wiki.git, tree, [upstream, head], message)
 
 
 def carried_over(wiki: WikiHandle, head: str, work_tree: str, new_head: str) -> str:
     """The tree of `new_head` with the uncommitted work on top."""
-    tree, is_tangled = _pick(wiki, head, work_tree, new_head)
-    return _regenerated(wiki, tree, new_head, []) if is_tangled else tree
+    merged = apply_change(wiki.git, head, work_tree, new_head)
+    _refuse_real_conflicts(wiki, merged)
+    return _regenerated(wiki, merged.tree, new_head, []) if merged.conflicts else merged.tree
 
 
 def conflict_error(conflict: Conflict, remote: str, is_committed: bool) -> GitError:
@@ -60,49 +62,29 @@ def conflict_error(conflict: Conflict, remote: str, is_committed: bool) -> GitEr
 def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
     tip = upstream
     for number, commit in enumerate(own, 1):
-        tree, is_tangled = _pick(wiki, commit.parents[0], commit.tree, tip)
-        if is_tangled or number == len(own):
+        merged = apply_change(wiki.git, commit.parents[0], commit.tree, tip)
+        _refuse_real_conflicts(wiki, merged)
+        tree = merged.tree
+        if merged.conflicts or number == len(own):
             tree = _regenerated(wiki, tree, upstream, own[:number])
-        layout = ("-1", "--no-commit-header", "--date=raw", "--format=%an%n%ae%n%ad")
-        author = wiki.git.text("rev-list", *layout, commit.id, "--").split("\n")
-        names = ("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE")
         message = commit.message.replace(
             f"{TREE_TRAILER}: {commit.tree}", f"{TREE_TRAILER}: {tree}"
         )
-        tip = _commit(wiki, tree, [tip], message, dict(zip(names, author, strict=True)))
+        tip = commit_tree(wiki.git, tree, [tip], message, commit.author)
     return tip
 
 
-def _pick(wiki: WikiHandle, base: str, tree: str, onto: str) -> tuple[str, bool]:
-    """Apply the change from `base` to `tree` onto `onto`."""
-    sides = [
-        wiki.git.text("commit-tree", "--no-gpg-sign", "-p", base, "-m", "-", side, env=_SCAFFOLD)
-        for side in (f"{onto}^{{tree}}", tree)
-    ]
-    return _merge(wiki, *sides)
-
-
-def _merge(wiki: WikiHandle, ours: str, theirs: str) -> tuple[str, bool]:
-    """The merged tree, and whether generated files in it clashed."""
-    git, prefix = wiki.git, wiki.git.require().prefix
-    options = ("--write-tree", "-z", "--no-messages")
-    top = ("-C", "../" * prefix.count("/") or ".", "-c", "merge.directoryRenames=false")
-    outcome = git.attempt(*top, "merge-tree", *options, ours, theirs)
-    if outcome.status not in (0, 1) or not outcome.output:
-        hint = "this needs git 2.38 or later; or run `git pull --no-rebase`, then publish again"
-        raise GitError("git-failed", f"git cannot merge upstream's work: {outcome.said}", hint)
-    tree, *stages = outcome.output.decode(errors="surrogateescape").rstrip("\0").split("\0")
-    real = set()
-    for entry, _, path in (stage.partition("\t") for stage in stages):
+def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:
+    """A conflict in a generated file is none, since that file is made afresh."""
+    prefix, settings = wiki.git.require().prefix, wiki.settings
+    real = []
+    for path, blobs in merged.conflicts.items():
         name = path.removeprefix(prefix)
-        is_ours = path.startswith(prefix + wiki.settings.home) and is_generated(
-            name, wiki.settings.pages[0]
-        )
-        if not (is_ours and has_marker(git.blob(entry.split()[1]))):
-            real.add(name)
+        is_ours = path.startswith(prefix + settings.home) and is_generated(name, settings.pages[0])
+        if not (is_ours and all(has_marker(wiki.git.blob(blob)) for blob in blobs)):
+            real.append(name)
     if real:
         raise Conflict(sorted(real))
-    return tree, bool(stages)
 
 
 def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:
@@ -114,13 +96,3 @@ def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) 
         return name
     with Stage(wiki.git, name) as stage:
         return stage.put(changes)
-
-
-def _commit(
-    wiki: WikiHandle, tree: str, parents: list[str], message: str, env: dict[str, str]
-) -> str:
-    # `commit-tree` ignores commit.gpgSign.
-    options = ["-S"] if wiki.git.is_enabled("commit.gpgsign") else []
-    options += [word for parent in parents for word in ("-p", parent)]
-    stdin = message.encode(errors="surrogateescape")
-    return wiki.git.text(*AS_UTF8, "commit-tree", *options, tree, stdin=stdin, env=env)

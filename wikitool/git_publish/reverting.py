@@ -1,17 +1,16 @@
 """`revert`: prepare the inverse of a publish in the work tree."""
 
-import tempfile
-from pathlib import Path
-
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import GitError, WikiError
+from wikitool.git.history import Commit, read_commit
+from wikitool.git.merging import merge_file
+from wikitool.git.refs import commit_id, is_ancestor
+from wikitool.git.trees import as_checked_out
 from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.gate import is_marked
 from wikitool.git_publish.readiness import check_idle
 from wikitool.result import plural, some
-from wikitool.wiki.git import Git
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import Commit, commits
 from wikitool.wiki.plan import Plan
 
 
@@ -19,11 +18,11 @@ def revert(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
     """Later edits to the same files are kept. Nothing is committed, so the gate applies."""
     git = wiki.git
     check_idle(git)
-    commit_id = git.commit_id(name)
-    if commit_id is None or not git.is_ancestor(commit_id, "HEAD"):
+    found = commit_id(git, name)
+    if found is None or not is_ancestor(git, found, "HEAD"):
         hint = "find it with `git log --oneline`"
         raise WikiError("no-such-commit", f"{name!r} is not a commit of this branch", hint)
-    (commit,) = commits(git, "--max-count=1", commit_id)
+    commit = read_commit(git, found)
     if not commit.parents:
         raise WikiError("first-commit", "that commit made the wiki", "name a later one")
     if len(commit.parents) > 1 and not commit.trailers:
@@ -40,11 +39,14 @@ def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
         if not all(entry.startswith("100") for entry in (change.old, change.new) if entry):
             hint = f"use `git revert --no-commit {commit.id[:10]}`, then publish"
             raise GitError("not-a-file", f"{change.path} is a symlink or a submodule", hint)
-        before, after = (_checked_out(wiki.git, change.path, e) for e in (change.old, change.new))
+        before, after = (
+            as_checked_out(wiki.git, change.path, entry) if entry else None
+            for entry in (change.old, change.new)
+        )
         now = plan.read(change.path)
         if now in (before, after):
             plan.write(change.path, before)
-        elif merged := (now and before and after and _merged(wiki.git, now, after, before)):
+        elif merged := (now and before and after and merge_file(wiki.git, now, after, before)):
             plan.write(change.path, merged)
         else:
             conflicts.append(change.path)
@@ -56,21 +58,3 @@ def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
     summary = f"took back {commit.id[:10]} in {plural(len(plan.changes), 'file')}"
     note = f'nothing is committed yet; run `wikitool publish -m "Revert {commit.id[:10]}"`'
     return [Done(summary, notes=(note,), restructured=True)]
-
-
-def _checked_out(git: Git, path: str, entry: str | None) -> bytes | None:
-    """A blob as it would lie on disk, with this clone's line ends and filters."""
-    if entry is None:
-        return None
-    return git.run(
-        "cat-file", "--filters", f"--path={git.require().prefix}{path}", entry.split()[2]
-    )
-
-
-def _merged(git: Git, ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
-    with tempfile.TemporaryDirectory(prefix="wikitool-") as folder:
-        files = [Path(folder, name) for name in ("ours", "base", "theirs")]
-        for file, data in zip(files, (ours, base, theirs), strict=True):
-            file.write_bytes(data)
-        outcome = git.attempt("merge-file", "--stdout", *map(str, files))
-    return None if outcome.status else outcome.output

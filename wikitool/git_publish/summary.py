@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.generated.expected import hand_written
-from wikitool.git_publish.changes import Change
+from wikitool.git.trees import Change
+from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.gate import Gate
-from wikitool.git_publish.proposal import Proposal
 from wikitool.result import plural
 
 _ORDER = ("deleted", "renamed", "modified", "added")
@@ -39,11 +39,11 @@ class GateSummary:
         return f"{len(self.counted)} counted; {exempt} committed but not counted"
 
 
-def summarise(proposal: Proposal, gate: Gate, with_files: bool) -> GateSummary:
-    ids = [commit.id for commit in proposal.commits]
+def summarise(changeset: Changeset, gate: Gate, with_files: bool) -> GateSummary:
+    ids = [commit.id for commit in changeset.commits]
     unpushed = len(ids) - (ids.index(gate.since) + 1 if gate.since in ids else 0)
     token = gate.token if gate.pending else None
-    files = [_counted_file(proposal, *each) for each in paired(gate)] if with_files else []
+    files = [_counted_file(changeset, *each) for each in paired(gate)] if with_files else []
     return GateSummary(
         counted=gate.counted,
         work=gate.work,
@@ -51,7 +51,7 @@ def summarise(proposal: Proposal, gate: Gate, with_files: bool) -> GateSummary:
         threshold=gate.threshold,
         token=token,
         loosenings=gate.loosenings,
-        needs_signature=bool(proposal.authority.settings.approvers),
+        needs_signature=bool(changeset.authority.settings.approvers),
         unpushed_commits=unpushed,
         files=files,
     )
@@ -80,20 +80,22 @@ def why_it_stops(summary: GateSummary) -> str:
     return "; ".join(reasons)
 
 
-def remarks(proposal: Proposal, summary: GateSummary) -> list[str]:
+def remarks(changeset: Changeset, summary: GateSummary) -> list[str]:
     found = []
     if summary.unpushed_commits:
         commits = plural(summary.unpushed_commits, "unpushed commit")
         found.append(f"the count includes {commits}: unpushed publishes add up")
-    if set(hand_written(proposal.candidate).values()) & set(summary.counted):
+    if set(hand_written(changeset.candidate).values()) & set(summary.counted):
         found.append(
             "a hand-written index or log counts; `wikitool index rebuild --adopt` hands it over"
         )
     return found
 
 
-def _counted_file(proposal: Proposal, kind: str, change: Change, origin: str | None) -> CountedFile:
-    read = proposal.candidate.tree.read_entry
+def _counted_file(
+    changeset: Changeset, kind: str, change: Change, origin: str | None
+) -> CountedFile:
+    read = changeset.candidate.tree.read_entry
     old, new = (
         Counter(read(entry).splitlines() if entry else ()) for entry in (change.old, change.new)
     )

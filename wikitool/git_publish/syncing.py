@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from wikitool.errors import GitError
+from wikitool.git.history import commits_between
+from wikitool.git.merging import fast_forward
+from wikitool.git.position import Position
+from wikitool.git.remotes import fetch
+from wikitool.git.repository import check_writable
 from wikitool.git_publish.advance import advance, finish_interrupted
 from wikitool.git_publish.changes import changes_between, counted_files
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.replay import Conflict, conflict_error, replayed
 from wikitool.result import Result
-from wikitool.wiki.git import Git, Outcome
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import Position, commits_between
 
 
 @dataclass
@@ -30,12 +33,10 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
         position = on_a_branch(git)
         if position.remote is None:
             return Synced(None, 0, [], dry_run)
-        fetched = fetch(git, position)
-        if fetched.status:
+        check_writable(git)
+        if (failure := fetch(git, position)) is not None:
             hint = "nothing has changed here; check the remote, then run `wikitool sync` again"
-            raise GitError(
-                "fetch-failed", f"cannot fetch from {position.remote}: {fetched.said}", hint
-            )
+            raise GitError("fetch-failed", f"cannot fetch from {position.remote}: {failure}", hint)
         position = on_a_branch(git)
         incoming = commits_between(git, position.head, position.upstream)
         changes = changes_between(wiki.tree(position.published), wiki.tree(position.upstream))
@@ -47,21 +48,10 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
     return Synced(position.remote, len(incoming), changed, dry_run)
 
 
-def fetch(git: Git, position: Position) -> Outcome:
-    """If the remote has no such branch, learn what it does have: a new branch is judged by that."""
-    refspec = f"+refs/heads/{position.destination}:{position.tracking_ref}"
-    command = ("fetch", "-q", "--no-tags", "--", str(position.remote))
-    outcome = git.attempt(*command, refspec)
-    if b"couldn't find remote ref" not in outcome.errors:
-        return outcome
-    git.attempt("update-ref", "-d", position.tracking_ref)
-    return git.attempt(*command)
-
-
 def integrate(wiki: WikiHandle, position: Position) -> None:
     head, upstream = position.head, str(position.upstream)
     if head is None:
-        wiki.git.run("merge", "-q", "--ff-only", upstream)
+        fast_forward(wiki.git, upstream)
         return
     if position.published != head:
         check_identity(wiki.git)

@@ -5,17 +5,19 @@ from dataclasses import dataclass, field
 
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.log import log_entries
+from wikitool.git import refs
+from wikitool.git.history import commits_between, first_commit_touching
+from wikitool.git.repository import Git
+from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
-from wikitool.git_publish.proposal import Proposal
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.store.catalog import Catalog
-from wikitool.wiki.git import Git
-from wikitool.wiki.git_tree import GitTree, Tree
-from wikitool.wiki.history import commits_between, default_branch, newest_ancestor_on
+from wikitool.wiki.git_tree import GitTree
+from wikitool.wiki.tree import Tree
 
 
 @dataclass
@@ -38,7 +40,7 @@ def verify(
     """`is_push` says that `new` will replace `old`, rather than be merged into it."""
     repository = git.require()
     is_push = is_push or repository.is_bare or "GIT_QUARANTINE_PATH" in os.environ
-    ref = ref or git.maybe("symbolic-ref", "-q", "HEAD")
+    ref = ref or refs.target_of(git, "HEAD")
     if ref is None:
         raise WikiError("no-ref", "HEAD is on no branch", "name the destination with --ref BRANCH")
     if ref.startswith("refs/tags/"):
@@ -48,8 +50,14 @@ def verify(
     branch = ref.removeprefix("refs/heads/")
     old_id, new_id = _commit(git, old), _commit(git, new)
     default_name, default = _default_branch(git, branch if old_id is None else None)
-    is_rewrite = new_id is None or (old_id is not None and not git.is_ancestor(old_id, new_id))
-    if is_rewrite and old_id and (is_push or new_id is None or git.is_ancestor(new_id, old_id)):
+    is_rewrite = new_id is None or (
+        old_id is not None and not refs.is_ancestor(git, old_id, new_id)
+    )
+    if (
+        is_rewrite
+        and old_id
+        and (is_push or new_id is None or refs.is_ancestor(git, new_id, old_id))
+    ):
         if branch == default_name or default is None:
             hint = "publish on top of it; `wikitool revert COMMIT` takes a publish back"
             error = ChecksFailed(
@@ -62,7 +70,7 @@ def verify(
     authority = old_id or default
     if authority is None:
         return Verified(ref, note="the first push to an empty repository")
-    base = git.maybe("merge-base", authority, new_id)
+    base = refs.merge_base(git, authority, new_id)
     if base is None and repository.is_shallow:
         hint = "run `git fetch --unshallow` first"
         raise GitError("shallow-clone", "this clone's history is too short to find the fork", hint)
@@ -75,7 +83,7 @@ def verify(
 
 def _verify_tag(git: Git, new: str, ref: str, folder: str | None) -> Verified:
     """A tag changes no branch, so it meets no gate; but its commits must hold no secret."""
-    commit = git.commit_id(new)
+    commit = refs.commit_id(git, new)
     base = commit and _newest_verified(git, commit, ref)
     if not commit or not base:
         return Verified(ref, note="a tag")
@@ -92,12 +100,12 @@ def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
     published, candidate = (GitTree(tree, new.settings, catalog) for tree in (base, new))
     since = commits_between(new.git, base.name, new.name)
     branch = ref.removeprefix("refs/heads/")
-    proposal = Proposal(branch, published, candidate, since, log_entries(base, since), authority)
-    if not proposal.changes and not since:
+    changeset = Changeset(branch, published, candidate, since, log_entries(base, since), authority)
+    if not changeset.changes and not since:
         return Verified(ref, note="nothing changes")
-    gate = assess(proposal)
-    summary = summarise(proposal, gate, with_files=gate.stops)
-    errors, findings = blocking(proposal, since)
+    gate = assess(changeset)
+    summary = summarise(changeset, gate, with_files=gate.stops)
+    errors, findings = blocking(changeset, since)
     result = Verified(ref, summary, findings)
     if errors:
         hint = "mend them, and push with `wikitool publish`"
@@ -113,7 +121,7 @@ def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
 def _commit(git: Git, name: str) -> str | None:
     if name and not name.strip("0"):
         return None
-    if commit := git.commit_id(name):
+    if commit := refs.commit_id(git, name):
         return commit
     raise WikiError(
         "no-such-commit", f"{name!r} is not a commit here", "fetch it, or check the name"
@@ -123,16 +131,16 @@ def _commit(git: Git, name: str) -> str | None:
 def _default_branch(git: Git, but: str | None) -> tuple[str, str | None]:
     """The default branch's name and commit; never the branch `but`, which is being created."""
     if git.require().is_bare:
-        return default_branch(git, "refs/heads/", "HEAD", but)
-    remote = default_branch(git, "refs/remotes/origin/", "refs/remotes/origin/HEAD", but)
-    return remote if remote[1] else default_branch(git, "refs/heads/", None, but)
+        return refs.default_branch(git, None, but)
+    remote = refs.default_branch(git, "origin", but)
+    return remote if remote[1] else refs.default_branch(git, None, but)
 
 
 def _newest_verified(git: Git, commit: str, branch: str) -> str | None:
     """A branch that grew from another pushed branch starts there, as it does for `publish`."""
     if git.require().is_bare or "GIT_QUARANTINE_PATH" in os.environ:
-        return newest_ancestor_on(git, commit, f"--exclude={branch}", "--branches")
-    return newest_ancestor_on(git, commit, f"--exclude=*/{branch}", "--remotes")
+        return refs.newest_on_branches(git, commit, but=branch)
+    return refs.newest_on_remote(git, commit, None, but=branch)
 
 
 def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:
@@ -143,8 +151,7 @@ def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:
         return prefix
     found = _wikis_in(git, commit)
     if len(found) > 1:  # A wiki that a later push added must not draw the eye from the first.
-        signs = ("kb", "wiki", f"*{SETTINGS_FILE}")
-        first = git.text("rev-list", "--reverse", commit, "--", *signs).partition("\n")[0]
+        first = first_commit_touching(git, commit, "kb", "wiki", f"*{SETTINGS_FILE}")
         found = [each for each in _wikis_in(git, first) if each in found] or found
     return next(iter(found), "")
 

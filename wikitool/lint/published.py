@@ -9,25 +9,25 @@ from wikitool.lint.registry import Baseline, Scope
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
-_READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0"}
-
 
 def work_tree_scope(wiki: WikiHandle, snapshot: Snapshot) -> Scope:
     return Scope(snapshot, partial(_baseline, wiki), cache(partial(ignored_files, wiki, snapshot)))
 
 
 def since_published(wiki: WikiHandle, snapshot: Snapshot, hits: Hits) -> Hits:
-    from wikitool.wiki.history import locate
-    from wikitool.wiki.staging import Stage, renames
+    from wikitool.git.position import locate
+    from wikitool.git.staging import Stage
+    from wikitool.git.trees import renames
 
     position = locate(wiki.git)
     with Stage(wiki.git, position.head, read_only=True) as stage:
-        renamed = renames(wiki.git, position.published, stage.add_all(), wiki.git.require().prefix)
+        renamed = renames(stage.git, position.published, stage.add_all(), wiki.git.require().prefix)
     return new_hits(hits, snapshot, wiki.at(position.published), renamed)
 
 
 def _baseline(wiki: WikiHandle) -> Baseline | None:
-    from wikitool.wiki.history import locate
+    from wikitool.git.position import locate
+    from wikitool.git.work_tree import edited_since
 
     try:
         published = locate(wiki.git).published
@@ -35,7 +35,4 @@ def _baseline(wiki: WikiHandle) -> Baseline | None:
         return None
     if published is None:
         return None
-    options = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=MTD")
-    return Baseline(
-        wiki.at(published), wiki.git.fields("diff", *options, published, "--", env=_READ_ONLY)
-    )
+    return Baseline(wiki.at(published), edited_since(wiki.git, published))

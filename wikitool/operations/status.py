@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from wikitool.evidence.quotations import tallies
+from wikitool.git.position import locate
 from wikitool.git_publish.advance import finish_interrupted
+from wikitool.git_publish.changeset import drafted
 from wikitool.git_publish.gate import assess
-from wikitool.git_publish.proposal import drafted
 from wikitool.git_publish.summary import GateSummary, summarise
 from wikitool.layout import WORK_PREFIX
 from wikitool.lint.rules.sources import unused_sources
@@ -14,7 +15,6 @@ from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
 from wikitool.sources.records import records, unregistered
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import locate
 
 _MOST_LISTED = 20
 
@@ -64,6 +64,6 @@ def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
         result.branch = position.branch
         result.destination = position.remote_branch
         with drafted(wiki, position, "", read_only=True) as draft:
-            result.gate = summarise(draft.proposal, assess(draft.proposal), with_files=False)
-            result.unpushed = len(draft.proposal.commits) if position.remote else 0
+            result.gate = summarise(draft.changeset, assess(draft.changeset), with_files=False)
+            result.unpushed = len(draft.changeset.commits) if position.remote else 0
     return result

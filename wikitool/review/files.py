@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from wikitool.evidence.quotations import Quotation
 from wikitool.evidence.texts import raw_text, text_of
-from wikitool.git_publish.changes import Change
-from wikitool.git_publish.proposal import Proposal
+from wikitool.git.trees import Change
+from wikitool.git_publish.changeset import Changeset
 from wikitool.page.blocks import blocks
 from wikitool.page.frontmatter import parse
 from wikitool.page.secrets import redact
@@ -42,9 +42,9 @@ class File(NamedTuple):
 
 
 def describe(
-    proposal: Proposal, kind: str, change: Change, origin: str | None, quoted: list[Quotation]
+    changeset: Changeset, kind: str, change: Change, origin: str | None, quoted: list[Quotation]
 ) -> File:
-    wiki = proposal.candidate
+    wiki = changeset.candidate
     data = [wiki.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]
     old, new = (redact(side.decode(errors="backslashreplace")) for side in data)
     remarks = _mode_remarks(change)

@@ -7,6 +7,8 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from wikitool.errors import WikiError
+from wikitool.git.repository import own_file
+from wikitool.git.work_tree import is_ignored, tracked_paths
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES
 from wikitool.review.model import Review
 from wikitool.wiki.attributes import escaped
@@ -24,7 +26,7 @@ def write_html(wiki: WikiHandle, review: Review, file: Path | None) -> Path:
     page = (file or wiki.own_state / "review.html").resolve()
     if page.is_relative_to(wiki.root) and not page.is_relative_to(wiki.state):
         path = page.relative_to(wiki.root).as_posix()
-        if not path.startswith(GATE_EXEMPT_PREFIXES) and not wiki.git.is_ignored(path):
+        if not path.startswith(GATE_EXEMPT_PREFIXES) and not is_ignored(wiki.git, path):
             _keep_out_of_git(wiki, path)
             review.warnings.append(f"git now ignores {path}, which would otherwise void the token")
     page.parent.mkdir(parents=True, exist_ok=True)
@@ -35,10 +37,10 @@ def write_html(wiki: WikiHandle, review: Review, file: Path | None) -> Path:
 
 def _keep_out_of_git(wiki: WikiHandle, path: str) -> None:
     git = wiki.git
-    if not path.endswith((".html", ".htm")) or git.run("ls-files", "--", f":(literal){path}"):
+    if not path.endswith((".html", ".htm")) or tracked_paths(git, path):
         message = f"writing {path} would change the wiki, and so void the token that it shows"
         raise WikiError("inside-wiki", message, "name a new .html file, or use --open alone")
-    exclude = git.folder / git.text("rev-parse", "--git-path", "info/exclude")
+    exclude = own_file(git, "info/exclude")
     exclude.parent.mkdir(exist_ok=True)
     with exclude.open("a", encoding="utf-8") as file:
         file.write(f"\n/{escaped(git.require().prefix + path)}\n")

@@ -6,10 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.evidence.quotations import Quotation, quotations
+from wikitool.git.position import locate
 from wikitool.git_publish.approving import commands_to_approve
+from wikitool.git_publish.changeset import Changeset, drafted
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
-from wikitool.git_publish.proposal import Proposal, drafted
 from wikitool.git_publish.summary import GateSummary, paired, summarise
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
@@ -17,7 +18,6 @@ from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
 from wikitool.result import Result, plural, some
 from wikitool.review.files import File, describe
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import locate
 
 _FOLD_FROM = 3
 _MOST_FOLDED_EDITS = 4
@@ -54,27 +54,27 @@ class Review(Result):
 def review(wiki: WikiHandle, message: str = "") -> Review:
     """Reads only: not even git's object store changes."""
     with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
-        proposal, gate = draft.proposal, assess(draft.proposal)
+        changeset, gate = draft.changeset, assess(draft.changeset)
         quoted: dict[str, list[Quotation]] = {}
-        for quotation in proposal.candidate.view(quotations):
+        for quotation in changeset.candidate.view(quotations):
             quoted.setdefault(quotation.citation.page, []).append(quotation)
-        files = [describe(proposal, *each, quoted.get(each[1].path, [])) for each in paired(gate)]
+        files = [describe(changeset, *each, quoted.get(each[1].path, [])) for each in paired(gate)]
         folded = _folds(files)
         in_folds = {file.path for fold in folded for file in fold.files}
         attention = [
             Concern("loosens a guard", SETTINGS_FILE, reason) for reason in gate.loosenings
         ]
-        attention += sorted((c for file in files for c in _concerns(proposal, file)), key=_urgency)
+        attention += sorted((c for file in files for c in _concerns(changeset, file)), key=_urgency)
         message = message or f"Update {plural(len(gate.counted), 'file')}"
         return Review(
-            gate=summarise(proposal, gate, with_files=False),
-            branch=proposal.branch,
+            gate=summarise(changeset, gate, with_files=False),
+            branch=changeset.branch,
             needs_approval=gate.stops,
-            findings=blocking(proposal, proposal.commits)[1],
+            findings=blocking(changeset, changeset.commits)[1],
             attention=attention,
             folded=folded,
             files=[file for file in files if file.path not in in_folds],
-            command=commands_to_approve(proposal, gate, message),
+            command=commands_to_approve(changeset, gate, message),
         )
 
 
@@ -93,13 +93,13 @@ def _urgency(concern: Concern) -> int:
     return _KINDS.index(concern.kind)
 
 
-def _concerns(proposal: Proposal, file: File) -> list[Concern]:
-    wiki, path, found = proposal.candidate, file.path, {}
+def _concerns(changeset: Changeset, file: File) -> list[Concern]:
+    wiki, path, found = changeset.candidate, file.path, {}
     if file.change == "deleted":
         found["deleted"] = plural(file.words_before, "word")
     elif file.words_lost >= max(_MUCH_LOST_WORDS, min(200, _MUCH_LOST_SHARE * file.words_before)):
         found["lost much text"] = f"{file.words_lost} of {file.words_before} words"
-    if path in (SETTINGS_FILE, proposal.authority.settings.approvers) or "/." in f"/{path}":
+    if path in (SETTINGS_FILE, changeset.authority.settings.approvers) or "/." in f"/{path}":
         found["settings"] = ""
     elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
         found["instructions"] = ""

@@ -174,7 +174,7 @@ def settings_or_defaults(wiki: WikiHandle) -> Settings:
 
 
 def _published_ceiling(wiki: WikiHandle) -> int:
-    from wikitool.wiki.history import locate
+    from wikitool.git.position import locate
 
     try:
         if wiki.git.repository is None:

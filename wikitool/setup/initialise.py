@@ -8,16 +8,19 @@ from wikitool import layout
 from wikitool.errors import GitError, WikiError
 from wikitool.generated.expected import outdated
 from wikitool.generated.rebuild import write_generated
+from wikitool.git.committing import commit, has_identity, stand_in_identity
+from wikitool.git.refs import commit_id
+from wikitool.git.repository import create_repository
+from wikitool.git.staging import Stage, match_index
+from wikitool.git.trees import committed_paths
+from wikitool.git.work_tree import is_ignored, tracked_paths
 from wikitool.result import Result, some
 from wikitool.setup import agent_files
 from wikitool.setup.detection import Detected, detect
 from wikitool.wiki import attributes
-from wikitool.wiki.committing import commit, match_index
-from wikitool.wiki.git import Git, stand_in_identity
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import read_settings
-from wikitool.wiki.staging import Stage
 from wikitool.wiki.work_tree import WorkTree
 
 _TEMPLATE = Path(__file__).parent.parent / "templates" / "wikitool.toml.j2"
@@ -64,8 +67,7 @@ def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new:
     settings = read_settings(data, layout.top_folders(str(wiki.root)))
     attributes.add_lines(plan, ".gitignore", attributes.IGNORED)
     # Marking files that git holds already would make a Windows checkout look modified.
-    held = wiki.git.maybe("ls-files", "-z") or ""
-    unmarked = [root for root in settings.raw if f"\0{root}/" not in f"\0{held}"]
+    unmarked = [root for root in settings.raw if not tracked_paths(wiki.git, f"{root}/")]
     lines = [*map(attributes.source_line, unmarked), *attributes.generated_lines(settings)]
     attributes.add_lines(plan, ".gitattributes", lines)
     agent_files.install_pointer(plan)
@@ -100,26 +102,24 @@ def _make_folders(wiki: WikiHandle, is_new: bool) -> None:
 
 def _commit_first(wiki: WikiHandle, result: Initialised, is_new: bool) -> None:
     """A wiki with a history of its own gets no commit: its next publish takes the new files."""
-    if wiki.git.repository is None or wiki.git.is_ignored(layout.SETTINGS_FILE):
-        branch = wiki.git.config.get("init.defaultbranch", "main")
-        wiki.git.run("init", "-q", f"--initial-branch={branch}")
-        wiki.git = Git(wiki.root)
+    if wiki.git.repository is None or is_ignored(wiki.git, layout.SETTINGS_FILE):
+        wiki.git = create_repository(wiki.root)
     git = wiki.git
-    head = git.commit_id("HEAD")
-    if head and git.maybe("cat-file", "-e", f"{head}:./{layout.SETTINGS_FILE}") is not None:
-        if not git.run("ls-files", "--", layout.SETTINGS_FILE):  # It died right after its commit.
-            match_index(wiki)
+    head = commit_id(git, "HEAD")
+    if committed_paths(git, layout.SETTINGS_FILE):
+        if not tracked_paths(git, layout.SETTINGS_FILE):  # It died right after its commit.
+            match_index(git)
         return
     if head and not is_new:
         return
-    identity = {} if git.has_identity() else stand_in_identity("wikitool init")
+    identity = {} if has_identity(git) else stand_in_identity("wikitool init")
     if identity:
         result.warnings.append(
             "git has no identity; set user.name and user.email before the first publish"
         )
     with Stage(git, head) as stage:
         stage.add_all()
-        result.commit, said = commit(wiki, stage, "Start the wiki", {}, identity)
+        result.commit, said = commit(stage, "Start the wiki", {}, wiki.lock_file, identity)
     if result.commit is None:
         raise GitError(
             "hook-changed-commit",

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import WikiError
+from wikitool.git.history import versions_of
+from wikitool.git.position import locate
 from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import allocate
 from wikitool.page.splice import set_field
@@ -15,7 +17,6 @@ from wikitool.sources.copies import kept_copy
 from wikitool.sources.records import find_source
 from wikitool.store.journal import read_exactly
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import locate
 from wikitool.wiki.plan import Plan
 
 
@@ -65,8 +66,6 @@ def _versions(
     wiki: WikiHandle, raw: str, at_hand: list[bytes | None], wanted: str | None
 ) -> Iterator[bytes]:
     yield from (data for data in at_hand if data is not None)
-    for commit in (wiki.git.maybe("rev-list", "HEAD", "--", f":(literal){raw}") or "").split():
-        if blob := wiki.git.maybe("rev-parse", "-q", "--verify", f"{commit}:./{raw}"):
-            yield wiki.git.blob(blob)
+    yield from versions_of(wiki.git, raw)
     if wanted and (kept := read_exactly(kept_copy(wiki, wanted))) is not None:
         yield kept

@@ -12,6 +12,7 @@ from wikitool.errors import WikiError
 from wikitool.evidence.leaks import secrets_in_file
 from wikitool.evidence.texts import remember_text
 from wikitool.formats import Extracted, Unreadable, extract, suffix_for
+from wikitool.git.trees import committed_paths
 from wikitool.lint.registry import RULES
 from wikitool.lint.rules.integrity import secret_hit
 from wikitool.page import names
@@ -52,9 +53,9 @@ class Store:
         self._registered = {source.raw: page for page, source in state.sources.items()}
         # A removed source's names stay taken until that is published: reuse would be an edit.
         folders = (*state.settings.raw, page_path(plan, "source", "").removesuffix(".md") or ".")
-        listed = wiki.git.maybe("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *folders)
-        self._committed = (listed or "").split("\0")
-        pages = (*state.roles.pages, *(path for path in self._committed if not state.is_raw(path)))
+        committed = committed_paths(wiki.git, *folders)
+        self._removed = [path for path in committed if path not in state.files]
+        pages = (*state.roles.pages, *(path for path in self._removed if not state.is_raw(path)))
         self._page_names = {names.fold(names.stem(path)) for path in pages}
 
     def add(self, content: Content) -> Stored:
@@ -194,5 +195,5 @@ class Store:
     @cached_property
     def _raw_names(self) -> set[str]:
         state = self._plan.before
-        paths = [*state.raw_files, *self._registered, *self._committed]
+        paths = [*state.raw_files, *self._registered, *self._removed]
         return {names.fold(each) for path in paths for each in (path, posixpath.dirname(path))}

@@ -1,1 +1,1 @@
-"""A wiki on disk: its settings, catalog, resolver, write path and git."""
+"""A wiki on disk: its settings, catalog, resolver and write path."""

@@ -1,71 +1,18 @@
-"""The wiki as a git tree holds it."""
+"""`GitTree`: a snapshot of the wiki as a commit or tree holds it."""
 
 import hashlib
 import re
 from collections.abc import Collection
 from functools import cached_property
 
-from wikitool.errors import WikiError
-from wikitool.layout import SETTINGS_FILE
-from wikitool.store.catalog import Catalog
-from wikitool.wiki.git import Git
-from wikitool.wiki.settings import Settings, read_settings
+from wikitool.git.objects import ObjectTooLarge
+from wikitool.store.catalog import Catalog, TooLarge
+from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot, is_hidden
+from wikitool.wiki.tree import Tree
 from wikitool.wiki.work_tree import is_utf8
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n")
-
-
-class Tree:
-    """The wiki's files in a commit or tree; with no `name`, the empty tree."""
-
-    def __init__(self, git: Git, name: str | None, prefix: str) -> None:
-        self.git = git
-        self.name = name
-        self.prefix = prefix
-
-    @cached_property
-    def entries(self) -> dict[str, str]:
-        """For each path, `MODE TYPE ID` as git lists it."""
-        if self.name is None:
-            return {}
-        folder = f"{self.name}:{self.prefix}"
-        if self.prefix and self.git.maybe("cat-file", "-t", folder) != "tree":
-            return {}
-        listed = self.git.fields("ls-tree", "-r", "-z", "--full-tree", folder)
-        return {path: entry for entry, _, path in (line.partition("\t") for line in listed)}
-
-    def read(self, path: str) -> bytes | None:
-        return self.read_entry(self.entries[path]) if path in self.entries else None
-
-    def read_entry(self, entry: str) -> bytes:
-        _, kind, object_id = entry.split()
-        return self.git.blob(object_id) if kind == "blob" else b""
-
-    @cached_property
-    def uses_lfs(self) -> bool:
-        at_top = (
-            self.prefix
-            and self.name
-            and self.git.maybe("cat-file", "blob", f"{self.name}:.gitattributes")
-        )
-        return b"filter=lfs" in (self.read(".gitattributes") or b"") or "filter=lfs" in (
-            at_top or ""
-        )
-
-    @cached_property
-    def settings_error(self) -> WikiError | None:
-        try:
-            read_settings(self.read(SETTINGS_FILE), ())
-        except WikiError as error:
-            return error
-        return None
-
-    @cached_property
-    def settings(self) -> Settings:
-        """Its own settings, or the defaults if they are unreadable."""
-        folders = {path[: path.find("/")] for path in self.entries if "/" in path}
-        return read_settings(None if self.settings_error else self.read(SETTINGS_FILE), folders)
 
 
 class GitTree(Snapshot):
@@ -98,7 +45,10 @@ class GitTree(Snapshot):
         return self.tree.read_entry(self.tree.entries[path])
 
     def read_within(self, path: str, limit: int) -> bytes:
-        return self.tree.git.blob(self.tree.entries[path].split()[2], limit)
+        try:
+            return self.tree.git.blob(self.tree.entries[path].split()[2], limit)
+        except ObjectTooLarge as error:
+            raise TooLarge(error.size) from None
 
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
         entries = self.tree.entries

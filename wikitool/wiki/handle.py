@@ -17,8 +17,9 @@ from wikitool.wiki.settings import Settings, read_settings
 from wikitool.wiki.work_tree import WorkTree
 
 if TYPE_CHECKING:
-    from wikitool.wiki.git import Git
-    from wikitool.wiki.git_tree import GitTree, Tree
+    from wikitool.git.repository import Git
+    from wikitool.wiki.git_tree import GitTree
+    from wikitool.wiki.tree import Tree
 
 
 class WikiHandle:
@@ -61,7 +62,7 @@ class WikiHandle:
 
     @cached_property
     def git(self) -> "Git":
-        from wikitool.wiki.git import Git
+        from wikitool.git.repository import Git
 
         return Git(self.root)
 
@@ -92,7 +93,7 @@ class WikiHandle:
         return zlib.crc32("".join(parts).encode(errors="replace"))
 
     def tree(self, name: str | None) -> "Tree":
-        from wikitool.wiki.git_tree import Tree
+        from wikitool.wiki.tree import Tree
 
         return Tree(self.git, name, self.git.require().prefix)
 

@@ -36,8 +36,8 @@ def install(app: App, kind: str, folder: str | None, dry_run: bool) -> "Result":
     Example:
       wikitool git-hook install pre-push
     """
+    from wikitool.git.repository import Git
     from wikitool.git_publish.git_hooks import install
-    from wikitool.wiki.git import Git
 
     return install(Git(Path(app.start)), kind, folder, dry_run)
 
@@ -52,7 +52,7 @@ def run(app: App, kind: str, folder: str | None) -> "Result":
     Example:
       wikitool git-hook run pre-receive
     """
+    from wikitool.git.repository import Git
     from wikitool.git_publish.git_hooks import run
-    from wikitool.wiki.git import Git
 
     return run(Git(Path(app.start), in_hook=True), kind, app.read_text("-"), folder)

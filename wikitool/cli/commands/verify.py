@@ -26,8 +26,8 @@ def verify(
     Example:
       wikitool verify origin/main HEAD --ref main
     """
+    from wikitool.git.repository import Git
     from wikitool.git_publish.verifying import verify
-    from wikitool.wiki.git import Git
 
     git = Git(Path(app.start), in_hook=app.start == ".")
     return verify(git, old, new, ref, is_push=is_push, folder=folder)

@@ -8,16 +8,22 @@ from typing import NamedTuple
 
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
-from wikitool.git_publish.changes import Change, changes_between
-from wikitool.wiki.git import Git
-from wikitool.wiki.git_tree import GitTree, Tree
+from wikitool.git.history import Commit, commits_between
+from wikitool.git.position import Position
+from wikitool.git.refs import default_branch, tree_id
+from wikitool.git.repository import Git
+from wikitool.git.staging import Stage
+from wikitool.git.trees import Change
+from wikitool.git_publish.changes import changes_between
+from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.history import Commit, Position, commits_between, default_branch
-from wikitool.wiki.staging import Stage
+from wikitool.wiki.tree import Tree
 
 
 @dataclass
-class Proposal:
+class Changeset:
+    """All that a push would change on one branch."""
+
     branch: str
     published: GitTree  # Seen through the candidate's settings, so that both are judged alike.
     candidate: GitTree
@@ -41,7 +47,7 @@ class Proposal:
 class Draft(NamedTuple):
     """The work tree as it would be committed."""
 
-    proposal: Proposal
+    changeset: Changeset
     stage: Stage
     rebuilt: dict[str, bytes | None]
     log_file: dict[str, bytes]  # With the new line, which reaches the disk only with its commit.
@@ -58,7 +64,8 @@ def drafted(
     commits = commits_between(wiki.git, position.published, position.head)
     log = log_entries(published.tree, commits)
     with Stage(wiki.git, position.head, read_only=read_only) as stage:
-        staged = wiki.at(stage.add_all())
+        prefix = wiki.git.require().prefix
+        staged = GitTree(Tree(stage.git, stage.add_all(), prefix), wiki.settings, wiki.catalog)
         rebuilt = outdated(staged, log)
         tree = stage.put(rebuilt)
         is_new = _is_new(wiki.git, position, commits, tree)
@@ -68,8 +75,10 @@ def drafted(
             log = log | entries_in_trailers([log_trailer])
             log_file = {log_path: render_log(staged, log).encode(errors="replace")}
             tree = stage.put(log_file)
-        candidate = staged if tree == staged.tree.name else staged.regenerated(wiki.tree(tree))
-        proposal = Proposal(
+        candidate = staged
+        if tree != staged.tree.name:
+            candidate = staged.regenerated(Tree(stage.git, tree, prefix))
+        changeset = Changeset(
             position.destination,
             published,
             candidate,
@@ -77,19 +86,18 @@ def drafted(
             log,
             _authority(wiki, position) or published.tree,
         )
-        yield Draft(proposal, stage, rebuilt, log_file, is_new)
+        yield Draft(changeset, stage, rebuilt, log_file, is_new)
 
 
 def _authority(wiki: WikiHandle, position: Position) -> Tree | None:
     """A new branch answers to the limits of the default branch, as it will on the server."""
     if position.upstream or not position.remote:
         return None
-    place = f"refs/remotes/{position.remote}/"
-    _, tip = default_branch(wiki.git, place, f"{place}HEAD", None)
+    _, tip = default_branch(wiki.git, position.remote)
     return wiki.tree(tip) if tip else None
 
 
 def _is_new(git: Git, position: Position, commits: list[Commit], tree: str) -> bool:
     if commits and not commits[-1].trailers:  # Made with plain git, and so not in the log.
         return True
-    return position.head is None or tree != git.text("rev-parse", f"{position.head}^{{tree}}")
+    return position.head is None or tree != tree_id(git, position.head)

@@ -1,0 +1,17 @@
+"""Every git command that wikitool runs, each as a named function. No other package runs git.
+
+    process      starts git through GitPython, and turns its failures into errors
+    repository   `Git`, the handle that every function here takes
+    objects      reads blobs through one long-lived process
+    refs         names of commits, branches and ancestry
+    history      commits and their trailers
+    position     where a clone stands: its branch, its destination and what is published
+    trees        listing and comparing trees
+    work_tree    what git knows of the files on disk
+    staging      building trees in a temporary index
+    committing   making commits
+    merging      merging trees and files in memory
+    remotes      fetching and pushing
+
+Importing these modules is cheap: GitPython is imported when the first command runs.
+"""

@@ -1,0 +1,99 @@
+"""Commits, and the trailers that wikitool writes in their messages."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikitool.git.process import maybe, text
+from wikitool.git.repository import Git
+
+LOG_TRAILER = "Wikitool-Log"
+APPROVAL_TRAILER = "Wikitool-Approval"
+SIGNATURE_TRAILER = "Wikitool-Signature"
+# The tree that `init` or `publish` cleared. An amended commit keeps the trailer but not the tree.
+TREE_TRAILER = "Wikitool-Tree"
+
+_TRAILER = re.compile(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
+_LOG_LINE = re.compile(rf"^ *{LOG_TRAILER}: (.*?)\s*$", re.MULTILINE)
+
+
+class Author(NamedTuple):
+    name: str
+    email: str
+    date: str  # As git stores it: seconds since 1970, and the time zone.
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: list[str]
+    message: str
+    author: Author
+
+    @property
+    def trailers(self) -> dict[str, str]:
+        return dict(_TRAILER.findall(self.message))
+
+    @property
+    def log_lines(self) -> list[str]:
+        """Several, and indented, if publishes were squashed."""
+        return _LOG_LINE.findall(self.message)
+
+
+def read_commit(git: Git, name: str) -> Commit:
+    (commit,) = _commits(git, "--max-count=1", name)
+    return commit
+
+
+def commits_between(git: Git, old: str | None, new: str | None) -> list[Commit]:
+    """The commits that `new` has and `old` lacks, parents first."""
+    if new is None or old == new:
+        return []
+    return _commits(git, new, f"^{old}") if old else _commits(git, new)
+
+
+def commits_not_on(git: Git, remote: str, head: str) -> list[Commit]:
+    """The commits of `head` that no branch of `remote` is known to have, parents first."""
+    return _commits(git, head, "--not", f"--remotes={remote}")
+
+
+def commits_with_trailer(git: Git, head: str, key: str, most: int | None = None) -> list[Commit]:
+    """Parents first. With `most`, only so many of the newest."""
+    limit = [f"--max-count={most}"] if most else []
+    return _commits(git, head, f"--grep=^{key}: ", *limit)
+
+
+def before_amending(git: Git, commit: Commit) -> Commit | None:
+    """The commit as wikitool made it, if git's reflog still knows it."""
+    tree = commit.trailers.get(TREE_TRAILER)
+    twins = _commits(git, "--reflog", "--fixed-strings", f"--grep={TREE_TRAILER}: {tree}")
+    return next((twin for twin in twins if twin.tree == tree), None)
+
+
+def is_mentioned(git: Git, head: str, words: str) -> bool:
+    """Whether the message of `head`, or of any commit before it, holds these words."""
+    return bool(text(git, "rev-list", "-1", "--fixed-strings", f"--grep={words}", head, "--"))
+
+
+def first_commit_touching(git: Git, head: str, *patterns: str) -> str:
+    return text(git, "rev-list", "--reverse", head, "--", *patterns).partition("\n")[0]
+
+
+def versions_of(git: Git, path: str) -> Iterator[bytes]:
+    """Each committed content of one of the wiki's files, newest first."""
+    for commit in (maybe(git, "rev-list", "HEAD", "--", f":(literal){path}") or "").split():
+        if blob := maybe(git, "rev-parse", "-q", "--verify", f"{commit}:./{path}"):
+            yield git.blob(blob)
+
+
+def _commits(git: Git, *selection: str) -> list[Commit]:
+    order = ("--topo-order", "--reverse")
+    layout = ("--no-commit-header", "--date=raw", "--format=%x00%H %T %P%n%an%n%ae%n%ad%n%B")
+    listed = text(git, "rev-list", *order, *layout, "--encoding=UTF-8", *selection, "--")
+    found = []
+    for record in listed.split("\0")[1:]:
+        ids, name, email, date, message = f"{record}\n".split("\n", 4)
+        commit, tree, *parents = ids.split()
+        message = message.rstrip("\n") + "\n"
+        found.append(Commit(commit, tree, parents, message, Author(name, email, date)))
+    return found

@@ -1,0 +1,57 @@
+"""Merge trees and files in memory."""
+
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from wikitool.errors import GitError
+from wikitool.git.committing import stand_in_identity
+from wikitool.git.process import attempt, decoded, run, text
+from wikitool.git.repository import Git
+
+
+class Merged(NamedTuple):
+    tree: str
+    # For each path in conflict, from the repository's top, the blobs of the sides that have it.
+    conflicts: dict[str, list[str]]
+
+
+def merge_commits(git: Git, ours: str, theirs: str) -> Merged:
+    top = "../" * git.require().prefix.count("/") or "."
+    settings = ("-C", top, "-c", "merge.directoryRenames=false")
+    options = ("--write-tree", "-z", "--no-messages")
+    outcome = attempt(git, *settings, "merge-tree", *options, ours, theirs)
+    if outcome.status not in (0, 1) or not outcome.output:
+        hint = "this needs git 2.38 or later; or run `git pull --no-rebase`, then publish again"
+        raise GitError("git-failed", f"git cannot merge upstream's work: {outcome.said}", hint)
+    tree, *sides = decoded(outcome.output).rstrip("\0").split("\0")
+    conflicts: dict[str, list[str]] = {}
+    for entry, _, path in (side.partition("\t") for side in sides):
+        conflicts.setdefault(path, []).append(entry.split()[1])
+    return Merged(tree, conflicts)
+
+
+def apply_change(git: Git, base: str, changed: str, onto: str) -> Merged:
+    """Apply the change from the commit `base` to the tree `changed` onto the commit `onto`."""
+    # Before git 2.40, `merge-tree` cannot be told its base. So both sides become children of it.
+    options = ("--no-gpg-sign", "-p", base, "-m", "-")
+    sides = [
+        text(git, "commit-tree", *options, side, env=stand_in_identity("wikitool"))
+        for side in (f"{onto}^{{tree}}", changed)
+    ]
+    return merge_commits(git, *sides)
+
+
+def merge_file(git: Git, ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
+    """None if the two sides conflict."""
+    with tempfile.TemporaryDirectory(prefix="wikitool-") as folder:
+        files = [Path(folder, name) for name in ("ours", "base", "theirs")]
+        for file, data in zip(files, (ours, base, theirs), strict=True):
+            file.write_bytes(data)
+        outcome = attempt(git, "merge-file", "--stdout", *map(str, files))
+    return None if outcome.status else outcome.output
+
+
+def fast_forward(git: Git, commit: str) -> None:
+    """Move the branch and the files on disk to `commit`."""
+    run(git, "merge", "-q", "--ff-only", commit)

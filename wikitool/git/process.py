@@ -1,0 +1,193 @@
+"""Start git through GitPython, and turn its failures into errors. Private to this package.
+
+Only GitPython's command layer is used. Its `Repo` parses git's settings in Python, its index
+stages ignored files and commits without signing, and its blob reader knows only SHA-1.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from wikitool.errors import GitError
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+Variables = Mapping[str, str]
+
+# A hook passes these down, and they would aim our commands at the hook's repository or index.
+_HOOK_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_QUARANTINE_PATH",
+)
+# With one of these set, git would read our pathspecs as something else.
+_PATHSPEC_VARIABLES = (
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+)
+_ENVIRONMENT_LOCK = threading.Lock()
+_MOST_LINES_SAID = 40
+
+
+class Location:
+    """Where git runs, and with which variables."""
+
+    def __init__(self, folder: Path, in_hook: bool, variables: Variables) -> None:
+        self.folder = folder
+        self.in_hook = in_hook
+        self.variables = variables
+
+
+class Outcome(NamedTuple):
+    """How a git command ended."""
+
+    status: int
+    output: bytes
+    errors: bytes
+
+    @property
+    def said(self) -> str:
+        """Everything that git and its hooks printed, without git's advice or any credential."""
+        from wikitool.page.secrets import redact
+
+        lines = (self.output + self.errors).decode(errors="replace").splitlines()
+        kept = [line.rstrip() for line in lines if line.strip() and not line.startswith("hint:")]
+        return redact("\n".join(kept[-_MOST_LINES_SAID:]))
+
+    @property
+    def was_denied_a_write(self) -> bool:
+        errors = self.errors.lower()
+        if b"read-only file system" in errors or b"insufficient permission" in errors:
+            return True
+        is_denied = b"permission denied" in errors or b"operation not permitted" in errors
+        return is_denied and b"unable to create" in errors
+
+
+def attempt(
+    git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
+) -> Outcome:
+    """Run a command whose failure the caller will judge."""
+    process = start(git, arguments, env)
+    output, errors = process.communicate(stdin)
+    return Outcome(process.returncode, output, errors)
+
+
+def run(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None) -> bytes:
+    """The output of a command that must succeed."""
+    command = arguments[2] if arguments[0] == "-c" else arguments[0]
+    return checked(command, attempt(git, *arguments, stdin=stdin, env=env))
+
+
+def text(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None) -> str:
+    return decoded(run(git, *arguments, stdin=stdin, env=env))
+
+
+def fields(
+    git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
+) -> list[str]:
+    """The output of a command that was given `-z`."""
+    return nul_split(text(git, *arguments, stdin=stdin, env=env))
+
+
+def maybe(git: Location, *arguments: str, stdin: bytes = b"") -> str | None:
+    """The output of a query that answers "no" by failing. Without git, the answer is no too."""
+    try:
+        outcome = attempt(git, *arguments, stdin=stdin)
+    except GitError:
+        return None
+    return None if outcome.status else decoded(outcome.output)
+
+
+def checked(command: str, outcome: Outcome) -> bytes:
+    if outcome.status == 0:
+        return outcome.output
+    message = f"git {command} failed: {outcome.said}"
+    if outcome.was_denied_a_write:
+        raise read_only_error(message)
+    hint = "your files are safe; mend what git reports, then run this command again"
+    raise GitError("git-failed", message, hint)
+
+
+def read_only_error(message: str) -> GitError:
+    hint = (
+        "your files are safe. An agent's sandbox often keeps .git read-only: run this command "
+        "outside the sandbox, which `wikitool agent setup CLIENT` arranges. "
+        "If there is no sandbox, check who owns .git"
+    )
+    return GitError("git-failed", message, hint)
+
+
+def start(git: Location, arguments: Sequence[str], env: Variables | None = None) -> "Popen[bytes]":
+    """Start git with pipes on all three streams. The caller must wait for it."""
+    from subprocess import PIPE
+
+    no_git = GitError("no-git", "git is not installed", "install git 2.38 or later")
+    try:
+        from git import Git, GitCommandNotFound
+    except ModuleNotFoundError:
+        raise
+    except ImportError:  # GitPython looks for git while it is being imported.
+        raise no_git from None
+    if not os.access(git.folder, os.X_OK):  # GitPython would run git in the current folder.
+        raise GitError("no-folder", f"cannot enter the folder {git.folder}", "check the path")
+    command = [Git.GIT_PYTHON_GIT_EXECUTABLE, *arguments]
+    variables = {**_standard_variables(), **git.variables, **(env or {})}
+    try:
+        with _hidden(() if git.in_hook else _HOOK_VARIABLES):
+            started = Git(git.folder).execute(command, istream=PIPE, as_process=True, env=variables)
+    except GitCommandNotFound:
+        raise no_git from None
+    # GitPython's wrapper would stop the process as soon as it is collected.
+    process, started.proc = started.proc, None
+    return cast("Popen[bytes]", process)
+
+
+def _standard_variables() -> dict[str, str]:
+    variables = dict.fromkeys(_PATHSPEC_VARIABLES, "0")
+    # Git's messages must be English, but GitPython's LC_ALL=C would reach the user's hooks too.
+    variables |= {"LANGUAGE": "en", "LC_ALL": os.environ.get("LC_ALL", "")}
+    # Replacement objects would make what is counted differ from what is pushed.
+    variables["GIT_NO_REPLACE_OBJECTS"] = "1"
+    if not (sys.stdin and sys.stdin.isatty()):
+        variables["GIT_TERMINAL_PROMPT"] = os.environ.get("GIT_TERMINAL_PROMPT", "0")
+    return variables
+
+
+@contextmanager
+def _hidden(names: Iterable[str]) -> Iterator[None]:
+    """GitPython hands git our whole environment, and has no way to leave a variable out."""
+    with _ENVIRONMENT_LOCK:
+        hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
+        try:
+            yield
+        finally:
+            os.environ.update(hidden)
+
+
+def literal(prefix: str) -> str:
+    """A pathspec for the wiki's folder or a path, from the top of the repository."""
+    return f":(top,literal){prefix}" if prefix else ":/"
+
+
+def nul_joined(paths: Iterable[str]) -> bytes:
+    return b"".join(path.encode(errors="surrogateescape") + b"\0" for path in paths)
+
+
+def nul_split(listed: str | None) -> list[str]:
+    return (listed or "").split("\0")[:-1]
+
+
+def decoded(output: bytes) -> str:
+    return output.decode(errors="surrogateescape").removesuffix("\n")

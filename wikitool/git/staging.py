@@ -1,0 +1,171 @@
+"""Build git trees in a temporary index, leaving the user's own index alone."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from types import TracebackType
+
+from wikitool.errors import GitError
+from wikitool.git.process import Variables, attempt, checked, fields, nul_joined, run, text
+from wikitool.git.repository import Git
+from wikitool.git.work_tree import is_placeholder
+
+
+class NoTemporaryFolder(GitError):
+    """There is nowhere to put a temporary index, as in a read-only sandbox."""
+
+
+class Stage:
+    """An index that starts as `start`, a commit or tree. Paths are relative to the wiki.
+
+    With `read_only`, new objects stay out of `.git` too. Only `stage.git` can read them, and they
+    are gone after the `with`.
+    """
+
+    def __init__(self, git: Git, start: str | None, *, read_only: bool = False) -> None:
+        self.git = git
+        self.start = start
+        self._read_only = read_only
+        self._tree: str | None = None
+
+    def __enter__(self) -> "Stage":
+        try:
+            self._folder = Path(tempfile.mkdtemp(prefix="wikitool-"))
+        except OSError:
+            hint = "run this outside the read-only sandbox, or point TMPDIR at a writable folder"
+            message = "git needs a temporary folder for this, and none can be made"
+            raise NoTemporaryFolder("no-temporary-folder", message, hint) from None
+        try:
+            self._fill()
+        except BaseException:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            raise
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        at: TracebackType | None,
+    ) -> None:
+        if self._read_only:
+            self.git.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def add_all(self) -> str:
+        """Stage the wiki's folder as `git add` would, and return the tree."""
+        set_entries(self.git, self._staged_by_user, self.env)
+        if self.git.is_enabled("core.ignorecase"):
+            self._drop_old_spellings()
+        outcome = attempt(self.git, "add", "--all", "--", ".", env=self.env)
+        if outcome.status and (placeholders := self._placeholders()):
+            skipped = (f":(exclude,literal){path}" for path in placeholders)
+            outcome = attempt(self.git, "add", "--all", "--", ".", *skipped, env=self.env)
+        checked("add", outcome)
+        return self._write_tree()
+
+    def put(self, contents: Mapping[str, bytes | None]) -> str:
+        """Stage these bytes, whatever the disk holds, and return the tree. None removes a file."""
+        written = {path: data for path, data in contents.items() if data is not None}
+        blobs = self._store(list(written.values()))
+        entries = {path: f"100644 blob {blob}" for path, blob in zip(written, blobs, strict=True)}
+        prefix = self.git.require().prefix
+        return self.put_entries({prefix + path: entries.get(path) for path in contents})
+
+    def put_entries(self, entries: Mapping[str, str | None]) -> str:
+        """Like `put`, for entries of another tree, with paths from the repository's top."""
+        if not entries:
+            return self.tree()
+        set_entries(self.git, entries, self.env)
+        return self._write_tree()
+
+    def tree(self) -> str:
+        return self._tree or self._write_tree()
+
+    def check_out(self, old: str, new: str, *, dry_run: bool = False) -> None:
+        """Change the files on disk from the tree `old`, which is staged, to the tree `new`."""
+        options = ["--dry-run"] if dry_run else []
+        outcome = attempt(self.git, "read-tree", *options, "-m", "-u", old, new, env=self.env)
+        self._tree = None
+        if outcome.status:
+            hint = "your work is safe; commit or move those files, then run this command again"
+            message = f"cannot bring in upstream's work: {outcome.said}"
+            raise GitError("files-in-the-way", message, hint)
+
+    def _fill(self) -> None:
+        index = self._folder / "index"
+        self.env = {"GIT_INDEX_FILE": str(index)}
+        own_index = self.git.require().git_dir / "index"
+        if own_index.exists():
+            # The copy brings git's record of unchanged files. Its time says how far to trust that.
+            shutil.copy2(own_index, index)
+            index.chmod(0o600)
+        if self._read_only:
+            (self._folder / "objects").mkdir()
+            self.git = self.git.with_objects_in(self._folder / "objects")
+        # What `git rm --cached` and `git add --force` did, which matters for ignored files.
+        self._staged_by_user: dict[str, str | None] = {}
+        if self.start is None:
+            run(self.git, "read-tree", "--empty", env=self.env)
+            return
+        options = ("-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+        listed = fields(
+            self.git, "diff-index", "--cached", *options, self.start, "--", env=self.env
+        )
+        for change, path in zip(listed[::2], listed[1::2], strict=True):
+            _, mode, _, blob, status = change.split()
+            if status in ("A", "D") and path.startswith(self.git.require().prefix):
+                self._staged_by_user[path] = f"{mode} {blob}" if status == "A" else None
+        if listed:  # As a rule the user has staged nothing, and the copy is `start` already.
+            run(self.git, "read-tree", "--reset", self.start, env=self.env)
+
+    def _write_tree(self) -> str:
+        self._tree = text(self.git, "write-tree", env=self.env)
+        return self._tree
+
+    def _store(self, contents: list[bytes]) -> list[str]:
+        """Write these blobs with one process, and return their ids."""
+        if not contents:
+            return []
+        files = [self._folder / str(number) for number in range(len(contents))]
+        for file, data in zip(files, contents, strict=True):
+            file.write_bytes(data)
+        names = os.fsencode("".join(f"{file}\n" for file in files))
+        options = ("-w", "--no-filters", "--stdin-paths")
+        return text(self.git, "hash-object", *options, stdin=names).split()
+
+    def _placeholders(self) -> list[str]:
+        """`git add` fails on these. Where one covers a tracked file, that file stays as it was."""
+        options = ("-z", "--cached", "--others", "--exclude-standard")
+        listed = fields(self.git, "ls-files", *options, env=self.env)
+        return [path for path in listed if is_placeholder(self.git.folder / path)]
+
+    def _drop_old_spellings(self) -> None:
+        """On a disk that folds case, `git add` misses a rename that changes only the case."""
+        names: dict[str, set[str]] = {}
+        gone = []
+        for path in fields(self.git, "ls-files", "-z", env=self.env):
+            folder, _, name = path.rpartition("/")
+            if folder not in names:
+                place = self.git.folder / folder
+                names[folder] = set(os.listdir(place)) if place.is_dir() else set()
+            if name not in names[folder] and name.casefold() in map(str.casefold, names[folder]):
+                gone.append(path)
+        if gone:
+            options = ("-z", "--force-remove", "--stdin")
+            run(self.git, "update-index", *options, stdin=nul_joined(gone), env=self.env)
+
+
+def set_entries(git: Git, entries: Mapping[str, str | None], env: Variables | None = None) -> None:
+    """Put entries in the user's index, or the one that `env` names. Paths are from the top."""
+    if entries:
+        absent = "0 " + "0" * (64 if git.require().object_format == "sha256" else 40)
+        lines = [f"{entry or absent}\t{path}" for path, entry in entries.items()]
+        run(git, "update-index", "-z", "--index-info", stdin=nul_joined(lines), env=env)
+
+
+def match_index(git: Git) -> None:
+    """Make the user's index match HEAD. It would otherwise show our commit as staged in reverse."""
+    attempt(git, "reset", "-q", "--", ".")

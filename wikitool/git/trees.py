@@ -1,0 +1,135 @@
+"""List and compare trees.
+
+A file's *entry* is `MODE TYPE ID`, as `git ls-tree` prints it. A `prefix` is the wiki's folder
+within the repository, and paths are relative to it.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wikitool.git.process import fields, literal, maybe, nul_split, run, text
+from wikitool.git.repository import Git
+
+_NO_FILE = "000000"
+_SUBMODULE = "160000"
+# Without the last option, a line in `.gitmodules` could hide a change.
+_RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+
+
+class Change(NamedTuple):
+    """`old` and `new` are tree entries, `MODE TYPE ID`; None where the file is absent."""
+
+    path: str
+    old: str | None
+    new: str | None
+
+
+def list_entries(git: Git, name: str, prefix: str) -> dict[str, str]:
+    """The entry of every file in a commit or tree. The cost grows with the wiki."""
+    listed = (line.partition("\t") for line in _list(git, name, prefix, "-r"))
+    return {path: entry for entry, _, path in listed}
+
+
+def top_folders(git: Git, name: str, prefix: str) -> set[str]:
+    listed = (line.partition("\t") for line in _list(git, name, prefix))
+    return {path for entry, _, path in listed if " tree " in entry}
+
+
+def read_file(git: Git, name: str, path: str) -> bytes | None:
+    """One file of a commit or tree, without listing the rest. `path` is from the top."""
+    if "\n" in path or "\r" in path:  # The reader of objects takes one name a line.
+        entry = list_entries(git, name, "").get(path)
+        return read_entry(git, entry) if entry else None
+    if {"", ".", ".."} & set(path.split("/")):
+        return None
+    found = git.find_object(f"{name}:{path}")
+    return found.data if found and found.kind == "blob" else None
+
+
+def read_entry(git: Git, entry: str) -> bytes:
+    _, kind, object_id = entry.split()
+    return git.blob(object_id) if kind == "blob" else b""
+
+
+def as_checked_out(git: Git, path: str, entry: str) -> bytes:
+    """A blob as it would lie on disk, with this clone's line ends and filters."""
+    place = f"--path={git.require().prefix}{path}"
+    return run(git, "cat-file", "--filters", place, entry.split()[2])
+
+
+def blob_sizes(git: Git, entries: Sequence[str]) -> list[int]:
+    ids = "".join(f"{entry.split()[2]}\n" for entry in entries).encode()
+    sizes = text(git, "cat-file", "--batch-check=%(objectsize)", stdin=ids)
+    return [int(size) for size in sizes.split()]
+
+
+def committed_paths(git: Git, *places: str) -> list[str]:
+    """The files of HEAD at or under these paths of the wiki; none without git or a commit."""
+    return nul_split(maybe(git, "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *places))
+
+
+def compare(git: Git, old: str | None, new: str | None, prefix: str) -> list[Change]:
+    """What differs between two commits or trees, by path. None stands for the empty tree."""
+    if old == new:
+        return []
+    sides = [name or _empty_tree(git) for name in (old, new)]
+    listed = fields(git, "diff-tree", *_RAW_DIFF, *sides, "--", literal(prefix))
+    changes = []
+    for record, path in zip(listed[::2], listed[1::2], strict=True):
+        old_mode, new_mode, old_id, new_id, _ = record.removeprefix(":").split()
+        if path.startswith(prefix):
+            entries = _entry(old_mode, old_id), _entry(new_mode, new_id)
+            changes.append(Change(path.removeprefix(prefix), *entries))
+    return sorted(changes, key=lambda change: change.path)
+
+
+def renames(git: Git, old: str | None, new: str, prefix: str, *excluded: str) -> dict[str, str]:
+    """Old paths to new ones, as git pairs them, outside the `excluded` folders."""
+    if old is None:
+        return {}
+    options = ("-r", "-z", "--name-status", "--diff-filter=R", "-M", "-l2000")
+    paths = (literal(prefix), *(f":(top,literal,exclude){prefix}{folder}" for folder in excluded))
+    listed = fields(git, "diff-tree", *options, old, new, "--", *paths)
+    pairs = zip(listed[1::3], listed[2::3], strict=True)
+    return {source[len(prefix) :]: target[len(prefix) :] for source, target in pairs}
+
+
+def written_by(git: Git, commits: Sequence[str], prefix: str) -> Iterator[tuple[str, str, str]]:
+    """The commit, path and entry of each regular file that these commits add or change.
+
+    Of a merge, these are the files that differ from every parent.
+    """
+    if not commits:
+        return
+    options = ("--stdin", "--root", "-c", *_RAW_DIFF)
+    ids = "".join(f"{commit}\n" for commit in commits).encode()
+    listed = iter(fields(git, "diff-tree", *options, "--", literal(prefix), stdin=ids))
+    commit = ""
+    for field in listed:
+        if not field.startswith(":"):
+            commit = field
+            continue
+        # A colon for each parent; then the parents' modes and ours; then their ids and ours.
+        parents, parts = len(field) - len(field.lstrip(":")), field.split()
+        path, mode, blob = next(listed), parts[parents], parts[2 * parents + 1]
+        if mode.startswith("100"):
+            yield commit, path.removeprefix(prefix), f"{mode} blob {blob}"
+
+
+def _list(git: Git, name: str, prefix: str, *options: str) -> list[str]:
+    folder = f"{name}:{prefix}"
+    if prefix and maybe(git, "cat-file", "-t", folder) != "tree":
+        return []
+    return fields(git, "ls-tree", *options, "-z", "--full-tree", folder)
+
+
+def _entry(mode: str, object_id: str) -> str | None:
+    if mode == _NO_FILE:
+        return None
+    return f"{mode} {'commit' if mode == _SUBMODULE else 'blob'} {object_id}"
+
+
+def _empty_tree(git: Git) -> str:
+    """Git knows this tree in every repository, also where it was never stored."""
+    return hashlib.new(git.require().object_format, b"tree 0\0", usedforsecurity=False).hexdigest()

@@ -1,0 +1,91 @@
+"""What git knows of the files on disk. Paths are relative to the wiki, and nothing is written."""
+
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from wikitool.git.process import fields, maybe, nul_joined, nul_split
+from wikitool.git.repository import Git
+
+_LEAVE_INDEX_ALONE = {"GIT_OPTIONAL_LOCKS": "0"}
+_IGNORED = ("-z", "--others", "--ignored", "--exclude-standard")
+_MARKS_OF_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+
+def tracked_paths(git: Git, *places: str) -> list[str]:
+    """The files in git's index, at or under `places` if any are given; none without git."""
+    return nul_split(maybe(git, "ls-files", "-z", "--", *_literally(places)))
+
+
+def ignored_paths(git: Git) -> list[str]:
+    """All that git ignores; none without git. A wholly ignored folder stands once, as `NAME/`."""
+    return nul_split(maybe(git, "ls-files", *_IGNORED, "--directory"))
+
+
+def holds_ignored(git: Git, places: Iterable[str]) -> bool:
+    """Whether an ignored file lies at or under one of these paths."""
+    return bool(fields(git, "ls-files", *_IGNORED, "--", *_literally(places)))
+
+
+def ignoring_rules(git: Git, paths: Iterable[str]) -> dict[str, str]:
+    """For each of these paths that git ignores, the rule that does it, as `FILE:LINE`."""
+    asked = nul_joined(f"./{path}" for path in paths)
+    listed = nul_split(maybe(git, "check-ignore", "-z", "--verbose", "--stdin", stdin=asked))
+    records = (listed[start : start + 4] for start in range(0, len(listed), 4))
+    return {
+        path.removeprefix("./"): f"{file}:{line}"
+        for file, line, pattern, path in records
+        if not pattern.startswith("!")
+    }
+
+
+def is_ignored(git: Git, path: str) -> bool:
+    return bool(ignoring_rules(git, [path]))
+
+
+def edited_since(git: Git, commit: str) -> list[str]:
+    """The files of `commit` that are changed or gone on disk."""
+    options = ("-z", "--name-only", "--no-renames", "--relative", "--diff-filter=MTD")
+    return fields(git, "diff", *options, commit, "--", env=_LEAVE_INDEX_ALONE)
+
+
+def uncommitted_paths(git: Git) -> list[str]:
+    """The files that are new, changed or gone since HEAD, leaving out those that git ignores."""
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    listed = fields(
+        git, "status", *options, "--ignore-submodules=dirty", "--", ".", env=_LEAVE_INDEX_ALONE
+    )
+    paths = {line[len("XY ") :].removeprefix(git.require().prefix) for line in listed}
+    return sorted(path for path in paths if not is_placeholder(git.folder / path))
+
+
+def is_placeholder(place: Path) -> bool:
+    """Whether this is a device, pipe or socket, as a sandbox puts where it forbids a file."""
+    try:
+        mode = os.lstat(place).st_mode
+    except OSError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISLNK(mode) or stat.S_ISDIR(mode))
+
+
+def unmerged_paths(git: Git) -> list[str]:
+    listed = fields(git, "ls-files", "-z", "--unmerged")
+    return sorted({line.partition("\t")[2] for line in listed})
+
+
+def operation_in_progress(git: Git) -> str | None:
+    """The git command, such as "rebase", that stopped halfway and waits for the user."""
+    git_dir = git.require().git_dir
+    marks = _MARKS_OF_OPERATIONS.items()
+    return next((name for mark, name in marks if (git_dir / mark).exists()), None)
+
+
+def _literally(paths: Iterable[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]

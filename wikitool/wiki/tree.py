@@ -1,0 +1,54 @@
+"""`Tree`: the wiki's files and settings in one commit or tree."""
+
+from functools import cached_property
+
+from wikitool.errors import WikiError
+from wikitool.git import trees
+from wikitool.git.repository import Git
+from wikitool.layout import SETTINGS_FILE
+from wikitool.wiki.settings import Settings, read_settings
+
+
+class Tree:
+    """The wiki's files in a commit or tree; with no `name`, the empty tree.
+
+    Only `entries` costs more in a larger wiki.
+    """
+
+    def __init__(self, git: Git, name: str | None, prefix: str) -> None:
+        self.git = git
+        self.name = name
+        self.prefix = prefix
+
+    @cached_property
+    def entries(self) -> dict[str, str]:
+        """For each path, `MODE TYPE ID` as git lists it."""
+        return trees.list_entries(self.git, self.name, self.prefix) if self.name else {}
+
+    def read(self, path: str) -> bytes | None:
+        return trees.read_file(self.git, self.name, self.prefix + path) if self.name else None
+
+    def read_entry(self, entry: str) -> bytes:
+        return trees.read_entry(self.git, entry)
+
+    @cached_property
+    def uses_lfs(self) -> bool:
+        if self.name is None:
+            return False
+        paths = {".gitattributes", f"{self.prefix}.gitattributes"}
+        files = (trees.read_file(self.git, self.name, path) for path in paths)
+        return any(b"filter=lfs" in data for data in files if data)
+
+    @cached_property
+    def settings_error(self) -> WikiError | None:
+        try:
+            read_settings(self.read(SETTINGS_FILE), ())
+        except WikiError as error:
+            return error
+        return None
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Its own settings, or the defaults if they are unreadable."""
+        folders = trees.top_folders(self.git, self.name, self.prefix) if self.name else set()
+        return read_settings(None if self.settings_error else self.read(SETTINGS_FILE), folders)
