@@ -45,11 +45,11 @@ def test_a_whole_ingest_with_a_gated_publish(wiki, mode):
 
     async def script(call, tools):
         listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-        assert len(json.dumps(listed)) < 8000 and {tool.name for tool in tools} == set(MCP_TOOLS)
+        assert len(json.dumps(listed)) < 10_000 and {tool.name for tool in tools} == set(MCP_TOOLS)
         assert all(tool.annotations and tool.output_schema for tool in tools)
         assert [
             list(tool.input_schema["properties"]) for tool in tools if tool.name == "publish"
-        ] == [["message"]]
+        ] == [["message", "no_push", "dry_run"]]
         await call("ingest", text="Otters eat fish.", title="Notes")
         assert (
             "Otters eat fish." in (await call("show", pages=["Source - Notes"]))["pages"][1]["text"]
@@ -92,7 +92,7 @@ def test_a_client_that_cannot_ask_is_told_the_command_and_shares_the_ceiling(wik
     token = wiki.publish("--session", "mcp", code=3)["gate"]["token"]
 
     async def script(call, tools):
-        refused = await call("publish", message="Big", confirm=token, answered={"approve": True})
+        refused = await call("publish", message="Big")
         assert f"wikitool publish -m Big --confirm {token}" in refused["error"]["hint"]
         assert (await call("status"))["error"]["code"] == "budget-spent"
 
@@ -108,6 +108,7 @@ def test_read_only_leaves_the_writing_tools_out(wiki):
             "context",
             "lint",
             "sources",
+            "review",
         ]
         assert all(tool.annotations.read_only_hint for tool in tools)
 

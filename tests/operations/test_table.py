@@ -34,6 +34,10 @@ def test_what_only_a_person_may_do_is_neither_everyday_nor_a_tool():
     assert not any(each.is_everyday or each.tool for each in reserved)
 
 
+def test_all_that_is_meant_for_agents_has_a_tool():
+    assert [each.command for each in OPERATIONS if each.users == "agents" and not each.tool] == []
+
+
 @pytest.mark.parametrize(
     "command", ["budget", "budget status", "budget typo", "git-hook run", "verify", "approve"]
 )

@@ -9,7 +9,7 @@ import click
 from wikitool.errors import WikiError
 
 if TYPE_CHECKING:
-    from wikitool.operations.calls import Call
+    from wikitool.operations.calls import Call, Reply
     from wikitool.result import Result
     from wikitool.wiki.handle import WikiHandle
 
@@ -34,13 +34,10 @@ class App:
     def answer(
         self, command: str, operation: Callable[[], "Result"], needs_wiki: bool = True
     ) -> int:
-        import json
-
         from wikitool.cli.output import write
         from wikitool.operations.calls import Call
         from wikitool.run_budget.sessions import identify_caller
         from wikitool.wiki.handle import WikiHandle
-        from wikitool.wording import text_of
 
         at_terminal = bool(sys.stdin and sys.stdin.isatty())
         self.call = Call(
@@ -50,21 +47,20 @@ class App:
         )
         self.call.depends_on(ascii(self.arguments).encode())
         reply = self.call.run(operation, needs_wiki=needs_wiki)
-        if self.as_json:
-            output, remarks = (
-                json.dumps(reply.as_json(), ensure_ascii=False, separators=(",", ":")),
-                "",
-            )
-        else:
-            render = self.render or text_of
-            output, remarks = (
-                render(reply.result) if reply.result else "",
-                "\n".join(reply.remarks()),
-            )
+        reply, (output, remarks) = self.call.put_into_words(reply, self._output_and_remarks)
         self.call.finish(reply, len((output + remarks).encode(errors="replace")))
         write(output, sys.stdout, is_data=self.as_json)
         write(remarks, sys.stderr)
         return reply.exit_code
+
+    def _output_and_remarks(self, reply: "Reply") -> tuple[str, str]:
+        from wikitool.wording import compact, text_of
+        from wikitool.wording.replies import remarks_of, reply_json
+
+        if self.as_json:
+            return compact(reply_json(reply)), ""
+        render = self.render or text_of
+        return render(reply.result) if reply.result else "", remarks_of(reply)
 
     def reject(self, error: click.UsageError, commands: Sequence[str]) -> int:
         """Bad usage is a call too. Parsing stopped early, so read the common options by hand."""

@@ -1,4 +1,7 @@
-"""The `publish` tool. No argument holds a token: only the person confirms, through the client."""
+"""The tools that work on git's history.
+
+No argument of `publish` holds a token: only the person confirms, through the client.
+"""
 
 from typing import Annotated
 
@@ -7,10 +10,10 @@ from mcp.server.mcpserver import Context, Elicit, Resolve
 from mcp.types import CallToolResult
 from pydantic import BaseModel, Field
 
-from wikitool.errors import ApprovalNeeded, WikiError
-from wikitool.git_publish import publishing
+from wikitool.errors import ApprovalNeeded
+from wikitool.git_publish import publishing, reverting, syncing
 from wikitool.git_publish.summary import why_it_stops
-from wikitool.mcp.answering import Desk
+from wikitool.mcp.server import Server
 from wikitool.operations.calls import Call
 from wikitool.result import Result
 from wikitool.wording.git_publish import counted_file_lines
@@ -25,27 +28,29 @@ class Answer(BaseModel):
     approve: bool = Field(description="Publish exactly these changes")
 
 
-def add_tool(desk: Desk) -> None:
+def add_tools(server: Server) -> None:
     # The SDK may run these two more than once for a call, so they write nothing and count nothing.
-    def question(ctx: Context, message: str) -> Question:
+    def question(ctx: Context, message: str, dry_run: bool) -> Question:
         capabilities = ctx.client_capabilities
         asks = capabilities and capabilities.elicitation
-        if not asks or (asks.form is None and asks.url is not None):
+        if dry_run or not asks or (asks.form is None and asks.url is not None):
             return Question()
         try:
-            return _question(desk.call("publish", ctx), message)
-        except (WikiError, OSError):
+            return _question(server.new_call("publish", ctx), message)
+        except Exception:
             return Question()  # The publish itself will meet this, and say so.
 
     def answer(asked: Annotated[Question, Resolve(question)]) -> Elicit[Answer] | Answer:
         return Elicit(asked.text, Answer) if asked.token else Answer(approve=False)
 
-    @desk.tool
+    @server.offer
     def publish(
         ctx: Context,
         message: str,
         asked: Annotated[Question, Resolve(question)],
         answered: Annotated[ElicitationResult[Answer], Resolve(answer)],
+        no_push: bool = False,
+        dry_run: bool = False,
     ) -> CallToolResult:
         """Rebuild the indexes, check, commit and push. A mass update needs a person's approval."""
         is_approved = isinstance(answered, AcceptedElicitation) and answered.data.approve
@@ -53,7 +58,11 @@ def add_tool(desk: Desk) -> None:
         def operation(call: Call) -> Result:
             # The token is the one that the person was shown, so a later edit voids it.
             result = publishing.publish(
-                call.wiki, message, confirm=asked.token if is_approved else None
+                call.wiki,
+                message,
+                confirm=asked.token if is_approved else None,
+                push=not no_push,
+                dry_run=dry_run,
             )
             if asked.token and not is_approved and isinstance(result.error, ApprovalNeeded):
                 result.error = ApprovalNeeded(
@@ -63,7 +72,19 @@ def add_tool(desk: Desk) -> None:
                 )
             return result
 
-        return desk.answer("publish", ctx, operation)
+        return server.answer("publish", ctx, operation)
+
+    @server.offer
+    def sync(ctx: Context, dry_run: bool = False) -> CallToolResult:
+        """Bring in upstream's work, and keep yours on top."""
+        return server.answer("sync", ctx, lambda call: syncing.sync(call.wiki, dry_run))
+
+    @server.offer
+    def revert(ctx: Context, commit: str, dry_run: bool = False) -> CallToolResult:
+        """Prepare the inverse of a publish, to be published like any change."""
+        return server.answer(
+            "revert", ctx, lambda call: reverting.revert(call.wiki, commit, dry_run)
+        )
 
 
 def _question(call: Call, message: str) -> Question:

@@ -1,23 +1,37 @@
-"""The tools that change the work tree."""
+"""The tools that change the work tree, and those that only prepare for such work."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult
 
-from wikitool.edit import batch, batch_file
+from wikitool.defaults import LISTED_FINDINGS
+from wikitool.edit import batch, batch_file, fixes
 from wikitool.edit import undo as undoing
 from wikitool.errors import WikiError
-from wikitool.git_publish import syncing
-from wikitool.mcp.answering import Desk
+from wikitool.generated import rebuild as rebuilding
+from wikitool.mcp.server import Server
 from wikitool.operations.calls import Call
 from wikitool.result import Result
+from wikitool.run_budget.ledger import DEFAULT_KIND
 from wikitool.sources import ingest as ingesting
+from wikitool.sources import records, restore
+from wikitool.sources import survey as surveying
 from wikitool.sources.store import Options
 
 
-def add_tools(desk: Desk) -> None:
-    @desk.tool
+def add_tools(server: Server) -> None:
+    @server.offer
+    def survey(ctx: Context, folder: str) -> CallToolResult:
+        """Describe a folder of would-be sources."""
+        return server.answer(
+            "survey",
+            ctx,
+            lambda call: surveying.survey(Path(folder), records.sizes_by_hash(call.wiki)),
+        )
+
+    @server.offer
     def ingest(
         ctx: Context,
         paths: tuple[str, ...] = (),
@@ -25,6 +39,8 @@ def add_tools(desk: Desk) -> None:
         title: str = "",
         supersedes: str = "",
         encoding: str = "",
+        keep_unreadable: bool = False,
+        dry_run: bool = False,
     ) -> CallToolResult:
         """Store files, folders, URLs or `text` as sources, and name the related pages."""
 
@@ -32,14 +48,18 @@ def add_tools(desk: Desk) -> None:
             given = [*paths, "-"] if text else list(paths)
             if not given:
                 raise WikiError("bad-usage", "there is nothing to ingest", "give `paths` or `text`")
-            options = Options(title, supersedes, encoding)
+            options = Options(title, supersedes, encoding, keep_unreadable)
             return ingesting.ingest(
-                call.wiki, given, options, stdin=lambda most: text.encode(errors="replace")[:most]
+                call.wiki,
+                given,
+                options,
+                stdin=lambda most: text.encode(errors="replace")[:most],
+                dry_run=dry_run,
             )
 
-        return desk.answer("ingest", ctx, operation)
+        return server.answer("ingest", ctx, operation)
 
-    @desk.tool
+    @server.offer
     def apply(ctx: Context, edits: list[dict[str, Any]], dry_run: bool = False) -> CallToolResult:
         """Make many edits, all or none, and lint them. An edit is one of {create: TITLE, type,
         description, body}, {append: PAGE, section, body}, {replace: PAGE, section, body},
@@ -49,14 +69,63 @@ def add_tools(desk: Desk) -> None:
         def operation(call: Call) -> Result:
             return batch.apply(call.wiki, batch_file.as_batch(batch_file.as_value(edits)), dry_run)
 
-        return desk.answer("apply", ctx, operation)
+        return server.answer("apply", ctx, operation)
 
-    @desk.tool
-    def undo(ctx: Context) -> CallToolResult:
+    @server.offer
+    def undo(ctx: Context, dry_run: bool = False) -> CallToolResult:
         """Take back the last edit, unless one of its files has changed since."""
-        return desk.answer("undo", ctx, lambda call: undoing.undo(call.wiki))
+        return server.answer("undo", ctx, lambda call: undoing.undo(call.wiki, dry_run))
 
-    @desk.tool
-    def sync(ctx: Context) -> CallToolResult:
-        """Bring in upstream's work, and keep yours on top."""
-        return desk.answer("sync", ctx, lambda call: syncing.sync(call.wiki))
+    @server.offer
+    def fix(
+        ctx: Context, pages: tuple[str, ...] = (), unsafe: bool = False, dry_run: bool = False
+    ) -> CallToolResult:
+        """`lint --fix`: repair what is certain. `unsafe` also rewrites loose links."""
+
+        def operation(call: Call) -> Result:
+            return fixes.fix(
+                call.wiki,
+                pages,
+                unsafe=unsafe,
+                dry_run=dry_run,
+                only_new=False,
+                strict=False,
+                limit=LISTED_FINDINGS,
+            )
+
+        return server.answer("lint", ctx, operation)
+
+    @server.offer
+    def rebuild(ctx: Context, adopt: bool = False, dry_run: bool = False) -> CallToolResult:
+        """Write the generated files, as publish does. `adopt` takes over hand-written ones."""
+        return server.answer(
+            "index rebuild",
+            ctx,
+            lambda call: rebuilding.rebuild(call.wiki, adopt=adopt, dry_run=dry_run),
+        )
+
+    @server.offer
+    def change_source(
+        ctx: Context, action: Literal["remove", "restore"], id: str, dry_run: bool = False
+    ) -> CallToolResult:
+        """Remove a source and its page, or restore an edited source's original."""
+        change = records.remove_source if action == "remove" else restore.restore_source
+        return server.answer(f"sources {action}", ctx, lambda call: change(call.wiki, id, dry_run))
+
+    @server.offer
+    def budget(
+        ctx: Context,
+        start: str = "",
+        kind: Literal["simple", "complex"] = "complex",
+        dry_run: bool = False,
+    ) -> CallToolResult:
+        """Free: the calls used so far. `start` names the task, and `kind` sets its band."""
+        if not start and kind != DEFAULT_KIND:
+            hint = "give the task's name as `start`"
+            error = WikiError("bad-usage", "`kind` goes with `start`; nothing was done", hint)
+            return server.refuse("budget", ctx, error)
+        if not start:
+            return server.answer("budget status", ctx, lambda call: call.budget.status())
+        return server.answer(
+            "budget start", ctx, lambda call: call.budget.start(start, kind, dry_run)
+        )

@@ -3,20 +3,23 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
-from wikitool.errors import Bug, WikiError
+from wikitool.errors import WikiError
 from wikitool.operations.table import is_free
 from wikitool.result import Result
 from wikitool.run_budget.budget import Budget, BudgetStatus, settings_or_defaults
 from wikitool.run_budget.sessions import Caller
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.settings import DEFAULT_CEILING
+
+_Words = TypeVar("_Words")
 
 _FAILURES_TO_SAY_SO = 3
 
 
 class Reply(NamedTuple):
+    """All that a front end has to say about one call."""
+
     result: Result | None
     error: WikiError | None
     warnings: list[str]
@@ -26,31 +29,10 @@ class Reply(NamedTuple):
     def exit_code(self) -> int:
         return self.error.exit_code if self.error else 0
 
-    def as_json(self) -> dict[str, Any]:
-        status = self.budget
-        budget: dict[str, Any] = {"calls": 0, "ceiling": DEFAULT_CEILING}
-        if status:
-            budget = {"calls": status.calls, "ceiling": status.ceiling}
-            budget |= {"notice": status.notice} if status.notice else {}
-        data = {
-            "ok": self.error is None,
-            **(self.result.as_json() if self.result else {}),
-            "budget": budget,
-        }
-        data |= {"warnings": self.warnings} if self.warnings else {}
-        return data | ({"error": self.error.as_json()} if self.error else {})
-
-    def remarks(self) -> list[str]:
-        """What goes with the result's text: warnings, the error and the budget's notice."""
-        lines = [f"warning: {warning}" for warning in self.warnings]
-        if self.error:
-            lines += [f"error: {self.error.message}", f"hint: {self.error.hint}"]
-        if self.budget and self.budget.notice:
-            lines.append(f"budget: {self.budget.notice}")
-        return lines
-
 
 class Call:
+    """One use of a command, which the budget counts and the call log records."""
+
     def __init__(
         self, command: str, find_wiki: Callable[[], WikiHandle], find_caller: Callable[[], Caller]
     ) -> None:
@@ -84,7 +66,7 @@ class Call:
         except WikiError as raised:
             error = raised
         except Exception as raised:
-            error = _explained(raised)
+            error = self._explained(raised)
         warnings = list(result.warnings) if result else []
         # From here on the work is done, and its answer must get out whatever the bookkeeping does.
         with suppress(Exception):
@@ -101,6 +83,15 @@ class Call:
                 )
         status = self._budget.latest if self._budget else None
         return Reply(result, error and _redacted(error), list(dict.fromkeys(warnings)), status)
+
+    def put_into_words(self, reply: Reply, word: Callable[[Reply], _Words]) -> tuple[Reply, _Words]:
+        """A bug in the wording is reported like any other, and then replaces the reply."""
+        try:
+            return reply, word(reply)
+        except Exception as raised:
+            warnings = [*reply.warnings, "the command has run; only its output failed"]
+            failed = Reply(None, _redacted(self._explained(raised)), warnings, reply.budget)
+            return failed, word(failed)
 
     def finish(self, reply: Reply, output_bytes: int) -> None:
         if self._budget is None:
@@ -131,27 +122,22 @@ class Call:
             self.depends_on(str(self.wiki.fingerprint()).encode())
         return self._budget.note_failure(self._identity.hexdigest()[:12]) >= _FAILURES_TO_SAY_SO
 
+    def _explained(self, raised: Exception) -> WikiError:
+        if isinstance(raised, OSError):
+            place = f"{raised.filename}: " if raised.filename else ""
+            hint = (
+                "nothing is half written; check the path, its permissions and the free space, "
+                "then try again"
+            )
+            return WikiError("os-error", f"{place}{raised.strerror or raised}", hint)
+        if isinstance(raised, MemoryError):
+            return WikiError(
+                "out-of-memory", "there is not enough memory", "lower the sizes in [limits]"
+            )
+        from wikitool.operations.bugs import report_bug
 
-def _explained(raised: Exception) -> WikiError:
-    if isinstance(raised, OSError):
-        place = f"{raised.filename}: " if raised.filename else ""
-        hint = (
-            "nothing is half written; check the path, its permissions and the free space, "
-            "then try again"
-        )
-        return WikiError("os-error", f"{place}{raised.strerror or raised}", hint)
-    if isinstance(raised, MemoryError):
-        return WikiError(
-            "out-of-memory", "there is not enough memory", "lower the sizes in [limits]"
-        )
-    import traceback
-
-    frames = traceback.extract_tb(raised.__traceback__)[-3:]
-    where = " < ".join(
-        f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in reversed(frames)
-    )
-    message = f"a bug in wikitool: {type(raised).__name__}: {raised} ({where})"
-    return Bug("bug", message, "please report this message with the command that you ran")
+        # Without a budget there is no wiki, and so no state folder.
+        return report_bug(raised, self._command, self._wiki if self._budget else None)
 
 
 def _redacted(error: WikiError) -> WikiError:

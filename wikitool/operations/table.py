@@ -41,12 +41,12 @@ _APPROVES = "approves a mass update"
 
 OPERATIONS = (
     Operation("status", "agents", tool="status"),
-    Operation("survey", "agents"),
+    Operation("survey", "agents", tool="survey"),
     Operation("ingest", "agents", tool="ingest", writes=True, goes_out=True),
     Operation("sources list", "agents", tool="sources"),
-    Operation("sources remove", "agents", writes=True, destroys=True),
-    Operation("sources restore", "agents", writes=True, destroys=True),
-    Operation("sources rebuild-index", "agents", writes=True),
+    Operation("sources remove", "agents", tool="change_source", writes=True, destroys=True),
+    Operation("sources restore", "agents", tool="change_source", writes=True, destroys=True),
+    Operation("sources rebuild-index", "agents", tool="rebuild", writes=True),
     Operation("search", "agents", tool="search"),
     Operation("show", "agents", tool="show"),
     Operation("context", "agents", tool="context"),
@@ -57,9 +57,9 @@ OPERATIONS = (
     Operation("merge", "agents", tool="apply", writes=True, destroys=True),
     Operation("rm", "agents", tool="apply", writes=True, destroys=True),
     Operation("undo", "agents", tool="undo", writes=True, destroys=True),
-    Operation("index rebuild", "agents", writes=True),
+    Operation("index rebuild", "agents", tool="rebuild", writes=True),
     Operation("lint", "agents", tool="lint"),
-    Operation("lint", "agents", flag="--fix", writes=True, destroys=True),
+    Operation("lint", "agents", tool="fix", flag="--fix", writes=True, destroys=True),
     Operation(
         "publish",
         "agents",
@@ -71,11 +71,11 @@ OPERATIONS = (
         persons_flags=("--confirm",),
     ),
     Operation("sync", "agents", tool="sync", writes=True, goes_out=True),
-    Operation("revert", "agents", writes=True, destroys=True),
-    Operation("review", "people", harmless=True),
+    Operation("revert", "agents", tool="revert", writes=True, destroys=True),
+    Operation("review", "people", tool="review", harmless=True),
     Operation("approve", "people", writes=True, free=True, persons_act=_APPROVES),
-    Operation("budget status", "agents", free=True),
-    Operation("budget start", "agents", writes=True, free=True),
+    Operation("budget status", "agents", tool="budget", free=True),
+    Operation("budget start", "agents", tool="budget", writes=True, free=True),
     Operation(
         "budget extend", "people", writes=True, free=True, persons_act="extends the call budget"
     ),
@@ -94,6 +94,16 @@ OPERATIONS = (
 def operations_of(command: str) -> list[Operation]:
     """The rows of a command or subcommand; for a group such as "budget", those of all in it."""
     return [each for each in OPERATIONS if f"{each.command} ".startswith(f"{command} ")]
+
+
+def operations_of_tool(tool: str) -> list[Operation]:
+    return [each for each in OPERATIONS if each.tool == tool]
+
+
+def command_of_tool(tool: str) -> str | None:
+    """The command that a call of an MCP tool is logged as, when its arguments are not known."""
+    commands = [each.command for each in operations_of_tool(tool)]
+    return tool if tool in commands else next(iter(commands), None)
 
 
 def is_free(command: str) -> bool:

@@ -70,7 +70,8 @@ def show(
         left_out = [each.address for each in whole[kept:]]
         rest = f" # and {len(left_out) - _MOST_NAMED} more" * (len(left_out) > _MOST_NAMED)
         text_room = room
-        while text_room > 30 * kept:
+        # A few words of a single page are better than a refusal.
+        while text_room > (30 * kept if kept > 1 else 3):
             result = _fitted(whole[:kept], text_room, offset, tokens)
             result.cut += (
                 [shlex.join(["wikitool", "show", *left_out[:_MOST_NAMED]]) + rest]

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from wikitool.result import plural
 from wikitool.wording import Wording
-from wikitool.wording.lines import PUBLISH, diff_lines, next_lines, note_lines
-from wikitool.wording.lint import finding_lines
+from wikitool.wording.lines import PUBLISH, after_writing, diff_lines, next_lines, note_lines
+from wikitool.wording.lint import finding_lines, quote_a_source
 
 if TYPE_CHECKING:
     from wikitool.edit.batch import Applied
@@ -26,19 +26,29 @@ def _edited(result: Edited) -> str:
     return "\n".join(lines)
 
 
+def _after_edit(result: Edited) -> str | None:
+    return after_writing(result.changed, result.dry_run)
+
+
 def _applied(result: Applied) -> str:
     lines = [_edited(result), *finding_lines(result.findings)]
     if more := sum(result.counts.values()) - len(result.findings):
         lines.append(f"and {more} more findings")
-    return "\n".join([*lines, *next_lines(_after_apply(result))])
+    if not result.dry_run:
+        lines += next_lines(_after_apply(result))
+    return "\n".join(lines)
 
 
 def _after_apply(result: Applied) -> str | None:
     if result.dry_run:
-        return None
+        return _after_edit(result)
     if any(finding.severity == "error" for finding in result.findings):
         return "the edits are written; mend the errors with another `wikitool apply`"
     return PUBLISH
 
 
-WORDINGS = {"Edited": Wording(_edited), "Applied": Wording(_applied, _after_apply)}
+WORDINGS = {
+    # The diff of an undo, a revert, or a source's removal or restoring can hold that source.
+    "Edited": Wording(_edited, _after_edit, lambda result: bool(result.diff)),
+    "Applied": Wording(_applied, _after_apply, lambda result: quote_a_source(result.findings)),
+}

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.escaping import one_line
-from wikitool.wording.lines import next_lines, note_lines
-from wikitool.wording.lint import finding_lines
+from wikitool.wording.lines import DO_IT, next_lines, note_lines
+from wikitool.wording.lint import finding_lines, quote_a_source
 
 if TYPE_CHECKING:
     from wikitool.git_publish.approving import Approved
@@ -54,6 +54,20 @@ def _outcome(result: Published) -> str:
     return f"committed {result.commit[:10]}, not pushed: {reason}"
 
 
+def _after_publish(result: Published) -> str | None:
+    if result.error:
+        return None
+    if result.dry_run:
+        return DO_IT
+    if result.commit and result.destination and not result.pushed:
+        return "wikitool publish"
+    return None
+
+
+def _is_quoting(result: Published | Verified) -> bool:
+    return quote_a_source(result.findings)
+
+
 def _approved(result: Approved) -> str:
     verb = "would sign" if result.dry_run else "signed"
     lines = [*counted_file_lines(result.gate), f"{verb} as {result.signer}: {result.gate.account}"]
@@ -92,11 +106,17 @@ def _synced(result: Synced) -> str:
     return f"{verb} in {plural(result.commits, 'commit')} from {result.remote}{changed}"
 
 
+def _after_sync(result: Synced) -> str | None:
+    return DO_IT if result.dry_run and result.commits else None
+
+
 WORDINGS = {
-    "Published": Wording(_published),
+    "Published": Wording(_published, _after_publish, _is_quoting),
     "Approved": Wording(_approved, _after_approval),
-    "Verified": Wording(_verified),
-    "Verdicts": Wording(_verdicts),
+    "Verified": Wording(_verified, holds_source_text=_is_quoting),
+    "Verdicts": Wording(
+        _verdicts, holds_source_text=lambda result: any(map(_is_quoting, result.refs))
+    ),
     "Installed": Wording(_installed),
-    "Synced": Wording(_synced),
+    "Synced": Wording(_synced, _after_sync),
 }

@@ -1,6 +1,7 @@
 """Lines that the results of several areas share."""
 
 PUBLISH = 'wikitool publish -m "WHAT CHANGED"'
+DO_IT = "nothing was written; to do it, repeat the call without the dry run"
 
 
 def diff_lines(diff: str) -> list[str]:
@@ -19,3 +20,9 @@ def counted_list(names: list[str], total: int) -> str:
     """The names, and how many of `total` they leave out."""
     listed = ", ".join(names)
     return f"{listed} and {total - len(names)} more" if total > len(names) else listed
+
+
+def after_writing(changed: list[str], dry_run: bool) -> str | None:
+    if not changed:
+        return None
+    return DO_IT if dry_run else PUBLISH

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.result import plural, some
 from wikitool.wording import Wording
-from wikitool.wording.lines import diff_lines, next_lines
+from wikitool.wording.lines import after_writing, diff_lines, next_lines
 
 if TYPE_CHECKING:
     from wikitool.lint.findings import Finding
@@ -19,6 +19,11 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
         f"{each.path}:{each.line}: {each.severity} {each.rule}: {each.message} -> {each.action}"
         for each in findings
     ]
+
+
+def quote_a_source(findings: Iterable[Finding]) -> bool:
+    """This rule's findings show the source's closest passage."""
+    return any(finding.rule == "quote-not-found" for finding in findings)
 
 
 def annotations_of(report: Report, prefix: str) -> str:
@@ -49,13 +54,19 @@ def _report(report: Report) -> str:
     for target, pages, near in report.wanted:
         hint = f" (near: {near})" if near else ""
         lines.append(f"wanted by {plural(pages, 'page')}: {target}{hint}")
-    return "\n".join([*lines, *finding_lines(report.findings), *next_lines(_after_lint(report))])
+    return "\n".join([*lines, *finding_lines(report.findings), *next_lines(_more(report))])
 
 
-def _after_lint(report: Report) -> str | None:
+def _more(report: Report) -> str | None:
     if more := sum(report.counts.values()) - len(report.findings):
         return f"{more} more; `wikitool lint --limit 0` lists all"
     return None
 
 
-WORDINGS = {"Report": Wording(_report, _after_lint)}
+def _after_lint(report: Report) -> str | None:
+    if report.error:
+        return _more(report)  # Otherwise the error's hint is the next step.
+    return _more(report) or after_writing(report.fixed, dry_run=bool(report.diff))
+
+
+WORDINGS = {"Report": Wording(_report, _after_lint, lambda report: quote_a_source(report.findings))}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.wording import Wording
 from wikitool.wording.escaping import one_line
+from wikitool.wording.lines import PUBLISH
 from wikitool.wording.lint import finding_lines
 
 if TYPE_CHECKING:
@@ -80,4 +81,12 @@ def _indented(text: str) -> str:
     return "\n".join(f"  | {line}" for line in text.removesuffix("\n").split("\n"))
 
 
-WORDINGS = {"Review": Wording(_review)}
+def _after_review(review: Review) -> str | None:
+    """The command holds the token, so it is never an agent's own next step."""
+    if not review.gate.counted:
+        return None
+    return f"a person approves with: {review.command}" if review.needs_approval else PUBLISH
+
+
+# Any counted file may be a source, or quote one.
+WORDINGS = {"Review": Wording(_review, _after_review, lambda review: bool(review.gate.counted))}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import TYPE_CHECKING
 
 from wikitool.page.names import stem
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     from wikitool.search.finding import Found
     from wikitool.search.showing import Pages, Shown
 
-_NO_HITS = "no hits; try other words, or --raw for the sources' text"
+_MOST_OFFERED = 3
+_WITHOUT_HITS = "try other words, or --raw for the sources' text"
+_NO_HITS = f"no hits; {_WITHOUT_HITS}"
 
 
 def _found(found: Found) -> str:
@@ -31,9 +34,19 @@ def _found(found: Found) -> str:
     return "\n".join(lines)
 
 
+def _after_search(found: Found) -> str:
+    best = list(dict.fromkeys(answer.hits[0].path for answer in found.results if answer.hits))
+    return shlex.join(["wikitool", "show", *best[:_MOST_OFFERED]]) if best else _WITHOUT_HITS
+
+
 def _pages(result: Pages) -> str:
     continuations = [f"cut; next: {command}" for command in result.cut]
     return "\n".join([*map(_shown, result.pages), *continuations])
+
+
+def _after_show(result: Pages) -> str | None:
+    """Repeating a command here would take room from the pages, which must fit a token limit."""
+    return "run what `cut` lists" if result.cut else None
 
 
 def _shown(page: Shown) -> str:
@@ -66,4 +79,12 @@ def _excerpt(page: Excerpt) -> str:
     return "\n".join([*lines, fenced(text) if page.untrusted else text])
 
 
-WORDINGS = {"Found": Wording(_found), "Pages": Wording(_pages), "Context": Wording(_context)}
+def _has_a_source(result: Pages | Context) -> bool:
+    return any(page.untrusted for page in result.pages)
+
+
+WORDINGS = {
+    "Found": Wording(_found, _after_search, lambda found: bool(found.untrusted)),
+    "Pages": Wording(_pages, _after_show, _has_a_source),
+    "Context": Wording(_context, holds_source_text=_has_a_source),
+}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
 from typing import TYPE_CHECKING
 
 from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.wording import Wording
-from wikitool.wording.lines import next_lines
+from wikitool.wording.lines import DO_IT, next_lines
 
 if TYPE_CHECKING:
     from wikitool.sources.ingest import Batch, Ingested
@@ -36,6 +37,11 @@ def _batch(batch: Batch) -> str:
     return "\n".join(lines)
 
 
+def _after_ingest(batch: Batch) -> str:
+    """After a dry run there is no new source to show."""
+    return DO_IT if batch.dry_run and batch.next else batch.next
+
+
 def _ingested_lines(source: Ingested) -> list[str]:
     if source.error:
         return [f"failed {source.input}: {source.error.message} -> {source.error.hint}"]
@@ -58,6 +64,12 @@ def _sources(result: Sources) -> str:
         names = some(result.unregistered)
         lines.append(f"without a source page: {names}; `wikitool ingest` registers them")
     return "\n".join(lines)
+
+
+def _after_listing(result: Sources) -> str | None:
+    if result.unregistered:
+        return shlex.join(["wikitool", "ingest", result.unregistered[0]])
+    return None if result.sources else "wikitool ingest FILE"
 
 
 def _record(record: Record) -> str:
@@ -120,4 +132,9 @@ def _size(count: int) -> str:
     return f"{count} B"
 
 
-WORDINGS = {"Batch": Wording(_batch), "Sources": Wording(_sources), "Survey": Wording(_survey)}
+WORDINGS = {
+    "Batch": Wording(_batch, _after_ingest),
+    "Sources": Wording(_sources, _after_listing),
+    # It holds the start of a repository's README.
+    "Survey": Wording(_survey, holds_source_text=lambda survey: survey.repository is not None),
+}
