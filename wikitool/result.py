@@ -47,3 +47,10 @@ def some(names: list[str], most: int = 5) -> str:
     """List the first few names and count the rest, so that output stays bounded."""
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def first_few(remarks: list[str], most: int = 5) -> list[str]:
+    """Like `some`, for remarks of one kind that each take a line."""
+    if len(remarks) <= most:
+        return remarks
+    return [*remarks[:most], f"the same goes for {plural(len(remarks) - most, 'other')}"]

@@ -34,11 +34,14 @@ class App:
     def answer(
         self, command: str, operation: Callable[[], "Result"], needs_wiki: bool = True
     ) -> int:
-        from wikitool.cli.output import write
+
+        from wikitool.cli.output import report_waiting, write
         from wikitool.operations.calls import Call
         from wikitool.run_budget.sessions import identify_caller
+        from wikitool.store.state import on_long_wait
         from wikitool.wiki.handle import WikiHandle
 
+        on_long_wait.set(report_waiting)
         at_terminal = bool(sys.stdin and sys.stdin.isatty())
         self.call = Call(
             command,

@@ -31,6 +31,11 @@ def write(text: str, stream: TextIO | None, is_data: bool = False) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def report_waiting() -> None:
+    if sys.stderr and sys.stderr.isatty():
+        write("waiting for another wikitool command to finish in this wiki", sys.stderr)
+
+
 def progress(done: int, total: int, label: str) -> None:
     """One line on a terminal, which the next replaces."""
     if total > 1 and sys.stderr.isatty():

@@ -20,9 +20,10 @@ def undo(wiki: WikiHandle, dry_run: bool = False) -> Edited:
             )
             raise WikiError("changed-since", message, "take the change back by hand, or with git")
         versions = {entry.path: (plan.read(entry.path), entry.before) for entry in record.entries}
-        if not dry_run:
-            wiki.journal.revert_last()
-    summary = f"undid {record.label}: {plural(len(versions), 'file')} restored"
+        left_alone = [] if dry_run else wiki.journal.revert_last()
+    restored = [path for path in versions if path not in left_alone]
+    summary = f"undid {record.label}: {plural(len(restored), 'file')} restored"
+    notes = [f"{path} was edited just now, and was left as it was saved" for path in left_alone]
     return Edited(
-        [summary], "", list(versions), [], dry_run, unified_diff(versions) if dry_run else ""
+        [summary], "", restored, notes, dry_run, unified_diff(versions) if dry_run else ""
     )

@@ -66,7 +66,9 @@ def commits_with_trailer(git: Git, head: str, key: str, most: int | None = None)
 def before_amending(git: Git, commit: Commit) -> Commit | None:
     """The commit as wikitool made it, if git's reflog still knows it."""
     tree = commit.trailers.get(TREE_TRAILER)
-    twins = _commits(git, "--reflog", "--fixed-strings", f"--grep={TREE_TRAILER}: {tree}")
+    twins = _commits(
+        git, commit.id, "--reflog", "--fixed-strings", f"--grep={TREE_TRAILER}: {tree}"
+    )
     return next((twin for twin in twins if twin.tree == tree), None)
 
 

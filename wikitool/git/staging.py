@@ -95,6 +95,8 @@ class Stage:
             raise GitError("files-in-the-way", message, hint)
 
     def _fill(self) -> None:
+        # With no other place to write to, Python puts temporary folders in the current one.
+        (self._folder / ".gitignore").write_bytes(b"*\n")
         index = self._folder / "index"
         self.env = {"GIT_INDEX_FILE": str(index)}
         own_index = self.git.require().git_dir / "index"

@@ -1,9 +1,12 @@
 """What git knows of the files on disk. Paths are relative to the wiki, and nothing is written."""
 
 import os
+import shlex
 import stat
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from wikitool.git.process import fields, maybe, nul_joined, nul_split
 from wikitool.git.repository import Git
@@ -17,6 +20,20 @@ _MARKS_OF_OPERATIONS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+
+
+class Ignored(NamedTuple):
+    """A file that git ignores, and the rule that makes it so."""
+
+    path: str
+    rule: str  # `FILE:LINE`
+
+    @property
+    def advice(self) -> str:
+        return (
+            f"git ignores {self.path} ({self.rule}), so it cannot be published; "
+            f"run `git add --force {shlex.quote(self.path)}`, or change that rule"
+        )
 
 
 def tracked_paths(git: Git, *places: str) -> list[str]:
@@ -34,20 +51,30 @@ def holds_ignored(git: Git, places: Iterable[str]) -> bool:
     return bool(fields(git, "ls-files", *_IGNORED, "--", *_literally(places)))
 
 
-def ignoring_rules(git: Git, paths: Iterable[str]) -> dict[str, str]:
-    """For each of these paths that git ignores, the rule that does it, as `FILE:LINE`."""
+def ignoring_rules(git: Git, paths: list[str]) -> list[Ignored]:
+    """Those of these paths that git ignores; none without git."""
+    if not paths:
+        return []
     asked = nul_joined(f"./{path}" for path in paths)
     listed = nul_split(maybe(git, "check-ignore", "-z", "--verbose", "--stdin", stdin=asked))
     records = (listed[start : start + 4] for start in range(0, len(listed), 4))
-    return {
-        path.removeprefix("./"): f"{file}:{line}"
+    return [
+        Ignored(path.removeprefix("./"), f"{file}:{line}")
         for file, line, pattern, path in records
         if not pattern.startswith("!")
-    }
+    ]
 
 
 def is_ignored(git: Git, path: str) -> bool:
     return bool(ignoring_rules(git, [path]))
+
+
+def name_in_git(git: Git, path: str) -> str:
+    """On macOS, git commits `e` followed by a combining accent as the one letter `é`."""
+    composed = unicodedata.normalize("NFC", path)
+    if composed != path and maybe(git, "config", "--bool", "core.precomposeUnicode") == "true":
+        return composed
+    return path
 
 
 def edited_since(git: Git, commit: str) -> list[str]:

@@ -10,6 +10,7 @@ from wikitool.git.position import locate
 from wikitool.git_publish.changes import is_token_of
 from wikitool.git_publish.changeset import Changeset, drafted
 from wikitool.git_publish.gate import Gate, accepted_signer, assess
+from wikitool.git_publish.stopped import Request, recall
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
 from wikitool.store.state import replace_file
@@ -21,13 +22,15 @@ class Approved(Result):
     gate: GateSummary
     signer: str
     dry_run: bool
+    command: str  # The publish that uses this approval.
 
 
 def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> Approved:
     """Sign the changeset that `token` stands for, if that is still what the work tree holds."""
     from wikitool.git_publish.signatures import sign
 
-    with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
+    position = locate(wiki.git)
+    with drafted(wiki, position, "", read_only=True) as draft:
         changeset, gate = draft.changeset, assess(draft.changeset)
         approvers = changeset.authority.settings.approvers
         if not approvers:
@@ -43,7 +46,8 @@ def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> A
             raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
         if not dry_run:
             replace_file(_signature_file(wiki), signature.trailer.encode())
-        return Approved(summarise(changeset, gate, with_files=True), signer, dry_run)
+        command = _publish_command(gate, recall(wiki, position.head))
+        return Approved(summarise(changeset, gate, with_files=True), signer, dry_run, command)
 
 
 def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
@@ -72,11 +76,8 @@ def approval_trailers(
     return {}
 
 
-def commands_to_approve(changeset: Changeset, gate: Gate, message: str, push: bool = True) -> str:
-    command = (
-        f"wikitool publish -m {shlex.quote(message)} {'' if push else '--no-push '}--confirm "
-        f"{gate.token}"
-    )
+def commands_to_approve(changeset: Changeset, gate: Gate, request: Request) -> str:
+    command = _publish_command(gate, request)
     if changeset.authority.settings.approvers:
         return f"wikitool approve {gate.token} --key KEY && {command}"
     return command
@@ -97,6 +98,11 @@ def refusal(
         message = "this wiki's approvals must be signed, and this one is not; nothing was pushed"
         return ApprovalNeeded("signature-needed", message, hint)
     return ApprovalNeeded("approval-needed", f"{why_it_stops(summary)}; nothing was pushed", hint)
+
+
+def _publish_command(gate: Gate, request: Request) -> str:
+    options = ["-m", request.message or "MESSAGE", *([] if request.push else ["--no-push"])]
+    return shlex.join(["wikitool", "publish", *options, "--confirm", gate.token])
 
 
 def _signature_file(wiki: WikiHandle) -> Path:

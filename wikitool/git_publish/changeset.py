@@ -84,12 +84,12 @@ def drafted(
             candidate,
             commits,
             log,
-            _authority(wiki, position) or published.tree,
+            authority_of(wiki, position) or published.tree,
         )
         yield Draft(changeset, stage, rebuilt, log_file, is_new)
 
 
-def _authority(wiki: WikiHandle, position: Position) -> Tree | None:
+def authority_of(wiki: WikiHandle, position: Position) -> Tree | None:
     """A new branch answers to the limits of the default branch, as it will on the server."""
     if position.upstream or not position.remote:
         return None

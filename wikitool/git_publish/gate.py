@@ -22,11 +22,14 @@ from wikitool.wiki.tree import Tree
 if TYPE_CHECKING:
     from wikitool.git_publish.signatures import Signature
 
+# How many commits before an approval are tried as the state that its approver started from.
 _MOST_STARTS = 20
 
 
 @dataclass
 class Gate:
+    """The gate's judgement of one changeset."""
+
     pending: list[Change]  # Counted, and not approved yet.
     renames: dict[str, str]
     work: int
@@ -129,26 +132,37 @@ def _counted(
 
 
 def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]:
-    """The counted changes that a valid approval covers, and the newest commit that holds one."""
-    git, published = changeset.git, changeset.published.tree.name
+    """The counted changes that valid approvals cover, the newest such commit, and their nonces.
+
+    An approval holds only a digest of what the person was shown. To learn what that was, we work
+    out what they could have been shown, and see whether its digest is the same.
+
+        published -- A -- B* -- C -- D*          * holds an approval
+
+    Usually the person saw all that was unapproved at the time: A and B for B*, then C and D for D*.
+
+    In a pull request the range starts earlier than the person's did. If A had been pushed to the
+    branch already, they saw B alone. So each recent commit is tried as the start too. Then B is
+    approved, and A still counts.
+    """
+    git, prefix, published = changeset.git, changeset.prefix, changeset.published.tree.name
     approved: list[Change] = []
     since, nonces = published, set[str]()
     for number, commit in enumerate(changeset.commits):
         if APPROVAL_TRAILER not in commit.trailers:
             continue
-        # After a merge, the published state is no ancestor of the commit.
-        fork = Tree(git, published and merge_base(git, published, commit.id), changeset.prefix)
-        tree = Tree(git, commit.id, changeset.prefix)
-        # A marker is enough: the generated files that ship are the candidate's, checked in full.
+        # If upstream was merged in later, this commit does not descend from the published state.
+        # It is compared with the last commit that the two have in common.
+        fork = Tree(git, published and merge_base(git, published, commit.id), prefix)
+        tree = Tree(git, commit.id, prefix)
+        # Generated files are not checked here: only the candidate's ship, and are checked.
         counted = _counted(changeset, tree, changes_between(fork, tree), None)
         if _approves(changeset, commit, _beyond(approved, counted, tree), nonces):
             approved, since = counted, commit.id
             continue
-        # In a pull request, the state that the approval started from may lie within the range.
         for start in reversed(changeset.commits[:number][-_MOST_STARTS:]):
-            window = _counted(
-                changeset, tree, changes_between(Tree(git, start.id, changeset.prefix), tree), None
-            )
+            since_start = changes_between(Tree(git, start.id, prefix), tree)
+            window = _counted(changeset, tree, since_start, None)
             if _approves(changeset, commit, window, nonces):
                 approved, since = _extended(approved, window, fork), commit.id
                 break
@@ -158,7 +172,7 @@ def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]
 
 
 def _extended(approved: list[Change], window: list[Change], fork: Tree) -> list[Change]:
-    """Add the changes of `window` that build on nothing unapproved."""
+    """Add the changes of `window`, except to a file that holds an earlier, unapproved change."""
     by_path = {change.path: change for change in approved}
     for path, old, new in window:
         original = fork.entries.get(path)

@@ -33,6 +33,8 @@ def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> I
     # -P: the pushed repository must not be able to supply a `wikitool` package of its own.
     words = [sys.executable, "-P", "-m", "wikitool", "git-hook", "run", kind]
     command = shlex.join([*words, "--wiki", folder] if folder else words)
+    if kind == "pre-push":
+        command += ' --remote "$1"'
     path = own_file(git, f"hooks/{kind}")
     if shares_hooks(git):
         hint = "first run `git config core.hooksPath FOLDER` in this one"
@@ -49,7 +51,7 @@ def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> I
     return Installed(str(path), dry_run)
 
 
-def run(git: Git, kind: str, lines: str, folder: str | None) -> Verdicts:
+def run(git: Git, kind: str, lines: str, folder: str | None, remote: str | None) -> Verdicts:
     """Judge each ref that git lists on a hook's standard input."""
     verdicts = []
     for words in (line.split(" ") for line in lines.split("\n") if line):
@@ -61,7 +63,7 @@ def run(git: Git, kind: str, lines: str, folder: str | None) -> Verdicts:
         if kind == "pre-push" and old.strip("0") and commit_id(git, old) is None:
             hint = "run `wikitool publish`, or `wikitool sync` first"
             raise WikiError("behind", f"the remote's {ref} holds work that this clone lacks", hint)
-        verdicts.append(verify(git, old, new, ref, is_push=True, folder=folder))
+        verdicts.append(verify(git, old, new, ref, is_push=True, folder=folder, remote=remote))
     return Verdicts(verdicts, error=next((v.error for v in verdicts if v.error), None))
 
 

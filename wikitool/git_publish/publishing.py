@@ -8,16 +8,17 @@ from wikitool.errors import ChecksFailed, GitError, WikiError
 from wikitool.generated.log import new_trailer
 from wikitool.generated.rebuild import write_generated
 from wikitool.git.committing import commit
-from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, Commit, commits_not_on
+from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, Commit
 from wikitool.git.position import Position
 from wikitool.git.repository import check_writable
 from wikitool.git.staging import match_index
-from wikitool.git_publish import approving
+from wikitool.git_publish import advice, approving, stopped
 from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.changeset import Draft, drafted
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
+from wikitool.git_publish.pushing import outgoing_commits
 from wikitool.git_publish.pushing import push as push_commit
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.summary import GateSummary, remarks, summarise
@@ -128,24 +129,27 @@ class _Run:
         if is_refused or not result.approved:
             result.gate = summary
         errors, result.findings = blocking(changeset, outgoing, self.message)
+        result.warnings = advice.unportable_names(changeset)
         if errors and not is_wrong:
+            result.notes += advice.ignored_sources(changeset)
             hint = "mend them and publish again; `wikitool lint --new --limit 0` lists all"
             raise ChecksFailed(
                 "lint-failed", f"{plural(errors, 'new error')}; nothing was pushed", hint
             )
         if is_refused:
             result.notes += remarks(changeset, summary)
-            commands = approving.commands_to_approve(
-                changeset, gate, self.message or "MESSAGE", self.wants_push
-            )
+            request = stopped.Request(self.message, self.wants_push)
+            if request.message and not errors and not result.dry_run:
+                stopped.remember(self.wiki, position.head, request)
+            commands = approving.commands_to_approve(changeset, gate, request)
             is_unsigned = token is not None and gate.digest.startswith(token)
             raise approving.refusal(summary, commands, is_wrong, is_unsigned)
         return approval
 
     def _outgoing(self, draft: Draft, position: Position) -> list[Commit]:
-        if position.remote and position.head and position.upstream is None:
-            return commits_not_on(self.wiki.git, position.remote, position.head)
-        return draft.changeset.commits
+        if position.upstream:  # The changeset has listed them already.
+            return draft.changeset.commits
+        return outgoing_commits(self.wiki.git, position, position.head)
 
     def _commit(self, draft: Draft, trailers: dict[str, str]) -> str | None:
         wiki, result = self.wiki, self.result
@@ -177,9 +181,8 @@ class _Run:
         result.commit = made
         result.approved = result.approved or APPROVAL_TRAILER in trailers
         counted = set(result.gate.counted if result.gate else ())
-        if (
-            any(each.log_lines for each in draft.changeset.commits) and not result.approved
-        ):  # Earlier publishes are counted too.
+        # The gate's count takes in earlier, unpushed publishes, which were logged already.
+        if any(each.log_lines for each in draft.changeset.commits) and not result.approved:
             counted &= {
                 c.path for c in changes_between(wiki.tree(draft.stage.start), wiki.tree(made))
             }

@@ -7,6 +7,7 @@ from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.log import log_entries
 from wikitool.git import refs
 from wikitool.git.history import commits_between, first_commit_touching
+from wikitool.git.position import locate
 from wikitool.git.repository import Git
 from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.checks import blocking
@@ -36,20 +37,24 @@ def verify(
     *,
     is_push: bool = False,
     folder: str | None = None,
+    remote: str | None = None,
 ) -> Verified:
-    """`is_push` says that `new` will replace `old`, rather than be merged into it."""
+    """`is_push` says that `new` will replace `old`, rather than be merged into it.
+
+    In a clone, `remote` is where the push goes, if not where `publish` would send it.
+    """
     repository = git.require()
     is_push = is_push or repository.is_bare or "GIT_QUARANTINE_PATH" in os.environ
     ref = ref or refs.target_of(git, "HEAD")
     if ref is None:
         raise WikiError("no-ref", "HEAD is on no branch", "name the destination with --ref BRANCH")
     if ref.startswith("refs/tags/"):
-        return _verify_tag(git, new, ref, folder)
+        return _verify_tag(git, new, ref, folder, remote)
     if ref.startswith("refs/") and not ref.startswith("refs/heads/"):
         return Verified(ref, note="not a branch")
     branch = ref.removeprefix("refs/heads/")
     old_id, new_id = _commit(git, old), _commit(git, new)
-    default_name, default = _default_branch(git, branch if old_id is None else None)
+    default_name, default = _default_branch(git, remote, branch if old_id is None else None)
     is_rewrite = new_id is None or (
         old_id is not None and not refs.is_ancestor(git, old_id, new_id)
     )
@@ -75,16 +80,16 @@ def verify(
         hint = "run `git fetch --unshallow` first"
         raise GitError("shallow-clone", "this clone's history is too short to find the fork", hint)
     if old_id is None and is_push:
-        base = _newest_verified(git, new_id, branch) or base
+        base = _newest_verified(git, new_id, branch, remote) or base
     prefix = wiki_prefix(git, authority, folder)
     trees = Tree(git, base, prefix), Tree(git, new_id, prefix)
     return _judge(ref, *trees, trees[0] if authority == base else Tree(git, authority, prefix))
 
 
-def _verify_tag(git: Git, new: str, ref: str, folder: str | None) -> Verified:
+def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | None) -> Verified:
     """A tag changes no branch, so it meets no gate; but its commits must hold no secret."""
     commit = refs.commit_id(git, new)
-    base = commit and _newest_verified(git, commit, ref)
+    base = commit and _newest_verified(git, commit, ref, remote)
     if not commit or not base:
         return Verified(ref, note="a tag")
     prefix = wiki_prefix(git, base, folder)
@@ -128,19 +133,20 @@ def _commit(git: Git, name: str) -> str | None:
     )
 
 
-def _default_branch(git: Git, but: str | None) -> tuple[str, str | None]:
+def _default_branch(git: Git, remote: str | None, but: str | None) -> tuple[str, str | None]:
     """The default branch's name and commit; never the branch `but`, which is being created."""
-    if git.require().is_bare:
-        return refs.default_branch(git, None, but)
-    remote = refs.default_branch(git, "origin", but)
-    return remote if remote[1] else refs.default_branch(git, None, but)
+    if not git.require().is_bare:
+        for name in filter(None, (remote, "origin")):
+            if (found := refs.default_branch(git, name, but))[1]:
+                return found
+    return refs.default_branch(git, None, but)
 
 
-def _newest_verified(git: Git, commit: str, branch: str) -> str | None:
+def _newest_verified(git: Git, commit: str, branch: str, remote: str | None) -> str | None:
     """A branch that grew from another pushed branch starts there, as it does for `publish`."""
     if git.require().is_bare or "GIT_QUARANTINE_PATH" in os.environ:
         return refs.newest_on_branches(git, commit, but=branch)
-    return refs.newest_on_remote(git, commit, None, but=branch)
+    return refs.newest_on_remote(git, commit, remote or locate(git).remote, but=branch)
 
 
 def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from wikitool.evidence.quotations import tallies
 from wikitool.git.position import locate
 from wikitool.git_publish.advance import finish_interrupted
-from wikitool.git_publish.changeset import drafted
-from wikitool.git_publish.gate import assess
-from wikitool.git_publish.summary import GateSummary, summarise
+from wikitool.git_publish.summary import GateSummary
+from wikitool.git_publish.unpublished import unpublished
 from wikitool.layout import WORK_PREFIX
 from wikitool.lint.rules.sources import unused_sources
 from wikitool.page.names import stem
@@ -63,7 +62,10 @@ def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
         position = locate(wiki.git)
         result.branch = position.branch
         result.destination = position.remote_branch
-        with drafted(wiki, position, "", read_only=True) as draft:
-            result.gate = summarise(draft.changeset, assess(draft.changeset), with_files=False)
-            result.unpushed = len(draft.changeset.commits) if position.remote else 0
+        result.gate, commits, is_estimate = unpublished(wiki, position)
+        result.unpushed = commits if position.remote else 0
+        if is_estimate:
+            result.warnings.append(
+                "no temporary folder can be made here, so the count of files is an estimate"
+            )
     return result

@@ -51,6 +51,11 @@ def anchor_key(heading: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", fold(heading))
 
 
+def composed(name: str) -> str:
+    """The one spelling of a name whose accents a disk or git may store in either of two ways."""
+    return unicodedata.normalize("NFC", name)
+
+
 def stem(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".md")
 

@@ -11,6 +11,7 @@ from wikitool.git_publish.approving import commands_to_approve
 from wikitool.git_publish.changeset import Changeset, drafted
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import assess
+from wikitool.git_publish.stopped import Request, recall
 from wikitool.git_publish.summary import GateSummary, paired, summarise
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
@@ -53,7 +54,9 @@ class Review(Result):
 
 def review(wiki: WikiHandle, message: str = "") -> Review:
     """Reads only: not even git's object store changes."""
-    with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
+    position = locate(wiki.git)
+    stopped = recall(wiki, position.head)
+    with drafted(wiki, position, "", read_only=True) as draft:
         changeset, gate = draft.changeset, assess(draft.changeset)
         quoted: dict[str, list[Quotation]] = {}
         for quotation in changeset.candidate.view(quotations):
@@ -65,7 +68,7 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
             Concern("loosens a guard", SETTINGS_FILE, reason) for reason in gate.loosenings
         ]
         attention += sorted((c for file in files for c in _concerns(changeset, file)), key=_urgency)
-        message = message or f"Update {plural(len(gate.counted), 'file')}"
+        message = message or stopped.message or f"Update {plural(len(gate.counted), 'file')}"
         return Review(
             gate=summarise(changeset, gate, with_files=False),
             branch=changeset.branch,
@@ -74,7 +77,7 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
             attention=attention,
             folded=folded,
             files=[file for file in files if file.path not in in_folds],
-            command=commands_to_approve(changeset, gate, message),
+            command=commands_to_approve(changeset, gate, Request(message, stopped.push)),
         )
 
 

@@ -64,6 +64,11 @@ class Budget:
         """Count a call, or raise `BudgetSpent`. A refused call is logged, but not counted."""
         with open_ledger(self._wiki.state) as ledger:
             status = self._status(ledger)
+            if not os.access(self._wiki.state, os.W_OK):  # As in a read-only sandbox.
+                if status.is_spent:
+                    raise _spent(status)
+                status.warnings.append("nothing can be written here, so this call is not counted")
+                return status
             if status.is_spent:
                 ledger.record("refusal", status.session, command=command, **self._owner)
                 ledger.save()

@@ -33,6 +33,7 @@ class Initialised(Result):
     written: list[str]
     commit: str | None
     dry_run: bool
+    needs_publish: bool = False  # The wiki has a history of its own, so nothing was committed.
 
 
 def init(folder: Path, dry_run: bool = False) -> Initialised:
@@ -111,6 +112,7 @@ def _commit_first(wiki: WikiHandle, result: Initialised, is_new: bool) -> None:
             match_index(git)
         return
     if head and not is_new:
+        result.needs_publish = True
         return
     identity = {} if has_identity(git) else stand_in_identity("wikitool init")
     if identity:

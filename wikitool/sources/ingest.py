@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikitool.errors import ChecksFailed, WikiError
+from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
-from wikitool.result import Result, plural
+from wikitool.result import Result, first_few, plural
 from wikitool.sources.copies import drop_old_copies
 from wikitool.sources.inputs import Input, inputs
 from wikitool.sources.records import find_source
@@ -113,6 +114,9 @@ def _ingest_part(
             if neighbours and stored.text:
                 entry.related, entry.wanted = neighbours.of(stored.text)
         plan.commit("ingest")
+    stored_paths = [path for entry, _ in contents for path in (entry.raw, entry.page) if path]
+    ignored = ignoring_rules(wiki.git, stored_paths)
+    batch.warnings += first_few([each.advice for each in ignored])
 
 
 def _conclude(batch: Batch) -> None:

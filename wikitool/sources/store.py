@@ -13,6 +13,7 @@ from wikitool.evidence.leaks import secrets_in_file
 from wikitool.evidence.texts import remember_text
 from wikitool.formats import Extracted, Unreadable, extract, suffix_for
 from wikitool.git.trees import committed_paths
+from wikitool.git.work_tree import name_in_git
 from wikitool.lint.registry import RULES
 from wikitool.lint.rules.integrity import secret_hit
 from wikitool.page import names
@@ -83,7 +84,10 @@ class Store:
             names.file_name(_ID_START + title), lambda each: names.fold(each) in self._page_names
         )
         page = page_path(self._plan, "source", source_id)
-        fields: dict[str, Value] = {"raw": Text(raw), "sha256": Text(sha256)}
+        fields: dict[str, Value] = {
+            "raw": Text(name_in_git(self._wiki.git, raw)),
+            "sha256": Text(sha256),
+        }
         optional = {
             "resource": content.resource,
             "supersedes": self._options.supersedes,

@@ -6,22 +6,31 @@ The journal is one file, which holds the old bytes. Its name says how far the op
     applying    drafts are being renamed over their targets
     reverting   the old bytes are being put back, after a crash or for `undo`
     done/N      finished, and kept for `undo`
+
+An editor does not take wikitool's lock. So each file is read once more right before it is replaced
+or removed, in either direction, and one that someone has just edited is left as they saved it.
 """
 
 import hashlib
 import json
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from wikitool.errors import WikiError
+from wikitool.errors import ChecksFailed, WikiError
 from wikitool.layout import has_marker
 from wikitool.store.state import replace_file, write_new
 
 _PHASES = ("preparing", "applying", "reverting")
 _KEPT_FOR_UNDO = 20
+
+
+class _EditedMeanwhile(Exception):
+    def __init__(self, path: str) -> None:
+        self.path = path
 
 
 class Entry(NamedTuple):
@@ -84,7 +93,9 @@ class Journal:
                 if data is not None:
                     self._write_draft(number, entry, data)
             self._rename("preparing", "applying")
-            self._roll_forward(record, undoable, skip=set())
+            self._roll_forward(record, undoable, stop_at_an_edit=True)
+        except _EditedMeanwhile as stop:
+            raise _changed_meanwhile(stop.path, is_finished=self._recover("applying")) from None
         except BaseException:
             with suppress(OSError):  # What cannot be undone now, the next command undoes.
                 self.recover()
@@ -93,56 +104,63 @@ class Journal:
     def recover(self) -> None:
         """Take back an interrupted operation. A file edited by hand since is left alone."""
         for phase in _PHASES:
-            if not (self._folder / phase).exists():
-                continue
-            record, undoable = self._load(self._folder / phase)
-            edited = set(self.edited_since(record, or_before=True))
-            edited -= {
-                path for path in edited if has_marker(read_exactly(self._root / path) or b"")
-            }
-            if phase == "applying" and self._was_edited_after_its_turn(record, edited):
-                self._roll_forward(record, undoable, skip=edited)
-                return
-            if phase != "preparing":
-                self._rename(phase, "reverting")
-            self._roll_back(record, restore=phase != "preparing", skip=edited)
+            if (self._folder / phase).exists():
+                self._recover(phase)
 
     def last(self) -> Record | None:
         done = self._done()
         return self._load(done[-1])[0] if done else None
 
-    def revert_last(self) -> None:
+    def revert_last(self) -> list[str]:
+        """Undo the last operation, and return the files left alone because of an edit by hand."""
         os.replace(self._done()[-1], self._folder / "reverting")
-        self.recover()
+        return self._roll_back(self._load(self._folder / "reverting")[0])
 
-    def edited_since(self, record: Record, or_before: bool = False) -> list[str]:
-        """The files that are not as the operation left them, nor, `or_before`, found them."""
-        twins = case_twins([entry.path for entry in record.entries])
-        edited = []
-        for entry in record.entries:
-            now = read_exactly(self._root / entry.path, entry.path in twins)
-            if digest(now) != entry.after and not (or_before and now == entry.before):
-                edited.append(entry.path)
-        return edited
+    def edited_since(self, record: Record) -> list[str]:
+        """The files that are not as the operation left them."""
+        read = self._reader(record)
+        return [entry.path for entry in record.entries if digest(read(entry)) != entry.after]
 
-    def _was_edited_after_its_turn(self, record: Record, edited: set[str]) -> bool:
+    def _recover(self, phase: str) -> bool:
+        """True if the operation had to be finished rather than taken back."""
+        record, undoable = self._load(self._folder / phase)
+        if phase == "preparing":
+            self._clean_up(record)
+            (self._folder / phase).unlink()
+        elif phase == "applying" and self._was_edited_after_its_turn(record):
+            self._roll_forward(record, undoable, stop_at_an_edit=False)
+            return True
+        else:
+            self._rename(phase, "reverting")
+            self._roll_back(record)
+        return False
+
+    def _was_edited_after_its_turn(self, record: Record) -> bool:
         """Such an edit builds on the operation, which must then be finished, not taken back."""
+        read = self._reader(record)
         return any(
-            entry.path in edited and entry.after and not self._draft(number, entry).exists()
+            entry.after
+            and not self._draft(number, entry).exists()
+            and _is_hand_edit(entry, read(entry))
             for number, entry in enumerate(record.entries)
         )
 
-    def _roll_forward(self, record: Record, undoable: bool, skip: set[str]) -> None:
+    def _roll_forward(self, record: Record, undoable: bool, stop_at_an_edit: bool) -> None:
+        read = self._reader(record)
         # Removals come first, so that a change of case works on a disk that folds case.
-        twins = case_twins([entry.path for entry in record.entries])
-        for entry in record.entries:
-            place = self._root / entry.path
-            is_removal = entry.after is None and entry.path not in skip
-            if is_removal and read_exactly(place, entry.path in twins) is not None:
+        numbered = sorted(enumerate(record.entries), key=lambda pair: pair[1].after is not None)
+        for number, entry in numbered:
+            place, draft = self._root / entry.path, self._draft(number, entry)
+            if entry.after and not draft.exists():  # It had its turn before a crash.
+                continue
+            now = read(entry)
+            if _is_hand_edit(entry, now):
+                if stop_at_an_edit:
+                    raise _EditedMeanwhile(entry.path)
+            elif entry.after:
+                os.replace(draft, place)
+            elif now is not None:
                 place.unlink()
-        for number, entry in enumerate(record.entries):
-            if entry.path not in skip and self._draft(number, entry).exists():
-                os.replace(self._draft(number, entry), self._root / entry.path)
         self._clean_up(record)
         if undoable:
             self._rename("applying", f"done/{time.time_ns():020}")
@@ -152,20 +170,29 @@ class Journal:
         else:
             (self._folder / "applying").unlink()
 
-    def _roll_back(self, record: Record, restore: bool, skip: set[str]) -> None:
-        twins = case_twins([entry.path for entry in record.entries])
+    def _roll_back(self, record: Record) -> list[str]:
+        """Returns the files that were left alone."""
+        read, left_alone = self._reader(record), []
         numbered = sorted(enumerate(record.entries), key=lambda pair: pair[1].before is not None)
-        for number, entry in numbered if restore else ():
+        for number, entry in numbered:
             place = safe_path(self._root, entry.path)
-            if entry.path in skip or read_exactly(place, entry.path in twins) == entry.before:
+            if read(entry) == entry.before:
                 continue
-            if entry.before is None:
-                place.unlink()
-            else:
+            if entry.before is not None:  # This is the slow part, so it comes before the last look.
                 self._write_draft(number, entry, entry.before)
+            if _is_hand_edit(entry, read(entry)):
+                left_alone.append(entry.path)
+            elif entry.before is None:
+                place.unlink(missing_ok=True)
+            else:
                 os.replace(self._draft(number, entry), place)
         self._clean_up(record)
-        (self._folder / ("reverting" if restore else "preparing")).unlink()
+        (self._folder / "reverting").unlink()
+        return left_alone
+
+    def _reader(self, record: Record) -> Callable[[Entry], bytes | None]:
+        twins = case_twins([entry.path for entry in record.entries])
+        return lambda entry: read_exactly(self._root / entry.path, entry.path in twins)
 
     def _clean_up(self, record: Record) -> None:
         """Remove leftover drafts, and the folders that the operation left empty."""
@@ -219,3 +246,19 @@ class Journal:
         except (ValueError, KeyError, TypeError):
             hint = f"check the wiki with `git status`, then delete {path}"
             raise WikiError("damaged-journal", "the journal of an edit is damaged", hint) from None
+
+
+def _is_hand_edit(entry: Entry, now: bytes | None) -> bool:
+    """Whether a file holds neither side of the operation. A generated file is nobody's work."""
+    return now != entry.before and digest(now) != entry.after and not has_marker(now or b"")
+
+
+def _changed_meanwhile(path: str, is_finished: bool) -> WikiError:
+    message = f"{path} changed while wikitool was editing it"
+    if is_finished:
+        message += "; the edit was made in the other files, and that one was left as it was saved"
+        hint = "make the change there by hand; `wikitool lint --new` finds links that it broke"
+        return ChecksFailed("changed-meanwhile", message, hint)
+    return WikiError(
+        "changed-meanwhile", f"{message}; nothing was written", "run the command again"
+    )

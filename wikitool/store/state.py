@@ -3,9 +3,11 @@
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import BinaryIO
 
 from wikitool.errors import WikiError
 from wikitool.layout import STATE_FOLDER
@@ -13,9 +15,17 @@ from wikitool.layout import STATE_FOLDER
 # Set for git's hooks, so that one which calls wikitool does not wait for its own caller.
 HELD_LOCK_VARIABLE = "WIKITOOL_HELD_LOCK"
 
+# A front end sets this to be told of a long wait for a lock. It is called from another thread.
+on_long_wait: ContextVar[Callable[[], None] | None] = ContextVar("on_long_wait", default=None)
+_LONG_WAIT_SECONDS = 1.0
+
 
 def state_folder(root: Path) -> Path:
-    """Make the folder for local state. A read-only wiki gets one among the temporary files."""
+    """Make the folder for local state. A read-only wiki gets one among the temporary files.
+
+    If nothing at all can be written, as in a read-only sandbox, the usual folder is returned, which
+    may not exist. Commands that only read then do without their caches.
+    """
     if chosen := os.environ.get("WIKITOOL_STATE_DIR"):
         folder = Path(chosen).resolve()
         if not _prepare(folder, hide=not root.is_relative_to(folder)):
@@ -25,7 +35,12 @@ def state_folder(root: Path) -> Path:
     folder = root / STATE_FOLDER
     if folder.resolve() == folder and _prepare(folder, hide=True):
         return folder
-    return _temporary_folder(root)
+    try:
+        return _temporary_folder(root)
+    except OSError:
+        if folder.resolve() != folder:
+            raise
+        return folder
 
 
 def root_key(root: Path) -> str:
@@ -60,7 +75,36 @@ def locked(path: Path) -> Iterator[None]:
     if os.environ.get(HELD_LOCK_VARIABLE) == str(path):
         yield
         return
+    if not os.access(path.parent, os.W_OK):
+        yield  # Who cannot write to the state folder cannot change what its locks guard.
+        return
     with path.open("ab") as file:
+        if not _try_lock(file):
+            _wait_for_lock(file)
+        yield
+
+
+def _try_lock(file: BinaryIO) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
+
+
+def _wait_for_lock(file: BinaryIO) -> None:
+    from threading import Timer
+
+    notice = Timer(_LONG_WAIT_SECONDS, on_long_wait.get() or (lambda: None))
+    notice.start()
+    try:
         if sys.platform == "win32":
             import msvcrt
 
@@ -72,7 +116,9 @@ def locked(path: Path) -> Iterator[None]:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+    finally:
+        notice.cancel()
+        notice.join()  # While a second thread lives, parsing would not fork.
 
 
 def write_new(path: Path, chunks: list[bytes], durable: bool = True) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from wikitool import layout
 from wikitool.page.facts import Facts, Source
+from wikitool.page.names import composed
 from wikitool.store.catalog import Catalog, blob_id
 from wikitool.wiki.graph import Graph
 from wikitool.wiki.resolver import Resolver
@@ -115,7 +116,14 @@ class Snapshot(ABC):
     def sources(self) -> dict[str, Source]:
         """Each source page's record of its source."""
         recorded = ((path, facts.source) for path, facts in self.pages.items() if facts.source_json)
-        return {path: source for path, source in recorded if source}
+        sources = {path: source for path, source in recorded if source}
+        # On macOS, a name's accents can be stored in one way on the disk and in another in git.
+        if lost := [path for path, source in sources.items() if source.raw not in self.files]:
+            present = {composed(raw): raw for raw in self.raw_files}
+            for path in lost:
+                if raw := present.get(composed(sources[path].raw)):
+                    sources[path] = sources[path]._replace(raw=raw)
+        return sources
 
     @cached_property
     def resolver(self) -> Resolver:

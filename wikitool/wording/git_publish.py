@@ -75,7 +75,7 @@ def _approved(result: Approved) -> str:
 
 
 def _after_approval(result: Approved) -> str:
-    return f"wikitool publish -m MESSAGE --confirm {result.gate.token}"
+    return result.command
 
 
 def _verified(result: Verified) -> str:

@@ -19,6 +19,11 @@ def _initialised(result: Initialised) -> str:
     lines.append(f"{verb} {some(result.written, 12)}" if result.written else "already set up")
     if result.commit:
         lines.append(f"committed {result.commit[:10]}")
+    if result.needs_publish:
+        lines.append(
+            'run `wikitool publish -m "Set up wikitool"` before other work, '
+            "or these files count against it at the gate"
+        )
     return "\n".join([*lines, *next_lines(_after_init(result))])
 
 

@@ -45,7 +45,8 @@ def install(app: App, kind: str, folder: str | None, dry_run: bool) -> "Result":
 @git_hook.command(cls=Standalone)
 @_kind
 @_folder
-def run(app: App, kind: str, folder: str | None) -> "Result":
+@click.option("--remote", metavar="NAME", help="For pre-push: the remote that is pushed to.")
+def run(app: App, kind: str, folder: str | None, remote: str | None) -> "Result":
     """Verify the refs that git lists on standard input. The installed hook calls this.
 
     \b
@@ -55,4 +56,4 @@ def run(app: App, kind: str, folder: str | None) -> "Result":
     from wikitool.git.repository import Git
     from wikitool.git_publish.git_hooks import run
 
-    return run(Git(Path(app.start), in_hook=True), kind, app.read_text("-"), folder)
+    return run(Git(Path(app.start), in_hook=True), kind, app.read_text("-"), folder, remote)

@@ -1,0 +1,83 @@
+"""Where a publish goes, and what counts as published there."""
+
+import pytest
+from harness import Folder, git
+
+
+def add_remote(wiki, name):
+    git(wiki.root.parent, "init", "-q", "--bare", f"{name}.git")
+    wiki.git("remote", "add", name, f"../{name}.git")
+    return Folder(wiki.root.parent / f"{name}.git")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"branch.main.pushRemote": "fork"},
+        {"remote.pushDefault": "fork"},
+        {"branch.main.pushRemote": "fork", "remote.pushDefault": "origin"},
+    ],
+)
+def test_a_publish_goes_where_git_push_would(wiki, settings):
+    fork, start = add_remote(wiki, "fork"), wiki.git("rev-parse", "HEAD")
+    for key, value in settings.items():
+        wiki.git("config", key, value)
+    wiki.page("Otter")
+    published = wiki.publish()
+    assert (published["destination"], published["commit"]) == (
+        "fork/main",
+        fork.git("rev-parse", "main"),
+    )
+    assert wiki.remote.git("rev-parse", "main") == start
+    assert wiki.git("config", "branch.main.remote") == "origin"
+    assert wiki.json("status")["unpushed"] == 0
+
+
+def test_a_branch_publishes_to_the_one_it_tracks_only_on_that_remote(wiki):
+    add_remote(wiki, "fork")
+    wiki.git("switch", "-qc", "task", "--track", "origin/main")
+    for remote, destination in (("origin", "origin/main"), ("fork", "fork/task")):
+        wiki.git("config", "remote.pushDefault", remote)
+        wiki.page(f"For {remote}")
+        assert wiki.publish()["destination"] == destination
+
+
+def test_a_push_remote_that_does_not_exist_is_not_replaced_by_origin(wiki):
+    wiki.git("config", "branch.main.pushRemote", "frok")
+    wiki.page("Otter")
+    assert wiki.publish(code=5)["error"]["code"] == "no-such-remote"
+    assert wiki.git("rev-list", "--count", "--all") == "1"
+
+
+@pytest.mark.parametrize("backup", ["backup", "origin2"])
+def test_what_only_another_remote_has_still_meets_the_gate(wiki, backup):
+    add_remote(wiki, backup)
+    wiki.git("switch", "-qc", "feature")
+    wiki.pages(12)
+    wiki.commit()
+    wiki.git("push", "-q", backup, "feature:saved")
+    assert len(wiki.publish(code=3)["gate"]["counted"]) == 12
+    wiki.run("git-hook", "install", "pre-push")
+    pushed = wiki.git("push", "origin", "feature", check=False)
+    assert pushed.code != 0 and "12 counted files" in pushed.text
+
+
+def test_pages_amended_into_the_first_commit_are_counted(folder):
+    folder.run("init")
+    paths = folder.pages(12)
+    folder.git("add", "-A")
+    folder.git("commit", "-q", "--amend", "--no-edit")
+    assert folder.publish(code=3)["gate"]["counted"] == sorted(paths)
+    folder.publish_approved()
+    assert folder.json("status")["gate"]["counted"] == []
+
+
+def test_if_git_has_forgotten_the_first_commit_as_it_was_every_file_counts(folder):
+    folder.run("init")
+    paths = folder.pages(12)
+    folder.git("add", "-A")
+    folder.git("commit", "-q", "--amend", "--no-edit")
+    folder.git("reflog", "expire", "--expire=now", "--all")
+    assert {*paths, "wikitool.toml"} <= set(folder.publish(code=3)["gate"]["counted"])
+    folder.publish_approved()
+    assert folder.json("status")["gate"]["counted"] == []

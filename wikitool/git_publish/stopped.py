@@ -1,0 +1,35 @@
+"""Remember the publish that the gate stopped, so that the approving command can repeat it."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from wikitool.store.state import replace_file
+from wikitool.wiki.handle import WikiHandle
+
+
+class Request(NamedTuple):
+    """What a publish was asked to do."""
+
+    message: str = ""
+    push: bool = True
+
+
+def remember(wiki: WikiHandle, head: str | None, request: Request) -> None:
+    note = {"head": head, **request._asdict()}
+    replace_file(_file(wiki), json.dumps(note).encode(), durable=False)
+
+
+def recall(wiki: WikiHandle, head: str | None) -> Request:
+    """The stopped request, unless the branch has moved since: it was for other work then."""
+    try:
+        note = json.loads(_file(wiki).read_bytes())
+        if note["head"] == head:
+            return Request(str(note["message"]), bool(note["push"]))
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    return Request()
+
+
+def _file(wiki: WikiHandle) -> Path:
+    return wiki.own_state / "stopped-publish.json"
