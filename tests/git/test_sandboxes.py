@@ -56,9 +56,10 @@ def test_the_hint_for_a_read_only_git_folder_names_the_sandbox(wiki, sandboxed, 
     assert wiki.contents() == before
 
 
-def test_so_does_the_hint_when_only_git_finds_out(wiki, sandboxed):
+@pytest.mark.parametrize("part", ["objects", "refs"])
+def test_so_does_the_hint_when_only_git_finds_out(wiki, sandboxed, part):
     wiki.page("Otter")
-    refused = sandboxed("lock .git/objects", "publish", "-m", "x")
+    refused = sandboxed(f"lock .git/{part}", "publish", "-m", "x")
     assert refused.code == 5 and "outside the sandbox" in refused.err
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikitool.errors import GitError
 from wikitool.git.history import TREE_TRAILER, Author, read_commit
-from wikitool.git.process import Variables, attempt, maybe, text
+from wikitool.git.process import Variables, attempt, maybe, read_only_error, text
 from wikitool.git.refs import commit_id, move_head
 from wikitool.git.repository import Git
 from wikitool.git.staging import Stage, match_index
@@ -55,6 +55,8 @@ def commit(
         raise GitError("branch-moved", message, "run this command again")
     stdin = body.encode(errors="replace")
     outcome = attempt(git, *_AS_UTF8, "commit", *options, stdin=stdin, env=env)
+    if outcome.status and outcome.was_denied_a_write:
+        raise read_only_error(f"git commit failed:\n{outcome.said}")
     if outcome.status:
         hint = "nothing was committed, and a token stays valid; mend that, then run this again"
         raise GitError("commit-failed", f"git commit, or its hook, failed:\n{outcome.said}", hint)

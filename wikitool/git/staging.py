@@ -171,3 +171,5 @@ def set_entries(git: Git, entries: Mapping[str, str | None], env: Variables | No
 def match_index(git: Git) -> None:
     """Make the user's index match HEAD. It would otherwise show our commit as staged in reverse."""
     attempt(git, "reset", "-q", "--", ".")
+    # This notes each folder's tree in the index, so that the next stage hashes only what changes.
+    attempt(git, "write-tree")
