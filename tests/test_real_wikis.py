@@ -23,10 +23,9 @@ def graph(wiki):
     snapshot = Wiki(wiki.root).snapshot()
     return {
         path: sorted(
-            (link.line, snapshot.resolver.resolve(link.key, path).path)
-            for link in facts.occurrences
+            (link.line, snapshot.resolver.resolve(link.target, path).path) for link in outline.links
         )
-        for path, facts in snapshot.pages.items()
+        for path, outline in snapshot.outlines(snapshot.roles.pages)
     }
 
 

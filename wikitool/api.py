@@ -1,7 +1,103 @@
-"""`Wiki`, for programs."""
+"""`Wiki`, for programs: the everyday operations as methods, and the types that they return."""
 
+import os
+from collections.abc import Mapping, Sequence
+
+from wikitool import defaults
+from wikitool.edit.batch import Applied, apply
+from wikitool.edit.batch_file import as_batch, as_value
+from wikitool.errors import WikiError
+from wikitool.lint.findings import Finding
+from wikitool.lint.report import Report, lint
+from wikitool.operations.status import Status, status
+from wikitool.search.finding import Answer, Found, Hit, search
+from wikitool.search.showing import Pages, Shown, show
+from wikitool.sources.ingest import Batch, Ingested, ingest
+from wikitool.sources.store import Options
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wording import forms_of
+
+__all__ = [
+    "Answer",
+    "Applied",
+    "Batch",
+    "Finding",
+    "Found",
+    "Hit",
+    "Ingested",
+    "Pages",
+    "Report",
+    "Shown",
+    "Status",
+    "Wiki",
+]
 
 
 class Wiki(WikiHandle):
-    """A wiki on disk. It reads its settings once, so open a new one after changing them."""
+    """A wiki on disk. It reads its settings once, so open a new one after changing them.
+
+    Threads may share it: their calls take turns. Each method does what the command of its name
+    does, but spends no budget. Bad input raises a `WikiError`, and then nothing was written. A
+    result whose `error` is set has something to show all the same, such as lint findings.
+    """
+
+    def ingest(
+        self,
+        *sources: str | os.PathLike[str],
+        text: str = "",
+        title: str = "",
+        supersedes: str = "",
+        encoding: str = "",
+        keep_unreadable: bool = False,
+        dry_run: bool = False,
+    ) -> Batch:
+        """Store files, folders, URLs or `text`. One that fails has its own `error`."""
+        given = [os.fspath(source) for source in sources] + (["-"] if text else [])
+        if not given:
+            raise WikiError("bad-usage", "there is nothing to ingest", "give a path or `text`")
+        options = Options(title, supersedes, encoding, keep_unreadable)
+        data = text.encode(errors="replace")
+        with self.turn:
+            return ingest(self, given, options, stdin=lambda most: data[:most], dry_run=dry_run)
+
+    def search(
+        self,
+        *queries: str,
+        limit: int = defaults.SEARCH_HITS,
+        type: str = "",
+        tags: Sequence[str] = (),
+        raw: bool = False,
+    ) -> Found:
+        """Rank pages for each query; with `raw`, the sources' text too. A limit of 0 means all."""
+        tags = [tags] if isinstance(tags, str) else tags
+        with self.turn:
+            return search(self, queries, limit=limit, kind=type, tags=tags, raw=raw)
+
+    def show(self, *pages: str, tokens: int = defaults.SHOW_TOKENS, offset: int = 0) -> Pages:
+        """Read pages or `PAGE#HEADING`s, with their revisions and backlinks."""
+        if not pages:
+            raise WikiError("bad-usage", "there is nothing to show", "name a page")
+        with self.turn:
+            return show(self, pages, tokens, offset, wording=forms_of)
+
+    def apply(self, edits: Sequence[Mapping[str, object]], *, dry_run: bool = False) -> Applied:
+        """Make these edits, all or none, and lint what they touched."""
+        batch = as_batch(as_value(edits))
+        with self.turn:
+            return apply(self, batch, dry_run)
+
+    def lint(
+        self,
+        *pages: str,
+        only_new: bool = False,
+        strict: bool = False,
+        limit: int = defaults.LISTED_FINDINGS,
+    ) -> Report:
+        """Check these pages or folders, or all. A limit of 0 lists every finding."""
+        with self.turn:
+            return lint(self, pages, only_new=only_new, strict=strict, limit=limit)
+
+    def status(self) -> Status:
+        """Where work stands."""
+        with self.turn:
+            return status(self)

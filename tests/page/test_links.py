@@ -2,21 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikitool.edit.relink import links_of
-from wikitool.page.facts import ParseOptions
-from wikitool.page.frontmatter import parse
-from wikitool.page.limits import Limits
 from wikitool.page.masking import mask
+from wikitool.page.model import parse
 from wikitool.page.names import file_name
-from wikitool.page.reading import read_facts
+from wikitool.page.targets import LinkKind
 
 
 def targets(text):
-    return [link.target + (link.anchor and f"#{link.anchor}") for link in links_of(parse(text))]
+    return [link.name + (link.anchor and f"#{link.anchor}") for link in parse(text).links]
 
 
-def facts(text):
-    return read_facts(text.encode(), ParseOptions(Limits(), "", ""))
+def outline(text):
+    return parse(text.encode()).outline
 
 
 @pytest.mark.parametrize(
@@ -97,14 +94,12 @@ MARKUP = st.lists(
 @given(MARKUP)
 def test_the_scanner_gives_true_spans_and_lines_for_any_text(text):
     assert [c == "\n" for c in mask(text)] == [c == "\n" for c in text]
-    for link in links_of(parse(text)):
-        if link.kind == "w" and not link.holder:
-            assert text[link.start : link.end] == link.target
+    for link in parse(text).links:
+        if link.kind == LinkKind.WIKILINK and not link.holder:
+            assert text[link.start : link.end] == link.name
             assert link.field or link.line == text.count("\n", 0, link.start) + 1
-    read = facts(text)
-    assert len({each.key for each in read.occurrences}) == len(read.links.split("\n")) * bool(
-        read.links
-    )
+    page = parse(text.encode())
+    assert [each.target for each in page.outline.links] == [link.target for link in page.links]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +125,7 @@ def test_the_scanner_gives_true_spans_and_lines_for_any_text(text):
 )
 def test_a_footnote_pairs_each_link_with_its_quotations(note, quotations):
     assert [
-        cited.quotations for cited in facts(f"Claim.[^1]\n\n[^1]: {note}\n").cited
+        cited.quotations for cited in outline(f"Claim.[^1]\n\n[^1]: {note}\n").citations
     ] == quotations
 
 

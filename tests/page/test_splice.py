@@ -4,11 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool.page import splice
-from wikitool.page.frontmatter import parse
-from wikitool.page.limits import Limits
+from wikitool.page.model import parse
 from wikitool.page.yaml_text import Text, is_typed, render
 
-LIMITS = Limits()
 ENTRIES = [
     "{}: plain text",
     "{}:   'it''s'   # why",
@@ -54,10 +52,10 @@ def test_an_edit_changes_only_its_own_field(parts, number, value, verb):
     page, key = parse("".join(parts)), f"key{number}"
     assert not page.problem
     edited = {
-        "set": lambda: splice.set_field(page, key, value, LIMITS),
-        "add": lambda: splice.add_item(page, key, value, LIMITS),
-        "remove": lambda: splice.remove_field(page, key, LIMITS),
-        "remove item": lambda: splice.remove_item(page, key, "ab"[len(value) % 2], LIMITS),
+        "set": lambda: splice.set_field(page, key, value),
+        "add": lambda: splice.add_item(page, key, value),
+        "remove": lambda: splice.remove_field(page, key),
+        "remove item": lambda: splice.remove_item(page, key, "ab"[len(value) % 2]),
     }[verb]()
     at = 2 * number + 1
     before, after = (
@@ -91,7 +89,7 @@ def test_any_frontmatter_is_refused_or_edited_without_harm(noise, key, value):
     page = parse(f"---\n{noise}\n---\nBody")
     for edit in (splice.set_field, splice.add_item, splice.remove_item) if not page.problem else ():
         try:
-            edited = edit(page, key, value, LIMITS)
+            edited = edit(page, key, value)
         except splice.CannotSplice:
             continue
         assert edited.body == page.body and not edited.problem
@@ -154,12 +152,12 @@ def test_values_that_yaml_would_reinterpret_are_quoted(value):
     ],
 )
 def test_an_edit_follows_the_style_that_is_there(before, edit, value, after):
-    assert edit(parse(f"---\n{before}\n---\n"), "k", value, LIMITS).text == f"---\n{after}\n---\n"
+    assert edit(parse(f"---\n{before}\n---\n"), "k", value).text == f"---\n{after}\n---\n"
 
 
 def test_a_field_that_another_aliases_is_not_edited():
     with pytest.raises(splice.CannotSplice):
-        splice.set_field(parse("---\na: &x 1\nb: *x\n---\n"), "a", "2", LIMITS)
+        splice.set_field(parse("---\na: &x 1\nb: *x\n---\n"), "a", "2")
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ MUTANTS = [
         BUDGET,
         "call_61",
     ),
-    ("lint/rules/sources.py", 'check.status == "not-found"', "False", EVIDENCE, "is_checked"),
+    ("lint/rules/quote_not_found.py", '"not-found"', '"never"', EVIDENCE, "is_checked"),
     (
         "evidence/quotations.py",
         'Check("unchecked", problem',

@@ -11,11 +11,12 @@ from wikitool.edit.outcome import Done, Edited, finish
 from wikitool.edit.remove import remove
 from wikitool.edit.text import append_text, replace_text
 from wikitool.errors import WikiError
-from wikitool.lint.findings import Finding, first_findings, on_paths, run_rules
-from wikitool.lint.registry import Scope
-from wikitool.page.frontmatter import as_list
-from wikitool.page.yaml_tree import Value
-from wikitool.store.catalog import blob_id, revision
+from wikitool.lint.findings import Finding, first_findings
+from wikitool.lint.rule import Scope
+from wikitool.lint.rules import stale_index
+from wikitool.lint.running import active_rules, run_rules
+from wikitool.page.fields import Value, as_list
+from wikitool.store.blobs import blob_id, revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
@@ -38,11 +39,12 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
                 message = f"edit {number}: {error.message}; nothing was written"
                 raise WikiError(error.code, message, error.hint) from None
         # The indexes wait for the publish, so their age is no news.
-        hits = on_paths(run_rules(Scope(plan.after), skip=["stale-index"]), plan.changes)
-        findings = first_findings(hits, plan.after)
+        rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
+        flaws = run_rules(Scope(plan.after), rules, plan.changes)
+        findings = first_findings(flaws, plan.after)
         edited = finish(wiki, plan, "apply", done)
     return Applied(
-        **vars(edited), counts={n: len(found) for n, found in hits.items()}, findings=findings
+        **vars(edited), counts={n: len(found) for n, found in flaws.items()}, findings=findings
     )
 
 

@@ -1,10 +1,12 @@
 """Read the list of edits that `apply` takes."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from wikitool.errors import WikiError
-from wikitool.page.yaml_tree import BadYaml, Node, Value, read_yaml
+from wikitool.page.fields import Value
+from wikitool.page.yaml_tree import BadYaml, Node, read_yaml
 
 EXAMPLE = '- {append: PAGE, section: HEADING, body: "Text."}'
 
@@ -88,9 +90,9 @@ def as_batch(batch: Value) -> list[Value]:
 def as_value(data: Any, levels: int = _MOST_LEVELS) -> Value:
     if levels < 0:
         raise _bad(f"the input nests deeper than {_MOST_LEVELS} levels")
-    if isinstance(data, list):
+    if isinstance(data, list | tuple):
         return [as_value(item, levels - 1) for item in data]
-    if isinstance(data, dict):
+    if isinstance(data, Mapping):
         return {str(key): as_value(item, levels - 1) for key, item in data.items()}
     return "" if data is None else json.dumps(data) if isinstance(data, bool) else str(data)
 

@@ -9,11 +9,11 @@ from wikitool.edit.templates import render_template
 from wikitool.errors import WikiError
 from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
-from wikitool.page.facts import SUMMARY_FIELDS
-from wikitool.page.frontmatter import parse
+from wikitool.page.fields import SUMMARY_FIELDS, Value
+from wikitool.page.model import parse
 from wikitool.page.splice import set_field
-from wikitool.page.yaml_text import Text
-from wikitool.page.yaml_tree import Value
+from wikitool.page.writing import with_frontmatter
+from wikitool.page.yaml_text import Text, fields_as_written
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 
@@ -39,19 +39,17 @@ def create(
         raise WikiError("bad-name", "the title is empty", "give the page a title")
     name = names.file_name(title)
     check_name(name)
-    wiki = plan.after
-    for path in wiki.resolver.pages_named(name):
+    snapshot = plan.after
+    namesakes = snapshot.resolver.pages_named(name)
+    for path in namesakes:
         # `C?` and `C*` are two titles with one file name; the second gets a number.
-        own_title = wiki.pages[path].title
-        is_other_title = names.file_name(own_title) == name and names.fold(own_title) != names.fold(
-            title
-        )
-        if not is_other_title:
+        own_title = snapshot.outline(path).face.title
+        if names.file_name(own_title) != name or names.fold(own_title) == names.fold(title):
             raise _exists(path)
-    name = names.allocate(name, lambda each: bool(wiki.resolver.pages_named(each)))
-    if name != names.file_name(title):
-        for path, facts in wiki.pages.items():
-            if names.fold(facts.title) == names.fold(title):
+    if namesakes:
+        name = names.allocate(name, lambda each: bool(snapshot.resolver.pages_named(each)))
+        for path, outline in snapshot.outlines(snapshot.pages_titled(names.squash(title))):
+            if names.fold(outline.face.title) == names.fold(title):
                 raise _exists(path)
     path = page_path(plan, kind, name)
     write_page(plan, path, title, kind, description, body, fields)
@@ -78,11 +76,11 @@ def write_page(
 ) -> None:
     if plan.read(path) is not None:
         raise _exists(path)
-    wiki, today = plan.before, date.today().isoformat()
-    limits = wiki.settings.limits
+    snapshot, today = plan.before, date.today().isoformat()
+    limits = snapshot.settings.limits
     given = parse(body.replace("\r\n", "\n"), limits)
     if given.tree:  # A whole page was passed as the body.
-        body, fields = given.body, {**given.fields, **fields}
+        body, fields = given.body, {**fields_as_written(given.tree), **fields}
     body = body.removeprefix("\ufeff").replace("\r\n", "\n").strip("\n")
     values = {
         "title": title,
@@ -93,17 +91,21 @@ def write_page(
     }
     text = render_template(plan, kind, values)
     # A body may open with a rule, which must not be taken for frontmatter.
-    page = parse(f"---\n---\n{text}" if text.startswith(body or "\0") else text, limits)
+    template = None if text.startswith(body or "\0") else parse(text, limits)
     wanted: dict[str, Value] = {"type": Text(kind), "title": Text(title)}
     if description:
-        field = wiki.settings.summary_field or commonest_field(wiki, SUMMARY_FIELDS)
+        field = snapshot.settings.summary_field or commonest_field(snapshot, SUMMARY_FIELDS)
         wanted[field or SUMMARY_FIELDS[0]] = Text(" ".join(description.split()))
     wanted |= {key: value for key, value in fields.items() if key not in wanted}
-    for key in ("created", date_field(wiki, page)):
+    for key in ("created", date_field(snapshot, template)):
         wanted.setdefault(key, today)
     with splicing(path):
-        for key, value in wanted.items():
-            page = set_field(page, key, value, limits)
+        if template and template.header:  # Its own frontmatter keeps its order and comments.
+            page = template
+            for key, value in wanted.items():
+                page = set_field(page, key, value)
+        else:
+            page = with_frontmatter(wanted, text, limits)
     save_page(plan, path, page.text)
 
 

@@ -4,27 +4,26 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from typing import NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.page.decoding import decode
-from wikitool.page.facts import DATE_FIELDS, lines
-from wikitool.page.frontmatter import Document, parse
+from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
+from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
+from wikitool.store.page_tables import PageTable
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
 
-def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Document:
+def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Page:
     limits = plan.before.settings.limits
     _check_size(path, plan.size(path), limits.page_bytes)
-    data = plan.read(path) or b""
-    text, unreadable = decode(data)
-    if unreadable:
-        message = f"{path}:{unreadable[0]}: {unreadable[1]}"
+    page = parse(plan.read(path) or b"", limits)
+    if page.unreadable:
+        message = f"{path}:{page.unreadable.line}: {page.unreadable.message}"
         raise WikiError(
             "unreadable-page", message, "save it as ordinary UTF-8 text, then try again"
         )
-    page = parse(text, limits)
     if page.problem and not allow_invalid:
         message = f"{path}:{page.problem.line}: frontmatter: {page.problem.message}"
         raise WikiError(
@@ -54,23 +53,46 @@ def splicing(path: str) -> Iterator[None]:
         raise WikiError("cannot-edit", message, "edit the frontmatter by hand") from None
 
 
-def date_field(wiki: Snapshot, page: Document | None = None) -> str:
+def date_field(snapshot: Snapshot, page: Page | None = None) -> str:
     """The page's own date field, else the wiki's."""
-    known = (wiki.settings.date_field, *DATE_FIELDS)
+    known = (snapshot.settings.date_field, *DATE_FIELDS)
     own = next((field for field in known if page and field in page.fields), None)
-    return own or wiki.settings.date_field or commonest_field(wiki, DATE_FIELDS) or DATE_FIELDS[0]
+    return (
+        own
+        or snapshot.settings.date_field
+        or commonest_field(snapshot, DATE_FIELDS)
+        or DATE_FIELDS[0]
+    )
 
 
-def commonest_field(wiki: Snapshot, fields: tuple[str, ...]) -> str | None:
-    uses: Counter[str] = Counter()
-    for filled, number in Counter(facts.filled_fields for facts in wiki.pages.values()).items():
-        uses.update(dict.fromkeys(set(lines(filled)).intersection(fields), number))
-    return max(fields, key=uses.__getitem__) if uses else None
+def commonest_field(snapshot: Snapshot, fields: tuple[str, ...]) -> str | None:
+    """Which of these date or summary fields the most pages fill in."""
+    uses = snapshot.view(_field_counts)
+    return max(fields, key=uses.__getitem__) if any(field in uses for field in fields) else None
 
 
-def stamped(plan: Plan, page: Document) -> Document:
+class _FieldUse(NamedTuple):
+    path: str
+    field: str
+
+
+def _field_uses(snapshot: Snapshot, paths: list[str]) -> Iterator[_FieldUse]:
+    for path, outline in snapshot.outlines(paths):
+        for field in (*DATE_FIELDS, *SUMMARY_FIELDS):
+            if outline.fields.get(field):
+                yield _FieldUse(path, field)
+
+
+_FIELD_USES = PageTable("field_uses", _FieldUse, _field_uses)
+
+
+def _field_counts(snapshot: Snapshot) -> Counter[str]:
+    return snapshot.counts(_FIELD_USES, "field")
+
+
+def stamped(plan: Plan, page: Page) -> Page:
     today = date.today().isoformat()
-    return set_field(page, date_field(plan.before, page), today, plan.before.settings.limits)
+    return set_field(page, date_field(plan.before, page), today)
 
 
 def _check_size(path: str, size: int, limit: int) -> None:

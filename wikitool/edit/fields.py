@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wikitool.edit.documents import date_field, open_page, save_page, splicing, stamped
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.page import splice
-from wikitool.page.yaml_tree import Value
+from wikitool.page.fields import Value
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
@@ -29,18 +29,17 @@ def touch(
 
 
 def touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
-    limits = plan.before.settings.limits
     page = original = open_page(plan, path)
     with splicing(path):
         for key, item in edits.remove:
             if item is None:
-                page = splice.remove_field(page, key, limits)
+                page = splice.remove_field(page, key)
             else:
-                page = splice.remove_item(page, key, item, limits)
+                page = splice.remove_item(page, key, item)
         for key, value in edits.set:
-            page = splice.set_field(page, key, value, limits)
+            page = splice.set_field(page, key, value)
         for key, value in edits.add:
-            page = splice.add_item(page, key, value, limits)
+            page = splice.add_item(page, key, value)
         named = {key for key, _ in (*edits.set, *edits.add, *edits.remove)}
         if date_field(plan.before, original) not in named:
             page = stamped(plan, page)

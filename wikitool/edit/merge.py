@@ -8,9 +8,9 @@ from wikitool.edit.relink import Relinker
 from wikitool.edit.text import save_body
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
-from wikitool.page.frontmatter import Document, as_list, parse
-from wikitool.page.limits import Limits
+from wikitool.page.fields import as_list
 from wikitool.page.masking import mask
+from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
 from wikitool.page.sections import sections
 from wikitool.page.splice import add_item, set_field
@@ -29,28 +29,27 @@ def merge(wiki: WikiHandle, absorbed: str, survivor: str, dry_run: bool = False)
 
 
 def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
-    wiki = plan.after
-    limits = wiki.settings.limits
-    old, path = find_page(wiki, absorbed_name), find_page(wiki, survivor_name)
+    snapshot = plan.after
+    old, path = find_page(snapshot, absorbed_name), find_page(snapshot, survivor_name)
     if old == path:
         raise WikiError("bad-merge", f"both names mean {path}", "name two different pages")
-    if old in wiki.sources or path in wiki.sources:
+    if old in snapshot.sources or path in snapshot.sources:
         hint = "use `wikitool ingest --supersedes` or `wikitool sources remove`"
         raise WikiError("bad-merge", "a source page is the only record of its source", hint)
     absorbed = open_page(plan, old)
     plan.write(old, None)
-    relinker = Relinker(plan, wiki, {old: path})
-    absorbed = parse(relinker.rewritten(absorbed, old, path), limits)
+    relinker = Relinker(plan, snapshot, {old: path})
+    absorbed = absorbed.with_text(relinker.rewritten(absorbed, old, path))
     mended = relinker.rewrite_all(but=old)
     title = absorbed.text_of("title") or stem(old)
     page = open_page(plan, path)
     with splicing(path):
-        skipped = ("title", date_field(wiki, absorbed))
-        page, conflicts = _merge_fields(page, absorbed, skipped, limits)
+        skipped = ("title", date_field(snapshot, absorbed))
+        page, conflicts = _merge_fields(page, absorbed, skipped)
         if fold(title) not in (fold(page.text_of("title")), fold(stem(path))):
-            page = add_item(page, "aliases", Text(title), limits)
+            page = add_item(page, "aliases", Text(title))
         page = stamped(plan, page)
-    addition = _under_heading(absorbed.body, title)
+    addition = _under_heading(absorbed, title)
     body = body_edits.append(page.body, addition, 0, len(page.body), page.newline)
     headings = [_heading_keys(text) for text in (page.body, addition, body)]
     if len(headings[2]) < len(headings[0]) + len(headings[1]):
@@ -74,9 +73,7 @@ def _heading_keys(body: str) -> list[str]:
     return [fold(section.title) for section in sections(body, mask(body))]
 
 
-def _merge_fields(
-    page: Document, absorbed: Document, skipped: tuple[str, ...], limits: Limits
-) -> tuple[Document, list[str]]:
+def _merge_fields(page: Page, absorbed: Page, skipped: tuple[str, ...]) -> tuple[Page, list[str]]:
     conflicts = []
     for key_node, node in absorbed.tree.entries() if absorbed.tree else ():
         key, value = str(key_node.value), as_written(node)
@@ -84,20 +81,20 @@ def _merge_fields(
         if key in skipped or (key in page.fields and (own == value or not value)):
             continue
         if not own:
-            page = set_field(page, key, value, limits)
+            page = set_field(page, key, value)
         elif isinstance(own, list) or isinstance(value, list) or key in _ALWAYS_LISTS:
             for item in as_list(value):
-                page = add_item(page, key, item, limits)
+                page = add_item(page, key, item)
         elif key == "created" and isinstance(own, str) and isinstance(value, str):
-            page = set_field(page, key, min(own, value), limits)
+            page = set_field(page, key, min(own, value))
         else:
             conflicts.append(f"conflict in `{key}`: kept {render(own)}, dropped {render(value)}")
     return page, conflicts
 
 
-def _under_heading(body: str, title: str) -> str:
+def _under_heading(page: Page, title: str) -> str:
     """The absorbed text, as a section. Its own first heading is kept, since links may name it."""
-    first = sections(body, mask(body))[:1]
-    if first and first[0].level == 1 and not body[: first[0].start].strip():
-        return f"## {first[0].title}\n{body[first[0].text_start :]}"
-    return f"## {title}\n\n" + body.lstrip("\r\n") if body.strip() else ""
+    for first in page.sections[:1]:
+        if first.level == 1 and not page.text[page.body_start : first.start].strip():
+            return f"## {first.title}\n{page.text[first.text_start :]}"
+    return f"## {title}\n\n" + page.body.lstrip("\r\n") if page.body.strip() else ""

@@ -10,13 +10,13 @@ from wikitool.edit.relink import Relinker
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX, prefix_of
 from wikitool.page import names
-from wikitool.page.masking import mask
-from wikitool.page.sections import sections
 from wikitool.page.splice import set_field
+from wikitool.page.targets import wikilink
 from wikitool.page.yaml_text import Text
 from wikitool.result import plural
 from wikitool.wiki.attributes import keep_bytes
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
@@ -27,110 +27,118 @@ def mv(wiki: WikiHandle, old: str, new: str, dry_run: bool = False) -> Edited:
 
 
 def move(plan: Plan, old_name: str, new_name: str) -> Done:
-    wiki = plan.after
-    old = _folder(wiki, old_name)
+    snapshot = plan.after
+    old = _folder(snapshot, old_name)
     title = ""
     if old:
-        new = _new_folder(wiki, old, new_name)
-        moves = {p: new + p[len(old) :] for p in sorted(wiki.files) if p.startswith(f"{old}/")}
+        new = _new_folder(snapshot, old, new_name)
+        moves = {p: new + p[len(old) :] for p in sorted(snapshot.files) if p.startswith(f"{old}/")}
         inner = {posixpath.dirname(path) for path in moves} | {old}
         folders = {folder: new + folder[len(old) :] for folder in inner}
     else:
-        old = find_file(wiki, old_name)
-        new, title = _new_file(wiki, old, new_name)
+        old = find_file(snapshot, old_name)
+        new, title = _new_file(snapshot, old, new_name)
         moves, folders = {old: new}, {}
-    _check(wiki, moves, is_folder=bool(folders))
+    _check(snapshot, moves, is_folder=bool(folders))
     for source, target in moves.items():
-        if source in wiki.roles.generated:  # It may meet the index of a folder that exists.
+        if source in snapshot.roles.generated:  # It may meet the index of a folder that exists.
             plan.write(target, None)
         plan.move(source, target)
-    if title and old in wiki.pages:
-        _retitle(plan, wiki, old, new, title)
-    _follow_sources(plan, wiki, moves)
-    relinker = Relinker(plan, wiki, {**folders, **moves})
+    if title and snapshot.is_page(old):
+        _retitle(plan, snapshot, old, new, title)
+    _follow_sources(plan, snapshot, moves)
+    relinker = Relinker(plan, snapshot, {**folders, **moves})
     mended = relinker.rewrite_all()
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"moved {old} to {new}; links mended in {plural(len(mended), 'file')}"
     return Done(summary, new, notes, restructured=True)
 
 
-def _folder(wiki: Snapshot, name: str) -> str | None:
+def _folder(snapshot: Snapshot, name: str) -> str | None:
     """A page wins over a folder of its name, unless the name ends in a slash."""
-    if not name.endswith("/") and wiki.resolver.resolve(f"w{name}", "").answer == "found":
+    if not name.endswith("/") and snapshot.resolver.resolve(wikilink(name), "").answer == "found":
         return None
-    return _existing_folder(wiki, name)
+    return _existing_folder(snapshot, name)
 
 
-def _existing_folder(wiki: Snapshot, name: str) -> str | None:
-    for root in ("", *map(prefix_of, wiki.settings.pages)):
+def _existing_folder(snapshot: Snapshot, name: str) -> str | None:
+    for root in ("", *map(prefix_of, snapshot.settings.pages)):
         folder = posixpath.normpath(root + name)
-        if any(path.startswith(f"{folder}/") for path in wiki.files):
+        if any(path.startswith(f"{folder}/") for path in snapshot.files):
             return folder
     return None
 
 
-def _rooted(wiki: Snapshot, old: str, name: str) -> str:
+def _rooted(snapshot: Snapshot, old: str, name: str) -> str:
     """A path that names no root lies in the root of `old`."""
     if name.startswith("/") or ".." in name.split("/"):
         hint = "give a name, or a path from the top of the wiki"
         raise WikiError("outside-wiki", f"{name} is not a path inside the wiki", hint)
-    roots = (*map(prefix_of, wiki.settings.pages), *wiki.settings.raw_prefixes, WORK_PREFIX)
+    roots = (*map(prefix_of, snapshot.settings.pages), *snapshot.settings.raw_prefixes, WORK_PREFIX)
     name = posixpath.normpath(name)
     if not f"{name}/".startswith(roots):
         name = next((root for root in roots if old.startswith(root)), "") + name
     return name
 
 
-def _new_folder(wiki: Snapshot, old: str, name: str) -> str:
-    if old in (*wiki.settings.pages, *wiki.settings.raw):
+def _new_folder(snapshot: Snapshot, old: str, name: str) -> str:
+    if old in (*snapshot.settings.pages, *snapshot.settings.raw):
         hint = "move it with git, and name the new root in wikitool.toml"
         raise WikiError("bad-move", f"{old} is a root of the wiki", hint)
     name = name.rstrip("/")
-    is_name = "/" not in name and name not in (*wiki.settings.pages, *wiki.settings.raw, "..")
-    new = posixpath.join(posixpath.dirname(old), name) if is_name else _rooted(wiki, old, name)
+    is_name = "/" not in name and name not in (
+        *snapshot.settings.pages,
+        *snapshot.settings.raw,
+        "..",
+    )
+    new = posixpath.join(posixpath.dirname(old), name) if is_name else _rooted(snapshot, old, name)
     if f"{new}/".startswith(f"{old}/"):
         raise WikiError("bad-move", f"{old} cannot move into itself", "choose another place")
     return new
 
 
-def _new_file(wiki: Snapshot, old: str, name: str) -> tuple[str, str]:
+def _new_file(snapshot: Snapshot, old: str, name: str) -> tuple[str, str]:
     """The new path, and the title that goes with it."""
     folder, file = posixpath.split(old)
     suffix = posixpath.splitext(file)[1]
     name = unicodedata.normalize("NFC", name).strip()
     if not name:
         raise WikiError("bad-name", "the new name is empty", "give a name or a path")
-    if name.endswith("/") or ("/" in name and _existing_folder(wiki, name) == name):
-        return f"{_rooted(wiki, old, name)}/{file}".removeprefix("./"), ""
+    if name.endswith("/") or ("/" in name and _existing_folder(snapshot, name) == name):
+        return f"{_rooted(snapshot, old, name)}/{file}".removeprefix("./"), ""
     first = name.partition("/")[0]
-    roots = (*wiki.settings.pages, *wiki.settings.raw, "work", "", ".", "..")
+    roots = (*snapshot.settings.pages, *snapshot.settings.raw, "work", "", ".", "..")
     # `TCP/IP` is a title; `concepts/IP` and `new/IP.md` are paths.
-    if "/" in name and (name.endswith(suffix) or first in roots or _existing_folder(wiki, first)):
-        folder, name = posixpath.split(_rooted(wiki, old, name))
+    if "/" in name and (
+        name.endswith(suffix) or first in roots or _existing_folder(snapshot, first)
+    ):
+        folder, name = posixpath.split(_rooted(snapshot, old, name))
     title = name.removesuffix(suffix)
     if title == file.removesuffix(suffix):
         return posixpath.join(folder, file), ""
-    if wiki.is_page_path(old):
+    if snapshot.is_page_path(old):
         check_name(names.file_name(title))
     return posixpath.join(folder, names.file_name(title) + suffix), title
 
 
-def _check(wiki: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
-    staying = {names.fold(path): path for path in wiki.files if path not in moves}
+def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
     for old, new in moves.items():
-        rivals = [staying.get(names.fold(new)), old if old == new else None]
-        if old in wiki.pages and names.stem(old) != names.stem(new):
-            root = next(r for r in map(prefix_of, wiki.settings.pages) if old.startswith(r))
-            named = wiki.resolver.pages_named(names.stem(new))
+        rivals = [_staying_at(snapshot, new, moves), old if old == new else None]
+        if snapshot.is_page(old) and names.stem(old) != names.stem(new):
+            root = next(r for r in map(prefix_of, snapshot.settings.pages) if old.startswith(r))
+            named = snapshot.resolver.pages_named(names.stem(new))
             rivals += [path for path in named if path != old and path.startswith(root)]
-        if is_folder and old in wiki.roles.generated and rivals[0] in wiki.roles.generated:
+        if is_folder and old in snapshot.roles.generated and rivals[0] in snapshot.roles.generated:
             continue
         if taken := next(filter(None, rivals), None):
             hint = "choose another name, or join the pages with `wikitool merge`"
             raise WikiError("name-taken", f"{taken} exists already", hint)
-        if old in wiki.roles.generated and not is_folder:
+        if old in snapshot.roles.generated and not is_folder:
             raise WikiError("bad-move", f"{old} is generated", "move the pages instead")
-        if (wiki.is_page_path(old), wiki.is_raw(old)) != (wiki.is_page_path(new), wiki.is_raw(new)):
+        if (snapshot.is_page_path(old), snapshot.is_raw(old)) != (
+            snapshot.is_page_path(new),
+            snapshot.is_raw(new),
+        ):
             hint = "keep pages in a page root, and sources in a source root"
             raise WikiError("bad-move", f"{old} cannot move to {new}", hint)
         kept = set(old.split("/"))
@@ -143,35 +151,46 @@ def _check(wiki: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
             raise WikiError("bad-name", f"a link or Windows cannot hold the name {bad[0]!r}", hint)
 
 
-def _retitle(plan: Plan, wiki: Snapshot, old: str, new: str, title: str) -> None:
+def _staying_at(snapshot: Snapshot, path: str, moves: dict[str, str]) -> str | None:
+    """The file that lies at this path, in any case, and is not moving away."""
+    namesakes = snapshot.by_name.get(names.fold(posixpath.basename(path)))
+    in_place = (each for each in namesakes if names.fold(each) == names.fold(path))
+    return next((each for each in in_place if each not in moves), None)
+
+
+def _retitle(plan: Plan, snapshot: Snapshot, old: str, new: str, title: str) -> None:
     """Keep a `title` field or first heading that mirrored the old name in step."""
-    if not wiki.pages[old].is_readable:
+    if snapshot.outline(old).unreadable:
         return
     page, old_name = open_page(plan, new, allow_invalid=True), names.stem(old)
     if page.text_of("title") and names.file_name(page.text_of("title")) == old_name:
         with splicing(new):
-            page = set_field(page, "title", Text(title), wiki.settings.limits)
+            page = set_field(page, "title", Text(title))
     text = page.text
-    first = sections(page.body, mask(page.body))[:1]
+    first = page.sections[:1]
     if first and first[0].level == 1 and names.file_name(first[0].title) == old_name:
         key = names.anchor_key(first[0].title)
-        anchors = (link.anchor for facts in wiki.pages.values() for link in facts.anchored)
+        linking = snapshot.outlines([old, *pages_linking_to(snapshot, [old])])
+        anchors = (link.anchor for _, each in linking for link in each.links if link.anchor)
         if key not in map(names.anchor_key, anchors):
-            at = page.body_start + first[0].start
+            at = first[0].start
             text = text[:at] + text[at:].replace(first[0].title, title, 1)
     save_page(plan, new, text)
 
 
-def _follow_sources(plan: Plan, wiki: Snapshot, moves: dict[str, str]) -> None:
-    for old_path, source in wiki.sources.items():
-        if source.raw in moves:
-            if wiki.sha256s([source.raw])[source.raw] != source.sha256:
-                hint = f'first run `wikitool sources restore "{source.raw}"`'
-                raise WikiError("raw-modified", f"{source.raw} was edited", hint)
+def _follow_sources(plan: Plan, snapshot: Snapshot, moves: dict[str, str]) -> None:
+    """Keep the record of each source whose raw file, or OCR text, moves."""
+    if all(map(snapshot.is_page, moves)):
+        return
+    for old_path, source in snapshot.sources.items():
+        for field, file in (("raw", source.raw), ("ocr", source.ocr)):
+            if file not in moves:
+                continue
+            if snapshot.sha256s([file])[file] != source.files[file]:
+                hint = f'first run `wikitool sources restore "{file}"`'
+                raise WikiError("raw-modified", f"{file} was edited", hint)
             path = moves.get(old_path, old_path)
             with splicing(path):
-                page = set_field(
-                    open_page(plan, path), "raw", Text(moves[source.raw]), wiki.settings.limits
-                )
+                page = set_field(open_page(plan, path), field, Text(moves[file]))
             save_page(plan, path, page.text)
-            keep_bytes(plan, moves[source.raw])
+            keep_bytes(plan, moves[file])

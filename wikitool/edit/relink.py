@@ -1,39 +1,52 @@
 """After files move, make every link reach the file that it reached before, or its successor."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from urllib.parse import quote
 
 from wikitool.edit.documents import open_page, save_page
-from wikitool.edit.spelling import is_relative, place_of, relative, retarget, spell
 from wikitool.errors import WikiError
 from wikitool.page.decoding import decode
-from wikitool.page.facts import lines
-from wikitool.page.frontmatter import Document, parse
-from wikitool.page.links import Link, scan
-from wikitool.page.masking import mask
-from wikitool.page.names import fold, stem
+from wikitool.page.limits import Limits
+from wikitool.page.links import Link
+from wikitool.page.model import Page, parse
+from wikitool.page.names import fold, mentioned_names, stem
+from wikitool.page.targets import LinkKind, Target
+from wikitool.wiki.linking import link_names
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.reach import folder_names
 from wikitool.wiki.resolver import Resolution
-from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
+from wikitool.wiki.spelling import is_relative, place_of, relative, retarget, spell
 
 _CANVAS_FILE = re.compile(rb'("file"\s*:\s*")([^"\\]*)(?=")')
 
 
-def links_of(page: Document) -> list[Link]:
-    return scan(page, mask(page.body))
-
-
-def other_documents(wiki: Snapshot) -> list[str]:
+def other_documents(snapshot: Snapshot) -> list[str]:
     """Markdown that is neither a page, a source nor generated: a README, a log, a note."""
-    known = {*wiki.roles.pages, *wiki.roles.generated, *wiki.symlinks}
-    return sorted(
-        p for p in wiki.files if p.endswith(".md") and p not in known and not wiki.is_raw(p)
-    )
+    markdown = [path for path in snapshot.roles.others if path.endswith(".md")]
+    others = [p for p in markdown if p not in snapshot.symlinks and not snapshot.is_raw(p)]
+    return sorted(others + snapshot.roles.histories)
 
 
-def links_in_file(wiki: Snapshot, path: str) -> list[Link]:
-    return links_of(parse(decode(wiki.read(path))[0], wiki.settings.limits))
+def links_in_file(snapshot: Snapshot, path: str) -> list[Link]:
+    """Of any size, since a link that is overlooked would break in silence."""
+    return _links_in(snapshot.read(path), snapshot.settings.limits)
+
+
+@lru_cache(64)  # Each edit of a batch looks through the same few notes and logs.
+def _links_in(data: bytes, limits: Limits) -> list[Link]:
+    return parse(decode(data)[0], limits).links
+
+
+def _link_lines_of_sources(snapshot: Snapshot) -> dict[str, str]:
+    """Of each Markdown source, the lines that may hold a link, folded. Few sources need parsing."""
+    found = {}
+    for path in [path for path in snapshot.raw_files if path.endswith(".md")]:
+        lines = snapshot.read(path).decode(errors="replace").split("\n")
+        found[path] = fold("\n".join(line for line in lines if "]" in line or "<" in line))
+    return found
 
 
 class Relinker:
@@ -45,6 +58,10 @@ class Relinker:
         self._old = before.resolver
         self._new = plan.after.resolver
         self._successors = successors
+        # In a page that stays, only a link that holds one of these names can be affected. It may
+        # lose its target, or be drawn away by a file that arrives under its name.
+        self._names = link_names(before, successors) | folder_names(successors)
+        self._names |= link_names(plan.after, successors.values())
 
     def rewrite_all(self, but: str = "") -> list[str]:
         """Mend every writable file, and return those that changed."""
@@ -57,30 +74,28 @@ class Relinker:
                 changed.append(path)
         return changed + self._rewrite_canvases()
 
-    def rewritten(self, page: Document, old_path: str, path: str) -> str:
-        links = links_of(page)
+    def rewritten(self, page: Page, old_path: str, path: str) -> str:
+        links = page.links
         targets = {link: t for link in links if (t := self._new_target(link, old_path, path))}
         if not targets:
             return page.text
-        result = parse(retarget(page, targets), self._before.settings.limits)
-        wanted = [(link.kind + targets.get(link, link.target), link.anchor) for link in links]
+        result = page.with_text(retarget(page, targets))
+        wanted = [(Target(link.kind, targets.get(link, link.name)), link.anchor) for link in links]
         is_damaged = result.problem and not page.problem
-        if is_damaged or wanted != [(link.key, link.anchor) for link in links_of(result)]:
+        if is_damaged or wanted != [(link.target, link.anchor) for link in result.links]:
             raise self._impossible(old_path, next(iter(targets)))
         return result.text
 
     def left_in_sources(self) -> list[str]:
         """The links in raw files, which are never edited, that no longer reach their target."""
-        wiki = self._before
         names = {
             fold(spelling) for old in self._successors for spelling in (stem(old), quote(stem(old)))
         }
         left = []
-        for path in sorted(p for p in wiki.files if p.endswith(".md") and wiki.is_raw(p)):
-            data = wiki.read(path)
-            text = fold(data.decode(errors="replace")) if b"[" in data else ""
+        for path, text in self._plan.before.view(_link_lines_of_sources).items():
             if any(name in text for name in names):
-                lost = (k for k in links_in_file(wiki, path) if self._is_lost(k.key, path, path))
+                links = links_in_file(self._plan.before, path)
+                lost = [link for link in links if self._is_lost(link.target, path, path)]
                 left += [f"{path}:{link.line}" for link in lost]
         return left
 
@@ -92,7 +107,9 @@ class Relinker:
             return match[1] + successor.encode() if successor else match[0]
 
         canvases = (
-            p for p in self._before.files if p.endswith(".canvas") and not self._before.is_raw(p)
+            p
+            for p in self._before.roles.others
+            if p.endswith(".canvas") and not self._before.is_raw(p)
         )
         changed = []
         for path in (
@@ -105,39 +122,41 @@ class Relinker:
         return changed
 
     def _suspects(self) -> Iterator[str]:
-        wiki = self._before
-        for path, facts in wiki.pages.items():
-            keys = lines(facts.links)
-            if facts.size > wiki.settings.limits.page_bytes:
-                keys = [link.key for link in links_in_file(wiki, path)]
-            is_moved = path in self._successors and facts.is_readable
-            if is_moved or self._loses_any(keys, path):
+        """The files that have moved, or in which a link has lost its target."""
+        before, moved = self._before, self._successors
+        pages = {*before.pages_mentioning(self._names), *filter(before.is_page, moved)}
+        for path, outline in before.outlines(sorted(pages)):
+            is_moved = path in moved and not outline.unreadable
+            if is_moved or self._loses_any((link.target for link in outline.links), path):
                 yield path
-        for path in other_documents(wiki):
-            keys = [link.key for link in links_in_file(wiki, path)]
-            if path in self._successors or self._loses_any(keys, path):
+        too_large = before.by_blob.get(TOO_LARGE)
+        for path in (*too_large, *other_documents(before)):
+            is_moved = path in moved and path not in too_large
+            targets = (link.target for link in links_in_file(before, path))
+            if is_moved or self._loses_any(targets, path):
                 yield path
 
-    def _loses_any(self, keys: list[str], old_path: str) -> bool:
+    def _loses_any(self, targets: Iterable[Target], old_path: str) -> bool:
         path = self._successors.get(old_path, old_path)
-        return any(self._is_lost(key, old_path, path) for key in keys)
+        return any(self._is_lost(target, old_path, path) for target in targets)
 
-    def _is_lost(self, key: str, old_path: str, path: str) -> bool:
-        was, now = self._old.resolve(key, old_path), self._new.resolve(key, path)
+    def _is_lost(self, target: Target, old_path: str, path: str) -> bool:
+        if path == old_path and self._names.isdisjoint(mentioned_names([target.name])):
+            return False
+        was, now = self._old.resolve(target, old_path), self._new.resolve(target, path)
         if not was.path:
             return was.answer == "outside" and now.answer == "missing"
-        target = self._successors.get(was.path, was.path)
-        if now not in (Resolution("found", target), Resolution(was.answer, target)):
+        successor = self._successors.get(was.path, was.path)
+        if now not in (Resolution("found", successor), Resolution(was.answer, successor)):
             return True
         # These still resolve here, but not on GitHub: a change of case, or a stale relative path.
-        is_recased = stem(target) != stem(was.path) and stem(key[1:]) == stem(was.path)
-        return is_recased or (
-            key[0] == "m" and len(key) > 1 and (target, path) != (was.path, old_path)
-        )
+        is_recased = stem(successor) != stem(was.path) and stem(target.name) == stem(was.path)
+        is_path = target.kind == LinkKind.MARKDOWN and bool(target.name)
+        return is_recased or (is_path and (successor, path) != (was.path, old_path))
 
     def _new_target(self, link: Link, old_path: str, path: str) -> str | None:
-        was = self._old.resolve(link.key, old_path)
-        if was.path and self._is_lost(link.key, old_path, path):
+        was = self._old.resolve(link.target, old_path)
+        if was.path and self._is_lost(link.target, old_path, path):
             new = (path, self._successors.get(was.path, was.path))
             if not (target := spell(link, (old_path, was.path), new, self._new)):
                 raise self._impossible(old_path, link)
@@ -147,11 +166,11 @@ class Relinker:
             place = place_of(link, old_path)
             moved = self._successors.get(place, place)
             if moved != place_of(link, path):
-                return relative(link, path, moved) + "/" * link.target.endswith("/")
+                return relative(link, path, moved) + "/" * link.name.endswith("/")
         return None
 
     def _impossible(self, path: str, link: Link) -> WikiError:
         message = (
-            f"{path}:{link.line}: the link to {link.target!r} cannot be kept; nothing was written"
+            f"{path}:{link.line}: the link to {link.name!r} cannot be kept; nothing was written"
         )
         return WikiError("cannot-relink", message, "choose a simpler name, or mend that link first")

@@ -9,6 +9,7 @@ from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
@@ -19,13 +20,13 @@ def rm(wiki: WikiHandle, names: Sequence[str], dry_run: bool = False) -> Edited:
 
 
 def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
-    wiki = plan.after
-    paths = list(dict.fromkeys(find_page(wiki, name) for name in names))
+    snapshot = plan.after
+    paths = list(dict.fromkeys(find_page(snapshot, name) for name in names))
     for path in paths:
-        if path in wiki.sources:
+        if path in snapshot.sources:
             hint = f'run `wikitool sources remove "{stem(path)}"`'
             raise WikiError("is-a-source", f"{path} is the record of a source", hint)
-    if places := _links_to(wiki, set(paths)):
+    if places := _links_to(snapshot, set(paths)):
         message = (
             f"{some(paths)} is still the target of {plural(len(places), 'link')}: "
             f"{some(places, 50)}"
@@ -36,18 +37,16 @@ def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
     return [Done(f"removed {path}", path, restructured=True) for path in paths]
 
 
-def _links_to(wiki: Snapshot, targets: set[str]) -> list[str]:
+def _links_to(snapshot: Snapshot, targets: set[str]) -> list[str]:
     """Logs and notes tell of the past, so their links hold no page back."""
-    linking = [
-        path for path, reached in wiki.graph.targets.items() if not targets.isdisjoint(reached)
-    ]
-    others = set(other_documents(wiki)).difference(wiki.roles.histories)
+    others = set(other_documents(snapshot)).difference(snapshot.roles.histories)
+    linking = pages_linking_to(snapshot, targets)
     linking += sorted(path for path in others if not path.startswith(WORK_PREFIX))
     places = (
         f"{path}:{link.line}"
         for path in linking
         if path not in targets
-        for link in links_in_file(wiki, path)
-        if wiki.resolver.resolve(link.key, path).path in targets
+        for link in links_in_file(snapshot, path)
+        if snapshot.resolver.resolve(link.target, path).path in targets
     )
     return list(dict.fromkeys(places))

@@ -2,23 +2,23 @@
 
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
-
-from jinja2 import StrictUndefined, Template
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from typing import TYPE_CHECKING
 
 from wikitool.errors import WikiError
+from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.yaml_text import Text, render
 from wikitool.wiki.plan import Plan
 
-_BUILT_IN = Path(__file__).parent.parent / "templates"
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 
 def render_template(plan: Plan, kind: str, values: Mapping[str, str]) -> str:
     path = plan.before.settings.types[kind].template
+    if not path:
+        return _built_in(kind, values["body"])
     hint = f"mend the template, or `[types.{kind}] template` in wikitool.toml"
-    built_in = _BUILT_IN / ("source.md.j2" if kind == "source" else "page.md.j2")
-    source = plan.read(path) if path else built_in.read_bytes()
+    source = plan.read(path)
     if source is None:
         raise WikiError("bad-template", f"the template {path} does not exist", hint)
     try:
@@ -29,8 +29,18 @@ def render_template(plan: Plan, kind: str, values: Mapping[str, str]) -> str:
     return text if values["body"] in text else f"{text.rstrip()}\n\n{values['body']}\n"
 
 
+def _built_in(kind: str, body: str) -> str:
+    """Most wikis have no template, and are spared the time that importing Jinja takes."""
+    if kind == "source":
+        return f"## Summary\n\n{body or f'{PLACEHOLDER_START}summarise the source here -->'}\n"
+    return f"{body or f'{PLACEHOLDER_START}write the page here, and cite each claim -->'}\n"
+
+
 @cache
-def _compile(source: bytes) -> Template:
+def _compile(source: bytes) -> "Template":
+    from jinja2 import StrictUndefined
+    from jinja2.sandbox import ImmutableSandboxedEnvironment
+
     environment = ImmutableSandboxedEnvironment(
         undefined=StrictUndefined, keep_trailing_newline=True
     )

@@ -4,9 +4,8 @@ from wikitool.edit.documents import open_page, save_page, splicing, stamped
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
-from wikitool.page.frontmatter import Document
-from wikitool.page.masking import mask
-from wikitool.page.sections import Section, find_sections, sections
+from wikitool.page.model import Page
+from wikitool.page.sections import Section, find_sections
 from wikitool.result import some
 from wikitool.wiki.plan import Plan
 
@@ -17,7 +16,7 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     section = _section(path, page, heading, must_exist=False)
     if heading and not section:
         text = f"## {heading.lstrip('# ')}\n\n{text}"
-    start, end = (section.text_start, section.end) if section else (0, len(page.body))
+    start, end = _span_in_body(page, section)
     save_body(plan, path, page, body_edits.append(page.body, text, start, end, page.newline))
     return Done(f"appended to {path}", path)
 
@@ -25,33 +24,38 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
 def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     page = _opened(plan, path)
     section = _section(path, page, heading, must_exist=True)
-    start, end = (section.text_start, section.end) if section else (0, len(page.body))
+    start, end = _span_in_body(page, section)
     save_body(plan, path, page, body_edits.replace(page.body, text, start, end, page.newline))
     return Done(f"replaced {heading or 'the body'} in {path}", path)
 
 
-def save_body(plan: Plan, path: str, page: Document, body: str) -> None:
+def save_body(plan: Plan, path: str, page: Page, body: str) -> None:
     header = page.text[: page.body_start]
     save_page(plan, path, header + ("" if header.endswith("\n") else page.newline) + body)
 
 
-def _opened(plan: Plan, path: str) -> Document:
+def _span_in_body(page: Page, section: Section | None) -> tuple[int, int]:
+    if section is None:
+        return 0, len(page.body)
+    return section.text_start - page.body_start, section.end - page.body_start
+
+
+def _opened(plan: Plan, path: str) -> Page:
     with splicing(path):
         return stamped(plan, open_page(plan, path))
 
 
-def _section(path: str, page: Document, heading: str, must_exist: bool) -> Section | None:
+def _section(path: str, page: Page, heading: str, must_exist: bool) -> Section | None:
     if not heading:
         return None
-    everything = sections(page.body, mask(page.body))
-    found = find_sections(everything, heading)
+    found = find_sections(page.sections, heading)
     if len(found) > 1:
         message = f"{path} has {len(found)} sections named {heading!r}"
         raise WikiError("ambiguous-section", message, "rename one, or replace the whole body")
     if must_exist and not found:
         hint = (
             "use `append` to add it; the page has: "
-            f"{some([s.title[:40] for s in everything], 12) or 'none'}"
+            f"{some([s.title[:40] for s in page.sections], 12) or 'none'}"
         )
         raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
     return found[0] if found else None

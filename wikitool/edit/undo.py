@@ -1,8 +1,9 @@
 """`undo`: put back the exact bytes from before the last edit."""
 
-from wikitool.edit.outcome import Edited, unified_diff
+from wikitool.edit.outcome import Edited
 from wikitool.errors import WikiError
 from wikitool.result import plural, some
+from wikitool.wiki.diffs import unified_diff
 from wikitool.wiki.handle import WikiHandle
 
 

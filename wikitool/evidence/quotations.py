@@ -2,11 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from wikitool.evidence.citations import Citation, citations
+from wikitool.evidence.citations import citations_of
 from wikitool.evidence.texts import raw_text, text_key
+from wikitool.store.page_tables import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -19,9 +21,18 @@ class Check(NamedTuple):
 
 
 class Quotation(NamedTuple):
-    citation: Citation
+    """A quotation in a page, followed by the fields of its `Check`."""
+
+    path: str
+    line: int
+    source: str
+    raw: str
     text: str
-    check: Check
+    status: str
+    passage: str
+    place: str
+    left_out: str
+    problem: str
 
 
 class Tally(NamedTuple):
@@ -29,18 +40,40 @@ class Tally(NamedTuple):
     quotations: int = 0
 
 
-def quotations(snapshot: Snapshot) -> list[Quotation]:
-    quoted = [(c, text) for c in snapshot.view(citations) if c.raw for text in c.cited.quotations]
-    checks = check_all(snapshot, ((citation.raw, text) for citation, text in quoted))
-    return [Quotation(citation, text, checks[citation.raw, text]) for citation, text in quoted]
+def quotations_in(snapshot: Snapshot, pages: Collection[str]) -> list[Quotation]:
+    return snapshot.rows_with(_QUOTATIONS, "path", pages)
+
+
+def quotations_with_status(snapshot: Snapshot, *statuses: str) -> list[Quotation]:
+    return snapshot.rows_with(_QUOTATIONS, "status", statuses)
 
 
 def tallies(snapshot: Snapshot) -> dict[str, Tally]:
-    counted: dict[str, Tally] = {}
-    for citation, _, check in snapshot.view(quotations):
-        verified, total = counted.get(citation.source, Tally())
-        counted[citation.source] = Tally(verified + (check.status == "verified"), total + 1)
-    return counted
+    """How many of each source's quotations are verified."""
+    failed = Counter(q.source for q in quotations_with_status(snapshot, "unchecked", "not-found"))
+    totals = snapshot.counts(_QUOTATIONS, "source")
+    return {source: Tally(total - failed[source], total) for source, total in totals.items()}
+
+
+def brief(quotation: str) -> str:
+    """In quote marks, and short enough for a message."""
+    return f'"{quotation}"' if len(quotation) <= 80 else f'"{quotation[:79]}…"'
+
+
+def _quotation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Quotation]:
+    quoted = [
+        (path, citation.cited.line, citation.source, citation.raw, text)
+        for path, outline in snapshot.outlines(paths)
+        for citation in citations_of(snapshot, path, outline)
+        if citation.raw
+        for text in citation.cited.quotations
+    ]
+    checks = check_all(snapshot, ((raw, text) for *_, raw, text in quoted))
+    for path, line, source, raw, text in quoted:
+        yield Quotation(path, line, source, raw, text, *checks[raw, text])
+
+
+_QUOTATIONS = PageTable("quotations", Quotation, _quotation_rows, indexed=("status", "source"))
 
 
 def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Check]:
@@ -51,11 +84,12 @@ def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tupl
     if not wanted:
         return {}
     hashes = snapshot.sha256s([raw for raw in wanted if raw in snapshot.files])
-    known, fresh = snapshot.catalog.memos("quotation"), {}
+    fresh = {}
     checks = {}
     for raw, texts in wanted.items():
         source = text_key(snapshot, raw, hashes.get(raw, ""))
         keys = {text: _key(source, text) for text in texts}
+        known = snapshot.catalog.memos("quotation", keys.values())
         unseen = [text for text, key in keys.items() if key not in known]
         for text in texts.difference(unseen):
             checks[raw, text] = Check(*json.loads(known[keys[text]]))

@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 from typing import NamedTuple
 
-from wikitool.store.catalog import TooLarge
+from wikitool.store.blobs import TooLarge
 from wikitool.wiki.snapshot import Snapshot
 
 # These depend on the installation or the settings, not on the bytes, so they are not remembered.

@@ -1,5 +1,7 @@
 """What the generated files should hold, and how a wiki differs from that."""
 
+from collections.abc import Mapping
+
 from wikitool import layout
 from wikitool.generated.indexes import Indexes
 from wikitool.generated.log import LogEntry, render_log
@@ -46,6 +48,12 @@ def outdated(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes |
         if log is not None or path != f"{snapshot.settings.home}log.md":
             changes[path] = None
     return dict(sorted(changes.items()))
+
+
+def writable(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
+    """These changes, but none over a hand-written file, even one that git ignores."""
+    taken = snapshot.view(hand_written)
+    return {path: data for path, data in changes.items() if path.casefold() not in taken}
 
 
 def is_as_expected(data: bytes, expected: bytes | None) -> bool:

@@ -3,34 +3,62 @@
 import heapq
 import re
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from wikitool.generated.markup import bullet, link, page_link
+from wikitool.generated.markup import bullet, bullet_ending, link, page_link
 from wikitool.generated.summaries import listed_summaries
 from wikitool.layout import FOLDER_INDEX, MARKER
 from wikitool.result import plural
+from wikitool.store.page_tables import PageTable
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import PAGES, description_of, inbound_counts
 
 _MOST_ROOT_BYTES = 8000
 _HIGHLIGHTS = 10
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
+class _Entry(NamedTuple):
+    """A page's line in the index of its own folder."""
+
+    path: str
+    folder: str
+    line: str
+    is_described: bool
+
+
+def _entries(snapshot: Snapshot, paths: list[str]) -> Iterator[_Entry]:
+    at_home = [path for path in paths if path.startswith(snapshot.settings.home)]
+    for path, outline in snapshot.outlines(at_home):
+        folder = path[: path.rfind("/") + 1]
+        description = description_of(outline, snapshot.settings)
+        line = bullet(page_link(path, outline.face.title, folder), description)
+        yield _Entry(path, folder, line, bool(description))
+
+
+_ENTRIES = PageTable("index_entries", _Entry, _entries)
+
+
 class Indexes:
+    """Puts the indexes together from their lines, which are kept for each page."""
+
     def __init__(self, snapshot: Snapshot, hand_written: dict[str, str]) -> None:
         """`hand_written` maps a folded path to the file that somebody keeps there."""
         self._snapshot = snapshot
         self._hand_written = hand_written
         self._home = snapshot.settings.home
         self._summaries = snapshot.view(listed_summaries)
-        self._pages_in: dict[str, list[str]] = {}
-        for path in snapshot.pages:
-            if path.startswith(self._home):
-                self._pages_in.setdefault(path[: path.rfind("/") + 1], []).append(path)
+        self._lines_in: dict[str, list[str]] = {}
+        for path, folder, line, is_described in snapshot.rows(_ENTRIES):
+            if not is_described and path in self._summaries:
+                line = line.removesuffix("\n") + bullet_ending(self._summaries[path])
+            self._lines_in.setdefault(folder, []).append(line)
         self._totals: Counter[str] = Counter()
         self._folders_in: dict[str, set[str]] = {}
-        for folder, pages in self._pages_in.items():
+        for folder, lines in self._lines_in.items():
             while folder != self._home:
-                self._totals[folder] += len(pages)
+                self._totals[folder] += len(lines)
                 parent = folder[: folder.rfind("/", 0, -1) + 1]
                 self._folders_in.setdefault(parent, set()).add(folder)
                 folder = parent
@@ -43,23 +71,22 @@ class Indexes:
         text = f"---\ntype: index\n---\n{MARKER}\n"
         if folders := self._folder_lines(folder):
             text += "\n# Folders\n\n" + "".join(folders)
-        if pages := self._pages_in.get(folder):
-            text += "\n# Pages\n\n" + "".join(self._page_line(page, folder) for page in pages)
+        if lines := self._lines_in.get(folder):
+            text += "\n# Pages\n\n" + "".join(lines)
         return text
 
     def _root_index(self) -> str:
-        pages, inbound, home = self._snapshot.pages, self._snapshot.graph.inbound, self._home
-        ordinary = [path for path, facts in pages.items() if not facts.source_json]
-        hubs = heapq.nlargest(
-            _HIGHLIGHTS, (p for p in ordinary if p in inbound), key=inbound.__getitem__
-        )
-        dated = (path for path in pages if _ISO_DATE.match(pages[path].updated))
-        recent = heapq.nlargest(_HIGHLIGHTS, dated, key=lambda path: pages[path].updated[:10])
+        snapshot, home = self._snapshot, self._home
+        inbound, sources = snapshot.view(inbound_counts), snapshot.sources
+        linked = [path for path in snapshot.roles.pages if path in inbound and path not in sources]
+        hubs = heapq.nlargest(_HIGHLIGHTS, linked, key=inbound.__getitem__)
+        dated = [page for page in snapshot.rows(PAGES) if _ISO_DATE.match(page.updated)]
+        recent = heapq.nlargest(_HIGHLIGHTS, dated, key=lambda page: page.updated[:10])
         groups = [
             ("Folders", self._folder_lines(home)),
-            ("Pages", [self._page_line(path, home) for path in self._pages_in.get(home, ())]),
+            ("Pages", self._lines_in.get(home, [])),
             ("Hubs", [self._page_line(path, home) for path in hubs]),
-            ("Recent", [self._page_line(path, home) for path in recent]),
+            ("Recent", [self._page_line(page.path, home) for page in recent]),
         ]
         groups = [(heading, lines) for heading, lines in groups if lines]
         text = f'---\nokf_version: "0.2"\n---\n{MARKER}\n'
@@ -80,9 +107,10 @@ class Indexes:
         return lines
 
     def _page_line(self, path: str, folder: str) -> str:
-        facts = self._snapshot.pages[path]
-        description = facts.description or self._summaries.get(path, "")
-        return bullet(page_link(path, facts, folder), description)
+        outline = self._snapshot.outline(path)
+        description = description_of(outline, self._snapshot.settings)
+        linked = page_link(path, outline.face.title, folder)
+        return bullet(linked, description or self._summaries.get(path, ""))
 
 
 def _fitted(heading: str, lines: list[str], room: int) -> str:

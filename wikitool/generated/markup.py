@@ -6,12 +6,10 @@ These bytes belong to the wiki's format: clones on different releases must agree
 import posixpath
 import re
 
-from wikitool.page.facts import Facts
-from wikitool.page.names import stem
+from wikitool.page.names import quote_path, stem
 
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _MARKUP = re.compile(r"[\\\[\]<`\x00-\x1f\x7f-\x9f]")
-_UNSAFE_IN_PATH = re.compile(r"""[\x00-\x20"#%()<>?\[\\\]`:|]""")
 _LONGEST_TEXT = 500
 
 
@@ -25,10 +23,6 @@ def escape(text: str) -> str:
     )
 
 
-def quote_path(path: str) -> str:
-    return _UNSAFE_IN_PATH.sub(lambda match: f"%{ord(match[0]):02X}", path)
-
-
 def link(label: str, path: str, folder: str) -> str:
     """A link to `path` from a file in `folder`, which is empty or ends in a slash."""
     inside = path.startswith(folder)
@@ -36,9 +30,13 @@ def link(label: str, path: str, folder: str) -> str:
     return f"[{escape(label)}]({quote_path(relative)})"
 
 
-def page_link(path: str, facts: Facts, folder: str) -> str:
-    return link(facts.title or stem(path), path, folder)
+def page_link(path: str, title: str, folder: str) -> str:
+    return link(title or stem(path), path, folder)
 
 
 def bullet(linked: str, description: str) -> str:
-    return f"* {linked} - {escape(description)}\n" if description else f"* {linked}\n"
+    return f"* {linked}{bullet_ending(description)}"
+
+
+def bullet_ending(description: str) -> str:
+    return f" - {escape(description)}\n" if description else "\n"

@@ -1,6 +1,7 @@
 """`provenance.md`: each source, its hash, and the pages that cite it."""
 
 import re
+from functools import cache
 
 from wikitool.evidence.citations import citing_pages, successors
 from wikitool.evidence.quotations import Tally, tallies
@@ -8,6 +9,7 @@ from wikitool.generated.markup import escape, link, page_link
 from wikitool.layout import MARKER
 from wikitool.result import plural
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import PAGES
 
 # Reading these takes an extra that a clone or server may lack, and all must write the same bytes.
 _OPTIONAL_FORMATS = (".xlsx", ".xlsm", ".pptx", ".epub")
@@ -15,27 +17,33 @@ _VERIFIED = re.compile(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.
 
 
 def render_provenance(snapshot: Snapshot) -> str:
-    home, pages = snapshot.settings.home, snapshot.pages
+    home = snapshot.settings.home
+    titles = {page.path: page.title for page in snapshot.rows(PAGES)}
+
+    @cache
+    def linked(page: str) -> str:
+        return page_link(page, titles[page], home)
+
     citing, newest = snapshot.view(citing_pages), snapshot.view(successors)
     parts = [f"---\ntype: provenance\n---\n{MARKER}\n\n# Provenance\n"]
     for path in sorted({*snapshot.sources, *citing}):
         source = snapshot.sources.get(path)
         raw = source.raw if source else path
-        heading = page_link(path, pages[path], home) if source else escape(path)
+        heading = linked(path) if source else escape(path)
         parts.append(f"\n## {heading}\n\n* File: {link(raw, raw, home)}\n")
         if source:
             parts.append(f"* SHA-256: {escape(source.sha256)}\n")
         if source and source.resource:
             parts.append(f"* Origin: {escape(source.resource)}\n")
         if path in newest:
-            parts.append(f"* Superseded by: {page_link(newest[path], pages[newest[path]], home)}\n")
+            parts.append(f"* Superseded by: {linked(newest[path])}\n")
         verified, total = snapshot.view(tallies).get(path, Tally())
         if raw.lower().endswith(_OPTIONAL_FORMATS):
             parts.append(f"* Quotations: {total} (`wikitool sources list` says how many hold)\n")
         else:
             parts.append(f"* Quotations: {verified} of {total} verified\n")
         parts.append(f"* Cited by {plural(len(citing.get(path, ())), 'page')}\n")
-        parts += [f"  * {page_link(page, pages[page], home)}\n" for page in citing.get(path, ())]
+        parts += [f"  * {linked(page)}\n" for page in citing.get(path, ())]
     return "".join(parts)
 
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wikitool.errors import ChecksFailed, WikiError
-from wikitool.generated.expected import hand_written, outdated
+from wikitool.generated.expected import hand_written, outdated, writable
 from wikitool.generated.log import LogEntry, log_entries
 from wikitool.layout import kept_path
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.planned import without
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -48,12 +49,11 @@ def rebuild(
 
 
 def write_generated(plan: Plan, changes: Mapping[str, bytes | None]) -> list[str]:
-    """Plan these changes, but never over a hand-written file, even one that git ignores."""
-    taken = plan.after.view(hand_written)
-    allowed = [path for path in changes if path.casefold() not in taken]
-    for path in allowed:
-        plan.write(path, changes[path])
-    return allowed
+    """Plan these changes, and return the paths of those that are allowed."""
+    allowed = writable(plan.after, changes)
+    for path, data in allowed.items():
+        plan.write(path, data)
+    return list(allowed)
 
 
 def refresh(wiki: WikiHandle, plan: Plan) -> None:
@@ -64,7 +64,7 @@ def refresh(wiki: WikiHandle, plan: Plan) -> None:
 
 def committable(wiki: WikiHandle, snapshot: Snapshot) -> Snapshot:
     """The snapshot without what git ignores."""
-    return snapshot.changed(dict.fromkeys(ignored_files(wiki, snapshot)))
+    return without(snapshot, ignored_files(wiki, snapshot))
 
 
 def ignored_files(wiki: WikiHandle, snapshot: Snapshot) -> list[str]:

@@ -14,7 +14,7 @@ _ENTRY = re.compile(
 
 
 def is_index(path: str) -> bool:
-    return f"/{path[-14:]}".lower().endswith(_ENDINGS)
+    return f"/{path}".lower().endswith(_ENDINGS)
 
 
 def index_files(snapshot: Snapshot) -> list[str]:
@@ -29,6 +29,6 @@ def listed_summaries(snapshot: Snapshot) -> dict[str, str]:
     for path in index_files(snapshot):
         for linked, summary in _ENTRY.findall(decode(snapshot.read(path))[0]):
             for link in scan_text(linked)[:1]:
-                if target := snapshot.resolver.resolve(link.key, path).path:
+                if target := snapshot.resolver.resolve(link.target, path).path:
                     summaries.setdefault(target, summary.strip("| \t\r"))
     return summaries

@@ -10,8 +10,10 @@ from wikitool.git.trees import renames
 from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.outgoing import secrets_in
 from wikitool.layout import SETTINGS_FILE
-from wikitool.lint.findings import Finding, first_findings, new_hits, run_rules
-from wikitool.lint.registry import RULES, Baseline, Scope
+from wikitool.lint.findings import Finding, first_findings, new_flaws
+from wikitool.lint.rule import Baseline, Scope
+from wikitool.lint.rules import secret
+from wikitool.lint.running import active_rules, run_rules
 
 
 def blocking(
@@ -21,17 +23,18 @@ def blocking(
     published, candidate = changeset.published, changeset.candidate
     modified = [change.path for change in changeset.changes if change.old]
     scope = Scope(candidate, lambda: Baseline(published, modified))
-    hits = run_rules(scope, only_errors=True, skip=["secret"])
-    if hits:
+    rules = active_rules(candidate.settings, only_errors=True)
+    # Secrets are looked for in all that goes out, and not only in pages.
+    flaws = run_rules(scope, [rule for rule in rules if rule is not secret.RULE])
+    if flaws:
         is_moved = any(change.new is None for change in changeset.changes)
         trees = (published.tree.name, str(candidate.tree.name))
         renamed = renames(changeset.git, *trees, changeset.prefix) if is_moved else {}
-        hits = new_hits(hits, candidate, published, renamed)
-    is_scanned = RULES["secret"].severity_in(candidate.settings) == "error"
-    if is_scanned and (secrets := secrets_in(changeset, outgoing, message)):
-        hits = {"secret": secrets, **hits}
+        flaws = new_flaws(flaws, candidate, published, renamed)
+    if secret.RULE in rules and (secrets := secrets_in(changeset, outgoing, message)):
+        flaws = {secret.RULE.name: secrets, **flaws}
     own = [*_unusable_settings(changeset), *_forged(changeset)]
-    return len(own) + sum(map(len, hits.values())), own[:20] + first_findings(hits, candidate)
+    return len(own) + sum(map(len, flaws.values())), own[:20] + first_findings(flaws, candidate)
 
 
 def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:

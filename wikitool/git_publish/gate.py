@@ -16,7 +16,7 @@ from wikitool.git_publish.changes import (
 from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.loosening import loosenings
 from wikitool.layout import SETTINGS_FILE, has_marker, is_generated, kept_path
-from wikitool.wiki.snapshot import is_hidden
+from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.tree import Tree
 
 if TYPE_CHECKING:

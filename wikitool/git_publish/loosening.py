@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-import wikitool.lint.rules  # noqa: F401
-from wikitool.lint.registry import RULES
+from wikitool.lint.rules import RULES
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.tree import Tree
 

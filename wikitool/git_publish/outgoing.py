@@ -5,8 +5,8 @@ from wikitool.evidence.texts import text_of
 from wikitool.git.history import Commit
 from wikitool.git.trees import written_by
 from wikitool.git_publish.changeset import Changeset
-from wikitool.lint.registry import Hit
-from wikitool.lint.rules.integrity import secret_hit
+from wikitool.lint.rule import Flaw
+from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page.secrets import Secret, find_secrets
 
 _IN_HISTORY = (
@@ -15,7 +15,7 @@ _IN_HISTORY = (
 )
 
 
-def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> list[Hit]:
+def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> list[Flaw]:
     """A secret that the published version of a changed file holds too is old debt, and passes."""
     scanner = _Scanner(changeset)
     found = [
@@ -37,19 +37,21 @@ def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> li
             passed.update(
                 secret.fingerprint for secret in scanner.in_entry(change.path, change.old)
             )
-    hits = [secret_hit(path, *secret) for path, secret in found if secret.fingerprint not in passed]
+    flaws = [
+        secret_flaw(secret, path) for path, secret in found if secret.fingerprint not in passed
+    ]
     passed.update(secret.fingerprint for _, secret in found)
     for commit, path, secret in history:
         if secret.fingerprint not in passed:
             passed.add(secret.fingerprint)
-            hit = secret_hit(path, *secret)
+            flaw = secret_flaw(secret, path)
             start = next(iter(outgoing[0].parents), "")[:10]
             way_out = _IN_HISTORY.format(base=start) if start else "rewrite the history without it"
-            action = hit.action.replace("remove it", way_out, 1)
-            hits.append(
-                hit._replace(message=f"{hit.message} in commit {commit[:10]}", action=action)
+            action = flaw.action.replace("remove it", way_out, 1)
+            flaws.append(
+                flaw._replace(message=f"{flaw.message} in commit {commit[:10]}", action=action)
             )
-    return hits
+    return flaws
 
 
 class _Scanner:

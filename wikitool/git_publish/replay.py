@@ -89,8 +89,8 @@ def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:
 
 def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:
     tree = wiki.tree(name)
-    options = tree.settings.parse_options
-    catalog = wiki.catalog if options == wiki.settings.parse_options else Catalog(None, options)
+    limits = tree.settings.limits
+    catalog = wiki.catalog if limits == wiki.settings.limits else Catalog(None, limits)
     changes = outdated(GitTree(tree, tree.settings, catalog), log_entries(wiki.tree(upstream), own))
     if not changes:
         return name

@@ -20,6 +20,8 @@ from wikitool.store.catalog import Catalog
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.tree import Tree
 
+_CACHE_FOLDER = "wikitool-cache"
+
 
 @dataclass
 class Verified(Result):
@@ -100,8 +102,8 @@ def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | 
 
 
 def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
-    # No cache: a server has nowhere to keep one, and must not trust one.
-    catalog = Catalog(None, new.settings.parse_options)
+    # In git's own folder, where no push can write. A work tree's cache could have been committed.
+    catalog = Catalog(new.git.require().git_dir / _CACHE_FOLDER, new.settings.limits)
     published, candidate = (GitTree(tree, new.settings, catalog) for tree in (base, new))
     since = commits_between(new.git, base.name, new.name)
     branch = ref.removeprefix("refs/heads/")

@@ -1,25 +1,23 @@
-"""Run the rules, and say what they found."""
+"""From what the rules found to what a user is told: which of it is new, and which comes first."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-import wikitool.lint.rules  # noqa: F401
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.lint.registry import RULES, Hit, Rule, Scope
-from wikitool.lint.rules.links import wanted_pages
+from wikitool.lint.rule import Flaw, Scope
+from wikitool.lint.rules import RULES
+from wikitool.lint.running import Flaws, run_rules
 from wikitool.page.secrets import redact
 from wikitool.wiki.lookup import near_name
-from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
-# These speak of a target or a quotation, which may move to another page with its line.
-_MOVE_WITH_THEIR_LINE = ("broken-link", "ambiguous-link", "broken-citation", "quote-not-found")
-
-Hits = dict[str, list[Hit]]
+_Key = tuple[str, str]
 
 
 class Finding(NamedTuple):
+    """A flaw, with its rule and its severity in this wiki."""
+
     rule: str
     severity: str
     path: str
@@ -28,79 +26,54 @@ class Finding(NamedTuple):
     action: str
 
 
-def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
-    """Errors first."""
-    severities = ("error",) if only_errors else ("error", "warning")
-    return [
-        rule for each in severities for rule in RULES.values() if rule.severity_in(settings) == each
-    ]
-
-
-def run_rules(scope: Scope, only_errors: bool = False, skip: Collection[str] = ()) -> Hits:
-    rules = (
-        rule for rule in active_rules(scope.wiki.settings, only_errors) if rule.name not in skip
-    )
-    return {rule.name: found for rule in rules if (found := list(rule.check(scope)))}
-
-
-def on_paths(hits: Hits, paths: Collection[str]) -> Hits:
-    kept = {name: [hit for hit in found if hit.path in paths] for name, found in hits.items()}
-    return {name: found for name, found in kept.items() if found}
-
-
-def new_hits(hits: Hits, now: Snapshot, before: Snapshot, renamed: Mapping[str, str]) -> Hits:
+def new_flaws(flaws: Flaws, now: Snapshot, before: Snapshot, renamed: Mapping[str, str]) -> Flaws:
     """Drop what the same rules also find in `before`; `renamed` maps old paths to new ones."""
+    earlier = run_rules(Scope(before), [RULES[name] for name in flaws])
     fresh = {}
-    for name, found in hits.items():
-        old = list(RULES[name].check(Scope(before)))
-        old_keys = [(renamed.get(hit.path, hit.path), hit.subject) for hit in old]
-        new_keys = [(hit.path, hit.subject) for hit in found]
+    for name, found in flaws.items():
+        found, old = RULES[name].ranked(found), RULES[name].ranked(earlier.get(name, []))
+        old_keys = [(renamed.get(flaw.path, flaw.path), flaw.subject) for flaw in old]
+        new_keys = [(flaw.path, flaw.subject) for flaw in found]
         found, old = _unmatched(found, new_keys, old_keys), _unmatched(old, old_keys, new_keys)
-        if found and old and name in (*_MOVE_WITH_THEIR_LINE, "secret"):
-            subjects = {hit.subject for hit in found} & {hit.subject for hit in old}
-            old_keys = [_line_key(before, hit) for hit in old if hit.subject in subjects]
-            new_keys = [_line_key(now, h) if h.subject in subjects else ("", "") for h in found]
+        if RULES[name].moves_with_its_line:
+            subjects = {flaw.subject for flaw in found} & {flaw.subject for flaw in old}
+            old_keys = [_line_key(before, flaw) for flaw in old if flaw.subject in subjects]
+            new_keys = [_line_key(now, f) if f.subject in subjects else ("", "") for f in found]
             found = _unmatched(found, new_keys, old_keys)
         if found:
             fresh[name] = found
     return fresh
 
 
-def first_findings(hits: Hits, wiki: Snapshot, limit: int = LISTED_FINDINGS) -> list[Finding]:
+def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDINGS) -> list[Finding]:
     """The first `limit` findings, or all for 0. Hints cost time, so only these get one."""
     findings: list[Finding] = []
-    for name, found in hits.items():
-        if limit and len(findings) == limit:
-            break
-        severity = RULES[name].severity_in(wiki.settings)
-        if name == "broken-link":
-            found = [hit for _, group in wanted_pages(found) for hit in group]
-        else:
-            found = sorted(found)
-        for path, line, message, action, subject in found[
-            : limit - len(findings) if limit else None
-        ]:
-            if name in ("broken-link", "broken-citation") and not subject.isdigit():
-                near = near_name(wiki, subject)
-                message += f"; did you mean [[{near}]]?" if near else ""
-            findings.append(Finding(name, severity, path, line, redact(message), action))
+    for name, found in flaws.items():
+        severity = RULES[name].severity_in(snapshot.settings)
+        for flaw in RULES[name].ranked(found):
+            message = flaw.message
+            if flaw.missing and (near := near_name(snapshot, flaw.subject)):
+                message += f"; did you mean [[{near}]]?"
+            findings.append(
+                Finding(name, severity, flaw.path, flaw.line, redact(message), flaw.action)
+            )
+            if len(findings) == limit:
+                return findings
     return findings
 
 
-def _unmatched(
-    hits: list[Hit], keys: list[tuple[str, str]], others: list[tuple[str, str]]
-) -> list[Hit]:
+def _unmatched(flaws: list[Flaw], keys: list[_Key], others: list[_Key]) -> list[Flaw]:
     spare = Counter(others)
     left = []
-    for hit, key in zip(hits, keys, strict=True):
+    for flaw, key in zip(flaws, keys, strict=True):
         if spare[key]:
             spare[key] -= 1
         else:
-            left.append(hit)
+            left.append(flaw)
     return left
 
 
-def _line_key(wiki: Snapshot, hit: Hit) -> tuple[str, str]:
+def _line_key(snapshot: Snapshot, flaw: Flaw) -> _Key:
     """A line's words before its first link or footnote mark, which a merge may have rewritten."""
-    line = wiki.read(hit.path).split(b"\n")[hit.line - 1 : hit.line]
-    return hit.subject, b"".join(line).decode(errors="replace").partition("[")[0].strip()
+    line = snapshot.read(flaw.path).split(b"\n")[flaw.line - 1 : flaw.line]
+    return flaw.subject, b"".join(line).decode(errors="replace").partition("[")[0].strip()

@@ -4,8 +4,9 @@ from functools import cache, partial
 
 from wikitool.errors import GitError
 from wikitool.generated.rebuild import ignored_files
-from wikitool.lint.findings import Hits, new_hits
-from wikitool.lint.registry import Baseline, Scope
+from wikitool.lint.findings import new_flaws
+from wikitool.lint.rule import Baseline, Scope
+from wikitool.lint.running import Flaws
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -14,7 +15,7 @@ def work_tree_scope(wiki: WikiHandle, snapshot: Snapshot) -> Scope:
     return Scope(snapshot, partial(_baseline, wiki), cache(partial(ignored_files, wiki, snapshot)))
 
 
-def since_published(wiki: WikiHandle, snapshot: Snapshot, hits: Hits) -> Hits:
+def since_published(wiki: WikiHandle, snapshot: Snapshot, flaws: Flaws) -> Flaws:
     from wikitool.git.position import locate
     from wikitool.git.staging import Stage
     from wikitool.git.trees import renames
@@ -22,7 +23,7 @@ def since_published(wiki: WikiHandle, snapshot: Snapshot, hits: Hits) -> Hits:
     position = locate(wiki.git)
     with Stage(wiki.git, position.head, read_only=True) as stage:
         renamed = renames(stage.git, position.published, stage.add_all(), wiki.git.require().prefix)
-    return new_hits(hits, snapshot, wiki.at(position.published), renamed)
+    return new_flaws(flaws, snapshot, wiki.at(position.published), renamed)
 
 
 def _baseline(wiki: WikiHandle) -> Baseline | None:

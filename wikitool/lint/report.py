@@ -6,16 +6,10 @@ from typing import NamedTuple
 
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import ChecksFailed
-from wikitool.lint.findings import (
-    Finding,
-    Hits,
-    first_findings,
-    on_paths,
-)
-from wikitool.lint.incremental import run_incrementally
+from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.published import since_published, work_tree_scope
-from wikitool.lint.registry import RULES
-from wikitool.lint.rules.links import wanted_pages
+from wikitool.lint.rules import RULES, broken_link
+from wikitool.lint.running import Flaws, active_rules, run_rules
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file, near_name
@@ -51,18 +45,18 @@ def lint(
 ) -> Report:
     """Check the whole wiki, and report on `pages` or on all. `strict` fails on warnings too."""
     snapshot = snapshot or wiki.snapshot()
-    chosen = chosen_paths(snapshot, pages)
-    hits = run_incrementally(work_tree_scope(wiki, snapshot))
+    chosen, read = None, len(snapshot.roles.pages)
     if pages:
-        raws = {source.raw for page, source in snapshot.sources.items() if page in chosen}
-        hits = on_paths(hits, chosen | raws)
+        chosen = chosen_paths(snapshot, pages)
+        read = sum(map(snapshot.is_page, chosen))
+        sources = [snapshot.sources[page] for page in chosen if page in snapshot.sources]
+        chosen.update(file for source in sources for file in source.files)
+    flaws = run_rules(work_tree_scope(wiki, snapshot), active_rules(snapshot.settings), chosen)
     if only_new:
-        hits = since_published(wiki, snapshot, hits)
-    counts = {name: len(found) for name, found in hits.items()}
-    read = len(chosen & snapshot.pages.keys()) if pages else len(snapshot.pages)
-    report = Report(
-        read, counts, first_findings(hits, snapshot, limit), _wanted(snapshot, hits, limit)
-    )
+        flaws = since_published(wiki, snapshot, flaws)
+    counts = {name: len(found) for name, found in flaws.items()}
+    findings = first_findings(flaws, snapshot, limit)
+    report = Report(read, counts, findings, _wanted(snapshot, flaws, limit))
     report.warnings = [
         f"wikitool.toml: unknown rule `{n}`" for n in wiki.settings.lint if n not in RULES
     ]
@@ -89,9 +83,7 @@ def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:
     return chosen
 
 
-def _wanted(snapshot: Snapshot, hits: Hits, limit: int) -> list[Wanted]:
-    groups = wanted_pages(hits.get("broken-link", ()))[: _MOST_WANTED if limit else None]
-    return [
-        Wanted(target, len({hit.path for hit in found}), near_name(snapshot, target))
-        for target, found in groups
-    ]
+def _wanted(snapshot: Snapshot, flaws: Flaws, limit: int) -> list[Wanted]:
+    wanted = broken_link.wanted_pages(flaws.get(broken_link.RULE.name, ()))
+    listed = wanted[:_MOST_WANTED] if limit else wanted
+    return [Wanted(each.name, each.pages, near_name(snapshot, each.name)) for each in listed]

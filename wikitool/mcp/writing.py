@@ -7,10 +7,11 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult
 
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.edit import batch, batch_file, fixes
+from wikitool.edit import batch, batch_file
 from wikitool.edit import undo as undoing
 from wikitool.errors import WikiError
 from wikitool.generated import rebuild as rebuilding
+from wikitool.lint import fixing
 from wikitool.mcp.server import Server
 from wikitool.operations.calls import Call
 from wikitool.result import Result
@@ -83,7 +84,7 @@ def add_tools(server: Server) -> None:
         """`lint --fix`: repair what is certain. `unsafe` also rewrites loose links."""
 
         def operation(call: Call) -> Result:
-            return fixes.fix(
+            return fixing.fix(
                 call.wiki,
                 pages,
                 unsafe=unsafe,

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from wikitool.evidence.citations import unused_sources
 from wikitool.evidence.quotations import tallies
 from wikitool.git.position import locate
 from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.summary import GateSummary
 from wikitool.git_publish.unpublished import unpublished
 from wikitool.layout import WORK_PREFIX
-from wikitool.lint.rules.sources import unused_sources
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
@@ -47,7 +47,7 @@ def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
     result = Status(
-        pages=len(snapshot.pages),
+        pages=len(snapshot.roles.pages),
         sources=len(sources),
         pages_per_source={each.id: len(each.cited_by) for each in cited[:_MOST_LISTED]},
         quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),

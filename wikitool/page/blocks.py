@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikitool.page.masking import mask
-from wikitool.page.sections import sections
+from wikitool.page.sections import Section
 
 LONGEST_BLOCK = 1500
 
@@ -24,20 +23,18 @@ class Block(NamedTuple):
     start: int
 
 
-def blocks(text: str, start: int = 0, is_markdown: bool = True) -> list[Block]:
+def blocks(text: str, headings: list[Section], start: int = 0) -> list[Block]:
     """The passages of `text[start:]`, each with the heading that it stands under."""
-    body = text[start:]
-    headings = sections(body, mask(body)) if is_markdown else []
-    parts = [("", 0, headings[0].start if headings else len(body))]
-    ends = [heading.start for heading in headings[1:]] + [len(body)]
-    parts += [(h.title, h.text_start, end) for h, end in zip(headings, ends, strict=False)]
-    found, line, position = [], 1 + text.count("\n", 0, start), 0
+    ends = [heading.start for heading in headings] + [len(text)]
+    parts = [("", start, ends[0])]
+    parts += [(h.title, h.text_start, end) for h, end in zip(headings, ends[1:], strict=True)]
+    found, line, position = [], 1, 0
     for heading, part_start, part_end in parts:
-        for block_start, block_end in _spans(body, part_start, part_end):
-            line += body.count("\n", position, block_start)
+        for block_start, block_end in _spans(text, part_start, part_end):
+            line += text.count("\n", position, block_start)
             position = block_start
-            passage = body[block_start:block_end].replace("\r", "").rstrip()
-            found.append(Block(line, heading, passage, start + block_start))
+            passage = text[block_start:block_end].replace("\r", "").rstrip()
+            found.append(Block(line, heading, passage, block_start))
     return found
 
 

@@ -16,9 +16,7 @@ def append(body: str, addition: str, start: int, end: int, newline: str) -> str:
     """Add to the end of `body[start:end]`, above its footnotes and in place of a placeholder."""
     addition = _without_clashes(addition, body)
     prose = mask(body)
-    placeholders = [
-        (a, b, "") for a, b in echoes(body, prose) if start <= a < end and body[a] == "<"
-    ]
+    placeholders = [(a, b, "") for a, b in echoes(body) if start <= a < end and body[a] == "<"]
     at = end
     for note in reversed(footnotes(prose)):
         if start <= note.start < at and not body[note.end : at].strip():

@@ -16,11 +16,10 @@ _ECHO = re.compile(
 )
 
 
-def echoes(body: str, prose: str) -> list[tuple[int, int]]:
+def echoes(body: str) -> list[tuple[int, int]]:
     """The lines that hold an unfilled placeholder, or an echoed `next:` or budget line."""
     if "wikitool" not in body and "budget: call" not in body:
         return []
     # A placeholder is a comment, and so is masked like code. Disguised, it shows where it stands.
-    if PLACEHOLDER_START in body:
-        prose = mask(body.replace(PLACEHOLDER_START, "x" * len(PLACEHOLDER_START)))
+    prose = mask(body.replace(PLACEHOLDER_START, "x" * len(PLACEHOLDER_START)))
     return [match.span() for match in _ECHO.finditer(body) if prose[match.start()] != BLANK]

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from wikitool.page.links import WIKILINK, Link
+from wikitool.page.links import Link
+from wikitool.page.targets import LinkKind
 
 REFERENCE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
 
@@ -61,6 +62,8 @@ def footnotes(prose: str, offset: int = 0) -> list[Footnote]:
 
 def citations(text: str, notes: list[Footnote], links: list[Link]) -> list[Citation]:
     """Pair each link in a footnote with the quotations that follow it."""
+    if not notes:
+        return []
     body_links = [link for link in links if not link.holder]
     starts = [link.start for link in body_links]
     found = []
@@ -101,7 +104,7 @@ def _cited_in(text: str, note: Footnote, links: list[Link]) -> list[Citation]:
 
 def _whole_span(text: str, link: Link, note: Footnote) -> tuple[int, int]:
     start = max(text.rfind("[", note.text_start, link.start), note.text_start)
-    end = text.find("]" if link.kind == WIKILINK else ")", link.end, note.end)
+    end = text.find("]" if link.kind == LinkKind.WIKILINK else ")", link.end, note.end)
     return start, max(end, link.end)
 
 

@@ -13,3 +13,6 @@ class Limits(NamedTuple):
     # These two only raise warnings.
     long_page_bytes: int = 64 * 2**10
     stale_days: int = 365
+
+
+DEFAULT_LIMITS = Limits()

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikitool.page.frontmatter import Document
 from wikitool.page.masking import BLANK
+from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_tree import Node
-
-# A link's kind is the first letter of its key.
-WIKILINK, MARKDOWN, BARE_NAME = "w", "m", "n"
 
 _WIKILINK = re.compile(
     r"\[\[(?<!\\\[\[)([^\[\]\n|#]*+)(#[^\[\]\n|]*+)?(\|(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)?\]\]"
@@ -34,25 +31,20 @@ _NUMBERED_REFERENCE = re.compile(r"\[\[\d+\]\]\(|\[\[[^\n\]]*\]\]\((?:https?:|#)
 
 
 class Link(NamedTuple):
-    kind: str
-    target: str  # Decoded; empty for the page itself.
+    """A link as it stands in a page."""
+
+    kind: LinkKind
+    name: str  # Decoded; empty for the page itself.
     anchor: str
     line: int
-    start: int  # The target as written, in the page or in the value of `holder`.
+    start: int  # The name as written, in the page or in the value of `holder`.
     end: int
     field: str = ""  # The frontmatter key that it stands under.
     holder: Node | None = None
 
     @property
-    def key(self) -> str:
-        return self.kind + self.target
-
-
-def scan(page: Document, prose: str) -> list[Link]:
-    """Find a page's links; `prose` is its masked body."""
-    links = list(_header_links(page))
-    first_line = page.text.count("\n", 0, page.body_start) + 1
-    return links + scan_text(prose, page.body_start, first_line)
+    def target(self) -> Target:
+        return Target(self.kind, self.name)
 
 
 def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
@@ -68,7 +60,7 @@ def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
     return links
 
 
-def _wikilinks(text: str) -> Iterator[tuple[int, int, str, str, str]]:
+def _wikilinks(text: str) -> Iterator[tuple[int, int, LinkKind, str, str]]:
     for match in _WIKILINK.finditer(text):
         written, anchor, alias = match.groups("")
         if text.startswith("(", match.end()) and _NUMBERED_REFERENCE.match(text, match.start()):
@@ -79,10 +71,10 @@ def _wikilinks(text: str) -> Iterator[tuple[int, int, str, str, str]]:
         target = written.strip()
         if (target or anchor) and "://" not in target:
             start = match.start(1) + len(written) - len(written.lstrip())
-            yield start, start + len(target), WIKILINK, target, anchor[1:].strip()
+            yield start, start + len(target), LinkKind.WIKILINK, target, anchor[1:].strip()
 
 
-def _markdown_links(text: str) -> Iterator[tuple[int, int, str, str, str]]:
+def _markdown_links(text: str) -> Iterator[tuple[int, int, LinkKind, str, str]]:
     matches = [match for match in _INLINE.finditer(text) if _closes_link_text(text, match.start())]
     if "]:" in text:
         matches += _DEFINITION.finditer(text)
@@ -97,7 +89,7 @@ def _markdown_links(text: str) -> Iterator[tuple[int, int, str, str, str]]:
         target = unquote(_ESCAPED.sub(r"\1", written).replace("&amp;", "&")).replace("\n", " ")
         if target or anchor:
             start = match.start(group)
-            yield start, start + len(written), MARKDOWN, target, unquote(anchor)
+            yield start, start + len(written), LinkKind.MARKDOWN, target, unquote(anchor)
 
 
 def _closes_link_text(text: str, position: int) -> bool:
@@ -115,14 +107,18 @@ def _closes_link_text(text: str, position: int) -> bool:
     return not is_wikilink or paragraph[at + 2 : -1].isdigit()
 
 
-def _header_links(page: Document) -> Iterator[Link]:
-    if page.header and not page.tree:
-        yield from scan_text(page.text[slice(*page.header)], page.header[0], line=2)
-    elif page.tree:
-        has_links = "[[" in page.text[: page.body_start] or "](" in page.text[: page.body_start]
-        for key, node in page.tree.entries():
-            if has_links or key.value in ("sources", "supersedes"):
-                yield from _value_links(page.text, node, str(key.value), is_reference=True)
+def scan_header(text: str, header: tuple[int, int] | None, tree: Node | None) -> Iterator[Link]:
+    """The links in a page's frontmatter. Without a `tree` it is invalid, and is read as text."""
+    if header is None:
+        return
+    source = text[header[0] : header[1]]
+    if tree is None:
+        yield from scan_text(source, header[0], line=2)
+        return
+    has_links = "[[" in source or "](" in source
+    for key, node in tree.entries():
+        if has_links or key.value in ("sources", "supersedes"):
+            yield from _value_links(text, node, str(key.value), is_reference=True)
 
 
 def _value_links(text: str, node: Node, field: str, is_reference: bool) -> Iterator[Link]:
@@ -144,4 +140,4 @@ def _value_links(text: str, node: Node, field: str, is_reference: bool) -> Itera
         if is_name and not _NAMES_THE_WEB.search(value):
             target = value.partition("#")[0]
             name = " ".join(target.split())
-            yield Link(BARE_NAME, name, "", node.line, 0, len(target), field, node)
+            yield Link(LinkKind.BARE_NAME, name, "", node.line, 0, len(target), field, node)

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
 MOST_NAME_BYTES = 180
 RESERVED_NAMES = frozenset(("index", "log", "provenance"))
@@ -11,6 +11,7 @@ RESERVED_NAMES = frozenset(("index", "log", "provenance"))
 INSTRUCTION_NAMES = frozenset(("agents", "agents.override", "claude", "claude.local", "gemini"))
 
 _UNUSABLE = re.compile(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
+_UNSAFE_IN_PATH = re.compile(r"""[\x00-\x20"#%()<>?\[\\\]`:|]""")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 
@@ -46,6 +47,12 @@ def squash(name: str) -> str:
     return fold(name).translate(_WITHOUT_PUNCTUATION)
 
 
+def mentioned_names(link_names: Iterable[str]) -> set[str]:
+    """Each link's whole name and its last part, squashed. Any file that it means has one."""
+    whole = {name.replace("\\", "/").rstrip("/") for name in link_names if name}
+    return {squash(part) for name in whole for part in (name, name.rpartition("/")[2])}
+
+
 def anchor_key(heading: str) -> str:
     """What a heading shares with its Obsidian anchor and its GitHub slug."""
     return _NOT_ALPHANUMERIC.sub("", fold(heading))
@@ -58,6 +65,11 @@ def composed(name: str) -> str:
 
 def stem(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".md")
+
+
+def quote_path(path: str) -> str:
+    """A path as a Markdown link can hold it. Generated files use this, so it must not change."""
+    return _UNSAFE_IN_PATH.sub(lambda match: f"%{ord(match[0]):02X}", path)
 
 
 def file_name(title: str) -> str:

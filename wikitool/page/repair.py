@@ -2,8 +2,8 @@
 
 import re
 
-from wikitool.page.frontmatter import Document, parse
 from wikitool.page.limits import Limits
+from wikitool.page.model import Page
 from wikitool.page.splice import apply_edits
 from wikitool.page.yaml_text import render
 from wikitool.page.yaml_tree import BadYaml, read_yaml
@@ -15,15 +15,16 @@ _FIELD = re.compile(
 _WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 
 
-def repaired(page: Document, limits: Limits) -> Document:
+def repaired(page: Page) -> Page:
     """The page with valid frontmatter, or else unchanged."""
+    limits = page.limits
     if not page.problem or not page.header or page.header[1] > limits.frontmatter_bytes:
         return page
     edits = []
     for match in _FIELD.finditer(page.text, *page.header):
         if not _is_valid(match[1] + match[2], limits) and (literal := _meant(match[2])):
             edits.append((*match.span(2), literal))
-    result = parse(apply_edits(page.text, edits), limits)
+    result = page.with_text(apply_edits(page.text, edits))
     return page if result.problem else result
 
 

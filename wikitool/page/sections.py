@@ -21,15 +21,16 @@ class Section(NamedTuple):
     end: int  # Where the next heading of this level or above starts.
 
 
-def sections(body: str, prose: str) -> list[Section]:
+def sections(body: str, prose: str, offset: int = 0) -> list[Section]:
+    """`prose` is the masked `body`, and `offset` is added to every position."""
     found: list[Section] = []
     open_sections: list[int] = []
     for start, level, title, text_start in _headings(body, prose):
         while open_sections and found[open_sections[-1]].level >= level:
             closed = open_sections.pop()
-            found[closed] = found[closed]._replace(end=start)
+            found[closed] = found[closed]._replace(end=offset + start)
         open_sections.append(len(found))
-        found.append(Section(level, title, start, text_start, len(body)))
+        found.append(Section(level, title, offset + start, offset + text_start, offset + len(body)))
     return found
 
 

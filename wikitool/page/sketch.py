@@ -1,46 +1,34 @@
 """A small fingerprint of a text, from which its overlap with another can be estimated.
 
-It is a one-permutation MinHash. The hashes of the text's word triples fall into bins, and each bin
-keeps one byte of its smallest. Two texts agree in about as many bins as they share triples.
+It is a MinHash of the text's word triples, of which one byte a hash is kept. Two texts agree in
+about as large a share of their bytes as of their triples.
 """
 
-from zlib import crc32
+import struct
 
-BINS = 96
-_FEWEST_TRIPLES = 25
+HASHES = 96
+_SEED = 1
+_FEWEST_WORDS = 27
+_LONGEST_MEAN_WORD = 24
 _SEPARATORS = bytes.maketrans(b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", b" " * 32)
 
 
 def sketch(body: str) -> bytes:
     """Empty for a text too short to call a duplicate."""
+    from rensa import RMinHash
+
     data = body.encode(errors="replace").lower().translate(_SEPARATORS)
     words = data.split()
-    is_unspaced = len(data) > 24 * len(words)  # As in Chinese: characters stand in for words.
-    codes = list(map(ord, filter(str.isalnum, body)) if is_unspaced else map(crc32, words))
-    if len(codes) < _FEWEST_TRIPLES + 2:
+    if len(data) > _LONGEST_MEAN_WORD * len(words):  # As in Chinese: characters stand in for words.
+        words = [character.encode() for character in body if character.isalnum()]
+    if len(words) < _FEWEST_WORDS:
         return b""
-    # Unlike that of a string, the hash of a tuple of integers is the same in every process.
-    hashes = map(hash, zip(codes, codes[1:], codes[2:], strict=False))
-    smallest: list[int | None] = [None] * BINS
-    for each in hashes:
-        number = each % BINS
-        known = smallest[number]
-        if known is None or each < known:
-            smallest[number] = each
-    kept = [
-        _borrowed(smallest, n) if each is None else each >> 16 for n, each in enumerate(smallest)
-    ]
-    return bytes([each & 255 for each in kept])
+    minhash = RMinHash(HASHES, _SEED)
+    minhash.update(list(map(b" ".join, zip(words, words[1:], words[2:], strict=False))))
+    return struct.pack(f"<{HASHES}I", *minhash.digest())[::4]
 
 
-def overlap(first: int, second: int) -> float:
-    """Estimate the share of triples in common, from two sketches read as numbers."""
-    return (first ^ second).to_bytes(BINS).count(0) / BINS
-
-
-def _borrowed(smallest: list[int | None], number: int) -> int:
-    """An empty bin borrows from the next full one, in a way that two texts do alike."""
-    step = 1
-    while (value := smallest[(number + step) % BINS]) is None:
-        step += 1
-    return (value >> 16) + step
+def overlap(first: bytes, second: bytes) -> float:
+    """Estimate the share of triples that two texts have in common."""
+    differences = int.from_bytes(first) ^ int.from_bytes(second)
+    return differences.to_bytes(HASHES).count(0) / HASHES

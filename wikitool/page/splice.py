@@ -6,10 +6,10 @@ then parses the result and refuses unless exactly the wanted fields come back.
 
 from collections.abc import Iterable
 
-from wikitool.page.frontmatter import Document, as_list, parse
-from wikitool.page.limits import Limits
+from wikitool.page.fields import Value, as_list
+from wikitool.page.model import Page
 from wikitool.page.yaml_text import Text, as_written, is_typed, render
-from wikitool.page.yaml_tree import Node, Value
+from wikitool.page.yaml_tree import Node
 
 Edit = tuple[int, int, str]
 
@@ -26,7 +26,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def set_field(page: Document, key: str, value: Value, limits: Limits) -> Document:
+def set_field(page: Page, key: str, value: Value) -> Page:
     entry = page.tree.entry(key) if page.tree else None
     if entry is None:
         edit = _new_entry(page, key, value)
@@ -34,20 +34,20 @@ def set_field(page: Document, key: str, value: Value, limits: Limits) -> Documen
         return page
     else:
         edit = _new_value(page, entry, value)
-    return _checked(page, edit, {**page.fields, key: value}, limits)
+    return _checked(page, edit, {**page.fields, key: value})
 
 
-def remove_field(page: Document, key: str, limits: Limits) -> Document:
+def remove_field(page: Page, key: str) -> Page:
     if not page.tree or not (entry := page.tree.entry(key)):
         return page
     if page.tree.style == "flow":
         edit = _cut_from_flow(page.tree, page.tree.children.index(entry[0]), width=2)
     else:
         edit = _cut_lines(page.text, entry[0].start, entry[1].end)
-    return _checked(page, edit, {k: v for k, v in page.fields.items() if k != key}, limits)
+    return _checked(page, edit, {k: v for k, v in page.fields.items() if k != key})
 
 
-def add_item(page: Document, key: str, item: Value, limits: Limits) -> Document:
+def add_item(page: Page, key: str, item: Value) -> Page:
     """Add to a list in the list's own style; a single value becomes a list."""
     items = as_list(page.fields.get(key, ""))
     if item in items:
@@ -55,7 +55,7 @@ def add_item(page: Document, key: str, item: Value, limits: Limits) -> Document:
     entry = page.tree.entry(key) if page.tree else None
     if not entry or not isinstance(entry[1].value, list) or not entry[1].children:
         items = as_list(as_written(entry[1])) if entry and items else []
-        return set_field(page, key, [*items, item], limits)
+        return set_field(page, key, [*items, item])
     node, last = entry[1], entry[1].children[-1]
     literal = render(item, flow=node.style == "flow", quote=_quote_like(last, item))
     if node.style == "flow":
@@ -65,14 +65,14 @@ def add_item(page: Document, key: str, item: Value, limits: Limits) -> Document:
         indent = " " * (dash - _line_start(page.text, dash))
         end = _line_end(page.text, last.end)
         edit = (end, end, f"{indent}- {literal}{page.newline}")
-    return _checked(page, edit, {**page.fields, key: [*items, item]}, limits)
+    return _checked(page, edit, {**page.fields, key: [*items, item]})
 
 
-def remove_item(page: Document, key: str, item: Value, limits: Limits) -> Document:
+def remove_item(page: Page, key: str, item: Value) -> Page:
     while page.tree and (entry := page.tree.entry(key)) and item in as_list(entry[1].value):
         node = entry[1]
         if not isinstance(node.value, list):
-            return remove_field(page, key, limits)
+            return remove_field(page, key)
         position = node.value.index(item)
         rest = node.value[:position] + node.value[position + 1 :]
         if not rest or node.style == "alias":
@@ -81,17 +81,21 @@ def remove_item(page: Document, key: str, item: Value, limits: Limits) -> Docume
             edit = _cut_from_flow(node, position, width=1)
         else:
             edit = _cut_lines(page.text, node.children[position].start, node.children[position].end)
-        page = _checked(page, edit, {**page.fields, key: rest}, limits)
+        page = _checked(page, edit, {**page.fields, key: rest})
     return page
 
 
-def _checked(page: Document, edit: Edit, wanted: dict[str, Value], limits: Limits) -> Document:
-    edited = parse(apply_edits(page.text, [edit]), limits)
+def _checked(page: Page, edit: Edit, wanted: dict[str, Value]) -> Page:
+    edited = page.with_text(apply_edits(page.text, [edit]))
+    check_fields(edited, wanted)
+    return edited
+
+
+def check_fields(edited: Page, wanted: dict[str, Value]) -> None:
     if edited.problem:
         raise CannotSplice(f"the frontmatter would be invalid: {edited.problem.message}")
     if _without_template_keys(edited.fields) != _without_template_keys(wanted):
         raise CannotSplice("other fields would change with it")
-    return edited
 
 
 def _without_template_keys(value: Value) -> object:
@@ -101,7 +105,7 @@ def _without_template_keys(value: Value) -> object:
     return [_without_template_keys(v) for v in value] if isinstance(value, list) else value
 
 
-def _new_entry(page: Document, key: str, value: Value) -> Edit:
+def _new_entry(page: Page, key: str, value: Value) -> Edit:
     flow = page.tree is not None and page.tree.style == "flow"
     line = f"{render(Text(key), flow=flow)}: {render(value, flow=flow)}"
     newline, tree = page.newline, page.tree
@@ -114,7 +118,7 @@ def _new_entry(page: Document, key: str, value: Value) -> Edit:
     return page.header[1], page.header[1], f"{indent}{line}{newline}"
 
 
-def _new_value(page: Document, entry: tuple[Node, Node], value: Value) -> Edit:
+def _new_value(page: Page, entry: tuple[Node, Node], value: Value) -> Edit:
     key, old = entry
     flow = page.tree is not None and page.tree.style == "flow"
     literal = render(value, flow=flow, quote=_quote_like(old, value))

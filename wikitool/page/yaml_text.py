@@ -4,7 +4,8 @@ import json
 import re
 from datetime import date
 
-from wikitool.page.yaml_tree import Node, Value
+from wikitool.page.fields import Value
+from wikitool.page.yaml_tree import Node
 
 
 class Text(str):
@@ -34,7 +35,7 @@ def render(value: Value, *, flow: bool = False, quote: str = "") -> str:
     if isinstance(value, dict):
         pairs = (f"{render(Text(k), flow=True)}: {render(v, flow=True)}" for k, v in value.items())
         return "{" + ", ".join(pairs) + "}"
-    if not quote and _can_be_plain(value, flow):
+    if not quote and can_be_plain(value, flow):
         return str(value)
     if quote == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
@@ -49,8 +50,12 @@ def as_written(node: Node) -> Value:
     if isinstance(node.value, list):
         return [as_written(child) for child in node.children]
     if isinstance(node.value, dict):
-        return {str(key.value): as_written(child) for key, child in node.entries()}
+        return fields_as_written(node)
     return Text(node.value) if node.style else Plain(node.value)
+
+
+def fields_as_written(mapping: Node) -> dict[str, Value]:
+    return {str(key.value): as_written(child) for key, child in mapping.entries()}
 
 
 def is_typed(value: str) -> bool:
@@ -68,7 +73,7 @@ def is_typed(value: str) -> bool:
     return value in ("true", "false")
 
 
-def _can_be_plain(value: str, flow: bool) -> bool:
+def can_be_plain(value: str, flow: bool) -> bool:
     if is_typed(value):
         return True
     if not value or not value.isprintable():

@@ -5,15 +5,16 @@ PyYAML's composer recurses without limit, and loses the position of an alias.
 """
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import yaml
 
-Value: TypeAlias = str | list["Value"] | dict[str, "Value"]
+from wikitool.page.fields import Value
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset(("~", "null", "Null", "NULL"))
 _MOST_ALIASED_NODES = 100_000
+_CHARACTERS_A_NODE = 100  # A long text weighs as much as several nodes.
 
 
 class BadYaml(Exception):
@@ -34,7 +35,8 @@ class Node:
         self.line = line
         self.style = style
         self.children: list[Node] = []  # In a mapping, keys and values alternate.
-        self.weight = 1  # Nodes below this one, once aliases are expanded.
+        # The nodes below this one, once aliases are expanded.
+        self.weight = 1 + len(value) // _CHARACTERS_A_NODE
 
     def entries(self) -> Iterator[tuple["Node", "Node"]]:
         return zip(self.children[::2], self.children[1::2], strict=True)

@@ -8,8 +8,7 @@ from wikitool.evidence.quotations import Quotation
 from wikitool.evidence.texts import raw_text, text_of
 from wikitool.git.trees import Change
 from wikitool.git_publish.changeset import Changeset
-from wikitool.page.blocks import blocks
-from wikitool.page.frontmatter import parse
+from wikitool.page.model import parse
 from wikitool.page.secrets import redact
 from wikitool.review.word_diff import Hunk, word_diff
 from wikitool.wiki.snapshot import Snapshot
@@ -44,12 +43,12 @@ class File(NamedTuple):
 def describe(
     changeset: Changeset, kind: str, change: Change, origin: str | None, quoted: list[Quotation]
 ) -> File:
-    wiki = changeset.candidate
-    data = [wiki.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]
+    snapshot = changeset.candidate
+    data = [snapshot.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]
     old, new = (redact(side.decode(errors="backslashreplace")) for side in data)
     remarks = _mode_remarks(change)
-    if wiki.is_raw(change.path) and kind in ("added", "deleted"):
-        text, problem = text_of(wiki, change.path, data[0] or data[1])
+    if snapshot.is_raw(change.path) and kind in ("added", "deleted"):
+        text, problem = text_of(snapshot, change.path, data[0] or data[1])
         shown = redact(text[:_SOURCE_PREVIEW])
         cut = f", of which the first {_SOURCE_PREVIEW} characters are shown" * (
             len(text) > len(shown)
@@ -65,7 +64,7 @@ def describe(
         remarks.append("only the line ends change")
     old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
     old_words = Counter(old.split())
-    facts = wiki.pages.get(change.path)
+    is_prose = snapshot.is_page(change.path) and snapshot.outline(change.path).face.type != "source"
     flat_old = " ".join(old.split())
     return File(
         path=change.path,
@@ -75,28 +74,32 @@ def describe(
         words_before=old_words.total(),
         words_lost=(old_words - Counter(new.split())).total(),
         hunks=word_diff(old, new),
-        quotations=[_new_quotation(wiki, each) for each in quoted if each.text not in flat_old],
-        uncited=_uncited(old, new) if facts and facts.type != "source" else [],
+        quotations=[_new_quotation(snapshot, each) for each in quoted if each.text not in flat_old],
+        uncited=_uncited(old, new) if is_prose else [],
     )
 
 
-def _new_quotation(wiki: Snapshot, quotation: Quotation) -> NewQuotation:
+def _new_quotation(snapshot: Snapshot, quotation: Quotation) -> NewQuotation:
     """With the words around it, which may turn its meaning."""
-    citation, text, check = quotation
-    flat = wiki.view(_FlatTexts)[citation.raw]
-    passage = check.passage or check.problem
-    if check.passage and (at := flat.find(check.passage)) >= 0:
-        end = at + len(check.passage) + _SURROUNDINGS
+    flat = snapshot.view(_FlatTexts)[quotation.raw]
+    passage = quotation.passage or quotation.problem
+    if quotation.passage and (at := flat.find(quotation.passage)) >= 0:
+        end = at + len(quotation.passage) + _SURROUNDINGS
         before = flat[max(0, at - _SURROUNDINGS) : at]
         passage = "…" * (at > _SURROUNDINGS) + before + flat[at:end] + "…" * (end < len(flat))
     return NewQuotation(
-        citation.cited.line, text, citation.raw, check.status, redact(passage), check.place
+        quotation.line,
+        quotation.text,
+        quotation.raw,
+        quotation.status,
+        redact(passage),
+        quotation.place,
     )
 
 
 class _FlatTexts(dict[str, str]):
-    def __init__(self, wiki: Snapshot) -> None:
-        self._wiki = wiki
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._wiki = snapshot
 
     def __missing__(self, raw: str) -> str:
         self[raw] = flat = " ".join(raw_text(self._wiki, raw).text.split())
@@ -114,9 +117,8 @@ def _mode_remarks(change: Change) -> list[str]:
 def _uncited(old: str, new: str) -> list[int]:
     """A paragraph is a new claim if its words, links aside, were not there before."""
     known = "".join(filter(str.isalnum, _LINK.sub("", old)))
-    page = parse(new)
     lines = []
-    for block in blocks(page.text, page.body_start):
+    for block in parse(new).blocks:
         letters = "".join(filter(str.isalnum, _LINK.sub("", block.text)))
         weight = len(letters.encode())  # A Chinese character says as much as several letters.
         is_claim = weight >= _FEWEST_CLAIM_LETTERS and not block.text.lstrip().startswith(

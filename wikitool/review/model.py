@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from wikitool.evidence.quotations import Quotation, quotations
+from wikitool.evidence.quotations import Quotation, quotations_in
 from wikitool.git.position import locate
 from wikitool.git_publish.approving import commands_to_approve
 from wikitool.git_publish.changeset import Changeset, drafted
@@ -59,8 +59,8 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
     with drafted(wiki, position, "", read_only=True) as draft:
         changeset, gate = draft.changeset, assess(draft.changeset)
         quoted: dict[str, list[Quotation]] = {}
-        for quotation in changeset.candidate.view(quotations):
-            quoted.setdefault(quotation.citation.page, []).append(quotation)
+        for quotation in quotations_in(changeset.candidate, gate.counted):
+            quoted.setdefault(quotation.path, []).append(quotation)
         files = [describe(changeset, *each, quoted.get(each[1].path, [])) for each in paired(gate)]
         folded = _folds(files)
         in_folds = {file.path for fold in folded for file in fold.files}
@@ -97,7 +97,7 @@ def _urgency(concern: Concern) -> int:
 
 
 def _concerns(changeset: Changeset, file: File) -> list[Concern]:
-    wiki, path, found = changeset.candidate, file.path, {}
+    snapshot, path, found = changeset.candidate, file.path, {}
     if file.change == "deleted":
         found["deleted"] = plural(file.words_before, "word")
     elif file.words_lost >= max(_MUCH_LOST_WORDS, min(200, _MUCH_LOST_SHARE * file.words_before)):
@@ -106,7 +106,7 @@ def _concerns(changeset: Changeset, file: File) -> list[Concern]:
         found["settings"] = ""
     elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
         found["instructions"] = ""
-    elif not wiki.is_page_path(path) and not wiki.is_raw(path):
+    elif not snapshot.is_page_path(path) and not snapshot.is_raw(path):
         found["not a page"] = file.remark
     if doubtful := [str(quote.line) for quote in file.quotations if quote.status != "verified"]:
         found["unverified quotation"] = f"line {some(doubtful)}"

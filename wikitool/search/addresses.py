@@ -4,11 +4,10 @@ import re
 from itertools import count
 
 from wikitool.errors import WikiError
-from wikitool.page.footnotes import REFERENCE, footnotes
-from wikitool.page.frontmatter import parse
-from wikitool.page.masking import mask
+from wikitool.page.footnotes import REFERENCE
+from wikitool.page.model import parse
 from wikitool.page.names import file_name
-from wikitool.page.sections import find_sections, sections
+from wikitool.page.sections import find_sections
 from wikitool.result import some
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
@@ -16,19 +15,19 @@ from wikitool.wiki.snapshot import Snapshot
 _LINES_BEFORE = 3
 
 
-def address_of(wiki: Snapshot, name: str) -> tuple[str, str]:
-    target, _, heading = (name, "", "") if _is_whole_name(wiki, name) else name.partition("#")
+def address_of(snapshot: Snapshot, name: str) -> tuple[str, str]:
+    target, _, heading = (name, "", "") if _is_whole_name(snapshot, name) else name.partition("#")
     place = re.fullmatch(r"(.+):([0-9]{1,9})", target)
-    if place and place[1] in wiki.files:
+    if place and place[1] in snapshot.files:
         target, heading = place[1], f"L{place[2]}"
-    return find_file(wiki, target), heading
+    return find_file(snapshot, target), heading
 
 
-def _is_whole_name(wiki: Snapshot, name: str) -> bool:
+def _is_whole_name(snapshot: Snapshot, name: str) -> bool:
     """`C# notes` may be a page's name or title, and not a heading in the page `C`."""
-    if "#" not in name or name in wiki.files or wiki.resolver.pages_named(name):
+    if "#" not in name or name in snapshot.files or snapshot.resolver.pages_named(name):
         return True
-    return bool(wiki.resolver.pages_named(file_name(name)))
+    return bool(snapshot.resolver.pages_named(file_name(name)))
 
 
 def part_of(path: str, text: str, heading: str) -> str:
@@ -52,19 +51,16 @@ def part_of(path: str, text: str, heading: str) -> str:
 
 def _section(path: str, text: str, heading: str) -> str:
     """A section, with the footnotes that it refers to."""
-    body = parse(text).body
-    prose = mask(body)
-    everything = sections(body, prose)
-    if not (found := find_sections(everything, heading, loosely=True)):
-        hint = (
-            f"it has: {some([section.title[:40] for section in everything], 15) or 'no headings'}"
-        )
+    page = parse(text)
+    if not (found := find_sections(page.sections, heading, loosely=True)):
+        titles = [section.title[:40] for section in page.sections]
+        hint = f"it has: {some(titles, 15) or 'no headings'}"
         raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
     start, end = found[0].start, found[0].end
-    labels = set(REFERENCE.findall(prose[start:end]))
+    labels = set(REFERENCE.findall(page.prose, start - page.body_start, end - page.body_start))
     notes = [
-        body[n.start : n.end]
-        for n in footnotes(prose)
-        if n.label in labels and not start <= n.start < end
+        text[note.start : note.end]
+        for note in page.footnotes
+        if note.label in labels and not start <= note.start < end
     ]
-    return "\n".join([body[start:end].rstrip("\n") + "\n", *notes])
+    return "\n".join([text[start:end].rstrip("\n") + "\n", *notes])

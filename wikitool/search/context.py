@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.page.footnotes import REFERENCE, footnotes
-from wikitool.page.links import scan
-from wikitool.page.masking import mask
+from wikitool.page.footnotes import REFERENCE
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
 from wikitool.search.finding import unsearchable
@@ -116,18 +114,18 @@ def context(
 
 
 def _candidates(
-    wiki: Snapshot, index: Index, words: str, hits: int, pinned: set[str]
+    snapshot: Snapshot, index: Index, words: str, hits: int, pinned: set[str]
 ) -> list[_Candidate]:
     """Every matching passage, the best first. Its own score and its page's weigh the same."""
     query = parse_query(words, index.analyser)
     ranked = index.rank(query, hits, Filter())
     weights = {path: score / ranked[0][1] for path, score in ranked}
-    texts = {path: load(wiki, path) for path in weights}
+    texts = {path: load(snapshot, path) for path in weights}
     linked = [
-        path for text in list(texts.values())[:_HITS_FOLLOWED] for path in _linked(wiki, text)
+        path for text in list(texts.values())[:_HITS_FOLLOWED] for path in _linked(snapshot, text)
     ]
     for path in list(dict.fromkeys(path for path in linked if path not in texts))[:_MOST_LINKED]:
-        weights[path], texts[path] = _LINKED_PAGE_WEIGHT, load(wiki, path)
+        weights[path], texts[path] = _LINKED_PAGE_WEIGHT, load(snapshot, path)
     matcher = Matcher(query, index.rarity(query.terms), index.analyser)
     scored = []
     for text in texts.values():
@@ -146,22 +144,21 @@ def _candidates(
     return sorted(found, key=lambda candidate: -candidate.worth)
 
 
-def _linked(wiki: Snapshot, text: Text) -> list[str]:
-    links = [] if text.is_source else scan(text.page, mask(text.page.body))
-    paths = (wiki.resolver.resolve(link.key, text.path).path for link in links)
-    return [path for path in paths if path in wiki.revisions]
+def _linked(snapshot: Snapshot, text: Text) -> list[str]:
+    links = [] if text.is_source else text.page.links
+    paths = (snapshot.resolver.resolve(link.target, text.path).path for link in links)
+    return [path for path in paths if snapshot.is_page(path)]
 
 
 def _passages(text: Text) -> list[Passage]:
-    body, start = text.page.body, text.page.body_start
-    notes = [] if text.is_source else footnotes(mask(body))
-    cited = {note.label: " ".join(body[note.start : note.end].split()) for note in notes}
+    notes = [] if text.is_source else text.page.footnotes
+    cited = {note.label: " ".join(text.page.text[note.start : note.end].split()) for note in notes}
     note_ends = [note.end for note in notes]
     passages = []
     for line, heading, passage, at in text.blocks():
         # Footnotes come with the passages that refer to them.
-        if (number := bisect_right(note_ends, at - start)) < len(notes):
-            passage = passage[: max(0, notes[number].start - (at - start))].rstrip()
+        if (number := bisect_right(note_ends, at)) < len(notes):
+            passage = passage[: max(0, notes[number].start - at)].rstrip()
         if any(map(str.isalnum, passage)) and not passage.startswith("<!-- wikitool: "):
             labels = dict.fromkeys(REFERENCE.findall(passage))
             passages.append(

@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from wikitool.page.blocks import Block, blocks
-from wikitool.page.decoding import decode
-from wikitool.page.facts import SUMMARY_FIELDS
-from wikitool.page.frontmatter import Document, parse
+from wikitool.page.fields import SUMMARY_FIELDS
+from wikitool.page.model import Page, parse_text
 from wikitool.page.names import stem
-from wikitool.store.catalog import TooLarge
 from wikitool.wiki.snapshot import Snapshot
 
 
 class Text(NamedTuple):
+    """A page or a source that has been read."""
+
     path: str
-    page: Document  # A source's text has no frontmatter.
+    page: Page  # A source's text has no frontmatter.
     is_source: bool
     description: str = ""
     problem: str = ""  # Why it cannot be searched.
@@ -24,9 +24,9 @@ class Text(NamedTuple):
 
     def blocks(self) -> list[Block]:
         if not self.is_source:
-            return blocks(self.page.text, self.page.body_start)
+            return self.page.blocks
         text = self.page.text
-        found = blocks(text, is_markdown=self.path.endswith(".md"))
+        found = self.page.blocks if self.path.endswith(".md") else blocks(text, [])
         if "\f" not in text:
             return found
         numbered, number, position = [], 1, 0
@@ -37,22 +37,16 @@ class Text(NamedTuple):
         return numbered
 
 
-def load(wiki: Snapshot, path: str) -> Text:
-    if wiki.is_raw(path) or not path.endswith(".md"):
+def load(snapshot: Snapshot, path: str) -> Text:
+    if snapshot.is_raw(path) or not path.endswith(".md"):
         from wikitool.evidence.texts import raw_text
 
-        text, problem = raw_text(wiki, path)
-        return Text(path, Document(text, None, 0), True, problem=problem.removeprefix(f"{path}: "))
-    try:
-        text, unreadable = decode(
-            wiki.read(path) if path in wiki.symlinks else wiki.read_page(path)
-        )
-    except TooLarge:
-        text, unreadable = "", (1, "is larger than [limits] page_bytes")
-    except OSError as error:
-        text, unreadable = "", (1, f"cannot be read: {error.strerror}")
-    page = parse(text, wiki.settings.limits)
-    summaries = map(page.text_of, (wiki.settings.summary_field, *SUMMARY_FIELDS))
-    return Text(
-        path, page, False, next(filter(None, summaries), ""), unreadable[1] if unreadable else ""
-    )
+        text, problem = raw_text(snapshot, path)
+        return Text(path, parse_text(text), True, problem=problem.removeprefix(f"{path}: "))
+    return page_text(snapshot, path, snapshot.page(path))
+
+
+def page_text(snapshot: Snapshot, path: str, page: Page) -> Text:
+    summaries = map(page.text_of, (snapshot.settings.summary_field, *SUMMARY_FIELDS))
+    problem = page.unreadable.message if page.unreadable else ""
+    return Text(path, page, False, next(filter(None, summaries), ""), problem)

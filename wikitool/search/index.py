@@ -46,7 +46,16 @@ class _Totals(NamedTuple):
     problems: list[str]
 
 
+class _Entry(NamedTuple):
+    path: str
+    version: str  # The blob id of the page as it was read, which may be newer than the snapshot.
+    row: tuple[int, str, str, str]  # Its length, type, tags and problem.
+    fields: tuple[str, str, str]
+
+
 class Index:
+    """The search index of one state of a wiki."""
+
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot, with_sources: bool) -> None:
         settings = snapshot.settings
         self.analyser = Analyser(settings.language)
@@ -54,9 +63,9 @@ class Index:
         self._with_sources = with_sources
         # Two files, so that a search with sources leaves the statistics of the pages alone.
         name = "everything" if with_sources else "search"
-        depends_on = (settings.language, settings.parse_options)
+        depends_on = (settings.language, settings.limits, settings.summary_field)
         self._database = Database(wiki.own_state / "cache", name, _SCHEMA, depends_on)
-        self._fresh: sqlite3.Connection | None = None
+        self._generation = -1  # That of the database when it was last brought up to date.
         self._totals = _Totals(0, 1, [])
         self._frequencies: dict[str, int] = {}
 
@@ -96,16 +105,13 @@ class Index:
     ) -> list[tuple[str, int, str, str, str]]:
         any_term = " OR ".join(f'"{term}"' for term in terms)
         match = " AND ".join([f"({any_term})", *(f'"{phrase}"' for phrase in phrases)])
-        tests = [
-            "terms MATCH ?",
-            *["type = ?"] * bool(only.type),
-            *["instr(tags, ?)"] * len(only.tags),
-        ]
-        values = [
-            match,
-            *[fold(only.type)] * bool(only.type),
-            *(_tag_list([tag]) for tag in only.tags),
-        ]
+        tests, values = ["terms MATCH ?"], [match]
+        if only.type:
+            tests.append("type = ?")
+            values.append(fold(only.type))
+        for tag in only.tags:
+            tests.append("instr(tags, ?)")
+            values.append(_tag_list([tag]))
         best = (
             "SELECT id, path, length FROM terms CROSS JOIN documents ON id = terms.rowid "
             f"WHERE {' AND '.join(tests)} ORDER BY bm25(terms, {str(_WEIGHTS)[1:-1]}), path LIMIT ?"
@@ -131,18 +137,17 @@ class Index:
 
     def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
         def fresh_work(db: sqlite3.Connection) -> T:
-            if db is not self._fresh:
+            if self._generation != self._database.generation:
                 self._update(db)
-                self._fresh = db
+                self._generation = self._database.generation
             return work(db)
 
         return self._database.use(fresh_work)
 
     def _update(self, db: sqlite3.Connection) -> None:
         versions = self._versions()
-        if dict(db.execute("SELECT path, version FROM documents")) != versions:
-            db.execute("BEGIN IMMEDIATE")  # Another process may be at the same work: look again.
-            indexed = dict(db.execute("SELECT path, version FROM documents"))
+        indexed = dict(db.execute("SELECT path, version FROM documents"))
+        if indexed != versions:
             for path, _ in indexed.items() - versions.items():
                 db.execute(
                     "DELETE FROM terms WHERE rowid = (SELECT id FROM documents WHERE path = ?)",
@@ -152,9 +157,9 @@ class Index:
             unseen = [path for path, version in versions.items() if indexed.get(path) != version]
             if len(unseen) > 100:  # Fewer, larger segments are quicker to write and to read.
                 db.execute("INSERT INTO terms (terms, rank) VALUES ('hashsize', 48000000)")
-            for path, row, fields in map_unordered(self._entry, unseen):
+            for path, version, row, fields in map_unordered(self._entry, unseen):
                 sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-                number = db.execute(sql, (path, versions[path], *row)).lastrowid
+                number = db.execute(sql, (path, version or versions[path], *row)).lastrowid
                 db.execute(
                     "INSERT INTO terms (rowid, names, outline, body) VALUES (?, ?, ?, ?)",
                     (number, *fields),
@@ -165,23 +170,30 @@ class Index:
         self._frequencies.clear()
 
     def _versions(self) -> dict[str, str]:
-        wiki = self._snapshot
+        snapshot = self._snapshot
         if not self._with_sources:
-            return wiki.revisions
+            return snapshot.revisions
         from wikitool.evidence.texts import text_key
 
-        hashes = wiki.sha256s([raw for raw in wiki.raw_files if raw not in wiki.symlinks])
+        hashes = {
+            raw: sha for raw, sha in snapshot.raw_hashes.items() if raw not in snapshot.symlinks
+        }
         return {
-            **wiki.revisions,
-            **{raw: text_key(wiki, raw, each) for raw, each in hashes.items()},
+            **snapshot.revisions,
+            **{raw: text_key(snapshot, raw, each) for raw, each in hashes.items()},
         }
 
-    def _entry(self, path: str) -> tuple[str, tuple[int, str, str, str], tuple[str, str, str]]:
-        from wikitool.search.documents import load
+    def _entry(self, path: str) -> _Entry:
+        from wikitool.search.documents import load, page_text
 
-        text, analyse = load(self._snapshot, path), self.analyser.joined
+        snapshot, analyse = self._snapshot, self.analyser.joined
+        if snapshot.is_page(path):
+            version, page = snapshot.read_revision(path)
+            text = page_text(snapshot, path, page)
+        else:
+            version, text = "", load(snapshot, path)
         if text.problem:
-            return path, (0, "", "", text.problem), ("", "", "")
+            return _Entry(path, version, (0, "", "", text.problem), ("", "", ""))
         page = text.page
         titles = (stem(path), text.title, *page.aliases)
         # FTS5 takes DEL for a separator, and our scoring for the end of a name.
@@ -190,7 +202,8 @@ class Index:
         outline = analyse(" ".join([text.description, *tags, *_HEADING.findall(f"\n{page.body}")]))
         body = analyse(_PLACEHOLDER.sub("", _ADDRESS.sub("] ", page.body)))
         kind = "source" if text.is_source else fold(page.text_of("type"))
-        return path, (body.count(" ") + 1, kind, _tag_list(tags), ""), (names, outline, body)
+        row = (body.count(" ") + 1, kind, _tag_list(tags), "")
+        return _Entry(path, version, row, (names, outline, body))
 
 
 def _tag_list(tags: list[str]) -> str:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from wikitool.defaults import SHOW_TOKENS
 from wikitool.errors import WikiError
-from wikitool.page.facts import lines
-from wikitool.page.names import squash, stem
 from wikitool.result import Result
 from wikitool.search.addresses import address_of, part_of
-from wikitool.search.documents import Text, load
+from wikitool.search.documents import load
 from wikitool.search.tokens import Forms, estimate, size_of, usable
-from wikitool.store.catalog import revision
+from wikitool.store.blobs import revision
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_BACKLINKS = 8
@@ -95,46 +94,25 @@ def show(
     )
 
 
-def _resolve(wiki: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
-    path, heading = address_of(wiki, name)
-    text = load(wiki, path)
+def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
+    path, heading = address_of(snapshot, name)
+    text = load(snapshot, path)
     if text.problem:
         warnings.append(f"{path}: {text.problem}")
     shown = part_of(
         path, text.page.text.removeprefix("\ufeff").replace("\r\n", "\n"), heading.strip()
     )
-    backlinks = _backlinks(wiki, text)
-    rev = revision(wiki.revisions[path]) if path in wiki.revisions else None
+    backlinks = [page for page in pages_linking_to(snapshot, {path}) if page != path]
+    rev = revision(snapshot.revisions[path]) if path in snapshot.revisions else None
     found = [
         Shown(
             path, heading, rev, backlinks[:_MOST_BACKLINKS], len(backlinks), text.is_source, shown
         )
     ]
     raw = text.page.text_of("raw") if text.page.text_of("type") == "source" else ""
-    if with_source and not heading and wiki.is_raw(raw) and raw in wiki.files:
-        found += _resolve(wiki, raw, warnings, with_source=False)
+    if with_source and not heading and snapshot.is_raw(raw) and raw in snapshot.files:
+        found += _resolve(snapshot, raw, warnings, with_source=False)
     return found
-
-
-def _backlinks(wiki: Snapshot, text: Text) -> list[str]:
-    """Building the whole graph would cost more than all the rest of the call."""
-    page = text.page
-    names = {squash(name) for name in (stem(text.path), text.title, *page.aliases)}
-    suspects = wiki.catalog.mentioning(sorted(names)[:200], wiki.revisions, wiki.read_page)
-
-    def leads_here(key: str, path: str) -> bool:
-        # Resolving a dead link to something else would load every title.
-        return (
-            any(name in squash(key) for name in names)
-            and wiki.resolver.resolve(key, path).path == text.path
-        )
-
-    linking = (
-        path
-        for path, facts in suspects.items()
-        if any(leads_here(k, path) for k in lines(facts.links))
-    )
-    return [path for path in linking if path != text.path]
 
 
 def _fitted(pages: list[Shown], room: int, offset: int, tokens: int) -> Pages:

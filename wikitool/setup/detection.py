@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wikitool.edit.documents import commonest_field
 from wikitool.generated.expected import hand_written
 from wikitool.generated.summaries import listed_summaries
-from wikitool.page.facts import DATE_FIELDS, SUMMARY_FIELDS
+from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.wiki.snapshot import Snapshot
 
 _SAMPLED_PAGES = 200
@@ -49,30 +49,33 @@ class Detected(NamedTuple):
     unused_rules: list[str]  # Those about a habit that no page has.
 
 
-def detect(wiki: Snapshot) -> Detected:
-    facts = wiki.pages.values()
-    summary_field = commonest_field(wiki, SUMMARY_FIELDS)
+def detect(snapshot: Snapshot) -> Detected:
+    pages = snapshot.roles.pages
+    summary_field = commonest_field(snapshot, SUMMARY_FIELDS)
     habits = {
-        "missing-description": summary_field or wiki.view(listed_summaries),
-        "uncited-page": any(page.cited_json or page.cites_the_web for page in facts),
+        "missing-description": summary_field or snapshot.view(listed_summaries),
+        "uncited-page": any(
+            each.citations or each.cites_the_web for _, each in snapshot.outlines(pages)
+        ),
     }
     return Detected(
-        pages=wiki.settings.pages,
-        raw=wiki.settings.raw,
-        page_count=len(facts),
-        language=_language(wiki),
-        date_field=commonest_field(wiki, DATE_FIELDS) or DATE_FIELDS[0],
+        pages=snapshot.settings.pages,
+        raw=snapshot.settings.raw,
+        page_count=len(pages),
+        language=_language(snapshot),
+        date_field=commonest_field(snapshot, DATE_FIELDS) or DATE_FIELDS[0],
         summary_field=summary_field or SUMMARY_FIELDS[0],
-        hand_written=list(hand_written(wiki).values()),
+        hand_written=list(hand_written(snapshot).values()),
         unused_rules=[rule for rule, is_used in habits.items() if not is_used],
     )
 
 
-def _language(wiki: Snapshot) -> str:
+def _language(snapshot: Snapshot) -> str:
     """The language of the Latin text, if there is much; else that of the commonest script."""
-    paths = [path for path, facts in wiki.pages.items() if facts.is_readable]
-    sample = paths[:: len(paths) // _SAMPLED_PAGES + 1]
-    text = " ".join(wiki.read(path)[:4000].decode(errors="ignore") for path in sample).lower()
+    paths = snapshot.roles.pages
+    outlines = snapshot.outlines(paths[:: len(paths) // _SAMPLED_PAGES + 1])
+    sample = [path for path, outline in outlines if not outline.unreadable]
+    text = " ".join(snapshot.read(path)[:4000].decode(errors="ignore") for path in sample).lower()
     words, characters = Counter(text.split()), Counter(text)
     votes = {
         code: sum(words[word] for word in common.split()) for code, common in _COMMON_WORDS.items()

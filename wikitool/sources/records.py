@@ -7,10 +7,11 @@ from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import citations, citing_pages, successors
+from wikitool.evidence.citations import citing_pages, source_pages, successors
 from wikitool.evidence.quotations import Tally, tallies
 from wikitool.page.names import stem
 from wikitool.page.splice import remove_field
+from wikitool.page.targets import wikilink
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
@@ -42,12 +43,12 @@ def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
     return Sources(records(snapshot), unregistered(snapshot), limit)
 
 
-def records(wiki: Snapshot) -> list[Record]:
+def records(snapshot: Snapshot) -> list[Record]:
     found = []
-    for page, source in wiki.sources.items():
-        verified, total = wiki.view(tallies).get(page, Tally())
-        newer = stem(wiki.view(successors).get(page, "")) or None
-        citing = wiki.view(citing_pages).get(page, [])
+    for page, source in snapshot.sources.items():
+        verified, total = snapshot.view(tallies).get(page, Tally())
+        newer = stem(snapshot.view(successors).get(page, "")) or None
+        citing = snapshot.view(citing_pages).get(page, [])
         origin = source.resource or None
         found.append(
             Record(
@@ -57,8 +58,8 @@ def records(wiki: Snapshot) -> list[Record]:
     return found
 
 
-def unregistered(wiki: Snapshot) -> list[str]:
-    return sorted(set(wiki.raw_files) - {source.raw for source in wiki.sources.values()})
+def unregistered(snapshot: Snapshot) -> list[str]:
+    return sorted(set(snapshot.raw_files) - snapshot.view(source_pages).keys())
 
 
 def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
@@ -67,15 +68,17 @@ def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
     return {source.sha256: (wiki.root / source.raw).lstat().st_size for source in present}
 
 
-def find_source(wiki: Snapshot, name: str) -> str:
+def find_source(snapshot: Snapshot, name: str) -> str:
     """The source page that an id, a title or a raw path means; a raw file without one is itself."""
-    page_of = {source.raw: page for page, source in wiki.sources.items()}
+    page_of = snapshot.view(source_pages)
     if name in page_of:
         return page_of[name]
-    if (path := wiki.resolver.resolve(f"wSource - {name}", "").path) in wiki.sources:
+    if (
+        path := snapshot.resolver.resolve(wikilink(f"Source - {name}"), "").path
+    ) in snapshot.sources:
         return path
-    path = find_file(wiki, name)
-    if path not in wiki.sources and not wiki.is_raw(path):
+    path = find_file(snapshot, name)
+    if path not in snapshot.sources and not snapshot.is_raw(path):
         raise WikiError("not-a-source", f"{path} is not a source", "see `wikitool sources list`")
     return page_of.get(path, path)
 
@@ -85,24 +88,35 @@ def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
 
 
 def _remove(plan: Plan, name: str) -> Done:
-    wiki = plan.before
-    source = find_source(wiki, name)
-    raw = wiki.sources[source].raw if source in wiki.sources else source
-    is_shared = any(page != source and each.raw == raw for page, each in wiki.sources.items())
-    for path in {source, raw} if wiki.is_raw(raw) and not is_shared else {source}:
-        plan.write(path, None)
-    for page, newer in wiki.sources.items():
+    snapshot = plan.before
+    source = find_source(snapshot, name)
+    raw = snapshot.sources[source].raw if source in snapshot.sources else source
+    is_shared = any(page != source and each.raw == raw for page, each in snapshot.sources.items())
+    plan.write(source, None)
+    if source in snapshot.sources and not is_shared:
+        for file in filter(snapshot.is_raw, snapshot.sources[source].files):
+            plan.write(file, None)
+    for page, newer in snapshot.sources.items():
         if (
             page != source
             and newer.supersedes
-            and wiki.resolver.resolve(newer.supersedes, page).path == source
+            and snapshot.resolver.resolve(newer.supersedes, page).path == source
         ):
             with splicing(page):
-                document = remove_field(open_page(plan, page), "supersedes", wiki.settings.limits)
+                document = remove_field(open_page(plan, page), "supersedes")
             save_page(plan, page, document.text)
-    citing = wiki.view(citing_pages).get(source, [])
-    supported = {c.page for c in wiki.view(citations) if c.source and c.source != source}
-    bare = [page for page in citing if page not in supported and not wiki.pages[page].cites_the_web]
+    citing = snapshot.view(citing_pages).get(source, [])
+    supported = {
+        page
+        for other, pages in snapshot.view(citing_pages).items()
+        if other != source
+        for page in pages
+    }
+    bare = [
+        page
+        for page in citing
+        if page not in supported and not snapshot.outline(page).cites_the_web
+    ]
     notes = listed("left without support", bare) + listed("mend the citations in", citing)
     return Done(
         f"removed {' and '.join(dict.fromkeys((source, raw)))}", source, notes, restructured=True

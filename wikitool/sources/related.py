@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 
-from wikitool.lint.registry import Scope
-from wikitool.lint.rules.links import broken_link, wanted_pages
-from wikitool.page.facts import lines
+from wikitool.lint.rule import Scope
+from wikitool.lint.rules import broken_link
+from wikitool.lint.running import run_rules
 from wikitool.page.names import stem
 from wikitool.search.index import Filter, Index
 from wikitool.search.query import Query
@@ -22,12 +22,13 @@ class Neighbours:
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._index = Index(wiki, snapshot, with_sources=False)
-        self._wanted = wanted_pages(broken_link(Scope(snapshot)))
+        dead = run_rules(Scope(snapshot), [broken_link.RULE]).get(broken_link.RULE.name, [])
+        self._wanted = broken_link.wanted_pages(dead)
 
     def of(self, text: str) -> tuple[list[str], list[str]]:
         """Related pages (those it names, then those that share its rare words), and wanted ones."""
-        wiki, analyse = self._snapshot, self._index.analyser.joined
-        if len(wiki.pages) == len(wiki.sources):
+        snapshot, analyse = self._snapshot, self._index.analyser.joined
+        if len(snapshot.roles.pages) == len(snapshot.sources):
             return [], []
         terms = analyse(text[:_READ_CHARACTERS])
         padded = f" {terms} "
@@ -40,15 +41,15 @@ class Neighbours:
         rarity = self._index.rarity(list(counts))
         telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
         query = Query(text="", terms=telling[:_TELLING_TERMS], phrases=[])
-        ranked = [(p, s) for p, s in self._index.rank(query, 40, Filter()) if p not in wiki.sources]
-        names = {
-            p: (stem(p), wiki.pages[p].title, *lines(wiki.pages[p].aliases)) for p, _ in ranked
-        }
+        ranked = [
+            (p, s) for p, s in self._index.rank(query, 40, Filter()) if p not in snapshot.sources
+        ]
+        names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
         named = [path for path, _ in ranked if any(map(is_named, names[path]))]
         alike = [
             p for p, score in ranked if score >= _SHARE_OF_BEST * ranked[0][1] and p not in named
         ]
-        missing = (stem(target) for target, _ in self._wanted)
+        missing = (stem(wanted.name) for wanted in self._wanted)
         return (named + alike)[:_MOST], list(filter(is_named, missing))[:_MOST]
 
 

@@ -57,7 +57,7 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     plan.write(raw, original)
     if page in now.sources and wanted:
         with splicing(page):
-            document = set_field(open_page(plan, page), "sha256", Text(wanted), now.settings.limits)
+            document = set_field(open_page(plan, page), "sha256", Text(wanted))
         save_page(plan, page, document.text)
     return Done(f"restored {raw}" if plan.changes else f"{raw} is unchanged", raw, tuple(notes))
 

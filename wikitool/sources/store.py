@@ -14,11 +14,11 @@ from wikitool.evidence.texts import remember_text
 from wikitool.formats import Extracted, Unreadable, extract, suffix_for
 from wikitool.git.trees import committed_paths
 from wikitool.git.work_tree import name_in_git
-from wikitool.lint.registry import RULES
-from wikitool.lint.rules.integrity import secret_hit
+from wikitool.lint.rules import RULES
+from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page import names
+from wikitool.page.fields import Value
 from wikitool.page.yaml_text import Text
-from wikitool.page.yaml_tree import Value
 from wikitool.sources.copies import keep_copy
 from wikitool.sources.inputs import Content
 from wikitool.wiki.attributes import keep_bytes
@@ -157,8 +157,8 @@ class Store:
             return
         for secret in secrets_in_file(data, text):
             if secret.fingerprint not in settings.allowed_secrets:
-                hit = secret_hit("", *secret)
-                raise WikiError("secret", f"line {hit.line} {hit.message}", hit.action)
+                flaw = secret_flaw(secret)
+                raise WikiError("secret", f"line {flaw.line} {flaw.message}", flaw.action)
 
     def _title(self, content: Content, extracted: Extracted, sha256: str) -> str:
         """A file's name is what its owner calls it, and is short enough to cite."""

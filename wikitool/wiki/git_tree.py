@@ -3,14 +3,20 @@
 import hashlib
 import re
 from collections.abc import Collection
-from functools import cached_property
+from typing import TYPE_CHECKING
 
 from wikitool.git.objects import ObjectTooLarge
-from wikitool.store.catalog import Catalog, TooLarge
+from wikitool.lazy import lazy
+from wikitool.store.blobs import TooLarge
+from wikitool.store.catalog import Catalog
+from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.settings import Settings
-from wikitool.wiki.snapshot import Snapshot, is_hidden
+from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tree import Tree
 from wikitool.wiki.work_tree import is_utf8
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n")
 
@@ -20,7 +26,7 @@ class GitTree(Snapshot):
         super().__init__(settings, catalog)
         self.tree = tree
 
-    @cached_property
+    @lazy
     def files(self) -> Collection[str]:
         entries = self.tree.entries
         folders = {path[: path.rfind("/") + 1] for path in entries}
@@ -29,7 +35,7 @@ class GitTree(Snapshot):
         paths = [path for path in paths if not entries[path].startswith("160000")]
         return dict.fromkeys(paths if is_utf8("".join(paths)) else filter(is_utf8, paths))
 
-    @cached_property
+    @lazy
     def symlinks(self) -> Collection[str]:
         return {path for path, entry in self.tree.entries.items() if entry.startswith("120000")}
 
@@ -37,7 +43,7 @@ class GitTree(Snapshot):
         """The state of a tree that differs only in generated files. What was derived is kept."""
         other = GitTree(tree, self.settings, self.catalog)
         if other.roles == self.roles:
-            kept = ("revisions", "pages", "sources", "resolver", "graph", "_views")
+            kept = ("revisions", "versions", "sources", "raw_hashes", "resolver", "_views")
             vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
         return other
 
@@ -50,14 +56,18 @@ class GitTree(Snapshot):
         except ObjectTooLarge as error:
             raise TooLarge(error.size) from None
 
+    def read_revision(self, path: str) -> "tuple[str, Page]":
+        # Git's own id, which is a SHA-256 in some repositories. A tree cannot change meanwhile.
+        return self.blob_ids([path])[path], super().read_revision(path)[1]
+
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
         entries = self.tree.entries
         return {path: entries[path][len("100644 blob ") :] for path in paths}
 
     def sha256s(self, paths: list[str]) -> dict[str, str]:
         kind = "sha256 with LFS" if paths and self.tree.uses_lfs else "sha256"
-        known = self.catalog.memos(kind) if paths else {}
         blobs = self.blob_ids(paths)
+        known = self.catalog.memos(kind, blobs.values()) if paths else {}
         fresh = {blob: self._sha256(path) for path, blob in blobs.items() if blob not in known}
         if fresh:
             self.catalog.save_memos(kind, fresh)

@@ -1,14 +1,15 @@
 """`WikiHandle`, which every operation takes."""
 
 import os
+import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from wikitool import layout
+from wikitool.lazy import lazy
 from wikitool.store.catalog import Catalog
 from wikitool.store.journal import Journal, read_exactly
 from wikitool.store.state import locked, root_key, state_folder
@@ -27,6 +28,7 @@ class WikiHandle:
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(root))
+        self.turn = threading.RLock()  # Threads take turns here, and processes at `lock_file`.
         self._is_locked = False
         self._last_seen: WorkTree | None = None
 
@@ -35,16 +37,16 @@ class WikiHandle:
         """Open the wiki that `start` lies in."""
         return cls(layout.find_root(os.fspath(start)))
 
-    @cached_property
+    @lazy
     def settings(self) -> Settings:
         data = read_exactly(self.root / layout.SETTINGS_FILE)
         return read_settings(data, layout.top_folders(str(self.root)))
 
-    @cached_property
+    @lazy
     def state(self) -> Path:
         return state_folder(self.root)
 
-    @cached_property
+    @lazy
     def own_state(self) -> Path:
         """For what belongs to this work tree alone, since wikis may share a state folder."""
         if self.state == self.root / layout.STATE_FOLDER:
@@ -52,15 +54,15 @@ class WikiHandle:
         (self.state / root_key(self.root)).mkdir(exist_ok=True)
         return self.state / root_key(self.root)
 
-    @cached_property
+    @lazy
     def catalog(self) -> Catalog:
-        return Catalog(self.own_state / "cache", self.settings.parse_options)
+        return Catalog(self.own_state / "cache", self.settings.limits)
 
-    @cached_property
+    @lazy
     def journal(self) -> Journal:
         return Journal(self.root, self.own_state / "journal")
 
-    @cached_property
+    @lazy
     def git(self) -> "Git":
         from wikitool.git.repository import Git
 
@@ -83,13 +85,13 @@ class WikiHandle:
 
     def snapshot(self) -> WorkTree:
         self.recover()
-        self._last_seen = WorkTree(self.root, self.settings, self.catalog)
-        return self._last_seen
+        snapshot = self._last_seen = WorkTree(self.root, self.settings, self.catalog)
+        return snapshot
 
     def fingerprint(self) -> int:
         """Differs when the pages, the names of the files or the settings do."""
         seen = self._last_seen or self.snapshot()
-        parts = [*seen.revisions.values(), *sorted(seen.files), repr(seen.settings)]
+        parts = [*sorted(seen.revisions.values()), *sorted(seen.files), repr(seen.settings)]
         return zlib.crc32("".join(parts).encode(errors="replace"))
 
     def tree(self, name: str | None) -> "Tree":
@@ -110,16 +112,18 @@ class WikiHandle:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        if self._is_locked:
-            yield
-            return
-        with locked(self.lock_file):
-            self._is_locked = True
-            try:
-                self.journal.recover()
+        """Keep other writers out, in this process and in others. Its holder may take it again."""
+        with self.turn:
+            if self._is_locked:
                 yield
-            finally:
-                self._is_locked = False
+                return
+            with locked(self.lock_file):
+                self._is_locked = True
+                try:
+                    self.journal.recover()
+                    yield
+                finally:
+                    self._is_locked = False
 
     @contextmanager
     def writing(self, dry_run: bool = False) -> Iterator[Plan]:

@@ -1,15 +1,12 @@
 """Find the page that a person or an agent named."""
 
-import zlib
-from functools import cached_property
-
 from wikitool.errors import WikiError
 from wikitool.page.names import fold, fold_all, stem
+from wikitool.page.targets import wikilink
 from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
 
 _NEAR_ENOUGH = 75
-_MOST_REMEMBERED = 50
 
 
 def find_file(snapshot: Snapshot, name: str) -> str:
@@ -17,7 +14,7 @@ def find_file(snapshot: Snapshot, name: str) -> str:
     name = name.strip().removeprefix("[[").removesuffix("]]").removeprefix("./")
     if name in snapshot.files:
         return name
-    resolution = snapshot.resolver.resolve(f"w{name}", "") if name else None
+    resolution = snapshot.resolver.resolve(wikilink(name), "") if name else None
     if resolution and resolution.path:
         return resolution.path
     if resolution and resolution.candidates:
@@ -45,28 +42,14 @@ def find_page(snapshot: Snapshot, name: str) -> str:
 
 def near_name(snapshot: Snapshot, name: str) -> str | None:
     """The nearest page's name. It is only ever a hint."""
-    return snapshot.view(_NearNames).nearest(fold(stem(name)))
+    from rapidfuzz import fuzz, process
+
+    stems, folded = snapshot.view(_page_names)
+    wanted = fold(stem(name))
+    match = process.extractOne(wanted, folded, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
+    return stems[match[2]] if match else None
 
 
-class _NearNames:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._key = f"{zlib.crc32('/'.join(snapshot.roles.pages).encode()):08x}"
-        # Lint asks for the same few on every run, and importing rapidfuzz costs more than the rest.
-        self._known: dict[str, str | None] = snapshot.catalog.recall("near", self._key) or {}
-
-    def nearest(self, name: str) -> str | None:
-        if name not in self._known:
-            from rapidfuzz import fuzz, process
-
-            stems, folded = self._names
-            match = process.extractOne(name, folded, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
-            self._known[name] = stems[match[2]] if match else None
-            if len(self._known) <= _MOST_REMEMBERED:
-                self._snapshot.catalog.remember("near", self._key, self._known)
-        return self._known[name]
-
-    @cached_property
-    def _names(self) -> tuple[list[str], list[str]]:
-        stems = list(map(stem, self._snapshot.roles.pages))
-        return stems, fold_all(stems)
+def _page_names(snapshot: Snapshot) -> tuple[list[str], list[str]]:
+    stems = list(map(stem, snapshot.roles.pages))
+    return stems, fold_all(stems)

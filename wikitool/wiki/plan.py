@@ -14,6 +14,7 @@ from wikitool.store.journal import (
     read_exactly,
     safe_path,
 )
+from wikitool.wiki.planned import with_changes
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -26,13 +27,14 @@ class Plan:
         self._originals: dict[str, bytes | None] = {}
         self._contents: dict[str, bytes | None] = {}
         self._origins: dict[str, str] = {}
-        self._after: Snapshot | None = None
+        self._after = before
+        self._unseen: dict[str, bytes | None] = {}  # Written since `_after` was made.
 
     @property
     def after(self) -> Snapshot:
         """The wiki as it will be."""
-        if self._after is None:
-            self._after = self.before.changed(self.changes)
+        self._after = with_changes(self._after, self._unseen)
+        self._unseen = {}
         return self._after
 
     @property
@@ -58,9 +60,9 @@ class Plan:
 
     def write(self, path: str, data: bytes | None) -> None:
         """Plan a file's new bytes; None removes it."""
-        self.original(path)
+        if data != self.read(path):
+            self._unseen[path] = data
         self._contents[path] = data
-        self._after = None
 
     def move(self, old: str, new: str) -> None:
         if old.casefold() == new.casefold():

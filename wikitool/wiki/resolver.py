@@ -1,17 +1,17 @@
 """The one resolver: which file a link means. It compares whole names and never guesses."""
 
 import posixpath
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Callable, Collection
+from typing import Literal, NamedTuple, Protocol
 
 from wikitool import layout
-from wikitool.page.facts import Facts, lines
-from wikitool.page.names import fold, fold_all, squash, squash_all
+from wikitool.lazy import lazy
+from wikitool.page.names import fold, squash
+from wikitool.page.outline import Outline
+from wikitool.page.targets import LinkKind, Target
+from wikitool.wiki.path_index import PathIndex
+from wikitool.wiki.roles import Roles
 from wikitool.wiki.settings import Settings
-
-if TYPE_CHECKING:
-    from wikitool.wiki.snapshot import Roles
 
 
 class Resolution(NamedTuple):
@@ -24,54 +24,74 @@ class Resolution(NamedTuple):
 MISSING = Resolution("missing")
 OUTSIDE = Resolution("outside")
 
-_Index = dict[str, list[str]]
+
+class Names(Protocol):
+    """What the resolver needs of a snapshot."""
+
+    settings: Settings
+
+    @property
+    def files(self) -> Collection[str]: ...
+    @property
+    def roles(self) -> Roles: ...
+    @property
+    def by_name(self) -> PathIndex: ...
+    @property
+    def by_loose_name(self) -> PathIndex: ...
+    def is_page(self, path: str) -> bool: ...
+    def pages_titled(self, squashed: str) -> list[str]: ...
+    def outline(self, path: str) -> Outline: ...
 
 
 class Resolver:
-    def __init__(
-        self,
-        files: Collection[str],
-        roles: "Roles",
-        settings: Settings,
-        facts: Callable[[], Mapping[str, Facts]],
-    ) -> None:
-        self._files = files
-        self._roles = roles
-        self._roots = [layout.prefix_of(root) for root in settings.pages]
-        self._facts = facts
-        self._answers: dict[tuple[str, str], Resolution] = {}
+    """Resolves links in one state of a wiki.
 
-    def resolve(self, key: str, page: str) -> Resolution:
-        """Resolve a link's key (its kind, then its target) as it stands in `page`."""
-        if len(key) == 1:
+    A link is tried as a path, then as the end of a path, then loosely as a title or an alias, and
+    at last as the name of a generated file.
+    """
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._roots = [layout.prefix_of(root) for root in names.settings.pages]
+        self._answers: dict[str, dict[Target, Resolution]] = {}  # By the linking page's folder.
+        self._last: tuple[str, dict[Target, Resolution]] = ("", {})
+
+    def resolve(self, target: Target, page: str) -> Resolution:
+        """What a link means as it stands in `page`."""
+        if not target.name:
             return Resolution("found", page)
-        question = (key, page[: page.rfind("/") + 1])
-        answer = self._answers.get(question)
-        if answer is None:
-            answer = self._answers[question] = self._resolve(key[0], key[1:], question[1])
-        return answer
+        folder = page[: page.rfind("/") + 1]
+        answers = self._answers.setdefault(folder, {})
+        if target not in answers:
+            answers[target] = self._resolve(target.kind, target.name, folder)
+        return answers[target]
 
-    def plain_answer(self, key: str) -> str | None:
-        """The page that a key means wherever it stands, as nearly all do; else None."""
-        paths = self._pages_by_name.get(f"{fold(key[1:])}.md") if key[0] != "m" else None
-        return paths[0] if paths and len(paths) == 1 else None
+    def resolve_all(self, outline: Outline, page: str) -> dict[Target, Resolution]:
+        """What each link of a page means. Several rules ask in turn, so the last answer is kept."""
+        if self._last[0] != page:
+            targets = {link.target for link in outline.links}
+            self._last = page, {target: self.resolve(target, page) for target in targets}
+        return self._last[1]
 
     def pages_named(self, name: str) -> list[str]:
-        return self._pages_by_name.get(f"{fold(name)}.md", [])
+        return self._pages(f"{fold(name)}.md")
 
-    def _resolve(self, kind: str, target: str, folder: str) -> Resolution:
+    def _resolve(self, kind: LinkKind, target: str, folder: str) -> Resolution:
         target = target.replace("\\", "/")
+        is_markdown = kind == LinkKind.MARKDOWN
         is_relative = target.startswith(("./", "../"))
         is_absolute = target.startswith("/")
-        starts = [folder] if is_relative or (kind == "m" and not is_absolute) else []
+        starts = [folder] if is_relative or (is_markdown and not is_absolute) else []
         if is_absolute or (not is_relative and "/" in target):
             own_roots = [root for root in self._roots if folder.startswith(root)]
             starts += [*own_roots, ""] if is_absolute else ["", *own_roots]
         places = [posixpath.normpath(start + target.lstrip("/")) for start in starts]
-        for place in () if target.endswith("/") else places:
-            if answer := self._at(place):
-                return answer
-        if kind == "m" and fold(places[0]) in self._folders:
+
+        if not target.endswith("/"):
+            for place in places:
+                if answer := self._at(place):
+                    return answer
+        if is_markdown and fold(places[0]) in self._folders:
             return OUTSIDE
         if not (is_relative or is_absolute) and (answer := self._by_name(target, folder)):
             return answer
@@ -79,103 +99,78 @@ class Resolver:
             return answer
         if places and _is_unlisted(places[0]):
             return OUTSIDE
-        is_folder = any(fold(place) in self._folders for place in places)
-        return OUTSIDE if is_folder and (kind == "m" or target.endswith("/")) else MISSING
+        may_be_folder = is_markdown or target.endswith("/")
+        if may_be_folder and any(fold(place) in self._folders for place in places):
+            return OUTSIDE
+        return MISSING
 
     def _at(self, place: str) -> Resolution | None:
         for path in (f"{place}.md", place):
-            if path in self._files and path not in self._generated_paths:
+            if path in self._names.files and path not in self._generated_paths:
                 return Resolution("found", path)
-        for index in (self._pages_by_name, self._others_by_name):
+        for named in (self._pages, self._others):
             for wanted in _spellings(place):
-                named = index.get(wanted.rpartition("/")[2], ())
-                if fits := [path for path in named if fold(path) == wanted]:
+                fits = [path for path in named(wanted.rpartition("/")[2]) if fold(path) == wanted]
+                if fits:
                     return _one_of(fits, "found")
         return None
 
     def _by_name(self, target: str, folder: str) -> Resolution | None:
-        if fits := _ending_in(self._pages_by_name, target):
+        if fits := _ending_in(self._pages, target):
             return _one_of(_nearest(fits, target, folder), "found")
         loose = self._loosely(target.removesuffix(".md"))
         # A page beats a raw file of its name, even a page that is only named loosely.
-        fits = _ending_in(self._others_by_name, target) if not loose or "." in target else []
+        fits = _ending_in(self._others, target) if not loose or "." in target else []
         if fits := [path for path in fits if not path.startswith(layout.WORK_PREFIX)]:
             return _one_of(_nearest(fits, target, folder), "found")
         return _one_of(_nearest(loose, target, folder), "loose") if loose else None
 
     def _loosely(self, name: str) -> list[str]:
-        key = squash(name)
-        by_file_name, by_title = self._loose_indexes
-        titled = by_title.get(key, [])
-        exact = [path for path in titled if fold(name) in map(fold, _titles(self._facts()[path]))]
-        return exact or (key and (by_file_name.get(key) or titled)) or []
+        squashed = squash(name)
+        titled = self._names.pages_titled(squashed)
+        exact = [
+            path
+            for path in titled
+            if fold(name) in map(fold, self._names.outline(path).face.titles)
+        ]
+        if exact or not squashed:
+            return exact
+        return list(self._names.by_loose_name.get(squashed)) or titled
 
     def _generated(self, target: str, places: list[str]) -> Resolution | None:
         """Tried last, so that rebuilding the indexes never changes what a link means."""
         if not fold(target).removesuffix(".md").endswith(("index", "log", "provenance")):
             return None
         wanted = {spelling for place in places for spelling in _spellings(place)}
-        for path in self._roles.generated:
-            is_named = "/" in target or not path.endswith(layout.FOLDER_INDEX)
-            is_named = is_named and f"/{fold(path)}".endswith(
-                tuple(f"/{s}" for s in _spellings(target))
-            )
-            if is_named or fold(path) in wanted:
+        endings = tuple(f"/{spelling}" for spelling in _spellings(target))
+        for path in self._names.roles.generated:
+            can_be_named = "/" in target or not path.endswith(layout.FOLDER_INDEX)
+            if fold(path) in wanted or (can_be_named and f"/{fold(path)}".endswith(endings)):
                 return Resolution("found", path)
         return None
 
-    @cached_property
-    def _generated_paths(self) -> set[str]:
-        return set(self._roles.generated)
+    def _pages(self, folded_name: str) -> list[str]:
+        return [path for path in self._names.by_name.get(folded_name) if self._names.is_page(path)]
 
-    @cached_property
-    def _pages_by_name(self) -> _Index:
-        return _index_by_name(self._roles.pages)
-
-    @cached_property
-    def _others_by_name(self) -> _Index:
-        return _index_by_name(
-            sorted(set(self._files).difference(self._roles.pages, self._roles.generated))
-        )
-
-    @cached_property
-    def _loose_indexes(self) -> tuple[_Index, _Index]:
-        pages = self._facts()
-        stems = [path[path.rfind("/") + 1 : -3] for path in pages]
-        titled = [
-            (title, p) for p, f in pages.items() if f.title or f.aliases for title in _titles(f)
+    def _others(self, folded_name: str) -> list[str]:
+        return [
+            path
+            for path in self._names.by_name.get(folded_name)
+            if not self._names.is_page(path) and path not in self._generated_paths
         ]
-        keys = squash_all([title for title, _ in titled])
-        by_title = dict.fromkeys(zip(keys, (path for _, path in titled), strict=True))
-        return _grouped(zip(squash_all(stems), pages, strict=True)), _grouped(by_title)
 
-    @cached_property
+    @lazy
+    def _generated_paths(self) -> set[str]:
+        return set(self._names.roles.generated)
+
+    @lazy
     def _folders(self) -> set[str]:
         folders = {"."}
-        for folder in {path.rpartition("/")[0] for path in self._files}:
+        for folder in {path.rpartition("/")[0] for path in self._names.files}:
             while folder:
                 folders.add(fold(folder))
                 folder = folder.rpartition("/")[0]
         return folders
-
-
-def _titles(facts: Facts) -> list[str]:
-    return [title for title in (facts.title, *lines(facts.aliases)) if title]
-
-
-def _index_by_name(paths: list[str]) -> _Index:
-    names = fold_all([path[path.rfind("/") + 1 :] for path in paths])
-    return _grouped(zip(names, paths, strict=True))
-
-
-def _grouped(pairs: Iterable[tuple[str, str]]) -> _Index:
-    index: _Index = {}
-    for key, path in pairs:
-        if key in index:
-            index[key].append(path)
-        else:
-            index[key] = [path]
-    return index
 
 
 def _spellings(target: str) -> tuple[str, ...]:
@@ -183,9 +178,9 @@ def _spellings(target: str) -> tuple[str, ...]:
     return (f"{folded}.md", folded) if "." in folded else (f"{folded}.md",)
 
 
-def _ending_in(index: _Index, target: str) -> list[str]:
+def _ending_in(files_named: Callable[[str], list[str]], target: str) -> list[str]:
     for wanted in _spellings(target):
-        named = index.get(wanted.rpartition("/")[2], [])
+        named = files_named(wanted.rpartition("/")[2])
         if "/" in wanted:
             whole = [path for path in named if fold(path).endswith(f"/{wanted}")]
             # `ru/x` also means `wiki-ru/x.md`, but not `guru/x.md`.

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from wikitool.errors import WikiError
 from wikitool.layout import SETTINGS_FILE, detect_roots, prefix_of
 from wikitool.page.decoding import decode
-from wikitool.page.facts import ParseOptions
 from wikitool.page.limits import Limits
 
 FORMAT = 1
@@ -59,10 +58,6 @@ class Settings(NamedTuple):
     @property
     def raw_prefixes(self) -> tuple[str, ...]:
         return tuple(map(prefix_of, self.raw))
-
-    @property
-    def parse_options(self) -> ParseOptions:
-        return ParseOptions(self.limits, self.summary_field, self.date_field)
 
 
 def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:

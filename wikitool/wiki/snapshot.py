@@ -1,46 +1,47 @@
 """One state of a wiki: the work tree, a planned edit, or a git tree. Every check runs on any."""
 
-import copy
-import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
-from itertools import filterfalse
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikitool import layout
-from wikitool.page.facts import Facts, Source
-from wikitool.page.names import composed
-from wikitool.store.catalog import Catalog, blob_id
-from wikitool.wiki.graph import Graph
+from wikitool.lazy import lazy
+from wikitool.page.names import composed, fold_all, squash_all, stem
+from wikitool.page.outline import Face, Outline, Source
+from wikitool.store.blobs import TooLarge, blob_id
+from wikitool.store.catalog import Catalog
+from wikitool.wiki import reach
+from wikitool.wiki.path_index import PathIndex
 from wikitool.wiki.resolver import Resolver
+from wikitool.wiki.roles import Roles, assign_roles, page_paths
 from wikitool.wiki.settings import Settings
 
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+    from wikitool.store.page_tables import PageTable
+
 T = TypeVar("T")
+Row = TypeVar("Row", bound=tuple[Any, ...])
 
-# When the whole folder is the page root, these are still not pages.
-_AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
-_INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md")
-_LISTING_ENDINGS = (layout.FOLDER_INDEX, *layout.ROOT_LISTINGS, layout.KEPT_SUFFIX)
-
-
-class Roles(NamedTuple):
-    pages: list[str]
-    generated: list[str]  # In the first page root, with the marker.
-    histories: list[str]  # A hand-written log, and what `--adopt` kept: their links may be dead.
+# In place of a blob id, for a file whose bytes were not read.
+TOO_LARGE = "unread:too-large"
 
 
-def is_hidden(folder_name: str) -> bool:
-    return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
+def unread_id(error: OSError) -> str:
+    return f"unread:{error.errno}"
 
 
 class Snapshot(ABC):
+    """A kind of snapshot says how its files are listed and read; all else is derived here."""
+
     def __init__(self, settings: Settings, catalog: Catalog) -> None:
         self.settings = settings
         self.catalog = catalog
         self._views: dict[object, Any] = {}
-        self._focus: dict[str, Facts] | None = None
+
+    # Files
 
     @property
     @abstractmethod
@@ -55,14 +56,14 @@ class Snapshot(ABC):
     def read(self, path: str) -> bytes: ...
 
     @abstractmethod
+    def read_within(self, path: str, limit: int) -> bytes:
+        """Raises `TooLarge` rather than read a file of more than `limit` bytes."""
+
+    @abstractmethod
     def blob_ids(self, paths: list[str]) -> dict[str, str]: ...
 
     @abstractmethod
     def sha256s(self, paths: list[str]) -> dict[str, str]: ...
-
-    @abstractmethod
-    def read_within(self, path: str, limit: int) -> bytes:
-        """Raises `TooLarge` rather than read a file of more than `limit` bytes."""
 
     def read_page(self, path: str) -> bytes:
         return self.read_within(path, self.settings.limits.page_bytes)
@@ -76,62 +77,156 @@ class Snapshot(ABC):
         return path.startswith(self.settings.raw_prefixes)
 
     def is_page_path(self, path: str) -> bool:
-        return bool(self._in_page_roots([path]))
+        """Whether a page could lie here; `is_page` says whether one does."""
+        return bool(page_paths([path], self.settings))
 
-    @cached_property
+    def is_page(self, path: str) -> bool:
+        return path in self._page_set
+
+    @lazy
+    def _page_set(self) -> Collection[str]:
+        return set(self.roles.pages)
+
+    @lazy
     def roles(self) -> Roles:
-        paths = sorted(self._in_page_roots(self.files))
-        paths = [path for path in paths if path not in self.symlinks] if self.symlinks else paths
-        root, home = self.settings.pages[0], self.settings.home
-        logs = [layout.prefix_of(each) + "log.md" for each in self.settings.pages]
-        generated, histories = [], []
-        for path in [path for path in paths if path.endswith(_LISTING_ENDINGS)]:
-            if path.startswith(home) and layout.is_generated(path, root) and self.is_marked(path):
-                generated.append(path)
-            elif path in logs or path.endswith(layout.KEPT_SUFFIX):
-                histories.append(path)
-        others = {*generated, *histories}
-        return Roles(list(filterfalse(others.__contains__, paths)), generated, histories)
+        return assign_roles(self.files, self.symlinks, self.settings, self.is_marked)
 
-    @cached_property
-    def revisions(self) -> dict[str, str]:
-        return self.blob_ids(self.roles.pages)
-
-    @cached_property
-    def pages(self) -> dict[str, Facts]:
-        """Each page's facts, in the order of their paths."""
-        return self.catalog.facts(self.revisions, self.read_page)
-
-    @property
-    def checked(self) -> dict[str, Facts]:
-        """The pages whose links and citations are looked at: all, unless `focused`."""
-        return self.pages if self._focus is None else self._focus
-
-    @cached_property
+    @lazy
     def raw_files(self) -> list[str]:
         prefixes = self.settings.raw_prefixes
-        return sorted([path for path in self.files if path.startswith(prefixes)])
+        return [path for path in self.roles.others if path.startswith(prefixes)]
 
-    @cached_property
+    @lazy
+    def raw_hashes(self) -> dict[str, str]:
+        """The SHA-256 of each file in a source root."""
+        return self.sha256s(self.raw_files)
+
+    @property
+    def has_generated_files(self) -> bool:
+        """Whether wikitool keeps this wiki's indexes."""
+        return self.settings.configured or bool(self.roles.generated)
+
+    # Pages
+
+    @lazy
+    def revisions(self) -> dict[str, str]:
+        """Each page's blob id."""
+        return self.blob_ids(self.roles.pages)
+
+    def page(self, path: str) -> "Page":
+        """Read and parse a page, or any other Markdown file."""
+        return self.read_revision(path)[1]
+
+    def read_revision(self, path: str) -> "tuple[str, Page]":
+        from wikitool.page import model
+
+        try:
+            data = self.read(path) if path in self.symlinks else self.read_page(path)
+        except TooLarge:
+            return TOO_LARGE, model.too_large(self.settings.limits)
+        except OSError as error:
+            return unread_id(error), model.unread(f"cannot be read: {error.strerror}")
+        return blob_id(data), model.parse(data, self.settings.limits)
+
+    def adopt_revision(self, path: str, blob: str) -> None:
+        self.revisions[path] = blob
+        for derived in ("by_blob", "versions"):
+            vars(self).pop(derived, None)
+
+    def outline(self, path: str) -> Outline:
+        """What the catalog holds of a page, which is quicker to get than the page."""
+        return self.catalog.contents.outline(self, path)
+
+    def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
+        return ((path, self.outline(path)) for path in paths)
+
+    def measures(
+        self, kind: str, measure: "Callable[[Page], bytes]", paths: Collection[str] | None = None
+    ) -> dict[str, bytes]:
+        """A function of each page's text alone, or of some pages'. Its values are remembered."""
+        chosen = self.roles.pages if paths is None else paths
+        return self.catalog.contents.measures(self, chosen, kind, measure)
+
+    @lazy
     def sources(self) -> dict[str, Source]:
-        """Each source page's record of its source."""
-        recorded = ((path, facts.source) for path, facts in self.pages.items() if facts.source_json)
-        sources = {path: source for path, source in recorded if source}
-        # On macOS, a name's accents can be stored in one way on the disk and in another in git.
-        if lost := [path for path, source in sources.items() if source.raw not in self.files]:
-            present = {composed(raw): raw for raw in self.raw_files}
-            for path in lost:
-                if raw := present.get(composed(sources[path].raw)):
-                    sources[path] = sources[path]._replace(raw=raw)
-        return sources
+        """Each source page's record of its source, in the order of their paths."""
+        records = self.catalog.contents.sources(self)
+        pages = [path for path, blob in self.revisions.items() if blob in records]
+        return {path: self._located(records[self.revisions[path]]) for path in sorted(pages)}
 
-    @cached_property
+    def _located(self, source: Source) -> Source:
+        """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
+        if all(file in self.files for file in source.files):
+            return source
+        present = self.view(_raw_files_by_composed_name)
+        raw, ocr = (present.get(composed(file), file) for file in (source.raw, source.ocr))
+        return source._replace(raw=raw, ocr=ocr)
+
+    # Names
+
+    @lazy
     def resolver(self) -> Resolver:
-        return Resolver(self.files, self.roles, self.settings, lambda: self.pages)
+        return Resolver(self)
 
-    @cached_property
-    def graph(self) -> Graph:
-        return Graph(self.checked, self.resolver)
+    @lazy
+    def by_name(self) -> PathIndex:
+        """All files, by their folded names."""
+        return PathIndex(folded_names(self.files), self.files)
+
+    @lazy
+    def by_loose_name(self) -> PathIndex:
+        """The pages, by their squashed names."""
+        return PathIndex(squashed_names(self.roles.pages), self.roles.pages)
+
+    @lazy
+    def by_blob(self) -> PathIndex:
+        return PathIndex(self.revisions.values(), self.revisions)
+
+    def pages_titled(self, squashed: str) -> list[str]:
+        return self._pages_with(self.catalog.contents.titled(self, squashed))
+
+    def pages_mentioning(self, squashed: Collection[str]) -> list[str]:
+        """The pages with a link that holds one of these names, wherever it leads."""
+        return self._pages_with(self.catalog.contents.mentioning(self, squashed))
+
+    def _pages_with(self, blobs: Iterable[str]) -> list[str]:
+        return sorted(path for blob in blobs for path in self.by_blob.get(blob))
+
+    # Tables
+
+    def rows(self, table: "PageTable[Row]") -> list[Row]:
+        if table not in self._views:
+            self._views[table] = self.catalog.tables.rows(self, table)
+        rows: list[Row] = self._views[table]
+        return rows
+
+    def rows_with(self, table: "PageTable[Row]", column: str, among: Collection[str]) -> list[Row]:
+        return self.catalog.tables.rows(self, table, column, among)
+
+    def counts(self, table: "PageTable[Any]", column: str) -> Counter[str]:
+        return self.catalog.tables.counts(self, table, column)
+
+    @lazy
+    def versions(self) -> dict[str, str]:
+        sources = self.sources  # First, since parsing may find that a page has just changed.
+        recorded = {file for source in sources.values() for file in source.files}
+        # A record may name a file outside the source roots. That is an error, but it is still read.
+        strays = [file for file in recorded if file in self.files and not self.is_raw(file)]
+        hashes = self.raw_hashes | self.sha256s(strays)
+        return reach.file_versions(self.roles, self.revisions, sources, hashes)
+
+    def reached_since(self, old_versions: Mapping[str, str | None]) -> set[str]:
+        def face_of(blob: str) -> Face | None:
+            outline = self.catalog.contents.stored_outline(blob)
+            return outline.face if outline else None
+
+        names: set[str] = set()
+        for path, old in old_versions.items():
+            touched = reach.touched_names(path, old, self.versions.get(path), face_of)
+            if touched is None:
+                return set(self.revisions)
+            names |= touched
+        return set(self.pages_mentioning(names))
 
     def view(self, derive: Callable[["Snapshot"], T]) -> T:
         """Derive something from this state once, however many rules ask for it."""
@@ -140,63 +235,14 @@ class Snapshot(ABC):
         derived: T = self._views[derive]
         return derived
 
-    def focused(self, paths: Iterable[str]) -> "Snapshot":
-        """This state, in which only some pages are `checked`; their links still reach all."""
-        other = copy.copy(self)
-        other._focus = {path: self.pages[path] for path in sorted(paths)}
-        other._views = {}
-        vars(other).update(pages=self.pages, resolver=self.resolver)
-        vars(other).pop("graph", None)
-        return other
 
-    def changed(self, changes: Mapping[str, bytes | None]) -> "Snapshot":
-        """This state with files written or, where the value is None, removed."""
-        return _Changed(self, dict(changes)) if changes else self
-
-    def _in_page_roots(self, paths: Collection[str]) -> list[str]:
-        roots = tuple(map(layout.prefix_of, self.settings.pages))
-        others = (*self.settings.raw_prefixes, layout.WORK_PREFIX)
-        if "" in roots:
-            others += (*_AGENT_FILES, *_INSTRUCTIONS, "skills/wiki-")
-        return [
-            p
-            for p in paths
-            if p.endswith(".md") and p.startswith(roots) and not p.startswith(others)
-        ]
+def _raw_files_by_composed_name(snapshot: Snapshot) -> dict[str, str]:
+    return {composed(raw): raw for raw in snapshot.raw_files}
 
 
-class _Changed(Snapshot):
-    def __init__(self, base: Snapshot, changes: dict[str, bytes | None]) -> None:
-        super().__init__(base.settings, base.catalog)
-        self._base = base
-        self._written = {path: data for path, data in changes.items() if data is not None}
-        self._removed = changes.keys() - self._written.keys()
+def folded_names(paths: Iterable[str]) -> list[str]:
+    return fold_all([path.rpartition("/")[2] for path in paths])
 
-    @cached_property
-    def files(self) -> Collection[str]:
-        return {*self._base.files, *self._written} - self._removed
 
-    @property
-    def symlinks(self) -> Collection[str]:
-        return self._base.symlinks
-
-    def read(self, path: str) -> bytes:
-        return self._written[path] if path in self._written else self._base.read(path)
-
-    def read_within(self, path: str, limit: int) -> bytes:
-        return self._written[path] if path in self._written else self._base.read_within(path, limit)
-
-    def is_marked(self, path: str) -> bool:
-        return super().is_marked(path) if path in self._written else self._base.is_marked(path)
-
-    def blob_ids(self, paths: list[str]) -> dict[str, str]:
-        known = self._base.revisions
-        unknown = [path for path in paths if path not in known and path not in self._written]
-        known = {**known, **self._base.blob_ids(unknown)} if unknown else known
-        return {p: blob_id(self._written[p]) if p in self._written else known[p] for p in paths}
-
-    def sha256s(self, paths: list[str]) -> dict[str, str]:
-        digests = self._base.sha256s([path for path in paths if path not in self._written])
-        for path in self._written.keys() & set(paths):
-            digests[path] = hashlib.sha256(self._written[path]).hexdigest()
-        return digests
+def squashed_names(pages: Iterable[str]) -> list[str]:
+    return squash_all([stem(path) for path in pages])

@@ -5,15 +5,18 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Collection
-from functools import cached_property, partial
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import cast
 
 from wikitool import layout
-from wikitool.store.catalog import Catalog, TooLarge, blob_id
+from wikitool.lazy import lazy
+from wikitool.store.blobs import TooLarge, blob_id
+from wikitool.store.catalog import Catalog
+from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.settings import Settings
-from wikitool.wiki.snapshot import Snapshot, is_hidden
+from wikitool.wiki.snapshot import TOO_LARGE, Snapshot, unread_id
 
 # A file could change again within one tick of its clock, and the coarsest ticks last two seconds.
 _TOO_RECENT_NS = 2_100_000_000
@@ -92,8 +95,8 @@ class WorkTree(Snapshot):
                 status = os.lstat(self._root + path)
                 if max(status.st_ctime_ns, status.st_mtime_ns) >= trusted_before:
                     del learned[stamps[number]]
-            except (OSError, TooLarge):
-                digests[number] = f"unreadable:{path}"
+            except (OSError, TooLarge) as error:
+                digests[number] = unread_id(error) if isinstance(error, OSError) else TOO_LARGE
                 learned.pop(stamps[number], None)
         if learned:
             if len(known) > 1.1 * len(self.files):
@@ -109,7 +112,7 @@ class WorkTree(Snapshot):
             statuses = [(time.time_ns(),)] * len(paths)
         return list(map(hash, zip(statuses, map(zlib.crc32, places), strict=True)))
 
-    @cached_property
+    @lazy
     def _listing(self) -> tuple[Collection[str], set[str], list[str]]:
         files: list[str] = []
         symlinks = set()

@@ -58,9 +58,9 @@ def lint(
         prefix = app.wiki.git.repository.prefix if app.wiki.git.repository else ""
         app.render = lambda report: annotations_of(report, prefix)
     if fix:
-        from wikitool.edit import fixes
+        from wikitool.lint import fixing
 
-        return fixes.fix(app.wiki, pages, unsafe=unsafe, dry_run=dry_run, limit=limit, **options)
+        return fixing.fix(app.wiki, pages, unsafe=unsafe, dry_run=dry_run, limit=limit, **options)
     return lint(
         app.wiki, pages, limit=limit, only_new=options["only_new"], strict=options["strict"]
     )

@@ -1,5 +1,38 @@
-"""Importing a file of rules registers them; findings are listed in this order."""
+"""A file for each rule. Findings are listed in this order, errors first."""
 
-from wikitool.lint.rules import integrity, links, sources, upkeep
+from importlib import import_module
 
-__all__ = ["integrity", "links", "sources", "upkeep"]
+from wikitool.lint.rule import Rule
+
+_NAMES = (
+    "invalid-frontmatter",
+    "unreadable-page",
+    "missing-field",
+    "name-collision",
+    "secret",
+    "conflict-marker",
+    "broken-link",
+    "ambiguous-link",
+    "broken-citation",
+    "quote-not-found",
+    "raw-modified",
+    "conflicted-copy",
+    "unportable-name",
+    "loose-link",
+    "broken-anchor",
+    "orphan",
+    "quote-unchecked",
+    "superseded-source",
+    "uncited-page",
+    "unused-source",
+    "duplicate-page",
+    "missing-description",
+    "stale-page",
+    "stale-index",
+    "oversized-page",
+    "prompt-echo",
+)
+
+RULES: dict[str, Rule] = {
+    name: import_module(f"{__name__}.{name.replace('-', '_')}").RULE for name in _NAMES
+}

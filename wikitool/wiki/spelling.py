@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
-from wikitool.generated.markup import quote_path
-from wikitool.page.frontmatter import Document
-from wikitool.page.links import MARKDOWN, Link
-from wikitool.page.names import fold
+from wikitool.page.links import Link
+from wikitool.page.model import Page
+from wikitool.page.names import fold, quote_path
 from wikitool.page.splice import Edit, apply_edits
+from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_text import Text, render
 from wikitool.page.yaml_tree import Node
 from wikitool.wiki.resolver import Resolution, Resolver
@@ -19,30 +19,30 @@ def spell(link: Link, old: tuple[str, str], new: tuple[str, str], resolver: Reso
     """A target that finds the new file from the new page. Each pair is a page and its target."""
     wanted = Resolution("found", new[1])
     for path in _candidates(link, old, new):
-        bare = path if link.target.lower().endswith(".md") else path.removesuffix(".md")
+        bare = path if link.name.lower().endswith(".md") else path.removesuffix(".md")
         for target in (bare, path):
-            if resolver.resolve(link.kind + target, new[0]) == wanted:
+            if resolver.resolve(Target(link.kind, target), new[0]) == wanted:
                 return target
     return None
 
 
 def relative(link: Link, page: str, target: str) -> str:
     path = posixpath.relpath(f"/_/_/_/_/{target}", posixpath.dirname(f"/_/_/_/_/{page}"))
-    is_dotted = link.target.startswith("./") or link.kind != MARKDOWN
+    is_dotted = link.name.startswith("./") or link.kind != LinkKind.MARKDOWN
     return f"./{path}" if is_dotted and not path.startswith("../") else path
 
 
 def is_relative(link: Link) -> bool:
-    return link.target.startswith(("./", "../")) or (
-        link.kind == MARKDOWN and link.target[:1] != "/"
+    return link.name.startswith(("./", "../")) or (
+        link.kind == LinkKind.MARKDOWN and link.name[:1] != "/"
     )
 
 
 def place_of(link: Link, page: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(page), link.target))
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), link.name))
 
 
-def retarget(page: Document, targets: Mapping[Link, str]) -> str:
+def retarget(page: Page, targets: Mapping[Link, str]) -> str:
     """The page's text with these links' targets replaced, and no other change."""
     edits: list[Edit] = []
     in_fields: dict[Node, list[Edit]] = {}
@@ -61,12 +61,12 @@ def retarget(page: Document, targets: Mapping[Link, str]) -> str:
 
 def _candidates(link: Link, old: tuple[str, str], new: tuple[str, str]) -> Iterator[str]:
     page, target = new
-    spelled = fold(link.target).removesuffix(".md")
+    spelled = fold(link.name).removesuffix(".md")
     old_target = fold(old[1]).removesuffix(".md")
     is_placed = fold(place_of(link, old[0])).removesuffix(".md") == old_target
-    if link.target.startswith(("./", "../")) or (link.kind == MARKDOWN and is_placed):
+    if link.name.startswith(("./", "../")) or (link.kind == LinkKind.MARKDOWN and is_placed):
         yield relative(link, page, target)
-    slash = "/" if link.target.startswith("/") else ""
+    slash = "/" if link.name.startswith("/") else ""
     # `[[ru/x]]` left out `wiki-`; leave out the same again.
     if "/" in spelled and old_target.endswith(spelled.lstrip("/")):
         left_out = old_target.removesuffix(spelled.lstrip("/"))
@@ -79,7 +79,7 @@ def _candidates(link: Link, old: tuple[str, str], new: tuple[str, str]) -> Itera
 
 
 def _as_written(link: Link, target: str, text: str) -> str:
-    if link.kind != MARKDOWN:
+    if link.kind != LinkKind.MARKDOWN:
         return target
     if re.search(r"%[89A-Fa-f]\w", text[link.start : link.end]):
         return quote(target)

@@ -1,0 +1,92 @@
+"""What a rule is, and what it is given."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from wikitool.page.outline import Outline
+from wikitool.wiki.settings import Settings
+from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+Severity = Literal["error", "warning"]
+
+
+class Baseline(NamedTuple):
+    """The published state, and the paths whose content has changed or gone since."""
+
+    published: Snapshot
+    modified: list[str]
+
+
+class Scope(NamedTuple):
+    """The state that is checked, and what only git can say about it."""
+
+    snapshot: Snapshot
+    # Asking git costs time, so these are called only by the rules that need them.
+    baseline: Callable[[], Baseline | None] = lambda: None
+    ignored: Callable[[], list[str]] = list
+
+
+class Flaw(NamedTuple):
+    """What a check found. A check of one page leaves `path` for the runner to fill in."""
+
+    line: int
+    message: str
+    action: str
+    # What it is about, free of line numbers and wording, to tell old errors from new ones.
+    subject: str = ""
+    missing: str = ""  # The name that a dead link asks for.
+    path: str = ""
+
+
+class Fix(NamedTuple):
+    """`changes` takes the files that have the flaw, and gives their new bytes; None removes one."""
+
+    changes: Callable[[Scope, list[str]], Mapping[str, bytes | None]]
+    is_safe: bool = True  # Otherwise it needs `--unsafe`.
+
+
+def by_place(flaws: list[Flaw]) -> list[Flaw]:
+    return sorted(flaws, key=lambda flaw: (flaw.path, flaw))
+
+
+class Rule(NamedTuple):
+    """A rule has one check or more. Use the first kind that will do, since it is redone least.
+
+    check_text   reads one page's text and nothing else. It runs once for any bytes.
+    check_page   reads one page's outline, the settings, and the `Face` of what its links reach.
+                 It runs again when one of those changes.
+    check_wiki   reads anything, and runs on every lint. It should ask the snapshot's tables.
+    """
+
+    name: str
+    severity: Severity
+    reason: str | None  # For the rule reference: the docstring of the rule's file.
+    example: Mapping[str, str]  # Files that break the rule. The reference shows it; a test runs it.
+    check_text: "Callable[[Page], Iterable[Flaw]] | None" = None
+    check_page: Callable[[Snapshot, str, Outline], Iterable[Flaw]] | None = None
+    check_wiki: Callable[[Scope], Iterable[Flaw]] | None = None
+    fix: Fix | None = None
+    is_excused: Callable[[Settings, Flaw], bool] | None = None
+    ranked: Callable[[list[Flaw]], list[Flaw]] = by_place
+    # An old flaw of this kind stays old when its line moves to another page, as in a merge.
+    moves_with_its_line: bool = False
+
+    def severity_in(self, settings: Settings) -> str:
+        return settings.lint.get(self.name, self.severity)
+
+
+def page_fix(mended: "Callable[[Snapshot, str, Page], str]", is_safe: bool = True) -> Fix:
+    """A fix that gives each page's new text. A page that cannot be read whole is left alone."""
+
+    def changes(scope: Scope, paths: list[str]) -> dict[str, bytes]:
+        snapshot = scope.snapshot
+        pages = ((path, snapshot.page(path)) for path in paths)
+        texts = {path: mended(snapshot, path, page) for path, page in pages if not page.unreadable}
+        encoded = {path: text.encode() for path, text in texts.items()}
+        limit = snapshot.settings.limits.page_bytes
+        return {path: data for path, data in encoded.items() if len(data) <= limit}
+
+    return Fix(changes, is_safe)

@@ -1,0 +1,63 @@
+"""A link fits a page only by title or alias, or without punctuation. Obsidian won't follow it.
+
+`--fix --unsafe` writes the file's name, and keeps the old wording as the link's text.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from wikitool.lint.links import links_answered
+from wikitool.lint.rule import Flaw, Rule, page_fix
+from wikitool.page.outline import Outline
+from wikitool.page.targets import LinkKind
+from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+
+def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
+    for link, resolution in links_answered(snapshot, path, outline, "loose"):
+        if link.target.kind != LinkKind.BARE_NAME:
+            message = f"{link.target.shown} only loosely names {resolution.path}"
+            action = "use the file's name, or run `wikitool lint --fix --unsafe`"
+            yield Flaw(link.line, message, action, link.target.subject)
+
+
+def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
+    from wikitool.wiki.spelling import retarget, spell
+
+    resolver = snapshot.resolver
+    names = {}
+    for link in page.links:
+        answer, target, _ = resolver.resolve(link.target, path)
+        if answer != "loose" or link.kind == LinkKind.BARE_NAME:
+            continue
+        if not (spelled := spell(link, (path, target), (path, target), resolver)):
+            continue
+        text = str(link.holder.value) if link.holder else page.text
+        anchor = text[link.end : text.find("]]", link.end)]
+        if link.kind == LinkKind.WIKILINK and "|" not in anchor:
+            line = text[text.rfind("\n", 0, link.start) + 1 : link.start]
+            pipe = "\\|" if line.lstrip("> \t").startswith("|") else "|"
+            whole = link._replace(end=link.end + len(anchor))
+            names[whole] = f"{spelled}{anchor}{pipe}{link.name}"
+        else:
+            names[link] = spelled
+    result = page.with_text(retarget(page, names))
+
+    def reached(version: "Page") -> list[str]:
+        return [resolver.resolve(link.target, path).path for link in version.links]
+
+    is_intact = reached(result) == reached(page) and bool(result.problem) == bool(page.problem)
+    return result.text if is_intact else page.text
+
+
+RULE = Rule(
+    "loose-link",
+    "warning",
+    reason=__doc__,
+    example={"kb/River.md": "Home of the [[Sea Otter]].\n", "kb/sea-otter.md": "An animal.\n"},
+    check_page=check,
+    fix=page_fix(mended, is_safe=False),
+)

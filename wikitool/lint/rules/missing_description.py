@@ -1,0 +1,28 @@
+"""A page has no one-line summary for the index, in a field or in a hand-written index."""
+
+from collections.abc import Iterator
+
+from wikitool.generated.summaries import listed_summaries
+from wikitool.lint.links import is_entry_page
+from wikitool.lint.rule import Flaw, Rule, Scope
+from wikitool.wiki.tables import PAGES
+
+
+def check(scope: Scope) -> Iterator[Flaw]:
+    snapshot = scope.snapshot
+    field = snapshot.settings.summary_field or "description"
+    message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
+    exempt = {*snapshot.view(listed_summaries), *snapshot.sources}
+    for page in snapshot.rows(PAGES):
+        lacks_one = page.is_sound and not page.is_described
+        if lacks_one and page.path not in exempt and not is_entry_page(page.path):
+            yield Flaw(1, message, action, path=page.path)
+
+
+RULE = Rule(
+    "missing-description",
+    "warning",
+    reason=__doc__,
+    example={"kb/Otter.md": "---\ntitle: Otter\n---\n"},
+    check_wiki=check,
+)

@@ -1,0 +1,48 @@
+"""A line is wikitool's own text: an unfilled placeholder, or an echoed `next:` or budget line.
+
+`--fix` removes such lines, outside code, and nothing else.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from wikitool.lint.rule import Flaw, Rule, page_fix
+from wikitool.page.echoes import echoes
+from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+
+_MOST_REPORTED = 100
+
+
+def check(page: "Page") -> Iterator[Flaw]:
+    if page.unreadable:
+        return
+    for start, _ in echoes(page.body)[:_MOST_REPORTED]:
+        kind = "an unfilled placeholder" if page.body[start] == "<" else "wikitool's own output"
+        action = "replace the line, or run `wikitool lint --fix`"
+        yield Flaw(page.line_at(page.body_start + start), f"holds {kind}", action)
+
+
+def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
+    from wikitool.page.splice import apply_edits
+
+    body = page.body
+    while spans := echoes(body):
+        body = apply_edits(body, [(start, end, "") for start, end in spans])
+    result = page.with_text(page.text[: page.body_start] + body)
+    # Without its first line, a page must not come to open with what looks like frontmatter.
+    is_intact = (result.header, result.problem) == (page.header, page.problem)
+    return result.text if is_intact else page.text
+
+
+RULE = Rule(
+    "prompt-echo",
+    "warning",
+    reason=__doc__,
+    example={"kb/Otter.md": "Otters use tools.\nnext: wikitool publish -m Otters\n"},
+    check_text=check,
+    fix=page_fix(mended),
+)

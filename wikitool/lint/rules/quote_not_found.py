@@ -1,0 +1,34 @@
+"""A citation's quotation is not in its source. The finding shows the closest real passage.
+
+Typography and case are forgiven, and `…` may join ordered parts of one paragraph. A changed word or
+number is not forgiven. Quoted text outside citations is not checked.
+"""
+
+from collections.abc import Iterator
+
+from wikitool.evidence.quotations import brief, quotations_with_status
+from wikitool.lint.rule import Flaw, Rule, Scope
+
+
+def check(scope: Scope) -> Iterator[Flaw]:
+    for quotation in quotations_with_status(scope.snapshot, "not-found"):
+        message = f"{brief(quotation.text)} is not in {quotation.raw}"
+        if quotation.passage:
+            message += f'; closest, at {quotation.place}: "{quotation.passage}"'
+        action = "copy the source's own words, or drop the quotation"
+        if quotation.text in quotation.passage:
+            action = "it starts or ends inside a word or number; quote a little more"
+        yield Flaw(quotation.line, message, action, quotation.text, path=quotation.path)
+
+
+RULE = Rule(
+    "quote-not-found",
+    "error",
+    reason=__doc__,
+    example={
+        "raw/census.txt": "We counted 12 otters.\n",
+        "kb/Otter.md": 'They are many.[^1]\n\n[^1]: [[census.txt]] "counted 120 otters"\n',
+    },
+    check_wiki=check,
+    moves_with_its_line=True,
+)

@@ -1,0 +1,80 @@
+"""A source is missing, or differs from its recorded hash or from what was published.
+
+Quotations prove nothing if their source can be edited to fit them. So editing the recorded hash to
+match does not help.
+"""
+
+from collections.abc import Iterator
+
+from wikitool.lint.rule import Baseline, Flaw, Rule, Scope
+from wikitool.page.names import stem
+from wikitool.wiki.snapshot import Snapshot
+
+
+def check(scope: Scope) -> Iterator[Flaw]:
+    snapshot = scope.snapshot
+    unlike_record = list(_unlike_their_records(snapshot))
+    yield from unlike_record
+    if snapshot.raw_files and (baseline := scope.baseline()):
+        reported = {flaw.path for flaw in unlike_record}
+        for raw, sha256 in _edited_since_published(snapshot, baseline).items():
+            if raw not in reported:
+                message = "differs from the published source"
+                action = (
+                    f'run `wikitool sources restore "{raw}"`; '
+                    "ingest a new version with --supersedes"
+                )
+                yield Flaw(1, message, action, f"edited {sha256}", path=raw)
+
+
+def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
+    hashes = snapshot.raw_hashes
+    for page, source in snapshot.sources.items():
+        for file, recorded in source.files.items():
+            if hashes.get(file) == recorded:
+                continue
+            action = f'run `wikitool sources restore "{stem(page)}"`'
+            if file in hashes:
+                message = f"differs from the hash recorded in {page}"
+                yield Flaw(1, message, action, hashes[file], path=file)
+            else:
+                problem = "is missing" if snapshot.is_raw(file) else "is not in a source root"
+                yield Flaw(1, f"its source {file} {problem}", action, recorded, path=page)
+
+
+def _edited_since_published(snapshot: Snapshot, baseline: Baseline) -> dict[str, str]:
+    """Each edited raw file, with its hash."""
+    published = baseline.published
+    raws = [p for p in baseline.modified if p in snapshot.raw_hashes and p in published.files]
+    # A source keeps its id wherever its page moves.
+    by_id = {stem(page): source for page, source in snapshot.sources.items()}
+    pages = [path for path in baseline.modified if stem(path) in by_id]
+    if not raws and not pages:
+        return {}
+    recorded = {f: sha for each in published.sources.values() for f, sha in each.files.items()}
+    before = published.sha256s(raws)
+    now = {raw: snapshot.raw_hashes[raw] for raw in raws}
+    # Going back to the recorded bytes is the one change that a source may undergo.
+    edited = {raw: sha for raw, sha in now.items() if sha not in (before[raw], recorded.get(raw))}
+    for page in pages:
+        old, new = published.sources.get(page), snapshot.sources.get(page) or by_id[stem(page)]
+        # The raw files pair up, and so do their OCR texts.
+        for (old_file, old_sha), (new_file, new_sha) in zip(
+            old.files.items() if old else (), new.files.items(), strict=False
+        ):
+            is_rerecorded = old_sha != new_sha and old_file in published.files
+            if is_rerecorded and published.sha256s([old_file])[old_file] != new_sha:
+                edited[new_file] = new_sha
+    return edited
+
+
+RULE = Rule(
+    "raw-modified",
+    "error",
+    reason=__doc__,
+    example={
+        "raw/census.txt": "Edited after it was ingested.\n",
+        "kb/Source - Census.md": "---\ntype: source\nraw: raw/census.txt\nsha256: 9f86d081\n---\n",
+    },
+    check_wiki=check,
+)

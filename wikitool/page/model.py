@@ -1,0 +1,185 @@
+"""The parsed page. Lint, search, edits and reviews all read a page through this one type."""
+
+from wikitool.lazy import lazy
+from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
+from wikitool.page.decoding import decode
+from wikitool.page.fields import Value
+from wikitool.page.limits import DEFAULT_LIMITS, Limits
+from wikitool.page.masking import mask
+from wikitool.page.outline import Cited, Face, FootnoteMark, Occurrence, Outline, Problem, Source
+from wikitool.page.yaml_tree import Node
+
+_MOST_UNDEFINED_MARKS = 100
+
+
+def parse(content: bytes | str, limits: Limits = DEFAULT_LIMITS) -> "Page":
+    """Any bytes give a page. What is wrong with them is in its `unreadable` and `problem`."""
+    if isinstance(content, str):
+        return Page(content, limits)
+    if len(content) > limits.page_bytes:
+        return too_large(limits)
+    text, unreadable = decode(content)
+    return Page(text, limits, unreadable and Problem(*unreadable))
+
+
+def parse_text(text: str) -> "Page":
+    """A source's text, all of which is body: a block between `---` lines is not its frontmatter."""
+    return Page(text, DEFAULT_LIMITS, has_frontmatter=False)
+
+
+def too_large(limits: Limits) -> "Page":
+    return unread(f"is larger than {limits.page_bytes} bytes ([limits] page_bytes)")
+
+
+def unread(reason: str) -> "Page":
+    """Stands for a page whose bytes could not be had."""
+    return Page("", DEFAULT_LIMITS, Problem(1, reason))
+
+
+class Page:
+    """A page's text and its parts. Each part is worked out when it is first asked for.
+
+    Every span is a pair of offsets into `text`, and lines count from 1.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        limits: Limits,
+        unreadable: Problem | None = None,
+        has_frontmatter: bool = True,
+    ) -> None:
+        self.text = text
+        self.limits = limits
+        self.unreadable = unreadable  # Why the page must not be rewritten.
+        self.header, self.body_start = frontmatter.split(text) if has_frontmatter else (None, 0)
+
+    def with_text(self, text: str) -> "Page":
+        return Page(text, self.limits)
+
+    def line_at(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
+
+    @property
+    def newline(self) -> str:
+        end = self.text.find("\n")
+        return "\r\n" if end > 0 and self.text[end - 1] == "\r" else "\n"
+
+    @lazy
+    def _frontmatter(self) -> frontmatter.Frontmatter:
+        return frontmatter.read_frontmatter(self.text, self.header, self.limits)
+
+    @property
+    def tree(self) -> Node | None:
+        """The frontmatter's keys and values, with their spans."""
+        return self._frontmatter.tree
+
+    @property
+    def problem(self) -> Problem | None:
+        """What is wrong with the frontmatter."""
+        return self._frontmatter.problem
+
+    @lazy
+    def fields(self) -> dict[str, Value]:
+        return self.tree.value if self.tree and isinstance(self.tree.value, dict) else {}
+
+    def text_of(self, key: str) -> str:
+        return fields.text_of(self.fields, key)
+
+    def texts_of(self, key: str) -> list[str]:
+        return fields.texts_of(self.fields, key)
+
+    @property
+    def aliases(self) -> list[str]:
+        return self.texts_of("aliases") + self.texts_of("alias")
+
+    @lazy
+    def body(self) -> str:
+        return self.text[self.body_start :]
+
+    @lazy
+    def prose(self) -> str:
+        """`body`, with its code, mathematics and comments blanked out."""
+        return mask(self.body)
+
+    @lazy
+    def sections(self) -> list[sections.Section]:
+        return sections.sections(self.body, self.prose, self.body_start)
+
+    @lazy
+    def blocks(self) -> list[blocks.Block]:
+        return blocks.blocks(self.text, self.sections, self.body_start)
+
+    @lazy
+    def links(self) -> list[links.Link]:
+        """Those of the frontmatter, then those of the body."""
+        in_body = links.scan_text(self.prose, self.body_start, self.line_at(self.body_start))
+        return [*links.scan_header(self.text, self.header, self.tree), *in_body]
+
+    @lazy
+    def footnotes(self) -> list[footnotes.Footnote]:
+        return footnotes.footnotes(self.prose, self.body_start)
+
+    @lazy
+    def citations(self) -> list[Cited]:
+        cited = [
+            Cited(link.target, link.line, [], required=True, in_frontmatter=True)
+            for link in self.links
+            if link.field == "sources"
+        ]
+        for link, quotations, leads in footnotes.citations(self.text, self.footnotes, self.links):
+            required = leads or bool(quotations)
+            cited.append(Cited(link.target, link.line, quotations, required, in_frontmatter=False))
+        return cited
+
+    @lazy
+    def source(self) -> Source | None:
+        """The record that a source page holds."""
+        if self.text_of("type") != "source" or not self.text_of("raw"):
+            return None
+        older = (link.target for link in self.links if link.field == "supersedes")
+        return Source(
+            raw=str(self.fields["raw"]).strip(),
+            sha256=self.text_of("sha256").lower(),
+            resource=self.text_of("resource"),
+            supersedes=next(older, None),
+            encoding=self.text_of("encoding"),
+            ocr=str(self.fields["ocr"]).strip() if self.text_of("ocr") else "",
+            ocr_sha256=self.text_of("ocr_sha256").lower(),
+        )
+
+    @lazy
+    def outline(self) -> Outline:
+        face = Face(
+            title=self.text_of("title"),
+            aliases=self.aliases,
+            type=self.text_of("type"),
+            anchors=frozenset(sections.anchors(self.body, self.prose)),
+            source=self.source,
+            is_readable=not self.unreadable,
+        )
+        return Outline(
+            face=face,
+            size=len(self.text.encode(errors="replace")),
+            fields=self.fields,
+            links=[Occurrence(link.target, link.line, link.anchor) for link in self.links],
+            citations=self.citations,
+            undefined_marks=self._undefined_marks(),
+            cites_the_web=self._cites_the_web(),
+            unreadable=self.unreadable,
+            problem=self.problem,
+        )
+
+    def _undefined_marks(self) -> list[FootnoteMark]:
+        # Only numbers: `[^a-z]` outside code is more often a pattern than a footnote.
+        marks = footnotes.REFERENCE.finditer(self.prose)
+        places = {mark[1]: self.body_start + mark.start() for mark in marks if mark[1].isdigit()}
+        undefined = sorted(places.keys() - {note.label for note in self.footnotes})
+        return [
+            FootnoteMark(label, self.line_at(places[label]))
+            for label in undefined[:_MOST_UNDEFINED_MARKS]
+        ]
+
+    def _cites_the_web(self) -> bool:
+        notes = [self.text[note.start : note.end] for note in self.footnotes]
+        return any("://" in text for text in (str(self.fields.get("sources", "")), *notes))

@@ -1,0 +1,199 @@
+"""What is known of each page from its bytes alone, by git's blob id.
+
+Nothing here depends on a page's path or on other pages. So these rows never go out of date, and
+they serve the work tree, a planned edit and any commit alike.
+"""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from weakref import WeakSet
+
+from wikitool.page.names import mentioned_names, squash
+from wikitool.page.outline import Outline, Source
+from wikitool.store.database import Database
+from wikitool.store.packing import Unpacker, pack
+from wikitool.store.parallel import map_unordered
+from wikitool.store.sql import select_among
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+T = TypeVar("T")
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, blob TEXT UNIQUE, outline BLOB);
+CREATE TABLE IF NOT EXISTS titles (name TEXT, id INTEGER, PRIMARY KEY (name, id)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS mentions (name TEXT, id INTEGER, PRIMARY KEY (name, id)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS sources (id INTEGER PRIMARY KEY, source BLOB);
+CREATE TABLE IF NOT EXISTS measures (
+    kind TEXT, blob TEXT, value BLOB, PRIMARY KEY (kind, blob)) WITHOUT ROWID;
+"""
+# Outlines of older versions are kept for `undo` and `publish`, until there are this many.
+_SPARE_SHARE, _SPARE_OUTLINES = 0.25, 2000
+_MOST_HELD_IN_MEMORY = 15_000
+_unpack_outline, _unpack_source = Unpacker(Outline), Unpacker(Source)
+
+
+class Pages(Protocol):
+    """The pages of one state of a wiki."""
+
+    @property
+    def revisions(self) -> dict[str, str]:
+        """Each page's blob id."""
+
+    def read_revision(self, path: str) -> "tuple[str, Page]":
+        """The page as it is now, and its blob id, which differs if the file has just changed."""
+
+    def adopt_revision(self, path: str, blob: str) -> None:
+        """Take note that a page has changed since it was hashed."""
+
+
+class _Parsed(NamedTuple):
+    """What a worker sends back for one page."""
+
+    path: str
+    blob: str
+    outline: bytes
+    titles: set[str]
+    mentions: set[str]
+    source: bytes | None
+
+
+class Contents:
+    """Each question first parses those of the given pages that were never seen."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._generation = -1
+        self._stored: set[str] = set()
+        self._complete: WeakSet[Pages] = WeakSet()  # Those of which every page is stored.
+        self._held: dict[str, Outline] = {}
+
+    def outline(self, pages: Pages, path: str) -> Outline:
+        """One page's outline. The other pages are left unread."""
+        if held := self._held.get(pages.revisions[path]):
+            return held
+        return self.stored_outline(pages.revisions[path]) or pages.read_revision(path)[1].outline
+
+    def stored_outline(self, blob: str) -> Outline | None:
+        def load(db: sqlite3.Connection) -> Outline | None:
+            row = db.execute("SELECT outline FROM outlines WHERE blob = ?", (blob,)).fetchone()
+            return _unpack_outline(row[0]) if row else None
+
+        outline = self._database.use(load)
+        if outline:
+            if len(self._held) >= _MOST_HELD_IN_MEMORY:
+                self._held.clear()
+            self._held[blob] = outline
+        return outline
+
+    def titled(self, pages: Pages, name: str) -> list[str]:
+        """The blobs that have this squashed title or alias. Some may belong to other states."""
+        query = "SELECT blob FROM titles JOIN outlines USING (id) WHERE name = ?"
+        return self._ask(pages, lambda db: [blob for (blob,) in db.execute(query, (name,))])
+
+    def mentioning(self, pages: Pages, names: Collection[str]) -> set[str]:
+        """The blobs with a link that holds one of these squashed names."""
+        query = "SELECT blob FROM mentions JOIN outlines USING (id) WHERE name"
+        return self._ask(pages, lambda db: {blob for (blob,) in select_among(db, query, names)})
+
+    def sources(self, pages: Pages) -> dict[str, Source]:
+        """The record in each blob that is a source page."""
+
+        def load(db: sqlite3.Connection) -> dict[str, Source]:
+            rows = db.execute("SELECT blob, source FROM sources CROSS JOIN outlines USING (id)")
+            return {blob: _unpack_source(source) for blob, source in rows}
+
+        return self._ask(pages, load)
+
+    def measures(
+        self, pages: Pages, paths: Collection[str], kind: str, measure: "Callable[[Page], bytes]"
+    ) -> dict[str, bytes]:
+        """`measure` of each of these pages. It is taken once for each blob, and only when asked."""
+
+        def take(path: str) -> tuple[str, str, bytes]:
+            blob, page = pages.read_revision(path)
+            return path, blob, measure(page)
+
+        def load(db: sqlite3.Connection) -> dict[str, bytes]:
+            query = "SELECT blob, value FROM measures WHERE kind = ?"
+            revisions = pages.revisions
+            if len(paths) < len(revisions):
+                blobs = [revisions[path] for path in paths]
+                known = dict(select_among(db, f"{query} AND blob", blobs, kind))
+            else:
+                known = dict(db.execute(query, (kind,)))
+            values = {path: known.get(revisions[path], b"") for path in paths}
+            unseen = [path for path in paths if revisions[path] not in known]
+            for path, blob, value in map_unordered(take, unseen):
+                values[path] = value
+                db.execute("REPLACE INTO measures VALUES (?, ?, ?)", (kind, blob, value))
+            return values
+
+        return self._database.use(load)
+
+    def _ask(self, pages: Pages, question: Callable[[sqlite3.Connection], T]) -> T:
+        def learn_and_ask(db: sqlite3.Connection) -> T:
+            if self._generation != self._database.generation:
+                self._take_stock(db, pages)
+            if pages not in self._complete:
+                self._learn(db, pages)
+                self._complete.add(pages)
+            return question(db)
+
+        return self._database.use(learn_and_ask)
+
+    def _take_stock(self, db: sqlite3.Connection, pages: Pages) -> None:
+        is_first_look = self._generation < 0
+        self._generation = self._database.generation
+        self._complete.clear()
+        self._stored = {blob for (blob,) in db.execute("SELECT blob FROM outlines")}
+        room = (1 + _SPARE_SHARE) * len(pages.revisions) + _SPARE_OUTLINES
+        # Only at the first look, or two states of one call could drive each other out.
+        if is_first_look and len(self._stored) > room:
+            self._forget(db, self._stored.difference(pages.revisions.values()))
+
+    def _forget(self, db: sqlite3.Connection, blobs: set[str]) -> None:
+        self._stored -= blobs
+        db.executemany("DELETE FROM outlines WHERE blob = ?", zip(blobs))
+        for table in ("titles", "mentions", "sources"):
+            db.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM outlines)")
+        db.execute("DELETE FROM measures WHERE blob NOT IN (SELECT blob FROM outlines)")
+
+    def _learn(self, db: sqlite3.Connection, pages: Pages) -> None:
+        # More than one round is needed only if files change while they are read.
+        while not self._stored.issuperset(pages.revisions.values()):
+            unseen = {b: path for path, b in pages.revisions.items() if b not in self._stored}
+            for parsed in map_unordered(lambda path: _parse(pages, path), list(unseen.values())):
+                if parsed.blob != pages.revisions[parsed.path]:
+                    pages.adopt_revision(parsed.path, parsed.blob)
+                if parsed.blob not in self._stored:
+                    _insert(db, parsed)
+                    self._stored.add(parsed.blob)
+
+
+def _parse(pages: Pages, path: str) -> _Parsed:
+    blob, page = pages.read_revision(path)
+    outline = page.outline
+    return _Parsed(
+        path,
+        blob,
+        pack(outline),
+        titles={squash(title) for title in outline.face.titles},
+        mentions=mentioned_names(link.name for link in page.links),
+        source=pack(page.source) if page.source else None,
+    )
+
+
+def _insert(db: sqlite3.Connection, parsed: _Parsed) -> None:
+    row = (parsed.blob, parsed.outline)
+    number = db.execute("INSERT INTO outlines VALUES (NULL, ?, ?)", row).lastrowid
+
+    def insert_names(table: str, names: Iterable[str]) -> None:
+        db.executemany(f"INSERT INTO {table} VALUES (?, ?)", [(name, number) for name in names])
+
+    insert_names("titles", parsed.titles)
+    insert_names("mentions", parsed.mentions)
+    if parsed.source:
+        db.execute("INSERT INTO sources VALUES (?, ?)", (number, parsed.source))

@@ -1,0 +1,31 @@
+"""Who links to a file, in any state of a wiki.
+
+These go by the names in links, which the catalog holds for any bytes. So a batch of edits can ask
+about each of its states, and no table is redone.
+"""
+
+from collections.abc import Collection, Iterable
+
+from wikitool.wiki.reach import names_of
+from wikitool.wiki.snapshot import Snapshot
+
+
+def link_names(snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
+    """The squashed names that a link to one of these files or folders can hold."""
+    names = set()
+    for path in paths:
+        titles = snapshot.outline(path).face.titles if snapshot.is_page(path) else []
+        names |= names_of(path, titles)
+    return names
+
+
+def pages_linking_to(snapshot: Snapshot, targets: Collection[str]) -> list[str]:
+    return [
+        path
+        for path, outline in snapshot.outlines(
+            snapshot.pages_mentioning(link_names(snapshot, targets))
+        )
+        if any(
+            each.path in targets for each in snapshot.resolver.resolve_all(outline, path).values()
+        )
+    ]

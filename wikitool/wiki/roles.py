@@ -1,0 +1,60 @@
+"""What each file of a wiki is: a page, a generated file, a history, or something else."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from wikitool import layout
+from wikitool.wiki.settings import Settings
+
+# When the whole folder is the page root, these are still not pages.
+_AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+_INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
+_LISTING_ENDINGS = (layout.FOLDER_INDEX, *layout.ROOT_LISTINGS, layout.KEPT_SUFFIX)
+
+
+class Roles(NamedTuple):
+    """Every file is in one of these lists, and each is sorted."""
+
+    pages: list[str]
+    generated: list[str]  # In the first page root, with the marker.
+    histories: list[str]  # A hand-written log, and what `--adopt` kept: their links may be dead.
+    others: list[str]  # Sources, attachments, notes, symlinks.
+
+
+def is_hidden(folder_name: str) -> bool:
+    return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
+
+
+def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
+    """Those of `paths` at which a page can lie."""
+    roots = tuple(map(layout.prefix_of, settings.pages))
+    excluded = (*settings.raw_prefixes, layout.WORK_PREFIX)
+    if "" in roots:
+        excluded += (*_AGENT_FILES, *_INSTRUCTIONS)
+    return [
+        path
+        for path in paths
+        if path.endswith(".md") and path.startswith(roots) and not path.startswith(excluded)
+    ]
+
+
+def assign_roles(
+    files: Collection[str],
+    symlinks: Collection[str],
+    settings: Settings,
+    is_marked: Callable[[str], bool],
+) -> Roles:
+    markdown = sorted(path for path in page_paths(files, settings) if path not in symlinks)
+    logs = [layout.prefix_of(root) + "log.md" for root in settings.pages]
+    generated, histories = [], []
+    for path in [path for path in markdown if path.endswith(_LISTING_ENDINGS)]:
+        is_in_place = path.startswith(settings.home) and layout.is_generated(
+            path, settings.pages[0]
+        )
+        if is_in_place and is_marked(path):
+            generated.append(path)
+        elif path in logs or path.endswith(layout.KEPT_SUFFIX):
+            histories.append(path)
+    listings = {*generated, *histories}
+    pages = [path for path in markdown if path not in listings]
+    return Roles(pages, generated, histories, sorted(set(files).difference(markdown)))

@@ -1,0 +1,60 @@
+"""The tables that many parts of wikitool read: pages, and the links between them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, first_text, text_of
+from wikitool.page.outline import Outline
+from wikitool.store.page_tables import PageTable
+from wikitool.wiki.settings import Settings
+from wikitool.wiki.snapshot import Snapshot
+
+
+class PageRow(NamedTuple):
+    path: str
+    title: str
+    updated: str
+    stale_after: str
+    is_described: bool
+    is_sound: bool
+
+
+class LinkRow(NamedTuple):
+    """A page links, once or more often, to another file."""
+
+    path: str
+    target: str
+
+
+def description_of(outline: Outline, settings: Settings) -> str:
+    return first_text(outline.fields, settings.summary_field, *SUMMARY_FIELDS)
+
+
+def inbound_counts(snapshot: Snapshot) -> Counter[str]:
+    """How many other pages link to each file."""
+    return snapshot.counts(LINKS, "target")
+
+
+def _page_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[PageRow]:
+    settings = snapshot.settings
+    for path, outline in snapshot.outlines(paths):
+        yield PageRow(
+            path,
+            title=outline.face.title,
+            updated=first_text(outline.fields, settings.date_field, *DATE_FIELDS),
+            stale_after=text_of(outline.fields, "stale_after"),
+            is_described=bool(description_of(outline, settings)),
+            is_sound=outline.is_sound,
+        )
+
+
+def _link_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[LinkRow]:
+    for path, outline in snapshot.outlines(paths):
+        resolutions = snapshot.resolver.resolve_all(outline, path).values()
+        for target in sorted({each.path for each in resolutions} - {path, ""}):
+            yield LinkRow(path, target)
+
+
+PAGES = PageTable("pages", PageRow, _page_rows)
+LINKS = PageTable("links", LinkRow, _link_rows, indexed=("target",))
