@@ -112,3 +112,22 @@ def test_replacing_a_section_keeps_whatever_the_others_still_use():
 def test_a_dropped_footnote_does_not_take_the_next_block_with_it():
     old = "x[^1]\n\n## B\n\n[^1]: note\n- keep me\n"
     assert body.replace(old, "n", 0, old.index("## B"), "\n") == "n\n\n## B\n\n- keep me\n"
+
+
+def test_a_repeated_json_key_is_refused_rather_than_lose_its_first_text(wiki):
+    wiki.page("Otter")
+    batch = '[{"append": "Otter", "body": "first", "body": "second"}]'
+    assert "appears twice" in wiki.json("apply", "-", stdin=batch, code=2)["error"]["message"]
+
+
+@pytest.mark.parametrize("section", ["", " ", "## ", None])
+def test_an_empty_section_does_not_stand_for_the_whole_page(wiki, section):
+    wiki.page("Zep", "Keep me.")
+    wiki.apply({"replace": "Zep", "section": section, "body": "x"}, code=2)
+    assert "Keep me." in wiki.read("kb/concepts/Zep.md")
+
+
+def test_an_unquoted_wikilink_names_its_page(wiki):
+    path = wiki.page("Otter")
+    wiki.run("apply", "-", stdin="- {append: [[Otter]], body: More.}")
+    assert wiki.read(path).endswith("More.\n")

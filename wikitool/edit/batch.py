@@ -2,20 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from wikitool.edit.batch_file import Item
-from wikitool.edit.create import create
-from wikitool.edit.fields import FieldEdits, touch_page
-from wikitool.edit.merge import merge_pages
-from wikitool.edit.move import move
+from wikitool.edit.items import Item, read_item
 from wikitool.edit.outcome import Done, Edited, finish
-from wikitool.edit.remove import remove
-from wikitool.edit.text import append_text, replace_text
+from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import stale_index
 from wikitool.lint.running import active_rules, run_rules
-from wikitool.page.fields import Value, as_list
+from wikitool.page.fields import Value
 from wikitool.store.blobs import blob_id, revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
@@ -34,7 +29,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         done = []
         for number, given in enumerate(batch, 1):
             try:
-                done.append(_apply_item(plan, Item(given)))
+                done.append(_apply_item(plan, read_item(given, VERBS)))
             except WikiError as error:
                 message = f"edit {number}: {error.message}; nothing was written"
                 raise WikiError(error.code, message, error.hint) from None
@@ -49,24 +44,9 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
 
 
 def _apply_item(plan: Plan, item: Item) -> Done:
-    name = item.text(item.verb)
     if item.text("rev"):
-        _check_revision(plan, find_page(plan.after, name), item.text("rev"))
-    match item.verb:
-        case "create":
-            tags = {"tags": as_list(item.given["tags"])} if "tags" in item.given else {}
-            kind, description, body = map(item.text, ("type", "description", "body"))
-            return create(plan, name, kind, description, body, {**tags, **item.mapping("set")})
-        case "move":
-            return move(plan, name, item.text("to"))
-        case "merge":
-            return merge_pages(plan, name, item.text("into"))
-        case "delete":
-            return remove(plan, [name])[0]
-        case "touch":
-            return touch_page(plan, find_page(plan.after, name), _field_edits(item))
-    edit = append_text if item.verb == "append" else replace_text
-    return edit(plan, find_page(plan.after, name), item.text("section"), item.text("body"))
+        _check_revision(plan, find_page(plan.after, item.subject), item.text("rev"))
+    return VERBS[item.verb].run(plan, item)
 
 
 def _check_revision(plan: Plan, path: str, given: str) -> None:
@@ -77,16 +57,3 @@ def _check_revision(plan: Plan, path: str, given: str) -> None:
         raise WikiError(
             "stale-revision", message, "read it again with `wikitool show`, then redo the edit"
         )
-
-
-def _field_edits(item: Item) -> FieldEdits:
-    removals: list[tuple[str, Value | None]] = []
-    if isinstance(given := item.given.get("remove", ""), dict):
-        for key, values in given.items():
-            removals += [(key, None)] if values == "" else [(key, each) for each in as_list(values)]
-    else:
-        removals = [(str(key), None) for key in as_list(given)]
-    additions = [
-        (key, each) for key, values in item.mapping("add").items() for each in as_list(values)
-    ]
-    return FieldEdits(list(item.mapping("set").items()), additions, removals)
