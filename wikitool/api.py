@@ -13,7 +13,7 @@ from wikitool.operations.status import Status, status
 from wikitool.search.finding import Answer, Found, Hit, search
 from wikitool.search.showing import Pages, Shown, show
 from wikitool.sources.ingest import Batch, Ingested, ingest
-from wikitool.sources.store import Options
+from wikitool.sources.reading import Options
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import forms_of
 

@@ -15,12 +15,18 @@ def test_a_byte_order_mark_beats_a_named_encoding():
     assert extract("河狸".encode("utf-16"), "a.txt", encoding="gbk").text == "河狸"
 
 
-def test_too_little_legacy_text_is_refused_until_its_encoding_is_named():
-    with pytest.raises(Unreadable, match="unsearchable") as caught:
-        extract("河狸".encode("gbk"), "a.txt")
-    assert caught.value.code == "unknown-encoding"
-    assert "--encoding" in caught.value.hint
-    assert extract("河狸".encode("gbk"), "a.txt", encoding="GBK") == ("河狸", "text", None, "gbk")
+def test_a_guess_is_recorded_and_shown_and_a_named_encoding_wins():
+    guessed = extract(RUSSIAN.encode("cp1251"), "a.txt")
+    assert guessed.encoding == "cp1251"
+    assert "guessed to be cp1251" in guessed.warnings[0] and "--encoding" in guessed.warnings[0]
+    named = extract("河狸".encode("gbk"), "a.txt", encoding="GBK")
+    assert (named.text, named.encoding, named.warnings) == ("河狸", "gbk", ())
+
+
+def test_ascii_and_late_utf_8_are_no_guess():
+    for text in ("Otters.", "Otters. " * 50_000 + "Größe"):
+        result = extract(text.encode(), "a.txt")
+        assert (result.text, result.encoding, result.warnings) == (text, "utf-8", ())
 
 
 @pytest.mark.parametrize(
@@ -47,21 +53,18 @@ def test_ordinary_text_in_a_legacy_encoding_is_detected(text, codec):
     assert extract(text.encode(codec), "a.txt").text == text
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        "бобр".encode("cp1251"),
-        "Größe über alles".encode() + b"\xff",
-        "name: 河狸".encode("gbk"),
-        "DECnet是由 Digital".encode("gbk"),
-        "Die Komplexität".encode("cp850"),
-        "Später wurde".encode("mac_roman"),
-    ],
-)
-def test_doubtful_bytes_are_not_guessed_at(data):
-    with pytest.raises(Unreadable) as caught:
-        extract(data, "a.txt")
-    assert caught.value.code == "unknown-encoding"
+def test_a_stray_byte_costs_one_character_and_is_warned_of():
+    page = '<!doctype html><meta charset="utf-8"><p>It’s the café'.encode() + b" \xa9 2009</p>"
+    result = extract(page, "a.html")
+    assert result.text == "It’s the café \ufffd 2009"
+    assert result.warnings == ("1 of its characters cannot be read, and show as \ufffd",)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("label", ["ISO-8859-1", "windows-1252", "no-such-codec"])
+def test_a_servers_label_does_not_spoil_a_text(codec, label):
+    text = "The café’s “best” otter costs £5."
+    assert extract(text.encode(codec), "a.txt", declared=label).text == text
 
 
 @pytest.mark.parametrize("label", ["utf-8", "no-such-codec", "hex"])

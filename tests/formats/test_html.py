@@ -5,17 +5,15 @@ from wikitool.formats import Unreadable, extract
 
 
 def text_of(body):
-    return extract(f"<html><body>{body}</body></html>".encode(), "a.html").text
+    result = extract(f"<html><body>{body}</body></html>".encode(), "a.html")
+    return result.text[: result.article_end]
 
 
 def test_the_article_comes_without_its_frame():
     result = extract(documents.html("Otters & kin.", "They\nswim."), "a.html")
-    assert result == (
-        "# Field Notes\n\nOtters & kin.\n\nThey swim.",
-        "html",
-        "Field Notes",
-        "utf-8",
-    )
+    assert result.text[: result.article_end] == "# Field Notes\n\nOtters & kin.\n\nThey swim."
+    assert result[1:4] == ("html", "Field Notes", "utf-8")
+    assert "All rights reserved" in result.text[result.article_end :]
 
 
 def test_lists_tables_asides_and_links_of_an_article_are_kept():
@@ -23,7 +21,7 @@ def test_lists_tables_asides_and_links_of_an_article_are_kept():
         <ul><li><a href="/f">Fish</a><li>Crabs</ul><aside>A note.</aside>
         <table><tr><th>Year<th>Count<tr><td><p>2020</p><td>12</table>
         <pre>a\n  b</pre><footer>By Ann</footer></article>"""
-    blocks = ["Lead.", "## Diet", "Fish", "Crabs", "A note.", "Year | Count", "2020 | 12"]
+    blocks = ["Lead.", "## Diet", "Fish", "Crabs", "A note.", "| Year | Count |", "| 2020 | 12 |"]
     assert text_of(body).split("\n\n") == [*blocks, "a\n  b", "By Ann"]
 
 

@@ -1,5 +1,4 @@
 import struct
-import sys
 from datetime import datetime
 
 import documents
@@ -8,6 +7,7 @@ import pytest
 from wikitool.formats import Unreadable, extract
 
 WORD = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+PREFIXED = WORD.replace("xmlns", "xmlns:w")
 
 
 def word_file(body, prolog="", **parts):
@@ -24,8 +24,8 @@ def failure(data, name="a.docx", **options):
 
 def test_docx_gives_paragraphs_tables_and_title():
     data = documents.docx("One.", "Two.", title="Notes", table=[["Year", "Count"], ["2020", "12"]])
-    assert extract(data, "a.docx") == (
-        "One.\n\nTwo.\n\nYear | Count\n\n2020 | 12",
+    assert extract(data, "a.docx")[:4] == (
+        "One.\n\nTwo.\n\n| Year | Count |\n\n| 2020 | 12 |",
         "docx",
         "Notes",
         None,
@@ -34,36 +34,34 @@ def test_docx_gives_paragraphs_tables_and_title():
 
 def test_docx_reads_as_with_changes_accepted_and_keeps_boxes_and_footnotes():
     body = f"""<p><r><t>It is </t></r><ins><r><t>not </t></r></ins><del><r><t>very </t></r></del>
-        <r><t>10</t></r><r><rPr><vertAlign {WORD.replace("xmlns", "xmlns:w")} w:val="superscript"/>
-        </rPr><t>2</t></r><r><txbxContent><p><r><t>Boxed.</t></r></p></txbxContent></r></p>
+        <r><t>10</t></r><r><rPr><vertAlign {PREFIXED} w:val="superscript"/>
+        </rPr><t>2</t></r><r><footnoteReference {PREFIXED} w:id="1"/></r>
+        <r><pict><txbxContent><p><r><t>Boxed.</t></r></p></txbxContent></pict></r></p>
         <sdt><sdtContent><p><r><t>Field.</t></r></p></sdtContent></sdt>"""
-    notes = f"<footnotes {WORD}><footnote><p><r><t>Note.</t></r></p></footnote></footnotes>"
+    note = f'<footnote {PREFIXED} w:id="1"><p><r><t>Note.</t></r></p></footnote>'
+    notes = f"<footnotes {WORD}>{note}</footnotes>"
     text = extract(word_file(body, footnotes=notes), "a.docx").text
-    assert text == "It is not 10²\n\nBoxed.\n\nField.\n\nNote."
+    assert text == "It is not 10²[^1]\n\nBoxed.\n\nField.\n\n[^1]: Note."
 
 
 def test_xlsx_gives_a_paragraph_for_each_row():
     data = documents.xlsx([["Day", "Mass"], [], [datetime(2026, 3, 2), 0.1 + 0.2, None, 12]])
-    assert extract(data, "a.xlsx").text == "# Counts\n\nDay | Mass\n\n2026-03-02 | 0.3 |  | 12"
+    assert (
+        extract(data, "a.xlsx").text == "# Counts\n\n| Day | Mass |\n\n| 2026-03-02 | 0.3 | | 12 |"
+    )
 
 
 def test_pptx_gives_slides_with_their_notes():
     data = documents.pptx(("Otters", "They swim.", "Say it slowly."))
-    assert extract(data, "a.pptx").text == "# Slide 1\n\nOtters\n\nThey swim.\n\nSay it slowly."
+    assert (
+        extract(data, "a.pptx").text
+        == "# Slide 1\n\nOtters\n\nThey swim.\n\n[Notes] Say it slowly."
+    )
 
 
 def test_epub_gives_chapters_in_reading_order():
     result = extract(documents.epub("First.", "Second."), "a.epub")
     assert result[:3] == ("First.\n\nSecond.", "epub", "River Life")
-
-
-def test_a_missing_extra_is_named(monkeypatch):
-    files = {"openpyxl": documents.xlsx([[1]]), "pptx": documents.pptx(("a", "b", "c"))}
-    for module, data in files.items():
-        monkeypatch.setitem(sys.modules, module, None)
-        error = failure(data)
-        assert error.code == "needs-extra"
-        assert "wikitool[office]" in error.hint
 
 
 def test_locked_books_and_office_files_are_called_encrypted():

@@ -78,7 +78,7 @@ def test_a_content_type_decides_only_between_kinds_of_text():
 
 def test_text_keeps_its_line_numbers_and_holds_no_page_break():
     result = extract("# Otters\r\n\r\n\r\na\fb\u2028c\rd".encode(), "a.md")
-    assert result == ("# Otters\n\n\na b c\nd", "markdown", "Otters", "utf-8")
+    assert result[:4] == ("# Otters\n\n\na b c\nd", "markdown", "Otters", "utf-8")
 
 
 def test_markdown_takes_its_title_from_frontmatter_first():
@@ -135,7 +135,7 @@ def test_an_mbox_gives_every_message():
     [
         (b"", "a.txt", "empty", "no text"),
         (b"\xef\xbb\xbf \n", "a.md", "empty", "no text"),
-        (b"\x89PNG\r\n\x1a\n", "a.txt", "unknown-format", "png image"),
+        (b"\x89PNG\r\n\x1a\n", "a.txt", "scanned", "png image"),
         (bytes(range(256)), "a.dat", "unknown-format", "binary"),
         (bytes(range(256)), "a.pdf", "damaged", "does not start as"),
         (documents.zip_of({"a.txt": "x"}), "a.zip", "unknown-format", "zip archive"),
@@ -150,10 +150,10 @@ def test_no_text_is_an_error_with_a_cause_and_a_hint(data, name, code, cause):
     assert caught.value.hint
 
 
-def test_reading_plain_text_imports_no_library():
+def test_reading_plain_text_imports_no_reader_of_documents():
     script = "import sys, wikitool.formats as f; f.extract(b'x', 'a.md'); print(*sys.modules)"
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
-    heavy = {b"pypdfium2", b"selectolax", b"charset_normalizer", b"defusedxml", b"email"}
+    heavy = {b"pypdfium2", b"selectolax", b"anydoc", b"lxml", b"openpyxl", b"PIL", b"email"}
     assert heavy.isdisjoint(output.split())
 
 

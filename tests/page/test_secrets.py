@@ -29,7 +29,7 @@ def key_block(body):
 
 
 KEYS = [
-    ("AWS access key", "AKIA" + "IOSFODNN7EXAMPLE"),
+    ("AWS access key", "AKIA" + noise(16).upper()),
     ("GitHub token", "ghp_" + noise(36)),
     ("GitHub token", "ghs_" + "a" * 36),
     ("GitHub token", "github_pat_" + noise(22) + "_" + noise(59)),
@@ -103,6 +103,10 @@ def test_a_key_block_keeps_its_fingerprint_with_windows_line_ends():
         "secret: prod-db-v2-eu-1",
         "token: getAccessTokenFromTheStore",
         "token: " + noise(24, "0123456789abcdef"),
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "aws_secret_access_key = " + "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+        "sk-" + "x" * 40 + " ghp_" + "X" * 36 + " sk-ant-" + "api03-your-api-key-goes-here",
+        "api_key: YOUR_API_KEY_HERE, mysql://root:changeme@localhost, amqp://user:password@db",
         "cache_key = " + noise(32),
         "sha256: " + noise(64, "0123456789abcdef"),
         "[[risk-" + "a" * 30 + "]] and sk-learn-is-a-library-for-models",

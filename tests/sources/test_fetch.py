@@ -67,7 +67,7 @@ def failure(url, **limits):
 
 def test_a_download_has_its_bytes_name_origin_and_encoding(site):
     site.serve("/%E6%B2%B3%20a", b"\xba\xd3", Content_Type="text/html; charset=GBK")
-    assert get(site.url("/河 a")) == (b"\xba\xd3", "河 a.html", site.url("/河 a"), "gbk")
+    assert get(site.url("/河 a"))[:4] == (b"\xba\xd3", "河 a.html", site.url("/河 a"), "gbk")
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_credentials_are_used_but_stay_with_their_server(site):
         "User-Agent",
         "Connection",
     }
-    assert download == (b"Otters.", "c.txt", site.url("/a"), None)
+    assert download[:4] == (b"Otters.", "c.txt", site.url("/a"), None)
 
 
 def test_an_error_names_the_status_and_no_credential(site):

@@ -126,11 +126,12 @@ def test_one_bad_file_does_not_lose_the_others(wiki, inbox):
     assert "--keep-unreadable" in wiki.run("ingest", files[0], code=2).err
 
 
-def test_a_legacy_encoding_is_kept_exactly_and_decoded_only_when_it_is_known(wiki):
+def test_a_legacy_encoding_is_kept_exactly_and_its_guess_is_shown_and_can_be_overruled(wiki):
     data = "河狸".encode("gbk")
     result = wiki.json("ingest", "-", "--title", "GBK", stdin=data)
     assert (
-        "unsearchable" in result["warnings"][0] and (wiki.root / "raw/gbk.txt").read_bytes() == data
+        "guessed to be" in result["warnings"][0]
+        and (wiki.root / "raw/gbk.txt").read_bytes() == data
     )
     wiki.run("undo")
     wiki.source("GBK", data, "--encoding", "gbk")

@@ -7,6 +7,7 @@ from typing import TextIO
 
 from wikitool.wording.escaping import printable
 
+_BAR_WIDTH = 20
 _COLOURS = (
     (r"^error:|(?<=\d: )error(?= )|\[-.*?-\]", "31"),
     (r"^(?:warning|budget):|(?<=\d: )warning(?= )", "33"),
@@ -37,8 +38,11 @@ def report_waiting() -> None:
 
 
 def progress(done: int, total: int, label: str) -> None:
-    """One line on a terminal, which the next replaces."""
+    """A bar on a terminal, which the next call replaces. It goes when all is done."""
     if total > 1 and sys.stderr.isatty():
-        line = f"{done + 1}/{total} {printable(label)[-60:]}" if done < total else ""
+        line = ""
+        if done < total:
+            bar = ("#" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "-")
+            line = f"[{bar}] {done + 1}/{total} {printable(label)[-40:]}"
         sys.stderr.write(f"\r\x1b[K{line}")
         sys.stderr.flush()

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from wikitool.evidence.citations import citations_of
-from wikitool.evidence.texts import raw_text, text_key
+from wikitool.evidence.texts import read_source, text_key
 from wikitool.store.page_tables import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
@@ -107,10 +107,10 @@ def _check(snapshot: Snapshot, raw: str, texts: list[str]) -> list[Check]:
         return []
     from wikitool.evidence.quoting.quotes import SourceText
 
-    source = raw_text(snapshot, raw)
-    if source.problem:
+    source = read_source(snapshot, raw)
+    if not source.extracted:
         return [Check("unchecked", problem=source.problem)] * len(texts)
-    prepared = SourceText(source.text)
+    prepared = SourceText(source.extracted, texts)
     return [Check(*prepared.check(text)) for text in texts]
 
 

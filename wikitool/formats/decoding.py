@@ -1,13 +1,17 @@
-"""Turn bytes into characters, by what the file or its user says, or by confident detection."""
+"""Turn bytes into characters: in the encoding that was named, or else in chardet's guess."""
 
 import codecs
 import re
+from typing import NamedTuple
 
 from wikitool.formats.extracted import Unreadable
-from wikitool.formats.sniff import HEAD_BYTES, wide_encoding
+
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 # Files that carry these labels are routinely written in the larger set.
 _SUPERSETS = {
+    "ascii": "utf-8",
+    "utf-8-sig": "utf-8",
     "iso8859-1": "cp1252",
     "gb2312": "gb18030",
     "gbk": "gb18030",
@@ -15,52 +19,59 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "big5": "cp950",
 }
-_HINT = "name the right one with --encoding, such as gbk, cp1252 or shift_jis"
+# A stray byte costs one character. With more than this share of them, the encoding is wrong.
+_MOST_UNREADABLE = 0.02
 
 
-def decode(
-    data: bytes, encoding: str | None = None, declared: str | None = None
-) -> tuple[str, str]:
-    """The text and its encoding. `encoding` is binding; the file's `declared` one is not."""
-    if data.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        encoding = wide_encoding(data)
-    encoding = encoding or wide_encoding(data)
-    if encoding:
-        if decoded := _attempt(data, encoding):
-            return decoded
-        raise Unreadable("unknown-encoding", f"the text is not in the encoding {encoding!r}", _HINT)
-    # Seven-bit encodings are valid UTF-8 too, so they go first.
-    seven_bit = ("iso2022_jp" if b"\x1b$B" in data else declared) if data.isascii() else None
-    for label in (seven_bit, "utf-8", declared):
-        if label and (decoded := _attempt(data, label)):
-            return decoded
-    from wikitool.formats.detection import detect_encoding
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    is_guess: bool
 
-    if (detected := detect_encoding(data)) and (decoded := _attempt(data, detected)):
-        return decoded
-    cause = "the text is not UTF-8 and its encoding is unknown, so it would be unsearchable"
-    raise Unreadable("unknown-encoding", cause, _HINT)
+
+def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
+    """`encoding` is binding. A `declared` one is followed unless the bytes are UTF-8."""
+    if data.startswith(BYTE_ORDER_MARKS):
+        # The mark names the encoding itself, also for one file of a batch that was given another.
+        encoding = declared = None
+    label = encoding or detected_encoding(data, declared) or "utf-8"
+    try:
+        name = codecs.lookup(label).name
+        codec = _SUPERSETS.get(name, name)
+        text = data.decode(codec, "replace").removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        raise _does_not_fit(label) from None
+    unreadable = text.count("\ufffd") - data.count("\ufffd".encode())
+    if unreadable > max(1, _MOST_UNREADABLE * len(text)):
+        raise _does_not_fit(label)
+    is_guess = not encoding and not declared and not codec.startswith("utf")
+    return Decoded(text, "utf-8" if codec == "utf-8" else name, is_guess)
+
+
+def detected_encoding(data: bytes, declared: str | None = None) -> str | None:
+    """None for bytes that are not text."""
+    import chardet
+    from chardet.registry import lookup_encoding
+
+    claimed = lookup_encoding(declared or "")
+    claimed = lookup_encoding(_SUPERSETS.get(claimed, claimed)) if claimed else None
+    return chardet.detect(
+        data,
+        max_bytes=len(data) or 1,
+        compat_names=False,
+        include_encodings=["utf-8", claimed] if claimed else None,
+        no_match_encoding=claimed or "cp1252",
+    )["encoding"]
 
 
 def declared_encoding(markup: bytes) -> str | None:
+    """What the start of an HTML or XML file says of itself."""
     pattern = rb"""(?i)<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)"""
-    match = re.search(pattern, markup[:HEAD_BYTES])
+    match = re.search(pattern, markup[:4096])
     # A claim that could be read as ASCII cannot be true of UTF-16.
-    if not match or re.match(rb"(?i)utf", match[1]):
-        return None
-    return match[1].decode("ascii")
+    return match and re.sub(r"(?i)^utf.*", "utf-8", match[1].decode("ascii"))
 
 
-def _attempt(data: bytes, label: str) -> tuple[str, str] | None:
-    try:
-        name = codecs.lookup(label).name
-    except (LookupError, ValueError):
-        return None
-    for codec in (_SUPERSETS.get(name, name), name):
-        try:
-            return data.decode(codec).removeprefix("\ufeff"), name
-        except (ValueError, LookupError):
-            continue
-    return None
+def _does_not_fit(label: str) -> Unreadable:
+    hint = "name the right one with --encoding, such as gbk, cp1252 or shift_jis"
+    return Unreadable("unknown-encoding", f"the text is not in the encoding {label!r}", hint)

@@ -4,12 +4,15 @@ import posixpath
 import re
 from urllib.parse import unquote
 
+from wikitool.formats.blocks import Block, assemble
 from wikitool.formats.decoding import declared_encoding, decode
-from wikitool.formats.extracted import Extracted, encrypted, paragraphs
+from wikitool.formats.extracted import Extracted, Original, encrypted
+from wikitool.formats.html import parse_html, visible_blocks
 from wikitool.formats.package import Package
 
 
-def read_epub(package: Package) -> Extracted:
+def read_epub(original: Original) -> Extracted:
+    package = Package(original.data, original.max_unpacked)
     root = package.xml("META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
     book = package.xml(root)
     paths = {
@@ -24,8 +27,8 @@ def read_epub(package: Package) -> Extracted:
     )
     if not _encrypted_paths(package).isdisjoint(spine):
         raise encrypted()
-    text = paragraphs(_chapter(package.read(path)) for path in spine)
-    return Extracted(text, "epub", book.findtext("{*}metadata/{*}title"))
+    blocks = (block for path in spine for block in _chapter(package.read(path)))
+    return assemble(blocks, "epub")._replace(title=book.findtext("{*}metadata/{*}title"))
 
 
 def _encrypted_paths(package: Package) -> set[str]:
@@ -36,10 +39,8 @@ def _encrypted_paths(package: Package) -> set[str]:
     return {unquote(reference.get("URI", "")) for reference in references}
 
 
-def _chapter(data: bytes) -> str:
-    from wikitool.formats.html import read_html
-
-    markup, _ = decode(data, declared=declared_encoding(data))
+def _chapter(data: bytes) -> list[Block]:
+    markup = decode(data, declared=declared_encoding(data) or "utf-8").text
     # To an HTML parser, XHTML's <title/> is never closed and swallows the chapter.
     markup = re.sub(r"<(?:title|script|style|a)\b[^<>]*/>", "", markup)
-    return read_html(markup, keep_chrome=True).text
+    return [each.block for each in visible_blocks(parse_html(markup))]

@@ -1,19 +1,58 @@
-"""What a reader gives back, or raises."""
+"""What a reader is given, and what it gives back or raises."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
 
 
+class Original(NamedTuple):
+    """A source's bytes, and what is known about them from elsewhere."""
+
+    data: bytes
+    kind: str
+    max_unpacked: int
+    encoding: str | None = None  # Named by the user, or recorded; it is binding.
+    declared: str | None = None  # What a web server claimed; servers are often wrong.
+    may_guess: bool = True  # If not, text in no named encoding is UTF-8.
+    ocr: str = ""  # The stored OCR text, with a form feed between pages.
+
+
+class Heading(NamedTuple):
+    """An entry of a document's own outline: a bookmark, heading, slide or sheet."""
+
+    title: str
+    level: int  # From 1.
+    offset: int  # Where its section starts in the text.
+
+
 class Extracted(NamedTuple):
-    """Blank lines separate paragraphs. Form feeds separate a PDF's pages, and nothing else."""
+    """A source as a person reads it.
+
+    In `text`, blank lines separate paragraphs. Form feeds separate pages, and nothing else.
+    """
 
     text: str
     kind: str
     title: str | None = None
     encoding: str | None = None
+    outline: tuple[Heading, ...] = ()
+    # A web page's article comes first and ends here. The rest of the visible text follows it.
+    article_end: int | None = None
+    # Spans that a quotation may read past, such as a list's numbers or a page's footnotes.
+    asides: tuple[tuple[int, int], ...] = ()
+    # Other true wordings, which are quotable but not shown: a JSON file as written, for example.
+    also: tuple[str, ...] = ()
+    # Pages, from 1, that are only a picture. If `is_ocr`, their text was recognised by machine.
+    scanned_pages: tuple[int, ...] = ()
+    is_ocr: bool = False
+    resource: str | None = None  # The URL that a clipping says it came from.
+    images: tuple[str, ...] = ()  # The files beside it that a Markdown source shows.
+    warnings: tuple[str, ...] = ()
+
+    def warning(self, *messages: str) -> "Extracted":
+        return self._replace(warnings=(*self.warnings, *messages))
 
 
 class Unreadable(WikiError):
@@ -30,6 +69,19 @@ def encrypted() -> Unreadable:
     )
 
 
+def unpacks_too_far(max_unpacked: int) -> Unreadable:
+    return Unreadable(
+        "too-large",
+        f"it unpacks to more than [limits] archive_bytes ({max_unpacked:,})",
+        "raise [limits] archive_bytes in wikitool.toml if you trust the file",
+    )
+
+
+def too_complex(cause: str) -> Unreadable:
+    hint = "split it, or export it as PDF, CSV or text"
+    return Unreadable("too-large", f"it is too large to read: {cause}", hint)
+
+
 @contextmanager
 def reading(what: str) -> Iterator[None]:
     """Parsers raise all manner of exceptions on bad bytes, and each means a damaged file."""
@@ -37,26 +89,8 @@ def reading(what: str) -> Iterator[None]:
         yield
     except (Unreadable, ImportError):
         raise
+    except MemoryError as error:
+        raise too_complex("it does not fit in memory") from error
     except Exception as error:
         detail = " ".join(str(error).split())[:120] or type(error).__name__
         raise damaged(f"not a readable {what} ({detail})") from error
-
-
-def paragraphs(blocks: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, (block.strip() for block in blocks)))
-
-
-def table_row(cells: Iterable[str]) -> str:
-    return " | ".join(" ".join(cell.split()) for cell in cells).rstrip(" |")
-
-
-_FIGURES = "0123456789+-−"
-_RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_LOWERED = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋")
-
-
-def off_baseline(text: str, *, raised: bool) -> str:
-    """Write raised or lowered figures as such, so that 10² does not become 102."""
-    if text.strip(_FIGURES + " .,"):
-        return text
-    return text.translate(_RAISED if raised else _LOWERED)

@@ -1,166 +1,273 @@
-"""The text of a web page without its navigation.
-
-Extractors that pick "the article" by score drop short paragraphs, lists and tables without a word,
-and a true quotation from one would then be refused. This one only removes what is marked as chrome.
-"""
+"""All the visible text of an HTML document, block by block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from wikitool.formats.extracted import Extracted, off_baseline, paragraphs
+from wikitool.formats.blocks import Block, aside, heading, list_number, table_row
+from wikitool.formats.inline import Run, Style, bracketed, fraction, off_baseline, written
 
-_NEVER_TEXT = {"script", "style", "template", "svg", "iframe", "select", "annotation", "rt", "rp"}
-_ARTICLE = "article, main, [role=main], [itemprop=articleBody]"
-_NAVIGATION_ROLES = {"navigation", "search", "menu", "menubar"}
-_FRAME = {"header", "footer", "aside", "dialog", "noscript", "button"}
-_FRAME_ROLES = {"banner", "contentinfo", "complementary", "dialog"}
-_FRAME_NAME = re.compile(
-    r"(?:^| )(?:site-|page-)?(?:footer|cookie-?(?:banner|notice|consent|bar))(?: |$)"
-)
-_CHROME_NAME = re.compile(
-    r"(?:^|[ _-])(?:nav|navbar|navigation|navbox|menu|sidebar|breadcrumbs?|footer|header|toc"
-    r"|share|social|related|pagination|skip|popup|newsletter|promo|ads?"
-    r"|headerlink|editsection)(?:$|[ _-])"
-)
-_HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+
+_NEVER_TEXT = ["script", "style", "template", "svg", "iframe", "select", "rt", "rp"]
+# KaTeX writes a formula twice, and the other copy is MathML. The rest are a heading's own buttons.
+_NOT_CONTENT = "annotation, annotation-xml, .katex-html, .headerlink, .mw-editsection"
 _BLOCKS = {
-    *_HEADINGS,
+    *HEADINGS,
     *("address", "article", "aside", "blockquote", "caption"),
     *("center", "dd", "details", "div", "dl", "dt", "fieldset"),
     *("figcaption", "figure", "footer", "form", "header", "hr"),
     *("legend", "li", "main", "nav", "ol", "p", "pre", "section"),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
-_CONTENT = {*_HEADINGS, "table", "tr", "td", "th", "p", "section"}
-_ARTICLE_LENGTH = 500
+_TAG_STYLES = {"sup": Style.RAISED, "sub": Style.LOWERED} | dict.fromkeys(
+    ("del", "s", "strike"), Style.STRUCK
+)
+_CSS_STYLES = {
+    r"vertical-align\s*:\s*super": Style.RAISED,
+    r"vertical-align\s*:\s*sub": Style.LOWERED,
+    r"text-decoration[\w-]*\s*:[^;]*line-through": Style.STRUCK,
+    r"""font-family\s*:\s*["']?symbol["']?\s*(?:;|$)""": Style.SYMBOL,
+    r"""font-family\s*:\s*["']?wingdings["']?\s*(?:;|$)""": Style.DINGBAT,
+}
+_HIDDEN = r"display\s*:\s*none|visibility\s*:\s*hidden"
+# More hidden words than this are a passage that "read more" unfolds, not a sort key or a trick.
+_MOST_HIDDEN_WORDS = 3
+_MOST_SPANNED = 100
+_DEEPEST_FORMULA = 50
 
 
-def read_html(markup: str, *, keep_chrome: bool = False) -> Extracted:
-    document = LexborHTMLParser(markup)
-    title = document.css_first("head > title") or document.css_first("h1")
-    title_text = title.text() if title else None
-    body = document.body
-    if body is None:
-        return Extracted("", "html", title_text)
-    body.strip_tags(list(_NEVER_TEXT))
-    chrome = set() if keep_chrome else set(_chrome(body))
-    return Extracted(_render(body, chrome), "html", title_text)
+class Visible(NamedTuple):
+    block: Block
+    is_chrome: bool
+    linked_share: float  # How much of its text is inside links.
+    place: str  # The tags and classes around it, which an article's paragraphs have in common.
 
 
-def _length(node: LexborNode) -> int:
-    return len("".join(node.text().split()))
+class _Context(NamedTuple):
+    """What a node inherits from the elements around it."""
+
+    style: Style = Style.PLAIN
+    in_line: bool = False  # A heading or a table row is one line, whatever it holds.
+    is_preformatted: bool = False
+    is_chrome: bool = False
+    is_linked: bool = False
+    place: tuple[str, ...] = ()
 
 
-def _prose_length(node: LexborNode) -> int:
-    """How much of an element's text is outside links."""
-    return _length(node) - sum(map(_length, node.css("a[href]")))
+def parse_html(markup: str) -> LexborHTMLParser:
+    return LexborHTMLParser(markup)
 
 
-def _chrome(body: LexborNode) -> Iterator[int]:
-    """The ids of the elements that frame the article."""
-    articles = body.css(_ARTICLE)
-    article_ids = {node.mem_id for node in articles}
-    page_prose = _prose_length(body)
-    main = max(articles, key=_length, default=None)
-    # Teasers are often marked as articles where the text itself is not.
-    if main is not None and page_prose > _ARTICLE_LENGTH + 4 * _length(main):
-        main = None
-    headline = body.css_first("h1") if main is None or not main.css_first("h1") else None
-    essential = {*_lineage(main), *_lineage(headline)}
-    pending = [(node, False) for node in body.iter()]
-    while pending:
-        node, in_article = pending.pop()
-        in_article = in_article or node.mem_id in article_ids
-        if node.mem_id not in essential and _is_marked_as_chrome(
-            node, in_article, main is not None
-        ):
-            # An unclosed tag can wrap the whole text.
-            prose = _prose_length(node)
-            is_all = 0 < prose == page_prose and node.tag != "noscript"
-            if not is_all and prose <= max(_ARTICLE_LENGTH, page_prose / 2):
-                yield node.mem_id
-                continue
-        pending += [(child, in_article) for child in node.iter()]
+def visible_blocks(document: LexborHTMLParser, chrome: Container[int] = ()) -> list[Visible]:
+    """`chrome` holds the `mem_id`s of elements that frame the page. The tree is changed."""
+    if document.body is None:
+        return []
+    return _Renderer(chrome, _class_styles(document)).render(without_scripts(document.body))
 
 
-def _lineage(node: LexborNode | None) -> Iterator[int]:
-    while node is not None:
-        yield node.mem_id
-        node = node.parent
+def without_scripts(body: LexborNode) -> LexborNode:
+    body.strip_tags(_NEVER_TEXT)
+    for node in reversed(body.css(_NOT_CONTENT)):
+        node.decompose()
+    return body
 
 
-def _is_marked_as_chrome(node: LexborNode, in_article: bool, page_has_article: bool) -> bool:
-    if not node.is_element_node:
-        return False
-    attributes = node.attributes
-    role = attributes.get("role")
-    names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}".lower()
-    if node.tag == "nav" or role in _NAVIGATION_ROLES:
-        return True
-    is_frame = not in_article and (
-        node.tag in _FRAME or role in _FRAME_ROLES or _FRAME_NAME.search(names)
-    )
-    # With no marked article, an aside may well be a part of the text.
-    if is_frame and node.tag != "aside":
-        return True
-    if node.tag in _CONTENT or not (is_frame or _CHROME_NAME.search(names)):
-        return False
-    if page_has_article and not in_article:
-        return True
-    # A name is weak evidence, so only a list of links goes, and never a heading's own link.
-    if node.parent is not None and node.parent.tag in _HEADINGS and _length(node) > len("[edit]"):
-        return False
-    return _prose_length(node) < 0.4 * _length(node)
+def _class_styles(document: LexborHTMLParser) -> dict[str, Style]:
+    """Word processors export styles as rules for one class. Other selectors are not followed."""
+    sheets = "}".join(sheet.text() for sheet in document.css("head style"))
+    rules = re.findall(r"(?:^|(?<=\}))\s*+(?:span)?\.([\w-]++)\s*+\{([^{}]*+)", sheets)
+    return {name: _css_style(declarations) for name, declarations in rules}
 
 
-def _render(body: LexborNode, chrome: set[int]) -> str:
-    """Walk the tree with a stack, since pages can nest deeper than Python can recurse."""
-    blocks: list[str] = []
-    pieces: list[str] = []
+def _css_style(declarations: str) -> Style:
+    found = (style for rule, style in _CSS_STYLES.items() if re.search(rule, declarations, re.I))
+    return Style(sum(found))
 
-    def end_block() -> None:
-        lines = (re.sub(" +", " ", line).strip() for line in "".join(pieces).split("\n"))
-        block = re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
-        if block.strip("#| \n"):
-            blocks.append(block.strip("| "))
-        pieces.clear()
 
-    # None ends a block; the flag says that the node is in a heading or row, which is one line.
-    pending: list[tuple[LexborNode | str | None, bool]] = [(None, False), (body, False)]
-    while pending:
-        node, in_line = pending.pop()
-        if node is None:
-            end_block()
-        elif isinstance(node, str):
-            pieces.append(node)
-        elif node.is_text_node:
-            pieces.append(re.sub(r"[\t\n\r\f]", " ", node.text_content or ""))
-        elif not node.is_element_node or node.mem_id in chrome:
-            continue
-        elif node.tag == "br":
-            pieces.append(" " if in_line else "\n")
-        elif node.tag in ("sup", "sub"):
-            pieces.append(off_baseline(node.text().replace("\n", " "), raised=node.tag == "sup"))
-        elif node.tag == "pre" and not in_line:
-            end_block()
-            for line_break in node.css("br"):
-                line_break.replace_with("\n")
-            blocks.append(node.text())
-        else:
-            if node.tag in _BLOCKS and in_line:
-                pieces.append(" | " if node.tag in ("td", "th") else " ")
-                pending.append((" ", in_line))
-            elif node.tag in _BLOCKS:
-                end_block()
-                pieces.append(_HEADINGS.get(node.tag, ""))
-                pending.append((None, in_line))
-                in_line = node.tag in _HEADINGS or _is_data_row(node)
-            pending += [(child, in_line) for child in reversed(list(node.iter(include_text=True)))]
-    return paragraphs(blocks)
+class _Renderer:
+    """Walks the tree with a stack, since pages can nest deeper than Python can recurse."""
+
+    def __init__(self, chrome: Container[int], class_styles: dict[str, Style]) -> None:
+        self._chrome = chrome
+        self._class_styles = class_styles
+        self._done: list[Visible] = []
+        self._pieces: list[tuple[str, _Context]] = []
+        self._cells: list[str] = []
+        self._cell_start = 0
+        self._markers: dict[int, str] = {}
+        self._marker = ""
+        # For each table section, how many more rows each column's cell reaches down.
+        self._reaching: dict[int, dict[int, int]] = {}
+
+    def render(self, body: LexborNode) -> list[Visible]:
+        pending = [(body, _Context(), False)]
+        while pending:
+            node, context, is_leaving = pending.pop()
+            if is_leaving:
+                self._leave(node, context)
+            elif node.is_text_node:
+                text = node.text_content or ""
+                self._add(
+                    text if context.is_preformatted else re.sub(r"[\t\n]", " ", text), context
+                )
+            elif node.is_element_node and (inner := self._enter(node, context)):
+                pending.append((node, context, True))
+                children = list(node.iter(include_text=True))
+                pending += [(child, inner, False) for child in reversed(children)]
+        self._end_block()
+        return self._done
+
+    def _enter(self, node: LexborNode, context: _Context) -> _Context | None:
+        """The context of the element's children, or None if it is written whole."""
+        tag = node.tag
+        context = context._replace(
+            style=context.style | self._style(node),
+            is_chrome=context.is_chrome or node.mem_id in self._chrome,
+            is_linked=context.is_linked or tag == "a",
+        )
+        if tag == "math":
+            self._add(_formula(node, 0), context)
+            return None
+        if tag == "br":
+            self._add(" " if context.in_line else "\n", context)
+        elif tag in _BLOCKS and context.in_line:
+            self._add(" ", context)
+        elif tag in _BLOCKS:
+            self._end_block()
+            if tag == "ol":
+                self._markers.update(_numbered_items(node))
+            self._marker = self._markers.get(node.mem_id, self._marker)
+            return context._replace(
+                in_line=tag in HEADINGS or _is_data_row(node),
+                place=(*context.place[-2:], f"{tag}.{node.attributes.get('class') or ''}"),
+                is_preformatted=context.is_preformatted or tag == "pre",
+            )
+        return context
+
+    def _leave(self, node: LexborNode, context: _Context) -> None:
+        tag = node.tag
+        if tag in ("td", "th") and context.in_line:
+            self._end_cell(node)
+        elif tag in _BLOCKS and context.in_line:
+            self._add(" ", context)
+        elif tag in _BLOCKS:
+            self._end_block(HEADINGS.get(tag or "", 0))
+            if tag == "li":
+                self._marker = ""
+            elif tag == "tr" and (reaching := self._reaching_down(node)):
+                reaching.update({column: rows - 1 for column, rows in reaching.items()})
+
+    def _style(self, node: LexborNode) -> Style:
+        style = _TAG_STYLES.get(node.tag or "", Style.PLAIN)
+        if not (attributes := node.attributes):
+            return style
+        declarations = attributes.get("style") or ""
+        if face := attributes.get("face"):
+            declarations += f";font-family:{face}"
+        for name in (attributes.get("class") or "").split():
+            style |= self._class_styles.get(name, Style.PLAIN)
+        is_hidden = "hidden" in attributes or re.search(_HIDDEN, declarations)
+        if is_hidden and node.tag not in _BLOCKS and not node.css_first("math"):
+            style |= Style.STRUCK if len(node.text().split()) <= _MOST_HIDDEN_WORDS else 0
+        return style | _css_style(declarations) if declarations else style
+
+    def _add(self, text: str, context: _Context) -> None:
+        self._pieces.append((text, context))
+
+    def _text(self, start: int = 0) -> str:
+        return written(Run(text, context.style) for text, context in self._pieces[start:])
+
+    def _reaching_down(self, row: LexborNode | None) -> dict[int, int]:
+        section = row.parent if row else None
+        return self._reaching.setdefault(section.mem_id if section else 0, {})
+
+    def _end_cell(self, cell: LexborNode) -> None:
+        """A cell that spans rows or columns leaves the other places that it covers empty."""
+        reaching = self._reaching_down(cell.parent)
+        while reaching.get(len(self._cells), 0) > 0:
+            self._cells.append("")
+        columns, rows = (min(_number(cell, name), _MOST_SPANNED) for name in ("colspan", "rowspan"))
+        if rows > 1:
+            reaching.update({len(self._cells) + column: rows for column in range(columns)})
+        self._cells += [self._text(self._cell_start), *[""] * (columns - 1)]
+        self._cell_start = len(self._pieces)
+
+    def _end_block(self, level: int = 0) -> None:
+        filled = [(len(text.strip()), context) for text, context in self._pieces if text.strip()]
+        if filled:
+            if self._cells and not level:
+                text = table_row(self._cells)
+            elif any(context.is_preformatted for _, context in filled):
+                text = self._text()
+            else:
+                lines = (re.sub(" +", " ", line).strip() for line in self._text().split("\n"))
+                text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+            linked = sum(length for length, context in filled if context.is_linked)
+            self._done.append(
+                Visible(
+                    heading(text, level) if level else Block(aside(self._marker) + text),
+                    all(context.is_chrome for _, context in filled),
+                    linked / sum(length for length, _ in filled),
+                    " ".join(filled[0][1].place),
+                )
+            )
+            self._marker = ""
+        self._pieces, self._cells, self._cell_start = [], [], 0
+
+
+def _number(node: LexborNode, name: str, default: int = 1) -> int:
+    value = (node.attributes.get(name) or "").strip()
+    return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else default
+
+
+def _numbered_items(ordered: LexborNode) -> Iterator[tuple[int, str]]:
+    number, kind = _number(ordered, "start"), ordered.attributes.get("type")
+    items = [item for item in ordered.iter() if item.tag == "li"]
+    step = -1 if "reversed" in ordered.attributes else 1
+    if step < 0:
+        number = _number(ordered, "start", len(items))
+    for item in items:
+        number = _number(item, "value", number)
+        yield item.mem_id, f"{list_number(number, kind or '1')}. "
+        number += step
 
 
 def _is_data_row(node: LexborNode) -> bool:
     """Old pages lay out whole articles in a table, and those keep their paragraphs."""
-    return node.tag == "tr" and node.css_first("table, pre, h1, h2, p + p, br + br") is None
+    if node.tag != "tr" or node.css_first("table, pre, h1, h2"):
+        return False
+    has_header_cells = node.parent and node.parent.parent and _has_header(node.parent.parent)
+    return bool(has_header_cells) or node.css_first("p + p, br + br") is None
+
+
+def _has_header(table: LexborNode) -> bool:
+    first_row = table.css_first("tr")
+    return first_row is not None and any(cell.tag == "th" for cell in first_row.iter())
+
+
+def _formula(node: LexborNode, depth: int) -> str:
+    """MathML on one line."""
+    children = [child for child in node.iter() if child.is_element_node]
+    if not children or depth > _DEEPEST_FORMULA:
+        return " ".join(node.text(separator=" ").split())
+    parts = [_formula(child, depth + 1) for child in children]
+    match node.tag, parts:
+        case "mfrac", [numerator, denominator]:
+            return fraction(numerator, denominator)
+        case "msup" | "mover", [base, above]:
+            return base + off_baseline(above, raised=True, after="x")
+        case "msub" | "munder", [base, below]:
+            return base + off_baseline(below, raised=False, after="x")
+        case "msubsup" | "munderover", [base, below, above]:
+            lowered = off_baseline(below, raised=False)
+            return base + lowered + off_baseline(above, raised=True, after="x")
+        case "mroot", [radicand, degree]:
+            return f"{off_baseline(degree, raised=True)}√{bracketed(radicand)}"
+        case "msqrt", _:
+            return "√" + bracketed("".join(parts))
+        case "mtable" | "mtr", _:
+            return ("; " if node.tag == "mtable" else ", ").join(parts)
+    return "".join(parts)

@@ -5,11 +5,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wikitool.formats.extracted import Extracted, paragraphs, reading
+from wikitool.formats.blocks import assemble
+from wikitool.formats.chats import conversations
+from wikitool.formats.extracted import Extracted
+from wikitool.formats.markdown import markdown_headings, without_embedded_data
 
 
-class _Members(list[tuple[str, Any]]):
-    """An object's members in order, with repeated keys kept."""
+class _Members(dict[str, Any]):
+    """An object that also keeps its repeated keys."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.pairs = pairs
 
 
 def read_json(text: str) -> Extracted:
@@ -26,30 +33,36 @@ def read_json(text: str) -> Extracted:
     except (ValueError, RecursionError):
         # JSON with comments, or prose that opens with a brace, is still text.
         return Extracted(text, "text")
-    title = dict(values[0]).get("title") if values and isinstance(values[0], _Members) else None
-    return Extracted(paragraphs(blocks), "json", title if isinstance(title, str) else None)
+    title = values[0].get("title") if values and isinstance(values[0], _Members) else None
+    listed = assemble(blocks, "json")._replace(title=title if isinstance(title, str) else None)
+    if chat := conversations(values):
+        return chat._replace(also=(listed.text, text))
+    return listed._replace(also=(text,))
 
 
 def _blocks(key: str, value: Any) -> Iterator[str]:
     """A paragraph for each value, so that a gap in a quotation cannot join two of them."""
-    if not isinstance(value, list):
+    if not isinstance(value, list | _Members):
         text = value if isinstance(value, str) else json.dumps(value)
         yield f"{key}: {text}" if key else text
         return
     if key:
         yield f"{key}:"
-    for name, item in value if isinstance(value, _Members) else (("", item) for item in value):
+    for name, item in (
+        value.pairs if isinstance(value, _Members) else (("", item) for item in value)
+    ):
         yield from _blocks(name, item)
 
 
 def read_notebook(text: str) -> Extracted:
-    with reading("notebook"):
-        notebook = json.loads(text)
-        sheets = notebook.get("worksheets") or [notebook]
-        cells = [cell for sheet in sheets for cell in sheet["cells"]]
-        text = paragraphs(block for cell in cells for block in _cell_blocks(cell))
-    heading = re.match(r"# +(.+)", text)
-    return Extracted(text, "notebook", heading[1] if heading else None)
+    notebook = json.loads(text)
+    sheets = notebook.get("worksheets") or [notebook]
+    cells = [cell for sheet in sheets for cell in sheet["cells"]]
+    blocks = (without_embedded_data(block) for cell in cells for block in _cell_blocks(cell))
+    result = assemble(blocks, "notebook")
+    outline = markdown_headings(result.text)
+    title = outline[0].title if outline and outline[0][1:] == (1, 0) else None
+    return result._replace(title=title, outline=outline)
 
 
 def _cell_blocks(cell: dict[str, Any]) -> Iterator[str]:

@@ -6,29 +6,33 @@ import re
 from collections.abc import Iterator
 from email.message import EmailMessage
 
-from wikitool.formats.decoding import decode
-from wikitool.formats.extracted import Extracted, encrypted, paragraphs, reading
-from wikitool.formats.sniff import wide_encoding
+from wikitool.formats.blocks import Block, assemble
+from wikitool.formats.decoding import BYTE_ORDER_MARKS, decode
+from wikitool.formats.extracted import Extracted, Original, encrypted
 
 # A body line may start with "From " too, but no header follows that one.
 MBOX_SEPARATOR = rb"(?m)^From [^\n]*\n(?=[!-9;-~]+:)"
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
 
-def read_mail(data: bytes, kind: str, encoding: str | None) -> Extracted:
-    if wide_encoding(data) or data.startswith(b"\xef\xbb\xbf"):
-        data, encoding = decode(data)[0].encode(), "utf-8"
-    with reading("e-mail"):
-        messages = [
-            email.message_from_bytes(raw.lstrip(), policy=email.policy.default)
-            for raw in (re.split(MBOX_SEPARATOR, data) if kind == "mbox" else [data])
-            if raw.strip()
-        ]
-        if len(messages) == 1 and _is_encrypted(messages[0]):
-            raise encrypted()
-        text = paragraphs(block for message in messages for block in _blocks(message, encoding))
-        title = str(messages[0].get("Subject", "")) if len(messages) == 1 else None
-    return Extracted(text, kind, title)
+def read_mail(original: Original) -> Extracted:
+    data, encoding = original.data, original.encoding
+    if data.startswith(BYTE_ORDER_MARKS) or b"\0" in data[:2]:
+        # An editor has saved the whole message again, so its parts' own labels no longer hold.
+        data, encoding = decode(data).text.encode(), "utf-8"
+    messages = [
+        email.message_from_bytes(raw.lstrip(), policy=email.policy.default)
+        for raw in (re.split(MBOX_SEPARATOR, data) if original.kind == "mbox" else [data])
+        if raw.strip()
+    ]
+    if len(messages) == 1 and _is_encrypted(messages[0]):
+        raise encrypted()
+    blocks: list[Block | str] = []
+    for message in messages:
+        headers, *body = _blocks(message, encoding)
+        blocks += [Block(headers, 1, str(message.get("Subject", "(no subject)"))), *body]
+    title = str(messages[0].get("Subject", "")) if len(messages) == 1 else None
+    return assemble(blocks, original.kind)._replace(title=title, encoding=original.encoding)
 
 
 def _is_encrypted(message: EmailMessage) -> bool:
@@ -49,7 +53,7 @@ def _part_blocks(part: EmailMessage, encoding: str | None) -> Iterator[str]:
             yield from _blocks(part.get_content(), encoding)
         elif content_type == "multipart/alternative":
             # The plain version comes first, but is sometimes a stub that points to the other.
-            texts = [paragraphs(_part_blocks(child, encoding)) for child in children]
+            texts = ["\n\n".join(_part_blocks(child, encoding)).strip() for child in children]
             longest = max(map(len, texts), default=0)
             yield next((text for text in texts if len(text) * 2 >= longest), "")
         else:
@@ -64,9 +68,9 @@ def _part_blocks(part: EmailMessage, encoding: str | None) -> Iterator[str]:
 def _body(part: EmailMessage, encoding: str | None) -> str:
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
-    text, _ = decode(data, encoding, part.get_content_charset())
+    text = decode(data, encoding, part.get_content_charset()).text
     if part.get_content_subtype() == "html":
-        from wikitool.formats.html import read_html
+        from wikitool.formats.html import parse_html, visible_blocks
 
-        return read_html(text).text
+        return "\n\n".join(each.block.text for each in visible_blocks(parse_html(text)))
     return text

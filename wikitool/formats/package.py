@@ -2,17 +2,27 @@
 
 import copy
 import io
+import re
+import shutil
 import zipfile
-from xml.etree.ElementTree import Element
+from collections.abc import Mapping
+from typing import Any
 
-from defusedxml.ElementTree import fromstring
+from lxml import etree
 
-from wikitool.formats.extracted import Unreadable, damaged, encrypted
+from wikitool.formats.extracted import damaged, encrypted, too_complex, unpacks_too_far
+
+Element = Any  # lxml ships no types.
 
 _ENCRYPTED_FLAG = 0x1
+# A parsed element takes some hundred bytes, however short its tag.
+_MOST_TAGS = 3_000_000
+_LARGEST_PART = 128 * 2**20
 
 
 class Package:
+    """A zip file whose members together stay within a limit."""
+
     def __init__(self, data: bytes, max_unpacked: int) -> None:
         self._data = data
         self._archive = zipfile.ZipFile(io.BytesIO(data))
@@ -20,35 +30,51 @@ class Package:
         self.names = {member.filename for member in members}
         self.max_unpacked = max_unpacked
         if sum(member.file_size for member in members) > max_unpacked:
-            raise self.too_large()
+            raise unpacks_too_far(max_unpacked)
         if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
             raise encrypted()
 
-    def too_large(self) -> Unreadable:
-        return Unreadable(
-            "too-large",
-            f"it unpacks to more than [limits] archive_bytes ({self.max_unpacked:,})",
-            "raise [limits] archive_bytes in wikitool.toml if you trust the file",
-        )
+    def matching(self, pattern: str) -> list[str]:
+        return sorted(name for name in self.names if re.fullmatch(pattern, name))
+
+    def size_of(self, pattern: str) -> int:
+        return sum(self._archive.getinfo(name).file_size for name in self.matching(pattern))
+
+    def holds(self, name: str, pattern: bytes) -> bool:
+        """Whether a short `pattern` occurs in a member, which is read a piece at a time."""
+        with self._archive.open(name) as stream:
+            tail = b""
+            while piece := stream.read(1 << 20):
+                if re.search(pattern, tail + piece):
+                    return True
+                tail = piece[-1000:]
+        return False
 
     def read(self, name: str) -> bytes:
         member = self._archive.getinfo(name)
+        if member.file_size > _LARGEST_PART:
+            raise too_complex(f"{name} in it has over {_LARGEST_PART:,} bytes")
         self._check(member)
         return self._archive.read(member)
 
     def xml(self, name: str) -> Element:
-        return fromstring(self.read(name))
+        return parse_xml(self.read(name))
 
-    def title(self) -> str | None:
-        if "docProps/core.xml" not in self.names:
-            return None
-        return self.xml("docProps/core.xml").findtext("{*}title")
-
-    def checked_file(self) -> io.BytesIO:
-        """The whole file, for a library that would unpack it without looking."""
+    def with_parts(self, parts: Mapping[str, bytes]) -> bytes:
+        """The whole file with some members replaced, for a library that unpacks without looking."""
         for member in self._archive.infolist():
             self._check(member)
-        return io.BytesIO(self._data)
+        if not parts:
+            return self._data
+        copied = io.BytesIO()
+        with zipfile.ZipFile(copied, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name in dict.fromkeys(self._archive.namelist()):
+                if name in parts:
+                    archive.writestr(name, parts[name])
+                    continue
+                with self._archive.open(name) as old, archive.open(name, "w") as new:
+                    shutil.copyfileobj(old, new)
+        return copied.getvalue()
 
     def _check(self, member: zipfile.ZipInfo) -> None:
         """Fail if a member is larger than it claims, without holding it in memory."""
@@ -61,3 +87,22 @@ class Package:
         with self._archive.open(probe) as stream:
             while stream.read(1 << 20):
                 pass
+
+
+def parse_xml(data: bytes) -> Element:
+    if data.count(b"<") > _MOST_TAGS:
+        raise too_complex(f"a part of it has over {_MOST_TAGS:,} tags")
+    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True))
+    if b"<!ENTITY" in data:
+        raise damaged("it defines XML entities, which no office program does")
+    return root
+
+
+def xml_bytes(root: Element) -> bytes:
+    return bytes(etree.tostring(root, encoding="utf-8", xml_declaration=True))
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """An attribute by its local name: the strict and the usual OOXML differ in namespaces."""
+    pairs = element.attrib.items() if element is not None else ()
+    return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")

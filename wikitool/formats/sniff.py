@@ -4,65 +4,13 @@ import io
 import re
 from typing import IO
 
+from wikitool.formats.decoding import BYTE_ORDER_MARKS, detected_encoding
+from wikitool.formats.registry import FORMATS, format_of_suffix, is_binary_document
+
 HEAD_BYTES = 4096
 
-_SUFFIXES = {
-    "text": (".txt", ".text", ".rst", ".log"),
-    "markdown": (".md", ".markdown", ".mdx"),
-    "html": (".html", ".htm", ".xhtml"),
-    "csv": (".csv", ".tsv"),
-    "json": (".json", ".jsonl", ".ndjson"),
-    "notebook": (".ipynb",),
-    "subtitles": (".srt", ".vtt"),
-    "email": (".eml", ".mht", ".mhtml"),
-    "mbox": (".mbox",),
-    "xml": (".xml",),
-}
-_KIND_OF_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
-TEXT_KINDS = frozenset(_SUFFIXES)
-PACKAGE_KINDS = frozenset({"docx", "xlsx", "pptx", "epub"})
-READABLE_KINDS = TEXT_KINDS | PACKAGE_KINDS | {"pdf"}
-
-_KIND_OF_CONTENT_TYPE = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "text/markdown": "markdown",
-    "text/x-markdown": "markdown",
-    "text/csv": "csv",
-    "text/tab-separated-values": "csv",
-    "application/json": "json",
-    "text/vtt": "subtitles",
-    "message/rfc822": "email",
-}
-# Each kind is also its usual extension.
-_SIGNATURES = (
-    ("pdf", rb"\s*%PDF-"),
-    ("zip", rb"PK(?:\x03\x04|\x05\x06)"),
-    ("doc", rb"\xd0\xcf\x11\xe0"),
-    ("rtf", rb"\{\\rtf"),
-    ("png", rb"\x89PNG"),
-    ("jpg", rb"\xff\xd8\xff"),
-    ("gif", rb"GIF8[79]a"),
-    ("tiff", rb"II\*\x00|MM\x00\*"),
-    ("webp", rb"RIFF....WEBP"),
-    ("wav", rb"RIFF....WAVE"),
-    ("mp3", rb"ID3[\x02-\x04]"),
-    ("mp4", rb"\x00...ftyp"),
-    ("gz", rb"\x1f\x8b"),
-    ("bz2", rb"BZh[1-9]1AY"),
-    ("xz", rb"\xfd7zXZ"),
-    ("7z", rb"7z\xbc\xaf"),
-    ("rar", rb"Rar!\x1a"),
-    ("tar", rb".{257}ustar(?:\x00|  \x00)"),
-    ("sqlite", rb"SQLite format 3\x00"),
-)
-_SIGNATURE = b"(?s)" + b"|".join(b"(%s)" % pattern for _, pattern in _SIGNATURES)
-_PACKAGE_FOLDERS = (
-    ("META-INF/container.xml", "epub"),
-    ("word/", "docx"),
-    ("xl/", "xlsx"),
-    ("ppt/", "pptx"),
-)
+_SIGNED = [each for each in FORMATS.values() if each.signature]
+_SIGNATURE = b"(?s)" + b"|".join(b"(%s)" % each.signature for each in _SIGNED)
 _HTML_DOCUMENT = (
     r"(?is)(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]"
 )
@@ -73,19 +21,22 @@ _MAIL_TRANSPORT = r"(?im)^(?:message-id|mime-version|received|return-path|conten
 
 
 def sniff(data: bytes, name: str) -> str:
-    """One of `READABLE_KINDS`, the extension of another known format, or "bin"."""
+    """The file's kind, which is a key of `FORMATS`."""
     return sniff_file(io.BytesIO(data), name)
 
 
 def sniff_file(file: IO[bytes], name: str) -> str:
-    """Like `sniff`, but reads only the start of a file and the listing of a zip."""
+    """Like `sniff`, but reads only the start of a file and the listing of a container."""
     head = file.read(HEAD_BYTES)
     if match := re.match(_SIGNATURE, head):
-        kind = _SIGNATURES[(match.lastindex or 1) - 1][0]
-        return _package_kind(file) if kind == "zip" else kind
+        kind = _SIGNED[(match.lastindex or 1) - 1].kind
+        return _contained_kind(file, kind) if kind in ("zip", "ole") else kind
     if suffix_of(name) == ".pdf" and b"%PDF-" in head[:1024]:
         return "pdf"
-    text = head.decode(wide_encoding(head) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
+    # The marks of the text formats are ASCII, which only UTF-16 and UTF-32 write differently.
+    may_be_wide = b"\0" in head or head.startswith(BYTE_ORDER_MARKS[1:])
+    encoding = (detected_encoding(head) if may_be_wide else None) or "utf-8"
+    text = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
     controls = len(re.findall(r"[\x00-\x07\x0e-\x1a\x1c-\x1f]", text))
     if controls > 1 and controls * 50 > len(text):
         return "bin"
@@ -97,10 +48,10 @@ def suffix_for(data: bytes, content_type: str | None = None) -> str:
     kind = sniff(data, "")
     media_type = (content_type or "").partition(";")[0].strip().lower()
     if kind in ("text", "xml") or (kind, media_type) == ("html", "text/markdown"):
-        kind = _KIND_OF_CONTENT_TYPE.get(media_type, kind)
+        kind = next((f.kind for f in FORMATS.values() if media_type in f.media_types), kind)
     if kind == "subtitles" and b"WEBVTT" in data[:16]:
         return ".vtt"
-    return _SUFFIXES[kind][0] if kind in _SUFFIXES else f".{kind}"
+    return FORMATS[kind].suffixes[0]
 
 
 def suffix_of(name: str) -> str:
@@ -108,40 +59,37 @@ def suffix_of(name: str) -> str:
     return match[1].lower() if match else ""
 
 
-def kind_of_suffix(suffix: str) -> str | None:
-    """The readable kind that an extension claims."""
-    return suffix[1:] if suffix[1:] in PACKAGE_KINDS | {"pdf"} else _KIND_OF_SUFFIX.get(suffix)
+def _contained_kind(file: IO[bytes], container: str) -> str:
+    try:
+        names = _zip_members(file) if container == "zip" else _ole_members(file)
+    except Exception:  # Its reader will say what is wrong with it.
+        return container
+    for each in FORMATS.values():
+        if each.member and any(name.startswith(each.member) for name in names):
+            return each.kind
+    return container
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, known by its byte order mark or by zeros in every other byte."""
-    if data.startswith((b"\xff\xfe\x00\x00", b"\x00\x00\xfe\xff")):
-        return "utf-32"
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "utf-16"
-    even, odd = data[0:HEAD_BYTES:2], data[1:HEAD_BYTES:2]
-    for encoding, low, high in (("utf-16-le", even, odd), ("utf-16-be", odd, even)):
-        if len(high) >= 4 and high.count(0) > len(high) * 0.6 and low.count(0) < len(low) * 0.02:
-            return encoding
-    return None
-
-
-def _package_kind(file: IO[bytes]) -> str:
+def _zip_members(file: IO[bytes]) -> list[str]:
     import zipfile
 
-    try:
-        with zipfile.ZipFile(file) as archive:
-            names = archive.namelist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
-        return "zip"
-    for prefix, kind in _PACKAGE_FOLDERS:
-        if any(name.startswith(prefix) and name.endswith(".xml") for name in names):
-            return kind
-    return "zip"
+    with zipfile.ZipFile(file) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".xml")]
+        if "mimetype" in archive.namelist():
+            with archive.open("mimetype") as member:
+                names.append(member.read(100).decode("latin-1"))
+    return names
+
+
+def _ole_members(file: IO[bytes]) -> list[str]:
+    import olefile
+
+    return [path[0] for path in olefile.OleFileIO(file).listdir()]
 
 
 def _text_kind(head: str, suffix: str) -> str:
-    named = _KIND_OF_SUFFIX.get(suffix)
+    claimed = format_of_suffix(suffix)
+    named = claimed.kind if claimed and not is_binary_document(claimed) else None
     if re.match(_HTML_DOCUMENT, head):
         return "html"
     if re.match(_SUBTITLES, head):

@@ -3,7 +3,8 @@
 import html
 import re
 
-from wikitool.formats.extracted import Extracted, paragraphs
+from wikitool.formats.blocks import assemble
+from wikitool.formats.extracted import Extracted
 
 _TIME = r"((?:\d{1,3}:)?\d\d?:\d\d)[,.](\d{1,3})"
 _TIMING = rf"(?m)^[ \t]*{_TIME} *--> *{_TIME}.*\n?"
@@ -32,7 +33,7 @@ def read_subtitles(text: str) -> Extracted:
             blocks[-1] += new_lines
     if not previous_end:
         return Extracted(text.removeprefix("WEBVTT"), "text")
-    return Extracted(paragraphs("\n".join(block) for block in blocks), "subtitles")
+    return assemble(("\n".join(block) for block in blocks), "subtitles")
 
 
 def _ends_paragraph(lines: list[str], pause: float) -> bool:

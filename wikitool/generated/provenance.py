@@ -5,14 +5,13 @@ from functools import cache
 
 from wikitool.evidence.citations import citing_pages, successors
 from wikitool.evidence.quotations import Tally, tallies
+from wikitool.formats.registry import has_verdict
 from wikitool.generated.markup import escape, link, page_link
 from wikitool.layout import MARKER
 from wikitool.result import plural
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import PAGES
 
-# Reading these takes an extra that a clone or server may lack, and all must write the same bytes.
-_OPTIONAL_FORMATS = (".xlsx", ".xlsm", ".pptx", ".epub")
 _VERIFIED = re.compile(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.MULTILINE)
 
 
@@ -38,7 +37,7 @@ def render_provenance(snapshot: Snapshot) -> str:
         if path in newest:
             parts.append(f"* Superseded by: {linked(newest[path])}\n")
         verified, total = snapshot.view(tallies).get(path, Tally())
-        if raw.lower().endswith(_OPTIONAL_FORMATS):
+        if not has_verdict(raw):
             parts.append(f"* Quotations: {total} (`wikitool sources list` says how many hold)\n")
         else:
             parts.append(f"* Quotations: {verified} of {total} verified\n")

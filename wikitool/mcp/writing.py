@@ -19,7 +19,7 @@ from wikitool.run_budget.ledger import DEFAULT_KIND
 from wikitool.sources import ingest as ingesting
 from wikitool.sources import records, restore
 from wikitool.sources import survey as surveying
-from wikitool.sources.store import Options
+from wikitool.sources.reading import Options
 
 
 def add_tools(server: Server) -> None:

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _MASK = "***"
+# A site hands keys of these kinds to every visitor, so in a web page's markup they are no secret.
+BROWSER_KINDS = ("Google key", "JSON web token", "assigned secret")
 
 
 class Secret(NamedTuple):
@@ -111,6 +113,8 @@ def _spans(text: str) -> list[_Span]:
     ]
     spans: list[_Span] = []
     for span in sorted(found, key=lambda span: span.start):
+        if span.kind != "private key" and re.search(_EXAMPLE, text[span.start : span.end]):
+            continue
         if not spans or span.start >= spans[-1].end:
             spans.append(span)
         elif span.end > spans[-1].end:
@@ -139,6 +143,8 @@ _TOKEN_SHAPES = (
     ("age key", ("AGE-SECRET-KEY-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
     ("JSON web token", (".eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]{8,}+"),
 )
+# Manuals write keys of the right shape with these in them. Chance would not.
+_EXAMPLE = r"EXAMPLE|[xX]{12}|(?i:your[_-]?(?:\w+[_-])?(?:api|key|token|secret))"
 # A token starts a word, or follows an escape as in JSON (\n) or a URL (%3D).
 _TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
 _TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./"
@@ -181,6 +187,7 @@ _URL_PASSWORD = r"""://([^\s/?#"\\:@\[]{0,256}+):([^\s/?#"\\]{1,256})@(?=[\w\[])
 _PLACEHOLDER = (
     r"(?i)^(?:[$<{\[(]|%\w+%$|%\(|%s$|[x*.…]+$)"
     r"|^(?:(?:my|your|the|db|api|access)[_-]?)?(?:pass(?:word|wd)?|pwd?|secret|token|key)$"
+    r"|^change[_-]?(?:me|it)$"
 )
 
 

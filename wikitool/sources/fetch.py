@@ -16,8 +16,10 @@ from urllib.parse import SplitResult, quote, unquote, unquote_to_bytes, urljoin,
 from wikitool import __version__
 from wikitool.errors import WikiError
 from wikitool.formats import suffix_for
-from wikitool.formats.sniff import kind_of_suffix, suffix_of
+from wikitool.formats.registry import format_of_suffix, is_binary_document
+from wikitool.formats.sniff import suffix_of
 from wikitool.page.secrets import public_url, redact
+from wikitool.sources.wrong_pages import refresh_target
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_REDIRECTS = 10
@@ -30,7 +32,8 @@ class Download(NamedTuple):
     data: bytes
     name: str
     url: str
-    encoding: str | None
+    encoding: str | None  # As the server declares it.
+    final_url: str  # After all redirects.
 
 
 def fetch(url: str, *, max_bytes: int, seconds: float) -> Download:
@@ -80,6 +83,8 @@ class _Transfer:
         # The default opener would also follow a redirect to ftp:, with the same headers.
         self._opener = urllib.request.OpenerDirector()
         self._opener.add_handler(urllib.request.ProxyHandler())
+        # Some servers redirect until a cookie comes back. The jar lasts for this one transfer.
+        self._opener.add_handler(urllib.request.HTTPCookieProcessor())
         self._opener.add_handler(self._handler)
 
     def run(self) -> Download:
@@ -128,9 +133,12 @@ class _Transfer:
                 location = response.headers.get("Location")
                 if response.status not in _REDIRECTS or not location:
                     data = self._body(response)
-                    name = _name(address, response.headers, data)
-                    charset = response.headers.get_content_charset()
-                    return Download(data, name, self._public_url, charset)
+                    location = refresh_target(data, response.headers.get("Refresh"))
+                    if not location:
+                        name = _name(address, response.headers, data)
+                        charset = response.headers.get_content_charset()
+                        final_url = public_url(request.full_url)
+                        return Download(data, name, self._public_url, charset, final_url)
             # http.client reads headers as Latin-1, so this restores the bytes that were sent.
             location = quote(location, _URL_MARKS, "latin-1")
             address = urlsplit(urljoin(request.full_url, location))
@@ -183,12 +191,12 @@ def _name(address: SplitResult, headers: Message, data: bytes) -> str:
     if not name:
         return f"{address.hostname}{fitting}"
     given = suffix_of(name)
-    claimed = kind_of_suffix(given)
-    is_document = claimed in ("pdf", "docx", "xlsx", "pptx", "epub")
+    claimed = format_of_suffix(given)
+    is_document = claimed is not None and is_binary_document(claimed)
     # Plain text could be anything, so its own name knows best: notes.md, data.csv, setup.py.
     is_plain = fitting in (".txt", ".md") or (fitting, given) == (".json", ".ipynb")
     keeps_name = is_plain and given[1:2].isalpha() and given not in _SCRIPT_SUFFIXES
-    if given == fitting or (claimed and claimed == kind_of_suffix(fitting)):
+    if given == fitting or (claimed and claimed == format_of_suffix(fitting)):
         return name
     if keeps_name and not is_document:
         return name

@@ -11,9 +11,10 @@ from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural
 from wikitool.sources.copies import drop_old_copies
 from wikitool.sources.inputs import Input, inputs
+from wikitool.sources.reading import Options, Reader
 from wikitool.sources.records import find_source
 from wikitool.sources.related import Neighbours
-from wikitool.sources.store import Options, Store
+from wikitool.sources.store import Store
 from wikitool.wiki.handle import WikiHandle
 
 # A batch is written in parts of about this size, since a plan is held in memory.
@@ -62,16 +63,16 @@ def ingest(
     """One bad input does not lose the others. `stdin` reads up to so many bytes for `-`."""
     batch = Batch([], dry_run)
     before = wiki.snapshot()
-    waiting = list(inputs(wiki.root, before, given, stdin))
+    waiting = list(inputs(wiki.root, before, given, stdin, batch.warnings.append))
     if len(waiting) > 1 and (options.title or options.supersedes):
         message = f"--title and --supersedes describe one source, and {len(waiting)} were given"
         raise WikiError("bad-usage", message, "ingest them one at a time")
     if options.supersedes:
-        old = find_source(before, options.supersedes)
-        options = options._replace(supersedes=f"[[{stem(old)}]]" if old in before.sources else old)
+        options = options._replace(supersedes=find_source(before, options.supersedes))
     neighbours = Neighbours(wiki, before) if len(waiting) <= _MOST_WITH_NEIGHBOURS else None
+    reader = Reader(before, options)
     while len(batch.sources) < len(waiting):
-        _ingest_part(wiki, batch, waiting, options, neighbours, progress)
+        _ingest_part(wiki, batch, waiting, reader, neighbours, progress)
     progress(len(waiting), len(waiting), "")
     drop_old_copies(wiki)
     _conclude(batch)
@@ -82,35 +83,35 @@ def _ingest_part(
     wiki: WikiHandle,
     batch: Batch,
     waiting: list[Input],
-    options: Options,
+    reader: Reader,
     neighbours: Neighbours | None,
     progress: Progress,
 ) -> None:
-    # Reading comes before the lock, so that a slow server holds up no other writer.
+    # Reading comes before the lock, so that a slow server or file holds up no other writer.
     contents, size = [], 0
-    for label, read in waiting[len(batch.sources) :]:
+    for label, get_content in waiting[len(batch.sources) :]:
         entry = Ingested(label, "failed")
+        progress(len(batch.sources), len(waiting), label)
         try:
-            contents.append((entry, read()))
-            size += len(contents[-1][1].data)
+            read = reader.read(get_content())
+            contents.append((entry, read))
+            size += len(read.content.data) + len(read.extracted.text)
         except WikiError as error:
             entry.error = error
         batch.sources.append(entry)
         if size > _BYTES_A_WRITE:
             break
     with wiki.writing(batch.dry_run) as plan:
-        store = Store(wiki, plan, options)
-        for number, (entry, content) in enumerate(contents, len(batch.sources) - len(contents)):
-            progress(number, len(waiting), entry.input)
+        store = Store(wiki, plan, reader.options)
+        for entry, read in contents:
             try:
-                stored = store.add(content)
+                stored = store.add(read)
             except WikiError as error:
                 entry.error = error
                 continue
             entry.status = "new" if stored.is_new else "duplicate"
             entry.id, entry.raw, entry.page = stem(stored.page), stored.raw, stored.page
-            if stored.warning:
-                batch.warnings.append(f"{entry.input}: {stored.warning}")
+            batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
             if neighbours and stored.text:
                 entry.related, entry.wanted = neighbours.of(stored.text)
         plan.commit("ingest")

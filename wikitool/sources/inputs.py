@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.secrets import public_url
+from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
@@ -19,8 +20,10 @@ class Content(NamedTuple):
     data: bytes
     name: str  # A file name; empty when the input has no telling one.
     resource: str = ""
-    encoding: str | None = None
+    declared_encoding: str | None = None
     in_place: str = ""  # Its path, if it lies in a source root already.
+    file: Path | None = None  # Where it was read from.
+    final_url: str = ""  # Where its `resource` redirected to.
 
 
 class Input(NamedTuple):
@@ -29,7 +32,11 @@ class Input(NamedTuple):
 
 
 def inputs(
-    root: Path, wiki: Snapshot, given: Sequence[str], stdin: Callable[[int], bytes]
+    root: Path,
+    wiki: Snapshot,
+    given: Sequence[str],
+    stdin: Callable[[int], bytes],
+    warn: Callable[[str], None],
 ) -> Iterator[Input]:
     limits = wiki.settings.limits
     for each in dict.fromkeys(given):
@@ -42,15 +49,19 @@ def inputs(
             path = Path(each) if os.path.lexists(each) or each not in wiki.files else root / each
             path = root / each if not os.path.lexists(path) and (root / each).is_dir() else path
             if os.path.isdir(path):
-                yield from _from_folder(root, wiki, path, each)
+                yield from _from_folder(root, wiki, path, each, warn)
             else:
                 yield Input(each, partial(_from_file, root, wiki, path))
 
 
-def _from_folder(root: Path, wiki: Snapshot, folder: Path, label: str) -> Iterator[Input]:
+def _from_folder(
+    root: Path, wiki: Snapshot, folder: Path, label: str, warn: Callable[[str], None]
+) -> Iterator[Input]:
     from wikitool.sources.units import list_folder
 
     listing = list_folder(folder)
+    if ignored := [path for path in listing.ignored if "/." not in f"/{path}"]:
+        warn(f"{label}: left out {some(ignored)}, which git ignores; name a file to ingest it")
     paths = [file.path for file in listing.files if "/." not in f"/{file.path}"]
     found = [(path, True) for path in paths if not _is_the_wikis_own(root, wiki, folder, path)]
     for box in (bundle.path for bundle in listing.whole_folders if bundle.kind == "maildir"):
@@ -91,7 +102,7 @@ def _from_file(root: Path, wiki: Snapshot, path: Path, is_named: bool = True) ->
         raise WikiError("cannot-read", str(error.strerror), "check the path") from None
     inner = _inside(root, path.resolve())
     in_place = inner if inner in wiki.files and wiki.is_raw(inner) else ""
-    return Content(data, path.name if is_named else "", in_place=in_place)
+    return Content(data, path.name if is_named else "", in_place=in_place, file=path)
 
 
 def _from_stdin(read: Callable[[int], bytes], limit: int) -> Content:
@@ -105,7 +116,8 @@ def _from_url(url: str, wiki: Snapshot) -> Content:
 
     limits = wiki.settings.limits
     download = fetch(url, max_bytes=limits.source_bytes, seconds=limits.fetch_seconds)
-    return Content(download.data, download.name, download.url, download.encoding)
+    data, name, resource, declared_encoding, final_url = download
+    return Content(data, name, resource, declared_encoding, final_url=final_url)
 
 
 def _check_size(size: int, limit: int) -> None:

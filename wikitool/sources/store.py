@@ -1,26 +1,29 @@
 """Plan one source's two files: its bytes in a source root, and its source page."""
 
-import hashlib
 import os
 import posixpath
 import re
+import shlex
 from functools import cached_property
 from typing import NamedTuple
 
 from wikitool.edit.create import page_path, write_page
+from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.errors import WikiError
-from wikitool.evidence.leaks import secrets_in_file
+from wikitool.evidence.citations import successors
 from wikitool.evidence.texts import remember_text
-from wikitool.formats import Extracted, Unreadable, extract, suffix_for
 from wikitool.git.trees import committed_paths
 from wikitool.git.work_tree import name_in_git
 from wikitool.lint.rules import RULES
 from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page import names
 from wikitool.page.fields import Value
+from wikitool.page.secrets import Secret, public_url
+from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
-from wikitool.sources.copies import keep_copy
+from wikitool.sources.copies import keep_copy, last_from, note_origin
 from wikitool.sources.inputs import Content
+from wikitool.sources.reading import Options, Read
 from wikitool.wiki.attributes import keep_bytes
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -29,19 +32,12 @@ _ID_START = "Source - "
 _LONGEST_TITLE = 80
 
 
-class Options(NamedTuple):
-    title: str = ""
-    supersedes: str = ""  # The older source's page or raw file.
-    encoding: str = ""
-    keep_unreadable: bool = False
-
-
 class Stored(NamedTuple):
     page: str
     raw: str
     is_new: bool
     text: str = ""
-    warning: str = ""
+    warnings: tuple[str, ...] = ()
 
 
 class Store:
@@ -59,10 +55,116 @@ class Store:
         pages = (*state.roles.pages, *(path for path in self._removed if not state.is_raw(path)))
         self._page_names = {names.fold(names.stem(path)) for path in pages}
 
-    def add(self, content: Content) -> Stored:
-        sha256 = hashlib.sha256(content.data).hexdigest()
+    def add(self, read: Read) -> Stored:
+        content, sha256, extracted = read.content, read.sha256, read.extracted
         if sha256 in self._by_hash:
             return self._complete(self._by_hash[sha256], content)
+        if read.was_stored:
+            raise WikiError("changed", "its source was removed meanwhile", "ingest it again")
+        self._refuse_edit(content)
+        self._refuse_secrets(read.secrets)
+        title = self._title(read)
+        raw = (
+            content.in_place
+            or self._dropped_twin(content.data)
+            or self._raw_path(content, title, read.name)
+        )
+        # Recorded, so that every clone reads the same text, whatever its detector would guess.
+        encoding = extracted.encoding if extracted.encoding not in (None, "utf-8") else ""
+        resource = content.resource or public_url(extracted.resource or "")
+        fields = {
+            "raw": name_in_git(self._wiki.git, raw),
+            "sha256": sha256,
+            "resource": resource,
+            "supersedes": self._link_to_older(),
+            "encoding": encoding or "",
+        }
+        self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
+        page = self._write_page(title, fields)
+        self._write_raw(raw, content.data, sha256)
+        warnings = (*read.warnings, *self._offer_to_supersede(content, resource))
+        if content.file and not self._plan.dry_run:
+            note_origin(self._wiki, content.file, sha256)
+        if extracted.text:
+            remember_text(self._plan.before, raw, content.data, encoding or "", extracted)
+        self._by_hash[sha256] = Stored(page, raw, False)
+        return Stored(page, raw, True, extracted.text[: extracted.article_end], warnings)
+
+    def _write_page(self, title: str, fields: dict[str, str]) -> str:
+        wanted = names.file_name(_ID_START + title)
+        source_id = names.allocate(wanted, lambda each: names.fold(each) in self._page_names)
+        page = page_path(self._plan, "source", source_id)
+        values: dict[str, Value] = {key: Text(value) for key, value in fields.items() if value}
+        page_title = _ID_START + title if source_id == wanted else source_id
+        write_page(self._plan, page, page_title, "source", "", "", values)
+        self._page_names.add(names.fold(source_id))
+        return page
+
+    def _write_raw(self, path: str, data: bytes, sha256: str) -> None:
+        self._plan.write(path, data)
+        keep_bytes(self._plan, path)
+        if not self._plan.dry_run:
+            keep_copy(self._wiki, sha256, data)
+        self._raw_names.add(names.fold(path))
+
+    def _set_fields(self, page: str, **fields: str) -> None:
+        for key, value in fields.items():
+            with splicing(page):
+                changed = set_field(open_page(self._plan, page), key, Text(value))
+            save_page(self._plan, page, changed.text)
+
+    def _complete(self, known: Stored, content: Content) -> Stored:
+        """The same bytes again change nothing, unless they bring something that is missing."""
+        if not self._plan.before.is_raw(known.raw):
+            return known
+        present = self._plan.read(known.raw)
+        if present is None:
+            self._plan.write(known.raw, content.data)
+            warning = f"{known.raw} was missing, and is back"
+        elif present != content.data:
+            warning = f"{known.raw} was edited; run `wikitool sources restore`"
+        elif content.in_place and content.in_place != known.raw:
+            warning = f"{content.in_place} is a copy of {known.raw}; delete it"
+        elif self._may_supersede(known.page):
+            self._set_fields(known.page, supersedes=self._link_to_older())
+            warning = f"it was stored already, and now supersedes {self._link_to_older()}"
+        else:
+            return known
+        return known._replace(warnings=(warning,))
+
+    def _may_supersede(self, page: str) -> bool:
+        """Whether a stored source has no older version yet, and is not older than the named one."""
+        state, older = self._plan.before, self._options.supersedes
+        if not older or page not in state.sources or state.sources[page].supersedes:
+            return False
+        return page != older and state.view(successors).get(page) != state.view(successors).get(
+            older, older
+        )
+
+    def _link_to_older(self) -> str:
+        older = self._options.supersedes
+        return f"[[{names.stem(older)}]]" if older in self._plan.before.sources else older
+
+    def _offer_to_supersede(self, content: Content, resource: str) -> list[str]:
+        """Other bytes from the same file or address are probably a new version."""
+        if self._options.supersedes:
+            return []
+        same_file = self._by_hash.get((content.file and last_from(self._wiki, content.file)) or "")
+        older = same_file.page if same_file else self._by_origin.get(resource or content.name)
+        if not older:
+            return []
+        newest = names.stem(self._plan.before.view(successors).get(older, older))
+        given = str(content.file or content.resource or "-")
+        command = shlex.join(["wikitool", "ingest", given, "--supersedes", newest])
+        return [f"if this is a new version of [[{newest}]], say so with `{command}`"]
+
+    @cached_property
+    def _by_origin(self) -> dict[str, str]:
+        """Source pages by their address or, for a file, by its name."""
+        sources = self._plan.before.sources.items()
+        return {each.resource or posixpath.basename(each.raw): page for page, each in sources}
+
+    def _refuse_edit(self, content: Content) -> None:
         if content.in_place in self._registered:
             source = names.stem(self._registered[content.in_place])
             hint = (
@@ -70,103 +172,34 @@ class Store:
                 "then ingest the saved edit with --supersedes"
             )
             raise WikiError("raw-modified", f"it was edited after it became [[{source}]]", hint)
-        name = content.name or f"source{suffix_for(content.data)}"
-        encoding = self._options.encoding or content.encoding or ""
-        extracted, warning = self._extract(content.data, name, encoding)
-        self._refuse_secrets(content.data, extracted.text)
-        title = self._title(content, extracted, sha256)
-        raw = (
-            content.in_place
-            or self._dropped_twin(content.data)
-            or self._raw_path(content, title, name)
-        )
-        source_id = names.allocate(
-            names.file_name(_ID_START + title), lambda each: names.fold(each) in self._page_names
-        )
-        page = page_path(self._plan, "source", source_id)
-        fields: dict[str, Value] = {
-            "raw": Text(name_in_git(self._wiki.git, raw)),
-            "sha256": Text(sha256),
-        }
-        optional = {
-            "resource": content.resource,
-            "supersedes": self._options.supersedes,
-            # Recorded, so that every clone reads the same text, whatever its detector would guess.
-            "encoding": extracted.encoding if extracted.encoding != "utf-8" else "",
-        }
-        fields |= {key: Text(value) for key, value in optional.items() if value}
-        is_numbered = source_id != names.file_name(_ID_START + title)
-        self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
-        write_page(
-            self._plan,
-            page,
-            source_id if is_numbered else _ID_START + title,
-            "source",
-            "",
-            "",
-            fields,
-        )
-        self._plan.write(raw, content.data)
-        keep_bytes(self._plan, raw)
-        if not self._plan.dry_run:
-            keep_copy(self._wiki, sha256, content.data)
-        if extracted.text:
-            remember_text(
-                self._plan.before, raw, content.data, optional["encoding"] or "", extracted.text
-            )
-        self._page_names.add(names.fold(source_id))
-        self._raw_names.add(names.fold(raw))
-        self._by_hash[sha256] = Stored(page, raw, False)
-        return Stored(page, raw, True, extracted.text, warning)
 
-    def _complete(self, known: Stored, content: Content) -> Stored:
-        """The same bytes again change nothing, unless the raw file has gone missing."""
-        if not self._plan.before.is_raw(known.raw):
-            return known
-        present = self._plan.read(known.raw)
-        if present is None:
-            self._plan.write(known.raw, content.data)
-            return known._replace(warning=f"{known.raw} was missing, and is back")
-        if present != content.data:
-            return known._replace(warning=f"{known.raw} was edited; run `wikitool sources restore`")
-        if content.in_place and content.in_place != known.raw:
-            return known._replace(warning=f"{content.in_place} is a copy of {known.raw}; delete it")
-        return known
-
-    def _extract(self, data: bytes, name: str, encoding: str) -> tuple[Extracted, str]:
-        limit = self._plan.before.settings.limits.archive_bytes
-        try:
-            return extract(data, name, encoding=encoding or None, max_unpacked=limit), ""
-        except Unreadable as error:
-            cause = error.message.removeprefix(f"{name}: ")
-            if error.code == "unknown-encoding" and not self._options.encoding:
-                advice = "`wikitool undo`, then ingest it with --encoding NAME"
-            elif self._options.keep_unreadable and error.code not in ("empty", "too-large"):
-                advice = "its quotations cannot be checked"
-            else:
-                is_keepable = error.code in ("scanned", "unknown-format", "encrypted")
-                hint = (
-                    error.hint + "; or store it without text, with --keep-unreadable" * is_keepable
-                )
-                raise Unreadable(error.code, cause, hint) from None
-            return Extracted("", "unreadable"), f"stored but unsearchable ({cause}); {advice}"
-
-    def _refuse_secrets(self, data: bytes, text: str) -> None:
+    def _refuse_secrets(self, secrets: list[Secret]) -> None:
         settings = self._plan.before.settings
         if RULES["secret"].severity_in(settings) != "error":
             return
-        for secret in secrets_in_file(data, text):
+        for secret in secrets:
             if secret.fingerprint not in settings.allowed_secrets:
                 flaw = secret_flaw(secret)
                 raise WikiError("secret", f"line {flaw.line} {flaw.message}", flaw.action)
 
-    def _title(self, content: Content, extracted: Extracted, sha256: str) -> str:
+    def _title(self, read: Read) -> str:
         """A file's name is what its owner calls it, and is short enough to cite."""
+        content, extracted = read.content, read.extracted
         file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
         own = (extracted.title or "")[:_LONGEST_TITLE]
         choices = (own, file_stem) if content.resource or not content.name else (file_stem,)
-        title = next(filter(str.strip, (self._options.title, *choices)), sha256[:12])
+        titles = (self._options.title, self._older_title(), *choices)
+        title = next(filter(str.strip, titles), read.sha256[:12])
         return " ".join(title.split()).removeprefix(_ID_START)
+
+    def _older_title(self) -> str:
+        """A new version keeps the title, without the number that an earlier one got for it."""
+        older = self._options.supersedes
+        if older not in self._plan.before.sources:
+            return ""
+        title = names.stem(older)
+        unnumbered = re.sub(r" \d+$", "", title)
+        return unnumbered if names.fold(unnumbered) in self._page_names else title
 
     def _raw_path(self, content: Content, title: str, name: str) -> str:
         stem, suffix = posixpath.splitext(name)

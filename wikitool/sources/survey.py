@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeVar
 
 from wikitool.errors import WikiError
 from wikitool.formats import Unreadable, extract
-from wikitool.formats.sniff import HEAD_BYTES, READABLE_KINDS, suffix_of
+from wikitool.formats.registry import READABLE_KINDS
+from wikitool.formats.sniff import HEAD_BYTES, suffix_of
 from wikitool.page.secrets import redact
 from wikitool.result import Result, some
 from wikitool.sources.units import Bundle, File, content_kind, count_items, list_folder
@@ -86,7 +87,7 @@ def survey(folder: Path, ingested: Mapping[str, int]) -> Survey:
         raise WikiError(
             "not-a-folder", f"{folder} is not a folder", "give a folder, or `ingest` a single file"
         )
-    files, folders, whole_folders, skipped = list_folder(folder)
+    files, folders, whole_folders, skipped, ignored = list_folder(folder)
     sizes = set(ingested.values())
     known = [f.path for f in files if f.bytes in sizes and _sha256(folder / f.path) in ingested]
     sniffed = _evenly(files, _MOST_SNIFFED)
@@ -109,6 +110,9 @@ def survey(folder: Path, ingested: Mapping[str, int]) -> Survey:
     if skipped:
         names = some([_shown(path) for path in skipped])
         result.warnings.append(f"skipped links, special files and unreadable entries: {names}")
+    if ignored:
+        names = some([_shown(path) for path in ignored])
+        result.warnings.append(f"left out what git ignores, as `ingest` does: {names}")
     if len(files) < 5 and len(folders) < 2:
         result.listing = [Entry(_shown(p), size, kinds[p], p in known) for p, size in files]
         return result

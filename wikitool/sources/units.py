@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.formats.sniff import sniff_file
+from wikitool.sources.ignoring import IgnoreRules
 
 # Folders that a tool fills; what is inside says nothing about the collection.
 _TOOL_FOLDERS = {
@@ -37,11 +38,20 @@ class Listing(NamedTuple):
     folders: list[str]
     whole_folders: list[Bundle]
     skipped: list[str]
+    ignored: list[str]  # By git. A folder's path ends in a slash.
 
 
 def list_folder(root: Path) -> Listing:
     """Paths are relative to `root` and sorted. Links are not followed, and pipes not opened."""
-    listing = Listing([], [], [], [])
+    listing = _walk(root, IgnoreRules(root))
+    # An inbox is often ignored whole, and whoever names it means all the same what is in it.
+    if listing.ignored and all("/." in f"/{file.path}" for file in listing.files):
+        return _walk(root, None)
+    return listing
+
+
+def _walk(root: Path, rules: IgnoreRules | None) -> Listing:
+    listing = Listing([], [], [], [], [])
     pending = [""]
     while pending:
         folder = pending.pop()
@@ -56,10 +66,15 @@ def list_folder(root: Path) -> Listing:
             continue
         if folder:
             listing.folders.append(folder)
+        if rules and any(entry.name == ".gitignore" for entry in entries):
+            rules.read(folder)
         for entry in entries:
             path = f"{folder}/{entry.name}" if folder else entry.name
             try:
-                if entry.is_file(follow_symlinks=False):
+                as_git_names_it = f"{path}/" if entry.is_dir(follow_symlinks=False) else path
+                if rules and entry.name not in _TOOL_FOLDERS and rules.ignores(as_git_names_it):
+                    listing.ignored.append(as_git_names_it)
+                elif entry.is_file(follow_symlinks=False):
                     listing.files.append(File(path, entry.stat().st_size))
                 elif not entry.is_dir(follow_symlinks=False):
                     listing.skipped.append(path)

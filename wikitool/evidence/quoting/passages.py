@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from wikitool.evidence.quoting import typography
+from wikitool.evidence.quoting.shortlist import Shortlist
 from wikitool.evidence.quoting.typography import skeleton
 
 _BLOCK = 128
@@ -28,12 +29,21 @@ class Span(NamedTuple):
 class Passages:
     """Searches the text's skeleton, and traces each hit back to the text to check it there."""
 
-    def __init__(self, text: str, prose: str) -> None:
+    def __init__(
+        self,
+        text: str,
+        prose: str,
+        expected: Iterable[str] = (),
+        indivisible: Sequence[tuple[int, int]] = (),
+    ) -> None:
+        """The `expected` wordings are quicker to find. No hit covers part of an `indivisible`."""
         self.text = text
         self._prose = prose
         blocks = [skeleton(text[start : start + _BLOCK]) for start in range(0, len(text), _BLOCK)]
         self._skeleton = "".join(blocks)
         self._block_starts = [0, *accumulate(map(len, blocks))]
+        self._shortlist = Shortlist(self._skeleton, map(skeleton, expected))
+        self._indivisible = indivisible
 
     def find(
         self, wording: str, within: Span | None = None, *, backwards: bool = False
@@ -47,6 +57,13 @@ class Passages:
             low = max(0, low - len(needle) + 1)
         else:
             high += len(needle) - 1
+        ranges = [(low, high)] if within or backwards else self._shortlist.holding(needle)
+        for low, high in ranges:
+            yield from self._find_between(low, high, wording, needle, backwards)
+
+    def _find_between(
+        self, low: int, high: int, wording: str, needle: str, backwards: bool
+    ) -> Iterator[Span]:
         with_minus = typography.starts_with_minus(wording)
         search = self._skeleton.rfind if backwards else self._skeleton.find
         for _ in range(_MOST_HITS if needle else 0):
@@ -58,6 +75,7 @@ class Passages:
             if (
                 # A hit can cover half of a ligature, or a letter without its accent.
                 skeleton(passage) == needle
+                and not any(map(self._divides, span))
                 and self._stands_alone(span, with_minus)
                 and typography.same_wording(passage, wording)
             ):
@@ -89,24 +107,30 @@ class Passages:
         """Let pieces of the needle vote on where it lies; aligning it with megabytes is slow."""
         votes: Counter[int] = Counter()
         bucket = max(1, len(needle) // 4)
+        ranges = self._shortlist.resembling(needle)
         for size in (24, 10, 4, 2, 1):
             last = len(needle) - size
             for offset in range(0, last + 1, max(1, last // _PROBES)):
-                probe, hits = needle[offset : offset + size], [-1]
-                while (
-                    len(hits) <= _HITS_PER_PROBE
-                    and (hit := self._skeleton.find(probe, hits[-1] + 1)) >= 0
-                ):
-                    hits.append(hit)
-                votes.update({max(0, hit - offset) // bucket for hit in hits[1:]})
+                hits = islice(self._hits(needle[offset : offset + size], ranges), _HITS_PER_PROBE)
+                votes.update({max(0, hit - offset) // bucket for hit in hits})
             if votes and max(votes.values()) > 2:
                 break
         return [place * bucket for place, _ in votes.most_common(_CANDIDATES)] or [0]
+
+    def _hits(self, probe: str, ranges: list[tuple[int, int]]) -> Iterator[int]:
+        for low, high in ranges:
+            while (hit := self._skeleton.find(probe, low, high)) >= 0:
+                yield hit
+                low = hit + 1
 
     @cached_property
     def _paragraph_breaks(self) -> list[int]:
         breaks = re.finditer(r"\n[ \t\r>\0]*+\n", self.text)
         return [0, *(match.start() for match in breaks), len(self.text)]
+
+    def _divides(self, offset: int) -> bool:
+        before = bisect_left(self._indivisible, (offset,))
+        return before > 0 and offset < self._indivisible[before - 1][1]
 
     def _stands_alone(self, span: Span, with_minus: bool) -> bool:
         start, end = span

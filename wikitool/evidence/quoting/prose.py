@@ -1,4 +1,4 @@
-"""Hide what a reader of a source skips: link targets, line markers and page furniture.
+"""Hide what a reader of a source skips: markup, struck text and page furniture.
 
 Hidden characters become NUL, so that every offset into the text stays valid.
 """
@@ -6,6 +6,7 @@ Hidden characters become NUL, so that every offset into the text stays valid.
 import html
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 _DESTINATION = r"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)|\[[^\[\]\n]{0,100}+\]"
 _LINK = r"(!?\[)[^\[\]]{0,1000}+(\](?:" + _DESTINATION + "))"
@@ -14,18 +15,38 @@ _NOTE_MARK = r"\[(?:\^[\w-]{1,40}|\d{1,3})\]"
 _INLINE_TAG = r"</?(?:a|b|i|u|em|strong|span|code|mark|small)(?: [^<>]{0,500})?>"
 _LINE_MARKER = r"(?m)^[ \t]*+(?:>[ \t>]*+|(?:#{1,6}|[-+]) )"
 _ENTITY = r"&#?\w{2,8};"
+_STRUCK = r"~~(?<!~~~)(?![\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,20000}+(?<!\s)~~(?!~)"
+_SCRIPT = r"([\^_])\{([^{}\n]{1,200}+)\}"
 _EDGE_LINES = 2
 
 
 def prose(text: str) -> str:
     if "\f" in text:
         text = _without_furniture(text)
+    text = hidden(text, struck(text))
+    if "{" in text:
+        # A soft hyphen, since x^{n}y may be quoted with or without a space before the y.
+        text = re.sub(_SCRIPT, "\\1\0\\2\xad", text)
     text = re.sub(_NOTE_MARK + r"(?!\()", lambda mark: " ".ljust(len(mark[0]), "\0"), text)
     for pattern in (_WIKILINK, _LINK):
         text = re.sub(pattern, _label_only, text)
     for pattern in (_INLINE_TAG, _LINE_MARKER):
         text = re.sub(pattern, lambda markup: "\0" * len(markup[0]), text)
     return re.sub(_ENTITY, lambda name: html.unescape(name[0]).ljust(len(name[0]), "\0"), text)
+
+
+def struck(text: str) -> list[tuple[int, int]]:
+    """The spans of text that is struck out, with its marks: ~~50~~."""
+    return [match.span() for match in re.finditer(_STRUCK, text)]
+
+
+def hidden(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """`spans` are in order, and do not overlap."""
+    parts, position = [], 0
+    for start, end in spans:
+        parts += [text[position:start], "\0" * (end - start)]
+        position = end
+    return "".join([*parts, text[position:]])
 
 
 def _label_only(link: re.Match[str]) -> str:

@@ -1,14 +1,15 @@
 """Check that a quotation is in its source: typography may differ, words and numbers may not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import Literal, NamedTuple
 
 from wikitool.evidence.quoting.passages import Passages, Span
-from wikitool.evidence.quoting.prose import prose
+from wikitool.evidence.quoting.prose import hidden, prose, struck
 from wikitool.evidence.quoting.typography import UNSPACED, skeleton
+from wikitool.formats import Extracted
 
 # A shorter gap could hide a "not".
 SAFE_GAP_WORDS = 4
@@ -18,6 +19,7 @@ _GAP = rf"\[ ?{_ELLIPSIS} ?\]|\( ?{_ELLIPSIS} ?\)|{_ELLIPSIS}"
 _PUNCTUATION = ".,;:!?。，、；：！？"
 _PASSAGE_LENGTH = 300
 _MOST_ANCHORS = 1000
+_STRETCH = 1 << 16
 
 
 class Verdict(NamedTuple):
@@ -30,15 +32,34 @@ class Verdict(NamedTuple):
 class SourceText:
     """A source's text, prepared once for any number of quotations."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._prose = prose(text)
-        self._as_read = Passages(self._prose, self._prose)
+    def __init__(self, source: Extracted | str, expected: Iterable[str] = ()) -> None:
+        """Name the `expected` quotations if there are many: one pass then looks for them all."""
+        self._source = Extracted(source, "text") if isinstance(source, str) else source
+        self._text = self._source.text
+        self._prose = prose(self._text)
+        self._quotations = list(expected)
+        self._expected = [
+            wording
+            for each in self._quotations
+            for wording in (_trim(each), *_parts(each), " ".join(_parts(each)))
+        ]
+        self._as_read = Passages(self._prose, self._prose, self._expected)
 
     def check(self, quotation: str) -> Verdict:
-        parts = [part for part in map(_trim, re.split(_GAP, quotation)) if skeleton(part)]
+        parts = _parts(quotation)
         if not parts:
             return self._verdict("not-found", Span(0, 0), quotation)
+        own = self._found(quotation, parts)
+        if own and own.status == "verified":
+            return own
+        nearest = self._verdict("not-found", self._as_read.closest(" ".join(parts)), quotation)
+        for wording in self._others:
+            other = wording._found(quotation, parts)
+            if other and other.status == "verified":
+                return other._replace(place=nearest.place)
+        return own or nearest
+
+    def _found(self, quotation: str, parts: list[str]) -> Verdict | None:
         whole = parts[0] if len(parts) == 1 else _trim(quotation)
         for view in self._views():
             if span := next(view.find(whole), None):
@@ -52,18 +73,56 @@ class SourceText:
                 if not left_out:
                     return self._verdict("verified", span, quotation)
                 doubtful = doubtful or self._verdict("unchecked", span, quotation, left_out)
-        if doubtful:
-            return doubtful
-        return self._verdict("not-found", self._as_read.closest(" ".join(parts)), quotation)
+        return doubtful
 
     def _views(self) -> Iterator[Passages]:
+        """Each is built only if a quotation is in none before it."""
         yield self._as_read
+        if self._source.asides:
+            yield self._without_asides
         if self._prose != self._text:
             yield self._as_written
+            if self._source.asides:
+                yield self._as_written_without_asides
+
+    @cached_property
+    def _without_asides(self) -> Passages:
+        text = hidden(self._prose, self._source.asides)
+        return Passages(text, text, self._expected)
 
     @cached_property
     def _as_written(self) -> Passages:
-        return Passages(self._text, self._prose)
+        return Passages(self._text, self._prose, self._expected, struck(self._text))
+
+    @cached_property
+    def _as_written_without_asides(self) -> Passages:
+        text = hidden(self._text, self._source.asides)
+        return Passages(text, self._without_asides.text, self._expected, struck(self._text))
+
+    @cached_property
+    def _others(self) -> list["SourceText"]:
+        return [SourceText(text, self._quotations) for text in self._source.also]
+
+    @cached_property
+    def _place_starts(self) -> list[int]:
+        """How many pages, or lines, lie before each stretch of the text."""
+        stretches = range(0, len(self._text), _STRETCH)
+        counts = (self._text.count(self._place_mark, n, n + _STRETCH) for n in stretches)
+        return [0, *accumulate(counts)]
+
+    @cached_property
+    def _place_mark(self) -> str:
+        return "\f" if "\f" in self._text else "\n"
+
+    def _place(self, offset: int) -> str:
+        stretch, mark = offset // _STRETCH, self._place_mark
+        number = (
+            1 + self._place_starts[stretch] + self._text.count(mark, stretch * _STRETCH, offset)
+        )
+        page = number if mark == "\f" else 1
+        is_ocr = self._source.is_ocr and page in self._source.scanned_pages
+        place = f"page {number}" if mark == "\f" else f"line {number}"
+        return f"{place}, OCR" if is_ocr else place
 
     def _with_context(self, span: Span) -> Span:
         """Add a few whole words on each side, where the word that differs may be."""
@@ -89,10 +148,12 @@ class SourceText:
         most = max(_PASSAGE_LENGTH, len(quotation) + 100)
         if len(passage) > most:
             passage = f"{passage[: most // 2 - 2]} … {passage[-(most // 2 - 2) :]}"
-        unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
-        return Verdict(
-            status, passage, f"{unit} {self._text.count(mark, 0, span.start) + 1}", left_out
-        )
+        return Verdict(status, passage, self._place(span.start), left_out)
+
+
+def _parts(quotation: str) -> list[str]:
+    """What stands between its gaps."""
+    return [part for part in map(_trim, re.split(_GAP, quotation)) if skeleton(part)]
 
 
 def _trim(part: str) -> str:

@@ -93,6 +93,7 @@ class _Joint(Enum):
     THOUSANDS = auto()  # as in 10 000: likewise, though it may also part two numbers
     APOSTROPHE = auto()
     MINUS = auto()
+    INVERSE = auto()  # as in s⁻¹, which is also typed s-1, like m² as m2
     RANGE = auto()
     POWER = auto()
     TIMES = auto()
@@ -117,6 +118,8 @@ def _are_interchangeable(joints: set[_Joint], neighbours: str) -> bool:
     if joints == {_Joint.SOLID, _Joint.SPACE}:
         # "5km" is "5 km".
         return any(map(str.isdecimal, neighbours)) and any(map(str.isalpha, neighbours))
+    if _Joint.INVERSE in joints:
+        return bool(joints & {_Joint.MINUS, _Joint.HYPHEN})
     return joints <= {_Joint.FREE, _Joint.SOLID, _Joint.SPACE, _Joint.HYPHEN, _Joint.THOUSANDS}
 
 
@@ -184,6 +187,8 @@ def _joint(text: str, start: int, end: int) -> _Joint:
     """Classify the separators `text[start:end]` of a folded text; there may be none."""
     before, after = text[max(0, start - 8) : start], text[end : end + 8]
     between = text[start:end].replace("*", "")
+    if between == "^-" and before[-1:].isalpha():
+        return _Joint.INVERSE
     if _is_minus(before, between, after):
         return _Joint.MINUS
     left, right = before[-1:], after[:1]
@@ -198,6 +203,8 @@ def _joint(text: str, start: int, end: int) -> _Joint:
         return _Joint.FREE
     if not between:
         return _Joint.SOLID
+    if left.isdecimal() and between == "^" and not re.match(r"(?:st|nd|rd|th)\b", after):
+        return _Joint.POWER
     if between.strip("_") == "'":
         return _Joint.APOSTROPHE
     if re.fullmatch(r"""_*[-_^]_*(?: *\n[ \n]*)?|\"""", between):
@@ -216,7 +223,8 @@ def _is_minus(before: str, between: str, after: str) -> bool:
 
 
 def _joint_of_digits(before: str, between: str, after: str) -> _Joint:
-    if "^" in between:
+    # A raised figure that opens a line or follows a space numbers a note.
+    if "^" in between and not between.endswith(("\n^", " ^")):
         return _Joint.POWER
     if "-" in between or "—" in between:
         return _Joint.RANGE

@@ -1,0 +1,31 @@
+"""Characters that carry through anydoc what it would drop. Unicode reserves them for such use."""
+
+import re
+from collections.abc import Iterator
+
+from wikitool.formats.inline import Run, Style
+
+# A paragraph that holds only this starts a slide.
+SLIDE_START = "\U0001fffe"
+
+_FIRST = 0xFDD0  # One for each of the 32 combinations of styles.
+
+
+def switch_to(style: Style) -> str:
+    """The text after this has `style`, until the next switch or the end of its paragraph."""
+    return chr(_FIRST + style)
+
+
+def marked(text: str, style: Style) -> str:
+    return switch_to(style) + text + switch_to(Style.PLAIN) if style and text else text
+
+
+def styled(runs: list[Run]) -> Iterator[Run]:
+    """A paragraph's runs, with its switches turned into styles."""
+    current = Style.PLAIN
+    for text, style in runs:
+        for index, piece in enumerate(re.split("([\ufdd0-\ufdef])", text)):
+            if index % 2:
+                current = Style(ord(piece) - _FIRST)
+            elif piece:
+                yield Run(piece, style | current)

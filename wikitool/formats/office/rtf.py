@@ -1,0 +1,91 @@
+"""Rich Text Format."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikitool.formats.blocks import UNREAD_OBJECT
+from wikitool.formats.extracted import Extracted, Original
+from wikitool.formats.inline import Style, font_style
+from wikitool.formats.office.marks import switch_to
+from wikitool.formats.office.model import document, document_blocks
+
+_TOKEN = re.compile(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
+_FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| )*+([^;\\{}]+)"
+# Groups whose content is not the document's text.
+_DESTINATIONS = {
+    *(b"fonttbl", b"colortbl", b"stylesheet", b"info", b"pict", b"fldinst", b"objdata"),
+    *(b"listtable", b"listoverridetable", b"listtext", b"pntext", b"sp"),
+}
+_TEXT_DESTINATIONS = (b"footnote", b"shpinst")
+_POSITIONS = {
+    b"super": Style.RAISED,
+    b"up": Style.RAISED,
+    b"sub": Style.LOWERED,
+    b"dn": Style.LOWERED,
+}
+_PARAGRAPH_ENDS = (b"par", b"cell", b"nestcell", b"sect", b"footnote")
+_CHARACTERS = (b"u", b"endash", b"emdash")
+_SAFE_BYTES = 5_000_000
+
+
+class _State(NamedTuple):
+    position: Style = Style.PLAIN
+    font: Style = Style.PLAIN
+    hidden: Style = Style.PLAIN
+    is_text: bool = True
+
+
+def read_rtf(original: Original) -> Extracted:
+    data = b"".join(_marked(original.data))
+    return document(document_blocks(data, "rtf", may_be_vast=len(data) > _SAFE_BYTES), "rtf")
+
+
+def _marked(data: bytes) -> Iterator[bytes]:
+    """The file's tokens, with a switch before any text whose style differs from that before it."""
+    table = data[max(0, data.find(rb"\fonttbl")) :].partition(b"}}")[0][:100_000]
+    fonts = {
+        int(n): font_style(name.decode("latin-1")) for n, name in re.findall(_FONT, table)[::-1]
+    }
+    states, shown, position = [_State()], Style.PLAIN, 0
+    while token := _TOKEN.match(data, position):
+        word, number, position = token[1], int(token[2] or 1), token.end()
+        state = states[-1]
+        if token[0] == b"{":
+            states.append(state)
+        elif token[0] == b"}":
+            if len(states) > 1:
+                states.pop()
+        elif token[0] == rb"\*":
+            states[-1] = state._replace(is_text=False)
+        elif word == b"annotation":
+            # anydoc passes over comments, but keeps footnotes.
+            states[-1], shown = _State(), Style.PLAIN
+            yield rb"\footnote [Comment] "
+            continue
+        elif word == b"objemb":
+            yield b"}" + UNREAD_OBJECT.encode() + rb"{\*\unread "
+            continue
+        elif word == b"bin":
+            position += max(0, number)
+        elif word and word not in _CHARACTERS:
+            states[-1] = _after(word, number, state, fonts)
+            shown = Style.PLAIN if word in _PARAGRAPH_ENDS else shown
+        elif state.is_text and token[0].strip(b"\r\n"):
+            style = state.position | state.font | state.hidden
+            if style != shown:
+                yield rb"{\uc0\u%d }" % (ord(switch_to(style)) - 0x10000)
+                shown = style
+        yield data[token.start() : position]
+
+
+def _after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> _State:
+    if word in _DESTINATIONS or word in _TEXT_DESTINATIONS:
+        return state._replace(is_text=word in _TEXT_DESTINATIONS)
+    if word in _POSITIONS or word == b"nosupersub":
+        return state._replace(position=_POSITIONS.get(word, Style.PLAIN) if number else Style.PLAIN)
+    if word == b"f":
+        return state._replace(font=fonts.get(number, Style.PLAIN))
+    if word == b"v":
+        return state._replace(hidden=Style.STRUCK if number else Style.PLAIN)
+    return _State(is_text=state.is_text) if word == b"plain" else state

@@ -1,0 +1,64 @@
+"""Notice when a server answers "200 OK" with something other than the document asked for."""
+
+import html
+import re
+from urllib.parse import urlsplit
+
+from wikitool.formats import Extracted
+from wikitool.formats.registry import format_of_suffix, is_binary_document
+from wikitool.formats.sniff import suffix_of
+
+# A page that waits longer than this to move on is there to be read.
+_LONGEST_WAIT = 10
+# A page that only stands in the way has little to say.
+_SHORT_TEXT = 1500
+_GATE_PATH = r"(?i)\b(?:log-?in|sign[-_]?in|sso|auth|consent|captcha|subscribe|paywall|404|error)\b"
+_GATES = {
+    "a check for robots": r"just a moment|captcha|are you a (?:human|robot)|unusual traffic"
+    r"|you are (?:a )?human|checking your browser|access denied|attention required",
+    "a page that needs JavaScript": r"(?:enable|turn on|requires?|needs?) javascript"
+    r"|javascript is (?:required|disabled|not available)|\Aloading\W*\Z",
+    "an error page": r"(?:page|file|article|404)\W{1,3}(?:was )?not found|no longer available"
+    r"|page (?:does not|doesn.t) exist|temporarily unavailable",
+    "a request to log in or subscribe": r"(?:log|sign) ?in to (?:continue|read|view|your)"
+    r"|please (?:log|sign) ?in|subscribe to (?:continue|read)|forgot (?:your )?password",
+    "a request for consent": r"before you continue|accept (?:all )?cookies",
+    "a page that only redirects": r"\Aredirecting|being redirected|if you are not redirected",
+}
+
+
+def refresh_target(data: bytes, header: str | None) -> str | None:
+    """Where a page sends a browser straight on to, in the Latin-1 form of a `Location` header."""
+    head = data[:16_384].decode("latin-1")
+    # A browser with scripts skips <noscript>, whose target only asks to have them switched on.
+    head = re.sub(r"(?is)<!--.*?(?:-->|\Z)|<(noscript|script)\b.*?(?:</\1|\Z)", "", head)
+    is_html = re.match(r"(?:\xef\xbb\xbf)?\s*<", head)
+    for tag in re.findall(r"(?i)<meta\s[^<>]*>", head) if is_html else ():
+        content = re.search(r"""(?is)content\s*=\s*(?:(["'])(.*?)\1|([^\s>]+))""", tag)
+        if content and re.search(r"""(?i)http-equiv\s*=\s*["']?refresh""", tag):
+            header = header or html.unescape(content[2] or content[3] or "")
+    order = re.match(
+        r"""(?i)\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", header or ""
+    )
+    return order[2].strip() if order and int(order[1]) <= _LONGEST_WAIT else None
+
+
+def doubt(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str:
+    """Why a fetched page may not be what was asked for; empty if nothing suggests that."""
+    if page.kind != "html":
+        return ""
+    asked, final = urlsplit(asked_url).path, urlsplit(final_url).path
+    wanted = format_of_suffix(suffix_of(asked))
+    if wanted and is_binary_document(wanted):
+        return f"the server sent a web page, not a {wanted.kind} file"
+    was_turned_away = re.search(_GATE_PATH, final) and not re.search(_GATE_PATH, asked)
+    if was_turned_away or (asked.strip("/") and not final.strip("/") and "index." not in asked):
+        return f"the server redirected to {final_url.partition('?')[0]}"
+    text = page.text[: page.article_end]
+    if len(text) < _SHORT_TEXT:
+        if re.search(rb"""(?i)<input[^<>]{0,300}type\s*=\s*["']?password""", markup):
+            return "it looks like a form to log in"
+        for name, wording in _GATES.items():
+            if any(re.search(wording, each, re.IGNORECASE) for each in (text, page.title or "")):
+                return f"it looks like {name}"
+    return ""
