@@ -168,3 +168,24 @@ def test_the_same_call_failing_a_third_time_on_an_unchanged_wiki_says_so(wiki):
     assert [is_told(), is_told(), is_told()] == [False, False, True]
     wiki.page("Otter")
     assert not is_told()
+
+
+def test_making_another_wiki_spends_nothing_of_this_ones_budget(wiki):
+    wiki.edit("wikitool.toml", "ceiling = 60", "ceiling = 1")
+    wiki.run("init", "--session", "s")
+    wiki.run("init", "../other", "--session", "s")
+    assert sessions(wiki) == {"s": 1} and wiki.has("../other/wikitool.toml")
+
+
+def test_calls_by_gits_hooks_are_part_of_the_publish_even_at_the_ceiling(wiki, monkeypatch):
+    wiki.edit("wikitool.toml", "ceiling = 60", "ceiling = 1")
+    for name in ("pre-commit", "pre-push"):
+        wiki.hook(name, "exec wikitool lint --new")
+    monkeypatch.setenv("WIKITOOL_SESSION", "s")
+    wiki.publish()
+    assert sessions(wiki) == {"s": 1}
+
+
+def test_the_variable_that_hooks_get_buys_no_free_call_on_its_own(wiki, monkeypatch):
+    monkeypatch.setenv("WIKITOOL_HELD_LOCK", str(wiki.root / STATE / "write.lock"))
+    assert [wiki.json("lint")["budget"]["calls"] for _ in range(2)] == [1, 2]

@@ -11,6 +11,7 @@ from wikitool.result import Result
 from wikitool.run_budget.call_log import CallLog, now
 from wikitool.run_budget.ledger import DEFAULT_KIND, Ledger, open_ledger
 from wikitool.run_budget.sessions import Caller
+from wikitool.store.state import is_held_for_us
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import DEFAULT_CEILING, Settings, read_settings
 
@@ -61,7 +62,12 @@ class Budget:
         self.latest: BudgetStatus | None = None
 
     def count(self, command: str) -> BudgetStatus:
-        """Count a call, or raise `BudgetSpent`. A refused call is logged, but not counted."""
+        """Count a call, or raise `BudgetSpent`. A refused call is logged, but not counted.
+
+        A call that a git hook makes during wikitool's own commit or push is part of that call.
+        """
+        if is_held_for_us(self._wiki.lock_file):
+            return self.status()
         with open_ledger(self._wiki.state) as ledger:
             status = self._status(ledger)
             if not os.access(self._wiki.state, os.W_OK):  # As in a read-only sandbox.

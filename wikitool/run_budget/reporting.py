@@ -1,6 +1,6 @@
 """`budget report`: a Markdown digest of the call log."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,57 +42,92 @@ class Digest(Result):
 
 
 def report(wiki: WikiHandle, days: int) -> Digest:
-    events: dict[str, list[Event]] = {}
+    totals = _Totals()
     for event in CallLog(wiki.state).events(since=ago(days=days)):
-        events.setdefault(event["event"], []).append(event)
-    calls, results = events.get("call", []), events.get("result", [])
-    extensions: Counter[str] = Counter()
-    for event in events.get("extension", []):
-        extensions[event["session"]] += event.get("calls", 0)
+        totals.add(event)
     settings = wiki.settings
     return Digest(
         days=days,
         band=settings.bands[DEFAULT_KIND],
         ceiling=settings.ceiling,
         threshold=settings.threshold,
-        sessions=dict(Counter(call["session"] for call in calls)),
-        commands=_uses(calls, results),
-        failed_calls=sum(map(_is_failure, results)),
-        refusals=len(events.get("refusal", [])),
-        gate_stops=sum(result.get("exit") == ApprovalNeeded.exit_code for result in results),
-        approvals=sum(bool(result.get("approved")) for result in results),
-        extensions=dict(extensions),
-        past_threshold=_sliced(calls, results, settings.threshold),
+        sessions=dict(totals.sessions),
+        commands=totals.uses(),
+        failed_calls=sum(each.failed for each in totals.commands.values()),
+        refusals=totals.refusals,
+        gate_stops=totals.gate_stops,
+        approvals=totals.approvals,
+        extensions=dict(totals.extensions),
+        past_threshold=totals.sliced(settings.threshold),
     )
 
 
-def _is_failure(result: Event) -> bool:
-    """A stop at the gate is the gate at work."""
-    return result.get("exit", 0) not in (0, ApprovalNeeded.exit_code)
+@dataclass
+class _CommandTotals:
+    calls: int = 0
+    results: int = 0
+    failed: int = 0
+    all_bytes: int = 0
+    most_bytes: int = 0
 
 
-def _uses(calls: list[Event], results: list[Event]) -> list[Use]:
-    uses = []
-    for command, count in Counter(str(call.get("command")) for call in calls).most_common():
-        own = [result for result in results if result.get("command") == command]
-        sizes = [result.get("bytes", 0) for result in own] or [0]
-        uses.append(
-            Use(command, count, sum(map(_is_failure, own)), sum(sizes) // len(sizes), max(sizes))
-        )
-    return uses
+class _Totals:
+    """Sums over the log. They grow with its sessions and commands, not with its calls."""
 
+    def __init__(self) -> None:
+        self.sessions: Counter[str] = Counter()
+        self.commands: defaultdict[str, _CommandTotals] = defaultdict(_CommandTotals)
+        self.extensions: Counter[str] = Counter()
+        self.refusals = 0
+        self.gate_stops = 0
+        self.approvals = 0
+        self._conversation_of: dict[str, str] = {}
+        self._unapproved: dict[str, Slicing] = {}
 
-def _sliced(calls: list[Event], results: list[Event], threshold: int) -> list[Slicing]:
-    """A mass update can pass the gate in slices; this is where that shows."""
-    # Local sessions have no conversation; a day of them stands in for one.
-    conversation_of = {call["session"]: str(call.get("caller", call["session"])) for call in calls}
-    counts: dict[str, list[int]] = {}
-    for result in results:
-        if result.get("counted") and not result.get("approved"):
-            name = conversation_of.get(result["session"]) or str(result["session"])
-            name = f"{name} on {result['time'][:10]}" if name in ("local", "person") else name
-            counts.setdefault(name, []).append(result["counted"])
-    sliced = (Slicing(name, len(each), sum(each)) for name, each in counts.items())
-    return sorted(
-        (each for each in sliced if each.counted >= threshold), key=lambda each: -each.counted
-    )
+    def add(self, event: Event) -> None:
+        session = event["session"]
+        match event["event"]:
+            case "call":
+                self.sessions[session] += 1
+                self.commands[str(event.get("command"))].calls += 1
+                self._conversation_of[session] = str(event.get("caller", session))
+            case "result":
+                self._add_result(event)
+            case "refusal":
+                self.refusals += 1
+            case "extension":
+                self.extensions[session] += event.get("calls", 0)
+
+    def uses(self) -> list[Use]:
+        uses = []
+        for command, each in self.commands.items():
+            if each.calls:
+                mean_bytes = each.all_bytes // max(each.results, 1)
+                uses.append(Use(command, each.calls, each.failed, mean_bytes, each.most_bytes))
+        return sorted(uses, key=lambda use: -use.calls)
+
+    def sliced(self, threshold: int) -> list[Slicing]:
+        """A mass update can pass the gate in slices; this is where that shows."""
+        large = (each for each in self._unapproved.values() if each.counted >= threshold)
+        return sorted(large, key=lambda each: -each.counted)
+
+    def _add_result(self, result: Event) -> None:
+        command = self.commands[str(result.get("command"))]
+        command.results += 1
+        command.all_bytes += result.get("bytes", 0)
+        command.most_bytes = max(command.most_bytes, result.get("bytes", 0))
+        if result.get("exit") == ApprovalNeeded.exit_code:
+            self.gate_stops += 1  # That is the gate at work, and no failure.
+        elif result.get("exit"):
+            command.failed += 1
+        if result.get("approved"):
+            self.approvals += 1
+        elif result.get("counted"):
+            self._add_unapproved(result)
+
+    def _add_unapproved(self, publish: Event) -> None:
+        name = self._conversation_of.get(publish["session"]) or publish["session"]
+        if name in ("local", "person"):  # These have no conversation; a day stands in for one.
+            name = f"{name} on {publish['time'][:10]}"
+        _, publishes, counted = self._unapproved.get(name, Slicing(name, 0, 0))
+        self._unapproved[name] = Slicing(name, publishes + 1, counted + publish["counted"])

@@ -14,6 +14,7 @@ from wikitool.layout import STATE_FOLDER
 
 # Set for git's hooks, so that one which calls wikitool does not wait for its own caller.
 HELD_LOCK_VARIABLE = "WIKITOOL_HELD_LOCK"
+_SHARED_MEMORY = "/dev/shm"
 
 # A front end sets this to be told of a long wait for a lock. It is called from another thread.
 on_long_wait: ContextVar[Callable[[], None] | None] = ContextVar("on_long_wait", default=None)
@@ -58,15 +59,48 @@ def _prepare(folder: Path, hide: bool) -> bool:
 
 
 def _temporary_folder(root: Path) -> Path:
-    import tempfile
-
     user = os.getuid() if hasattr(os, "getuid") else 0
-    folder = Path(tempfile.gettempdir(), f"wikitool-{user}-{root_key(root)}")
+    folder = Path(_temporary_files(), f"wikitool-{user}-{root_key(root)}")
     folder.mkdir(mode=0o700, exist_ok=True)
     if folder.lstat().st_uid != user:
         hint = "set WIKITOOL_STATE_DIR to a folder that you can write to"
         raise WikiError("no-state", f"the wiki is read-only, and {folder} is someone else's", hint)
     return folder
+
+
+def _temporary_files() -> str:
+    import tempfile
+
+    with suppress(FileNotFoundError):
+        return tempfile.gettempdir()
+    # A read-only sandbox closes the usual folders, yet has shared memory of its own.
+    if not os.access(_SHARED_MEMORY, os.W_OK):
+        hint = "run this outside the sandbox, or set WIKITOOL_STATE_DIR to a writable folder"
+        raise WikiError("no-state", "the wiki is read-only, and there is no temporary folder", hint)
+    tempfile.tempdir = _SHARED_MEMORY  # Git's temporary index goes there too.
+    return _SHARED_MEMORY
+
+
+def is_held_for_us(path: Path) -> bool:
+    """Whether this process runs in a git hook, under a wikitool command that holds this lock.
+
+    The variable alone proves nothing: anyone can set it, and it can outlive the command.
+    """
+    if os.environ.get(HELD_LOCK_VARIABLE) != str(path):
+        return False
+    with path.open("ab") as file:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return True
+    return False
 
 
 @contextmanager

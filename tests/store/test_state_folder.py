@@ -1,0 +1,33 @@
+import tempfile
+
+import pytest
+
+from wikitool.errors import WikiError
+from wikitool.store import state
+
+
+@pytest.fixture
+def closed_wiki(tmp_path, monkeypatch):
+    """No state can be kept in it, and there is no temporary folder."""
+
+    def no_folder():
+        raise FileNotFoundError
+
+    monkeypatch.setattr(tempfile, "gettempdir", no_folder)
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    (tmp_path / "tools").write_text("A file where the state's folder would be.")
+    return tmp_path
+
+
+def test_with_no_temporary_folder_the_state_goes_to_shared_memory(closed_wiki, monkeypatch):
+    memory = closed_wiki / "shm"
+    memory.mkdir()
+    monkeypatch.setattr(state, "_SHARED_MEMORY", str(memory))
+    assert state.state_folder(closed_wiki).parent == memory
+
+
+def test_with_nowhere_to_write_the_error_names_the_sandbox(closed_wiki, monkeypatch):
+    monkeypatch.setattr(state, "_SHARED_MEMORY", str(closed_wiki / "absent"))
+    with pytest.raises(WikiError) as refusal:
+        state.state_folder(closed_wiki)
+    assert "sandbox" in refusal.value.hint
