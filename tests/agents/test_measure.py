@@ -1,10 +1,14 @@
 import json
 import tomllib
+import tracemalloc
 from datetime import date
 
 import pytest
 
 from wikitool.run_budget import recommend_band
+from wikitool.run_budget.call_log import now
+from wikitool.run_budget.reporting import report
+from wikitool.wiki.handle import WikiHandle
 
 
 def record(wiki, *calls):
@@ -97,13 +101,57 @@ def test_the_report_digests_the_log(wiki, monkeypatch):
     wiki.pages(10, "C")
     wiki.publish_approved()
     wiki.run("budget", "extend", "7")
-    report = wiki.json("budget", "report", "--days", "1")
-    assert [report[key] for key in ("failed_calls", "gate_stops", "approvals", "extensions")] == [
+    digest = wiki.json("budget", "report", "--days", "1")
+    assert [digest[key] for key in ("failed_calls", "gate_stops", "approvals", "extensions")] == [
         1,
         1,
         1,
         {"talk.4": 7},
     ]
-    assert report["past_threshold"] == [{"conversation": "talk", "publishes": 2, "counted": 12}]
+    assert digest["past_threshold"] == [{"conversation": "talk", "publishes": 2, "counted": 12}]
     text = wiki.run("budget", "report").out
     assert "    1-5    3 ###" in text and "band 20–35" in text and "| publish | 4 | 0 |" in text
+
+
+def test_transcripts_that_were_not_read_are_not_taken_for_no_sessions(wiki, folder):
+    folder.write("chat.jsonl", '{"call": "wikitool lint"}')
+    ran = wiki.run("budget", "measure", "--transcripts", folder.root)
+    assert "no sessions" not in ran.out and "not read" in ran.err and "chat.jsonl" in ran.err
+    refused = wiki.json("budget", "measure", "--transcripts", folder.root, "--apply", code=2)
+    assert "chat.jsonl" in refused["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("simple", "complex_", "bands"),
+    [
+        ([], [4, 4, 4], [[1, 5], [1, 5]]),
+        ([], [11, 12, 13], [[5, 15], [10, 15]]),
+        ([41, 42, 43], [], [[40, 45], [40, 45]]),
+        ([6, 7, 8], [4, 4, 12], [[5, 10], [5, 15]]),
+    ],
+)
+def test_the_complex_band_never_ends_up_below_the_simple_one(wiki, simple, complex_, bands):
+    sessions = {
+        f"{kind} {number}": {"calls": calls, "kind": kind}
+        for kind, sample in {"simple": simple, "complex": complex_}.items()
+        for number, calls in enumerate(sample)
+    }
+    wiki.write("tools/.wikitool_session/budget.json", json.dumps({"sessions": sessions}))
+    wiki.run("budget", "measure", "--apply")
+    budget = tomllib.loads(wiki.read("wikitool.toml"))["budget"]
+    assert [budget["simple"], budget["complex"]] == bands
+
+
+def test_the_reports_memory_does_not_grow_with_the_calls(wiki):
+    def peak_bytes(calls):
+        call = {"time": now(), "event": "call", "session": "s", "command": "lint"}
+        lines = f"{json.dumps(call)}\n{json.dumps(call | {'event': 'result', 'bytes': 9})}\n"
+        wiki.write(f"tools/.wikitool_session/calls-{now()[:10]}.jsonl", lines * calls)
+        tracemalloc.start()
+        digest = report(WikiHandle(wiki.root), days=90)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert digest.commands == [("lint", calls, 0, 9, 9)]
+        return peak
+
+    assert peak_bytes(100) + 100_000 > peak_bytes(5000)

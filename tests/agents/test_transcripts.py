@@ -1,6 +1,8 @@
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -172,6 +174,108 @@ def test_calls_that_cannot_be_counted_make_a_conversation_uncertain(tmp_path, re
     assert read_transcripts([write(tmp_path / "a.jsonl", meta(id="S"), record)]).uncertain == ["S"]
 
 
+@pytest.mark.parametrize(
+    "mark", [{"toolDenialKind": "user-rejected"}, {"permissionDecision": {"decision": "reject"}}]
+)
+def test_claudes_own_mark_of_a_denial_holds_whatever_the_words(tmp_path, mark):
+    denial = result("a", "A quote after an opening brace", is_error=True, **mark)
+    assert outcomes(write(tmp_path / "S.jsonl", use("a", "wikitool apply -"), denial)) == {}
+
+
+def test_in_codex_only_the_items_that_ran_count_and_code_mode_is_certain(tmp_path):
+    path = write(
+        tmp_path / "rollout.jsonl",
+        meta(id="S", history_mode="paginated"),
+        codex("custom_tool_call", name="exec", input="tools.exec_command({cmd: 'wikitool lint'})"),
+        item("CommandExecution", "a", command=["wikitool", "lint"], status="failed", exit_code=1),
+        item("CommandExecution", "b", command=["wikitool", "publish"], status="failed"),
+        function("c", cmd="wikitool publish"),
+        item("CommandExecution", "c", command=["wikitool", "publish"], status="failed"),
+        output("c", 'exec_command failed: CreateProcess { message: "Rejected(...)" }'),
+        function("d", "search", "mcp__wikitool"),
+        output("d", "unsupported call: mcp__wikitoolsearch"),
+    )
+    assert read_transcripts([path]) == ({"S": [Call("lint")]}, 0, [], [])
+
+
+def gemini(call_id, status, command=None, name="run_shell_command", **response):
+    call = {"id": call_id, "name": name, "args": {"command": command}, "status": status}
+    call["result"] = [{"functionResponse": {"response": response}}]
+    return {"id": "message", "type": "gemini", "toolCalls": [call]}
+
+
+def test_geminis_calls_count_once_they_have_run(tmp_path):
+    lint = gemini("a", "success", "wikitool lint", output="Exit Code: 1")
+    write(
+        tmp_path / "chats/session-1.jsonl",
+        {"sessionId": "S", "projectHash": "0", "kind": "main"},
+        gemini("a", "scheduled", "wikitool lint"),
+        lint,
+        {"$set": {"messages": [lint]}},
+        gemini("b", "error", "wikitool approve x", error="Tool execution denied by policy."),
+        gemini("c", "cancelled", "wikitool sync"),
+        gemini("d", "error", name="mcp_wikitool_show", error="MCP tool 'show' reported tool error"),
+        gemini("e", "error", name="mcp_wikitool_undo", error="Tool execution blocked"),
+    )
+    subagent = {"sessionId": "T", "projectHash": "0", "kind": "subagent"}
+    write(tmp_path / "chats/S/T.jsonl", subagent, gemini("f", "success", "wikitool status"))
+    assert outcomes(tmp_path) == {"S": ["lint", "show", "status"]}
+
+
+def test_opencodes_calls_count_once_they_have_run(tmp_path):
+    def part(session, call_id, tool, status, command=None, **state):
+        state |= {"status": status, "input": {"command": command}, "time": {"start": 1}}
+        return session, json.dumps(
+            {"type": "tool", "tool": tool, "callID": call_id, "state": state}
+        )
+
+    parts = [
+        part("S", "a", "bash", "completed", "wikitool lint", metadata={"exit": 1}),
+        part("S", "b", "bash", "error", "wikitool approve x", error="The user rejected permission"),
+        part("S", "c", "wikitool_show", "error", error="error: no page is named 'Nowhere'"),
+        part("S", "d", "wikitool_undo", "error", error="The user rejected permission to use"),
+        part("S", "e", "wikitool_nonsense", "completed"),
+        part("S", "f", "bash", "running", "wikitool sync"),
+        ("S", '{"wikitool'),
+        part("fork", "a", "bash", "completed", "wikitool lint"),
+        part("fork", "g", "wikitool_status", "completed"),
+    ]
+    (tmp_path / "a? b").mkdir()
+    with closing(sqlite3.connect(tmp_path / "a? b/opencode.db")) as database, database:
+        database.execute("CREATE TABLE part (id, session_id, data)")
+        database.executemany("INSERT INTO part VALUES (random(), ?, ?)", parts)
+    assert outcomes(tmp_path) == {"S": ["lint", "show"], "fork": ["status"]}
+    assert read_transcripts([tmp_path]).damaged == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "is_error", "uncertain"),
+    [
+        ("wikitool lint && wikitool publish -m x", True, ["S"]),
+        ("wikitool lint && wikitool publish -m x", False, []),
+        ("cd wiki && wikitool lint", True, []),
+    ],
+)
+def test_a_failed_chain_leaves_open_whether_its_end_ran(tmp_path, line, is_error, uncertain):
+    path = write(tmp_path / "S.jsonl", use("a", line), result("a", is_error=is_error))
+    assert read_transcripts([path]).uncertain == uncertain
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("notes.txt", b"No transcript."),
+        ("new-format.jsonl", b'{"call": "wikitool lint"}\n'),
+        ("session-1.json", b'{"messages": []}'),
+        ("opencode.db", b"No database."),
+    ],
+)
+def test_a_folder_in_which_nothing_is_understood_is_reported(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    [skipped] = read_transcripts([tmp_path]).skipped
+    assert skipped.startswith(str(tmp_path))
+
+
 def test_damaged_lines_are_counted_and_passed_over(tmp_path):
     damage = b'{"cut\n\n\xff\xfe\n[]\n' + b"[" * 100_000 + b'\n{"a": "' + b"x" * 2_000_000 + b"\n"
     good = lines(use("a", "wikitool lint"), use("b", "wikitool sync")).splitlines(keepends=True)
@@ -269,6 +373,8 @@ SAMPLES = [
     codex("mcp_tool_call_end", call_id="a", invocation={"server": "wikitool"}, result={"Ok": {}}),
     codex("local_shell_call", action={"command": ["wikitool", "lint"]}),
     codex("custom_tool_call", name="exec", input="wikitool"),
+    gemini("a", "success", "wikitool lint", output="Exit Code: 1"),
+    {"$set": {"messages": [gemini("b", "error", error="No.")]}, "sessionId": "S"},
 ]
 ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5),

@@ -1,13 +1,14 @@
 """`budget measure`: recommend bands from the sessions that really happened."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
+from wikitool.agents.permissions import HELP_WORDS
 from wikitool.agents.transcripts import Call, read_transcripts
 from wikitool.errors import WikiError
 from wikitool.operations.table import is_free
@@ -15,6 +16,8 @@ from wikitool.result import Result, plural, some
 from wikitool.run_budget.ledger import DEFAULT_KIND, open_ledger
 from wikitool.run_budget.recommend import FEWEST_CALLS, FEWEST_SESSIONS, recommend_band
 from wikitool.wiki.handle import WikiHandle
+
+Band = tuple[int, int]
 
 
 class Sample(NamedTuple):
@@ -33,6 +36,7 @@ class Measured(Result):
     damaged_lines: int = 0
     applied: list[str] = field(default_factory=list)
     dry_run: bool = False
+    unread: list[str] = field(default_factory=list)  # "PATH: reason"
 
 
 def measure(
@@ -51,7 +55,7 @@ def measure(
             len(calls), least, median, most, band, above, recommend_band(calls, settings.ceiling)
         )
     if apply:
-        result.applied = _apply(wiki, result.kinds, dry_run)
+        result.applied = _apply(wiki, result)
     return result
 
 
@@ -85,25 +89,26 @@ def _from_transcripts(
             if name not in recorded:
                 sessions[name] = (call.kind or kind, count + _is_counted(call))
     result.damaged_lines = read.damaged
+    result.unread = read.skipped
     remarks = {
         f"skipped {plural(read.damaged, 'damaged line')}": read.damaged,
         f"not read: {some(read.skipped, 3)}": read.skipped,
-        f"loops or code mode may hide calls in: {some(read.uncertain, 3)}": read.uncertain,
+        f"loops, `&&` or code mode blur the count in: {some(read.uncertain, 3)}": read.uncertain,
     }
     result.warnings += [remark for remark, applies in remarks.items() if applies]
     return sessions
 
 
 def _is_counted(call: Call) -> bool:
-    asks_for_help = call.command.partition(" ")[0] in ("help", "--help", "-h", "--version")
+    asks_for_help = call.command.partition(" ")[0] in HELP_WORDS
     return not asks_for_help and not is_free(call.command)
 
 
-def _apply(wiki: WikiHandle, kinds: dict[str, Sample], dry_run: bool) -> list[str]:
+def _apply(wiki: WikiHandle, result: Measured) -> list[str]:
     from wikitool.setup.bands import write_bands
 
     bands = {}
-    for kind, sample in kinds.items():
+    for kind, sample in result.kinds.items():
         if sample.recommended:
             basis = f"{sample.sessions} sessions of {sample.min} to {sample.max} calls"
             bands[kind] = (
@@ -115,5 +120,28 @@ def _apply(wiki: WikiHandle, kinds: dict[str, Sample], dry_run: bool) -> list[st
             f"no kind has {FEWEST_SESSIONS} sessions of {FEWEST_CALLS} calls or more; "
             "nothing was written"
         )
+        if result.unread:
+            message += f"; not read: {some(result.unread, 3)}"
         raise WikiError("too-few-sessions", message, "work some more, or add --transcripts PATH")
-    return write_bands(wiki, bands, dry_run)
+    if moved := _keep_in_order(bands, wiki.settings.bands):
+        result.warnings.append(f"the {moved} band was {bands[moved][1]}")
+    return write_bands(wiki, bands, result.dry_run)
+
+
+def _keep_in_order(bands: dict[str, tuple[Band, str]], present: Mapping[str, Band]) -> str | None:
+    """See that the complex band is not below the simple one; return the kind that had to move.
+
+    A band that was just measured outweighs one that was not.
+    """
+    simple, complex_ = (
+        bands[kind][0] if kind in bands else present[kind] for kind in ("simple", "complex")
+    )
+    lower = (min(simple[0], complex_[0]), min(simple[1], complex_[1]))
+    upper = (max(simple[0], complex_[0]), max(simple[1], complex_[1]))
+    if simple == lower:
+        return None
+    if "simple" in bands:
+        bands["complex"] = (upper, f"raised on {date.today()} to reach the simple band")
+        return "complex"
+    bands["simple"] = (lower, f"lowered on {date.today()} to stay within the complex band")
+    return "simple"

@@ -29,7 +29,11 @@ def _set_up(result: SetUp) -> str:
 
 
 def _measured(result: Measured) -> str:
-    lines = [f"{kind}: {_sample(sample)}" for kind, sample in result.kinds.items()]
+    nothing = "unknown, since some transcripts were not read" if result.unread else "no sessions"
+    lines = [
+        f"{kind}: {_sample(sample) if sample.sessions else nothing}"
+        for kind, sample in result.kinds.items()
+    ]
     if result.applied:
         verb = "would write" if result.dry_run else "wrote"
         lines.append(f"{verb} {some(result.applied, 10)}")
@@ -44,8 +48,6 @@ def _after_measuring(result: Measured) -> str | None:
 
 
 def _sample(sample: Sample) -> str:
-    if not sample.sessions:
-        return "no sessions"
     spread = f"{sample.min} to {sample.max} calls (median {sample.median})"
     above = f"{sample.above_band:.0%} above {sample.band[0]}–{sample.band[1]}"
     if sample.recommended:

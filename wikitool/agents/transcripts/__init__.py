@@ -1,20 +1,33 @@
-"""Find the wikitool calls in Claude Code and Codex transcripts.
+"""Find the wikitool calls in the transcripts of Claude Code, Codex, Gemini CLI and OpenCode.
 
-Both formats are internal to their clients, so whatever is not understood is passed over.
+The formats are internal to their clients. A record that is not understood is passed over, but a
+file or folder in which nothing is understood is reported: it may be a client's new format.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.agents.transcripts.claude import ClaudeFile
 from wikitool.agents.transcripts.codex import CodexFile
+from wikitool.agents.transcripts.gemini import GeminiFile
+from wikitool.agents.transcripts.opencode import read_database
 from wikitool.agents.transcripts.records import Unreadable, read_records
 from wikitool.agents.transcripts.tally import Call, Tally
 from wikitool.errors import WikiError
 
 __all__ = ["Call", "Transcripts", "read_transcripts"]
+
+# The last is Gemini CLI's older format, which is found only so that it is reported.
+_NAMES = ("*.jsonl", "*.jsonl.zst", "opencode*.db", "session-*.json")
+_FORMATS: tuple[type[CodexFile | GeminiFile | ClaudeFile], ...] = (
+    CodexFile,
+    GeminiFile,
+    ClaudeFile,
+)
+_CLIENTS = "Claude Code, Codex, Gemini CLI or OpenCode"
 
 
 class Transcripts(NamedTuple):
@@ -25,39 +38,66 @@ class Transcripts(NamedTuple):
 
 
 def read_transcripts(paths: Sequence[Path]) -> Transcripts:
-    """Read files, and the `.jsonl` and `.jsonl.zst` files anywhere under folders."""
-    tally = Tally()
-    damaged = 0
-    skipped: list[str] = []
-    files = {os.path.realpath(file): file for path in paths for file in _files(path, skipped)}
+    """Read files, and the transcripts anywhere under folders."""
+    reader = _Reader()
+    files = {os.path.realpath(file): file for path in paths for file in reader.files_at(path)}
     for file in files.values():
-        claude, codex = ClaudeFile(file, tally), CodexFile(file, tally)
+        reader.read(file)
+    tally = reader.tally
+    return Transcripts(
+        tally.conversations(), reader.damaged, sorted(tally.uncertain), reader.skipped
+    )
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.tally = Tally()
+        self.damaged = 0
+        self.skipped: list[str] = []
+
+    def files_at(self, path: Path) -> list[Path]:
         try:
-            for record in read_records(file):
-                if record is None:
-                    damaged += 1
-                else:
-                    (codex if "payload" in record else claude).read(record)
+            path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            hint = "name a transcript, or a folder such as ~/.claude/projects or ~/.codex/sessions"
+            raise WikiError("no-transcripts", f"{path} does not exist", hint) from None
+        if not path.is_dir():
+            return [path]
+        files = []
+        skipped_before = len(self.skipped)
+        for folder, subfolders, names in os.walk(path, onerror=self._skip_folder):
+            subfolders.sort()
+            for name in sorted(names):
+                is_transcript = any(fnmatchcase(name, pattern) for pattern in _NAMES)
+                if is_transcript and os.path.isfile(Path(folder, name)):
+                    files.append(Path(folder, name))
+        if not files and len(self.skipped) == skipped_before:
+            self.skipped.append(f"{path}: it holds no transcript of {_CLIENTS}")
+        return files
+
+    def read(self, file: Path) -> None:
+        try:
+            if file.suffix == ".db":
+                self.damaged += read_database(file, self.tally)
+            elif file.suffix == ".json":
+                raise Unreadable("only transcripts in JSON lines are read")
+            else:
+                self._read_lines(file)
         except Unreadable as error:
-            skipped.append(f"{file}: {error}")
-    return Transcripts(tally.conversations(), damaged, sorted(tally.uncertain), skipped)
+            self.skipped.append(f"{file}: {error}")
 
+    def _read_lines(self, file: Path) -> None:
+        formats = [each(file, self.tally) for each in _FORMATS]
+        has_lines = is_understood = False
+        for record in read_records(file):
+            has_lines = True
+            if record is None:
+                self.damaged += 1
+            elif fitting := next((each for each in formats if each.recognises(record)), None):
+                fitting.read(record)
+                is_understood = True
+        if has_lines and not is_understood:
+            raise Unreadable(f"it is no transcript of {_CLIENTS} in a known format")
 
-def _files(path: Path, skipped: list[str]) -> Iterator[Path]:
-    def skip(error: OSError) -> None:
-        skipped.append(f"{error.filename}: {error.strerror}")
-
-    if not os.path.exists(path):
-        raise WikiError(
-            "no-transcripts",
-            f"{path} does not exist",
-            "name a transcript, or a folder such as ~/.claude/projects or ~/.codex/sessions",
-        )
-    if not path.is_dir():
-        yield path
-        return
-    for folder, subfolders, names in os.walk(path, onerror=skip):
-        subfolders.sort()
-        for name in sorted(names):
-            if name.endswith((".jsonl", ".jsonl.zst")) and os.path.isfile(Path(folder, name)):
-                yield Path(folder, name)
+    def _skip_folder(self, error: OSError) -> None:
+        self.skipped.append(f"{error.filename}: {error.strerror}")

@@ -18,8 +18,8 @@ _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
 # How the output begins when the tool never ran.
 _DENIED = re.compile(
     r"Blocked by wikitool|[\w ]{0,30}blocked by PreToolUse hook|[\w ]{0,30}rejected by user"
-    r"|user (rejected|cancelled) MCP tool call|exec_command failed.*Rejected\(|`.*` rejected: "
-    r"|approval required by policy"
+    r"|user (rejected|cancelled) MCP tool call|exec_command failed|`.*` rejected: "
+    r"|approval required by policy|unsupported call: "
 )
 
 
@@ -28,12 +28,18 @@ class CodexFile:
         self._tally = tally
         self._file_name = path.name.partition(".jsonl")[0]
         self._session: str | None = None
+        self._has_items = False
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return "payload" in record
 
     def read(self, record: Record) -> None:
         payload = as_record(record["payload"])
         if record.get("type") == "session_meta" and not self._session:
             # A fork repeats its parent's session_meta after its own.
             self._session = as_text(payload.get("session_id")) or as_text(payload.get("id"))
+            self._has_items = payload.get("history_mode") == "paginated"
         conversation = self._session or self._file_name
         use = ToolUse(as_text(payload.get("call_id")), conversation)
         match payload.get("type"):
@@ -49,8 +55,8 @@ class CodexFile:
                 self._mcp(use, as_record(payload.get("invocation")))
                 self._answer(use, as_record(payload.get("result")).get("Err"))
             case "custom_tool_call" if payload.get("name") != "apply_patch":
-                # In code mode tools are called from JavaScript, perhaps leaving no other record.
-                if "wikitool" in (as_text(payload.get("input")) or ""):
+                # In code mode tools are called from JavaScript, and only items record each call.
+                if not self._has_items and "wikitool" in (as_text(payload.get("input")) or ""):
                     self._tally.uncertain.add(conversation)
 
     def _function_call(self, use: ToolUse, payload: Record) -> None:
@@ -80,7 +86,11 @@ class CodexFile:
     def _item(self, use: ToolUse, item: Record) -> None:
         use = use._replace(id=as_text(item.get("id")))
         if item.get("type") == "CommandExecution":
-            self._shell(use, item)
+            was_rejected = item.get("status") == "failed" and item.get("exit_code") is None
+            if not was_rejected:
+                self._shell(use, item)
+            if item.get("exit_code"):
+                self._tally.fail(use.id)
         elif item.get("type") == "McpToolCall":
             self._mcp(use, item)
         if item.get("status") == "declined":

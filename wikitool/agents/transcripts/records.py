@@ -39,6 +39,10 @@ def as_record(value: Any) -> Record:
     return value if isinstance(value, dict) else {}
 
 
+def as_records(value: Any) -> list[Record]:
+    return list(map(as_record, value)) if isinstance(value, list) else []
+
+
 def as_text(value: Any) -> str | None:
     return value if value and isinstance(value, str) else None
 

@@ -6,8 +6,13 @@ from typing import Any, NamedTuple
 
 from wikitool.agents.shell import Invocation, invocations
 from wikitool.agents.transcripts.long_line import GAP
+from wikitool.operations.table import MCP_TOOLS
 
-_MCP_TOOL = re.compile(r"mcp__(?:plugin_[\w-]+?_)?wikitool__+(\w+)")
+# `mcp__wikitool__search` in Claude Code and Codex, `mcp_wikitool_search` in Gemini CLI, and
+# `wikitool_search` in OpenCode.
+_MCP_TOOL = re.compile(r"(?:mcp__?(?:plugin_[\w-]+?_)?)?wikitool_+(\w+)")
+# A `cd` before the call is common, and is taken to have worked.
+_AFTER_AND = re.compile(r"^(?!cd [^&]*&&[^&]*$).*&&\s*wikitool\b", re.DOTALL)
 
 
 class Call(NamedTuple):
@@ -31,6 +36,7 @@ class Tally:
         # copy of it is not counted either.
         self._uses: dict[int, _Entry] = {}
         self._entries: dict[_Entry, _Entry] = {}  # Most are alike, and share their memory.
+        self._chained: dict[str, str] = {}  # The conversations of the lines with `&& wikitool`.
 
     def add_shell(self, use: ToolUse, command: Any) -> None:
         """`command` is a line or an argument vector."""
@@ -42,16 +48,23 @@ class Tally:
         found = invocations(command)
         if any(call.repeats for call in found) or any(GAP in word for word in words):
             self.uncertain.add(use.conversation)
+        if use.id and found and any(_AFTER_AND.search(word) for word in words):
+            self._chained[use.id] = use.conversation
         self._add(use, [_call(invocation) for invocation in found])
 
     def add_mcp(self, use: ToolUse, name: str) -> None:
-        """`name` is flat, as in `mcp__wikitool__search`; other servers' tools are ignored."""
-        if tool := _MCP_TOOL.fullmatch(name):
+        """Other servers' tools are ignored, and so is a name that our server does not have."""
+        if (tool := _MCP_TOOL.fullmatch(name)) and tool[1] in MCP_TOOLS:
             self._add(use, [Call(tool[1])])
 
     def deny(self, use_id: str | None) -> None:
         if (key := hash(use_id)) in self._uses:
             self._uses[key] = ("", ())
+
+    def fail(self, use_id: str | None) -> None:
+        """A line ran and failed. If it was `A && wikitool B`, nothing says whether B ran."""
+        if use_id in self._chained:
+            self.uncertain.add(self._chained[use_id])
 
     def conversations(self) -> dict[str, list[Call]]:
         conversations: dict[str, list[Call]] = {}

@@ -1,0 +1,45 @@
+"""What agents may run unasked, and what is left to a person, read off the table of operations.
+
+The hook imports this before every tool call, so it must stay light.
+"""
+
+from collections.abc import Collection
+
+from wikitool.operations.table import OPERATIONS, operations_of
+
+# How agents begin a line. Rules match text, and a wildcard here could stand for another command.
+LINE_STARTS = ("wikitool", "wikitool --json", "wikitool -C .")
+HELP_WORDS = ("--help", "-h", "help", "--version")
+
+
+def _shortest_prefix(command: str) -> str:
+    """One rule does for a group, such as "sources", whose commands are all everyday ones."""
+    group = command.partition(" ")[0]
+    return group if all(each.is_everyday for each in operations_of(group)) else command
+
+
+EVERYDAY = tuple(
+    dict.fromkeys(_shortest_prefix(each.command) for each in OPERATIONS if each.is_everyday)
+)
+PERSONS_COMMANDS = tuple(each.command for each in OPERATIONS if each.is_for_a_person_only)
+# (command, flag), where the flag makes an everyday command a person's.
+PERSONS_FLAGS = tuple((each.command, flag) for each in OPERATIONS for flag in each.persons_flags)
+
+
+def persons_act(command: str, flags: Collection[str]) -> str | None:
+    """What a call does that only a person may, worded to follow "this ..."; else None."""
+    rows = [each for each in OPERATIONS if each.command == command]
+    flagged = [each for each in rows if each.flag and each.flag in flags]
+    for row in flagged or [each for each in rows if not each.flag]:
+        if row.is_for_a_person_only or any(flag in flags for flag in row.persons_flags):
+            return row.persons_act
+    return None
+
+
+def persons_line_patterns() -> list[str]:
+    """Wildcard patterns for a person's commands, also behind `uv run` and the common options."""
+    patterns = [f"*wikitool*{command}*{flag}*" for command, flag in PERSONS_FLAGS]
+    for command in PERSONS_COMMANDS:
+        words = command.replace(" ", "*")
+        patterns += [f"*wikitool {words}*", f"*wikitool -* {words}*"]
+    return patterns
