@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import tomllib
 from fnmatch import fnmatchcase
@@ -14,7 +15,14 @@ from wikitool.errors import WikiError
 SKILLS = {"wiki-ingest/SKILL.md": b"# Ingest\n"}
 GENERATED = ["/kb/index.md", "kb/log.md", "kb/**/INDEX.md"]
 CLAUDE = ".claude/settings.json"
-EVERYDAY = ["wikitool status", "wikitool search tea --json", "wikitool budget start x"]
+EVERYDAY = [
+    "wikitool status",
+    "wikitool search tea --json",
+    "wikitool budget start x",
+    "wikitool --json status",
+    "wikitool -C . sources list",
+    "wikitool publish -m x",
+]
 FOR_A_PERSON = [
     "wikitool publish --confirm abc",
     "wikitool publish -m x --confirm abc",
@@ -59,10 +67,19 @@ def codex_decision(line):
     return next((name for name in ("forbidden", "prompt", "allow") if name in decisions), None)
 
 
+def gemini_rule(line):
+    policy = tomllib.loads(plan("gemini").copies[".gemini/policies/wikitool.toml"].decode())
+    for rule in sorted(policy["rule"], key=lambda rule: -rule["priority"]):
+        has_prefix = any(
+            f"{line} ".startswith(f"{each} ") for each in rule.get("commandPrefix", [])
+        )
+        if has_prefix or re.match(rule.get("commandRegex", "$^"), json.dumps(line)[1:]):
+            return rule
+    return {}
+
+
 def gemini_decision(line):
-    allowed = planned_json("gemini", ".gemini/settings.json")["tools"]["allowed"]
-    prefixes = tuple(rule.removeprefix("run_shell_command(")[:-1] for rule in allowed)
-    return "allow" if line.startswith(prefixes) else None
+    return gemini_rule(line).get("decision")
 
 
 def opencode_decision(line, before=None, tool="bash"):
@@ -85,13 +102,25 @@ def opencode_decision(line, before=None, tool="bash"):
 )
 def test_rules_allow_everyday_commands_and_no_approval(decide):
     assert {decide(line) for line in EVERYDAY} == {"allow"}
-    assert "allow" not in {decide(line) for line in [*FOR_A_PERSON, "wikitool agent setup claude"]}
+    lines = [*FOR_A_PERSON, "wikitool agent setup claude", "wikitool -C . init --session status"]
+    if decide is codex_decision:  # Its rules cannot see `--confirm`; see test_codex_guard.py.
+        lines = [line for line in lines if "--confirm" not in line]
+    assert "allow" not in {decide(line) for line in lines}
 
 
-def test_an_ordinary_publish_is_allowed_only_where_confirm_can_be_singled_out():
-    deciders = [claude_decision, opencode_decision, codex_decision, gemini_decision]
-    decisions = [decide("wikitool publish -m x") for decide in deciders]
-    assert decisions == ["allow", "allow", "prompt", None]
+@pytest.mark.parametrize(
+    ("rest", "is_allowed"),
+    [
+        ('\n- create: A\n  body: |\n    `x` \\n "y"\n\n    EOF\nEOF', True),
+        ("\n- delete: A\nEOF\n", True),
+        (" > ~/.profile\n- delete: A\nEOF", False),
+        ("\n- delete: A\nEOF\nwikitool status > ~/.profile", False),
+        ("\n- delete: A\nEOF\n wikitool status > ~/.profile <<'EOF'\nEOF", False),
+    ],
+)
+def test_gemini_allows_the_skills_here_document_and_no_other_redirection(rest, is_allowed):
+    rule = gemini_rule(f"wikitool apply - <<'EOF'{rest}")
+    assert rule.get("allowRedirection", False) == is_allowed
 
 
 def test_rules_deny_a_push():
@@ -133,12 +162,24 @@ def test_opencode_uses_the_settings_file_that_exists():
 
 def test_edit_rules_follow_the_roots_and_never_cover_the_pages():
     raw, generated = ["archive [old]/", ".", "kb"], ["INDEX.md", "/log.md"]
-    assert planned_json("claude", CLAUDE, raw=raw, generated=generated)["permissions"]["deny"] == [
-        "Bash(git push *)",
-        "Edit(/archive \\[old\\]/**)",
-        "Edit(/**/INDEX.md)",
-        "Edit(/log.md)",
-    ]
+    settings = planned_json("opencode", "opencode.json", raw=raw, generated=generated)
+    denied = ["archive [old]/*", "INDEX.md", "*/INDEX.md", "log.md"]
+    assert list(settings["permission"]["edit"]) == denied
+
+
+def test_claude_gets_no_edit_rule_and_keeps_the_users_own():
+    assert planned_json("claude", CLAUDE)["permissions"]["deny"] == ["Bash(git push *)"]
+    settings = {"permissions": {"deny": ["Edit(/raw/**)"]}}
+    for _ in range(2):
+        settings = planned_json("claude", CLAUDE, settings)
+        assert settings["permissions"]["deny"] == ["Edit(/raw/**)", "Bash(git push *)"]
+
+
+def test_set_up_writes_what_the_clients_would_add_later():
+    assert next(iter(planned_json("opencode", "opencode.json", {"model": "m"}))) == "$schema"
+    assert planned_json("opencode", "opencode.json", {"$schema": "mine"})["$schema"] == "mine"
+    assert plan("gemini").settings[".geminiignore"]
+    assert plan("gemini", {".geminiignore": b""}).settings[".geminiignore"] == b""
 
 
 @pytest.mark.parametrize("mcp", [False, True])
@@ -185,6 +226,20 @@ def test_the_codex_server_is_appended_to_its_settings():
     assert after.startswith(before + b"\r\n\r\n[mcp_servers.wikitool]\r\n")
     server = tomllib.loads(after.decode())["mcp_servers"]["wikitool"]
     assert (server["args"], server["tools"]["search"]) == (["mcp"], {"approval_mode": "approve"})
+    assert server["startup_timeout_sec"] > 30
+
+
+@pytest.mark.parametrize(
+    "server",
+    [
+        b'[mcp_servers.wikitool]\ncommand = "uvx"\nstartup_timeout_ms = 5\n',
+        b"[mcp_servers.wikitool]\nstartup_timeout_sec = 5\ntools = {show = {enabled = false}}\n",
+        b'[mcp_servers]\nwikitool = {command = "uvx"}\n',
+    ],
+)
+def test_a_codex_server_that_the_user_rewrote_is_kept(server):
+    path = ".codex/config.toml"
+    assert plan("codex", {path: server}, mcp=True).settings[path] == server
 
 
 @pytest.mark.parametrize(

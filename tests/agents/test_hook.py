@@ -312,3 +312,24 @@ def test_a_session_starts_with_the_real_status_and_spends_no_budget(wiki):
     assert (run.returncode, heading, run.stderr) == (0, "Output of `wikitool status`:", "")
     assert status.strip()
     assert not (wiki / "tools/.wikitool_session/budget.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("tool", "request_", "refusal"),
+    [
+        ("edit", {"filePath": "raw/note.md"}, "wikitool ingest"),
+        ("apply_patch", {"patchText": "*** Add File: raw/x"}, "wikitool ingest"),
+        ("bash", {"command": "wikitool publish -m x $FLAGS"}, "only a person"),
+        ("bash", {"command": CONFIRM}, None),  # Its own rule asks.
+        ("bash", {"command": "ls"}, None),
+    ],
+)
+def test_opencodes_plugin_gets_a_reason_to_throw_or_nothing(wiki, call, tool, request_, refusal):
+    message = {"cwd": str(wiki), "tool_name": tool, "tool_input": request_}
+    _, out = call(message, "pre-tool", "--client", "opencode")
+    assert refusal in out if refusal else out == ""
+
+
+def test_cursor_always_gets_a_permission(wiki, call):
+    message = {"cwd": str(wiki), "command": "ls", "cursor_version": "2"}
+    assert json.loads(call(message)[1]) == {"permission": "allow"}

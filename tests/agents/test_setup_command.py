@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 
 import pytest
@@ -93,3 +94,24 @@ def test_nothing_outside_the_wiki_is_touched(wiki, folder):
     (wiki.root / ".claude").symlink_to(folder.root)
     wiki.run("agent", "setup", "claude", code=2)
     assert folder.contents() == {}
+
+
+def test_geminis_conversations_get_their_own_budgets_through_the_hook(wiki, monkeypatch):
+    def announce(conversation, tool, **request):
+        message = {"session_id": conversation, "tool_name": tool, "tool_input": request}
+        command = ["wikitool", "hook", "pre-tool", "--client", "gemini"]
+        subprocess.run(command, cwd=wiki.root, input=json.dumps(message).encode(), check=True)
+
+    def session():
+        return wiki.json("budget", "status")["session"]
+
+    announce("one", "run_shell_command", command="cd kb && wikitool --json budget status")
+    announce("two", "mcp_wikitool_lint")
+    assert session() == "local", "a call from outside Gemini CLI"
+    monkeypatch.setenv("GEMINI_CLI", "1")
+    assert session() == "one"
+    wiki.run("lint")
+    assert wiki.json("budget", "report")["sessions"] == {"two": 1}
+    for note in wiki.root.glob("tools/.wikitool_session/conversations/*"):
+        os.utime(note, (0, 0))
+    assert session() == "local", "long after the hook last ran"

@@ -145,15 +145,28 @@ class Operation(click.Command):
         self.params += common_options()
 
     def invoke(self, ctx: click.Context) -> int:
+        from wikitool.agents.codex_guard import refuse_a_persons_act
+
         app: App = ctx.obj
+        command = ctx.command_path.partition(" ")[2]
 
         def operation() -> "Result":
             self._check_text(ctx)
+            refuse_a_persons_act(command, self._flags_given(ctx), app.start)
             assert self.callback
             result: Result = self.callback(app, **ctx.params)
             return result
 
-        return app.answer(ctx.command_path.partition(" ")[2], operation, self.needs_wiki)
+        return app.answer(command, operation, self.needs_wiki)
+
+    def _flags_given(self, context: click.Context) -> set[str]:
+        typed = click.core.ParameterSource.COMMANDLINE
+        return {
+            flag
+            for option in self.params
+            if context.get_parameter_source(str(option.name)) is typed
+            for flag in option.opts
+        }
 
     def _check_text(self, context: click.Context) -> None:
         """A file's name may be any bytes; other arguments end up in pages, and must be text."""

@@ -9,7 +9,7 @@ from wikitool.errors import WikiError
 from wikitool.operations.table import is_free
 from wikitool.result import Result
 from wikitool.run_budget.budget import Budget, BudgetStatus, settings_or_defaults
-from wikitool.run_budget.sessions import Caller
+from wikitool.run_budget.sessions import Caller, with_announced_id
 from wikitool.wiki.handle import WikiHandle
 
 _Words = TypeVar("_Words")
@@ -50,7 +50,9 @@ class Call:
 
     @property
     def budget(self) -> Budget:
-        self._budget = self._budget or Budget(self.wiki, self._find_caller())
+        if self._budget is None:
+            caller = with_announced_id(self._find_caller(), self.wiki.state, self._command)
+            self._budget = Budget(self.wiki, caller)
         return self._budget
 
     def depends_on(self, data: bytes) -> None:

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.store.announcements import announced_conversation
 
+CODEX_IDS = ("CODEX_SESSION_ID", "CODEX_THREAD_ID")
 _CLIENT_IDS = (
     "CLAUDE_CODE_SESSION_ID",
-    "CODEX_SESSION_ID",
-    "CODEX_THREAD_ID",
+    *CODEX_IDS,
     "GEMINI_SESSION_ID",
+    "OPENCODE_SESSION_ID",  # Set by our plugin.
     "CURSOR_CONVERSATION_ID",
 )
 # Not CLAUDECODE: editor extensions set it in a person's own terminal too.
@@ -41,3 +44,10 @@ def identify_caller(
     if at_terminal and not any(map(environment.get, _AGENT_MARKERS)):
         return Caller("person", "person")
     return Caller("local", "local")
+
+
+def with_announced_id(caller: Caller, state: Path, command: str) -> Caller:
+    """A caller that has no id of its own takes the one that its client told the hook."""
+    if caller.kind == "local" and (conversation := announced_conversation(state, command)):
+        return identify_caller(client_id=conversation, environment={})
+    return caller

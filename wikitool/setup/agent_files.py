@@ -16,7 +16,8 @@ AGENTS_FILE = "AGENTS.md"
 
 _PACKAGE = Path(__file__).parent.parent
 _FIGURE = re.compile(r"(<!--([a-z-]+)-->)[^<]*(?=<!--/-->)")
-_STAMP = re.compile(r"^(?:<!--|#) wikitool stamp ([0-9a-f]{8})(?: -->)?\r?\n?", re.MULTILINE)
+_STAMP = re.compile(r"^(?:<!--|#|//) wikitool stamp ([0-9a-f]{8})(?: -->)?\r?\n?", re.MULTILINE)
+_COMMENTS = {".md": "<!-- {} -->", ".js": "// {}"}
 _AGENTS_START = "<!-- wikitool: start -->"
 
 
@@ -39,10 +40,10 @@ def with_figures(text: str, settings: Settings) -> str:
     )
 
 
-def stamped(text: str, is_markdown: bool = True) -> str:
+def stamped(text: str, suffix: str = ".md") -> str:
     text = _STAMP.sub("", text)
-    line = f"wikitool stamp {_stamp_of(text)}"
-    return text + (f"<!-- {line} -->\n" if is_markdown else f"# {line}\n")
+    comment = _COMMENTS.get(suffix, "# {}")
+    return text + comment.format(f"wikitool stamp {_stamp_of(text)}") + "\n"
 
 
 def install(plan: Plan, files: Mapping[str, bytes], settings: Settings) -> list[str]:
@@ -50,7 +51,7 @@ def install(plan: Plan, files: Mapping[str, bytes], settings: Settings) -> list[
     edited = []
     for path, data in files.items():
         text = with_figures(data.decode(errors="replace").replace("\r\n", "\n"), settings)
-        text = stamped(text, is_markdown=path.endswith(".md"))
+        text = stamped(text, Path(path).suffix)
         present = (plan.read(path) or b"").decode(errors="replace").replace("\r\n", "\n")
         if present and not _is_unedited(present) and present != text:
             edited.append(path)

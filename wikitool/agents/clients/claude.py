@@ -1,25 +1,32 @@
 """Claude Code: permission rules, hooks, and skills in a folder of its own."""
 
-from wikitool.agents.clients.plan import EVERYDAY, MCP_TOOLS, SCRIPT_LIMIT, ClientPlan, Request
+from wikitool.agents.clients.plan import SCRIPT_LIMIT, UNASKED_LINES, ClientPlan, Request
 from wikitool.agents.clients.settings import JsonFile, hook_group, import_agents_file
+from wikitool.agents.permissions import LINE_STARTS, PERSONS_COMMANDS, PERSONS_FLAGS
+from wikitool.operations.table import MCP_TOOLS
 
-# An ask rule beats an allow rule, so `publish` can be allowed.
-_ASK = ("wikitool publish*--confirm*", "wikitool approve *", "wikitool budget extend *")
+# Inside the optional sandbox, wikitool could reach neither the remote nor a source's address.
+_OUTSIDE_SANDBOX = "wikitool *"
 _LIMITS = (
     "Claude Code reads these rules and hooks only when it is started in the wiki's top folder.",
     "Everyday commands run unasked only after you trust the folder.",
-    "If the hook cannot run, the rules alone miss spellings such as `uv run wikitool`.",
+    "If the hook cannot run, nothing stops an edit to a source until it is published, and the "
+    "rules miss spellings such as `uv run wikitool`.",
+    "With the sandbox on, wikitool runs outside it, unless its output is piped.",
     SCRIPT_LIMIT,
 )
 
 
 def plan(request: Request) -> ClientPlan:
     file = JsonFile(request, ".claude/settings.json")
-    allowed = [f"Bash(wikitool {command} *)" for command in (*EVERYDAY, "publish")]
-    denied = ["Bash(git push *)", *(f"Edit(/{glob})" for glob in request.protected)]
-    file.add("permissions", "allow", items=allowed)
-    file.add("permissions", "ask", items=[f"Bash({pattern})" for pattern in _ASK])
-    file.add("permissions", "deny", items=denied)
+    _drop_edit_rules(file, request)
+    # An ask rule beats an allow rule, so `publish` can be allowed.
+    asked = [f"{start} {name}*{flag}*" for name, flag in PERSONS_FLAGS for start in LINE_STARTS]
+    asked += [f"wikitool {command} *" for command in PERSONS_COMMANDS]
+    file.add("permissions", "allow", items=[f"Bash({line} *)" for line in UNASKED_LINES])
+    file.add("permissions", "ask", items=[f"Bash({pattern})" for pattern in asked])
+    file.add("permissions", "deny", items=["Bash(git push *)"])
+    file.add("sandbox", "excludedCommands", items=[_OUTSIDE_SANDBOX])
     # No --client: other clients load this file too, and the hook tells them apart by their input.
     tools = "Bash|Edit|MultiEdit|Write|NotebookEdit"
     file.add_hook("PreToolUse", hook_group("wikitool hook pre-tool", 10, tools))
@@ -31,3 +38,15 @@ def plan(request: Request) -> ClientPlan:
         servers.add_server("mcpServers", type="stdio", command="wikitool", args=["mcp"])
         settings |= servers.planned()
     return ClientPlan(settings | file.planned(), request.skills_in(".claude/skills"), [*_LIMITS])
+
+
+def _drop_edit_rules(file: JsonFile, request: Request) -> None:
+    """Take out the `Edit` rules that wikitool 0.1 wrote.
+
+    They answer before the hook can name the remedy, and make the sources read-only for `ingest`
+    in the sandbox. That set-up left a hook and no sandbox entry; in any other file, such a rule
+    is the user's own.
+    """
+    excluded = file.items("sandbox", "excludedCommands")
+    if file.has_hook("PreToolUse") and _OUTSIDE_SANDBOX not in excluded:
+        file.remove("permissions", "deny", items=[f"Edit(/{glob})" for glob in request.protected])

@@ -1,11 +1,12 @@
 """Codex: prefix rules, hooks, and the MCP server in its TOML settings."""
 
 import json
+import re
 import tomllib
+from contextlib import suppress
+from typing import Any
 
 from wikitool.agents.clients.plan import (
-    EVERYDAY,
-    MCP_TOOLS,
     PERSON_RUNS_LIMIT,
     SCRIPT_LIMIT,
     SHARED_SKILLS,
@@ -13,30 +14,28 @@ from wikitool.agents.clients.plan import (
     Request,
 )
 from wikitool.agents.clients.settings import JsonFile, TextFile, hook_group, refusal
+from wikitool.agents.codex_guard import RULES_FILE
+from wikitool.agents.permissions import EVERYDAY, LINE_STARTS, PERSONS_COMMANDS
+from wikitool.operations.table import MCP_TOOLS
 
-# A prefix that allowed `publish` would allow `publish -m x --confirm TOKEN` too, and without any
-# rule the sandbox keeps it from committing.
-_GUARDS = (
-    ("wikitool publish", "prompt", "Commits and pushes; --confirm approves a mass update."),
-    ("wikitool approve", "prompt", "Only a person approves a mass update."),
-    ("wikitool budget extend", "prompt", "Only a person extends the call budget."),
-    ("git push", "forbidden", "Use `wikitool publish -m MESSAGE`, which checks what it pushes."),
-)
 _LIMITS = (
     "Nothing applies until you trust the project, and then each hook in /hooks.",
-    "Every `wikitool publish` asks, because a Codex rule cannot single out `--confirm`.",
     PERSON_RUNS_LIMIT,
     "Allowed commands run outside the sandbox. A line with a redirection or variable matches no "
     "rule and stays inside, where git and the network are closed to it.",
     SCRIPT_LIMIT,
 )
-# The time-out leaves a person time to read a gated publish. To Codex, "approve" means "do not ask".
-_SERVER = """\
-[mcp_servers.wikitool]
+_CONFIG = ".codex/config.toml"
+_SERVER_HEADER = "[mcp_servers.wikitool]"
+# A busy machine can miss the 30 seconds that a server gets by default.
+_STARTUP_TIMEOUT = "startup_timeout_sec = 120\n"
+# This time-out leaves a person time to read a gated publish.
+_SERVER = f"""\
+{_SERVER_HEADER}
 command = "wikitool"
 args = ["mcp"]
-tool_timeout_sec = 600
-""" + "".join(f'tools.{tool}.approval_mode = "approve"\n' for tool in MCP_TOOLS)
+{_STARTUP_TIMEOUT}tool_timeout_sec = 600
+"""
 
 
 def plan(request: Request) -> ClientPlan:
@@ -44,36 +43,68 @@ def plan(request: Request) -> ClientPlan:
     pre_tool = hook_group("wikitool hook pre-tool --client codex", 10, "Bash|apply_patch")
     hooks.add_hook("PreToolUse", pre_tool)
     hooks.add_hook("SessionStart", hook_group("wikitool hook session-start --client codex", 60))
-    settings = hooks.planned() | (_with_server(request) if request.mcp else {})
-    copies = request.skills_in(SHARED_SKILLS) | {".codex/rules/wikitool.rules": _rules().encode()}
+    settings = hooks.planned()
+    if request.mcp or _SERVER_HEADER.encode() in (request.read(_CONFIG) or b""):
+        settings |= _with_server(request)
+    copies = request.skills_in(SHARED_SKILLS) | {RULES_FILE: _rules().encode()}
     return ClientPlan(settings, copies, [*_LIMITS])
 
 
 def _rules() -> str:
+    """Only `allow` lets a command out of the sandbox, so `publish` has it; see `codex_guard`."""
     lines = ["# Written by `wikitool agent setup codex`. Put your own rules in another file."]
-    for command in EVERYDAY:
-        pattern = json.dumps(["wikitool", *command.split()])
-        lines.append(f'prefix_rule(pattern={pattern}, decision="allow")')
-    for command, decision, reason in _GUARDS:
-        pattern = json.dumps(command.split())
-        lines.append(
-            f'prefix_rule(pattern={pattern}, decision="{decision}", justification="{reason}")'
-        )
+    for start in LINE_STARTS:
+        lines += [_rule(f"{start} {command}", "allow") for command in EVERYDAY]
+    for command in PERSONS_COMMANDS:
+        reason = "Only a person may do this. Ask them to run it."
+        lines.append(_rule(f"wikitool {command}", "forbidden", reason))
+    reason = "Use `wikitool publish -m MESSAGE`, which checks what it pushes."
+    lines.append(_rule("git push", "forbidden", reason))
     return "\n".join(lines) + "\n"
 
 
+def _rule(prefix: str, decision: str, reason: str | None = None) -> str:
+    justification = f', justification="{reason}"' if reason else ""
+    return (
+        f'prefix_rule(pattern={json.dumps(prefix.split())}, decision="{decision}"{justification})'
+    )
+
+
 def _with_server(request: Request) -> dict[str, bytes]:
-    file = TextFile(request, ".codex/config.toml")
+    file = TextFile(request, _CONFIG)
     try:
         servers = tomllib.loads(file.text).get("mcp_servers", {})
     except (ValueError, RecursionError) as error:
         raise refusal(file.path, f"it is not valid TOML: {error}") from None
     if not isinstance(servers, dict):
         raise refusal(file.path, "`mcp_servers` is not a table")
-    if "wikitool" not in servers:
-        file.append(_SERVER)
+    if isinstance(servers.get("wikitool"), dict):
+        _complete_server(file, servers["wikitool"])
+    elif request.mcp and "wikitool" not in servers:
+        file.append(_SERVER + "".join(map(_runs_unasked, MCP_TOOLS)))
         try:
             tomllib.loads(file.text)
         except ValueError:
             raise refusal(file.path, "`mcp_servers` is an inline table") from None
     return file.planned()
+
+
+def _runs_unasked(tool: str) -> str:
+    """To Codex, "approve" means "do not ask"."""
+    return f'tools.{tool}.approval_mode = "approve"\n'
+
+
+def _complete_server(file: TextFile, server: dict[str, Any]) -> None:
+    """Add what an earlier set-up did not write, and change no value."""
+    missing = []
+    if not server.keys() & {"startup_timeout_sec", "startup_timeout_ms"}:
+        missing.append(_STARTUP_TIMEOUT)
+    # Whoever took all of set-up's approvals out wants to be asked.
+    if isinstance(tools := server.get("tools"), dict):
+        missing += [_runs_unasked(tool) for tool in MCP_TOOLS if tool not in tools]
+    if header := re.search(rf"^{re.escape(_SERVER_HEADER)}.*\n", file.text, re.MULTILINE):
+        added = "".join(missing).replace("\n", file.newline)
+        text = file.text[: header.end()] + added + file.text[header.end() :]
+        with suppress(ValueError):  # The user has rewritten the entry in a form that clashes.
+            tomllib.loads(text)
+            file.text = text

@@ -10,6 +10,7 @@ from wikitool.agents.clients.plan import (
 from wikitool.agents.clients.settings import JsonFile
 
 _LIMITS = (
+    "This set-up has not been tried inside Cursor.",
     "Everyday commands ask until you allow them, one by one, in Cursor's own settings.",
     PERSON_RUNS_LIMIT,
     "Only the hook guards sources, generated files and `git push`.",

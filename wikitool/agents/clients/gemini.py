@@ -1,37 +1,107 @@
-"""Gemini CLI: allowed tools and hooks. It ignores a project's policy files."""
+"""Gemini CLI: a policy file and hooks."""
+
+import json
 
 from wikitool.agents.clients.plan import (
-    EVERYDAY,
-    MCP_TOOLS,
     PERSON_RUNS_LIMIT,
     SCRIPT_LIMIT,
     SHARED_SKILLS,
+    UNASKED_LINES,
     ClientPlan,
     Request,
 )
 from wikitool.agents.clients.settings import JsonFile, hook_group, import_agents_file
+from wikitool.agents.permissions import PERSONS_COMMANDS, PERSONS_FLAGS
+from wikitool.operations.table import MCP_TOOLS
 
 _LIMITS = (
-    "Every `wikitool publish` asks, because an allowed prefix cannot leave out `--confirm`.",
     PERSON_RUNS_LIMIT,
-    "Gemini CLI ignores a project's policies, so only the hook guards sources and `git push`.",
-    "Commands get no conversation id, so parallel conversations share one call budget.",
+    "Under --acp no hook runs, so sources are unguarded and conversations share one call budget.",
+    "With its sandbox on, `publish` and `sync` ask for .git and the network, which a project "
+    "cannot allow.",
     SCRIPT_LIMIT,
 )
 _MCP_LIMIT = "Its MCP client cannot ask you to confirm a gated publish: run the command it prints."
+_SHELL_ENTRIES_LIMIT = (
+    "Your own `run_shell_command(...)` entries in `tools.allowed` make Gemini CLI deny every other "
+    "command, wikitool's too: move them to a policy file."
+)
+
+# Gemini CLI reads a project's policies only where its settings name them. Naming any replaces
+# the user's own folder, so that is named too.
+_POLICY_FILE = ".gemini/policies/wikitool.toml"
+_POLICY_PATHS = ("~/.gemini/policies", _POLICY_FILE)
+
+# A whole line that is `apply` with one quoted here-document of YAML, as the skills write it. Each
+# line of the body starts with a space, `-` or `#`, so none can end the document early and put a
+# redirection after it. Gemini CLI matches the line as a JSON string, and rejects a pattern that
+# nests one repetition in another.
+_NEWLINE = r"\\n"
+_LINE_BREAKS = "|".join(f"{_NEWLINE * count}[ #-]" for count in (1, 2, 3))
+_BODY = rf'([^\\"]|\\[^n]|{_LINE_BREAKS})*'
+_APPLY_DOCUMENT = (
+    f"wikitool apply -(| --dry-run) <<'EOF'{_NEWLINE}-{_BODY}{_NEWLINE}EOF(|{_NEWLINE})\""
+)
+
+# What wikitool 0.1 put in `tools.allowed`. Any shell entry there denies every command not listed.
+_RELEASED_COMMANDS = (
+    *("status", "survey", "ingest", "sources", "search", "show", "context", "new", "touch"),
+    *("apply", "mv", "merge", "rm", "undo", "index", "lint", "review", "verify", "sync", "revert"),
+    *("budget status", "budget start", "budget measure", "budget report"),
+)
+_RELEASED_MATCHER = "^(run_shell_command|write_file|replace)$"
 
 
 def plan(request: Request) -> ClientPlan:
     file = JsonFile(request, ".gemini/settings.json")
-    file.add("tools", "allowed", items=[f"run_shell_command(wikitool {name})" for name in EVERYDAY])
-    tools = "^(run_shell_command|write_file|replace)$"
-    # These time-outs are in milliseconds.
-    file.add_hook("BeforeTool", hook_group("wikitool hook pre-tool --client gemini", 10_000, tools))
+    _drop_allowed_tools(file)
+    file.add("policyPaths", items=_POLICY_PATHS)
+    # The hook sees MCP calls only to learn whose they are. These time-outs are in milliseconds.
+    tools = "^(run_shell_command|write_file|replace|mcp_wikitool_.*)$"
+    pre_tool = "wikitool hook pre-tool --client gemini"
+    for entry in file.array("hooks", "BeforeTool"):
+        if entry == hook_group(pre_tool, 10_000, _RELEASED_MATCHER):
+            entry["matcher"] = tools
+    file.add_hook("BeforeTool", hook_group(pre_tool, 10_000, tools))
     file.add_hook("SessionStart", hook_group("wikitool hook session-start --client gemini", 60_000))
     limits = [*_LIMITS]
+    if any(str(each).startswith("run_shell_command(") for each in file.items("tools", "allowed")):
+        limits.insert(0, _SHELL_ENTRIES_LIMIT)
     if request.mcp:
-        file.add("tools", "allowed", items=[f"mcp_wikitool_{tool}" for tool in MCP_TOOLS])
         file.add_server("mcpServers", command="wikitool", args=["mcp"])
         limits.append(_MCP_LIMIT)
     settings = import_agents_file(request, "GEMINI.md", "@./AGENTS.md") | file.planned()
-    return ClientPlan(settings, request.skills_in(SHARED_SKILLS), limits)
+    # Its sandbox would make this file, which would then count at the gate.
+    ignored = request.read(".geminiignore")
+    settings[".geminiignore"] = (
+        b"# Files for Gemini CLI to ignore.\n" if ignored is None else ignored
+    )
+    copies = request.skills_in(SHARED_SKILLS) | {_POLICY_FILE: _policy().encode()}
+    return ClientPlan(settings, copies, limits)
+
+
+def _drop_allowed_tools(file: JsonFile) -> None:
+    released = [f"run_shell_command(wikitool {command})" for command in _RELEASED_COMMANDS]
+    released += [f"mcp_wikitool_{tool}" for tool in MCP_TOOLS]
+    file.remove("tools", "allowed", items=released)
+
+
+def _policy() -> str:
+    """The higher priority wins. The allow rules are low, so that the user's own rules do."""
+    shell = {"toolName": "run_shell_command"}
+    allow = {"decision": "allow", "priority": 1}
+    persons = [f"wikitool {command}" for command in PERSONS_COMMANDS]
+    persons += [f"wikitool .*{command}.*{flag}" for command, flag in PERSONS_FLAGS]
+    inert = {"allowRedirection": True, "allowCommandSubstitution": True}
+    rules: list[dict[str, object]] = [
+        {**shell, "commandPrefix": UNASKED_LINES, **allow},
+        {**shell, "commandRegex": "|".join(persons), "decision": "ask_user", "priority": 2},
+        {**shell, "commandRegex": _APPLY_DOCUMENT, "decision": "allow", "priority": 3, **inert},
+        {"mcpName": "wikitool", "toolName": "*", **allow},
+    ]
+    lines = ["# Written by `wikitool agent setup gemini`. Put your own rules in another file."]
+    for rule in rules:
+        # JSON's strings, lists, numbers and booleans are TOML's too.
+        lines += ["", "[[rule]]"]
+        lines += [f"{key} = {json.dumps(value, indent=2)}" for key, value in rule.items()]
+    return "\n".join(lines) + "\n"

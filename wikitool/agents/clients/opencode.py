@@ -1,36 +1,43 @@
-"""OpenCode: permission rules. The last rule that matches wins, so the guards are kept last."""
+"""OpenCode: a plugin that calls the hook, and permission rules.
+
+The last rule that matches wins, so the guards are kept last.
+"""
 
 import re
+from importlib.resources import files
 from typing import Any
 
-from wikitool.agents.clients.plan import EVERYDAY, SCRIPT_LIMIT, SHARED_SKILLS, ClientPlan, Request
+from wikitool.agents.clients.plan import (
+    SCRIPT_LIMIT,
+    SHARED_SKILLS,
+    UNASKED_LINES,
+    ClientPlan,
+    Request,
+)
 from wikitool.agents.clients.settings import JsonFile
+from wikitool.agents.permissions import persons_line_patterns
 
-_ALLOWED = tuple(f"wikitool {command} *" for command in (*EVERYDAY, "publish"))
-# With no hook to read the line, the leading `*` has to cover `uv run` and the like.
+_ALLOWED = tuple(f"{line} *" for line in UNASKED_LINES)
+# A plugin can only refuse, so the rules do the asking. The others hold if the plugin is not loaded.
 _SHELL_GUARDS = {
-    "*wikitool*publish*--confirm*": "ask",
-    "*wikitool approve*": "ask",
-    "*wikitool -* approve*": "ask",
-    "*wikitool budget*extend*": "ask",
-    "*wikitool -* budget*extend*": "ask",
+    **dict.fromkeys(persons_line_patterns(), "ask"),
     "git -* push*": "ask",
     "git push*": "deny",
 }
 _LIMITS = (
-    "OpenCode has no command hooks: a conversation does not start with `wikitool status`, and a "
-    "refusal does not name the right command.",
-    "Rules match text, so an unusual spelling of a command gets past them, and so does an edit "
-    "made through the shell.",
     "A rule that you add after these, or on an agent, overrides them.",
-    "Commands get no conversation id, so parallel conversations share one call budget.",
+    "With no network, OpenCode waits over a minute before it loads any plugin, unless "
+    "npm_config_offline=true is set.",
     SCRIPT_LIMIT,
 )
+_SCHEMA = "https://opencode.ai/config.json"
 
 
 def plan(request: Request) -> ClientPlan:
     path = "opencode.json" if request.read("opencode.jsonc") is None else "opencode.jsonc"
     file = JsonFile(request, path)
+    # OpenCode would add this at its first start, and the file would then count at the gate.
+    file.root = {"$schema": _SCHEMA} | file.root
     edit_guards = {pattern: "deny" for glob in request.protected for pattern in _wildcards(glob)}
     # OpenCode 2 also reads the first version's settings, but not the other way round.
     if "permissions" in file.root:
@@ -42,7 +49,9 @@ def plan(request: Request) -> ClientPlan:
     if request.mcp:
         keys = ("mcp", "servers") if "servers" in file.table("mcp") else ("mcp",)
         file.add_server(*keys, type="local", command=["wikitool", "mcp"])
-    return ClientPlan(file.planned(), request.skills_in(SHARED_SKILLS), [*_LIMITS])
+    plugin = files("wikitool").joinpath("templates/opencode-plugin.js").read_bytes()
+    copies = request.skills_in(SHARED_SKILLS) | {".opencode/plugins/wikitool.js": plugin}
+    return ClientPlan(file.planned(), copies, [*_LIMITS])
 
 
 def _wildcards(glob: str) -> list[str]:

@@ -5,52 +5,18 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-# `publish` is everyday too, but may be allowed only where another rule can still catch `--confirm`.
-EVERYDAY = (
-    "status",
-    "survey",
-    "ingest",
-    "sources",
-    "search",
-    "show",
-    "context",
-    "new",
-    "touch",
-    "apply",
-    "mv",
-    "merge",
-    "rm",
-    "undo",
-    "index",
-    "lint",
-    "review",
-    "verify",
-    "sync",
-    "revert",
-    "budget status",
-    "budget start",
-    "budget measure",
-    "budget report",
-)
-# The publish tool takes no token: it asks the person itself, through elicitation.
-MCP_TOOLS = (
-    "status",
-    "search",
-    "show",
-    "context",
-    "lint",
-    "sources",
-    "ingest",
-    "apply",
-    "undo",
-    "sync",
-    "publish",
+from wikitool.agents.permissions import EVERYDAY, HELP_WORDS, LINE_STARTS
+
+# The starts of the lines that run unasked. Each client needs another rule to catch `--confirm`.
+UNASKED_LINES = (
+    *(f"{start} {command}" for start in LINE_STARTS for command in EVERYDAY),
+    *(f"wikitool {word}" for word in HELP_WORDS),
 )
 SHARED_SKILLS = ".agents/skills"
 SCRIPT_LIMIT = "A script that the agent writes can still edit sources, push or confirm a publish."
 PERSON_RUNS_LIMIT = (
-    "The hook cannot ask, so it refuses `publish --confirm`, `approve` and `budget extend`: "
-    "run them yourself."
+    "What only a person may do, such as `publish --confirm`, is refused: run it yourself, "
+    "outside the client."
 )
 
 

@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from wikitool.agents.clients.json_splice import splice
@@ -102,11 +102,31 @@ class JsonFile:
         array = self.array(*keys)
         array += [item for item in items if item not in array]
 
+    def items(self, *keys: str) -> list[Any]:
+        """The list under `keys`, or an empty one. Unlike `array`, it adds nothing to the file."""
+        value: Any = self.root
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value if isinstance(value, list) else []
+
+    def remove(self, *keys: str, items: Sequence[Any]) -> None:
+        """A list or table that this leaves empty goes too."""
+        array = self.items(*keys)
+        if not any(item in array for item in items):
+            return
+        array[:] = [item for item in array if item not in items]
+        for depth in reversed(range(len(keys))):
+            table = self.table(*keys[:depth])
+            if not table[keys[depth]]:
+                del table[keys[depth]]
+
+    def has_hook(self, event: str) -> bool:
+        return any(map(_runs_our_hook, self.items("hooks", event)))
+
     def add_hook(self, event: str, entry: dict[str, Any]) -> None:
         """An entry that already runs `wikitool hook`, say through `uv run`, is left as it is."""
-        entries = self.array("hooks", event)
-        if not any(map(_runs_our_hook, entries)):
-            entries.append(entry)
+        if not self.has_hook(event):
+            self.array("hooks", event).append(entry)
 
     def add_server(self, *keys: str, **server: Any) -> None:
         self.table(*keys).setdefault("wikitool", server)

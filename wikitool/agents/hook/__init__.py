@@ -30,7 +30,7 @@ def main(arguments: list[str]) -> int:
     client = client or dialects.recognise(message)
     try:
         if event in _PRE_TOOL_EVENTS:
-            answer = dialects.answer_tool(client, judge(dialects.read_action(message)))
+            answer = _answer_tool(client, message)
         else:
             answer = dialects.answer_start(client, _status(dialects.read_cwd(message)))
     except Exception as error:
@@ -65,6 +65,16 @@ def _read_message() -> dict[str, Any]:
         return message
     print("wikitool hook: standard input is not a JSON object", file=sys.stderr)
     return {}
+
+
+def _answer_tool(client: str, message: dict[str, Any]) -> str:
+    action = dialects.read_action(message)
+    conversation = dialects.read_conversation(message)
+    if client in ("gemini", "opencode") and conversation:
+        from wikitool.agents.hook.conversations import announce_calls
+
+        announce_calls(client, conversation, action)
+    return dialects.answer_tool(client, action, judge(action))
 
 
 def _status(cwd: str) -> str:

@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
+from fnmatch import fnmatchcase
 from typing import Any
 
 from wikitool.agents.hook.edits import patched_files
 from wikitool.agents.hook.policy import Action, Verdict
+from wikitool.agents.permissions import persons_line_patterns
 
-CLIENTS = ("claude", "codex", "gemini", "cursor")
+CLIENTS = ("claude", "codex", "gemini", "opencode", "cursor")
 
 _GEMINI_TOOLS = ("run_shell_command", "write_file", "replace")
 _SHELL_TOOLS = ("bash", "shell", "shell_command", "exec_command", "run_shell_command")
@@ -15,6 +18,10 @@ _EDIT_TOOLS = (
     *("edit", "multiedit", "write", "notebookedit"),
     *("write_file", "replace", "strreplace", "delete"),
 )
+_MCP_TOOL = re.compile(r"(?:mcp_)?wikitool_(\w+)")  # As Gemini CLI and OpenCode name it.
+# Cursor is reported to block a call whose answer names no permission, and to apply its own rules
+# after an "allow".
+_NO_OPINION = {"gemini": "{}", "cursor": json.dumps({"permission": "allow"})}
 _LONGEST_CONTEXT = 9000  # Claude Code cuts a hook's output at 10,000 characters.
 
 
@@ -36,6 +43,10 @@ def read_cwd(message: dict[str, Any]) -> str:
     return _first_text(message.get("cwd"), first_root) or os.curdir
 
 
+def read_conversation(message: dict[str, Any]) -> str:
+    return _first_text(message.get("session_id"))
+
+
 def read_action(message: dict[str, Any]) -> Action:
     tool = _first_text(message.get("tool_name")).lower()
     # Cursor's shell event has no tool: the command is at the top level.
@@ -49,28 +60,40 @@ def read_action(message: dict[str, Any]) -> Action:
     command = request.get("command") or request.get("cmd")
     words = [word for word in command if isinstance(word, str)] if isinstance(command, list) else []
     if tool == "apply_patch":
-        patch = _first_text(command, request.get("input"), request.get("patch"), "\n".join(words))
+        texts = map(request.get, ("input", "patch", "patchText"))
+        patch = _first_text(command, *texts, "\n".join(words))
         return Action(cwd, "", patched_files(patch))
     if tool in _EDIT_TOOLS:
-        path = _first_text(*map(request.get, ("file_path", "notebook_path", "path")))
+        path = _first_text(*map(request.get, ("file_path", "filePath", "notebook_path", "path")))
         return Action(cwd, "", [path] if path else [])
+    if ours := _MCP_TOOL.fullmatch(tool):
+        return Action(cwd, "", [], ours[1])
     runs_shell = not tool or tool in _SHELL_TOOLS
     return Action(cwd, (words or _first_text(command)) if runs_shell else "", [])
 
 
-def answer_tool(client: str, verdict: Verdict | None) -> str:
+def answer_tool(client: str, action: Action, verdict: Verdict | None) -> str:
     if not verdict:
-        return "{}" if client in ("gemini", "cursor") else ""
-    # The other clients may run the call after an "ask", so they are told to deny it.
+        return _NO_OPINION.get(client, "")
+    if verdict.question and client == "opencode" and _opencode_asks(action):
+        return ""
+    # Codex runs a call after an "ask", and Gemini CLI's "ask" is undocumented, so they deny it.
     if verdict.question and client == "claude":
         decision, reason = "ask", verdict.question
     else:
         decision, reason = "deny", f"Blocked by wikitool: {verdict.reason}"
+    if client == "opencode":
+        return reason
     if client == "gemini":
         return json.dumps({"decision": decision, "reason": reason})
     if client == "cursor":
         return json.dumps({"permission": decision, "user_message": reason, "agent_message": reason})
     return _specific("PreToolUse", permissionDecision=decision, permissionDecisionReason=reason)
+
+
+def _opencode_asks(action: Action) -> bool:
+    """Its plugin can only refuse, so a line that its own rules ask about is left to them."""
+    return any(fnmatchcase(str(action.shell), pattern) for pattern in persons_line_patterns())
 
 
 def answer_start(client: str, context: str) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wikitool.agents.hook.edits import Edit, edits_of
 from wikitool.agents.hook.guarded import GuardedWiki, configured_wiki, find_wiki
+from wikitool.agents.permissions import PERSONS_FLAGS, persons_act
 from wikitool.agents.shell import (
     MESSAGE_OPTIONS,
     Invocation,
@@ -19,6 +20,7 @@ class Action(NamedTuple):
     cwd: str
     shell: str | Sequence[str]
     files: list[str]  # Those that an edit tool would change.
+    mcp_tool: str | None = None  # One of wikitool's own.
 
 
 class Verdict(NamedTuple):
@@ -46,7 +48,7 @@ def judge(action: Action) -> Verdict | None:
             if configured_wiki(folder) or (home and home.pushes_from(folder)):
                 return _PUSH
     calls = [call for command in found if (call := as_invocation(command))]
-    return _leave_to_a_person([call for call in calls if _needs_a_person(call)])
+    return _leave_to_a_person({call: act for call in calls if (act := _persons_act(call))})
 
 
 def _absolute(action: Action, path: str) -> str:
@@ -85,28 +87,27 @@ def _judge_edit(path: str, home: GuardedWiki | None) -> Verdict | None:
     return None
 
 
-def _needs_a_person(call: Invocation) -> bool:
-    if call.command in ("approve", "budget extend"):
-        return call.arguments not in (("--help",), ("-h",))
-    words = iter(call.arguments if call.command == "publish" else ())
+def _persons_act(call: Invocation) -> str | None:
+    if call.arguments in (("--help",), ("-h",)):
+        return None
+    flags = set()
+    words = iter(call.arguments)
     for word in words:
         if word in MESSAGE_OPTIONS:
             next(words, None)
-        # An expansion that the line does not define could be `--confirm` too.
-        elif word.partition("=")[0] == "--confirm" or word.startswith("$"):
-            return True
-    return False
+        elif word.startswith("$"):
+            # An expansion that the line does not define could be `--confirm` too.
+            flags |= {flag for _, flag in PERSONS_FLAGS}
+        else:
+            flags.add(word.partition("=")[0])
+    return persons_act(call.command, flags)
 
 
-def _leave_to_a_person(calls: list[Invocation]) -> Verdict | None:
-    if not calls:
+def _leave_to_a_person(acts: dict[Invocation, str]) -> Verdict | None:
+    if not acts:
         return None
-    effects = {
-        "extends the call budget" if call.command == "budget extend" else "approves a mass update"
-        for call in calls
-    }
-    effect = " and ".join(sorted(effects))
-    line = " && ".join(map(_spelled, calls))
+    effect = " and ".join(sorted(set(acts.values())))
+    line = " && ".join(map(_spelled, acts))
     return Verdict(
         f"this {effect}, which only a person may do. Stop and ask them to run: {line}",
         f"Allow `{line}`? It {effect}.",

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from wikitool.agents.shell.syntax import Command, commands
 from wikitool.agents.shell.wrappers import join_folder, split_options
+from wikitool.operations.table import OPERATIONS
 
-_GROUPS = ("agent", "budget", "index", "sources")
+_GROUPS = {each.command.split()[0] for each in OPERATIONS if " " in each.command}
 MESSAGE_OPTIONS = ("-m", "--message")
 
 

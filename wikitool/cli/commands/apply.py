@@ -18,13 +18,28 @@ def apply(app: App, file: str, dry_run: bool) -> "Result":
     one fails the batch. Footnotes that clash with a page's own are renumbered.
 
     \b
-      - {create: TITLE, type: concept, description: "One line.", body: "Text.", set: {K: V}}
-      - {append: PAGE, section: HEADING, body: "Text."}    # a missing section is added
-      - {replace: PAGE, section: HEADING, body: "Text."}   # no section: the whole body
-      - {touch: PAGE, set: {K: V}, add: {K: [V]}, remove: [K]}
-      - {move: PAGE, to: NAME}
-      - {merge: PAGE, into: PAGE}
-      - {delete: PAGE}
+      - create: TITLE
+        type: concept
+        description: One line.
+        body: |
+          Text.
+      - append: PAGE       # a missing section is added
+        section: HEADING
+        body: Text.
+      - replace: PAGE      # with no section, the whole body
+        section: HEADING
+        body: Text.
+      - touch: PAGE
+        set:               # `create` takes this too
+          KEY: VALUE
+        add:
+          KEY: [VALUE]
+        remove: [KEY]
+      - move: PAGE
+        to: NAME
+      - merge: PAGE
+        into: PAGE
+      - delete: PAGE
 
     \b
     Example:

@@ -25,7 +25,7 @@ def status(app: App) -> "Result":
 
     \b
     Example:
-      wikitool budget status --session nightly
+      wikitool budget status --session "nightly-$(date +%F)"
     """
     return app.call.budget.status()
 
@@ -71,7 +71,7 @@ def extend(app: App, calls: int, dry_run: bool) -> "Result":
     metavar="PATH",
     multiple=True,
     type=click.Path(path_type=Path),
-    help="Claude Code or Codex transcripts: a file or a folder.",
+    help="A client's transcripts: a file or a folder.",
 )
 @click.option("--apply", is_flag=True, help="Write the bands to the settings and the agent files.")
 @dry_run_option

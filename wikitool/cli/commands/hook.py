@@ -6,7 +6,9 @@ from wikitool.cli.app import common_options
 @click.command(params=common_options())
 @click.argument("event")
 @click.option(
-    "--client", metavar="NAME", help="claude, codex, gemini or cursor; else told from the input."
+    "--client",
+    metavar="NAME",
+    help="claude, codex, gemini, opencode or cursor; else told from the input.",
 )
 def hook(event: str, client: str | None) -> int:
     """Answer an agent client's hook: EVENT is pre-tool or session-start.
