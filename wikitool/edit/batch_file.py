@@ -8,7 +8,8 @@ from wikitool.errors import WikiError
 from wikitool.page.fields import Value
 from wikitool.page.yaml_tree import BadYaml, Node, read_yaml
 
-EXAMPLE = '- {append: PAGE, section: HEADING, body: "Text."}'
+# In block style, since Claude Code asks the person about a line with a quote after a brace.
+EXAMPLE = "- append: PAGE\n  section: HEADING\n  body: Text."
 
 _MOST_LEVELS = 50
 
@@ -69,5 +70,5 @@ def as_value(data: Any, levels: int = _MOST_LEVELS) -> Value:
 
 def bad_edit(problem: str) -> WikiError:
     return WikiError(
-        "bad-edit", problem, f"see `wikitool apply --help`; an edit looks like: {EXAMPLE}"
+        "bad-edit", problem, f"see `wikitool apply --help`; an edit looks like:\n{EXAMPLE}"
     )

@@ -89,24 +89,13 @@ def is_held_for_us(path: Path) -> bool:
     if os.environ.get(HELD_LOCK_VARIABLE) != str(path):
         return False
     with path.open("ab") as file:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            return True
-    return False
+        return not _try_lock(file)
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Wait for an OS lock. It has no timeout to outlive, and dies with its process."""
-    if os.environ.get(HELD_LOCK_VARIABLE) == str(path):
+    if is_held_for_us(path):
         yield
         return
     if not os.access(path.parent, os.W_OK):
