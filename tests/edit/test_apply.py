@@ -3,6 +3,7 @@ import json
 import pytest
 
 from wikitool.page import body
+from wikitool.wiki.resolver import Resolver
 
 BATCH = """
 - {create: Sparse Routing, type: concept, description: One line., body: "See [[Ghost]]."}
@@ -131,3 +132,18 @@ def test_an_unquoted_wikilink_names_its_page(wiki):
     path = wiki.page("Otter")
     wiki.run("apply", "-", stdin="- {append: [[Otter]], body: More.}")
     assert wiki.read(path).endswith("More.\n")
+
+
+def test_a_batch_of_moves_resolves_only_the_links_that_name_what_moves(wiki, monkeypatch):
+    for number in range(60):
+        wiki.page(f"P{number}", f"[[P{(number + 1) % 60}]]")
+    wiki.run("lint")
+    resolved, resolve = set(), Resolver._resolve
+
+    def counting(self, kind, name, folder):
+        resolved.add(name)
+        return resolve(self, kind, name, folder)
+
+    monkeypatch.setattr(Resolver, "_resolve", counting)
+    wiki.apply({"move": "P10", "to": "Q10"}, {"move": "P20", "to": "Q20"})
+    assert {name[1:] for name in resolved if name[1:].isdigit()} == {"10", "11", "20", "21"}

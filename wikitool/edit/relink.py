@@ -140,8 +140,11 @@ class Relinker:
         path = self._successors.get(old_path, old_path)
         return any(self._is_lost(target, old_path, path) for target in targets)
 
+    def _is_unaffected(self, target: Target, old_path: str, path: str) -> bool:
+        return path == old_path and self._names.isdisjoint(mentioned_names([target.name]))
+
     def _is_lost(self, target: Target, old_path: str, path: str) -> bool:
-        if path == old_path and self._names.isdisjoint(mentioned_names([target.name])):
+        if self._is_unaffected(target, old_path, path):
             return False
         was, now = self._old.resolve(target, old_path), self._new.resolve(target, path)
         if not was.path:
@@ -155,6 +158,8 @@ class Relinker:
         return is_recased or (is_path and (successor, path) != (was.path, old_path))
 
     def _new_target(self, link: Link, old_path: str, path: str) -> str | None:
+        if self._is_unaffected(link.target, old_path, path):
+            return None
         was = self._old.resolve(link.target, old_path)
         if was.path and self._is_lost(link.target, old_path, path):
             new = (path, self._successors.get(was.path, was.path))

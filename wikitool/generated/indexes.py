@@ -1,7 +1,6 @@
 """`index.md` and each folder's `INDEX.md`."""
 
 import heapq
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from wikitool.wiki.tables import PAGES, description_of, inbound_counts
 
 _MOST_ROOT_BYTES = 8000
 _HIGHLIGHTS = 10
-_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class _Entry(NamedTuple):
@@ -80,8 +78,7 @@ class Indexes:
         inbound, sources = snapshot.view(inbound_counts), snapshot.sources
         linked = [path for path in snapshot.roles.pages if path in inbound and path not in sources]
         hubs = heapq.nlargest(_HIGHLIGHTS, linked, key=inbound.__getitem__)
-        dated = [page for page in snapshot.rows(PAGES) if _ISO_DATE.match(page.updated)]
-        recent = heapq.nlargest(_HIGHLIGHTS, dated, key=lambda page: page.updated[:10])
+        recent = [page for page in snapshot.top_rows(PAGES, "day", _HIGHLIGHTS) if page.day]
         groups = [
             ("Folders", self._folder_lines(home)),
             ("Pages", self._lines_in.get(home, [])),

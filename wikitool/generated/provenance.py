@@ -17,13 +17,14 @@ _VERIFIED = re.compile(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.
 
 def render_provenance(snapshot: Snapshot) -> str:
     home = snapshot.settings.home
-    titles = {page.path: page.title for page in snapshot.rows(PAGES)}
+    citing, newest = snapshot.view(citing_pages), snapshot.view(successors)
+    listed = {*snapshot.sources, *(page for pages in citing.values() for page in pages)}
+    titles = {page.path: page.title for page in snapshot.rows_with(PAGES, "path", listed)}
 
     @cache
     def linked(page: str) -> str:
         return page_link(page, titles[page], home)
 
-    citing, newest = snapshot.view(citing_pages), snapshot.view(successors)
     parts = [f"---\ntype: provenance\n---\n{MARKER}\n\n# Provenance\n"]
     for path in sorted({*snapshot.sources, *citing}):
         source = snapshot.sources.get(path)

@@ -60,12 +60,12 @@ def drafted(
 ) -> Iterator[Draft]:
     """Stage the work tree, regenerate from what was staged, and add the log line."""
     wiki.recover()
-    published = wiki.at(position.published)
     commits = commits_between(wiki.git, position.published, position.head)
-    log = log_entries(published.tree, commits)
     with Stage(wiki.git, position.head, read_only=read_only) as stage:
         prefix = wiki.git.require().prefix
         staged = GitTree(Tree(stage.git, stage.add_all(), prefix), wiki.settings, wiki.catalog)
+        published = GitTree(staged.tree.similar(position.published), wiki.settings, wiki.catalog)
+        log = log_entries(published.tree, commits)
         rebuilt = outdated(staged, log)
         tree = stage.put(rebuilt)
         is_new = _is_new(wiki.git, position, commits, tree)
@@ -77,7 +77,7 @@ def drafted(
             tree = stage.put(log_file)
         candidate = staged
         if tree != staged.tree.name:
-            candidate = staged.regenerated(Tree(stage.git, tree, prefix))
+            candidate = staged.regenerated(tree, [*rebuilt, *log_file])
         changeset = Changeset(
             position.destination,
             published,

@@ -104,7 +104,8 @@ def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | 
 def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
     # In git's own folder, where no push can write. A work tree's cache could have been committed.
     catalog = Catalog(new.git.require().git_dir / _CACHE_FOLDER, new.settings.limits)
-    published, candidate = (GitTree(tree, new.settings, catalog) for tree in (base, new))
+    published = GitTree(new.similar(base.name), new.settings, catalog)
+    candidate = GitTree(new, new.settings, catalog)
     since = commits_between(new.git, base.name, new.name)
     branch = ref.removeprefix("refs/heads/")
     changeset = Changeset(branch, published, candidate, since, log_entries(base, since), authority)

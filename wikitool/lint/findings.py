@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.lint.rule import Flaw, Scope
+from wikitool.lint.rule import Flaw, Scope, by_place
 from wikitool.lint.rules import RULES
 from wikitool.lint.running import Flaws, run_rules
 from wikitool.page.secrets import redact
@@ -31,7 +31,10 @@ def new_flaws(flaws: Flaws, now: Snapshot, before: Snapshot, renamed: Mapping[st
     earlier = run_rules(Scope(before), [RULES[name] for name in flaws])
     fresh = {}
     for name, found in flaws.items():
-        found, old = RULES[name].ranked(found), RULES[name].ranked(earlier.get(name, []))
+        # Most old flaws have not even moved by a line.
+        now_counts, old_counts = Counter(found), Counter(earlier.get(name, []))
+        found = by_place(list((now_counts - old_counts).elements()))
+        old = by_place(list((old_counts - now_counts).elements()))
         old_keys = [(renamed.get(flaw.path, flaw.path), flaw.subject) for flaw in old]
         new_keys = [(flaw.path, flaw.subject) for flaw in found]
         found, old = _unmatched(found, new_keys, old_keys), _unmatched(old, old_keys, new_keys)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.page.outline import Outline
+from wikitool.store.contents import Measure
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
@@ -68,6 +69,7 @@ class Rule(NamedTuple):
     check_text: "Callable[[Page], Iterable[Flaw]] | None" = None
     check_page: Callable[[Snapshot, str, Outline], Iterable[Flaw]] | None = None
     check_wiki: Callable[[Scope], Iterable[Flaw]] | None = None
+    measures: tuple[Measure, ...] = ()  # Those that `check_wiki` asks the snapshot for.
     fix: Fix | None = None
     is_excused: Callable[[Settings, Flaw], bool] | None = None
     ranked: Callable[[list[Flaw]], list[Flaw]] = by_place

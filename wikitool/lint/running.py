@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.lint.rules import RULES
+from wikitool.store.contents import Measure
 from wikitool.store.packing import Unpacker, pack
 from wikitool.store.page_tables import PageTable
 from wikitool.wiki.settings import Settings
@@ -29,6 +30,8 @@ def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
 def run_rules(scope: Scope, rules: list[Rule], paths: Collection[str] | None = None) -> Flaws:
     """What these rules find in the whole wiki, or in the files at `paths`."""
     snapshot = scope.snapshot
+    for rule in rules:
+        snapshot.expect([*rule.measures, _TEXT_FLAWS] if rule.check_text else rule.measures)
     found: Flaws = {rule.name: [] for rule in rules}
     for name, flaw in _kept_flaws(snapshot, rules, paths):
         if name in found:
@@ -47,16 +50,14 @@ def _kept_flaws(
     snapshot: Snapshot, rules: list[Rule], paths: Collection[str] | None
 ) -> Iterator[tuple[str, Flaw]]:
     """Those of `check_page` and `check_text`, which the catalog keeps."""
-    if names := [rule.name for rule in rules if rule.check_page]:
-        column, among = ("rule", names) if paths is None else ("path", paths)
-        for row in snapshot.rows_with(_FINDINGS, column, among):
-            flaw = Flaw(row.line, row.message, row.action, row.subject, row.missing, row.path)
-            yield row.rule, flaw
-    if any(rule.check_text for rule in rules):
-        pages = None if paths is None else [path for path in paths if snapshot.is_page(path)]
-        for path, packed in snapshot.measures("flaws", _text_flaws, pages).items():
-            if packed:
-                yield from ((name, f._replace(path=path)) for name, f in _unpack_flaws(packed))
+    for table, names in (
+        (_PAGE_FINDINGS, [rule.name for rule in rules if rule.check_page]),
+        (_TEXT_FINDINGS, [rule.name for rule in rules if rule.check_text]),
+    ):
+        if names:
+            column, among = ("rule", names) if paths is None else ("path", paths)
+            for path, name, *details in snapshot.rows_with(table, column, among):
+                yield name, Flaw._make((*details, path))
 
 
 def _text_flaws(page: "Page") -> bytes:
@@ -70,6 +71,8 @@ def _text_flaws(page: "Page") -> bytes:
 
 
 class _FindingRow(NamedTuple):
+    """A `Flaw`, with its path first and its rule's name."""
+
     path: str
     rule: str
     line: int
@@ -79,13 +82,22 @@ class _FindingRow(NamedTuple):
     missing: str
 
 
-def _finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[_FindingRow]:
+def _page_finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[_FindingRow]:
     # Also of rules that are off: `ingest` names the wanted pages whatever the settings say.
     checks = [(rule.name, rule.check_page) for rule in RULES.values() if rule.check_page]
     for path, outline in snapshot.outlines(paths):
         for name, check in checks:
-            for line, message, action, subject, missing, _ in check(snapshot, path, outline):
-                yield _FindingRow(path, name, line, message, action, subject, missing)
+            for flaw in check(snapshot, path, outline):
+                yield _FindingRow(path, name, *flaw[:-1])
 
 
-_FINDINGS = PageTable("findings", _FindingRow, _finding_rows, indexed=("rule",))
+def _text_finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[_FindingRow]:
+    # As a measure, since a page that a change merely reaches need not be read again.
+    for path, packed in snapshot.measures(_TEXT_FLAWS, paths).items():
+        if packed:
+            yield from (_FindingRow(path, name, *flaw[:-1]) for name, flaw in _unpack_flaws(packed))
+
+
+_TEXT_FLAWS = Measure("flaws", _text_flaws)
+_PAGE_FINDINGS = PageTable("page_findings", _FindingRow, _page_finding_rows, indexed=("rule",))
+_TEXT_FINDINGS = PageTable("text_findings", _FindingRow, _text_finding_rows)

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 
 MOST_NAME_BYTES = 180
 RESERVED_NAMES = frozenset(("index", "log", "provenance"))
@@ -49,8 +50,13 @@ def squash(name: str) -> str:
 
 def mentioned_names(link_names: Iterable[str]) -> set[str]:
     """Each link's whole name and its last part, squashed. Any file that it means has one."""
-    whole = {name.replace("\\", "/").rstrip("/") for name in link_names if name}
-    return {squash(part) for name in whole for part in (name, name.rpartition("/")[2])}
+    return {squashed for name in link_names if name for squashed in _whole_and_last(name)}
+
+
+@lru_cache(2**14)  # Many pages link to the same few.
+def _whole_and_last(link_name: str) -> tuple[str, str]:
+    whole = link_name.replace("\\", "/").rstrip("/")
+    return squash(whole), squash(whole.rpartition("/")[2])
 
 
 def anchor_key(heading: str) -> str:

@@ -28,7 +28,6 @@ def sketch(body: str) -> bytes:
     return struct.pack(f"<{HASHES}I", *minhash.digest())[::4]
 
 
-def overlap(first: bytes, second: bytes) -> float:
-    """Estimate the share of triples that two texts have in common."""
-    differences = int.from_bytes(first) ^ int.from_bytes(second)
-    return differences.to_bytes(HASHES).count(0) / HASHES
+def overlap(first: int, second: int) -> float:
+    """Estimate how many of their triples two texts share, from their sketches read as numbers."""
+    return (first ^ second).to_bytes(HASHES).count(0) / HASHES

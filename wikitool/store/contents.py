@@ -42,11 +42,21 @@ class Pages(Protocol):
     def revisions(self) -> dict[str, str]:
         """Each page's blob id."""
 
+    def origin(self) -> "tuple[Pages | None, Collection[str]]":
+        """A state that this one was planned from, if any, and the pages that it does not share."""
+
     def read_revision(self, path: str) -> "tuple[str, Page]":
         """The page as it is now, and its blob id, which differs if the file has just changed."""
 
     def adopt_revision(self, path: str, blob: str) -> None:
         """Take note that a page has changed since it was hashed."""
+
+
+class Measure(NamedTuple):
+    """A function of a page's text alone that few calls need, and so is no part of its outline."""
+
+    name: str
+    take: "Callable[[Page], bytes]"
 
 
 class _Parsed(NamedTuple):
@@ -58,6 +68,7 @@ class _Parsed(NamedTuple):
     titles: set[str]
     mentions: set[str]
     source: bytes | None
+    measures: dict[str, bytes]
 
 
 class Contents:
@@ -69,6 +80,8 @@ class Contents:
         self._stored: set[str] = set()
         self._complete: WeakSet[Pages] = WeakSet()  # Those of which every page is stored.
         self._held: dict[str, Outline] = {}
+        # Measures that will be asked for. A page that is parsed anyway need not be read again.
+        self.expected: set[Measure] = set()
 
     def outline(self, pages: Pages, path: str) -> Outline:
         """One page's outline. The other pages are left unread."""
@@ -107,28 +120,28 @@ class Contents:
 
         return self._ask(pages, load)
 
-    def measures(
-        self, pages: Pages, paths: Collection[str], kind: str, measure: "Callable[[Page], bytes]"
-    ) -> dict[str, bytes]:
+    def measures(self, pages: Pages, paths: Collection[str], measure: Measure) -> dict[str, bytes]:
         """`measure` of each of these pages. It is taken once for each blob, and only when asked."""
 
         def take(path: str) -> tuple[str, str, bytes]:
             blob, page = pages.read_revision(path)
-            return path, blob, measure(page)
+            return path, blob, measure.take(page)
 
         def load(db: sqlite3.Connection) -> dict[str, bytes]:
             query = "SELECT blob, value FROM measures WHERE kind = ?"
             revisions = pages.revisions
             if len(paths) < len(revisions):
                 blobs = [revisions[path] for path in paths]
-                known = dict(select_among(db, f"{query} AND blob", blobs, kind))
+                known = dict(select_among(db, f"{query} AND blob", blobs, measure.name))
             else:
-                known = dict(db.execute(query, (kind,)))
+                known = dict(db.execute(query, (measure.name,)))
             values = {path: known.get(revisions[path], b"") for path in paths}
             unseen = [path for path in paths if revisions[path] not in known]
             for path, blob, value in map_unordered(take, unseen):
+                if blob != revisions[path]:
+                    pages.adopt_revision(path, blob)
                 values[path] = value
-                db.execute("REPLACE INTO measures VALUES (?, ?, ?)", (kind, blob, value))
+                db.execute("REPLACE INTO measures VALUES (?, ?, ?)", (measure.name, blob, value))
             return values
 
         return self._database.use(load)
@@ -137,9 +150,7 @@ class Contents:
         def learn_and_ask(db: sqlite3.Connection) -> T:
             if self._generation != self._database.generation:
                 self._take_stock(db, pages)
-            if pages not in self._complete:
-                self._learn(db, pages)
-                self._complete.add(pages)
+            self._learn(db, pages)
             return question(db)
 
         return self._database.use(learn_and_ask)
@@ -162,18 +173,26 @@ class Contents:
         db.execute("DELETE FROM measures WHERE blob NOT IN (SELECT blob FROM outlines)")
 
     def _learn(self, db: sqlite3.Connection, pages: Pages) -> None:
+        if pages in self._complete:
+            return
+        base, own = pages.origin()
+        if base:
+            self._learn(db, base)
+        revisions = pages.revisions
         # More than one round is needed only if files change while they are read.
-        while not self._stored.issuperset(pages.revisions.values()):
-            unseen = {b: path for path, b in pages.revisions.items() if b not in self._stored}
-            for parsed in map_unordered(lambda path: _parse(pages, path), list(unseen.values())):
+        while unseen := {revisions[p]: p for p in own if revisions[p] not in self._stored}:
+            for parsed in map_unordered(
+                lambda path: _parse(pages, path, self.expected), list(unseen.values())
+            ):
                 if parsed.blob != pages.revisions[parsed.path]:
                     pages.adopt_revision(parsed.path, parsed.blob)
                 if parsed.blob not in self._stored:
                     _insert(db, parsed)
                     self._stored.add(parsed.blob)
+        self._complete.add(pages)
 
 
-def _parse(pages: Pages, path: str) -> _Parsed:
+def _parse(pages: Pages, path: str, measures: Iterable[Measure]) -> _Parsed:
     blob, page = pages.read_revision(path)
     outline = page.outline
     return _Parsed(
@@ -183,6 +202,7 @@ def _parse(pages: Pages, path: str) -> _Parsed:
         titles={squash(title) for title in outline.face.titles},
         mentions=mentioned_names(link.name for link in page.links),
         source=pack(page.source) if page.source else None,
+        measures={measure.name: measure.take(page) for measure in measures},
     )
 
 
@@ -195,5 +215,7 @@ def _insert(db: sqlite3.Connection, parsed: _Parsed) -> None:
 
     insert_names("titles", parsed.titles)
     insert_names("mentions", parsed.mentions)
+    for name, value in parsed.measures.items():
+        db.execute("REPLACE INTO measures VALUES (?, ?, ?)", (name, parsed.blob, value))
     if parsed.source:
         db.execute("INSERT INTO sources VALUES (?, ?)", (number, parsed.source))

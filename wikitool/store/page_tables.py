@@ -13,7 +13,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice, starmap
 from operator import itemgetter
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -22,6 +22,8 @@ from wikitool.store.sql import select_among
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 T = TypeVar("T")
+
+_ROWS_A_BATCH = 5000
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, version TEXT) WITHOUT ROWID;
@@ -61,39 +63,55 @@ class PageTable(Generic[Row]):
     row: type[Row]
     derive: Callable[[Any, list[str]], Iterable[Row]]
     indexed: tuple[str, ...] = ()
+    counted: str = ""  # A column whose `counts` are asked for so often that they are kept.
 
 
 class PageTables:
+    """Answers from any table, for any state. Each answer first brings the table up to date."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._generation = -1
         self._versions: Mapping[str, str] = {}  # What `files` holds.
         self._current: set[str] = set()  # The tables that have no stale page.
 
-    def rows(
-        self,
-        state: State,
-        table: PageTable[Row],
-        column: str = "",
-        among: Collection[str] = (),
+    def rows(self, state: State, table: PageTable[Row]) -> list[Row]:
+        """All rows, in the order of their pages."""
+        return self._select(state, table, "ORDER BY path, number")
+
+    def rows_with(
+        self, state: State, table: PageTable[Row], column: str, among: Collection[object]
     ) -> list[Row]:
-        """All rows, or those whose `column` is `among` some values, in the order of their pages."""
-        query = f"SELECT {', '.join(_columns(table))}, number FROM {table.name}"
+        """The rows that have one of these values in a column, in the order of their pages."""
+        query = f"SELECT {', '.join(_columns(table))}, number FROM {table.name} WHERE {column}"
+        found = self._ask(state, table, lambda db: list(select_among(db, query, among)))
+        return [table.row(*row[:-1]) for row in sorted(found, key=itemgetter(0, -1))]
 
-        def select(db: sqlite3.Connection) -> list[Row]:
-            if column:
-                found = list(select_among(db, f"{query} WHERE {column}", among))
-                found.sort(key=itemgetter(0, -1))
-                return [table.row(*row[:-1]) for row in found]
-            whole = f"SELECT {', '.join(_columns(table))} FROM {table.name} ORDER BY path, number"
-            return [table.row(*row) for row in db.execute(whole)]
+    def rows_between(
+        self, state: State, table: PageTable[Row], column: str, low: object, high: object
+    ) -> list[Row]:
+        """The rows whose value in a column is at least `low`, and below `high`."""
+        clauses = f"WHERE {column} >= ? AND {column} < ? ORDER BY path, number"
+        return self._select(state, table, clauses, low, high)
 
-        return self._ask(state, table, select)
+    def top_rows(self, state: State, table: PageTable[Row], column: str, most: int) -> list[Row]:
+        """The rows with the greatest values in a column; among equals, the first pages."""
+        return self._select(state, table, f"ORDER BY {column} DESC, path, number LIMIT ?", most)
 
     def counts(self, state: State, table: PageTable[Any], column: str) -> Counter[str]:
         """How many rows have each value of a column."""
         query = f"SELECT {column}, count(*) FROM {table.name} GROUP BY {column}"
+        if column == table.counted:
+            query = f"SELECT value, number FROM {table.name}_counts WHERE number > 0"
         return self._ask(state, table, lambda db: Counter(dict(db.execute(query))))
+
+    def _select(
+        self, state: State, table: PageTable[Row], clauses: str, *parameters: object
+    ) -> list[Row]:
+        query = f"SELECT {', '.join(_columns(table))} FROM {table.name} {clauses}"
+        return self._ask(
+            state, table, lambda db: [*starmap(table.row, db.execute(query, parameters))]
+        )
 
     def _ask(
         self, state: State, table: PageTable[Any], question: Callable[[sqlite3.Connection], T]
@@ -107,6 +125,8 @@ class PageTables:
             if table.name not in self._current:
                 _refresh(db, state, table)
                 self._current.add(table.name)
+            if self._versions is not state.versions:  # A page changed while its rows were derived.
+                self._move_to(db, state)
             return question(db)
 
         return self._database.use(refresh_and_ask)
@@ -130,6 +150,7 @@ class PageTables:
 def _drop_tables(db: sqlite3.Connection) -> None:
     for (name,) in db.execute("SELECT name FROM built").fetchall():
         db.execute(f"DROP TABLE {name}")
+        db.execute(f"DROP TABLE IF EXISTS {name}_counts")
     for name in ("built", "stale", "settings"):
         db.execute(f"DELETE FROM {name}")
 
@@ -149,12 +170,29 @@ def _refresh(db: sqlite3.Connection, state: State, table: PageTable[Any]) -> Non
     _fill(db, state, table, list(state.revisions))
     for column in table.indexed:  # Quicker to build at once than row by row.
         db.execute(f"CREATE INDEX {name}_by_{column} ON {name} ({column})")
+    if table.counted:
+        _keep_counts(db, name, table.counted)
+
+
+def _keep_counts(db: sqlite3.Connection, name: str, column: str) -> None:
+    counts = f"{name}_counts"
+    db.execute(f"CREATE TABLE {counts} (value PRIMARY KEY, number) WITHOUT ROWID")
+    db.execute(f"INSERT INTO {counts} SELECT {column}, count(*) FROM {name} GROUP BY {column}")
+    for event, row, step in (("INSERT", "new", 1), ("DELETE", "old", -1)):
+        db.execute(
+            f"CREATE TRIGGER {counts}_{row} AFTER {event} ON {name} BEGIN "
+            f"INSERT INTO {counts} VALUES ({row}.{column}, {step}) "
+            f"ON CONFLICT (value) DO UPDATE SET number = number + {step}; END"
+        )
 
 
 def _fill(db: sqlite3.Connection, state: State, table: PageTable[Any], paths: list[str]) -> None:
     insert = f"INSERT INTO {table.name} VALUES ({'?, ' * len(_columns(table))}?)"
-    for _, rows in groupby(table.derive(state, sorted(paths)), key=itemgetter(0)):
-        db.executemany(insert, [(*row, number) for number, row in enumerate(rows)])
+    by_page = groupby(table.derive(state, sorted(paths)), key=itemgetter(0))
+    numbered = ((*row, number) for _, rows in by_page for number, row in enumerate(rows))
+    # In batches, since `derive` may itself ask the catalog.
+    while batch := list(islice(numbered, _ROWS_A_BATCH)):
+        db.executemany(insert, batch)
 
 
 def _columns(table: PageTable[Any]) -> tuple[str, ...]:

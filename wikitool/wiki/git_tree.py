@@ -9,7 +9,7 @@ from wikitool.git.objects import ObjectTooLarge
 from wikitool.lazy import lazy
 from wikitool.store.blobs import TooLarge
 from wikitool.store.catalog import Catalog
-from wikitool.wiki.roles import is_hidden
+from wikitool.wiki.roles import is_hidden_path
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tree import Tree
@@ -18,6 +18,7 @@ from wikitool.wiki.work_tree import is_utf8
 if TYPE_CHECKING:
     from wikitool.page.model import Page
 
+_SUBMODULE = "160000"
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n")
 
 
@@ -28,23 +29,24 @@ class GitTree(Snapshot):
 
     @lazy
     def files(self) -> Collection[str]:
-        entries = self.tree.entries
-        folders = {path[: path.rfind("/") + 1] for path in entries}
-        hidden = tuple(f for f in folders if any(map(is_hidden, f.split("/"))))
-        paths = [p for p in entries if p[0] != "." and "/." not in p and not p.startswith(hidden)]
-        paths = [path for path in paths if not entries[path].startswith("160000")]
+        paths = [
+            path
+            for path, entry in self.tree.entries.items()
+            if not is_hidden_path(path) and not entry.startswith(_SUBMODULE)
+        ]
         return dict.fromkeys(paths if is_utf8("".join(paths)) else filter(is_utf8, paths))
 
     @lazy
     def symlinks(self) -> Collection[str]:
         return {path for path, entry in self.tree.entries.items() if entry.startswith("120000")}
 
-    def regenerated(self, tree: Tree) -> "GitTree":
-        """The state of a tree that differs only in generated files. What was derived is kept."""
-        other = GitTree(tree, self.settings, self.catalog)
-        if other.roles == self.roles:
-            kept = ("revisions", "versions", "sources", "raw_hashes", "resolver", "_views")
-            vars(other).update({name: vars(self)[name] for name in kept if name in vars(self)})
+    def regenerated(self, name: str, paths: Collection[str]) -> "GitTree":
+        """The state of a tree in which these generated files differ. What was derived is kept."""
+        other = GitTree(self.tree.similar(name), self.settings, self.catalog)
+        kept = ["files", "symlinks", "roles", "by_name", "revisions", "versions", "sources"]
+        kept += ["raw_hashes", "resolver", "_views"]
+        if all(path in self.roles.generated and path in other.tree.entries for path in paths):
+            vars(other).update({each: vars(self)[each] for each in kept if each in vars(self)})
         return other
 
     def read(self, path: str) -> bytes:

@@ -1,7 +1,8 @@
 """A state of a wiki that exists only in memory: another state, with some files changed."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from bisect import bisect_left, insort
+from collections.abc import Collection, Iterator, Mapping
 
 from wikitool.lazy import lazy
 from wikitool.store.blobs import blob_id
@@ -25,6 +26,26 @@ def without(snapshot: Snapshot, paths: Collection[str]) -> Snapshot:
     return with_changes(snapshot, dict.fromkeys(paths))
 
 
+class _Files(Collection[str]):
+    """Another state's files with changes made, without copying them."""
+
+    def __init__(self, base: Collection[str], changes: Mapping[str, bytes | None]) -> None:
+        self._base = base
+        self._changes = changes
+
+    def __contains__(self, path: object) -> bool:
+        if isinstance(path, str) and path in self._changes:
+            return self._changes[path] is not None
+        return path in self._base
+
+    def __iter__(self) -> Iterator[str]:
+        kept = [path for path in self._base if path not in self._changes]
+        return iter(kept + [path for path, data in self._changes.items() if data is not None])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class _Planned(Snapshot):
     def __init__(
         self, base: Snapshot, changes: dict[str, bytes | None], blobs: dict[str, str]
@@ -37,10 +58,7 @@ class _Planned(Snapshot):
 
     @lazy
     def files(self) -> Collection[str]:
-        files = dict.fromkeys(self.base.files) | dict.fromkeys(self._written)
-        for path in self.changes.keys() - self._written.keys():
-            files.pop(path, None)
-        return files
+        return _Files(self.base.files, self.changes)
 
     @property
     def symlinks(self) -> Collection[str]:
@@ -71,21 +89,37 @@ class _Planned(Snapshot):
 
     @lazy
     def roles(self) -> Roles:
+        # Most changes are edits of a page, and leave every role as it was.
+        recast = {p for p in self.changes if not (p in self._own_pages and self.base.is_page(p))}
+
         def joined(inherited: list[str], own: list[str]) -> list[str]:
-            return sorted([path for path in inherited if path not in self.changes] + own)
+            paths = list(inherited)
+            for path in recast:
+                if paths[(at := bisect_left(paths, path)) : at + 1] == [path]:
+                    del paths[at]
+            for path in recast.intersection(own):
+                insort(paths, path)
+            return paths
 
         return Roles(*map(joined, self.base.roles, self._own_roles))
 
+    def is_page(self, path: str) -> bool:
+        return path in self._own_pages if path in self.changes else self.base.is_page(path)
+
     @lazy
-    def _page_set(self) -> Collection[str]:
-        return self.revisions
+    def _own_pages(self) -> set[str]:
+        return set(self._own_roles.pages)
 
     @lazy
     def revisions(self) -> dict[str, str]:
         revisions = dict(self.base.revisions)
         for path in self.changes:
             revisions.pop(path, None)
-        return revisions | {path: self.blobs[path] for path in self._own_roles.pages}
+        revisions.update((path, self.blobs[path]) for path in self._own_roles.pages)
+        return revisions
+
+    def origin(self) -> tuple[Snapshot, Collection[str]]:
+        return self.base, self._own_roles.pages
 
     def adopt_revision(self, path: str, blob: str) -> None:
         super().adopt_revision(path, blob)

@@ -25,6 +25,12 @@ def is_hidden(folder_name: str) -> bool:
     return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
 
 
+def is_hidden_path(path: str) -> bool:
+    """Whether the file's own name is hidden, or that of any folder above it."""
+    rooted = f"/{path}"
+    return "/." in rooted or "/node_modules/" in rooted or "/__pycache__/" in rooted
+
+
 def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
     """Those of `paths` at which a page can lie."""
     roots = tuple(map(layout.prefix_of, settings.pages))

@@ -20,6 +20,7 @@ from wikitool.wiki.settings import Settings
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
+    from wikitool.store.contents import Measure
     from wikitool.store.page_tables import PageTable
 
 T = TypeVar("T")
@@ -128,6 +129,9 @@ class Snapshot(ABC):
             return unread_id(error), model.unread(f"cannot be read: {error.strerror}")
         return blob_id(data), model.parse(data, self.settings.limits)
 
+    def origin(self) -> "tuple[Snapshot | None, Collection[str]]":
+        return None, self.revisions
+
     def adopt_revision(self, path: str, blob: str) -> None:
         self.revisions[path] = blob
         for derived in ("by_blob", "versions"):
@@ -141,11 +145,15 @@ class Snapshot(ABC):
         return ((path, self.outline(path)) for path in paths)
 
     def measures(
-        self, kind: str, measure: "Callable[[Page], bytes]", paths: Collection[str] | None = None
+        self, measure: "Measure", paths: Collection[str] | None = None
     ) -> dict[str, bytes]:
-        """A function of each page's text alone, or of some pages'. Its values are remembered."""
+        """A measure of each page, or of some. Its values are remembered."""
         chosen = self.roles.pages if paths is None else paths
-        return self.catalog.contents.measures(self, chosen, kind, measure)
+        return self.catalog.contents.measures(self, chosen, measure)
+
+    def expect(self, measures: "Iterable[Measure]") -> None:
+        """Say ahead which measures will be asked for, so that a new page is read only once."""
+        self.catalog.contents.expected.update(measures)
 
     @lazy
     def sources(self) -> dict[str, Source]:
@@ -200,8 +208,18 @@ class Snapshot(ABC):
         rows: list[Row] = self._views[table]
         return rows
 
-    def rows_with(self, table: "PageTable[Row]", column: str, among: Collection[str]) -> list[Row]:
-        return self.catalog.tables.rows(self, table, column, among)
+    def rows_with(
+        self, table: "PageTable[Row]", column: str, among: Collection[object]
+    ) -> list[Row]:
+        return self.catalog.tables.rows_with(self, table, column, among)
+
+    def rows_between(
+        self, table: "PageTable[Row]", column: str, low: object, high: object
+    ) -> list[Row]:
+        return self.catalog.tables.rows_between(self, table, column, low, high)
+
+    def top_rows(self, table: "PageTable[Row]", column: str, most: int) -> list[Row]:
+        return self.catalog.tables.top_rows(self, table, column, most)
 
     def counts(self, table: "PageTable[Any]", column: str) -> Counter[str]:
         return self.catalog.tables.counts(self, table, column)

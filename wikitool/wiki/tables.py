@@ -1,5 +1,6 @@
 """The tables that many parts of wikitool read: pages, and the links between them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,11 +11,14 @@ from wikitool.store.page_tables import PageTable
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
 
 class PageRow(NamedTuple):
     path: str
     title: str
     updated: str
+    day: str  # The date that `updated` starts with, if that is an ISO date.
     stale_after: str
     is_described: bool
     is_sound: bool
@@ -39,10 +43,12 @@ def inbound_counts(snapshot: Snapshot) -> Counter[str]:
 def _page_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[PageRow]:
     settings = snapshot.settings
     for path, outline in snapshot.outlines(paths):
+        updated = first_text(outline.fields, settings.date_field, *DATE_FIELDS)
         yield PageRow(
             path,
             title=outline.face.title,
-            updated=first_text(outline.fields, settings.date_field, *DATE_FIELDS),
+            updated=updated,
+            day=updated[:10] if _ISO_DATE.match(updated) else "",
             stale_after=text_of(outline.fields, "stale_after"),
             is_described=bool(description_of(outline, settings)),
             is_sound=outline.is_sound,
@@ -57,4 +63,4 @@ def _link_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[LinkRow]:
 
 
 PAGES = PageTable("pages", PageRow, _page_rows)
-LINKS = PageTable("links", LinkRow, _link_rows, indexed=("target",))
+LINKS = PageTable("links", LinkRow, _link_rows, indexed=("target",), counted="target")

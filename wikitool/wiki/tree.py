@@ -1,11 +1,10 @@
 """`Tree`: the wiki's files and settings in one commit or tree."""
 
-from functools import cached_property
-
 from wikitool.errors import WikiError
 from wikitool.git import trees
 from wikitool.git.repository import Git
 from wikitool.layout import SETTINGS_FILE
+from wikitool.lazy import lazy
 from wikitool.wiki.settings import Settings, read_settings
 
 
@@ -19,11 +18,28 @@ class Tree:
         self.git = git
         self.name = name
         self.prefix = prefix
+        self._like: Tree | None = None
 
-    @cached_property
+    @lazy
     def entries(self) -> dict[str, str]:
         """For each path, `MODE TYPE ID` as git lists it."""
-        return trees.list_entries(self.git, self.name, self.prefix) if self.name else {}
+        if self.name is None:
+            return {}
+        if self._like is None:
+            return trees.list_entries(self.git, self.name, self.prefix)
+        entries = dict(self._like.entries)
+        for change in trees.compare(self.git, self._like.name, self.name, self.prefix):
+            if change.new:
+                entries[change.path] = change.new
+            else:
+                del entries[change.path]
+        return entries
+
+    def similar(self, name: str | None) -> "Tree":
+        """Another tree, whose `entries` are worked out from these, since few of them differ."""
+        other = Tree(self.git, name, self.prefix)
+        other._like = self
+        return other
 
     def read(self, path: str) -> bytes | None:
         return trees.read_file(self.git, self.name, self.prefix + path) if self.name else None
@@ -31,7 +47,7 @@ class Tree:
     def read_entry(self, entry: str) -> bytes:
         return trees.read_entry(self.git, entry)
 
-    @cached_property
+    @lazy
     def uses_lfs(self) -> bool:
         if self.name is None:
             return False
@@ -39,7 +55,7 @@ class Tree:
         files = (trees.read_file(self.git, self.name, path) for path in paths)
         return any(b"filter=lfs" in data for data in files if data)
 
-    @cached_property
+    @lazy
     def settings_error(self) -> WikiError | None:
         try:
             read_settings(self.read(SETTINGS_FILE), ())
@@ -47,7 +63,7 @@ class Tree:
             return error
         return None
 
-    @cached_property
+    @lazy
     def settings(self) -> Settings:
         """Its own settings, or the defaults if they are unreadable."""
         folders = trees.top_folders(self.git, self.name, self.prefix) if self.name else set()

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.page.sketch import overlap, sketch
+from wikitool.store.contents import Measure
 
 _DUPLICATE_OVERLAP = 0.7
 _IDENTICAL_OVERLAP = 0.93
@@ -17,6 +18,7 @@ _TEMPLATE_FROM = 4
 _BANDS = [slice(at, at + 3) for at in range(0, 24, 3)]
 # A band that many pages share is boilerplate, and must not make the search quadratic.
 _BUCKET_SIZE = 8
+_SKETCH = Measure("sketch", lambda page: sketch(page.body))
 _EXAMPLE = (
     "The sea otter lives along the coasts of the northern Pacific, where it dives for\n"
     "urchins and crabs, and breaks them open with a stone that it keeps under one arm.\n"
@@ -25,7 +27,7 @@ _EXAMPLE = (
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
-    sketches = snapshot.measures("sketch", lambda page: sketch(page.body))
+    sketches = snapshot.measures(_SKETCH)
     originals = _Originals()
     families: dict[str, list[tuple[str, float]]] = {}
     for path, own in sketches.items():
@@ -46,19 +48,20 @@ class _Originals:
     """The pages that are like none before them, by each band of their sketches."""
 
     def __init__(self) -> None:
-        self._bands: list[tuple[slice, dict[bytes, list[tuple[str, bytes]]]]] = [
+        self._bands: list[tuple[slice, dict[bytes, list[tuple[str, int]]]]] = [
             (band, {}) for band in _BANDS
         ]
 
     def twin_of(self, own: bytes) -> tuple[str, float] | None:
+        number = int.from_bytes(own)
         for band, buckets in self._bands:
             for path, other in buckets.get(own[band], ()):
-                if (share := overlap(own, other)) >= _DUPLICATE_OVERLAP:
+                if (share := overlap(number, other)) >= _DUPLICATE_OVERLAP:
                     return path, share
         return None
 
     def add(self, path: str, own: bytes) -> None:
-        entry = (path, own)
+        entry = (path, int.from_bytes(own))
         for band, buckets in self._bands:
             if len(bucket := buckets.setdefault(own[band], [])) < _BUCKET_SIZE:
                 bucket.append(entry)
@@ -70,4 +73,5 @@ RULE = Rule(
     reason=__doc__,
     example={"kb/Otter.md": _EXAMPLE, "kb/Sea Otter.md": _EXAMPLE},
     check_wiki=check,
+    measures=(_SKETCH,),
 )

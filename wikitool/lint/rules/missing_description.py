@@ -13,9 +13,8 @@ def check(scope: Scope) -> Iterator[Flaw]:
     field = snapshot.settings.summary_field or "description"
     message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
     exempt = {*snapshot.view(listed_summaries), *snapshot.sources}
-    for page in snapshot.rows(PAGES):
-        lacks_one = page.is_sound and not page.is_described
-        if lacks_one and page.path not in exempt and not is_entry_page(page.path):
+    for page in snapshot.rows_with(PAGES, "is_described", [False]):
+        if page.is_sound and page.path not in exempt and not is_entry_page(page.path):
             yield Flaw(1, message, action, path=page.path)
 
 

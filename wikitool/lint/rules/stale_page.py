@@ -14,12 +14,13 @@ def check(scope: Scope) -> Iterator[Flaw]:
     snapshot, today = scope.snapshot, date.today()
     days = min(snapshot.settings.limits.stale_days, today.toordinal() - 1)
     oldest = (today - timedelta(days)).isoformat()
-    for page in snapshot.rows(PAGES):
-        if page.stale_after:
-            if _is_iso(page.stale_after) and page.stale_after[:10] <= today.isoformat():
-                action = "check it against its sources, then set a later `stale_after`"
-                yield Flaw(1, f"went stale on {page.stale_after}", action, path=page.path)
-        elif page.updated < oldest and _is_iso(page.updated) and page.path not in snapshot.sources:
+    tomorrow = (today + timedelta(1)).isoformat()
+    for page in snapshot.rows_between(PAGES, "stale_after", "0", tomorrow):
+        if _is_iso(page.stale_after):
+            action = "check it against its sources, then set a later `stale_after`"
+            yield Flaw(1, f"went stale on {page.stale_after}", action, path=page.path)
+    for page in snapshot.rows_between(PAGES, "updated", "0", oldest):
+        if _is_iso(page.updated) and not page.stale_after and page.path not in snapshot.sources:
             action = "check it against its sources, then `wikitool touch` it"
             yield Flaw(1, f"was last updated on {page.updated}", action, path=page.path)
 
