@@ -1,7 +1,7 @@
 """An attribute that is worked out when it is first read."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -18,5 +18,7 @@ class lazy(Generic[T]):
         self.__doc__ = compute.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:  # Read from the class, as `help` does.
+            return cast(T, self)
         value = vars(instance)[self._compute.__name__] = self._compute(instance)
         return value

@@ -146,6 +146,6 @@ def test_nothing_is_written_through_a_symlink(wiki, tmp_path):
 
 
 def test_a_whole_page_given_to_new_keeps_the_types_of_its_fields(wiki):
-    header = 'q: "12"\nn: 12\nflag: no\nmood: "🦦: glad"\ntags: ["1", a b]\n'
+    header = 'q: "12"\nsize: 12\nflag: no\nmood: "🦦: glad"\ntags: ["1", a b]\n'
     wiki.run("new", "Otter", "--type", "concept", stdin=f"---\n{header}---\nText.\n")
     assert header.replace('"🦦: glad"', "'🦦: glad'") in wiki.read("kb/concepts/Otter.md")

@@ -69,10 +69,9 @@ def ingest(
         raise WikiError("bad-usage", message, "ingest them one at a time")
     if options.supersedes:
         options = options._replace(supersedes=find_source(before, options.supersedes))
-    neighbours = Neighbours(wiki, before) if len(waiting) <= _MOST_WITH_NEIGHBOURS else None
     reader = Reader(before, options)
     while len(batch.sources) < len(waiting):
-        _ingest_part(wiki, batch, waiting, reader, neighbours, progress)
+        _ingest_part(wiki, batch, waiting, reader, progress)
     progress(len(waiting), len(waiting), "")
     drop_old_copies(wiki)
     _conclude(batch)
@@ -84,7 +83,6 @@ def _ingest_part(
     batch: Batch,
     waiting: list[Input],
     reader: Reader,
-    neighbours: Neighbours | None,
     progress: Progress,
 ) -> None:
     # Reading comes before the lock, so that a slow server or file holds up no other writer.
@@ -103,6 +101,8 @@ def _ingest_part(
             break
     with wiki.writing(batch.dry_run) as plan:
         store = Store(wiki, plan, reader.options)
+        is_few = len(waiting) <= _MOST_WITH_NEIGHBOURS
+        neighbours = Neighbours(wiki, plan.before) if is_few else None
         for entry, read in contents:
             try:
                 stored = store.add(read)
