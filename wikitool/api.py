@@ -10,6 +10,8 @@ from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding
 from wikitool.lint.report import Report, lint
 from wikitool.operations.status import Status, status
+from wikitool.query.filters import Filter
+from wikitool.query.listing import ListedPage, Listing, list_pages
 from wikitool.search.finding import Answer, Found, Hit, search
 from wikitool.search.showing import Pages, Shown, show
 from wikitool.sources.ingest import Batch, Ingested, ingest
@@ -25,6 +27,8 @@ __all__ = [
     "Found",
     "Hit",
     "Ingested",
+    "ListedPage",
+    "Listing",
     "Pages",
     "Report",
     "Shown",
@@ -66,12 +70,30 @@ class Wiki(WikiHandle):
         limit: int = defaults.SEARCH_HITS,
         type: str = "",
         tags: Sequence[str] = (),
+        where: Sequence[str] = (),
+        links_to: Sequence[str] = (),
         raw: bool = False,
     ) -> Found:
         """Rank pages for each query; with `raw`, the sources' text too. A limit of 0 means all."""
-        tags = [tags] if isinstance(tags, str) else tags
+        only = Filter(type, *map(_several, (tags, where, links_to)))
         with self.turn:
-            return search(self, queries, limit=limit, kind=type, tags=tags, raw=raw)
+            return search(self, queries, limit=limit, only=only, raw=raw)
+
+    def list(
+        self,
+        *,
+        type: str = "",
+        tags: Sequence[str] = (),
+        where: Sequence[str] = (),
+        links_to: Sequence[str] = (),
+        sort: str = "",
+        fields: Sequence[str] = (),
+        limit: int = defaults.LISTED_PAGES,
+    ) -> Listing:
+        """The pages that pass every filter, with some of their fields. A limit of 0 means all."""
+        only = Filter(type, *map(_several, (tags, where, links_to)))
+        with self.turn:
+            return list_pages(self, only, sort=sort, fields=_several(fields), limit=limit)
 
     def show(self, *pages: str, tokens: int = defaults.SHOW_TOKENS, offset: int = 0) -> Pages:
         """Read pages or `PAGE#HEADING`s, with their revisions and backlinks."""
@@ -89,15 +111,22 @@ class Wiki(WikiHandle):
     def lint(
         self,
         *pages: str,
+        rules: Sequence[str] = (),
         only_new: bool = False,
         strict: bool = False,
         limit: int = defaults.LISTED_FINDINGS,
     ) -> Report:
         """Check these pages or folders, or all. A limit of 0 lists every finding."""
         with self.turn:
-            return lint(self, pages, only_new=only_new, strict=strict, limit=limit)
+            return lint(
+                self, pages, rules=_several(rules), only_new=only_new, strict=strict, limit=limit
+            )
 
     def status(self) -> Status:
         """Where work stands."""
         with self.turn:
             return status(self)
+
+
+def _several(texts: Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts

@@ -29,7 +29,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         done = []
         for number, given in enumerate(batch, 1):
             try:
-                done.append(_apply_item(plan, read_item(given, VERBS)))
+                done += _apply_item(plan, read_item(given, VERBS))
             except WikiError as error:
                 message = f"edit {number}: {error.message}; nothing was written"
                 raise WikiError(error.code, message, error.hint) from None
@@ -43,10 +43,11 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
     )
 
 
-def _apply_item(plan: Plan, item: Item) -> Done:
+def _apply_item(plan: Plan, item: Item) -> list[Done]:
     if item.text("rev"):
         _check_revision(plan, find_page(plan.after, item.subject), item.text("rev"))
-    return VERBS[item.verb].run(plan, item)
+    done = VERBS[item.verb].run(plan, item)
+    return done if isinstance(done, list) else [done]
 
 
 def _check_revision(plan: Plan, path: str, given: str) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
+from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
 from wikitool.store.page_tables import PageTable
@@ -91,6 +92,11 @@ def _field_counts(snapshot: Snapshot) -> Counter[str]:
 
 
 def stamped(plan: Plan, page: Page) -> Page:
+    """With today's date, after a change of its text. A header that is not YAML is left as it is."""
+    return page if foreign_header_end(page.text) else with_date(plan, page)
+
+
+def with_date(plan: Plan, page: Page) -> Page:
     today = date.today().isoformat()
     return set_field(page, date_field(plan.before, page), today)
 

@@ -3,45 +3,95 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wikitool.edit.documents import date_field, open_page, save_page, splicing, stamped
+from wikitool.edit.documents import date_field, open_page, save_page, splicing, with_date
 from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.edit.shapes import shaped, shaped_items
+from wikitool.errors import WikiError
 from wikitool.page import splice
 from wikitool.page.fields import Value
+from wikitool.page.model import Page
+from wikitool.page.tags import split_tags, tag_key
+from wikitool.query.filters import Filter
+from wikitool.query.selecting import Selector
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.settings import Settings
 
 
 class FieldEdits(NamedTuple):
     set: Sequence[tuple[str, Value]] = ()
     add: Sequence[tuple[str, Value]] = ()
     remove: Sequence[tuple[str, Value | None]] = ()  # None removes the whole field.
+    keep_date: bool = False
 
 
 def touch(
-    wiki: WikiHandle, names: Sequence[str], edits: FieldEdits, dry_run: bool = False
+    wiki: WikiHandle, names: Sequence[str], only: Filter, edits: FieldEdits, dry_run: bool = False
 ) -> Edited:
-    def edit(plan: Plan) -> list[Done]:
-        paths = dict.fromkeys(find_page(plan.before, name) for name in names)
-        return [touch_page(plan, path, edits) for path in paths]
-
-    return run_edit(wiki, "touch", dry_run, edit)
+    return run_edit(wiki, "touch", dry_run, lambda plan: touch_pages(plan, names, only, edits))
 
 
-def touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
+def touch_pages(plan: Plan, names: Sequence[str], only: Filter, edits: FieldEdits) -> list[Done]:
+    """Touch those of the named pages, or with no name of all pages, that pass the filter."""
+    if not names and only.is_empty:
+        hint = "name the pages, or choose them by --type, --tag, --where or --links-to"
+        raise WikiError("bad-usage", "no page was named", hint)
+    edits = _shaped(edits, plan.before.settings)
+    paths = list(dict.fromkeys(find_page(plan.after, name) for name in names))
+    selector = Selector(plan.after)
+    if not only.is_empty:
+        chosen = selector.select(only)
+        paths = [path for path in paths if path in chosen] if names else sorted(chosen)
+    done = [_touch_page(plan, path, edits) for path in paths] or [Done("no page passes the filter")]
+    return [done[0]._replace(notes=(*selector.warnings, *done[0].notes)), *done[1:]]
+
+
+def _shaped(edits: FieldEdits, settings: Settings) -> FieldEdits:
+    return edits._replace(
+        set=[(key, shaped(key, value, settings)) for key, value in edits.set],
+        add=[
+            (key, item) for key, value in edits.add for item in shaped_items(key, value, settings)
+        ],
+    )
+
+
+def _touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
     page = original = open_page(plan, path)
+    notes = []
     with splicing(path):
         for key, item in edits.remove:
             if item is None:
                 page = splice.remove_field(page, key)
+            elif key == "tags" and isinstance(item, str):
+                page = _without_tag(page, item)
+                if tag_key(item) in page.tags:
+                    notes.append(f"{path} still has #{tag_key(item)} in its text")
             else:
                 page = splice.remove_item(page, key, item)
         for key, value in edits.set:
             page = splice.set_field(page, key, value)
         for key, value in edits.add:
-            page = splice.add_item(page, key, value)
+            page = splice.add_item(_with_tags_listed(page) if key == "tags" else page, key, value)
         named = {key for key, _ in (*edits.set, *edits.add, *edits.remove)}
-        if date_field(plan.before, original) not in named:
-            page = stamped(plan, page)
+        if not edits.keep_date and date_field(plan.before, original) not in named:
+            page = with_date(plan, page)
     save_page(plan, path, page.text)
-    return Done(f"{'unchanged' if page.text == original.text else 'touched'} {path}", path)
+    return Done(
+        f"{'unchanged' if page.text == original.text else 'touched'} {path}", path, (*notes,)
+    )
+
+
+def _without_tag(page: Page, tag: str) -> Page:
+    """Remove it in each spelling that `--tag` finds."""
+    listed = _with_tags_listed(page)
+    spellings = [each for each in listed.texts_of("tags") if tag_key(each) == tag_key(tag)]
+    for spelling in spellings:
+        page = listed = splice.remove_item(listed, "tags", spelling)
+    return page
+
+
+def _with_tags_listed(page: Page) -> Page:
+    """`tags: a, b` is one text to YAML, and must become a list before one of them can change."""
+    tags = split_tags(page.text_of("tags"))
+    return splice.set_field(page, "tags", [*tags]) if len(tags) > 1 else page

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.outcome import Done
-from wikitool.page.fields import Value
+from wikitool.edit.shapes import unquoted_link
+from wikitool.page.fields import Value, as_list
 from wikitool.wiki.plan import Plan
 
 _MAPPINGS = ("set", "add")
-_STRUCTURED = (*_MAPPINGS, "remove", "tags")
+_STRUCTURED = (*_MAPPINGS, "remove", "tags", "tag", "where", "links_to")
 _NAME_PAGES = ("to", "into", "source", "page")
 
 
@@ -27,6 +28,19 @@ class Item(NamedTuple):
     def text(self, key: str) -> str:
         return str(self.given.get(key, ""))
 
+    def texts(self, key: str) -> list[str]:
+        value = self.given.get(key, "")
+        items = [unquoted_link(each) or each for each in as_list(unquoted_link(value) or value)]
+        if not all(isinstance(item, str) for item in items):
+            raise bad_edit(f"`{key}` must be a text or a list of texts")
+        return list(map(str, items))
+
+    def flag(self, key: str) -> bool:
+        answer = self.text(key).lower()
+        if answer not in ("", "true", "false", "yes", "no"):
+            raise bad_edit(f"`{key}` must be true or false")
+        return answer in ("true", "yes")
+
     def mapping(self, key: str) -> dict[str, Value]:
         value = self.given.get(key)
         return value if isinstance(value, dict) else {}
@@ -35,7 +49,7 @@ class Item(NamedTuple):
 class Verb(NamedTuple):
     """A kind of edit: what plans it, the keys that it needs, and those that it may have."""
 
-    run: Callable[[Plan, Item], Done]
+    run: Callable[[Plan, Item], Done | list[Done]]
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ()
 
@@ -62,11 +76,3 @@ def read_item(given: Value, verbs: Mapping[str, Verb]) -> Item:
     if missing := [key for key in verb.needs if key not in given]:
         raise bad_edit(f"`{name}` needs `{missing[0]}`")
     return Item(name, checked)
-
-
-def unquoted_link(value: Value) -> str | None:
-    """The name in a `[[Name]]` that was left unquoted, and so reached us as a list in a list."""
-    match value:
-        case [[str(name)]]:
-            return name
-    return None

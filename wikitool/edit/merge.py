@@ -5,6 +5,7 @@ import re
 from wikitool.edit.documents import date_field, open_page, splicing, stamped
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.relink import Relinker
+from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.edit.text import save_body
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
@@ -20,7 +21,6 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
-_ALWAYS_LISTS = ("sources", "tags", "aliases")
 _COMMENT = re.compile(r"""(?<!\S)# [^"'\r\n]*(?=\r?\n)""")
 
 
@@ -82,7 +82,7 @@ def _merge_fields(page: Page, absorbed: Page, skipped: tuple[str, ...]) -> tuple
             continue
         if not own:
             page = set_field(page, key, value)
-        elif isinstance(own, list) or isinstance(value, list) or key in _ALWAYS_LISTS:
+        elif isinstance(own, list) or isinstance(value, list) or key in LIST_FIELDS:
             for item in as_list(value):
                 page = add_item(page, key, item)
         elif key == "created" and isinstance(own, str) and isinstance(value, str):

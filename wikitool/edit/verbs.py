@@ -2,22 +2,28 @@
 
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.create import create
-from wikitool.edit.fields import FieldEdits, touch_page
+from wikitool.edit.fields import FieldEdits, touch_pages
 from wikitool.edit.items import Item, Verb
 from wikitool.edit.merge import merge_pages
 from wikitool.edit.move import move
 from wikitool.edit.outcome import Done
 from wikitool.edit.remove import remove
+from wikitool.edit.shapes import shaped, unquoted_link
 from wikitool.edit.text import append_text, replace_text
 from wikitool.page.fields import Value, as_list
+from wikitool.query.filters import Filter
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
+_EVERY_PAGE = "*"
+
 
 def _create(plan: Plan, item: Item) -> Done:
-    tags = {"tags": as_list(item.given["tags"])} if "tags" in item.given else {}
+    tags = {"tags": item.given["tags"] or []} if "tags" in item.given else {}
+    given = {**tags, **item.mapping("set")}
+    fields = {key: shaped(key, value, plan.before.settings) for key, value in given.items()}
     kind, description, body = map(item.text, ("type", "description", "body"))
-    return create(plan, item.subject, kind, description, body, {**tags, **item.mapping("set")})
+    return create(plan, item.subject, kind, description, body, fields)
 
 
 def _append(plan: Plan, item: Item) -> Done:
@@ -34,18 +40,22 @@ def _replace(plan: Plan, item: Item) -> Done:
     return replace_text(plan, find_page(plan.after, item.subject), heading, body)
 
 
-def _touch(plan: Plan, item: Item) -> Done:
+def _touch(plan: Plan, item: Item) -> list[Done]:
     removals: list[tuple[str, Value | None]] = []
     if isinstance(given := item.given.get("remove", ""), dict):
         for key, values in given.items():
-            removals += [(key, None)] if values == "" else [(key, each) for each in as_list(values)]
+            items = [f"[[{name}]]"] if (name := unquoted_link(values)) else as_list(values)
+            removals += [(key, None)] if values == "" else [(key, each) for each in items]
     else:
-        removals = [(str(key), None) for key in as_list(given)]
-    additions = [
-        (key, each) for key, values in item.mapping("add").items() for each in as_list(values)
-    ]
-    edits = FieldEdits(list(item.mapping("set").items()), additions, removals)
-    return touch_page(plan, find_page(plan.after, item.subject), edits)
+        for key, equals, value in (text.partition("=") for text in item.texts("remove")):
+            removals.append((key, value if equals else None))
+    sets, additions = ([*item.mapping(key).items()] for key in ("set", "add"))
+    only = Filter(item.text("type"), *map(item.texts, ("tag", "where", "links_to")))
+    if item.subject != _EVERY_PAGE and not only.is_empty:
+        raise bad_edit(f'filters go with `touch: "{_EVERY_PAGE}"`; to change a field, use `set`')
+    names = [] if item.subject == _EVERY_PAGE else [item.subject]
+    edits = FieldEdits(sets, additions, removals, item.flag("keep_date"))
+    return touch_pages(plan, names, only, edits)
 
 
 def _move(plan: Plan, item: Item) -> Done:
@@ -65,7 +75,10 @@ VERBS = {
     "create": Verb(_create, needs=("type",), takes=("description", "body", "set", "tags")),
     "append": Verb(_append, needs=("body",), takes=("section", "rev")),
     "replace": Verb(_replace, needs=("body",), takes=("section", "rev")),
-    "touch": Verb(_touch, takes=("set", "add", "remove", "rev")),
+    "touch": Verb(
+        _touch,
+        takes=("set", "add", "remove", "keep_date", "type", "tag", "where", "links_to", "rev"),
+    ),
     "move": Verb(_move, needs=("to",), takes=("rev",)),
     "merge": Verb(_merge, needs=("into",), takes=("rev",)),
     "delete": Verb(_delete, takes=("rev",)),

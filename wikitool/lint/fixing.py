@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.lint.published import work_tree_scope
-from wikitool.lint.report import Report, chosen_paths, lint
-from wikitool.lint.running import active_rules, run_rules
+from wikitool.lint.report import Report, chosen_paths, chosen_rules, lint
+from wikitool.lint.rule import Rule
+from wikitool.lint.running import run_rules
 from wikitool.wiki.diffs import diff_of
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -18,6 +19,7 @@ def fix(
     wiki: WikiHandle,
     pages: Sequence[str] = (),
     *,
+    rules: Sequence[str] = (),
     unsafe: bool = False,
     dry_run: bool = False,
     only_new: bool = False,
@@ -32,19 +34,27 @@ def fix(
             }
         for _ in range(_MOST_ROUNDS):
             state = plan.after
-            _fix_once(wiki, plan, chosen, unsafe)
+            _fix_once(wiki, plan, chosen_rules(wiki.settings, rules), chosen, unsafe)
             if plan.after is state:
                 break
         report = lint(
-            wiki, pages, only_new=only_new, strict=strict, limit=limit, snapshot=plan.after
+            wiki,
+            pages,
+            rules=rules,
+            only_new=only_new,
+            strict=strict,
+            limit=limit,
+            snapshot=plan.after,
         )
         report.diff = diff_of(plan) if dry_run else ""
         report.fixed = plan.commit("lint --fix")
     return report
 
 
-def _fix_once(wiki: WikiHandle, plan: Plan, chosen: set[str] | None, unsafe: bool) -> None:
-    for rule in active_rules(wiki.settings):
+def _fix_once(
+    wiki: WikiHandle, plan: Plan, rules: list[Rule], chosen: set[str] | None, unsafe: bool
+) -> None:
+    for rule in rules:
         if rule.fix and (rule.fix.is_safe or unsafe):
             scope = work_tree_scope(wiki, plan.after)
             flaws = run_rules(scope, [rule], chosen).get(rule.name, [])

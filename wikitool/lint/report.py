@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.errors import ChecksFailed
+from wikitool.errors import ChecksFailed, WikiError
 from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.published import since_published, work_tree_scope
+from wikitool.lint.rule import Rule
 from wikitool.lint.rules import RULES, broken_link
 from wikitool.lint.running import Flaws, active_rules, run_rules
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file, near_name
+from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_WANTED = 5
@@ -38,6 +40,7 @@ def lint(
     wiki: WikiHandle,
     pages: Sequence[str] = (),
     *,
+    rules: Sequence[str] = (),
     only_new: bool = False,
     strict: bool = False,
     limit: int = LISTED_FINDINGS,
@@ -51,7 +54,9 @@ def lint(
         read = sum(map(snapshot.is_page, chosen))
         sources = [snapshot.sources[page] for page in chosen if page in snapshot.sources]
         chosen.update(file for source in sources for file in source.files)
-    flaws = run_rules(work_tree_scope(wiki, snapshot), active_rules(snapshot.settings), chosen)
+    flaws = run_rules(
+        work_tree_scope(wiki, snapshot), chosen_rules(snapshot.settings, rules), chosen
+    )
     if only_new:
         flaws = since_published(wiki, snapshot, flaws)
     counts = {name: len(found) for name, found in flaws.items()}
@@ -69,6 +74,22 @@ def lint(
             "lint-failed", f"lint found {failed}", "do what each finding says"
         )
     return report
+
+
+def chosen_rules(settings: Settings, names: Sequence[str]) -> list[Rule]:
+    """The rules of these names, or with none all that are on."""
+    wanted = [name.strip() for each in names for name in each.split(",")]
+    for name in wanted:
+        if name not in RULES:
+            from difflib import get_close_matches
+
+            near = get_close_matches(name, RULES, 1)
+            hint = f"did you mean {near[0]}?" if near else f"use one of {', '.join(RULES)}"
+            raise WikiError("unknown-rule", f"there is no rule {name!r}", hint)
+        if RULES[name].severity_in(settings) == "off":
+            hint = f'set `{name} = "warning"` under [lint] in wikitool.toml'
+            raise WikiError("rule-is-off", f"the rule {name} is off in this wiki", hint)
+    return [rule for rule in active_rules(settings) if not wanted or rule.name in wanted]
 
 
 def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:

@@ -7,6 +7,8 @@ from wikitool import defaults
 from wikitool.lint import report
 from wikitool.mcp.server import Server
 from wikitool.operations import status as standing
+from wikitool.query import listing
+from wikitool.query.filters import Filter
 from wikitool.review import model as reviewing
 from wikitool.search import context as gathering
 from wikitool.search import finding, showing
@@ -30,17 +32,39 @@ def add_tools(server: Server) -> None:
         limit: int = defaults.SEARCH_HITS,
         type: str = "",
         tags: tuple[str, ...] = (),
+        where: tuple[str, ...] = (),
+        links_to: tuple[str, ...] = (),
         raw: bool = False,
     ) -> CallToolResult:
         """Rank pages for a plain question; quotes mean a phrase. `also` holds more queries, and
-        `raw` adds the sources' text."""
+        `raw` adds the sources' text. Filters as in list."""
+        only = Filter(type, tags, where, links_to)
         return server.answer(
             "search",
             ctx,
-            lambda call: finding.search(
-                call.wiki, [query, *also], limit=limit, kind=type, tags=tags, raw=raw
-            ),
+            lambda call: finding.search(call.wiki, [query, *also], limit=limit, only=only, raw=raw),
         )
+
+    def list_pages(
+        ctx: Context,
+        type: str = "",
+        tags: tuple[str, ...] = (),
+        where: tuple[str, ...] = (),
+        links_to: tuple[str, ...] = (),
+        sort: str = "",
+        fields: tuple[str, ...] = (),
+        limit: int = defaults.LISTED_PAGES,
+    ) -> CallToolResult:
+        """List pages. `where`: K=V, K!=V, K<V, K>V, K, !K on fields. `sort`: K or -K."""
+        only = Filter(type, tags, where, links_to)
+        return server.answer(
+            "list",
+            ctx,
+            lambda call: listing.list_pages(call.wiki, only, sort=sort, fields=fields, limit=limit),
+        )
+
+    list_pages.__name__ = "list"  # Defined under that name, it would hide the type.
+    server.offer(list_pages)
 
     @server.offer
     def show(
@@ -76,6 +100,7 @@ def add_tools(server: Server) -> None:
     def lint(
         ctx: Context,
         pages: tuple[str, ...] = (),
+        rules: tuple[str, ...] = (),
         new: bool = False,
         strict: bool = False,
         limit: int = defaults.LISTED_FINDINGS,
@@ -84,7 +109,9 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "lint",
             ctx,
-            lambda call: report.lint(call.wiki, pages, only_new=new, strict=strict, limit=limit),
+            lambda call: report.lint(
+                call.wiki, pages, rules=rules, only_new=new, strict=strict, limit=limit
+            ),
         )
 
     @server.offer

@@ -79,14 +79,19 @@ def add_tools(server: Server) -> None:
 
     @server.offer
     def fix(
-        ctx: Context, pages: tuple[str, ...] = (), unsafe: bool = False, dry_run: bool = False
+        ctx: Context,
+        pages: tuple[str, ...] = (),
+        rules: tuple[str, ...] = (),
+        unsafe: bool = False,
+        dry_run: bool = False,
     ) -> CallToolResult:
-        """`lint --fix`: repair what is certain. `unsafe` also rewrites loose links."""
+        """`lint --fix`: repair what is certain. `unsafe` also rewrites links."""
 
         def operation(call: Call) -> Result:
             return fixing.fix(
                 call.wiki,
                 pages,
+                rules=rules,
                 unsafe=unsafe,
                 dry_run=dry_run,
                 only_new=False,

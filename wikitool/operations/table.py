@@ -48,6 +48,7 @@ OPERATIONS = (
     Operation("sources restore", "agents", tool="change_source", writes=True, destroys=True),
     Operation("sources rebuild-index", "agents", tool="rebuild", writes=True),
     Operation("search", "agents", tool="search"),
+    Operation("list", "agents", tool="list"),
     Operation("show", "agents", tool="show"),
     Operation("context", "agents", tool="context"),
     Operation("new", "agents", tool="apply", writes=True),

@@ -9,6 +9,11 @@ from wikitool.page.yaml_tree import BadYaml, Node, read_yaml
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)")
+# Hugo's TOML, and Logseq's page properties. Their tools read them only at the very top.
+_FOREIGN = re.compile(
+    r"\ufeff?(?:\+\+\+[ \t]*\r?\n(?:.*\n)*?\+\+\+[ \t]*(?:\r?\n|\Z)"
+    r"|(?:title|alias):: .*(?:\n|\Z)(?:[\w-]+:: .*(?:\n|\Z))*)"
+)
 
 
 class Frontmatter(NamedTuple):
@@ -25,6 +30,12 @@ def split(text: str) -> tuple[tuple[int, int] | None, int]:
     if opening and closing:
         return (opening.end(), closing.start() + 1), closing.end()
     return None, 1 if text.startswith("\ufeff") else 0
+
+
+def foreign_header_end(text: str) -> int:
+    """Where a header that is not YAML ends, or 0. It counts as body, and is never edited."""
+    match = _FOREIGN.match(text)
+    return match.end() if match else 0
 
 
 def read_frontmatter(text: str, header: tuple[int, int] | None, limits: Limits) -> Frontmatter:

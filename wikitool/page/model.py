@@ -7,6 +7,7 @@ from wikitool.page.fields import Value
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.masking import mask
 from wikitool.page.outline import Cited, Face, FootnoteMark, Occurrence, Outline, Problem, Source
+from wikitool.page.tags import tags
 from wikitool.page.yaml_tree import Node
 
 _MOST_UNDEFINED_MARKS = 100
@@ -94,6 +95,10 @@ class Page:
         return self.texts_of("aliases") + self.texts_of("alias")
 
     @lazy
+    def tags(self) -> list[str]:
+        return tags(self.fields, self.prose)
+
+    @lazy
     def body(self) -> str:
         return self.text[self.body_start :]
 
@@ -162,6 +167,7 @@ class Page:
             face=face,
             size=len(self.text.encode(errors="replace")),
             fields=self.fields,
+            tags=self.tags,
             links=[Occurrence(link.target, link.line, link.anchor) for link in self.links],
             citations=self.citations,
             undefined_marks=self._undefined_marks(),

@@ -74,6 +74,7 @@ class Outline(NamedTuple):
     face: Face
     size: int
     fields: dict[str, Any]
+    tags: list[str]
     links: list[Occurrence]
     citations: list[Cited]
     undefined_marks: list[FootnoteMark]

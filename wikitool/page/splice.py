@@ -7,6 +7,7 @@ then parses the result and refuses unless exactly the wanted fields come back.
 from collections.abc import Iterable
 
 from wikitool.page.fields import Value, as_list
+from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.model import Page
 from wikitool.page.yaml_text import Text, as_written, is_typed, render
 from wikitool.page.yaml_tree import Node
@@ -109,6 +110,8 @@ def _new_entry(page: Page, key: str, value: Value) -> Edit:
     flow = page.tree is not None and page.tree.style == "flow"
     line = f"{render(Text(key), flow=flow)}: {render(value, flow=flow)}"
     newline, tree = page.newline, page.tree
+    if foreign_header_end(page.text):
+        raise CannotSplice("its header is not YAML, and a YAML block above it would hide it")
     if page.header is None:
         return page.body_start, page.body_start, f"---{newline}{line}{newline}---{newline}"
     if tree and flow:

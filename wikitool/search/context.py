@@ -11,7 +11,7 @@ from wikitool.page.footnotes import REFERENCE
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
 from wikitool.search.finding import unsearchable
-from wikitool.search.index import Filter, Index
+from wikitool.search.index import Index
 from wikitool.search.passages import Matcher
 from wikitool.search.query import parse_query
 from wikitool.search.tokens import Forms, estimate, size_of, usable
@@ -118,7 +118,7 @@ def _candidates(
 ) -> list[_Candidate]:
     """Every matching passage, the best first. Its own score and its page's weigh the same."""
     query = parse_query(words, index.analyser)
-    ranked = index.rank(query, hits, Filter())
+    ranked = index.rank(query, hits)
     weights = {path: score / ranked[0][1] for path, score in ranked}
     texts = {path: load(snapshot, path) for path in weights}
     linked = [

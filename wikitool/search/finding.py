@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from wikitool.defaults import SEARCH_HITS
 from wikitool.errors import WikiError
+from wikitool.query.filters import Filter
 from wikitool.result import Result, some
 from wikitool.search.documents import Text, load
-from wikitool.search.index import Filter, Index
+from wikitool.search.index import Index
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
 from wikitool.search.query import parse_query
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
 
 
 class Hit(NamedTuple):
@@ -38,8 +40,7 @@ def search(
     queries: Sequence[str],
     *,
     limit: int = SEARCH_HITS,
-    kind: str = "",
-    tags: Sequence[str] = (),
+    only: Filter | None = None,
     raw: bool = False,
 ) -> Found:
     """Rank pages, and with `raw` the sources' text too, for each query. A limit of 0 means all."""
@@ -47,19 +48,32 @@ def search(
         raise WikiError("no-query", "there is nothing to search for", "give some words")
     snapshot = wiki.snapshot()
     index = Index(wiki, snapshot, with_sources=raw)
+    among, warnings = _passing(snapshot, only) if only and not only.is_empty else (None, [])
     texts: dict[str, Text] = {}
     results = []
     for words in queries:
         query = parse_query(words, index.analyser)
         matcher = Matcher(query, index.rarity(query.terms), index.analyser)
         hits = []
-        for path, score in index.rank(query, limit, Filter(kind, tuple(tags))):
+        for path, score in index.rank(query, limit, among):
             if path not in texts:
                 texts[path] = load(snapshot, path)
             hits.append(Hit(path, *_place(texts[path], matcher), round(score, 3)))
         results.append(Answer(words, hits))
     untrusted = [path for path, text in texts.items() if text.is_source]
-    return Found(results, untrusted, warnings=unsearchable(index))
+    return Found(results, untrusted, warnings=warnings + unsearchable(index))
+
+
+def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:
+    """The files that pass, and warnings. A source passes if its page does, or as `type: source`."""
+    from wikitool.query.selecting import Selector
+
+    selector = Selector(snapshot)
+    pages = selector.select(only)
+    if only.type.lower() == "source" and only._replace(type="").is_empty:
+        return pages.union(snapshot.raw_files), selector.warnings
+    sources = {source.raw for page, source in snapshot.sources.items() if page in pages}
+    return pages | sources, selector.warnings
 
 
 def unsearchable(index: Index) -> list[str]:

@@ -3,14 +3,15 @@
 FTS5 removes a page's terms at once, so an updated index ranks exactly as a fresh one does.
 """
 
+import json
 import math
 import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple, TypeVar
 
 from wikitool.page.echoes import PLACEHOLDER_START
-from wikitool.page.names import fold, stem
+from wikitool.page.names import stem
 from wikitool.search.analyser import Analyser
 from wikitool.search.query import Query
 from wikitool.store.database import Database
@@ -22,7 +23,7 @@ T = TypeVar("T")
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS documents (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, length INTEGER, type, tags, problem);
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, length INTEGER, problem);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(names, outline, body, tokenize = ascii);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
 """
@@ -35,11 +36,6 @@ _ADDRESS = re.compile(r"\]\([^()\s]*\)")
 _PLACEHOLDER = re.compile(rf"{PLACEHOLDER_START}[^\n]*")
 
 
-class Filter(NamedTuple):
-    type: str = ""
-    tags: tuple[str, ...] = ()
-
-
 class _Totals(NamedTuple):
     documents: int
     mean_length: float
@@ -49,7 +45,7 @@ class _Totals(NamedTuple):
 class _Entry(NamedTuple):
     path: str
     version: str  # The blob id of the page as it was read, which may be newer than the snapshot.
-    row: tuple[int, str, str, str]  # Its length, type, tags and problem.
+    row: tuple[int, str]  # Its length and problem.
     fields: tuple[str, str, str]
 
 
@@ -86,7 +82,9 @@ class Index:
         total, found = self._totals.documents, ((term, self._frequencies[term]) for term in terms)
         return {term: math.log(1 + (total - n + 0.5) / (n + 0.5)) for term, n in found if n}
 
-    def rank(self, query: Query, limit: int, only: Filter) -> list[tuple[str, float]]:
+    def rank(
+        self, query: Query, limit: int, among: Collection[str] | None = None
+    ) -> list[tuple[str, float]]:
         """FTS5 proposes and we score: its BM25 gives no weight to a term in half the pages."""
         rarity = self.rarity(query.terms)
         if not rarity:
@@ -94,24 +92,21 @@ class Index:
         wanted = max(2 * limit, _FEWEST_CANDIDATES) if limit else -1
         # Such terms propose nothing that the others would not, and are slow to go through.
         telling = [term for term in rarity if 2 * self._frequencies[term] < self._totals.documents]
-        rows = self._candidates(telling, query.phrases, wanted, only) if telling and limit else []
+        rows = self._candidates(telling, query.phrases, wanted, among) if telling and limit else []
         if len(rows) < max(wanted, 1):
-            rows = self._candidates(list(rarity), query.phrases, wanted, only)
+            rows = self._candidates(list(rarity), query.phrases, wanted, among)
         scored = [(path, self._score(rarity, length, fields)) for path, length, *fields in rows]
         return sorted(scored, key=lambda each: (-each[1], each[0]))[: limit or None]
 
     def _candidates(
-        self, terms: list[str], phrases: list[str], most: int, only: Filter
+        self, terms: list[str], phrases: list[str], most: int, among: Collection[str] | None
     ) -> list[tuple[str, int, str, str, str]]:
         any_term = " OR ".join(f'"{term}"' for term in terms)
         match = " AND ".join([f"({any_term})", *(f'"{phrase}"' for phrase in phrases)])
         tests, values = ["terms MATCH ?"], [match]
-        if only.type:
-            tests.append("type = ?")
-            values.append(fold(only.type))
-        for tag in only.tags:
-            tests.append("instr(tags, ?)")
-            values.append(_tag_list([tag]))
+        if among is not None:
+            tests.append("path IN (SELECT value FROM json_each(?))")
+            values.append(json.dumps(list(among)))
         best = (
             "SELECT id, path, length FROM terms CROSS JOIN documents ON id = terms.rowid "
             f"WHERE {' AND '.join(tests)} ORDER BY bm25(terms, {str(_WEIGHTS)[1:-1]}), path LIMIT ?"
@@ -158,7 +153,7 @@ class Index:
             if len(unseen) > 100:  # Fewer, larger segments are quicker to write and to read.
                 db.execute("INSERT INTO terms (terms, rank) VALUES ('hashsize', 48000000)")
             for path, version, row, fields in map_unordered(self._entry, unseen):
-                sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+                sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?)"
                 number = db.execute(sql, (path, version or versions[path], *row)).lastrowid
                 db.execute(
                     "INSERT INTO terms (rowid, names, outline, body) VALUES (?, ?, ?, ?)",
@@ -193,7 +188,7 @@ class Index:
         else:
             version, text = "", load(snapshot, path)
         if text.problem:
-            return _Entry(path, version, (0, "", "", text.problem), ("", "", ""))
+            return _Entry(path, version, (0, text.problem), ("", "", ""))
         page = text.page
         titles = (stem(path), text.title, *page.aliases)
         # FTS5 takes DEL for a separator, and our scoring for the end of a name.
@@ -201,10 +196,5 @@ class Index:
         tags = page.texts_of("tags")
         outline = analyse(" ".join([text.description, *tags, *_HEADING.findall(f"\n{page.body}")]))
         body = analyse(_PLACEHOLDER.sub("", _ADDRESS.sub("] ", page.body)))
-        kind = "source" if text.is_source else fold(page.text_of("type"))
-        row = (body.count(" ") + 1, kind, _tag_list(tags), "")
+        row = (body.count(" ") + 1, "")
         return _Entry(path, version, row, (names, outline, body))
-
-
-def _tag_list(tags: list[str]) -> str:
-    return "".join(f"\n{fold(tag).lstrip('#')}\n" for tag in tags)

@@ -7,7 +7,7 @@ from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
 from wikitool.lint.running import run_rules
 from wikitool.page.names import stem
-from wikitool.search.index import Filter, Index
+from wikitool.search.index import Index
 from wikitool.search.query import Query
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
@@ -41,9 +41,7 @@ class Neighbours:
         rarity = self._index.rarity(list(counts))
         telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
         query = Query(text="", terms=telling[:_TELLING_TERMS], phrases=[])
-        ranked = [
-            (p, s) for p, s in self._index.rank(query, 40, Filter()) if p not in snapshot.sources
-        ]
+        ranked = [(p, s) for p, s in self._index.rank(query, 40) if p not in snapshot.sources]
         names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
         named = [path for path, _ in ranked if any(map(is_named, names[path]))]
         alike = [

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 @click.command(cls=Operation)
 @click.argument("pages", metavar="[PAGE]...", nargs=-1, shell_complete=complete_page)
 @click.option("--fix", is_flag=True, help="Repair what is certain.")
-@click.option("--unsafe", is_flag=True, help="With --fix, also rewrite loose links.")
+@click.option("--unsafe", is_flag=True, help="With --fix, also rewrite links.")
 @click.option("--new", "only_new", is_flag=True, help="Only what is new since the published state.")
+@click.option("--rule", "rules", metavar="RULE", multiple=True, help="Check or fix only this rule.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option(
     "--limit",
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 def lint(
     app: App,
     pages: tuple[str, ...],
+    rules: tuple[str, ...],
     fix: bool,
     unsafe: bool,
     limit: int | None,
@@ -60,7 +62,14 @@ def lint(
     if fix:
         from wikitool.lint import fixing
 
-        return fixing.fix(app.wiki, pages, unsafe=unsafe, dry_run=dry_run, limit=limit, **options)
+        return fixing.fix(
+            app.wiki, pages, unsafe=unsafe, dry_run=dry_run, rules=rules, limit=limit, **options
+        )
     return lint(
-        app.wiki, pages, limit=limit, only_new=options["only_new"], strict=options["strict"]
+        app.wiki,
+        pages,
+        rules=rules,
+        limit=limit,
+        only_new=options["only_new"],
+        strict=options["strict"],
     )

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wikitool.cli.app import App, Operation
+from wikitool.cli.filters import filter_options
 from wikitool.defaults import SEARCH_HITS
 
 if TYPE_CHECKING:
@@ -25,11 +26,16 @@ if TYPE_CHECKING:
     show_default=True,
     help="Hits for each query; 0 for all.",
 )
-@click.option("--type", "kind", metavar="TYPE", default="", help="Only pages of this type.")
-@click.option("--tag", "tags", metavar="TAG", multiple=True, help="Only pages with this tag.")
+@filter_options
 @click.option("--raw", is_flag=True, help="Search the sources' text too.")
 def search(
-    app: App, words: tuple[str, ...], also: tuple[str, ...], queries: str | None, **options: Any
+    app: App,
+    words: tuple[str, ...],
+    also: tuple[str, ...],
+    queries: str | None,
+    limit: int,
+    raw: bool,
+    **filters: Any,
 ) -> "Result":
     """Find pages, each with its matching sentence.
 
@@ -39,7 +45,9 @@ def search(
     Example:
       wikitool search how are tokens routed --also '"expert capacity"'
     """
+    from wikitool.query.filters import Filter
     from wikitool.search.finding import search
 
     listed = app.read_text(queries).split("\n") if queries else []
-    return search(app.wiki, list(filter(str.strip, [" ".join(words), *also, *listed])), **options)
+    asked = list(filter(str.strip, [" ".join(words), *also, *listed]))
+    return search(app.wiki, asked, limit=limit, only=Filter(**filters), raw=raw)

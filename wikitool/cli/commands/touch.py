@@ -1,16 +1,18 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from wikitool.cli.app import App, Operation, complete_page, dry_run_option
+from wikitool.cli.filters import filter_options
 from wikitool.errors import WikiError
 
 if TYPE_CHECKING:
+    from wikitool.page.fields import Value
     from wikitool.result import Result
 
 
 @click.command(cls=Operation)
-@click.argument("pages", metavar="PAGE...", nargs=-1, required=True, shell_complete=complete_page)
+@click.argument("pages", metavar="[PAGE]...", nargs=-1, shell_complete=complete_page)
 @click.option("--set", "sets", metavar="K=V", multiple=True, help="Set a field.")
 @click.option("--add", "adds", metavar="K=V", multiple=True, help="Add a value to a list.")
 @click.option(
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     multiple=True,
     help="Remove a field, or a value from a list.",
 )
+@click.option("--keep-date", is_flag=True, help="Leave the pages' dates as they are.")
+@filter_options
 @dry_run_option
 def touch(
     app: App,
@@ -27,22 +31,32 @@ def touch(
     sets: tuple[str, ...],
     adds: tuple[str, ...],
     removes: tuple[str, ...],
+    keep_date: bool,
     dry_run: bool,
+    **filters: Any,
 ) -> "Result":
     """Stamp pages with today's date and edit their fields, changing no other byte.
 
-    V is one value, never split at commas.
+    Name the pages, or choose them by the filters of `list`. `--add` and `--remove` take one
+    value, which is never split at commas.
 
     \b
     Example:
       wikitool touch "Training Cost" --set status=stable --add tags=moe
+      wikitool touch --tag ml --remove tags=ml --add tags=machine-learning --keep-date
     """
     from wikitool.edit.fields import FieldEdits, touch
+    from wikitool.query.filters import Filter
 
     removals = [_pair(each) if "=" in each else (each.strip(), None) for each in removes]
-    return touch(
-        app.wiki, pages, FieldEdits([*map(_pair, sets)], [*map(_pair, adds)], removals), dry_run
-    )
+    additions = [(key, _one_item(value)) for key, value in map(_pair, adds)]
+    edits = FieldEdits([*map(_pair, sets)], additions, removals, keep_date)
+    return touch(app.wiki, pages, Filter(**filters), edits, dry_run)
+
+
+def _one_item(value: str) -> "Value":
+    """Unless it is a list itself, as `[a, b]` is."""
+    return value if value.startswith("[") else [value]
 
 
 def _pair(text: str) -> tuple[str, str]:

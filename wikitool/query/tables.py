@@ -1,0 +1,73 @@
+"""The rows that queries are answered from: one for each value of a field, and each tag."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from wikitool.page.fields import DATE_FIELDS, Value
+from wikitool.page.names import fold
+from wikitool.query.values import Kind, comparable
+from wikitool.store.page_tables import PageTable
+from wikitool.wiki.settings import Settings
+from wikitool.wiki.snapshot import Snapshot
+
+DATE_KEY = "updated"
+TAG_KEY = "#"  # No YAML key starts so, unless it is quoted.
+_LONGEST_TERM = 100
+
+_comparable = lru_cache(4096)(comparable)  # Types, tags and dates recur on many pages.
+
+
+class FieldRow(NamedTuple):
+    path: str
+    field: str  # Folded. One inside a mapping is `outer.inner`.
+    kind: Kind
+    value: Any  # As `Comparable.order`.
+    term: str  # The field and the start of its value, so that an index finds equal texts.
+
+
+def term_of(field: str, value: object) -> str:
+    return f"{field}={value}"[:_LONGEST_TERM]
+
+
+def fields_of(fields: Mapping[str, Value], settings: Settings) -> dict[str, Value]:
+    """A page's fields under the names that a query may use.
+
+    `updated` is the page's date, whatever the page calls it.
+    """
+    named: dict[str, Value] = {}
+    for key, value in fields.items():
+        named.setdefault(fold(key), value)
+        if isinstance(value, dict):
+            named |= {f"{fold(key)}.{fold(inner)}": each for inner, each in value.items()}
+    dates = (fields.get(key) for key in (settings.date_field, *DATE_FIELDS))
+    if not named.get(DATE_KEY) and (own_date := next(filter(None, dates), None)):
+        named[DATE_KEY] = own_date
+    return named
+
+
+def _texts(value: Value) -> Iterator[str]:
+    if isinstance(value, str):
+        if value.strip():
+            yield value
+        return
+    for item in value.values() if isinstance(value, dict) else value:
+        yield from _texts(item)
+
+
+def _with_parents(tag: str) -> list[str]:
+    """As in Obsidian, a page tagged `animal/otter` is found under `animal` too."""
+    parts = tag.split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
+
+
+def _field_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FieldRow]:
+    for path, outline in snapshot.outlines(paths):
+        for field, value in fields_of(outline.fields, snapshot.settings).items():
+            for kind, order in map(_comparable, _texts(value)):
+                yield FieldRow(path, field, kind, order, term_of(field, order))
+        for tag in dict.fromkeys(each for own in outline.tags for each in _with_parents(own)):
+            yield FieldRow(path, TAG_KEY, "text", tag, term_of(TAG_KEY, tag))
+
+
+FIELDS = PageTable("fields", FieldRow, _field_rows, indexed=("field", "term"))
