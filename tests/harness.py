@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -195,6 +196,16 @@ def copy_of(original, root):
     for folder in [root, *filter(Path.is_dir, root.rglob("*"))]:
         folder.chmod(0o755)
     return Folder(root)
+
+
+def first_release(folder):
+    """Unpack commit 38f0ab2 here, so that a Python with this folder on its path runs it."""
+    command = ["git", "-C", PROJECT, "archive", "38f0ab2", "wikitool", "instructions", "skills"]
+    archive = subprocess.run(command, capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip("needs the project's history")
+    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+    return folder
 
 
 def real_wiki(name, root):

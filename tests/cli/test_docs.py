@@ -12,6 +12,7 @@ from harness import PROJECT
 from skills_ref.validator import validate
 
 from wikitool.cli.main import COMMANDS, cli
+from wikitool.lint.rules import RULES
 from wikitool.setup.agent_files import shipped, with_figures
 from wikitool.wiki.settings import read_settings
 
@@ -160,10 +161,23 @@ def test_the_examples_run_and_print_what_is_shown(folder, path):
             ), output
 
 
-def test_the_python_example_runs(wiki):
-    wiki.page("Otter")
-    code = text_of("docs/compatibility.md").split("```python")[1].split("```")[0]
+def python_examples(path):
+    return re.findall(r"(?s)```python\n(.*?)```", text_of(path))
+
+
+def test_the_python_examples_run(wiki):
+    code = "\n".join(python_examples("docs/python.md"))
     run = subprocess.run(
         [sys.executable, "-c", code], cwd=wiki.root, capture_output=True, text=True, check=True
     )
-    assert "published" in run.stdout
+    assert "published" in run.stdout and "Sea Otter.md They stay together" in run.stdout
+
+
+def test_the_rule_in_the_guide_finds_its_example(folder, monkeypatch):
+    module = {}
+    exec(python_examples("docs/extending.md")[0], module)
+    rule = module["RULE"]
+    monkeypatch.setitem(RULES, rule.name, rule)
+    for path, text in rule.example.items():
+        folder.write(path, text)
+    assert folder.findings(rule.name)

@@ -40,13 +40,12 @@ class Reader:
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
         self.options = options
         self._snapshot = snapshot
-        self._stored = {source.sha256: source for source in snapshot.sources.values()}
 
     def read(self, content: Content) -> Read:
         """Bytes that are a source already are not read again."""
         name = content.name or f"source{suffix_for(content.data)}"
         sha256 = hashlib.sha256(content.data).hexdigest()
-        if sha256 in self._stored:
+        if self._is_stored(sha256):
             return Read(content, sha256, name, NO_TEXT, [], [], was_stored=True)
         try:
             extracted = self._extract(content, name)
@@ -58,6 +57,11 @@ class Reader:
             content, sha256, name, extracted, secrets, warnings + _doubts(content, extracted)
         )
 
+    def _is_stored(self, sha256: str) -> bool:
+        # The raw files first: asking for the source pages looks at every page of the wiki.
+        is_in_raw = sha256 in self._snapshot.view(_raw_hashes)
+        return is_in_raw and sha256 in self._snapshot.view(_recorded_hashes)
+
     def _extract(self, content: Content, name: str) -> Extracted:
         return extract(
             content.data,
@@ -66,6 +70,14 @@ class Reader:
             declared=content.declared_encoding,
             max_unpacked=self._snapshot.settings.limits.archive_bytes,
         )
+
+
+def _raw_hashes(snapshot: Snapshot) -> set[str]:
+    return set(snapshot.raw_hashes.values())
+
+
+def _recorded_hashes(snapshot: Snapshot) -> set[str]:
+    return {source.sha256 for source in snapshot.sources.values()}
 
 
 def _doubts(content: Content, page: Extracted) -> list[str]:
