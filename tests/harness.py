@@ -204,7 +204,8 @@ def first_release(folder):
     archive = subprocess.run(command, capture_output=True, check=False)
     if archive.returncode:
         pytest.skip("needs the project's history")
-    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
     return folder
 
 
