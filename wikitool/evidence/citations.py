@@ -1,21 +1,36 @@
 """Resolve each page's citations to sources."""
 
-from collections.abc import Iterator
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from wikitool.page.outline import Cited, Outline
+from wikitool.page.names import RESERVED_NAMES, stem
+from wikitool.page.outline import Cited, Form, Outline
 from wikitool.store.page_tables import PageTable
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
 
+_LISTED_FORMS = (Form.FIELD, Form.FOOTNOTE, Form.UNLINKED)
+_GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD)
+_NAMES_A_SOURCE = re.compile(r"https?://|source - ", re.IGNORECASE)
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+
 
 class Citation(NamedTuple):
-    """A link in a footnote or a `sources` list, whether or not it reaches a source."""
+    """A link in a footnote, in prose or in a `sources` list, and the source that it reaches."""
 
     cited: Cited
     resolution: Resolution
     source: str  # The source page; or the raw file, if it has none; or empty.
     raw: str
+    stand_in: str = ""  # A page of type `source` that records no raw file, as older wikis have.
+
+    @property
+    def holder(self) -> str:
+        """The file whose text should bear a claim out. Empty if this cites no source."""
+        return self.raw or self.stand_in
 
 
 class CitationRow(NamedTuple):
@@ -23,12 +38,84 @@ class CitationRow(NamedTuple):
 
     path: str
     source: str
+    is_listed: bool  # In `provenance.md`, which leaves out inline citations.
 
 
-def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Citation]:
-    for cited in outline.citations:
-        resolution = snapshot.resolver.resolve(cited.target, path)
-        yield Citation(cited, resolution, *source_at(snapshot, resolution.path))
+def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
+    """Those of the `sources` field and of footnotes."""
+    return resolved(snapshot, path, outline.citations)
+
+
+def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
+    """The links to sources in the rest of the body. An index only lists them."""
+    if stem(path).lower() in RESERVED_NAMES:
+        return []
+    is_source = snapshot.view(_SourceFiles)
+    resolutions = snapshot.resolver.resolve_all(outline, path)
+    targets = {target for target, each in resolutions.items() if is_source[each.path]}
+    if not targets:
+        return []
+    noted = {(cited.target, cited.line) for cited in outline.citations}
+    links = [
+        Cited(link.target, link.line, Form.LINK, link.anchor)
+        for link in outline.links
+        if link.target in targets
+        and link.line >= outline.body_line
+        and (link.target, link.line) not in noted
+    ]
+    return [each for each in resolved(snapshot, path, links) if each.holder]
+
+
+def resolved(snapshot: Snapshot, path: str, cited: Iterable[Cited]) -> list[Citation]:
+    found = []
+    for _, note in groupby(cited, key=lambda each: (each.form, each.note)):
+        found += _with_stray_quotations([_resolved(snapshot, path, each) for each in note])
+    return found
+
+
+class _SourceFiles(dict[str, bool]):
+    """Whether a path is that of a raw file or of a page of type `source`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def __missing__(self, path: str) -> bool:
+        snapshot = self._snapshot
+        is_source_page = snapshot.is_page(path) and snapshot.outline(path).face.type == "source"
+        self[path] = answer = is_source_page or snapshot.is_raw(path)
+        return answer
+
+
+def _resolved(snapshot: Snapshot, path: str, cited: Cited) -> Citation:
+    resolution = snapshot.resolver.resolve(cited.target, path)
+    source, raw = source_at(snapshot, resolution.path)
+    is_picture = source == raw and raw.lower().endswith(_PICTURES)
+    if cited.form == Form.LINK and (is_picture or path in (source, resolution.path)):
+        return Citation(cited, resolution, "", "")
+    stands_in = not source and snapshot.view(_SourceFiles)[resolution.path]
+    return Citation(cited, resolution, source, raw, resolution.path if stands_in else "")
+
+
+def _with_stray_quotations(note: list[Citation]) -> list[Citation]:
+    """In `[[Census]], on [[Otter]]: "words"`, the words are quoted from the source."""
+    sources = [number for number, each in enumerate(note) if each.holder]
+    if not sources and note[0].cited.form == Form.UNLINKED:
+        # Most such footnotes are remarks. One that names a source in vain is kept, to be reported.
+        named = [each for each in note if _NAMES_A_SOURCE.match(each.cited.target.name)]
+        quotations = [text for each in note for text in each.cited.quotations]
+        return [n._replace(cited=n.cited._replace(quotations=quotations)) for n in named[:1]]
+    note = list(note)
+    for number, (cited, resolution, *_) in enumerate(note if sources else ()):
+        is_dead_link = cited.required and not resolution.path  # That is a broken citation.
+        if (cited.quotations or cited.titles) and not note[number].holder and not is_dead_link:
+            heir = sources[max(bisect_left(sources, number) - 1, 0)]
+            own = note[heir].cited
+            own = own._replace(
+                quotations=own.quotations + cited.quotations, titles=own.titles + cited.titles
+            )
+            note[heir] = note[heir]._replace(cited=own)
+            note[number] = note[number]._replace(cited=cited._replace(quotations=[], titles=[]))
+    return [each for each in note if each.holder or each.cited.form not in _GUESSED_FORMS]
 
 
 def source_at(snapshot: Snapshot, path: str) -> tuple[str, str]:
@@ -46,8 +133,21 @@ def source_pages(snapshot: Snapshot) -> dict[str, str]:
 
 def citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
     """For each source, the other pages that cite it."""
+    return _by_source(snapshot.rows(CITATIONS))
+
+
+def listed_citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
+    """Those that do so in a footnote or in `sources`."""
+    return _by_source(row for row in snapshot.rows(CITATIONS) if row.is_listed)
+
+
+def is_listed(cited: Cited) -> bool:
+    return cited.form in _LISTED_FORMS
+
+
+def _by_source(rows: Iterable[CitationRow]) -> dict[str, list[str]]:
     citing: dict[str, list[str]] = {}
-    for path, source in snapshot.rows(CITATIONS):
+    for path, source, _ in rows:
         if source != path:
             citing.setdefault(source, []).append(path)
     return citing
@@ -78,8 +178,12 @@ def unused_sources(snapshot: Snapshot) -> list[str]:
 
 def _citation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[CitationRow]:
     for path, outline in snapshot.outlines(paths):
-        sources = {citation.source for citation in citations_of(snapshot, path, outline)}
-        yield from (CitationRow(path, source) for source in sorted(sources) if source)
+        found = citations_of(snapshot, path, outline)
+        if snapshot.sources or snapshot.raw_files:
+            found += inline_citations(snapshot, path, outline)
+        listed = {each.source for each in found if is_listed(each.cited)}
+        for source in sorted({each.source for each in found} - {""}):
+            yield CitationRow(path, source, source in listed)
 
 
 CITATIONS = PageTable("citations", CitationRow, _citation_rows)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from wikitool.evidence.citations import citations_of
+from wikitool.evidence.citations import citations_of, is_listed
 from wikitool.evidence.texts import read_source, text_key
 from wikitool.store.page_tables import PageTable
 from wikitool.wiki.snapshot import Snapshot
@@ -28,6 +28,7 @@ class Quotation(NamedTuple):
     source: str
     raw: str
     text: str
+    is_listed: bool  # In `provenance.md`.
     status: str
     passage: str
     place: str
@@ -55,6 +56,15 @@ def tallies(snapshot: Snapshot) -> dict[str, Tally]:
     return {source: Tally(total - failed[source], total) for source, total in totals.items()}
 
 
+def listed_tallies(snapshot: Snapshot) -> dict[str, Tally]:
+    """Likewise, without those of inline footnotes."""
+    listed = dict(snapshot.view(tallies))
+    for quotation in snapshot.rows_with(_QUOTATIONS, "is_listed", [False]):
+        verified, total = listed[quotation.source]
+        listed[quotation.source] = Tally(verified - (quotation.status == "verified"), total - 1)
+    return listed
+
+
 def brief(quotation: str) -> str:
     """In quote marks, and short enough for a message."""
     return f'"{quotation}"' if len(quotation) <= 80 else f'"{quotation[:79]}…"'
@@ -62,18 +72,20 @@ def brief(quotation: str) -> str:
 
 def _quotation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Quotation]:
     quoted = [
-        (path, citation.cited.line, citation.source, citation.raw, text)
+        (path, citation, text)
         for path, outline in snapshot.outlines(paths)
         for citation in citations_of(snapshot, path, outline)
         if citation.raw
         for text in citation.cited.quotations
     ]
-    checks = check_all(snapshot, ((raw, text) for *_, raw, text in quoted))
-    for path, line, source, raw, text in quoted:
-        yield Quotation(path, line, source, raw, text, *checks[raw, text])
+    checks = check_all(snapshot, ((citation.raw, text) for _, citation, text in quoted))
+    for path, (cited, _, source, raw, _), text in quoted:
+        yield Quotation(path, cited.line, source, raw, text, is_listed(cited), *checks[raw, text])
 
 
-_QUOTATIONS = PageTable("quotations", Quotation, _quotation_rows, indexed=("status", "source"))
+_QUOTATIONS = PageTable(
+    "quotations", Quotation, _quotation_rows, indexed=("status", "source", "is_listed")
+)
 
 
 def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Check]:
@@ -83,7 +95,10 @@ def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tupl
         wanted.setdefault(raw, set()).add(text)
     if not wanted:
         return {}
-    hashes = snapshot.sha256s([raw for raw in wanted if raw in snapshot.files])
+    # A link has no hash, or it would share the remembered verdicts of a file with the same bytes.
+    hashes = snapshot.sha256s(
+        [r for r in wanted if r in snapshot.files and r not in snapshot.symlinks]
+    )
     fresh = {}
     checks = {}
     for raw, texts in wanted.items():

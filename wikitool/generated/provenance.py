@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from wikitool.evidence.citations import citing_pages, successors
-from wikitool.evidence.quotations import Tally, tallies
+from wikitool.evidence.citations import listed_citing_pages, successors
+from wikitool.evidence.quotations import Tally, listed_tallies
 from wikitool.formats.registry import has_verdict
 from wikitool.generated.markup import escape, link, page_link
 from wikitool.layout import MARKER
@@ -17,7 +17,7 @@ _VERIFIED = re.compile(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.
 
 def render_provenance(snapshot: Snapshot) -> str:
     home = snapshot.settings.home
-    citing, newest = snapshot.view(citing_pages), snapshot.view(successors)
+    citing, newest = snapshot.view(listed_citing_pages), snapshot.view(successors)
     listed = {*snapshot.sources, *(page for pages in citing.values() for page in pages)}
     titles = {page.path: page.title for page in snapshot.rows_with(PAGES, "path", listed)}
 
@@ -37,7 +37,7 @@ def render_provenance(snapshot: Snapshot) -> str:
             parts.append(f"* Origin: {escape(source.resource)}\n")
         if path in newest:
             parts.append(f"* Superseded by: {linked(newest[path])}\n")
-        verified, total = snapshot.view(tallies).get(path, Tally())
+        verified, total = snapshot.view(listed_tallies).get(path, Tally())
         if not has_verdict(raw):
             parts.append(f"* Quotations: {total} (`wikitool sources list` says how many hold)\n")
         else:

@@ -1,16 +1,36 @@
 """The parsed page. Lint, search, edits and reviews all read a page through this one type."""
 
+import re
+import zlib
+from typing import TYPE_CHECKING
+
 from wikitool.lazy import lazy
 from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
 from wikitool.page.decoding import decode
 from wikitool.page.fields import Value
+from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.masking import mask
-from wikitool.page.outline import Cited, Face, FootnoteMark, Occurrence, Outline, Problem, Source
+from wikitool.page.outline import (
+    Cited,
+    Face,
+    FootnoteMark,
+    Form,
+    Occurrence,
+    Outline,
+    Problem,
+    Source,
+)
 from wikitool.page.tags import tags
+from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_tree import Node
 
+if TYPE_CHECKING:
+    from wikitool.page.claims import Claim
+
 _MOST_UNDEFINED_MARKS = 100
+# Passes over footnotes, their marks and the names in wikilinks, and stops at any other digit.
+_UP_TO_A_DIGIT = re.compile(r"(?:[^\d\[]++|\[\^[^\]\s]*+\](?::.*)?|\[\[[^\[\]|\n]*+|\[)*+\d")
 
 
 def parse(content: bytes | str, limits: Limits = DEFAULT_LIMITS) -> "Page":
@@ -126,16 +146,31 @@ class Page:
         return footnotes.footnotes(self.prose, self.body_start)
 
     @lazy
+    def notes(self) -> list[Footnote]:
+        """All that reads as a footnote: `footnotes` with quotations below them, and inline ones."""
+        return footnotes.all_notes(self.prose, self.body_start, self.footnotes)
+
+    @lazy
     def citations(self) -> list[Cited]:
+        """Those of the `sources` field, then those of footnotes."""
         cited = [
-            Cited(link.target, link.line, [], required=True, in_frontmatter=True)
+            Cited(link.target, link.line, Form.FIELD, link.anchor, required=True)
             for link in self.links
             if link.field == "sources"
         ]
-        for link, quotations, leads in footnotes.citations(self.text, self.footnotes, self.links):
-            required = leads or bool(quotations)
-            cited.append(Cited(link.target, link.line, quotations, required, in_frontmatter=False))
+        if self._stands_in_for_a_source and (file := self.text_of("source_file")):
+            cited.append(Cited(Target(LinkKind.BARE_NAME, file), 1, Form.FILE_FIELD))
+        if self.notes:
+            from wikitool.page.citing import cited_in_notes
+
+            cited += cited_in_notes(self.text, self.notes, self.links)
         return cited
+
+    @lazy
+    def claims(self) -> "list[Claim]":
+        from wikitool.page.claims import claims
+
+        return claims(self)
 
     @lazy
     def source(self) -> Source | None:
@@ -153,8 +188,13 @@ class Page:
             ocr_sha256=self.text_of("ocr_sha256").lower(),
         )
 
+    @property
+    def _stands_in_for_a_source(self) -> bool:
+        return self.text_of("type") == "source" and not self.source
+
     @lazy
     def outline(self) -> Outline:
+        stands_in = self._stands_in_for_a_source
         face = Face(
             title=self.text_of("title"),
             aliases=self.aliases,
@@ -162,6 +202,7 @@ class Page:
             anchors=frozenset(sections.anchors(self.body, self.prose)),
             source=self.source,
             is_readable=not self.unreadable,
+            text_digest=zlib.crc32(self.text.encode(errors="replace")) if stands_in else 0,
         )
         return Outline(
             face=face,
@@ -169,7 +210,9 @@ class Page:
             fields=self.fields,
             tags=self.tags,
             links=[Occurrence(link.target, link.line, link.anchor) for link in self.links],
+            body_line=self.line_at(self.body_start),
             citations=self.citations,
+            may_state_figures=bool(_UP_TO_A_DIGIT.match(self.prose)),
             undefined_marks=self._undefined_marks(),
             cites_the_web=self._cites_the_web(),
             unreadable=self.unreadable,

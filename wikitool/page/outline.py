@@ -3,6 +3,7 @@
 An outline depends on the page's bytes alone, not on its path or on the rest of the wiki.
 """
 
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from wikitool.page.targets import Target
@@ -21,14 +22,37 @@ class Occurrence(NamedTuple):
     anchor: str
 
 
+class Form(StrEnum):
+    """How a citation is written."""
+
+    FIELD = "field"  # sources: [Census]
+    FILE_FIELD = "file field"  # source_file: raw/census.txt, on another tool's source page
+    FOOTNOTE = "footnote"  # [^1]: [[Census]]
+    UNLINKED = "unlinked"  # [^1]: Census, "12 otters"
+    INLINE_FOOTNOTE = "inline footnote"  # ^[[[Census]]]
+    LINK = "link"  # As the [[Census]] shows
+
+
 class Cited(NamedTuple):
-    """A link in a footnote or in the `sources` field, with the words quoted after it."""
+    """A link or name, which is a citation if it leads to a source, and the words it quotes."""
 
     target: Target
     line: int
-    quotations: list[str]
-    required: bool  # Whether a missing target is a broken citation, and not just a broken link.
-    in_frontmatter: bool
+    form: Form
+    anchor: str = ""
+    required: bool = False  # Whether a missing target is a broken citation, not just a broken link.
+    quotations: list[str] = []  # noqa: RUF012
+    titles: list[str] = []  # noqa: RUF012  Quoted words that were taken for the title of a work.
+    note: int = 0  # Where its footnote starts, which tells footnotes apart.
+    remarks: frozenset[str] = frozenset()  # The words in brackets that end its footnote.
+
+    @property
+    def in_frontmatter(self) -> bool:
+        return self.form in (Form.FIELD, Form.FILE_FIELD)
+
+
+DERIVED = "derived"  # The claim's figures were worked out from the source.
+HISTORICAL = "historical"  # An old version is cited on purpose.
 
 
 class FootnoteMark(NamedTuple):
@@ -64,6 +88,8 @@ class Face(NamedTuple):
     anchors: frozenset[str]
     source: Source | None
     is_readable: bool
+    # A source page that records no raw file stands in for its source, so its text matters too.
+    text_digest: int = 0
 
     @property
     def titles(self) -> list[str]:
@@ -76,7 +102,9 @@ class Outline(NamedTuple):
     fields: dict[str, Any]
     tags: list[str]
     links: list[Occurrence]
-    citations: list[Cited]
+    body_line: int
+    citations: list[Cited]  # Those of the `sources` field and of footnotes.
+    may_state_figures: bool
     undefined_marks: list[FootnoteMark]
     cites_the_web: bool
     unreadable: Problem | None  # Why the page must not be rewritten.

@@ -10,9 +10,9 @@ import sqlite3
 from collections.abc import Callable, Collection
 from typing import NamedTuple, TypeVar
 
+from wikitool.page.analyser import Analyser
 from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.names import stem
-from wikitool.search.analyser import Analyser
 from wikitool.search.query import Query
 from wikitool.store.database import Database
 from wikitool.store.parallel import map_unordered

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from wikitool.page.analyser import Analyser
 from wikitool.page.blocks import Block, sentences
-from wikitool.search.analyser import Analyser
 from wikitool.search.index import LENGTH_EFFECT, SATURATION
 from wikitool.search.query import Query
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from wikitool.search.analyser import Analyser
+from wikitool.page.analyser import Analyser
 
 _PHRASE = re.compile(r'["“„「«]([^"“”„「」«»]+)["”“」»]')
 _MOST_TERMS = 200

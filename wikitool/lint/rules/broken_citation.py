@@ -13,10 +13,10 @@ from wikitool.wiki.snapshot import Snapshot
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     action = "cite a source from `wikitool sources list`, or ingest it first"
-    for target, line, _, is_required, _ in outline.citations:
+    for target, line, *_ in [cited for cited in outline.citations if cited.required]:
         resolution = snapshot.resolver.resolve(target, path)
         is_no_source = resolution.answer == "missing" or resolution.path in snapshot.view(_listings)
-        if is_required and is_no_source:
+        if is_no_source:
             yield Flaw(line, f"{target.shown} is not a source", action, target.subject, target.name)
     if not outline.unreadable:
         for label, line in outline.undefined_marks:

@@ -1,0 +1,125 @@
+"""Cut a source's text into sentences, and rank them by how well they match a claim."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from wikitool.lazy import lazy
+from wikitool.page.analyser import Analyser
+from wikitool.page.sentences import sentence_spans
+
+LONGEST_SENTENCE = 500
+_BREAK = re.compile(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
+_LINE = re.compile(r"[^\n]+")
+_WIDEST_WRAPPED_LINE = 130
+_MOST_OCCURRENCES = 50
+# BM25's usual constants.
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.5
+
+
+class Sentences:
+    """`text` is a source as it is read, in which what a reader skips has become NUL."""
+
+    def __init__(self, text: str, analyser: Analyser) -> None:
+        self._text = text
+        self._analyser = analyser
+
+    def __getitem__(self, number: int) -> str:
+        return _tidy(self._text[slice(*self._spans[number])])
+
+    def place(self, number: int) -> str:
+        unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
+        return f"{unit} {self._text.count(mark, 0, self._spans[number][0]) + 1}"
+
+    def around(self, start: int, end: int) -> str:
+        """The sentences that a span touches, and the one on each side, unless that is a row."""
+        spans = self._spans
+        first = max(bisect_right(spans, start, key=lambda span: span[0]) - 1, 0)
+        last = max(bisect_left(spans, end, key=lambda span: span[0]) - 1, first)
+        if first and self._are_neighbours(first - 1):
+            first -= 1
+        if last + 1 < len(spans) and self._are_neighbours(last):
+            last += 1
+        return _tidy(self._text[spans[first][0] : spans[last][1]]) if spans else ""
+
+    def _are_neighbours(self, number: int) -> bool:
+        both = self._text[self._spans[number][0] : self._spans[number + 1][1]].rstrip()
+        return "|" not in both and not _BREAK.search(both)
+
+    def scores(self, words: str) -> dict[int, float]:
+        """BM25, for each sentence that shares a term with `words`."""
+        postings, lengths = self._index
+        usual = sum(lengths) / max(len(lengths), 1)
+        scores: dict[int, float] = {}
+        for term in dict.fromkeys(self._analyser.joined(words).split()):
+            holders = postings.get(term, [])
+            rarity = math.log(1 + (len(lengths) - len(holders) + 0.5) / (len(holders) + 0.5))
+            for number, count in holders:
+                damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths[number] / usual
+                share = count / (count + _SATURATION * damping)
+                scores[number] = scores.get(number, 0) + rarity * share
+        return scores
+
+    @lazy
+    def _index(self) -> tuple[dict[str, list[tuple[int, int]]], list[int]]:
+        postings: dict[str, list[tuple[int, int]]] = {}
+        lengths = []
+        for number in range(len(self._spans)):
+            terms = self._analyser.joined(self[number]).split()
+            lengths.append(len(terms))
+            for term, count in Counter(terms).items():
+                postings.setdefault(term, []).append((number, count))
+        return postings, lengths
+
+    @lazy
+    def _spans(self) -> list[tuple[int, int]]:
+        text = self._text
+        cuts = sorted({0, len(text), *(m.end() for m in _BREAK.finditer(text)), *_line_ends(text)})
+        found: list[tuple[int, int]] = []
+        for start, end in pairwise(cuts):
+            run = text[start:end].replace("\0", " ")
+            for low, high in [(0, len(run))] if " | " in run else sentence_spans(run):
+                if sentence := run[low:high].lstrip():
+                    found += _bounded(text, start + high - len(sentence), start + high)
+        return found
+
+
+def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:
+    """Where the passage that a quotation was found in stands, each time."""
+    head, _, tail = passage.partition(" … ")  # A long passage is shortened in the middle.
+    opening, closing = (r"\s+".join(map(re.escape, part.split())) for part in (head, tail))
+    for number, match in enumerate(re.finditer(opening, text) if opening else ()):
+        if number == _MOST_OCCURRENCES:
+            return
+        rest = re.compile(closing).search(text, match.end(), match.end() + 20_000)
+        yield match.start(), (rest or match).end()
+
+
+def _line_ends(text: str) -> Iterator[int]:
+    """Those that the author meant, and that do not come from wrapping."""
+    lines = list(_LINE.finditer(text))
+    lengths = sorted(len(line[0]) for line in lines)
+    width = lengths[len(lengths) * 19 // 20] if lines else 0
+    for line in lines:
+        following = text[line.end() : line.end() + 8].lstrip()[:1]
+        is_cut = width <= _WIDEST_WRAPPED_LINE and len(line[0]) > width * 0.6
+        if " | " in line[0] or not (is_cut or following.islower()):
+            yield line.end()
+
+
+def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > LONGEST_SENTENCE:
+        low, high = start + LONGEST_SENTENCE // 3, start + LONGEST_SENTENCE
+        joints = (text.rfind(joint, low, high) for joint in ("; ", "；", ", ", "，", " "))
+        cut = next((at + 1 for at in joints if at >= 0), high)
+        yield start, cut
+        start = cut
+    if text[start:end].strip():
+        yield start, end
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.replace("\0", "").split())

@@ -1,0 +1,170 @@
+"""Judge claims: which citations cover each, and whether its quotations and figures hold."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from wikitool.evidence.citations import Citation, citations_of, inline_citations, resolved
+from wikitool.evidence.doubts import Doubt, DoubtKind
+from wikitool.evidence.library import Library
+from wikitool.evidence.quotations import Check, check_all
+from wikitool.page.outline import DERIVED, Cited, Form, Outline
+from wikitool.page.targets import wikilink
+from wikitool.wiki.resolver import Resolution
+from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.page.claims import Claim
+
+_PAGES_AT_ONCE = 500
+_NO_RAW_FILE = Check("unchecked", problem="it has no raw file")
+
+_Checks = dict[tuple[str, str], Check]
+
+
+class Support(StrEnum):
+    QUOTED = "quoted"
+    CITED = "cited"
+    DOUBTFUL = "doubtful"
+    UNCITED = "uncited"
+
+
+class Backing(NamedTuple):
+    """A source that covers a claim, with one of the claim's quotations from it, if it has any."""
+
+    source: str  # The source page, or the raw file if it has none.
+    holder: str  # The file that holds its text.
+    quotation: str = ""
+    check: Check | None = None
+    anchor: str = ""
+
+
+class Judged(NamedTuple):
+    path: str
+    claim: "Claim"
+    support: Support
+    backing: list[Backing]
+    doubts: list[Doubt]
+    is_derived: bool = False
+
+
+class _Covered(NamedTuple):
+    path: str
+    claim: "Claim"
+    own: list[Citation]
+    inherited: list[Citation]  # From a later claim of its paragraph, and from the page.
+
+
+def cites_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
+    """If not, all of a page's claims are uncited, and its text need not be read to know that."""
+    return (
+        bool(outline.face.source)
+        or any(citation.holder for citation in citations_of(snapshot, path, outline))
+        or bool(inline_citations(snapshot, path, outline))
+    )
+
+
+def judge(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
+    """The claims of these pages, in order."""
+    remaining = iter(paths)
+    while some := list(islice(remaining, _PAGES_AT_ONCE)):
+        covered = [each for path in some for each in _covered(snapshot, path)]
+        checks = check_all(snapshot, (pair for each in covered for pair in _quoted_pairs(each)))
+        yield from (_judged(snapshot.view(Library), each, checks) for each in covered)
+
+
+def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
+    """Its doubts, each with the source's own words. It takes time to find those."""
+    if not any(doubt.kind == DoubtKind.FIGURE_NOT_FOUND for doubt in judged.doubts):
+        return judged.doubts
+    from wikitool.evidence.figure_check import with_nearest_sentence
+
+    holders = dict.fromkeys(each.holder for each in judged.backing)
+    sources = [snapshot.view(Library).source(holder) for holder in holders]
+    return [
+        with_nearest_sentence(doubt, judged.claim, sources)
+        if doubt.kind == DoubtKind.FIGURE_NOT_FOUND
+        else doubt
+        for doubt in judged.doubts
+    ]
+
+
+def _covered(snapshot: Snapshot, path: str) -> list[_Covered]:
+    page = snapshot.page(path)
+
+    def to_sources(cited: Iterable[Cited]) -> list[Citation]:
+        return [each for each in resolved(snapshot, path, cited) if each.holder]
+
+    whole_page = to_sources(cited for cited in page.citations if cited.in_frontmatter)
+    if source := snapshot.sources.get(path):
+        itself = Cited(wikilink(""), 1, Form.FIELD)
+        whole_page.insert(0, Citation(itself, Resolution("found", path), path, source.raw))
+    covered = []
+    later: list[Citation] = []
+    paragraph = -1
+    for claim in reversed(page.claims):
+        own = to_sources(claim.citations)
+        if own or claim.paragraph != paragraph:
+            later, paragraph = own, claim.paragraph
+        covered.append(_Covered(path, claim, own, whole_page if own else later + whole_page))
+    return covered[::-1]
+
+
+def _quoted_pairs(covered: _Covered) -> Iterator[tuple[str, str]]:
+    for citation in covered.own:
+        if citation.raw:
+            for text in (*citation.cited.quotations, *covered.claim.quotations):
+                yield citation.raw, text
+
+
+def _judged(library: Library, covered: _Covered, checks: _Checks) -> Judged:
+    path, claim, own, inherited = covered
+    if not own and not inherited:
+        return Judged(path, claim, Support.UNCITED, [], [])
+    backing = _backing(covered, checks)
+    quoted = [(each, each.check) for each in backing if each.check]
+    doubts = [_doubt(each, check) for each, check in quoted if check.status != "verified"]
+    is_derived = any(DERIVED in citation.cited.remarks for citation in own or inherited)
+    unproved = []
+    if claim.figures:
+        from wikitool.evidence.figure_check import Quoted, figure_doubts
+
+        verified = [
+            Quoted(library.source(each.holder), each.quotation, check.passage, check.place)
+            for each, check in quoted
+            if check.status == "verified"
+        ]
+        holders = dict.fromkeys(each.holder for each in backing)
+        unproved = list(figure_doubts(claim, verified, list(map(library.source, holders))))
+    if not is_derived:
+        doubts += dict.fromkeys(unproved)
+    if doubts:
+        support = Support.DOUBTFUL
+    else:
+        support = Support.QUOTED if quoted and not unproved else Support.CITED
+    return Judged(path, claim, support, backing, doubts, is_derived)
+
+
+def _backing(covered: _Covered, checks: _Checks) -> list[Backing]:
+    def backed(citation: Citation, text: str = "") -> Backing:
+        check = checks.get((citation.raw, text), _NO_RAW_FILE) if text else None
+        source = citation.source or citation.stand_in
+        return Backing(source, citation.holder, text, check, citation.cited.anchor)
+
+    own = covered.own
+    found = {(c.holder, text): backed(c, text) for c in own for text in c.cited.quotations}
+    for text in covered.claim.quotations if own else ():  # These may be from any of its sources.
+        tries = [backed(citation, text) for citation in own]
+        best = next((t for t in tries if t.check and t.check.status == "verified"), tries[0])
+        found.setdefault((best.holder, text), best)
+    holders = {holder for holder, _ in found}
+    for citation in (*own, *covered.inherited):
+        if citation.holder not in holders:
+            found.setdefault((citation.holder, ""), backed(citation))
+    return list(found.values())
+
+
+def _doubt(backing: Backing, check: Check) -> Doubt:
+    kind = DoubtKind.QUOTE_NOT_FOUND if check.status == "not-found" else DoubtKind.QUOTE_UNCHECKED
+    return Doubt(kind, backing.quotation, backing.holder, check.passage, check.place)

@@ -1,0 +1,1 @@
+"""Amounts, percentages, measures and dates, as English, German, Russian and Chinese spell them."""

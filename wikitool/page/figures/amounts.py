@@ -1,0 +1,156 @@
+"""Read a number together with what surrounds it: its scale, its unit and an "about"."""
+
+import re
+from collections.abc import Iterable
+
+from wikitool.page.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
+from wikitool.page.figures.numerals import Numeral, Value
+from wikitool.page.figures.units import (
+    TEMPERATURE,
+    currency_before,
+    dimension_of,
+    scale_at,
+    unit_at,
+)
+
+_HEDGE = re.compile(
+    r"(?:(?P<above>\b(?:over|above|(?:more|greater) than|at least|exceed\w*|über|mehr als|gut"
+    r"|более|свыше|больше)|超过|逾|[>≥])"
+    r"|(?P<below>\b(?:nearly|almost|under|(?:less|fewer) than|close to|fast|knapp|почти|менее)"
+    r"|近|[<≤])"
+    r"|\b(?:about|around|approx\w*\.?|roughly|some|estimated|circa|ca?\.|etwa|rund|ungefähr"
+    r"|около|примерно|порядка)|约|[~≈])[ \n*]{0,3}\Z",
+    re.IGNORECASE,
+)
+_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
+_YEAR_WORD = re.compile(r" ?(?:年|год|г\.)")
+_NEXT_WORD = re.compile(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
+_RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
+# "Over 100" may stand for 120, but 190 is no rounding of it.
+_WIDEST_HEDGE = 0.25
+
+
+def amounts(text: str, numerals: Iterable[Numeral]) -> list[Figure]:
+    found: list[Figure] = []
+    for numeral in numerals:
+        figure = _amount(text, numeral)
+        if found and _goes_on(found[-1], figure):
+            figure = _sum(found.pop(), figure)
+        elif found and _RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
+            found[-1], figure = _range(found[-1], figure)
+        found.append(figure)
+    return found
+
+
+def _amount(text: str, numeral: Numeral) -> Figure:
+    currency, start = currency_before(text, numeral.start)
+    scale, end = scale_at(text, numeral.end)
+    unit, unit_end = unit_at(text, end)
+    is_short_million = scale == 1 and text[end:unit_end].strip() == "m"
+    if currency:
+        if is_short_million or re.match(r"b\b", text[end : end + 2]):
+            scale, end = (1e6, unit_end) if is_short_million else (1e9, end + 1)
+        unit = currency
+    elif text.endswith("百分之", 0, start):
+        unit, start = PERCENT, start - len("百分之")
+    elif scale == 1 and _is_year(text, numeral, unit):
+        readings = (exactly(YEAR, numeral.value.number), exactly("", numeral.value.number))
+        return Figure(text[start:end], start, readings, _next_word(text, end))
+    elif ordinal := _ORDINAL.match(text, end):
+        end = ordinal.end()
+        return Figure(
+            text[start:end], start, (exactly("", numeral.value.number),), _next_word(text, end)
+        )
+    else:
+        end = unit_end
+    hedge = _HEDGE.search(text, max(0, start - 20), start)
+    found = _readings(numeral, unit, scale, hedge)
+    if unit == "lb":  # "Five pounds" may be a price.
+        found += [reading._replace(unit="£") for reading in found]
+    if is_short_million and not currency:
+        found += _readings(numeral, "", 1e6, hedge)
+    if dimension_of(unit) == TEMPERATURE and re.search(
+        r"(?<!\d)[-−]\Z", text[max(0, start - 2) : start]
+    ):
+        found = [r._replace(value=-r.value, low=-r.high, high=-r.low) for r in found]
+        start -= 1
+    return Figure(text[start:end], start, tuple(found), _next_word(text, end))
+
+
+def _is_year(text: str, numeral: Numeral, unit: str) -> bool:
+    written = text[numeral.start : numeral.end]
+    if len(written) != 4 or not written.isdecimal() or not 1000 <= int(written) < 2100:
+        return False
+    return not unit or bool(_YEAR_WORD.match(text, numeral.end))
+
+
+def _readings(
+    numeral: Numeral, unit: str, scale: float, hedge: re.Match[str] | None
+) -> list[Reading]:
+    likeliest = _reading(numeral.value, unit, scale, hedge)
+    if not numeral.as_decimal:
+        return [likeliest]
+    decimal = _reading(numeral.as_decimal, unit, scale, hedge)
+    if unit == PERCENT or (scale > 1 and decimal.decimal_mark == "."):
+        return [decimal, likeliest]
+    return [likeliest, decimal._replace(is_unlikely=scale == 1)]
+
+
+def _reading(value: Value, unit: str, scale: float, hedge: re.Match[str] | None) -> Reading:
+    """Closing zeros may be rounding, down to two digits: 1,200 can be 1,234, but 40 is not 43.
+
+    After "about", "over" or "nearly" they all may be.
+    """
+    number, step, decimal_mark = value
+    if step == 1 and number:
+        digits = f"{number:.0f}"
+        kept = max(len(digits.rstrip("0")), 1 if hedge else 2)
+        step = 10.0 ** max(len(digits) - kept, 0)
+    below = above = step / 2
+    if hedge:
+        widest = number * _WIDEST_HEDGE
+        below = min(step if hedge["below"] else 0 if hedge["above"] else below, widest)
+        above = min(step if hedge["above"] else 0 if hedge["below"] else above, widest)
+    low, high = (number - below) * scale, (number + above) * scale
+    return Reading(unit, number * scale, low, high, decimal_mark, scale=scale)
+
+
+def _next_word(text: str, position: int) -> str:
+    word = _NEXT_WORD.match(text, position)
+    return word[1] if word else ""
+
+
+def _goes_on(first: Figure, second: Figure) -> bool:
+    """Chinese writes 120,000,000 as 1亿2000万."""
+    is_adjacent = first.end == second.start and not first.unit
+    return is_adjacent and second.readings[0].value < first.readings[0].scale
+
+
+def _sum(first: Figure, second: Figure) -> Figure:
+    more, rest = first.readings[0].value, second.readings[-1 if second.is_date else 0]
+    whole = rest._replace(value=more + rest.value, low=more + rest.low, high=more + rest.high)
+    return Figure(first.text + second.text, first.start, (whole,), second.next_word)
+
+
+def _range(first: Figure, last: Figure) -> tuple[Figure, Figure]:
+    """The ends of "5–10%" and of "$5 to 10 million" share what only one of them spells out."""
+    low, high = first.readings[0], last.readings[0]
+    if first.is_date or last.is_date or low.scale > 1 or low.value >= high.value / high.scale:
+        return first, last
+    if low.unit and (high.unit or not first.text[-1].isdecimal()):
+        return first, last
+    unit, scale = low.unit or high.unit, high.scale
+    shared = [
+        each._replace(
+            unit=unit,
+            value=each.value * scale,
+            low=each.low * scale,
+            high=each.high * scale,
+            scale=scale,
+        )
+        for each in first.readings
+    ]
+    return (
+        first._replace(readings=(*shared, *first.readings)),
+        last._replace(readings=(high._replace(unit=unit), *last.readings)),
+    )

@@ -1,0 +1,65 @@
+"""A figure, and the values that its spelling can mean."""
+
+from typing import NamedTuple
+
+# Units that are not measures. A date's value is YYYYMMDD, with zeros for the parts that it lacks.
+DATE = "date"
+YEAR = "year"
+CLOCK = "clock"
+PERCENT = "%"
+
+
+class Reading(NamedTuple):
+    """One meaning of a figure. It is a fair rounding of any value from `low` to `high`."""
+
+    unit: str  # Empty for a bare number.
+    value: float
+    low: float
+    high: float
+    decimal_mark: str = ""
+    # 1.200 is more likely 1200 than 1.2, unless it is compared with a number such as 1.2.
+    is_unlikely: bool = False
+    scale: float = 1  # What a word such as "million" has multiplied it by.
+
+
+class Figure(NamedTuple):
+    text: str
+    start: int
+    readings: tuple[Reading, ...]  # The likeliest first.
+    next_word: str = ""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def unit(self) -> str:
+        return self.readings[0].unit
+
+    @property
+    def is_date(self) -> bool:
+        return self.unit in (DATE, YEAR)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is a number and nothing more."""
+        return not self.unit and self.readings[0].scale == 1
+
+    @property
+    def is_small_count(self) -> bool:
+        value = self.readings[0].value
+        return self.is_bare and value <= 12 and not self.readings[0].decimal_mark
+
+    @property
+    def key(self) -> str:
+        """The same for all spellings of one value, whatever its unit."""
+        return f"{'d' if self.unit == DATE else ''}{self.readings[0].value:.12g}"
+
+
+def exactly(unit: str, value: float) -> Reading:
+    return Reading(unit, value, value, value)
+
+
+def date_parts(value: float) -> tuple[int, int, int]:
+    """Year, month and day."""
+    return int(value) // 10_000, int(value) // 100 % 100, int(value) % 100

@@ -1,0 +1,107 @@
+"""The figures that a claim states, and all that a source could mean by a number."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from wikitool.page.figures.amounts import amounts
+from wikitool.page.figures.dates import dates_in
+from wikitool.page.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts
+from wikitool.page.figures.numerals import Numeral, numerals_in
+from wikitool.page.figures.words import spelled_in
+
+# One character for one, so that offsets hold. NFKC would not do: it turns 10⁹ into 109.
+_EVENED = str.maketrans(
+    "０１２３４５６７８９％．＄￥￡\xa0\u2009\u202f\u2007\r‑", "0123456789%.$¥£     -"
+)
+_LETTER = r"[^\W\d_\u3040-\u9fff]"
+_NAME_BEFORE = re.compile(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
+_HYPHENATED_NAME = re.compile(rf"({_LETTER}[\w.]*)[-–]\Z")
+_NAME_AFTER = re.compile(rf"{_LETTER}|_\w|/\d")
+# What makes a number the name of a provision, a part or a place in a document.
+_LABEL = re.compile(
+    r"(?:§|第|\b(?:no|nr|pp?|s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
+    r"|\b(?:pages?|articles?|sections?|chapters?|tables?|paragraphs?"
+    r"|version|v|rule|step|line|arxiv:|doi:|isbn"
+    r"|seiten?|artikel[sn]?|abs(?:atz|ätze)\w*|s(?:atz|ätze)\w*"
+    r"|nummern?|anlagen?|kapitel|abschnitt\w*|стать\w+|глав\w+|пункт\w*|верси\w+)"
+    r"|et al\.?,? ?\(?|[图表])"
+    r"[ \n]?\Z",
+    re.IGNORECASE,
+)
+_ENUMERATION = re.compile(
+    r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE
+)
+_CAPITALISED_BEFORE = re.compile(r"(\S)?[ \n]*\b[A-ZА-ЯÄÖÜ][\w+]*[ \n]\Z")
+_LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
+_CONTEXT = 40
+
+
+def all_figures(text: str) -> list[Figure]:
+    """Every value that a source gives, even as a small count, in words or in a name."""
+    text = text.translate(_EVENED)
+    dates = dates_in(text)
+    in_digits = amounts(text, _outside(numerals_in(text), dates))
+    taken = sorted([*dates, *in_digits], key=lambda figure: figure.start)
+    in_words = amounts(text, _outside(spelled_in(text), taken))
+    apart = [each for each in in_digits if not re.match(_LETTER, text[each.start - 1 : each.start])]
+    return sorted([*dates, *apart, *in_words], key=lambda figure: figure.start)
+
+
+def stated_figures(text: str) -> list[Figure]:
+    """A claim's figures. Bare counts up to 12, list numbers and digits inside names are none."""
+    text = text.translate(_EVENED)
+    dates = dates_in(text)
+    numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
+    list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
+    stated = []
+    label_end = -1
+    for figure in sorted([*dates, *amounts(text, numerals)], key=lambda figure: figure.start):
+        before = text[max(0, figure.start - _CONTEXT) : figure.start]
+        goes_on = label_end >= 0 and _ENUMERATION.fullmatch(text, label_end, figure.start)
+        can_be_label = figure.is_bare or figure.unit in (YEAR, CLOCK) or before.endswith("§ ")
+        if can_be_label and (goes_on or _LABEL.search(before)):
+            label_end = figure.end
+        elif figure.end not in list_numbers and _is_figure(figure, before, text):
+            stated.append(figure)
+    return stated
+
+
+def _is_figure(figure: Figure, before: str, text: str) -> bool:
+    if figure.unit == DATE:  # A month alone is a word.
+        year, _, day = date_parts(figure.readings[0].value)
+        return bool(year or day) and any(map(str.isdecimal, figure.text))
+    if (
+        figure.is_small_count
+        or _NAME_BEFORE.search(before)
+        or not any(map(str.isdecimal, figure.text))
+    ):
+        return False
+    if figure.text[-1].isdecimal() and _NAME_AFTER.match(text, figure.end):
+        return figure.unit == YEAR and text[figure.end] == "/"
+    if name := _HYPHENATED_NAME.search(before):  # GPT-4 and top-100, but not mid-2019 or sub-5%.
+        return name[1].islower() and not figure.is_bare
+    if not figure.is_bare:
+        return True
+    if re.match(r"0\d", figure.text):  # A code, such as 007.
+        return False
+    return not _follows_a_name(figure, before)
+
+
+def _follows_a_name(figure: Figure, before: str) -> bool:
+    """As in "a Boeing 747" and "Python 3.11", but not "About 300" or "die Stadt 350 Häuser"."""
+    word = _CAPITALISED_BEFORE.search(before)
+    if not word or not re.fullmatch(r"\d{1,4}(\.\d\d?)?", figure.text):
+        return False
+    if word[1] and word[1] not in ".!?:|":
+        return not figure.next_word[:1].isupper()
+    first = word[0].split()[-1]
+    return not first[1:].islower() and len(first) > 1
+
+
+def _outside(numerals: Iterable[Numeral], figures: list[Figure]) -> Iterator[Numeral]:
+    starts = [figure.start for figure in figures]
+    for numeral in numerals:
+        last = bisect_right(starts, numeral.end - 1) - 1
+        if last < 0 or figures[last].end <= numeral.start:
+            yield numeral
