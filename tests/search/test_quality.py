@@ -8,8 +8,8 @@ import pytest
 from harness import REAL_WIKIS, SHARED, needs_shared, real_wiki
 
 from wikitool import Wiki
+from wikitool.page.tokens import estimate
 from wikitool.search.context import context
-from wikitool.search.tokens import estimate
 from wikitool.wording import forms_of, text_of
 
 pytestmark = [needs_shared, pytest.mark.long]

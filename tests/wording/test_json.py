@@ -2,7 +2,7 @@
 
 import shlex
 
-from wikitool.search.tokens import estimate
+from wikitool.page.tokens import estimate
 
 
 def test_source_text_comes_after_the_warning_that_it_is_data(wiki):

@@ -17,6 +17,7 @@ class Check(NamedTuple):
     passage: str = ""
     place: str = ""
     left_out: str = ""
+    position: int = 0  # Where the passage starts in the source's text.
     problem: str = ""  # Why the source has no text.
 
 
@@ -33,6 +34,7 @@ class Quotation(NamedTuple):
     passage: str
     place: str
     left_out: str
+    position: int
     problem: str
 
 
@@ -43,6 +45,10 @@ class Tally(NamedTuple):
 
 def quotations_in(snapshot: Snapshot, pages: Collection[str]) -> list[Quotation]:
     return snapshot.rows_with(_QUOTATIONS, "path", pages)
+
+
+def quotations_of(snapshot: Snapshot, sources: Collection[str]) -> list[Quotation]:
+    return snapshot.rows_with(_QUOTATIONS, "source", sources)
 
 
 def quotations_with_status(snapshot: Snapshot, *statuses: str) -> list[Quotation]:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.footnotes import REFERENCE
+from wikitool.page.tokens import estimate
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
 from wikitool.search.finding import unsearchable
 from wikitool.search.index import Index
 from wikitool.search.passages import Matcher
 from wikitool.search.query import parse_query
-from wikitool.search.tokens import Forms, estimate, size_of, usable
+from wikitool.search.tokens import Forms, size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from wikitool.defaults import SHOW_TOKENS
 from wikitool.errors import WikiError
+from wikitool.page.tokens import estimate
 from wikitool.result import Result
 from wikitool.search.addresses import address_of, part_of
 from wikitool.search.documents import load
-from wikitool.search.tokens import Forms, estimate, size_of, usable
+from wikitool.search.tokens import Forms, size_of, usable
 from wikitool.store.blobs import revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.linking import pages_linking_to

@@ -27,6 +27,7 @@ class Verdict(NamedTuple):
     passage: str
     place: str
     left_out: str = ""
+    position: int = 0  # Where the passage starts in the text.
 
 
 class SourceText:
@@ -56,7 +57,7 @@ class SourceText:
         for wording in self._others:
             other = wording._found(quotation, parts)
             if other and other.status == "verified":
-                return other._replace(place=nearest.place)
+                return other._replace(place=nearest.place, position=nearest.position)
         return own or nearest
 
     def _found(self, quotation: str, parts: list[str]) -> Verdict | None:
@@ -148,7 +149,7 @@ class SourceText:
         most = max(_PASSAGE_LENGTH, len(quotation) + 100)
         if len(passage) > most:
             passage = f"{passage[: most // 2 - 2]} … {passage[-(most // 2 - 2) :]}"
-        return Verdict(status, passage, self._place(span.start), left_out)
+        return Verdict(status, passage, self._place(span.start), left_out, span.start)
 
 
 def _parts(quotation: str) -> list[str]:
