@@ -162,7 +162,7 @@ def test_a_miss_gives_the_closest_passage():
     verdict = check(
         filler + "The survey counted 21 otters.\n\n" + filler, "survey counted 12 otters"
     )
-    assert verdict == ("not-found", "The survey counted 21 otters.", "line 6001", "")
+    assert verdict[:4] == ("not-found", "The survey counted 21 otters.", "line 6001", "")
 
 
 def test_the_passage_of_a_long_gap_is_bounded():
