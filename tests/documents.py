@@ -30,6 +30,27 @@ def scanned_pdf(stamp=""):
     return pdf_of_streams([picture + b" BT /F1 8 Tf 50 20 Td (%s) Tj ET" % stamp.encode()])
 
 
+def picture(*lines, kind="PNG", pages=1):
+    """Black print on white, large enough for OCR. With `kind="PDF"` it is a scan."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    image = Image.new("L", (900, 80 + 60 * len(lines)), "white")
+    font = ImageFont.load_default(36)
+    ImageDraw.Draw(image).multiline_text((30, 30), "\n".join(lines), font=font, spacing=20)
+    more = {"save_all": True, "append_images": [image] * (pages - 1)} if pages > 1 else {}
+    return _saved(lambda file: image.save(file, kind, resolution=300, **more))
+
+
+def joined_pdfs(*files, change=lambda writer: None):
+    from pypdf import PdfWriter
+
+    writer = PdfWriter()
+    for file in files:
+        writer.append(io.BytesIO(file))
+    change(writer)
+    return _saved(writer.write)
+
+
 def encrypted_pdf(text="Locked away.", password="otter"):
     from pypdf import PdfWriter
 
@@ -38,13 +59,13 @@ def encrypted_pdf(text="Locked away.", password="otter"):
     return _saved(writer.write)
 
 
-def pdf_of_streams(streams, title=None):
-    """A PDF with a page for each content stream; /F1 is Helvetica."""
+def pdf_of_streams(streams, title=None, font=b"/Encoding /WinAnsiEncoding", more=()):
+    """A PDF with a page for each content stream; /F1 is Helvetica. `more` objects come last."""
     kids = b" ".join(b"%d 0 R" % (5 + 2 * index) for index in range(len(streams)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
         b"<< /Type /Pages /Kids [%s] /Count %d >>" % (kids, len(streams)),
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica %s >>" % font,
         b"<< /Title <feff%s> >>" % (title or "").encode("utf-16-be").hex().encode(),
     ]
     for stream in streams:
@@ -53,6 +74,7 @@ def pdf_of_streams(streams, title=None):
             b" /Resources << /Font << /F1 3 0 R >> >> >>" % (len(objects) + 2)
         )
         objects.append(b"<< /Length %d >>\nstream\n%s\nendstream" % (len(stream), stream))
+    objects += more
     body, table = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(body)
@@ -112,6 +134,25 @@ def pptx(*slides):
         slide.placeholders[1].text = body
         slide.notes_slide.notes_text_frame.text = notes
     return _saved(deck.save)
+
+
+def open_document(kind, body, styles=""):
+    """`kind` is "text", "spreadsheet" or "presentation"."""
+    names = ("office", "text", "table", "style", "presentation")
+    spaces = {name: name for name in names} | {"draw": "drawing"}
+    declared = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for prefix, name in spaces.items()
+    )
+    content = (
+        f'<office:document-content {declared} xmlns:dc="http://purl.org/dc/elements/1.1/">'
+        f"<office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+        "</office:document-content>"
+    )
+    return zip_of(
+        {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content}
+    )
 
 
 def epub(*chapters, title="River Life", extra_files=None):

@@ -53,13 +53,14 @@ class Wiki(WikiHandle):
         supersedes: str = "",
         encoding: str = "",
         keep_unreadable: bool = False,
+        ocr_language: str = "",
         dry_run: bool = False,
     ) -> Batch:
         """Store files, folders, URLs or `text`. One that fails has its own `error`."""
         given = [os.fspath(source) for source in sources] + (["-"] if text else [])
         if not given:
             raise WikiError("bad-usage", "there is nothing to ingest", "give a path or `text`")
-        options = Options(title, supersedes, encoding, keep_unreadable)
+        options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
         data = text.encode(errors="replace")
         with self.turn:
             return ingest(self, given, options, stdin=lambda most: data[:most], dry_run=dry_run)

@@ -50,6 +50,10 @@ def check(source, quotation):
         ("see [the dam](dam.md) now", "see [the dam](dam.md) now"),
         ("otters swim.[^1] They dive[12] too", "otters swim. They dive too"),
         ("> otters\n> swim &amp; <b>dive</b>", "otters swim & dive"),
+        ("the fee is ~~50~~40 euros", "the fee is 40 euros"),
+        ("the fee is ~~50~~40 euros", "is ~~50~~40 euros"),
+        ("| otter | | 12 |", "otter 12"),
+        ("at 5 s⁻¹ and x^{a}y", "at 5 s-1 and xay"),
         ("wait... what", "wait… what"),
         ("a [...] b", "a [...] b"),
         ("otters swim far", "… swim far …"),
@@ -89,6 +93,10 @@ def test_typography_is_forgiven(source, quotation):
         ("10–20 days", "20 days"),
         ("5*3", "53"),
         ("10²", "102"),
+        ("2^n", "2n"),
+        ("it is ~~quite safe~~ unsafe", "quite safe"),
+        ("it is ~~safe~~ unsafe", "it is safe"),
+        ("the fee is ~~50~~40", "is 5040"),
         ("102", "10²"),
         ("10²", "10"),
         ("10⁻²", "10²"),
@@ -163,6 +171,20 @@ def test_a_miss_gives_the_closest_passage():
         filler + "The survey counted 21 otters.\n\n" + filler, "survey counted 12 otters"
     )
     assert verdict[:4] == ("not-found", "The survey counted 21 otters.", "line 6001", "")
+
+
+def test_expecting_the_quotations_of_a_long_text_changes_no_verdict():
+    chance = random.Random(1)
+    vocabulary = ["".join(chance.choices("abcdeßя河", k=chance.randint(2, 9))) for _ in range(900)]
+    words = chance.choices(vocabulary, k=45_000)
+    starts = [0, len(words) - 8, *chance.sample(range(len(words) - 8), 150)]
+    true = [" ".join(words[start : start + chance.randint(2, 8)]) for start in starts]
+    false = [" ".join([*words[n : n + 5], "otter", *words[n + 6 : n + 12]]) for n in starts[2:20]]
+    plain, expecting = SourceText(" ".join(words)), SourceText(" ".join(words), true + false)
+    assert [expecting.check(each) for each in true] == [plain.check(each) for each in true]
+    for quotation in false:
+        verdict = expecting.check(quotation)
+        assert verdict.status == "not-found" and quotation.partition(" otter")[0] in verdict.passage
 
 
 def test_the_passage_of_a_long_gap_is_bounded():

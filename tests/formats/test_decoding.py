@@ -77,3 +77,8 @@ def test_a_web_page_is_read_in_the_encoding_it_declares():
     page = '<html><meta charset="gb2312"><p>河狸</p>'
     assert extract(page.encode("gbk"), "a.html").text == "河狸"
     assert extract(page.encode("utf-8"), "a.html").text == "河狸"
+
+
+def test_a_stray_nul_does_not_make_a_text_utf_16():
+    text = "Die Größe der Dämme ist für Biber nicht wichtig."
+    assert extract(f"{text}\0".encode(), "a.txt").text == text

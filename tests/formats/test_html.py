@@ -1,6 +1,15 @@
+import gzip
+import json
+import re
+from collections import Counter
+from statistics import harmonic_mean, mean
+
 import documents
 import pytest
+from harness import SHARED, needs_shared
 
+from wikitool.evidence.leaks import secrets_in_file
+from wikitool.evidence.quoting.quotes import SourceText
 from wikitool.formats import Unreadable, extract
 
 
@@ -65,3 +74,72 @@ def test_a_teaser_marked_as_an_article_does_not_displace_the_text():
     text = "Otters swim. " * 60
     body = f'<div class="has-sidebar">{text}</div><aside>A note.</aside><article>Next</article>'
     assert text_of(body).split("\n\n") == [text.strip(), "A note.", "Next"]
+
+
+def holds(body, quotation):
+    result = extract(f"<!doctype html>{body}".encode(), "a.html")
+    return SourceText(result).check(quotation).status == "verified"
+
+
+@pytest.mark.parametrize(
+    ("body", "read_as"),
+    [
+        ("<del>50</del><ins>40</ins>", "~~50~~40"),
+        ('<span style="text-decoration: line-through">50</span>40', "~~50~~40"),
+        ('10<span style="vertical-align:super">6</span>', "10⁶"),
+        ("2<sup>n</sup>, 2<sup>n+1</sup>, the 2<sup>nd</sup>", "2^n, 2^{n+1}, the 2nd"),
+        ("C<sub>max</sub> is known<sup>[1]</sup>", "C_max is known[1]"),
+        ('5 <font face="Symbol">m</font>g', "5 μg"),
+        ('Give 1<img src="half.gif" alt="½">2', "Give 1[image: ½]2"),
+        ("<span hidden>000</span>12", "~~000~~12"),
+        ("Give <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> tablet", "Give 1/2 tablet"),
+        ("<math><msup><mn>10</mn><mn>2</mn></msup></math>", "10²"),
+        ('<ol start="14"><li><p>Pay.</p><li value="20">Leave.</ol>', "14. Pay.\n\n20. Leave."),
+        ('<ol type="i" start="4"><li>Pay.</ol>', "iv. Pay."),
+    ],
+)
+def test_styled_text_keeps_its_meaning(body, read_as):
+    assert text_of(body) == read_as
+
+
+def test_a_class_that_strikes_text_out_is_followed():
+    body = (
+        '<style>.a{color:red}.old{text-decoration:line-through}</style><p>Now <i class="old">5</i>4'
+    )
+    assert holds(body, "Now 4") and not holds(body, "Now 54") and not holds(body, "Now 5")
+
+
+def test_a_link_in_a_sentence_stays_whatever_its_class():
+    body = '<main><p>It is <a class="glossary-popup" href="/g">not</a> recommended.</p></main>'
+    assert holds(body, "It is not recommended") and not holds(body, "It is recommended")
+
+
+def test_empty_and_spanned_cells_keep_their_columns():
+    body = """<table><tr><th>Year<th>Debit<th>Credit<tr><td rowspan=2>2020<td><td>250
+        <tr><td>1|0<td><tr><td colspan=2>Sum<td>9</table>"""
+    assert text_of(body).split("\n\n")[1:] == ["| 2020 | | 250 |", "| | 1\\|0 |", "| Sum | | 9 |"]
+
+
+def test_text_outside_the_article_can_be_quoted():
+    body = "<nav>Home</nav><article><p>Otters swim.</p></article><footer>Printed in 2020.</footer>"
+    assert holds(body, "Printed in 2020") and holds(body, "Otters swim")
+
+
+@needs_shared
+@pytest.mark.long
+def test_the_article_of_real_pages_is_found():
+    def shingles(text):
+        words = re.findall(r"\w+", text)
+        return Counter(zip(words, words[1:], words[2:], words[3:], strict=False))
+
+    folder = SHARED / "data/articles"
+    precisions, recalls = [], []
+    for name, truth in json.loads((folder / "ground-truth.json").read_bytes()).items():
+        data = gzip.decompress((folder / f"{name}.html.gz").read_bytes())
+        page = extract(data, "a.html")
+        assert secrets_in_file(data, page.text) == []
+        found, wanted = shingles(page.text[: page.article_end]), shingles(truth["articleBody"])
+        precisions.append((found & wanted).total() / found.total())
+        recalls.append((found & wanted).total() / wanted.total())
+    assert mean(recalls) >= 0.98
+    assert harmonic_mean([mean(precisions), mean(recalls)]) >= 0.90

@@ -7,6 +7,8 @@ import documents
 import pytest
 
 from wikitool.formats import Unreadable, extract, suffix_for
+from wikitool.formats.readers import reader_of
+from wikitool.formats.registry import FORMATS, has_verdict
 
 SRT = b"""1\r
 00:00:01,000 --> 00:00:02,000\r
@@ -42,6 +44,8 @@ SAMPLES = {
     ".ipynb": lambda: documents.notebook("Otters swim."),
     ".eml": lambda: documents.email("Otters swim."),
     ".mbox": lambda: documents.mbox("Otters swim."),
+    ".rtf": lambda: rb"{\rtf1 Otters swim.}",
+    ".odt": lambda: documents.open_document("text", "<text:p>Otters swim.</text:p>"),
     ".json": lambda: b'{"a": "Otters swim."}',
     ".srt": lambda: SRT,
     ".vtt": lambda: VTT,
@@ -166,3 +170,47 @@ def test_a_message_in_two_versions_is_read_once_and_not_from_a_stub():
 
     assert text_of("Otters *swim* a very long way.") == "Otters *swim* a very long way."
     assert text_of("See HTML.") == "Otters swim a very long way."
+
+
+@pytest.mark.parametrize(
+    ("header", "title"),
+    [
+        ("title: Real Title # draft", "Real Title"),
+        ("title: >\n  A folded\n  title", "A folded title"),
+        ("title: No", "No"),
+        ("title: [a, b]", "Heading"),
+    ],
+)
+def test_a_markdown_title_is_read_as_yaml(header, title):
+    result = extract(f"---\n{header}\n---\n# Heading\n".encode(), "a.md")
+    assert (result.title, result.warnings) == (title, ())
+
+
+def test_broken_frontmatter_is_warned_of_and_the_text_kept():
+    result = extract(b"---\ntitle: a: b\n---\n# Heading\n", "a.md")
+    assert result.title == "Heading" and "not valid YAML" in result.warnings[0]
+
+
+def test_markdown_headings_outside_code_are_the_outline():
+    text = "# One\n\n```sh\n# no\n```\n\nTwo\n---\n\n### Three ###\n"
+    assert extract(text.encode(), "a.md").outline == (
+        ("One", 1, 0),
+        ("Two", 2, text.index("Two")),
+        ("Three", 3, text.index("### T")),
+    )
+
+
+def test_an_embedded_image_gets_a_short_stand_in():
+    data = b"![Map](data:image/png;base64,%s)\nOtters." % (b"AAAA" * 30_000)
+    result = extract(data, "a.md")
+    assert (result.text, result.images) == ("![Map](embedded:image/png,90KB)\nOtters.", ())
+
+
+def test_every_reader_in_the_table_exists():
+    assert all(callable(reader_of(each)) for each in FORMATS.values() if each.reader)
+
+
+def test_the_formats_without_a_verdict_are_those_of_format_1():
+    suffixes = {suffix for each in FORMATS.values() for suffix in each.suffixes}
+    without = {suffix for suffix in suffixes if not has_verdict(f"raw/a{suffix.upper()}")}
+    assert without == {".xlsx", ".xlsm", ".pptx", ".epub"}

@@ -151,3 +151,44 @@ def test_a_refused_connection_is_an_expected_failure(site):
         silent.bind(("127.0.0.1", 0))
         error = failure(f"http://127.0.0.1:{silent.getsockname()[1]}/", seconds=5)
     assert error.code in ("fetch-failed", "fetch-timeout")
+
+
+def test_a_cookie_that_a_redirect_sets_is_sent_back(site):
+    site.serve("/b")
+    get(site.serve("/a", status=302, Location="/b", Set_Cookie="ok=1; Path=/"))
+    assert [headers["Cookie"] for _, headers in site.requests] == [None, "ok=1"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "is_followed"),
+    [
+        ('<meta http-equiv="refresh" content="0; url=/b">', True),
+        ("<META CONTENT=\"3;URL='b'\" HTTP-EQUIV=Refresh>", True),
+        ('<meta http-equiv="refresh" content="600; url=/b">', False),
+        ('<meta http-equiv="refresh" content="5">', False),
+        ('<noscript><meta http-equiv="refresh" content="0; url=/b"></noscript>', False),
+    ],
+)
+def test_a_page_that_only_moves_on_is_followed(site, tag, is_followed):
+    site.serve("/b", b"Otters.")
+    download = get(site.serve("/a", f"<!doctype html>{tag}<p>Wait.</p>".encode()))
+    assert (download.data == b"Otters.") == is_followed
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [
+        ("/paper.pdf", "An abstract.", "not a pdf file"),
+        ("/a", "Just a moment...", "a check for robots"),
+        ("/a", "Please enable JavaScript to go on.", "needs JavaScript"),
+        ("/a", "Page not found", "an error page"),
+        ("/moved", "Welcome.", "redirected to"),
+        ("/a", "Otters hold hands.", None),
+    ],
+)
+def test_a_page_that_stands_in_the_documents_way_is_warned_of(site, wiki, path, text, cause):
+    site.serve("/login?next=moved", documents.html(text))
+    site.serve(path, documents.html(text))
+    site.serve("/moved", status=302, Location="/login?next=moved")
+    warnings = wiki.json("ingest", site.url(path)).get("warnings", [])
+    assert [cause in warning for warning in warnings] == ([True] if cause else [])

@@ -1,4 +1,6 @@
 import hashlib
+import re
+import shlex
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -220,3 +222,74 @@ def test_ingest_names_the_related_and_wanted_pages(wiki):
     wiki.page("Volcano", "A mountain of fire.")
     source = wiki.source("Notes", "Otters catch crayfish in the evening.")
     assert (source["related"], source["wanted"]) == (["kb/concepts/Otter.md"], ["Crayfish"])
+
+
+def test_a_web_page_is_shown_as_its_article_and_the_rest_on_request(wiki, inbox):
+    wiki.run("ingest", inbox.write("page.html", documents.html(TEXT)))
+    for _ in ("from the cache", "again"):
+        shown = wiki.json("show", "raw/page.html")["pages"][0]["text"]
+        assert TEXT in shown and "Pricing" not in shown
+    rest = wiki.json("show", "raw/page.html" + re.search(r"#L\d+", shown)[0])["pages"][0]["text"]
+    assert "Pricing" in rest and TEXT not in rest
+
+
+def test_a_word_broken_by_a_pdfs_line_is_found_and_shown_whole(wiki, inbox):
+    lines = "The crit-\nical point is well-\nknown.\nOtters are well-known."
+    wiki.run("ingest", inbox.write("a.pdf", documents.pdf(lines)))
+    (hit,) = wiki.json("search", "critical", "--raw")["results"][0]["hits"]
+    assert hit["snippet"] == "The critical point is well-known."
+
+
+def test_a_clipping_gives_its_address_and_names_its_images(wiki, inbox):
+    text = "---\nsource: https://example.org/a?token=DUMMY\n---\n![](assets/flow%201.png) Text.\n"
+    result = wiki.json("ingest", inbox.write("clip.md", text))
+    assert "resource: https://example.org/a\n" in wiki.read(result["sources"][0]["page"])
+    assert "assets/flow 1.png" in result["warnings"][0]
+
+
+def test_what_git_ignores_in_a_folder_is_left_out_and_named(wiki, inbox):
+    inbox.write(".gitignore", "build/\n*.log\n")
+    inbox.write("docs/.gitignore", "!keep.log\n")
+    for path in ("a.md", "build/b.md", "docs/c.log", "docs/keep.log"):
+        inbox.write(path, f"Text of {path}.")
+    result = wiki.json("ingest", inbox.root)
+    assert [source["raw"] for source in result["sources"]] == ["raw/a.md", "raw/keep.log"]
+    assert "build/, docs/c.log" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("rule", ["inbox/", "inbox/*"])
+def test_an_inbox_that_is_ignored_whole_is_still_ingested(wiki, rule):
+    wiki.write(".gitignore", f"{wiki.read('.gitignore')}\n{rule}\n")
+    wiki.write("inbox/a.md", TEXT)
+    assert wiki.json("ingest", "inbox")["sources"][0]["raw"] == "raw/a.md"
+
+
+def test_an_edited_file_is_offered_as_a_new_version_and_the_offer_works(wiki, inbox):
+    wiki.run("ingest", inbox.write("a.md", TEXT), "--title", "Census")
+    inbox.write("a.md", TEXT + " And crabs.")
+    (offer,) = wiki.json("ingest", inbox.root)["warnings"]
+    wiki.run(*shlex.split(offer.split("`")[1])[1:])
+    listed = {s["id"]: s["superseded_by"] for s in wiki.json("sources", "list")["sources"]}
+    assert listed == {"Source - Census": "Source - a", "Source - a": None}
+    before = wiki.contents()
+    wiki.run("ingest", "raw/census.md", "--supersedes", "Source - a")
+    assert wiki.contents() == before
+
+
+def test_a_new_version_keeps_the_title(wiki, inbox):
+    newest = wiki.source("Census 2020", TEXT)["id"]
+    for number in (2, 3):
+        file = inbox.write(f"final-v{number}.md", f"Version {number}.")
+        newest = wiki.json("ingest", file, "--supersedes", newest)["sources"][0]["id"]
+        assert newest == f"Source - Census 2020 {number}"
+
+
+def test_a_pages_browser_keys_go_in_but_a_providers_token_does_not(wiki, inbox):
+    def page(script, text=TEXT):
+        return documents.html(text).replace(b'track("visit")', script.encode())
+
+    public = "AIza" + fake_key()[4:] + "abc"
+    wiki.run("ingest", inbox.write("a.html", page(f"maps('{public}'); apiKey = '{public[4:]}'")))
+    wiki.publish()
+    for data in (page(f"use('{fake_key()}')"), page("", f"The key is {public}")):
+        assert wiki.json("ingest", inbox.write("b.html", data), code=2)["error"]["code"] == "secret"

@@ -1,10 +1,12 @@
 """The text of a source, derived from its bytes and cached by their hash."""
 
 import hashlib
-import json
 import posixpath
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
+
+from wikitool.page.outline import Source
 from wikitool.store.blobs import TooLarge
 from wikitool.wiki.snapshot import Snapshot
 
@@ -33,13 +35,17 @@ class Reading(NamedTuple):
         return RawText(self.extracted.text if self.extracted else "", self.problem)
 
 
-def encodings(snapshot: Snapshot) -> dict[str, str]:
-    return {source.raw: source.encoding for source in snapshot.sources.values()}
+class Record(NamedTuple):
+    """What a raw file's text depends on, besides its bytes."""
+
+    encoding: str | None = None  # None without a source page. A page that names none means UTF-8.
+    ocr: str = ""  # The path of its OCR text.
+    ocr_sha256: str = ""
 
 
 def text_key(snapshot: Snapshot, raw: str, sha256: str) -> str:
     """Everything that a source's text depends on."""
-    return _key(raw, sha256, snapshot.view(encodings).get(raw))
+    return _key(raw, sha256, _record(snapshot, raw))
 
 
 def raw_text(snapshot: Snapshot, raw: str) -> RawText:
@@ -68,22 +74,43 @@ def _read_bytes(snapshot: Snapshot, name: str, data: bytes) -> Reading:
         return Reading(None, _TOO_LARGE)
     if data.startswith(b"version https://git-lfs"):
         return Reading(None, "git holds only an LFS pointer to it")
-    return _read(snapshot, name, data, snapshot.view(encodings).get(name))
+    return _read(snapshot, name, data, _record(snapshot, name))
 
 
 def remember_text(
-    snapshot: Snapshot, name: str, data: bytes, encoding: str | None, extracted: "Extracted"
+    snapshot: Snapshot, name: str, data: bytes, record: Record, extracted: "Extracted"
 ) -> None:
     if extracted.kind not in _UNCACHED_KINDS:
-        key = _key(name, hashlib.sha256(data).hexdigest(), encoding)
-        snapshot.catalog.save_memos("text", {key: json.dumps(extracted, ensure_ascii=False)})
+        key = _key(name, hashlib.sha256(data).hexdigest(), record)
+        snapshot.catalog.save_memos("text", {key: msgspec.json.encode(extracted).decode()})
 
 
-def _read(snapshot: Snapshot, name: str, data: bytes, encoding: str | None) -> Reading:
-    """`encoding` is None for a file without a source page. A page that names none means UTF-8."""
+def _sources_by_raw(snapshot: Snapshot) -> dict[str, Source]:
+    return {source.raw: source for source in snapshot.sources.values()}
+
+
+def _record(snapshot: Snapshot, raw: str) -> Record:
+    source = snapshot.view(_sources_by_raw).get(raw)
+    if source is None:
+        return Record()
+    ocr = source.ocr
+    if ocr not in snapshot.files or ocr in snapshot.symlinks or not snapshot.is_raw(ocr):
+        return Record(source.encoding)
+    return Record(source.encoding, ocr, snapshot.sha256s([ocr])[ocr])
+
+
+def _ocr_text(snapshot: Snapshot, record: Record) -> str:
+    try:
+        data = snapshot.read_within(record.ocr, snapshot.settings.limits.source_bytes)
+    except (TooLarge, OSError):
+        return ""  # The rule `raw-modified` reports it.
+    return data.decode(errors="replace")
+
+
+def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading:
     from wikitool.formats import Unreadable, extract
 
-    key = _key(name, hashlib.sha256(data).hexdigest(), encoding)
+    key = _key(name, hashlib.sha256(data).hexdigest(), record)
     if (known := snapshot.catalog.memo("text", key)) is not None:
         return Reading(_from_json(known))
     if (problem := snapshot.catalog.memo("no-text", key)) is not None:
@@ -92,33 +119,27 @@ def _read(snapshot: Snapshot, name: str, data: bytes, encoding: str | None) -> R
         extracted = extract(
             data,
             name,
-            encoding=encoding or None,
-            may_guess=encoding is None,
+            encoding=record.encoding or None,
+            may_guess=record.encoding is None,
+            ocr=_ocr_text(snapshot, record) if record.ocr else "",
             max_unpacked=snapshot.settings.limits.archive_bytes,
         )
     except Unreadable as error:
-        if encoding is not None and error.code == "unknown-encoding":
-            return _read(snapshot, name, data, None)  # A wrong record must not stop the checks.
+        if record.encoding is not None and error.code == "unknown-encoding":
+            # A wrong record must not stop the checks.
+            return _read(snapshot, name, data, record._replace(encoding=None))
         if error.code not in _PASSING_CAUSES:
             snapshot.catalog.save_memos("no-text", {key: error.message})
         return Reading(None, error.message)
-    remember_text(snapshot, name, data, encoding, extracted)
+    remember_text(snapshot, name, data, record, extracted)
     return Reading(extracted)
 
 
 def _from_json(stored: str) -> "Extracted":
-    from wikitool.formats import Extracted, Heading
+    from wikitool.formats import Extracted
 
-    lists = Extracted(*json.loads(stored))
-    return lists._replace(
-        outline=tuple(Heading(*each) for each in lists.outline),
-        asides=tuple((start, end) for start, end in lists.asides),
-        also=tuple(lists.also),
-        scanned_pages=tuple(lists.scanned_pages),
-        images=tuple(lists.images),
-        warnings=tuple(lists.warnings),
-    )
+    return msgspec.json.decode(stored, type=Extracted)
 
 
-def _key(name: str, sha256: str, encoding: str | None) -> str:
-    return f"{sha256}{posixpath.splitext(name)[1].lower()}:{encoding}"
+def _key(name: str, sha256: str, record: Record) -> str:
+    return f"{sha256}{posixpath.splitext(name)[1].lower()}:{record.encoding}:{record.ocr_sha256}"

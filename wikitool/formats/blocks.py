@@ -96,6 +96,11 @@ def comment(text: str, author: str) -> str:
     return f"[Comment by {author}] {text}" if author.strip() else f"[Comment] {text}"
 
 
+def image(description: str) -> str:
+    description = " ".join(description.split())
+    return aside(f"[image: {description}]" if description else "[image]")
+
+
 def in_the_margin(text: str, name: str) -> str:
     """A page's "header" or "footer", unless it holds only the page's number."""
     return f"[Page {name}] {text}" if any(map(str.isalpha, text)) else ""

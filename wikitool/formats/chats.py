@@ -39,7 +39,9 @@ def conversations(values: list[Any]) -> Extracted | None:
             return None
         found = [_Conversation("", items)]
     said = [list(_message_blocks(chat.messages)) for chat in found]
-    if not any(said):
+    # In a list of people, too, each has a role. But in a chat most of the records say something.
+    is_bare_list = found[0].messages is items
+    if not any(said) or (is_bare_list and 2 * len(said[0]) < len(items)):
         return None
     blocks: list[Block | str] = []
     for number, (chat, messages) in enumerate(zip(found, said, strict=True), 1):

@@ -53,6 +53,9 @@ def detected_encoding(data: bytes, declared: str | None = None) -> str | None:
     import chardet
     from chardet.registry import lookup_encoding
 
+    # Exports leave a NUL here and there, which chardet would take for a sign of UTF-16.
+    if data.count(0) * 10 < len(data) and not data.startswith(BYTE_ORDER_MARKS):
+        data = data.replace(b"\0", b"")
     claimed = lookup_encoding(declared or "")
     claimed = lookup_encoding(_SUPERSETS.get(claimed, claimed)) if claimed else None
     return chardet.detect(

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from wikitool.formats.blocks import Block, aside, heading, list_number, table_row
+from wikitool.formats.blocks import Block, aside, heading, image, list_number, table_row
 from wikitool.formats.inline import Run, Style, bracketed, fraction, off_baseline, written
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -131,7 +132,9 @@ class _Renderer:
         if tag == "math":
             self._add(_formula(node, 0), context)
             return None
-        if tag == "br":
+        if tag == "img" and _is_in_a_sentence(node):
+            self._add(image(node.attributes.get("alt") or ""), context)
+        elif tag == "br":
             self._add(" " if context.in_line else "\n", context)
         elif tag in _BLOCKS and context.in_line:
             self._add(" ", context)
@@ -170,8 +173,8 @@ class _Renderer:
         for name in (attributes.get("class") or "").split():
             style |= self._class_styles.get(name, Style.PLAIN)
         is_hidden = "hidden" in attributes or re.search(_HIDDEN, declarations)
-        if is_hidden and node.tag not in _BLOCKS and not node.css_first("math"):
-            style |= Style.STRUCK if len(node.text().split()) <= _MOST_HIDDEN_WORDS else 0
+        if is_hidden and node.tag not in _BLOCKS and _is_a_scrap(node):
+            style |= Style.STRUCK
         return style | _css_style(declarations) if declarations else style
 
     def _add(self, text: str, context: _Context) -> None:
@@ -216,6 +219,22 @@ class _Renderer:
             )
             self._marker = ""
         self._pieces, self._cells, self._cell_start = [], [], 0
+
+
+def _is_in_a_sentence(picture: LexborNode) -> bool:
+    """Such a picture stands for a sign or a formula, unless it only repeats hidden MathML."""
+    has_words_around = all(
+        side is not None and side.is_text_node and (side.text_content or "").strip()
+        for side in (picture.prev, picture.next)
+    )
+    return has_words_around and picture.attributes.get("aria-hidden") != "true"
+
+
+def _is_a_scrap(node: LexborNode) -> bool:
+    """A few words. Wikipedia hides a formula's MathML behind its picture, and that is no scrap."""
+    tags = [each.tag for each in islice(node.traverse(), _MOST_HIDDEN_WORDS + 1)]
+    is_small = len(tags) <= _MOST_HIDDEN_WORDS and "math" not in tags
+    return is_small and len(node.text().split()) <= _MOST_HIDDEN_WORDS
 
 
 def _number(node: LexborNode, name: str, default: int = 1) -> int:

@@ -15,6 +15,7 @@ from typing import Any
 
 from wikitool.formats.blocks import aside, assemble
 from wikitool.formats.extracted import Extracted, Original, Unreadable, reading
+from wikitool.formats.registry import FORMATS
 
 OCR_LABEL = "[OCR: read by machine from a picture, so words and figures may be wrong]"
 PICTURE_LABEL = "[a picture, with no text that could be read]"
@@ -29,11 +30,15 @@ _SECONDS_A_PAGE = 300
 
 
 def read_image(original: Original) -> Extracted:
-    if not original.ocr.strip():
+    if not original.ocr:
         raise needs_ocr(f"a {original.kind} image has no text of its own")
-    pages = original.ocr.split("\f")
+    pages = stored_pages(original.ocr)
     result = assemble(map(recognised_page, pages), original.kind, between="\n\f")
     return result._replace(scanned_pages=tuple(range(1, len(pages) + 1)), is_ocr=True)
+
+
+def stored_pages(stored: str) -> list[str]:
+    return stored.removeprefix(OCR_LABEL).split("\f")
 
 
 def recognised_page(text: str) -> str:
@@ -42,6 +47,10 @@ def recognised_page(text: str) -> str:
 
 def needs_ocr(cause: str) -> Unreadable:
     return Unreadable("scanned", cause, HOW_TO_INSTALL)
+
+
+def can_be_scanned(kind: str) -> bool:
+    return kind == "pdf" or FORMATS[kind].noun == "image"
 
 
 def is_installed() -> bool:
@@ -55,14 +64,20 @@ def recognise(
     language: str = "",
     on_page: Callable[[int, int], None] = lambda number, count: None,
 ) -> str:
-    """The text of an image or a PDF, with a form feed between pages. Pages count from 1."""
+    """The text to store for an image or a PDF, if it shows any. Pages count from 1.
+
+    It opens with a label, for whoever comes across the file, and has a form feed between pages.
+    """
     texts: dict[int, str] = {}
     pictures = _pdf_pictures(data, only_pages) if kind == "pdf" else _frames(data)
     with reading(f"{kind} file"):
         for number, count, picture in pictures:
             on_page(number, count)
             texts[number] = _tesseract(picture, language)
-    return "\f".join(texts.get(number, "") for number in range(1, max(texts, default=0) + 1))
+    if not any(re.search(r"\w\w", text) for text in texts.values()):
+        return ""
+    pages = (texts.get(number, "") for number in range(1, max(texts) + 1))
+    return OCR_LABEL + "\n" + "\n\f".join(pages) + "\n"
 
 
 def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int, int, Any]]:

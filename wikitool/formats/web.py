@@ -16,9 +16,9 @@ from wikitool.formats.html import Visible, parse_html, visible_blocks, without_s
 
 REST_HEADING = "Outside the article"
 
-# On less text trafilatura has nothing to go by, and on more markup it takes minutes.
+# On less text trafilatura has nothing to go by, and on more tags it takes minutes.
 _LEAST_TEXT = 1000
-_MOST_MARKUP = 5_000_000
+_MOST_TAGS = 100_000
 _SHINGLE = 4
 
 
@@ -46,12 +46,14 @@ def _article(markup: str, visible: list[Visible]) -> set[int]:
     """The indexes of the article's blocks."""
     unframed = {index for index, each in enumerate(visible) if not each.is_chrome}
     length = sum(len(visible[index].block.text) for index in unframed)
-    if length < _LEAST_TEXT or len(markup) > _MOST_MARKUP:
+    if length < _LEAST_TEXT or markup.count("<") > _MOST_TAGS:
         return unframed
     # It warns of a proxy library that only its downloader would need.
     with warnings.catch_warnings(action="ignore"):
         import trafilatura
 
+    # It would write out every cell that another one spans.
+    markup = re.sub(r"(?i)\b(?:col|row)span\s*=", "data-span=", markup)
     picked = trafilatura.extract(markup, include_comments=False, favor_recall=True) or ""
     known = set(_shingles(picked))
     # A short block may stand in a menu too, so only whole sentences mark the article's extent.

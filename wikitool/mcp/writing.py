@@ -41,6 +41,7 @@ def add_tools(server: Server) -> None:
         supersedes: str = "",
         encoding: str = "",
         keep_unreadable: bool = False,
+        ocr_language: str = "",
         dry_run: bool = False,
     ) -> CallToolResult:
         """Store files, folders, URLs or `text` as sources, and name the related pages."""
@@ -49,7 +50,7 @@ def add_tools(server: Server) -> None:
             given = [*paths, "-"] if text else list(paths)
             if not given:
                 raise WikiError("bad-usage", "there is nothing to ingest", "give `paths` or `text`")
-            options = Options(title, supersedes, encoding, keep_unreadable)
+            options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
             return ingesting.ingest(
                 call.wiki,
                 given,

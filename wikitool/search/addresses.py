@@ -36,7 +36,7 @@ def part_of(path: str, text: str, heading: str) -> str:
     if "\f" in text and not path.endswith(".md"):
         text = re.sub(r"^|\f", lambda start: f"{start[0]}[page {next(numbers)}] ", text)
         pages = text.split("\f")
-        if wanted := re.fullmatch(r"page[ =]([0-9]{1,9})", heading):
+        if wanted := re.fullmatch(r"page[ =]([0-9]{1,9})(?:, OCR)?", heading):
             if not 0 < int(wanted[1]) <= len(pages):
                 raise WikiError(
                     "no-such-section", f"{path} has no {heading}", f"it has {len(pages)} pages"

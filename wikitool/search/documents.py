@@ -1,12 +1,18 @@
 """A page or a source, as search and context read it."""
 
-from typing import NamedTuple
+import re
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.page.blocks import Block, blocks
 from wikitool.page.fields import SUMMARY_FIELDS
 from wikitool.page.model import Page, parse_text
 from wikitool.page.names import stem
 from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.formats import Extracted
+
+_BROKEN_WORD = r"(?<![\w-])([^\W\d_]{2,}+)-\n([^\W\d_]++)(\S*+) ?"
 
 
 class Text(NamedTuple):
@@ -17,32 +23,46 @@ class Text(NamedTuple):
     is_source: bool
     description: str = ""
     problem: str = ""  # Why it cannot be searched.
+    extracted: "Extracted | None" = None  # All that was read from a source.
 
     @property
     def title(self) -> str:
         return self.page.text_of("title") or stem(self.path)
 
+    @property
+    def ocr_pages(self) -> tuple[int, ...]:
+        return self.extracted.scanned_pages if self.extracted and self.extracted.is_ocr else ()
+
+    @property
+    def words(self) -> str:
+        """The text to search. A printed page breaks words at the ends of its lines."""
+        is_printed = self.extracted and (self.extracted.kind == "pdf" or self.extracted.is_ocr)
+        return _unbroken(self.page.text) if is_printed else self.page.text
+
     def blocks(self) -> list[Block]:
         if not self.is_source:
             return self.page.blocks
-        text = self.page.text
+        text = self.words
         found = self.page.blocks if self.path.endswith(".md") else blocks(text, [])
-        if "\f" not in text:
+        ocr_pages = set(self.ocr_pages)
+        if "\f" not in text and not ocr_pages:
             return found
         numbered, number, position = [], 1, 0
         for block in found:
             number += text.count("\f", position, block.start)
             position = block.start
-            numbered.append(block._replace(heading=f"page {number}"))
+            heading = f"page {number}, OCR" if number in ocr_pages else f"page {number}"
+            numbered.append(block._replace(heading=heading))
         return numbered
 
 
 def load(snapshot: Snapshot, path: str) -> Text:
     if snapshot.is_raw(path) or not path.endswith(".md"):
-        from wikitool.evidence.texts import raw_text
+        from wikitool.evidence.texts import read_source
 
-        text, problem = raw_text(snapshot, path)
-        return Text(path, parse_text(text), True, problem=problem.removeprefix(f"{path}: "))
+        extracted, problem = read_source(snapshot, path)
+        page = parse_text(extracted.text if extracted else "")
+        return Text(path, page, True, "", problem.removeprefix(f"{path}: "), extracted)
     return page_text(snapshot, path, snapshot.page(path))
 
 
@@ -50,3 +70,17 @@ def page_text(snapshot: Snapshot, path: str, page: Page) -> Text:
     summaries = map(page.text_of, (snapshot.settings.summary_field, *SUMMARY_FIELDS))
     problem = page.unreadable.message if page.unreadable else ""
     return Text(path, page, False, next(filter(None, summaries), ""), problem)
+
+
+def _unbroken(text: str) -> str:
+    """Move the rest of each broken word up to its start. Every line keeps its number."""
+    compounds = set(re.findall(r"(?<!\w)\w++-\w++", text.lower()))
+
+    def joined(word: re.Match[str]) -> str:
+        start, rest, punctuation = word.groups()
+        is_compound = not rest.islower() or f"{start}-{rest}".lower() in compounds
+        # An emptied line would end the paragraph.
+        filler = "\u200b" if word.string.startswith("\n", word.end()) else ""
+        return f"{start}{'-' if is_compound else ''}{rest}{punctuation}\n{filler}"
+
+    return re.sub(_BROKEN_WORD, joined, text)

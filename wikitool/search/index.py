@@ -170,9 +170,9 @@ class Index:
             return snapshot.revisions
         from wikitool.evidence.texts import text_key
 
-        hashes = {
-            raw: sha for raw, sha in snapshot.raw_hashes.items() if raw not in snapshot.symlinks
-        }
+        # An OCR text is searched as part of its scan.
+        left_out = {*snapshot.symlinks, *(source.ocr for source in snapshot.sources.values())}
+        hashes = {raw: sha for raw, sha in snapshot.raw_hashes.items() if raw not in left_out}
         return {
             **snapshot.revisions,
             **{raw: text_key(snapshot, raw, each) for raw, each in hashes.items()},
@@ -195,6 +195,7 @@ class Index:
         names = " \x7f ".join(dict.fromkeys(map(analyse, titles)))
         tags = page.texts_of("tags")
         outline = analyse(" ".join([text.description, *tags, *_HEADING.findall(f"\n{page.body}")]))
-        body = analyse(_PLACEHOLDER.sub("", _ADDRESS.sub("] ", page.body)))
+        words = text.words if text.is_source else page.body
+        body = analyse(_PLACEHOLDER.sub("", _ADDRESS.sub("] ", words)))
         row = (body.count(" ") + 1, "")
         return _Entry(path, version, row, (names, outline, body))

@@ -19,6 +19,8 @@ from wikitool.wiki.snapshot import Snapshot
 
 _MOST_BACKLINKS = 8
 _MOST_NAMED = 8
+# `#L` starts a little above its line. This makes it start with what follows the article.
+_LINES_TO_THE_REST = 5
 
 
 class Shown(NamedTuple):
@@ -103,6 +105,12 @@ def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bo
     shown = part_of(
         path, text.page.text.removeprefix("\ufeff").replace("\r\n", "\n"), heading.strip()
     )
+    if not heading and text.extracted and (end := text.extracted.article_end):
+        line = shown.count("\n", 0, end) + 1
+        shown = f"{shown[:end]}\n\n[the rest of the page: #L{line + _LINES_TO_THE_REST}]"
+    if text.ocr_pages:
+        # Each page says so too, but what is shown may start in the middle of one.
+        warnings.append(f"{path}: holds OCR text, which may differ from the picture")
     backlinks = [page for page in pages_linking_to(snapshot, {path}) if page != path]
     rev = revision(snapshot.revisions[path]) if path in snapshot.revisions else None
     found = [

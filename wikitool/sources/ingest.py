@@ -69,7 +69,7 @@ def ingest(
         raise WikiError("bad-usage", message, "ingest them one at a time")
     if options.supersedes:
         options = options._replace(supersedes=find_source(before, options.supersedes))
-    reader = Reader(before, options)
+    reader = Reader(before, options, lambda page, pages: progress(page - 1, pages, "pages, by OCR"))
     while len(batch.sources) < len(waiting):
         _ingest_part(wiki, batch, waiting, reader, progress)
     progress(len(waiting), len(waiting), "")

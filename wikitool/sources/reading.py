@@ -2,10 +2,15 @@
 
 import hashlib
 import os
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from wikitool.evidence.leaks import secrets_in_file
-from wikitool.formats import Extracted, Unreadable, extract, suffix_for
+from wikitool.evidence.texts import read_source
+from wikitool.formats import Extracted, Unreadable, extract, ocr, suffix_for
+from wikitool.formats.sniff import sniff
+from wikitool.page.outline import Source
 from wikitool.page.secrets import Secret
 from wikitool.result import some
 from wikitool.sources.inputs import Content
@@ -22,6 +27,7 @@ class Options(NamedTuple):
     supersedes: str = ""  # The older source's page or raw file.
     encoding: str = ""
     keep_unreadable: bool = False
+    ocr_language: str = ""  # As Tesseract names it: "deu", or "deu+eng".
 
 
 class Read(NamedTuple):
@@ -30,54 +36,103 @@ class Read(NamedTuple):
     content: Content
     sha256: str
     name: str  # A file name, also for content that came without one.
-    extracted: Extracted
-    secrets: list[Secret]
-    warnings: list[str]
-    was_stored: bool = False  # If so, it was not read.
+    extracted: Extracted = NO_TEXT
+    ocr_text: str = ""
+    secrets: tuple[Secret, ...] = ()
+    warnings: tuple[str, ...] = ()
+    was_stored: bool = False  # If so, it was not read again.
 
 
 class Reader:
-    def __init__(self, snapshot: Snapshot, options: Options) -> None:
+    """Reads the inputs of one `ingest`. `on_page` hears of each page that OCR starts on."""
+
+    def __init__(
+        self, snapshot: Snapshot, options: Options, on_page: Callable[[int, int], None]
+    ) -> None:
         self.options = options
         self._snapshot = snapshot
+        self._on_page = on_page
 
     def read(self, content: Content) -> Read:
-        """Bytes that are a source already are not read again."""
         name = content.name or f"source{suffix_for(content.data)}"
         sha256 = hashlib.sha256(content.data).hexdigest()
-        if self._is_stored(sha256):
-            return Read(content, sha256, name, NO_TEXT, [], [], was_stored=True)
+        stored = self._stored(sha256)
+        if stored and (stored.ocr or not self._lacks_ocr(stored.raw, content.data)):
+            return Read(content, sha256, name, was_stored=True)
         try:
-            extracted = self._extract(content, name)
+            extracted, ocr_text = self._extract(content, name)
         except Unreadable as error:
-            extracted = _without_text(error, name, self.options)
-        secrets = secrets_in_file(content.data, extracted.text)
-        warnings = [*extracted.warnings, *_missing_images(content, extracted)]
-        return Read(
-            content, sha256, name, extracted, secrets, warnings + _doubts(content, extracted)
+            if stored and error.code == "scanned":
+                return Read(content, sha256, name, was_stored=True)
+            extracted, ocr_text = _without_text(error, name, self.options), ""
+        warnings = (
+            *extracted.warnings,
+            *_about_scans(extracted),
+            *_missing_images(content, extracted),
+            *_doubts(content, extracted),
         )
+        secrets = tuple(secrets_in_file(content.data, extracted.text))
+        return Read(content, sha256, name, extracted, ocr_text, secrets, warnings)
 
-    def _is_stored(self, sha256: str) -> bool:
+    def _stored(self, sha256: str) -> Source | None:
         # The raw files first: asking for the source pages looks at every page of the wiki.
         is_in_raw = sha256 in self._snapshot.view(_raw_hashes)
-        return is_in_raw and sha256 in self._snapshot.view(_recorded_hashes)
+        return self._snapshot.view(_sources_by_hash).get(sha256) if is_in_raw else None
 
-    def _extract(self, content: Content, name: str) -> Extracted:
-        return extract(
+    def _lacks_ocr(self, raw: str, data: bytes) -> bool:
+        """Whether a source may have been stored before there was a Tesseract to read it."""
+        if not ocr.is_installed() or not ocr.can_be_scanned(sniff(data, raw)):
+            return False
+        known = read_source(self._snapshot, raw).extracted
+        return known is None or bool(known.scanned_pages)
+
+    def _extract(self, content: Content, name: str) -> tuple[Extracted, str]:
+        """The text, and what OCR contributed to it."""
+        read = partial(
+            extract,
             content.data,
             name,
             encoding=self.options.encoding or None,
             declared=content.declared_encoding,
             max_unpacked=self._snapshot.settings.limits.archive_bytes,
         )
+        own: Extracted | None = None
+        try:
+            own = read()
+            if not own.scanned_pages or not ocr.is_installed():
+                return own, ""
+        except Unreadable as error:
+            if error.code != "scanned" or not ocr.is_installed():
+                raise
+        kind, pages = sniff(content.data, name), own.scanned_pages if own else ()
+        text = ocr.recognise(content.data, kind, pages, self.options.ocr_language, self._on_page)
+        if text:
+            return read(ocr=text), text
+        if own:
+            return own, ""
+        hint = (
+            "check that it shows text, and name a language other than English with --ocr-language"
+        )
+        raise Unreadable("scanned", "it is scanned or a picture, and OCR found no text in it", hint)
+
+
+def _about_scans(extracted: Extracted) -> list[str]:
+    pages = some([str(number) for number in extracted.scanned_pages])
+    if extracted.is_ocr:
+        part = f" on page {pages}" if extracted.kind == "pdf" else ""
+        return [f"its text{part} was read by OCR, so check figures and names against the picture"]
+    if not pages:
+        return []
+    advice = "OCR found none either" if ocr.is_installed() else ocr.HOW_TO_INSTALL
+    return [f"there is only a picture, and no text, on page {pages}; {advice}"]
 
 
 def _raw_hashes(snapshot: Snapshot) -> set[str]:
     return set(snapshot.raw_hashes.values())
 
 
-def _recorded_hashes(snapshot: Snapshot) -> set[str]:
-    return {source.sha256 for source in snapshot.sources.values()}
+def _sources_by_hash(snapshot: Snapshot) -> dict[str, Source]:
+    return {source.sha256: source for source in snapshot.sources.values()}
 
 
 def _doubts(content: Content, page: Extracted) -> list[str]:

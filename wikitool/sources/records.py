@@ -29,6 +29,7 @@ class Record(NamedTuple):
     cited_by: list[str]
     quotations: int
     verified: int
+    ocr: str | None  # The file with its text, if that was read from a picture.
 
 
 @dataclass
@@ -52,7 +53,16 @@ def records(snapshot: Snapshot) -> list[Record]:
         origin = source.resource or None
         found.append(
             Record(
-                stem(page), source.raw, page, source.sha256, origin, newer, citing, total, verified
+                stem(page),
+                source.raw,
+                page,
+                source.sha256,
+                origin,
+                newer,
+                citing,
+                total,
+                verified,
+                source.ocr or None,
             )
         )
     return found

@@ -1,5 +1,6 @@
-"""Plan one source's two files: its bytes in a source root, and its source page."""
+"""Plan one source's files: its bytes and any OCR text in a source root, and its source page."""
 
+import hashlib
 import os
 import posixpath
 import re
@@ -11,7 +12,7 @@ from wikitool.edit.create import page_path, write_page
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.errors import WikiError
 from wikitool.evidence.citations import successors
-from wikitool.evidence.texts import remember_text
+from wikitool.evidence.texts import Record, remember_text
 from wikitool.git.trees import committed_paths
 from wikitool.git.work_tree import name_in_git
 from wikitool.lint.rules import RULES
@@ -47,7 +48,11 @@ class Store:
         self._options = options
         state = plan.before
         self._by_hash = {s.sha256: Stored(page, s.raw, False) for page, s in state.sources.items()}
-        self._registered = {source.raw: page for page, source in state.sources.items()}
+        # `ingest raw` meets the OCR texts too, which are no sources of their own.
+        self._by_hash |= {
+            s.ocr_sha256: Stored(page, s.ocr, False) for page, s in state.sources.items() if s.ocr
+        }
+        self._registered = {f: page for page, each in state.sources.items() for f in each.files}
         # A removed source's names stay taken until that is published: reuse would be an edit.
         folders = (*state.settings.raw, page_path(plan, "source", "").removesuffix(".md") or ".")
         committed = committed_paths(wiki.git, *folders)
@@ -58,7 +63,7 @@ class Store:
     def add(self, read: Read) -> Stored:
         content, sha256, extracted = read.content, read.sha256, read.extracted
         if sha256 in self._by_hash:
-            return self._complete(self._by_hash[sha256], content)
+            return self._complete(self._by_hash[sha256], read)
         if read.was_stored:
             raise WikiError("changed", "its source was removed meanwhile", "ingest it again")
         self._refuse_edit(content)
@@ -80,15 +85,36 @@ class Store:
             "encoding": encoding or "",
         }
         self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
-        page = self._write_page(title, fields)
+        ocr_fields = self._ocr_fields(raw, read.ocr_text)
+        page = self._write_page(title, fields | ocr_fields)
         self._write_raw(raw, content.data, sha256)
+        if ocr_fields:
+            self._write_raw(ocr_fields["ocr"], read.ocr_text.encode(), ocr_fields["ocr_sha256"])
         warnings = (*read.warnings, *self._offer_to_supersede(content, resource))
         if content.file and not self._plan.dry_run:
             note_origin(self._wiki, content.file, sha256)
         if extracted.text:
-            remember_text(self._plan.before, raw, content.data, encoding or "", extracted)
+            record = Record(encoding or "", ocr_sha256=ocr_fields.get("ocr_sha256", ""))
+            remember_text(self._plan.before, raw, content.data, record, extracted)
         self._by_hash[sha256] = Stored(page, raw, False)
         return Stored(page, raw, True, extracted.text[: extracted.article_end], warnings)
+
+    def _ocr_fields(self, raw: str, text: str) -> dict[str, str]:
+        """Where beside its raw file an OCR text goes, and its hash."""
+        if not text:
+            return {}
+        stem = names.allocate(
+            f"{name_in_git(self._wiki.git, raw)}.ocr",
+            lambda each: names.fold(f"{each}.txt") in self._raw_names,
+        )
+        return {"ocr": f"{stem}.txt", "ocr_sha256": hashlib.sha256(text.encode()).hexdigest()}
+
+    def _add_ocr(self, known: Stored, read: Read) -> Stored:
+        self._refuse_secrets(read.secrets)
+        fields = self._ocr_fields(known.raw, read.ocr_text)
+        self._set_fields(known.page, **fields)
+        self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
+        return known._replace(warnings=read.warnings)
 
     def _write_page(self, title: str, fields: dict[str, str]) -> str:
         wanted = names.file_name(_ID_START + title)
@@ -113,11 +139,11 @@ class Store:
                 changed = set_field(open_page(self._plan, page), key, Text(value))
             save_page(self._plan, page, changed.text)
 
-    def _complete(self, known: Stored, content: Content) -> Stored:
+    def _complete(self, known: Stored, read: Read) -> Stored:
         """The same bytes again change nothing, unless they bring something that is missing."""
         if not self._plan.before.is_raw(known.raw):
             return known
-        present = self._plan.read(known.raw)
+        content, present = read.content, self._plan.read(known.raw)
         if present is None:
             self._plan.write(known.raw, content.data)
             warning = f"{known.raw} was missing, and is back"
@@ -125,12 +151,17 @@ class Store:
             warning = f"{known.raw} was edited; run `wikitool sources restore`"
         elif content.in_place and content.in_place != known.raw:
             warning = f"{content.in_place} is a copy of {known.raw}; delete it"
+        elif read.ocr_text and not self._has_ocr(known.page):
+            return self._add_ocr(known, read)
         elif self._may_supersede(known.page):
             self._set_fields(known.page, supersedes=self._link_to_older())
             warning = f"it was stored already, and now supersedes {self._link_to_older()}"
         else:
             return known
         return known._replace(warnings=(warning,))
+
+    def _has_ocr(self, page: str) -> bool:
+        return bool(open_page(self._plan, page).text_of("ocr"))
 
     def _may_supersede(self, page: str) -> bool:
         """Whether a stored source has no older version yet, and is not older than the named one."""
@@ -173,7 +204,7 @@ class Store:
             )
             raise WikiError("raw-modified", f"it was edited after it became [[{source}]]", hint)
 
-    def _refuse_secrets(self, secrets: list[Secret]) -> None:
+    def _refuse_secrets(self, secrets: tuple[Secret, ...]) -> None:
         settings = self._plan.before.settings
         if RULES["secret"].severity_in(settings) != "error":
             return

@@ -76,7 +76,8 @@ def _record(record: Record) -> str:
     pages = plural(len(record.cited_by), "page")
     quotations = f"{record.verified} of {record.quotations} quotations verified"
     newer = f"; superseded by [[{record.superseded_by}]]" if record.superseded_by else ""
-    return f"[[{record.id}]] {record.raw}: {pages}, {quotations}{newer}"
+    raw = f"{record.raw} (OCR)" if record.ocr else record.raw
+    return f"[[{record.id}]] {raw}: {pages}, {quotations}{newer}"
 
 
 def _survey(survey: Survey) -> str:

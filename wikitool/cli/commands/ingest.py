@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 )
 @click.option("--title", default="", help="The source's title; its id is `Source - TITLE`.")
 @click.option("--supersedes", metavar="ID", default="", help="The older version, which is kept.")
-@click.option("--encoding", default="", help="The text's encoding, if it cannot be detected.")
+@click.option("--encoding", default="", help="The text's encoding, if the guess is wrong.")
 @click.option(
-    "--keep-unreadable", is_flag=True, help="Store a file that gives no text, such as a scan."
+    "--ocr-language", default="", help="A scan's language as Tesseract names it: deu, or deu+eng."
 )
+@click.option("--keep-unreadable", is_flag=True, help="Store a file that gives no text.")
 @dry_run_option
 def ingest(app: App, given: tuple[str, ...], dry_run: bool, **options: Any) -> "Result":
     """Store sources, make their source pages, and name the pages that they bear on.

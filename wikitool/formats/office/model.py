@@ -8,7 +8,7 @@ from typing import Any
 
 import anydoc
 
-from wikitool.formats.blocks import Block, aside, assemble, heading, list_number, table_row
+from wikitool.formats.blocks import Block, aside, assemble, heading, image, list_number, table_row
 from wikitool.formats.extracted import Extracted, Unreadable, encrypted, too_complex
 from wikitool.formats.inline import Run, Style, written
 from wikitool.formats.office.equations import linear
@@ -145,8 +145,7 @@ class _Writer:
             elif inline.kind == "note_ref":
                 yield Run(aside(f"[^{self._note_numbers.get(inline.note_id or '', '?')}]"))
             elif inline.kind == "image":
-                about = " ".join((inline.alt or "").split())
-                yield Run(aside(f"[image: {about}]" if about else "[image]"))
+                yield Run(image(inline.alt or ""))
 
 
 def _labelled(label: str, blocks: Iterable[Block]) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from wikitool.formats.office.marks import switch_to
 from wikitool.formats.office.model import document, document_blocks
 
 _TOKEN = re.compile(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
-_FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| )*+([^;\\{}]+)"
+_FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| ){0,20}+([^;\\{}]+)"
 # Groups whose content is not the document's text.
 _DESTINATIONS = {
     *(b"fonttbl", b"colortbl", b"stylesheet", b"info", b"pict", b"fldinst", b"objdata"),

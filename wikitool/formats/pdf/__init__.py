@@ -12,7 +12,7 @@ import pypdfium2.raw as pdfium_c
 
 from wikitool.formats.blocks import aside, assemble, one_line
 from wikitool.formats.extracted import Extracted, Heading, Original, encrypted
-from wikitool.formats.ocr import needs_ocr, recognised_page
+from wikitool.formats.ocr import needs_ocr, recognised_page, stored_pages
 from wikitool.formats.pdf.annotations import comments, entries
 from wikitool.formats.pdf.glyphs import as_copied, lines_of
 from wikitool.formats.pdf.layout import laid_out, page_text
@@ -64,7 +64,7 @@ def read_pdf(original: Original) -> Extracted:
     )
     if not has_text and not original.ocr:
         raise needs_ocr("the PDF has no text layer; it is probably scanned")
-    recognised = dict(enumerate(original.ocr.split("\f"), 1))
+    recognised = dict(enumerate(stored_pages(original.ocr), 1))
     for number in scanned:
         pages[number - 1] = f"{recognised_page(recognised.get(number, ''))}\n\n{pages[number - 1]}"
     result = assemble(pages, "pdf", between=_PAGE_BREAK)
@@ -74,7 +74,7 @@ def read_pdf(original: Original) -> Extracted:
         outline=_outline(bookmarks, result.text.split(_PAGE_BREAK)),
         also=_copied_text(copies, pages),
         scanned_pages=tuple(scanned),
-        is_ocr=bool(original.ocr.strip()),
+        is_ocr=bool(original.ocr),
     )
 
 
