@@ -1,5 +1,6 @@
 """After any sequence of outside edits, what the catalog kept equals what a first run finds."""
 
+import errno
 import hashlib
 import os
 
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool import Wiki
+from wikitool.evidence.quotations import quotations_with_status
 from wikitool.generated.expected import expected_files
 from wikitool.layout import MARKER
 from wikitool.wiki import work_tree
@@ -121,3 +123,45 @@ def test_a_quoted_file_without_a_source_page_is_checked_again_when_it_changes(tm
     steps = [("delete", "raw/notes.txt")]
     steps += [("write", "raw/new.txt", text) for text in ("count is 21", "count is 12")]
     check_sequence(tmp_path, steps)
+
+
+def test_a_link_notices_a_new_file_whose_suffix_is_in_capitals(tmp_path):
+    check_sequence(tmp_path, [("write", "kb/Dam.MD", "Text.")])
+
+
+def test_a_link_to_a_folders_own_page_notices_a_new_heading(tmp_path):
+    steps = [("page", "kb/a.md", "Text.", {}), ("page", "kb/a/b/Dam.md", "[up](..#Part)", {})]
+    check_sequence(tmp_path, [*steps, ("append", "kb/a.md", "## Part")])
+
+
+@pytest.fixture
+def misquoted(wiki):
+    wiki.source("Notes", "The count is 12.")
+    wiki.page("Otter", 'Many.[^1]\n\n[^1]: [[Source - Notes]] "count is 21"')
+    return wiki
+
+
+def test_a_source_that_git_holds_in_lfs_is_still_checked_in_the_work_tree(misquoted):
+    text = misquoted.read("raw/notes.txt")
+    oid = hashlib.sha256(text.encode()).hexdigest()
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(text)}\n"
+    misquoted.write(".gitattributes", "raw/** filter=lfs\n")
+    misquoted.write("raw/notes.txt", pointer)
+    commit = misquoted.commit()
+    misquoted.write("raw/notes.txt", text)
+    assert quotations_with_status(Wiki(misquoted.root).at(commit), "unchecked")
+    assert misquoted.findings("quote-not-found")
+
+
+def test_a_source_that_could_not_be_read_once_is_read_the_next_time(misquoted):
+    read_within = work_tree.WorkTree.read_within
+
+    def failing(snapshot, path, limit):
+        if snapshot.is_raw(path):
+            raise OSError(errno.EIO, "Input/output error")
+        return read_within(snapshot, path, limit)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(work_tree.WorkTree, "read_within", failing)
+        assert misquoted.findings("quote-unchecked")
+    assert misquoted.findings("quote-not-found")

@@ -17,7 +17,7 @@ from wikitool.wiki.linking import link_names
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.reach import folder_names
 from wikitool.wiki.resolver import Resolution
-from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
+from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.spelling import is_relative, place_of, relative, retarget, spell
 
 _CANVAS_FILE = re.compile(rb'("file"\s*:\s*")([^"\\]*)(?=")')
@@ -59,9 +59,9 @@ class Relinker:
         self._new = plan.after.resolver
         self._successors = successors
         # In a page that stays, only a link that holds one of these names can be affected. It may
-        # lose its target, or be drawn away by a file that arrives under its name.
-        self._names = link_names(before, successors) | folder_names(successors)
-        self._names |= link_names(plan.after, successors.values())
+        # lose its target, or be drawn away by a file or folder that arrives under its name.
+        self._names = link_names(before, successors) | link_names(plan.after, successors.values())
+        self._names |= folder_names([*successors, *successors.values()])
 
     def rewrite_all(self, but: str = "") -> list[str]:
         """Mend every writable file, and return those that changed."""
@@ -129,7 +129,7 @@ class Relinker:
             is_moved = path in moved and not outline.unreadable
             if is_moved or self._loses_any((link.target for link in outline.links), path):
                 yield path
-        too_large = before.by_blob.get(TOO_LARGE)
+        too_large = before.too_large_pages
         for path in (*too_large, *other_documents(before)):
             is_moved = path in moved and path not in too_large
             targets = (link.target for link in links_in_file(before, path))

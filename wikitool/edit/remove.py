@@ -40,7 +40,7 @@ def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
 def _links_to(snapshot: Snapshot, targets: set[str]) -> list[str]:
     """Logs and notes tell of the past, so their links hold no page back."""
     others = set(other_documents(snapshot)).difference(snapshot.roles.histories)
-    linking = pages_linking_to(snapshot, targets)
+    linking = [*pages_linking_to(snapshot, targets), *snapshot.too_large_pages]
     linking += sorted(path for path in others if not path.startswith(WORK_PREFIX))
     places = (
         f"{path}:{link.line}"

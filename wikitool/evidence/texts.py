@@ -65,6 +65,7 @@ def read_source(snapshot: Snapshot, raw: str) -> Reading:
     except TooLarge:
         return Reading(None, _TOO_LARGE)
     except OSError as error:
+        snapshot.note_unread(raw)
         return Reading(None, f"the file cannot be read: {error.strerror}")
     return _read_bytes(snapshot, raw, data)
 
@@ -73,6 +74,7 @@ def _read_bytes(snapshot: Snapshot, name: str, data: bytes) -> Reading:
     if len(data) > snapshot.settings.limits.source_bytes:
         return Reading(None, _TOO_LARGE)
     if data.startswith(b"version https://git-lfs"):
+        snapshot.note_unread(name)
         return Reading(None, "git holds only an LFS pointer to it")
     return _read(snapshot, name, data, _record(snapshot, name))
 

@@ -5,17 +5,22 @@ from bisect import bisect_left, insort
 from collections.abc import Collection, Iterator, Mapping
 
 from wikitool.lazy import lazy
-from wikitool.store.blobs import blob_id
+from wikitool.store.blobs import TooLarge, blob_id
 from wikitool.wiki.path_index import PathIndex
 from wikitool.wiki.roles import Roles, assign_roles
-from wikitool.wiki.snapshot import Snapshot, folded_names, squashed_names
+from wikitool.wiki.snapshot import TOO_LARGE, Snapshot, folded_names, squashed_names
 
 
 def with_changes(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> Snapshot:
     """The state with these files written or, where the value is None, removed."""
     if not changes:
         return snapshot
-    blobs = {path: blob_id(data) for path, data in changes.items() if data is not None}
+    limit = snapshot.settings.limits.page_bytes
+    blobs = {
+        path: blob_id(data) if len(data) <= limit else TOO_LARGE
+        for path, data in changes.items()
+        if data is not None
+    }
     if not isinstance(snapshot, _Planned):
         return _Planned(snapshot, dict(changes), blobs)
     # A batch plans hundreds of states. Each lies directly on the first, and shares its indexes.
@@ -68,7 +73,11 @@ class _Planned(Snapshot):
         return self._written[path] if path in self._written else self.base.read(path)
 
     def read_within(self, path: str, limit: int) -> bytes:
-        return self._written[path] if path in self._written else self.base.read_within(path, limit)
+        if path not in self._written:
+            return self.base.read_within(path, limit)
+        if (size := len(self._written[path])) > limit:
+            raise TooLarge(size)
+        return self._written[path]
 
     def is_marked(self, path: str) -> bool:
         return super().is_marked(path) if path in self._written else self.base.is_marked(path)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 
-from wikitool.page.names import squash, stem
+from wikitool.page.names import fold, squash, stem
 from wikitool.page.outline import Face, Source
 from wikitool.wiki.roles import Roles
 
@@ -59,9 +59,12 @@ def touched_names(
 
 
 def names_of(path: str, titles: list[str]) -> set[str]:
-    """The squashed names that a link to this file can hold, with or without `.md`."""
-    names = {squash(name) for name in (stem(path), *titles)}
-    return names | {f"{name}md" for name in names}
+    """The squashed names that a link to this file can hold, with or without `.md` in any case.
+
+    One is empty, since `..` squashes to nothing, and means `a.md` in the folder `a/b`.
+    """
+    names = {squash(name) for name in (stem(fold(path)), *titles)}
+    return {"", *names, *(f"{name}md" for name in names)}
 
 
 def folder_names(paths: Iterable[str]) -> set[str]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -41,6 +41,7 @@ class Snapshot(ABC):
         self.settings = settings
         self.catalog = catalog
         self._views: dict[object, Any] = {}
+        self._unread_sources: set[str] = set()
 
     # Files
 
@@ -113,6 +114,11 @@ class Snapshot(ABC):
     def revisions(self) -> dict[str, str]:
         """Each page's blob id."""
         return self.blob_ids(self.roles.pages)
+
+    @property
+    def too_large_pages(self) -> Sequence[str]:
+        """The pages on disk or in a plan that were not read, so their outlines show no links."""
+        return self.by_blob.get(TOO_LARGE)
 
     def page(self, path: str) -> "Page":
         """Read and parse a page, or any other Markdown file."""
@@ -231,7 +237,17 @@ class Snapshot(ABC):
         # A record may name a file outside the source roots. That is an error, but it is still read.
         strays = [file for file in recorded if file in self.files and not self.is_raw(file)]
         hashes = self.raw_hashes | self.sha256s(strays)
+        hashes |= dict.fromkeys(self._unread_sources & hashes.keys(), "unread")
         return reach.file_versions(self.roles, self.revisions, sources, hashes)
+
+    def note_unread(self, raw: str) -> None:
+        """This state lacks the text of a raw file, though another with the same hash may have it.
+
+        The file gets a version of its own, so that rows derived without its text are not kept.
+        """
+        if raw not in self._unread_sources:
+            self._unread_sources.add(raw)
+            vars(self).pop("versions", None)
 
     def reached_since(self, old_versions: Mapping[str, str | None]) -> set[str]:
         def face_of(blob: str) -> Face | None:
