@@ -42,8 +42,9 @@ def test_a_branch_publishes_to_the_one_it_tracks_only_on_that_remote(wiki):
         assert wiki.publish()["destination"] == destination
 
 
-def test_a_push_remote_that_does_not_exist_is_not_replaced_by_origin(wiki):
-    wiki.git("config", "branch.main.pushRemote", "frok")
+@pytest.mark.parametrize(("setting", "value"), [("pushRemote", "frok"), ("remote", "../fork.git")])
+def test_a_push_remote_that_does_not_exist_is_not_replaced_by_origin(wiki, setting, value):
+    wiki.git("config", f"branch.main.{setting}", value)
     wiki.page("Otter")
     assert wiki.publish(code=5)["error"]["code"] == "no-such-remote"
     assert wiki.git("rev-list", "--count", "--all") == "1"

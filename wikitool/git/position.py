@@ -45,6 +45,9 @@ def locate(git: Git) -> Position:
 def broken_push_setting(git: Git, branch: str) -> str | None:
     """The name of the setting that sends pushes to something which is not a named remote."""
     setting = _push_setting(git.config, branch)
+    # `git push -u ADDRESS` leaves an address here. "." is this clone, where nothing is published.
+    if not setting and git.config.get(tracked := f"branch.{branch}.remote", ".") != ".":
+        setting = tracked
     return setting if setting and git.config[setting] not in _remotes(git.config) else None
 
 
