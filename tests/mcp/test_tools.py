@@ -211,3 +211,27 @@ def test_a_file_without_text_is_kept_when_asked(folder, call):
     scan = str(folder.write("scan.bin", bytes(range(256))))
     (source,) = call("ingest", paths=scan, keep_unreadable=True)["sources"]
     assert source["status"] == "new"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("ingest", {"paths": [""]}),
+        ("survey", {"folder": ""}),
+        ("ingest", {"text": "Héllo.", "title": "Note", "encoding": "latin-1"}),
+    ],
+)
+def test_an_empty_path_and_an_encoding_for_text_are_refused(wiki, call, tool, arguments):
+    wiki.write("private.txt", "Not meant as a source.")
+    before = wiki.contents()
+    call(tool, code="bad-usage", **arguments)
+    assert wiki.contents() == before
+
+
+def test_a_path_may_start_at_the_home_folder(wiki, call, tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    (home / "note.txt").write_text("Otters float.")
+    monkeypatch.setenv("HOME", str(home))
+    call("survey", folder="~")
+    call("ingest", paths=["~/note.txt"])
+    assert wiki.read("raw/note.txt") == "Otters float."

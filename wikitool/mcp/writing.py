@@ -1,5 +1,6 @@
 """The tools that change the work tree, and those that only prepare for such work."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
@@ -29,7 +30,9 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "survey",
             ctx,
-            lambda call: surveying.survey(Path(folder), records.sizes_by_hash(call.wiki)),
+            lambda call: surveying.survey(
+                Path(_expanded("folder", folder)), records.sizes_by_hash(call.wiki)
+            ),
         )
 
     @server.offer
@@ -47,7 +50,12 @@ def add_tools(server: Server) -> None:
         """Store files, folders, URLs or `text` as sources, and name the related pages."""
 
         def operation(call: Call) -> Result:
-            given = [*paths, "-"] if text else list(paths)
+            given = [_expanded("paths", path) for path in paths]
+            if text and encoding:
+                message = "`encoding` is for files, and would garble `text`; nothing was done"
+                raise WikiError("bad-usage", message, "ingest `text` in a call without `encoding`")
+            if text:
+                given.append("-")
             if not given:
                 raise WikiError("bad-usage", "there is nothing to ingest", "give `paths` or `text`")
             options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
@@ -136,3 +144,11 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "budget start", ctx, lambda call: call.budget.start(start, kind, dry_run)
         )
+
+
+def _expanded(argument: str, path: str) -> str:
+    """No shell has expanded `~`. An empty path would stand for the whole current folder."""
+    if not path:
+        message = f"`{argument}` holds an empty path; nothing was done"
+        raise WikiError("bad-usage", message, "name a file or folder; the current one is `.`")
+    return os.path.expanduser(path)
