@@ -276,6 +276,25 @@ def test_a_folder_in_which_nothing_is_understood_is_reported(tmp_path, name, con
     assert skipped.startswith(str(tmp_path))
 
 
+def test_a_transcript_that_cannot_be_opened_is_reported_beside_those_that_can(tmp_path):
+    write(tmp_path / "S.jsonl", use("a", "wikitool lint"))
+    (tmp_path / "moved.jsonl").symlink_to("nowhere")
+    (tmp_path / "circle").symlink_to("circle")
+    transcripts = read_transcripts([tmp_path, tmp_path / "circle"])
+    assert transcripts.conversations == {"S": [Call("lint")]}
+    named = [each.partition(": ")[0] for each in transcripts.skipped]
+    assert named == [str(tmp_path / "moved.jsonl"), str(tmp_path / "circle")]
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    write(tmp_path / "elsewhere/S.jsonl", use(None, "wikitool lint"))
+    (tmp_path / "projects").mkdir()
+    (tmp_path / "projects/wiki").symlink_to("../elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to("../projects")
+    transcripts = read_transcripts([tmp_path / "projects"])
+    assert (transcripts.conversations, transcripts.skipped) == ({"S": [Call("lint")]}, [])
+
+
 def test_damaged_lines_are_counted_and_passed_over(tmp_path):
     damage = b'{"cut\n\n\xff\xfe\n[]\n' + b"[" * 100_000 + b'\n{"a": "' + b"x" * 2_000_000 + b"\n"
     good = lines(use("a", "wikitool lint"), use("b", "wikitool sync")).splitlines(keepends=True)

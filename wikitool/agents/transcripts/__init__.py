@@ -5,6 +5,7 @@ file or folder in which nothing is understood is reported: it may be a client's 
 """
 
 import os
+import stat
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -61,15 +62,23 @@ class _Reader:
         except (FileNotFoundError, NotADirectoryError):
             hint = "name a transcript, or a folder such as ~/.claude/projects or ~/.codex/sessions"
             raise WikiError("no-transcripts", f"{path} does not exist", hint) from None
+        except OSError as error:
+            self._skip(error)
+            return []
         if not path.is_dir():
             return [path]
         files = []
         skipped_before = len(self.skipped)
-        for folder, subfolders, names in os.walk(path, onerror=self._skip_folder):
+        visited = set()
+        for folder, subfolders, names in os.walk(path, onerror=self._skip, followlinks=True):
+            if (real := os.path.realpath(folder)) in visited:  # A link can lead in a circle.
+                subfolders.clear()
+                continue
+            visited.add(real)
             subfolders.sort()
             for name in sorted(names):
                 is_transcript = any(fnmatchcase(name, pattern) for pattern in _NAMES)
-                if is_transcript and os.path.isfile(Path(folder, name)):
+                if is_transcript and self._is_regular(Path(folder, name)):
                     files.append(Path(folder, name))
         if not files and len(self.skipped) == skipped_before:
             self.skipped.append(f"{path}: it holds no transcript of {_CLIENTS}")
@@ -99,5 +108,13 @@ class _Reader:
         if has_lines and not is_understood:
             raise Unreadable(f"it is no transcript of {_CLIENTS} in a known format")
 
-    def _skip_folder(self, error: OSError) -> None:
+    def _is_regular(self, file: Path) -> bool:
+        """Reading a pipe would never end."""
+        try:
+            return stat.S_ISREG(file.stat().st_mode)
+        except OSError as error:
+            self._skip(error)
+            return False
+
+    def _skip(self, error: OSError) -> None:
         self.skipped.append(f"{error.filename}: {error.strerror}")
