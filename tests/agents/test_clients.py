@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikitool.agents.clients import CLIENTS, plan_client
+from wikitool.agents.clients.json_comments import as_plain_json, comments_in
 from wikitool.agents.clients.json_splice import splice
 from wikitool.errors import WikiError
 
@@ -271,7 +272,14 @@ def test_an_instruction_file_linked_to_agents_md_is_left_out():
         ("claude", "CLAUDE.md", "text".encode("utf-16"), "not UTF-8"),
         pytest.param("claude", CLAUDE, b"[" * 100_000, "too deeply nested", id="deep"),
         ("cursor", ".cursor/hooks.json", b'{"hooks": null}', "`hooks` is not an object"),
-        ("gemini", ".gemini/settings.json", b"{\n// mine\n}", "line 2 has a comment"),
+        ("claude", CLAUDE, b"{\n// mine\n}", "line 2 has a comment"),
+        ("gemini", ".gemini/settings.json", b"{\n/* open\n}", "line 2 is not valid JSON"),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            b'{"tools": {"allowed": [/* mine */ "mcp_wikitool_show"]}}',
+            "'/* mine */' would be lost",
+        ),
         ("opencode", "opencode.json", b'{"permission": {"bash": []}}', "`permission.bash`"),
         ("codex", ".codex/config.toml", b"a = ", "not valid TOML"),
         ("codex", ".codex/config.toml", b"mcp_servers = 1", "not a table"),
@@ -303,3 +311,59 @@ def test_a_splice_holds_the_new_value(old, new, indent):
     text = json.dumps(old, indent=indent)
     assert splice(text, old) == text
     assert json.dumps(json.loads(splice(text, new))) == json.dumps(new)
+
+
+GAPS = st.sampled_from(["", " ", "\n  ", ' // "a", ]\n', "/* // */", "\r\n/*\n*/ "])
+
+
+@settings(deadline=None, database=None)
+@given(VALUES, VALUES, st.data())
+def test_a_splice_among_comments_holds_the_new_value_and_adding_loses_none(old, new, data):
+    tokens = re.findall(r'"(?:[^"\\]|\\.)*"|\w+|\S', json.dumps({"old": old}))
+    text = ""
+    for before, token in zip(["", *tokens], tokens, strict=False):
+        if token in "]}" and before not in "[{" and data.draw(st.booleans()):
+            text += data.draw(GAPS) + ","
+        text += data.draw(GAPS) + token
+    assert splice(text, {"old": old}) == text
+    assert json.loads(as_plain_json(splice(text, {"old": new}))) == {"old": new}
+    added = {"first": new, "old": [*old, new] if isinstance(old, list) else old, "last": new}
+    assert json.loads(as_plain_json(splice(text, added))) == added
+    assert comments_in(splice(text, added)) == comments_in(text)
+
+
+def test_comments_stay_with_their_entries():
+    before = """\
+{ // Top.
+  // About a.
+  "a": "http://x", // After a.
+  "b": [
+    // None yet.
+  ],
+  "c": 1 // After c.
+}
+"""
+    after = """\
+{ // Top.
+  "new": 0,
+  // About a.
+  "a": "http://x", // After a.
+  "b": [
+    // None yet.
+    2
+  ],
+  "c": 1, // After c.
+  "d": 3
+}
+"""
+    assert splice(before, {"new": 0, "a": "http://x", "b": [2], "c": 1, "d": 3}) == after
+
+
+@pytest.mark.parametrize("before", [b'{\n  // Mine.\n  "theme": "dark"\n}\n', b"// Mine."])
+@pytest.mark.parametrize(
+    ("client", "path"), [("gemini", ".gemini/settings.json"), ("opencode", "opencode.jsonc")]
+)
+def test_settings_with_comments_are_added_to_where_the_client_allows_them(client, path, before):
+    after = plan(client, {path: before}).settings[path]
+    assert b"// Mine.\n" in after and "wikitool" in str(json.loads(as_plain_json(after.decode())))
+    assert plan(client, {path: after}).settings[path] == after

@@ -71,3 +71,31 @@ def test_codexs_server_is_repaired_without_the_flag(wiki):
     wiki.run("agent", "setup", "codex")
     after = wiki.read(".codex/config.toml").splitlines()
     assert "startup_timeout_sec = 120" in after and {*before.splitlines()} < {*after}
+
+
+def test_claudes_new_mcp_tools_are_allowed_without_the_flag(wiki):
+    [path] = install_released(wiki, "claude")
+    wiki.run("agent", "setup", "claude")
+    assert "mcp__wikitool__review" in json.loads(wiki.read(path))["permissions"]["allow"]
+
+
+def test_claudes_edit_rules_go_though_the_user_has_opened_the_sandbox(wiki):
+    [path] = install_released(wiki, "claude")
+    own = {"sandbox": {"excludedCommands": ["wikitool *"]}}
+    wiki.write(path, json.dumps(json.loads(wiki.read(path)) | own))
+    wiki.run("agent", "setup", "claude")
+    assert json.loads(wiki.read(path))["permissions"]["deny"] == ["Bash(git push *)"]
+
+
+def test_geminis_settings_are_repaired_around_the_users_comments(wiki):
+    [path] = install_released(wiki, "gemini")
+    wiki.edit(path, '"hooks": {', '// Ours.\n  "hooks": {')
+    wiki.run("agent", "setup", "gemini")
+    assert '// Ours.\n  "hooks": {' in wiki.read(path) and '"allowed"' not in wiki.read(path)
+
+
+def test_a_user_who_chose_claudes_mcp_tools_gets_no_more(wiki):
+    path = ".claude/settings.json"
+    wiki.write(path, json.dumps({"permissions": {"allow": ["mcp__wikitool__search"]}}))
+    wiki.run("agent", "setup", "claude")
+    assert wiki.read(path).count("mcp__") == 1

@@ -32,8 +32,11 @@ def plan(request: Request) -> ClientPlan:
     file.add_hook("PreToolUse", hook_group("wikitool hook pre-tool", 10, tools))
     file.add_hook("SessionStart", hook_group("wikitool hook session-start", 60))
     settings = import_agents_file(request, "CLAUDE.md", "@AGENTS.md")
-    if request.mcp:
+    # An earlier set-up with `--mcp` allowed only the tools that there were then. Whoever took
+    # `publish` out wants to choose.
+    if request.mcp or "mcp__wikitool__publish" in file.items("permissions", "allow"):
         file.add("permissions", "allow", items=[f"mcp__wikitool__{tool}" for tool in MCP_TOOLS])
+    if request.mcp:
         servers = JsonFile(request, ".mcp.json")
         servers.add_server("mcpServers", type="stdio", command="wikitool", args=["mcp"])
         settings |= servers.planned()
@@ -44,9 +47,10 @@ def _drop_edit_rules(file: JsonFile, request: Request) -> None:
     """Take out the `Edit` rules that wikitool 0.1 wrote.
 
     They answer before the hook can name the remedy, and make the sources read-only for `ingest`
-    in the sandbox. That set-up left a hook and no sandbox entry; in any other file, such a rule
-    is the user's own.
+    in the sandbox. That set-up left a hook, and no rule for `wikitool -C .`; in any other file,
+    such a rule is the user's own.
     """
-    excluded = file.items("sandbox", "excludedCommands")
-    if file.has_hook("PreToolUse") and _OUTSIDE_SANDBOX not in excluded:
+    asked = file.items("permissions", "ask")
+    is_current = any(str(rule).startswith("Bash(wikitool -C . ") for rule in asked)
+    if file.has_hook("PreToolUse") and not is_current:
         file.remove("permissions", "deny", items=[f"Edit(/{glob})" for glob in request.protected])

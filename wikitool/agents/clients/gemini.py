@@ -53,7 +53,7 @@ _RELEASED_MATCHER = "^(run_shell_command|write_file|replace)$"
 
 
 def plan(request: Request) -> ClientPlan:
-    file = JsonFile(request, ".gemini/settings.json")
+    file = JsonFile(request, ".gemini/settings.json", allows_comments=True)
     _drop_allowed_tools(file)
     file.add("policyPaths", items=_POLICY_PATHS)
     # The hook sees MCP calls only to learn whose they are. These time-outs are in milliseconds.

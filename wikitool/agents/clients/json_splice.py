@@ -4,82 +4,132 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from wikitool.agents.clients.json_comments import COMMENT, as_plain_json, without_comments
+
 _SPACE = re.compile(r"[ \t\r\n]*")
+_COMMENTS_TO_LINE_END = re.compile(rf"(?:(?:[ \t]*(?:{COMMENT}))++[ \t]*(?=[\r\n]))?")
 _DECODER = json.JSONDecoder()
 
 
 def splice(text: str, value: Any) -> str:
-    """`text` must be valid JSON. What is added follows its indent and line ends."""
-    indent = re.search(r"\n([ \t]+)\S", text)
-    splicer = _Splicer(text, indent[1] if indent else "  ", "\r\n" if "\r\n" in text else "\n")
-    start, end = splicer.skip_space(0), len(text.rstrip())
+    """What is added follows the text's indent and line ends.
+
+    `text` must be valid JSON, but for comments and trailing commas. A comment stays with the member
+    that it follows on its line, or else with the next one. It goes if that member does.
+    """
+    splicer = _Splicer(text)
+    start = splicer.skip_space(0)
+    _, end = splicer.decode(start)
     return text[:start] + splicer.rewrite(start, value, splicer.newline) + text[end:]
 
 
 class _Member(NamedTuple):
+    """Its text is the lead, the label, the value, `before_comma`, any comma, and the tail."""
+
     key: str | None
     value: Any
-    space_start: int
-    start: int
     value_start: int
-    end: int
+    lead: str
+    label: str
+    before_comma: str
+    has_comma: bool
+    tail: str  # The comments that end its line.
 
 
-class _Splicer(NamedTuple):
+class _Splicer:
     """A `margin` is the line end and indent before a value, or empty within a single line."""
 
-    text: str
-    indent: str
-    newline: str
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._uncommented = without_comments(text)
+        self._plain = as_plain_json(text)
+        indent = re.search(r"\n([ \t]+)[^\s*/]", text)
+        self._indent = indent[1] if indent else "  "
+        self.newline = "\r\n" if "\r\n" in text else "\n"
 
     def rewrite(self, start: int, value: Any, margin: str) -> str:
-        old, end = _DECODER.raw_decode(self.text, start)
+        old, end = self.decode(start)
         # Compared as text because key order counts: OpenCode applies the last matching rule.
         if json.dumps(old) == json.dumps(value):
-            return self.text[start:end]
-        if not (old and type(old) is type(value) and isinstance(old, dict | list)):
+            return self._text[start:end]
+        if not (type(old) is type(value) and isinstance(old, dict | list)):
             return self._fresh(value, margin)
+        if old:
+            return self._rewrite_members(start, end, value)
+        comments = self._text[start + 1 : end - 1].rstrip(" \t\r\n")
+        fresh = self._fresh(value, margin or (self.newline if comments else ""))
+        return fresh[0] + comments + fresh[1:]
 
-        members = self._members(start)
-        opening = self.text[start + 1 : members[0].start]
-        closing = self.text[members[-1].end : end]
-        last_space = self.text[members[-1].space_start : members[-1].start]
-        space = last_space if len(members) > 1 or opening else " "
-        inner_margin = self.newline + space.rpartition("\n")[2] if "\n" in space else ""
-        parts: list[str] = []
-        entries = value.items() if isinstance(value, dict) else [(None, item) for item in value]
-        for key, item in entries:
-            same = (m for m in members if m.key == key and (key is not None or m.value == item))
-            lead = space if parts else opening
-            if member := next(same, None):
-                members.remove(member)
-                if parts and member.space_start > start + 1:
-                    lead = self.text[member.space_start : member.start]
-                label = self.text[member.start : member.value_start]
-                parts.append(lead + label + self.rewrite(member.value_start, item, inner_margin))
-            else:
-                label = "" if key is None else self._fresh(key, "") + ": "
-                parts.append(lead + label + self._fresh(item, inner_margin))
-        return self.text[start] + ",".join(parts) + closing
+    def decode(self, start: int) -> tuple[Any, int]:
+        return _DECODER.raw_decode(self._plain, start)
 
     def skip_space(self, position: int) -> int:
-        space = _SPACE.match(self.text, position)
+        space = _SPACE.match(self._uncommented, position)
         return space.end() if space else position
 
-    def _members(self, opening: int) -> list[_Member]:
+    def _rewrite_members(self, start: int, end: int, value: Any) -> str:
+        tail = self._tail_at(start + 1)
+        members, closing_start = self._members(start + 1 + len(tail), isinstance(value, dict))
+        first, last = members[0], members[-1]
+        opening = self._space_of(first.lead)
+        space = self._space_of(last.lead) if len(members) > 1 or opening else " "
+        margin = self.newline + space.rpartition("\n")[2] if "\n" in space else ""
+        entries = value.items() if isinstance(value, dict) else [(None, item) for item in value]
+        text = self._text[start] + tail
+        for number, (key, item) in enumerate(entries, 1):
+            same = (m for m in members if m.key == key and (key is not None or m.value == item))
+            lead = opening if number == 1 else space
+            if member := next(same, None):
+                members.remove(member)
+                if member.lead.strip() or (number > 1 and member is not first):
+                    lead = member.lead
+                rewritten = self.rewrite(member.value_start, item, margin)
+                body = member.label + rewritten + member.before_comma
+            else:
+                label = "" if key is None else self._fresh(key, "") + ": "
+                body = label + self._fresh(item, margin)
+            comma = "," if number < len(value) or last.has_comma else ""
+            text += self._after(tail, lead) + body + comma
+            tail = member.tail if member else ""
+            text += tail
+        return text + self._after(tail, self._text[closing_start:end])
+
+    def _members(self, position: int, has_keys: bool) -> tuple[list[_Member], int]:
+        """The members from `position` on, and where the last one's tail ends."""
         members = []
-        separator = opening
-        while self.text[separator] not in "]}":
-            key = None
-            start = value_start = self.skip_space(separator + 1)
-            if self.text[opening] == "{":
-                key, key_end = _DECODER.raw_decode(self.text, start)
+        while self._text[start := self.skip_space(position)] not in "]}":
+            key, value_start = None, start
+            if has_keys:
+                key, key_end = self.decode(start)
                 value_start = self.skip_space(self.skip_space(key_end) + 1)
-            value, end = _DECODER.raw_decode(self.text, value_start)
-            members.append(_Member(key, value, separator + 1, start, value_start, end))
-            separator = self.skip_space(end)
-        return members
+            value, end = self.decode(value_start)
+            comma = self.skip_space(end)
+            has_comma = self._text[comma] == ","
+            before_comma = self._text[end:comma] if has_comma else ""
+            tail_start = comma + 1 if has_comma else end
+            tail = self._tail_at(tail_start)
+            lead, label = self._text[position:start], self._text[start:value_start]
+            members.append(
+                _Member(key, value, value_start, lead, label, before_comma, has_comma, tail)
+            )
+            position = tail_start + len(tail)
+        return members, position
+
+    def _tail_at(self, position: int) -> str:
+        tail = _COMMENTS_TO_LINE_END.match(self._text, position)
+        return tail[0] if tail else ""
+
+    def _after(self, tail: str, text: str) -> str:
+        """What follows a tail needs a line of its own, or a `//` would swallow it."""
+        return self.newline + text if tail and not text.startswith(("\r", "\n")) else text
+
+    def _space_of(self, lead: str) -> str:
+        """A member's lead without its comments, for a new member to copy."""
+        if not lead.strip():
+            return lead
+        _, line_end, line = lead.rpartition("\n")
+        return self.newline + line.removesuffix(line.lstrip()) if line_end else " "
 
     def _fresh(self, value: Any, margin: str) -> str:
-        text = json.dumps(value, ensure_ascii=False, indent=self.indent if margin else None)
+        text = json.dumps(value, ensure_ascii=False, indent=self._indent if margin else None)
         return text.replace("\n", margin)

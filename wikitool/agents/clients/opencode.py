@@ -35,7 +35,7 @@ _SCHEMA = "https://opencode.ai/config.json"
 
 def plan(request: Request) -> ClientPlan:
     path = "opencode.json" if request.read("opencode.jsonc") is None else "opencode.jsonc"
-    file = JsonFile(request, path)
+    file = JsonFile(request, path, allows_comments=True)
     # OpenCode would add this at its first start, and the file would then count at the gate.
     file.root = {"$schema": _SCHEMA} | file.root
     edit_guards = {pattern: "deny" for glob in request.protected for pattern in _wildcards(glob)}

@@ -3,9 +3,11 @@
 import codecs
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from wikitool.agents.clients.json_comments import as_plain_json, comments_in, without_comments
 from wikitool.agents.clients.json_splice import splice
 from wikitool.agents.clients.plan import Request
 from wikitool.agents.shell import invocations
@@ -67,15 +69,20 @@ def _imports_agents_file(text: str) -> bool:
 class JsonFile:
     """Change `root`, directly or through the methods, then ask for `planned()`."""
 
-    def __init__(self, request: Request, path: str) -> None:
+    def __init__(self, request: Request, path: str, allows_comments: bool = False) -> None:
         self.path = path
         self._file = TextFile(request, path)
-        self._text = self._file.text if self._file.text.strip() else "{}" + self._file.newline
+        if not self._file.text.strip():
+            self._file.text = ""
+        if not without_comments(self._file.text).strip():
+            self._file.append("{}\n")
+        self._text = self._file.text
+        plain = as_plain_json(self._text) if allows_comments else self._text
         try:
-            self.root: dict[str, Any] = json.loads(self._text, object_pairs_hook=self._unique)
+            self.root: dict[str, Any] = json.loads(plain, object_pairs_hook=self._unique)
         except json.JSONDecodeError as error:
-            if self._text.startswith(("//", "/*"), error.pos):
-                cause = f"line {error.lineno} has a comment, which would be lost"
+            if not allows_comments and plain.startswith(("//", "/*"), error.pos):
+                cause = f"line {error.lineno} has a comment, which plain JSON does not allow"
             else:
                 cause = f"line {error.lineno} is not valid JSON ({error.msg})"
             raise refusal(path, cause) from None
@@ -133,6 +140,9 @@ class JsonFile:
 
     def planned(self) -> dict[str, bytes]:
         self._file.text = splice(self._text, self.root)
+        for lost in Counter(comments_in(self._text)) - Counter(comments_in(self._file.text)):
+            cause = f"the comment {lost[:60]!r} would be lost with an entry that has to go"
+            raise refusal(self.path, cause)
         return self._file.planned()
 
     def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
