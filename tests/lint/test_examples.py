@@ -7,7 +7,10 @@ from wikitool.lint.rules import RULES
 
 def with_example(folder, rule):
     for path, text in rule.example.items():
-        folder.write(path, text)
+        file = folder.write(path, text)
+        if text.startswith("(a symlink to "):
+            file.unlink()
+            file.symlink_to(text.removeprefix("(a symlink to ").removesuffix(")\n"))
     return folder
 
 

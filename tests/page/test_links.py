@@ -9,7 +9,7 @@ from wikitool.page.targets import LinkKind
 
 
 def targets(text):
-    return [link.name + (link.anchor and f"#{link.anchor}") for link in parse(text).links]
+    return [link.name + (link.anchor and f"#{link.anchor}") for link in parse(text).all_links]
 
 
 def outline(text):

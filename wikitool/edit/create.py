@@ -14,8 +14,12 @@ from wikitool.page.model import parse
 from wikitool.page.splice import set_field
 from wikitool.page.writing import with_frontmatter
 from wikitool.page.yaml_text import Text, fields_as_written
+from wikitool.query.habits import folders_by_type
+from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.settings import DEFAULT_TYPES
+from wikitool.wiki.snapshot import Snapshot
 
 
 def new_page(
@@ -54,15 +58,30 @@ def create(
     path = page_path(plan, kind, name)
     write_page(plan, path, title, kind, description, body, fields)
     notes = () if name == title else (f"link to it as [[{name}]]",)
-    return Done(f"created {path}", path, notes)
+    return Done(f"created {path}", path, notes, is_new=True)
 
 
 def page_path(plan: Plan, kind: str, name: str) -> str:
-    settings = plan.before.settings
-    if kind not in settings.types:
-        hint = f"use one of {', '.join(settings.types)}; or add [types.NAME] to wikitool.toml"
-        raise WikiError("unknown-type", f"there is no page type {kind!r}", hint)
-    return f"{settings.home}{prefix_of(settings.types[kind].folder)}{name}.md"
+    return f"{plan.before.settings.home}{prefix_of(_folder_for(plan.before, kind))}{name}.md"
+
+
+def _folder_for(snapshot: Snapshot, kind: str) -> str:
+    """The folder that the settings name or that is in use; else where such pages lie already."""
+    settings = snapshot.settings
+    own = settings.types[kind].folder if kind in settings.types else ""
+    is_built_in = kind in DEFAULT_TYPES and own == DEFAULT_TYPES[kind].folder
+    if own and (not is_built_in or settings.home + own in snapshot.view(_page_folders)):
+        return own
+    learnt = snapshot.view(folders_by_type)
+    if folder := learnt.get(kind, own):
+        return folder
+    known = some(list(dict.fromkeys([*settings.types, *learnt])), 20)
+    hint = f"use one of {known}; or add [types.NAME] to wikitool.toml"
+    raise WikiError("unknown-type", f"there is no page type {kind!r}", hint)
+
+
+def _page_folders(snapshot: Snapshot) -> set[str]:
+    return {path.rpartition("/")[0] for path in snapshot.roles.pages}
 
 
 def write_page(

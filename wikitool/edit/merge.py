@@ -66,7 +66,7 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         conflicts.append(f"comments dropped from the frontmatter of {old}: {some(comments)}")
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"merged {old} into {path}; links mended in {plural(len(mended), 'file')}"
-    return Done(summary, path, (*conflicts, *notes), restructured=True)
+    return Done(summary, path, (*conflicts, *notes), restructured=True, gone=(old,))
 
 
 def _heading_keys(body: str) -> list[str]:

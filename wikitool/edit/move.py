@@ -51,7 +51,28 @@ def move(plan: Plan, old_name: str, new_name: str) -> Done:
     mended = relinker.rewrite_all()
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"moved {old} to {new}; links mended in {plural(len(mended), 'file')}"
-    return Done(summary, new, notes, restructured=True)
+    if folders:
+        notes += listed("hidden files stay behind", _unlisted_in(plan, old))
+    return Done(summary, new, notes, restructured=True, gone=(*{old, *moves},))
+
+
+def _unlisted_in(plan: Plan, folder: str) -> list[str]:
+    """What a wiki does not list: hidden files and folders, and other repositories.
+
+    They are not moved, since one that git ignores in its place could be published from another.
+    """
+    listed_folders = {posixpath.dirname(path) for path in plan.before.files}
+    for each in list(listed_folders):
+        while each := posixpath.dirname(each):
+            listed_folders.add(each)
+    found = []
+    for each in sorted(f for f in listed_folders if f"{f}/".startswith(f"{folder}/")):
+        for entry in sorted((plan.root / each).iterdir()):
+            path = f"{each}/{entry.name}"
+            is_empty = entry.is_dir() and not any(entry.iterdir())
+            if path not in plan.before.files and path not in listed_folders and not is_empty:
+                found.append(path)
+    return found
 
 
 def _folder(snapshot: Snapshot, name: str) -> str | None:

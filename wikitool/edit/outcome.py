@@ -17,6 +17,8 @@ class Done(NamedTuple):
     path: str = ""
     notes: tuple[str, ...] = ()  # What the user should look at.
     restructured: bool = False
+    gone: tuple[str, ...] = ()  # The paths that it moved away or removed.
+    is_new: bool = False  # Whether it made the page at `path`.
 
 
 @dataclass
@@ -37,6 +39,16 @@ def run_edit(
 
 
 def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited:
+    notes = [note for step in done for note in step.notes]
+    if gone := {path for step in done for path in step.gone}:
+        from wikitool.edit.leftovers import lines_naming
+
+        if lines := lines_naming(plan.after, gone):
+            notes.append(f"these lines still name the old file; mend them: {some(lines, 200)}")
+    if made := [step.path for step in done if step.is_new]:
+        from wikitool.edit.indexes import missing_from_indexes
+
+        notes += missing_from_indexes(plan, made)
     if any(step.restructured for step in done):
         from wikitool.generated.rebuild import refresh
 
@@ -44,7 +56,7 @@ def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited
     return Edited(
         summary=[step.summary for step in done],
         path=done[0].path if done else "",
-        notes=[note for step in done for note in step.notes],
+        notes=notes,
         dry_run=plan.dry_run,
         diff=diff_of(plan) if plan.dry_run else "",
         changed=plan.commit(label),

@@ -1,43 +1,21 @@
 """After files move, make every link reach the file that it reached before, or its successor."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from urllib.parse import quote
 
 from wikitool.edit.documents import open_page, save_page
 from wikitool.errors import WikiError
-from wikitool.page.decoding import decode
-from wikitool.page.limits import Limits
 from wikitool.page.links import Link
-from wikitool.page.model import Page, parse
+from wikitool.page.model import Page
 from wikitool.page.names import fold, mentioned_names, stem
 from wikitool.page.targets import LinkKind, Target
 from wikitool.wiki.linking import link_names
+from wikitool.wiki.other_files import CANVAS_SUFFIX, as_document, links_in_file, other_documents
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.reach import folder_names
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.spelling import is_relative, place_of, relative, retarget, spell
-
-_CANVAS_FILE = re.compile(rb'("file"\s*:\s*")([^"\\]*)(?=")')
-
-
-def other_documents(snapshot: Snapshot) -> list[str]:
-    """Markdown that is neither a page, a source nor generated: a README, a log, a note."""
-    markdown = [path for path in snapshot.roles.others if path.endswith(".md")]
-    others = [p for p in markdown if p not in snapshot.symlinks and not snapshot.is_raw(p)]
-    return sorted(others + snapshot.roles.histories)
-
-
-def links_in_file(snapshot: Snapshot, path: str) -> list[Link]:
-    """Of any size, since a link that is overlooked would break in silence."""
-    return _links_in(snapshot.read(path), snapshot.settings.limits)
-
-
-@lru_cache(64)  # Each edit of a batch looks through the same few notes and logs.
-def _links_in(data: bytes, limits: Limits) -> list[Link]:
-    return parse(decode(data)[0], limits).links
 
 
 def _link_lines_of_sources(snapshot: Snapshot) -> dict[str, str]:
@@ -68,23 +46,16 @@ class Relinker:
         changed = []
         for old_path in [path for path in self._suspects() if path != but]:
             path = self._successors.get(old_path, old_path)
-            page = open_page(self._plan, path, allow_invalid=True)
+            page = as_document(path, open_page(self._plan, path, allow_invalid=True))
             if (text := self.rewritten(page, old_path, path)) != page.text:
                 save_page(self._plan, path, text)
                 changed.append(path)
-        return changed + self._rewrite_canvases()
+        return changed
 
     def rewritten(self, page: Page, old_path: str, path: str) -> str:
-        links = page.links
+        links = page.all_links
         targets = {link: t for link in links if (t := self._new_target(link, old_path, path))}
-        if not targets:
-            return page.text
-        result = page.with_text(retarget(page, targets))
-        wanted = [(Target(link.kind, targets.get(link, link.name)), link.anchor) for link in links]
-        is_damaged = result.problem and not page.problem
-        if is_damaged or wanted != [(link.target, link.anchor) for link in result.links]:
-            raise self._impossible(old_path, next(iter(targets)))
-        return result.text
+        return retargeted(page, old_path, targets, {})
 
     def left_in_sources(self) -> list[str]:
         """The links in raw files, which are never edited, that no longer reach their target."""
@@ -99,28 +70,6 @@ class Relinker:
                 left += [f"{path}:{link.line}" for link in lost]
         return left
 
-    def _rewrite_canvases(self) -> list[str]:
-        """An Obsidian canvas names its files by their whole paths, in JSON."""
-
-        def follow(match: re.Match[bytes]) -> bytes:
-            successor = self._successors.get(match[2].decode(errors="replace"))
-            return match[1] + successor.encode() if successor else match[0]
-
-        canvases = (
-            p
-            for p in self._before.roles.others
-            if p.endswith(".canvas") and not self._before.is_raw(p)
-        )
-        changed = []
-        for path in (
-            self._successors.get(p, p) for p in canvases if p not in self._before.symlinks
-        ):
-            data = self._plan.read(path) or b""
-            if (mended := _CANVAS_FILE.sub(follow, data)) != data:
-                self._plan.write(path, mended)
-                changed.append(path)
-        return changed
-
     def _suspects(self) -> Iterator[str]:
         """The files that have moved, or in which a link has lost its target."""
         before, moved = self._before, self._successors
@@ -131,7 +80,7 @@ class Relinker:
                 yield path
         too_large = before.too_large_pages
         for path in (*too_large, *other_documents(before)):
-            is_moved = path in moved and path not in too_large
+            is_moved = path in moved and path not in too_large and not path.endswith(CANVAS_SUFFIX)
             targets = (link.target for link in links_in_file(before, path))
             if is_moved or self._loses_any(targets, path):
                 yield path
@@ -164,18 +113,41 @@ class Relinker:
         if was.path and self._is_lost(link.target, old_path, path):
             new = (path, self._successors.get(was.path, was.path))
             if not (target := spell(link, (old_path, was.path), new, self._new)):
-                raise self._impossible(old_path, link)
+                raise cannot_relink(old_path, link)
             return target
-        if not was.path and not was.candidates and is_relative(link):
-            # A folder, a file beyond the wiki or a page yet to be written: keep the place.
-            place = place_of(link, old_path)
-            moved = self._successors.get(place, place)
-            if moved != place_of(link, path):
-                return relative(link, path, moved) + "/" * link.name.endswith("/")
+        if not was.path and not was.candidates:
+            return kept_place(link, old_path, path, self._successors)
         return None
 
-    def _impossible(self, path: str, link: Link) -> WikiError:
-        message = (
-            f"{path}:{link.line}: the link to {link.name!r} cannot be kept; nothing was written"
-        )
-        return WikiError("cannot-relink", message, "choose a simpler name, or mend that link first")
+
+def retargeted(
+    page: Page, path: str, targets: Mapping[Link, str], anchors: Mapping[Link, str]
+) -> str:
+    """The page's new text, once parsing it has shown that just these links have changed."""
+    if not targets and not anchors:
+        return page.text
+    result = page.with_text(retarget(page, targets, anchors))
+    wanted = [
+        (Target(link.kind, targets.get(link, link.name)), anchors.get(link, link.anchor))
+        for link in page.all_links
+    ]
+    is_damaged = result.problem and not page.problem
+    if is_damaged or wanted != [(link.target, link.anchor) for link in result.all_links]:
+        raise cannot_relink(path, next(iter({**targets, **anchors})))
+    return result.text
+
+
+def kept_place(link: Link, old_path: str, path: str, successors: Mapping[str, str]) -> str | None:
+    """For a relative link to a folder, a file beyond the wiki or a page yet to be written."""
+    if not is_relative(link) or "{" in link.name:
+        return None
+    place = place_of(link, old_path)
+    moved = successors.get(place, place)
+    if moved == place_of(link, path):
+        return None
+    return relative(link, path, moved) + "/" * link.name.endswith("/")
+
+
+def cannot_relink(path: str, link: Link) -> WikiError:
+    message = f"{path}:{link.line}: the link to {link.name!r} cannot be kept; nothing was written"
+    return WikiError("cannot-relink", message, "choose a simpler name, or mend that link first")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from wikitool.edit.outcome import Done, Edited, run_edit
-from wikitool.edit.relink import links_in_file, other_documents
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
@@ -11,6 +10,7 @@ from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.lookup import find_page
+from wikitool.wiki.other_files import links_in_file, other_documents
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
         raise WikiError("still-linked", message, "edit those links first, or use `wikitool merge`")
     for path in paths:
         plan.write(path, None)
-    return [Done(f"removed {path}", path, restructured=True) for path in paths]
+    return [Done(f"removed {path}", path, restructured=True, gone=(path,)) for path in paths]
 
 
 def _links_to(snapshot: Snapshot, targets: set[str]) -> list[str]:

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 
 def render_template(plan: Plan, kind: str, values: Mapping[str, str]) -> str:
-    path = plan.before.settings.types[kind].template
+    types = plan.before.settings.types
+    path = types[kind].template if kind in types else ""
     if not path:
         return _built_in(kind, values["body"])
     hint = f"mend the template, or `[types.{kind}] template` in wikitool.toml"

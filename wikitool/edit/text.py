@@ -4,6 +4,7 @@ from wikitool.edit.documents import open_page, save_page, splicing, stamped
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
+from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.model import Page
 from wikitool.page.sections import Section, find_sections
 from wikitool.result import some
@@ -31,12 +32,16 @@ def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
 
 def save_body(plan: Plan, path: str, page: Page, body: str) -> None:
     header = page.text[: page.body_start]
-    save_page(plan, path, header + ("" if header.endswith("\n") else page.newline) + body)
+    save_page(
+        plan,
+        path,
+        header + (page.newline if page.header and not header.endswith("\n") else "") + body,
+    )
 
 
 def _span_in_body(page: Page, section: Section | None) -> tuple[int, int]:
     if section is None:
-        return 0, len(page.body)
+        return max(foreign_header_end(page.text) - page.body_start, 0), len(page.body)
     return section.text_start - page.body_start, section.end - page.body_start
 
 

@@ -60,6 +60,7 @@ def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Ci
         Cited(link.target, link.line, Form.LINK, link.anchor)
         for link in outline.links
         if link.target in targets
+        and link.is_checked
         and link.line >= outline.body_line
         and (link.target, link.line) not in noted
     ]

@@ -47,6 +47,9 @@ def _weaker(old: Settings, new: Settings) -> Iterator[str]:
     for name, rule in RULES.items():
         if rule.severity_in(old) == "error" != rule.severity_in(new):
             yield f"relaxes the rule {name}"
+    for folder in sorted(set(new.templates) - set(old.templates)):
+        if old.configured or folder in new.pages:
+            yield f"takes {folder} for templates, which are not checked"
     if set(new.allowed_secrets) - set(old.allowed_secrets):
         yield "allows a suspected secret"
     if _required(old, old) - _required(new, old):

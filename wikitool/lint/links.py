@@ -16,7 +16,8 @@ def links_answered(
     unseen = {target for target, resolution in resolutions.items() if resolution.answer == answer}
     if not unseen:
         return
-    once = {(link.target, link.line): link for link in outline.links if link.target in unseen}
+    found = (link for link in outline.links if link.target in unseen and link.is_checked)
+    once = {(link.target, link.line): link for link in found}
     for link in once.values():
         yield link, resolutions[link.target]
 

@@ -75,6 +75,8 @@ class Rule(NamedTuple):
     ranked: Callable[[list[Flaw]], list[Flaw]] = by_place
     # An old flaw of this kind stays old when its line moves to another page, as in a merge.
     moves_with_its_line: bool = False
+    # A template is full of blanks, so only what would harm the repository is a flaw in one.
+    holds_in_templates: bool = False
 
     def severity_in(self, settings: Settings) -> str:
         return settings.lint.get(self.name, self.severity)

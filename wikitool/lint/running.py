@@ -40,6 +40,9 @@ def run_rules(scope: Scope, rules: list[Rule], paths: Collection[str] | None = N
         if rule.check_wiki:
             flaws = rule.check_wiki(scope)
             found[rule.name] += [flaw for flaw in flaws if paths is None or flaw.path in paths]
+        if snapshot.settings.templates and not rule.holds_in_templates:
+            is_template = snapshot.settings.is_template
+            found[rule.name] = [flaw for flaw in found[rule.name] if not is_template(flaw.path)]
         if is_excused := rule.is_excused:
             flaws = found[rule.name]
             found[rule.name] = [flaw for flaw in flaws if not is_excused(snapshot.settings, flaw)]

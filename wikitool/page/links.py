@@ -30,6 +30,17 @@ _ESCAPED = re.compile(r"\\([^\w\s]|_)")
 _NUMBERED_REFERENCE = re.compile(r"\[\[\d+\]\]\(|\[\[[^\n\]]*\]\]\((?:https?:|#)")
 
 
+ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|tiff?|ico|pdf|epub|mp[34]|m4a|wav|ogg|flac|webm|mov)\b",
+    re.IGNORECASE,
+)
+# These hold a name or an address, in which brackets are no link: `report[final](1)`.
+_NAMING_FIELDS = ("title", "aliases", "alias")
+_ADDRESS_FIELDS = ("raw", "ocr", "resource")
+
+_Found = tuple[int, int, int, LinkKind, str, str]
+
+
 class Link(NamedTuple):
     """A link as it stands in a page."""
 
@@ -39,6 +50,7 @@ class Link(NamedTuple):
     line: int
     start: int  # The name as written, in the page or in the value of `holder`.
     end: int
+    anchor_end: int  # The same as `end`, if it has no anchor.
     field: str = ""  # The frontmatter key that it stands under.
     holder: Node | None = None
 
@@ -52,15 +64,16 @@ def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
     if "](" in text or "]:" in text or "src=" in text or "href=" in text:
         found = sorted([*found, *_markdown_links(text)])
     links, position = [], 0
-    for start, end, kind, target, anchor in found:
+    for start, end, anchor_end, kind, target, anchor in found:
         if BLANK not in target:
             line += text.count("\n", position, start)
             position = start
-            links.append(Link(kind, target, anchor, line, start + offset, end + offset))
+            span = (start + offset, end + offset, anchor_end + offset)
+            links.append(Link(kind, target, anchor, line, *span))
     return links
 
 
-def _wikilinks(text: str) -> Iterator[tuple[int, int, LinkKind, str, str]]:
+def _wikilinks(text: str) -> Iterator[_Found]:
     for match in _WIKILINK.finditer(text):
         written, anchor, alias = match.groups("")
         if text.startswith("(", match.end()) and _NUMBERED_REFERENCE.match(text, match.start()):
@@ -71,10 +84,12 @@ def _wikilinks(text: str) -> Iterator[tuple[int, int, LinkKind, str, str]]:
         target = written.strip()
         if (target or anchor) and "://" not in target:
             start = match.start(1) + len(written) - len(written.lstrip())
-            yield start, start + len(target), LinkKind.WIKILINK, target, anchor[1:].strip()
+            end = start + len(target)
+            anchor_end = match.start(2) + len(anchor) if anchor else end
+            yield start, end, anchor_end, LinkKind.WIKILINK, target, anchor[1:].strip()
 
 
-def _markdown_links(text: str) -> Iterator[tuple[int, int, LinkKind, str, str]]:
+def _markdown_links(text: str) -> Iterator[_Found]:
     matches = [match for match in _INLINE.finditer(text) if _closes_link_text(text, match.start())]
     if "]:" in text:
         matches += _DEFINITION.finditer(text)
@@ -89,7 +104,9 @@ def _markdown_links(text: str) -> Iterator[tuple[int, int, LinkKind, str, str]]:
         target = unquote(_ESCAPED.sub(r"\1", written).replace("&amp;", "&")).replace("\n", " ")
         if target or anchor:
             start = match.start(group)
-            yield start, start + len(written), LinkKind.MARKDOWN, target, unquote(anchor)
+            end = start + len(written)
+            anchor_end = match.end(group) if "#" in match[group] else end
+            yield start, end, anchor_end, LinkKind.MARKDOWN, target, unquote(anchor)
 
 
 def _closes_link_text(text: str, position: int) -> bool:
@@ -117,8 +134,29 @@ def scan_header(text: str, header: tuple[int, int] | None, tree: Node | None) ->
         return
     has_links = "[[" in source or "](" in source
     for key, node in tree.entries():
+        if key.value in _ADDRESS_FIELDS:
+            continue
         if has_links or key.value in ("sources", "supersedes"):
-            yield from _value_links(text, node, str(key.value), is_reference=True)
+            for link in _value_links(text, node, str(key.value), is_reference=True):
+                if link.kind == LinkKind.WIKILINK or key.value not in _NAMING_FIELDS:
+                    yield link
+
+
+def attachments_in_header(tree: Node) -> Iterator[Link]:
+    """The values that are a file's name or path, as in `cover: img/weir.png`."""
+    for key, node in tree.entries():
+        if key.value not in (*_NAMING_FIELDS, *_ADDRESS_FIELDS, "sources", "supersedes"):
+            yield from _attachments(node, str(key.value))
+
+
+def _attachments(node: Node, field: str) -> Iterator[Link]:
+    for child in node.children[1::2] if isinstance(node.value, dict) else node.children:
+        yield from _attachments(child, field)
+    if isinstance(name := node.value, str) and node.style in ("", "'", '"'):
+        is_a_file = ATTACHMENT.fullmatch(name[name.rfind(".") :])
+        if is_a_file and "[" not in name and not _EXTERNAL.match(name):
+            end = len(name)
+            yield Link(LinkKind.BARE_NAME, name, "", node.line, 0, end, end, field, node)
 
 
 def _value_links(text: str, node: Node, field: str, is_reference: bool) -> Iterator[Link]:
@@ -140,4 +178,6 @@ def _value_links(text: str, node: Node, field: str, is_reference: bool) -> Itera
         if is_name and not _NAMES_THE_WEB.search(value):
             target = value.partition("#")[0]
             name = " ".join(target.split())
-            yield Link(LinkKind.BARE_NAME, name, "", node.line, 0, len(target), field, node)
+            yield Link(
+                LinkKind.BARE_NAME, name, "", node.line, 0, len(target), len(target), field, node
+            )

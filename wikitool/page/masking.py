@@ -7,12 +7,22 @@ from typing import Any
 BLANK = "\x1a"
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# One that is never closed is left as prose, so that a stray `%%` takes nothing out of the checks.
+_OBSIDIAN_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+# What MkDocs indents below `!!! note` or `=== "Tab"` is prose, though to CommonMark it is code.
+_ADMONITION = re.compile(r"""^( *)(?:!!! |\?\?\?[ +]|===[ +!](?= *"))(?= *[\w"])""", re.MULTILINE)
 # `$5 ([[Fees]]) or US$6`, and `$5, see [[Fees]] or 6$`, are no mathematics.
 _PRICES = re.compile(rb"\$[^$]*\$\d|\$\d[^$]*\s\[")
 
 
 def mask(body: str) -> str:
-    """Overwrite code, mathematics and HTML comments with `BLANK`, keeping every offset and line."""
+    """Overwrite code, mathematics and comments with `BLANK`, keeping every offset and line."""
+    prose = mask_code(body)
+    return _OBSIDIAN_COMMENT.sub(lambda m: _blank(m[0]), prose) if "%%" in prose else prose
+
+
+def mask_code(body: str) -> str:
+    """Like `mask`, but Obsidian's `%%` comments stay, since it follows the links in them."""
     # Most pages hold none of these, and are spared the CommonMark parser.
     signs = ("`", "~~~", "    ", "\t", "<!--")
     if not any(sign in body for sign in signs) and body.count("$") < 2:
@@ -44,8 +54,12 @@ def _hidden_spans(data: bytes) -> Iterator[tuple[int, int, bool]]:
 
     options = pyromark.Options
     wanted = options.ENABLE_FOOTNOTES | options.ENABLE_MATH
+    text = data.decode()
+    if "!!! " in text or "???" in text or '=== "' in text:
+        # As a list item of the same length, it holds what is indented below it.
+        text = _ADMONITION.sub(r"\1-   ", text)
     event: Any
-    for event, span in pyromark.events_with_range(data.decode(), options=wanted):
+    for event, span in pyromark.events_with_range(text, options=wanted):
         if type(event) is not dict or "Text" in event:
             continue
         tag = event.get("Start")

@@ -10,7 +10,8 @@ from wikitool.page.decoding import decode
 from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
-from wikitool.page.masking import mask
+from wikitool.page.links import Link
+from wikitool.page.masking import BLANK, mask, mask_code
 from wikitool.page.outline import (
     Cited,
     Face,
@@ -142,6 +143,23 @@ class Page:
         return [*links.scan_header(self.text, self.header, self.tree), *in_body]
 
     @lazy
+    def unchecked_links(self) -> list[Link]:
+        """Attachments that a field names, and the links in Obsidian's comments."""
+        found: list[Link] = []
+        if self.tree and links.ATTACHMENT.search(self.text, 0, self.body_start):
+            found += links.attachments_in_header(self.tree)
+        if "%%" in self.body:
+            start = self.body_start
+            in_body = links.scan_text(mask_code(self.body), start, self.line_at(start))
+            found += [link for link in in_body if self.prose[link.start - start] == BLANK]
+        return found
+
+    @lazy
+    def all_links(self) -> list[Link]:
+        """Every link that must follow when its target moves."""
+        return self.links + self.unchecked_links
+
+    @lazy
     def footnotes(self) -> list[footnotes.Footnote]:
         return footnotes.footnotes(self.prose, self.body_start)
 
@@ -209,7 +227,10 @@ class Page:
             size=len(self.text.encode(errors="replace")),
             fields=self.fields,
             tags=self.tags,
-            links=[Occurrence(link.target, link.line, link.anchor) for link in self.links],
+            links=[
+                *(Occurrence(link.target, link.line, link.anchor) for link in self.links),
+                *(Occurrence(u.target, u.line, u.anchor, False) for u in self.unchecked_links),
+            ],
             body_line=self.line_at(self.body_start),
             citations=self.citations,
             may_state_figures=bool(_UP_TO_A_DIGIT.match(self.prose)),

@@ -20,6 +20,7 @@ class Occurrence(NamedTuple):
     target: Target
     line: int
     anchor: str
+    is_checked: bool = True  # Otherwise it follows a move, but lint has nothing to say about it.
 
 
 class Form(StrEnum):

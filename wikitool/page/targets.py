@@ -10,6 +10,7 @@ class LinkKind(StrEnum):
     WIKILINK = "wikilink"  # [[Otter]]
     MARKDOWN = "markdown"  # [text](otter.md), or an HTML attribute
     BARE_NAME = "bare name"  # sources: [otter-notes]
+    PATH = "path"  # A card of a canvas, which names its file from the top of the vault.
 
 
 class Target(NamedTuple):

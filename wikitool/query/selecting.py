@@ -28,6 +28,8 @@ class Selector:
         if only.type:
             conditions.append(Condition("type", "=", only.type))
         chosen = set(self._snapshot.roles.pages)
+        if self._snapshot.settings.templates:
+            chosen = {path for path in chosen if not self._snapshot.settings.is_template(path)}
         for condition in conditions:
             if condition.is_negated:
                 chosen -= self._passing(condition)

@@ -4,9 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikitool.edit.documents import commonest_field
-from wikitool.generated.expected import hand_written
+from wikitool.generated.expected import expected_files, hand_written
 from wikitool.generated.summaries import listed_summaries
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
+from wikitool.query.habits import folders_by_type
+from wikitool.wiki.settings import DEFAULT_TYPES, PageType, is_inner_path
 from wikitool.wiki.snapshot import Snapshot
 
 _SAMPLED_PAGES = 200
@@ -45,7 +47,10 @@ class Detected(NamedTuple):
     language: str
     date_field: str
     summary_field: str
+    types: dict[str, str]  # The folder of each type that is not built in, or lies elsewhere.
+    templates: tuple[str, ...]
     hand_written: list[str]
+    to_generate: list[str]  # What the first publish will add.
     unused_rules: list[str]  # Those about a habit that no page has.
 
 
@@ -65,7 +70,14 @@ def detect(snapshot: Snapshot) -> Detected:
         language=_language(snapshot),
         date_field=commonest_field(snapshot, DATE_FIELDS) or DATE_FIELDS[0],
         summary_field=summary_field or SUMMARY_FIELDS[0],
+        types={
+            name: folder
+            for name, folder in sorted(snapshot.view(folders_by_type).items())
+            if DEFAULT_TYPES.get(name) != PageType(folder) and is_inner_path(folder)
+        },
+        templates=snapshot.settings.templates,
         hand_written=list(hand_written(snapshot).values()),
+        to_generate=sorted(expected_files(snapshot, set()).keys() - snapshot.files),
         unused_rules=[rule for rule, is_used in habits.items() if not is_used],
     )
 

@@ -1,6 +1,7 @@
 """`init`: make a wiki, or adopt one without changing a page."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,9 +86,14 @@ def _settings_text(wiki: WikiHandle, detected: Detected | None) -> str:
 
     environment = ImmutableSandboxedEnvironment(trim_blocks=True, keep_trailing_newline=True)
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
+    environment.filters["key"] = _toml_key
     pages = wiki.settings.pages if detected or wiki.settings.pages != (".",) else ("kb",)
     template = environment.from_string(_TEMPLATE.read_text(encoding="utf-8"))
     return template.render(settings=wiki.settings, pages=pages, detected=detected)
+
+
+def _toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
 def _make_folders(wiki: WikiHandle, is_new: bool) -> None:

@@ -201,7 +201,7 @@ def _parse(pages: Pages, path: str, measures: Iterable[Measure]) -> _Parsed:
         pack(outline),
         titles={squash(title) for title in outline.face.titles},
         mentions=mentioned_names(
-            [link.name for link in page.links] + [c.target.name for c in page.citations]
+            [link.name for link in page.all_links] + [c.target.name for c in page.citations]
         ),
         source=pack(page.source) if page.source else None,
         measures={measure.name: measure.take(page) for measure in measures},

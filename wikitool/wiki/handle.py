@@ -40,7 +40,12 @@ class WikiHandle:
     @lazy
     def settings(self) -> Settings:
         data = read_exactly(self.root / layout.SETTINGS_FILE)
-        return read_settings(data, layout.top_folders(str(self.root)))
+        settings = read_settings(data, layout.top_folders(str(self.root)))
+        if settings.configured:  # Then only what every clone and the server can see counts.
+            return settings
+        from wikitool.wiki.obsidian import template_folders
+
+        return settings._replace(templates=template_folders(self.root, settings.pages))
 
     @lazy
     def state(self) -> Path:

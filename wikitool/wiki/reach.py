@@ -1,6 +1,7 @@
 """Which pages a change can reach: those whose links or citations may now mean something else."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 from wikitool.page.names import fold, squash, stem
@@ -64,7 +65,13 @@ def names_of(path: str, titles: list[str]) -> set[str]:
     One is empty, since `..` squashes to nothing, and means `a.md` in the folder `a/b`.
     """
     names = {squash(name) for name in (stem(fold(path)), *titles)}
+    if "%" in path:  # Logseq encodes what a file's name cannot hold.
+        names.add(squash(re.sub("%(2f|3[acef]|22|7c|2a)", _decoded, stem(fold(path)))))
     return {"", *names, *(f"{name}md" for name in names)}
+
+
+def _decoded(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16))
 
 
 def folder_names(paths: Iterable[str]) -> set[str]:

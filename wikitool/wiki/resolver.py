@@ -1,6 +1,7 @@
 """The one resolver: which file a link means. It compares whole names and never guesses."""
 
 import posixpath
+import re
 from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple, Protocol
 
@@ -15,7 +16,7 @@ from wikitool.wiki.settings import Settings
 
 
 class Resolution(NamedTuple):
-    # `outside` is for a folder, a hidden file or a path beyond the wiki: nothing to check.
+    # `outside` is for a folder, a hidden file, a path beyond the wiki or a template's variable.
     answer: Literal["found", "loose", "ambiguous", "missing", "outside"]
     path: str = ""
     candidates: tuple[str, ...] = ()
@@ -23,6 +24,9 @@ class Resolution(NamedTuple):
 
 MISSING = Resolution("missing")
 OUTSIDE = Resolution("outside")
+
+_TEMPLATE_VARIABLES = ("{{", "{%", "<%", "${")
+_ENCODED_BY_LOGSEQ = re.compile(r'[/<>:"|?*]')
 
 
 class Names(Protocol):
@@ -78,6 +82,9 @@ class Resolver:
 
     def _resolve(self, kind: LinkKind, target: str, folder: str) -> Resolution:
         target = target.replace("\\", "/")
+        if kind == LinkKind.PATH:
+            vaults = ["", *(root for root in self._roots if folder.startswith(root))]
+            return next(filter(None, (self._at(vault + target) for vault in vaults)), MISSING)
         is_markdown = kind == LinkKind.MARKDOWN
         is_relative = target.startswith(("./", "../"))
         is_absolute = target.startswith("/")
@@ -99,6 +106,8 @@ class Resolver:
             return answer
         if places and _is_unlisted(places[0]):
             return OUTSIDE
+        if any(opening in target for opening in _TEMPLATE_VARIABLES):
+            return OUTSIDE
         may_be_folder = is_markdown or target.endswith("/")
         if may_be_folder and any(fold(place) in self._folders for place in places):
             return OUTSIDE
@@ -116,7 +125,7 @@ class Resolver:
         return None
 
     def _by_name(self, target: str, folder: str) -> Resolution | None:
-        if fits := _ending_in(self._pages, target):
+        if fits := _ending_in(self._pages, target) or self._named_by_logseq(target):
             return _one_of(_nearest(fits, target, folder), "found")
         loose = self._loosely(target.removesuffix(".md"))
         # A page beats a raw file of its name, even a page that is only named loosely.
@@ -124,6 +133,13 @@ class Resolver:
         if fits := [path for path in fits if not path.startswith(layout.WORK_PREFIX)]:
             return _one_of(_nearest(fits, target, folder), "found")
         return _one_of(_nearest(loose, target, folder), "loose") if loose else None
+
+    def _named_by_logseq(self, title: str) -> list[str]:
+        """Logseq keeps `animals/otter` in `animals%2Fotter.md` or `animals___otter.md`."""
+        if not _ENCODED_BY_LOGSEQ.search(title):
+            return []
+        encoded = _ENCODED_BY_LOGSEQ.sub(lambda match: f"%{ord(match[0]):02X}", title)
+        return self.pages_named(encoded) or self.pages_named(encoded.replace("%2F", "___"))
 
     def _loosely(self, name: str) -> list[str]:
         squashed = squash(name)

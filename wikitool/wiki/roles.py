@@ -8,7 +8,7 @@ from wikitool.wiki.settings import Settings
 
 # When the whole folder is the page root, these are still not pages.
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
-_INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
+INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
 _LISTING_ENDINGS = (layout.FOLDER_INDEX, *layout.ROOT_LISTINGS, layout.KEPT_SUFFIX)
 
 
@@ -36,7 +36,7 @@ def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
     roots = tuple(map(layout.prefix_of, settings.pages))
     excluded = (*settings.raw_prefixes, layout.WORK_PREFIX)
     if "" in roots:
-        excluded += (*_AGENT_FILES, *_INSTRUCTIONS)
+        excluded += (*_AGENT_FILES, *INSTRUCTIONS)
     return [
         path
         for path in paths

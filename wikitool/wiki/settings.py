@@ -35,6 +35,8 @@ class Settings(NamedTuple):
     configured: bool
     pages: tuple[str, ...]
     raw: tuple[str, ...]
+    templates: tuple[str, ...]  # Folders of pages with blanks, such as Obsidian's templates.
+    links: str  # What wikitool writes: "wikilink" or "markdown".
     language: str
     required: tuple[str, ...]
     date_field: str  # Empty: whichever known field a page has.
@@ -59,6 +61,9 @@ class Settings(NamedTuple):
     def raw_prefixes(self) -> tuple[str, ...]:
         return tuple(map(prefix_of, self.raw))
 
+    def is_template(self, path: str) -> bool:
+        return any(path.startswith(f"{folder}/") for folder in self.templates)
+
 
 def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
     """Parse the settings file; without one, or without roots in it, the roots are detected."""
@@ -73,6 +78,8 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
         configured=data is not None,
         pages=_roots(top.get("pages", _ROOTS, detected_pages)),
         raw=_roots(top.get("raw", _SOURCE_ROOTS, detected_raw)),
+        templates=_roots(top.get("templates", _FOLDERS, ())),
+        links=top.get("links", _LINK_STYLE, "wikilink"),
         language=top.get("language", _TEXT, "en"),
         required=tuple(top.get("required", _TEXTS, ())),
         date_field=top.get("date_field", _TEXT, ""),
@@ -104,14 +111,14 @@ def _is_count(value: Any) -> bool:
     return type(value) is int and value > 0
 
 
-def _is_inner_path(value: Any) -> bool:
+def is_inner_path(value: Any) -> bool:
     if not isinstance(value, str) or not value.isprintable() or re.match(r"[/\\]|.:|$", value):
         return False
     return not {"..", ".git"} & set(_tidy(value).lower().split("/"))
 
 
 def _are_roots(value: Any) -> bool:
-    if not isinstance(value, list) or not value or not all(map(_is_inner_path, value)):
+    if not isinstance(value, list) or not value or not all(map(is_inner_path, value)):
         return False
     return all(_tidy(root).split("/")[0] != "work" for root in value)
 
@@ -119,12 +126,17 @@ def _are_roots(value: Any) -> bool:
 _TEXT = _Shape("text in quotes", lambda value: isinstance(value, str))
 _TEXTS = _Shape("a list of texts", lambda v: isinstance(v, list) and all(map(_TEXT.fits, v)))
 _COUNT = _Shape("a whole number above 0", _is_count)
-_PATH = _Shape("a path inside the wiki", _is_inner_path)
+_PATH = _Shape("a path inside the wiki", is_inner_path)
 _ROOTS = _Shape('a list of folders in the wiki and outside work/, such as ["kb"]', _are_roots)
 _SOURCE_ROOTS = _Shape(
     'a list of subfolders of the wiki outside work/, such as ["raw"]',
     lambda value: _are_roots(value) and "." not in _roots(value),
 )
+_FOLDERS = _Shape(
+    'a list of folders in the wiki, such as ["Templates"]',
+    lambda value: isinstance(value, list) and all(map(is_inner_path, value)),
+)
+_LINK_STYLE = _Shape('"wikilink" or "markdown"', lambda value: value in ("wikilink", "markdown"))
 _BAND = _Shape(
     "two whole numbers, [low, high]",
     lambda v: isinstance(v, list) and len(v) == 2 and all(map(_is_count, v)) and v[0] <= v[1],

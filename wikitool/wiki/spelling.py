@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
+from wikitool.page.canvas import Canvas
 from wikitool.page.links import Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, quote_path
@@ -42,16 +43,37 @@ def place_of(link: Link, page: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(page), link.name))
 
 
-def retarget(page: Page, targets: Mapping[Link, str]) -> str:
-    """The page's text with these links' targets replaced, and no other change."""
+def retarget(
+    page: Page, targets: Mapping[Link, str], anchors: Mapping[Link, str] | None = None
+) -> str:
+    """The page's text with these links' targets and anchors replaced, and no other change."""
+    anchors = anchors or {}
+    replacements = []
+    for link in {*targets, *anchors}:
+        text = str(link.holder.value) if link.holder else page.text
+        name, end = text[link.start : link.end], link.end
+        if link in targets:
+            name = _as_written(link, targets[link], text)
+        if link in anchors:
+            is_encoded = link.kind == LinkKind.MARKDOWN
+            parts = anchors[link].split("#") if anchors[link] else []
+            name = "#".join([name, *(map(quote_path, parts) if is_encoded else parts)])
+            end = link.anchor_end
+        replacements.append((link.holder, (link.start, end, name)))
+    return spliced(page, replacements)
+
+
+def spliced(page: Page, replacements: Iterable[tuple[Node | None, Edit]]) -> str:
+    """Make each edit in the page's text, or in the value of the node that goes with it."""
     edits: list[Edit] = []
     in_fields: dict[Node, list[Edit]] = {}
-    for link, target in targets.items():
-        text = str(link.holder.value) if link.holder else page.text
-        edit = (link.start, link.end, _as_written(link, target, text))
-        (in_fields.setdefault(link.holder, []) if link.holder else edits).append(edit)
+    for holder, edit in replacements:
+        (in_fields.setdefault(holder, []) if holder else edits).append(edit)
     for node, changes in in_fields.items():
         value = Text(apply_edits(str(node.value), changes))
+        if isinstance(page, Canvas):
+            edits += page.value_edits(node, value)
+            continue
         mark = node.style if node.style in ("'", '"') else ""
         before = page.text[page.text.rfind("\n", 0, node.start) + 1 : node.start]
         is_in_flow = "[" in before or "{" in before or page.text[node.end : node.end + 1] in ",]}"
@@ -66,14 +88,18 @@ def _candidates(link: Link, old: tuple[str, str], new: tuple[str, str]) -> Itera
     is_placed = fold(place_of(link, old[0])).removesuffix(".md") == old_target
     if link.name.startswith(("./", "../")) or (link.kind == LinkKind.MARKDOWN and is_placed):
         yield relative(link, page, target)
+    elif link.kind == LinkKind.BARE_NAME and is_placed and "/" in spelled and "/" in old[0]:
+        yield relative(link, page, target).removeprefix("./")
     slash = "/" if link.name.startswith("/") else ""
     # `[[ru/x]]` left out `wiki-`; leave out the same again.
-    if "/" in spelled and old_target.endswith(spelled.lstrip("/")):
+    if ("/" in spelled or link.kind == LinkKind.PATH) and old_target.endswith(spelled.lstrip("/")):
         left_out = old_target.removesuffix(spelled.lstrip("/"))
         if fold(target).startswith(left_out):
             yield slash + target[len(left_out) :]
     parts = target.split("/")
-    for depth in range(min(spelled.count("/") + 1, len(parts)), len(parts) + 1):
+    # The slashes in a Logseq name stand for no folders.
+    folders = 0 if re.search("%2f|___", old_target) else spelled.count("/")
+    for depth in range(min(folders + 1, len(parts)), len(parts) + 1):
         yield slash + "/".join(parts[-depth:])
     yield relative(link, page, target)
 

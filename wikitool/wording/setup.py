@@ -34,6 +34,16 @@ def _detected_lines(found: Detected) -> list[str]:
         f"language {found.language}; date field {found.date_field}; "
         f"summary field {found.summary_field}",
     ]
+    if found.types:
+        types = [f"{name} in {folder}/" for name, folder in found.types.items()]
+        lines.append(f"types: {some(types, 12)}")
+    if found.templates:
+        lines.append(f"templates, not linted: {', '.join(found.templates)}")
+    if found.to_generate:
+        lines.append(
+            f"the first publish will add {plural(len(found.to_generate), 'generated file')}: "
+            f"{some(found.to_generate, 8)}"
+        )
     if found.unused_rules:
         lines.append(f"turned off, since no page has the habit: {', '.join(found.unused_rules)}")
     if found.hand_written:

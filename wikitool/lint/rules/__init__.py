@@ -19,6 +19,7 @@ _NAMES = (
     "raw-modified",
     "conflicted-copy",
     "unportable-name",
+    "unread-symlink",
     "loose-link",
     "broken-anchor",
     "orphan",

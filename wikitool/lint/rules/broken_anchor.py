@@ -12,7 +12,7 @@ _BUILT_IN = re.compile(r"top|L\d+(-L\d+)?|(user-content-)?fn(ref)?[-:].*")
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
-    for link in [link for link in outline.links if link.anchor]:
+    for link in [link for link in outline.links if link.anchor and link.is_checked]:
         target = snapshot.resolver.resolve(link.target, path).path
         if not snapshot.is_page(target):
             continue

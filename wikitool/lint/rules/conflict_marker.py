@@ -25,6 +25,7 @@ RULE = Rule(
     "conflict-marker",
     "error",
     reason=__doc__,
+    holds_in_templates=True,
     example={"kb/Otter.md": "Otters live for\n<<<<<<< HEAD\nten years.\n"},
     check_text=check,
 )

@@ -26,6 +26,7 @@ RULE = Rule(
     "name-collision",
     "error",
     reason=__doc__,
+    holds_in_templates=True,
     example={"kb/Otter.md": "An animal.\n", "kb/otter.md": "A boat.\n"},
     check_wiki=check,
 )

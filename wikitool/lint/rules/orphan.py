@@ -1,21 +1,29 @@
 """No other page links here, so a reader who browses will never find it.
 
-Links from generated files and logs do not count. An index, a README and a source page are never
-orphans; see `unused-source`.
+Links from generated files and logs do not count; those on a canvas do.
+An index, a README and a source page are never orphans; see `unused-source`.
 """
 
 from collections.abc import Iterator
 
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule, Scope
+from wikitool.wiki.other_files import CANVAS_SUFFIX, links_in_file, other_documents
 from wikitool.wiki.tables import inbound_counts
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
     inbound = snapshot.view(inbound_counts)
+    on_a_canvas = {
+        snapshot.resolver.resolve(link.target, canvas).path
+        for canvas in other_documents(snapshot)
+        if canvas.endswith(CANVAS_SUFFIX)
+        for link in links_in_file(snapshot, canvas)
+    }
     for path in snapshot.roles.pages:
-        if path not in inbound and path not in snapshot.sources and not is_entry_page(path):
+        is_linked = path in inbound or path in on_a_canvas
+        if not is_linked and path not in snapshot.sources and not is_entry_page(path):
             yield Flaw(1, "no page links here", "link it from a related page", path=path)
 
 

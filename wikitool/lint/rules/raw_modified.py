@@ -72,6 +72,7 @@ RULE = Rule(
     "raw-modified",
     "error",
     reason=__doc__,
+    holds_in_templates=True,
     example={
         "raw/census.txt": "Edited after it was ingested.\n",
         "kb/Source - Census.md": "---\ntype: source\nraw: raw/census.txt\nsha256: 9f86d081\n---\n",

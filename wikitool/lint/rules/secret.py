@@ -41,6 +41,7 @@ RULE = Rule(
     "secret",
     "error",
     reason=__doc__,
+    holds_in_templates=True,
     example={"kb/Deploy.md": f"Log in with {_MADE_UP_TOKEN}.\n"},
     check_text=check,
     is_excused=is_allowed,

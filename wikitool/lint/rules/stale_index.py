@@ -27,6 +27,7 @@ RULE = Rule(
     "stale-index",
     "warning",
     reason=__doc__,
+    holds_in_templates=True,
     example={"wikitool.toml": "format = 1\n", "kb/Otter.md": "No index lists this page yet.\n"},
     check_wiki=check,
     fix=Fix(rebuilt),

@@ -29,6 +29,7 @@ RULE = Rule(
     "unportable-name",
     "warning",
     reason=__doc__,
+    holds_in_templates=True,
     example={"kb/Why otters?.md": "They use tools.\n"},
     check_page=check,
     check_wiki=check_sources,

@@ -1,0 +1,135 @@
+"""After files have moved, find the lines that still name them in a syntax that we do not mend.
+
+Such a line may be a Hugo shortcode, a Dataview query, an Obsidian base or `mkdocs.yml`. The bare
+name in a sentence is not one.
+"""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from wikitool.page.links import ATTACHMENT
+from wikitool.page.model import Page, parse
+from wikitool.page.names import fold, quote_path
+from wikitool.store.blobs import TooLarge
+from wikitool.store.contents import Measure
+from wikitool.wiki.other_files import CANVAS_SUFFIX, MARKDOWN_SUFFIXES, as_document
+from wikitool.wiki.roles import INSTRUCTIONS
+from wikitool.wiki.snapshot import Snapshot
+
+_URL = re.compile(r"://[^\s<>\"')\]]*")
+_ORDINARY_LINK = re.compile(r"\[\[[^\[\]\n:]*\]\]|\]\([^/{}()\n][^{}()\n]*\.md[#)]")
+_MAY_NAME_A_FILE = re.compile(r"\.[a-zA-Z]\w|\w/|/\w|\{[{%]|[:}]`|\[\[|<<|\(\(")
+_TEMPLATE_TAG = re.compile(r"\{[{%]")
+_WIKI_STYLE = ("[[", "<<", "((", ":`", "}`")
+_MOST_WORDS_BEFORE = 8
+
+
+class _OldFile(NamedTuple):
+    path: str
+    spellings: set[str]  # Of its name without the suffix, folded.
+    suffix: str
+
+
+def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
+    """`PATH:LINE` for each line of the wiki's text files that names one of these files."""
+    gone = [_old_file(path) for path in old_paths if path not in snapshot.files]
+    suspects = dict(_suspect_texts(snapshot)) if gone else {}
+    everything = "\n".join(suspects.values())
+    gone = [old for old in gone if any(name in everything for name in old.spellings)]
+    found = []
+    for path, text in sorted(suspects.items()):
+        if named := [old for old in gone if any(name in text for name in old.spellings)]:
+            found += [f"{path}:{line}" for line in _lines_in(snapshot, path, named)]
+    return found
+
+
+def _old_file(path: str) -> _OldFile:
+    name, suffix = posixpath.splitext(fold(posixpath.basename(path)))
+    return _OldFile(fold(path), {name, fold(quote_path(name))}, suffix)
+
+
+def _suspect_texts(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    for path, lines in snapshot.measures(_SUSPECT_LINES).items():
+        if lines:
+            yield path, lines.decode()
+    for path in snapshot.roles.others:
+        is_not_ours = snapshot.is_raw(path) or path.startswith(INSTRUCTIONS)
+        if not (is_not_ours or ATTACHMENT.search(path) or path in snapshot.symlinks):
+            with suppress(OSError, TooLarge):
+                if b"\0" not in (data := snapshot.read_page(path)):
+                    yield path, fold(data.decode(errors="replace"))
+
+
+def _suspect_lines(page: Page) -> bytes:
+    """The few lines that could name any file. The catalog keeps them, so no page is read twice."""
+    pieces, position = [], 0
+    for link in _ORDINARY_LINK.finditer(page.prose):
+        pieces.append(page.text[position : page.body_start + link.start()])
+        position = page.body_start + link.end()
+    rest = _URL.sub("", " ".join([*pieces, page.text[position:]]))
+    lines = filter(_MAY_NAME_A_FILE.search, rest.split("\n"))
+    return fold("\n".join(lines)).encode(errors="replace")
+
+
+_SUSPECT_LINES = Measure("suspect lines", _suspect_lines)
+
+
+def _lines_in(snapshot: Snapshot, path: str, gone: list[_OldFile]) -> Iterator[int]:
+    text = snapshot.read(path).decode(errors="replace")
+    is_prose = path.endswith((*MARKDOWN_SUFFIXES, CANVAS_SUFFIX))
+    sound: dict[int, list[str]] = {}  # By line, the names in links that arrive.
+    for link in as_document(path, parse(text)).all_links if is_prose else ():
+        if link.name and snapshot.resolver.resolve(link.target, path).path:
+            sound.setdefault(link.line, []).extend([fold(link.name), fold(quote_path(link.name))])
+    for number, line in enumerate(_URL.sub("", fold(text)).split("\n"), 1):
+        for name in sorted(sound.get(number, ()), key=len, reverse=True):
+            line = re.sub(rf"""(?<=[\[(<"' ]){re.escape(name)}""", "…", line, count=1)
+        if any(_names(snapshot, line, old, is_prose) for old in gone):
+            yield number
+
+
+def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool:
+    for name in [name for name in old.spellings if name in line]:
+        namesakes = snapshot.by_name.get(posixpath.basename(old.path))
+        endings = "|".join(map(re.escape, filter(None, (old.suffix, ".html"))))
+        for match in re.finditer(rf"(?<![\w-]){re.escape(name)}({endings})?(?![\w-]|\.\w)", line):
+            before, after = line[: match.start()], line[match.end() :]
+            if before.endswith("/"):
+                depth = _folders_named(before, old.path)
+                if any(_folders_named(before, fold(p)) >= max(depth, 1) for p in namesakes):
+                    continue
+                if match[1] or depth or after.startswith(("/", ")", '"', "#")):
+                    return True
+            elif match[1]:
+                if not _ends_a_longer_name(snapshot, before, match[0]):
+                    return True
+            elif not namesakes and _is_set_off(before, after, is_prose, is_folder=not old.suffix):
+                return True
+    return False
+
+
+def _folders_named(before: str, path: str) -> int:
+    """How many of the path's folders, from the innermost, stand before the name."""
+    folders, depth = path.split("/")[:-1], 0
+    while depth < len(folders) and before.endswith("/".join(folders[-depth - 1 :]) + "/"):
+        depth += 1
+    return depth
+
+
+def _ends_a_longer_name(snapshot: Snapshot, before: str, name: str) -> bool:
+    """`Sea Otter.md` does not name `Otter.md`."""
+    starts = [word.start() for word in re.finditer(r"\w+", before)][-_MOST_WORDS_BEFORE:]
+    return any(snapshot.by_name.get(before[start:] + name) for start in starts)
+
+
+def _is_set_off(before: str, after: str, is_prose: bool, is_folder: bool) -> bool:
+    """Whether a name without its suffix is marked as a file's, and is not just a word."""
+    if is_folder and after.startswith("/"):
+        return True
+    if not after.startswith(tuple("]>)`\"'#|")):
+        return False
+    is_quoted = before.endswith(('"', "'")) and (not is_prose or _TEMPLATE_TAG.search(before))
+    return bool(is_quoted) or before.endswith(_WIKI_STYLE)
