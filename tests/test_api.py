@@ -27,6 +27,8 @@ def test_a_source_goes_from_ingest_to_a_checked_page(wiki):
     "call",
     [
         lambda api: api.ingest(),
+        lambda api: api.ingest(""),
+        lambda api: api.ingest(text="Héllo.", title="Note", encoding="latin-1"),
         lambda api: api.search(),
         lambda api: api.show(),
         lambda api: api.show("Ghost"),

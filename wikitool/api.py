@@ -14,7 +14,7 @@ from wikitool.query.filters import Filter
 from wikitool.query.listing import ListedPage, Listing, list_pages
 from wikitool.search.finding import Answer, Found, Hit, search
 from wikitool.search.showing import Pages, Shown, show
-from wikitool.sources.ingest import Batch, Ingested, ingest
+from wikitool.sources.ingest import Batch, Ingested, ingest_with_text
 from wikitool.sources.reading import Options
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import forms_of
@@ -57,13 +57,10 @@ class Wiki(WikiHandle):
         dry_run: bool = False,
     ) -> Batch:
         """Store files, folders, URLs or `text`. One that fails has its own `error`."""
-        given = [os.fspath(source) for source in sources] + (["-"] if text else [])
-        if not given:
-            raise WikiError("bad-usage", "there is nothing to ingest", "give a path or `text`")
+        paths = [os.fspath(source) for source in sources]
         options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
-        data = text.encode(errors="replace")
         with self.turn:
-            return ingest(self, given, options, stdin=lambda most: data[:most], dry_run=dry_run)
+            return ingest_with_text(self, paths, text, options, dry_run)
 
     def search(
         self,

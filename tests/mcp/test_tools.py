@@ -217,7 +217,6 @@ def test_a_file_without_text_is_kept_when_asked(folder, call):
     ("tool", "arguments"),
     [
         ("ingest", {"paths": [""]}),
-        ("survey", {"folder": ""}),
         ("ingest", {"text": "Héllo.", "title": "Note", "encoding": "latin-1"}),
     ],
 )

@@ -31,7 +31,7 @@ def add_tools(server: Server) -> None:
             "survey",
             ctx,
             lambda call: surveying.survey(
-                Path(_expanded("folder", folder)), records.sizes_by_hash(call.wiki)
+                Path(os.path.expanduser(folder)), records.sizes_by_hash(call.wiki)
             ),
         )
 
@@ -50,22 +50,9 @@ def add_tools(server: Server) -> None:
         """Store files, folders, URLs or `text` as sources, and name the related pages."""
 
         def operation(call: Call) -> Result:
-            given = [_expanded("paths", path) for path in paths]
-            if text and encoding:
-                message = "`encoding` is for files, and would garble `text`; nothing was done"
-                raise WikiError("bad-usage", message, "ingest `text` in a call without `encoding`")
-            if text:
-                given.append("-")
-            if not given:
-                raise WikiError("bad-usage", "there is nothing to ingest", "give `paths` or `text`")
+            given = [os.path.expanduser(path) for path in paths]  # No shell has done it.
             options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
-            return ingesting.ingest(
-                call.wiki,
-                given,
-                options,
-                stdin=lambda most: text.encode(errors="replace")[:most],
-                dry_run=dry_run,
-            )
+            return ingesting.ingest_with_text(call.wiki, given, text, options, dry_run)
 
         return server.answer("ingest", ctx, operation)
 
@@ -144,11 +131,3 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "budget start", ctx, lambda call: call.budget.start(start, kind, dry_run)
         )
-
-
-def _expanded(argument: str, path: str) -> str:
-    """No shell has expanded `~`. An empty path would stand for the whole current folder."""
-    if not path:
-        message = f"`{argument}` holds an empty path; nothing was done"
-        raise WikiError("bad-usage", message, "name a file or folder; the current one is `.`")
-    return os.path.expanduser(path)

@@ -61,6 +61,9 @@ def ingest(
     dry_run: bool = False,
 ) -> Batch:
     """One bad input does not lose the others. `stdin` reads up to so many bytes for `-`."""
+    if "" in given:  # As from an unset variable. It would stand for the whole current folder.
+        message = "one of the paths is empty; nothing was written"
+        raise WikiError("bad-usage", message, "name a file or folder; the current one is `.`")
     batch = Batch([], dry_run)
     before = wiki.snapshot()
     waiting = list(inputs(wiki.root, before, given, stdin, batch.warnings.append))
@@ -76,6 +79,20 @@ def ingest(
     drop_old_copies(wiki)
     _conclude(batch)
     return batch
+
+
+def ingest_with_text(
+    wiki: WikiHandle, paths: Sequence[str], text: str, options: Options, dry_run: bool
+) -> Batch:
+    """For callers that have no standard input: any `text` takes its place."""
+    if not paths and not text:
+        raise WikiError("bad-usage", "there is nothing to ingest", "give `paths` or `text`")
+    if text and options.encoding:
+        message = "`encoding` is for files, and would garble `text`; nothing was written"
+        raise WikiError("bad-usage", message, "ingest `text` in a call without `encoding`")
+    data = text.encode(errors="replace")
+    given = [*paths, "-"] if text else paths
+    return ingest(wiki, given, options, stdin=lambda most: data[:most], dry_run=dry_run)
 
 
 def _ingest_part(
