@@ -104,6 +104,7 @@ def test_read_only_leaves_the_writing_tools_out(wiki):
         assert [tool.name for tool in tools] == [
             "status",
             "search",
+            "list",
             "show",
             "context",
             "lint",
