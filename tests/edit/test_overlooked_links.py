@@ -26,7 +26,7 @@ def test_a_link_follows_a_file_whose_suffix_is_in_capitals(wiki):
     assert "[[Minutes" in wiki.read(river)
 
 
-@pytest.mark.parametrize("link", ["[up](..)", "[up](../../Otter/.)"])
+@pytest.mark.parametrize("link", ["[up](..)", "[up](/kb/concepts/Otter/.)"])
 def test_a_link_that_ends_in_dots_holds_its_page_back(wiki, link):
     wiki.page("Otter")
     wiki.page("Urchin", link, folder="concepts/Otter/food")

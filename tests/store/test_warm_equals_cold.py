@@ -126,7 +126,9 @@ def test_a_quoted_file_without_a_source_page_is_checked_again_when_it_changes(tm
 
 
 def test_a_link_notices_a_new_file_whose_suffix_is_in_capitals(tmp_path):
-    check_sequence(tmp_path, [("write", "kb/Dam.MD", "Text.")])
+    check_sequence(
+        tmp_path, [("page", "kb/a.md", "[[Weir]]", {}), ("write", "kb/Weir.MD", "Text.")]
+    )
 
 
 def test_a_link_to_a_folders_own_page_notices_a_new_heading(tmp_path):

@@ -1,7 +1,6 @@
 """Compare names, and turn a title into a file name."""
 
 import hashlib
-import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
@@ -57,7 +56,7 @@ def mentioned_names(link_names: Iterable[str]) -> set[str]:
 @lru_cache(2**14)  # Many pages link to the same few.
 def _whole_and_last(link_name: str) -> tuple[str, str]:
     whole = link_name.replace("\\", "/").rstrip("/")
-    return squash(whole), squash(posixpath.normpath(whole).rpartition("/")[2])
+    return squash(whole), squash(whole.rpartition("/")[2])
 
 
 def anchor_key(heading: str) -> str:
