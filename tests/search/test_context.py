@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 from harness import PROJECT
+
 from wikitool.page.tokens import estimate
 
 LONG = "\n\n".join(f"Paragraph {number} is about the otter and its river." for number in range(900))

@@ -6,9 +6,9 @@ import os
 
 import pytest
 from harness import REAL_WIKIS, SHARED, needs_shared, real_wiki
-from wikitool.page.tokens import estimate
 
 from wikitool import Wiki
+from wikitool.page.tokens import estimate
 from wikitool.search.context import context
 from wikitool.wording import forms_of, text_of
 
