@@ -13,6 +13,7 @@ from wikitool.review import model as reviewing
 from wikitool.search import context as gathering
 from wikitool.search import finding, showing
 from wikitool.sources import records
+from wikitool.sources.outline import outline_source
 from wikitool.wording import forms_of
 
 
@@ -115,10 +116,17 @@ def add_tools(server: Server) -> None:
         )
 
     @server.offer
-    def sources(ctx: Context, limit: int = defaults.LISTED_SOURCES) -> CallToolResult:
-        """List the sources, the pages that cite each, and its verified quotations."""
+    def sources(ctx: Context, outline: str = "", limit: int | None = None) -> CallToolResult:
+        """List the sources, who cites each, and its verified quotations; or, for the id given as
+        `outline`, its sections as cited, skipped or open."""
+        if outline:
+            most = defaults.LISTED_SECTIONS if limit is None else limit
+            return server.answer(
+                "sources outline", ctx, lambda call: outline_source(call.wiki, outline, most)
+            )
+        most = defaults.LISTED_SOURCES if limit is None else limit
         return server.answer(
-            "sources list", ctx, lambda call: records.list_sources(call.wiki, limit)
+            "sources list", ctx, lambda call: records.list_sources(call.wiki, most)
         )
 
     @server.offer

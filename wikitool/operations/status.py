@@ -1,9 +1,11 @@
 """`status`: where work stands."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wikitool.evidence.citations import unused_sources
 from wikitool.evidence.quotations import tallies
+from wikitool.evidence.source_sections import unfinished_sources
 from wikitool.git.position import locate
 from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.summary import GateSummary
@@ -18,6 +20,15 @@ from wikitool.wiki.handle import WikiHandle
 _MOST_LISTED = 20
 
 
+class OpenSource(NamedTuple):
+    """A long source that has not been worked through yet."""
+
+    id: str
+    open: int
+    sections: int
+    next: str  # The address of its first open section.
+
+
 @dataclass
 class Status(Result):
     pages: int
@@ -26,6 +37,8 @@ class Status(Result):
     quotations: int
     verified: int
     unfinished: list[str]
+    open_sources: list[OpenSource]  # The first few.
+    open_source_count: int
     unregistered: list[str]
     unregistered_count: int
     notes: list[str]
@@ -46,6 +59,7 @@ def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
     )
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
+    unfinished = unfinished_sources(snapshot)
     result = Status(
         pages=len(snapshot.roles.pages),
         sources=len(sources),
@@ -53,6 +67,11 @@ def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
         quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),
         verified=sum(tally.verified for tally in snapshot.view(tallies).values()),
         unfinished=[stem(page) for page in unused_sources(snapshot)],
+        open_sources=[
+            OpenSource(stem(page), len(each.open), len(each.sections), each.open[0].address)
+            for page, each in list(unfinished.items())[:_MOST_LISTED]
+        ],
+        open_source_count=len(unfinished),
         unregistered=dropped[:_MOST_LISTED],
         unregistered_count=len(dropped),
         notes=notes[:_MOST_LISTED],

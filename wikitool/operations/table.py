@@ -44,6 +44,7 @@ OPERATIONS = (
     Operation("survey", "agents", tool="survey"),
     Operation("ingest", "agents", tool="ingest", writes=True, goes_out=True),
     Operation("sources list", "agents", tool="sources"),
+    Operation("sources outline", "agents", tool="sources"),
     Operation("sources remove", "agents", tool="change_source", writes=True, destroys=True),
     Operation("sources restore", "agents", tool="change_source", writes=True, destroys=True),
     Operation("sources rebuild-index", "agents", tool="rebuild", writes=True),

@@ -1,11 +1,10 @@
 """Which part of which file `PAGE#HEADING` or `PATH:LINE` means."""
 
 import re
-from itertools import count
 
 from wikitool.errors import WikiError
 from wikitool.page.footnotes import REFERENCE
-from wikitool.page.model import parse
+from wikitool.page.model import Page
 from wikitool.page.names import file_name
 from wikitool.page.sections import find_sections
 from wikitool.result import some
@@ -30,37 +29,29 @@ def _is_whole_name(snapshot: Snapshot, name: str) -> bool:
     return bool(snapshot.resolver.pages_named(file_name(name)))
 
 
-def part_of(path: str, text: str, heading: str) -> str:
-    """All of a text, or a section, a PDF's page, or the rest from the line of a search hit."""
-    numbers = count(1)
-    if "\f" in text and not path.endswith(".md"):
-        text = re.sub(r"^|\f", lambda start: f"{start[0]}[page {next(numbers)}] ", text)
-        pages = text.split("\f")
-        if wanted := re.fullmatch(r"page[ =]([0-9]{1,9})(?:, OCR)?", heading):
-            if not 0 < int(wanted[1]) <= len(pages):
-                raise WikiError(
-                    "no-such-section", f"{path} has no {heading}", f"it has {len(pages)} pages"
-                )
-            return pages[int(wanted[1]) - 1]
+def page_part(path: str, page: Page, heading: str) -> str:
+    """All of a page, or a section, or the rest from the line of a search hit."""
+    if not heading:
+        return page.text
     if line := re.fullmatch(r"L([0-9]{1,9})", heading):
-        text = "\n".join(text.split("\n")[max(0, int(line[1]) - 1 - _LINES_BEFORE) :])
-    elif heading:
-        text = _section(path, text, heading)
-    return text.replace("\f", "\n")
-
-
-def _section(path: str, text: str, heading: str) -> str:
-    """A section, with the footnotes that it refers to."""
-    page = parse(text)
+        return from_line(page.text, int(line[1]))
     if not (found := find_sections(page.sections, heading, loosely=True)):
         titles = [section.title[:40] for section in page.sections]
         hint = f"it has: {some(titles, 15) or 'no headings'}"
         raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
-    start, end = found[0].start, found[0].end
+    return with_its_footnotes(page, found[0].start, found[0].end)
+
+
+def from_line(text: str, line: int) -> str:
+    return "\n".join(text.split("\n")[max(0, line - 1 - _LINES_BEFORE) :])
+
+
+def with_its_footnotes(page: Page, start: int, end: int) -> str:
+    """A span of a page, followed by the footnotes that it refers to."""
     labels = set(REFERENCE.findall(page.prose, start - page.body_start, end - page.body_start))
     notes = [
-        text[note.start : note.end]
+        page.text[note.start : note.end]
         for note in page.footnotes
         if note.label in labels and not start <= note.start < end
     ]
-    return "\n".join([text[start:end].rstrip("\n") + "\n", *notes])
+    return "\n".join([page.text[start:end].rstrip("\r\n") + "\n", *notes])

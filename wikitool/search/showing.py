@@ -1,5 +1,6 @@
 """`show`: pages and source text, with revisions and backlinks, within a token limit."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +8,11 @@ from typing import NamedTuple
 
 from wikitool.defaults import SHOW_TOKENS
 from wikitool.errors import WikiError
+from wikitool.page.model import Page
+from wikitool.page.sections import find_sections
 from wikitool.page.tokens import estimate
 from wikitool.result import Result
-from wikitool.search.addresses import address_of, part_of
+from wikitool.search.addresses import address_of, page_part
 from wikitool.search.documents import load
 from wikitool.search.tokens import Forms, size_of, usable
 from wikitool.store.blobs import revision
@@ -99,12 +102,21 @@ def show(
 
 def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
     path, heading = address_of(snapshot, name)
-    text = load(snapshot, path)
+    heading, text = heading.strip(), load(snapshot, path)
+    raw = text.page.source.raw if text.page.source else ""
+    has_source = snapshot.is_raw(raw) and raw in snapshot.files
+    if has_source and heading and not _is_in_page(text.page, heading):
+        text = load(snapshot, path := raw)  # `ID#Section` means a section of the source itself.
+        has_source = False
     if text.problem:
         warnings.append(f"{path}: {text.problem}")
-    shown = part_of(
-        path, text.page.text.removeprefix("\ufeff").replace("\r\n", "\n"), heading.strip()
-    )
+    if text.extracted:
+        from wikitool.search.source_parts import source_part
+
+        shown = source_part(path, text.extracted, text.page, heading)
+    else:
+        shown = page_part(path, text.page, heading)
+    shown = shown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\f", "\n")
     if not heading and text.extracted and (end := text.extracted.article_end):
         line = shown.count("\n", 0, end) + 1
         shown = f"{shown[:end]}\n\n[the rest of the page: #L{line + _LINES_TO_THE_REST}]"
@@ -118,10 +130,14 @@ def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bo
             path, heading, rev, backlinks[:_MOST_BACKLINKS], len(backlinks), text.is_source, shown
         )
     ]
-    raw = text.page.text_of("raw") if text.page.text_of("type") == "source" else ""
-    if with_source and not heading and snapshot.is_raw(raw) and raw in snapshot.files:
+    if with_source and not heading and has_source:
         found += _resolve(snapshot, raw, warnings, with_source=False)
     return found
+
+
+def _is_in_page(page: Page, heading: str) -> bool:
+    is_line = re.fullmatch(r"L[0-9]+", heading)
+    return bool(is_line or find_sections(page.sections, heading, loosely=True))
 
 
 def _fitted(pages: list[Shown], room: int, offset: int, tokens: int) -> Pages:

@@ -6,20 +6,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikitool.errors import ChecksFailed, WikiError
+from wikitool.evidence.sectioning import Sectioning
+from wikitool.evidence.source_sections import SourceSection, progress_of
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural
 from wikitool.sources.copies import drop_old_copies
 from wikitool.sources.inputs import Input, inputs
-from wikitool.sources.reading import Options, Reader
+from wikitool.sources.reading import Options, Read, Reader
 from wikitool.sources.records import find_source
 from wikitool.sources.related import Neighbours
 from wikitool.sources.store import Store
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
 
 # A batch is written in parts of about this size, since a plan is held in memory.
 _BYTES_A_WRITE = 128 * 2**20
 _MOST_WITH_NEIGHBOURS = 100
+_MOST_SECTIONS = 40
 
 Progress = Callable[[int, int, str], None]
 
@@ -33,6 +37,9 @@ class Ingested:
     page: str | None = None
     related: list[str] = field(default_factory=list)
     wanted: list[str] = field(default_factory=list)
+    # For a source that is too long for one `show`: how many sections it has, and the first ones.
+    section_count: int = 0
+    sections: list[SourceSection] = field(default_factory=list)
     error: WikiError | None = None
 
 
@@ -131,10 +138,20 @@ def _ingest_part(
             batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
             if neighbours and stored.text:
                 entry.related, entry.wanted = neighbours.of(stored.text)
+        _add_outlines(plan.after, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
         plan.commit("ingest")
     stored_paths = [path for entry, _ in contents for path in (entry.raw, entry.page) if path]
     ignored = ignoring_rules(wiki.git, stored_paths)
     batch.warnings += first_few([each.advice for each in ignored])
+
+
+def _add_outlines(snapshot: Snapshot, contents: list[tuple[Ingested, Read]], most: int) -> None:
+    for entry, read in contents:
+        if entry.status == "new" and entry.page and Sectioning(read.extracted).is_long:
+            progress = progress_of(snapshot, entry.page, read.extracted)
+            entry.section_count = len(progress.sections)
+            is_whole = entry.section_count <= most
+            entry.sections = progress.sections if is_whole else progress.open[:most]
 
 
 def _conclude(batch: Batch) -> None:
@@ -150,4 +167,7 @@ def _conclude(batch: Batch) -> None:
             )
     if new := next((source for source in batch.sources if source.status == "new"), None):
         batch.cite = f'a claim.[^1] and below it: [^1]: [[{new.id}]] "exact words"'
-        batch.next = shlex.join(["wikitool", "show", str(new.id), *map(stem, new.related[:3])])
+        start = next((each.address for each in new.sections if each.state == "open"), str(new.id))
+        # A section takes most of a `show`.
+        related = new.related[:1] if new.sections else new.related[:3]
+        batch.next = shlex.join(["wikitool", "show", start, *map(stem, related)])

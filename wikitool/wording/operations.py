@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import TYPE_CHECKING
 
 from wikitool.result import plural, some
@@ -10,6 +11,8 @@ from wikitool.wording.lines import PUBLISH, counted_list, next_lines
 
 if TYPE_CHECKING:
     from wikitool.operations.status import Status
+
+_MOST_OPEN_SOURCES = 3
 
 
 def _status(status: Status) -> str:
@@ -25,6 +28,10 @@ def _status(status: Status) -> str:
         lines.append(f"{plural(status.unpushed, 'commit')} not pushed to {status.destination}")
     if status.unfinished:
         lines.append(f"unfinished ingests, cited by no page: {some(status.unfinished)}")
+    for source in status.open_sources[:_MOST_OPEN_SOURCES]:
+        lines.append(f"{source.open} of {source.sections} sections open, from {source.next}")
+    if (more := status.open_source_count - _MOST_OPEN_SOURCES) > 0:
+        lines.append(f"and {plural(more, 'more source')} with open sections")
     if status.unregistered:
         names = counted_list(status.unregistered[:5], status.unregistered_count)
         lines.append(f"without a source page: {names}")
@@ -54,10 +61,16 @@ def _after_status(status: Status) -> str:
     if status.gate is None:
         return "wikitool init"
     if status.unfinished and status.gate.counted:
-        return f'wikitool show "{status.unfinished[0]}"'
+        starts = {source.id: source.next for source in status.open_sources}
+        return shlex.join(
+            ["wikitool", "show", starts.get(status.unfinished[0], status.unfinished[0])]
+        )
     if status.gate.counted or status.gate.work or status.unpushed:
         return PUBLISH
+    if status.open_sources:
+        return shlex.join(["wikitool", "show", status.open_sources[0].next])
     return "wikitool ingest FILE, or wikitool search WORDS"
 
 
-WORDINGS = {"Status": Wording(_status, _after_status)}
+# The title of an open section is a source's own text.
+WORDINGS = {"Status": Wording(_status, _after_status, lambda status: bool(status.open_sources))}

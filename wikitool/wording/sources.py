@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING
 from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.wording import Wording
+from wikitool.wording.escaping import fenced
 from wikitool.wording.lines import DO_IT, next_lines
 
 if TYPE_CHECKING:
+    from wikitool.evidence.source_sections import SourceSection
     from wikitool.sources.ingest import Batch, Ingested
+    from wikitool.sources.outline import Outlined
     from wikitool.sources.records import Record, Sources
     from wikitool.sources.survey import Share, Survey
     from wikitool.sources.units import Bundle
@@ -50,7 +53,34 @@ def _ingested_lines(source: Ingested) -> list[str]:
         lines.append("  related: " + ", ".join(f"[[{stem(path)}]]" for path in source.related))
     if source.wanted:
         lines.append("  wanted: " + ", ".join(f"[[{name}]]" for name in source.wanted))
+    if source.section_count:
+        count = plural(source.section_count, "section")
+        lines.append(f"  too long for one show: {count}, each to be quoted or skipped")
+        lines += _section_lines(source.sections, "  ")
+        if len(source.sections) < source.section_count:
+            lines.append("  `wikitool sources outline` lists the others")
     return lines
+
+
+def _section_lines(sections: list[SourceSection], margin: str = "") -> list[str]:
+    """Titles are the source's words, and so are fenced."""
+    lines = [f"{each.state:7} {each.tokens:5} tokens  {each.title}" for each in sections]
+    return [f"{margin}{line}" for line in fenced("\n".join(lines)).split("\n")] if lines else []
+
+
+def _outlined(result: Outlined) -> str:
+    counts = ", ".join(f"{number} {state}" for state, number in result.counts.items())
+    lines = [f"[[{result.id}]] {result.raw}: {counts}", *_section_lines(result.sections)]
+    if more := sum(result.counts.values()) - len(result.sections):
+        lines.append(f"and {more} more; `--limit 0` lists all")
+    return "\n".join([*lines, *next_lines(_after_outline(result))])
+
+
+def _after_outline(result: Outlined) -> str | None:
+    for section in result.sections:
+        if section.state == "open":
+            return shlex.join(["wikitool", "show", section.address if result.long else result.id])
+    return None
 
 
 def _sources(result: Sources) -> str:
@@ -134,7 +164,8 @@ def _size(count: int) -> str:
 
 
 WORDINGS = {
-    "Batch": Wording(_batch, _after_ingest),
+    "Batch": Wording(_batch, _after_ingest, lambda batch: any(s.sections for s in batch.sources)),
+    "Outlined": Wording(_outlined, _after_outline, lambda result: True),
     "Sources": Wording(_sources, _after_listing),
     # It holds the start of a repository's README.
     "Survey": Wording(_survey, holds_source_text=lambda survey: survey.repository is not None),

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wikitool.cli.app import App, Group, dry_run_option
-from wikitool.defaults import LISTED_SOURCES
+from wikitool.defaults import LISTED_SECTIONS, LISTED_SOURCES
 
 if TYPE_CHECKING:
     from wikitool.result import Result
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 @click.group(cls=Group)
 def sources() -> None:
-    """List, remove or restore sources.
+    """List, outline, remove or restore sources.
 
     \b
     Example:
@@ -37,6 +37,30 @@ def list_(app: App, limit: int) -> "Result":
     from wikitool.sources.records import list_sources
 
     return list_sources(app.wiki, limit)
+
+
+@sources.command()
+@click.argument("source", metavar="ID")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=LISTED_SECTIONS,
+    show_default=True,
+    help="How many sections to list, from the first open one; 0 for all.",
+)
+def outline(app: App, source: str, limit: int) -> "Result":
+    """List a source's sections, each as cited, skipped or open.
+
+    A section is cited once a verified quotation falls in it. To skip one, add its title, its
+    chapter's title or a range of pages to `skipped` in the source page.
+
+    \b
+    Example:
+      wikitool sources outline "Source - Switch Notes"
+    """
+    from wikitool.sources.outline import outline_source
+
+    return outline_source(app.wiki, source, limit)
 
 
 @sources.command()

@@ -28,6 +28,7 @@ _NAMES = (
     "superseded-source",
     "uncited-page",
     "unused-source",
+    "unfinished-source",
     "duplicate-page",
     "missing-description",
     "stale-page",
