@@ -1,4 +1,5 @@
 import hashlib
+import os
 import re
 import shlex
 import threading
@@ -293,3 +294,21 @@ def test_a_pages_browser_keys_go_in_but_a_providers_token_does_not(wiki, inbox):
     wiki.publish()
     for data in (page(f"use('{fake_key()}')"), page("", f"The key is {public}")):
         assert wiki.json("ingest", inbox.write("b.html", data), code=2)["error"]["code"] == "secret"
+
+
+def test_a_long_batch_prints_only_its_first_warnings(wiki, inbox):
+    for number in range(23):
+        inbox.write(f"{number}.md", f"![]({number}.png)")
+    said = wiki.run("ingest", inbox.root).err.splitlines()
+    assert len(said) == 21 and said[-1] == "warning: and 3 more, listed by --json"
+
+
+def test_a_batch_shows_a_progress_bar_on_a_terminal(wiki, inbox):
+    pty = pytest.importorskip("pty")
+    files = [inbox.write(f"{number}.txt", f"Text {number}.") for number in range(2)]
+    screen, terminal = pty.openpty()
+    assert wiki.start("ingest", *files, stderr=terminal).communicate()[0].startswith("new")
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "[##########----------] 2/2" in shown

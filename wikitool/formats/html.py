@@ -8,7 +8,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wikitool.formats.blocks import Block, aside, heading, image, list_number, table_row
-from wikitool.formats.inline import Run, Style, bracketed, fraction, off_baseline, written
+from wikitool.formats.inline import Run, Style, written
+from wikitool.formats.mathml import formula
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
@@ -37,7 +38,6 @@ _HIDDEN = r"display\s*:\s*none|visibility\s*:\s*hidden"
 # More hidden words than this are a passage that "read more" unfolds, not a sort key or a trick.
 _MOST_HIDDEN_WORDS = 3
 _MOST_SPANNED = 100
-_DEEPEST_FORMULA = 50
 
 
 class Visible(NamedTuple):
@@ -130,7 +130,7 @@ class _Renderer:
             is_linked=context.is_linked or tag == "a",
         )
         if tag == "math":
-            self._add(_formula(node, 0), context)
+            self._add(formula(node), context)
             return None
         if tag == "img" and _is_in_a_sentence(node):
             self._add(image(node.attributes.get("alt") or ""), context)
@@ -265,28 +265,3 @@ def _is_data_row(node: LexborNode) -> bool:
 def _has_header(table: LexborNode) -> bool:
     first_row = table.css_first("tr")
     return first_row is not None and any(cell.tag == "th" for cell in first_row.iter())
-
-
-def _formula(node: LexborNode, depth: int) -> str:
-    """MathML on one line."""
-    children = [child for child in node.iter() if child.is_element_node]
-    if not children or depth > _DEEPEST_FORMULA:
-        return " ".join(node.text(separator=" ").split())
-    parts = [_formula(child, depth + 1) for child in children]
-    match node.tag, parts:
-        case "mfrac", [numerator, denominator]:
-            return fraction(numerator, denominator)
-        case "msup" | "mover", [base, above]:
-            return base + off_baseline(above, raised=True, after="x")
-        case "msub" | "munder", [base, below]:
-            return base + off_baseline(below, raised=False, after="x")
-        case "msubsup" | "munderover", [base, below, above]:
-            lowered = off_baseline(below, raised=False)
-            return base + lowered + off_baseline(above, raised=True, after="x")
-        case "mroot", [radicand, degree]:
-            return f"{off_baseline(degree, raised=True)}√{bracketed(radicand)}"
-        case "msqrt", _:
-            return "√" + bracketed("".join(parts))
-        case "mtable" | "mtr", _:
-            return ("; " if node.tag == "mtable" else ", ").join(parts)
-    return "".join(parts)

@@ -4,14 +4,12 @@ import hashlib
 import os
 import posixpath
 import re
-import shlex
 from functools import cached_property
 from typing import NamedTuple
 
 from wikitool.edit.create import page_path, write_page
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import successors
 from wikitool.evidence.texts import Record, remember_text
 from wikitool.git.trees import committed_paths
 from wikitool.git.work_tree import name_in_git
@@ -22,9 +20,10 @@ from wikitool.page.fields import Value
 from wikitool.page.secrets import Secret, public_url
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
-from wikitool.sources.copies import keep_copy, last_from, note_origin
+from wikitool.sources.copies import keep_copy, note_origin
 from wikitool.sources.inputs import Content
 from wikitool.sources.reading import Options, Read
+from wikitool.sources.versions import Versions
 from wikitool.wiki.attributes import keep_bytes
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -42,11 +41,14 @@ class Stored(NamedTuple):
 
 
 class Store:
+    """Adds sources to one plan, under names that nothing else has."""
+
     def __init__(self, wiki: WikiHandle, plan: Plan, options: Options) -> None:
         self._wiki = wiki
         self._plan = plan
         self._options = options
         state = plan.before
+        self._versions = Versions(wiki, state, options.supersedes)
         self._by_hash = {s.sha256: Stored(page, s.raw, False) for page, s in state.sources.items()}
         # `ingest raw` meets the OCR texts too, which are no sources of their own.
         self._by_hash |= {
@@ -81,7 +83,7 @@ class Store:
             "raw": name_in_git(self._wiki.git, raw),
             "sha256": sha256,
             "resource": resource,
-            "supersedes": self._link_to_older(),
+            "supersedes": self._versions.link,
             "encoding": encoding or "",
         }
         self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
@@ -90,7 +92,7 @@ class Store:
         self._write_raw(raw, content.data, sha256)
         if ocr_fields:
             self._write_raw(ocr_fields["ocr"], read.ocr_text.encode(), ocr_fields["ocr_sha256"])
-        warnings = (*read.warnings, *self._offer_to_supersede(content, resource))
+        warnings = (*read.warnings, *self._versions.offers(content, resource))
         if content.file and not self._plan.dry_run:
             note_origin(self._wiki, content.file, sha256)
         if extracted.text:
@@ -153,47 +155,15 @@ class Store:
             warning = f"{content.in_place} is a copy of {known.raw}; delete it"
         elif read.ocr_text and not self._has_ocr(known.page):
             return self._add_ocr(known, read)
-        elif self._may_supersede(known.page):
-            self._set_fields(known.page, supersedes=self._link_to_older())
-            warning = f"it was stored already, and now supersedes {self._link_to_older()}"
+        elif self._versions.can_link(known.page):
+            self._set_fields(known.page, supersedes=self._versions.link)
+            warning = f"it was stored already, and now supersedes {self._versions.link}"
         else:
             return known
         return known._replace(warnings=(warning,))
 
     def _has_ocr(self, page: str) -> bool:
         return bool(open_page(self._plan, page).text_of("ocr"))
-
-    def _may_supersede(self, page: str) -> bool:
-        """Whether a stored source has no older version yet, and is not older than the named one."""
-        state, older = self._plan.before, self._options.supersedes
-        if not older or page not in state.sources or state.sources[page].supersedes:
-            return False
-        return page != older and state.view(successors).get(page) != state.view(successors).get(
-            older, older
-        )
-
-    def _link_to_older(self) -> str:
-        older = self._options.supersedes
-        return f"[[{names.stem(older)}]]" if older in self._plan.before.sources else older
-
-    def _offer_to_supersede(self, content: Content, resource: str) -> list[str]:
-        """Other bytes from the same file or address are probably a new version."""
-        if self._options.supersedes:
-            return []
-        same_file = self._by_hash.get((content.file and last_from(self._wiki, content.file)) or "")
-        older = same_file.page if same_file else self._by_origin.get(resource or content.name)
-        if not older:
-            return []
-        newest = names.stem(self._plan.before.view(successors).get(older, older))
-        given = str(content.file or content.resource or "-")
-        command = shlex.join(["wikitool", "ingest", given, "--supersedes", newest])
-        return [f"if this is a new version of [[{newest}]], say so with `{command}`"]
-
-    @cached_property
-    def _by_origin(self) -> dict[str, str]:
-        """Source pages by their address or, for a file, by its name."""
-        sources = self._plan.before.sources.items()
-        return {each.resource or posixpath.basename(each.raw): page for page, each in sources}
 
     def _refuse_edit(self, content: Content) -> None:
         if content.in_place in self._registered:
@@ -219,18 +189,9 @@ class Store:
         file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
         own = (extracted.title or "")[:_LONGEST_TITLE]
         choices = (own, file_stem) if content.resource or not content.name else (file_stem,)
-        titles = (self._options.title, self._older_title(), *choices)
+        titles = (self._options.title, self._versions.title, *choices)
         title = next(filter(str.strip, titles), read.sha256[:12])
         return " ".join(title.split()).removeprefix(_ID_START)
-
-    def _older_title(self) -> str:
-        """A new version keeps the title, without the number that an earlier one got for it."""
-        older = self._options.supersedes
-        if older not in self._plan.before.sources:
-            return ""
-        title = names.stem(older)
-        unnumbered = re.sub(r" \d+$", "", title)
-        return unnumbered if names.fold(unnumbered) in self._page_names else title
 
     def _raw_path(self, content: Content, title: str, name: str) -> str:
         stem, suffix = posixpath.splitext(name)

@@ -6,6 +6,8 @@ from wikitool.operations.calls import Reply
 from wikitool.wiki.settings import DEFAULT_CEILING
 from wikitool.wording import json_of
 
+_MOST_WARNINGS = 20
+
 
 def reply_json(reply: Reply) -> dict[str, Any]:
     """The one object of `--json`, which is also an MCP tool's structured content."""
@@ -23,7 +25,9 @@ def reply_json(reply: Reply) -> dict[str, Any]:
 
 def remarks_of(reply: Reply) -> str:
     """What goes with the result's text: warnings, the error and the budget's notice."""
-    lines = [f"warning: {warning}" for warning in reply.warnings]
+    lines = [f"warning: {warning}" for warning in reply.warnings[:_MOST_WARNINGS]]
+    if (more := len(reply.warnings) - _MOST_WARNINGS) > 0:
+        lines.append(f"warning: and {more} more, listed by --json")
     if reply.error:
         lines += [f"error: {reply.error.message}", f"hint: {reply.error.hint}"]
     if reply.budget and reply.budget.notice:
