@@ -161,6 +161,7 @@ def test_a_match_gives_the_real_text_and_its_place():
         "The “ﬁrst” otter",
         "line 3",
         "",
+        3,
     )
     assert check("a\n\fb\n\fthe otter", "the otter").place == "page 3"
 
