@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from wikitool import defaults
+from wikitool.claims.listing import Claims, ListedClaim, list_claims
 from wikitool.edit.batch import Applied, apply
 from wikitool.edit.batch_file import as_batch, as_value
 from wikitool.errors import WikiError
@@ -23,10 +24,12 @@ __all__ = [
     "Answer",
     "Applied",
     "Batch",
+    "Claims",
     "Finding",
     "Found",
     "Hit",
     "Ingested",
+    "ListedClaim",
     "ListedPage",
     "Listing",
     "Pages",
@@ -99,6 +102,27 @@ class Wiki(WikiHandle):
             raise WikiError("bad-usage", "there is nothing to show", "name a page")
         with self.turn:
             return show(self, pages, tokens, offset, wording=forms_of)
+
+    def claims(
+        self,
+        *pages: str,
+        support: Sequence[str] = (),
+        source: str = "",
+        matching: str = "",
+        suggest: bool = False,
+        limit: int = defaults.LISTED_CLAIMS,
+    ) -> Claims:
+        """The claims of these pages or folders, or all, with their support. 0 lists every one."""
+        with self.turn:
+            return list_claims(
+                self,
+                pages,
+                supports=_several(support),
+                source=source,
+                matching=matching,
+                with_suggestions=suggest,
+                limit=limit,
+            )
 
     def apply(self, edits: Sequence[Mapping[str, object]], *, dry_run: bool = False) -> Applied:
         """Make these edits, all or none, and lint what they touched."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from wikitool.edit.items import Item, read_item
 from wikitool.edit.outcome import Done, Edited, finish
+from wikitool.edit.same_figure import MOST_LISTED, SameFigure, same_figure
 from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding, first_findings
@@ -21,6 +22,8 @@ from wikitool.wiki.plan import Plan
 class Applied(Edited):
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    same_figure: list[SameFigure] = field(default_factory=list)
+    same_figure_count: int = 0
 
 
 def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applied:
@@ -37,9 +40,14 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
         flaws = run_rules(Scope(plan.after), rules, plan.changes)
         findings = first_findings(flaws, plan.after)
+        same = same_figure(plan)
         edited = finish(wiki, plan, "apply", done)
     return Applied(
-        **vars(edited), counts={n: len(found) for n, found in flaws.items()}, findings=findings
+        **vars(edited),
+        counts={n: len(found) for n, found in flaws.items()},
+        findings=findings,
+        same_figure=same[:MOST_LISTED],
+        same_figure_count=len(same),
     )
 
 

@@ -70,6 +70,12 @@ def _delete(plan: Plan, item: Item) -> Done:
     return remove(plan, [item.subject])[0]
 
 
+def _cite(plan: Plan, item: Item) -> Done:
+    from wikitool.edit.cite import cite
+
+    return cite(plan, item.subject, *map(item.text, ("source", "quotation", "page", "line")))
+
+
 # An edit that takes `rev` has a page as its subject, whose revision is checked first.
 VERBS = {
     "create": Verb(_create, needs=("type",), takes=("description", "body", "set", "tags")),
@@ -79,6 +85,7 @@ VERBS = {
         _touch,
         takes=("set", "add", "remove", "keep_date", "type", "tag", "where", "links_to", "rev"),
     ),
+    "cite": Verb(_cite, needs=("source",), takes=("quotation", "page", "line")),
     "move": Verb(_move, needs=("to",), takes=("rev",)),
     "merge": Verb(_merge, needs=("into",), takes=("rev",)),
     "delete": Verb(_delete, takes=("rev",)),

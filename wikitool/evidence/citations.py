@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from wikitool.errors import WikiError
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Cited, Form, Outline
+from wikitool.page.targets import wikilink
 from wikitool.store.page_tables import PageTable
+from wikitool.wiki.lookup import find_file
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
 
@@ -125,6 +128,21 @@ def source_at(snapshot: Snapshot, path: str) -> tuple[str, str]:
     if page in snapshot.sources:
         return page, snapshot.sources[page].raw
     return (path, path) if snapshot.is_raw(path) else ("", "")
+
+
+def find_source(snapshot: Snapshot, name: str) -> str:
+    """The source page that an id, a title or a raw path means; a raw file without one is itself."""
+    page_of = snapshot.view(source_pages)
+    if name in page_of:
+        return page_of[name]
+    if (
+        path := snapshot.resolver.resolve(wikilink(f"Source - {name}"), "").path
+    ) in snapshot.sources:
+        return path
+    path = find_file(snapshot, name)
+    if path not in snapshot.sources and not snapshot.is_raw(path):
+        raise WikiError("not-a-source", f"{path} is not a source", "see `wikitool sources list`")
+    return page_of.get(path, path)
 
 
 def source_pages(snapshot: Snapshot) -> dict[str, str]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.evidence.doubts import DoubtKind
-from wikitool.evidence.support import Judged, Support, cites_a_source, explained, judge
+from wikitool.evidence.support import Support, cites_a_source, explained, judge
 from wikitool.store.contents import Measure
 from wikitool.store.page_tables import PageTable
 from wikitool.wiki.snapshot import Snapshot
@@ -58,8 +58,8 @@ def summed(rows: Iterable[SupportRow]) -> dict[str, int]:
     return {support.value: sum(column) for support, column in zip(Support, columns, strict=True)}
 
 
-def counted(judged: Iterable[Judged]) -> dict[str, int]:
-    counts = Counter(each.support for each in judged)
+def counted(supports: Iterable[Support]) -> dict[str, int]:
+    counts = Counter(supports)
     return {support.value: counts[support] for support in Support}
 
 
@@ -74,10 +74,10 @@ def _support_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
         if int(count):
             yield SupportRow(path, _WHOLE_PAGE, 0, 0, 0, int(count))
     for path, claims in groupby(judge(snapshot, citing), key=lambda each: each.path):
-        by_source: dict[str, list[Judged]] = {}
+        by_source: dict[str, list[Support]] = {}
         for each in claims:
             for source in dict.fromkeys([_WHOLE_PAGE, *(b.source for b in each.backing)]):
-                by_source.setdefault(source, []).append(each)
+                by_source.setdefault(source, []).append(each.support)
         for source, own in by_source.items():
             yield SupportRow(path, source, **counted(own))
 

@@ -1,13 +1,12 @@
 """Check a claim's figures against its quotations and its sources."""
 
 from collections.abc import Iterator
-from heapq import nlargest
 from typing import NamedTuple
 
 from wikitool.evidence.agreement import Values, are_of_one_kind
 from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import OpenSource
-from wikitool.evidence.source_sentences import occurrences
+from wikitool.evidence.source_sentences import Match, best_matches, occurrences
 from wikitool.page.claims import Claim
 from wikitool.page.figures.figure import Figure
 from wikitool.page.figures.finding import all_figures, stated_figures
@@ -52,25 +51,18 @@ def figure_doubts(claim: Claim, quoted: list[Quoted], sources: list[OpenSource])
 def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource]) -> Doubt:
     """For a figure that was not found: the sentence that most likely gives the right one."""
     figure = next(each for each in claim.figures if each.text == doubt.subject)
-    scores = {
-        (source, number): score
-        for source in sources
-        for number, score in source.sentences.scores(claim.words).items()
-    }
+    texts = {source.path: source.sentences for source in sources}
 
-    def promise(candidate: tuple[OpenSource, int]) -> float:
-        given = stated_figures(candidate[0].sentences[candidate[1]])
-        return scores[candidate] * (
-            2 if any(are_of_one_kind(figure, each) for each in given) else 1
-        )
+    def promise(match: Match) -> float:
+        given = stated_figures(texts[match.source][match.number])
+        has_one_like_it = any(are_of_one_kind(figure, each) for each in given)
+        return match.share * (2 if has_one_like_it else 1)
 
-    if not scores:
+    matches = best_matches(texts, claim.searched_words, _SENTENCES_TRIED)
+    if not matches:
         return doubt
-    source, number = max(nlargest(_SENTENCES_TRIED, scores, key=scores.__getitem__), key=promise)
-    sentences = source.sentences
-    return doubt._replace(
-        source=source.path, passage=sentences[number], place=sentences.place(number)
-    )
+    path, number, _ = max(matches, key=promise)
+    return doubt._replace(source=path, passage=texts[path][number], place=texts[path].place(number))
 
 
 def _rival(claim: Claim, figure: Figure, quoted: list[Quoted]) -> tuple[Figure, Quoted] | None:

@@ -3,9 +3,11 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from heapq import nlargest
 from itertools import pairwise
+from typing import NamedTuple
 
 from wikitool.lazy import lazy
 from wikitool.page.analyser import Analyser
@@ -25,7 +27,7 @@ class Sentences:
 
     def __init__(self, text: str, analyser: Analyser) -> None:
         self._text = text
-        self._analyser = analyser
+        self.analyser = analyser
 
     def __getitem__(self, number: int) -> str:
         return _tidy(self._text[slice(*self._spans[number])])
@@ -49,30 +51,16 @@ class Sentences:
         both = self._text[self._spans[number][0] : self._spans[number + 1][1]].rstrip()
         return "|" not in both and not _BREAK.search(both)
 
-    def scores(self, words: str) -> dict[int, float]:
-        """BM25, for each sentence that shares a term with `words`."""
-        postings, lengths = self._index
-        usual = sum(lengths) / max(len(lengths), 1)
-        scores: dict[int, float] = {}
-        for term in dict.fromkeys(self._analyser.joined(words).split()):
-            holders = postings.get(term, [])
-            rarity = math.log(1 + (len(lengths) - len(holders) + 0.5) / (len(holders) + 0.5))
-            for number, count in holders:
-                damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths[number] / usual
-                share = count / (count + _SATURATION * damping)
-                scores[number] = scores.get(number, 0) + rarity * share
-        return scores
-
     @lazy
-    def _index(self) -> tuple[dict[str, list[tuple[int, int]]], list[int]]:
+    def index(self) -> "_Index":
         postings: dict[str, list[tuple[int, int]]] = {}
         lengths = []
         for number in range(len(self._spans)):
-            terms = self._analyser.joined(self[number]).split()
+            terms = self.analyser.joined(self[number]).split()
             lengths.append(len(terms))
             for term, count in Counter(terms).items():
                 postings.setdefault(term, []).append((number, count))
-        return postings, lengths
+        return _Index(postings, lengths, sum(lengths))
 
     @lazy
     def _spans(self) -> list[tuple[int, int]]:
@@ -85,6 +73,39 @@ class Sentences:
                 if sentence := run[low:high].lstrip():
                     found += _bounded(text, start + high - len(sentence), start + high)
         return found
+
+
+class _Index(NamedTuple):
+    postings: dict[str, list[tuple[int, int]]]  # For each term: a sentence, and how often.
+    lengths: list[int]
+    total_length: int
+
+
+class Match(NamedTuple):
+    source: str
+    number: int
+    share: float  # Its score, against the most that a sentence could get.
+
+
+def best_matches(texts: Mapping[str, Sentences], words: str, most: int) -> list[Match]:
+    """By BM25, with the sentences of all these sources as one collection."""
+    indexes = {source: text.index for source, text in texts.items()}
+    count = sum(len(index.lengths) for index in indexes.values())
+    if not count:
+        return []
+    usual = sum(index.total_length for index in indexes.values()) / count
+    scores: defaultdict[tuple[str, int], float] = defaultdict(float)
+    whole = 0.0
+    for term in dict.fromkeys(next(iter(texts.values())).analyser.joined(words).split()):
+        holders = sum(len(index.postings.get(term, ())) for index in indexes.values())
+        rarity = math.log(1 + (count - max(holders, 1) + 0.5) / (max(holders, 1) + 0.5))
+        whole += rarity
+        for source, (postings, lengths, _) in indexes.items():
+            for number, times in postings.get(term, ()):
+                damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths[number] / usual
+                scores[source, number] += rarity * times / (times + _SATURATION * damping)
+    best = nlargest(most, scores, key=scores.__getitem__)
+    return [Match(*sentence, scores[sentence] / whole) for sentence in best]
 
 
 def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:

@@ -4,6 +4,7 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult
 
 from wikitool import defaults
+from wikitool.claims.listing import list_claims
 from wikitool.lint import report
 from wikitool.mcp.server import Server
 from wikitool.operations import status as standing
@@ -95,6 +96,32 @@ def add_tools(server: Server) -> None:
             "context",
             ctx,
             lambda call: gathering.context(call.wiki, query, tokens, pins, raw, wording=forms_of),
+        )
+
+    @server.offer
+    def claims(
+        ctx: Context,
+        pages: tuple[str, ...] = (),
+        support: str = "",
+        source: str = "",
+        matching: str = "",
+        suggest: bool = False,
+        limit: int = defaults.LISTED_CLAIMS,
+    ) -> CallToolResult:
+        """List claims. `support`: quoted, cited, doubtful or uncited. `suggest` offers passages
+        for apply's cite."""
+        return server.answer(
+            "claims",
+            ctx,
+            lambda call: list_claims(
+                call.wiki,
+                pages,
+                supports=[support],
+                source=source,
+                matching=matching,
+                with_suggestions=suggest,
+                limit=limit,
+            ),
         )
 
     @server.offer

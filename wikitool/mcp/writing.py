@@ -61,7 +61,8 @@ def add_tools(server: Server) -> None:
         """Make many edits, all or none, and lint them. An edit is one of {create: TITLE, type,
         description, body}, {append: PAGE, section, body}, {replace: PAGE, section, body},
         {touch: PAGE, set: {K: V}, add: {K: [V]}, remove: [K]}, {move: PAGE, to},
-        {merge: PAGE, into}, {delete: PAGE}; it may carry the `rev` from show."""
+        {merge: PAGE, into}, {delete: PAGE}, {cite: CLAIM_ID, source, quotation}; it
+        may carry the `rev` from show."""
 
         def operation(call: Call) -> Result:
             return batch.apply(call.wiki, batch_file.as_batch(batch_file.as_value(edits)), dry_run)

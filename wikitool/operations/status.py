@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wikitool.evidence.citations import unused_sources
+from wikitool.evidence.citations import citing_pages, unused_sources
+from wikitool.evidence.claim_tables import CLAIM_COUNT, page_supports, summed
 from wikitool.evidence.quotations import tallies
 from wikitool.evidence.source_sections import unfinished_sources
 from wikitool.git.position import locate
@@ -14,7 +15,7 @@ from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
-from wikitool.sources.records import records, unregistered
+from wikitool.sources.records import unregistered
 from wikitool.wiki.handle import WikiHandle
 
 _MOST_LISTED = 20
@@ -47,23 +48,28 @@ class Status(Result):
     destination: str | None = None
     gate: GateSummary | None = None
     unpushed: int = 0
+    claims: dict[str, int] | None = None  # How many have each support.
 
 
-def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
+def status(
+    wiki: WikiHandle, session: BudgetStatus | None = None, *, with_claims: bool = True
+) -> Status:
+    """The first count of claims reads every page, which a caller in a hurry can do without."""
     if wiki.git.repository:
         finish_interrupted(wiki)
     snapshot = wiki.snapshot()
-    sources, dropped = records(snapshot), unregistered(snapshot)
-    cited = sorted(
-        (each for each in sources if each.cited_by), key=lambda each: -len(each.cited_by)
-    )
+    if with_claims:
+        snapshot.expect([CLAIM_COUNT])
+    sources, dropped = snapshot.sources, unregistered(snapshot)
+    citing = snapshot.view(citing_pages)
+    cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
     unfinished = unfinished_sources(snapshot)
     result = Status(
         pages=len(snapshot.roles.pages),
         sources=len(sources),
-        pages_per_source={each.id: len(each.cited_by) for each in cited[:_MOST_LISTED]},
+        pages_per_source={stem(source): len(citing[source]) for source in cited[:_MOST_LISTED]},
         quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),
         verified=sum(tally.verified for tally in snapshot.view(tallies).values()),
         unfinished=[stem(page) for page in unused_sources(snapshot)],
@@ -76,6 +82,7 @@ def status(wiki: WikiHandle, session: BudgetStatus | None = None) -> Status:
         unregistered_count=len(dropped),
         notes=notes[:_MOST_LISTED],
         session=session,
+        claims=summed(page_supports(snapshot)) if with_claims else None,
     )
     if wiki.git.repository:
         position = locate(wiki.git)

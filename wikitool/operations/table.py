@@ -52,6 +52,7 @@ OPERATIONS = (
     Operation("list", "agents", tool="list"),
     Operation("show", "agents", tool="show"),
     Operation("context", "agents", tool="context"),
+    Operation("claims", "agents", tool="claims"),
     Operation("new", "agents", tool="apply", writes=True),
     Operation("touch", "agents", tool="apply", writes=True, destroys=True),
     Operation("apply", "agents", tool="apply", writes=True, destroys=True),

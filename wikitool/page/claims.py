@@ -226,6 +226,11 @@ class Claim:
         """As it is read: a link gives its text, and code and bare names are blanked."""
         return self._reading[0]
 
+    @property
+    def searched_words(self) -> str:
+        """`words`, and the names that it links to."""
+        return " ".join([self.words, *(cited.target.subject for cited in self._links)])
+
     @lazy
     def citations(self) -> list[Cited]:
         """Its own footnotes and links. Only those that lead to a source are citations."""

@@ -190,6 +190,11 @@ class Page:
 
         return claims(self)
 
+    @property
+    def may_state_figures(self) -> bool:
+        """Far quicker to tell than whether it does."""
+        return bool(_UP_TO_A_DIGIT.match(self.prose))
+
     @lazy
     def source(self) -> Source | None:
         """The record that a source page holds."""
@@ -233,7 +238,7 @@ class Page:
             ],
             body_line=self.line_at(self.body_start),
             citations=self.citations,
-            may_state_figures=bool(_UP_TO_A_DIGIT.match(self.prose)),
+            may_state_figures=self.may_state_figures,
             undefined_marks=self._undefined_marks(),
             cites_the_web=self._cites_the_web(),
             unreadable=self.unreadable,

@@ -5,11 +5,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikitool.evidence.quotations import Quotation
+from wikitool.evidence.support import Support
 from wikitool.evidence.texts import raw_text, text_of
 from wikitool.git.trees import Change
 from wikitool.git_publish.changeset import Changeset
 from wikitool.page.model import parse
 from wikitool.page.secrets import redact
+from wikitool.review.claims import NewClaim, new_claims
 from wikitool.review.word_diff import Hunk, word_diff
 from wikitool.wiki.snapshot import Snapshot
 
@@ -26,6 +28,7 @@ class NewQuotation(NamedTuple):
     status: str
     passage: str
     place: str
+    claims: list[NewClaim]  # The new claims that rest on it.
 
 
 class File(NamedTuple):
@@ -37,7 +40,8 @@ class File(NamedTuple):
     words_lost: int
     hunks: list[Hunk]
     quotations: list[NewQuotation]
-    uncited: list[int]  # The lines of new paragraphs that have no footnote.
+    uncited: list[int]  # The lines of new paragraphs that nothing covers.
+    claims: list[NewClaim]  # New or changed.
 
 
 def describe(
@@ -66,6 +70,13 @@ def describe(
     old_words = Counter(old.split())
     is_prose = snapshot.is_page(change.path) and snapshot.outline(change.path).face.type != "source"
     flat_old = " ".join(old.split())
+    is_page = snapshot.is_page(change.path)
+    claims = (
+        new_claims(snapshot, change.path, parse(data[0], snapshot.settings.limits))
+        if is_page
+        else []
+    )
+    in_use = {text for claim in claims for text in claim.quotations}
     return File(
         path=change.path,
         change=kind,
@@ -74,12 +85,19 @@ def describe(
         words_before=old_words.total(),
         words_lost=(old_words - Counter(new.split())).total(),
         hunks=word_diff(old, new),
-        quotations=[_new_quotation(snapshot, each) for each in quoted if each.text not in flat_old],
-        uncited=_uncited(old, new) if is_prose else [],
+        quotations=[
+            _new_quotation(snapshot, each, claims)
+            for each in quoted
+            if each.text not in flat_old or each.text in in_use
+        ],
+        uncited=_uncited(old, new, claims) if is_prose else [],
+        claims=claims,
     )
 
 
-def _new_quotation(snapshot: Snapshot, quotation: Quotation) -> NewQuotation:
+def _new_quotation(
+    snapshot: Snapshot, quotation: Quotation, claims: list[NewClaim]
+) -> NewQuotation:
     """With the words around it, which may turn its meaning."""
     flat = snapshot.view(_FlatTexts)[quotation.raw]
     passage = quotation.passage or quotation.problem
@@ -94,6 +112,7 @@ def _new_quotation(snapshot: Snapshot, quotation: Quotation) -> NewQuotation:
         quotation.status,
         redact(passage),
         quotation.place,
+        [claim for claim in claims if quotation.text in claim.quotations],
     )
 
 
@@ -114,9 +133,10 @@ def _mode_remarks(change: Change) -> list[str]:
     return [f"now {names.get(new, 'a plain file')}"]
 
 
-def _uncited(old: str, new: str) -> list[int]:
+def _uncited(old: str, new: str, claims: list[NewClaim]) -> list[int]:
     """A paragraph is a new claim if its words, links aside, were not there before."""
     known = "".join(filter(str.isalnum, _LINK.sub("", old)))
+    covered = {claim.line for claim in claims if claim.support != Support.UNCITED}
     lines = []
     for block in parse(new).blocks:
         letters = "".join(filter(str.isalnum, _LINK.sub("", block.text)))
@@ -124,6 +144,8 @@ def _uncited(old: str, new: str) -> list[int]:
         is_claim = weight >= _FEWEST_CLAIM_LETTERS and not block.text.lstrip().startswith(
             ("<!--", "```")
         )
-        if is_claim and "[^" not in block.text and letters not in known:
+        own_lines = range(block.line, block.line + block.text.count("\n") + 1)
+        is_cited = "[^" in block.text or not covered.isdisjoint(own_lines)
+        if is_claim and not is_cited and letters not in known:
             lines.append(block.line)
     return lines

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from wikitool.evidence.claim_tables import counted
 from wikitool.evidence.quotations import Quotation, quotations_in
+from wikitool.evidence.support import Support
 from wikitool.git.position import locate
 from wikitool.git_publish.approving import commands_to_approve
 from wikitool.git_publish.changeset import Changeset, drafted
@@ -49,6 +51,7 @@ class Review(Result):
     folded: list[Fold]
     files: list[File]
     command: str
+    claims: dict[str, int]  # How many of the new or changed claims have each support.
     html: str | None = None
 
 
@@ -78,6 +81,7 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
             folded=folded,
             files=[file for file in files if file.path not in in_folds],
             command=commands_to_approve(changeset, gate, Request(message, stopped.push)),
+            claims=counted(claim.support for file in files for claim in file.claims),
         )
 
 
@@ -87,7 +91,9 @@ _KINDS = (
     "settings",
     "instructions",
     "not a page",
+    "doubtful claim",
     "unverified quotation",
+    "derived figure",
     "no citation",
 )
 
@@ -110,6 +116,10 @@ def _concerns(changeset: Changeset, file: File) -> list[Concern]:
         found["not a page"] = file.remark
     if doubtful := [str(quote.line) for quote in file.quotations if quote.status != "verified"]:
         found["unverified quotation"] = f"line {some(doubtful)}"
+    if lines := [str(claim.line) for claim in file.claims if claim.support == Support.DOUBTFUL]:
+        found["doubtful claim"] = f"line {some(lines)}"
+    if lines := [str(claim.line) for claim in file.claims if claim.derived]:
+        found["derived figure"] = f"line {some(lines)}"
     if file.uncited:
         found["no citation"] = f"new text at line {some(list(map(str, file.uncited)))}"
     return [Concern(kind, path, detail) for kind, detail in found.items()]
@@ -121,7 +131,8 @@ def _folds(files: list[File]) -> list[Fold]:
         edits = _edits(file)
         is_small = 0 < len(edits) <= _MOST_FOLDED_EDITS
         is_small = is_small and all(len(old + new) <= _LONGEST_FOLDED_EDIT for old, new in edits)
-        if is_small and file.change == "modified" and not file.remark and not file.quotations:
+        has_evidence = file.quotations or any(claim.doubts for claim in file.claims)
+        if is_small and file.change == "modified" and not file.remark and not has_evidence:
             groups.setdefault(edits, []).append(file)
     return [Fold(list(edits), group) for edits, group in groups.items() if len(group) >= _FOLD_FROM]
 

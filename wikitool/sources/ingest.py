@@ -8,13 +8,13 @@ from typing import Any
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.evidence.sectioning import Sectioning
 from wikitool.evidence.source_sections import SourceSection, progress_of
+from wikitool.evidence.citations import find_source
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural
 from wikitool.sources.copies import drop_old_copies
 from wikitool.sources.inputs import Input, inputs
 from wikitool.sources.reading import Options, Read, Reader
-from wikitool.sources.records import find_source
 from wikitool.sources.related import Neighbours
 from wikitool.sources.store import Store
 from wikitool.wiki.handle import WikiHandle

@@ -8,7 +8,7 @@ from wikitool.evidence.source_sections import SourceSection, progress_of
 from wikitool.evidence.texts import read_source
 from wikitool.page.names import stem
 from wikitool.result import Result, some
-from wikitool.sources.records import find_source
+from wikitool.evidence.citations import find_source
 from wikitool.wiki.handle import WikiHandle
 
 

@@ -6,15 +6,13 @@ from typing import NamedTuple
 from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
-from wikitool.errors import WikiError
-from wikitool.evidence.citations import citing_pages, source_pages, successors
+from wikitool.evidence.citations import citing_pages, find_source, source_pages, successors
+from wikitool.evidence.claim_tables import source_supports, summed
 from wikitool.evidence.quotations import Tally, tallies
 from wikitool.page.names import stem
 from wikitool.page.splice import remove_field
-from wikitool.page.targets import wikilink
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -30,6 +28,7 @@ class Record(NamedTuple):
     quotations: int
     verified: int
     ocr: str | None  # The file with its text, if that was read from a picture.
+    claims: dict[str, int]  # How many of the claims that it covers have each support.
 
 
 @dataclass
@@ -45,6 +44,7 @@ def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
 
 
 def records(snapshot: Snapshot) -> list[Record]:
+    supports = source_supports(snapshot)
     found = []
     for page, source in snapshot.sources.items():
         verified, total = snapshot.view(tallies).get(page, Tally())
@@ -63,6 +63,7 @@ def records(snapshot: Snapshot) -> list[Record]:
                 total,
                 verified,
                 source.ocr or None,
+                supports.get(page) or summed([]),
             )
         )
     return found
@@ -76,21 +77,6 @@ def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
     snapshot = wiki.snapshot()
     present = (source for source in snapshot.sources.values() if source.raw in snapshot.files)
     return {source.sha256: (wiki.root / source.raw).lstat().st_size for source in present}
-
-
-def find_source(snapshot: Snapshot, name: str) -> str:
-    """The source page that an id, a title or a raw path means; a raw file without one is itself."""
-    page_of = snapshot.view(source_pages)
-    if name in page_of:
-        return page_of[name]
-    if (
-        path := snapshot.resolver.resolve(wikilink(f"Source - {name}"), "").path
-    ) in snapshot.sources:
-        return path
-    path = find_file(snapshot, name)
-    if path not in snapshot.sources and not snapshot.is_raw(path):
-        raise WikiError("not-a-source", f"{path} is not a source", "see `wikitool sources list`")
-    return page_of.get(path, path)
 
 
 def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import WikiError
+from wikitool.evidence.citations import find_source
 from wikitool.git.history import versions_of
 from wikitool.git.position import locate
 from wikitool.layout import WORK_PREFIX
@@ -14,7 +15,6 @@ from wikitool.page.names import allocate
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.sources.copies import kept_copy
-from wikitool.sources.records import find_source
 from wikitool.store.journal import read_exactly
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wikitool.edit.outcome import Edited
 
 _MOST_LISTED = 20
+_MOST_SAME_FIGURES = 8
 
 
 def _edited(result: Edited) -> str:
@@ -34,9 +35,20 @@ def _applied(result: Applied) -> str:
     lines = [_edited(result), *finding_lines(result.findings)]
     if more := sum(result.counts.values()) - len(result.findings):
         lines.append(f"and {more} more findings")
+    lines += _same_figure_lines(result)
     if not result.dry_run:
         lines += next_lines(_after_apply(result))
     return "\n".join(lines)
+
+
+def _same_figure_lines(result: Applied) -> list[str]:
+    shown = result.same_figure[:_MOST_SAME_FIGURES]
+    lines = [
+        f"{path}:{line}: still says {figure}: {text[:200]}" for path, line, text, figure in shown
+    ]
+    if more := result.same_figure_count - len(shown):
+        lines.append(f"and {more} more; `wikitool claims --matching FIGURE` lists all")
+    return lines
 
 
 def _after_apply(result: Applied) -> str | None:

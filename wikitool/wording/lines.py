@@ -1,5 +1,7 @@
 """Lines that the results of several areas share."""
 
+from wikitool.result import plural
+
 PUBLISH = 'wikitool publish -m "WHAT CHANGED"'
 DO_IT = "nothing was written; to do it, repeat the call without the dry run"
 
@@ -20,6 +22,12 @@ def counted_list(names: list[str], total: int) -> str:
     """The names, and how many of `total` they leave out."""
     listed = ", ".join(names)
     return f"{listed} and {total - len(names)} more" if total > len(names) else listed
+
+
+def support_counts(counts: dict[str, int], noun: str = "claim") -> str:
+    """As in `12 claims: 9 quoted, 3 uncited`."""
+    parts = ", ".join(f"{number} {support}" for support, number in counts.items() if number)
+    return f"{plural(sum(counts.values()), noun)}: {parts}" if parts else f"no {noun}s"
 
 
 def after_writing(changed: list[str], dry_run: bool) -> str | None:

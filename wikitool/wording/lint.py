@@ -22,8 +22,9 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
 
 
 def quote_a_source(findings: Iterable[Finding]) -> bool:
-    """This rule's findings show the source's closest passage."""
-    return any(finding.rule == "quote-not-found" for finding in findings)
+    """These rules' findings show the source's closest passage."""
+    rules = ("quote-not-found", "figure-mismatch", "figure-not-found")
+    return any(finding.rule in rules for finding in findings)
 
 
 def annotations_of(report: Report, prefix: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.result import plural, some
 from wikitool.wording import Wording, text_of
-from wikitool.wording.lines import PUBLISH, counted_list, next_lines
+from wikitool.wording.lines import PUBLISH, counted_list, next_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.operations.status import Status
@@ -20,6 +20,8 @@ def _status(status: Status) -> str:
         f"{plural(status.pages, 'page')}, {plural(status.sources, 'source')}; "
         f"{status.verified} of {status.quotations} quotations verified"
     ]
+    if status.claims and any(status.claims.values()):
+        lines.append(support_counts(status.claims))
     if status.pages_per_source:
         uses = [f"{pages} {source}" for source, pages in status.pages_per_source.items()]
         lines.append(f"pages per source: {some(uses)}")

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wikitool.wording import Wording
+from wikitool.wording.claims import doubt_line
 from wikitool.wording.escaping import one_line
-from wikitool.wording.lines import PUBLISH
+from wikitool.wording.lines import PUBLISH, support_counts
 from wikitool.wording.lint import finding_lines
 
 if TYPE_CHECKING:
+    from wikitool.review.claims import NewClaim
     from wikitool.review.files import File
     from wikitool.review.model import Fold, Review
 
@@ -21,6 +23,8 @@ def _review(review: Review) -> str:
     if not gate.counted:
         return f"nothing to review: {gate.account}"
     lines = [f"{gate.account} (to {review.branch}; the gate stops at {gate.threshold})"]
+    if any(review.claims.values()):
+        lines.append(support_counts(review.claims, "new or changed claim"))
     lines += finding_lines(review.findings)
     if review.html:
         lines.append(f"wrote {review.html}")
@@ -60,9 +64,18 @@ def _file_lines(file: File) -> list[str]:
         marked = "".join(_marked(kind, text) for kind, text in pieces)
         lines += [f"  @ line {line}", _indented(marked)]
     for quote in file.quotations:
+        lines += [_claim_line(claim) for claim in quote.claims]
         lines.append(f'  quotation, {quote.status}: "{quote.text}"')
         lines.append(f"    {quote.source}, {quote.place or 'no place'}: {quote.passage}")
+    for claim in file.claims:
+        if claim.doubts or (claim.derived and not claim.quotations):
+            lines += [_claim_line(claim), *(f"    {doubt_line(each)}" for each in claim.doubts)]
     return lines
+
+
+def _claim_line(claim: NewClaim) -> str:
+    derived = ", its figures derived" if claim.derived else ""
+    return f"  claim at line {claim.line}, {claim.support}{derived}: {claim.text}"
 
 
 def _in_brackets(remark: str) -> str:

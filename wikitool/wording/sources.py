@@ -10,7 +10,7 @@ from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced
-from wikitool.wording.lines import DO_IT, next_lines
+from wikitool.wording.lines import DO_IT, next_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.evidence.source_sections import SourceSection
@@ -107,7 +107,8 @@ def _record(record: Record) -> str:
     quotations = f"{record.verified} of {record.quotations} quotations verified"
     newer = f"; superseded by [[{record.superseded_by}]]" if record.superseded_by else ""
     raw = f"{record.raw} (OCR)" if record.ocr else record.raw
-    return f"[[{record.id}]] {raw}: {pages}, {quotations}{newer}"
+    claims = support_counts(record.claims)
+    return f"[[{record.id}]] {raw}: {pages}, {quotations}; {claims}{newer}"
 
 
 def _survey(survey: Survey) -> str:

@@ -35,6 +35,9 @@ def apply(app: App, file: str, dry_run: bool) -> "Result":
         add:
           KEY: [VALUE]
         remove: [KEY]
+      - cite: CLAIM_ID     # from `claims`; add `page` and `line` if several have the id
+        source: ID
+        quotation: Its exact words.
       - move: PAGE
         to: NAME
       - merge: PAGE

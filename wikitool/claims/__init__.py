@@ -1,0 +1,1 @@
+"""The `claims` command: list claims with their support, and suggest quotations for them."""

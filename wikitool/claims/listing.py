@@ -1,0 +1,170 @@
+"""`claims`: which claims have what support, and where each comes from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+from wikitool.claims.suggesting import Passage, suggest
+from wikitool.defaults import LISTED_CLAIMS
+from wikitool.errors import WikiError
+from wikitool.evidence.citations import find_source
+from wikitool.evidence.claim_index import pages_stating, states
+from wikitool.evidence.claim_tables import CLAIM_COUNT, counted, page_supports, summed
+from wikitool.evidence.doubts import Doubt
+from wikitool.evidence.support import Backing, Judged, Support, explained, judge
+from wikitool.lint.report import chosen_paths
+from wikitool.page.claims import Claim
+from wikitool.page.figures.finding import stated_figures
+from wikitool.page.names import fold
+from wikitool.page.secrets import redact
+from wikitool.result import Result
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.lookup import find_file
+from wikitool.wiki.snapshot import Snapshot
+
+
+class ListedClaim(NamedTuple):
+    id: str
+    path: str
+    line: int
+    text: str
+    support: Support
+    citations: list[Passage]
+    doubts: list[Doubt]
+    derived: bool
+    suggestions: list[Passage] | None = None
+
+
+@dataclass
+class Claims(Result):
+    counts: dict[str, int]  # Of all that pass the filters, whatever their support.
+    total: int  # How many there are to list.
+    claims: list[ListedClaim]
+    was_asked_to_suggest: bool = field(default=False, repr=False)
+
+    def as_json(self) -> dict[str, Any]:
+        data = super().as_json()
+        for claim in data["claims"]:
+            for key in ("doubts", "derived"):
+                if not claim[key]:
+                    del claim[key]
+            if claim["suggestions"] is None:
+                del claim["suggestions"]
+        return data
+
+
+def list_claims(
+    wiki: WikiHandle,
+    pages: Sequence[str] = (),
+    *,
+    supports: Sequence[str] = (),
+    source: str = "",
+    matching: str = "",
+    with_suggestions: bool = False,
+    limit: int = LISTED_CLAIMS,
+) -> Claims:
+    """`pages` may name folders. A limit of 0 means all."""
+    wanted = _supports(supports)
+    snapshot = wiki.snapshot()
+    chosen = set(filter(snapshot.is_page, chosen_paths(snapshot, pages))) if pages else None
+    source = _source(snapshot, source) if source else ""
+    if chosen is not None or matching.strip():
+        matcher = _Matcher(matching)
+        judged = judge(snapshot, sorted(matcher.pages(snapshot) if chosen is None else chosen))
+        passing = [
+            each for each in judged if _is_covered(each, source) and matcher.fits(each.claim)
+        ]
+        counts, candidates = counted(each.support for each in passing), iter(passing)
+    else:
+        counts, candidates = _from_the_catalog(snapshot, source, wanted)
+    listed = list(islice((each for each in candidates if each.support in wanted), limit or None))
+    result = Claims(counts, sum(counts[s] for s in wanted), [_listed(snapshot, e) for e in listed])
+    if with_suggestions:
+        offers = zip(result.claims, suggest(wiki, snapshot, listed), strict=True)
+        result.claims = [claim._replace(suggestions=own) for claim, own in offers]
+        result.was_asked_to_suggest = True
+    return result
+
+
+def _supports(names: Sequence[str]) -> set[Support]:
+    asked = {name.strip().lower() for each in names for name in each.split(",")} - {""}
+    if unknown := asked - set(Support):
+        hint = f"use {', '.join(Support)}"
+        raise WikiError("bad-usage", f"{min(unknown)!r} is not a kind of support", hint)
+    return set(map(Support, asked)) or set(Support)
+
+
+def _source(snapshot: Snapshot, name: str) -> str:
+    """Here a page of type `source` will do, even if it records no raw file."""
+    try:
+        return find_source(snapshot, name)
+    except WikiError:
+        path = find_file(snapshot, name)
+        if snapshot.is_page(path) and snapshot.outline(path).face.type == "source":
+            return path
+        raise
+
+
+def _is_covered(judged: Judged, source: str) -> bool:
+    return not source or any(backing.source == source for backing in judged.backing)
+
+
+def _from_the_catalog(
+    snapshot: Snapshot, source: str, wanted: set[Support]
+) -> tuple[dict[str, int], Iterator[Judged]]:
+    """Only the pages that are listed get read."""
+    snapshot.expect([CLAIM_COUNT])
+    rows = page_supports(snapshot, source)
+    paths = (row.path for row in rows if any(getattr(row, support) for support in wanted))
+    judged = (each for path in paths for each in judge(snapshot, [path]))
+    return summed(rows), (each for each in judged if _is_covered(each, source))
+
+
+class _Matcher:
+    """A claim fits if it has the text's figures, by value, and the words between them."""
+
+    def __init__(self, text: str) -> None:
+        text = " ".join(text.split())
+        self._figures = stated_figures(text)
+        bounds = [0, *(at for f in self._figures for at in (f.start, f.end)), len(text)]
+        between = (text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True))
+        self._phrases = [fold(words.strip()) for words in between if re.search(r"\w", words)]
+        if not self._figures:
+            self._phrases = [fold(text)]
+
+    def pages(self, snapshot: Snapshot) -> list[str]:
+        if self._figures:
+            return pages_stating(snapshot, self._figures[:1])
+        word = max(re.findall(r"[\u3040-\u9fff]|[^\W_]+", self._phrases[0]) or [""], key=len)
+        return [path for path in snapshot.roles.pages if word in fold(snapshot.page(path).text)]
+
+    def fits(self, claim: Claim) -> bool:
+        texts = (fold(claim.text), fold(claim.words.replace("*", "")))
+        return all(any(phrase in text for text in texts) for phrase in self._phrases) and all(
+            any(states(figure, wanted) for figure in claim.figures) for wanted in self._figures
+        )
+
+
+def _listed(snapshot: Snapshot, judged: Judged) -> ListedClaim:
+    claim = judged.claim
+    doubts = [each._replace(passage=redact(each.passage)) for each in explained(snapshot, judged)]
+    citations = [_citation(snapshot, backing) for backing in judged.backing]
+    text = redact(claim.text)
+    return ListedClaim(
+        claim.id,
+        judged.path,
+        claim.line,
+        text,
+        judged.support,
+        citations,
+        doubts,
+        judged.is_derived,
+    )
+
+
+def _citation(snapshot: Snapshot, backing: Backing) -> Passage:
+    check = backing.check
+    place = check.place if check and check.status == "verified" else backing.anchor
+    return Passage.of(snapshot, backing.source, backing.quotation, place)

@@ -1,0 +1,106 @@
+"""Find the passages of the sources that are most likely to bear a claim out."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wikitool.evidence.agreement import Values
+from wikitool.evidence.citations import citations_of, inline_citations, source_at
+from wikitool.evidence.library import Library
+from wikitool.evidence.quotations import check_all
+from wikitool.evidence.source_sentences import Match, best_matches
+from wikitool.evidence.support import Judged, Support
+from wikitool.page.claims import Claim
+from wikitool.page.figures.finding import all_figures
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST_SUGGESTIONS = 3
+_SENTENCES_TRIED = 12
+# Up to this many sources are read through. Of more, a search picks the likely ones.
+_FEW_SOURCES = 8
+_SEARCH_HITS = 5
+# The share of a claim's weight that a sentence must match to be a good offer, and to be one at all.
+_GOOD_SHARE, _LEAST_SHARE = 0.1, 0.02
+
+
+class Passage(NamedTuple):
+    source: str  # Its id; for a raw file without a source page, its path.
+    quotation: str | None
+    place: str | None
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, source: str, quotation: str, place: str) -> "Passage":
+        name = stem(source) if snapshot.is_page(source) else source
+        return cls(name, redact(quotation) or None, place or None)
+
+
+class _Offer(NamedTuple):
+    raw: str
+    text: str
+    share: float
+
+
+def suggest(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> list[list[Passage]]:
+    """For each claim up to three passages, best first, each of which holds as a quotation."""
+    offers = [_from_own_sources(snapshot, each) for each in claims]
+    lacking = [
+        number
+        for number, own in enumerate(offers)
+        if claims[number].support != Support.QUOTED and not (own and own[0].share >= _GOOD_SHARE)
+    ]
+    others = _likely_sources(wiki, snapshot, [claims[number].claim for number in lacking])
+    for number, raws in zip(lacking, others, strict=True):
+        own = offers[number]
+        found = _offers(snapshot, claims[number].claim, set(raws) - {each.raw for each in own})
+        offers[number] = [each for each in found if each.share >= _GOOD_SHARE] + own
+    checks = check_all(snapshot, (each[:2] for own in offers for each in own))
+    return [
+        [
+            Passage.of(snapshot, source_at(snapshot, raw)[0], text, checks[raw, text].place)
+            for raw, text in dict.fromkeys(each[:2] for each in own)
+            if checks[raw, text].status == "verified"
+        ][:_MOST_SUGGESTIONS]
+        for own in offers
+    ]
+
+
+def _from_own_sources(snapshot: Snapshot, judged: Judged) -> list[_Offer]:
+    """The sources that its page cites anywhere."""
+    path, outline = judged.path, snapshot.outline(judged.path)
+    cited = citations_of(snapshot, path, outline) + inline_citations(snapshot, path, outline)
+    raws = {each.raw for each in cited} | {each.holder for each in judged.backing}
+    return _offers(snapshot, judged.claim, filter(snapshot.is_raw, raws))
+
+
+def _likely_sources(
+    wiki: WikiHandle, snapshot: Snapshot, claims: list[Claim]
+) -> Iterator[list[str]]:
+    if len(snapshot.raw_files) <= _FEW_SOURCES or not claims:
+        yield from [snapshot.raw_files] * len(claims)
+        return
+    from wikitool.query.filters import Filter
+    from wikitool.search.finding import search
+
+    questions = [claim.text.replace('"', " ") for claim in claims]
+    found = search(wiki, questions, limit=_SEARCH_HITS, only=Filter("source"), raw=True)
+    for answer in found.results:
+        yield [raw for hit in answer.hits if (raw := source_at(snapshot, hit.path)[1])]
+
+
+def _offers(snapshot: Snapshot, claim: Claim, raws: Iterable[str]) -> list[_Offer]:
+    library = snapshot.view(Library)
+    texts = {raw: library.source(raw).sentences for raw in sorted(raws)}
+
+    def offer(match: Match) -> _Offer:
+        """A sentence that gives the claim's figures, in whatever spelling, moves up."""
+        text = texts[match.source][match.number]
+        values = Values.of(all_figures(text) if claim.figures else ())
+        given = sum(map(values.give, claim.figures)) / (len(claim.figures) or 1)
+        return _Offer(match.source, text, match.share * (1 + given / 2))
+
+    found = map(offer, best_matches(texts, claim.searched_words, _SENTENCES_TRIED))
+    ranked = sorted(found, key=lambda each: -each.share)
+    # One spare, in case a sentence does not hold as a quotation.
+    return [each for each in ranked if each.share >= _LEAST_SHARE][: _MOST_SUGGESTIONS + 1]

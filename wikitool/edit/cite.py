@@ -1,0 +1,121 @@
+"""`cite`: give a claim a footnote."""
+
+import re
+from itertools import count
+
+from wikitool.edit.batch_file import bad_edit
+from wikitool.edit.documents import open_page, save_page, splicing, stamped
+from wikitool.edit.outcome import Done
+from wikitool.errors import WikiError
+from wikitool.evidence.citations import find_source, resolved
+from wikitool.evidence.claim_index import pages_by_claim
+from wikitool.evidence.quotations import brief, check_all
+from wikitool.page import body
+from wikitool.page.claims import Claim
+from wikitool.page.footnotes import REFERENCE
+from wikitool.page.model import Page, parse
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.page.targets import wikilink
+from wikitool.result import some
+from wikitool.wiki.lookup import find_page
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.resolver import Resolution
+from wikitool.wiki.snapshot import Snapshot
+
+_QUOTE_MARKS = (('"', '"'), ("“", "”"), ("«", "»"), ("<q>", "</q>"))
+# What would become a link, a footnote mark, a tag or a comment. Quotations ignore a backslash.
+_MARKUP = re.compile(r"(?<!\\)(?:\[(?=[\[^])|\](?=\()|<(?=[!/a-zA-Z])|(?<=%)%)")
+
+
+def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line: str) -> Done:
+    """`page` and `line` choose among equal claims. A quotation that does not hold is refused."""
+    path, document, claim = _find_claim(plan, claim_id.strip().lower(), page, line)
+    snapshot = plan.after
+    name, _, anchor = source.strip().removeprefix("[[").removesuffix("]]").partition("#")
+    target = find_source(snapshot, name)
+    quotation = " ".join(quotation.split())
+    if quotation:
+        _check(snapshot, target, quotation)
+    written = _MARKUP.sub(r"\\\g<0>", quotation)
+    for citation in resolved(snapshot, path, claim.citations):
+        if citation.source == target and (not written or written in citation.cited.quotations):
+            return Done(f"{path}:{claim.line} cites that already", path)
+    link = f"[[{_name_of(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"
+    with splicing(path):
+        edited = stamped(plan, _with_footnote(document, claim, link, written))
+    save_page(plan, path, edited.text)
+    return Done(f"cited {link} at {path}:{claim.line}", path)
+
+
+def _find_claim(plan: Plan, claim_id: str, page: str, line: str) -> tuple[str, Page, Claim]:
+    if line and not re.fullmatch(r"\d{1,9}", line):
+        raise bad_edit("`line` must be a number")
+    paths = [find_page(plan.after, page)] if page else _pages_with(plan, claim_id)
+    fits = []
+    for path in paths:
+        document = open_page(plan, path)
+        equal = [claim for claim in document.claims if claim.id == claim_id]
+        chosen = _at_line(plan, path, equal, int(line)) if line and equal else equal
+        fits += [(path, document, claim) for claim in chosen]
+    if not fits:
+        place = " there" if page or line else ""
+        hint = "a claim's id changes with its words; list them again with `wikitool claims`"
+        raise WikiError("no-such-claim", f"no claim{place} has the id {claim_id}", hint)
+    if len({(path, claim.line) for path, _, claim in fits}) > 1:
+        places = some([f"{path}:{claim.line}" for path, _, claim in fits])
+        message = f"{len(fits)} claims have the id {claim_id}: {places}"
+        raise WikiError("ambiguous-claim", message, "add `page`, and `line` if need be")
+    return fits[0]
+
+
+def _pages_with(plan: Plan, claim_id: str) -> list[str]:
+    """The whole wiki is asked once for a batch. After that, only the pages that it has changed."""
+    changes = plan.changes
+    unchanged = [path for path in plan.before.view(pages_by_claim)(claim_id) if path not in changes]
+    changed = list(filter(plan.after.is_page, changes))
+    return sorted(unchanged + pages_by_claim(plan.after, changed)(claim_id))
+
+
+def _at_line(plan: Plan, path: str, equal: list[Claim], line: int) -> list[Claim]:
+    """A line is one of the page before the batch, in which an earlier edit may have added some."""
+    original = parse(plan.original(plan.origin_of(path)) or b"", plan.before.settings.limits)
+    lines = [claim.line for claim in original.claims if claim.id == equal[0].id]
+    if len(lines) != len(equal) or line not in lines:
+        lines = [claim.line for claim in equal]
+    return [claim for claim, own in zip(equal, lines, strict=True) if own == line]
+
+
+def _check(snapshot: Snapshot, source: str, quotation: str) -> None:
+    raw = snapshot.sources[source].raw if source in snapshot.sources else source
+    check = check_all(snapshot, [(raw, quotation)])[raw, quotation]
+    if check.status == "not-found":
+        message = (
+            f'{brief(quotation)} is not in {raw}; closest, at {check.place}: "{check.passage}"'
+        )
+        raise WikiError("quote-not-found", redact(message), "copy the source's own words")
+
+
+def _name_of(snapshot: Snapshot, target: str, page: str) -> str:
+    """The shortest name that finds a file from a page."""
+    found = Resolution("found", target)
+    names = (stem(target), target.removesuffix(".md"))
+    return next((n for n in names if snapshot.resolver.resolve(wikilink(n), page) == found), target)
+
+
+def _with_footnote(page: Page, claim: Claim, link: str, quotation: str) -> Page:
+    """Tries each pair of quote marks, until the page reads back with the quotation whole."""
+    taken = set(REFERENCE.findall(page.text))
+    label = next(str(number) for number in count(1) if str(number) not in taken)
+    mark = f"[^{label}]"
+    at = claim.end - page.body_start
+    for opening, closing in _QUOTE_MARKS:
+        note = f"{mark}: {link} {opening}{quotation}{closing}" if quotation else f"{mark}: {link}"
+        noted = body.append(page.body, note, len(page.body), len(page.body), page.newline)
+        edited = page.with_text(page.text[: page.body_start] + noted[:at] + mark + noted[at:])
+        start = next((each.start for each in edited.notes if each.label == label), -1)
+        quoted = [cited.quotations for cited in edited.citations if cited.note == start]
+        if quoted == [[quotation] if quotation else []]:
+            return edited
+    hint = "close any open code block or comment in the page, or quote a plainer passage"
+    raise WikiError("cannot-edit", "the footnote would not read back as it was given", hint)

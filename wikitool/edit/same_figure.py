@@ -1,0 +1,74 @@
+"""After an edit has changed or removed a figure, find the claims that still state the old one."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from wikitool.page.model import Page, parse
+from wikitool.page.secrets import redact
+from wikitool.wiki.plan import Plan
+
+if TYPE_CHECKING:
+    from wikitool.page.claims import Claim
+    from wikitool.page.figures.figure import Figure
+
+MOST_LISTED = 20
+_MOST_FOLLOWED = 50
+_TERM = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{4,6}")
+
+
+class SameFigure(NamedTuple):
+    path: str
+    line: int
+    text: str
+    figure: str  # As the edited claim spelled it.
+
+
+def same_figure(plan: Plan) -> list[SameFigure]:
+    """All of them, those first whose words are most like the edited claim's."""
+    dropped = list(_dropped_figures(plan))[:_MOST_FOLLOWED]
+    if not dropped:
+        return []
+    from wikitool.evidence.claim_index import pages_stating, states
+
+    after, found = plan.after, []
+    for path in pages_stating(after, [figure for figure, _ in dropped]):
+        for claim in after.page(path).claims:
+            likeness = {
+                old.text: _likeness(claim, edited)
+                for old, edited in dropped
+                if any(states(figure, old) for figure in claim.figures)
+            }
+            if likeness:
+                old_text = max(likeness, key=likeness.__getitem__)
+                same = SameFigure(path, claim.line, redact(claim.text), old_text)
+                found.append((-likeness[old_text], same))
+    return [same for _, same in sorted(found)]
+
+
+def _dropped_figures(plan: Plan) -> "Iterator[tuple[Figure, Claim]]":
+    """Those of claims that are gone, unless a claim that the edits wrote has them."""
+    limits = plan.before.settings.limits
+    before: list[Page] = []
+    after: list[Page] = []
+    for path, data in plan.changes.items():
+        if plan.before.is_page_path(path):
+            old, new = (parse(side or b"", limits) for side in (plan.original(path), data))
+            if old.body != new.body:
+                before.append(old)
+                after.append(new)
+    if not any(page.may_state_figures for page in before):
+        return
+    written = [claim for page in after for claim in page.claims]
+    texts = {claim.text for claim in written}
+    gone = [c for page in before for c in page.claims if c.text not in texts and c.figures]
+    known = {claim.text for page in before for claim in page.claims}
+    rewritten = [claim for claim in written if claim.text not in known] if gone else []
+    kept = {(figure.key, figure.unit) for claim in rewritten for figure in claim.figures}
+    for claim in gone:
+        yield from ((f, claim) for f in claim.figures if (f.key, f.unit) not in kept)
+
+
+def _likeness(one: "Claim", other: "Claim") -> float:
+    terms, others = (set(_TERM.findall(claim.text.lower())) for claim in (one, other))
+    return len(terms & others) / (len(terms | others) or 1)
