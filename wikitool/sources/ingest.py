@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikitool.errors import ChecksFailed, WikiError
+from wikitool.evidence.citations import find_source
 from wikitool.evidence.sectioning import Sectioning
 from wikitool.evidence.source_sections import SourceSection, progress_of
-from wikitool.evidence.citations import find_source
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from wikitool.defaults import LISTED_SECTIONS
 from wikitool.errors import WikiError
+from wikitool.evidence.citations import find_source
 from wikitool.evidence.source_sections import SourceSection, progress_of
 from wikitool.evidence.texts import read_source
 from wikitool.page.names import stem
 from wikitool.result import Result, some
-from wikitool.evidence.citations import find_source
 from wikitool.wiki.handle import WikiHandle
 
 
