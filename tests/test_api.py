@@ -32,6 +32,10 @@ def test_a_source_goes_from_ingest_to_a_checked_page(wiki):
         lambda api: api.search(),
         lambda api: api.show(),
         lambda api: api.show("Ghost"),
+        lambda api: api.search("otter", limit=-1),
+        lambda api: api.list(limit=-1),
+        lambda api: api.lint(limit=-1),
+        lambda api: api.show("index", offset=-1),
         lambda api: api.apply([]),
         lambda api: api.apply([{"append": "Ghost", "body": "Text."}]),
     ],
@@ -40,6 +44,12 @@ def test_bad_input_raises_an_error_with_a_hint(wiki, call):
     with pytest.raises(WikiError) as raised:
         call(Wiki(wiki.root))
     assert raised.value.hint and not wiki.git("status", "--porcelain")
+
+
+def test_a_mistyped_path_is_refused_and_not_made_an_empty_wiki(tmp_path):
+    with pytest.raises(WikiError, match="is not a folder"):
+        Wiki(tmp_path / "wikki").lint()
+    assert not (tmp_path / "wikki").exists()
 
 
 @pytest.mark.parametrize("is_shared", [True, False])

@@ -1,7 +1,8 @@
 """`Wiki`, for programs: the everyday operations as methods, and the types that they return."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from wikitool import defaults
 from wikitool.claims.listing import Claims, ListedClaim, list_claims
@@ -62,7 +63,7 @@ class Wiki(WikiHandle):
         """Store files, folders, URLs or `text`. One that fails has its own `error`."""
         paths = [os.fspath(source) for source in sources]
         options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
-        with self.turn:
+        with self._calling():
             return ingest_with_text(self, paths, text, options, dry_run)
 
     def search(
@@ -77,7 +78,7 @@ class Wiki(WikiHandle):
     ) -> Found:
         """Rank pages for each query; with `raw`, the sources' text too. A limit of 0 means all."""
         only = Filter(type, *map(_several, (tags, where, links_to)))
-        with self.turn:
+        with self._calling(limit=limit):
             return search(self, queries, limit=limit, only=only, raw=raw)
 
     def list(
@@ -93,14 +94,14 @@ class Wiki(WikiHandle):
     ) -> Listing:
         """The pages that pass every filter, with some of their fields. A limit of 0 means all."""
         only = Filter(type, *map(_several, (tags, where, links_to)))
-        with self.turn:
+        with self._calling(limit=limit):
             return list_pages(self, only, sort=sort, fields=_several(fields), limit=limit)
 
     def show(self, *pages: str, tokens: int = defaults.SHOW_TOKENS, offset: int = 0) -> Pages:
         """Read pages or `PAGE#HEADING`s, with their revisions and backlinks."""
         if not pages:
             raise WikiError("bad-usage", "there is nothing to show", "name a page")
-        with self.turn:
+        with self._calling(offset=offset):
             return show(self, pages, tokens, offset, wording=forms_of)
 
     def claims(
@@ -127,7 +128,7 @@ class Wiki(WikiHandle):
     def apply(self, edits: Sequence[Mapping[str, object]], *, dry_run: bool = False) -> Applied:
         """Make these edits, all or none, and lint what they touched."""
         batch = as_batch(as_value(edits))
-        with self.turn:
+        with self._calling():
             return apply(self, batch, dry_run)
 
     def lint(
@@ -139,15 +140,27 @@ class Wiki(WikiHandle):
         limit: int = defaults.LISTED_FINDINGS,
     ) -> Report:
         """Check these pages or folders, or all. A limit of 0 lists every finding."""
-        with self.turn:
+        with self._calling(limit=limit):
             return lint(
                 self, pages, rules=_several(rules), only_new=only_new, strict=strict, limit=limit
             )
 
     def status(self) -> Status:
         """Where work stands."""
-        with self.turn:
+        with self._calling():
             return status(self)
+
+    @contextmanager
+    def _calling(self, **counts: int) -> Iterator[None]:
+        """Refuse what the command line would, then wait for this thread's turn."""
+        if not self.root.is_dir():
+            hint = "check the path, or run `wikitool init` to make a wiki there"
+            raise WikiError("no-wiki", f"{self.root} is not a folder", hint)
+        for name, count in counts.items():
+            if count < 0:
+                raise WikiError("bad-usage", f"`{name}` cannot be {count}", "give 0 or more")
+        with self.turn:
+            yield
 
 
 def _several(texts: Sequence[str]) -> Sequence[str]:
