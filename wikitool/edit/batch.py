@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from wikitool.edit.addresses import read_address
 from wikitool.edit.items import Item, read_item
-from wikitool.edit.outcome import Done, Edited, finish
+from wikitool.edit.outcome import Done, Edited, finish, write_in_link_style
 from wikitool.edit.same_figure import MOST_LISTED, SameFigure, same_figure
 from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
@@ -34,8 +35,10 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
             try:
                 done += _apply_item(plan, read_item(given, VERBS))
             except WikiError as error:
-                message = f"edit {number}: {error.message}; nothing was written"
+                gap = "\n" if "\n" in error.message else "; "
+                message = f"edit {number}: {error.message}{gap}nothing was written"
                 raise WikiError(error.code, message, error.hint) from None
+        write_in_link_style(plan, done)
         # The indexes wait for the publish, so their age is no news.
         rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
         flaws = run_rules(Scope(plan.after), rules, plan.changes)
@@ -53,7 +56,8 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
 
 def _apply_item(plan: Plan, item: Item) -> list[Done]:
     if item.text("rev"):
-        _check_revision(plan, find_page(plan.after, item.subject), item.text("rev"))
+        page = read_address(plan.after, item.subject).page
+        _check_revision(plan, find_page(plan.after, page), item.text("rev"))
     done = VERBS[item.verb].run(plan, item)
     return done if isinstance(done, list) else [done]
 

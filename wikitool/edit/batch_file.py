@@ -46,7 +46,7 @@ def _check_comments(text: str, item: Node) -> None:
     """YAML would read `body: Issue #12 is fixed` as `Issue`."""
     for key, node in item.entries() if isinstance(item.value, dict) else ():
         comment = "" if node.style else text[node.end : node.end + 80].lstrip(" \t")[:2]
-        if comment.startswith("#") and (key.value == "body" or comment != "# "):
+        if comment.startswith("#") and (key.value in ("body", "old", "new") or comment != "# "):
             raise bad_edit(
                 f"line {node.line}: `#` starts a comment in `{key.value}`; quote the text"
             )

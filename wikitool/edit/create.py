@@ -5,15 +5,18 @@ from datetime import date
 
 from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.edit.shapes import shaped
+from wikitool.edit.slips import read_body, without_heading
 from wikitool.edit.templates import render_template
 from wikitool.errors import WikiError
 from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
 from wikitool.page.fields import SUMMARY_FIELDS, Value
 from wikitool.page.model import parse
+from wikitool.page.sections import find_sections
 from wikitool.page.splice import set_field
 from wikitool.page.writing import with_frontmatter
-from wikitool.page.yaml_text import Text, fields_as_written
+from wikitool.page.yaml_text import Text
 from wikitool.query.habits import folders_by_type
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
@@ -97,10 +100,12 @@ def write_page(
         raise _exists(path)
     snapshot, today = plan.before, date.today().isoformat()
     limits = snapshot.settings.limits
-    given = parse(body.replace("\r\n", "\n"), limits)
-    if given.tree:  # A whole page was passed as the body.
-        body, fields = given.body, {**fields_as_written(given.tree), **fields}
-    body = body.removeprefix("\ufeff").replace("\r\n", "\n").strip("\n")
+    body, own_fields = read_body(body, limits)  # A whole page may be passed as the body.
+    fields = {
+        key: shaped(key, value, snapshot.settings)
+        for key, value in own_fields.items()
+        if key not in ("type", "title")
+    } | dict(fields)
     values = {
         "title": title,
         "type": kind,
@@ -109,6 +114,10 @@ def write_page(
         "today": today,
     }
     text = render_template(plan, kind, values)
+    if (bare := without_heading(body, title)) != body:
+        blank = parse(render_template(plan, kind, values | {"body": "x"}), limits)
+        if find_sections(blank.sections, title):  # The template has that heading too.
+            body, text = bare, render_template(plan, kind, values | {"body": bare})
     # A body may open with a rule, which must not be taken for frontmatter.
     template = None if text.startswith(body or "\0") else parse(text, limits)
     wanted: dict[str, Value] = {"type": Text(kind), "title": Text(title)}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wikitool.errors import WikiError
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.page.frontmatter import foreign_header_end
+from wikitool.page.masking import mask
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
 from wikitool.store.page_tables import PageTable
@@ -43,6 +44,23 @@ def save_page(plan: Plan, path: str, text: str) -> None:
     if b"\0" in data:
         raise WikiError("bad-text", f"the new text of {path} holds a NUL", "pass text as UTF-8")
     plan.write(path, data)
+
+
+def with_body(page: Page, body: str) -> Page:
+    header = page.text[: page.body_start]
+    is_unended = page.header and not header.endswith("\n")
+    return page.with_text(header + (page.newline if is_unended else "") + body)
+
+
+def is_closed(body: str) -> bool:
+    """Whether text that follows would be prose, and not part of a code block or a comment."""
+    return mask(f"{body}\n\nx").endswith("x")
+
+
+def check_closed(what: str, body: str) -> None:
+    if not is_closed(body):
+        message = f"{what} leaves a code block or comment open, which would swallow what follows"
+        raise WikiError("bad-text", message, "close it first")
 
 
 @contextmanager

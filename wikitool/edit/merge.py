@@ -2,11 +2,10 @@
 
 import re
 
-from wikitool.edit.documents import date_field, open_page, splicing, stamped
+from wikitool.edit.documents import date_field, open_page, save_page, splicing, stamped, with_body
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.relink import Relinker
 from wikitool.edit.shapes import LIST_FIELDS
-from wikitool.edit.text import save_body
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
 from wikitool.page.fields import as_list
@@ -57,7 +56,7 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         raise WikiError(
             "bad-merge", f"the end of {path} would swallow the text that is added", hint
         )
-    save_body(plan, path, page, body)
+    save_page(plan, path, with_body(page, body).text)
     if twice := sorted(set(headings[0]) & set(headings[1])):
         conflicts.append(
             f"both pages have these headings, and a link reaches the first: {some(twice)}"

@@ -1,17 +1,17 @@
-"""`mv`: rename or move a page, another file or a folder."""
+"""`mv`: rename or move a page, a section, another file or a folder."""
 
 import posixpath
-import unicodedata
 
-from wikitool.edit.create import check_name
+from wikitool.edit.addresses import read_address
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.edit.paths import named_folder, new_file, new_folder
 from wikitool.edit.relink import Relinker
+from wikitool.edit.splitting import NewPage
 from wikitool.errors import WikiError
-from wikitool.layout import WORK_PREFIX, prefix_of
+from wikitool.layout import prefix_of
 from wikitool.page import names
 from wikitool.page.splice import set_field
-from wikitool.page.targets import wikilink
 from wikitool.page.yaml_text import Text
 from wikitool.result import plural
 from wikitool.wiki.attributes import keep_bytes
@@ -26,18 +26,35 @@ def mv(wiki: WikiHandle, old: str, new: str, dry_run: bool = False) -> Edited:
     return run_edit(wiki, "mv", dry_run, lambda plan: [move(plan, old, new)])
 
 
-def move(plan: Plan, old_name: str, new_name: str) -> Done:
+def move(plan: Plan, old_name: str, new_name: str, details: NewPage | None = None) -> Done:
     snapshot = plan.after
-    old = _folder(snapshot, old_name)
+    if (address := read_address(snapshot, old_name)).heading:
+        from wikitool.edit.sections import move_section
+
+        return move_section(plan, address, new_name, details or NewPage())
+    if details and any(details):
+        message = "`type` and `description` are for the page that a section moves to"
+        raise WikiError("bad-edit", message, "change a page's fields with `touch`")
+    if "#" in new_name.rstrip("#"):
+        wanted = read_address(snapshot, new_name)
+        if wanted.heading and snapshot.resolver.pages_named(wanted.page):
+            hint = 'use `merge`, or move a section: "PAGE#Heading"'
+            raise WikiError("bad-move", f"a whole page cannot become {new_name!r}", hint)
+    return _move_files(plan, old_name, new_name)
+
+
+def _move_files(plan: Plan, old_name: str, new_name: str) -> Done:
+    snapshot = plan.after
+    old = named_folder(snapshot, old_name)
     title = ""
     if old:
-        new = _new_folder(snapshot, old, new_name)
+        new = new_folder(snapshot, old, new_name)
         moves = {p: new + p[len(old) :] for p in sorted(snapshot.files) if p.startswith(f"{old}/")}
         inner = {posixpath.dirname(path) for path in moves} | {old}
         folders = {folder: new + folder[len(old) :] for folder in inner}
     else:
         old = find_file(snapshot, old_name)
-        new, title = _new_file(snapshot, old, new_name)
+        new, title = new_file(snapshot, old, new_name)
         moves, folders = {old: new}, {}
     _check(snapshot, moves, is_folder=bool(folders))
     for source, target in moves.items():
@@ -73,73 +90,6 @@ def _unlisted_in(plan: Plan, folder: str) -> list[str]:
             if path not in plan.before.files and path not in listed_folders and not is_empty:
                 found.append(path)
     return found
-
-
-def _folder(snapshot: Snapshot, name: str) -> str | None:
-    """A page wins over a folder of its name, unless the name ends in a slash."""
-    if not name.endswith("/") and snapshot.resolver.resolve(wikilink(name), "").answer == "found":
-        return None
-    return _existing_folder(snapshot, name)
-
-
-def _existing_folder(snapshot: Snapshot, name: str) -> str | None:
-    for root in ("", *map(prefix_of, snapshot.settings.pages)):
-        folder = posixpath.normpath(root + name)
-        if any(path.startswith(f"{folder}/") for path in snapshot.files):
-            return folder
-    return None
-
-
-def _rooted(snapshot: Snapshot, old: str, name: str) -> str:
-    """A path that names no root lies in the root of `old`."""
-    if name.startswith("/") or ".." in name.split("/"):
-        hint = "give a name, or a path from the top of the wiki"
-        raise WikiError("outside-wiki", f"{name} is not a path inside the wiki", hint)
-    roots = (*map(prefix_of, snapshot.settings.pages), *snapshot.settings.raw_prefixes, WORK_PREFIX)
-    name = posixpath.normpath(name)
-    if not f"{name}/".startswith(roots):
-        name = next((root for root in roots if old.startswith(root)), "") + name
-    return name
-
-
-def _new_folder(snapshot: Snapshot, old: str, name: str) -> str:
-    if old in (*snapshot.settings.pages, *snapshot.settings.raw):
-        hint = "move it with git, and name the new root in wikitool.toml"
-        raise WikiError("bad-move", f"{old} is a root of the wiki", hint)
-    name = name.rstrip("/")
-    is_name = "/" not in name and name not in (
-        *snapshot.settings.pages,
-        *snapshot.settings.raw,
-        "..",
-    )
-    new = posixpath.join(posixpath.dirname(old), name) if is_name else _rooted(snapshot, old, name)
-    if f"{new}/".startswith(f"{old}/"):
-        raise WikiError("bad-move", f"{old} cannot move into itself", "choose another place")
-    return new
-
-
-def _new_file(snapshot: Snapshot, old: str, name: str) -> tuple[str, str]:
-    """The new path, and the title that goes with it."""
-    folder, file = posixpath.split(old)
-    suffix = posixpath.splitext(file)[1]
-    name = unicodedata.normalize("NFC", name).strip()
-    if not name:
-        raise WikiError("bad-name", "the new name is empty", "give a name or a path")
-    if name.endswith("/") or ("/" in name and _existing_folder(snapshot, name) == name):
-        return f"{_rooted(snapshot, old, name)}/{file}".removeprefix("./"), ""
-    first = name.partition("/")[0]
-    roots = (*snapshot.settings.pages, *snapshot.settings.raw, "work", "", ".", "..")
-    # `TCP/IP` is a title; `concepts/IP` and `new/IP.md` are paths.
-    if "/" in name and (
-        name.endswith(suffix) or first in roots or _existing_folder(snapshot, first)
-    ):
-        folder, name = posixpath.split(_rooted(snapshot, old, name))
-    title = name.removesuffix(suffix)
-    if title == file.removesuffix(suffix):
-        return posixpath.join(folder, file), ""
-    if snapshot.is_page_path(old):
-        check_name(names.file_name(title))
-    return posixpath.join(folder, names.file_name(title) + suffix), title
 
 
 def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:

@@ -35,7 +35,16 @@ def run_edit(
     wiki: WikiHandle, label: str, dry_run: bool, edit: Callable[[Plan], list[Done]]
 ) -> Edited:
     with wiki.writing(dry_run) as plan:
-        return finish(wiki, plan, label, edit(plan))
+        done = edit(plan)
+        write_in_link_style(plan, done)
+        return finish(wiki, plan, label, done)
+
+
+def write_in_link_style(plan: Plan, done: list[Done]) -> None:
+    if plan.before.settings.links == "markdown":
+        from wikitool.edit.link_style import convert_new_links
+
+        convert_new_links(plan, [step.path for step in done])
 
 
 def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited:

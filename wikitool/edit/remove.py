@@ -1,7 +1,9 @@
-"""`rm`: delete pages that nothing links to."""
+"""`rm`: delete pages or sections that nothing links to."""
 
 from collections.abc import Sequence
 
+from wikitool.edit.addresses import read_address
+from wikitool.edit.losses import dropped_text
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX
@@ -20,6 +22,18 @@ def rm(wiki: WikiHandle, names: Sequence[str], dry_run: bool = False) -> Edited:
 
 
 def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
+    addresses = dict.fromkeys(read_address(plan.after, name) for name in names)
+    done = _remove_pages(plan, [each.page for each in addresses if not each.heading])
+    if sections := [each for each in addresses if each.heading]:
+        from wikitool.edit.sections import delete_section
+
+        done += [delete_section(plan, address) for address in sections]
+    return done
+
+
+def _remove_pages(plan: Plan, names: list[str]) -> list[Done]:
+    if not names:
+        return []
     snapshot = plan.after
     paths = list(dict.fromkeys(find_page(snapshot, name) for name in names))
     for path in paths:
@@ -32,9 +46,14 @@ def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
             f"{some(places, 50)}"
         )
         raise WikiError("still-linked", message, "edit those links first, or use `wikitool merge`")
+    done = []
+    for path in paths:
+        page = snapshot.page(path)
+        notes = dropped_text(plan, path, page, page.with_text(""))
+        done.append(Done(f"removed {path}", path, notes, restructured=True, gone=(path,)))
     for path in paths:
         plan.write(path, None)
-    return [Done(f"removed {path}", path, restructured=True, gone=(path,)) for path in paths]
+    return done
 
 
 def _links_to(snapshot: Snapshot, targets: set[str]) -> list[str]:

@@ -1,42 +1,88 @@
 """Append to or replace a page's body, or one section of it."""
 
-from wikitool.edit.documents import open_page, save_page, splicing, stamped
-from wikitool.edit.outcome import Done
+from wikitool.edit.addresses import existing_section, section_number
+from wikitool.edit.anchor_links import links_lost
+from wikitool.edit.documents import (
+    check_closed,
+    date_field,
+    open_page,
+    save_page,
+    splicing,
+    stamped,
+    with_body,
+)
+from wikitool.edit.outcome import Done, listed
+from wikitool.edit.shapes import shaped
+from wikitool.edit.slips import check_no_elision, read_body, without_heading
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
+from wikitool.page.fields import Value
 from wikitool.page.frontmatter import foreign_header_end
-from wikitool.page.model import Page
+from wikitool.page.model import Page, parse_text
 from wikitool.page.sections import Section, find_sections
-from wikitool.result import some
+from wikitool.page.splice import set_field
 from wikitool.wiki.plan import Plan
 
 
 def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     """A section that does not exist yet is added at the end."""
-    page = _opened(plan, path)
-    section = _section(path, page, heading, must_exist=False)
-    if heading and not section:
-        text = f"## {heading.lstrip('# ')}\n\n{text}"
+    text, fields = read_body(text, plan.before.settings.limits)
+    page, notes = _opened(plan, path, fields, overwrite=False)
+    number = section_number(path, page, heading) if heading else None
+    section = None if number is None else page.sections[number]
+    if section:
+        text = _for_section(path, page, section, text)
+    elif heading:
+        title = " ".join(heading.lstrip("# ").split())
+        text = f"## {title}\n\n{without_heading(text, title)}"
+    elif page.sections and page.sections[0].level == 1:
+        text = without_heading(text, page.sections[0].title)
     start, end = _span_in_body(page, section)
-    save_body(plan, path, page, body_edits.append(page.body, text, start, end, page.newline))
-    return Done(f"appended to {path}", path)
+    if end == len(page.body):
+        check_closed(path, page.body)
+    body = body_edits.append(page.body, text, start, end, page.newline)
+    save_page(plan, path, with_body(page, body).text)
+    return Done(f"appended to {path}", path, notes)
 
 
 def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
-    page = _opened(plan, path)
-    section = _section(path, page, heading, must_exist=True)
-    start, end = _span_in_body(page, section)
-    save_body(plan, path, page, body_edits.replace(page.body, text, start, end, page.newline))
-    return Done(f"replaced {heading or 'the body'} in {path}", path)
+    from wikitool.edit.losses import dropped_sections, dropped_text
 
-
-def save_body(plan: Plan, path: str, page: Page, body: str) -> None:
-    header = page.text[: page.body_start]
-    save_page(
-        plan,
-        path,
-        header + (page.newline if page.header and not header.endswith("\n") else "") + body,
+    text, fields = read_body(text, plan.before.settings.limits)
+    page, notes = _opened(plan, path, fields, overwrite=not heading)
+    check_no_elision(text, page.body)
+    section = None
+    if heading:
+        section = page.sections[existing_section(path, page, heading, "use `append` to add it; ")]
+        text = _for_section(path, page, section, text)
+    elif not text.strip():
+        raise WikiError(
+            "bad-edit", "`body` holds no text, which would erase the page", "use `touch` for fields"
+        )
+    new = with_body(
+        page, body_edits.replace(page.body, text, *_span_in_body(page, section), page.newline)
     )
+    notes += dropped_sections(path, page, section, new) + dropped_text(plan, path, page, new)
+    notes += broken_anchors(plan, path, page, new)
+    save_page(plan, path, new.text)
+    return Done(f"replaced {heading or 'the body'} in {path}", path, notes)
+
+
+def broken_anchors(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]:
+    lost = links_lost(plan.after, path, old, new)
+    return listed(f"these links point at a part of {path} that is gone", lost)
+
+
+def _for_section(path: str, page: Page, section: Section, text: str) -> str:
+    text = without_heading(text, section.title)
+    outside = [each for each in page.sections if not section.start < each.start < section.end]
+    for own in parse_text(text).sections:
+        if own.level <= section.level and find_sections(outside, own.title):
+            message = (
+                f"the body holds the heading {own.title!r}, which {path} would then have twice"
+            )
+            raise WikiError("bad-text", message, "send one edit for each section")
+    return text
 
 
 def _span_in_body(page: Page, section: Section | None) -> tuple[int, int]:
@@ -45,22 +91,17 @@ def _span_in_body(page: Page, section: Section | None) -> tuple[int, int]:
     return section.text_start - page.body_start, section.end - page.body_start
 
 
-def _opened(plan: Plan, path: str) -> Page:
+def _opened(
+    plan: Plan, path: str, fields: dict[str, Value], overwrite: bool
+) -> tuple[Page, tuple[str, ...]]:
+    """The page with today's date, and with the fields that came at the top of a body."""
+    page = open_page(plan, path)
+    fields = {key: value for key, value in fields.items() if key != date_field(plan.before, page)}
+    kept = [key for key, value in fields.items() if page.fields.get(key, value) != value]
     with splicing(path):
-        return stamped(plan, open_page(plan, path))
-
-
-def _section(path: str, page: Page, heading: str, must_exist: bool) -> Section | None:
-    if not heading:
-        return None
-    found = find_sections(page.sections, heading)
-    if len(found) > 1:
-        message = f"{path} has {len(found)} sections named {heading!r}"
-        raise WikiError("ambiguous-section", message, "rename one, or replace the whole body")
-    if must_exist and not found:
-        hint = (
-            "use `append` to add it; the page has: "
-            f"{some([s.title[:40] for s in page.sections], 12) or 'none'}"
-        )
-        raise WikiError("no-such-section", f"{path} has no section {heading!r}", hint)
-    return found[0] if found else None
+        for key, value in fields.items():
+            if page.fields.get(key) != value and (overwrite or key not in kept):
+                page = set_field(page, key, shaped(key, value, plan.before.settings))
+        page = stamped(plan, page)
+    what = "changed" if overwrite else "was not used for"
+    return page, listed(f"the frontmatter in the body {what} these fields of {path}", kept)

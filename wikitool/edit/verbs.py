@@ -1,5 +1,6 @@
 """The edits that `apply` takes. A new one is a function and a row in `VERBS`."""
 
+from wikitool.edit.addresses import read_address
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.create import create
 from wikitool.edit.fields import FieldEdits, touch_pages
@@ -9,6 +10,7 @@ from wikitool.edit.move import move
 from wikitool.edit.outcome import Done
 from wikitool.edit.remove import remove
 from wikitool.edit.shapes import shaped, unquoted_link
+from wikitool.edit.splitting import NewPage
 from wikitool.edit.text import append_text, replace_text
 from wikitool.page.fields import Value, as_list
 from wikitool.query.filters import Filter
@@ -27,17 +29,30 @@ def _create(plan: Plan, item: Item) -> Done:
 
 
 def _append(plan: Plan, item: Item) -> Done:
-    path = find_page(plan.after, item.subject)
-    return append_text(plan, path, item.text("section"), item.text("body"))
+    return append_text(plan, *_page_and_section(plan, item), item.text("body"))
 
 
 def _replace(plan: Plan, item: Item) -> Done:
-    heading, body = item.text("section"), item.text("body")
+    (path, heading), body = _page_and_section(plan, item), item.text("body")
     if "section" in item.given and not heading.strip("# \t"):
         raise bad_edit("`section` is empty, which would erase the page; name one, or leave it out")
     if not heading and not body.strip():
         raise bad_edit("`body` is empty, which would erase the page")
-    return replace_text(plan, find_page(plan.after, item.subject), heading, body)
+    return replace_text(plan, path, heading, body)
+
+
+def _edit(plan: Plan, item: Item) -> Done:
+    from wikitool.edit.phrases import replace_phrase
+
+    return replace_phrase(plan, *_page_and_section(plan, item), item.text("old"), item.text("new"))
+
+
+def _page_and_section(plan: Plan, item: Item) -> tuple[str, str]:
+    """A section may also be named as `mv` names it: `PAGE#Heading`."""
+    page, heading = read_address(plan.after, item.subject)
+    if heading and item.text("section") not in ("", heading):
+        raise bad_edit(f"it names two sections, {heading!r} and {item.text('section')!r}")
+    return find_page(plan.after, page), heading or item.text("section")
 
 
 def _touch(plan: Plan, item: Item) -> list[Done]:
@@ -59,7 +74,14 @@ def _touch(plan: Plan, item: Item) -> list[Done]:
 
 
 def _move(plan: Plan, item: Item) -> Done:
-    return move(plan, item.subject, item.text("to"))
+    details = NewPage(item.text("type"), item.text("description"))
+    return move(plan, item.subject, item.text("to"), details)
+
+
+def _relink(plan: Plan, item: Item) -> Done:
+    from wikitool.edit.dead_links import relink
+
+    return relink(plan, item.subject, item.text("to"))
 
 
 def _merge(plan: Plan, item: Item) -> Done:
@@ -81,12 +103,14 @@ VERBS = {
     "create": Verb(_create, needs=("type",), takes=("description", "body", "set", "tags")),
     "append": Verb(_append, needs=("body",), takes=("section", "rev")),
     "replace": Verb(_replace, needs=("body",), takes=("section", "rev")),
+    "edit": Verb(_edit, needs=("old", "new"), takes=("section", "rev")),
     "touch": Verb(
         _touch,
         takes=("set", "add", "remove", "keep_date", "type", "tag", "where", "links_to", "rev"),
     ),
     "cite": Verb(_cite, needs=("source",), takes=("quotation", "page", "line")),
-    "move": Verb(_move, needs=("to",), takes=("rev",)),
+    "move": Verb(_move, needs=("to",), takes=("type", "description", "rev")),
+    "relink": Verb(_relink, needs=("to",)),
     "merge": Verb(_merge, needs=("into",), takes=("rev",)),
     "delete": Verb(_delete, takes=("rev",)),
 }

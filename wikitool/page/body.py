@@ -1,42 +1,97 @@
 """Add to or replace part of a page's body, keeping every footnote with its claim."""
 
 import re
+from collections.abc import Callable
 from itertools import count
 
+from wikitool.page.continuing import continuation
 from wikitool.page.echoes import echoes
-from wikitool.page.footnotes import REFERENCE, Footnote, footnotes
+from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
 from wikitool.page.masking import mask
 from wikitool.page.splice import apply_edits
 
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*(\S+).*", re.MULTILINE)
+_LINE_END = re.compile(r"\r?\n")
 _LINK_LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?![\[\](])")
 
 
-def append(body: str, addition: str, start: int, end: int, newline: str) -> str:
-    """Add to the end of `body[start:end]`, above its footnotes and in place of a placeholder."""
+def append(
+    body: str, addition: str, start: int, end: int, newline: str, continues: bool = True
+) -> str:
+    """Add to the end of `body[start:end]`, above its footnotes and in place of a placeholder.
+
+    With `continues`, rows or items join the table or list that it ends in.
+    """
     addition = _without_clashes(addition, body)
     prose = mask(body)
     placeholders = [(a, b, "") for a, b in echoes(body) if start <= a < end and body[a] == "<"]
     at = end
-    for note in reversed(footnotes(prose)):
+    for note in reversed(_notes(prose)):
         if start <= note.start < at and not body[note.end : at].strip():
             at = note.start
     text, notes = _split_notes(addition)
-    joined = _join(
-        [apply_edits(body[:at], placeholders), _lines(text, newline), body[at:]], newline
-    )
+    text = _lines(text, "\n")
+    if continues and not placeholders and (more := continuation(prose[start:at], text)):
+        line_end = _LINE_END.search(body, len(body[:at].rstrip()))
+        at = line_end.start() if line_end else len(body)
+        joined = body[:at] + f"\n{more}".replace("\n", newline) + body[at:]
+    else:
+        head = apply_edits(body[:at], placeholders)
+        joined = _join([head, _lines(text, newline), body[at:]], newline)
     return _with_notes(joined, notes, newline, ends_open=bool(body) and not body.endswith("\n"))
+
+
+def insert(body: str, words: str, start: int, end: int, newline: str) -> str:
+    """Put `words` in place of `body[start:end]`, and their footnotes with the others."""
+    text, notes = _split_notes(_without_clashes(words, body))
+    if notes:
+        text = text.rstrip("\n") + "\n" * body.endswith("\n", start, end)
+    joined = body[:start] + text.replace("\n", newline) + body[end:]
+    return _with_notes(joined, notes, newline, ends_open=not body.endswith("\n"))
+
+
+def excerpt(body: str, start: int, end: int, destination: str) -> str:
+    """`body[start:end]`, with just the footnotes and link definitions that it needs elsewhere."""
+    prose, there = mask(body), mask(destination)
+    notes = _notes(prose)
+    bare = _without_notes(prose, notes)
+    own = _labels(bare[start:end]) | _unmarked(notes, prose, lambda note: start <= note.start < end)
+    own = _with_nested(own, notes, prose)
+    present = {_text(destination, note) for note in _notes(there)}
+    carried = [
+        _text(body, note)
+        for note in notes
+        if note.label.casefold() in own
+        if _text(body, note) not in present or _labels(prose[note.text_start : note.end])
+    ]
+    users = _LINK_DEFINITION.sub("", "".join([bare[start:end], *carried])).casefold()
+    others = _LINK_DEFINITION.sub("", prose).casefold()
+    left_out = [(n.start, min(n.end + 1, end), "") for n in notes if start <= n.start < end]
+    definitions = []
+    for match in _LINK_DEFINITION.finditer(bare):
+        label, is_inside = f"[{match[1].casefold()}]", start <= match.start() < end
+        if label in users and not is_inside:
+            definitions.append(body[match.start() : match.end()].rstrip("\r"))
+        elif label not in users and label in others and is_inside:
+            left_out.append((match.start(), min(match.end() + 1, end), ""))
+    text = apply_edits(body[:end], left_out)[start:]
+    whole = _join([text, "\n".join(definitions), "\n".join(carried)], "\n").replace("\r\n", "\n")
+    # A mark that has no footnote here must not be given one of the destination's.
+    undefined = own - {note.label.casefold() for note in notes}
+    captured = undefined & {note.label.casefold() for note in _notes(there)}
+    return _relabelled(whole, sorted(captured), _labels(there))
 
 
 def replace(body: str, replacement: str, start: int, end: int, newline: str) -> str:
     """Replace `body[start:end]`. Footnotes that are still marked stay; the others go with it."""
     prose = mask(body)
-    notes = footnotes(prose)
+    notes = _notes(prose)
     incoming = mask(replacement)
     # What stays, without the notes: a note is needed only if something that stays refers to it.
-    bare = apply_edits(prose, [(n.start, n.end, " " * (n.end - n.start)) for n in notes])
+    bare = _without_notes(prose, notes)
     borrowed = _labels(incoming) - {note.label.casefold() for note in footnotes(incoming)}
-    needed = _with_nested(borrowed | _labels(bare[:start] + bare[end:]), notes, prose)
+    unmarked = _unmarked(notes, prose, lambda note: not start <= note.start < end)
+    needed = _with_nested(borrowed | unmarked | _labels(bare[:start] + bare[end:]), notes, prose)
     released = _with_nested(_labels(bare[start:end]), notes, prose) - needed
     dropped = [
         (n.start, min(n.end + 1, len(body)), "") for n in notes if n.label.casefold() in released
@@ -58,6 +113,21 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
     return _with_notes(joined, rescued + added, newline, bool(body) and not body.endswith("\n"))
 
 
+def _notes(prose: str) -> list[Footnote]:
+    """The footnotes that are defined apart from their marks, each with any quotation below it."""
+    return [note for note in all_notes(prose, 0, footnotes(prose)) if note.label]
+
+
+def _without_notes(prose: str, notes: list[Footnote]) -> str:
+    return apply_edits(prose, [(n.start, n.end, " " * (n.end - n.start)) for n in notes])
+
+
+def _unmarked(notes: list[Footnote], prose: str, is_wanted: Callable[[Footnote], bool]) -> set[str]:
+    """The labels of those wanted notes that nothing refers to. They belong where they stand."""
+    marked = _labels(apply_edits(prose, [(note.start, note.text_start, " ") for note in notes]))
+    return {note.label.casefold() for note in notes if is_wanted(note)} - marked
+
+
 def _labels(prose: str) -> set[str]:
     return {label.casefold() for label in REFERENCE.findall(prose)}
 
@@ -70,17 +140,26 @@ def _with_nested(labels: set[str], notes: list[Footnote], prose: str) -> set[str
     return labels
 
 
+def _relabelled(text: str, labels: list[str], taken: set[str]) -> str:
+    """Give these footnotes numbers that are neither taken nor in the text."""
+    prose = mask(text)
+    used = taken | _labels(prose)
+    free = (str(number) for number in count(1) if str(number) not in used)
+    numbers = dict(zip(labels, free, strict=False))
+    marks = ((match, match[1].casefold()) for match in REFERENCE.finditer(prose))
+    return apply_edits(
+        text, [(*m.span(1), numbers[label]) for m, label in marks if label in numbers]
+    )
+
+
 def _without_clashes(addition: str, body: str) -> str:
     """Relabel the footnotes and reference links of `addition` that `body` defines too."""
-    prose, own_prose = mask(body), mask(addition)
+    prose = mask(body)
     taken = _labels(prose)
-    used = taken | _labels(own_prose)
-    free = (str(number) for number in count(1) if str(number) not in used)
-    defined = dict.fromkeys(note.label.casefold() for note in footnotes(own_prose))
-    labels = {label: next(free) for label in defined if label in taken}
-    marks = ((match, match[1].casefold()) for match in REFERENCE.finditer(own_prose))
-    edits = [(*match.span(1), labels[label]) for match, label in marks if label in labels]
+    defined = dict.fromkeys(note.label.casefold() for note in footnotes(mask(addition)))
+    addition = _relabelled(addition, [label for label in defined if label in taken], taken)
 
+    own_prose, edits = mask(addition), []
     targets = {label.casefold(): target for label, target in _LINK_DEFINITION.findall(prose)}
     own_targets = {
         label.casefold(): target for label, target in _LINK_DEFINITION.findall(own_prose)
@@ -105,7 +184,7 @@ def _without_clashes(addition: str, body: str) -> str:
 
 
 def _split_notes(text: str) -> tuple[str, list[str]]:
-    notes = footnotes(mask(text))
+    notes = _notes(mask(text))
     rest = apply_edits(text, [(note.start, min(note.end + 1, len(text)), "") for note in notes])
     return rest, [_text(text, note) for note in notes]
 
@@ -131,7 +210,7 @@ def _join(blocks: list[str], newline: str) -> str:
 def _with_notes(body: str, notes: list[str], newline: str, ends_open: bool) -> str:
     if notes:
         block = _lines("\n".join(notes), newline)
-        last = footnotes(mask(body))[-1:]
+        last = _notes(mask(body))[-1:]
         if last and not body[last[0].end :].strip():
             body = body.rstrip("\r\n") + newline + block
         else:

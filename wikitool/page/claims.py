@@ -67,6 +67,8 @@ def claims(page: Parts) -> "list[Claim]":
     line, position = 1, 0
     for number, (kind, start, end) in enumerate(paragraphs(body.prose)):
         plain = _without_markup(body.prose[start:end])
+        if "^" in plain:  # A block id after the last full stop is no sentence.
+            plain = _BLOCK_ID.sub(lambda block_id: " " * len(block_id[0]), plain)
         spans = sentence_spans(plain) if kind is Kind.PARAGRAPH else [(0, len(plain))]
         for low, high in spans:
             written = body.prose[start + low : start + high].rstrip(" \t\r\n>")

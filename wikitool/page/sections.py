@@ -11,6 +11,8 @@ _NOT_A_TITLE = re.compile(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
 _EXPLICIT_ID = re.compile(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
 _LINK_MARKUP = re.compile(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
+_UNSHOWN = re.compile(rf"{_LINK_MARKUP.pattern}|\[\^[^\[\]\s]+\]|\{{#[\w-]+\}}|[\[\]]")
+_TAG_OR_ENTITY = re.compile(r"</?[a-zA-Z][^<>]*>|&(?:amp|lt|gt|quot|nbsp);")
 
 
 class Section(NamedTuple):
@@ -38,13 +40,29 @@ def find_sections(
     all_sections: list[Section], title: str, *, loosely: bool = False
 ) -> list[Section]:
     """`loosely` also takes an anchor's spelling, in which `C#` and `C++` are one."""
-
-    def plain(heading: str) -> str:
-        return fold(heading).lstrip("#").strip(" *_`:")
-
-    exact = [section for section in all_sections if plain(section.title) == plain(title)]
+    exact = [each for each in all_sections if plain_title(each.title) == plain_title(title)]
     key = anchor_key(title) if loosely else ""
     return exact or [s for s in all_sections if key and anchor_key(s.title) == key]
+
+
+def plain_title(heading: str) -> str:
+    """What two spellings of one heading share."""
+    return fold(heading).lstrip("#").strip(" *_`:")
+
+
+def shown_title(heading: str) -> str:
+    """A heading without its links' addresses, its footnote marks and its id."""
+    return _UNSHOWN.sub("", heading).strip() if "[" in heading or "{" in heading else heading
+
+
+def explicit_ids(prose: str, offset: int = 0) -> dict[str, int]:
+    """The key of each block id and HTML id, and where it first stands."""
+    found: dict[str, int] = {}
+    for block in _BLOCK_ID.finditer(prose) if "^" in prose else ():
+        found.setdefault(f"^{block[1].lower()}", offset + block.start())
+    for tag in _EXPLICIT_ID.finditer(prose) if "{#" in prose or "<" in prose else ():
+        found.setdefault(anchor_key(tag[1] or tag[2]), offset + tag.start())
+    return found
 
 
 def anchors(body: str, prose: str) -> list[str]:
@@ -57,11 +75,9 @@ def anchors(body: str, prose: str) -> list[str]:
         keys.append(f"{key}{seen[key]}" if seen[key] else key)
         if "[" in title or "{#" in title:
             keys.append(anchor_key(_EXPLICIT_ID.sub("", _LINK_MARKUP.sub("", title))))
-    if "^" in prose:
-        keys += [f"^{block.lower()}" for block in _BLOCK_ID.findall(prose)]
-    if "{#" in prose or "<" in prose:
-        keys += [anchor_key(braced or tagged) for braced, tagged in _EXPLICIT_ID.findall(prose)]
-    return keys
+        if "[^" in title or "<" in title or "&" in title:
+            keys.append(anchor_key(_TAG_OR_ENTITY.sub("", shown_title(title))))
+    return [*keys, *explicit_ids(prose)]
 
 
 def _headings(body: str, prose: str) -> list[tuple[int, int, str, int]]:

@@ -13,13 +13,15 @@ if TYPE_CHECKING:
 @click.argument("new")
 @dry_run_option
 def mv(app: App, old: str, new: str, dry_run: bool) -> "Result":
-    """Rename or move a page, a file or a folder, and keep every link.
+    """Rename or move a page, a section, a file or a folder, and keep every link.
 
-    NEW is a name, a path, or a folder that ends in a slash.
+    NEW is a name, a path, or a folder that ends in a slash. For OLD = "PAGE#Heading", NEW is
+    "PAGE#New Heading", or another page, which is made if need be.
 
     \b
     Example:
       wikitool mv "Old Name" "New Name"
+      wikitool mv "Otter#Diet" "Otter Diet"
     """
     from wikitool.edit.move import mv
 

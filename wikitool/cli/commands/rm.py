@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 @click.argument("pages", metavar="PAGE...", nargs=-1, required=True, shell_complete=complete_page)
 @dry_run_option
 def rm(app: App, pages: tuple[str, ...], dry_run: bool) -> "Result":
-    """Delete pages, unless links still point at them.
+    """Delete pages or "PAGE#Heading" sections, unless links still point at them.
 
     \b
     Example:

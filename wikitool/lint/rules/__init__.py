@@ -21,6 +21,7 @@ _NAMES = (
     "unportable-name",
     "unread-symlink",
     "loose-link",
+    "link-style",
     "broken-anchor",
     "orphan",
     "figure-not-found",

@@ -1,0 +1,100 @@
+"""Say what an edit dropped, so that nobody loses cited text without knowing."""
+
+from wikitool.page.claims import Claim
+from wikitool.page.footnotes import REFERENCE
+from wikitool.page.model import Page
+from wikitool.page.names import fold, stem
+from wikitool.page.outline import Form
+from wikitool.page.secrets import redact
+from wikitool.page.sections import Section
+from wikitool.result import plural, some
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST_QUOTED = 5
+_LONGEST_QUOTE = 100
+# Out of 100. A claim this like a new one, under the same sources, was reworded and not dropped.
+_REWORDED = 75
+_MOST_COMPARED = 500
+
+
+def dropped_sections(path: str, old: Page, section: Section | None, new: Page) -> tuple[str, ...]:
+    """The headings within `section`, or anywhere, that the new page lacks."""
+    kept = {fold(each.title) for each in new.sections}
+    inside = [s for s in old.sections if not section or section.start < s.start < section.end]
+    gone = [each.title for each in inside if fold(each.title) not in kept]
+    return (f"these sections of {path} went with it: {some(gone, 12)}",) if gone else ()
+
+
+def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]:
+    """The cited claims that are gone, and those that stay without a citation that they had."""
+    snapshot = plan.after
+    before = [(claim, cited) for claim, cited in _with_sources(snapshot, path, old) if cited]
+    if not before:
+        return ()
+    known = {claim.id for claim in old.claims}
+    after = _with_sources(snapshot, path, new)
+    staying: dict[str, set[str]] = {}
+    for claim, cited in after:
+        staying.setdefault(claim.id, set()).update(cited)
+    written = {claim.text: cited for claim, cited in after if claim.id not in known}
+    gone, bare = [], []
+    for claim, cited in before:
+        now = staying[claim.id] if claim.id in staying else _sources_if_reworded(claim, written)
+        if now is None:
+            gone.append(_quoted(claim, cited))
+        elif not cited <= now:
+            bare.append(_quoted(claim, cited - now))
+    notes = []
+    if gone:
+        notes.append(
+            f"dropped {plural(len(gone), 'cited claim')} from {path}: {some(gone, _MOST_QUOTED)}"
+        )
+    if bare:
+        notes.append(
+            f"{plural(len(bare), 'claim')} in {path} lost a citation: {some(bare, _MOST_QUOTED)}"
+        )
+    return tuple(notes)
+
+
+def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim, set[str]]]:
+    """Each claim, with the names of what covers it: its citations, the next ones, or the page's."""
+    whole = {stem(each.target.name) for each in page.citations if each.form == Form.FIELD}
+    whole |= {stem(path)} if page.source else set()
+    whole |= {text for text in page.texts_of("sources") if "://" in text}
+    found: list[tuple[Claim, set[str]]] = []
+    following: set[str] = set()
+    for claim in reversed(page.claims):
+        if not found or found[-1][0].paragraph != claim.paragraph:
+            following = set()
+        following = _own_sources(snapshot, path, page, claim) or following
+        found.append((claim, following | whole))
+    return found[::-1]
+
+
+def _own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set[str]:
+    names = set()
+    for cited in claim.citations:
+        file = snapshot.resolver.resolve(cited.target, path).path
+        is_source_page = snapshot.is_page(file) and snapshot.outline(file).face.type == "source"
+        if is_source_page or snapshot.is_raw(file) or cited.form != Form.LINK:
+            names.add(stem(file or cited.target.name))
+    # A footnote that names no file, such as one with a web address, is a citation to its author.
+    is_noted = REFERENCE.search(
+        page.prose, claim.start - page.body_start, claim.end - page.body_start
+    )
+    return names or ({"a footnote"} if is_noted else set())
+
+
+def _sources_if_reworded(claim: Claim, written: dict[str, set[str]]) -> set[str] | None:
+    from rapidfuzz import fuzz, process
+
+    candidates = list(written)[:_MOST_COMPARED]
+    match = process.extractOne(claim.text, candidates, scorer=fuzz.ratio, score_cutoff=_REWORDED)
+    return written[match[0]] if match else None
+
+
+def _quoted(claim: Claim, sources: set[str]) -> str:
+    text = redact(claim.text)
+    text = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return f'"{text}" ({some(sorted(sources), 2)})'

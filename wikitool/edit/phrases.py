@@ -1,0 +1,134 @@
+"""`edit`: replace one phrase of a page."""
+
+import re
+
+from wikitool.edit.addresses import existing_section
+from wikitool.edit.anchor_links import AnchorMender
+from wikitool.edit.documents import (
+    check_closed,
+    date_field,
+    is_closed,
+    open_page,
+    save_page,
+    splicing,
+    stamped,
+    with_body,
+)
+from wikitool.edit.losses import dropped_text
+from wikitool.edit.outcome import Done
+from wikitool.edit.slips import check_no_elision
+from wikitool.edit.text import broken_anchors
+from wikitool.errors import WikiError
+from wikitool.page import body as body_edits
+from wikitool.page.footnotes import REFERENCE
+from wikitool.page.model import Page
+from wikitool.page.names import fold
+from wikitool.page.secrets import redact
+from wikitool.page.sections import plain_title
+from wikitool.result import some
+from wikitool.wiki.plan import Plan
+
+_MOST_SHOWN = 10
+_CONTEXT = 40
+_LONGEST_COMPARED = 300
+_NEAR_ENOUGH = 50
+
+
+def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> Done:
+    """`old` must occur once in the page, or in the section with that heading."""
+    page = open_page(plan, path, allow_invalid=True)
+    if not old.strip():
+        raise WikiError("bad-edit", "`old` is empty", "to add text, use `append`")
+    check_no_elision(new, old)
+    old, new = (text.replace("\r\n", "\n") for text in (old, new))
+    start, end = _only_place(path, page, heading, old)
+    if old == new:
+        return Done(f"unchanged {path}", path)
+    edited = _with_phrase(page, start, end, new)
+    if edited.problem or (page.header and not edited.header):
+        problem = edited.problem.message if edited.problem else "would be lost"
+        hint = "mend the whole line, or change a field with `touch`"
+        raise WikiError("invalid-frontmatter", f"{path}: frontmatter: {problem}", hint)
+    if is_closed(page.body):
+        check_closed(f"the new text of {path}", edited.body)
+    if _renames_a_heading(page, edited):
+        mender = AnchorMender(plan, {path: page}, {path: edited}, lambda path, spot: (path, spot))
+        mender.mend_others()
+        notes = [*dropped_text(plan, path, page, edited)]
+        edited = mender.mended(edited, path)
+    else:
+        notes = [*dropped_text(plan, path, page, edited), *broken_anchors(plan, path, page, edited)]
+    if unused := sorted(_unused_notes(edited) - _unused_notes(page)):
+        notes.append(f"nothing in {path} refers to these footnotes now: {some(unused)}")
+    field = date_field(plan.before, page)
+    with splicing(path):
+        is_dated = edited.fields.get(field) != page.fields.get(field)
+        save_page(plan, path, (edited if is_dated else stamped(plan, edited)).text)
+    return Done(f"edited {path}:{page.line_at(start)}", path, tuple(notes))
+
+
+def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int]:
+    start, end = 0, len(page.text)
+    if heading:
+        section = page.sections[existing_section(path, page, heading)]
+        start, end = section.start, section.end
+    # A line break stands for either kind, since `show` does not let anyone see which it is.
+    phrase = re.compile(re.escape(old).replace("\\\n", r"\r?\n"))
+    places: list[tuple[int, int]] = []
+    while len(places) <= _MOST_SHOWN and (found := phrase.search(page.text, start, end)):
+        places.append(found.span())
+        start = found.start() + 1 + found[0].startswith("\r\n")
+    if len(places) == 1:
+        return places[0]
+    if not places:
+        message = f"{path} does not hold that text{_nearest(page, old)}"
+        raise WikiError("no-such-text", message, "copy `old` exactly, from here or `wikitool show`")
+    count = len(places) if len(places) <= _MOST_SHOWN else f"more than {_MOST_SHOWN}"
+    shown = "".join(_shown(page, start, end) for start, end in places[:_MOST_SHOWN])
+    hint = "add the words around it to `old`, or give a `section`"
+    raise WikiError("ambiguous-text", f"{path} holds that text {count} times:{shown}", hint)
+
+
+def _nearest(page: Page, old: str) -> str:
+    from rapidfuzz import fuzz
+
+    match = fuzz.partial_ratio_alignment(
+        old[:_LONGEST_COMPARED], page.text, score_cutoff=_NEAR_ENOUGH
+    )
+    if not match:
+        return ""
+    end = match.dest_end + min(max(len(old) - _LONGEST_COMPARED, 0), 4 * _LONGEST_COMPARED)
+    return f"; the nearest is{_shown(page, match.dest_start, end)}"
+
+
+def _shown(page: Page, start: int, end: int) -> str:
+    """Whole lines are redacted first, since a part of a secret may no longer look like one."""
+    text = page.text
+    first = text.rfind("\n", 0, start) + 1
+    last = found if (found := text.find("\n", max(start, end - 1))) >= 0 else len(text)
+    lines = redact(text[first:last])[max(0, start - first - _CONTEXT) : end - first + _CONTEXT]
+    return f"\n  line {page.line_at(start)}: {lines.replace(chr(13), '')}"
+
+
+def _with_phrase(page: Page, start: int, end: int, new: str) -> Page:
+    """A footnote that comes with a new sentence joins the page's own, under a free label."""
+    in_a_note = any(note.label and note.start < end and start < note.end for note in page.notes)
+    if "]:" in new and start >= page.body_start and not in_a_note:
+        span = (start - page.body_start, end - page.body_start)
+        return with_body(page, body_edits.insert(page.body, new, *span, page.newline))
+    return page.with_text(page.text[:start] + new.replace("\n", page.newline) + page.text[end:])
+
+
+def _renames_a_heading(old: Page, new: Page) -> bool:
+    """Whether headings got new words, and none was added, removed or put in another order."""
+    before, after = ([plain_title(s.title) for s in page.sections] for page in (old, new))
+    if len(before) != len(after) or before == after:
+        return False
+    changed = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
+    return {was for was, _ in changed}.isdisjoint(now for _, now in changed)
+
+
+def _unused_notes(page: Page) -> set[str]:
+    marks = REFERENCE.finditer(page.prose)
+    used = {fold(mark[1]) for mark in marks if not page.prose.startswith(":", mark.end())}
+    return {f"[^{note.label}]" for note in page.footnotes if fold(note.label) not in used}

@@ -1,0 +1,165 @@
+"""Rename, move or delete a section, with its footnotes and the links that point at it."""
+
+from wikitool.edit.addresses import Address, existing_section, read_address
+from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
+from wikitool.edit.documents import check_closed, open_page, save_page, splicing, stamped, with_body
+from wikitool.edit.losses import dropped_sections, dropped_text
+from wikitool.edit.outcome import Done
+from wikitool.edit.splitting import NewPage, carried_sources, start_page
+from wikitool.errors import WikiError
+from wikitool.page import excerpts
+from wikitool.page.anchors import Anchors, Spot
+from wikitool.page.model import Page
+from wikitool.page.sections import explicit_ids, find_sections
+from wikitool.result import plural, some
+from wikitool.wiki.lookup import find_page
+from wikitool.wiki.plan import Plan
+
+
+def delete_section(plan: Plan, address: Address) -> Done:
+    path = find_page(plan.after, address.page)
+    page = open_page(plan, path)
+    section = page.sections[existing_section(path, page, address.heading)]
+    rest = with_body(page, excerpts.without_section(page, section))
+    if places := links_lost(plan.after, path, page, rest):
+        message = (
+            f"{path}#{section.title} is still the target of {plural(len(places), 'link')}: "
+            f"{some(places, 50)}"
+        )
+        hint = 'edit those links first, or turn them with {relink: "PAGE#Heading", to: PAGE}'
+        raise WikiError("still-linked", message, hint)
+    _save(plan, path, rest)
+    notes = (*dropped_sections(path, page, section, rest), *dropped_text(plan, path, page, rest))
+    return Done(f"removed {section.title} from {path}", path, notes)
+
+
+def move_section(plan: Plan, address: Address, to: str, details: NewPage) -> Done:
+    """`to` is `PAGE#New Heading`, another page, or both. A page that does not exist is made."""
+    path = find_page(plan.after, address.page)
+    page = open_page(plan, path)
+    number = existing_section(path, page, address.heading)
+    wanted = read_address(plan.after, to)
+    title = " ".join(wanted.heading.split())
+    try:
+        target, is_new = (
+            find_page(plan.after, wanted.page) if wanted.page or not title else path,
+            False,
+        )
+    except WikiError as error:
+        if error.code != "no-such-page":
+            raise
+        target, is_new = start_page(plan, wanted.page, path, page, details), True
+    if not is_new and any(details):
+        message = f"{target} exists, and `type` and `description` are for a new page"
+        raise WikiError("bad-edit", message, "leave them out, or choose another name")
+    if target == path:
+        return _rename(plan, path, page, number, title)
+    return _Transfer(plan, path, page, number, target, title).run()._replace(is_new=is_new)
+
+
+def _rename(plan: Plan, path: str, page: Page, number: int, title: str) -> Done:
+    section = page.sections[number]
+    if not title:
+        hint = 'to rename it, give "PAGE#New Heading"'
+        raise WikiError("bad-move", f"{section.title} is in {path} already", hint)
+    if any(other != section for other in find_sections(page.sections, title)):
+        hint = "choose another heading, since a link would reach only the first"
+        raise WikiError("name-taken", f"{path} has a section {title!r} already", hint)
+    new = page.with_text(excerpts.renamed(page, section, title))
+    if len(new.sections) != len(page.sections):
+        raise WikiError("bad-name", f"{title!r} cannot be this heading", "choose plainer words")
+    mender = AnchorMender(plan, {path: page}, {path: new}, lambda path, spot: (path, spot))
+    mended = mender.mend_others()
+    _save(plan, path, mender.mended(new, path))
+    summary = f"renamed {section.title} to {title} in {path}"
+    return Done(f"{summary}; links mended in {plural(len(mended), 'other file')}", path)
+
+
+class _Transfer:
+    """Moves a section between two pages.
+
+    A link's new spelling depends on the headings that the pages will have. So the text is cut and
+    pasted twice: once to learn those, and again after the links have been mended where they stand.
+    """
+
+    def __init__(
+        self, plan: Plan, path: str, page: Page, number: int, target: str, title: str
+    ) -> None:
+        self._plan = plan
+        self._path, self._page = path, page
+        self._target, self._other = target, open_page(plan, target)
+        self._number, self._section, self._title = number, page.sections[number], title
+        self._anchors = Anchors(page)
+        self._count = sum(self._holds(each.start) for each in page.sections)
+        namesakes = find_sections(self._other.sections, title or self._section.title)
+        self._joins = self._other.sections.index(namesakes[0]) if namesakes else None
+        offset = excerpts.destination_in(self._other, self._section, self._joins).offset
+        self._above = sum(each.start < offset for each in self._other.sections)
+        self._added = self._count - len(namesakes[:1])
+
+    def run(self) -> Done:
+        plan, path, page, target, other = (
+            self._plan,
+            self._path,
+            self._page,
+            self._target,
+            self._other,
+        )
+        rest, grown = self._cut(page), self._pasted(page, other)
+        self._check(rest, grown)
+        old, new = {path: page, target: other}, {path: rest, target: grown}
+        mender = AnchorMender(plan, old, new, self._successor)
+        mended = mender.mend_others()
+        leaving = mender.mended(page, path, lands_in=target)
+        grown = self._pasted(leaving, mender.mended(other, target))
+        grown, notes = carried_sources(plan, path, leaving, target, grown)
+        _save(plan, path, self._cut(mender.mended(page, path)))
+        _save(plan, target, grown)
+        if self._joins is not None:
+            notes += (f"{target} had that heading, so the text was added under it",)
+        summary = f"moved {self._section.title} from {path} to {target}"
+        return Done(
+            f"{summary}; links mended in {plural(len(mended), 'other file')}", target, notes
+        )
+
+    def _holds(self, offset: int) -> bool:
+        return self._section.start <= offset < self._section.end
+
+    def _cut(self, page: Page) -> Page:
+        return with_body(page, excerpts.without_section(page, page.sections[self._number]))
+
+    def _pasted(self, page: Page, other: Page) -> Page:
+        place = excerpts.destination_in(other, self._section, self._joins)
+        title = self._title if self._joins is None else ""
+        return with_body(other, excerpts.with_section(other, place, page, self._number, title))
+
+    def _successor(self, path: str, spot: Spot) -> Place:
+        if path == self._target:
+            is_below = isinstance(spot, int) and spot >= self._above
+            return path, int(spot) + self._added if is_below else spot
+        if not self._holds(self._anchors.offset_of(spot)):
+            is_below = isinstance(spot, int) and spot > self._number
+            return path, int(spot) - self._count if is_below else spot
+        if isinstance(spot, str):
+            return self._target, spot
+        # A section that joins another stands directly below that one's heading.
+        first = self._above if self._joins is None else self._joins
+        return self._target, first + spot - self._number
+
+    def _check(self, rest: Page, grown: Page) -> None:
+        page, other = self._page, self._other
+        check_closed(self._target, other.body)
+        check_closed(self._path, page.text[self._section.start : self._section.end])
+        wanted = (len(page.sections) - self._count, len(other.sections) + self._added)
+        if wanted != (len(rest.sections), len(grown.sections)):
+            message = f"moving {self._section.title} would change what counts as a heading"
+            raise WikiError("bad-move", message, "put blank lines around its headings first")
+        own = explicit_ids(page.prose, page.body_start)
+        if twice := [key for key in explicit_ids(other.prose) if self._holds(own.get(key, -1))]:
+            message = f"{self._target} has the id {twice[0]} too, so links to it could not be kept"
+            raise WikiError("name-taken", message, "change one of the two first")
+
+
+def _save(plan: Plan, path: str, page: Page) -> None:
+    with splicing(path):
+        save_page(plan, path, stamped(plan, page).text)

@@ -1,0 +1,90 @@
+"""What a section needs in its new page: the page itself, and the sources that covered it."""
+
+import posixpath
+from datetime import date
+from typing import NamedTuple
+
+from wikitool.edit.create import check_name, page_path
+from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
+from wikitool.edit.paths import new_file
+from wikitool.errors import WikiError
+from wikitool.page.fields import SUMMARY_FIELDS, Value, as_list
+from wikitool.page.links import Link
+from wikitool.page.model import Page
+from wikitool.page.names import stem
+from wikitool.page.splice import add_item
+from wikitool.page.targets import LinkKind
+from wikitool.page.writing import with_frontmatter
+from wikitool.page.yaml_text import Text, as_written, fields_as_written
+from wikitool.result import some
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.spelling import spell
+
+
+class NewPage(NamedTuple):
+    """What a caller may say about the page that a section goes to, if it has to be made."""
+
+    type: str = ""
+    description: str = ""
+
+
+def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage) -> str:
+    """An empty page beside `origin`, with its type, its tags and the fields that are required."""
+    snapshot, settings = plan.after, plan.before.settings
+    path, title = new_file(snapshot, origin, name.removeprefix("[[").removesuffix("]]"))
+    # A source's record stays with its source; what is taken from it is about a subject.
+    kind = details.type or ("concept" if page.source else page.text_of("type"))
+    if kind != page.text_of("type") and posixpath.dirname(path) == posixpath.dirname(origin):
+        path = page_path(plan, kind, stem(path))
+    check_name(stem(path))
+    if not snapshot.is_page_path(path):
+        hint = f"give a title, or a path in {some(list(settings.pages))}"
+        raise WikiError("bad-move", f"{path} is not in a page root", hint)
+    if plan.read(path) is not None or (
+        "/" not in name and snapshot.resolver.pages_named(stem(path))
+    ):
+        raise WikiError("name-taken", f"a page is named {stem(path)!r} already", "give its path")
+    own = fields_as_written(page.tree) if page.tree else {}
+    required = settings.required + (settings.types[kind].required if kind in settings.types else ())
+    fields: dict[str, Value] = {"type": Text(kind)} if kind else {}
+    fields["title"] = Text(title or stem(path))
+    summary = settings.summary_field or commonest_field(plan.before, SUMMARY_FIELDS)
+    if details.description:
+        fields[summary or SUMMARY_FIELDS[0]] = Text(" ".join(details.description.split()))
+    dates = dict.fromkeys(("created", date_field(plan.before, page)), date.today().isoformat())
+    for key in ("tags", *required):
+        if own.get(key) and key not in (*fields, *dates, "sources"):
+            fields[key] = own[key]
+    with splicing(path):
+        save_page(plan, path, with_frontmatter({**fields, **dates}, "", settings.limits).text)
+    return path
+
+
+def carried_sources(
+    plan: Plan, origin: str, page: Page, path: str, target: Page
+) -> tuple[Page, tuple[str, ...]]:
+    """Add the `sources` of `page`, whose links are spelled for `path` already, to `target`.
+
+    They cover a whole page, so without them the claims that moved would be uncited.
+    """
+    resolver = plan.after.resolver
+    listed = [link for link in target.links if link.field == "sources"]
+    cited = {resolver.resolve(link.target, path).path for link in listed}
+    items: list[Value] = []
+    dead = []
+    entry = page.tree.entry("sources") if page.tree else None
+    for item in as_list(as_written(entry[1])) if entry else ():
+        links = with_frontmatter({"sources": [item]}, "", page.limits).links
+        answers = [resolver.resolve(link.target, path) for link in links]
+        if any(answer.answer in ("missing", "ambiguous") for answer in answers):
+            dead.append(links[0].name)
+        elif not answers or any(answer.path not in cited for answer in answers):
+            items.append(item)
+    if page.source and origin not in cited:  # Its own claims cite its source.
+        link = Link(LinkKind.WIKILINK, stem(origin), "", 1, 0, 0, 0)
+        items.append(f"[[{spell(link, (path, origin), (path, origin), resolver)}]]")
+    with splicing(path):
+        for item in items:
+            target = add_item(target, "sources", item)
+    notes = [f"these `sources` lead nowhere, and were not copied: {some(dead)}"] if dead else []
+    return target, tuple(notes)

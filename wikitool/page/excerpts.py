@@ -1,0 +1,90 @@
+"""Take a section out of one page and put it into another. These work on text, and mend no link."""
+
+import re
+from typing import NamedTuple
+
+from wikitool.page import body as body_edits
+from wikitool.page.model import Page, parse_text
+from wikitool.page.sections import Section
+from wikitool.page.splice import Edit, apply_edits
+
+_DEEPEST_LEVEL = 6
+# What ends a heading and is no part of its words: footnote marks, and ids that links may name.
+_TRAILER = re.compile(r"(?:\s*\[\^[^\[\]\s]+\]|\s+\{#[\w-]+\}|\s+\^[A-Za-z0-9-]+)+$")
+
+
+class Destination(NamedTuple):
+    """Where in a page a section goes."""
+
+    offset: int
+    level: int
+    joins: int | None = None  # The number of the section that it joins, giving up its heading.
+
+
+def renamed(page: Page, section: Section, title: str) -> str:
+    """The page's text with other words in this heading."""
+    old = _TRAILER.sub("", section.title)
+    heading = page.text[section.start : section.text_start]
+    marks = len(heading) - len(heading.lstrip(" ").lstrip("#"))
+    start = page.text.index(old, section.start + marks * (not heading.startswith(old)))
+    return apply_edits(page.text, [(start, start + len(old), title)])
+
+
+def without_section(page: Page, section: Section) -> str:
+    """The page's body without the section, and without the footnotes that only it used."""
+    start, end = section.start - page.body_start, section.end - page.body_start
+    body = body_edits.replace(page.body, "", start, end, page.newline)
+    ending = page.body[len(page.body.rstrip("\r\n")) :]
+    return body.rstrip("\r\n") + ending if body.strip() else ""
+
+
+def destination_in(page: Page, section: Section, joins: int | None) -> Destination:
+    sections = page.sections
+    if joins is not None:
+        # Above its subsections, or the text would seem to belong to the last of them.
+        offset = sections[joins + 1].start if joins + 1 < len(sections) else len(page.text)
+        return Destination(offset, sections[joins].level, joins)
+    chapters = sum(each.level == 1 for each in sections)
+    level = 1 if chapters > 1 or (not sections and section.level == 1) else 2
+    is_for_notes = (
+        sections and sections[-1].level == level and _holds_only_notes(page, sections[-1])
+    )
+    return Destination(sections[-1].start if is_for_notes else len(page.text), level)
+
+
+def with_section(target: Page, place: Destination, source: Page, number: int, title: str) -> str:
+    """The body of `target`, with a section of `source` and all that the section refers to."""
+    if title:
+        source = source.with_text(renamed(source, source.sections[number], title))
+    section = source.sections[number]
+    start, end = section.start - source.body_start, section.end - source.body_start
+    excerpt = parse_text(body_edits.excerpt(source.body, start, end, target.body))
+    edits = [
+        _at_level(excerpt, each, each.level + place.level - section.level)
+        for each in excerpt.sections
+    ]
+    if place.joins is not None:
+        trailer = _TRAILER.search(section.title)
+        edits[0] = (0, excerpt.sections[0].text_start, f"{trailer[0].strip()}\n" if trailer else "")
+    text = apply_edits(excerpt.text, edits)
+    at = place.offset - target.body_start
+    start = (
+        0 if place.joins is None else target.sections[place.joins].text_start - target.body_start
+    )
+    return body_edits.append(target.body, text, start, at, target.newline, continues=False)
+
+
+def _at_level(page: Page, section: Section, level: int) -> Edit:
+    if level == section.level:
+        return section.start, section.start, ""
+    return (
+        section.start,
+        section.text_start,
+        f"{'#' * min(level, _DEEPEST_LEVEL)} {section.title}\n",
+    )
+
+
+def _holds_only_notes(page: Page, section: Section) -> bool:
+    notes = [note for note in page.notes if note.label and note.start >= section.text_start]
+    rest = apply_edits(page.text, [(note.start, note.end, "") for note in notes])
+    return bool(notes) and not rest[section.text_start :].strip()

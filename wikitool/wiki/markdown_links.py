@@ -1,0 +1,90 @@
+"""Write links as GitHub reads them: relative Markdown links, with its slugs for anchors."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from wikitool.page.anchors import Anchors
+from wikitool.page.links import ATTACHMENT, Link
+from wikitool.page.model import Page
+from wikitool.page.names import quote_path
+from wikitool.page.splice import Edit
+from wikitool.page.targets import LinkKind
+from wikitool.page.yaml_text import render
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.spelling import spliced
+
+_REST_OF_WIKILINK = re.compile(r"\s*(?:(\\?\|)((?:[^\[\]\n]|\[[^\[\]\n]*\])*))?\]\]")
+# An underscore inside a word is not emphasis.
+_MARKUP = re.compile(r"[\\*<`~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_SIZE = re.compile(r"\d+(x\d+)?")
+
+
+class MarkdownLinks:
+    """Converts the links of one state of a wiki."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._anchors: dict[str, Anchors] = {}
+
+    def converted(self, path: str, page: Page, links: Iterable[Link]) -> str:
+        """The page's text with these of its links converted. A dead one has no path, and stays."""
+        resolver = self._snapshot.resolver
+
+        def reached(version: Page) -> list[str]:
+            return [resolver.resolve(link.target, path).path for link in version.links]
+
+        edits = []
+        for link in links:
+            target = resolver.resolve(link.target, path).path
+            if target and link.kind != LinkKind.BARE_NAME:
+                text = str(link.holder.value) if link.holder else page.text
+                address = self._address(link, path, target)
+                if link.kind == LinkKind.MARKDOWN:
+                    edits.append((link.holder, (link.start, link.anchor_end, address)))
+                elif edit := _as_markdown(text, link, address, target):
+                    edits.append((link.holder, edit))
+        result = page.with_text(spliced(page, edits))
+        is_intact = reached(result) == reached(page) and bool(result.problem) == bool(page.problem)
+        return result.text if is_intact else page.text
+
+    def _address(self, link: Link, path: str, target: str) -> str:
+        relative = (
+            posixpath.relpath(f"/{target}", posixpath.dirname(f"/{path}")) if link.name else ""
+        )
+        anchor = link.anchor
+        if anchor and self._snapshot.is_page(target):
+            if target not in self._anchors:
+                self._anchors[target] = Anchors(self._snapshot.page(target))
+            if isinstance(spot := self._anchors[target].spot_of(anchor), int):
+                anchor = self._anchors[target].slug_of(spot) or anchor
+        address = quote_path(relative) + (f"#{quote_path(anchor)}" if anchor else "")
+        return re.sub(r"""\s|'|&(?=#?\w+;)""", lambda match: quote(match[0]), address)
+
+
+def _as_markdown(text: str, link: Link, address: str, target: str) -> Edit | None:
+    start, rest = text.rfind("[[", 0, link.start), _REST_OF_WIKILINK.match(text, link.anchor_end)
+    if not rest:
+        return None
+    pipe, alias = rest.groups("")
+    parts = [link.name, *link.anchor.replace("^", "").split("#")]
+    label = _MARKUP.sub(r"\\\g<0>", " > ".join(filter(None, parts)))
+    is_embed = text.endswith("!", 0, start)
+    if is_embed and _SIZE.fullmatch(alias.strip()):
+        label += pipe + alias.strip()  # Obsidian reads a size here too.
+    elif alias.strip():
+        label = alias.strip()
+    if label.startswith("^"):
+        label = f"\\{label}"
+    # Markdown embeds only images and the like; a page or a PDF would show as a broken image.
+    if is_embed and (not ATTACHMENT.search(target) or target.lower().endswith(".pdf")):
+        start -= 1
+    # Unquoted in the frontmatter, `[text](path)` is not YAML.
+    is_unquoted = (
+        link.field
+        and not link.holder
+        and re.search(r"[:,\[-]\s*$", text[max(0, start - 20) : start])
+    )
+    written = f"[{label}]({address})"
+    return start, rest.end(), render(written, quote='"') if is_unquoted else written
