@@ -133,7 +133,8 @@ def test_the_documented_settings_are_all_known_and_are_the_defaults():
 
 @pytest.mark.parametrize("path", MANUAL)
 def test_the_manuals_links_lead_somewhere(path):
-    for target in re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"(?s)```.*?```", "", text_of(path))):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text_of(path))
+    for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
         assert ((PROJECT / path).parent / target).exists(), target
 
 

@@ -58,11 +58,12 @@ def add_tools(server: Server) -> None:
 
     @server.offer
     def apply(ctx: Context, edits: list[dict[str, Any]], dry_run: bool = False) -> CallToolResult:
-        """Make many edits, all or none, and lint them. An edit is one of {create: TITLE, type,
+        """Make many edits, all or none, and lint them. An edit is {create: TITLE, type,
         description, body}, {append: PAGE, section, body}, {replace: PAGE, section, body},
-        {touch: PAGE, set: {K: V}, add: {K: [V]}, remove: [K]}, {move: PAGE, to},
-        {merge: PAGE, into}, {delete: PAGE}, {cite: CLAIM_ID, source, quotation}; it
-        may carry the `rev` from show."""
+        {edit: PAGE, old, new}, {touch: PAGE, set: {K: V}, add: {K: [V]}, remove: [K], keep_date},
+        {touch: "*", type, tag, where, links_to}, {move: PAGE, to}, {merge: PAGE, into},
+        {delete: PAGE}, {relink: DEAD_NAME, to}, {cite: CLAIM_ID, source, quotation}; it may carry
+        the `rev` from show. PAGE#HEADING is a section."""
 
         def operation(call: Call) -> Result:
             return batch.apply(call.wiki, batch_file.as_batch(batch_file.as_value(edits)), dry_run)

@@ -29,7 +29,11 @@ def apply(app: App, file: str, dry_run: bool) -> "Result":
       - replace: PAGE      # with no section, the whole body
         section: HEADING
         body: Text.
-      - touch: PAGE
+      - edit: PAGE
+        old: Exact text.   # it must occur once
+        new: Other text.
+      - touch: PAGE        # or "*", with filters: type, tag, where, links_to
+        keep_date: true
         set:               # `create` takes this too
           KEY: VALUE
         add:
@@ -38,11 +42,13 @@ def apply(app: App, file: str, dry_run: bool) -> "Result":
       - cite: CLAIM_ID     # from `claims`; add `page` and `line` if several have the id
         source: ID
         quotation: Its exact words.
-      - move: PAGE
-        to: NAME
+      - move: PAGE         # or PAGE#HEADING
+        to: NAME           # for a section: PAGE#NEW HEADING, or another page
+      - relink: NAME       # every dead link of that name
+        to: PAGE
       - merge: PAGE
         into: PAGE
-      - delete: PAGE
+      - delete: PAGE       # or PAGE#HEADING
 
     \b
     Example:
