@@ -10,6 +10,7 @@ from wikitool.errors import WikiError
 from wikitool.page import splice
 from wikitool.page.fields import Value
 from wikitool.page.model import Page
+from wikitool.page.names import fold
 from wikitool.page.tags import split_tags, tag_key
 from wikitool.query.filters import Filter
 from wikitool.query.selecting import Selector
@@ -65,7 +66,7 @@ def _touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
                 page = splice.remove_field(page, key)
             elif key == "tags" and isinstance(item, str):
                 page = _without_tag(page, item)
-                if tag_key(item) in page.tags:
+                if f"#{tag_key(item)}" in fold(page.body) and tag_key(item) in page.tags:
                     notes.append(f"{path} still has #{tag_key(item)} in its text")
             else:
                 page = splice.remove_item(page, key, item)

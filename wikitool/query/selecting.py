@@ -1,6 +1,6 @@
 """Find the pages that pass a filter, without opening any."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from wikitool.errors import WikiError
 from wikitool.page.names import fold
@@ -21,68 +21,69 @@ class Selector:
     def __init__(self, snapshot: Snapshot) -> None:
         self.warnings: list[str] = []
         self._snapshot = snapshot
-        self._rows: dict[str, list[FieldRow]] = {}
 
     def select(self, only: Filter) -> set[str]:
+        snapshot = self._snapshot
         conditions = list(map(read_condition, only.where))
         if only.type:
             conditions.append(Condition("type", "=", only.type))
-        chosen = set(self._snapshot.roles.pages)
-        if self._snapshot.settings.templates:
-            chosen = {path for path in chosen if not self._snapshot.settings.is_template(path)}
-        for condition in conditions:
-            if condition.is_negated:
-                chosen -= self._passing(condition)
-            else:
-                chosen &= self._passing(condition)
+        chosen = set(snapshot.roles.pages)
+        if snapshot.settings.templates:
+            chosen = {path for path in chosen if not snapshot.settings.is_template(path)}
         for tag in only.tags:
             chosen &= self._with_text(TAG_KEY, tag_key(tag))
         for name in only.links_to:
-            target = find_file(self._snapshot, name)
-            chosen &= {row.path for row in self._snapshot.rows_with(LINKS, "target", [target])}
+            chosen &= snapshot.paths_with(LINKS, "target", find_file(snapshot, name))
+        # What an index answers comes first, and leaves fewer values to compare one by one.
+        for condition in sorted(conditions, key=lambda each: not _is_indexed(each)):
+            passing = self._passing(condition, chosen)
+            chosen = chosen - passing if condition.is_negated else chosen & passing
         return chosen
 
-    def sorted_by(self, field: str, paths: Iterable[str], is_reversed: bool) -> list[str]:
+    def sorted_by(self, field: str, paths: list[str], is_reversed: bool) -> list[str]:
         """By the field's first value. Pages without it come last, and ties stay as they were."""
-        listed = list(paths)
-        wanted = set(listed)
-        rows = [row for row in self._rows_of(fold(field)) if row.path in wanted]
+        rows = self._rows(fold(field), paths)
         among_dates = any(row.kind == "date" for row in rows)
         keys = {
             row.path: sort_key(Comparable(row.kind, row.value), among_dates)
             for row in reversed(rows)
         }
-        keyed = sorted(filter(keys.__contains__, listed), key=keys.__getitem__, reverse=is_reversed)
-        return keyed + [path for path in listed if path not in keys]
+        keyed = sorted(filter(keys.__contains__, paths), key=keys.__getitem__, reverse=is_reversed)
+        return keyed + [path for path in paths if path not in keys]
 
-    def _passing(self, condition: Condition) -> set[str]:
+    def _passing(self, condition: Condition, among: set[str]) -> set[str]:
         """The pages with a value that meets the condition, as if it were not negated."""
         field, wanted = fold(condition.key), comparable(condition.value)
         if not condition.operator:
-            return {row.path for row in self._rows_of(field)}
-        if condition.operator == "=" and wanted.kind == "text":
+            return self._with_field(field)
+        if _is_indexed(condition):
             if field == "tags":
                 return self._with_text(TAG_KEY, tag_key(condition.value))
-            if found := self._with_text(field, wanted.order):
-                return found
-        rows = self._rows_of(field)
+            if not (found := self._with_text(field, wanted.order)):
+                self._with_field(field)
+            return found
+        rows = self._rows(field, among)
         values = {(row.kind, row.value) for row in rows}
         outcomes = {value: compare(Comparable(*value), wanted) for value in values}
-        if condition.operator != "=" and set(outcomes.values()) == {None}:
+        if wanted.kind == "text" and set(outcomes.values()) == {None}:
             raise _incomparable(condition, rows[0])
         passing = _OUTCOMES[condition.operator]
         return {row.path for row in rows if outcomes[row.kind, row.value] in passing}
 
     def _with_text(self, field: str, text: str) -> set[str]:
-        rows = self._snapshot.rows_with(FIELDS, "term", [term_of(field, text)])
-        return {row.path for row in rows if row.value == text and row.field == field}
+        return self._snapshot.paths_with(FIELDS, "term", term_of(field, text))
 
-    def _rows_of(self, field: str) -> list[FieldRow]:
-        if field not in self._rows:
-            self._rows[field] = self._snapshot.rows_with(FIELDS, "field", [field])
-            if not self._rows[field]:
-                self.warnings.append(self._unknown(field))
-        return self._rows[field]
+    def _with_field(self, field: str) -> set[str]:
+        """Warns if there is none."""
+        found = self._snapshot.paths_with(FIELDS, "field", field)
+        if not found and (warning := self._unknown(field)) not in self.warnings:
+            self.warnings.append(warning)
+        return found
+
+    def _rows(self, field: str, paths: Collection[str]) -> list[FieldRow]:
+        if not (rows := self._snapshot.rows_of(FIELDS, paths, "field", field)):
+            self._with_field(field)
+        return rows
 
     def _unknown(self, field: str) -> str:
         from difflib import get_close_matches
@@ -91,7 +92,12 @@ class Selector:
         return f"no page has the field `{field}`" + (f"; did you mean `{near[0]}`?" if near else "")
 
 
+def _is_indexed(condition: Condition) -> bool:
+    """Equal numbers and dates can be spelled differently, and equal texts cannot."""
+    return condition.operator == "=" and comparable(condition.value).kind == "text"
+
+
 def _incomparable(condition: Condition, example: FieldRow) -> WikiError:
-    message = f"{condition.value!r} cannot be compared with `{condition.key}`, which holds "
+    message = f"`{condition.key}` holds {example.kind}s, and {condition.value!r} is none"
     hint = "write a date as 2026-03-01 or 2026-03, and a number in digits"
-    return WikiError("bad-filter", message + f"{example.kind}s".replace("texts", "words"), hint)
+    return WikiError("bad-filter", message, hint)

@@ -1,5 +1,6 @@
 """The rows that queries are answered from: one for each value of a field, and each tag."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,11 +24,14 @@ class FieldRow(NamedTuple):
     field: str  # Folded. One inside a mapping is `outer.inner`.
     kind: Kind
     value: Any  # As `Comparable.order`.
-    term: str  # The field and the start of its value, so that an index finds equal texts.
+    term: str  # The field with its value, so that an index finds equal texts.
 
 
 def term_of(field: str, value: object) -> str:
-    return f"{field}={value}"[:_LONGEST_TERM]
+    term = f"{field}={value}"
+    if len(term) <= _LONGEST_TERM:
+        return term
+    return hashlib.sha256(term.encode(errors="replace")).hexdigest()
 
 
 def fields_of(fields: Mapping[str, Value], settings: Settings) -> dict[str, Value]:

@@ -9,6 +9,7 @@ A table's stale pages are derived again when that table is next read, and not be
 for what has changed, and only in the tables that it reads.
 """
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -86,6 +87,19 @@ class PageTables:
         query = f"SELECT {', '.join(_columns(table))}, number FROM {table.name} WHERE {column}"
         found = self._ask(state, table, lambda db: list(select_among(db, query, among)))
         return [table.row(*row[:-1]) for row in sorted(found, key=itemgetter(0, -1))]
+
+    def paths_with(self, state: State, table: PageTable[Any], column: str, value: str) -> set[str]:
+        """The pages that have a row with this value. An index of the column answers by itself."""
+        query = f"SELECT path FROM {table.name} WHERE {column} = ?"
+        return self._ask(state, table, lambda db: {path for (path,) in db.execute(query, [value])})
+
+    def rows_of(
+        self, state: State, table: PageTable[Row], paths: Collection[str], column: str, value: str
+    ) -> list[Row]:
+        """Those rows of these pages that have this value in a column, in the order of the pages."""
+        clauses = f"WHERE {column} = ? AND path IN (SELECT value FROM json_each(?))"
+        listed = json.dumps(list(paths))
+        return self._select(state, table, f"{clauses} ORDER BY path, number", value, listed)
 
     def rows_between(
         self, state: State, table: PageTable[Row], column: str, low: object, high: object

@@ -48,7 +48,7 @@ class Plan:
         """Without reading a file that may be too large to read."""
         if path in self._contents:
             return len(self._contents[path] or b"")
-        return safe_path(self.root, path).stat().st_size
+        return (self.root / path).lstat().st_size
 
     def original(self, path: str) -> bytes | None:
         if path not in self._originals:

@@ -219,6 +219,14 @@ class Snapshot(ABC):
     ) -> list[Row]:
         return self.catalog.tables.rows_with(self, table, column, among)
 
+    def paths_with(self, table: "PageTable[Any]", column: str, value: str) -> set[str]:
+        return self.catalog.tables.paths_with(self, table, column, value)
+
+    def rows_of(
+        self, table: "PageTable[Row]", paths: Collection[str], column: str, value: str
+    ) -> list[Row]:
+        return self.catalog.tables.rows_of(self, table, paths, column, value)
+
     def rows_between(
         self, table: "PageTable[Row]", column: str, low: object, high: object
     ) -> list[Row]:
