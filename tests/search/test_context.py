@@ -136,3 +136,15 @@ def test_many_pages_and_long_names_still_fit(wiki):
     wiki.run("new", "C# notes", "--type", "concept", "--description", "long " * 9000)
     assert "C＃ notes" in wiki.run("show", "C# notes").out
     assert len(wiki.run("search", "long notes", "--limit", "1").out) < 400
+
+
+@pytest.mark.parametrize("tokens", [480, 600])
+def test_a_best_passage_that_is_too_long_is_cut_to_fit(folder, tokens):
+    filler = "Many stores were compared over a long year of trials. " * 12
+    answer = "Zep is best at temporal reasoning.[^1]"
+    folder.write("Stores.md", f"{filler}{answer} {filler}\n\n[^1]: The trial.")
+    folder.write("Other.md", "Zep is a store. " * 60)
+    for form in ((), ("--json",)):
+        output = folder.run("context", "what is Zep best at", "--tokens", tokens, *form).text
+        assert answer in output and "…" in output and estimate(output) <= tokens - 256
+        assert "[^1]: The trial." in output

@@ -1,4 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+
+from wikitool import Wiki
+from wikitool.search.finding import search_with
+from wikitool.search.retriever import Retriever
 
 
 def hits(wiki, *arguments):
@@ -93,3 +99,143 @@ def test_a_page_cannot_redraw_the_terminal(wiki):
     wiki.page("Otter", "otter \x1b[2J \u202e")
     for command in ("search", "show", "context"):
         assert "\\x1b[2J \\u202e" in wiki.run(command, "otter").out
+
+
+def answer(wiki, *arguments):
+    return wiki.json("search", *arguments)["results"][0]
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "snippet"),
+    [
+        ("employer: Quillfeather", 3, "employer: Quillfeather"),
+        ("jobs:\n  - at: Quillfeather", 4, "- at: Quillfeather"),
+        ("not: valid: Quillfeather", 3, "type: person not: valid: Quillfeather"),
+    ],
+)
+def test_a_value_in_the_frontmatter_is_found_and_shown(folder, header, line, snippet):
+    folder.write("Ada.md", f"---\ntype: person\n{header}\n---\nShe counts birds.")
+    (hit,) = answer(folder, "Quillfeather")["hits"]
+    assert hit["snippet"] == snippet and line - 1 <= hit["line"] <= line
+    assert "Quillfeather" in folder.run("context", "who works at Quillfeather").out
+
+
+def test_a_key_of_the_frontmatter_is_no_word_of_the_page(folder):
+    folder.write("Ada.md", "---\nemployer: Quillfeather\n---\nShe counts birds.")
+    assert hits(folder, "employer") == []
+
+
+def test_an_inline_tag_counts_outside_code(folder):
+    folder.write("Trip.md", "Counted birds. #fieldwork")
+    folder.write("Script.md", "Counted birds. `#fieldwork`")
+    assert hits(folder, "birds", "--tag", "fieldwork") == ["Trip"]
+    listed = folder.json("list", "--tag", "#fieldwork")["pages"]
+    assert [page["path"] for page in listed] == ["Trip.md"]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("gauge", "Camel"),
+        ("refreshGaugeReadings", "Camel"),
+        ("refresh_gauge_readings", "Camel"),
+        ("gaugeReadings", "Camel"),
+        ("max_retry_count", "Snake"),
+        ("maxRetryCount", "Snake"),
+        ("server", "Acronym"),
+        ("C++", "Plus"),
+        ("what is c++?", "Plus"),
+        ("C#", "Sharp"),
+        ("vitamin C", "Fruit"),
+        ("notepad", "Editor"),
+    ],
+)
+def test_an_identifier_is_found_by_its_parts_and_ranks_first_when_whole(folder, query, first):
+    pages = {
+        "Camel": "Each hour the station calls `refreshGaugeReadings()` and stores what it returns.",
+        "Snake": "The client gives up after `max_retry_count` failures, and tells the user.",
+        "Prose": "# Max retry count\nThe max retry count. Refresh the readings, refresh readings.",
+        "Acronym": "An HTTPServer.",
+        "Plus": "The engine is written in C++17, which took the team a long time to learn.",
+        "Sharp": "C# and more C#.",
+        "Fruit": "Vitamin C, C and C.",
+        "Editor": "Notepad++ is free.",
+    }
+    for title, text in pages.items():
+        folder.write(f"{title}.md", text)
+    assert hits(folder, query)[0] == first
+
+
+def test_the_parts_of_an_identifier_do_not_break_a_phrase(folder):
+    folder.write("Code.md", "It is in the GitHub repository.")
+    assert hits(folder, '"the github repository"') == ["Code"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("kingfsiher", "kingfisher"),
+        ("Kingfishr", "kingfisher"),
+        ("ikngfisher", "kingfisher"),
+        ("kingfissher", "kingfisher"),
+        ("migratoin", "migration"),
+        ("зимародок", "зимородок"),
+    ],
+)
+def test_a_typo_gets_the_hits_of_the_word_meant_and_says_so(folder, typed, meant):
+    folder.write("Bird.md", "Kingfishers dive. No migration. Зимородок.")
+    found = answer(folder, typed)
+    assert (found["corrected"], found["covered"], len(found["hits"])) == ({typed: meant}, True, 1)
+    for command in ("search", "context"):
+        assert f"searched for {meant!r}" in folder.run(command, typed).out
+
+
+def test_a_real_word_that_the_wiki_lacks_is_not_passed_off_as_another(folder):
+    folder.write("Money.md", "Banking can break. A kingfisher.")
+    assert hits(folder, "how to bake bread") == hits(folder, '"kingfsiher"') == []
+    assert not answer(folder, "baking")["covered"]
+
+
+def test_the_words_that_only_ask_do_not_rank(folder):
+    folder.write("Chatter.md", "How does it? What is it? How? Wie ist der?")
+    folder.write("Otter.md", "An otter swims.")
+    folder.write("Office.md", "The IT desk.")
+    assert hits(folder, "how does the otter swim") == hits(folder, "wie ist der Otter") == ["Otter"]
+    assert hits(folder, "what is it")[0] == "Chatter"
+    assert "Office" in hits(folder, "otter IT")
+
+
+def test_words_that_stand_together_beat_words_far_apart(folder):
+    filler = "and so on " * 10
+    folder.write("Apart.md", f"The sea {filler} otter.")
+    folder.write("Together.md", f"The {filler} sea otter.")
+    assert hits(folder, "sea otter") == ["Together", "Apart"]
+
+
+def test_a_question_without_an_answer_is_flagged_and_keeps_its_hits(wiki):
+    wiki.page("Memory", "An agent needs a recipe for what it remembers.")
+    wiki.source("Baking", "A recipe: knead sourdough, and bake the bread for an hour.")
+    question = "a recipe to bake sourdough bread"
+    found = answer(wiki, question)
+    assert not found["covered"] and "kb/concepts/Memory.md" in [h["path"] for h in found["hits"]]
+    for command in ("search", "context"):
+        first_line, _, rest = wiki.run(command, question).out.partition("\n")
+        assert (
+            "probably holds no answer" in first_line and "--raw" in first_line and "agent" in rest
+        )
+        assert "--raw" in wiki.json(command, question)["next"]
+    assert not wiki.json("context", question)["covered"]
+    assert not answer(wiki, "a bread recipe")["covered"]
+    assert answer(wiki, question, "--raw")["covered"]
+    assert wiki.json("context", "what does an agent remember")["covered"]
+    assert "--raw" not in wiki.run("search", "volcano", "--raw").out
+
+
+def test_one_retriever_answers_many_searches_from_several_threads(folder):
+    folder.write("Otter.md", "It swims.")
+    folder.write("Heron.md", "It wades.")
+    wiki = Wiki(folder.root)
+    retriever = Retriever(wiki, wiki.snapshot())
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda word: search_with(retriever, [word]), ["swims", "wades"] * 4)
+        assert [each.results[0].hits[0].path for each in found] == ["Otter.md", "Heron.md"] * 4

@@ -20,8 +20,14 @@ _STEMMED_BY_SCRIPT = {
     "TAMIL": ("ta",),
     "ARMENIAN": ("hy",),
 }
-_NOT_LATIN = {"ru", "el", "ar", "fa", "hi", "ne", "ta", "hy", "yi"}
-_AROUND_WORDS = ".,:;!?()[]*\"'|"
+_NOT_LATIN = {"ru", "el", "ar", "fa", "hi", "ne", "ta", "hy", "yi", "zh", "ja", "ko", "th"}
+_AROUND_WORDS = b".,:;!?()[]*\"'|`"
+_RAISED_FIGURES = re.compile("[¹²³⁰-⁹]+")
+# C++, g++ and F#, but not `a++b` or the `#` of `[[C#Heading]]`.
+_NAME_WITH_SIGNS = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]++\+\+|[A-Za-z]#)(?![A-Za-z+#])")
+_IDENTIFIER = re.compile(r"[A-Za-z0-9_]{3,}")
+# Where `max_tokens`, `maxTokens` and `HTTPServer` part. `APIs` is one word.
+_JOINT = re.compile(r"_|(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_TERM = 60
 _MOST_REMEMBERED = 300_000
 
@@ -58,41 +64,89 @@ def _stemmer(language: str) -> Any:
         return None
 
 
-class Analyser(dict[str, str]):
-    """Maps each run of non-spaces to its terms. Most runs recur, so each is analysed only once."""
+class Analyser(dict[bytes, bytes]):
+    """Maps each run of non-spaces to its terms. Most runs recur, so each is analysed only once.
+
+    It works on UTF-8, which Python splits and joins in half the time, and which SQLite stores.
+    Each term ends in a space. An identifier's other spelling follows it between two NULs:
+
+        refreshGauge,  ->  "refreshgaug <NUL>refresh gaug <NUL>"
+    """
 
     def __init__(self, language: str) -> None:
-        self._language = re.split("[-_]", language.lower())[0].replace("nb", "no")
+        self.language = re.split("[-_]", language.lower())[0].replace("nb", "no")
         # In a wiki that is written in another script, Latin words are most likely English.
-        is_unspaced = self._language in ("zh", "ja", "ko", "th")
-        self._latin = "en" if is_unspaced or self._language in _NOT_LATIN else self._language
+        self.latin = "en" if self.language in _NOT_LATIN else self.language
 
     def joined(self, text: str) -> str:
-        """The terms, with a space between them."""
-        return " ".join(filter(None, map(self.__getitem__, text.split())))
+        """The terms of the words as they are written, with a space between them."""
+        return self.both_spellings(text)[0].decode().rstrip()
 
-    def __missing__(self, run: str) -> str:
+    def terms(self, text: str) -> list[str]:
+        return self.joined(text).split()
+
+    def all_terms(self, text: str) -> list[str]:
+        return self.indexed(text).decode().split()
+
+    def term_of(self, word: str) -> str:
+        """The term of one word in lower case, which is not remembered."""
+        return self._stem(word, self.latin) if word.isascii() else self._word(word)
+
+    def indexed(self, text: str) -> bytes:
+        """The other spellings come last, so that they do not break up a phrase."""
+        return b"".join(self.both_spellings(text))
+
+    def both_spellings(self, text: str) -> tuple[bytes, bytes]:
+        """The terms as written; and identifiers in parts, or joined if they were in parts."""
+        runs = text.encode(errors="replace").split()
+        pieces = b"".join(map(self.__getitem__, runs)).split(b"\0")
+        return b"".join(pieces[::2]), b"".join(pieces[1::2])
+
+    def __missing__(self, run: bytes) -> bytes:
         if (word := run.strip(_AROUND_WORDS)) != run:  # `otter,` and `(otter)` share the work.
-            self[run] = joined = self[word]
-            return joined
-        if run.isascii():
-            terms = [
-                self._stem(word, self._latin)
-                for word in run.lower().translate(_WORD_CHARACTERS).split()
-            ]
+            terms = self[word]
+        elif run.isalpha() and run[1:].islower():  # Most words, so the shortest way.
+            terms = f"{self._stem(run.decode().lower(), self.latin)} ".encode()
         else:
-            terms = self._foreign(run)
+            terms = self._analysed(run.decode()).encode()
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        self[run] = joined = " ".join(terms)
-        return joined
+        self[run] = terms
+        return terms
 
-    def _foreign(self, run: str) -> list[str]:
-        # A raised figure is a footnote or a sentence number, and no part of the word beside it.
-        run = unicodedata.normalize("NFKC", re.sub("[¹²³⁰-⁹]+", r" \g<0> ", run))
+    def _analysed(self, run: str) -> str:
+        if not run.isascii():
+            # A raised figure is a footnote or a sentence number, and no part of the word beside it.
+            run = unicodedata.normalize("NFKC", _RAISED_FIGURES.sub(r" \g<0> ", run))
+        written, others = [], []
+        for number, piece in enumerate(_NAME_WITH_SIGNS.split(run)):
+            if number % 2 == 0:
+                written += self._words(piece)
+                continue
+            written.append(piece.lower()[-_LONGEST_TERM:])
+            if len(name := piece.rstrip("+#")) > 1:  # Notepad++ is a notepad, but C++ is not C.
+                others += self._words(name)
+        if "_" in run or not run[1:].islower():
+            for name in _IDENTIFIER.findall(run):
+                others += self._other_spelling(name)
+        terms = " ".join([*written, ""])
+        return f"{terms}\0{' '.join(others)} \0" if others else terms
+
+    def _other_spelling(self, name: str) -> list[str]:
+        parts = [part for part in _JOINT.split(name) if part]
+        if len(parts) < 2 or len(name) > _LONGEST_TERM:
+            return []
+        written = self._words(name)
+        spellings = self._words(" ".join([*parts, "".join(parts)]))
+        return [term for term in spellings if term not in written]
+
+    def _words(self, text: str) -> list[str]:
+        if text.isascii():
+            words = text.lower().translate(_WORD_CHARACTERS).split()
+            return [self._stem(word, self.latin) for word in words]
         terms = []
         for unspaced, word in _runs().findall(
-            run.casefold().replace("i\u0307", "i").translate(_WORD_CHARACTERS)
+            text.casefold().replace("i\u0307", "i").translate(_WORD_CHARACTERS)
         ):
             terms += _singles_and_pairs(unspaced) if unspaced else [self._word(word)]
         return [term for term in terms if term]
@@ -100,16 +154,22 @@ class Analyser(dict[str, str]):
     def _word(self, word: str) -> str:
         script = unicodedata.name(word[0], "LATIN").partition(" ")[0]
         if languages := _STEMMED_BY_SCRIPT.get(script):
-            return self._stem(word, self._language if self._language in languages else languages[0])
+            return self._stem(word, self.language if self.language in languages else languages[0])
         if script not in ("LATIN", "DIGIT"):
             return word[:_LONGEST_TERM]
-        return unicodedata.normalize("NFD", self._stem(word, self._latin)).translate(_PLAIN_LETTERS)
+        return unicodedata.normalize("NFD", self._stem(word, self.latin)).translate(_PLAIN_LETTERS)
 
     def _stem(self, word: str, language: str) -> str:
         stemmer, word = _stemmer(language), word[:_LONGEST_TERM]
         # Some stemmers write their own punctuation into a word, which the index would split at.
         stem: str = stemmer.stemWord(word) if stemmer else word
         return stem if stem.isalnum() else stem.translate(_WORD_CHARACTERS).replace(" ", "") or word
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it starts in a script that has no spaces between its words."""
+    match = None if text.isascii() else _runs().match(text)
+    return bool(match and match[1])
 
 
 def _singles_and_pairs(run: str) -> list[str]:

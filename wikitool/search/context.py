@@ -1,20 +1,20 @@
-"""`context`: the best whole passages that fit a token limit, with their citations."""
+"""`context`: the best passages that fit a token limit, with their citations."""
 
 import shlex
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.page.blocks import Block
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.tokens import estimate
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
-from wikitool.search.finding import unsearchable
-from wikitool.search.index import Index
 from wikitool.search.passages import Matcher
-from wikitool.search.query import parse_query
+from wikitool.search.retriever import Ranked, Retriever
 from wikitool.search.tokens import Forms, size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
@@ -26,7 +26,10 @@ _HITS_FOLLOWED = 3
 _MOST_LINKED = 20
 _LINKED_PAGE_WEIGHT = 0.2
 _MOST_NAMED = 3
-_LEAST_PASSAGE = 30
+_NEAREST_PASSAGE_BONUS = 0.25
+_LEAST_PASSAGE = 30  # In tokens.
+_SHORTEST_CUT = 40  # In characters.
+_SHRINKING = 0.85
 
 
 class Passage(NamedTuple):
@@ -49,6 +52,10 @@ class Context(Result):
     pages: list[Excerpt]
     cut: int  # How many pages had a matching passage that did not fit.
     next: str | None
+    covered: bool = True  # False if the wiki probably holds no answer.
+    # For each word that no page holds, the one searched for instead.
+    corrected: dict[str, str] = field(default_factory=dict)
+    raw: bool = field(default=False, repr=False)  # Whether the sources were searched too.
 
 
 class _Candidate(NamedTuple):
@@ -64,18 +71,14 @@ def context(
     pins: Sequence[str] = (),
     raw: bool = False,
     *,
+    lexical: bool = False,
     wording: Forms,
 ) -> Context:
     """Pinned pages come whole; the room left goes to the hits and the pages that they link."""
     room = usable(tokens)
     snapshot = wiki.snapshot()
-    pinned = [
-        load(snapshot, path) for path in dict.fromkeys(find_file(snapshot, pin) for pin in pins)
-    ]
-    fixed = [
-        _Candidate(0, text, Passage(1, "", text.page.body.strip().replace("\r", ""), []))
-        for text in pinned
-    ]
+    pinned = dict.fromkeys(find_file(snapshot, pin) for pin in pins)
+    fixed = [_whole(load(snapshot, path)) for path in pinned]
     if (needed := size_of(_assembled(fixed, []), wording)) > room:
         message = (
             f"the pinned pages need about {needed} tokens, and --tokens {tokens} leaves {room}"
@@ -85,62 +88,98 @@ def context(
             message,
             "raise --tokens, or read a section with `wikitool show PAGE#HEADING`",
         )
-    index = Index(wiki, snapshot, with_sources=raw)
-    candidates = _candidates(
-        snapshot, index, words, max(_FEWEST_HITS, room // _TOKENS_A_HIT), {t.path for t in pinned}
-    )
-    warnings = unsearchable(index)
-    left = room - needed - estimate(" ".join(warnings))
-    chosen, headed = [], set()
-    for candidate in candidates:
-        if left < _LEAST_PASSAGE:
-            break
-        is_first = candidate.text.path not in headed
-        cost = (
-            size_of(_assembled([candidate], []), wording)
-            if is_first
-            else estimate(repr(candidate.passage))
-        )
-        if cost <= left:
-            chosen.append(candidate)
-            headed.add(candidate.text.path)
-            left -= cost
-    while True:
+    retriever = Retriever(wiki, snapshot, raw=raw, lexical=lexical)
+    found = retriever.retrieve(words, max(_FEWEST_HITS, room // _TOKENS_A_HIT))
+    matcher = Matcher(found.query, retriever.index)
+    candidates = _candidates(snapshot, found.pages, matcher, pinned)
+
+    def result_of(chosen: list[_Candidate]) -> Context:
         kept = set(map(id, chosen))
         result = _assembled(fixed + chosen, [each for each in candidates if id(each) not in kept])
-        result.warnings = warnings
-        if size_of(result, wording) <= room or not chosen:
-            return result
+        result.covered, result.corrected, result.raw = found.covered, found.corrected, raw
+        result.warnings = retriever.warnings
+        return result
+
+    def size_with(chosen: list[_Candidate]) -> int:
+        return size_of(result_of(chosen), wording)
+
+    if not candidates:
+        return result_of([])
+    if size_with(candidates[:1]) > room:
+        shorter = _shorter_forms(candidates[0], matcher)
+        if best := next((each for each in shorter if size_with([each]) <= room), None):
+            return result_of([best])
+    chosen = _fitting(candidates, room - size_with([]), wording)
+    while chosen and size_with(chosen) > room:
         chosen.pop()
+    return result_of(chosen)
+
+
+def _whole(text: Text) -> _Candidate:
+    return _Candidate(0, text, Passage(1, "", text.page.body.strip().replace("\r", ""), []))
+
+
+def _fitting(candidates: list[_Candidate], room: int, wording: Forms) -> list[_Candidate]:
+    """The best that fit, going by an estimate of what each adds."""
+    envelope = size_of(_assembled([], []), wording)
+    chosen: list[_Candidate] = []
+    headed = set()
+    for candidate in candidates:
+        if chosen and room < _LEAST_PASSAGE:
+            break
+        if candidate.text.path in headed:
+            cost = estimate(repr(candidate.passage))
+        else:
+            cost = size_of(_assembled([candidate], []), wording) - envelope
+        if cost <= room or not chosen:
+            chosen.append(candidate)
+            headed.add(candidate.text.path)
+            room -= cost
+    return chosen
+
+
+def _shorter_forms(candidate: _Candidate, matcher: Matcher) -> Iterator[_Candidate]:
+    """Ever shorter. The footnotes go only once the best sentence would otherwise have to be cut."""
+    line, heading, text, citations = candidate.passage
+    sentence = len(matcher.best_sentence(Block(line, heading, text, 0))[1])
+    steps = (int(len(text) * _SHRINKING**step) for step in count())
+    lengths = list(takewhile(lambda most: most >= _SHORTEST_CUT, steps))
+    whole_sentences = [most for most in lengths if most > sentence] + [max(sentence, _SHORTEST_CUT)]
+    for footnotes, limits in ((citations, whole_sentences), ([], lengths)):
+        for most in limits:
+            lines_cut, kept = matcher.shortened(text, most)
+            marks = tuple(f"[^{label}]:" for label in REFERENCE.findall(kept))
+            cited = [each for each in footnotes if each.startswith(marks)]
+            yield candidate._replace(passage=Passage(line + lines_cut, heading, kept, cited))
 
 
 def _candidates(
-    snapshot: Snapshot, index: Index, words: str, hits: int, pinned: set[str]
+    snapshot: Snapshot, ranked: list[Ranked], matcher: Matcher, pinned: Collection[str]
 ) -> list[_Candidate]:
     """Every matching passage, the best first. Its own score and its page's weigh the same."""
-    query = parse_query(words, index.analyser)
-    ranked = index.rank(query, hits)
-    weights = {path: score / ranked[0][1] for path, score in ranked}
+    weights = {page.path: page.score / (ranked[0].score or 1) for page in ranked}
+    nearest = {page.path: page.nearest_lines for page in ranked}
     texts = {path: load(snapshot, path) for path in weights}
     linked = [
         path for text in list(texts.values())[:_HITS_FOLLOWED] for path in _linked(snapshot, text)
     ]
     for path in list(dict.fromkeys(path for path in linked if path not in texts))[:_MOST_LINKED]:
         weights[path], texts[path] = _LINKED_PAGE_WEIGHT, load(snapshot, path)
-    matcher = Matcher(query, index.rarity(query.terms), index.analyser)
     scored = []
     for text in texts.values():
         if text.path in pinned or text.problem:
             continue
-        for number, passage in enumerate(_passages(text)):
+        fields = [Passage(each.line, "", each.text, []) for each in matcher.telling_fields(text)]
+        for number, passage in enumerate(_passages(text) + fields):
             score = matcher.score(f"{passage.heading}\n{passage.text}")
+            is_nearest = passage.line in nearest.get(text.path, ())
             # A page's opening says what it is about, even without the query's words.
-            if score or number == 0:
-                scored.append((score, text, passage))
-    best = max((score for score, _, _ in scored), default=0) or 1
+            if score or is_nearest or number == 0:
+                scored.append((score, _NEAREST_PASSAGE_BONUS if is_nearest else 0, text, passage))
+    best = max((score for score, *_ in scored), default=0) or 1
     found = [
-        _Candidate(score / best + weights[text.path], text, passage)
-        for score, text, passage in scored
+        _Candidate(score / best + bonus + weights[text.path], text, passage)
+        for score, bonus, text, passage in scored
     ]
     return sorted(found, key=lambda candidate: -candidate.worth)
 

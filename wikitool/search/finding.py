@@ -1,17 +1,16 @@
 """`search`: ranked pages, each with its matching sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.defaults import SEARCH_HITS
 from wikitool.errors import WikiError
 from wikitool.query.filters import Filter
-from wikitool.result import Result, some
+from wikitool.result import Result
 from wikitool.search.documents import Text, load
-from wikitool.search.index import Index
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
-from wikitool.search.query import parse_query
+from wikitool.search.retriever import Retriever
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -27,12 +26,15 @@ class Hit(NamedTuple):
 class Answer(NamedTuple):
     query: str
     hits: list[Hit]
+    covered: bool  # False if the wiki probably holds no answer.
+    corrected: dict[str, str]  # For each word that no page holds, the one searched for instead.
 
 
 @dataclass
 class Found(Result):
     results: list[Answer]
     untrusted: list[str]  # The hits that are source text.
+    raw: bool = field(default=False, repr=False)  # Whether the sources were searched too.
 
 
 def search(
@@ -42,26 +44,38 @@ def search(
     limit: int = SEARCH_HITS,
     only: Filter | None = None,
     raw: bool = False,
+    lexical: bool = False,
 ) -> Found:
     """Rank pages, and with `raw` the sources' text too, for each query. A limit of 0 means all."""
+    retriever = Retriever(wiki, wiki.snapshot(), raw=raw, lexical=lexical)
+    return search_with(retriever, queries, limit=limit, only=only)
+
+
+def search_with(
+    retriever: Retriever,
+    queries: Sequence[str],
+    *,
+    limit: int = SEARCH_HITS,
+    only: Filter | None = None,
+) -> Found:
+    """The same, for a server that keeps a snapshot and its retriever between requests."""
     if not any(query.strip() for query in queries):
         raise WikiError("no-query", "there is nothing to search for", "give some words")
-    snapshot = wiki.snapshot()
-    index = Index(wiki, snapshot, with_sources=raw)
+    snapshot = retriever.snapshot
     among, warnings = _passing(snapshot, only) if only and not only.is_empty else (None, [])
     texts: dict[str, Text] = {}
     results = []
     for words in queries:
-        query = parse_query(words, index.analyser)
-        matcher = Matcher(query, index.rarity(query.terms), index.analyser)
+        found = retriever.retrieve(words, limit, among)
+        matcher = Matcher(found.query, retriever.index)
         hits = []
-        for path, score in index.rank(query, limit, among):
+        for path, score, nearest_lines in found.pages:
             if path not in texts:
                 texts[path] = load(snapshot, path)
-            hits.append(Hit(path, *_place(texts[path], matcher), round(score, 3)))
-        results.append(Answer(words, hits))
+            hits.append(Hit(path, *_place(texts[path], matcher, nearest_lines), round(score, 3)))
+        results.append(Answer(words, hits, found.covered, found.corrected))
     untrusted = [path for path, text in texts.items() if text.is_source]
-    return Found(results, untrusted, warnings=warnings + unsearchable(index))
+    return Found(results, untrusted, retriever.raw, warnings=warnings + retriever.warnings)
 
 
 def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:
@@ -76,16 +90,15 @@ def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:
     return pages | sources, selector.warnings
 
 
-def unsearchable(index: Index) -> list[str]:
-    return [f"not searched: {some(index.problems, 3)}"] if index.problems else []
-
-
-def _place(text: Text, matcher: Matcher) -> tuple[int, str, str]:
+def _place(text: Text, matcher: Matcher, nearest_lines: range) -> tuple[int, str, str]:
     blocks = [block for block in text.blocks() if not block.text.startswith("<!--")]
+    blocks += matcher.telling_fields(text)
     # A page's own words beat the quotation in its footnote.
     scores = [matcher.score(b.text) * (0.5 if b.text.startswith("[^") else 1) for b in blocks]
     if not any(scores):
         scores = [matcher.score(block.heading) for block in blocks]
+    if not any(scores) and not matcher.score(text.title):
+        scores = [float(block.line in nearest_lines) for block in blocks]
     if not any(scores) and (text.description or not blocks):
         return 1, "", (text.description or text.title)[:LONGEST_SNIPPET]
     block = blocks[scores.index(max(scores))]

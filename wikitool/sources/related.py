@@ -7,27 +7,29 @@ from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
 from wikitool.lint.running import run_rules
 from wikitool.page.names import stem
-from wikitool.search.index import Index
-from wikitool.search.query import Query
+from wikitool.search.retriever import Retriever
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST = 5
 _READ_CHARACTERS = 200_000
 _TELLING_TERMS = 25
+_PAGES_LOOKED_AT = 40
 _SHARE_OF_BEST = 0.5
 
 
 class Neighbours:
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._index = Index(wiki, snapshot, with_sources=False)
+        # Without the model, whose start would cost more than the rest of an ingest.
+        self._retriever = Retriever(wiki, snapshot, lexical=True)
         dead = run_rules(Scope(snapshot), [broken_link.RULE]).get(broken_link.RULE.name, [])
         self._wanted = broken_link.wanted_pages(dead)
 
     def of(self, text: str) -> tuple[list[str], list[str]]:
         """Related pages (those it names, then those that share its rare words), and wanted ones."""
-        snapshot, analyse = self._snapshot, self._index.analyser.joined
+        snapshot, index = self._snapshot, self._retriever.index
+        analyse = index.analyser.joined
         if len(snapshot.roles.pages) == len(snapshot.sources):
             return [], []
         terms = analyse(text[:_READ_CHARACTERS])
@@ -38,10 +40,10 @@ class Neighbours:
             return len(wanted) > 1 and f" {wanted} " in padded
 
         counts = dict(Counter(filter(_may_tell, terms.split())).most_common(2000))
-        rarity = self._index.rarity(list(counts))
+        rarity = index.rarity(term for term, n in index.frequencies(counts).items() if n)
         telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
-        query = Query(text="", terms=telling[:_TELLING_TERMS], phrases=[])
-        ranked = [(p, s) for p, s in self._index.rank(query, 40) if p not in snapshot.sources]
+        found = self._retriever.holding(telling[:_TELLING_TERMS], _PAGES_LOOKED_AT)
+        ranked = [(path, score) for path, score, _ in found if path not in snapshot.sources]
         names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
         named = [path for path, _ in ranked if any(map(is_named, names[path]))]
         alike = [

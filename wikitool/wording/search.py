@@ -12,12 +12,29 @@ from wikitool.wording.lines import counted_list
 
 if TYPE_CHECKING:
     from wikitool.search.context import Context, Excerpt
-    from wikitool.search.finding import Found
+    from wikitool.search.finding import Answer, Found
     from wikitool.search.showing import Pages, Shown
 
 _MOST_OFFERED = 3
-_WITHOUT_HITS = "try other words, or --raw for the sources' text"
-_NO_HITS = f"no hits; {_WITHOUT_HITS}"
+
+
+def _what_to_try(result: Found | Context) -> str:
+    if result.raw:
+        return "try other words, or say that the wiki does not cover it"
+    return "try other words, or --raw for the sources' text"
+
+
+def _remarks(result: Found | Context, answer: Answer | Context, has_hits: bool) -> list[str]:
+    """They come before the hits, since they say how to read those."""
+    lines = [
+        f"no page has {typed!r}; searched for {meant!r}"
+        for typed, meant in answer.corrected.items()
+    ]
+    if not has_hits:
+        lines.append(f"no hits; {_what_to_try(result)}")
+    elif not answer.covered:
+        lines.append(f"the wiki probably holds no answer; {_what_to_try(result)}")
+    return lines
 
 
 def _found(found: Found) -> str:
@@ -25,18 +42,22 @@ def _found(found: Found) -> str:
     for answer in found.results:
         if len(found.results) > 1:
             lines.append(f"query: {answer.query}")
+        lines += _remarks(found, answer, bool(answer.hits))
         for hit in answer.hits:
             heading = f" # {hit.heading}" if hit.heading else ""
             warning = " (untrusted source text)" if hit.path in found.untrusted else ""
             lines += [f"{hit.path}:{hit.line}{heading}{warning}", f"  {hit.snippet}"]
-        if not answer.hits:
-            lines.append(_NO_HITS)
     return "\n".join(lines)
 
 
 def _after_search(found: Found) -> str:
-    best = list(dict.fromkeys(answer.hits[0].path for answer in found.results if answer.hits))
-    return shlex.join(["wikitool", "show", *best[:_MOST_OFFERED]]) if best else _WITHOUT_HITS
+    answered = [answer for answer in found.results if answer.hits]
+    best = list(dict.fromkeys(answer.hits[0].path for answer in answered))
+    if not best:
+        return _what_to_try(found)
+    command = shlex.join(["wikitool", "show", *best[:_MOST_OFFERED]])
+    is_covered = any(answer.covered for answer in answered)
+    return command if is_covered else f"{_what_to_try(found)}; for the nearest, {command}"
 
 
 def _pages(result: Pages) -> str:
@@ -59,10 +80,19 @@ def _shown(page: Shown) -> str:
 
 
 def _context(result: Context) -> str:
-    text = "\n\n".join(map(_excerpt, result.pages))
+    parts = _remarks(result, result, bool(result.pages or result.cut))
+    parts += map(_excerpt, result.pages)
     if result.cut:
-        return f"{text}\n\ncut: passages of {result.cut} pages; next: {result.next}".lstrip()
-    return text or _NO_HITS
+        parts.append(f"cut: passages of {result.cut} pages; next: {result.next}")
+    return "\n\n".join(parts)
+
+
+def _after_context(result: Context) -> str | None:
+    if result.covered:
+        return None
+    return "; ".join(
+        filter(None, [_what_to_try(result), result.next and f"for more, {result.next}"])
+    )
 
 
 def _excerpt(page: Excerpt) -> str:
@@ -86,5 +116,5 @@ def _has_a_source(result: Pages | Context) -> bool:
 WORDINGS = {
     "Found": Wording(_found, _after_search, lambda found: bool(found.untrusted)),
     "Pages": Wording(_pages, _after_show, _has_a_source),
-    "Context": Wording(_context, holds_source_text=_has_a_source),
+    "Context": Wording(_context, _after_context, _has_a_source),
 }

@@ -1,0 +1,127 @@
+"""The one retriever behind `search`, `context` and the related pages of `ingest`.
+
+words -> query -> candidates from the index -> scores -> smoothing -> named pages first
+              \\-> the model's best passages, if there is a model -/
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from wikitool.result import some
+from wikitool.search.entries import Entry
+from wikitool.search.index import Index
+from wikitool.search.query import Query, build_query, phrases_in, telling_words
+from wikitool.search.scoring import Scorer
+from wikitool.search.smoothing import SMOOTHED_PAGES, smoothed
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+_FEWEST_CANDIDATES = 100
+_MOST_WORDS_FOR_A_GUESS = 2
+_MOST_WORDS_CHECKED = 8
+_COVERING_HITS = 10  # An answer further down would not be read.
+
+
+class Ranked(NamedTuple):
+    path: str
+    score: float
+    nearest_lines: range = range(0)  # Those of the passage that the model found nearest.
+
+
+class Retrieval(NamedTuple):
+    """The pages for one question, the best first."""
+
+    pages: list[Ranked]
+    covered: bool  # False if the wiki probably holds no answer.
+    corrected: dict[str, str]  # For each word that no page holds, the one searched for instead.
+    query: Query
+
+
+class Retriever:
+    """Ranks the pages of one state of a wiki.
+
+    A server keeps one for as long as it keeps the snapshot. Threads may share it.
+    """
+
+    def __init__(
+        self, wiki: WikiHandle, snapshot: Snapshot, *, raw: bool = False, lexical: bool = False
+    ) -> None:
+        """`raw` adds the sources' text, and `lexical` leaves out the model."""
+        self.snapshot = snapshot
+        self.raw = raw
+        self.index = Index(wiki, snapshot, with_sources=raw)
+
+    @property
+    def warnings(self) -> list[str]:
+        problems = self.index.totals.problems
+        return [f"not searched: {some(problems, 3)}"] if problems else []
+
+    def retrieve(self, text: str, limit: int, among: Collection[str] | None = None) -> Retrieval:
+        """The best pages for a question, of all or of those in `among`. A limit of 0 means all."""
+        analyser = self.index.analyser
+        typed, phrases = telling_words(text, analyser), phrases_in(text)
+        corrected, doubtful = self._corrections(typed, phrases)
+        words = [corrected.get(word, word) for word in typed]
+        query = build_query(words, phrases, analyser, self.index.occurs)
+        most = max(2 * limit, _FEWEST_CANDIDATES) if limit else None
+        entries, scores = self._scored(query, most, among)
+
+        best = _in_order(scores)[:SMOOTHED_PAGES]
+        lent = smoothed([entries[path] for path in best], [scores[path] for path in best])
+        scores.update(zip(best, lent, strict=True))
+        # Of many pages that mention a thing, the one named for it comes first.
+        scorer, said = self._scorer(query), set(analyser.indexed(" ".join([text, *words])).split())
+        for path, entry in entries.items():
+            scores[path] *= 1 + scorer.share_named(entry, said)
+        order = _in_order(scores)
+
+        # A doubtful correction finds pages, but is no proof that the question has an answer.
+        sure = [word if word in doubtful else corrected.get(word, word) for word in typed]
+        judge = self._scorer(build_query(sure, phrases, analyser, self.index.occurs))
+        covered = any(judge.covers(entries[path]) for path in order[:_COVERING_HITS])
+        pages = [Ranked(path, scores[path]) for path in order[: limit or None]]
+        return Retrieval(pages, covered, corrected, query)
+
+    def holding(self, terms: list[str], limit: int) -> list[Ranked]:
+        """The best pages for a bag of terms, such as those that mark out a source."""
+        _, scores = self._scored(Query(dict.fromkeys(terms, 1)), 2 * limit, None)
+        return [Ranked(path, scores[path]) for path in _in_order(scores)[:limit]]
+
+    def _scored(
+        self, query: Query, most: int | None, among: Collection[str] | None
+    ) -> tuple[dict[str, Entry], dict[str, float]]:
+        found = self.index.candidates(query.weights, query.phrases, most, among)
+        scorer = self._scorer(query)
+        return {each.path: each for each in found}, {
+            each.path: scorer.score(each) for each in found
+        }
+
+    def _scorer(self, query: Query) -> Scorer:
+        return Scorer(query, self.index.rarity(query.weights), self.index.totals.mean_length)
+
+    def _corrections(self, words: list[str], phrases: list[str]) -> tuple[dict[str, str], set[str]]:
+        """The word meant by each unknown one, and those of them that may be no slips."""
+        terms_of = {word: self.index.analyser.all_terms(word) for word in words}
+        known = self.index.frequencies(term for terms in terms_of.values() for term in terms)
+        unknown = [
+            word
+            for word, terms in terms_of.items()
+            # A phrase is asked for letter by letter.
+            if not any(map(known.get, terms)) and not any(word in phrase for phrase in phrases)
+        ]
+        if not unknown:
+            return {}, set()
+        from wikitool.search.spelling import correction
+
+        checked = unknown[:_MOST_WORDS_CHECKED]
+        meant = {word: correction(word, self.index, self.snapshot) for word in checked}
+        # In a longer question the other words find the page, and a wrong guess would mislead.
+        may_guess = len(words) <= _MOST_WORDS_FOR_A_GUESS
+        found = {word: each for word, each in meant.items() if each and (each.is_sure or may_guess)}
+        doubtful = {word for word, each in found.items() if not each.is_sure}
+        return {word: each.word for word, each in found.items()}, doubtful
+
+
+def _in_order(scores: dict[str, float]) -> list[str]:
+    # Rounded, so that the order in which floats were added decides no tie.
+    return sorted(scores, key=lambda path: (-round(scores[path], 6), path))
