@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -81,3 +83,31 @@ def wiki(new_wiki):
 def folder(tmp_path):
     """An empty folder, outside any repository."""
     return Folder(tmp_path / "notes")
+
+
+@pytest.fixture
+def ssh_key(tmp_path):
+    if not shutil.which("ssh-keygen"):
+        pytest.skip("needs ssh-keygen")
+
+    def make(name):
+        key = tmp_path / name
+        if not key.exists():
+            subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+        return key
+
+    return make
+
+
+@pytest.fixture
+def require_signatures(ssh_key):
+    """Publishes a list of approvers in a wiki, and returns the one listed key."""
+
+    def publish(wiki):
+        key = ssh_key("owner")
+        wiki.write("approvers", f"owner {key.with_suffix('.pub').read_text()}")
+        wiki.edit("wikitool.toml", "[gate]\n", '[gate]\napprovers = "approvers"\n')
+        wiki.publish()
+        return key
+
+    return publish

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -148,6 +149,17 @@ class Folder:
 
     def publish_approved(self):
         return self.publish("--confirm", self.publish(code=3)["gate"]["token"])
+
+    def propose(self):
+        return self.publish("--propose", code=3)["proposal"]
+
+    def accept(self, proposal, *options, code=0):
+        confirm = ("--confirm", proposal["token"])
+        return self.json("proposal", "accept", proposal["id"], *confirm, *options, code=code)
+
+    def follow(self, command):
+        """Run a command that wikitool printed."""
+        return self.json(*shlex.split(command)[1:])
 
     def commit(self, message="By hand"):
         self.git("add", "-A")

@@ -8,6 +8,7 @@ from wikitool.errors import WikiError
 SETTINGS_FILE = "wikitool.toml"
 STATE_FOLDER = "tools/.wikitool_session"
 WORK_PREFIX = "work/"
+FEEDBACK_PREFIX = f"{WORK_PREFIX}feedback/"
 ROOT_LISTINGS = ("index.md", "log.md", "provenance.md")
 FOLDER_INDEX = "INDEX.md"
 KEPT_SUFFIX = ".kept.md"

@@ -25,7 +25,13 @@ MUTANTS = [
         GATE,
         "published_one",
     ),
-    ("git_publish/gate.py", " and has_marker(tree.read_entry(entry))", "", GATE, "hand_written"),
+    (
+        "git_publish/counting.py",
+        " and has_marker(tree.read_entry(entry))",
+        "",
+        GATE,
+        "hand_written",
+    ),
     (
         "git_publish/gate.py",
         "return any(approved_from",

@@ -49,7 +49,9 @@ class Judged(NamedTuple):
     is_derived: bool = False
 
 
-class _Covered(NamedTuple):
+class Covered(NamedTuple):
+    """A claim, and the citations that cover it."""
+
     path: str
     claim: "Claim"
     own: list[Citation]
@@ -69,9 +71,13 @@ def judge(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
     """The claims of these pages, in order."""
     remaining = iter(paths)
     while some := list(islice(remaining, _PAGES_AT_ONCE)):
-        covered = [each for path in some for each in _covered(snapshot, path)]
-        checks = check_all(snapshot, (pair for each in covered for pair in _quoted_pairs(each)))
-        yield from (_judged(snapshot.view(Library), each, checks) for each in covered)
+        covered = [each for path in some for each in covered_claims(snapshot, path)]
+        yield from judge_covered(snapshot, covered)
+
+
+def judge_covered(snapshot: Snapshot, covered: list[Covered]) -> Iterator[Judged]:
+    checks = check_all(snapshot, (pair for each in covered for pair in _quoted_pairs(each)))
+    return (_judged(snapshot.view(Library), each, checks) for each in covered)
 
 
 def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
@@ -90,7 +96,8 @@ def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
     ]
 
 
-def _covered(snapshot: Snapshot, path: str) -> list[_Covered]:
+def covered_claims(snapshot: Snapshot, path: str) -> list[Covered]:
+    """A page's claims with their citations, for which no source is read."""
     page = snapshot.page(path)
 
     def to_sources(cited: Iterable[Cited]) -> list[Citation]:
@@ -107,18 +114,18 @@ def _covered(snapshot: Snapshot, path: str) -> list[_Covered]:
         own = to_sources(claim.citations)
         if own or claim.paragraph != paragraph:
             later, paragraph = own, claim.paragraph
-        covered.append(_Covered(path, claim, own, whole_page if own else later + whole_page))
+        covered.append(Covered(path, claim, own, whole_page if own else later + whole_page))
     return covered[::-1]
 
 
-def _quoted_pairs(covered: _Covered) -> Iterator[tuple[str, str]]:
+def _quoted_pairs(covered: Covered) -> Iterator[tuple[str, str]]:
     for citation in covered.own:
         if citation.raw:
             for text in (*citation.cited.quotations, *covered.claim.quotations):
                 yield citation.raw, text
 
 
-def _judged(library: Library, covered: _Covered, checks: _Checks) -> Judged:
+def _judged(library: Library, covered: Covered, checks: _Checks) -> Judged:
     path, claim, own, inherited = covered
     if not own and not inherited:
         return Judged(path, claim, Support.UNCITED, [], [])
@@ -146,7 +153,7 @@ def _judged(library: Library, covered: _Covered, checks: _Checks) -> Judged:
     return Judged(path, claim, support, backing, doubts, is_derived)
 
 
-def _backing(covered: _Covered, checks: _Checks) -> list[Backing]:
+def _backing(covered: Covered, checks: _Checks) -> list[Backing]:
     def backed(citation: Citation, text: str = "") -> Backing:
         check = checks.get((citation.raw, text), _NO_RAW_FILE) if text else None
         source = citation.source or citation.stand_in

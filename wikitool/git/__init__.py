@@ -12,6 +12,7 @@
     committing   making commits
     merging      merging trees and files in memory
     remotes      fetching and pushing
+    proposal_refs  the branches and tags that hold proposals
 
 Importing these modules is cheap: GitPython is imported when the first command runs.
 """

@@ -36,6 +36,12 @@ def stand_in_identity(name: str) -> dict[str, str]:
     return {f"GIT_{role}_{part}": parts[part] for role in ("AUTHOR", "COMMITTER") for part in parts}
 
 
+def with_trailers(message: str, trailers: Mapping[str, str]) -> str:
+    """A commit's text, in which no line of `message` can pass for one of wikitool's trailers."""
+    body = _POSING_AS_TRAILER.sub("> ", message.strip())
+    return body + "\n\n" + "".join(f"{key}: {value}\n" for key, value in trailers.items())
+
+
 def commit(
     stage: Stage,
     message: str,
@@ -46,8 +52,7 @@ def commit(
     """Commit what is staged with `git commit`, so that the user's hooks and signing apply."""
     git, tree = stage.git, stage.tree()
     trailers = {**trailers, TREE_TRAILER: tree}
-    body = _POSING_AS_TRAILER.sub("> ", message.strip())
-    body += "\n\n" + "".join(f"{key}: {value}\n" for key, value in trailers.items())
+    body = with_trailers(message, trailers)
     env = {**stage.env, **(identity or {}), HELD_LOCK_VARIABLE: str(held_lock)}
     options = ("-q", "--allow-empty", "--cleanup=whitespace", "--file=-")
     if commit_id(git, "HEAD") != stage.start:

@@ -1,10 +1,12 @@
 """Commits, and the trailers that wikitool writes in their messages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
-from wikitool.git.process import maybe, text
+from wikitool.git.process import literal, maybe, text
+from wikitool.git.refs import PROPOSALS
 from wikitool.git.repository import Git
 
 LOG_TRAILER = "Wikitool-Log"
@@ -12,6 +14,10 @@ APPROVAL_TRAILER = "Wikitool-Approval"
 SIGNATURE_TRAILER = "Wikitool-Signature"
 # The tree that `init` or `publish` cleared. An amended commit keeps the trailer but not the tree.
 TREE_TRAILER = "Wikitool-Tree"
+SEEN_TRAILER = "Wikitool-Seen"
+PROPOSAL_TRAILER = "Wikitool-Proposal"
+SOURCE_TRAILER = "Wikitool-Source"
+CLOSES_TRAILER = "Wikitool-Closes"
 
 _TRAILER = re.compile(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
 _LOG_LINE = re.compile(rf"^ *{LOG_TRAILER}: (.*?)\s*$", re.MULTILINE)
@@ -21,6 +27,16 @@ class Author(NamedTuple):
     name: str
     email: str
     date: str  # As git stores it: seconds since 1970, and the time zone.
+
+    @property
+    def time(self) -> datetime:
+        """In the author's time zone; the start of 1970 if git holds no usable date."""
+        try:
+            seconds, zone = self.date.split()
+            offset = timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[3:]))
+            return datetime.fromtimestamp(int(seconds), timezone(offset))
+        except (ValueError, OverflowError, OSError):
+            return datetime.fromtimestamp(0, timezone(timedelta()))
 
 
 class Commit(NamedTuple):
@@ -35,6 +51,14 @@ class Commit(NamedTuple):
         return dict(_TRAILER.findall(self.message))
 
     @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+    @property
+    def without_trailers(self) -> str:
+        return _TRAILER.sub("", self.message).strip()
+
+    @property
     def log_lines(self) -> list[str]:
         """Several, and indented, if publishes were squashed."""
         return _LOG_LINE.findall(self.message)
@@ -43,6 +67,11 @@ class Commit(NamedTuple):
 def read_commit(git: Git, name: str) -> Commit:
     (commit,) = _commits(git, "--max-count=1", name)
     return commit
+
+
+def read_commits(git: Git, ids: Collection[str]) -> dict[str, Commit]:
+    commits = _commits(git, "--no-walk", *ids, order=()) if ids else []
+    return {commit.id: commit for commit in commits}
 
 
 def commits_between(git: Git, old: str | None, new: str | None) -> list[Commit]:
@@ -54,13 +83,24 @@ def commits_between(git: Git, old: str | None, new: str | None) -> list[Commit]:
 
 def commits_not_on(git: Git, remote: str, head: str) -> list[Commit]:
     """The commits of `head` that no branch of `remote` is known to have, parents first."""
-    return _commits(git, head, "--not", f"--remotes={remote}")
+    return _commits(git, head, "--not", f"--exclude={remote}/{PROPOSALS}*", f"--remotes={remote}")
 
 
 def commits_with_trailer(git: Git, head: str, key: str, most: int | None = None) -> list[Commit]:
     """Parents first. With `most`, only so many of the newest."""
     limit = [f"--max-count={most}"] if most else []
     return _commits(git, head, f"--grep=^{key}: ", *limit)
+
+
+def commits_touching(git: Git, head: str, path: str) -> list[Commit]:
+    """Parents first. `path` is from the repository's top."""
+    return _commits(git, head, paths=(literal(path),))
+
+
+def last_commit_before(git: Git, head: str, time: datetime) -> str | None:
+    """Where the branch stood at that time, by when its commits were put on it."""
+    before = f"--before=@{max(0, int(time.timestamp()) - 1)} +0000"
+    return text(git, "rev-list", "-1", "--first-parent", before, head, "--") or None
 
 
 def before_amending(git: Git, commit: Commit) -> Commit | None:
@@ -88,10 +128,14 @@ def versions_of(git: Git, path: str) -> Iterator[bytes]:
             yield git.blob(blob)
 
 
-def _commits(git: Git, *selection: str) -> list[Commit]:
-    order = ("--topo-order", "--reverse")
+def _commits(
+    git: Git,
+    *selection: str,
+    order: tuple[str, ...] = ("--topo-order", "--reverse"),
+    paths: tuple[str, ...] = (),
+) -> list[Commit]:
     layout = ("--no-commit-header", "--date=raw", "--format=%x00%H %T %P%n%an%n%ae%n%ad%n%B")
-    listed = text(git, "rev-list", *order, *layout, "--encoding=UTF-8", *selection, "--")
+    listed = text(git, "rev-list", *order, *layout, "--encoding=UTF-8", *selection, "--", *paths)
     found = []
     for record in listed.split("\0")[1:]:
         ids, name, email, date, message = f"{record}\n".split("\n", 4)

@@ -8,12 +8,20 @@ from wikitool.errors import GitError
 from wikitool.git.committing import stand_in_identity
 from wikitool.git.process import attempt, decoded, run, text
 from wikitool.git.repository import Git
+from wikitool.git.trees import entry_of
+
+
+class Sides(NamedTuple):
+    """The entries of a file in conflict; None on a side that lacks it."""
+
+    base: str | None = None
+    ours: str | None = None
+    theirs: str | None = None
 
 
 class Merged(NamedTuple):
     tree: str
-    # For each path in conflict, from the repository's top, the blobs of the sides that have it.
-    conflicts: dict[str, list[str]]
+    conflicts: dict[str, Sides]  # By path, from the repository's top.
 
 
 def merge_commits(git: Git, ours: str, theirs: str) -> Merged:
@@ -25,9 +33,11 @@ def merge_commits(git: Git, ours: str, theirs: str) -> Merged:
         hint = "this needs git 2.38 or later; or run `git pull --no-rebase`, then publish again"
         raise GitError("git-failed", f"git cannot merge upstream's work: {outcome.said}", hint)
     tree, *sides = decoded(outcome.output).rstrip("\0").split("\0")
-    conflicts: dict[str, list[str]] = {}
+    conflicts: dict[str, Sides] = {}
     for entry, _, path in (side.partition("\t") for side in sides):
-        conflicts.setdefault(path, []).append(entry.split()[1])
+        mode, object_id, stage = entry.split()
+        side = {Sides._fields[int(stage) - 1]: entry_of(mode, object_id)}
+        conflicts[path] = conflicts.get(path, Sides())._replace(**side)
     return Merged(tree, conflicts)
 
 
@@ -35,8 +45,10 @@ def apply_change(git: Git, base: str, changed: str, onto: str) -> Merged:
     """Apply the change from the commit `base` to the tree `changed` onto the commit `onto`."""
     # Before git 2.40, `merge-tree` cannot be told its base. So both sides become children of it.
     options = ("--no-gpg-sign", "-p", base, "-m", "-")
+    # Their ids can end up in a conflict's file names, which must be the same in every clone.
+    dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "@4000000000 +0000")
     sides = [
-        text(git, "commit-tree", *options, side, env=stand_in_identity("wikitool"))
+        text(git, "commit-tree", *options, side, env=stand_in_identity("wikitool") | dates)
         for side in (f"{onto}^{{tree}}", changed)
     ]
     return merge_commits(git, *sides)

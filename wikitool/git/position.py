@@ -16,6 +16,7 @@ class Position(NamedTuple):
     destination: str  # The branch that a push goes to.
     upstream: str | None  # The destination's commit, as last seen.
     published: str | None  # The commit that the gate counts from; None counts every file.
+    has_proposals: bool = False  # Whether any branch is one, so that most wikis need not look.
 
     @property
     def remote_branch(self) -> str | None:
@@ -36,8 +37,10 @@ def locate(git: Git) -> Position:
         current, head = refs.target_of(git, "HEAD"), refs.commit_id(git, "HEAD")
     branch = current and current.removeprefix(refs.BRANCHES)
     remote, destination = _destination(git.read_config(), branch)
-    position = Position(head, branch, remote, destination, None, None)
-    upstream = known.commits.get(position.tracking_ref) if remote and branch else None
+    has_proposals = any(f"/{refs.PROPOSALS}" in ref for ref in known.commits)
+    position = Position(head, branch, remote, destination, None, None, has_proposals)
+    can_be_published = remote and branch and not destination.startswith(refs.PROPOSALS)
+    upstream = known.commits.get(position.tracking_ref) if can_be_published else None
     published = head and _published(git, head, remote, upstream)
     return position._replace(upstream=upstream, published=published)
 

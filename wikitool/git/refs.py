@@ -6,6 +6,8 @@ from wikitool.git.process import maybe, run, text
 from wikitool.git.repository import Git, unreadable_object
 
 BRANCHES = "refs/heads/"
+# These branches hold what the gate stopped. So being on one does not make a commit published.
+PROPOSALS = "wikitool/proposals/"
 
 
 class Refs(NamedTuple):
@@ -58,7 +60,7 @@ def default_branch(git: Git, remote: str | None, but: str | None = None) -> tupl
     else:  # In a clone, HEAD says only what is checked out.
         named = target_of(git, "HEAD") if git.require().is_bare else None
     for name in ((named or "").removeprefix(place), "main", "master", *branches):
-        if name in branches and name not in (but, "HEAD"):
+        if name in branches and name not in (but, "HEAD") and not name.startswith(PROPOSALS):
             return name, branches[name]
     return "", None
 
@@ -67,13 +69,13 @@ def newest_on_remote(
     git: Git, commit: str, remote: str | None, but: str | None = None
 ) -> str | None:
     """The newest ancestor of `commit` on a branch of `remote` (None: of any), except `but`."""
-    excluded = [f"--exclude={remote or '*'}/{but}"] if but else []
+    excluded = [f"--exclude={remote or '*'}/{name}" for name in (f"{PROPOSALS}*", but) if name]
     return _newest_on(git, commit, *excluded, f"--remotes={remote or '*'}/*")
 
 
 def newest_on_branches(git: Git, commit: str, but: str) -> str | None:
     """The newest ancestor of `commit` on one of this repository's branches, except `but`."""
-    return _newest_on(git, commit, f"--exclude={but}", "--branches")
+    return _newest_on(git, commit, f"--exclude={but}", f"--exclude={PROPOSALS}*", "--branches")
 
 
 def move_head(git: Git, old: str, new: str | None, reason: str) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wikitool.git.position import Position
 from wikitool.git.process import attempt, run
+from wikitool.git.proposal_refs import proposal_refspecs
 from wikitool.git.refs import commit_id
 from wikitool.git.repository import Git
 from wikitool.store.state import HELD_LOCK_VARIABLE
@@ -20,28 +21,37 @@ class PushFailure(NamedTuple):
 
 def push(git: Git, position: Position, commit: str, held_lock: Path) -> PushFailure | None:
     """Push one commit, never by force. None means that it arrived."""
-    options = ("--porcelain", "--no-follow-tags", "--", str(position.remote))
-    refspec = f"{commit}:refs/heads/{position.destination}"
-    outcome = attempt(git, "push", *options, refspec, env={HELD_LOCK_VARIABLE: str(held_lock)})
-    if outcome.status == 0:
+    ref = f"refs/heads/{position.destination}"
+    failure = push_ref(git, str(position.remote), ref, commit, held_lock)
+    if failure is None:
         _record(git, position, commit)
-        return None
-    printed = outcome.output + outcome.errors
-    is_race = any(sign in printed for sign in _SIGNS_OF_A_RACE)
-    return PushFailure(outcome.said, b"[rejected]" in printed, is_race)
+    return failure
+
+
+def push_ref(git: Git, remote: str, ref: str, commit: str, held_lock: Path) -> PushFailure | None:
+    """Make or advance one of the remote's refs, never by force. None means that it arrived."""
+    return _push(git, held_lock, "--", remote, f"{commit}:{ref}")
+
+
+def delete_ref(git: Git, remote: str, ref: str, commit: str, held_lock: Path) -> PushFailure | None:
+    """Delete one of the remote's refs, provided that it is still at `commit`."""
+    return _push(git, held_lock, f"--force-with-lease={ref}:{commit}", "--", remote, f":{ref}")
 
 
 def fetch(git: Git, position: Position) -> str | None:
-    """Fetch the destination branch, and return what git said if that failed.
+    """Fetch the destination branch and the proposals, and return what git said if that failed.
 
     If the remote has no such branch, fetch those that it has: a new branch is judged by them.
     """
+    remote = str(position.remote)
     refspec = f"+refs/heads/{position.destination}:{position.tracking_ref}"
-    command = ("fetch", "-q", "--no-tags", "--", str(position.remote))
-    outcome = attempt(git, *command, refspec)
+    # Pruning reaches no further than the refspecs, unless the user's settings add the tags.
+    pruning = ("fetch", "-q", "--no-tags", "--prune", "--no-prune-tags", "--", remote)
+    outcome = attempt(git, *pruning, refspec, *proposal_refspecs(remote))
     if b"couldn't find remote ref" in outcome.errors:
         attempt(git, "update-ref", "-d", position.tracking_ref)
-        outcome = attempt(git, *command)
+        attempt(git, *pruning, *proposal_refspecs(remote))
+        outcome = attempt(git, "fetch", "-q", "--no-tags", "--", remote)
     return outcome.said if outcome.status else None
 
 
@@ -49,6 +59,16 @@ def fetch_all_history(git: Git, remote: str) -> None:
     """Make a shallow clone whole."""
     run(git, "fetch", "-q", "--unshallow", "--", remote)
     git.repository = git.require()._replace(is_shallow=False)
+
+
+def _push(git: Git, held_lock: Path, *arguments: str) -> PushFailure | None:
+    options = ("--porcelain", "--no-follow-tags")
+    outcome = attempt(git, "push", *options, *arguments, env={HELD_LOCK_VARIABLE: str(held_lock)})
+    if outcome.status == 0:
+        return None
+    printed = outcome.output + outcome.errors
+    is_race = any(sign in printed for sign in _SIGNS_OF_A_RACE)
+    return PushFailure(outcome.said, b"[rejected]" in printed, is_race)
 
 
 def _record(git: Git, position: Position, commit: str) -> None:

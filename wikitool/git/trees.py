@@ -79,7 +79,7 @@ def compare(git: Git, old: str | None, new: str | None, prefix: str) -> list[Cha
     for record, path in zip(listed[::2], listed[1::2], strict=True):
         old_mode, new_mode, old_id, new_id, _ = record.removeprefix(":").split()
         if path.startswith(prefix):
-            entries = _entry(old_mode, old_id), _entry(new_mode, new_id)
+            entries = entry_of(old_mode, old_id), entry_of(new_mode, new_id)
             changes.append(Change(path.removeprefix(prefix), *entries))
     return sorted(changes, key=lambda change: change.path)
 
@@ -100,21 +100,40 @@ def written_by(git: Git, commits: Sequence[str], prefix: str) -> Iterator[tuple[
 
     Of a merge, these are the files that differ from every parent.
     """
+    for commit, (changes, _) in changes_of(git, commits, prefix, find_renames=False).items():
+        for path, _, entry in changes:
+            if entry and entry.startswith("100"):
+                yield commit, path, entry
+
+
+def changes_of(
+    git: Git, commits: Sequence[str], prefix: str, find_renames: bool = True
+) -> dict[str, tuple[list[Change], dict[str, str]]]:
+    """What each commit changes, and which old paths it renames to which new ones.
+
+    A rename is also two changes. A merge changes the files that differ from every parent.
+    """
     if not commits:
-        return
-    options = ("--stdin", "--root", "-c", *_RAW_DIFF)
+        return {}
+    options = ("--stdin", "--root", "-c", *_RAW_DIFF, *(("-M", "-l2000") if find_renames else ()))
     ids = "".join(f"{commit}\n" for commit in commits).encode()
     listed = iter(fields(git, "diff-tree", *options, "--", literal(prefix), stdin=ids))
-    commit = ""
+    found: dict[str, tuple[list[Change], dict[str, str]]] = {}
     for field in listed:
         if not field.startswith(":"):
-            commit = field
+            changes, renamed = found[field] = [], {}
             continue
         # A colon for each parent; then the parents' modes and ours; then their ids and ours.
-        parents, parts = len(field) - len(field.lstrip(":")), field.split()
-        path, mode, blob = next(listed), parts[parents], parts[2 * parents + 1]
-        if mode.startswith("100"):
-            yield commit, path.removeprefix(prefix), f"{mode} blob {blob}"
+        parts = field.lstrip(":").split()
+        parents = len(field) - len(field.lstrip(":"))
+        old, new = (entry_of(parts[at], parts[at + parents + 1]) for at in (0, parents))
+        path = next(listed).removeprefix(prefix)
+        if parents == 1 and parts[-1].startswith("R"):
+            renamed[path] = next(listed).removeprefix(prefix)
+            changes += [Change(path, old, None), Change(renamed[path], None, new)]
+        else:
+            changes.append(Change(path, old, new))
+    return found
 
 
 def _list(git: Git, name: str, prefix: str, *options: str) -> list[str]:
@@ -124,7 +143,7 @@ def _list(git: Git, name: str, prefix: str, *options: str) -> list[str]:
     return fields(git, "ls-tree", *options, "-z", "--full-tree", folder)
 
 
-def _entry(mode: str, object_id: str) -> str | None:
+def entry_of(mode: str, object_id: str) -> str | None:
     if mode == _NO_FILE:
         return None
     return f"{mode} {'commit' if mode == _SUBMODULE else 'blob'} {object_id}"

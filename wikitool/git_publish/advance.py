@@ -31,10 +31,19 @@ def advance(wiki: WikiHandle, old_head: str, new_head: str) -> None:
         is_clean = files == tree_id(wiki.git, old_head)
         target = new_head if is_clean else carried_over(wiki, old_head, files, new_head)
         move = Move(old_head, new_head, files, target)
-        stage.check_out(files, target, dry_run=True)
-        _protect_ignored(wiki, move)
-        replace_file(wiki.move_note, json.dumps(move).encode())
-        stage.check_out(files, target)
+        check_move(wiki, stage, move)
+        make_move(wiki, stage, move)
+
+
+def check_move(wiki: WikiHandle, stage: Stage, move: Move) -> None:
+    """Raise if a file is in the way. Here and in `make_move`, `stage` holds the old files."""
+    stage.check_out(move.old_files, move.new_files, dry_run=True)
+    _protect_ignored(wiki, move)
+
+
+def make_move(wiki: WikiHandle, stage: Stage, move: Move) -> None:
+    replace_file(wiki.move_note, json.dumps(move).encode())
+    stage.check_out(move.old_files, move.new_files)
     _move_branch(wiki, move)
 
 
@@ -49,7 +58,8 @@ def finish_interrupted(wiki: WikiHandle) -> None:
             wiki.move_note.unlink(missing_ok=True)
             return
         head = commit_id(wiki.git, "HEAD")
-        if head == move.new_head or (head == move.old_head and _finish_files(wiki, move)):
+        # Parking work changes the files, and may leave the branch where it is.
+        if _finish_files(wiki, move) if head == move.old_head else head == move.new_head:
             _move_branch(wiki, move)
         wiki.move_note.unlink(missing_ok=True)
 
@@ -80,7 +90,7 @@ def _protect_ignored(wiki: WikiHandle, move: Move) -> None:
             if (wiki.root / p).is_file() or (p == path and (wiki.root / p).exists())
         ]
         if occupied and holds_ignored(wiki.git, occupied):
-            message = f"upstream adds {path}, and ignored files of yours are in the way"
+            message = f"{path} is to be written, and ignored files of yours are in the way"
             raise GitError("files-in-the-way", message, "move them, then run this command again")
 
 

@@ -15,6 +15,9 @@ from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
 from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.tree import Tree
+
+_MOST_SIGNATURES_KEPT = 20
 
 
 @dataclass
@@ -27,27 +30,41 @@ class Approved(Result):
 
 def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> Approved:
     """Sign the changeset that `token` stands for, if that is still what the work tree holds."""
-    from wikitool.git_publish.signatures import sign
-
     position = locate(wiki.git)
     with drafted(wiki, position, "", read_only=True) as draft:
         changeset, gate = draft.changeset, assess(draft.changeset)
-        approvers = changeset.authority.settings.approvers
-        if not approvers:
-            hint = f"confirm with `wikitool publish -m MESSAGE --confirm {token}`"
-            raise WikiError("no-approvers", "the published settings name no [gate] approvers", hint)
+        require_approvers(changeset.authority, f"wikitool publish -m MESSAGE --confirm {token}")
         if not gate.pending or not is_token_of(token.strip(), gate.digest):
             hint = "run `wikitool review` to see what has changed, and its token"
             raise ApprovalNeeded("wrong-token", "the token does not match the changes", hint)
-        signature = sign(gate.digest, key)
-        signer = accepted_signer(changeset, signature, gate.digest, gate.spent_nonces)
-        if signer is None:
-            message = f"that key is not in the published {approvers}"
-            raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
-        if not dry_run:
-            replace_file(_signature_file(wiki), signature.trailer.encode())
+        signer = sign_for_later(wiki, changeset, gate, key, dry_run)
         command = _publish_command(gate, recall(wiki, position.head))
         return Approved(summarise(changeset, gate, with_files=True), signer, dry_run, command)
+
+
+def require_approvers(authority: Tree, command: str) -> None:
+    """`command` is the one that approves without a signature."""
+    if not authority.settings.approvers:
+        message = "the published settings name no [gate] approvers"
+        raise WikiError("no-approvers", message, f"confirm with `{command}`")
+
+
+def sign_for_later(
+    wiki: WikiHandle, changeset: Changeset, gate: Gate, key: Path, dry_run: bool
+) -> str:
+    """Sign the pending changes, keep the signature for their commit, and return the signer."""
+    from wikitool.git_publish.signatures import sign
+
+    signature = sign(gate.digest, key)
+    signer = accepted_signer(changeset, signature, gate.digest, gate.spent_nonces)
+    if signer is None:
+        message = f"that key is not in the published {changeset.authority.settings.approvers}"
+        raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
+    if not dry_run:
+        # Several proposals may be signed before the first is accepted.
+        lines = [signature.trailer, *_kept_signatures(wiki)][:_MOST_SIGNATURES_KEPT]
+        replace_file(_signature_file(wiki), "\n".join(lines).encode())
+    return signer
 
 
 def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
@@ -67,12 +84,9 @@ def approval_trailers(
         return trailers
     from wikitool.git_publish.signatures import Signature
 
-    file = _signature_file(wiki)
-    signature = (
-        Signature.parse(file.read_bytes().decode(errors="replace")) if file.exists() else None
-    )
-    if signature and accepted_signer(changeset, signature, gate.digest, gate.spent_nonces):
-        return {**trailers, SIGNATURE_TRAILER: signature.trailer}
+    for signature in filter(None, map(Signature.parse, _kept_signatures(wiki))):
+        if accepted_signer(changeset, signature, gate.digest, gate.spent_nonces):
+            return {**trailers, SIGNATURE_TRAILER: signature.trailer}
     return {}
 
 
@@ -103,6 +117,12 @@ def refusal(
 def _publish_command(gate: Gate, request: Request) -> str:
     options = ["-m", request.message or "MESSAGE", *([] if request.push else ["--no-push"])]
     return shlex.join(["wikitool", "publish", *options, "--confirm", gate.token])
+
+
+def _kept_signatures(wiki: WikiHandle) -> list[str]:
+    """Newest first."""
+    file = _signature_file(wiki)
+    return file.read_bytes().decode(errors="replace").splitlines() if file.exists() else []
 
 
 def _signature_file(wiki: WikiHandle) -> Path:

@@ -15,6 +15,7 @@ from wikitool.git.repository import Git
 from wikitool.git.staging import Stage
 from wikitool.git.trees import Change
 from wikitool.git_publish.changes import changes_between
+from wikitool.store.catalog import Catalog
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
@@ -87,6 +88,13 @@ def drafted(
             authority_of(wiki, position) or published.tree,
         )
         yield Draft(changeset, stage, rebuilt, log_file, is_new)
+
+
+def by_its_own_settings(wiki: WikiHandle, tree: Tree) -> GitTree:
+    """For a state that is not the work tree's, whose settings may differ from those on disk."""
+    limits = tree.settings.limits
+    catalog = wiki.catalog if limits == wiki.settings.limits else Catalog(None, limits)
+    return GitTree(tree, tree.settings, catalog)
 
 
 def authority_of(wiki: WikiHandle, position: Position) -> Tree | None:

@@ -1,7 +1,9 @@
 """The errors that block a changeset at any count."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from wikitool.defaults import LISTED_FINDINGS
 from wikitool.generated.expected import expected_files, is_as_expected
 from wikitool.generated.log import entries_in_tree
 from wikitool.generated.provenance import without_verdicts
@@ -14,12 +16,13 @@ from wikitool.lint.findings import Finding, first_findings, new_flaws
 from wikitool.lint.rule import Baseline, Scope
 from wikitool.lint.rules import secret
 from wikitool.lint.running import active_rules, run_rules
+from wikitool.wiki.git_tree import GitTree
 
 
 def blocking(
-    changeset: Changeset, outgoing: list[Commit], message: str = ""
+    changeset: Changeset, outgoing: list[Commit], message: str = "", limit: int = LISTED_FINDINGS
 ) -> tuple[int, list[Finding]]:
-    """How many errors are new since the published state, and the first of them."""
+    """How many errors are new since the published state, and the first of them; all for 0."""
     published, candidate = changeset.published, changeset.candidate
     modified = [change.path for change in changeset.changes if change.old]
     scope = Scope(candidate, lambda: Baseline(published, modified))
@@ -34,7 +37,18 @@ def blocking(
     if secret.RULE in rules and (secrets := secrets_in(changeset, outgoing, message)):
         flaws = {secret.RULE.name: secrets, **flaws}
     own = [*_unusable_settings(changeset), *_forged(changeset)]
-    return len(own) + sum(map(len, flaws.values())), own[:20] + first_findings(flaws, candidate)
+    return len(own) + sum(map(len, flaws.values())), own[:20] + first_findings(
+        flaws, candidate, limit
+    )
+
+
+def leaks(changeset: Changeset, outgoing: list[Commit]) -> list[Finding]:
+    """The secrets in a proposal. Nobody has approved its settings, so the published ones judge."""
+    settings, catalog = changeset.authority.settings, changeset.candidate.catalog
+    if secret.RULE.severity_in(settings) != "error":
+        return []
+    judged = replace(changeset, candidate=GitTree(changeset.candidate.tree, settings, catalog))
+    return first_findings({secret.RULE.name: secrets_in(judged, outgoing, "")}, judged.candidate)
 
 
 def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:

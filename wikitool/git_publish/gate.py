@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wikitool.generated.expected import expected_files, is_as_expected
+from wikitool.generated.expected import expected_files
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
 from wikitool.git.refs import merge_base
 from wikitool.git.trees import Change, renames
@@ -14,16 +14,15 @@ from wikitool.git_publish.changes import (
     digest_of,
 )
 from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.counting import counted_changes, is_work
 from wikitool.git_publish.loosening import loosenings
-from wikitool.layout import SETTINGS_FILE, has_marker, is_generated, kept_path
-from wikitool.wiki.roles import is_hidden
+from wikitool.git_publish.past import MOST_STARTS
+from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_with
+from wikitool.layout import SETTINGS_FILE, kept_path
 from wikitool.wiki.tree import Tree
 
 if TYPE_CHECKING:
     from wikitool.git_publish.signatures import Signature
-
-# How many commits before an approval are tried as the state that its approver started from.
-_MOST_STARTS = 20
 
 
 @dataclass
@@ -39,6 +38,7 @@ class Gate:
     digest: str
     since: str | None  # The commit that the count starts after.
     spent_nonces: set[str]
+    unreviewed: Unreviewed | None = None
 
     @property
     def counted(self) -> list[str]:
@@ -51,6 +51,12 @@ class Gate:
 
     @property
     def stops(self) -> bool:
+        is_overdue = bool(self.pending and self.unreviewed and self.unreviewed.is_reached)
+        return self.stops_by_itself or is_overdue
+
+    @property
+    def stops_by_itself(self) -> bool:
+        """Whatever was published before."""
         return len(self.counted) >= self.threshold or bool(self.loosenings)
 
 
@@ -58,13 +64,13 @@ def assess(changeset: Changeset) -> Gate:
     published, candidate = changeset.published.tree, changeset.candidate.tree
     limits = changeset.authority.settings
     expected = expected_files(changeset.candidate, changeset.log)
-    work = [change for change in changeset.changes if _is_work(changeset, change.path)]
-    counted = _counted(changeset, candidate, changeset.changes, expected)
+    work = [change for change in changeset.changes if is_work(changeset.authority, change.path)]
+    counted = counted_changes(changeset.authority, candidate, changeset.changes, expected)
     approved, since, nonces = _approved(changeset)
     pending = _beyond(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
     is_settled = since != published.name and not any(c.path in guards for c in pending)
-    return Gate(
+    gate = Gate(
         pending=pending,
         renames=_renames(changeset, since, pending),
         work=len(work),
@@ -75,6 +81,8 @@ def assess(changeset: Changeset) -> Gate:
         since=since,
         spent_nonces=nonces,
     )
+    gate.unreviewed = unreviewed_with(changeset, gate.counted, gate.renames)
+    return gate
 
 
 def accepted_signer(
@@ -89,46 +97,6 @@ def accepted_signer(
     if authority.name and is_mentioned(changeset.git, authority.name, signature.nonce):
         return None
     return signer_of(signature, digest, authority.read(authority.settings.approvers) or b"")
-
-
-def _is_work(changeset: Changeset, path: str) -> bool:
-    return path.startswith(GATE_EXEMPT_PREFIXES) and path != changeset.authority.settings.approvers
-
-
-def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
-    """Whether this side of a change is absent or wikitool's, and so is nobody's work."""
-    settings = tree.settings
-    is_ours = path.startswith(settings.home) and not path.startswith(settings.raw_prefixes)
-    if (
-        not is_ours
-        or any(map(is_hidden, path.split("/")))
-        or not is_generated(path, settings.pages[0])
-    ):
-        return False
-    return entry is None or (entry.startswith("100") and has_marker(tree.read_entry(entry)))
-
-
-def _counted(
-    changeset: Changeset, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None
-) -> list[Change]:
-    """Drop what carries no decision. Without `expected`, a marker is taken on trust."""
-    counted = []
-    for change in changes:
-        path, old, new = change
-        is_fresh = is_marked(tree, path, new) and (
-            expected is None
-            or (
-                is_as_expected(tree.read_entry(new), expected.get(path))
-                if new
-                else path not in expected
-            )
-        )
-        if _is_work(changeset, path) or (is_fresh and is_marked(tree, path, old)):
-            continue
-        # The decision in replacing somebody's file is its deletion. What takes its place must stay
-        # out of the token: the log holds the time.
-        counted.append(change._replace(new=None) if is_fresh else change)
-    return counted
 
 
 def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]:
@@ -156,13 +124,13 @@ def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]
         fork = Tree(git, published and merge_base(git, published, commit.id), prefix)
         tree = Tree(git, commit.id, prefix)
         # Generated files are not checked here: only the candidate's ship, and are checked.
-        counted = _counted(changeset, tree, changes_between(fork, tree), None)
+        counted = counted_changes(changeset.authority, tree, changes_between(fork, tree))
         if _approves(changeset, commit, _beyond(approved, counted, tree), nonces):
             approved, since = counted, commit.id
             continue
-        for start in reversed(changeset.commits[:number][-_MOST_STARTS:]):
+        for start in reversed(changeset.commits[:number][-MOST_STARTS:]):
             since_start = changes_between(Tree(git, start.id, prefix), tree)
-            window = _counted(changeset, tree, since_start, None)
+            window = counted_changes(changeset.authority, tree, since_start)
             if _approves(changeset, commit, window, nonces):
                 approved, since = _extended(approved, window, fork), commit.id
                 break

@@ -42,6 +42,10 @@ def _keeps_source_root(published: Tree, root: str, new: Settings) -> bool:
 def _weaker(old: Settings, new: Settings) -> Iterator[str]:
     if new.threshold > old.threshold:
         yield f"raises the threshold from {old.threshold} to {new.threshold}"
+    if old.unreviewed and not new.unreviewed:
+        yield "removes the limit on unreviewed files"
+    elif new.unreviewed > old.unreviewed > 0:
+        yield f"raises the limit on unreviewed files from {old.unreviewed} to {new.unreviewed}"
     if new.ceiling > old.ceiling:
         yield f"raises the ceiling from {old.ceiling} to {new.ceiling}"
     for name, rule in RULES.items():

@@ -1,30 +1,36 @@
 """`publish`: rebuild, check, gate, commit, push."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from wikitool.errors import ChecksFailed, GitError, WikiError
+from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.log import new_trailer
 from wikitool.generated.rebuild import write_generated
 from wikitool.git.committing import commit
 from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, Commit
-from wikitool.git.position import Position
+from wikitool.git.position import Position, locate
+from wikitool.git.remotes import fetch, fetch_all_history
 from wikitool.git.repository import check_writable
 from wikitool.git.staging import match_index
 from wikitool.git_publish import advice, approving, stopped
 from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.changeset import Draft, drafted
-from wikitool.git_publish.checks import blocking
-from wikitool.git_publish.gate import assess
+from wikitool.git_publish.checks import blocking, leaks
+from wikitool.git_publish.gate import Gate, assess
 from wikitool.git_publish.pushing import outgoing_commits
 from wikitool.git_publish.pushing import push as push_commit
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
-from wikitool.git_publish.summary import GateSummary, remarks, summarise
+from wikitool.git_publish.summary import GateSummary, remarks, summarise, why_it_stops
+from wikitool.git_publish.syncing import integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
+
+if TYPE_CHECKING:
+    from wikitool.git_publish.proposals.parking import Parked
 
 
 @dataclass
@@ -40,8 +46,11 @@ class Published(Result):
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     newly_counted: int = field(default=0, repr=False)  # In the commit that this call made.
+    proposal: "Parked | None" = None  # Where the change went, if it was parked.
 
     def for_the_log(self) -> dict[str, Any]:
+        if self.proposal:
+            return {"proposed": True}
         return (
             {"counted": self.newly_counted, "approved": self.approved} if self.newly_counted else {}
         )
@@ -60,10 +69,14 @@ def publish(
     confirm: str | None = None,
     push: bool = True,
     dry_run: bool = False,
+    propose: bool = False,
 ) -> Published:
-    """Publish everything that differs from the published state; `confirm` is the gate's token."""
+    """Publish everything that differs from the published state; `confirm` is the gate's token.
+
+    With `propose`, a change that the gate stops is parked as a proposal.
+    """
     token = None if confirm is None else confirm.strip().lower()
-    run = _Run(wiki, message.strip(), token, push, Published(dry_run=dry_run))
+    run = _Run(wiki, message.strip(), token, push, propose, Published(dry_run=dry_run))
     with wiki.lock():
         check_idle(wiki.git)
         if not dry_run:
@@ -75,6 +88,8 @@ def publish(
                 pass
         except WikiError as error:
             run.result.error = error
+        if push and not dry_run and run.has_proposals:
+            run.push_proposals()
     return run.result
 
 
@@ -84,20 +99,29 @@ class _Run:
     message: str
     token: str | None
     wants_push: bool
+    proposes: bool
     result: Published
     pushes: int = 0
     hook_edits: int = 0
+    has_fetched: bool = False
+    has_proposals: bool = False
 
     def attempt(self) -> bool:
         """False if a hook or upstream changed the content, which must then be judged again."""
         wiki, result = self.wiki, self.result
         position = on_a_branch(wiki.git)
         result.destination = position.remote_branch
+        self.has_proposals = position.has_proposals
+        if wiki.settings.unreviewed and position.remote and wiki.git.require().is_shallow:
+            fetch_all_history(wiki.git, position.remote)  # The count is read from the history.
         log_line = new_trailer(self.message.partition("\n")[0] or "Publish")
         with drafted(wiki, position, log_line, read_only=result.dry_run) as draft:
             if not result.dry_run:
                 self._write(draft.rebuilt)
-            approval = self._clear(draft, position)
+            gate = assess(draft.changeset)
+            if self._brings_in_a_mark(gate, position):
+                return False
+            approval = self._clear(draft, gate, position)
             if result.dry_run:
                 return True
             head = position.head
@@ -116,10 +140,45 @@ class _Run:
             result.pushed = push_commit(wiki, position, head, self.pushes - 1)
         return result.pushed or not self.wants_push
 
-    def _clear(self, draft: Draft, position: Position) -> dict[str, str]:
+    def push_proposals(self) -> None:
+        """Push what this call parked, and what earlier ones could not push."""
+        from wikitool.git_publish.proposals.known import push_waiting, tidy
+
+        wiki, result = self.wiki, self.result
+        position = locate(wiki.git)
+        if result.pushed:
+            tidy(wiki, position, on_remote=False)
+        arrived, error = push_waiting(wiki, position)
+        own = result.proposal and result.proposal.id
+        result.notes += [f"pushed the waiting proposal {name}" for name in arrived if name != own]
+        # An attended publish of other work has succeeded. Unattended, nobody reads a warning.
+        is_the_outcome = result.proposal or (
+            not result.error and (self.proposes or not result.pushed)
+        )
+        if error and is_the_outcome:
+            result.error = error
+        elif error:
+            result.warnings.append(error.message)
+
+    def _brings_in_a_mark(self, gate: Gate, position: Position) -> bool:
+        """Before stopping for unreviewed files alone, see whether a person has read them since."""
+        is_overdue = gate.stops and not gate.stops_by_itself and self.token is None
+        may_fetch = position.remote and self.wants_push and not self.result.dry_run
+        if not is_overdue or not may_fetch or self.has_fetched:
+            return False
+        self.has_fetched = True
+        fetch(self.wiki.git, position)
+        now = on_a_branch(self.wiki.git)
+        if now.upstream in (None, now.published):
+            return False
+        with suppress(GitError):  # Work that conflicts with upstream's still meets the gate.
+            integrate(self.wiki, now)
+        return True
+
+    def _clear(self, draft: Draft, gate: Gate, position: Position) -> dict[str, str]:
         """Run the checks and the gate; return the approval's trailers, if one was given."""
         changeset, result, token = draft.changeset, self.result, self.token
-        gate, outgoing = assess(changeset), self._outgoing(draft, position)
+        outgoing = self._outgoing(draft, position)
         waiting = [commit.trailers.get(APPROVAL_TRAILER, "") for commit in outgoing]
         is_wrong = token is not None and approving.is_wrong(token, gate, waiting)
         approval = approving.approval_trailers(self.wiki, changeset, gate, token)
@@ -136,6 +195,8 @@ class _Run:
             raise ChecksFailed(
                 "lint-failed", f"{plural(errors, 'new error')}; nothing was pushed", hint
             )
+        if is_refused and self.proposes and token is None:
+            self._park(draft, gate, position, why_it_stops(summary))
         if is_refused:
             result.notes += remarks(changeset, summary)
             request = stopped.Request(self.message, self.wants_push)
@@ -146,6 +207,36 @@ class _Run:
             raise approving.refusal(summary, commands, is_wrong, is_unsigned)
         return approval
 
+    def _park(self, draft: Draft, gate: Gate, position: Position, reason: str) -> NoReturn:
+        from wikitool.git_publish.proposals.parking import park
+
+        result = self.result
+        if gate.loosenings and (found := leaks(draft.changeset, self._outgoing(draft, position))):
+            result.findings = found
+            message = "a proposal is pushed unapproved, so it cannot allow its own secret"
+            raise ChecksFailed(
+                "lint-failed", message, "remove it, or publish with a person present"
+            )
+        if result.dry_run:
+            message = f"{reason}; it would be parked as a proposal"
+            raise ApprovalNeeded("approval-needed", message, "repeat the call without the dry run")
+        self._require_a_message()
+        if position.head is None:
+            hint = "run `wikitool init`, which commits the wiki as it stands"
+            raise WikiError("nothing-published", "a proposal needs a commit to start from", hint)
+        result.proposal = park(self.wiki, position, draft.changeset, gate, self.message)
+        self.has_proposals = True
+        hint = (
+            "Agents: this task is done, and its files are as published again; do not redo it. "
+            f"A person decides after `wikitool proposal show {result.proposal.id}`"
+        )
+        message = f"{reason}; parked as proposal {result.proposal.id}"
+        raise ApprovalNeeded("approval-needed", message, hint)
+
+    def _require_a_message(self) -> None:
+        if not self.message:
+            raise WikiError("no-message", "a publish needs a message", 'add -m "WHAT CHANGED"')
+
     def _outgoing(self, draft: Draft, position: Position) -> list[Commit]:
         if position.upstream:  # The changeset has listed them already.
             return draft.changeset.commits
@@ -153,8 +244,7 @@ class _Run:
 
     def _commit(self, draft: Draft, trailers: dict[str, str]) -> str | None:
         wiki, result = self.wiki, self.result
-        if not self.message:
-            raise WikiError("no-message", "a publish needs a message", 'add -m "WHAT CHANGED"')
+        self._require_a_message()
         old_log = {path: (wiki.root / path).read_bytes() for path in draft.log_file}
         self._write(draft.log_file)
         made = None

@@ -28,9 +28,7 @@ def push(wiki: WikiHandle, position: Position, commit: str, attempt: int) -> boo
         return True
     if attempt + 1 >= MOST_PUSHES:
         raise _not_pushed(failure, commit)
-    if failure.is_race or failure.is_behind:
-        # Without the wait, clones that lost together try again together.
-        time.sleep(random.uniform(0, min(8, 0.25 * 2**attempt)))
+    wait_after_a_race(failure, attempt)
     known = list_refs(git, "refs/remotes/")
     is_reachable = remotes.fetch(git, position) is None
     now = on_a_branch(git)
@@ -40,6 +38,12 @@ def push(wiki: WikiHandle, position: Position, commit: str, attempt: int) -> boo
         ways_out = _ways_out(git, now, commit, failure) if is_reachable else []
         raise _not_pushed(failure, commit, *ways_out)
     return False
+
+
+def wait_after_a_race(failure: remotes.PushFailure, attempt: int) -> None:
+    """Without the wait, clones that lost together try again together."""
+    if failure.is_race or failure.is_behind:
+        time.sleep(random.uniform(0, min(8, 0.25 * 2**attempt)))
 
 
 def outgoing_commits(git: Git, position: Position, head: str | None) -> list[Commit]:

@@ -3,6 +3,7 @@
 from wikitool.errors import GitError
 from wikitool.git.committing import has_identity
 from wikitool.git.position import Position, broken_push_setting, locate
+from wikitool.git.refs import PROPOSALS
 from wikitool.git.remotes import fetch_all_history
 from wikitool.git.repository import Git
 from wikitool.git.work_tree import operation_in_progress, unmerged_paths
@@ -43,6 +44,10 @@ def on_a_branch(git: Git) -> Position:
     if position.branch is None:
         hint = "run `git switch BRANCH`, or `git switch -c NAME` for a new one"
         raise GitError("detached-head", "HEAD is on no branch; nothing was written", hint)
+    if position.destination.startswith(PROPOSALS):
+        message = f"{position.destination} holds a proposal, and is never published to"
+        hint = "`git switch` back; a person publishes it from there with `wikitool proposal accept`"
+        raise GitError("proposal-branch", message, hint)
     if setting := broken_push_setting(git, position.branch):
         message = f"git's setting {setting} names no remote of this clone; nothing was written"
         hint = f"add that remote with `git remote add`, or run `git config {setting} REMOTE`"

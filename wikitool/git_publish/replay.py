@@ -8,10 +8,10 @@ from wikitool.git.history import TREE_TRAILER, Commit, commits_between
 from wikitool.git.merging import Merged, apply_change, merge_commits
 from wikitool.git.refs import is_ancestor
 from wikitool.git.staging import Stage
+from wikitool.git.trees import read_entry
+from wikitool.git_publish.changeset import by_its_own_settings
 from wikitool.layout import has_marker, is_generated
 from wikitool.result import some
-from wikitool.store.catalog import Catalog
-from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 
 
@@ -78,20 +78,18 @@ def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:
     """A conflict in a generated file is none, since that file is made afresh."""
     prefix, settings = wiki.git.require().prefix, wiki.settings
     real = []
-    for path, blobs in merged.conflicts.items():
+    for path, sides in merged.conflicts.items():
         name = path.removeprefix(prefix)
         is_ours = path.startswith(prefix + settings.home) and is_generated(name, settings.pages[0])
-        if not (is_ours and all(has_marker(wiki.git.blob(blob)) for blob in blobs)):
+        if not (is_ours and all(has_marker(read_entry(wiki.git, s)) for s in sides if s)):
             real.append(name)
     if real:
         raise Conflict(sorted(real))
 
 
 def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:
-    tree = wiki.tree(name)
-    limits = tree.settings.limits
-    catalog = wiki.catalog if limits == wiki.settings.limits else Catalog(None, limits)
-    changes = outdated(GitTree(tree, tree.settings, catalog), log_entries(wiki.tree(upstream), own))
+    snapshot = by_its_own_settings(wiki, wiki.tree(name))
+    changes = outdated(snapshot, log_entries(wiki.tree(upstream), own))
     if not changes:
         return name
     with Stage(wiki.git, name) as stage:

@@ -7,7 +7,7 @@ from wikitool.git.merging import merge_file
 from wikitool.git.refs import commit_id, is_ancestor
 from wikitool.git.trees import as_checked_out
 from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.gate import is_marked
+from wikitool.git_publish.counting import is_marked
 from wikitool.git_publish.readiness import check_idle
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle

@@ -8,6 +8,7 @@ from wikitool.generated.expected import hand_written
 from wikitool.git.trees import Change
 from wikitool.git_publish.changeset import Changeset
 from wikitool.git_publish.gate import Gate
+from wikitool.git_publish.unreviewed import Unreviewed
 from wikitool.result import plural
 
 _ORDER = ("deleted", "renamed", "modified", "added")
@@ -32,6 +33,7 @@ class GateSummary:
     needs_signature: bool
     unpushed_commits: int
     files: list[CountedFile] = field(default_factory=list)
+    unreviewed: Unreviewed | None = None
 
     @property
     def account(self) -> str:
@@ -54,6 +56,7 @@ def summarise(changeset: Changeset, gate: Gate, with_files: bool) -> GateSummary
         needs_signature=bool(changeset.authority.settings.approvers),
         unpushed_commits=unpushed,
         files=files,
+        unreviewed=gate.unreviewed,
     )
 
 
@@ -77,6 +80,12 @@ def why_it_stops(summary: GateSummary) -> str:
     if len(summary.counted) >= summary.threshold:
         count = plural(len(summary.counted), "counted file")
         reasons.insert(0, f"{count}, and the Mass-Update Gate stops at {summary.threshold}")
+    if summary.counted and summary.unreviewed and summary.unreviewed.is_reached:
+        files, limit = summary.unreviewed
+        reasons.append(
+            f"{plural(files, 'file')} would be published that no person has read, "
+            f"and [gate] unreviewed stops at {limit}"
+        )
     return "; ".join(reasons)
 
 
@@ -85,6 +94,8 @@ def remarks(changeset: Changeset, summary: GateSummary) -> list[str]:
     if summary.unpushed_commits:
         commits = plural(summary.unpushed_commits, "unpushed commit")
         found.append(f"the count includes {commits}: unpushed publishes add up")
+    if summary.unreviewed and summary.unreviewed.is_reached:
+        found.append("a person starts that count again by reading `wikitool review --since seen`")
     if set(hand_written(changeset.candidate).values()) & set(summary.counted):
         found.append(
             "a hand-written index or log counts; `wikitool index rebuild --adopt` hands it over"

@@ -45,6 +45,10 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
         )
         if incoming and not dry_run:
             integrate(wiki, position)
+        if position.has_proposals and not dry_run:
+            from wikitool.git_publish.proposals.known import tidy
+
+            tidy(wiki, position, on_remote=False)
     return Synced(position.remote, len(incoming), changed, dry_run)
 
 

@@ -10,6 +10,7 @@ from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, changes_between, 
 from wikitool.git_publish.changeset import authority_of, drafted
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.summary import GateSummary, summarise
+from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_files
 from wikitool.wiki.handle import WikiHandle
 
 
@@ -36,7 +37,8 @@ def unpublished(wiki: WikiHandle, position: Position) -> Unpublished:
 
 
 def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:
-    limits = (authority_of(wiki, position) or wiki.tree(position.published)).settings
+    authority = authority_of(wiki, position) or wiki.tree(position.published)
+    limits = authority.settings
     counted = counted_files(paths, wiki.settings.pages[0])
     work = sum(path.startswith(GATE_EXEMPT_PREFIXES) for path in paths)
     commits = len(commits_between(wiki.git, position.published, position.head))
@@ -50,4 +52,7 @@ def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublis
         needs_signature=bool(limits.approvers),
         unpushed_commits=commits,
     )
+    if limits.unreviewed and position.published:
+        files = unreviewed_files(position.published, authority, wiki.catalog) | set(counted)
+        summary.unreviewed = Unreviewed(len(files), limits.unreviewed)
     return Unpublished(summary, commits, is_estimate=bool(paths))

@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.log import log_entries
 from wikitool.git import refs
-from wikitool.git.history import commits_between, first_commit_touching
+from wikitool.git.history import (
+    PROPOSAL_TRAILER,
+    commits_between,
+    first_commit_touching,
+    read_commit,
+)
 from wikitool.git.position import locate
 from wikitool.git.repository import Git
 from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.checks import blocking
+from wikitool.git_publish.checks import blocking, leaks
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
 from wikitool.layout import SETTINGS_FILE
@@ -56,6 +61,15 @@ def verify(
         return Verified(ref, note="not a branch")
     branch = ref.removeprefix("refs/heads/")
     old_id, new_id = _commit(git, old), _commit(git, new)
+    if branch.startswith(refs.PROPOSALS) and is_push:
+        return _verify_proposal(git, new_id, ref, folder, remote)
+    if not is_push and (proposal := _proposal_in(git, branch, new, new_id)) is not None:
+        message = "this is a proposal, which is published by accepting it and never by a merge"
+        hint = (
+            f"a person reads it with `wikitool proposal show {proposal or 'ID'}`, "
+            "which ends with the `wikitool proposal accept` that publishes it"
+        )
+        return Verified(ref, note="a proposal", error=ApprovalNeeded("proposal", message, hint))
     default_name, default = _default_branch(git, remote, branch if old_id is None else None)
     is_rewrite = new_id is None or (
         old_id is not None and not refs.is_ancestor(git, old_id, new_id)
@@ -85,7 +99,37 @@ def verify(
         base = _newest_verified(git, new_id, branch, remote) or base
     prefix = wiki_prefix(git, authority, folder)
     trees = Tree(git, base, prefix), Tree(git, new_id, prefix)
-    return _judge(ref, *trees, trees[0] if authority == base else Tree(git, authority, prefix))
+    limits = trees[0] if authority == base else Tree(git, authority, prefix)
+    if repository.is_shallow and limits.settings.unreviewed:
+        message = "this clone's history is too short to count the unreviewed files"
+        raise GitError("shallow-clone", message, "run `git fetch --unshallow` first")
+    return _judge(ref, *trees, limits)
+
+
+def _proposal_in(git: Git, branch: str, new: str, new_id: str | None) -> str | None:
+    """The id of the proposal that a pull request comes from, or "" if only its commit tells."""
+    for name in (branch, new):
+        if refs.PROPOSALS in name:
+            return name.rpartition("/")[2]
+    return "" if new_id and PROPOSAL_TRAILER in read_commit(git, new_id).trailers else None
+
+
+def _verify_proposal(
+    git: Git, commit: str | None, ref: str, folder: str | None, remote: str | None
+) -> Verified:
+    """A proposal is not published, so it meets no gate; but it must hold no secret."""
+    if commit is None:
+        return Verified(ref, note="the branch is deleted")
+    base = _newest_verified(git, commit, ref, remote)
+    authority = _default_branch(git, remote, None)[1] or base
+    prefix = wiki_prefix(git, authority or commit, folder)
+    old, new, limits = (Tree(git, each, prefix) for each in (base, commit, authority))
+    changeset = _changeset(ref, old, new, limits)
+    result = Verified(ref, findings=leaks(changeset, changeset.commits), note="a proposal")
+    if result.findings:
+        message = "the proposal holds a suspected secret"
+        result.error = ChecksFailed("lint-failed", message, "remove it, and propose again")
+    return result
 
 
 def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | None) -> Verified:
@@ -101,14 +145,19 @@ def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | 
     )
 
 
-def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
+def _changeset(ref: str, base: Tree, new: Tree, authority: Tree) -> Changeset:
     # In git's own folder, where no push can write. A work tree's cache could have been committed.
     catalog = Catalog(new.git.require().git_dir / _CACHE_FOLDER, new.settings.limits)
     published = GitTree(new.similar(base.name), new.settings, catalog)
     candidate = GitTree(new, new.settings, catalog)
     since = commits_between(new.git, base.name, new.name)
     branch = ref.removeprefix("refs/heads/")
-    changeset = Changeset(branch, published, candidate, since, log_entries(base, since), authority)
+    return Changeset(branch, published, candidate, since, log_entries(base, since), authority)
+
+
+def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
+    changeset = _changeset(ref, base, new, authority)
+    since = changeset.commits
     if not changeset.changes and not since:
         return Verified(ref, note="nothing changes")
     gate = assess(changeset)

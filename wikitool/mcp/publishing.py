@@ -30,10 +30,10 @@ class Answer(BaseModel):
 
 def add_tools(server: Server) -> None:
     # The SDK may run these two more than once for a call, so they write nothing and count nothing.
-    def question(ctx: Context, message: str, dry_run: bool) -> Question:
+    def question(ctx: Context, message: str, propose: bool, dry_run: bool) -> Question:
         capabilities = ctx.client_capabilities
         asks = capabilities and capabilities.elicitation
-        if dry_run or not asks or (asks.form is None and asks.url is not None):
+        if dry_run or propose or not asks or (asks.form is None and asks.url is not None):
             return Question()
         try:
             return _question(server.new_call("publish", ctx), message)
@@ -50,9 +50,11 @@ def add_tools(server: Server) -> None:
         asked: Annotated[Question, Resolve(question)],
         answered: Annotated[ElicitationResult[Answer], Resolve(answer)],
         no_push: bool = False,
+        propose: bool = False,
         dry_run: bool = False,
     ) -> CallToolResult:
-        """Rebuild the indexes, check, commit and push. A mass update needs a person's approval."""
+        """Rebuild the indexes, check, commit and push. A mass update needs a person's approval;
+        if nobody is there, `propose` parks it."""
         is_approved = isinstance(answered, AcceptedElicitation) and answered.data.approve
 
         def operation(call: Call) -> Result:
@@ -63,6 +65,7 @@ def add_tools(server: Server) -> None:
                 confirm=asked.token if is_approved else None,
                 push=not no_push,
                 dry_run=dry_run,
+                propose=propose,
             )
             if asked.token and not is_approved and isinstance(result.error, ApprovalNeeded):
                 result.error = ApprovalNeeded(

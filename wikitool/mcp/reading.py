@@ -5,12 +5,16 @@ from mcp.types import CallToolResult
 
 from wikitool import defaults
 from wikitool.claims.listing import list_claims
+from wikitool.git_publish import catching_up
+from wikitool.git_publish.proposals.listing import list_proposals
 from wikitool.lint import report
 from wikitool.mcp.server import Server
 from wikitool.operations import status as standing
 from wikitool.query import listing
 from wikitool.query.filters import Filter
 from wikitool.review import model as reviewing
+from wikitool.review.proposal import review_proposal
+from wikitool.review.since import review_since
 from wikitool.search import context as gathering
 from wikitool.search import finding, showing
 from wikitool.sources import records
@@ -157,6 +161,22 @@ def add_tools(server: Server) -> None:
         )
 
     @server.offer
-    def review(ctx: Context, message: str = "") -> CallToolResult:
-        """Show the unpublished changes as the person who approves them will."""
+    def review(ctx: Context, message: str = "", since: str = "") -> CallToolResult:
+        """Show the unpublished changes as their approver will; or published ones `since` WHEN."""
+        if since:
+            return server.answer("review", ctx, lambda call: review_since(call.wiki, since))
         return server.answer("review", ctx, lambda call: reviewing.review(call.wiki, message))
+
+    @server.offer
+    def history(ctx: Context, page: str = "", since: str = "") -> CallToolResult:
+        """List publishes. `since` WHEN: a commit, a date, 7d or seen."""
+        return server.answer(
+            "history", ctx, lambda call: catching_up.history(call.wiki, page, since)
+        )
+
+    @server.offer
+    def proposals(ctx: Context, id: str = "") -> CallToolResult:
+        """List the parked changes that wait for a person, or show one."""
+        if id:
+            return server.answer("proposal show", ctx, lambda call: review_proposal(call.wiki, id))
+        return server.answer("proposal list", ctx, lambda call: list_proposals(call.wiki))

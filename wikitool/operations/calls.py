@@ -102,7 +102,7 @@ class Call:
         details |= {"error": reply.error.code} if reply.error else {}
         with suppress(WikiError, OSError):
             self._budget.finish(reply.exit_code, output_bytes, **details)
-            if details.get("counted"):
+            if details.get("counted") or details.get("proposed"):
                 self._budget.end_task()
 
     def _count(self, needs_wiki: bool) -> None:

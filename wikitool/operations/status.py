@@ -12,6 +12,7 @@ from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.summary import GateSummary
 from wikitool.git_publish.unpublished import unpublished
 from wikitool.layout import WORK_PREFIX
+from wikitool.operations.waiting import Feedback, OpenProposal, feedback_in, proposals_in
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
@@ -49,6 +50,8 @@ class Status(Result):
     gate: GateSummary | None = None
     unpushed: int = 0
     claims: dict[str, int] | None = None  # How many have each support.
+    feedback: list[Feedback] = field(default_factory=list)  # People's notes, newest first.
+    proposals: list[OpenProposal] = field(default_factory=list)
 
 
 def status(
@@ -83,10 +86,12 @@ def status(
         notes=notes[:_MOST_LISTED],
         session=session,
         claims=summed(page_supports(snapshot)) if with_claims else None,
+        feedback=feedback_in(wiki, notes, _MOST_LISTED),
     )
     if wiki.git.repository:
         position = locate(wiki.git)
         result.branch = position.branch
+        result.proposals = proposals_in(wiki, position)
         result.destination = position.remote_branch
         result.gate, commits, is_estimate = unpublished(wiki, position)
         result.unpushed = commits if position.remote else 0

@@ -5,14 +5,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikitool.evidence.quotations import Quotation
-from wikitool.evidence.support import Support
+from wikitool.evidence.support import Judged, Support
 from wikitool.evidence.texts import raw_text, text_of
 from wikitool.git.trees import Change
 from wikitool.git_publish.changeset import Changeset
 from wikitool.page.model import parse
 from wikitool.page.secrets import redact
-from wikitool.review.claims import NewClaim, new_claims
+from wikitool.review.claims import NewClaim, as_new_claim
 from wikitool.review.word_diff import Hunk, word_diff
+from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.snapshot import Snapshot
 
 _SOURCE_PREVIEW = 1500
@@ -44,10 +45,61 @@ class File(NamedTuple):
     claims: list[NewClaim]  # New or changed.
 
 
+class Context(NamedTuple):
+    """What the rest of the change tells about one file."""
+
+    quoted: list[Quotation]
+    fresh: list[Judged]  # Its new or changed claims.
+    taken_from: list[Change]  # The pages that some of its claims came from.
+    given_to: list[Change]  # Those that some went to.
+
+
 def describe(
-    changeset: Changeset, kind: str, change: Change, origin: str | None, quoted: list[Quotation]
+    changeset: Changeset,
+    kind: str,
+    change: Change,
+    origin: str | None,
+    context: Context,
+    in_full: bool,
 ) -> File:
-    snapshot = changeset.candidate
+    """Short of `in_full`, it holds enough to rank the file, and none of the texts to show."""
+    snapshot, path = changeset.candidate, change.path
+    if not in_full and kind == "added" and snapshot.is_raw(path):
+        return File(path, kind, origin, "", 0, 0, [], [], [], [])
+    old, new, remarks = _texts(snapshot, kind, change)
+    old_words = Counter(old.split())
+    lost = old_words - Counter(new.split())
+    for other in context.given_to:
+        before, after, _ = _texts(snapshot, "modified", other)
+        lost -= Counter(after.split()) - Counter(before.split())
+    known = "\n".join(
+        [old, *(_texts(snapshot, "modified", each)[0] for each in context.taken_from)]
+    )
+    flat_known = " ".join(known.split())
+    is_prose = snapshot.is_page(path) and snapshot.outline(path).face.type != "source"
+    claims = [as_new_claim(snapshot, judged, in_full) for judged in context.fresh]
+    in_use = {text for claim in claims for text in claim.quotations}
+    quoted = [each for each in context.quoted if in_full or each.status != "verified"]
+    return File(
+        path=path,
+        change=kind,
+        old_path=origin,
+        remark="; ".join(remarks),
+        words_before=old_words.total(),
+        words_lost=lost.total(),
+        hunks=word_diff(old, new) if in_full else [],
+        quotations=[
+            _new_quotation(snapshot, each, claims)
+            for each in quoted
+            if each.text not in flat_known or each.text in in_use
+        ],
+        uncited=_uncited(known, new, claims) if is_prose else [],
+        claims=claims,
+    )
+
+
+def _texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str, list[str]]:
+    """Both sides as they are shown, and remarks on what they do not show."""
     data = [snapshot.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]
     old, new = (redact(side.decode(errors="backslashreplace")) for side in data)
     remarks = _mode_remarks(change)
@@ -66,33 +118,7 @@ def describe(
         old = new = ""
     elif old != new and old.replace("\r\n", "\n") == new.replace("\r\n", "\n"):
         remarks.append("only the line ends change")
-    old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
-    old_words = Counter(old.split())
-    is_prose = snapshot.is_page(change.path) and snapshot.outline(change.path).face.type != "source"
-    flat_old = " ".join(old.split())
-    is_page = snapshot.is_page(change.path)
-    claims = (
-        new_claims(snapshot, change.path, parse(data[0], snapshot.settings.limits))
-        if is_page
-        else []
-    )
-    in_use = {text for claim in claims for text in claim.quotations}
-    return File(
-        path=change.path,
-        change=kind,
-        old_path=origin,
-        remark="; ".join(remarks),
-        words_before=old_words.total(),
-        words_lost=(old_words - Counter(new.split())).total(),
-        hunks=word_diff(old, new),
-        quotations=[
-            _new_quotation(snapshot, each, claims)
-            for each in quoted
-            if each.text not in flat_old or each.text in in_use
-        ],
-        uncited=_uncited(old, new, claims) if is_prose else [],
-        claims=claims,
-    )
+    return old.replace("\r\n", "\n"), new.replace("\r\n", "\n"), remarks
 
 
 def _new_quotation(

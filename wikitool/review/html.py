@@ -7,11 +7,10 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from wikitool.errors import WikiError
-from wikitool.git.repository import own_file
 from wikitool.git.work_tree import is_ignored, tracked_paths
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES
 from wikitool.review.model import Review
-from wikitool.wiki.attributes import escaped
+from wikitool.wiki.attributes import ignore_in_this_clone
 from wikitool.wiki.handle import WikiHandle
 
 _TEMPLATE = Path(__file__).parents[1] / "templates" / "review.html.j2"
@@ -40,10 +39,7 @@ def _keep_out_of_git(wiki: WikiHandle, path: str) -> None:
     if not path.endswith((".html", ".htm")) or tracked_paths(git, path):
         message = f"writing {path} would change the wiki, and so void the token that it shows"
         raise WikiError("inside-wiki", message, "name a new .html file, or use --open alone")
-    exclude = own_file(git, "info/exclude")
-    exclude.parent.mkdir(exist_ok=True)
-    with exclude.open("a", encoding="utf-8") as file:
-        file.write(f"\n/{escaped(git.require().prefix + path)}\n")
+    ignore_in_this_clone(git, [path])
 
 
 def _render(review: Review) -> bytes:

@@ -7,33 +7,27 @@ from typing import NamedTuple
 
 from wikitool.evidence.claim_tables import counted
 from wikitool.evidence.quotations import Quotation, quotations_in
-from wikitool.evidence.support import Support
 from wikitool.git.position import locate
 from wikitool.git_publish.approving import commands_to_approve
 from wikitool.git_publish.changeset import Changeset, drafted
 from wikitool.git_publish.checks import blocking
-from wikitool.git_publish.gate import assess
+from wikitool.git_publish.gate import Gate, assess
 from wikitool.git_publish.stopped import Request, recall
 from wikitool.git_publish.summary import GateSummary, paired, summarise
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
-from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
-from wikitool.result import Result, plural, some
-from wikitool.review.files import File, describe
+from wikitool.result import Result, plural
+from wikitool.review.attention import concerns_about, ranked
+from wikitool.review.comparing import Concern, compare
+from wikitool.review.files import Context, File, describe
+from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.tree import Tree
 
 _FOLD_FROM = 3
 _MOST_FOLDED_EDITS = 4
 _LONGEST_FOLDED_EDIT = 300
-_MUCH_LOST_WORDS = 20
-_MUCH_LOST_SHARE = 0.3
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-class Concern(NamedTuple):
-    kind: str
-    path: str
-    detail: str
 
 
 class Fold(NamedTuple):
@@ -61,68 +55,75 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
     stopped = recall(wiki, position.head)
     with drafted(wiki, position, "", read_only=True) as draft:
         changeset, gate = draft.changeset, assess(draft.changeset)
-        quoted: dict[str, list[Quotation]] = {}
-        for quotation in quotations_in(changeset.candidate, gate.counted):
-            quoted.setdefault(quotation.path, []).append(quotation)
-        files = [describe(changeset, *each, quoted.get(each[1].path, [])) for each in paired(gate)]
+        message = message or stopped.message or f"Update {plural(len(gate.counted), 'file')}"
+        command = commands_to_approve(changeset, gate, Request(message, stopped.push))
+        return review_of(changeset, gate, blocking(changeset, changeset.commits)[1], command)
+
+
+def review_of(changeset: Changeset, gate: Gate, findings: list[Finding], command: str) -> Review:
+    """Every pending change in full."""
+    reading = Reading(changeset, gate)
+    files = [reading.file(path) for path in reading.paths]
+    return reading.as_review(files, reading.attention(files), findings, command)
+
+
+class Reading:
+    """The pending changes of a changeset, with their claims compared."""
+
+    def __init__(self, changeset: Changeset, gate: Gate, is_published: bool = False) -> None:
+        self._changeset = changeset
+        self._gate = gate
+        self._is_published = is_published
+        self._paired = {each[1].path: each for each in paired(gate)}
+        self.paths = list(self._paired)  # Deletions first, and new files last.
+        # After an approval that waits to be pushed, the pending changes start from that commit.
+        before, after = changeset.published, changeset.candidate
+        if gate.since != before.tree.name:
+            tree = Tree(changeset.git, gate.since, changeset.prefix)
+            before = GitTree(tree, after.settings, after.catalog)
+        self._comparison = compare(before, after, gate.pending, gate.renames)
+        self._quoted: dict[str, list[Quotation]] = {}
+        for quotation in quotations_in(after, gate.counted):
+            self._quoted.setdefault(quotation.path, []).append(quotation)
+
+    def file(self, path: str, in_full: bool = True) -> File:
+        comparison = self._comparison
+        context = Context(
+            quoted=self._quoted.get(path, []),
+            fresh=comparison.fresh.get(path, []),
+            taken_from=[self._paired[each][1] for each in comparison.moved_from.get(path, ())],
+            given_to=[self._paired[each][1] for each in comparison.moved_to.get(path, ())],
+        )
+        return describe(self._changeset, *self._paired[path], context, in_full)
+
+    def attention(self, files: list[File]) -> list[Concern]:
+        """The gravest first."""
+        found = [Concern("loosens a guard", SETTINGS_FILE, why) for why in self._gate.loosenings]
+        found += self._comparison.concerns
+        # Whoever approves is told of every deletion. Afterwards, a merge is only a move.
+        merged = self._comparison.emptied if self._is_published else set()
+        for file in files:
+            if file.change != "deleted" or file.path not in merged:
+                found += concerns_about(self._changeset, file)
+        return ranked(found)
+
+    def as_review(
+        self, files: list[File], attention: list[Concern], findings: list[Finding], command: str
+    ) -> Review:
         folded = _folds(files)
         in_folds = {file.path for fold in folded for file in fold.files}
-        attention = [
-            Concern("loosens a guard", SETTINGS_FILE, reason) for reason in gate.loosenings
-        ]
-        attention += sorted((c for file in files for c in _concerns(changeset, file)), key=_urgency)
-        message = message or stopped.message or f"Update {plural(len(gate.counted), 'file')}"
+        fresh = self._comparison.fresh.values()
         return Review(
-            gate=summarise(changeset, gate, with_files=False),
-            branch=changeset.branch,
-            needs_approval=gate.stops,
-            findings=blocking(changeset, changeset.commits)[1],
+            gate=summarise(self._changeset, self._gate, with_files=False),
+            branch=self._changeset.branch,
+            needs_approval=self._gate.stops,
+            findings=findings,
             attention=attention,
             folded=folded,
             files=[file for file in files if file.path not in in_folds],
-            command=commands_to_approve(changeset, gate, Request(message, stopped.push)),
-            claims=counted(claim.support for file in files for claim in file.claims),
+            command=command,
+            claims=counted(judged.support for page in fresh for judged in page),
         )
-
-
-_KINDS = (
-    "deleted",
-    "lost much text",
-    "settings",
-    "instructions",
-    "not a page",
-    "doubtful claim",
-    "unverified quotation",
-    "derived figure",
-    "no citation",
-)
-
-
-def _urgency(concern: Concern) -> int:
-    return _KINDS.index(concern.kind)
-
-
-def _concerns(changeset: Changeset, file: File) -> list[Concern]:
-    snapshot, path, found = changeset.candidate, file.path, {}
-    if file.change == "deleted":
-        found["deleted"] = plural(file.words_before, "word")
-    elif file.words_lost >= max(_MUCH_LOST_WORDS, min(200, _MUCH_LOST_SHARE * file.words_before)):
-        found["lost much text"] = f"{file.words_lost} of {file.words_before} words"
-    if path in (SETTINGS_FILE, changeset.authority.settings.approvers) or "/." in f"/{path}":
-        found["settings"] = ""
-    elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
-        found["instructions"] = ""
-    elif not snapshot.is_page_path(path) and not snapshot.is_raw(path):
-        found["not a page"] = file.remark
-    if doubtful := [str(quote.line) for quote in file.quotations if quote.status != "verified"]:
-        found["unverified quotation"] = f"line {some(doubtful)}"
-    if lines := [str(claim.line) for claim in file.claims if claim.support == Support.DOUBTFUL]:
-        found["doubtful claim"] = f"line {some(lines)}"
-    if lines := [str(claim.line) for claim in file.claims if claim.derived]:
-        found["derived figure"] = f"line {some(lines)}"
-    if file.uncited:
-        found["no citation"] = f"new text at line {some(list(map(str, file.uncited)))}"
-    return [Concern(kind, path, detail) for kind, detail in found.items()]
 
 
 def _folds(files: list[File]) -> list[Fold]:

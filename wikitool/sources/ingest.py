@@ -41,6 +41,7 @@ class Ingested:
     section_count: int = 0
     sections: list[SourceSection] = field(default_factory=list)
     error: WikiError | None = None
+    proposal: str | None = None  # For a duplicate that is not in the wiki, but in this proposal.
 
 
 @dataclass
@@ -53,8 +54,9 @@ class Batch(Result):
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         for source in data["sources"]:
-            if source["error"] is None:
-                del source["error"]
+            for optional in ("error", "proposal"):
+                if source[optional] is None:
+                    del source[optional]
         return data
 
 
@@ -135,6 +137,7 @@ def _ingest_part(
                 continue
             entry.status = "new" if stored.is_new else "duplicate"
             entry.id, entry.raw, entry.page = stem(stored.page), stored.raw, stored.page
+            entry.proposal = stored.proposal
             batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
             if neighbours and stored.text:
                 entry.related, entry.wanted = neighbours.of(stored.text)

@@ -22,6 +22,7 @@ from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.sources.copies import keep_copy, note_origin
 from wikitool.sources.inputs import Content
+from wikitool.sources.parked import held_sources
 from wikitool.sources.reading import Options, Read
 from wikitool.sources.versions import Versions
 from wikitool.wiki.attributes import keep_bytes
@@ -38,6 +39,7 @@ class Stored(NamedTuple):
     is_new: bool
     text: str = ""
     warnings: tuple[str, ...] = ()
+    proposal: str | None = None  # The one that holds it, if it is not in the wiki.
 
 
 class Store:
@@ -59,6 +61,9 @@ class Store:
         folders = (*state.settings.raw, page_path(plan, "source", "").removesuffix(".md") or ".")
         committed = committed_paths(wiki.git, *folders)
         self._removed = [path for path in committed if path not in state.files]
+        # So do the names in a proposal, which could otherwise not be accepted.
+        self._held = held_sources(wiki.git)
+        self._removed += [path for held in self._held.values() for path in (held.page, held.raw)]
         pages = (*state.roles.pages, *(path for path in self._removed if not state.is_raw(path)))
         self._page_names = {names.fold(names.stem(path)) for path in pages}
 
@@ -66,6 +71,8 @@ class Store:
         content, sha256, extracted = read.content, read.sha256, read.extracted
         if sha256 in self._by_hash:
             return self._complete(self._by_hash[sha256], read)
+        if held := self._held.get(sha256):
+            return Stored(held.page, held.raw, False, "", (held.remark,), held.proposal)
         if read.was_stored:
             raise WikiError("changed", "its source was removed meanwhile", "ingest it again")
         self._refuse_edit(content)

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from wikitool import layout
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import Settings
+
+if TYPE_CHECKING:
+    from wikitool.git.repository import Git
 
 IGNORED = (".obsidian/", ".trash/", ".DS_Store", ".env")
 
@@ -40,6 +44,17 @@ def keep_bytes(plan: Plan, raw: str) -> None:
     if source_line(root).encode() not in (plan.read(".gitattributes") or b"").splitlines():
         own_line = f"{_quoted(f'/{escaped(raw)}')} -text"
         add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", own_line])
+
+
+def ignore_in_this_clone(git: "Git", paths: Iterable[str]) -> None:
+    """Make git ignore these paths of the wiki, by a rule that is never committed."""
+    from wikitool.git.repository import own_file
+
+    exclude = own_file(git, "info/exclude")
+    exclude.parent.mkdir(exist_ok=True)
+    lines = "".join(f"\n/{escaped(git.require().prefix + path)}" for path in paths)
+    with exclude.open("a", encoding="utf-8", errors="surrogateescape") as file:
+        file.write(re.sub(" $", r"\\ ", lines, flags=re.MULTILINE) + "\n")
 
 
 def escaped(path: str) -> str:

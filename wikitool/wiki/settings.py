@@ -43,6 +43,7 @@ class Settings(NamedTuple):
     summary_field: str
     types: dict[str, PageType]
     threshold: int
+    unreviewed: int  # 0: no limit.
     approvers: str
     bands: dict[str, tuple[int, int]]
     ceiling: int
@@ -86,6 +87,7 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
         summary_field=top.get("summary_field", _TEXT, ""),
         types=_types(top.table("types")),
         threshold=gate.get("threshold", _COUNT, DEFAULT_THRESHOLD),
+        unreviewed=gate.get("unreviewed", _COUNT, 0),
         approvers=_tidy(gate.get("approvers", _PATH, "")),
         bands={kind: tuple(budget.get(kind, _BAND, band)) for kind, band in DEFAULT_BANDS.items()},
         ceiling=budget.get("ceiling", _COUNT, DEFAULT_CEILING),

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wikitool.result import plural, some
-from wikitool.wording import Wording
+from wikitool.wording import Wording, owner
 from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import DO_IT, next_lines, note_lines
 from wikitool.wording.lint import finding_lines, quote_a_source
 
 if TYPE_CHECKING:
     from wikitool.git_publish.approving import Approved
+    from wikitool.git_publish.delivering import Delivered
     from wikitool.git_publish.git_hooks import Installed, Verdicts
     from wikitool.git_publish.publishing import Published
     from wikitool.git_publish.summary import GateSummary
@@ -64,7 +65,7 @@ def _after_publish(result: Published) -> str | None:
     return None
 
 
-def _is_quoting(result: Published | Verified) -> bool:
+def _is_quoting(result: Published | Verified | Delivered) -> bool:
     return quote_a_source(result.findings)
 
 
@@ -119,4 +120,10 @@ WORDINGS = {
     ),
     "Installed": Wording(_installed),
     "Synced": Wording(_synced, _after_sync),
+    "Proposals": Wording(owner.proposals, owner.after_proposals),
+    "Delivered": Wording(owner.outcome, owner.after_delivery, _is_quoting),
+    "Decided": Wording(owner.decided, owner.after_delivery, _is_quoting),
+    "Marked": Wording(owner.marked, owner.after_delivery),
+    "Flagged": Wording(owner.flagged, owner.after_delivery),
+    "History": Wording(owner.history, owner.after_history),
 }

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 from wikitool.result import plural, some
 from wikitool.wording import Wording, text_of
+from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import PUBLISH, counted_list, next_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.operations.status import Status
 
 _MOST_OPEN_SOURCES = 3
+_MOST_FEEDBACK = 5
 
 
 def _status(status: Status) -> str:
@@ -26,6 +28,8 @@ def _status(status: Status) -> str:
         uses = [f"{pages} {source}" for source, pages in status.pages_per_source.items()]
         lines.append(f"pages per source: {some(uses)}")
     lines.append(_changes(status))
+    if status.gate and (unread := status.gate.unreviewed):
+        lines.append(f"{plural(unread.files, 'unreviewed file')}; the gate stops at {unread.limit}")
     if status.unpushed:
         lines.append(f"{plural(status.unpushed, 'commit')} not pushed to {status.destination}")
     if status.unfinished:
@@ -37,8 +41,14 @@ def _status(status: Status) -> str:
     if status.unregistered:
         names = counted_list(status.unregistered[:5], status.unregistered_count)
         lines.append(f"without a source page: {names}")
-    if status.notes:
-        lines.append(f"notes, newest first: {some(status.notes)}")
+    if status.proposals:
+        lines.append(f"proposals that wait for a person: {some([p.id for p in status.proposals])}")
+    if waiting := [each.id for each in status.proposals if each.is_waiting]:
+        lines.append(f"proposals not pushed yet: {some(waiting)}")
+    shown = dict(status.feedback[:_MOST_FEEDBACK])
+    lines += [f"feedback in {one_line(path)}: {text}" for path, text in shown.items()]
+    if notes := [path for path in status.notes if path not in shown]:
+        lines.append(f"notes, newest first: {some(notes)}")
     if status.session:
         lines.append(text_of(status.session))
     return "\n".join([*lines, *next_lines(_after_status(status))])
@@ -50,10 +60,14 @@ def _changes(status: Status) -> str:
         return "not in a git repository"
     if not gate.counted and not gate.work:
         return "nothing unpublished"
-    if len(gate.counted) >= gate.threshold or gate.loosenings:
+    room = gate.threshold - 1 - len(gate.counted)
+    if gate.unreviewed:
+        left = gate.unreviewed.limit - 1 - gate.unreviewed.files
+        room = min(room, left if gate.counted else max(left, 0))
+    if room < 0 or gate.loosenings:
         distance = "a person must approve"
     else:
-        distance = f"{gate.threshold - 1 - len(gate.counted)} more pass the gate"
+        distance = f"{room} more pass the gate"
     names = f": {some(gate.counted)}" if gate.counted else ""
     counts = f"{len(gate.counted)} counted and {gate.work} under work/"
     return f"unpublished: {counts} ({distance}){names}"
@@ -69,6 +83,10 @@ def _after_status(status: Status) -> str:
         )
     if status.gate.counted or status.gate.work or status.unpushed:
         return PUBLISH
+    if any(each.is_waiting for each in status.proposals):
+        return "wikitool publish"
+    if status.feedback:
+        return f"act on {one_line(status.feedback[0].path)}, then delete it"
     if status.open_sources:
         return shlex.join(["wikitool", "show", status.open_sources[0].next])
     return "wikitool ingest FILE, or wikitool search WORDS"

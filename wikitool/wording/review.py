@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
+from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.claims import doubt_line
 from wikitool.wording.escaping import one_line
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from wikitool.review.claims import NewClaim
     from wikitool.review.files import File
     from wikitool.review.model import Fold, Review
+    from wikitool.review.proposal import ProposalReview
+    from wikitool.review.since import PublishedReview
 
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
@@ -23,6 +27,51 @@ def _review(review: Review) -> str:
     if not gate.counted:
         return f"nothing to review: {gate.account}"
     lines = [f"{gate.account} (to {review.branch}; the gate stops at {gate.threshold})"]
+    lines += _body(review)
+    if review.needs_approval:
+        verdict = "to approve exactly this"
+    else:
+        verdict = "no approval is needed; to publish exactly this"
+    return "\n".join([*lines, "", f"{verdict}, run:", f"  {review.command}"])
+
+
+def _proposal(review: ProposalReview) -> str:
+    proposal = review.proposal
+    lines = [
+        f"proposal {proposal.id}, by {proposal.author} on {proposal.date[:10]}: "
+        f"{plural(len(proposal.counted), 'counted file')} to {review.branch}",
+        _indented(proposal.message),
+        *_body(review),
+        "",
+    ]
+    if review.command == review.command_to_reject:
+        return "\n".join([*lines, "no part of it can be published; run:", f"  {review.command}"])
+    what = f"all but {one_line(some(review.left_out))}" if review.left_out else "exactly this"
+    lines += ["to reject it, run:", f"  {review.command_to_reject}"]
+    return "\n".join([*lines, f"to accept {what}, run:", f"  {review.command}"])
+
+
+def _published(review: PublishedReview) -> str:
+    start = review.since[:10] if review.since else "the beginning"
+    lines = [f"open proposals: {some(review.proposals)}"] if review.proposals else []
+    if not review.publishes and not review.gate.counted:
+        return "\n".join([f"nothing was published since {start}", *lines])
+    publishes = "1 publish" if review.publishes == 1 else f"{review.publishes} publishes"
+    files = ", ".join(f"{number} {change}" for change, number in review.changes.items())
+    lines.insert(0, f"{publishes} since {start}, {review.approved} approved; files: {files or 0}")
+    lines += _body(review)
+    unlisted = Counter(review.attention_counts) - Counter(each.kind for each in review.attention)
+    left_out = [f"{number} more of '{kind}'" for kind, number in unlisted.items()]
+    shown = len(review.files) + sum(len(fold.files) for fold in review.folded)
+    if (unshown := len(review.gate.counted) - shown) > 0:
+        left_out.append(f"the changes in {plural(unshown, 'file')}")
+    if left_out:
+        lines += ["", f"not shown: {', '.join(left_out)}; --limit 0 shows all"]
+    return "\n".join([*lines, "", "to mark all this as seen, run:", f"  {review.command}"])
+
+
+def _body(review: Review) -> list[str]:
+    lines = []
     if any(review.claims.values()):
         lines.append(support_counts(review.claims, "new or changed claim"))
     lines += finding_lines(review.findings)
@@ -30,11 +79,7 @@ def _review(review: Review) -> str:
         lines.append(f"wrote {review.html}")
     else:
         lines += _details(review)
-    if review.needs_approval:
-        verdict = "to approve exactly this"
-    else:
-        verdict = "no approval is needed; to publish exactly this"
-    return "\n".join([*lines, "", f"{verdict}, run:", f"  {review.command}"])
+    return lines
 
 
 def _details(review: Review) -> list[str]:
@@ -101,5 +146,21 @@ def _after_review(review: Review) -> str | None:
     return f"a person approves with: {review.command}" if review.needs_approval else PUBLISH
 
 
-# Any counted file may be a source, or quote one.
-WORDINGS = {"Review": Wording(_review, _after_review, lambda review: bool(review.gate.counted))}
+def _after_proposal(review: ProposalReview) -> str:
+    return f"a person decides with: {review.command}"
+
+
+def _after_catching_up(review: PublishedReview) -> str | None:
+    return f"a person marks it as seen with: {review.command}" if review.publishes else None
+
+
+def _holds_source_text(review: Review) -> bool:
+    """Any counted file may be a source, or quote one."""
+    return bool(review.gate.counted)
+
+
+WORDINGS = {
+    "Review": Wording(_review, _after_review, _holds_source_text),
+    "ProposalReview": Wording(_proposal, _after_proposal, _holds_source_text),
+    "PublishedReview": Wording(_published, _after_catching_up, _holds_source_text),
+}

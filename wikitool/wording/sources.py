@@ -49,6 +49,8 @@ def _ingested_lines(source: Ingested) -> list[str]:
     if source.error:
         return [f"failed {source.input}: {source.error.message} -> {source.error.hint}"]
     lines = [f"{source.status} [[{source.id}]] {source.raw}"]
+    if source.proposal:
+        lines.append(f"  not in the wiki, but in proposal {source.proposal}")
     if source.related:
         lines.append("  related: " + ", ".join(f"[[{stem(path)}]]" for path in source.related))
     if source.wanted:

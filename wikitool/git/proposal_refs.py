@@ -1,0 +1,119 @@
+"""The refs that hold proposals. None of them is ever part of a published state.
+
+    refs/heads/wikitool/proposals/ID            made in this clone
+    refs/remotes/REMOTE/wikitool/proposals/ID   on the remote, as last seen
+    refs/tags/wikitool/kept/ID                  what a person rejected or left out
+    refs/wikitool/REMOTE/kept/ID                that tag on the remote, as last seen
+
+What is kept is a tag, since every clone gets tags and no host offers to merge one. The remote's
+tags are seen in a place of their own, so that pruning them cannot take a tag that only we have.
+"""
+
+import json
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from wikitool.git.history import SOURCE_TRAILER, Commit
+from wikitool.git.process import attempt, maybe, run
+from wikitool.git.refs import BRANCHES, PROPOSALS
+from wikitool.git.repository import Git
+
+KEPT = "wikitool/kept/"
+KEPT_TAGS = f"refs/tags/{KEPT}"
+
+# An id goes into commands and file names, so a branch with any other name is no proposal.
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+_SOURCE_LINE = re.compile(rf"^{SOURCE_TRAILER}: (.*)$", re.MULTILINE)
+
+
+class ProposalRefs(NamedTuple):
+    """Each kind of ref, from a proposal's id to its commit."""
+
+    own: dict[str, str]
+    pushed: dict[str, str]
+    kept: dict[str, str]
+    kept_on_remote: dict[str, str]
+
+
+class ParkedSource(NamedTuple):
+    """A source that a proposal adds. Its commit lists them, so that `ingest` reads no tree."""
+
+    sha256: str
+    page: str
+    raw: str
+
+    @property
+    def trailer(self) -> str:
+        return f"{SOURCE_TRAILER}: {json.dumps(self)}"
+
+
+def list_proposal_refs(git: Git, remote: str | None) -> ProposalRefs:
+    """With `*` for the remote, those of all remotes. There are none without git."""
+    name = remote or "-"
+    places = (f"{BRANCHES}{PROPOSALS}", _tracking(name), KEPT_TAGS, _kept_on(name))
+    found = ProposalRefs({}, {}, {}, {})
+    layout = "--format=%(objecttype) %(objectname) %(refname)"
+    listed = maybe(git, "for-each-ref", layout, *(f"{place}*" for place in places)) or ""
+    for kind, commit, ref in (line.split(" ") for line in listed.splitlines()):
+        proposal = ref.rpartition("/")[2]
+        if kind == "commit" and _ID.fullmatch(proposal):
+            for place, commits in zip(places, found, strict=True):
+                if ref.startswith(place.partition("*")[0]):
+                    commits[proposal] = commit
+    return found
+
+
+def proposal_refspecs(remote: str) -> list[str]:
+    """What a fetch needs to see the remote's proposals, also in a single-branch clone."""
+    return [f"+{BRANCHES}{PROPOSALS}*:{_tracking(remote)}*", f"+{KEPT_TAGS}*:{_kept_on(remote)}*"]
+
+
+def parked_sources(commit: Commit) -> list[ParkedSource]:
+    found = []
+    for line in _SOURCE_LINE.findall(commit.message):
+        with suppress(ValueError, TypeError):
+            found.append(ParkedSource(*map(str, json.loads(line))))
+    return found
+
+
+def create_branch(git: Git, proposal: str, commit: str) -> None:
+    """Fails if the branch exists."""
+    run(
+        git, "update-ref", "-m", "wikitool: propose", f"{BRANCHES}{PROPOSALS}{proposal}", commit, ""
+    )
+
+
+def delete_branch(git: Git, proposal: str) -> None:
+    """Git declines while the branch is checked out, and it then stays."""
+    attempt(git, "branch", "-q", "-D", f"{PROPOSALS}{proposal}")
+
+
+def keep(git: Git, proposal: str, commit: str) -> None:
+    run(git, "update-ref", f"{KEPT_TAGS}{proposal}", commit)
+
+
+def was_pushed(git: Git, proposal: str) -> bool:
+    """Whether our branch has reached the remote once, even if someone has deleted it there."""
+    return f"branch.{PROPOSALS}{proposal}.remote" in git.config
+
+
+def note_pushed(git: Git, remote: str, proposal: str, commit: str) -> None:
+    attempt(git, "update-ref", f"{_tracking(remote)}{proposal}", commit)
+    attempt(git, "config", f"branch.{PROPOSALS}{proposal}.remote", remote)
+
+
+def note_kept(git: Git, remote: str, proposal: str, commit: str) -> None:
+    attempt(git, "update-ref", f"{_kept_on(remote)}{proposal}", commit)
+
+
+def note_deleted(git: Git, remote: str, proposal: str) -> None:
+    attempt(git, "update-ref", "-d", f"{_tracking(remote)}{proposal}")
+
+
+def _tracking(remote: str) -> str:
+    return f"refs/remotes/{remote}/{PROPOSALS}"
+
+
+def _kept_on(remote: str) -> str:
+    return f"refs/wikitool/{remote}/kept/"

@@ -1,0 +1,48 @@
+"""Which changes carry a decision, and so count at the gate."""
+
+from wikitool.generated.expected import is_as_expected
+from wikitool.git.trees import Change
+from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES
+from wikitool.layout import has_marker, is_generated
+from wikitool.wiki.roles import is_hidden
+from wikitool.wiki.tree import Tree
+
+
+def is_work(authority: Tree, path: str) -> bool:
+    return path.startswith(GATE_EXEMPT_PREFIXES) and path != authority.settings.approvers
+
+
+def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
+    """Whether this side of a change is absent or wikitool's, and so is nobody's work."""
+    settings = tree.settings
+    is_ours = path.startswith(settings.home) and not path.startswith(settings.raw_prefixes)
+    if (
+        not is_ours
+        or any(map(is_hidden, path.split("/")))
+        or not is_generated(path, settings.pages[0])
+    ):
+        return False
+    return entry is None or (entry.startswith("100") and has_marker(tree.read_entry(entry)))
+
+
+def counted_changes(
+    authority: Tree, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None = None
+) -> list[Change]:
+    """Drop what carries no decision. Without `expected`, a marker is taken on trust."""
+    counted = []
+    for change in changes:
+        path, old, new = change
+        is_fresh = is_marked(tree, path, new) and (
+            expected is None
+            or (
+                is_as_expected(tree.read_entry(new), expected.get(path))
+                if new
+                else path not in expected
+            )
+        )
+        if is_work(authority, path) or (is_fresh and is_marked(tree, path, old)):
+            continue
+        # The decision in replacing somebody's file is its deletion. What takes its place must stay
+        # out of the token: the log holds the time.
+        counted.append(change._replace(new=None) if is_fresh else change)
+    return counted

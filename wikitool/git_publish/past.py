@@ -1,0 +1,92 @@
+"""Published commits: what each one changed, and whether a person approved it."""
+
+import hashlib
+from typing import NamedTuple
+
+from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
+from wikitool.git.trees import Change, changes_of
+from wikitool.git_publish.changes import changes_between, digest_of
+from wikitool.git_publish.counting import counted_changes
+from wikitool.store.catalog import Catalog
+from wikitool.wiki.tree import Tree
+
+# How many commits before an approval are tried as the state that its approver started from.
+MOST_STARTS = 20
+
+_MEMO = "commits that an approval covers"
+
+
+class Step(NamedTuple):
+    """One commit, with its counted changes. A rename is two changes, and a pair in `renames`."""
+
+    commit: Commit
+    changes: list[Change]
+    renames: dict[str, str]
+    is_approved: bool
+
+    @property
+    def counted(self) -> list[str]:
+        return [change.path for change in self.changes if change.path not in self.renames]
+
+
+def steps_of(commits: list[Commit], authority: Tree, catalog: Catalog) -> list[Step]:
+    """`commits` come parents first. `authority` gives the settings and the signers."""
+    git, prefix = authority.git, authority.prefix
+    changed = changes_of(git, [commit.id for commit in commits], prefix)
+    approved = approved_commits(commits, authority, catalog)
+    steps = []
+    for commit in commits:
+        changes, renames = changed.get(commit.id, ([], {}))
+        counted = counted_changes(authority, authority, changes)
+        paths = {change.path for change in counted}
+        renames = {old: new for old, new in renames.items() if {old, new} <= paths}
+        steps.append(Step(commit, counted, renames, commit.id in approved))
+    return steps
+
+
+def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -> set[str]:
+    """The commits that the approvals among these cover.
+
+    A trailer proves nothing: the server takes any trailer on a change of fewer than ten files. So
+    each approval is checked again, which starts several programs, and the answer is remembered.
+    """
+    claimed = [commit for commit in commits if APPROVAL_TRAILER in commit.trailers]
+    if not claimed:
+        return set()
+    settings = authority.settings
+    signers = authority.read(settings.approvers) if settings.approvers else None
+    basis = repr((authority.prefix, settings.pages, settings.raw, settings.approvers, signers))
+    suffix = hashlib.sha256(basis.encode()).hexdigest()
+    keys = {f"{commit.id} {suffix}": commit for commit in claimed}
+    known = catalog.memos(_MEMO, keys)
+    fresh = {k: " ".join(_covered(c, authority)) for k, c in keys.items() if k not in known}
+    if fresh and not authority.git.require().is_shallow:
+        catalog.save_memos(_MEMO, fresh)
+    return {commit for covered in (known | fresh).values() for commit in covered.split()}
+
+
+def is_signed(commit: Commit, digest: str, authority: Tree) -> bool:
+    """Whether a listed key signed `digest` for this commit, and for no commit before it."""
+    from wikitool.git_publish.signatures import Signature, signer_of
+
+    signature = Signature.parse(commit.trailers.get(SIGNATURE_TRAILER, ""))
+    if not signature or any(
+        is_mentioned(authority.git, p, signature.nonce) for p in commit.parents
+    ):
+        return False
+    signers = authority.read(authority.settings.approvers) or b""
+    return signer_of(signature, digest, signers) is not None
+
+
+def _covered(commit: Commit, authority: Tree) -> list[str]:
+    """The commit, and the unpushed ones before it that its approver saw too; none if it is void."""
+    git, prefix = authority.git, authority.prefix
+    branch, _, digest = commit.trailers[APPROVAL_TRAILER].removeprefix("v1 ").rpartition(" ")
+    tree, covered = Tree(git, commit.id, prefix), [commit.id]
+    while len(covered) <= MOST_STARTS and (start := git.find_object(f"{covered[-1]}^")):
+        changes = changes_between(Tree(git, start.id, prefix), tree)
+        if digest_of(branch, counted_changes(authority, tree, changes), prefix) == digest:
+            is_valid = not authority.settings.approvers or is_signed(commit, digest, authority)
+            return covered if is_valid else []
+        covered.append(start.id)
+    return []

@@ -1,0 +1,105 @@
+"""`--without`: which files stay behind, and which must if the rest is to be published."""
+
+import posixpath
+import shlex
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from wikitool.errors import WikiError
+from wikitool.git_publish.changeset import by_its_own_settings
+from wikitool.git_publish.checks import blocking
+from wikitool.git_publish.delivering import Addition, built_on
+from wikitool.git_publish.proposals.merging import Merge
+from wikitool.lint.findings import Finding
+from wikitool.page.names import fold, stem
+from wikitool.result import some
+from wikitool.wiki.handle import WikiHandle
+
+# Each round runs the checks, and leaves out at least one more file.
+_MOST_ROUNDS = 100
+
+
+class Obstacles(NamedTuple):
+    """What keeps the chosen part of a proposal from being published."""
+
+    conflicts: list[str]
+    findings: list[Finding]
+    way_out: set[str] | None  # All that must be left out; None if nothing would remain.
+
+    @property
+    def exist(self) -> bool:
+        return bool(self.conflicts or self.findings)
+
+
+class Parts:
+    """The files of a proposal, in the groups that ship or stay together."""
+
+    def __init__(self, wiki: WikiHandle, merge: Merge) -> None:
+        self._wiki = wiki
+        self._merge = merge
+        self._groups = {change.path: {change.path} for change in merge.changes}
+        for pair in merge.renames.items():
+            self._join(pair)
+        for tree in (merge.tree, wiki.tree(merge.newest.commit)):
+            for page, source in by_its_own_settings(wiki, tree).sources.items():
+                self._join((page, *source.files))
+
+    def named(self, names: Sequence[str]) -> set[str]:
+        """What `--without` leaves out. A name is a path, a folder or a page's name."""
+        found = []
+        for name in names:
+            path = posixpath.normpath(name.replace("\\", "/"))
+            paths = [p for p in self._groups if p in (name, path) or p.startswith(f"{path}/")]
+            pages = [p for p in self._groups if p.endswith(".md") and fold(stem(p)) == fold(name)]
+            if not paths and len(pages) != 1:
+                problem = "fits several files" if pages else "is no file"
+                message = f"{name!r} {problem} of proposal {self._merge.proposal.id}"
+                hint = f"name one of {some(pages or list(self._groups), 20)}"
+                raise WikiError("not-in-proposal", message, hint)
+            found += paths or pages
+        return self._with_their_groups(found)
+
+    def obstacles(self, left_out: set[str]) -> Obstacles:
+        conflicts = [path for path in self._merge.conflicts if path not in left_out]
+        left_out = left_out | self._with_their_groups(conflicts)
+        first = findings = self._errors(left_out)
+        for _ in range(_MOST_ROUNDS):
+            if not findings:
+                break
+            left_out |= self._with_their_groups(self._to_blame(findings, left_out))
+            findings = self._errors(left_out)
+        is_a_way = not findings and len(left_out) < len(self._groups)
+        return Obstacles(conflicts, first, left_out if is_a_way else None)
+
+    def options(self, left_out: set[str]) -> str:
+        """The `--without`s that leave these out, each after a space. One names a whole group."""
+        names = sorted({min(self._groups[path]) for path in left_out})
+        return "".join(f" --without {shlex.quote(name)}" for name in names)
+
+    def _errors(self, left_out: set[str]) -> list[Finding]:
+        merge = self._merge
+        addition = Addition("", merge.entries(left_out))
+        if not addition.entries:
+            return []
+        with built_on(self._wiki, merge.tree.git, merge.newest, addition) as changeset:
+            return blocking(changeset, [], limit=0)[1]
+
+    def _to_blame(self, findings: list[Finding], left_out: set[str]) -> list[str]:
+        """The files with errors. An error in any other file comes from what it points at."""
+        shipped = self._merge.entries(left_out)
+        if at_fault := [each.path for each in findings if shipped.get(each.path)]:
+            return at_fault
+        said = fold(" ".join(each.message for each in findings))
+        deleted = [path for path, entry in shipped.items() if entry is None]
+        for suspects in (deleted, list(shipped)):
+            if named := [path for path in suspects if fold(stem(path)) in said]:
+                # The message about [[Page 12]] also holds the name of Page 1.
+                return [max(named, key=lambda path: len(stem(path)))]
+        return deleted or list(shipped)
+
+    def _with_their_groups(self, paths: Iterable[str]) -> set[str]:
+        return {each for path in paths for each in self._groups[path]}
+
+    def _join(self, paths: Iterable[str]) -> None:
+        group = self._with_their_groups(path for path in paths if path in self._groups)
+        self._groups.update(dict.fromkeys(group, group))

@@ -1,0 +1,122 @@
+"""A proposal, merged three ways onto the newest published state."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from wikitool.errors import WikiError
+from wikitool.git.merging import Sides, apply_change, merge_file
+from wikitool.git.refs import merge_base
+from wikitool.git.repository import Git
+from wikitool.git.staging import Stage
+from wikitool.git.trees import Change, renames
+from wikitool.git_publish.changes import (
+    GATE_EXEMPT_PREFIXES,
+    TOKEN_DIGITS,
+    changes_between,
+    digest_of,
+)
+from wikitool.git_publish.counting import counted_changes, is_marked, is_work
+from wikitool.git_publish.delivering import Newest
+from wikitool.git_publish.proposals.known import Proposal
+from wikitool.page.fields import DATE_FIELDS
+from wikitool.wiki.tree import Tree
+
+
+@dataclass
+class Merge:
+    """The whole of a proposal. A file in conflict stands in it as it was proposed."""
+
+    proposal: Proposal
+    newest: Newest
+    tree: Tree
+    changes: list[Change]  # Only counted files of the wiki: nothing else of the branch ships.
+    renames: dict[str, str]
+    conflicts: list[str]
+    digest: str
+
+    @property
+    def token(self) -> str:
+        return self.digest[:TOKEN_DIGITS]
+
+    @property
+    def counted(self) -> list[str]:
+        return [change.path for change in self.changes if change.path not in self.renames]
+
+    def entries(self, left_out: set[str]) -> dict[str, str | None]:
+        return {change.path: change.new for change in self.changes if change.path not in left_out}
+
+
+@contextmanager
+def scratch(git: Git, newest: Newest) -> Iterator[Git]:
+    """A handle whose new objects stay out of `.git`, for the commands that only read."""
+    with Stage(git, newest.position.head, read_only=True) as stage:
+        yield stage.git
+
+
+def merged(git: Git, newest: Newest, proposal: Proposal) -> Merge:
+    prefix, commit = git.require().prefix, proposal.commit
+    base = commit.parents[0] if proposal.destination else merge_base(git, newest.commit, commit.id)
+    if base is None:
+        message = f"proposal {proposal.id} shares no history with {newest.position.destination}"
+        hint = "in a shallow clone, run `git fetch --unshallow`; otherwise reject it"
+        raise WikiError("unrelated-history", message, hint)
+    outcome = apply_change(git, base, commit.tree, newest.commit)
+    name, published = outcome.tree, Tree(git, newest.commit, prefix)
+    conflicts = []
+    if outcome.conflicts:
+        with Stage(git, name) as stage:
+            for path, sides in outcome.conflicts.items():
+                inner = path.removeprefix(prefix)
+                if not path.startswith(prefix) or _carries_no_decision(newest, inner, sides):
+                    continue
+                if (settled := _with_the_later_date(published, inner, sides)) is not None:
+                    name = stage.put({inner: settled})
+                else:
+                    name = stage.put_entries({path: sides.theirs})
+                    conflicts.append(inner)
+    tree = Tree(git, name, prefix)
+    changes = counted_changes(newest.authority, tree, changes_between(published, tree))
+    paths = {change.path for change in changes}
+    pairs = {}
+    if any(change.new is None for change in changes):
+        pairs = renames(git, newest.commit, name, prefix, *GATE_EXEMPT_PREFIXES)
+    return Merge(
+        proposal=proposal,
+        newest=newest,
+        tree=tree,
+        changes=changes,
+        renames={old: new for old, new in pairs.items() if {old, new} <= paths},
+        conflicts=sorted(path for path in conflicts if path in paths),
+        digest=digest_of(newest.position.destination, changes, prefix),
+    )
+
+
+def _carries_no_decision(newest: Newest, path: str, sides: Sides) -> bool:
+    authority = newest.authority
+    return is_work(authority, path) or all(is_marked(authority, path, side) for side in sides)
+
+
+def _with_the_later_date(tree: Tree, path: str, sides: Sides) -> bytes | None:
+    """The merged page, if only its date of change is in conflict.
+
+    Every edit stamps that date, so any two edits of a page on different days would clash in it.
+    """
+    entries = [side for side in sides if side and side.startswith("100644")]
+    if len(entries) < len(sides) or not path.endswith(".md"):
+        return None
+    if path.startswith(tree.settings.raw_prefixes):
+        return None
+    keys = "|".join(map(re.escape, filter(None, (tree.settings.date_field, *DATE_FIELDS))))
+    field = re.compile(rf"^(?:{keys}): *[\"']?(\d{{4}}-\d\d-\d\d).*\n".encode(), re.MULTILINE)
+    texts = [tree.read_entry(entry) for entry in entries]
+    stamps = [field.search(text, 0, text.find(b"\n---") + 1) for text in texts]
+    if not stamps[1] or not stamps[2]:
+        return None
+    later = max(stamps[1], stamps[2], key=lambda stamp: stamp[1])[0]
+    base, ours, theirs = (
+        text[: stamp.start()] + later + text[stamp.end() :] if stamp else text
+        for text, stamp in zip(texts, stamps, strict=True)
+    )
+    return merge_file(tree.git, ours, base, theirs)

@@ -1,0 +1,118 @@
+"""Park a change that the gate stopped, and give the clone its published state back.
+
+The order is what keeps every byte: the proposal's branch is made first, and only then do files
+change, under the note that lets the next command finish an interrupted move.
+"""
+
+import os
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from wikitool.git.committing import commit_tree, with_trailers
+from wikitool.git.history import PROPOSAL_TRAILER, Commit
+from wikitool.git.position import Position
+from wikitool.git.proposal_refs import ParkedSource, create_branch
+from wikitool.git.refs import PROPOSALS, is_ancestor, tree_id
+from wikitool.git.staging import Stage, set_entries
+from wikitool.git.work_tree import ignored_paths, ignoring_rules
+from wikitool.git_publish.advance import Move, check_move, make_move
+from wikitool.git_publish.changes import changes_between
+from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.counting import is_marked
+from wikitool.git_publish.gate import Gate
+from wikitool.git_publish.proposals.known import open_proposals
+from wikitool.wiki.attributes import ignore_in_this_clone
+from wikitool.wiki.handle import WikiHandle
+
+
+class Parked(NamedTuple):
+    id: str
+    token: str
+    branch: str
+
+
+def park(
+    wiki: WikiHandle, position: Position, changeset: Changeset, gate: Gate, message: str
+) -> Parked:
+    """Move the gate's pending changes from the work tree and the branch to a proposal."""
+    git, head = wiki.git, str(position.head)
+    staying = _last_commit_to_stay(changeset, gate, head)
+    trailer = f"v1 {changeset.branch} {gate.digest}"
+    # A run that was killed, or an earlier night, may have parked the same change.
+    twins = open_proposals(git, position)
+    name = next((p.id for p in twins if p.commit.trailers.get(PROPOSAL_TRAILER) == trailer), None)
+    with Stage(git, head) as stage:
+        files = stage.add_all()
+        move = Move(head, staying, files, _without(wiki, gate, files, staying))
+        check_move(wiki, stage, move)
+        if name is None:
+            name = f"{datetime.now(UTC):%Y%m%d}-{os.urandom(3).hex()}"
+            text = with_trailers(message, {PROPOSAL_TRAILER: trailer})
+            text += "".join(f"{source.trailer}\n" for source in _new_sources(changeset, gate))
+            create_branch(git, name, _commit(wiki, gate, move, text))
+        _keep_ignoring(wiki, gate)
+        # What the user has staged of these files would otherwise stay staged.
+        set_entries(git, {changeset.prefix + change.path: change.old for change in gate.pending})
+        make_move(wiki, stage, move)
+    return Parked(name, gate.token, PROPOSALS + name)
+
+
+def _last_commit_to_stay(changeset: Changeset, gate: Gate, head: str) -> str:
+    """Unapproved commits leave the branch: the next push would take their content along."""
+    git, published = changeset.git, changeset.published.tree.name
+    if gate.since is None or published is None:
+        return head
+    if is_ancestor(git, published, gate.since):
+        return gate.since
+
+    # Upstream's work was merged in after the approval, so that merge has to stay too.
+    def holds_both(commit: Commit) -> bool:
+        return all(is_ancestor(git, each, commit.id) for each in (published, str(gate.since)))
+
+    return next((commit.id for commit in changeset.commits if holds_both(commit)), head)
+
+
+def _without(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
+    """The tree `files` with the parked and the generated files as they were before."""
+    now, prefix = wiki.tree(files), wiki.git.require().prefix
+    restored = {
+        change.path: change.old
+        for change in changes_between(wiki.tree(staying), now)
+        if all(is_marked(now, change.path, side) for side in (change.old, change.new))
+    }
+    for path, old, new in gate.pending:
+        entry = now.entries.get(path)
+        # A file that was edited since it was judged holds bytes that the proposal lacks.
+        if entry == new or is_marked(now, path, entry):
+            restored[path] = old
+    with Stage(wiki.git, files) as stage:
+        return stage.put_entries({prefix + path: entry for path, entry in restored.items()})
+
+
+def _commit(wiki: WikiHandle, gate: Gate, move: Move, message: str) -> str:
+    """Its first parent is what it changes. A second keeps the commits that leave the branch."""
+    git, prefix, base = wiki.git, wiki.git.require().prefix, move.new_head
+    with Stage(git, base) as stage:
+        before = stage.put_entries({prefix + change.path: change.old for change in gate.pending})
+        after = stage.put_entries({prefix + change.path: change.new for change in gate.pending})
+    if before != tree_id(git, base):  # A commit that stays holds a part of the change.
+        base = commit_tree(git, before, [base], "Take back what is proposed\n")
+    parents = [base] if move.old_head == move.new_head else [base, move.old_head]
+    return commit_tree(git, after, parents, message)
+
+
+def _new_sources(changeset: Changeset, gate: Gate) -> list[ParkedSource]:
+    added = {change.path for change in gate.pending if change.old is None}
+    added -= set(gate.renames.values())
+    sources = changeset.candidate.sources.items()
+    return [ParkedSource(each.sha256, page, each.raw) for page, each in sources if page in added]
+
+
+def _keep_ignoring(wiki: WikiHandle, gate: Gate) -> None:
+    """A rule that is parked must not stop ignoring its files: the next publish would take them."""
+    prefix = wiki.git.require().prefix
+    parked = {prefix + c.path for c in gate.pending if f"/{c.path}".endswith("/.gitignore")}
+    if parked:
+        rules = ignoring_rules(wiki.git, ignored_paths(wiki.git))
+        paths = [each.path for each in rules if each.rule.rpartition(":")[0] in parked]
+        ignore_in_this_clone(wiki.git, paths)

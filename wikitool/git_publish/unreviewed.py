@@ -1,0 +1,81 @@
+"""`[gate] unreviewed`: the files that were published with nobody looking add up."""
+
+from typing import NamedTuple
+
+from wikitool.git.history import commits_between, commits_touching
+from wikitool.git.refs import is_ancestor
+from wikitool.git_publish.changes import changes_between
+from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.counting import counted_changes
+from wikitool.git_publish.marks import last_seen
+from wikitool.git_publish.past import approved_commits, steps_of
+from wikitool.layout import SETTINGS_FILE
+from wikitool.store.catalog import Catalog
+from wikitool.wiki.tree import Tree
+
+
+class Unreviewed(NamedTuple):
+    files: int  # Distinct, with those of the changeset.
+    limit: int
+
+    @property
+    def is_reached(self) -> bool:
+        return self.files >= self.limit
+
+
+def unreviewed_with(
+    changeset: Changeset, counted: list[str], renames: dict[str, str]
+) -> Unreviewed | None:
+    """How many there would be after publishing these files. None while the setting is off."""
+    authority, tip = changeset.authority, changeset.published.tree.name
+    if not authority.settings.unreviewed or not authority.name:
+        return None
+    # A pull request joins the branch's newest state, and not the one that it started from.
+    if tip is None or is_ancestor(changeset.git, tip, authority.name):
+        tip = authority.name
+    files = unreviewed_files(tip, authority, changeset.candidate.catalog)
+    return Unreviewed(len(_joined(files, counted, renames)), authority.settings.unreviewed)
+
+
+def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
+    """The counted files published without approval since the mark, or since the setting."""
+    git, prefix = authority.git, authority.prefix
+    start = _since_the_setting(tip, authority, catalog)
+    if start is None:
+        return set()
+    if (seen := last_seen(tip, authority)) and not is_ancestor(git, seen, start):
+        start = seen
+    files: set[str] = set()
+    written = set()
+    steps = steps_of(commits_between(git, start, tip), authority, catalog)
+    for step in steps:
+        written |= {(change.path, change.new) for change in step.changes}
+        if step.is_approved:
+            files = {step.renames.get(path, path) for path in files}
+        else:
+            files = _joined(files, step.counted, step.renames)
+    # A merge that takes a file from an older parent changes it, though no commit lists the change.
+    if any(len(step.commit.parents) > 1 for step in steps):
+        end = Tree(git, tip, prefix)
+        overall = counted_changes(authority, end, changes_between(Tree(git, start, prefix), end))
+        files |= {change.path for change in overall if (change.path, change.new) not in written}
+    return files
+
+
+def _joined(files: set[str], counted: list[str], renames: dict[str, str]) -> set[str]:
+    """A file stays one file through a rename."""
+    return {renames.get(path, path) for path in files} | set(counted)
+
+
+def _since_the_setting(tip: str, authority: Tree, catalog: Catalog) -> str | None:
+    """The commit that turned the setting on. Only an approved commit turns it off.
+
+    Otherwise two commits in one push could turn it off and on, and so start the count again.
+    """
+    git, prefix, start = authority.git, authority.prefix, None
+    for commit in commits_touching(git, tip, prefix + SETTINGS_FILE):
+        if Tree(git, commit.id, prefix).settings.unreviewed:
+            start = start or commit.id
+        elif start and approved_commits([commit], authority, catalog):
+            start = None
+    return start

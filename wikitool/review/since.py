@@ -1,0 +1,110 @@
+"""`review --since`: all that was published since then, as one ranked and bounded review."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from wikitool.defaults import LISTED_CONCERNS
+from wikitool.generated.log import log_entries
+from wikitool.git.history import commits_between
+from wikitool.git_publish.catching_up import command_to_mark, start_of
+from wikitool.git_publish.changeset import Changeset, by_its_own_settings
+from wikitool.git_publish.delivering import fetch_if_possible, newest_state
+from wikitool.git_publish.gate import Gate, assess
+from wikitool.git_publish.past import Step, steps_of
+from wikitool.git_publish.proposals.known import is_for, open_proposals
+from wikitool.review.attention import GRAVE_KINDS
+from wikitool.review.comparing import Concern
+from wikitool.review.files import File
+from wikitool.review.model import Reading, Review
+from wikitool.wiki.git_tree import GitTree
+from wikitool.wiki.handle import WikiHandle
+
+# What a bounded review shows of the changes themselves, beside the entries that need attention.
+_SHOWN_CHARACTERS = 8000
+_MOST_FILES_TRIED = 60
+
+
+@dataclass
+class PublishedReview(Review):
+    """Its `command` marks it as seen. `attention` and `files` are cut to the limit."""
+
+    since: str | None = field(kw_only=True)
+    until: str = field(kw_only=True)
+    publishes: int = field(kw_only=True)
+    approved: int = field(kw_only=True)  # Of those publishes.
+    changes: dict[str, int] = field(kw_only=True)  # How many files were added, modified and so on.
+    attention_counts: dict[str, int] = field(kw_only=True)  # By kind, and always complete.
+    proposals: list[str] = field(kw_only=True)  # The ids of the open ones.
+
+
+def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> PublishedReview:
+    """Fetches first. With a limit of 0, nothing is left out."""
+    warnings: list[str] = []
+    position = fetch_if_possible(wiki, warnings)
+    newest = newest_state(wiki, position)
+    start = start_of(wiki, newest, when, warnings)
+    after = by_its_own_settings(wiki, wiki.tree(newest.commit))
+    before = GitTree(wiki.tree(start), after.settings, after.catalog)
+    # With no commits named, no approval is found, and so every change is pending.
+    log = log_entries(after.tree, [])
+    changeset = Changeset(position.destination, before, after, [], log, newest.authority)
+    gate = assess(changeset)
+    steps = steps_of(commits_between(wiki.git, start, newest.commit), after.tree, after.catalog)
+    _follow_renames(gate, steps)
+    reading = Reading(changeset, gate, is_published=True)
+    outlines = [reading.file(path, in_full=not limit) for path in reading.paths]
+    attention = reading.attention(outlines)
+    shown = _fair_share(attention, limit)
+    files = _first_files(reading, shown) if limit else outlines
+    review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
+    review.needs_approval, review.warnings = False, warnings
+    review.gate.token = review.gate.unreviewed = None
+    return PublishedReview(
+        **vars(review),
+        since=start,
+        until=newest.commit,
+        publishes=sum(bool(step.changes) for step in steps),
+        approved=sum(bool(step.changes) and step.is_approved for step in steps),
+        changes=dict(Counter(file.change for file in outlines)),
+        attention_counts=dict(Counter(concern.kind for concern in attention)),
+        proposals=[p.id for p in open_proposals(wiki.git, position) if is_for(p, position)],
+    )
+
+
+def _follow_renames(gate: Gate, steps: list[Step]) -> None:
+    """Git sees no rename between the two ends if the page was also rewritten on the way."""
+    origins: dict[str, str] = {}
+    for step in steps:
+        origins |= {new: origins.pop(old, old) for old, new in step.renames.items()}
+    removed = {change.path for change in gate.pending if change.new is None}
+    added = {change.path for change in gate.pending if change.old is None}
+    followed = {old: new for new, old in origins.items() if old in removed and new in added}
+    targets = set(followed.values())
+    gate.renames = {old: new for old, new in gate.renames.items() if new not in targets} | followed
+
+
+def _fair_share(attention: list[Concern], limit: int) -> list[Concern]:
+    """The first of each kind, in their order, so that a flood of one kind hides no other."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for number, concern in enumerate(attention):
+        seen[concern.kind] += 1
+        # A mild kind gets a turn for each five of a grave one.
+        turns.append((seen[concern.kind] * (1 if concern.kind in GRAVE_KINDS else 5), number))
+    chosen = sorted(number for _, number in sorted(turns)[: limit or None])
+    return [attention[number] for number in chosen]
+
+
+def _first_files(reading: Reading, attention: list[Concern]) -> list[File]:
+    """Those that fit, starting with the ones that need attention. Edits come before new pages."""
+    rank = {concern.path: number for number, concern in reversed(list(enumerate(attention)))}
+    ordered = sorted(reading.paths, key=lambda path: rank.get(path, len(attention)))
+    files, room = [], _SHOWN_CHARACTERS
+    for file in map(reading.file, ordered[:_MOST_FILES_TRIED]):
+        texts = [file.path, *(piece.text for hunk in file.hunks for piece in hunk.pieces)]
+        texts += [each.text + each.passage for each in file.quotations]
+        texts += [claim.text for claim in file.claims]
+        if (size := sum(map(len, texts))) <= room:
+            files.append(file)
+            room -= size
+    return files

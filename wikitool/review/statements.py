@@ -1,0 +1,101 @@
+"""A claim as a review compares it: apart from its page, its wrapping and the names of files."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from wikitool.evidence.citations import Citation
+from wikitool.evidence.support import Covered, covered_claims
+from wikitool.lazy import lazy
+from wikitool.page.claims import Claim
+from wikitool.page.names import fold
+from wikitool.store.contents import Measure
+from wikitool.wiki.snapshot import Snapshot
+
+# Each character of an unspaced script is a word.
+_WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")
+
+# A source, and what is quoted from it.
+Cite = tuple[str, tuple[str, ...]]
+
+
+class Statement:
+    """One claim on one side of a change. `renames` gives the paths that files have afterwards."""
+
+    def __init__(self, snapshot: Snapshot, covered: Covered, renames: Mapping[str, str]) -> None:
+        self.covered = covered
+        self.claim = covered.claim
+        self.page = renames.get(covered.path, covered.path)
+        self.key = _key(self.claim)
+        # The last claim before it that both sides have in this page. It says where this one stands.
+        self.after = ""
+        self._snapshot = snapshot
+        self._renames = renames
+
+    @lazy
+    def own(self) -> frozenset[Cite]:
+        return self._cites(self.covered.own)
+
+    @lazy
+    def nearby(self) -> frozenset[Cite]:
+        """Its own citations, or else those that follow in its paragraph."""
+        inherited = self.covered.inherited
+        return self.own or self._cites(c for c in inherited if not c.cited.in_frontmatter)
+
+    @lazy
+    def citation(self) -> frozenset[Cite]:
+        """The closest citations that cover it, which may be the whole page's."""
+        return self.nearby or self._cites(self.covered.inherited)
+
+    @property
+    def sources(self) -> set[str]:
+        return {source for source, _ in self.citation}
+
+    @property
+    def quotations(self) -> set[tuple[str, str]]:
+        return {(source, text) for source, texts in self.own for text in texts}
+
+    @property
+    def remarks(self) -> set[str]:
+        return {remark for citation in self.covered.own for remark in citation.cited.remarks}
+
+    @lazy
+    def figures(self) -> dict[str, str]:
+        """As they are written, by their values and units."""
+        return {f"{figure.key} {figure.unit}": figure.text for figure in self.claim.figures}
+
+    @lazy
+    def words(self) -> list[str]:
+        """Without its figures."""
+        text, pieces, position = self.claim.words, [], 0
+        for figure in self.claim.figures:
+            pieces.append(text[position : figure.start])
+            position = figure.end
+        return _WORD.findall(fold(" ".join([*pieces, text[position:]])))
+
+    def _cites(self, citations: Iterable[Citation]) -> frozenset[Cite]:
+        """A source is known by its hash, which outlives any rename."""
+        found = set()
+        for citation in citations:
+            record = self._snapshot.sources.get(citation.source)
+            source = (record and record.sha256) or self._renames.get(
+                citation.holder, citation.holder
+            )
+            found.add((source, tuple(" ".join(text.split()) for text in citation.cited.quotations)))
+        return frozenset(found)
+
+
+def statements_in(
+    snapshot: Snapshot, paths: Iterable[str], renames: Mapping[str, str]
+) -> list[Statement]:
+    pages = filter(snapshot.is_page, paths)
+    return [
+        Statement(snapshot, each, renames) for p in pages for each in covered_claims(snapshot, p)
+    ]
+
+
+def _key(claim: Claim) -> str:
+    """Links are left out: a rename or a merge rewrites them, and an inline citation is one."""
+    return claim.identity(lambda target: "")
+
+
+CLAIM_KEYS = Measure("claims but for links", lambda page: " ".join(map(_key, page.claims)).encode())

@@ -1,0 +1,42 @@
+"""Sources that lie in a proposal. A nightly job must not ingest them again each night."""
+
+import shlex
+from typing import NamedTuple
+
+from wikitool.git.history import read_commits
+from wikitool.git.proposal_refs import list_proposal_refs, parked_sources
+from wikitool.git.repository import Git
+
+
+class Held(NamedTuple):
+    """A source that an open proposal adds, or that a person rejected or left out."""
+
+    page: str
+    raw: str
+    proposal: str
+    commit: str
+    is_closed: bool
+
+    @property
+    def remark(self) -> str:
+        if not self.is_closed:
+            return f"it waits in proposal {self.proposal}; leave it until a person has decided"
+        paths = (f":(literal){path}" for path in (self.raw, self.page))
+        restore = shlex.join(["git", "restore", f"--source={self.commit[:12]}", "--", *paths])
+        return (
+            f"a person turned it down in proposal {self.proposal}; "
+            f"if they want it after all, `{restore}` brings it back"
+        )
+
+
+def held_sources(git: Git) -> dict[str, Held]:
+    """By their SHA-256, as of the last fetch."""
+    refs = list_proposal_refs(git, "*")
+    kept = refs.kept | refs.kept_on_remote
+    holders = kept | refs.own | refs.pushed
+    commits = read_commits(git, set(holders.values()))
+    return {
+        source.sha256: Held(source.page, source.raw, proposal, commit, proposal in kept)
+        for proposal, commit in holders.items()
+        for source in parked_sources(commits[commit])
+    }
