@@ -16,7 +16,7 @@ pytestmark = [
 
 NEEDS_SPACE = ("open", "os.mkdir", "fsync")
 CHANGES_FILES = (*NEEDS_SPACE, "os.rename", "os.remove", "os.rmdir", "os.chmod")
-GIT_WRITES = {"init", "commit", "push", "fetch", "update-ref", "update-index", "reset", "-u"}
+GIT_WRITES = {"init", "commit", "push", "fetch", "update-ref", "update-index", "reset", "-u", "-D"}
 FINISHED, FAILED_A_WRITE = 100, 101
 LONG = pytest.mark.long
 
@@ -187,6 +187,54 @@ def test_a_publish_is_finished_by_a_rerun_wherever_it_stopped(wiki, command, fau
         )
         clone.run("index", "rebuild", "--check")
         clone.run("verify", other.git("rev-parse", "HEAD"), "HEAD")
+
+
+@LONG
+@pytest.mark.parametrize("fault", ["kill", "full disk"])
+def test_parking_loses_no_byte_and_is_finished_by_a_rerun(wiki, fault):
+    wiki.page("Old")
+    wiki.publish()
+    before = wiki.contents()
+    paths = wiki.pages(5)
+    if fault == "kill":  # Then the branch has to move too.
+        wiki.publish("--no-push")
+    paths += [*wiki.pages(4, "More"), wiki.page("Old", "Rewritten.")]
+    work = {path: wiki.read(path).strip() for path in paths}
+    propose = ["publish", "-m", "Ours", "--propose"]
+    for clone in each_fault(wiki, propose, fault):
+        clone.run(*propose, code=None)
+        (branch,) = clone.remote.git("branch", "--list", "wikitool/*").split()
+        assert {path: clone.remote.git("show", f"{branch}:{path}") for path in paths} == work
+        assert (clone.contents(), clone.git("status", "--porcelain")) == (before, ""), clone.root
+        assert clone.remote.git("rev-parse", "main") == wiki.remote.git("rev-parse", "main")
+
+
+@LONG
+@pytest.mark.parametrize("decision", ["accept, signed and hooked", "reject", "mark"])
+def test_a_decision_is_published_once_wherever_it_stopped(wiki, require_signatures, decision):
+    key = require_signatures(wiki) if "signed" in decision else None
+    wiki.pages(11)
+    name, token, _ = wiki.propose().values()
+    command = ["proposal", "accept", name, "--confirm", token, "--without", "Page 0"]
+    if key:
+        wiki.remote.run("git-hook", "install", "pre-receive")
+        wiki.run("approve", token, "--proposal", name, *command[-2:], "--key", key)
+    elif decision == "reject":
+        command = ["proposal", "reject", name, "--reason", "No"]
+    elif decision == "mark":
+        command = ["review", "--mark-seen"]
+    start = wiki.git("rev-parse", "HEAD")
+    wiki.page("Draft", folder="entities")
+    for clone in each_fault(wiki, command, "kill"):
+        if clone.remote.git("rev-parse", "main") == start:
+            clone.run(*command)
+        clone.run("sync")
+        assert clone.git("rev-parse", "HEAD") == clone.remote.git("rev-parse", "main"), clone.root
+        assert clone.git("rev-parse", "HEAD^") == start
+        assert clone.git("status", "--porcelain") == "?? kb/entities/", clone.root
+        assert len(list(clone.root.glob("kb/concepts/P*"))) == (10 if "accept" in decision else 0)
+        assert len(clone.json("status")["proposals"]) == (decision == "mark")
+        assert "Page 0" in clone.remote.git("log", "--all", "--name-only")
 
 
 @LONG

@@ -6,18 +6,31 @@ import pytest
 from harness import slow_property
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 CLONES = st.sampled_from([0, 1])
+UNREVIEWED = 12
 CHOICES = st.integers(0, 50)
 GENERATED = ("INDEX.md", "kb/index.md", "kb/log.md", "kb/provenance.md")
 
 
 class TwoClones(RuleBasedStateMachine):
-    def __init__(self, new_wiki):
+    def __init__(self, new_wiki, require_signatures=None):
+        """With `require_signatures`, the server has its hook and limits unreviewed files too."""
         super().__init__()
         first = new_wiki()
         first.page("Start")
+        self.key = []
+        if require_signatures:
+            first.edit("wikitool.toml", "[gate]\n", f"[gate]\nunreviewed = {UNREVIEWED}\n")
+            self.key = ["--key", require_signatures(first)]
+            first.remote.run("git-hook", "install", "pre-receive")
         first.publish()
         self.clones = [first, first.clone("second")]
         self.remote = first.remote
@@ -27,6 +40,8 @@ class TwoClones(RuleBasedStateMachine):
         self.acknowledged = [set(), set()]  # The marks that each clone's edits wrote.
         self.last_edit = [set(), set()]
         self.published = set()
+        self.parked = set()  # The marks that went into a proposal.
+        self.unread = set()  # New pages that were published with nobody looking.
 
     def run(self, who, *arguments, **options):
         return self.clones[who].json(*arguments, "--session", next(self.numbers), **options)
@@ -99,10 +114,58 @@ class TwoClones(RuleBasedStateMachine):
         command = ["publish", "-m", "Update", *["--no-push"] * (not pushes)]
         result = self.run(who, *command, code=None)
         if approves and result.get("error", {}).get("code") == "approval-needed":
+            if self.key:
+                self.run(who, "approve", result["gate"]["token"], *self.key)
             result = self.run(who, *command, "--confirm", result["gate"]["token"], code=None)
         if result["pushed"]:
             self.published |= self.acknowledged[who]
             self.run(who, "index", "rebuild", "--check")
+
+    @rule(who=CLONES, is_large=st.booleans())
+    def propose(self, who, is_large):
+        if is_large:
+            self.create(who, 10)
+        result = self.run(who, "publish", "-m", "Update", "--propose", code=None)
+        if result["pushed"]:
+            self.published |= self.acknowledged[who]
+        if result["proposal"]:
+            gone = self.acknowledged[who] - self.marks_on_disk(who)
+            self.parked |= gone
+            self.acknowledged[who] -= gone
+            self.last_edit[who] = set()
+            assert self.run(who, "status")["gate"]["counted"] == []
+
+    @precondition(lambda self: self.parked)
+    @rule(who=CLONES, choice=CHOICES, verdict=st.sampled_from(["all", "part", "reject"]))
+    def decide(self, who, choice, verdict):
+        for proposal in self.run(who, "proposal", "list")["proposals"][:1]:
+            name, token, counted = (proposal[key] for key in ("id", "token", "counted"))
+            if verdict == "reject" or not counted:
+                self.run(who, "proposal", "reject", name, "--reason", "No")
+                return
+            without = ["--without", counted[choice % len(counted)]] if verdict == "part" else []
+            accept = ["proposal", "accept", name, "--confirm", token, *without]
+            if self.key:
+                assert not self.run(who, *accept, code=None)["pushed"]
+                self.run(who, "approve", token, "--proposal", name, *without, *self.key, code=None)
+            if self.run(who, *accept, code=None)["pushed"] and without:
+                shipped = self.remote.git("show", "--format=", "--name-only", "main")
+                assert without[1] not in shipped.splitlines()
+
+    @rule(who=CLONES)
+    def mark_seen(self, who):
+        seen = self.run(who, "review", "--mark-seen", *self.key)["seen"]
+        self.unread -= set(self.remote.git("ls-tree", "-r", "--name-only", seen).splitlines())
+
+    def marks_on_disk(self, who):
+        return set(b" ".join(self.clones[who].contents().values()).decode().split())
+
+    @invariant()
+    def what_was_parked_stays_on_a_ref(self):
+        if self.parked:
+            commits = self.remote.git("rev-list", "--all").split()
+            held = self.remote.git("grep", "-h", "mark", *commits, "--", "kb", "raw")
+            assert self.parked <= set(held.split())
 
     @invariant()
     def the_remote_gains_no_unapproved_mass_update_and_no_source_changes(self):
@@ -122,6 +185,11 @@ class TwoClones(RuleBasedStateMachine):
             self.remote.git("grep", "-h", "mark", "main", check=False).out.split()
         )
         self.remote.run("verify", old, self.tip)
+        if self.key and not approval:
+            added = self.remote.git("diff", "--name-only", "-M", "--diff-filter=A", old, "main")
+            pages = {path for path in added.splitlines() if path.startswith("kb/concepts/P")}
+            self.unread |= pages
+            assert not pages or len(self.unread) < UNREVIEWED
 
     @invariant()
     def no_acknowledged_edit_is_lost(self):
@@ -139,4 +207,12 @@ def test_the_promises_hold_whatever_two_clones_do(new_wiki, examples):
     run_state_machine_as_test(
         lambda: TwoClones(new_wiki),
         settings=settings(slow_property(examples), stateful_step_count=30),
+    )
+
+
+@pytest.mark.long
+def test_they_hold_with_signatures_and_the_server_hook(new_wiki, require_signatures):
+    run_state_machine_as_test(
+        lambda: TwoClones(new_wiki, require_signatures),
+        settings=settings(slow_property(4), stateful_step_count=25),
     )

@@ -14,7 +14,34 @@ GATE, BUDGET, EVIDENCE = (
     "evidence/test_evidence.py",
 )
 SERVER = "git_publish/test_server.py"
+PROPOSALS, CATCHING_UP = "git_publish/test_proposals.py", "git_publish/test_catching_up.py"
 MUTANTS = [
+    ("git/refs.py", 'f"--exclude={PROPOSALS}*", ', "", PROPOSALS, "no_published_state"),
+    ("git/refs.py", '(f"{PROPOSALS}*", but)', "(but,)", PROPOSALS, "no_published_state"),
+    (
+        "git_publish/checks.py",
+        "changeset.authority.settings, ",
+        "changeset.candidate.settings, ",
+        PROPOSALS,
+        "own_secret",
+    ),
+    (
+        "git_publish/proposals/deciding.py",
+        "if not is_token_of(",
+        "if False and is_token_of(",
+        PROPOSALS,
+        "token_changes",
+    ),
+    (
+        "git_publish/proposals/parking.py",
+        "return gate.since",
+        "return head",
+        PROPOSALS,
+        "unapproved_commits",
+    ),
+    ("git_publish/unreviewed.py", ">= self.limit", "> self.limit", CATCHING_UP, "shallow"),
+    ("git_publish/past.py", "prefix) == digest", "prefix)", CATCHING_UP, "false_approval"),
+    ("git_publish/marks.py", "or is_signed(", "or True or is_signed(", CATCHING_UP, "signed_mark"),
     ("git_publish/gate.py", ">= self.threshold", "> self.threshold", GATE, "nine_pass"),
     ("git_publish/gate.py", ">= self.threshold", ">= self.threshold - 1", GATE, "nine_pass"),
     ("git_publish/gate.py", " or bool(self.loosenings)", "", GATE, "loosening"),
@@ -92,7 +119,17 @@ def test_a_broken_guard_fails_a_test(tmp_path, file, old, new, tests, name):
     text = source.read_text(encoding="utf-8")
     assert old in text
     source.write_text(text.replace(old, new, 1), encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "-qx", "--tb=line", f"tests/{tests}", "-k", name]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-qx",
+        "--long",
+        "--tb=line",
+        f"tests/{tests}",
+        "-k",
+        name,
+    ]
     env = os.environ | {"PYTHONPATH": str(tmp_path)}
     run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert "1 failed" in run.stdout and "a bug in wikitool" not in run.stdout, run.stdout
