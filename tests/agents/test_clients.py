@@ -23,12 +23,18 @@ EVERYDAY = [
     "wikitool --json status",
     "wikitool -C . sources list",
     "wikitool publish -m x",
+    "wikitool publish -m x --propose",
+    "wikitool proposal show x",
+    "wikitool review --since seen",
 ]
 FOR_A_PERSON = [
     "wikitool publish --confirm abc",
     "wikitool publish -m x --confirm abc",
     "wikitool publish --json --confirm=abc -m x",
     "wikitool -C . publish -m x --confirm abc",
+    "wikitool proposal accept x",
+    "wikitool --json proposal reject x --reason no",
+    "wikitool review --mark-seen",
     "wikitool approve abc",
     "wikitool --json approve abc",
     "wikitool budget extend 10",
@@ -105,7 +111,7 @@ def test_rules_allow_everyday_commands_and_no_approval(decide):
     assert {decide(line) for line in EVERYDAY} == {"allow"}
     lines = [*FOR_A_PERSON, "wikitool agent setup claude", "wikitool -C . init --session status"]
     if decide is codex_decision:  # Its rules cannot see `--confirm`; see test_codex_guard.py.
-        lines = [line for line in lines if "--confirm" not in line]
+        lines = [line for line in lines if "--confirm" not in line and "--mark" not in line]
     assert "allow" not in {decide(line) for line in lines}
 
 

@@ -77,6 +77,9 @@ def decide(wiki, call):
         "wikitool publish -m --help --confirm abc",
         "wikitool publish -m x $(cat flags)",
         "python -m wikitool approve abc --key k",
+        "wikitool proposal --json accept x --confirm abc",
+        "wikitool proposal reject x --reason no",
+        "wikitool review abc --mark-seen",
         "bash -lc 'wikitool budget --session s extend 20'",
     ],
 )
@@ -90,6 +93,8 @@ def test_approvals_ask_the_person(decide, line):
         'wikitool publish -m "$MESSAGE"',
         "wikitool publish -m --confirm",
         "wikitool approve --help",
+        "wikitool proposal show accept",
+        "wikitool review --since seen",
         "wikitool search approve",
         "wikitool ingest raw/note.md",
         "wikitool apply - <<'END'\n- body: |\n    git push\n    > raw/x\nEND",
