@@ -126,7 +126,8 @@ def test_the_nightly_recipe_reports_what_happened_and_no_night_blocks_the_next(w
 
     def writes(name, count=1):
         text = r"---\ntype: concept\ntitle: %s\n---\n"
-        return f"for n in $(seq {count}); do printf -- '{text}' {name}$n >kb/concepts/{name}$n.md; done"
+        write = f"printf -- '{text}' {name}$n >kb/concepts/{name}$n.md"
+        return f"for n in $(seq {count}); do {write}; done"
 
     publishes = "wikitool publish --propose -m Night; true"
     assert night(f"{writes('Large', 10)}; {publishes}") == 3
