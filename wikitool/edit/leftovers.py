@@ -20,8 +20,10 @@ from wikitool.wiki.roles import INSTRUCTIONS
 from wikitool.wiki.snapshot import Snapshot
 
 _URL = re.compile(r"://[^\s<>\"')\]]*")
-_ORDINARY_LINK = re.compile(r"\[\[[^\[\]\n:]*\]\]|\]\([^/{}()\n][^{}()\n]*\.md[#)]")
-_MAY_NAME_A_FILE = re.compile(r"\.[a-zA-Z]\w|\w/|/\w|\{[{%]|[:}]`|\[\[|<<|\(\(")
+_WIKILINK = re.compile(r"\[\[[^\[\]\n:]*\]\]")
+_MARKDOWN_LINK = re.compile(r"\]\([^/{}()\n][^{}()\n]*\.md[#)]")
+_SUFFIX = re.compile(r"\.[a-zA-Z]\w")
+_CODE_SIGNS = ("`", "~~~", "\n    ", "\n\t", "<!--", "$$")
 _TEMPLATE_TAG = re.compile(r"\{[{%]")
 _WIKI_STYLE = ("[[", "<<", "((", ":`", "}`")
 _MOST_WORDS_BEFORE = 8
@@ -65,12 +67,22 @@ def _suspect_texts(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
 
 def _suspect_lines(page: Page) -> bytes:
     """The few lines that could name any file. The catalog keeps them, so no page is read twice."""
-    pieces, position = [], 0
-    for link in _ORDINARY_LINK.finditer(page.prose):
-        pieces.append(page.text[position : page.body_start + link.start()])
-        position = page.body_start + link.end()
-    rest = _URL.sub("", " ".join([*pieces, page.text[position:]]))
-    lines = filter(_MAY_NAME_A_FILE.search, rest.split("\n"))
+    text = _URL.sub("", page.text)
+    # Telling a link from one in code costs more than keeping both, in the pages that have code.
+    has_code = any(sign in text for sign in _CODE_SIGNS)
+    if not has_code:
+        text = _MARKDOWN_LINK.sub("", _WIKILINK.sub("", text))
+    lines = [
+        line
+        for line in text.split("\n")
+        if "/" in line
+        or "`" in line
+        or "[[" in line
+        or _SUFFIX.search(line)
+        or "{" in line
+        or "<<" in line
+        or "((" in line
+    ]
     return fold("\n".join(lines)).encode(errors="replace")
 
 
