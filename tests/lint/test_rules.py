@@ -24,7 +24,8 @@ def test_every_rule_of_the_design_exists_with_its_severity(wiki):
     warnings = """loose-link broken-anchor orphan uncited-page unused-source superseded-source
         quote-unchecked duplicate-page missing-description stale-page stale-index oversized-page
         prompt-echo
-        conflicted-copy unportable-name unfinished-source figure-mismatch figure-not-found"""
+        conflicted-copy unportable-name unfinished-source figure-mismatch figure-not-found
+        wrong-page"""
     expected = dict.fromkeys(errors.split(), "error") | dict.fromkeys(warnings.split(), "warning")
     assert {name: rule.severity for name, rule in RULES.items()} == expected
 

@@ -22,7 +22,8 @@ _SENTENCES_TRIED = 12
 _FEW_SOURCES = 8
 _SEARCH_HITS = 5
 # The share of a claim's weight that a sentence must match to be a good offer, and to be one at all.
-_GOOD_SHARE, _LEAST_SHARE = 0.1, 0.02
+_GOOD_SHARE, _LEAST_SHARE = 0.1, 0.01
+_FAR_BETTER = 3  # What a source that the page does not cite must be, to get the last place.
 
 
 class Passage(NamedTuple):
@@ -54,7 +55,9 @@ def suggest(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> list[
     for number, raws in zip(lacking, others, strict=True):
         own = offers[number]
         found = _offers(snapshot, claims[number].claim, set(raws) - {each.raw for each in own})
-        offers[number] = [each for each in found if each.share >= _GOOD_SHARE] + own
+        least = max(_GOOD_SHARE, own[0].share * _FAR_BETTER if own else 0)
+        better = [each for each in found if each.share >= least]
+        offers[number] = own[: _MOST_SUGGESTIONS - 1] + better + own[_MOST_SUGGESTIONS - 1 :]
     checks = check_all(snapshot, (each[:2] for own in offers for each in own))
     return [
         [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wikitool.page.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
 from wikitool.page.figures.finding import all_figures
+from wikitool.page.figures.implied import implied_dates
 from wikitool.page.figures.units import MONEY, UNITS, converted, dimension_of, scale_at
 
 _SLACK = 1e-12  # For the error of floating point.
@@ -34,7 +35,11 @@ def values_in(text: str) -> list[Given]:
         1e6 if heading[1] else scale_at(text, heading.end())[0]
         for heading in _SCALE_HEADING.finditer(text)
     }
-    return sorted({*_values(all_figures(text)), *(Given(_SCALE, s) for s in scales if s > 1)})
+    figures = all_figures(text)
+    implied = (
+        Given(r.unit, r.value, is_a_year=r.unit == YEAR) for r in implied_dates(text, figures)
+    )
+    return sorted({*_values(figures), *implied, *(Given(_SCALE, s) for s in scales if s > 1)})
 
 
 def _values(figures: Iterable[Figure]) -> Iterator[Given]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from wikitool.evidence.agreement import Values, are_of_one_kind
 from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import OpenSource
-from wikitool.evidence.source_sentences import Match, best_matches, occurrences
+from wikitool.evidence.source_sentences import Match, best_matches
+from wikitool.evidence.surroundings import occurrences
 from wikitool.page.claims import Claim
 from wikitool.page.figures.figure import Figure
 from wikitool.page.figures.finding import all_figures, stated_figures

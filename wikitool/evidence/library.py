@@ -64,7 +64,7 @@ class OpenSource:
         """The values of its figures, which are remembered. None if it has no text."""
         from wikitool.evidence.agreement import Given, Values, values_in
 
-        catalog, key = self._snapshot.catalog, self._key()
+        catalog, key = self._snapshot.catalog, self.key
         if key and (known := catalog.memo("figures", key)) is not None:
             return Values(Given(*each) for each in json.loads(known))
         if self.written.problem:
@@ -85,11 +85,13 @@ class OpenSource:
         is_csv = self.path.lower().endswith(".csv") and not re.search(r"[;\t|]", text[:200])
         return _CSV_FIELD_END.sub(lambda match: match[1] or ", ", text) if is_csv else text
 
-    def _key(self) -> str:
+    @lazy
+    def key(self) -> str:
+        """What its text depends on. Empty if that cannot be had, so that no memo stands in."""
         snapshot, path = self._snapshot, self.path
         if snapshot.is_page(path):
             return snapshot.revisions[path]
-        if path not in snapshot.files or path in snapshot.symlinks:
+        if not snapshot.has_bytes(path):
             return ""
         sha256 = snapshot.raw_hashes.get(path) or snapshot.sha256s([path])[path]
         return text_key(snapshot, path, sha256)

@@ -101,10 +101,8 @@ def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tupl
         wanted.setdefault(raw, set()).add(text)
     if not wanted:
         return {}
-    # A link has no hash, or it would share the remembered verdicts of a file with the same bytes.
-    hashes = snapshot.sha256s(
-        [r for r in wanted if r in snapshot.files and r not in snapshot.symlinks]
-    )
+    # Without a hash no verdict is remembered, so none stands in for bytes that are not there.
+    hashes = snapshot.sha256s(list(filter(snapshot.has_bytes, wanted)))
     fresh = {}
     checks = {}
     for raw, texts in wanted.items():

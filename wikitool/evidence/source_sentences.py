@@ -17,9 +17,10 @@ LONGEST_SENTENCE = 500
 _BREAK = re.compile(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
 _LINE = re.compile(r"[^\n]+")
 _WIDEST_WRAPPED_LINE = 130
-_MOST_OCCURRENCES = 50
 # BM25's usual constants.
-_SATURATION, _LENGTH_EFFECT = 1.2, 0.5
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+# A text says what it is about early on, so its last sentence counts this much less than its first.
+_LATENESS = 0.2
 
 
 class Sentences:
@@ -104,19 +105,10 @@ def best_matches(texts: Mapping[str, Sentences], words: str, most: int) -> list[
             for number, times in postings.get(term, ()):
                 damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths[number] / usual
                 scores[source, number] += rarity * times / (times + _SATURATION * damping)
+    for source, number in scores:
+        scores[source, number] *= 1 - _LATENESS * number / len(indexes[source].lengths)
     best = nlargest(most, scores, key=scores.__getitem__)
     return [Match(*sentence, scores[sentence] / whole) for sentence in best]
-
-
-def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:
-    """Where the passage that a quotation was found in stands, each time."""
-    head, _, tail = passage.partition(" … ")  # A long passage is shortened in the middle.
-    opening, closing = (r"\s+".join(map(re.escape, part.split())) for part in (head, tail))
-    for number, match in enumerate(re.finditer(opening, text) if opening else ()):
-        if number == _MOST_OCCURRENCES:
-            return
-        rest = re.compile(closing).search(text, match.end(), match.end() + 20_000)
-        yield match.start(), (rest or match).end()
 
 
 def _line_ends(text: str) -> Iterator[int]:

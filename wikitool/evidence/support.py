@@ -164,7 +164,8 @@ def _backing(covered: Covered, checks: _Checks) -> list[Backing]:
     for text in covered.claim.quotations if own else ():  # These may be from any of its sources.
         tries = [backed(citation, text) for citation in own]
         best = next((t for t in tries if t.check and t.check.status == "verified"), tries[0])
-        found.setdefault((best.holder, text), best)
+        if not (best.check and best.check.left_out):  # A short gap proves nothing either way.
+            found.setdefault((best.holder, text), best)
     holders = {holder for holder, _ in found}
     for citation in (*own, *covered.inherited):
         if citation.holder not in holders:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # These depend on the settings or the machine, not on the bytes, so they are not remembered.
 _PASSING_CAUSES = ("too-large",)
+ONLY_A_POINTER = "git holds only an LFS pointer to it"
 _TOO_LARGE = "it is larger than [limits] source_bytes"
 # Their text is their bytes, which are quicker to decode again than to store.
 _UNCACHED_KINDS = ("text", "csv", "xml", "markdown")
@@ -75,7 +76,7 @@ def _read_bytes(snapshot: Snapshot, name: str, data: bytes) -> Reading:
         return Reading(None, _TOO_LARGE)
     if data.startswith(b"version https://git-lfs"):
         snapshot.note_unread(name)
-        return Reading(None, "git holds only an LFS pointer to it")
+        return Reading(None, ONLY_A_POINTER)
     return _read(snapshot, name, data, _record(snapshot, name))
 
 

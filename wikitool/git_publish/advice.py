@@ -2,8 +2,10 @@
 
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.git_publish.changeset import Changeset
+from wikitool.page.echoes import PLACEHOLDER_START
+from wikitool.page.names import stem
 from wikitool.page.portability import unportable_paths
-from wikitool.result import first_few
+from wikitool.result import first_few, some
 
 
 def unportable_names(changeset: Changeset) -> list[str]:
@@ -16,6 +18,15 @@ def unportable_names(changeset: Changeset) -> list[str]:
             for path, reason in reasons.items()
         ]
     )
+
+
+def unfinished_ingests(changeset: Changeset) -> list[str]:
+    wiki = changeset.candidate
+    pages = [change.path for change in changeset.changes if change.path in wiki.sources]
+    unfinished = [stem(path) for path in pages if PLACEHOLDER_START.encode() in wiki.read(path)]
+    if not unfinished:
+        return []
+    return [f"the ingest is unfinished: the summary is still a placeholder in {some(unfinished)}"]
 
 
 def ignored_sources(changeset: Changeset) -> list[str]:

@@ -188,7 +188,7 @@ class _Run:
         if is_refused or not result.approved:
             result.gate = summary
         errors, result.findings = blocking(changeset, outgoing, self.message)
-        result.warnings = advice.unportable_names(changeset)
+        result.warnings = advice.unportable_names(changeset) + advice.unfinished_ingests(changeset)
         if errors and not is_wrong:
             result.notes += advice.ignored_sources(changeset)
             hint = "mend them and publish again; `wikitool lint --new --limit 0` lists all"

@@ -257,7 +257,11 @@ class Claim:
         for start, end in quoted_spans(words):
             quoted = words[start:end].strip()
             length = len(quoted.split()) + len(re.findall(r"[\u3040-\u9fff]", quoted)) // 2
-            least = _LEAST_QUOTED_WORDS if _WORD.search(words, end) else 2
+            is_last = not _WORD.search(words, end)
+            least = 2 if is_last else _LEAST_QUOTED_WORDS
+            # Within a sentence, a speaker's words seldom start with a capital, and a title does.
+            if not is_last and quoted[:1].isupper() and not re.search(r"[:,] ?.\Z", words[:start]):
+                continue
             if (
                 end < len(words)
                 and length >= least

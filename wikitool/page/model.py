@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from wikitool.page.claims import Claim
 
 _MOST_UNDEFINED_MARKS = 100
+_DESCRIPTION = re.compile(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 # Passes over footnotes, their marks and the names in wikilinks, and stops at any other digit.
 _UP_TO_A_DIGIT = re.compile(r"(?:[^\d\[]++|\[\^[^\]\s]*+\](?::.*)?|\[\[[^\[\]|\n]*+|\[)*+\d")
 
@@ -171,8 +172,12 @@ class Page:
     @lazy
     def citations(self) -> list[Cited]:
         """Those of the `sources` field, then those of footnotes."""
+        entries = fields.as_list(self.fields.get("sources", ""))
+        resources = [fields.text_of(each, "resource") for each in entries if isinstance(each, dict)]
+        # The Open Knowledge Format lets a `resource` describe a scope: "all queries in project X".
+        described = set(filter(_DESCRIPTION.fullmatch, resources))
         cited = [
-            Cited(link.target, link.line, Form.FIELD, link.anchor, required=True)
+            Cited(link.target, link.line, Form.FIELD, link.anchor, link.name not in described)
             for link in self.links
             if link.field == "sources"
         ]

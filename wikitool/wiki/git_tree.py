@@ -1,10 +1,12 @@
 """`GitTree`: a snapshot of the wiki as a commit or tree holds it."""
 
 import hashlib
-import re
 from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wikitool.git import lfs
 from wikitool.git.objects import ObjectTooLarge
 from wikitool.lazy import lazy
 from wikitool.store.blobs import TooLarge
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
     from wikitool.page.model import Page
 
 _SUBMODULE = "160000"
-_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n")
 
 
 class GitTree(Snapshot):
@@ -53,6 +54,34 @@ class GitTree(Snapshot):
         return self.tree.read_entry(self.tree.entries[path])
 
     def read_within(self, path: str, limit: int) -> bytes:
+        """For a source in git LFS, its real bytes if they have been fetched, else its pointer."""
+        if self.is_raw(path) and (file := self._lfs_files.get(path)) and file.is_file():
+            if (size := file.stat().st_size) > limit:
+                raise TooLarge(size)
+            if hashlib.sha256(data := file.read_bytes()).hexdigest() == file.name:
+                return data
+        return self._blob(path, limit)
+
+    @property
+    def unfetched(self) -> Collection[str]:
+        return self._unfetched
+
+    @lazy
+    def _unfetched(self) -> set[str]:
+        return {path for path, file in self._lfs_files.items() if not file.is_file()}
+
+    @lazy
+    def _lfs_files(self) -> dict[str, Path]:
+        if not self.raw_files or not self.tree.uses_lfs:
+            return {}
+        store, files = lfs.store_of(self.tree.git), {}
+        for path in self.raw_files:
+            with suppress(TooLarge):
+                if sha256 := lfs.pointed_hash(self._blob(path, lfs.LONGEST_POINTER)):
+                    files[path] = lfs.stored_file(store, sha256)
+        return files
+
+    def _blob(self, path: str, limit: int) -> bytes:
         try:
             return self.tree.git.blob(self.tree.entries[path].split()[2], limit)
         except ObjectTooLarge as error:
@@ -77,5 +106,5 @@ class GitTree(Snapshot):
 
     def _sha256(self, path: str) -> str:
         data = self.read(path)
-        pointer = _LFS_POINTER.fullmatch(data) if self.tree.uses_lfs else None
-        return pointer[1].decode() if pointer else hashlib.sha256(data).hexdigest()
+        pointed = lfs.pointed_hash(data) if self.tree.uses_lfs else None
+        return pointed or hashlib.sha256(data).hexdigest()

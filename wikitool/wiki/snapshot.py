@@ -67,6 +67,14 @@ class Snapshot(ABC):
     @abstractmethod
     def sha256s(self, paths: list[str]) -> dict[str, str]: ...
 
+    @property
+    def unfetched(self) -> Collection[str]:
+        """The sources of which only a pointer to git LFS is here."""
+        return ()
+
+    def has_bytes(self, path: str) -> bool:
+        return path in self.files and path not in self.symlinks and path not in self.unfetched
+
     def read_page(self, path: str) -> bytes:
         return self.read_within(path, self.settings.limits.page_bytes)
 
@@ -245,7 +253,7 @@ class Snapshot(ABC):
         # A record may name a file outside the source roots. That is an error, but it is still read.
         strays = [file for file in recorded if file in self.files and not self.is_raw(file)]
         hashes = self.raw_hashes | self.sha256s(strays)
-        hashes |= dict.fromkeys(self._unread_sources & hashes.keys(), "unread")
+        hashes |= dict.fromkeys({*self._unread_sources, *self.unfetched} & hashes.keys(), "unread")
         return reach.file_versions(self.roles, self.revisions, sources, hashes)
 
     def note_unread(self, raw: str) -> None:

@@ -26,6 +26,7 @@ _NAMES = (
     "orphan",
     "figure-not-found",
     "quote-unchecked",
+    "wrong-page",
     "superseded-source",
     "uncited-page",
     "unused-source",

@@ -1,13 +1,19 @@
-"""The page exists, but has no such heading or block. GitHub's slugs are understood too."""
+"""The page exists, but has no such heading or block. GitHub's slugs are understood too.
+
+A link to a source page may also name a page, a line or a heading of the source itself.
+"""
 
 import re
 from collections.abc import Iterator
 
+from wikitool.evidence.sectioning import Sectioning
+from wikitool.evidence.texts import read_source
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.names import anchor_key
 from wikitool.page.outline import Outline
 from wikitool.wiki.snapshot import Snapshot
 
+_PLACE = re.compile(r"(?:(?:page|line|slide)s?[ =]?|pp?\. ?)[0-9]", re.IGNORECASE)
 _BUILT_IN = re.compile(r"top|L\d+(-L\d+)?|(user-content-)?fn(ref)?[-:].*")
 
 
@@ -17,9 +23,31 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
         if not snapshot.is_page(target):
             continue
         face = snapshot.outline(target).face
-        if face.is_readable and not _has_anchor(face.anchors, link.anchor):
+        if not face.is_readable or _has_anchor(face.anchors, link.anchor):
+            continue
+        if not (
+            face.source and _is_in_the_source(snapshot, snapshot.sources[target].raw, link.anchor)
+        ):
             message = f"{target} has no heading or block `{link.anchor}`"
             yield Flaw(link.line, message, "mend or drop the anchor", link.anchor)
+
+
+def _is_in_the_source(snapshot: Snapshot, raw: str, anchor: str) -> bool:
+    return bool(_PLACE.match(anchor)) or anchor_key(anchor) in snapshot.view(_SourceHeadings)[raw]
+
+
+class _SourceHeadings(dict[str, set[str]]):
+    """For each raw file, the keys of its headings and of its sections."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def __missing__(self, raw: str) -> set[str]:
+        text = read_source(self._snapshot, raw).extracted
+        titles = [heading.title for heading in text.outline] if text else []
+        titles += [section.title for section in Sectioning(text).sections()] if text else []
+        self[raw] = keys = set(map(anchor_key, titles))
+        return keys
 
 
 def _has_anchor(anchors: frozenset[str], anchor: str) -> bool:

@@ -1,12 +1,14 @@
 """A citation's quotation is not in its source. The finding shows the closest real passage.
 
 Typography and case are forgiven, and `…` may join ordered parts of one paragraph. A changed word or
-number is not forgiven. Quoted text outside citations is not checked.
+number is not forgiven. A source in git LFS must have been fetched, or its quotations fail too.
+Words that a claim itself quotes are not reported here; `claims` shows them as doubtful.
 """
 
 from collections.abc import Iterator
 
 from wikitool.evidence.quotations import brief, quotations_with_status
+from wikitool.evidence.texts import ONLY_A_POINTER
 from wikitool.lint.rule import Flaw, Rule, Scope
 
 
@@ -19,6 +21,13 @@ def check(scope: Scope) -> Iterator[Flaw]:
         if quotation.text in quotation.passage:
             action = "it starts or ends inside a word or number; quote a little more"
         yield Flaw(quotation.line, message, action, quotation.text, path=quotation.path)
+    for quotation in quotations_with_status(scope.snapshot, "unchecked"):
+        if quotation.problem == ONLY_A_POINTER:
+            message = (
+                f"{brief(quotation.text)} cannot be checked in {quotation.raw}: {ONLY_A_POINTER}"
+            )
+            action = "run `git lfs fetch` in the repository that does the check"
+            yield Flaw(quotation.line, message, action, quotation.text, path=quotation.path)
 
 
 RULE = Rule(

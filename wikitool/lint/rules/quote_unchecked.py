@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from wikitool.evidence.citations import Citation, citations_of
 from wikitool.evidence.quotations import brief, check_all, quotations_with_status
+from wikitool.evidence.texts import ONLY_A_POINTER
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.page.names import squash
 from wikitool.page.outline import Outline
@@ -16,6 +17,8 @@ from wikitool.wiki.snapshot import Snapshot
 
 def check(scope: Scope) -> Iterator[Flaw]:
     for each in quotations_with_status(scope.snapshot, "unchecked"):
+        if each.problem == ONLY_A_POINTER:  # That is an error, under quote-not-found.
+            continue
         if each.problem:
             message = f"{brief(each.text)} cannot be checked: {each.problem}"
             action = "ingest a readable version of the source with --supersedes"

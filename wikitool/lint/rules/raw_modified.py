@@ -1,9 +1,10 @@
 """A source is missing, or differs from its recorded hash or from what was published.
 
 Quotations prove nothing if their source can be edited to fit them. So editing the recorded hash to
-match does not help.
+match does not help, and neither does dropping the record from a published source page.
 """
 
+import shlex
 from collections.abc import Iterator
 
 from wikitool.lint.rule import Baseline, Flaw, Rule, Scope
@@ -15,7 +16,8 @@ def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
     unlike_record = list(_unlike_their_records(snapshot))
     yield from unlike_record
-    if snapshot.raw_files and (baseline := scope.baseline()):
+    if (snapshot.raw_files or snapshot.settings.configured) and (baseline := scope.baseline()):
+        yield from _lost_records(snapshot, baseline)
         reported = {flaw.path for flaw in unlike_record}
         for raw, sha256 in _edited_since_published(snapshot, baseline).items():
             if raw not in reported:
@@ -40,6 +42,28 @@ def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
             else:
                 problem = "is missing" if snapshot.is_raw(file) else "is not in a source root"
                 yield Flaw(1, f"its source {file} {problem}", action, recorded, path=page)
+
+
+def _lost_records(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
+    """A source page that stays, without its record, would take any quotation unchecked."""
+    recorded = {file for source in snapshot.sources.values() for file in source.files}
+    if recorded.issuperset(snapshot.raw_files) and not any(map(snapshot.is_raw, baseline.modified)):
+        return
+    published = baseline.published
+    for path in filter(snapshot.is_page_path, baseline.modified):
+        heirs = [path] if snapshot.is_page(path) else snapshot.resolver.pages_named(stem(path))
+        if (
+            not heirs
+            or any(heir in snapshot.sources for heir in heirs)
+            or not published.is_page(path)
+        ):
+            continue
+        if old := published.outline(path).face.source:
+            fields = {"type": "source", "raw": old.raw, "sha256": old.sha256}
+            options = [word for pair in fields.items() for word in ("--set", "=".join(pair))]
+            command = shlex.join(["wikitool", "touch", heirs[0], *options])
+            message = f"no longer records its source {old.raw}"
+            yield Flaw(1, message, f"run `{command}`", f"lost {old.sha256}", path=heirs[0])
 
 
 def _edited_since_published(snapshot: Snapshot, baseline: Baseline) -> dict[str, str]:

@@ -1,11 +1,21 @@
-"""A page cites a source that has a newer version. The finding says if its quotation holds."""
+"""A page cites a source that has a newer version. The finding says if its quotation holds.
+
+To cite an old version on purpose, end the footnote with `(historical)`, or give the whole page the
+field `historical: true`.
+"""
 
 from collections.abc import Iterator
 
-from wikitool.evidence.citations import citations_of, citing_pages, successors
-from wikitool.evidence.quotations import check_all
+from wikitool.evidence.citations import citations_of, citing_pages, inline_citations, successors
+from wikitool.evidence.quotations import Check, check_all
+from wikitool.evidence.surroundings import stands_among_the_same_words
 from wikitool.lint.rule import Flaw, Rule, Scope
+from wikitool.page.fields import text_of
 from wikitool.page.names import stem
+from wikitool.page.outline import HISTORICAL
+from wikitool.wiki.snapshot import Snapshot
+
+_HOLDS = "still holds"
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
@@ -13,24 +23,47 @@ def check(scope: Scope) -> Iterator[Flaw]:
     newest = snapshot.view(successors)
     pages = {page for old in newest for page in snapshot.view(citing_pages).get(old, ())}
     dated = [
-        (path, citation.cited, citation.source)
+        (path, citation, snapshot.sources[newest[citation.source]].raw)
         for path, outline in snapshot.outlines(sorted(pages))
+        if text_of(outline.fields, HISTORICAL).lower() not in ("true", "yes")
         for citation in citations_of(snapshot, path, outline)
-        if citation.source in newest and citation.source != path
+        + inline_citations(snapshot, path, outline)
+        if citation.source in newest
+        and path not in (citation.source, newest[citation.source])
+        and HISTORICAL not in citation.cited.remarks
     ]
-    new_raw = {old: snapshot.sources[page].raw for old, page in newest.items()}
-    quoted = ((new_raw[old], text) for _, cited, old in dated for text in cited.quotations)
+    quoted = [
+        (raw, text)
+        for _, citation, new_raw in dated
+        for text in citation.cited.quotations
+        for raw in (citation.raw, new_raw)
+    ]
     checks = check_all(snapshot, quoted)
-    for path, cited, old in dated:
+    for path, (cited, _, old, old_raw, _), new_raw in dated:
         message = f"[[{stem(old)}]] is superseded by [[{stem(newest[old])}]]"
-        action = "check the claim against the new version, then cite that"
-        statuses = {checks[new_raw[old], text].status for text in cited.quotations}
-        if statuses == {"verified"}:
-            message, action = f"{message}; the quotation still holds", "cite the new version"
-        elif statuses:
-            verdict = "no longer holds" if "not-found" in statuses else "cannot be checked there"
+        action = (
+            "check the claim against the new version and cite that, or end the note (historical)"
+        )
+        if cited.quotations:
+            verdict = _verdict(snapshot, cited.quotations, old_raw, new_raw, checks)
             message += f"; the quotation {verdict}"
+            action = "cite the new version" if verdict == _HOLDS else action
         yield Flaw(cited.line, message, action, stem(old), path=path)
+
+
+def _verdict(
+    snapshot: Snapshot, texts: list[str], old: str, new: str, checks: dict[tuple[str, str], Check]
+) -> str:
+    statuses = {checks[new, text].status for text in texts}
+    if statuses != {"verified"}:
+        return "no longer holds" if "not-found" in statuses else "cannot be checked there"
+    for text in texts:
+        sides = (old, checks[old, text].passage), (new, checks[new, text].passage)
+        if checks[old, text].status == "verified" and not stands_among_the_same_words(
+            snapshot, *sides
+        ):
+            return "stands among other words there"
+    return _HOLDS
 
 
 RULE = Rule(
