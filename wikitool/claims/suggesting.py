@@ -8,7 +8,7 @@ from wikitool.evidence.citations import citations_of, inline_citations, source_a
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import check_all
 from wikitool.evidence.source_sentences import Match, best_matches
-from wikitool.evidence.support import Judged, Support
+from wikitool.evidence.support import Judged
 from wikitool.page.claims import Claim
 from wikitool.page.figures.finding import all_figures
 from wikitool.page.names import stem
@@ -49,13 +49,14 @@ def suggest(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> list[
     lacking = [
         number
         for number, own in enumerate(offers)
-        if claims[number].support != Support.QUOTED and not (own and own[0].share >= _GOOD_SHARE)
+        if len(own) < _MOST_SUGGESTIONS or own[0].share < _GOOD_SHARE
     ]
     others = _likely_sources(wiki, snapshot, [claims[number].claim for number in lacking])
     for number, raws in zip(lacking, others, strict=True):
         own = offers[number]
         found = _offers(snapshot, claims[number].claim, set(raws) - {each.raw for each in own})
-        least = max(_GOOD_SHARE, own[0].share * _FAR_BETTER if own else 0)
+        is_full = len(own) >= _MOST_SUGGESTIONS
+        least = max(_GOOD_SHARE, own[0].share * _FAR_BETTER if is_full else 0)
         better = [each for each in found if each.share >= least]
         offers[number] = own[: _MOST_SUGGESTIONS - 1] + better + own[_MOST_SUGGESTIONS - 1 :]
     checks = check_all(snapshot, (each[:2] for own in offers for each in own))

@@ -64,9 +64,9 @@ def _dropped_figures(plan: Plan) -> "Iterator[tuple[Figure, Claim]]":
     gone = [c for page in before for c in page.claims if c.text not in texts and c.figures]
     known = {claim.text for page in before for claim in page.claims}
     rewritten = [claim for claim in written if claim.text not in known] if gone else []
-    kept = {(figure.key, figure.unit) for claim in rewritten for figure in claim.figures}
+    kept = {figure.key_with_unit for claim in rewritten for figure in claim.figures}
     for claim in gone:
-        yield from ((f, claim) for f in claim.figures if (f.key, f.unit) not in kept)
+        yield from ((f, claim) for f in claim.figures if f.key_with_unit not in kept)
 
 
 def _likeness(one: "Claim", other: "Claim") -> float:

@@ -13,7 +13,9 @@ from wikitool.page.figures.units import MONEY, UNITS, converted, dimension_of, s
 _SLACK = 1e-12  # For the error of floating point.
 _USUAL_SCALES = (1e3, 1e6, 1e9)
 # A table's heading can give the scale for all of its numbers: "in millions", "(Mio. €)", "($m)".
-_SCALE_HEADING = re.compile(r"(?:\b(?:in|в)(?= )|单位[:：]|[(（])(?: ?(?:US)?[$€£¥])?(m(?=\)))?")
+_SCALE_HEADING = re.compile(
+    r"(?:\b(?:[Ii]n|[Вв])(?= )|单位[:：]|[(（])(?: ?(?:US)?[$€£¥])?(m(?=\)))?"
+)
 
 
 class Given(NamedTuple):
@@ -45,7 +47,7 @@ def values_in(text: str) -> list[Given]:
 def _values(figures: Iterable[Figure]) -> Iterator[Given]:
     for figure in figures:
         for unit, value, low, high, decimal_mark, is_unlikely, _ in figure.readings:
-            is_a_year = figure.unit == YEAR and low == high
+            is_a_year = low == high and any(each.unit == YEAR for each in figure.readings)
             yield Given(unit, value, decimal_mark, is_unlikely, _is_a_count(figure), is_a_year)
 
 
@@ -54,6 +56,8 @@ def _is_a_count(figure: Figure) -> bool:
 
 
 def are_of_one_kind(one: Figure, other: Figure) -> bool:
+    if {one.unit, other.unit} == {YEAR, ""}:  # "2000 otters" is no year beside "200 otters".
+        return bool(one.next_word) and one.next_word == other.next_word
     if one.is_date or other.is_date:
         return one.is_date and other.is_date
     return dimension_of(one.unit) == dimension_of(other.unit)

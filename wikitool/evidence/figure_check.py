@@ -68,7 +68,7 @@ def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource])
 
 def _rival(claim: Claim, figure: Figure, quoted: list[Quoted]) -> tuple[Figure, Quoted] | None:
     """A figure of the same kind that a quotation gives and the claim does not use."""
-    used = all_figures(claim.words)
+    used = all_figures(claim.words) if quoted else []
     for each in quoted:
         for other in _offered(each.source.apart(each.text), figure):
             is_used = any(map(Values.of([other]).give, used)) or Values.of(used).give(other)

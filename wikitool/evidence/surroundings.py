@@ -30,13 +30,14 @@ def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:
             yield start, (rest or match).end()
 
 
-def pages_of(text: str, passage: str) -> set[int]:
-    """The pages that a passage is on, from 1."""
-    pages: set[int] = set()
+def places_of(text: str, passage: str, unit: str) -> set[int]:
+    """The numbers of the pages or lines that a passage is on, from 1."""
+    mark = "\f" if unit == "page" else "\n"
+    numbers: set[int] = set()
     for start, end in occurrences(text, passage):
-        first = text.count("\f", 0, start) + 1
-        pages.update(range(first, first + text.count("\f", start, end) + 1))
-    return pages
+        first = text.count(mark, 0, start) + 1
+        numbers.update(range(first, first + text.count(mark, start, end) + 1))
+    return numbers
 
 
 def stands_among_the_same_words(

@@ -197,7 +197,7 @@ class Claim:
         for figure in self.figures:
             pieces += [
                 words[position : figure.start],
-                f" {figure.key}{figure.unit} " * with_figures,
+                f" {figure.key_with_unit} " if with_figures else "",
             ]
             position = figure.end
         plain = re.sub(

@@ -26,7 +26,7 @@ _NAMES = (
     "orphan",
     "figure-not-found",
     "quote-unchecked",
-    "wrong-page",
+    "wrong-place",
     "superseded-source",
     "uncited-page",
     "unused-source",

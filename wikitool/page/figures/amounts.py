@@ -24,16 +24,19 @@ _HEDGE = re.compile(
 )
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _YEAR_WORD = re.compile(r" ?(?:年|год|г\.)")
+_TIME_WORD = re.compile(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|year|Jahre?|[Ss]eit)\s\Z")
+_RECENT_YEAR = 1800  # Without a word that says otherwise, 1200 is an amount and 1900 a year.
 _NEXT_WORD = re.compile(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
 _RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
 # "Over 100" may stand for 120, but 190 is no rounding of it.
 _WIDEST_HEDGE = 0.25
 
 
-def amounts(text: str, numerals: Iterable[Numeral]) -> list[Figure]:
+def amounts(text: str, numerals: Iterable[Numeral], *, with_hedges: bool = False) -> list[Figure]:
+    """An "about" widens what a claim may be a rounding of. In a source it changes nothing."""
     found: list[Figure] = []
     for numeral in numerals:
-        figure = _amount(text, numeral)
+        figure = _amount(text, numeral, with_hedges)
         if found and _goes_on(found[-1], figure):
             figure = _sum(found.pop(), figure)
         elif found and _RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
@@ -42,7 +45,7 @@ def amounts(text: str, numerals: Iterable[Numeral]) -> list[Figure]:
     return found
 
 
-def _amount(text: str, numeral: Numeral) -> Figure:
+def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
     currency, start = currency_before(text, numeral.start)
     scale, end = scale_at(text, numeral.end)
     unit, unit_end = unit_at(text, end)
@@ -55,6 +58,9 @@ def _amount(text: str, numeral: Numeral) -> Figure:
         unit, start = PERCENT, start - len("百分之")
     elif scale == 1 and _is_year(text, numeral, unit):
         readings = (exactly(YEAR, numeral.value.number), exactly("", numeral.value.number))
+        is_timed = _TIME_WORD.search(text, max(0, start - 12), start) or _YEAR_WORD.match(text, end)
+        if numeral.value.number < _RECENT_YEAR and not is_timed:
+            readings = readings[::-1]
         return Figure(text[start:end], start, readings, _next_word(text, end))
     elif ordinal := _ORDINAL.match(text, end):
         end = ordinal.end()
@@ -63,7 +69,7 @@ def _amount(text: str, numeral: Numeral) -> Figure:
         )
     else:
         end = unit_end
-    hedge = _HEDGE.search(text, max(0, start - 20), start)
+    hedge = _HEDGE.search(text, max(0, start - 20), start) if with_hedges else None
     found = _readings(numeral, unit, scale, hedge)
     if unit == "lb":  # "Five pounds" may be a price.
         found += [reading._replace(unit="£") for reading in found]
@@ -107,6 +113,8 @@ def _reading(value: Value, unit: str, scale: float, hedge: re.Match[str] | None)
         kept = max(len(digits.rstrip("0")), 1 if hedge else 2)
         step = 10.0 ** max(len(digits) - kept, 0)
     below = above = step / 2
+    if scale > 1 and number >= 100 and not decimal_mark:  # 262K is also written for 262,759.
+        above = max(above, 0.999)
     if hedge:
         widest = number * _WIDEST_HEDGE
         below = min(step if hedge["below"] else 0 if hedge["above"] else below, widest)
@@ -127,7 +135,7 @@ def _goes_on(first: Figure, second: Figure) -> bool:
 
 
 def _sum(first: Figure, second: Figure) -> Figure:
-    more, rest = first.readings[0].value, second.readings[-1 if second.is_date else 0]
+    more, rest = first.readings[0].value, next(r for r in second.readings if r.unit != YEAR)
     whole = rest._replace(value=more + rest.value, low=more + rest.low, high=more + rest.high)
     return Figure(first.text + second.text, first.start, (whole,), second.next_word)
 

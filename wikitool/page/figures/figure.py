@@ -55,6 +55,11 @@ class Figure(NamedTuple):
         """The same for all spellings of one value, whatever its unit."""
         return f"{'d' if self.unit == DATE else ''}{self.readings[0].value:.12g}"
 
+    @property
+    def key_with_unit(self) -> str:
+        """2000 and 2,000 share it, though only the first may be a year."""
+        return self.key if self.unit == YEAR else f"{self.key}{self.unit}"
+
 
 def exactly(unit: str, value: float) -> Reading:
     return Reading(unit, value, value, value)

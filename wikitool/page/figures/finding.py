@@ -32,7 +32,7 @@ _LABEL = re.compile(
 _ENUMERATION = re.compile(
     r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE
 )
-_CAPITALISED_BEFORE = re.compile(r"(\S)?[ \n]*\b[A-ZА-ЯÄÖÜ][\w+]*[ \n]\Z")
+_CAPITALISED_BEFORE = re.compile(r"(\S)?[ \n]*\b(?P<name>[A-ZА-ЯÄÖÜ][\w+]*)[ \n]\Z")
 _LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
 _CONTEXT = 40
 
@@ -56,7 +56,9 @@ def stated_figures(text: str) -> list[Figure]:
     list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
     stated = []
     label_end = -1
-    for figure in sorted([*dates, *amounts(text, numerals)], key=lambda figure: figure.start):
+    for figure in sorted(
+        [*dates, *amounts(text, numerals, with_hedges=True)], key=lambda figure: figure.start
+    ):
         before = text[max(0, figure.start - _CONTEXT) : figure.start]
         goes_on = label_end >= 0 and _ENUMERATION.fullmatch(text, label_end, figure.start)
         can_be_label = figure.is_bare or figure.unit in (YEAR, CLOCK) or before.endswith("§ ")
@@ -89,14 +91,18 @@ def _is_figure(figure: Figure, before: str, text: str) -> bool:
 
 
 def _follows_a_name(figure: Figure, before: str) -> bool:
-    """As in "a Boeing 747" and "Python 3.11", but not "About 300" or "die Stadt 350 Häuser"."""
+    """As in "a Boeing 747" and "TS 28.622", but not "About 300" or "die Stadt 350 Häuser"."""
     word = _CAPITALISED_BEFORE.search(before)
-    if not word or not re.fullmatch(r"\d{1,4}(\.\d\d?)?", figure.text):
+    if not word:
+        return False
+    name = word["name"]
+    if not re.fullmatch(
+        r"\d{1,5}(\.\d+)?" if name.isupper() else r"\d{1,4}(\.\d\d?)?", figure.text
+    ):
         return False
     if word[1] and word[1] not in ".!?:|":
         return not figure.next_word[:1].isupper()
-    first = word[0].split()[-1]
-    return not first[1:].islower() and len(first) > 1
+    return not name[1:].islower() and len(name) > 1
 
 
 def _outside(numerals: Iterable[Numeral], figures: list[Figure]) -> Iterator[Numeral]:

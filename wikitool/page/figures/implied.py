@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 
 from wikitool.page.figures.figure import DATE, YEAR, Figure, Reading, date_parts, exactly
@@ -22,25 +23,28 @@ _WEEKDAYS = (
 )
 # A dateline stands at the head of a text. In a longer one, "last year" may be said at any time.
 _HEAD, _LONGEST_REPORT = 3000, 50_000
+_MOST_DATELINES = 2  # A saved web page also shows the day on which it was saved.
 
 
 def implied_dates(text: str, figures: list[Figure]) -> Iterator[Reading]:
     """Under "20 December 2018", "in June" can be June 2019, and "last year" is 2017."""
+    if len(text) > _LONGEST_REPORT:
+        return
     dates = [(f.start, date_parts(f.readings[0].value)) for f in figures if f.unit == DATE]
-    dateline = next((parts for start, parts in dates if all(parts) and start < _HEAD), None)
-    if not dateline or len(text) > _LONGEST_REPORT:
-        return
-    try:
-        today = date(*dateline)
-    except ValueError:  # Such as 31 April.
-        return
+    in_head = dict.fromkeys(parts for start, parts in dates if all(parts) and start < _HEAD)
+    yearless = {(month, day) for _, (year, month, day) in dates if not year}
+    for parts in list(in_head)[:_MOST_DATELINES]:
+        with suppress(ValueError):  # Such as 31 April.
+            yield from _seen_from(date(*parts), text, yearless)
+
+
+def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterator[Reading]:
     for distance, words in _YEARS_AWAY.items():
         if re.search(words, text, re.IGNORECASE):
             yield exactly(YEAR, today.year + distance)
-    for _, (year, month, day) in dates:
-        if not year:  # The time nearest to the dateline.
-            nearest = today.year + (today.month - month + 6) // 12
-            yield exactly(DATE, nearest * 10_000 + month * 100 + day)
+    for month, day in yearless:
+        nearest = today.year + (today.month - month + 6) // 12
+        yield exactly(DATE, nearest * 10_000 + month * 100 + day)
     days_ago = [1] if re.search(_YESTERDAY, text, re.IGNORECASE) else []
     days_ago += [
         (today.weekday() - n) % 7 for n, day in enumerate(_WEEKDAYS) if re.search(day, text)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 _NUMERAL = re.compile(
     r"(?=[\d.])(?:"
-    r"(?:[1-9]\d{0,2}(?P<group>[,.'’ ])\d{3}(?:(?P=group)\d{3}){0,6}|[1-9]\d?(?:,\d\d){1,4},\d{3})"
+    r"(?:[1-9]\d{0,2}(?P<group>[,.'’ \n])\d{3}(?:(?P=group)\d{3}){0,6}"
+    r"|[1-9]\d?(?:,\d\d){1,4},\d{3})"
     r"(?:(?!(?P=group))[.,]\d{1,20})?(?!\d|[.,]\d)"
     r"|\d++(?:[.,]\d++)?(?![.,]\d)"
     r"|(?<![\w.)\]%])\.\d++(?![.,]\d)"
@@ -43,8 +44,8 @@ def numerals_in(text: str) -> Iterator[Numeral]:
             numeral = _with_power(text, _read(match))
             position = numeral.end
             yield numeral
-        if match["run"] or match["group"] == " ":
-            for part in re.finditer(r"\d+" if match["run"] else r"[^ ]+", match[0]):
+        if match["run"] or match["group"] in (" ", "\n"):
+            for part in re.finditer(r"\d+" if match["run"] else r"\S+", match[0]):
                 start, end = match.start() + part.start(), match.start() + part.end()
                 yield Numeral(start, end, _decimal(part[0]), is_fragment=True)
 

@@ -126,7 +126,7 @@ _SCALES = {
     1e2: r"hundred",
 }
 # A Chinese word needs no space after it.
-_WORD_END = r"(?:(?<=[\u3400-\u9fff%])|(?![^\W\u3400-\u9fff]))"
+_WORD_END = r"(?-i:(?<=[\u3400-\u9fff%])|(?![^\W\u3400-\u9fff]))"
 
 
 def _one_of(patterns: Iterable[str]) -> str:

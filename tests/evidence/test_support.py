@@ -1,0 +1,264 @@
+"""Each claim's support, and the two figure rules."""
+
+import hashlib
+import shutil
+
+import documents
+import pytest
+
+REPORT = """Report
+
+The zoo had revenue of 12 million. Visits rose by 14%. Nobody knows why.
+Its otters average 9K dives.
+
+It opened on 5 March 1987, and spent 75 million on the pool.
+
+Keeper | Score
+Ann | 65.99%
+Bob | 66.04%
+"""
+S = "[[Source - Report]]"
+
+
+@pytest.fixture
+def zoo(wiki):
+    wiki.source("Report", REPORT)
+    return wiki
+
+
+def supports(wiki, body, **fields):
+    wiki.page("Zoo", body, **fields)
+    return [claim["support"] for claim in wiki.json("claims", "Zoo")["claims"]]
+
+
+def rules(wiki, *prefixes):
+    findings = wiki.json("lint", "--limit", "0", code=None)["findings"]
+    return {
+        (each["path"].rpartition("/")[2][:-3], each["rule"]): each["message"]
+        for each in findings
+        if each["rule"].startswith(prefixes)
+    }
+
+
+def test_each_claim_gets_the_support_and_the_finding_that_its_evidence_earns(zoo):
+    revenue, mismatch, absent = '"revenue of 12 million"', "figure-mismatch", "figure-not-found"
+    cases = [
+        ("It took 12 million.", revenue, "quoted", None),
+        ("It took 120 million.", revenue, "doubtful", mismatch),
+        ("They average 90K dives.", '"average 9K dives"', "doubtful", mismatch),
+        ("It took 75 million.", revenue, "doubtful", mismatch),  # In the source, but far away.
+        ("It took 12 million and spent 75 million.", revenue, "quoted", None),
+        ("It took millions, and visits rose by 14%.", revenue, "quoted", None),
+        ("Ann scored 66.04%.", '"Ann | 65.99%"', "doubtful", mismatch),  # The next row is not near.
+        ("They dive 12 million times.", '"revenue of 12 million"; "9K dives"', "quoted", None),
+        ("They dive 1500 times.", '"9K dives"', "doubtful", mismatch),
+        ("It opened in 1987.", revenue, "quoted", None),
+        ("It opened in 1978.", '"opened on 5 March 1987"', "doubtful", mismatch),
+        ("Visits rose by 41%.", revenue, "doubtful", absent),
+        ("Visits rose by 41%.", "", "doubtful", absent),
+        ("Visits rose by 14%.", "", "cited", None),
+        ("It takes 1 million a month.", f"{revenue} (derived)", "cited", None),
+        ("It is rich.", '"revenue of 21 million"', "doubtful", None),
+        ('"Nobody knows why".', "", "quoted", None),
+        ('"The drug cures cancer".', "", "doubtful", None),
+        ('Its guide says "the drug cures all cancer" to all.', "", "doubtful", None),
+        ('It showed "Otters of the north and south" to all.', "", "cited", None),
+    ]
+    for number, (claim, note, *_) in enumerate(cases):
+        zoo.page(f"P{number:02}", f"{claim}[^1]\n\n[^1]: {S} {note}")
+    found = dict(rules(zoo, "figure").keys())
+    claims = zoo.json("claims", "kb/concepts")["claims"]
+    assert [
+        (claim["text"], case[1], claim["support"], found.get(f"P{number:02}"))
+        for number, (claim, case) in enumerate(zip(claims, cases, strict=True))
+    ] == cases
+
+
+def test_a_citation_covers_the_uncited_claims_before_it_in_its_paragraph(zoo):
+    body = f"""Visits rose. It spent 75 million. It took 12 million.[^1] It is old.
+
+It has otters. It has a pool ({S}).
+
+- It has keepers, see [[Zoo]].
+- It has Ann.^[{S} "Ann"]
+
+[^1]: {S} "revenue of 12 million"
+"""
+    expected = ["cited", "cited", "quoted", "uncited", "cited", "cited", "uncited", "quoted"]
+    assert supports(zoo, body) == expected
+    assert supports(zoo, body, sources="[Source - Report]").count("uncited") == 0
+
+
+def test_a_wrong_figure_blocks_a_publish_in_a_new_wiki_and_only_warns_in_an_old_one(zoo):
+    zoo.page("Zoo", f'It took\n120 million.[^1]\n\n[^1]: {S} "revenue of 12 million"')
+    (finding,) = zoo.publish(code=1)["findings"]
+    assert (finding["rule"], finding["line"]) == ("figure-mismatch", 7)
+    assert "says 120 million, but its quotation says 12 million" in finding["message"]
+    zoo.edit("wikitool.toml", 'figure-mismatch = "error"', "")
+    assert zoo.findings("figure-mismatch")[0]["severity"] == "warning"
+
+
+def test_a_missing_figure_shows_the_sources_own_sentence(zoo):
+    zoo.page("Zoo", "The pool cost 57 million.", sources="[Source - Report]")
+    assert rules(zoo, "figure")["Zoo", "figure-not-found"].endswith(
+        'at line 6: "It opened on 5 March 1987, and spent 75 million on the pool."'
+    )
+
+
+def test_a_source_pages_own_claims_cite_its_source(zoo):
+    zoo.apply({"append": "Source - Report", "body": "Visits rose by 14%. They rose by 41%."})
+    counts = {"quoted": 0, "cited": 1, "doubtful": 1, "uncited": 0}
+    assert zoo.json("status")["claims"] == counts
+    assert zoo.json("sources", "list")["sources"][0]["claims"] == counts
+    assert "2 claims: 1 cited, 1 doubtful" in zoo.run("status").out
+
+
+def test_a_source_page_without_a_raw_file_stands_in_for_it(wiki):
+    wiki.page("Paper", "It scored 65.99%.", type="source")
+    assert supports(wiki, "It scored 66% ([[Paper]]).\n\nIt scored 70% ([[Paper]]).") == [
+        "cited",
+        "doubtful",
+    ]
+    assert wiki.findings("figure-not-found")
+    wiki.page("Paper", "It scored 65.99%, and then 70%.", type="source")
+    assert not wiki.findings("figure-not-found")
+
+
+def test_a_figure_from_a_source_without_text_is_doubtful_but_not_called_missing(wiki):
+    wiki.write("raw/empty.bin", b"\0\1\2")
+    assert supports(wiki, "It took 12 million ([[empty.bin]]).") == ["doubtful"]
+    assert not wiki.findings("figure-not-found")
+
+
+def test_a_csv_files_commas_part_its_numbers(wiki):
+    wiki.write("raw/count.csv", 'river,north,south,all\nTay,120,340,"1,460"\n')
+    body = "It has 340 ([[count.csv]]). All have 1,460 ([[count.csv]]). Or 120,340 ([[count.csv]])."
+    assert supports(wiki, body) == ["cited", "cited", "doubtful"]
+
+
+SPELLINGS = [
+    '[^1]: SOURCE\n> "WORDS"',
+    "[^1]: SOURCE\n> WORDS",
+    "[^1]: SOURCE\n\n> WORDS",
+    "[^1]: SOURCE > WORDS",
+    '[^1]: SOURCE\n- "WORDS"',
+    "[^1]: SOURCE <q>WORDS</q>",
+    "[^1]: SOURCE &quot;WORDS&quot;",
+    "[^1]: 原文：「WORDS」SOURCE",
+    '[^1]: Lee says "WORDS", SOURCE',
+    '[^1]: ["WORDS"](../../raw/report.txt)',
+    '[^1]: SOURCE, on [[P0]]: "WORDS"',
+    '[^1]: [the report][r] "WORDS"\n\n[r]: ../../raw/report.txt',
+    '[^1]: Source - Report, p. 3: "WORDS"',
+    '[^1]: "WORDS" (Source - Report)',
+    'Also.^[SOURCE "WORDS"]\n\n[^1]: A remark.',
+]
+
+
+@pytest.mark.parametrize(("words", "is_true"), [("visits rose by", True), ("it is a cure", False)])
+def test_a_quotation_is_checked_however_its_footnote_is_spelled(zoo, words, is_true):
+    for number, spelling in enumerate(SPELLINGS):
+        zoo.page(
+            f"P{number}", "So.[^1]\n\n" + spelling.replace("SOURCE", S).replace("WORDS", words)
+        )
+    failing = [] if is_true else [(f"P{n}", "quote-not-found") for n in range(len(SPELLINGS))]
+    assert set(rules(zoo, "quote", "broken", "uncited")) == set(failing)
+    assert zoo.json("status")["verified"] == (len(SPELLINGS) if is_true else 0)
+
+
+def test_quoted_words_that_are_not_checked_are_reported(zoo):
+    notes = {
+        "Title": f'Lee, "The Drug Cures Cancer", {S}',
+        "True title": f'Lee, "Report", {S}',
+        "Web": 'https://example.org/a "the drug cures cancer"',
+        "Unknown": 'Source - Never, "the drug cures cancer"',
+        "Remark": 'Some call this "the cure".',
+    }
+    for name, note in notes.items():
+        zoo.page(name, f"So.[^1]\n\n[^1]: {note}")
+    assert set(rules(zoo, "quote")) == {(n, "quote-unchecked") for n in ("Title", "Web", "Unknown")}
+
+
+def test_an_unlinked_name_is_checked_once_its_source_is_there(wiki):
+    wiki.page("Zoo", 'So.[^1]\n\n[^1]: Source - Report, "it is a cure"')
+    assert not wiki.findings("quote-not-found")
+    wiki.source("Report", REPORT)
+    assert wiki.findings("quote-not-found")
+
+
+def test_inline_citations_show_everywhere_but_in_provenance(zoo):
+    zoo.page("Zoo", f'It has a pool ({S}). Nobody knows.^[{S} "Nobody knows why"]')
+    zoo.run("sources", "rebuild-index")
+    assert "0 of 0 verified\n* Cited by 0 pages" in zoo.read("kb/provenance.md")
+    assert "1 page, 1 of 1 quotations verified" in zoo.run("sources", "list").out
+    assert not rules(zoo, "unused", "uncited")
+
+
+def test_a_page_number_is_no_broken_anchor_and_a_wrong_one_gets_the_right_one(wiki):
+    wiki.source(
+        "Book",
+        documents.pdf("Otters swim. They rest.", "Beavers build.", "Otters swim. Voles dig."),
+    )
+    for name, anchor, words in [
+        ("Right", "page 2", "Beavers build"),
+        ("Again", "page 3", "Otters swim"),
+        ("Range", "pages 2-3", "Voles dig"),
+        ("Wrong", "page=1", "Voles dig"),
+        ("Heading", "Voles", "Voles dig"),
+    ]:
+        wiki.page(name, f'So.[^1]\n\n[^1]: [[Source - Book#{anchor}]] "{words}"')
+    found = rules(wiki, "wrong-place", "broken-anchor")
+    assert set(found) == {("Wrong", "wrong-place"), ("Heading", "broken-anchor")}
+    assert "is on page 3" in found["Wrong", "wrong-place"]
+    assert wiki.json("claims", "Wrong")["claims"][0]["citations"][0]["place"] == "page 3"
+
+
+def test_a_figure_that_a_new_version_gives_to_another_row_does_not_still_hold(zoo):
+    for name, note in {"Row": '"66.04%"', "Same": '"14%"', "Old": '"66.04%" (historical)'}.items():
+        zoo.page(name, f"So.[^1]\n\n[^1]: {S} {note}")
+    zoo.page("Old page", f"So says {S}.", historical="true")
+    newer = REPORT.replace("65.99%", "66.04%").replace("Bob | 66.04%", "Bob | 67%")
+    zoo.source("Report", newer, "--supersedes", "Source - Report")
+    assert {name: text.partition("; ")[2] for (name, _), text in rules(zoo, "supers").items()} == {
+        "Row": "the quotation stands among other words there",
+        "Same": "the quotation still holds",
+    }
+
+
+def test_a_publish_says_that_an_ingest_is_unfinished(zoo):
+    assert "the ingest is unfinished" in zoo.publish()["warnings"][0]
+    zoo.apply({"append": "Source - Report", "section": "Summary", "body": "A report."})
+    assert "warnings" not in zoo.publish()
+
+
+def test_a_published_source_page_cannot_lose_its_record(zoo):
+    zoo.publish()
+    zoo.page("Source - Report", "A summary.", folder="sources", type="source")
+    (finding,) = zoo.publish(code=1)["findings"]
+    sha256 = hashlib.sha256(REPORT.encode()).hexdigest()
+    assert finding["rule"] == "raw-modified" and f"sha256={sha256}" in finding["action"]
+    zoo.run("touch", "Source - Report", "--set", "raw=raw/report.txt", "--set", f"sha256={sha256}")
+    zoo.publish()
+
+
+def test_a_resource_may_describe_a_scope_but_a_missing_file_is_broken(wiki):
+    wiki.page("Scope", sources="[{resource: all queries in project X}]")
+    wiki.page("File", sources="[{resource: raw/my notes.txt}]")
+    assert set(rules(wiki, "broken")) == {("File", "broken-citation")}
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs git-lfs")
+def test_a_source_in_lfs_is_read_from_its_store_or_its_quotations_are_refused(wiki):
+    wiki.git("lfs", "install", "--local", "--skip-repo")
+    wiki.git("lfs", "track", "raw/**")
+    wiki.publish_approved()
+    base = wiki.git("rev-parse", "HEAD")
+    wiki.source("Report", REPORT)
+    wiki.page("Zoo", f'So.[^1]\n\n[^1]: {S} "it is a cure"')
+    assert "is not in raw/report.txt" in wiki.publish(code=1)["findings"][0]["message"]
+    wiki.page("Zoo", f'So.[^1]\n\n[^1]: {S} "Nobody knows why"')
+    wiki.publish()
+    wiki.run("verify", base, "HEAD")
+    # What was verified a moment ago, and is remembered, must not pass without the bytes.
+    shutil.rmtree(wiki.root / ".git/lfs/objects")
+    assert "LFS pointer" in wiki.run("verify", base, "HEAD", code=1).text

@@ -1,0 +1,115 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wikitool.page.model import parse
+
+PAGE = """---
+title: In the frontmatter.
+---
+# A heading
+
+Dr. Lee counted 1.5 bn. otters.[^1] They **swim.** Do they
+dive? ([[Census]]) They do.
+
+```
+Some code.
+```
+
+- An item. It goes
+  on.
+- [[Only a link]]
+- See also: [[One]], [two](two.md)
+
+| River | Otters |
+|---|--:|
+| Tay | 40 [^1] |
+
+> [!note] A title
+> A remark.
+
+[^1]: A footnote.
+"""
+
+
+def texts(body):
+    return [claim.text for claim in parse(body).claims]
+
+
+def test_a_claim_is_a_sentence_an_item_or_a_row():
+    assert [(claim.line, claim.text) for claim in parse(PAGE).claims] == [
+        (6, "Dr. Lee counted 1.5 bn. otters."),
+        (6, "They **swim.**"),
+        (6, "Do they dive? ([[Census]])"),
+        (7, "They do."),
+        (13, "An item. It goes on."),
+        (20, "Tay | 40"),
+        (23, "A remark."),
+    ]
+
+
+def test_line_ends_change_no_claim():
+    described = [
+        [(claim.id, claim.line, claim.text) for claim in parse(text).claims]
+        for text in (PAGE, PAGE.replace("\n", "\r\n"))
+    ]
+    assert described[0] == described[1]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Am 5. März galt Abs. 2 z. B. für 1,2 Mio. Euro.", "Es war 2019.", "Der 3. Teil kam."],
+        ["В 2019 г. было 5 млн. руб. долга.", "Так писал А. С. Пушкин."],
+        ["收入为1.2万。", "他说：“好。”", "然后走了！"],
+        ['He said "Go. Now."', "J. R. Smith left."],
+    ],
+)
+def test_sentences_end_where_a_reader_ends_them(sentences):
+    assert texts(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    ("other", "is_same"),
+    [
+        ("Lee counted\n  1,200\n  [[Otter]]s.[^7]", True),
+        ("# Moved\n\n- Lee **counted** 1.2k [Otter](../Otter.md)s", True),
+        ("> Lee counted\n> 1200 [[Otter]]s.^[A note.]", True),
+        ("Lee counted 1,300 [[Otter]]s.", False),
+        ("Lee counted 1,200 [[Beaver]]s.", False),
+        ("Lee never counted 1,200 [[Otter]]s.", False),
+    ],
+)
+def test_an_id_follows_the_words_links_and_figures(other, is_same):
+    (one,), (two,) = (parse(text).claims for text in ("Lee counted 1,200 [[Otter]]s.[^1]", other))
+    assert (one.id == two.id) == is_same
+
+
+def test_names_code_and_addresses_hold_no_figures():
+    body = "[[Tax 2019]], `x = 50`, https://a.org/77, [Lee 2020](l.md) [31] and [40% more](m.md)."
+    assert [figure.text for figure in parse(body).claims[0].figures] == ["40%"]
+
+
+PIECES = [
+    *'\n .|>-"[]^()`\r',
+    "Word",
+    "12%",
+    "[^1]",
+    "\n[^1]: ",
+    "[[S]]",
+    "^[",
+    "\n# ",
+    "---",
+    "<q>",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+def test_any_page_gives_claims_in_order_with_true_lines(text):
+    page, position = parse(text), 0
+    for claim in page.claims:
+        assert position <= claim.start < claim.end <= len(text)
+        assert claim.line == page.line_at(claim.start) and len(claim.id) == 11
+        assert page.may_state_figures or not claim.figures
+        assert all(each in page.citations or each.form == "link" for each in claim.citations)
+        position = claim.end
