@@ -308,3 +308,12 @@ def test_splitting_the_longest_real_pages_adds_no_error_and_is_undone(name, tmp_
     assert not [f for f in wiki.lint(only_new=True).findings if f.severity == "error"]
     folder.run("undo")
     assert folder.git("status", "--porcelain") == ""
+
+
+def test_a_batch_of_moves_reports_no_figure_as_changed(wiki):
+    wiki.page("Otter", "It weighs 30 kg. See [[Seal]].\n\n## Diet\n\nIt eats 9 kg of [[Seal]].")
+    wiki.page("Seal", "It weighs 30 kg. It eats 9 kg.")
+    moves = [{"move": "Otter#Diet", "to": "Diet"}, {"move": "Seal", "to": "Seal 2"}]
+    assert wiki.apply(*moves)["same_figure"] == []
+    edits = [{"edit": "Otter", "old": "30 kg", "new": "40 kg"}, {"move": "Otter", "to": "Lutra"}]
+    assert [each["path"] for each in wiki.apply(*edits)["same_figure"]] == ["kb/concepts/Seal 2.md"]

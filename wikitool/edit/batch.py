@@ -43,7 +43,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
         flaws = run_rules(Scope(plan.after), rules, plan.changes)
         findings = first_findings(flaws, plan.after)
-        same = same_figure(plan)
+        same = same_figure(plan, done)
         edited = finish(wiki, plan, "apply", done)
     return Applied(
         **vars(edited),

@@ -26,6 +26,8 @@ _SUFFIX = re.compile(r"\.[a-zA-Z]\w")
 _CODE_SIGNS = ("`", "~~~", "\n    ", "\n\t", "<!--", "$$")
 _TEMPLATE_TAG = re.compile(r"\{[{%]")
 _WIKI_STYLE = ("[[", "<<", "((", ":`", "}`")
+_PROSE_SUFFIXES = (*MARKDOWN_SUFFIXES, CANVAS_SUFFIX)
+_LONGEST_CONTEXT = 500
 _MOST_WORDS_BEFORE = 8
 
 
@@ -43,7 +45,8 @@ def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
     gone = [old for old in gone if any(name in everything for name in old.spellings)]
     found = []
     for path, text in sorted(suspects.items()):
-        if named := [old for old in gone if any(name in text for name in old.spellings)]:
+        is_prose = path.endswith(_PROSE_SUFFIXES)
+        if named := [old for old in gone if _names(snapshot, text, old, is_prose)]:
             found += [f"{path}:{line}" for line in _lines_in(snapshot, path, named)]
     return found
 
@@ -91,7 +94,7 @@ _SUSPECT_LINES = Measure("suspect lines", _suspect_lines)
 
 def _lines_in(snapshot: Snapshot, path: str, gone: list[_OldFile]) -> Iterator[int]:
     text = snapshot.read(path).decode(errors="replace")
-    is_prose = path.endswith((*MARKDOWN_SUFFIXES, CANVAS_SUFFIX))
+    is_prose = path.endswith(_PROSE_SUFFIXES)
     sound: dict[int, list[str]] = {}  # By line, the names in links that arrive.
     for link in as_document(path, parse(text)).all_links if is_prose else ():
         if link.name and snapshot.resolver.resolve(link.target, path).path:
@@ -108,7 +111,10 @@ def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool
         namesakes = snapshot.by_name.get(posixpath.basename(old.path))
         endings = "|".join(map(re.escape, filter(None, (old.suffix, ".html"))))
         for match in re.finditer(rf"(?<![\w-]){re.escape(name)}({endings})?(?![\w-]|\.\w)", line):
-            before, after = line[: match.start()], line[match.end() :]
+            before = line[max(0, match.start() - _LONGEST_CONTEXT) : match.start()].rpartition(
+                "\n"
+            )[2]
+            after = line[match.end() : match.end() + 1]
             if before.endswith("/"):
                 depth = _folders_named(before, old.path)
                 if any(_folders_named(before, fold(p)) >= max(depth, 1) for p in namesakes):

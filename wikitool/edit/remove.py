@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from wikitool.edit.addresses import read_address
-from wikitool.edit.losses import dropped_text
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX
@@ -34,6 +33,8 @@ def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
 def _remove_pages(plan: Plan, names: list[str]) -> list[Done]:
     if not names:
         return []
+    from wikitool.edit.losses import dropped_text
+
     snapshot = plan.after
     paths = list(dict.fromkeys(find_page(snapshot, name) for name in names))
     for path in paths:

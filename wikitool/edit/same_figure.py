@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from wikitool.edit.outcome import Done
 from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
@@ -24,9 +25,9 @@ class SameFigure(NamedTuple):
     figure: str  # As the edited claim spelled it.
 
 
-def same_figure(plan: Plan) -> list[SameFigure]:
+def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:
     """All of them, those first whose words are most like the edited claim's."""
-    dropped = list(_dropped_figures(plan))[:_MOST_FOLLOWED]
+    dropped = list(_dropped_figures(plan, done))[:_MOST_FOLLOWED]
     if not dropped:
         return []
     from wikitool.evidence.claim_index import pages_stating, states
@@ -46,14 +47,20 @@ def same_figure(plan: Plan) -> list[SameFigure]:
     return [same for _, same in sorted(found)]
 
 
-def _dropped_figures(plan: Plan) -> "Iterator[tuple[Figure, Claim]]":
+def _dropped_figures(plan: Plan, done: list[Done]) -> "Iterator[tuple[Figure, Claim]]":
     """Those of claims that are gone, unless a claim that the edits wrote has them."""
     limits = plan.before.settings.limits
     before: list[Page] = []
     after: list[Page] = []
-    for path, data in plan.changes.items():
-        if plan.before.is_page_path(path):
-            old, new = (parse(side or b"", limits) for side in (plan.original(path), data))
+    # A page that only moved, or whose links were mended, says what it said. There may be many.
+    edited = {step.path for step in done if not step.gone or step.path in step.gone}
+    changes = plan.changes
+    moved = {plan.origin_of(path) for path, data in changes.items() if data is not None}
+    for path, data in changes.items():
+        origin = plan.origin_of(path)
+        is_edited = edited & {path, origin} and (data is not None or origin not in moved)
+        if is_edited and plan.before.is_page_path(path):
+            old, new = (parse(side or b"", limits) for side in (plan.original(origin), data))
             if old.body != new.body:
                 before.append(old)
                 after.append(new)

@@ -1,7 +1,6 @@
 """Append to or replace a page's body, or one section of it."""
 
 from wikitool.edit.addresses import existing_section, section_number
-from wikitool.edit.anchor_links import links_lost
 from wikitool.edit.documents import (
     check_closed,
     date_field,
@@ -69,6 +68,8 @@ def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
 
 
 def broken_anchors(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]:
+    from wikitool.edit.anchor_links import links_lost
+
     lost = links_lost(plan.after, path, old, new)
     return listed(f"these links point at a part of {path} that is gone", lost)
 
