@@ -117,6 +117,7 @@ def test_a_section_is_deleted_once_no_link_needs_it_and_says_what_went(otter):
         ({"move": "Otter#Diet", "to": "Otter"}, "bad-move"),
         ({"move": "Otter#Diet", "to": "index"}, "not-a-page"),
         ({"move": "Otter#Diet", "to": "../x.md"}, "outside-wiki"),
+        ({"move": "Otter#Diet", "to": "entities/"}, "name-taken"),
         ({"move": "Otter#Diet", "to": ""}, "bad-name"),
         ({"move": "Otter#Diet", "to": "X", "rev": "0000000000"}, "stale-revision"),
         ({"move": "River", "to": "Otter#River"}, "bad-move"),

@@ -40,10 +40,9 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     if not snapshot.is_page_path(path):
         hint = f"give a title, or a path in {some(list(settings.pages))}"
         raise WikiError("bad-move", f"{path} is not in a page root", hint)
-    if plan.read(path) is not None or (
-        "/" not in name and snapshot.resolver.pages_named(stem(path))
-    ):
-        raise WikiError("name-taken", f"a page is named {stem(path)!r} already", "give its path")
+    if namesakes := snapshot.resolver.pages_named(stem(path)):  # Their links could be drawn away.
+        hint = "give the section's new page a name of its own"
+        raise WikiError("name-taken", f"{namesakes[0]} has that name already", hint)
     own = fields_as_written(page.tree) if page.tree else {}
     required = settings.required + (settings.types[kind].required if kind in settings.types else ())
     fields: dict[str, Value] = {"type": Text(kind)} if kind else {}
