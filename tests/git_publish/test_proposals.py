@@ -1,7 +1,7 @@
 import subprocess
 
 import pytest
-from harness import ZEROS, fake_key, page
+from harness import ZEROS, Folder, fake_key, page
 
 BRANCH = "refs/heads/wikitool/proposals/"
 
@@ -309,3 +309,29 @@ def test_a_readers_flag_reaches_status_and_takes_nothing_along(wiki, owner):
     wiki.run("sync")
     assert "Otter.md: The year is wrong" in wiki.run("status").out
     assert subjects(wiki)[0] == "Flag kb/concepts/Otter.md" and not wiki.has("kb/concepts/Draft.md")
+
+
+def test_in_a_larger_repository_only_the_wiki_is_parked(folder):
+    folder.git("init", "-q")
+    folder.run("init", "notes")
+    wiki = Folder(folder.root / "notes")
+    wiki.pages(5)
+    folder.write("main.c", "int main;")
+    code = folder.commit()
+    wiki.pages(5, "More")
+    wiki.write(".gitignore", wiki.read(".gitignore") + "*.key\n")
+    wiki.write("my.key", "Private.")
+    parked = wiki.propose()
+    assert folder.git("rev-parse", "HEAD") == code and wiki.json("status")["gate"]["counted"] == []
+    wiki.publish()
+    assert len(wiki.accept(parked)["gate"]["counted"]) == 11
+    assert folder.git("status", "--porcelain") == "" and folder.read("main.c") == "int main;"
+
+
+def test_a_source_that_was_accepted_and_later_removed_can_be_ingested_again(wiki):
+    wiki.source("Notes", "Otters eat fish.")
+    wiki.pages(8)
+    wiki.accept(wiki.propose(), "--without", "Page 0")
+    wiki.run("sources", "remove", "Source - Notes")
+    wiki.publish()
+    assert wiki.source("Notes", "Otters eat fish.")["status"] == "new"

@@ -214,3 +214,19 @@ def test_revert_writes_nothing_when_a_later_edit_is_in_the_way(pair):
     before = wiki.contents()
     assert "Otter.md" in wiki.run("revert", "HEAD", code=5).err and wiki.contents() == before
     wiki.run("revert", "nonsense", code=2)
+
+
+@pytest.mark.long
+def test_a_pull_request_that_conflicts_in_generated_files_is_mended_in_a_clone(wiki):
+    other = wiki.clone("other")
+    other.git("switch", "-qc", "second")
+    for clone, name in ((wiki, "First"), (other, "Second")):
+        clone.page(name)
+        clone.publish()
+    as_a_host_merges = ("merge-tree", "--write-tree", "--name-only", "main", "second")
+    assert "kb/log.md" in wiki.remote.git(*as_a_host_merges, check=False).out
+    other.git("pull", "--no-rebase", "--no-edit", "origin", "main")
+    other.publish()
+    wiki.remote.git(*as_a_host_merges)
+    other.run("index", "rebuild", "--check")
+    other.run("verify", "origin/main", "HEAD", "--ref", "second")

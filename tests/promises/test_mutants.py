@@ -34,8 +34,8 @@ MUTANTS = [
     ),
     (
         "git_publish/proposals/parking.py",
-        "return gate.since",
-        "return head",
+        "return commit\n",
+        "return head\n",
         PROPOSALS,
         "unapproved_commits",
     ),

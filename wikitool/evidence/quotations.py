@@ -43,10 +43,6 @@ class Tally(NamedTuple):
     quotations: int = 0
 
 
-def quotations_in(snapshot: Snapshot, pages: Collection[str]) -> list[Quotation]:
-    return snapshot.rows_with(_QUOTATIONS, "path", pages)
-
-
 def quotations_of(snapshot: Snapshot, sources: Collection[str]) -> list[Quotation]:
     return snapshot.rows_with(_QUOTATIONS, "source", sources)
 
@@ -76,7 +72,8 @@ def brief(quotation: str) -> str:
     return f'"{quotation}"' if len(quotation) <= 80 else f'"{quotation[:79]}…"'
 
 
-def _quotation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Quotation]:
+def quotation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Quotation]:
+    """Those of a few pages, without bringing the whole wiki's table up to date."""
     quoted = [
         (path, citation, text)
         for path, outline in snapshot.outlines(paths)
@@ -90,7 +87,7 @@ def _quotation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Quotation]
 
 
 _QUOTATIONS = PageTable(
-    "quotations", Quotation, _quotation_rows, indexed=("status", "source", "is_listed")
+    "quotations", Quotation, quotation_rows, indexed=("status", "source", "is_listed")
 )
 
 

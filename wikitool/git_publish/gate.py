@@ -85,6 +85,24 @@ def assess(changeset: Changeset) -> Gate:
     return gate
 
 
+def as_one_change(changeset: Changeset) -> Gate:
+    """For a range that is published already. All that counts is pending, and nothing is judged."""
+    published, candidate = changeset.published.tree, changeset.candidate.tree
+    work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
+    counted = counted_changes(changeset.authority, candidate, changeset.changes)
+    return Gate(
+        pending=counted,
+        renames=_renames(changeset, published.name, counted),
+        work=work,
+        generated=len(changeset.changes) - work - len(counted),
+        threshold=changeset.authority.settings.threshold,
+        loosenings=loosenings(published, candidate) if published.name else [],
+        digest="",
+        since=published.name,
+        spent_nonces=set(),
+    )
+
+
 def accepted_signer(
     changeset: Changeset, signature: "Signature", digest: str, spent: set[str]
 ) -> str | None:

@@ -225,6 +225,7 @@ class _Run:
             hint = "run `wikitool init`, which commits the wiki as it stands"
             raise WikiError("nothing-published", "a proposal needs a commit to start from", hint)
         result.proposal = park(self.wiki, position, draft.changeset, gate, self.message)
+        result.commit = None  # One made before a lost race has gone into the proposal.
         self.has_proposals = True
         hint = (
             "Agents: this task is done, and its files are as published again; do not redo it. "

@@ -81,7 +81,7 @@ def _doubtful(fresh: Mapping[str, list[Judged]], told_of: set[str]) -> Iterator[
     }
     for path in sorted(pages, key=lambda path: (path in told_of, -len(pages[path]))):
         if claims := pages[path]:
-            lines = some([str(each.claim.line) for each in claims])
+            lines = some(list(dict.fromkeys(str(each.claim.line) for each in claims)))
             doubt = claims[0].doubts[0]
             reason = f"{doubt.kind} {_excerpt(doubt.subject, _LONGEST_EXCERPT // 4)}"
             detail = f"line {lines}, {reason}: {_excerpt(claims[0].claim.text)}"

@@ -79,7 +79,6 @@ def describe(
     is_prose = snapshot.is_page(path) and snapshot.outline(path).face.type != "source"
     claims = [as_new_claim(snapshot, judged, in_full) for judged in context.fresh]
     in_use = {text for claim in claims for text in claim.quotations}
-    quoted = [each for each in context.quoted if in_full or each.status != "verified"]
     return File(
         path=path,
         change=kind,
@@ -90,7 +89,7 @@ def describe(
         hunks=word_diff(old, new) if in_full else [],
         quotations=[
             _new_quotation(snapshot, each, claims)
-            for each in quoted
+            for each in context.quoted
             if each.text not in flat_known or each.text in in_use
         ],
         uncited=_uncited(known, new, claims) if is_prose else [],

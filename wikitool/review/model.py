@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.evidence.claim_tables import counted
-from wikitool.evidence.quotations import Quotation, quotations_in
+from wikitool.evidence.quotations import Quotation, quotation_rows
 from wikitool.git.position import locate
 from wikitool.git_publish.approving import commands_to_approve
 from wikitool.git_publish.changeset import Changeset, drafted
@@ -82,14 +82,11 @@ class Reading:
             tree = Tree(changeset.git, gate.since, changeset.prefix)
             before = GitTree(tree, after.settings, after.catalog)
         self._comparison = compare(before, after, gate.pending, gate.renames)
-        self._quoted: dict[str, list[Quotation]] = {}
-        for quotation in quotations_in(after, gate.counted):
-            self._quoted.setdefault(quotation.path, []).append(quotation)
 
     def file(self, path: str, in_full: bool = True) -> File:
         comparison = self._comparison
         context = Context(
-            quoted=self._quoted.get(path, []),
+            quoted=self._quotations(path) if in_full else [],
             fresh=comparison.fresh.get(path, []),
             taken_from=[self._paired[each][1] for each in comparison.moved_from.get(path, ())],
             given_to=[self._paired[each][1] for each in comparison.moved_to.get(path, ())],
@@ -105,6 +102,8 @@ class Reading:
         for file in files:
             if file.change != "deleted" or file.path not in merged:
                 found += concerns_about(self._changeset, file)
+        if self._is_published:  # The claim of such a quotation is listed as doubtful.
+            found = [concern for concern in found if concern.kind != "unverified quotation"]
         return ranked(found)
 
     def as_review(
@@ -124,6 +123,10 @@ class Reading:
             command=command,
             claims=counted(judged.support for page in fresh for judged in page),
         )
+
+    def _quotations(self, path: str) -> list[Quotation]:
+        after = self._changeset.candidate
+        return list(quotation_rows(after, [path])) if after.is_page(path) else []
 
 
 def _folds(files: list[File]) -> list[Fold]:

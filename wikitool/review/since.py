@@ -4,12 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from wikitool.defaults import LISTED_CONCERNS
-from wikitool.generated.log import log_entries
 from wikitool.git.history import commits_between
 from wikitool.git_publish.catching_up import command_to_mark, start_of
 from wikitool.git_publish.changeset import Changeset, by_its_own_settings
 from wikitool.git_publish.delivering import fetch_if_possible, newest_state
-from wikitool.git_publish.gate import Gate, assess
+from wikitool.git_publish.gate import Gate, as_one_change
 from wikitool.git_publish.past import Step, steps_of
 from wikitool.git_publish.proposals.known import is_for, open_proposals
 from wikitool.review.attention import GRAVE_KINDS
@@ -21,7 +20,7 @@ from wikitool.wiki.handle import WikiHandle
 
 # What a bounded review shows of the changes themselves, beside the entries that need attention.
 _SHOWN_CHARACTERS = 8000
-_MOST_FILES_TRIED = 60
+_MOST_FILES_TRIED = 30
 
 
 @dataclass
@@ -44,11 +43,9 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
     newest = newest_state(wiki, position)
     start = start_of(wiki, newest, when, warnings)
     after = by_its_own_settings(wiki, wiki.tree(newest.commit))
-    before = GitTree(wiki.tree(start), after.settings, after.catalog)
-    # With no commits named, no approval is found, and so every change is pending.
-    log = log_entries(after.tree, [])
-    changeset = Changeset(position.destination, before, after, [], log, newest.authority)
-    gate = assess(changeset)
+    before = GitTree(after.tree.similar(start), after.settings, after.catalog)
+    changeset = Changeset(position.destination, before, after, [], set(), newest.authority)
+    gate = as_one_change(changeset)
     steps = steps_of(commits_between(wiki.git, start, newest.commit), after.tree, after.catalog)
     _follow_renames(gate, steps)
     reading = Reading(changeset, gate, is_published=True)
@@ -57,8 +54,7 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
     shown = _fair_share(attention, limit)
     files = _first_files(reading, shown) if limit else outlines
     review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
-    review.needs_approval, review.warnings = False, warnings
-    review.gate.token = review.gate.unreviewed = None
+    review.needs_approval, review.gate.token, review.warnings = False, None, warnings
     return PublishedReview(
         **vars(review),
         since=start,

@@ -3,7 +3,7 @@
 import shlex
 from typing import NamedTuple
 
-from wikitool.git.history import read_commits
+from wikitool.git.history import read_commits, versions_of
 from wikitool.git.proposal_refs import list_proposal_refs, parked_sources
 from wikitool.git.repository import Git
 
@@ -16,6 +16,10 @@ class Held(NamedTuple):
     proposal: str
     commit: str
     is_closed: bool
+
+    def was_published(self, git: Git) -> bool:
+        """A proposal that was accepted in part is kept whole, with the sources that shipped."""
+        return next(versions_of(git, self.raw), None) is not None
 
     @property
     def remark(self) -> str:

@@ -71,7 +71,7 @@ class Store:
         content, sha256, extracted = read.content, read.sha256, read.extracted
         if sha256 in self._by_hash:
             return self._complete(self._by_hash[sha256], read)
-        if held := self._held.get(sha256):
+        if (held := self._held.get(sha256)) and not held.was_published(self._wiki.git):
             return Stored(held.page, held.raw, False, "", (held.remark,), held.proposal)
         if read.was_stored:
             raise WikiError("changed", "its source was removed meanwhile", "ingest it again")

@@ -102,6 +102,8 @@ class _Joint(Enum):
 def same_wording(one: str, other: str) -> bool:
     """Whether two texts with the same skeleton also have the same words and numbers."""
     one, other = fold(one).strip(_SEPARATORS), fold(other).strip(_SEPARATORS)
+    if one == other:
+        return True
     here = there = 1
     while here < len(one):
         if one[here] in _SEPARATORS or other[there] in _SEPARATORS:

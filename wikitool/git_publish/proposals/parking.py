@@ -9,11 +9,12 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from wikitool.git.committing import commit_tree, with_trailers
-from wikitool.git.history import PROPOSAL_TRAILER, Commit
+from wikitool.git.history import PROPOSAL_TRAILER
 from wikitool.git.position import Position
 from wikitool.git.proposal_refs import ParkedSource, create_branch
 from wikitool.git.refs import PROPOSALS, is_ancestor, tree_id
 from wikitool.git.staging import Stage, set_entries
+from wikitool.git.trees import changes_of
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
 from wikitool.git_publish.advance import Move, check_move, make_move
 from wikitool.git_publish.changes import changes_between
@@ -62,14 +63,22 @@ def _last_commit_to_stay(changeset: Changeset, gate: Gate, head: str) -> str:
     git, published = changeset.git, changeset.published.tree.name
     if gate.since is None or published is None:
         return head
-    if is_ancestor(git, published, gate.since):
-        return gate.since
+    # These stay too: a merge of upstream's work after an approval, and work outside the wiki.
+    required = [published, gate.since, *_outside_the_wiki(changeset)]
+    for commit in (gate.since, *(commit.id for commit in changeset.commits)):
+        if all(is_ancestor(git, each, commit) for each in required):
+            return commit
+    return head
 
-    # Upstream's work was merged in after the approval, so that merge has to stay too.
-    def holds_both(commit: Commit) -> bool:
-        return all(is_ancestor(git, each, commit.id) for each in (published, str(gate.since)))
 
-    return next((commit.id for commit in changeset.commits if holds_both(commit)), head)
+def _outside_the_wiki(changeset: Changeset) -> list[str]:
+    """The commits that change other files of a larger repository."""
+    ids = [commit.id for commit in changeset.commits] if changeset.prefix else []
+    return [
+        commit
+        for commit, (changes, _) in changes_of(changeset.git, ids, "", find_renames=False).items()
+        if any(not change.path.startswith(changeset.prefix) for change in changes)
+    ]
 
 
 def _without(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
