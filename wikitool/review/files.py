@@ -64,8 +64,10 @@ def describe(
 ) -> File:
     """Short of `in_full`, it holds enough to rank the file, and none of the texts to show."""
     snapshot, path = changeset.candidate, change.path
-    if not in_full and kind == "added" and snapshot.is_raw(path):
-        return File(path, kind, origin, "", 0, 0, [], [], [], [])
+    claims = [as_new_claim(snapshot, judged, in_full) for judged in context.fresh]
+    is_covered = snapshot.is_page(path) and all(c.support != Support.UNCITED for c in claims)
+    if not in_full and kind == "added" and (is_covered or snapshot.is_raw(path)):
+        return File(path, kind, origin, "", 0, 0, [], [], [], claims)  # Its text would add nothing.
     old, new, remarks = _texts(snapshot, kind, change)
     old_words = Counter(old.split())
     lost = old_words - Counter(new.split())
@@ -77,7 +79,6 @@ def describe(
     )
     flat_known = " ".join(known.split())
     is_prose = snapshot.is_page(path) and snapshot.outline(path).face.type != "source"
-    claims = [as_new_claim(snapshot, judged, in_full) for judged in context.fresh]
     in_use = {text for claim in claims for text in claim.quotations}
     return File(
         path=path,

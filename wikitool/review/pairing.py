@@ -31,7 +31,6 @@ class Pairing(NamedTuple):
     same: list[tuple[Statement, Statement]]
     edited: list[tuple[Statement, Statement]]
     removed: list[Statement]
-    added: list[Statement]
 
 
 def paired_claims(old: list[Statement], new: list[Statement]) -> Pairing:
@@ -39,7 +38,8 @@ def paired_claims(old: list[Statement], new: list[Statement]) -> Pairing:
     removed, added = _pair_equal(old, new, lambda s: (s.page, s.key, s.citation), same)
     removed, added = _pair_equal(removed, added, lambda s: (s.key, s.citation), same)
     removed, added = _pair_equal(removed, added, lambda s: (s.page, s.key), same)
-    staying = {each for pair in same if pair[0].page == pair[1].page for each in pair}
+    in_place = (pair for pair in same if pair[0].page == pair[1].page)
+    staying = {each: number for number, pair in enumerate(in_place, 1) for each in pair}
     _note_places(old, staying)
     _note_places(new, staying)
     removed, added = _pair_equal(removed, added, lambda s: s.key, same)
@@ -48,7 +48,7 @@ def paired_claims(old: list[Statement], new: list[Statement]) -> Pairing:
     # A merge of two pages keeps one of two equal claims.
     keys = {each.key for each in new}
     removed = [each for each in removed if each not in taken and each.key not in keys]
-    return Pairing(same, edited, removed, [each for each in added if each not in taken])
+    return Pairing(same, edited, removed)
 
 
 def _pair_equal(
@@ -69,12 +69,13 @@ def _pair_equal(
     return [each for each in old if each not in taken], [each for each in new if each not in taken]
 
 
-def _note_places(statements: list[Statement], staying: set[Statement]) -> None:
-    last: dict[str, str] = {}
+def _note_places(statements: list[Statement], staying: dict[Statement, int]) -> None:
+    """`staying` gives both sides of a pair one number."""
+    last: dict[str, int] = {}
     for each in statements:
-        each.after = last.get(each.page, "")
+        each.after = last.get(each.page, 0)
         if each in staying:
-            last[each.page] = each.key
+            last[each.page] = staying[each]
 
 
 def _pair_edited(old: list[Statement], new: list[Statement]) -> list[tuple[Statement, Statement]]:

@@ -21,6 +21,7 @@ from wikitool.wiki.handle import WikiHandle
 # What a bounded review shows of the changes themselves, beside the entries that need attention.
 _SHOWN_CHARACTERS = 8000
 _MOST_FILES_TRIED = 30
+_MOST_CLAIMS_IN_A_SHOWN_FILE = 25
 
 
 @dataclass
@@ -52,7 +53,7 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
     outlines = [reading.file(path, in_full=not limit) for path in reading.paths]
     attention = reading.attention(outlines)
     shown = _fair_share(attention, limit)
-    files = _first_files(reading, shown) if limit else outlines
+    files = _first_files(reading, outlines, shown) if limit else outlines
     review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
     review.needs_approval, review.gate.token, review.warnings = False, None, warnings
     return PublishedReview(
@@ -91,10 +92,11 @@ def _fair_share(attention: list[Concern], limit: int) -> list[Concern]:
     return [attention[number] for number in chosen]
 
 
-def _first_files(reading: Reading, attention: list[Concern]) -> list[File]:
+def _first_files(reading: Reading, outlines: list[File], attention: list[Concern]) -> list[File]:
     """Those that fit, starting with the ones that need attention. Edits come before new pages."""
     rank = {concern.path: number for number, concern in reversed(list(enumerate(attention)))}
-    ordered = sorted(reading.paths, key=lambda path: rank.get(path, len(attention)))
+    small = (file.path for file in outlines if len(file.claims) <= _MOST_CLAIMS_IN_A_SHOWN_FILE)
+    ordered = sorted(small, key=lambda path: rank.get(path, len(attention)))
     files, room = [], _SHOWN_CHARACTERS
     for file in map(reading.file, ordered[:_MOST_FILES_TRIED]):
         texts = [file.path, *(piece.text for hunk in file.hunks for piece in hunk.pieces)]

@@ -27,7 +27,7 @@ class Statement:
         self.page = renames.get(covered.path, covered.path)
         self.key = _key(self.claim)
         # The last claim before it that both sides have in this page. It says where this one stands.
-        self.after = ""
+        self.after = 0
         self._snapshot = snapshot
         self._renames = renames
 
