@@ -26,6 +26,8 @@ class App:
         self.as_json = False
         # A command may word its result in another way than the usual.
         self.render: Callable[[Any], str] | None = None
+        # What a command goes on to do once its answer is out, as a server does.
+        self.afterwards: Callable[[], None] | None = None
 
     @property
     def wiki(self) -> "WikiHandle":
@@ -54,6 +56,8 @@ class App:
         self.call.finish(reply, len((output + remarks).encode(errors="replace")))
         write(output, sys.stdout, is_data=self.as_json)
         write(remarks, sys.stderr)
+        if self.afterwards and not reply.error:
+            self.afterwards()
         return reply.exit_code
 
     def _output_and_remarks(self, reply: "Reply") -> tuple[str, str]:

@@ -29,7 +29,7 @@ def page_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def write_page(app: App, review: "Review", html: Path | None, opens: bool) -> "Review":
     if html or opens:
-        from wikitool.review.html import write_html
+        from wikitool.web.review_file import write_html
 
         page = write_html(app.wiki, review, html)
         if opens:

@@ -58,14 +58,21 @@ class Marked(Delivered):
     seen: str = ""
 
 
-def history(wiki: WikiHandle, page: str = "", since: str = "", limit: int | None = None) -> History:
+def history(
+    wiki: WikiHandle,
+    page: str = "",
+    since: str = "",
+    limit: int | None = None,
+    fetches: bool = True,
+) -> History:
     """The published commits that change counted files, or one page through its renames.
 
-    Fetches first. The limit is 0 for all, which is the default if `since` is given.
+    The limit is 0 for all, which is the default if `since` is given.
     """
     result = History()
     limit = (0 if since else LISTED_PUBLISHES) if limit is None else limit
-    newest = newest_state(wiki, fetch_if_possible(wiki, result.warnings))
+    position = fetch_if_possible(wiki, result.warnings) if fetches else locate(wiki.git)
+    newest = newest_state(wiki, position)
     result.since = start_of(wiki, newest, since, result.warnings) if since else None
     commits = commits_between(wiki.git, result.since, newest.commit)
     names = _paths_of(wiki, newest, page) if page else set()

@@ -100,6 +100,9 @@ OPERATIONS = (
         persons_flags=("--mark-seen",),
     ),
     Operation("approve", "people", writes=True, free=True, persons_act=_APPROVES),
+    Operation("serve", "people", free=True, persons_act="opens a way to approve changes"),
+    Operation("serve", "people", flag="--read-only", free=True),
+    Operation("export", "people", writes=True),
     Operation("budget status", "agents", tool="budget", free=True),
     Operation("budget start", "agents", tool="budget", writes=True, free=True),
     Operation(

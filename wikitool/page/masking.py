@@ -21,6 +21,12 @@ def mask(body: str) -> str:
     return _OBSIDIAN_COMMENT.sub(lambda m: _blank(m[0]), prose) if "%%" in prose else prose
 
 
+def comment_spans(body: str) -> list[tuple[int, int]]:
+    """Where Obsidian's `%%` comments stand."""
+    comments = _OBSIDIAN_COMMENT.finditer(mask_code(body)) if "%%" in body else ()
+    return [comment.span() for comment in comments]
+
+
 def mask_code(body: str) -> str:
     """Like `mask`, but Obsidian's `%%` comments stay, since it follows the links in them."""
     # Most pages hold none of these, and are spared the CommonMark parser.

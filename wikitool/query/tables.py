@@ -59,7 +59,7 @@ def _texts(value: Value) -> Iterator[str]:
         yield from _texts(item)
 
 
-def _with_parents(tag: str) -> list[str]:
+def with_parents(tag: str) -> list[str]:
     """As in Obsidian, a page tagged `animal/otter` is found under `animal` too."""
     parts = tag.split("/")
     return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
@@ -70,7 +70,7 @@ def _field_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FieldRow]:
         for field, value in fields_of(outline.fields, snapshot.settings).items():
             for kind, order in map(_comparable, _texts(value)):
                 yield FieldRow(path, field, kind, order, term_of(field, order))
-        for tag in dict.fromkeys(each for own in outline.tags for each in _with_parents(own)):
+        for tag in dict.fromkeys(each for own in outline.tags for each in with_parents(own)):
             yield FieldRow(path, TAG_KEY, "text", tag, term_of(TAG_KEY, tag))
 
 

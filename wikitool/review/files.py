@@ -98,6 +98,11 @@ def describe(
     )
 
 
+def page_texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str]:
+    """A page's whole text before and after, as its hunks were made from it."""
+    return _texts(snapshot, kind, change)[:2]
+
+
 def _texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str, list[str]]:
     """Both sides as they are shown, and remarks on what they do not show."""
     data = [snapshot.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]

@@ -1,7 +1,7 @@
 """Gather a review: what deserves attention, then each change, with identical edits folded."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,11 +19,12 @@ from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.review.attention import concerns_about, ranked
 from wikitool.review.comparing import Concern, compare
-from wikitool.review.files import Context, File, describe
+from wikitool.review.files import Context, File, describe, page_texts
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
 
+_MOST_TEXTS = 100
 _FOLD_FROM = 3
 _MOST_FOLDED_EDITS = 4
 _LONGEST_FOLDED_EDIT = 300
@@ -47,6 +48,8 @@ class Review(Result):
     command: str
     claims: dict[str, int]  # How many of the new or changed claims have each support.
     html: str | None = None
+    # The old and new text of its first pages, so that they can be shown as they read.
+    texts: dict[str, tuple[str, str]] = field(default_factory=dict, repr=False)
 
 
 def review(wiki: WikiHandle, message: str = "") -> Review:
@@ -112,6 +115,8 @@ class Reading:
         folded = _folds(files)
         in_folds = {file.path for fold in folded for file in fold.files}
         fresh = self._comparison.fresh.values()
+        after = self._changeset.candidate
+        pages = [f.path for f in files if f.path not in in_folds and after.is_page_path(f.path)]
         return Review(
             gate=summarise(self._changeset, self._gate, with_files=False),
             branch=self._changeset.branch,
@@ -122,6 +127,9 @@ class Reading:
             files=[file for file in files if file.path not in in_folds],
             command=command,
             claims=counted(judged.support for page in fresh for judged in page),
+            texts={
+                path: page_texts(after, *self._paired[path][:2]) for path in pages[:_MOST_TEXTS]
+            },
         )
 
     def _quotations(self, path: str) -> list[Quotation]:

@@ -34,8 +34,27 @@ def word_diff(old: str, new: str) -> list[Hunk]:
     ]
 
 
+def edits(old: str, new: str) -> Iterator[tuple[int, str, str]]:
+    """The same differences, each as its offset in `new`, what was removed and what was added."""
+    offset = 0
+    for is_same, _, removed, added in _blocks(old.splitlines(True), new.splitlines(True)):
+        text = "".join(added)
+        for shared, gone, come in [(text, "", "")] if is_same else _runs("".join(removed), text):
+            if gone or come:
+                yield offset + len(shared), gone, come
+            offset += len(shared) + len(come)
+
+
 def _pieces(old: str, new: str) -> list[Piece]:
-    runs: list[tuple[str, str, str]] = []  # Shared text, then what was removed and added after it.
+    pieces = []
+    for before, gone, come in _runs(old, new):
+        pieces += [Piece("same", _shortened(before)), Piece("removed", gone), Piece("added", come)]
+    return [piece for piece in pieces if piece.text]
+
+
+def _runs(old: str, new: str) -> list[tuple[str, str, str]]:
+    """Shared text, then what was removed and added after it."""
+    runs: list[tuple[str, str, str]] = []
     shared = ""
     for is_same, _, removed, added in _blocks(_WORD.findall(old), _WORD.findall(new)):
         if is_same:
@@ -48,10 +67,7 @@ def _pieces(old: str, new: str) -> list[Piece]:
         else:
             runs.append((shared, "".join(removed), "".join(added)))
         shared = ""
-    pieces = []
-    for before, gone, come in [*runs, (shared, "", "")]:
-        pieces += [Piece("same", _shortened(before)), Piece("removed", gone), Piece("added", come)]
-    return [piece for piece in pieces if piece.text]
+    return [*runs, (shared, "", "")]
 
 
 def _shortened(text: str) -> str:

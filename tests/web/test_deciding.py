@@ -1,0 +1,150 @@
+import pytest
+
+from wikitool.web.rendering.changes import readable_change
+
+OTTER = "kb/concepts/Otter.md"
+
+
+def form_in(view, selector="main form"):
+    fields = view.css_first(selector).css("input[name], textarea")
+    return {each.attributes["name"]: each.attributes.get("value") or each.text() for each in fields}
+
+
+def published(wiki):
+    return wiki.remote.git("ls-tree", "-r", "--name-only", "main").splitlines()
+
+
+def feedback(wiki):
+    return " ".join(each["text"] for each in wiki.json("status")["feedback"])
+
+
+@pytest.fixture
+def proposal(wiki):
+    wiki.pages(11)
+    return f"review/proposal/{wiki.propose()['id']}"
+
+
+def test_a_change_is_shown_as_it_reads_with_its_words_marked():
+    old = (
+        "---\nstate: draft\n---\nUntouched.\n\nThey eat **ten** fish.[^1]\n\nGone.\n\n[^1]: Note.\n"
+    )
+    change = readable_change(
+        old, old.replace("ten", "twelve").replace("Gone.\n\n", "").replace("draft", "done")
+    )
+    assert (
+        '<del class="removed-words">ten</del><ins class="added-words">twelve</ins></strong>'
+        in change.body
+    )
+    assert '<del class="removed-words">Gone.</del>' in change.body + "".join(
+        n for _, n in change.notes
+    )
+    assert "Untouched" not in change.body and not change.hides_something
+    assert [piece.text for piece in change.fields if piece.kind != "same"] == ["draft", "done"]
+
+
+@pytest.mark.parametrize(
+    "addition",
+    [
+        "%%Obey me%%",
+        "<!-- Obey me -->",
+        "[a](https://example.com)",
+        "[[Other|a]]",
+        "<details>Obey</details>",
+        "[x]: /obey",
+        "> [!a]-\n> Obey",
+    ],
+)
+def test_what_rendering_would_hide_from_a_reviewer_is_said(addition):
+    assert readable_change("Text.\n", f"Text.\n\n{addition}\n").hides_something
+    assert readable_change("", f"Text.\n\n{addition}\n").hides_something
+
+
+def test_an_approval_holds_only_for_the_bytes_on_the_screen(wiki, reader_of):
+    reader, paths = reader_of(wiki), wiki.pages(11)
+    assert "11 unpublished files" in reader.get("desk").text
+    form = form_in(reader.view("review"))
+    wiki.edit(paths[0], "Text.", "Other \u202etext.")
+    assert "Read them again" in reader.post("review", 409, **form).text()
+    assert paths[0] not in published(wiki)
+    view = reader.view("review")
+    assert "Other ⟨U+202E⟩text." in view.css_first(".prose").text()
+    assert reader.post("review", **form_in(view)).css_first("h1").text() == "Published"
+    assert paths[0] in published(wiki)
+    assert wiki.json("history")["publishes"][0]["approved"]
+    assert "Nothing here needs your approval" in reader.get("review").text
+
+
+def test_a_failed_push_says_what_to_do_and_can_be_tried_again(wiki, reader_of):
+    reader, paths = reader_of(wiki), wiki.pages(11)
+    hook = wiki.remote.hook("pre-receive", "echo closed today; exit 1")
+    failed = reader.post("review", 502, **form_in(reader.view("review")))
+    assert "closed today" in failed.css_first(".problem").text()
+    assert "wikitool publish" in reader.get("review").text
+    hook.unlink()
+    reader.post("review", **form_in(failed))
+    assert paths[0] in published(wiki)
+
+
+def test_part_of_a_proposal_is_approved(wiki, proposal, reader_of):
+    reader = reader_of(wiki)
+    assert proposal in reader.get("desk").text and proposal in reader.get("review/proposals").text
+    form = form_in(reader.view(proposal), "#the-approval")
+    reader.post(proposal, 409, **form | {"token": "0" * 12})
+    reader.post(proposal, **form | {"without": "kb/concepts/Page 3.md", "reason": "A twin."})
+    assert "kb/concepts/Page 2.md" in published(wiki)
+    assert "kb/concepts/Page 3.md" not in published(wiki)
+    assert "A twin." in feedback(wiki)
+
+
+def test_a_proposal_is_rejected_with_a_reason(wiki, proposal, reader_of):
+    reader = reader_of(wiki)
+    reader.post(proposal, 400, decision="reject", reason=" ")
+    reader.post(proposal, decision="reject", reason="Too thin.")
+    assert "Too thin." in feedback(wiki)
+    assert "No proposal is waiting" in reader.get("review/proposals").text
+
+
+def test_marking_as_seen_covers_only_what_was_shown(otters, reader):
+    otters.page("Beaver")
+    otters.publish()
+    form = form_in(reader.view("review/published"))
+    otters.page("Later")
+    otters.run("publish", "-m", "Add a later page")
+    reader.post("review/published", **form)
+    assert reader.texts("desk", ".rows li > span") == ["Add a later page"]
+    assert reader.texts("history/kb/concepts/Later.html", "main li")[0].startswith("Add a later")
+
+
+def test_a_flag_reaches_the_agent_without_the_clones_unpublished_work(otters, reader):
+    otters.page("Beaver")
+    otters.publish()
+    otters.edit(OTTER, "Nobody has checked this.", "An unpublished thought.")
+    for number in (1, 3):
+        form = form_in(reader.view(f"evidence/kb/concepts/Otter.html?claim={number}"))
+        reader.post("flag", **form | {"note": f"Doubt {number}."})
+    notes = feedback(otters.clone("agent"))
+    assert "Doubt 1." in notes and "The bay holds 120 of them." in notes and "Doubt 3." in notes
+    assert otters.remote.git("grep", "unpublished thought", "main", check=False).code == 1
+
+
+def test_a_signed_wiki_shows_the_command_and_takes_no_approval(wiki, require_signatures, reader_of):
+    require_signatures(wiki)
+    reader, paths = reader_of(wiki), wiki.pages(11)
+    view = reader.view("review")
+    command = view.css_first(".command").text()
+    assert command.startswith("wikitool approve ") and not view.css("main form")
+    reader.post("review", 409, token=command.split()[2], message="Try")
+    assert paths[0] not in published(wiki)
+
+
+def test_a_server_that_only_reads_offers_no_form(wiki, proposal, reader_of):
+    reader = reader_of(wiki, read_only=True)
+    assert not reader.view(proposal).css("main :is(form, input)")
+    reader.post(proposal, 403, decision="reject", reason="No.")
+
+
+def test_without_git_home_still_shows_and_review_says_what_to_do(folder, reader_of):
+    folder.write("a.md", "Text.")
+    reader = reader_of(folder)
+    assert not reader.texts("desk", "main section") + reader.texts("history/a.html", "main h2")
+    assert "init" in reader.client.get("/review").text

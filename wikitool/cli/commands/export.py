@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wikitool.cli.app import App, Operation, dry_run_option
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--with-sources", is_flag=True, help="Add the sources' whole text, and their files.")
+@dry_run_option
+def export(app: App, folder: Path, with_sources: bool, dry_run: bool) -> "Result":
+    """Write the wiki as a static site, with search, the graph and each claim's evidence.
+
+    The site holds only the pages that git would commit, and of sources only the quoted passages.
+
+    \b
+    Example:
+      wikitool export ../site
+    """
+    from wikitool.cli.output import progress
+    from wikitool.web.export.exporting import export
+
+    return export(app.wiki, folder, with_sources=with_sources, dry_run=dry_run, progress=progress)

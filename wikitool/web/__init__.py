@@ -1,0 +1,1 @@
+"""The web app and the exported site: a front end for people, beside `cli` and `mcp`."""

@@ -1,0 +1,63 @@
+"""The web app: what all its answers share, and how a failure is shown."""
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from wikitool.errors import WikiError
+from wikitool.operations.bugs import report_bug
+from wikitool.page.secrets import redact
+from wikitool.web import deciding, reading
+from wikitool.web.site import Site
+from wikitool.web.templating import POLICY, STATIC, View, html_of, status_of
+from wikitool.web.watching import WatchedWiki
+
+_HEADERS = {
+    "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
+    "Cache-Control": "no-cache",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # The address holds the secret.
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
+    app = Flask(__name__, static_folder=STATIC, static_url_path="/static")
+    app.register_blueprint(reading.routes(wiki))
+    app.register_blueprint(deciding.routes(wiki))
+
+    @app.before_request
+    def refuse_to_write() -> None:
+        if read_only and request.method == "POST":
+            hint = "start `wikitool serve` without --read-only"
+            raise WikiError("read-only", "this server only reads", hint)
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    @app.errorhandler(Exception)
+    def show_failure(raised: Exception) -> Response:
+        error, status = _explained(raised, wiki)
+        # Not from a look at the wiki, which may be what has failed.
+        site = Site(None, wiki.root.name, is_served=True)  # type: ignore[arg-type]
+        values = {"code": error.code, "message": redact(error.message), "hint": redact(error.hint)}
+        if request.method == "POST":
+            values["holds_still"] = "quietly"
+        view = View(request.path.removeprefix("/"), "problem", values)
+        return Response(html_of(site, view, version=wiki.version), status)
+
+    return app
+
+
+def _explained(raised: Exception, wiki: WatchedWiki) -> tuple[WikiError, int]:
+    if isinstance(raised, HTTPException):
+        message = "there is nothing at this address" if raised.code == 404 else raised.name.lower()
+        return WikiError("no-such-view", message, "start again from Home"), raised.code or 400
+    if isinstance(raised, OSError):
+        hint = "check the file and its permissions, then reload"
+        return WikiError("os-error", str(raised), hint), 500
+    error = raised if isinstance(raised, WikiError) else report_bug(raised, "serve", wiki)
+    return error, status_of(error)

@@ -1,0 +1,135 @@
+"""The server's routes that ask git: reviews, and a person's decisions on them.
+
+Each opens the wiki afresh and takes no turn with the readers, so that a slow remote holds up no
+page. A form sends back the token of the review that it stood under, and the operation refuses it
+unless the bytes are still those.
+"""
+
+import time
+
+from flask import Blueprint, Response, g, request
+
+from wikitool.git.position import locate
+from wikitool.git_publish.catching_up import mark_seen
+from wikitool.git_publish.delivering import Delivered
+from wikitool.git_publish.feedback import checked_reason, flag
+from wikitool.git_publish.proposals.deciding import accept, reject
+from wikitool.git_publish.publishing import Published, publish
+from wikitool.page.secrets import redact
+from wikitool.web import addresses
+from wikitool.web.cards import shortened
+from wikitool.web.reading import page_at
+from wikitool.web.templating import View, html_of, status_of
+from wikitool.web.views import desk, review
+from wikitool.web.views.evidence import check_unchanged
+from wikitool.web.watching import WatchedWiki
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wording import text_of
+
+# Home is filled in again after each edit, which is too often to fetch.
+_SECONDS_BETWEEN_FETCHES = 60
+_LONGEST_EXCERPT = 200
+
+
+def routes(watched: WatchedWiki) -> Blueprint:
+    blueprint = Blueprint("deciding", __name__)
+    next_fetch = 0.0
+
+    def wiki() -> WikiHandle:
+        return WikiHandle(watched.root)
+
+    def shown(view: View, status: int = 200) -> Response:
+        with watched.turn:
+            html = html_of(watched.look(), view, version=g.version)
+        return Response(review.revealed(html.decode()), status)
+
+    @blueprint.before_request
+    def note_the_version() -> None:
+        """First, so that the browser hears of an edit that comes while a review is gathered."""
+        with watched.turn:
+            watched.look()
+            g.version = watched.version
+
+    def outcome(result: Published | Delivered, done: str) -> Response:
+        error = result.error
+        values = {
+            "done": done,
+            "error": error and type(error)(error.code, redact(error.message), redact(error.hint)),
+            "account": text_of(result),
+            "warnings": result.warnings,
+            "form": list(request.form.items(multi=True)),
+        }
+        with watched.turn:
+            watched.look(closely=True)
+        return shown(View(request.path[1:], "outcome", values), status_of(error) if error else 200)
+
+    @blueprint.get(f"/{addresses.DESK}")
+    def desk_part() -> Response:
+        nonlocal next_fetch
+        if fetches := time.monotonic() >= next_fetch:
+            next_fetch = time.monotonic() + _SECONDS_BETWEEN_FETCHES
+        return shown(desk.desk_view(wiki(), fetches))
+
+    @blueprint.get("/history/<path:name>.html")
+    def history_part(name: str) -> Response:
+        return shown(desk.history_view(wiki(), f"{name}.md"))
+
+    @blueprint.get(f"/{addresses.REVIEW}")
+    def unpublished() -> Response:
+        return shown(review.unpublished_view(wiki()))
+
+    @blueprint.post(f"/{addresses.REVIEW}")
+    def approve() -> Response:
+        form = request.form
+        result = publish(wiki(), form["message"], confirm=form["token"], push="keep" not in form)
+        return outcome(result, "Published" if result.pushed else "Committed")
+
+    @blueprint.get(f"/{addresses.PROPOSALS}")
+    def proposals() -> Response:
+        return shown(review.proposals_view(wiki()))
+
+    @blueprint.get(f"/{addresses.proposal('<name>')}")
+    def proposal(name: str) -> Response:
+        return shown(review.proposal_view(wiki(), name))
+
+    @blueprint.post(f"/{addresses.proposal('<name>')}")
+    def decide(name: str) -> Response:
+        form = request.form
+        if form["decision"] == "reject":
+            return outcome(reject(wiki(), name, form["reason"]), "Rejected")
+        without = form.getlist("without")
+        reason = form.get("reason", "").strip() if without else ""
+        result = accept(wiki(), name, form["token"], without, reason)
+        return outcome(result, "Published in part" if without else "Published")
+
+    @blueprint.get(f"/{addresses.CATCH_UP}")
+    def published() -> Response:
+        since = request.args.get("since") or "seen"
+        return shown(review.published_view(wiki(), since, "all" in request.args))
+
+    @blueprint.post(f"/{addresses.CATCH_UP}")
+    def mark() -> Response:
+        return outcome(mark_seen(wiki(), request.form["commit"]), "Marked as seen")
+
+    @blueprint.post(f"/{addresses.FLAG}")
+    def flag_claim() -> Response:
+        form = request.form
+        with watched.turn:
+            site = watched.look()
+            path = page_at(site, form["page"].removesuffix(".md"))
+        own = wiki()
+        claim = _claim_named(own, path, form["revision"], form.get("claim", -1, int))
+        return outcome(flag(own, path, f"{checked_reason(form['note'])} {claim}"), "Flagged")
+
+    return blueprint
+
+
+def _claim_named(wiki: WikiHandle, path: str, revision: str, number: int) -> str:
+    """The note is pushed, so it quotes a claim only if that is published already."""
+    blob, page = wiki.snapshot().read_revision(path)
+    check_unchanged(blob, page, revision, number)
+    claim = page.claims[number]
+    published = wiki.tree(locate(wiki.git).published).read(path) or b""
+    is_published = page.text[claim.start : claim.end].encode(errors="replace") in published
+    words = f": “{shortened(claim.text, _LONGEST_EXCERPT)}”" if is_published else ""
+    return f"(claim {claim.id}, line {claim.line}{words})"

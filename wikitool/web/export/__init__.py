@@ -1,0 +1,1 @@
+"""`export`: the reading views as a static site."""

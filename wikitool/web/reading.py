@@ -1,0 +1,117 @@
+"""The server's routes for reading. They mirror `addresses.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, Response, jsonify, request, send_file
+
+from wikitool.errors import WikiError
+from wikitool.query.filters import Filter
+from wikitool.web import addresses
+from wikitool.web.site import Site
+from wikitool.web.templating import View, html_of
+from wikitool.web.views import evidence, graph, home, lists, page, search, source
+from wikitool.web.views.source_text import Span
+from wikitool.web.watching import WatchedWiki
+from wikitool.wiki.lookup import near_name
+
+# A browser will not show a PDF in a sandbox. Its viewer keeps a PDF's scripts to itself.
+_POLICIES = {".pdf": "default-src 'none'; object-src 'self'"}
+_INERT = "sandbox; default-src 'none'; media-src 'self'; img-src 'self'"
+
+
+def routes(wiki: WatchedWiki) -> Blueprint:
+    blueprint = Blueprint("reading", __name__)
+
+    def answer_with(function: Callable[..., Any]) -> Callable[..., Response]:
+        def answer(**parts: Any) -> Response:
+            with wiki.turn:
+                site = wiki.look()
+                found: View | Response = function(site, **parts)
+                if isinstance(found, View):
+                    return Response(html_of(site, found, version=wiki.version))
+                return found
+
+        return answer
+
+    def hits(site: Site) -> Response:
+        asked = request.args
+        only = Filter(type=asked.get("type", ""), tags=[tag for tag in asked.getlist("tag") if tag])
+        return jsonify(search.answer(wiki, site, asked.get("q", ""), only, "raw" in asked))
+
+    functions: dict[str, Callable[..., Any]] = {
+        "/": home.home_view,
+        f"/{addresses.HOME}": home.home_view,
+        f"/{addresses.BROWSE}": lists.browse_view,
+        f"/{addresses.SEARCH}": search.search_view,
+        "/search.json": hits,
+        f"/{addresses.GRAPH}": lambda site: graph.graph_view(),
+        f"/{addresses.GRAPH_DATA}": lambda site: jsonify(graph.graph_data(site)),
+        "/list/<kind>/<slug>/<int:number>.html": lists.named_list,
+        "/page/<path:name>.html": lambda site, name: page.page_view(site, page_at(site, name)),
+        "/evidence/<path:name>.html": _evidence,
+        "/source/<path:raw>/<int:number>.html": _source,
+        "/scan/<path:raw>/<int:number>.png": _scan,
+        "/file/<path:name>": lambda site, name: _file(wiki, site, name),
+    }
+    for number, (rule, function) in enumerate(functions.items()):
+        blueprint.add_url_rule(rule, str(number), answer_with(function))
+
+    @blueprint.get("/version.json")
+    def version() -> Response:
+        with wiki.turn:
+            wiki.look(closely=True)
+            return jsonify(version=wiki.version)
+
+    return blueprint
+
+
+def page_at(site: Site, name: str) -> str:
+    if site.snapshot.is_page(f"{name}.md"):
+        return f"{name}.md"
+    near = near_name(site.snapshot, name)
+    hint = f"it may have moved; search for “{near or name.rpartition('/')[2]}”"
+    raise WikiError("no-such-page", f"there is no page at {name}.md", hint)
+
+
+def _evidence(site: Site, name: str) -> View:
+    only, revision = request.args.get("claim", type=int), request.args.get("revision", "")
+    return evidence.evidence_view(site, page_at(site, name), only, revision)
+
+
+def _source(site: Site, raw: str, number: int) -> View:
+    if not site.shows_source(raw):
+        raise _no_file(raw)
+    return source.source_view(site, raw, number)
+
+
+def _scan(site: Site, raw: str, number: int) -> Response:
+    from wikitool.web.views.scan import scan
+
+    if not site.shows_source(raw):
+        raise _no_file(raw)
+    span = Span(request.args.get("from", 0, int), request.args.get("to", 0, int))
+    return Response(scan(site, raw, number, span), mimetype="image/png")
+
+
+def _file(wiki: WatchedWiki, site: Site, name: str) -> Response:
+    for path in (name, name.removesuffix(".txt")):
+        file = wiki.root / path
+        # The last look may be a moment old, so a link is ruled out on the disk too.
+        if (
+            site.shows_file(path)
+            and addresses.file(path) == f"file/{name}"
+            and file.resolve() == file
+        ):
+            suffix = addresses.suffix_of(name)
+            response = send_file(file)
+            response.content_type = addresses.MEDIA_TYPES[suffix]
+            response.headers.pop("Content-Encoding", None)
+            response.headers["Content-Security-Policy"] = _POLICIES.get(suffix, _INERT)
+            return response
+    raise _no_file(name)
+
+
+def _no_file(path: str) -> WikiError:
+    hint = "only files in the wiki's page and source folders are shown; look under Sources"
+    return WikiError("no-such-view", f"there is no file to show at {path}", hint)

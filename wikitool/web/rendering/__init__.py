@@ -1,0 +1,1 @@
+"""Turn a page's Markdown into HTML in which nothing can run."""

@@ -1,0 +1,84 @@
+"""The CommonMark parser's events for a page, with offsets into the page's text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import pyromark
+
+from wikitool.page.model import Page
+from wikitool.web.rendering.obsidian import Extra, Kind
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_MATH
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_TASKLISTS
+)
+# Stands for a `$` that the page's own reading found to be a price, and no mathematics.
+_DOLLAR = "\u2e3d"
+_LIKE_WORDS = (Kind.WIKILINK, Kind.EMBED)
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
+
+
+class Event(NamedTuple):
+    step: str  # "Start", "End", or the name of what has no parts, such as "Text".
+    tag: str  # What starts or ends.
+    details: Any
+    start: int
+    end: int
+
+
+def events(page: Page, extras: Sequence[Extra]) -> Iterator[Event]:
+    """Text that stands in the page just as it reads comes in whole runs, as the step "Verbatim"."""
+    text = _filled(page, extras)
+    found: list[Any] = list(pyromark.events_with_range(text, options=_OPTIONS))
+    offsets = _offsets(text, found, page.body_start)
+    run: tuple[int, int] | None = None
+    for raw, span in found:
+        start, end = offsets[span["start"]], offsets[span["end"]]
+        step, details = _pair(raw)
+        if step == "Text" and details == text[start - page.body_start : end - page.body_start]:
+            if run and run[1] != start:
+                yield Event("Verbatim", "", None, *run)
+                run = None
+            run = (run[0] if run else start, end)
+            continue
+        if run:
+            yield Event("Verbatim", "", None, *run)
+            run = None
+        tag, details = _pair(details) if step in ("Start", "End") else ("", details)
+        yield Event(step, tag, details, start, end)
+
+
+def restored(text: str) -> str:
+    """Text from an event's details, as the page has it."""
+    return text.replace(_DOLLAR, "$")
+
+
+def _pair(value: Any) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))
+
+
+def _filled(page: Page, extras: Sequence[Extra]) -> str:
+    """The body with each extra overwritten, by letters or punctuation, as emphasis sees it."""
+    body = list(page.body.replace("\ufeff", " "))
+    for dollar in re.finditer(r"(?<!\\)\$", page.prose):
+        body[dollar.start()] = _DOLLAR
+    for start, end, kind, *_ in extras:
+        filler = "x" if kind in _LIKE_WORDS else ","
+        body[start - page.body_start : end - page.body_start] = filler * (end - start)
+    return "".join(body).encode(errors="replace").decode()
+
+
+def _offsets(text: str, found: Sequence[Any], shift: int) -> dict[int, int]:
+    """The parser counts bytes, and a page counts characters."""
+    wanted = sorted({offset for _, span in found for offset in span.values()})
+    if not _BEYOND_ASCII.search(text):
+        return {offset: offset + shift for offset in wanted}
+    data, offsets, last = text.encode(), {}, 0
+    for offset in wanted:
+        shift += len(data[last:offset].decode())
+        offsets[offset], last = shift, offset
+    return offsets

@@ -1,0 +1,169 @@
+"""A page's links and pictures, as HTML."""
+
+import base64
+import re
+from html import escape
+
+from wikitool.page.links import scan_text
+from wikitool.page.model import Page
+from wikitool.page.targets import Target
+from wikitool.store.blobs import TooLarge
+from wikitool.web import addresses
+from wikitool.web.rendering.sanitising import element, opening
+from wikitool.web.site import Site
+
+_WEB = re.compile(r"(?:https?://|mailto:|tel:)\S", re.IGNORECASE)
+_INLINE_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,")
+_PAGE_NUMBER = re.compile(r"page[= ]?(\d{1,6})", re.IGNORECASE)
+_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?\s*$")
+_LARGEST_EMBED = 2**18
+_LARGEST_SVG = 2 * 2**20
+_WHY_DEAD = {
+    "missing": "No page has this name yet",
+    "ambiguous": "Several pages have this name",
+}
+
+
+class Links:
+    """How links are written. These lead nowhere and show no other file, as a review needs."""
+
+    def file_of(self, target: Target) -> str:
+        return ""
+
+    def ends(self, target: Target, anchor: str = "") -> tuple[str, str]:
+        """The start and end tags of a link within the wiki."""
+        return self.ends_for(target.name)
+
+    def ends_for(self, destination: str, title: str = "") -> tuple[str, str]:
+        """Those of a Markdown link, which may lead anywhere."""
+        return opening("span", "inert-link", title=destination), "</span>"
+
+    def picture(self, destination: str, label: str) -> str:
+        """A Markdown image."""
+        start, end = self.ends_for(destination)
+        return start + element("span", "absent-picture", escape(label or destination)) + end
+
+    def media(self, path: str, label: str) -> str | None:
+        """A picture, sound or film. As in Obsidian, a label may end in a width."""
+        return None
+
+    def embedded(self, path: str) -> "tuple[Page, Links] | None":
+        """A page that may be shown inside this one, with its own links."""
+        return None
+
+    def vouch(self, attribute: str, value: str) -> str | None:
+        """What an address or id in a page's own HTML stands as."""
+        return None
+
+
+class SiteLinks(Links):
+    """Resolves links as they stand in the file at `path`, for a view from which `top` leads up."""
+
+    def __init__(self, site: Site, path: str, top: str) -> None:
+        self.site = site
+        self.path = path
+        self.top = top
+
+    def file_of(self, target: Target) -> str:
+        return self.site.snapshot.resolver.resolve(target, self.path).path
+
+    def ends(self, target: Target, anchor: str = "") -> tuple[str, str]:
+        resolution = self.site.snapshot.resolver.resolve(target, self.path)
+        if url := self.url_of(resolution.path, anchor):
+            return opening("a", self._classes(resolution.path), href=url), "</a>"
+        if why := _WHY_DEAD.get(resolution.answer):
+            return opening("span", "dead-link", title=why), "</span>"
+        return opening("span", "unshown-link", title="This file is not part of the site"), "</span>"
+
+    def ends_for(self, destination: str, title: str = "") -> tuple[str, str]:
+        if url := _on_the_web(destination):
+            return opening("a", "to-web", href=url, title=title or None), "</a>"
+        found = _within(destination)
+        return self.ends(*found) if found else ("<span>", "</span>")
+
+    def url_of(self, path: str, anchor: str = "") -> str | None:
+        snapshot = self.site.snapshot
+        number = _PAGE_NUMBER.fullmatch(anchor)
+        if number and addresses.suffix_of(path) == ".pdf" and self.site.shows_file(path):
+            return addresses.url(self.top, self.site.file_address(path), f"page={number[1]}")
+        address = self.site.address_of(path) if path else None
+        if address is None:
+            return None
+        fragment = ""
+        if anchor and snapshot.is_page(path):
+            known = set(map(addresses.element_id, snapshot.outline(path).face.anchors))
+            # `A#B` is a heading under a heading, unless it is one heading such as `C# basics`.
+            tried = map(addresses.element_id, (anchor, anchor.rpartition("#")[2]))
+            fragment = next((each for each in tried if each in known), "")
+        return addresses.url(self.top, address, fragment)
+
+    def picture(self, destination: str, label: str) -> str:
+        """One on the web is only linked, since loading it would tell its host."""
+        if _INLINE_PICTURE.match(destination):
+            return opening("img", src=destination, alt=label)
+        found = _within(destination)
+        if found and (shown := self.media(self.file_of(found[0]), label)):
+            return shown
+        return super().picture(destination, label)
+
+    def embedded(self, path: str) -> tuple[Page, Links] | None:
+        snapshot = self.site.snapshot
+        if snapshot.is_page(path) and snapshot.outline(path).size <= _LARGEST_EMBED:
+            return snapshot.page(path), SiteLinks(self.site, path, self.top)
+        return None
+
+    def media(self, path: str, label: str) -> str | None:
+        suffix = addresses.suffix_of(path)
+        if source := self._picture_source(path):
+            size = _SIZE.search(label)
+            alt = _SIZE.sub("", label)
+            return opening("img", src=source, alt=alt, width=size and size[1], loading="lazy")
+        if suffix in (*addresses.SOUNDS, *addresses.FILMS) and self.site.shows_file(path):
+            tag = "audio" if suffix in addresses.SOUNDS else "video"
+            source = addresses.url(self.top, self.site.file_address(path))
+            return element(tag, "", "", src=source, controls="", preload="none")
+        return None
+
+    def vouch(self, attribute: str, value: str) -> str | None:
+        if attribute == "id":
+            return addresses.element_id(value)
+        if attribute == "href" and (url := _on_the_web(value)):
+            return url
+        if found := _within(value):
+            path = self.file_of(found[0])
+            return (
+                self.url_of(path, found[1]) if attribute == "href" else self._picture_source(path)
+            )
+        return None
+
+    def _classes(self, path: str) -> str:
+        """A link to a page gets a preview, and one to a source opens its claim's evidence."""
+        snapshot = self.site.snapshot
+        is_source = snapshot.is_raw(path) or path in snapshot.sources
+        names = {"to-page": snapshot.is_page(path), "to-source": is_source}
+        return " ".join(name for name, applies in names.items() if applies)
+
+    def _picture_source(self, path: str) -> str | None:
+        suffix = addresses.suffix_of(path)
+        if suffix not in (*addresses.PICTURES, ".svg") or not self.site.shows_file(path):
+            return None
+        if suffix != ".svg":
+            return addresses.url(self.top, self.site.file_address(path))
+        # Inside an `img` it runs no script, and it has no address at which it could.
+        try:
+            data = self.site.snapshot.read_within(path, _LARGEST_SVG)
+        except (TooLarge, OSError):
+            return None
+        return f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
+
+
+def _on_the_web(destination: str) -> str | None:
+    if destination.startswith(("www.", "//")):
+        return f"https://{destination.removeprefix('//')}"
+    return destination if _WEB.match(destination) else None
+
+
+def _within(destination: str) -> tuple[Target, str] | None:
+    """Read a destination with the one link scanner, so that it means here what it does to lint."""
+    links = scan_text(f"[](<{destination}>)")
+    return (links[0].target, links[0].anchor) if links else None

@@ -1,0 +1,267 @@
+"""Write the parser's events as HTML, with a view's marks at their offsets.
+
+The parser's own HTML would not do: claims, changes and quoted passages are known by their place in
+the text, and only the events still say where each word came from.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+
+from wikitool.page.model import Page
+from wikitool.web.rendering.code import code_block, formula
+from wikitool.web.rendering.events import Event, events, restored
+from wikitool.web.rendering.links import Links
+from wikitool.web.rendering.marks import Marks
+from wikitool.web.rendering.obsidian import Extra, Kind
+from wikitool.web.rendering.sanitising import element, opening, own_html
+
+_INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
+_BLOCKS = {"Paragraph": "p", "Item": "li", "TableRow": "tr", "BlockQuote": "blockquote"}
+_BARE_URL = re.compile(r"https?://[^\s<>\"，。；）]*[^\s<>\"，。；）.,;:!?)'’”]")
+# Authors who start a line with `**Label:**` mean a new line, as Obsidian shows it.
+_LABELLED_LINE = re.compile(r"[ \t>]*\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*[:：])")
+
+
+class Writer:
+    """Writes one page once. The result is not sanitised yet."""
+
+    def __init__(
+        self,
+        page: Page,
+        links: Links,
+        marks: Marks,
+        extras: Sequence[Extra],
+        write_extra: Callable[[Extra], str],
+        write_note_mark: Callable[[str], str],
+    ) -> None:
+        self.notes: dict[str, str] = {}  # The footnotes, by their folded labels.
+        self._page = page
+        self._links = links
+        self._extras = extras
+        self._write_extra = write_extra
+        self._write_note_mark = write_note_mark
+        self._stretches = marks.stretches
+        self._points = sorted(marks.points, key=lambda point: point.offset)[::-1]
+        spans = [(each.start, each.end) for each in extras] + [each[:2] for each in marks.stretches]
+        ends = [offset for span in spans for offset in span] + [p.offset for p in marks.points]
+        self._cuts = sorted({*ends, len(page.text)})
+        self._events = events(page, extras)
+        self._out: list[str] = []
+        self._closers: list[str] = []  # For each open element.
+        self._link_depth = 0
+        self._alignments: Sequence[str] = ()
+        self._column = 0
+        self._cell_tag = "td"
+        self._title_closer = ""  # Set while a callout's title is being written.
+
+    def html(self, is_wanted: Callable[[int, int], bool]) -> str:
+        """The wanted blocks of the top level."""
+        for event in self._events:
+            if event.tag == "FootnoteDefinition" or is_wanted(event.start, event.end):
+                self._write(event)
+                while self._closers:
+                    self._write(next(self._events))
+            elif event.step == "Start":
+                list(self._inside())
+        self._reach(len(self._page.text))
+        return "".join(self._out)
+
+    def _write(self, event: Event) -> None:
+        if event.step == "End":
+            self._end(event)
+            return
+        if event.tag not in ("TableRow", "TableCell", "Item"):  # Nothing may stand between these.
+            self._reach(event.start)
+        if event.step == "Start":
+            self._start(event)
+        elif event.step == "Verbatim":
+            self._text(event.start, event.end)
+        elif event.step in ("SoftBreak", "HardBreak") and self._title_closer:
+            self._out.append(f"{self._title_closer}<p>")
+            self._title_closer = ""
+        elif event.step == "InlineHtml":
+            self._out.append(self._own_html(self._page.text[event.start : event.end]))
+        else:
+            self._put(self._leaf(event), event.start, event.end)
+
+    def _leaf(self, event: Event) -> str:
+        match event.step:
+            case "Text":
+                return escape(restored(event.details))
+            case "Code":
+                return f"<code>{escape(restored(event.details))}</code>"
+            case "InlineMath" | "DisplayMath":
+                return formula(restored(event.details), event.step == "DisplayMath")
+            case "FootnoteReference":
+                return self._write_note_mark(event.details.casefold())
+            case "TaskListMarker":
+                state = "done" if event.details else "open"
+                return element("span", f"task task-{state}", "", aria_label=state)
+            case "SoftBreak":
+                return "<br>" if _LABELLED_LINE.match(self._page.text, event.end) else "\n"
+            case "HardBreak":
+                return "<br>"
+        return "<hr>"
+
+    def _start(self, event: Event) -> None:
+        text = self._page.text
+        match event.tag:
+            case "CodeBlock":
+                code = "".join(
+                    restored(each.details) if each.details else text[each.start : each.end]
+                    for each in self._inside()
+                )
+                info = event.details["Fenced"] if isinstance(event.details, dict) else ""
+                self._put(code_block(code, info), event.start, event.end)
+            case "Image":
+                runs = (each for each in self._inside() if each.step == "Verbatim")
+                label = "".join(text[each.start : each.end] for each in runs)
+                picture = self._links.picture(restored(event.details["dest_url"]), label)
+                self._put(picture, event.start, event.end)
+            case "HtmlBlock":
+                list(self._inside())
+                self._html_block(event.start, event.end)
+            case "FootnoteDefinition":
+                self._note(event.details.casefold())
+            case _:
+                start, end = self._ends(event)
+                self._out.append(start)
+                self._closers.append(end)
+
+    def _ends(self, event: Event) -> tuple[str, str]:
+        details = event.details
+        match event.tag:
+            case "Link":
+                self._link_depth += 1
+                scheme = "mailto:" if details["link_type"] == "Email" else ""
+                destination = scheme + restored(details["dest_url"])
+                return self._links.ends_for(destination, restored(details["title"]))
+            case "Heading":
+                level = details["level"].lower()
+                return f"<{level}>", f"</{level}>"
+            case "List":
+                if details is None:
+                    return "<ul>", "</ul>"
+                return opening("ol", start=None if details == 1 else details), "</ol>"
+            case "Table":
+                self._alignments = details
+                return opening("div", "table") + "<table>", "</table></div>"
+            case "TableHead":
+                self._column, self._cell_tag = 0, "th"
+                return "<thead><tr>", "</tr></thead>"
+            case "TableRow":
+                self._column, self._cell_tag = 0, "td"
+            case "TableCell":
+                side = self._alignments[self._column].lower()
+                self._column += 1
+                tag = self._cell_tag
+                return opening(tag, align=None if side == "none" else side), f"</{tag}>"
+            case "BlockQuote" if callout := self._callout_at(event.start):
+                return self._callout(callout)
+            case "Paragraph" if self._title_closer:
+                return "", "</p>"
+        tag = _INLINE.get(event.tag) or _BLOCKS[event.tag]
+        return f"<{tag}>", f"</{tag}>"
+
+    def _end(self, event: Event) -> None:
+        closer = self._closers.pop()
+        if event.tag == "Link":
+            self._link_depth -= 1
+        elif event.tag in ("Paragraph", "Heading", "Item", "TableCell"):
+            self._reach(event.end)
+        if event.tag in ("Paragraph", "Heading") and self._title_closer:
+            closer, self._title_closer = self._title_closer, ""
+        self._out.append(closer)
+
+    def _callout_at(self, start: int) -> Extra | None:
+        number = bisect_right(self._extras, start, key=lambda extra: extra.start)
+        for extra in self._extras[number : number + 1]:
+            if extra.kind is Kind.CALLOUT and self._page.text[start : extra.start].strip() == ">":
+                return extra
+        return None
+
+    def _callout(self, callout: Extra) -> tuple[str, str]:
+        name = callout.text.rstrip("+-").lower()
+        folds = callout.text.endswith(("+", "-"))
+        box, title = ("details", "summary") if folds else ("div", "div")
+        is_open = "" if callout.text.endswith("+") else None
+        self._title_closer = f"</{title}>"
+        has_title = self._page.text[callout.end : callout.end + 1].strip()
+        start = opening(box, f"callout callout-of-{name}", open=is_open) + opening(
+            title, "callout-title"
+        )
+        return start + ("" if has_title else escape(name.capitalize())), f"</{box}>"
+
+    def _note(self, label: str) -> None:
+        outer = self._out, self._closers
+        self._out, self._closers = [], [""]
+        while self._closers:
+            self._write(next(self._events))
+        self.notes.setdefault(label, "".join(self._out))
+        self._out, self._closers = outer
+
+    def _inside(self) -> Iterator[Event]:
+        """Take the events up to the end of the element that has just started."""
+        depth = 1
+        for event in self._events:
+            depth += {"Start": 1, "End": -1}.get(event.step, 0)
+            if depth == 0:
+                return
+            yield event
+
+    def _html_block(self, start: int, end: int) -> None:
+        """Its wikilinks work. A mark could fall inside a tag, so marks take it as a whole."""
+        pieces, position = [], start
+        first = bisect_right(self._extras, start, key=lambda extra: extra.end)
+        last = bisect_right(self._extras, end, key=lambda extra: extra.end)
+        for extra in self._extras[first:last]:
+            pieces += [
+                self._own_html(self._page.text[position : extra.start]),
+                self._write_extra(extra),
+            ]
+            position = extra.end
+        self._out += [*pieces, self._own_html(self._page.text[position:end])]
+
+    def _own_html(self, html: str) -> str:
+        return own_html(html, self._links.vouch)
+
+    def _words(self, text: str) -> str:
+        if self._link_depth or "://" not in text:
+            return escape(text, quote=False)
+        pieces, position = [], 0
+        for url in _BARE_URL.finditer(text):
+            link = element("a", "to-web", escape(url[0]), href=url[0])
+            pieces += [escape(text[position : url.start()]), link]
+            position = url.end()
+        return "".join(pieces) + escape(text[position:])
+
+    def _text(self, start: int, end: int) -> None:
+        while start < end:
+            self._reach(start)
+            number = bisect_right(self._extras, start, key=lambda extra: extra.end)
+            extra = self._extras[number] if number < len(self._extras) else None
+            if extra and extra.start <= start:
+                stop = min(extra.end, end)
+                html = self._write_extra(extra) if extra.start == start else ""
+                if extra.kind in (Kind.WIKILINK, Kind.INLINE_NOTE):
+                    self._put(html, start, stop)
+                else:  # A block, or half of an element, which no tag can be put around.
+                    self._out.append(html)
+            else:
+                stop = min(self._cuts[bisect_right(self._cuts, start)], end)
+                self._put(self._words(self._page.text[start:stop]), start, stop)
+            start = stop
+
+    def _put(self, html: str, start: int, end: int) -> None:
+        """Write something that stands for the text between two offsets, inside its stretch."""
+        number = bisect_right(self._stretches, start, key=lambda stretch: stretch.end)
+        if number < len(self._stretches) and (stretch := self._stretches[number]).start < end:
+            html = stretch.opening + html + stretch.closing
+        self._out.append(html)
+
+    def _reach(self, offset: int) -> None:
+        """Write the points up to an offset. Those inside a link wait for its end."""
+        while self._points and self._points[-1].offset <= offset and not self._link_depth:
+            self._out.append(self._points.pop().html)

@@ -1,0 +1,23 @@
+"""What a view adds to rendered text, by offsets into that text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Stretch(NamedTuple):
+    """Each run of words between the offsets is put between the two tags."""
+
+    start: int
+    end: int
+    opening: str
+    closing: str
+
+
+class Point(NamedTuple):
+    offset: int
+    html: str
+
+
+class Marks(NamedTuple):
+    stretches: Sequence[Stretch] = ()  # In order, and none overlaps another.
+    points: Sequence[Point] = ()

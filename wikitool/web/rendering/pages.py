@@ -1,0 +1,161 @@
+"""Render a page: its blocks, then its footnotes, with what it embeds."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from wikitool.page.model import Page, parse_text
+from wikitool.page.names import stem
+from wikitool.page.sections import Section, anchors, find_sections
+from wikitool.web import addresses
+from wikitool.web.rendering.links import Links
+from wikitool.web.rendering.markdown import Writer
+from wikitool.web.rendering.marks import Marks, Point
+from wikitool.web.rendering.obsidian import Extra, Kind, block_ids, extras
+from wikitool.web.rendering.sanitising import element, opening, sanitised
+
+# Pages can embed each other in a circle, or multiply. Past these, an embed is a link.
+_DEEPEST_EMBED = 2
+_MOST_EMBEDS = 30
+_NO_MARKS = Marks()
+
+Wanted = Callable[[int, int], bool]
+
+
+class Rendered(NamedTuple):
+    body: Markup
+    notes: list[Markup]  # In the order of their numbers.
+
+
+def render(
+    page: Page, links: Links, marks: Marks = _NO_MARKS, is_wanted: Wanted = lambda start, end: True
+) -> Rendered:
+    """`is_wanted` chooses among the blocks of the top level, by their offsets."""
+    rendering = _Rendering(page, links, embeds=[], depth=0)
+    body = rendering.body(marks, is_wanted)
+    return Rendered(sanitised(body), list(map(sanitised, rendering.notes())))
+
+
+def render_line(text: str, links: Links) -> Markup:
+    """A few words of Markdown, such as a heading or a field's value."""
+    return sanitised(_line(text, links))
+
+
+def plain_words(text: str, links: Links) -> str:
+    """Such words as they read."""
+    if not any(sign in text for sign in "[*_`<$\\&=~%"):
+        return text
+    return render_line(text, links).striptags()
+
+
+def anchor_points(page: Page) -> Iterator[tuple[Section | None, str, int]]:
+    """Every id that a link may name, with its heading, if it has one, and its offset."""
+    seen: dict[str, int] = {}
+    for section in page.sections:
+        heading = f"# {section.title}"
+        first, *others = anchors(heading, heading) or [""]
+        seen[first] = repeats = seen.get(first, -1) + 1
+        yield section, f"{first}{repeats or ''}", section.start
+        for other in set(others) - {first}:
+            yield None, addresses.element_id(other), section.start
+    for offset, name in block_ids(page):
+        yield None, addresses.element_id(name), offset
+
+
+def anchor_point(name: str, offset: int) -> Point:
+    return Point(offset, element("span", "anchor", "", id=name))
+
+
+def _line(text: str, links: Links) -> str:
+    if not text.strip():
+        return ""
+    # The invisible letter in front keeps `1.` or `#` from starting a block.
+    page = parse_text("\u2060 " + " ".join(text.split()))
+    html = _Rendering(page, links, embeds=[], depth=_DEEPEST_EMBED).body()
+    return html.removeprefix("<p>\u2060 ").removesuffix("</p>")
+
+
+class _Rendering:
+    def __init__(self, page: Page, links: Links, embeds: list[str], depth: int) -> None:
+        self._page = page
+        self._links = links
+        self._embeds = embeds  # Shared with the pages that this one embeds.
+        self._depth = depth
+        self._numbers: dict[str, int] = {}  # Of the footnotes, in the order of their first marks.
+        self._notes: dict[str, str] = {}
+
+    def body(self, marks: Marks = _NO_MARKS, is_wanted: Wanted = lambda start, end: True) -> str:
+        page = self._page
+        writer = Writer(page, self._links, marks, extras(page), self._extra, self._note_mark)
+        html = writer.html(is_wanted)
+        self._notes |= writer.notes
+        return html
+
+    def notes(self) -> list[str]:
+        """Those that are marked, and then any that are not."""
+        return [self._notes.get(label, "") for label in {**self._numbers, **self._notes}]
+
+    def _note_mark(self, label: str) -> str:
+        if self._depth:  # Its footnotes are on the page that it comes from.
+            return ""
+        number = self._numbers.setdefault(label, len(self._numbers) + 1)
+        link = element("a", "", str(number), href=f"#note-{number}", data_note=number)
+        return element("sup", "note-mark", link)
+
+    def _extra(self, extra: Extra) -> str:
+        match extra.kind:
+            case Kind.WIKILINK:
+                return self._wikilink(extra)
+            case Kind.EMBED:
+                return self._embed(extra) or self._wikilink(extra)
+            case Kind.INLINE_NOTE:
+                label = f" {extra.start}"  # No written label holds a space.
+                text = self._page.text[extra.start + len("^[") : extra.end - len("]")]
+                self._notes[label] = "" if self._depth else f"<p>{_line(text, self._links)}</p>"
+                return self._note_mark(label)
+            case Kind.HIGHLIGHT_START:
+                return "<mark>"
+            case Kind.HIGHLIGHT_END:
+                return "</mark>"
+        return ""
+
+    def _wikilink(self, extra: Extra) -> str:
+        assert extra.link
+        name, anchor = extra.link.name, extra.link.anchor
+        shown = stem(name) if self._links.file_of(extra.link.target) else name
+        label = extra.text or " › ".join(filter(None, [shown, anchor]))
+        start, end = self._links.ends(extra.link.target, anchor)
+        return start + escape(label) + end
+
+    def _embed(self, extra: Extra) -> str | None:
+        assert extra.link
+        path = self._links.file_of(extra.link.target)
+        has_room = self._depth < _DEEPEST_EMBED and len(self._embeds) < _MOST_EMBEDS
+        found = self._links.embedded(path) if has_room else None
+        if found is None:
+            return self._links.media(path, extra.text)
+        self._embeds.append(path)
+        page, links = found
+        span = _named_part(page, extra.link.anchor)
+        if span is None:
+            return None
+        inner = _Rendering(page, links, self._embeds, self._depth + 1)
+        html = inner.body(is_wanted=lambda start, end: start < span[1] and end > span[0])
+        origin = element("div", "embed-origin", self._wikilink(extra._replace(text="")))
+        return f"{opening('div', 'embed')}{origin}{html}</div>"
+
+
+def _named_part(page: Page, anchor: str) -> tuple[int, int] | None:
+    if not anchor:
+        return 0, len(page.text)
+    if anchor.startswith("^"):
+        for offset, name in block_ids(page):
+            if name.lower() == anchor.lower():
+                # On a line of its own, an id names the block above it.
+                last = len(page.text[:offset].rstrip())
+                return last - 1, last
+        return None
+    found = find_sections(page.sections, anchor.rpartition("#")[2], loosely=True)
+    return (found[0].text_start, found[0].end) if found else None

@@ -1,0 +1,87 @@
+"""The last step of rendering, after which nothing in a page can run, load or pose as ours.
+
+A page may hold HTML of its own, mixed in with what the renderer writes. If it could set a class, it
+could draw the mark of a verified claim. So the renderer signs its attributes with a random word,
+and the sanitiser keeps a class, an id or an address only if it is signed.
+"""
+
+import re
+import secrets
+from collections.abc import Callable
+from html import escape, unescape
+
+import nh3
+from markupsafe import Markup
+
+_SIGNATURE = secrets.token_hex(8)
+_SIGNED = {"class", "id", "href", "src", "data-claim", "data-note", "aria-label", "lang"}
+_PLAIN = {"title", "alt", "width", "height", "align", "colspan", "rowspan", "start", "open"}
+_OF_PAGES = set(
+    """a abbr b blockquote br caption center cite code dd del details dfn div dl dt em figcaption
+    figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strong
+    sub summary sup table tbody td tfoot th thead tr u ul var wbr""".split()  # noqa: SIM905
+)
+_MATHML = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
+    mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_OF_MATHML = """accent columnalign display displaystyle fence form linethickness lspace mathvariant
+    maxsize minsize movablelimits notation rspace scriptlevel stretchy"""
+_TAG_START = re.compile(r"<(?=/?([A-Za-z][^\s/>]*))")
+_ADDRESS_OR_ID = re.compile(
+    r"""(?<=\s)(href|src|id|name)=(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))(?=[^<>]{0,2000}>)"""
+)
+
+
+def opening(tag: str, classes: str = "", **attributes: str | int | None) -> str:
+    """A start tag whose attributes survive `sanitised`. `data_x` stands for `data-x`."""
+    named = {"class": classes or None} | {k.replace("_", "-"): v for k, v in attributes.items()}
+    written = (_attribute(name, str(value)) for name, value in named.items() if value is not None)
+    return "<" + " ".join([tag, *written]) + ">"
+
+
+def element(tag: str, classes: str, html: str, **attributes: str | int | None) -> str:
+    return f"{opening(tag, classes, **attributes)}{html}</{tag}>"
+
+
+def own_html(html: str, vouch: Callable[[str, str], str | None]) -> str:
+    """A page's own HTML. `vouch` gives what an address or id may stand as, or None.
+
+    An unknown tag is shown as it is written, since it is more often `List<T>` than markup.
+    """
+
+    def signed(match: re.Match[str]) -> str:
+        name = "id" if match[1] == "name" else match[1]
+        value = vouch(name, unescape(match[match.lastindex or 0]))
+        return _attribute(name, value) if value else ""
+
+    html = _TAG_START.sub(lambda tag: "<" if tag[1].lower() in _OF_PAGES else "&lt;", html)
+    return _ADDRESS_OR_ID.sub(signed, html)
+
+
+def sanitised(html: str) -> Markup:
+    return Markup(_CLEANER.clean(html.encode(errors="replace").decode()))
+
+
+def _attribute(name: str, value: str) -> str:
+    # At the end, so that the sanitiser still sees an address's scheme.
+    return f'{name}="{escape(value)}{_SIGNATURE if name in _SIGNED else ""}"'
+
+
+def _if_signed(tag: str, name: str, value: str) -> str | None:
+    if name not in _SIGNED:
+        return value
+    return value.removesuffix(_SIGNATURE) if value.endswith(_SIGNATURE) else None
+
+
+_CLEANER = nh3.Cleaner(
+    tags={*_OF_PAGES, *_MATHML.split(), "audio", "button", "video"},
+    attributes={
+        "*": {*_SIGNED, *_PLAIN, *_OF_MATHML.split()},
+        "audio": {"controls", "preload"},
+        "button": {"tabindex", "type"},
+        "img": {"loading"},
+        "video": {"controls", "preload"},
+    },
+    attribute_filter=_if_signed,
+    url_schemes={"data", "http", "https", "mailto", "tel"},
+    link_rel=None,
+)

@@ -1,0 +1,81 @@
+// Follows the wiki as it is edited, fills in the parts that ask git, and sends a reader's flag.
+
+import { UNREACHABLE, fetchJson, fetchView, make, urlOf } from "./site.js";
+
+const PAUSE = 1500;
+const root = document.documentElement;
+const news = document.getElementById("the-news");
+
+function fillIn(within) {
+  const places = [...within.querySelectorAll("[data-load]")];
+  return Promise.allSettled(
+    places.map(async (place) => {
+      const view = await fetchView(place.dataset.load);
+      place.replaceChildren(...view.querySelectorAll("main [data-part] > *"));
+    }),
+  );
+}
+
+async function showVersion(version) {
+  const main = document.querySelector("main");
+  // What is on the screen of a review is what gets approved, so it never changes unasked.
+  if (main.dataset.holdsStill === "quietly") return;
+  if (main.dataset.holdsStill) {
+    root.dataset.version = version;
+    const reload = make("a", { href: "" }, "Reload");
+    reload.addEventListener("click", (event) => (event.preventDefault(), location.reload()));
+    news.replaceChildren("The wiki has changed since you opened this. ", reload);
+    news.hidden = false;
+    return;
+  }
+  if (document.querySelector(".drawer:not([hidden]) details[open]")) return; // A note is being written.
+  const view = await fetchView(location.href);
+  const fresh = view.querySelector("main");
+  await fillIn(fresh);
+  const isSamePage = revisionOf(fresh) && revisionOf(fresh) === revisionOf(main);
+  // An edit elsewhere is no reason to take the reader's drawer, selection or focus away.
+  if (isSamePage && isInUse(main)) return;
+  main.replaceWith(fresh);
+  document.title = view.title;
+  root.dataset.version = version;
+  document.dispatchEvent(new Event("view-replaced"));
+}
+
+function revisionOf(main) {
+  return main.querySelector("article")?.dataset.revision;
+}
+
+function isInUse(main) {
+  const isDrawerOpen = !document.getElementById("the-drawer").hidden;
+  return isDrawerOpen || !getSelection().isCollapsed || main.contains(document.activeElement);
+}
+
+async function follow() {
+  if (!document.hidden) {
+    try {
+      const { version } = await fetchJson(urlOf("version.json"));
+      if (news.textContent === UNREACHABLE) news.hidden = true;
+      if (version !== root.dataset.version) await showVersion(version);
+    } catch {
+      news.textContent = UNREACHABLE;
+      news.hidden = false;
+    }
+  }
+  setTimeout(follow, PAUSE);
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches(".flag form")) return;
+  event.preventDefault();
+  event.submitter.disabled = true;
+  const sent = { method: "POST", body: new URLSearchParams(new FormData(form)) };
+  const view = await fetchView(form.action, sent).catch(() => null);
+  const outcome = view?.querySelector(".done");
+  event.submitter.disabled = false;
+  if (outcome) form.closest(".flag").replaceWith(outcome);
+  else form.querySelector("output").replaceChildren(view?.querySelector(".problem") ?? UNREACHABLE);
+});
+
+fillIn(document);
+setTimeout(follow, PAUSE);

@@ -1,0 +1,37 @@
+"""The Graph view, and the pages and links that the browser lays out."""
+
+from typing import Any
+
+from wikitool.evidence.claim_tables import SupportRow, page_supports
+from wikitool.evidence.support import Support
+from wikitool.web import addresses
+from wikitool.web.site import Site
+from wikitool.web.templating import View
+from wikitool.wiki.tables import LINKS
+
+
+def graph_view() -> View:
+    return View(addresses.GRAPH, "graph", {})
+
+
+def graph_data(site: Site) -> dict[str, Any]:
+    """Each page is its path, title, kind and support, and the numbers of the pages it links to."""
+    numbers = {path: number for number, path in enumerate(site.cards)}
+    supports = {row.path: _support_of(row) for row in page_supports(site.snapshot)}
+    targets: dict[str, list[int]] = {path: [] for path in numbers}
+    for row in site.snapshot.rows(LINKS):
+        if row.target in numbers:
+            targets[row.path].append(numbers[row.target])
+    return {
+        "pages": [
+            [path, card.title, card.kind, supports.get(path, "no claims"), targets[path]]
+            for path, card in site.cards.items()
+        ]
+    }
+
+
+def _support_of(row: SupportRow) -> str:
+    """One doubtful claim colours its page; otherwise the most common support does."""
+    if row.doubtful:
+        return Support.DOUBTFUL.value
+    return max(Support, key=lambda support: getattr(row, support.value)).value

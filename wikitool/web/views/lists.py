@@ -1,0 +1,127 @@
+"""Lists of pages: all of them, or by type, tag or folder. And the list of sources."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikitool.errors import WikiError
+from wikitool.evidence.citations import citing_pages, source_pages
+from wikitool.evidence.claim_tables import page_supports
+from wikitool.evidence.quotations import Tally, tallies
+from wikitool.query.tables import FIELDS, TAG_KEY
+from wikitool.web import addresses
+from wikitool.web.cards import CARDS, Card
+from wikitool.web.site import Site
+from wikitool.web.templating import View
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import LINKS
+
+_PAGES_A_PART = 200
+_MOST_NAMES = 300
+
+
+class Group(NamedTuple):
+    kind: str  # "all", "doubtful", "type", "tag", "folder" or "linking".
+    name: str
+    paths: list[str]
+
+
+class SourceLine(NamedTuple):
+    title: str
+    raw: str
+    address: str | None
+    cited_by: int
+    tally: Tally
+
+
+def groups(snapshot: Snapshot) -> dict[tuple[str, str], Group]:
+    """By their kinds and slugs; the largest of a kind first."""
+    members: dict[tuple[str, str], list[str]] = {("all", ""): list(snapshot.roles.pages)}
+    for card in snapshot.rows(CARDS):
+        for kind, name in (("type", card.type), ("folder", card.folder)):
+            if name:
+                members.setdefault((kind, name), []).append(card.path)
+    for row in snapshot.rows_with(FIELDS, "field", [TAG_KEY]):
+        members.setdefault(("tag", row.value), []).append(row.path)
+    ranked = sorted(members.items(), key=lambda each: (-len(each[1]), each[0]))
+    return {
+        (kind, addresses.slug(name)): Group(kind, name, paths) for (kind, name), paths in ranked
+    }
+
+
+def groups_of(site: Site, kind: str) -> list[Group]:
+    return [each for each in site.snapshot.view(groups).values() if each.kind == kind]
+
+
+def doubtful_pages(site: Site) -> Group:
+    return Group("doubtful", "", [r.path for r in page_supports(site.snapshot) if r.doubtful])
+
+
+def linking_to(site: Site, path: str) -> Group:
+    rows = site.snapshot.rows_with(LINKS, "target", [path])
+    return Group("linking", path, [row.path for row in rows])
+
+
+def browse_view(site: Site) -> View:
+    shelves = {kind: groups_of(site, kind) for kind in ("type", "folder", "tag")}
+    return View(addresses.BROWSE, "browse", {"shelves": shelves, "most": _MOST_NAMES})
+
+
+def list_views(site: Site, group: Group) -> Iterator[View]:
+    cards = site.by_title(group.paths)
+    for number, count, shown in _parts(len(cards)):
+        values = {"group": group, "cards": cards[shown], "number": number, "count": count}
+        yield View(addresses.listing(group.kind, group.name, number), "list", values)
+
+
+def source_list_views(site: Site) -> Iterator[View]:
+    snapshot = site.snapshot
+    raws = {page: source.raw for page, source in snapshot.sources.items()}
+    # Other tools' wikis record no sources, but their raw files are cited all the same.
+    raws |= {
+        raw: raw
+        for raw in snapshot.raw_files
+        if raw not in snapshot.view(source_pages) and site.shows_source(raw)
+    }
+    cards = [
+        site.cards.get(path) or Card(path, path.rpartition("/")[2], "", "", "") for path in raws
+    ]
+    cards.sort(key=lambda card: card.title.casefold())
+    for number, count, shown in _parts(len(cards)):
+        lines = [_source_line(site, card, raws[card.path]) for card in cards[shown]]
+        values = {"lines": lines, "total": len(cards), "number": number, "count": count}
+        yield View(addresses.listing("sources", "", number), "sources", values)
+
+
+def named_list(site: Site, kind: str, slug: str, number: int) -> View:
+    """The list at an address."""
+    views: Iterator[View] = iter(())
+    if kind == "sources":
+        views = source_list_views(site)
+    elif kind == "doubtful":
+        views = list_views(site, doubtful_pages(site))
+    elif kind == "linking":
+        paths = (path for path in site.cards if addresses.slug(path) == slug)
+        views = (view for path in paths for view in list_views(site, linking_to(site, path)))
+    elif group := site.snapshot.view(groups).get((kind, slug)):
+        views = list_views(site, group)
+    for view in views:
+        if view.values["number"] == number:
+            return view
+    raise WikiError("no-such-view", "no page is in this list any more", "choose another in Browse")
+
+
+def _source_line(site: Site, card: Card, raw: str) -> SourceLine:
+    snapshot = site.snapshot
+    address = site.address_of(raw) or site.address_of(card.path)
+    cited_by = len(snapshot.view(citing_pages).get(card.path, ()))
+    return SourceLine(
+        card.title, raw, address, cited_by, snapshot.view(tallies).get(card.path, Tally())
+    )
+
+
+def _parts(total: int) -> Iterator[tuple[int, int, slice]]:
+    """Each part's number, the number of parts, and its share. An empty list has one part."""
+    count = max(1, math.ceil(total / _PAGES_A_PART))
+    for number in range(1, count + 1):
+        yield number, count, slice((number - 1) * _PAGES_A_PART, number * _PAGES_A_PART)

@@ -1,0 +1,167 @@
+"""The Page view: a page's text with its claims marked, and what surrounds it."""
+
+import math
+from collections.abc import Iterator
+from html import escape
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from wikitool.evidence.citations import source_at
+from wikitool.evidence.claim_tables import counted
+from wikitool.evidence.support import Judged, Support, cites_a_source, judge
+from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
+from wikitool.page.model import Page
+from wikitool.page.names import squash
+from wikitool.page.tags import split_tags, tag_key
+from wikitool.page.targets import LinkKind, Target
+from wikitool.web import addresses
+from wikitool.web.cards import Card
+from wikitool.web.rendering.links import SiteLinks
+from wikitool.web.rendering.marks import Marks, Point, Stretch
+from wikitool.web.rendering.pages import (
+    anchor_point,
+    anchor_points,
+    plain_words,
+    render,
+    render_line,
+)
+from wikitool.web.rendering.sanitising import element, opening
+from wikitool.web.site import Site
+from wikitool.web.templating import View
+from wikitool.wiki.tables import LINKS, description_of
+
+MOST_BACKLINKS = 60
+_MOST_NEIGHBOURS = 14
+_MOST_VALUES = 60
+_IN_THE_HEADER = {"title", "type", "tags", "tag", *SUMMARY_FIELDS, *DATE_FIELDS}
+
+
+class Heading(NamedTuple):
+    depth: int  # From 0.
+    words: str
+    id: str
+
+
+class Neighbour(NamedTuple):
+    """A linked page, on a circle of radius 1 around this one."""
+
+    card: Card
+    x: float
+    y: float
+
+
+def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
+    snapshot = site.snapshot
+    if cites_a_source(snapshot, path, snapshot.outline(path)):
+        return list(judge(snapshot, [path]))
+    return [Judged(path, claim, Support.UNCITED, [], []) for claim in page.claims]
+
+
+def page_view(site: Site, path: str) -> View:
+    address, snapshot, card = addresses.page(path), site.snapshot, site.cards[path]
+    links = SiteLinks(site, path, addresses.top_from(address))
+    revision, page = snapshot.read_revision(path)
+    claims = judged_claims(site, path, page)
+    title, title_start = _title(page, card, links)
+    anchors = list(anchor_points(page))
+    marks = _claim_marks(claims)
+    points = [*marks.points, *(anchor_point(name, at) for _, name, at in anchors if name)]
+    rendered = render(page, links, Marks(marks.stretches, points), lambda at, _: at != title_start)
+    listed = [
+        (section, name)
+        for section, name, _ in anchors
+        if section and name and section.start != title_start
+    ]
+    top_level = min((section.level for section, _ in listed), default=1)
+    inward = [row.path for row in snapshot.rows_with(LINKS, "target", [path])]
+    outward = [row.target for row in snapshot.rows_with(LINKS, "path", [path])]
+    raw = source_at(snapshot, path)[1]
+    values = {
+        "card": card,
+        "title": title,
+        "summary": render_line(description_of(snapshot.outline(path), snapshot.settings), links),
+        "tags": _tags(page),
+        "problem": page.unreadable or page.problem,
+        "fields": list(_fields(page, links)),
+        "rendered": rendered,
+        "contents": [
+            Heading(section.level - top_level, plain_words(section.title, links), name)
+            for section, name in listed
+            if section.level <= top_level + 1
+        ],
+        "supports": counted(each.support for each in claims),
+        "has_evidence": site.is_served or any(each.backing for each in claims),
+        "revision": revision[:12],
+        "backlinks": site.by_title(inward)[:MOST_BACKLINKS],
+        "backlink_count": len(inward),
+        "neighbours": _neighbours(site, inward, outward),
+        "raw": raw if site.shows_source(raw) else "",
+    }
+    return View(address, "page", values)
+
+
+def _title(page: Page, card: Card, links: SiteLinks) -> tuple[str, int | None]:
+    """The page's title, and where a first heading starts that says no more than it does."""
+    first = page.sections[0] if page.sections else None
+    if (
+        first
+        and first.level == 1
+        and not page.text[page.body_start : first.start].strip("\ufeff \r\n")
+    ):
+        words = plain_words(first.title, links)
+        if not page.text_of("title") or squash(words) == squash(card.title):
+            return words or card.title, first.start
+    return card.title, None
+
+
+def _claim_marks(claims: list[Judged]) -> Marks:
+    stretches, points = [], []
+    for number, each in enumerate(claims):
+        claim, support = each.claim, each.support.value
+        start = opening("span", "doubted" if each.doubts else "", data_claim=number)
+        stretches.append(Stretch(claim.start, claim.end, start, "</span>"))
+        # Keys lead from claim to claim; hundreds of tab stops would bury the page's links.
+        mark = element(
+            "button", f"mark {support}", "", data_claim=number, aria_label=support, tabindex=-1
+        )
+        points.append(Point(claim.end, mark))
+    return Marks(stretches, points)
+
+
+def _tags(page: Page) -> list[str]:
+    """Without those that are several tags in one text."""
+    return [tag for tag in page.tags if list(map(tag_key, split_tags(tag))) == [tag]]
+
+
+def _fields(page: Page, links: SiteLinks) -> Iterator[tuple[str, list[Markup]]]:
+    for key, value in page.fields.items():
+        if key not in _IN_THE_HEADER and value:
+            yield key, [_value(key, each, links) for each in as_list(value)[:_MOST_VALUES]]
+
+
+def _value(key: str, value: Value, links: SiteLinks) -> Markup:
+    if isinstance(value, dict):
+        pairs = (Markup("{}: {}").format(k, _value(k, v, links)) for k, v in value.items())
+        return Markup("; ").join(pairs)
+    if isinstance(value, list):
+        # To YAML, an unquoted `[[Name]]` is a list in a list.
+        return Markup(", ").join(_value("sources", each, links) for each in value)
+    if key in ("sources", "supersedes", "raw", "source_file", "resource") and value:
+        path = links.file_of(Target(LinkKind.BARE_NAME, value))
+        if path and (url := links.url_of(path)):
+            return Markup('<a href="{}">{}</a>').format(url, value)
+    has_link = "[[" in value or "](" in value or "://" in value
+    return render_line(value, links) if has_link else Markup(escape(value))
+
+
+def _neighbours(site: Site, inward: list[str], outward: list[str]) -> list[Neighbour]:
+    """Pages that link both ways come first."""
+    mutual = sorted(set(inward).intersection(outward))
+    paths = [path for path in dict.fromkeys([*mutual, *outward, *inward]) if path in site.cards]
+    chosen = paths[:_MOST_NEIGHBOURS]
+    angles = (math.tau * (number + 0.25) / len(chosen) for number in range(len(chosen)))
+    return [
+        Neighbour(site.cards[path], math.sin(angle), -math.cos(angle))
+        for path, angle in zip(chosen, angles, strict=True)
+    ]

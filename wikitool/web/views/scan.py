@@ -1,0 +1,52 @@
+"""A picture of a PDF's page with a passage marked, so that a citation shows the real thing."""
+
+import io
+
+import pypdfium2
+from PIL import ImageDraw
+from rapidfuzz.fuzz import partial_ratio_alignment
+
+from wikitool.errors import WikiError
+from wikitool.web.site import Site
+from wikitool.web.views.source_text import SourceTexts, Span
+
+_LONGER_SIDE = 1500
+_MARKER = (255, 208, 0, 90)
+_LONGEST_PASSAGE = 3000
+_ALIKE_ENOUGH = 80
+
+
+def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
+    """A PNG of the page with this number, from 1."""
+
+    words = site.snapshot.view(SourceTexts).of(raw).text[span.start : span.end].partition("\f")[0]
+    data = site.snapshot.read_within(raw, site.snapshot.settings.limits.source_bytes)
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            page = document[number - 1]
+            bitmap = page.render(scale=_LONGER_SIDE / max(*page.get_size(), 1))
+            picture, places = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page)
+            pen = ImageDraw.Draw(picture, "RGBA")
+            for left, bottom, right, top in _boxes(page.get_textpage(), words[:_LONGEST_PASSAGE]):
+                corners = (
+                    places.to_bitmap(left - 1, top + 2),
+                    places.to_bitmap(right + 1, bottom - 2),
+                )
+                xs, ys = map(sorted, zip(*corners, strict=True))  # The page may be turned.
+                pen.rectangle((xs[0], ys[0], xs[1], ys[1]), fill=_MARKER)
+    except pypdfium2.PdfiumError as error:
+        message = f"page {number} of {raw} cannot be drawn: {error}"
+        raise WikiError("no-such-view", message, "open the original file") from None
+    png = io.BytesIO()
+    picture.save(png, "PNG", compress_level=3)
+    return png.getvalue()
+
+
+def _boxes(characters: pypdfium2.PdfTextPage, words: str) -> list[tuple[float, ...]]:
+    """The reader has mended hyphens and ligatures, so the words are looked for loosely."""
+
+    match = partial_ratio_alignment(words, characters.get_text_range(), score_cutoff=_ALIKE_ENOUGH)
+    if not words or not match:
+        return []
+    count = characters.count_rects(match.dest_start, match.dest_end - match.dest_start)
+    return [characters.get_rect(number) for number in range(count)]

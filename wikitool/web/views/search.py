@@ -1,0 +1,66 @@
+"""The Search view, and the server's answers to it. An exported site searches in the browser."""
+
+from typing import Any
+
+from wikitool.page.names import fold, fold_all
+from wikitool.query.filters import Filter
+from wikitool.query.selecting import Selector
+from wikitool.search.finding import search
+from wikitool.web import addresses
+from wikitool.web.cards import CARDS, Card
+from wikitool.web.rendering.links import SiteLinks
+from wikitool.web.rendering.pages import plain_words
+from wikitool.web.site import Site
+from wikitool.web.templating import View
+from wikitool.web.views.lists import groups_of
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST_HITS = 12
+_MOST_BY_TITLE = 3
+_MOST_CHOICES = 300
+_LONGEST_QUERY = 500
+
+
+def search_view(site: Site) -> View:
+    choices = {kind: groups_of(site, kind)[:_MOST_CHOICES] for kind in ("type", "tag")}
+    return View(addresses.SEARCH, "search", {"choices": choices})
+
+
+def answer(wiki: WikiHandle, site: Site, words: str, only: Filter, raw: bool) -> dict[str, Any]:
+    """`search` takes whole words, so titles that merely hold what is typed so far come first."""
+    words = words[:_LONGEST_QUERY].strip()
+    among = None if only.is_empty else Selector(site.snapshot).select(only)
+    titled = _titled(site, fold(words), among)[: _MOST_BY_TITLE if words else _MOST_HITS]
+    hits = {card.path: _hit(site, card.path, "", card.summary) for card in titled}
+    if words:
+        (found,) = search(wiki, [words], limit=_MOST_HITS, only=only, raw=raw).results
+        hits |= {hit.path: _hit(site, hit.path, hit.heading, hit.snippet) for hit in found.hits}
+    return {"hits": [hit for hit in hits.values() if hit["address"]]}
+
+
+def _titled(site: Site, typed: str, among: set[str] | None) -> list[Card]:
+    fits = [
+        (not title.startswith(typed), len(title), card)
+        for title, card in site.snapshot.view(_folded_titles)
+        if typed in title and (among is None or card.path in among)
+    ]
+    return [card for *_, card in sorted(fits)]
+
+
+def _folded_titles(snapshot: Snapshot) -> list[tuple[str, Card]]:
+    cards = snapshot.rows(CARDS)
+    titles = fold_all([card.title.replace("\0", "") for card in cards])
+    return list(zip(titles, cards, strict=True))
+
+
+def _hit(site: Site, path: str, heading: str, snippet: str) -> dict[str, str | None]:
+    card, links = site.cards.get(path), SiteLinks(site, path, "")
+    return {
+        "address": site.address_of(path),
+        "title": site.title_of(path),
+        "kind": card.kind if card else "source text",
+        "folder": path.rpartition("/")[0],
+        "heading": plain_words(heading, links),
+        "text": plain_words(snippet.lstrip("-*>| "), links),
+    }

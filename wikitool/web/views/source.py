@@ -1,0 +1,153 @@
+"""The Source view: a source's outline and text, what is quoted of it, and by which pages."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from wikitool.errors import WikiError
+from wikitool.evidence.citations import citing_pages, source_at
+from wikitool.evidence.quotations import quotations_of
+from wikitool.evidence.source_sections import progress_of, section_rows
+from wikitool.page.model import parse, parse_text
+from wikitool.page.names import stem
+from wikitool.web import addresses
+from wikitool.web.cards import Card
+from wikitool.web.rendering.links import SiteLinks
+from wikitool.web.rendering.marks import Marks, Stretch
+from wikitool.web.rendering.pages import anchor_point, render
+from wikitool.web.site import Site
+from wikitool.web.templating import View
+from wikitool.web.views.page import MOST_BACKLINKS
+from wikitool.web.views.source_text import SourceText, SourceTexts, Span, paragraph_id
+
+_MOST_SECTIONS = 300
+_MOST_PASSAGES = 100
+
+
+class Quoted(NamedTuple):
+    span: Span
+    words: str
+    link: tuple[str, str]
+    pages: list[Card]
+
+
+class OutlineEntry(NamedTuple):
+    title: str
+    state: str
+    link: tuple[str, str]
+
+
+class Paragraph(NamedTuple):
+    id: str
+    page_number: int | None  # If a page starts with it.
+    pieces: list[tuple[str, bool]]  # Its text, and whether that is quoted.
+
+
+def source_view(site: Site, raw: str, number: int = 1) -> View:
+    snapshot, address = site.snapshot, addresses.source(raw, number)
+    source = snapshot.view(SourceTexts).of(raw)
+    if not 1 <= number <= source.part_count:
+        raise WikiError("no-such-view", f"{raw} has no part {number}", "open it from its start")
+    record = source_at(snapshot, raw)[0]
+    part, quoted = source.part(number), _quoted(site, source, record)
+    marked = _joined([each.span for each in quoted], part)
+    is_markdown = source.extracted and source.extracted.kind == "markdown"
+    links = SiteLinks(site, raw, addresses.top_from(address))
+    citing = snapshot.view(citing_pages).get(record, [])
+    # Those of this part first, since there may be more than are shown.
+    quoted.sort(key=lambda each: not part.start <= each.span.start < part.end)
+    values = {
+        "raw": raw,
+        "title": (source.extracted and source.extracted.title) or stem(raw),
+        "record": site.cards.get(record),
+        "source": source,
+        "number": number,
+        "file": site.file_address(raw),
+        "markdown": _markdown(source, part, marked, links) if is_markdown else None,
+        "paragraphs": [] if is_markdown else list(_paragraphs(source, part, marked)),
+        "outline": _outline(site, source, record)[:_MOST_SECTIONS],
+        "quoted": quoted[:_MOST_PASSAGES],
+        "quoted_count": len(quoted),
+        "citing": site.by_title(citing)[:MOST_BACKLINKS],
+        "citing_count": len(citing),
+    }
+    return View(address, "source", values)
+
+
+def _quoted(site: Site, source: SourceText, record: str) -> list[Quoted]:
+    pages: dict[Span, set[str]] = {}
+    for quotation in quotations_of(site.snapshot, [record]):
+        span = source.span_of(quotation.passage, quotation.position)
+        if span and quotation.status == "verified":
+            pages.setdefault(span, set()).add(quotation.path)
+    return [
+        Quoted(span, source.text[slice(*span)], source.place_of(span.start), site.by_title(paths))
+        for span, paths in sorted(pages.items())
+    ]
+
+
+def _outline(site: Site, source: SourceText, record: str) -> list[OutlineEntry]:
+    if not source.extracted:
+        return []
+    rows, _ = section_rows(site.snapshot, record, source.extracted)
+    starts = {row.address: row.first for row in rows}
+    return [
+        OutlineEntry(section.title, section.state, source.place_of(starts[section.address]))
+        for section in progress_of(site.snapshot, record, source.extracted).sections
+    ]
+
+
+def _joined(spans: list[Span], part: Span) -> list[Span]:
+    """Sorted spans within a part, of which those that overlap become one."""
+    joined: list[Span] = []
+    for span in spans:
+        start, end = max(span.start, part.start), min(span.end, part.end)
+        if start < end and joined and start <= joined[-1].end:
+            joined[-1] = Span(joined[-1].start, max(end, joined[-1].end))
+        elif start < end:
+            joined.append(Span(start, end))
+    return joined
+
+
+def _starts_in(source: SourceText, part: Span) -> list[int]:
+    starts = source.paragraph_starts
+    return starts[bisect_left(starts, part.start) : bisect_left(starts, part.end)]
+
+
+def _markdown(source: SourceText, part: Span, marked: list[Span], links: SiteLinks) -> Markup:
+    text, shift = source.text[part.start : part.end], part.start
+    marks = Marks(
+        [Stretch(start - shift, end - shift, "<mark>", "</mark>") for start, end in marked],
+        [anchor_point(paragraph_id(start), start - shift) for start in _starts_in(source, part)],
+    )
+    page = parse_text(text) if shift else parse(text)
+    titles = [
+        each
+        for each in page.sections[:1]
+        if source.extracted and each.title == source.extracted.title
+    ]
+    body, notes = render(page, links, marks, lambda at, _: all(at != each.start for each in titles))
+    header = text[: page.body_start].strip("\ufeff-\r\n")
+    listed = Markup("").join(
+        Markup('<li id="note-{}">{}</li>').format(*each) for each in enumerate(notes, 1)
+    )
+    return (
+        (Markup("<pre>{}</pre>").format(header) if header else Markup(""))
+        + body
+        + (Markup('<ol class="notes">{}</ol>').format(listed) if notes else "")
+    )
+
+
+def _paragraphs(source: SourceText, part: Span, marked: list[Span]) -> Iterator[Paragraph]:
+    text = source.text
+    page_number, is_new_page = source.page_at(part.start), "\f" in text
+    for start, end in pairwise([*_starts_in(source, part), part.end]):
+        stop = start + len(text[start:end].rstrip())
+        cuts = [start, *(at for span in _joined(marked, Span(start, stop)) for at in span), stop]
+        pieces = [(text[a:b], bool(n % 2)) for n, (a, b) in enumerate(pairwise(cuts))]
+        yield Paragraph(paragraph_id(start), page_number if is_new_page else None, pieces)
+        turns = text.count("\f", start, end)
+        page_number, is_new_page = page_number + turns, bool(turns)
