@@ -58,5 +58,6 @@ def test_the_demo_runs_in_a_fresh_clone_without_a_git_identity(clone, folder, se
             output.count("\npublished ") == 2
             and "Gate stops at 10" in output
             and "The wiki is in" in output
+            and output.rstrip().endswith("serve --open")
         )
     assert git(clone, "status", "--porcelain") == ""
