@@ -13,6 +13,7 @@ from wikitool.page.claims import Claim
 from wikitool.page.figures.finding import all_figures
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
+from wikitool.search.stop_words import stop_words
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -21,8 +22,8 @@ _SENTENCES_TRIED = 12
 # Up to this many sources are read through. Of more, a search picks the likely ones.
 _FEW_SOURCES = 8
 _SEARCH_HITS = 5
-# The share of a claim's weight that a sentence must match to be a good offer, and to be one at all.
-_GOOD_SHARE, _LEAST_SHARE = 0.1, 0.01
+# The share of a claim's weight that a sentence must match to be a good offer.
+_GOOD_SHARE = 0.1
 _FAR_BETTER = 3  # What a source that the page does not cite must be, to get the last place.
 
 
@@ -93,6 +94,14 @@ def _likely_sources(
         yield [raw for hit in answer.hits if (raw := source_at(snapshot, hit.path)[1])]
 
 
+def _telling_terms(snapshot: Snapshot, claim: Claim) -> set[str]:
+    """A sentence that shares only "the" and "is" with a claim is no offer."""
+    words = claim.searched_words.lower().split()
+    common = stop_words(words, snapshot.settings.language)
+    telling = " ".join(word for word in words if word.strip(".,;:") not in common)
+    return set(snapshot.view(Library).analyser.joined(telling).split())
+
+
 def _offers(snapshot: Snapshot, claim: Claim, raws: Iterable[str]) -> list[_Offer]:
     library = snapshot.view(Library)
     texts = {raw: library.source(raw).sentences for raw in sorted(raws)}
@@ -104,7 +113,11 @@ def _offers(snapshot: Snapshot, claim: Claim, raws: Iterable[str]) -> list[_Offe
         given = sum(map(values.give, claim.figures)) / (len(claim.figures) or 1)
         return _Offer(match.source, text, match.share * (1 + given / 2))
 
+    def is_related(text: str) -> bool:
+        return not telling.isdisjoint(library.analyser.joined(text).split())
+
+    telling = _telling_terms(snapshot, claim)
     found = map(offer, best_matches(texts, claim.searched_words, _SENTENCES_TRIED))
     ranked = sorted(found, key=lambda each: -each.share)
     # One spare, in case a sentence does not hold as a quotation.
-    return [each for each in ranked if each.share >= _LEAST_SHARE][: _MOST_SUGGESTIONS + 1]
+    return [each for each in ranked if is_related(each.text)][: _MOST_SUGGESTIONS + 1]

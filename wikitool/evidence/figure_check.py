@@ -1,6 +1,8 @@
 """Check a claim's figures against its quotations and its sources."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from wikitool.evidence.agreement import Values, are_of_one_kind
@@ -33,12 +35,18 @@ def figure_doubts(claim: Claim, quoted: list[Quoted], sources: list[OpenSource])
         return values is not None and values.give(figure, in_a_table=in_a_table)
 
     in_quotations = Values.of(f for q in quoted for f in all_figures(q.source.apart(q.text)))
-    for figure in claim.figures:
-        if is_in(in_quotations, figure):
-            continue
+    unquoted = [figure for figure in claim.figures if not is_in(in_quotations, figure)]
+    spare = list(_unused_figures(claim, quoted)) if unquoted and quoted else []
+    near = cache(_near)
+    for figure in unquoted:
         is_in_a_source = any(is_in(source.values, figure) for source in sources)
-        rival = None if figure.is_date and is_in_a_source else _rival(claim, figure, quoted)
-        if rival and not (is_in_a_source and any(is_in(_near(q), figure) for q in quoted)):
+        rival = next((each for each in spare if _is_a_rival(each[0], figure)), None)
+        is_excused = (
+            rival
+            and is_in_a_source
+            and (figure.is_date or any(is_in(near(each), figure) for each in quoted))
+        )
+        if rival and not is_excused:
             other, (source, _, passage, place) = rival
             yield Doubt(
                 DoubtKind.FIGURE_MISMATCH, figure.text, source.path, passage, place, other.text
@@ -66,25 +74,30 @@ def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource])
     return doubt._replace(source=path, passage=texts[path][number], place=texts[path].place(number))
 
 
-def _rival(claim: Claim, figure: Figure, quoted: list[Quoted]) -> tuple[Figure, Quoted] | None:
-    """A figure of the same kind that a quotation gives and the claim does not use."""
-    used = all_figures(claim.words) if quoted else []
+def _unused_figures(claim: Claim, quoted: list[Quoted]) -> Iterator[tuple[Figure, Quoted]]:
+    """Those that the quotations give, in digits or in words, and the claim does not use."""
+    used = all_figures(claim.words)
+    in_claim = Values.of(used)
     for each in quoted:
-        for other in _offered(each.source.apart(each.text), figure):
-            is_used = any(map(Values.of([other]).give, used)) or Values.of(used).give(other)
-            if are_of_one_kind(figure, other) and not is_used:
-                return other, each
-    return None
+        text = each.source.apart(each.text)
+        counts_and_words = [
+            figure
+            for figure in all_figures(text)
+            if figure.is_small_count or not (figure.is_date or re.search(r"\d", figure.text))
+        ]
+        for figure in (*stated_figures(text), *counts_and_words):
+            # Either may be the rounding of the other.
+            if not in_claim.give(figure) and not any(map(Values.of([figure]).give, used)):
+                yield figure, each
 
 
-def _offered(quotation: str, figure: Figure) -> Iterator[Figure]:
-    yield from stated_figures(quotation)
-    for other in all_figures(quotation):
-        if other.is_small_count:  # "12 otters" is a rival only to so many otters.
-            if other.next_word and other.next_word.lower() == figure.next_word.lower():
-                yield other
-        elif not other.is_date and not any(map(str.isdecimal, other.text)):
-            yield other
+def _is_a_rival(other: Figure, figure: Figure) -> bool:
+    if other.is_small_count:  # "12 otters" is a rival only to so many otters.
+        is_of_the_same = (
+            bool(other.next_word) and other.next_word.lower() == figure.next_word.lower()
+        )
+        return is_of_the_same and are_of_one_kind(figure, other)
+    return are_of_one_kind(figure, other)
 
 
 def _near(quoted: Quoted) -> Values:

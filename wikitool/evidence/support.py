@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wikitool.page.claims import Claim
 
 _PAGES_AT_ONCE = 500
+_MOST_EXPLAINED = 10  # Of one claim's doubts.
 _NO_RAW_FILE = Check("unchecked", problem="it has no raw file")
 
 _Checks = dict[tuple[str, str], Check]
@@ -90,9 +91,9 @@ def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
     sources = [snapshot.view(Library).source(holder) for holder in holders]
     return [
         with_nearest_sentence(doubt, judged.claim, sources)
-        if doubt.kind == DoubtKind.FIGURE_NOT_FOUND
+        if doubt.kind == DoubtKind.FIGURE_NOT_FOUND and number < _MOST_EXPLAINED
         else doubt
-        for doubt in judged.doubts
+        for number, doubt in enumerate(judged.doubts)
     ]
 
 

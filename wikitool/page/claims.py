@@ -191,8 +191,10 @@ class Claim:
     def identity(self, name_of: Callable[[Target], str], with_figures: bool = True) -> str:
         """An id for which `name_of` says what each link is called."""
         words, links = self._reading
+        letters = list(words)
         for start, end in links:
-            words = words[:start] + BLANK * (end - start) + words[end:]
+            letters[start:end] = BLANK * (end - start)
+        words = "".join(letters)
         pieces, position = [], 0
         for figure in self.figures:
             pieces += [
@@ -218,7 +220,8 @@ class Claim:
 
         def is_in_a_name(figure: "Figure") -> bool:
             """As in a link to [Smith 2019](…); one to [grew by 40%](…) does state a figure."""
-            is_linked = any(start <= figure.start < end for start, end in links)
+            last = bisect_left(links, (figure.start + 1,)) - 1
+            is_linked = last >= 0 and figure.start < links[last][1]
             return is_linked and (figure.is_bare or figure.is_date)
 
         return [figure for figure in stated_figures(words) if not is_in_a_name(figure)]
@@ -260,7 +263,11 @@ class Claim:
             is_last = not _WORD.search(words, end)
             least = 2 if is_last else _LEAST_QUOTED_WORDS
             # Within a sentence, a speaker's words seldom start with a capital, and a title does.
-            if not is_last and quoted[:1].isupper() and not re.search(r"[:,] ?.\Z", words[:start]):
+            if (
+                not is_last
+                and quoted[:1].isupper()
+                and not re.search(r"[:,] ?.\Z", words[max(0, start - 3) : start])
+            ):
                 continue
             if (
                 end < len(words)

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _MOST_UNDEFINED_MARKS = 100
 _DESCRIPTION = re.compile(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 # Passes over footnotes, their marks and the names in wikilinks, and stops at any other digit.
-_UP_TO_A_DIGIT = re.compile(r"(?:[^\d\[]++|\[\^[^\]\s]*+\](?::.*)?|\[\[[^\[\]|\n]*+|\[)*+\d")
+_UP_TO_A_DIGIT = re.compile(r"(?:[^\d\[]++|\[\^[^\[\]\s]*+\](?::.*)?|\[\[[^\[\]|\n]*+|\[)*+\d")
 
 
 def parse(content: bytes | str, limits: Limits = DEFAULT_LIMITS) -> "Page":
