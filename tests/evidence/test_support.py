@@ -94,6 +94,7 @@ def test_a_wrong_figure_blocks_a_publish_in_a_new_wiki_and_only_warns_in_an_old_
     (finding,) = zoo.publish(code=1)["findings"]
     assert (finding["rule"], finding["line"]) == ("figure-mismatch", 7)
     assert "says 120 million, but its quotation says 12 million" in finding["message"]
+    assert finding["message"].endswith('line 3: "The zoo had revenue of 12 million."')
     zoo.edit("wikitool.toml", 'figure-mismatch = "error"', "")
     assert zoo.findings("figure-mismatch")[0]["severity"] == "warning"
 

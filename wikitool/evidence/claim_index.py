@@ -52,18 +52,25 @@ def _digits_of(figure: Figure) -> str:
         year, _, day = date_parts(figure.readings[0].value)
         return "" if year else str(day).strip("0")
     value = figure.readings[0].value
+    if (whole := f"={abs(value):.0f}") in _significant(figure.text) and value in range(1000):
+        return whole  # 40 is far rarer than a 4 with any number of zeros.
     digits = f"{abs(value):.11e}".partition("e")[0].replace(".", "").strip("0")
     return digits if digits in _significant(figure.text) else ""
 
 
 def _significant(text: str) -> set[str]:
-    """The digits of each number, whole and in its parts, without zeros at their ends."""
+    """The digits of each number, whole and in its parts, without zeros at their ends.
+
+    A short part is also given as it stands, after `=`.
+    """
     found: set[str] = set()
+    wholes: set[str] = set()
     for number in set(_DIGITS.findall(text)):
         parts = re.findall(r"\d+", number)
+        wholes.update(f"={int(part)}" for part in parts if len(part) <= 3)
         spaced = ("".join(re.findall(r"\d+", word)) for word in number.split())
         found.update(parts, spaced, ["".join(parts)])
-    return {"".join(str(int(digit)) for digit in digits).strip("0") for digits in found}
+    return wholes | {"".join(str(int(digit)) for digit in digits).strip("0") for digits in found}
 
 
 def _holding(words_by_page: dict[str, bytes], wanted: Iterable[str]) -> list[str]:

@@ -88,7 +88,7 @@ def _figure_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
         for path, outline in snapshot.outlines(paths)
         if outline.may_state_figures and cites_a_source(snapshot, path, outline)
     ]
-    for each in judge(snapshot, with_figures):
+    for each in judge(snapshot, with_figures, only_figures=True):
         others = len({backing.holder for backing in each.backing}) - 1
         for kind, *details in explained(snapshot, each):
             if kind in (DoubtKind.FIGURE_MISMATCH, DoubtKind.FIGURE_NOT_FOUND):

@@ -57,6 +57,12 @@ def figure_doubts(claim: Claim, quoted: list[Quoted], sources: list[OpenSource])
             yield Doubt(kind, figure.text, (unread or sources)[0].path)
 
 
+def with_whole_sentence(doubt: Doubt, source: OpenSource) -> Doubt:
+    """For a mismatch: the sentence that the quotation was taken from."""
+    span = next(occurrences(source.written.text, doubt.passage), None)
+    return doubt._replace(passage=source.sentences.around(*span, wide=False)) if span else doubt
+
+
 def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource]) -> Doubt:
     """For a figure that was not found: the sentence that most likely gives the right one."""
     figure = next(each for each in claim.figures if each.text == doubt.subject)

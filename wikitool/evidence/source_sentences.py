@@ -37,14 +37,14 @@ class Sentences:
         unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
         return f"{unit} {self._text.count(mark, 0, self._spans[number][0]) + 1}"
 
-    def around(self, start: int, end: int) -> str:
-        """The sentences that a span touches, and the one on each side, unless that is a row."""
+    def around(self, start: int, end: int, wide: bool = True) -> str:
+        """The sentences that a span touches. If `wide`, also their neighbours in the paragraph."""
         spans = self._spans
         first = max(bisect_right(spans, start, key=lambda span: span[0]) - 1, 0)
         last = max(bisect_left(spans, end, key=lambda span: span[0]) - 1, first)
-        if first and self._are_neighbours(first - 1):
+        if wide and first and self._are_neighbours(first - 1):
             first -= 1
-        if last + 1 < len(spans) and self._are_neighbours(last):
+        if wide and last + 1 < len(spans) and self._are_neighbours(last):
             last += 1
         return _tidy(self._text[spans[first][0] : spans[last][1]]) if spans else ""
 

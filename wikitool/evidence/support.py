@@ -68,11 +68,13 @@ def cites_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
     )
 
 
-def judge(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
-    """The claims of these pages, in order."""
+def judge(
+    snapshot: Snapshot, paths: Iterable[str], *, only_figures: bool = False
+) -> Iterator[Judged]:
+    """The claims of these pages, in order: all, or only those that state a figure."""
     remaining = iter(paths)
     while some := list(islice(remaining, _PAGES_AT_ONCE)):
-        covered = [each for path in some for each in covered_claims(snapshot, path)]
+        covered = [each for path in some for each in covered_claims(snapshot, path, only_figures)]
         yield from judge_covered(snapshot, covered)
 
 
@@ -83,21 +85,22 @@ def judge_covered(snapshot: Snapshot, covered: list[Covered]) -> Iterator[Judged
 
 def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
     """Its doubts, each with the source's own words. It takes time to find those."""
-    if not any(doubt.kind == DoubtKind.FIGURE_NOT_FOUND for doubt in judged.doubts):
-        return judged.doubts
-    from wikitool.evidence.figure_check import with_nearest_sentence
+    if not judged.doubts:
+        return []
+    from wikitool.evidence.figure_check import with_nearest_sentence, with_whole_sentence
 
-    holders = dict.fromkeys(each.holder for each in judged.backing)
-    sources = [snapshot.view(Library).source(holder) for holder in holders]
-    return [
-        with_nearest_sentence(doubt, judged.claim, sources)
-        if doubt.kind == DoubtKind.FIGURE_NOT_FOUND and number < _MOST_EXPLAINED
-        else doubt
-        for number, doubt in enumerate(judged.doubts)
-    ]
+    library = snapshot.view(Library)
+    sources = [library.source(holder) for holder in dict.fromkeys(b.holder for b in judged.backing)]
+    doubts = list(judged.doubts)
+    for number, doubt in enumerate(doubts[:_MOST_EXPLAINED]):
+        if doubt.kind == DoubtKind.FIGURE_NOT_FOUND:
+            doubts[number] = with_nearest_sentence(doubt, judged.claim, sources)
+        elif doubt.kind == DoubtKind.FIGURE_MISMATCH:
+            doubts[number] = with_whole_sentence(doubt, library.source(doubt.source))
+    return doubts
 
 
-def covered_claims(snapshot: Snapshot, path: str) -> list[Covered]:
+def covered_claims(snapshot: Snapshot, path: str, only_figures: bool = False) -> list[Covered]:
     """A page's claims with their citations, for which no source is read."""
     page = snapshot.page(path)
 
@@ -111,12 +114,16 @@ def covered_claims(snapshot: Snapshot, path: str) -> list[Covered]:
     covered = []
     later: list[Citation] = []
     paragraph = -1
-    for claim in reversed(page.claims):
+    claims = page.claims
+    if only_figures:  # The rest of a paragraph may hold the citation that covers them.
+        paragraphs = {claim.paragraph for claim in claims if claim.figures}
+        claims = [claim for claim in claims if claim.paragraph in paragraphs]
+    for claim in reversed(claims):
         own = to_sources(claim.citations)
         if own or claim.paragraph != paragraph:
             later, paragraph = own, claim.paragraph
         covered.append(Covered(path, claim, own, whole_page if own else later + whole_page))
-    return covered[::-1]
+    return [each for each in covered[::-1] if not only_figures or each.claim.figures]
 
 
 def _quoted_pairs(covered: Covered) -> Iterator[tuple[str, str]]:

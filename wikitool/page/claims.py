@@ -33,6 +33,7 @@ _MARKUP = re.compile(
     r"|(?P<tag></?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]{0,500})?/?>))"
 )
 _LINKS_IN_BRACKETS = re.compile(rf"[(（](?:\w+:? )?{_LINK}[{_LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W_]")
 _LABELLED_LINKS = re.compile(
     rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{_LINK})[\W_]*+", re.DOTALL
@@ -124,10 +125,12 @@ class _Body:
     def definitions(self) -> dict[str, Link]:
         return link_definitions(self.page.text, self._links)
 
+    @lazy
+    def _link_starts(self) -> list[int]:
+        return [link.start for link in self._links]
+
     def links_within(self, start: int, end: int) -> list[Link]:
-        low, high = (
-            bisect_left(self._links, at, key=lambda link: link.start) for at in (start, end)
-        )
+        low, high = bisect_left(self._link_starts, start), bisect_left(self._link_starts, end)
         return self._links[low:high]
 
     @lazy
@@ -213,8 +216,10 @@ class Claim:
     @lazy
     def figures(self) -> "list[Figure]":
         """Their offsets count in `words`."""
+        if not _DIGIT.search(self._body.page.text, self.start, self.end):
+            return []
         words, links = self._reading
-        if not re.search(r"\d", words):
+        if not _DIGIT.search(words):
             return []
         from wikitool.page.figures.finding import stated_figures
 

@@ -51,7 +51,7 @@ def _after_claims(result: Claims) -> str | None:
     if any(claim.suggestions for claim in result.claims):
         return (
             "for each passage that bears its claim out, give `wikitool apply -` the edit "
-            '{cite: CLAIM_ID, source: ID, quotation: "words"}'
+            '{cite: CLAIM_ID, page: PATH, source: ID, quotation: "words"}'
         )
     lacking = [support for support in ("doubtful", "uncited") if result.counts[support]]
     if lacking and not result.was_asked_to_suggest:
