@@ -89,6 +89,7 @@ def test_raising_or_removing_the_limit_is_a_loosening(wiki, line, code):
     wiki.publish(code=code)
 
 
+@pytest.mark.long
 def test_neither_a_false_approval_nor_switching_off_and_on_restarts_the_count(wiki):
     limit_unreviewed(wiki)
     wiki.pages(9)
@@ -102,6 +103,7 @@ def test_neither_a_false_approval_nor_switching_off_and_on_restarts_the_count(wi
     server_says(wiki, 3)
 
 
+@pytest.mark.long
 def test_a_merge_that_takes_pages_back_counts_them(wiki):
     limit_unreviewed(wiki)
     old = wiki.git("rev-parse", "HEAD")
@@ -113,6 +115,7 @@ def test_a_merge_that_takes_pages_back_counts_them(wiki):
     assert wiki.json("status")["gate"]["unreviewed"]["files"] == 9
 
 
+@pytest.mark.long
 def test_with_approvers_only_a_signed_mark_counts(wiki, require_signatures, ssh_key):
     key = require_signatures(wiki)
     limit_unreviewed(wiki)
@@ -128,6 +131,7 @@ def test_with_approvers_only_a_signed_mark_counts(wiki, require_signatures, ssh_
     server_says(wiki, 0)
 
 
+@pytest.mark.long
 def test_a_shallow_clone_counts_the_whole_history(wiki):
     limit_unreviewed(wiki)
     wiki.pages(9)

@@ -66,6 +66,7 @@ def test_a_gated_change_is_parked_and_the_next_task_publishes(wiki, owner):
     assert owner.accept(parked, code=2)["error"]["code"] == "proposal-closed"
 
 
+@pytest.mark.long
 def test_unapproved_commits_are_parked_too_and_approved_ones_stay(wiki, owner):
     approved = wiki.pages(10, "Approved")
     wiki.publish("--no-push", "--confirm", wiki.publish(code=3)["gate"]["token"])
@@ -82,6 +83,7 @@ def test_unapproved_commits_are_parked_too_and_approved_ones_stay(wiki, owner):
     assert len([path for path in published(wiki) if "concepts/" in path]) == 21
 
 
+@pytest.mark.long
 def test_a_parked_ignore_rule_goes_on_ignoring(wiki):
     wiki.pages(10)
     wiki.write(".gitignore", wiki.read(".gitignore") + "diary/\n")
@@ -90,6 +92,7 @@ def test_a_parked_ignore_rule_goes_on_ignoring(wiki):
     assert wiki.git("status", "--porcelain") == "" and wiki.has("diary/monday.txt")
 
 
+@pytest.mark.long
 def test_a_failed_push_keeps_the_proposal_and_blocks_no_later_publish(wiki):
     hook = wiki.remote.hook("pre-receive", "! grep -q proposals")
     wiki.pages(10)
@@ -105,6 +108,7 @@ def test_a_failed_push_keeps_the_proposal_and_blocks_no_later_publish(wiki):
     assert wiki.remote.git("rev-parse", branch) == wiki.git("rev-parse", branch)
 
 
+@pytest.mark.long
 def test_a_branch_that_was_deleted_on_the_remote_is_not_pushed_again(wiki):
     wiki.pages(10)
     branch = wiki.propose()["branch"]
@@ -114,6 +118,7 @@ def test_a_branch_that_was_deleted_on_the_remote_is_not_pushed_again(wiki):
     assert wiki.remote.git("branch", "--list", branch) == "" and wiki.git("rev-parse", branch)
 
 
+@pytest.mark.long
 def test_the_same_change_twice_is_one_proposal(wiki):
     wiki.pages(10)
     first = wiki.propose()
@@ -127,6 +132,7 @@ def test_errors_are_not_parked(wiki):
     assert wiki.has("kb/concepts/Page 0.md")
 
 
+@pytest.mark.long
 def test_the_token_changes_only_with_the_proposals_own_files(wiki, owner):
     lines = "One.\n\nTwo.\n\nThree.\n\nFour."
     path = wiki.page("Shared", lines, updated="2020-01-01")
@@ -162,6 +168,7 @@ def test_a_conflict_names_its_pages_and_a_without_that_works(wiki, owner):
     )
 
 
+@pytest.mark.long
 def test_a_page_that_is_linked_since_cannot_be_deleted(wiki, owner):
     wiki.page("Doomed")
     wiki.publish()
@@ -218,6 +225,7 @@ def test_a_rejection_reaches_the_agent_and_its_source_is_not_ingested_again(wiki
         assert clone.source("Notes", "Otters eat fish.")["proposal"] == parked["id"]
 
 
+@pytest.mark.long
 def test_a_remote_that_keeps_branches_and_takes_no_tags_loses_nothing(wiki, owner):
     wiki.remote.hook("pre-receive", "! grep -q refs/tags")
     wiki.pages(10)
@@ -229,6 +237,7 @@ def test_a_remote_that_keeps_branches_and_takes_no_tags_loses_nothing(wiki, owne
     assert wiki.json("proposal", "list")["proposals"] == []
 
 
+@pytest.mark.long
 def test_an_accept_that_loses_the_race_builds_on_the_winner(wiki, owner):
     wiki.pages(10)
     parked = wiki.propose()
@@ -240,6 +249,7 @@ def test_an_accept_that_loses_the_race_builds_on_the_winner(wiki, owner):
     owner.run("index", "rebuild", "--check")
 
 
+@pytest.mark.long
 def test_without_a_remote_all_of_it_works_in_one_clone(wiki):
     wiki.git("remote", "remove", "origin")
     wiki.pages(10)
@@ -278,6 +288,7 @@ def test_a_proposal_cannot_allow_its_own_secret(wiki):
     assert refused["findings"][0]["rule"] == "secret"
 
 
+@pytest.mark.long
 def test_only_counted_files_of_a_branch_made_by_hand_are_published(wiki, owner):
     wiki.pages(10)
     wiki.write("work/smuggled.md", "Outside the token.")
@@ -286,6 +297,7 @@ def test_only_counted_files_of_a_branch_made_by_hand_are_published(wiki, owner):
     assert owner.has("kb/concepts/Page 0.md") and "work/smuggled.md" not in published(wiki)
 
 
+@pytest.mark.long
 def test_a_signature_covers_what_ships_and_the_server_takes_it(wiki, owner, require_signatures):
     key = require_signatures(wiki)
     wiki.remote.run("git-hook", "install", "pre-receive")
@@ -311,6 +323,7 @@ def test_a_readers_flag_reaches_status_and_takes_nothing_along(wiki, owner):
     assert subjects(wiki)[0] == "Flag kb/concepts/Otter.md" and not wiki.has("kb/concepts/Draft.md")
 
 
+@pytest.mark.long
 def test_in_a_larger_repository_only_the_wiki_is_parked(folder):
     folder.git("init", "-q")
     folder.run("init", "notes")
@@ -328,6 +341,7 @@ def test_in_a_larger_repository_only_the_wiki_is_parked(folder):
     assert folder.git("status", "--porcelain") == "" and folder.read("main.c") == "int main;"
 
 
+@pytest.mark.long
 def test_a_source_that_was_accepted_and_later_removed_can_be_ingested_again(wiki):
     wiki.source("Notes", "Otters eat fish.")
     wiki.pages(8)

@@ -232,3 +232,13 @@ def test_a_path_may_start_at_the_home_folder(wiki, call, tmp_path_factory, monke
     call("survey", folder="~")
     call("ingest", paths=["~/note.txt"])
     assert wiki.read("raw/note.txt") == "Otters float."
+
+
+def test_an_unattended_agent_proposes_and_reads_without_anyone_being_asked(wiki, call):
+    wiki.pages(10)
+    parked = call("publish", message="Ten", propose=True, code="approval-needed")["proposal"]
+    assert call("proposals")["proposals"][0]["id"] == parked["id"]
+    assert call("proposals", id=parked["id"])["gate"]["token"] == parked["token"]
+    wiki.accept(parked)
+    assert call("history", page="Page 0")["publishes"][0]["subject"] == "Ten"
+    assert call("review", since="seen")["publishes"] == 1

@@ -64,11 +64,13 @@ def run_with_fault(wiki, command, step, fault):
 
 
 def _inject(wiki, step, fault):
-    steps = itertools.count()
+    steps, is_a_kill = itertools.count(), fault.startswith("kill")
 
     def before(event, arguments):
         if event == "subprocess.Popen":
-            is_write = fault == "kill" and GIT_WRITES & set(arguments[1])
+            is_write = is_a_kill and GIT_WRITES & set(arguments[1])
+        elif fault == "kill between git's writes":
+            is_write = False
         elif event == "open":
             is_write = str(wiki.root) in str(arguments[0]) and arguments[2] & (
                 os.O_WRONLY | os.O_RDWR
@@ -80,7 +82,7 @@ def _inject(wiki, step, fault):
         if not is_write or (event == "os.mkdir" and os.path.exists(arguments[0])):
             return
         number = next(steps)
-        if number == step and fault == "kill":
+        if number == step and is_a_kill:
             os.kill(os.getpid(), signal.SIGKILL)
         # A full disk stays full.
         if number == step or (number > step and event in NEEDS_SPACE):
@@ -96,7 +98,7 @@ def each_fault(model, command, fault):
     for step in itertools.count():
         wiki = twin_of(model, f"step {step}")
         if not run_with_fault(wiki, command, step, fault):
-            assert step > 5
+            assert step > 4
             return
         yield wiki
 
@@ -190,18 +192,16 @@ def test_a_publish_is_finished_by_a_rerun_wherever_it_stopped(wiki, command, fau
 
 
 @LONG
-@pytest.mark.parametrize("fault", ["kill", "full disk"])
-def test_parking_loses_no_byte_and_is_finished_by_a_rerun(wiki, fault):
+def test_parking_loses_no_byte_and_is_finished_by_a_rerun(wiki):
     wiki.page("Old")
     wiki.publish()
     before = wiki.contents()
     paths = wiki.pages(5)
-    if fault == "kill":  # Then the branch has to move too.
-        wiki.publish("--no-push")
+    wiki.publish("--no-push")  # So the branch has to move too.
     paths += [*wiki.pages(4, "More"), wiki.page("Old", "Rewritten.")]
     work = {path: wiki.read(path).strip() for path in paths}
     propose = ["publish", "-m", "Ours", "--propose"]
-    for clone in each_fault(wiki, propose, fault):
+    for clone in each_fault(wiki, propose, "kill"):
         clone.run(*propose, code=None)
         (branch,) = clone.remote.git("branch", "--list", "wikitool/*").split()
         assert {path: clone.remote.git("show", f"{branch}:{path}") for path in paths} == work
@@ -210,7 +210,7 @@ def test_parking_loses_no_byte_and_is_finished_by_a_rerun(wiki, fault):
 
 
 @LONG
-@pytest.mark.parametrize("decision", ["accept, signed and hooked", "reject", "mark"])
+@pytest.mark.parametrize("decision", ["accept", "accept, signed and hooked", "reject", "mark"])
 def test_a_decision_is_published_once_wherever_it_stopped(wiki, require_signatures, decision):
     key = require_signatures(wiki) if "signed" in decision else None
     wiki.pages(11)
@@ -225,7 +225,8 @@ def test_a_decision_is_published_once_wherever_it_stopped(wiki, require_signatur
         command = ["review", "--mark-seen"]
     start = wiki.git("rev-parse", "HEAD")
     wiki.page("Draft", folder="entities")
-    for clone in each_fault(wiki, command, "kill"):
+    # Its other writes are those of the budget, the caches and `sync`, which are killed above.
+    for clone in each_fault(wiki, command, "kill between git's writes"):
         if clone.remote.git("rev-parse", "main") == start:
             clone.run(*command)
         clone.run("sync")

@@ -56,3 +56,15 @@ def test_the_first_releases_server_hook_accepts_a_newer_publish(old_wiki, tmp_pa
     assert wiki.publish_approved()["pushed"]
     wiki.run("mv", "Page 5", "Page Five")
     assert wiki.publish()["pushed"]
+
+
+@pytest.mark.long
+def test_the_first_releases_hook_refuses_a_proposal_and_takes_its_acceptance(old_wiki, tmp_path):
+    wiki = old_wiki
+    hook = f"PYTHONPATH={tmp_path}/release {sys.executable} -P -m wikitool git-hook run pre-receive"
+    wiki.remote.hook("pre-receive", hook)
+    wiki.pages(11)
+    refused = wiki.publish("--propose", code=5)
+    assert "upgrade wikitool on the server" in refused["error"]["hint"]
+    assert wiki.accept(refused["proposal"], "--without", "Page 0")["pushed"]
+    assert wiki.json("review", "--mark-seen")["pushed"]

@@ -82,6 +82,7 @@ def test_moves_and_renames_need_no_attention(wiki):
     assert not any(review["claims"].values())
 
 
+@pytest.mark.long
 def test_a_month_is_ranked_and_bounded_and_a_flood_hides_no_other_kind(new_wiki):
     wiki = new_wiki()
     wiki.source("Survey", SOURCE)

@@ -1,5 +1,6 @@
 """What a publish points out about its files, beyond the checks and the gate."""
 
+from wikitool.git.remotes import PushFailure
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.git_publish.changeset import Changeset
 from wikitool.page.echoes import PLACEHOLDER_START
@@ -39,3 +40,13 @@ def ignored_sources(changeset: Changeset) -> list[str]:
     ]
     on_disk = [path for path in left_out if (git.folder / path).is_file()]
     return first_few([rule.advice for rule in ignoring_rules(git, on_disk)])
+
+
+def about_the_server(failure: PushFailure, branch: str) -> list[str]:
+    """A line for the hint, if it was wikitool's own hook that refused the branch."""
+    if f"refs/heads/{branch} rejected: " not in failure.said:  # The words of `verify`.
+        return []
+    return [
+        "The hook's wikitool refuses what passed here. "
+        "If it is older than this one, upgrade wikitool on the server."
+    ]

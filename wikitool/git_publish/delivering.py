@@ -19,13 +19,14 @@ from wikitool.git.position import Position, locate
 from wikitool.git.repository import Git, check_writable
 from wikitool.git.staging import Stage
 from wikitool.git_publish.advance import finish_interrupted
+from wikitool.git_publish.advice import about_the_server
 from wikitool.git_publish.changeset import Changeset, authority_of, by_its_own_settings
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import Gate, assess
 from wikitool.git_publish.pushing import MOST_PUSHES, wait_after_a_race
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
-from wikitool.git_publish.syncing import integrate
+from wikitool.git_publish.syncing import fetched, integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.git_tree import GitTree
@@ -146,18 +147,14 @@ def _deliver(wiki: WikiHandle, compose: Callable[[Newest], Addition], result: De
             break
     assert failure
     hint = "nothing has changed; mend that, then run this command again"
-    if f"refs/heads/{position.destination} rejected: " in failure.said:  # The words of `verify`.
-        hint += "\n  If the hook's wikitool is older than this one, upgrade wikitool on the server."
+    hint = "\n  ".join([hint, *about_the_server(failure, position.destination)])
     raise GitError("push-failed", f"the remote refused the push:\n{failure.said}", hint)
 
 
 def _fetched(wiki: WikiHandle) -> Newest:
     position = on_a_branch(wiki.git)
     if position.remote:
-        if (failure := remotes.fetch(wiki.git, position)) is not None:
-            hint = "nothing has changed; check the remote, then run this command again"
-            raise GitError("fetch-failed", f"cannot fetch from {position.remote}: {failure}", hint)
-        position = on_a_branch(wiki.git)
+        position = fetched(wiki.git, position)
         if position.upstream is None:
             message = f"{position.remote_branch} does not exist yet"
             raise WikiError("nothing-published", message, "run `wikitool publish` first")

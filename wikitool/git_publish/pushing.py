@@ -10,6 +10,7 @@ from wikitool.git.position import Position
 from wikitool.git.refs import list_refs
 from wikitool.git.repository import Git
 from wikitool.git.trees import blob_sizes, written_by
+from wikitool.git_publish.advice import about_the_server
 from wikitool.git_publish.readiness import on_a_branch
 from wikitool.git_publish.syncing import integrate
 from wikitool.result import some
@@ -64,12 +65,7 @@ def _ways_out(git: Git, position: Position, head: str, failure: remotes.PushFail
     outgoing = outgoing_commits(git, position, head)
     if not outgoing:
         return []
-    ways = []
-    if f"refs/heads/{position.destination} rejected: " in failure.said:  # The words of `verify`.
-        ways.append(
-            "The hook's wikitool refuses what passed here. "
-            "If it is older than this one, upgrade wikitool on the server."
-        )
+    ways = about_the_server(failure, position.destination)
     large = _large_files(git, outgoing)
     # A first push sends the whole history, of which as little as possible should be taken back.
     first = outgoing[0] if outgoing[0].parents else next(iter(large.values()), outgoing[-1])

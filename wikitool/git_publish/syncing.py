@@ -7,7 +7,7 @@ from wikitool.git.history import commits_between
 from wikitool.git.merging import fast_forward
 from wikitool.git.position import Position
 from wikitool.git.remotes import fetch
-from wikitool.git.repository import check_writable
+from wikitool.git.repository import Git, check_writable
 from wikitool.git_publish.advance import advance, finish_interrupted
 from wikitool.git_publish.changes import changes_between, counted_files
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
@@ -34,10 +34,7 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
         if position.remote is None:
             return Synced(None, 0, [], dry_run)
         check_writable(git)
-        if (failure := fetch(git, position)) is not None:
-            hint = "nothing has changed here; check the remote, then run `wikitool sync` again"
-            raise GitError("fetch-failed", f"cannot fetch from {position.remote}: {failure}", hint)
-        position = on_a_branch(git)
+        position = fetched(git, position)
         incoming = commits_between(git, position.head, position.upstream)
         changes = changes_between(wiki.tree(position.published), wiki.tree(position.upstream))
         changed = (
@@ -50,6 +47,14 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
 
             tidy(wiki, position, on_remote=False)
     return Synced(position.remote, len(incoming), changed, dry_run)
+
+
+def fetched(git: Git, position: Position) -> Position:
+    """Where the clone stands after a fetch that must succeed."""
+    if (failure := fetch(git, position)) is not None:
+        hint = "nothing has changed here; check the remote, then run this command again"
+        raise GitError("fetch-failed", f"cannot fetch from {position.remote}: {failure}", hint)
+    return on_a_branch(git)
 
 
 def integrate(wiki: WikiHandle, position: Position) -> None:

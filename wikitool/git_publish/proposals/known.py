@@ -15,6 +15,7 @@ from wikitool.git.position import Position
 from wikitool.git.proposal_refs import KEPT_TAGS, list_proposal_refs
 from wikitool.git.refs import BRANCHES, PROPOSALS
 from wikitool.git.repository import Git
+from wikitool.git_publish.advice import about_the_server
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 
@@ -138,7 +139,6 @@ def _verdicts(git: Git, position: Position) -> dict[tuple[str, str], str]:
 
 def _not_pushed(proposal: Proposal, failure: remotes.PushFailure) -> GitError:
     hint = f"the work is safe on the branch {proposal.branch}, and the next publish tries again"
-    if f"{proposal.branch} rejected: " in failure.said:  # The words of `verify`.
-        hint += "\n  If the hook's wikitool is older than this one, upgrade wikitool on the server."
+    hint = "\n  ".join([hint, *about_the_server(failure, proposal.branch)])
     message = f"proposal {proposal.id} is parked, not pushed:\n{failure.said}"
     return GitError("push-failed", message, hint)
