@@ -181,6 +181,13 @@ def test_a_page_that_is_linked_since_cannot_be_deleted(wiki, owner):
     assert owner.follow(hint.splitlines()[-1])["left_out"] == ["kb/concepts/Doomed.md"]
 
 
+@pytest.mark.long
+def test_leaving_out_what_all_the_rest_needs_offers_the_whole(wiki):
+    wiki.pages(10, body="[[Page 0]]")
+    hint = wiki.accept(wiki.propose(), "--without", "Page 0", code=1)["error"]["hint"]
+    assert wiki.follow(hint.splitlines()[-1])["verdict"] == "accepted"
+
+
 def test_what_is_left_out_goes_in_groups_and_never_reaches_the_destination(wiki, owner):
     wiki.page("Before", "A page with enough words in it to be known again after its rename.")
     wiki.publish()

@@ -179,16 +179,19 @@ def _chosen(
     obstacles = parts.obstacles(left_out)
     if obstacles.exist:
         findings[:] = [] if obstacles.conflicts else obstacles.findings[:LISTED_FINDINGS]
-        raise _in_the_way(merge, parts, obstacles)
+        raise _in_the_way(merge, parts, obstacles, is_a_part=bool(left_out))
     return left_out, parts.options(left_out)
 
 
-def _in_the_way(merge: Merge, parts: Parts, obstacles: Obstacles) -> WikiError:
-    if obstacles.way_out is None:
+def _in_the_way(merge: Merge, parts: Parts, obstacles: Obstacles, is_a_part: bool) -> WikiError:
+    way_out, lead = obstacles.way_out, "to publish the rest"
+    if way_out is None and is_a_part:
+        way_out = parts.obstacles(set()).way_out
+        lead = "all the rest needs what you left out; to publish that too"
+    if way_out is None:
         hint = f"no part of it can be published; run:\n  {command_to_reject(merge.proposal)}"
     else:
-        commands = commands_to_accept(merge, parts.options(obstacles.way_out))
-        hint = f"to publish the rest, run:\n  {commands}"
+        hint = f"{lead}, run:\n  {commands_to_accept(merge, parts.options(way_out))}"
     if obstacles.conflicts:
         pages = some(obstacles.conflicts, 20)
         message = f"{pages} changed since it was proposed, and cannot be merged; nothing was pushed"
