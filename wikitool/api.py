@@ -75,11 +75,12 @@ class Wiki(WikiHandle):
         where: Sequence[str] = (),
         links_to: Sequence[str] = (),
         raw: bool = False,
+        lexical: bool = False,
     ) -> Found:
         """Rank pages for each query; with `raw`, the sources' text too. A limit of 0 means all."""
         only = Filter(type, *map(_several, (tags, where, links_to)))
         with self._calling(limit=limit):
-            return search(self, queries, limit=limit, only=only, raw=raw)
+            return search(self, queries, limit=limit, only=only, raw=raw, lexical=lexical)
 
     def list(
         self,

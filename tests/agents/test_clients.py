@@ -26,6 +26,7 @@ EVERYDAY = [
     "wikitool publish -m x --propose",
     "wikitool proposal show x",
     "wikitool review --since seen",
+    "wikitool index rebuild",
 ]
 FOR_A_PERSON = [
     "wikitool publish --confirm abc",
@@ -110,6 +111,7 @@ def opencode_decision(line, before=None, tool="bash"):
 def test_rules_allow_everyday_commands_and_no_approval(decide):
     assert {decide(line) for line in EVERYDAY} == {"allow"}
     lines = [*FOR_A_PERSON, "wikitool agent setup claude", "wikitool -C . init --session status"]
+    lines.append("wikitool index embed")  # It may download.
     if decide is codex_decision:  # Its rules cannot see `--confirm`; see test_codex_guard.py.
         lines = [line for line in lines if "--confirm" not in line and "--mark" not in line]
     assert "allow" not in {decide(line) for line in lines}

@@ -114,3 +114,15 @@ def test_read_only_leaves_the_writing_tools_out(wiki):
         assert all(tool.annotations.read_only_hint for tool in tools)
 
     talk(wiki, "auto", script, "--read-only")
+
+
+def test_embedding_is_offered_but_starts_no_download(wiki):
+    wiki.write("wikitool.toml", wiki.read("wikitool.toml") + '\n[search]\nmodel = "some/model"\n')
+
+    async def script(call, tools):
+        refused = await call("rebuild", embed="pages")
+        assert refused["error"]["code"] == "no-model" and "index embed" in refused["next"]
+        assert "not at hand" in (await call("search", query="otter"))["warnings"][0]
+        assert "warnings" not in await call("search", query="otter", lexical=True)
+
+    talk(wiki, "auto", script)

@@ -41,6 +41,7 @@ def add_tools(server: Server) -> None:
         where: tuple[str, ...] = (),
         links_to: tuple[str, ...] = (),
         raw: bool = False,
+        lexical: bool = False,
     ) -> CallToolResult:
         """Rank pages for a plain question; quotes mean a phrase. `also` holds more queries, and
         `raw` adds the sources' text. Filters as in list."""
@@ -48,7 +49,9 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "search",
             ctx,
-            lambda call: finding.search(call.wiki, [query, *also], limit=limit, only=only, raw=raw),
+            lambda call: finding.search(
+                call.wiki, [query, *also], limit=limit, only=only, raw=raw, lexical=lexical
+            ),
         )
 
     def list_pages(
@@ -94,12 +97,15 @@ def add_tools(server: Server) -> None:
         tokens: int = defaults.CONTEXT_TOKENS,
         pins: tuple[str, ...] = (),
         raw: bool = False,
+        lexical: bool = False,
     ) -> CallToolResult:
         """The best passages for a question that fit `tokens`, with citations. Pins come whole."""
         return server.answer(
             "context",
             ctx,
-            lambda call: gathering.context(call.wiki, query, tokens, pins, raw, wording=forms_of),
+            lambda call: gathering.context(
+                call.wiki, query, tokens, pins, raw, lexical=lexical, wording=forms_of
+            ),
         )
 
     @server.offer

@@ -17,6 +17,7 @@ from wikitool.mcp.server import Server
 from wikitool.operations.calls import Call
 from wikitool.result import Result
 from wikitool.run_budget.ledger import DEFAULT_KIND
+from wikitool.search.semantic import embedding
 from wikitool.sources import ingest as ingesting
 from wikitool.sources import records, restore
 from wikitool.sources import survey as surveying
@@ -100,8 +101,23 @@ def add_tools(server: Server) -> None:
         return server.answer("lint", ctx, operation)
 
     @server.offer
-    def rebuild(ctx: Context, adopt: bool = False, dry_run: bool = False) -> CallToolResult:
-        """Write the generated files, as publish does. `adopt` takes over hand-written ones."""
+    def rebuild(
+        ctx: Context,
+        adopt: bool = False,
+        embed: Literal["", "pages", "raw"] = "",
+        dry_run: bool = False,
+    ) -> CallToolResult:
+        """Write the generated files, as publish does. `adopt` takes over hand-written ones.
+        `embed` does index embed instead."""
+        if embed:
+            # Clients allow this tool unasked, so it must not start a download.
+            return server.answer(
+                "index embed",
+                ctx,
+                lambda call: embedding.embed(
+                    call.wiki, raw=embed == "raw", may_download=False, dry_run=dry_run
+                ),
+            )
         return server.answer(
             "index rebuild",
             ctx,

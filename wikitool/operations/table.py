@@ -112,6 +112,8 @@ OPERATIONS = (
     Operation("budget report", "people", free=True, harmless=True),
     Operation("init", "set-up", writes=True),
     Operation("agent setup", "set-up", writes=True),
+    # Not an everyday command, since it downloads whatever a cloned wiki's settings name.
+    Operation("index embed", "set-up", writes=True, goes_out=True),
     Operation("git-hook install", "set-up", writes=True, free=True),
     Operation("git-hook run", "set-up", free=True),
     Operation("verify", "set-up", free=True, harmless=True),

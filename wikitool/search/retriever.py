@@ -1,20 +1,25 @@
 """The one retriever behind `search`, `context` and the related pages of `ingest`.
 
-words -> query -> candidates from the index -> scores -> smoothing -> named pages first
-              \\-> the model's best passages, if there is a model -/
+A question takes these steps; the second line only where there is a model:
+
+    terms -> the index's candidates -> scores -+-> smoothing -> named pages rise
+    vector -> each page's nearest passage -----+
 """
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.result import some
 from wikitool.search.entries import Entry
 from wikitool.search.index import Index
-from wikitool.search.query import Query, build_query, phrases_in, telling_words
+from wikitool.search.query import WORD, Query, build_query, phrases_in, telling_words
 from wikitool.search.scoring import Scorer
 from wikitool.search.smoothing import SMOOTHED_PAGES, smoothed
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.search.semantic.meaning import Comparison, Meaning
 
 _FEWEST_CANDIDATES = 100
 _MOST_WORDS_FOR_A_GUESS = 2
@@ -50,11 +55,17 @@ class Retriever:
         self.snapshot = snapshot
         self.raw = raw
         self.index = Index(wiki, snapshot, with_sources=raw)
+        self._meaning: Meaning | None = None
+        if snapshot.settings.search_model and not lexical:
+            from wikitool.search.semantic import meaning
+
+            self._meaning = meaning.Meaning(wiki, snapshot, raw)
 
     @property
     def warnings(self) -> list[str]:
         problems = self.index.totals.problems
-        return [f"not searched: {some(problems, 3)}"] if problems else []
+        unsearchable = [f"not searched: {some(problems, 3)}"] if problems else []
+        return unsearchable + (self._meaning.warnings if self._meaning else [])
 
     def retrieve(self, text: str, limit: int, among: Collection[str] | None = None) -> Retrieval:
         """The best pages for a question, of all or of those in `among`. A limit of 0 means all."""
@@ -65,6 +76,11 @@ class Retriever:
         query = build_query(words, phrases, analyser, self.index.occurs)
         most = max(2 * limit, _FEWEST_CANDIDATES) if limit else None
         entries, scores = self._scored(query, most, among)
+        comparison = self._compared(text, corrected, entries if query.phrases else among)
+        if comparison:
+            known = [term for term in query.weights if self.index.occurs(term)]
+            scores = comparison.mixed(scores, words_can_tell=2 * len(known) >= len(query.weights))
+            entries |= {each.path: each for each in self.index.entries(scores.keys() - entries)}
 
         best = _in_order(scores)[:SMOOTHED_PAGES]
         lent = smoothed([entries[path] for path in best], [scores[path] for path in best])
@@ -80,6 +96,9 @@ class Retriever:
         judge = self._scorer(build_query(sure, phrases, analyser, self.index.occurs))
         covered = any(judge.covers(entries[path]) for path in order[:_COVERING_HITS])
         pages = [Ranked(path, scores[path]) for path in order[: limit or None]]
+        if comparison:
+            covered = covered or comparison.stands_out()
+            pages = [page._replace(nearest_lines=comparison.lines_of(page.path)) for page in pages]
         return Retrieval(pages, covered, corrected, query)
 
     def holding(self, terms: list[str], limit: int) -> list[Ranked]:
@@ -95,6 +114,14 @@ class Retriever:
         return {each.path: each for each in found}, {
             each.path: scorer.score(each) for each in found
         }
+
+    def _compared(
+        self, text: str, corrected: dict[str, str], among: Collection[str] | None
+    ) -> "Comparison | None":
+        if not self._meaning:
+            return None
+        question = WORD.sub(lambda word: corrected.get(word[0], word[0]), text)
+        return self._meaning.compare(question, among)
 
     def _scorer(self, query: Query) -> Scorer:
         return Scorer(query, self.index.rarity(query.weights), self.index.totals.mean_length)

@@ -41,6 +41,7 @@ class Settings(NamedTuple):
     required: tuple[str, ...]
     date_field: str  # Empty: whichever known field a page has.
     summary_field: str
+    search_model: str  # A hub's name for it, or a folder. Empty: search by words alone.
     types: dict[str, PageType]
     threshold: int
     unreviewed: int  # 0: no limit.
@@ -85,6 +86,7 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
         required=tuple(top.get("required", _TEXTS, ())),
         date_field=top.get("date_field", _TEXT, ""),
         summary_field=top.get("summary_field", _TEXT, ""),
+        search_model=top.table("search").get("model", _MODEL, ""),
         types=_types(top.table("types")),
         threshold=gate.get("threshold", _COUNT, DEFAULT_THRESHOLD),
         unreviewed=gate.get("unreviewed", _COUNT, 0),
@@ -139,6 +141,10 @@ _FOLDERS = _Shape(
     lambda value: isinstance(value, list) and all(map(is_inner_path, value)),
 )
 _LINK_STYLE = _Shape('"wikilink" or "markdown"', lambda value: value in ("wikilink", "markdown"))
+_MODEL = _Shape(
+    'a hub name or a folder, such as "Xenova/all-MiniLM-L6-v2"',
+    lambda value: isinstance(value, str) and value.isprintable(),
+)
 _BAND = _Shape(
     "two whole numbers, [low, high]",
     lambda v: isinstance(v, list) and len(v) == 2 and all(map(_is_count, v)) and v[0] <= v[1],

@@ -1,4 +1,4 @@
-"""Words for `search`, `show` and `context`."""
+"""Words for `search`, `show`, `context` and `index embed`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import shlex
 from typing import TYPE_CHECKING
 
 from wikitool.page.names import stem
+from wikitool.result import plural
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced
 from wikitool.wording.lines import counted_list
@@ -13,6 +14,7 @@ from wikitool.wording.lines import counted_list
 if TYPE_CHECKING:
     from wikitool.search.context import Context, Excerpt
     from wikitool.search.finding import Answer, Found
+    from wikitool.search.semantic.embedding import Embedded
     from wikitool.search.showing import Pages, Shown
 
 _MOST_OFFERED = 3
@@ -109,11 +111,19 @@ def _excerpt(page: Excerpt) -> str:
     return "\n".join([*lines, fenced(text) if page.untrusted else text])
 
 
+def _embedded(result: Embedded) -> str:
+    if result.dry_run and result.downloaded:
+        return f"would download {result.model}, and embed every page"
+    verb = "would embed" if result.dry_run else "embedded"
+    return f"{verb} {result.embedded} of {plural(result.passages, 'passage')} with {result.model}"
+
+
 def _has_a_source(result: Pages | Context) -> bool:
     return any(page.untrusted for page in result.pages)
 
 
 WORDINGS = {
+    "Embedded": Wording(_embedded),
     "Found": Wording(_found, _after_search, lambda found: bool(found.untrusted)),
     "Pages": Wording(_pages, _after_show, _has_a_source),
     "Context": Wording(_context, _after_context, _has_a_source),

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 )
 @click.option("--pin", "pins", metavar="PAGE", multiple=True, help="Include this page whole.")
 @click.option("--raw", is_flag=True, help="Draw on the sources' text too.")
+@click.option("--lexical", is_flag=True, help="Leave the model out, if the settings name one.")
 def context(
-    app: App, words: tuple[str, ...], tokens: int, pins: tuple[str, ...], raw: bool
+    app: App, words: tuple[str, ...], tokens: int, pins: tuple[str, ...], raw: bool, lexical: bool
 ) -> "Result":
     """Print the best passages that fit a token limit, with their citations.
 
@@ -32,4 +33,4 @@ def context(
     from wikitool.search.context import context
     from wikitool.wording import forms_of
 
-    return context(app.wiki, " ".join(words), tokens, pins, raw, wording=forms_of)
+    return context(app.wiki, " ".join(words), tokens, pins, raw, lexical=lexical, wording=forms_of)

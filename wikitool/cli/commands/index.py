@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 @click.group(cls=Group)
 def index() -> None:
-    """Keep the generated files.
+    """Keep the generated files, and the search model's vectors.
 
     \b
     Example:
@@ -34,3 +34,21 @@ def rebuild(app: App, check: bool, adopt: bool, dry_run: bool) -> "Result":
     from wikitool.generated.rebuild import rebuild
 
     return rebuild(app.wiki, check=check, adopt=adopt, dry_run=dry_run)
+
+
+@index.command()
+@click.option("--raw", is_flag=True, help="Embed the sources' text too.")
+@dry_run_option
+def embed(app: App, raw: bool, dry_run: bool) -> "Result":
+    """Download the model of `[search] model` if need be, and embed what is new.
+
+    If it is stopped, the next run goes on from there.
+
+    \b
+    Example:
+      wikitool index embed
+    """
+    from wikitool.cli.output import progress
+    from wikitool.search.semantic.embedding import embed
+
+    return embed(app.wiki, raw=raw, may_download=True, dry_run=dry_run, progress=progress)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 )
 @filter_options
 @click.option("--raw", is_flag=True, help="Search the sources' text too.")
+@click.option("--lexical", is_flag=True, help="Leave the model out, if the settings name one.")
 def search(
     app: App,
     words: tuple[str, ...],
@@ -35,6 +36,7 @@ def search(
     queries: str | None,
     limit: int,
     raw: bool,
+    lexical: bool,
     **filters: Any,
 ) -> "Result":
     """Find pages, each with its matching sentence.
@@ -50,4 +52,4 @@ def search(
 
     listed = app.read_text(queries).split("\n") if queries else []
     asked = list(filter(str.strip, [" ".join(words), *also, *listed]))
-    return search(app.wiki, asked, limit=limit, only=Filter(**filters), raw=raw)
+    return search(app.wiki, asked, limit=limit, only=Filter(**filters), raw=raw, lexical=lexical)
