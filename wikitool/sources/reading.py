@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wikitool.evidence.leaks import secrets_in_file
 from wikitool.evidence.texts import read_source
-from wikitool.formats import Extracted, Unreadable, extract, ocr, suffix_for
+from wikitool.formats import Extracted, Unreadable, extract, ocr, suffix_for, tesseract
 from wikitool.formats.sniff import sniff
 from wikitool.page.outline import Source
 from wikitool.page.secrets import Secret
@@ -81,7 +81,7 @@ class Reader:
 
     def _lacks_ocr(self, raw: str, data: bytes) -> bool:
         """Whether a source may have been stored before there was a Tesseract to read it."""
-        if not ocr.is_installed() or not ocr.can_be_scanned(sniff(data, raw)):
+        if not tesseract.is_installed() or not tesseract.can_be_scanned(sniff(data, raw)):
             return False
         known = read_source(self._snapshot, raw).extracted
         return known is None or bool(known.scanned_pages)
@@ -99,13 +99,15 @@ class Reader:
         own: Extracted | None = None
         try:
             own = read()
-            if not own.scanned_pages or not ocr.is_installed():
+            if not own.scanned_pages or not tesseract.is_installed():
                 return own, ""
         except Unreadable as error:
-            if error.code != "scanned" or not ocr.is_installed():
+            if error.code != "scanned" or not tesseract.is_installed():
                 raise
         kind, pages = sniff(content.data, name), own.scanned_pages if own else ()
-        text = ocr.recognise(content.data, kind, pages, self.options.ocr_language, self._on_page)
+        text = tesseract.recognise(
+            content.data, kind, pages, self.options.ocr_language, self._on_page
+        )
         if text:
             return read(ocr=text), text
         if own:
@@ -123,7 +125,7 @@ def _about_scans(extracted: Extracted) -> list[str]:
         return [f"its text{part} was read by OCR, so check figures and names against the picture"]
     if not pages:
         return []
-    advice = "OCR found none either" if ocr.is_installed() else ocr.HOW_TO_INSTALL
+    advice = "OCR found none either" if tesseract.is_installed() else ocr.HOW_TO_INSTALL
     return [f"there is only a picture, and no text, on page {pages}; {advice}"]
 
 

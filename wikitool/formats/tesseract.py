@@ -1,0 +1,112 @@
+"""Run Tesseract on a scan or an image, for the text that `ocr` describes."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from wikitool.formats.extracted import Unreadable, reading
+from wikitool.formats.ocr import HOW_TO_INSTALL, OCR_LABEL
+from wikitool.formats.registry import FORMATS
+
+_DOTS_PER_POINT = 300 / 72
+_MOST_PIXELS = 50_000_000
+_SECONDS_A_PAGE = 300
+
+
+def can_be_scanned(kind: str) -> bool:
+    return kind == "pdf" or FORMATS[kind].noun == "image"
+
+
+def is_installed() -> bool:
+    return shutil.which("tesseract") is not None
+
+
+def recognise(
+    data: bytes,
+    kind: str,
+    only_pages: Sequence[int] = (),
+    language: str = "",
+    on_page: Callable[[int, int], None] = lambda number, count: None,
+) -> str:
+    """The text to store for an image or a PDF, if it shows any. Pages count from 1.
+
+    It opens with a label, for whoever comes across the file, and has a form feed between pages.
+    """
+    texts: dict[int, str] = {}
+    pictures = _pdf_pictures(data, only_pages) if kind == "pdf" else _frames(data)
+    with reading(f"{kind} file"):
+        for number, count, picture in pictures:
+            on_page(number, count)
+            texts[number] = _tesseract(picture, language)
+    if not any(re.search(r"\w\w", text) for text in texts.values()):
+        return ""
+    pages = (texts.get(number, "") for number in range(1, max(texts) + 1))
+    return OCR_LABEL + "\n" + "\n\f".join(pages) + "\n"
+
+
+def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int, int, Any]]:
+    from wikitool.formats.pdf import opened
+
+    with opened(data) as document:
+        for number in only_pages or range(1, len(document) + 1):
+            page = document[number - 1]
+            area = max(1, page.get_width() * page.get_height())
+            scale = min(_DOTS_PER_POINT, (_MOST_PIXELS / area) ** 0.5)
+            yield number, len(document), page.render(scale=scale, grayscale=True).to_pil()
+            page.close()
+
+
+def _frames(data: bytes) -> Iterator[tuple[int, int, Any]]:
+    """A TIFF file holds pages. The frames of other formats are an animation."""
+    from PIL import Image, ImageOps
+
+    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        try:
+            image = Image.open(io.BytesIO(data))
+        except Image.DecompressionBombError:
+            raise _too_many_pixels() from None
+    count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+    for index in range(count):
+        image.seek(index)
+        if image.width * image.height > _MOST_PIXELS:
+            raise _too_many_pixels()
+        # A camera notes how it was held, and a screenshot's background may be transparent.
+        upright = ImageOps.exif_transpose(image).convert("LA")
+        page = Image.new("L", upright.size, "white")
+        page.paste(upright, mask=upright)
+        yield index + 1, count, page
+
+
+def _too_many_pixels() -> Unreadable:
+    return Unreadable("too-large", f"it has over {_MOST_PIXELS:,} pixels", "scale it down")
+
+
+def _tesseract(picture: Any, language: str) -> str:
+    # Tesseract takes input that is no image for a list of files, so it gets only our own bitmap.
+    bitmap = io.BytesIO()
+    picture.save(bitmap, "PPM")
+    try:
+        done = subprocess.run(
+            ["tesseract", "stdin", "stdout", "--psm", "1", *(["-l", language] if language else [])],
+            input=bitmap.getvalue(),
+            capture_output=True,
+            timeout=_SECONDS_A_PAGE,
+            # Its threads mostly wait for each other.
+            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Unreadable("ocr-failed", f"Tesseract failed: {error}", HOW_TO_INSTALL) from None
+    said = done.stderr.decode(errors="replace").strip()
+    # With two languages of which one is missing, it carries on and exits 0.
+    if missing := re.search(r"Failed loading language '(?!osd)([^']*)'", said):
+        hint = "install its data, such as `tesseract-ocr-deu`; `tesseract --list-langs` lists them"
+        raise Unreadable("ocr-failed", f"Tesseract has no language {missing[1]!r}", hint)
+    if done.returncode:
+        raise Unreadable("ocr-failed", f"Tesseract failed: {said[-200:]}", HOW_TO_INSTALL)
+    return done.stdout.decode(errors="replace").replace("\f", "").strip()
