@@ -21,6 +21,7 @@ _SIGN_OF_A_WORK = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\be
 _ENDS_IN_A_PAGE = re.compile(r"(?:\d|\.\s[ivx]{1,5})[ |]*$", re.MULTILINE)
 _CHARACTERS_A_WORK = 400
 _SHORT_LINE = 60
+_PARAGRAPH = 200
 _STRETCH = 1500
 
 
@@ -83,9 +84,20 @@ def unmarked_apparatus(text: str, start: int, end: int) -> Iterator[Apparatus]:
         kind = next(k for k in _KINDS if _is_named(title, f"{k.names}|{k.doubtful_names}"))
         while stop < end and kind.looks_like(text[stop : (more := _stretch_end(text, stop, end))]):
             stop = more
+        stop = _before_prose(text, found.end(), stop, kind)
         if stop > found.end():
             yield Apparatus(title, found.start(1), stop)
         start = stop
+
+
+def _before_prose(text: str, start: int, end: int, kind: _Kind) -> int:
+    """Many short entries can outweigh the first paragraphs after them, which belong to the book."""
+    for line in reversed(text[start:end].splitlines(keepends=True)):
+        if line.strip() and (len(line) < _PARAGRAPH or kind.looks_like(line)):
+            break
+        if line.strip():
+            end = text.rindex(line, start, end)
+    return end
 
 
 def _is_named(title: str, names: str) -> bool:

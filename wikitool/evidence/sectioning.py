@@ -14,6 +14,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.evidence.apparatus import is_apparatus, unmarked_apparatus
@@ -100,7 +101,7 @@ class Sectioning:
         under: tuple[str, ...],
     ) -> Iterator[Section]:
         """`title` names what stands before the first of `headings`."""
-        chapters = _outermost(headings)
+        chapters = self._with_text(_outermost(headings), headings)
         if not chapters:
             yield from self._undivided(title, start, end, under)
             return
@@ -119,8 +120,19 @@ class Sectioning:
             if is_apparatus(name, self._text[chapter_start:chapter_end]):
                 yield Section(name, chapter_start, chapter_end, tokens, True, (*under, name))
             elif chapter_start < chapter_end:
-                inner = headings[number + 1 : following] if tokens > _SECTION_TOKENS else ()
+                below = headings[number + 1 : following] if tokens > _SECTION_TOKENS else ()
+                inner = [each for each in below if each.level > headings[number].level]
                 yield from self._divided(name, chapter_start, chapter_end, inner, (*under, name))
+
+    def _with_text(self, chapters: list[int], headings: Sequence["Heading"]) -> list[int]:
+        """A title page, or "Part One", has nothing to quote, so it goes with its neighbour."""
+        bare = {
+            number
+            for number, following in pairwise(chapters)
+            if self._text[headings[number].offset : headings[following].offset].strip("#\n\f ")
+            == headings[number].title
+        }
+        return [number for number in chapters if number not in bare]
 
     def _undivided(
         self, title: str, start: int, end: int, under: tuple[str, ...]
