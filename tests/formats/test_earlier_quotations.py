@@ -58,4 +58,4 @@ def test_quotations_from_the_first_releases_text_still_hold(tmp_path):
                 lost.append(quotation)
     total = sum(map(len, drawn.values()))
     print(f"{len(lost)} of {total} quotations were lost")
-    assert len(lost) < 0.04 * total
+    assert len(lost) < 0.025 * total

@@ -139,3 +139,25 @@ def test_bookmarks_are_the_outline_and_point_at_their_headings():
         ("Otters", 1, "Otters\nT"),
         ("Diet", 2, "1.1 Diet"),
     ]
+
+
+def test_a_notes_only_mark_after_a_number_is_no_power():
+    def raised(text, size=10):
+        return b"/F1 7 Tf 4 Ts (%b) Tj /F1 %d Tf 0 Ts" % (text, size)
+
+    def read(more):
+        body = b"BT /F1 10 Tf 50 700 Td (The county has 83,190) Tj %b ( otters in its rivers.) Tj"
+        note = b"BT 50 200 Td %b ( An estimate.) Tj ET" % raised(b"2", 9)
+        stream = b"%b %b ET %b" % (body % raised(b"2"), more, note)
+        return extract(documents.pdf_of_streams([stream]), "a.pdf")
+
+    once = read(b"")
+    assert holds(once, "has 83,190 otters") and holds(once, "has 83,190 2 otters")
+    assert not holds(once, "has 83,1902 otters")
+    twice = read(b"( They are counted) Tj " + raised(b"2"))
+    assert holds(twice, "has 83,190² otters") and not holds(twice, "has 83,190 otters")
+
+
+def test_a_formula_is_quotable_together_with_a_running_head():
+    source = SourceText("1 Atlas\nOne.\nThe map d_{s}n is linear\n\f2 Atlas\nTwo.")
+    assert source.check("The map dsn is linear 2 Atlas").status == "verified"

@@ -23,16 +23,18 @@ _EDGE_LINES = 2
 def prose(text: str) -> str:
     if "\f" in text:
         text = _without_furniture(text)
-    text = hidden(text, struck(text))
-    if "{" in text:
-        # A soft hyphen, since x^{n}y may be quoted with or without a space before the y.
-        text = re.sub(_SCRIPT, "\\1\0\\2\xad", text)
+    text = without_braces(hidden(text, struck(text)))
     text = re.sub(_NOTE_MARK + r"(?!\()", lambda mark: " ".ljust(len(mark[0]), "\0"), text)
     for pattern in (_WIKILINK, _LINK):
         text = re.sub(pattern, _label_only, text)
     for pattern in (_INLINE_TAG, _LINE_MARKER):
         text = re.sub(pattern, lambda markup: "\0" * len(markup[0]), text)
     return re.sub(_ENTITY, lambda name: html.unescape(name[0]).ljust(len(name[0]), "\0"), text)
+
+
+def without_braces(text: str) -> str:
+    """x^{n}y may be quoted with or without a space before the y, so it gets a soft hyphen."""
+    return re.sub(_SCRIPT, "\\1\0\\2\xad", text) if "{" in text else text
 
 
 def struck(text: str) -> list[tuple[int, int]]:

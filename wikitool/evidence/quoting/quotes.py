@@ -7,7 +7,7 @@ from itertools import accumulate, islice, pairwise
 from typing import Literal, NamedTuple
 
 from wikitool.evidence.quoting.passages import Passages, Span
-from wikitool.evidence.quoting.prose import hidden, prose, struck
+from wikitool.evidence.quoting.prose import hidden, prose, struck, without_braces
 from wikitool.evidence.quoting.typography import UNSPACED, skeleton
 from wikitool.formats import Extracted
 
@@ -85,6 +85,8 @@ class SourceText:
             yield self._as_written
             if self._source.asides:
                 yield self._as_written_without_asides
+            if "\f" in self._text and "{" in self._text:
+                yield self._with_running_heads
 
     @cached_property
     def _without_asides(self) -> Passages:
@@ -99,6 +101,11 @@ class SourceText:
     def _as_written_without_asides(self) -> Passages:
         text = hidden(self._text, self._source.asides)
         return Passages(text, self._without_asides.text, self._expected, struck(self._text))
+
+    @cached_property
+    def _with_running_heads(self) -> Passages:
+        text = without_braces(self._text)
+        return Passages(text, self._prose, self._expected, struck(self._text))
 
     @cached_property
     def _others(self) -> list["SourceText"]:

@@ -162,8 +162,19 @@ def _mark_footnotes(lines: list[Line]) -> None:
         mark = re.match(rf"{_RAISED_NUMBER}|\d{{1,3}}\b|[*∗†‡§]", line.text)
         line.is_aside = is_in_note = is_last and (is_in_note or mark is not None)
         if mark and is_in_note:
-            marks.add(written([Run(mark[0], Style.RAISED)]))
+            marks.add(written([Run(mark[0], Style.RAISED)]) if mark[0].isdecimal() else mark[0])
     # After a figure or a short unit, the same raised figure is more likely a power.
     reference = rf"(?:(?<=[^\W\d]{{3}})|(?<=[.,;:!?”\"’)])){_RAISED_NUMBER}"
     for line in ordinary if marks else ():
         line.text = re.sub(reference, lambda m: aside(m[0]) if m[0] in marks else m[0], line.text)
+    _part_marks_from_numbers([line for line in lines if not line.is_aside], marks)
+
+
+def _part_marks_from_numbers(lines: list[Line], marks: set[str]) -> None:
+    """Every note is referred to. So if its mark stands only once on the page, that is no power."""
+    uses = Counter(mark for line in lines for mark in re.findall(_RAISED_NUMBER, line.text))
+    for mark in [mark for mark in sorted(marks) if uses[mark] == 1]:
+        # The space keeps it from reading as one. 10² is a power, even beside a stray note.
+        after_a_number = rf"(?<=\d{{3}}){mark}(?!{_RAISED_NUMBER})"
+        for line in lines:
+            line.text = re.sub(after_a_number, aside(f" {mark}"), line.text)
