@@ -91,9 +91,11 @@ def list_number(number: int, first: str) -> str:
     return label.upper() if first.isupper() else label
 
 
-def comment(text: str, author: str) -> str:
+def comment(text: str, author: str, cell: str = "") -> str:
     """A reviewer's remark, which must not read as the document's own words."""
-    return f"[Comment by {author}] {text}" if author.strip() else f"[Comment] {text}"
+    by = f" by {author.strip()}" if author.strip() else ""
+    on = f" on {cell}" if cell else ""
+    return f"[Comment{by}{on}] {' '.join(text.split())}" if text.strip() else ""
 
 
 def image(description: str) -> str:

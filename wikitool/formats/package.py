@@ -2,11 +2,12 @@
 
 import copy
 import io
+import posixpath
 import re
 import shutil
 import zipfile
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -18,6 +19,14 @@ _ENCRYPTED_FLAG = 0x1
 # A parsed element takes some hundred bytes, however short its tag.
 _MOST_TAGS = 3_000_000
 _LARGEST_PART = 128 * 2**20
+
+
+class Link(NamedTuple):
+    """From one part of an OOXML file to another."""
+
+    id: str
+    kind: str  # Such as "comments" or "drawing".
+    part: str
 
 
 class Package:
@@ -59,6 +68,19 @@ class Package:
 
     def xml(self, name: str) -> Element:
         return parse_xml(self.read(name))
+
+    def links(self, name: str) -> list[Link]:
+        """Those of an OOXML part that lead to another part of the file."""
+        folder, file = posixpath.split(name)
+        listing = f"{folder}/_rels/{file}.rels"
+        links = []
+        for each in self.xml(listing).iterfind("{*}Relationship") if listing in self.names else ():
+            part = posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/")
+            if part in self.names:
+                links.append(
+                    Link(each.get("Id", ""), posixpath.basename(each.get("Type", "")), part)
+                )
+        return links
 
     def with_parts(self, parts: Mapping[str, bytes]) -> bytes:
         """The whole file with some members replaced, for a library that unpacks without looking."""

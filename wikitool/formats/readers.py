@@ -12,6 +12,8 @@ from wikitool.formats.inline import UNREADABLE
 from wikitool.formats.registry import FORMATS, Format, format_of_suffix, is_binary_document
 from wikitool.formats.sniff import sniff, suffix_of
 
+_OFFICE_KINDS = {kind for kind, each in FORMATS.items() if each.reader.startswith("office.")}
+
 
 def extract(
     data: bytes,
@@ -43,6 +45,12 @@ def _gaps(result: Extracted) -> Iterator[str]:
         yield (
             f"{count} of its equations, charts or other objects cannot be read, and are marked "
             f"{UNREAD_OBJECT}; a PDF of it would hold their text"
+        )
+    # A web page's pictures are mostly logos and decoration.
+    if result.kind in _OFFICE_KINDS and (count := len(re.findall(r"\[image[:\]]", result.text))):
+        yield (
+            f"{count} of its pictures are only marked [image]; "
+            "to read the text in one, save it and ingest it as a file of its own"
         )
     if count := result.text.count(UNCALCULATED):
         yield (

@@ -1,7 +1,6 @@
 """A Word document as it reads with all changes accepted, and its comments, headers and footers."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from wikitool.formats.blocks import UNREAD_OBJECT, Block, comment, in_the_margin
 from wikitool.formats.extracted import Extracted, Original
@@ -22,7 +21,7 @@ def read_docx(original: Original) -> Extracted:
     package = Package(original.data, original.max_unpacked)
     styles = _styles(package)
     parts = r"word/(document\d*|footnotes|endnotes)\.xml"
-    blocks = marked_blocks(package, "docx", parts, partial(_mark, styles))
+    blocks = marked_blocks(package, "docx", parts, lambda _, root: _mark(styles, root))
     blocks += map(Block, dict.fromkeys(_in_the_margins(package, styles)))
     return document(blocks, "docx", ooxml_title(package))
 

@@ -1,5 +1,6 @@
 """OpenDocument texts, spreadsheets and slides."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from wikitool.formats.blocks import (
@@ -7,12 +8,14 @@ from wikitool.formats.blocks import (
     Block,
     comment,
     heading,
+    image,
     in_the_margin,
+    one_line,
     uncalculated,
 )
 from wikitool.formats.extracted import Extracted, Original, encrypted
-from wikitool.formats.inline import Style, font_style
-from wikitool.formats.office.marks import SLIDE_START, marked
+from wikitool.formats.inline import Run, Style, font_style, written
+from wikitool.formats.office.marks import SLIDE_START, marked, styled
 from wikitool.formats.office.model import document
 from wikitool.formats.office.packages import marked_blocks, new_element
 from wikitool.formats.package import Element, Package, attribute
@@ -20,6 +23,7 @@ from wikitool.formats.package import Element, Package, attribute
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 _SHAPE_CLASS = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}class"
 _TEXT_HOLDERS = ("{*}p", "{*}h", "{*}span", "{*}a")
+_DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _DEEPEST_STYLE = 20
 
 
@@ -30,31 +34,71 @@ def read_opendocument(original: Original) -> Extracted:
         raise encrypted()
     shared = [package.xml(name) for name in package.matching(r"styles\.xml")]
     remarks: list[Block] = []
-    sheets: list[str] = []
+    beside_cells: dict[str, list[str]] = {}
 
-    def prepare(root: Element) -> None:
-        remarks.extend(map(_comment, root.iter("{*}annotation")))
-        # anydoc would run a comment, its author and its date into the sentence.
-        for remark in root.findall(".//{*}annotation"):
-            remark.clear(keep_tail=True)
+    def prepare(_: str, root: Element) -> None:
         for embedded in root.findall(".//{*}object") + root.findall(".//{*}object-ole"):
             if not _is_formula(package, embedded):
                 embedded.getparent()[:] = [_text_box(embedded, UNREAD_OBJECT)]
-        sheets.extend(
-            attribute(each, "name") for each in root.iterfind(".//{*}spreadsheet/{*}table")
-        )
         _mark(_styles([*shared, root]), root)
+        for sheet in root.iterfind(".//{*}spreadsheet/{*}table"):
+            beside_cells[attribute(sheet, "name")] = [*_cell_comments(sheet), *_drawn(sheet)]
+        for remark in root.findall(".//{*}presentation/{*}page/{*}annotation"):
+            slide = remark.getparent()
+            slide.replace(remark, _frame(slide, _comment(remark)))
+        # anydoc would run a comment, its author and its date into the sentence.
+        for remark in root.findall(".//{*}annotation"):
+            remarks.append(Block(_comment(remark)))
+            remark.clear(keep_tail=True)
 
     blocks = marked_blocks(package, original.kind, r"content\.xml", prepare)
-    if sheets:
-        # anydoc names the sheets only if there are several.
-        named = [heading(block.title, 1) if block.level else block for block in blocks]
-        blocks = [heading(sheets[0], 1), *named] if len(sheets) == 1 and blocks else named
+    if beside_cells:
+        blocks = list(_as_sheets(blocks, beside_cells))
     margins = (each for root in shared for each in root.iter("{*}header", "{*}footer"))
     if original.kind == "odt":
         remarks += dict.fromkeys(map(_margin, margins))
     titles = (package.xml(name).findtext(".//{*}title") for name in package.matching(r"meta\.xml"))
     return document(blocks + remarks, original.kind, next(titles, None))
+
+
+def _as_sheets(blocks: list[Block], beside_cells: dict[str, list[str]]) -> Iterator[Block]:
+    """anydoc names the sheets only if there are several, and leaves out those without cells."""
+    rows: dict[str, list[Block]] = {one_line(name): [] for name in beside_cells}
+    current = next(iter(rows))
+    for block in blocks:
+        if block.level and one_line(block.title) in rows:
+            current = one_line(block.title)
+        else:
+            rows[current].append(block)
+    for name, others in beside_cells.items():
+        if content := [*rows.pop(one_line(name), ()), *map(Block, filter(None, others))]:
+            yield from (heading(name, 1), *content)
+
+
+def _cell_comments(sheet: Element) -> Iterator[str]:
+    """Each is taken out of its cell."""
+    from openpyxl.utils import get_column_letter
+
+    row_number = 1
+    for row in sheet.iter("{*}table-row") if sheet.find(".//{*}annotation") is not None else ():
+        column = 1
+        for cell in row:
+            for remark in cell.findall("{*}annotation"):
+                yield _comment(remark, f"{get_column_letter(column)}{row_number}")
+                cell.remove(remark)
+            column += int(attribute(cell, "number-columns-repeated") or 1)
+        row_number += int(attribute(row, "number-rows-repeated") or 1)
+
+
+def _drawn(sheet: Element) -> Iterator[str]:
+    """The pictures, charts and text boxes that float over a sheet, where anydoc sees none."""
+    parts = sheet.iter(f"{_DRAWING}*")
+    for shape in [each for each in parts if not each.getparent().tag.startswith(_DRAWING)]:
+        for frame in shape.iter("{*}frame"):
+            if frame.find("{*}image") is not None:
+                yield image(frame.findtext("{*}desc", ""))
+        yield _plain_text(shape)
+        shape.clear(keep_tail=True)
 
 
 def _styles(roots: list[Element]) -> dict[str, Style]:
@@ -103,10 +147,9 @@ def _mark(styles: dict[str, Style], root: Element) -> None:
             for child in holder:
                 child.tail = marked(child.tail or "", style)
     for slide in root.iterfind(".//{*}presentation/{*}page"):
-        frame = new_element(slide, "frame")
+        frame = _frame(slide, SLIDE_START)
         # anydoc puts a slide's titles before all else.
         frame.set(_SHAPE_CLASS, "title")
-        frame.append(_text_box(slide, SLIDE_START))
         slide.insert(0, frame)
 
 
@@ -115,6 +158,12 @@ def _is_formula(package: Package, embedded: Element) -> bool:
     if part not in package.names:
         return embedded.find("{*}math") is not None
     return package.holds(part, rb"<(?:\w+:)?math[\s>]")
+
+
+def _frame(slide: Element, text: str) -> Element:
+    frame = new_element(slide, "frame")
+    frame.append(_text_box(slide, text))
+    return frame
 
 
 def _text_box(drawing: Element, text: str) -> Element:
@@ -130,12 +179,14 @@ def _paragraph(near: Element, text: str) -> Element:
 
 
 def _plain_text(element: Element) -> str:
-    return " ".join("".join(each.itertext()) for each in element.iter(_PARAGRAPH)).strip()
+    for gap in element.iter("{*}s", "{*}tab", "{*}line-break"):
+        gap.text = " "
+    paragraphs = ([Run("".join(each.itertext()))] for each in element.iter(_PARAGRAPH))
+    return " ".join(written(styled(runs)) for runs in paragraphs).strip()
 
 
-def _comment(remark: Element) -> Block:
-    text = _plain_text(remark)
-    return Block(text and comment(text, remark.findtext("{*}creator", "")))
+def _comment(remark: Element, cell: str = "") -> str:
+    return comment(_plain_text(remark), remark.findtext("{*}creator", ""), cell)
 
 
 def _margin(margin: Element) -> Block:

@@ -14,13 +14,13 @@ _REPEATED = rb'-repeated="\d{3}'
 
 
 def marked_blocks(
-    package: Package, kind: str, parts: str, mark: Callable[[Element], None]
+    package: Package, kind: str, parts: str, mark: Callable[[str, Element], None]
 ) -> list[Block]:
     """Read the package after `mark` has changed each part whose name matches `parts`."""
     changed = {}
     for name in package.matching(parts):
         root = parse_xml(package.read(name))
-        mark(root)
+        mark(name, root)
         changed[name] = xml_bytes(root)
     may_be_vast = package.size_of(r".*\.(xml|rels)") > _SAFE_XML_BYTES or any(
         re.search(_REPEATED, part) for part in changed.values()

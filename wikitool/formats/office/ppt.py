@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from struct import unpack_from
 
-from wikitool.formats.blocks import UNREAD_OBJECT, Block
+from wikitool.formats.blocks import UNREAD_OBJECT, Block, comment, heading, image
 from wikitool.formats.extracted import Extracted, Original, encrypted
 from wikitool.formats.inline import Style, font_style
 from wikitool.formats.office.ole import Styled, read_with_styles, stream
@@ -11,6 +11,8 @@ from wikitool.formats.office.ole import Styled, read_with_styles, stream
 _STREAM = "PowerPoint Document"
 _TEXT_WIDTHS = {0x0FA0: 2, 0x0FA8: 1}  # [TextCharsAtom], [TextBytesAtom]
 _TEXT_STYLES, _FONT_NAME, _OBJECT = 0x0FA1, 0x0FB7, 0x0FC3
+_SLIDE, _SHAPE, _TAGS, _COMMENT, _STRING = 0x03EE, 0xF00A, 0x138B, 0x2EE0, 0x0FBA
+_PICTURE_FRAME = 75
 _HEADER_BYTES = 8
 # A mask says which fields follow it. These are their bits and sizes, in the order of the file.
 _TAB_STOPS = 1 << 20
@@ -32,13 +34,11 @@ def read_ppt(original: Original) -> Extracted:
     data = stream(original.data, _STREAM)
     fonts, texts = [], []
     styled: list[Styled] = []
-    text_start = width = objects = 0
-    for kind, start, end in _records(data):
+    text_start = width = 0
+    for kind, _, start, end in _records(data):
         if kind == _FONT_NAME:
             name = data[start : start + 64].decode("utf-16-le", "replace").partition("\0")[0]
             fonts.append(font_style(name))
-        elif kind == _OBJECT:
-            objects += 1
         elif kind in _TEXT_WIDTHS:
             text_start, width = start, _TEXT_WIDTHS[kind]
             units = range(start, end, width)
@@ -46,18 +46,43 @@ def read_ppt(original: Original) -> Extracted:
         elif kind == _TEXT_STYLES and width:
             styled += _styled(data[start:end], texts[-1], text_start, width, dict(enumerate(fonts)))
             width = 0
-    unread = [Block(UNREAD_OBJECT)] * objects
+    unread = list(map(Block, _passed_over(data)))
+    if unread:
+        # Under the last slide's title, they would seem to be that slide's.
+        unread.insert(0, heading("Comments, pictures and objects of all slides", 2))
     return read_with_styles(original, _STREAM, "".join(texts), styled, unread)
 
 
-def _records(data: bytes) -> Iterator[tuple[int, int, int]]:
-    """The type and the bounds of each record that holds data, not other records."""
+def _passed_over(data: bytes) -> Iterator[str]:
+    """What anydoc leaves out. A master's pictures are only decoration."""
+    slide_end = comment_end = 0
+    author = ""
+    for kind, instance, start, end in _records(data):
+        if kind == _OBJECT:
+            yield UNREAD_OBJECT
+        elif kind == _SLIDE:
+            slide_end = end
+        elif kind == _SHAPE and instance == _PICTURE_FRAME and start < slide_end:
+            yield image("")
+        elif kind == _COMMENT:
+            comment_end, author = end, ""
+        elif kind == _STRING and start < comment_end:
+            text = data[start:end].decode("utf-16-le", "replace")
+            if instance == 0:
+                author = text
+            elif instance == 1:
+                yield comment(text, author)
+
+
+def _records(data: bytes) -> Iterator[tuple[int, int, int, int]]:
+    """The type, the instance and the bounds of each record, and then of those that it holds."""
     start = 0
     while start + _HEADER_BYTES <= len(data):
         version, kind, size = unpack_from("<HHI", data, start)
         start += _HEADER_BYTES
-        if version & 0xF != 0xF:
-            yield kind, start, min(start + size, len(data))
+        yield kind, version >> 4, start, min(start + size, len(data))
+        # A slide's tags hold its comments as records, though their header says that they hold data.
+        if version & 0xF != 0xF and kind != _TAGS:
             start += size
 
 

@@ -1,10 +1,10 @@
 """Rich Text Format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wikitool.formats.blocks import UNREAD_OBJECT
+from wikitool.formats.blocks import UNREAD_OBJECT, Block, in_the_margin
 from wikitool.formats.extracted import Extracted, Original
 from wikitool.formats.inline import Style, font_style
 from wikitool.formats.office.marks import switch_to
@@ -26,6 +26,10 @@ _POSITIONS = {
 }
 _PARAGRAPH_ENDS = (b"par", b"cell", b"nestcell", b"sect", b"footnote")
 _CHARACTERS = (b"u", b"endash", b"emdash")
+_HEADING_STYLE = rb"(?i)\{\\s(\d{1,9})\\[^{};]{0,2000}? heading ([1-9]);"
+_MARGIN = re.compile(rb"\\(header|footer)[lrf]? ?")
+# A paragraph that starts with this ends the body, or the page header or footer before it.
+_BOUNDARY, _BOUNDARY_IN_RTF = "\U0001fffe", rb"\par\pard\plain{\uc0\u-10177\u-8194 %b}\par "
 _SAFE_BYTES = 5_000_000
 
 
@@ -37,8 +41,46 @@ class _State(NamedTuple):
 
 
 def read_rtf(original: Original) -> Extracted:
-    data = b"".join(_marked(original.data))
-    return document(document_blocks(data, "rtf", may_be_vast=len(data) > _SAFE_BYTES), "rtf")
+    data = b"".join(_with_margins_last(_marked(original.data)))
+    blocks = document_blocks(data, "rtf", may_be_vast=len(data) > _SAFE_BYTES)
+    return document(_with_margins_labelled(blocks), "rtf")
+
+
+def _with_margins_last(tokens: Iterable[bytes]) -> Iterator[bytes]:
+    """anydoc passes over page headers and footers, so they become the body's last paragraphs."""
+    margins: list[bytes] = []
+    depth = margin_depth = 0
+    for token in tokens:
+        depth += (token == b"{") - (token == b"}")
+        if depth < margin_depth:
+            margins.append(b"}")
+            margin_depth = 0
+        if margin_depth:
+            margins.append(token)
+        elif margin := _MARGIN.fullmatch(token):
+            margins.append(_BOUNDARY_IN_RTF % margin[1] + b"{")
+            margin_depth = depth
+        else:
+            if margins and not depth:
+                yield b"".join(margins) + _BOUNDARY_IN_RTF % b""
+                margins = []
+            yield token
+
+
+def _with_margins_labelled(blocks: list[Block]) -> list[Block]:
+    body: list[Block] = []
+    margins: list[tuple[str, list[str]]] = []
+    name = ""
+    for block in blocks:
+        if _BOUNDARY in block.text:
+            name = block.text.partition(_BOUNDARY)[2].strip(" |")
+            margins.append((name, []))
+        elif name:
+            margins[-1][1].extend(block.text.split())
+        else:
+            body.append(block)
+    labelled = (in_the_margin(" ".join(words), name) for name, words in margins)
+    return [*body, *map(Block, dict.fromkeys(labelled))]
 
 
 def _marked(data: bytes) -> Iterator[bytes]:
@@ -47,6 +89,8 @@ def _marked(data: bytes) -> Iterator[bytes]:
     fonts = {
         int(n): font_style(name.decode("latin-1")) for n, name in re.findall(_FONT, table)[::-1]
     }
+    # anydoc knows a heading only by its outline level, which LibreOffice may leave out.
+    levels = {int(n): int(level) - 1 for n, level in re.findall(_HEADING_STYLE, data[:1_000_000])}
     states, shown, position = [_State()], Style.PLAIN, 0
     while token := _TOKEN.match(data, position):
         word, number, position = token[1], int(token[2] or 1), token.end()
@@ -65,6 +109,9 @@ def _marked(data: bytes) -> Iterator[bytes]:
             continue
         elif word == b"objemb":
             yield b"}" + UNREAD_OBJECT.encode() + rb"{\*\unread "
+            continue
+        elif word == b"s" and number in levels:
+            yield token[0] + rb"\outlinelevel%d " % levels[number]
             continue
         elif word == b"bin":
             position += max(0, number)

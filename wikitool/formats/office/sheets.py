@@ -17,12 +17,13 @@ import openpyxl
 from wikitool.formats.blocks import Block, aside, assemble, table_row, uncalculated
 from wikitool.formats.extracted import Extracted, Original, encrypted, unpacks_too_far
 from wikitool.formats.inline import Run, Style, font_style, written
-from wikitool.formats.office.marks import marked, styled
+from wikitool.formats.office import beside_cells
+from wikitool.formats.office.drawingml import POSITIONS, mark_runs
+from wikitool.formats.office.marks import styled
 from wikitool.formats.office.model import document_blocks
 from wikitool.formats.office.packages import ooxml_title
-from wikitool.formats.package import Element, Package, attribute, xml_bytes
+from wikitool.formats.package import Element, Package, xml_bytes
 
-_POSITIONS = {"superscript": Style.RAISED, "subscript": Style.LOWERED}
 _XLS_POSITIONS = {1: Style.RAISED, 2: Style.LOWERED}
 _NUMBERS_A_BATCH = 10_000
 _LAST_DATE = 2_957_000  # In days; about the year 9999.
@@ -58,7 +59,8 @@ def read_xlsx(original: Original) -> Extracted:
             _Sheet(sheet.title, sheet.sheet_state != "visible", _xlsx_rows(sheet, same))
             for sheet, same in zip(values, formulas, strict=False)
         )
-        return _workbook(sheets, original)._replace(title=ooxml_title(package))
+        beside = beside_cells.of_xlsx(package)
+        return _workbook(sheets, beside, original)._replace(title=ooxml_title(package))
 
 
 def read_xls(original: Original) -> Extracted:
@@ -74,14 +76,21 @@ def read_xls(original: Original) -> Extracted:
     except xlrd.XLRDError as error:
         raise encrypted() if "encrypted" in str(error) else error from None
     sheets = (_Sheet(s.name, bool(s.visibility), _xls_rows(book, s)) for s in book.sheets())
-    return _workbook(sheets, original)
+    beside = beside_cells.of_xls_drawings(original.data)
+    for sheet in book.sheets():
+        beside.setdefault(sheet.name, []).extend(beside_cells.of_xls_cells(sheet))
+    return _workbook(sheets, beside, original)
 
 
-def _workbook(sheets: Iterable[_Sheet], original: Original) -> Extracted:
+def _workbook(
+    sheets: Iterable[_Sheet], beside: dict[str, list[str]], original: Original
+) -> Extracted:
+    """`beside` has what follows each sheet's rows. It also names the sheets that are a chart."""
+    in_order = {name: _Sheet(name, False, ()) for name in beside} | {s.name: s for s in sheets}
     shown: list[Block | str] = []
     stored: list[Block | str] = []
     length = 0
-    for name, is_hidden, rows in sheets:
+    for name, is_hidden, rows in in_order.values():
         heading = [Block(f"# {name}" + (aside(" [hidden]") if is_hidden else ""), 1, name)]
         for batch in _batches(rows):
             numbers = _formatted({cell[:2] for row in batch for cell in row if _has_format(cell)})
@@ -97,6 +106,9 @@ def _workbook(sheets: Iterable[_Sheet], original: Original) -> Extracted:
                         line = table_row(_text(cell, numbers) for cell in row)
                     shown += [*heading, line]
                     heading = []
+        if others := list(filter(None, beside.get(name, ()))):
+            stored += [*heading, *others]
+            shown += [*heading, *others]
     result = assemble(shown, original.kind)
     # The value that a cell stores is as true as its rounded form.
     return result._replace(also=(assemble(stored, "").text,)) if stored != shown else result
@@ -163,16 +175,7 @@ def _worksheets(file: bytes, **options: bool) -> list[Any]:
 
 def _with_marks(sheet: Element) -> bytes:
     """When it streams, openpyxl keeps the styles of shared strings, but not of a cell's own."""
-    for run in sheet.iterfind(".//{*}is/{*}r"):
-        font, position, strike = (
-            run.find("{*}rPr/{*}" + n) for n in ("rFont", "vertAlign", "strike")
-        )
-        is_struck = strike is not None and attribute(strike, "val") not in ("0", "false")
-        place = _POSITIONS.get(attribute(position, "val"))
-        for text in run.iterfind("{*}t"):
-            text.text = marked(
-                text.text or "", _font_style(attribute(font, "val"), place, is_struck)
-            )
+    mark_runs(sheet)
     return xml_bytes(sheet)
 
 
@@ -191,7 +194,7 @@ def _xlsx_cell(cell: Any) -> _Cell:
     if cell.value is None:
         return _Cell(None)
     font = cell.font
-    style = _font_style(font.name, _POSITIONS.get(font.vertAlign), font.strike)
+    style = _font_style(font.name, POSITIONS.get(font.vertAlign), font.strike)
     if not isinstance(cell.value, list):
         return _Cell(cell.value, cell.number_format, style)
     return _Cell(
@@ -200,7 +203,7 @@ def _xlsx_cell(cell: Any) -> _Cell:
             if isinstance(part, str)
             else Run(
                 part.text,
-                _font_style(part.font.rFont, _POSITIONS.get(part.font.vertAlign), part.font.strike),
+                _font_style(part.font.rFont, POSITIONS.get(part.font.vertAlign), part.font.strike),
             )
             for part in cell.value
         ]
