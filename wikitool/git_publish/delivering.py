@@ -23,10 +23,10 @@ from wikitool.git_publish.advice import about_the_server
 from wikitool.git_publish.changeset import Changeset, authority_of, by_its_own_settings
 from wikitool.git_publish.checks import blocking
 from wikitool.git_publish.gate import Gate, assess
+from wikitool.git_publish.integrating import fetched, integrate
 from wikitool.git_publish.pushing import MOST_PUSHES, wait_after_a_race
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
-from wikitool.git_publish.syncing import fetched, integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.git_tree import GitTree

@@ -20,11 +20,11 @@ from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.changeset import Draft, drafted
 from wikitool.git_publish.checks import blocking, leaks
 from wikitool.git_publish.gate import Gate, assess
+from wikitool.git_publish.integrating import integrate
 from wikitool.git_publish.pushing import outgoing_commits
 from wikitool.git_publish.pushing import push as push_commit
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
 from wikitool.git_publish.summary import GateSummary, remarks, summarise, why_it_stops
-from wikitool.git_publish.syncing import integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
-from wikitool.errors import GitError
 from wikitool.git.history import commits_between
-from wikitool.git.merging import fast_forward
-from wikitool.git.position import Position
-from wikitool.git.remotes import fetch
-from wikitool.git.repository import Git, check_writable
-from wikitool.git_publish.advance import advance, finish_interrupted
+from wikitool.git.repository import check_writable
+from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.changes import changes_between, counted_files
-from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
-from wikitool.git_publish.replay import Conflict, conflict_error, replayed
+from wikitool.git_publish.integrating import fetched, integrate
+from wikitool.git_publish.readiness import check_idle, on_a_branch
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 
@@ -47,27 +43,3 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
 
             tidy(wiki, position, on_remote=False)
     return Synced(position.remote, len(incoming), changed, dry_run)
-
-
-def fetched(git: Git, position: Position) -> Position:
-    """Where the clone stands after a fetch that must succeed."""
-    if (failure := fetch(git, position)) is not None:
-        hint = "nothing has changed here; check the remote, then run this command again"
-        raise GitError("fetch-failed", f"cannot fetch from {position.remote}: {failure}", hint)
-    return on_a_branch(git)
-
-
-def integrate(wiki: WikiHandle, position: Position) -> None:
-    head, upstream = position.head, str(position.upstream)
-    if head is None:
-        fast_forward(wiki.git, upstream)
-        return
-    if position.published != head:
-        check_identity(wiki.git)
-    is_committed = True
-    try:
-        new_head = replayed(wiki, head, upstream)
-        is_committed = False
-        advance(wiki, head, new_head)
-    except Conflict as conflict:
-        raise conflict_error(conflict, str(position.remote), is_committed) from None
