@@ -64,6 +64,7 @@ def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Ci
         for link in outline.links
         if link.target in targets
         and link.is_checked
+        and link.is_checked
         and link.line >= outline.body_line
         and (link.target, link.line) not in noted
     ]
