@@ -18,6 +18,9 @@ def test_what_only_a_person_may_do_is_refused_inside_codex(wiki, token, monkeypa
         ["-C", "kb", "publish", f"--confirm={token}", "-mMany", "--session", "other"],
         ["approve", token, "--key", "wikitool.toml"],
         ["budget", "extend", "5"],
+        ["proposal", "accept", "any", "--confirm", token],
+        ["proposal", "reject", "any", "--reason", "No"],
+        ["review", "--mark-seen"],
     ):
         assert wiki.json(*arguments, code=3)["error"]["code"] == "persons-act"
     assert wiki.remote.git("rev-parse", "main") == published

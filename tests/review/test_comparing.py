@@ -64,6 +64,15 @@ def test_a_changed_figure_is_shown_beside_the_old_one(wiki):
     assert attention(wiki)[0]["detail"] == 'line 8, 120 -> 210: "The lake is home to 210 otters."'
 
 
+def test_figures_that_change_places_have_changed(new_wiki):
+    wiki = new_wiki()
+    wiki.source("Survey", SOURCE)
+    wiki.page("Otter", f"Their number rose from 120 to 300.[^3]{NOTES}")
+    wiki.publish()
+    wiki.edit(PATH, "120 to 300", "300 to 120")
+    assert [each["kind"] for each in attention(wiki)] == ["figure changed"]
+
+
 def test_a_figure_that_comes_with_new_evidence_is_an_ordinary_edit(wiki):
     wiki.source("Recount", "The lake holds 150 otters.")
     wiki.edit(PATH, "to 120 otters", "to 150 otters")

@@ -195,7 +195,8 @@ class _Run:
             raise ChecksFailed(
                 "lint-failed", f"{plural(errors, 'new error')}; nothing was pushed", hint
             )
-        if is_refused and self.proposes and token is None:
+        # With no published state to return to, parking would take the whole wiki away.
+        if is_refused and self.proposes and token is None and position.published:
             self._park(draft, gate, position, why_it_stops(summary))
         if is_refused:
             result.notes += remarks(changeset, summary)
@@ -221,9 +222,6 @@ class _Run:
             message = f"{reason}; it would be parked as a proposal"
             raise ApprovalNeeded("approval-needed", message, "repeat the call without the dry run")
         self._require_a_message()
-        if position.head is None:
-            hint = "run `wikitool init`, which commits the wiki as it stands"
-            raise WikiError("nothing-published", "a proposal needs a commit to start from", hint)
         result.proposal = park(self.wiki, position, draft.changeset, gate, self.message)
         result.commit = None  # One made before a lost race has gone into the proposal.
         self.has_proposals = True

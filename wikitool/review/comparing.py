@@ -62,6 +62,8 @@ def _figure_changed(
 ) -> Iterator[Concern]:
     lost = [text for value, text in was.figures.items() if value not in now.figures]
     gained = [text for value, text in now.figures.items() if value not in was.figures]
+    if not lost or not gained:  # Its figures may have changed places, or one become another.
+        lost, gained = _differing_in_turn(was, now)
     # A page that lists a further source has not thereby changed the citation of a false figure.
     is_unchanged = was.citation == now.citation or (
         was.citation < now.citation and now.claim in doubtful
@@ -72,6 +74,15 @@ def _figure_changed(
         yield Concern(
             kind, now.page, f"line {now.claim.line}, {change}: {_excerpt(now.claim.text)}"
         )
+
+
+def _differing_in_turn(was: Statement, now: Statement) -> tuple[list[str], list[str]]:
+    """If all else is the same, the figures that differ, as they were and as they are."""
+    old, new = was.claim.figures, now.claim.figures
+    if was.words != now.words or len(old) != len(new):
+        return [], []
+    pairs = [(a, b) for a, b in zip(old, new, strict=True) if a.key_with_unit != b.key_with_unit]
+    return [a.text for a, _ in pairs], [b.text for _, b in pairs]
 
 
 def _doubtful(fresh: Mapping[str, list[Judged]], told_of: set[str]) -> Iterator[Concern]:

@@ -61,7 +61,7 @@ class Statement:
     @lazy
     def figures(self) -> dict[str, str]:
         """As they are written, by their values and units."""
-        return {f"{figure.key} {figure.unit}": figure.text for figure in self.claim.figures}
+        return {figure.key_with_unit: figure.text for figure in self.claim.figures}
 
     @lazy
     def words(self) -> list[str]:
