@@ -153,7 +153,7 @@ def test_a_notes_only_mark_after_a_number_is_no_power():
 
     once = read(b"")
     assert holds(once, "has 83,190 otters") and holds(once, "has 83,190 2 otters")
-    assert not holds(once, "has 83,1902 otters")
+    assert holds(once, "has 83,190² otters") and not holds(once, "has 83,1902 otters")
     twice = read(b"( They are counted) Tj " + raised(b"2"))
     assert holds(twice, "has 83,190² otters") and not holds(twice, "has 83,190 otters")
 

@@ -96,6 +96,7 @@ class _Joint(Enum):
     INVERSE = auto()  # as in s⁻¹, which is also typed s-1, like m² as m2
     RANGE = auto()
     POWER = auto()
+    NOTE = auto()  # as in 2019 ², whose mark may be typed without the space, or on the line
     TIMES = auto()
 
 
@@ -120,6 +121,8 @@ def _are_interchangeable(joints: set[_Joint], neighbours: str) -> bool:
     if joints == {_Joint.SOLID, _Joint.SPACE}:
         # "5km" is "5 km".
         return any(map(str.isdecimal, neighbours)) and any(map(str.isalpha, neighbours))
+    if _Joint.NOTE in joints:
+        return bool(joints & {_Joint.POWER, _Joint.SPACE})
     if _Joint.INVERSE in joints:
         return bool(joints & {_Joint.MINUS, _Joint.HYPHEN})
     return joints <= {_Joint.FREE, _Joint.SOLID, _Joint.SPACE, _Joint.HYPHEN, _Joint.THOUSANDS}
@@ -171,7 +174,9 @@ def _is_boundary(text: str, start: int, end: int) -> bool:
     joint = _joint(text, start, end)
     if joint is _Joint.RANGE:
         return " " in between or "\n" in between
-    return joint in (_Joint.FREE, _Joint.SPACE, _Joint.MINUS) or between.strip("*") == '"'
+    return (
+        joint in (_Joint.FREE, _Joint.SPACE, _Joint.NOTE, _Joint.MINUS) or between.strip("*") == '"'
+    )
 
 
 def _skip_separators(text: str, position: int) -> int:
@@ -226,6 +231,8 @@ def _is_minus(before: str, between: str, after: str) -> bool:
 
 def _joint_of_digits(before: str, between: str, after: str) -> _Joint:
     # A raised figure that opens a line or follows a space numbers a note.
+    if between == " ^":
+        return _Joint.NOTE
     if "^" in between and not between.endswith(("\n^", " ^")):
         return _Joint.POWER
     if "-" in between or "—" in between:
