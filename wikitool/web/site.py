@@ -21,7 +21,7 @@ class Site:
     withheld: Collection[str] = ()  # Sources that are not shown even so.
 
     def __post_init__(self) -> None:
-        self.linked_files: set[str] = set()  # Those that some view has linked to, so far.
+        self.linked_files: dict[str, None] = {}  # Those that views have linked to, in that order.
 
     @lazy
     def cards(self) -> dict[str, Card]:
@@ -46,7 +46,7 @@ class Site:
         return path.startswith(roots) and not path.startswith(own) and self._is_plain_file(path)
 
     def file_address(self, path: str) -> str:
-        self.linked_files.add(path)
+        self.linked_files[path] = None
         return addresses.file(path)
 
     def address_of(self, path: str) -> str | None:

@@ -4,7 +4,10 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -17,9 +20,10 @@ from wikitool.lint.rules import secret
 from wikitool.lint.running import run_rules
 from wikitool.query.tables import with_parents
 from wikitool.result import Result, some
+from wikitool.store.parallel import map_unordered
 from wikitool.web import addresses
 from wikitool.web.export.folder import SiteFolder
-from wikitool.web.export.search_index import SearchIndex
+from wikitool.web.export.search_index import Entry, SearchIndex
 from wikitool.web.site import Site
 from wikitool.web.templating import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
@@ -41,6 +45,12 @@ class Exported(Result):
     removed: int
     with_sources: bool
     dry_run: bool
+
+
+class _MadePage(NamedTuple):
+    files: dict[str, bytes]  # By address.
+    linked_files: list[str]
+    entry: Entry
 
 
 class _Committable(WorkTree):
@@ -137,23 +147,20 @@ def _write_site(
         out.write(view.address, html_of(site, view))
 
     def write_json(address: str, data: object) -> None:
-        out.write(address, json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode())
+        out.write(
+            address,
+            json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode(),
+        )
 
     for view in _overviews(site):
         write(view)
-    index = SearchIndex(site.snapshot.settings.language)
-    for done, (path, card) in enumerate(site.cards.items()):
-        progress(done, len(site.cards), path)
-        view = page.page_view(site, path)
-        write(view)
-        if view.values["has_evidence"]:
-            write(evidence.evidence_view(site, path))
-        if view.values["backlink_count"] > page.MOST_BACKLINKS:
-            for part in lists.list_views(site, lists.linking_to(site, path)):
-                write(part)
-        outline = site.snapshot.outline(path)
-        tags = list(dict.fromkeys(each for tag in outline.tags for each in with_parents(tag)))
-        index.add(card, outline.face.aliases, tags, _words(view.values["rendered"].body))
+    index = SearchIndex(site.snapshot.settings.language, site.cards)
+    for done, made in enumerate(map_unordered(partial(_made_page, site), list(site.cards))):
+        progress(done, len(site.cards), made.entry.card.path)
+        for address, html in made.files.items():
+            out.write(address, html)
+        site.linked_files |= dict.fromkeys(made.linked_files)
+        index.add(made.entry)
     progress(len(site.cards), len(site.cards), "")
     for raw in filter(site.shows_source, site.snapshot.raw_files):
         for number in range(site.snapshot.view(SourceTexts).of(raw).part_count):
@@ -167,6 +174,24 @@ def _write_site(
             out.copy(f"static/{file.name}", file)
     out.write("llms.txt", "\n".join(_llms_lines(site)).encode())
     out.write(".nojekyll", b"")  # GitHub Pages would leave out names that start with `_`.
+
+
+def _made_page(site: Site, path: str) -> _MadePage:
+    """It may run in another process, so all that it finds out is in what it returns."""
+    known = len(site.linked_files)
+    view = page.page_view(site, path)
+    views = [view]
+    if view.values["has_evidence"]:
+        views.append(evidence.evidence_view(site, path))
+    if view.values["backlink_count"] > page.MOST_BACKLINKS:
+        views += lists.list_views(site, lists.linking_to(site, path))
+    files = {each.address: html_of(site, each) for each in views}
+    outline = site.snapshot.outline(path)
+    tags = list(dict.fromkeys(each for tag in outline.tags for each in with_parents(tag)))
+    entry = Entry.of(
+        site.cards[path], outline.face.aliases, tags, _words(view.values["rendered"].body)
+    )
+    return _MadePage(files, list(islice(site.linked_files, known, None)), entry)
 
 
 def _overviews(site: Site) -> Iterator[View]:

@@ -9,8 +9,8 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from wikitool.page.analyser import Analyser
 from wikitool.web.cards import Card, shortened
@@ -50,19 +50,36 @@ def shard_of(word: str) -> int:
     return sum(ord(letter) * 31**place for place, letter in enumerate(start)) % _SHARDS
 
 
+class Entry(NamedTuple):
+    """What the index needs of a page."""
+
+    card: Card
+    aliases: list[str]
+    tags: list[str]
+    lead: str
+    in_text: Counter[str]
+
+    @classmethod
+    def of(cls, card: Card, aliases: list[str], tags: list[str], text: str) -> "Entry":
+        lead = card.summary or shortened(text, _LONGEST_LEAD)
+        return cls(card, aliases, tags, lead, Counter(words_of(text)))
+
+
 class SearchIndex:
-    def __init__(self, language: str) -> None:
+    """Its files do not depend on the order in which the pages are added."""
+
+    def __init__(self, language: str, paths: Iterable[str]) -> None:
+        self._keys = _keys_for(paths)
         self._analyser = Analyser(language)
         self._cards: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._words: dict[tuple[int, str], set[str]] = defaultdict(set)
         self._postings: dict[tuple[int, str], list[str]] = defaultdict(list)
         self._terms: dict[str, tuple[int, str]] = {}
 
-    def add(self, card: Card, aliases: list[str], tags: list[str], text: str) -> None:
-        key = self._key_for(card.path)
-        lead = card.summary or shortened(text, _LONGEST_LEAD)
+    def add(self, entry: Entry) -> None:
+        card, aliases, tags, lead, in_text = entry
+        key = self._keys[card.path]
         self._cards[key[:2]][key] = [card.path, card.title, card.kind, lead]
-        in_text = Counter(words_of(text))
         damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * in_text.total() / _USUAL_WORDS
         counts: dict[tuple[int, str], float] = defaultdict(float)
         for word, count in in_text.items():
@@ -85,7 +102,9 @@ class SearchIndex:
         """Each file's address and JSON."""
         shards: dict[int, list[list[str]]] = defaultdict(list)
         for term in sorted(self._postings):
-            shards[term[0]].append([" ".join(self._postings[term]), *sorted(self._words[term])])
+            shards[term[0]].append(
+                [" ".join(sorted(self._postings[term])), *sorted(self._words[term])]
+            )
         yield from ((f"search/words/{number}.json", terms) for number, terms in shards.items())
         yield from ((f"search/pages/{start}.json", cards) for start, cards in self._cards.items())
         total = sum(map(len, self._cards.values()))
@@ -97,8 +116,12 @@ class SearchIndex:
             self._words[term].add(word)
         return self._terms[word]
 
-    def _key_for(self, path: str) -> str:
-        """Six characters, which stay the page's own when others come and go."""
+
+def _keys_for(paths: Iterable[str]) -> dict[str, str]:
+    """Six characters for each page, which stay its own when others come and go."""
+    owners: dict[str, str] = {}
+    for path in paths:
         digest = hashlib.sha256(path.encode()).hexdigest()
         keys = (digest[start : start + 6] for start in range(len(digest) - 6))
-        return next(key for key in keys if key not in self._cards[key[:2]])
+        owners[next(key for key in keys if key not in owners)] = path
+    return {path: key for key, path in owners.items()}

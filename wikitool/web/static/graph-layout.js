@@ -55,7 +55,7 @@ function pull(a, b, heat) {
   b.vy -= dy * force * (1 - share);
 }
 
-function step(pages, links, heat) {
+function step(pages, links, heat, aspect) {
   const reach = pages.reduce((most, page) => Math.max(most, Math.abs(page.x), Math.abs(page.y)), 1);
   const whole = lumpOf(pages, -reach, -reach, 2 * reach, 0);
   for (const page of pages) push(page, whole, heat);
@@ -63,12 +63,12 @@ function step(pages, links, heat) {
   for (const page of pages) {
     // Nothing else holds a page without links, which would drift far out and shrink the picture.
     const gravity = GRAVITY * heat * (page.degree ? 1 : 2);
-    page.x += page.vx = (page.vx - page.x * gravity) * FRICTION;
-    page.y += page.vy = (page.vy - page.y * gravity) * FRICTION;
+    page.x += page.vx = (page.vx - (page.x * gravity) / aspect) * FRICTION;
+    page.y += page.vy = (page.vy - page.y * gravity * aspect) * FRICTION;
   }
 }
 
-onmessage = ({ data: { count, links, isCalm } }) => {
+onmessage = ({ data: { count, links, isCalm, aspect } }) => {
   // A sunflower's pattern, so that the same wiki always gives the same picture.
   const pages = Array.from({ length: count }, (_, n) => {
     const [radius, angle] = [12 * Math.sqrt(n + 0.5), n * GOLDEN_ANGLE];
@@ -81,7 +81,7 @@ onmessage = ({ data: { count, links, isCalm } }) => {
   const pause = 30 + count / 15; // A larger picture takes longer to draw.
   let reported = -Infinity;
   for (let number = 0; number < STEPS; number++) {
-    step(pages, links, 0.005 ** (number / STEPS));
+    step(pages, links, 0.005 ** (number / STEPS), aspect);
     if (!isCalm && performance.now() - reported > pause) {
       report(false);
       reported = performance.now();

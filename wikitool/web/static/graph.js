@@ -82,7 +82,8 @@ function show(every, centre) {
     canvas.dataset.state = data.isSettled ? "settled" : "moving";
   };
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  worker.postMessage({ count: pages.length, links, isCalm });
+  const aspect = Math.sqrt(canvas.clientWidth / canvas.clientHeight);
+  worker.postMessage({ count: pages.length, links, isCalm, aspect });
 }
 
 async function start() {

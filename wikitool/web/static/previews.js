@@ -51,7 +51,7 @@ function leadOf(view, anchor) {
   const titles = [view.querySelector("h1"), heading].filter(Boolean);
   return {
     title: titles.map((node) => node.textContent).join(" › "),
-    text: texts.filter(Boolean).slice(0, 2).join(" "),
+    text: texts.filter(Boolean).slice(0, start ? 1 : 2).join(" "),
   };
 }
 

@@ -125,7 +125,7 @@ def _claim_marks(claims: list[Judged]) -> Marks:
         mark = element(
             "button", f"mark {support}", "", data_claim=number, aria_label=support, tabindex=-1
         )
-        points.append(Point(claim.end, mark))
+        points.append(Point(claim.end, element("span", "tied", mark)))
     return Marks(stretches, points)
 
 
