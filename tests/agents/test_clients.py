@@ -38,6 +38,8 @@ FOR_A_PERSON = [
     "wikitool review --mark-seen",
     "wikitool approve abc",
     "wikitool --json approve abc",
+    "wikitool serve --open",
+    "wikitool -C . serve",
     "wikitool budget extend 10",
     "wikitool budget --json extend 10",
 ]

@@ -56,6 +56,7 @@ def test_reading_by_keyboard_from_search_to_a_cited_passage(tab, top):
     expect(tab.locator(".hit b").first).to_have_text("River")
     tab.keyboard.press("Enter")
     expect(tab.locator("h1")).to_have_text("River")
+    tab.wait_for_load_state()
     tab.locator(".prose a").first.focus()
     expect(tab.locator(".preview")).to_contain_text("Nobody has checked this.")
     tab.keyboard.press("Enter")

@@ -1,8 +1,10 @@
 import http.client
+import os
 import socket
+from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
-from wikitool.agents.permissions import persons_act
+from wikitool.agents.permissions import persons_act, persons_line_patterns
 
 
 def ask(url, path=None, method="GET", **headers):
@@ -46,3 +48,22 @@ def test_a_port_in_use_is_a_clear_error(wiki):
 def test_serving_is_a_persons_act_unless_it_only_reads():
     assert persons_act("serve", ["--open"])
     assert not persons_act("serve", ["--read-only"])
+
+
+def test_a_search_for_the_word_server_is_not_taken_for_serving():
+    line = "wikitool -C . search web server"
+    assert not any(fnmatchcase(line, pattern) for pattern in persons_line_patterns())
+
+
+def test_open_hands_the_address_to_the_browser(wiki, folder):
+    opened = folder.root / "opened"
+    os.mkfifo(opened)
+    browser = folder.write("browser", f'#!/bin/sh\necho "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    with wiki.start(
+        "serve", "--port", "0", "--open", env=os.environ | {"BROWSER": str(browser)}
+    ) as server:
+        try:
+            assert server.stdout.readline() == opened.read_text()
+        finally:
+            server.terminate()

@@ -41,5 +41,7 @@ def persons_line_patterns() -> list[str]:
     patterns = [f"*wikitool*{command}*{flag}*" for command, flag in PERSONS_FLAGS]
     for command in PERSONS_COMMANDS:
         words = command.replace(" ", "*")
-        patterns += [f"*wikitool {words}*", f"*wikitool -* {words}*"]
+        # A whole word, or `wikitool -C . search server` would be taken for `serve`.
+        endings = ("", " *") if command == "serve" else ("*",)
+        patterns += [f"*wikitool {words}*", *(f"*wikitool -* {words}{end}" for end in endings)]
     return patterns

@@ -37,7 +37,9 @@ def routes(wiki: WatchedWiki) -> Blueprint:
     def hits(site: Site) -> Response:
         asked = request.args
         only = Filter(type=asked.get("type", ""), tags=[tag for tag in asked.getlist("tag") if tag])
-        return jsonify(search.answer(wiki, site, asked.get("q", ""), only, "raw" in asked))
+        return jsonify(
+            search.answer(wiki.retriever("raw" in asked), site, asked.get("q", ""), only)
+        )
 
     functions: dict[str, Callable[..., Any]] = {
         "/": home.home_view,

@@ -3,6 +3,8 @@
 import logging
 import secrets
 import socket
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,11 +33,12 @@ class Listening(Result):
     guard: Guard = field(repr=False)
     listener: socket.socket = field(repr=False)
 
-    def run(self) -> None:
-        """Answer requests until the process is interrupted."""
+    def run(self, when_ready: Callable[[], object] = lambda: None) -> None:
+        """Answer requests until the process is interrupted. `when_ready` runs beside them."""
         # Now, since the first reading of a wiki uses every core only while there are no threads.
-        with suppress(WikiError):  # The first request will show it.
+        with suppress(Exception):  # The first request will show it.
             home_view(self.wiki.look())
+        threading.Thread(target=when_ready, daemon=True).start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         waitress.create_server(
             self.guard, sockets=[self.listener], max_request_body_size=_LARGEST_REQUEST

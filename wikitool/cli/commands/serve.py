@@ -35,6 +35,10 @@ def serve(app: App, port: int | None, opens: bool, read_only: bool) -> "Result":
     if opens:
         import webbrowser
 
-        if not webbrowser.open(listening.url):
+        try:
+            browser = webbrowser.get()
+            # Not at once: some browsers hold their caller until they are closed.
+            app.afterwards = lambda: listening.run(lambda: browser.open(listening.url))
+        except webbrowser.Error:
             listening.warnings.append("no browser was found; open the address yourself")
     return listening

@@ -4,7 +4,6 @@ import { followContents } from "./contents.js";
 import { closeDrawer, openClaimAt, stepClaim } from "./drawer.js";
 import "./previews.js";
 import { openSearch } from "./search.js";
-import { isServed } from "./site.js";
 import { showSwitches, switchMarks, switchTheme } from "./switches.js";
 
 const ACTIONS = {
@@ -41,4 +40,3 @@ function prepareView() {
 
 prepareView();
 document.addEventListener("view-replaced", prepareView);
-if (isServed) import("./live.js");

@@ -5,7 +5,8 @@ from typing import Any
 from wikitool.page.names import fold, fold_all
 from wikitool.query.filters import Filter
 from wikitool.query.selecting import Selector
-from wikitool.search.finding import search
+from wikitool.search.finding import Answer, search_with
+from wikitool.search.retriever import Retriever
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
 from wikitool.web.rendering.links import SiteLinks
@@ -13,7 +14,6 @@ from wikitool.web.rendering.pages import plain_words
 from wikitool.web.site import Site
 from wikitool.web.templating import View
 from wikitool.web.views.lists import groups_of
-from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_HITS = 12
@@ -27,16 +27,25 @@ def search_view(site: Site) -> View:
     return View(addresses.SEARCH, "search", {"choices": choices})
 
 
-def answer(wiki: WikiHandle, site: Site, words: str, only: Filter, raw: bool) -> dict[str, Any]:
+def answer(retriever: Retriever, site: Site, words: str, only: Filter) -> dict[str, Any]:
     """`search` takes whole words, so titles that merely hold what is typed so far come first."""
     words = words[:_LONGEST_QUERY].strip()
     among = None if only.is_empty else Selector(site.snapshot).select(only)
     titled = _titled(site, fold(words), among)[: _MOST_BY_TITLE if words else _MOST_HITS]
     hits = {card.path: _hit(site, card.path, "", card.summary) for card in titled}
+    remark = ""
     if words:
-        (found,) = search(wiki, [words], limit=_MOST_HITS, only=only, raw=raw).results
+        (found,) = search_with(retriever, [words], limit=_MOST_HITS, only=only).results
         hits |= {hit.path: _hit(site, hit.path, hit.heading, hit.snippet) for hit in found.hits}
-    return {"hits": [hit for hit in hits.values() if hit["address"]]}
+        if found.hits and not titled:
+            remark = _remark(found)
+    return {"hits": [hit for hit in hits.values() if hit["address"]], "remark": remark}
+
+
+def _remark(found: Answer) -> str:
+    if found.corrected:
+        return f"Searched for “{' '.join(found.corrected.values())}” instead."
+    return "" if found.covered else "The wiki probably holds no answer; these pages come nearest."
 
 
 def _titled(site: Site, typed: str, among: set[str] | None) -> list[Card]:
