@@ -17,6 +17,8 @@ from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
 from wikitool.wiki.spelling import spell
 
 Place = tuple[str, Spot]
+# Where a place in a page has gone; None if it was deleted.
+Successor = Callable[[str, Spot], Place | None]
 
 
 def anchored_links(
@@ -31,13 +33,16 @@ def anchored_links(
                 yield path, link
 
 
-def links_lost(snapshot: Snapshot, path: str, old: Page, new: Page) -> list[str]:
+def links_lost(
+    snapshot: Snapshot, path: str, old: Page, new: Page, successor: Successor | None = None
+) -> list[str]:
     """`PATH:LINE` of each link that reaches a place in `old` and none in `new`.
 
+    With a `successor`, a place of the same name does not stand in for one that was deleted.
     Logs tell of the past, and are left out.
     """
     before, after = Anchors(old), Anchors(new)
-    if before.keys <= after.keys:
+    if not successor and before.keys <= after.keys:
         return []
     links = [(file, link) for file, link in anchored_links(snapshot, {path}) if file != path]
     links += [
@@ -48,7 +53,8 @@ def links_lost(snapshot: Snapshot, path: str, old: Page, new: Page) -> list[str]
     places = (
         f"{file}:{link.line}"
         for file, link in links
-        if before.spot_of(link.anchor) is not None and after.spot_of(link.anchor) is None
+        if (spot := before.spot_of(link.anchor)) is not None
+        if (successor(path, spot) if successor else after.spot_of(link.anchor)) is None
         if file not in snapshot.roles.histories
     )
     return list(dict.fromkeys(places))
@@ -62,7 +68,7 @@ class AnchorMender:
         plan: Plan,
         old: Mapping[str, Page],
         new: Mapping[str, Page],
-        successor: Callable[[str, Spot], Place],
+        successor: Successor,
     ) -> None:
         self._plan = plan
         self._snapshot = plan.after

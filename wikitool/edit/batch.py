@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from wikitool.edit.addresses import read_address
 from wikitool.edit.items import Item, read_item
-from wikitool.edit.outcome import Done, Edited, finish, write_in_link_style
-from wikitool.edit.same_figure import MOST_LISTED, SameFigure, same_figure
+from wikitool.edit.outcome import Done, finish, write_in_link_style
+from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
 from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding, first_findings
@@ -20,11 +20,9 @@ from wikitool.wiki.plan import Plan
 
 
 @dataclass
-class Applied(Edited):
+class Applied(Revised):
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    same_figure: list[SameFigure] = field(default_factory=list)
-    same_figure_count: int = 0
 
 
 def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applied:

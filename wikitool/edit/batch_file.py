@@ -12,6 +12,7 @@ from wikitool.page.yaml_tree import BadYaml, Node, read_yaml
 EXAMPLE = "- append: PAGE\n  section: HEADING\n  body: Text."
 
 _MOST_LEVELS = 50
+_PROSE_KEYS = ("body", "old", "new", "description", "quotation")
 
 
 def read_batch(text: str) -> list[Value]:
@@ -28,7 +29,7 @@ def read_batch(text: str) -> list[Value]:
             raise bad_edit(f"line {error.line}: {error}") from None
         batch = tree.value if tree else []
         for item in tree.children if tree else ():
-            _check_comments(text, item)
+            _check_unquoted(text, item)
     return as_batch(batch)
 
 
@@ -42,14 +43,39 @@ def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _check_comments(text: str, item: Node) -> None:
-    """YAML would read `body: Issue #12 is fixed` as `Issue`."""
-    for key, node in item.entries() if isinstance(item.value, dict) else ():
-        comment = "" if node.style else text[node.end : node.end + 80].lstrip(" \t")[:2]
-        if comment.startswith("#") and (key.value in ("body", "old", "new") or comment != "# "):
-            raise bad_edit(
-                f"line {node.line}: `#` starts a comment in `{key.value}`; quote the text"
-            )
+def _check_unquoted(text: str, node: Node, key: str = "") -> None:
+    """Refuse unquoted text of which YAML would take a part for its own syntax, and drop it."""
+    if isinstance(node.value, dict):
+        for name, child in node.entries():
+            gap = text[name.end : child.start]
+            if key in ("set", "add") and not child.value and ":" not in gap:
+                raise _unquoted(name, "a comma ends a value", key)
+            if name.value in _PROSE_KEYS and not child.style and "#" in gap:
+                raise _unquoted(name, "`#` starts a comment", str(name.value))
+            _check_unquoted(text, child, str(name.value))
+    elif isinstance(node.value, list):
+        for child in node.children:
+            _check_unquoted(text, child, key)
+    elif key and not node.style:
+        _check_plain_text(text, node, key)
+
+
+def _check_plain_text(text: str, node: Node, key: str) -> None:
+    """YAML would read `Issue #12 is fixed` as `Issue`, and `!status` as nothing."""
+    comment = text[node.end : node.end + 80].lstrip(" \t")[:2]
+    if comment.startswith("#") and (key in _PROSE_KEYS or comment != "# "):
+        raise _unquoted(node, "`#` starts a comment", key)
+    written = text[node.start : node.end]
+    if written.startswith("!") and not written.startswith("!!str "):
+        raise _unquoted(node, "`!` starts a YAML tag", key)
+    if written.startswith("&") and f"*{written.split()[0][1:]}" not in text:
+        raise _unquoted(node, "`&` starts a YAML anchor", key)
+    if key == "new" and written and not node.value:
+        raise _unquoted(node, f"`{written}` stands for nothing", key)
+
+
+def _unquoted(node: Node, problem: str, key: str) -> WikiError:
+    return bad_edit(f"line {node.line}: {problem} in `{key}`; quote the text")
 
 
 def as_batch(batch: Value) -> list[Value]:

@@ -51,6 +51,20 @@ def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
     return found
 
 
+def unread_pages(snapshot: Snapshot) -> list[str]:
+    """The pages in which a link may have been overlooked. Too large ones are searched anyway."""
+    snapshot.expect([_SUSPECT_LINES])
+    marks = snapshot.measures(_IS_UNREADABLE)
+    return sorted({path for path, mark in marks.items() if mark} - {*snapshot.too_large_pages})
+
+
+def _is_unreadable(page: Page) -> bytes:
+    return b"1" if page.unreadable else b""
+
+
+_IS_UNREADABLE = Measure("is unreadable", _is_unreadable)
+
+
 def _old_file(path: str) -> _OldFile:
     name, suffix = posixpath.splitext(fold(posixpath.basename(path)))
     return _OldFile(fold(path), {name, fold(quote_path(name))}, suffix)

@@ -9,10 +9,11 @@ from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
 from wikitool.page.fields import as_list
+from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.masking import mask
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
-from wikitool.page.sections import sections
+from wikitool.page.sections import explicit_ids, sections
 from wikitool.page.splice import add_item, set_field
 from wikitool.page.yaml_text import Text, as_written, render
 from wikitool.result import plural, some
@@ -61,6 +62,10 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         conflicts.append(
             f"both pages have these headings, and a link reaches the first: {some(twice)}"
         )
+    if twice := sorted(explicit_ids(page.prose).keys() & explicit_ids(absorbed.prose).keys()):
+        conflicts.append(f"both pages have these ids, and a link reaches the first: {some(twice)}")
+    if foreign_header_end(absorbed.text):
+        conflicts.append(f"the header of {old} is not YAML, and now stands in the text of {path}")
     if absorbed.header and (comments := _COMMENT.findall(absorbed.text, *absorbed.header)):
         conflicts.append(f"comments dropped from the frontmatter of {old}: {some(comments)}")
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())

@@ -19,6 +19,7 @@ class Done(NamedTuple):
     restructured: bool = False
     gone: tuple[str, ...] = ()  # The paths that it moved away or removed.
     is_new: bool = False  # Whether it made the page at `path`.
+    changes_anchors: bool = False  # Whether it renamed, moved or removed a heading.
 
 
 @dataclass
@@ -49,6 +50,11 @@ def write_in_link_style(plan: Plan, done: list[Done]) -> None:
 
 def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited:
     notes = [note for step in done for note in step.notes]
+    if any(step.gone or step.changes_anchors for step in done):
+        from wikitool.edit.leftovers import unread_pages
+
+        unread = unread_pages(plan.after)
+        notes += listed("these pages cannot be read, so check their links yourself", unread)
     if gone := {path for step in done for path in step.gone}:
         from wikitool.edit.leftovers import lines_naming
 

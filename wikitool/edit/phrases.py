@@ -1,6 +1,7 @@
 """`edit`: replace one phrase of a page."""
 
 import re
+from unicodedata import normalize
 
 from wikitool.edit.addresses import existing_section
 from wikitool.edit.anchor_links import AnchorMender
@@ -20,6 +21,7 @@ from wikitool.edit.slips import check_no_elision
 from wikitool.edit.text import broken_anchors
 from wikitool.errors import WikiError
 from wikitool.page import body as body_edits
+from wikitool.page.continuing import for_a_cell
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import fold
@@ -51,7 +53,7 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
         raise WikiError("invalid-frontmatter", f"{path}: frontmatter: {problem}", hint)
     if is_closed(page.body):
         check_closed(f"the new text of {path}", edited.body)
-    if _renames_a_heading(page, edited):
+    if renames := _renames_a_heading(page, edited):
         mender = AnchorMender(plan, {path: page}, {path: edited}, lambda path, spot: (path, spot))
         mender.mend_others()
         notes = [*dropped_text(plan, path, page, edited)]
@@ -64,7 +66,7 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
     with splicing(path):
         is_dated = edited.fields.get(field) != page.fields.get(field)
         save_page(plan, path, (edited if is_dated else stamped(plan, edited)).text)
-    return Done(f"edited {path}:{page.line_at(start)}", path, tuple(notes))
+    return Done(f"edited {path}:{page.line_at(start)}", path, tuple(notes), changes_anchors=renames)
 
 
 def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int]:
@@ -73,7 +75,9 @@ def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int
         section = page.sections[existing_section(path, page, heading)]
         start, end = section.start, section.end
     # A line break stands for either kind, since `show` does not let anyone see which it is.
-    phrase = re.compile(re.escape(old).replace("\\\n", r"\r?\n"))
+    # Nor can anyone see whether an accent is stored as a character of its own.
+    spellings = dict.fromkeys([old, normalize("NFC", old), normalize("NFD", old)])
+    phrase = re.compile("|".join(map(re.escape, spellings)).replace("\\\n", r"\r?\n"))
     places: list[tuple[int, int]] = []
     while len(places) <= _MOST_SHOWN and (found := phrase.search(page.text, start, end)):
         places.append(found.span())
@@ -112,11 +116,18 @@ def _shown(page: Page, start: int, end: int) -> str:
 
 def _with_phrase(page: Page, start: int, end: int, new: str) -> Page:
     """A footnote that comes with a new sentence joins the page's own, under a free label."""
+    if "\n" not in new and _is_in_a_row(page, start):
+        new = for_a_cell(new)
     in_a_note = any(note.label and note.start < end and start < note.end for note in page.notes)
     if "]:" in new and start >= page.body_start and not in_a_note:
         span = (start - page.body_start, end - page.body_start)
         return with_body(page, body_edits.insert(page.body, new, *span, page.newline))
     return page.with_text(page.text[:start] + new.replace("\n", page.newline) + page.text[end:])
+
+
+def _is_in_a_row(page: Page, offset: int) -> bool:
+    at = offset - page.body_start
+    return at >= 0 and page.prose.startswith("|", page.prose.rfind("\n", 0, at) + 1)
 
 
 def _renames_a_heading(old: Page, new: Page) -> bool:

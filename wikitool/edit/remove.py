@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from wikitool.edit.addresses import read_address
-from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.edit.outcome import Done, finish
+from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
@@ -16,27 +17,34 @@ from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
 
-def rm(wiki: WikiHandle, names: Sequence[str], dry_run: bool = False) -> Edited:
-    return run_edit(wiki, "rm", dry_run, lambda plan: remove(plan, names))
+def rm(wiki: WikiHandle, names: Sequence[str], dry_run: bool = False) -> Revised:
+    with wiki.writing(dry_run) as plan:
+        done = remove(plan, names)
+        same = same_figure(plan, done)
+        edited = finish(wiki, plan, "rm", done)
+    return Revised(**vars(edited), same_figure=same[:MOST_LISTED], same_figure_count=len(same))
 
 
 def remove(plan: Plan, names: Sequence[str]) -> list[Done]:
-    addresses = dict.fromkeys(read_address(plan.after, name) for name in names)
-    done = _remove_pages(plan, [each.page for each in addresses if not each.heading])
-    if sections := [each for each in addresses if each.heading]:
-        from wikitool.edit.sections import delete_section
+    headings: dict[str, list[str]] = {}  # An empty one stands for the whole page.
+    for name in names:
+        address = read_address(plan.after, name)
+        headings.setdefault(find_page(plan.after, address.page), []).append(address.heading)
+    done = _remove_pages(plan, [path for path, named in headings.items() if "" in named])
+    for path, named in headings.items():
+        if "" not in named:
+            from wikitool.edit.sections import delete_sections
 
-        done += [delete_section(plan, address) for address in sections]
+            done.append(delete_sections(plan, path, named))
     return done
 
 
-def _remove_pages(plan: Plan, names: list[str]) -> list[Done]:
-    if not names:
+def _remove_pages(plan: Plan, paths: list[str]) -> list[Done]:
+    if not paths:
         return []
     from wikitool.edit.losses import dropped_text
 
     snapshot = plan.after
-    paths = list(dict.fromkeys(find_page(snapshot, name) for name in names))
     for path in paths:
         if path in snapshot.sources:
             hint = f'run `wikitool sources remove "{stem(path)}"`'

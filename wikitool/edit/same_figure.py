@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.edit.outcome import Done
+from wikitool.edit.outcome import Done, Edited
 from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
@@ -23,6 +24,14 @@ class SameFigure(NamedTuple):
     line: int
     text: str
     figure: str  # As the edited claim spelled it.
+
+
+@dataclass
+class Revised(Edited):
+    """The result of an edit that can change or remove a claim."""
+
+    same_figure: list[SameFigure] = field(default_factory=list)
+    same_figure_count: int = 0
 
 
 def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:

@@ -1,5 +1,7 @@
 """Rename, move or delete a section, with its footnotes and the links that point at it."""
 
+from collections.abc import Iterable
+
 from wikitool.edit.addresses import Address, existing_section, read_address
 from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
 from wikitool.edit.documents import check_closed, open_page, save_page, splicing, stamped, with_body
@@ -10,27 +12,58 @@ from wikitool.errors import WikiError
 from wikitool.page import excerpts
 from wikitool.page.anchors import Anchors, Spot
 from wikitool.page.model import Page
-from wikitool.page.sections import explicit_ids, find_sections
+from wikitool.page.sections import Section, explicit_ids, find_sections
 from wikitool.result import plural, some
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
 
-def delete_section(plan: Plan, address: Address) -> Done:
-    path = find_page(plan.after, address.page)
+def delete_sections(plan: Plan, path: str, headings: list[str]) -> Done:
+    """All are found before any goes, since a deletion renumbers the repeated headings below it."""
     page = open_page(plan, path)
-    section = page.sections[existing_section(path, page, address.heading)]
-    rest = with_body(page, excerpts.without_section(page, section))
-    if places := links_lost(plan.after, path, page, rest):
+    named = {page.sections[existing_section(path, page, heading)] for heading in headings}
+    doomed = [s for s in sorted(named, key=lambda s: s.start) if not _within(s.start, named - {s})]
+    rest = page
+    for section in reversed(doomed):
+        _check_whole(path, page, section)
+        same = rest.sections[page.sections.index(section)]
+        rest = with_body(rest, excerpts.without_section(rest, same))
+    titles = some([section.title for section in doomed])
+    anchors = Anchors(page)
+    staying = [n for n, each in enumerate(page.sections) if not _within(each.start, doomed)]
+
+    def successor(path: str, spot: Spot) -> Place | None:
+        if _within(anchors.offset_of(spot), doomed):
+            return None
+        return path, staying.index(spot) if isinstance(spot, int) else spot
+
+    if len(staying) != len(rest.sections):
+        message = f"removing {titles} would change what counts as a heading"
+        raise WikiError("bad-edit", message, "put blank lines around the page's headings first")
+    if places := links_lost(plan.after, path, page, rest, successor):
         message = (
-            f"{path}#{section.title} is still the target of {plural(len(places), 'link')}: "
+            f"{path}#{titles} is still the target of {plural(len(places), 'link')}: "
             f"{some(places, 50)}"
         )
         hint = 'edit those links first, or turn them with {relink: "PAGE#Heading", to: PAGE}'
         raise WikiError("still-linked", message, hint)
-    _save(plan, path, rest)
-    notes = (*dropped_sections(path, page, section, rest), *dropped_text(plan, path, page, rest))
-    return Done(f"removed {section.title} from {path}", path, notes)
+    mender = AnchorMender(plan, {path: page}, {path: rest}, successor)
+    mender.mend_others()
+    _save(plan, path, mender.mended(rest, path))
+    notes = [note for section in doomed for note in dropped_sections(path, page, section, rest)]
+    notes += dropped_text(plan, path, page, rest)
+    return Done(f"removed {titles} from {path}", path, tuple(notes), changes_anchors=True)
+
+
+def _within(offset: int, sections: Iterable[Section]) -> bool:
+    return any(section.start <= offset < section.end for section in sections)
+
+
+def _check_whole(path: str, page: Page, section: Section) -> None:
+    """Half of `<details>…</details>` would fold away the rest of the page that it stands in."""
+    if tag := excerpts.element_cut_by(page, section):
+        message = f"{path}#{section.title} holds only one of `<{tag}>` and `</{tag}>`"
+        raise WikiError("bad-edit", message, "first move the other one, with `edit`")
 
 
 def move_section(plan: Plan, address: Address, to: str, details: NewPage) -> Done:
@@ -53,8 +86,11 @@ def move_section(plan: Plan, address: Address, to: str, details: NewPage) -> Don
         message = f"{target} exists, and `type` and `description` are for a new page"
         raise WikiError("bad-edit", message, "leave them out, or choose another name")
     if target == path:
-        return _rename(plan, path, page, number, title)
-    return _Transfer(plan, path, page, number, target, title).run()._replace(is_new=is_new)
+        done = _rename(plan, path, page, number, title)
+    else:
+        _check_whole(path, page, page.sections[number])
+        done = _Transfer(plan, path, page, number, target, title).run()
+    return done._replace(is_new=is_new, changes_anchors=True)
 
 
 def _rename(plan: Plan, path: str, page: Page, number: int, title: str) -> Done:

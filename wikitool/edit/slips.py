@@ -17,9 +17,12 @@ _FENCED_PAGE = re.compile(r"(`{3,})(?:markdown|md)\n(---\n.*)\n\1\s*", re.DOTALL
 _OPENS_WITH_A_FIELD = re.compile(r"---[ \t]*\n[\w-]+:\s")
 _LEADING_BLANKS = re.compile(r"\A\ufeff?(?:[ \t]*\n)*")
 _ELISION = re.compile(
-    r"^[ \t]*(?:[\[(<.…][^\w\n]{0,10})"
-    r"(?:the |keep )?(?:rest|remainder|remaining|existing|previous|other)"
-    r"\b[^\n\[\]]{0,50}\b(?:unchanged|the same|as before|as is|omitted|here)[^\w\n]*$",
+    r"^[ \t]*(?:[\[(<.…（【][^\w\n]{0,10})"
+    r"(?:(?:the |keep )?(?:rest|remainder|remaining|existing|previous|other)"
+    r"\b[^\n\[\]]{0,50}\b(?:unchanged|the same|as before|as is|omitted|here)"
+    r"|(?:existing|previous|rest of(?: the)?) (?:content|text|page|sections?)(?= ?(?:\.\.\.|…))"
+    r"|(?:der )?(?:rest|übrige)[^\n\[\]]{0,50}\b(?:unverändert|wie bisher|wie zuvor)"
+    r"|(?:其余|其他|以下)\w{0,10}(?:不变|省略))[^\w\n]*$",
     re.IGNORECASE | re.MULTILINE,
 )
 

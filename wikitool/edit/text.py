@@ -32,8 +32,9 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     if section:
         text = _for_section(path, page, section, text)
     elif heading:
-        title = " ".join(heading.lstrip("# ").split())
-        text = f"## {title}\n\n{without_heading(text, title)}"
+        section, title = _parent_and_title(path, page, heading)
+        marks = "#" * (min(section.level + 1, 6) if section else 2)
+        text = f"{marks} {title}\n\n{without_heading(text, title)}"
     elif page.sections and page.sections[0].level == 1:
         text = without_heading(text, page.sections[0].title)
     start, end = _span_in_body(page, section)
@@ -42,6 +43,15 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     body = body_edits.append(page.body, text, start, end, page.newline)
     save_page(plan, path, with_body(page, body).text)
     return Done(f"appended to {path}", path, notes)
+
+
+def _parent_and_title(path: str, page: Page, heading: str) -> tuple[Section | None, str]:
+    """A new section that is named `Parent#Heading` goes under that parent, if the page has it."""
+    heading = " ".join(heading.lstrip("# ").split())
+    parent, _, title = heading.rpartition("#")
+    is_nested = parent and title and not title.startswith(" ")  # Not so in `C# notes`.
+    number = section_number(path, page, parent) if is_nested else None
+    return (None, heading) if number is None else (page.sections[number], title)
 
 
 def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:

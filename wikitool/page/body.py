@@ -11,6 +11,7 @@ from wikitool.page.masking import mask
 from wikitool.page.splice import apply_edits
 
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*(\S+).*", re.MULTILINE)
+_INDENTED = re.compile(r"(?:(?:\n[ \t\r]*+(?=\n))*+\n(?: {4}|\t).*)++")
 _LINE_END = re.compile(r"\r?\n")
 _LINK_LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?![\[\](])")
 
@@ -26,7 +27,7 @@ def append(
     prose = mask(body)
     placeholders = [(a, b, "") for a, b in echoes(body) if start <= a < end and body[a] == "<"]
     at = end
-    for note in reversed(_notes(prose)):
+    for note in reversed(_notes(body)):
         if start <= note.start < at and not body[note.end : at].strip():
             at = note.start
     text, notes = _split_notes(addition)
@@ -53,11 +54,11 @@ def insert(body: str, words: str, start: int, end: int, newline: str) -> str:
 def excerpt(body: str, start: int, end: int, destination: str) -> str:
     """`body[start:end]`, with just the footnotes and link definitions that it needs elsewhere."""
     prose, there = mask(body), mask(destination)
-    notes = _notes(prose)
+    notes = _notes(body)
     bare = _without_notes(prose, notes)
     own = _labels(bare[start:end]) | _unmarked(notes, prose, lambda note: start <= note.start < end)
     own = _with_nested(own, notes, prose)
-    present = {_text(destination, note) for note in _notes(there)}
+    present = {_text(destination, note) for note in _notes(destination)}
     carried = [
         _text(body, note)
         for note in notes
@@ -78,14 +79,14 @@ def excerpt(body: str, start: int, end: int, destination: str) -> str:
     whole = _join([text, "\n".join(definitions), "\n".join(carried)], "\n").replace("\r\n", "\n")
     # A mark that has no footnote here must not be given one of the destination's.
     undefined = own - {note.label.casefold() for note in notes}
-    captured = undefined & {note.label.casefold() for note in _notes(there)}
+    captured = undefined & {note.label.casefold() for note in _notes(destination)}
     return _relabelled(whole, sorted(captured), _labels(there))
 
 
 def replace(body: str, replacement: str, start: int, end: int, newline: str) -> str:
     """Replace `body[start:end]`. Footnotes that are still marked stay; the others go with it."""
     prose = mask(body)
-    notes = _notes(prose)
+    notes = _notes(body)
     incoming = mask(replacement)
     # What stays, without the notes: a note is needed only if something that stays refers to it.
     bare = _without_notes(prose, notes)
@@ -113,9 +114,17 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
     return _with_notes(joined, rescued + added, newline, bool(body) and not body.endswith("\n"))
 
 
-def _notes(prose: str) -> list[Footnote]:
-    """The footnotes that are defined apart from their marks, each with any quotation below it."""
-    return [note for note in all_notes(prose, 0, footnotes(prose)) if note.label]
+def _notes(text: str) -> list[Footnote]:
+    """The footnotes that are defined apart from their marks, each with any quotation below it.
+
+    All that is indented below one belongs to it. The mask hides the indentation of code.
+    """
+    prose = mask(text)
+    notes = [note for note in all_notes(prose, 0, footnotes(prose)) if note.label]
+    return [
+        note._replace(end=more.end()) if (more := _INDENTED.match(text, note.end)) else note
+        for note in notes
+    ]
 
 
 def _without_notes(prose: str, notes: list[Footnote]) -> str:
@@ -184,7 +193,7 @@ def _without_clashes(addition: str, body: str) -> str:
 
 
 def _split_notes(text: str) -> tuple[str, list[str]]:
-    notes = _notes(mask(text))
+    notes = _notes(text)
     rest = apply_edits(text, [(note.start, min(note.end + 1, len(text)), "") for note in notes])
     return rest, [_text(text, note) for note in notes]
 
@@ -210,7 +219,7 @@ def _join(blocks: list[str], newline: str) -> str:
 def _with_notes(body: str, notes: list[str], newline: str, ends_open: bool) -> str:
     if notes:
         block = _lines("\n".join(notes), newline)
-        last = _notes(mask(body))[-1:]
+        last = _notes(body)[-1:]
         if last and not body[last[0].end :].strip():
             body = body.rstrip("\r\n") + newline + block
         else:

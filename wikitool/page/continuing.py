@@ -27,8 +27,12 @@ def _as_rows(table: list[str], rows: list[str]) -> str | None:
         if _cells(rows[0]) != _cells(header):
             return None
         rows = rows[2:]
-    # An unescaped pipe would end the cell in the middle of the link.
-    return _WIKILINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), "\n".join(rows))
+    return for_a_cell("\n".join(rows))
+
+
+def for_a_cell(text: str) -> str:
+    """An unescaped pipe would end a table's cell in the middle of a wikilink."""
+    return _WIKILINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), text)
 
 
 def _is_delimiter(row: str) -> bool:

@@ -11,6 +11,7 @@ from wikitool.page.splice import Edit, apply_edits
 _DEEPEST_LEVEL = 6
 # What ends a heading and is no part of its words: footnote marks, and ids that links may name.
 _TRAILER = re.compile(r"(?:\s*\[\^[^\[\]\s]+\]|\s+\{#[\w-]+\}|\s+\^[A-Za-z0-9-]+)+$")
+_CONTAINER_TAG = re.compile(r"<(/?)(details|div|table|section|aside)(?:\s[^<>]*)?(?<!/)>")
 
 
 class Destination(NamedTuple):
@@ -36,6 +37,18 @@ def without_section(page: Page, section: Section) -> str:
     body = body_edits.replace(page.body, "", start, end, page.newline)
     ending = page.body[len(page.body.rstrip("\r\n")) :]
     return body.rstrip("\r\n") + ending if body.strip() else ""
+
+
+def element_cut_by(page: Page, section: Section) -> str | None:
+    """The name of an HTML element that the page closes, and only one end of which is in there."""
+    opened: dict[str, list[bool]] = {}
+    for tag in _CONTAINER_TAG.finditer(page.prose):
+        is_inside = section.start <= page.body_start + tag.start() < section.end
+        if not tag[1]:
+            opened.setdefault(tag[2], []).append(is_inside)
+        elif opened.get(tag[2]) and opened[tag[2]].pop() != is_inside:
+            return tag[2]
+    return None
 
 
 def destination_in(page: Page, section: Section, joins: int | None) -> Destination:

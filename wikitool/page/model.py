@@ -131,7 +131,10 @@ class Page:
 
     @lazy
     def sections(self) -> list[sections.Section]:
-        return sections.sections(self.body, self.prose, self.body_start)
+        found = sections.sections(self.body, self.prose, self.body_start)
+        # In a TOML header, `# text` is a comment.
+        header_end = frontmatter.foreign_header_end(self.text)
+        return [each for each in found if each.start >= header_end] if header_end else found
 
     @lazy
     def blocks(self) -> list[blocks.Block]:

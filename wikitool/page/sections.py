@@ -8,6 +8,7 @@ from wikitool.page.names import anchor_key, fold
 _ATX = re.compile(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
 _UNDERLINE = re.compile(r"\n {0,3}(=+|-{2,})[ \t\r]*(?=\n|\Z)")
 _NOT_A_TITLE = re.compile(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
+_ITEM_OR_QUOTATION = re.compile(r" {0,3}(?:>|(?:[-*+]|1[.)]) +\w)")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
 _EXPLICIT_ID = re.compile(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
 _LINK_MARKUP = re.compile(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
@@ -80,6 +81,18 @@ def anchors(body: str, prose: str) -> list[str]:
     return [*keys, *explicit_ids(prose)]
 
 
+def _runs_on(prose: str, start: int) -> bool:
+    """Whether this line continues a list item or a quotation, so that `---` below it is a rule."""
+    while start:
+        end, start = start - 1, prose.rfind("\n", 0, start - 1) + 1
+        line = prose[start:end]
+        if not line.strip() or line.lstrip().startswith(("#", "--", "=", "\x1a")):
+            return False
+        if _ITEM_OR_QUOTATION.match(line):
+            return True
+    return False
+
+
 def _headings(body: str, prose: str) -> list[tuple[int, int, str, int]]:
     # A leading newline lets the patterns start with a literal, which is several times faster.
     shifted = "\n" + prose
@@ -91,7 +104,7 @@ def _headings(body: str, prose: str) -> list[tuple[int, int, str, int]]:
         found.append((match.start(), len(match[1]), title, min(match.end(), len(body))))
     for match in _UNDERLINE.finditer(prose) if "\n--" in prose or "\n=" in prose else ():
         start = prose.rfind("\n", 0, match.start()) + 1
-        if not _NOT_A_TITLE.match(prose[start : match.start()]):
+        if not _NOT_A_TITLE.match(prose[start : match.start()]) and not _runs_on(prose, start):
             level, title = 1 if "=" in match[1] else 2, body[start : match.start()].strip()
             found.append((start, level, title, min(match.end() + 1, len(body))))
     return sorted(found)

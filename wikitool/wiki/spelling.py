@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
 from wikitool.page.canvas import Canvas
-from wikitool.page.links import Link
+from wikitool.page.links import ATTACHMENT, Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, quote_path
 from wikitool.page.splice import Edit, apply_edits
@@ -86,9 +86,11 @@ def _candidates(link: Link, old: tuple[str, str], new: tuple[str, str]) -> Itera
     spelled = fold(link.name).removesuffix(".md")
     old_target = fold(old[1]).removesuffix(".md")
     is_placed = fold(place_of(link, old[0])).removesuffix(".md") == old_target
+    # To Hugo, `cover: weir.png` is a path from the page's folder.
+    is_a_path = "/" in spelled or (link.field != "sources" and ATTACHMENT.search(spelled))
     if link.name.startswith(("./", "../")) or (link.kind == LinkKind.MARKDOWN and is_placed):
         yield relative(link, page, target)
-    elif link.kind == LinkKind.BARE_NAME and is_placed and "/" in spelled and "/" in old[0]:
+    elif link.kind == LinkKind.BARE_NAME and is_placed and is_a_path and "/" in old[0]:
         yield relative(link, page, target).removeprefix("./")
     slash = "/" if link.name.startswith("/") else ""
     # `[[ru/x]]` left out `wiki-`; leave out the same again.

@@ -12,6 +12,7 @@ from wikitool.wording.lint import finding_lines, quote_a_source
 if TYPE_CHECKING:
     from wikitool.edit.batch import Applied
     from wikitool.edit.outcome import Edited
+    from wikitool.edit.same_figure import Revised
 
 _MOST_LISTED = 20
 _MOST_SAME_FIGURES = 8
@@ -31,6 +32,10 @@ def _after_edit(result: Edited) -> str | None:
     return after_writing(result.changed, result.dry_run)
 
 
+def _revised(result: Revised) -> str:
+    return "\n".join([_edited(result), *_same_figure_lines(result)])
+
+
 def _applied(result: Applied) -> str:
     lines = [_edited(result), *finding_lines(result.findings)]
     if more := sum(result.counts.values()) - len(result.findings):
@@ -41,7 +46,7 @@ def _applied(result: Applied) -> str:
     return "\n".join(lines)
 
 
-def _same_figure_lines(result: Applied) -> list[str]:
+def _same_figure_lines(result: Revised) -> list[str]:
     shown = result.same_figure[:_MOST_SAME_FIGURES]
     lines = [
         f"{path}:{line}: still says {figure}: {text[:200]}" for path, line, text, figure in shown
@@ -62,5 +67,6 @@ def _after_apply(result: Applied) -> str | None:
 WORDINGS = {
     # The diff of an undo, a revert, or a source's removal or restoring can hold that source.
     "Edited": Wording(_edited, _after_edit, lambda result: bool(result.diff)),
+    "Revised": Wording(_revised, _after_edit, lambda result: bool(result.diff)),
     "Applied": Wording(_applied, _after_apply, lambda result: quote_a_source(result.findings)),
 }
