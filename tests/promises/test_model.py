@@ -42,6 +42,8 @@ class TwoClones(RuleBasedStateMachine):
         self.published = set()
         self.parked = set()  # The marks that went into a proposal.
         self.unread = set()  # New pages that were published with nobody looking.
+        if self.key:  # This variant has few examples, so each starts with something to decide.
+            self.propose(0, is_large=True)
 
     def run(self, who, *arguments, **options):
         return self.clones[who].json(*arguments, "--session", next(self.numbers), **options)
