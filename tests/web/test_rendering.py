@@ -117,6 +117,13 @@ def test_nothing_in_a_page_runs_loads_or_poses_as_a_mark(links, text):
         assert (node.attributes.get("href") or "./").startswith(("./", "https://"))
 
 
+@pytest.mark.parametrize("opener", [">", "- ", "<div>", "<div></b>"])
+def test_endless_nesting_is_flattened_and_keeps_its_words(links, opener):
+    node = LexborHTMLParser(html(links, opener * 2000 + "word"))
+    assert node.text().endswith("word")
+    assert len(node.css("blockquote, ul, div")) < 200
+
+
 def test_marks_follow_the_text_through_its_markup(links):
     text = "Ü *one* [two. Three](Loop.md) four."
     end = text.index(" Three")

@@ -15,7 +15,7 @@ from wikitool.web.rendering.events import Event, events, restored
 from wikitool.web.rendering.links import Links
 from wikitool.web.rendering.marks import Marks
 from wikitool.web.rendering.obsidian import Extra, Kind
-from wikitool.web.rendering.sanitising import element, opening, own_html
+from wikitool.web.rendering.sanitising import DEEPEST_NESTING, Nesting, element, opening, own_html
 
 _INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
 _BLOCKS = {"Paragraph": "p", "Item": "li", "TableRow": "tr", "BlockQuote": "blockquote"}
@@ -51,6 +51,7 @@ class Writer:
         self._out: list[str] = []
         self._closers: list[str] = []  # For each open element.
         self._link_depth = 0
+        self._nesting = Nesting()
         self._alignments: Sequence[str] = ()
         self._column = 0
         self._cell_tag = "td"
@@ -127,6 +128,8 @@ class Writer:
                 self._note(event.details.casefold())
             case _:
                 start, end = self._ends(event)
+                if len(self._closers) > DEEPEST_NESTING:
+                    start = end = ""
                 self._out.append(start)
                 self._closers.append(end)
 
@@ -225,7 +228,7 @@ class Writer:
         self._out += [*pieces, self._own_html(self._page.text[position:end])]
 
     def _own_html(self, html: str) -> str:
-        return own_html(html, self._links.vouch)
+        return own_html(html, self._links.vouch) if self._nesting.allows(html) else escape(html)
 
     def _words(self, text: str) -> str:
         if self._link_depth or "://" not in text:

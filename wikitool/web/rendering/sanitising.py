@@ -7,11 +7,14 @@ and the sanitiser keeps a class, an id or an address only if it is signed.
 
 import re
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from html import escape, unescape
 
 import nh3
 from markupsafe import Markup
+
+DEEPEST_NESTING = 100
 
 _SIGNATURE = secrets.token_hex(8)
 _SIGNED = {"class", "id", "href", "src", "data-claim", "data-note", "aria-label", "lang"}
@@ -21,11 +24,12 @@ _OF_PAGES = set(
     figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strong
     sub summary sup table tbody td tfoot th thead tr u ul var wbr""".split()  # noqa: SIM905
 )
+_NEED_NO_END = {"br", "dd", "dt", "hr", "img", "li", "p", "td", "th", "tr", "wbr"}
 _MATHML = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
     mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _OF_MATHML = """accent columnalign display displaystyle fence form linethickness lspace mathvariant
     maxsize minsize movablelimits notation rspace scriptlevel stretchy"""
-_TAG_START = re.compile(r"<(?=/?([A-Za-z][^\s/>]*))")
+_TAG_START = re.compile(r"<(?=/?([A-Za-z][^\s/>]{0,20}))")
 _ADDRESS_OR_ID = re.compile(
     r"""(?<=\s)(href|src|id|name)=(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))(?=[^<>]{0,2000}>)"""
 )
@@ -55,6 +59,23 @@ def own_html(html: str, vouch: Callable[[str, str], str | None]) -> str:
 
     html = _TAG_START.sub(lambda tag: "<" if tag[1].lower() in _OF_PAGES else "&lt;", html)
     return _ADDRESS_OR_ID.sub(signed, html)
+
+
+class Nesting:
+    """Counts a page's own open tags, since the sanitiser slows with the square of their number."""
+
+    def __init__(self) -> None:
+        self._open: Counter[str] = Counter()
+
+    def allows(self, html: str) -> bool:
+        for tag in _TAG_START.finditer(html):
+            name = tag[1].lower()
+            if name in _OF_PAGES and name not in _NEED_NO_END:
+                step = -1 if html.startswith("/", tag.end()) else 1
+                self._open[name] = max(0, self._open[name] + step)
+                if self._open[name] > DEEPEST_NESTING:
+                    return False
+        return True
 
 
 def sanitised(html: str) -> Markup:

@@ -60,7 +60,10 @@ async function openClaim(number) {
   choose(number);
   const words = wordsOf(number)[0] ?? markOf(number);
   keepingPlace(words, () => (drawer.hidden = false));
+  const waiting = make("p", { className: "quiet" }, "Looking in the sources…");
+  const timer = setTimeout(() => chosen === number && body.replaceChildren(waiting), 150);
   const evidence = await evidenceOf(number);
+  clearTimeout(timer);
   if (chosen !== number) return;
   body.replaceChildren(evidence);
   body.scrollTop = 0;

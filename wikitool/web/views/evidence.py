@@ -18,7 +18,7 @@ from wikitool.web.rendering.pages import render_line
 from wikitool.web.site import Site
 from wikitool.web.templating import View
 from wikitool.web.views.page import judged_claims
-from wikitool.web.views.source_text import SourceText, SourceTexts, Span
+from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing
 
 _SURROUNDINGS = 260
 _BETWEEN_PARAGRAPHS = re.compile(r"\n[ \t\r]*\n|\f")
@@ -129,15 +129,10 @@ def _in_place(source: SourceText, span: Span) -> Passage:
         after = re.sub(r"\s\S{0,30}$", "", after) + "…"
     is_pdf = source.extracted and source.extracted.kind == "pdf"
     return Passage(
-        words=_flowing(text[span.start : span.end]),
-        before=_flowing(before.lstrip()),
-        after=_flowing(after.rstrip()),
+        words=flowing(text[span.start : span.end]),
+        before=flowing(before.lstrip()),
+        after=flowing(after.rstrip()),
         link=source.place_of(span.start),
         pdf_page=source.page_at(span.start) if is_pdf else None,
         span=span,
     )
-
-
-def _flowing(text: str) -> str:
-    """Paragraphs stay apart, and the source's own line width is forgotten."""
-    return re.sub(r"\s+", lambda gap: "\n" if gap[0].count("\n") > 1 else " ", text)

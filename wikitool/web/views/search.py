@@ -1,5 +1,6 @@
 """The Search view, and the server's answers to it. An exported site searches in the browser."""
 
+import re
 from typing import Any
 
 from wikitool.page.names import fold, fold_all
@@ -16,6 +17,7 @@ from wikitool.web.templating import View
 from wikitool.web.views.lists import groups_of
 from wikitool.wiki.snapshot import Snapshot
 
+_LINE_START = re.compile(r"^(?:[-*+>|]\s+)+")
 _MOST_HITS = 12
 _MOST_BY_TITLE = 3
 _MOST_CHOICES = 300
@@ -71,5 +73,5 @@ def _hit(site: Site, path: str, heading: str, snippet: str) -> dict[str, str | N
         "kind": card.kind if card else "source text",
         "folder": path.rpartition("/")[0],
         "heading": plain_words(heading, links),
-        "text": plain_words(snippet.lstrip("-*>| "), links),
+        "text": plain_words(_LINE_START.sub("", snippet), links),
     }

@@ -21,7 +21,7 @@ from wikitool.web.rendering.pages import anchor_point, render
 from wikitool.web.site import Site
 from wikitool.web.templating import View
 from wikitool.web.views.page import MOST_BACKLINKS
-from wikitool.web.views.source_text import SourceText, SourceTexts, Span, paragraph_id
+from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing, paragraph_id
 
 _MOST_SECTIONS = 300
 _MOST_PASSAGES = 100
@@ -94,9 +94,15 @@ def _outline(site: Site, source: SourceText, record: str) -> list[OutlineEntry]:
         return []
     rows, _ = section_rows(site.snapshot, record, source.extracted)
     starts = {row.address: row.first for row in rows}
+    progress = progress_of(site.snapshot, record, source.extracted)
+    # A short source is read in one go, so none of its sections is left to do.
     return [
-        OutlineEntry(section.title, section.state, source.place_of(starts[section.address]))
-        for section in progress_of(site.snapshot, record, source.extracted).sections
+        OutlineEntry(
+            title,
+            state if progress.is_long or state != "open" else "",
+            source.place_of(starts[address]),
+        )
+        for title, address, _, state in progress.sections
     ]
 
 
@@ -135,7 +141,7 @@ def _markdown(source: SourceText, part: Span, marked: list[Span], links: SiteLin
         Markup('<li id="note-{}">{}</li>').format(*each) for each in enumerate(notes, 1)
     )
     return (
-        (Markup("<pre>{}</pre>").format(header) if header else Markup(""))
+        (Markup('<pre class="own-fields">{}</pre>').format(header) if header else Markup(""))
         + body
         + (Markup('<ol class="notes">{}</ol>').format(listed) if notes else "")
     )
@@ -143,11 +149,14 @@ def _markdown(source: SourceText, part: Span, marked: list[Span], links: SiteLin
 
 def _paragraphs(source: SourceText, part: Span, marked: list[Span]) -> Iterator[Paragraph]:
     text = source.text
+    is_printed = source.extracted and source.extracted.kind == "pdf"
     page_number, is_new_page = source.page_at(part.start), "\f" in text
     for start, end in pairwise([*_starts_in(source, part), part.end]):
         stop = start + len(text[start:end].rstrip())
         cuts = [start, *(at for span in _joined(marked, Span(start, stop)) for at in span), stop]
         pieces = [(text[a:b], bool(n % 2)) for n, (a, b) in enumerate(pairwise(cuts))]
+        if is_printed and " | " not in text[start:stop]:  # A table's rows stay lines.
+            pieces = [(flowing(words), is_quoted) for words, is_quoted in pieces]
         yield Paragraph(paragraph_id(start), page_number if is_new_page else None, pieces)
         turns = text.count("\f", start, end)
         page_number, is_new_page = page_number + turns, bool(turns)

@@ -1,5 +1,6 @@
 """A source's text, cut into parts that load quickly, and where a passage lies in it."""
 
+import re
 from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
@@ -53,6 +54,12 @@ class SourceText:
         """Where a checked quotation's passage stands. None if it is in another wording."""
         found = next(occurrences(self.text[position : position + _LONGEST_PASSAGE], passage), None)
         return found and Span(position + found[0], position + found[1])
+
+
+def flowing(text: str) -> str:
+    """Paragraphs stay apart, and the source's own line width is forgotten."""
+    unbroken = re.sub(r"(?<=\w-)\n(?=\w)", "", text)
+    return re.sub(r"\s+", lambda gap: "\n" if gap[0].count("\n") > 1 else " ", unbroken)
 
 
 def paragraph_id(start: int) -> str:
