@@ -165,3 +165,30 @@ def test_a_cover_beside_its_page_stays_a_path_from_that_page(wiki):
     wiki.page("Otter", cover="weir.png")
     wiki.run("mv", "kb/concepts/weir.png", "kb/concepts/img/dam.png")
     assert "cover: img/dam.png\n" in wiki.read(PATH)
+
+
+def test_a_link_definition_of_several_lines_stays_whole(wiki):
+    definition = '[paper]:\n  https://example.org\n  "A title"\n'
+    wiki.page("Otter", f"## Diet\nSee [paper].\n\n## Range\nSea.\n\n{definition}")
+    wiki.run("rm", "Otter#Range")
+    wiki.run("mv", "Otter#Diet", "Food")
+    assert body(wiki, "Food") == f"## Diet\nSee [paper].\n\n{definition}"
+
+
+def test_a_footnote_that_is_appended_alone_goes_to_the_mark_that_lacks_it(wiki):
+    wiki.page("Otter", "Fish.[^9]")
+    wiki.apply({"append": "Otter", "body": "[^9]: A note."})
+    assert body(wiki) == "Fish.[^9]\n\n[^9]: A note.\n"
+
+
+def test_a_body_with_two_footnotes_of_one_label_is_refused(wiki):
+    wiki.page("Otter")
+    refusal = wiki.apply({"append": "Otter", "body": "A.[^1]\n\n[^1]: One\n[^1]: Two"}, code=2)
+    assert "two footnotes [^1]" in refusal["error"]["message"]
+
+
+def test_a_cover_is_still_reached_after_its_page_has_moved(wiki):
+    wiki.write("kb/concepts/img/weir.png", "image")
+    wiki.page("Otter", cover="img/weir.png")
+    wiki.run("mv", "Otter", "kb/animals/Otter.md")
+    assert "cover: ../concepts/img/weir.png\n" in wiki.read("kb/animals/Otter.md")

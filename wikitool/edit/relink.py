@@ -1,11 +1,12 @@
 """After files move, make every link reach the file that it reached before, or its successor."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from posixpath import dirname, join, normpath
 from urllib.parse import quote
 
 from wikitool.edit.documents import open_page, save_page
 from wikitool.errors import WikiError
-from wikitool.page.links import Link
+from wikitool.page.links import ATTACHMENT, Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, mentioned_names, stem
 from wikitool.page.targets import LinkKind, Target
@@ -104,6 +105,11 @@ class Relinker:
         # These still resolve here, but not on GitHub: a change of case, or a stale relative path.
         is_recased = stem(successor) != stem(was.path) and stem(target.name) == stem(was.path)
         is_path = target.kind == LinkKind.MARKDOWN and bool(target.name)
+        if target.kind == LinkKind.BARE_NAME and not self._before.is_raw(was.path):
+            # Nor does Hugo find `cover: img/weir.png` from another folder.
+            places = [normpath(join(dirname(page), target.name)) for page in (old_path, path)]
+            is_attachment = bool(ATTACHMENT.search(target.name))
+            is_path = is_attachment and places[0] == was.path and places[1] != successor
         return is_recased or (is_path and (successor, path) != (was.path, old_path))
 
     def _new_target(self, link: Link, old_path: str, path: str) -> str | None:

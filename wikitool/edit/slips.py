@@ -47,7 +47,18 @@ def read_body(text: str, limits: Limits) -> Given:
         raise WikiError("invalid-frontmatter", message, "leave it out, and use `set` for fields")
     given = Given(page.body, fields_as_written(page.tree)) if page.tree else Given(text, {})
     check_closed("the body", given.body)
+    _check_footnotes(given.body)
     return given._replace(body=given.body.strip("\n"))
+
+
+def _check_footnotes(body: str) -> None:
+    """Of two footnotes with one label, readers are shown only one."""
+    texts: dict[str, str] = {}
+    for note in parse_text(body).footnotes:
+        text = body[note.text_start : note.end].strip()
+        if texts.setdefault(note.label.casefold(), text) != text:
+            message = f"the body has two footnotes [^{note.label}]"
+            raise WikiError("bad-text", message, "give each a label of its own")
 
 
 def without_heading(body: str, title: str) -> str:

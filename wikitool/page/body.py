@@ -10,7 +10,13 @@ from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
 from wikitool.page.masking import mask
 from wikitool.page.splice import apply_edits
 
-_LINK_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*(\S+).*", re.MULTILINE)
+# The address and the title may each stand on a line of their own.
+_LINK_DEFINITION = re.compile(
+    r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*+"
+    r"""(?:\r?\n[ \t]*+(?=\S++[ \t\r]*+(?:$|["'(])))?(\S+).*"""
+    r"""(?:\n[ \t]*+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\))[ \t\r]*$)?""",
+    re.MULTILINE,
+)
 _INDENTED = re.compile(r"(?:(?:\n[ \t\r]*+(?=\n))*+\n(?: {4}|\t).*)++")
 _LINE_END = re.compile(r"\r?\n")
 _LINK_LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?![\[\](])")
@@ -165,6 +171,8 @@ def _without_clashes(addition: str, body: str) -> str:
     """Relabel the footnotes and reference links of `addition` that `body` defines too."""
     prose = mask(body)
     taken = _labels(prose)
+    if not _split_notes(addition)[0].strip():  # Footnotes alone are for the marks that lack one.
+        taken &= {note.label.casefold() for note in footnotes(prose)}
     defined = dict.fromkeys(note.label.casefold() for note in footnotes(mask(addition)))
     addition = _relabelled(addition, [label for label in defined if label in taken], taken)
 
