@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -257,3 +258,16 @@ def test_fixes_settle_after_one_run(new_wiki, texts):
         wiki.write(f"kb/Page {number}.md", "---\n" * (number % 2) + "\n".join(lines))
     wiki.run("lint", "--fix", "--unsafe", code=None)
     assert wiki.json("lint", "--fix", "--unsafe", code=None)["fixed"] == []
+
+
+def test_a_folder_that_cannot_be_listed_is_reported(wiki, monkeypatch):
+    wiki.page("Otter", folder="private")
+    scandir = os.scandir
+
+    def refusing(place):  # Permissions would not stop a test that runs as root.
+        if str(place).endswith("kb/private/"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(place)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert answers(wiki, "unreadable-page") == [("private/", 1)]

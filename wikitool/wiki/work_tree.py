@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from wikitool import layout
 from wikitool.lazy import lazy
@@ -24,6 +24,13 @@ _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHANGE_SIGNS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
+class _Listing(NamedTuple):
+    files: Collection[str]
+    symlinks: set[str]
+    undecodable: list[str]
+    closed_folders: list[str]
+
+
 class WorkTree(Snapshot):
     def __init__(self, root: Path, settings: Settings, catalog: Catalog) -> None:
         super().__init__(settings, catalog)
@@ -31,16 +38,21 @@ class WorkTree(Snapshot):
 
     @property
     def files(self) -> Collection[str]:
-        return self._listing[0]
+        return self._listing.files
 
     @property
     def symlinks(self) -> Collection[str]:
-        return self._listing[1]
+        return self._listing.symlinks
 
     @property
     def undecodable(self) -> list[str]:
         """Files that are left out because their names are not UTF-8."""
-        return self._listing[2]
+        return self._listing.undecodable
+
+    @property
+    def closed_folders(self) -> list[str]:
+        """Folders that could not be listed, each ending in a slash."""
+        return self._listing.closed_folders
 
     def read(self, path: str) -> bytes:
         if path in self.symlinks:  # As git has it; and it may point outside the wiki.
@@ -113,16 +125,19 @@ class WorkTree(Snapshot):
         return list(map(hash, zip(statuses, map(zlib.crc32, places), strict=True)))
 
     @lazy
-    def _listing(self) -> tuple[Collection[str], set[str], list[str]]:
+    def _listing(self) -> _Listing:
         files: list[str] = []
         symlinks = set()
-        folders = [""]
+        folders, closed = [""], []
         while folders:
             folder = folders.pop()
             try:
                 with os.scandir(self._root + folder) as scan:
                     entries = list(scan)
+            except FileNotFoundError:  # It has just gone.
+                continue
             except OSError:
+                closed.append(folder)
                 continue
             names = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
             others = (
@@ -145,7 +160,7 @@ class WorkTree(Snapshot):
         undecodable = [] if is_utf8("".join(files)) else [f for f in files if not is_utf8(f)]
         # In sorted order, which the next sort of any part of them then finds at once.
         listed = dict.fromkeys(sorted(set(files).difference(undecodable) if undecodable else files))
-        return listed, symlinks, undecodable
+        return _Listing(listed, symlinks, undecodable, sorted(closed))
 
 
 def is_utf8(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The page or its name is not UTF-8, or it is past the size limit.
+"""The page or its name is not UTF-8, it is past the size limit, or its folder is closed.
 
 wikitool never rewrites such a page, since it could not keep its bytes.
 """
@@ -21,6 +21,10 @@ def check_names(scope: Scope) -> Iterator[Flaw]:
     if isinstance(scope.snapshot, WorkTree):
         for path in filter(scope.snapshot.is_page_path, scope.snapshot.undecodable):
             yield Flaw(1, "its file name is not UTF-8", "rename the file", path=path)
+        for folder in scope.snapshot.closed_folders:
+            if scope.snapshot.is_page_path(f"{folder}any.md"):
+                message = "this folder cannot be listed, so its pages and their links are not seen"
+                yield Flaw(1, message, "give yourself permission to read it", path=folder)
 
 
 RULE = Rule(
