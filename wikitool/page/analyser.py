@@ -21,7 +21,9 @@ _STEMMED_BY_SCRIPT = {
     "ARMENIAN": ("hy",),
 }
 _NOT_LATIN = {"ru", "el", "ar", "fa", "hi", "ne", "ta", "hy", "yi", "zh", "ja", "ko", "th"}
-_AROUND_WORDS = b".,:;!?()[]*\"'|`"
+# ASCII that parts words. `_`, `+` and `#` can belong to a name.
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and code not in b"_+#")
+_AS_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _RAISED_FIGURES = re.compile("[¹²³⁰-⁹]+")
 # C++, g++ and F#, but not `a++b` or the `#` of `[[C#Heading]]`.
 _NAME_WITH_SIGNS = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]++\+\+|[A-Za-z]#)(?![A-Za-z+#])")
@@ -65,9 +67,9 @@ def _stemmer(language: str) -> Any:
 
 
 class Analyser(dict[bytes, bytes]):
-    """Maps each run of non-spaces to its terms. Most runs recur, so each is analysed only once.
+    """Maps each run between spaces and punctuation to its terms. Each is analysed only once.
 
-    It works on UTF-8, which Python splits and joins in half the time, and which SQLite stores.
+    It works on UTF-8, in which punctuation is quick to blank out, and which SQLite stores.
     Each term ends in a space. An identifier's other spelling follows it between two NULs:
 
         refreshGauge,  ->  "refreshgaug <NUL>refresh gaug <NUL>"
@@ -98,14 +100,12 @@ class Analyser(dict[bytes, bytes]):
 
     def both_spellings(self, text: str) -> tuple[bytes, bytes]:
         """The terms as written; and identifiers in parts, or joined if they were in parts."""
-        runs = text.encode(errors="replace").split()
+        runs = text.encode(errors="replace").translate(_AS_SPACES).split()
         pieces = b"".join(map(self.__getitem__, runs)).split(b"\0")
         return b"".join(pieces[::2]), b"".join(pieces[1::2])
 
     def __missing__(self, run: bytes) -> bytes:
-        if (word := run.strip(_AROUND_WORDS)) != run:  # `otter,` and `(otter)` share the work.
-            terms = self[word]
-        elif run.isalpha() and run[1:].islower():  # Most words, so the shortest way.
+        if run.isalpha() and run[1:].islower():  # Most words, so the shortest way.
             terms = f"{self._stem(run.decode().lower(), self.latin)} ".encode()
         else:
             terms = self._analysed(run.decode()).encode()
