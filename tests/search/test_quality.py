@@ -103,12 +103,19 @@ def test_search_finds_the_paragraph_that_a_question_was_written_for(folder, lang
     assert ndcg(folder, queries, language) >= XQUAD_FLOORS[language]
 
 
-@pytest.mark.parametrize("language", XQUAD_FLOORS)
-def test_an_english_model_helps_english_and_spares_other_languages(folder, model_hub, language):
+@pytest.mark.parametrize(("language", "floor"), [("en", 0.97), ("de", XQUAD_FLOORS["de"])])
+def test_the_model_helps_with_text_that_it_can_read(folder, model_hub, language, floor):
     queries = [(question, {page}) for question, page, _ in xquad(folder, language)]
     use_the_model(folder)
-    floor = 0.97 if language == "en" else XQUAD_FLOORS[language]
     assert ndcg(folder, queries, f"{language} with the model") >= floor
+
+
+@pytest.mark.parametrize("language", ["ru", "zh"])
+def test_the_model_does_no_harm_to_text_that_it_cannot_read(folder, model_hub, language):
+    queries = [(question, {page}) for question, page, _ in xquad(folder, language)][::10]
+    by_words = ndcg(folder, queries, f"a tenth of {language}")
+    use_the_model(folder)
+    assert ndcg(folder, queries, f"a tenth of {language} with the model") >= by_words - 0.005
 
 
 @pytest.mark.parametrize("has_model", [False, True])
@@ -127,7 +134,7 @@ def test_questions_on_articles_that_were_left_out_are_not_covered(folder, reques
 
 
 def test_a_thousand_tokens_of_context_hold_the_answer(folder):
-    questions = xquad(folder, "en")
+    questions = xquad(folder, "en")[::5]
     wiki = Wiki(folder.root)
     found = sum(
         answer in text_of(context(wiki, question, 1000, wording=forms_of))

@@ -43,10 +43,15 @@ class Matcher:
     def telling_fields(self, text: Text) -> list[Block]:
         """The frontmatter's entries that hold a term which the title and the body do not."""
         page = text.page
-        missing = self._worth.keys() - self._analyser.all_terms(f"{text.title} {page.body}")
-        if not missing or not page.header:
+        if not page.header:
             return []
         start, end = page.header
+        missing = self._worth.keys() & self._analyser.all_terms(page.text[start:end])
+        missing.difference_update(self._analyser.all_terms(text.title))
+        if missing:
+            missing.difference_update(self._analyser.all_terms(page.body))
+        if not missing:
+            return []
         entries = [(start, start, end)]  # Frontmatter that is not valid is one entry.
         if page.tree:
             named = page.tree.entries()
