@@ -45,7 +45,7 @@ class OpenSource:
         if self._snapshot.is_page(self.path):
             page = self._snapshot.page(self.path)
             return RawText(page.text, page.unreadable.message if page.unreadable else "")
-        return read_source(self._snapshot, self.path).only_text()
+        return read_source(self._snapshot, self.path, self._sha256).only_text()
 
     @lazy
     def _as_read(self) -> str:
@@ -91,7 +91,11 @@ class OpenSource:
         snapshot, path = self._snapshot, self.path
         if snapshot.is_page(path):
             return snapshot.revisions[path]
+        return text_key(snapshot, path, self._sha256) if self._sha256 else ""
+
+    @lazy
+    def _sha256(self) -> str:
+        snapshot, path = self._snapshot, self.path
         if not snapshot.has_bytes(path):
             return ""
-        sha256 = snapshot.raw_hashes.get(path) or snapshot.sha256s([path])[path]
-        return text_key(snapshot, path, sha256)
+        return snapshot.raw_hashes.get(path) or snapshot.sha256s([path])[path]

@@ -109,7 +109,8 @@ def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tupl
         unseen = [text for text, key in keys.items() if key not in known]
         for text in texts.difference(unseen):
             checks[raw, text] = Check(*json.loads(known[keys[text]]))
-        for text, check in zip(unseen, _check(snapshot, raw, unseen), strict=True):
+        checked = _check(snapshot, raw, hashes.get(raw, ""), unseen)
+        for text, check in zip(unseen, checked, strict=True):
             checks[raw, text] = check
             if not check.problem:
                 fresh[keys[text]] = json.dumps(check)
@@ -118,12 +119,12 @@ def check_all(snapshot: Snapshot, pairs: Iterable[tuple[str, str]]) -> dict[tupl
     return checks
 
 
-def _check(snapshot: Snapshot, raw: str, texts: list[str]) -> list[Check]:
+def _check(snapshot: Snapshot, raw: str, sha256: str, texts: list[str]) -> list[Check]:
     if not texts:
         return []
     from wikitool.evidence.quoting.quotes import SourceText
 
-    source = read_source(snapshot, raw)
+    source = read_source(snapshot, raw, sha256)
     if not source.extracted:
         return [Check("unchecked", problem=source.problem)] * len(texts)
     prepared = SourceText(source.extracted, texts)

@@ -51,7 +51,8 @@ def stands_among_the_same_words(
         return bool(known)
     before, after = (_words_around(source.written.text, passage) for source, passage in sides)
     is_same = not before.isdisjoint(after) or not (before or after)
-    snapshot.catalog.save_memos("surroundings", {key: "same" if is_same else ""})
+    if not any(source.written.problem for source, _ in sides):
+        snapshot.catalog.save_memos("surroundings", {key: "same" if is_same else ""})
     return is_same
 
 

@@ -58,7 +58,8 @@ def text_of(snapshot: Snapshot, name: str, data: bytes) -> RawText:
     return _read_bytes(snapshot, name, data).only_text()
 
 
-def read_source(snapshot: Snapshot, raw: str) -> Reading:
+def read_source(snapshot: Snapshot, raw: str, sha256: str = "") -> Reading:
+    """Whoever remembers a result under the file's hash gives it, and then gets no other bytes."""
     if raw not in snapshot.files or raw in snapshot.symlinks:
         return Reading(None, "the file is missing")
     try:
@@ -68,7 +69,11 @@ def read_source(snapshot: Snapshot, raw: str) -> Reading:
     except OSError as error:
         snapshot.note_unread(raw)
         return Reading(None, f"the file cannot be read: {error.strerror}")
-    return _read_bytes(snapshot, raw, data)
+    reading = _read_bytes(snapshot, raw, data)
+    if sha256 and reading.extracted and hashlib.sha256(data).hexdigest() != sha256:
+        snapshot.note_unread(raw)
+        return Reading(None, "it changed while it was read")
+    return reading
 
 
 def _read_bytes(snapshot: Snapshot, name: str, data: bytes) -> Reading:
