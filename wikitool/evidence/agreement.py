@@ -8,9 +8,11 @@ from typing import NamedTuple
 from wikitool.page.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
 from wikitool.page.figures.finding import all_figures
 from wikitool.page.figures.implied import implied_dates
+from wikitool.page.figures.parts import parts_in
 from wikitool.page.figures.units import MONEY, UNITS, converted, dimension_of, scale_at
 
 _SLACK = 1e-12  # For the error of floating point.
+_NOTHING_COUNTED = ("", "in", "for", "last", "and", "im", "und", "в", "за", "и")
 _USUAL_SCALES = (1e3, 1e6, 1e9)
 # A table's heading can give the scale for all of its numbers: "in millions", "(Mio. €)", "($m)".
 _SCALE_HEADING = re.compile(
@@ -39,7 +41,8 @@ def values_in(text: str) -> list[Given]:
     }
     figures = all_figures(text)
     implied = (
-        Given(r.unit, r.value, is_a_year=r.unit == YEAR) for r in implied_dates(text, figures)
+        Given(r.unit, r.value, is_a_year=r.unit == YEAR)
+        for r in (*implied_dates(text, figures), *parts_in(text, figures))
     )
     return sorted({*_values(figures), *implied, *(Given(_SCALE, s) for s in scales if s > 1)})
 
@@ -60,7 +63,24 @@ def are_of_one_kind(one: Figure, other: Figure) -> bool:
         return bool(one.next_word) and one.next_word == other.next_word
     if one.is_date or other.is_date:
         return one.is_date and other.is_date
+    if _may_be_money(one) and _may_be_money(other) and not (one.unit and other.unit):
+        return True
     return dimension_of(one.unit) == dimension_of(other.unit)
+
+
+def _may_be_money(figure: Figure) -> bool:
+    """As "revenue of 12 million" is, but not "12 million visitors"."""
+    if figure.unit:
+        return figure.unit in UNITS and UNITS[figure.unit].dimension == MONEY
+    return figure.readings[0].scale > 1 and figure.next_word in _NOTHING_COUNTED
+
+
+def is_within_bound(other: Figure, figure: Figure) -> bool:
+    """Whether `other` makes a "more than" or a "less than" true, as 150 does "more than 100"."""
+    if not figure.bound or other.bound or dimension_of(other.unit) != dimension_of(figure.unit):
+        return False
+    value = converted(other.readings[0].value, other.unit, figure.unit)
+    return (value - figure.readings[0].value) * figure.bound > 0
 
 
 class Values:

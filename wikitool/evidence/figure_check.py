@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from wikitool.evidence.agreement import Values, are_of_one_kind
+from wikitool.evidence.agreement import Values, are_of_one_kind, is_within_bound
 from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import OpenSource
 from wikitool.evidence.source_sentences import Match, best_matches
@@ -16,6 +16,7 @@ from wikitool.page.figures.finding import all_figures, stated_figures
 from wikitool.page.paragraphs import Kind
 
 _SENTENCES_TRIED = 12
+_ORDINAL = re.compile(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
 
 
 class Quoted(NamedTuple):
@@ -41,7 +42,7 @@ def figure_doubts(claim: Claim, quoted: list[Quoted], sources: list[OpenSource])
     for figure in unquoted:
         is_in_a_source = any(is_in(source.values, figure) for source in sources)
         rival = next((each for each in spare if _is_a_rival(each[0], figure)), None)
-        is_excused = (
+        is_excused = any(is_within_bound(other, figure) for other, _ in spare) or (
             rival
             and is_in_a_source
             and (figure.is_date or any(is_in(near(each), figure) for each in quoted))
@@ -98,7 +99,9 @@ def _unused_figures(claim: Claim, quoted: list[Quoted]) -> Iterator[tuple[Figure
 
 
 def _is_a_rival(other: Figure, figure: Figure) -> bool:
-    if other.is_small_count:  # "12 otters" is a rival only to so many otters.
+    """ "12 otters" is a rival only to so many otters, and "40 mines" is none to "Apollo 13"."""
+    is_one_an_ordinal = bool(_ORDINAL.search(figure.text)) != bool(_ORDINAL.search(other.text))
+    if other.is_small_count or figure.may_be_a_name or (is_one_an_ordinal and figure.is_bare):
         is_of_the_same = (
             bool(other.next_word) and other.next_word.lower() == figure.next_word.lower()
         )

@@ -71,7 +71,7 @@ def cites_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
 def judge(
     snapshot: Snapshot, paths: Iterable[str], *, only_figures: bool = False
 ) -> Iterator[Judged]:
-    """The claims of these pages, in order: all, or only those that state a figure."""
+    """The claims of these pages, in order: all, or only the covered ones that state a figure."""
     remaining = iter(paths)
     while some := list(islice(remaining, _PAGES_AT_ONCE)):
         covered = [each for path in some for each in covered_claims(snapshot, path, only_figures)]
@@ -116,14 +116,16 @@ def covered_claims(snapshot: Snapshot, path: str, only_figures: bool = False) ->
     paragraph = -1
     claims = page.claims
     if only_figures:  # The rest of a paragraph may hold the citation that covers them.
-        paragraphs = {claim.paragraph for claim in claims if claim.figures}
+        paragraphs = {claim.paragraph for claim in claims if claim.has_a_digit}
         claims = [claim for claim in claims if claim.paragraph in paragraphs]
     for claim in reversed(claims):
         own = to_sources(claim.citations)
         if own or claim.paragraph != paragraph:
             later, paragraph = own, claim.paragraph
         covered.append(Covered(path, claim, own, whole_page if own else later + whole_page))
-    return [each for each in covered[::-1] if not only_figures or each.claim.figures]
+    if only_figures:  # Reading figures is slow, and most claims have no citation.
+        covered = [each for each in covered if (each.own or each.inherited) and each.claim.figures]
+    return covered[::-1]
 
 
 def _quoted_pairs(covered: Covered) -> Iterator[tuple[str, str]]:

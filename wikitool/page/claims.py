@@ -1,152 +1,34 @@
-"""A page's claims: each sentence, list item and table row of its prose."""
+"""One claim: its words, figures, citations and id."""
 
 import hashlib
+import html
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.lazy import lazy
-from wikitool.page.citing import REFERENCE_LINK, link_definitions
-from wikitool.page.footnotes import REFERENCE, Footnote
+from wikitool.page.citing import REFERENCE_LINK
+from wikitool.page.claim_prose import MARKUP, NOTE, QUOTE_MARKERS, WORD, Body
+from wikitool.page.footnotes import REFERENCE
 from wikitool.page.links import Link
 from wikitool.page.masking import BLANK
 from wikitool.page.names import fold, squash
 from wikitool.page.outline import Cited, Form
-from wikitool.page.paragraphs import Kind, paragraphs
+from wikitool.page.paragraphs import Kind
 from wikitool.page.quoted import is_title, quoted_spans
-from wikitool.page.sections import Section
-from wikitool.page.sentences import sentence_spans
 from wikitool.page.targets import Target
 
 if TYPE_CHECKING:
     from wikitool.page.figures.figure import Figure
 
-# Stand-ins, each as long as what it hides.
-_NOTE, _LINK = "\x19", "\x1b"
-_MARKUP = re.compile(
-    rf"(?=[\[!<h{_NOTE}])(?:(?P<mark>{REFERENCE.pattern}|{_NOTE}+|\[\[\d{{1,3}}\]\]\([^()\s]*\)|\[\d{{1,3}}\](?!\())"
-    r"|(?P<embed>!)?(?:\[\[[^\[\]|\n]*+(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
-    r"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1000}+)\]"
-    r"(?:\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)|\[[^\[\]^\n]{0,100}\]))"
-    r"|<https?:[^<>\s]*>|https?://[^\s<>|\[\]]*[^\s<>|\[\].,;:!?)]"
-    r"|(?P<tag></?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]{0,500})?/?>))"
-)
-_LINKS_IN_BRACKETS = re.compile(rf"[(（](?:\w+:? )?{_LINK}[{_LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
 _DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\W_]")
-_LABELLED_LINKS = re.compile(
-    rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{_LINK})[\W_]*+", re.DOTALL
-)
-_QUOTE_MARKERS = re.compile(r"\n[ \t>]+")
-_BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+\s*\Z")
+_ESCAPE = re.compile(r"\\([%$~<>*.,-])|&#?\w{2,8};")
+_INVISIBLE = re.compile("[\u200b\u2060\xad]")
+_SPACES = re.compile(r"\s{2,}|[^\S ]")
+_BLANKS = re.compile(f"{BLANK}+")
 _ID_LENGTH = 10
 _LEAST_QUOTED_WORDS = 4
-
-
-class Parts(Protocol):
-    """What claims are made from: the parts of a `Page`."""
-
-    text: str
-    body_start: int
-
-    @property
-    def prose(self) -> str: ...
-    @property
-    def sections(self) -> list[Section]: ...
-    @property
-    def links(self) -> list[Link]: ...
-    @property
-    def notes(self) -> list[Footnote]: ...
-    @property
-    def citations(self) -> list[Cited]: ...
-
-
-def claims(page: Parts) -> "list[Claim]":
-    body = _Body(page)
-    found: list[Claim] = []
-    line, position = 1, 0
-    for number, (kind, start, end) in enumerate(paragraphs(body.prose)):
-        plain = _without_markup(body.prose[start:end])
-        if "^" in plain:  # A block id after the last full stop is no sentence.
-            plain = _BLOCK_ID.sub(lambda block_id: " " * len(block_id[0]), plain)
-        spans = sentence_spans(plain) if kind is Kind.PARAGRAPH else [(0, len(plain))]
-        for low, high in spans:
-            written = body.prose[start + low : start + high].rstrip(" \t\r\n>")
-            if kind is Kind.ROW:
-                written = written.removesuffix("|").rstrip(" \t")
-            first = page.body_start + start + low
-            last = first + len(_BLOCK_ID.sub("", written) if "^" in written else written)
-            if _WORD.search(plain, low, high) and not _LABELLED_LINKS.fullmatch(plain, low, high):
-                line, position = line + page.text.count("\n", position, first), first
-                found.append(Claim(body, first, last, line, number, kind))
-            elif found and found[-1].paragraph == number:  # Links after a full stop.
-                found[-1].end = last
-    return found
-
-
-def _without_markup(text: str) -> str:
-    """Marks become spaces, which stay with the sentence before them, and links become filler."""
-
-    def filler(markup: re.Match[str]) -> str:
-        return (" " if markup["mark"] or markup["tag"] else _LINK) * len(markup[0])
-
-    if "\n" in text:
-        text = _QUOTE_MARKERS.sub(lambda marker: "\n".ljust(len(marker[0])), text)
-    text = _MARKUP.sub(filler, text)
-    return _LINKS_IN_BRACKETS.sub(lambda m: " " * len(m[0]), text) if _LINK in text else text
-
-
-class _Body:
-    """What the claims of one page share."""
-
-    def __init__(self, page: Parts) -> None:
-        self.page = page
-        hidden = [(each.start, each.text_start, " ") for each in page.sections]
-        hidden += [
-            (note.start, note.end, " ") if note.label else (note.start, note.end + 1, _NOTE)
-            for note in page.notes
-        ]
-        pieces, position, prose = [], 0, page.prose
-        for start, end, filler in sorted(hidden):
-            start, end = max(start - page.body_start, position), end - page.body_start
-            if start < end:
-                keeps_newline = prose[end - 1] == "\n"
-                blank = filler * (end - start - keeps_newline) + "\n" * keeps_newline
-                pieces += [prose[position:start], blank]
-                position = end
-        self.prose = "".join([*pieces, prose[position:]])
-
-    @lazy
-    def _links(self) -> list[Link]:
-        return [link for link in self.page.links if not link.field]
-
-    @lazy
-    def definitions(self) -> dict[str, Link]:
-        return link_definitions(self.page.text, self._links)
-
-    @lazy
-    def _link_starts(self) -> list[int]:
-        return [link.start for link in self._links]
-
-    def links_within(self, start: int, end: int) -> list[Link]:
-        low, high = bisect_left(self._link_starts, start), bisect_left(self._link_starts, end)
-        return self._links[low:high]
-
-    @lazy
-    def cited_by_note(self) -> dict[int, list[Cited]]:
-        found: dict[int, list[Cited]] = {}
-        for cited in self.page.citations:
-            if not cited.in_frontmatter:
-                found.setdefault(cited.note, []).append(cited)
-        return found
-
-    @lazy
-    def notes_by_label(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for note in self.page.notes:
-            found.setdefault(note.label.casefold(), []).append(note.start)
-        return found
 
 
 class _Piece(NamedTuple):
@@ -164,7 +46,7 @@ class Claim:
     """
 
     def __init__(
-        self, body: _Body, start: int, end: int, line: int, paragraph: int, kind: Kind
+        self, body: Body, start: int, end: int, line: int, paragraph: int, kind: Kind
     ) -> None:
         self._body = body
         self.start = start
@@ -213,10 +95,15 @@ class Claim:
         # The letter keeps YAML from reading an id as a number.
         return "c" + hashlib.sha256(described).hexdigest()[:_ID_LENGTH]
 
+    @property
+    def has_a_digit(self) -> bool:
+        """If not, it has no figures."""
+        return bool(_DIGIT.search(self._body.page.text, self.start, self.end))
+
     @lazy
     def figures(self) -> "list[Figure]":
         """Their offsets count in `words`."""
-        if not _DIGIT.search(self._body.page.text, self.start, self.end):
+        if not self.has_a_digit:
             return []
         words, links = self._reading
         if not _DIGIT.search(words):
@@ -249,7 +136,7 @@ class Claim:
         for start, _, markup in self._pieces:
             if markup and (mark := REFERENCE.fullmatch(markup[0])):
                 starts += body.notes_by_label.get(mark[1].casefold(), [])
-            elif markup and markup[0][0] == _NOTE:
+            elif markup and markup[0][0] == NOTE:
                 inline = body.notes_by_label.get("", [])
                 starts += inline[
                     bisect_left(inline, start) : bisect_left(inline, start + len(markup[0]))
@@ -265,7 +152,7 @@ class Claim:
         for start, end in quoted_spans(words):
             quoted = words[start:end].strip()
             length = len(quoted.split()) + len(re.findall(r"[\u3040-\u9fff]", quoted)) // 2
-            is_last = not _WORD.search(words, end)
+            is_last = not WORD.search(words, end)
             least = 2 if is_last else _LEAST_QUOTED_WORDS
             # Within a sentence, a speaker's words seldom start with a capital, and a title does.
             if (
@@ -287,7 +174,7 @@ class Claim:
     def _pieces(self) -> list[_Piece]:
         offset = self._body.page.body_start
         found, position = [], self.start
-        for markup in _MARKUP.finditer(self._body.prose, self.start - offset, self.end - offset):
+        for markup in MARKUP.finditer(self._body.prose, self.start - offset, self.end - offset):
             found.append(_Piece(position, markup.start() + offset, None))
             position = markup.end() + offset
             found.append(_Piece(markup.start() + offset, position, markup))
@@ -300,11 +187,7 @@ class Claim:
         words, links = "", []
         for start, end, markup in self._pieces:
             if not markup:
-                plain = re.sub(
-                    rf"\s+|({BLANK})+",
-                    lambda m: m[1] or " ",
-                    _QUOTE_MARKERS.sub(" ", prose[start - offset : end - offset]),
-                )
+                plain = _as_read(prose[start - offset : end - offset])
                 words += plain.lstrip() if words.endswith(" ") else plain
             elif markup["tag"]:
                 words += {"<q>": "“", "</q>": "”", "<sup>": "^", "</sub>": "", "<sub>": "_"}.get(
@@ -334,7 +217,7 @@ class Claim:
 
     def _links_in(self, piece: _Piece) -> Iterator[Link]:
         body, (start, end, markup) = self._body, piece
-        if markup and (markup["embed"] or markup[0][0] == _NOTE):
+        if markup and (markup["embed"] or markup[0][0] == NOTE):
             return
         yield from body.links_within(start, end)
         for use in REFERENCE_LINK.finditer(body.page.text[start:end]) if body.definitions else ():
@@ -345,10 +228,17 @@ class Claim:
     def _code(self) -> list[str]:
         page = self._body.page
         start, end = self.start - page.body_start, self.end - page.body_start
-        hidden = re.finditer(f"{BLANK}+", self._body.prose[start:end])
+        hidden = _BLANKS.finditer(self._body.prose[start:end])
         code = "".join(page.text[self.start + m.start() : self.start + m.end()] for m in hidden)
         return ["".join(code.split())] if code else []
 
 
+def _as_read(prose: str) -> str:
+    """With single spaces and blanks, and with `\\%` and `&nbsp;` as a reader sees them."""
+    prose = _ESCAPE.sub(lambda m: m[1] or html.unescape(m[0]), QUOTE_MARKERS.sub(" ", prose))
+    prose = _INVISIBLE.sub("", prose)
+    return _BLANKS.sub(BLANK, _SPACES.sub(" ", prose))
+
+
 def _on_one_line(text: str) -> str:
-    return " ".join(_QUOTE_MARKERS.sub(" ", text).split())
+    return " ".join(QUOTE_MARKERS.sub(" ", text).split())

@@ -194,7 +194,7 @@ class Page:
 
     @lazy
     def claims(self) -> "list[Claim]":
-        from wikitool.page.claims import claims
+        from wikitool.page.claim_finding import claims
 
         return claims(self)
 

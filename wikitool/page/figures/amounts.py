@@ -4,29 +4,24 @@ import re
 from collections.abc import Iterable
 
 from wikitool.page.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
+from wikitool.page.figures.hedges import Hedge, hedge_of
 from wikitool.page.figures.numerals import Numeral, Value
 from wikitool.page.figures.units import (
     TEMPERATURE,
+    converted,
     currency_before,
     dimension_of,
     scale_at,
     unit_at,
 )
 
-_HEDGE = re.compile(
-    r"(?:(?P<above>\b(?:over|above|(?:more|greater) than|at least|exceed\w*|über|mehr als|gut"
-    r"|более|свыше|больше)|超过|逾|[>≥])"
-    r"|(?P<below>\b(?:nearly|almost|under|(?:less|fewer) than|close to|fast|knapp|почти|менее)"
-    r"|近|[<≤])"
-    r"|\b(?:about|around|approx\w*\.?|roughly|some|estimated|circa|ca?\.|etwa|rund|ungefähr"
-    r"|около|примерно|порядка)|约|[~≈])[ \n*]{0,3}\Z",
-    re.IGNORECASE,
-)
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _YEAR_WORD = re.compile(r" ?(?:年|год|г\.)")
 _TIME_WORD = re.compile(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|year|Jahre?|[Ss]eit)\s\Z")
 _RECENT_YEAR = 1800  # Without a word that says otherwise, 1200 is an amount and 1900 a year.
 _NEXT_WORD = re.compile(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
+_SHORT_YEAR = re.compile(r"(?<=['’])\d\d(?![\d.,]\d)")
+_AND = (" and ", " und ", " и ")
 _RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
 # "Over 100" may stand for 120, but 190 is no rounding of it.
 _WIDEST_HEDGE = 0.25
@@ -39,6 +34,12 @@ def amounts(text: str, numerals: Iterable[Numeral], *, with_hedges: bool = False
         figure = _amount(text, numeral, with_hedges)
         if found and _goes_on(found[-1], figure):
             figure = _sum(found.pop(), figure)
+        elif found and (whole := _in_two_parts(text, found[-1], figure)):
+            if with_hedges:
+                found.pop()
+                figure = whole
+            else:  # In a source they may also be two cells of a table.
+                figure = figure._replace(readings=(*figure.readings, *whole.readings))
         elif found and _RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
             found[-1], figure = _range(found[-1], figure)
         found.append(figure)
@@ -62,6 +63,9 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
         if numeral.value.number < _RECENT_YEAR and not is_timed:
             readings = readings[::-1]
         return Figure(text[start:end], start, readings, _next_word(text, end))
+    elif not unit and scale == 1 and _is_short_year(text, start):
+        years = tuple(exactly(YEAR, century + numeral.value.number) for century in (1900, 2000))
+        return Figure(text[start:end], start, years, _next_word(text, end))
     elif ordinal := _ORDINAL.match(text, end):
         end = ordinal.end()
         return Figure(
@@ -69,7 +73,7 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
         )
     else:
         end = unit_end
-    hedge = _HEDGE.search(text, max(0, start - 20), start) if with_hedges else None
+    hedge = hedge_of(text, start, numeral.end, end) if with_hedges else None
     found = _readings(numeral, unit, scale, hedge)
     if unit == "lb":  # "Five pounds" may be a price.
         found += [reading._replace(unit="£") for reading in found]
@@ -80,7 +84,15 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
     ):
         found = [r._replace(value=-r.value, low=-r.high, high=-r.low) for r in found]
         start -= 1
-    return Figure(text[start:end], start, tuple(found), _next_word(text, end))
+    bound = hedge.side if hedge and hedge.is_a_bound else 0
+    return Figure(text[start:end], start, tuple(found), _next_word(text, end), bound)
+
+
+def _is_short_year(text: str, start: int) -> bool:
+    """As in "in '98"."""
+    return bool(
+        _SHORT_YEAR.match(text, start) and _TIME_WORD.search(text, max(0, start - 12), start - 1)
+    )
 
 
 def _is_year(text: str, numeral: Numeral, unit: str) -> bool:
@@ -90,9 +102,7 @@ def _is_year(text: str, numeral: Numeral, unit: str) -> bool:
     return not unit or bool(_YEAR_WORD.match(text, numeral.end))
 
 
-def _readings(
-    numeral: Numeral, unit: str, scale: float, hedge: re.Match[str] | None
-) -> list[Reading]:
+def _readings(numeral: Numeral, unit: str, scale: float, hedge: Hedge | None) -> list[Reading]:
     likeliest = _reading(numeral.value, unit, scale, hedge)
     if not numeral.as_decimal:
         return [likeliest]
@@ -102,7 +112,7 @@ def _readings(
     return [likeliest, decimal._replace(is_unlikely=scale == 1)]
 
 
-def _reading(value: Value, unit: str, scale: float, hedge: re.Match[str] | None) -> Reading:
+def _reading(value: Value, unit: str, scale: float, hedge: Hedge | None) -> Reading:
     """Closing zeros may be rounding, down to two digits: 1,200 can be 1,234, but 40 is not 43.
 
     After "about", "over" or "nearly" they all may be.
@@ -117,8 +127,8 @@ def _reading(value: Value, unit: str, scale: float, hedge: re.Match[str] | None)
         above = max(above, 0.999)
     if hedge:
         widest = number * _WIDEST_HEDGE
-        below = min(step if hedge["below"] else 0 if hedge["above"] else below, widest)
-        above = min(step if hedge["above"] else 0 if hedge["below"] else above, widest)
+        below = min(step if hedge.side < 0 else 0 if hedge.side > 0 else below, widest)
+        above = min(step if hedge.side > 0 else 0 if hedge.side < 0 else above, widest)
     low, high = (number - below) * scale, (number + above) * scale
     return Reading(unit, number * scale, low, high, decimal_mark, scale=scale)
 
@@ -136,8 +146,34 @@ def _goes_on(first: Figure, second: Figure) -> bool:
 
 def _sum(first: Figure, second: Figure) -> Figure:
     more, rest = first.readings[0].value, next(r for r in second.readings if r.unit != YEAR)
-    whole = rest._replace(value=more + rest.value, low=more + rest.low, high=more + rest.high)
-    return Figure(first.text + second.text, first.start, (whole,), second.next_word)
+    return Figure(first.text + second.text, first.start, (_plus(rest, more),), second.next_word)
+
+
+def _in_two_parts(text: str, first: Figure, second: Figure) -> Figure | None:
+    """The whole of "1 hour 30 minutes", "6 ft 2 in" or "1 млн 500 тыс.", if these two are such."""
+    gap = text[first.end : second.start] if second.start - first.end <= len(" and ") else None
+    if gap not in ("", " ", *_AND):
+        return None
+    more, rest = first.readings[0], second.readings[0]
+    if more.unit == "ft" and rest.unit in ("", "in") and gap == " ":
+        rest = rest._replace(unit="in")
+        value, step = more.value * 12, 12.0
+    elif dimension_of(more.unit) == dimension_of(rest.unit) == "time":
+        value, step = (converted(each, more.unit, rest.unit) for each in (more.value, 1))
+    elif not more.unit and rest.scale > 1 and gap == " ":
+        value, step = more.value, more.scale
+    else:
+        return None
+    if more.decimal_mark or not 1 <= rest.value < step:
+        return None
+    whole = _plus(rest, value)
+    return Figure(text[first.start : second.end], first.start, (whole,), second.next_word)
+
+
+def _plus(reading: Reading, more: float) -> Reading:
+    return reading._replace(
+        value=more + reading.value, low=more + reading.low, high=more + reading.high
+    )
 
 
 def _range(first: Figure, last: Figure) -> tuple[Figure, Figure]:

@@ -36,6 +36,7 @@ _NUMERIC = re.compile(
     r"(?=\d)(?<![\d.,])(?:"
     r"(?P<year>[12]\d{3})(?P<joint>[-/.])(?P<month>\d\d?)(?P=joint)(?P<day>\d\d?)"
     r"|(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<last>[12]\d{3}|\d\d)"
+    r"|(?:(?<=\b[Aa]m )|(?<=\b(?:[Zz]um|[Vv]om|de[mn]) ))(?P<its_day>\d\d?)\.(?P<of_day>\d\d?)\."
     r"|(?P<of_year>\d\d?)/(?P<its_year>(?:19|20)\d\d)"
     r"|(?P<hours>[01]?\d|2[0-4])(?::(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
     r"|(?:\.(?P<dotted>[0-5]\d))?(?= ?(?:[ap]\.?m\b|[AP]M\b|Uhr\b)))"
@@ -98,6 +99,8 @@ def _numeric(text: str) -> Iterator[Figure]:
             readings = _dates(int(match["year"]), int(match["month"]), int(match["day"]))
         elif match["first"]:
             readings = _in_either_order(match)
+        elif match["of_day"]:
+            readings = _dates(0, int(match["of_day"]), int(match["its_day"]))
         elif match["of_year"]:
             readings = _dates(int(match["its_year"]), int(match["of_year"]), 0)
         else:

@@ -27,6 +27,8 @@ class Figure(NamedTuple):
     start: int
     readings: tuple[Reading, ...]  # The likeliest first.
     next_word: str = ""
+    bound: int = 0  # 1 after "more than", -1 after "less than".
+    may_be_a_name: bool = False  # "Apollo 13" at the start of a sentence, or "(Smith, 2019)".
 
     @property
     def end(self) -> int:

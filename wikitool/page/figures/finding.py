@@ -14,18 +14,20 @@ from wikitool.page.figures.words import spelled_in
 _EVENED = str.maketrans(
     "０１２３４５６７８９％．＄￥￡\xa0\u2009\u202f\u2007\r‑", "0123456789%.$¥£     -"
 )
+_WIDE_COMMA = re.compile(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
 _LETTER = r"[^\W\d_\u3040-\u9fff]"
 _NAME_BEFORE = re.compile(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
 _HYPHENATED_NAME = re.compile(rf"({_LETTER}[\w.]*)[-–]\Z")
-_NAME_AFTER = re.compile(rf"{_LETTER}|_\w|/\d")
+_RARE_UNIT = r"(?:[a-zA-Z]{1,2}ps|[rp]pm|dB|mAh|px|kcal|k?V)\b"
+_NAME_AFTER = re.compile(rf"(?!{_RARE_UNIT}){_LETTER}|_\w|/(?!100\b)\d")
 # What makes a number the name of a provision, a part or a place in a document.
 _LABEL = re.compile(
-    r"(?:§|第|\b(?:no|nr|pp?|s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
+    r"(?:§|第|\b(?:no|nr|pp?|(?<!\.)s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
     r"|\b(?:pages?|articles?|sections?|chapters?|tables?|paragraphs?"
     r"|version|v|rule|step|line|arxiv:|doi:|isbn"
     r"|seiten?|artikel[sn]?|abs(?:atz|ätze)\w*|s(?:atz|ätze)\w*"
     r"|nummern?|anlagen?|kapitel|abschnitt\w*|стать\w+|глав\w+|пункт\w*|верси\w+)"
-    r"|et al\.?,? ?\(?|[图表])"
+    r"|et al\.?,? ?\(?|(?<![代发仪电水手地试意企])[图表])"
     r"[ \n]?\Z",
     re.IGNORECASE,
 )
@@ -33,13 +35,22 @@ _ENUMERATION = re.compile(
     r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE
 )
 _CAPITALISED_BEFORE = re.compile(r"(\S)?[ \n]*\b(?P<name>[A-ZА-ЯÄÖÜ][\w+]*)[ \n]\Z")
+# No number belongs to these. Russian joins one to a name with a hyphen, as in Ту-154.
+_NO_NAME = re.compile(
+    r"(?:Jan|Febr)uary?|March|März|April|Ma[yi]|Ju(?:n[ei]|l[yi])|August"
+    r"|(?:Septem|O[ck]to|Novem|De[cz]em)ber|\w+day|[А-Я][а-яё]*"
+    r"|About|Around|Approximately|Roughly|Some|Over|Under|Nearly|Almost|Only|Just|Another|All|The"
+    r"|These|Its|Their|In|Of|At|By|For|From|With|After|Between|And|But|Then|Now"
+    r"|Etwa|Rund|Über|Fast|Knapp|Nur|Alle|Die|Von|Mit|Nach|Bei|Für"
+)
+_AUTHOR_BEFORE = re.compile(r"[(;] ?(?:[A-ZА-Я][\w-]+ (?:and|&|und|и) )?[A-ZА-Я][\w-]+, \Z")
 _LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
 _CONTEXT = 40
 
 
 def all_figures(text: str) -> list[Figure]:
     """Every value that a source gives, even as a small count, in words or in a name."""
-    text = text.translate(_EVENED)
+    text = _evened(text)
     dates = dates_in(text)
     in_digits = amounts(text, _outside(numerals_in(text), dates))
     taken = sorted([*dates, *in_digits], key=lambda figure: figure.start)
@@ -50,7 +61,7 @@ def all_figures(text: str) -> list[Figure]:
 
 def stated_figures(text: str) -> list[Figure]:
     """A claim's figures. Bare counts up to 12, list numbers and digits inside names are none."""
-    text = text.translate(_EVENED)
+    text = _evened(text)
     dates = dates_in(text)
     numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
     list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
@@ -65,8 +76,26 @@ def stated_figures(text: str) -> list[Figure]:
         if can_be_label and (goes_on or _LABEL.search(before)):
             label_end = figure.end
         elif figure.end not in list_numbers and _is_figure(figure, before, text):
-            stated.append(figure)
+            stated.append(figure._replace(may_be_a_name=_may_be_a_name(figure, before)))
     return stated
+
+
+def _evened(text: str) -> str:
+    if text.isascii():  # Far quicker than `translate`.
+        return text.replace("\r", " ")
+    return _WIDE_COMMA.sub(",", text).translate(_EVENED)
+
+
+def _may_be_a_name(figure: Figure, before: str) -> bool:
+    """A capital at the start of a sentence does not tell "Apollo 13" from "Employs 13"."""
+    if figure.unit == YEAR:
+        return bool(_AUTHOR_BEFORE.search(before))
+    if figure.unit or not re.fullmatch(r"\d{1,4}(\.\d\d?)?B?", figure.text):
+        return False
+    word = _CAPITALISED_BEFORE.search(before)
+    if not word or _NO_NAME.fullmatch(word["name"]):
+        return False
+    return not figure.is_bare or not figure.next_word[:1].isupper()
 
 
 def _is_figure(figure: Figure, before: str, text: str) -> bool:
@@ -93,7 +122,7 @@ def _is_figure(figure: Figure, before: str, text: str) -> bool:
 def _follows_a_name(figure: Figure, before: str) -> bool:
     """As in "a Boeing 747" and "TS 28.622", but not "About 300" or "die Stadt 350 Häuser"."""
     word = _CAPITALISED_BEFORE.search(before)
-    if not word:
+    if not word or _NO_NAME.fullmatch(word["name"]):
         return False
     name = word["name"]
     if not re.fullmatch(

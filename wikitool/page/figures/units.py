@@ -38,7 +38,7 @@ UNITS = {
     "€": Unit(MONEY, r"€|EUR|euros?|евро|欧元"),
     "£": Unit(MONEY, r"£|GBP|pounds? sterling|英镑"),
     "¥": Unit(MONEY, r"¥|JPY|CNY|RMB|yen|yuan|юан\w+|иен\w*|日元|人民币|元"),
-    "₽": Unit(MONEY, r"₽|RUB|ro?ubles?|rubel|руб(?:л\w+)?|卢布"),
+    "₽": Unit(MONEY, r"₽|RUB|ro?ubles?|rubel|руб(?:л\w+)?|р\.|卢布"),
     "₹": Unit(MONEY, r"₹|INR|rupees?"),
     "CHF": Unit(MONEY, r"CHF|franken|swiss francs?"),
     "₿": Unit(MONEY, r"₿|BTC|bitcoins?|битко[ий]н\w*"),
@@ -115,18 +115,18 @@ _PREFIXES = {
 }
 
 _SCALES = {
-    1e12: r"trillions?|trn?|tn|billionen|bio\.?|трлн\.?|триллион\w*|万亿|萬億|(?<=\d)(?-i:T)",
+    1e12: r"trillions?|trn?|tn|billionen|bio\.?|трлн\.?|триллион\w*|万亿|萬億|(?<=\d)(?-i:T(?!€))",
     1e9: r"billions?|bi?l?n|milliarden?|mrd\.?|млрд\.?|миллиард\w*|十亿|(?-i:B)",
     1e8: r"亿|億",
     1e7: r"crores?|千万",
     1e6: r"million(?:s|en)?|ml?n|mio\.?|млн\.?|миллион\w*|百万|(?-i:MM?)",
     1e5: r"lakhs?",
     1e4: r"万|萬",
-    1e3: r"thousands?|tausend|tsd\.?|тыс(?:яч\w*|\.)?|千(?![米克瓦])|(?<=\d)k|(?-i:k)",
+    1e3: r"thousands?|tausend|tsd\.?|тыс(?:яч\w*|\.)?|千(?![米克瓦])|(?<=\d)k|(?-i:k|T(?=€|EUR))",
     1e2: r"hundred",
 }
-# A Chinese word needs no space after it.
-_WORD_END = r"(?-i:(?<=[\u3400-\u9fff%])|(?![^\W\u3400-\u9fff]))"
+# A Chinese word needs no space after it, nor does the T for "thousand" in TEUR.
+_WORD_END = r"(?-i:(?<=[\u3400-\u9fff%])|(?<=\bT)(?=EUR)|(?![^\W\u3400-\u9fff]))"
 
 
 def _one_of(patterns: Iterable[str]) -> str:
@@ -134,7 +134,8 @@ def _one_of(patterns: Iterable[str]) -> str:
     return "(?:" + "|".join(f"({pattern})" for pattern in patterns) + ")"
 
 
-_GAP = r"[*_]{0,2}(?:-| ?\n? ?)[多余]?"
+# It gives nothing back, and a word or a sign must follow: trying every spelling is slow.
+_GAP = r"(?:,[-–])?+[*_=]{0,3}+(?>-| ?\n? ?)[多余]?+(?=[^\s\d,.;:|()\[\]/-])"
 _UNIT = re.compile(_GAP + _one_of(u.spellings for u in UNITS.values()) + _WORD_END, re.IGNORECASE)
 _SCALE = re.compile(_GAP + _one_of(_SCALES.values()) + _WORD_END, re.IGNORECASE)
 _PREFIX = re.compile(rf"(?<![A-Za-z]){_one_of(_PREFIXES.values())} ?\Z")

@@ -1,0 +1,65 @@
+"""Which figures block a publish: no true claim may, and no spelling hides a false one."""
+
+import pytest
+
+from wikitool.wiki.work_tree import WorkTree
+
+MISMATCH, NOT_FOUND = ["figure-mismatch"], ["figure-not-found"]
+CASES = [
+    ("More than 100 came.", "150 people came in 40 buses.", NOT_FOUND),
+    ("Fewer than 1,000 remain.", "Only 640 remain.", NOT_FOUND),
+    ("超过100人参加。", "共有150人参加。", NOT_FOUND),
+    ("More than 1,500 came.", "150 people came.", MISMATCH),
+    ("More than 100 came.", "More than 1,000 came.", MISMATCH),
+    ("Nearly 100 came.", "50 people came.", MISMATCH),
+    ("Apollo 13 flew.", "It carried 40 boxes.", NOT_FOUND),
+    ("Llama 70B leads.", "It leads on 14,000 questions.", NOT_FOUND),
+    ("Employs 450 people.", "It has 45 people.", MISMATCH),
+    ("About 450 came.", "We saw 45 people.", MISMATCH),
+    ("It grew (Smith, 2019).", "It grew in 2017.", NOT_FOUND),
+    ("It grew in the 19th century.", "It had 40 mines.", NOT_FOUND),
+    ("It came 19th.", "It came 91st.", MISMATCH),
+    ("50% agreed.", "Half of them agreed, and 20% did not.", []),
+    ("60% agreed.", "Half of them agreed, and 20% did not.", MISMATCH),
+    ("It took $120 million.", "It had revenue of 12 million.", MISMATCH),
+    ("It took 120 million.", "It took $12 million.", MISMATCH),
+    ("It took $120 million.", "It had 12 million visitors.", NOT_FOUND),
+    ("It took 12&nbsp;billion.", "It took 12 million.", MISMATCH),
+    ("It took 12\u200b billion.", "It took 12 million.", MISMATCH),
+    ("It took ==12== billion.", "It took 12 million.", MISMATCH),
+    ("It took ***12*** billion.", "It took 12 million.", MISMATCH),
+    ("It rose 9\\%.", "It rose 5%.", MISMATCH),
+]
+
+
+def test_only_a_figure_that_its_quotation_contradicts_is_a_mismatch(wiki):
+    for number, (claim, quotation, _) in enumerate(CASES):
+        wiki.write(f"raw/{number}.txt", quotation)
+        wiki.page(f"P{number:02}", f'{claim}[^1]\n\n[^1]: [[raw/{number}.txt]] "{quotation}"')
+    claims = wiki.json("claims", "--limit", "0")["claims"]
+    found = [
+        (claim, quotation, [doubt["kind"] for doubt in listed.get("doubts", [])])
+        for (claim, quotation, _), listed in zip(CASES, claims, strict=True)
+    ]
+    assert found == CASES
+
+
+@pytest.mark.parametrize("quotation", [' "took 12 million"', ""])
+def test_a_source_rewritten_while_it_is_checked_leaves_no_verdict_behind(
+    wiki, monkeypatch, quotation
+):
+    wiki.write("raw/report.txt", "It took 75 million.")
+    wiki.page("Zoo", f"It took 12 million.[^1]\n\n[^1]: [[raw/report.txt]]{quotation}")
+    read_within = WorkTree.read_within
+
+    def rewrite_and_read(self, path, limit):
+        if path == "raw/report.txt":
+            wiki.write(path, "It took 12 million.")
+        return read_within(self, path, limit)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(WorkTree, "read_within", rewrite_and_read)
+        wiki.json("claims")
+    assert wiki.read("raw/report.txt") == "It took 12 million."
+    wiki.write("raw/report.txt", "It took 75 million.")
+    assert wiki.json("claims")["counts"]["doubtful"] == 1
