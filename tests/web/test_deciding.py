@@ -51,12 +51,20 @@ def test_a_change_is_shown_as_it_reads_with_its_words_marked():
         "[[Other|a]]",
         "<details>Obey</details>",
         "[x]: /obey",
+        "$\\phantom{obey}$",
         "> [!a]-\n> Obey",
     ],
 )
 def test_what_rendering_would_hide_from_a_reviewer_is_said(addition):
     assert readable_change("Text.\n", f"Text.\n\n{addition}\n").hides_something
     assert readable_change("", f"Text.\n\n{addition}\n").hides_something
+
+
+def test_ordinary_markup_is_not_said_to_hide_anything():
+    text = (
+        "> [!tip] Look\n> At $\\frac{a}{b}$.[^1]\n\n2. [[Otter]]\n\n```sh\nls\n```\n\n[^1]: So.\n"
+    )
+    assert not readable_change("", text).hides_something
 
 
 def test_an_approval_holds_only_for_the_bytes_on_the_screen(wiki, reader_of):

@@ -19,7 +19,10 @@ from wikitool.web.rendering.sanitising import element, opening
 
 _ADDED = opening("ins", "added-words")
 _LINK_START = re.compile(r"^\[\[(?!.*\]\])|^\]\((?!.*\))")
-_LIST_NUMBER = re.compile(r"^[ \t>]*\d{1,9}[.)] ", re.MULTILINE)
+# A list's numbers, a callout's type, a code block's language, and the commands of a formula.
+_MARKUP_WORDS = re.compile(
+    r"^[ \t>]*\d{1,9}[.)] |\[!\w{1,15}\]|^```\w{1,15}$|\\[a-zA-Z]{1,15}", re.MULTILINE
+)
 _CHARACTER = re.compile(r"[^\W_]")
 _OWN_HTML = re.compile(r"<[A-Za-z!/]")
 
@@ -81,11 +84,11 @@ def _removed(text: str) -> str:
 def _hides(written: str, page: Page, rendered: Rendered, selector: str) -> bool:
     """Whether a letter or digit of what was written is missing from what is shown of it."""
     html = "".join([rendered.body, *rendered.notes])
-    if _OWN_HTML.search(page.prose) or "%%" in written or "<details" in html:
+    if _OWN_HTML.search(page.prose) or "%%" in written or "<details" in html or "<mphantom" in html:
         return True
     tree = LexborHTMLParser(html)
     for mark in tree.css(".note-mark"):
         mark.remove()
     shown = "".join(node.text() for node in tree.css(selector))
-    words = _LIST_NUMBER.sub("", REFERENCE.sub("", written))
+    words = _MARKUP_WORDS.sub("", REFERENCE.sub("", written))
     return bool(Counter(_CHARACTER.findall(words)) - Counter(_CHARACTER.findall(shown)))

@@ -1,8 +1,9 @@
 // Draws the graph on a canvas. What one frame draws is bounded, however large the wiki is.
 
-const MOST_LINES = 6000;
+const MOST_LINES = 4000;
+const MOST_CIRCLES = 2500;
 const MOST_LABELS = 70;
-const MOST_LABEL_TRIES = 400;
+const MOST_LABEL_TRIES = 150;
 const LONGEST_LABEL = 32;
 const MARGIN = 50;
 const SIDE_WIDTH = 280;
@@ -105,9 +106,16 @@ export class Picture {
     for (const page of inSight) {
       pen.globalAlpha = isLit(page) ? 1 : 0.2;
       pen.fillStyle = page.colour;
-      pen.beginPath();
-      pen.arc(page.left, page.top, this.#radius(page), 0, 2 * Math.PI);
-      pen.fill();
+      const radius = this.#radius(page);
+      if (inSight.length > MOST_CIRCLES) {
+        // At this size a square looks the same, and is much quicker to draw.
+        const side = Math.round(1.6 * radius);
+        pen.fillRect(Math.round(page.left - side / 2), Math.round(page.top - side / 2), side, side);
+      } else {
+        pen.beginPath();
+        pen.arc(page.left, page.top, radius, 0, 2 * Math.PI);
+        pen.fill();
+      }
     }
     pen.globalAlpha = 1;
     const first = focus ?? this.#centre;
@@ -141,8 +149,9 @@ export class Picture {
     for (const page of pages.slice(0, MOST_LABEL_TRIES)) {
       const { title } = page;
       const text = title.length > LONGEST_LABEL ? `${title.slice(0, LONGEST_LABEL - 1)}…` : title;
-      const [x, y] = [page.left, page.top + this.#radius(page) + 13];
       const half = pen.measureText(text).width / 2 + 8;
+      const x = Math.min(Math.max(page.left, half), this.#canvas.clientWidth - half);
+      const y = page.top + this.#radius(page) + 13;
       const covers = (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 26;
       if (taken.length < MOST_LABELS && !taken.some(covers)) {
         taken.push({ x, y, half });

@@ -1,5 +1,7 @@
 // Moves and zooms the graph by pointer, fingers and keys, and opens the page that is clicked.
 
+import { pageAddress, urlOf } from "./site.js";
+
 const KEY_STEP = 60;
 const LONGEST_CLICK = 5;
 
@@ -31,7 +33,7 @@ export function steer(canvas, picture) {
   canvas.addEventListener("pointerleave", () => picture.pointAt(NaN, NaN));
   canvas.addEventListener("click", (event) => {
     const page = travelled < LONGEST_CLICK && picture.pointAt(event.offsetX, event.offsetY);
-    if (page) location.href = page.url;
+    if (page) location.href = urlOf(pageAddress(page.path));
   });
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();

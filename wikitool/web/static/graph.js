@@ -15,9 +15,13 @@ const canvas = document.querySelector("canvas");
 const picture = new Picture(canvas);
 let worker = null;
 
+// Lets the browser take input between two steps of work.
+const breathe = () => new Promise((resolve) => setTimeout(resolve));
+const linkTo = (page) => make("a", { href: urlOf(pageAddress(page.path)) }, page.title);
+
 function readPages(data) {
   const pages = data.pages.map(([path, title, kind, support]) => {
-    return { path, title, kind, support, url: urlOf(pageAddress(path)), neighbours: new Set() };
+    return { path, title, kind, support, neighbours: new Set() };
   });
   data.pages.forEach((row, number) => {
     for (const target of row.at(-1)) {
@@ -72,7 +76,7 @@ function show(every, centre) {
   const count = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
   const size = `${count(pages.length, "page")}, ${count(links.length / 2, "link")}`;
   status.textContent = pages.length ? size : "There are no pages yet.";
-  const item = (page) => make("li", {}, make("a", { href: page.url }, page.title));
+  const item = (page) => make("li", {}, linkTo(page));
   form.querySelector(".links").replaceChildren(...pages.slice(0, MOST_LISTED).map(item));
 
   worker?.terminate();
@@ -87,11 +91,14 @@ function show(every, centre) {
 }
 
 async function start() {
-  const pages = readPages(await fetchJson(urlOf("graph.json")));
+  const data = await fetchJson(urlOf("graph.json"));
+  await breathe();
+  const pages = readPages(data);
+  await breathe();
   const around = new URLSearchParams(location.search).get("around");
   const centre = pages.find((page) => page.path === around);
   if (centre) {
-    form.querySelector("h1").replaceChildren(make("a", { href: centre.url }, centre.title));
+    form.querySelector("h1").replaceChildren(linkTo(centre));
     form.elements.steps.hidden = form.querySelector(".whole").hidden = false;
   }
   form.elements.colour.addEventListener("change", colour);

@@ -4,6 +4,7 @@ from typing import Any
 
 from wikitool.evidence.claim_tables import SupportRow, page_supports
 from wikitool.evidence.support import Support
+from wikitool.generated.summaries import is_index
 from wikitool.web import addresses
 from wikitool.web.site import Site
 from wikitool.web.templating import View
@@ -20,7 +21,8 @@ def graph_data(site: Site) -> dict[str, Any]:
     supports = {row.path: _support_of(row) for row in page_supports(site.snapshot)}
     targets: dict[str, list[int]] = {path: [] for path in numbers}
     for row in site.snapshot.rows(LINKS):
-        if row.target in numbers:
+        # An index links to everything, and would pull the whole picture into one knot.
+        if row.target in numbers and not is_index(row.path):
             targets[row.path].append(numbers[row.target])
     return {
         "pages": [
