@@ -88,6 +88,7 @@ def test_every_spelling_of_a_number_agrees_with_every_other(claim, source):
         ("14:30", "2.30pm"),
         ("90 minutes", "1 hour 30 minutes"),
         ("1 hour and 30 minutes", "90 minutes"),
+        ("1 h 30 min 20 s", "1 hour, 30 minutes and 20 seconds"),
         ("188 cm", "6 feet 2 inches"),
         ("6 feet 2 inches", "6 ft 2 in"),
         ("1,5 млн рублей", "1 млн 500 тыс. рублей"),

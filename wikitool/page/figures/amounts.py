@@ -30,11 +30,12 @@ _WIDEST_HEDGE = 0.25
 def amounts(text: str, numerals: Iterable[Numeral], *, with_hedges: bool = False) -> list[Figure]:
     """An "about" widens what a claim may be a rounding of. In a source it changes nothing."""
     found: list[Figure] = []
+    whole = None
     for numeral in numerals:
         figure = _amount(text, numeral, with_hedges)
         if found and _goes_on(found[-1], figure):
             figure = _sum(found.pop(), figure)
-        elif found and (whole := _in_two_parts(text, found[-1], figure)):
+        elif found and (whole := _in_two_parts(text, whole or found[-1], figure, with_hedges)):
             if with_hedges:
                 found.pop()
                 figure = whole
@@ -149,13 +150,13 @@ def _sum(first: Figure, second: Figure) -> Figure:
     return Figure(first.text + second.text, first.start, (_plus(rest, more),), second.next_word)
 
 
-def _in_two_parts(text: str, first: Figure, second: Figure) -> Figure | None:
+def _in_two_parts(text: str, first: Figure, second: Figure, is_a_claim: bool) -> Figure | None:
     """The whole of "1 hour 30 minutes", "6 ft 2 in" or "1 млн 500 тыс.", if these two are such."""
     gap = text[first.end : second.start] if second.start - first.end <= len(" and ") else None
-    if gap not in ("", " ", *_AND):
+    if gap not in ("", " ", *_AND) and (is_a_claim or gap != ", "):
         return None
     more, rest = first.readings[0], second.readings[0]
-    if more.unit == "ft" and rest.unit in ("", "in") and gap == " ":
+    if more.unit == "ft" and (rest.unit == "in" or (not rest.unit and gap == " ")):
         rest = rest._replace(unit="in")
         value, step = more.value * 12, 12.0
     elif dimension_of(more.unit) == dimension_of(rest.unit) == "time":
