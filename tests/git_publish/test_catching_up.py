@@ -139,3 +139,11 @@ def test_a_shallow_clone_counts_the_whole_history(wiki):
     shallow = wiki.clone("shallow", "--depth", "1")
     shallow.pages(3, "More")
     shallow.propose()
+
+
+def test_a_review_that_starts_after_the_mark_warns_of_what_a_new_mark_would_skip(wiki):
+    marked = wiki.json("review", "--mark-seen")["commit"]
+    wiki.page("Unread")
+    later = wiki.publish()["commit"]
+    assert "unread changes to 1 file," in wiki.json("review", "--since", later)["warnings"][0]
+    assert not wiki.json("review", "--since", marked).get("warnings")

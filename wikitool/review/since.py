@@ -5,12 +5,17 @@ from dataclasses import dataclass, field
 
 from wikitool.defaults import LISTED_CONCERNS
 from wikitool.git.history import commits_between
+from wikitool.git.refs import is_ancestor
 from wikitool.git_publish.catching_up import command_to_mark, start_of
+from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.changeset import Changeset, by_its_own_settings
-from wikitool.git_publish.delivering import fetch_if_possible, newest_state
+from wikitool.git_publish.counting import counted_changes
+from wikitool.git_publish.delivering import Newest, fetch_if_possible, newest_state
 from wikitool.git_publish.gate import Gate, as_one_change
+from wikitool.git_publish.marks import last_seen
 from wikitool.git_publish.past import Step, steps_of
 from wikitool.git_publish.proposals.known import is_for, open_proposals
+from wikitool.result import plural
 from wikitool.review.attention import GRAVE_KINDS
 from wikitool.review.comparing import Concern
 from wikitool.review.files import File
@@ -43,6 +48,7 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
     position = fetch_if_possible(wiki, warnings)
     newest = newest_state(wiki, position)
     start = start_of(wiki, newest, when, warnings)
+    warnings += _unread_before(wiki, newest, start)
     after = by_its_own_settings(wiki, wiki.tree(newest.commit))
     before = GitTree(after.tree.similar(start), after.settings, after.catalog)
     changeset = Changeset(position.destination, before, after, [], set(), newest.authority)
@@ -66,6 +72,21 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
         attention_counts=dict(Counter(concern.kind for concern in attention)),
         proposals=[p.id for p in open_proposals(wiki.git, position) if is_for(p, position)],
     )
+
+
+def _unread_before(wiki: WikiHandle, newest: Newest, start: str | None) -> list[str]:
+    """A warning if the command that ends the review would also mark what it does not show."""
+    seen = start and last_seen(newest.commit, newest.authority)
+    if not start or not seen or is_ancestor(wiki.git, start, seen):
+        return []
+    tree = wiki.tree(start)
+    unread = counted_changes(newest.authority, tree, changes_between(wiki.tree(seen), tree))
+    if not unread:
+        return []
+    return [
+        f"this leaves out earlier, unread changes to {plural(len(unread), 'file')}, which a new "
+        "mark would cover too; `wikitool review --since seen` shows all"
+    ]
 
 
 def _follow_renames(gate: Gate, steps: list[Step]) -> None:
