@@ -82,3 +82,28 @@ def test_if_git_has_forgotten_the_first_commit_as_it_was_every_file_counts(folde
     assert {*paths, "wikitool.toml"} <= set(folder.publish(code=3)["gate"]["counted"])
     folder.publish_approved()
     assert folder.json("status")["gate"]["counted"] == []
+
+
+def test_a_remote_that_was_replaced_gets_the_commits_and_the_open_proposals(wiki):
+    wiki.pages(10)
+    branch = wiki.propose()["branch"]
+    moved = add_remote(wiki, "moved")
+    wiki.git("remote", "set-url", "origin", moved.root)
+    assert wiki.publish()["pushed"]
+    assert moved.git("rev-parse", "main", branch) == wiki.git("rev-parse", "main", branch)
+
+
+@pytest.mark.long
+def test_what_a_restored_remote_lacks_meets_the_gate(wiki):
+    start, paths = wiki.git("rev-parse", "HEAD"), wiki.pages(10)
+    wiki.commit()
+    wiki.git("push", "-q")
+    wiki.publish()
+    wiki.remote.git("update-ref", "refs/heads/main", start)
+    assert wiki.publish(code=3)["gate"]["counted"] == paths
+
+
+def test_nothing_to_publish_is_no_success_unattended_if_the_remote_cannot_be_asked(wiki):
+    wiki.git("remote", "set-url", "origin", "../missing.git")
+    assert "cannot fetch" in wiki.publish()["warnings"][0]
+    assert wiki.publish("--propose", code=5)["error"]["code"] == "fetch-failed"

@@ -4,11 +4,13 @@
     refs/remotes/REMOTE/wikitool/proposals/ID   on the remote, as last seen
     refs/tags/wikitool/kept/ID                  what a person rejected or left out
     refs/wikitool/REMOTE/kept/ID                that tag on the remote, as last seen
+    refs/wikitool/as-saved                      parked files that git converts; never pushed
 
 What is kept is a tag, since every clone gets tags and no host offers to merge one. The remote's
 tags are seen in a place of their own, so that pruning them cannot take a tag that only we have.
 """
 
+import hashlib
 import json
 import re
 from contextlib import suppress
@@ -21,6 +23,7 @@ from wikitool.git.repository import Git
 
 KEPT = "wikitool/kept/"
 KEPT_TAGS = f"refs/tags/{KEPT}"
+AS_SAVED = "refs/wikitool/as-saved"
 
 # An id goes into commands and file names, so a branch with any other name is no proposal.
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
@@ -93,14 +96,21 @@ def keep(git: Git, proposal: str, commit: str) -> None:
     run(git, "update-ref", f"{KEPT_TAGS}{proposal}", commit)
 
 
-def was_pushed(git: Git, proposal: str) -> bool:
-    """Whether our branch has reached the remote once, even if someone has deleted it there."""
-    return f"branch.{PROPOSALS}{proposal}.remote" in git.config
+def keep_as_saved(git: Git, commit: str) -> None:
+    run(git, "update-ref", AS_SAVED, commit)
+
+
+def was_pushed(git: Git, remote: str | None, proposal: str) -> bool:
+    """Whether our branch has reached the remote once, even if someone has deleted it there.
+
+    A remote with a new address may be another repository, which never had the branch.
+    """
+    return git.config.get(_pushed_to(proposal)) == _address_of(git, remote)
 
 
 def note_pushed(git: Git, remote: str, proposal: str, commit: str) -> None:
     attempt(git, "update-ref", f"{_tracking(remote)}{proposal}", commit)
-    attempt(git, "config", f"branch.{PROPOSALS}{proposal}.remote", remote)
+    attempt(git, "config", _pushed_to(proposal), _address_of(git, remote))
 
 
 def note_kept(git: Git, remote: str, proposal: str, commit: str) -> None:
@@ -109,6 +119,17 @@ def note_kept(git: Git, remote: str, proposal: str, commit: str) -> None:
 
 def note_deleted(git: Git, remote: str, proposal: str) -> None:
     attempt(git, "update-ref", "-d", f"{_tracking(remote)}{proposal}")
+
+
+def _pushed_to(proposal: str) -> str:
+    """A setting of the branch, so that git deletes it with the branch."""
+    return f"branch.{PROPOSALS}{proposal}.pushedto"
+
+
+def _address_of(git: Git, remote: str | None) -> str:
+    """As a digest, since an address can hold a password."""
+    address = git.config.get(f"remote.{remote}.url", "")
+    return hashlib.sha256(address.encode(errors="replace")).hexdigest()
 
 
 def _tracking(remote: str) -> str:

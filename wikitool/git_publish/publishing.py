@@ -20,7 +20,7 @@ from wikitool.git_publish.changes import changes_between
 from wikitool.git_publish.changeset import Draft, drafted
 from wikitool.git_publish.checks import blocking, leaks
 from wikitool.git_publish.gate import Gate, assess
-from wikitool.git_publish.integrating import integrate
+from wikitool.git_publish.integrating import fetched, integrate
 from wikitool.git_publish.pushing import outgoing_commits
 from wikitool.git_publish.pushing import push as push_commit
 from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
@@ -104,6 +104,7 @@ class _Run:
     pushes: int = 0
     hook_edits: int = 0
     has_fetched: bool = False
+    has_asked_the_remote: bool = False
     has_proposals: bool = False
 
     def attempt(self) -> bool:
@@ -133,7 +134,7 @@ class _Run:
                 match_index(wiki.git)  # In case an earlier run died right after its commit.
         is_ahead = position.remote and (position.upstream is None or head != position.published)
         if head is None or not is_ahead:
-            return True
+            return not self._remote_lacks_commits(position)
         result.commit = head
         if self.wants_push:
             self.pushes += 1
@@ -159,6 +160,20 @@ class _Run:
             result.error = error
         elif error:
             result.warnings.append(error.message)
+
+    def _remote_lacks_commits(self, position: Position) -> bool:
+        """Ask before saying "nothing to publish": the remote may have been replaced or restored."""
+        if not position.upstream or not self.wants_push or self.has_asked_the_remote:
+            return False
+        self.has_asked_the_remote = True
+        try:
+            now = fetched(self.wiki.git, position)
+        except GitError as error:
+            if self.proposes:  # Unattended, nobody reads a warning.
+                raise
+            self.result.warnings.append(f"this goes by the last fetch; {error.message}")
+            return False
+        return now.upstream is None or now.published != position.published
 
     def _brings_in_a_mark(self, gate: Gate, position: Position) -> bool:
         """Before stopping for unreviewed files alone, see whether a person has read them since."""

@@ -46,7 +46,11 @@ def open_proposals(git: Git, position: Position) -> list[Proposal]:
         return []
     refs, closed = list_proposal_refs(git, position.remote), _verdicts(git, position)
     # A branch that was pushed and is gone from the remote was deleted there, which closes it too.
-    unpushed = {k: v for k, v in refs.own.items() if not proposal_refs.was_pushed(git, k)}
+    unpushed = {
+        name: commit
+        for name, commit in refs.own.items()
+        if not proposal_refs.was_pushed(git, position.remote, name)
+    }
     branches = (unpushed if position.remote else refs.own) | refs.pushed
     branches = {name: commit for name, commit in branches.items() if (name, commit) not in closed}
     commits = read_commits(git, set(branches.values()))
