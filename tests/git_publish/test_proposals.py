@@ -126,6 +126,35 @@ def test_the_same_change_twice_is_one_proposal(wiki):
     assert wiki.propose() == first
 
 
+@pytest.mark.long
+def test_parking_the_same_change_again_keeps_the_commits_that_led_to_it(wiki, owner):
+    wiki.pages(10)
+    first = wiki.propose()
+    wiki.page("Page 0", "A draft that only this commit holds.")
+    draft = wiki.commit()
+    wiki.pages(10)
+    second = wiki.propose()
+    wiki.git("merge-base", "--is-ancestor", draft, second["branch"])
+    owner.accept(first)
+    (left,) = owner.json("proposal", "list")["proposals"]
+    assert left["counted"] == []
+    owner.accept(left)
+    assert owner.json("proposal", "list")["proposals"] == []
+
+
+@pytest.mark.parametrize("autocrlf", ["input", pytest.param("false", marks=pytest.mark.long)])
+def test_parking_keeps_the_line_ends_that_git_would_convert(wiki, autocrlf):
+    wiki.git("config", "core.autocrlf", autocrlf)
+    wiki.pages(9)
+    saved = b"one\r\ntwo\n"
+    wiki.write("table.csv", saved)
+    branch = wiki.propose()["branch"]
+    holder = branch if autocrlf == "false" else "refs/wikitool/as-saved"
+    show = ["git", "-C", wiki.root, "show", f"{holder}:table.csv"]
+    assert subprocess.check_output(show) == saved and not wiki.has("table.csv")
+    assert bool(wiki.git("for-each-ref", "refs/wikitool/")) == (autocrlf == "input")
+
+
 def test_errors_are_not_parked(wiki):
     wiki.pages(10, body="[[Nowhere]]")
     assert wiki.publish("--propose", code=1)["proposal"] is None

@@ -130,7 +130,8 @@ def test_the_nightly_recipe_reports_what_happened_and_no_night_blocks_the_next(w
         return f"for n in $(seq {count}); do {write}; done"
 
     publishes = "wikitool publish --propose -m Night; true"
-    assert night(f"{writes('Large', 10)}; {publishes}") == 3
+    assert night(f"{writes('Large', 10)}; mkdir -p work; date >work/plan.md; {publishes}") == 3
+    assert wiki.remote.git("ls-tree", "main", "work/plan.md")
     assert night(writes("Unfinished")) == 1
     assert night("wikitool status; wikitool status; wikitool status; wikitool status") == 4
     hook = wiki.remote.hook("pre-receive", "exit 1")

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from wikitool.git.committing import commit_tree, with_trailers
 from wikitool.git.history import PROPOSAL_TRAILER
+from wikitool.git.lfs import pointed_hash
 from wikitool.git.position import Position
-from wikitool.git.proposal_refs import ParkedSource, create_branch
-from wikitool.git.refs import PROPOSALS, is_ancestor, tree_id
+from wikitool.git.proposal_refs import AS_SAVED, ParkedSource, create_branch, keep_as_saved
+from wikitool.git.refs import PROPOSALS, commit_id, is_ancestor, tree_id
+from wikitool.git.repository import Git
 from wikitool.git.staging import Stage, set_entries
-from wikitool.git.trees import changes_of
+from wikitool.git.trees import changes_of, read_entry
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
 from wikitool.git_publish.advance import Move, check_move, make_move
 from wikitool.git_publish.changes import changes_between
@@ -39,9 +41,7 @@ def park(
     git, head = wiki.git, str(position.head)
     staying = _last_commit_to_stay(changeset, gate, head)
     trailer = f"v1 {changeset.branch} {gate.digest}"
-    # A run that was killed, or an earlier night, may have parked the same change.
-    twins = open_proposals(git, position)
-    name = next((p.id for p in twins if p.commit.trailers.get(PROPOSAL_TRAILER) == trailer), None)
+    name = _twin(git, position, trailer, staying)
     with Stage(git, head) as stage:
         files = stage.add_all()
         move = Move(head, staying, files, _without(wiki, gate, files, staying))
@@ -51,11 +51,25 @@ def park(
             text = with_trailers(message, {PROPOSAL_TRAILER: trailer})
             text += "".join(f"{source.trailer}\n" for source in _new_sources(changeset, gate))
             create_branch(git, name, _commit(wiki, gate, move, text))
+        _keep_as_saved(wiki, gate, name)
         _keep_ignoring(wiki, gate)
         # What the user has staged of these files would otherwise stay staged.
         set_entries(git, {changeset.prefix + change.path: change.old for change in gate.pending})
         make_move(wiki, stage, move)
     return Parked(name, gate.token, PROPOSALS + name)
+
+
+def _twin(git: Git, position: Position, trailer: str, staying: str) -> str | None:
+    """The id under which a run that was killed, or an earlier night, parked the same change.
+
+    It stands in for a new proposal only if it also holds the commits that leave the branch.
+    """
+    head = str(position.head)
+    for proposal in open_proposals(git, position):
+        is_the_same = proposal.commit.trailers.get(PROPOSAL_TRAILER) == trailer
+        if is_the_same and (staying == head or is_ancestor(git, head, proposal.commit.id)):
+            return proposal.id
+    return None
 
 
 def _last_commit_to_stay(changeset: Changeset, gate: Gate, head: str) -> str:
@@ -115,6 +129,23 @@ def _new_sources(changeset: Changeset, gate: Gate) -> list[ParkedSource]:
     added -= set(gate.renames.values())
     sources = changeset.candidate.sources.items()
     return [ParkedSource(each.sha256, page, each.raw) for page, each in sources if page in added]
+
+
+def _keep_as_saved(wiki: WikiHandle, gate: Gate, name: str) -> None:
+    """Keep the bytes that git changed on their way in, as `core.autocrlf` or a filter does."""
+    git, converted = wiki.git, {}
+    for path, _, entry in gate.pending:
+        file = wiki.root / path
+        if entry and entry.startswith("100") and file.is_file():
+            stored, saved = read_entry(git, entry), file.read_bytes()
+            if saved != stored and not pointed_hash(stored):  # LFS keeps the bytes itself.
+                converted[path] = saved
+    if converted:
+        with Stage(git, None) as stage:
+            tree = stage.put(converted)
+        earlier = commit_id(git, AS_SAVED)
+        message = f"Keep the files of proposal {name} as they were saved\n"
+        keep_as_saved(git, commit_tree(git, tree, [earlier] if earlier else [], message))
 
 
 def _keep_ignoring(wiki: WikiHandle, gate: Gate) -> None:
