@@ -99,3 +99,24 @@ def test_a_user_who_chose_claudes_mcp_tools_gets_no_more(wiki):
     wiki.write(path, json.dumps({"permissions": {"allow": ["mcp__wikitool__search"]}}))
     wiki.run("agent", "setup", "claude")
     assert wiki.read(path).count("mcp__") == 1
+
+
+@pytest.mark.parametrize("client", ["claude", "opencode"])
+def test_the_rule_that_allowed_index_embed_goes_and_one_put_back_later_stays(wiki, client):
+    [path] = install_released(wiki, client)
+    wiki.run("agent", "setup", client)
+    assert "wikitool index *" not in wiki.read(path)
+    wiki.edit(path, "wikitool index rebuild *", "wikitool index *")
+    wiki.run("agent", "setup", client)
+    assert "wikitool index *" in wiki.read(path)
+
+
+def test_the_rule_that_allowed_index_embed_goes_from_opencodes_list_of_rules_too(wiki):
+    rules = [
+        {"action": "shell", "resource": f"wikitool {command} *", "effect": "allow"}
+        for command in ("survey", "index")
+    ]
+    wiki.write("opencode.json", json.dumps({"permissions": rules}))
+    wiki.run("agent", "setup", "opencode")
+    after = json.loads(wiki.read("opencode.json"))["permissions"]
+    assert rules[0] in after and rules[1] not in after
