@@ -148,3 +148,19 @@ def test_a_best_passage_that_is_too_long_is_cut_to_fit(folder, tokens):
         output = folder.run("context", "what is Zep best at", "--tokens", tokens, *form).text
         assert answer in output and "…" in output and estimate(output) <= tokens - 256
         assert "[^1]: The trial." in output
+
+
+def test_a_page_with_no_text_answers_with_its_description(folder):
+    folder.write("Otter.md", "---\ndescription: A mammal that floats on kelp.\n---\n")
+    assert "A mammal that floats on kelp." in folder.run("context", "what is an otter").out
+
+
+def test_a_page_that_is_only_a_name_covers_nothing(wiki):
+    wiki.source("Soup recipe", "The secret ingredient is lovage.")
+    assert wiki.json("context", "soup recipe")["covered"] is False
+    assert "--raw" in wiki.run("context", "soup recipe").out
+
+
+def test_a_question_that_only_a_pinned_page_answers_is_covered(folder):
+    folder.write("Otter.md", "It floats on kelp.")
+    assert folder.json("context", "kelp", "--pin", "Otter")["covered"]

@@ -239,3 +239,7 @@ def test_one_retriever_answers_many_searches_from_several_threads(folder):
     with ThreadPoolExecutor(4) as pool:
         found = pool.map(lambda word: search_with(retriever, [word]), ["swims", "wades"] * 4)
         assert [each.results[0].hits[0].path for each in found] == ["Otter.md", "Heron.md"] * 4
+
+
+def test_filters_without_words_are_sent_to_list(wiki):
+    assert "wikitool list" in wiki.run("search", "--tag", "fieldwork", code=2).err

@@ -208,7 +208,7 @@ def run_without(library, folder: Folder, *arguments):
 
 def test_without_the_extra_search_says_what_to_install(notes):
     ran = run_without("onnxruntime", notes, "search", "dog")
-    assert ran.returncode == 0 and "kb/A.md" in ran.stdout and "wikitool[semantic]" in ran.stderr
+    assert ran.returncode == 0 and "kb/A.md" in ran.stdout and ".[semantic]" in ran.stderr
 
 
 def test_a_cloned_wikis_settings_start_no_download(notes):

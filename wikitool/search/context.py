@@ -96,7 +96,9 @@ def context(
     def result_of(chosen: list[_Candidate]) -> Context:
         kept = set(map(id, chosen))
         result = _assembled(fixed + chosen, [each for each in candidates if id(each) not in kept])
-        result.covered, result.corrected, result.raw = found.covered, found.corrected, raw
+        # A page that is only a name, such as a new source's, has nothing to answer with.
+        result.covered = found.covered and bool(fixed or candidates)
+        result.corrected, result.raw = found.corrected, raw
         result.warnings = retriever.warnings
         return result
 
@@ -170,7 +172,10 @@ def _candidates(
         if text.path in pinned or text.problem:
             continue
         fields = [Passage(each.line, "", each.text, []) for each in matcher.telling_fields(text)]
-        for number, passage in enumerate(_passages(text) + fields):
+        passages = _passages(text) + fields
+        if not passages and text.description:
+            passages = [Passage(1, "", text.description, [])]
+        for number, passage in enumerate(passages):
             score = matcher.score(f"{passage.heading}\n{passage.text}")
             is_nearest = passage.line in nearest.get(text.path, ())
             # A page's opening says what it is about, even without the query's words.

@@ -60,7 +60,10 @@ def search_with(
 ) -> Found:
     """The same, for a server that keeps a snapshot and its retriever between requests."""
     if not any(query.strip() for query in queries):
-        raise WikiError("no-query", "there is nothing to search for", "give some words")
+        hint = "give some words"
+        if only and not only.is_empty:
+            hint += ", or give the filters alone to `wikitool list`"
+        raise WikiError("no-query", "there is nothing to search for", hint)
     snapshot = retriever.snapshot
     among, warnings = _passing(snapshot, only) if only and not only.is_empty else (None, [])
     texts: dict[str, Text] = {}

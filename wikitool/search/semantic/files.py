@@ -40,7 +40,7 @@ class ModelFiles(NamedTuple):
 def at_hand(wiki: WikiHandle) -> ModelFiles | None:
     """None for a hub's model that `download` has yet to fetch for this wiki."""
     if not all(map(find_spec, _LIBRARIES)):
-        hint = "install them: pip install 'wikitool[semantic]'"
+        hint = 'install them from wikitool\'s folder: pip install ".[semantic]"'
         raise WikiError("missing-extra", "the libraries that run a model are missing", hint)
     name = wiki.settings.search_model
     folder = wiki.root / os.path.expanduser(name)
