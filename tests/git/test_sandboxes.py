@@ -10,7 +10,9 @@ import pytest
 from harness import Ran
 
 NAMESPACE = ["unshare", "--map-root-user", "--mount"]
-NO_TEMPORARY_FOLDER = 'for each in /tmp /var/tmp /usr/tmp "$TMPDIR" "$PWD"; do lock "$each"; done'
+NO_TEMPORARY_FOLDER = (
+    'for each in /tmp /var/tmp /usr/tmp /dev/shm "$TMPDIR" "$PWD"; do lock "$each"; done'
+)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import tempfile
 
 import pytest
 
-from wikitool.errors import WikiError
 from wikitool.store import state
 
 
@@ -24,10 +23,3 @@ def test_with_no_temporary_folder_the_state_goes_to_shared_memory(closed_wiki, m
     memory.mkdir()
     monkeypatch.setattr(state, "_SHARED_MEMORY", str(memory))
     assert state.state_folder(closed_wiki).parent == memory
-
-
-def test_with_nowhere_to_write_the_error_names_the_sandbox(closed_wiki, monkeypatch):
-    monkeypatch.setattr(state, "_SHARED_MEMORY", str(closed_wiki / "absent"))
-    with pytest.raises(WikiError) as refusal:
-        state.state_folder(closed_wiki)
-    assert "sandbox" in refusal.value.hint

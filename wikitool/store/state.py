@@ -71,12 +71,12 @@ def _temporary_folder(root: Path) -> Path:
 def _temporary_files() -> str:
     import tempfile
 
-    with suppress(FileNotFoundError):
+    try:
         return tempfile.gettempdir()
-    # A read-only sandbox closes the usual folders, yet has shared memory of its own.
-    if not os.access(_SHARED_MEMORY, os.W_OK):
-        hint = "run this outside the sandbox, or set WIKITOOL_STATE_DIR to a writable folder"
-        raise WikiError("no-state", "the wiki is read-only, and there is no temporary folder", hint)
+    except FileNotFoundError:
+        # A read-only sandbox closes the usual folders, yet may have shared memory of its own.
+        if not os.access(_SHARED_MEMORY, os.W_OK):
+            raise
     tempfile.tempdir = _SHARED_MEMORY  # Git's temporary index goes there too.
     return _SHARED_MEMORY
 
