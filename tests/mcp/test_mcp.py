@@ -49,7 +49,7 @@ def test_a_whole_ingest_with_a_gated_publish(wiki, mode):
         assert all(tool.annotations and tool.output_schema for tool in tools)
         assert [
             list(tool.input_schema["properties"]) for tool in tools if tool.name == "publish"
-        ] == [["message", "no_push", "dry_run"]]
+        ] == [["message", "no_push", "propose", "dry_run"]]
         await call("ingest", text="Otters eat fish.", title="Notes")
         assert (
             "Otters eat fish." in (await call("show", pages=["Source - Notes"]))["pages"][1]["text"]
@@ -107,9 +107,12 @@ def test_read_only_leaves_the_writing_tools_out(wiki):
             "list",
             "show",
             "context",
+            "claims",
             "lint",
             "sources",
             "review",
+            "history",
+            "proposals",
         ]
         assert all(tool.annotations.read_only_hint for tool in tools)
 

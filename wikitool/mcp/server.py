@@ -57,7 +57,7 @@ class Server(MCPServer[Any]):
             for schema in tool.input_schema["properties"].values():
                 if not schema.get("default"):
                     schema.pop("default", None)
-            tool.output_schema = {"type": "object", "required": ["ok", "budget"]}
+            tool.output_schema = {"type": "object"}
         return tools
 
     async def call_tool(
