@@ -23,6 +23,10 @@ def main() -> None:
         code = run(arguments)
     except KeyboardInterrupt:
         code = 130
+    if code == 130:
+        # If Ctrl-C came while a module was building a class, Python would end by the signal.
+        sys.stderr.flush()
+        os._exit(code)
     gc.freeze()  # Or the exit would first search them all for cycles.
     sys.exit(code)
 
