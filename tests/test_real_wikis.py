@@ -13,7 +13,8 @@ from wikitool.page.names import stem
 pytestmark = needs_shared
 
 
-@pytest.fixture(params=REAL_WIKIS)
+# The first is by far the largest.
+@pytest.fixture(params=[pytest.param(REAL_WIKIS[0], marks=pytest.mark.long), *REAL_WIKIS[1:]])
 def real(request, tmp_path):
     return real_wiki(request.param, tmp_path / request.param)
 
