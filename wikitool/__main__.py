@@ -15,8 +15,9 @@ def main() -> None:
         from wikitool.agents import hook
 
         sys.exit(hook.main(arguments[1:]))
-    # A call is short and makes many small objects, few of them in cycles.
-    gc.set_threshold(200_000, 50, 50)
+    # Most calls are short, and end before a first collection. A long one must still free its pages,
+    # each of which forms a cycle with its claims.
+    gc.set_threshold(200_000, 1, 1)
     try:
         from wikitool.cli.main import run
 
