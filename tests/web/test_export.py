@@ -149,3 +149,29 @@ def test_a_folder_of_notes_exports_without_git_or_settings(folder, site):
     folder.write("b.md", "Text.")
     assert folder.json("export", site)["pages"] == 2
     assert dead_links(site) == []
+
+
+@pytest.mark.parametrize("comment", ["%%{}%%", "<!-- {} -->"])
+def test_nothing_in_a_site_comes_from_a_comment(otters, site, comment):
+    private, link = comment.format("PRIVATE"), comment.format("[[River]]")
+    quotation = comment.format('"The weather was UNQUOTED throughout"')
+    otters.write(
+        "kb/Aside.md",
+        f"---\ndescription: Shown {private}\n---\n## Head {private}\n\n"
+        f"Open[^1] %%PRIVATE\n\nPRIVATE%% and shut.[^1] {link}\n\n`{comment.format('code')}`\n\n"
+        f"[^1]: [[Source - Census]] {quotation}\n",
+    )
+    otters.run("export", site)
+    files = files_of(site)
+    everything = b"\n".join(data for name, data in files.items() if "static/" not in name).lower()
+    assert b"private" not in everything and b"unquoted" not in everything
+    assert b"Aside" not in files["page/kb/concepts/River.html"]
+    code = LexborHTMLParser(files["page/kb/Aside.html"].decode()).css_first(".prose code")
+    assert code.text() == comment.format("code")
+    assert dead_links(site) == []
+
+
+def test_the_app_still_follows_a_commented_link_after_an_export(otters, site, reader):
+    otters.page("Aside", "Text. %%[[River]]%%")
+    otters.run("export", site)
+    assert "Aside" in reader.texts("page/kb/concepts/River.html", ".links a")

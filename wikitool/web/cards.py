@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wikitool.page.fields import DATE_FIELDS, first_text
 from wikitool.page.names import fold, stem
 from wikitool.store.page_tables import PageTable
+from wikitool.web.comments import without_comments
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import description_of
 
@@ -42,7 +43,9 @@ def _card_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Card]:
             path,
             title=shortened(outline.face.title or stem(path), _LONGEST_TITLE),
             type=shortened(fold(outline.face.type), _LONGEST_TITLE),
-            summary=shortened(description_of(outline, settings), _LONGEST_SUMMARY),
+            summary=shortened(
+                without_comments(description_of(outline, settings)), _LONGEST_SUMMARY
+            ),
             day=day if day[:4].isdecimal() else "",
         )
 

@@ -18,10 +18,13 @@ from wikitool.lazy import lazy
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import secret
 from wikitool.lint.running import run_rules
+from wikitool.page.model import parse
 from wikitool.query.tables import with_parents
 from wikitool.result import Result, some
+from wikitool.store.blobs import blob_id
 from wikitool.store.parallel import map_unordered
 from wikitool.web import addresses
+from wikitool.web.comments import with_empty_comments
 from wikitool.web.export.folder import SiteFolder
 from wikitool.web.export.search_index import Entry, SearchIndex
 from wikitool.web.site import Site
@@ -29,6 +32,7 @@ from wikitool.web.templating import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.views.source_text import SourceTexts
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.work_tree import WorkTree
 
 _FOR_THE_OWNER = ("review.", "live.", "search-server.")
@@ -69,6 +73,24 @@ class _Committable(WorkTree):
         return dict.fromkeys(path for path in super().files if not self._left_out(path))
 
 
+class _Uncommented(_Committable):
+    """Its pages' comments are empty, so no heading's id, backlink or quotation comes from one."""
+
+    def read_page(self, path: str) -> bytes:
+        data = super().read_page(path)
+        if b"%%" not in data and b"<!--" not in data:
+            return data
+        written = parse(data, self.settings.limits)
+        if written.unreadable:
+            return data
+        header = written.text[: written.body_start]
+        return (header + with_empty_comments(written.body)).encode()
+
+    def blob_ids(self, paths: list[str]) -> dict[str, str]:
+        # Kept apart from the ids of the files' own bytes, which every other command relies on.
+        return self._digests("uncommented", paths, lambda path: blob_id(self.read_page(path)))
+
+
 def export(
     wiki: WikiHandle,
     folder: Path,
@@ -80,7 +102,6 @@ def export(
     place = folder.resolve()
     inner = _place_in_wiki(wiki, place)
     site = _site(wiki, inner, with_sources)
-    _refuse_secrets(site)
     out = SiteFolder(place, dry_run)
     result = Exported(str(folder), len(site.cards), 0, 0, 0, with_sources, dry_run)
     try:
@@ -121,18 +142,22 @@ def _site(wiki: WikiHandle, inner: str, with_sources: bool) -> Site:
 
     # An ignored source stays in the snapshot, so that its quotations are still checked.
     raw_prefixes = wiki.settings.raw_prefixes
-    snapshot = _Committable(
-        wiki, lambda path: is_ignored(path) and not path.startswith(raw_prefixes)
-    )
+
+    def is_left_out(path: str) -> bool:
+        return is_ignored(path) and not path.startswith(raw_prefixes)
+
+    snapshot = _Uncommented(wiki, is_left_out)
     withheld = set(filter(is_ignored, snapshot.raw_files))
-    return Site(snapshot, wiki.root.name, with_sources=with_sources, withheld=withheld)
+    site = Site(snapshot, wiki.root.name, with_sources=with_sources, withheld=withheld)
+    _refuse_secrets(site, _Committable(wiki, is_left_out))
+    return site
 
 
-def _refuse_secrets(site: Site) -> None:
-    """A site is a way out of the wiki, just as a publish is."""
+def _refuse_secrets(site: Site, as_written: Snapshot) -> None:
+    """A site is a way out of the wiki, just as a publish is. Lines count as in the files."""
     if secret.RULE.severity_in(site.snapshot.settings) != "error":
         return
-    flaws = run_rules(Scope(site.snapshot), [secret.RULE]).get(secret.RULE.name, [])
+    flaws = run_rules(Scope(as_written), [secret.RULE]).get(secret.RULE.name, [])
     shown = [each for each in flaws if each.path in site.cards or site.shows_source(each.path)]
     if shown:
         places = some([f"{each.path}:{each.line}" for each in shown])
