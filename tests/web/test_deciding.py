@@ -156,3 +156,27 @@ def test_without_git_home_still_shows_and_review_says_what_to_do(folder, reader_
     reader = reader_of(folder)
     assert not reader.texts("desk", "main section") + reader.texts("history/a.html", "main h2")
     assert "init" in reader.client.get("/review").text
+
+
+def test_home_says_when_a_push_has_failed(wiki, reader_of):
+    wiki.pages(2)
+    reader = reader_of(wiki)
+    form = form_in(reader.view("review"))
+    wiki.git("remote", "set-url", "origin", str(wiki.root / "gone.git"))
+    failed = reader.post("review", 502, **form)
+    assert "\n" not in failed.css_first("h1").text()
+    assert "Could not read" in failed.css_first(".problem pre").text()
+    assert reader.texts("desk", ".calls a") == ["Commits that are not pushed yet"]
+
+
+def test_only_a_page_has_a_history(wiki, reader_of):
+    reader = reader_of(wiki)
+    assert (wiki.root / "AGENTS.md").is_file()
+    for name in ("AGENTS", "work/README", "*"):
+        reader.get(f"history/{name}.html", 404)
+
+
+def test_a_null_character_is_refused_by_name(wiki, reader_of):
+    reader = reader_of(wiki)
+    assert "null character" in reader.get("review/published?since=%00", 400).text
+    assert "null character" in reader.post("review/published", 400, commit="\0").text()

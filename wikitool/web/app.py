@@ -32,6 +32,12 @@ def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
             hint = "start `wikitool serve` without --read-only"
             raise WikiError("read-only", "this server only reads", hint)
 
+    @app.before_request
+    def refuse_null_characters() -> None:
+        """Git cannot be given one as an argument."""
+        if any("\0" in each for values in request.values.listvalues() for each in values):
+            raise WikiError("bad-text", "the text holds a null character", "go back and remove it")
+
     @app.after_request
     def add_headers(response: Response) -> Response:
         for name, value in _HEADERS.items():

@@ -72,7 +72,9 @@ def routes(watched: WatchedWiki) -> Blueprint:
 
     @blueprint.get("/history/<path:name>.html")
     def history_part(name: str) -> Response:
-        return shown(desk.history_view(wiki(), f"{name}.md"))
+        with watched.turn:
+            path = page_at(watched.look(), name)
+        return shown(desk.history_view(wiki(), path))
 
     @blueprint.get(f"/{addresses.REVIEW}")
     def unpublished() -> Response:

@@ -1,7 +1,7 @@
 """The parts of Home and of a page that ask git. They load after the rest, since git can be slow."""
 
 from wikitool.errors import WikiError
-from wikitool.git.position import locate
+from wikitool.git.position import Position, locate
 from wikitool.git_publish.catching_up import History, history
 from wikitool.git_publish.unpublished import unpublished
 from wikitool.operations.waiting import proposals_in
@@ -19,8 +19,18 @@ def desk_view(wiki: WikiHandle, fetches: bool) -> View:
     news = _history(wiki, since="seen", fetches=fetches)
     position = locate(wiki.git)
     gate = unpublished(wiki, position).gate
-    values = {"gate": gate, "proposals": proposals_in(wiki, position), "news": news}
+    values = {
+        "gate": gate,
+        "proposals": proposals_in(wiki, position),
+        "is_ahead": is_ahead(position),
+        "news": news,
+    }
     return View(addresses.DESK, "desk", values)
+
+
+def is_ahead(position: Position) -> bool:
+    """Whether some commits are not pushed yet, as after a failed push."""
+    return bool(position.remote) and position.head != position.published
 
 
 def history_view(wiki: WikiHandle, path: str) -> View:

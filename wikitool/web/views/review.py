@@ -12,6 +12,7 @@ from wikitool.review.since import review_since
 from wikitool.web import addresses
 from wikitool.web.rendering.changes import readable_change
 from wikitool.web.templating import View
+from wikitool.web.views.desk import is_ahead
 from wikitool.wiki.handle import WikiHandle
 
 # These could hide or reorder text under the reviewer's eyes.
@@ -25,7 +26,7 @@ def unpublished_view(wiki: WikiHandle) -> View:
     position = locate(wiki.git)
     values |= {
         "request": recall(wiki, position.head),
-        "is_ahead": bool(position.remote) and position.head != position.published,
+        "is_ahead": is_ahead(position),
     }
     return View(addresses.REVIEW, "review_unpublished", values)
 
