@@ -39,7 +39,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         write_in_link_style(plan, done)
         # The indexes wait for the publish, so their age is no news.
         rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
-        flaws = run_rules(Scope(plan.after), rules, plan.changes)
+        flaws = run_rules(Scope(plan.after, paths=plan.changes), rules)
         findings = first_findings(flaws, plan.after)
         same = same_figure(plan, done)
         edited = finish(wiki, plan, "apply", done)

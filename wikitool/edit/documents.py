@@ -12,7 +12,7 @@ from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.masking import mask
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -106,7 +106,7 @@ _FIELD_USES = PageTable("field_uses", _FieldUse, _field_uses)
 
 
 def _field_counts(snapshot: Snapshot) -> Counter[str]:
-    return snapshot.counts(_FIELD_USES, "field")
+    return snapshot.table(_FIELD_USES).counts("field")
 
 
 def stamped(plan: Plan, page: Page) -> Page:

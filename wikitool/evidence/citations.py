@@ -10,7 +10,7 @@ from wikitool.errors import WikiError
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Cited, Form, Outline
 from wikitool.page.targets import wikilink
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
@@ -63,7 +63,6 @@ def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Ci
         Cited(link.target, link.line, Form.LINK, link.anchor)
         for link in outline.links
         if link.target in targets
-        and link.is_checked
         and link.is_checked
         and link.line >= outline.body_line
         and (link.target, link.line) not in noted

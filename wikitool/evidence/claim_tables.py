@@ -5,10 +5,17 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from wikitool.evidence.doubts import DoubtKind
-from wikitool.evidence.support import Support, cites_a_source, explained, judge
+from wikitool.evidence.doubts import Doubt, DoubtKind
+from wikitool.evidence.support import (
+    Judged,
+    Support,
+    cites_a_source,
+    explained,
+    judge,
+    judge_figures,
+)
 from wikitool.store.contents import Measure
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
 _WHOLE_PAGE = ""
@@ -44,12 +51,21 @@ class FigureRow(NamedTuple):
 
 def page_supports(snapshot: Snapshot, source: str = _WHOLE_PAGE) -> list[SupportRow]:
     """A row for each page that has claims, or that has claims which this source covers."""
-    return snapshot.rows_with(_SUPPORTS, "source", [source])
+    return snapshot.table(_SUPPORTS).with_any("source", [source])
+
+
+def total_supports(snapshot: Snapshot) -> dict[str, int]:
+    """How many claims of the whole wiki have each support."""
+    return snapshot.table(_SUPPORTS).sums(
+        [support.value for support in Support], "source", _WHOLE_PAGE
+    )
 
 
 def source_supports(snapshot: Snapshot) -> dict[str, dict[str, int]]:
     """For each source page, the counts of the claims that it covers."""
-    rows = sorted(snapshot.rows_with(_SUPPORTS, "source", snapshot.sources), key=lambda r: r.source)
+    rows = sorted(
+        snapshot.table(_SUPPORTS).with_any("source", snapshot.sources), key=lambda r: r.source
+    )
     return {source: summed(own) for source, own in groupby(rows, key=lambda row: row.source)}
 
 
@@ -63,8 +79,18 @@ def counted(supports: Iterable[Support]) -> dict[str, int]:
     return {support.value: counts[support] for support in Support}
 
 
-def doubted_figures(snapshot: Snapshot, kinds: Collection[DoubtKind]) -> list[FigureRow]:
-    return snapshot.rows_with(_FIGURES, "kind", [kind.value for kind in kinds])
+def doubted_figures(
+    snapshot: Snapshot, kind: DoubtKind, paths: Collection[str] | None = None
+) -> list[FigureRow]:
+    """Those of these pages, or of all. One that was not found comes without a `passage`."""
+    if paths is None:
+        return snapshot.table(_FIGURES).with_any("kind", [kind.value])
+    return [row for row in snapshot.table(_FIGURES).at(paths) if row.kind == kind]
+
+
+def nearest_sentences(snapshot: Snapshot, paths: Collection[str]) -> list[FigureRow]:
+    """The figures of these pages that were not found, each with the likeliest `passage`."""
+    return snapshot.table(_NEAREST_SENTENCES).at(paths)
 
 
 def _support_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
@@ -83,21 +109,26 @@ def _support_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
 
 
 def _figure_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
-    with_figures = [
-        path
-        for path, outline in snapshot.outlines(paths)
-        if outline.may_state_figures and cites_a_source(snapshot, path, outline)
-    ]
-    for each in judge(snapshot, with_figures, only_figures=True):
-        others = len({backing.holder for backing in each.backing}) - 1
-        for kind, *details in explained(snapshot, each):
-            if kind in (DoubtKind.FIGURE_MISMATCH, DoubtKind.FIGURE_NOT_FOUND):
-                subject, source, passage, place, rival = map(str, details)
-                line = each.claim.line_of(subject)
-                yield FigureRow(
-                    each.path, line, kind.value, subject, source, passage, place, rival, others
-                )
+    for each in judge_figures(snapshot, paths):
+        is_mismatch = any(doubt.kind == DoubtKind.FIGURE_MISMATCH for doubt in each.doubts)
+        doubts = explained(snapshot, each) if is_mismatch else each.doubts
+        yield from _rows_of(each, doubts, DoubtKind.FIGURE_MISMATCH)
+        yield from _rows_of(each, each.doubts, DoubtKind.FIGURE_NOT_FOUND)
+
+
+def _nearest_sentence_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
+    for each in judge_figures(snapshot, paths):
+        yield from _rows_of(each, explained(snapshot, each), DoubtKind.FIGURE_NOT_FOUND)
+
+
+def _rows_of(judged: Judged, doubts: list[Doubt], kind: DoubtKind) -> Iterator[FigureRow]:
+    others = len({backing.holder for backing in judged.backing}) - 1
+    for doubt in doubts:
+        if doubt.kind == kind:
+            line = judged.claim.line_of(doubt.subject)
+            yield FigureRow(judged.path, line, kind.value, *doubt[1:], others)
 
 
 _SUPPORTS = PageTable("supports", SupportRow, _support_rows, indexed=("source",))
 _FIGURES = PageTable("figures", FigureRow, _figure_rows, indexed=("kind",))
+_NEAREST_SENTENCES = PageTable("nearest_sentences", FigureRow, _nearest_sentence_rows)

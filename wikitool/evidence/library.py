@@ -64,7 +64,8 @@ class OpenSource:
         """The values of its figures, which are remembered. None if it has no text."""
         from wikitool.evidence.agreement import Given, Values, values_in
 
-        catalog, key = self._snapshot.catalog, self.key
+        # A page is so short that reading it again costs little more than a memo.
+        catalog, key = self._snapshot.catalog, "" if self._snapshot.is_page(self.path) else self.key
         if key and (known := catalog.memo("figures", key)) is not None:
             return Values(Given(*each) for each in json.loads(known))
         if self.written.problem:

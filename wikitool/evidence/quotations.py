@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wikitool.evidence.citations import citations_of, is_listed
 from wikitool.evidence.texts import read_source, text_key
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -44,24 +44,24 @@ class Tally(NamedTuple):
 
 
 def quotations_of(snapshot: Snapshot, sources: Collection[str]) -> list[Quotation]:
-    return snapshot.rows_with(_QUOTATIONS, "source", sources)
+    return snapshot.table(_QUOTATIONS).with_any("source", sources)
 
 
 def quotations_with_status(snapshot: Snapshot, *statuses: str) -> list[Quotation]:
-    return snapshot.rows_with(_QUOTATIONS, "status", statuses)
+    return snapshot.table(_QUOTATIONS).with_any("status", statuses)
 
 
 def tallies(snapshot: Snapshot) -> dict[str, Tally]:
     """How many of each source's quotations are verified."""
     failed = Counter(q.source for q in quotations_with_status(snapshot, "unchecked", "not-found"))
-    totals = snapshot.counts(_QUOTATIONS, "source")
+    totals = snapshot.table(_QUOTATIONS).counts("source")
     return {source: Tally(total - failed[source], total) for source, total in totals.items()}
 
 
 def listed_tallies(snapshot: Snapshot) -> dict[str, Tally]:
     """Likewise, without those of inline footnotes."""
     listed = dict(snapshot.view(tallies))
-    for quotation in snapshot.rows_with(_QUOTATIONS, "is_listed", [False]):
+    for quotation in snapshot.table(_QUOTATIONS).with_any("is_listed", [False]):
         verified, total = listed[quotation.source]
         listed[quotation.source] = Tally(verified - (quotation.status == "verified"), total - 1)
     return listed

@@ -12,7 +12,7 @@ from wikitool.evidence.quotations import quotations_of
 from wikitool.evidence.texts import read_source
 from wikitool.page.fields import texts_of
 from wikitool.page.names import anchor_key, stem
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Judge claims: which citations cover each, and whether its quotations and figures hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,12 +10,13 @@ from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import Check, check_all
 from wikitool.page.outline import DERIVED, Cited, Form, Outline
-from wikitool.page.targets import wikilink
+from wikitool.page.targets import LinkKind, wikilink
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikitool.page.claims import Claim
+    from wikitool.page.model import Page
 
 _PAGES_AT_ONCE = 500
 _MOST_EXPLAINED = 10  # Of one claim's doubts.
@@ -61,20 +62,34 @@ class Covered(NamedTuple):
 
 def cites_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
     """If not, all of a page's claims are uncited, and its text need not be read to know that."""
-    return (
-        bool(outline.face.source)
-        or any(citation.holder for citation in citations_of(snapshot, path, outline))
-        or bool(inline_citations(snapshot, path, outline))
+    return _cites_apart_from_links(snapshot, path, outline) or bool(
+        inline_citations(snapshot, path, outline)
     )
 
 
-def judge(
-    snapshot: Snapshot, paths: Iterable[str], *, only_figures: bool = False
+def _cites_apart_from_links(snapshot: Snapshot, path: str, outline: Outline) -> bool:
+    """In a footnote or a field, or as a source page cites its own source."""
+    return bool(outline.face.source) or any(
+        citation.holder for citation in citations_of(snapshot, path, outline)
+    )
+
+
+def judge(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
+    """The claims of these pages, in order."""
+    return _judge_in_parts(snapshot, paths, covered_claims)
+
+
+def judge_figures(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
+    """Only the claims that state a figure, and that a citation covers."""
+    return _judge_in_parts(snapshot, paths, _covered_figures)
+
+
+def _judge_in_parts(
+    snapshot: Snapshot, paths: Iterable[str], claims_of: Callable[[Snapshot, str], list[Covered]]
 ) -> Iterator[Judged]:
-    """The claims of these pages, in order: all, or only the covered ones that state a figure."""
     remaining = iter(paths)
     while some := list(islice(remaining, _PAGES_AT_ONCE)):
-        covered = [each for path in some for each in covered_claims(snapshot, path, only_figures)]
+        covered = [each for path in some for each in claims_of(snapshot, path)]
         yield from judge_covered(snapshot, covered)
 
 
@@ -100,10 +115,33 @@ def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
     return doubts
 
 
-def covered_claims(snapshot: Snapshot, path: str, only_figures: bool = False) -> list[Covered]:
+def covered_claims(snapshot: Snapshot, path: str) -> list[Covered]:
     """A page's claims with their citations, for which no source is read."""
     page = snapshot.page(path)
+    return _covered(snapshot, path, page, page.claims)
 
+
+def _covered_figures(snapshot: Snapshot, path: str) -> list[Covered]:
+    outline = snapshot.outline(path)
+    if not outline.may_state_figures:
+        return []
+    lines = None
+    if not _cites_apart_from_links(snapshot, path, outline):
+        links = [citation.cited for citation in inline_citations(snapshot, path, outline)]
+        if not links:
+            return []
+        # A Markdown link may be a definition, which claims on other lines refer to.
+        if all(link.target.kind == LinkKind.WIKILINK for link in links):
+            lines = {link.line for link in links}
+    from wikitool.page.claim_finding import claims_near_figures
+
+    page = snapshot.page(path)
+    claims = claims_near_figures(page, lines)
+    covered = _covered(snapshot, path, page, claims) if claims else []
+    return [each for each in covered if (each.own or each.inherited) and each.claim.figures]
+
+
+def _covered(snapshot: Snapshot, path: str, page: "Page", claims: "list[Claim]") -> list[Covered]:
     def to_sources(cited: Iterable[Cited]) -> list[Citation]:
         return [each for each in resolved(snapshot, path, cited) if each.holder]
 
@@ -114,17 +152,11 @@ def covered_claims(snapshot: Snapshot, path: str, only_figures: bool = False) ->
     covered = []
     later: list[Citation] = []
     paragraph = -1
-    claims = page.claims
-    if only_figures:  # The rest of a paragraph may hold the citation that covers them.
-        paragraphs = {claim.paragraph for claim in claims if claim.has_a_digit}
-        claims = [claim for claim in claims if claim.paragraph in paragraphs]
     for claim in reversed(claims):
         own = to_sources(claim.citations)
         if own or claim.paragraph != paragraph:
             later, paragraph = own, claim.paragraph
         covered.append(Covered(path, claim, own, whole_page if own else later + whole_page))
-    if only_figures:  # Reading figures is slow, and most claims have no citation.
-        covered = [each for each in covered if (each.own or each.inherited) and each.claim.figures]
     return covered[::-1]
 
 

@@ -2,14 +2,16 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from wikitool.generated.markup import bullet, bullet_ending, link, page_link
 from wikitool.generated.summaries import listed_summaries
 from wikitool.layout import FOLDER_INDEX, MARKER
 from wikitool.result import plural
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import PAGES, description_of, inbound_counts
 
@@ -48,10 +50,8 @@ class Indexes:
         self._home = snapshot.settings.home
         self._summaries = snapshot.view(listed_summaries)
         self._lines_in: dict[str, list[str]] = {}
-        for path, folder, line, is_described in snapshot.rows(_ENTRIES):
-            if not is_described and path in self._summaries:
-                line = line.removesuffix("\n") + bullet_ending(self._summaries[path])
-            self._lines_in.setdefault(folder, []).append(line)
+        for folder, entries in groupby(self._lines(), key=itemgetter(0)):
+            self._lines_in.setdefault(folder, []).extend(map(itemgetter(1), entries))
         self._totals: Counter[str] = Counter()
         self._folders_in: dict[str, set[str]] = {}
         for folder, lines in self._lines_in.items():
@@ -64,6 +64,18 @@ class Indexes:
     def render(self) -> dict[str, str]:
         files = {folder + FOLDER_INDEX: self._folder_index(folder) for folder in self._totals}
         return {**files, f"{self._home}index.md": self._root_index()}
+
+    def _lines(self) -> Iterable[tuple[str, str]]:
+        """Each page's folder and line."""
+        if not self._summaries:
+            return self._snapshot.table(_ENTRIES).pairs("folder", "line")
+        return (
+            (folder, line if is_described else self._with_summary(path, line))
+            for path, folder, line, is_described in self._snapshot.rows(_ENTRIES)
+        )
+
+    def _with_summary(self, path: str, line: str) -> str:
+        return line.removesuffix("\n") + bullet_ending(self._summaries.get(path, ""))
 
     def _folder_index(self, folder: str) -> str:
         text = f"---\ntype: index\n---\n{MARKER}\n"
@@ -78,7 +90,7 @@ class Indexes:
         inbound, sources = snapshot.view(inbound_counts), snapshot.sources
         linked = [path for path in snapshot.roles.pages if path in inbound and path not in sources]
         hubs = heapq.nlargest(_HIGHLIGHTS, linked, key=inbound.__getitem__)
-        recent = [page for page in snapshot.top_rows(PAGES, "day", _HIGHLIGHTS) if page.day]
+        recent = [page for page in snapshot.table(PAGES).greatest("day", _HIGHLIGHTS) if page.day]
         groups = [
             ("Folders", self._folder_lines(home)),
             ("Pages", self._lines_in.get(home, [])),

@@ -19,7 +19,7 @@ def render_provenance(snapshot: Snapshot) -> str:
     home = snapshot.settings.home
     citing, newest = snapshot.view(listed_citing_pages), snapshot.view(successors)
     listed = {*snapshot.sources, *(page for pages in citing.values() for page in pages)}
-    titles = {page.path: page.title for page in snapshot.rows_with(PAGES, "path", listed)}
+    titles = {page.path: page.title for page in snapshot.table(PAGES).at(listed)}
 
     @cache
     def linked(page: str) -> str:

@@ -28,9 +28,15 @@ class Finding(NamedTuple):
 
 def new_flaws(flaws: Flaws, now: Snapshot, before: Snapshot, renamed: Mapping[str, str]) -> Flaws:
     """Drop what the same rules also find in `before`; `renamed` maps old paths to new ones."""
-    earlier = run_rules(Scope(before), [RULES[name] for name in flaws])
+    # A check of single pages finds the same in both states, but in the pages that a change reaches.
+    reached = now.reached_since(before.versions)
+    rules = [RULES[name] for name in flaws]
+    earlier = run_rules(Scope(before), [rule for rule in rules if rule.check_wiki])
+    earlier |= run_rules(Scope(before, paths=reached), [r for r in rules if not r.check_wiki])
     fresh = {}
     for name, found in flaws.items():
+        if not RULES[name].check_wiki:
+            found = [flaw for flaw in found if flaw.path in reached]
         # Most old flaws have not even moved by a line.
         now_counts, old_counts = Counter(found), Counter(earlier.get(name, []))
         found = by_place(list((now_counts - old_counts).elements()))
@@ -52,16 +58,18 @@ def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDING
     """The first `limit` findings, or all for 0. Hints cost time, so only these get one."""
     findings: list[Finding] = []
     for name, found in flaws.items():
-        severity = RULES[name].severity_in(snapshot.settings)
-        for flaw in RULES[name].ranked(found):
+        rule = RULES[name]
+        severity = rule.severity_in(snapshot.settings)
+        listed = rule.ranked(found)[: limit - len(findings) if limit else None]
+        for flaw in rule.explained(snapshot, listed) if rule.explained else listed:
             message = flaw.message
             if flaw.missing and (near := near_name(snapshot, flaw.subject)):
                 message += f"; did you mean [[{near}]]?"
             findings.append(
                 Finding(name, severity, flaw.path, flaw.line, redact(message), flaw.action)
             )
-            if len(findings) == limit:
-                return findings
+        if len(findings) == limit:
+            break
     return findings
 
 

@@ -57,7 +57,7 @@ def _fix_once(
     for rule in rules:
         if rule.fix and (rule.fix.is_safe or unsafe):
             scope = work_tree_scope(wiki, plan.after)
-            flaws = run_rules(scope, [rule], chosen).get(rule.name, [])
+            flaws = run_rules(scope._replace(paths=chosen), [rule]).get(rule.name, [])
             if paths := sorted({flaw.path for flaw in flaws}):
                 for path, data in rule.fix.changes(scope, paths).items():
                     plan.write(path, data)

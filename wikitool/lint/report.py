@@ -54,9 +54,8 @@ def lint(
         read = sum(map(snapshot.is_page, chosen))
         sources = [snapshot.sources[page] for page in chosen if page in snapshot.sources]
         chosen.update(file for source in sources for file in source.files)
-    flaws = run_rules(
-        work_tree_scope(wiki, snapshot), chosen_rules(snapshot.settings, rules), chosen
-    )
+    scope = work_tree_scope(wiki, snapshot)._replace(paths=chosen)
+    flaws = run_rules(scope, chosen_rules(snapshot.settings, rules))
     if only_new:
         flaws = since_published(wiki, snapshot, flaws)
     counts = {name: len(found) for name, found in flaws.items()}

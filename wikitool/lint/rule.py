@@ -1,6 +1,6 @@
 """What a rule is, and what it is given."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.page.outline import Outline
@@ -28,6 +28,8 @@ class Scope(NamedTuple):
     # Asking git costs time, so these are called only by the rules that need them.
     baseline: Callable[[], Baseline | None] = lambda: None
     ignored: Callable[[], list[str]] = list
+    # If set, only the flaws in these files are wanted. A check may use that to do less.
+    paths: Collection[str] | None = None
 
 
 class Flaw(NamedTuple):
@@ -73,6 +75,8 @@ class Rule(NamedTuple):
     fix: Fix | None = None
     is_excused: Callable[[Settings, Flaw], bool] | None = None
     ranked: Callable[[list[Flaw]], list[Flaw]] = by_place
+    # Gives the flaws that will be listed a fuller message, where that is too slow to do for all.
+    explained: Callable[[Snapshot, list[Flaw]], list[Flaw]] | None = None
     # An old flaw of this kind stays old when its line moves to another page, as in a merge.
     moves_with_its_line: bool = False
     # A template is full of blanks, so only what would harm the repository is a flaw in one.

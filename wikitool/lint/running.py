@@ -1,13 +1,13 @@
 """Run the rules on one state of a wiki, redoing only what has changed since the last run."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.lint.rules import RULES
 from wikitool.store.contents import Measure
 from wikitool.store.packing import Unpacker, pack
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
@@ -27,15 +27,14 @@ def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
     ]
 
 
-def run_rules(scope: Scope, rules: list[Rule], paths: Collection[str] | None = None) -> Flaws:
-    """What these rules find in the whole wiki, or in the files at `paths`."""
-    snapshot = scope.snapshot
+def run_rules(scope: Scope, rules: list[Rule]) -> Flaws:
+    snapshot, paths = scope.snapshot, scope.paths
     for rule in rules:
         snapshot.expect([*rule.measures, _TEXT_FLAWS] if rule.check_text else rule.measures)
     found: Flaws = {rule.name: [] for rule in rules}
-    for name, flaw in _kept_flaws(snapshot, rules, paths):
+    for path, name, line, message, action, subject, missing in _kept_findings(scope, rules):
         if name in found:
-            found[name].append(flaw)
+            found[name].append(Flaw(line, message, action, subject, missing, path))
     for rule in rules:
         if rule.check_wiki:
             flaws = rule.check_wiki(scope)
@@ -49,18 +48,16 @@ def run_rules(scope: Scope, rules: list[Rule], paths: Collection[str] | None = N
     return {name: flaws for name, flaws in found.items() if flaws}
 
 
-def _kept_flaws(
-    snapshot: Snapshot, rules: list[Rule], paths: Collection[str] | None
-) -> Iterator[tuple[str, Flaw]]:
+def _kept_findings(scope: Scope, rules: list[Rule]) -> "Iterator[_FindingRow]":
     """Those of `check_page` and `check_text`, which the catalog keeps."""
     for table, names in (
         (_PAGE_FINDINGS, [rule.name for rule in rules if rule.check_page]),
         (_TEXT_FINDINGS, [rule.name for rule in rules if rule.check_text]),
     ):
-        if names:
-            column, among = ("rule", names) if paths is None else ("path", paths)
-            for path, name, *details in snapshot.rows_with(table, column, among):
-                yield name, Flaw._make((*details, path))
+        if names and scope.paths is None:
+            yield from scope.snapshot.table(table).with_any("rule", names)
+        elif names:
+            yield from scope.snapshot.table(table).at(scope.paths)
 
 
 def _text_flaws(page: "Page") -> bytes:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.evidence.citations import citing_pages, unused_sources
-from wikitool.evidence.claim_tables import CLAIM_COUNT, page_supports, summed
+from wikitool.evidence.claim_tables import CLAIM_COUNT, total_supports
 from wikitool.evidence.quotations import tallies
 from wikitool.evidence.source_sections import unfinished_sources
 from wikitool.git.position import locate
@@ -85,7 +85,7 @@ def status(
         unregistered_count=len(dropped),
         notes=notes[:_MOST_LISTED],
         session=session,
-        claims=summed(page_supports(snapshot)) if with_claims else None,
+        claims=total_supports(snapshot) if with_claims else None,
         feedback=feedback_in(wiki, notes, _MOST_LISTED),
     )
     if wiki.git.repository:

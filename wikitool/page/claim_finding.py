@@ -1,10 +1,12 @@
 """Cut a page into its claims: each sentence, list item and table row of its prose."""
 
 import re
+from collections.abc import Collection, Iterable
 
 from wikitool.page.claim_prose import LINK, MARKUP, QUOTE_MARKERS, WORD, Body, Parts
 from wikitool.page.claims import Claim
-from wikitool.page.paragraphs import Kind, paragraphs
+from wikitool.page.figures.digits import UP_TO_A_DIGIT
+from wikitool.page.paragraphs import Kind, Paragraph, paragraphs
 from wikitool.page.sentences import sentence_spans
 
 _LINKS_IN_BRACKETS = re.compile(rf"[(（](?:\w+:? )?{LINK}[{LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
@@ -16,9 +18,32 @@ _BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+\s*\Z")
 
 def claims(page: Parts) -> list[Claim]:
     body = Body(page)
+    return _claims_in(body, enumerate(paragraphs(body.prose)))
+
+
+def claims_near_figures(page: Parts, lines: Collection[int] | None = None) -> list[Claim]:
+    """Those of the paragraphs that may state a figure, and that touch one of these lines.
+
+    The rest of a figure's paragraph is given too, since it may hold the citation that covers it.
+    """
+    body = Body(page)
+    chosen = []
+    line, position = 1, 0
+    for number, paragraph in enumerate(paragraphs(body.prose)):
+        start, end = page.body_start + paragraph.start, page.body_start + paragraph.end
+        line, position = line + page.text.count("\n", position, start), start
+        own_lines = range(line, line + page.text.count("\n", start, end) + 1)
+        is_wanted = lines is None or any(each in lines for each in own_lines)
+        if is_wanted and UP_TO_A_DIGIT.match(body.prose, paragraph.start, paragraph.end):
+            chosen.append((number, paragraph))
+    return _claims_in(body, chosen)
+
+
+def _claims_in(body: Body, numbered: Iterable[tuple[int, Paragraph]]) -> list[Claim]:
+    page = body.page
     found: list[Claim] = []
     line, position = 1, 0
-    for number, (kind, start, end) in enumerate(paragraphs(body.prose)):
+    for number, (kind, start, end) in numbered:
         plain = _without_markup(body.prose[start:end])
         if "^" in plain:  # A block id after the last full stop is no sentence.
             plain = _BLOCK_ID.sub(lambda block_id: " " * len(block_id[0]), plain)

@@ -8,6 +8,7 @@ from wikitool.lazy import lazy
 from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
 from wikitool.page.decoding import decode
 from wikitool.page.fields import Value
+from wikitool.page.figures.digits import UP_TO_A_DIGIT
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
 
 _MOST_UNDEFINED_MARKS = 100
 _DESCRIPTION = re.compile(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
-# Passes over footnotes, their marks and the names in wikilinks, and stops at any other digit.
-_UP_TO_A_DIGIT = re.compile(r"(?:[^\d\[]++|\[\^[^\[\]\s]*+\](?::.*)?|\[\[[^\[\]|\n]*+|\[)*+\d")
 
 
 def parse(content: bytes | str, limits: Limits = DEFAULT_LIMITS) -> "Page":
@@ -201,7 +200,7 @@ class Page:
     @property
     def may_state_figures(self) -> bool:
         """Far quicker to tell than whether it does."""
-        return bool(_UP_TO_A_DIGIT.match(self.prose))
+        return bool(UP_TO_A_DIGIT.match(self.prose))
 
     @lazy
     def source(self) -> Source | None:

@@ -28,6 +28,11 @@ def sketch(body: str) -> bytes:
     return struct.pack(f"<{HASHES}I", *minhash.digest())[::4]
 
 
-def overlap(first: int, second: int) -> float:
-    """Estimate how many of their triples two texts share, from their sketches read as numbers."""
-    return (first ^ second).to_bytes(HASHES).count(0) / HASHES
+def overlap(first: bytes, second: bytes) -> float:
+    """Estimate from their sketches how many of their triples two texts share."""
+    return (int.from_bytes(first) ^ int.from_bytes(second)).to_bytes(HASHES).count(0) / HASHES
+
+
+def bands(own: bytes) -> list[int]:
+    """A few short pieces of a sketch, each with its place. Texts that are alike share one."""
+    return [at << 24 | int.from_bytes(own[at : at + 3]) for at in range(0, 24, 3)]

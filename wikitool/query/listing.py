@@ -62,9 +62,7 @@ def list_pages(
 
 
 def _titles(snapshot: Snapshot, paths: list[str]) -> dict[str, str]:
-    return {
-        row.path: row.title or stem(row.path) for row in snapshot.rows_with(PAGES, "path", paths)
-    }
+    return {row.path: row.title or stem(row.path) for row in snapshot.table(PAGES).at(paths)}
 
 
 def _fields(snapshot: Snapshot, path: str, names: list[str]) -> dict[str, Value]:

@@ -33,7 +33,7 @@ class Selector:
         for tag in only.tags:
             chosen &= self._with_text(TAG_KEY, tag_key(tag))
         for name in only.links_to:
-            chosen &= snapshot.paths_with(LINKS, "target", find_file(snapshot, name))
+            chosen &= snapshot.table(LINKS).paths_with("target", find_file(snapshot, name))
         # What an index answers comes first, and leaves fewer values to compare one by one.
         for condition in sorted(conditions, key=lambda each: not _is_indexed(each)):
             passing = self._passing(condition, chosen)
@@ -71,24 +71,24 @@ class Selector:
         return {row.path for row in rows if outcomes[row.kind, row.value] in passing}
 
     def _with_text(self, field: str, text: str) -> set[str]:
-        return self._snapshot.paths_with(FIELDS, "term", term_of(field, text))
+        return self._snapshot.table(FIELDS).paths_with("term", term_of(field, text))
 
     def _with_field(self, field: str) -> set[str]:
         """Warns if there is none."""
-        found = self._snapshot.paths_with(FIELDS, "field", field)
+        found = self._snapshot.table(FIELDS).paths_with("field", field)
         if not found and (warning := self._unknown(field)) not in self.warnings:
             self.warnings.append(warning)
         return found
 
     def _rows(self, field: str, paths: Collection[str]) -> list[FieldRow]:
-        if not (rows := self._snapshot.rows_of(FIELDS, paths, "field", field)):
+        if not (rows := self._snapshot.table(FIELDS).at_with(paths, "field", field)):
             self._with_field(field)
         return rows
 
     def _unknown(self, field: str) -> str:
         from difflib import get_close_matches
 
-        near = get_close_matches(field, self._snapshot.counts(FIELDS, "field"), 1)
+        near = get_close_matches(field, self._snapshot.table(FIELDS).counts("field"), 1)
         return f"no page has the field `{field}`" + (f"; did you mean `{near[0]}`?" if near else "")
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wikitool.page.fields import DATE_FIELDS, Value
 from wikitool.page.names import fold
 from wikitool.query.values import Kind, comparable
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 

@@ -1,6 +1,6 @@
 """Everything that wikitool remembers of a wiki so as not to work it out again.
 
-Only snapshots use `contents` and `tables`; the rest of wikitool asks a snapshot.
+Only snapshots use `contents` and `freshness`; the rest of wikitool asks a snapshot.
 """
 
 import sqlite3
@@ -16,7 +16,7 @@ from wikitool.store.sql import select_among
 
 if TYPE_CHECKING:
     from wikitool.store.contents import Contents
-    from wikitool.store.page_tables import PageTables
+    from wikitool.store.freshness import Freshness
 
 _MEMOS = "CREATE TABLE IF NOT EXISTS memos (kind TEXT, key TEXT, value TEXT, UNIQUE (kind, key))"
 _STAMPS = "CREATE TABLE IF NOT EXISTS stamps (kind TEXT PRIMARY KEY, stamps BLOB, digests TEXT)"
@@ -36,10 +36,10 @@ class Catalog:
         return Contents(self._pages)
 
     @lazy
-    def tables(self) -> "PageTables":
-        from wikitool.store.page_tables import PageTables
+    def freshness(self) -> "Freshness":
+        from wikitool.store.freshness import Freshness
 
-        return PageTables(self._pages)
+        return Freshness(self._pages)
 
     def memo(self, kind: str, key: str) -> str | None:
         """A remembered text. Its key must name everything that it depends on."""
@@ -75,9 +75,9 @@ class Catalog:
 
     @lazy
     def _pages(self) -> Database:
-        from wikitool.store import contents, page_tables
+        from wikitool.store import contents, freshness
 
-        return Database(self._folder, "catalog", contents.SCHEMA + page_tables.SCHEMA, self.limits)
+        return Database(self._folder, "catalog", contents.SCHEMA + freshness.SCHEMA, self.limits)
 
     @lazy
     def _memos(self) -> Database:

@@ -5,7 +5,8 @@ they serve the work tree, a planned edit and any commit alike.
 """
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 from weakref import WeakSet
 
@@ -32,6 +33,7 @@ CREATE TABLE IF NOT EXISTS measures (
 # Outlines of older versions are kept for `undo` and `publish`, until there are this many.
 _SPARE_SHARE, _SPARE_OUTLINES = 0.25, 2000
 _MOST_HELD_IN_MEMORY = 15_000
+_FETCHED_TOGETHER = 200
 _unpack_outline, _unpack_source = Unpacker(Outline), Unpacker(Source)
 
 
@@ -89,17 +91,30 @@ class Contents:
             return held
         return self.stored_outline(pages.revisions[path]) or pages.read_revision(path)[1].outline
 
-    def stored_outline(self, blob: str) -> Outline | None:
-        def load(db: sqlite3.Connection) -> Outline | None:
-            row = db.execute("SELECT outline FROM outlines WHERE blob = ?", (blob,)).fetchone()
-            return _unpack_outline(row[0]) if row else None
+    def outlines(self, pages: Pages, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
+        """Likewise for many, which are fetched together."""
+        remaining = iter(paths)
+        while some := list(islice(remaining, _FETCHED_TOGETHER)):
+            self._hold([pages.revisions[path] for path in some])
+            for path in some:
+                yield path, self.outline(pages, path)
 
-        outline = self._database.use(load)
-        if outline:
-            if len(self._held) >= _MOST_HELD_IN_MEMORY:
-                self._held.clear()
-            self._held[blob] = outline
-        return outline
+    def stored_outline(self, blob: str) -> Outline | None:
+        return self._hold([blob]).get(blob)
+
+    def _hold(self, blobs: list[str]) -> dict[str, Outline]:
+        """The outlines in memory, now with those of these blobs that are stored."""
+
+        def load(db: sqlite3.Connection) -> dict[str, Outline]:
+            rows = select_among(db, "SELECT blob, outline FROM outlines WHERE blob", wanted)
+            return {blob: _unpack_outline(packed) for blob, packed in rows}
+
+        if len(self._held) >= _MOST_HELD_IN_MEMORY:
+            self._held = {}
+        held = self._held
+        if wanted := [blob for blob in blobs if blob not in held]:
+            held.update(self._database.use(load))
+        return held
 
     def titled(self, pages: Pages, name: str) -> list[str]:
         """The blobs that have this squashed title or alias. Some may belong to other states."""
@@ -159,7 +174,8 @@ class Contents:
         is_first_look = self._generation < 0
         self._generation = self._database.generation
         self._complete.clear()
-        self._stored = {blob for (blob,) in db.execute("SELECT blob FROM outlines")}
+        (joined,) = db.execute("SELECT group_concat(blob, ' ') FROM outlines").fetchone()
+        self._stored = set((joined or "").split())
         room = (1 + _SPARE_SHARE) * len(pages.revisions) + _SPARE_OUTLINES
         # Only at the first look, or two states of one call could drive each other out.
         if is_first_look and len(self._stored) > room:

@@ -3,6 +3,7 @@
 import os
 import sys
 import zlib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
@@ -15,19 +16,19 @@ def program_identity() -> str:
 
     So nobody has to remember which changes affect a cached value.
     """
-    checksum = zlib.crc32(repr((sys.version_info[:2], _installed_libraries())).encode())
-    for path in _source_files():
-        with open(path, "rb", buffering=0) as file:
-            checksum = zlib.crc32(file.read(), checksum)
-    return f"{checksum:08x}"
+    parts = (sys.version_info[:2], _installed_libraries(), _PACKAGE, sorted(_sources(_PACKAGE)))
+    return f"{zlib.crc32(ascii(parts).encode()):08x}"
 
 
-def _source_files() -> list[str]:
-    found = []
-    for folder, folders, names in os.walk(_PACKAGE):
-        folders[:] = [name for name in folders if name != "__pycache__"]
-        found += [os.path.join(folder, name) for name in names if name.endswith(".py")]
-    return sorted(found)
+def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
+    """Each file's name, size and time, by which Python itself tells that its bytecode is old."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".py"):
+                status = entry.stat()
+                yield entry.name, status.st_size, status.st_mtime_ns
+            elif entry.is_dir() and entry.name != "__pycache__":
+                yield from _sources(entry.path)
 
 
 def _installed_libraries() -> list[str]:

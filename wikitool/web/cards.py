@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wikitool.page.fields import DATE_FIELDS, first_text
 from wikitool.page.names import fold, stem
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.web.comments import without_comments
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import description_of

@@ -42,14 +42,19 @@ def find_page(snapshot: Snapshot, name: str) -> str:
 
 def near_name(snapshot: Snapshot, name: str) -> str | None:
     """The nearest page's name. It is only ever a hint."""
-    from rapidfuzz import fuzz, process
-
-    stems, folded = snapshot.view(_page_names)
-    wanted = fold(stem(name))
-    match = process.extractOne(wanted, folded, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
-    return stems[match[2]] if match else None
+    return snapshot.view(_NearNames)[fold(stem(name))]
 
 
-def _page_names(snapshot: Snapshot) -> tuple[list[str], list[str]]:
-    stems = list(map(stem, snapshot.roles.pages))
-    return stems, fold_all(stems)
+class _NearNames(dict[str, str | None]):
+    """By folded name. Many dead links ask for the same few."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._stems = list(map(stem, snapshot.roles.pages))
+        self._folded = fold_all(self._stems)
+
+    def __missing__(self, name: str) -> str | None:
+        from rapidfuzz import fuzz, process
+
+        match = process.extractOne(name, self._folded, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
+        self[name] = near = self._stems[match[2]] if match else None
+        return near

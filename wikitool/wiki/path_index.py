@@ -14,18 +14,20 @@ class PathIndex:
         replaced: Container[str] = (),
     ) -> None:
         """`keys` and `paths` go in pairs. The paths of `base` that are `replaced` are left out."""
-        self._paths: dict[str, list[str]] = {}
-        for key, path in zip(keys, paths, strict=True):
-            if key in self._paths:
-                self._paths[key].append(path)
-            else:
-                self._paths[key] = [path]
+        keys, paths = list(keys), list(paths)
+        # Nearly every key has one path, and a list for each would take most of the time.
+        self._one = dict(zip(keys, paths, strict=True))
+        self._several: dict[str, list[str]] = {}
+        if len(self._one) < len(keys):
+            for key, path in zip(keys, paths, strict=True):
+                if self._one[key] is not path:
+                    self._several.setdefault(key, [self._one[key]]).append(path)
         self._base = base
         self._replaced = replaced
 
     def get(self, key: str) -> Sequence[str]:
         """The paths with this key, sorted."""
-        found = self._paths.get(key, [])
+        found = self._several.get(key) or ([self._one[key]] if key in self._one else [])
         if self._base:
             found = found + [path for path in self._base.get(key) if path not in self._replaced]
         return sorted(found)

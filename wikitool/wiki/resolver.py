@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol
 
 from wikitool import layout
@@ -25,6 +26,7 @@ class Resolution(NamedTuple):
 MISSING = Resolution("missing")
 OUTSIDE = Resolution("outside")
 
+_MOST_REMEMBERED = 2**16
 _TEMPLATE_VARIABLES = ("{{", "{%", "<%", "${")
 _ENCODED_BY_LOGSEQ = re.compile(r'[/<>:"|?*]')
 
@@ -57,25 +59,23 @@ class Resolver:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._roots = [layout.prefix_of(root) for root in names.settings.pages]
-        self._answers: dict[str, dict[Target, Resolution]] = {}  # By the linking page's folder.
+        self._resolve_in = lru_cache(_MOST_REMEMBERED)(self._resolve)
         self._last: tuple[str, dict[Target, Resolution]] = ("", {})
 
     def resolve(self, target: Target, page: str) -> Resolution:
         """What a link means as it stands in `page`."""
         if not target.name:
             return Resolution("found", page)
-        folder = page[: page.rfind("/") + 1]
-        answers = self._answers.setdefault(folder, {})
-        if target not in answers:
-            answers[target] = self._resolve(target.kind, target.name, folder)
-        return answers[target]
+        return self._resolve_in(target.kind, target.name, page[: page.rfind("/") + 1])
 
     def resolve_all(self, outline: Outline, page: str) -> dict[Target, Resolution]:
         """What each link of a page means. Several rules ask in turn, so the last answer is kept."""
-        if self._last[0] != page:
+        last_page, resolutions = self._last
+        if last_page != page:
             targets = {link.target for link in outline.links}
-            self._last = page, {target: self.resolve(target, page) for target in targets}
-        return self._last[1]
+            resolutions = {target: self.resolve(target, page) for target in targets}
+            self._last = page, resolutions
+        return resolutions
 
     def pages_named(self, name: str) -> list[str]:
         return self._pages(f"{fold(name)}.md")

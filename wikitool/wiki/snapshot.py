@@ -1,7 +1,6 @@
 """One state of a wiki: the work tree, a planned edit, or a git tree. Every check runs on any."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -21,7 +20,9 @@ from wikitool.wiki.settings import Settings
 if TYPE_CHECKING:
     from wikitool.page.model import Page
     from wikitool.store.contents import Measure
-    from wikitool.store.page_tables import PageTable
+    from wikitool.store.page_table import PageTable
+    from wikitool.store.rows import Rows
+    from wikitool.store.twins import Twin
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=tuple[Any, ...])
@@ -40,6 +41,7 @@ class Snapshot(ABC):
     def __init__(self, settings: Settings, catalog: Catalog) -> None:
         self.settings = settings
         self.catalog = catalog
+        self._raw_prefixes = settings.raw_prefixes
         self._views: dict[object, Any] = {}
         self._unread_sources: set[str] = set()
 
@@ -84,7 +86,7 @@ class Snapshot(ABC):
         return False
 
     def is_raw(self, path: str) -> bool:
-        return path.startswith(self.settings.raw_prefixes)
+        return path.startswith(self._raw_prefixes)
 
     def is_page_path(self, path: str) -> bool:
         """Whether a page could lie here; `is_page` says whether one does."""
@@ -103,8 +105,7 @@ class Snapshot(ABC):
 
     @lazy
     def raw_files(self) -> list[str]:
-        prefixes = self.settings.raw_prefixes
-        return [path for path in self.roles.others if path.startswith(prefixes)]
+        return list(filter(self.is_raw, self.roles.others))
 
     @lazy
     def raw_hashes(self) -> dict[str, str]:
@@ -156,7 +157,7 @@ class Snapshot(ABC):
         return self.catalog.contents.outline(self, path)
 
     def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
-        return ((path, self.outline(path)) for path in paths)
+        return self.catalog.contents.outlines(self, paths)
 
     def measures(
         self, measure: "Measure", paths: Collection[str] | None = None
@@ -217,34 +218,25 @@ class Snapshot(ABC):
     # Tables
 
     def rows(self, table: "PageTable[Row]") -> list[Row]:
+        """All of a table, read once for this state."""
         if table not in self._views:
-            self._views[table] = self.catalog.tables.rows(self, table)
+            self._views[table] = self.table(table).all()
         rows: list[Row] = self._views[table]
         return rows
 
-    def rows_with(
-        self, table: "PageTable[Row]", column: str, among: Collection[object]
-    ) -> list[Row]:
-        return self.catalog.tables.rows_with(self, table, column, among)
+    def table(self, table: "PageTable[Row]") -> "Rows[Row]":
+        """A table's rows as they are in this state."""
+        from wikitool.store.rows import Rows
 
-    def paths_with(self, table: "PageTable[Any]", column: str, value: str) -> set[str]:
-        return self.catalog.tables.paths_with(self, table, column, value)
+        return Rows(self.catalog.freshness, self, table)
 
-    def rows_of(
-        self, table: "PageTable[Row]", paths: Collection[str], column: str, value: str
-    ) -> list[Row]:
-        return self.catalog.tables.rows_of(self, table, paths, column, value)
+    def twins(self, most: int, least_overlap: float) -> "list[Twin]":
+        """The pages that are near copies of an earlier one, as `find_twins` chooses them."""
+        from wikitool.store.twins import Twins, find_twins
 
-    def rows_between(
-        self, table: "PageTable[Row]", column: str, low: object, high: object
-    ) -> list[Row]:
-        return self.catalog.tables.rows_between(self, table, column, low, high)
-
-    def top_rows(self, table: "PageTable[Row]", column: str, most: int) -> list[Row]:
-        return self.catalog.tables.top_rows(self, table, column, most)
-
-    def counts(self, table: "PageTable[Any]", column: str) -> Counter[str]:
-        return self.catalog.tables.counts(self, table, column)
+        return self.catalog.freshness.ask(
+            self, Twins(), lambda db: find_twins(db, most, least_overlap)
+        )
 
     @lazy
     def versions(self) -> dict[str, str]:
@@ -265,18 +257,23 @@ class Snapshot(ABC):
             self._unread_sources.add(raw)
             vars(self).pop("versions", None)
 
-    def reached_since(self, old_versions: Mapping[str, str | None]) -> set[str]:
+    def reached_since(self, old_versions: Mapping[str, str]) -> set[str]:
+        """The files whose versions differ from these, and the pages that they can reach."""
+
         def face_of(blob: str) -> Face | None:
             outline = self.catalog.contents.stored_outline(blob)
             return outline.face if outline else None
 
+        versions = self.versions
+        changed = {path for path, version in versions.items() if old_versions.get(path) != version}
+        changed.update(path for path in old_versions if path not in versions)
         names: set[str] = set()
-        for path, old in old_versions.items():
-            touched = reach.touched_names(path, old, self.versions.get(path), face_of)
+        for path in changed:
+            touched = reach.touched_names(path, old_versions.get(path), versions.get(path), face_of)
             if touched is None:
-                return set(self.revisions)
+                return changed.union(self.revisions)
             names |= touched
-        return set(self.pages_mentioning(names))
+        return changed.union(self.pages_mentioning(names) if names else ())
 
     def view(self, derive: Callable[["Snapshot"], T]) -> T:
         """Derive something from this state once, however many rules ask for it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, first_text, text_of
 from wikitool.page.outline import Outline
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
@@ -37,7 +37,7 @@ def description_of(outline: Outline, settings: Settings) -> str:
 
 def inbound_counts(snapshot: Snapshot) -> Counter[str]:
     """How many other pages link to each file."""
-    return snapshot.counts(LINKS, "target")
+    return snapshot.table(LINKS).counts("target")
 
 
 def _page_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[PageRow]:

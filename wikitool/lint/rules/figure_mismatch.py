@@ -13,7 +13,7 @@ from wikitool.lint.rule import Flaw, Rule, Scope
 
 def check(scope: Scope) -> Iterator[Flaw]:
     action = "correct the figure or quote its passage; if worked out, end the note with (derived)"
-    for row in doubted_figures(scope.snapshot, [DoubtKind.FIGURE_MISMATCH]):
+    for row in doubted_figures(scope.snapshot, DoubtKind.FIGURE_MISMATCH, scope.paths):
         message = (
             f"the claim says {row.subject}, but its quotation says {row.rival}; "
             f'{row.source}, {row.place}: "{row.passage}"'

@@ -13,7 +13,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
     field = snapshot.settings.summary_field or "description"
     message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
     exempt = {*snapshot.view(listed_summaries), *snapshot.sources}
-    for page in snapshot.rows_with(PAGES, "is_described", [False]):
+    for page in snapshot.table(PAGES).with_any("is_described", [False]):
         if page.is_sound and page.path not in exempt and not is_entry_page(page.path):
             yield Flaw(1, message, action, path=page.path)
 

@@ -12,7 +12,7 @@ from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import brief, check_all
 from wikitool.evidence.surroundings import places_of
 from wikitool.lint.rule import Flaw, Rule, Scope
-from wikitool.store.page_tables import PageTable
+from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
 _PLACE = re.compile(
@@ -29,7 +29,7 @@ class _Misplaced(NamedTuple):
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
-    for path, line, quotation, anchor, place in scope.snapshot.rows(_MISPLACED):
+    for path, line, quotation, anchor, place in scope.snapshot.table(_MISPLACED).at(scope.paths):
         message = f"{brief(quotation)} is on {place}, not on {anchor}"
         yield Flaw(line, message, f"cite #{place}", quotation, path=path)
 

@@ -41,7 +41,7 @@ def groups(snapshot: Snapshot) -> dict[tuple[str, str], Group]:
         for kind, name in (("type", card.type), ("folder", card.folder)):
             if name:
                 members.setdefault((kind, name), []).append(card.path)
-    for row in snapshot.rows_with(FIELDS, "field", [TAG_KEY]):
+    for row in snapshot.table(FIELDS).with_any("field", [TAG_KEY]):
         members.setdefault(("tag", row.value), []).append(row.path)
     ranked = sorted(members.items(), key=lambda each: (-len(each[1]), each[0]))
     return {
@@ -58,7 +58,7 @@ def doubtful_pages(site: Site) -> Group:
 
 
 def linking_to(site: Site, path: str) -> Group:
-    rows = site.snapshot.rows_with(LINKS, "target", [path])
+    rows = site.snapshot.table(LINKS).with_any("target", [path])
     return Group("linking", path, [row.path for row in rows])
 
 

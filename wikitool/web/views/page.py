@@ -74,8 +74,8 @@ def page_view(site: Site, path: str) -> View:
         if section and name and section.start != title_start
     ]
     top_level = min((section.level for section, _ in listed), default=1)
-    inward = [row.path for row in snapshot.rows_with(LINKS, "target", [path])]
-    outward = [row.target for row in snapshot.rows_with(LINKS, "path", [path])]
+    inward = [row.path for row in snapshot.table(LINKS).with_any("target", [path])]
+    outward = [row.target for row in snapshot.table(LINKS).at([path])]
     raw = source_at(snapshot, path)[1]
     values = {
         "card": card,

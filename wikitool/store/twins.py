@@ -1,0 +1,118 @@
+"""Which pages are near copies of an earlier one, kept up to date as pages change.
+
+Pages are taken in the order of their paths. One whose sketch is much like that of an earlier
+*original* is its twin, and any other is an original itself:
+
+    a.md  original      b.md  twin of a.md      c.md  original      d.md  twin of a.md
+
+Only pages that agree in a whole band of their sketches are compared. So when an original comes or
+goes, just the later pages that share a band with it are judged again.
+"""
+
+import heapq
+import sqlite3
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
+
+from wikitool.page.sketch import bands, overlap, sketch
+from wikitool.store.contents import Measure
+
+# A source page is like no other, whatever its template makes it share with them.
+SKETCH = Measure("sketch", lambda page: b"" if page.source else sketch(page.body))
+
+_LEAST_OVERLAP = 0.7
+_TABLES = (
+    "twins (path TEXT PRIMARY KEY, sketch BLOB, original TEXT, share REAL)",
+    "twins__bands (band, is_original, path, PRIMARY KEY (band, is_original, path))",
+)
+
+
+class Twin(NamedTuple):
+    path: str
+    original: str
+
+
+class _Pages(Protocol):
+    @property
+    def revisions(self) -> dict[str, str]: ...
+
+    def measures(self, measure: Measure, paths: Collection[str]) -> dict[str, bytes]: ...
+
+
+class Twins(NamedTuple):
+    """A table for `Freshness`. An original's row has no `original`."""
+
+    # A band that many pages share is boilerplate, and must not make the search quadratic.
+    originals_a_band: int = 8
+    name: str = "twins"
+
+    def build(self, db: sqlite3.Connection, state: _Pages, pages: list[str]) -> None:
+        for table in _TABLES:
+            db.execute(f"CREATE TABLE {table} WITHOUT ROWID")
+        for path, own in state.measures(SKETCH, pages).items():
+            if own:
+                self._insert(db, path, own)
+        db.execute("CREATE INDEX twins_by_original ON twins (original, share)")
+
+    def redo(self, db: sqlite3.Connection, state: _Pages, paths: list[str]) -> None:
+        given = dict.fromkeys(paths, b"")
+        given |= state.measures(SKETCH, [path for path in paths if path in state.revisions])
+        waiting, seen = list(paths), set(paths)
+        while waiting:
+            path = heapq.heappop(waiting)
+            old, was_original = _remove(db, path)
+            own = given.get(path, old)
+            is_original = bool(own) and self._insert(db, path, own)
+            # What later pages were compared with, and what they are compared with now.
+            offered = {old if was_original else b""} ^ {own if is_original else b""}
+            for later in _later_pages(db, path, offered - {b""}) - seen:
+                heapq.heappush(waiting, later)
+                seen.add(later)
+
+    def _insert(self, db: sqlite3.Connection, path: str, own: bytes) -> bool:
+        """Whether it is an original."""
+        original, share = self._original_of(db, path, own)
+        db.execute("INSERT INTO twins VALUES (?, ?, ?, ?)", (path, own, original, share))
+        rows = [(band, not original, path) for band in bands(own)]
+        db.executemany("INSERT INTO twins__bands VALUES (?, ?, ?)", rows)
+        return not original
+
+    def _original_of(self, db: sqlite3.Connection, path: str, own: bytes) -> tuple[str, float]:
+        query = (
+            "SELECT path, sketch FROM twins__bands CROSS JOIN twins USING (path) "
+            "WHERE band = ? AND is_original = 1 AND path < ? ORDER BY path LIMIT ?"
+        )
+        for band in bands(own):
+            originals = db.execute(query, (band, path, self.originals_a_band)).fetchall()
+            for other, sketched in originals:
+                if (share := overlap(own, sketched)) >= _LEAST_OVERLAP:
+                    return other, share
+        return "", 0
+
+
+def find_twins(db: sqlite3.Connection, most: int, least_overlap: float) -> list[Twin]:
+    """An original with more than `most` twins gives only those of at least this overlap."""
+    few = "SELECT original FROM twins WHERE original > '' GROUP BY original HAVING count(*) <= ?"
+    query = (
+        "SELECT path, original FROM twins "
+        f"WHERE original > '' AND (share >= ? OR original IN ({few}))"
+    )
+    return [Twin(*row) for row in db.execute(query, (least_overlap, most))]
+
+
+def _remove(db: sqlite3.Connection, path: str) -> tuple[bytes, bool]:
+    """Its sketch, and whether it was an original."""
+    row = db.execute("SELECT sketch, original FROM twins WHERE path = ?", (path,)).fetchone()
+    if row is None:
+        return b"", False
+    own, original = row
+    db.execute("DELETE FROM twins WHERE path = ?", (path,))
+    rows = [(band, not original, path) for band in bands(own)]
+    db.executemany("DELETE FROM twins__bands WHERE band = ? AND is_original = ? AND path = ?", rows)
+    return own, not original
+
+
+def _later_pages(db: sqlite3.Connection, path: str, sketches: set[bytes]) -> set[str]:
+    query = "SELECT path FROM twins__bands WHERE band = ? AND path > ?"
+    shared = {band for each in sketches for band in bands(each)}
+    return {later for band in shared for (later,) in db.execute(query, (band, path))}
