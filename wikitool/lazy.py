@@ -1,7 +1,8 @@
-"""An attribute that is worked out when it is first read."""
+"""Attributes and patterns that are worked out when they are first used."""
 
+import re
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, AnyStr, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -22,3 +23,21 @@ class lazy(Generic[T]):
             return cast(T, self)
         value = vars(instance)[self._compute.__name__] = self._compute(instance)
         return value
+
+
+def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """Like `re.compile`, for a module's constants. A call imports far more of them than it uses.
+
+    Use the result's own methods: `re.sub` and its like do not take it.
+    """
+    return cast(re.Pattern[AnyStr], _Uncompiled(pattern, flags))
+
+
+class _Uncompiled:
+    def __init__(self, pattern: str | bytes, flags: int) -> None:
+        self.pattern = pattern
+        self._flags = flags
+
+    def __getattr__(self, name: str) -> Any:
+        method = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
+        return method

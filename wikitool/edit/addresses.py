@@ -1,9 +1,9 @@
 """Read `PAGE#Heading`."""
 
-import re
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page.anchors import Anchors
 from wikitool.page.model import Page
 from wikitool.page.names import file_name, fold, squash
@@ -12,7 +12,7 @@ from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
 
 # In `C# notes` and `C#`, the sign belongs to a word.
-_BEFORE_A_HEADING = re.compile(r"#(?=[^\s#])")
+_BEFORE_A_HEADING = regex(r"#(?=[^\s#])")
 _MOST_SIGNS = 10
 
 

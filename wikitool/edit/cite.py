@@ -10,6 +10,7 @@ from wikitool.errors import WikiError
 from wikitool.evidence.citations import find_source, resolved
 from wikitool.evidence.claim_index import pages_by_claim
 from wikitool.evidence.quotations import brief, check_all
+from wikitool.lazy import regex
 from wikitool.page import body
 from wikitool.page.claims import Claim
 from wikitool.page.footnotes import REFERENCE
@@ -25,7 +26,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 _QUOTE_MARKS = (('"', '"'), ("“", "”"), ("«", "»"), ("<q>", "</q>"))
 # What would become a link, a footnote mark, a tag or a comment. Quotations ignore a backslash.
-_MARKUP = re.compile(r"(?<!\\)(?:\[(?=[\[^])|\](?=\()|<(?=[!/a-zA-Z])|(?<=%)%)")
+_MARKUP = regex(r"(?<!\\)(?:\[(?=[\[^])|\](?=\()|<(?=[!/a-zA-Z])|(?<=%)%)")
 
 
 def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line: str) -> Done:

@@ -1,5 +1,6 @@
 """`new`: a page from its type's template."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from datetime import date
 
@@ -73,7 +74,7 @@ def _folder_for(snapshot: Snapshot, kind: str) -> str:
     settings = snapshot.settings
     own = settings.types[kind].folder if kind in settings.types else ""
     is_built_in = kind in DEFAULT_TYPES and own == DEFAULT_TYPES[kind].folder
-    if own and (not is_built_in or settings.home + own in snapshot.view(_page_folders)):
+    if own and (not is_built_in or _holds_a_page(snapshot, settings.home + own)):
         return own
     learnt = snapshot.view(folders_by_type)
     if folder := learnt.get(kind, own):
@@ -83,8 +84,11 @@ def _folder_for(snapshot: Snapshot, kind: str) -> str:
     raise WikiError("unknown-type", f"there is no page type {kind!r}", hint)
 
 
-def _page_folders(snapshot: Snapshot) -> set[str]:
-    return {path.rpartition("/")[0] for path in snapshot.roles.pages}
+def _holds_a_page(snapshot: Snapshot, folder: str) -> bool:
+    pages = snapshot.roles.pages
+    # They are sorted, and "0" comes right after "/".
+    inside = pages[bisect_left(pages, f"{folder}/") : bisect_left(pages, f"{folder}0")]
+    return any("/" not in path[len(folder) + 1 :] for path in inside)
 
 
 def write_page(

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.links import ATTACHMENT
 from wikitool.page.model import Page, parse
 from wikitool.page.names import fold, quote_path
@@ -19,12 +20,12 @@ from wikitool.wiki.other_files import CANVAS_SUFFIX, MARKDOWN_SUFFIXES, as_docum
 from wikitool.wiki.roles import INSTRUCTIONS
 from wikitool.wiki.snapshot import Snapshot
 
-_URL = re.compile(r"://[^\s<>\"')\]]*")
-_WIKILINK = re.compile(r"\[\[[^\[\]\n:]*\]\]")
-_MARKDOWN_LINK = re.compile(r"\]\([^/{}()\n][^{}()\n]*\.md[#)]")
-_SUFFIX = re.compile(r"\.[a-zA-Z]\w")
+_URL = regex(r"://[^\s<>\"')\]]*")
+_WIKILINK = regex(r"\[\[[^\[\]\n:]*\]\]")
+_MARKDOWN_LINK = regex(r"\]\([^/{}()\n][^{}()\n]*\.md[#)]")
+_SUFFIX = regex(r"\.[a-zA-Z]\w")
 _CODE_SIGNS = ("`", "~~~", "\n    ", "\n\t", "<!--", "$$")
-_TEMPLATE_TAG = re.compile(r"\{[{%]")
+_TEMPLATE_TAG = regex(r"\{[{%]")
 _WIKI_STYLE = ("[[", "<<", "((", ":`", "}`")
 _PROSE_SUFFIXES = (*MARKDOWN_SUFFIXES, CANVAS_SUFFIX)
 _LONGEST_CONTEXT = 500

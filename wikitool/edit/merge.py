@@ -1,12 +1,11 @@
 """`merge`: fold one page into another."""
 
-import re
-
 from wikitool.edit.documents import date_field, open_page, save_page, splicing, stamped, with_body
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.relink import Relinker
 from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.fields import as_list
 from wikitool.page.frontmatter import foreign_header_end
@@ -21,7 +20,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
-_COMMENT = re.compile(r"""(?<!\S)# [^"'\r\n]*(?=\r?\n)""")
+_COMMENT = regex(r"""(?<!\S)# [^"'\r\n]*(?=\r?\n)""")
 
 
 def merge(wiki: WikiHandle, absorbed: str, survivor: str, dry_run: bool = False) -> Edited:

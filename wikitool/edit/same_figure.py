@@ -1,11 +1,11 @@
 """After an edit has changed or removed a figure, find the claims that still state the old one."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.edit.outcome import Done, Edited
+from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 20
 _MOST_FOLLOWED = 50
-_TERM = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{4,6}")
+_TERM = regex(r"[\u3040-\u9fff]|[^\W\d_]{4,6}")
 
 
 class SameFigure(NamedTuple):

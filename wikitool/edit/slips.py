@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wikitool.edit.documents import check_closed
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page.fields import Value
 from wikitool.page.limits import Limits
 from wikitool.page.masking import mask
@@ -13,10 +14,10 @@ from wikitool.page.repair import repaired
 from wikitool.page.sections import find_sections
 from wikitool.page.yaml_text import fields_as_written
 
-_FENCED_PAGE = re.compile(r"(`{3,})(?:markdown|md)\n(---\n.*)\n\1\s*", re.DOTALL)
-_OPENS_WITH_A_FIELD = re.compile(r"---[ \t]*\n[\w-]+:\s")
-_LEADING_BLANKS = re.compile(r"\A\ufeff?(?:[ \t]*\n)*")
-_ELISION = re.compile(
+_FENCED_PAGE = regex(r"(`{3,})(?:markdown|md)\n(---\n.*)\n\1\s*", re.DOTALL)
+_OPENS_WITH_A_FIELD = regex(r"---[ \t]*\n[\w-]+:\s")
+_LEADING_BLANKS = regex(r"\A\ufeff?(?:[ \t]*\n)*")
+_ELISION = regex(
     r"^[ \t]*(?:[\[(<.…（【][^\w\n]{0,10})"
     r"(?:(?:the |keep )?(?:rest|remainder|remaining|existing|previous|other)"
     r"\b[^\n\[\]]{0,50}\b(?:unchanged|the same|as before|as is|omitted|here)"

@@ -1,10 +1,10 @@
 """Decide whether a text gives a claim's figure: the same value, or one that rounds to it."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
 from wikitool.page.figures.finding import all_figures
 from wikitool.page.figures.implied import implied_dates
@@ -15,9 +15,7 @@ _SLACK = 1e-12  # For the error of floating point.
 _NOTHING_COUNTED = ("", "in", "for", "last", "and", "im", "und", "в", "за", "и")
 _USUAL_SCALES = (1e3, 1e6, 1e9)
 # A table's heading can give the scale for all of its numbers: "in millions", "(Mio. €)", "($m)".
-_SCALE_HEADING = re.compile(
-    r"(?:\b(?:[Ii]n|[Вв])(?= )|单位[:：]|[(（])(?: ?(?:US)?[$€£¥])?(m(?=\)))?"
-)
+_SCALE_HEADING = regex(r"(?:\b(?:[Ii]n|[Вв])(?= )|单位[:：]|[(（])(?: ?(?:US)?[$€£¥])?(m(?=\)))?")
 
 
 class Given(NamedTuple):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from wikitool.lazy import regex
+
 
 class _Kind(NamedTuple):
     names: str  # Titles that can mean nothing else.
@@ -17,8 +19,8 @@ class Apparatus(NamedTuple):
     end: int
 
 
-_SIGN_OF_A_WORK = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bet al\b|\bISBN\b")
-_ENDS_IN_A_PAGE = re.compile(r"(?:\d|\.\s[ivx]{1,5})[ |]*$", re.MULTILINE)
+_SIGN_OF_A_WORK = regex(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bet al\b|\bISBN\b")
+_ENDS_IN_A_PAGE = regex(r"(?:\d|\.\s[ivx]{1,5})[ |]*$", re.MULTILINE)
 _CHARACTERS_A_WORK = 400
 _SHORT_LINE = 60
 _PARAGRAPH = 200

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Cited, Form, Outline
 from wikitool.page.targets import wikilink
@@ -17,7 +18,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 _LISTED_FORMS = (Form.FIELD, Form.FOOTNOTE, Form.UNLINKED)
 _GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD)
-_NAMES_A_SOURCE = re.compile(r"https?://|source - ", re.IGNORECASE)
+_NAMES_A_SOURCE = regex(r"https?://|source - ", re.IGNORECASE)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
@@ -148,6 +149,11 @@ def find_source(snapshot: Snapshot, name: str) -> str:
 def source_pages(snapshot: Snapshot) -> dict[str, str]:
     """The source page of each raw file that has one."""
     return {file: page for page, source in snapshot.sources.items() for file in source.files}
+
+
+def unregistered(snapshot: Snapshot) -> list[str]:
+    """The raw files that have none."""
+    return sorted(set(snapshot.raw_files) - snapshot.view(source_pages).keys())
 
 
 def citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:

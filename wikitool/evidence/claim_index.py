@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from wikitool.lazy import regex
 from wikitool.page.figures.figure import DATE, YEAR, Figure, date_parts
 from wikitool.store.contents import Measure
 from wikitool.wiki.snapshot import Snapshot
@@ -11,7 +12,7 @@ from wikitool.wiki.snapshot import Snapshot
 if TYPE_CHECKING:
     from wikitool.page.model import Page
 
-_DIGITS = re.compile(r"\d++(?:[.,'’\s]\d++)*+")
+_DIGITS = regex(r"\d++(?:[.,'’\s]\d++)*+")
 
 
 def pages_by_claim(

@@ -10,13 +10,14 @@ from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import OpenSource
 from wikitool.evidence.source_sentences import Match, best_matches
 from wikitool.evidence.surroundings import occurrences
+from wikitool.lazy import regex
 from wikitool.page.claims import Claim
 from wikitool.page.figures.figure import Figure
 from wikitool.page.figures.finding import all_figures, stated_figures
 from wikitool.page.paragraphs import Kind
 
 _SENTENCES_TRIED = 12
-_ORDINAL = re.compile(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
+_ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
 
 
 class Quoted(NamedTuple):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from wikitool.evidence.texts import RawText, read_source, text_key
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wikitool.page.analyser import Analyser
 
 _MOST_OPEN = 64
-_CSV_FIELD_END = re.compile(r'("[^"]*")|,')
+_CSV_FIELD_END = regex(r'("[^"]*")|,')
 
 
 class Library:

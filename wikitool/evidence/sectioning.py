@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.evidence.apparatus import is_apparatus, unmarked_apparatus
 from wikitool.page.names import fold
-from wikitool.page.tokens import estimate
+from wikitool.page.tokens import MOST_TOKENS_A_CHARACTER, estimate
 
 if TYPE_CHECKING:
     from wikitool.formats import Extracted, Heading
@@ -58,7 +58,8 @@ class Sectioning:
 
     @property
     def is_long(self) -> bool:
-        return self._tokens(0, self._end) > LONG_SOURCE_TOKENS
+        is_tiny = self._end * MOST_TOKENS_A_CHARACTER <= LONG_SOURCE_TOKENS
+        return not is_tiny and self._tokens(0, self._end) > LONG_SOURCE_TOKENS
 
     def sections(self) -> list[Section]:
         headings, title = self._headings, ""

@@ -1,7 +1,6 @@
 """Cut a source's text into sentences, and rank them by how well they match a claim."""
 
 import math
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,13 +8,13 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.analyser import Analyser
 from wikitool.page.sentences import sentence_spans
 
 LONGEST_SENTENCE = 500
-_BREAK = re.compile(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
-_LINE = re.compile(r"[^\n]+")
+_BREAK = regex(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
+_LINE = regex(r"[^\n]+")
 _WIDEST_WRAPPED_LINE = 130
 # BM25's usual constants.
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75

@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 
 from wikitool.evidence.library import Library
+from wikitool.lazy import regex
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_OCCURRENCES = 50
 _LONGEST_PASSAGE = 20_000
 _WORDS_AROUND = 4
 _REACH = 400
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]\w*")
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？]|\n\s*\n")
+_WORD = regex(r"[\u3040-\u9fff]|[^\W\d_]\w*")
+_SENTENCE_END = regex(r"[.!?](?=\s)|[。！？]|\n\s*\n")
 
 
 def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:

@@ -1,20 +1,20 @@
 """Find what a web page itself marks as its frame: navigation, banners, sidebars and footers."""
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
 from wikitool.formats.html import HEADINGS
+from wikitool.lazy import regex
 
 _ARTICLE = "article, main, [role=main], [itemprop=articleBody]"
 _NAVIGATION_ROLES = {"navigation", "search", "menu", "menubar"}
 _FRAME = {"header", "footer", "aside", "dialog", "noscript", "button"}
 _FRAME_ROLES = {"banner", "contentinfo", "complementary", "dialog"}
-_FRAME_NAME = re.compile(
+_FRAME_NAME = regex(
     r"(?:^| )(?:site-|page-)?(?:footer|cookie-?(?:banner|notice|consent|bar))(?: |$)"
 )
-_CHROME_NAME = re.compile(
+_CHROME_NAME = regex(
     r"(?:^|[ _-])(?:nav|navbar|navigation|navbox|menu|sidebar|breadcrumbs?|footer|header|toc"
     r"|share|social|related|pagination|skip|popup|newsletter|promo|ads?"
     r"|headerlink|editsection)(?:$|[ _-])"

@@ -8,15 +8,15 @@ from wikitool.generated.log import LogEntry, render_log
 from wikitool.generated.provenance import render_provenance, without_verdicts
 from wikitool.wiki.snapshot import Snapshot
 
-_ENDINGS = {name[-6:] for name in layout.ROOT_LISTINGS}
-
 
 def hand_written(snapshot: Snapshot) -> dict[str, str]:
     """Somebody's files where generated ones would go, in any case, by their folded paths."""
     home = snapshot.settings.home
     at_top = {path.casefold() for path in layout.root_listings(snapshot.settings.pages[0])}
     found = {}
-    for path in sorted(p for p in snapshot.files if p[-6:].lower() in _ENDINGS):
+    for path in sorted(
+        path for name in layout.ROOT_LISTINGS for path in snapshot.by_name.get(name)
+    ):
         folded = path.casefold()
         is_in_the_way = folded in at_top or folded.endswith("/index.md")
         is_ours = path.startswith(home) and snapshot.is_page_path(path[:-3] + ".md")

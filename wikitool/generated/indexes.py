@@ -1,6 +1,5 @@
 """`index.md` and each folder's `INDEX.md`."""
 
-import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -13,7 +12,7 @@ from wikitool.layout import FOLDER_INDEX, MARKER
 from wikitool.result import plural
 from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
-from wikitool.wiki.tables import PAGES, description_of, inbound_counts
+from wikitool.wiki.tables import PAGES, description_of, most_linked
 
 _MOST_ROOT_BYTES = 8000
 _HIGHLIGHTS = 10
@@ -87,9 +86,7 @@ class Indexes:
 
     def _root_index(self) -> str:
         snapshot, home = self._snapshot, self._home
-        inbound, sources = snapshot.view(inbound_counts), snapshot.sources
-        linked = [path for path in snapshot.roles.pages if path in inbound and path not in sources]
-        hubs = heapq.nlargest(_HIGHLIGHTS, linked, key=inbound.__getitem__)
+        hubs = most_linked(snapshot, _HIGHLIGHTS)
         recent = [page for page in snapshot.table(PAGES).greatest("day", _HIGHLIGHTS) if page.day]
         groups = [
             ("Folders", self._folder_lines(home)),

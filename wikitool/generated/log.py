@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.generated.markup import escape
 from wikitool.layout import KEPT_SUFFIX, MARKER, has_marker
+from wikitool.lazy import regex
 from wikitool.page.decoding import decode
 from wikitool.wiki.snapshot import Snapshot
 
@@ -19,9 +20,9 @@ LONGEST_SUBJECT = 200
 
 _STAMP = r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ [0-9a-f]{8})"
 # A line carries its own time, because a union merge may put it under another day's heading.
-_LINE = re.compile(rf"^\* (.*) <!-- {_STAMP} -->\r?$", re.MULTILINE)
-_TRAILER = re.compile(rf"{_STAMP} (.+)")
-_DATED = re.compile(r"(#+|[-*+]|\|)?[ \t*]*\[?(\d{4}-\d\d-\d\d)\]?[\s*:|—–-]*(.*)")
+_LINE = regex(rf"^\* (.*) <!-- {_STAMP} -->\r?$", re.MULTILINE)
+_TRAILER = regex(rf"{_STAMP} (.+)")
+_DATED = regex(r"(#+|[-*+]|\|)?[ \t*]*\[?(\d{4}-\d\d-\d\d)\]?[\s*:|—–-]*(.*)")
 
 
 class LogEntry(NamedTuple):

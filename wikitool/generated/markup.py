@@ -4,12 +4,12 @@ These bytes belong to the wiki's format: clones on different releases must agree
 """
 
 import posixpath
-import re
 
+from wikitool.lazy import regex
 from wikitool.page.names import quote_path, stem
 
-_WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
-_MARKUP = re.compile(r"[\\\[\]<`\x00-\x1f\x7f-\x9f]")
+_WIKILINK = regex(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_MARKUP = regex(r"[\\\[\]<`\x00-\x1f\x7f-\x9f]")
 _LONGEST_TEXT = 500
 
 

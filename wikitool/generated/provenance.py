@@ -8,11 +8,12 @@ from wikitool.evidence.quotations import Tally, listed_tallies
 from wikitool.formats.registry import has_verdict
 from wikitool.generated.markup import escape, link, page_link
 from wikitool.layout import MARKER
+from wikitool.lazy import regex
 from wikitool.result import plural
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import PAGES
 
-_VERIFIED = re.compile(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.MULTILINE)
+_VERIFIED = regex(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.MULTILINE)
 
 
 def render_provenance(snapshot: Snapshot) -> str:

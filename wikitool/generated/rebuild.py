@@ -1,12 +1,13 @@
 """Bring the generated files on disk up to date."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.generated.expected import hand_written, outdated, writable
 from wikitool.generated.log import LogEntry, log_entries
-from wikitool.layout import kept_path
+from wikitool.layout import has_marker, kept_path
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -54,6 +55,20 @@ def write_generated(plan: Plan, changes: Mapping[str, bytes | None]) -> list[str
     for path, data in allowed.items():
         plan.write(path, data)
     return list(allowed)
+
+
+def write_unless_taken(plan: Plan, changes: Mapping[str, bytes | None]) -> None:
+    """Like `write_generated`, for changes to a git tree, which lacks the files that git ignores.
+
+    It looks only into the folders that it writes to.
+    """
+    for path, data in changes.items():
+        place = plan.root / path
+        siblings = os.listdir(place.parent) if place.parent.is_dir() else []
+        namesakes = [name for name in siblings if name.casefold() == place.name.casefold()]
+        is_one_file = namesakes == [place.name] and not place.is_symlink()
+        if not namesakes or (is_one_file and has_marker(plan.read(path) or b"")):
+            plan.write(path, data)
 
 
 def refresh(wiki: WikiHandle, plan: Plan) -> None:

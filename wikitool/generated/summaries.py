@@ -3,25 +3,27 @@
 import re
 
 from wikitool.layout import KEPT_SUFFIX
+from wikitool.lazy import regex
 from wikitool.page.decoding import decode
 from wikitool.page.links import scan_text
 from wikitool.wiki.snapshot import Snapshot
 
-_ENDINGS = ("/index.md", f"/index{KEPT_SUFFIX}")
-_ENTRY = re.compile(
+_NAMES = ("index.md", f"index{KEPT_SUFFIX}")
+_ENTRY = regex(
     r"^[^\w\[\n]*(?:\d+[.)] +)?\**(\[\[.+?\]\]|\[.+?\]\(.+?\))\**\s*[-–—:：|]+ *(.+)", re.MULTILINE
 )
 
 
 def is_index(path: str) -> bool:
-    return f"/{path}".lower().endswith(_ENDINGS)
+    return path.rpartition("/")[2].lower() in _NAMES
 
 
 def index_files(snapshot: Snapshot) -> list[str]:
     # Some wikis keep their index above the page root.
     above = [path for path in ("index.md",) if path in snapshot.files and snapshot.settings.home]
-    written = (*snapshot.roles.histories, *snapshot.roles.pages, *above)
-    return [path for path in written if ("ndex." in path or "NDEX." in path) and is_index(path)]
+    histories = filter(is_index, snapshot.roles.histories)
+    pages = sorted(path for name in _NAMES for path in snapshot.by_name.get(name))
+    return [*histories, *filter(snapshot.is_page, pages), *above]
 
 
 def listed_summaries(snapshot: Snapshot) -> dict[str, str]:

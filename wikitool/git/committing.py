@@ -11,10 +11,11 @@ from wikitool.git.process import Variables, attempt, maybe, read_only_error, tex
 from wikitool.git.refs import commit_id, move_head
 from wikitool.git.repository import Git
 from wikitool.git.staging import Stage, match_index
+from wikitool.lazy import regex
 from wikitool.store.state import HELD_LOCK_VARIABLE
 
 _AS_UTF8 = ("-c", "i18n.commitEncoding=UTF-8")
-_POSING_AS_TRAILER = re.compile(r"^(?=[ \t]*wikitool-[a-z]+\s*:)", re.IGNORECASE | re.MULTILINE)
+_POSING_AS_TRAILER = regex(r"^(?=[ \t]*wikitool-[a-z]+\s*:)", re.IGNORECASE | re.MULTILINE)
 
 
 class Committed(NamedTuple):

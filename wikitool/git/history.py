@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wikitool.git.process import literal, maybe, text
 from wikitool.git.refs import PROPOSALS
 from wikitool.git.repository import Git
+from wikitool.lazy import regex
 
 LOG_TRAILER = "Wikitool-Log"
 APPROVAL_TRAILER = "Wikitool-Approval"
@@ -19,8 +20,8 @@ PROPOSAL_TRAILER = "Wikitool-Proposal"
 SOURCE_TRAILER = "Wikitool-Source"
 CLOSES_TRAILER = "Wikitool-Closes"
 
-_TRAILER = re.compile(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
-_LOG_LINE = re.compile(rf"^ *{LOG_TRAILER}: (.*?)\s*$", re.MULTILINE)
+_TRAILER = regex(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
+_LOG_LINE = regex(rf"^ *{LOG_TRAILER}: (.*?)\s*$", re.MULTILINE)
 
 
 class Author(NamedTuple):

@@ -1,12 +1,12 @@
 """Git LFS: a tree holds only a pointer to a file, whose bytes lie in a store of their own."""
 
-import re
 from pathlib import Path
 
 from wikitool.git.repository import Git, own_file
+from wikitool.lazy import regex
 
 LONGEST_POINTER = 1024
-_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n")
+_POINTER = regex(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n")
 
 
 def pointed_hash(data: bytes) -> str | None:

@@ -20,14 +20,15 @@ from wikitool.git.history import SOURCE_TRAILER, Commit
 from wikitool.git.process import attempt, maybe, run
 from wikitool.git.refs import BRANCHES, PROPOSALS
 from wikitool.git.repository import Git
+from wikitool.lazy import regex
 
 KEPT = "wikitool/kept/"
 KEPT_TAGS = f"refs/tags/{KEPT}"
 AS_SAVED = "refs/wikitool/as-saved"
 
 # An id goes into commands and file names, so a branch with any other name is no proposal.
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
-_SOURCE_LINE = re.compile(rf"^{SOURCE_TRAILER}: (.*)$", re.MULTILINE)
+_ID = regex(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
+_SOURCE_LINE = regex(rf"^{SOURCE_TRAILER}: (.*)$", re.MULTILINE)
 
 
 class ProposalRefs(NamedTuple):

@@ -1,7 +1,20 @@
 """The Mass-Update Gate, and the publish that goes through it."""
 
+from typing import TYPE_CHECKING
+
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, counted_files
-from wikitool.git_publish.publishing import Published, publish
 from wikitool.layout import is_generated
 
+if TYPE_CHECKING:
+    from wikitool.git_publish.publishing import Published, publish
+
 __all__ = ["GATE_EXEMPT_PREFIXES", "Published", "counted_files", "is_generated", "publish"]
+
+
+def __getattr__(name: str) -> object:
+    """`status` uses this package too, and should not pay for importing all of `publish`."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from wikitool.git_publish import publishing
+
+    return getattr(publishing, name)

@@ -12,7 +12,7 @@ from wikitool.result import first_few, some
 def unportable_names(changeset: Changeset) -> list[str]:
     """One file with such a name makes the whole checkout fail for a teammate on that system."""
     added = [change.path for change in changeset.changes if change.old is None]
-    reasons = unportable_paths(added, changeset.candidate.files if added else ())
+    reasons = unportable_paths(added, changeset.candidate.by_name.namesakes() if added else ())
     return first_few(
         [
             f"{path!r} cannot be checked out everywhere: {reason}; rename it with `wikitool mv`"

@@ -1,6 +1,5 @@
 """`history` and `review --mark-seen`, and the WHEN that they share with `review --since`."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -26,13 +25,14 @@ from wikitool.git_publish.delivering import (
 )
 from wikitool.git_publish.marks import last_seen, mark_digest
 from wikitool.git_publish.past import Step, steps_of
+from wikitool.lazy import regex
 from wikitool.page.names import fold
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 
-_AGO = re.compile(r"(\d{1,4}) ?([hdw])")
+_AGO = regex(r"(\d{1,4}) ?([hdw])")
 _HOURS = {"h": 1, "d": 24, "w": 24 * 7}
-_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ].+)?")
+_DATE = regex(r"\d{4}-\d\d-\d\d([T ].+)?")
 # Commits are examined in runs of this many, newest first, until enough publishes are found.
 _COMMITS_A_RUN = 200
 

@@ -1,8 +1,8 @@
 """A changeset put forward for judgement. `publish`, `review`, `status` and `verify` share it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from wikitool.generated.expected import outdated
 from wikitool.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
 from wikitool.git.history import Commit, commits_between
 from wikitool.git.position import Position
-from wikitool.git.refs import default_branch, tree_id
+from wikitool.git.refs import default_branch
 from wikitool.git.repository import Git
 from wikitool.git.staging import Stage
 from wikitool.git.trees import Change
@@ -61,33 +61,36 @@ def drafted(
 ) -> Iterator[Draft]:
     """Stage the work tree, regenerate from what was staged, and add the log line."""
     wiki.recover()
-    commits = commits_between(wiki.git, position.published, position.head)
     with Stage(wiki.git, position.head, read_only=read_only) as stage:
-        prefix = wiki.git.require().prefix
-        staged = GitTree(Tree(stage.git, stage.add_all(), prefix), wiki.settings, wiki.catalog)
-        published = GitTree(staged.tree.similar(position.published), wiki.settings, wiki.catalog)
-        log = log_entries(published.tree, commits)
+        changeset = as_staged(wiki, position, stage)
+        staged, log = changeset.candidate, changeset.log
         rebuilt = outdated(staged, log)
-        tree = stage.put(rebuilt)
-        is_new = _is_new(wiki.git, position, commits, tree)
+        is_new = _is_new(position, changeset.commits, staged.tree, rebuilt)
         log_file = {}
         log_path = f"{wiki.settings.home}log.md"
         if log_trailer and (log_path in rebuilt or log_path in staged.roles.generated):
             log = log | entries_in_trailers([log_trailer])
             log_file = {log_path: render_log(staged, log).encode(errors="replace")}
-            tree = stage.put(log_file)
         candidate = staged
-        if tree != staged.tree.name:
+        if (tree := stage.put(rebuilt | log_file)) != staged.tree.name:
             candidate = staged.regenerated(tree, [*rebuilt, *log_file])
-        changeset = Changeset(
-            position.destination,
-            published,
-            candidate,
-            commits,
-            log,
-            authority_of(wiki, position) or published.tree,
-        )
+        changeset = replace(changeset, candidate=candidate, log=log)
         yield Draft(changeset, stage, rebuilt, log_file, is_new)
+
+
+def as_staged(wiki: WikiHandle, position: Position, stage: Stage) -> Changeset:
+    """Stage the work tree as it is, with its generated files however old they are."""
+    commits = commits_between(wiki.git, position.published, position.head)
+    staged = Tree(stage.git, stage.add_all(), wiki.git.require().prefix)
+    published = staged.similar(position.published)
+    return Changeset(
+        position.destination,
+        GitTree(published, wiki.settings, wiki.catalog),
+        GitTree(staged, wiki.settings, wiki.catalog),
+        commits,
+        log_entries(published, commits),
+        authority_of(wiki, position) or published,
+    )
 
 
 def by_its_own_settings(wiki: WikiHandle, tree: Tree) -> GitTree:
@@ -105,7 +108,16 @@ def authority_of(wiki: WikiHandle, position: Position) -> Tree | None:
     return wiki.tree(tip) if tip else None
 
 
-def _is_new(git: Git, position: Position, commits: list[Commit], tree: str) -> bool:
+def differing_paths(base: Tree, staged: Tree, rebuilt: Mapping[str, bytes | None]) -> set[str]:
+    """Where `base` differs from what is staged, once the `rebuilt` files are put in."""
+    changed = {change.path for change in changes_between(base, staged)}.difference(rebuilt)
+    return changed | {path for path, data in rebuilt.items() if data != base.read(path)}
+
+
+def _is_new(
+    position: Position, commits: list[Commit], staged: Tree, rebuilt: Mapping[str, bytes | None]
+) -> bool:
     if commits and not commits[-1].trailers:  # Made with plain git, and so not in the log.
         return True
-    return position.head is None or tree != tree_id(git, position.head)
+    head = Tree(staged.git, position.head, staged.prefix)
+    return position.head is None or bool(differing_paths(head, staged, rebuilt))

@@ -60,10 +60,11 @@ class Gate:
         return len(self.counted) >= self.threshold or bool(self.loosenings)
 
 
-def assess(changeset: Changeset) -> Gate:
+def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
+    """With `trusts_markers`, the generated files are taken to be as a rebuild would leave them."""
     published, candidate = changeset.published.tree, changeset.candidate.tree
     limits = changeset.authority.settings
-    expected = expected_files(changeset.candidate, changeset.log)
+    expected = None if trusts_markers else expected_files(changeset.candidate, changeset.log)
     work = [change for change in changeset.changes if is_work(changeset.authority, change.path)]
     counted = counted_changes(changeset.authority, candidate, changeset.changes, expected)
     approved, since, nonces = _approved(changeset)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from wikitool.lint.rules import RULES
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.tree import Tree
 
@@ -48,9 +47,12 @@ def _weaker(old: Settings, new: Settings) -> Iterator[str]:
         yield f"raises the limit on unreviewed files from {old.unreviewed} to {new.unreviewed}"
     if new.ceiling > old.ceiling:
         yield f"raises the ceiling from {old.ceiling} to {new.ceiling}"
-    for name, rule in RULES.items():
-        if rule.severity_in(old) == "error" != rule.severity_in(new):
-            yield f"relaxes the rule {name}"
+    if new.lint != old.lint:
+        from wikitool.lint.rules import RULES
+
+        for name, rule in RULES.items():
+            if rule.severity_in(old) == "error" != rule.severity_in(new):
+                yield f"relaxes the rule {name}"
     for folder in sorted(set(new.templates) - set(old.templates)):
         if old.configured or folder in new.pages:
             yield f"takes {folder} for templates, which are not checked"

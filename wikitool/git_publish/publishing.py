@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.log import new_trailer
-from wikitool.generated.rebuild import write_generated
+from wikitool.generated.rebuild import write_unless_taken
 from wikitool.git.committing import commit
 from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, Commit
 from wikitool.git.position import Position, locate
@@ -296,5 +296,5 @@ class _Run:
     def _write(self, generated: Mapping[str, bytes | None]) -> None:
         if generated:
             with self.wiki.writing() as plan:
-                write_generated(plan, generated)
+                write_unless_taken(plan, generated)
                 plan.commit("publish", undoable=False)

@@ -1,7 +1,6 @@
 """Sign and check approvals with `ssh-keygen -Y`."""
 
 import os
-import re
 import subprocess
 import tempfile
 import textwrap
@@ -9,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 
 NAMESPACE = "wikitool-v1"
 
-_TRAILER = re.compile(r"v1 ([0-9a-f]{32}) ([A-Za-z0-9+/=]+)")
+_TRAILER = regex(r"v1 ([0-9a-f]{32}) ([A-Za-z0-9+/=]+)")
 
 
 class Signature(NamedTuple):

@@ -2,16 +2,19 @@
 
 from typing import NamedTuple
 
+from wikitool.generated.expected import outdated
+from wikitool.generated.rebuild import committable
 from wikitool.git.history import commits_between
 from wikitool.git.position import Position
-from wikitool.git.staging import NoTemporaryFolder
+from wikitool.git.staging import NoTemporaryFolder, Stage
 from wikitool.git.work_tree import uncommitted_paths
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
-from wikitool.git_publish.changeset import authority_of, drafted
+from wikitool.git_publish.changeset import as_staged, authority_of, differing_paths
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.summary import GateSummary, summarise
 from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_files
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
 
 
 class Unpublished(NamedTuple):
@@ -20,20 +23,27 @@ class Unpublished(NamedTuple):
     is_estimate: bool  # Counted by path alone: blind to renames, approvals and loosened settings.
 
 
-def unpublished(wiki: WikiHandle, position: Position) -> Unpublished:
-    # Where the disk folds case, only staging sees a rename that changes nothing but the case.
-    trusts_git_status = not wiki.git.is_enabled("core.ignorecase")
-    is_all_pushed = position.head == position.published
-    if is_all_pushed and trusts_git_status and not uncommitted_paths(wiki.git):
-        return _by_path(wiki, position, [])
+def unpublished(wiki: WikiHandle, snapshot: Snapshot, position: Position) -> Unpublished:
+    """`snapshot` is the work tree."""
     try:
-        with drafted(wiki, position, "", read_only=True) as draft:
-            summary = summarise(draft.changeset, assess(draft.changeset), with_files=False)
-            return Unpublished(summary, len(draft.changeset.commits), is_estimate=False)
+        with Stage(wiki.git, position.head, read_only=True) as stage:
+            return _staged(wiki, snapshot, position, stage)
     except NoTemporaryFolder:
         committed = changes_between(wiki.tree(position.published), wiki.tree(position.head))
         paths = {*uncommitted_paths(wiki.git), *(change.path for change in committed)}
         return _by_path(wiki, position, sorted(paths))
+
+
+def _staged(wiki: WikiHandle, snapshot: Snapshot, position: Position, stage: Stage) -> Unpublished:
+    """A publish would rebuild the generated files first. Only their number depends on that."""
+    changeset = as_staged(wiki, position, stage)
+    gate = assess(changeset, trusts_markers=True)
+    if changeset.changes or changeset.commits:
+        rebuilt = outdated(committable(wiki, snapshot), changeset.log)
+        differing = differing_paths(changeset.published.tree, changeset.candidate.tree, rebuilt)
+        gate.generated += len(differing) - len(changeset.changes)
+    summary = summarise(changeset, gate, with_files=False)
+    return Unpublished(summary, len(changeset.commits), is_estimate=False)
 
 
 def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:

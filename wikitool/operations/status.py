@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wikitool.evidence.citations import citing_pages, unused_sources
+from wikitool.evidence.citations import citing_pages, unregistered, unused_sources
 from wikitool.evidence.claim_tables import CLAIM_COUNT, total_supports
 from wikitool.evidence.quotations import tallies
 from wikitool.evidence.source_sections import unfinished_sources
@@ -16,7 +16,6 @@ from wikitool.operations.waiting import Feedback, OpenProposal, feedback_in, pro
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
-from wikitool.sources.records import unregistered
 from wikitool.wiki.handle import WikiHandle
 
 _MOST_LISTED = 20
@@ -93,7 +92,7 @@ def status(
         result.branch = position.branch
         result.proposals = proposals_in(wiki, position)
         result.destination = position.remote_branch
-        result.gate, commits, is_estimate = unpublished(wiki, position)
+        result.gate, commits, is_estimate = unpublished(wiki, snapshot, position)
         result.unpushed = commits if position.remote else 0
         if is_estimate:
             result.warnings.append(

@@ -7,6 +7,8 @@ from typing import Any
 
 import Stemmer
 
+from wikitool.lazy import regex
+
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
@@ -24,12 +26,12 @@ _NOT_LATIN = {"ru", "el", "ar", "fa", "hi", "ne", "ta", "hy", "yi", "zh", "ja", 
 # ASCII that parts words. `_`, `+` and `#` can belong to a name.
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and code not in b"_+#")
 _AS_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-_RAISED_FIGURES = re.compile("[¹²³⁰-⁹]+")
+_RAISED_FIGURES = regex("[¹²³⁰-⁹]+")
 # C++, g++ and F#, but not `a++b` or the `#` of `[[C#Heading]]`.
-_NAME_WITH_SIGNS = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]++\+\+|[A-Za-z]#)(?![A-Za-z+#])")
-_IDENTIFIER = re.compile(r"[A-Za-z0-9_]{3,}")
+_NAME_WITH_SIGNS = regex(r"(?<![A-Za-z0-9])([A-Za-z]++\+\+|[A-Za-z]#)(?![A-Za-z+#])")
+_IDENTIFIER = regex(r"[A-Za-z0-9_]{3,}")
 # Where `max_tokens`, `maxTokens` and `HTTPServer` part. `APIs` is one word.
-_JOINT = re.compile(r"_|(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_JOINT = regex(r"_|(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_TERM = 60
 _MOST_REMEMBERED = 300_000
 

@@ -1,11 +1,11 @@
 """Which place in a page an anchor reaches, and how to spell an anchor that reaches a place."""
 
 import html
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from wikitool.lazy import regex
 from wikitool.page.links import Link
 from wikitool.page.model import Page
 from wikitool.page.names import anchor_key
@@ -15,9 +15,9 @@ from wikitool.page.targets import LinkKind
 # A heading's number among the page's sections, or an id such as `^block` that stands in its text.
 Spot: TypeAlias = int | str
 
-_UNLINKABLE = re.compile(r"[\[\]|#^\\]|%%")
-_EMPHASIS = re.compile(r"(?<!\w)(_+)(?=\S)([^`]*?\S)\1(?!\w)")
-_CODE_OR_TAG = re.compile(r"(`[^`]*`)|</?[a-zA-Z][^<>]*>")
+_UNLINKABLE = regex(r"[\[\]|#^\\]|%%")
+_EMPHASIS = regex(r"(?<!\w)(_+)(?=\S)([^`]*?\S)\1(?!\w)")
+_CODE_OR_TAG = regex(r"(`[^`]*`)|</?[a-zA-Z][^<>]*>")
 
 
 class Anchors:

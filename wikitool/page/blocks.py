@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.sections import Section
 
 LONGEST_BLOCK = 1500
 
-_PARAGRAPH = re.compile(r"(?<![^\S\n\f])[^\S\n\f]*+\S[^\n\f]*(?:\n[^\S\n\f]*\S[^\n\f]*)*")
-_FENCE = re.compile(r"^ {0,3}(```|~~~)", re.MULTILINE)
-_SENTENCE_END = re.compile(
+_PARAGRAPH = regex(r"(?<![^\S\n\f])[^\S\n\f]*+\S[^\n\f]*(?:\n[^\S\n\f]*\S[^\n\f]*)*")
+_FENCE = regex(r"^ {0,3}(```|~~~)", re.MULTILINE)
+_SENTENCE_END = regex(
     r"(?<=[.!?])(?<![ .][A-Za-z]\.)[\"”’)*]*(?:\[\^[^\]\s]+\])*\s+(?![a-z\d])"
     r"|[。！？।]+[”」]?|\n(?=\s*(?:[-*+|>\[#¹²³⁴⁵⁶⁷⁸⁹]|\d+[.)]))"
 )

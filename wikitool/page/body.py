@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import count
 
+from wikitool.lazy import regex
 from wikitool.page.continuing import continuation
 from wikitool.page.echoes import echoes
 from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
@@ -11,15 +12,15 @@ from wikitool.page.masking import mask
 from wikitool.page.splice import apply_edits
 
 # The address and the title may each stand on a line of their own.
-_LINK_DEFINITION = re.compile(
+_LINK_DEFINITION = regex(
     r"^ {0,3}\[([^\[\]^\n][^\[\]\n]*)\]:[ \t]*+"
     r"""(?:\r?\n[ \t]*+(?=\S++[ \t\r]*+(?:$|["'(])))?(\S+).*"""
     r"""(?:\n[ \t]*+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\))[ \t\r]*$)?""",
     re.MULTILINE,
 )
-_INDENTED = re.compile(r"(?:(?:\n[ \t\r]*+(?=\n))*+\n(?: {4}|\t).*)++")
-_LINE_END = re.compile(r"\r?\n")
-_LINK_LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?![\[\](])")
+_INDENTED = regex(r"(?:(?:\n[ \t\r]*+(?=\n))*+\n(?: {4}|\t).*)++")
+_LINE_END = regex(r"\r?\n")
+_LINK_LABEL = regex(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?![\[\](])")
 
 
 def append(

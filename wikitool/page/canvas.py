@@ -1,10 +1,9 @@
 """An Obsidian canvas: JSON in which a card shows a file, or holds Markdown with links."""
 
 import json
-import re
 from collections.abc import Iterator
 
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.links import Link
 from wikitool.page.model import Page, parse_text
 from wikitool.page.splice import Edit
@@ -13,7 +12,7 @@ from wikitool.page.yaml_tree import Node
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 # Strings are matched whole, so that a brace or a key inside one is not taken for structure.
-_TOKEN = re.compile(rf"({_STRING})\s*:\s*({_STRING})|{_STRING}|[{{}}]")
+_TOKEN = regex(rf"({_STRING})\s*:\s*({_STRING})|{_STRING}|[{{}}]")
 _LINKING_KEYS = ('"text"', '"file"', '"background"', '"subpath"')
 
 

@@ -5,25 +5,24 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.footnotes import Footnote
 from wikitool.page.links import Link
 from wikitool.page.outline import DERIVED, HISTORICAL, Cited, Form
 from wikitool.page.quoted import is_title, quoted_spans
 from wikitool.page.targets import LinkKind, Target
 
-REFERENCE_LINK = re.compile(
+REFERENCE_LINK = regex(
     r"(?<![\[\]\\])\[(?!\^)([^\[\]\n]{1,300})\](?:\[([^\[\]\n]{0,100})\])?(?![\](:])"
 )
 
-_DEFINED_LABEL = re.compile(r"\[([^\[\]\n]+)\]:[ \t]*<?\Z")
-_BLOCK_QUOTE = re.compile(r"(?:\n[ \t]*>[^\n]*)+")
-_QUOTE_IN_LINE = re.compile(r"(?<!\S)> +([^\n]+)")
-_WEB_LINK = re.compile(r"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)")
-_REMARKS = re.compile(
-    rf"(?:[*_]?\((?:(?:{DERIVED}|{HISTORICAL})[, ]*)+\)[*_.\s]*)+\Z", re.IGNORECASE
-)
-_WEB_ADDRESS = re.compile(r"https?://[^\s<>()\"”]+")
-_NAME = re.compile(r"[^\0,;:()—，：；（）\n]+")
+_DEFINED_LABEL = regex(r"\[([^\[\]\n]+)\]:[ \t]*<?\Z")
+_BLOCK_QUOTE = regex(r"(?:\n[ \t]*>[^\n]*)+")
+_QUOTE_IN_LINE = regex(r"(?<!\S)> +([^\n]+)")
+_WEB_LINK = regex(r"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)")
+_REMARKS = regex(rf"(?:[*_]?\((?:(?:{DERIVED}|{HISTORICAL})[, ]*)+\)[*_.\s]*)+\Z", re.IGNORECASE)
+_WEB_ADDRESS = regex(r"https?://[^\s<>()\"”]+")
+_NAME = regex(r"[^\0,;:()—，：；（）\n]+")
 _AROUND_NAMES = " \t\r\n.,;:()—–-*_`>，：；。"
 _MOST_NAMES = 8
 

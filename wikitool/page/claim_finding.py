@@ -3,17 +3,16 @@
 import re
 from collections.abc import Collection, Iterable
 
+from wikitool.lazy import regex
 from wikitool.page.claim_prose import LINK, MARKUP, QUOTE_MARKERS, WORD, Body, Parts
 from wikitool.page.claims import Claim
 from wikitool.page.figures.digits import UP_TO_A_DIGIT
 from wikitool.page.paragraphs import Kind, Paragraph, paragraphs
 from wikitool.page.sentences import sentence_spans
 
-_LINKS_IN_BRACKETS = re.compile(rf"[(（](?:\w+:? )?{LINK}[{LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
-_LABELLED_LINKS = re.compile(
-    rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{LINK})[\W_]*+", re.DOTALL
-)
-_BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+\s*\Z")
+_LINKS_IN_BRACKETS = regex(rf"[(（](?:\w+:? )?{LINK}[{LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
+_LABELLED_LINKS = regex(rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{LINK})[\W_]*+", re.DOTALL)
+_BLOCK_ID = regex(r"\s\^[A-Za-z0-9-]+\s*\Z")
 
 
 def claims(page: Parts) -> list[Claim]:

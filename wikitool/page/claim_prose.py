@@ -1,10 +1,9 @@
 """A page's prose as its claims see it: its markup, without headings and footnotes."""
 
-import re
 from bisect import bisect_left
 from typing import Protocol
 
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.citing import link_definitions
 from wikitool.page.footnotes import REFERENCE, Footnote
 from wikitool.page.links import Link
@@ -13,7 +12,7 @@ from wikitool.page.sections import Section
 
 # Stand-ins, each as long as what it hides.
 NOTE, LINK = "\x19", "\x1b"
-MARKUP = re.compile(
+MARKUP = regex(
     rf"(?=[\[!<h{NOTE}])(?:(?P<mark>{REFERENCE.pattern}|{NOTE}+|\[\[\d{{1,3}}\]\]\([^()\s]*\)|\[\d{{1,3}}\](?!\())"
     r"|(?P<embed>!)?(?:\[\[[^\[\]|\n]*+(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
     r"|\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1000}+)\]"
@@ -21,8 +20,8 @@ MARKUP = re.compile(
     r"|<https?:[^<>\s]*>|https?://[^\s<>|\[\]]*[^\s<>|\[\].,;:!?)]"
     r"|(?P<tag></?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]{0,500})?/?>))"
 )
-QUOTE_MARKERS = re.compile(r"\n[ \t>]+")
-WORD = re.compile(r"[^\W_]")
+QUOTE_MARKERS = regex(r"\n[ \t>]+")
+WORD = regex(r"[^\W_]")
 
 
 class Parts(Protocol):

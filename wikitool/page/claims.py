@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.citing import REFERENCE_LINK
 from wikitool.page.claim_prose import MARKUP, NOTE, QUOTE_MARKERS, WORD, Body
 from wikitool.page.footnotes import REFERENCE
@@ -22,11 +22,11 @@ from wikitool.page.targets import Target
 if TYPE_CHECKING:
     from wikitool.page.figures.figure import Figure
 
-_DIGIT = re.compile(r"\d")
-_ESCAPE = re.compile(r"\\([%$~<>*.,-])|&#?\w{2,8};")
-_INVISIBLE = re.compile("[\u200b\u2060\xad]")
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
-_BLANKS = re.compile(f"{BLANK}+")
+_DIGIT = regex(r"\d")
+_ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
+_INVISIBLE = regex("[\u200b\u2060\xad]")
+_SPACES = regex(r"\s{2,}|[^\S ]")
+_BLANKS = regex(f"{BLANK}+")
 _ID_LENGTH = 10
 _LEAST_QUOTED_WORDS = 4
 

@@ -2,11 +2,13 @@
 
 import re
 
-_ITEM = re.compile(r"^( {0,3})(?:([-*+])|\d{1,9}([.)]))(?=[ \t]+\S)", re.MULTILINE)
-_RULE = re.compile(r" {0,3}([-*_])(?:[ \t]*\1){2,}\s*")
-_DELIMITER_ROW = re.compile(r"[ \t]*\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?\s*")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
-_WIKILINK = re.compile(r"\[\[[^\[\]\n]*\]\]")
+from wikitool.lazy import regex
+
+_ITEM = regex(r"^( {0,3})(?:([-*+])|\d{1,9}([.)]))(?=[ \t]+\S)", re.MULTILINE)
+_RULE = regex(r" {0,3}([-*_])(?:[ \t]*\1){2,}\s*")
+_DELIMITER_ROW = regex(r"[ \t]*\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?\s*")
+_BLANK_LINE = regex(r"\n[ \t\r]*\n")
+_WIKILINK = regex(r"\[\[[^\[\]\n]*\]\]")
 
 
 def continuation(prose: str, addition: str) -> str | None:

@@ -3,13 +3,14 @@
 import re
 from typing import Final
 
+from wikitool.lazy import regex
 from wikitool.page.masking import BLANK, mask
 
 PLACEHOLDER_START: Final = "<!-- wikitool: "
 
 _COMMANDS = "init|status|survey|ingest|search|show|apply|publish|lint|index|budget"
 _NEXT = rf"(?:\d+ more; |the edits are written; [^`\n]*)?`?wikitool (?:{_COMMANDS})\b"
-_ECHO = re.compile(
+_ECHO = regex(
     rf"^(?:<!-- wikitool: [^\n<>]*-->|(?:cut; )?next: {_NEXT}[^\n]*"
     r"|budget: call \d+ of \d+, past the usual[^\n]*)[ \t\r]*(?:\n|\Z)",
     re.MULTILINE,

@@ -1,8 +1,8 @@
 """Take a section out of one page and put it into another. These work on text, and mend no link."""
 
-import re
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.model import Page, parse_text
 from wikitool.page.sections import Section
@@ -10,8 +10,8 @@ from wikitool.page.splice import Edit, apply_edits
 
 _DEEPEST_LEVEL = 6
 # What ends a heading and is no part of its words: footnote marks, and ids that links may name.
-_TRAILER = re.compile(r"(?:\s*\[\^[^\[\]\s]+\]|\s+\{#[\w-]+\}|\s+\^[A-Za-z0-9-]+)+$")
-_CONTAINER_TAG = re.compile(r"<(/?)(details|div|table|section|aside)(?:\s[^<>]*)?(?<!/)>")
+_TRAILER = regex(r"(?:\s*\[\^[^\[\]\s]+\]|\s+\{#[\w-]+\}|\s+\^[A-Za-z0-9-]+)+$")
+_CONTAINER_TAG = regex(r"<(/?)(details|div|table|section|aside)(?:\s[^<>]*)?(?<!/)>")
 
 
 class Destination(NamedTuple):

@@ -3,23 +3,25 @@
 import re
 from typing import NamedTuple
 
-REFERENCE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
+from wikitool.lazy import regex
+
+REFERENCE = regex(r"\[\^([^\[\]\s]{1,100})\]")
 
 # What starts a block of its own: a definition, a heading, a list, a quote, a rule, a table or code.
 _NEW_BLOCK = (
     r"[ >]{0,3}\[[^\[\]\n]+\]:|#{1,6} |(?:[-*+]|1[.)]) |[>|]|(?:[-*_] *){3,}\r?$|\x1a+$|[^\S\n]*$"
 )
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"^[ >]{0,3}\[\^([^\[\]\s]{1,100})\]:"
     rf"(.*(?:\n(?!{_NEW_BLOCK}).*|\n[ \t\r]*\n(?: {{4}}|\t).*)*)",
     re.MULTILINE,
 )
-_INLINE = re.compile(
+_INLINE = regex(
     r"\^\[(?<![\\\[]\^\[)((?:[^\[\]\n]++|\n(?![ \t\r]*\n)"
     r"|\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\])++)\]"
 )
 # To Markdown these lines start a block of their own, but their author meant them as the quotation.
-_QUOTATION_BELOW = re.compile(
+_QUOTATION_BELOW = regex(
     r"""(?:\n(?: {0,3}>(?![ >]*\[[\^!])| {0,3}(?:[-*+]|\d[.)]) +[*_]*["“„«「『'‘]).*)++"""
     r"|\n[ \t\r]*(?:\n {0,3}>(?![ >]*\[[\^!]).*)++(?=\s*+(?:\[\^|\Z))"
 )

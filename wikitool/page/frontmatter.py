@@ -1,16 +1,16 @@
 """Find a page's frontmatter, and read it."""
 
-import re
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.limits import Limits
 from wikitool.page.outline import Problem
 from wikitool.page.yaml_tree import BadYaml, Node, read_yaml
 
-_OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
-_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)")
+_OPENING = regex(r"\ufeff?---[ \t]*\r?\n")
+_CLOSING = regex(r"\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)")
 # Hugo's TOML, and Logseq's page properties. Their tools read them only at the very top.
-_FOREIGN = re.compile(
+_FOREIGN = regex(
     r"\ufeff?(?:\+\+\+[ \t]*\r?\n(?:.*\n)*?\+\+\+[ \t]*(?:\r?\n|\Z)"
     r"|(?:title|alias):: .*(?:\n|\Z)(?:[\w-]+:: .*(?:\n|\Z))*)"
 )

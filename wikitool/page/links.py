@@ -5,32 +5,33 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from wikitool.lazy import regex
 from wikitool.page.masking import BLANK
 from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_tree import Node
 
-_WIKILINK = re.compile(
+_WIKILINK = regex(
     r"\[\[(?<!\\\[\[)([^\[\]\n|#]*+)(#[^\[\]\n|]*+)?(\|(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)?\]\]"
 )
 _DESTINATION = r"<([^<>\n]{1,2000})>|((?:[^\s()\\]|\\.|\([^\s()]{0,200}\)){1,2000}+)"
 _TITLE = r"""(?:\s+(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|\([^()\n]{0,500}\)))?"""
-_INLINE = re.compile(rf"\]\((?<!\\\]\()[ \t]*(?:\r?\n[ \t]*)?(?:{_DESTINATION}){_TITLE}[ \t]*\)")
-_DEFINITION = re.compile(
+_INLINE = regex(rf"\]\((?<!\\\]\()[ \t]*(?:\r?\n[ \t]*)?(?:{_DESTINATION}){_TITLE}[ \t]*\)")
+_DEFINITION = regex(
     rf"^[ >]{{0,6}}\[[^\[\]^\n][^\[\]\n]*\]:[ \t]*(?=[^\s./]*[./]|<)"
     rf"(?:{_DESTINATION}){_TITLE}[ \t\r]*$",
     re.MULTILINE,
 )
-_HTML = re.compile(
+_HTML = regex(
     r"<(?:a|img|video|audio|source|iframe|embed)\s[^<>]{0,500}?\b(?:href|src)="
     r"""(?:"([^"<>\n]+)"|'([^'<>\n]+)'|([^\s"'<>]+))"""
 )
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\s)|//|www\.")
-_NAMES_THE_WEB = re.compile(r"://|^www\.|^(doi|arxiv|isbn|urn|mailto):|^10\.\d{4,}/", re.IGNORECASE)
-_ESCAPED = re.compile(r"\\([^\w\s]|_)")
-_NUMBERED_REFERENCE = re.compile(r"\[\[\d+\]\]\(|\[\[[^\n\]]*\]\]\((?:https?:|#)")
+_EXTERNAL = regex(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\s)|//|www\.")
+_NAMES_THE_WEB = regex(r"://|^www\.|^(doi|arxiv|isbn|urn|mailto):|^10\.\d{4,}/", re.IGNORECASE)
+_ESCAPED = regex(r"\\([^\w\s]|_)")
+_NUMBERED_REFERENCE = regex(r"\[\[\d+\]\]\(|\[\[[^\n\]]*\]\]\((?:https?:|#)")
 
 
-ATTACHMENT = re.compile(
+ATTACHMENT = regex(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|tiff?|ico|pdf|epub|mp[34]|m4a|wav|ogg|flac|webm|mov)\b",
     re.IGNORECASE,
 )

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from wikitool.lazy import regex
+
 BLANK = "\x1a"
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # One that is never closed is left as prose, so that a stray `%%` takes nothing out of the checks.
-_OBSIDIAN_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+_OBSIDIAN_COMMENT = regex(r"%%.*?%%", re.DOTALL)
 # What MkDocs indents below `!!! note` or `=== "Tab"` is prose, though to CommonMark it is code.
-_ADMONITION = re.compile(r"""^( *)(?:!!! |\?\?\?[ +]|===[ +!](?= *"))(?= *[\w"])""", re.MULTILINE)
+_ADMONITION = regex(r"""^( *)(?:!!! |\?\?\?[ +]|===[ +!](?= *"))(?= *[\w"])""", re.MULTILINE)
 # `$5 ([[Fees]]) or US$6`, and `$5, see [[Fees]] or 6$`, are no mathematics.
-_PRICES = re.compile(rb"\$[^$]*\$\d|\$\d[^$]*\s\[")
+_PRICES = regex(rb"\$[^$]*\$\d|\$\d[^$]*\s\[")
 
 
 def mask(body: str) -> str:

@@ -1,10 +1,9 @@
 """The parsed page. Lint, search, edits and reviews all read a page through this one type."""
 
-import re
 import zlib
 from typing import TYPE_CHECKING
 
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
 from wikitool.page.decoding import decode
 from wikitool.page.fields import Value
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
     from wikitool.page.claims import Claim
 
 _MOST_UNDEFINED_MARKS = 100
-_DESCRIPTION = re.compile(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
+_DESCRIPTION = regex(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 
 
 def parse(content: bytes | str, limits: Limits = DEFAULT_LIMITS) -> "Page":

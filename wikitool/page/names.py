@@ -6,15 +6,17 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 
+from wikitool.lazy import regex
+
 MOST_NAME_BYTES = 180
 RESERVED_NAMES = frozenset(("index", "log", "provenance"))
 # Agent clients load a file with one of these names as instructions.
 INSTRUCTION_NAMES = frozenset(("agents", "agents.override", "claude", "claude.local", "gemini"))
 
-_UNUSABLE = re.compile(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
-_UNSAFE_IN_PATH = re.compile(r"""[\x00-\x20"#%()<>?\[\\\]`:|]""")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
+_UNUSABLE = regex(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
+_UNSAFE_IN_PATH = regex(r"""[\x00-\x20"#%()<>?\[\\\]`:|]""")
+_NOT_ALPHANUMERIC = regex(r"[\W_]+")
+_DEVICE = regex(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 
 
 class _PunctuationTable(dict[int, int | None]):

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-_LINE = re.compile(
+from wikitool.lazy import regex
+
+_LINE = regex(
     r"^[ \t>]*+(?:"
     r"(?P<no_prose>[\x1a \t\r]*+$|#{1,6}[ \t].*|(?:[-*_=] *){3,}+\r?$|\[![\w-]+\].*"
     r"|\[[^\[\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?\r?$)"

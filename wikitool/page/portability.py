@@ -3,15 +3,16 @@
 import re
 from collections.abc import Collection
 
+from wikitool.lazy import regex
 from wikitool.page.names import fold_all
 
 _MOST_NAME_BYTES = 255
 # Windows allows 259 characters, and the clone's own folder takes some of them.
 _MOST_PATH_CHARACTERS = 240
-_FORBIDDEN = re.compile(r'[<>:"\\|?*\x00-\x1f]')
-_NOT_UTF8 = re.compile("[\ud800-\udfff]")
+_FORBIDDEN = regex(r'[<>:"\\|?*\x00-\x1f]')
+_NOT_UTF8 = regex("[\ud800-\udfff]")
 # An extension does not help: `aux.md` is the device too.
-_RESERVED = re.compile(
+_RESERVED = regex(
     r"(con|conin\$|conout\$|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³]) *(\.|$)|git~1$", re.IGNORECASE
 )
 

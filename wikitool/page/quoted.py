@@ -4,6 +4,8 @@ import re
 from functools import cache
 from itertools import chain, pairwise
 
+from wikitool.lazy import regex
+
 _CLOSERS = {
     '"': '"”“',
     "“": '”"',
@@ -24,8 +26,8 @@ _CLOSERS = {
     "‘": "’'",
     "‚": "‘’'",
 }
-_OPENER = re.compile(r"""["“”„‟«»‹›〝「『｢❝＂]|(?<![^\W\u3040-\u9fff])['‘‚](?=\S)""")
-_HTML = re.compile(
+_OPENER = regex(r"""["“”„‟«»‹›〝「『｢❝＂]|(?<![^\W\u3040-\u9fff])['‘‚](?=\S)""")
+_HTML = regex(
     r"<(/?)(q|blockquote)\b[^<>]{0,500}>|&(quot|[lrb]dquo|[lr]aquo);|<\w[^<>]{0,500}=[^<>]{0,500}>"
 )
 _ENTITIES = {"quot": '"', "ldquo": "“", "rdquo": "”", "bdquo": "„", "laquo": "«", "raquo": "»"}

@@ -2,6 +2,7 @@
 
 import re
 
+from wikitool.lazy import regex
 from wikitool.page.limits import Limits
 from wikitool.page.model import Page
 from wikitool.page.splice import apply_edits
@@ -9,10 +10,8 @@ from wikitool.page.yaml_text import render
 from wikitool.page.yaml_tree import BadYaml, read_yaml
 
 # A top-level field on one line: an indented line after it would continue its value.
-_FIELD = re.compile(
-    r"^([\w][\w .-]*:[ \t]+)(\S(?:[^\r\n]*\S)?)[ \t\r]*\n(?![ \t]+\S)", re.MULTILINE
-)
-_WIKILINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_FIELD = regex(r"^([\w][\w .-]*:[ \t]+)(\S(?:[^\r\n]*\S)?)[ \t\r]*\n(?![ \t]+\S)", re.MULTILINE)
+_WIKILINK = regex(r"\[\[[^\[\]\n]+\]\]")
 
 
 def repaired(page: Page) -> Page:

@@ -1,19 +1,19 @@
 """Headings, and the text under each."""
 
-import re
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.names import anchor_key, fold
 
-_ATX = re.compile(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
-_UNDERLINE = re.compile(r"\n {0,3}(=+|-{2,})[ \t\r]*(?=\n|\Z)")
-_NOT_A_TITLE = re.compile(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
-_ITEM_OR_QUOTATION = re.compile(r" {0,3}(?:>|(?:[-*+]|1[.)]) +\w)")
-_BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
-_EXPLICIT_ID = re.compile(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
-_LINK_MARKUP = re.compile(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
-_UNSHOWN = re.compile(rf"{_LINK_MARKUP.pattern}|\[\^[^\[\]\s]+\]|\{{#[\w-]+\}}|[\[\]]")
-_TAG_OR_ENTITY = re.compile(r"</?[a-zA-Z][^<>]*>|&(?:amp|lt|gt|quot|nbsp);")
+_ATX = regex(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
+_UNDERLINE = regex(r"\n {0,3}(=+|-{2,})[ \t\r]*(?=\n|\Z)")
+_NOT_A_TITLE = regex(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
+_ITEM_OR_QUOTATION = regex(r" {0,3}(?:>|(?:[-*+]|1[.)]) +\w)")
+_BLOCK_ID = regex(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
+_EXPLICIT_ID = regex(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
+_LINK_MARKUP = regex(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
+_UNSHOWN = regex(rf"{_LINK_MARKUP.pattern}|\[\^[^\[\]\s]+\]|\{{#[\w-]+\}}|[\[\]]")
+_TAG_OR_ENTITY = regex(r"</?[a-zA-Z][^<>]*>|&(?:amp|lt|gt|quot|nbsp);")
 
 
 class Section(NamedTuple):

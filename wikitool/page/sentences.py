@@ -8,8 +8,10 @@ change with a library's version.
 import re
 from collections.abc import Iterator
 
-_END = re.compile(r"""([.!?]++)["”“’»)\]*_]*+\s++|[。！？]++["”’」』）)*]*+\s*+""")
-_ABBREVIATION = re.compile(
+from wikitool.lazy import regex
+
+_END = regex(r"""([.!?]++)["”“’»)\]*_]*+\s++|[。！？]++["”’」』）)*]*+\s*+""")
+_ABBREVIATION = regex(
     r"(?<![\w'’%°/-])(?:[^\W\d_]"
     r"|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Gov|Sen|Rep|Rev|Hon|Inc|Ltd|Co|Corp|Bros"
     r"|Nos?|Figs?|Tab|Eq|Sec|Ch|[Vv]ol|Art|Rs|pp|vs|cf|al|approx|est|ca"
@@ -18,13 +20,11 @@ _ABBREVIATION = re.compile(
     r"|тыс|млн|млрд|ст|стр|см|рис|им|ул|проф)\Z"
 )
 # An ordinal in German, "der 3. Teil", or the number of an item.
-_ORDINAL = re.compile(
+_ORDINAL = regex(
     r"(?:\b(?:[Dd](?:e[rmns]|ie|as)|[AaIi]m|[Vv]om|[Zz]u[mr]|bis|ab|und|seit)\s|^\s*|[:;]\s)\d{1,3}\Z"
 )
-_GERMAN_MONTH = re.compile(r"(?:Januar|Februar|März|Mai|Ju[nl]i|Oktober|Dezember|Jahrhundert)")
-_QUOTED = re.compile(
-    r'"[^"]{1,600}"|“[^“”]{1,600}”|„[^„“”]{1,600}[“”]|«[^«»]{1,600}»|「[^」]{1,600}」'
-)
+_GERMAN_MONTH = regex(r"(?:Januar|Februar|März|Mai|Ju[nl]i|Oktober|Dezember|Jahrhundert)")
+_QUOTED = regex(r'"[^"]{1,600}"|“[^“”]{1,600}”|„[^„“”]{1,600}[“”]|«[^«»]{1,600}»|「[^」]{1,600}」')
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:

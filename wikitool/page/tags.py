@@ -1,16 +1,16 @@
 """A page's tags, in the frontmatter and in its prose, as people write them."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from wikitool.lazy import regex
 from wikitool.page.fields import texts_of
 from wikitool.page.names import fold
 
 # As in Obsidian, a tag follows white space and is not all digits. `#` comes first for speed.
-_INLINE = re.compile(r"#(?<!\S#)(?![\d/-]*(?![\w/-]))([\w/-]+)")
-_NOT_PROSE = re.compile(r"\[\[[^\[\]\n]*\]\]|<[^<>\n]*>")
-_BETWEEN_TAGS = re.compile(r"[,，、]|\s(?=#)")
+_INLINE = regex(r"#(?<!\S#)(?![\d/-]*(?![\w/-]))([\w/-]+)")
+_NOT_PROSE = regex(r"\[\[[^\[\]\n]*\]\]|<[^<>\n]*>")
+_BETWEEN_TAGS = regex(r"[,，、]|\s(?=#)")
 
 
 def tags(fields: Mapping[str, Any], prose: str) -> list[str]:

@@ -4,6 +4,8 @@ import math
 import re
 from functools import cache
 
+MOST_TOKENS_A_CHARACTER = 3
+
 
 def estimate(text: str) -> int:
     return math.ceil(sum(cost * len(pattern.findall(text)) for pattern, cost in _costs()))

@@ -4,6 +4,7 @@ import json
 import re
 from datetime import date
 
+from wikitool.lazy import regex
 from wikitool.page.fields import Value
 from wikitool.page.yaml_tree import Node
 
@@ -16,16 +17,16 @@ class Plain(str):
     """A value that its author left unquoted, and whose type is for them to mean."""
 
 
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_NUMBER = regex(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+_DATE = regex(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 # What YAML 1.1 or 1.2 reads as a boolean, null, number or time.
-_REINTERPRETED = re.compile(
+_REINTERPRETED = regex(
     r"y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+]?0[box][0-9a-f_]+"
     r"|[-+]?[0-9.][0-9_:.]*(e[-+]?[0-9]+)?|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([t ]\s*[0-9]+:.*)?",
     re.IGNORECASE,
 )
-_STRUCTURAL = re.compile(r"^[-?:,\[\]{}#&*!|>'\"%@` ]|^\.\.\.|: | #|[: ]$")
-_STRUCTURAL_IN_FLOW = re.compile(r"[,\[\]{}?:]")
+_STRUCTURAL = regex(r"^[-?:,\[\]{}#&*!|>'\"%@` ]|^\.\.\.|: | #|[: ]$")
+_STRUCTURAL_IN_FLOW = regex(r"[,\[\]{}?:]")
 
 
 def render(value: Value, *, flow: bool = False, quote: str = "") -> str:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 
-_CONDITION = re.compile(r"([^=<>!]+?)\s*(?:(!=|<=|>=|==?|<|>)\s*(.*))?", re.DOTALL)
-_QUOTED = re.compile(r"""(["'])(.*)\1""")
+_CONDITION = regex(r"([^=<>!]+?)\s*(?:(!=|<=|>=|==?|<|>)\s*(.*))?", re.DOTALL)
+_QUOTED = regex(r"""(["'])(.*)\1""")
 _FORMS = "write K=V, K!=V, K<V, K>V, K or !K, one for each --where, and quote it for the shell"
 
 

@@ -4,12 +4,13 @@ import re
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.names import fold
 
 Kind = Literal["number", "date", "text"]
 
 # A longer run of digits is an id, and a float would not hold it exactly.
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
+_NUMBER = regex(r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR, _MONTH, _DAY = "(?P<year>[0-9]{4})", "(?P<month>[0-9]{1,2})", "(?P<day>[0-9]{1,2})"
 _MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
@@ -22,7 +23,7 @@ _DATES = (
     rf"{_DAY}(?:st|nd|rd|th|\.)? {_MONTH_NAME},? {_YEAR}{_TIME}",
 )
 _LONGEST_DATE = 40
-_WIKILINK = re.compile(r"\[\[([^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
+_WIKILINK = regex(r"\[\[([^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
 
 
 class Comparable(NamedTuple):

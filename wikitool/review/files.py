@@ -1,6 +1,5 @@
 """One counted file, as a reviewer needs to see it."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from wikitool.evidence.support import Judged, Support
 from wikitool.evidence.texts import raw_text, text_of
 from wikitool.git.trees import Change
 from wikitool.git_publish.changeset import Changeset
+from wikitool.lazy import regex
 from wikitool.page.model import parse
 from wikitool.page.secrets import redact
 from wikitool.review.claims import NewClaim, as_new_claim
@@ -19,7 +19,7 @@ from wikitool.wiki.snapshot import Snapshot
 _SOURCE_PREVIEW = 1500
 _SURROUNDINGS = 80
 _FEWEST_CLAIM_LETTERS = 30
-_LINK = re.compile(r"\[\[[^\]]*\]\]|\[[^\]]*\]\([^)]*\)")
+_LINK = regex(r"\[\[[^\]]*\]\]|\[[^\]]*\]\([^)]*\)")
 
 
 class NewQuotation(NamedTuple):

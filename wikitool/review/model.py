@@ -1,6 +1,5 @@
 """Gather a review: what deserves attention, then each change, with identical edits folded."""
 
-import re
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from wikitool.git_publish.gate import Gate, assess
 from wikitool.git_publish.stopped import Request, recall
 from wikitool.git_publish.summary import GateSummary, paired, summarise
 from wikitool.layout import SETTINGS_FILE
+from wikitool.lazy import regex
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.review.attention import concerns_about, ranked
@@ -28,7 +28,7 @@ _MOST_TEXTS = 100
 _FOLD_FROM = 3
 _MOST_FOLDED_EDITS = 4
 _LONGEST_FOLDED_EDIT = 300
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = regex(r"\d{4}-\d\d-\d\d")
 
 
 class Fold(NamedTuple):

@@ -1,18 +1,17 @@
 """A claim as a review compares it: apart from its page, its wrapping and the names of files."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from wikitool.evidence.citations import Citation
 from wikitool.evidence.support import Covered, covered_claims
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.claims import Claim
 from wikitool.page.names import fold
 from wikitool.store.contents import Measure
 from wikitool.wiki.snapshot import Snapshot
 
 # Each character of an unspaced script is a word.
-_WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")
+_WORD = regex(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")
 
 # A source, and what is quoted from it.
 Cite = tuple[str, tuple[str, ...]]

@@ -1,13 +1,14 @@
 """Word-level differences between two texts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from wikitool.lazy import regex
+
 # A link's target and a date are one word each; so is each character of an unspaced script.
-_WORD = re.compile(
+_WORD = regex(
     r"\[\[[^\[\]|#\n]+|\]\([^()\s]+|\d{4}-\d\d-\d\d"
     r"|[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+|\s+|."
 )

@@ -1,9 +1,9 @@
 """What the index holds of a page or a source: its terms, in three fields."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.analyser import Analyser
 from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.fields import Value
@@ -17,10 +17,10 @@ FIELD_WEIGHTS = (4.0, 1.5, 1.0)  # Of an entry's names, outline and body.
 NAME_FIELDS = ("title", "aliases", "alias")
 # FTS5 takes DEL for a separator, and our scoring for the end of a name.
 NAME_END = b"\x7f "
-_HEADING = re.compile(r"\n#{1,6} +([^\n]*)")
+_HEADING = regex(r"\n#{1,6} +([^\n]*)")
 # A link's address and a placeholder are no part of what a reader sees.
-_ADDRESS = re.compile(r"\]\([^()\s]*\)")
-_PLACEHOLDER = re.compile(rf"{PLACEHOLDER_START}[^\n]*")
+_ADDRESS = regex(r"\]\([^()\s]*\)")
+_PLACEHOLDER = regex(rf"{PLACEHOLDER_START}[^\n]*")
 
 
 class Entry(NamedTuple):

@@ -1,8 +1,8 @@
 """Find the best passages within a page."""
 
-import re
 from collections import Counter
 
+from wikitool.lazy import regex
 from wikitool.page.blocks import Block, sentences
 from wikitool.search.documents import Text
 from wikitool.search.entries import NAME_FIELDS
@@ -12,7 +12,7 @@ from wikitool.search.scoring import LENGTH_EFFECT, SATURATION
 
 _USUAL_TERMS = 80
 LONGEST_SNIPPET = 240
-_LINK = re.compile(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\([^()\s]*\)")
+_LINK = regex(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\([^()\s]*\)")
 _LINKS_DISCOUNT = 0.6
 
 

@@ -1,17 +1,17 @@
 """A query is text. Quotes mean a phrase, and nothing else is syntax."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.analyser import Analyser, is_unspaced
 from wikitool.search.stop_words import UNSPACED_STOP_WORDS, stop_words
 
-_PHRASE = re.compile(r'["“„「«]([^"“”„「」«»]+)["”“」»]')
+_PHRASE = regex(r'["“„「«]([^"“”„「」«»]+)["”“」»]')
 # What stands between spaces and the punctuation of a sentence. `C++` and `max_tokens` stay whole.
-WORD = re.compile(r"[^\s.,:;!?¿¡()\[\]*\"'`’“”„«»/|，。？！、-]+")
+WORD = regex(r"[^\s.,:;!?¿¡()\[\]*\"'`’“”„«»/|，。？！、-]+")
 _MOST_TERMS = 200
 _PART_WEIGHT = 0.2
 

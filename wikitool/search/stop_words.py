@@ -4,8 +4,9 @@ Rarity alone does not discount them, since "how" and "does" are rare in pages. T
 are too long for this use: they hold "system", "value" and "information".
 """
 
-import re
 from collections.abc import Collection
+
+from wikitool.lazy import regex
 
 _LISTS = {
     "en": """a about after all also am an and any anyone anything are as at be because been before
@@ -42,7 +43,7 @@ _LISTS = {
 }
 _STOP_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
 # These stand in no words of their own, so they are cut out of the text.
-UNSPACED_STOP_WORDS = re.compile(
+UNSPACED_STOP_WORDS = regex(
     "为什么|什么时候|是什么|什么是|什么|怎么样|怎么|怎样|如何|哪[一些个里种位]*|多少|是谁|谁|吗|呢"
     "|とは何ですか|ですか|ますか|とは"
 )

@@ -9,14 +9,15 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from wikitool.lazy import regex
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import DEFAULT_BANDS, Settings
 
 AGENTS_FILE = "AGENTS.md"
 
 _PACKAGE = Path(__file__).parent.parent
-_FIGURE = re.compile(r"(<!--([a-z-]+)-->)[^<]*(?=<!--/-->)")
-_STAMP = re.compile(r"^(?:<!--|#|//) wikitool stamp ([0-9a-f]{8})(?: -->)?\r?\n?", re.MULTILINE)
+_FIGURE = regex(r"(<!--([a-z-]+)-->)[^<]*(?=<!--/-->)")
+_STAMP = regex(r"^(?:<!--|#|//) wikitool stamp ([0-9a-f]{8})(?: -->)?\r?\n?", re.MULTILINE)
 _COMMENTS = {".md": "<!-- {} -->", ".js": "// {}"}
 _AGENTS_START = "<!-- wikitool: start -->"
 

@@ -1,7 +1,6 @@
 """Turn what was named on the command line into the files to ingest."""
 
 import os
-import re
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -9,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page.secrets import public_url
 from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
 
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_URL = regex(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 
 class Content(NamedTuple):

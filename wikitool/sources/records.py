@@ -6,7 +6,12 @@ from typing import NamedTuple
 from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
-from wikitool.evidence.citations import citing_pages, find_source, source_pages, successors
+from wikitool.evidence.citations import (
+    citing_pages,
+    find_source,
+    successors,
+    unregistered,
+)
 from wikitool.evidence.claim_tables import source_supports, summed
 from wikitool.evidence.quotations import Tally, tallies
 from wikitool.page.names import stem
@@ -67,10 +72,6 @@ def records(snapshot: Snapshot) -> list[Record]:
             )
         )
     return found
-
-
-def unregistered(snapshot: Snapshot) -> list[str]:
-    return sorted(set(snapshot.raw_files) - snapshot.view(source_pages).keys())
 
 
 def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:

@@ -64,8 +64,9 @@ class Store:
         # So do the names in a proposal, which could otherwise not be accepted.
         self._held = held_sources(wiki.git)
         self._removed += [path for held in self._held.values() for path in (held.page, held.raw)]
-        pages = (*state.roles.pages, *(path for path in self._removed if not state.is_raw(path)))
-        self._page_names = {names.fold(names.stem(path)) for path in pages}
+        self._reserved_ids = {
+            names.fold(names.stem(path)) for path in self._removed if not state.is_raw(path)
+        }
 
     def add(self, read: Read) -> Stored:
         content, sha256, extracted = read.content, read.sha256, read.extracted
@@ -127,13 +128,17 @@ class Store:
 
     def _write_page(self, title: str, fields: dict[str, str]) -> str:
         wanted = names.file_name(_ID_START + title)
-        source_id = names.allocate(wanted, lambda each: names.fold(each) in self._page_names)
+        source_id = names.allocate(wanted, self._is_taken)
         page = page_path(self._plan, "source", source_id)
         values: dict[str, Value] = {key: Text(value) for key, value in fields.items() if value}
         page_title = _ID_START + title if source_id == wanted else source_id
         write_page(self._plan, page, page_title, "source", "", "", values)
-        self._page_names.add(names.fold(source_id))
+        self._reserved_ids.add(names.fold(source_id))
         return page
+
+    def _is_taken(self, source_id: str) -> bool:
+        is_reserved = names.fold(source_id) in self._reserved_ids
+        return is_reserved or bool(self._plan.before.resolver.pages_named(source_id))
 
     def _write_raw(self, path: str, data: bytes, sha256: str) -> None:
         self._plan.write(path, data)

@@ -64,6 +64,18 @@ class Rows(Generic[Row]):
             query = f"SELECT value, number FROM {self._table.name}__counts WHERE number > 0"
         return Counter(dict(self._select(query)))
 
+    def counted_values(self) -> set[str]:
+        """The values that occur in the counted column."""
+        query = f"SELECT json_group_array(value) FROM {self._table.name}__counts WHERE number > 0"
+        return set(json.loads(self._select(query)[0][0]))
+
+    def commonest(self, most: int) -> list[str]:
+        """The values of the counted column that the most rows have; among equals, the first."""
+        query = f"SELECT value FROM {self._table.name}__counts WHERE number > 0"
+        return [
+            value for (value,) in self._select(f"{query} ORDER BY number DESC, value LIMIT ?", most)
+        ]
+
     def sums(self, summed: list[str], column: str, value: str) -> dict[str, int]:
         """The sums of some columns, over the rows that have this value in another."""
         sums = ", ".join(f"coalesce(sum({each}), 0)" for each in summed)

@@ -4,9 +4,10 @@ import re
 
 import pyromark
 
+from wikitool.lazy import regex
 from wikitool.page.masking import comment_spans
 
-_HTML_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_HTML_COMMENT = regex(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def with_empty_comments(markdown: str) -> str:

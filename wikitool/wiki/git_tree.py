@@ -11,7 +11,7 @@ from wikitool.git.objects import ObjectTooLarge
 from wikitool.lazy import lazy
 from wikitool.store.blobs import TooLarge
 from wikitool.store.catalog import Catalog
-from wikitool.wiki.roles import is_hidden_path
+from wikitool.wiki.roles import visible_paths
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tree import Tree
@@ -20,7 +20,7 @@ from wikitool.wiki.work_tree import is_utf8
 if TYPE_CHECKING:
     from wikitool.page.model import Page
 
-_SUBMODULE = "160000"
+_SUBMODULE, _SYMLINK = "160000", "120000"
 
 
 class GitTree(Snapshot):
@@ -30,21 +30,33 @@ class GitTree(Snapshot):
 
     @lazy
     def files(self) -> Collection[str]:
-        paths = [
-            path
-            for path, entry in self.tree.entries.items()
-            if not is_hidden_path(path) and not entry.startswith(_SUBMODULE)
-        ]
+        paths = visible_paths(self.tree.entries)
+        if submodules := {path for path, entry in self._unusual if entry.startswith(_SUBMODULE)}:
+            paths = [path for path in paths if path not in submodules]
         return dict.fromkeys(paths if is_utf8("".join(paths)) else filter(is_utf8, paths))
 
     @lazy
     def symlinks(self) -> Collection[str]:
-        return {path for path, entry in self.tree.entries.items() if entry.startswith("120000")}
+        return {path for path, entry in self._unusual if entry.startswith(_SYMLINK)}
+
+    @lazy
+    def _unusual(self) -> list[tuple[str, str]]:
+        """The entries that are not plain files."""
+        return [(path, entry) for path, entry in self.tree.entries.items() if entry[:3] != "100"]
 
     def regenerated(self, name: str, paths: Collection[str]) -> "GitTree":
         """The state of a tree in which these generated files differ. What was derived is kept."""
         other = GitTree(self.tree.similar(name), self.settings, self.catalog)
-        kept = ["files", "symlinks", "roles", "by_name", "revisions", "versions", "sources"]
+        kept = [
+            "files",
+            "symlinks",
+            "roles",
+            "by_name",
+            "by_blob",
+            "revisions",
+            "versions",
+            "sources",
+        ]
         kept += ["raw_hashes", "resolver", "_views"]
         if all(path in self.roles.generated and path in other.tree.entries for path in paths):
             vars(other).update({each: vars(self)[each] for each in kept if each in vars(self)})

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from wikitool.lazy import regex
 from wikitool.page.anchors import Anchors
 from wikitool.page.links import ATTACHMENT, Link
 from wikitool.page.model import Page
@@ -15,10 +16,10 @@ from wikitool.page.yaml_text import render
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.spelling import spliced
 
-_REST_OF_WIKILINK = re.compile(r"\s*(?:(\\?\|)((?:[^\[\]\n]|\[[^\[\]\n]*\])*))?\]\]")
+_REST_OF_WIKILINK = regex(r"\s*(?:(\\?\|)((?:[^\[\]\n]|\[[^\[\]\n]*\])*))?\]\]")
 # An underscore inside a word is not emphasis.
-_MARKUP = re.compile(r"[\\*<`~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_SIZE = re.compile(r"\d+(x\d+)?")
+_MARKUP = regex(r"[\\*<`~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_SIZE = regex(r"\d+(x\d+)?")
 
 
 class MarkdownLinks:

@@ -31,3 +31,9 @@ class PathIndex:
         if self._base:
             found = found + [path for path in self._base.get(key) if path not in self._replaced]
         return sorted(found)
+
+    def namesakes(self) -> list[str]:
+        """The paths that share their key with another, sorted."""
+        keys = {*self._several, *self._one, *self._base._several} if self._base else self._several
+        groups = (self.get(key) for key in keys)
+        return sorted(path for group in groups if len(group) > 1 for path in group)

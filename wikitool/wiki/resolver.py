@@ -1,13 +1,12 @@
 """The one resolver: which file a link means. It compares whole names and never guesses."""
 
 import posixpath
-import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol
 
 from wikitool import layout
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.names import fold, squash
 from wikitool.page.outline import Outline
 from wikitool.page.targets import LinkKind, Target
@@ -28,7 +27,7 @@ OUTSIDE = Resolution("outside")
 
 _MOST_REMEMBERED = 2**16
 _TEMPLATE_VARIABLES = ("{{", "{%", "<%", "${")
-_ENCODED_BY_LOGSEQ = re.compile(r'[/<>:"|?*]')
+_ENCODED_BY_LOGSEQ = regex(r'[/<>:"|?*]')
 
 
 class Names(Protocol):

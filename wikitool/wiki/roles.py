@@ -1,6 +1,7 @@
 """What each file of a wiki is: a page, a generated file, a history, or something else."""
 
 from collections.abc import Callable, Collection
+from itertools import filterfalse
 from typing import NamedTuple
 
 from wikitool import layout
@@ -25,10 +26,15 @@ def is_hidden(folder_name: str) -> bool:
     return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
 
 
-def is_hidden_path(path: str) -> bool:
-    """Whether the file's own name is hidden, or that of any folder above it."""
-    rooted = f"/{path}"
-    return "/." in rooted or "/node_modules/" in rooted or "/__pycache__/" in rooted
+def visible_paths(paths: Collection[str]) -> list[str]:
+    """Without the files that are hidden, or that lie in a hidden folder."""
+    return [
+        path
+        for path in paths
+        if "/." not in (rooted := f"/{path}")
+        and "/node_modules/" not in rooted
+        and "/__pycache__/" not in rooted
+    ]
 
 
 def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
@@ -50,7 +56,9 @@ def assign_roles(
     settings: Settings,
     is_marked: Callable[[str], bool],
 ) -> Roles:
-    markdown = sorted(path for path in page_paths(files, settings) if path not in symlinks)
+    markdown = sorted(page_paths(files, settings))
+    if symlinks:
+        markdown = [path for path in markdown if path not in symlinks]
     logs = [layout.prefix_of(root) + "log.md" for root in settings.pages]
     generated, histories = [], []
     for path in [path for path in markdown if path.endswith(_LISTING_ENDINGS)]:
@@ -62,5 +70,6 @@ def assign_roles(
         elif path in logs or path.endswith(layout.KEPT_SUFFIX):
             histories.append(path)
     listings = {*generated, *histories}
-    pages = [path for path in markdown if path not in listings]
-    return Roles(pages, generated, histories, sorted(set(files).difference(markdown)))
+    pages = list(filterfalse(listings.__contains__, markdown))
+    others = filterfalse(set(markdown).__contains__, files)
+    return Roles(pages, generated, histories, sorted(others))

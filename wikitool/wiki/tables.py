@@ -1,17 +1,17 @@
 """The tables that many parts of wikitool read: pages, and the links between them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, first_text, text_of
 from wikitool.page.outline import Outline
 from wikitool.store.page_table import PageTable
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
-_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_ISO_DATE = regex(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class PageRow(NamedTuple):
@@ -40,6 +40,15 @@ def inbound_counts(snapshot: Snapshot) -> Counter[str]:
     return snapshot.table(LINKS).counts("target")
 
 
+def most_linked(snapshot: Snapshot, most: int) -> list[str]:
+    """The pages, other than source pages, that the most others link to."""
+    not_wanted = len(snapshot.files) - len(snapshot.roles.pages) + len(snapshot.sources)
+    ranked = snapshot.table(LINKS).commonest(most + not_wanted)
+    return [path for path in ranked if snapshot.is_page(path) and path not in snapshot.sources][
+        :most
+    ]
+
+
 def _page_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[PageRow]:
     settings = snapshot.settings
     for path, outline in snapshot.outlines(paths):
@@ -62,5 +71,7 @@ def _link_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[LinkRow]:
             yield LinkRow(path, target)
 
 
-PAGES = PageTable("pages", PageRow, _page_rows)
+PAGES = PageTable(
+    "pages", PageRow, _page_rows, indexed=("updated", "day", "stale_after", "is_described")
+)
 LINKS = PageTable("links", LinkRow, _link_rows, indexed=("target",), counted="target")

@@ -9,13 +9,15 @@ import re
 import unicodedata
 from enum import Enum, auto
 
+from wikitool.lazy import regex
+
 # Scripts in which a word can start at any character. Korean attaches particles to its words.
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\u2fdf\u3005-\u3007\u3040-\u31ff"
     "\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 )
 _SEPARATORS = " \n-—'\"*_^"
-_SEPARATOR_RUN = re.compile(f"[{re.escape(_SEPARATORS)}]+")
+_SEPARATOR_RUN = regex(f"[{re.escape(_SEPARATORS)}]+")
 _HAN_NUMERALS = "〇零一二三四五六七八九十百千万亿萬億"
 _EQUIVALENTS = (
     ("\n\r\f\v", "\n"),

@@ -9,8 +9,9 @@ from wikitool.formats.extracted import Extracted, Original
 from wikitool.formats.inline import Style, font_style
 from wikitool.formats.office.marks import switch_to
 from wikitool.formats.office.model import document, document_blocks
+from wikitool.lazy import regex
 
-_TOKEN = re.compile(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
+_TOKEN = regex(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
 _FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| ){0,20}+([^;\\{}]+)"
 # Groups whose content is not the document's text.
 _DESTINATIONS = {
@@ -27,7 +28,7 @@ _POSITIONS = {
 _PARAGRAPH_ENDS = (b"par", b"cell", b"nestcell", b"sect", b"footnote")
 _CHARACTERS = (b"u", b"endash", b"emdash")
 _HEADING_STYLE = rb"(?i)\{\\s(\d{1,9})\\[^{};]{0,2000}? heading ([1-9]);"
-_MARGIN = re.compile(rb"\\(header|footer)[lrf]? ?")
+_MARGIN = regex(rb"\\(header|footer)[lrf]? ?")
 # A paragraph that starts with this ends the body, or the page header or footer before it.
 _BOUNDARY, _BOUNDARY_IN_RTF = "\U0001fffe", rb"\par\pard\plain{\uc0\u-10177\u-8194 %b}\par "
 _SAFE_BYTES = 5_000_000

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 from wikitool.evidence.sectioning import Sectioning
 from wikitool.evidence.texts import read_source
+from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.names import anchor_key
 from wikitool.page.outline import Outline
 from wikitool.wiki.snapshot import Snapshot
 
-_PLACE = re.compile(r"(?:(?:page|line|slide)s?[ =]?|pp?\. ?)[0-9]", re.IGNORECASE)
-_BUILT_IN = re.compile(r"top|L\d+(-L\d+)?|(user-content-)?fn(ref)?[-:].*")
+_PLACE = regex(r"(?:(?:page|line|slide)s?[ =]?|pp?\. ?)[0-9]", re.IGNORECASE)
+_BUILT_IN = regex(r"top|L\d+(-L\d+)?|(user-content-)?fn(ref)?[-:].*")
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:

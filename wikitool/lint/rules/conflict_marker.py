@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
 
 
-_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+_MARKER = regex(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 
 
 def check(page: "Page") -> Iterator[Flaw]:

@@ -7,9 +7,10 @@ that the page lacks, and would be published as a page of its own.
 import re
 from collections.abc import Iterator
 
+from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule, Scope
 
-_MARK = re.compile(
+_MARK = regex(
     r" ?\([^()/]*(?:conflicted copy|case conflict|in konflikt stehende kopie|copie en conflit"
     r"|copia en conflicto)[^()/]*\)"
     r"|\.sync-conflict-\d{8}-\d{6}(?:-\w+)?|_conflict-\d{8}-\d{6}| ?\[conflict(?: \d+)?\]",

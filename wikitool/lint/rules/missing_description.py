@@ -13,8 +13,13 @@ def check(scope: Scope) -> Iterator[Flaw]:
     field = snapshot.settings.summary_field or "description"
     message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
     exempt = {*snapshot.view(listed_summaries), *snapshot.sources}
-    for page in snapshot.table(PAGES).with_any("is_described", [False]):
-        if page.is_sound and page.path not in exempt and not is_entry_page(page.path):
+    table = snapshot.table(PAGES)
+    pages = (
+        table.with_any("is_described", [False]) if scope.paths is None else table.at(scope.paths)
+    )
+    for page in pages:
+        is_exempt = page.path in exempt or is_entry_page(page.path)
+        if page.is_sound and not page.is_described and not is_exempt:
             yield Flaw(1, message, action, path=page.path)
 
 

@@ -6,15 +6,13 @@ The same name in two folders is fine; a link that fits both is an `ambiguous-lin
 from collections.abc import Iterator
 
 from wikitool.lint.rule import Flaw, Rule, Scope
-from wikitool.page.names import fold, fold_all
+from wikitool.page.names import fold
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
-    if len(set(fold_all(snapshot.files))) == len(snapshot.files):
-        return
     first: dict[str, str] = {}
-    for path in sorted(snapshot.files):
+    for path in snapshot.by_name.namesakes():
         other = first.setdefault(fold(path), path)
         if other != path and (snapshot.is_page_path(path) or snapshot.is_raw(path)):
             message = f"differs from {other} only in case or Unicode form"

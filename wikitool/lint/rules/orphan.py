@@ -9,21 +9,24 @@ from collections.abc import Iterator
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.wiki.other_files import CANVAS_SUFFIX, links_in_file, other_documents
-from wikitool.wiki.tables import inbound_counts
+from wikitool.wiki.tables import LINKS
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
-    inbound = snapshot.view(inbound_counts)
+    if scope.paths is None:
+        pages, linked = snapshot.roles.pages, snapshot.table(LINKS).counted_values()
+    else:
+        pages = list(filter(snapshot.is_page, scope.paths))
+        linked = {link.target for link in snapshot.table(LINKS).with_any("target", pages)}
     on_a_canvas = {
         snapshot.resolver.resolve(link.target, canvas).path
         for canvas in other_documents(snapshot)
         if canvas.endswith(CANVAS_SUFFIX)
         for link in links_in_file(snapshot, canvas)
     }
-    for path in snapshot.roles.pages:
-        is_linked = path in inbound or path in on_a_canvas
-        if not is_linked and path not in snapshot.sources and not is_entry_page(path):
+    for path in set(pages).difference(linked, on_a_canvas, snapshot.sources):
+        if not is_entry_page(path):
             yield Flaw(1, "no page links here", "link it from a related page", path=path)
 
 

@@ -3,12 +3,12 @@
 It could lead out of the wiki, and git stores only the link.
 """
 
-import re
 from collections.abc import Iterator
 
+from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule, Scope
 
-_ATTACHMENT = re.compile(r"\.(?!md$)[A-Za-z]\w{1,5}$")
+_ATTACHMENT = regex(r"\.(?!md$)[A-Za-z]\w{1,5}$")
 
 
 def check(scope: Scope) -> Iterator[Flaw]:

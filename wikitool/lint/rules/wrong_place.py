@@ -11,13 +11,12 @@ from wikitool.evidence.citations import citations_of
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import brief, check_all
 from wikitool.evidence.surroundings import places_of
+from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.store.page_table import PageTable
 from wikitool.wiki.snapshot import Snapshot
 
-_PLACE = re.compile(
-    r"(page|line|p)[sp]?[ =.]{0,2}([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?", re.IGNORECASE
-)
+_PLACE = regex(r"(page|line|p)[sp]?[ =.]{0,2}([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?", re.IGNORECASE)
 
 
 class _Misplaced(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from wikitool.lazy import regex
 from wikitool.page.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
 from wikitool.page.figures.hedges import Hedge, hedge_of
 from wikitool.page.figures.numerals import Numeral, Value
@@ -15,14 +16,14 @@ from wikitool.page.figures.units import (
     unit_at,
 )
 
-_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
-_YEAR_WORD = re.compile(r" ?(?:年|год|г\.)")
-_TIME_WORD = re.compile(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|year|Jahre?|[Ss]eit)\s\Z")
+_ORDINAL = regex(r"(?:st|nd|rd|th)\b")
+_YEAR_WORD = regex(r" ?(?:年|год|г\.)")
+_TIME_WORD = regex(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|year|Jahre?|[Ss]eit)\s\Z")
 _RECENT_YEAR = 1800  # Without a word that says otherwise, 1200 is an amount and 1900 a year.
-_NEXT_WORD = re.compile(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
-_SHORT_YEAR = re.compile(r"(?<=['’])\d\d(?![\d.,]\d)")
+_NEXT_WORD = regex(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
+_SHORT_YEAR = regex(r"(?<=['’])\d\d(?![\d.,]\d)")
 _AND = (" and ", " und ", " и ")
-_RANGE = re.compile(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
+_RANGE = regex(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
 # "Over 100" may stand for 120, but 190 is no rounding of it.
 _WIDEST_HEDGE = 0.25
 

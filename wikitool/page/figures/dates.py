@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wikitool.lazy import regex
 from wikitool.page.figures.figure import CLOCK, DATE, YEAR, Figure, Reading, exactly
 
 _MONTHS = (
@@ -19,20 +20,20 @@ _MONTHS = (
     r"Nov(?:ember)?|[Нн]оя(?:бр[ьяею])?",
     r"De[cz](?:ember)?|[Дд]ек(?:абр[ьяею])?",
 )
-_WHICH_MONTH = re.compile("|".join(f"({month})" for month in _MONTHS), re.IGNORECASE)
+_WHICH_MONTH = regex("|".join(f"({month})" for month in _MONTHS), re.IGNORECASE)
 # In lower case, "may" and "march" are verbs.
-_MONTH_NAME = re.compile(
+_MONTH_NAME = regex(
     rf"(?<![^\W\d])(?=[JFMASONDЯФМАИСОНДяфмаисонд])(?i:{'|'.join(_MONTHS)})(?![^\W\d])"
 )
 _DAY = r"(3[01]|[12]\d|0?[1-9])(?!\d)(?:st|nd|rd|th|-?го|-?е)?"
 _UNTIL = r"\s?(?:[-–—/&]|to|and|bis(?: zum)?|und|по|и)\s?"
-_DAYS_BEFORE = re.compile(rf"(?<![\w.,:])(?:{_DAY}\.?{_UNTIL})?{_DAY}(?:\.?\s{{0,2}}|-|\sof\s)\Z")
-_DAYS_AFTER = re.compile(
+_DAYS_BEFORE = regex(rf"(?<![\w.,:])(?:{_DAY}\.?{_UNTIL})?{_DAY}(?:\.?\s{{0,2}}|-|\sof\s)\Z")
+_DAYS_AFTER = regex(
     rf"\.?\s{{0,2}}(?:the )?{_DAY}(?:{_UNTIL}{_DAY})?(?![\w%]|[.,:]\d\d\d\b|[.:]\d)"
 )
-_YEAR_AFTER = re.compile(r"(?:\.?\s?,?\s{0,2}|-|\sof\s)([12]\d{3})(?!\d|[.,]\d)")
+_YEAR_AFTER = regex(r"(?:\.?\s?,?\s{0,2}|-|\sof\s)([12]\d{3})(?!\d|[.,]\d)")
 
-_NUMERIC = re.compile(
+_NUMERIC = regex(
     r"(?=\d)(?<![\d.,])(?:"
     r"(?P<year>[12]\d{3})(?P<joint>[-/.])(?P<month>\d\d?)(?P=joint)(?P<day>\d\d?)"
     r"|(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<last>[12]\d{3}|\d\d)"
@@ -44,12 +45,12 @@ _NUMERIC = re.compile(
 )
 _HAN_DIGITS = "〇一二三四五六七八九"
 _HAN_PART = r"\d\d?|[二三]?十[一二三四五六七八九]?|[一二三四五六七八九]"
-_CHINESE = re.compile(
+_CHINESE = regex(
     rf"(?:([12]\d{{3}}|[一二][{_HAN_DIGITS}零]{{3}}) ?年 ?)?"
     rf"(?<!\d)({_HAN_PART}) ?月(?: ?({_HAN_PART}) ?[日号])?"
 )
-_HAN_YEAR = re.compile(rf"[一二][{_HAN_DIGITS}零]{{3}}(?=年)")
-_YEARS = re.compile(
+_HAN_YEAR = regex(rf"[一二][{_HAN_DIGITS}零]{{3}}(?=年)")
+_YEARS = regex(
     r"(?=[12])(?<![\d.,$€£])(?P<year>1\d{3}|20\d\d)"
     r"(?:(?<=0)(?P<decade>['’]?s\b|er\b|-[ех]\b|年代)|[-–/](?P<short>\d\d)(?![\d%]|[-/.,]\d))"
 )

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
+from wikitool.lazy import regex
 from wikitool.page.figures.amounts import amounts
 from wikitool.page.figures.dates import dates_in
 from wikitool.page.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts
@@ -14,14 +15,14 @@ from wikitool.page.figures.words import spelled_in
 _EVENED = str.maketrans(
     "０１２３４５６７８９％．＄￥￡\xa0\u2009\u202f\u2007\r‑", "0123456789%.$¥£     -"
 )
-_WIDE_COMMA = re.compile(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
+_WIDE_COMMA = regex(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
 _LETTER = r"[^\W\d_\u3040-\u9fff]"
-_NAME_BEFORE = re.compile(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
-_HYPHENATED_NAME = re.compile(rf"({_LETTER}[\w.]*)[-–]\Z")
+_NAME_BEFORE = regex(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
+_HYPHENATED_NAME = regex(rf"({_LETTER}[\w.]*)[-–]\Z")
 _RARE_UNIT = r"(?:[a-zA-Z]{1,2}ps|[rp]pm|dB|mAh|px|kcal|k?V)\b"
-_NAME_AFTER = re.compile(rf"(?!{_RARE_UNIT}){_LETTER}|_\w|/(?!100\b)\d")
+_NAME_AFTER = regex(rf"(?!{_RARE_UNIT}){_LETTER}|_\w|/(?!100\b)\d")
 # What makes a number the name of a provision, a part or a place in a document.
-_LABEL = re.compile(
+_LABEL = regex(
     r"(?:§|第|\b(?:no|nr|pp?|(?<!\.)s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
     r"|\b(?:pages?|articles?|sections?|chapters?|tables?|paragraphs?"
     r"|version|v|rule|step|line|arxiv:|doi:|isbn"
@@ -31,20 +32,18 @@ _LABEL = re.compile(
     r"[ \n]?\Z",
     re.IGNORECASE,
 )
-_ENUMERATION = re.compile(
-    r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE
-)
-_CAPITALISED_BEFORE = re.compile(r"(\S)?[ \n]*\b(?P<name>[A-ZА-ЯÄÖÜ][\w+]*)[ \n]\Z")
+_ENUMERATION = regex(r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE)
+_CAPITALISED_BEFORE = regex(r"(\S)?[ \n]*\b(?P<name>[A-ZА-ЯÄÖÜ][\w+]*)[ \n]\Z")
 # No number belongs to these. Russian joins one to a name with a hyphen, as in Ту-154.
-_NO_NAME = re.compile(
+_NO_NAME = regex(
     r"(?:Jan|Febr)uary?|March|März|April|Ma[yi]|Ju(?:n[ei]|l[yi])|August"
     r"|(?:Septem|O[ck]to|Novem|De[cz]em)ber|\w+day|[А-Я][а-яё]*"
     r"|About|Around|Approximately|Roughly|Some|Over|Under|Nearly|Almost|Only|Just|Another|All|The"
     r"|These|Its|Their|In|Of|At|By|For|From|With|After|Between|And|But|Then|Now"
     r"|Etwa|Rund|Über|Fast|Knapp|Nur|Alle|Die|Von|Mit|Nach|Bei|Für"
 )
-_AUTHOR_BEFORE = re.compile(r"[(;] ?(?:[A-ZА-Я][\w-]+ (?:and|&|und|и) )?[A-ZА-Я][\w-]+, \Z")
-_LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
+_AUTHOR_BEFORE = regex(r"[(;] ?(?:[A-ZА-Я][\w-]+ (?:and|&|und|и) )?[A-ZА-Я][\w-]+, \Z")
+_LIST_NUMBER = regex(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
 _CONTEXT = 40
 
 

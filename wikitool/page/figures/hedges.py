@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-_BEFORE = re.compile(
+from wikitool.lazy import regex
+
+_BEFORE = regex(
     r"(?:\b(?:(?P<above>over|above|(?:more|greater) than|at least|exceed\w*|über|mehr als"
     r"|mindestens|(?<!не )более|не менее|свыше|больше)"
     r"|(?P<below>under|below|(?:less|fewer) than|weniger als|unter|менее|не более|меньше)"
@@ -14,7 +16,7 @@ _BEFORE = re.compile(
     r"|约|[~≈])[ \n*]{0,3}\Z",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
+_AFTER = regex(
     r"(?P<above>\+(?! ?\d)| or more\b|[\u3400-\u9fff]?以上)|(?P<just_above>[多余])"
     r"| or so\b|[\u3400-\u9fff]?左右"
 )

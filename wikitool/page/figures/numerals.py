@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_NUMERAL = re.compile(
+from wikitool.lazy import regex
+
+_NUMERAL = regex(
     r"(?=[\d.])(?:"
     r"(?:[1-9]\d{0,2}(?P<group>[,.'’ \n])\d{3}(?:(?P=group)\d{3}){0,6}"
     r"|[1-9]\d?(?:,\d\d){1,4},\d{3})"
@@ -15,7 +17,7 @@ _NUMERAL = re.compile(
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−", "0123456789-+-", "^{}()\0\xad")
 _EXPONENT = r"[⁻⁺]?[⁰¹²³⁴-⁹]{1,3}|\^[{(\0]?[-−+]?\d{1,3}[})\xad]?"
-_POWER = re.compile(rf" ?[×x·*] ?10({_EXPONENT})|[eE]([-−+]?\d\d?)(?!\w)|({_EXPONENT})")
+_POWER = regex(rf" ?[×x·*] ?10({_EXPONENT})|[eE]([-−+]?\d\d?)(?!\w)|({_EXPONENT})")
 _FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 _MOST_DIGITS = 30
 _LARGEST_EXPONENT = 270  # So that a float holds every value.

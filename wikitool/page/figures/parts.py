@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wikitool.lazy import regex
 from wikitool.page.figures.figure import PERCENT, Figure, Reading, exactly
 from wikitool.page.figures.units import scale_at
 
@@ -16,15 +17,15 @@ _DENOMINATORS = {
     10: r"(?:(?<=\ba )|(?<=one[ -]))tenth(?= of|[.,])|tenths|zehntel"
     r"|(?:(?<=[一二两三四五六七八九])|(?<=(?<![\d.])\d))成",
 }
-_PART = re.compile(
+_PART = regex(
     r"(?=[htqfdvzптч一半成])(?<![a-zа-я])(?:"
     + "|".join(f"({words})" for words in _DENOMINATORS.values())
     + r")(?![a-zа-я])",
     re.IGNORECASE,
 )
-_OF_A = re.compile(r" of an?\b")
-_OUT_OF = re.compile(r" (?:in|(?:out )?of)(?: every)? | von | из ")
-_CENTS = re.compile(r"[ -]?(?:cents?\b|Cent\b|¢|цент(?:а|ов)?\b|美分)")
+_OF_A = regex(r" of an?\b")
+_OUT_OF = regex(r" (?:in|(?:out )?of)(?: every)? | von | из ")
+_CENTS = regex(r"[ -]?(?:cents?\b|Cent\b|¢|цент(?:а|ов)?\b|美分)")
 _LARGEST_RATIO = 10  # "3 in 10" is a share, and "3 in 40" more likely two numbers.
 
 

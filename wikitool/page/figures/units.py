@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.figures.figure import PERCENT
 
 MONEY = "money"
@@ -136,9 +137,9 @@ def _one_of(patterns: Iterable[str]) -> str:
 
 # It gives nothing back, and a word or a sign must follow: trying every spelling is slow.
 _GAP = r"(?:,[-–])?+[*_=]{0,3}+(?>-| ?\n? ?)[多余]?+(?=[^\s\d,.;:|()\[\]/-])"
-_UNIT = re.compile(_GAP + _one_of(u.spellings for u in UNITS.values()) + _WORD_END, re.IGNORECASE)
-_SCALE = re.compile(_GAP + _one_of(_SCALES.values()) + _WORD_END, re.IGNORECASE)
-_PREFIX = re.compile(rf"(?<![A-Za-z]){_one_of(_PREFIXES.values())} ?\Z")
+_UNIT = regex(_GAP + _one_of(u.spellings for u in UNITS.values()) + _WORD_END, re.IGNORECASE)
+_SCALE = regex(_GAP + _one_of(_SCALES.values()) + _WORD_END, re.IGNORECASE)
+_PREFIX = regex(rf"(?<![A-Za-z]){_one_of(_PREFIXES.values())} ?\Z")
 _UNIT_NAMES, _SCALE_VALUES, _PREFIX_NAMES = list(UNITS), list(_SCALES), list(_PREFIXES)
 
 

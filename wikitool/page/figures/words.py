@@ -1,8 +1,8 @@
 """Find numbers that are written in words."""
 
-import re
 from collections.abc import Iterator
 
+from wikitool.lazy import regex
 from wikitool.page.figures.numerals import Numeral, Value
 
 _UP_TO_19 = (
@@ -52,14 +52,14 @@ _MULTIPLIERS: dict[str, float] = {
 _HALVES = ("half", "halbe", "halben", "пол")
 _JOINERS = ("and", "und", "a")
 # German writes a whole number as one word, so a word is taken apart as well.
-_PIECE = re.compile("|".join(sorted([*_SUMMANDS, *_MULTIPLIERS, *_HALVES, "und"], key=len)[::-1]))
-_WORD = re.compile(r"[^\W\d_]+")
+_PIECE = regex("|".join(sorted([*_SUMMANDS, *_MULTIPLIERS, *_HALVES, "und"], key=len)[::-1]))
+_WORD = regex(r"[^\W\d_]+")
 
 _HAN_DIGITS = dict(
     zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True)
 )
 _HAN_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}
-_HAN_NUMBER = re.compile(
+_HAN_NUMBER = regex(
     r"([一二两三四五六七八九十零][零〇一二两三四五六七八九十百千万萬亿億]{0,24})(?<!千(?=[米克瓦]))"
     r"(?:点([零〇一二三四五六七八九]{1,9}))?"
 )

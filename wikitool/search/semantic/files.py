@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
 
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_HUB_NAME = regex(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 # The 8-bit files first: they rank as well as the full one, at a quarter of its size.
 _NETWORKS = ("model_quantized.onnx", "model_int8.onnx", "model_quint8_avx2.onnx", "model.onnx")
 TOKENIZER, CONFIG = "tokenizer.json", "config.json"

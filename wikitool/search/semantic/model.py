@@ -1,6 +1,5 @@
 """Turn a text into a vector, with an ONNX model."""
 
-import re
 from functools import lru_cache
 
 import numpy as np
@@ -8,6 +7,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
+from wikitool.lazy import regex
 from wikitool.page.analyser import is_unspaced
 from wikitool.search.semantic import files
 from wikitool.search.semantic.files import ModelFiles
@@ -17,7 +17,7 @@ Vector = NDArray[np.float32]
 _MOST_TOKENS = 384  # The longest passage, in English. A model's time grows faster than its input.
 _MOST_CHARACTERS = 4000
 _CHARACTERS_TRIED = 400
-_WORDS = re.compile(r"[^\W\d_]+")
+_WORDS = regex(r"[^\W\d_]+")
 _UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 # An English model takes a token for every four letters of English and every three of German. It
 # spells Russian out letter by letter, and has no token at all for most of Chinese.

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 from wikitool import layout
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignored_paths
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import secret
 from wikitool.lint.running import run_rules
@@ -36,7 +36,7 @@ from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.work_tree import WorkTree
 
 _FOR_THE_OWNER = ("review.", "live.", "search-server.")
-_BETWEEN_WORDS = re.compile(r"(?=<(?:br|div|h\d|li|p|pre|t[dh])\b)")
+_BETWEEN_WORDS = regex(r"(?=<(?:br|div|h\d|li|p|pre|t[dh])\b)")
 _NOT_WORDS = ".note-mark, .embed, math"
 
 

@@ -6,17 +6,17 @@ the size of the wiki, so a changed page changes only the shards of its own words
 """
 
 import hashlib
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.analyser import Analyser
 from wikitool.web.cards import Card, shortened
 
 _UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUNS = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+_RUNS = regex(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
 _LONGEST_WORD = 40
 _TITLE_WEIGHT, _SUMMARY_WEIGHT = 6, 2
 # BM25's usual constants, with a fixed length in place of the mean.

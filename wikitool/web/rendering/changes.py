@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
+from wikitool.lazy import regex
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page, parse
 from wikitool.review.word_diff import Piece, edits, word_diff
@@ -18,13 +19,13 @@ from wikitool.web.rendering.pages import Rendered, render
 from wikitool.web.rendering.sanitising import element, opening
 
 _ADDED = opening("ins", "added-words")
-_LINK_START = re.compile(r"^\[\[(?!.*\]\])|^\]\((?!.*\))")
+_LINK_START = regex(r"^\[\[(?!.*\]\])|^\]\((?!.*\))")
 # A list's numbers, a callout's type, a code block's language, and the commands of a formula.
-_MARKUP_WORDS = re.compile(
+_MARKUP_WORDS = regex(
     r"^[ \t>]*\d{1,9}[.)] |\[!\w{1,15}\]|^```\w{1,15}$|\\[a-zA-Z]{1,15}", re.MULTILINE
 )
-_CHARACTER = re.compile(r"[^\W_]")
-_OWN_HTML = re.compile(r"<[A-Za-z!/]")
+_CHARACTER = regex(r"[^\W_]")
+_OWN_HTML = regex(r"<[A-Za-z!/]")
 
 
 class ReadableChange(NamedTuple):

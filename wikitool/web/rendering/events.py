@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pyromark
 
+from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.web.rendering.obsidian import Extra, Kind
 
@@ -19,7 +20,7 @@ _OPTIONS = (
 # Stands for a `$` that the page's own reading found to be a price, and no mathematics.
 _DOLLAR = "\u2e3d"
 _LIKE_WORDS = (Kind.WIKILINK, Kind.EMBED)
-_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
+_BEYOND_ASCII = regex(r"[^\0-\x7f]")
 
 
 class Event(NamedTuple):

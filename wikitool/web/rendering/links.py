@@ -4,6 +4,7 @@ import base64
 import re
 from html import escape
 
+from wikitool.lazy import regex
 from wikitool.page.links import scan_text
 from wikitool.page.model import Page
 from wikitool.page.targets import Target
@@ -12,10 +13,10 @@ from wikitool.web import addresses
 from wikitool.web.rendering.sanitising import element, opening
 from wikitool.web.site import Site
 
-_WEB = re.compile(r"(?:https?://|mailto:|tel:)\S", re.IGNORECASE)
-_INLINE_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,")
-_PAGE_NUMBER = re.compile(r"page[= ]?(\d{1,6})", re.IGNORECASE)
-_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?\s*$")
+_WEB = regex(r"(?:https?://|mailto:|tel:)\S", re.IGNORECASE)
+_INLINE_PICTURE = regex(r"data:image/(?:png|jpeg|gif|webp);base64,")
+_PAGE_NUMBER = regex(r"page[= ]?(\d{1,6})", re.IGNORECASE)
+_SIZE = regex(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?\s*$")
 _LARGEST_EMBED = 2**18
 _LARGEST_SVG = 2 * 2**20
 _WHY_DEAD = {

@@ -4,11 +4,11 @@ The parser's own HTML would not do: claims, changes and quoted passages are know
 the text, and only the events still say where each word came from.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
+from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.web.rendering.code import code_block, formula
 from wikitool.web.rendering.events import Event, events, restored
@@ -19,9 +19,9 @@ from wikitool.web.rendering.sanitising import DEEPEST_NESTING, Nesting, element,
 
 _INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
 _BLOCKS = {"Paragraph": "p", "Item": "li", "TableRow": "tr", "BlockQuote": "blockquote"}
-_BARE_URL = re.compile(r"https?://[^\s<>\"，。；）]*[^\s<>\"，。；）.,;:!?)'’”]")
+_BARE_URL = regex(r"https?://[^\s<>\"，。；）]*[^\s<>\"，。；）.,;:!?)'’”]")
 # Authors who start a line with `**Label:**` mean a new line, as Obsidian shows it.
-_LABELLED_LINE = re.compile(r"[ \t>]*\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*[:：])")
+_LABELLED_LINE = regex(r"[ \t>]*\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*[:：])")
 
 
 class Writer:

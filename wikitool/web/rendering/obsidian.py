@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from wikitool.lazy import regex
 from wikitool.page.links import Link
 from wikitool.page.masking import comment_spans
 from wikitool.page.model import Page
 from wikitool.page.targets import LinkKind
 
-_WIKILINK_END = re.compile(
-    r"(?:#[^\[\]\n|]*+)?[^\]|\n]*+(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]"
-)
-_BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)(?=[ \t\r]*$)", re.MULTILINE)
-_CALLOUT = re.compile(r"^[ \t>]*>[ \t]*(\[!([\w-]+)[^\]\n]{0,40}\]([+-]?)[ \t]*)", re.MULTILINE)
-_HIGHLIGHT = re.compile(r"(?<![=\w/?&])==(?=[^\s=])[^=\n]{1,1000}(?<=\S)==(?!=)")
+_WIKILINK_END = regex(r"(?:#[^\[\]\n|]*+)?[^\]|\n]*+(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]")
+_BLOCK_ID = regex(r"(?<!\S)\^([A-Za-z0-9-]+)(?=[ \t\r]*$)", re.MULTILINE)
+_CALLOUT = regex(r"^[ \t>]*>[ \t]*(\[!([\w-]+)[^\]\n]{0,40}\]([+-]?)[ \t]*)", re.MULTILINE)
+_HIGHLIGHT = regex(r"(?<![=\w/?&])==(?=[^\s=])[^=\n]{1,1000}(?<=\S)==(?!=)")
 
 
 class Kind(Enum):

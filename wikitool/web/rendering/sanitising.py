@@ -14,6 +14,8 @@ from html import escape, unescape
 import nh3
 from markupsafe import Markup
 
+from wikitool.lazy import regex
+
 DEEPEST_NESTING = 100
 
 _SIGNATURE = secrets.token_hex(8)
@@ -29,8 +31,8 @@ _MATHML = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mph
     mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _OF_MATHML = """accent columnalign display displaystyle fence form linethickness lspace mathvariant
     maxsize minsize movablelimits notation rspace scriptlevel stretchy"""
-_TAG_START = re.compile(r"<(?=/?([A-Za-z][^\s/>]{0,20}))")
-_ADDRESS_OR_ID = re.compile(
+_TAG_START = regex(r"<(?=/?([A-Za-z][^\s/>]{0,20}))")
+_ADDRESS_OR_ID = regex(
     r"""(?<=\s)(href|src|id|name)=(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))(?=[^<>]{0,2000}>)"""
 )
 

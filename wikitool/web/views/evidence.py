@@ -11,6 +11,7 @@ from wikitool.evidence.library import Library
 from wikitool.evidence.source_sentences import best_matches
 from wikitool.evidence.support import Backing, Judged, explained
 from wikitool.evidence.surroundings import occurrences
+from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.web import addresses
 from wikitool.web.rendering.links import SiteLinks
@@ -21,7 +22,7 @@ from wikitool.web.views.page import judged_claims
 from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing
 
 _SURROUNDINGS = 260
-_BETWEEN_PARAGRAPHS = re.compile(r"\n[ \t\r]*\n|\f")
+_BETWEEN_PARAGRAPHS = regex(r"\n[ \t\r]*\n|\f")
 _MOST_SOURCES = 8
 _MOST_SEARCHED_SOURCES = 3
 

@@ -1,11 +1,11 @@
 """The Review views: unpublished work, proposals, and what was published while nobody looked."""
 
-import re
 from typing import Any
 
 from wikitool.git.position import locate
 from wikitool.git_publish.proposals.listing import list_proposals
 from wikitool.git_publish.stopped import recall
+from wikitool.lazy import regex
 from wikitool.review.model import Review, review
 from wikitool.review.proposal import review_proposal
 from wikitool.review.since import review_since
@@ -16,7 +16,7 @@ from wikitool.web.views.desk import is_ahead
 from wikitool.wiki.handle import WikiHandle
 
 # These could hide or reorder text under the reviewer's eyes.
-_INVISIBLE = re.compile(
+_INVISIBLE = regex(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
 )
 

@@ -1,8 +1,8 @@
 """The Search view, and the server's answers to it. An exported site searches in the browser."""
 
-import re
 from typing import Any
 
+from wikitool.lazy import regex
 from wikitool.page.names import fold, fold_all
 from wikitool.query.filters import Filter
 from wikitool.query.selecting import Selector
@@ -17,7 +17,7 @@ from wikitool.web.templating import View
 from wikitool.web.views.lists import groups_of
 from wikitool.wiki.snapshot import Snapshot
 
-_LINE_START = re.compile(r"^(?:[-*+>|]\s+)+")
+_LINE_START = regex(r"^(?:[-*+>|]\s+)+")
 _MOST_HITS = 12
 _MOST_BY_TITLE = 3
 _MOST_CHOICES = 300
