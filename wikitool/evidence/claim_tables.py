@@ -99,7 +99,11 @@ def _support_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
     for path, count in snapshot.measures(CLAIM_COUNT, others).items():
         if int(count):
             yield SupportRow(path, _WHOLE_PAGE, 0, 0, 0, int(count))
-    for path, claims in groupby(judge(snapshot, citing), key=lambda each: each.path):
+    yield from snapshot.spread(_judged_supports, citing)
+
+
+def _judged_supports(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
+    for path, claims in groupby(judge(snapshot, paths), key=lambda each: each.path):
         by_source: dict[str, list[Support]] = {}
         for each in claims:
             for source in dict.fromkeys([_WHOLE_PAGE, *(b.source for b in each.backing)]):
@@ -108,7 +112,11 @@ def _support_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
             yield SupportRow(path, source, **counted(own))
 
 
-def _figure_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
+def _figure_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[FigureRow]:
+    return snapshot.spread(_judged_figures, paths)
+
+
+def _judged_figures(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
     for each in judge_figures(snapshot, paths):
         is_mismatch = any(doubt.kind == DoubtKind.FIGURE_MISMATCH for doubt in each.doubts)
         doubts = explained(snapshot, each) if is_mismatch else each.doubts

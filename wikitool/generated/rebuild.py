@@ -79,13 +79,14 @@ def refresh(wiki: WikiHandle, plan: Plan) -> None:
 
 def committable(wiki: WikiHandle, snapshot: Snapshot) -> Snapshot:
     """The snapshot without what git ignores."""
-    return without(snapshot, ignored_files(wiki, snapshot))
-
-
-def ignored_files(wiki: WikiHandle, snapshot: Snapshot) -> list[str]:
     from wikitool.git.work_tree import ignored_paths
 
-    ignored = {path for path in ignored_paths(wiki.git) if not path.startswith(("tools/.", "."))}
+    return without(snapshot, files_among(snapshot, ignored_paths(wiki.git)))
+
+
+def files_among(snapshot: Snapshot, ignored_paths: list[str]) -> list[str]:
+    """The wiki's files among those that git says it ignores, some of them as whole folders."""
+    ignored = {path for path in ignored_paths if not path.startswith(("tools/.", "."))}
     folders = tuple(path for path in ignored if path.endswith("/"))
     if folders:
         ignored.update(path for path in snapshot.files if path.startswith(folders))

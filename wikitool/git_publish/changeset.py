@@ -108,16 +108,14 @@ def authority_of(wiki: WikiHandle, position: Position) -> Tree | None:
     return wiki.tree(tip) if tip else None
 
 
-def differing_paths(base: Tree, staged: Tree, rebuilt: Mapping[str, bytes | None]) -> set[str]:
-    """Where `base` differs from what is staged, once the `rebuilt` files are put in."""
-    changed = {change.path for change in changes_between(base, staged)}.difference(rebuilt)
-    return changed | {path for path, data in rebuilt.items() if data != base.read(path)}
-
-
 def _is_new(
     position: Position, commits: list[Commit], staged: Tree, rebuilt: Mapping[str, bytes | None]
 ) -> bool:
     if commits and not commits[-1].trailers:  # Made with plain git, and so not in the log.
         return True
     head = Tree(staged.git, position.head, staged.prefix)
-    return position.head is None or bool(differing_paths(head, staged, rebuilt))
+    return (
+        position.head is None
+        or any(change.path not in rebuilt for change in changes_between(head, staged))
+        or any(data != head.read(path) for path, data in rebuilt.items())
+    )

@@ -1,49 +1,73 @@
 """What the gate would say of the work so far, found with as little work as possible."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from wikitool.generated.expected import outdated
-from wikitool.generated.rebuild import committable
+from wikitool.generated.log import LogEntry
+from wikitool.generated.rebuild import files_among
 from wikitool.git.history import commits_between
 from wikitool.git.position import Position
 from wikitool.git.staging import NoTemporaryFolder, Stage
-from wikitool.git.work_tree import uncommitted_paths
+from wikitool.git.work_tree import ignored_paths, uncommitted_paths
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
-from wikitool.git_publish.changeset import as_staged, authority_of, differing_paths
+from wikitool.git_publish.changeset import as_staged, authority_of
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.summary import GateSummary, summarise
 from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_files
+from wikitool.layout import is_generated
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.planned import without
 from wikitool.wiki.snapshot import Snapshot
 
 
+class _Rebuild(NamedTuple):
+    """What git must say before the generated files can be compared with the published ones."""
+
+    log: set[LogEntry]
+    ignored: list[str]
+    published: dict[str, bytes | None]  # Of those that differ already.
+
+
 class Unpublished(NamedTuple):
-    gate: GateSummary
+    """Git's part of the answer. No page is read for it."""
+
+    as_staged: GateSummary
     commits: int
     is_estimate: bool  # Counted by path alone: blind to renames, approvals and loosened settings.
+    rebuild: _Rebuild | None = None
+
+    def gate(self, work_tree: Snapshot) -> GateSummary:
+        """A publish first rebuilds the generated files, which changes only how many of those go."""
+        if self.rebuild is None:
+            return self.as_staged
+        log, ignored, published = self.rebuild
+        rebuilt = outdated(without(work_tree, files_among(work_tree, ignored)), log)
+        further = rebuilt.keys() - published.keys()
+        restored = [path for path in published.keys() & rebuilt if rebuilt[path] == published[path]]
+        generated = self.as_staged.generated + len(further) - len(restored)
+        return replace(self.as_staged, generated=generated)
 
 
-def unpublished(wiki: WikiHandle, snapshot: Snapshot, position: Position) -> Unpublished:
-    """`snapshot` is the work tree."""
+def unpublished(wiki: WikiHandle, position: Position) -> Unpublished:
     try:
         with Stage(wiki.git, position.head, read_only=True) as stage:
-            return _staged(wiki, snapshot, position, stage)
+            return _staged(wiki, position, stage)
     except NoTemporaryFolder:
         committed = changes_between(wiki.tree(position.published), wiki.tree(position.head))
         paths = {*uncommitted_paths(wiki.git), *(change.path for change in committed)}
         return _by_path(wiki, position, sorted(paths))
 
 
-def _staged(wiki: WikiHandle, snapshot: Snapshot, position: Position, stage: Stage) -> Unpublished:
-    """A publish would rebuild the generated files first. Only their number depends on that."""
+def _staged(wiki: WikiHandle, position: Position, stage: Stage) -> Unpublished:
     changeset = as_staged(wiki, position, stage)
-    gate = assess(changeset, trusts_markers=True)
+    summary = summarise(changeset, assess(changeset, trusts_markers=True), with_files=False)
+    rebuild = None
     if changeset.changes or changeset.commits:
-        rebuilt = outdated(committable(wiki, snapshot), changeset.log)
-        differing = differing_paths(changeset.published.tree, changeset.candidate.tree, rebuilt)
-        gate.generated += len(differing) - len(changeset.changes)
-    summary = summarise(changeset, gate, with_files=False)
-    return Unpublished(summary, len(changeset.commits), is_estimate=False)
+        paths = [c.path for c in changeset.changes if is_generated(c.path, wiki.settings.pages[0])]
+        published = {path: changeset.published.tree.read(path) for path in paths}
+        rebuild = _Rebuild(changeset.log, ignored_paths(wiki.git), published)
+    return Unpublished(summary, len(changeset.commits), False, rebuild)
 
 
 def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:

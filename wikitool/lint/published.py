@@ -1,18 +1,40 @@
 """The published state, as lint sees it from the work tree."""
 
-from functools import cache, partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.generated.rebuild import ignored_files
+from wikitool.generated.rebuild import files_among
 from wikitool.lint.findings import new_flaws
-from wikitool.lint.rule import Baseline, Scope
+from wikitool.lint.rule import Baseline, Rule, Scope
 from wikitool.lint.running import Flaws
+from wikitool.store.parallel import meanwhile
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 
+class _FromGit(NamedTuple):
+    ignored: list[str]
+    published: str | None = None
+    prefix: str = ""
+    modified: list[str] = []  # noqa: RUF012
+
+
 def work_tree_scope(wiki: WikiHandle, snapshot: Snapshot) -> Scope:
-    return Scope(snapshot, partial(_baseline, wiki), cache(partial(ignored_files, wiki, snapshot)))
+    """Git is asked when a rule first needs it."""
+    return _scope(wiki, snapshot, cache(lambda: _ask_git(wiki)))
+
+
+@contextmanager
+def scope_for(wiki: WikiHandle, snapshot: Snapshot, rules: list[Rule]) -> Iterator[Scope]:
+    """If one of these rules may need git, it is asked while the pages are checked."""
+    if not any(rule.asks_git for rule in rules):
+        yield work_tree_scope(wiki, snapshot)
+        return
+    with meanwhile(lambda: _ask_git(wiki)) as from_git:
+        yield _scope(wiki, snapshot, from_git)
 
 
 def since_published(wiki: WikiHandle, snapshot: Snapshot, flaws: Flaws) -> Flaws:
@@ -26,14 +48,29 @@ def since_published(wiki: WikiHandle, snapshot: Snapshot, flaws: Flaws) -> Flaws
     return new_flaws(flaws, snapshot, wiki.at(position.published), renamed)
 
 
-def _baseline(wiki: WikiHandle) -> Baseline | None:
-    from wikitool.git.position import locate
-    from wikitool.git.work_tree import edited_since
+def _scope(wiki: WikiHandle, snapshot: Snapshot, from_git: Callable[[], _FromGit]) -> Scope:
+    def baseline() -> Baseline | None:
+        from wikitool.wiki.git_tree import GitTree
+        from wikitool.wiki.tree import Tree
 
+        _, published, prefix, modified = from_git()
+        tree = Tree(wiki.git, published, prefix)
+        return Baseline(GitTree(tree, wiki.settings, wiki.catalog), modified) if published else None
+
+    return Scope(snapshot, baseline, cache(lambda: files_among(snapshot, from_git().ignored)))
+
+
+def _ask_git(wiki: WikiHandle) -> _FromGit:
+    from wikitool.git.position import locate
+    from wikitool.git.work_tree import edited_since, ignored_paths
+
+    ignored = ignored_paths(wiki.git)
     try:
         published = locate(wiki.git).published
     except GitError:  # No repository, no git, or one that git will not read for this user.
-        return None
+        published = None
     if published is None:
-        return None
-    return Baseline(wiki.at(published), edited_since(wiki.git, published))
+        return _FromGit(ignored)
+    return _FromGit(
+        ignored, published, wiki.git.require().prefix, edited_since(wiki.git, published)
+    )

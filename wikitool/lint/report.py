@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.lint.findings import Finding, first_findings
-from wikitool.lint.published import since_published, work_tree_scope
+from wikitool.lint.published import scope_for, since_published
 from wikitool.lint.rule import Rule
 from wikitool.lint.rules import RULES, broken_link
 from wikitool.lint.running import Flaws, active_rules, run_rules
@@ -48,14 +48,15 @@ def lint(
 ) -> Report:
     """Check the whole wiki, and report on `pages` or on all. `strict` fails on warnings too."""
     snapshot = snapshot or wiki.snapshot()
-    chosen, read = None, len(snapshot.roles.pages)
-    if pages:
-        chosen = chosen_paths(snapshot, pages)
-        read = sum(map(snapshot.is_page, chosen))
-        sources = [snapshot.sources[page] for page in chosen if page in snapshot.sources]
-        chosen.update(file for source in sources for file in source.files)
-    scope = work_tree_scope(wiki, snapshot)._replace(paths=chosen)
-    flaws = run_rules(scope, chosen_rules(snapshot.settings, rules))
+    wanted = chosen_rules(snapshot.settings, rules)
+    with scope_for(wiki, snapshot, wanted) as scope:
+        chosen, read = None, len(snapshot.roles.pages)
+        if pages:
+            chosen = chosen_paths(snapshot, pages)
+            read = sum(map(snapshot.is_page, chosen))
+            sources = [snapshot.sources[page] for page in chosen if page in snapshot.sources]
+            chosen.update(file for source in sources for file in source.files)
+        flaws = run_rules(scope._replace(paths=chosen), wanted)
     if only_new:
         flaws = since_published(wiki, snapshot, flaws)
     counts = {name: len(found) for name, found in flaws.items()}

@@ -72,6 +72,7 @@ class Rule(NamedTuple):
     check_page: Callable[[Snapshot, str, Outline], Iterable[Flaw]] | None = None
     check_wiki: Callable[[Scope], Iterable[Flaw]] | None = None
     measures: tuple[Measure, ...] = ()  # Those that `check_wiki` asks the snapshot for.
+    asks_git: bool = False  # Whether `check_wiki` calls the scope's `baseline` or `ignored`.
     fix: Fix | None = None
     is_excused: Callable[[Settings, Flaw], bool] | None = None
     ranked: Callable[[list[Flaw]], list[Flaw]] = by_place

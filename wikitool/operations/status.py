@@ -7,16 +7,18 @@ from wikitool.evidence.citations import citing_pages, unregistered, unused_sourc
 from wikitool.evidence.claim_tables import CLAIM_COUNT, total_supports
 from wikitool.evidence.quotations import tallies
 from wikitool.evidence.source_sections import unfinished_sources
-from wikitool.git.position import locate
+from wikitool.git.position import Position, locate
 from wikitool.git_publish.advance import finish_interrupted
 from wikitool.git_publish.summary import GateSummary
-from wikitool.git_publish.unpublished import unpublished
+from wikitool.git_publish.unpublished import Unpublished, unpublished
 from wikitool.layout import WORK_PREFIX
 from wikitool.operations.waiting import Feedback, OpenProposal, feedback_in, proposals_in
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
+from wikitool.store.parallel import meanwhile
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
 
 _MOST_LISTED = 20
 
@@ -57,9 +59,34 @@ def status(
     wiki: WikiHandle, session: BudgetStatus | None = None, *, with_claims: bool = True
 ) -> Status:
     """The first count of claims reads every page, which a caller in a hurry can do without."""
-    if wiki.git.repository:
+    if wiki.move_note.exists() and wiki.git.repository:
         finish_interrupted(wiki)
     snapshot = wiki.snapshot()
+    with meanwhile(lambda: _in_git(wiki)) as in_git:
+        result = _of_the_files(wiki, snapshot, session, with_claims)
+        if answers := in_git():
+            position, work, result.proposals = answers
+            result.branch = position.branch
+            result.destination = position.remote_branch
+            result.gate = work.gate(snapshot)
+            result.unpushed = work.commits if position.remote else 0
+            if work.is_estimate:
+                result.warnings.append(
+                    "no temporary folder can be made here, so the count of files is an estimate"
+                )
+    return result
+
+
+def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
+    if not wiki.git.repository:
+        return None
+    position = locate(wiki.git)
+    return position, unpublished(wiki, position), proposals_in(wiki, position)
+
+
+def _of_the_files(
+    wiki: WikiHandle, snapshot: Snapshot, session: BudgetStatus | None, with_claims: bool
+) -> Status:
     if with_claims:
         snapshot.expect([CLAIM_COUNT])
     sources, dropped = snapshot.sources, unregistered(snapshot)
@@ -68,7 +95,7 @@ def status(
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
     unfinished = unfinished_sources(snapshot)
-    result = Status(
+    return Status(
         pages=len(snapshot.roles.pages),
         sources=len(sources),
         pages_per_source={stem(source): len(citing[source]) for source in cited[:_MOST_LISTED]},
@@ -87,15 +114,3 @@ def status(
         claims=total_supports(snapshot) if with_claims else None,
         feedback=feedback_in(wiki, notes, _MOST_LISTED),
     )
-    if wiki.git.repository:
-        position = locate(wiki.git)
-        result.branch = position.branch
-        result.proposals = proposals_in(wiki, position)
-        result.destination = position.remote_branch
-        result.gate, commits, is_estimate = unpublished(wiki, snapshot, position)
-        result.unpushed = commits if position.remote else 0
-        if is_estimate:
-            result.warnings.append(
-                "no temporary folder can be made here, so the count of files is an estimate"
-            )
-    return result

@@ -5,9 +5,9 @@ Only snapshots use `contents` and `freshness`; the rest of wikitool asks a snaps
 
 import sqlite3
 from array import array
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from wikitool.lazy import lazy
 from wikitool.page.limits import Limits
@@ -17,6 +17,8 @@ from wikitool.store.sql import select_among
 if TYPE_CHECKING:
     from wikitool.store.contents import Contents
     from wikitool.store.freshness import Freshness
+
+T = TypeVar("T")
 
 _MEMOS = "CREATE TABLE IF NOT EXISTS memos (kind TEXT, key TEXT, value TEXT, UNIQUE (kind, key))"
 _STAMPS = "CREATE TABLE IF NOT EXISTS stamps (kind TEXT PRIMARY KEY, stamps BLOB, digests TEXT)"
@@ -40,6 +42,10 @@ class Catalog:
         from wikitool.store.freshness import Freshness
 
         return Freshness(self._pages)
+
+    def share(self, work: Callable[[], T]) -> T:
+        """Run `work`, whose forked workers may ask for outlines and titles."""
+        return self._pages.share(work)
 
     def memo(self, kind: str, key: str) -> str | None:
         """A remembered text. Its key must name everything that it depends on."""

@@ -230,6 +230,22 @@ class Snapshot(ABC):
 
         return Rows(self.catalog.freshness, self, table)
 
+    def spread(
+        self, derive: "Callable[[Snapshot, list[str]], Iterable[Row]]", paths: list[str]
+    ) -> Iterable[Row]:
+        """Derive slow rows on all cores. `derive` must ask for no table and no measure."""
+        from wikitool.store.parallel import map_parts, processes_for
+
+        def with_unread(some: list[str]) -> list[tuple[list[Row], set[str]]]:
+            return [(list(derive(self, some)), self._unread_sources)]
+
+        if processes_for(len(paths)) == 1:
+            return derive(self, paths)
+        parts = self.catalog.share(lambda: list(map_parts(with_unread, paths)))
+        for raw in {raw for _, unread in parts for raw in unread}:
+            self.note_unread(raw)
+        return [row for rows, _ in parts for row in rows]
+
     def twins(self, most: int, least_overlap: float) -> "list[Twin]":
         """The pages that are near copies of an earlier one, as `find_twins` chooses them."""
         from wikitool.store.twins import Twins, find_twins

@@ -102,4 +102,5 @@ RULE = Rule(
         "kb/Source - Census.md": "---\ntype: source\nraw: raw/census.txt\nsha256: 9f86d081\n---\n",
     },
     check_wiki=check,
+    asks_git=True,
 )

@@ -30,5 +30,6 @@ RULE = Rule(
     holds_in_templates=True,
     example={"wikitool.toml": "format = 1\n", "kb/Otter.md": "No index lists this page yet.\n"},
     check_wiki=check,
+    asks_git=True,
     fix=Fix(rebuilt),
 )
