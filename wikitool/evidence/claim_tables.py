@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from wikitool.evidence.coverage import citing_lines, claims_near_citations, covered_figures
 from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.support import (
     Judged,
     Support,
-    cites_a_source,
     explained,
     judge,
-    judge_figures,
 )
 from wikitool.store.contents import Measure
 from wikitool.store.page_table import PageTable
@@ -94,16 +93,23 @@ def nearest_sentences(snapshot: Snapshot, paths: Collection[str]) -> list[Figure
 
 
 def _support_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
-    citing = [p for p, outline in snapshot.outlines(paths) if cites_a_source(snapshot, p, outline)]
-    others = sorted(set(paths).difference(citing))
-    for path, count in snapshot.measures(CLAIM_COUNT, others).items():
+    """Claims that no citation can cover are only counted, which is remembered for any bytes."""
+    lines = {path: citing_lines(snapshot, path) for path, _ in snapshot.outlines(paths)}
+    counts = snapshot.measures(CLAIM_COUNT, [path for path in paths if lines[path] is not None])
+    citing = [path for path in paths if lines[path] is None or lines[path]]
+    for row in snapshot.spread(_judged_supports, citing):
+        if row.source == _WHOLE_PAGE and row.path in counts:
+            covered = row.quoted + row.cited + row.doubtful
+            row = row._replace(uncited=int(counts.pop(row.path)) - covered)
+        yield row
+    for path, count in counts.items():
         if int(count):
             yield SupportRow(path, _WHOLE_PAGE, 0, 0, 0, int(count))
-    yield from snapshot.spread(_judged_supports, citing)
 
 
 def _judged_supports(snapshot: Snapshot, paths: list[str]) -> Iterator[SupportRow]:
-    for path, claims in groupby(judge(snapshot, paths), key=lambda each: each.path):
+    judged = judge(snapshot, paths, claims_near_citations)
+    for path, claims in groupby(judged, key=lambda each: each.path):
         by_source: dict[str, list[Support]] = {}
         for each in claims:
             for source in dict.fromkeys([_WHOLE_PAGE, *(b.source for b in each.backing)]):
@@ -117,7 +123,7 @@ def _figure_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[FigureRow]:
 
 
 def _judged_figures(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
-    for each in judge_figures(snapshot, paths):
+    for each in judge(snapshot, paths, covered_figures):
         is_mismatch = any(doubt.kind == DoubtKind.FIGURE_MISMATCH for doubt in each.doubts)
         doubts = explained(snapshot, each) if is_mismatch else each.doubts
         yield from _rows_of(each, doubts, DoubtKind.FIGURE_MISMATCH)
@@ -125,7 +131,7 @@ def _judged_figures(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]
 
 
 def _nearest_sentence_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FigureRow]:
-    for each in judge_figures(snapshot, paths):
+    for each in judge(snapshot, paths, covered_figures):
         yield from _rows_of(each, explained(snapshot, each), DoubtKind.FIGURE_NOT_FOUND)
 
 

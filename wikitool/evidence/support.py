@@ -1,22 +1,20 @@
-"""Judge claims: which citations cover each, and whether its quotations and figures hold."""
+"""Judge claims: whether the quotations and figures of each hold in the sources that cover it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.evidence.citations import Citation, citations_of, inline_citations, resolved
+from wikitool.evidence.citations import Citation
+from wikitool.evidence.coverage import Covered, covered_claims
 from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import Check, check_all
-from wikitool.page.outline import DERIVED, Cited, Form, Outline
-from wikitool.page.targets import LinkKind, wikilink
-from wikitool.wiki.resolver import Resolution
+from wikitool.page.outline import DERIVED
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikitool.page.claims import Claim
-    from wikitool.page.model import Page
 
 _PAGES_AT_ONCE = 500
 _MOST_EXPLAINED = 10  # Of one claim's doubts.
@@ -51,42 +49,12 @@ class Judged(NamedTuple):
     is_derived: bool = False
 
 
-class Covered(NamedTuple):
-    """A claim, and the citations that cover it."""
-
-    path: str
-    claim: "Claim"
-    own: list[Citation]
-    inherited: list[Citation]  # From a later claim of its paragraph, and from the page.
-
-
-def cites_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
-    """If not, all of a page's claims are uncited, and its text need not be read to know that."""
-    return _cites_apart_from_links(snapshot, path, outline) or bool(
-        inline_citations(snapshot, path, outline)
-    )
-
-
-def _cites_apart_from_links(snapshot: Snapshot, path: str, outline: Outline) -> bool:
-    """In a footnote or a field, or as a source page cites its own source."""
-    return bool(outline.face.source) or any(
-        citation.holder for citation in citations_of(snapshot, path, outline)
-    )
-
-
-def judge(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
-    """The claims of these pages, in order."""
-    return _judge_in_parts(snapshot, paths, covered_claims)
-
-
-def judge_figures(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Judged]:
-    """Only the claims that state a figure, and that a citation covers."""
-    return _judge_in_parts(snapshot, paths, _covered_figures)
-
-
-def _judge_in_parts(
-    snapshot: Snapshot, paths: Iterable[str], claims_of: Callable[[Snapshot, str], list[Covered]]
+def judge(
+    snapshot: Snapshot,
+    paths: Iterable[str],
+    claims_of: Callable[[Snapshot, str], list[Covered]] = covered_claims,
 ) -> Iterator[Judged]:
+    """The claims of these pages, in order: all, or those that `claims_of` chooses."""
     remaining = iter(paths)
     while some := list(islice(remaining, _PAGES_AT_ONCE)):
         covered = [each for path in some for each in claims_of(snapshot, path)]
@@ -113,51 +81,6 @@ def explained(snapshot: Snapshot, judged: Judged) -> list[Doubt]:
         elif doubt.kind == DoubtKind.FIGURE_MISMATCH:
             doubts[number] = with_whole_sentence(doubt, library.source(doubt.source))
     return doubts
-
-
-def covered_claims(snapshot: Snapshot, path: str) -> list[Covered]:
-    """A page's claims with their citations, for which no source is read."""
-    page = snapshot.page(path)
-    return _covered(snapshot, path, page, page.claims)
-
-
-def _covered_figures(snapshot: Snapshot, path: str) -> list[Covered]:
-    outline = snapshot.outline(path)
-    if not outline.may_state_figures:
-        return []
-    lines = None
-    if not _cites_apart_from_links(snapshot, path, outline):
-        links = [citation.cited for citation in inline_citations(snapshot, path, outline)]
-        if not links:
-            return []
-        # A Markdown link may be a definition, which claims on other lines refer to.
-        if all(link.target.kind == LinkKind.WIKILINK for link in links):
-            lines = {link.line for link in links}
-    from wikitool.page.claim_finding import claims_near_figures
-
-    page = snapshot.page(path)
-    claims = claims_near_figures(page, lines)
-    covered = _covered(snapshot, path, page, claims) if claims else []
-    return [each for each in covered if (each.own or each.inherited) and each.claim.figures]
-
-
-def _covered(snapshot: Snapshot, path: str, page: "Page", claims: "list[Claim]") -> list[Covered]:
-    def to_sources(cited: Iterable[Cited]) -> list[Citation]:
-        return [each for each in resolved(snapshot, path, cited) if each.holder]
-
-    whole_page = to_sources(cited for cited in page.citations if cited.in_frontmatter)
-    if source := snapshot.sources.get(path):
-        itself = Cited(wikilink(""), 1, Form.FIELD)
-        whole_page.insert(0, Citation(itself, Resolution("found", path), path, source.raw))
-    covered = []
-    later: list[Citation] = []
-    paragraph = -1
-    for claim in reversed(claims):
-        own = to_sources(claim.citations)
-        if own or claim.paragraph != paragraph:
-            later, paragraph = own, claim.paragraph
-        covered.append(Covered(path, claim, own, whole_page if own else later + whole_page))
-    return covered[::-1]
 
 
 def _quoted_pairs(covered: Covered) -> Iterator[tuple[str, str]]:

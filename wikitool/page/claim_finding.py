@@ -20,10 +20,12 @@ def claims(page: Parts) -> list[Claim]:
     return _claims_in(body, enumerate(paragraphs(body.prose)))
 
 
-def claims_near_figures(page: Parts, lines: Collection[int] | None = None) -> list[Claim]:
-    """Those of the paragraphs that may state a figure, and that touch one of these lines.
+def claims_of_some_paragraphs(
+    page: Parts, lines: Collection[int] | None, only_with_digits: bool
+) -> list[Claim]:
+    """Those of the paragraphs that touch one of these lines; None stands for every line.
 
-    The rest of a figure's paragraph is given too, since it may hold the citation that covers it.
+    A paragraph is taken whole, since its last claim may hold the citation that covers the first.
     """
     body = Body(page)
     chosen = []
@@ -32,8 +34,9 @@ def claims_near_figures(page: Parts, lines: Collection[int] | None = None) -> li
         start, end = page.body_start + paragraph.start, page.body_start + paragraph.end
         line, position = line + page.text.count("\n", position, start), start
         own_lines = range(line, line + page.text.count("\n", start, end) + 1)
-        is_wanted = lines is None or any(each in lines for each in own_lines)
-        if is_wanted and UP_TO_A_DIGIT.match(body.prose, paragraph.start, paragraph.end):
+        if lines is not None and not any(each in lines for each in own_lines):
+            continue
+        if not only_with_digits or UP_TO_A_DIGIT.match(body.prose, paragraph.start, paragraph.end):
             chosen.append((number, paragraph))
     return _claims_in(body, chosen)
 

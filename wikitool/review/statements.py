@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from wikitool.evidence.citations import Citation
-from wikitool.evidence.support import Covered, covered_claims
+from wikitool.evidence.coverage import Covered, covered_claims
 from wikitool.lazy import lazy, regex
 from wikitool.page.claims import Claim
 from wikitool.page.names import fold

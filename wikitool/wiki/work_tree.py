@@ -14,6 +14,7 @@ from wikitool import layout
 from wikitool.lazy import lazy
 from wikitool.store.blobs import TooLarge, blob_id
 from wikitool.store.catalog import Catalog
+from wikitool.store.parallel import map_unordered
 from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import TOO_LARGE, Snapshot, unread_id
@@ -98,18 +99,25 @@ class WorkTree(Snapshot):
         trusted_before = time.time_ns() - _TOO_RECENT_NS
         stamps = self._stamps(paths)
         digests = list(map(known.get, stamps))
-        learned = {}
-        for number in [number for number, found in enumerate(digests) if found is None]:
-            path = paths[number]
+
+        def hashed(number: int) -> tuple[int, str, bool]:
+            """With whether the digest may be remembered."""
             try:
-                digests[number] = learned[stamps[number]] = digest(path)
+                found = digest(paths[number])
                 # Looked at again, since the file may have changed while it was read.
-                status = os.lstat(self._root + path)
-                if max(status.st_ctime_ns, status.st_mtime_ns) >= trusted_before:
-                    del learned[stamps[number]]
-            except (OSError, TooLarge) as error:
-                digests[number] = unread_id(error) if isinstance(error, OSError) else TOO_LARGE
-                learned.pop(stamps[number], None)
+                status = os.lstat(self._root + paths[number])
+            except TooLarge:
+                return number, TOO_LARGE, False
+            except OSError as error:
+                return number, unread_id(error), False
+            return number, found, max(status.st_ctime_ns, status.st_mtime_ns) < trusted_before
+
+        learned = {}
+        unknown = [number for number, found in enumerate(digests) if found is None]
+        for number, found, is_settled in map_unordered(hashed, unknown):
+            digests[number] = found
+            if is_settled:
+                learned[stamps[number]] = found
         if learned:
             if len(known) > 1.1 * len(self.files):
                 known = {stamp: known[stamp] for stamp in known.keys() & stamps}

@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from wikitool.evidence.citations import source_at
 from wikitool.evidence.claim_tables import counted
-from wikitool.evidence.support import Judged, Support, cites_a_source, judge
+from wikitool.evidence.coverage import cites_a_source
+from wikitool.evidence.support import Judged, Support, judge
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
 from wikitool.page.model import Page
 from wikitool.page.names import squash
@@ -53,7 +54,7 @@ class Neighbour(NamedTuple):
 
 def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
     snapshot = site.snapshot
-    if cites_a_source(snapshot, path, snapshot.outline(path)):
+    if cites_a_source(snapshot, path):
         return list(judge(snapshot, [path]))
     return [Judged(path, claim, Support.UNCITED, [], []) for claim in page.claims]
 
