@@ -33,7 +33,7 @@ def blocking(
         is_moved = any(change.new is None for change in changeset.changes)
         trees = (published.tree.name, str(candidate.tree.name))
         renamed = renames(changeset.git, *trees, changeset.prefix) if is_moved else {}
-        flaws = new_flaws(flaws, candidate, published, renamed)
+        flaws = new_flaws(flaws, scope, published, renamed)
     if secret.RULE in rules and (secrets := secrets_in(changeset, outgoing, message)):
         flaws = {secret.RULE.name: secrets, **flaws}
     own = [*_unusable_settings(changeset), *_forged(changeset)]

@@ -26,17 +26,23 @@ class Finding(NamedTuple):
     action: str
 
 
-def new_flaws(flaws: Flaws, now: Snapshot, before: Snapshot, renamed: Mapping[str, str]) -> Flaws:
-    """Drop what the same rules also find in `before`; `renamed` maps old paths to new ones."""
+def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str, str]) -> Flaws:
+    """Of what was found in `scope`, drop what the same rules also find in `before`.
+
+    `renamed` maps old paths to new ones.
+    """
+    now = scope.snapshot
     # A check of single pages finds the same in both states, but in the pages that a change reaches.
     reached = now.reached_since(before.versions)
-    rules = [RULES[name] for name in flaws]
-    earlier = run_rules(Scope(before), [rule for rule in rules if rule.check_wiki])
-    earlier |= run_rules(Scope(before, paths=reached), [r for r in rules if not r.check_wiki])
-    fresh = {}
-    for name, found in flaws.items():
-        if not RULES[name].check_wiki:
-            found = [flaw for flaw in found if flaw.path in reached]
+    of_pages = [RULES[name] for name in flaws if not RULES[name].check_wiki]
+    of_the_wiki = [RULES[name] for name in flaws if RULES[name].check_wiki]
+    wanted = reached if scope.paths is None else reached.intersection(scope.paths)
+    later = flaws | dict.fromkeys((rule.name for rule in of_pages), ())
+    later |= run_rules(scope._replace(paths=wanted), of_pages)
+    earlier = run_rules(Scope(before), of_the_wiki)
+    earlier |= run_rules(Scope(before, paths=reached), of_pages)
+    fresh: Flaws = {}
+    for name, found in later.items():
         # Most old flaws have not even moved by a line.
         now_counts, old_counts = Counter(found), Counter(earlier.get(name, []))
         found = by_place(list((now_counts - old_counts).elements()))
@@ -60,7 +66,7 @@ def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDING
     for name, found in flaws.items():
         rule = RULES[name]
         severity = rule.severity_in(snapshot.settings)
-        listed = rule.ranked(found)[: limit - len(findings) if limit else None]
+        listed = rule.ranked(list(found))[: limit - len(findings) if limit else None]
         for flaw in rule.explained(snapshot, listed) if rule.explained else listed:
             message = flaw.message
             if flaw.missing and (near := near_name(snapshot, flaw.subject)):

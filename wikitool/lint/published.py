@@ -37,7 +37,7 @@ def scope_for(wiki: WikiHandle, snapshot: Snapshot, rules: list[Rule]) -> Iterat
         yield _scope(wiki, snapshot, from_git)
 
 
-def since_published(wiki: WikiHandle, snapshot: Snapshot, flaws: Flaws) -> Flaws:
+def since_published(wiki: WikiHandle, scope: Scope, flaws: Flaws) -> Flaws:
     from wikitool.git.position import locate
     from wikitool.git.staging import Stage
     from wikitool.git.trees import renames
@@ -45,7 +45,7 @@ def since_published(wiki: WikiHandle, snapshot: Snapshot, flaws: Flaws) -> Flaws
     position = locate(wiki.git)
     with Stage(wiki.git, position.head, read_only=True) as stage:
         renamed = renames(stage.git, position.published, stage.add_all(), wiki.git.require().prefix)
-    return new_flaws(flaws, snapshot, wiki.at(position.published), renamed)
+    return new_flaws(flaws, scope, wiki.at(position.published), renamed)
 
 
 def _scope(wiki: WikiHandle, snapshot: Snapshot, from_git: Callable[[], _FromGit]) -> Scope:

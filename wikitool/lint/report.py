@@ -56,9 +56,10 @@ def lint(
             read = sum(map(snapshot.is_page, chosen))
             sources = [snapshot.sources[page] for page in chosen if page in snapshot.sources]
             chosen.update(file for source in sources for file in source.files)
-        flaws = run_rules(scope._replace(paths=chosen), wanted)
-    if only_new:
-        flaws = since_published(wiki, snapshot, flaws)
+        scope = scope._replace(paths=chosen)
+        flaws = run_rules(scope, wanted)
+        if only_new:
+            flaws = since_published(wiki, scope, flaws)
     counts = {name: len(found) for name, found in flaws.items()}
     findings = first_findings(flaws, snapshot, limit)
     report = Report(read, counts, findings, _wanted(snapshot, flaws, limit))

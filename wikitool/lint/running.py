@@ -1,8 +1,9 @@
 """Run the rules on one state of a wiki, redoing only what has changed since the last run."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wikitool.lazy import lazy
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.lint.rules import RULES
 from wikitool.store.contents import Measure
@@ -13,8 +14,9 @@ from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
+    from wikitool.store.rows import Rows
 
-Flaws = dict[str, list[Flaw]]  # By rule.
+Flaws = dict[str, Sequence[Flaw]]  # By rule.
 
 _unpack_flaws = Unpacker(list[tuple[str, Flaw]])
 
@@ -28,36 +30,59 @@ def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
 
 
 def run_rules(scope: Scope, rules: list[Rule]) -> Flaws:
-    snapshot, paths = scope.snapshot, scope.paths
+    snapshot, settings, paths = scope.snapshot, scope.snapshot.settings, scope.paths
     for rule in rules:
         snapshot.expect([*rule.measures, _TEXT_FLAWS] if rule.check_text else rule.measures)
-    found: Flaws = {rule.name: [] for rule in rules}
-    for path, name, line, message, action, subject, missing in _kept_findings(scope, rules):
-        if name in found:
-            found[name].append(Flaw(line, message, action, subject, missing, path))
+    in_pages = _kept(scope, _PAGE_FINDINGS) if any(rule.check_page for rule in rules) else {}
+    in_texts = _kept(scope, _TEXT_FINDINGS) if any(rule.check_text for rule in rules) else {}
+    found: Flaws = {}
     for rule in rules:
+        flaws = in_pages.get(rule.name, ())
+        if rule.check_text:
+            flaws = [*flaws, *in_texts.get(rule.name, ())]
         if rule.check_wiki:
-            flaws = rule.check_wiki(scope)
-            found[rule.name] += [flaw for flaw in flaws if paths is None or flaw.path in paths]
-        if snapshot.settings.templates and not rule.holds_in_templates:
-            is_template = snapshot.settings.is_template
-            found[rule.name] = [flaw for flaw in found[rule.name] if not is_template(flaw.path)]
+            own = rule.check_wiki(scope)
+            flaws = [*flaws, *(flaw for flaw in own if paths is None or flaw.path in paths)]
+        if settings.templates and not rule.holds_in_templates:
+            flaws = [flaw for flaw in flaws if not settings.is_template(flaw.path)]
         if is_excused := rule.is_excused:
-            flaws = found[rule.name]
-            found[rule.name] = [flaw for flaw in flaws if not is_excused(snapshot.settings, flaw)]
-    return {name: flaws for name, flaws in found.items() if flaws}
+            flaws = [flaw for flaw in flaws if not is_excused(settings, flaw)]
+        if flaws:
+            found[rule.name] = flaws
+    return found
 
 
-def _kept_findings(scope: Scope, rules: list[Rule]) -> "Iterator[_FindingRow]":
-    """Those of `check_page` and `check_text`, which the catalog keeps."""
-    for table, names in (
-        (_PAGE_FINDINGS, [rule.name for rule in rules if rule.check_page]),
-        (_TEXT_FINDINGS, [rule.name for rule in rules if rule.check_text]),
-    ):
-        if names and scope.paths is None:
-            yield from scope.snapshot.table(table).with_any("rule", names)
-        elif names:
-            yield from scope.snapshot.table(table).at(scope.paths)
+def _kept(scope: Scope, table: "PageTable[_FindingRow]") -> Mapping[str, Sequence[Flaw]]:
+    """The flaws of `check_page` or `check_text`, which the catalog keeps, by rule."""
+    rows = scope.snapshot.table(table)
+    if scope.paths is None:
+        return {name: _Unread(rows, name, count) for name, count in rows.counts("rule").items()}
+    found: dict[str, list[Flaw]] = {}
+    for row in rows.at(scope.paths):
+        found.setdefault(row.rule, []).append(row.flaw)
+    return found
+
+
+class _Unread(Sequence[Flaw]):
+    """One rule's flaws, read when first looked at. A report counts all, and lists only a few."""
+
+    def __init__(self, rows: "Rows[_FindingRow]", rule: str, count: int) -> None:
+        self._rows = rows
+        self._rule = rule
+        self._count = count
+
+    @lazy
+    def _flaws(self) -> list[Flaw]:
+        return [row.flaw for row in self._rows.with_any("rule", [self._rule])]
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Flaw]:
+        return iter(self._flaws)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._flaws[at]
 
 
 def _text_flaws(page: "Page") -> bytes:
@@ -81,6 +106,10 @@ class _FindingRow(NamedTuple):
     subject: str
     missing: str
 
+    @property
+    def flaw(self) -> Flaw:
+        return Flaw(self.line, self.message, self.action, self.subject, self.missing, self.path)
+
 
 def _page_finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[_FindingRow]:
     # Also of rules that are off: `ingest` names the wanted pages whatever the settings say.
@@ -99,5 +128,7 @@ def _text_finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[_Findin
 
 
 _TEXT_FLAWS = Measure("flaws", _text_flaws)
-_PAGE_FINDINGS = PageTable("page_findings", _FindingRow, _page_finding_rows, indexed=("rule",))
+_PAGE_FINDINGS = PageTable(
+    "page_findings", _FindingRow, _page_finding_rows, indexed=("rule",), counted="rule"
+)
 _TEXT_FINDINGS = PageTable("text_findings", _FindingRow, _text_finding_rows)

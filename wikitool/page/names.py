@@ -26,6 +26,8 @@ class _PunctuationTable(dict[int, int | None]):
 
 
 _WITHOUT_PUNCTUATION = _PunctuationTable()
+_ASCII_PUNCTUATION = bytes(code for code in range(1, 128) if _WITHOUT_PUNCTUATION[code] is None)
+_SIGN_BEYOND_ASCII = regex(r"[^\0-\x7f\w]")
 
 
 def fold(name: str) -> str:
@@ -38,11 +40,13 @@ def fold_all(names: Collection[str]) -> list[str]:
 
 
 def squash_all(names: Collection[str]) -> list[str]:
-    joined = fold("\0".join(name.replace("\0", "") for name in names))
-    for character in set(joined) - {"\0"}:
+    """`squash` for each name, likewise. No name may hold a NUL."""
+    joined = fold("\0".join(names))
+    for character in set(_SIGN_BEYOND_ASCII.findall(joined)):
         if _WITHOUT_PUNCTUATION[ord(character)] is None:
             joined = joined.replace(character, "")
-    return joined.split("\0") if names else []
+    plain = joined.encode(errors="surrogatepass").translate(None, _ASCII_PUNCTUATION)
+    return plain.decode(errors="surrogatepass").split("\0") if names else []
 
 
 def squash(name: str) -> str:
@@ -73,6 +77,10 @@ def composed(name: str) -> str:
 
 def stem(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".md")
+
+
+def stems(pages: Iterable[str]) -> list[str]:
+    return [path[path.rfind("/") + 1 :].removesuffix(".md") for path in pages]
 
 
 def quote_path(path: str) -> str:

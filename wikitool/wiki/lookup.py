@@ -1,7 +1,7 @@
 """Find the page that a person or an agent named."""
 
 from wikitool.errors import WikiError
-from wikitool.page.names import fold, fold_all, stem
+from wikitool.page.names import fold, fold_all, stem, stems
 from wikitool.page.targets import wikilink
 from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
@@ -49,7 +49,7 @@ class _NearNames(dict[str, str | None]):
     """By folded name. Many dead links ask for the same few."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._stems = list(map(stem, snapshot.roles.pages))
+        self._stems = stems(snapshot.roles.pages)
         self._folded = fold_all(self._stems)
 
     def __missing__(self, name: str) -> str | None:

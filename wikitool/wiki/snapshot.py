@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikitool import layout
 from wikitool.lazy import lazy
-from wikitool.page.names import composed, fold_all, squash_all, stem
+from wikitool.page.names import composed, fold_all, squash_all, stems
 from wikitool.page.outline import Face, Outline, Source
 from wikitool.store.blobs import TooLarge, blob_id
 from wikitool.store.catalog import Catalog
@@ -308,4 +308,4 @@ def folded_names(paths: Iterable[str]) -> list[str]:
 
 
 def squashed_names(pages: Iterable[str]) -> list[str]:
-    return squash_all([stem(path) for path in pages])
+    return squash_all(stems(pages))
