@@ -25,6 +25,6 @@ def _costs() -> list[tuple[re.Pattern[str], float]]:
         r"[\u0400-\u052f]": 0.36,
         r"[\u0530-\u1dff]": 0.7,
         r"[^\0-\u1fff]": 1.05,
-        r"[^\0-\uffff]": 1.5,
+        r"[\U00010000-\U0010ffff]": 1.5,
     }
     return [(re.compile(pattern), cost) for pattern, cost in costs.items()]
