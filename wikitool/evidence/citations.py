@@ -54,9 +54,8 @@ def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Ci
     """The links to sources in the rest of the body. An index only lists them."""
     if stem(path).lower() in RESERVED_NAMES:
         return []
-    is_source = snapshot.view(_SourceFiles)
     resolutions = snapshot.resolver.resolve_all(outline, path)
-    targets = {target for target, each in resolutions.items() if is_source[each.path]}
+    targets = {target for target, each in resolutions.items() if _is_a_source(snapshot, each.path)}
     if not targets:
         return []
     noted = {(cited.target, cited.line) for cited in outline.citations}
@@ -78,17 +77,8 @@ def resolved(snapshot: Snapshot, path: str, cited: Iterable[Cited]) -> list[Cita
     return found
 
 
-class _SourceFiles(dict[str, bool]):
-    """Whether a path is that of a raw file or of a page of type `source`."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-
-    def __missing__(self, path: str) -> bool:
-        snapshot = self._snapshot
-        is_source_page = snapshot.is_page(path) and snapshot.outline(path).face.type == "source"
-        self[path] = answer = is_source_page or snapshot.is_raw(path)
-        return answer
+def _is_a_source(snapshot: Snapshot, path: str) -> bool:
+    return path in snapshot.sources or path in snapshot.stand_ins or snapshot.is_raw(path)
 
 
 def _resolved(snapshot: Snapshot, path: str, cited: Cited) -> Citation:
@@ -97,7 +87,7 @@ def _resolved(snapshot: Snapshot, path: str, cited: Cited) -> Citation:
     is_picture = source == raw and raw.lower().endswith(_PICTURES)
     if cited.form == Form.LINK and (is_picture or path in (source, resolution.path)):
         return Citation(cited, resolution, "", "")
-    stands_in = not source and snapshot.view(_SourceFiles)[resolution.path]
+    stands_in = not source and resolution.path in snapshot.stand_ins
     return Citation(cited, resolution, source, raw, resolution.path if stands_in else "")
 
 

@@ -27,6 +27,7 @@ CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, blob TEXT UNIQUE, o
 CREATE TABLE IF NOT EXISTS titles (name TEXT, id INTEGER, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS mentions (name TEXT, id INTEGER, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS sources (id INTEGER PRIMARY KEY, source BLOB);
+CREATE TABLE IF NOT EXISTS stand_ins (id INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS measures (
     kind TEXT, blob TEXT, value BLOB, PRIMARY KEY (kind, blob)) WITHOUT ROWID;
 """
@@ -70,6 +71,7 @@ class _Parsed(NamedTuple):
     titles: set[str]
     mentions: set[str]
     source: bytes | None
+    stands_in: bool
     measures: dict[str, bytes]
 
 
@@ -135,6 +137,11 @@ class Contents:
 
         return self._ask(pages, load)
 
+    def stand_ins(self, pages: Pages) -> list[str]:
+        """The blobs of type `source` that record no raw file, as older wikis have them."""
+        query = "SELECT blob FROM stand_ins CROSS JOIN outlines USING (id)"
+        return self._ask(pages, lambda db: [blob for (blob,) in db.execute(query)])
+
     def measures(self, pages: Pages, paths: Collection[str], measure: Measure) -> dict[str, bytes]:
         """`measure` of each of these pages. It is taken once for each blob, and only when asked."""
 
@@ -184,7 +191,7 @@ class Contents:
     def _forget(self, db: sqlite3.Connection, blobs: set[str]) -> None:
         self._stored -= blobs
         db.executemany("DELETE FROM outlines WHERE blob = ?", zip(blobs))
-        for table in ("titles", "mentions", "sources"):
+        for table in ("titles", "mentions", "sources", "stand_ins"):
             db.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM outlines)")
         db.execute("DELETE FROM measures WHERE blob NOT IN (SELECT blob FROM outlines)")
 
@@ -220,6 +227,7 @@ def _parse(pages: Pages, path: str, measures: Iterable[Measure]) -> _Parsed:
             [link.name for link in page.all_links] + [c.target.name for c in page.citations]
         ),
         source=pack(page.source) if page.source else None,
+        stands_in=outline.face.type == "source" and not page.source,
         measures={measure.name: measure.take(page) for measure in measures},
     )
 
@@ -237,3 +245,5 @@ def _insert(db: sqlite3.Connection, parsed: _Parsed) -> None:
         db.execute("REPLACE INTO measures VALUES (?, ?, ?)", (name, parsed.blob, value))
     if parsed.source:
         db.execute("INSERT INTO sources VALUES (?, ?)", (number, parsed.source))
+    if parsed.stands_in:
+        db.execute("INSERT INTO stand_ins VALUES (?)", (number,))

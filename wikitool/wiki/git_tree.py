@@ -57,7 +57,7 @@ class GitTree(Snapshot):
             "versions",
             "sources",
         ]
-        kept += ["raw_hashes", "resolver", "_views"]
+        kept += ["stand_ins", "raw_hashes", "resolver", "_views"]
         if all(path in self.roles.generated and path in other.tree.entries for path in paths):
             vars(other).update({each: vars(self)[each] for each in kept if each in vars(self)})
         return other

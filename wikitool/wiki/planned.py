@@ -2,8 +2,9 @@
 
 import hashlib
 from bisect import bisect_left, insort
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from wikitool.layout import has_marker
 from wikitool.lazy import lazy
 from wikitool.store.blobs import TooLarge, blob_id
 from wikitool.wiki.path_index import PathIndex
@@ -15,16 +16,9 @@ def with_changes(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> Sna
     """The state with these files written or, where the value is None, removed."""
     if not changes:
         return snapshot
-    limit = snapshot.settings.limits.page_bytes
-    blobs = {
-        path: blob_id(data) if len(data) <= limit else TOO_LARGE
-        for path, data in changes.items()
-        if data is not None
-    }
     if not isinstance(snapshot, _Planned):
-        return _Planned(snapshot, dict(changes), blobs)
-    # A batch plans hundreds of states. Each lies directly on the first, and shares its indexes.
-    return _Planned(snapshot.base, {**snapshot.changes, **changes}, snapshot.blobs | blobs)
+        snapshot = _Planned(snapshot, {}, {}, set())
+    return snapshot.changed(changes)
 
 
 def without(snapshot: Snapshot, paths: Collection[str]) -> Snapshot:
@@ -52,100 +46,130 @@ class _Files(Collection[str]):
 
 
 class _Planned(Snapshot):
+    """A batch plans hundreds of states. Each lies directly on the first, and shares its indexes."""
+
     def __init__(
-        self, base: Snapshot, changes: dict[str, bytes | None], blobs: dict[str, str]
+        self,
+        base: Snapshot,
+        changes: dict[str, bytes | None],
+        pages: dict[str, str],
+        recast: set[str],
     ) -> None:
+        """`pages` has the blob id of each page that is written.
+
+        `recast` has every change but the edits of a page, which leave names and roles alone.
+        """
         super().__init__(base.settings, base.catalog)
-        self.base = base
-        self.changes = changes
-        self.blobs = blobs
-        self._written = {path: data for path, data in changes.items() if data is not None}
+        self._base = base
+        self._changes = changes
+        self._pages = pages
+        self._recast = recast
+
+    def changed(self, changes: Mapping[str, bytes | None]) -> "_Planned":
+        base, written = self._base, _written(changes, changes)
+        roles = assign_roles(
+            written, base.symlinks, self.settings, lambda p: has_marker(written[p])
+        )
+        pages = dict(self._pages)
+        for path in changes:
+            pages.pop(path, None)
+        pages |= {path: self._blob_id(written[path]) for path in roles.pages}
+        edited = {path for path in roles.pages if base.is_page(path)}
+        recast = self._recast.union(changes) - edited
+        return _Planned(base, {**self._changes, **changes}, pages, recast)
+
+    def _blob_id(self, data: bytes) -> str:
+        return blob_id(data) if len(data) <= self.settings.limits.page_bytes else TOO_LARGE
 
     @lazy
     def files(self) -> Collection[str]:
-        return _Files(self.base.files, self.changes)
+        return _Files(self._base.files, self._changes)
 
     @property
     def symlinks(self) -> Collection[str]:
-        return self.base.symlinks
+        return self._base.symlinks
 
     def read(self, path: str) -> bytes:
-        return self._written[path] if path in self._written else self.base.read(path)
+        data = self._changes.get(path)
+        return self._base.read(path) if data is None else data
 
     def read_within(self, path: str, limit: int) -> bytes:
-        if path not in self._written:
-            return self.base.read_within(path, limit)
-        if (size := len(self._written[path])) > limit:
-            raise TooLarge(size)
-        return self._written[path]
+        data = self._changes.get(path)
+        if data is None:
+            return self._base.read_within(path, limit)
+        if len(data) > limit:
+            raise TooLarge(len(data))
+        return data
 
     def is_marked(self, path: str) -> bool:
-        return super().is_marked(path) if path in self._written else self.base.is_marked(path)
+        is_written = self._changes.get(path) is not None
+        return super().is_marked(path) if is_written else self._base.is_marked(path)
 
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
-        unchanged = self.base.blob_ids([path for path in paths if path not in self._written])
-        return unchanged | {path: self.blobs[path] for path in paths if path in self._written}
+        written = _written(self._changes, paths)
+        unchanged = self._base.blob_ids([path for path in paths if path not in written])
+        return unchanged | {path: self._blob_id(data) for path, data in written.items()}
 
     def sha256s(self, paths: list[str]) -> dict[str, str]:
-        digests = self.base.sha256s([path for path in paths if path not in self._written])
-        for path in self._written.keys() & paths:
-            digests[path] = hashlib.sha256(self._written[path]).hexdigest()
-        return digests
+        written = _written(self._changes, paths)
+        unchanged = self._base.sha256s([path for path in paths if path not in written])
+        return unchanged | {
+            path: hashlib.sha256(data).hexdigest() for path, data in written.items()
+        }
 
     @lazy
-    def _own_roles(self) -> Roles:
-        return assign_roles(self._written, self.symlinks, self.settings, self.is_marked)
+    def _arrived(self) -> Roles:
+        """The roles of the files that are new, or that may have a new role."""
+        written = _written(self._changes, self._recast)
+        return assign_roles(written, self.symlinks, self.settings, self.is_marked)
 
     @lazy
     def roles(self) -> Roles:
-        # Most changes are edits of a page, and leave every role as it was.
-        recast = {p for p in self.changes if not (p in self._own_pages and self.base.is_page(p))}
-
         def joined(inherited: list[str], own: list[str]) -> list[str]:
             paths = list(inherited)
-            for path in recast:
+            for path in self._recast:
                 if paths[(at := bisect_left(paths, path)) : at + 1] == [path]:
                     del paths[at]
-            for path in recast.intersection(own):
+            for path in own:
                 insort(paths, path)
             return paths
 
-        return Roles(*map(joined, self.base.roles, self._own_roles))
+        return Roles(*map(joined, self._base.roles, self._arrived))
 
     def is_page(self, path: str) -> bool:
-        return path in self._own_pages if path in self.changes else self.base.is_page(path)
-
-    @lazy
-    def _own_pages(self) -> set[str]:
-        return set(self._own_roles.pages)
+        return path in self._pages if path in self._changes else self._base.is_page(path)
 
     @lazy
     def revisions(self) -> dict[str, str]:
-        revisions = dict(self.base.revisions)
-        for path in self.changes:
+        revisions = dict(self._base.revisions)
+        for path in self._recast:
             revisions.pop(path, None)
-        revisions.update((path, self.blobs[path]) for path in self._own_roles.pages)
+        revisions.update(self._pages)
         return revisions
 
     def origin(self) -> tuple[Snapshot, Collection[str]]:
-        return self.base, self._own_roles.pages
+        return self._base, self._pages
 
     def adopt_revision(self, path: str, blob: str) -> None:
         super().adopt_revision(path, blob)
-        if path not in self.changes:
-            self.base.adopt_revision(path, blob)
+        if path not in self._changes:
+            self._base.adopt_revision(path, blob)
 
     @lazy
     def by_name(self) -> PathIndex:
-        own = self._written
-        return PathIndex(folded_names(own), own, self.base.by_name, self.changes)
+        own = _written(self._changes, self._recast)
+        return PathIndex(folded_names(own), own, self._base.by_name, self._recast)
 
     @lazy
     def by_loose_name(self) -> PathIndex:
-        own = self._own_roles.pages
-        return PathIndex(squashed_names(own), own, self.base.by_loose_name, self.changes)
+        own = self._arrived.pages
+        return PathIndex(squashed_names(own), own, self._base.by_loose_name, self._recast)
 
     @lazy
     def by_blob(self) -> PathIndex:
-        own = self._own_roles.pages
-        return PathIndex([self.blobs[path] for path in own], own, self.base.by_blob, self.changes)
+        return PathIndex(self._pages.values(), self._pages, self._base.by_blob, self._changes)
+
+
+def _written(changes: Mapping[str, bytes | None], paths: Iterable[str]) -> dict[str, bytes]:
+    """The new bytes of those of these paths that have any."""
+    return {path: data for path in paths if (data := changes.get(path)) is not None}

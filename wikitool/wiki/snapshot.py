@@ -177,6 +177,12 @@ class Snapshot(ABC):
         pages = [path for path, blob in self.revisions.items() if blob in records]
         return {path: self._located(records[self.revisions[path]]) for path in sorted(pages)}
 
+    @lazy
+    def stand_ins(self) -> set[str]:
+        """The pages of type `source` that record no raw file. Their own text is cited."""
+        blobs = set(self.catalog.contents.stand_ins(self))
+        return {path for path, blob in self.revisions.items() if blob in blobs} if blobs else set()
+
     def _located(self, source: Source) -> Source:
         """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
         if all(file in self.files for file in source.files):
