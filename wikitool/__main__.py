@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 
 
@@ -11,6 +12,9 @@ def main() -> None:
         # File names and arguments are UTF-8 in a wiki, whatever the locale says.
         again = [sys.executable, "-X", "utf8", "-P", "-m", "wikitool", *arguments]
         os.execv(sys.executable, again)
+    if hasattr(signal, "SIGCHLD"):
+        # A caller may pass this on as ignored. Every git command would then seem to succeed.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         from wikitool.agents import hook
 

@@ -173,3 +173,11 @@ def test_a_reading_command_imports_no_heavy_library(wiki):
     assert "yaml" in imported and not {"jinja2", "mcp", "pypdfium2", "tomlkit", "Stemmer"} & set(
         imported
     )
+
+
+def test_a_caller_that_ignores_sigchld_hides_no_failure_of_git(wiki):
+    ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)}
+    wiki.page("Otter")
+    assert wiki.spawn("status", **ignoring).out.split("\n")[0] in wiki.run("status").out
+    wiki.remote.hook("pre-receive", "exit 1")
+    wiki.spawn("publish", "-m", "Add the otter", code=5, **ignoring)

@@ -68,11 +68,13 @@ def test_a_call_that_is_interrupted_among_its_workers_leaves_no_half_built_table
         "pass",
         "work = lambda each: each if os.getpid() == parent else os._exit(1)",
         "os.fork = unittest.mock.Mock(side_effect=BlockingIOError)",
+        "signal.signal(signal.SIGCHLD, signal.SIG_IGN)",
+        "signal.signal(signal.SIGCHLD, lambda *_: os.wait())",
     ],
 )
 def test_no_result_is_lost_if_a_worker_dies_or_cannot_start(fate):
     script = f"""
-        import os, unittest.mock
+        import os, signal, unittest.mock
         from wikitool.store.parallel import map_unordered, meanwhile
 
         parent, work = os.getpid(), lambda each: each

@@ -103,6 +103,8 @@ def meanwhile(function: Callable[[], B]) -> Iterator[Callable[[], B]]:
 def _usable_cores() -> int:
     if not hasattr(os, "fork") or threading.active_count() > 1:
         return 1
+    if signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL:
+        return 1  # The program that we run in reaps children itself, and would take our workers.
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
