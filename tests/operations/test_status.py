@@ -1,5 +1,7 @@
 """`status` says what a publish would count, though it rebuilds nothing."""
 
+import os
+
 import pytest
 
 
@@ -21,6 +23,12 @@ def add_an_ignored_page(wiki):
     wiki.write("work/note.md", "A note.")
 
 
+def rename_a_hand_written_index(wiki):
+    wiki.write("kb/index.md", "# Home\n\nStart at [[Otter]].\n")
+    wiki.publish()
+    wiki.git("mv", "kb/index.md", "kb/Home.md")
+
+
 CHANGES = [
     lambda wiki: None,
     lambda wiki: wiki.page("Beaver", folder="entities"),
@@ -31,6 +39,7 @@ CHANGES = [
     edit_an_index,
     rebuild_then_take_back,
     add_an_ignored_page,
+    rename_a_hand_written_index,
 ]
 
 
@@ -43,3 +52,12 @@ def test_it_counts_as_a_review_does(wiki, change):
     keys = ("counted", "work", "generated", "token")
     status, review = (wiki.json(command)["gate"] for command in ("status", "review"))
     assert [status[key] for key in keys] == [review[key] for key in keys]
+
+
+def test_an_unchanged_file_that_git_would_not_add_is_no_failure(wiki):
+    path = wiki.page("Otter")
+    wiki.publish()
+    wiki.git("config", "core.autocrlf", "true")
+    wiki.git("config", "core.safecrlf", "true")
+    os.utime(wiki.root / path, (1, 1))
+    assert wiki.json("status")["gate"]["counted"] == []

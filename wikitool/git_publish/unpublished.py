@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from wikitool.errors import GitError
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import LogEntry
 from wikitool.generated.rebuild import files_among
@@ -11,7 +12,8 @@ from wikitool.git.position import Position
 from wikitool.git.staging import NoTemporaryFolder, Stage
 from wikitool.git.work_tree import ignored_paths, uncommitted_paths
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
-from wikitool.git_publish.changeset import as_staged, authority_of
+from wikitool.git_publish.changeset import as_staged, authority_of, drafted
+from wikitool.git_publish.counting import counted_changes
 from wikitool.git_publish.gate import assess
 from wikitool.git_publish.summary import GateSummary, summarise
 from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_files
@@ -36,9 +38,15 @@ class Unpublished(NamedTuple):
     commits: int
     is_estimate: bool  # Counted by path alone: blind to renames, approvals and loosened settings.
     rebuild: _Rebuild | None = None
+    # Whether somebody's own file changed where wikitool would generate one. A rebuild can then
+    # change the count itself: a renamed index counts twice once another has taken its place.
+    needs_draft: bool = False
 
-    def gate(self, work_tree: Snapshot) -> GateSummary:
-        """A publish first rebuilds the generated files, which changes only how many of those go."""
+    def gate(self, wiki: WikiHandle, position: Position, work_tree: Snapshot) -> GateSummary:
+        """A publish first rebuilds the generated files. As a rule that changes only how many go."""
+        if self.needs_draft:
+            with drafted(wiki, position, "", read_only=True) as draft:
+                return summarise(draft.changeset, assess(draft.changeset), with_files=False)
         if self.rebuild is None:
             return self.as_staged
         log, ignored, published = self.rebuild
@@ -57,17 +65,27 @@ def unpublished(wiki: WikiHandle, position: Position) -> Unpublished:
         committed = changes_between(wiki.tree(position.published), wiki.tree(position.head))
         paths = {*uncommitted_paths(wiki.git), *(change.path for change in committed)}
         return _by_path(wiki, position, sorted(paths))
+    except GitError:
+        # `git add` can refuse a file that has not changed, as with `core.safecrlf`.
+        if position.head != position.published or uncommitted_paths(wiki.git):
+            raise
+        return _by_path(wiki, position, [])
 
 
 def _staged(wiki: WikiHandle, position: Position, stage: Stage) -> Unpublished:
     changeset = as_staged(wiki, position, stage)
     summary = summarise(changeset, assess(changeset, trusts_markers=True), with_files=False)
-    rebuild = None
-    if changeset.changes or changeset.commits:
-        paths = [c.path for c in changeset.changes if is_generated(c.path, wiki.settings.pages[0])]
-        published = {path: changeset.published.tree.read(path) for path in paths}
-        rebuild = _Rebuild(changeset.log, ignored_paths(wiki.git), published)
-    return Unpublished(summary, len(changeset.commits), False, rebuild)
+    if not changeset.changes and not changeset.commits:
+        return Unpublished(summary, commits=0, is_estimate=False)
+    listings = [c for c in changeset.changes if is_generated(c.path, wiki.settings.pages[0])]
+    published = {change.path: changeset.published.tree.read(change.path) for change in listings}
+    return Unpublished(
+        summary,
+        commits=len(changeset.commits),
+        is_estimate=False,
+        rebuild=_Rebuild(changeset.log, ignored_paths(wiki.git), published),
+        needs_draft=bool(counted_changes(changeset.authority, changeset.candidate.tree, listings)),
+    )
 
 
 def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:

@@ -68,7 +68,7 @@ def status(
             position, work, result.proposals = answers
             result.branch = position.branch
             result.destination = position.remote_branch
-            result.gate = work.gate(snapshot)
+            result.gate = work.gate(wiki, position, snapshot)
             result.unpushed = work.commits if position.remote else 0
             if work.is_estimate:
                 result.warnings.append(

@@ -18,7 +18,7 @@ def desk_view(wiki: WikiHandle, fetches: bool) -> View:
         return View(addresses.DESK, "desk", {"gate": None})
     news = _history(wiki, since="seen", fetches=fetches)
     position = locate(wiki.git)
-    gate = unpublished(wiki, position).gate(wiki.snapshot())
+    gate = unpublished(wiki, position).gate(wiki, position, wiki.snapshot())
     values = {
         "gate": gate,
         "proposals": proposals_in(wiki, position),
