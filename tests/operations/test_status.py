@@ -29,6 +29,17 @@ def rename_a_hand_written_index(wiki):
     wiki.git("mv", "kb/index.md", "kb/Home.md")
 
 
+def edit_in_a_sparse_checkout(wiki):
+    wiki.git("sparse-checkout", "set", "work")
+    wiki.write("work/note.md", "A note.")
+
+
+def edit_a_page_that_git_takes_as_unchanged(wiki):
+    wiki.git("update-index", "--assume-unchanged", "kb/concepts/Dam.md")
+    wiki.page("Dam", description="Another line for the index.")
+    wiki.write("work/note.md", "A note.")
+
+
 CHANGES = [
     lambda wiki: None,
     lambda wiki: wiki.page("Beaver", folder="entities"),
@@ -40,6 +51,8 @@ CHANGES = [
     rebuild_then_take_back,
     add_an_ignored_page,
     rename_a_hand_written_index,
+    edit_in_a_sparse_checkout,
+    edit_a_page_that_git_takes_as_unchanged,
 ]
 
 

@@ -46,6 +46,11 @@ def ignored_paths(git: Git) -> list[str]:
     return nul_split(maybe(git, "ls-files", *_IGNORED, "--directory"))
 
 
+def overlooks_files(git: Git) -> bool:
+    """Whether git was told not to look at some file: by a sparse checkout, or as unchanged."""
+    return any(not line.startswith("H ") for line in fields(git, "ls-files", "-z", "-v"))
+
+
 def holds_ignored(git: Git, places: Iterable[str]) -> bool:
     """Whether an ignored file lies at or under one of these paths."""
     return bool(fields(git, "ls-files", *_IGNORED, "--", *_literally(places)))

@@ -10,7 +10,7 @@ from wikitool.generated.rebuild import files_among
 from wikitool.git.history import commits_between
 from wikitool.git.position import Position
 from wikitool.git.staging import NoTemporaryFolder, Stage
-from wikitool.git.work_tree import ignored_paths, uncommitted_paths
+from wikitool.git.work_tree import ignored_paths, overlooks_files, uncommitted_paths
 from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
 from wikitool.git_publish.changeset import as_staged, authority_of, drafted
 from wikitool.git_publish.counting import counted_changes
@@ -38,9 +38,7 @@ class Unpublished(NamedTuple):
     commits: int
     is_estimate: bool  # Counted by path alone: blind to renames, approvals and loosened settings.
     rebuild: _Rebuild | None = None
-    # Whether somebody's own file changed where wikitool would generate one. A rebuild can then
-    # change the count itself: a renamed index counts twice once another has taken its place.
-    needs_draft: bool = False
+    needs_draft: bool = False  # Whether only a real rebuild of the staged files gives the answer.
 
     def gate(self, wiki: WikiHandle, position: Position, work_tree: Snapshot) -> GateSummary:
         """A publish first rebuilds the generated files. As a rule that changes only how many go."""
@@ -78,13 +76,16 @@ def _staged(wiki: WikiHandle, position: Position, stage: Stage) -> Unpublished:
     if not changeset.changes and not changeset.commits:
         return Unpublished(summary, commits=0, is_estimate=False)
     listings = [c for c in changeset.changes if is_generated(c.path, wiki.settings.pages[0])]
+    # A rebuild can change the count itself: somebody's renamed index counts twice once a generated
+    # one has taken its place. And the work tree stands for what is staged only if git sees it all.
+    hand_written = counted_changes(changeset.authority, changeset.candidate.tree, listings)
     published = {change.path: changeset.published.tree.read(change.path) for change in listings}
     return Unpublished(
         summary,
         commits=len(changeset.commits),
         is_estimate=False,
         rebuild=_Rebuild(changeset.log, ignored_paths(wiki.git), published),
-        needs_draft=bool(counted_changes(changeset.authority, changeset.candidate.tree, listings)),
+        needs_draft=bool(hand_written) or overlooks_files(wiki.git),
     )
 
 
