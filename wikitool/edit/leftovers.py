@@ -42,14 +42,19 @@ def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
     """`PATH:LINE` for each line of the wiki's text files that names one of these files."""
     gone = [_old_file(path) for path in old_paths if path not in snapshot.files]
     suspects = dict(_suspect_texts(snapshot)) if gone else {}
-    everything = "\n".join(suspects.values())
-    gone = [old for old in gone if any(name in everything for name in old.spellings)]
-    found = []
-    for path, text in sorted(suspects.items()):
-        is_prose = path.endswith(_PROSE_SUFFIXES)
-        if named := [old for old in gone if _names(snapshot, text, old, is_prose)]:
-            found += [f"{path}:{line}" for line in _lines_in(snapshot, path, named)]
-    return found
+    named: dict[str, list[_OldFile]] = {}
+    for old in gone:
+        holding = {
+            path for name in old.spellings for path, text in suspects.items() if name in text
+        }
+        for path in holding:
+            if _names(snapshot, suspects[path], old, is_prose=path.endswith(_PROSE_SUFFIXES)):
+                named.setdefault(path, []).append(old)
+    return [
+        f"{path}:{line}"
+        for path in sorted(named)
+        for line in _lines_in(snapshot, path, named[path])
+    ]
 
 
 def unread_pages(snapshot: Snapshot) -> list[str]:
