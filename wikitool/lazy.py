@@ -25,6 +25,13 @@ class lazy(Generic[T]):
         return value
 
 
+def forget_lazy(instance: object) -> None:
+    """Drop the values of its lazy attributes. One that is used again is worked out again."""
+    for name in list(vars(instance)):
+        if isinstance(getattr(type(instance), name, None), lazy):
+            del vars(instance)[name]
+
+
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """Like `re.compile`, for a module's constants. A call imports far more of them than it uses.
 

@@ -17,6 +17,9 @@ from wikitool.store.journal import (
 from wikitool.wiki.planned import with_changes
 from wikitool.wiki.snapshot import Snapshot
 
+# An edit compares the states around it. Older ones would each hold tables of the whole wiki.
+_STATES_IN_USE = 3
+
 
 class Plan:
     def __init__(self, root: Path, before: Snapshot, journal: Journal, dry_run: bool) -> None:
@@ -27,15 +30,20 @@ class Plan:
         self._originals: dict[str, bytes | None] = {}
         self._contents: dict[str, bytes | None] = {}
         self._origins: dict[str, str] = {}
-        self._after = before
-        self._unseen: dict[str, bytes | None] = {}  # Written since `_after` was made.
+        self._states: list[Snapshot] = []  # The last few that were planned.
+        self._unseen: dict[str, bytes | None] = {}  # Written since the last of them was made.
 
     @property
     def after(self) -> Snapshot:
         """The wiki as it will be."""
-        self._after = with_changes(self._after, self._unseen)
-        self._unseen = {}
-        return self._after
+        latest = self._states[-1] if self._states else self.before
+        if self._unseen:
+            latest = with_changes(latest, self._unseen)
+            self._unseen = {}
+            self._states.append(latest)
+            if len(self._states) > _STATES_IN_USE:
+                self._states.pop(0).forget_derived()
+        return latest
 
     @property
     def changes(self) -> dict[str, bytes | None]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikitool import layout
-from wikitool.lazy import lazy
+from wikitool.lazy import forget_lazy, lazy
 from wikitool.page.names import composed, fold_all, squash_all, stems
 from wikitool.page.outline import Face, Outline, Source
 from wikitool.store.blobs import TooLarge, blob_id
@@ -303,6 +303,11 @@ class Snapshot(ABC):
             self._views[derive] = derive(self)
         derived: T = self._views[derive]
         return derived
+
+    def forget_derived(self) -> None:
+        """Free it now. A state forms cycles with its views, and would wait for the collector."""
+        self._views.clear()
+        forget_lazy(self)
 
 
 def _raw_files_by_composed_name(snapshot: Snapshot) -> dict[str, str]:
