@@ -54,6 +54,18 @@ def test_a_move_to_another_folder_lists_the_old_path_but_not_the_name(folder):
     assert folder.json("mv", "Otter", "animals/")["notes"][0].endswith(": Home.md:2")
 
 
+def test_moving_a_folder_lists_each_of_its_files_though_their_names_overlap(folder):
+    names = ["Otter", "Otter Diet", "Sea Otter", "river/Otter", "Über Otter"]
+    for name in names:
+        folder.write(f"docs/{name}.md", "x")
+    folder.write("Home.md", "x")
+    for number, name in enumerate([*names, "%C3%9Cber%20Otter"]):
+        folder.write(f"nav-{number}.yml", f"- docs/{name}.md\n")
+    places = [f"nav-{number}.yml:1" for number in range(6)]
+    (note,) = folder.json("mv", "docs", "animals")["notes"]
+    assert note.endswith(": " + ", ".join(places))
+
+
 def test_a_canvas_follows_a_move_and_holds_a_page_back(folder):
     folder.write("Bär.md", "x")
     folder.write("C.md", "x")

@@ -6,9 +6,10 @@ name in a sentence is not one.
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+
+import ahocorasick
 
 from wikitool.lazy import regex
 from wikitool.page.links import ATTACHMENT
@@ -32,29 +33,30 @@ _LONGEST_CONTEXT = 500
 _MOST_WORDS_BEFORE = 8
 
 
-class _OldFile(NamedTuple):
-    path: str
-    spellings: set[str]  # Of its name without the suffix, folded.
-    suffix: str
+class _OldFile:
+    def __init__(self, path: str) -> None:
+        self.path = fold(path)
+        name, self.suffix = posixpath.splitext(posixpath.basename(self.path))
+        endings = "|".join(map(re.escape, filter(None, (self.suffix, ".html"))))
+        # Each way to write the name without its suffix, and the pattern of it as a whole word.
+        self.spellings = {
+            spelling: regex(rf"(?<![\w-]){re.escape(spelling)}({endings})?(?![\w-]|\.\w)")
+            for spelling in (name, fold(quote_path(name)))
+        }
 
 
 def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
     """`PATH:LINE` for each line of the wiki's text files that names one of these files."""
-    gone = [_old_file(path) for path in old_paths if path not in snapshot.files]
-    suspects = dict(_suspect_texts(snapshot)) if gone else {}
-    named: dict[str, list[_OldFile]] = {}
-    for old in gone:
-        holding = {
-            path for name in old.spellings for path, text in suspects.items() if name in text
-        }
-        for path in holding:
-            if _names(snapshot, suspects[path], old, is_prose=path.endswith(_PROSE_SUFFIXES)):
-                named.setdefault(path, []).append(old)
-    return [
-        f"{path}:{line}"
-        for path in sorted(named)
-        for line in _lines_in(snapshot, path, named[path])
-    ]
+    gone = [_OldFile(path) for path in old_paths if path not in snapshot.files]
+    if not gone:
+        return []
+    files_spelt_in = _finder_of(gone)
+    found = []
+    for path, text in sorted(_suspect_texts(snapshot)):
+        is_prose = path.endswith(_PROSE_SUFFIXES)
+        if named := [old for old in files_spelt_in(text) if _names(snapshot, text, old, is_prose)]:
+            found += [f"{path}:{line}" for line in _lines_in(snapshot, path, named)]
+    return found
 
 
 def unread_pages(snapshot: Snapshot) -> list[str]:
@@ -71,9 +73,14 @@ def _is_unreadable(page: Page) -> bytes:
 _IS_UNREADABLE = Measure("is unreadable", _is_unreadable)
 
 
-def _old_file(path: str) -> _OldFile:
-    name, suffix = posixpath.splitext(fold(posixpath.basename(path)))
-    return _OldFile(fold(path), {name, fold(quote_path(name))}, suffix)
+def _finder_of(files: list[_OldFile]) -> Callable[[str], set[_OldFile]]:
+    """Finds all the files' names in one pass over a text, since a folder may hold thousands."""
+    names = ahocorasick.Automaton()
+    for old in files:
+        for spelling in old.spellings:
+            names.add_word(spelling, [*names.get(spelling, ()), old])
+    names.make_automaton()
+    return lambda text: {old for _, namesakes in names.iter(text) for old in namesakes}
 
 
 def _suspect_texts(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
@@ -127,10 +134,9 @@ def _lines_in(snapshot: Snapshot, path: str, gone: list[_OldFile]) -> Iterator[i
 
 
 def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool:
-    for name in [name for name in old.spellings if name in line]:
+    for pattern in [pattern for name, pattern in old.spellings.items() if name in line]:
         namesakes = snapshot.by_name.get(posixpath.basename(old.path))
-        endings = "|".join(map(re.escape, filter(None, (old.suffix, ".html"))))
-        for match in re.finditer(rf"(?<![\w-]){re.escape(name)}({endings})?(?![\w-]|\.\w)", line):
+        for match in pattern.finditer(line):
             before = line[max(0, match.start() - _LONGEST_CONTEXT) : match.start()].rpartition(
                 "\n"
             )[2]
