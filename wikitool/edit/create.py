@@ -66,7 +66,8 @@ def create(
 
 
 def page_path(plan: Plan, kind: str, name: str) -> str:
-    return f"{plan.before.settings.home}{prefix_of(_folder_for(plan.before, kind))}{name}.md"
+    folder = _folder_for(plan.rearranged, kind)
+    return f"{plan.before.settings.home}{prefix_of(folder)}{name}.md"
 
 
 def _folder_for(snapshot: Snapshot, kind: str) -> str:

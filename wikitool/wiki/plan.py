@@ -32,18 +32,33 @@ class Plan:
         self._origins: dict[str, str] = {}
         self._states: list[Snapshot] = []  # The last few that were planned.
         self._unseen: dict[str, bytes | None] = {}  # Written since the last of them was made.
+        self._rearranged = before
 
     @property
     def after(self) -> Snapshot:
         """The wiki as it will be."""
+        self._catch_up()
+        return self._states[-1] if self._states else self.before
+
+    @property
+    def rearranged(self) -> Snapshot:
+        """The wiki just after the last move or removal, or else before any edit.
+
+        What is learnt from all its pages is not learnt again after each of the other edits.
+        """
+        self._catch_up()
+        return self._rearranged
+
+    def _catch_up(self) -> None:
         latest = self._states[-1] if self._states else self.before
         if self._unseen:
             latest = with_changes(latest, self._unseen)
+            if None in self._unseen.values():
+                self._rearranged = latest
             self._unseen = {}
             self._states.append(latest)
             if len(self._states) > _STATES_IN_USE:
                 self._states.pop(0).forget_derived()
-        return latest
 
     @property
     def changes(self) -> dict[str, bytes | None]:
