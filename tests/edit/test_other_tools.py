@@ -1,6 +1,9 @@
 """Other tools' habits are understood, or reported."""
 
 import json
+import os
+import sys
+from urllib.parse import quote
 
 import pytest
 
@@ -54,16 +57,26 @@ def test_a_move_to_another_folder_lists_the_old_path_but_not_the_name(folder):
     assert folder.json("mv", "Otter", "animals/")["notes"][0].endswith(": Home.md:2")
 
 
-def test_moving_a_folder_lists_each_of_its_files_though_their_names_overlap(folder):
+def test_a_batch_lists_each_moved_file_though_their_names_overlap(folder):
     names = ["Otter", "Otter Diet", "Sea Otter", "river/Otter", "Über Otter"]
     for name in names:
         folder.write(f"docs/{name}.md", "x")
     folder.write("Home.md", "x")
     for number, name in enumerate([*names, "%C3%9Cber%20Otter"]):
         folder.write(f"nav-{number}.yml", f"- docs/{name}.md\n")
-    places = [f"nav-{number}.yml:1" for number in range(6)]
-    (note,) = folder.json("mv", "docs", "animals")["notes"]
-    assert note.endswith(": " + ", ".join(places))
+    moves = [{"move": f"docs/{name}.md", "to": f"New {n}"} for n, name in enumerate(names)]
+    (note,) = folder.apply(*moves)["notes"]
+    assert note.endswith(": " + ", ".join(f"nav-{number}.yml:1" for number in range(6)))
+
+
+@pytest.mark.parametrize(("old", "new"), [("Ä", "Ö"), ("河", "海"), ("my notes", "your notes")])
+def test_a_percent_encoded_path_is_listed_only_while_it_is_stale(folder, old, new):
+    folder.write(f"kb/{old}/S.md", "x")
+    lines = [f"[s]({quote(old)}/S.md) and `code`", f"`{quote(new)}/S.md`", f"`{quote(old)}/S.md`"]
+    folder.write("kb/T.md", "\n".join(lines))
+    (note,) = folder.json("mv", f"kb/{old}", f"kb/{new}")["notes"]
+    assert folder.read("kb/T.md").startswith(f"[s]({quote(new)}/S.md)")
+    assert note.endswith(": kb/T.md:3")
 
 
 def test_a_canvas_follows_a_move_and_holds_a_page_back(folder):
@@ -137,6 +150,21 @@ def test_a_new_page_goes_where_its_type_lies_and_the_index_is_pointed_out(folder
     ]
 
 
+@pytest.mark.parametrize(("old", "kind"), [("concepts", "concept"), ("software", "tool")])
+def test_a_page_made_after_its_folder_moved_in_the_same_batch_goes_to_the_new_one(
+    folder, old, kind
+):
+    for number in range(3):
+        folder.write(f"wiki/{old}/P{number}.md", f"---\ntype: {kind}\n---\n## Part\n\nText.\n")
+    folder.apply(
+        {"move": f"wiki/{old}", "to": "wiki/things"},
+        *({"create": f"New {number}", "type": kind} for number in range(5)),
+        {"move": "P0#Part", "to": "Split", "type": kind},
+    )
+    assert not (folder.root / "wiki" / old).exists()
+    assert len(list((folder.root / "wiki/things").iterdir())) == 9
+
+
 def test_lint_says_that_a_symlinked_folder_is_not_read(folder, tmp_path):
     folder.write("kb/A.md", "x")
     (folder.root / "kb/shared").symlink_to(tmp_path)
@@ -149,6 +177,14 @@ def test_moving_a_folder_names_the_hidden_files_that_stay(folder):
         folder.write(path, "x")
     notes = folder.json("mv", "old/", "new")["notes"]
     assert notes == ["hidden files stay behind: kb/old/.pages, kb/old/deep/.assets"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_moving_a_folder_says_that_a_file_stays_because_of_its_name(folder):
+    folder.write("kb/old/A.md", "x")
+    folder.write(os.fsdecode(b"kb/old/caf\xe9.md"), "x")
+    (note,) = folder.json("mv", "old/", "new")["notes"]
+    assert note.startswith("these stay behind, as their names are not UTF-8; rename them: kb/old/")
 
 
 def test_brackets_in_a_sources_name_are_no_link(wiki, tmp_path):

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from urllib.parse import quote, unquote
 
 import ahocorasick
 
@@ -36,12 +37,13 @@ _MOST_WORDS_BEFORE = 8
 class _OldFile:
     def __init__(self, path: str) -> None:
         self.path = fold(path)
-        name, self.suffix = posixpath.splitext(posixpath.basename(self.path))
+        name, suffix = posixpath.splitext(posixpath.basename(path))
+        self.suffix = fold(suffix)
         endings = "|".join(map(re.escape, filter(None, (self.suffix, ".html"))))
         # Each way to write the name without its suffix, and the pattern of it as a whole word.
         self.spellings = {
             spelling: regex(rf"(?<![\w-]){re.escape(spelling)}({endings})?(?![\w-]|\.\w)")
-            for spelling in (name, fold(quote_path(name)))
+            for spelling in _spellings(name)
         }
 
 
@@ -71,6 +73,11 @@ def _is_unreadable(page: Page) -> bytes:
 
 
 _IS_UNREADABLE = Measure("is unreadable", _is_unreadable)
+
+
+def _spellings(name: str) -> set[str]:
+    """As it is, and percent-encoded in the two ways that links are written."""
+    return {fold(name), fold(quote_path(name)), fold(quote(name, errors="replace"))}
 
 
 def _finder_of(files: list[_OldFile]) -> Callable[[str], set[_OldFile]]:
@@ -125,10 +132,11 @@ def _lines_in(snapshot: Snapshot, path: str, gone: list[_OldFile]) -> Iterator[i
     sound: dict[int, list[str]] = {}  # By line, the names in links that arrive.
     for link in as_document(path, parse(text)).all_links if is_prose else ():
         if link.name and snapshot.resolver.resolve(link.target, path).path:
-            sound.setdefault(link.line, []).extend([fold(link.name), fold(quote_path(link.name))])
+            sound.setdefault(link.line, []).extend(_spellings(link.name))
     for number, line in enumerate(_URL.sub("", fold(text)).split("\n"), 1):
         for name in sorted(sound.get(number, ()), key=len, reverse=True):
-            line = re.sub(rf"""(?<=[\[(<"' ]){re.escape(name)}""", "…", line, count=1)
+            # Twice, since a link's label may repeat its target.
+            line = re.sub(rf"""(?<=[\[(<"' ]){re.escape(name)}""", "…", line, count=2)
         if any(_names(snapshot, line, old, is_prose) for old in gone):
             yield number
 
@@ -143,7 +151,7 @@ def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool
             after = line[match.end() : match.end() + 1]
             if before.endswith("/"):
                 depth = _folders_named(before, old.path)
-                if any(_folders_named(before, fold(p)) >= max(depth, 1) for p in namesakes):
+                if any(_folders_named(before, p) >= max(depth, 1) for p in namesakes):
                     continue
                 if match[1] or depth or after.startswith(("/", ")", '"', "#")):
                     return True
@@ -157,7 +165,8 @@ def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool
 
 def _folders_named(before: str, path: str) -> int:
     """How many of the path's folders, from the innermost, stand before the name."""
-    folders, depth = path.split("/")[:-1], 0
+    before = fold(unquote(before))
+    folders, depth = fold(unquote(path)).split("/")[:-1], 0
     while depth < len(folders) and before.endswith("/".join(folders[-depth - 1 :]) + "/"):
         depth += 1
     return depth

@@ -10,6 +10,7 @@ from wikitool.edit.relink import Relinker
 from wikitool.edit.splitting import NewPage
 from wikitool.errors import WikiError
 from wikitool.layout import prefix_of
+from wikitool.lazy import regex
 from wikitool.page import names
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
@@ -20,6 +21,8 @@ from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
+
+_UNDECODED_BYTE = regex(r"[\udc80-\udcff]")  # As Python keeps it in a file's name.
 
 
 def mv(wiki: WikiHandle, old: str, new: str, dry_run: bool = False) -> Edited:
@@ -69,7 +72,10 @@ def _move_files(plan: Plan, old_name: str, new_name: str) -> Done:
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"moved {old} to {new}; links mended in {plural(len(mended), 'file')}"
     if folders:
-        notes += listed("hidden files stay behind", _unlisted_in(plan, old))
+        staying = _unlisted_in(plan, old)
+        misnamed = [path for path in staying if _UNDECODED_BYTE.search(path)]
+        notes += listed("hidden files stay behind", [p for p in staying if p not in misnamed])
+        notes += listed("these stay behind, as their names are not UTF-8; rename them", misnamed)
     return Done(summary, new, notes, restructured=True, gone=(*{old, *moves},))
 
 
