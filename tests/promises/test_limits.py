@@ -58,6 +58,18 @@ def test_a_source(wiki):
     assert "source_bytes" in capped(wiki, "show", "raw/big.txt", code=0)
 
 
+@pytest.mark.skipif(not os.path.exists("/proc/self/io"), reason="needs Linux's count of reads")
+def test_a_source_is_refused_without_being_read(wiki):
+    def bytes_read():
+        with open("/proc/self/io") as counts:
+            return int(counts.readline().removeprefix("rchar:"))
+
+    sparse(wiki, "raw/big.txt", 2**28)
+    before = bytes_read()
+    assert "source_bytes" in wiki.run("ingest", "raw/big.txt", code=2).text
+    assert bytes_read() - before < 2**27
+
+
 def test_an_archive(wiki):
     packed = io.BytesIO(documents.docx("Text."))
     with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:

@@ -125,6 +125,8 @@ def _ingest_part(
         batch.sources.append(entry)
         if size > _BYTES_A_WRITE:
             break
+    if not contents:  # Storing would first hash all that is new in raw/, a refused file too.
+        return
     with wiki.writing(batch.dry_run) as plan:
         store = Store(wiki, plan, reader.options)
         is_few = len(waiting) <= _MOST_WITH_NEIGHBOURS
