@@ -8,6 +8,7 @@ import pytest
 from harness import Folder, copy_of, git
 from hypothesis import HealthCheck, settings
 
+# Housekeeping and flushes to disk would only slow the tests down.
 _GIT_CONFIG = """
 [user]
 name = Test
@@ -16,6 +17,12 @@ email = test@example.invalid
 defaultBranch = main
 [gc]
 auto = 0
+[maintenance]
+auto = false
+[receive]
+autogc = false
+[core]
+fsync = none
 """
 
 # The same examples on every run. `--hypothesis-profile fuzz` draws many new ones.
@@ -85,13 +92,15 @@ def folder(tmp_path):
     return Folder(tmp_path / "notes")
 
 
-@pytest.fixture
-def ssh_key(tmp_path):
+@pytest.fixture(scope="session")
+def ssh_key(tmp_path_factory):
+    """Gives the key of that name, which is the same in every test."""
     if not shutil.which("ssh-keygen"):
         pytest.skip("needs ssh-keygen")
+    keys = tmp_path_factory.mktemp("keys")
 
     def make(name):
-        key = tmp_path / name
+        key = keys / name
         if not key.exists():
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
         return key

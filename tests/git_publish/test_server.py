@@ -6,9 +6,9 @@ from harness import ZEROS, Folder, fake_key, git
 from wikitool.git_publish.signatures import sign
 
 
-@pytest.fixture
-def guarded(wiki, ssh_key):
-    """A wiki with approvers, whose server runs `verify`."""
+@pytest.fixture(scope="session")
+def guarded_model(new_wiki, ssh_key):
+    wiki = new_wiki()
     public = ssh_key("listed").with_suffix(".pub").read_text()
     wiki.write("approvers", f"approver@example.invalid {public}")
     wiki.edit("wikitool.toml", "[gate]", '[gate]\napprovers = "approvers"')
@@ -16,6 +16,13 @@ def guarded(wiki, ssh_key):
     wiki.remote.run("git-hook", "install", "pre-receive")
     wiki.publish()
     return wiki
+
+
+@pytest.fixture
+def guarded(guarded_model, tmp_path):
+    """A wiki with approvers, whose server runs `verify`."""
+    shutil.copytree(guarded_model.root.parent, tmp_path / "guarded")
+    return Folder(tmp_path / "guarded" / "wiki")
 
 
 def signed(wiki, key, *options):
