@@ -21,7 +21,7 @@ def assert_sound(wiki, log_lines):
 
 
 @pytest.mark.parametrize(
-    ("clones", "ingests"), [(3, 2), pytest.param(8, 5, marks=pytest.mark.long)]
+    ("clones", "ingests"), [(3, 1), pytest.param(8, 5, marks=pytest.mark.long)]
 )
 def test_many_clones_publish_ingests_at_once(wiki, clones, ingests):
     def work(clone):

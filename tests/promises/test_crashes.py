@@ -21,12 +21,12 @@ FINISHED, FAILED_A_WRITE = 100, 101
 LONG = pytest.mark.long
 
 COMMANDS = [
-    pytest.param(["mv", "Otter", "kb/new/Lutra.md"], id="mv"),
+    pytest.param(["new", "Fish", "--type", "entity"], id="new Fish"),
     *(
         pytest.param(command, id=" ".join(command[:2]), marks=LONG)
         for command in [
             ["ingest", "../new.txt"],
-            ["new", "Fish", "--type", "entity"],
+            ["mv", "Otter", "kb/new/Lutra.md"],
             ["touch", "Otter", "Dam", "--add", "tags=a"],
             ["apply", "../edits.yaml"],
             ["merge", "Otter", "Dam"],
@@ -149,7 +149,9 @@ def test_an_operation_is_applied_wholly_or_not_at_all(model, command, fault):
             assert wiki.contents() == after, wiki.root
 
 
-@pytest.mark.parametrize("edited", ["Dam", "Otter", "Lonely"])
+@pytest.mark.parametrize(
+    "edited", ["Dam", pytest.param("Otter", marks=LONG), pytest.param("Lonely", marks=LONG)]
+)
 def test_an_edit_by_hand_after_a_crash_survives_and_the_operation_stays_whole(model, edited):
     command = ["touch", "Dam", "Otter", "--set", "mark=1"]
     for wiki in each_fault(model, command, "kill"):

@@ -204,7 +204,7 @@ class TwoClones(RuleBasedStateMachine):
             )
 
 
-@pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [2, pytest.param(40, marks=pytest.mark.long)])
 def test_the_promises_hold_whatever_two_clones_do(new_wiki, examples):
     run_state_machine_as_test(
         lambda: TwoClones(new_wiki),

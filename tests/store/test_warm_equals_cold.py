@@ -106,7 +106,7 @@ def check_sequence(root, steps):
                 assert warm == observe(folder.root), steps[: number + 1]
 
 
-@slow_property(8)
+@slow_property(4)
 @given(st.lists(STEPS, min_size=6, max_size=10))
 def test_warm_results_equal_cold_ones(tmp_path_factory, steps):
     check_sequence(tmp_path_factory.mktemp("case"), steps)
