@@ -82,8 +82,13 @@ def new_wiki(tmp_path_factory, sealed_environment):
 
 
 @pytest.fixture
-def wiki(new_wiki):
-    return new_wiki()
+def wiki(new_wiki, request):
+    """Removed afterwards, unless the test fails. pytest would remove them all on one core."""
+    made, failures = new_wiki(), request.session.testsfailed
+    case = made.root.parents[1]
+    yield made
+    if request.session.testsfailed == failures:
+        shutil.rmtree(case, ignore_errors=True)
 
 
 @pytest.fixture
