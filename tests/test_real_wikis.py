@@ -13,8 +13,10 @@ from wikitool.page.names import stem
 pytestmark = needs_shared
 
 
-# The first is by far the largest.
-@pytest.fixture(params=[pytest.param(REAL_WIKIS[0], marks=pytest.mark.long), *REAL_WIKIS[1:]])
+# The last is the smallest.
+@pytest.fixture(
+    params=[*(pytest.param(n, marks=pytest.mark.long) for n in REAL_WIKIS[:-1]), REAL_WIKIS[-1]]
+)
 def real(request, tmp_path):
     return real_wiki(request.param, tmp_path / request.param)
 

@@ -138,7 +138,9 @@ def test_the_manuals_links_lead_somewhere(path):
         assert ((PROJECT / path).parent / target).exists(), target
 
 
-@pytest.mark.parametrize("path", ["README.md", "docs/walkthrough.md"])
+@pytest.mark.parametrize(
+    "path", ["README.md", pytest.param("docs/walkthrough.md", marks=pytest.mark.long)]
+)
 def test_the_examples_run_and_print_what_is_shown(folder, path):
     transcript = "".join(re.findall(r"(?s)```console\n(.*?)```", text_of(path)))
     steps = re.findall(r"(?m)^\$ (.*<<'EOF'\n(?:.*\n)*?EOF|.*)\n((?:(?!\$ ).*\n)*)", transcript)

@@ -271,6 +271,7 @@ def falsify(text, chance):
         yield text[: negation.start()] + text[negation.end() :]
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not DATA.is_dir(), reason="needs the shared sources")
 def test_true_quotations_pass_and_changed_ones_do_not():
     chance = random.Random(1)

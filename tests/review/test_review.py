@@ -79,6 +79,7 @@ def test_open_hands_the_page_to_the_browser(changed, folder):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+@pytest.mark.long
 def test_in_a_browser_page_text_stays_text_at_500_files(changed, tmp_path):
     changed.pages(500, "Bulk", body=PARAGRAPH)
     changed.run("review", "--html", tmp_path / "review.html")
