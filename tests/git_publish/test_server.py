@@ -21,6 +21,7 @@ def guarded_model(new_wiki, ssh_key):
 @pytest.fixture
 def guarded(guarded_model, tmp_path):
     """A wiki with approvers, whose server runs `verify`."""
+    # Not `copy_of`: the hook would lose its executable bit, and git would skip it.
     shutil.copytree(guarded_model.root.parent, tmp_path / "guarded")
     return Folder(tmp_path / "guarded" / "wiki")
 
