@@ -7,7 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from wikitool.web.app import build_app
-from wikitool.web.watching import WatchedWiki
+from wikitool.web.watched_wiki import WatchedWiki
 
 CENSUS = (
     "The count took place in May.\n\n"

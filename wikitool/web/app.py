@@ -6,10 +6,10 @@ from werkzeug.exceptions import HTTPException
 from wikitool.errors import WikiError
 from wikitool.operations.bugs import report_bug
 from wikitool.page.secrets import redact
-from wikitool.web import deciding, reading
+from wikitool.web import decisions, reader
 from wikitool.web.site import Site
-from wikitool.web.templating import POLICY, STATIC, View, html_of, status_of
-from wikitool.web.watching import WatchedWiki
+from wikitool.web.view import POLICY, STATIC, View, html_of, status_of
+from wikitool.web.watched_wiki import WatchedWiki
 
 _HEADERS = {
     "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
@@ -23,8 +23,8 @@ _HEADERS = {
 
 def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
     app = Flask(__name__, static_folder=STATIC, static_url_path="/static")
-    app.register_blueprint(reading.routes(wiki))
-    app.register_blueprint(deciding.routes(wiki))
+    app.register_blueprint(reader.routes(wiki))
+    app.register_blueprint(decisions.routes(wiki))
 
     @app.before_request
     def refuse_to_write() -> None:

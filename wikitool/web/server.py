@@ -17,7 +17,7 @@ from wikitool.result import Result
 from wikitool.web.app import build_app
 from wikitool.web.guard import Guard
 from wikitool.web.views.home import home_view
-from wikitool.web.watching import WatchedWiki
+from wikitool.web.watched_wiki import WatchedWiki
 
 _LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 4 * 2**20

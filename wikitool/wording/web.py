@@ -9,7 +9,7 @@ from wikitool.result import plural
 from wikitool.wording import Wording
 
 if TYPE_CHECKING:
-    from wikitool.web.export.exporting import Exported
+    from wikitool.web.export.export import Exported
     from wikitool.web.server import Listening
 
 

@@ -23,6 +23,6 @@ def export(app: App, folder: Path, with_sources: bool, dry_run: bool) -> "Result
       wikitool export ../site
     """
     from wikitool.cli.output import progress
-    from wikitool.web.export.exporting import export
+    from wikitool.web.export.export import export
 
     return export(app.wiki, folder, with_sources=with_sources, dry_run=dry_run, progress=progress)

@@ -1,7 +1,7 @@
 // The Graph view: chooses the pages and their colours, and has a worker lay them out.
 
 import { Picture } from "./graph-picture.js";
-import { steer } from "./graph-steering.js";
+import { steer } from "./graph-controls.js";
 import { UNREACHABLE, fetchJson, make, pageAddress, urlOf } from "./site.js";
 
 const KIND_COLOURS = ["#4f86c6", "#d9863d", "#3f9e78", "#b565a7", "#c9a227", "#d1605e", "#4aa8b8", "#8572cf"];

@@ -6,7 +6,7 @@ from wikitool.git_publish.catching_up import History, history
 from wikitool.git_publish.unpublished import unpublished
 from wikitool.operations.waiting import proposals_in
 from wikitool.web import addresses
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.wiki.handle import WikiHandle
 
 _MOST_PUBLISHES = 5

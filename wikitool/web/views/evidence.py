@@ -14,10 +14,10 @@ from wikitool.evidence.surroundings import occurrences
 from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.web import addresses
-from wikitool.web.rendering.links import SiteLinks
-from wikitool.web.rendering.pages import render_line
+from wikitool.web.render.links import SiteLinks
+from wikitool.web.render.pages import render_line
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.web.views.page import judged_claims
 from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing
 

@@ -7,7 +7,7 @@ from wikitool.evidence.support import Support
 from wikitool.generated.summaries import is_index
 from wikitool.web import addresses
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.wiki.tables import LINKS
 
 

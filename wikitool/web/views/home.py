@@ -12,7 +12,7 @@ from wikitool.lint.running import run_rules
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.web import addresses
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.web.views.lists import groups_of
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import inbound_counts

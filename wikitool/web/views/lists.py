@@ -12,7 +12,7 @@ from wikitool.query.tables import FIELDS, TAG_KEY
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import LINKS
 

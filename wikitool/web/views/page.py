@@ -18,18 +18,18 @@ from wikitool.page.tags import split_tags, tag_key
 from wikitool.page.targets import LinkKind, Target
 from wikitool.web import addresses
 from wikitool.web.cards import Card
-from wikitool.web.rendering.links import SiteLinks
-from wikitool.web.rendering.marks import Marks, Point, Stretch
-from wikitool.web.rendering.pages import (
+from wikitool.web.render.links import SiteLinks
+from wikitool.web.render.marks import Marks, Point, Stretch
+from wikitool.web.render.pages import (
     anchor_point,
     anchor_points,
     plain_words,
     render,
     render_line,
 )
-from wikitool.web.rendering.sanitising import element, opening
+from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.wiki.tables import LINKS, description_of
 
 MOST_BACKLINKS = 60

@@ -10,8 +10,8 @@ from wikitool.review.model import Review, review
 from wikitool.review.proposal import review_proposal
 from wikitool.review.since import review_since
 from wikitool.web import addresses
-from wikitool.web.rendering.changes import readable_change
-from wikitool.web.templating import View
+from wikitool.web.render.changes import readable_change
+from wikitool.web.view import View
 from wikitool.web.views.desk import is_ahead
 from wikitool.wiki.handle import WikiHandle
 

@@ -10,10 +10,10 @@ from wikitool.search.finding import Answer, search_with
 from wikitool.search.retriever import Retriever
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
-from wikitool.web.rendering.links import SiteLinks
-from wikitool.web.rendering.pages import plain_words
+from wikitool.web.render.links import SiteLinks
+from wikitool.web.render.pages import plain_words
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.web.views.lists import groups_of
 from wikitool.wiki.snapshot import Snapshot
 

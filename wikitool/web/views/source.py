@@ -15,11 +15,11 @@ from wikitool.page.model import parse, parse_text
 from wikitool.page.names import stem
 from wikitool.web import addresses
 from wikitool.web.cards import Card
-from wikitool.web.rendering.links import SiteLinks
-from wikitool.web.rendering.marks import Marks, Stretch
-from wikitool.web.rendering.pages import anchor_point, render
+from wikitool.web.render.links import SiteLinks
+from wikitool.web.render.marks import Marks, Stretch
+from wikitool.web.render.pages import anchor_point, render
 from wikitool.web.site import Site
-from wikitool.web.templating import View
+from wikitool.web.view import View
 from wikitool.web.views.page import MOST_BACKLINKS
 from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing, paragraph_id
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from wikitool.page.model import parse
-from wikitool.web.rendering.links import SiteLinks
-from wikitool.web.rendering.marks import Marks, Point, Stretch
-from wikitool.web.rendering.pages import render
+from wikitool.web.render.links import SiteLinks
+from wikitool.web.render.marks import Marks, Point, Stretch
+from wikitool.web.render.pages import render
 from wikitool.web.site import Site
 from wikitool.wiki.handle import WikiHandle
 

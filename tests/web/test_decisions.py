@@ -1,6 +1,6 @@
 import pytest
 
-from wikitool.web.rendering.changes import readable_change
+from wikitool.web.render.changes import readable_change
 
 OTTER = "kb/concepts/Otter.md"
 

@@ -10,7 +10,7 @@ from wikitool.page.model import Page
 from wikitool.page.targets import Target
 from wikitool.store.blobs import TooLarge
 from wikitool.web import addresses
-from wikitool.web.rendering.sanitising import element, opening
+from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
 
 _WEB = regex(r"(?:https?://|mailto:|tel:)\S", re.IGNORECASE)

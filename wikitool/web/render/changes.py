@@ -13,10 +13,10 @@ from wikitool.lazy import regex
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page, parse
 from wikitool.review.word_diff import Piece, edits, word_diff
-from wikitool.web.rendering.links import Links
-from wikitool.web.rendering.marks import Marks, Point, Stretch
-from wikitool.web.rendering.pages import Rendered, render
-from wikitool.web.rendering.sanitising import element, opening
+from wikitool.web.render.links import Links
+from wikitool.web.render.marks import Marks, Point, Stretch
+from wikitool.web.render.pages import Rendered, render
+from wikitool.web.render.sanitiser import element, opening
 
 _ADDED = opening("ins", "added-words")
 _LINK_START = regex(r"^\[\[(?!.*\]\])|^\]\((?!.*\))")

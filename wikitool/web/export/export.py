@@ -28,7 +28,7 @@ from wikitool.web.comments import with_empty_comments
 from wikitool.web.export.folder import SiteFolder
 from wikitool.web.export.search_index import Entry, SearchIndex
 from wikitool.web.site import Site
-from wikitool.web.templating import STATIC, View, html_of
+from wikitool.web.view import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.views.source_text import SourceTexts
 from wikitool.wiki.handle import WikiHandle

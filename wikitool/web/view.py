@@ -1,4 +1,4 @@
-"""Fill a view's template."""
+"""`View`, which is a template with its values, and the HTML that it gives."""
 
 from functools import cache, partial
 from pathlib import Path

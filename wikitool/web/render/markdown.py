@@ -10,12 +10,12 @@ from html import escape
 
 from wikitool.lazy import regex
 from wikitool.page.model import Page
-from wikitool.web.rendering.code import code_block, formula
-from wikitool.web.rendering.events import Event, events, restored
-from wikitool.web.rendering.links import Links
-from wikitool.web.rendering.marks import Marks
-from wikitool.web.rendering.obsidian import Extra, Kind
-from wikitool.web.rendering.sanitising import DEEPEST_NESTING, Nesting, element, opening, own_html
+from wikitool.web.render.code import code_block, formula
+from wikitool.web.render.events import Event, events, restored
+from wikitool.web.render.links import Links
+from wikitool.web.render.marks import Marks
+from wikitool.web.render.obsidian import Extra, Kind
+from wikitool.web.render.sanitiser import DEEPEST_NESTING, Nesting, element, opening, own_html
 
 _INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
 _BLOCKS = {"Paragraph": "p", "Item": "li", "TableRow": "tr", "BlockQuote": "blockquote"}

@@ -1,4 +1,4 @@
-"""The last step of rendering, after which nothing in a page can run, load or pose as ours.
+"""The last step of rendering, after which nothing in a page can run, load or imitate the app.
 
 A page may hold HTML of its own, mixed in with what the renderer writes. If it could set a class, it
 could draw the mark of a verified claim. So the renderer signs its attributes with a random word,

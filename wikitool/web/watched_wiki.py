@@ -10,8 +10,8 @@ from wikitool.web.site import Site
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
-# A look at every file is free in a small wiki, so there each request takes one. In a large wiki it
-# is most of an answer's cost, and one serves for about as long as an open tab takes to ask again.
+# In a small wiki, each request checks every file for changes. In a large one that check is most of
+# a request's cost, so its result is reused until an open tab is due to poll again.
 _MANY_FILES = 3000
 _TRUSTED_SECONDS = 2.5
 
@@ -29,7 +29,7 @@ class WatchedWiki(WikiHandle):
         self._trusted_until = 0.0
 
     def look(self, closely: bool = False) -> Site:
-        """The wiki as it is now. Unless asked `closely`, a large one may be a moment behind."""
+        """Return the current wiki. Without `closely`, a large one may be a few seconds old."""
         if self._site and not closely and time.monotonic() < self._trusted_until:
             return self._site
         folders = sorted(layout.top_folders(str(self.root)))
@@ -48,7 +48,7 @@ class WatchedWiki(WikiHandle):
         return self._site
 
     def retriever(self, raw: bool) -> Retriever:
-        """For the state of the last look. With `raw` it searches the sources too."""
+        """The retriever searches what `look` last returned, and with `raw` the sources too."""
         if raw not in self._retrievers:
             self._retrievers[raw] = Retriever(self, (self._site or self.look()).snapshot, raw=raw)
         return self._retrievers[raw]

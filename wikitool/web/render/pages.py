@@ -10,11 +10,11 @@ from wikitool.page.model import Page, parse_text
 from wikitool.page.names import stem
 from wikitool.page.sections import Section, anchors, find_sections
 from wikitool.web import addresses
-from wikitool.web.rendering.links import Links
-from wikitool.web.rendering.markdown import Writer
-from wikitool.web.rendering.marks import Marks, Point
-from wikitool.web.rendering.obsidian import Extra, Kind, block_ids, extras
-from wikitool.web.rendering.sanitising import element, opening, sanitised
+from wikitool.web.render.links import Links
+from wikitool.web.render.markdown import Writer
+from wikitool.web.render.marks import Marks, Point
+from wikitool.web.render.obsidian import Extra, Kind, block_ids, extras
+from wikitool.web.render.sanitiser import element, opening, sanitised
 
 # Pages can embed each other in a circle, or multiply. Past these, an embed is a link.
 _DEEPEST_EMBED = 2

@@ -8,7 +8,7 @@ import pyromark
 
 from wikitool.lazy import regex
 from wikitool.page.model import Page
-from wikitool.web.rendering.obsidian import Extra, Kind
+from wikitool.web.render.obsidian import Extra, Kind
 
 _OPTIONS = (
     pyromark.Options.ENABLE_FOOTNOTES

@@ -9,10 +9,10 @@ from wikitool.errors import WikiError
 from wikitool.query.filters import Filter
 from wikitool.web import addresses
 from wikitool.web.site import Site
-from wikitool.web.templating import View, html_of
+from wikitool.web.view import View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.views.source_text import Span
-from wikitool.web.watching import WatchedWiki
+from wikitool.web.watched_wiki import WatchedWiki
 from wikitool.wiki.lookup import near_name
 
 # A browser will not show a PDF in a sandbox. Its viewer keeps a PDF's scripts to itself.
@@ -21,7 +21,7 @@ _INERT = "sandbox; default-src 'none'; media-src 'self'; img-src 'self'"
 
 
 def routes(wiki: WatchedWiki) -> Blueprint:
-    blueprint = Blueprint("reading", __name__)
+    blueprint = Blueprint("reader", __name__)
 
     def answer_with(function: Callable[..., Any]) -> Callable[..., Response]:
         def answer(**parts: Any) -> Response:

@@ -18,11 +18,11 @@ from wikitool.git_publish.publishing import Published, publish
 from wikitool.page.secrets import redact
 from wikitool.web import addresses
 from wikitool.web.cards import shortened
-from wikitool.web.reading import page_at
-from wikitool.web.templating import View, html_of, status_of
+from wikitool.web.reader import page_at
+from wikitool.web.view import View, html_of, status_of
 from wikitool.web.views import desk, review
 from wikitool.web.views.evidence import check_unchanged
-from wikitool.web.watching import WatchedWiki
+from wikitool.web.watched_wiki import WatchedWiki
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import text_of
 
@@ -32,7 +32,7 @@ _LONGEST_EXCERPT = 200
 
 
 def routes(watched: WatchedWiki) -> Blueprint:
-    blueprint = Blueprint("deciding", __name__)
+    blueprint = Blueprint("decisions", __name__)
     next_fetch = 0.0
 
     def wiki() -> WikiHandle:

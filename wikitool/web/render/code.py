@@ -4,7 +4,7 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
-from wikitool.web.rendering.sanitising import element
+from wikitool.web.render.sanitiser import element
 
 # Longer ones are shown as they are written, since neither library promises linear time.
 _LONGEST_CODE = 20_000
