@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from wikitool.api import Wiki
     from wikitool.errors import WikiError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Wiki", "WikiError", "__version__"]
 
 _HOMES = {"Wiki": "wikitool.api", "WikiError": "wikitool.errors"}
