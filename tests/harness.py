@@ -210,9 +210,9 @@ def copy_of(original, root):
     return Folder(root)
 
 
-def first_release(folder):
-    """Unpack commit 38f0ab2 here, so that a Python with this folder on its path runs it."""
-    command = ["git", "-C", PROJECT, "archive", "38f0ab2", "wikitool", "instructions", "skills"]
+def last_release(folder):
+    """Unpack commit c72dff2 here, so that a Python with this folder on its path runs it."""
+    command = ["git", "-C", PROJECT, "archive", "c72dff2", "wikitool", "instructions", "skills"]
     archive = subprocess.run(command, capture_output=True, check=False)
     if archive.returncode:
         pytest.skip("needs the project's history")

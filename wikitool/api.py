@@ -17,7 +17,7 @@ from wikitool.query.listing import ListedPage, Listing, list_pages
 from wikitool.search.finding import Answer, Found, Hit, search
 from wikitool.search.showing import Pages, Shown, show
 from wikitool.sources.ingest import Batch, Ingested, ingest_with_text
-from wikitool.sources.reading import Options
+from wikitool.sources.reader import Options
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import forms_of
 

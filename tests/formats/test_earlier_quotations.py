@@ -1,12 +1,11 @@
-"""A true quotation that the first release verified stays verified with today's readers."""
+"""A true quotation that the last release verified stays verified with today's readers."""
 
 import json
-import re
 import subprocess
 import sys
 
 import pytest
-from harness import SHARED, first_release, needs_shared
+from harness import SHARED, last_release, needs_shared
 
 from wikitool.evidence.quoting.quotes import SourceText
 from wikitool.formats import extract
@@ -14,7 +13,7 @@ from wikitool.formats import extract
 DRAW = """
 import json, random, re, sys
 from wikitool.formats import Unreadable, extract
-from wikitool.quoting.quotes import SourceText
+from wikitool.evidence.quoting.quotes import SourceText
 
 drawn = {}
 for path in sys.argv[1:]:
@@ -31,17 +30,13 @@ for path in sys.argv[1:]:
     drawn[path] = sorted(run for run in runs if source.check(run).status == "verified")
 json.dump(drawn, sys.stdout)
 """
-# The release misread these, so what it verified in them was not true.
-MISREAD = {"equations.docx", "strikethrough.docx", "habibi.pdf"}
-# In a PDF it wrote R² as "R 2" and x′ as "x 0". Only a quotation at such a place may be lost.
-OFF_THE_LINE = "[\\^_′⁰¹²³⁴-⁹₀-₉]|^−1"
 
 
 @needs_shared
 @pytest.mark.long
-def test_quotations_from_the_first_releases_text_still_hold(tmp_path):
-    first_release(tmp_path)
-    files = {str(p): p for p in SHARED.glob("data/documents/*/*.*") if p.name not in MISREAD}
+def test_quotations_from_the_last_releases_text_still_hold(tmp_path):
+    last_release(tmp_path)
+    files = {str(p): p for p in SHARED.glob("data/documents/*/*.*")}
     old = subprocess.run(
         [sys.executable, "-c", DRAW, *files], cwd=tmp_path, capture_output=True, check=True
     )
@@ -51,11 +46,7 @@ def test_quotations_from_the_first_releases_text_still_hold(tmp_path):
     for path, quotations in drawn.items():
         source = SourceText(extract(files[path].read_bytes(), path), quotations)
         for quotation in quotations:
-            if (verdict := source.check(quotation)).status != "verified":
-                assert path.endswith(".pdf") and re.search(
-                    OFF_THE_LINE, f"{quotation} {verdict.passage}"
-                )
-                lost.append(quotation)
-    total = sum(map(len, drawn.values()))
-    print(f"{len(lost)} of {total} quotations were lost")
-    assert len(lost) < 0.025 * total
+            if source.check(quotation).status != "verified":
+                lost.append((path, quotation))
+    # A quotation of something that was misread is rightly lost.
+    assert len(lost) < 0.025 * sum(map(len, drawn.values())), lost

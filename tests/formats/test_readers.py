@@ -8,7 +8,7 @@ import pytest
 
 from wikitool.formats import Unreadable, extract, suffix_for
 from wikitool.formats.readers import reader_of
-from wikitool.formats.registry import FORMATS, has_verdict
+from wikitool.formats.registry import FORMATS
 
 SRT = b"""1\r
 00:00:01,000 --> 00:00:02,000\r
@@ -208,9 +208,3 @@ def test_an_embedded_image_gets_a_short_stand_in():
 
 def test_every_reader_in_the_table_exists():
     assert all(callable(reader_of(each)) for each in FORMATS.values() if each.reader)
-
-
-def test_the_formats_without_a_verdict_are_those_of_format_1():
-    suffixes = {suffix for each in FORMATS.values() for suffix in each.suffixes}
-    without = {suffix for suffix in suffixes if not has_verdict(f"raw/a{suffix.upper()}")}
-    assert without == {".xlsx", ".xlsm", ".pptx", ".epub"}

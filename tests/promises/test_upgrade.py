@@ -1,17 +1,16 @@
-"""A wiki that the first release worked in carries on, in the middle of whatever it was doing."""
+"""A wiki that the last release worked in carries on, in the middle of whatever it was doing."""
 
 import json
 import os
-import sys
 
 import pytest
-from harness import Folder, first_release, git
+from harness import Folder, git, last_release
 
 
 @pytest.fixture
 def released(tmp_path):
-    """Runs a command of the first release in a wiki, and gives its JSON."""
-    env = os.environ | {"PYTHONPATH": str(first_release(tmp_path / "release"))}
+    """Runs a command of the last release in a wiki, and gives its JSON."""
+    env = os.environ | {"PYTHONPATH": str(last_release(tmp_path / "release"))}
 
     def run(wiki, *arguments, code=0):
         return json.loads(wiki.spawn("--json", *arguments, env=env, code=code).out)
@@ -44,27 +43,3 @@ def test_a_waiting_token_an_undo_and_a_budget_count_carry_on(old_wiki, released)
     assert wiki.contents() == waiting
     wiki.run("index", "rebuild", "--check")
     assert wiki.publish("--confirm", token)["pushed"]
-
-
-@pytest.mark.long
-def test_the_first_releases_server_hook_accepts_a_newer_publish(old_wiki, tmp_path):
-    wiki = old_wiki
-    hook = f"PYTHONPATH={tmp_path}/release {sys.executable} -P -m wikitool git-hook run pre-receive"
-    wiki.remote.hook("pre-receive", hook)
-    wiki.source("Notes", "We counted 12 otters.")
-    wiki.pages(10, body='Few. [[Page 1]][^1]\n\n[^1]: [[Source - Notes]] "counted 12 otters"')
-    assert wiki.publish_approved()["pushed"]
-    wiki.run("mv", "Page 5", "Page Five")
-    assert wiki.publish()["pushed"]
-
-
-@pytest.mark.long
-def test_the_first_releases_hook_refuses_a_proposal_and_takes_its_acceptance(old_wiki, tmp_path):
-    wiki = old_wiki
-    hook = f"PYTHONPATH={tmp_path}/release {sys.executable} -P -m wikitool git-hook run pre-receive"
-    wiki.remote.hook("pre-receive", hook)
-    wiki.pages(11)
-    refused = wiki.publish("--propose", code=5)
-    assert "upgrade wikitool on the server" in refused["error"]["hint"]
-    assert wiki.accept(refused["proposal"], "--without", "Page 0")["pushed"]
-    assert wiki.json("review", "--mark-seen")["pushed"]

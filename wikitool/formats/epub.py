@@ -5,7 +5,7 @@ import re
 from urllib.parse import unquote
 
 from wikitool.formats.blocks import Block, assemble
-from wikitool.formats.decoding import declared_encoding, decode
+from wikitool.formats.charset import declared_encoding, decode
 from wikitool.formats.extracted import Extracted, Original, encrypted
 from wikitool.formats.html import parse_html, visible_blocks
 from wikitool.formats.package import Package

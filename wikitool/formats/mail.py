@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from email.message import EmailMessage
 
 from wikitool.formats.blocks import Block, assemble
-from wikitool.formats.decoding import BYTE_ORDER_MARKS, decode
+from wikitool.formats.charset import BYTE_ORDER_MARKS, decode
 from wikitool.formats.extracted import Extracted, Original, encrypted
 
 # A body line may start with "From " too, but no header follows that one.

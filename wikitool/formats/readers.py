@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from wikitool.formats.blocks import UNCALCULATED, UNREAD_OBJECT, one_line, tidy
-from wikitool.formats.decoding import declared_encoding, decode
+from wikitool.formats.charset import declared_encoding, decode
 from wikitool.formats.extracted import Extracted, Original, Unreadable, damaged, reading
 from wikitool.formats.inline import UNREADABLE
 from wikitool.formats.registry import FORMATS, Format, format_of_suffix, is_binary_document

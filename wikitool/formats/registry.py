@@ -17,8 +17,6 @@ class Format(NamedTuple):
     media_types: tuple[str, ...] = ()
     advice: str = "convert it to text, Markdown, PDF, HTML or DOCX"  # If it has no reader.
     noun: str = "data"
-    # Format 1 of provenance.md counts the quotations of some formats without saying how many hold.
-    has_verdict: bool = True
 
 
 def _text(kind: str, suffixes: str, reader: str, *media_types: str) -> Format:
@@ -64,14 +62,10 @@ FORMATS = {
         ),
         Format("mbox", (".mbox",), "mail:read_mail"),
         Format("pdf", (".pdf",), "pdf:read_pdf", signature=rb"\s*%PDF-"),
-        Format(
-            "epub", (".epub",), "epub:read_epub", member="META-INF/container.xml", has_verdict=False
-        ),
+        Format("epub", (".epub",), "epub:read_epub", member="META-INF/container.xml"),
         _office("docx", "docx:read_docx", "word/"),
-        _office("xlsx", "sheets:read_xlsx", "xl/")._replace(
-            suffixes=(".xlsx", ".xlsm"), has_verdict=False
-        ),
-        _office("pptx", "pptx:read_pptx", "ppt/")._replace(has_verdict=False),
+        _office("xlsx", "sheets:read_xlsx", "xl/")._replace(suffixes=(".xlsx", ".xlsm")),
+        _office("pptx", "pptx:read_pptx", "ppt/"),
         _office("odt", "opendocument:read_opendocument", _OPEN_DOCUMENT + "text"),
         _office("ods", "opendocument:read_opendocument", _OPEN_DOCUMENT + "spreadsheet"),
         _office("odp", "opendocument:read_opendocument", _OPEN_DOCUMENT + "presentation"),
@@ -113,13 +107,3 @@ def format_of_suffix(suffix: str) -> Format | None:
 def is_binary_document(each: Format) -> bool:
     """Whether its content alone says what it is, so that a name that disagrees is wrong."""
     return bool(each.signature or each.member)
-
-
-def has_verdict(path: str) -> bool:
-    """Whether provenance.md says how many of this source's quotations are verified."""
-    return not path.lower().endswith(_SUFFIXES_WITHOUT_VERDICT)
-
-
-_SUFFIXES_WITHOUT_VERDICT = tuple(
-    suffix for each in FORMATS.values() if not each.has_verdict for suffix in each.suffixes
-)

@@ -4,7 +4,7 @@ import io
 import re
 from typing import IO
 
-from wikitool.formats.decoding import BYTE_ORDER_MARKS, detected_encoding
+from wikitool.formats.charset import BYTE_ORDER_MARKS, detected_encoding
 from wikitool.formats.registry import FORMATS, format_of_suffix, is_binary_document
 
 HEAD_BYTES = 4096

@@ -5,7 +5,6 @@ from functools import cache
 
 from wikitool.evidence.citations import listed_citing_pages, successors
 from wikitool.evidence.quotations import Tally, listed_tallies
-from wikitool.formats.registry import has_verdict
 from wikitool.generated.markup import escape, link, page_link
 from wikitool.layout import MARKER
 from wikitool.lazy import regex
@@ -39,10 +38,7 @@ def render_provenance(snapshot: Snapshot) -> str:
         if path in newest:
             parts.append(f"* Superseded by: {linked(newest[path])}\n")
         verified, total = snapshot.view(listed_tallies).get(path, Tally())
-        if not has_verdict(raw):
-            parts.append(f"* Quotations: {total} (`wikitool sources list` says how many hold)\n")
-        else:
-            parts.append(f"* Quotations: {verified} of {total} verified\n")
+        parts.append(f"* Quotations: {verified} of {total} verified\n")
         parts.append(f"* Cited by {plural(len(citing.get(path, ())), 'page')}\n")
         parts += [f"  * {linked(page)}\n" for page in citing.get(path, ())]
     return "".join(parts)

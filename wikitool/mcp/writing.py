@@ -21,7 +21,7 @@ from wikitool.search.semantic import embedding
 from wikitool.sources import ingest as ingesting
 from wikitool.sources import records, restore
 from wikitool.sources import survey as surveying
-from wikitool.sources.reading import Options
+from wikitool.sources.reader import Options
 
 
 def add_tools(server: Server) -> None:

@@ -14,7 +14,7 @@ from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural
 from wikitool.sources.copies import drop_old_copies
 from wikitool.sources.inputs import Input, inputs
-from wikitool.sources.reading import Options, Read, Reader
+from wikitool.sources.reader import Options, Read, Reader
 from wikitool.sources.related import Neighbours
 from wikitool.sources.store import Store
 from wikitool.wiki.handle import WikiHandle

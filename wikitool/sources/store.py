@@ -23,7 +23,7 @@ from wikitool.page.yaml_text import Text
 from wikitool.sources.copies import keep_copy, note_origin
 from wikitool.sources.inputs import Content
 from wikitool.sources.parked import held_sources
-from wikitool.sources.reading import Options, Read
+from wikitool.sources.reader import Options, Read
 from wikitool.sources.versions import Versions
 from wikitool.wiki.attributes import keep_bytes
 from wikitool.wiki.handle import WikiHandle

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.formats.sniff import sniff_file
-from wikitool.sources.ignoring import IgnoreRules
+from wikitool.sources.gitignore import IgnoreRules
 
 # Folders that a tool fills; what is inside says nothing about the collection.
 _TOOL_FOLDERS = {

@@ -35,7 +35,7 @@ def ingest(app: App, given: tuple[str, ...], dry_run: bool, **options: Any) -> "
     """
     from wikitool.cli.output import progress
     from wikitool.sources.ingest import ingest
-    from wikitool.sources.reading import Options
+    from wikitool.sources.reader import Options
 
     return ingest(
         app.wiki,
