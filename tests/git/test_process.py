@@ -12,7 +12,7 @@ from wikitool.errors import GitError
 from wikitool.git.objects import ObjectTooLarge
 from wikitool.git.position import locate
 from wikitool.git.repository import Git
-from wikitool.git.staging import Stage
+from wikitool.git.stage import Stage
 
 
 def imported_by(wiki, *arguments):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from wikitool.git.trees import Change
 from wikitool.git_publish import GATE_EXEMPT_PREFIXES, counted_files, is_generated
-from wikitool.git_publish.changes import digest_of
+from wikitool.git_publish.gate.changes import digest_of
 from wikitool.layout import MARKER
 
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from harness import ZEROS, Folder, fake_key, git
 
-from wikitool.git_publish.signatures import sign
+from wikitool.git_publish.gate.signatures import sign
 
 
 @pytest.fixture(scope="session")

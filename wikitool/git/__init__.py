@@ -8,9 +8,9 @@
     position     where a clone stands: its branch, its destination and what is published
     trees        listing and comparing trees
     work_tree    what git knows of the files on disk
-    staging      building trees in a temporary index
-    committing   making commits
-    merging      merging trees and files in memory
+    stage        building trees in a temporary index
+    commit       making commits
+    merge        merging trees and files in memory
     remotes      fetching and pushing
     proposal_refs  the branches and tags that hold proposals
 

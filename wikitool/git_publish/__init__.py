@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, counted_files
+from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, counted_files
 from wikitool.layout import is_generated
 
 if TYPE_CHECKING:
-    from wikitool.git_publish.publishing import Published, publish
+    from wikitool.git_publish.publication import Published, publish
 
 __all__ = ["GATE_EXEMPT_PREFIXES", "Published", "counted_files", "is_generated", "publish"]
 
@@ -15,6 +15,6 @@ def __getattr__(name: str) -> object:
     """`status` uses this package too, and should not pay for importing all of `publish`."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from wikitool.git_publish import publishing
+    from wikitool.git_publish import publication
 
-    return getattr(publishing, name)
+    return getattr(publication, name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from wikitool.errors import WikiError
-from wikitool.git_publish.delivering import Addition, Delivered, push_one_commit
+from wikitool.git_publish.push.decision import Addition, Delivered, push_one_commit
 from wikitool.layout import FEEDBACK_PREFIX
 from wikitool.wiki.handle import WikiHandle
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from wikitool.errors import WikiError
 from wikitool.git.refs import commit_id
 from wikitool.git.repository import Git, own_file, shares_hooks
-from wikitool.git_publish.verifying import Verified, verify, wiki_prefix
+from wikitool.git_publish.verify import Verified, verify, wiki_prefix
 from wikitool.result import Result
 from wikitool.store.state import replace_file
 

@@ -39,7 +39,7 @@ def scope_for(wiki: WikiHandle, snapshot: Snapshot, rules: list[Rule]) -> Iterat
 
 def since_published(wiki: WikiHandle, scope: Scope, flaws: Flaws) -> Flaws:
     from wikitool.git.position import locate
-    from wikitool.git.staging import Stage
+    from wikitool.git.stage import Stage
     from wikitool.git.trees import renames
 
     position = locate(wiki.git)

@@ -11,8 +11,10 @@ from mcp.types import CallToolResult
 from pydantic import BaseModel, Field
 
 from wikitool.errors import ApprovalNeeded
-from wikitool.git_publish import publishing, reverting, syncing
-from wikitool.git_publish.summary import why_it_stops
+from wikitool.git_publish import publication
+from wikitool.git_publish.gate.summary import why_it_stops
+from wikitool.git_publish.revert import revert as revert_commit
+from wikitool.git_publish.sync import sync as sync_clone
 from wikitool.mcp.server import Server
 from wikitool.operations.calls import Call
 from wikitool.result import Result
@@ -59,7 +61,7 @@ def add_tools(server: Server) -> None:
 
         def operation(call: Call) -> Result:
             # The token is the one that the person was shown, so a later edit voids it.
-            result = publishing.publish(
+            result = publication.publish(
                 call.wiki,
                 message,
                 confirm=asked.token if is_approved else None,
@@ -80,20 +82,18 @@ def add_tools(server: Server) -> None:
     @server.offer
     def sync(ctx: Context, dry_run: bool = False) -> CallToolResult:
         """Bring in upstream's work, and keep yours on top."""
-        return server.answer("sync", ctx, lambda call: syncing.sync(call.wiki, dry_run))
+        return server.answer("sync", ctx, lambda call: sync_clone(call.wiki, dry_run))
 
     @server.offer
     def revert(ctx: Context, commit: str, dry_run: bool = False) -> CallToolResult:
         """Prepare the inverse of a publish, to be published like any change."""
-        return server.answer(
-            "revert", ctx, lambda call: reverting.revert(call.wiki, commit, dry_run)
-        )
+        return server.answer("revert", ctx, lambda call: revert_commit(call.wiki, commit, dry_run))
 
 
 def _question(call: Call, message: str) -> Question:
     if call.budget.status().is_spent:
         return Question()
-    result = publishing.publish(call.wiki, message, dry_run=True)
+    result = publication.publish(call.wiki, message, dry_run=True)
     gate = result.gate
     # A click is no signature; the refusal names the command that makes one.
     if not isinstance(result.error, ApprovalNeeded) or not gate or gate.needs_signature:

@@ -5,7 +5,7 @@ from mcp.types import CallToolResult
 
 from wikitool import defaults
 from wikitool.claims.listing import list_claims
-from wikitool.git_publish import catching_up
+from wikitool.git_publish.history import history as published_history
 from wikitool.git_publish.proposals.listing import list_proposals
 from wikitool.lint import report
 from wikitool.mcp.server import Server
@@ -176,9 +176,7 @@ def add_tools(server: Server) -> None:
     @server.offer
     def history(ctx: Context, page: str = "", since: str = "") -> CallToolResult:
         """List publishes. `since` WHEN: a commit, a date, 7d or seen."""
-        return server.answer(
-            "history", ctx, lambda call: catching_up.history(call.wiki, page, since)
-        )
+        return server.answer("history", ctx, lambda call: published_history(call.wiki, page, since))
 
     @server.offer
     def proposals(ctx: Context, id: str = "") -> CallToolResult:

@@ -8,9 +8,9 @@ from wikitool.evidence.claim_tables import CLAIM_COUNT, total_supports
 from wikitool.evidence.quotations import tallies
 from wikitool.evidence.source_sections import unfinished_sources
 from wikitool.git.position import Position, locate
-from wikitool.git_publish.advance import finish_interrupted
-from wikitool.git_publish.summary import GateSummary
-from wikitool.git_publish.unpublished import Unpublished, unpublished
+from wikitool.git_publish.gate.summary import GateSummary
+from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
+from wikitool.git_publish.push.checkout import finish_interrupted
 from wikitool.layout import WORK_PREFIX
 from wikitool.operations.waiting import Feedback, OpenProposal, feedback_in, proposals_in
 from wikitool.page.names import stem

@@ -1,6 +1,6 @@
 """What deserves a person's attention, and in which order."""
 
-from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.layout import SETTINGS_FILE
 from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
 from wikitool.result import plural, some

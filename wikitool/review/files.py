@@ -7,7 +7,7 @@ from wikitool.evidence.quotations import Quotation
 from wikitool.evidence.support import Judged, Support
 from wikitool.evidence.texts import raw_text, text_of
 from wikitool.git.trees import Change
-from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.lazy import regex
 from wikitool.page.model import parse
 from wikitool.page.secrets import redact

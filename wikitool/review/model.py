@@ -7,12 +7,12 @@ from typing import NamedTuple
 from wikitool.evidence.claim_tables import counted
 from wikitool.evidence.quotations import Quotation, quotation_rows
 from wikitool.git.position import locate
-from wikitool.git_publish.approving import commands_to_approve
-from wikitool.git_publish.changeset import Changeset, drafted
-from wikitool.git_publish.checks import blocking
-from wikitool.git_publish.gate import Gate, assess
-from wikitool.git_publish.stopped import Request, recall
-from wikitool.git_publish.summary import GateSummary, paired, summarise
+from wikitool.git_publish.gate.approval import commands_to_approve
+from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.changeset import Changeset, drafted
+from wikitool.git_publish.gate.checks import blocking
+from wikitool.git_publish.gate.stopped import Request, recall
+from wikitool.git_publish.gate.summary import GateSummary, paired, summarise
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lazy import regex
 from wikitool.lint.findings import Finding

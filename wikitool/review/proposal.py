@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.git_publish.delivering import Addition, built_on, fetch_if_possible, newest_state
-from wikitool.git_publish.gate import assess
-from wikitool.git_publish.proposals.deciding import command_to_reject, commands_to_accept
+from wikitool.git_publish.gate.assessment import assess
+from wikitool.git_publish.proposals.accept import command_to_reject, commands_to_accept
 from wikitool.git_publish.proposals.known import find_proposal
-from wikitool.git_publish.proposals.leaving_out import Parts
 from wikitool.git_publish.proposals.listing import Summary, summary_of
-from wikitool.git_publish.proposals.merging import merged, scratch
+from wikitool.git_publish.proposals.merge import merged, scratch
+from wikitool.git_publish.proposals.partial import Parts
+from wikitool.git_publish.push.decision import Addition, built_on, fetch_if_possible, newest_state
 from wikitool.review.comparing import Concern
 from wikitool.review.model import Review, review_of
 from wikitool.wiki.handle import WikiHandle

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from wikitool.defaults import LISTED_CONCERNS
 from wikitool.git.history import commits_between
 from wikitool.git.refs import is_ancestor
-from wikitool.git_publish.catching_up import command_to_mark, start_of
-from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.changeset import Changeset, by_its_own_settings
-from wikitool.git_publish.counting import counted_changes
-from wikitool.git_publish.delivering import Newest, fetch_if_possible, newest_state
-from wikitool.git_publish.gate import Gate, as_one_change
-from wikitool.git_publish.marks import last_seen
-from wikitool.git_publish.past import Step, steps_of
+from wikitool.git_publish.gate.assessment import Gate, as_one_change
+from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git_publish.gate.changeset import Changeset, by_its_own_settings
+from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.past import Step, steps_of
+from wikitool.git_publish.gate.seen import last_seen
+from wikitool.git_publish.history import command_to_mark, start_of
 from wikitool.git_publish.proposals.known import is_for, open_proposals
+from wikitool.git_publish.push.decision import Newest, fetch_if_possible, newest_state
 from wikitool.result import plural
 from wikitool.review.attention import GRAVE_KINDS
 from wikitool.review.comparing import Concern

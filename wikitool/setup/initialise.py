@@ -9,10 +9,10 @@ from wikitool import layout
 from wikitool.errors import GitError, WikiError
 from wikitool.generated.expected import outdated
 from wikitool.generated.rebuild import write_generated
-from wikitool.git.committing import commit, has_identity, stand_in_identity
+from wikitool.git.commit import commit, has_identity, stand_in_identity
 from wikitool.git.refs import commit_id
 from wikitool.git.repository import create_repository
-from wikitool.git.staging import Stage, match_index
+from wikitool.git.stage import Stage, match_index
 from wikitool.git.trees import committed_paths
 from wikitool.git.work_tree import is_ignored, tracked_paths
 from wikitool.result import Result, some

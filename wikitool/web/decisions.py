@@ -10,11 +10,11 @@ import time
 from flask import Blueprint, Response, g, request
 
 from wikitool.git.position import locate
-from wikitool.git_publish.catching_up import mark_seen
-from wikitool.git_publish.delivering import Delivered
 from wikitool.git_publish.feedback import checked_reason, flag
-from wikitool.git_publish.proposals.deciding import accept, reject
-from wikitool.git_publish.publishing import Published, publish
+from wikitool.git_publish.history import mark_seen
+from wikitool.git_publish.proposals.accept import accept, reject
+from wikitool.git_publish.publication import Published, publish
+from wikitool.git_publish.push.decision import Delivered
 from wikitool.page.secrets import redact
 from wikitool.web import addresses
 from wikitool.web.cards import shortened

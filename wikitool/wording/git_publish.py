@@ -11,13 +11,13 @@ from wikitool.wording.lines import DO_IT, next_lines, note_lines
 from wikitool.wording.lint import finding_lines, quote_a_source
 
 if TYPE_CHECKING:
-    from wikitool.git_publish.approving import Approved
-    from wikitool.git_publish.delivering import Delivered
+    from wikitool.git_publish.gate.approval import Approved
+    from wikitool.git_publish.gate.summary import GateSummary
     from wikitool.git_publish.git_hooks import Installed, Verdicts
-    from wikitool.git_publish.publishing import Published
-    from wikitool.git_publish.summary import GateSummary
-    from wikitool.git_publish.syncing import Synced
-    from wikitool.git_publish.verifying import Verified
+    from wikitool.git_publish.publication import Published
+    from wikitool.git_publish.push.decision import Delivered
+    from wikitool.git_publish.sync import Synced
+    from wikitool.git_publish.verify import Verified
 
 _MOST_LISTED = 50
 

@@ -10,11 +10,11 @@ from wikitool.wording.lines import DO_IT, next_lines
 from wikitool.wording.lint import finding_lines
 
 if TYPE_CHECKING:
-    from wikitool.git_publish.catching_up import History, Marked, Publish
-    from wikitool.git_publish.delivering import Delivered
     from wikitool.git_publish.feedback import Flagged
-    from wikitool.git_publish.proposals.deciding import Decided
+    from wikitool.git_publish.history import History, Marked, Publish
+    from wikitool.git_publish.proposals.accept import Decided
     from wikitool.git_publish.proposals.listing import Proposals, Summary
+    from wikitool.git_publish.push.decision import Delivered
 
 _MOST_PROPOSALS = 50
 _MOST_PUBLISHES = 200

@@ -32,11 +32,11 @@ def approve(
       wikitool approve 3f9c0a17be52d84c61e7a0b9 --key ~/.ssh/wiki-approval
     """
     if proposal is not None:
-        from wikitool.git_publish.proposals.deciding import approve_proposal
+        from wikitool.git_publish.proposals.accept import approve_proposal
 
         return approve_proposal(app.wiki, proposal, token, key, without, dry_run)
     if without:
         raise WikiError("bad-usage", "only a proposal is approved in part", "add --proposal ID")
-    from wikitool.git_publish.approving import approve
+    from wikitool.git_publish.gate.approval import approve
 
     return approve(app.wiki, token, key, dry_run)

@@ -24,6 +24,6 @@ def history(app: App, page: str, since: str, limit: int | None) -> "Result":
     Example:
       wikitool history --since 7d
     """
-    from wikitool.git_publish.catching_up import history
+    from wikitool.git_publish.history import history
 
     return history(app.wiki, page, since, limit)

@@ -65,7 +65,7 @@ def accept(
     Example:
       wikitool proposal accept 20260314-3f9c0a --confirm 3f9c0a17be52d84c61e7a0b9
     """
-    from wikitool.git_publish.proposals.deciding import accept
+    from wikitool.git_publish.proposals.accept import accept
 
     return accept(app.wiki, name, confirm, without, reason, dry_run)
 
@@ -81,6 +81,6 @@ def reject(app: App, name: str, reason: str, dry_run: bool) -> "Result":
     Example:
       wikitool proposal reject 20260314-3f9c0a --reason "One page for each study is too many"
     """
-    from wikitool.git_publish.proposals.deciding import reject
+    from wikitool.git_publish.proposals.accept import reject
 
     return reject(app.wiki, name, reason, dry_run)

@@ -26,7 +26,7 @@ def publish(
     Example:
       wikitool publish -m "Ingest the Switch notes"
     """
-    from wikitool.git_publish.publishing import publish
+    from wikitool.git_publish.publication import publish
 
     return publish(
         app.wiki, message, confirm=confirm, push=not no_push, dry_run=dry_run, propose=propose

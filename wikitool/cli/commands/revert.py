@@ -18,6 +18,6 @@ def revert(app: App, commit: str, dry_run: bool) -> "Result":
     Example:
       wikitool revert HEAD
     """
-    from wikitool.git_publish.reverting import revert
+    from wikitool.git_publish.revert import revert
 
     return revert(app.wiki, commit, dry_run)

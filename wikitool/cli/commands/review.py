@@ -51,12 +51,12 @@ def review(
       wikitool review --since seen
     """
     if mark_seen:
-        from wikitool.git_publish import catching_up
+        from wikitool.git_publish import history
 
         if since is not None or html or opens:
             hint = "read first; `wikitool review --since seen` ends with the command that marks"
             raise WikiError("bad-usage", "--mark-seen shows no review", hint)
-        return catching_up.mark_seen(app.wiki, commit, key, dry_run)
+        return history.mark_seen(app.wiki, commit, key, dry_run)
     if commit or key:
         hint = "to review what was published after a commit, use --since COMMIT"
         raise WikiError("bad-usage", "COMMIT and --key go with --mark-seen", hint)

@@ -17,6 +17,6 @@ def sync(app: App, dry_run: bool) -> "Result":
     Example:
       wikitool sync
     """
-    from wikitool.git_publish.syncing import sync
+    from wikitool.git_publish.sync import sync
 
     return sync(app.wiki, dry_run)

@@ -27,7 +27,7 @@ def verify(
       wikitool verify origin/main HEAD --ref main
     """
     from wikitool.git.repository import Git
-    from wikitool.git_publish.verifying import verify
+    from wikitool.git_publish.verify import verify
 
     git = Git(Path(app.start), in_hook=app.start == ".")
     return verify(git, old, new, ref, is_push=is_push, folder=folder)

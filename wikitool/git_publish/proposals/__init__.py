@@ -1,11 +1,11 @@
 """Proposals: changes that the gate stopped, parked on a branch until a person decides.
 
     known        which proposals there are, and their refs here and on the remote
-    parking      `publish --propose`
-    merging      a proposal on top of the newest state, and its token
-    leaving_out  `--without`, and the search for one that works
+    propose      `publish --propose`
+    merge        a proposal on top of the newest state, and its token
+    partial      `--without`, and the search for one that works
     listing      `proposal list`
-    deciding     `proposal accept`, `proposal reject` and `approve --proposal`
+    accept       `proposal accept`, `proposal reject` and `approve --proposal`
 
 A proposal is closed by a trailer on the destination, so one push both decides and closes it.
 Deleting its branch afterwards only tidies up.

@@ -15,7 +15,7 @@ from wikitool.git.position import Position
 from wikitool.git.proposal_refs import KEPT_TAGS, list_proposal_refs
 from wikitool.git.refs import BRANCHES, PROPOSALS
 from wikitool.git.repository import Git
-from wikitool.git_publish.advice import about_the_server
+from wikitool.git_publish.gate.advice import about_the_server
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 

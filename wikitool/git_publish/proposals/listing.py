@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.git_publish.delivering import fetch_if_possible, newest_state
 from wikitool.git_publish.proposals.known import is_for, open_proposals
-from wikitool.git_publish.proposals.merging import Merge, merged, scratch
+from wikitool.git_publish.proposals.merge import Merge, merged, scratch
+from wikitool.git_publish.push.decision import fetch_if_possible, newest_state
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from wikitool.git.position import locate
+from wikitool.git_publish.gate.stopped import recall
 from wikitool.git_publish.proposals.listing import list_proposals
-from wikitool.git_publish.stopped import recall
 from wikitool.lazy import regex
 from wikitool.review.model import Review, review
 from wikitool.review.proposal import review_proposal

@@ -8,22 +8,22 @@ import os
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from wikitool.git.committing import commit_tree, with_trailers
+from wikitool.git.commit import commit_tree, with_trailers
 from wikitool.git.history import PROPOSAL_TRAILER
 from wikitool.git.lfs import pointed_hash
 from wikitool.git.position import Position
 from wikitool.git.proposal_refs import AS_SAVED, ParkedSource, create_branch, keep_as_saved
 from wikitool.git.refs import PROPOSALS, commit_id, is_ancestor, tree_id
 from wikitool.git.repository import Git
-from wikitool.git.staging import Stage, set_entries
+from wikitool.git.stage import Stage, set_entries
 from wikitool.git.trees import changes_of, read_entry
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
-from wikitool.git_publish.advance import Move, check_move, make_move
-from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.counting import is_marked
-from wikitool.git_publish.gate import Gate
+from wikitool.git_publish.gate.assessment import Gate
+from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.counted import is_marked
 from wikitool.git_publish.proposals.known import open_proposals
+from wikitool.git_publish.push.checkout import Move, check_move, make_move
 from wikitool.wiki.attributes import ignore_in_this_clone
 from wikitool.wiki.handle import WikiHandle
 

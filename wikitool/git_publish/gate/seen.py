@@ -4,7 +4,7 @@ import hashlib
 
 from wikitool.git.history import SEEN_TRAILER, commits_with_trailer
 from wikitool.git.refs import is_ancestor
-from wikitool.git_publish.past import is_signed
+from wikitool.git_publish.gate.past import is_signed
 from wikitool.wiki.tree import Tree
 
 # Each check of a signature starts programs, so a flood of forged marks must not be read through.

@@ -8,29 +8,30 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.log import new_trailer
 from wikitool.generated.rebuild import write_unless_taken
-from wikitool.git.committing import commit
+from wikitool.git.commit import commit
 from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, Commit
 from wikitool.git.position import Position, locate
 from wikitool.git.remotes import fetch, fetch_all_history
 from wikitool.git.repository import check_writable
-from wikitool.git.staging import match_index
-from wikitool.git_publish import advice, approving, stopped
-from wikitool.git_publish.advance import finish_interrupted
-from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.changeset import Draft, drafted
-from wikitool.git_publish.checks import blocking, leaks
-from wikitool.git_publish.gate import Gate, assess
-from wikitool.git_publish.integrating import fetched, integrate
-from wikitool.git_publish.pushing import outgoing_commits
-from wikitool.git_publish.pushing import push as push_commit
-from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
-from wikitool.git_publish.summary import GateSummary, remarks, summarise, why_it_stops
+from wikitool.git.stage import match_index
+from wikitool.git_publish.gate import advice, stopped
+from wikitool.git_publish.gate import approval as approving
+from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git_publish.gate.changeset import Draft, drafted
+from wikitool.git_publish.gate.checks import blocking, leaks
+from wikitool.git_publish.gate.summary import GateSummary, remarks, summarise, why_it_stops
+from wikitool.git_publish.push.checkout import finish_interrupted
+from wikitool.git_publish.push.loop import outgoing_commits
+from wikitool.git_publish.push.loop import push as push_commit
+from wikitool.git_publish.push.readiness import check_identity, check_idle, on_a_branch
+from wikitool.git_publish.push.upstream import fetched, integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 
 if TYPE_CHECKING:
-    from wikitool.git_publish.proposals.parking import Parked
+    from wikitool.git_publish.proposals.propose import Parked
 
 
 @dataclass
@@ -224,7 +225,7 @@ class _Run:
         return approval
 
     def _park(self, draft: Draft, gate: Gate, position: Position, reason: str) -> NoReturn:
-        from wikitool.git_publish.proposals.parking import park
+        from wikitool.git_publish.proposals.propose import park
 
         result = self.result
         if gate.loosenings and (found := leaks(draft.changeset, self._outgoing(draft, position))):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.git.committing import stand_in_identity
+from wikitool.git.commit import stand_in_identity
 from wikitool.git.process import attempt, decoded, run, text
 from wikitool.git.repository import Git
 from wikitool.git.trees import entry_of

@@ -6,20 +6,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from wikitool.errors import WikiError
-from wikitool.git.merging import Sides, apply_change, merge_file
+from wikitool.git.merge import Sides, apply_change, merge_file
 from wikitool.git.refs import merge_base
 from wikitool.git.repository import Git
-from wikitool.git.staging import Stage
+from wikitool.git.stage import Stage
 from wikitool.git.trees import Change, renames
-from wikitool.git_publish.changes import (
+from wikitool.git_publish.gate.changes import (
     GATE_EXEMPT_PREFIXES,
     TOKEN_DIGITS,
     changes_between,
     digest_of,
 )
-from wikitool.git_publish.counting import counted_changes, is_marked, is_work
-from wikitool.git_publish.delivering import Newest
+from wikitool.git_publish.gate.counted import counted_changes, is_marked, is_work
 from wikitool.git_publish.proposals.known import Proposal
+from wikitool.git_publish.push.decision import Newest
 from wikitool.page.fields import DATE_FIELDS
 from wikitool.wiki.tree import Tree
 

@@ -7,22 +7,22 @@ from wikitool.generated.expected import expected_files
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
 from wikitool.git.refs import merge_base
 from wikitool.git.trees import Change, renames
-from wikitool.git_publish.changes import (
+from wikitool.git_publish.gate.changes import (
     GATE_EXEMPT_PREFIXES,
     TOKEN_DIGITS,
     changes_between,
     digest_of,
 )
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.counting import counted_changes, is_work
-from wikitool.git_publish.loosening import loosenings
-from wikitool.git_publish.past import MOST_STARTS
-from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_with
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.counted import counted_changes, is_work
+from wikitool.git_publish.gate.loosenings import loosenings
+from wikitool.git_publish.gate.past import MOST_STARTS
+from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_with
 from wikitool.layout import SETTINGS_FILE, kept_path
 from wikitool.wiki.tree import Tree
 
 if TYPE_CHECKING:
-    from wikitool.git_publish.signatures import Signature
+    from wikitool.git_publish.gate.signatures import Signature
 
 
 @dataclass
@@ -108,7 +108,7 @@ def accepted_signer(
     changeset: Changeset, signature: "Signature", digest: str, spent: set[str]
 ) -> str | None:
     """The signer, if they are on the published list and this signature was never used before."""
-    from wikitool.git_publish.signatures import signer_of
+    from wikitool.git_publish.gate.signatures import signer_of
 
     authority = changeset.authority
     if signature.nonce in spent:
@@ -176,7 +176,7 @@ def _approves(
         return False
     if not changeset.authority.settings.approvers:
         return True
-    from wikitool.git_publish.signatures import Signature
+    from wikitool.git_publish.gate.signatures import Signature
 
     signature = Signature.parse(commit.trailers.get(SIGNATURE_TRAILER, ""))
     if not signature or not accepted_signer(changeset, signature, digest, nonces):

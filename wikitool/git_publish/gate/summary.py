@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wikitool.generated.expected import hand_written
 from wikitool.git.trees import Change
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.gate import Gate
-from wikitool.git_publish.unreviewed import Unreviewed
+from wikitool.git_publish.gate.assessment import Gate
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.unreviewed import Unreviewed
 from wikitool.result import plural
 
 _ORDER = ("deleted", "renamed", "modified", "added")

@@ -3,13 +3,13 @@
 from wikitool.errors import GitError
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import log_entries
-from wikitool.git.committing import commit_tree
+from wikitool.git.commit import commit_tree
 from wikitool.git.history import TREE_TRAILER, Commit, commits_between
-from wikitool.git.merging import Merged, apply_change, merge_commits
+from wikitool.git.merge import Merged, apply_change, merge_commits
 from wikitool.git.refs import is_ancestor
-from wikitool.git.staging import Stage
+from wikitool.git.stage import Stage
 from wikitool.git.trees import read_entry
-from wikitool.git_publish.changeset import by_its_own_settings
+from wikitool.git_publish.gate.changeset import by_its_own_settings
 from wikitool.layout import has_marker, is_generated
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle

@@ -9,14 +9,14 @@ from wikitool.generated.log import LogEntry
 from wikitool.generated.rebuild import files_among
 from wikitool.git.history import commits_between
 from wikitool.git.position import Position
-from wikitool.git.staging import NoTemporaryFolder, Stage
+from wikitool.git.stage import NoTemporaryFolder, Stage
 from wikitool.git.work_tree import ignored_paths, overlooks_files, uncommitted_paths
-from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
-from wikitool.git_publish.changeset import as_staged, authority_of, drafted
-from wikitool.git_publish.counting import counted_changes
-from wikitool.git_publish.gate import assess
-from wikitool.git_publish.summary import GateSummary, summarise
-from wikitool.git_publish.unreviewed import Unreviewed, unreviewed_files
+from wikitool.git_publish.gate.assessment import assess
+from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
+from wikitool.git_publish.gate.changeset import as_staged, authority_of, drafted
+from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.summary import GateSummary, summarise
+from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_files
 from wikitool.layout import is_generated
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.planned import without

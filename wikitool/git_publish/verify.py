@@ -14,10 +14,10 @@ from wikitool.git.history import (
 )
 from wikitool.git.position import locate
 from wikitool.git.repository import Git
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.checks import blocking, leaks
-from wikitool.git_publish.gate import assess
-from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
+from wikitool.git_publish.gate.assessment import assess
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.checks import blocking, leaks
+from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural

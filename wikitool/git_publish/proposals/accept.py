@@ -10,10 +10,17 @@ from typing import Any
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.git.position import Position, locate
-from wikitool.git_publish import approving
-from wikitool.git_publish.changes import is_token_of
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.delivering import (
+from wikitool.git_publish.feedback import checked_reason, note
+from wikitool.git_publish.gate import approval
+from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.changes import is_token_of
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.summary import summarise
+from wikitool.git_publish.proposals import known
+from wikitool.git_publish.proposals.known import Proposal, closing_trailer, find_proposal
+from wikitool.git_publish.proposals.merge import Merge, merged, scratch
+from wikitool.git_publish.proposals.partial import Obstacles, Parts
+from wikitool.git_publish.push.decision import (
     Addition,
     Delivered,
     Newest,
@@ -22,13 +29,6 @@ from wikitool.git_publish.delivering import (
     newest_state,
     push_one_commit,
 )
-from wikitool.git_publish.feedback import checked_reason, note
-from wikitool.git_publish.gate import Gate, assess
-from wikitool.git_publish.proposals import known
-from wikitool.git_publish.proposals.known import Proposal, closing_trailer, find_proposal
-from wikitool.git_publish.proposals.leaving_out import Obstacles, Parts
-from wikitool.git_publish.proposals.merging import Merge, merged, scratch
-from wikitool.git_publish.summary import summarise
 from wikitool.lint.findings import Finding
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
@@ -117,7 +117,7 @@ def approve_proposal(
     key: Path,
     without: Sequence[str] = (),
     dry_run: bool = False,
-) -> approving.Approved:
+) -> approval.Approved:
     """Sign what accepting the proposal with these `without` will ship."""
     warnings: list[str] = []
     newest = newest_state(wiki, fetch_if_possible(wiki, warnings))
@@ -126,12 +126,12 @@ def approve_proposal(
         merge = merged(git, newest, proposal)
         left_out, options = _chosen(wiki, merge, token, without, [])
         command = _accept_command(merge, options)
-        approving.require_approvers(newest.authority, command)
+        approval.require_approvers(newest.authority, command)
         with built_on(wiki, git, newest, Addition("", merge.entries(left_out))) as changeset:
             gate = assess(changeset)
-            signer = approving.sign_for_later(wiki, changeset, gate, key, dry_run)
+            signer = approval.sign_for_later(wiki, changeset, gate, key, dry_run)
             summary = summarise(changeset, gate, with_files=True)
-    return approving.Approved(summary, signer, dry_run, command, warnings=warnings)
+    return approval.Approved(summary, signer, dry_run, command, warnings=warnings)
 
 
 def commands_to_accept(merge: Merge, options: str) -> str:
@@ -208,7 +208,7 @@ def _approval(
         message = "this would publish more than the token stands for; nothing was pushed"
         hint = f"run `{command_to_reject(merge.proposal)}`, and have it proposed again"
         raise ApprovalNeeded("wrong-token", message, hint)
-    trailers = approving.approval_trailers(wiki, changeset, gate, gate.digest)
+    trailers = approval.approval_trailers(wiki, changeset, gate, gate.digest)
     if gate.pending and not trailers:
         message = "this wiki's approvals must be signed, and this one is not; nothing was pushed"
         hint = f"a person runs:\n  {commands_to_accept(merge, options)}"

@@ -15,7 +15,9 @@ from wikitool.git.history import (
 )
 from wikitool.git.position import locate
 from wikitool.git.refs import commit_id, is_ancestor
-from wikitool.git_publish.delivering import (
+from wikitool.git_publish.gate.past import Step, steps_of
+from wikitool.git_publish.gate.seen import last_seen, mark_digest
+from wikitool.git_publish.push.decision import (
     Addition,
     Delivered,
     Newest,
@@ -23,8 +25,6 @@ from wikitool.git_publish.delivering import (
     newest_state,
     push_one_commit,
 )
-from wikitool.git_publish.marks import last_seen, mark_digest
-from wikitool.git_publish.past import Step, steps_of
 from wikitool.lazy import regex
 from wikitool.page.names import fold
 from wikitool.result import Result
@@ -159,7 +159,7 @@ def command_to_mark(newest: Newest, commit: str) -> str:
 
 
 def _signature(newest: Newest, seen: str, key: Path | None) -> str:
-    from wikitool.git_publish.signatures import sign, signer_of
+    from wikitool.git_publish.gate.signatures import sign, signer_of
 
     approvers = newest.authority.settings.approvers
     if key is None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
 from wikitool.git.trees import Change, changes_of
-from wikitool.git_publish.changes import changes_between, digest_of
-from wikitool.git_publish.counting import counted_changes
+from wikitool.git_publish.gate.changes import changes_between, digest_of
+from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.store.catalog import Catalog
 from wikitool.wiki.tree import Tree
 
@@ -67,7 +67,7 @@ def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -
 
 def is_signed(commit: Commit, digest: str, authority: Tree) -> bool:
     """Whether a listed key signed `digest` for this commit, and for no commit before it."""
-    from wikitool.git_publish.signatures import Signature, signer_of
+    from wikitool.git_publish.gate.signatures import Signature, signer_of
 
     signature = Signature.parse(commit.trailers.get(SIGNATURE_TRAILER, ""))
     if not signature or any(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from wikitool.errors import GitError
 from wikitool.git.refs import commit_id, move_head, tree_id
-from wikitool.git.staging import Stage, set_entries
+from wikitool.git.stage import Stage, set_entries
 from wikitool.git.work_tree import holds_ignored
-from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.replay import carried_over
+from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git_publish.push.rebase import carried_over
 from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree

@@ -1,7 +1,7 @@
 """Refuse, before any write, when git is in no state to take a commit."""
 
 from wikitool.errors import GitError
-from wikitool.git.committing import has_identity
+from wikitool.git.commit import has_identity
 from wikitool.git.position import Position, broken_push_setting, locate
 from wikitool.git.refs import PROPOSALS
 from wikitool.git.remotes import fetch_all_history

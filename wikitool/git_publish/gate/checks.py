@@ -9,8 +9,8 @@ from wikitool.generated.log import entries_in_tree
 from wikitool.generated.provenance import without_verdicts
 from wikitool.git.history import Commit
 from wikitool.git.trees import renames
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.outgoing import secrets_in
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.secret_scan import secrets_in
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding, first_findings, new_flaws
 from wikitool.lint.rule import Baseline, Scope

@@ -10,9 +10,9 @@ from wikitool.git.position import Position
 from wikitool.git.refs import list_refs
 from wikitool.git.repository import Git
 from wikitool.git.trees import blob_sizes, written_by
-from wikitool.git_publish.advice import about_the_server
-from wikitool.git_publish.integrating import integrate
-from wikitool.git_publish.readiness import on_a_branch
+from wikitool.git_publish.gate.advice import about_the_server
+from wikitool.git_publish.push.readiness import on_a_branch
+from wikitool.git_publish.push.upstream import integrate
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from wikitool.git.history import commits_between
 from wikitool.git.repository import check_writable
-from wikitool.git_publish.advance import finish_interrupted
-from wikitool.git_publish.changes import changes_between, counted_files
-from wikitool.git_publish.integrating import fetched, integrate
-from wikitool.git_publish.readiness import check_idle, on_a_branch
+from wikitool.git_publish.gate.changes import changes_between, counted_files
+from wikitool.git_publish.push.checkout import finish_interrupted
+from wikitool.git_publish.push.readiness import check_idle, on_a_branch
+from wikitool.git_publish.push.upstream import fetched, integrate
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 

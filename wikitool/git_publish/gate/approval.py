@@ -7,11 +7,11 @@ from pathlib import Path
 from wikitool.errors import ApprovalNeeded, WikiError
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER
 from wikitool.git.position import locate
-from wikitool.git_publish.changes import is_token_of
-from wikitool.git_publish.changeset import Changeset, drafted
-from wikitool.git_publish.gate import Gate, accepted_signer, assess
-from wikitool.git_publish.stopped import Request, recall
-from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
+from wikitool.git_publish.gate.assessment import Gate, accepted_signer, assess
+from wikitool.git_publish.gate.changes import is_token_of
+from wikitool.git_publish.gate.changeset import Changeset, drafted
+from wikitool.git_publish.gate.stopped import Request, recall
+from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
 from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
@@ -53,7 +53,7 @@ def sign_for_later(
     wiki: WikiHandle, changeset: Changeset, gate: Gate, key: Path, dry_run: bool
 ) -> str:
     """Sign the pending changes, keep the signature for their commit, and return the signer."""
-    from wikitool.git_publish.signatures import sign
+    from wikitool.git_publish.gate.signatures import sign
 
     signature = sign(gate.digest, key)
     signer = accepted_signer(changeset, signature, gate.digest, gate.spent_nonces)
@@ -82,7 +82,7 @@ def approval_trailers(
     trailers = {APPROVAL_TRAILER: f"v1 {changeset.branch} {gate.digest}"}
     if not changeset.authority.settings.approvers:
         return trailers
-    from wikitool.git_publish.signatures import Signature
+    from wikitool.git_publish.gate.signatures import Signature
 
     for signature in filter(None, map(Signature.parse, _kept_signatures(wiki))):
         if accepted_signer(changeset, signature, gate.digest, gate.spent_nonces):

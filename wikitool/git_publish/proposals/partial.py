@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.git_publish.changeset import by_its_own_settings
-from wikitool.git_publish.checks import blocking
-from wikitool.git_publish.delivering import Addition, built_on
-from wikitool.git_publish.proposals.merging import Merge
+from wikitool.git_publish.gate.changeset import by_its_own_settings
+from wikitool.git_publish.gate.checks import blocking
+from wikitool.git_publish.proposals.merge import Merge
+from wikitool.git_publish.push.decision import Addition, built_on
 from wikitool.lint.findings import Finding
 from wikitool.page.names import fold, stem
 from wikitool.result import some

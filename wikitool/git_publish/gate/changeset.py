@@ -12,9 +12,9 @@ from wikitool.git.history import Commit, commits_between
 from wikitool.git.position import Position
 from wikitool.git.refs import default_branch
 from wikitool.git.repository import Git
-from wikitool.git.staging import Stage
+from wikitool.git.stage import Stage
 from wikitool.git.trees import Change
-from wikitool.git_publish.changes import changes_between
+from wikitool.git_publish.gate.changes import changes_between
 from wikitool.store.catalog import Catalog
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle

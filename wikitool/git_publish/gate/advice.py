@@ -2,7 +2,7 @@
 
 from wikitool.git.remotes import PushFailure
 from wikitool.git.work_tree import ignoring_rules
-from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.names import stem
 from wikitool.page.portability import unportable_paths

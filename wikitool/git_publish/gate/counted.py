@@ -2,7 +2,7 @@
 
 from wikitool.generated.expected import is_as_expected
 from wikitool.git.trees import Change
-from wikitool.git_publish.changes import GATE_EXEMPT_PREFIXES
+from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES
 from wikitool.layout import has_marker, is_generated
 from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.tree import Tree

@@ -3,12 +3,12 @@
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.errors import GitError, WikiError
 from wikitool.git.history import Commit, read_commit
-from wikitool.git.merging import merge_file
+from wikitool.git.merge import merge_file
 from wikitool.git.refs import commit_id, is_ancestor
 from wikitool.git.trees import as_checked_out
-from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.counting import is_marked
-from wikitool.git_publish.readiness import check_idle
+from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git_publish.gate.counted import is_marked
+from wikitool.git_publish.push.readiness import check_idle
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan

@@ -10,7 +10,7 @@ from wikitool.git.history import TREE_TRAILER, Author, read_commit
 from wikitool.git.process import Variables, attempt, maybe, read_only_error, text
 from wikitool.git.refs import commit_id, move_head
 from wikitool.git.repository import Git
-from wikitool.git.staging import Stage, match_index
+from wikitool.git.stage import Stage, match_index
 from wikitool.lazy import regex
 from wikitool.store.state import HELD_LOCK_VARIABLE
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from wikitool.git.history import commits_between, commits_touching
 from wikitool.git.refs import is_ancestor
-from wikitool.git_publish.changes import changes_between
-from wikitool.git_publish.changeset import Changeset
-from wikitool.git_publish.counting import counted_changes
-from wikitool.git_publish.marks import last_seen
-from wikitool.git_publish.past import approved_commits, steps_of
+from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.past import approved_commits, steps_of
+from wikitool.git_publish.gate.seen import last_seen
 from wikitool.layout import SETTINGS_FILE
 from wikitool.store.catalog import Catalog
 from wikitool.wiki.tree import Tree

@@ -1,13 +1,13 @@
 """Fetch upstream's work, and put unpushed commits and uncommitted work on top of it."""
 
 from wikitool.errors import GitError
-from wikitool.git.merging import fast_forward
+from wikitool.git.merge import fast_forward
 from wikitool.git.position import Position
 from wikitool.git.remotes import fetch
 from wikitool.git.repository import Git
-from wikitool.git_publish.advance import advance
-from wikitool.git_publish.readiness import check_identity, on_a_branch
-from wikitool.git_publish.replay import Conflict, conflict_error, replayed
+from wikitool.git_publish.push.checkout import advance
+from wikitool.git_publish.push.readiness import check_identity, on_a_branch
+from wikitool.git_publish.push.rebase import Conflict, conflict_error, replayed
 from wikitool.wiki.handle import WikiHandle
 
 

@@ -13,20 +13,20 @@ from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import entries_in_trailers, log_entries, new_trailer
 from wikitool.git import remotes
-from wikitool.git.committing import commit_tree, with_trailers
+from wikitool.git.commit import commit_tree, with_trailers
 from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, TREE_TRAILER, Author
 from wikitool.git.position import Position, locate
 from wikitool.git.repository import Git, check_writable
-from wikitool.git.staging import Stage
-from wikitool.git_publish.advance import finish_interrupted
-from wikitool.git_publish.advice import about_the_server
-from wikitool.git_publish.changeset import Changeset, authority_of, by_its_own_settings
-from wikitool.git_publish.checks import blocking
-from wikitool.git_publish.gate import Gate, assess
-from wikitool.git_publish.integrating import fetched, integrate
-from wikitool.git_publish.pushing import MOST_PUSHES, wait_after_a_race
-from wikitool.git_publish.readiness import check_identity, check_idle, on_a_branch
-from wikitool.git_publish.summary import GateSummary, summarise, why_it_stops
+from wikitool.git.stage import Stage
+from wikitool.git_publish.gate.advice import about_the_server
+from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.changeset import Changeset, authority_of, by_its_own_settings
+from wikitool.git_publish.gate.checks import blocking
+from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
+from wikitool.git_publish.push.checkout import finish_interrupted
+from wikitool.git_publish.push.loop import MOST_PUSHES, wait_after_a_race
+from wikitool.git_publish.push.readiness import check_identity, check_idle, on_a_branch
+from wikitool.git_publish.push.upstream import fetched, integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.git_tree import GitTree

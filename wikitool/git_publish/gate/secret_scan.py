@@ -4,7 +4,7 @@ from wikitool.evidence.leaks import secrets_in_file
 from wikitool.evidence.texts import text_of
 from wikitool.git.history import Commit
 from wikitool.git.trees import written_by
-from wikitool.git_publish.changeset import Changeset
+from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.lint.rule import Flaw
 from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page.secrets import Secret, find_secrets

@@ -1,0 +1,1 @@
+"""Getting a commit to its destination, and bringing in what others pushed there."""
