@@ -1,7 +1,16 @@
 """Secrets in a file of any format."""
 
+from wikitool.evidence.texts import text_of
 from wikitool.page.decoding import decode
 from wikitool.page.secrets import BROWSER_KINDS, Secret, find_secrets
+from wikitool.wiki.snapshot import Snapshot
+
+
+def secrets_in_stored_file(snapshot: Snapshot, path: str, data: bytes) -> list[Secret]:
+    """`publish` and `export` both ask this, so that neither lets out what the other refuses."""
+    is_document = snapshot.is_raw(path) or data.startswith((b"%PDF", b"PK\3\4"))
+    is_document = is_document and not path.endswith((".md", ".txt"))
+    return secrets_in_file(data, text_of(snapshot, path, data).text if is_document else "")
 
 
 def secrets_in_file(data: bytes, derived_text: str) -> list[Secret]:

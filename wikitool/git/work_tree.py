@@ -46,6 +46,11 @@ def ignored_paths(git: Git) -> list[str]:
     return nul_split(maybe(git, "ls-files", *_IGNORED, "--directory"))
 
 
+def ignored_files(git: Git) -> list[str]:
+    """Name each ignored file. Unlike `ignored_paths`, this raises if git cannot answer."""
+    return fields(git, "ls-files", *_IGNORED)
+
+
 def overlooks_files(git: Git) -> bool:
     """Whether git was told not to look at some file: by a sparse checkout, or as unchanged."""
     return any(not line.startswith("H ") for line in fields(git, "ls-files", "-z", "-v"))

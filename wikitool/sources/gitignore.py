@@ -45,6 +45,9 @@ class IgnoreRules:
             return
         from pathspec import GitIgnoreSpec
 
-        with suppress(OSError, ValueError):
-            lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-            self._specs[folder.as_posix()] = GitIgnoreSpec.from_lines(lines)
+        patterns = []
+        with suppress(OSError):
+            for line in file.read_text(encoding="utf-8-sig", errors="replace").splitlines():
+                with suppress(ValueError):  # Like git, skip a malformed rule and keep the others.
+                    patterns += GitIgnoreSpec.from_lines([line]).patterns
+        self._specs[folder.as_posix()] = GitIgnoreSpec(patterns)

@@ -1,13 +1,15 @@
 """`Site`: one state of a wiki, and how much of it a reader is given."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 
 from wikitool import layout
 from wikitool.lazy import lazy
 from wikitool.page.names import fold, stem
+from wikitool.page.targets import Target
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
+from wikitool.wiki.resolver import OUTSIDE, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -18,7 +20,9 @@ class Site:
     is_served: bool = False  # Else it is being exported.
     can_write: bool = False
     with_sources: bool = True  # Without them, only quoted passages are shown.
-    withheld: Collection[str] = ()  # Sources that are not shown even so.
+    withheld: Collection[str] = ()  # Files that are not shown even so.
+    # Each page's links to pages that the snapshot leaves out.
+    private_links: Mapping[str, Collection[Target]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.linked_files: dict[str, None] = {}  # Those that views have linked to, in that order.
@@ -33,6 +37,12 @@ class Site:
     def by_title(self, paths: Iterable[str]) -> list[Card]:
         cards = (self.cards[path] for path in paths if path in self.cards)
         return sorted(cards, key=lambda card: (fold(card.title), card.path))
+
+    def resolve(self, target: Target, page: str) -> Resolution:
+        """A link to a private page leads nowhere, and never to another file of that name."""
+        if target in self.private_links.get(page, ()):
+            return OUTSIDE
+        return self.snapshot.resolver.resolve(target, page)
 
     def shows_source(self, path: str) -> bool:
         return self.with_sources and self.snapshot.is_raw(path) and self._is_plain_file(path)

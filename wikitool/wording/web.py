@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from wikitool.web.export.export import Exported
     from wikitool.web.server import Listening
 
+_LEFT_OUT = {
+    "private": "private or draft",
+    "template": "among the templates",
+    "ignored": "ignored by git",
+}
+
 
 def _listening(result: Listening) -> str:
     may = "read the wiki" if result.read_only else "read the wiki, and approve changes as you"
@@ -26,6 +32,9 @@ def _exported(result: Exported) -> str:
         f"{verb} {result.written} of {plural(result.files, 'file')}"
         + (f", less {plural(result.removed, 'old one')}" if result.removed else ""),
     ]
+    if total := sum(result.left_out.values()):
+        reasons = [f"{count} {_LEFT_OUT[why]}" for why, count in result.left_out.items() if count]
+        lines.insert(1, f"left out {plural(total, 'page')}: {', '.join(reasons)}")
     if step := _after_export(result):
         lines.append(f"next: put the folder on any static host, or try it with `{step}`")
     return "\n".join(lines)

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def export(app: App, folder: Path, with_sources: bool, dry_run: bool) -> "Result":
     """Write the wiki as a static site, with search, the graph and each claim's evidence.
 
-    The site holds only the pages that git would commit, and of sources only the quoted passages.
+    Private pages, drafts, templates and files that git ignores are left out. Of sources, the site
+    holds only the quoted passages.
 
     \b
     Example:

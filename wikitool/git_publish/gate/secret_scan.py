@@ -1,7 +1,6 @@
 """Look for secrets in everything that a push would send, history included."""
 
-from wikitool.evidence.leaks import secrets_in_file
-from wikitool.evidence.texts import text_of
+from wikitool.evidence.leaks import secrets_in_stored_file
 from wikitool.git.history import Commit
 from wikitool.git.trees import written_by
 from wikitool.git_publish.gate.changeset import Changeset
@@ -64,8 +63,5 @@ class _Scanner:
             return []
         if entry not in self._scanned:
             data = self._wiki.tree.read_entry(entry)
-            is_document = self._wiki.is_raw(path) or data.startswith((b"%PDF", b"PK\3\4"))
-            is_document = is_document and not path.endswith((".md", ".txt"))
-            derived = text_of(self._wiki, path, data).text if is_document else ""
-            self._scanned[entry] = secrets_in_file(data, derived)
+            self._scanned[entry] = secrets_in_stored_file(self._wiki, path, data)
         return self._scanned[entry]

@@ -1,8 +1,9 @@
-"""Write every reading view of what git would commit."""
+"""Write every reading view of the wiki's public pages."""
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -12,28 +13,23 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from wikitool import layout
-from wikitool.errors import ChecksFailed, WikiError
-from wikitool.git.work_tree import ignored_paths
-from wikitool.lazy import lazy, regex
-from wikitool.lint.rule import Scope
-from wikitool.lint.rules import secret
-from wikitool.lint.running import run_rules
-from wikitool.page.model import parse
+from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.query.tables import with_parents
-from wikitool.result import Result, some
-from wikitool.store.blobs import blob_id
+from wikitool.result import Result
 from wikitool.store.parallel import map_unordered
 from wikitool.web import addresses
-from wikitool.web.comments import with_empty_comments
 from wikitool.web.export.folder import SiteFolder
+from wikitool.web.export.private_files import Reason, private_files
+from wikitool.web.export.public_site import public_site
 from wikitool.web.export.search_index import Entry, SearchIndex
+from wikitool.web.export.secret_check import SecretCheck
 from wikitool.web.site import Site
 from wikitool.web.view import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.views.source_text import SourceTexts
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.snapshot import Snapshot
-from wikitool.wiki.work_tree import WorkTree
+from wikitool.wiki.tables import LINKS
 
 _FOR_THE_OWNER = ("review.", "live.", "search-server.")
 _BETWEEN_WORDS = regex(r"(?=<(?:br|div|h\d|li|p|pre|t[dh])\b)")
@@ -44,6 +40,7 @@ _NOT_WORDS = ".note-mark, .embed, math"
 class Exported(Result):
     folder: str
     pages: int
+    left_out: dict[str, int]  # The number of pages for each `Reason`.
     files: int
     written: int
     removed: int
@@ -57,40 +54,6 @@ class _MadePage(NamedTuple):
     entry: Entry
 
 
-class _Committable(WorkTree):
-    """The work tree without some files. No view can then give away so much as their titles."""
-
-    def __init__(self, wiki: WikiHandle, left_out: Callable[[str], bool]) -> None:
-        super().__init__(wiki.root, wiki.settings, wiki.catalog)
-        self._left_out = left_out
-
-    @property
-    def files(self) -> Collection[str]:
-        return self._kept
-
-    @lazy
-    def _kept(self) -> Collection[str]:
-        return dict.fromkeys(path for path in super().files if not self._left_out(path))
-
-
-class _Uncommented(_Committable):
-    """Its pages' comments are empty, so no heading's id, backlink or quotation comes from one."""
-
-    def read_page(self, path: str) -> bytes:
-        data = super().read_page(path)
-        if b"%%" not in data and b"<!--" not in data:
-            return data
-        written = parse(data, self.settings.limits)
-        if written.unreadable:
-            return data
-        header = written.text[: written.body_start]
-        return (header + with_empty_comments(written.body)).encode()
-
-    def blob_ids(self, paths: list[str]) -> dict[str, str]:
-        # Kept apart from the ids of the files' own bytes, which every other command relies on.
-        return self._digests("uncommented", paths, lambda path: blob_id(self.read_page(path)))
-
-
 def export(
     wiki: WikiHandle,
     folder: Path,
@@ -101,25 +64,34 @@ def export(
 ) -> Exported:
     place = folder.resolve()
     inner = _place_in_wiki(wiki, place)
-    site = _site(wiki, inner, with_sources)
+    whole = wiki.snapshot()
+    private = private_files(wiki, whole)
+    site = public_site(wiki, whole, private, with_sources)
+    secrets = SecretCheck(whole)
+    secrets.refuse_secrets_in(_shown_files(site))
     out = SiteFolder(place, dry_run)
-    result = Exported(str(folder), len(site.cards), 0, 0, 0, with_sources, dry_run)
-    try:
-        if inner:
-            out.write(".gitignore", b"*\n")
-            result.warnings.append(
-                f"git ignores {inner}, so that the site is not published as pages"
-            )
-        _write_site(wiki, site, out, progress)
-    except BaseException:
-        out.note_interruption()
-        raise
-    result.removed, result.files, result.written = out.finish(), len(out.kept), out.written
-    return result
+    if inner:
+        out.write(".gitignore", b"*\n")
+    _write_site(wiki, site, out, secrets, progress)
+    removed = out.finish()
+    reasons = Counter(private[path] for path in whole.roles.pages if path in private)
+    return Exported(
+        str(folder),
+        pages=len(site.cards),
+        left_out={reason.value: reasons[reason] for reason in Reason},
+        files=len(out.kept),
+        written=out.written,
+        removed=removed,
+        with_sources=with_sources,
+        dry_run=dry_run,
+        warnings=[f"git ignores {inner}, so that the site is not published as pages"]
+        if inner
+        else [],
+    )
 
 
 def _place_in_wiki(wiki: WikiHandle, place: Path) -> str:
-    """The folder as a prefix of paths; empty if it lies outside the wiki."""
+    """Return the folder as a prefix of paths, which is empty if it lies outside the wiki."""
     hint = "name a folder of its own, such as ../site"
     if wiki.root.is_relative_to(place):
         raise WikiError("inside-wiki", f"{place} holds the wiki itself", hint)
@@ -132,41 +104,18 @@ def _place_in_wiki(wiki: WikiHandle, place: Path) -> str:
     return inner
 
 
-def _site(wiki: WikiHandle, inner: str, with_sources: bool) -> Site:
-    wiki.recover()
-    ignored = set(ignored_paths(wiki.git))
-    folders = tuple(filter(None, (inner, *(path for path in ignored if path.endswith("/")))))
-
-    def is_ignored(path: str) -> bool:
-        return path in ignored or path.startswith(folders)
-
-    # An ignored source stays in the snapshot, so that its quotations are still checked.
-    raw_prefixes = wiki.settings.raw_prefixes
-
-    def is_left_out(path: str) -> bool:
-        return is_ignored(path) and not path.startswith(raw_prefixes)
-
-    snapshot = _Uncommented(wiki, is_left_out)
-    withheld = set(filter(is_ignored, snapshot.raw_files))
-    site = Site(snapshot, wiki.root.name, with_sources=with_sources, withheld=withheld)
-    _refuse_secrets(site, _Committable(wiki, is_left_out))
-    return site
-
-
-def _refuse_secrets(site: Site, as_written: Snapshot) -> None:
-    """A site is a way out of the wiki, just as a publish is. Lines count as in the files."""
-    if secret.RULE.severity_in(site.snapshot.settings) != "error":
-        return
-    flaws = run_rules(Scope(as_written), [secret.RULE]).get(secret.RULE.name, [])
-    shown = [each for each in flaws if each.path in site.cards or site.shows_source(each.path)]
-    if shown:
-        places = some([f"{each.path}:{each.line}" for each in shown])
-        hint = "`wikitool lint --rule secret` says how to remove it, or to allow a false alarm"
-        raise ChecksFailed("secret", f"the site would show a secret: {places}", hint)
+def _shown_files(site: Site) -> list[str]:
+    """Return the files that are known to go into the site before any page is rendered."""
+    linked = {row.target for row in site.snapshot.rows(LINKS)} - set(site.snapshot.roles.generated)
+    return [*site.cards, *filter(site.shows_file, linked.union(site.snapshot.raw_files))]
 
 
 def _write_site(
-    wiki: WikiHandle, site: Site, out: SiteFolder, progress: Callable[[int, int, str], None]
+    wiki: WikiHandle,
+    site: Site,
+    out: SiteFolder,
+    secrets: SecretCheck,
+    progress: Callable[[int, int, str], None],
 ) -> None:
     def write(view: View) -> None:
         out.write(view.address, html_of(site, view))
@@ -182,6 +131,8 @@ def _write_site(
     index = SearchIndex(site.snapshot.settings.language, site.cards)
     for done, made in enumerate(map_unordered(partial(_made_page, site), list(site.cards))):
         progress(done, len(site.cards), made.entry.card.path)
+        # Rendering can reach a file that no link names, such as a `resource`.
+        secrets.refuse_secrets_in(made.linked_files)
         for address, html in made.files.items():
             out.write(address, html)
         site.linked_files |= dict.fromkeys(made.linked_files)
@@ -189,7 +140,10 @@ def _write_site(
     progress(len(site.cards), len(site.cards), "")
     for raw in filter(site.shows_source, site.snapshot.raw_files):
         for number in range(site.snapshot.view(SourceTexts).of(raw).part_count):
-            write(source.source_view(site, raw, number + 1))
+            known = len(site.linked_files)
+            view = source.source_view(site, raw, number + 1)
+            secrets.refuse_secrets_in(islice(site.linked_files, known, None))
+            write(view)
     for address, data in (*index.files(), (addresses.GRAPH_DATA, graph.graph_data(site))):
         write_json(address, data)
     for path in site.linked_files:
@@ -202,7 +156,7 @@ def _write_site(
 
 
 def _made_page(site: Site, path: str) -> _MadePage:
-    """It may run in another process, so all that it finds out is in what it returns."""
+    """This may run in a forked worker, whose changes to `site` are lost, so it returns them."""
     known = len(site.linked_files)
     view = page.page_view(site, path)
     views = [view]
@@ -228,7 +182,7 @@ def _overviews(site: Site) -> Iterator[View]:
 
 
 def _words(html: str) -> str:
-    """What a reader sees, so that no comment is found by a search."""
+    """Return the text that a reader sees, for the search index."""
     tree = LexborHTMLParser(_BETWEEN_WORDS.sub(" ", str(html)))
     for node in tree.css(_NOT_WORDS):
         node.remove()
@@ -236,7 +190,7 @@ def _words(html: str) -> str:
 
 
 def _llms_lines(site: Site) -> Iterator[str]:
-    """The layout of llms.txt: a title, a summary, and lists of links under headings."""
+    """An llms.txt has a title, a summary, and lists of links under headings."""
     yield from (f"# {site.name}", "", f"> A wiki of {len(site.cards)} pages, listed by kind.")
     kinds: dict[str, list[str]] = {}
     for card in site.by_title(site.cards):

@@ -2,14 +2,18 @@
 
 import json
 import shutil
+from contextlib import suppress
 from filecmp import cmp
 from pathlib import Path
 
 from wikitool.errors import WikiError
 
 _MANIFEST = ".wikitool-export.json"
+_DRAFT = ".wikitool-export.draft"
+# A new file is noted here before it is written, so the next export knows of it even after a kill.
+_JOURNAL = ".wikitool-export.pending"
 # A host's or a repository's own files, which may well be there first.
-_HARMLESS = {".git", ".DS_Store", "CNAME"}
+_HARMLESS = {".git", ".DS_Store", "CNAME", _DRAFT}
 
 
 class SiteFolder:
@@ -19,7 +23,8 @@ class SiteFolder:
         self._folder = folder
         self._dry_run = dry_run
         self._earlier = self._read_manifest()
-        self._write_manifest(self._earlier)  # So that an interrupted export can be run again.
+        self._write_manifest(self._earlier)  # The manifest marks the folder as a site.
+        self._earlier |= self._read_journal()
 
     def write(self, address: str, data: bytes) -> None:
         file = self._claim(address)
@@ -38,20 +43,31 @@ class SiteFolder:
                 shutil.copyfile(original, file)
 
     def finish(self) -> int:
-        """Remove what the last export wrote and this one did not, and say how much that was."""
+        """Remove the files that only earlier exports wrote, and return their number."""
         gone = [self._folder / address for address in self._earlier - self.kept]
-        gone = [file for file in gone if self._is_inside(file) and file.is_file()]
-        for file in [] if self._dry_run else gone:
-            file.unlink()
-            for parent in file.parents:
-                if any(parent.iterdir()):
-                    break
-                parent.rmdir()
-        self._write_manifest(self.kept)
-        return len(gone)
+        gone = [file for file in gone if self._is_inside(file)]
+        # On a disk that ignores case, a page's old name can still lead to its new file.
+        kept = {address.casefold(): self._folder / address for address in self.kept}
+        removed = 0
+        for file in filter(Path.is_file, gone):
+            twin = kept.get(file.relative_to(self._folder).as_posix().casefold())
+            if not (twin and twin.is_file() and file.samefile(twin)):
+                removed += 1
+                if not self._dry_run:
+                    file.unlink()
+        if not self._dry_run:
+            for file in gone:
+                self._remove_empty_folders_above(file)
+            self._write_manifest(self.kept)
+            for name in (_JOURNAL, _DRAFT):
+                (self._folder / name).unlink(missing_ok=True)
+        return removed
 
-    def note_interruption(self) -> None:
-        self._write_manifest(self._earlier | self.kept)
+    def _remove_empty_folders_above(self, file: Path) -> None:
+        """A folder's name can be that of a source."""
+        for folder in file.relative_to(self._folder).parents[:-1]:
+            with suppress(OSError):
+                (self._folder / folder).rmdir()
 
     def _claim(self, address: str) -> Path:
         file = self._folder / address
@@ -59,6 +75,9 @@ class SiteFolder:
             raise WikiError(
                 "not-a-site", f"{file} is, or lies below, a symlink", "remove that link"
             )
+        if address not in self._earlier and not self._dry_run:
+            with (self._folder / _JOURNAL).open("a", encoding="ascii") as journal:
+                journal.write(f"\n{json.dumps(address)}")
         self.kept.add(address)
         return file
 
@@ -78,11 +97,19 @@ class SiteFolder:
             raise WikiError("not-a-site", f"{folder} holds files that no export wrote", hint)
         return set()
 
+    def _read_journal(self) -> set[str]:
+        addresses = set()
+        with suppress(FileNotFoundError):
+            for line in (self._folder / _JOURNAL).read_bytes().splitlines():
+                with suppress(ValueError):  # A line that was cut short names no written file.
+                    addresses.add(str(json.loads(line)))
+        return addresses
+
     def _write_manifest(self, addresses: set[str]) -> None:
         file = self._folder / _MANIFEST
         data = json.dumps({"files": sorted(addresses)}, indent=0).encode()
         if not self._dry_run and not (file.is_file() and file.read_bytes() == data):
             self._folder.mkdir(parents=True, exist_ok=True)
-            draft = file.with_suffix(".draft")
+            draft = self._folder / _DRAFT
             draft.write_bytes(data)
             draft.replace(file)

@@ -66,10 +66,10 @@ class SiteLinks(Links):
         self.top = top
 
     def file_of(self, target: Target) -> str:
-        return self.site.snapshot.resolver.resolve(target, self.path).path
+        return self.site.resolve(target, self.path).path
 
     def ends(self, target: Target, anchor: str = "") -> tuple[str, str]:
-        resolution = self.site.snapshot.resolver.resolve(target, self.path)
+        resolution = self.site.resolve(target, self.path)
         if url := self.url_of(resolution.path, anchor):
             return opening("a", self._classes(resolution.path), href=url), "</a>"
         if why := _WHY_DEAD.get(resolution.answer):
@@ -155,6 +155,7 @@ class SiteLinks(Links):
             data = self.site.snapshot.read_within(path, _LARGEST_SVG)
         except (TooLarge, OSError):
             return None
+        self.site.file_address(path)  # An export checks every linked file for secrets.
         return f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
 
 

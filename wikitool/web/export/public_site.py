@@ -1,0 +1,102 @@
+"""The wiki as an exported site sees it.
+
+Private files are taken out of the snapshot that every view reads. So no view, list or index needs
+to know of them, and none can give away a title.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+
+from wikitool.lazy import lazy
+from wikitool.page.model import parse
+from wikitool.page.names import RESERVED_NAMES, stem
+from wikitool.page.targets import Target
+from wikitool.store.blobs import blob_id
+from wikitool.web.comments import page_with_empty_comments
+from wikitool.web.site import Site
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.other_files import MARKDOWN_SUFFIXES, links_in_file
+from wikitool.wiki.planned import with_changes
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.work_tree import WorkTree
+
+
+class _PublicTree(WorkTree):
+    """Its pages' comments are empty, so no heading's id, backlink or quotation comes from one."""
+
+    def __init__(self, wiki: WikiHandle, paths: Collection[str]) -> None:
+        super().__init__(wiki.root, wiki.settings, wiki.catalog)
+        self._paths = paths
+
+    @lazy
+    def files(self) -> Collection[str]:
+        return dict.fromkeys(self._paths)
+
+    def read_page(self, path: str) -> bytes:
+        data = super().read_page(path)
+        page = parse(data, self.settings.limits)
+        text = page_with_empty_comments(page)
+        return data if text == page.text else text.encode()
+
+    def blob_ids(self, paths: list[str]) -> dict[str, str]:
+        # Kept apart from the ids of the files' own bytes, which every other command relies on.
+        return self._digests("uncommented", paths, lambda path: blob_id(self.read_page(path)))
+
+
+def public_site(
+    wiki: WikiHandle, whole: Snapshot, private: Collection[str], with_sources: bool
+) -> Site:
+    # A private source stays in the snapshot, so that its quotations are still checked.
+    tree = _PublicTree(wiki, [p for p in whole.files if p not in private or whole.is_raw(p)])
+    # A hand-written log tells of private pages too.
+    withheld = {*private, *whole.roles.histories}
+    private_links: dict[str, set[Target]] = {}
+    if private:
+        public_pages = [path for path in whole.roles.pages if path not in private]
+        publicly_linked = set()
+        for path, outline in tree.outlines(public_pages):
+            for target, resolution in whole.resolver.resolve_all(outline, path).items():
+                publicly_linked.add(resolution.path)
+                if resolution.path in private and whole.is_page(resolution.path):
+                    private_links.setdefault(path, set()).add(target)
+        for path, source in whole.sources.items():
+            (withheld if path in private else publicly_linked).update(source.files)
+        withheld |= (
+            _linked_sources(whole, withheld.difference(whole.roles.histories)) - publicly_linked
+        )
+    snapshot = with_changes(tree, dict(_shortened_indexes(tree, private_links)))
+    return Site(
+        snapshot,
+        wiki.root.name,
+        with_sources=with_sources,
+        withheld=withheld,
+        private_links=private_links,
+    )
+
+
+def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
+    """Follow these files' links to sources, and on from there, as from a clip to its pictures."""
+    found: set[str] = set()
+    waiting = list(paths)
+    while waiting:
+        path = waiting.pop()
+        if path.endswith(MARKDOWN_SUFFIXES) and whole.has_bytes(path):
+            with suppress(OSError):
+                links = links_in_file(whole, path)
+                reached = {whole.resolver.resolve(link.target, path).path for link in links}
+                new = set(filter(whole.is_raw, reached)) - found
+                found |= new
+                waiting += new
+    return found
+
+
+def _shortened_indexes(
+    tree: Snapshot, private_links: Mapping[str, set[Target]]
+) -> Iterator[tuple[str, bytes]]:
+    """A hand-written index loses its lines on private pages, which give a title and a summary."""
+    for path, targets in private_links.items():
+        if stem(path).lower() in RESERVED_NAMES:
+            page = tree.page(path)
+            dropped = {link.line for link in page.links if link.target in targets}
+            lines = enumerate(page.text.split("\n"), 1)
+            yield path, "\n".join(line for number, line in lines if number not in dropped).encode()
