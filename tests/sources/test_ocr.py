@@ -1,9 +1,14 @@
+import io
 import os
 import shutil
 from pathlib import Path
+from threading import Thread
 
 import documents
 import pytest
+from PIL import Image, ImageOps
+
+from wikitool.formats import Unreadable, extract, tesseract
 
 LINES = ("The survey counted 21 otters", "on the northern river.")
 PAGE = "kb/sources/Source - scan.md"
@@ -101,3 +106,44 @@ def test_a_blank_picture_and_a_missing_language_are_refused(wiki, folder):
     assert "found no text" in wiki.run("ingest", blank, code=2).err
     said = wiki.run("ingest", blank, "--ocr-language", "eng+xyz", code=2).err
     assert "no language 'xyz'" in said and not list(Path(wiki.root, "raw").iterdir())
+
+
+def changed_picture(change):
+    file = io.BytesIO()
+    change(Image.open(io.BytesIO(documents.picture(*LINES)))).save(file, "PNG")
+    return file.getvalue()
+
+
+@needs_tesseract
+@pytest.mark.parametrize(
+    "angle", [180, *(pytest.param(a, marks=pytest.mark.long) for a in (90, 270))]
+)
+def test_a_short_note_is_read_whichever_way_up_it_was_scanned(angle):
+    note = changed_picture(lambda image: image.rotate(angle, expand=True))
+    assert "\n".join(LINES) in tesseract.recognise(note, "png")
+
+
+@needs_tesseract
+@pytest.mark.long
+def test_what_is_legible_no_way_up_gives_no_text():
+    assert tesseract.recognise(changed_picture(ImageOps.mirror), "png") == ""
+
+
+@needs_tesseract
+def test_a_scan_with_sixteen_bits_of_grey_is_read():
+    def deepen(image):
+        return image.convert("I").point(lambda grey: grey * 200 + 9000).convert("I;16")
+
+    assert LINES[0] in tesseract.recognise(changed_picture(deepen), "png")
+
+
+def test_other_threads_read_pdfs_after_ocr_has_failed(without_tesseract):
+    without_tesseract()
+    # The error is kept, as a server may keep it, and with it every frame that it passed through.
+    with pytest.raises(Unreadable) as kept:
+        tesseract.recognise(documents.picture(*LINES, kind="PDF"), "pdf")
+    texts, file = [], documents.pdf("Still here.")
+    reader = Thread(target=lambda: texts.append(extract(file, "a.pdf").text), daemon=True)
+    reader.start()
+    reader.join(30)
+    assert (kept.value.code, texts) == ("ocr-failed", ["Still here."])

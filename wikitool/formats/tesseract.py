@@ -7,15 +7,27 @@ import shutil
 import subprocess
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from wikitool.formats.extracted import Unreadable, reading
+from wikitool.formats.inline import UNREADABLE
 from wikitool.formats.ocr import HOW_TO_INSTALL, OCR_LABEL
 from wikitool.formats.registry import FORMATS
 
 _DOTS_PER_POINT = 300 / 72
 _MOST_PIXELS = 50_000_000
 _SECONDS_A_PAGE = 300
+# Tesseract's confidence, from 0 to 100. It gives print about 90, and print upside down about 40.
+_SURE = 75
+_LEGIBLE = 55
+
+
+class _Word(NamedTuple):
+    paragraph: tuple[str, ...]
+    line: str
+    confidence: float
+    text: str
 
 
 def can_be_scanned(kind: str) -> bool:
@@ -42,7 +54,7 @@ def recognise(
     with reading(f"{kind} file"):
         for number, count, picture in pictures:
             on_page(number, count)
-            texts[number] = _tesseract(picture, language)
+            texts[number] = _text(_upright_words(picture, language))
     if not any(re.search(r"\w\w", text) for text in texts.values()):
         return ""
     pages = (texts.get(number, "") for number in range(1, max(texts) + 1))
@@ -53,12 +65,15 @@ def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int,
     from wikitool.formats.pdf import opened
 
     with opened(data) as document:
-        for number in only_pages or range(1, len(document) + 1):
+        count = len(document)
+    for number in only_pages or range(1, count + 1):
+        # An open document keeps other threads from every PDF, so none stays open across a yield.
+        with opened(data) as document:
             page = document[number - 1]
             area = max(1, page.get_width() * page.get_height())
             scale = min(_DOTS_PER_POINT, (_MOST_PIXELS / area) ** 0.5)
-            yield number, len(document), page.render(scale=scale, grayscale=True).to_pil()
-            page.close()
+            picture = page.render(scale=scale, grayscale=True).to_pil().copy()
+        yield number, count, picture
 
 
 def _frames(data: bytes) -> Iterator[tuple[int, int, Any]]:
@@ -76,7 +91,10 @@ def _frames(data: bytes) -> Iterator[tuple[int, int, Any]]:
         if image.width * image.height > _MOST_PIXELS:
             raise _too_many_pixels()
         # A camera notes how it was held, and a screenshot's background may be transparent.
-        upright = ImageOps.exif_transpose(image).convert("LA")
+        upright = ImageOps.exif_transpose(image)
+        if upright.mode.startswith("I;16"):  # Pillow would clip all but the darkest greys to white.
+            upright = upright.convert("I").point(lambda grey: grey / 256)
+        upright = upright.convert("LA")
         page = Image.new("L", upright.size, "white")
         page.paste(upright, mask=upright)
         yield index + 1, count, page
@@ -86,13 +104,53 @@ def _too_many_pixels() -> Unreadable:
     return Unreadable("too-large", f"it has over {_MOST_PIXELS:,} pixels", "scale it down")
 
 
+def _upright_words(picture: Any, language: str) -> list[_Word]:
+    """Tesseract turns a full page the right way up by itself, but not a few lines."""
+    readings = []
+    for angle in (0, 180, 90, 270):
+        words = _words(picture.rotate(angle, expand=True), language)
+        if _confidence(words) >= _SURE:
+            return words
+        readings.append(words)
+        if angle == 90 and not any(readings):
+            break
+    return max(readings, key=_confidence)
+
+
+def _confidence(words: list[_Word]) -> float:
+    length = sum(len(word.text) for word in words)
+    return sum(word.confidence * len(word.text) for word in words) / (length or 1)
+
+
+def _text(words: list[_Word]) -> str:
+    """A paragraph that Tesseract could only guess at, such as handwriting, becomes one mark."""
+    paragraphs = []
+    for _, group in groupby(words, lambda word: word.paragraph):
+        paragraph = list(group)
+        lines = groupby(paragraph, lambda word: word.line)
+        text = "\n".join(" ".join(word.text for word in line) for _, line in lines)
+        paragraphs.append(text if _confidence(paragraph) >= _LEGIBLE else UNREADABLE)
+    return "\n\n".join(paragraphs) if set(paragraphs) - {UNREADABLE} else ""
+
+
+def _words(picture: Any, language: str) -> list[_Word]:
+    """Tesseract's table has a row for each word: its place in the layout, its box, and its text."""
+    rows = (row.split("\t") for row in _tesseract(picture, language).split("\n")[1:])
+    return [
+        _Word(tuple(row[2:4]), row[4], float(row[10]), row[11].strip())
+        for row in rows
+        if len(row) == 12 and row[11].strip()
+    ]
+
+
 def _tesseract(picture: Any, language: str) -> str:
+    options = ["--psm", "1", "-c", "tessedit_create_tsv=1", *(["-l", language] if language else [])]
     # Tesseract takes input that is no image for a list of files, so it gets only our own bitmap.
     bitmap = io.BytesIO()
     picture.save(bitmap, "PPM")
     try:
         done = subprocess.run(
-            ["tesseract", "stdin", "stdout", "--psm", "1", *(["-l", language] if language else [])],
+            ["tesseract", "stdin", "stdout", *options],
             input=bitmap.getvalue(),
             capture_output=True,
             timeout=_SECONDS_A_PAGE,
@@ -109,4 +167,4 @@ def _tesseract(picture: Any, language: str) -> str:
         raise Unreadable("ocr-failed", f"Tesseract has no language {missing[1]!r}", hint)
     if done.returncode:
         raise Unreadable("ocr-failed", f"Tesseract failed: {said[-200:]}", HOW_TO_INSTALL)
-    return done.stdout.decode(errors="replace").replace("\f", "").strip()
+    return done.stdout.decode(errors="replace").replace("\f", "")

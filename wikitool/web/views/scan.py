@@ -7,6 +7,7 @@ from PIL import ImageDraw
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from wikitool.errors import WikiError
+from wikitool.formats.pdf import opened
 from wikitool.web.site import Site
 from wikitool.web.views.source_text import SourceTexts, Span
 
@@ -22,7 +23,7 @@ def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
     words = site.snapshot.view(SourceTexts).of(raw).text[span.start : span.end].partition("\f")[0]
     data = site.snapshot.read_within(raw, site.snapshot.settings.limits.source_bytes)
     try:
-        with pypdfium2.PdfDocument(data) as document:
+        with opened(data) as document:
             page = document[number - 1]
             bitmap = page.render(scale=_LONGER_SIDE / max(*page.get_size(), 1))
             picture, places = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page)
