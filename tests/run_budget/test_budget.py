@@ -189,3 +189,9 @@ def test_calls_by_gits_hooks_are_part_of_the_publish_even_at_the_ceiling(wiki, m
 def test_the_variable_that_hooks_get_buys_no_free_call_on_its_own(wiki, monkeypatch):
     monkeypatch.setenv("WIKITOOL_HELD_LOCK", str(wiki.root / STATE / "write.lock"))
     assert [wiki.json("lint")["budget"]["calls"] for _ in range(2)] == [1, 2]
+
+
+@pytest.mark.parametrize("command", [("status",), ("start", "task"), ("extend", "5")])
+def test_broken_settings_give_their_error_and_not_the_default_budget(wiki, command):
+    wiki.write("wikitool.toml", "[budget]\nceiling = = 5\n")
+    assert "wikitool.toml" in wiki.json("budget", *command, code=2)["error"]["message"]

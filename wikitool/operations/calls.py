@@ -113,7 +113,7 @@ class Call:
                 raise
             return
         if budget and is_free(self._command):
-            budget.status()
+            budget.uncounted()
         elif budget:
             budget.count(self._command)
 

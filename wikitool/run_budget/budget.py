@@ -67,9 +67,9 @@ class Budget:
         A call that a git hook makes during wikitool's own commit or push is part of that call.
         """
         if is_held_for_us(self._wiki.lock_file):
-            return self.status()
+            return self.uncounted()
         with open_ledger(self._wiki.state) as ledger:
-            status = self._status(ledger)
+            status = self._status(ledger, settings_or_defaults(self._wiki))
             if not os.access(self._wiki.state, os.W_OK):  # As in a read-only sandbox.
                 if status.is_spent:
                     raise _spent(status)
@@ -115,18 +115,27 @@ class Budget:
         return times
 
     def status(self) -> BudgetStatus:
+        """Raises a `WikiError` if the settings cannot be read, as `start` and `extend` do."""
+        settings = self._wiki.settings
         with open_ledger(self._wiki.state) as ledger:
-            return self._status(ledger)
+            return self._status(ledger, settings)
+
+    def uncounted(self) -> BudgetStatus:
+        """The status for a free call, which goes ahead whatever the settings are like."""
+        with open_ledger(self._wiki.state) as ledger:
+            return self._status(ledger, settings_or_defaults(self._wiki))
 
     def start(self, name: str, kind: str, dry_run: bool = False) -> BudgetStatus:
         """Name the current task and choose its band. Its count stays."""
+        settings = self._wiki.settings
         with open_ledger(self._wiki.state) as ledger:
             session = ledger.session_of(self._caller)
             ledger.record("start", session, dry_run, name=name[:200], kind=kind, **self._owner)
-            return self._saved(ledger, session, dry_run)
+            return self._saved(ledger, settings, session, dry_run)
 
     def extend(self, calls: int, dry_run: bool = False) -> BudgetStatus:
         """A person who names no session means the one that was refused last."""
+        settings = self._wiki.settings
         with open_ledger(self._wiki.state) as ledger:
             session = ledger.session_of(self._caller)
             refused = sorted(
@@ -143,15 +152,16 @@ class Budget:
                 raise WikiError("no-session", "no session has been refused", hint)
             owner = self._owner if session not in ledger.sessions else {}
             ledger.record("extension", session, dry_run, calls=calls, **owner)
-            return self._saved(ledger, session, dry_run)
+            return self._saved(ledger, settings, session, dry_run)
 
-    def _saved(self, ledger: Ledger, session: str, dry_run: bool) -> BudgetStatus:
+    def _saved(
+        self, ledger: Ledger, settings: Settings, session: str, dry_run: bool
+    ) -> BudgetStatus:
         if not dry_run:
             ledger.save()
-        return self._status(ledger, session)
+        return self._status(ledger, settings, session)
 
-    def _status(self, ledger: Ledger, name: str | None = None) -> BudgetStatus:
-        settings = settings_or_defaults(self._wiki)
+    def _status(self, ledger: Ledger, settings: Settings, name: str = "") -> BudgetStatus:
         name = name or ledger.session_of(self._caller)
         session = ledger.sessions.get(name, {})
         kind = session.get("kind", DEFAULT_KIND)
