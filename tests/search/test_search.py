@@ -243,3 +243,19 @@ def test_one_retriever_answers_many_searches_from_several_threads(folder):
 
 def test_filters_without_words_are_sent_to_list(wiki):
     assert "wikitool list" in wiki.run("search", "--tag", "fieldwork", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "question"),
+    [
+        ("भारत की राजधानी दिल्ली है।", "भरत का दल क्या है।", "भारत की राजधानी क्या है?"),
+        ("ভারতের রাজধানী দিল্লি।", "ভরত কোথায় দল।", "ভারতের রাজধানী কোথায়?"),
+        ("இந்தியாவின் தலைநகரம் தில்லி.", "தலை எது.", "இந்தியாவின் தலைநகரம் எது?"),
+        ("भारत की राजधानी दिल्ली है।", "भरत का दल।", "राजधनाी"),
+    ],
+)
+def test_words_with_vowel_signs_are_searched_whole(folder, text, other, question):
+    folder.write("kb/A.md", text)
+    folder.write("kb/B.md", other)
+    (found,) = folder.json("search", question)["results"]
+    assert ([hit["path"] for hit in found["hits"]], found["covered"]) == (["kb/A.md"], True)

@@ -224,3 +224,25 @@ def test_a_cloned_wikis_settings_start_no_download(notes):
 def test_embedding_without_a_model_says_what_to_set(folder):
     folder.write("A.md", "Text.")
     assert "[search] model" in folder.run("index", "embed", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("written", "asked"), [("कुत्ता", "पिल्ला"), ("বিড়াল", "মেনি"), ("பூனைகள்", "பூனைக்குட்டி")]
+)
+def test_words_with_vowel_signs_are_searched_by_meaning(notes, written, asked):
+    write_model(notes, [*MEANINGS, f"{written} {asked}"])
+    notes.write("kb/D.md", written)
+    assert searched(notes, asked)[0][0] == "kb/D.md"
+
+
+def test_a_model_gets_no_more_tokens_than_it_takes_and_still_reads_all_of_a_passage(
+    notes, monkeypatch
+):
+    from wikitool.search.semantic.model import Model
+
+    lengths, run = [], Model._run
+    monkeypatch.setattr(Model, "_run", lambda self, ids: lengths.append(len(ids)) or run(self, ids))
+    notes.write("model/sentence_bert_config.json", '{"max_seq_length": 8}')
+    notes.write("kb/C.md", "the page and the text " * 4 + "bread bread bread")
+    assert searched(notes, "loaf")[0][0] == "kb/C.md"
+    assert 4 < max(lengths) <= 8

@@ -9,13 +9,19 @@ from functools import lru_cache
 from wikitool.lazy import regex
 
 MOST_NAME_BYTES = 180
+# `\w` lacks the vowel signs of Hindi, Tamil, Thai and their relatives. For use in a character
+# class, these are those scripts' blocks without their punctuation.
+VOWEL_SIGNS = (
+    "\u0900-\u0963\u0981-\u0df3\u0e31-\u0e3a\u0e47-\u0e4e\u0eb1-\u0ece\u0f71-\u0fbc"
+    "\u102b-\u103e\u17b6-\u17d3"
+)
 RESERVED_NAMES = frozenset(("index", "log", "provenance"))
 # Agent clients load a file with one of these names as instructions.
 INSTRUCTION_NAMES = frozenset(("agents", "agents.override", "claude", "claude.local", "gemini"))
 
 _UNUSABLE = regex(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
 _UNSAFE_IN_PATH = regex(r"""[\x00-\x20"#%()<>?\[\\\]`:|]""")
-_NOT_ALPHANUMERIC = regex(r"[\W_]+")
+_NOT_ALPHANUMERIC = regex(rf"[^\w{VOWEL_SIGNS}]+|_+")
 _DEVICE = regex(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 
 

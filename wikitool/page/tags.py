@@ -5,10 +5,10 @@ from typing import Any
 
 from wikitool.lazy import regex
 from wikitool.page.fields import texts_of
-from wikitool.page.names import fold
+from wikitool.page.names import VOWEL_SIGNS, fold
 
 # As in Obsidian, a tag follows white space and is not all digits. `#` comes first for speed.
-_INLINE = regex(r"#(?<!\S#)(?![\d/-]*(?![\w/-]))([\w/-]+)")
+_INLINE = regex(rf"#(?<!\S#)(?![\d/-]*(?![\w/-]))([\w{VOWEL_SIGNS}/-]+)")
 _NOT_PROSE = regex(r"\[\[[^\[\]\n]*\]\]|<[^<>\n]*>")
 _BETWEEN_TAGS = regex(r"[,，、]|\s(?=#)")
 

@@ -11,7 +11,7 @@ from wikitool.search.stop_words import UNSPACED_STOP_WORDS, stop_words
 
 _PHRASE = regex(r'["“„「«]([^"“”„「」«»]+)["”“」»]')
 # What stands between spaces and the punctuation of a sentence. `C++` and `max_tokens` stay whole.
-WORD = regex(r"[^\s.,:;!?¿¡()\[\]*\"'`’“”„«»/|，。？！、-]+")
+WORD = regex(r"[^\s.,:;!?¿¡()\[\]*\"'`’“”„«»/|，。？！、।॥؟،-]+")
 _MOST_TERMS = 200
 _PART_WEIGHT = 0.2
 

@@ -1,6 +1,7 @@
 """Find the word that was meant by one that no page holds."""
 
 import string
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ def correction(typed: str, index: Index, snapshot: Snapshot) -> Correction | Non
     undone in the typed word, and each result is stemmed and looked up.
     """
     typed, analyser = typed.lower(), index.analyser
-    if not (typed.isalpha() and _SHORTEST_SWAPPED <= len(typed) <= _LONGEST) or is_unspaced(typed):
+    is_word = all(map(_is_letter, typed)) and not is_unspaced(typed)
+    if not (is_word and _SHORTEST_SWAPPED <= len(typed) <= _LONGEST):
         return None
     terms = analyser.terms(typed)
     if len(terms) != 1 or index.occurs(terms[0]):
@@ -79,10 +81,15 @@ def _other_slips(word: str, letters: str) -> Iterator[str]:
             yield word[:at] + letter + word[at + 1 :]
 
 
+def _is_letter(character: str) -> bool:
+    """A vowel sign of Hindi or Tamil counts as a letter, though `isalpha` denies it."""
+    return unicodedata.category(character)[0] in "LM"
+
+
 def _alphabet(word: str) -> str:
     if word[0] < "\u0370":  # Latin. The index drops accents, so plain letters will do.
         return string.ascii_lowercase
     # Unicode keeps each other alphabet within a block or two of 128 characters.
     start = ord(word[0]) // 128 * 128
-    letters = filter(str.isalpha, map(chr, range(start, start + 128)))
+    letters = filter(_is_letter, map(chr, range(start, start + 128)))
     return "".join(letter for letter in letters if not letter.isupper())

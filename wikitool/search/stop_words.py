@@ -40,6 +40,10 @@ _LISTS = {
         как какая какие каким какими каких какого какое какой каком какому какую каков какова каково
         каковы кем когда кого кому которая которые который кто куда ли можно на о об от откуда по
         почему при с сколько со такое у чего чем чему что чтобы это я""",
+    "hi": """और कब कहाँ कहां का कि कितना कितनी कितने किस किसने की के कैसे को कौन क्या क्यों था थी थे
+        ने पर में यह वह से है हैं""",
+    "bn": "এবং ও কখন কত কবে কার কি কী কীভাবে কে কেন কোথায় কোন ছিল হয়",
+    "ta": "எங்கே எது எத்தனை எந்த என்ன என்றால் எப்படி எப்போது எவ்வளவு ஏன் ஒரு மற்றும் யார்",
 }
 _STOP_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
 # These stand in no words of their own, so they are cut out of the text.
@@ -57,5 +61,6 @@ def stop_words(words: Collection[str], language: str) -> frozenset[str]:
     own = _STOP_WORDS.get(language, frozenset())
     likeliest = max(_STOP_WORDS.values(), key=lambda each: len(each.intersection(words)))
     is_foreign = len(likeliest.intersection(words)) > max(1, len(own.intersection(words)))
-    # No other list is in Cyrillic, so that one cannot be mistaken.
-    return (likeliest if is_foreign else own) | _STOP_WORDS["ru"]
+    # Each of these lists is alone in its script, so its words cannot be mistaken.
+    unmistakable = (_STOP_WORDS[each] for each in ("ru", "hi", "bn", "ta"))
+    return (likeliest if is_foreign else own).union(*unmistakable)

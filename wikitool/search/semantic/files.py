@@ -23,6 +23,9 @@ _HUB_NAME = regex(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _NETWORKS = ("model_quantized.onnx", "model_int8.onnx", "model_quint8_avx2.onnx", "model.onnx")
 TOKENIZER, CONFIG = "tokenizer.json", "config.json"
 POOLING, PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
+SENTENCES, TOKENIZER_CONFIG = "sentence_bert_config.json", "tokenizer_config.json"
+_DESCRIPTIONS = (TOKENIZER, CONFIG, POOLING, PROMPTS, SENTENCES, TOKENIZER_CONFIG)
+_METHOD = 2  # Raise it when a text gets another vector from the same model.
 _SAMPLE_BYTES = 2**20
 _NAME_ANOTHER = "name a sentence-embedding model in ONNX form, such as Xenova/all-MiniLM-L6-v2"
 
@@ -67,7 +70,7 @@ def download(wiki: WikiHandle) -> ModelFiles:
     try:
         network = _network_among(hub.list_repo_files(name), name)
         # A large network keeps its weights in a second file, whose name starts the same.
-        wanted = [f"{network}*", TOKENIZER, CONFIG, POOLING, PROMPTS]
+        wanted = [f"{network}*", *_DESCRIPTIONS]
         folder = hub.snapshot_download(name, allow_patterns=wanted)
     except WikiError:
         raise
@@ -103,8 +106,9 @@ def _files_in(folder: Path, name: str) -> ModelFiles:
     if not (folder / TOKENIZER).is_file():
         raise unusable(name, f"it has no {TOKENIZER}")
     weights = [each for each in network.parent.iterdir() if each.name.startswith(network.name)]
-    parts = [*sorted(weights), *(folder / each for each in (TOKENIZER, POOLING, PROMPTS))]
-    identity = zlib.crc32(repr([_sample(part) for part in parts if part.is_file()]).encode())
+    parts = [*sorted(weights), *(folder / each for each in _DESCRIPTIONS)]
+    samples = [_sample(part) for part in parts if part.is_file()]
+    identity = zlib.crc32(repr([_METHOD, samples]).encode())
     return ModelFiles(folder, network, f"{identity:08x}")
 
 

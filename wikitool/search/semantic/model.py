@@ -5,10 +5,11 @@ from functools import lru_cache
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
+from tokenizers import Tokenizer
 
 from wikitool.lazy import regex
 from wikitool.page.analyser import is_unspaced
+from wikitool.page.names import VOWEL_SIGNS
 from wikitool.search.semantic import files
 from wikitool.search.semantic.files import ModelFiles
 
@@ -17,7 +18,7 @@ Vector = NDArray[np.float32]
 _MOST_TOKENS = 384  # The longest passage, in English. A model's time grows faster than its input.
 _MOST_CHARACTERS = 4000
 _CHARACTERS_TRIED = 400
-_WORDS = regex(r"[^\W\d_]+")
+_WORDS = regex(rf"(?:[^\W\d_]|[{VOWEL_SIGNS}])+")
 _UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 # An English model takes a token for every four letters of English and every three of German. It
 # spells Russian out letter by letter, and has no token at all for most of Chinese.
@@ -35,14 +36,14 @@ class Model:
             self._load(found, threads)
         except Exception as error:  # Both libraries raise classes of their own, or the bare one.
             raise files.unusable(name, files.first_line(error)) from None
-        self.dimensions = len(self._vector("text"))
+        self.dimensions = len(self._vector("", "text"))
 
     def of_query(self, text: str) -> Vector | None:
         """A vector of length 1; or None for text that the model cannot read."""
-        return self._vector(self._query_prompt + text) if self._can_read(text) else None
+        return self._vector(self._query_prompt, text) if self._can_read(text) else None
 
     def of_passage(self, text: str) -> Vector | None:
-        return self._vector(self._passage_prompt + text) if self._can_read(text) else None
+        return self._vector(self._passage_prompt, text) if self._can_read(text) else None
 
     def _load(self, found: ModelFiles, threads: int) -> None:
         options = onnxruntime.SessionOptions()
@@ -58,9 +59,8 @@ class Model:
 
         tokenizer = Tokenizer.from_file(str(found.folder / files.TOKENIZER))
         tokenizer.padding = None
-        # Some models keep two positions for themselves.
-        positions = found.settings(files.CONFIG).get("max_position_embeddings", 512) - 2
-        tokenizer.truncation = Truncation(min(positions, _MOST_TOKENS))
+        self._most_tokens = _most_tokens(found, tokenizer)
+        tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         self._unknown = set(map(self._tokenizer.token_to_id, _UNKNOWN_TOKENS))
 
@@ -79,9 +79,23 @@ class Model:
         is_spelt_out = len(tokens) > _MOST_TOKENS_A_LETTER * letters
         return bool(tokens) and not is_spelt_out and unknown <= _MOST_UNKNOWN_SHARE * len(tokens)
 
-    def _vector(self, text: str) -> Vector:
+    def _vector(self, prompt: str, text: str) -> Vector:
+        """A text that is longer than the model takes gets the mean of its parts' vectors."""
+        parts = self._parts(prompt, text[:_MOST_CHARACTERS])
+        return _of_length_one(np.sum([len(ids) * self._run(ids) for ids in parts], axis=0))
+
+    def _parts(self, prompt: str, text: str) -> list[list[int]]:
+        """The text's tokens. It is halved, at a space if it has one, until each part fits."""
+        ids = list(self._tokenizer.encode(prompt + text).ids)
+        if len(ids) <= self._most_tokens or len(text) < 2:
+            return [ids[: self._most_tokens]] if ids else []
+        space = text.rfind(" ", len(text) // 4, len(text) // 2 + 1)
+        middle = space if space > 0 else len(text) // 2
+        return self._parts(prompt, text[:middle]) + self._parts(prompt, text[middle:].lstrip())
+
+    def _run(self, tokens: list[int]) -> Vector:
         """One text at a time: in an 8-bit model, the others of a batch would change its vector."""
-        ids = np.array([self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids])
+        ids = np.array([tokens])
         known = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
@@ -101,8 +115,7 @@ class Model:
             output = self._pooled(output)
         if output.ndim != 1 or not np.isfinite(output).all():
             raise files.unusable(self._name, "what it gives for a text is not a vector")
-        vector: Vector = output.astype(np.float32)
-        return vector / np.float32(np.linalg.norm(vector) or 1)
+        return _of_length_one(output)
 
     def _pooled(self, vectors: Vector) -> Vector:
         mode = self._pooling.get("pooling_mode")
@@ -112,6 +125,23 @@ class Model:
         elif mode == "lasttoken" or self._pooling.get("pooling_mode_lasttoken"):
             pooled = vectors[-1]
         return pooled
+
+
+def _most_tokens(found: ModelFiles, tokenizer: Tokenizer) -> int:
+    """How many tokens the model takes at once. It was not trained on longer texts."""
+    trained = found.settings(files.SENTENCES).get("max_seq_length")
+    stated = [
+        trained or (tokenizer.truncation and tokenizer.truncation.max_length),
+        found.settings(files.TOKENIZER_CONFIG).get("model_max_length"),
+        # Some models keep two positions for themselves.
+        found.settings(files.CONFIG).get("max_position_embeddings", 512) - 2,
+    ]
+    return int(min([_MOST_TOKENS, *filter(None, stated)]))
+
+
+def _of_length_one(vector: Vector) -> Vector:
+    vector = vector.astype(np.float32)
+    return vector / np.float32(np.linalg.norm(vector) or 1)
 
 
 @lru_cache(maxsize=1)
