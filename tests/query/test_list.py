@@ -115,3 +115,36 @@ def test_touch_never_takes_every_page_by_default(zoo):
 def test_lint_checks_only_the_named_rules(zoo):
     assert list(zoo.json("lint", "--rule", "orphan")["counts"]) == ["orphan"]
     assert "orphan" in zoo.json("lint", "--rule", "orphans", code=2)["error"]["hint"]
+
+
+@pytest.fixture(scope="module")
+def register(new_wiki):
+    wiki = new_wiki()
+    wiki.page("Ann Lee", aliases="[Annie]")
+    wiki.page("A", id="42", version='"1.1"', price="1.50", owner='"[[Ann Lee]]"')
+    wiki.page("B", id="0042", version='"1.10"', price="1.5", owner="[[concepts/Ann Lee]]")
+    wiki.page("C", id='"42"', version="2", owner='["[Ann](Ann%20Lee.md)"]', tags='["007"]')
+    wiki.page("D", "[[Ann Lee]] #हिंदी", id="42e0", owner='"[[A]]"', helper='"[[Annie|her]]"')
+    return wiki
+
+
+@pytest.mark.parametrize(
+    ("condition", "wanted"),
+    [
+        ("id=42", "A C"),
+        ("id=0042", "B"),
+        ("id>41", "A B C D"),
+        ("version=1.1", "A"),
+        ("version=1.10", "B"),
+        ("price=1.5", "A B"),
+        ('price="1.50"', "A"),
+        ("tags=7", ""),
+        ("tags=हिंदी", "D"),
+        ("owner=[[Ann Lee]]", "A B C"),
+        ("owner=[[concepts/Ann Lee|Ann]]", "A B C"),
+        ("owner=Ann Lee", "A B C"),
+        ("helper=[[Ann Lee]]", "D"),
+    ],
+)
+def test_ids_are_equal_by_spelling_amounts_by_value_and_links_by_page(register, condition, wanted):
+    assert names(register, "--where", condition) == wanted.split()

@@ -32,6 +32,7 @@ class Condition(NamedTuple):
     operator: str  # Empty: the field is filled in.
     value: str
     is_negated: bool = False
+    is_quoted: bool = False
 
 
 def read_condition(text: str) -> Condition:
@@ -45,7 +46,7 @@ def read_condition(text: str) -> Condition:
     if operator in ("=", "==", "!="):
         is_negated ^= operator == "!="
         return (
-            Condition(key, "=", value, is_negated)
+            Condition(key, "=", value, is_negated, bool(quoted))
             if value
             else Condition(key, "", "", not is_negated)
         )

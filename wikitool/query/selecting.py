@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from wikitool.errors import WikiError
-from wikitool.page.names import fold
+from wikitool.page.links import scan_text
+from wikitool.page.names import anchor_key, fold
 from wikitool.page.tags import tag_key
 from wikitool.query.filters import Condition, Filter, read_condition
 from wikitool.query.tables import FIELDS, TAG_KEY, FieldRow, term_of
-from wikitool.query.values import Comparable, comparable, compare, sort_key
+from wikitool.query.values import Comparable, comparable, compare, is_plain_number, sort_key
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import LINKS
@@ -56,19 +57,39 @@ class Selector:
         field, wanted = fold(condition.key), comparable(condition.value)
         if not condition.operator:
             return self._with_field(field)
+        if condition.operator == "=" and field == "tags":
+            return self._with_text(TAG_KEY, tag_key(condition.value))
+        linking = self._linking(field, condition.value) if condition.operator == "=" else set()
         if _is_indexed(condition):
-            if field == "tags":
-                return self._with_text(TAG_KEY, tag_key(condition.value))
-            if not (found := self._with_text(field, wanted.order)):
+            if not (found := self._with_text(field, wanted.order) | linking):
                 self._with_field(field)
             return found
         rows = self._rows(field, among)
+        if condition.operator == "=":
+            rows = [row for row in rows if not _is_another_id(row, condition)]
         values = {(row.kind, row.value) for row in rows}
         outcomes = {value: compare(Comparable(*value), wanted) for value in values}
         if wanted.kind == "text" and set(outcomes.values()) == {None}:
             raise _incomparable(condition, rows[0])
         passing = _OUTCOMES[condition.operator]
-        return {row.path for row in rows if outcomes[row.kind, row.value] in passing}
+        return linking | {row.path for row in rows if outcomes[row.kind, row.value] in passing}
+
+    def _linking(self, field: str, wanted: str) -> set[str]:
+        """The pages whose field is a link to the page that `wanted` names, in any spelling."""
+        snapshot = self._snapshot
+        is_link = wanted.startswith("[")
+        place = self._place_of(wanted if is_link else f"[[{wanted}]]", snapshot.settings.home)
+        if not place:
+            return set()
+        suspects = snapshot.table(LINKS).paths_with("target", place[0])
+        rows = snapshot.table(FIELDS).at_with(suspects, "field", field)
+        return {row.path for row in rows if self._place_of(row.written, row.path) == place}
+
+    def _place_of(self, text: str, page: str) -> tuple[str, str] | None:
+        """The file and the anchor that a text leads to, if it is one link."""
+        links = scan_text(text) if text.endswith(("]]", ")")) else []
+        file = self._snapshot.resolver.resolve(links[0].target, page).path if links else ""
+        return (file, anchor_key(links[0].anchor)) if file and len(links) == 1 else None
 
     def _with_text(self, field: str, text: str) -> set[str]:
         return self._snapshot.table(FIELDS).paths_with("term", term_of(field, text))
@@ -95,6 +116,14 @@ class Selector:
 def _is_indexed(condition: Condition) -> bool:
     """Equal numbers and dates can be spelled differently, and equal texts cannot."""
     return condition.operator == "=" and comparable(condition.value).kind == "text"
+
+
+def _is_another_id(row: FieldRow, condition: Condition) -> bool:
+    """Unless both numbers are amounts, only the same spelling is equal: `0042` is not `42`."""
+    if row.kind != "number" or comparable(condition.value).kind != "number":
+        return False
+    are_amounts = row.is_amount and is_plain_number(condition.value) and not condition.is_quoted
+    return not are_amounts and fold(row.written.strip("[]")) != fold(condition.value.strip("[]"))
 
 
 def _incomparable(condition: Condition, example: FieldRow) -> WikiError:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from wikitool.page.fields import DATE_FIELDS, Value
 from wikitool.page.names import fold
-from wikitool.query.values import Kind, comparable
+from wikitool.page.yaml_text import Text, fields_as_written
+from wikitool.query.values import Kind, comparable, is_plain_number
 from wikitool.store.page_table import PageTable
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
@@ -25,6 +26,8 @@ class FieldRow(NamedTuple):
     kind: Kind
     value: Any  # As `Comparable.order`.
     term: str  # The field with its value, so that an index finds equal texts.
+    written: str = ""  # A number or a link, as the page has it.
+    is_amount: bool = False  # It is a plain number without quote marks, so `4.0` equals `4`.
 
 
 def term_of(field: str, value: object) -> str:
@@ -55,6 +58,10 @@ def _texts(value: Value) -> Iterator[str]:
         if value.strip():
             yield value
         return
+    match value:
+        case [[str(name)]]:  # To YAML, an unquoted `[[Name]]` is a list in a list.
+            yield f"[[{name}]]"
+            return
     for item in value.values() if isinstance(value, dict) else value:
         yield from _texts(item)
 
@@ -65,11 +72,30 @@ def with_parents(tag: str) -> list[str]:
     return ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
 
 
+def _quoted_values(snapshot: Snapshot, path: str) -> set[tuple[str, str]]:
+    """Each field of a page with each of its values that stands in quote marks."""
+    tree = snapshot.page(path).tree
+    fields = fields_of(fields_as_written(tree) if tree else {}, snapshot.settings)
+    pairs = ((field, text) for field, value in fields.items() for text in _texts(value))
+    return {(field, text.strip()) for field, text in pairs if isinstance(text, Text)}
+
+
 def _field_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FieldRow]:
     for path, outline in snapshot.outlines(paths):
+        quoted = None
         for field, value in fields_of(outline.fields, snapshot.settings).items():
-            for kind, order in map(_comparable, _texts(value)):
-                yield FieldRow(path, field, kind, order, term_of(field, order))
+            for text in map(str.strip, _texts(value)):
+                kind, order = _comparable(text)
+                row = FieldRow(path, field, kind, order, term_of(field, order))
+                if kind == "number":
+                    # The outline has no quote marks, which tell the version "1.10" from 1.1.
+                    if "." in text and quoted is None:
+                        quoted = _quoted_values(snapshot, path)
+                    is_quoted = "." in text and (field, text) in (quoted or ())
+                    is_amount = is_plain_number(text) and not is_quoted
+                    yield row._replace(written=text, is_amount=is_amount)
+                else:
+                    yield row._replace(written=text) if text.startswith("[") else row
         for tag in dict.fromkeys(each for own in outline.tags for each in with_parents(own)):
             yield FieldRow(path, TAG_KEY, "text", tag, term_of(TAG_KEY, tag))
 

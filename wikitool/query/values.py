@@ -11,6 +11,7 @@ Kind = Literal["number", "date", "text"]
 
 # A longer run of digits is an id, and a float would not hold it exactly.
 _NUMBER = regex(r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
+_PLAIN_NUMBER = regex(r"-?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR, _MONTH, _DAY = "(?P<year>[0-9]{4})", "(?P<month>[0-9]{1,2})", "(?P<day>[0-9]{1,2})"
 _MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
@@ -42,6 +43,11 @@ def comparable(text: str) -> Comparable:
     if len(text) <= _LONGEST_DATE and (day := _iso_date(text)):
         return Comparable("date", day)
     return Comparable("text", text)
+
+
+def is_plain_number(text: str) -> bool:
+    """Whether it is written as an amount is. `0042`, `+4930` and `12e3` are more likely ids."""
+    return bool(_PLAIN_NUMBER.fullmatch(text))
 
 
 def compare(value: Comparable, other: Comparable) -> int | None:
