@@ -177,7 +177,6 @@ def test_an_edit_says_what_cited_text_it_drops_but_not_what_it_rewords(otter):
     ]
     assert notes("Seals dive deeply.[^1] ", "") == [
         'dropped 1 cited claim from kb/concepts/Seal.md: "Seals dive deeply." (Source - Notes)',
-        "nothing in kb/concepts/Seal.md refers to these footnotes now: [^1]",
     ]
     otter.page("Eel", "Eels hide, as [[Source - Notes]] has it.")
     assert "dropped 1 cited claim" in otter.run("rm", "Eel").out

@@ -36,8 +36,12 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
                 gap = "\n" if "\n" in error.message else "; "
                 message = f"edit {number}: {error.message}{gap}nothing was written"
                 raise WikiError(error.code, message, error.hint) from None
+        if any(step.released for step in done):
+            from wikitool.edit.phrases import drop_released_footnotes
+
+            drop_released_footnotes(plan, done)
         write_in_link_style(plan, done)
-        # The indexes wait for the publish, so their age is no news.
+        # `publish` rebuilds the indexes, so `stale-index` is not reported here.
         rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
         flaws = run_rules(Scope(plan.after, paths=plan.changes), rules)
         findings = first_findings(flaws, plan.after)

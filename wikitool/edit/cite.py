@@ -42,7 +42,7 @@ def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line
     for citation in resolved(snapshot, path, claim.citations):
         if citation.source == target and (not written or written in citation.cited.quotations):
             return Done(f"{path}:{claim.line} cites that already", path)
-    link = f"[[{_name_of(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"
+    link = f"[[{shortest_name(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"
     with splicing(path):
         edited = stamped(plan, _with_footnote(document, claim, link, written))
     save_page(plan, path, edited.text)
@@ -97,7 +97,7 @@ def _check(snapshot: Snapshot, source: str, quotation: str) -> None:
         raise WikiError("quote-not-found", redact(message), "copy the source's own words")
 
 
-def _name_of(snapshot: Snapshot, target: str, page: str) -> str:
+def shortest_name(snapshot: Snapshot, target: str, page: str) -> str:
     """The shortest name that finds a file from a page."""
     found = Resolution("found", target)
     names = (stem(target), target.removesuffix(".md"))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
-from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.masking import mask
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
@@ -110,8 +109,8 @@ def _field_counts(snapshot: Snapshot) -> Counter[str]:
 
 
 def stamped(plan: Plan, page: Page) -> Page:
-    """With today's date, after a change of its text. A header that is not YAML is left as it is."""
-    return page if foreign_header_end(page.text) else with_date(plan, page)
+    """The page with today's date. A page without YAML frontmatter is not given any for that."""
+    return with_date(plan, page) if page.header else page
 
 
 def with_date(plan: Plan, page: Page) -> Page:

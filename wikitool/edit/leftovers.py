@@ -16,6 +16,7 @@ from wikitool.lazy import regex
 from wikitool.page.links import ATTACHMENT
 from wikitool.page.model import Page, parse
 from wikitool.page.names import fold, quote_path
+from wikitool.page.targets import wikilink
 from wikitool.store.blobs import TooLarge
 from wikitool.store.contents import Measure
 from wikitool.wiki.other_files import CANVAS_SUFFIX, MARKDOWN_SUFFIXES, as_document
@@ -23,7 +24,9 @@ from wikitool.wiki.roles import INSTRUCTIONS
 from wikitool.wiki.snapshot import Snapshot
 
 _URL = regex(r"://[^\s<>\"')\]]*")
-_WIKILINK = regex(r"\[\[[^\[\]\n:]*\]\]")
+_WIKILINK = regex(r"\[\[[^\[\]\n:|]*\]\]")
+# Dendron and GitHub's wikis write the label first: `[[label|name]]`.
+_LABEL_FIRST = regex(r"\[\[([^\[\]\n|]+)\|\s*([^\[\]\n|#]+?)\s*(?:#[^\[\]\n|]*)?\]\]")
 _MARKDOWN_LINK = regex(r"\]\([^/{}()\n][^{}()\n]*\.md[#)]")
 _SUFFIX = regex(r"\.[a-zA-Z]\w")
 _CODE_SIGNS = ("`", "~~~", "\n    ", "\n\t", "<!--", "$$")
@@ -56,7 +59,12 @@ def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
     found = []
     for path, text in sorted(_suspect_texts(snapshot)):
         is_prose = path.endswith(_PROSE_SUFFIXES)
-        if named := [old for old in files_spelt_in(text) if _names(snapshot, text, old, is_prose)]:
+        named = [
+            old
+            for old in files_spelt_in(text)
+            if _names(snapshot, text, old, is_prose) or _follows_a_label(snapshot, path, text, old)
+        ]
+        if named:
             found += [f"{path}:{line}" for line in _lines_in(snapshot, path, named)]
     return found
 
@@ -134,11 +142,25 @@ def _lines_in(snapshot: Snapshot, path: str, gone: list[_OldFile]) -> Iterator[i
         if link.name and snapshot.resolver.resolve(link.target, path).path:
             sound.setdefault(link.line, []).extend(_spellings(link.name))
     for number, line in enumerate(_URL.sub("", fold(text)).split("\n"), 1):
+        if any(_follows_a_label(snapshot, path, line, old) for old in gone):
+            yield number
+            continue
         for name in sorted(sound.get(number, ()), key=len, reverse=True):
             # Twice, since a link's label may repeat its target.
             line = re.sub(rf"""(?<=[\[(<"' ]){re.escape(name)}""", "…", line, count=2)
         if any(_names(snapshot, line, old, is_prose) for old in gone):
             yield number
+
+
+def _follows_a_label(snapshot: Snapshot, path: str, text: str, old: _OldFile) -> bool:
+    """Whether a link has the file's name after its bar, and not as the label of another target."""
+    resolve = snapshot.resolver.resolve
+    return any(
+        snapshot.by_name.get("dendron.yml") or resolve(wikilink(label), path).answer == "missing"
+        for first, name in _LABEL_FIRST.findall(text)
+        if name.rpartition("/")[2] in old.spellings and not resolve(wikilink(name), path).path
+        if (label := first.partition("#")[0].strip(" \\"))
+    )
 
 
 def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool:

@@ -11,6 +11,8 @@ from wikitool.result import plural, some
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
+UNNAMED_SOURCE = "a footnote"
+
 _MOST_QUOTED = 5
 _LONGEST_QUOTE = 100
 # Out of 100. A claim this like a new one, under the same sources, was reworded and not dropped.
@@ -67,12 +69,12 @@ def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim
     for claim in reversed(page.claims):
         if not found or found[-1][0].paragraph != claim.paragraph:
             following = set()
-        following = _own_sources(snapshot, path, page, claim) or following
+        following = own_sources(snapshot, path, page, claim) or following
         found.append((claim, following | whole))
     return found[::-1]
 
 
-def _own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set[str]:
+def own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set[str]:
     names = set()
     for cited in claim.citations:
         file = snapshot.resolver.resolve(cited.target, path).path
@@ -83,7 +85,7 @@ def _own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set
     is_noted = REFERENCE.search(
         page.prose, claim.start - page.body_start, claim.end - page.body_start
     )
-    return names or ({"a footnote"} if is_noted else set())
+    return names or ({UNNAMED_SOURCE} if is_noted else set())
 
 
 def _sources_if_reworded(claim: Claim, written: dict[str, set[str]]) -> set[str] | None:

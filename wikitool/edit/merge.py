@@ -1,16 +1,27 @@
 """`merge`: fold one page into another."""
 
-from wikitool.edit.documents import date_field, open_page, save_page, splicing, stamped, with_body
+from wikitool.edit.anchor_links import AnchorMender, Place, anchored_links
+from wikitool.edit.documents import (
+    date_field,
+    is_closed,
+    open_page,
+    save_page,
+    splicing,
+    stamped,
+    with_body,
+)
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.edit.page_sources import listed_sources, missing_sources, with_footnoted
 from wikitool.edit.relink import Relinker
 from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
+from wikitool.page.anchors import Anchors, Spot
 from wikitool.page.fields import as_list
 from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.masking import mask
-from wikitool.page.model import Page
+from wikitool.page.model import Page, parse_text
 from wikitool.page.names import fold, stem
 from wikitool.page.sections import explicit_ids, sections
 from wikitool.page.splice import add_item, set_field
@@ -35,15 +46,22 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
     if old in snapshot.sources or path in snapshot.sources:
         hint = "use `wikitool ingest --supersedes` or `wikitool sources remove`"
         raise WikiError("bad-merge", "a source page is the only record of its source", hint)
-    absorbed = open_page(plan, old)
+    absorbed, mended = _with_anchors_mended(plan, old, path)
+    snapshot = plan.after
     plan.write(old, None)
     relinker = Relinker(plan, snapshot, {old: path})
     absorbed = absorbed.with_text(relinker.rewritten(absorbed, old, path))
-    mended = relinker.rewrite_all(but=old)
+    mended = sorted({*mended, *relinker.rewrite_all(but=old)})
     title = absorbed.text_of("title") or stem(old)
     page = open_page(plan, path)
+    skipped = ["title", date_field(snapshot, absorbed)]
+    notes: tuple[str, ...] = ()
+    is_uncited = page.claims and not listed_sources(plan.after, path, page)
+    if is_uncited and listed_sources(plan.after, path, absorbed):
+        sources, notes = missing_sources(plan.after, old, absorbed, path, page)
+        absorbed = with_footnoted(plan.after, path, absorbed, range(len(absorbed.text)), sources)
+        skipped.append("sources")
     with splicing(path):
-        skipped = ("title", date_field(snapshot, absorbed))
         page, conflicts = _merge_fields(page, absorbed, skipped)
         if fold(title) not in (fold(page.text_of("title")), fold(stem(path))):
             page = add_item(page, "aliases", Text(title))
@@ -58,25 +76,48 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         )
     save_page(plan, path, with_body(page, body).text)
     if twice := sorted(set(headings[0]) & set(headings[1])):
-        conflicts.append(
-            f"both pages have these headings, and a link reaches the first: {some(twice)}"
-        )
+        conflicts.append(f"{path} has these headings twice: {some(twice)}")
     if twice := sorted(explicit_ids(page.prose).keys() & explicit_ids(absorbed.prose).keys()):
         conflicts.append(f"both pages have these ids, and a link reaches the first: {some(twice)}")
     if foreign_header_end(absorbed.text):
         conflicts.append(f"the header of {old} is not YAML, and now stands in the text of {path}")
     if absorbed.header and (comments := _COMMENT.findall(absorbed.text, *absorbed.header)):
         conflicts.append(f"comments dropped from the frontmatter of {old}: {some(comments)}")
-    notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
+    notes += listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"merged {old} into {path}; links mended in {plural(len(mended), 'file')}"
     return Done(summary, path, (*conflicts, *notes), restructured=True, gone=(old,))
+
+
+def _with_anchors_mended(plan: Plan, old: str, path: str) -> tuple[Page, list[str]]:
+    """Respell the links to those headings of `old` that `path` has too, since the first one wins.
+
+    The result is the page at `old`, and the other files that changed.
+    """
+    absorbed, survivor = open_page(plan, old), open_page(plan, path)
+    addition = _under_heading(absorbed, absorbed.text_of("title") or stem(old))
+    merged = parse_text(f"{survivor.body}\n\n{addition}")
+    above = len(merged.sections) - len(absorbed.sections)
+    anchors, ids = Anchors(absorbed), explicit_ids(survivor.prose)
+    for file, link in anchored_links(plan.after, {old}):
+        if anchors.spot_of(link.anchor) in ids:
+            message = f"{path} has the id {link.anchor} too, so {file}:{link.line} would reach it"
+            raise WikiError("name-taken", message, "change one of the two first")
+
+    def successor(page: str, spot: Spot) -> Place:
+        return page, spot + above if isinstance(spot, int) else spot
+
+    if not is_closed(survivor.body):  # The merge is refused further on.
+        return absorbed, []
+    mender = AnchorMender(plan, {old: absorbed}, {old: merged}, successor)
+    others = mender.mend_others()
+    return mender.mended(absorbed, old), others
 
 
 def _heading_keys(body: str) -> list[str]:
     return [fold(section.title) for section in sections(body, mask(body))]
 
 
-def _merge_fields(page: Page, absorbed: Page, skipped: tuple[str, ...]) -> tuple[Page, list[str]]:
+def _merge_fields(page: Page, absorbed: Page, skipped: list[str]) -> tuple[Page, list[str]]:
     conflicts = []
     for key_node, node in absorbed.tree.entries() if absorbed.tree else ():
         key, value = str(key_node.value), as_written(node)

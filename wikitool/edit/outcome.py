@@ -20,6 +20,8 @@ class Done(NamedTuple):
     gone: tuple[str, ...] = ()  # The paths that it moved away or removed.
     is_new: bool = False  # Whether it made the page at `path`.
     changes_anchors: bool = False  # Whether it renamed, moved or removed a heading.
+    # The footnotes whose last mark it removed: each page's path before the batch, and the label.
+    released: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """`edit`: replace one phrase of a page."""
 
 import re
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from wikitool.edit.addresses import existing_section
 from wikitool.edit.anchor_links import AnchorMender
@@ -20,24 +20,28 @@ from wikitool.edit.outcome import Done
 from wikitool.edit.slips import check_no_elision
 from wikitool.edit.text import broken_anchors
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page import body as body_edits
+from wikitool.page.analyser import is_unspaced
 from wikitool.page.continuing import for_a_cell
-from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
-from wikitool.page.names import fold
 from wikitool.page.secrets import redact
 from wikitool.page.sections import plain_title
-from wikitool.result import some
 from wikitool.wiki.plan import Plan
 
 _MOST_SHOWN = 10
 _CONTEXT = 40
 _LONGEST_COMPARED = 300
 _NEAR_ENOUGH = 50
+# `-1,234.5`, `.5`, `12 000`, `1/2` and `12:30` are one number each, and `can't` is not `can`.
+_UNBROKEN = regex(
+    r"(?:(?<![\w%)\]-])[-−–+])?(?:(?<![\w.])\.)?"
+    r"(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}(?!\d))+|\d+)(?:[.,:/'’]\d+)*|n['’]t\b"
+)
 
 
 def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> Done:
-    """`old` must occur once in the page, or in the section with that heading."""
+    """`old` must occur once, as whole words, in the page or in the section with that heading."""
     page = open_page(plan, path, allow_invalid=True)
     if not old.strip():
         raise WikiError("bad-edit", "`old` is empty", "to add text, use `append`")
@@ -60,13 +64,35 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
         edited = mender.mended(edited, path)
     else:
         notes = [*dropped_text(plan, path, page, edited), *broken_anchors(plan, path, page, edited)]
-    if unused := sorted(_unused_notes(edited) - _unused_notes(page)):
-        notes.append(f"nothing in {path} refers to these footnotes now: {some(unused)}")
+    released = body_edits.unused_labels(edited.body) - body_edits.unused_labels(page.body)
+    released &= {note.label.casefold() for note in page.footnotes}
     field = date_field(plan.before, page)
     with splicing(path):
         is_dated = edited.fields.get(field) != page.fields.get(field)
         save_page(plan, path, (edited if is_dated else stamped(plan, edited)).text)
-    return Done(f"edited {path}:{page.line_at(start)}", path, tuple(notes), changes_anchors=renames)
+    return Done(
+        f"edited {path}:{page.line_at(start)}",
+        path,
+        tuple(notes),
+        changes_anchors=renames,
+        released=tuple((plan.origin_of(path), label) for label in released),
+    )
+
+
+def drop_released_footnotes(plan: Plan, done: list[Done]) -> None:
+    """Remove the footnotes whose last mark an `edit` took away.
+
+    This comes after the last edit of a batch, since a later one may put the mark elsewhere.
+    """
+    labels: dict[str, set[str]] = {}
+    for origin, label in (each for step in done for each in step.released):
+        labels.setdefault(origin, set()).add(label)
+    for path, data in list(plan.changes.items()):
+        if data and (released := labels.get(plan.origin_of(path))):
+            page = open_page(plan, path, allow_invalid=True)
+            unused = released & body_edits.unused_labels(page.body)
+            body = body_edits.without_footnotes(page.body, unused)
+            save_page(plan, path, with_body(page, body).text)
 
 
 def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int]:
@@ -79,11 +105,19 @@ def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int
     spellings = dict.fromkeys([old, normalize("NFC", old), normalize("NFD", old)])
     phrase = re.compile("|".join(map(re.escape, spellings)).replace("\\\n", r"\r?\n"))
     places: list[tuple[int, int]] = []
+    fragment = None
     while len(places) <= _MOST_SHOWN and (found := phrase.search(page.text, start, end)):
-        places.append(found.span())
+        if any(_splits_a_word(page.text, at) for at in found.span()):
+            fragment = fragment or found.span()
+        else:
+            places.append(found.span())
         start = found.start() + 1 + found[0].startswith("\r\n")
     if len(places) == 1:
         return places[0]
+    if fragment and not places:
+        message = f"{path} holds that text only in a longer word or number:"
+        hint = "give whole words and numbers in `old` and `new`"
+        raise WikiError("no-such-text", message + _shown(page, *fragment), hint)
     if not places:
         message = f"{path} does not hold that text{_nearest(page, old)}"
         raise WikiError("no-such-text", message, "copy `old` exactly, from here or `wikitool show`")
@@ -91,6 +125,19 @@ def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int
     shown = "".join(_shown(page, start, end) for start, end in places[:_MOST_SHOWN])
     hint = "add the words around it to `old`, or give a `section`"
     raise WikiError("ambiguous-text", f"{path} holds that text {count} times:{shown}", hint)
+
+
+def _splits_a_word(text: str, at: int) -> bool:
+    """Whether this offset lies inside a word, or inside a number with its sign and separators."""
+    if not 0 < at < len(text):
+        return False
+    before, after = text[at - 1], text[at]
+    if category(after)[0] == "M":  # An accent or a vowel sign belongs to the letter before it.
+        return True
+    if all(category(each)[0] in "LMN" and not is_unspaced(each) for each in (before, after)):
+        return True
+    nearby = _UNBROKEN.finditer(text, max(0, at - _CONTEXT), at + _CONTEXT)
+    return any(each.start() < at < each.end() for each in nearby)
 
 
 def _nearest(page: Page, old: str) -> str:
@@ -137,9 +184,3 @@ def _renames_a_heading(old: Page, new: Page) -> bool:
         return False
     changed = [pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]]
     return {was for was, _ in changed}.isdisjoint(now for _, now in changed)
-
-
-def _unused_notes(page: Page) -> set[str]:
-    marks = REFERENCE.finditer(page.prose)
-    used = {fold(mark[1]) for mark in marks if not page.prose.startswith(":", mark.end())}
-    return {f"[^{note.label}]" for note in page.footnotes if fold(note.label) not in used}

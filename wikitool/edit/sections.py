@@ -7,7 +7,8 @@ from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
 from wikitool.edit.documents import check_closed, open_page, save_page, splicing, stamped, with_body
 from wikitool.edit.losses import dropped_sections, dropped_text
 from wikitool.edit.outcome import Done
-from wikitool.edit.splitting import NewPage, carried_sources, start_page
+from wikitool.edit.page_sources import missing_sources, with_footnoted, with_listed
+from wikitool.edit.splitting import NewPage, start_page
 from wikitool.errors import WikiError
 from wikitool.page import excerpts
 from wikitool.page.anchors import Anchors, Spot
@@ -147,8 +148,15 @@ class _Transfer:
         mender = AnchorMender(plan, old, new, self._successor)
         mended = mender.mend_others()
         leaving = mender.mended(page, path, lands_in=target)
-        grown = self._pasted(leaving, mender.mended(other, target))
-        grown, notes = carried_sources(plan, path, leaving, target, grown)
+        grown = mender.mended(other, target)
+        sources, notes = missing_sources(plan.after, path, leaving, target, grown)
+        if other.claims:
+            section = leaving.sections[self._number]
+            span = range(section.start, section.end)
+            leaving = with_footnoted(plan.after, target, leaving, span, sources)
+        else:
+            grown = with_listed(target, grown, sources)
+        grown = self._pasted(leaving, grown)
         _save(plan, path, self._cut(mender.mended(page, path)))
         _save(plan, target, grown)
         if self._joins is not None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from wikitool.edit.documents import check_closed
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
-from wikitool.page.fields import Value
+from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
+from wikitool.page.frontmatter import split
 from wikitool.page.limits import Limits
 from wikitool.page.masking import mask
 from wikitool.page.model import parse, parse_text
@@ -14,7 +15,18 @@ from wikitool.page.repair import repaired
 from wikitool.page.sections import find_sections
 from wikitool.page.yaml_text import fields_as_written
 
-_FENCED_PAGE = regex(r"(`{3,})(?:markdown|md)\n(---\n.*)\n\1\s*", re.DOTALL)
+_OPENING_FENCE = regex(r"(?i) {0,3}(`{3,}|~{3,}) *(markdown|md|ya?ml|frontmatter|text|) *\n\s*")
+_FIELD_NAME = regex(r"(?m)^([\w-]+):")
+_PAGE_FIELDS = {
+    "type",
+    "title",
+    "tags",
+    "aliases",
+    "sources",
+    "created",
+    *SUMMARY_FIELDS,
+    *DATE_FIELDS,
+}
 _OPENS_WITH_A_FIELD = regex(r"---[ \t]*\n[\w-]+:\s")
 _LEADING_BLANKS = regex(r"\A\ufeff?(?:[ \t]*\n)*")
 _ELISION = regex(
@@ -35,10 +47,9 @@ class Given(NamedTuple):
     fields: dict[str, Value]
 
 
-def read_body(text: str, limits: Limits) -> Given:
+def read_body(text: str, limits: Limits, is_section: bool = False) -> Given:
     text = _LEADING_BLANKS.sub("", text.replace("\r\n", "\n"))
-    if fenced := _FENCED_PAGE.fullmatch(text):
-        text = fenced[2]
+    text = _unfenced(text, is_section)
     if "\n" not in text.strip() and "\\n\\n" in mask(text):
         hint = "use real line breaks: in YAML, a `|` block or double quotes"
         raise WikiError("bad-text", "the body holds `\\n` as two characters", hint)
@@ -50,6 +61,33 @@ def read_body(text: str, limits: Limits) -> Given:
     check_closed("the body", given.body)
     _check_footnotes(given.body)
     return given._replace(body=given.body.strip("\n"))
+
+
+def _unfenced(text: str, is_section: bool) -> str:
+    """Remove a code fence from around the frontmatter, or from around the whole page.
+
+    A section may well open with an example in YAML, so there only a Markdown fence is removed.
+    """
+    opening = _OPENING_FENCE.match(text)
+    if not opening:
+        return text
+    inside, is_markdown = text[opening.end() :], opening[2].lower() in ("markdown", "md")
+    closings = list(re.finditer(rf"(?m)^ {{0,3}}{opening[1]}+ *$\n?", inside))
+    if not closings or (is_section and not is_markdown):
+        return text
+    block = inside[: closings[0].start()]
+    header, body_start = split(block)
+    names = set(_FIELD_NAME.findall(block[: body_start or None].partition("\n\n")[0]))
+    known = names & _PAGE_FIELDS
+    if header and (known or is_markdown):
+        if not inside[closings[-1].end() :].strip() and block[body_start:].strip():
+            return inside[: closings[-1].start()]
+        if not is_section:
+            return block + inside[closings[0].end() :]
+    if not is_section and ("title" in known or len(known) > 1):
+        hint = "put fields between `---` lines, with no fence; put a sentence above an example"
+        raise WikiError("bad-text", "the body opens with frontmatter in a code block", hint)
+    return text
 
 
 def _check_footnotes(body: str) -> None:

@@ -1,4 +1,4 @@
-"""What a section needs in its new page: the page itself, and the sources that covered it."""
+"""Make the page that a section is split off into."""
 
 import posixpath
 from datetime import date
@@ -8,17 +8,13 @@ from wikitool.edit.create import check_name, page_path
 from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
 from wikitool.edit.paths import new_file
 from wikitool.errors import WikiError
-from wikitool.page.fields import SUMMARY_FIELDS, Value, as_list
-from wikitool.page.links import Link
+from wikitool.page.fields import SUMMARY_FIELDS, Value
 from wikitool.page.model import Page
 from wikitool.page.names import stem
-from wikitool.page.splice import add_item
-from wikitool.page.targets import LinkKind
 from wikitool.page.writing import with_frontmatter
-from wikitool.page.yaml_text import Text, as_written, fields_as_written
+from wikitool.page.yaml_text import Text, fields_as_written
 from wikitool.result import some
 from wikitool.wiki.plan import Plan
-from wikitool.wiki.spelling import spell
 
 
 class NewPage(NamedTuple):
@@ -57,33 +53,3 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     with splicing(path):
         save_page(plan, path, with_frontmatter({**fields, **dates}, "", settings.limits).text)
     return path
-
-
-def carried_sources(
-    plan: Plan, origin: str, page: Page, path: str, target: Page
-) -> tuple[Page, tuple[str, ...]]:
-    """Add the `sources` of `page`, whose links are spelled for `path` already, to `target`.
-
-    They cover a whole page, so without them the claims that moved would be uncited.
-    """
-    resolver = plan.after.resolver
-    listed = [link for link in target.links if link.field == "sources"]
-    cited = {resolver.resolve(link.target, path).path for link in listed}
-    items: list[Value] = []
-    dead = []
-    entry = page.tree.entry("sources") if page.tree else None
-    for item in as_list(as_written(entry[1])) if entry else ():
-        links = with_frontmatter({"sources": [item]}, "", page.limits).links
-        answers = [resolver.resolve(link.target, path) for link in links]
-        if any(answer.answer in ("missing", "ambiguous") for answer in answers):
-            dead.append(links[0].name)
-        elif not answers or any(answer.path not in cited for answer in answers):
-            items.append(item)
-    if page.source and origin not in cited:  # Its own claims cite its source.
-        link = Link(LinkKind.WIKILINK, stem(origin), "", 1, 0, 0, 0)
-        items.append(f"[[{spell(link, (path, origin), (path, origin), resolver)}]]")
-    with splicing(path):
-        for item in items:
-            target = add_item(target, "sources", item)
-    notes = [f"these `sources` lead nowhere, and were not copied: {some(dead)}"] if dead else []
-    return target, tuple(notes)

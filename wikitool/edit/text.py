@@ -14,18 +14,23 @@ from wikitool.edit.outcome import Done, listed
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import check_no_elision, read_body, without_heading
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.fields import Value
 from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.model import Page, parse_text
-from wikitool.page.sections import Section, find_sections
+from wikitool.page.names import anchor_key
+from wikitool.page.sections import Section, find_sections, shown_title
 from wikitool.page.splice import set_field
 from wikitool.wiki.plan import Plan
+
+# What tells `C#` from `C++`, `< 5` from `> 5`, and `1.12` from `11.2`.
+_TELLING_SIGNS = regex(r"[#+<>=%$€£]|\d+")
 
 
 def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     """A section that does not exist yet is added at the end."""
-    text, fields = read_body(text, plan.before.settings.limits)
+    text, fields = read_body(text, plan.before.settings.limits, is_section=bool(heading))
     page, notes = _opened(plan, path, fields, overwrite=False)
     number = section_number(path, page, heading) if heading else None
     section = None if number is None else page.sections[number]
@@ -33,6 +38,7 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
         text = _for_section(path, page, section, text)
     elif heading:
         section, title = _parent_and_title(path, page, heading)
+        _check_no_twin(path, page, section, title)
         marks = "#" * (min(section.level + 1, 6) if section else 2)
         text = f"{marks} {title}\n\n{without_heading(text, title)}"
     elif page.sections and page.sections[0].level == 1:
@@ -54,10 +60,22 @@ def _parent_and_title(path: str, page: Page, heading: str) -> tuple[Section | No
     return (None, heading) if number is None else (page.sections[number], title)
 
 
+def _check_no_twin(path: str, page: Page, parent: Section | None, title: str) -> None:
+    """Refuse a new heading that differs from one of the page's only in punctuation or an emoji."""
+    key, signs = anchor_key(title), _TELLING_SIGNS.findall(title)
+    for each in page.sections:
+        words = shown_title(each.title)
+        is_nearby = not parent or parent.start < each.start < parent.end
+        if key and is_nearby and (anchor_key(words), _TELLING_SIGNS.findall(words)) == (key, signs):
+            message = f"{path} has no section {title!r}, but it has {each.title!r}"
+            hint = "name that one; or leave `section` out, and open the body with the new heading"
+            raise WikiError("no-such-section", message, hint)
+
+
 def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     from wikitool.edit.losses import dropped_sections, dropped_text
 
-    text, fields = read_body(text, plan.before.settings.limits)
+    text, fields = read_body(text, plan.before.settings.limits, is_section=bool(heading))
     page, notes = _opened(plan, path, fields, overwrite=not heading)
     check_no_elision(text, page.body)
     section = None

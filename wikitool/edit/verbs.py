@@ -5,7 +5,6 @@ from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.create import create
 from wikitool.edit.fields import FieldEdits, touch_pages
 from wikitool.edit.items import Item, Verb
-from wikitool.edit.merge import merge_pages
 from wikitool.edit.move import move
 from wikitool.edit.outcome import Done
 from wikitool.edit.remove import remove
@@ -85,6 +84,8 @@ def _relink(plan: Plan, item: Item) -> Done:
 
 
 def _merge(plan: Plan, item: Item) -> Done:
+    from wikitool.edit.merge import merge_pages
+
     return merge_pages(plan, item.subject, item.text("into"))
 
 

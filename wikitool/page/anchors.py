@@ -9,7 +9,7 @@ from wikitool.lazy import regex
 from wikitool.page.links import Link
 from wikitool.page.model import Page
 from wikitool.page.names import anchor_key
-from wikitool.page.sections import explicit_ids, plain_title, shown_title
+from wikitool.page.sections import explicit_ids, nested_headings, plain_title, shown_title
 from wikitool.page.targets import LinkKind
 
 # A heading's number among the page's sections, or an id such as `^block` that stands in its text.
@@ -37,6 +37,9 @@ class Anchors:
             self._exact.setdefault(slug, number)
             self._loose.setdefault(anchor_key(slug), number)
         self._loose.pop("", None)
+        for key, offset in nested_headings(page.body, page.prose, page.body_start).items():
+            if key and key not in self._loose:
+                self._ids.setdefault(key, offset)
 
     @property
     def keys(self) -> set[str]:

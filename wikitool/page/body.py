@@ -6,7 +6,7 @@ from itertools import count
 
 from wikitool.lazy import regex
 from wikitool.page.continuing import continuation
-from wikitool.page.echoes import echoes
+from wikitool.page.echoes import echoes, unfilled
 from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
 from wikitool.page.masking import mask
 from wikitool.page.splice import apply_edits
@@ -32,13 +32,16 @@ def append(
     """
     addition = _without_clashes(addition, body)
     prose = mask(body)
-    placeholders = [(a, b, "") for a, b in echoes(body) if start <= a < end and body[a] == "<"]
     at = end
     for note in reversed(_notes(body)):
         if start <= note.start < at and not body[note.end : at].strip():
             at = note.start
     text, notes = _split_notes(addition)
     text = _lines(text, "\n")
+    placeholders = [(a, b, "") for a, b in echoes(body) if start <= a < at and body[a] == "<"]
+    if placeholders:  # Text for another section does not fill a placeholder.
+        waiting = {a for a, _ in unfilled(f"{body[:at]}\n\n{text}")}
+        placeholders = [edit for edit in placeholders if edit[0] not in waiting]
     if continues and not placeholders and (more := continuation(prose[start:at], text)):
         line_end = _LINE_END.search(body, len(body[:at].rstrip()))
         at = line_end.start() if line_end else len(body)
@@ -119,6 +122,20 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
     ]
     joined = _join([head, _lines(text, newline), newline.join(definitions), tail], newline)
     return _with_notes(joined, rescued + added, newline, bool(body) and not body.endswith("\n"))
+
+
+def unused_labels(body: str) -> set[str]:
+    """The labels of the footnotes that the text does not lead to, directly or through another."""
+    prose, notes = mask(body), _notes(body)
+    used = _with_nested(_labels(_without_notes(prose, notes)), notes, prose)
+    return {note.label.casefold() for note in notes} - used
+
+
+def without_footnotes(body: str, labels: set[str]) -> str:
+    doomed = [note for note in _notes(body) if note.label.casefold() in labels]
+    rest = apply_edits(body, [(note.start, min(note.end + 1, len(body)), "") for note in doomed])
+    ending = body[len(body.rstrip("\r\n")) :]
+    return rest.rstrip("\r\n") + ending
 
 
 def _notes(text: str) -> list[Footnote]:

@@ -5,6 +5,7 @@ from typing import Final
 
 from wikitool.lazy import regex
 from wikitool.page.masking import BLANK, mask
+from wikitool.page.sections import sections
 
 PLACEHOLDER_START: Final = "<!-- wikitool: "
 
@@ -24,3 +25,22 @@ def echoes(body: str) -> list[tuple[int, int]]:
     # A placeholder is a comment, and so is masked like code. Disguised, it shows where it stands.
     prose = mask(body.replace(PLACEHOLDER_START, "x" * len(PLACEHOLDER_START)))
     return [match.span() for match in _ECHO.finditer(body) if prose[match.start()] != BLANK]
+
+
+def unfilled(body: str) -> list[tuple[int, int]]:
+    """The placeholders whose section has no text yet. Each is the only sign of work left undone."""
+    spans = echoes(body)
+    placeholders = [span for span in spans if body[span[0]] == "<"]
+    if not placeholders:
+        return []
+    parts = sections(body, mask(body))
+    characters = list(body)
+    for start, end in [*spans, *((part.start, part.text_start) for part in parts)]:
+        characters[start:end] = " " * (end - start)
+    written = "".join(characters)
+
+    def is_unfilled(at: int) -> bool:
+        own = next((part for part in reversed(parts) if part.start <= at), None)
+        return not (written[own.start : own.end] if own else written).strip()
+
+    return [span for span in placeholders if is_unfilled(span[0])]

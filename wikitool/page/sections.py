@@ -1,5 +1,6 @@
 """Headings, and the text under each."""
 
+import html
 from typing import NamedTuple
 
 from wikitool.lazy import regex
@@ -9,11 +10,14 @@ _ATX = regex(r"\n {0,3}(#{1,6})[ \t]+([^\n]*)")
 _UNDERLINE = regex(r"\n {0,3}(=+|-{2,})[ \t\r]*(?=\n|\Z)")
 _NOT_A_TITLE = regex(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
 _ITEM_OR_QUOTATION = regex(r" {0,3}(?:>|(?:[-*+]|1[.)]) +\w)")
-_BLOCK_ID = regex(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
+_BLOCK_ID = regex(r"\^(?:(?<!\S\^)|(?<=\]\]\^)|(?<=\|\^))([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
+_NESTED_HEADING = regex(r"(?m)^ *(?:>[ \t]*|(?:[-*+]|\d+[.)]) +)++#{1,6}[ \t]+([^\n]*)")
 _EXPLICIT_ID = regex(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
 _LINK_MARKUP = regex(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
 _UNSHOWN = regex(rf"{_LINK_MARKUP.pattern}|\[\^[^\[\]\s]+\]|\{{#[\w-]+\}}|[\[\]]")
 _TAG_OR_ENTITY = regex(r"</?[a-zA-Z][^<>]*>|&(?:amp|lt|gt|quot|nbsp);")
+_STYLING = regex(r"[*`\\]|~~|==|(?<!\w)_+|_+(?!\w)|</?[a-zA-Z][^<>]*>| \^[A-Za-z0-9-]+$")
+_AS_TYPED = str.maketrans("‘’“”–—‑", "''\"\"---")
 
 
 class Section(NamedTuple):
@@ -40,10 +44,20 @@ def sections(body: str, prose: str, offset: int = 0) -> list[Section]:
 def find_sections(
     all_sections: list[Section], title: str, *, loosely: bool = False
 ) -> list[Section]:
-    """`loosely` also takes an anchor's spelling, in which `C#` and `C++` are one."""
-    exact = [each for each in all_sections if plain_title(each.title) == plain_title(title)]
-    key = anchor_key(title) if loosely else ""
-    return exact or [s for s in all_sections if key and anchor_key(s.title) == key]
+    """The sections whose heading is written so, or else reads so without its markup.
+
+    `loosely` also takes an anchor's spelling, in which `C#` and `C++` are one.
+    """
+    for key in (plain_title, _as_read, *([anchor_key] if loosely else [])):
+        wanted = key(title)
+        if found := [each for each in all_sections if wanted and key(each.title) == wanted]:
+            return found
+    return []
+
+
+def _as_read(heading: str) -> str:
+    words = html.unescape(_STYLING.sub("", shown_title(heading))).translate(_AS_TYPED)
+    return plain_title(" ".join(words.split()))
 
 
 def plain_title(heading: str) -> str:
@@ -66,6 +80,18 @@ def explicit_ids(prose: str, offset: int = 0) -> dict[str, int]:
     return found
 
 
+def nested_headings(body: str, prose: str, offset: int = 0) -> dict[str, int]:
+    """The key and place of each heading in a callout, a quotation or a list item.
+
+    A link can name such a heading, but it starts no section.
+    """
+    found: dict[str, int] = {}
+    for match in _NESTED_HEADING.finditer(prose) if "# " in prose else ():
+        title = shown_title(body[match.start(1) : match.end(1)])
+        found.setdefault(anchor_key(title), offset + match.start())
+    return found
+
+
 def anchors(body: str, prose: str) -> list[str]:
     """Every key that a link's anchor may name: headings, GitHub's repeats, ids and blocks."""
     keys: list[str] = []
@@ -78,7 +104,7 @@ def anchors(body: str, prose: str) -> list[str]:
             keys.append(anchor_key(_EXPLICIT_ID.sub("", _LINK_MARKUP.sub("", title))))
         if "[^" in title or "<" in title or "&" in title:
             keys.append(anchor_key(_TAG_OR_ENTITY.sub("", shown_title(title))))
-    return [*keys, *explicit_ids(prose)]
+    return [*keys, *explicit_ids(prose), *nested_headings(body, prose)]
 
 
 def _runs_on(prose: str, start: int) -> bool:

@@ -1,13 +1,14 @@
 """A line is wikitool's own text: an unfilled placeholder, or an echoed `next:` or budget line.
 
-`--fix` removes such lines, outside code, and nothing else.
+`--fix` removes such lines, outside code, and nothing else. A placeholder stays until its section
+has text.
 """
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from wikitool.lint.rule import Flaw, Rule, page_fix
-from wikitool.page.echoes import echoes
+from wikitool.page.echoes import echoes, unfilled
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -20,9 +21,12 @@ _MOST_REPORTED = 100
 def check(page: "Page") -> Iterator[Flaw]:
     if page.unreadable:
         return
-    for start, _ in echoes(page.body)[:_MOST_REPORTED]:
+    waiting = unfilled(page.body)
+    for start, end in echoes(page.body)[:_MOST_REPORTED]:
         kind = "an unfilled placeholder" if page.body[start] == "<" else "wikitool's own output"
         action = "replace the line, or run `wikitool lint --fix`"
+        if (start, end) in waiting:
+            action = "write the text that it asks for"
         yield Flaw(page.line_at(page.body_start + start), f"holds {kind}", action)
 
 
@@ -30,7 +34,7 @@ def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
     from wikitool.page.splice import apply_edits
 
     body = page.body
-    while spans := echoes(body):
+    while spans := sorted(set(echoes(body)) - set(unfilled(body))):
         body = apply_edits(body, [(start, end, "") for start, end in spans])
     result = page.with_text(page.text[: page.body_start] + body)
     # Without its first line, a page must not come to open with what looks like frontmatter.
