@@ -3,12 +3,14 @@ import contextlib
 import gzip
 import socket
 import threading
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import documents
 import pytest
 
 from wikitool.errors import WikiError
+from wikitool.sources.addresses import Route
 from wikitool.sources.fetch import fetch
 
 
@@ -16,7 +18,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers))
         with contextlib.suppress(OSError):
-            self.wfile.write(self.server.answers.get(self.path, b"HTTP/1.0 404 No\r\n\r\n"))
+            answer = self.server.answers.get(self.path, b"HTTP/1.0 404 No\r\n\r\n")
+            self.wfile.write(answer.pop(0) if isinstance(answer, list) else answer)
             while self.server.drips and not self.server.closing.wait(0.02):
                 self.wfile.write(b"x")
         self.server.hung_up.set()
@@ -55,8 +58,8 @@ def site(monkeypatch):
         yield site
 
 
-def get(url, max_bytes=10_000, seconds=30):
-    return fetch(url, max_bytes=max_bytes, seconds=seconds)
+def get(url, max_bytes=10_000, seconds=30, headers=None):
+    return fetch(url, max_bytes=max_bytes, seconds=seconds, headers=headers)
 
 
 def failure(url, **limits):
@@ -67,7 +70,9 @@ def failure(url, **limits):
 
 def test_a_download_has_its_bytes_name_origin_and_encoding(site):
     site.serve("/%E6%B2%B3%20a", b"\xba\xd3", Content_Type="text/html; charset=GBK")
-    assert get(site.url("/河 a"))[:4] == (b"\xba\xd3", "河 a.html", site.url("/河 a"), "gbk")
+    download = get(site.url("/河 a"))
+    assert download[:3] == (b"\xba\xd3", "河 a.html", site.url("/河 a"))
+    assert download.headers.get_content_charset() == "gbk"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +110,7 @@ def test_credentials_are_used_but_stay_with_their_server(site):
         "User-Agent",
         "Connection",
     }
-    assert download[:4] == (b"Otters.", "c.txt", site.url("/a"), None)
+    assert download[:3] == (b"Otters.", "c.txt", site.url("/a"))
 
 
 def test_an_error_names_the_status_and_no_credential(site):
@@ -192,3 +197,140 @@ def test_a_page_that_stands_in_the_documents_way_is_warned_of(site, wiki, path, 
     site.serve("/moved", status=302, Location="/login?next=moved")
     warnings = wiki.json("ingest", site.url(path)).get("warnings", [])
     assert [cause in warning for warning in warnings] == ([True] if cause else [])
+
+
+@pytest.mark.parametrize(
+    ("coding", "body"),
+    [
+        ("gzip", gzip.compress(b"Ott") + gzip.compress(b"ers.")),
+        ("x-gzip", gzip.compress(b"Otters.")),
+        ("deflate", zlib.compress(b"Otters.", wbits=-15)),
+    ],
+    ids=["members", "x-gzip", "bare-deflate"],
+)
+def test_a_compressed_answer_is_unpacked_whole(site, coding, body):
+    assert get(site.serve("/a", body, Content_Encoding=coding)).data == b"Otters."
+
+
+def test_a_cut_off_compressed_body_is_not_a_download(site):
+    url = site.serve("/a", gzip.compress(bytes(range(256)))[:-20], Content_Encoding="gzip")
+    assert "closed early" in failure(url).message
+
+
+def test_early_hints_are_not_the_answer(site):
+    url = site.serve("/a")
+    site.answers["/a"] = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n" + site.answers["/a"]
+    assert get(url).data == b"Otters."
+
+
+def test_a_busy_server_is_asked_again_if_there_is_time(site):
+    url = site.serve("/a")
+    site.answers["/a"] = [b"HTTP/1.0 429 Busy\r\nRetry-After: 0\r\n\r\n", site.answers["/a"]]
+    assert get(url).data == b"Otters."
+    for wait in (3600, "later"):
+        assert "429" in failure(site.serve("/b", status=429, Retry_After=wait)).message
+    assert len(site.requests) == 4
+
+
+def test_a_page_that_reloads_itself_is_read(site):
+    page = b'<html><meta http-equiv="refresh" content="10;url=/a#top"><p>Otters.'
+    assert get(site.serve("/a", page)).data == page
+
+
+def test_a_redirect_may_be_written_in_utf_8_and_its_body_is_not_waited_for(site):
+    site.serve("/%E6%B2%B3", Content_Length=7)
+    site.drips = True
+    assert get(site.serve("/a", status=302, Location="/河")).data == b"Otters."
+
+
+def test_a_condition_is_sent_and_its_answer_told_apart(site):
+    assert get(site.serve("/a", ETag='"1"')).headers["etag"] == '"1"'
+    error = failure(site.serve("/a", b"", status=304), headers={"If-None-Match": '"1"'})
+    assert (error.code, site.requests[1][1]["If-None-Match"]) == ("not-modified", '"1"')
+
+
+PUBLIC = "93.184.216.34"
+LINK_LOCAL = ["169.254.7.7", "fe80::1%eth0", "::ffff:169.254.7.7", "64:ff9b::a9fe:707"]
+PRIVATE = ["127.0.0.1", "10.0.0.1", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "::ffff:10.0.0.1"]
+
+
+@pytest.mark.parametrize("address", LINK_LOCAL)
+def test_a_link_local_address_is_never_admitted(address):
+    with pytest.raises(WikiError, match="link-local"):
+        Route().admit([address])
+    assert Route().admit([address, "10.0.0.1"]) == ["10.0.0.1"]
+
+
+@pytest.mark.parametrize("address", PRIVATE)
+def test_a_private_address_is_admitted_only_before_any_public_one(address):
+    route = Route()
+    assert route.admit([address]) == [address]
+    assert route.admit([address, PUBLIC]) == [PUBLIC]
+    with pytest.raises(WikiError, match="private address"):
+        route.admit([address])
+
+
+class Network:
+    """Stands in for the resolver and the connector. Every connection goes to `site`."""
+
+    def __init__(self, site):
+        self.site, self.names, self.dialled = site, {}, []
+
+    def look_up(self, host, port, **_):
+        if host not in self.names and not host[0].isdigit():
+            raise socket.gaierror("unknown name")
+        answers = self.names.get(host, [host])
+        address = answers.pop(0) if answers[1:] else answers[0]
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (address, port))]
+
+    def connect(self, address, timeout):
+        self.dialled.append(address[0])
+        connection = socket.socket()
+        connection.connect(self.site.server_address)
+        return connection
+
+
+@pytest.fixture
+def network(site, monkeypatch):
+    network = Network(site)
+    monkeypatch.setattr(socket, "getaddrinfo", network.look_up)
+    monkeypatch.setattr(socket, "create_connection", network.connect)
+    return network
+
+
+def test_a_name_of_a_link_local_address_is_refused_and_an_intranets_is_read(site, network):
+    site.serve("/a")
+    network.names = {"cloud.test": ["169.254.7.7"], "intranet.test": ["10.0.0.1"]}
+    assert failure("http://cloud.test/a").code == "private-address"
+    assert get("http://intranet.test/a").data == b"Otters."
+    assert network.dialled == ["10.0.0.1"]
+
+
+@pytest.mark.parametrize("host", ["169.254.7.7", "10.0.0.1", "intranet.test", "changing.test"])
+@pytest.mark.parametrize(("status", "header"), [(302, "Location"), (200, "Refresh")])
+def test_a_public_url_cannot_lead_inwards(site, network, host, status, header):
+    network.names = {"changing.test": [PUBLIC, "127.0.0.1"], "intranet.test": ["10.0.0.1"]}
+    start = "0; url=" if header == "Refresh" else ""
+    site.serve("/a", status=status, **{header: f"{start}http://{host}/b"})
+    assert failure("http://changing.test/a").code == "private-address"
+    assert network.dialled == [PUBLIC]
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "ALL_PROXY"])
+def test_a_proxy_is_used_and_leads_no_further_inwards(site, network, monkeypatch, variable):
+    monkeypatch.delenv("no_proxy")
+    monkeypatch.setenv(variable, "http://ann:DUMMY@proxy.test:3128")
+    site.serve("http://public.test/a")
+    site.serve("http://public.test/b", status=302, Location="http://10.0.0.1/")
+    assert get("http://public.test/a").data == b"Otters."
+    assert site.requests[0][1]["Host"] == "public.test"
+    assert site.requests[0][1]["Proxy-Authorization"].startswith("Basic ")
+    assert failure("http://public.test/b").code == "private-address"
+    assert network.dialled == ["proxy.test"] * 2
+
+
+def test_a_proxy_that_cannot_be_used_is_not_bypassed(network, monkeypatch):
+    monkeypatch.delenv("no_proxy")
+    monkeypatch.setenv("ALL_PROXY", "socks5://proxy.test")
+    assert "socks5 proxy" in failure("http://public.test/").message
+    assert network.dialled == []

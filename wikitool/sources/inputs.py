@@ -116,8 +116,8 @@ def _from_url(url: str, wiki: Snapshot) -> Content:
 
     limits = wiki.settings.limits
     download = fetch(url, max_bytes=limits.source_bytes, seconds=limits.fetch_seconds)
-    data, name, resource, declared_encoding, final_url = download
-    return Content(data, name, resource, declared_encoding, final_url=final_url)
+    data, name, resource, final_url, headers = download
+    return Content(data, name, resource, headers.get_content_charset(), final_url=final_url)
 
 
 def _check_size(size: int, limit: int) -> None:

@@ -1,0 +1,51 @@
+"""Which network addresses a download may reach.
+
+An agent fetches addresses that it has read in sources, and what it fetches is published. So a
+stranger's server must not be able to lead it into the user's own network.
+"""
+
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+
+from wikitool.errors import WikiError
+
+# A gateway passes these on to the IPv4 address in their last four bytes.
+_NAT64 = IPv6Network("64:ff9b::/96")
+
+
+class Route:
+    """The hosts of one download, in order. Once one is public, all later ones must be."""
+
+    def __init__(self) -> None:
+        self._is_public = False
+
+    def admit(self, addresses: Sequence[str]) -> list[str]:
+        """Those of the next host's addresses that may be connected to. Raises if none may.
+
+        A host without addresses is one that only a proxy can look up, and counts as public.
+        """
+        scopes = {address: _scope(address) for address in addresses}
+        self._is_public |= not scopes or "public" in scopes.values()
+        wanted = "public" if self._is_public else "private"
+        admitted = [address for address, scope in scopes.items() if scope == wanted]
+        if admitted or not scopes:
+            return admitted
+        if "link-local" in scopes.values():
+            cause = "it leads to a link-local address, where cloud machines keep their credentials"
+            hint = "if you trust it, download the file yourself and ingest that"
+        else:
+            cause = f"it is public, but leads to the private address {addresses[0]}"
+            hint = "if you mean that address, ingest it by its own URL"
+        raise WikiError("private-address", cause, hint)
+
+
+def _scope(text: str) -> str:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        translated = IPv4Address(address.packed[-4:]) if address in _NAT64 else None
+        address = address.ipv4_mapped or address.sixtofour or translated or address
+    if address.is_link_local:
+        return "link-local"
+    is_special = address.is_multicast or address.is_reserved
+    is_site_local = isinstance(address, IPv6Address) and address.is_site_local
+    return "public" if address.is_global and not is_special and not is_site_local else "private"
