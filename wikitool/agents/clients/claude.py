@@ -1,7 +1,7 @@
 """Claude Code: permission rules, hooks, and skills in a folder of its own."""
 
+from wikitool.agents.clients.migrations import repair_claude
 from wikitool.agents.clients.plan import (
-    RELEASED_INDEX_PATTERN,
     SCRIPT_LIMIT,
     UNASKED_LINES,
     ClientPlan,
@@ -25,7 +25,7 @@ _LIMITS = (
 
 def plan(request: Request) -> ClientPlan:
     file = JsonFile(request, ".claude/settings.json")
-    _drop_released_rules(file, request)
+    repair_claude(file, request)
     # An ask rule beats an allow rule, so `publish` can be allowed.
     asked = [f"{start} {name}*{flag}*" for name, flag in PERSONS_FLAGS for start in LINE_STARTS]
     asked += [f"wikitool {command} *" for command in PERSONS_COMMANDS]
@@ -47,17 +47,3 @@ def plan(request: Request) -> ClientPlan:
         servers.add_server("mcpServers", type="stdio", command="wikitool", args=["mcp"])
         settings |= servers.planned()
     return ClientPlan(settings | file.planned(), request.skills_in(".claude/skills"), [*_LIMITS])
-
-
-def _drop_released_rules(file: JsonFile, request: Request) -> None:
-    """Take out the `Edit` rules that wikitool 0.1 wrote, and its rule for all of `index`.
-
-    The former answer before the hook can name the remedy, and make the sources read-only for
-    `ingest` in the sandbox. That set-up left a hook, and no rule for `wikitool -C .`; in any other
-    file, such a rule is the user's own.
-    """
-    asked = file.items("permissions", "ask")
-    is_current = any(str(rule).startswith("Bash(wikitool -C . ") for rule in asked)
-    if file.has_hook("PreToolUse") and not is_current:
-        file.remove("permissions", "deny", items=[f"Edit(/{glob})" for glob in request.protected])
-        file.remove("permissions", "allow", items=[f"Bash({RELEASED_INDEX_PATTERN})"])

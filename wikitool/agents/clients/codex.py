@@ -1,11 +1,9 @@
 """Codex: prefix rules, hooks, and the MCP server in its TOML settings."""
 
 import json
-import re
 import tomllib
-from contextlib import suppress
-from typing import Any
 
+from wikitool.agents.clients.migrations import repair_codex
 from wikitool.agents.clients.plan import (
     PERSON_RUNS_LIMIT,
     SCRIPT_LIMIT,
@@ -36,6 +34,8 @@ command = "wikitool"
 args = ["mcp"]
 {_STARTUP_TIMEOUT}tool_timeout_sec = 600
 """
+# To Codex, "approve" means "do not ask".
+_APPROVALS = {tool: f'tools.{tool}.approval_mode = "approve"\n' for tool in MCP_TOOLS}
 
 
 def plan(request: Request) -> ClientPlan:
@@ -79,32 +79,11 @@ def _with_server(request: Request) -> dict[str, bytes]:
     if not isinstance(servers, dict):
         raise refusal(file.path, "`mcp_servers` is not a table")
     if isinstance(servers.get("wikitool"), dict):
-        _complete_server(file, servers["wikitool"])
+        repair_codex(file, servers["wikitool"], _SERVER_HEADER, _STARTUP_TIMEOUT, _APPROVALS)
     elif request.mcp and "wikitool" not in servers:
-        file.append(_SERVER + "".join(map(_runs_unasked, MCP_TOOLS)))
+        file.append(_SERVER + "".join(_APPROVALS.values()))
         try:
             tomllib.loads(file.text)
         except ValueError:
             raise refusal(file.path, "`mcp_servers` is an inline table") from None
     return file.planned()
-
-
-def _runs_unasked(tool: str) -> str:
-    """To Codex, "approve" means "do not ask"."""
-    return f'tools.{tool}.approval_mode = "approve"\n'
-
-
-def _complete_server(file: TextFile, server: dict[str, Any]) -> None:
-    """Add what an earlier set-up did not write, and change no value."""
-    missing = []
-    if not server.keys() & {"startup_timeout_sec", "startup_timeout_ms"}:
-        missing.append(_STARTUP_TIMEOUT)
-    # Whoever took all of set-up's approvals out wants to be asked.
-    if isinstance(tools := server.get("tools"), dict):
-        missing += [_runs_unasked(tool) for tool in MCP_TOOLS if tool not in tools]
-    if header := re.search(rf"^{re.escape(_SERVER_HEADER)}.*\n", file.text, re.MULTILINE):
-        added = "".join(missing).replace("\n", file.newline)
-        text = file.text[: header.end()] + added + file.text[header.end() :]
-        with suppress(ValueError):  # The user has rewritten the entry in a form that clashes.
-            tomllib.loads(text)
-            file.text = text

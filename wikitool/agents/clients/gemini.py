@@ -2,6 +2,7 @@
 
 import json
 
+from wikitool.agents.clients.migrations import repair_gemini
 from wikitool.agents.clients.plan import (
     PERSON_RUNS_LIMIT,
     SCRIPT_LIMIT,
@@ -12,7 +13,6 @@ from wikitool.agents.clients.plan import (
 )
 from wikitool.agents.clients.settings import JsonFile, hook_group, import_agents_file
 from wikitool.agents.permissions import PERSONS_COMMANDS, PERSONS_FLAGS
-from wikitool.operations.table import MCP_TOOLS
 
 _LIMITS = (
     PERSON_RUNS_LIMIT,
@@ -43,26 +43,17 @@ _APPLY_DOCUMENT = (
     f"wikitool apply -(| --dry-run) <<'EOF'{_NEWLINE}-{_BODY}{_NEWLINE}EOF(|{_NEWLINE})\""
 )
 
-# What wikitool 0.1 put in `tools.allowed`. Any shell entry there denies every command not listed.
-_RELEASED_COMMANDS = (
-    *("status", "survey", "ingest", "sources", "search", "show", "context", "new", "touch"),
-    *("apply", "mv", "merge", "rm", "undo", "index", "lint", "review", "verify", "sync", "revert"),
-    *("budget status", "budget start", "budget measure", "budget report"),
-)
-_RELEASED_MATCHER = "^(run_shell_command|write_file|replace)$"
+_PRE_TOOL = "wikitool hook pre-tool --client gemini"
+# The hook sees MCP calls only to learn whose they are.
+_HOOKED_TOOLS = "^(run_shell_command|write_file|replace|mcp_wikitool_.*)$"
+_PRE_TOOL_MILLISECONDS = 10_000
 
 
 def plan(request: Request) -> ClientPlan:
     file = JsonFile(request, ".gemini/settings.json", allows_comments=True)
-    _drop_allowed_tools(file)
+    repair_gemini(file, _PRE_TOOL, _PRE_TOOL_MILLISECONDS, _HOOKED_TOOLS)
     file.add("policyPaths", items=_POLICY_PATHS)
-    # The hook sees MCP calls only to learn whose they are. These time-outs are in milliseconds.
-    tools = "^(run_shell_command|write_file|replace|mcp_wikitool_.*)$"
-    pre_tool = "wikitool hook pre-tool --client gemini"
-    for entry in file.array("hooks", "BeforeTool"):
-        if entry == hook_group(pre_tool, 10_000, _RELEASED_MATCHER):
-            entry["matcher"] = tools
-    file.add_hook("BeforeTool", hook_group(pre_tool, 10_000, tools))
+    file.add_hook("BeforeTool", hook_group(_PRE_TOOL, _PRE_TOOL_MILLISECONDS, _HOOKED_TOOLS))
     file.add_hook("SessionStart", hook_group("wikitool hook session-start --client gemini", 60_000))
     limits = [*_LIMITS]
     if any(str(each).startswith("run_shell_command(") for each in file.items("tools", "allowed")):
@@ -78,12 +69,6 @@ def plan(request: Request) -> ClientPlan:
     )
     copies = request.skills_in(SHARED_SKILLS) | {_POLICY_FILE: _policy().encode()}
     return ClientPlan(settings, copies, limits)
-
-
-def _drop_allowed_tools(file: JsonFile) -> None:
-    released = [f"run_shell_command(wikitool {command})" for command in _RELEASED_COMMANDS]
-    released += [f"mcp_wikitool_{tool}" for tool in MCP_TOOLS]
-    file.remove("tools", "allowed", items=released)
 
 
 def _policy() -> str:

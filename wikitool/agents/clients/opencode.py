@@ -7,8 +7,8 @@ import re
 from importlib.resources import files
 from typing import Any
 
+from wikitool.agents.clients.migrations import repair_opencode
 from wikitool.agents.clients.plan import (
-    RELEASED_INDEX_PATTERN,
     SCRIPT_LIMIT,
     SHARED_SKILLS,
     UNASKED_LINES,
@@ -37,6 +37,7 @@ _SCHEMA = "https://opencode.ai/config.json"
 def plan(request: Request) -> ClientPlan:
     path = "opencode.json" if request.read("opencode.jsonc") is None else "opencode.jsonc"
     file = JsonFile(request, path, allows_comments=True)
+    repair_opencode(file)
     # OpenCode would add this at its first start, and the file would then count at the gate.
     file.root = {"$schema": _SCHEMA} | file.root
     edit_guards = {pattern: "deny" for glob in request.protected for pattern in _wildcards(glob)}
@@ -61,11 +62,6 @@ def _wildcards(glob: str) -> list[str]:
     return [glob.replace("**/", folders).replace("**", "*") for folders in ("", "*/")]
 
 
-def _is_released(patterns: list[Any]) -> bool:
-    """Whether wikitool 0.1 wrote these rules, and no later set-up has added to them."""
-    return "wikitool survey *" in patterns and "wikitool -C . survey *" not in patterns
-
-
 def _add_patterns(
     file: JsonFile, tool: str, allowed: tuple[str, ...], guards: dict[str, str]
 ) -> None:
@@ -76,8 +72,6 @@ def _add_patterns(
     names = list(tools)
     if "*" in names[names.index(tool) :]:
         tools[tool] = tools.pop(tool)
-    if _is_released(list(patterns)) and patterns.get(RELEASED_INDEX_PATTERN) == "allow":
-        del patterns[RELEASED_INDEX_PATTERN]
     for pattern in allowed:
         patterns.setdefault(pattern, "allow")
     for pattern, effect in guards.items():
@@ -96,10 +90,6 @@ def _add_rules(
     def rule(resource: str, effect: str) -> dict[str, str]:
         return {"action": action, "resource": resource, "effect": effect}
 
-    released = rule(RELEASED_INDEX_PATTERN, "allow")
-    resources = [each.get("resource") for each in rules if isinstance(each, dict)]
-    if _is_released(resources) and released in rules:
-        rules.remove(released)
     for resource in allowed:
         if not any(rule(resource, effect) in rules for effect in ("allow", "ask", "deny")):
             rules.append(rule(resource, "allow"))

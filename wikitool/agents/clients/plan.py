@@ -12,8 +12,6 @@ UNASKED_LINES = (
     *(f"{start} {command}" for start in LINE_STARTS for command in EVERYDAY),
     *(f"wikitool {word}" for word in HELP_WORDS),
 )
-# wikitool 0.1 allowed this, when the group had no `index embed`, which downloads.
-RELEASED_INDEX_PATTERN = "wikitool index *"
 SHARED_SKILLS = ".agents/skills"
 SCRIPT_LIMIT = "A script that the agent writes can still edit sources, push or confirm a publish."
 PERSON_RUNS_LIMIT = (
