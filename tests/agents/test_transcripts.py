@@ -9,7 +9,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wikitool.agents.transcripts import Call, read_transcripts
-from wikitool.agents.transcripts.long_line import GAP, LongLine
 from wikitool.errors import WikiError
 
 
@@ -296,7 +295,7 @@ def test_a_linked_folder_is_read_once(tmp_path):
 
 
 def test_damaged_lines_are_counted_and_passed_over(tmp_path):
-    damage = b'{"cut\n\n\xff\xfe\n[]\n' + b"[" * 100_000 + b'\n{"a": "' + b"x" * 2_000_000 + b"\n"
+    damage = b'{"cut\n\n\xff\xfe\n[]\n' + b"[" * 100_000 + b'\n{"a": "' + b"x" * 200_000 + b"\n"
     good = lines(use("a", "wikitool lint"), use("b", "wikitool sync")).splitlines(keepends=True)
     (tmp_path / "S.jsonl").write_bytes(b"\xef\xbb\xbf" + good[0] + damage + good[1].strip())
     transcripts = read_transcripts([tmp_path])
@@ -326,27 +325,12 @@ def test_compressed_files_are_skipped_without_a_decompressor(tmp_path, monkeypat
     assert "pip install zstandard" in skipped
 
 
-def test_calls_at_both_ends_of_a_huge_command_are_found(tmp_path):
-    line = "wikitool apply - <<'END'\n" + '茶 "x" \\\n' * 100_000 + "END\nwikitool publish -m x"
-    write(tmp_path / "a.jsonl", meta(id="S"), function("a", cmd=line))
-    assert outcomes(tmp_path) == {"S": ["apply", "publish"]}
-    assert read_transcripts([tmp_path]).uncertain == ["S"]
-
-
-@settings(deadline=None, database=None, max_examples=60)
-@given(st.text('a"\\\n茶😀', min_size=1, max_size=9), st.integers(500, 9000), st.booleans())
-def test_a_shortened_string_keeps_its_ends_wherever_the_pieces_break(unit, size, ascii_only):
-    text = "start" + f"{unit}." * 9000 + "end"
-    nested = json.dumps({"text": text}, ensure_ascii=ascii_only)
-    data = json.dumps({"nested": nested, "after": unit}, ensure_ascii=ascii_only).encode()
-    line = LongLine(100_000)
-    for start in range(0, len(data), size):
-        line.feed(data[start : start + size])
-    record = json.loads(line.finish().decode(errors="replace"))
-    head, tail = json.loads(record["nested"])["text"].split(GAP)
-    assert record["after"] == unit
-    assert text.startswith(head[:-3]) and text.endswith(tail[3:])
-    assert head.startswith("start") and tail.endswith("end")
+def test_an_oversized_line_is_skipped_with_a_warning(wiki, tmp_path):
+    huge = use("b", "wikitool apply - <<'END'\n" + "x\n" * 1_000_000 + "END")
+    path = write(tmp_path / "S.jsonl", use("a", "wikitool lint"), huge, use("c", "wikitool sync"))
+    assert outcomes(tmp_path) == {"S": ["lint", "sync"]}
+    warnings = wiki.json("budget", "measure", "--transcripts", path)["warnings"]
+    assert warnings == [f"not read: {path}: 1 line of over 1 MB"]
 
 
 MEASURE = """

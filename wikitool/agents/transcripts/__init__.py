@@ -35,7 +35,7 @@ class Transcripts(NamedTuple):
     conversations: dict[str, list[Call]]  # By the client's session id; only those with calls.
     damaged: int  # Lines that are not JSON objects.
     uncertain: list[str]  # Conversations that may have made more calls than are listed.
-    skipped: list[str]  # "PATH: reason" for each file or folder not read to its end.
+    skipped: list[str]  # "PATH: reason" for each file or folder not read in full.
 
 
 def read_transcripts(paths: Sequence[Path]) -> Transcripts:

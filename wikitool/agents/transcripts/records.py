@@ -8,20 +8,20 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from wikitool.agents.transcripts.long_line import LongLine
+from wikitool.result import plural
 
 Record = dict[str, Any]
 
-# Parsing can take 30 times a line's size in memory, so longer lines are shortened first.
-_LONGEST_LINE = 512 * 1024
+# Parsing can take 30 times a line's size in memory, so longer lines are skipped.
+_LONGEST_LINE = 2**20
 
 
 class Unreadable(Exception):
-    """The rest of a file cannot be read."""
+    """A file, or a part of it, cannot be read."""
 
 
 def read_records(path: Path) -> Iterator[Record | None]:
-    """Each record in turn, and None for each damaged line."""
+    """Yield each record, or None for a damaged line. Oversized lines are reported at the end."""
     for line in _lines(path):
         if line.strip():
             yield parse_object(line.decode("utf-8", "replace").removeprefix("\ufeff"))
@@ -55,6 +55,7 @@ def output_text(output: Any) -> str:
 
 def _lines(path: Path) -> Iterator[bytes]:
     errors: tuple[type[Exception], ...] = (OSError, EOFError)
+    oversized = 0
     try:
         with ExitStack() as stack:
             file: IO[bytes] = stack.enter_context(path.open("rb"))
@@ -63,19 +64,16 @@ def _lines(path: Path) -> Iterator[bytes]:
                 errors += (zstd.ZstdError,)
                 file = stack.enter_context(io.BufferedReader(zstd.open(file, "rb")))
             while line := file.readline(_LONGEST_LINE):
-                is_whole = line.endswith(b"\n") or len(line) < _LONGEST_LINE
-                yield line if is_whole else _shortened(line, file)
+                if line.endswith(b"\n") or len(line) < _LONGEST_LINE:
+                    yield line
+                    continue
+                oversized += 1
+                while line and not line.endswith(b"\n"):
+                    line = file.readline(_LONGEST_LINE)
     except errors as error:
         raise Unreadable(getattr(error, "strerror", None) or error) from error
-
-
-def _shortened(piece: bytes, file: IO[bytes]) -> bytes:
-    line = LongLine(_LONGEST_LINE)
-    line.feed(piece)
-    while piece and not piece.endswith(b"\n"):
-        piece = file.readline(_LONGEST_LINE)
-        line.feed(piece)
-    return line.finish()
+    if oversized:
+        raise Unreadable(f"{plural(oversized, 'line')} of over 1 MB")
 
 
 def _zstd() -> Any:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wikitool.agents.shell import Invocation, invocations
-from wikitool.agents.transcripts.long_line import GAP
 from wikitool.operations.table import MCP_TOOLS
 
 # `mcp__wikitool__search` in Claude Code and Codex, `mcp_wikitool_search` in Gemini CLI, and
@@ -46,7 +45,7 @@ class Tally:
         if not any("wikitool" in word for word in words):
             return
         found = invocations(command)
-        if any(call.repeats for call in found) or any(GAP in word for word in words):
+        if any(call.repeats for call in found):
             self.uncertain.add(use.conversation)
         if use.id and found and any(_AFTER_AND.search(word) for word in words):
             self._chained[use.id] = use.conversation
