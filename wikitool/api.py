@@ -13,9 +13,9 @@ from wikitool.lint.findings import Finding
 from wikitool.lint.report import Report, lint
 from wikitool.operations.status import Status, status
 from wikitool.query.filters import Filter
-from wikitool.query.listing import ListedPage, Listing, list_pages
-from wikitool.search.finding import Answer, Found, Hit, search
-from wikitool.search.showing import Pages, Shown, show
+from wikitool.query.list_pages import ListedPage, Listing, list_pages
+from wikitool.search.search import Answer, Found, Hit, search
+from wikitool.search.show import Pages, Shown, show
 from wikitool.sources.ingest import Batch, Ingested, ingest_with_text
 from wikitool.sources.reader import Options
 from wikitool.wiki.handle import WikiHandle

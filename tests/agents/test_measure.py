@@ -7,7 +7,7 @@ import pytest
 
 from wikitool.run_budget import recommend_band
 from wikitool.run_budget.call_log import now
-from wikitool.run_budget.reporting import report
+from wikitool.run_budget.report import report
 from wikitool.wiki.handle import WikiHandle
 
 

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from wikitool import Wiki
-from wikitool.search.finding import search_with
 from wikitool.search.retriever import Retriever
+from wikitool.search.search import search_with
 
 
 def hits(wiki, *arguments):

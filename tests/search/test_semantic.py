@@ -11,7 +11,7 @@ import pytest
 from harness import Folder
 
 from wikitool import Wiki, WikiError
-from wikitool.search.semantic.embedding import embed
+from wikitool.search.semantic.embed import embed
 
 # The words of a line mean the same.
 MEANINGS = ["dog hound puppy barks", "boat ship vessel sails", "bread loaf", "volcano lava"]

@@ -86,7 +86,7 @@ def _likely_sources(
         yield from [snapshot.raw_files] * len(claims)
         return
     from wikitool.query.filters import Filter
-    from wikitool.search.finding import search
+    from wikitool.search.search import search
 
     questions = [claim.text.replace('"', " ") for claim in claims]
     found = search(wiki, questions, limit=_SEARCH_HITS, only=Filter("source"), raw=True)

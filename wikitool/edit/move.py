@@ -7,7 +7,7 @@ from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.paths import named_folder, new_file, new_folder
 from wikitool.edit.relink import Relinker
-from wikitool.edit.splitting import NewPage
+from wikitool.edit.split import NewPage
 from wikitool.errors import WikiError
 from wikitool.layout import prefix_of
 from wikitool.lazy import regex

@@ -8,7 +8,7 @@ from wikitool.edit.documents import check_closed, open_page, save_page, splicing
 from wikitool.edit.losses import dropped_sections, dropped_text
 from wikitool.edit.outcome import Done
 from wikitool.edit.page_sources import missing_sources, with_footnoted, with_listed
-from wikitool.edit.splitting import NewPage, start_page
+from wikitool.edit.split import NewPage, start_page
 from wikitool.errors import WikiError
 from wikitool.page import excerpts
 from wikitool.page.anchors import Anchors, Spot

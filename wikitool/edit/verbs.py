@@ -9,7 +9,7 @@ from wikitool.edit.move import move
 from wikitool.edit.outcome import Done
 from wikitool.edit.remove import remove
 from wikitool.edit.shapes import shaped, unquoted_link
-from wikitool.edit.splitting import NewPage
+from wikitool.edit.split import NewPage
 from wikitool.edit.text import append_text, replace_text
 from wikitool.page.fields import Value, as_list
 from wikitool.query.filters import Filter

@@ -10,13 +10,14 @@ from wikitool.git_publish.proposals.listing import list_proposals
 from wikitool.lint import report
 from wikitool.mcp.server import Server
 from wikitool.operations import status as standing
-from wikitool.query import listing
 from wikitool.query.filters import Filter
+from wikitool.query.list_pages import list_pages as find_pages
 from wikitool.review import model as reviewing
 from wikitool.review.proposal import review_proposal
 from wikitool.review.since import review_since
 from wikitool.search import context as gathering
-from wikitool.search import finding, showing
+from wikitool.search.search import search as search_wiki
+from wikitool.search.show import show as show_pages
 from wikitool.sources import records
 from wikitool.sources.outline import outline_source
 from wikitool.wording import forms_of
@@ -49,7 +50,7 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "search",
             ctx,
-            lambda call: finding.search(
+            lambda call: search_wiki(
                 call.wiki, [query, *also], limit=limit, only=only, raw=raw, lexical=lexical
             ),
         )
@@ -69,7 +70,7 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "list",
             ctx,
-            lambda call: listing.list_pages(call.wiki, only, sort=sort, fields=fields, limit=limit),
+            lambda call: find_pages(call.wiki, only, sort=sort, fields=fields, limit=limit),
         )
 
     list_pages.__name__ = "list"  # Defined under that name, it would hide the type.
@@ -87,7 +88,7 @@ def add_tools(server: Server) -> None:
         return server.answer(
             "show",
             ctx,
-            lambda call: showing.show(call.wiki, pages, tokens, offset, wording=forms_of),
+            lambda call: show_pages(call.wiki, pages, tokens, offset, wording=forms_of),
         )
 
     @server.offer

@@ -17,7 +17,7 @@ from wikitool.mcp.server import Server
 from wikitool.operations.calls import Call
 from wikitool.result import Result
 from wikitool.run_budget.ledger import DEFAULT_KIND
-from wikitool.search.semantic import embedding
+from wikitool.search.semantic.embed import embed as embed_passages
 from wikitool.sources import ingest as ingesting
 from wikitool.sources import records, restore
 from wikitool.sources import survey as surveying
@@ -114,7 +114,7 @@ def add_tools(server: Server) -> None:
             return server.answer(
                 "index embed",
                 ctx,
-                lambda call: embedding.embed(
+                lambda call: embed_passages(
                     call.wiki, raw=embed == "raw", may_download=False, dry_run=dry_run
                 ),
             )

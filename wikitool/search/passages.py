@@ -8,7 +8,7 @@ from wikitool.search.documents import Text
 from wikitool.search.entries import NAME_FIELDS
 from wikitool.search.index import Index
 from wikitool.search.query import Query
-from wikitool.search.scoring import LENGTH_EFFECT, SATURATION
+from wikitool.search.scores import LENGTH_EFFECT, SATURATION
 
 _USUAL_TERMS = 80
 LONGEST_SNIPPET = 240

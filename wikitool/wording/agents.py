@@ -10,7 +10,7 @@ from wikitool.wording import Wording
 from wikitool.wording.lines import diff_lines, next_lines
 
 if TYPE_CHECKING:
-    from wikitool.agents.measuring import Measured, Sample
+    from wikitool.agents.measure import Measured, Sample
     from wikitool.agents.setup import SetUp
 
 

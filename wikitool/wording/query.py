@@ -11,7 +11,7 @@ from wikitool.wording import Wording
 
 if TYPE_CHECKING:
     from wikitool.page.fields import Value
-    from wikitool.query.listing import ListedPage, Listing
+    from wikitool.query.list_pages import ListedPage, Listing
 
 _LONGEST_VALUE = 200
 _MOST_OFFERED = 3

@@ -12,7 +12,7 @@ from wikitool.wording import Wording
 
 if TYPE_CHECKING:
     from wikitool.run_budget.budget import BudgetStatus
-    from wikitool.run_budget.reporting import Digest
+    from wikitool.run_budget.report import Digest
 
 _CALLS_A_ROW = 5
 _LONGEST_BAR = 30

@@ -13,9 +13,9 @@ from wikitool.wording.lines import counted_list
 
 if TYPE_CHECKING:
     from wikitool.search.context import Context, Excerpt
-    from wikitool.search.finding import Answer, Found
-    from wikitool.search.semantic.embedding import Embedded
-    from wikitool.search.showing import Pages, Shown
+    from wikitool.search.search import Answer, Found
+    from wikitool.search.semantic.embed import Embedded
+    from wikitool.search.show import Pages, Shown
 
 _MOST_OFFERED = 3
 

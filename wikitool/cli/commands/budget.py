@@ -82,7 +82,7 @@ def measure(app: App, transcripts: tuple[Path, ...], apply: bool, dry_run: bool)
     Example:
       wikitool budget measure --apply
     """
-    from wikitool.agents.measuring import measure
+    from wikitool.agents.measure import measure
 
     return measure(app.wiki, transcripts, apply, dry_run)
 
@@ -102,6 +102,6 @@ def report(app: App, days: int) -> "Result":
     Example:
       wikitool budget report --days 30
     """
-    from wikitool.run_budget.reporting import report
+    from wikitool.run_budget.report import report
 
     return report(app.wiki, days)

@@ -49,6 +49,6 @@ def embed(app: App, raw: bool, dry_run: bool) -> "Result":
       wikitool index embed
     """
     from wikitool.cli.output import progress
-    from wikitool.search.semantic.embedding import embed
+    from wikitool.search.semantic.embed import embed
 
     return embed(app.wiki, raw=raw, may_download=True, dry_run=dry_run, progress=progress)

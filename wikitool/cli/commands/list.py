@@ -31,6 +31,6 @@ def list(app: App, sort: str, fields: tuple[str, ...], limit: int, **filters: An
       wikitool list --type concept --where status=draft --where 'updated<2026-03' --sort updated
     """
     from wikitool.query.filters import Filter
-    from wikitool.query.listing import list_pages
+    from wikitool.query.list_pages import list_pages
 
     return list_pages(app.wiki, Filter(**filters), sort=sort, fields=fields, limit=limit)

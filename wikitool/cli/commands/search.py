@@ -48,7 +48,7 @@ def search(
       wikitool search how are tokens routed --also '"expert capacity"'
     """
     from wikitool.query.filters import Filter
-    from wikitool.search.finding import search
+    from wikitool.search.search import search
 
     listed = app.read_text(queries).split("\n") if queries else []
     asked = list(filter(str.strip, [" ".join(words), *also, *listed]))

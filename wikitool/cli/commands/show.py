@@ -30,7 +30,7 @@ def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> "Result"
     Example:
       wikitool show "Source - Switch Notes" "Training Cost#Evidence"
     """
-    from wikitool.search.showing import show
+    from wikitool.search.show import show
     from wikitool.wording import forms_of
 
     return show(app.wiki, pages, tokens, offset, wording=forms_of)

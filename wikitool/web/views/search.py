@@ -5,9 +5,9 @@ from typing import Any
 from wikitool.lazy import regex
 from wikitool.page.names import fold, fold_all
 from wikitool.query.filters import Filter
-from wikitool.query.selecting import Selector
-from wikitool.search.finding import Answer, search_with
+from wikitool.query.selector import Selector
 from wikitool.search.retriever import Retriever
+from wikitool.search.search import Answer, search_with
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
 from wikitool.web.render.links import SiteLinks

@@ -28,7 +28,7 @@ def embed(
     dry_run: bool = False,
     progress: Callable[[int, int, str], None] = lambda done, total, path: None,
 ) -> Embedded:
-    """It holds no lock while it works, so other calls go on, and use what it has done so far."""
+    """Embed the new passages. No lock is held, so other calls go on with the vectors so far."""
     name = wiki.settings.search_model
     if not name:
         hint = f'add [search] model = "Xenova/all-MiniLM-L6-v2", or another, to {SETTINGS_FILE}'

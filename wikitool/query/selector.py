@@ -42,7 +42,7 @@ class Selector:
         return chosen
 
     def sorted_by(self, field: str, paths: list[str], is_reversed: bool) -> list[str]:
-        """By the field's first value. Pages without it come last, and ties stay as they were."""
+        """Sort the paths by the field's first value. Pages without it come last, and ties stay as they were."""
         rows = self._rows(fold(field), paths)
         among_dates = any(row.kind == "date" for row in rows)
         keys = {
@@ -95,7 +95,7 @@ class Selector:
         return self._snapshot.table(FIELDS).paths_with("term", term_of(field, text))
 
     def _with_field(self, field: str) -> set[str]:
-        """Warns if there is none."""
+        """The pages that have this field. If no page has it, a warning is added."""
         found = self._snapshot.table(FIELDS).paths_with("field", field)
         if not found and (warning := self._unknown(field)) not in self.warnings:
             self.warnings.append(warning)
@@ -114,7 +114,7 @@ class Selector:
 
 
 def _is_indexed(condition: Condition) -> bool:
-    """Equal numbers and dates can be spelled differently, and equal texts cannot."""
+    """The index can answer only for equal texts: numbers and dates have many spellings."""
     return condition.operator == "=" and comparable(condition.value).kind == "text"
 
 

@@ -8,7 +8,7 @@ from wikitool.defaults import LISTED_PAGES
 from wikitool.page.fields import Value
 from wikitool.page.names import fold, stem
 from wikitool.query.filters import Filter, read_condition
-from wikitool.query.selecting import Selector
+from wikitool.query.selector import Selector
 from wikitool.query.tables import fields_of
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle

@@ -160,7 +160,7 @@ def _fitted(pages: list[Shown], room: int, offset: int, tokens: int) -> Pages:
 
 
 def _start_of(text: str, room: int) -> str:
-    """As much as fits, ending at a line end if one is near."""
+    """Cut the text to what fits, at a line end if one is near."""
     end = min(len(text), 8 * room)
     while (size := estimate(text[:end])) > room:
         end = min(end - 1, end * room // size)

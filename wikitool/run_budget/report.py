@@ -107,7 +107,7 @@ class _Totals:
         return sorted(uses, key=lambda use: -use.calls)
 
     def sliced(self, threshold: int) -> list[Slicing]:
-        """A mass update can pass the gate in slices; this is where that shows."""
+        """The conversations whose unapproved publishes add up to a mass update."""
         large = (each for each in self._unapproved.values() if each.counted >= threshold)
         return sorted(large, key=lambda each: -each.counted)
 

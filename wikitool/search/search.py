@@ -58,7 +58,7 @@ def search_with(
     limit: int = SEARCH_HITS,
     only: Filter | None = None,
 ) -> Found:
-    """The same, for a server that keeps a snapshot and its retriever between requests."""
+    """Search as `search` does, for a server that keeps a snapshot and its retriever between requests."""
     if not any(query.strip() for query in queries):
         hint = "give some words"
         if only and not only.is_empty:
@@ -82,8 +82,11 @@ def search_with(
 
 
 def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:
-    """The files that pass, and warnings. A source passes if its page does, or as `type: source`."""
-    from wikitool.query.selecting import Selector
+    """The files that pass the filter, and warnings about it.
+
+    A source's file passes if its page does. One without a page counts as `type: source`.
+    """
+    from wikitool.query.selector import Selector
 
     selector = Selector(snapshot)
     pages = selector.select(only)
