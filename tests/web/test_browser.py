@@ -1,5 +1,6 @@
 """The app and the site in headless Chromium. Every step waits for its outcome, never for a time."""
 
+import os
 import re
 import shutil
 
@@ -152,3 +153,63 @@ def test_a_review_holds_still_and_its_approval_goes_stale(tab, wiki, serve):
     tab.click("text=Read them again")
     expect(tab.locator("main")).to_contain_text("Slipped in.")
     assert wiki.remote.git("rev-list", "--count", "main") == "1"
+
+
+def commits_of(wiki):
+    return int(wiki.remote.git("rev-list", "--count", "main"))
+
+
+def test_enter_in_a_leave_out_box_publishes_nothing(tab, wiki, serve):
+    paths, posts = wiki.pages(11), []
+    proposal = wiki.propose()
+    tab.on("request", lambda sent: sent.method == "POST" and posts.append(sent.post_data))
+    tab.goto(f"{serve(wiki)}review/proposal/{proposal['id']}")
+    box = tab.get_by_label(f"Leave out {paths[3]}")
+    for key in ("Enter", "Space", "Enter"):
+        box.press(key)
+    tab.get_by_label("Why files are left out").fill("A twin.")
+    tab.get_by_role("button", name="Approve and publish").press("Enter")
+    expect(tab.locator("h1")).to_have_text("Published in part")
+    assert len(posts) == 1 and "twin" in posts[0]
+
+
+@pytest.mark.parametrize("is_proposed", [False, True])
+def test_a_double_click_and_a_reload_both_say_published(tab, wiki, serve, is_proposed):
+    wiki.pages(11)
+    address = f"review/proposal/{wiki.propose()['id']}" if is_proposed else "review"
+    # The remote holds the first click's push until the second click has been sent.
+    arrived, released = wiki.root.parent / "arrived", wiki.root.parent / "released"
+    os.mkfifo(arrived)
+    wait = f"until [ -e '{released}' ]; do sleep 0.05; done"
+    wiki.remote.hook("pre-receive", f"[ -e '{released}' ] || echo > '{arrived}'\n{wait}")
+    tab.goto(serve(wiki) + address)
+    button = tab.get_by_role("button", name="Approve and publish")
+    button.scroll_into_view_if_needed()
+    place = button.bounding_box()
+    try:
+        for click in (1, 2):
+            with tab.expect_request(lambda sent: sent.method == "POST"):
+                tab.mouse.click(place["x"] + 5, place["y"] + 5)
+            if click == 1:
+                arrived.read_text()
+    finally:
+        released.touch()
+    expect(tab.locator("h1")).to_have_text("Published")
+    tab.reload()
+    expect(tab.locator("h1")).to_have_text("Published")
+    assert commits_of(wiki) == 2
+
+
+def test_a_reason_of_two_lines_survives_trying_again(tab, wiki, serve):
+    wiki.pages(11)
+    proposal = wiki.propose()
+    hook = wiki.remote.hook("pre-receive", "exit 1")
+    tab.goto(f"{serve(wiki)}review/proposal/{proposal['id']}")
+    tab.get_by_label("Why it is rejected").fill('Too "thin" & <short>.\nAdd sources.')
+    tab.get_by_role("button", name="Reject").click()
+    expect(tab.locator("h1")).to_contain_text("refused")
+    hook.unlink()
+    tab.click("button:text('Try again')")
+    expect(tab.locator("h1")).to_have_text("Rejected")
+    (note,) = wiki.json("status")["feedback"]
+    assert note["text"].endswith('Too "thin" & <short>. Add sources.')

@@ -180,3 +180,59 @@ def test_a_null_character_is_refused_by_name(wiki, reader_of):
     reader = reader_of(wiki)
     assert "null character" in reader.get("review/published?since=%00", 400).text
     assert "null character" in reader.post("review/published", 400, commit="\0").text()
+
+
+@pytest.mark.parametrize("decision", ["publish", "accept", "reject", "mark", "flag"])
+def test_a_form_that_is_sent_twice_decides_once(otters, reader, decision):
+    otters.page("Beaver")
+    otters.publish()
+    otters.pages(11)
+    address = {"publish": "review", "mark": "review/published", "flag": "flag"}.get(decision)
+    address = address or f"review/proposal/{otters.propose()['id']}"
+    shown = "evidence/kb/concepts/Otter.html?claim=1" if decision == "flag" else address
+    form = form_in(reader.view(shown))
+    form |= {"reject": {"decision": "reject", "reason": "No."}, "flag": {"note": "No."}}.get(
+        decision, {}
+    )
+    before = int(otters.remote.git("rev-list", "--count", "main"))
+    first, second = (reader.post(address, **form).css_first(".done").text() for _ in range(2))
+    assert first == second
+    assert int(otters.remote.git("rev-list", "--count", "main")) == before + 1
+
+
+def test_the_same_words_in_a_fresh_form_are_a_new_decision(otters, reader):
+    otters.page("Beaver")
+    otters.publish()
+    for _ in range(2):
+        form = form_in(reader.view("evidence/kb/concepts/Otter.html?claim=1"))
+        reader.post("flag", **form | {"note": "Still wrong."})
+    assert feedback(otters).count("Still wrong.") == 2
+
+
+def test_approving_in_a_second_tab_does_not_deny_the_first_ones_publish(wiki, reader_of):
+    reader, _ = reader_of(wiki), wiki.pages(11)
+    first, second = (form_in(reader.view("review")) for _ in range(2))
+    reader.post("review", **first)
+    said = reader.post("review", 409, **second).css_first(".problem").text()
+    assert "no longer waiting" in said and "Nothing was published" not in said
+
+
+def test_a_message_and_a_path_come_back_from_a_form_unchanged(wiki, reader_of):
+    reader, odd = reader_of(wiki), wiki.page("Zero\u200bwidth")
+    wiki.pages(11)
+    address = f"review/proposal/{wiki.propose()['id']}"
+    view = reader.view(address)
+    assert odd in [box.attributes["value"] for box in view.css("[name=without]")]
+    assert "Zero⟨U+200B⟩width" in view.css_first("main").text()
+    wiki.page("Small")
+    reader.post("review", **form_in(reader.view("review")) | {"message": "One\r\n\r\nTwo\r\nThree"})
+    assert wiki.remote.git("log", "-1", "--format=%B", "main").startswith("One\n\nTwo\nThree\n")
+
+
+def test_a_flag_does_not_publish_the_name_of_an_ignored_page(wiki, reader_of):
+    wiki.write("kb/concepts/.gitignore", "Diary.md\n")
+    wiki.page("Diary", "Nobody else reads this.")
+    reader = reader_of(wiki)
+    form = form_in(reader.view("evidence/kb/concepts/Diary.html?claim=0"))
+    assert "git ignores" in reader.post("flag", 400, **form | {"note": "Wrong."}).text()
+    assert wiki.remote.git("rev-list", "--count", "main") == "1"

@@ -1,8 +1,11 @@
 import io
+import mimetypes
 
 import pytest
 from documents import pdf
 from PIL import Image
+
+from wikitool.web.view import STATIC
 
 OTTER = "page/kb/concepts/Otter.html"
 
@@ -166,3 +169,13 @@ def test_nothing_outside_the_roots_is_served(reader, otters):
         "static/../app.py",
     ):
         assert "private" not in reader.get(address, 404).text
+
+
+def test_static_files_have_their_types_whatever_the_system_calls_them(reader, monkeypatch):
+    mimetypes.init()
+    types = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+    for suffix in types:
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("main.js")[0] == "text/plain"
+    for file in STATIC.iterdir():
+        assert reader.get(f"static/{file.name}").mimetype == types[file.suffix]

@@ -1,12 +1,12 @@
 """The web app: what all its answers share, and how a failure is shown."""
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from wikitool.errors import WikiError
 from wikitool.operations.bugs import report_bug
 from wikitool.page.secrets import redact
-from wikitool.web import decisions, reader
+from wikitool.web import addresses, decisions, reader
 from wikitool.web.site import Site
 from wikitool.web.view import POLICY, STATIC, View, html_of, status_of
 from wikitool.web.watched_wiki import WatchedWiki
@@ -19,12 +19,19 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # The address holds the secret.
     "X-Content-Type-Options": "nosniff",
 }
+# Python's own guess comes from the system, and Windows's registry may call a script plain text.
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
-    app = Flask(__name__, static_folder=STATIC, static_url_path="/static")
+    app = Flask(__name__, static_folder=None)
     app.register_blueprint(reader.routes(wiki))
     app.register_blueprint(decisions.routes(wiki))
+
+    @app.get("/static/<name>")
+    def static_file(name: str) -> Response:
+        media_type = _STATIC_TYPES.get(addresses.suffix_of(name))
+        return send_from_directory(STATIC, name, mimetype=media_type)
 
     @app.before_request
     def refuse_to_write() -> None:

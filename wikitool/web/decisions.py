@@ -1,23 +1,27 @@
 """The server's routes that ask git: reviews, and a person's decisions on them.
 
-Each opens the wiki afresh and takes no turn with the readers, so that a slow remote holds up no
-page. A form sends back the token of the review that it stood under, and the operation refuses it
-unless the bytes are still those.
+Each route opens its own handle on the wiki and works without the readers' lock, so that a slow
+remote holds up no page. A form carries the token of the review above it, and the operation refuses
+that token if a file has changed since.
 """
 
 import time
+from collections.abc import Callable
+from functools import partial, wraps
 
 from flask import Blueprint, Response, g, request
 
+from wikitool.errors import WikiError
 from wikitool.git.position import locate
+from wikitool.git.work_tree import is_ignored
 from wikitool.git_publish.feedback import checked_reason, flag
 from wikitool.git_publish.history import mark_seen
 from wikitool.git_publish.proposals.accept import accept, reject
-from wikitool.git_publish.publication import Published, publish
-from wikitool.git_publish.push.decision import Delivered
+from wikitool.git_publish.publication import publish
 from wikitool.page.secrets import redact
 from wikitool.web import addresses
 from wikitool.web.cards import shortened
+from wikitool.web.outcomes import Form, Outcome, Outcomes, as_typed
 from wikitool.web.reader import page_at
 from wikitool.web.view import View, html_of, status_of
 from wikitool.web.views import desk, review
@@ -33,6 +37,7 @@ _LONGEST_EXCERPT = 200
 
 def routes(watched: WatchedWiki) -> Blueprint:
     blueprint = Blueprint("decisions", __name__)
+    outcomes = Outcomes()
     next_fetch = 0.0
 
     def wiki() -> WikiHandle:
@@ -45,19 +50,28 @@ def routes(watched: WatchedWiki) -> Blueprint:
 
     @blueprint.before_request
     def note_the_version() -> None:
-        """First, so that the browser hears of an edit that comes while a review is gathered."""
+        """This runs first, so that an edit made while a review is gathered counts as news."""
         with watched.turn:
             watched.look()
             g.version = watched.version
 
-    def outcome(result: Published | Delivered, done: str) -> Response:
-        error = result.error
+    def decision(decide: Callable[..., Outcome]) -> Callable[..., Response]:
+        @wraps(decide)
+        def answer(**parts: str) -> Response:
+            form = as_typed(request.form)
+            return account_of(outcomes.of(request.path, form, partial(decide, form, **parts)), form)
+
+        return answer
+
+    def account_of(outcome: Outcome, form: Form) -> Response:
+        result, error = outcome.result, outcome.result.error
         values = {
-            "done": done,
+            "done": outcome.heading,
+            "is_nothing_waiting": result.gate and not result.gate.token,
             "error": error and type(error)(error.code, redact(error.message), redact(error.hint)),
             "account": text_of(result),
             "warnings": result.warnings,
-            "form": list(request.form.items(multi=True)),
+            "form": list(form.items(multi=True)),
         }
         with watched.turn:
             watched.look(closely=True)
@@ -81,10 +95,10 @@ def routes(watched: WatchedWiki) -> Blueprint:
         return shown(review.unpublished_view(wiki()))
 
     @blueprint.post(f"/{addresses.REVIEW}")
-    def approve() -> Response:
-        form = request.form
+    @decision
+    def approve(form: Form) -> Outcome:
         result = publish(wiki(), form["message"], confirm=form["token"], push="keep" not in form)
-        return outcome(result, "Published" if result.pushed else "Committed")
+        return Outcome(result, "Published" if result.pushed else "Committed")
 
     @blueprint.get(f"/{addresses.PROPOSALS}")
     def proposals() -> Response:
@@ -95,14 +109,14 @@ def routes(watched: WatchedWiki) -> Blueprint:
         return shown(review.proposal_view(wiki(), name))
 
     @blueprint.post(f"/{addresses.proposal('<name>')}")
-    def decide(name: str) -> Response:
-        form = request.form
+    @decision
+    def decide(form: Form, name: str) -> Outcome:
         if form["decision"] == "reject":
-            return outcome(reject(wiki(), name, form["reason"]), "Rejected")
+            return Outcome(reject(wiki(), name, form["reason"]), "Rejected")
         without = form.getlist("without")
         reason = form.get("reason", "").strip() if without else ""
         result = accept(wiki(), name, form["token"], without, reason)
-        return outcome(result, "Published in part" if without else "Published")
+        return Outcome(result, "Published in part" if without else "Published")
 
     @blueprint.get(f"/{addresses.CATCH_UP}")
     def published() -> Response:
@@ -110,18 +124,22 @@ def routes(watched: WatchedWiki) -> Blueprint:
         return shown(review.published_view(wiki(), since, "all" in request.args))
 
     @blueprint.post(f"/{addresses.CATCH_UP}")
-    def mark() -> Response:
-        return outcome(mark_seen(wiki(), request.form["commit"]), "Marked as seen")
+    @decision
+    def mark(form: Form) -> Outcome:
+        return Outcome(mark_seen(wiki(), form["commit"]), "Marked as seen")
 
     @blueprint.post(f"/{addresses.FLAG}")
-    def flag_claim() -> Response:
-        form = request.form
+    @decision
+    def flag_claim(form: Form) -> Outcome:
         with watched.turn:
             site = watched.look()
             path = page_at(site, form["page"].removesuffix(".md"))
         own = wiki()
+        if is_ignored(own.git, path):
+            message = f"git ignores {path}, and a flag would publish its name"
+            raise WikiError("ignored-page", message, "edit the page, or tell the agent yourself")
         claim = _claim_named(own, path, form["revision"], form.get("claim", -1, int))
-        return outcome(flag(own, path, f"{checked_reason(form['note'])} {claim}"), "Flagged")
+        return Outcome(flag(own, path, f"{checked_reason(form['note'])} {claim}"), "Flagged")
 
     return blueprint
 

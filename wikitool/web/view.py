@@ -1,5 +1,6 @@
 """`View`, which is a template with its values, and the HTML that it gives."""
 
+import secrets
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,7 +35,7 @@ def html_of(site: Site, view: View, **more: object) -> bytes:
 
 
 def status_of(error: WikiError) -> int:
-    """The HTTP status of the view that shows an error."""
+    """Return the HTTP status of the view that shows an error."""
     return _STATUS_BY_CODE.get(error.code) or _STATUS_BY_EXIT_CODE.get(error.exit_code, 500)
 
 
@@ -52,6 +53,6 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.globals |= {"addresses": addresses, "policy": POLICY}
+    found.globals |= {"addresses": addresses, "policy": POLICY, "form_id": secrets.token_hex}
     found.filters["counted"] = counted
     return found

@@ -19,6 +19,8 @@ from wikitool.wiki.handle import WikiHandle
 _INVISIBLE = regex(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
 )
+# A page's own HTML cannot hold this tag, and a `>` in a value is escaped.
+_FORM_FIELD = regex(r"(<input [^>]*>)")
 
 
 def unpublished_view(wiki: WikiHandle) -> View:
@@ -60,7 +62,10 @@ def review_values(review: Review) -> dict[str, Any]:
 
 
 def revealed(html: str) -> bytes:
-    return _named_invisibles(html).encode()
+    """Name each invisible character, except in a form's fields, which must come back unchanged."""
+    pieces = _FORM_FIELD.split(html)
+    pieces[::2] = map(_named_invisibles, pieces[::2])
+    return "".join(pieces).encode()
 
 
 def _named_invisibles(text: str) -> str:
