@@ -42,7 +42,7 @@ class Selector:
         return chosen
 
     def sorted_by(self, field: str, paths: list[str], is_reversed: bool) -> list[str]:
-        """Sort the paths by the field's first value. Pages without it come last, and ties stay as they were."""
+        """Sort the paths by the field's first value, stably. Pages without it come last."""
         rows = self._rows(fold(field), paths)
         among_dates = any(row.kind == "date" for row in rows)
         keys = {

@@ -58,7 +58,7 @@ def search_with(
     limit: int = SEARCH_HITS,
     only: Filter | None = None,
 ) -> Found:
-    """Search as `search` does, for a server that keeps a snapshot and its retriever between requests."""
+    """Search as `search` does, with a snapshot and retriever that a server keeps."""
     if not any(query.strip() for query in queries):
         hint = "give some words"
         if only and not only.is_empty:
