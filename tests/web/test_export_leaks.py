@@ -97,6 +97,8 @@ def test_the_sources_of_private_pages_stay_out(wiki, site):
     wiki.write("raw/clip.md", "Zebrafinch again. ![](zebrafinch.png)")
     wiki.write("raw/zebrafinch.png", b"\x89PNG")
     wiki.write("raw/diary.md", "---\nprivate: true\n---\nZebrafinch.")
+    wiki.write("raw/talk.txt", "Zebrafinch, in another tool's wiki.")
+    wiki.page("Talk", type="source", source_file="raw/talk.txt", private="true")
     wiki.write("raw/shared.txt", "Herons wade.")
     wiki.page("Notes", "[[raw/clip.md]] [[raw/shared.txt]]", draft="true")
     wiki.page("Open", "[[raw/shared.txt]] [[raw/diary.md]]")

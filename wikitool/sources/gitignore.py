@@ -5,7 +5,7 @@ Git is not asked: the folder may be no repository, and one that is could run pro
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -45,7 +45,7 @@ class IgnoreRules:
             return
         from pathspec import GitIgnoreSpec
 
-        patterns = []
+        patterns: list[Any] = []
         with suppress(OSError):
             for line in file.read_text(encoding="utf-8-sig", errors="replace").splitlines():
                 with suppress(ValueError):  # Like git, skip a malformed rule and keep the others.

@@ -5,17 +5,17 @@ to know of them, and none can give away a title.
 """
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
 
 from wikitool.lazy import lazy
 from wikitool.page.model import parse
 from wikitool.page.names import RESERVED_NAMES, stem
+from wikitool.page.outline import Outline
 from wikitool.page.targets import Target
 from wikitool.store.blobs import blob_id
 from wikitool.web.comments import page_with_empty_comments
 from wikitool.web.site import Site
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.other_files import MARKDOWN_SUFFIXES, links_in_file
+from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
 from wikitool.wiki.planned import with_changes
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.work_tree import WorkTree
@@ -48,30 +48,30 @@ def public_site(
 ) -> Site:
     # A private source stays in the snapshot, so that its quotations are still checked.
     tree = _PublicTree(wiki, [p for p in whole.files if p not in private or whole.is_raw(p)])
-    # A hand-written log tells of private pages too.
-    withheld = {*private, *whole.roles.histories}
     private_links: dict[str, set[Target]] = {}
-    if private:
-        public_pages = [path for path in whole.roles.pages if path not in private]
-        publicly_linked = set()
-        for path, outline in tree.outlines(public_pages):
-            for target, resolution in whole.resolver.resolve_all(outline, path).items():
-                publicly_linked.add(resolution.path)
-                if resolution.path in private and whole.is_page(resolution.path):
-                    private_links.setdefault(path, set()).add(target)
-        for path, source in whole.sources.items():
-            (withheld if path in private else publicly_linked).update(source.files)
-        withheld |= (
-            _linked_sources(whole, withheld.difference(whole.roles.histories)) - publicly_linked
-        )
-    snapshot = with_changes(tree, dict(_shortened_indexes(tree, private_links)))
+    publicly_linked = set()
+    for path, outline in tree.outlines(tree.roles.pages if private else []):
+        for target, reached in _links(whole, path, outline):
+            publicly_linked.add(reached)
+            if reached in private and whole.is_page(reached):
+                private_links.setdefault(path, set()).add(target)
+    withheld = set(private)
+    for path, source in whole.sources.items():
+        (withheld if path in private else publicly_linked).update(source.files)
+    withheld |= _linked_sources(whole, withheld) - publicly_linked
     return Site(
-        snapshot,
+        with_changes(tree, dict(_shortened_indexes(tree, private_links))),
         wiki.root.name,
         with_sources=with_sources,
-        withheld=withheld,
+        withheld=withheld.union(whole.roles.histories),  # A log tells of private pages too.
         private_links=private_links,
     )
+
+
+def _links(whole: Snapshot, path: str, outline: Outline) -> Iterator[tuple[Target, str]]:
+    """Yield each link and citation, with the file that it leads to."""
+    targets = {link.target for link in outline.links} | {each.target for each in outline.citations}
+    return ((target, whole.resolver.resolve(target, path).path) for target in targets)
 
 
 def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
@@ -80,13 +80,11 @@ def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
     waiting = list(paths)
     while waiting:
         path = waiting.pop()
-        if path.endswith(MARKDOWN_SUFFIXES) and whole.has_bytes(path):
-            with suppress(OSError):
-                links = links_in_file(whole, path)
-                reached = {whole.resolver.resolve(link.target, path).path for link in links}
-                new = set(filter(whole.is_raw, reached)) - found
-                found |= new
-                waiting += new
+        if path.endswith(MARKDOWN_SUFFIXES) and (whole.is_page(path) or whole.is_raw(path)):
+            links = _links(whole, path, whole.page(path).outline)
+            new = {reached for _, reached in links if whole.is_raw(reached)} - found
+            found |= new
+            waiting += new
     return found
 
 
