@@ -15,7 +15,7 @@ BATCH = """
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_a_batch_applies_in_order_and_reports_the_findings_of_what_it_touched(wiki, encoding):
     wiki.page("Cost", "## Summary\nOld text.\n\n## Evidence\nSome text.")
     wiki.page("Untouched", "[[Old Debt]]")

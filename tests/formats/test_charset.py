@@ -82,3 +82,46 @@ def test_a_web_page_is_read_in_the_encoding_it_declares():
 def test_a_stray_nul_does_not_make_a_text_utf_16():
     text = "Die Größe der Dämme ist für Biber nicht wichtig."
     assert extract(f"{text}\0".encode(), "a.txt").text == text
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("iso-8859-9", "cp1254", "Ağrı, 3–4 €"),
+        ("tis-620", "cp874", "นาก 3–4 €"),
+        ("us-ascii", "cp1252", "Crème, 3–4 €"),
+        ("x-sjis", "cp932", "カワウソ①"),
+        ("big5", "cp950", "水獺"),
+        ("utf-16", "utf-8", "Größe"),
+    ],
+)
+def test_a_label_is_read_as_browsers_read_it(label, codec, text):
+    page = f'<html><!-- <meta charset="koi8-r"> --><meta charset="{label}"><p>{text}'
+    first = extract(page.encode(codec), "a.html")
+    stored = extract(page.encode(codec), "a.html", encoding=first.encoding, may_guess=False)
+    assert first.text == stored.text == text
+
+
+@pytest.mark.parametrize(
+    ("recorded", "data", "text"),
+    [
+        (None, "\ufeffGröße".encode(), "Größe"),
+        ("utf-16", "Größe".encode("utf-16"), "Größe"),
+        (None, "Größe".encode("utf-16"), "Größe"),
+        ("iso8859-1", "3–4".encode("cp1252"), "3–4"),
+        ("gb2312", "镕".encode("gbk"), "镕"),
+        ("cp1252", "é".encode(), "Ã©"),
+    ],
+)
+def test_a_stored_source_is_read_as_its_page_records(recorded, data, text):
+    assert extract(data, "a.txt", encoding=recorded, may_guess=False).text == text
+
+
+def test_ascii_that_resembles_an_escaped_encoding_stays_as_written():
+    assert extract(b"(format t ~{<:Ky~})", "a.txt").text == "(format t ~{<:Ky~})"
+
+
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
+def test_a_message_that_an_editor_saved_again_is_read(codec):
+    message = "From: a@example.org\nContent-Type: text/plain; charset=latin-1\n\nGröße"
+    assert extract(message.encode(codec), "a.eml").text.endswith("Größe")

@@ -1,5 +1,6 @@
 """What every command shares: the common options, the wiki, and how a result is printed."""
 
+import json
 import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -105,7 +106,8 @@ class App:
             hint = "split it; a page may hold up to [limits] page_bytes"
             raise WikiError("too-large", f"{label} is larger than {_LONGEST_INPUT} bytes", hint)
         try:
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            # This tells the forms of Unicode apart. Text that goes into pages is never guessed.
+            text = data.decode(json.detect_encoding(data))
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise WikiError(
@@ -113,7 +115,7 @@ class App:
             ) from None
         if "\0" in text:
             raise WikiError(
-                "bad-text", f"{label} is binary, or UTF-16 without a BOM", "save it as UTF-8"
+                "bad-text", f"{label} holds NUL bytes, so it is no text", "save it as UTF-8"
             )
         return text.replace("\r\n", "\n")
 

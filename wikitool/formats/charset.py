@@ -1,14 +1,12 @@
-"""Turn bytes into characters: in the encoding that was named, or else in chardet's guess."""
+"""Turn bytes into characters: in the encoding that was named, or else in chardet's choice."""
 
 import codecs
-import re
 from typing import NamedTuple
 
 from wikitool.formats.extracted import Unreadable
 
-BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-
-# Files that carry these labels are routinely written in the larger set.
+# Files that carry these names are routinely written in the larger set. Source pages record the
+# names, so a change to this table changes the text of stored sources.
 _SUPERSETS = {
     "ascii": "utf-8",
     "utf-8-sig": "utf-8",
@@ -19,6 +17,16 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "big5": "cp950",
 }
+# How browsers read the labels of pages, servers and messages (WHATWG Encoding).
+_AS_IN_BROWSERS = _SUPERSETS | {
+    "ascii": "cp1252",
+    "iso8859-9": "cp1254",
+    "iso8859-11": "cp874",
+    "tis-620": "cp874",
+    "shift_jis_2004": "cp932",
+}
+# chardet gives these names only to a file with a byte order mark.
+_MARKED = ["utf-8-sig", "utf-16", "utf-32"]
 # A stray byte costs one character. With more than this share of them, the encoding is wrong.
 _MOST_UNREADABLE = 0.02
 
@@ -29,12 +37,17 @@ class Decoded(NamedTuple):
     is_guess: bool
 
 
-def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> Decoded:
-    """`encoding` is binding. A `declared` one is followed unless the bytes are UTF-8."""
-    if data.startswith(BYTE_ORDER_MARKS):
-        # The mark names the encoding itself, also for one file of a batch that was given another.
-        encoding = declared = None
-    label = encoding or detected_encoding(data, declared) or "utf-8"
+def decode(
+    data: bytes, encoding: str | None = None, declared: str | None = None, may_guess: bool = True
+) -> Decoded:
+    """`encoding` yields only to a byte order mark, and a `declared` one also to valid UTF-8.
+
+    Without `may_guess`, `encoding` is what a source page records, and none means UTF-8.
+    """
+    encoding = encoding or (None if may_guess else "utf-8")
+    # chardet is slow to start, so a record is not put to it unless NUL bytes call it into doubt.
+    is_settled = not may_guess and b"\0" not in data
+    label = (None if is_settled else detect(data, encoding, declared)) or encoding or "utf-8"
     try:
         name = codecs.lookup(label).name
         codec = _SUPERSETS.get(name, name)
@@ -48,31 +61,35 @@ def decode(data: bytes, encoding: str | None = None, declared: str | None = None
     return Decoded(text, "utf-8" if codec == "utf-8" else name, is_guess)
 
 
-def detected_encoding(data: bytes, declared: str | None = None) -> str | None:
-    """None for bytes that are not text."""
+def detect(data: bytes, encoding: str | None = None, declared: str | None = None) -> str | None:
+    """chardet's choice among the encodings that a name or a label leaves open, if it has one."""
     import chardet
     from chardet.registry import lookup_encoding
 
-    # Exports leave a NUL here and there, which chardet would take for a sign of UTF-16.
-    if data.count(0) * 10 < len(data) and not data.startswith(BYTE_ORDER_MARKS):
-        data = data.replace(b"\0", b"")
-    claimed = lookup_encoding(declared or "")
-    claimed = lookup_encoding(_SUPERSETS.get(claimed, claimed)) if claimed else None
+    label = None if encoding else lookup_encoding(declared or "")
+    claimed = _AS_IN_BROWSERS.get(label, label) if label else None
     return chardet.detect(
         data,
         max_bytes=len(data) or 1,
         compat_names=False,
-        include_encodings=["utf-8", claimed] if claimed else None,
-        no_match_encoding=claimed or "cp1252",
+        prefer_superset=False,
+        include_encodings=_MARKED
+        if encoding
+        else [*_MARKED, "utf-8", claimed]
+        if claimed
+        else None,
+        # These two are written in plain ASCII, and source code can pass for them.
+        exclude_encodings={"hz", "utf-7"} - {claimed},
+        no_match_encoding=claimed,
+        empty_input_encoding=None,
     )["encoding"]
 
 
 def declared_encoding(markup: bytes) -> str | None:
-    """What the start of an HTML or XML file says of itself."""
-    pattern = rb"""(?i)<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)"""
-    match = re.search(pattern, markup[:4096])
-    # A claim that could be read as ASCII cannot be true of UTF-16.
-    return match and re.sub(r"(?i)^utf.*", "utf-8", match[1].decode("ascii"))
+    """What an HTML or XML file says of itself. Left alone, chardet drops that over a stray byte."""
+    from chardet.pipeline.markup import iter_declarations
+
+    return next((each.encoding for each in iter_declarations(markup) if each.encoding), None)
 
 
 def _does_not_fit(label: str) -> Unreadable:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from email.message import EmailMessage
 
 from wikitool.formats.blocks import Block, assemble
-from wikitool.formats.charset import BYTE_ORDER_MARKS, decode
+from wikitool.formats.charset import decode
 from wikitool.formats.extracted import Extracted, Original, encrypted
 
 # A body line may start with "From " too, but no header follows that one.
@@ -17,8 +17,8 @@ _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
 def read_mail(original: Original) -> Extracted:
     data, encoding = original.data, original.encoding
-    if data.startswith(BYTE_ORDER_MARKS) or b"\0" in data[:2]:
-        # An editor has saved the whole message again, so its parts' own labels no longer hold.
+    if not re.match(rb"\s*[!-~]{2}", data):
+        # No header opens it, so an editor has saved it again and its parts' labels do not hold.
         data, encoding = decode(data).text.encode(), "utf-8"
     messages = [
         email.message_from_bytes(raw.lstrip(), policy=email.policy.default)

@@ -78,10 +78,11 @@ def _read(original: Original, name: str) -> Extracted:
 
 def _read_text(original: Original, found: Format) -> Extracted:
     declared = original.declared
-    if found.kind in ("html", "xml"):
+    if found.kind in ("html", "xml") and original.may_guess:
         declared = declared or declared_encoding(original.data)
-    named = original.encoding or (None if original.may_guess else "utf-8")
-    text, encoding, is_guess = decode(original.data, named, declared)
+    text, encoding, is_guess = decode(
+        original.data, original.encoding, declared, original.may_guess
+    )
     result = reader_of(found)(tidy(text))._replace(encoding=encoding)
     if is_guess:
         return result.warning(

@@ -4,11 +4,12 @@ import io
 import re
 from typing import IO
 
-from wikitool.formats.charset import BYTE_ORDER_MARKS, detected_encoding
+from wikitool.formats.charset import detect
 from wikitool.formats.registry import FORMATS, format_of_suffix, is_binary_document
 
 HEAD_BYTES = 4096
 
+_CONTROLS = r"[\x00-\x07\x0e-\x1a\x1c-\x1f]"
 _SIGNED = [each for each in FORMATS.values() if each.signature]
 _SIGNATURE = b"(?s)" + b"|".join(b"(%s)" % each.signature for each in _SIGNED)
 _HTML_DOCUMENT = (
@@ -33,11 +34,11 @@ def sniff_file(file: IO[bytes], name: str) -> str:
         return _contained_kind(file, kind) if kind in ("zip", "ole") else kind
     if suffix_of(name) == ".pdf" and b"%PDF-" in head[:1024]:
         return "pdf"
-    # The marks of the text formats are ASCII, which only UTF-16 and UTF-32 write differently.
-    may_be_wide = b"\0" in head or head.startswith(BYTE_ORDER_MARKS[1:])
-    encoding = (detected_encoding(head) if may_be_wide else None) or "utf-8"
-    text = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
-    controls = len(re.findall(r"[\x00-\x07\x0e-\x1a\x1c-\x1f]", text))
+    # The marks of the text formats are ASCII, which only UTF-16 and UTF-32 write differently: with
+    # control bytes, as binary data has them.
+    encoding = detect(head) if re.search(_CONTROLS.encode(), head) else None
+    text = head.decode(encoding or "utf-8", "replace").lstrip("\ufeff \t\r\n")
+    controls = len(re.findall(_CONTROLS, text))
     if controls > 1 and controls * 50 > len(text):
         return "bin"
     return _text_kind(text, suffix_of(name))

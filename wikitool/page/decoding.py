@@ -1,12 +1,12 @@
 """Pages are UTF-8. Anything else is named as such, and still read as well as it can be."""
 
-import codecs
+from json import detect_encoding
 
 
 def decode(data: bytes) -> tuple[str, tuple[int, str] | None]:
     """The text, and for a page that must not be rewritten, a line and the reason."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace"), (1, "is UTF-16, not UTF-8")
+    if (marked := detect_encoding(data)) in ("utf-16", "utf-32"):
+        return data.decode(marked, "replace"), (1, f"is {marked.upper()}, not UTF-8")
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
