@@ -246,3 +246,10 @@ def test_a_model_gets_no_more_tokens_than_it_takes_and_still_reads_all_of_a_pass
     notes.write("kb/C.md", "the page and the text " * 4 + "bread bread bread")
     assert searched(notes, "loaf")[0][0] == "kb/C.md"
     assert 4 < max(lengths) <= 8
+
+
+def test_a_model_that_drops_vowel_signs_and_spells_out_the_rest_is_not_asked(notes):
+    write_model(notes, [*MEANINGS, "क ##त"])
+    stripping = {"type": "Sequence", "normalizers": [{"type": "NFD"}, {"type": "StripAccents"}]}
+    notes.edit("model/tokenizer.json", '{"type": "Lowercase"}', json.dumps(stripping))
+    assert searched(notes, "कुत्ते") == ([], [])

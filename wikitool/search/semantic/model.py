@@ -73,8 +73,10 @@ class Model:
         """The vector of text in a script that the model never learnt would only add noise."""
         words = _WORDS.findall(text[:_CHARACTERS_TRIED])
         tokens = self._tokenizer.encode(" ".join(words), add_special_tokens=False).ids
-        # A character of Chinese says as much as several letters.
-        letters = sum(len(word) * (2 if is_unspaced(word) else 1) for word in words)
+        # An English model drops vowel signs, which would make its tokens for Hindi seem few.
+        known = [token for token in tokens if token not in self._unknown]
+        kept = _WORDS.findall(self._tokenizer.decode(known))
+        letters = min(_letters_in(words), _letters_in(kept))
         unknown = sum(map(self._unknown.__contains__, tokens))
         is_spelt_out = len(tokens) > _MOST_TOKENS_A_LETTER * letters
         return bool(tokens) and not is_spelt_out and unknown <= _MOST_UNKNOWN_SHARE * len(tokens)
@@ -125,6 +127,11 @@ class Model:
         elif mode == "lasttoken" or self._pooling.get("pooling_mode_lasttoken"):
             pooled = vectors[-1]
         return pooled
+
+
+def _letters_in(words: list[str]) -> int:
+    """A character of Chinese says as much as several letters, and counts as two."""
+    return sum(len(word) * (2 if is_unspaced(word) else 1) for word in words)
 
 
 def _most_tokens(found: ModelFiles, tokenizer: Tokenizer) -> int:
