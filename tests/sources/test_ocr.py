@@ -108,6 +108,13 @@ def test_a_blank_picture_and_a_missing_language_are_refused(wiki, folder):
     assert "no language 'xyz'" in said and not list(Path(wiki.root, "raw").iterdir())
 
 
+def test_without_tesseract_a_picture_beside_text_is_warned_of(wiki, folder, without_tesseract):
+    without_tesseract()
+    file = folder.write("scan.pdf", documents.scanned_pdf("Downloaded from the archive. " * 3))
+    (warning,) = wiki.json("ingest", file)["warnings"]
+    assert "pictures on page 1" in warning and "tesseract-ocr" in warning
+
+
 def changed_picture(change):
     file = io.BytesIO()
     change(Image.open(io.BytesIO(documents.picture(*LINES)))).save(file, "PNG")

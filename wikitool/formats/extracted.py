@@ -27,6 +27,13 @@ class Heading(NamedTuple):
     offset: int  # Where its section starts in the text.
 
 
+class Wording(NamedTuple):
+    """Another true text of a source, which has asides of its own."""
+
+    text: str
+    asides: tuple[tuple[int, int], ...]
+
+
 class Extracted(NamedTuple):
     """A source as a person reads it.
 
@@ -43,9 +50,10 @@ class Extracted(NamedTuple):
     # Spans that a quotation may read past, such as a list's numbers or a page's footnotes.
     asides: tuple[tuple[int, int], ...] = ()
     # Other true wordings, which are quotable but not shown: a JSON file as written, for example.
-    also: tuple[str, ...] = ()
-    # Pages, from 1, that are only a picture. If `is_ocr`, their text was recognised by machine.
+    also: tuple[str | Wording, ...] = ()
+    # Pages, from 1, that are only a picture, or from whose pictures OCR has read text.
     scanned_pages: tuple[int, ...] = ()
+    pictured_pages: tuple[int, ...] = ()  # Pages with text, and pictures that OCR has not read.
     is_ocr: bool = False
     resource: str | None = None  # The URL that a clipping says it came from.
     images: tuple[str, ...] = ()  # The files beside it that a Markdown source shows.

@@ -1,5 +1,6 @@
 """Run Tesseract on a scan or an image, for the text that `ocr` describes."""
 
+import hashlib
 import io
 import os
 import re
@@ -50,12 +51,15 @@ def recognise(
     It opens with a label, for whoever comes across the file, and has a form feed between pages.
     """
     texts: dict[int, str] = {}
+    known: dict[bytes, str] = {}  # Without their text, slides and letters often look alike.
     pictures = _pdf_pictures(data, only_pages) if kind == "pdf" else _frames(data)
     with reading(f"{kind} file"):
         for number, count, picture in pictures:
             on_page(number, count)
-            texts[number] = _text(_upright_words(picture, language))
-    if not any(re.search(r"\w\w", text) for text in texts.values()):
+            if (key := hashlib.sha256(picture.tobytes()).digest()) not in known:
+                known[key] = _text(_upright_words(picture, language))
+            texts[number] = known[key]
+    if not any(texts.values()):
         return ""
     pages = (texts.get(number, "") for number in range(1, max(texts) + 1))
     return OCR_LABEL + "\n" + "\n\f".join(pages) + "\n"
@@ -63,6 +67,7 @@ def recognise(
 
 def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int, int, Any]]:
     from wikitool.formats.pdf import opened
+    from wikitool.formats.pdf.pictures import picture_for_ocr
 
     with opened(data) as document:
         count = len(document)
@@ -72,7 +77,7 @@ def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int,
             page = document[number - 1]
             area = max(1, page.get_width() * page.get_height())
             scale = min(_DOTS_PER_POINT, (_MOST_PIXELS / area) ** 0.5)
-            picture = page.render(scale=scale, grayscale=True).to_pil().copy()
+            picture = picture_for_ocr(page, scale)
         yield number, count, picture
 
 
@@ -130,7 +135,8 @@ def _text(words: list[_Word]) -> str:
         lines = groupby(paragraph, lambda word: word.line)
         text = "\n".join(" ".join(word.text for word in line) for _, line in lines)
         paragraphs.append(text if _confidence(paragraph) >= _LEGIBLE else UNREADABLE)
-    return "\n\n".join(paragraphs) if set(paragraphs) - {UNREADABLE} else ""
+    text = "\n\n".join(paragraphs)
+    return text if re.search(r"\w\w", text) else ""
 
 
 def _words(picture: Any, language: str) -> list[_Word]:

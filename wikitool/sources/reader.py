@@ -68,6 +68,7 @@ class Reader:
         warnings = (
             *extracted.warnings,
             *_about_scans(extracted),
+            *_about_pictures(extracted),
             *_missing_images(content, extracted),
             *_doubts(content, extracted),
         )
@@ -84,7 +85,7 @@ class Reader:
         if not tesseract.is_installed() or not tesseract.can_be_scanned(sniff(data, raw)):
             return False
         known = read_source(self._snapshot, raw).extracted
-        return known is None or bool(known.scanned_pages)
+        return known is None or bool(_pages_for_ocr(known))
 
     def _extract(self, content: Content, name: str) -> tuple[Extracted, str]:
         """The text, and what OCR contributed to it."""
@@ -99,12 +100,12 @@ class Reader:
         own: Extracted | None = None
         try:
             own = read()
-            if not own.scanned_pages or not tesseract.is_installed():
+            if not _pages_for_ocr(own) or not tesseract.is_installed():
                 return own, ""
         except Unreadable as error:
             if error.code != "scanned" or not tesseract.is_installed():
                 raise
-        kind, pages = sniff(content.data, name), own.scanned_pages if own else ()
+        kind, pages = sniff(content.data, name), _pages_for_ocr(own) if own else ()
         text = tesseract.recognise(
             content.data, kind, pages, self.options.ocr_language, self._on_page
         )
@@ -116,6 +117,17 @@ class Reader:
             "check that it shows text, and name a language other than English with --ocr-language"
         )
         raise Unreadable("scanned", "it is scanned or a picture, and OCR found no text in it", hint)
+
+
+def _pages_for_ocr(extracted: Extracted) -> list[int]:
+    return sorted((*extracted.scanned_pages, *extracted.pictured_pages))
+
+
+def _about_pictures(extracted: Extracted) -> list[str]:
+    if not extracted.pictured_pages or tesseract.is_installed():
+        return []
+    pages = some([str(number) for number in extracted.pictured_pages])
+    return [f"any text in the pictures on page {pages} was not read; {ocr.HOW_TO_INSTALL}"]
 
 
 def _about_scans(extracted: Extracted) -> list[str]:

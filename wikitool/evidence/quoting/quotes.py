@@ -109,7 +109,11 @@ class SourceText:
 
     @cached_property
     def _others(self) -> list["SourceText"]:
-        return [SourceText(text, self._quotations) for text in self._source.also]
+        others = (
+            each if isinstance(each, str) else Extracted(each.text, "text", asides=each.asides)
+            for each in self._source.also
+        )
+        return [SourceText(other, self._quotations) for other in others]
 
     @cached_property
     def _place_starts(self) -> list[int]:

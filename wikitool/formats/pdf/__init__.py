@@ -11,16 +11,31 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from wikitool.formats.blocks import aside, assemble, one_line
-from wikitool.formats.extracted import Extracted, Heading, Original, encrypted
+from wikitool.formats.extracted import Extracted, Heading, Original, Wording, encrypted
 from wikitool.formats.ocr import needs_ocr, recognised_page, stored_pages
-from wikitool.formats.pdf.annotations import comments, entries
-from wikitool.formats.pdf.glyphs import as_copied, lines_of
-from wikitool.formats.pdf.layout import laid_out, page_text
+from wikitool.formats.pdf.annotations import comments, entries, stamps, strike_outs
+from wikitool.formats.pdf.drawing import drawing_of
+from wikitool.formats.pdf.glyphs import as_copied, lines_of, mark_struck
+from wikitool.formats.pdf.layout import page_text
+from wikitool.formats.pdf.lines import main_turn
+from wikitool.formats.pdf.order import in_reading_order
+from wikitool.formats.pdf.pictures import Need, is_searchable_scan, mark_of, need_for_ocr
+from wikitool.formats.pdf.spelling import respelled
+from wikitool.formats.pdf.visibility import mark_hidden
 
-_STAMP_LENGTH = 60
+_MOST_PICTURE_MARKS = 100
 _PAGE_BREAK = "\n\f"
 # pdfium is not thread-safe, even across documents.
 _PDFIUM = threading.RLock()
+
+
+class _Page(NamedTuple):
+    """A page's text. People quote what they see, or what they copy from a viewer."""
+
+    # As it is shown; in the file's own order and spelling; and that with the numbers of unnamed
+    # glyphs, which is how a formula is copied.
+    texts: tuple[str, ...]
+    need: Need
 
 
 class _Bookmark(NamedTuple):
@@ -46,54 +61,67 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
 
 
 def read_pdf(original: Original) -> Extracted:
-    pages, copies, scanned = [], [], []
     with opened(original.data) as document:
-        for number, page in enumerate(document, 1):
-            lines, height = lines_of(page), page.get_height() or 1
-            copied = as_copied(lines)
-            text = page_text(laid_out(lines, entries(page), height))
-            copies.append(page_text(laid_out(copied, (), height)) if copied else "")
-            if _is_only_a_picture(page, text):
-                scanned.append(number)
-            pages.append("\n\n".join([text, *map(aside, comments(page))]))
-            page.close()
+        pages = list(map(_read_page, document))
         title = document.get_metadata_value("Title")
         bookmarks = list(_bookmarks(document))
-    has_text = sum(bool(page.strip()) for page in pages) > sum(
-        bool(pages[number - 1].strip()) for number in scanned
-    )
+    has_text = any(page.texts[0].strip() and page.need is not Need.WHOLE for page in pages)
     if not has_text and not original.ocr:
         raise needs_ocr("the PDF has no text layer; it is probably scanned")
-    recognised = dict(enumerate(stored_pages(original.ocr), 1))
-    for number in scanned:
-        pages[number - 1] = f"{recognised_page(recognised.get(number, ''))}\n\n{pages[number - 1]}"
-    result = assemble(pages, "pdf", between=_PAGE_BREAK)
+    stored = dict(enumerate(stored_pages(original.ocr), 1))
+    scanned, pictured = [], []
+    for number, page in enumerate(pages, 1):
+        text = stored.get(number, "").strip()
+        if page.need is Need.WHOLE:
+            scanned.append(number)
+            texts = (f"{recognised_page(text)}\n\n{own}" for own in page.texts)
+        elif text:
+            scanned.append(number)
+            texts = (f"{own}\n\n{recognised_page(text)}" for own in page.texts)
+        else:
+            pictured += [number] if page.need is Need.PART else []
+            continue
+        pages[number - 1] = page._replace(texts=tuple(texts))
+    result, *others = (
+        assemble(texts, "pdf", between=_PAGE_BREAK)
+        for texts in zip(*(page.texts for page in pages), strict=True)
+    )
     is_placeholder = re.search(r"(?i)^untitled|^microsoft \w+ - |\.(docx?|dvi|tex|pdf)$", title)
     return result._replace(
         title=None if is_placeholder else title,
         outline=_outline(bookmarks, result.text.split(_PAGE_BREAK)),
-        also=_copied_text(copies, pages),
+        also=tuple(
+            Wording(each.text, each.asides) for each in dict.fromkeys(others) if each != result
+        ),
         scanned_pages=tuple(scanned),
+        pictured_pages=tuple(pictured),
         is_ocr=bool(original.ocr),
     )
 
 
-def _copied_text(copies: list[str], pages: list[str]) -> tuple[str, ...]:
-    """Whoever copies a formula from a viewer gets the numbers of its unnamed glyphs."""
-    texts = (copy or page for copy, page in zip(copies, pages, strict=True))
-    return (assemble(texts, "pdf", between=_PAGE_BREAK).text,) if any(copies) else ()
+def _read_page(page: pdfium.PdfPage) -> _Page:
+    lines = lines_of(page)
+    turn = main_turn(lines)
+    drawing, typed = drawing_of(page, turn), list(entries(page, turn))
+    along = [line for line in lines if line.runs_at(turn)]
+    mark_struck(along, [*drawing.level_rules, *strike_outs(page, turn)])
+    drawn = page_text(lines, typed, drawing)
+    copied = page_text(copies, (), drawing) if (copies := as_copied(lines)) else drawn
 
-
-def _is_only_a_picture(page: pdfium.PdfPage, text: str) -> bool:
-    """A scanner may stamp a page number or its own name on the image of a page."""
-    if not any(map(str.isalnum, text)):
-        return bool(pdfium_c.FPDFPage_CountObjects(page))
-    if len(text) > _STAMP_LENGTH:
-        return False
-    width, height = page.get_size()
-    images = page.get_objects(filter=[pdfium_c.FPDF_PAGEOBJ_IMAGE])
-    areas = ((r - x) * (t - y) for x, y, r, t in (image.get_bounds() for image in images))
-    return any(area > 0.8 * width * height for area in areas)
+    unread = []
+    if not is_searchable_scan(page, drawing, along):
+        unread = drawing.pictures
+        mark_hidden(page, lines)
+    lines = in_reading_order(respelled(lines, drawing.level_rules), turn)
+    shown = page_text(lines, typed, drawing)
+    need = need_for_ocr(page, shown, drawing, unread)
+    if need is not Need.WHOLE and (
+        marks := [*map(mark_of, unread[:_MOST_PICTURE_MARKS]), *stamps(page, turn)]
+    ):
+        shown = page_text(lines, [*typed, *marks], drawing)
+    remarks = list(map(aside, comments(page)))
+    page.close()
+    return _Page(tuple("\n\n".join([text, *remarks]) for text in (shown, drawn, copied)), need)
 
 
 def _bookmarks(document: pdfium.PdfDocument) -> Iterator[_Bookmark]:

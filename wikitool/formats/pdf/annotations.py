@@ -7,21 +7,21 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.formats.blocks import comment
+from wikitool.formats.blocks import comment, image
+from wikitool.formats.pdf.geometry import Box
 
 _BOXES = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)
 _UNSEEN = pdfium_c.FPDF_ANNOT_FLAG_HIDDEN | pdfium_c.FPDF_ANNOT_FLAG_NOVIEW
 # A pop-up repeats the comment that it belongs to.
 _NOT_COMMENTS = (pdfium_c.FPDF_ANNOT_LINK, pdfium_c.FPDF_ANNOT_POPUP, pdfium_c.FPDF_ANNOT_WIDGET)
+_DRAWINGS = {pdfium_c.FPDF_ANNOT_STAMP: "a stamp", pdfium_c.FPDF_ANNOT_INK: "pen strokes"}
 
 
 class Entry(NamedTuple):
-    """Text that was typed onto the page, and its box."""
+    """Text that was typed onto the page, or the mark for a picture, and its box."""
 
     text: str
-    left: float
-    bottom: float
-    top: float
+    box: Box
 
 
 def annotations(page: pdfium.PdfPage) -> Iterator[object]:
@@ -34,7 +34,7 @@ def annotations(page: pdfium.PdfPage) -> Iterator[object]:
                 pdfium_c.FPDFPage_CloseAnnot(annotation)
 
 
-def entries(page: pdfium.PdfPage) -> Iterator[Entry]:
+def entries(page: pdfium.PdfPage, turn: int) -> Iterator[Entry]:
     for annotation in annotations(page):
         subtype = pdfium_c.FPDFAnnot_GetSubtype(annotation)
         if subtype == pdfium_c.FPDF_ANNOT_WIDGET:
@@ -44,9 +44,25 @@ def entries(page: pdfium.PdfPage) -> Iterator[Entry]:
                 _value(annotation, b"Contents") if subtype == pdfium_c.FPDF_ANNOT_FREETEXT else ""
             )
         if text.strip():
-            box = pdfium_c.FS_RECTF()
-            pdfium_c.FPDFAnnot_GetRect(annotation, box)
-            yield Entry(" ".join(text.split()), box.left, *sorted((box.bottom, box.top)))
+            yield Entry(" ".join(text.split()), _box(annotation).turned(turn))
+
+
+def stamps(page: pdfium.PdfPage, turn: int) -> Iterator[Entry]:
+    """A mark for each stamp, such as "Void", and for what was written with a pen."""
+    for annotation in annotations(page):
+        if what := _DRAWINGS.get(pdfium_c.FPDFAnnot_GetSubtype(annotation)):
+            box = _box(annotation).turned(turn)
+            yield Entry(image(what), box._replace(bottom=box.top))
+
+
+def strike_outs(page: pdfium.PdfPage, turn: int) -> Iterator[Box]:
+    for annotation in annotations(page):
+        if pdfium_c.FPDFAnnot_GetSubtype(annotation) == pdfium_c.FPDF_ANNOT_STRIKEOUT:
+            for index in range(pdfium_c.FPDFAnnot_CountAttachmentPoints(annotation)):
+                quad = pdfium_c.FS_QUADPOINTSF()
+                pdfium_c.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
+                xs, ys = (quad.x1, quad.x2, quad.x3), (quad.y1, quad.y2, quad.y3)
+                yield Box(min(xs), min(ys), max(xs), max(ys)).turned(turn)
 
 
 def comments(page: pdfium.PdfPage) -> Iterator[str]:
@@ -55,6 +71,12 @@ def comments(page: pdfium.PdfPage) -> Iterator[str]:
         is_comment = subtype not in (*_NOT_COMMENTS, pdfium_c.FPDF_ANNOT_FREETEXT)
         if is_comment and (text := _value(annotation, b"Contents").strip()):
             yield comment(text, _value(annotation, b"T"))
+
+
+def _box(annotation: object) -> Box:
+    box = pdfium_c.FS_RECTF()
+    pdfium_c.FPDFAnnot_GetRect(annotation, box)
+    return Box(box.left, box.bottom, box.right, box.top)
 
 
 def _field_value(form: object, widget: object) -> str:

@@ -8,89 +8,62 @@ import math
 import re
 import unicodedata
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.formats.inline import UNREADABLE, Style
-from wikitool.formats.pdf.annotations import annotations
+from wikitool.formats.inline import UNREADABLE, Run, Style, written
+from wikitool.formats.pdf.geometry import Box
+from wikitool.formats.pdf.lines import Glyph, Line, joined, main_glyph
 
 # What pdfium puts in place of a hyphen and the line end after it.
 _WRAPPED_HYPHENS = "\ufffe\x02"
-# Distances and sizes below are shares of the size of the text on the line.
 _SCRIPT_SIZES = (0.45, 0.92)
 _RAISED_BY = (0.15, 0.7)
 _LOWERED_BY = (0.08, 0.5)
 _STRUCK_AT = (0.15, 0.5)
-_WORD_GAP = 0.2
 _MOST_STROKES_A_LINE = 50
 # The slash is drawn over the sign that follows it: /= is ≠.
 _TEX_SYMBOLS = dict(zip(b"0467hik", "′△/|⟨⟩‖", strict=True)) | {0x0E: "∘", 0x0F: "•"}
 
 
-@dataclass(slots=True)
-class Glyph:
-    """A character. Its place is measured along its own line, however the page is turned."""
-
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    style: Style = Style.PLAIN
-    copied: str = ""  # What a viewer copies in its place, if that is something else.
-
-    def beside(self, text: str) -> "Glyph":
-        return Glyph(text, self.right, self.right, self.baseline, self.size, self.style)
-
-
-def lines_of(page: pdfium.PdfPage) -> list[list[Glyph]]:
-    """In the order in which the file draws them, which is nearly always the reading order."""
-    lines: list[list[Glyph]] = []
-    for line in _drawn_lines(page.get_textpage()):
-        if lines and _continues(lines[-1][-1], line[0]):
-            last = lines[-1][-1]
-            if line[0].left - last.right > _WORD_GAP * max(last.size, line[0].size):
-                lines[-1].append(last.beside(" "))
-            lines[-1] += line
-        else:
-            lines.append(line)
-    for line in lines:
+def lines_of(page: pdfium.PdfPage) -> list[Line]:
+    """The lines in the order in which the file draws them."""
+    lines: list[list[list[Glyph]]] = []
+    for part in _drawn_lines(page.get_textpage()):
+        if not lines or not _continues(lines[-1][-1][-1], part[0]):
+            lines.append([])
+        lines[-1].append(part)
+    whole = list(map(joined, lines))
+    for line in whole:
         _mend_ligatures(line)
-        _mark_scripts(line)
-    _mark_struck(lines, list(_strokes(page)))
-    return lines
+        mark_scripts(line)
+    return list(map(Line, whole))
 
 
-def as_copied(lines: list[list[Glyph]]) -> list[list[Glyph]] | None:
+def as_copied(lines: list[Line]) -> list[Line] | None:
     """The lines as a viewer copies them, if that differs from what the page shows."""
-    if not any(glyph.copied for line in lines for glyph in line):
+    if not any(glyph.copied for line in lines for glyph in line.glyphs):
         return None
-    return [[replace(glyph, text=glyph.copied or glyph.text) for glyph in line] for line in lines]
-
-
-def main_glyph(line: list[Glyph]) -> Glyph:
-    """The first glyph in the size and on the baseline that most of the line has."""
-    sizes = Counter[float]()
-    for glyph in line:
-        sizes[glyph.size] += 1
-    # An index can be longer than the letter that it belongs to.
-    size = max(sizes, key=lambda each: sizes[each] * each**4 if sizes[each] > 1 else each**3)
-    return next(glyph for glyph in line if glyph.size == size)
+    return [
+        Line(
+            [replace(glyph, text=glyph.copied) if glyph.copied else glyph for glyph in line.glyphs]
+        )
+        for line in lines
+    ]
 
 
 def _drawn_lines(page: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
     handle = page.raw
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium_c.FS_RECTF()
     line: list[Glyph] = []
-    size, cos, sin = 0.0, 1.0, 0.0
+    size, cos, sin, turn = 0.0, 1.0, 0.0, 0
     for index in range(page.count_chars()):
         text, copied = _character(handle, index), ""
-        if pdfium_c.FPDFText_HasUnicodeMapError(handle, index) == 1 and text:
+        if pdfium_c.FPDFText_HasUnicodeMapError(handle, index) == 1 and text.strip("\0"):
             copied, text = text, _unnamed(ord(text[0]), _font_name(handle, index))
         if not text.strip():
             if text == "\n" and line:
@@ -104,11 +77,15 @@ def _drawn_lines(page: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
         # Asking for every glyph's size would double the time, and it matters only off the line.
         if not line or abs(y.value * cos - x.value * sin - line[-1].baseline) > 0.01:
             size, cos, sin = _size_and_direction(handle, index)
+            turn = round(math.degrees(math.atan2(sin, cos)))
         left = x.value * cos + y.value * sin
         width = abs((box.right - box.left) * cos) + abs((box.top - box.bottom) * sin)
         is_wrapped = text in _WRAPPED_HYPHENS
         baseline = y.value * cos - x.value * sin
         line.append(Glyph("-" if is_wrapped else text, left, left + width, baseline, size))
+        line[-1].turn = turn
+        if "\uf020" <= text <= "\uf0ff":
+            line[-1].meant = _symbol(text, _font_name(handle, index))
         if copied and copied != text:
             line[-1].copied = copied
         if is_wrapped:
@@ -123,7 +100,7 @@ def _character(page: object, index: int) -> str:
     if 0xD800 <= code < 0xDC00:
         pair = chr(code) + chr(pdfium_c.FPDFText_GetUnicode(page, index + 1) & 0xFFFF)
         return pair.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if not code or 0xDC00 <= code < 0xE000:
+    if 0xDC00 <= code < 0xE000:
         return ""
     return chr(code) if code <= 0x10FFFF else UNREADABLE
 
@@ -135,6 +112,13 @@ def _unnamed(code: int, font: str) -> str:
     is_symbol = re.search(r"(?i)CMEX|MS[AB]M|math|symbol|dings", font)
     # A text font nearly always numbers its letters as Latin-1 does.
     return chr(code) if 0x20 <= code < 0x100 and not is_symbol else UNREADABLE
+
+
+def _symbol(code: str, font: str) -> str:
+    """Word keeps the glyphs of the Symbol and Wingdings fonts at private codes."""
+    if re.search(r"(?i)(?<![a-z])symbol", font):
+        return written([Run(code, Style.SYMBOL)])
+    return written([Run(code, Style.DINGBAT)]) if re.search(r"(?i)wingdings(?!.?\d)", font) else ""
 
 
 def _font_name(page: object, index: int) -> str:
@@ -184,7 +168,7 @@ def _mend_ligatures(line: list[Glyph]) -> None:
                 glyph.text = text
 
 
-def _mark_scripts(line: list[Glyph]) -> None:
+def mark_scripts(line: list[Glyph]) -> None:
     if all(glyph.baseline == line[0].baseline for glyph in line):
         return
     base = main_glyph(line)
@@ -204,23 +188,9 @@ def _mark_scripts(line: list[Glyph]) -> None:
             glyph.style = before.style
 
 
-def _strokes(page: pdfium.PdfPage) -> Iterator[tuple[float, float, float]]:
-    """The height and the two ends of each thin level line."""
-    for path in page.get_objects(filter=[pdfium_c.FPDF_PAGEOBJ_PATH], max_depth=1):
-        left, bottom, right, top = path.get_bounds()
-        if top - bottom < 2.5 < right - left:
-            yield (top + bottom) / 2, left, right
-    for annotation in annotations(page):
-        if pdfium_c.FPDFAnnot_GetSubtype(annotation) == pdfium_c.FPDF_ANNOT_STRIKEOUT:
-            for index in range(pdfium_c.FPDFAnnot_CountAttachmentPoints(annotation)):
-                quad = pdfium_c.FS_QUADPOINTSF()
-                pdfium_c.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
-                yield (quad.y1 + quad.y3) / 2, min(quad.x1, quad.x2), max(quad.x1, quad.x2)
-
-
-def _mark_struck(lines: list[list[Glyph]], strokes: list[tuple[float, float, float]]) -> None:
-    strokes.sort()
-    for line in lines if strokes else ():
+def mark_struck(lines: list[Line], rules: list[Box]) -> None:
+    strokes = sorted((rule.y, rule.left, rule.right) for rule in rules)
+    for line in [each.glyphs for each in lines] if strokes else ():
         base = main_glyph(line)
         low, high = (bisect(strokes, (base.baseline + at * base.size,)) for at in _STRUCK_AT)
         for _, left, right in strokes[low:high][:_MOST_STROKES_A_LINE]:

@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from copy import copy
+from itertools import pairwise
 
-from wikitool.formats.blocks import aside, table_row
+from wikitool.formats.blocks import aside
 from wikitool.formats.inline import Run, Style, written
 from wikitool.formats.pdf.annotations import Entry
-from wikitool.formats.pdf.glyphs import Glyph, main_glyph
+from wikitool.formats.pdf.drawing import Drawing
+from wikitool.formats.pdf.geometry import Box
+from wikitool.formats.pdf.lines import Glyph, Line, text_of
+from wikitool.formats.pdf.tables import with_tables
 
-# As shares of the text's size.
-_CELL_GAP = 0.95
 _FOOTNOTE_SIZE = 0.93
 _MARGIN_GAP = 1.9
 _MARGIN = 0.13  # Of the page's height.
@@ -20,37 +21,19 @@ _RAISED_NUMBER = "[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 _SENTENCE_ENDS = (".", "!", "?", "。", '."', ".”")
 
 
-@dataclass
-class Line:
-    glyphs: list[Glyph]
-    baseline: float = field(init=False)
-    size: float = field(init=False)
-    text: str = ""
-    is_aside: bool = False
-
-    def __post_init__(self) -> None:
-        main = main_glyph(self.glyphs)
-        self.baseline, self.size = main.baseline, main.size
-
-
-def laid_out(drawn: list[list[Glyph]], entries: Iterable[Entry], page_height: float) -> list[Line]:
-    lines = list(map(Line, drawn))
+def page_text(drawn: list[Line], entries: Iterable[Entry], drawing: Drawing) -> str:
+    lines = list(map(copy, drawn))
     for entry in entries:
         _fill_in(lines, entry)
     for line in lines:
-        line.text = _text(line.glyphs)
-    _mark_running_heads(lines, page_height)
-    for is_spaced, group in groupby(
-        lines, lambda line: len(_cells(line)) > 1 and not line.is_aside
-    ):
-        rows = list(group)
-        for line, text in zip(rows, _as_table(rows) if is_spaced else (), strict=False):
-            line.text = text
+        line.text = text_of(line.glyphs)
+    _mark_running_heads([line for line in lines if not line.is_aside], drawing.sheet)
+    lines = with_tables(lines, drawing.upright_rules)
     _mark_footnotes([line for line in lines if not line.is_aside])
-    return lines
+    return _paragraphs(lines)
 
 
-def page_text(lines: list[Line]) -> str:
+def _paragraphs(lines: list[Line]) -> str:
     """A paragraph starts after extra space, or at an indent that follows a sentence's end."""
     steps = sorted(
         step for a, b in pairwise(lines) if (step := a.baseline - b.baseline) > 0.8 * b.size
@@ -68,72 +51,44 @@ def page_text(lines: list[Line]) -> str:
     return "".join(parts)
 
 
-def _text(glyphs: list[Glyph]) -> str:
-    if not any(glyph.style for glyph in glyphs):
-        return "".join([glyph.text for glyph in glyphs]).strip()
-    return written(Run(glyph.text, glyph.style) for glyph in glyphs).strip()
-
-
 def _fill_in(lines: list[Line], entry: Entry) -> None:
     """Put a form's value beside its label, or else on a line of its own."""
-    level = (line for line in lines if entry.bottom <= line.baseline + line.size / 3 <= entry.top)
-    line = max(level, key=lambda line: line.baseline, default=None)
+    box = entry.box
+    level = (line for line in lines if box.bottom <= line.baseline + line.size / 3 <= box.top)
+    # Of two labels on one level, it is the nearer one on its left.
+    line = max(
+        level,
+        key=lambda line: (
+            round(line.baseline),
+            line.box.left < box.left,
+            -abs(line.box.left - box.left),
+        ),
+        default=None,
+    )
     if line is None:
-        above = [n for n, line in enumerate(lines) if line.baseline > entry.top]
+        above = [n for n, line in enumerate(lines) if line.baseline > box.top]
         place = min(above, key=lambda n: lines[n].baseline, default=-1) + 1
-        glyph = Glyph(aside(entry.text), entry.left, entry.left, entry.bottom, 10)
+        glyph = Glyph(aside(entry.text), box.left, box.left, box.bottom, 10)
         lines.insert(place, Line([glyph]))
         return
-    place = sum(glyph.left < entry.left for glyph in line.glyphs)
-    left = line.glyphs[place - 1].right if place else entry.left
+    place = sum(glyph.left < box.left for glyph in line.glyphs)
+    left = line.glyphs[place - 1].right if place else box.left
     right = line.glyphs[place].left if place < len(line.glyphs) else left
     before = " " if place and line.glyphs[place - 1].text != " " else ""
     text = f"{before}{aside(entry.text)} "
-    line.glyphs.insert(place, Glyph(text, left, right, line.baseline, line.size))
+    glyph = Glyph(text, left, right, line.baseline, line.size)
+    line.glyphs = [*line.glyphs[:place], glyph, *line.glyphs[place:]]
 
 
-def _cells(line: Line) -> list[list[Glyph]]:
-    cells = [[line.glyphs[0]]]
-    widest = _CELL_GAP * line.size
-    for before, glyph in pairwise(line.glyphs):
-        if glyph.left - before.right > widest and before.text == " ":
-            cells.append([])
-        cells[-1].append(glyph)
-    return cells
-
-
-def _as_table(lines: list[Line]) -> list[str]:
-    """The lines as rows, if their wide gaps leave the same columns free."""
-    rows = list(map(_cells, lines))
-    width = max(map(len, rows))
-    full = [row for row in rows if len(row) == width]
-    columns = [
-        (min(cell[0].left for cell in column), max(cell[-1].right for cell in column))
-        for column in zip(*full, strict=True)
-    ]
-    if len(rows) * width < 6 or len(rows) < 2 or any(a[1] > b[0] for a, b in pairwise(columns)):
-        return []
-    texts = []
-    for row in rows:
-        cells, free = [""] * width, 0
-        for number, cell in enumerate(row):
-            # The column that it overlaps most, of those that leave room for the cells after it.
-            column = max(
-                range(free, width - len(row) + number + 1),
-                key=lambda n: min(columns[n][1], cell[-1].right) - max(columns[n][0], cell[0].left),
-            )
-            cells[column], free = _text(cell), column + 1
-        texts.append(table_row(cells))
-    return texts
-
-
-def _mark_running_heads(lines: list[Line], page_height: float) -> None:
+def _mark_running_heads(lines: list[Line], sheet: Box) -> None:
     """A line with a page number, alone in the top or bottom margin. It need not repeat."""
     downwards = sorted(lines, key=lambda line: -line.baseline)
     for edge, *others in (downwards, downwards[::-1]) if len(lines) > 2 else ():
         level = [edge, *(line for line in others if abs(line.baseline - edge.baseline) < 1)]
         inner = others[len(level) - 1 :]
-        is_in_margin = not _MARGIN < edge.baseline / page_height < 1 - _MARGIN
+        is_in_margin = (
+            not _MARGIN < (edge.baseline - sheet.bottom) / (sheet.height or 1) < 1 - _MARGIN
+        )
         is_apart = inner and abs(inner[0].baseline - edge.baseline) > _MARGIN_GAP * edge.size
         has_number = any(re.search(r"^\d{1,4}(?!\S)|(?<!\S)\d{1,4}$", line.text) for line in level)
         if is_in_margin and is_apart and has_number:

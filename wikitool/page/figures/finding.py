@@ -1,5 +1,6 @@
 """The figures that a claim states, and all that a source could mean by a number."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -44,6 +45,7 @@ _NO_NAME = regex(
 )
 _AUTHOR_BEFORE = regex(r"[(;] ?(?:[A-ZА-Я][\w-]+ (?:and|&|und|и) )?[A-ZА-Я][\w-]+, \Z")
 _LIST_NUMBER = regex(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
+_FRACTION = regex(r"(?<![\d/.,])(\d\d?)[/⁄](\d\d?)(?!\d)")
 _CONTEXT = 40
 
 
@@ -55,7 +57,8 @@ def all_figures(text: str) -> list[Figure]:
     taken = sorted([*dates, *in_digits], key=lambda figure: figure.start)
     in_words = amounts(text, _outside(spelled_in(text), taken))
     apart = [each for each in in_digits if not re.match(_LETTER, text[each.start - 1 : each.start])]
-    return sorted([*dates, *apart, *in_words], key=lambda figure: figure.start)
+    whole = [each for each in apart if not _is_denominator(each, text)]
+    return sorted([*dates, *whole, *in_words], key=lambda figure: figure.start)
 
 
 def stated_figures(text: str) -> list[Figure]:
@@ -77,6 +80,16 @@ def stated_figures(text: str) -> list[Figure]:
         elif figure.end not in list_numbers and _is_figure(figure, before, text):
             stated.append(figure._replace(may_be_a_name=_may_be_a_name(figure, before)))
     return stated
+
+
+def _is_denominator(figure: Figure, text: str) -> bool:
+    """3/8 inch is not 8 inches. 8/16 GB, which no one would write for a half, is two sizes."""
+    if not figure.unit or not (
+        parts := _FRACTION.search(text, max(0, figure.start - 3), figure.end)
+    ):
+        return False
+    above, below = int(parts[1]), int(parts[2])
+    return parts.start(2) == figure.start and above < below and math.gcd(above, below) == 1
 
 
 def _evened(text: str) -> str:
