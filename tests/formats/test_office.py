@@ -1,20 +1,15 @@
 """The binary files in tests/fixtures/office are our own texts, saved with LibreOffice 7."""
 
-import gzip
 import io
-from pathlib import Path
 
 import documents
 import pytest
 from documents import open_document
+from office_files import fixture, holds, run, word, workbook
 
-from wikitool.evidence.quoting.quotes import SourceText
 from wikitool.formats import Unreadable, extract, suffix_for
 from wikitool.formats.office.equations import linear
 
-FIXTURES = Path(__file__).parent.parent / "fixtures/office"
-OOXML = "http://schemas.openxmlformats.org"
-SPACES = f'xmlns:w="{OOXML}/wordprocessingml/2006/main" xmlns:m="{OOXML}/officeDocument/2006/math"'
 ODF_STYLES = "".join(
     f'<style:style style:name="{name}" style:family="text"><style:text-properties style:{setting}/>'
     "</style:style>"
@@ -28,28 +23,8 @@ ODF_STYLES = "".join(
 )
 
 
-def fixture(name):
-    return gzip.decompress((FIXTURES / f"{name}.gz").read_bytes())
-
-
-def run(text, properties=""):
-    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def word(body, **parts):
-    files = {
-        f"word/{name}.xml": f"<w:{name} {SPACES}>{content}</w:{name}>"
-        for name, content in {"document": f"<w:body>{body}</w:body>", **parts}.items()
-    }
-    return extract(documents.zip_of(files), "a.docx")
-
-
 def span(style, text):
     return f'<text:span text:style-name="{style}">{text}</text:span>'
-
-
-def holds(result, quotation):
-    return SourceText(result).check(quotation).status == "verified"
 
 
 @pytest.mark.parametrize(
@@ -204,15 +179,6 @@ def test_a_slides_exponent_stays_raised():
     exponent._r.get_or_add_rPr().set("baseline", "30000")
     deck.save(file)
     assert extract(file.getvalue(), "a.pptx").text == "# Slide 1\n\n10⁶"
-
-
-def workbook(change):
-    from openpyxl import Workbook
-
-    book, file = Workbook(), io.BytesIO()
-    change(book.active)
-    book.save(file)
-    return extract(file.getvalue(), "a.xlsx")
 
 
 @pytest.mark.parametrize(

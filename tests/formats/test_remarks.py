@@ -50,7 +50,7 @@ def test_a_threaded_comment_is_read_once_with_its_author():
     assert "[Comment by Bo on B2] Halve it." in text and "Too high" not in text
 
 
-@pytest.mark.parametrize("kind", ["pptx", "odp"])
+@pytest.mark.parametrize("kind", ["pptx", "odp", "ppt"])
 def test_a_comment_stays_with_its_slide(kind):
     text = extract(remarks(kind), "unnamed").text
     assert "\n\n[Comment by Ann] Is this final?\n\n# Slide 2" in text
@@ -69,9 +69,9 @@ def test_a_newer_slide_comment_keeps_its_replies_and_exponents():
     assert "[Comment by Ann] How many?\n\n[Comment by Bo] 10⁶" in text
 
 
-def test_an_old_presentation_lists_comments_and_pictures_apart_from_its_last_slide():
+def test_an_old_presentation_keeps_a_picture_with_its_slide():
     result = extract(remarks("ppt"), "unnamed")
-    assert result.text.endswith("of all slides\n\n[image]\n\n[Comment by Ann] Is this final?")
+    assert "[image]\n\n[Comment by Ann] Is this final?\n\n# Slide 2" in result.text
     assert "1 of its pictures" in result.warnings[0]
 
 

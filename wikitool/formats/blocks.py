@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wikitool.formats.extracted import Extracted, Heading
 
-# Unicode reserves these two for a program's own use. They never leave this module's results.
-_ASIDE_START, _ASIDE_END = "\ufffe", "\uffff"
-_ASIDE = f"{_ASIDE_START}([^{_ASIDE_START}{_ASIDE_END}]*){_ASIDE_END}"
+# Unicode reserves these two for a program's own use. `assemble` takes them out of the text.
+ASIDE_START, ASIDE_END = "\ufffe", "\uffff"
+_ASIDE = f"{ASIDE_START}([^{ASIDE_START}{ASIDE_END}]*){ASIDE_END}"
 _LONGEST_TITLE = 300
 UNCALCULATED = "[not calculated]"
 # In place of an old-style equation, a chart or another program's file inside a document.
@@ -40,8 +40,8 @@ def table_row(cells: Iterable[str]) -> str:
 
 def aside(text: str) -> str:
     """Mark a part of a block as one that a quotation may read past."""
-    inner = text.replace(_ASIDE_START, "").replace(_ASIDE_END, "")
-    return _ASIDE_START + inner + _ASIDE_END if inner else ""
+    inner = text.replace(ASIDE_START, "").replace(ASIDE_END, "")
+    return ASIDE_START + inner + ASIDE_END if inner else ""
 
 
 def assemble(blocks: Iterable[Block | str], kind: str, between: str = "\n\n") -> Extracted:
@@ -59,7 +59,10 @@ def assemble(blocks: Iterable[Block | str], kind: str, between: str = "\n\n") ->
             outline.append(Heading(one_line(block.title), block.level, offset))
         pieces = re.split(_ASIDE, marked)
         for index, piece in enumerate(pieces):
-            if index % 2:
+            # To read past what parts two digits would make one number of them.
+            if index % 2 and not re.fullmatch(
+                r"\d\d", pieces[index - 1][-1:] + pieces[index + 1][:1]
+            ):
                 asides.append((offset, offset + len(piece)))
             offset += len(piece)
         parts.append("".join(pieces))
@@ -76,7 +79,7 @@ def tidy(text: str) -> str:
 
 
 def one_line(title: str) -> str:
-    title = re.sub(f"{_ASIDE_START}|{_ASIDE_END}", "", tidy(title))
+    title = re.sub(f"{ASIDE_START}|{ASIDE_END}", "", tidy(title))
     return " ".join(title.split())[:_LONGEST_TITLE]
 
 

@@ -18,6 +18,7 @@ class Style(IntFlag):
     STRUCK = 4  # Deleted and hidden text too.
     SYMBOL = 8  # In the Symbol font, where "m" is drawn as μ.
     DINGBAT = 16
+    PICTURES = SYMBOL | DINGBAT  # In another font of signs, whose codes are not known here.
 
 
 class Run(NamedTuple):
@@ -55,11 +56,17 @@ _DINGBAT = _font_table(
 )
 
 
+_PICTURES = _font_table({})
+_PICTURE_FONTS = r"wingdings [23]|webdings|marlett|mt extra|monotype sorts|(itc )?zapf ?dingbats"
+
+
 def font_style(font: str) -> Style:
     name = font.strip("'\" ").lower()
     if name in ("symbol", "symbol mt", "symbolmt"):
         return Style.SYMBOL
-    return Style.DINGBAT if name == "wingdings" else Style.PLAIN
+    if name == "wingdings":
+        return Style.DINGBAT
+    return Style.PICTURES if re.fullmatch(_PICTURE_FONTS, name) else Style.PLAIN
 
 
 def written(runs: Iterable[Run]) -> str:
@@ -89,6 +96,8 @@ def _on_the_line(runs: Iterable[Run]) -> str:
 
 
 def _glyphs(run: Run) -> str:
+    if Style.PICTURES in run.style:
+        return run.text.translate(_PICTURES)
     if Style.SYMBOL in run.style:
         return run.text.translate(_SYMBOL)
     return run.text.translate(_DINGBAT) if Style.DINGBAT in run.style else run.text

@@ -6,7 +6,7 @@ import posixpath
 import re
 import shutil
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -50,14 +50,15 @@ class Package:
         return sum(self._archive.getinfo(name).file_size for name in self.matching(pattern))
 
     def holds(self, name: str, pattern: bytes) -> bool:
-        """Whether a short `pattern` occurs in a member, which is read a piece at a time."""
+        return any(self.search(name, pattern))
+
+    def search(self, name: str, pattern: bytes) -> Iterator[re.Match[bytes]]:
+        """Where a short `pattern` occurs in a member that is read in pieces. A match may repeat."""
         with self._archive.open(name) as stream:
             tail = b""
             while piece := stream.read(1 << 20):
-                if re.search(pattern, tail + piece):
-                    return True
-                tail = piece[-1000:]
-        return False
+                yield from re.finditer(pattern, tail + piece)
+                tail = piece[-4000:]
 
     def read(self, name: str) -> bytes:
         member = self._archive.getinfo(name)
@@ -114,7 +115,10 @@ class Package:
 def parse_xml(data: bytes) -> Element:
     if data.count(b"<") > _MOST_TAGS:
         raise too_complex(f"a part of it has over {_MOST_TAGS:,} tags")
-    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True))
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    root = etree.fromstring(data, parser)
     if b"<!ENTITY" in data:
         raise damaged("it defines XML entities, which no office program does")
     return root

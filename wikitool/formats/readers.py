@@ -41,18 +41,20 @@ def _gaps(result: Extracted) -> Iterator[str]:
     """A warning for each kind of mark that stands for something that could not be read."""
     if count := result.text.count(UNREADABLE):
         yield f"{count} of its characters cannot be read, and show as {UNREADABLE}"
+    # Only the office readers write the other marks. Any other text that has one speaks of it.
+    if result.kind not in _OFFICE_KINDS:
+        return
     if count := result.text.count(UNREAD_OBJECT):
         yield (
             f"{count} of its equations, charts or other objects cannot be read, and are marked "
             f"{UNREAD_OBJECT}; a PDF of it would hold their text"
         )
-    # A web page's pictures are mostly logos and decoration.
-    if result.kind in _OFFICE_KINDS and (count := len(re.findall(r"\[image[:\]]", result.text))):
+    if count := len(re.findall(r"\[image[:\]]", result.text)):
         yield (
             f"{count} of its pictures are only marked [image]; "
             "to read the text in one, save it and ingest it as a file of its own"
         )
-    if count := result.text.count(UNCALCULATED):
+    if count := len(re.findall(rf"{re.escape(UNCALCULATED)}(?:~~)? \|", result.text)):
         yield (
             f"{count} of its formulas were saved without a result, and are marked {UNCALCULATED}; "
             "to get the results, save it from a spreadsheet program"

@@ -1,9 +1,11 @@
-"""What a sheet holds beside its cells: comments, text boxes, pictures and charts.
+"""What a sheet holds beside its cells: comments, text boxes, pictures, charts and page headers.
 
 Each function gives the paragraphs that follow a sheet's rows.
 """
 
+import html
 import io
+import re
 from collections.abc import Iterator
 from struct import unpack_from
 from typing import Any
@@ -11,13 +13,21 @@ from typing import Any
 import olefile
 from openpyxl.utils import get_column_letter
 
-from wikitool.formats.blocks import UNREAD_OBJECT, comment, image
+from wikitool.formats.blocks import UNREAD_OBJECT, aside, comment, image, in_the_margin
+from wikitool.formats.inline import Run, Style, written
 from wikitool.formats.office.drawingml import text_of
 from wikitool.formats.package import Element, Package, attribute
 
 # Records of an XLS file, and the kinds of its objects, by their names in [MS-XLS].
 _BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE = 0x85, 0x809, 0x0A, 0x5D, 0x1B6, 0x3C
+_MARGINS = {0x14: "header", 0x15: "footer"}
 _CHART, _PICTURE, _NOTE = 0x05, 0x08, 0x19
+_CONTROLS = (0x0B, 0x0C, 0x12)  # A check box, an option button and a list.
+
+_XLSX_MARGIN = rb"<(?:\w+:)?(?:odd|even|first)(Header|Footer)(?: [^<>]*)?>([^<]+)<"
+# A font, a colour, a size, or one letter for a style, a part of the line or a field.
+_MARGIN_CODE = r'&(?:"[^"]*"|K[\dA-Fa-f+-]{6}|\d+|.)'
+_MARGIN_STYLES = {"&X": Style.RAISED, "&Y": Style.LOWERED, "&S": Style.STRUCK}
 
 
 def of_xlsx(package: Package) -> dict[str, list[str]]:
@@ -46,12 +56,35 @@ def _of_xlsx_sheet(package: Package, part: str, people: dict[str, str]) -> Itera
             for each in package.xml(link.part).iterfind("{*}threadedComment"):
                 author = people.get(each.get("personId"), "")
                 yield comment(each.findtext("{*}text", ""), author, each.get("ref", ""))
-        elif link.kind in ("oleObject", "package"):
+        elif link.kind in ("oleObject", "package", "control", "ctrlProp"):
             yield UNREAD_OBJECT
+    margins = package.search(part, _XLSX_MARGIN) if part else ()
+    yield from dict.fromkeys(
+        _coded_margin(html.unescape(each[2].decode()), each[1].decode().lower()) for each in margins
+    )
+
+
+def margin(text: str, name: str) -> str:
+    """A "header" or "footer" without its fields. Programs give every sheet a "Page 1 of 2"."""
+    text = " ".join(text.split())
+    return "" if text.lower() in ("page", "page of", "page /") else aside(in_the_margin(text, name))
+
+
+def _coded_margin(coded: str, name: str) -> str:
+    runs, style = [], Style.PLAIN
+    for index, piece in enumerate(re.split(f"({_MARGIN_CODE})", coded.replace("_x000a_", " "))):
+        if index % 2 == 0 or piece == "&&":
+            runs.append(Run("&" if index % 2 else piece, style))
+        elif piece[1] in "LCRPNDTAFZG":
+            runs.append(Run(" "))
+            style = Style.PLAIN if piece[1] in "LCR" else style
+        else:
+            style ^= _MARGIN_STYLES.get(piece, Style.PLAIN)
+    return margin(written(runs), name)
 
 
 def _drawn(drawing: Element) -> Iterator[str]:
-    for shape in drawing.iter("{*}pic", "{*}graphicFrame", "{*}txBody"):
+    for shape in drawing.iter("{*}pic", "{*}graphicFrame", "{*}contentPart", "{*}txBody"):
         # Newer kinds of shape come with a stand-in for older programs.
         if next(shape.iterancestors("{*}Fallback"), None) is not None:
             continue
@@ -91,12 +124,14 @@ def of_xls_drawings(data: bytes) -> dict[str, list[str]]:
 
 def _objects(records: list[tuple[int, bytes, int]]) -> Iterator[str]:
     shape = missing = 0
-    text = ""
+    text, margins = "", []
     for kind, record, _ in records:
-        if kind == _OBJ:
+        if kind in _MARGINS:
+            margins.append(_coded_margin(_characters(record[2:]), _MARGINS[kind]))
+        elif kind == _OBJ:
             shape = int.from_bytes(record[4:6], "little")
-            if shape in (_CHART, _PICTURE):
-                yield UNREAD_OBJECT if shape == _CHART else image("")
+            if shape in (_CHART, _PICTURE, *_CONTROLS):
+                yield image("") if shape == _PICTURE else UNREAD_OBJECT
         elif kind == _TXO and shape != _NOTE:
             text, missing = "", int.from_bytes(record[10:12], "little")
         elif kind == _CONTINUE and len(text) < missing:
@@ -104,6 +139,7 @@ def _objects(records: list[tuple[int, bytes, int]]) -> Iterator[str]:
             if len(text.encode("utf-16-le")) >= 2 * missing:
                 yield text
                 missing = 0
+    yield from dict.fromkeys(margins)
 
 
 def _records(book: bytes, start: int) -> Iterator[tuple[int, bytes, int]]:
@@ -112,7 +148,7 @@ def _records(book: bytes, start: int) -> Iterator[tuple[int, bytes, int]]:
     while start + 4 <= len(book):
         kind, size = unpack_from("<HH", book, start)
         start += 4 + size
-        if kind in (_BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE):
+        if kind in (_BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE, *_MARGINS):
             yield kind, book[start - size : start], start
         # A chart's records lie within its sheet's, between a start and an end of their own.
         depth += (kind == _BOF) - (kind == _EOF)

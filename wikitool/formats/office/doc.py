@@ -5,30 +5,40 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from struct import unpack_from
 from typing import NamedTuple
 
-from wikitool.formats.blocks import UNREAD_OBJECT, Block, comment, in_the_margin
+from wikitool.formats.blocks import UNREAD_OBJECT, Block, comment, in_the_margin, tidy
 from wikitool.formats.extracted import Extracted, Original, Unreadable, encrypted
 from wikitool.formats.inline import UNREADABLE, Run, Style, font_style, written
+from wikitool.formats.office.fields import UNANSWERED, Form, shown_by
+from wikitool.formats.office.marks import UNREAD_TEXT
+from wikitool.formats.office.marks import styled as with_marks_applied
 from wikitool.formats.office.ole import Styled, read_with_styles, stream
+from wikitool.formats.office.records import SHAPE, Record, word_art
 
 _STREAM = "WordDocument"
 _WORD_97 = 0xC1
 _IS_ENCRYPTED, _USES_TABLE_1 = 0x100, 0x200
 # Where the header [Fib] says that each table is.
-_STYLES, _FORMATS, _FONTS, _PIECES = 0xA2, 0xFA, 0x112, 0x1A2
+_STYLES, _FORMATS, _PARAGRAPHS, _FONTS, _PIECES = 0xA2, 0xFA, 0x102, 0x112, 0x1A2
+_DRAWINGS = 0x22A
 _STORY_LENGTHS = 0x4C  # [FibRgLw97]
 _SKIPPED_STORIES: dict[int, Callable[[str], str]] = {
     2: partial(in_the_margin, name="header or footer"),
     4: partial(comment, author=""),
     6: str,  # Text boxes.
+    7: partial(in_the_margin, name="header or footer"),  # Those in the margins.
 }
 _PAGE_BYTES = 512
 # Character properties [Sprm].
 _POSITION, _FONT, _SYMBOL, _STYLE = 0x2A48, 0x4A4F, 0x6A09, 0x4A30
-_HIDDEN, _STRUCK_TWICE = 0x083C, 0x2A53
+_HIDDEN, _STRUCK_TWICE, _DELETED, _DATA_PLACE = 0x083C, 0x2A53, 0x0800, 0x6A03
+_DROP_CAPITAL = 0x442C  # Of a paragraph.
+_ON = (b"\1", b"\x81")
+# A field that holds no other: its instruction, and then an empty result or none.
+_BLANK_FIELD = "\x13([^\x13-\x15]*)(\x14?)\x15"
 _POSITIONS = {b"\1": Style.RAISED, b"\2": Style.LOWERED}
 # A property's top three bits give the size of its value; 0 is a value that gives its own size.
 _VALUE_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
@@ -59,10 +69,14 @@ def read_doc(original: Original) -> Extracted:
     text = "".join(_decoded(word[start:end], width) for start, end, width in pieces)
     fonts = list(_fonts(table(_FONTS)))
     styles = dict(_character_styles(table(_STYLES)))
-    runs = _formatted_runs(word, table(_FORMATS))
+    runs = list(_formatted_runs(word, table(_FORMATS)))
     styled = list(_styled(word, sorted(pieces), runs, fonts, styles))
     styled += _objects(word, pieces)
-    appended = dict.fromkeys(_other_stories(word, pieces, styled))
+    data_places = {start: own[_DATA_PLACE] for start, _, own in runs if _DATA_PLACE in own}
+    forms = stream(original.data, "Data") if re.search("FORM(CHECKBOX|DROPDOWN)", text) else b""
+    styled += _blank_fields(word, pieces, forms, data_places)
+    styled += _drop_capitals(word, pieces, table(_PARAGRAPHS))
+    appended = dict.fromkeys([*_other_stories(word, pieces, styled), *_word_art(table(_DRAWINGS))])
     return read_with_styles(original, _STREAM, text, styled, list(map(Block, appended)))
 
 
@@ -75,19 +89,94 @@ def _objects(word: bytes, pieces: list[_Piece]) -> Iterator[Styled]:
             yield Styled(start + field.start(1) * width, width, UNREAD_OBJECT, Style.PLAIN)
 
 
+def _blank_fields(
+    word: bytes, pieces: list[_Piece], forms: bytes, data_places: dict[int, bytes]
+) -> Iterator[Styled]:
+    """What such a field shows replaces its first character. The others are taken away."""
+    text = "".join(_units(word[start:end], width) for start, end, width in pieces)
+    places, done = _places(pieces), 0
+    for field in re.finditer(_BLANK_FIELD, text):
+        own = list(islice(places, field.start() - done, field.end() - done))
+        done = field.end()
+        place = next((data_places[at] for at, _ in own if at in data_places), None)
+        is_form = place and re.search("FORM(CHECKBOX|DROPDOWN)", field[1])
+        form = _form(forms, int.from_bytes(place, "little")) if place and is_form else None
+        if shown := shown_by(field[1].replace("\1", ""), form, has_empty_result=bool(field[2])):
+            for index, (offset, width) in enumerate(own):
+                yield Styled(offset, width, "" if index else tidy(shown), Style.PLAIN)
+
+
+def _form(data: bytes, start: int) -> Form | None:
+    """[FFData], which follows a header of 68 bytes [NilPICFAndBinData]."""
+
+    def string(at: int) -> tuple[str, int]:
+        end = at + 2 + 2 * int.from_bytes(data[at : at + 2], "little")
+        return _decoded(data[at + 2 : end], 2), end
+
+    if data[start + 68 : start + 72] != b"\xff" * 4:
+        return None
+    (flags,) = unpack_from("<H", data, start + 72)
+    at = string(start + 78)[1] + 2  # Its name. Two zero bytes end such a string.
+    (default,) = unpack_from("<H", data, at)
+    at += 2
+    for _ in ("format", "help", "status", "entry macro", "exit macro"):
+        at = string(at)[1] + 2
+    choices, count = [], int.from_bytes(data[at + 2 : at + 4], "little") if flags & 3 == 2 else 0
+    at += 6
+    for _ in range(min(count, UNANSWERED)):
+        choice, at = string(at)
+        choices.append(choice)
+    answer = flags >> 2 & 0x1F
+    return Form(default if answer == UNANSWERED else answer, choices)
+
+
+def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> Iterator[Styled]:
+    """Each is a paragraph of its own, whose end is taken away [PapxFkp]."""
+    for page, bounds in _pages(word, table):
+        for index, end in enumerate(bounds[1:]):
+            place = 2 * page[4 * len(bounds) + 13 * index]
+            size = 2 * page[place] - 1 if page[place] else 2 * page[place + 1]
+            start = place + (1 if page[place] else 2)
+            properties = _properties(page[start + 2 : start + size]) if place else {}
+            if int.from_bytes(properties.get(_DROP_CAPITAL, b"")[:1]) & 7:
+                widths = (each.width for each in pieces if each.start < end <= each.end)
+                yield from (Styled(end - n, n, "", Style.PLAIN) for n in islice(widths, 1))
+
+
+def _word_art(table: bytes) -> Iterator[str]:
+    """[OfficeArtContent]: records with one byte between them."""
+    rest = memoryview(table)
+    while part := next(Record(0, 0, True, rest).children(), None):
+        yield from map(word_art, part.all(SHAPE))
+        rest = rest[8 + len(part.data) + 1 :]
+
+
+def _places(pieces: list[_Piece]) -> Iterator[tuple[int, int]]:
+    """The offset and the width of each character, in the order of the text."""
+    return ((at, width) for start, end, width in pieces for at in range(start, end, width))
+
+
+def _units(data: bytes, width: int) -> str:
+    """The text with one character for each of `_places`, even where two make one sign."""
+    return re.sub("[\U00010000-\U0010ffff]", 2 * UNREADABLE, _decoded(data, width))
+
+
 def _other_stories(word: bytes, pieces: list[_Piece], styled: list[Styled]) -> Iterator[str]:
     """After the main text come its notes, which anydoc reads, and other parts, which it skips."""
     lengths = unpack_from("<8I", word, _STORY_LENGTHS)
     by_offset = {each.offset: Run(each.text, each.style) for each in styled}
-    places = ((at, width) for start, end, width in pieces for at in range(start, end, width))
+    places = _places(pieces)
     for number, length in enumerate(lengths):
         story = islice(places, length)
         if number not in _SKIPPED_STORIES:
             deque(story, maxlen=0)
             continue
-        text = written(by_offset.get(at) or Run(_decoded(word[at : at + n], n)) for at, n in story)
+        runs = [by_offset.get(at) or Run(_decoded(word[at : at + n], n)) for at, n in story]
+        # In a margin, a field without a result is the page's number or the day of printing.
+        runs = [run for run in runs if number == 6 or run.text != UNREAD_TEXT]
+        text = written(with_marks_applied(runs))
         # A field holds its instruction, then its result. Cells end in \a.
-        text = re.sub("\x13[^\x13-\x15]*|[\0-\6\b\x14\x15]", "", text).replace("\x1e", "-")
+        text = re.sub("\x13[^\x13-\x15]*|[\0-\6\b\x14\x15\x1f]", "", text).replace("\x1e", "-")
         yield from map(_SKIPPED_STORIES[number], filter(str.strip, re.split("[\r\a]", text)))
 
 
@@ -133,18 +222,21 @@ def _character_styles(table: bytes) -> Iterator[tuple[int, dict[int, bytes]]]:
             yield number, _properties(style[after_name + 2 :])
 
 
-def _formatted_runs(word: bytes, table: bytes) -> Iterator[tuple[int, int, dict[int, bytes]]]:
-    """[PlcBteChpx] lists pages [ChpxFkp], each with the bounds and properties of some runs."""
-    count = (len(table) - 4) // 8
-    for number in dict.fromkeys(unpack_from(f"<{count}I", table, 4 * (count + 1))):
+def _pages(word: bytes, table: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]:
+    """[PlcBteChpx] and [PlcBtePapx] list pages, each with the bounds of some runs or paragraphs."""
+    count = max(0, len(table) - 4) // 8
+    for number in dict.fromkeys(unpack_from(f"<{count}I", table, 4 * (count + 1)) if count else ()):
         first = (number & 0x3FFFFF) * _PAGE_BYTES
         page = word[first : first + _PAGE_BYTES]
-        runs = page[-1]
-        bounds = unpack_from(f"<{runs + 1}I", page)
-        for index in range(runs):
-            if place := 2 * page[4 * (runs + 1) + index]:
-                properties = _properties(page[place + 1 : place + 1 + page[place]])
-                yield bounds[index], bounds[index + 1], properties
+        yield page, unpack_from(f"<{page[-1] + 1}I", page)
+
+
+def _formatted_runs(word: bytes, table: bytes) -> Iterator[tuple[int, int, dict[int, bytes]]]:
+    """[ChpxFkp]"""
+    for page, bounds in _pages(word, table):
+        for index, (start, end) in enumerate(pairwise(bounds)):
+            if place := 2 * page[4 * len(bounds) + index]:
+                yield start, end, _properties(page[place + 1 : place + 1 + page[place]])
 
 
 def _properties(data: bytes) -> dict[int, bytes]:
@@ -160,7 +252,7 @@ def _properties(data: bytes) -> dict[int, bytes]:
 def _styled(
     word: bytes,
     pieces: list[_Piece],
-    runs: Iterator[tuple[int, int, dict[int, bytes]]],
+    runs: list[tuple[int, int, dict[int, bytes]]],
     fonts: list[Style],
     styles: dict[int, dict[int, bytes]],
 ) -> Iterator[Styled]:
@@ -174,9 +266,10 @@ def _styled(
         symbol = properties.get(_SYMBOL, b"")
         style = font(symbol or properties.get(_FONT, b""))
         style |= _POSITIONS.get(properties.get(_POSITION, b""), Style.PLAIN)
-        if {properties.get(_HIDDEN), properties.get(_STRUCK_TWICE)} & {b"\1", b"\x81"}:
+        if {properties.get(_HIDDEN), properties.get(_STRUCK_TWICE)} & set(_ON):
             style |= Style.STRUCK
-        if not style and not symbol:
+        is_deleted = properties.get(_DELETED) in _ON
+        if not style and not symbol and not is_deleted:
             continue
         start, done = max(start, done), max(end, done)
         for piece in pieces[max(0, bisect_right(pieces, (start + 1,)) - 1) :]:
@@ -187,4 +280,4 @@ def _styled(
                 if symbol:
                     # The text has "(" in its place.
                     char = _decoded(symbol[2:], 2) if font(symbol) else UNREADABLE
-                yield Styled(offset, piece.width, char, style)
+                yield Styled(offset, piece.width, "" if is_deleted and char >= " " else char, style)

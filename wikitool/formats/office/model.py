@@ -15,7 +15,7 @@ from wikitool.formats.office.equations import linear
 from wikitool.formats.office.marks import SLIDE_START, styled
 
 _FIRST_NUMBERS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
-_SLIDE_KINDS = ("pptx", "odp", "ppt")
+_SLIDE_KINDS = ("pptx", "odp")
 
 
 def document_blocks(
@@ -44,7 +44,7 @@ def document_blocks(
 
 def document(blocks: list[Block], kind: str, title: str | None = None) -> Extracted:
     """Without a `title` of its own, a document has that of the heading that opens it."""
-    result = assemble(_as_slides(blocks) if kind in ("pptx", "odp") else blocks, kind)
+    result = assemble(_as_slides(blocks) if kind in _SLIDE_KINDS else blocks, kind)
     if not title and kind not in (*_SLIDE_KINDS, "ods") and result.text.startswith("# "):
         title = result.outline[0].title if result.outline else None
     return result._replace(title=title)

@@ -1,6 +1,6 @@
 """The container of the binary Office formats, and how styles are carried out of it.
 
-These formats hold offsets everywhere, so no mark can be inserted. Instead each styled character is
+A DOC file holds offsets everywhere, so no mark can be inserted. Instead each styled character is
 overwritten with a stand-in, a character that the file does not use, and is put back afterwards.
 """
 
@@ -56,7 +56,7 @@ def read_with_styles(
     meanings = {lost: UNREADABLE} if lost != ord("?") else {}
     codes: dict[tuple[int, str, Style], int] = {}
     for offset, width, char, style in styled:
-        if char < " ":
+        if char and char < " ":
             continue
         if (width, char, style) not in codes and spare[width]:
             code = codes[width, char, style] = spare[width].pop()
@@ -66,10 +66,13 @@ def read_with_styles(
         )
     copy = io.BytesIO(original.data)
     container = olefile.OleFileIO(copy, write_mode=True)
-    title = container.get_metadata().title
     if codes:
         container.write_stream(name, bytes(content))
     may_be_vast = len(original.data) > _SAFE_BYTES
     blocks = document_blocks(copy.getvalue(), original.kind, meanings, may_be_vast=may_be_vast)
-    is_plain_title = isinstance(title, bytes) and title.isascii()
-    return document(blocks + appended, original.kind, title.decode() if is_plain_title else None)
+    return document(blocks + appended, original.kind, title_of(original.data))
+
+
+def title_of(data: bytes) -> str | None:
+    title = olefile.OleFileIO(io.BytesIO(data)).get_metadata().title
+    return title.decode() if isinstance(title, bytes) and title.isascii() else None

@@ -1,5 +1,6 @@
 """OpenDocument texts, spreadsheets and slides."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,22 +9,32 @@ from wikitool.formats.blocks import (
     Block,
     comment,
     heading,
-    image,
     in_the_margin,
     one_line,
     uncalculated,
 )
 from wikitool.formats.extracted import Extracted, Original, encrypted
 from wikitool.formats.inline import Run, Style, font_style, written
-from wikitool.formats.office.marks import SLIDE_START, marked, styled
+from wikitool.formats.office.beside_cells import margin
+from wikitool.formats.office.marks import SLIDE_START, as_aside, for_xml, marked, styled
 from wikitool.formats.office.model import document
-from wikitool.formats.office.packages import marked_blocks, new_element
+from wikitool.formats.office.number_formats import signed
+from wikitool.formats.office.odf_elements import (
+    DRAWING,
+    IS_FORMULA,
+    PARAGRAPHS,
+    PRESENTATION,
+    TEXT,
+    frame_of,
+    paragraph_of,
+    simplify,
+)
+from wikitool.formats.office.packages import marked_blocks, name_of
 from wikitool.formats.package import Element, Package, attribute
 
-_PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
-_SHAPE_CLASS = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}class"
-_TEXT_HOLDERS = ("{*}p", "{*}h", "{*}span", "{*}a")
-_DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+_ROLE = f"{PRESENTATION}class"
+# What a program fills in when it prints a sheet or shows a slide.
+_PAGE_FIELDS = ("page-number", "page-count", "sheet-name", "date", "time", "title", "file-name")
 _DEEPEST_STYLE = 20
 
 
@@ -33,19 +44,30 @@ def read_opendocument(original: Original) -> Extracted:
     if any(b"encryption-data" in package.read(name) for name in manifest):
         raise encrypted()
     shared = [package.xml(name) for name in package.matching(r"styles\.xml")]
+    masters = {attribute(m, "name"): m for root in shared for m in root.iter("{*}master-page")}
     remarks: list[Block] = []
     beside_cells: dict[str, list[str]] = {}
 
     def prepare(_: str, root: Element) -> None:
-        for embedded in root.findall(".//{*}object") + root.findall(".//{*}object-ole"):
-            if not _is_formula(package, embedded):
-                embedded.getparent()[:] = [_text_box(embedded, UNREAD_OBJECT)]
-        _mark(_styles([*shared, root]), root)
+        for embedded in root.iter("{*}object"):
+            if _is_formula(package, embedded):
+                embedded.set(IS_FORMULA, "true")
+        styles = _styles([*shared, root])
+        for each in (root, *masters.values()):
+            _mark(styles, each)
+        _complete_cells(root, _signs([*shared, root]))
+        for body in root.iterfind("{*}body"):
+            simplify(body)
+        masters_of_styles = {
+            attribute(style, "name"): masters.get(attribute(style, "master-page-name"))
+            for style in root.iter("{*}style")
+        }
         for sheet in root.iterfind(".//{*}spreadsheet/{*}table"):
-            beside_cells[attribute(sheet, "name")] = [*_cell_comments(sheet), *_drawn(sheet)]
-        for remark in root.findall(".//{*}presentation/{*}page/{*}annotation"):
-            slide = remark.getparent()
-            slide.replace(remark, _frame(slide, _comment(remark)))
+            master = masters_of_styles.get(attribute(sheet, "style-name"))
+            margins = (margin(_without_fields(each), name) for each, name in _margins(master))
+            beside = [*_cell_comments(sheet), *_drawn(sheet), *dict.fromkeys(margins)]
+            beside_cells[attribute(sheet, "name")] = beside
+        _complete_slides(root, masters)
         # anydoc would run a comment, its author and its date into the sentence.
         for remark in root.findall(".//{*}annotation"):
             remarks.append(Block(_comment(remark)))
@@ -54,9 +76,10 @@ def read_opendocument(original: Original) -> Extracted:
     blocks = marked_blocks(package, original.kind, r"content\.xml", prepare)
     if beside_cells:
         blocks = list(_as_sheets(blocks, beside_cells))
-    margins = (each for root in shared for each in root.iter("{*}header", "{*}footer"))
     if original.kind == "odt":
-        remarks += dict.fromkeys(map(_margin, margins))
+        margins = (each for master in masters.values() for each in _margins(master))
+        texts = (in_the_margin(_plain_text(each), name) for each, name in margins)
+        remarks += map(Block, dict.fromkeys(texts))
     titles = (package.xml(name).findtext(".//{*}title") for name in package.matching(r"meta\.xml"))
     return document(blocks + remarks, original.kind, next(titles, None))
 
@@ -92,13 +115,12 @@ def _cell_comments(sheet: Element) -> Iterator[str]:
 
 def _drawn(sheet: Element) -> Iterator[str]:
     """The pictures, charts and text boxes that float over a sheet, where anydoc sees none."""
-    parts = sheet.iter(f"{_DRAWING}*")
-    for shape in [each for each in parts if not each.getparent().tag.startswith(_DRAWING)]:
-        for frame in shape.iter("{*}frame"):
-            if frame.find("{*}image") is not None:
-                yield image(frame.findtext("{*}desc", ""))
-        yield _plain_text(shape)
-        shape.clear(keep_tail=True)
+    for frame in list(sheet.iter(f"{DRAWING}frame")):
+        for paragraph in frame.iterfind("{*}text-box/*"):
+            yield _plain_text(paragraph)
+        if frame.find("{*}object") is not None:
+            yield UNREAD_OBJECT
+        frame.clear(keep_tail=True)
 
 
 def _styles(roots: list[Element]) -> dict[str, Style]:
@@ -118,7 +140,8 @@ def _setting(defined: dict[str, Element], style: str, name: str) -> str:
 
 def _style(setting: partial[str]) -> Style:
     # A font that is used in two ways gets a number: Symbol1.
-    style = font_style(setting("font-name").rstrip("0123456789") or setting("font-family"))
+    font = setting("font-name") or setting("font-family")
+    style = font_style(font) or font_style(font[:-1] if font[-1:].isdecimal() else font)
     position = setting("text-position").partition(" ")[0].strip("0%")
     if position:
         style |= Style.LOWERED if position == "sub" or position[0] == "-" else Style.RAISED
@@ -130,27 +153,80 @@ def _style(setting: partial[str]) -> Style:
 
 
 def _mark(styles: dict[str, Style], root: Element) -> None:
-    for cell in root.iter("{*}table-cell"):
-        if (
-            (formula := attribute(cell, "formula"))
-            and not attribute(cell, "value-type")
-            and not len(cell)
-        ):
-            cell.append(_paragraph(cell, uncalculated(formula.removeprefix("of:"))))
-    for holder in root.iter(*_TEXT_HOLDERS):
-        around = (holder, *holder.iterancestors(*_TEXT_HOLDERS, "{*}table-cell"))
+    for holder in root.iter(f"{TEXT}*"):
+        around = (holder, *holder.iterancestors(f"{TEXT}*", "{*}table-cell"))
+        if not any(each.tag in PARAGRAPHS for each in around):
+            continue
         style = Style.PLAIN
         for each in around:
             style |= styles.get(attribute(each, "style-name"), Style.PLAIN)
+            if each.get(f"{TEXT}display") == "none" or each.get(f"{TEXT}is-hidden") == "true":
+                style |= Style.STRUCK
+            # A note or a comment does not take the style of the word that it hangs on.
+            if name_of(each) == "note":
+                break
         if style:
             holder.text = marked(holder.text or "", style)
             for child in holder:
                 child.tail = marked(child.tail or "", style)
+
+
+def _signs(roots: list[Element]) -> str:
+    """The pattern matches what the file's formats write in a negative number but no positive."""
+    formats = {
+        attribute(each, "name"): each
+        for root in roots
+        for each in root.iterfind("*/*")
+        if len(each)
+    }
+    words = {
+        name: {(t.text or "").strip() for t in f.iterfind("{*}text")} for name, f in formats.items()
+    }
+    signs = set("-−–(")
+    for name, each in formats.items():
+        cases = {
+            attribute(m, "apply-style-name"): attribute(m, "condition") for m in each.iter("{*}map")
+        }
+        for positive in (case for case, condition in cases.items() if ">" in condition):
+            written_in_any = set().union(*(words.get(case, ()) for case in (name, *cases)))
+            signs |= written_in_any - words.get(positive, set())
+    return "|".join(map(re.escape, sorted(signs - {""})))
+
+
+def _complete_cells(root: Element, signs: str) -> None:
+    """Add a formula that has no result, and the minus of a number that only shows it by colour."""
+    for cell in root.iter("{*}table-cell"):
+        formula, shown = attribute(cell, "formula"), cell.find(f"{TEXT}p")
+        if formula and not attribute(cell, "value-type") and not len(cell):
+            cell.append(paragraph_of(cell, uncalculated(formula.removeprefix("of:"))))
+        elif shown is not None and attribute(cell, "value").startswith("-"):
+            text = "".join(shown.itertext())
+            if signed(text, re.sub(signs, "", text)) != text:
+                shown.text = f"-{shown.text or ''}"
+
+
+def _complete_slides(root: Element, masters: dict[str, Element]) -> None:
+    """Add each slide's start and comments, and once only what many slides repeat."""
+    declared = {attribute(each, "name"): each for each in root.iterfind(".//{*}presentation/*")}
+    unused, seen = dict(masters), {""}
     for slide in root.iterfind(".//{*}presentation/{*}page"):
-        frame = _frame(slide, SLIDE_START)
+        names = (attribute(slide, f"use-{each}-name") for each in ("header", "footer", "date-time"))
+        texts = [declared[name].text or "" for name in names if name and name in declared]
+        texts += [
+            _without_fields(each) for each in slide if each.get(_ROLE) in ("header", "footer")
+        ]
+        master = unused.pop(attribute(slide, "master-page-name"), ())
+        shapes = (each for each in master if each.tag.startswith(DRAWING))
+        texts += [_without_fields(each) for each in shapes if not each.get(_ROLE)]
+        for text in texts:
+            if (footer := in_the_margin(text, "footer")) not in seen:
+                seen.add(footer)
+                slide.append(frame_of(slide, as_aside(footer)))
+        for remark in slide.findall("{*}annotation"):
+            slide.replace(remark, frame_of(slide, for_xml(_comment(remark))))
+        slide.insert(0, frame_of(slide, SLIDE_START))
         # anydoc puts a slide's titles before all else.
-        frame.set(_SHAPE_CLASS, "title")
-        slide.insert(0, frame)
+        slide[0].set(_ROLE, "title")
 
 
 def _is_formula(package: Package, embedded: Element) -> bool:
@@ -160,28 +236,10 @@ def _is_formula(package: Package, embedded: Element) -> bool:
     return package.holds(part, rb"<(?:\w+:)?math[\s>]")
 
 
-def _frame(slide: Element, text: str) -> Element:
-    frame = new_element(slide, "frame")
-    frame.append(_text_box(slide, text))
-    return frame
-
-
-def _text_box(drawing: Element, text: str) -> Element:
-    box = new_element(drawing, "text-box")
-    box.append(_paragraph(drawing, text))
-    return box
-
-
-def _paragraph(near: Element, text: str) -> Element:
-    paragraph = near.makeelement(_PARAGRAPH)
-    paragraph.text = text
-    return paragraph
-
-
 def _plain_text(element: Element) -> str:
     for gap in element.iter("{*}s", "{*}tab", "{*}line-break"):
         gap.text = " "
-    paragraphs = ([Run("".join(each.itertext()))] for each in element.iter(_PARAGRAPH))
+    paragraphs = ([Run("".join(each.itertext()))] for each in element.iter(*PARAGRAPHS))
     return " ".join(written(styled(runs)) for runs in paragraphs).strip()
 
 
@@ -189,5 +247,15 @@ def _comment(remark: Element, cell: str = "") -> str:
     return comment(_plain_text(remark), remark.findtext("{*}creator", ""), cell)
 
 
-def _margin(margin: Element) -> Block:
-    return Block(in_the_margin(_plain_text(margin), margin.tag.rpartition("}")[2]))
+def _margins(master: Element | None) -> Iterator[tuple[Element, str]]:
+    """A page style's headers and footers, also those of its first and its left pages."""
+    for each in master if master is not None else ():
+        name = name_of(each).partition("-")[0]
+        if name in ("header", "footer") and attribute(each, "display") != "false":
+            yield each, name
+
+
+def _without_fields(element: Element) -> str:
+    for field in element.iter(*(TEXT + name for name in _PAGE_FIELDS)):
+        field.text = " "
+    return _plain_text(element)

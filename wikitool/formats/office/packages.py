@@ -38,3 +38,25 @@ def ooxml_title(package: Package) -> str | None:
 def new_element(element: Element, name: str) -> Element:
     """A new element in the namespace of `element`, not yet in the tree."""
     return element.makeelement(element.tag[: element.tag.find("}") + 1] + name)
+
+
+def name_of(element: Element) -> str:
+    return str(element.tag.rpartition("}")[2])
+
+
+def unwrap(element: Element) -> None:
+    """Put its children in its place. Text between elements is not kept."""
+    for child in list(element):
+        element.addprevious(child)
+    element.getparent().remove(element)
+
+
+def choose_alternatives(root: Element) -> None:
+    """OOXML writes new features twice, the second time for older programs. Keep the fuller one."""
+    for alternatives in reversed(root.findall(".//{*}AlternateContent")):
+        alternatives[:] = max(alternatives, key=_text_length, default=())
+        unwrap(alternatives)
+
+
+def _text_length(element: Element) -> int:
+    return sum(len((each.text or "").strip()) for each in element.iter("{*}t"))

@@ -1,19 +1,45 @@
 """PowerPoint 97 to 2003. The names in brackets are those of its specification, [MS-PPT]."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from struct import unpack_from
+from typing import NamedTuple
 
-from wikitool.formats.blocks import UNREAD_OBJECT, Block, comment, heading, image
-from wikitool.formats.extracted import Extracted, Original, encrypted
-from wikitool.formats.inline import Style, font_style
-from wikitool.formats.office.ole import Styled, read_with_styles, stream
+from wikitool.formats.blocks import (
+    UNREAD_OBJECT,
+    Block,
+    aside,
+    assemble,
+    comment,
+    image,
+    in_the_margin,
+    table_row,
+)
+from wikitool.formats.extracted import Extracted, Original, too_complex
+from wikitool.formats.inline import UNREADABLE, Run, Style, font_style, written
+from wikitool.formats.office.ole import title_of
+from wikitool.formats.office.records import (
+    SHAPE,
+    Record,
+    current_objects,
+    shape_properties,
+    whole_stream,
+    word_art,
+)
 
-_STREAM = "PowerPoint Document"
-_TEXT_WIDTHS = {0x0FA0: 2, 0x0FA8: 1}  # [TextCharsAtom], [TextBytesAtom]
-_TEXT_STYLES, _FONT_NAME, _OBJECT = 0x0FA1, 0x0FB7, 0x0FC3
-_SLIDE, _SHAPE, _TAGS, _COMMENT, _STRING = 0x03EE, 0xF00A, 0x138B, 0x2EE0, 0x0FBA
-_PICTURE_FRAME = 75
-_HEADER_BYTES = 8
+_DOCUMENT, _SLIDE, _NOTES_ATOM, _PAGE_LIST, _PAGE = 0x3E8, 0x3EE, 0x3F1, 0xFF0, 0x3F3
+_TEXT_START, _TEXT_STYLES, _FONT_NAME = 0xF9F, 0xFA1, 0xFB7
+_WIDTHS = {0xFA0: 2, 0xFA8: 1}  # [TextCharsAtom], [TextBytesAtom]
+_OF_SLIDES, _OF_NOTES = 0, 2  # The third list of pages has the masters.
+_TITLES = (0, 6)  # [TextTypeEnum]
+# Each says where the text has a "*" for the slide's number, a date, the header or the footer.
+_FIELDS = (0xFD8, 0xFF7, 0xFF8, 0xFF9, 0xFFA, 0x1015)
+_MARGINS, _COMMENT, _STRING, _OBJECT = 0xFD9, 0x2EE0, 0xFBA, 0xBC1
+# Records and properties of shapes, by [MS-ODRAW].
+_GROUP, _SHAPE_KIND, _PLACE = 0xF003, 0xF00A, 0xF00F
+_PICTURE_FRAME, _IS_TABLE = 75, 0x39F
+_MOST_CELLS = 100_000
 # A mask says which fields follow it. These are their bits and sizes, in the order of the file.
 _TAB_STOPS = 1 << 20
 _PARAGRAPH_FIELDS = (  # [TextPFException]
@@ -28,67 +54,161 @@ _CHARACTER_FIELDS = (  # [TextCFException]
 )
 
 
+class _Text(NamedTuple):
+    is_title: bool
+    lines: list[str]
+
+
+class _Slide(NamedTuple):
+    page: Record
+    texts: list[_Text]
+    notes: list[_Text]
+
+
 def read_ppt(original: Original) -> Extracted:
-    if "EncryptedSummary".encode("utf-16-le") in original.data:
-        raise encrypted()
-    data = stream(original.data, _STREAM)
-    fonts, texts = [], []
-    styled: list[Styled] = []
-    text_start = width = 0
-    for kind, _, start, end in _records(data):
-        if kind == _FONT_NAME:
-            name = data[start : start + 64].decode("utf-16-le", "replace").partition("\0")[0]
-            fonts.append(font_style(name))
-        elif kind in _TEXT_WIDTHS:
-            text_start, width = start, _TEXT_WIDTHS[kind]
-            units = range(start, end, width)
-            texts.append("".join(chr(int.from_bytes(data[n : n + width], "little")) for n in units))
-        elif kind == _TEXT_STYLES and width:
-            styled += _styled(data[start:end], texts[-1], text_start, width, dict(enumerate(fonts)))
-            width = 0
-    unread = list(map(Block, _passed_over(data)))
-    if unread:
-        # Under the last slide's title, they would seem to be that slide's.
-        unread.insert(0, heading("Comments, pictures and objects of all slides", 2))
-    return read_with_styles(original, _STREAM, "".join(texts), styled, unread)
+    root = whole_stream(original.data)
+    objects = current_objects(root)
+    document = next((each for each in objects.values() if each.kind == _DOCUMENT), root)
+    blocks, footers = [], {""}
+    common = [each for each in document.children() if each.kind == _MARGINS and each.instance == 3]
+    for number, (page, texts, notes) in enumerate(_slides(document, objects), 1):
+        lines = [line for each in notes for line in each.lines]
+        lines[:1] = [aside("[Notes] ") + line for line in lines[:1]]
+        own = dict.fromkeys(_footers(list(page.all(_MARGINS)) or common))
+        lines += [*(each for each in own if each not in footers), *_comments(page)]
+        footers.update(own)
+        blocks += _slide(number, texts, lines)
+    return assemble(blocks, "ppt")._replace(title=title_of(original.data))
 
 
-def _passed_over(data: bytes) -> Iterator[str]:
-    """What anydoc leaves out. A master's pictures are only decoration."""
-    slide_end = comment_end = 0
-    author = ""
-    for kind, instance, start, end in _records(data):
-        if kind == _OBJECT:
-            yield UNREAD_OBJECT
-        elif kind == _SLIDE:
-            slide_end = end
-        elif kind == _SHAPE and instance == _PICTURE_FRAME and start < slide_end:
-            yield image("")
-        elif kind == _COMMENT:
-            comment_end, author = end, ""
-        elif kind == _STRING and start < comment_end:
-            text = data[start:end].decode("utf-16-le", "replace")
-            if instance == 0:
-                author = text
-            elif instance == 1:
-                yield comment(text, author)
+def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
+    names = (_string(each.data[:64]).partition("\0")[0] for each in document.all(_FONT_NAME))
+    reader = _Shapes(dict(enumerate(map(font_style, names))))
+    slides = []
+    notes: defaultdict[int, list[_Text]] = defaultdict(list)
+    for pages in document.all(_PAGE_LIST):
+        # The text of a page's placeholders may follow its entry here, and not lie in the page.
+        for entry, *outline in _runs_from(_PAGE, pages.children()):
+            page = objects.pop(entry.number(0), entry)
+            if pages.instance == _OF_SLIDES:
+                texts = [*reader.texts(outline), *reader.texts(page.children())]
+                slides.append(_Slide(page, texts, notes[entry.number(12)]))
+            for atom in page.all(_NOTES_ATOM) if pages.instance == _OF_NOTES else ():
+                notes[atom.number(0)] += [*reader.texts(outline), *reader.texts(page.children())]
+    # A file that has lost its directory is read in the order of its bytes.
+    for page in document.all(_SLIDE):
+        slides.append(_Slide(page, list(reader.texts(page.children())), []))
+    return slides
 
 
-def _records(data: bytes) -> Iterator[tuple[int, int, int, int]]:
-    """The type, the instance and the bounds of each record, and then of those that it holds."""
-    start = 0
-    while start + _HEADER_BYTES <= len(data):
-        version, kind, size = unpack_from("<HHI", data, start)
-        start += _HEADER_BYTES
-        yield kind, version >> 4, start, min(start + size, len(data))
-        # A slide's tags hold its comments as records, though their header says that they hold data.
-        if version & 0xF != 0xF and kind != _TAGS:
-            start += size
+def _slide(number: int, texts: list[_Text], after: list[str]) -> list[Block]:
+    first = next((each for each in texts if each.is_title and each.lines), None)
+    title = " ".join(" ".join(first.lines).split()) if first else ""
+    lines = [*(line for each in texts if each is not first for line in each.lines), *after]
+    text = aside(f"# Slide {number}\n\n") + f"## {title}" if title else aside(f"# Slide {number}")
+    start = Block(text, 2, title or f"Slide {number}")
+    return [start, *map(Block, lines)] if title or lines else []
 
 
-def _styled(
-    record: bytes, text: str, text_start: int, width: int, fonts: dict[int, Style]
-) -> Iterator[Styled]:
+class _Shapes:
+    """Reads the shapes of a slide or of its notes."""
+
+    def __init__(self, fonts: dict[int, Style]) -> None:
+        self._fonts = fonts
+
+    def texts(self, records: Iterable[Record]) -> Iterator[_Text]:
+        records = list(records)
+        yield from map(self._text, _runs_from(_TEXT_START, records))
+        for each in records:
+            if each.kind == _GROUP and _is_table(each):
+                yield _Text(False, list(filter(None, self._rows(each))))
+            elif each.kind == SHAPE:
+                yield from self._shape(each)
+            elif each.is_container:
+                yield from self.texts(each.children())
+
+    def _shape(self, shape: Record) -> Iterator[_Text]:
+        if any(shape.all(_OBJECT)):
+            yield _Text(False, [aside(UNREAD_OBJECT)])
+        elif any(each.instance == _PICTURE_FRAME for each in shape.all(_SHAPE_KIND)):
+            yield _Text(False, [image("")])
+        if art := word_art(shape):
+            yield _Text(False, [art])
+        yield from self.texts(shape.children())
+
+    def _rows(self, table: Record) -> Iterator[str]:
+        """A table is a group of boxes and lines. Boxes that start at one height are a row."""
+        cells: dict[int, dict[int, str]] = {}
+        for shape in table.all(SHAPE):
+            place = next(shape.all(_PLACE), None)
+            left, top, right, bottom = unpack_from("<4i", place.data) if place else (0, 0, 0, 0)
+            text = " ".join(line for each in self._shape(shape) for line in each.lines)
+            if text or (left < right and top < bottom):
+                row = cells.setdefault(top, {})
+                row[left] = f"{row.get(left, '')} {text}"
+        columns = sorted({left for row in cells.values() for left in row})
+        if len(cells) * len(columns) > _MOST_CELLS:
+            raise too_complex(f"a table in it has over {_MOST_CELLS:,} cells")
+        for _, row in sorted(cells.items()):
+            yield table_row(row.get(left, "") for left in columns)
+
+    def _text(self, records: list[Record]) -> _Text:
+        units: list[str] = []
+        styles = b""
+        for each in records:
+            if each.kind in _WIDTHS:
+                width = _WIDTHS[each.kind]
+                units = [chr(each.number(at, width)) for at in range(0, len(each.data), width)]
+            elif each.kind == _TEXT_STYLES:
+                styles = bytes(each.data)
+            elif each.kind in _FIELDS and each.number(0) < len(units):
+                # A field alone in its box is a page's furniture.
+                units[each.number(0)] = aside(UNREADABLE) if len(units) > 1 else ""
+        looks = dict(_styles(styles, units, self._fonts))
+        text = written(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
+        text = _string(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
+        lines = [line.strip() for line in text.split("\r") if line.strip()]
+        return _Text(records[0].number(0) in _TITLES, lines)
+
+
+def _runs_from(kind: int, records: Iterable[Record]) -> list[list[Record]]:
+    """Each record of this kind, with those that follow it."""
+    runs: list[list[Record]] = []
+    for each in records:
+        if each.kind == kind:
+            runs.append([])
+        if runs:
+            runs[-1].append(each)
+    return runs
+
+
+def _is_table(group: Record) -> bool:
+    """A group's first shape describes the group itself."""
+    return any(
+        any(shape_properties(each).get(_IS_TABLE, b"")) for each in islice(group.children(), 1)
+    )
+
+
+def _footers(settings: list[Record]) -> Iterator[str]:
+    """[HeadersFootersContainer]: flags for what is shown, and a typed date and a footer."""
+    for each in settings:
+        flags = next(each.children(), each).number(2, 2)
+        for text in each.all(_STRING):
+            if flags & {0: 0x04, 2: 0x20}.get(text.instance, 0):
+                yield aside(in_the_margin(_string(text.data), "footer"))
+
+
+def _comments(page: Record) -> Iterator[str]:
+    for remark in page.all(_COMMENT):
+        parts = {each.instance: _string(each.data) for each in remark.all(_STRING)}
+        yield comment(parts.get(1, ""), parts.get(0, ""))
+
+
+def _string(data: bytes | memoryview) -> str:
+    return bytes(data).decode("utf-16-le", "replace")
+
+
+def _styles(record: bytes, text: list[str], fonts: dict[int, Style]) -> Iterator[tuple[int, Style]]:
     """[StyleTextPropAtom]: runs of paragraphs and then of characters, each over the whole text."""
     start = covered = 0
     while covered <= len(text) and start + 10 <= len(record):
@@ -105,7 +225,7 @@ def _styled(
         for index, char in enumerate(text[covered : covered + count], covered):
             font = values.get(_SYMBOL_FONT if "\uf000" <= char <= "\uf0ff" else _FONT, -1)
             if style := looks | fonts.get(font, Style.PLAIN):
-                yield Styled(text_start + index * width, width, char, style)
+                yield index, style
         covered += count
 
 

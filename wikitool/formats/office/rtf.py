@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wikitool.formats.blocks import UNREAD_OBJECT, Block, in_the_margin
+from wikitool.formats.blocks import UNREAD_OBJECT, Block, aside, in_the_margin
 from wikitool.formats.extracted import Extracted, Original
-from wikitool.formats.inline import Style, font_style
+from wikitool.formats.inline import UNREADABLE, Style, font_style
 from wikitool.formats.office.marks import switch_to
 from wikitool.formats.office.model import document, document_blocks
+from wikitool.formats.office.rtf_groups import TOKEN, escaped, simplified
 from wikitool.lazy import regex
 
-_TOKEN = regex(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
 _FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| ){0,20}+([^;\\{}]+)"
 # Groups whose content is not the document's text.
 _DESTINATIONS = {
@@ -26,7 +26,16 @@ _POSITIONS = {
     b"dn": Style.LOWERED,
 }
 _PARAGRAPH_ENDS = (b"par", b"cell", b"nestcell", b"sect", b"footnote")
-_CHARACTERS = (b"u", b"endash", b"emdash")
+_CHARACTERS = (
+    b"u",
+    b"endash",
+    b"emdash",
+    b"bullet",
+    b"lquote",
+    b"rquote",
+    b"ldblquote",
+    b"rdblquote",
+)
 _HEADING_STYLE = rb"(?i)\{\\s(\d{1,9})\\[^{};]{0,2000}? heading ([1-9]);"
 _MARGIN = regex(rb"\\(header|footer)[lrf]? ?")
 # A paragraph that starts with this ends the body, or the page header or footer before it.
@@ -39,10 +48,12 @@ class _State(NamedTuple):
     font: Style = Style.PLAIN
     hidden: Style = Style.PLAIN
     is_text: bool = True
+    is_deleted: bool = False
+    is_drop_capital: bool = False
 
 
 def read_rtf(original: Original) -> Extracted:
-    data = b"".join(_with_margins_last(_marked(original.data)))
+    data = b"".join(_with_margins_last(_marked(simplified(original.data))))
     blocks = document_blocks(data, "rtf", may_be_vast=len(data) > _SAFE_BYTES)
     return document(_with_margins_labelled(blocks), "rtf")
 
@@ -80,7 +91,9 @@ def _with_margins_labelled(blocks: list[Block]) -> list[Block]:
             margins[-1][1].extend(block.text.split())
         else:
             body.append(block)
-    labelled = (in_the_margin(" ".join(words), name) for name, words in margins)
+    # Here, what a program fills in is the page's number or the day of printing.
+    texts = ((name, " ".join(words).replace(aside(UNREADABLE), "")) for name, words in margins)
+    labelled = (in_the_margin(" ".join(text.split()), name) for name, text in texts)
     return [*body, *map(Block, dict.fromkeys(labelled))]
 
 
@@ -93,7 +106,7 @@ def _marked(data: bytes) -> Iterator[bytes]:
     # anydoc knows a heading only by its outline level, which LibreOffice may leave out.
     levels = {int(n): int(level) - 1 for n, level in re.findall(_HEADING_STYLE, data[:1_000_000])}
     states, shown, position = [_State()], Style.PLAIN, 0
-    while token := _TOKEN.match(data, position):
+    while token := TOKEN.match(data, position):
         word, number, position = token[1], int(token[2] or 1), token.end()
         state = states[-1]
         if token[0] == b"{":
@@ -116,13 +129,19 @@ def _marked(data: bytes) -> Iterator[bytes]:
             continue
         elif word == b"bin":
             position += max(0, number)
+        elif word == b"par" and (state.is_drop_capital or state.is_deleted):
+            continue
         elif word and word not in _CHARACTERS:
             states[-1] = _after(word, number, state, fonts)
             shown = Style.PLAIN if word in _PARAGRAPH_ENDS else shown
         elif state.is_text and token[0].strip(b"\r\n"):
-            style = state.position | state.font | state.hidden
+            if state.is_deleted:
+                continue
+            style = state.font | state.hidden
+            # A drop capital is lowered to stand beside its lines.
+            style |= Style.PLAIN if state.is_drop_capital else state.position
             if style != shown:
-                yield rb"{\uc0\u%d }" % (ord(switch_to(style)) - 0x10000)
+                yield escaped(switch_to(style))
                 shown = style
         yield data[token.start() : position]
 
@@ -136,4 +155,10 @@ def _after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> 
         return state._replace(font=fonts.get(number, Style.PLAIN))
     if word == b"v":
         return state._replace(hidden=Style.STRUCK if number else Style.PLAIN)
-    return _State(is_text=state.is_text) if word == b"plain" else state
+    if word == b"deleted":
+        return state._replace(is_deleted=bool(number))
+    if word in (b"dropcapt", b"pard"):
+        return state._replace(is_drop_capital=word == b"dropcapt" and bool(number))
+    if word == b"plain":
+        return _State(is_text=state.is_text, is_drop_capital=state.is_drop_capital)
+    return state

@@ -1,14 +1,14 @@
 """Excel workbooks, with each number as its cell shows it.
 
 anydoc would drop hidden rows and raised text, and needs two kilobytes a cell. So openpyxl and xlrd
-read the cells, and anydoc only applies the number formats, which neither of them does.
+read the cells.
 """
 
 import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
@@ -20,13 +20,14 @@ from wikitool.formats.inline import Run, Style, font_style, written
 from wikitool.formats.office import beside_cells
 from wikitool.formats.office.drawingml import POSITIONS, mark_runs
 from wikitool.formats.office.marks import styled
-from wikitool.formats.office.model import document_blocks
+from wikitool.formats.office.number_formats import elapsed, formatted, labelled, without_literals
 from wikitool.formats.office.packages import ooxml_title
 from wikitool.formats.package import Element, Package, xml_bytes
 
 _XLS_POSITIONS = {1: Style.RAISED, 2: Style.LOWERED}
 _NUMBERS_A_BATCH = 10_000
 _LAST_DATE = 2_957_000  # In days; about the year 9999.
+_TIME_ONLY = r"(?i)(?:\[[^\]]*\])?[hms]+:[^dy]*"
 # A formula that no value, or an empty one, follows.
 _UNCALCULATED = rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)\s*(?!<(?:\w+:)?(?:v[^<>/]*>[^<]|is>))"
 
@@ -37,6 +38,7 @@ class _Cell(NamedTuple):
     value: Any  # Text in several styles is a list of runs.
     number_format: str = "General"
     style: Style = Style.PLAIN
+    shown: str = ""  # For a span of time or a text, if its format changes it.
 
 
 class _Sheet(NamedTuple):
@@ -87,31 +89,54 @@ def _workbook(
 ) -> Extracted:
     """`beside` has what follows each sheet's rows. It also names the sheets that are a chart."""
     in_order = {name: _Sheet(name, False, ()) for name in beside} | {s.name: s for s in sheets}
-    shown: list[Block | str] = []
-    stored: list[Block | str] = []
+    wordings: tuple[list[Block | str], ...] = ([], [], [])
     length = 0
     for name, is_hidden, rows in in_order.values():
         heading = [Block(f"# {name}" + (aside(" [hidden]") if is_hidden else ""), 1, name)]
         for batch in _batches(rows):
-            numbers = _formatted({cell[:2] for row in batch for cell in row if _has_format(cell)})
+            numbers = formatted({cell[:2] for row in batch for cell in row if _has_format(cell)})
             for row in batch:
                 texts = [_text(cell) for cell in row]
                 # Cells share strings, so a small file can spell out a vast text.
                 length += sum(map(len, texts)) + len(texts)
                 if length > original.max_unpacked:
                     raise unpacks_too_far(original.max_unpacked)
-                if line := table_row(texts):
-                    stored += [*heading, line]
-                    if any(map(_has_format, row)):
-                        line = table_row(_text(cell, numbers) for cell in row)
-                    shown += [*heading, line]
+                if stored := table_row(texts):
+                    for wording, line in zip(
+                        wordings, _wordings(row, stored, numbers), strict=True
+                    ):
+                        wording += [*heading, line]
                     heading = []
         if others := list(filter(None, beside.get(name, ()))):
-            stored += [*heading, *others]
-            shown += [*heading, *others]
-    result = assemble(shown, original.kind)
-    # The value that a cell stores is as true as its rounded form.
-    return result._replace(also=(assemble(stored, "").text,)) if stored != shown else result
+            for wording in wordings:
+                wording += [*heading, *(written(styled([Run(each)])) for each in others)]
+    result = assemble(wordings[0], original.kind)
+    also = (assemble(each, "").text for before, each in pairwise(wordings) if each != before)
+    return result._replace(also=tuple(also))
+
+
+def _wordings(row: list[_Cell], stored: str, numbers: dict[tuple[Any, str], str]) -> list[str]:
+    """A row is quotable as shown, with only its numbers as shown, and as stored."""
+    mixed = shown = stored
+    if any(map(_has_format, row)):
+        mixed = shown = table_row(_text(cell, numbers) for cell in row)
+    if any(cell.shown for cell in row):
+        shown = table_row(
+            _text(_Cell(c.shown, style=c.style) if c.shown else c, numbers) for c in row
+        )
+    return [shown, mixed, stored]
+
+
+def _cell(value: Any, code: str, style: Style, days: float | None) -> _Cell:
+    shown = ""
+    if days is not None:
+        shown = elapsed(days, code)
+    elif isinstance(value, str) and value and code != "@" and "@" in code:
+        shown = labelled(value, code)
+    if not shown and isinstance(value, datetime) and re.fullmatch(_TIME_ONLY, code):
+        # A time of day past the first midnight is stored as a day in January 1900.
+        shown = str(value.time()) if value.year == 1900 else ""
+    return _Cell(value, code, style, "" if shown == value else shown)
 
 
 def _batches(rows: Iterable[list[_Cell]]) -> Iterator[list[list[_Cell]]]:
@@ -129,21 +154,6 @@ def _has_format(cell: _Cell) -> bool:
     return type(cell.value) in (int, float) and cell.number_format not in ("General", "@", "")
 
 
-def _formatted(numbers: set[tuple[Any, str]]) -> dict[tuple[Any, str], str]:
-    """Each number in its format, by having anydoc read a workbook of nothing else."""
-    if not numbers:
-        return {}
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    sheet = book.worksheets[0]
-    for row, (value, number_format) in enumerate(numbers, 1):
-        sheet.cell(row, 1, "row")  # Some formats show nothing, and an empty row would be dropped.
-        sheet.cell(row, 2, value).number_format = number_format
-    book.save(file)
-    rows = document_blocks(file.getvalue(), "xlsx")
-    texts = (row.text.removeprefix("| row |").removesuffix("|").strip() for row in rows)
-    return dict(zip(numbers, texts, strict=True))
-
-
 def _text(cell: _Cell, numbers: dict[tuple[Any, str], str] | None = None) -> str:
     """With `numbers`, the cell as it is shown; without, as it is stored."""
     value = cell.value
@@ -155,7 +165,7 @@ def _text(cell: _Cell, numbers: dict[tuple[Any, str], str] | None = None) -> str
         value = numbers[cell[:2]]
     elif isinstance(value, datetime) and value.time() == time():
         value = value.date()
-    elif _has_format(cell) and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
+    elif _has_format(cell) and "%" in without_literals(cell.number_format):
         value = f"{value * 100:.15g}%"
     elif isinstance(value, float):
         value = f"{value:.15g}"
@@ -196,7 +206,8 @@ def _xlsx_cell(cell: Any) -> _Cell:
     font = cell.font
     style = _font_style(font.name, POSITIONS.get(font.vertAlign), font.strike)
     if not isinstance(cell.value, list):
-        return _Cell(cell.value, cell.number_format, style)
+        days = cell.value / timedelta(days=1) if isinstance(cell.value, timedelta) else None
+        return _cell(cell.value, cell.number_format, style, days)
     return _Cell(
         [
             Run(part, style)
@@ -228,7 +239,8 @@ def _xls_rows(book: Any, sheet: Any) -> Iterator[list[_Cell]]:
                 bounds = pairwise([(0, looks.font_index), *changes, (len(value), 0)])
                 value = [Run(value[start:end], styles[font]) for (start, font), (end, _) in bounds]
             code = getattr(book.format_map.get(looks.format_key), "format_str", None)
-            row.append(_Cell(value, code or "General", styles[looks.font_index]))
+            days = cell.value if isinstance(cell.value, float) else None
+            row.append(_cell(value, code or "General", styles[looks.font_index], days))
         yield row
 
 
