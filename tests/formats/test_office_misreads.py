@@ -202,9 +202,9 @@ def test_an_old_word_file_keeps_its_answers_and_drops_what_was_deleted():
             r"{\field{\*\fldinst {FORMDROPDOWN }{\*\formfield{\ffres1{\*\ffl a}{\*\ffl \'e9}}}}}",
             "é",
         ),
-        (r"{\*\do\dptxbx{\dptxbxtext  box }}", " box "),
-        (r"{\shp{\*\shpinst{\sp{\sn gtextUNICODE}{\sv  art}}}}", " art\n\n"),
-        (r"{\shp{\*\shpinst{\shptxt  box }}{\shprslt{\*\do{\dptxbxtext box}}}}", " box "),
+        (r"{\*\do\dptxbx{\dptxbxtext 5}}", "\n5\n"),
+        (r"{\shp{\*\shpinst{\sp{\sn gtextUNICODE}{\sv 5}}}}", "\n5\n"),
+        (r"{\shp{\*\shpinst{\shptxt 5}}{\shprslt{\*\do{\dptxbxtext 5}}}}", "\n5\n"),
         (r"\par\pard\dropcapli3\dropcapt1{\dn9 3\par}\pard ", "\n\n3"),
     ],
 )

@@ -49,14 +49,16 @@ def _rewritten(name: bytes, group: bytes, encoding: str) -> bytes:
         case b"upr":  # The same text in the old code page, and in Unicode.
             return b"{%b}" % _inside(group, b"ud") if _inside(group, b"ud") else group
         case b"do":  # A drawing of Word 95.
-            box = _inside(group, b"dptxbxtext")
-            return rb"{\shp{\*\shpinst{\shptxt %b}}}" % box if box else group
+            return _text_box(_inside(group, b"dptxbxtext")) or group
     # A shape repeats itself for older programs, and keeps its WordArt among its properties.
-    if _inside(group, b"shptxt"):
-        shape, word, rest = group.partition(rb"\shprslt")
-        group = shape + word + rest.replace(_inside(word + rest, b"shprslt"), b"", 1)
-    art = _inside(group.partition(b"gtextUNICODE")[2], b"sv")
-    return group + (rb"{\shp{\*\shpinst{\shptxt %b\par}}}" % art if art else b"")
+    shape = group.partition(rb"\shprslt")[0]
+    text = _inside(shape, b"shptxt") or _inside(shape.partition(b"gtextUNICODE")[2], b"sv")
+    return _text_box(text) or group
+
+
+def _text_box(text: bytes) -> bytes:
+    """anydoc would run it into the sentence at which it is anchored."""
+    return rb"{\line %b\line}" % text if text else b""
 
 
 def _shown_by_field(group: bytes, encoding: str) -> bytes:
