@@ -32,7 +32,8 @@ def find_root(start: str) -> str:
     for folder in folders:
         if os.path.isfile(os.path.join(folder, SETTINGS_FILE)):
             return folder
-    if any(map(_is_page_root, top_folders(start))):
+    roots = (os.path.join(start, name) for name in top_folders(start) if _is_page_root(name))
+    if any(not os.path.isfile(os.path.join(root, SETTINGS_FILE)) for root in roots):
         return start
     in_git = os.path.exists(os.path.join(folders[-1], ".git"))
     for folder in folders:
@@ -40,10 +41,30 @@ def find_root(start: str) -> str:
             return folder
         if _is_root_name(folder) and folder != folders[-1] and (in_git or folder != start):
             return os.path.dirname(folder)
+    # Git hooks and CI jobs run at the top of a repository, wherever in it the wiki lies.
+    below = _wikis_below(start) if in_git and start == folders[-1] else []
+    if len(below) > 1:
+        names = ", ".join(os.path.relpath(folder, start) for folder in below)
+        message = f"this repository holds several wikis: {names}"
+        raise WikiError("no-wiki", message, "choose one with -C DIR")
+    if below:
+        return below[0]
     if not _holds_markdown(start):
         hint = "run `wikitool init` to make one, or choose one with -C DIR"
         raise WikiError("no-wiki", "there is no wiki in this folder", hint)
     return start
+
+
+def _wikis_below(top: str) -> list[str]:
+    found = []
+    for folder, names, files in os.walk(top):
+        is_another_repository = folder != top and ".git" in (*names, *files)
+        if SETTINGS_FILE in files and not is_another_repository:
+            found.append(folder)
+        names[:] = sorted(n for n in names if not n.startswith(".") and n != "node_modules")
+        if SETTINGS_FILE in files or is_another_repository or folder[len(top) :].count(os.sep) > 3:
+            names.clear()
+    return found
 
 
 def top_folders(root: str) -> list[str]:

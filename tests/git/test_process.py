@@ -21,10 +21,11 @@ def imported_by(wiki, *arguments):
     return ran.stderr.split()
 
 
-def test_only_commands_that_need_git_import_gitpython(wiki):
+def test_only_commands_that_have_git_act_import_gitpython(wiki):
     wiki.page("Otter")
+    notes = wiki.write("../notes.txt", "Otters eat fish.")
     assert "git.cmd" in imported_by(wiki, "status")
-    for command in (["search", "otter"], ["show", "Otter"], ["touch", "Otter"]):
+    for command in (["search", "otter"], ["show", "Otter"], ["lint"], ["ingest", notes]):
         assert "git.cmd" not in imported_by(wiki, *command), command
 
 

@@ -147,3 +147,29 @@ def test_a_review_that_starts_after_the_mark_warns_of_what_a_new_mark_would_skip
     later = wiki.publish()["commit"]
     assert "unread changes to 1 file," in wiki.json("review", "--since", later)["warnings"][0]
     assert not wiki.json("review", "--since", marked).get("warnings")
+
+
+def test_a_mark_of_an_older_commit_leaves_the_later_mark(wiki):
+    older = wiki.git("rev-parse", "HEAD")
+    wiki.page("Otter")
+    later = wiki.publish()["commit"]
+    mark = wiki.json("review", "--mark-seen", later)["commit"]
+    assert f"{later[:10]} is marked as seen already" in wiki.run("review", "--mark-seen", older).out
+    assert wiki.remote.git("rev-parse", "main") == mark
+
+
+def test_a_review_that_is_cut_keeps_edits_to_old_claims_and_counts_the_rest(wiki):
+    wiki.page("Zebra", "Zebras are found in the open grassland of southern Africa.")
+    start = wiki.publish()["commit"]
+    filler = "\n\n".join(f"Remark {n} " + "goes on at some length " * 20 for n in range(4))
+    wiki.pages(8, body=filler)
+    wiki.edit("kb/concepts/Zebra.md", "are found", "are not found")
+    wiki.write(
+        "kb/concepts/Zebra.md", wiki.read("kb/concepts/Zebra.md") + f"\n## More\n\n{filler * 5}"
+    )
+    wiki.publish()
+    review = wiki.json("review", "--since", start)
+    text = wiki.run("review", "--since", start).out
+    assert "{+not +}" in text or "{+ not+}" in text
+    assert 0 < review["not_shown"] < 9
+    assert f"{review['not_shown']} changed files not shown" in text.splitlines()[-2]

@@ -3,6 +3,9 @@
 import pytest
 from harness import Folder, git
 
+from wikitool.git.position import locate
+from wikitool.git.repository import Git
+
 
 def add_remote(wiki, name):
     git(wiki.root.parent, "init", "-q", "--bare", f"{name}.git")
@@ -107,3 +110,101 @@ def test_nothing_to_publish_is_no_success_unattended_if_the_remote_cannot_be_ask
     wiki.git("remote", "set-url", "origin", "../missing.git")
     assert "cannot fetch" in wiki.publish()["warnings"][0]
     assert wiki.publish("--propose", code=5)["error"]["code"] == "fetch-failed"
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "destination"),
+    [
+        ("push.default", ["current"], "draft"),
+        ("push.default", ["matching"], "draft"),
+        ("push.default", ["upstream"], "main"),
+        ("push.default", ["simple"], None),
+        ("push.default", ["nothing"], None),
+        ("remote.origin.push", ["HEAD"], "draft"),
+        ("remote.origin.push", ["draft:wiki", "main:main"], "wiki"),
+        ("remote.origin.push", ["+refs/heads/*:refs/heads/ann/*"], "ann/draft"),
+        ("remote.origin.push", ["refs/heads/*:refs/heads/*", "^refs/heads/draft"], None),
+        ("remote.origin.push", ["HEAD:refs/for/main"], None),
+        ("remote.origin.push", ["main"], None),
+    ],
+)
+def test_gits_push_settings_choose_the_branch(wiki, key, values, destination):
+    wiki.git("switch", "-qc", "draft", "--track", "origin/main")
+    for value in values:
+        wiki.git("config", "--add", key, value)
+    position = locate(Git(wiki.root))
+    if destination:
+        assert position.destination == destination
+    else:
+        wiki.page("Otter")
+        assert wiki.publish(code=5)["error"]["code"] == "no-destination"
+        assert wiki.git("rev-list", "--count", "--all") == "1"
+
+
+def publish_twelve_in_two(wiki, *options):
+    for name in ("First", "Second"):
+        wiki.pages(6, name)
+        wiki.publish(*options)
+
+
+@pytest.mark.parametrize(
+    ("is_empty", "branch"),
+    [
+        (False, "main"),
+        pytest.param(False, "draft", marks=pytest.mark.long),
+        pytest.param(True, "main", marks=pytest.mark.long),
+    ],
+)
+def test_new_work_is_counted_with_all_that_a_replaced_remote_lacks(wiki, is_empty, branch):
+    other = add_remote(wiki, "other")
+    if not is_empty:
+        wiki.git("push", "-q", "other", "main")
+    before = other.git("for-each-ref")
+    publish_twelve_in_two(wiki)
+    wiki.git("remote", "set-url", "origin", other.root)
+    wiki.git("checkout", "-qB", branch)
+    wiki.page("Otter")
+    gate = wiki.publish(code=3)["gate"]
+    assert len(gate["counted"]) == 13 and other.git("for-each-ref") == before
+    assert wiki.publish("--confirm", gate["token"])["commit"] == other.git("rev-parse", branch)
+
+
+def test_publishes_add_up_before_the_first_push_and_are_not_parked(folder):
+    folder.run("init")
+    publish_twelve_in_two(folder)
+    remote = add_remote(folder, "origin")
+    refused = folder.publish("--propose", code=3)
+    assert (len(refused["gate"]["counted"]), refused["proposal"]) == (12, None)
+    assert remote.git("for-each-ref") == "" and folder.has("kb/concepts/First 0.md")
+
+
+def test_a_fetched_commit_that_was_not_merged_is_never_rewound(wiki):
+    other = wiki.clone("other")
+    other.page("Theirs")
+    theirs = other.commit()
+    other.git("push", "-q")
+    wiki.git("fetch", "-q")
+    wiki.page("Ours")
+    assert wiki.publish()["pushed"]
+    assert wiki.remote.git("rev-parse", "main^") == theirs
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("fetches_with_git", [False, True])
+def test_with_a_push_address_the_count_is_against_the_fork(wiki, fetches_with_git):
+    fork = add_remote(wiki, "fork")
+    wiki.git("push", "-q", "fork", "main")
+    wiki.git("remote", "set-url", "--push", "origin", fork.root)
+    wiki.pages(6)
+    wiki.publish()
+    wiki.git("fetch", "-q", "origin") if fetches_with_git else wiki.run("sync")
+    wiki.pages(6, "More")
+    assert wiki.publish()["commit"] == fork.git("rev-parse", "main")
+
+
+def test_a_second_push_address_that_lags_catches_up(wiki):
+    mirror = add_remote(wiki, "mirror")
+    wiki.git("remote", "set-url", "--add", "origin", mirror.root)
+    wiki.page("Otter")
+    commit = wiki.publish()["commit"]
+    assert commit == mirror.git("rev-parse", "main") == wiki.remote.git("rev-parse", "main")

@@ -3,7 +3,7 @@ import shutil
 import sys
 
 import pytest
-from harness import Folder, git
+from harness import PROJECT, Folder, git
 
 
 def log_lines(wiki, branch="main"):
@@ -258,3 +258,55 @@ def test_squashed_publishes_keep_their_log_lines(wiki):
     wiki.git("commit", "-q", "--no-edit")
     wiki.publish()
     assert len(log_lines(wiki)) == 3
+
+
+@pytest.fixture
+def git_with_reftable(monkeypatch):
+    """`.ci/run` installs one in .venv/git, where the machine's own is too old."""
+    monkeypatch.setenv("PATH", str(PROJECT / ".venv/git/bin"), prepend=os.pathsep)
+    version = git(PROJECT, "--version").split()[2].split(".")
+    if (int(version[0]), int(version[1])) < (2, 45):
+        pytest.skip("needs git 2.45 or later")
+
+
+@pytest.mark.parametrize("operation", ["cherry-pick", "revert"])
+def test_a_stopped_operation_is_noticed_in_a_reftable_repository(
+    git_with_reftable, folder, operation
+):
+    folder.git("init", "-q", "--ref-format=reftable")
+    folder.run("init")
+    commits = []
+    for text in ("One.", "Two.", "Three."):
+        folder.page("Otter", text)
+        commits.append(folder.commit())
+    assert folder.git(operation, commits[1], check=False).code != 0
+    folder.page("Otter", "Settled.")
+    folder.git("add", "-A")
+    assert f"a {operation} is in progress" in folder.publish(code=5)["error"]["message"]
+    folder.git(operation, "--abort")
+    assert folder.publish()["commit"]
+
+
+def test_at_the_top_of_a_repository_commands_find_the_wiki_in_a_subfolder(folder):
+    folder.git("init", "-q")
+    folder.write("README.md", "See [[Nowhere]].\n")
+    folder.run("init", "docs/wiki")
+    Folder(folder.root / "docs/wiki").page("Otter")
+    folder.run("lint", "--new")
+    assert folder.publish()["gate"]["counted"] == ["kb/concepts/Otter.md"]
+    folder.write("wiki/wikitool.toml", "")
+    assert "docs/wiki, wiki" in folder.json("lint", code=2)["error"]["message"]
+
+
+def test_a_publish_leaves_the_index_clean_and_other_staged_work_staged(folder):
+    folder.git("init", "-q")
+    wiki = Folder(folder.root / "wiki")
+    wiki.run("init")
+    wiki.page("Otter")
+    wiki.publish()
+    assert folder.git("status", "--porcelain") == ""
+    folder.write("main.c", "")
+    folder.git("add", "main.c")
+    wiki.page("Kelp")
+    wiki.publish()
+    assert folder.git("status", "--porcelain") == "A  main.c"

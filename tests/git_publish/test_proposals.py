@@ -385,3 +385,21 @@ def test_a_source_that_was_accepted_and_later_removed_can_be_ingested_again(wiki
     wiki.run("sources", "remove", "Source - Notes")
     wiki.publish()
     assert wiki.source("Notes", "Otters eat fish.")["status"] == "new"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("mv", "Otter#Diet", "Otter Diet"),
+        pytest.param(("merge", "Otter", "Mammals"), marks=pytest.mark.long),
+    ],
+)
+def test_leaving_out_where_text_moved_to_keeps_it_where_it_was(wiki, command):
+    wiki.page("Otter", "## Diet\n\nThey eat urchins and crabs every day.\n\n## Range\n\nCoasts.")
+    wiki.page("Mammals", "Warm animals.")
+    wiki.publish()
+    wiki.run(*command)
+    paths = wiki.pages(10)
+    accepted = wiki.accept(wiki.propose(), "--without", command[-1])
+    assert accepted["gate"]["counted"] == paths
+    assert "urchins" in wiki.remote.git("show", "main:kb/concepts/Otter.md")

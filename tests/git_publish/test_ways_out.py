@@ -2,9 +2,11 @@
 
 import re
 import shlex
+import subprocess
 import unicodedata
 
 import pytest
+from harness import Folder
 
 REFUSE_LARGE_FILES = """
 while read old new ref; do
@@ -49,12 +51,6 @@ def test_a_remote_out_of_reach_is_no_reason_to_take_commits_back(wiki):
     wiki.page("Otter")
     error = wiki.publish(code=5)["error"]
     assert error["code"] == "push-failed" and "git reset" not in error["hint"]
-
-
-def test_a_server_hook_that_refuses_what_passed_here_may_need_an_upgrade(wiki):
-    wiki.remote.hook("pre-receive", "echo 'refs/heads/main rejected: 1 counted'; exit 1")
-    wiki.page("Otter")
-    assert "upgrade wikitool on the server" in wiki.publish(code=5)["error"]["hint"]
 
 
 def test_review_repeats_the_stopped_publish_until_the_branch_moves(wiki):
@@ -114,3 +110,47 @@ def test_a_new_name_that_another_system_cannot_hold_is_warned_of_once(wiki):
     assert wiki.publish()["warnings"] == warnings
     wiki.write("work/why?.md", "Now.")
     assert "warnings" not in wiki.publish()
+
+
+def test_a_branch_name_that_the_remote_cannot_hold_is_not_tried_for_long(wiki):
+    wiki.remote.git("branch", "notes", "main")
+    wiki.remote.hook("pre-receive", "echo >> tries")
+    wiki.git("switch", "-qc", "notes/otters")
+    wiki.page("Otter")
+    hint = wiki.publish(code=5)["error"]["hint"]
+    assert len(wiki.remote.read("tries")) <= 3
+    wiki.git(*command_in(hint, "git branch -m"))
+    assert wiki.publish()["pushed"]
+
+
+def test_a_branch_called_wikitool_is_named_with_the_way_around_it(wiki):
+    wiki.git("branch", "wikitool")
+    wiki.git("push", "-q", "origin", "wikitool")
+    paths = wiki.pages(10)
+    assert "the branch wikitool" in wiki.publish("--propose", code=5)["error"]["hint"]
+    assert wiki.has(paths[0])
+    wiki.git("branch", "-m", "wikitool", "trial")
+    refused = wiki.publish("--propose", code=5)
+    command = re.search("`(git fetch.*?)`", refused["error"]["hint"])[1]
+    subprocess.run(["sh", "-c", command], cwd=wiki.root, check=True, capture_output=True)
+    wiki.publish()
+    assert wiki.remote.git("rev-parse", "old-wikitool", refused["proposal"]["branch"])
+
+
+def test_a_cloned_folder_is_refused_until_its_files_can_be_published(wiki):
+    notes = Folder(wiki.root / "kb/notes")
+    notes.git("init", "-q")
+    wiki.page("Otter", folder="notes")
+    notes.commit()
+    (finding,) = wiki.publish(code=1)["findings"]
+    assert (finding["rule"], finding["path"]) == ("nested-repository", "kb/notes")
+    (notes.root / ".git").rename(wiki.root.parent / "notes.git")
+    wiki.git(*command_in(finding["action"], "git rm"))
+    wiki.publish()
+    assert "Otter" in wiki.remote.git("show", "main:kb/notes/Otter.md")
+
+
+def test_a_submodule_is_published_as_one(wiki):
+    allowed = ("-c", "protocol.file.allow=always")
+    wiki.git(*allowed, "submodule", "add", "-q", wiki.remote.root, "tools/theme")
+    assert wiki.publish()["gate"]["counted"] == [".gitmodules", "tools/theme"]

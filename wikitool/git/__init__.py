@@ -1,6 +1,6 @@
 """Every git command that wikitool runs, each as a named function. No other package runs git.
 
-    process      starts git through GitPython, and turns its failures into errors
+    process      starts git, and turns its failures into errors
     repository   `Git`, the handle that every function here takes
     objects      reads blobs through one long-lived process
     refs         names of commits, branches and ancestry
@@ -14,5 +14,5 @@
     remotes      fetching and pushing
     proposal_refs  the branches and tags that hold proposals
 
-Importing these modules is cheap: GitPython is imported when the first command runs.
+Importing these modules is cheap: GitPython is imported by the first command that changes something.
 """

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.git.history import TREE_TRAILER, Author, read_commit
-from wikitool.git.process import Variables, attempt, maybe, read_only_error, text
-from wikitool.git.refs import commit_id, move_head
+from wikitool.git.history import TREE_TRAILER, Author
+from wikitool.git.process import Variables, attempt, decoded, maybe, read_only_error, run
+from wikitool.git.refs import move_head, ref_id, tree_id
 from wikitool.git.repository import Git
-from wikitool.git.stage import Stage, match_index
+from wikitool.git.stage import Stage
 from wikitool.lazy import regex
 from wikitool.store.state import HELD_LOCK_VARIABLE
 
 _AS_UTF8 = ("-c", "i18n.commitEncoding=UTF-8")
+_OWN_TRAILER = regex(r"^ *Wikitool-[A-Za-z]+: .*", re.MULTILINE)
 _POSING_AS_TRAILER = regex(r"^(?=[ \t]*wikitool-[a-z]+\s*:)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -38,9 +39,13 @@ def stand_in_identity(name: str) -> dict[str, str]:
 
 
 def with_trailers(message: str, trailers: Mapping[str, str]) -> str:
-    """A commit's text, in which no line of `message` can pass for one of wikitool's trailers."""
+    """A commit's text, in which no line of `message` can pass for one of wikitool's trailers.
+
+    A value with several lines repeats its trailer.
+    """
     body = _POSING_AS_TRAILER.sub("> ", message.strip())
-    return body + "\n\n" + "".join(f"{key}: {value}\n" for key, value in trailers.items())
+    lines = (f"{key}: {line}\n" for key, value in trailers.items() for line in value.split("\n"))
+    return body + "\n\n" + "".join(lines)
 
 
 def commit(
@@ -56,7 +61,7 @@ def commit(
     body = with_trailers(message, trailers)
     env = {**stage.env, **(identity or {}), HELD_LOCK_VARIABLE: str(held_lock)}
     options = ("-q", "--allow-empty", "--cleanup=whitespace", "--file=-")
-    if commit_id(git, "HEAD") != stage.start:
+    if ref_id(git, "HEAD") != stage.start:
         message = "another git command moved the branch; nothing was committed"
         raise GitError("branch-moved", message, "run this command again")
     stdin = body.encode(errors="replace")
@@ -66,14 +71,15 @@ def commit(
     if outcome.status:
         hint = "nothing was committed, and a token stays valid; mend that, then run this again"
         raise GitError("commit-failed", f"git commit, or its hook, failed:\n{outcome.said}", hint)
-    made = read_commit(git, "HEAD")
-    if made.parents != ([stage.start] if stage.start else []):
+    made = git.find_object("HEAD")
+    if made is None or ref_id(git, f"{made.id}^") != stage.start or ref_id(git, f"{made.id}^2"):
         message = "a hook or another git command added a commit; nothing was pushed"
         raise GitError("branch-moved", message, "run this command again")
-    if made.tree != tree or made.trailers != trailers:
+    keeps_trailers = _OWN_TRAILER.findall(decoded(made.data)) == _OWN_TRAILER.findall(body)
+    if tree_id(git, made.id) != tree or not keeps_trailers:
         move_head(git, made.id, stage.start, "a hook changed the commit")
         return Committed(None, outcome.said)
-    match_index(git)
+    stage.become_the_index()
     return Committed(made.id, outcome.said)
 
 
@@ -87,4 +93,4 @@ def commit_tree(
     names = ("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE")
     env = dict(zip(names, author, strict=True)) if author else {}
     stdin = message.encode(errors="surrogateescape")
-    return text(git, *_AS_UTF8, "commit-tree", *options, tree, stdin=stdin, env=env)
+    return decoded(run(git, *_AS_UTF8, "commit-tree", *options, tree, stdin=stdin, env=env))

@@ -18,10 +18,10 @@ TREE_TRAILER = "Wikitool-Tree"
 SEEN_TRAILER = "Wikitool-Seen"
 PROPOSAL_TRAILER = "Wikitool-Proposal"
 SOURCE_TRAILER = "Wikitool-Source"
+FILES_TRAILER = "Wikitool-Files"
 CLOSES_TRAILER = "Wikitool-Closes"
 
 _TRAILER = regex(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
-_LOG_LINE = regex(rf"^ *{LOG_TRAILER}: (.*?)\s*$", re.MULTILINE)
 
 
 class Author(NamedTuple):
@@ -61,8 +61,11 @@ class Commit(NamedTuple):
 
     @property
     def log_lines(self) -> list[str]:
-        """Several, and indented, if publishes were squashed."""
-        return _LOG_LINE.findall(self.message)
+        return self.all_values(LOG_TRAILER)
+
+    def all_values(self, trailer: str) -> list[str]:
+        """A squash merge repeats the trailers of all its commits, and git's own indents them."""
+        return re.findall(rf"^ *{trailer}: (.*?)\s*$", self.message, re.MULTILINE)
 
 
 def read_commit(git: Git, name: str) -> Commit:
@@ -90,7 +93,7 @@ def commits_not_on(git: Git, remote: str, head: str) -> list[Commit]:
 def commits_with_trailer(git: Git, head: str, key: str, most: int | None = None) -> list[Commit]:
     """Parents first. With `most`, only so many of the newest."""
     limit = [f"--max-count={most}"] if most else []
-    return _commits(git, head, f"--grep=^{key}: ", *limit)
+    return _commits(git, head, f"--grep=^ *{key}: ", *limit)
 
 
 def commits_touching(git: Git, head: str, path: str) -> list[Commit]:

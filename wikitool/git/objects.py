@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.git.process import Location, start
+from wikitool.git.process import Location, start_query
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -48,7 +48,7 @@ class ObjectReader:
 
     def _read(self, name: str, limit: int) -> GitObject | None:
         if self._process is None:
-            self._process = start(self._location, ("cat-file", "--batch"))
+            self._process = start_query(self._location, ("cat-file", "--batch"))
         questions, answers = self._process.stdin, self._process.stdout
         assert questions and answers
         questions.write(name.encode(errors="surrogateescape") + b"\n")

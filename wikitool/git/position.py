@@ -17,6 +17,7 @@ class Position(NamedTuple):
     upstream: str | None  # The destination's commit, as last seen.
     published: str | None  # The commit that the gate counts from; None counts every file.
     has_proposals: bool = False  # Whether any branch is one, so that most wikis need not look.
+    is_first_push: bool = False  # Whether the remote is known to hold none of this history.
 
     @property
     def remote_branch(self) -> str | None:
@@ -36,13 +37,35 @@ def locate(git: Git) -> Position:
     else:  # HEAD is detached, or its branch has no commit yet.
         current, head = refs.target_of(git, "HEAD"), refs.commit_id(git, "HEAD")
     branch = current and current.removeprefix(refs.BRANCHES)
-    remote, destination = _destination(git.read_config(), branch)
+    remote = _remote(git.read_config(), branch)
+    tracked = _tracked_branch(git.config, remote, branch)
+    destination = (branch and _as_git_pushes(git, remote, branch)) or tracked or branch or "HEAD"
     has_proposals = any(f"/{refs.PROPOSALS}" in ref for ref in known.commits)
     position = Position(head, branch, remote, destination, None, None, has_proposals)
     can_be_published = remote and branch and not destination.startswith(refs.PROPOSALS)
     upstream = known.commits.get(position.tracking_ref) if can_be_published else None
-    published = head and _published(git, head, remote, upstream)
-    return position._replace(upstream=upstream, published=published)
+    if head is None:
+        return position._replace(upstream=upstream)
+    if upstream:
+        return position._replace(upstream=upstream, published=refs.merge_base(git, head, upstream))
+    if remote is None:
+        return position._replace(published=last_publish(git, head))
+    # A new branch starts where it leaves the destination's other branches. What only some other
+    # remote has, such as a backup, has not met the gate.
+    shared = refs.newest_on_remote(git, head, remote)
+    return position._replace(published=shared or _as_found(git, head), is_first_push=not shared)
+
+
+def last_publish(git: Git, head: str) -> str | None:
+    """The last commit that wikitool made and nobody amended, or else the wiki as it was found."""
+    recent = commits_with_trailer(git, head, TREE_TRAILER, _RECENT_PUBLISHES)
+    intact = [commit.id for commit in recent if commit.trailers.get(TREE_TRAILER) == commit.tree]
+    return intact[-1] if intact else _as_found(git, head)
+
+
+def git_would_push(git: Git, position: Position) -> bool:
+    """Whether the user's settings let a plain `git push` send this branch to a branch."""
+    return _as_git_pushes(git, position.remote, str(position.branch)) is not None
 
 
 def broken_push_setting(git: Git, branch: str) -> str | None:
@@ -54,23 +77,52 @@ def broken_push_setting(git: Git, branch: str) -> str | None:
     return setting if setting and git.config[setting] not in _remotes(git.config) else None
 
 
-def _destination(config: dict[str, str], branch: str | None) -> tuple[str | None, str]:
-    """The remote is the one that `git push` takes.
-
-    The branch is the tracked one, whatever its name, if it lies on that remote. So a worktree's
-    branch that tracks origin/main publishes there. On another remote, it is our branch's name.
-    """
+def _remote(config: dict[str, str], branch: str | None) -> str | None:
+    """The remote that `git push` takes."""
     remotes = _remotes(config)
-    tracked_remote = config.get(f"branch.{branch}.remote")
     if setting := _push_setting(config, branch):
         choices: list[str | None] = [config[setting]]
     else:
-        choices = [tracked_remote, "origin", *remotes]
-    remote = next((name for name in choices if name in remotes), None)
-    tracked_branch = config.get(f"branch.{branch}.merge")
-    if remote and remote == tracked_remote and tracked_branch:
-        return remote, tracked_branch.removeprefix(refs.BRANCHES)
-    return remote, branch or "HEAD"
+        choices = [config.get(f"branch.{branch}.remote"), "origin", *remotes]
+    return next((name for name in choices if name in remotes), None)
+
+
+def _tracked_branch(config: dict[str, str], remote: str | None, branch: str | None) -> str:
+    if remote is None or config.get(f"branch.{branch}.remote") != remote:
+        return ""
+    return config.get(f"branch.{branch}.merge", "").removeprefix(refs.BRANCHES)
+
+
+def _as_git_pushes(git: Git, remote: str | None, branch: str) -> str | None:
+    """The branch that `git push` would move, or None if the user's settings have it move none.
+
+    Without such settings, the tracked branch is taken whatever its name, although git would
+    refuse. So a worktree's branch that tracks origin/main publishes there.
+    """
+    if refspecs := git.all_values(f"remote.{remote}.push"):
+        return _by_refspecs(refspecs, branch)
+    tracked = _tracked_branch(git.config, remote, branch) or branch
+    mode = git.config.get("push.default")
+    if remote and (mode == "nothing" or (mode == "simple" and tracked != branch)):
+        return None
+    return branch if mode in ("current", "matching") else tracked
+
+
+def _by_refspecs(refspecs: list[str], branch: str) -> str | None:
+    """Where the first refspec that names this branch sends it."""
+    names, targets = (refs.BRANCHES + branch, f"heads/{branch}", branch, "HEAD", "@"), []
+    for refspec in refspecs:
+        source, _, target = refspec.lstrip("+^").partition(":")
+        pattern = "refs/heads/*" if refspec.lstrip("+") == ":" else source
+        start, star, end = pattern.partition("*")
+        if star and names[0].startswith(start) and names[0].endswith(end):
+            target = target.replace("*", names[0].removeprefix(start).removesuffix(end))
+        elif pattern not in names:
+            continue
+        if refspec.startswith("^"):
+            return None
+        targets.append(branch if target in ("", "HEAD") else target.removeprefix(refs.BRANCHES))
+    return next((target for target in targets if not target.startswith("refs/")), None)
 
 
 def _push_setting(config: dict[str, str], branch: str | None) -> str | None:
@@ -87,21 +139,14 @@ def _remotes(config: dict[str, str]) -> list[str]:
     return [key.removeprefix("remote.").removesuffix(".url") for key in keys]
 
 
-def _published(git: Git, head: str, remote: str | None, upstream: str | None) -> str | None:
-    if upstream:
-        return refs.merge_base(git, head, upstream)
-    # A new branch starts where it leaves the destination's other branches. What only some other
-    # remote has, such as a backup, has not met the gate.
-    if remote and (shared := refs.newest_on_remote(git, head, remote)):
-        return shared
-    recent = commits_with_trailer(git, head, TREE_TRAILER, _RECENT_PUBLISHES)
-    for commit in reversed(recent):
-        if commit.trailers.get(TREE_TRAILER) == commit.tree:
-            return commit.id
-    if not recent:  # A wiki that wikitool has never committed to is taken as it was found.
+def _as_found(git: Git, head: str) -> str | None:
+    """The wiki as `init` made it, or as it was before wikitool first published to it."""
+    own = commits_with_trailer(git, head, TREE_TRAILER)
+    if not own:
         return refs.newest_on_remote(git, head, None) or head
-    # All of wikitool's commits were rewritten, so only what came before them is sure.
-    oldest = commits_with_trailer(git, head, TREE_TRAILER)[0]
+    oldest = own[0]
+    if not oldest.log_lines and oldest.trailers.get(TREE_TRAILER) == oldest.tree:  # By `init`.
+        return oldest.id
     if oldest.parents:
         return oldest.parents[0]
     original = before_amending(git, oldest)

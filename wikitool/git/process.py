@@ -1,7 +1,9 @@
-"""Start git through GitPython, and turn its failures into errors. Private to this package.
+"""Start git, and turn its failures into errors. Private to this package.
 
-Only GitPython's command layer is used. Its `Repo` parses git's settings in Python, its index
-stages ignored files and commits without signing, and its blob reader knows only SHA-1.
+Commands that act (add, commit, merge, fetch, push) go through GitPython's command layer. Queries
+are plain child processes: importing GitPython takes longer than all the queries of an `ingest` or
+a `lint`. GitPython's other layers are not used. Its `Repo` parses git's settings in Python, its
+index stages ignored files and commits without signing, and its blob reader knows only SHA-1.
 """
 
 import os
@@ -78,33 +80,39 @@ class Outcome(NamedTuple):
 def attempt(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> Outcome:
-    """Run a command whose failure the caller will judge."""
-    process = start(git, arguments, env)
-    output, errors = process.communicate(stdin)
-    return Outcome(process.returncode, output, errors)
+    """Run a command that acts. The caller judges its failure."""
+    return _finished(_start_with_gitpython(git, arguments, env), stdin)
+
+
+def ask(
+    git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
+) -> Outcome:
+    """Run a query. The caller judges its failure."""
+    return _finished(start_query(git, arguments, env), stdin)
 
 
 def run(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None) -> bytes:
-    """The output of a command that must succeed."""
+    """Run a command that acts and must succeed, and return its output."""
     command = arguments[2] if arguments[0] == "-c" else arguments[0]
     return checked(command, attempt(git, *arguments, stdin=stdin, env=env))
 
 
 def text(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None) -> str:
-    return decoded(run(git, *arguments, stdin=stdin, env=env))
+    """The output of a query that must succeed."""
+    return decoded(checked(arguments[0], ask(git, *arguments, stdin=stdin, env=env)))
 
 
 def fields(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> list[str]:
-    """The output of a command that was given `-z`."""
+    """The output of a query that was given `-z`."""
     return nul_split(text(git, *arguments, stdin=stdin, env=env))
 
 
 def maybe(git: Location, *arguments: str, stdin: bytes = b"") -> str | None:
     """The output of a query that answers "no" by failing. Without git, the answer is no too."""
     try:
-        outcome = attempt(git, *arguments, stdin=stdin)
+        outcome = ask(git, *arguments, stdin=stdin)
     except GitError:
         return None
     return None if outcome.status else decoded(outcome.output)
@@ -129,29 +137,59 @@ def read_only_error(message: str) -> GitError:
     return GitError("git-failed", message, hint)
 
 
-def start(git: Location, arguments: Sequence[str], env: Variables | None = None) -> "Popen[bytes]":
+def start_query(
+    git: Location, arguments: Sequence[str], env: Variables | None = None
+) -> "Popen[bytes]":
     """Start git with pipes on all three streams. The caller must wait for it."""
+    from subprocess import PIPE, Popen
+
+    command, variables = _prepared(git, arguments, env)
+    with _without_hook_variables(git):
+        variables = {**os.environ, **variables}
+    try:
+        return Popen(command, cwd=git.folder, env=variables, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    except (FileNotFoundError, PermissionError):
+        raise _no_git() from None
+
+
+def _start_with_gitpython(
+    git: Location, arguments: Sequence[str], env: Variables | None
+) -> "Popen[bytes]":
     from subprocess import PIPE
 
-    no_git = GitError("no-git", "git is not installed", "install git 2.38 or later")
     try:
         from git import Git, GitCommandNotFound
     except ModuleNotFoundError:
         raise
     except ImportError:  # GitPython looks for git while it is being imported.
-        raise no_git from None
-    if not os.access(git.folder, os.X_OK):  # GitPython would run git in the current folder.
-        raise GitError("no-folder", f"cannot enter the folder {git.folder}", "check the path")
-    command = [Git.GIT_PYTHON_GIT_EXECUTABLE, *arguments]
-    variables = {**_standard_variables(), **git.variables, **(env or {})}
+        raise _no_git() from None
+    command, variables = _prepared(git, arguments, env)
     try:
-        with _hidden(() if git.in_hook else _HOOK_VARIABLES):
+        with _without_hook_variables(git):
             started = Git(git.folder).execute(command, istream=PIPE, as_process=True, env=variables)
     except GitCommandNotFound:
-        raise no_git from None
+        raise _no_git() from None
     # GitPython's wrapper would stop the process as soon as it is collected.
     process, started.proc = started.proc, None
     return cast("Popen[bytes]", process)
+
+
+def _prepared(
+    git: Location, arguments: Sequence[str], env: Variables | None
+) -> tuple[list[str], dict[str, str]]:
+    if not os.access(git.folder, os.X_OK):  # GitPython would run git in the current folder.
+        raise GitError("no-folder", f"cannot enter the folder {git.folder}", "check the path")
+    program = os.environ.get("GIT_PYTHON_GIT_EXECUTABLE", "git")
+    return [program, *arguments], {**_standard_variables(), **git.variables, **(env or {})}
+
+
+def _finished(process: "Popen[bytes]", stdin: bytes) -> Outcome:
+    output, errors = process.communicate(stdin)
+    return Outcome(process.returncode, output, errors)
+
+
+def _no_git() -> GitError:
+    return GitError("no-git", "git is not installed", "install git 2.38 or later")
 
 
 def _standard_variables() -> dict[str, str]:
@@ -166,8 +204,9 @@ def _standard_variables() -> dict[str, str]:
 
 
 @contextmanager
-def _hidden(names: Iterable[str]) -> Iterator[None]:
+def _without_hook_variables(git: Location) -> Iterator[None]:
     """GitPython hands git our whole environment, and has no way to leave a variable out."""
+    names = () if git.in_hook else _HOOK_VARIABLES
     with _ENVIRONMENT_LOCK:
         hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
         try:

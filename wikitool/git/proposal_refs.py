@@ -16,9 +16,10 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from wikitool.errors import GitError
 from wikitool.git.history import SOURCE_TRAILER, Commit
 from wikitool.git.process import attempt, maybe, run
-from wikitool.git.refs import BRANCHES, PROPOSALS
+from wikitool.git.refs import BRANCHES, PROPOSALS, in_the_way, list_refs
 from wikitool.git.repository import Git
 from wikitool.lazy import regex
 
@@ -82,10 +83,10 @@ def parked_sources(commit: Commit) -> list[ParkedSource]:
 
 
 def create_branch(git: Git, proposal: str, commit: str) -> None:
-    """Fails if the branch exists."""
-    run(
-        git, "update-ref", "-m", "wikitool: propose", f"{BRANCHES}{PROPOSALS}{proposal}", commit, ""
-    )
+    """Make the proposal's branch, which must not exist yet."""
+    ref = f"{BRANCHES}{PROPOSALS}{proposal}"
+    _check_name_is_free(git, ref, "branch")
+    run(git, "update-ref", "-m", "wikitool: propose", ref, commit, "")
 
 
 def delete_branch(git: Git, proposal: str) -> None:
@@ -94,6 +95,7 @@ def delete_branch(git: Git, proposal: str) -> None:
 
 
 def keep(git: Git, proposal: str, commit: str) -> None:
+    _check_name_is_free(git, f"{KEPT_TAGS}{proposal}", "tag")
     run(git, "update-ref", f"{KEPT_TAGS}{proposal}", commit)
 
 
@@ -120,6 +122,14 @@ def note_kept(git: Git, remote: str, proposal: str, commit: str) -> None:
 
 def note_deleted(git: Git, remote: str, proposal: str) -> None:
     attempt(git, "update-ref", "-d", f"{_tracking(remote)}{proposal}")
+
+
+def _check_name_is_free(git: Git, ref: str, kind: str) -> None:
+    if clash := in_the_way(ref, list_refs(git, BRANCHES, "refs/tags/").commits):
+        name = clash.split("/", 2)[2]
+        message = f"git cannot hold {ref} beside your {kind} {name}; your files are unchanged"
+        hint = f"rename or delete the {kind} {name}, then run this command again"
+        raise GitError("name-taken", message, hint)
 
 
 def _pushed_to(proposal: str) -> str:

@@ -1,5 +1,6 @@
 """Names of commits: HEAD, branches, and how commits descend from each other."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from wikitool.git.process import maybe, run, text
@@ -19,6 +20,12 @@ def commit_id(git: Git, name: str) -> str | None:
     return maybe(git, "rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
 
 
+def ref_id(git: Git, ref: str) -> str | None:
+    """Like `commit_id`, without a new process. `ref` is a ref's name, never what a user typed."""
+    found = git.find_object(ref)
+    return found.id if found else None
+
+
 def tree_id(git: Git, commit: str) -> str:
     if found := git.find_object(f"{commit}^{{tree}}"):
         return found.id
@@ -26,7 +33,9 @@ def tree_id(git: Git, commit: str) -> str:
 
 
 def is_ancestor(git: Git, older: str, newer: str) -> bool:
-    return older == newer or maybe(git, "merge-base", "--is-ancestor", older, newer) is not None
+    if older in (newer, ref_id(git, f"{newer}^")):  # The usual cases need no new process.
+        return True
+    return maybe(git, "merge-base", "--is-ancestor", older, newer) is not None
 
 
 def merge_base(git: Git, one: str, other: str) -> str | None:
@@ -76,6 +85,11 @@ def newest_on_remote(
 def newest_on_branches(git: Git, commit: str, but: str) -> str | None:
     """The newest ancestor of `commit` on one of this repository's branches, except `but`."""
     return _newest_on(git, commit, f"--exclude={but}", f"--exclude={PROPOSALS}*", "--branches")
+
+
+def in_the_way(ref: str, existing: Iterable[str]) -> str | None:
+    """The ref that keeps `ref` from being made: git stores `a/b` in a folder named like `a`."""
+    return next((r for r in existing if ref.startswith(f"{r}/") or r.startswith(f"{ref}/")), None)
 
 
 def move_head(git: Git, old: str, new: str | None, reason: str) -> None:

@@ -4,25 +4,47 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.git.position import Position
-from wikitool.git.process import attempt, run
+from wikitool.git.process import Outcome, attempt, decoded, maybe, run
 from wikitool.git.proposal_refs import proposal_refspecs
-from wikitool.git.refs import commit_id
+from wikitool.git.refs import BRANCHES, in_the_way, is_ancestor, ref_id
 from wikitool.git.repository import Git
 from wikitool.store.state import HELD_LOCK_VARIABLE
 
-_SIGNS_OF_A_RACE = (b"failed to update ref", b"cannot lock ref", b"incorrect old value")
+_SIGNS_OF_A_RACE = (
+    b"[rejected]",
+    b"failed to update ref",
+    b"cannot lock ref",
+    b"incorrect old value",
+)
 
 
 class PushFailure(NamedTuple):
     said: str
-    is_behind: bool  # The remote has commits that this clone lacks.
-    is_race: bool  # Another push held the branch's lock, and may not have landed yet.
+    may_be_a_race: bool = False  # Another push came first, or holds the branch's lock.
+    is_behind: bool = False  # Nothing was sent: the last fetch has commits that ours lacks.
 
 
 def push(git: Git, position: Position, commit: str, held_lock: Path) -> PushFailure | None:
-    """Push one commit, never by force. None means that it arrived."""
-    ref = f"refs/heads/{position.destination}"
-    failure = push_ref(git, str(position.remote), ref, commit, held_lock)
+    """Advance the destination to `commit`. None means that it arrived.
+
+    The gate counted from `position.upstream`, so the push holds only if the remote is still there.
+    A lease says so without a fetch. It would also allow a rewind, so that is ruled out first.
+    """
+    remote, ref = str(position.remote), BRANCHES + position.destination
+    expected = position.upstream or ""
+    if expected and not is_ancestor(git, expected, commit):
+        return PushFailure(f"{position.remote_branch} has newer commits", is_behind=True)
+    lease = [f"--force-with-lease={ref}:{expected}"]
+    if (
+        len(git.all_values(f"remote.{remote}.pushurl") or git.all_values(f"remote.{remote}.url"))
+        > 1
+    ):
+        # Further addresses are mirrors of the first. A lease would keep them from catching up.
+        held = _refs_at_destination(git, remote)
+        if held is None or held.get(ref, "") != expected:
+            return PushFailure(f"{position.remote_branch} has moved, or cannot be read", True)
+        lease = []
+    failure = _push(git, held_lock, *lease, "--", remote, f"{commit}:{ref}")
     if failure is None:
         _record(git, position, commit)
     return failure
@@ -41,18 +63,26 @@ def delete_ref(git: Git, remote: str, ref: str, commit: str, held_lock: Path) ->
 def fetch(git: Git, position: Position) -> str | None:
     """Fetch the destination branch and the proposals, and return what git said if that failed.
 
-    If the remote has no such branch, fetch those that it has: a new branch is judged by them.
+    They are read where pushes go, which may be a fork. A clone that cannot read that address reads
+    the remote's own; `push` still notices if the two differ.
     """
     remote = str(position.remote)
-    refspec = f"+refs/heads/{position.destination}:{position.tracking_ref}"
-    # Pruning reaches no further than the refspecs, unless the user's settings add the tags.
-    pruning = ("fetch", "-q", "--no-tags", "--prune", "--no-prune-tags", "--", remote)
-    outcome = attempt(git, *pruning, refspec, *proposal_refspecs(remote))
-    if b"couldn't find remote ref" in outcome.errors:
-        attempt(git, "update-ref", "-d", position.tracking_ref)
-        attempt(git, *pruning, *proposal_refspecs(remote))
-        outcome = attempt(git, "fetch", "-q", "--no-tags", "--", remote)
-    return outcome.said if outcome.status else None
+    pushed_to = _push_address(git, remote)
+    is_the_same = pushed_to == maybe(git, "remote", "get-url", "--", remote)
+    for source in [remote] if is_the_same else [pushed_to, remote]:
+        outcome = _fetch(git, source, remote, position.destination)
+        # A new branch is judged by the remote's other branches. Status 1 means that a ref could
+        # not be written, as when a branch that the remote has deleted is in its way.
+        if b"couldn't find remote ref" in outcome.errors or outcome.status == 1:
+            outcome = _fetch(git, source, remote, "*")
+        if outcome.status == 0:
+            return None
+    return outcome.said
+
+
+def clashing_ref(git: Git, remote: str, ref: str) -> str | None:
+    """The remote's ref whose name keeps `ref` from being made there."""
+    return in_the_way(ref, _refs_at_destination(git, remote) or ())
 
 
 def fetch_all_history(git: Git, remote: str) -> None:
@@ -61,18 +91,35 @@ def fetch_all_history(git: Git, remote: str) -> None:
     git.repository = git.require()._replace(is_shallow=False)
 
 
+def _push_address(git: Git, remote: str) -> str:
+    return maybe(git, "remote", "get-url", "--push", "--", remote) or remote
+
+
+def _refs_at_destination(git: Git, remote: str) -> dict[str, str] | None:
+    """The commit of each branch and tag, asked of the remote itself; None if it does not answer."""
+    outcome = attempt(git, "ls-remote", "--heads", "--tags", "--", _push_address(git, remote))
+    lines = (line.partition("\t") for line in decoded(outcome.output).splitlines())
+    return None if outcome.status else {ref: commit for commit, _, ref in lines}
+
+
+def _fetch(git: Git, source: str, remote: str, branch: str) -> Outcome:
+    # Pruning reaches no further than the refspecs, unless the user's settings add the tags.
+    options = ("-q", "--no-tags", "--prune", "--no-prune-tags")
+    refspec = f"+{BRANCHES}{branch}:refs/remotes/{remote}/{branch}"
+    return attempt(git, "fetch", *options, "--", source, refspec, *proposal_refspecs(remote))
+
+
 def _push(git: Git, held_lock: Path, *arguments: str) -> PushFailure | None:
     options = ("--porcelain", "--no-follow-tags")
     outcome = attempt(git, "push", *options, *arguments, env={HELD_LOCK_VARIABLE: str(held_lock)})
     if outcome.status == 0:
         return None
     printed = outcome.output + outcome.errors
-    is_race = any(sign in printed for sign in _SIGNS_OF_A_RACE)
-    return PushFailure(outcome.said, b"[rejected]" in printed, is_race)
+    return PushFailure(outcome.said, any(sign in printed for sign in _SIGNS_OF_A_RACE))
 
 
 def _record(git: Git, position: Position, commit: str) -> None:
-    if commit_id(git, position.tracking_ref) != commit:  # A single-branch clone tracks no others.
+    if ref_id(git, position.tracking_ref) != commit:  # A single-branch clone tracks no others.
         attempt(git, "update-ref", position.tracking_ref, commit)
     section = f"branch.{position.branch}"
     if f"{section}.merge" not in git.config:

@@ -11,7 +11,7 @@ from wikitool.git.objects import GitObject, ObjectReader
 from wikitool.git.process import (
     Location,
     Variables,
-    attempt,
+    ask,
     checked,
     decoded,
     fields,
@@ -40,6 +40,7 @@ class Git(Location):
         """`in_hook` keeps git's variables, without which a server cannot see pushed objects."""
         super().__init__(folder, in_hook, variables or {})
         self._readers: dict[int, ObjectReader] = {}
+        self._settings: list[tuple[str, str]] = []
 
     @cached_property
     def repository(self) -> Repository | None:
@@ -51,7 +52,7 @@ class Git(Location):
             *("--path-format=absolute", "--git-path", "objects"),
             "--show-prefix",
         )
-        outcome = attempt(self, "rev-parse", *questions)
+        outcome = ask(self, "rev-parse", *questions)
         if outcome.status and b"not a git repository" in outcome.errors:
             return None
         answers = decoded(checked("rev-parse", outcome)).split("\n")
@@ -78,8 +79,15 @@ class Git(Location):
 
     def read_config(self) -> dict[str, str]:
         entries = (entry.partition("\n") for entry in fields(self, "config", "-z", "--list"))
-        self.config = {key: value if has_value else "true" for key, has_value, value in entries}
+        self._settings = [
+            (key, value if has_value else "true") for key, has_value, value in entries
+        ]
+        self.config = dict(self._settings)
         return self.config
+
+    def all_values(self, key: str) -> list[str]:
+        """Every value of a setting that may be repeated, such as a remote's addresses."""
+        return [value for name, value in self._settings if name == key] if self.config else []
 
     def is_enabled(self, key: str) -> bool:
         return self.config.get(key, "").lower() in ("true", "yes", "on", "1")
@@ -112,6 +120,7 @@ class Git(Location):
         }
         other = Git(self.folder, in_hook=self.in_hook, variables=variables)
         other.repository, other.config = self.repository, self.config
+        other._settings = self._settings
         return other
 
     def close(self) -> None:

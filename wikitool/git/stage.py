@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -29,6 +30,7 @@ class Stage:
         self.start = start
         self._read_only = read_only
         self._tree: str | None = None
+        self._copied_index: bytes | None = None  # The user's index, if it held just `start`.
 
     def __enter__(self) -> "Stage":
         try:
@@ -94,6 +96,22 @@ class Stage:
             message = f"cannot bring in upstream's work: {outcome.said}"
             raise GitError("files-in-the-way", message, hint)
 
+    def become_the_index(self) -> None:
+        """Make the user's index match the commit that was just made of this stage.
+
+        Handing over this index spares git another look at every file. That is right only if the
+        user has staged nothing. Git's lock is not taken, since a kill would leave it behind.
+        """
+        own = self.git.require().git_dir / "index"
+        with suppress(OSError):
+            copy = shutil.copy2(self._folder / "index", own.with_name("index.wikitool"))
+            shutil.copymode(own, copy)
+            if own.read_bytes() == self._copied_index and not own.with_suffix(".lock").exists():
+                os.replace(copy, own)
+                return
+            os.unlink(copy)
+        match_index(self.git)
+
     def _fill(self) -> None:
         # With no other place to write to, Python puts temporary folders in the current one.
         (self._folder / ".gitignore").write_bytes(b"*\n")
@@ -122,6 +140,8 @@ class Stage:
                 self._staged_by_user[path] = f"{mode} {blob}" if status == "A" else None
         if listed:  # As a rule the user has staged nothing, and the copy is `start` already.
             run(self.git, "read-tree", "--reset", self.start, env=self.env)
+        elif index.exists() and not self._read_only:
+            self._copied_index = index.read_bytes()
 
     def _write_tree(self) -> str:
         self._tree = text(self.git, "write-tree", env=self.env)

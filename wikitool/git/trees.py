@@ -5,6 +5,7 @@ within the repository, and paths are relative to it.
 """
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,13 +28,31 @@ class Change(NamedTuple):
 
 def list_entries(git: Git, name: str, prefix: str) -> dict[str, str]:
     """The entry of every file in a commit or tree. The cost grows with the wiki."""
-    listed = (line.partition("\t") for line in _list(git, name, prefix, "-r"))
-    return {path: entry for entry, _, path in listed}
+    folder = f"{name}:{prefix}"
+    if prefix and maybe(git, "cat-file", "-t", folder) != "tree":
+        return {}
+    lines = fields(git, "ls-tree", "-r", "-z", "--full-tree", folder)
+    return {path: entry for entry, _, path in (line.partition("\t") for line in lines)}
 
 
 def top_folders(git: Git, name: str, prefix: str) -> set[str]:
-    listed = (line.partition("\t") for line in _list(git, name, prefix))
-    return {path for entry, _, path in listed if " tree " in entry}
+    found = git.find_object(f"{name}:{prefix}")
+    if found is None or found.kind != "tree":
+        return set()
+    # Git stores each entry as its mode, a space, its name, a NUL and its id in binary.
+    entries = re.findall(rb"(?s)(\d+) ([^\0]+)\0.{%d}" % (len(found.id) // 2), found.data)
+    return {path.decode(errors="surrogateescape") for mode, path in entries if int(mode) == 40000}
+
+
+def is_gitlink(entry: str | None) -> bool:
+    """Whether this entry only points at a commit of another repository, as a submodule does."""
+    return entry is not None and entry.startswith(_SUBMODULE)
+
+
+def submodule_paths(git: Git, name: str) -> set[str]:
+    """The paths, from the repository's top, that `.gitmodules` lists in a commit or tree."""
+    query = ("config", "-z", f"--blob={name}:.gitmodules", "--get-regexp", r"\.path$")
+    return {setting.partition("\n")[2] for setting in nul_split(maybe(git, *query))}
 
 
 def read_file(git: Git, name: str, path: str) -> bytes | None:
@@ -134,13 +153,6 @@ def changes_of(
         else:
             changes.append(Change(path, old, new))
     return found
-
-
-def _list(git: Git, name: str, prefix: str, *options: str) -> list[str]:
-    folder = f"{name}:{prefix}"
-    if prefix and maybe(git, "cat-file", "-t", folder) != "tree":
-        return []
-    return fields(git, "ls-tree", *options, "-z", "--full-tree", folder)
 
 
 def entry_of(mode: str, object_id: str) -> str | None:

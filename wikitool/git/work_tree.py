@@ -13,12 +13,17 @@ from wikitool.git.repository import Git
 
 _LEAVE_INDEX_ALONE = {"GIT_OPTIONAL_LOCKS": "0"}
 _IGNORED = ("-z", "--others", "--ignored", "--exclude-standard")
-_MARKS_OF_OPERATIONS = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
+# Git must be asked for these refs: in a reftable repository, they are no files.
+_OPERATION_REFS = {
     "MERGE_HEAD": "merge",
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
+}
+# No command reports these states, which are folders whatever stores the refs.
+_OPERATION_FOLDERS = {
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
 }
 
 
@@ -120,8 +125,9 @@ def unmerged_paths(git: Git) -> list[str]:
 def operation_in_progress(git: Git) -> str | None:
     """The git command, such as "rebase", that stopped halfway and waits for the user."""
     git_dir = git.require().git_dir
-    marks = _MARKS_OF_OPERATIONS.items()
-    return next((name for mark, name in marks if (git_dir / mark).exists()), None)
+    waiting = [name for place, name in _OPERATION_FOLDERS.items() if (git_dir / place).exists()]
+    waiting += [name for ref, name in _OPERATION_REFS.items() if git.find_object(ref)]
+    return next(iter(waiting), None)
 
 
 def _literally(paths: Iterable[str]) -> list[str]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from wikitool.errors import WikiError
-from wikitool.git_publish.push.decision import Addition, Delivered, push_one_commit
+from wikitool.git_publish.push.decision import Addition, push_one_commit
+from wikitool.git_publish.push.loop import Delivered
 from wikitool.layout import FEEDBACK_PREFIX
 from wikitool.wiki.handle import WikiHandle
 
@@ -34,7 +35,7 @@ def note(name: str, gist: str, *details: str) -> dict[str, bytes]:
 
 
 def checked_reason(reason: str) -> str:
-    """On one line."""
+    """The reason on one line. An empty or overlong one is refused."""
     reason = " ".join(reason.split())
     if not reason:
         raise WikiError("no-reason", "the reason is empty", "say what the agent should know")

@@ -8,23 +8,28 @@ from typing import NamedTuple
 from wikitool.defaults import LISTED_PUBLISHES
 from wikitool.errors import ApprovalNeeded, WikiError
 from wikitool.git.history import (
+    FILES_TRAILER,
     SEEN_TRAILER,
     SIGNATURE_TRAILER,
     commits_between,
     last_commit_before,
 )
 from wikitool.git.position import locate
-from wikitool.git.refs import commit_id, is_ancestor
+from wikitool.git.refs import commit_id, default_branch, is_ancestor, merge_base
+from wikitool.git_publish.gate.changes import as_trailer, changes_between
+from wikitool.git_publish.gate.changeset import is_side_branch
+from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.git_publish.gate.past import Step, steps_of
-from wikitool.git_publish.gate.seen import last_seen, mark_digest
+from wikitool.git_publish.gate.seen import Seen, last_seen
 from wikitool.git_publish.push.decision import (
     Addition,
-    Delivered,
     Newest,
     fetch_if_possible,
     newest_state,
     push_one_commit,
 )
+from wikitool.git_publish.push.loop import Delivered
+from wikitool.layout import WORK_PREFIX
 from wikitool.lazy import regex
 from wikitool.page.names import fold
 from wikitool.result import Result
@@ -56,6 +61,7 @@ class History(Result):
 @dataclass
 class Marked(Delivered):
     seen: str = ""
+    was_seen: bool = False  # Whether an earlier mark covers the commit, so that none was made.
 
 
 def history(
@@ -139,15 +145,29 @@ def mark_seen(
     """
     result = Marked(dry_run=dry_run)
     name = commit or locate(wiki.git).published or "HEAD"
-    signed: dict[str, str] = {}
+    signatures: dict[str, str] = {}  # By digest: a lost race must not ask for a passphrase again.
 
     def compose(newest: Newest) -> Addition:
         hint = "`wikitool review --since seen` ends with the command to run"
-        result.seen = _published_commit(wiki, newest, name, hint)
-        if newest.authority.settings.approvers and not signed:  # A passphrase is asked for once.
-            signed[SIGNATURE_TRAILER] = _signature(newest, result.seen, key)
-        trailers = {SEEN_TRAILER: f"v1 {result.seen}", **signed}
-        return Addition(f"Mark {result.seen[:10]} as seen", trailers=trailers)
+        seen = result.seen = _published_commit(wiki, newest, name, hint)
+        latest = last_seen(newest.commit, newest.authority)
+        result.was_seen = bool(latest and is_ancestor(wiki.git, seen, latest))
+        if result.was_seen:  # A mark never moves back, as one from an older browser tab would.
+            result.seen = str(latest)
+            return Addition("")
+        marks, notes, trailers = [Seen(seen, [])], {}, {}
+        if is_side_branch(wiki.git, newest.position):
+            # A rebase merge drops a commit that changes no file.
+            notes = {f"{WORK_PREFIX}seen/{seen[:12]}.txt": f"Read up to {seen}.\n".encode()}
+            if lasting := _from_the_fork(wiki, newest, seen):
+                marks.insert(0, lasting)
+                trailers[FILES_TRAILER] = as_trailer(lasting.files)
+        trailers[SEEN_TRAILER] = "\n".join(mark.trailer for mark in marks)
+        if newest.authority.settings.approvers:
+            for digest in {mark.digest for mark in marks} - signatures.keys():
+                signatures[digest] = _signature(newest, seen, digest, key)
+            trailers[SIGNATURE_TRAILER] = "\n".join(signatures[mark.digest] for mark in marks)
+        return Addition(f"Mark {seen[:10]} as seen", notes=notes, trailers=trailers)
 
     push_one_commit(wiki, compose, result)
     return result
@@ -158,15 +178,26 @@ def command_to_mark(newest: Newest, commit: str) -> str:
     return f"wikitool review --mark-seen {commit[:12]}{key}"
 
 
-def _signature(newest: Newest, seen: str, key: Path | None) -> str:
+def _from_the_fork(wiki: WikiHandle, newest: Newest, seen: str) -> Seen | None:
+    """The same mark, in terms that outlast the side branch's own commits."""
+    _, default = default_branch(wiki.git, newest.position.remote)
+    fork = default and merge_base(wiki.git, default, seen)
+    if not fork or fork == seen:
+        return None
+    tree = wiki.tree(seen)
+    changes = changes_between(wiki.tree(fork), tree)
+    return Seen(fork, counted_changes(newest.authority, tree, changes))
+
+
+def _signature(newest: Newest, seen: str, digest: str, key: Path | None) -> str:
     from wikitool.git_publish.gate.signatures import sign, signer_of
 
     approvers = newest.authority.settings.approvers
     if key is None:
         hint = f"a person runs `{command_to_mark(newest, seen)}`"
         raise ApprovalNeeded("signature-needed", "this wiki's marks must be signed", hint)
-    signature = sign(mark_digest(seen), key)
-    if not signer_of(signature, mark_digest(seen), newest.authority.read(approvers) or b""):
+    signature = sign(digest, key)
+    if not signer_of(signature, digest, newest.authority.read(approvers) or b""):
         message = f"that key is not in the published {approvers}"
         raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
     return signature.trailer
@@ -185,6 +216,6 @@ def _paths_of(wiki: WikiHandle, newest: Newest, page: str) -> set[str]:
 
 
 def _is_named(path: str, name: str) -> bool:
-    """By its name, or by the end of its path, as in a wikilink."""
+    """Whether `name` is the file's name or the end of its path, as in a wikilink."""
     name = fold(name.strip().removeprefix("[[").removesuffix("]]").removeprefix("./"))
     return f"/{fold(path)}".endswith((f"/{name}", f"/{name}.md"))

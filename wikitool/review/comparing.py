@@ -29,6 +29,7 @@ class Comparison(NamedTuple):
     moved_to: dict[str, set[str]]  # For a page, the other pages that took some of its claims.
     moved_from: dict[str, set[str]]
     emptied: set[str]  # Pages all of whose claims stand elsewhere now.
+    edited: set[str]  # Pages in which the words of an old claim have changed.
 
 
 def compare(
@@ -54,7 +55,8 @@ def compare(
             moved_to[was.page].add(now.page)
             moved_from[now.page].add(was.page)
     emptied = moved_to.keys() - {each.page for each in pairing.removed}
-    return Comparison(concerns, dict(fresh), dict(moved_to), dict(moved_from), emptied)
+    edited = {now.page for _, now in pairing.edited}
+    return Comparison(concerns, dict(fresh), dict(moved_to), dict(moved_from), emptied, edited)
 
 
 def _figure_changed(

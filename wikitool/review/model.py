@@ -13,7 +13,6 @@ from wikitool.git_publish.gate.changeset import Changeset, drafted
 from wikitool.git_publish.gate.checks import blocking
 from wikitool.git_publish.gate.stopped import Request, recall
 from wikitool.git_publish.gate.summary import GateSummary, paired, summarise
-from wikitool.layout import SETTINGS_FILE
 from wikitool.lazy import regex
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
@@ -85,6 +84,7 @@ class Reading:
             tree = Tree(changeset.git, gate.since, changeset.prefix)
             before = GitTree(tree, after.settings, after.catalog)
         self._comparison = compare(before, after, gate.pending, gate.renames)
+        self.edited = self._comparison.edited
 
     def file(self, path: str, in_full: bool = True) -> File:
         comparison = self._comparison
@@ -98,7 +98,7 @@ class Reading:
 
     def attention(self, files: list[File]) -> list[Concern]:
         """The gravest first."""
-        found = [Concern("loosens a guard", SETTINGS_FILE, why) for why in self._gate.loosenings]
+        found = [Concern("loosens a guard", at, why) for why, at in self._gate.loosenings.items()]
         found += self._comparison.concerns
         # Whoever approves is told of every deletion. Afterwards, a merge is only a move.
         merged = self._comparison.emptied if self._is_published else set()

@@ -26,6 +26,8 @@ from wikitool.wiki.handle import WikiHandle
 # What a bounded review shows of the changes themselves, beside the entries that need attention.
 _SHOWN_CHARACTERS = 8000
 _MOST_FILES_TRIED = 30
+_MOST_EDITS_TRIED = 200
+_LONGEST_PIECE = 400
 _MOST_CLAIMS_IN_A_SHOWN_FILE = 25
 
 
@@ -40,6 +42,7 @@ class PublishedReview(Review):
     changes: dict[str, int] = field(kw_only=True)  # How many files were added, modified and so on.
     attention_counts: dict[str, int] = field(kw_only=True)  # By kind, and always complete.
     proposals: list[str] = field(kw_only=True)  # The ids of the open ones.
+    not_shown: int = field(kw_only=True)  # How many changed files are left out, or shown in part.
 
 
 def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> PublishedReview:
@@ -59,7 +62,7 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
     outlines = [reading.file(path, in_full=not limit) for path in reading.paths]
     attention = reading.attention(outlines)
     shown = _fair_share(attention, limit)
-    files = _first_files(reading, outlines, shown) if limit else outlines
+    files, in_part = _first_files(reading, outlines, shown) if limit else (outlines, 0)
     review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
     review.needs_approval, review.gate.token, review.warnings = False, None, warnings
     return PublishedReview(
@@ -71,6 +74,7 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
         changes=dict(Counter(file.change for file in outlines)),
         attention_counts=dict(Counter(concern.kind for concern in attention)),
         proposals=[p.id for p in open_proposals(wiki.git, position) if is_for(p, position)],
+        not_shown=len(outlines) - len(files) + in_part,
     )
 
 
@@ -113,17 +117,50 @@ def _fair_share(attention: list[Concern], limit: int) -> list[Concern]:
     return [attention[number] for number in chosen]
 
 
-def _first_files(reading: Reading, outlines: list[File], attention: list[Concern]) -> list[File]:
-    """Those that fit, starting with the ones that need attention. Edits come before new pages."""
+def _first_files(
+    reading: Reading, outlines: list[File], attention: list[Concern]
+) -> tuple[list[File], int]:
+    """The files that fit, and how many of them are shown only in part.
+
+    An edit can reverse what a person has read before, so edits to old claims get their room first.
+    Then whole files follow, starting with those that need attention.
+    """
     rank = {concern.path: number for number, concern in reversed(list(enumerate(attention)))}
-    small = (file.path for file in outlines if len(file.claims) <= _MOST_CLAIMS_IN_A_SHOWN_FILE)
-    ordered = sorted(small, key=lambda path: rank.get(path, len(attention)))
-    files, room = [], _SHOWN_CHARACTERS
-    for file in map(reading.file, ordered[:_MOST_FILES_TRIED]):
-        texts = [file.path, *(piece.text for hunk in file.hunks for piece in hunk.pieces)]
-        texts += [each.text + each.passage for each in file.quotations]
-        texts += [claim.text for claim in file.claims]
-        if (size := sum(map(len, texts))) <= room:
-            files.append(file)
-            room -= size
-    return files
+    outlines = sorted(outlines, key=lambda file: rank.get(file.path, len(attention)))
+    edited = [file.path for file in outlines if file.path in reading.edited][:_MOST_EDITS_TRIED]
+    small = [file.path for file in outlines if len(file.claims) <= _MOST_CLAIMS_IN_A_SHOWN_FILE]
+    whole = {path: reading.file(path) for path in dict.fromkeys(edited + small[:_MOST_FILES_TRIED])}
+    edits = sorted((_only_edits(whole[path]) for path in edited), key=_size)
+    shown: dict[str, File] = {}
+    room = _SHOWN_CHARACTERS
+    for file in [*edits, *whole.values()]:
+        growth = _size(file) - (_size(shown[file.path]) if file.path in shown else 0)
+        is_an_edit = file.path in reading.edited
+        # While an edit is left out, nothing else takes its room.
+        if growth <= room and (is_an_edit or shown.keys() >= reading.edited):
+            shown[file.path] = file
+            room -= growth
+    return list(shown.values()), sum(_size(file) < _size(whole[at]) for at, file in shown.items())
+
+
+def _only_edits(file: File) -> File:
+    """The file without its new passages and its evidence, and with long changes cut short."""
+    hunks = [
+        hunk._replace(pieces=[piece._replace(text=_cut(piece.text)) for piece in hunk.pieces])
+        for hunk in file.hunks
+        if any(piece.kind != "added" for piece in hunk.pieces)
+    ]
+    edits = file._replace(hunks=hunks, quotations=[], claims=[])
+    while _size(edits) > _SHOWN_CHARACTERS and len(edits.hunks) > 1:
+        edits = edits._replace(hunks=edits.hunks[: len(edits.hunks) // 2])
+    return edits if edits.hunks == file.hunks else edits._replace(remark="shown in part")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_PIECE else f"{text[:_LONGEST_PIECE]} …"
+
+
+def _size(file: File) -> int:
+    texts = [file.path, *(piece.text for hunk in file.hunks for piece in hunk.pieces)]
+    texts += [each.text + each.passage for each in file.quotations]
+    return sum(map(len, [*texts, *(claim.text for claim in file.claims)]))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wikitool.git_publish.gate.summary import GateSummary
     from wikitool.git_publish.git_hooks import Installed, Verdicts
     from wikitool.git_publish.publication import Published
-    from wikitool.git_publish.push.decision import Delivered
+    from wikitool.git_publish.push.loop import Delivered
     from wikitool.git_publish.sync import Synced
     from wikitool.git_publish.verify import Verified
 

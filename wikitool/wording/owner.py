@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wikitool.git_publish.history import History, Marked, Publish
     from wikitool.git_publish.proposals.accept import Decided
     from wikitool.git_publish.proposals.listing import Proposals, Summary
-    from wikitool.git_publish.push.decision import Delivered
+    from wikitool.git_publish.push.loop import Delivered
 
 _MOST_PROPOSALS = 50
 _MOST_PUBLISHES = 200
@@ -62,6 +62,8 @@ def decided(result: Decided) -> str:
 def marked(result: Marked) -> str:
     if result.error:
         return ""
+    if result.was_seen:
+        return f"all up to {result.seen[:10]} is marked as seen already"
     return f"{_verb(result, 'mark')} all up to {result.seen[:10]} as seen\n{outcome(result)}"
 
 

@@ -62,12 +62,19 @@ def _published(review: PublishedReview) -> str:
     lines += _body(review)
     unlisted = Counter(review.attention_counts) - Counter(each.kind for each in review.attention)
     left_out = [f"{number} more of '{kind}'" for kind, number in unlisted.items()]
-    shown = len(review.files) + sum(len(fold.files) for fold in review.folded)
-    if (unshown := len(review.gate.counted) - shown) > 0:
-        left_out.append(f"the changes in {plural(unshown, 'file')}")
+    if review.not_shown:
+        left_out.append(f"the changes in {plural(review.not_shown, 'file')}")
     if left_out:
         lines += ["", f"not shown: {', '.join(left_out)}; --limit 0 shows all"]
-    return "\n".join([*lines, "", "to mark all this as seen, run:", f"  {review.command}"])
+    return "\n".join(
+        [*lines, "", f"to mark {_all_of(review)} as seen, run:", f"  {review.command}"]
+    )
+
+
+def _all_of(review: PublishedReview) -> str:
+    if not review.not_shown:
+        return "all this"
+    return f"all this and the {plural(review.not_shown, 'changed file')} not shown"
 
 
 def _body(review: Review) -> list[str]:
@@ -151,7 +158,8 @@ def _after_proposal(review: ProposalReview) -> str:
 
 
 def _after_catching_up(review: PublishedReview) -> str | None:
-    return f"a person marks it as seen with: {review.command}" if review.publishes else None
+    what = _all_of(review) if review.not_shown else "it"
+    return f"a person marks {what} as seen with: {review.command}" if review.publishes else None
 
 
 def _holds_source_text(review: Review) -> bool:

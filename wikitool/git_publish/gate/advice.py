@@ -1,6 +1,5 @@
 """What a publish points out about its files, beyond the checks and the gate."""
 
-from wikitool.git.remotes import PushFailure
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.page.echoes import PLACEHOLDER_START
@@ -9,7 +8,11 @@ from wikitool.page.portability import unportable_paths
 from wikitool.result import first_few, some
 
 
-def unportable_names(changeset: Changeset) -> list[str]:
+def warnings(changeset: Changeset) -> list[str]:
+    return _unportable_names(changeset) + _unfinished_ingests(changeset)
+
+
+def _unportable_names(changeset: Changeset) -> list[str]:
     """One file with such a name makes the whole checkout fail for a teammate on that system."""
     added = [change.path for change in changeset.changes if change.old is None]
     reasons = unportable_paths(added, changeset.candidate.by_name.namesakes() if added else ())
@@ -21,7 +24,7 @@ def unportable_names(changeset: Changeset) -> list[str]:
     )
 
 
-def unfinished_ingests(changeset: Changeset) -> list[str]:
+def _unfinished_ingests(changeset: Changeset) -> list[str]:
     wiki = changeset.candidate
     pages = [change.path for change in changeset.changes if change.path in wiki.sources]
     unfinished = [stem(path) for path in pages if PLACEHOLDER_START.encode() in wiki.read(path)]
@@ -40,13 +43,3 @@ def ignored_sources(changeset: Changeset) -> list[str]:
     ]
     on_disk = [path for path in left_out if (git.folder / path).is_file()]
     return first_few([rule.advice for rule in ignoring_rules(git, on_disk)])
-
-
-def about_the_server(failure: PushFailure, branch: str) -> list[str]:
-    """A line for the hint, if it was wikitool's own hook that refused the branch."""
-    if f"refs/heads/{branch} rejected: " not in failure.said:  # The words of `verify`.
-        return []
-    return [
-        "The hook's wikitool refuses what passed here. "
-        "If it is older than this one, upgrade wikitool on the server."
-    ]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikitool.errors import ApprovalNeeded, WikiError
-from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER
+from wikitool.git.history import APPROVAL_TRAILER, FILES_TRAILER, SIGNATURE_TRAILER
 from wikitool.git.position import locate
 from wikitool.git_publish.gate.assessment import Gate, accepted_signer, assess
-from wikitool.git_publish.gate.changes import is_token_of
-from wikitool.git_publish.gate.changeset import Changeset, drafted
+from wikitool.git_publish.gate.changes import as_trailer, is_token_of
+from wikitool.git_publish.gate.changeset import Changeset, drafted, is_side_branch
 from wikitool.git_publish.gate.stopped import Request, recall
 from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
@@ -43,7 +43,7 @@ def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> A
 
 
 def require_approvers(authority: Tree, command: str) -> None:
-    """`command` is the one that approves without a signature."""
+    """Raise unless the wiki takes signatures. `command` approves without one."""
     if not authority.settings.approvers:
         message = "the published settings name no [gate] approvers"
         raise WikiError("no-approvers", message, f"confirm with `{command}`")
@@ -80,6 +80,8 @@ def approval_trailers(
     if not token or not gate.pending or not is_token_of(token, gate.digest):
         return {}
     trailers = {APPROVAL_TRAILER: f"v1 {changeset.branch} {gate.digest}"}
+    if is_side_branch(wiki.git, locate(wiki.git)):
+        trailers[FILES_TRAILER] = as_trailer(gate.pending)
     if not changeset.authority.settings.approvers:
         return trailers
     from wikitool.git_publish.gate.signatures import Signature

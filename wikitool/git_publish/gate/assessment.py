@@ -15,7 +15,7 @@ from wikitool.git_publish.gate.changes import (
 )
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.counted import counted_changes, is_work
-from wikitool.git_publish.gate.loosenings import loosenings
+from wikitool.git_publish.gate.loosenings import changed_automation, looser_settings
 from wikitool.git_publish.gate.past import MOST_STARTS
 from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_with
 from wikitool.layout import SETTINGS_FILE, kept_path
@@ -34,7 +34,7 @@ class Gate:
     work: int
     generated: int
     threshold: int
-    loosenings: list[str]
+    loosenings: dict[str, str]  # Each reason, with the path of its file.
     digest: str
     since: str | None  # The commit that the count starts after.
     spent_nonces: set[str]
@@ -56,7 +56,7 @@ class Gate:
 
     @property
     def stops_by_itself(self) -> bool:
-        """Whatever was published before."""
+        """Whether the changeset stops, however few unreviewed files came before it."""
         return len(self.counted) >= self.threshold or bool(self.loosenings)
 
 
@@ -71,13 +71,14 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
     pending = _beyond(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
     is_settled = since != published.name and not any(c.path in guards for c in pending)
+    looser = {} if is_settled or not pending else looser_settings(published, candidate)
     gate = Gate(
         pending=pending,
         renames=_renames(changeset, since, pending),
         work=len(work),
         generated=len(changeset.changes) - len(work) - len(counted),
         threshold=limits.threshold,
-        loosenings=[] if is_settled or not pending else loosenings(published, candidate),
+        loosenings=looser | changed_automation(candidate, pending),
         digest=digest_of(changeset.branch, pending, changeset.prefix),
         since=since,
         spent_nonces=nonces,
@@ -87,17 +88,18 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
 
 
 def as_one_change(changeset: Changeset) -> Gate:
-    """For a range that is published already. All that counts is pending, and nothing is judged."""
+    """Describe a range that is published already: all that counts is pending, approved or not."""
     published, candidate = changeset.published.tree, changeset.candidate.tree
     work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
     counted = counted_changes(changeset.authority, candidate, changeset.changes)
+    looser = looser_settings(published, candidate) if published.name else {}
     return Gate(
         pending=counted,
         renames=_renames(changeset, published.name, counted),
         work=work,
         generated=len(changeset.changes) - work - len(counted),
         threshold=changeset.authority.settings.threshold,
-        loosenings=loosenings(published, candidate) if published.name else [],
+        loosenings=looser | changed_automation(candidate, counted),
         digest="",
         since=published.name,
         spent_nonces=set(),

@@ -1,6 +1,7 @@
 """What differs between two trees, and the digest that an approval is bound to."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 
 from wikitool.git.trees import Change, compare
@@ -36,6 +37,21 @@ def digest_of(branch: str, changes: Iterable[Change], prefix: str = "") -> str:
     return hashlib.sha256(
         _terminated("wikitool-v1", branch) + b"".join(sorted(records))
     ).hexdigest()
+
+
+def as_trailer(changes: Iterable[Change]) -> str:
+    """The list of what a digest covers, for when a squash merge has mixed it with other changes."""
+    return json.dumps(list(changes))
+
+
+def from_trailer(value: str) -> list[Change]:
+    """The inverse of `as_trailer`. Anyone can write a trailer, so a malformed one lists nothing."""
+    try:
+        changes = [Change(*row) for row in json.loads(value)]
+        digest_of("", changes)
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return []
+    return changes
 
 
 def is_token_of(token: str, digest: str) -> bool:

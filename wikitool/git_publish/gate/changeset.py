@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
 from wikitool.git.history import Commit, commits_between
-from wikitool.git.position import Position
+from wikitool.git.position import Position, last_publish
 from wikitool.git.refs import default_branch
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
@@ -101,11 +101,21 @@ def by_its_own_settings(wiki: WikiHandle, tree: Tree) -> GitTree:
 
 
 def authority_of(wiki: WikiHandle, position: Position) -> Tree | None:
-    """A new branch answers to the limits of the default branch, as it will on the server."""
+    """A new branch answers to the limits of the default branch, as it will on the server.
+
+    An empty remote has no limits, so those of this clone's last publish hold.
+    """
     if position.upstream or not position.remote:
         return None
     _, tip = default_branch(wiki.git, position.remote)
+    tip = tip or (position.head and last_publish(wiki.git, position.head))
     return wiki.tree(tip) if tip else None
+
+
+def is_side_branch(git: Git, position: Position) -> bool:
+    """Whether the destination is a branch that a pull request may squash or rebase."""
+    default, tip = default_branch(git, position.remote)
+    return tip is not None and default != position.destination
 
 
 def _is_new(

@@ -13,7 +13,7 @@ def is_work(authority: Tree, path: str) -> bool:
 
 
 def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
-    """Whether this side of a change is absent or wikitool's, and so is nobody's work."""
+    """Whether the path is a generated file's, and this version is absent or has the marker."""
     settings = tree.settings
     is_ours = path.startswith(settings.home) and not path.startswith(settings.raw_prefixes)
     if (
@@ -28,7 +28,7 @@ def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
 def counted_changes(
     authority: Tree, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None = None
 ) -> list[Change]:
-    """Drop what carries no decision. Without `expected`, a marker is taken on trust."""
+    """The changes that count. Without `expected`, a file with the marker is taken as generated."""
     counted = []
     for change in changes:
         path, old, new = change

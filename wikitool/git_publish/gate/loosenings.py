@@ -1,12 +1,41 @@
-"""Changes to the settings that weaken a guard, and so need approval at any count."""
+"""Changes that weaken a guard, and so need approval at any count."""
 
+import os
 from collections.abc import Iterator
 
+from wikitool.git.trees import Change
+from wikitool.layout import SETTINGS_FILE
+from wikitool.lazy import regex
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.tree import Tree
 
+# Files that say what CI or git's hooks run, or who must review them: they can switch `verify` off.
+_RUNS_THE_CHECKS = regex(
+    r"(?i)\.(github|gitea|forgejo)/(workflows|actions)/"
+    r"|\.(ci|gitlab|circleci|buildkite|woodpecker|teamcity|tekton|semaphore|builds|azure-pipelines"
+    r"|git-?hooks|hooks|husky|lefthook)/|git-?hooks/"
+    r"|(.*/)?(CODEOWNERS|Jenkinsfile[^/]*)$"
+    r"|(.*\.)?(gitlab-ci|travis|drone|woodpecker|cirrus|appveyor|cloudbuild|buildspec|overcommit"
+    r"|pre-commit-config|lefthook(-local)?|prek|(azure|bitbucket)-pipelines)\.(ya?ml|toml|json)$"
+)
 
-def loosenings(published: Tree, candidate: Tree) -> list[str]:
+
+def changed_automation(tree: Tree, changes: list[Change]) -> dict[str, str]:
+    """The changes to CI files and git hooks, each as a reason with its path."""
+    hooks = os.path.normpath(tree.git.config.get("core.hookspath", ".git/hooks"))
+    return {
+        f"alters {path}, which steers CI or git's hooks": path
+        for path in (change.path for change in changes)
+        if _RUNS_THE_CHECKS.match(path) or (tree.prefix + path).startswith(f"{hooks}/")
+    }
+
+
+def looser_settings(published: Tree, candidate: Tree) -> dict[str, str]:
+    """The ways in which the settings get weaker, each as a reason with its path."""
+    return dict.fromkeys(_reasons(published, candidate), SETTINGS_FILE)
+
+
+def _reasons(published: Tree, candidate: Tree) -> list[str]:
     if published.settings_error:
         return [] if candidate.settings_error else ["replaces unreadable published settings"]
     old, new = published.settings, candidate.settings

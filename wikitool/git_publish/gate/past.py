@@ -3,9 +3,15 @@
 import hashlib
 from typing import NamedTuple
 
-from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
+from wikitool.git.history import (
+    APPROVAL_TRAILER,
+    FILES_TRAILER,
+    SIGNATURE_TRAILER,
+    Commit,
+    is_mentioned,
+)
 from wikitool.git.trees import Change, changes_of
-from wikitool.git_publish.gate.changes import changes_between, digest_of
+from wikitool.git_publish.gate.changes import changes_between, digest_of, from_trailer
 from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.store.catalog import Catalog
 from wikitool.wiki.tree import Tree
@@ -13,6 +19,8 @@ from wikitool.wiki.tree import Tree
 # How many commits before an approval are tried as the state that its approver started from.
 MOST_STARTS = 20
 
+# Each check of a signature starts programs, so only this many of a commit's are tried.
+_MOST_SIGNATURES = 20
 _MEMO = "commits that an approval covers"
 
 
@@ -23,6 +31,7 @@ class Step(NamedTuple):
     changes: list[Change]
     renames: dict[str, str]
     is_approved: bool
+    approved_part: set[str]  # In a squash merge, the paths that its commits' approvals cover.
 
     @property
     def counted(self) -> list[str]:
@@ -40,8 +49,19 @@ def steps_of(commits: list[Commit], authority: Tree, catalog: Catalog) -> list[S
         counted = counted_changes(authority, authority, changes)
         paths = {change.path for change in counted}
         renames = {old: new for old, new in renames.items() if {old, new} <= paths}
-        steps.append(Step(commit, counted, renames, commit.id in approved))
+        part = set() if commit.id in approved else _approved_part(commit, counted, authority)
+        is_approved = commit.id in approved or bool(part and part == paths)
+        steps.append(Step(commit, counted, renames, is_approved, part))
     return steps
+
+
+def paths_covered(changes: list[Change], seen: list[Change]) -> set[str]:
+    """The paths whose whole change a person saw, in one step or in several."""
+    reached = {change.path: {change.old} for change in changes}
+    for path, old, new in seen:
+        if old in reached.get(path, ()):
+            reached[path].add(new)
+    return {change.path for change in changes if change.new in reached[change.path]}
 
 
 def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -> set[str]:
@@ -69,13 +89,28 @@ def is_signed(commit: Commit, digest: str, authority: Tree) -> bool:
     """Whether a listed key signed `digest` for this commit, and for no commit before it."""
     from wikitool.git_publish.gate.signatures import Signature, signer_of
 
-    signature = Signature.parse(commit.trailers.get(SIGNATURE_TRAILER, ""))
-    if not signature or any(
-        is_mentioned(authority.git, p, signature.nonce) for p in commit.parents
-    ):
-        return False
     signers = authority.read(authority.settings.approvers) or b""
-    return signer_of(signature, digest, signers) is not None
+    values = commit.all_values(SIGNATURE_TRAILER)[-_MOST_SIGNATURES:]
+    return any(
+        signer_of(signature, digest, signers)
+        and not any(is_mentioned(authority.git, p, signature.nonce) for p in commit.parents)
+        for signature in filter(None, map(Signature.parse, values))
+    )
+
+
+def _approved_part(commit: Commit, changes: list[Change], authority: Tree) -> set[str]:
+    """An approval on a side branch lists its files, so its digest can be checked after a squash."""
+    seen: list[Change] = []
+    approvals = commit.all_values(APPROVAL_TRAILER)[-_MOST_SIGNATURES:]
+    for files in map(from_trailer, commit.all_values(FILES_TRAILER)[-_MOST_SIGNATURES:]):
+        for approval in approvals:
+            branch, _, digest = approval.removeprefix("v1 ").rpartition(" ")
+            if digest_of(branch, files, authority.prefix) == digest and (
+                not authority.settings.approvers or is_signed(commit, digest, authority)
+            ):
+                seen += files
+    # GitHub lists the commits of a squash oldest first, and git newest first.
+    return paths_covered(changes, [*seen, *reversed(seen)])
 
 
 def _covered(commit: Commit, authority: Tree) -> list[str]:

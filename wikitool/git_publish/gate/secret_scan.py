@@ -4,18 +4,14 @@ from wikitool.evidence.leaks import secrets_in_stored_file
 from wikitool.git.history import Commit
 from wikitool.git.trees import written_by
 from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.rule import Flaw
 from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page.secrets import Secret, find_secrets
 
-_IN_HISTORY = (
-    "drop it from the unpushed commits: `git reset --soft {base}` keeps your files; "
-    "then publish again"
-)
-
 
 def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> list[Flaw]:
-    """A secret that the published version of a changed file holds too is old debt, and passes."""
+    """The new secrets. One that the published version of a changed file holds too is not new."""
     scanner = _Scanner(changeset)
     found = [
         (c.path, secret) for c in changeset.changes for secret in scanner.in_entry(c.path, c.new)
@@ -45,8 +41,14 @@ def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> li
             passed.add(secret.fingerprint)
             flaw = secret_flaw(secret, path)
             start = next(iter(outgoing[0].parents), "")[:10]
-            way_out = _IN_HISTORY.format(base=start) if start else "rewrite the history without it"
-            action = flaw.action.replace("remove it", way_out, 1)
+            way_out = (
+                f"drop it from the unpushed commits: `git reset --soft {start}` keeps your files; "
+                "then publish again"
+                if start
+                else "rewrite the history without it"
+            )
+            allowance = f'add "{secret.fingerprint}" to [secrets] allow in {SETTINGS_FILE}'
+            action = f"{way_out}; if it is harmless, {allowance}"
             flaws.append(
                 flaw._replace(message=f"{flaw.message} in commit {commit[:10]}", action=action)
             )

@@ -52,7 +52,7 @@ def summarise(changeset: Changeset, gate: Gate, with_files: bool) -> GateSummary
         generated=gate.generated,
         threshold=gate.threshold,
         token=token,
-        loosenings=gate.loosenings,
+        loosenings=list(gate.loosenings),
         needs_signature=bool(changeset.authority.settings.approvers),
         unpushed_commits=unpushed,
         files=files,
@@ -76,7 +76,7 @@ def paired(gate: Gate) -> list[tuple[str, Change, str | None]]:
 
 
 def why_it_stops(summary: GateSummary) -> str:
-    reasons = [f"this change {reason}" for reason in summary.loosenings]
+    reasons = [f"this change {reason}" for reason in summary.loosenings[:20]]
     if len(summary.counted) >= summary.threshold:
         count = plural(len(summary.counted), "counted file")
         reasons.insert(0, f"{count}, and the Mass-Update Gate stops at {summary.threshold}")

@@ -7,8 +7,8 @@ from wikitool.git.refs import is_ancestor
 from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.counted import counted_changes
-from wikitool.git_publish.gate.past import approved_commits, steps_of
-from wikitool.git_publish.gate.seen import last_seen
+from wikitool.git_publish.gate.past import approved_commits, paths_covered, steps_of
+from wikitool.git_publish.gate.seen import last_mark
 from wikitool.layout import SETTINGS_FILE
 from wikitool.store.catalog import Catalog
 from wikitool.wiki.tree import Tree
@@ -43,8 +43,9 @@ def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
     start = _since_the_setting(tip, authority, catalog)
     if start is None:
         return set()
-    if (seen := last_seen(tip, authority)) and not is_ancestor(git, seen, start):
-        start = seen
+    mark = last_mark(tip, authority)
+    if mark and not is_ancestor(git, mark.commit, start):
+        start = mark.commit
     files: set[str] = set()
     written = set()
     steps = steps_of(commits_between(git, start, tip), authority, catalog)
@@ -53,17 +54,20 @@ def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
         if step.is_approved:
             files = {step.renames.get(path, path) for path in files}
         else:
-            files = _joined(files, step.counted, step.renames)
+            unseen = [path for path in step.counted if path not in step.approved_part]
+            files = _joined(files, unseen, step.renames)
+    has_merges = any(len(step.commit.parents) > 1 for step in steps)
+    if not has_merges and not (mark and mark.files):
+        return files
+    end = Tree(git, tip, prefix)
+    overall = counted_changes(authority, end, changes_between(Tree(git, start, prefix), end))
     # A merge that takes a file from an older parent changes it, though no commit lists the change.
-    if any(len(step.commit.parents) > 1 for step in steps):
-        end = Tree(git, tip, prefix)
-        overall = counted_changes(authority, end, changes_between(Tree(git, start, prefix), end))
-        files |= {change.path for change in overall if (change.path, change.new) not in written}
-    return files
+    files |= {change.path for change in overall if (change.path, change.new) not in written}
+    return files - paths_covered(overall, mark.files if mark else [])
 
 
 def _joined(files: set[str], counted: list[str], renames: dict[str, str]) -> set[str]:
-    """A file stays one file through a rename."""
+    """Both sets of files. A renamed one is counted once, under its new name."""
     return {renames.get(path, path) for path in files} | set(counted)
 
 

@@ -4,6 +4,7 @@
     propose      `publish --propose`
     merge        a proposal on top of the newest state, and its token
     partial      `--without`, and the search for one that works
+    moved_text   text that a proposal moves between files
     listing      `proposal list`
     accept       `proposal accept`, `proposal reject` and `approve --proposal`
 

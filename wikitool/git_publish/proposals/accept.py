@@ -22,13 +22,13 @@ from wikitool.git_publish.proposals.merge import Merge, merged, scratch
 from wikitool.git_publish.proposals.partial import Obstacles, Parts
 from wikitool.git_publish.push.decision import (
     Addition,
-    Delivered,
     Newest,
     built_on,
     fetch_if_possible,
     newest_state,
     push_one_commit,
 )
+from wikitool.git_publish.push.loop import Delivered
 from wikitool.lint.findings import Finding
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
@@ -135,7 +135,7 @@ def approve_proposal(
 
 
 def commands_to_accept(merge: Merge, options: str) -> str:
-    """`options` are the `--without`s."""
+    """What a person runs to accept, with `options` as its `--without`s."""
     command = _accept_command(merge, options)
     if not merge.newest.authority.settings.approvers:
         return command

@@ -13,9 +13,9 @@ from wikitool.git.history import (
 )
 from wikitool.git.position import Position
 from wikitool.git.proposal_refs import KEPT_TAGS, list_proposal_refs
-from wikitool.git.refs import BRANCHES, PROPOSALS
+from wikitool.git.refs import BRANCHES, PROPOSALS, default_branch
 from wikitool.git.repository import Git
-from wikitool.git_publish.gate.advice import about_the_server
+from wikitool.git_publish.push.refusal import name_clash
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 
@@ -41,7 +41,7 @@ class Proposal(NamedTuple):
 
 
 def open_proposals(git: Git, position: Position) -> list[Proposal]:
-    """For any destination, oldest first, as of the last fetch."""
+    """The open proposals for any destination, oldest first, as of the last fetch."""
     if not position.has_proposals:
         return []
     refs, closed = list_proposal_refs(git, position.remote), _verdicts(git, position)
@@ -70,7 +70,10 @@ def find_proposal(git: Git, position: Position, name: str) -> Proposal:
     name = name.strip().rpartition("/")[2]
     proposals = open_proposals(git, position)
     for proposal in (each for each in proposals if each.id == name):
-        if not is_for(proposal, position):
+        # A protected default branch takes a proposal through a side branch's pull request.
+        if not is_for(proposal, position) and (
+            proposal.destination != default_branch(git, position.remote)[0]
+        ):
             message = f"proposal {name} is for {proposal.destination}, not {position.destination}"
             raise WikiError("other-branch", message, f"run `git switch {proposal.destination}`")
         return proposal
@@ -99,7 +102,7 @@ def push_waiting(wiki: WikiHandle, position: Position) -> tuple[list[str], GitEr
             proposal_refs.note_pushed(git, remote, proposal.id, commit)
             arrived.append(proposal.id)
         else:
-            error = error or _not_pushed(proposal, failure)
+            error = error or _not_pushed(git, remote, proposal, failure.said)
     return arrived, error
 
 
@@ -137,12 +140,12 @@ def _verdicts(git: Git, position: Position) -> dict[tuple[str, str], str]:
     """How each closed proposal ended, by its id and its commit."""
     newest = position.upstream or position.published
     commits = commits_with_trailer(git, newest, CLOSES_TRAILER) if newest else []
-    trailers = (commit.trailers.get(CLOSES_TRAILER, "").split() for commit in commits)
+    trailers = (value.split() for commit in commits for value in commit.all_values(CLOSES_TRAILER))
     return {(each[1], each[2]): each[3] for each in trailers if len(each) == 4 and each[0] == "v1"}
 
 
-def _not_pushed(proposal: Proposal, failure: remotes.PushFailure) -> GitError:
+def _not_pushed(git: Git, remote: str, proposal: Proposal, said: str) -> GitError:
     hint = f"the work is safe on the branch {proposal.branch}, and the next publish tries again"
-    hint = "\n  ".join([hint, *about_the_server(failure, proposal.branch)])
-    message = f"proposal {proposal.id} is parked, not pushed:\n{failure.said}"
-    return GitError("push-failed", message, hint)
+    if clash := name_clash(git, remote, proposal.branch):
+        hint = f"{clash}\n  {hint}"
+    return GitError("push-failed", f"proposal {proposal.id} is parked, not pushed:\n{said}", hint)

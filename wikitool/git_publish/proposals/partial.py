@@ -2,6 +2,7 @@
 
 import posixpath
 import shlex
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from wikitool.errors import WikiError
 from wikitool.git_publish.gate.changeset import by_its_own_settings
 from wikitool.git_publish.gate.checks import blocking
 from wikitool.git_publish.proposals.merge import Merge
+from wikitool.git_publish.proposals.moved_text import moves
 from wikitool.git_publish.push.decision import Addition, built_on
+from wikitool.lazy import lazy
 from wikitool.lint.findings import Finding
 from wikitool.page.names import fold, stem
 from wikitool.result import some
@@ -57,16 +60,16 @@ class Parts:
                 hint = f"name one of {some(pages or list(self._groups), 20)}"
                 raise WikiError("not-in-proposal", message, hint)
             found += paths or pages
-        return self._with_their_groups(found)
+        return self._with_what_follows(found)
 
     def obstacles(self, left_out: set[str]) -> Obstacles:
         conflicts = [path for path in self._merge.conflicts if path not in left_out]
-        left_out = left_out | self._with_their_groups(conflicts)
+        left_out = self._with_what_follows([*left_out, *conflicts])
         first = findings = self._errors(left_out)
         for _ in range(_MOST_ROUNDS):
             if not findings:
                 break
-            left_out |= self._with_their_groups(self._to_blame(findings, left_out))
+            left_out = self._with_what_follows([*left_out, *self._to_blame(findings, left_out)])
             findings = self._errors(left_out)
         is_a_way = not findings and len(left_out) < len(self._groups)
         return Obstacles(conflicts, first, left_out if is_a_way else None)
@@ -85,17 +88,34 @@ class Parts:
             return blocking(changeset, [], limit=0)[1]
 
     def _to_blame(self, findings: list[Finding], left_out: set[str]) -> list[str]:
-        """The files with errors. An error in any other file comes from what it points at."""
+        """The files that ship with errors, or else the one whose change breaks another file."""
         shipped = self._merge.entries(left_out)
         if at_fault := [each.path for each in findings if shipped.get(each.path)]:
             return at_fault
-        said = fold(" ".join(each.message for each in findings))
-        deleted = [path for path, entry in shipped.items() if entry is None]
-        for suspects in (deleted, list(shipped)):
-            if named := [path for path in suspects if fold(stem(path)) in said]:
-                # The message about [[Page 12]] also holds the name of Page 1.
-                return [max(named, key=lambda path: len(stem(path)))]
-        return deleted or list(shipped)
+        # Leaving out all of them cures the error, so halving finds the one that it takes.
+        suspects = sorted(shipped, key=lambda path: shipped[path] is not None)
+        first = findings[0]
+
+        def is_cured(last: int) -> bool:
+            errors = self._errors(left_out | self._with_their_groups(suspects[: last + 1]))
+            return all(
+                (e.rule, e.path, e.line) != (first.rule, first.path, first.line) for e in errors
+            )
+
+        return [suspects[bisect_left(range(len(suspects) - 1), True, key=is_cured)]]
+
+    def _with_what_follows(self, paths: Iterable[str]) -> set[str]:
+        """These files, their groups, and each file whose published text would move only to them."""
+        left_out: set[str] = set()
+        more = set(paths)
+        while more:
+            left_out |= self._with_their_groups(more)
+            more = {giver for giver, takers in self._moves if takers <= left_out} - left_out
+        return left_out
+
+    @lazy
+    def _moves(self) -> set[tuple[str, frozenset[str]]]:
+        return moves(self._merge.tree, self._merge.changes)
 
     def _with_their_groups(self, paths: Iterable[str]) -> set[str]:
         return {each for path in paths for each in self._groups[path]}

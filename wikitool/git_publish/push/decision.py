@@ -7,43 +7,27 @@ commit is built from git objects alone, so the clone's unpublished work cannot c
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
+from wikitool.errors import ApprovalNeeded, GitError, WikiError
 from wikitool.generated.expected import outdated
 from wikitool.generated.log import entries_in_trailers, log_entries, new_trailer
 from wikitool.git import remotes
 from wikitool.git.commit import commit_tree, with_trailers
-from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER, TREE_TRAILER, Author
+from wikitool.git.history import LOG_TRAILER, TREE_TRAILER, Author
 from wikitool.git.position import Position, locate
-from wikitool.git.repository import Git, check_writable
+from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
-from wikitool.git_publish.gate.advice import about_the_server
-from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.assessment import Gate
 from wikitool.git_publish.gate.changeset import Changeset, authority_of, by_its_own_settings
-from wikitool.git_publish.gate.checks import blocking
-from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
-from wikitool.git_publish.push.checkout import finish_interrupted
-from wikitool.git_publish.push.loop import MOST_PUSHES, wait_after_a_race
-from wikitool.git_publish.push.readiness import check_identity, check_idle, on_a_branch
-from wikitool.git_publish.push.upstream import fetched, integrate
-from wikitool.lint.findings import Finding
-from wikitool.result import Result, plural
+from wikitool.git_publish.gate.summary import summarise, why_it_stops
+from wikitool.git_publish.push.loop import Delivered, Job, JudgeAgain, deliver
+from wikitool.git_publish.push.readiness import on_a_branch
+from wikitool.git_publish.push.refusal import if_protected
+from wikitool.git_publish.push.upstream import integrate
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
-
-
-@dataclass
-class Delivered(Result):
-    """`error` is set when the checks, the gate or git stopped the commit."""
-
-    commit: str | None = None
-    pushed: bool = False
-    destination: str | None = None
-    dry_run: bool = False
-    gate: GateSummary | None = None
-    findings: list[Finding] = field(default_factory=list)
 
 
 class Addition(NamedTuple):
@@ -71,19 +55,17 @@ def push_one_commit(
 ) -> None:
     """Fetch, check, gate and push, then bring the clone up to date as `sync` does.
 
-    `compose` is called again whenever someone else pushes first. The outcome goes into `result`.
+    `compose` is called again whenever someone else pushes first. An addition that holds nothing
+    makes no commit. The outcome goes into `result`.
     """
-    git = wiki.git
     with wiki.lock():
-        check_idle(git)
-        check_writable(git)
-        if not result.dry_run:
-            check_identity(git)
-        finish_interrupted(wiki)
-        try:
-            _deliver(wiki, compose, result)
-        except WikiError as error:
-            result.error = error
+        deliver(_Decision(wiki, result, compose=compose))
+        if result.pushed:
+            try:
+                integrate(wiki, on_a_branch(wiki.git))
+            except GitError as error:  # The decision is published, so this is no failure.
+                warning = f"this clone is not up to date: {error.message}; {error.hint}"
+                result.warnings.append(warning)
 
 
 def newest_state(wiki: WikiHandle, position: Position) -> Newest:
@@ -123,71 +105,59 @@ def built_on(
         yield Changeset(branch, published, candidate, [], log, newest.authority)
 
 
-def _deliver(wiki: WikiHandle, compose: Callable[[Newest], Addition], result: Delivered) -> None:
-    git = wiki.git
-    newest = _fetched(wiki)
-    for attempt in range(MOST_PUSHES):
-        position = newest.position
-        result.destination = position.remote_branch
-        commit = _commit(wiki, newest, compose(newest), result)
-        if commit is None:
-            return
-        if position.remote is None:
-            integrate(wiki, position._replace(upstream=commit))
-            result.commit = commit
-            return
-        failure = remotes.push(git, position, commit, wiki.lock_file)
-        if failure is None:
-            result.commit, result.pushed = commit, True
-            _catch_up(wiki, result)
-            return
-        wait_after_a_race(failure, attempt)
-        tried, newest = newest, _fetched(wiki)
-        if not failure.is_race and newest.commit == tried.commit:
-            break
-    assert failure
-    hint = "nothing has changed; mend that, then run this command again"
-    hint = "\n  ".join([hint, *about_the_server(failure, position.destination)])
-    raise GitError("push-failed", f"the remote refused the push:\n{failure.said}", hint)
+@dataclass
+class _Decision(Job):
+    compose: Callable[[Newest], Addition] = field(kw_only=True)
+    _newest: Newest = field(init=False)
+    _addition: Addition = field(init=False)
+    _log_line: str = ""
 
-
-def _fetched(wiki: WikiHandle) -> Newest:
-    position = on_a_branch(wiki.git)
-    if position.remote:
-        position = fetched(wiki.git, position)
-        if position.upstream is None:
+    @contextmanager
+    def changeset(self, position: Position) -> Iterator[Changeset]:
+        if position.remote and not self.has_fetched:
+            self.fetch(position)
+            raise JudgeAgain
+        if position.remote and position.upstream is None:
             message = f"{position.remote_branch} does not exist yet"
             raise WikiError("nothing-published", message, "run `wikitool publish` first")
-    return newest_state(wiki, position)
+        self._newest = newest = newest_state(self.wiki, position)
+        self._addition = addition = self.compose(newest)
+        self.message = addition.message
+        # Only a change of the wiki itself gets a line in its log.
+        self._log_line = new_trailer(self.message.partition("\n")[0]) if addition.entries else ""
+        with built_on(self.wiki, self.wiki.git, newest, addition, self._log_line) as changeset:
+            yield changeset
 
+    def approval(self, changeset: Changeset, gate: Gate) -> dict[str, str]:
+        return dict(self._addition.approval(changeset, gate))
 
-def _commit(wiki: WikiHandle, newest: Newest, addition: Addition, result: Delivered) -> str | None:
-    """A commit on no branch, which has passed the checks and the gate; None in a dry run."""
-    # Only a change of the wiki itself gets a line in its log.
-    log_line = new_trailer(addition.message.partition("\n")[0]) if addition.entries else ""
-    with built_on(wiki, wiki.git, newest, addition, log_line) as changeset:
-        gate = assess(changeset)
-        result.gate = summarise(changeset, gate, with_files=True)
-        errors, result.findings = blocking(changeset, [], addition.message)
-        if errors:
-            message = f"{plural(errors, 'new error')}; nothing was pushed"
-            raise ChecksFailed("lint-failed", message, "mend that, then run this command again")
-        approval = addition.approval(changeset, gate)
-        if gate.stops and APPROVAL_TRAILER not in approval:
-            message = f"{why_it_stops(result.gate)}; nothing was pushed"
-            raise ApprovalNeeded("approval-needed", message, "publish it like any other change")
+    def refuse(self, changeset: Changeset, gate: Gate, is_wrong_token: bool) -> NoReturn:
+        reason = why_it_stops(summarise(changeset, gate, with_files=False))
+        message = f"{reason}; nothing was pushed"
+        raise ApprovalNeeded("approval-needed", message, "publish it like any other change")
+
+    def commit(self, changeset: Changeset, approval: dict[str, str]) -> str | None:
+        addition, position = self._addition, self._newest.position
+        if not (addition.entries or addition.notes or addition.trailers):
+            return None
         tree = str(changeset.candidate.tree.name)
-    if result.dry_run:
-        return None
-    trailers = {LOG_TRAILER: log_line} if log_line else {}
-    trailers |= {**approval, **addition.trailers, TREE_TRAILER: tree}
-    text = with_trailers(addition.message, trailers)
-    return commit_tree(wiki.git, tree, [newest.commit], text, addition.author)
+        trailers = {LOG_TRAILER: self._log_line} if self._log_line else {}
+        trailers |= {**approval, **addition.trailers, TREE_TRAILER: tree}
+        text = with_trailers(addition.message, trailers)
+        commit = commit_tree(self.wiki.git, tree, [self._newest.commit], text, addition.author)
+        if position.remote is None:
+            integrate(self.wiki, position._replace(upstream=commit))
+            self.result.commit = commit
+        return commit
 
+    def push_error(self, position: Position, said: str, is_reachable: bool) -> GitError:
+        hint = "nothing has changed; mend that, then run this command again"
+        if is_reachable:
+            hint += "\n  " + if_protected(position, "`wikitool publish` and this command")
+        return GitError("push-failed", f"the remote refused the push:\n{said}", hint)
 
-def _catch_up(wiki: WikiHandle, result: Delivered) -> None:
-    """The decision is published, so a clone that cannot follow is no reason to fail."""
-    try:
-        integrate(wiki, on_a_branch(wiki.git))
-    except GitError as error:
-        result.warnings.append(f"this clone is not up to date: {error.message}; {error.hint}")
+    def follow(self, position: Position) -> None:
+        """The next round builds on the remote's commit, whatever this clone holds."""
+
+    def cannot_fetch(self, error: GitError) -> None:
+        raise error

@@ -1,98 +1,200 @@
-"""Push one commit, never by force, and tell a lost race from a refusal."""
+"""The one loop by which anything reaches the destination: check, gate, commit, push.
+
+`publish` and a person's decisions differ only in their `Job`. A round starts again whenever what
+it judged is out of date: a hook changed the files, or the remote is not where it was last seen.
+"""
 
 import random
 import time
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from typing import NoReturn
 
-from wikitool.errors import GitError
+from wikitool.errors import ChecksFailed, GitError, WikiError
 from wikitool.git import remotes
-from wikitool.git.history import Commit, commits_between, commits_not_on
+from wikitool.git.history import Commit, commits_not_on
 from wikitool.git.position import Position
-from wikitool.git.refs import list_refs
-from wikitool.git.repository import Git
-from wikitool.git.trees import blob_sizes, written_by
-from wikitool.git_publish.gate.advice import about_the_server
-from wikitool.git_publish.push.readiness import on_a_branch
-from wikitool.git_publish.push.upstream import integrate
-from wikitool.result import some
+from wikitool.git.repository import check_writable
+from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.gate.checks import blocking
+from wikitool.git_publish.gate.summary import GateSummary, summarise
+from wikitool.git_publish.push.checkout import finish_interrupted
+from wikitool.git_publish.push.readiness import (
+    check_identity,
+    check_idle,
+    check_pushable,
+    on_a_branch,
+)
+from wikitool.git_publish.push.upstream import fetched
+from wikitool.lint.findings import Finding
+from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
 
-MOST_PUSHES = 20
-
-_LARGE_FILE_BYTES = 500_000
-
-
-def push(wiki: WikiHandle, position: Position, commit: str, attempt: int) -> bool:
-    """False means that the race was lost and upstream's work brought in: check and gate again."""
-    git = wiki.git
-    failure = remotes.push(git, position, commit, wiki.lock_file)
-    if failure is None:
-        return True
-    if attempt + 1 >= MOST_PUSHES:
-        raise _not_pushed(failure, commit)
-    wait_after_a_race(failure, attempt)
-    known = list_refs(git, "refs/remotes/")
-    is_reachable = remotes.fetch(git, position) is None
-    now = on_a_branch(git)
-    if now.upstream and now.published != now.upstream:
-        integrate(wiki, now)
-    elif not failure.is_race and known == list_refs(git, "refs/remotes/"):
-        ways_out = _ways_out(git, now, commit, failure) if is_reachable else []
-        raise _not_pushed(failure, commit, *ways_out)
-    return False
+_MOST_PUSHES = 20
+# A push that holds the branch's lock lands within moments. If none does, the refusal is lasting.
+_MOST_PUSHES_TO_AN_UNMOVED_BRANCH = 3
 
 
-def wait_after_a_race(failure: remotes.PushFailure, attempt: int) -> None:
-    """Without the wait, clones that lost together try again together."""
-    if failure.is_race or failure.is_behind:
-        time.sleep(random.uniform(0, min(8, 0.25 * 2**attempt)))
+@dataclass
+class Delivered(Result):
+    """`error` is set when the checks, the gate or git stopped the commit."""
+
+    commit: str | None = None
+    pushed: bool = False
+    destination: str | None = None
+    dry_run: bool = False
+    gate: GateSummary | None = None
+    findings: list[Finding] = field(default_factory=list)
 
 
-def outgoing_commits(git: Git, position: Position, head: str | None) -> list[Commit]:
-    """The commits that a push of `head` would send, parents first."""
-    if position.remote and head and position.upstream is None:
-        return commits_not_on(git, position.remote, head)
-    return commits_between(git, position.published, head)
+class JudgeAgain(Exception):
+    """The content or the published state has changed during a round."""
 
 
-def _not_pushed(failure: remotes.PushFailure, commit: str, *ways_out: str) -> GitError:
-    hint = f"your work is safe in {commit[:10]}; mend that, then run `wikitool publish` again"
-    message = f"committed, not pushed:\n{failure.said}"
-    return GitError("push-failed", message, "\n  ".join([hint, *ways_out]))
+@dataclass
+class Job(ABC):
+    """What is to be pushed. The loop calls these methods in the order in which they stand."""
+
+    wiki: WikiHandle
+    result: Delivered
+    message: str = ""
+    uses_remote: bool = True
+    has_fetched: bool = False
+
+    @abstractmethod
+    def changeset(self, position: Position) -> AbstractContextManager[Changeset]:
+        """Build what would be pushed from this position."""
+
+    @abstractmethod
+    def approval(self, changeset: Changeset, gate: Gate) -> dict[str, str] | None:
+        """The trailers of a person's approval; empty without one, and None for a wrong token."""
+
+    @abstractmethod
+    def refuse(self, changeset: Changeset, gate: Gate, is_wrong_token: bool) -> NoReturn:
+        """Raise the error that says how a person approves."""
+
+    @abstractmethod
+    def commit(self, changeset: Changeset, approval: dict[str, str]) -> str | None:
+        """Commit the changeset, and return the commit to push; None if nothing needs pushing."""
+
+    @abstractmethod
+    def push_error(self, position: Position, said: str, is_reachable: bool) -> GitError:
+        """The error for a push that another try would not mend."""
+
+    @abstractmethod
+    def follow(self, position: Position) -> None:
+        """Prepare the next round, after a fetch has brought commits that this clone lacks."""
+
+    @abstractmethod
+    def cannot_fetch(self, error: GitError) -> None:
+        """Raise or warn: there was nothing to push, as far as this clone knows."""
+
+    def fetch(self, position: Position) -> Position:
+        self.has_fetched = True
+        return fetched(self.wiki.git, position)
 
 
-def _ways_out(git: Git, position: Position, head: str, failure: remotes.PushFailure) -> list[str]:
-    """The remote answers and still refuses, so the same push would only be refused again."""
-    outgoing = outgoing_commits(git, position, head)
-    if not outgoing:
-        return []
-    ways = about_the_server(failure, position.destination)
-    large = _large_files(git, outgoing)
-    # A first push sends the whole history, of which as little as possible should be taken back.
-    first = outgoing[0] if outgoing[0].parents else next(iter(large.values()), outgoing[-1])
-    if first.parents:
-        take_back = (
-            f"`git reset {first.parents[0][:10]}` takes back the unpushed commits and keeps your "
-            "files; then remove or mend what was refused, and publish again"
-        )
-    else:
-        take_back = "the very first commit holds it, so rewrite the history without it"
-    ways.append(f"If a file or a message was refused, a further commit cannot help: {take_back}.")
-    if large:
-        ways.append(f"Large files in those commits: {some(list(large))}.")
-    ways.append(
-        f"If {position.destination} is protected, run `git switch -c NAME`, publish there, "
-        "and open a pull request."
-    )
-    return ways
+def deliver(job: Job) -> None:
+    """Run the job. It raises if git cannot commit; later errors go into its result."""
+    wiki = job.wiki
+    with wiki.lock():
+        check_idle(wiki.git)
+        if not job.result.dry_run:
+            check_writable(wiki.git)
+            check_identity(wiki.git)
+        finish_interrupted(wiki)
+        try:
+            _repeat_until_pushed(job)
+        except WikiError as error:
+            job.result.error = error
 
 
-def _large_files(git: Git, commits: list[Commit]) -> dict[str, Commit]:
-    """The first of these commits to hold each large file, by its path and size; oldest first."""
-    by_id = {commit.id: commit for commit in commits}
-    versions = list(written_by(git, list(by_id), ""))
-    sizes = blob_sizes(git, [entry for _, _, entry in versions])
-    large: dict[str, Commit] = {}
-    for (commit, path, _), size in zip(versions, sizes, strict=True):
-        if size >= _LARGE_FILE_BYTES:
-            large.setdefault(f"{path} ({size / 1e6:.1f} MB)", by_id[commit])
-    return large
+def outgoing_commits(changeset: Changeset, position: Position) -> list[Commit]:
+    """The existing commits that a push would send, parents first."""
+    if position.remote and position.head and position.upstream is None:
+        return commits_not_on(changeset.git, position.remote, position.head)
+    return changeset.commits
+
+
+def _repeat_until_pushed(job: Job) -> None:
+    git, result = job.wiki.git, job.result
+    tried: list[str | None] = []  # Where the destination was thought to be, at each failed push.
+    while True:
+        position = on_a_branch(git)
+        result.destination = position.remote_branch
+        is_online = job.uses_remote and position.remote is not None
+        if is_online:
+            check_pushable(git, position)
+        may_fetch = is_online and not job.has_fetched and not result.dry_run
+        try:
+            commit = _cleared_commit(job, position, may_fetch)
+        except JudgeAgain:
+            continue
+        if result.dry_run or not is_online:
+            return None
+        # A lease cannot vouch for the branches that a new one is counted from. And before saying
+        # "nothing to publish", ask: the remote may have been replaced or restored.
+        if not job.has_fetched and (commit is None or position.upstream is None):
+            try:
+                now = job.fetch(position)
+            except GitError as error:
+                if commit and error.code == "fetch-failed":
+                    raise job.push_error(position, error.message, is_reachable=False) from None
+                return job.cannot_fetch(error)
+            if now.upstream is None or commit or now.published != position.published:
+                continue
+        if commit is None or _pushed(job, position, commit, tried):
+            return None
+
+
+def _cleared_commit(job: Job, position: Position, may_fetch: bool) -> str | None:
+    """Run the checks and the gate, and commit what passes both."""
+    result = job.result
+    with job.changeset(position) as changeset:
+        gate = assess(changeset)
+        approval = job.approval(changeset, gate)
+        is_refused = approval is None or (gate.stops and not approval)
+        # The remote may hold some of these commits already, or a person's newer mark as seen.
+        if is_refused and may_fetch and (changeset.commits or not gate.stops_by_itself):
+            with suppress(GitError):  # Offline or in conflict, the work still meets the gate.
+                now = job.fetch(position)
+                if gate.stops and not gate.stops_by_itself and now.upstream != now.published:
+                    job.follow(now)
+            raise JudgeAgain
+        # After a rebase, approved files no longer count; the user is told what was approved.
+        if is_refused or gate.pending or not result.commit:
+            result.gate = summarise(changeset, gate, with_files=is_refused or result.dry_run)
+        outgoing = outgoing_commits(changeset, position)
+        errors, result.findings = blocking(changeset, outgoing, job.message)
+        if errors and approval is not None:
+            hint = "mend them and run this again; `wikitool lint --new --limit 0` lists all"
+            message = f"{plural(errors, 'new error')}; nothing was pushed"
+            raise ChecksFailed("lint-failed", message, hint)
+        if is_refused:
+            job.refuse(changeset, gate, is_wrong_token=approval is None)
+        return None if result.dry_run else job.commit(changeset, approval or {})
+
+
+def _pushed(job: Job, position: Position, commit: str, tried: list[str | None]) -> bool:
+    """False means that another round may succeed."""
+    git, result = job.wiki.git, job.result
+    if failure := remotes.push(git, position, commit, job.wiki.lock_file):
+        if failure.may_be_a_race:  # Without a wait, clones that lost together try again together.
+            time.sleep(random.uniform(0, min(8, 0.25 * 2 ** len(tried))))
+        tried.append(position.upstream)
+        job.has_fetched, is_reachable = True, remotes.fetch(git, position) is None
+        now = on_a_branch(git)
+        if now.upstream != commit:
+            is_worth_a_try = is_reachable and failure.may_be_a_race
+            is_worth_a_try &= tried.count(now.upstream) < _MOST_PUSHES_TO_AN_UNMOVED_BRANCH
+            has_moved = failure.is_behind or now.upstream != position.upstream
+            if len(tried) >= _MOST_PUSHES or not (has_moved or is_worth_a_try):
+                raise job.push_error(now, failure.said, is_reachable)
+            if now.upstream not in (None, now.published):
+                job.follow(now)
+            return False
+        result.warnings.append(f"the commit arrived, but git reported:\n{failure.said}")
+    result.commit, result.pushed = commit, True
+    return True

@@ -2,7 +2,7 @@
 
 from wikitool.errors import GitError
 from wikitool.git.commit import has_identity
-from wikitool.git.position import Position, broken_push_setting, locate
+from wikitool.git.position import Position, broken_push_setting, git_would_push, locate
 from wikitool.git.refs import PROPOSALS
 from wikitool.git.remotes import fetch_all_history
 from wikitool.git.repository import Git
@@ -37,6 +37,19 @@ def check_identity(git: Git) -> None:
         raise GitError(
             "no-identity", "git has no identity to commit with; nothing was written", hint
         )
+
+
+def check_pushable(git: Git, position: Position) -> None:
+    if not git_would_push(git, position):
+        message = (
+            f"with your push.default or remote.{position.remote}.push, `git push` would send "
+            f"{position.branch} to no branch; nothing was written"
+        )
+        hint = (
+            f"name one: `git config --add remote.{position.remote}.push {position.branch}:BRANCH`; "
+            "or commit only, with `wikitool publish --no-push`"
+        )
+        raise GitError("no-destination", message, hint)
 
 
 def on_a_branch(git: Git) -> Position:
