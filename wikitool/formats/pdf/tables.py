@@ -9,6 +9,8 @@ from wikitool.formats.pdf.lines import Glyph, Line, box_of, has_word, is_figure,
 
 _LINE_STEP = 1.6
 _TALLEST_CELL = 10
+_MOST_LINES_OF_A_ROW = 60
+_MOST_RULES = 2000
 _NARROWEST_GUTTER = 0.45
 
 
@@ -77,7 +79,8 @@ def _rows(lines: list[Line]) -> list[_Row]:
     rows: list[_Row] = []
     for line in lines:
         row = _Row(line)
-        if not rows or line.is_aside or rows[-1].lines[0].is_aside:
+        drawn = rows[-1].lines if rows else []
+        if not 0 < len(drawn) < _MOST_LINES_OF_A_ROW or line.is_aside or drawn[0].is_aside:
             rows.append(row)
         elif (
             len(rows[-1].cells) > 1
@@ -120,7 +123,9 @@ def _as_table(rows: list[_Row], upright_rules: list[Box]) -> list[str]:
         or any(a.right > b.left for a, b in pairwise(columns))
     ):
         return []
-    return [table_row(_in_columns(row.cells, columns, upright_rules)) for row in rows]
+    table = Box.around(box_of(cell) for row in rows for cell in row.cells)
+    rules = [rule for rule in upright_rules if rule.meets(table)][:_MOST_RULES]
+    return [table_row(_in_columns(row.cells, columns, rules)) for row in rows]
 
 
 def _in_columns(cells: list[list[Glyph]], columns: list[Box], rules: list[Box]) -> list[str]:
@@ -160,8 +165,7 @@ def _parted(cell: list[Glyph], columns: list[Box]) -> list[list[Glyph]]:
 def _spanned(cell: Box, columns: list[Box], rules: list[Box]) -> list[int]:
     """The columns between the rules around a cell or, without rules, that it is centred on."""
     table = Box.around(columns)
-    near = [rule for rule in rules if rule.meets(table)]
-    if not all(any(a.x < rule.x < b.x for rule in near) for a, b in pairwise(columns)):
+    if not all(any(a.x < rule.x < b.x for rule in rules) for a, b in pairwise(columns)):
         under = [n for n, column in enumerate(columns) if cell.shared_width(column) > 0]
         if not under:
             return []
