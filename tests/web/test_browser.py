@@ -213,3 +213,20 @@ def test_a_reason_of_two_lines_survives_trying_again(tab, wiki, serve):
     expect(tab.locator("h1")).to_have_text("Rejected")
     (note,) = wiki.json("status")["feedback"]
     assert note["text"].endswith('Too "thin" & <short>. Add sources.')
+
+
+def test_marking_as_seen_in_an_older_tab_keeps_the_later_mark(tab, browser, wiki, serve):
+    wiki.page("First")
+    wiki.publish()
+    address = f"{serve(wiki)}review/published"
+    tab.goto(address)
+    wiki.page("Later")
+    wiki.publish()
+    with browser.new_page() as newer:
+        newer.goto(address)
+        newer.get_by_role("button", name="Mark as seen").click(timeout=PATIENCE)
+        expect(newer.locator("h1")).to_have_text("Marked as seen")
+    tab.get_by_role("button", name="Mark as seen").click()
+    expect(tab.locator("h1")).to_have_text("Already marked as seen")
+    tab.goto(address)
+    expect(tab.locator("h1")).to_have_text("Nothing was published in that time")

@@ -126,7 +126,8 @@ def routes(watched: WatchedWiki) -> Blueprint:
     @blueprint.post(f"/{addresses.CATCH_UP}")
     @decision
     def mark(form: Form) -> Outcome:
-        return Outcome(mark_seen(wiki(), form["commit"]), "Marked as seen")
+        result = mark_seen(wiki(), form["commit"])
+        return Outcome(result, "Already marked as seen" if result.was_seen else "Marked as seen")
 
     @blueprint.post(f"/{addresses.FLAG}")
     @decision
