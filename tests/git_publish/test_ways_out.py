@@ -144,6 +144,9 @@ def test_a_cloned_folder_is_refused_until_its_files_can_be_published(wiki):
     notes.commit()
     (finding,) = wiki.publish(code=1)["findings"]
     assert (finding["rule"], finding["path"]) == ("nested-repository", "kb/notes")
+    wiki.commit()
+    wiki.git("push", "-q")
+    assert "kb/notes is a git repository" in wiki.publish()["warnings"][0]
     (notes.root / ".git").rename(wiki.root.parent / "notes.git")
     wiki.git(*command_in(finding["action"], "git rm"))
     wiki.publish()

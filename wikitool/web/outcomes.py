@@ -7,7 +7,7 @@ from typing import NamedTuple
 from werkzeug.datastructures import MultiDict
 
 from wikitool.git_publish.publication import Published
-from wikitool.git_publish.push.decision import Delivered
+from wikitool.git_publish.push.loop import Delivered
 
 Form = MultiDict[str, str]
 

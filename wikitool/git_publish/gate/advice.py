@@ -1,7 +1,12 @@
 """What a publish points out about its files, beyond the checks and the gate."""
 
+import shlex
+from collections.abc import Iterator, Mapping
+
+from wikitool.git.trees import is_gitlink, submodule_paths
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.lint.findings import Finding
 from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.names import stem
 from wikitool.page.portability import unportable_paths
@@ -9,7 +14,28 @@ from wikitool.result import first_few, some
 
 
 def warnings(changeset: Changeset) -> list[str]:
-    return _unportable_names(changeset) + _unfinished_ingests(changeset)
+    # A nested repository blocks only when it is new, like any error.
+    nested = nested_repositories(changeset, changeset.candidate.tree.entries)
+    changed = {change.path for change in changeset.changes}
+    links = [f"{f.path} {f.message}; {f.action}" for f in nested if f.path not in changed]
+    return links + _unportable_names(changeset) + _unfinished_ingests(changeset)
+
+
+def nested_repositories(
+    changeset: Changeset, entries: Mapping[str, str | None]
+) -> Iterator[Finding]:
+    """Git stages a folder that has a `.git` of its own as a bare link, without any of its files."""
+    links = [path for path, entry in entries.items() if is_gitlink(entry)]
+    known = submodule_paths(changeset.git, str(changeset.candidate.tree.name)) if links else set()
+    for path in links:
+        if changeset.prefix + path not in known:
+            message = "is a git repository of its own, so none of its files can be published"
+            action = (
+                f"to publish them, move {path}/.git out of the wiki and run "
+                f"`git rm -f --cached --ignore-unmatch {shlex.quote(path)}`; "
+                "or list the folder in .gitignore, or make it a submodule"
+            )
+            yield Finding("nested-repository", "error", path, 1, message, action)
 
 
 def _unportable_names(changeset: Changeset) -> list[str]:

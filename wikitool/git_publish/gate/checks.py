@@ -1,6 +1,5 @@
 """The errors that block a changeset at any count."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,7 +8,8 @@ from wikitool.generated.expected import expected_files, is_as_expected
 from wikitool.generated.log import entries_in_tree
 from wikitool.generated.provenance import without_verdicts
 from wikitool.git.history import Commit
-from wikitool.git.trees import is_gitlink, renames, submodule_paths
+from wikitool.git.trees import renames
+from wikitool.git_publish.gate.advice import nested_repositories
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.secret_scan import secrets_in
 from wikitool.layout import SETTINGS_FILE
@@ -37,7 +37,12 @@ def blocking(
         flaws = new_flaws(flaws, scope, published, renamed)
     if secret.RULE in rules and (secrets := secrets_in(changeset, outgoing, message)):
         flaws = {secret.RULE.name: secrets, **flaws}
-    own = [*_unusable_settings(changeset), *_nested_repositories(changeset), *_forged(changeset)]
+    changed = {change.path: change.new for change in changeset.changes}
+    own = [
+        *_unusable_settings(changeset),
+        *nested_repositories(changeset, changed),
+        *_forged(changeset),
+    ]
     return len(own) + sum(map(len, flaws.values())), own[:20] + first_findings(
         flaws, candidate, limit
     )
@@ -69,21 +74,6 @@ def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:
         )
         action = "add it, in ssh's allowed-signers format"
         yield Finding("invalid-settings", "error", SETTINGS_FILE, 1, message, action)
-
-
-def _nested_repositories(changeset: Changeset) -> Iterator[Finding]:
-    """Git stages a folder that has a `.git` of its own as a bare link, without any of its files."""
-    links = [change.path for change in changeset.changes if is_gitlink(change.new)]
-    known = submodule_paths(changeset.git, str(changeset.candidate.tree.name)) if links else set()
-    for path in links:
-        if changeset.prefix + path not in known:
-            message = "is a git repository of its own, so none of its files would be published"
-            action = (
-                f"to publish them, move {path}/.git out of the wiki and run "
-                f"`git rm -f --cached --ignore-unmatch {shlex.quote(path)}`; "
-                "or list the folder in .gitignore, or make it a submodule"
-            )
-            yield Finding("nested-repository", "error", path, 1, message, action)
 
 
 def _forged(changeset: Changeset) -> Iterator[Finding]:
