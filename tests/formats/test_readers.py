@@ -1,3 +1,4 @@
+import json
 import random
 import subprocess
 import sys
@@ -111,9 +112,13 @@ def test_json_that_does_not_parse_is_still_text():
     assert extract(b'{"a": 1, // why\n}', "a.json")[:2] == ('{"a": 1, // why\n}', "text")
 
 
-def test_a_notebook_gives_cells_and_printed_output_without_pictures():
+def test_a_notebook_gives_cells_and_printed_output_and_marks_pictures():
     result = extract(documents.notebook("# Count\nOtters."), "a.ipynb")
-    assert result[:3] == ("# Count\nOtters.\n\n```\nprint(6 * 7)\n```\n\n42", "notebook", "Count")
+    assert result[:3] == (
+        "# Count\nOtters.\n\n```\nprint(6 * 7)\n```\n\n42\n\n[image]",
+        "notebook",
+        "Count",
+    )
 
 
 def test_subtitles_run_on_across_cues():
@@ -208,3 +213,53 @@ def test_an_embedded_image_gets_a_short_stand_in():
 
 def test_every_reader_in_the_table_exists():
     assert all(callable(reader_of(each)) for each in FORMATS.values() if each.reader)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.html"])
+def test_a_text_that_only_mentions_the_marks_is_not_warned_of(name):
+    assert extract(b"It says [not calculated] or [embedded object].", name).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        ({"text/plain": "<HTML object>", "text/html": ["10<sup>6", "</sup>"]}, "10⁶"),
+        ({"text/plain": "<Math object>", "text/latex": "$x^2$"}, "$x^2$"),
+        ({"application/vnd.plotly.v1+json": {}}, "[embedded object]"),
+    ],
+)
+def test_a_notebooks_rich_output_is_read_or_marked(data, shown):
+    cells = [{"cell_type": "code", "outputs": [{"data": data}]}]
+    assert extract(json.dumps({"cells": cells}).encode(), "a.ipynb").text.endswith(shown)
+
+
+@pytest.mark.parametrize(
+    ("cues", "spoken"),
+    [
+        ("@1\nIt is\n\nnot\n\n2 \n@2\nsafe", "It is\nnot\nsafe"),
+        ("@2\nsecond\n\n2\n@1\nfirst", "first\nsecond"),
+        ("@1\n12\n\n2\n00:00:02 --> 00:00:03\n13", "12\n13"),
+        ("@1\nif x<y and y>z", "if x<y and y>z"),
+        ('@1\n<font color="red">1<br>2\\N3</font>', "1\n2\n3"),
+        ("@1\n<ruby>獺<rt>うそ</rt></ruby>", "獺(うそ)"),
+    ],
+)
+def test_subtitles_lose_no_words_and_follow_their_times(cues, spoken):
+    for second in "12":
+        cues = cues.replace(f"@{second}", f"00:00:0{second},000 --> 00:00:0{second},900")
+    assert extract(f"1\n{cues}\n".encode(), "a.srt").text == f"[00:00:01]\n{spoken}"
+
+
+def test_webvtt_names_and_notes_are_not_spoken():
+    cues = (
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nOne\n\nNOTE a\nb\n\nend\n00:02.000 --> 00:03.000\ntwo"
+    )
+    assert extract(cues.encode(), "a.vtt").text == "[00:01]\nOne\ntwo"
+
+
+def test_a_book_is_read_as_xhtml_and_with_its_style_sheets():
+    chapter = """<html><head><link rel="stylesheet" href="../a.css"/></head><body><p>
+        10<span class="up">6</span> <sup/>2<br/><![CDATA[a < b]]>
+        <m:math><m:msup><m:mn>3</m:mn><m:mn>2</m:mn></m:msup></m:math></p></body></html>"""
+    files = {"book/part 0.xhtml": chapter, "a.css": '@charset "utf-8"; .up {vertical-align: super}'}
+    assert extract(documents.epub("", extra_files=files), "a.epub").text == "10⁶ 2\na < b 3²"

@@ -1,11 +1,14 @@
 """The chapters of an EPUB, in reading order."""
 
+import html
 import posixpath
 import re
+from functools import cache
 from urllib.parse import unquote
 
-from wikitool.formats.blocks import Block, assemble
+from wikitool.formats.blocks import Block, assemble, image
 from wikitool.formats.charset import declared_encoding, decode
+from wikitool.formats.css import style_sheets
 from wikitool.formats.extracted import Extracted, Original, encrypted
 from wikitool.formats.html import parse_html, visible_blocks
 from wikitool.formats.package import Package
@@ -16,9 +19,7 @@ def read_epub(original: Original) -> Extracted:
     root = package.xml("META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
     book = package.xml(root)
     paths = {
-        item.attrib["id"]: posixpath.normpath(
-            posixpath.join(posixpath.dirname(root), unquote(item.attrib["href"]))
-        )
+        item.attrib["id"]: _beside(root, item.attrib["href"])
         for item in book.iterfind("{*}manifest/{*}item")
     }
     # Each chapter is read once, however often the spine repeats it.
@@ -27,7 +28,24 @@ def read_epub(original: Original) -> Extracted:
     )
     if not _encrypted_paths(package).isdisjoint(spine):
         raise encrypted()
-    blocks = (block for path in spine for block in _chapter(package.read(path)))
+
+    @cache
+    def linked_sheet(path: str) -> str:
+        return package.read(path).decode(errors="replace") if path in package.names else ""
+
+    blocks: list[Block] = []
+    for path in spine:
+        if re.search(r"(?i)\.(?:png|jpe?g|gif|webp)$", path):
+            blocks.append(Block(image("")))
+            continue
+        chapter = parse_html(_as_html(package.read(path)))
+        links = (
+            link.attributes["href"] or "" for link in chapter.css("link[rel=stylesheet][href]")
+        )
+        sheets = "\n".join(linked_sheet(_beside(path, link)) for link in dict.fromkeys(links))
+        blocks += [
+            each.block for each in visible_blocks(chapter, sheets=sheets + style_sheets(chapter))
+        ]
     return assemble(blocks, "epub")._replace(title=book.findtext("{*}metadata/{*}title"))
 
 
@@ -39,8 +57,15 @@ def _encrypted_paths(package: Package) -> set[str]:
     return {unquote(reference.get("URI", "")) for reference in references}
 
 
-def _chapter(data: bytes) -> list[Block]:
-    markup = decode(data, declared=declared_encoding(data) or "utf-8").text
-    # To an HTML parser, XHTML's <title/> is never closed and swallows the chapter.
-    markup = re.sub(r"<(?:title|script|style|a)\b[^<>]*/>", "", markup)
-    return [each.block for each in visible_blocks(parse_html(markup))]
+def _beside(path: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link)))
+
+
+def _as_html(xhtml: bytes) -> str:
+    """An HTML parser knows no CDATA and no prefixes, and takes <sup/> for a tag that stays open."""
+    markup = decode(xhtml, declared=declared_encoding(xhtml) or "utf-8").text
+    markup = re.sub(
+        r"(?s)<!\[CDATA\[(.*?)(?:\]\]>|\Z)", lambda data: html.escape(data[1], False), markup
+    )
+    markup = re.sub(r"(</?)(?:m|mml|math|svg|html|xhtml):", r"\1", markup)
+    return re.sub(r"<(?!br\b)(\w++)([^<>]*)/>", r"<\1\2></\1>", markup)

@@ -1,6 +1,6 @@
 """What a reader is given, and what it gives back or raises."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Original(NamedTuple):
     declared: str | None = None  # What a web server claimed; servers are often wrong.
     may_guess: bool = True  # If not, text in no named encoding is UTF-8.
     ocr: str = ""  # The stored OCR text, with a form feed between pages.
+    speakers: Sequence[str] = ()  # For a chat, each as "ID NAME".
 
 
 class Heading(NamedTuple):

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from wikitool.formats.blocks import Block, aside, heading, image, list_number, table_row
+from wikitool.formats.blocks import Block, aside, heading, list_number, table_row
+from wikitool.formats.css import css_style, sheet_styles, style_sheets
 from wikitool.formats.inline import Run, Style, written
 from wikitool.formats.mathml import formula
+from wikitool.formats.widgets import WIDGETS, shown_by
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
-_NEVER_TEXT = ["script", "style", "template", "svg", "iframe", "select", "rt", "rp"]
+_NEVER_TEXT = ["script", "style", "template", "datalist", "rt", "rp"]
 # KaTeX writes a formula twice, and the other copy is MathML. The rest are a heading's own buttons.
 _NOT_CONTENT = "annotation, annotation-xml, .katex-html, .headerlink, .mw-editsection"
 _BLOCKS = {
@@ -22,19 +24,14 @@ _BLOCKS = {
     *("center", "dd", "details", "div", "dl", "dt", "fieldset"),
     *("figcaption", "figure", "footer", "form", "header", "hr"),
     *("legend", "li", "main", "nav", "ol", "p", "pre", "section"),
+    *("dialog", "dir", "hgroup", "listing", "menu", "search", "xmp"),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
 _TAG_STYLES = {"sup": Style.RAISED, "sub": Style.LOWERED} | dict.fromkeys(
     ("del", "s", "strike"), Style.STRUCK
 )
-_CSS_STYLES = {
-    r"vertical-align\s*:\s*super": Style.RAISED,
-    r"vertical-align\s*:\s*sub": Style.LOWERED,
-    r"text-decoration[\w-]*\s*:[^;]*line-through": Style.STRUCK,
-    r"""font-family\s*:\s*["']?symbol["']?\s*(?:;|$)""": Style.SYMBOL,
-    r"""font-family\s*:\s*["']?wingdings["']?\s*(?:;|$)""": Style.DINGBAT,
-}
 _HIDDEN = r"display\s*:\s*none|visibility\s*:\s*hidden"
+_BOX = r"display\s*:\s*(?:block|flex|grid|list-item|table)"
 # More hidden words than this are a passage that "read more" unfolds, not a sort key or a trick.
 _MOST_HIDDEN_WORDS = 3
 _MOST_SPANNED = 100
@@ -55,6 +52,7 @@ class _Context(NamedTuple):
     is_preformatted: bool = False
     is_chrome: bool = False
     is_linked: bool = False
+    is_optional: bool = False  # As `Shown` has it.
     place: tuple[str, ...] = ()
 
 
@@ -62,11 +60,18 @@ def parse_html(markup: str) -> LexborHTMLParser:
     return LexborHTMLParser(markup)
 
 
-def visible_blocks(document: LexborHTMLParser, chrome: Container[int] = ()) -> list[Visible]:
+def visible_blocks(
+    document: LexborHTMLParser, chrome: Container[int] = (), sheets: str = ""
+) -> list[Visible]:
     """`chrome` holds the `mem_id`s of elements that frame the page. The tree is changed."""
     if document.body is None:
         return []
-    return _Renderer(chrome, _class_styles(document)).render(without_scripts(document.body))
+    styles = sheet_styles(document.body, sheets or style_sheets(document))
+    return _Renderer(chrome, styles).render(without_scripts(document.body))
+
+
+def visible_text(markup: str) -> str:
+    return "\n\n".join(each.block.text for each in visible_blocks(parse_html(markup)))
 
 
 def without_scripts(body: LexborNode) -> LexborNode:
@@ -76,24 +81,12 @@ def without_scripts(body: LexborNode) -> LexborNode:
     return body
 
 
-def _class_styles(document: LexborHTMLParser) -> dict[str, Style]:
-    """Word processors export styles as rules for one class. Other selectors are not followed."""
-    sheets = "}".join(sheet.text() for sheet in document.css("head style"))
-    rules = re.findall(r"(?:^|(?<=\}))\s*+(?:span)?\.([\w-]++)\s*+\{([^{}]*+)", sheets)
-    return {name: _css_style(declarations) for name, declarations in rules}
-
-
-def _css_style(declarations: str) -> Style:
-    found = (style for rule, style in _CSS_STYLES.items() if re.search(rule, declarations, re.I))
-    return Style(sum(found))
-
-
 class _Renderer:
     """Walks the tree with a stack, since pages can nest deeper than Python can recurse."""
 
-    def __init__(self, chrome: Container[int], class_styles: dict[str, Style]) -> None:
+    def __init__(self, chrome: Container[int], sheet_styles: dict[int, Style]) -> None:
         self._chrome = chrome
-        self._class_styles = class_styles
+        self._sheet_styles = sheet_styles
         self._done: list[Visible] = []
         self._pieces: list[tuple[str, _Context]] = []
         self._cells: list[str] = []
@@ -132,8 +125,17 @@ class _Renderer:
         if tag == "math":
             self._add(formula(node), context)
             return None
-        if tag == "img" and _is_in_a_sentence(node):
-            self._add(image(node.attributes.get("alt") or ""), context)
+        if tag in WIDGETS and not (tag in ("object", "canvas") and node.text().strip()):
+            if not _is_hidden(node):
+                text, is_optional = shown_by(
+                    node, context.in_line and context.place[-1].startswith("tr.")
+                )
+                self._add(text, context._replace(style=Style.PLAIN, is_optional=is_optional))
+            return None
+        if tag not in _BLOCKS and _is_a_box(node):
+            self._add(" ", context)
+        if tag == "q":
+            self._add(aside("“"), context)
         elif tag == "br":
             self._add(" " if context.in_line else "\n", context)
         elif tag in _BLOCKS and context.in_line:
@@ -156,6 +158,10 @@ class _Renderer:
             self._end_cell(node)
         elif tag in _BLOCKS and context.in_line:
             self._add(" ", context)
+        elif tag == "q":
+            self._add(aside("”"), context)
+        elif tag not in _BLOCKS and _is_a_box(node):
+            self._add(" ", context)
         elif tag in _BLOCKS:
             self._end_block(HEADINGS.get(tag or "", 0))
             if tag == "li":
@@ -165,23 +171,30 @@ class _Renderer:
 
     def _style(self, node: LexborNode) -> Style:
         style = _TAG_STYLES.get(node.tag or "", Style.PLAIN)
+        style |= self._sheet_styles.get(node.mem_id, Style.PLAIN)
+        if node.tag in _BLOCKS:  # A block cannot leave the line.
+            style &= ~(Style.RAISED | Style.LOWERED)
         if not (attributes := node.attributes):
             return style
         declarations = attributes.get("style") or ""
         if face := attributes.get("face"):
             declarations += f";font-family:{face}"
-        for name in (attributes.get("class") or "").split():
-            style |= self._class_styles.get(name, Style.PLAIN)
-        is_hidden = "hidden" in attributes or re.search(_HIDDEN, declarations)
-        if is_hidden and node.tag not in _BLOCKS and _is_a_scrap(node):
+        if _is_hidden(node) and node.tag not in _BLOCKS and _is_a_scrap(node):
             style |= Style.STRUCK
-        return style | _css_style(declarations) if declarations else style
+        return style | css_style(declarations) if declarations else style
 
     def _add(self, text: str, context: _Context) -> None:
         self._pieces.append((text, context))
 
     def _text(self, start: int = 0) -> str:
-        return written(Run(text, context.style) for text, context in self._pieces[start:])
+        pieces = self._pieces[start:]
+        solid = [index for index, piece in enumerate(pieces) if _is_solid(*piece)]
+        inner = range(solid[0], solid[-1]) if solid else ()
+        return written(
+            Run(text, context.style)
+            for index, (text, context) in enumerate(pieces)
+            if not context.is_optional or index in inner
+        )
 
     def _reaching_down(self, row: LexborNode | None) -> dict[int, int]:
         section = row.parent if row else None
@@ -199,7 +212,11 @@ class _Renderer:
         self._cell_start = len(self._pieces)
 
     def _end_block(self, level: int = 0) -> None:
-        filled = [(len(text.strip()), context) for text, context in self._pieces if text.strip()]
+        filled = [
+            (len(text.strip()), context)
+            for text, context in self._pieces
+            if _is_solid(text, context)
+        ]
         if filled:
             if self._cells and not level:
                 text = table_row(self._cells)
@@ -221,13 +238,20 @@ class _Renderer:
         self._pieces, self._cells, self._cell_start = [], [], 0
 
 
-def _is_in_a_sentence(picture: LexborNode) -> bool:
-    """Such a picture stands for a sign or a formula, unless it only repeats hidden MathML."""
-    has_words_around = all(
-        side is not None and side.is_text_node and (side.text_content or "").strip()
-        for side in (picture.prev, picture.next)
+def _is_solid(text: str, context: _Context) -> bool:
+    return bool(text.strip()) and not context.is_optional
+
+
+def _is_hidden(node: LexborNode) -> bool:
+    attributes = node.attributes
+    return "hidden" in attributes or bool(re.search(_HIDDEN, attributes.get("style") or ""))
+
+
+def _is_a_box(node: LexborNode) -> bool:
+    """Such an element stands apart from its neighbours, with no space in the markup."""
+    return node.tag in ("button", "textarea") or bool(
+        re.search(_BOX, node.attributes.get("style") or "")
     )
-    return has_words_around and picture.attributes.get("aria-hidden") != "true"
 
 
 def _is_a_scrap(node: LexborNode) -> bool:
@@ -239,7 +263,7 @@ def _is_a_scrap(node: LexborNode) -> bool:
 
 def _number(node: LexborNode, name: str, default: int = 1) -> int:
     value = (node.attributes.get(name) or "").strip()
-    return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else default
+    return int(value) if re.fullmatch(r"-?[0-9]{1,9}", value) else default
 
 
 def _numbered_items(ordered: LexborNode) -> Iterator[tuple[int, str]]:

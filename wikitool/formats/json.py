@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wikitool.formats.blocks import assemble
+from wikitool.formats.blocks import UNREAD_OBJECT, aside, assemble, image
 from wikitool.formats.chats import conversations
 from wikitool.formats.extracted import Extracted
 from wikitool.formats.markdown import markdown_headings, without_embedded_data
@@ -19,7 +19,7 @@ class _Members(dict[str, Any]):
         self.pairs = pairs
 
 
-def read_json(text: str) -> Extracted:
+def read_json(text: str, speakers: Mapping[str, str] | None = None) -> Extracted:
     decoder = json.JSONDecoder(
         object_pairs_hook=_Members, parse_float=str, parse_int=str, parse_constant=str, strict=False
     )
@@ -35,7 +35,7 @@ def read_json(text: str) -> Extracted:
         return Extracted(text, "text")
     title = values[0].get("title") if values and isinstance(values[0], _Members) else None
     listed = assemble(blocks, "json")._replace(title=title if isinstance(title, str) else None)
-    if chat := conversations(values):
+    if chat := conversations(values, speakers or {}):
         return chat._replace(also=(listed.text, text))
     return listed._replace(also=(text,))
 
@@ -70,7 +70,26 @@ def _cell_blocks(cell: dict[str, Any]) -> Iterator[str]:
     yield f"```\n{source}\n```" if source and cell.get("cell_type") == "code" else source
     for output in cell.get("outputs", []):
         data = output.get("data", {})
-        printed = output.get("text") or data.get("text/markdown") or data.get("text/plain") or ""
-        yield re.sub(r"\x1b\[[0-9;]*m", "", "".join(printed))
+        printed = "".join(
+            output.get("text") or data.get("text/markdown") or data.get("text/plain") or ""
+        )
+        yield re.sub(r"\x1b\[[0-9;]*m", "", printed)
+        # What is displayed in another form has only a stand-in such as <Figure> for its text.
+        if data and re.fullmatch(r"(?:<[^\n]*>)?\s*", printed):
+            yield _displayed(data)
         if "ename" in output:
             yield f"{output['ename']}: {output.get('evalue', '')}"
+
+
+def _displayed(data: dict[str, Any]) -> str:
+    if "text/html" in data:
+        from wikitool.formats.html import visible_text
+
+        return visible_text("".join(data["text/html"])) or aside(UNREAD_OBJECT)
+    if "text/latex" in data:
+        return "".join(data["text/latex"])
+    if "application/json" in data:
+        return json.dumps(data["application/json"], ensure_ascii=False)
+    if any(kind.startswith("image/") for kind in data):
+        return image("")
+    return aside(UNREAD_OBJECT) if data.keys() - {"text/plain", "text/markdown"} else ""

@@ -1,9 +1,9 @@
 """Run the reader for a file, and hold every reader to the same form of result."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
-from typing import Any
 
 from wikitool.formats.blocks import UNCALCULATED, UNREAD_OBJECT, one_line, tidy
 from wikitool.formats.charset import declared_encoding, decode
@@ -23,6 +23,7 @@ def extract(
     declared: str | None = None,
     may_guess: bool = True,
     ocr: str = "",
+    speakers: Sequence[str] = (),
     max_unpacked: int = 1_000_000_000,
 ) -> Extracted:
     """The text of a source; `Original` explains the options. Raises `Unreadable` if it has none."""
@@ -30,7 +31,8 @@ def extract(
     if kind == "bin" and re.match(r"(?i)utf.?(16|32)", encoding or ""):
         kind = "text"
     try:
-        result = _read(Original(data, kind, max_unpacked, encoding, declared, may_guess, ocr), name)
+        original = Original(data, kind, max_unpacked, encoding, declared, may_guess, ocr, speakers)
+        result = _read(original, name)
     except Unreadable as error:
         message = f"{name}: {error.message}" if name else error.message
         raise Unreadable(error.code, message, error.hint) from error
@@ -41,7 +43,7 @@ def _gaps(result: Extracted) -> Iterator[str]:
     """A warning for each kind of mark that stands for something that could not be read."""
     if count := result.text.count(UNREADABLE):
         yield f"{count} of its characters cannot be read, and show as {UNREADABLE}"
-    # Only the office readers write the other marks. Any other text that has one speaks of it.
+    # Plain text may only mention the other marks, and a web page's mostly stand for decoration.
     if result.kind not in _OFFICE_KINDS:
         return
     if count := result.text.count(UNREAD_OBJECT):
@@ -61,9 +63,9 @@ def _gaps(result: Extracted) -> Iterator[str]:
         )
 
 
-def reader_of(each: Format) -> Callable[[Any], Extracted]:
+def reader_of(each: Format) -> Callable[..., Extracted]:
     module, _, function = each.reader.partition(":")
-    reader: Callable[[Any], Extracted] = getattr(import_module(f"{__package__}.{module}"), function)
+    reader: Callable[..., Extracted] = getattr(import_module(f"{__package__}.{module}"), function)
     return reader
 
 
@@ -85,7 +87,12 @@ def _read_text(original: Original, found: Format) -> Extracted:
     text, encoding, is_guess = decode(
         original.data, original.encoding, declared, original.may_guess
     )
-    result = reader_of(found)(tidy(text))._replace(encoding=encoding)
+    reader = reader_of(found)
+    if found.kind == "json":
+        reader = partial(
+            reader, speakers=dict(each.partition(" ")[::2] for each in original.speakers)
+        )
+    result = reader(tidy(text))._replace(encoding=encoding)
     if is_guess:
         return result.warning(
             f"its encoding was guessed to be {encoding}; if the text looks wrong, "

@@ -9,8 +9,9 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 
-from wikitool.formats.blocks import Block, aside, assemble
+from wikitool.formats.blocks import UNREAD_OBJECT, Block, aside, assemble
 from wikitool.formats.chrome import chrome_elements
+from wikitool.formats.css import style_sheets
 from wikitool.formats.extracted import Extracted
 from wikitool.formats.html import Visible, parse_html, visible_blocks, without_scripts
 
@@ -26,9 +27,10 @@ def read_page(markup: str) -> Extracted:
     document = parse_html(markup)
     title = document.css_first("head > title") or document.css_first("h1")
     title_text = title.text() if title else None
+    sheets = style_sheets(document)
     chrome = set(chrome_elements(without_scripts(document.body))) if document.body else set()
-    visible = visible_blocks(document, chrome)
-    if all(each.is_chrome for each in visible):
+    visible = visible_blocks(document, chrome, sheets)
+    if all(each.is_chrome or each.block.text == aside(UNREAD_OBJECT) for each in visible):
         return Extracted("", "html")
     chosen = _article(markup, visible)
     article = [each.block for index, each in enumerate(visible) if index in chosen]
