@@ -88,3 +88,101 @@ def test_json_is_quotable_as_it_is_written_too():
     for quotation in ('{"role": "user", "content": "Hi"', "tokens: 12", "user: Hi"):
         assert source.check(quotation).status == "verified"
     assert source.check("tokens: 13").status == "not-found"
+
+
+def said(value):
+    return [block.partition("): ")[2] or block for block in read(value).text.split("\n\n")]
+
+
+def claude(sender, minute, text="", **more):
+    return {"sender": sender, "created_at": f"2026-03-02T09:0{minute}:00Z", "text": text, **more}
+
+
+def slack(second, text="", **more):
+    return {"type": "message", "user": "U1", "ts": f"177244200{second}.000100", "text": text} | more
+
+
+def test_claudes_messages_follow_their_times_with_each_question_before_its_answer():
+    turns = [("assistant", 2, "d"), ("human", 1, "a"), ("human", 2, "c"), ("assistant", 1, "b")]
+    assert said({"chat_messages": [claude(*turn) for turn in turns]}) == list("abcd")
+    at_once = [claude(sender, 1, text) for sender, _, text in sorted(turns, key=lambda t: t[2])]
+    assert said({"chat_messages": at_once}) == list("abcd")
+
+
+def test_an_answer_that_was_asked_for_again_says_so():
+    links = [("human", "a", "root"), ("assistant", "b", "a"), ("assistant", "c", "a")]
+    messages = [
+        claude(sender, minute, key, uuid=key, parent_message_uuid=parent)
+        for minute, (sender, key, parent) in enumerate(links)
+    ]
+    blocks = read({"chat_messages": messages}).text.split("\n\n")
+    assert ["replaced later" in block for block in blocks] == [False, True, False]
+
+
+def test_each_part_of_an_answer_is_read_or_marked():
+    parts = [
+        {"type": "thinking", "thinking": "Hm."},
+        {"type": "tool_use", "name": "artifacts", "input": {"title": "Map", "content": "A weir."}},
+        {"type": "tool_result", "content": [{"type": "text", "text": "OK"}]},
+        {"type": "hologram", "words": "?"},
+    ]
+    assert said({"chat_messages": [claude("assistant", 1, content=parts)]}) == [
+        *("[Thinking] Hm.", "[Tool: artifacts]", "Map", "A weir."),
+        *("[Tool result] OK", "[not read: hologram]"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("\ue203They swim \ue200cite\ue202turn0news1\ue201.\ue204", "They swim."),
+        ('In \ue200entity\ue202["city","K\\u00f6ln",0]\ue201.', "In Köln."),
+        ("They swim【4:0†notes.pdf】.", "They swim."),
+        ("1\ue200forecast\ue202turn0forecast0\ue2012", "1[not read: forecast]2"),
+    ],
+)
+def test_chatgpts_widgets_give_what_they_showed(written, shown):
+    assert said({"mapping": {"a": node(None, "assistant", written)}, "current_node": "a"}) == [
+        shown
+    ]
+
+
+def test_a_canvas_is_read_as_its_document():
+    call = json.dumps({"name": "Map", "content": "A\nweir."})
+    mapping = {"a": node(None, "assistant", call, recipient="canmore.create_textdoc")}
+    assert said({"mapping": mapping, "current_node": "a"}) == ["Map", "A\nweir."]
+
+
+def test_slack_replies_follow_the_start_of_their_thread():
+    start = slack(1)["ts"]
+    day = [slack(3, "Yes.", thread_ts=start), slack(2, "Is it unsafe?"), slack(1, "Is it safe?")]
+    assert said(day) == ["Is it safe?", "Yes.", "Is it unsafe?"]
+    assert "in the thread of 2026-03-02 09:00 UTC): Yes." in read(day).text
+
+
+def test_a_bots_cards_are_its_words():
+    card = {"pretext": "Built", "fields": [{"title": "Tests", "value": "12"}], "fallback": "x"}
+    section = {"type": "section", "text": {"type": "mrkdwn", "text": "See <#C1|ops>, <!here>"}}
+    day = [slack(1, attachments=[card], bot_profile={"name": "CI"}), slack(2, blocks=[section])]
+    assert said(day) == ["Built\nTests\n12", "See #ops, @here"]
+    assert read(day).text.startswith("CI (")
+
+
+def test_a_forwarded_message_names_its_author_and_a_photo_leaves_a_mark():
+    message = {"from": "Ann", "forwarded_from": "Bob", "text": "Look.", "photo": "a.jpg"}
+    expected = "Ann (forwarded from Bob): Look.\n\n[not read: photo]"
+    assert read({"messages": [message]}).text == expected
+
+
+def test_a_slack_export_gives_its_channel_and_its_users_names_to_every_clone(wiki):
+    users = [{"id": "U1", "profile": {"real_name": "Ann: [[A]]"}}, {"id": "U2", "name": "bob"}]
+    wiki.write("../export/users.json", json.dumps([*users, {"id": "U3", "name": "eve"}]))
+    wiki.write("../export/otters/2026-03-02.json", json.dumps([slack(1, "Ask <@U2>")]))
+    source = wiki.json("ingest", "../export/otters")["sources"][0]
+    assert source["id"] == "Source - otters 2026-03-02"
+    assert "eve" not in wiki.read(source["page"])
+    wiki.publish()
+    assert (
+        "Ann: A (2026-03-02 09:00 UTC): Ask @bob"
+        in wiki.clone("other").run("show", source["id"]).out
+    )

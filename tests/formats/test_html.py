@@ -11,6 +11,7 @@ from harness import SHARED, needs_shared
 from wikitool.evidence.leaks import secrets_in_file
 from wikitool.evidence.quoting.quotes import SourceText
 from wikitool.formats import Unreadable, extract
+from wikitool.sources.page_tokens import without_tokens
 
 
 def text_of(body):
@@ -137,9 +138,40 @@ def test_the_article_of_real_pages_is_found():
     for name, truth in json.loads((folder / "ground-truth.json").read_bytes()).items():
         data = gzip.decompress((folder / f"{name}.html.gz").read_bytes())
         page = extract(data, "a.html")
-        assert secrets_in_file(data, page.text) == []
+        assert secrets_in_file(without_tokens(data, page.text, ()), page.text) == []
         found, wanted = shingles(page.text[: page.article_end]), shingles(truth["articleBody"])
         precisions.append((found & wanted).total() / found.total())
         recalls.append((found & wanted).total() / wanted.total())
     assert mean(recalls) >= 0.98
     assert harmonic_mean([mean(precisions), mean(recalls)]) >= 0.90
+
+
+@pytest.mark.parametrize(
+    ("body", "read_as"),
+    [
+        ('<b>1</b><img src="half.gif"><b>2</b>', "1[image]2"),
+        ('Give 1<img alt="½">', "Give 1[image: ½]"),
+        ('<img alt="Our logo"> Otters<svg><path/></svg>', "Otters"),
+        ("1<svg><text>,5</text><text>×</text></svg>2", "1[image: ,5 ×]2"),
+        ('<table><tr><td>Safe<td><img alt="not at all"></table>', "| Safe | [image: not at all] |"),
+        ("It is <select><option>very<option selected>not</select> safe", "It is [not] safe"),
+        ('Give <input value="12"> mg<input type="hidden" value="3">', "Give [12] mg"),
+        ('<input type="checkbox">Yes <input type="radio" checked>No', "☐ Yes ☒ No"),
+        ('1<iframe src="a"></iframe>2<iframe height="0"></iframe>', "1[embedded object]2"),
+        ('<button>1</button><button>2</button><i style="display:block">3</i>4', "1 2 3 4"),
+        ("1<hgroup>2</hgroup><menu>3</menu>", "1\n\n2\n\n3"),
+        ("<style>main > i {text-decoration: line-through} a:x( {}</style><i>5</i>4", "~~5~~4"),
+        ("<style>@media print {a {} i {text-decoration: line-through}}</style><i>5</i>", "5"),
+        ("<style>i:hover, i::after, i:odd {vertical-align: sub}</style><i>5</i>", "5"),
+        ("It is <q>safe</q>", "It is “safe”"),
+        ('<ol start="-1"><li>Dig.</ol>', "-1. Dig."),
+        ('<style>/* a */ .a, .b {vertical-align: super}</style>10<i class="b">6</i>', "10⁶"),
+    ],
+)
+def test_what_a_page_shows_is_read_or_marked(body, read_as):
+    assert text_of(f"<main>{body}</main>") == read_as
+
+
+def test_a_page_that_is_only_a_frame_is_empty():
+    with pytest.raises(Unreadable, match="no text"):
+        text_of('<iframe src="a.html"></iframe>')

@@ -1,8 +1,10 @@
 """Secrets in a file of any format."""
 
+import re
+
 from wikitool.evidence.texts import text_of
 from wikitool.page.decoding import decode
-from wikitool.page.secrets import BROWSER_KINDS, Secret, find_secrets
+from wikitool.page.secrets import Secret, find_secrets
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -16,16 +18,27 @@ def secrets_in_stored_file(snapshot: Snapshot, path: str, data: bytes) -> list[S
 def secrets_in_file(data: bytes, derived_text: str) -> list[Secret]:
     """Both are read: compression hides text from the bytes, and a reader skips an HTML script."""
     own_text = decode(data)[0] or data.decode("latin-1")
-    found = find_secrets(own_text)
-    if derived_text == own_text:
-        return found
-    if found and derived_text and _is_web_page(data):
-        found = [secret for secret in found if secret.kind not in BROWSER_KINDS]
-    seen = {secret.fingerprint for secret in found}
-    return found + [each for each in find_secrets(derived_text) if each.fingerprint not in seen]
-
-
-def _is_web_page(data: bytes) -> bool:
+    opens_with_a_tag = re.match(r"\W*<(?!\?)", own_text[:200])
+    if derived_text == own_text or not (derived_text or opens_with_a_tag):
+        return find_secrets(own_text)
     from wikitool.formats.sniff import sniff
 
-    return sniff(data, "") == "html"
+    # A part of a web page may open with any tag.
+    kind = sniff(data, "page.html" if derived_text and opens_with_a_tag else "")
+    found = find_secrets(own_text, is_markup=kind == "html")
+    further = find_secrets(derived_text or own_text)
+    if kind in ("email", "mbox"):
+        further += find_secrets(_scripts_in_mail(data), is_markup=True)
+    seen = {secret.fingerprint for secret in found}
+    return found + [secret for secret in further if secret.fingerprint not in seen]
+
+
+def _scripts_in_mail(data: bytes) -> str:
+    """A page that was saved as MHTML is a message, whose transfer encoding hides its scripts."""
+    from email import message_from_bytes
+
+    parts = (
+        each for each in message_from_bytes(data).walk() if each.get_content_subtype() == "html"
+    )
+    markup = b"".join(p for part in parts if isinstance(p := part.get_payload(decode=True), bytes))
+    return b"\n".join(re.findall(rb"(?is)<script\b.*?(?:</script|\Z)", markup)).decode("latin-1")

@@ -42,6 +42,7 @@ class Record(NamedTuple):
     encoding: str | None = None  # None without a source page. A page that names none means UTF-8.
     ocr: str = ""  # The path of its OCR text.
     ocr_sha256: str = ""
+    speakers: tuple[str, ...] = ()
 
 
 def text_key(snapshot: Snapshot, raw: str, sha256: str) -> str:
@@ -103,8 +104,8 @@ def _record(snapshot: Snapshot, raw: str) -> Record:
         return Record()
     ocr = source.ocr
     if ocr not in snapshot.files or ocr in snapshot.symlinks or not snapshot.is_raw(ocr):
-        return Record(source.encoding)
-    return Record(source.encoding, ocr, snapshot.sha256s([ocr])[ocr])
+        return Record(source.encoding, speakers=source.speakers)
+    return Record(source.encoding, ocr, snapshot.sha256s([ocr])[ocr], source.speakers)
 
 
 def _ocr_text(snapshot: Snapshot, record: Record) -> str:
@@ -130,6 +131,7 @@ def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading
             encoding=record.encoding or None,
             may_guess=record.encoding is None,
             ocr=_ocr_text(snapshot, record) if record.ocr else "",
+            speakers=record.speakers,
             max_unpacked=snapshot.settings.limits.archive_bytes,
         )
     except Unreadable as error:
@@ -150,4 +152,5 @@ def _from_json(stored: str) -> "Extracted":
 
 
 def _key(name: str, sha256: str, record: Record) -> str:
-    return f"{sha256}{posixpath.splitext(name)[1].lower()}:{record.encoding}:{record.ocr_sha256}"
+    suffix = posixpath.splitext(name)[1].lower()
+    return ":".join([sha256 + suffix, str(record.encoding), record.ocr_sha256, *record.speakers])

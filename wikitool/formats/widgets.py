@@ -34,6 +34,7 @@ def shown_by(node: LexborNode, in_a_row: bool) -> Shown:
     is_tiny = {attributes.get("width"), attributes.get("height")} & {"0", "1"}
     if is_tiny or "hidden" in attributes or attributes.get("aria-hidden") == "true":
         return Shown("")
+    kind = attributes.get("type", "").lower()
     match node.tag:
         case "img":
             words = attributes.get("alt", "").strip()
@@ -47,7 +48,7 @@ def shown_by(node: LexborNode, in_a_row: bool) -> Shown:
         case "select":
             chosen = node.css("option[selected]") or node.css("option")[:1]
             return _field(", ".join(option.text() for option in chosen))
-        case "input" if (kind := attributes.get("type", "").lower()) in ("checkbox", "radio"):
+        case "input" if kind in ("checkbox", "radio"):
             return Shown(aside("☒ " if "checked" in attributes else "☐ "))
         case "input" if kind in ("hidden", "password", "submit", "reset", "button"):
             return Shown("")

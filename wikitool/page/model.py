@@ -215,6 +215,7 @@ class Page:
             encoding=self.text_of("encoding"),
             ocr=str(self.fields["ocr"]).strip() if self.text_of("ocr") else "",
             ocr_sha256=self.text_of("ocr_sha256").lower(),
+            speakers=tuple(self.texts_of("speakers")),
         )
 
     @property

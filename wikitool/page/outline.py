@@ -71,6 +71,7 @@ class Source(NamedTuple):
     encoding: str
     ocr: str  # The file that holds the text read from a scan; empty for other sources.
     ocr_sha256: str
+    speakers: tuple[str, ...] = ()  # For a chat that has only their ids, each as "ID NAME".
 
     @property
     def files(self) -> dict[str, str]:

@@ -8,12 +8,10 @@ scan linear.
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-_MASK = "***"
-# A site hands keys of these kinds to every visitor, so in a web page's markup they are no secret.
-BROWSER_KINDS = ("Google key", "JSON web token", "assigned secret")
+MASK = "***"
 
 
 class Secret(NamedTuple):
@@ -28,15 +26,21 @@ class _Span(NamedTuple):
     kind: str
 
 
-def find_secrets(text: str) -> list[Secret]:
+def find_secrets(text: str, is_markup: bool = False) -> list[Secret]:
     """Every credential in `text`, in order. A fingerprint names one without revealing it."""
     secrets = []
     line, counted_to = 1, 0
-    for start, end, kind in _spans(text):
+    for start, end, kind in _markup_spans(text) if is_markup else _spans(text):
         line += text.count("\n", counted_to, start)
         counted_to = start
-        secrets.append(Secret(line, kind, _fingerprint(text[start:end])))
+        secrets.append(Secret(line, kind, fingerprint(text[start:end])))
     return secrets
+
+
+def markup_tokens(markup: str) -> set[str]:
+    """The secrets in a web page's markup that may be a session's, or else harmless."""
+    kinds = ("JSON web token", "assigned secret", "session token")
+    return {markup[start:end] for start, end, kind in _markup_spans(markup) if kind in kinds}
 
 
 def redact(text: str) -> str:
@@ -82,7 +86,7 @@ def _is_public_parameter(parameter: str) -> bool:
 
 
 def _mask_parameter(match: re.Match[str]) -> str:
-    return f"{match[1]}{match[2]}={_MASK}" if _is_credential_name(match[2]) else match[0]
+    return f"{match[1]}{match[2]}={MASK}" if _is_credential_name(match[2]) else match[0]
 
 
 def _mask_secrets(text: str) -> str:
@@ -90,10 +94,10 @@ def _mask_secrets(text: str) -> str:
     for start, end, _ in _spans(text):
         kept.append(text[position:start])
         position = end
-    return _MASK.join([*kept, text[position:]])
+    return MASK.join([*kept, text[position:]])
 
 
-def _fingerprint(secret: str) -> str:
+def fingerprint(secret: str) -> str:
     import hashlib
 
     # A key block keeps its fingerprint when git changes its line ends.
@@ -101,7 +105,7 @@ def _fingerprint(secret: str) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
-def _spans(text: str) -> list[_Span]:
+def _spans(text: str, further: Iterable[_Span] = ()) -> list[_Span]:
     """Where the secrets are, without overlaps; the most specific kind comes first and wins."""
     # One byte per character, so offsets carry over; bytes are far quicker to search and fold.
     narrow = text.encode("ascii", "replace")
@@ -110,6 +114,7 @@ def _spans(text: str) -> list[_Span]:
         *_tokens(text, narrow),
         *_url_passwords(text),
         *_assignments(text, narrow.lower()),
+        *further,
     ]
     spans: list[_Span] = []
     for span in sorted(found, key=lambda span: span.start):
@@ -226,6 +231,25 @@ def _assignments(text: str, lowered: bytes) -> Iterator[_Span]:
                 continue
             if _looks_random(value):
                 yield _Span(match.start(1), match.start(1) + len(value), "assigned secret")
+
+
+# Scripts write a quote mark as it is, or escaped for JSON, HTML or a URL.
+_QUOTE = r"""(?:\\{0,7}["'`]|&quot;|&#34;|&#39;|&#x2[27];|%22|\\u0022|\\x22)"""
+# As in `sessionId: "…"`, `setItem("jwt", "…")`, `name="csrf-token" content="…"` and `?sid=…`.
+_SESSION_VALUE = (
+    r"(?i)(?:token|secret|session|sess|sid|auth|authorization|jwt|[cx]srf|cookie)"
+    r"(?:[_-]?(?:id|key))?"
+    rf"(?:{_QUOTE}?\s{{0,40}}+(?:[:=,]|%3A|\]\s?=|[^<>]{{0,80}}?\b(?:content|value)=)"
+    rf"\s{{0,40}}+{_QUOTE}|=)(?:bearer |basic )?"
+    r"((?:[a-z0-9_.~+/=:|-]|%(?!22)|\\/){16,}+)"
+)
+
+
+def _markup_spans(markup: str) -> list[_Span]:
+    """Markup has more names for a session's token. Google's keys there are for every visitor."""
+    values = (match for match in re.finditer(_SESSION_VALUE, markup) if _looks_random(match[1]))
+    spans = _spans(markup, (_Span(*match.span(1), "session token") for match in values))
+    return [span for span in spans if span.kind != "Google key"]
 
 
 def _is_gate_token(before: bytes, value: str) -> bool:

@@ -11,6 +11,7 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.secrets import public_url
 from wikitool.result import some
+from wikitool.sources.slack import is_slack_day, speakers_of
 from wikitool.wiki.snapshot import Snapshot
 
 _URL = regex(r"[A-Za-z][A-Za-z0-9+.-]+://")
@@ -24,6 +25,7 @@ class Content(NamedTuple):
     in_place: str = ""  # Its path, if it lies in a source root already.
     file: Path | None = None  # Where it was read from.
     final_url: str = ""  # Where its `resource` redirected to.
+    speakers: tuple[str, ...] = ()  # As `Original` has them.
 
 
 class Input(NamedTuple):
@@ -102,7 +104,12 @@ def _from_file(root: Path, wiki: Snapshot, path: Path, is_named: bool = True) ->
         raise WikiError("cannot-read", str(error.strerror), "check the path") from None
     inner = _inside(root, path.resolve())
     in_place = inner if inner in wiki.files and wiki.is_raw(inner) else ""
-    return Content(data, path.name if is_named else "", in_place=in_place, file=path)
+    content = Content(data, path.name if is_named else "", in_place=in_place, file=path)
+    if not is_slack_day(path, data):
+        return content
+    is_loose = os.path.dirname(in_place) in wiki.settings.raw
+    name = path.name if is_loose else f"{path.resolve().parent.name} {path.name}"
+    return content._replace(name=name, speakers=speakers_of(path, data))
 
 
 def _from_stdin(read: Callable[[int], bytes], limit: int) -> Content:

@@ -14,6 +14,7 @@ from wikitool.page.outline import Source
 from wikitool.page.secrets import Secret
 from wikitool.result import some
 from wikitool.sources.inputs import Content
+from wikitool.sources.page_tokens import without_tokens
 from wikitool.sources.wrong_pages import doubt
 from wikitool.wiki.snapshot import Snapshot
 
@@ -41,6 +42,15 @@ class Read(NamedTuple):
     secrets: tuple[Secret, ...] = ()
     warnings: tuple[str, ...] = ()
     was_stored: bool = False  # If so, it was not read again.
+    blanked: bytes = b""  # A web page that hides tokens, without them.
+
+    def without_tokens(self) -> "Read":
+        warning = "its markup held tokens that may be a session's; they are stored as ***"
+        return self._replace(
+            content=self.content._replace(data=self.blanked),
+            sha256=hashlib.sha256(self.blanked).hexdigest(),
+            warnings=(*self.warnings, warning),
+        )
 
 
 class Reader:
@@ -72,8 +82,14 @@ class Reader:
             *_missing_images(content, extracted),
             *_doubts(content, extracted),
         )
-        secrets = tuple(secrets_in_file(content.data, extracted.text))
-        return Read(content, sha256, name, extracted, ocr_text, secrets, warnings)
+        data = self._without_tokens(content.data, extracted)
+        secrets = tuple(secrets_in_file(data, extracted.text))
+        blanked = data if data != content.data else b""
+        return Read(content, sha256, name, extracted, ocr_text, secrets, warnings, blanked=blanked)
+
+    def _without_tokens(self, data: bytes, extracted: Extracted) -> bytes:
+        allowed = self._snapshot.settings.allowed_secrets
+        return without_tokens(data, extracted.text, allowed) if extracted.kind == "html" else data
 
     def _stored(self, sha256: str) -> Source | None:
         # The raw files first: asking for the source pages looks at every page of the wiki.
@@ -95,6 +111,7 @@ class Reader:
             name,
             encoding=self.options.encoding or None,
             declared=content.declared_encoding,
+            speakers=content.speakers,
             max_unpacked=self._snapshot.settings.limits.archive_bytes,
         )
         own: Extracted | None = None

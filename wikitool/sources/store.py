@@ -59,8 +59,8 @@ class Store:
         self._registered = {f: page for page, each in state.sources.items() for f in each.files}
         # A removed source's names stay taken until that is published: reuse would be an edit.
         folders = (*state.settings.raw, page_path(plan, "source", "").removesuffix(".md") or ".")
-        committed = committed_paths(wiki.git, *folders)
-        self._removed = [path for path in committed if path not in state.files]
+        self._committed = set(committed_paths(wiki.git, *folders))
+        self._removed = [path for path in self._committed if path not in state.files]
         # So do the names in a proposal, which could otherwise not be accepted.
         self._held = held_sources(wiki.git)
         self._removed += [path for held in self._held.values() for path in (held.page, held.raw)]
@@ -69,6 +69,10 @@ class Store:
         }
 
     def add(self, read: Read) -> Stored:
+        # A committed file is never changed. If it is not published yet, `publish` scans it.
+        is_kept = read.sha256 in self._by_hash or read.content.in_place in self._committed
+        if read.blanked and not is_kept:
+            read = read.without_tokens()
         content, sha256, extracted = read.content, read.sha256, read.extracted
         if sha256 in self._by_hash:
             return self._complete(self._by_hash[sha256], read)
@@ -96,7 +100,7 @@ class Store:
         }
         self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
         ocr_fields = self._ocr_fields(raw, read.ocr_text)
-        page = self._write_page(title, fields | ocr_fields)
+        page = self._write_page(title, fields | ocr_fields, content.speakers)
         self._write_raw(raw, content.data, sha256)
         if ocr_fields:
             self._write_raw(ocr_fields["ocr"], read.ocr_text.encode(), ocr_fields["ocr_sha256"])
@@ -104,7 +108,7 @@ class Store:
         if content.file and not self._plan.dry_run:
             note_origin(self._wiki, content.file, sha256)
         if extracted.text:
-            record = Record(encoding or "", ocr_sha256=ocr_fields.get("ocr_sha256", ""))
+            record = Record(encoding or "", "", ocr_fields.get("ocr_sha256", ""), content.speakers)
             remember_text(self._plan.before, raw, content.data, record, extracted)
         self._by_hash[sha256] = Stored(page, raw, False)
         return Stored(page, raw, True, extracted.text[: extracted.article_end], warnings)
@@ -126,11 +130,13 @@ class Store:
         self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
         return known._replace(warnings=read.warnings)
 
-    def _write_page(self, title: str, fields: dict[str, str]) -> str:
+    def _write_page(self, title: str, fields: dict[str, str], speakers: tuple[str, ...]) -> str:
         wanted = names.file_name(_ID_START + title)
         source_id = names.allocate(wanted, self._is_taken)
         page = page_path(self._plan, "source", source_id)
         values: dict[str, Value] = {key: Text(value) for key, value in fields.items() if value}
+        if speakers:
+            values["speakers"] = [Text(each) for each in speakers]
         page_title = _ID_START + title if source_id == wanted else source_id
         write_page(self._plan, page, page_title, "source", "", "", values)
         self._reserved_ids.add(names.fold(source_id))
