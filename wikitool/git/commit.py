@@ -25,7 +25,7 @@ class Committed(NamedTuple):
 
 
 def has_identity(git: Git) -> bool:
-    """Whether one was set: git would otherwise make one up from the user's and host's names."""
+    """Whether the user set an identity. Git would otherwise make one up from the host's name."""
     if git.config.get("user.name") and git.config.get("user.email"):
         return True
     roles = ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT")
@@ -33,7 +33,7 @@ def has_identity(git: Git) -> bool:
 
 
 def stand_in_identity(name: str) -> dict[str, str]:
-    """For a commit that is wikitool's own work."""
+    """The variables that name an author, for a commit that is wikitool's own work."""
     parts = {"NAME": name, "EMAIL": "wikitool@localhost"}
     return {f"GIT_{role}_{part}": parts[part] for role in ("AUTHOR", "COMMITTER") for part in parts}
 

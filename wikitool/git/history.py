@@ -64,7 +64,7 @@ class Commit(NamedTuple):
         return self.all_values(LOG_TRAILER)
 
     def all_values(self, trailer: str) -> list[str]:
-        """A squash merge repeats the trailers of all its commits, and git's own indents them."""
+        """Every value of a trailer. A squash repeats its commits' trailers, maybe indented."""
         return re.findall(rf"^ *{trailer}: (.*?)\s*$", self.message, re.MULTILINE)
 
 
@@ -91,13 +91,13 @@ def commits_not_on(git: Git, remote: str, head: str) -> list[Commit]:
 
 
 def commits_with_trailer(git: Git, head: str, key: str, most: int | None = None) -> list[Commit]:
-    """Parents first. With `most`, only so many of the newest."""
+    """The commits that have this trailer, parents first; with `most`, only the newest so many."""
     limit = [f"--max-count={most}"] if most else []
     return _commits(git, head, f"--grep=^ *{key}: ", *limit)
 
 
 def commits_touching(git: Git, head: str, path: str) -> list[Commit]:
-    """Parents first. `path` is from the repository's top."""
+    """The commits that change `path`, which is from the repository's top, parents first."""
     return _commits(git, head, paths=(literal(path),))
 
 

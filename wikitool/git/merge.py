@@ -55,7 +55,7 @@ def apply_change(git: Git, base: str, changed: str, onto: str) -> Merged:
 
 
 def merge_file(git: Git, ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
-    """None if the two sides conflict."""
+    """The three-way merge of a file, or None if the two sides conflict."""
     with tempfile.TemporaryDirectory(prefix="wikitool-") as folder:
         files = [Path(folder, name) for name in ("ours", "base", "theirs")]
         for file, data in zip(files, (ours, base, theirs), strict=True):

@@ -54,7 +54,7 @@ class ParkedSource(NamedTuple):
 
 
 def list_proposal_refs(git: Git, remote: str | None) -> ProposalRefs:
-    """With `*` for the remote, those of all remotes. There are none without git."""
+    """The proposals' refs here and on a remote; `*` means all remotes. Without git, none."""
     name = remote or "-"
     places = (f"{BRANCHES}{PROPOSALS}", _tracking(name), KEPT_TAGS, _kept_on(name))
     found = ProposalRefs({}, {}, {}, {})
@@ -90,7 +90,7 @@ def create_branch(git: Git, proposal: str, commit: str) -> None:
 
 
 def delete_branch(git: Git, proposal: str) -> None:
-    """Git declines while the branch is checked out, and it then stays."""
+    """Delete the proposal's branch, unless it is checked out."""
     attempt(git, "branch", "-q", "-D", f"{PROPOSALS}{proposal}")
 
 
@@ -133,12 +133,12 @@ def _check_name_is_free(git: Git, ref: str, kind: str) -> None:
 
 
 def _pushed_to(proposal: str) -> str:
-    """A setting of the branch, so that git deletes it with the branch."""
+    """The setting that notes where a branch was pushed. Git deletes it with the branch."""
     return f"branch.{PROPOSALS}{proposal}.pushedto"
 
 
 def _address_of(git: Git, remote: str | None) -> str:
-    """As a digest, since an address can hold a password."""
+    """A digest of the remote's address, since the address itself can hold a password."""
     address = git.config.get(f"remote.{remote}.url", "")
     return hashlib.sha256(address.encode(errors="replace")).hexdigest()
 

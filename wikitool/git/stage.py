@@ -159,7 +159,7 @@ class Stage:
         return text(self.git, "hash-object", *options, stdin=names).split()
 
     def _placeholders(self) -> list[str]:
-        """`git add` fails on these. Where one covers a tracked file, that file stays as it was."""
+        """The devices and pipes that `git add` fails on. A tracked file under one is kept."""
         options = ("-z", "--cached", "--others", "--exclude-standard")
         listed = fields(self.git, "ls-files", *options, env=self.env)
         return [path for path in listed if is_placeholder(self.git.folder / path)]

@@ -162,5 +162,5 @@ def entry_of(mode: str, object_id: str) -> str | None:
 
 
 def _empty_tree(git: Git) -> str:
-    """Git knows this tree in every repository, also where it was never stored."""
+    """The empty tree's id, which git knows also where it was never stored."""
     return hashlib.new(git.require().object_format, b"tree 0\0", usedforsecurity=False).hexdigest()

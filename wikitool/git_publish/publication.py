@@ -27,7 +27,6 @@ from wikitool.git_publish.gate.checks import leaks
 from wikitool.git_publish.gate.summary import remarks, summarise, why_it_stops
 from wikitool.git_publish.push.loop import Delivered, Job, JudgeAgain, deliver, outgoing_commits
 from wikitool.git_publish.push.refusal import ways_out
-from wikitool.git_publish.push.upstream import integrate
 from wikitool.wiki.handle import WikiHandle
 
 if TYPE_CHECKING:
@@ -72,7 +71,9 @@ def publish(
     """
     token = None if confirm is None else confirm.strip().lower()
     result = Published(dry_run=dry_run)
-    job = _Publish(wiki, result, message.strip(), push, token=token, proposes=propose)
+    job = _Publish(
+        wiki, result, message.strip(), push, lists_files=dry_run, token=token, proposes=propose
+    )
     with wiki.lock():
         deliver(job)
         if push and not dry_run and job.has_proposals:
@@ -142,10 +143,11 @@ class _Publish(Job):
             head = self._commit(self._draft, {LOG_TRAILER: self._log_line, **approval})
         else:
             match_index(self.wiki.git)  # In case an earlier run died right after its commit.
-        if not position.remote or (position.upstream and head == position.published):
+        if not position.remote:
             return None
-        self.result.commit = head
-        return head
+        is_ahead = position.upstream is None or head != position.published
+        self.result.commit = head if is_ahead else None
+        return self.result.commit
 
     def push_error(self, position: Position, said: str, is_reachable: bool) -> GitError:
         commit = str(self.result.commit)[:10]
@@ -154,9 +156,6 @@ class _Publish(Job):
         return GitError(
             "push-failed", f"committed, not pushed:\n{said}", "\n  ".join([hint, *ways])
         )
-
-    def follow(self, position: Position) -> None:
-        integrate(self.wiki, position)
 
     def cannot_fetch(self, error: GitError) -> None:
         if self.proposes or error.code != "fetch-failed":  # Unattended, nobody reads a warning.

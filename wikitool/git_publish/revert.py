@@ -15,7 +15,7 @@ from wikitool.wiki.plan import Plan
 
 
 def revert(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
-    """Later edits to the same files are kept. Nothing is committed, so the gate applies."""
+    """Write a commit's inverse, keeping later edits. Nothing is committed, so the gate applies."""
     git = wiki.git
     check_idle(git)
     found = commit_id(git, name)

@@ -46,7 +46,7 @@ def verify(
     folder: str | None = None,
     remote: str | None = None,
 ) -> Verified:
-    """`is_push` says that `new` will replace `old`, rather than be merged into it.
+    """Judge a range. With `is_push`, `new` will replace `old` rather than be merged into it.
 
     In a clone, `remote` is where the push goes, if not where `publish` would send it.
     """
@@ -215,7 +215,7 @@ def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:
 
 
 def _wikis_in(git: Git, commit: str) -> list[str]:
-    """Outermost first."""
+    """The folders of a commit that hold a wiki, outermost first."""
     paths = Tree(git, commit, "").entries
     found = {p.removesuffix(SETTINGS_FILE) for p in paths if f"/{p}".endswith(f"/{SETTINGS_FILE}")}
     roots = tuple({"kb/", "wiki/"} - found)

@@ -52,7 +52,7 @@ class Review(Result):
 
 
 def review(wiki: WikiHandle, message: str = "") -> Review:
-    """Reads only: not even git's object store changes."""
+    """Review the work tree. This only reads: not even git's object store changes."""
     position = locate(wiki.git)
     stopped = recall(wiki, position.head)
     with drafted(wiki, position, "", read_only=True) as draft:
@@ -97,7 +97,7 @@ class Reading:
         return describe(self._changeset, *self._paired[path], context, in_full)
 
     def attention(self, files: list[File]) -> list[Concern]:
-        """The gravest first."""
+        """What needs a person's attention in these files, the gravest first."""
         found = [Concern("loosens a guard", at, why) for why, at in self._gate.loosenings.items()]
         found += self._comparison.concerns
         # Whoever approves is told of every deletion. Afterwards, a merge is only a move.

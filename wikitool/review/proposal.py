@@ -25,7 +25,7 @@ class ProposalReview(Review):
 
 
 def review_proposal(wiki: WikiHandle, name: str) -> ProposalReview:
-    """Fetches first."""
+    """Fetch, and review the proposal as it would be published."""
     warnings: list[str] = []
     newest = newest_state(wiki, fetch_if_possible(wiki, warnings))
     proposal = find_proposal(wiki.git, newest.position, name)

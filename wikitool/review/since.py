@@ -46,7 +46,7 @@ class PublishedReview(Review):
 
 
 def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> PublishedReview:
-    """Fetches first. With a limit of 0, nothing is left out."""
+    """Fetch, and review all that was published since `when`. A limit of 0 leaves nothing out."""
     warnings: list[str] = []
     position = fetch_if_possible(wiki, warnings)
     newest = newest_state(wiki, position)
@@ -94,7 +94,7 @@ def _unread_before(wiki: WikiHandle, newest: Newest, start: str | None) -> list[
 
 
 def _follow_renames(gate: Gate, steps: list[Step]) -> None:
-    """Git sees no rename between the two ends if the page was also rewritten on the way."""
+    """Add the renames of single commits, which git misses if the page was also rewritten."""
     origins: dict[str, str] = {}
     for step in steps:
         origins |= {new: origins.pop(old, old) for old, new in step.renames.items()}

@@ -24,7 +24,7 @@ def warnings(changeset: Changeset) -> list[str]:
 def nested_repositories(
     changeset: Changeset, entries: Mapping[str, str | None]
 ) -> Iterator[Finding]:
-    """Git stages a folder that has a `.git` of its own as a bare link, without any of its files."""
+    """Find folders with a `.git` of their own, which git stages as a link without their files."""
     links = [path for path, entry in entries.items() if is_gitlink(entry)]
     known = submodule_paths(changeset.git, str(changeset.candidate.tree.name)) if links else set()
     for path in links:
@@ -39,7 +39,7 @@ def nested_repositories(
 
 
 def _unportable_names(changeset: Changeset) -> list[str]:
-    """One file with such a name makes the whole checkout fail for a teammate on that system."""
+    """Warn of new names that would make the whole checkout fail on some other system."""
     added = [change.path for change in changeset.changes if change.old is None]
     reasons = unportable_paths(added, changeset.candidate.by_name.namesakes() if added else ())
     return first_few(
@@ -60,7 +60,7 @@ def _unfinished_ingests(changeset: Changeset) -> list[str]:
 
 
 def ignored_sources(changeset: Changeset) -> list[str]:
-    """The checks call these sources missing, although they lie on the disk."""
+    """Explain the sources that the checks call missing because git ignores them."""
     wiki, git = changeset.candidate, changeset.git
     left_out = [
         source.raw

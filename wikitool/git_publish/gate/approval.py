@@ -68,7 +68,7 @@ def sign_for_later(
 
 
 def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
-    """A token is not wrong while its commit waits to be pushed; `waiting` holds their approvals."""
+    """Whether the token fits neither the changes nor an unpushed approval, listed in `waiting`."""
     digests = [approval.rpartition(" ")[2] for approval in waiting]
     return not any(is_token_of(token, digest) for digest in (gate.digest, *digests))
 
@@ -122,7 +122,7 @@ def _publish_command(gate: Gate, request: Request) -> str:
 
 
 def _kept_signatures(wiki: WikiHandle) -> list[str]:
-    """Newest first."""
+    """The signatures that `approve` has kept in this clone, newest first."""
     file = _signature_file(wiki)
     return file.read_bytes().decode(errors="replace").splitlines() if file.exists() else []
 

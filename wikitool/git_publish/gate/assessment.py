@@ -61,7 +61,7 @@ class Gate:
 
 
 def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
-    """With `trusts_markers`, the generated files are taken to be as a rebuild would leave them."""
+    """Judge a changeset. With `trusts_markers`, its generated files are taken to be fresh."""
     published, candidate = changeset.published.tree, changeset.candidate.tree
     limits = changeset.authority.settings
     expected = None if trusts_markers else expected_files(changeset.candidate, changeset.log)

@@ -24,12 +24,12 @@ def counted_files(paths: Iterable[str], root: str = "kb") -> list[str]:
 
 
 def changes_between(old: Tree, new: Tree) -> list[Change]:
-    """Git compares only the folders that differ, so the cost follows the change."""
+    """The files that differ. Git compares only changed folders, so the cost follows the change."""
     return compare(new.git, old.name, new.name, new.prefix)
 
 
 def digest_of(branch: str, changes: Iterable[Change], prefix: str = "") -> str:
-    """The encoding is part of the format; docs/gate.md gives it with a test vector."""
+    """What an approval is bound to. docs/gate.md gives the encoding, with a test vector."""
     records = []
     for path, *entries in changes:
         sides = [entry.split()[::2] if entry else ["-", "-"] for entry in entries]

@@ -94,7 +94,7 @@ def as_staged(wiki: WikiHandle, position: Position, stage: Stage) -> Changeset:
 
 
 def by_its_own_settings(wiki: WikiHandle, tree: Tree) -> GitTree:
-    """For a state that is not the work tree's, whose settings may differ from those on disk."""
+    """A snapshot of `tree` under the settings in it, which may differ from those on disk."""
     limits = tree.settings.limits
     catalog = wiki.catalog if limits == wiki.settings.limits else Catalog(None, limits)
     return GitTree(tree, tree.settings, catalog)

@@ -23,7 +23,7 @@ from wikitool.wiki.git_tree import GitTree
 def blocking(
     changeset: Changeset, outgoing: list[Commit], message: str = "", limit: int = LISTED_FINDINGS
 ) -> tuple[int, list[Finding]]:
-    """How many errors are new since the published state, and the first of them; all for 0."""
+    """Count the errors that are new since the published state, and list `limit`, or all for 0."""
     published, candidate = changeset.published, changeset.candidate
     modified = [change.path for change in changeset.changes if change.old]
     scope = Scope(candidate, lambda: Baseline(published, modified))

@@ -39,7 +39,7 @@ class Step(NamedTuple):
 
 
 def steps_of(commits: list[Commit], authority: Tree, catalog: Catalog) -> list[Step]:
-    """`commits` come parents first. `authority` gives the settings and the signers."""
+    """Describe these commits, which come parents first, by the settings of `authority`."""
     git, prefix = authority.git, authority.prefix
     changed = changes_of(git, [commit.id for commit in commits], prefix)
     approved = approved_commits(commits, authority, catalog)
@@ -99,7 +99,7 @@ def is_signed(commit: Commit, digest: str, authority: Tree) -> bool:
 
 
 def _approved_part(commit: Commit, changes: list[Change], authority: Tree) -> set[str]:
-    """An approval on a side branch lists its files, so its digest can be checked after a squash."""
+    """The paths in a squash merge that an approval lists, if its digest matches that list."""
     seen: list[Change] = []
     approvals = commit.all_values(APPROVAL_TRAILER)[-_MOST_SIGNATURES:]
     for files in map(from_trailer, commit.all_values(FILES_TRAILER)[-_MOST_SIGNATURES:]):

@@ -41,7 +41,7 @@ class Unpublished(NamedTuple):
     needs_draft: bool = False  # Whether only a real rebuild of the staged files gives the answer.
 
     def gate(self, wiki: WikiHandle, position: Position, work_tree: Snapshot) -> GateSummary:
-        """A publish first rebuilds the generated files. As a rule that changes only how many go."""
+        """The gate's summary after a rebuild, which as a rule changes only the generated count."""
         if self.needs_draft:
             with drafted(wiki, position, "", read_only=True) as draft:
                 return summarise(draft.changeset, assess(draft.changeset), with_files=False)

@@ -26,7 +26,7 @@ class Unreviewed(NamedTuple):
 def unreviewed_with(
     changeset: Changeset, counted: list[str], renames: dict[str, str]
 ) -> Unreviewed | None:
-    """How many there would be after publishing these files. None while the setting is off."""
+    """The number of unreviewed files after publishing these; None while the setting is off."""
     authority, tip = changeset.authority, changeset.published.tree.name
     if not authority.settings.unreviewed or not authority.name:
         return None

@@ -203,7 +203,7 @@ def _in_the_way(merge: Merge, parts: Parts, obstacles: Obstacles, is_a_part: boo
 def _approval(
     wiki: WikiHandle, changeset: Changeset, gate: Gate, merge: Merge, options: str
 ) -> Mapping[str, str]:
-    """The person read the whole, and the recorded approval is that of the part that ships."""
+    """The trailers that approve the part that ships. The token was that of the whole."""
     if not set(gate.pending) <= set(merge.changes):
         message = "this would publish more than the token stands for; nothing was pushed"
         hint = f"run `{command_to_reject(merge.proposal)}`, and have it proposed again"

@@ -66,7 +66,7 @@ def is_for(proposal: Proposal, position: Position) -> bool:
 
 
 def find_proposal(git: Git, position: Position, name: str) -> Proposal:
-    """`name` is an id, or the name of the proposal's branch."""
+    """The open proposal with this id, or with this name of its branch."""
     name = name.strip().rpartition("/")[2]
     proposals = open_proposals(git, position)
     for proposal in (each for each in proposals if each.id == name):

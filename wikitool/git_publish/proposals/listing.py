@@ -31,7 +31,7 @@ class Proposals(Result):
 
 
 def list_proposals(wiki: WikiHandle) -> Proposals:
-    """Fetches first. Oldest first."""
+    """Fetch, and list the open proposals, oldest first."""
     result = Proposals()
     position = fetch_if_possible(wiki, result.warnings)
     proposals = open_proposals(wiki.git, position)

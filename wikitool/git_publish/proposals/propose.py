@@ -73,7 +73,7 @@ def _twin(git: Git, position: Position, trailer: str, staying: str) -> str | Non
 
 
 def _last_commit_to_stay(changeset: Changeset, gate: Gate, head: str) -> str:
-    """Unapproved commits leave the branch: the next push would take their content along."""
+    """Where the branch goes back to. Unapproved commits leave it, or the next push takes them."""
     git, published = changeset.git, changeset.published.tree.name
     if gate.since is None or published is None:
         return head
@@ -113,7 +113,7 @@ def _without(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
 
 
 def _commit(wiki: WikiHandle, gate: Gate, move: Move, message: str) -> str:
-    """Its first parent is what it changes. A second keeps the commits that leave the branch."""
+    """Commit the proposal on what it changes. A second parent keeps unapproved commits."""
     git, prefix, base = wiki.git, wiki.git.require().prefix, move.new_head
     with Stage(git, base) as stage:
         before = stage.put_entries({prefix + change.path: change.old for change in gate.pending})
@@ -149,7 +149,7 @@ def _keep_as_saved(wiki: WikiHandle, gate: Gate, name: str) -> None:
 
 
 def _keep_ignoring(wiki: WikiHandle, gate: Gate) -> None:
-    """A rule that is parked must not stop ignoring its files: the next publish would take them."""
+    """Copy a parked ignore rule to this clone, or the next publish would take its files."""
     prefix = wiki.git.require().prefix
     parked = {prefix + c.path for c in gate.pending if f"/{c.path}".endswith("/.gitignore")}
     if parked:

@@ -80,7 +80,7 @@ def _finish_files(wiki: WikiHandle, move: Move) -> bool:
 
 
 def _protect_ignored(wiki: WikiHandle, move: Move) -> None:
-    """Git would overwrite an ignored file without a word."""
+    """Raise if an ignored file is in the way, which git would overwrite without a word."""
     changes = changes_between(wiki.tree(move.old_files), wiki.tree(move.new_files))
     for path in (change.path for change in changes if change.old is None):
         places = [path, *map(str, PurePosixPath(path).parents)]

@@ -59,7 +59,7 @@ def push_one_commit(
     makes no commit. The outcome goes into `result`.
     """
     with wiki.lock():
-        deliver(_Decision(wiki, result, compose=compose))
+        deliver(_Decision(wiki, result, lists_files=True, compose=compose))
         if result.pushed:
             try:
                 integrate(wiki, on_a_branch(wiki.git))
@@ -77,7 +77,7 @@ def newest_state(wiki: WikiHandle, position: Position) -> Newest:
 
 
 def fetch_if_possible(wiki: WikiHandle, warnings: list[str]) -> Position:
-    """For commands that only read: offline, or in a sandbox, they go by the last fetch."""
+    """Fetch for a command that only reads. Offline, it warns and goes by the last fetch."""
     git = wiki.git
     position = locate(git)
     if position.remote and position.branch:
@@ -158,6 +158,3 @@ class _Decision(Job):
 
     def follow(self, position: Position) -> None:
         """The next round builds on the remote's commit, whatever this clone holds."""
-
-    def cannot_fetch(self, error: GitError) -> None:
-        raise error

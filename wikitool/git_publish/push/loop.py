@@ -27,7 +27,7 @@ from wikitool.git_publish.push.readiness import (
     check_pushable,
     on_a_branch,
 )
-from wikitool.git_publish.push.upstream import fetched
+from wikitool.git_publish.push.upstream import fetched, integrate
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
@@ -55,13 +55,14 @@ class JudgeAgain(Exception):
 
 @dataclass
 class Job(ABC):
-    """What is to be pushed. The loop calls these methods in the order in which they stand."""
+    """What is to be pushed. The loop calls the first four methods in turn in each round."""
 
     wiki: WikiHandle
     result: Delivered
     message: str = ""
     uses_remote: bool = True
     has_fetched: bool = False
+    lists_files: bool = False  # Whether the result lists the counted files even when they pass.
 
     @abstractmethod
     def changeset(self, position: Position) -> AbstractContextManager[Changeset]:
@@ -83,13 +84,13 @@ class Job(ABC):
     def push_error(self, position: Position, said: str, is_reachable: bool) -> GitError:
         """The error for a push that another try would not mend."""
 
-    @abstractmethod
     def follow(self, position: Position) -> None:
         """Prepare the next round, after a fetch has brought commits that this clone lacks."""
+        integrate(self.wiki, position)
 
-    @abstractmethod
     def cannot_fetch(self, error: GitError) -> None:
-        """Raise or warn: there was nothing to push, as far as this clone knows."""
+        """Report that the remote could not confirm that there is nothing to push."""
+        raise error
 
     def fetch(self, position: Position) -> Position:
         self.has_fetched = True
@@ -165,7 +166,7 @@ def _cleared_commit(job: Job, position: Position, may_fetch: bool) -> str | None
             raise JudgeAgain
         # After a rebase, approved files no longer count; the user is told what was approved.
         if is_refused or gate.pending or not result.commit:
-            result.gate = summarise(changeset, gate, with_files=is_refused or result.dry_run)
+            result.gate = summarise(changeset, gate, with_files=is_refused or job.lists_files)
         outgoing = outgoing_commits(changeset, position)
         errors, result.findings = blocking(changeset, outgoing, job.message)
         if errors and approval is not None:
@@ -178,7 +179,7 @@ def _cleared_commit(job: Job, position: Position, may_fetch: bool) -> str | None
 
 
 def _pushed(job: Job, position: Position, commit: str, tried: list[str | None]) -> bool:
-    """False means that another round may succeed."""
+    """Push the commit. False means that the remote was busy, and another round may succeed."""
     git, result = job.wiki.git, job.result
     if failure := remotes.push(git, position, commit, job.wiki.lock_file):
         if failure.may_be_a_race:  # Without a wait, clones that lost together try again together.

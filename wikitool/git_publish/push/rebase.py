@@ -75,7 +75,7 @@ def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
 
 
 def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:
-    """A conflict in a generated file is none, since that file is made afresh."""
+    """Raise for conflicts outside the generated files, which are simply made afresh."""
     prefix, settings = wiki.git.require().prefix, wiki.settings
     real = []
     for path, sides in merged.conflicts.items():
