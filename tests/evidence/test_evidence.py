@@ -7,7 +7,7 @@ SOURCE = "Notes\n\nThe count is 120 in the north. Otters do not eat plants, and 
 
 
 def cite(wiki, quotation, source="Source - Notes", title="Otter"):
-    return wiki.page(title, f'A claim, "not a citation".[^1]\n\n[^1]: [[{source}]] "{quotation}"')
+    return wiki.page(title, f'A claim.[^1]\n\n[^1]: [[{source}]] "{quotation}"')
 
 
 @pytest.fixture

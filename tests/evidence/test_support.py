@@ -114,15 +114,69 @@ def test_a_source_pages_own_claims_cite_its_source(zoo):
     assert "2 claims: 1 cited, 1 doubtful" in zoo.run("status").out
 
 
-def test_a_source_page_without_a_raw_file_stands_in_for_it(wiki):
+def test_a_summary_page_is_no_evidence(wiki):
     wiki.page("Paper", "It scored 65.99%.", type="source")
-    assert supports(wiki, "It scored 66% ([[Paper]]).\n\nIt scored 70% ([[Paper]]).") == [
-        "cited",
-        "doubtful",
-    ]
-    assert wiki.findings("figure-not-found")
-    wiki.page("Paper", "It scored 65.99%, and then 70%.", type="source")
-    assert not wiki.findings("figure-not-found")
+    body = "It scored 66% ([[Paper]]).\n\nIt scored 70% ([[Paper]])."
+    assert supports(wiki, body) == ["uncited", "uncited"]
+    assert not wiki.findings("figure-not-found") and not wiki.findings("uncited-page")
+    assert "its source is not stored, only a summary: [[Paper]]" in wiki.run("claims").out
+
+
+def test_a_citation_of_a_summary_leads_on_to_its_raw_files(wiki):
+    wiki.write("raw/paper.txt", "It scored 65.99%.")
+    wiki.write("raw/appendix.txt", "The second run was slower.")
+    wiki.page("Paper", "It scored 70%.", type="source", sources="[paper.txt, appendix.txt]")
+    body = (
+        "It scored 66% ([[Paper]]).\n\nIt scored 70% ([[Paper]]).\n\n"
+        'The second run was slow.[^1]\n\n[^1]: [[Paper]] "second run was slower"'
+    )
+    assert supports(wiki, body) == ["cited", "doubtful", "quoted"]
+
+
+def test_a_summarys_link_to_another_summary_is_no_citation(wiki):
+    wiki.write("raw/paper.txt", "It scored 65.99%.")
+    wiki.page("Paper", "A summary.", type="source", source_file="raw/paper.txt")
+    wiki.page("Reply", "It scored 70%, unlike [[Paper]].", type="source")
+    assert [claim["support"] for claim in wiki.json("claims", "Reply")["claims"]] == ["uncited"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "fields"), [(f" ({S})", {}), ("", {"sources": '["[[Source - Report]]"]'})]
+)
+def test_claims_lint_and_publish_agree_on_words_that_a_claim_quotes(zoo, mark, fields):
+    zoo.page("Zoo", f'It adds that "the otters are very dangerous"{mark}.', **fields)
+    (claim,) = zoo.json("claims", "Zoo")["claims"]
+    assert [doubt["kind"] for doubt in claim["doubts"]] == ["quote-not-found"]
+    assert [finding["line"] for finding in zoo.findings("quote-not-found")] == [claim["line"]]
+    zoo.publish(code=1)
+
+
+def test_chinese_quotations_in_straight_marks_are_told_apart(wiki):
+    wiki.source("Report", "水獭住在河边的洞里。它们在夜里捕鱼吃。")
+    body = f'报告说"水獭住在河边的洞里"而且"它们在夜里捕鱼吃"（{S}）。'
+    assert supports(wiki, body) == ["quoted"]
+
+
+def test_a_footnote_that_no_claim_uses_is_checked_too(zoo):
+    zoo.page("Zoo", f'## Finds[^1]\n\n[^1]: {S} "a cure for all"\n[^2]: {S} "another cure"')
+    assert len(zoo.findings("quote-not-found")) == 2
+
+
+def test_a_figure_is_found_among_many_sources_and_never_by_mixing_two(wiki):
+    for number in range(20):
+        wiki.write(f"raw/{number}.txt", f"Site {number} has {5000 + 17 * number} otters.")
+    wiki.write("raw/0.txt", "All sums are in millions.")
+    names = ", ".join(f"raw/{number}.txt" for number in range(20))
+    wiki.page("Zoo", "It has 5,289 otters.\n\nIt took $5,289 million.", sources=f"[{names}]")
+    claims = wiki.json("claims", "Zoo")["claims"]
+    assert [claim["support"] for claim in claims] == ["cited", "doubtful"]
+    assert len(claims[0]["citations"]) == 20
+
+
+def test_a_finding_that_shows_a_sources_words_comes_with_a_caution(wiki):
+    wiki.source("Report", "Feeding otters is not allowed in here.")
+    wiki.page("Zoo", f'Do.[^1]\n\n[^1]: {S} "Feeding otters is … allowed in here"')
+    assert "caution" in wiki.json("lint", "--rule", "quote-unchecked")
 
 
 def test_a_figure_from_a_source_without_text_is_doubtful_but_not_called_missing(wiki):
@@ -187,10 +241,10 @@ def test_an_unlinked_name_is_checked_once_its_source_is_there(wiki):
     assert wiki.findings("quote-not-found")
 
 
-def test_inline_citations_show_everywhere_but_in_provenance(zoo):
+def test_inline_citations_show_everywhere(zoo):
     zoo.page("Zoo", f'It has a pool ({S}). Nobody knows.^[{S} "Nobody knows why"]')
     zoo.run("sources", "rebuild-index")
-    assert "0 of 0 verified\n* Cited by 0 pages" in zoo.read("kb/provenance.md")
+    assert "1 of 1 verified\n* Cited by 1 page" in zoo.read("kb/provenance.md")
     assert "1 page, 1 of 1 quotations verified" in zoo.run("sources", "list").out
     assert not rules(zoo, "unused", "uncited")
 

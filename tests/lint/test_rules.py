@@ -26,7 +26,7 @@ def test_every_rule_of_the_design_exists_with_its_severity(wiki):
         quote-unchecked duplicate-page missing-description stale-page stale-index oversized-page
         prompt-echo
         conflicted-copy unportable-name unfinished-source figure-mismatch figure-not-found
-        wrong-place link-style unread-symlink"""
+        figure-unchecked wrong-place link-style unread-symlink"""
     expected = dict.fromkeys(errors.split(), "error") | dict.fromkeys(warnings.split(), "warning")
     assert {name: rule.severity for name, rule in RULES.items()} == expected
 

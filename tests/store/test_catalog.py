@@ -124,7 +124,7 @@ def test_a_value_of_the_wrong_shape_under_a_whole_seal_is_rebuilt(wiki):
     wiki.page("River", "The otter [[Ghost]].")
     before = observe(wiki)
     catalog = Wiki(wiki.root).catalog
-    catalog._pages.use(lambda db: db.execute("UPDATE outlines SET outline = x'c1'"))
+    catalog._pages.use(lambda db: db.execute("UPDATE records SET outline = x'c1'"))
     assert observe(wiki) == before
 
 
@@ -139,13 +139,13 @@ def test_a_page_that_changes_while_it_is_read_is_not_remembered_under_its_old_id
 
 
 def test_old_versions_of_pages_are_dropped_in_time(wiki, monkeypatch):
-    monkeypatch.setattr("wikitool.store.contents._SPARE_OUTLINES", 2)
+    monkeypatch.setattr("wikitool.store.refresh._SPARE_RECORDS", 2)
     wiki.page("River", "[[Lutra]]")
     for number in range(9):
         wiki.page("Otter", f"Version {number}.", aliases="[Lutra]" if number % 2 else "[]")
         assert bool(wiki.findings("broken-link")) != bool(number % 2)
     (file,) = (wiki.root / CACHE).glob("catalog-*.sqlite")
-    assert sqlite3.connect(file).execute("SELECT count(*) FROM outlines").fetchone()[0] <= 5
+    assert sqlite3.connect(file).execute("SELECT count(*) FROM records").fetchone()[0] <= 5
 
 
 def test_an_edit_that_keeps_size_and_modification_time_is_noticed(wiki, monkeypatch):

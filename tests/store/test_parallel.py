@@ -46,16 +46,12 @@ def test_claims_are_judged_as_on_one_core(with_figures):
 def test_a_call_that_is_interrupted_among_its_workers_leaves_no_half_built_table(with_figures):
     script = """
         from wikitool import Wiki
-        from wikitool.store import parallel
+        from wikitool.evidence import judge
 
-        map_parts = parallel.map_parts
+        def interrupted(*arguments):
+            raise KeyboardInterrupt
 
-        def interrupted(function, items):
-            if function.__name__ == "with_unread":
-                raise KeyboardInterrupt
-            return map_parts(function, items)
-
-        parallel.map_parts = interrupted
+        judge.judge = interrupted
         Wiki(".").lint()
     """
     assert "KeyboardInterrupt" in python(script, with_figures.root).stderr

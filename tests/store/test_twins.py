@@ -20,7 +20,8 @@ CHANGES = st.dictionaries(PATHS, st.one_of(SKETCHES, SKETCHES, st.sampled_from([
 
 def state_of(sketches):
     return SimpleNamespace(
-        revisions=sketches, measures=lambda _, paths: {path: sketches[path] for path in paths}
+        revisions=sketches,
+        outlines=lambda paths: [(path, SimpleNamespace(sketch=sketches[path])) for path in paths],
     )
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool import Wiki
-from wikitool.evidence.quotations import quotations_with_status
+from wikitool.evidence.verdicts import quotations_in
 from wikitool.generated.expected import expected_files
 from wikitool.layout import MARKER
 from wikitool.wiki import work_tree
@@ -28,6 +28,7 @@ LINKS = [
     "- [[River]] - A summary in an index.",
     '[^1]: [[notes.txt]] "count is 12"',
     '[^2]: [[Census]] "count is 12"',
+    'There are 12, and it says "the count is 12".[^2] It is 21 ([[River]]).',
     '[^3]: [[Lutra]] "count is 21" [[new.txt]] "count is 21"',
 ]
 TEXTS = ["## Part", "The otter swims.", MARKER, " ".join(f"word{n}" for n in range(40)), *LINKS]
@@ -40,6 +41,7 @@ FIELDS = [
     {"type": "source", "raw": "raw/notes.txt", "sha256": SHA},
     {"type": "source", "raw": "raw/notes.txt", "encoding": "utf-16"},
     {"type": "source", "raw": "raw/new.txt", "supersedes": '"[[Census]]"'},
+    {"type": "source", "source_file": "raw/new.txt"},
     {"tags": "[unclosed"},
 ]
 SETTINGS = ["", 'required = ["updated"]', 'summary_field = "title"', 'pages = ["kb/a"]']
@@ -83,6 +85,7 @@ def observe(root):
     report = wiki.lint(limit=0)
     return (
         (report.counts, report.findings, report.wanted),
+        wiki.claims(limit=0),
         expected_files(wiki.snapshot(), None),
         wiki.show(*wiki.snapshot().roles.pages, "wikitool.toml").pages,
         wiki.search("otter dam count", raw=True).results,
@@ -125,6 +128,13 @@ def test_a_quoted_file_without_a_source_page_is_checked_again_when_it_changes(tm
     check_sequence(tmp_path, steps)
 
 
+def test_a_claim_notices_the_raw_file_behind_the_summary_that_it_cites(tmp_path):
+    summary = ("page", "kb/River.md", "A summary.", {"type": "source", "source_file": "new.txt"})
+    texts = [("write", "raw/new.txt", text) for text in ("count is 21", "count is 12")]
+    citing = ("page", "kb/a.md", "There are 21 ([[River]]).", {})
+    check_sequence(tmp_path, [summary, citing, *texts, ("delete", "raw/new.txt")])
+
+
 def test_a_link_notices_a_new_file_whose_suffix_is_in_capitals(tmp_path):
     check_sequence(
         tmp_path, [("page", "kb/a.md", "[[Weir]]", {}), ("write", "kb/Weir.MD", "Text.")]
@@ -151,7 +161,8 @@ def test_a_source_that_git_holds_in_lfs_is_still_checked_in_the_work_tree(misquo
     misquoted.write("raw/notes.txt", pointer)
     commit = misquoted.commit()
     misquoted.write("raw/notes.txt", text)
-    assert quotations_with_status(Wiki(misquoted.root).at(commit), "unchecked")
+    (quotation,) = quotations_in(Wiki(misquoted.root).at(commit), ["kb/concepts/Otter.md"])
+    assert quotation.status == "unchecked"
     assert misquoted.findings("quote-not-found")
 
 

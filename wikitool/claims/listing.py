@@ -1,23 +1,26 @@
 """`claims`: which claims have what support, and where each comes from."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from wikitool.claims.suggesting import Passage, suggest
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import find_source
+from wikitool.evidence.citations import find_source, leads_of, summarised_sources
 from wikitool.evidence.claim_index import pages_stating, states
-from wikitool.evidence.claim_tables import CLAIM_COUNT, counted, page_supports, summed
-from wikitool.evidence.doubts import Doubt
-from wikitool.evidence.support import Backing, Judged, Support, explained, judge
+from wikitool.evidence.coverage import coverage_of
+from wikitool.evidence.explanations import explained
+from wikitool.evidence.verdict import Backing, Doubt, Judged, Support
+from wikitool.evidence.verdicts import counted, judged_claims, page_supports, summed, supports_from
 from wikitool.lint.report import chosen_paths
 from wikitool.page.claims import Claim
 from wikitool.page.figures.finding import stated_figures
-from wikitool.page.names import fold
+from wikitool.page.names import fold, stem
 from wikitool.page.secrets import redact
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
@@ -34,6 +37,7 @@ class ListedClaim(NamedTuple):
     citations: list[Passage]
     doubts: list[Doubt]
     derived: bool
+    not_stored: list[str]  # The summary pages that it cites, and whose sources are not stored.
     suggestions: list[Passage] | None = None
 
 
@@ -47,7 +51,7 @@ class Claims(Result):
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         for claim in data["claims"]:
-            for key in ("doubts", "derived"):
+            for key in ("doubts", "derived", "not_stored"):
                 if not claim[key]:
                     del claim[key]
             if claim["suggestions"] is None:
@@ -70,17 +74,21 @@ def list_claims(
     snapshot = wiki.snapshot()
     chosen = set(filter(snapshot.is_page, chosen_paths(snapshot, pages))) if pages else None
     source = _source(snapshot, source) if source else ""
-    if chosen is not None or matching.strip():
+    if matching.strip():
         matcher = _Matcher(matching)
-        judged = judge(snapshot, sorted(matcher.pages(snapshot) if chosen is None else chosen))
+        judged = judged_claims(
+            snapshot, sorted(matcher.pages(snapshot) if chosen is None else chosen)
+        )
         passing = [
             each for each in judged if _is_covered(each, source) and matcher.fits(each.claim)
         ]
         counts, candidates = counted(each.support for each in passing), iter(passing)
     else:
-        counts, candidates = _from_the_catalog(snapshot, source, wanted)
+        counts, candidates = _from_the_catalog(snapshot, chosen, source, wanted)
     listed = list(islice((each for each in candidates if each.support in wanted), limit or None))
-    result = Claims(counts, sum(counts[s] for s in wanted), [_listed(snapshot, e) for e in listed])
+    not_stored = cache(lambda path: _not_stored(snapshot, path))
+    claims = [_listed(snapshot, each, not_stored(each.path)) for each in listed]
+    result = Claims(counts, sum(counts[support] for support in wanted), claims)
     if with_suggestions:
         offers = zip(result.claims, suggest(wiki, snapshot, listed), strict=True)
         result.claims = [claim._replace(suggestions=own) for claim, own in offers]
@@ -97,14 +105,17 @@ def _supports(names: Sequence[str]) -> set[Support]:
 
 
 def _source(snapshot: Snapshot, name: str) -> str:
-    """Here a page of type `source` will do, even if it records no raw file."""
+    """A summary page means its first stored source."""
     try:
         return find_source(snapshot, name)
     except WikiError:
         path = find_file(snapshot, name)
-        if snapshot.is_page(path) and snapshot.outline(path).face.type == "source":
-            return path
-        raise
+        if path not in snapshot.summaries:
+            raise
+    if stored := summarised_sources(snapshot, path):
+        return stored[0][0]
+    hint = f"for the pages that link to it, run `wikitool list --links-to {shlex.quote(path)}`"
+    raise WikiError("not-a-source", f"{path} sums up a source that is not stored", hint)
 
 
 def _is_covered(judged: Judged, source: str) -> bool:
@@ -112,14 +123,28 @@ def _is_covered(judged: Judged, source: str) -> bool:
 
 
 def _from_the_catalog(
-    snapshot: Snapshot, source: str, wanted: set[Support]
+    snapshot: Snapshot, chosen: set[str] | None, source: str, wanted: set[Support]
 ) -> tuple[dict[str, int], Iterator[Judged]]:
     """Only the pages that are listed get read."""
-    snapshot.expect([CLAIM_COUNT])
-    rows = page_supports(snapshot, source)
-    paths = (row.path for row in rows if any(getattr(row, support) for support in wanted))
-    judged = (each for path in paths for each in judge(snapshot, [path]))
-    return summed(rows), (each for each in judged if _is_covered(each, source))
+    by_page = supports_from(snapshot, source) if source else page_supports(snapshot, chosen)
+    by_page = {path: own for path, own in by_page.items() if chosen is None or path in chosen}
+    paths = (path for path, own in by_page.items() if any(own[support] for support in wanted))
+    judged = (each for path in paths for each in judged_claims(snapshot, [path]))
+    return summed(by_page.values()), (each for each in judged if _is_covered(each, source))
+
+
+def _not_stored(snapshot: Snapshot, path: str) -> dict[int, list[str]]:
+    """For each claim of a page, the summary pages that it cites in vain."""
+    if not snapshot.summaries:
+        return {}
+    leads = leads_of(snapshot, path, snapshot.outline(path))
+    claims, whole_page = coverage_of(snapshot.page(path), leads)
+    return {
+        each.claim.ordinal: list(
+            {stem(c.summary): 0 for c in each.nearby + whole_page if not c.raw}
+        )
+        for each in claims
+    }
 
 
 class _Matcher:
@@ -147,7 +172,7 @@ class _Matcher:
         )
 
 
-def _listed(snapshot: Snapshot, judged: Judged) -> ListedClaim:
+def _listed(snapshot: Snapshot, judged: Judged, not_stored: dict[int, list[str]]) -> ListedClaim:
     claim = judged.claim
     doubts = [each._replace(passage=redact(each.passage)) for each in explained(snapshot, judged)]
     citations = [_citation(snapshot, backing) for backing in judged.backing]
@@ -161,6 +186,7 @@ def _listed(snapshot: Snapshot, judged: Judged) -> ListedClaim:
         citations,
         doubts,
         judged.is_derived,
+        not_stored.get(claim.ordinal, []),
     )
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wikitool.evidence.agreement import Values
-from wikitool.evidence.citations import citations_of, inline_citations, source_at
+from wikitool.evidence.citations import all_citations, source_at
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import check_all
 from wikitool.evidence.source_sentences import Match, best_matches
-from wikitool.evidence.support import Judged
+from wikitool.evidence.verdict import Judged
 from wikitool.page.claims import Claim
 from wikitool.page.figures.finding import all_figures
 from wikitool.page.names import stem
@@ -73,9 +73,8 @@ def suggest(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> list[
 
 def _from_own_sources(snapshot: Snapshot, judged: Judged) -> list[_Offer]:
     """The sources that its page cites anywhere."""
-    path, outline = judged.path, snapshot.outline(judged.path)
-    cited = citations_of(snapshot, path, outline) + inline_citations(snapshot, path, outline)
-    raws = {each.raw for each in cited} | {each.holder for each in judged.backing}
+    cited = all_citations(snapshot, judged.path, snapshot.outline(judged.path))
+    raws = {each.raw for each in cited} | {each.raw for each in judged.backing}
     return _offers(snapshot, judged.claim, filter(snapshot.is_raw, raws))
 
 

@@ -7,7 +7,7 @@ from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.documents import open_page, save_page, splicing, stamped
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import find_source, resolved
+from wikitool.evidence.citations import find_source, leads_of, resolved
 from wikitool.evidence.claim_index import pages_by_claim
 from wikitool.evidence.quotations import brief, check_all
 from wikitool.lazy import regex
@@ -39,7 +39,7 @@ def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line
     if quotation:
         _check(snapshot, target, quotation)
     written = _MARKUP.sub(r"\\\g<0>", quotation)
-    for citation in resolved(snapshot, path, claim.citations):
+    for citation in resolved(leads_of(snapshot, path, document.outline), claim.citations):
         if citation.source == target and (not written or written in citation.cited.quotations):
             return Done(f"{path}:{claim.line} cites that already", path)
     link = f"[[{shortest_name(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"

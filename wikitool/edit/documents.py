@@ -11,7 +11,7 @@ from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.page.masking import mask
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
-from wikitool.store.page_table import PageTable
+from wikitool.store.page_table import Derivation
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -101,11 +101,11 @@ def _field_uses(snapshot: Snapshot, paths: list[str]) -> Iterator[_FieldUse]:
                 yield _FieldUse(path, field)
 
 
-_FIELD_USES = PageTable("field_uses", _FieldUse, _field_uses)
+_FIELD_USES = Derivation(_field_uses).table("field_uses", _FieldUse, counted="field")
 
 
 def _field_counts(snapshot: Snapshot) -> Counter[str]:
-    return snapshot.table(_FIELD_USES).counts("field")
+    return snapshot.table(_FIELD_USES).counts()
 
 
 def stamped(plan: Plan, page: Page) -> Page:

@@ -18,10 +18,11 @@ from wikitool.page.model import Page, parse
 from wikitool.page.names import fold, quote_path
 from wikitool.page.targets import wikilink
 from wikitool.store.blobs import TooLarge
-from wikitool.store.contents import Measure
+from wikitool.store.records import Measure
 from wikitool.wiki.other_files import CANVAS_SUFFIX, MARKDOWN_SUFFIXES, as_document
 from wikitool.wiki.roles import INSTRUCTIONS
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import PAGES
 
 _URL = regex(r"://[^\s<>\"')\]]*")
 _WIKILINK = regex(r"\[\[[^\[\]\n:|]*\]\]")
@@ -71,16 +72,8 @@ def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
 
 def unread_pages(snapshot: Snapshot) -> list[str]:
     """The pages in which a link may have been overlooked. Too large ones are searched anyway."""
-    snapshot.expect([_SUSPECT_LINES])
-    marks = snapshot.measures(_IS_UNREADABLE)
-    return sorted({path for path, mark in marks.items() if mark} - {*snapshot.too_large_pages})
-
-
-def _is_unreadable(page: Page) -> bytes:
-    return b"1" if page.unreadable else b""
-
-
-_IS_UNREADABLE = Measure("is unreadable", _is_unreadable)
+    unreadable = {page.path for page in snapshot.table(PAGES).where("is_readable = 0")}
+    return sorted(unreadable.difference(snapshot.too_large_pages))
 
 
 def _spellings(name: str) -> set[str]:
@@ -156,7 +149,7 @@ def _follows_a_label(snapshot: Snapshot, path: str, text: str, old: _OldFile) ->
     """Whether a link has the file's name after its bar, and not as the label of another target."""
     resolve = snapshot.resolver.resolve
     return any(
-        snapshot.by_name.get("dendron.yml") or resolve(wikilink(label), path).answer == "missing"
+        snapshot.files_named("dendron.yml") or resolve(wikilink(label), path).answer == "missing"
         for first, name in _LABEL_FIRST.findall(text)
         if name.rpartition("/")[2] in old.spellings and not resolve(wikilink(name), path).path
         if (label := first.partition("#")[0].strip(" \\"))
@@ -165,7 +158,7 @@ def _follows_a_label(snapshot: Snapshot, path: str, text: str, old: _OldFile) ->
 
 def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool:
     for pattern in [pattern for name, pattern in old.spellings.items() if name in line]:
-        namesakes = snapshot.by_name.get(posixpath.basename(old.path))
+        namesakes = snapshot.files_named(posixpath.basename(old.path))
         for match in pattern.finditer(line):
             before = line[max(0, match.start() - _LONGEST_CONTEXT) : match.start()].rpartition(
                 "\n"
@@ -197,7 +190,7 @@ def _folders_named(before: str, path: str) -> int:
 def _ends_a_longer_name(snapshot: Snapshot, before: str, name: str) -> bool:
     """`Sea Otter.md` does not name `Otter.md`."""
     starts = [word.start() for word in re.finditer(r"\w+", before)][-_MOST_WORDS_BEFORE:]
-    return any(snapshot.by_name.get(before[start:] + name) for start in starts)
+    return any(snapshot.files_named(before[start:] + name) for start in starts)
 
 
 def _is_set_off(before: str, after: str, is_prose: bool, is_folder: bool) -> bool:

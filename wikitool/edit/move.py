@@ -130,7 +130,7 @@ def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
 
 def _staying_at(snapshot: Snapshot, path: str, moves: dict[str, str]) -> str | None:
     """The file that lies at this path, in any case, and is not moving away."""
-    namesakes = snapshot.by_name.get(names.fold(posixpath.basename(path)))
+    namesakes = snapshot.files_named(names.fold(posixpath.basename(path)))
     in_place = (each for each in namesakes if names.fold(each) == names.fold(path))
     return next((each for each in in_place if each not in moves), None)
 

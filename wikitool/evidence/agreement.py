@@ -85,8 +85,9 @@ class Values:
     """What a text gives, sorted so that a figure is found without a scan."""
 
     def __init__(self, values: Iterable[Given]) -> None:
+        self.all = sorted(values)
         self._by_unit: dict[str, list[Given]] = {}
-        for given in sorted(values):
+        for given in self.all:
             self._by_unit.setdefault(given.unit, []).append(given)
         self.scales = self._by_unit.pop(_SCALE, [])
         self._dates = {date_parts(given.value) for given in self._by_unit.pop(DATE, [])}

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,31 +10,40 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Cited, Form, Outline
-from wikitool.page.targets import wikilink
-from wikitool.store.page_table import PageTable
+from wikitool.page.targets import Target, wikilink
+from wikitool.store.page_table import Derivation
 from wikitool.wiki.lookup import find_file
-from wikitool.wiki.resolver import Resolution
+from wikitool.wiki.resolver import MISSING, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
-_LISTED_FORMS = (Form.FIELD, Form.FOOTNOTE, Form.UNLINKED)
+_OTHERS_CITATIONS = "SELECT path, source FROM citations WHERE source != path ORDER BY path"
 _GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD)
 _NAMES_A_SOURCE = regex(r"https?://|source - ", re.IGNORECASE)
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
+class Lead(NamedTuple):
+    """Where a link or a name leads, and which stored sources lie there."""
+
+    resolution: Resolution
+    # Each source page, or raw file without one, and its raw file. A summary may have several.
+    sources: tuple[tuple[str, str], ...] = ()
+    summary: str = ""  # The summary page that it leads through.
+    is_own: bool = False  # Whether it leads to the page that holds it, or to that page's source.
+
+
+# Those of one page. With them its citations resolve without the catalog, as in a worker.
+Leads = Mapping[Target, Lead]
+
+
 class Citation(NamedTuple):
-    """A link in a footnote, in prose or in a `sources` list, and the source that it reaches."""
+    """A link in a footnote, in prose or in a `sources` list, and a source that it reaches."""
 
     cited: Cited
     resolution: Resolution
     source: str  # The source page; or the raw file, if it has none; or empty.
     raw: str
-    stand_in: str = ""  # A page of type `source` that records no raw file, as older wikis have.
-
-    @property
-    def holder(self) -> str:
-        """The file whose text should bear a claim out. Empty if this cites no source."""
-        return self.raw or self.stand_in
+    summary: str = ""  # A summary page is no evidence: without `raw`, its source is not stored.
 
 
 class CitationRow(NamedTuple):
@@ -42,12 +51,16 @@ class CitationRow(NamedTuple):
 
     path: str
     source: str
-    is_listed: bool  # In `provenance.md`, which leaves out inline citations.
+
+
+def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
+    targets = {each.target for each in outline.links} | {c.target for c in outline.citations}
+    return {target: _lead(snapshot, path, target) for target in (*targets, wikilink(""))}
 
 
 def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
     """Those of the `sources` field and of footnotes."""
-    return resolved(snapshot, path, outline.citations)
+    return _resolved_in(snapshot, path, outline.citations) if outline.citations else []
 
 
 def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
@@ -67,50 +80,93 @@ def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Ci
         and link.line >= outline.body_line
         and (link.target, link.line) not in noted
     ]
-    return [each for each in resolved(snapshot, path, links) if each.holder]
+    return [each for each in _resolved_in(snapshot, path, links) if each.raw or each.summary]
 
 
-def resolved(snapshot: Snapshot, path: str, cited: Iterable[Cited]) -> list[Citation]:
+def all_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
+    return citations_of(snapshot, path, outline) + inline_citations(snapshot, path, outline)
+
+
+def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
+    """If not, all of a page's claims are uncited."""
+    if not (snapshot.sources or snapshot.raw_files):
+        return False
+    return bool(outline.face.source) or any(c.raw for c in all_citations(snapshot, path, outline))
+
+
+def resolved(leads: Leads, cited: Iterable[Cited]) -> list[Citation]:
     found = []
-    for _, note in groupby(cited, key=lambda each: (each.form, each.note)):
-        found += _with_stray_quotations([_resolved(snapshot, path, each) for each in note])
+    for _, links in groupby(cited, key=lambda each: (each.form, each.note)):
+        note = [(each, _as_cited(each, leads.get(each.target))) for each in links]
+        for each, lead in _with_stray_quotations(note):
+            for source, raw in lead.sources or [("", "")]:
+                found.append(Citation(each, lead.resolution, source, raw, lead.summary))
     return found
 
 
+def _resolved_in(snapshot: Snapshot, path: str, cited: list[Cited]) -> list[Citation]:
+    return resolved({each.target: _lead(snapshot, path, each.target) for each in cited}, cited)
+
+
 def _is_a_source(snapshot: Snapshot, path: str) -> bool:
-    return path in snapshot.sources or path in snapshot.stand_ins or snapshot.is_raw(path)
+    return path in snapshot.sources or path in snapshot.summaries or snapshot.is_raw(path)
 
 
-def _resolved(snapshot: Snapshot, path: str, cited: Cited) -> Citation:
-    resolution = snapshot.resolver.resolve(cited.target, path)
+def _lead(snapshot: Snapshot, path: str, target: Target) -> Lead:
+    resolution = snapshot.resolver.resolve(target, path)
+    if resolution.path in snapshot.summaries:
+        if path in snapshot.summaries:  # One summary only mentions another.
+            return Lead(resolution)
+        return Lead(resolution, summarised_sources(snapshot, resolution.path), resolution.path)
     source, raw = source_at(snapshot, resolution.path)
-    is_picture = source == raw and raw.lower().endswith(_PICTURES)
-    if cited.form == Form.LINK and (is_picture or path in (source, resolution.path)):
-        return Citation(cited, resolution, "", "")
-    stands_in = not source and resolution.path in snapshot.stand_ins
-    return Citation(cited, resolution, source, raw, resolution.path if stands_in else "")
+    return Lead(resolution, ((source, raw),) if raw else (), is_own=source == path)
 
 
-def _with_stray_quotations(note: list[Citation]) -> list[Citation]:
+def summarised_sources(snapshot: Snapshot, summary: str) -> tuple[tuple[str, str], ...]:
+    """The stored sources that a summary page names."""
+    if not snapshot.raw_files:
+        return ()
+    targets = snapshot.outline(summary).face.summarised or ()
+    named = dict.fromkeys(snapshot.resolver.resolve(target, summary).path for target in targets)
+    return tuple(source_at(snapshot, raw) for raw in named if snapshot.is_raw(raw))
+
+
+def _as_cited(cited: Cited, lead: Lead | None) -> Lead:
+    """A link in prose does not cite a picture, or the page's own source."""
+    if lead is None:  # The page has changed since its record was made.
+        return Lead(MISSING)
+    if cited.form == Form.LINK and lead.sources and not lead.summary:
+        source, raw = lead.sources[0]
+        if lead.is_own or (source == raw and raw.lower().endswith(_PICTURES)):
+            return Lead(lead.resolution)
+    return lead
+
+
+def _with_stray_quotations(note: list[tuple[Cited, Lead]]) -> list[tuple[Cited, Lead]]:
     """In `[[Census]], on [[Otter]]: "words"`, the words are quoted from the source."""
-    sources = [number for number, each in enumerate(note) if each.holder]
-    if not sources and note[0].cited.form == Form.UNLINKED:
+    citing = [number for number, (_, lead) in enumerate(note) if lead.sources or lead.summary]
+    if not citing and note[0][0].form == Form.UNLINKED:
         # Most such footnotes are remarks. One that names a source in vain is kept, to be reported.
-        named = [each for each in note if _NAMES_A_SOURCE.match(each.cited.target.name)]
-        quotations = [text for each in note for text in each.cited.quotations]
-        return [n._replace(cited=n.cited._replace(quotations=quotations)) for n in named[:1]]
+        named = [each for each in note if _NAMES_A_SOURCE.match(each[0].target.name)]
+        quotations = [text for cited, _ in note for text in cited.quotations]
+        return [(cited._replace(quotations=quotations), lead) for cited, lead in named[:1]]
     note = list(note)
-    for number, (cited, resolution, *_) in enumerate(note if sources else ()):
-        is_dead_link = cited.required and not resolution.path  # That is a broken citation.
-        if (cited.quotations or cited.titles) and not note[number].holder and not is_dead_link:
-            heir = sources[max(bisect_left(sources, number) - 1, 0)]
-            own = note[heir].cited
+    for number, (cited, lead) in enumerate(note if citing else ()):
+        is_dead_link = cited.required and not lead.resolution.path  # That is a broken citation.
+        is_citing = lead.sources or lead.summary
+        if (cited.quotations or cited.titles) and not is_citing and not is_dead_link:
+            heir = citing[max(bisect_left(citing, number) - 1, 0)]
+            own, own_lead = note[heir]
             own = own._replace(
                 quotations=own.quotations + cited.quotations, titles=own.titles + cited.titles
             )
-            note[heir] = note[heir]._replace(cited=own)
-            note[number] = note[number]._replace(cited=cited._replace(quotations=[], titles=[]))
-    return [each for each in note if each.holder or each.cited.form not in _GUESSED_FORMS]
+            note[heir] = own, own_lead
+            note[number] = cited._replace(quotations=[], titles=[]), lead
+    return [
+        (cited, lead)
+        for cited, lead in note
+        if lead.sources or lead.summary or cited.form not in _GUESSED_FORMS
+    ]
 
 
 def source_at(snapshot: Snapshot, path: str) -> tuple[str, str]:
@@ -148,23 +204,9 @@ def unregistered(snapshot: Snapshot) -> list[str]:
 
 def citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
     """For each source, the other pages that cite it."""
-    return _by_source(snapshot.rows(CITATIONS))
-
-
-def listed_citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
-    """Those that do so in a footnote or in `sources`."""
-    return _by_source(row for row in snapshot.rows(CITATIONS) if row.is_listed)
-
-
-def is_listed(cited: Cited) -> bool:
-    return cited.form in _LISTED_FORMS
-
-
-def _by_source(rows: Iterable[CitationRow]) -> dict[str, list[str]]:
     citing: dict[str, list[str]] = {}
-    for path, source, _ in rows:
-        if source != path:
-            citing.setdefault(source, []).append(path)
+    for path, source in snapshot.table(CITATIONS).select(_OTHERS_CITATIONS):
+        citing.setdefault(source, []).append(path)
     return citing
 
 
@@ -192,13 +234,11 @@ def unused_sources(snapshot: Snapshot) -> list[str]:
 
 
 def _citation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[CitationRow]:
-    for path, outline in snapshot.outlines(paths):
-        found = citations_of(snapshot, path, outline)
-        if snapshot.sources or snapshot.raw_files:
-            found += inline_citations(snapshot, path, outline)
-        listed = {each.source for each in found if is_listed(each.cited)}
-        for source in sorted({each.source for each in found} - {""}):
-            yield CitationRow(path, source, source in listed)
+    for path, outline in snapshot.outlines(paths if snapshot.sources or snapshot.raw_files else ()):
+        for source in sorted(
+            {each.source for each in all_citations(snapshot, path, outline)} - {""}
+        ):
+            yield CitationRow(path, source)
 
 
-CITATIONS = PageTable("citations", CitationRow, _citation_rows)
+CITATIONS = Derivation(_citation_rows).table("citations", CitationRow)

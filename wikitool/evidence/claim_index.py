@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.lazy import regex
 from wikitool.page.figures.figure import DATE, YEAR, Figure, date_parts
-from wikitool.store.contents import Measure
+from wikitool.store.records import Measure
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:

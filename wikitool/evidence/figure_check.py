@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.evidence.agreement import Values, are_of_one_kind, is_within_bound
-from wikitool.evidence.doubts import Doubt, DoubtKind
 from wikitool.evidence.library import OpenSource
 from wikitool.evidence.source_sentences import Match, best_matches
 from wikitool.evidence.surroundings import occurrences
+from wikitool.evidence.verdict import Doubt
 from wikitool.lazy import regex
 from wikitool.page.claims import Claim
 from wikitool.page.figures.figure import Figure
 from wikitool.page.figures.finding import all_figures, stated_figures
 from wikitool.page.paragraphs import Kind
+
+if TYPE_CHECKING:
+    from wikitool.evidence.check import Case
 
 _SENTENCES_TRIED = 12
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
@@ -29,40 +32,53 @@ class Quoted(NamedTuple):
     place: str
 
 
-def figure_doubts(claim: Claim, quoted: list[Quoted], sources: list[OpenSource]) -> Iterator[Doubt]:
-    """`quoted` are the claim's own quotations, and `sources` all that cover it."""
-    in_a_table = claim.kind is Kind.ROW
+class Comparison(NamedTuple):
+    """What became of one of a claim's figures."""
 
-    def is_in(values: Values | None, figure: Figure) -> bool:
-        return values is not None and values.give(figure, in_a_table=in_a_table)
+    figure: Figure
+    outcome: Literal["agrees", "clashes", "absent", "unreadable"]
+    source: str = ""  # The raw file that clashes, lacks it or cannot be read.
+    passage: str = ""
+    place: str = ""
+    rival: str = ""  # The figure that the quotation gives.
 
+
+def compare_figures(case: "Case") -> Iterator[Comparison]:
+    claim, in_a_table = case.claim, case.claim.kind is Kind.ROW
+    quoted = [
+        Quoted(case.library.source(each.raw), each.quotation, check.passage, check.place)
+        for each, check in case.with_status("verified")
+    ]
     in_quotations = Values.of(f for q in quoted for f in all_figures(q.source.apart(q.text)))
-    unquoted = [figure for figure in claim.figures if not is_in(in_quotations, figure)]
-    spare = list(_unused_figures(claim, quoted)) if unquoted and quoted else []
+    spare = cache(lambda: list(_unused_figures(claim, quoted)) if quoted else [])
     near = cache(_near)
-    for figure in unquoted:
-        is_in_a_source = any(is_in(source.values, figure) for source in sources)
-        rival = next((each for each in spare if _is_a_rival(each[0], figure)), None)
-        is_excused = any(is_within_bound(other, figure) for other, _ in spare) or (
+    for figure in claim.figures:
+        if quoted and in_quotations.give(figure, in_a_table=in_a_table):
+            yield Comparison(figure, "agrees")
+            continue
+        is_in_a_source = any(group.give(figure, in_a_table=in_a_table) for group in case.sources)
+        rival = next((each for each in spare() if _is_a_rival(each[0], figure)), None)
+        is_excused = any(is_within_bound(other, figure) for other, _ in spare()) or (
             rival
             and is_in_a_source
-            and (figure.is_date or any(is_in(near(each), figure) for each in quoted))
+            and (figure.is_date or any(near(q).give(figure, in_a_table=in_a_table) for q in quoted))
         )
         if rival and not is_excused:
             other, (source, _, passage, place) = rival
-            yield Doubt(
-                DoubtKind.FIGURE_MISMATCH, figure.text, source.path, passage, place, other.text
-            )
-        elif not is_in_a_source:
-            unread = [source for source in sources if source.values is None]
-            kind = DoubtKind.FIGURE_UNCHECKED if unread else DoubtKind.FIGURE_NOT_FOUND
-            yield Doubt(kind, figure.text, (unread or sources)[0].path)
+            sentence = _whole_sentence(source, passage)
+            yield Comparison(figure, "clashes", source.path, sentence, place, other.text)
+        elif is_in_a_source:
+            yield Comparison(figure, "agrees")
+        elif unreadable := [each for group in case.sources for each in group.unreadable[:1]]:
+            yield Comparison(figure, "unreadable", unreadable[0].path)
+        else:
+            first = next(source for group in case.sources for source in group.sources)
+            yield Comparison(figure, "absent", first.path)
 
 
-def with_whole_sentence(doubt: Doubt, source: OpenSource) -> Doubt:
-    """For a mismatch: the sentence that the quotation was taken from."""
-    span = next(occurrences(source.written.text, doubt.passage), None)
-    return doubt._replace(passage=source.sentences.around(*span, wide=False)) if span else doubt
+def _whole_sentence(source: OpenSource, passage: str) -> str:
+    span = next(occurrences(source.written.text, passage), None)
+    return source.sentences.around(*span, wide=False) if span else passage
 
 
 def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource]) -> Doubt:

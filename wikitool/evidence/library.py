@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from wikitool.evidence.agreement import Values
     from wikitool.evidence.source_sentences import Sentences
     from wikitool.page.analyser import Analyser
+    from wikitool.page.figures.figure import Figure
 
+_FEW_SOURCES = 8
 _MOST_OPEN = 64
 _CSV_FIELD_END = regex(r'("[^"]*")|,')
 
@@ -25,6 +28,9 @@ class Library:
         self.snapshot = snapshot
         self.source = lru_cache(_MOST_OPEN)(lambda path: OpenSource(self, path))
 
+    def group(self, raws: Iterable[str]) -> "SourceGroup":
+        return SourceGroup([self.source(raw) for raw in raws])
+
     @lazy
     def analyser(self) -> "Analyser":
         from wikitool.page.analyser import Analyser
@@ -33,7 +39,7 @@ class Library:
 
 
 class OpenSource:
-    """A raw file, or a source page that stands in for one."""
+    """A raw file."""
 
     def __init__(self, library: Library, path: str) -> None:
         self._library = library
@@ -42,9 +48,6 @@ class OpenSource:
 
     @lazy
     def written(self) -> RawText:
-        if self._snapshot.is_page(self.path):
-            page = self._snapshot.page(self.path)
-            return RawText(page.text, page.unreadable.message if page.unreadable else "")
         return read_source(self._snapshot, self.path, self._sha256).only_text()
 
     @lazy
@@ -64,8 +67,7 @@ class OpenSource:
         """The values of its figures, which are remembered. None if it has no text."""
         from wikitool.evidence.agreement import Given, Values, values_in
 
-        # A page is so short that reading it again costs little more than a memo.
-        catalog, key = self._snapshot.catalog, "" if self._snapshot.is_page(self.path) else self.key
+        catalog, key = self._snapshot.catalog, self.key
         if key and (known := catalog.memo("figures", key)) is not None:
             return Values(Given(*each) for each in json.loads(known))
         if self.written.problem:
@@ -89,14 +91,40 @@ class OpenSource:
     @lazy
     def key(self) -> str:
         """What its text depends on. Empty if that cannot be had, so that no memo stands in."""
-        snapshot, path = self._snapshot, self.path
-        if snapshot.is_page(path):
-            return snapshot.revisions[path]
-        return text_key(snapshot, path, self._sha256) if self._sha256 else ""
+        return text_key(self._snapshot, self.path, self._sha256) if self._sha256 else ""
 
     @lazy
     def _sha256(self) -> str:
-        snapshot, path = self._snapshot, self.path
-        if not snapshot.has_bytes(path):
-            return ""
-        return snapshot.raw_hashes.get(path) or snapshot.sha256s([path])[path]
+        snapshot = self._snapshot
+        return snapshot.raw_hashes.get(self.path, "") if snapshot.has_bytes(self.path) else ""
+
+
+class SourceGroup:
+    """Sources that cover a claim together. However many they are, few are asked for a figure."""
+
+    def __init__(self, sources: list[OpenSource]) -> None:
+        self.sources = sources
+
+    def give(self, figure: "Figure", *, in_a_table: bool) -> bool:
+        if len(self.sources) <= _FEW_SOURCES:
+            readable = (source.values for source in self.sources if source.values)
+            return any(values.give(figure, in_a_table=in_a_table) for values in readable)
+        # Pooled values may agree by mixing two sources, so only their "no" is final.
+        return self._pooled.give(figure, in_a_table=in_a_table) and any(
+            half.give(figure, in_a_table=in_a_table) for half in self._halves
+        )
+
+    @lazy
+    def unreadable(self) -> list[OpenSource]:
+        return [source for source in self.sources if source.values is None]
+
+    @lazy
+    def _pooled(self) -> "Values":
+        from wikitool.evidence.agreement import Values
+
+        return Values({given for each in self.sources if each.values for given in each.values.all})
+
+    @lazy
+    def _halves(self) -> "list[SourceGroup]":
+        middle = len(self.sources) // 2
+        return [SourceGroup(self.sources[:middle]), SourceGroup(self.sources[middle:])]

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.evidence.citations import successors
-from wikitool.evidence.quotations import quotations_of
 from wikitool.evidence.texts import read_source
+from wikitool.evidence.verdicts import quotations_of
 from wikitool.page.fields import texts_of
 from wikitool.page.names import anchor_key, stem
-from wikitool.store.page_table import PageTable
+from wikitool.store.page_table import Derivation
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -128,4 +128,4 @@ def _long_source_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[SectionR
             yield from section_rows(snapshot, path, text)[0]
 
 
-_LONG_SOURCES = PageTable("long_sources", SectionRow, _long_source_rows)
+_LONG_SOURCES = Derivation(_long_source_rows).table("long_sources", SectionRow)

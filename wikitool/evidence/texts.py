@@ -63,6 +63,8 @@ def read_source(snapshot: Snapshot, raw: str, sha256: str = "") -> Reading:
     """Whoever remembers a result under the file's hash gives it, and then gets no other bytes."""
     if raw not in snapshot.files or raw in snapshot.symlinks:
         return Reading(None, "the file is missing")
+    if not snapshot.is_raw(raw):
+        return Reading(None, "the file is not in a source root")
     try:
         data = snapshot.read_within(raw, snapshot.settings.limits.source_bytes)
     except TooLarge:
@@ -105,7 +107,7 @@ def _record(snapshot: Snapshot, raw: str) -> Record:
     ocr = source.ocr
     if ocr not in snapshot.files or ocr in snapshot.symlinks or not snapshot.is_raw(ocr):
         return Record(source.encoding, speakers=source.speakers)
-    return Record(source.encoding, ocr, snapshot.sha256s([ocr])[ocr], source.speakers)
+    return Record(source.encoding, ocr, snapshot.raw_hashes[ocr], source.speakers)
 
 
 def _ocr_text(snapshot: Snapshot, record: Record) -> str:

@@ -15,7 +15,7 @@ def hand_written(snapshot: Snapshot) -> dict[str, str]:
     at_top = {path.casefold() for path in layout.root_listings(snapshot.settings.pages[0])}
     found = {}
     for path in sorted(
-        path for name in layout.ROOT_LISTINGS for path in snapshot.by_name.get(name)
+        path for name in layout.ROOT_LISTINGS for path in snapshot.files_named(name)
     ):
         folded = path.casefold()
         is_in_the_way = folded in at_top or folded.endswith("/index.md")

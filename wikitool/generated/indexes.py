@@ -10,7 +10,7 @@ from wikitool.generated.markup import bullet, bullet_ending, link, page_link
 from wikitool.generated.summaries import listed_summaries
 from wikitool.layout import FOLDER_INDEX, MARKER
 from wikitool.result import plural
-from wikitool.store.page_table import PageTable
+from wikitool.store.page_table import Derivation
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import PAGES, description_of, most_linked
 
@@ -36,7 +36,7 @@ def _entries(snapshot: Snapshot, paths: list[str]) -> Iterator[_Entry]:
         yield _Entry(path, folder, line, bool(description))
 
 
-_ENTRIES = PageTable("index_entries", _Entry, _entries)
+_ENTRIES = Derivation(_entries).table("index_entries", _Entry)
 
 
 class Indexes:
@@ -67,7 +67,8 @@ class Indexes:
     def _lines(self) -> Iterable[tuple[str, str]]:
         """Each page's folder and line."""
         if not self._summaries:
-            return self._snapshot.table(_ENTRIES).pairs("folder", "line")
+            query = "SELECT folder, line FROM index_entries ORDER BY path"
+            return self._snapshot.table(_ENTRIES).select(query)
         return (
             (folder, line if is_described else self._with_summary(path, line))
             for path, folder, line, is_described in self._snapshot.rows(_ENTRIES)
@@ -87,7 +88,9 @@ class Indexes:
     def _root_index(self) -> str:
         snapshot, home = self._snapshot, self._home
         hubs = most_linked(snapshot, _HIGHLIGHTS)
-        recent = [page for page in snapshot.table(PAGES).greatest("day", _HIGHLIGHTS) if page.day]
+        recent = snapshot.table(PAGES).where(
+            "day > ''", order=f"day DESC, path LIMIT {_HIGHLIGHTS}"
+        )
         groups = [
             ("Folders", self._folder_lines(home)),
             ("Pages", self._lines_in.get(home, [])),

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from wikitool.evidence.citations import listed_citing_pages, successors
-from wikitool.evidence.quotations import Tally, listed_tallies
+from wikitool.evidence.citations import citing_pages, successors
+from wikitool.evidence.verdicts import Tally, tallies
 from wikitool.generated.markup import escape, link, page_link
 from wikitool.layout import MARKER
 from wikitool.lazy import regex
@@ -17,7 +17,7 @@ _VERIFIED = regex(rb"^\* Quotations: (\d{1,9}) of (\d{1,9}) verified$", re.MULTI
 
 def render_provenance(snapshot: Snapshot) -> str:
     home = snapshot.settings.home
-    citing, newest = snapshot.view(listed_citing_pages), snapshot.view(successors)
+    citing, newest = snapshot.view(citing_pages), snapshot.view(successors)
     listed = {*snapshot.sources, *(page for pages in citing.values() for page in pages)}
     titles = {page.path: page.title for page in snapshot.table(PAGES).at(listed)}
 
@@ -37,7 +37,7 @@ def render_provenance(snapshot: Snapshot) -> str:
             parts.append(f"* Origin: {escape(source.resource)}\n")
         if path in newest:
             parts.append(f"* Superseded by: {linked(newest[path])}\n")
-        verified, total = snapshot.view(listed_tallies).get(path, Tally())
+        verified, total = snapshot.view(tallies).get(path, Tally())
         parts.append(f"* Quotations: {verified} of {total} verified\n")
         parts.append(f"* Cited by {plural(len(citing.get(path, ())), 'page')}\n")
         parts += [f"  * {linked(page)}\n" for page in citing.get(path, ())]

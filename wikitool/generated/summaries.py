@@ -22,7 +22,7 @@ def index_files(snapshot: Snapshot) -> list[str]:
     # Some wikis keep their index above the page root.
     above = [path for path in ("index.md",) if path in snapshot.files and snapshot.settings.home]
     histories = filter(is_index, snapshot.roles.histories)
-    pages = sorted(path for name in _NAMES for path in snapshot.by_name.get(name))
+    pages = sorted(path for name in _NAMES for path in snapshot.files_named(name))
     return [*histories, *filter(snapshot.is_page, pages), *above]
 
 

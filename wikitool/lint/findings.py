@@ -1,7 +1,8 @@
 """From what the rules found to what a user is told: which of it is new, and which comes first."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.defaults import LISTED_FINDINGS
@@ -67,7 +68,8 @@ def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDING
         rule = RULES[name]
         severity = rule.severity_in(snapshot.settings)
         listed = rule.ranked(list(found))[: limit - len(findings) if limit else None]
-        for flaw in rule.explained(snapshot, listed) if rule.explained else listed:
+        is_brief = rule.check_claim and rule.check_claim.explained
+        for flaw in _explained(snapshot, name, listed) if is_brief else listed:
             message = flaw.message
             if flaw.missing and (near := near_name(snapshot, flaw.subject)):
                 message += f"; did you mean [[{near}]]?"
@@ -77,6 +79,16 @@ def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDING
         if len(findings) == limit:
             break
     return findings
+
+
+def _explained(snapshot: Snapshot, rule: str, flaws: list[Flaw]) -> Iterator[Flaw]:
+    from wikitool.evidence.explanations import fuller_messages
+
+    for path, group in groupby(flaws, key=lambda flaw: flaw.path):
+        own = list(group)
+        fuller = fuller_messages(snapshot, rule, path, {(flaw.line, flaw.subject) for flaw in own})
+        for flaw in own:
+            yield flaw._replace(message=fuller.get((flaw.line, flaw.subject), flaw.message))
 
 
 def _unmatched(flaws: list[Flaw], keys: list[_Key], others: list[_Key]) -> list[Flaw]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from wikitool.evidence.check import Check
 from wikitool.page.outline import Outline
-from wikitool.store.contents import Measure
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
@@ -58,7 +58,7 @@ def by_place(flaws: list[Flaw]) -> list[Flaw]:
 class Rule(NamedTuple):
     """A rule has one check or more. Use the first kind that will do, since it is redone least.
 
-    check_text   reads one page's text and nothing else. It runs once for any bytes.
+    check_claim  is a file in `claims/checks`. The judge runs it on each claim with a source.
     check_page   reads one page's outline, the settings, and the `Face` of what its links reach.
                  It runs again when one of those changes.
     check_wiki   reads anything, and runs on every lint. It should ask the snapshot's tables.
@@ -68,20 +68,21 @@ class Rule(NamedTuple):
     severity: Severity
     reason: str | None  # For the rule reference: the docstring of the rule's file.
     example: Mapping[str, str]  # Files that break the rule. The reference shows it; a test runs it.
-    check_text: "Callable[[Page], Iterable[Flaw]] | None" = None
+    check_claim: Check | None = None
     check_page: Callable[[Snapshot, str, Outline], Iterable[Flaw]] | None = None
     check_wiki: Callable[[Scope], Iterable[Flaw]] | None = None
-    measures: tuple[Measure, ...] = ()  # Those that `check_wiki` asks the snapshot for.
     asks_git: bool = False  # Whether `check_wiki` calls the scope's `baseline` or `ignored`.
     fix: Fix | None = None
     is_excused: Callable[[Settings, Flaw], bool] | None = None
     ranked: Callable[[list[Flaw]], list[Flaw]] = by_place
-    # Gives the flaws that will be listed a fuller message, where that is too slow to do for all.
-    explained: Callable[[Snapshot, list[Flaw]], list[Flaw]] | None = None
     # An old flaw of this kind stays old when its line moves to another page, as in a merge.
     moves_with_its_line: bool = False
     # A template is full of blanks, so only what would harm the repository is a flaw in one.
     holds_in_templates: bool = False
+
+    @classmethod
+    def of(cls, check: Check) -> "Rule":
+        return cls(*check[:4], check_claim=check, moves_with_its_line=True)
 
     def severity_in(self, settings: Settings) -> str:
         return settings.lint.get(self.name, self.severity)

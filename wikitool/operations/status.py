@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.evidence.citations import citing_pages, unregistered, unused_sources
-from wikitool.evidence.claim_tables import CLAIM_COUNT, total_supports
-from wikitool.evidence.quotations import tallies
 from wikitool.evidence.source_sections import unfinished_sources
+from wikitool.evidence.verdicts import tallies, total_supports
 from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
@@ -87,8 +86,6 @@ def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]
 def _of_the_files(
     wiki: WikiHandle, snapshot: Snapshot, session: BudgetStatus | None, with_claims: bool
 ) -> Status:
-    if with_claims:
-        snapshot.expect([CLAIM_COUNT])
     sources, dropped = snapshot.sources, unregistered(snapshot)
     citing = snapshot.view(citing_pages)
     cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))

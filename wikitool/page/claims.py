@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.lazy import lazy, regex
 from wikitool.page.citing import REFERENCE_LINK
-from wikitool.page.claim_prose import MARKUP, NOTE, QUOTE_MARKERS, WORD, Body
+from wikitool.page.claim_notes import Body
+from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, WORD, ClaimSpan, claim_spans
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.links import Link
 from wikitool.page.masking import BLANK
@@ -21,6 +22,7 @@ from wikitool.page.targets import Target
 
 if TYPE_CHECKING:
     from wikitool.page.figures.figure import Figure
+    from wikitool.page.model import Page
 
 _DIGIT = regex(r"\d")
 _ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
@@ -45,15 +47,14 @@ class Claim:
     Claims of one `paragraph` share that number. A list item or a row is a paragraph of its own.
     """
 
-    def __init__(
-        self, body: Body, start: int, end: int, line: int, paragraph: int, kind: Kind
-    ) -> None:
+    def __init__(self, body: Body, span: ClaimSpan, ordinal: int, line: int) -> None:
         self._body = body
-        self.start = start
-        self.end = end
+        self.start = body.page.body_start + span.start
+        self.end = body.page.body_start + span.end
+        self.paragraph = span.paragraph
+        self.kind = span.kind
+        self.ordinal = ordinal  # Its place among the page's claims.
         self.line = line
-        self.paragraph = paragraph
-        self.kind = kind
 
     @lazy
     def text(self) -> str:
@@ -231,6 +232,19 @@ class Claim:
         hidden = _BLANKS.finditer(self._body.prose[start:end])
         code = "".join(page.text[self.start + m.start() : self.start + m.end()] for m in hidden)
         return ["".join(code.split())] if code else []
+
+
+def claims_in(page: "Page") -> list[Claim]:
+    body, found = Body(page), []
+    line, position = page.line_at(page.body_start), 0
+    for ordinal, span in enumerate(claim_spans(body.prose)):
+        line, position = line + page.body.count("\n", position, span.start), span.start
+        found.append(Claim(body, span, ordinal, line))
+    return found
+
+
+def empty_claim(page: "Page") -> Claim:
+    return Claim(Body(page), ClaimSpan(0, 0, -1, Kind.PARAGRAPH), -1, 1)
 
 
 def _as_read(prose: str) -> str:

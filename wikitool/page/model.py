@@ -1,6 +1,5 @@
 """The parsed page. Lint, search, edits and reviews all read a page through this one type."""
 
-import zlib
 from typing import TYPE_CHECKING
 
 from wikitool.lazy import lazy, regex
@@ -14,10 +13,7 @@ from wikitool.page.links import Link
 from wikitool.page.masking import BLANK, mask, mask_code
 from wikitool.page.outline import (
     Cited,
-    Face,
-    FootnoteMark,
     Form,
-    Occurrence,
     Outline,
     Problem,
     Source,
@@ -29,7 +25,6 @@ from wikitool.page.yaml_tree import Node
 if TYPE_CHECKING:
     from wikitool.page.claims import Claim
 
-_MOST_UNDEFINED_MARKS = 100
 _DESCRIPTION = regex(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 
 
@@ -182,7 +177,7 @@ class Page:
             for link in self.links
             if link.field == "sources"
         ]
-        if self._stands_in_for_a_source and (file := self.text_of("source_file")):
+        if self.is_summary and (file := self.text_of("source_file")):
             cited.append(Cited(Target(LinkKind.BARE_NAME, file), 1, Form.FILE_FIELD))
         if self.notes:
             from wikitool.page.citing import cited_in_notes
@@ -192,9 +187,9 @@ class Page:
 
     @lazy
     def claims(self) -> "list[Claim]":
-        from wikitool.page.claim_finding import claims
+        from wikitool.page.claims import claims_in
 
-        return claims(self)
+        return claims_in(self)
 
     @property
     def may_state_figures(self) -> bool:
@@ -219,49 +214,12 @@ class Page:
         )
 
     @property
-    def _stands_in_for_a_source(self) -> bool:
+    def is_summary(self) -> bool:
+        """Whether it sums up a source and records no raw file, as other tools' pages do."""
         return self.text_of("type") == "source" and not self.source
 
     @lazy
     def outline(self) -> Outline:
-        stands_in = self._stands_in_for_a_source
-        face = Face(
-            title=self.text_of("title"),
-            aliases=self.aliases,
-            type=self.text_of("type"),
-            anchors=frozenset(sections.anchors(self.body, self.prose)),
-            source=self.source,
-            is_readable=not self.unreadable,
-            text_digest=zlib.crc32(self.text.encode(errors="replace")) if stands_in else 0,
-        )
-        return Outline(
-            face=face,
-            size=len(self.text.encode(errors="replace")),
-            fields=self.fields,
-            tags=self.tags,
-            links=[
-                *(Occurrence(link.target, link.line, link.anchor) for link in self.links),
-                *(Occurrence(u.target, u.line, u.anchor, False) for u in self.unchecked_links),
-            ],
-            body_line=self.line_at(self.body_start),
-            citations=self.citations,
-            may_state_figures=self.may_state_figures,
-            undefined_marks=self._undefined_marks(),
-            cites_the_web=self._cites_the_web(),
-            unreadable=self.unreadable,
-            problem=self.problem,
-        )
+        from wikitool.page.record import outline_of
 
-    def _undefined_marks(self) -> list[FootnoteMark]:
-        # Only numbers: `[^a-z]` outside code is more often a pattern than a footnote.
-        marks = footnotes.REFERENCE.finditer(self.prose)
-        places = {mark[1]: self.body_start + mark.start() for mark in marks if mark[1].isdigit()}
-        undefined = sorted(places.keys() - {note.label for note in self.footnotes})
-        return [
-            FootnoteMark(label, self.line_at(places[label]))
-            for label in undefined[:_MOST_UNDEFINED_MARKS]
-        ]
-
-    def _cites_the_web(self) -> bool:
-        notes = [self.text[note.start : note.end] for note in self.footnotes]
-        return any("://" in text for text in (str(self.fields.get("sources", "")), *notes))
+        return outline_of(self)

@@ -6,6 +6,7 @@ An outline depends on the page's bytes alone, not on its path or on the rest of 
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from wikitool.page.secrets import Secret
 from wikitool.page.targets import Target
 
 
@@ -61,6 +62,14 @@ class FootnoteMark(NamedTuple):
     line: int
 
 
+class Echo(NamedTuple):
+    """A line of wikitool's own text."""
+
+    line: int
+    is_placeholder: bool
+    is_waiting: bool  # Nothing has been written for this placeholder yet.
+
+
 class Source(NamedTuple):
     """What a source page records of its raw file."""
 
@@ -90,8 +99,12 @@ class Face(NamedTuple):
     anchors: frozenset[str]
     source: Source | None
     is_readable: bool
-    # A source page that records no raw file stands in for its source, so its text matters too.
-    text_digest: int = 0
+    # For a summary page, what it names as its sources. A citation of the page leads on to those.
+    summarised: list[Target] | None = None
+
+    @property
+    def is_summary(self) -> bool:
+        return self.summarised is not None
 
     @property
     def titles(self) -> list[str]:
@@ -106,11 +119,15 @@ class Outline(NamedTuple):
     links: list[Occurrence]
     body_line: int
     citations: list[Cited]  # Those of the `sources` field and of footnotes.
-    may_state_figures: bool
+    claim_count: int
     undefined_marks: list[FootnoteMark]
     cites_the_web: bool
     unreadable: Problem | None  # Why the page must not be rewritten.
     problem: Problem | None  # What is wrong with its frontmatter.
+    secrets: list[Secret]
+    conflict_line: int  # Where a merge left its first marker; 0 if it left none.
+    echoes: list[Echo]
+    sketch: bytes  # By which near copies are found.
 
     @property
     def is_sound(self) -> bool:

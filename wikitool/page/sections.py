@@ -92,11 +92,11 @@ def nested_headings(body: str, prose: str, offset: int = 0) -> dict[str, int]:
     return found
 
 
-def anchors(body: str, prose: str) -> list[str]:
+def anchors(all_sections: list[Section], body: str, prose: str) -> list[str]:
     """Every key that a link's anchor may name: headings, GitHub's repeats, ids and blocks."""
     keys: list[str] = []
     seen: dict[str, int] = {}
-    for _, _, title, _ in _headings(body, prose):
+    for _, title, *_ in all_sections:
         key = anchor_key(title)
         seen[key] = seen.get(key, -1) + 1
         keys.append(f"{key}{seen[key]}" if seen[key] else key)

@@ -6,11 +6,14 @@ change with a library's version.
 """
 
 import re
-from collections.abc import Iterator
 
 from wikitool.lazy import regex
 
-_END = regex(r"""([.!?]++)["”“’»)\]*_]*+\s++|[。！？]++["”’」』）)*]*+\s*+""")
+# It opens with one set of characters, which lets the regex engine skip ahead to them.
+_END = regex(
+    r"""[.!?。！？](?:(?<=[.!?])([.!?]*+)["”“’»)\]*_]*+\s++"""
+    r"""|(?<![.!?])[。！？]*+["”’」』）)*]*+\s*+)"""
+)
 _ABBREVIATION = regex(
     r"(?<![\w'’%°/-])(?:[^\W\d_]"
     r"|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Gov|Sen|Rep|Rev|Hon|Inc|Ltd|Co|Corp|Bros"
@@ -27,29 +30,30 @@ _GERMAN_MONTH = regex(r"(?:Januar|Februar|März|Mai|Ju[nl]i|Oktober|Dezember|Jah
 _QUOTED = regex(r'"[^"]{1,600}"|“[^“”]{1,600}”|„[^„“”]{1,600}[“”]|«[^«»]{1,600}»|「[^」]{1,600}」')
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Spans that cover `text`. The space after a sentence belongs to it."""
-    start = 0
+    ends = [end for end in _END.finditer(text) if end.end() < len(text)]
+    if not ends:
+        return [(0, len(text))] if text else []
     quotations = _QUOTED.finditer(text)
     quoted = next(quotations, None)
-    for end in _END.finditer(text):
+    spans, start = [], 0
+    for end in ends:
         while quoted and quoted.end() <= end.end():
             quoted = next(quotations, None)
         is_quoted = quoted and quoted.start() < end.start()
-        if end.end() < len(text) and not is_quoted and _ends_a_sentence(text, end):
-            yield start, end.end()
-            start = end.end()
-    if start < len(text):
-        yield start, len(text)
+        if not is_quoted and _ends_a_sentence(text, end):
+            spans.append((start, start := end.end()))
+    return [*spans, (start, len(text))]
 
 
 def _ends_a_sentence(text: str, end: re.Match[str]) -> bool:
-    if not end[1]:
+    if end[1] is None:  # A Chinese or Japanese stop.
         return True
     following = text[end.end() : end.end() + 2]
     if following.islower() and following[0].isalpha():
         return False
-    if end[1] != ".":
+    if end[1] or end[0][0] != ".":
         return True
     # A footnote mark has been blanked to several spaces, and stands after no abbreviation.
     if "    " in end[0] and "\n" not in end[0]:

@@ -24,7 +24,7 @@ def folders_by_type(snapshot: Snapshot) -> dict[str, str]:
     }
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     examples = {}
-    for row in snapshot.table(FIELDS).with_any("field", ["type"]):
+    for row in snapshot.table(FIELDS).where("field = 'type'"):
         if row.path in folders and row.kind == "text":
             uses[row.value][folders[row.path]] += 1
             examples[row.value] = row.path

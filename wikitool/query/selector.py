@@ -9,9 +9,10 @@ from wikitool.page.tags import tag_key
 from wikitool.query.filters import Condition, Filter, read_condition
 from wikitool.query.tables import FIELDS, TAG_KEY, FieldRow, term_of
 from wikitool.query.values import Comparable, comparable, compare, is_plain_number, sort_key
+from wikitool.store.sql import ANY
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
-from wikitool.wiki.tables import LINKS
+from wikitool.wiki.tables import linking_to
 
 _OUTCOMES = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
@@ -34,7 +35,7 @@ class Selector:
         for tag in only.tags:
             chosen &= self._with_text(TAG_KEY, tag_key(tag))
         for name in only.links_to:
-            chosen &= snapshot.table(LINKS).paths_with("target", find_file(snapshot, name))
+            chosen &= set(linking_to(snapshot, [find_file(snapshot, name)]))
         # What an index answers comes first, and leaves fewer values to compare one by one.
         for condition in sorted(conditions, key=lambda each: not _is_indexed(each)):
             passing = self._passing(condition, chosen)
@@ -81,8 +82,8 @@ class Selector:
         place = self._place_of(wanted if is_link else f"[[{wanted}]]", snapshot.settings.home)
         if not place:
             return set()
-        suspects = snapshot.table(LINKS).paths_with("target", place[0])
-        rows = snapshot.table(FIELDS).at_with(suspects, "field", field)
+        suspects = linking_to(snapshot, [place[0]])
+        rows = snapshot.table(FIELDS).where(f"field = ? AND path IN {ANY}", field, suspects)
         return {row.path for row in rows if self._place_of(row.written, row.path) == place}
 
     def _place_of(self, text: str, page: str) -> tuple[str, str] | None:
@@ -92,24 +93,30 @@ class Selector:
         return (file, anchor_key(links[0].anchor)) if file and len(links) == 1 else None
 
     def _with_text(self, field: str, text: str) -> set[str]:
-        return self._snapshot.table(FIELDS).paths_with("term", term_of(field, text))
+        return self._pages("term = ?", term_of(field, text))
 
     def _with_field(self, field: str) -> set[str]:
         """The pages that have this field. If no page has it, a warning is added."""
-        found = self._snapshot.table(FIELDS).paths_with("field", field)
+        found = self._pages("field = ?", field)
         if not found and (warning := self._unknown(field)) not in self.warnings:
             self.warnings.append(warning)
         return found
 
     def _rows(self, field: str, paths: Collection[str]) -> list[FieldRow]:
-        if not (rows := self._snapshot.table(FIELDS).at_with(paths, "field", field)):
+        rows = self._snapshot.table(FIELDS).where(f"field = ? AND path IN {ANY}", field, paths)
+        if not rows:
             self._with_field(field)
         return rows
+
+    def _pages(self, condition: str, value: str) -> set[str]:
+        query = f"SELECT path FROM fields WHERE {condition}"
+        return {path for (path,) in self._snapshot.table(FIELDS).select(query, value)}
 
     def _unknown(self, field: str) -> str:
         from difflib import get_close_matches
 
-        near = get_close_matches(field, self._snapshot.table(FIELDS).counts("field"), 1)
+        used = self._snapshot.table(FIELDS).select("SELECT DISTINCT field FROM fields")
+        near = get_close_matches(field, [name for (name,) in used], 1)
         return f"no page has the field `{field}`" + (f"; did you mean `{near[0]}`?" if near else "")
 
 

@@ -9,7 +9,7 @@ from wikitool.page.fields import DATE_FIELDS, Value
 from wikitool.page.names import fold
 from wikitool.page.yaml_text import Text, fields_as_written
 from wikitool.query.values import Kind, comparable, is_plain_number
-from wikitool.store.page_table import PageTable
+from wikitool.store.page_table import Derivation
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
@@ -100,4 +100,4 @@ def _field_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[FieldRow]:
             yield FieldRow(path, TAG_KEY, "text", tag, term_of(TAG_KEY, tag))
 
 
-FIELDS = PageTable("fields", FieldRow, _field_rows, indexed=("field", "term"))
+FIELDS = Derivation(_field_rows).table("fields", FieldRow, indexed=("field", "term"))

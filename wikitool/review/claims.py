@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from wikitool.evidence.doubts import Doubt
-from wikitool.evidence.support import Judged, Support, explained
+from wikitool.evidence.explanations import explained
+from wikitool.evidence.verdict import Doubt, Judged, Support
 from wikitool.page.secrets import redact
 from wikitool.wiki.snapshot import Snapshot
 

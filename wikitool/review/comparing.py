@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from wikitool.evidence.citations import citing_pages
-from wikitool.evidence.support import Judged, Support, judge_covered
+from wikitool.evidence.verdict import Judged, Support
+from wikitool.evidence.verdicts import Verdicts
 from wikitool.git.trees import Change
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
@@ -41,8 +42,10 @@ def compare(
     settled = {now for was, now in pairing.same if (was.own, was.remarks) == (now.own, now.remarks)}
     settled -= {now for was, now in pairing.same if was.sources != now.sources and now.figures}
     fresh: dict[str, list[Judged]] = defaultdict(list)
-    for judged in judge_covered(after, [each.covered for each in new if each not in settled]):
-        fresh[judged.path].append(judged)
+    unsettled = [each for each in new if each not in settled]
+    verdicts = Verdicts(after, {each.page for each in unsettled})
+    for each in unsettled:
+        fresh[each.page].append(verdicts.on(each.page, each.claim))
     doubtful = {j.claim for page in fresh.values() for j in page if j.support == Support.DOUBTFUL}
     figures = sorted(pairing.edited, key=lambda pair: pair[1].claim not in doubtful)
     concerns = [each for pair in figures for each in _figure_changed(*pair, doubtful)]
@@ -136,8 +139,7 @@ def _dropped(pairs: list[tuple[Statement, Statement]]) -> Iterator[Concern]:
             pages[now.page].append((was, now))
     for path, losses in pages.items():
         was, now = max(losses, key=lambda pair: bool(pair[0].own))
-        citations = was.covered.own or was.covered.inherited
-        source = stem(citations[0].source or citations[0].holder)
+        source = stem(was.closest[0].summary or was.closest[0].source)
         detail = f"line {now.claim.line}, was [[{source}]]: {_excerpt(now.claim.text)}"
         yield Concern("citation dropped", path, detail + _others(len(losses) - 1))
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from wikitool.evidence.quotations import Quotation
-from wikitool.evidence.support import Judged, Support
+from wikitool.evidence.rows import Quotation
 from wikitool.evidence.texts import raw_text, text_of
+from wikitool.evidence.verdict import Judged, Support
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.lazy import regex

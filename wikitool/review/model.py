@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from wikitool.evidence.claim_tables import counted
-from wikitool.evidence.quotations import Quotation, quotation_rows
+from wikitool.evidence.rows import Quotation
+from wikitool.evidence.verdicts import counted, quotations_in
 from wikitool.git.position import locate
 from wikitool.git_publish.gate.approval import commands_to_approve
 from wikitool.git_publish.gate.assessment import Gate, assess
@@ -134,7 +134,7 @@ class Reading:
 
     def _quotations(self, path: str) -> list[Quotation]:
         after = self._changeset.candidate
-        return list(quotation_rows(after, [path])) if after.is_page(path) else []
+        return quotations_in(after, [path]) if after.is_page(path) else []
 
 
 def _folds(files: list[File]) -> list[Fold]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from wikitool.evidence.citations import Citation
-from wikitool.evidence.coverage import Covered, covered_claims
+from wikitool.evidence.citations import Citation, leads_of
+from wikitool.evidence.coverage import Covered, coverage_of
 from wikitool.lazy import lazy, regex
 from wikitool.page.claims import Claim
 from wikitool.page.names import fold
-from wikitool.store.contents import Measure
+from wikitool.store.records import Measure
 from wikitool.wiki.snapshot import Snapshot
 
 # Each character of an unspaced script is a word.
@@ -20,10 +20,18 @@ Cite = tuple[str, tuple[str, ...]]
 class Statement:
     """One claim on one side of a change. `renames` gives the paths that files have afterwards."""
 
-    def __init__(self, snapshot: Snapshot, covered: Covered, renames: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        path: str,
+        covered: Covered,
+        whole_page: list[Citation],
+        renames: Mapping[str, str],
+    ) -> None:
         self.covered = covered
+        self.closest = covered.nearby or whole_page
         self.claim = covered.claim
-        self.page = renames.get(covered.path, covered.path)
+        self.page = renames.get(path, path)
         self.key = _key(self.claim)
         # The last claim before it that both sides have in this page. It says where this one stands.
         self.after = 0
@@ -37,13 +45,12 @@ class Statement:
     @lazy
     def nearby(self) -> frozenset[Cite]:
         """Its own citations, or else those that follow in its paragraph."""
-        inherited = self.covered.inherited
-        return self.own or self._cites(c for c in inherited if not c.cited.in_frontmatter)
+        return self._cites(self.covered.nearby)
 
     @lazy
     def citation(self) -> frozenset[Cite]:
         """The closest citations that cover it, which may be the whole page's."""
-        return self.nearby or self._cites(self.covered.inherited)
+        return self._cites(self.closest)
 
     @property
     def sources(self) -> set[str]:
@@ -76,9 +83,8 @@ class Statement:
         found = set()
         for citation in citations:
             record = self._snapshot.sources.get(citation.source)
-            source = (record and record.sha256) or self._renames.get(
-                citation.holder, citation.holder
-            )
+            file = citation.raw or citation.summary
+            source = (record and record.sha256) or self._renames.get(file, file)
             found.add((source, tuple(" ".join(text.split()) for text in citation.cited.quotations)))
         return frozenset(found)
 
@@ -86,10 +92,11 @@ class Statement:
 def statements_in(
     snapshot: Snapshot, paths: Iterable[str], renames: Mapping[str, str]
 ) -> list[Statement]:
-    pages = filter(snapshot.is_page, paths)
-    return [
-        Statement(snapshot, each, renames) for p in pages for each in covered_claims(snapshot, p)
-    ]
+    found = []
+    for path, outline in snapshot.outlines(filter(snapshot.is_page, paths)):
+        claims, whole_page = coverage_of(snapshot.page(path), leads_of(snapshot, path, outline))
+        found += [Statement(snapshot, path, each, whole_page, renames) for each in claims]
+    return found
 
 
 def _key(claim: Claim) -> str:

@@ -13,7 +13,7 @@ from wikitool.page.analyser import Analyser
 from wikitool.search.entries import FIELD_WEIGHTS, Entry, read_entry, versions_of
 from wikitool.store.database import Database
 from wikitool.store.parallel import map_unordered
-from wikitool.store.sql import select_among
+from wikitool.store.sql import ANY, listed
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -109,8 +109,8 @@ class Index:
         return self._matching(list(present), phrases, most, among) if present else []
 
     def entries(self, paths: Collection[str]) -> list[Entry]:
-        sql = f"SELECT {_ENTRY} FROM documents CROSS JOIN {_JOINED} WHERE path"
-        return self._use(lambda db: [Entry(*row) for row in select_among(db, sql, paths)])
+        sql = f"SELECT {_ENTRY} FROM documents CROSS JOIN {_JOINED} WHERE path IN {ANY}"
+        return self._use(lambda db: [Entry(*row) for row in db.execute(sql, [listed(paths)])])
 
     def _matching(
         self,

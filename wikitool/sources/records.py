@@ -12,8 +12,7 @@ from wikitool.evidence.citations import (
     successors,
     unregistered,
 )
-from wikitool.evidence.claim_tables import source_supports, summed
-from wikitool.evidence.quotations import Tally, tallies
+from wikitool.evidence.verdicts import Tally, source_supports, summed, tallies
 from wikitool.page.names import stem
 from wikitool.page.splice import remove_field
 from wikitool.result import Result

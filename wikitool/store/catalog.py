@@ -1,25 +1,21 @@
 """Everything that wikitool remembers of a wiki so as not to work it out again.
 
-Only snapshots use `contents` and `freshness`; the rest of wikitool asks a snapshot.
+Only snapshots ask for records and tables; the rest of wikitool asks a snapshot.
 """
 
 import sqlite3
 from array import array
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from wikitool.lazy import lazy
 from wikitool.page.limits import Limits
+from wikitool.page.outline import Outline
+from wikitool.store import records, refresh
 from wikitool.store.database import Damaged, Database
-from wikitool.store.sql import select_among
+from wikitool.store.sql import ANY, listed
 
-if TYPE_CHECKING:
-    from wikitool.store.contents import Contents
-    from wikitool.store.freshness import Freshness
-
-T = TypeVar("T")
-
+_MOST_OUTLINES_HELD = 15_000
 _MEMOS = "CREATE TABLE IF NOT EXISTS memos (kind TEXT, key TEXT, value TEXT, UNIQUE (kind, key))"
 _STAMPS = "CREATE TABLE IF NOT EXISTS stamps (kind TEXT PRIMARY KEY, stamps BLOB, digests TEXT)"
 
@@ -30,30 +26,33 @@ class Catalog:
     def __init__(self, folder: Path | None, limits: Limits) -> None:
         self.limits = limits
         self._folder = folder
+        self._held: dict[str, Outline] = {}
 
     @lazy
-    def contents(self) -> "Contents":
-        from wikitool.store.contents import Contents
+    def refresher(self) -> refresh.Refresher:
+        return refresh.Refresher(self._pages)
 
-        return Contents(self._pages)
+    def outlines(self, blobs: Collection[str]) -> Mapping[str, Outline]:
+        """The outlines in memory, now with those of these blobs that have a record."""
+        if len(self._held) >= _MOST_OUTLINES_HELD:
+            self._held = {}
+        held = self._held
+        if wanted := [blob for blob in blobs if blob not in held]:
+            held.update(self._pages.use(lambda db: records.outlines(db, wanted)))
+        return held
 
-    @lazy
-    def freshness(self) -> "Freshness":
-        from wikitool.store.freshness import Freshness
-
-        return Freshness(self._pages)
-
-    def share(self, work: Callable[[], T]) -> T:
-        """Run `work`, whose forked workers may ask for outlines and titles."""
-        return self._pages.share(work)
+    def measures(
+        self, pages: records.Pages, paths: Collection[str], measure: records.Measure
+    ) -> dict[str, bytes]:
+        return self._pages.use(lambda db: records.measures(db, pages, paths, measure))
 
     def memo(self, kind: str, key: str) -> str | None:
         """A remembered text. Its key must name everything that it depends on."""
         return self.memos(kind, [key]).get(key)
 
     def memos(self, kind: str, keys: Collection[str]) -> dict[str, str]:
-        query = "SELECT key, value FROM memos WHERE kind = ? AND key"
-        return self._memos.use(lambda db: dict(select_among(db, query, keys, kind)))
+        query = f"SELECT key, value FROM memos WHERE kind = ? AND key IN {ANY}"
+        return self._memos.use(lambda db: dict(db.execute(query, [kind, listed(keys)])))
 
     def save_memos(self, kind: str, values: Mapping[str, str]) -> None:
         rows = [(kind, key, value) for key, value in values.items()]
@@ -81,9 +80,7 @@ class Catalog:
 
     @lazy
     def _pages(self) -> Database:
-        from wikitool.store import contents, freshness
-
-        return Database(self._folder, "catalog", contents.SCHEMA + freshness.SCHEMA, self.limits)
+        return Database(self._folder, "catalog", records.SCHEMA + refresh.SCHEMA, self.limits)
 
     @lazy
     def _memos(self) -> Database:

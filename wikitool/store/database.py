@@ -39,8 +39,6 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         self._process = os.getpid()
         self._last_seal = ""
-        self._is_shared = False
-        self._is_half_done = False  # A part of the running transaction cannot be rolled back.
         # Rises whenever the contents may differ from what this object's last transaction left.
         self.generation = 0
 
@@ -59,30 +57,13 @@ class Database:
                 self._disconnect()
             return self._transact(work)
 
-    def share(self, work: Callable[[], T]) -> T:
-        """Run `work`, whose forked workers may read what is written so far. Nobody may write."""
-
-        def commit_and_work(connection: sqlite3.Connection) -> T:
-            self._is_half_done = True
-            connection.commit()
-            connection.execute("BEGIN")
-            self._is_shared = True
-            try:
-                return work()
-            finally:
-                self._is_shared = False
-
-        return self.use(commit_and_work)
-
     def _leave_the_parents_connection(self) -> None:
-        """A worker reads a shared file under its parent's lock. At another, it takes a turn."""
+        """A forked worker takes its turn with the file like any other process."""
+        if self._connection and self._connection.in_transaction:
+            # Waiting for the lock would never end. The worker fails, and its parent does its work.
+            raise RuntimeError(f"a worker asked for the {self._name}, which its parent holds")
         self._process = os.getpid()
-        if not self._is_shared:
-            self._connection = None
-        elif self._path:  # One in memory was copied by the fork.
-            address = f"{self._path.as_uri()}?mode=ro"
-            self._connection = sqlite3.connect(address, uri=True, isolation_level=None)
-            self._connection.execute("BEGIN")
+        self._connection = None
 
     def _use_file(
         self, path: Path, work: Callable[[sqlite3.Connection], T], starts_afresh: bool
@@ -111,17 +92,8 @@ class Database:
         except BaseException:
             self.generation += 1
             connection.rollback()
-            if self._is_half_done:
-                self._throw_away()
             raise
-        finally:
-            self._is_half_done = False
         return result
-
-    def _throw_away(self) -> None:
-        self._disconnect()
-        if self._path:
-            self._path.unlink(missing_ok=True)
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -31,12 +31,13 @@ def map_unordered(function: Callable[[A], B], items: Sequence[A]) -> Iterator[B]
 def map_parts(function: Callable[[list[A]], Iterable[B]], items: Sequence[A]) -> Iterator[B]:
     """All that `function` gives for each part of the items. The parts come in any order."""
     count = processes_for(len(items))
+    parts = [list(items[start : start + _PART]) for start in range(0, len(items), _PART)]
     if count == 1:
-        yield from function(list(items))
+        for part in parts:
+            yield from function(part)
         return
     from multiprocessing import connection
 
-    parts = [list(items[start : start + _PART]) for start in range(0, len(items), _PART)]
     shares: dict[Any, list[list[A]]] = {}
     workers = []
     try:

@@ -11,19 +11,16 @@ goes, just the later pages that share a band with it are judged again.
 
 import heapq
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol
 
-from wikitool.page.sketch import bands, overlap, sketch
-from wikitool.store.contents import Measure
-
-# A source page is like no other, whatever its template makes it share with them.
-SKETCH = Measure("sketch", lambda page: b"" if page.source else sketch(page.body))
+from wikitool.page.outline import Outline
+from wikitool.page.sketch import bands, overlap
 
 _LEAST_OVERLAP = 0.7
 _TABLES = (
     "twins (path TEXT PRIMARY KEY, sketch BLOB, original TEXT, share REAL)",
-    "twins__bands (band, is_original, path, PRIMARY KEY (band, is_original, path))",
+    "twin_bands (band, is_original, path, PRIMARY KEY (band, is_original, path))",
 )
 
 
@@ -36,27 +33,29 @@ class _Pages(Protocol):
     @property
     def revisions(self) -> dict[str, str]: ...
 
-    def measures(self, measure: Measure, paths: Collection[str]) -> dict[str, bytes]: ...
+    def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]: ...
 
 
 class Twins(NamedTuple):
-    """A table for `Freshness`. An original's row has no `original`."""
+    """A table that follows the pages. An original's row has no `original`."""
 
     # A band that many pages share is boilerplate, and must not make the search quadratic.
     originals_a_band: int = 8
     name: str = "twins"
 
-    def build(self, db: sqlite3.Connection, state: _Pages, pages: list[str]) -> None:
+    def build(self, db: sqlite3.Connection, state: _Pages, pages: list[str]) -> list[str]:
         for table in _TABLES:
             db.execute(f"CREATE TABLE {table} WITHOUT ROWID")
-        for path, own in state.measures(SKETCH, pages).items():
-            if own:
-                self._insert(db, path, own)
+        for path, outline in state.outlines(pages):
+            if outline.sketch:
+                self._insert(db, path, outline.sketch)
         db.execute("CREATE INDEX twins_by_original ON twins (original, share)")
+        return ["twins", "twin_bands"]
 
     def redo(self, db: sqlite3.Connection, state: _Pages, paths: list[str]) -> None:
         given = dict.fromkeys(paths, b"")
-        given |= state.measures(SKETCH, [path for path in paths if path in state.revisions])
+        pages = state.outlines(path for path in paths if path in state.revisions)
+        given |= {path: outline.sketch for path, outline in pages}
         waiting, seen = list(paths), set(paths)
         while waiting:
             path = heapq.heappop(waiting)
@@ -74,12 +73,12 @@ class Twins(NamedTuple):
         original, share = self._original_of(db, path, own)
         db.execute("INSERT INTO twins VALUES (?, ?, ?, ?)", (path, own, original, share))
         rows = [(band, not original, path) for band in bands(own)]
-        db.executemany("INSERT INTO twins__bands VALUES (?, ?, ?)", rows)
+        db.executemany("INSERT INTO twin_bands VALUES (?, ?, ?)", rows)
         return not original
 
     def _original_of(self, db: sqlite3.Connection, path: str, own: bytes) -> tuple[str, float]:
         query = (
-            "SELECT path, sketch FROM twins__bands CROSS JOIN twins USING (path) "
+            "SELECT path, sketch FROM twin_bands CROSS JOIN twins USING (path) "
             "WHERE band = ? AND is_original = 1 AND path < ? ORDER BY path LIMIT ?"
         )
         for band in bands(own):
@@ -108,11 +107,11 @@ def _remove(db: sqlite3.Connection, path: str) -> tuple[bytes, bool]:
     own, original = row
     db.execute("DELETE FROM twins WHERE path = ?", (path,))
     rows = [(band, not original, path) for band in bands(own)]
-    db.executemany("DELETE FROM twins__bands WHERE band = ? AND is_original = ? AND path = ?", rows)
+    db.executemany("DELETE FROM twin_bands WHERE band = ? AND is_original = ? AND path = ?", rows)
     return own, not original
 
 
 def _later_pages(db: sqlite3.Connection, path: str, sketches: set[bytes]) -> set[str]:
-    query = "SELECT path FROM twins__bands WHERE band = ? AND path > ?"
+    query = "SELECT path FROM twin_bands WHERE band = ? AND path > ?"
     shared = {band for each in sketches for band in bands(each)}
     return {later for band in shared for (later,) in db.execute(query, (band, path))}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wikitool.page.fields import DATE_FIELDS, first_text
 from wikitool.page.names import fold, stem
-from wikitool.store.page_table import PageTable
+from wikitool.store.page_table import Derivation
 from wikitool.web.comments import without_comments
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import description_of
@@ -50,4 +50,4 @@ def _card_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Card]:
         )
 
 
-CARDS = PageTable("cards", Card, _card_rows)
+CARDS = Derivation(_card_rows).table("cards", Card)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,20 +47,11 @@ class GitTree(Snapshot):
 
     def regenerated(self, name: str, paths: Collection[str]) -> "GitTree":
         """The state of a tree in which these generated files differ. What was derived is kept."""
-        other = GitTree(self.tree.similar(name), self.settings, self.catalog)
-        kept = [
-            "files",
-            "symlinks",
-            "roles",
-            "by_name",
-            "by_blob",
-            "revisions",
-            "versions",
-            "sources",
-        ]
-        kept += ["stand_ins", "raw_hashes", "resolver", "_views"]
-        if all(path in self.roles.generated and path in other.tree.entries for path in paths):
-            vars(other).update({each: vars(self)[each] for each in kept if each in vars(self)})
+        tree = self.tree.similar(name)
+        if not all(path in self.roles.generated and path in tree.entries for path in paths):
+            return GitTree(tree, self.settings, self.catalog)
+        other = copy(self)
+        other.tree = tree
         return other
 
     def read(self, path: str) -> bytes:

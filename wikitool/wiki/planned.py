@@ -2,14 +2,14 @@
 
 import hashlib
 from bisect import bisect_left, insort
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from wikitool.layout import has_marker
 from wikitool.lazy import lazy
 from wikitool.store.blobs import TooLarge, blob_id
-from wikitool.wiki.path_index import PathIndex
+from wikitool.store.records import folded_names
 from wikitool.wiki.roles import Roles, assign_roles
-from wikitool.wiki.snapshot import TOO_LARGE, Snapshot, folded_names, squashed_names
+from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
 
 
 def with_changes(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> Snapshot:
@@ -150,24 +150,22 @@ class _Planned(Snapshot):
     def origin(self) -> tuple[Snapshot, Collection[str]]:
         return self._base, self._pages
 
-    def adopt_revision(self, path: str, blob: str) -> None:
-        super().adopt_revision(path, blob)
+    def note_version(self, path: str, version: str) -> None:
+        super().note_version(path, version)
         if path not in self._changes:
-            self._base.adopt_revision(path, blob)
+            self._base.note_version(path, version)
+
+    def files_named(self, folded_name: str) -> Sequence[str]:
+        kept = [path for path in self._base.files_named(folded_name) if path not in self._recast]
+        return sorted(kept + self._own_files_by_name.get(folded_name, []))
 
     @lazy
-    def by_name(self) -> PathIndex:
+    def _own_files_by_name(self) -> dict[str, list[str]]:
         own = _written(self._changes, self._recast)
-        return PathIndex(folded_names(own), own, self._base.by_name, self._recast)
-
-    @lazy
-    def by_loose_name(self) -> PathIndex:
-        own = self._arrived.pages
-        return PathIndex(squashed_names(own), own, self._base.by_loose_name, self._recast)
-
-    @lazy
-    def by_blob(self) -> PathIndex:
-        return PathIndex(self._pages.values(), self._pages, self._base.by_blob, self._changes)
+        found: dict[str, list[str]] = {}
+        for name, path in zip(folded_names(own), own, strict=True):
+            found.setdefault(name, []).append(path)
+        return found
 
 
 def _written(changes: Mapping[str, bytes | None], paths: Iterable[str]) -> dict[str, bytes]:

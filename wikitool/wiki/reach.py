@@ -1,61 +1,82 @@
 """Which pages a change can reach: those whose links or citations may now mean something else."""
 
-import hashlib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Protocol
 
 from wikitool.page.names import fold, squash, stem
-from wikitool.page.outline import Face, Source
+from wikitool.page.outline import Outline
 from wikitool.wiki.roles import Roles
 
-_LINKED_ROLES = ("generated", "histories", "others")
+UNREAD = "unread"  # In place of the hash of a raw file whose bytes cannot be had.
+_NO_PAGE = "-"  # Starts the version of every file but a page.
+_RAW = f"{_NO_PAGE}raw "
+
+
+class State(Protocol):
+    @property
+    def versions(self) -> Mapping[str, str]: ...
+    @property
+    def revisions(self) -> Mapping[str, str]: ...
+    @property
+    def sources(self) -> Collection[str]: ...
+    @property
+    def summaries(self) -> Collection[str]: ...
+    def outline(self, path: str) -> Outline: ...
+    def pages_mentioning(self, squashed: Collection[str]) -> list[str]: ...
 
 
 def file_versions(
-    roles: Roles,
-    revisions: Mapping[str, str],
-    sources: Mapping[str, Source],
-    raw_hashes: Mapping[str, str],
+    roles: Roles, revisions: Mapping[str, str], raw_hashes: Mapping[str, str]
 ) -> dict[str, str]:
-    """A version for every file.
-
-    A page's version is its blob id. A file that is only ever linked to has its role as its version.
-    A citation reaches a raw file through its source page, or the page through the raw file, so the
-    version of each is followed by a space and a digest of both.
-    """
+    """A page's version is its blob id, a raw file's its hash, and any other file's its role."""
     versions = dict(revisions)
-    for role in _LINKED_ROLES:
-        versions |= dict.fromkeys(getattr(roles, role), role)
-    evidence = dict(raw_hashes)
-    for page, source in sources.items():
-        record = f"{page} {source} {[raw_hashes.get(file) for file in source.files]}"
-        for path in {page, *source.files} & versions.keys():
-            evidence[path] = evidence.get(path, "") + record
-    # Two pages may record one raw file, and then either can say how it is read.
-    for page, source in sources.items():
-        evidence[page] += evidence.get(source.raw, "")
-    for path, text in evidence.items():
-        versions[path] += f" {hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()}"
-    return versions
+    for role in ("generated", "histories", "others"):
+        versions |= dict.fromkeys(getattr(roles, role), _NO_PAGE + role)
+    return versions | {path: raw_version(sha256) for path, sha256 in raw_hashes.items()}
 
 
-def touched_names(
-    path: str, old: str | None, new: str | None, face_of: Callable[[str], Face | None]
-) -> set[str] | None:
-    """The squashed names by which a link could notice that a file's version has changed.
+def raw_version(sha256: str) -> str:
+    return _RAW + sha256
 
-    `face_of` takes a blob id. The answer is None if an old page's titles are no longer known.
-    """
-    blobs = [version.partition(" ")[0] for version in (old, new) if version and _is_page(version)]
-    faces = [face for face in map(face_of, blobs) if face]
-    if len(faces) < len(blobs):
-        return None
-    is_same_source = (old or "").partition(" ")[2] == (new or "").partition(" ")[2]
-    if len(faces) == 2 and faces[0] == faces[1] and is_same_source:
-        return set()
-    names = names_of(path, [title for face in faces for title in face.titles])
-    if old is None or new is None:
-        names |= folder_names([path])  # A folder comes and goes with its files.
+
+def reached(
+    state: State,
+    old: Mapping[str, str],
+    stored_outlines: Callable[[Collection[str]], Mapping[str, Outline]],
+) -> set[str]:
+    """The files whose versions differ from the `old` ones, and the pages that they can reach."""
+    new = state.versions
+    changed = {path for path, version in new.items() if old.get(path) != version}
+    changed |= old.keys() - new.keys()
+    if 2 * len(changed) > len(state.revisions) > 100:  # Then it is quicker to redo them all.
+        return changed.union(state.revisions)
+    names: set[str] = set()
+    raws: set[str] = set()
+    for path in changed:
+        versions = [each[path] for each in (old, new) if path in each]
+        blobs = [version for version in versions if not version.startswith(_NO_PAGE)]
+        outlines = stored_outlines(blobs)
+        faces = [outlines[blob].face for blob in blobs if blob in outlines]
+        if len(faces) < len(blobs):  # The titles that an old page had are no longer known.
+            return changed.union(state.revisions)
+        if len(faces) == 2 and faces[0] == faces[1]:
+            continue
+        names |= names_of(path, [title for face in faces for title in face.titles])
+        if len(versions) == 1:
+            names |= folder_names([path])  # A folder comes and goes with its files.
+        raws.update(file for face in faces if face.source for file in face.source.files)
+        if any(version.startswith(_RAW) for version in versions):
+            raws.add(path)
+    return changed.union(state.pages_mentioning(names | _names_that_lead_to(state, raws)))
+
+
+def _names_that_lead_to(state: State, raws: set[str]) -> set[str]:
+    """A citation reaches a raw file by its name, or through a source page or a summary page."""
+    names = {name for raw in raws for name in names_of(raw, [])}
+    for page in state.pages_mentioning(names):
+        if page in state.sources or page in state.summaries:
+            names |= names_of(page, state.outline(page).face.titles)
     return names
 
 
@@ -77,7 +98,3 @@ def _decoded(escape: re.Match[str]) -> str:
 def folder_names(paths: Iterable[str]) -> set[str]:
     """Those of a link to a folder that holds one of these files. `..` squashes to nothing."""
     return {"", *(squash(part) for path in paths for part in path.split("/")[:-1])}
-
-
-def _is_page(version: str) -> bool:
-    return version.partition(" ")[0] not in _LINKED_ROLES

@@ -1,7 +1,7 @@
 """The one resolver: which file a link means. It compares whole names and never guesses."""
 
 import posixpath
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol
 
@@ -10,7 +10,6 @@ from wikitool.lazy import lazy, regex
 from wikitool.page.names import fold, squash
 from wikitool.page.outline import Outline
 from wikitool.page.targets import LinkKind, Target
-from wikitool.wiki.path_index import PathIndex
 from wikitool.wiki.roles import Roles
 from wikitool.wiki.settings import Settings
 
@@ -39,10 +38,8 @@ class Names(Protocol):
     def files(self) -> Collection[str]: ...
     @property
     def roles(self) -> Roles: ...
-    @property
-    def by_name(self) -> PathIndex: ...
-    @property
-    def by_loose_name(self) -> PathIndex: ...
+    def files_named(self, folded_name: str) -> Sequence[str]: ...
+    def pages_named_loosely(self, squashed: str) -> list[str]: ...
     def is_page(self, path: str) -> bool: ...
     def pages_titled(self, squashed: str) -> list[str]: ...
     def outline(self, path: str) -> Outline: ...
@@ -150,7 +147,7 @@ class Resolver:
         ]
         if exact or not squashed:
             return exact
-        return list(self._names.by_loose_name.get(squashed)) or titled
+        return self._names.pages_named_loosely(squashed) or titled
 
     def _generated(self, target: str, places: list[str]) -> Resolution | None:
         """Tried last, so that rebuilding the indexes never changes what a link means."""
@@ -165,12 +162,12 @@ class Resolver:
         return None
 
     def _pages(self, folded_name: str) -> list[str]:
-        return [path for path in self._names.by_name.get(folded_name) if self._names.is_page(path)]
+        return [path for path in self._names.files_named(folded_name) if self._names.is_page(path)]
 
     def _others(self, folded_name: str) -> list[str]:
         return [
             path
-            for path in self._names.by_name.get(folded_name)
+            for path in self._names.files_named(folded_name)
             if not self._names.is_page(path) and path not in self._generated_paths
         ]
 

@@ -3,32 +3,32 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wikitool import layout
 from wikitool.lazy import forget_lazy, lazy
-from wikitool.page.names import composed, fold_all, squash_all, stems
-from wikitool.page.outline import Face, Outline, Source
+from wikitool.page.names import composed
+from wikitool.page.outline import Outline, Source
+from wikitool.store import records
 from wikitool.store.blobs import TooLarge, blob_id
 from wikitool.store.catalog import Catalog
+from wikitool.store.page_table import PageTable, Rows
+from wikitool.store.parallel import map_parts
 from wikitool.wiki import reach
-from wikitool.wiki.path_index import PathIndex
 from wikitool.wiki.resolver import Resolver
 from wikitool.wiki.roles import Roles, assign_roles, page_paths
 from wikitool.wiki.settings import Settings
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
-    from wikitool.store.contents import Measure
-    from wikitool.store.page_table import PageTable
-    from wikitool.store.rows import Rows
-    from wikitool.store.twins import Twin
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 # In place of a blob id, for a file whose bytes were not read.
 TOO_LARGE = "unread:too-large"
+_OUTLINES_AT_ONCE = 200
 
 
 def unread_id(error: OSError) -> str:
@@ -43,7 +43,9 @@ class Snapshot(ABC):
         self.catalog = catalog
         self._raw_prefixes = settings.raw_prefixes
         self._views: dict[object, Any] = {}
-        self._unread_sources: set[str] = set()
+        self._files_by_name: dict[str, list[str]] = {}
+        # The versions of the files that turned out not to be what their hashes said.
+        self._surprises: dict[str, str] = {}
 
     # Files
 
@@ -127,7 +129,7 @@ class Snapshot(ABC):
     @property
     def too_large_pages(self) -> Sequence[str]:
         """The pages on disk or in a plan that were not read, so their outlines show no links."""
-        return self.by_blob.get(TOO_LARGE)
+        return sorted(path for path, blob in self.revisions.items() if blob == TOO_LARGE)
 
     def page(self, path: str) -> "Page":
         """Read and parse a page, or any other Markdown file."""
@@ -144,44 +146,45 @@ class Snapshot(ABC):
             return unread_id(error), model.unread(f"cannot be read: {error.strerror}")
         return blob_id(data), model.parse(data, self.settings.limits)
 
+    def reread(self, path: str) -> "Page":
+        """Like `page`, for whoever stores a result: it notices if the page has just changed."""
+        blob, page = self.read_revision(path)
+        if blob != self.revisions[path]:
+            self.note_version(path, blob)
+        return page
+
     def origin(self) -> "tuple[Snapshot | None, Collection[str]]":
         return None, self.revisions
 
-    def adopt_revision(self, path: str, blob: str) -> None:
-        self.revisions[path] = blob
-        for derived in ("by_blob", "versions"):
-            vars(self).pop(derived, None)
-
     def outline(self, path: str) -> Outline:
         """What the catalog holds of a page, which is quicker to get than the page."""
-        return self.catalog.contents.outline(self, path)
+        blob = self.revisions[path]
+        return self.catalog.outlines([blob]).get(blob) or self.page(path).outline
 
     def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
-        return self.catalog.contents.outlines(self, paths)
+        """Likewise for many, which are fetched together."""
+        remaining, revisions = iter(paths), self.revisions
+        while some := list(islice(remaining, _OUTLINES_AT_ONCE)):
+            held = self.catalog.outlines([revisions[path] for path in some])
+            for path in some:
+                yield path, held.get(revisions[path]) or self.page(path).outline
 
     def measures(
-        self, measure: "Measure", paths: Collection[str] | None = None
+        self, measure: records.Measure, paths: Collection[str] | None = None
     ) -> dict[str, bytes]:
         """A measure of each page, or of some. Its values are remembered."""
-        chosen = self.roles.pages if paths is None else paths
-        return self.catalog.contents.measures(self, chosen, measure)
-
-    def expect(self, measures: "Iterable[Measure]") -> None:
-        """Say ahead which measures will be asked for, so that a new page is read only once."""
-        self.catalog.contents.expected.update(measures)
+        return self.catalog.measures(self, self.roles.pages if paths is None else paths, measure)
 
     @lazy
     def sources(self) -> dict[str, Source]:
         """Each source page's record of its source, in the order of their paths."""
-        records = self.catalog.contents.sources(self)
-        pages = [path for path, blob in self.revisions.items() if blob in records]
-        return {path: self._located(records[self.revisions[path]]) for path in sorted(pages)}
+        found = self._ask(records.source_pages)
+        return {path: self._located(source) for path, source in found.items()}
 
     @lazy
-    def stand_ins(self) -> set[str]:
-        """The pages of type `source` that record no raw file. Their own text is cited."""
-        blobs = set(self.catalog.contents.stand_ins(self))
-        return {path for path, blob in self.revisions.items() if blob in blobs} if blobs else set()
+    def summaries(self) -> set[str]:
+        """The pages that sum up a source and record no raw file, as other tools write them."""
+        return set(self._ask(records.summary_pages))
 
     def _located(self, source: Source) -> Source:
         """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
@@ -197,105 +200,80 @@ class Snapshot(ABC):
     def resolver(self) -> Resolver:
         return Resolver(self)
 
-    @lazy
-    def by_name(self) -> PathIndex:
-        """All files, by their folded names."""
-        return PathIndex(folded_names(self.files), self.files)
+    def files_named(self, folded_name: str) -> Sequence[str]:
+        """The files that have this name in any folder, sorted."""
+        if folded_name not in self._files_by_name:
+            found = self.catalog.refresher.ask_names(
+                self, lambda db: records.files_named(db, folded_name)
+            )
+            self._files_by_name[folded_name] = [path for path in found if path in self.files]
+        return self._files_by_name[folded_name]
 
-    @lazy
-    def by_loose_name(self) -> PathIndex:
-        """The pages, by their squashed names."""
-        return PathIndex(squashed_names(self.roles.pages), self.roles.pages)
+    def namesakes(self) -> list[str]:
+        """The files whose names may be shared with another, sorted."""
+        found = self.catalog.refresher.ask_names(self, records.namesakes)
+        return sorted(path for path in found if path in self.files)
 
-    @lazy
-    def by_blob(self) -> PathIndex:
-        return PathIndex(self.revisions.values(), self.revisions)
+    def pages_named_loosely(self, squashed: str) -> list[str]:
+        return self._ask(records.pages_named, squashed)
 
     def pages_titled(self, squashed: str) -> list[str]:
-        return self._pages_with(self.catalog.contents.titled(self, squashed))
+        return self._ask(records.pages_titled, squashed)
 
     def pages_mentioning(self, squashed: Collection[str]) -> list[str]:
         """The pages with a link that holds one of these names, wherever it leads."""
-        return self._pages_with(self.catalog.contents.mentioning(self, squashed))
+        return self._ask(records.pages_mentioning, squashed) if squashed else []
 
-    def _pages_with(self, blobs: Iterable[str]) -> list[str]:
-        return sorted(path for blob in blobs for path in self.by_blob.get(blob))
+    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
+        return self.catalog.refresher.ask_records(self, lambda db: question(db, self, *arguments))
 
     # Tables
 
-    def rows(self, table: "PageTable[Row]") -> list[Row]:
+    def table(self, table: PageTable[Row]) -> Rows[Row]:
+        """A table's rows as they are in this state."""
+        return Rows(self.catalog.refresher, self, table)
+
+    def rows(self, table: PageTable[Row]) -> list[Row]:
         """All of a table, read once for this state."""
         if table not in self._views:
-            self._views[table] = self.table(table).all()
+            self._views[table] = self.table(table).at(None)
         rows: list[Row] = self._views[table]
         return rows
 
-    def table(self, table: "PageTable[Row]") -> "Rows[Row]":
-        """A table's rows as they are in this state."""
-        from wikitool.store.rows import Rows
-
-        return Rows(self.catalog.freshness, self, table)
-
-    def spread(
-        self, derive: "Callable[[Snapshot, list[str]], Iterable[Row]]", paths: list[str]
-    ) -> Iterable[Row]:
-        """Derive slow rows on all cores. `derive` must ask for no table and no measure."""
-        from wikitool.store.parallel import map_parts, processes_for
-
-        def with_unread(some: list[str]) -> list[tuple[list[Row], set[str]]]:
-            return [(list(derive(self, some)), self._unread_sources)]
-
-        if processes_for(len(paths)) == 1:
-            return derive(self, paths)
-        parts = self.catalog.share(lambda: list(map_parts(with_unread, paths)))
-        for raw in {raw for _, unread in parts for raw in unread}:
-            self.note_unread(raw)
-        return [row for rows, _ in parts for row in rows]
-
-    def twins(self, most: int, least_overlap: float) -> "list[Twin]":
-        """The pages that are near copies of an earlier one, as `find_twins` chooses them."""
-        from wikitool.store.twins import Twins, find_twins
-
-        return self.catalog.freshness.ask(
-            self, Twins(), lambda db: find_twins(db, most, least_overlap)
-        )
-
     @lazy
     def versions(self) -> dict[str, str]:
-        sources = self.sources  # First, since parsing may find that a page has just changed.
-        recorded = {file for source in sources.values() for file in source.files}
-        # A record may name a file outside the source roots. That is an error, but it is still read.
-        strays = [file for file in recorded if file in self.files and not self.is_raw(file)]
-        hashes = self.raw_hashes | self.sha256s(strays)
-        hashes |= dict.fromkeys({*self._unread_sources, *self.unfetched} & hashes.keys(), "unread")
-        return reach.file_versions(self.roles, self.revisions, sources, hashes)
+        hashes = self.raw_hashes | dict.fromkeys(self.unfetched, reach.UNREAD)
+        return reach.file_versions(self.roles, self.revisions, hashes) | self._surprises
+
+    def note_version(self, path: str, version: str) -> None:
+        """Take note that a file is not what its hash said, so that no row is kept under that."""
+        if self._surprises.get(path) != version:
+            self._surprises[path] = version
+            if path in self.revisions:
+                self.revisions[path] = version
+            vars(self).pop("versions", None)
 
     def note_unread(self, raw: str) -> None:
-        """This state lacks the text of a raw file, though another with the same hash may have it.
-
-        The file gets a version of its own, so that rows derived without its text are not kept.
-        """
-        if raw not in self._unread_sources:
-            self._unread_sources.add(raw)
-            vars(self).pop("versions", None)
+        """This state lacks the text of a raw file, though another with its hash may have it."""
+        if raw in self.raw_hashes:
+            self.note_version(raw, reach.raw_version(reach.UNREAD))
 
     def reached_since(self, old_versions: Mapping[str, str]) -> set[str]:
         """The files whose versions differ from these, and the pages that they can reach."""
+        return reach.reached(self, old_versions, self.catalog.outlines)
 
-        def face_of(blob: str) -> Face | None:
-            outline = self.catalog.contents.stored_outline(blob)
-            return outline.face if outline else None
+    def in_parallel(
+        self, work: Callable[[list[str]], Iterable[T]], paths: list[str]
+    ) -> Iterator[T]:
+        """Share slow work on pages among the cores. It may read files, but not ask the catalog."""
 
-        versions = self.versions
-        changed = {path for path, version in versions.items() if old_versions.get(path) != version}
-        changed.update(path for path in old_versions if path not in versions)
-        names: set[str] = set()
-        for path in changed:
-            touched = reach.touched_names(path, old_versions.get(path), versions.get(path), face_of)
-            if touched is None:
-                return changed.union(self.revisions)
-            names |= touched
-        return changed.union(self.pages_mentioning(names) if names else ())
+        def with_surprises(part: list[str]) -> list[tuple[list[T], dict[str, str]]]:
+            return [(list(work(part)), dict(self._surprises))]
+
+        for results, surprises in map_parts(with_surprises, paths):
+            for path, version in surprises.items():
+                self.note_version(path, version)
+            yield from results
 
     def view(self, derive: Callable[["Snapshot"], T]) -> T:
         """Derive something from this state once, however many rules ask for it."""
@@ -312,11 +290,3 @@ class Snapshot(ABC):
 
 def _raw_files_by_composed_name(snapshot: Snapshot) -> dict[str, str]:
     return {composed(raw): raw for raw in snapshot.raw_files}
-
-
-def folded_names(paths: Iterable[str]) -> list[str]:
-    return fold_all([path.rpartition("/")[2] for path in paths])
-
-
-def squashed_names(pages: Iterable[str]) -> list[str]:
-    return squash_all(stems(pages))

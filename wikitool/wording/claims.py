@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wikitool.result import some
 from wikitool.wording import Wording
 from wikitool.wording.lines import next_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.claims.listing import Claims, ListedClaim
     from wikitool.claims.suggesting import Passage
-    from wikitool.evidence.doubts import Doubt
+    from wikitool.evidence.verdict import Doubt
 
 _LONGEST_TEXT = 600
 
@@ -32,6 +33,9 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
     ]
     if bare := [f"[[{c.source}]]" for c in claim.citations if not c.quotation and not c.place]:
         lines.append(f"  cites {', '.join(bare[:5])}" + (", …" if bare[5:] else ""))
+    if claim.not_stored:
+        summaries = some([f"[[{name}]]" for name in claim.not_stored])
+        lines.append(f"  its source is not stored, only a summary: {summaries}")
     lines += [f"  {doubt_line(doubt)}" for doubt in claim.doubts]
     return lines + [f"  try {_passage(each)}" for each in claim.suggestions or ()]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from wikitool.evidence.checks import CHECKS
 from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.lines import after_writing, diff_lines, next_lines
@@ -22,9 +23,8 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
 
 
 def quote_a_source(findings: Iterable[Finding]) -> bool:
-    """These rules' findings show the source's closest passage."""
-    rules = ("quote-not-found", "figure-mismatch", "figure-not-found")
-    return any(finding.rule in rules for finding in findings)
+    """Whatever a check of claims finds may show a source's words."""
+    return any(finding.rule in CHECKS for finding in findings)
 
 
 def annotations_of(report: Report, prefix: str) -> str:

@@ -41,7 +41,7 @@ def nested_repositories(
 def _unportable_names(changeset: Changeset) -> list[str]:
     """Warn of new names that would make the whole checkout fail on some other system."""
     added = [change.path for change in changeset.changes if change.old is None]
-    reasons = unportable_paths(added, changeset.candidate.by_name.namesakes() if added else ())
+    reasons = unportable_paths(added, changeset.candidate.namesakes() if added else ())
     return first_few(
         [
             f"{path!r} cannot be checked out everywhere: {reason}; rename it with `wikitool mv`"

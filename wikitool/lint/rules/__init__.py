@@ -2,9 +2,10 @@
 
 from importlib import import_module
 
+from wikitool.evidence.checks import CHECKS
 from wikitool.lint.rule import Rule
 
-_NAMES = (
+_FIRST = (
     "invalid-frontmatter",
     "unreadable-page",
     "missing-field",
@@ -14,8 +15,8 @@ _NAMES = (
     "broken-link",
     "ambiguous-link",
     "broken-citation",
-    "quote-not-found",
-    "figure-mismatch",
+)
+_LAST = (
     "raw-modified",
     "conflicted-copy",
     "unportable-name",
@@ -24,9 +25,6 @@ _NAMES = (
     "link-style",
     "broken-anchor",
     "orphan",
-    "figure-not-found",
-    "quote-unchecked",
-    "wrong-place",
     "superseded-source",
     "uncited-page",
     "unused-source",
@@ -39,6 +37,9 @@ _NAMES = (
     "prompt-echo",
 )
 
-RULES: dict[str, Rule] = {
-    name: import_module(f"{__name__}.{name.replace('-', '_')}").RULE for name in _NAMES
+_OWN: dict[str, Rule] = {
+    name: import_module(f"{__name__}.{name.replace('-', '_')}").RULE
+    for name in (*_FIRST, *_LAST, "quote-unchecked")
 }
+# The rule of a check of claims follows from the check, unless a file here adds to it.
+RULES = {name: _OWN.get(name) or Rule.of(CHECKS[name]) for name in (*_FIRST, *CHECKS, *_LAST)}

@@ -1,25 +1,16 @@
 """A merge left its `<<<<<<<` or `>>>>>>>` lines in the page, outside code."""
 
-import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule
-
-if TYPE_CHECKING:
-    from wikitool.page.model import Page
-
-
-_MARKER = regex(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+from wikitool.page.outline import Outline
+from wikitool.wiki.snapshot import Snapshot
 
 
-def check(page: "Page") -> Iterator[Flaw]:
-    if page.unreadable or ("<<<<<<< " not in page.text and ">>>>>>> " not in page.text):
-        return
-    if marker := _MARKER.search(page.text[: page.body_start] + page.prose):
+def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
+    if outline.conflict_line:
         action = "keep the right text and delete the marker lines"
-        yield Flaw(page.line_at(marker.start()), "holds a merge conflict", action)
+        yield Flaw(outline.conflict_line, "holds a merge conflict", action)
 
 
 RULE = Rule(
@@ -28,5 +19,5 @@ RULE = Rule(
     reason=__doc__,
     holds_in_templates=True,
     example={"kb/Otter.md": "Otters live for\n<<<<<<< HEAD\nten years.\n"},
-    check_text=check,
+    check_page=check,
 )

@@ -8,7 +8,7 @@ MinHash sketches, so a pair near the limit may go either way.
 from collections.abc import Iterator
 
 from wikitool.lint.rule import Flaw, Rule, Scope
-from wikitool.store.twins import SKETCH
+from wikitool.store.twins import Twins, find_twins
 
 _IDENTICAL_OVERLAP = 0.93
 _MOST_TWINS_WITHOUT_A_TEMPLATE = 2
@@ -20,7 +20,12 @@ _EXAMPLE = (
 
 def check(scope: Scope) -> Iterator[Flaw]:
     action = "read both; if they have one subject, `wikitool merge` them"
-    for path, original in scope.snapshot.twins(_MOST_TWINS_WITHOUT_A_TEMPLATE, _IDENTICAL_OVERLAP):
+    twins = scope.snapshot.catalog.refresher.ask_table(
+        scope.snapshot,
+        Twins(),
+        lambda db: find_twins(db, _MOST_TWINS_WITHOUT_A_TEMPLATE, _IDENTICAL_OVERLAP),
+    )
+    for path, original in twins:
         yield Flaw(1, f"is nearly the same as {original}", action, path=path)
 
 
@@ -30,5 +35,4 @@ RULE = Rule(
     reason=__doc__,
     example={"kb/Otter.md": _EXAMPLE, "kb/Sea Otter.md": _EXAMPLE},
     check_wiki=check,
-    measures=(SKETCH,),
 )

@@ -14,9 +14,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
     message, action = f"has no `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
     exempt = {*snapshot.view(listed_summaries), *snapshot.sources}
     table = snapshot.table(PAGES)
-    pages = (
-        table.with_any("is_described", [False]) if scope.paths is None else table.at(scope.paths)
-    )
+    pages = table.where("is_described = 0") if scope.paths is None else table.at(scope.paths)
     for page in pages:
         is_exempt = page.path in exempt or is_entry_page(page.path)
         if page.is_sound and not page.is_described and not is_exempt:

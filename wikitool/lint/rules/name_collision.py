@@ -12,7 +12,7 @@ from wikitool.page.names import fold
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
     first: dict[str, str] = {}
-    for path in snapshot.by_name.namesakes():
+    for path in snapshot.namesakes():
         other = first.setdefault(fold(path), path)
         if other != path and (snapshot.is_page_path(path) or snapshot.is_raw(path)):
             message = f"differs from {other} only in case or Unicode form"

@@ -4,21 +4,26 @@ Links from generated files and logs do not count; those on a canvas do.
 An index, a README and a source page are never orphans; see `unused-source`.
 """
 
+import json
 from collections.abc import Iterator
 
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule, Scope
+from wikitool.store.sql import ANY
 from wikitool.wiki.other_files import CANVAS_SUFFIX, links_in_file, other_documents
 from wikitool.wiki.tables import LINKS
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
+    links = snapshot.table(LINKS)
     if scope.paths is None:
-        pages, linked = snapshot.roles.pages, snapshot.table(LINKS).counted_values()
+        # As one value, which is several times quicker to read than a row for each page.
+        query = "SELECT json_group_array(value) FROM links_counts WHERE number > 0"
+        pages, linked = snapshot.roles.pages, json.loads(links.select(query)[0][0])
     else:
         pages = list(filter(snapshot.is_page, scope.paths))
-        linked = {link.target for link in snapshot.table(LINKS).with_any("target", pages)}
+        linked = {link.target for link in links.where(f"target IN {ANY}", pages)}
     on_a_canvas = {
         snapshot.resolver.resolve(link.target, canvas).path
         for canvas in other_documents(snapshot)

@@ -9,25 +9,20 @@ from typing import TYPE_CHECKING
 
 from wikitool.lint.rule import Flaw, Rule, page_fix
 from wikitool.page.echoes import echoes, unfilled
+from wikitool.page.outline import Outline
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
 
 
-_MOST_REPORTED = 100
-
-
-def check(page: "Page") -> Iterator[Flaw]:
-    if page.unreadable:
-        return
-    waiting = unfilled(page.body)
-    for start, end in echoes(page.body)[:_MOST_REPORTED]:
-        kind = "an unfilled placeholder" if page.body[start] == "<" else "wikitool's own output"
+def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
+    for line, is_placeholder, is_waiting in outline.echoes:
+        kind = "an unfilled placeholder" if is_placeholder else "wikitool's own output"
         action = "replace the line, or run `wikitool lint --fix`"
-        if (start, end) in waiting:
-            action = "write the text that it asks for"
-        yield Flaw(page.line_at(page.body_start + start), f"holds {kind}", action)
+        yield Flaw(
+            line, f"holds {kind}", "write the text that it asks for" if is_waiting else action
+        )
 
 
 def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
@@ -47,6 +42,6 @@ RULE = Rule(
     "warning",
     reason=__doc__,
     example={"kb/Otter.md": "Otters use tools.\nnext: wikitool publish -m Otters\n"},
-    check_text=check,
+    check_page=check,
     fix=page_fix(mended),
 )

@@ -6,22 +6,19 @@ to every outgoing file, commit and message. To allow a false alarm, add its fing
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from wikitool.lint.rule import Flaw, Rule
-from wikitool.page.secrets import Secret, find_secrets
+from wikitool.page.outline import Outline
+from wikitool.page.secrets import Secret
 from wikitool.wiki.settings import Settings
-
-if TYPE_CHECKING:
-    from wikitool.page.model import Page
-
+from wikitool.wiki.snapshot import Snapshot
 
 # In two parts, or this file would itself look as if it held a key.
 _MADE_UP_TOKEN = "ghp_" + "aB3dE5fG7hJ9kL2mN4pQ6rS8tU1vW0xYzQw9"
 
 
-def check(page: "Page") -> Iterator[Flaw]:
-    return map(secret_flaw, find_secrets(page.text))
+def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
+    return map(secret_flaw, outline.secrets)
 
 
 def secret_flaw(secret: Secret, path: str = "") -> Flaw:
@@ -43,7 +40,7 @@ RULE = Rule(
     reason=__doc__,
     holds_in_templates=True,
     example={"kb/Deploy.md": f"Log in with {_MADE_UP_TOKEN}.\n"},
-    check_text=check,
+    check_page=check,
     is_excused=is_allowed,
     moves_with_its_line=True,
 )

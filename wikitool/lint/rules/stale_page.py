@@ -15,11 +15,11 @@ def check(scope: Scope) -> Iterator[Flaw]:
     days = min(snapshot.settings.limits.stale_days, today.toordinal() - 1)
     oldest = (today - timedelta(days)).isoformat()
     tomorrow = (today + timedelta(1)).isoformat()
-    for page in snapshot.table(PAGES).between("stale_after", "0", tomorrow):
+    for page in snapshot.table(PAGES).where("stale_after >= '0' AND stale_after < ?", tomorrow):
         if _is_iso(page.stale_after):
             action = "check it against its sources, then set a later `stale_after`"
             yield Flaw(1, f"went stale on {page.stale_after}", action, path=page.path)
-    for page in snapshot.table(PAGES).between("updated", "0", oldest):
+    for page in snapshot.table(PAGES).where("updated >= '0' AND updated < ?", oldest):
         if _is_iso(page.updated) and not page.stale_after and page.path not in snapshot.sources:
             action = "check it against its sources, then `wikitool touch` it"
             yield Flaw(1, f"was last updated on {page.updated}", action, path=page.path)

@@ -6,8 +6,8 @@ field `historical: true`.
 
 from collections.abc import Iterator
 
-from wikitool.evidence.citations import citations_of, citing_pages, inline_citations, successors
-from wikitool.evidence.quotations import Check, check_all
+from wikitool.evidence.citations import all_citations, citing_pages, successors
+from wikitool.evidence.quotations import QuoteResult, check_all
 from wikitool.evidence.surroundings import stands_among_the_same_words
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.page.fields import text_of
@@ -26,8 +26,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
         (path, citation, snapshot.sources[newest[citation.source]].raw)
         for path, outline in snapshot.outlines(sorted(pages))
         if text_of(outline.fields, HISTORICAL).lower() not in ("true", "yes")
-        for citation in citations_of(snapshot, path, outline)
-        + inline_citations(snapshot, path, outline)
+        for citation in all_citations(snapshot, path, outline)
         if citation.source in newest
         and path not in (citation.source, newest[citation.source])
         and HISTORICAL not in citation.cited.remarks
@@ -52,7 +51,11 @@ def check(scope: Scope) -> Iterator[Flaw]:
 
 
 def _verdict(
-    snapshot: Snapshot, texts: list[str], old: str, new: str, checks: dict[tuple[str, str], Check]
+    snapshot: Snapshot,
+    texts: list[str],
+    old: str,
+    new: str,
+    checks: dict[tuple[str, str], QuoteResult],
 ) -> str:
     statuses = {checks[new, text].status for text in texts}
     if statuses != {"verified"}:

@@ -21,7 +21,12 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
 
 def _counts(citation: Citation) -> bool:
     """A footnote that links an ordinary page is no citation. A dead one has its own rule."""
-    return bool(citation.holder) or citation.cited.in_frontmatter or not citation.resolution.path
+    return bool(
+        citation.raw
+        or citation.summary
+        or citation.cited.in_frontmatter
+        or not citation.resolution.path
+    )
 
 
 RULE = Rule(

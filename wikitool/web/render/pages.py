@@ -54,8 +54,7 @@ def anchor_points(page: Page) -> Iterator[tuple[Section | None, str, int]]:
     """Every id that a link may name, with its heading, if it has one, and its offset."""
     seen: dict[str, int] = {}
     for section in page.sections:
-        heading = f"# {section.title}"
-        first, *others = anchors(heading, heading) or [""]
+        first, *others = anchors([section], "", section.title)
         seen[first] = repeats = seen.get(first, -1) + 1
         yield section, f"{first}{repeats or ''}", section.start
         for other in set(others) - {first}:

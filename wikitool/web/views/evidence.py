@@ -6,11 +6,12 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from wikitool.errors import WikiError
-from wikitool.evidence.doubts import Doubt
+from wikitool.evidence.checks import CHECKS
+from wikitool.evidence.citations import source_at
 from wikitool.evidence.library import Library
 from wikitool.evidence.source_sentences import best_matches
-from wikitool.evidence.support import Backing, Judged, explained
 from wikitool.evidence.surroundings import occurrences
+from wikitool.evidence.verdict import Backing, Doubt, Judged
 from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.web import addresses
@@ -53,7 +54,7 @@ class Case(NamedTuple):
     number: int
     judged: Judged
     text: Markup
-    doubts: list[Doubt]
+    doubts: list[str]
     exhibits: list[Exhibit]
     more_sources: int
 
@@ -83,19 +84,24 @@ def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_close
         _exhibit(site, judged, backing, looks_closely and rank < _MOST_SEARCHED_SOURCES)
         for rank, backing in enumerate(shown)
     ]
-    doubts = [
-        doubt if site.shows_source(doubt.source) else doubt._replace(passage="", rival="")
-        for doubt in (explained(site.snapshot, judged) if looks_closely else judged.doubts)
-    ]
+    doubts = [_worded(site, doubt) for doubt in judged.doubts]
     text = render_line(judged.claim.text.replace(" | ", " · "), links)
     return Case(number, judged, text, doubts, exhibits, len(judged.backing) - len(shown))
 
 
+def _worded(site: Site, doubt: Doubt) -> str:
+    """The exhibits show the passage. Of a source that is kept back, no word is given."""
+    rival = doubt.rival if site.shows_source(doubt.source) else ""
+    title = site.title_of(source_at(site.snapshot, doubt.source)[0] or doubt.source)
+    message = CHECKS[doubt.kind].message(doubt._replace(source=title, passage="", rival=rival))
+    return f"{message[:1].upper()}{message[1:]}."
+
+
 def _exhibit(site: Site, judged: Judged, backing: Backing, looks_closely: bool) -> Exhibit:
-    check, is_shown = backing.check, site.shows_source(backing.holder)
+    check, is_shown = backing.check, site.shows_source(backing.raw)
     status, passage = check.status if check else "", None
     if check and check.passage and is_shown:
-        source = site.snapshot.view(SourceTexts).of(backing.holder)
+        source = site.snapshot.view(SourceTexts).of(backing.raw)
         span = source.span_of(check.passage, check.position)
         passage = _in_place(source, span) if span else Passage(check.passage)
         passage = passage._replace(place=check.place)
@@ -103,7 +109,7 @@ def _exhibit(site: Site, judged: Judged, backing: Backing, looks_closely: bool) 
         # The page's own words: the source's could hold what a gap in the quotation leaves out.
         passage = Passage(backing.quotation, place=check.place)
     elif not check and looks_closely and is_shown:
-        status, passage = "nearest", _nearest(site, judged, backing.holder)
+        status, passage = "nearest", _nearest(site, judged, backing.raw)
     title = site.title_of(backing.source)
     return Exhibit(backing, title, site.address_of(backing.source), status, passage)
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from wikitool.evidence.claim_tables import SupportRow, page_supports
-from wikitool.evidence.support import Support
+from wikitool.evidence.verdicts import Counts, page_supports
 from wikitool.generated.summaries import is_index
 from wikitool.web import addresses
 from wikitool.web.site import Site
@@ -18,7 +17,7 @@ def graph_view() -> View:
 def graph_data(site: Site) -> dict[str, Any]:
     """Each page is its path, title, kind and support, and the numbers of the pages it links to."""
     numbers = {path: number for number, path in enumerate(site.cards)}
-    supports = {row.path: _support_of(row) for row in page_supports(site.snapshot)}
+    supports = {path: _support_of(own) for path, own in page_supports(site.snapshot).items()}
     targets: dict[str, list[int]] = {path: [] for path in numbers}
     for row in site.snapshot.rows(LINKS):
         # An index links to everything, and would pull the whole picture into one knot.
@@ -32,8 +31,6 @@ def graph_data(site: Site) -> dict[str, Any]:
     }
 
 
-def _support_of(row: SupportRow) -> str:
+def _support_of(counts: Counts) -> str:
     """One doubtful claim colours its page; otherwise the most common support does."""
-    if row.doubtful:
-        return Support.DOUBTFUL.value
-    return max(Support, key=lambda support: getattr(row, support.value)).value
+    return "doubtful" if counts["doubtful"] else max(counts, key=counts.__getitem__)

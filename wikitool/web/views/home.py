@@ -1,11 +1,12 @@
 """The Home view: how far the wiki can be trusted, where to start, and what is left to do."""
 
 import heapq
+from collections import Counter
 from typing import Any
 
 from wikitool.evidence.citations import unused_sources
-from wikitool.evidence.claim_tables import page_supports, summed
 from wikitool.evidence.source_sections import unfinished_sources
+from wikitool.evidence.verdicts import page_supports, summed
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
 from wikitool.lint.running import run_rules
@@ -31,13 +32,13 @@ def home_view(site: Site) -> View:
         if card.type != "source" and stem(card.path).lower() not in RESERVED_NAMES
     ]
     central = heapq.nlargest(_MOST, cards, key=lambda card: inbound[card.path])
-    doubtful = heapq.nlargest(_MOST, supports, key=lambda row: row.doubtful)
+    doubtful = Counter({path: own["doubtful"] for path, own in supports.items()}).most_common(_MOST)
     values: dict[str, Any] = {
-        "supports": summed(supports),
+        "supports": summed(supports.values()),
         "source_count": len(snapshot.sources) or len(snapshot.raw_files),
         "central": [(card, inbound[card.path]) for card in central],
         "recent": [card for card in heapq.nlargest(_MOST, cards, key=lambda c: c.day) if card.day],
-        "doubtful": [(site.cards[row.path], row.doubtful) for row in doubtful if row.doubtful],
+        "doubtful": [(site.cards[path], number) for path, number in doubtful if number],
         "kinds": (groups_of(site, "type") or groups_of(site, "folder"))[:_MOST],
         "tags": groups_of(site, "tag")[:_MOST_TAGS],
         "wanted": snapshot.view(_wanted) if site.is_served else [],

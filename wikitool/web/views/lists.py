@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.evidence.citations import citing_pages, source_pages
-from wikitool.evidence.claim_tables import page_supports
-from wikitool.evidence.quotations import Tally, tallies
+from wikitool.evidence.verdicts import Tally, page_supports, tallies
 from wikitool.query.tables import FIELDS, TAG_KEY
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
@@ -41,7 +40,7 @@ def groups(snapshot: Snapshot) -> dict[tuple[str, str], Group]:
         for kind, name in (("type", card.type), ("folder", card.folder)):
             if name:
                 members.setdefault((kind, name), []).append(card.path)
-    for row in snapshot.table(FIELDS).with_any("field", [TAG_KEY]):
+    for row in snapshot.table(FIELDS).where("field = ?", TAG_KEY):
         members.setdefault(("tag", row.value), []).append(row.path)
     ranked = sorted(members.items(), key=lambda each: (-len(each[1]), each[0]))
     return {
@@ -54,11 +53,12 @@ def groups_of(site: Site, kind: str) -> list[Group]:
 
 
 def doubtful_pages(site: Site) -> Group:
-    return Group("doubtful", "", [r.path for r in page_supports(site.snapshot) if r.doubtful])
+    supports = page_supports(site.snapshot)
+    return Group("doubtful", "", [path for path, own in supports.items() if own["doubtful"]])
 
 
 def linking_to(site: Site, path: str) -> Group:
-    rows = site.snapshot.table(LINKS).with_any("target", [path])
+    rows = site.snapshot.table(LINKS).where("target = ?", path)
     return Group("linking", path, [row.path for row in rows])
 
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from wikitool.evidence.citations import source_at
-from wikitool.evidence.claim_tables import counted
-from wikitool.evidence.coverage import cites_a_source
-from wikitool.evidence.support import Judged, Support, judge
+from wikitool.evidence.verdict import Judged
+from wikitool.evidence.verdicts import Verdicts, counted
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
 from wikitool.page.model import Page
 from wikitool.page.names import squash
@@ -30,7 +29,7 @@ from wikitool.web.render.pages import (
 from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
 from wikitool.web.view import View
-from wikitool.wiki.tables import LINKS, description_of
+from wikitool.wiki.tables import LINKS, description_of, linking_to
 
 MOST_BACKLINKS = 60
 _MOST_NEIGHBOURS = 14
@@ -53,10 +52,8 @@ class Neighbour(NamedTuple):
 
 
 def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
-    snapshot = site.snapshot
-    if cites_a_source(snapshot, path):
-        return list(judge(snapshot, [path]))
-    return [Judged(path, claim, Support.UNCITED, [], []) for claim in page.claims]
+    verdicts = Verdicts(site.snapshot, [path])
+    return [verdicts.on(path, claim) for claim in page.claims]
 
 
 def page_view(site: Site, path: str) -> View:
@@ -75,7 +72,7 @@ def page_view(site: Site, path: str) -> View:
         if section and name and section.start != title_start
     ]
     top_level = min((section.level for section, _ in listed), default=1)
-    inward = [row.path for row in snapshot.table(LINKS).with_any("target", [path])]
+    inward = linking_to(snapshot, [path])
     outward = [row.target for row in snapshot.table(LINKS).at([path])]
     raw = source_at(snapshot, path)[1]
     values = {

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from wikitool.errors import WikiError
 from wikitool.evidence.citations import citing_pages, source_at
-from wikitool.evidence.quotations import quotations_of
 from wikitool.evidence.source_sections import progress_of, section_rows
+from wikitool.evidence.verdicts import quotations_of
 from wikitool.page.model import parse, parse_text
 from wikitool.page.names import stem
 from wikitool.web import addresses

@@ -1,0 +1,47 @@
+"""A check of claims takes one new file, and every reader then knows of it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+from harness import PROJECT
+
+CHECK = '''
+"""A claim says "always"."""
+
+from wikitool.evidence.check import Check
+from wikitool.evidence.verdict import Doubt
+
+CHECK = Check(
+    "sweeping-claim",
+    "error",
+    reason=__doc__,
+    example={},
+    find=lambda case: [Doubt("sweeping-claim", "always", "")] * ("always" in case.claim.words),
+    message=lambda doubt: f"nothing is {doubt.subject} so",
+    action=lambda doubt: "say how often",
+)
+'''
+
+
+def test_a_check_is_one_file(wiki, tmp_path):
+    shutil.copytree(PROJECT / "wikitool", tmp_path / "wikitool")
+    (tmp_path / "wikitool/evidence/checks/sweeping_claim.py").write_text(CHECK)
+    wiki.source("Notes", "Otters often swim.")
+    wiki.page("Otter", "Otters always swim ([[Source - Notes]]).")
+
+    def run(*arguments):
+        command = [sys.executable, "-P", "-m", "wikitool", "--json", *arguments]
+        env = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return json.loads(
+            subprocess.run(command, cwd=wiki.root, env=env, capture_output=True).stdout
+        )
+
+    (finding,) = run("lint", "--rule", "sweeping-claim")["findings"]
+    assert (finding["message"], finding["action"]) == ("nothing is always so", "say how often")
+    assert run("status")["claims"]["doubtful"] == 1
+    assert run("claims", "Otter")["claims"][0]["doubts"][0]["kind"] == "sweeping-claim"
+    assert "doubtful claim" in [each["kind"] for each in run("review")["attention"]]
+    assert run("publish", "-m", "Otters")["error"]["code"] == "lint-failed"

@@ -1,0 +1,83 @@
+"""Work out a page's outline: all that the catalog records of it, in one reading."""
+
+import re
+from typing import TYPE_CHECKING
+
+from wikitool.lazy import regex
+from wikitool.page import footnotes, sections
+from wikitool.page.claim_spans import claim_prose, claim_spans
+from wikitool.page.echoes import echoes, unfilled
+from wikitool.page.outline import Echo, Face, FootnoteMark, Occurrence, Outline
+from wikitool.page.secrets import find_secrets
+from wikitool.page.sketch import sketch
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+_MOST_OF_A_KIND = 100
+_CONFLICT_MARKER = regex(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+
+
+def outline_of(page: "Page") -> Outline:
+    in_frontmatter = [cited.target for cited in page.citations if cited.in_frontmatter]
+    face = Face(
+        title=page.text_of("title"),
+        aliases=page.aliases,
+        type=page.text_of("type"),
+        anchors=frozenset(sections.anchors(page.sections, page.body, page.prose)),
+        source=page.source,
+        is_readable=not page.unreadable,
+        summarised=in_frontmatter if page.is_summary else None,
+    )
+    return Outline(
+        face=face,
+        size=len(page.text.encode(errors="replace")),
+        fields=page.fields,
+        tags=page.tags,
+        links=[
+            *(Occurrence(link.target, link.line, link.anchor) for link in page.links),
+            *(Occurrence(u.target, u.line, u.anchor, False) for u in page.unchecked_links),
+        ],
+        body_line=page.line_at(page.body_start),
+        citations=page.citations,
+        claim_count=len(claim_spans(claim_prose(page))),
+        undefined_marks=_undefined_marks(page),
+        cites_the_web=_cites_the_web(page),
+        unreadable=page.unreadable,
+        problem=page.problem,
+        secrets=find_secrets(page.text),
+        conflict_line=0 if page.unreadable else _conflict_line(page),
+        echoes=[] if page.unreadable else _echoes(page),
+        # A source page is like no other, whatever its template makes it share with them.
+        sketch=b"" if page.source else sketch(page.body),
+    )
+
+
+def _undefined_marks(page: "Page") -> list[FootnoteMark]:
+    # Only numbers: `[^a-z]` outside code is more often a pattern than a footnote.
+    marks = footnotes.REFERENCE.finditer(page.prose) if "[^" in page.prose else ()
+    places = {mark[1]: page.body_start + mark.start() for mark in marks if mark[1].isdigit()}
+    undefined = sorted(places.keys() - {note.label for note in page.footnotes})
+    return [FootnoteMark(each, page.line_at(places[each])) for each in undefined[:_MOST_OF_A_KIND]]
+
+
+def _cites_the_web(page: "Page") -> bool:
+    notes = [page.text[note.start : note.end] for note in page.footnotes]
+    return any("://" in text for text in (str(page.fields.get("sources", "")), *notes))
+
+
+def _conflict_line(page: "Page") -> int:
+    if "<<<<<<< " not in page.text and ">>>>>>> " not in page.text:
+        return 0
+    marker = _CONFLICT_MARKER.search(page.text[: page.body_start] + page.prose)
+    return page.line_at(marker.start()) if marker else 0
+
+
+def _echoes(page: "Page") -> list[Echo]:
+    waiting = unfilled(page.body)
+    return [
+        Echo(
+            page.line_at(page.body_start + start), page.body[start] == "<", (start, end) in waiting
+        )
+        for start, end in echoes(page.body)[:_MOST_OF_A_KIND]
+    ]
