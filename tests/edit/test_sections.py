@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool import Wiki
+from wikitool.evidence.claim import claims_in
 from wikitool.page.anchors import Anchors
 
 OTTER = """Intro.[^a] See [[#Diet]].
@@ -213,7 +214,7 @@ def meaning(root):
     found = {}
     for path in snapshot.roles.pages:
         page = snapshot.page(path)
-        for claim in page.claims:
+        for claim in claims_in(page):
             cited = {(arrival(each, path), *each.quotations) for each in claim.citations}
             own = [link for link in page.links if claim.start <= link.start < claim.end]
             cited |= {(arrival(link, path),) for link in own}

@@ -8,9 +8,9 @@ import pytest
 from pypdf.annotations import FreeText
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject
 
+from wikitool.evidence.figures.finding import all_figures
 from wikitool.evidence.quoting.quotes import SourceText
 from wikitool.formats import extract
-from wikitool.page.figures.finding import all_figures
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wikitool.evidence.claim import claims_in
 from wikitool.page.model import parse
 
 PAGE = """---
@@ -33,11 +34,11 @@ Some code.
 
 
 def texts(body):
-    return [claim.text for claim in parse(body).claims]
+    return [claim.text for claim in claims_in(parse(body))]
 
 
 def test_a_claim_is_a_sentence_an_item_or_a_row():
-    assert [(claim.line, claim.text) for claim in parse(PAGE).claims] == [
+    assert [(claim.line, claim.text) for claim in claims_in(parse(PAGE))] == [
         (6, "Dr. Lee counted 1.5 bn. otters."),
         (6, "They **swim.**"),
         (6, "Do they dive? ([[Census]])"),
@@ -50,7 +51,7 @@ def test_a_claim_is_a_sentence_an_item_or_a_row():
 
 def test_line_ends_change_no_claim():
     described = [
-        [(claim.id, claim.line, claim.text) for claim in parse(text).claims]
+        [(claim.id, claim.line, claim.text) for claim in claims_in(parse(text))]
         for text in (PAGE, PAGE.replace("\n", "\r\n"))
     ]
     assert described[0] == described[1]
@@ -81,13 +82,15 @@ def test_sentences_end_where_a_reader_ends_them(sentences):
     ],
 )
 def test_an_id_follows_the_words_links_and_figures(other, is_same):
-    (one,), (two,) = (parse(text).claims for text in ("Lee counted 1,200 [[Otter]]s.[^1]", other))
+    (one,), (two,) = (
+        claims_in(parse(text)) for text in ("Lee counted 1,200 [[Otter]]s.[^1]", other)
+    )
     assert (one.id == two.id) == is_same
 
 
 def test_names_code_and_addresses_hold_no_figures():
     body = "[[Tax 2019]], `x = 50`, https://a.org/77, [Lee 2020](l.md) [31] and [40% more](m.md)."
-    assert [figure.text for figure in parse(body).claims[0].figures] == ["40%"]
+    assert [figure.text for figure in claims_in(parse(body))[0].figures] == ["40%"]
 
 
 PIECES = [
@@ -107,7 +110,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_any_page_gives_claims_in_order_with_true_lines(text):
     page, position = parse(text), 0
-    for claim in page.claims:
+    for claim in claims_in(page):
         assert position <= claim.start < claim.end <= len(text)
         assert claim.line == page.line_at(claim.start) and len(claim.id) == 11
         assert page.may_state_figures or not claim.figures

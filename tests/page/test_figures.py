@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool.evidence.agreement import Values, values_in
-from wikitool.page.figures.finding import all_figures, stated_figures
+from wikitool.evidence.figures.finding import all_figures, stated_figures
 
 
 def agree(claim, source):

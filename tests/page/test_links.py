@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from wikitool.page.masking import mask
 from wikitool.page.model import parse
 from wikitool.page.names import file_name
+from wikitool.page.record import outline_of
 from wikitool.page.targets import LinkKind
 
 
@@ -13,7 +14,7 @@ def targets(text):
 
 
 def outline(text):
-    return parse(text.encode()).outline
+    return outline_of(parse(text.encode()))
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_the_scanner_gives_true_spans_and_lines_for_any_text(text):
             assert text[link.start : link.end] == link.name
             assert link.field or link.line == text.count("\n", 0, link.start) + 1
     page = parse(text.encode())
-    assert [each.target for each in page.outline.links] == [link.target for link in page.links]
+    assert [each.target for each in outline_of(page).links] == [link.target for link in page.links]
 
 
 @pytest.mark.parametrize(

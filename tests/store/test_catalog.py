@@ -11,7 +11,7 @@ from harness import PROJECT, page
 
 from wikitool import Wiki
 from wikitool.lint import running
-from wikitool.page.model import Page
+from wikitool.page import record
 from wikitool.wiki import work_tree
 
 CACHE = "tools/.wikitool_session/cache"
@@ -34,13 +34,13 @@ def observe(wiki):
 @pytest.fixture
 def parsed(monkeypatch):
     """The titles of the pages whose outlines are worked out."""
-    titles, outline = [], vars(Page)["outline"]._compute
+    titles, outline_of = [], record.outline_of
 
-    def counting(self):
-        titles.append(self.text_of("title"))
-        return outline(self)
+    def counting(page):
+        titles.append(page.text_of("title"))
+        return outline_of(page)
 
-    monkeypatch.setattr(Page, "outline", property(counting))
+    monkeypatch.setattr(record, "outline_of", counting)
     return titles
 
 

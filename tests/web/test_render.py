@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from wikitool.evidence.claim import claims_in
 from wikitool.page.model import parse
 from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import Marks, Point, Stretch
@@ -141,6 +142,6 @@ PIECES = [*SIGNS.split(), *MORE_SIGNS.split(), "[[Sea Otter]]", "\t"]
 @given(st.lists(st.sampled_from([*PIECES, " ", " ", "\n", "\n", "\n\n", "\r\n"]), max_size=25))
 def test_any_text_renders_with_its_claims_marked(links, pieces):
     page = parse("".join(pieces))
-    stretches = [Stretch(claim.start, claim.end, "<u>", "</u>") for claim in page.claims]
+    stretches = [Stretch(claim.start, claim.end, "<u>", "</u>") for claim in claims_in(page)]
     shown = html(links, page.text, Marks(stretches))
     assert "xxxx" not in shown and ",," not in shown and "\u2e3d" not in shown

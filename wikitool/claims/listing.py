@@ -12,14 +12,14 @@ from wikitool.claims.suggesting import Passage, suggest
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
 from wikitool.evidence.citations import find_source, leads_of, summarised_sources
+from wikitool.evidence.claim import Claim
 from wikitool.evidence.claim_index import pages_stating, states
 from wikitool.evidence.coverage import coverage_of
 from wikitool.evidence.explanations import explained
+from wikitool.evidence.figures.finding import stated_figures
 from wikitool.evidence.verdict import Backing, Doubt, Judged, Support
 from wikitool.evidence.verdicts import counted, judged_claims, page_supports, summed, supports_from
 from wikitool.lint.report import chosen_paths
-from wikitool.page.claims import Claim
-from wikitool.page.figures.finding import stated_figures
 from wikitool.page.names import fold, stem
 from wikitool.page.secrets import redact
 from wikitool.result import Result

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from wikitool.evidence.agreement import Values
 from wikitool.evidence.citations import all_citations, source_at
+from wikitool.evidence.claim import Claim
+from wikitool.evidence.figures.finding import all_figures
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import check_all
 from wikitool.evidence.source_sentences import Match, best_matches
 from wikitool.evidence.verdict import Judged
-from wikitool.page.claims import Claim
-from wikitool.page.figures.finding import all_figures
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
 from wikitool.search.stop_words import stop_words

@@ -8,14 +8,15 @@ from wikitool.edit.documents import open_page, save_page, splicing, stamped
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
 from wikitool.evidence.citations import find_source, leads_of, resolved
+from wikitool.evidence.claim import Claim, claims_in
 from wikitool.evidence.claim_index import pages_by_claim
 from wikitool.evidence.quotations import brief, check_all
 from wikitool.lazy import regex
 from wikitool.page import body
-from wikitool.page.claims import Claim
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page, parse
 from wikitool.page.names import stem
+from wikitool.page.record import outline_of
 from wikitool.page.secrets import redact
 from wikitool.page.targets import wikilink
 from wikitool.result import some
@@ -39,7 +40,7 @@ def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line
     if quotation:
         _check(snapshot, target, quotation)
     written = _MARKUP.sub(r"\\\g<0>", quotation)
-    for citation in resolved(leads_of(snapshot, path, document.outline), claim.citations):
+    for citation in resolved(leads_of(snapshot, path, outline_of(document)), claim.citations):
         if citation.source == target and (not written or written in citation.cited.quotations):
             return Done(f"{path}:{claim.line} cites that already", path)
     link = f"[[{shortest_name(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"
@@ -56,7 +57,7 @@ def _find_claim(plan: Plan, claim_id: str, page: str, line: str) -> tuple[str, P
     fits = []
     for path in paths:
         document = open_page(plan, path)
-        equal = [claim for claim in document.claims if claim.id == claim_id]
+        equal = [claim for claim in claims_in(document) if claim.id == claim_id]
         chosen = _at_line(plan, path, equal, int(line)) if line and equal else equal
         fits += [(path, document, claim) for claim in chosen]
     if not fits:
@@ -81,7 +82,7 @@ def _pages_with(plan: Plan, claim_id: str) -> list[str]:
 def _at_line(plan: Plan, path: str, equal: list[Claim], line: int) -> list[Claim]:
     """A line is one of the page before the batch, in which an earlier edit may have added some."""
     original = parse(plan.original(plan.origin_of(path)) or b"", plan.before.settings.limits)
-    lines = [claim.line for claim in original.claims if claim.id == equal[0].id]
+    lines = [claim.line for claim in claims_in(original) if claim.id == equal[0].id]
     if len(lines) != len(equal) or line not in lines:
         lines = [claim.line for claim in equal]
     return [claim for claim, own in zip(equal, lines, strict=True) if own == line]

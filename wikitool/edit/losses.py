@@ -1,6 +1,6 @@
 """Say what an edit dropped, so that nobody loses cited text without knowing."""
 
-from wikitool.page.claims import Claim
+from wikitool.evidence.claim import Claim, claims_in
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
@@ -34,7 +34,7 @@ def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]
     before = [(claim, cited) for claim, cited in _with_sources(snapshot, path, old) if cited]
     if not before:
         return ()
-    known = {claim.id for claim in old.claims}
+    known = {claim.id for claim in claims_in(old)}
     after = _with_sources(snapshot, path, new)
     staying: dict[str, set[str]] = {}
     for claim, cited in after:
@@ -66,7 +66,7 @@ def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim
     whole |= {text for text in page.texts_of("sources") if "://" in text}
     found: list[tuple[Claim, set[str]]] = []
     following: set[str] = set()
-    for claim in reversed(page.claims):
+    for claim in reversed(claims_in(page)):
         if not found or found[-1][0].paragraph != claim.paragraph:
             following = set()
         following = own_sources(snapshot, path, page, claim) or following

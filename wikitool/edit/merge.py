@@ -15,6 +15,7 @@ from wikitool.edit.page_sources import listed_sources, missing_sources, with_foo
 from wikitool.edit.relink import Relinker
 from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
+from wikitool.evidence.claim import claims_in
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.anchors import Anchors, Spot
@@ -56,7 +57,7 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
     page = open_page(plan, path)
     skipped = ["title", date_field(snapshot, absorbed)]
     notes: tuple[str, ...] = ()
-    is_uncited = page.claims and not listed_sources(plan.after, path, page)
+    is_uncited = claims_in(page) and not listed_sources(plan.after, path, page)
     if is_uncited and listed_sources(plan.after, path, absorbed):
         sources, notes = missing_sources(plan.after, old, absorbed, path, page)
         absorbed = with_footnoted(plan.after, path, absorbed, range(len(absorbed.text)), sources)

@@ -9,6 +9,7 @@ from itertools import count
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_body
 from wikitool.edit.losses import UNNAMED_SOURCE, own_sources
+from wikitool.evidence.claim import claims_in
 from wikitool.page import body as body_edits
 from wikitool.page.fields import Value, as_list
 from wikitool.page.footnotes import REFERENCE
@@ -61,7 +62,7 @@ def with_footnoted(
     snapshot: Snapshot, path: str, page: Page, span: range, items: list[Value]
 ) -> Page:
     """Cite `items` after each paragraph in `span` that does not end in a citation of its own."""
-    last_claims = {claim.paragraph: claim for claim in page.claims if claim.start in span}
+    last_claims = {claim.paragraph: claim for claim in claims_in(page) if claim.start in span}
     ends = [
         claim.end - page.body_start
         for claim in last_claims.values()

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.edit.outcome import Done, Edited
+from wikitool.evidence.claim import claims_in
+from wikitool.evidence.figures.digits import UP_TO_A_DIGIT
 from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
 
 if TYPE_CHECKING:
-    from wikitool.page.claims import Claim
-    from wikitool.page.figures.figure import Figure
+    from wikitool.evidence.claim import Claim
+    from wikitool.evidence.figures.figure import Figure
 
 MOST_LISTED = 20
 _MOST_FOLLOWED = 50
@@ -43,7 +45,7 @@ def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:
 
     after, found = plan.after, []
     for path in pages_stating(after, [figure for figure, _ in dropped]):
-        for claim in after.page(path).claims:
+        for claim in claims_in(after.page(path)):
             likeness = {
                 old.text: _likeness(claim, edited)
                 for old, edited in dropped
@@ -73,12 +75,13 @@ def _dropped_figures(plan: Plan, done: list[Done]) -> "Iterator[tuple[Figure, Cl
             if old.body != new.body:
                 before.append(old)
                 after.append(new)
-    if not any(page.may_state_figures for page in before):
+    if not any(UP_TO_A_DIGIT.match(page.prose) for page in before):
         return
-    written = [claim for page in after for claim in page.claims]
+    written = [claim for page in after for claim in claims_in(page)]
+    replaced = [claim for page in before for claim in claims_in(page)]
     texts = {claim.text for claim in written}
-    gone = [c for page in before for c in page.claims if c.text not in texts and c.figures]
-    known = {claim.text for page in before for claim in page.claims}
+    gone = [claim for claim in replaced if claim.text not in texts and claim.figures]
+    known = {claim.text for claim in replaced}
     rewritten = [claim for claim in written if claim.text not in known] if gone else []
     kept = {figure.key_with_unit for claim in rewritten for figure in claim.figures}
     for claim in gone:

@@ -10,6 +10,7 @@ from wikitool.edit.outcome import Done
 from wikitool.edit.page_sources import missing_sources, with_footnoted, with_listed
 from wikitool.edit.split import NewPage, start_page
 from wikitool.errors import WikiError
+from wikitool.evidence.claim import claims_in
 from wikitool.page import excerpts
 from wikitool.page.anchors import Anchors, Spot
 from wikitool.page.model import Page
@@ -150,7 +151,7 @@ class _Transfer:
         leaving = mender.mended(page, path, lands_in=target)
         grown = mender.mended(other, target)
         sources, notes = missing_sources(plan.after, path, leaving, target, grown)
-        if other.claims:
+        if claims_in(other):
             section = leaving.sections[self._number]
             span = range(section.start, section.end)
             leaving = with_footnoted(plan.after, target, leaving, span, sources)

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from wikitool.evidence.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
+from wikitool.evidence.figures.finding import all_figures
+from wikitool.evidence.figures.implied import implied_dates
+from wikitool.evidence.figures.parts import parts_in
+from wikitool.evidence.figures.units import MONEY, UNITS, converted, dimension_of, scale_at
 from wikitool.lazy import regex
-from wikitool.page.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
-from wikitool.page.figures.finding import all_figures
-from wikitool.page.figures.implied import implied_dates
-from wikitool.page.figures.parts import parts_in
-from wikitool.page.figures.units import MONEY, UNITS, converted, dimension_of, scale_at
 
 _SLACK = 1e-12  # For the error of floating point.
 _NOTHING_COUNTED = ("", "in", "for", "last", "and", "im", "und", "в", "за", "и")

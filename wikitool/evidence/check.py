@@ -7,10 +7,10 @@ from wikitool.evidence.verdict import Backing, Doubt
 from wikitool.lazy import lazy
 
 if TYPE_CHECKING:
+    from wikitool.evidence.claim import Claim
     from wikitool.evidence.figure_check import Comparison
     from wikitool.evidence.library import Library, OpenSource, SourceGroup
     from wikitool.evidence.quotations import QuoteResult
-    from wikitool.page.claims import Claim
 
 
 class Case:
@@ -41,7 +41,8 @@ class Case:
             return []
         from wikitool.evidence.figure_check import compare_figures
 
-        return list(compare_figures(self))
+        verified = [backing for backing, _ in self.with_status("verified")]
+        return list(compare_figures(self.claim, verified, self.sources, self.library))
 
 
 class Check(NamedTuple):

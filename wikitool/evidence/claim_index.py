@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from wikitool.evidence.claim import claims_in
+from wikitool.evidence.figures.figure import DATE, YEAR, Figure, date_parts
 from wikitool.lazy import regex
-from wikitool.page.figures.figure import DATE, YEAR, Figure, date_parts
 from wikitool.store.records import Measure
 from wikitool.wiki.snapshot import Snapshot
 
@@ -84,9 +85,9 @@ def _words(words: Iterable[str]) -> bytes:
 
 
 def _figure_keys(page: "Page") -> bytes:
-    return _words(key for claim in page.claims for f in claim.figures for key in _keys(f))
+    return _words(key for claim in claims_in(page) for f in claim.figures for key in _keys(f))
 
 
-_IDS = Measure("claim ids", lambda page: _words(claim.id for claim in page.claims))
+_IDS = Measure("claim ids", lambda page: _words(claim.id for claim in claims_in(page)))
 _FIGURE_KEYS = Measure("claim figures", _figure_keys)
 _PAGE_DIGITS = Measure("digits", lambda page: _words(_significant(page.body)))

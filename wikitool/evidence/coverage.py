@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wikitool.evidence.citations import Citation, Leads, resolved
-from wikitool.page.claims import Claim
+from wikitool.evidence.claim import Claim, claims_in
 from wikitool.page.model import Page
 from wikitool.page.outline import Cited, Form
 from wikitool.page.targets import wikilink
@@ -34,7 +34,7 @@ def coverage_of(page: Page, leads: Leads) -> Coverage:
     covered = []
     nearby: list[Citation] = []
     paragraph = -1
-    for claim in reversed(page.claims):
+    for claim in reversed(claims_in(page)):
         own = to_sources(claim.citations)
         if own or claim.paragraph != paragraph:
             nearby, paragraph = own, claim.paragraph

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from wikitool.evidence.agreement import Values, are_of_one_kind, is_within_bound
-from wikitool.evidence.library import OpenSource
+from wikitool.evidence.claim import Claim
+from wikitool.evidence.figures.figure import Figure
+from wikitool.evidence.figures.finding import all_figures, stated_figures
+from wikitool.evidence.library import Library, OpenSource, SourceGroup
 from wikitool.evidence.source_sentences import Match, best_matches
 from wikitool.evidence.surroundings import occurrences
-from wikitool.evidence.verdict import Doubt
+from wikitool.evidence.verdict import Backing, Doubt
 from wikitool.lazy import regex
-from wikitool.page.claims import Claim
-from wikitool.page.figures.figure import Figure
-from wikitool.page.figures.finding import all_figures, stated_figures
 from wikitool.page.paragraphs import Kind
-
-if TYPE_CHECKING:
-    from wikitool.evidence.check import Case
 
 _SENTENCES_TRIED = 12
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
@@ -43,11 +40,14 @@ class Comparison(NamedTuple):
     rival: str = ""  # The figure that the quotation gives.
 
 
-def compare_figures(case: "Case") -> Iterator[Comparison]:
-    claim, in_a_table = case.claim, case.claim.kind is Kind.ROW
+def compare_figures(
+    claim: Claim, verified: list[Backing], sources: list[SourceGroup], library: Library
+) -> Iterator[Comparison]:
+    in_a_table = claim.kind is Kind.ROW
     quoted = [
-        Quoted(case.library.source(each.raw), each.quotation, check.passage, check.place)
-        for each, check in case.with_status("verified")
+        Quoted(library.source(each.raw), each.quotation, each.check.passage, each.check.place)
+        for each in verified
+        if each.check
     ]
     in_quotations = Values.of(f for q in quoted for f in all_figures(q.source.apart(q.text)))
     spare = cache(lambda: list(_unused_figures(claim, quoted)) if quoted else [])
@@ -56,7 +56,7 @@ def compare_figures(case: "Case") -> Iterator[Comparison]:
         if quoted and in_quotations.give(figure, in_a_table=in_a_table):
             yield Comparison(figure, "agrees")
             continue
-        is_in_a_source = any(group.give(figure, in_a_table=in_a_table) for group in case.sources)
+        is_in_a_source = any(group.give(figure, in_a_table=in_a_table) for group in sources)
         rival = next((each for each in spare() if _is_a_rival(each[0], figure)), None)
         is_excused = any(is_within_bound(other, figure) for other, _ in spare()) or (
             rival
@@ -69,10 +69,10 @@ def compare_figures(case: "Case") -> Iterator[Comparison]:
             yield Comparison(figure, "clashes", source.path, sentence, place, other.text)
         elif is_in_a_source:
             yield Comparison(figure, "agrees")
-        elif unreadable := [each for group in case.sources for each in group.unreadable[:1]]:
+        elif unreadable := [each for group in sources for each in group.unreadable[:1]]:
             yield Comparison(figure, "unreadable", unreadable[0].path)
         else:
-            first = next(source for group in case.sources for source in group.sources)
+            first = next(source for group in sources for source in group.sources)
             yield Comparison(figure, "absent", first.path)
 
 

@@ -12,11 +12,11 @@ from wikitool.evidence import rows
 from wikitool.evidence.check import Case
 from wikitool.evidence.checks import CHECKS
 from wikitool.evidence.citations import Citation, Leads, resolved
+from wikitool.evidence.claim import empty_claim
 from wikitool.evidence.coverage import Coverage, Covered, coverage_of
 from wikitool.evidence.library import Library
 from wikitool.evidence.quotations import QuoteResult, check_all
 from wikitool.evidence.verdict import Backing, Doubt, Support
-from wikitool.page.claims import empty_claim
 from wikitool.page.model import Page
 from wikitool.page.outline import DERIVED
 from wikitool.store.packing import pack

@@ -12,9 +12,9 @@ from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikitool.evidence.agreement import Values
+    from wikitool.evidence.figures.figure import Figure
     from wikitool.evidence.source_sentences import Sentences
     from wikitool.page.analyser import Analyser
-    from wikitool.page.figures.figure import Figure
 
 _FEW_SOURCES = 8
 _MOST_OPEN = 64

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wikitool.evidence.quotations import QuoteResult
 
 if TYPE_CHECKING:
-    from wikitool.page.claims import Claim
+    from wikitool.evidence.claim import Claim
 
 
 class Support(StrEnum):

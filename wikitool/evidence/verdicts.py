@@ -14,7 +14,7 @@ from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import FindingRow
 
 if TYPE_CHECKING:
-    from wikitool.page.claims import Claim
+    from wikitool.evidence.claim import Claim
 
 Counts = dict[str, int]  # How many claims have each support.
 
@@ -49,8 +49,10 @@ class Verdicts:
 
 def judged_claims(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Judged]:
     """All claims of these pages, in order."""
+    from wikitool.evidence.claim import claims_in
+
     verdicts = Verdicts(snapshot, paths)
-    return (verdicts.on(path, claim) for path in paths for claim in snapshot.page(path).claims)
+    return (verdicts.on(path, claim) for path in paths for claim in claims_in(snapshot.page(path)))
 
 
 def total_supports(snapshot: Snapshot) -> Counts:

@@ -1,12 +1,9 @@
 """The parsed page. Lint, search, edits and reviews all read a page through this one type."""
 
-from typing import TYPE_CHECKING
-
 from wikitool.lazy import lazy, regex
 from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
 from wikitool.page.decoding import decode
 from wikitool.page.fields import Value
-from wikitool.page.figures.digits import UP_TO_A_DIGIT
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
@@ -14,16 +11,12 @@ from wikitool.page.masking import BLANK, mask, mask_code
 from wikitool.page.outline import (
     Cited,
     Form,
-    Outline,
     Problem,
     Source,
 )
 from wikitool.page.tags import tags
 from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_tree import Node
-
-if TYPE_CHECKING:
-    from wikitool.page.claims import Claim
 
 _DESCRIPTION = regex(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 
@@ -186,17 +179,6 @@ class Page:
         return cited
 
     @lazy
-    def claims(self) -> "list[Claim]":
-        from wikitool.page.claims import claims_in
-
-        return claims_in(self)
-
-    @property
-    def may_state_figures(self) -> bool:
-        """Far quicker to tell than whether it does."""
-        return bool(UP_TO_A_DIGIT.match(self.prose))
-
-    @lazy
     def source(self) -> Source | None:
         """The record that a source page holds."""
         if self.text_of("type") != "source" or not self.text_of("raw"):
@@ -217,9 +199,3 @@ class Page:
     def is_summary(self) -> bool:
         """Whether it sums up a source and records no raw file, as other tools' pages do."""
         return self.text_of("type") == "source" and not self.source
-
-    @lazy
-    def outline(self) -> Outline:
-        from wikitool.page.record import outline_of
-
-        return outline_of(self)

@@ -1,24 +1,21 @@
 """Work out a page's outline: all that the catalog records of it, in one reading."""
 
 import re
-from typing import TYPE_CHECKING
 
 from wikitool.lazy import regex
 from wikitool.page import footnotes, sections
 from wikitool.page.claim_spans import claim_prose, claim_spans
 from wikitool.page.echoes import echoes, unfilled
+from wikitool.page.model import Page
 from wikitool.page.outline import Echo, Face, FootnoteMark, Occurrence, Outline
 from wikitool.page.secrets import find_secrets
 from wikitool.page.sketch import sketch
-
-if TYPE_CHECKING:
-    from wikitool.page.model import Page
 
 _MOST_OF_A_KIND = 100
 _CONFLICT_MARKER = regex(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 
 
-def outline_of(page: "Page") -> Outline:
+def outline_of(page: Page) -> Outline:
     in_frontmatter = [cited.target for cited in page.citations if cited.in_frontmatter]
     face = Face(
         title=page.text_of("title"),
@@ -53,7 +50,7 @@ def outline_of(page: "Page") -> Outline:
     )
 
 
-def _undefined_marks(page: "Page") -> list[FootnoteMark]:
+def _undefined_marks(page: Page) -> list[FootnoteMark]:
     # Only numbers: `[^a-z]` outside code is more often a pattern than a footnote.
     marks = footnotes.REFERENCE.finditer(page.prose) if "[^" in page.prose else ()
     places = {mark[1]: page.body_start + mark.start() for mark in marks if mark[1].isdigit()}
@@ -61,19 +58,19 @@ def _undefined_marks(page: "Page") -> list[FootnoteMark]:
     return [FootnoteMark(each, page.line_at(places[each])) for each in undefined[:_MOST_OF_A_KIND]]
 
 
-def _cites_the_web(page: "Page") -> bool:
+def _cites_the_web(page: Page) -> bool:
     notes = [page.text[note.start : note.end] for note in page.footnotes]
     return any("://" in text for text in (str(page.fields.get("sources", "")), *notes))
 
 
-def _conflict_line(page: "Page") -> int:
+def _conflict_line(page: Page) -> int:
     if "<<<<<<< " not in page.text and ">>>>>>> " not in page.text:
         return 0
     marker = _CONFLICT_MARKER.search(page.text[: page.body_start] + page.prose)
     return page.line_at(marker.start()) if marker else 0
 
 
-def _echoes(page: "Page") -> list[Echo]:
+def _echoes(page: Page) -> list[Echo]:
     waiting = unfilled(page.body)
     return [
         Echo(

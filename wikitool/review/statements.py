@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from wikitool.evidence.citations import Citation, leads_of
+from wikitool.evidence.claim import Claim, claims_in
 from wikitool.evidence.coverage import Covered, coverage_of
 from wikitool.lazy import lazy, regex
-from wikitool.page.claims import Claim
 from wikitool.page.names import fold
 from wikitool.store.records import Measure
 from wikitool.wiki.snapshot import Snapshot
@@ -104,4 +104,6 @@ def _key(claim: Claim) -> str:
     return claim.identity(lambda target: "")
 
 
-CLAIM_KEYS = Measure("claims but for links", lambda page: " ".join(map(_key, page.claims)).encode())
+CLAIM_KEYS = Measure(
+    "claims but for links", lambda page: " ".join(map(_key, claims_in(page))).encode()
+)

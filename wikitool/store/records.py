@@ -178,8 +178,10 @@ def _without_records(db: sqlite3.Connection, paths_by_blob: dict[str, str]) -> l
 
 
 def _parse(pages: Pages, path: str) -> _Record:
+    from wikitool.page.record import outline_of
+
     page = pages.reread(path)
-    outline, source = page.outline, page.source
+    outline, source = outline_of(page), page.source
     named = [link.name for link in page.all_links] + [each.target.name for each in page.citations]
     return _Record(
         pages.revisions[path],

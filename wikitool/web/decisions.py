@@ -12,6 +12,7 @@ from functools import partial, wraps
 from flask import Blueprint, Response, g, request
 
 from wikitool.errors import WikiError
+from wikitool.evidence.claim import claims_in
 from wikitool.git.position import locate
 from wikitool.git.work_tree import is_ignored
 from wikitool.git_publish.feedback import checked_reason, flag
@@ -149,7 +150,7 @@ def _claim_named(wiki: WikiHandle, path: str, revision: str, number: int) -> str
     """The note is pushed, so it quotes a claim only if that is published already."""
     blob, page = wiki.snapshot().read_revision(path)
     check_unchanged(blob, page, revision, number)
-    claim = page.claims[number]
+    claim = claims_in(page)[number]
     published = wiki.tree(locate(wiki.git).published).read(path) or b""
     is_published = page.text[claim.start : claim.end].encode(errors="replace") in published
     words = f": “{shortened(claim.text, _LONGEST_EXCERPT)}”" if is_published else ""

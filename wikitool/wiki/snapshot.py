@@ -159,7 +159,7 @@ class Snapshot(ABC):
     def outline(self, path: str) -> Outline:
         """What the catalog holds of a page, which is quicker to get than the page."""
         blob = self.revisions[path]
-        return self.catalog.outlines([blob]).get(blob) or self.page(path).outline
+        return self.catalog.outlines([blob]).get(blob) or self._parsed_outline(path)
 
     def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
         """Likewise for many, which are fetched together."""
@@ -167,7 +167,12 @@ class Snapshot(ABC):
         while some := list(islice(remaining, _OUTLINES_AT_ONCE)):
             held = self.catalog.outlines([revisions[path] for path in some])
             for path in some:
-                yield path, held.get(revisions[path]) or self.page(path).outline
+                yield path, held.get(revisions[path]) or self._parsed_outline(path)
+
+    def _parsed_outline(self, path: str) -> Outline:
+        from wikitool.page.record import outline_of
+
+        return outline_of(self.page(path))
 
     def measures(
         self, measure: records.Measure, paths: Collection[str] | None = None

@@ -11,8 +11,8 @@ from wikitool.evidence.check import Case, Check, with_closest
 from wikitool.evidence.verdict import Doubt
 
 if TYPE_CHECKING:
+    from wikitool.evidence.claim import Claim
     from wikitool.evidence.library import OpenSource
-    from wikitool.page.claims import Claim
 
 NAME = "figure-not-found"
 

@@ -10,6 +10,7 @@ from wikitool.lazy import lazy
 from wikitool.page.model import parse
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Outline
+from wikitool.page.record import outline_of
 from wikitool.page.targets import Target
 from wikitool.store.blobs import blob_id
 from wikitool.web.comments import page_with_empty_comments
@@ -81,7 +82,7 @@ def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
     while waiting:
         path = waiting.pop()
         if path.endswith(MARKDOWN_SUFFIXES) and (whole.is_page(path) or whole.is_raw(path)):
-            links = _links(whole, path, whole.page(path).outline)
+            links = _links(whole, path, outline_of(whole.page(path)))
             new = {reached for _, reached in links if whole.is_raw(reached)} - found
             found |= new
             waiting += new

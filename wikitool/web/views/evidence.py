@@ -8,6 +8,7 @@ from markupsafe import Markup
 from wikitool.errors import WikiError
 from wikitool.evidence.checks import CHECKS
 from wikitool.evidence.citations import source_at
+from wikitool.evidence.claim import claims_in
 from wikitool.evidence.library import Library
 from wikitool.evidence.source_sentences import best_matches
 from wikitool.evidence.surroundings import occurrences
@@ -74,7 +75,7 @@ def evidence_view(site: Site, path: str, only: int | None = None, revision: str 
 
 def check_unchanged(blob: str, page: Page, revision: str, number: int) -> None:
     """A claim's number means something only in the revision of the page that the reader saw."""
-    if not blob.startswith(revision) or not 0 <= number < len(page.claims):
+    if not blob.startswith(revision) or not 0 <= number < len(claims_in(page)):
         raise WikiError("page-changed", "the page has changed since you opened it", "reload it")
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from wikitool.evidence.citations import source_at
+from wikitool.evidence.claim import claims_in
 from wikitool.evidence.verdict import Judged
 from wikitool.evidence.verdicts import Verdicts, counted
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
@@ -53,7 +54,7 @@ class Neighbour(NamedTuple):
 
 def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
     verdicts = Verdicts(site.snapshot, [path])
-    return [verdicts.on(path, claim) for claim in page.claims]
+    return [verdicts.on(path, claim) for claim in claims_in(page)]
 
 
 def page_view(site: Site, path: str) -> View:

@@ -7,9 +7,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from wikitool.evidence.claim_notes import Body
 from wikitool.lazy import lazy, regex
 from wikitool.page.citing import REFERENCE_LINK
-from wikitool.page.claim_notes import Body
 from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, WORD, ClaimSpan, claim_spans
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.links import Link
@@ -21,7 +21,7 @@ from wikitool.page.quoted import is_title, quoted_spans
 from wikitool.page.targets import Target
 
 if TYPE_CHECKING:
-    from wikitool.page.figures.figure import Figure
+    from wikitool.evidence.figures.figure import Figure
     from wikitool.page.model import Page
 
 _DIGIT = regex(r"\d")
@@ -109,7 +109,7 @@ class Claim:
         words, links = self._reading
         if not _DIGIT.search(words):
             return []
-        from wikitool.page.figures.finding import stated_figures
+        from wikitool.evidence.figures.finding import stated_figures
 
         def is_in_a_name(figure: "Figure") -> bool:
             """As in a link to [Smith 2019](…); one to [grew by 40%](…) does state a figure."""

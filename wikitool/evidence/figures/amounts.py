@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from wikitool.lazy import regex
-from wikitool.page.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
-from wikitool.page.figures.hedges import Hedge, hedge_of
-from wikitool.page.figures.numerals import Numeral, Value
-from wikitool.page.figures.units import (
+from wikitool.evidence.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
+from wikitool.evidence.figures.hedges import Hedge, hedge_of
+from wikitool.evidence.figures.numerals import Numeral, Value
+from wikitool.evidence.figures.units import (
     TEMPERATURE,
     converted,
     currency_before,
@@ -15,6 +14,7 @@ from wikitool.page.figures.units import (
     scale_at,
     unit_at,
 )
+from wikitool.lazy import regex
 
 _ORDINAL = regex(r"(?:st|nd|rd|th)\b")
 _YEAR_WORD = regex(r" ?(?:年|год|г\.)")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from wikitool.evidence.figures.figure import CLOCK, DATE, YEAR, Figure, Reading, exactly
 from wikitool.lazy import regex
-from wikitool.page.figures.figure import CLOCK, DATE, YEAR, Figure, Reading, exactly
 
 _MONTHS = (
     r"Jan(?:uary?)?|Jänner|[Яя]нв(?:ар[ьяею])?",

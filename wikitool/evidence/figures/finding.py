@@ -5,12 +5,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
+from wikitool.evidence.figures.amounts import amounts
+from wikitool.evidence.figures.dates import dates_in
+from wikitool.evidence.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts
+from wikitool.evidence.figures.numerals import Numeral, numerals_in
+from wikitool.evidence.figures.words import spelled_in
 from wikitool.lazy import regex
-from wikitool.page.figures.amounts import amounts
-from wikitool.page.figures.dates import dates_in
-from wikitool.page.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts
-from wikitool.page.figures.numerals import Numeral, numerals_in
-from wikitool.page.figures.words import spelled_in
 
 # One character for one, so that offsets hold. NFKC would not do: it turns 10⁹ into 109.
 _EVENED = str.maketrans(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wikitool.evidence.figures.figure import PERCENT
 from wikitool.lazy import regex
-from wikitool.page.figures.figure import PERCENT
 
 MONEY = "money"
 TEMPERATURE = "temperature"

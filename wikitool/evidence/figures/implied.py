@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from wikitool.page.figures.figure import DATE, YEAR, Figure, Reading, date_parts, exactly
+from wikitool.evidence.figures.figure import DATE, YEAR, Figure, Reading, date_parts, exactly
 
 _YEARS_AWAY = {
     -1: r"last year|a year ago|(?:letzte|vergangene)[ns] Jahr|Vorjahr|прошлом году|去年",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wikitool.evidence.figures.figure import PERCENT, Figure, Reading, exactly
+from wikitool.evidence.figures.units import scale_at
 from wikitool.lazy import regex
-from wikitool.page.figures.figure import PERCENT, Figure, Reading, exactly
-from wikitool.page.figures.units import scale_at
 
 # The words for a half, a third and so on. "The third" and "the first half" are no shares.
 _DENOMINATORS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from wikitool.evidence.figures.numerals import Numeral, Value
 from wikitool.lazy import regex
-from wikitool.page.figures.numerals import Numeral, Value
 
 _UP_TO_19 = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
