@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool.evidence.claim import claims_in
+from wikitool.evidence.figures.digits import UP_TO_A_DIGIT
 from wikitool.page.model import parse
 
 PAGE = """---
@@ -113,6 +114,6 @@ def test_any_page_gives_claims_in_order_with_true_lines(text):
     for claim in claims_in(page):
         assert position <= claim.start < claim.end <= len(text)
         assert claim.line == page.line_at(claim.start) and len(claim.id) == 11
-        assert page.may_state_figures or not claim.figures
+        assert UP_TO_A_DIGIT.match(page.prose) or not claim.figures
         assert all(each in page.citations or each.form == "link" for each in claim.citations)
         position = claim.end

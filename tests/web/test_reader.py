@@ -38,7 +38,7 @@ def test_a_citation_shows_its_passage_in_its_paragraph(reader):
 
 def test_a_doubt_is_explained_and_a_mere_likeness_is_not_called_verified(reader):
     assert reader.texts("evidence/kb/concepts/Otter.html?claim=2", ".doubt") == [
-        "45 kg is in none of its sources."
+        "45 kg is not in Source - Census."
     ]
     view = reader.view("evidence/kb/concepts/Otter.html?claim=0")
     assert view.css(".exhibit.nearest mark") and not view.css(".verified")

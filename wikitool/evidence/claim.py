@@ -29,6 +29,8 @@ _ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
 _INVISIBLE = regex("[\u200b\u2060\xad]")
 _SPACES = regex(r"\s{2,}|[^\S ]")
 _BLANKS = regex(f"{BLANK}+")
+_UNSPACED = regex(r"[\u3040-\u9fff]")
+_STRAIGHT_PAIR = regex(r'"([^"]*)"')
 _ID_LENGTH = 10
 _LEAST_QUOTED_WORDS = 4
 
@@ -150,9 +152,11 @@ class Claim:
         """What it quotes itself: whatever ends it, and runs of several words. Titles are not."""
         words = self.words
         found = []
-        for start, end in quoted_spans(words):
+        # In Chinese no space tells an opening `"` from a closing one, so they alternate.
+        paired = _STRAIGHT_PAIR.sub(r"“\1”", words) if _UNSPACED.search(words) else words
+        for start, end in quoted_spans(paired):
             quoted = words[start:end].strip()
-            length = len(quoted.split()) + len(re.findall(r"[\u3040-\u9fff]", quoted)) // 2
+            length = len(quoted.split()) + len(_UNSPACED.findall(quoted)) // 2
             is_last = not WORD.search(words, end)
             least = 2 if is_last else _LEAST_QUOTED_WORDS
             # Within a sentence, a speaker's words seldom start with a capital, and a title does.

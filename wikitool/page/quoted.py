@@ -27,7 +27,6 @@ _CLOSERS = {
     "‚": "‘’'",
 }
 _OPENER = regex(r"""["“”„‟«»‹›〝「『｢❝＂]|(?<![^\W\u3040-\u9fff])['‘‚](?=\S)""")
-_UNSPACED = regex(r"[\u3000-\u9fff\uff00-\uff65]")
 _HTML = regex(
     r"<(/?)(q|blockquote)\b[^<>]{0,500}>|&(quot|[lrb]dquo|[lr]aquo);|<\w[^<>]{0,500}=[^<>]{0,500}>"
 )
@@ -93,12 +92,7 @@ def _closing(text: str, start: int, opener: str) -> int | None:
         last_closer = at if text[at] in _CLOSERS[opener] else last_closer
         depth += 1 if _opens(text, at, opener) else -1
         if depth == 0:
-            # Chinese sets no space before the mark that opens the next quotation.
-            if (
-                following < 0
-                or _opens(text, following, opener)
-                or _UNSPACED.match(text, following - 1)
-            ):
+            if following < 0 or _opens(text, following, opener):
                 return at
             depth = 1
     return last_closer

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from wikitool.evidence.checks import CHECKS
 from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.lines import after_writing, diff_lines, next_lines
@@ -24,6 +23,8 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
 
 def quote_a_source(findings: Iterable[Finding]) -> bool:
     """Whatever a check of claims finds may show a source's words."""
+    from wikitool.evidence.checks import CHECKS
+
     return any(finding.rule in CHECKS for finding in findings)
 
 
