@@ -51,6 +51,26 @@ def test_after_a_squash_only_what_the_approval_did_not_cover_is_unreviewed(on_a_
     assert unreviewed(wiki) == len(["Before", "Page 0", "After"])
 
 
+@pytest.mark.long
+def test_a_list_of_files_counts_only_with_its_approvals_signature(wiki, require_signatures):
+    wiki.edit("wikitool.toml", "[gate]\n", "[gate]\nunreviewed = 40\n")
+    key = require_signatures(wiki)
+    wiki.git("switch", "-qc", "request")
+    wiki.pages(10)
+    token = wiki.publish(code=3)["gate"]["token"]
+    wiki.run("approve", token, "--key", key)
+    wiki.publish("--confirm", token)
+    wiki.page("After")
+    wiki.publish()
+    merge(wiki, "squash")
+    assert unreviewed(wiki) == 1
+    message = wiki.git("log", "-1", "--format=%B")
+    for old, new in (("Wikitool-Signature", "Nothing"), ("Page 0", "After"), ('[["', '[[1, "')):
+        wiki.git("commit", "-q", "--amend", "-m", message.replace(old, new))
+        wiki.git("push", "-qf")
+        assert unreviewed(wiki) == 11
+
+
 @pytest.mark.parametrize(
     ("how", "is_signed"),
     [

@@ -40,7 +40,7 @@ MUTANTS = [
         "unapproved_commits",
     ),
     ("git_publish/gate/unreviewed.py", ">= self.limit", "> self.limit", CATCHING_UP, "shallow"),
-    ("git_publish/gate/past.py", "prefix) == digest", "prefix)", CATCHING_UP, "false_approval"),
+    ("git_publish/gate/past.py", ", prefix) == digest", ", prefix)", CATCHING_UP, "false_approval"),
     (
         "git_publish/gate/seen.py",
         "or is_signed(",
