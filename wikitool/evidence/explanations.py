@@ -29,8 +29,7 @@ def fuller_messages(
     raws = sorted(
         {each.raw for each in all_citations(snapshot, path, snapshot.outline(path))} - {""}
     )
-    library = snapshot.view(Library)
-    keys = [library.source(raw).key for raw in raws]
+    keys = [source.key for source in snapshot.view(Library).group(raws).sources]
     described = repr((snapshot.revisions[path], kind, sorted(places), raws, keys))
     key = hashlib.sha256(f"{described}{snapshot.settings.language}".encode()).hexdigest()
     if (known := snapshot.catalog.memo("messages", key)) is not None:
@@ -49,5 +48,5 @@ def fuller_messages(
 def _explained(snapshot: Snapshot, judged: Judged, doubt: Doubt) -> Doubt:
     if (explain := CHECKS[doubt.kind].explained) is None:
         return doubt
-    sources = snapshot.view(Library).group(dict.fromkeys(each.raw for each in judged.backing))
+    sources = snapshot.view(Library).group(each.raw for each in judged.backing)
     return explain(doubt, judged.claim, sources.sources)

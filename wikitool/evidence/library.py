@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from wikitool.evidence.texts import RawText, read_source, text_key
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from wikitool.page.analyser import Analyser
 
 _FEW_SOURCES = 8
-_MOST_OPEN = 64
+_MOST_CHARACTERS_HELD = 4_000_000
 _CSV_FIELD_END = regex(r'("[^"]*")|,')
 
 
@@ -26,10 +25,19 @@ class Library:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.source = lru_cache(_MOST_OPEN)(lambda path: OpenSource(self, path))
+        self.characters_held = 0
+        self._open: dict[str, OpenSource] = {}
+
+    def source(self, raw: str) -> "OpenSource":
+        return self.group([raw]).sources[0]
 
     def group(self, raws: Iterable[str]) -> "SourceGroup":
-        return SourceGroup([self.source(raw) for raw in raws])
+        """Sources that are asked for together stay open together, however many they are."""
+        wanted = {raw: self._open.get(raw) or OpenSource(self, raw) for raw in raws}
+        if self.characters_held > _MOST_CHARACTERS_HELD and wanted.keys() - self._open.keys():
+            self._open, self.characters_held = {}, 0
+        self._open |= wanted
+        return SourceGroup(list(wanted.values()))
 
     @lazy
     def analyser(self) -> "Analyser":
@@ -48,7 +56,9 @@ class OpenSource:
 
     @lazy
     def written(self) -> RawText:
-        return read_source(self._snapshot, self.path, self._sha256).only_text()
+        written = read_source(self._snapshot, self.path, self._sha256).only_text()
+        self._library.characters_held += len(written.text)
+        return written
 
     @lazy
     def _as_read(self) -> str:
@@ -69,6 +79,7 @@ class OpenSource:
 
         catalog, key = self._snapshot.catalog, self.key
         if key and (known := catalog.memo("figures", key)) is not None:
+            self._library.characters_held += len(known)
             return Values(Given(*each) for each in json.loads(known))
         if self.written.problem:
             return None
