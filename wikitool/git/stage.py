@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 
 from wikitool.errors import GitError
-from wikitool.git.process import Variables, attempt, checked, fields, nul_joined, run, text
+from wikitool.git.process import Variables, ask, attempt, checked, fields, nul_joined, run, text
 from wikitool.git.repository import Git
 from wikitool.git.work_tree import is_placeholder
 
@@ -61,10 +61,11 @@ class Stage:
         set_entries(self.git, self._staged_by_user, self.env)
         if self.git.is_enabled("core.ignorecase"):
             self._drop_old_spellings()
-        outcome = attempt(self.git, "add", "--all", "--", ".", env=self.env)
+        start = ask if self._read_only else attempt  # Read-only, it is no more than a query.
+        outcome = start(self.git, "add", "--all", "--", ".", env=self.env)
         if outcome.status and (placeholders := self._placeholders()):
             skipped = (f":(exclude,literal){path}" for path in placeholders)
-            outcome = attempt(self.git, "add", "--all", "--", ".", *skipped, env=self.env)
+            outcome = start(self.git, "add", "--all", "--", ".", *skipped, env=self.env)
         checked("add", outcome)
         return self._write_tree()
 
