@@ -14,7 +14,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from wikitool.cli.main import run
+from wikitool.commands.cli.main import run
 
 PROJECT = Path(__file__).parent.parent
 SHARED = PROJECT.parent / "shared"

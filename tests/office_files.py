@@ -7,8 +7,8 @@ from pathlib import Path
 
 import documents
 
-from wikitool.evidence.quoting.quotes import SourceText
-from wikitool.formats import extract
+from wikitool.sources.formats import extract
+from wikitool.sources.quotes.quotes import SourceText
 
 FIXTURES = Path(__file__).parent / "fixtures/office"
 OOXML = "http://schemas.openxmlformats.org"

@@ -23,7 +23,7 @@ def main() -> None:
     # each of which forms a cycle with its claims.
     gc.set_threshold(200_000, 1, 1)
     try:
-        from wikitool.cli.main import run
+        from wikitool.commands.cli.main import run
 
         code = run(arguments)
     except KeyboardInterrupt:

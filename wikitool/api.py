@@ -8,16 +8,17 @@ from wikitool import defaults
 from wikitool.claims.listing import Claims, ListedClaim, list_claims
 from wikitool.edit.batch import Applied, apply
 from wikitool.edit.batch_file import as_batch, as_value
+from wikitool.edit.ingest.ingest import Batch, Ingested, ingest_with_text
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding
 from wikitool.lint.report import Report, lint
-from wikitool.operations.status import Status, status
-from wikitool.query.filters import Filter
-from wikitool.query.list_pages import ListedPage, Listing, list_pages
+from wikitool.search.query.filters import Filter
+from wikitool.search.query.list_pages import ListedPage, Listing, list_pages
 from wikitool.search.search import Answer, Found, Hit, search
 from wikitool.search.show import Pages, Shown, show
-from wikitool.sources.ingest import Batch, Ingested, ingest_with_text
+from wikitool.search.suggestions import suggestions
 from wikitool.sources.reader import Options
+from wikitool.status.status import Status, status
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import forms_of
 
@@ -122,7 +123,7 @@ class Wiki(WikiHandle):
                 supports=_several(support),
                 source=source,
                 matching=matching,
-                with_suggestions=suggest,
+                suggest=suggestions if suggest else None,
                 limit=limit,
             )
 

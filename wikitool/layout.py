@@ -7,6 +7,8 @@ from wikitool.errors import WikiError
 
 SETTINGS_FILE = "wikitool.toml"
 STATE_FOLDER = "tools/.wikitool_session"
+# Set for git's hooks, so that one which calls wikitool does not wait for its own caller.
+HELD_LOCK_VARIABLE = "WIKITOOL_HELD_LOCK"
 WORK_PREFIX = "work/"
 FEEDBACK_PREFIX = f"{WORK_PREFIX}feedback/"
 ROOT_LISTINGS = ("index.md", "log.md", "provenance.md")

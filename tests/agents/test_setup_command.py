@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from wikitool.agents.clients import CLIENTS
-from wikitool.setup import agent_files
+from wikitool.edit.setup import agent_files
 
 HOOK_FILES = {
     "claude": ".claude/settings.json",

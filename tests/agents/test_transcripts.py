@@ -335,7 +335,7 @@ def test_an_oversized_line_is_skipped_with_a_warning(wiki, tmp_path):
 
 MEASURE = """
 import pathlib, re, sys
-from wikitool.cli.main import run
+from wikitool.commands.cli.main import run
 run(["budget", "measure", "--json", "--transcripts", sys.argv[1]])
 print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
 """

@@ -11,8 +11,8 @@ from harness import PROJECT
 CHECK = '''
 """A claim says "always"."""
 
-from wikitool.evidence.check import Check
-from wikitool.evidence.verdict import Doubt
+from wikitool.claims.check import Check
+from wikitool.claims.verdict import Doubt
 
 CHECK = Check(
     "sweeping-claim",
@@ -28,7 +28,7 @@ CHECK = Check(
 
 def test_a_check_is_one_file(wiki, tmp_path):
     shutil.copytree(PROJECT / "wikitool", tmp_path / "wikitool")
-    (tmp_path / "wikitool/evidence/checks/sweeping_claim.py").write_text(CHECK)
+    (tmp_path / "wikitool/claims/checks/sweeping_claim.py").write_text(CHECK)
     wiki.source("Notes", "Otters often swim.")
     wiki.page("Otter", "Otters always swim ([[Source - Notes]]).")
 

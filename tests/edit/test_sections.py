@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool import Wiki
-from wikitool.evidence.claim import claims_in
+from wikitool.claims.claim import claims_in
 from wikitool.page.anchors import Anchors
 
 OTTER = """Intro.[^a] See [[#Diet]].

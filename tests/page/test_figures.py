@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikitool.evidence.agreement import Values, values_in
-from wikitool.evidence.figures.finding import all_figures, stated_figures
+from wikitool.claims.agreement import Values, values_in
+from wikitool.claims.figures.scanner import all_figures, stated_figures
 
 
 def agree(claim, source):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikitool.page.masking import mask
+from wikitool.page.mask import mask
 from wikitool.page.model import parse
 from wikitool.page.names import file_name
 from wikitool.page.record import outline_of

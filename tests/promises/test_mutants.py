@@ -11,7 +11,7 @@ from harness import PROJECT
 GATE, BUDGET, EVIDENCE = (
     "git_publish/test_gate.py",
     "run_budget/test_budget.py",
-    "evidence/test_evidence.py",
+    "claims/test_evidence.py",
 )
 SERVER = "git_publish/test_server.py"
 PROPOSALS, CATCHING_UP = "git_publish/test_proposals.py", "git_publish/test_catching_up.py"
@@ -110,7 +110,7 @@ MUTANTS = [
     ),
     ("lint/rules/quote_not_found.py", '"not-found"', '"never"', EVIDENCE, "is_checked"),
     (
-        "evidence/quotations.py",
+        "claims/quotations.py",
         'Check("unchecked", problem',
         'Check("verified", problem',
         EVIDENCE,

@@ -10,8 +10,8 @@ from harness import SHARED, needs_shared
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikitool.evidence.sectioning import Sectioning
-from wikitool.formats import Extracted, Heading
+from wikitool.sources.formats import Extracted, Heading
+from wikitool.sources.sections import Sectioning
 
 BOOK = "Source - Book"
 WORKS = "\n".join(f"Author {n} ({1990 + n}). On otters. Journal {n}." for n in range(20))

@@ -8,7 +8,7 @@ import documents
 import pytest
 from PIL import Image, ImageOps
 
-from wikitool.formats import Unreadable, extract, tesseract
+from wikitool.sources.formats import Unreadable, extract, tesseract
 
 LINES = ("The survey counted 21 otters", "on the northern river.")
 PAGE = "kb/sources/Source - scan.md"

@@ -5,8 +5,8 @@ import os
 import documents
 import pytest
 
+from wikitool.edit.ingest.survey import survey
 from wikitool.errors import WikiError
-from wikitool.sources.survey import survey
 from wikitool.wording import text_of
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from wikitool.evidence.claim import claims_in
+from wikitool.claims.claim import claims_in
 from wikitool.page.model import parse
 from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import Marks, Point, Stretch

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from wikitool.agents.permissions import HELP_WORDS
 from wikitool.agents.transcripts import Call, read_transcripts
 from wikitool.errors import WikiError
-from wikitool.operations.table import is_free
+from wikitool.operations import is_free
 from wikitool.result import Result, plural, some
 from wikitool.run_budget.ledger import DEFAULT_KIND, open_ledger
 from wikitool.run_budget.recommend import FEWEST_CALLS, FEWEST_SESSIONS, recommend_band
@@ -105,7 +105,7 @@ def _is_counted(call: Call) -> bool:
 
 
 def _apply(wiki: WikiHandle, result: Measured) -> list[str]:
-    from wikitool.setup.bands import write_bands
+    from wikitool.edit.setup.bands import write_bands
 
     bands = {}
     for kind, sample in result.kinds.items():

@@ -5,7 +5,7 @@ The hook imports this before every tool call, so it must stay light.
 
 from collections.abc import Collection
 
-from wikitool.operations.table import OPERATIONS, operations_of
+from wikitool.operations import OPERATIONS, operations_of
 
 # How agents begin a line. Rules match text, and a wildcard here could stand for another command.
 LINE_STARTS = ("wikitool", "wikitool --json", "wikitool -C .")

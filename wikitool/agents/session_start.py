@@ -1,6 +1,6 @@
 """What an agent is told when its conversation starts."""
 
-from wikitool.operations.status import status
+from wikitool.status.status import status
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import text_of
 from wikitool.wording.escaping import printable

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from wikitool.agents.clients import plan_client
-from wikitool.generated.expected import hand_written
+from wikitool.edit.setup import agent_files
+from wikitool.lint.generated.expected import hand_written
 from wikitool.result import Result
-from wikitool.setup import agent_files
 from wikitool.wiki.attributes import generated_patterns
 from wikitool.wiki.diffs import diff_of
 from wikitool.wiki.handle import WikiHandle

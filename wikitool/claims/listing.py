@@ -2,30 +2,42 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from wikitool.claims.suggesting import Passage, suggest
+from wikitool.claims.citations import find_source, leads_of, summarised_sources
+from wikitool.claims.claim import Claim
+from wikitool.claims.claim_index import pages_stating, states
+from wikitool.claims.coverage import coverage_of
+from wikitool.claims.explanations import explained
+from wikitool.claims.figures.scanner import stated_figures
+from wikitool.claims.verdict import Backing, Doubt, Judged, Support
+from wikitool.claims.verdicts import counted, judged_claims, page_supports, summed, supports_from
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import find_source, leads_of, summarised_sources
-from wikitool.evidence.claim import Claim
-from wikitool.evidence.claim_index import pages_stating, states
-from wikitool.evidence.coverage import coverage_of
-from wikitool.evidence.explanations import explained
-from wikitool.evidence.figures.finding import stated_figures
-from wikitool.evidence.verdict import Backing, Doubt, Judged, Support
-from wikitool.evidence.verdicts import counted, judged_claims, page_supports, summed, supports_from
-from wikitool.lint.report import chosen_paths
 from wikitool.page.names import fold, stem
 from wikitool.page.secrets import redact
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.lookup import find_file
+from wikitool.wiki.lookup import chosen_paths, find_file
 from wikitool.wiki.snapshot import Snapshot
+
+
+class Passage(NamedTuple):
+    source: str  # Its id; for a raw file without a source page, its path.
+    quotation: str | None
+    place: str | None
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, source: str, quotation: str, place: str) -> "Passage":
+        name = stem(source) if snapshot.is_page(source) else source
+        return cls(name, redact(quotation) or None, place or None)
+
+
+Suggest = Callable[[WikiHandle, Snapshot, list[Judged]], list[list[Passage]]]
 
 
 class ListedClaim(NamedTuple):
@@ -66,7 +78,7 @@ def list_claims(
     supports: Sequence[str] = (),
     source: str = "",
     matching: str = "",
-    with_suggestions: bool = False,
+    suggest: Suggest | None = None,
     limit: int = LISTED_CLAIMS,
 ) -> Claims:
     """`pages` may name folders. A limit of 0 means all."""
@@ -89,7 +101,7 @@ def list_claims(
     not_stored = cache(lambda path: _not_stored(snapshot, path))
     claims = [_listed(snapshot, each, not_stored(each.path)) for each in listed]
     result = Claims(counts, sum(counts[support] for support in wanted), claims)
-    if with_suggestions:
+    if suggest:
         offers = zip(result.claims, suggest(wiki, snapshot, listed), strict=True)
         result.claims = [claim._replace(suggestions=own) for claim, own in offers]
         result.was_asked_to_suggest = True

@@ -11,9 +11,9 @@ from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import stale_index
-from wikitool.lint.running import active_rules, run_rules
+from wikitool.lint.runner import active_rules, run_rules
 from wikitool.page.fields import Value
-from wikitool.store.blobs import blob_id, revision
+from wikitool.wiki.blobs import blob_id, revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan

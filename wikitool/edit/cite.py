@@ -3,14 +3,14 @@
 import re
 from itertools import count
 
+from wikitool.claims.citations import find_source, leads_of, resolved
+from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.claim_index import pages_by_claim
+from wikitool.claims.quotations import brief, check_all
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.documents import open_page, save_page, splicing, stamped
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import find_source, leads_of, resolved
-from wikitool.evidence.claim import Claim, claims_in
-from wikitool.evidence.claim_index import pages_by_claim
-from wikitool.evidence.quotations import brief, check_all
 from wikitool.lazy import regex
 from wikitool.page import body
 from wikitool.page.footnotes import REFERENCE

@@ -14,12 +14,12 @@ from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
 from wikitool.page.fields import SUMMARY_FIELDS, Value
 from wikitool.page.model import parse
+from wikitool.page.new_page import with_frontmatter
 from wikitool.page.sections import find_sections
 from wikitool.page.splice import set_field
-from wikitool.page.writing import with_frontmatter
 from wikitool.page.yaml_text import Text
-from wikitool.query.habits import folders_by_type
 from wikitool.result import some
+from wikitool.search.query.habits import folders_by_type
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import DEFAULT_TYPES

@@ -13,12 +13,12 @@ from wikitool.page.names import anchor_key, fold, mentioned_names
 from wikitool.page.outline import Occurrence
 from wikitool.page.targets import LinkKind, wikilink
 from wikitool.result import plural
-from wikitool.wiki.linking import pages_linking_to
+from wikitool.wiki.backlinks import pages_linking_to
+from wikitool.wiki.link_text import place_of, spell
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.other_files import as_document, links_in_file, other_documents
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
-from wikitool.wiki.spelling import place_of, spell
 
 
 def relink(plan: Plan, name: str, to: str) -> Done:

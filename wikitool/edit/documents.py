@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
-from wikitool.page.masking import mask
+from wikitool.page.mask import mask
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import CannotSplice, set_field
-from wikitool.store.page_table import Derivation
+from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 

@@ -12,8 +12,8 @@ from wikitool.page.fields import Value
 from wikitool.page.model import Page
 from wikitool.page.names import fold
 from wikitool.page.tags import split_tags, tag_key
-from wikitool.query.filters import Filter
-from wikitool.query.selector import Selector
+from wikitool.search.query.filters import Filter
+from wikitool.search.query.selector import Selector
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from wikitool.generated.summaries import index_files
+from wikitool.lint.generated.summaries import index_files
 from wikitool.result import some
 from wikitool.wiki.other_files import links_in_file
 from wikitool.wiki.plan import Plan

@@ -17,8 +17,8 @@ from wikitool.page.links import ATTACHMENT
 from wikitool.page.model import Page, parse
 from wikitool.page.names import fold, quote_path
 from wikitool.page.targets import wikilink
-from wikitool.store.blobs import TooLarge
-from wikitool.store.records import Measure
+from wikitool.wiki.blobs import TooLarge
+from wikitool.wiki.catalog.records import Measure
 from wikitool.wiki.other_files import CANVAS_SUFFIX, MARKDOWN_SUFFIXES, as_document
 from wikitool.wiki.roles import INSTRUCTIONS
 from wikitool.wiki.snapshot import Snapshot

@@ -1,6 +1,6 @@
 """Say what an edit dropped, so that nobody loses cited text without knowing."""
 
-from wikitool.evidence.claim import Claim, claims_in
+from wikitool.claims.claim import Claim, claims_in
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem

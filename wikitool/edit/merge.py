@@ -1,5 +1,6 @@
 """`merge`: fold one page into another."""
 
+from wikitool.claims.claim import claims_in
 from wikitool.edit.anchor_links import AnchorMender, Place, anchored_links
 from wikitool.edit.documents import (
     date_field,
@@ -15,13 +16,12 @@ from wikitool.edit.page_sources import listed_sources, missing_sources, with_foo
 from wikitool.edit.relink import Relinker
 from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
-from wikitool.evidence.claim import claims_in
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.anchors import Anchors, Spot
 from wikitool.page.fields import as_list
 from wikitool.page.frontmatter import foreign_header_end
-from wikitool.page.masking import mask
+from wikitool.page.mask import mask
 from wikitool.page.model import Page, parse_text
 from wikitool.page.names import fold, stem
 from wikitool.page.sections import explicit_ids, sections

@@ -16,8 +16,8 @@ from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.result import plural
 from wikitool.wiki.attributes import keep_bytes
+from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot

@@ -67,7 +67,7 @@ def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited
 
         notes += missing_from_indexes(plan, made)
     if any(step.restructured for step in done):
-        from wikitool.generated.rebuild import refresh
+        from wikitool.lint.generated.rebuild import refresh
 
         refresh(wiki, plan)
     return Edited(

@@ -6,16 +6,16 @@ those look cited by a source that nobody gave for them. There, the text gets a f
 
 from itertools import count
 
+from wikitool.claims.claim import claims_in
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_body
 from wikitool.edit.losses import UNNAMED_SOURCE, own_sources
-from wikitool.evidence.claim import claims_in
 from wikitool.page import body as body_edits
 from wikitool.page.fields import Value, as_list
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
+from wikitool.page.new_page import with_frontmatter
 from wikitool.page.splice import add_item, apply_edits
-from wikitool.page.writing import with_frontmatter
 from wikitool.page.yaml_text import as_written
 from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot

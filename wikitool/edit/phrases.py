@@ -23,7 +23,7 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.analyser import is_unspaced
-from wikitool.page.continuing import for_a_cell
+from wikitool.page.continuation import for_a_cell
 from wikitool.page.model import Page
 from wikitool.page.secrets import redact
 from wikitool.page.sections import plain_title

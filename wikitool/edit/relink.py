@@ -10,13 +10,13 @@ from wikitool.page.links import ATTACHMENT, Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, mentioned_names, stem
 from wikitool.page.targets import LinkKind, Target
-from wikitool.wiki.linking import link_names
+from wikitool.wiki.backlinks import link_names
+from wikitool.wiki.link_text import is_relative, place_of, relative, retarget, spell
 from wikitool.wiki.other_files import CANVAS_SUFFIX, as_document, links_in_file, other_documents
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.reach import folder_names
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
-from wikitool.wiki.spelling import is_relative, place_of, relative, retarget, spell
 
 
 def _link_lines_of_sources(snapshot: Snapshot) -> dict[str, str]:

@@ -9,8 +9,8 @@ from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
 from wikitool.result import plural, some
+from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.other_files import links_in_file, other_documents
 from wikitool.wiki.plan import Plan

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from wikitool.claims.claim import claims_in
+from wikitool.claims.figures.digits import UP_TO_A_DIGIT
 from wikitool.edit.outcome import Done, Edited
-from wikitool.evidence.claim import claims_in
-from wikitool.evidence.figures.digits import UP_TO_A_DIGIT
 from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
 
 if TYPE_CHECKING:
-    from wikitool.evidence.claim import Claim
-    from wikitool.evidence.figures.figure import Figure
+    from wikitool.claims.claim import Claim
+    from wikitool.claims.figures.figure import Figure
 
 MOST_LISTED = 20
 _MOST_FOLLOWED = 50
@@ -41,7 +41,7 @@ def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:
     dropped = list(_dropped_figures(plan, done))[:_MOST_FOLLOWED]
     if not dropped:
         return []
-    from wikitool.evidence.claim_index import pages_stating, states
+    from wikitool.claims.claim_index import pages_stating, states
 
     after, found = plan.after, []
     for path in pages_stating(after, [figure for figure, _ in dropped]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from wikitool.claims.claim import claims_in
 from wikitool.edit.addresses import Address, existing_section, read_address
 from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
 from wikitool.edit.documents import check_closed, open_page, save_page, splicing, stamped, with_body
@@ -10,7 +11,6 @@ from wikitool.edit.outcome import Done
 from wikitool.edit.page_sources import missing_sources, with_footnoted, with_listed
 from wikitool.edit.split import NewPage, start_page
 from wikitool.errors import WikiError
-from wikitool.evidence.claim import claims_in
 from wikitool.page import excerpts
 from wikitool.page.anchors import Anchors, Spot
 from wikitool.page.model import Page

@@ -5,7 +5,7 @@ from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
 from wikitool.page.tags import split_tags
 from wikitool.page.yaml_text import render
 from wikitool.page.yaml_tree import BadYaml, read_yaml
-from wikitool.query.values import comparable
+from wikitool.search.query.values import comparable
 from wikitool.wiki.settings import Settings
 
 LIST_FIELDS = ("sources", "tags", "aliases")

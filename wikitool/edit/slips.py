@@ -9,7 +9,7 @@ from wikitool.lazy import regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
 from wikitool.page.frontmatter import split
 from wikitool.page.limits import Limits
-from wikitool.page.masking import mask
+from wikitool.page.mask import mask
 from wikitool.page.model import parse, parse_text
 from wikitool.page.repair import repaired
 from wikitool.page.sections import find_sections

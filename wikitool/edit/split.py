@@ -11,7 +11,7 @@ from wikitool.errors import WikiError
 from wikitool.page.fields import SUMMARY_FIELDS, Value
 from wikitool.page.model import Page
 from wikitool.page.names import stem
-from wikitool.page.writing import with_frontmatter
+from wikitool.page.new_page import with_frontmatter
 from wikitool.page.yaml_text import Text, fields_as_written
 from wikitool.result import some
 from wikitool.wiki.plan import Plan

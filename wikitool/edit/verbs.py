@@ -12,7 +12,7 @@ from wikitool.edit.shapes import shaped, unquoted_link
 from wikitool.edit.split import NewPage
 from wikitool.edit.text import append_text, replace_text
 from wikitool.page.fields import Value, as_list
-from wikitool.query.filters import Filter
+from wikitool.search.query.filters import Filter
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 

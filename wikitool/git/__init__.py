@@ -16,3 +16,8 @@
 
 Importing these modules is cheap: GitPython is imported by the first command that changes something.
 """
+
+PUBLIC_MODULES = """
+    commit history lfs merge objects position proposal_refs refs remotes repository stage trees
+    work_tree
+"""

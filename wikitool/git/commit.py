@@ -11,8 +11,8 @@ from wikitool.git.process import Variables, attempt, decoded, maybe, read_only_e
 from wikitool.git.refs import move_head, ref_id, tree_id
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
+from wikitool.layout import HELD_LOCK_VARIABLE
 from wikitool.lazy import regex
-from wikitool.store.state import HELD_LOCK_VARIABLE
 
 _AS_UTF8 = ("-c", "i18n.commitEncoding=UTF-8")
 _OWN_TRAILER = regex(r"^ *Wikitool-[A-Za-z]+: .*", re.MULTILINE)

@@ -8,7 +8,7 @@ from wikitool.git.process import Outcome, attempt, decoded, maybe, run
 from wikitool.git.proposal_refs import proposal_refspecs
 from wikitool.git.refs import BRANCHES, in_the_way, is_ancestor, ref_id
 from wikitool.git.repository import Git
-from wikitool.store.state import HELD_LOCK_VARIABLE
+from wikitool.layout import HELD_LOCK_VARIABLE
 
 _SIGNS_OF_A_RACE = (
     b"[rejected]",

@@ -10,7 +10,7 @@ from wikitool.git.refs import commit_id
 from wikitool.git.repository import Git, own_file, shares_hooks
 from wikitool.git_publish.verify import Verified, verify, wiki_prefix
 from wikitool.result import Result
-from wikitool.store.state import replace_file
+from wikitool.wiki.state import replace_file
 
 _HEAD = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
-from wikitool.generated.log import new_trailer
-from wikitool.generated.rebuild import write_unless_taken
 from wikitool.git.commit import commit
 from wikitool.git.history import APPROVAL_TRAILER, LOG_TRAILER
 from wikitool.git.position import Position, locate
@@ -27,7 +25,10 @@ from wikitool.git_publish.gate.checks import leaks
 from wikitool.git_publish.gate.summary import remarks, summarise, why_it_stops
 from wikitool.git_publish.push.loop import Delivered, Job, JudgeAgain, deliver, outgoing_commits
 from wikitool.git_publish.push.refusal import ways_out
+from wikitool.lint.generated.log import new_trailer
+from wikitool.lint.generated.rebuild import write_unless_taken
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wording import text_of
 
 if TYPE_CHECKING:
     from wikitool.git_publish.proposals.propose import Parked
@@ -50,9 +51,6 @@ class Published(Delivered):
         )
 
     def as_text(self) -> str:
-        """Part of the public API; inside wikitool, front ends call `text_of`."""
-        from wikitool.wording import text_of
-
         return text_of(self)
 
 

@@ -4,7 +4,6 @@ import os
 from dataclasses import dataclass, field
 
 from wikitool.errors import ApprovalNeeded, ChecksFailed, GitError, WikiError
-from wikitool.generated.log import log_entries
 from wikitool.git import refs
 from wikitool.git.history import (
     PROPOSAL_TRAILER,
@@ -20,8 +19,9 @@ from wikitool.git_publish.gate.checks import blocking, leaks
 from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding
+from wikitool.lint.generated.log import log_entries
 from wikitool.result import Result, plural
-from wikitool.store.catalog import Catalog
+from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.tree import Tree
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.lint.rule import Flaw, Scope, by_place
 from wikitool.lint.rules import RULES
-from wikitool.lint.running import Flaws, run_rules
+from wikitool.lint.runner import Flaws, run_rules
 from wikitool.page.secrets import redact
 from wikitool.wiki.lookup import near_name
 from wikitool.wiki.snapshot import Snapshot
@@ -82,7 +82,7 @@ def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDING
 
 
 def _explained(snapshot: Snapshot, rule: str, flaws: list[Flaw]) -> Iterator[Flaw]:
-    from wikitool.evidence.explanations import fuller_messages
+    from wikitool.claims.explanations import fuller_messages
 
     for path, group in groupby(flaws, key=lambda flaw: flaw.path):
         own = list(group)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.generated.summaries import is_index
+from wikitool.lint.generated.summaries import is_index
 from wikitool.page.outline import Occurrence, Outline
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot

@@ -6,12 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.generated.rebuild import files_among
 from wikitool.lint.findings import new_flaws
+from wikitool.lint.generated.rebuild import files_among
 from wikitool.lint.rule import Baseline, Rule, Scope
-from wikitool.lint.running import Flaws
-from wikitool.store.parallel import meanwhile
+from wikitool.lint.runner import Flaws
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.parallel import meanwhile
 from wikitool.wiki.snapshot import Snapshot
 
 

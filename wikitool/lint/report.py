@@ -10,10 +10,10 @@ from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.published import scope_for, since_published
 from wikitool.lint.rule import Rule
 from wikitool.lint.rules import RULES, broken_link
-from wikitool.lint.running import Flaws, active_rules, run_rules
+from wikitool.lint.runner import Flaws, active_rules, run_rules
 from wikitool.result import Result, plural
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.lookup import find_file, near_name
+from wikitool.wiki.lookup import chosen_paths, near_name
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 
@@ -91,18 +91,6 @@ def chosen_rules(settings: Settings, names: Sequence[str]) -> list[Rule]:
             hint = f'set `{name} = "warning"` under [lint] in wikitool.toml'
             raise WikiError("rule-is-off", f"the rule {name} is off in this wiki", hint)
     return [rule for rule in active_rules(settings) if not wanted or rule.name in wanted]
-
-
-def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:
-    """Each name is a page or a folder."""
-    chosen = set()
-    for name in names:
-        folder = "" if name == "." else name.removeprefix("./").rstrip("/") + "/"
-        inside = (
-            [] if name in snapshot.files else [p for p in snapshot.files if p.startswith(folder)]
-        )
-        chosen.update(inside or [find_file(snapshot, name)])
-    return chosen
 
 
 def _wanted(snapshot: Snapshot, flaws: Flaws, limit: int) -> list[Wanted]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from wikitool.evidence.check import Check
+from wikitool.claims.check import Check
 from wikitool.page.outline import Outline
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot

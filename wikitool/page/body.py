@@ -5,10 +5,10 @@ from collections.abc import Callable
 from itertools import count
 
 from wikitool.lazy import regex
-from wikitool.page.continuing import continuation
+from wikitool.page.continuation import continuation
 from wikitool.page.echoes import echoes, unfilled
 from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
-from wikitool.page.masking import mask
+from wikitool.page.mask import mask
 from wikitool.page.splice import apply_edits
 
 # The address and the title may each stand on a line of their own.

@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from wikitool.lazy import regex
-from wikitool.page.masking import BLANK, mask
+from wikitool.page.mask import BLANK, mask
 from wikitool.page.sections import sections
 
 PLACEHOLDER_START: Final = "<!-- wikitool: "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from wikitool.lazy import regex
-from wikitool.page.masking import BLANK
+from wikitool.page.mask import BLANK
 from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_tree import Node
 

@@ -7,7 +7,7 @@ from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
-from wikitool.page.masking import BLANK, mask, mask_code
+from wikitool.page.mask import BLANK, mask, mask_code
 from wikitool.page.outline import (
     Cited,
     Form,
@@ -173,7 +173,7 @@ class Page:
         if self.is_summary and (file := self.text_of("source_file")):
             cited.append(Cited(Target(LinkKind.BARE_NAME, file), 1, Form.FILE_FIELD))
         if self.notes:
-            from wikitool.page.citing import cited_in_notes
+            from wikitool.page.note_citations import cited_in_notes
 
             cited += cited_in_notes(self.text, self.notes, self.links)
         return cited

@@ -11,9 +11,9 @@ from wikitool.result import Result
 from wikitool.run_budget.call_log import CallLog, now
 from wikitool.run_budget.ledger import DEFAULT_KIND, Ledger, open_ledger
 from wikitool.run_budget.sessions import Caller
-from wikitool.store.state import is_held_for_us
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import DEFAULT_CEILING, Settings, read_settings
+from wikitool.wiki.state import is_held_for_us
 
 _FAILURES_REMEMBERED = 10
 
@@ -41,12 +41,6 @@ class BudgetStatus(Result):
             f"call {self.calls} of {self.ceiling}, past the usual {band}; finish up, "
             "or write a hand-off in work/"
         )
-
-    def as_text(self) -> str:
-        """Part of the public API; inside wikitool, front ends call `text_of`."""
-        from wikitool.wording import text_of
-
-        return text_of(self)
 
 
 class Budget:

@@ -10,7 +10,7 @@ from typing import Any
 from wikitool.errors import WikiError
 from wikitool.run_budget.call_log import KEPT_DAYS, CallLog, Event, ago, now
 from wikitool.run_budget.sessions import Caller
-from wikitool.store.state import locked, replace_file
+from wikitool.wiki.state import locked, replace_file
 
 FORMAT = 1
 DEFAULT_KIND = "complex"

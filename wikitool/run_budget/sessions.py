@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.store.announcements import announced_conversation
+from wikitool.wiki.announcements import announced_conversation
 
 CODEX_IDS = ("CODEX_SESSION_ID", "CODEX_THREAD_ID")
 _CLIENT_IDS = (

@@ -10,7 +10,7 @@ from wikitool.page.names import stem
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from wikitool.formats import Extracted
+    from wikitool.sources.formats import Extracted
 
 _BROKEN_WORD = r"(?<![\w-])([^\W\d_]{2,}+)-\n([^\W\d_]++)(\S*+) ?"
 
@@ -58,7 +58,7 @@ class Text(NamedTuple):
 
 def load(snapshot: Snapshot, path: str) -> Text:
     if snapshot.is_raw(path) or not path.endswith(".md"):
-        from wikitool.evidence.texts import read_source
+        from wikitool.sources.texts import read_source
 
         extracted, problem = read_source(snapshot, path)
         page = parse_text(extracted.text if extracted else "")

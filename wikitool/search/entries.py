@@ -41,7 +41,7 @@ def versions_of(snapshot: Snapshot, with_sources: bool) -> dict[str, str]:
 
 
 def source_versions(snapshot: Snapshot) -> dict[str, str]:
-    from wikitool.evidence.texts import text_key
+    from wikitool.sources.texts import text_key
 
     # An OCR text is searched as part of its scan.
     left_out = {*snapshot.symlinks, *(source.ocr for source in snapshot.sources.values())}

@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeVar
 
 from wikitool.page.analyser import Analyser
 from wikitool.search.entries import FIELD_WEIGHTS, Entry, read_entry, versions_of
-from wikitool.store.database import Database
-from wikitool.store.parallel import map_unordered
-from wikitool.store.sql import ANY, listed
+from wikitool.wiki.catalog.database import Database
+from wikitool.wiki.catalog.sql import ANY, listed
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.snapshot import Snapshot
 
 T = TypeVar("T")

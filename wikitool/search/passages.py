@@ -7,7 +7,7 @@ from wikitool.page.blocks import Block, sentences
 from wikitool.search.documents import Text
 from wikitool.search.entries import NAME_FIELDS
 from wikitool.search.index import Index
-from wikitool.search.query import Query
+from wikitool.search.question import Query
 from wikitool.search.scores import LENGTH_EFFECT, SATURATION
 
 _USUAL_TERMS = 80

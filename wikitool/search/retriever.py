@@ -13,7 +13,7 @@ from wikitool.result import some
 from wikitool.search.entries import Entry
 from wikitool.search.index import Index
 from wikitool.search.neighbours import SMOOTHED_PAGES, smoothed
-from wikitool.search.query import WORD, Query, build_query, phrases_in, telling_words
+from wikitool.search.question import WORD, Query, build_query, phrases_in, telling_words
 from wikitool.search.scores import Scorer
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from wikitool.page.analyser import is_unspaced
 from wikitool.search.entries import FIELD_WEIGHTS, NAME_END, Entry
-from wikitool.search.query import Query
+from wikitool.search.question import Query
 
 SATURATION, LENGTH_EFFECT = 1.2, 0.75  # BM25's k1 and b, at their usual values.
 _PAIR_WEIGHT = 0.25  # Once for two terms side by side, and once for the two near each other.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from wikitool.defaults import SEARCH_HITS
 from wikitool.errors import WikiError
-from wikitool.query.filters import Filter
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
+from wikitool.search.query.filters import Filter
 from wikitool.search.retriever import Retriever
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
@@ -86,7 +86,7 @@ def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:
 
     A source's file passes if its page does. One without a page counts as `type: source`.
     """
-    from wikitool.query.selector import Selector
+    from wikitool.search.query.selector import Selector
 
     selector = Selector(snapshot)
     pages = selector.select(only)

@@ -15,9 +15,9 @@ from wikitool.result import Result
 from wikitool.search.addresses import address_of, page_part
 from wikitool.search.documents import load
 from wikitool.search.tokens import Forms, size_of, usable
-from wikitool.store.blobs import revision
+from wikitool.wiki.backlinks import pages_linking_to
+from wikitool.wiki.blobs import revision
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.linking import pages_linking_to
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST_BACKLINKS = 8

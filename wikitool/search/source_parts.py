@@ -3,12 +3,12 @@
 import re
 
 from wikitool.errors import WikiError
-from wikitool.evidence.sectioning import Sectioning, name_key
-from wikitool.formats import Extracted
 from wikitool.page.model import Page
 from wikitool.page.sections import find_sections
 from wikitool.result import plural, some
 from wikitool.search.addresses import from_line, with_its_footnotes
+from wikitool.sources.formats import Extracted
+from wikitool.sources.sections import Sectioning, name_key
 
 _MOST_OFFERED = 12
 

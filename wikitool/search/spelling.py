@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wikitool.page.analyser import is_unspaced
 from wikitool.search.documents import load
 from wikitool.search.index import Index
-from wikitool.search.query import WORD
+from wikitool.search.question import WORD
 from wikitool.wiki.snapshot import Snapshot
 
 # A short word is one slip away from many real ones: "bread" from "break", "broad" and "read".

@@ -11,10 +11,10 @@ from urllib.parse import unquote, urlsplit
 from urllib3 import BaseHTTPResponse, exceptions
 
 from wikitool.errors import WikiError
-from wikitool.formats import suffix_for
-from wikitool.formats.registry import format_of_suffix, is_binary_document
-from wikitool.formats.sniff import suffix_of
 from wikitool.page.secrets import public_url, redact
+from wikitool.sources.formats import suffix_for
+from wikitool.sources.formats.registry import format_of_suffix, is_binary_document
+from wikitool.sources.formats.sniff import suffix_of
 from wikitool.sources.http_client import DOWNLOAD_IT, Client
 from wikitool.sources.wrong_pages import refresh_target
 

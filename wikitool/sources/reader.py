@@ -6,15 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from wikitool.evidence.leaks import secrets_in_file
-from wikitool.evidence.texts import read_source
-from wikitool.formats import Extracted, Unreadable, extract, ocr, suffix_for, tesseract
-from wikitool.formats.sniff import sniff
 from wikitool.page.outline import Source
 from wikitool.page.secrets import Secret
 from wikitool.result import some
+from wikitool.sources.formats import Extracted, Unreadable, extract, ocr, suffix_for, tesseract
+from wikitool.sources.formats.sniff import sniff
 from wikitool.sources.inputs import Content
+from wikitool.sources.leaks import secrets_in_file
 from wikitool.sources.page_tokens import without_tokens
+from wikitool.sources.texts import read_source
 from wikitool.sources.wrong_pages import doubt
 from wikitool.wiki.snapshot import Snapshot
 

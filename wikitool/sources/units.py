@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from wikitool.formats.sniff import sniff_file
+from wikitool.sources.formats.sniff import sniff_file
 from wikitool.sources.gitignore import IgnoreRules
 
 # Folders that a tool fills; what is inside says nothing about the collection.
@@ -124,7 +124,7 @@ def count_items(path: Path, kind: str) -> int | None:
 
 
 def _message_starts(path: Path) -> Iterator[re.Match[bytes]]:
-    from wikitool.formats.mail import MBOX_SEPARATOR
+    from wikitool.sources.formats.mail import MBOX_SEPARATOR
 
     with path.open("rb") as file:
         # A block ends after a whole line, and never between a separator and its first header.

@@ -4,9 +4,9 @@ import html
 import re
 from urllib.parse import urlsplit
 
-from wikitool.formats import Extracted
-from wikitool.formats.registry import format_of_suffix, is_binary_document
-from wikitool.formats.sniff import suffix_of
+from wikitool.sources.formats import Extracted
+from wikitool.sources.formats.registry import format_of_suffix, is_binary_document
+from wikitool.sources.formats.sniff import suffix_of
 
 # A page that waits longer than this to move on is there to be read.
 _LONGEST_WAIT = 10

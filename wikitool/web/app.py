@@ -4,12 +4,12 @@ from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from wikitool.errors import WikiError
-from wikitool.operations.bugs import report_bug
 from wikitool.page.secrets import redact
 from wikitool.web import addresses, decisions, reader
 from wikitool.web.site import Site
 from wikitool.web.view import POLICY, STATIC, View, html_of, status_of
 from wikitool.web.watched_wiki import WatchedWiki
+from wikitool.wiki.bug_reports import report_bug
 
 _HEADERS = {
     "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wikitool.page.fields import DATE_FIELDS, first_text
 from wikitool.page.names import fold, stem
-from wikitool.store.page_table import Derivation
 from wikitool.web.comments import without_comments
+from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import description_of
 

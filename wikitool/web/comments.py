@@ -5,7 +5,7 @@ import re
 import pyromark
 
 from wikitool.lazy import regex
-from wikitool.page.masking import mask_code
+from wikitool.page.mask import mask_code
 from wikitool.page.model import Page
 
 _OPENING = regex(r"%%|(?<!\\)<!--(?!-?>)")

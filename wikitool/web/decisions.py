@@ -11,8 +11,8 @@ from functools import partial, wraps
 
 from flask import Blueprint, Response, g, request
 
+from wikitool.claims.claim import claims_in
 from wikitool.errors import WikiError
-from wikitool.evidence.claim import claims_in
 from wikitool.git.position import locate
 from wikitool.git.work_tree import is_ignored
 from wikitool.git_publish.feedback import checked_reason, flag

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request, send_file
 
 from wikitool.errors import WikiError
-from wikitool.query.filters import Filter
+from wikitool.search.query.filters import Filter
 from wikitool.web import addresses
 from wikitool.web.site import Site
 from wikitool.web.view import View, html_of

@@ -5,7 +5,7 @@ from pathlib import Path
 from wikitool.errors import WikiError
 from wikitool.git.work_tree import is_ignored, tracked_paths
 from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES
-from wikitool.review.model import Review
+from wikitool.git_publish.review.model import Review
 from wikitool.web.view import environment
 from wikitool.web.views.review import revealed, review_values
 from wikitool.wiki.attributes import ignore_in_this_clone

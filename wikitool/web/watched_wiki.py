@@ -5,9 +5,9 @@ from pathlib import Path
 
 from wikitool import layout
 from wikitool.search.retriever import Retriever
-from wikitool.store.journal import read_exactly
 from wikitool.web.site import Site
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.journal import read_exactly
 from wikitool.wiki.snapshot import Snapshot
 
 # In a small wiki, each request checks every file for changes. In a large one that check is most of

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from wikitool.git import lfs
 from wikitool.git.objects import ObjectTooLarge
 from wikitool.lazy import lazy
-from wikitool.store.blobs import TooLarge
-from wikitool.store.catalog import Catalog
+from wikitool.wiki.blobs import TooLarge
+from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.roles import visible_paths
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot

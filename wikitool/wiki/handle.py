@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Self
 
 from wikitool import layout
 from wikitool.lazy import lazy
-from wikitool.store.catalog import Catalog
-from wikitool.store.journal import Journal, read_exactly
-from wikitool.store.state import locked, root_key, state_folder
+from wikitool.wiki.catalog.catalog import Catalog
+from wikitool.wiki.journal import Journal, read_exactly
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.settings import Settings, read_settings
+from wikitool.wiki.state import locked, root_key, state_folder
 from wikitool.wiki.work_tree import WorkTree
 
 if TYPE_CHECKING:

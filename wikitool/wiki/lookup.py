@@ -1,5 +1,7 @@
 """Find the page that a person or an agent named."""
 
+from collections.abc import Sequence
+
 from wikitool.errors import WikiError
 from wikitool.page.names import fold, fold_all, stem, stems
 from wikitool.page.targets import wikilink
@@ -58,3 +60,15 @@ class _NearNames(dict[str, str | None]):
         match = process.extractOne(name, self._folded, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH)
         self[name] = near = self._stems[match[2]] if match else None
         return near
+
+
+def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:
+    """Each name is a page or a folder."""
+    chosen = set()
+    for name in names:
+        folder = "" if name == "." else name.removeprefix("./").rstrip("/") + "/"
+        inside = (
+            [] if name in snapshot.files else [p for p in snapshot.files if p.startswith(folder)]
+        )
+        chosen.update(inside or [find_file(snapshot, name)])
+    return chosen

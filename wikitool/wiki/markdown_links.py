@@ -13,8 +13,8 @@ from wikitool.page.names import quote_path
 from wikitool.page.splice import Edit
 from wikitool.page.targets import LinkKind
 from wikitool.page.yaml_text import render
+from wikitool.wiki.link_text import spliced
 from wikitool.wiki.snapshot import Snapshot
-from wikitool.wiki.spelling import spliced
 
 _REST_OF_WIKILINK = regex(r"\s*(?:(\\?\|)((?:[^\[\]\n]|\[[^\[\]\n]*\])*))?\]\]")
 # An underscore inside a word is not emphasis.

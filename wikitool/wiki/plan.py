@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wikitool.errors import WikiError
-from wikitool.store.journal import (
+from wikitool.wiki.journal import (
     Entry,
     Journal,
     Record,

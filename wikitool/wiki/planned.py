@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from wikitool.layout import has_marker
 from wikitool.lazy import lazy
-from wikitool.store.blobs import TooLarge, blob_id
-from wikitool.store.records import folded_names
+from wikitool.wiki.blobs import TooLarge, blob_id
+from wikitool.wiki.catalog.records import folded_names
 from wikitool.wiki.roles import Roles, assign_roles
 from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
 

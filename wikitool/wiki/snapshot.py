@@ -10,12 +10,12 @@ from wikitool import layout
 from wikitool.lazy import forget_lazy, lazy
 from wikitool.page.names import composed
 from wikitool.page.outline import Outline, Source
-from wikitool.store import records
-from wikitool.store.blobs import TooLarge, blob_id
-from wikitool.store.catalog import Catalog
-from wikitool.store.page_table import PageTable, Rows
-from wikitool.store.parallel import map_parts
 from wikitool.wiki import reach
+from wikitool.wiki.blobs import TooLarge, blob_id
+from wikitool.wiki.catalog import records
+from wikitool.wiki.catalog.catalog import Catalog
+from wikitool.wiki.catalog.page_table import PageTable, Rows
+from wikitool.wiki.parallel import map_parts
 from wikitool.wiki.resolver import Resolver
 from wikitool.wiki.roles import Roles, assign_roles, page_paths
 from wikitool.wiki.settings import Settings

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wikitool.lazy import regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, first_text, text_of
 from wikitool.page.outline import Outline
-from wikitool.store.page_table import Derivation
-from wikitool.store.sql import ANY
+from wikitool.wiki.catalog.page_table import Derivation
+from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import Snapshot
 

@@ -12,9 +12,9 @@ from typing import NamedTuple, cast
 
 from wikitool import layout
 from wikitool.lazy import lazy
-from wikitool.store.blobs import TooLarge, blob_id
-from wikitool.store.catalog import Catalog
-from wikitool.store.parallel import map_unordered
+from wikitool.wiki.blobs import TooLarge, blob_id
+from wikitool.wiki.catalog.catalog import Catalog
+from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.snapshot import TOO_LARGE, Snapshot, unread_id

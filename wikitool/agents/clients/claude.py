@@ -9,7 +9,7 @@ from wikitool.agents.clients.plan import (
 )
 from wikitool.agents.clients.settings import JsonFile, hook_group, import_agents_file
 from wikitool.agents.permissions import LINE_STARTS, PERSONS_COMMANDS, PERSONS_FLAGS
-from wikitool.operations.table import MCP_TOOLS
+from wikitool.operations import MCP_TOOLS
 
 # Inside the optional sandbox, wikitool could reach neither the remote nor a source's address.
 _OUTSIDE_SANDBOX = "wikitool *"

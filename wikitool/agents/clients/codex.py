@@ -14,7 +14,7 @@ from wikitool.agents.clients.plan import (
 from wikitool.agents.clients.settings import JsonFile, TextFile, hook_group, refusal
 from wikitool.agents.codex_guard import RULES_FILE
 from wikitool.agents.permissions import EVERYDAY, LINE_STARTS, PERSONS_COMMANDS
-from wikitool.operations.table import MCP_TOOLS
+from wikitool.operations import MCP_TOOLS
 
 _LIMITS = (
     "Nothing applies until you trust the project, and then each hook in /hooks.",

@@ -12,7 +12,7 @@ from typing import Any
 
 from wikitool.agents.clients.plan import Request
 from wikitool.agents.clients.settings import JsonFile, TextFile, hook_group
-from wikitool.operations.table import MCP_TOOLS
+from wikitool.operations import MCP_TOOLS
 
 # This pattern also allows `index embed`, which downloads.
 _ALL_OF_INDEX = "wikitool index *"

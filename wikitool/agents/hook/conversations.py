@@ -8,9 +8,9 @@ from wikitool.agents.hook.guarded import find_wiki
 from wikitool.agents.hook.policy import Action
 from wikitool.agents.shell import invocations
 from wikitool.errors import WikiError
-from wikitool.operations.table import COMMANDS
-from wikitool.store.announcements import announce
-from wikitool.store.state import state_folder
+from wikitool.operations import COMMANDS
+from wikitool.wiki.announcements import announce
+from wikitool.wiki.state import state_folder
 
 
 def announce_calls(client: str, conversation: str, action: Action) -> None:

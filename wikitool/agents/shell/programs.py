@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wikitool.agents.shell.syntax import Command, commands
 from wikitool.agents.shell.wrappers import join_folder, split_options
-from wikitool.operations.table import OPERATIONS
+from wikitool.operations import OPERATIONS
 
 _GROUPS = {each.command.split()[0] for each in OPERATIONS if " " in each.command}
 MESSAGE_OPTIONS = ("-m", "--message")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wikitool.agents.shell import Invocation, invocations
-from wikitool.operations.table import MCP_TOOLS
+from wikitool.operations import MCP_TOOLS
 
 # `mcp__wikitool__search` in Claude Code and Codex, `mcp_wikitool_search` in Gemini CLI, and
 # `wikitool_search` in OpenCode.

@@ -13,8 +13,8 @@ from wikitool.git_publish.gate.changeset import Changeset, drafted, is_side_bran
 from wikitool.git_publish.gate.stopped import Request, recall
 from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
-from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.state import replace_file
 from wikitool.wiki.tree import Tree
 
 _MOST_SIGNATURES_KEPT = 20

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from wikitool.generated.expected import expected_files
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
 from wikitool.git.refs import merge_base
 from wikitool.git.trees import Change, renames
@@ -19,6 +18,7 @@ from wikitool.git_publish.gate.loosenings import changed_automation, looser_sett
 from wikitool.git_publish.gate.past import MOST_STARTS
 from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_with
 from wikitool.layout import SETTINGS_FILE, kept_path
+from wikitool.lint.generated.expected import expected_files
 from wikitool.wiki.tree import Tree
 
 if TYPE_CHECKING:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from wikitool.generated.expected import outdated
-from wikitool.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
 from wikitool.git.history import Commit, commits_between
 from wikitool.git.position import Position, last_publish
 from wikitool.git.refs import default_branch
@@ -15,7 +13,9 @@ from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.changes import changes_between
-from wikitool.store.catalog import Catalog
+from wikitool.lint.generated.expected import outdated
+from wikitool.lint.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
+from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.generated.expected import expected_files, is_as_expected
-from wikitool.generated.log import entries_in_tree
-from wikitool.generated.provenance import without_verdicts
 from wikitool.git.history import Commit
 from wikitool.git.trees import renames
 from wikitool.git_publish.gate.advice import nested_repositories
@@ -14,9 +11,12 @@ from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.secret_scan import secrets_in
 from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.findings import Finding, first_findings, new_flaws
+from wikitool.lint.generated.expected import expected_files, is_as_expected
+from wikitool.lint.generated.log import entries_in_tree
+from wikitool.lint.generated.provenance import without_verdicts
 from wikitool.lint.rule import Baseline, Scope
 from wikitool.lint.rules import secret
-from wikitool.lint.running import active_rules, run_rules
+from wikitool.lint.runner import active_rules, run_rules
 from wikitool.wiki.git_tree import GitTree
 
 

@@ -1,9 +1,9 @@
 """Which changes carry a decision, and so count at the gate."""
 
-from wikitool.generated.expected import is_as_expected
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES
 from wikitool.layout import has_marker, is_generated
+from wikitool.lint.generated.expected import is_as_expected
 from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.tree import Tree
 

@@ -13,7 +13,7 @@ from wikitool.git.history import (
 from wikitool.git.trees import Change, changes_of
 from wikitool.git_publish.gate.changes import changes_between, digest_of, from_trailer
 from wikitool.git_publish.gate.counted import counted_changes
-from wikitool.store.catalog import Catalog
+from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.tree import Tree
 
 # How many commits before an approval are tried as the state that its approver started from.

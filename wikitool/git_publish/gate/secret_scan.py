@@ -1,6 +1,5 @@
 """Look for secrets in everything that a push would send, history included."""
 
-from wikitool.evidence.leaks import secrets_in_stored_file
 from wikitool.git.history import Commit
 from wikitool.git.trees import written_by
 from wikitool.git_publish.gate.changeset import Changeset
@@ -8,6 +7,7 @@ from wikitool.layout import SETTINGS_FILE
 from wikitool.lint.rule import Flaw
 from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page.secrets import Secret, find_secrets
+from wikitool.sources.leaks import secrets_in_stored_file
 
 
 def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> list[Flaw]:

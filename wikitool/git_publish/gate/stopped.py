@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.state import replace_file
 
 
 class Request(NamedTuple):

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wikitool.generated.expected import hand_written
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.assessment import Gate
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.unreviewed import Unreviewed
+from wikitool.lint.generated.expected import hand_written
 from wikitool.result import plural
 
 _ORDER = ("deleted", "renamed", "modified", "added")

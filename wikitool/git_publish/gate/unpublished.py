@@ -4,9 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.generated.expected import outdated
-from wikitool.generated.log import LogEntry
-from wikitool.generated.rebuild import files_among
 from wikitool.git.history import commits_between
 from wikitool.git.position import Position
 from wikitool.git.stage import NoTemporaryFolder, Stage
@@ -18,6 +15,9 @@ from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.git_publish.gate.summary import GateSummary, summarise
 from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_files
 from wikitool.layout import is_generated
+from wikitool.lint.generated.expected import outdated
+from wikitool.lint.generated.log import LogEntry
+from wikitool.lint.generated.rebuild import files_among
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.planned import without
 from wikitool.wiki.snapshot import Snapshot

@@ -10,7 +10,7 @@ from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.git_publish.gate.past import approved_commits, paths_covered, steps_of
 from wikitool.git_publish.gate.seen import last_mark
 from wikitool.layout import SETTINGS_FILE
-from wikitool.store.catalog import Catalog
+from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.tree import Tree
 
 

@@ -13,8 +13,8 @@ from wikitool.git.stage import Stage, set_entries
 from wikitool.git.work_tree import holds_ignored
 from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.push.rebase import carried_over
-from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.state import replace_file
 from wikitool.wiki.tree import Tree
 
 

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
 from wikitool.errors import ApprovalNeeded, GitError, WikiError
-from wikitool.generated.expected import outdated
-from wikitool.generated.log import entries_in_trailers, log_entries, new_trailer
 from wikitool.git import remotes
 from wikitool.git.commit import commit_tree, with_trailers
 from wikitool.git.history import LOG_TRAILER, TREE_TRAILER, Author
@@ -25,6 +23,8 @@ from wikitool.git_publish.push.loop import Delivered, Job, JudgeAgain, deliver
 from wikitool.git_publish.push.readiness import on_a_branch
 from wikitool.git_publish.push.refusal import if_protected
 from wikitool.git_publish.push.upstream import integrate
+from wikitool.lint.generated.expected import outdated
+from wikitool.lint.generated.log import entries_in_trailers, log_entries, new_trailer
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree

@@ -1,8 +1,6 @@
 """Rebase in memory: the branch and the work tree are not touched until the result is whole."""
 
 from wikitool.errors import GitError
-from wikitool.generated.expected import outdated
-from wikitool.generated.log import log_entries
 from wikitool.git.commit import commit_tree
 from wikitool.git.history import TREE_TRAILER, Commit, commits_between
 from wikitool.git.merge import Merged, apply_change, merge_commits
@@ -11,6 +9,8 @@ from wikitool.git.stage import Stage
 from wikitool.git.trees import read_entry
 from wikitool.git_publish.gate.changeset import by_its_own_settings
 from wikitool.layout import has_marker, is_generated
+from wikitool.lint.generated.expected import outdated
+from wikitool.lint.generated.log import log_entries
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 

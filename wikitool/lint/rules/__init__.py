@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from wikitool.evidence.checks import CHECKS
+from wikitool.claims.checks import CHECKS
 from wikitool.lint.rule import Rule
 
 _FIRST = (

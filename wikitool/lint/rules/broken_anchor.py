@@ -6,12 +6,12 @@ A link to a source page may also name a page, a line or a heading of the source 
 import re
 from collections.abc import Iterator
 
-from wikitool.evidence.sectioning import Sectioning
-from wikitool.evidence.texts import read_source
 from wikitool.lazy import regex
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.names import anchor_key
 from wikitool.page.outline import Outline
+from wikitool.sources.sections import Sectioning
+from wikitool.sources.texts import read_source
 from wikitool.wiki.snapshot import Snapshot
 
 _PLACE = regex(r"(?:(?:page|line|slide)s?[ =]?|pp?\. ?)[0-9]", re.IGNORECASE)

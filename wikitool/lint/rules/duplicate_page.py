@@ -8,7 +8,7 @@ MinHash sketches, so a pair near the limit may go either way.
 from collections.abc import Iterator
 
 from wikitool.lint.rule import Flaw, Rule, Scope
-from wikitool.store.twins import Twins, find_twins
+from wikitool.wiki.catalog.twins import Twins, find_twins
 
 _IDENTICAL_OVERLAP = 0.93
 _MOST_TWINS_WITHOUT_A_TEMPLATE = 2

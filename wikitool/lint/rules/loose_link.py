@@ -25,7 +25,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
 
 
 def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
-    from wikitool.wiki.spelling import retarget, spell
+    from wikitool.wiki.link_text import retarget, spell
 
     resolver = snapshot.resolver
     names = {}

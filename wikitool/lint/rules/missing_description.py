@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.generated.summaries import listed_summaries
+from wikitool.lint.generated.summaries import listed_summaries
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.wiki.tables import PAGES

@@ -6,7 +6,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from wikitool.generated.summaries import is_index
+from wikitool.lint.generated.summaries import is_index
 from wikitool.lint.rule import Flaw, Rule, page_fix
 from wikitool.page.names import stem
 from wikitool.page.outline import Outline

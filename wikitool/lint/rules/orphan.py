@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule, Scope
-from wikitool.store.sql import ANY
+from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.other_files import CANVAS_SUFFIX, links_in_file, other_documents
 from wikitool.wiki.tables import LINKS
 

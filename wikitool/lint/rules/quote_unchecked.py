@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from wikitool.evidence.checks.quote_unchecked import CHECK
-from wikitool.evidence.citations import Citation, citations_of
-from wikitool.evidence.quotations import brief, check_all
+from wikitool.claims.checks.quote_unchecked import CHECK
+from wikitool.claims.citations import Citation, citations_of
+from wikitool.claims.quotations import brief, check_all
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.names import squash
 from wikitool.page.outline import Outline

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.generated.expected import outdated, writable
+from wikitool.lint.generated.expected import outdated, writable
 from wikitool.lint.rule import Fix, Flaw, Rule, Scope
 from wikitool.wiki.planned import without
 

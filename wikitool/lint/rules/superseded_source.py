@@ -6,9 +6,9 @@ field `historical: true`.
 
 from collections.abc import Iterator
 
-from wikitool.evidence.citations import all_citations, citing_pages, successors
-from wikitool.evidence.quotations import QuoteResult, check_all
-from wikitool.evidence.surroundings import stands_among_the_same_words
+from wikitool.claims.citations import all_citations, citing_pages, successors
+from wikitool.claims.quotations import QuoteResult, check_all
+from wikitool.claims.surroundings import stands_among_the_same_words
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.page.fields import text_of
 from wikitool.page.names import stem

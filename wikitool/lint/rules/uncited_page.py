@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.evidence.citations import Citation, citations_of, inline_citations
+from wikitool.claims.citations import Citation, citations_of, inline_citations
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.outline import Outline

@@ -8,7 +8,7 @@ skipped unasked, and superseded sources are exempt.
 import shlex
 from collections.abc import Iterator
 
-from wikitool.evidence.source_sections import unfinished_sources
+from wikitool.claims.source_sections import unfinished_sources
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.result import some
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.evidence.citations import unused_sources
+from wikitool.claims.citations import unused_sources
 from wikitool.lint.rule import Flaw, Rule, Scope
 
 

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
-from wikitool.store.state import replace_file
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.state import replace_file
 
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 _HUB_NAME = regex(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)

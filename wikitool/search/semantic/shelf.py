@@ -13,7 +13,7 @@ from wikitool.search.entries import read_text
 from wikitool.search.semantic.model import Model, Vector
 from wikitool.search.semantic.passages import passages_of
 from wikitool.search.semantic.vectors import Vectors
-from wikitool.store.parallel import map_unordered
+from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.snapshot import Snapshot
 
 # A passage: the hash of its text, and its lines.

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikitool.search.semantic.model import Vector
-from wikitool.store.state import locked, replace_file
+from wikitool.wiki.state import locked, replace_file
 
 Keys = NDArray[np.uint64]
 

@@ -15,9 +15,8 @@ from selectolax.lexbor import LexborHTMLParser
 from wikitool import layout
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
-from wikitool.query.tables import with_parents
 from wikitool.result import Result
-from wikitool.store.parallel import map_unordered
+from wikitool.search.query.tables import with_parents
 from wikitool.web import addresses
 from wikitool.web.export.folder import SiteFolder
 from wikitool.web.export.private_files import Reason, private_files
@@ -29,6 +28,7 @@ from wikitool.web.view import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.views.source_text import SourceTexts
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.tables import LINKS
 
 _FOR_THE_OWNER = ("review.", "live.", "search-server.")

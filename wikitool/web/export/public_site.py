@@ -12,9 +12,9 @@ from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Outline
 from wikitool.page.record import outline_of
 from wikitool.page.targets import Target
-from wikitool.store.blobs import blob_id
 from wikitool.web.comments import page_with_empty_comments
 from wikitool.web.site import Site
+from wikitool.wiki.blobs import blob_id
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
 from wikitool.wiki.planned import with_changes

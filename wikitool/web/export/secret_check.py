@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from wikitool.errors import ChecksFailed
-from wikitool.evidence.leaks import secrets_in_stored_file
 from wikitool.lint.rules import secret
 from wikitool.page.secrets import Secret
 from wikitool.result import some
+from wikitool.sources.leaks import secrets_in_stored_file
 from wikitool.wiki.snapshot import Snapshot
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
+from wikitool.git_publish.review.word_diff import Piece, edits, word_diff
 from wikitool.lazy import regex
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page, parse
-from wikitool.review.word_diff import Piece, edits, word_diff
 from wikitool.web.render.links import Links
 from wikitool.web.render.marks import Marks, Point, Stretch
 from wikitool.web.render.pages import Rendered, render

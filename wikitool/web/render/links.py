@@ -8,10 +8,10 @@ from wikitool.lazy import regex
 from wikitool.page.links import scan_text
 from wikitool.page.model import Page
 from wikitool.page.targets import Target
-from wikitool.store.blobs import TooLarge
 from wikitool.web import addresses
 from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
+from wikitool.wiki.blobs import TooLarge
 
 _WEB = regex(r"(?:https?://|mailto:|tel:)\S", re.IGNORECASE)
 _INLINE_PICTURE = regex(r"data:image/(?:png|jpeg|gif|webp);base64,")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikitool.lazy import regex
 from wikitool.page.links import Link
-from wikitool.page.masking import comment_spans
+from wikitool.page.mask import comment_spans
 from wikitool.page.model import Page
 from wikitool.page.targets import LinkKind
 

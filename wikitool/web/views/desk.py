@@ -4,7 +4,7 @@ from wikitool.errors import WikiError
 from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.unpublished import unpublished
 from wikitool.git_publish.history import History, history
-from wikitool.operations.waiting import proposals_in
+from wikitool.status.waiting import proposals_in
 from wikitool.web import addresses
 from wikitool.web.view import View
 from wikitool.wiki.handle import WikiHandle

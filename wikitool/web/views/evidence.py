@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from wikitool.claims.checks import CHECKS
+from wikitool.claims.citations import source_at
+from wikitool.claims.claim import claims_in
+from wikitool.claims.library import Library
+from wikitool.claims.source_sentences import best_matches
+from wikitool.claims.surroundings import occurrences
+from wikitool.claims.verdict import Backing, Doubt, Judged
 from wikitool.errors import WikiError
-from wikitool.evidence.checks import CHECKS
-from wikitool.evidence.citations import source_at
-from wikitool.evidence.claim import claims_in
-from wikitool.evidence.library import Library
-from wikitool.evidence.source_sentences import best_matches
-from wikitool.evidence.surroundings import occurrences
-from wikitool.evidence.verdict import Backing, Doubt, Judged
 from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.web import addresses

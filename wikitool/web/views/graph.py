@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wikitool.evidence.verdicts import Counts, page_supports
-from wikitool.generated.summaries import is_index
+from wikitool.claims.verdicts import Counts, page_supports
+from wikitool.lint.generated.summaries import is_index
 from wikitool.web import addresses
 from wikitool.web.site import Site
 from wikitool.web.view import View

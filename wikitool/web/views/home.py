@@ -4,12 +4,12 @@ import heapq
 from collections import Counter
 from typing import Any
 
-from wikitool.evidence.citations import unused_sources
-from wikitool.evidence.source_sections import unfinished_sources
-from wikitool.evidence.verdicts import page_supports, summed
+from wikitool.claims.citations import unused_sources
+from wikitool.claims.source_sections import unfinished_sources
+from wikitool.claims.verdicts import page_supports, summed
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
-from wikitool.lint.running import run_rules
+from wikitool.lint.runner import run_rules
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.web import addresses
 from wikitool.web.site import Site

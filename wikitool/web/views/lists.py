@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikitool.claims.citations import citing_pages, source_pages
+from wikitool.claims.verdicts import Tally, page_supports, tallies
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import citing_pages, source_pages
-from wikitool.evidence.verdicts import Tally, page_supports, tallies
-from wikitool.query.tables import FIELDS, TAG_KEY
+from wikitool.search.query.tables import FIELDS, TAG_KEY
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
 from wikitool.web.site import Site

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from wikitool.evidence.citations import source_at
-from wikitool.evidence.claim import claims_in
-from wikitool.evidence.verdict import Judged
-from wikitool.evidence.verdicts import Verdicts, counted
+from wikitool.claims.citations import source_at
+from wikitool.claims.claim import claims_in
+from wikitool.claims.verdict import Judged
+from wikitool.claims.verdicts import Verdicts, counted
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
 from wikitool.page.model import Page
 from wikitool.page.names import squash

@@ -5,10 +5,10 @@ from typing import Any
 from wikitool.git.position import locate
 from wikitool.git_publish.gate.stopped import recall
 from wikitool.git_publish.proposals.listing import list_proposals
+from wikitool.git_publish.review.model import Review, review
+from wikitool.git_publish.review.proposal import review_proposal
+from wikitool.git_publish.review.since import review_since
 from wikitool.lazy import regex
-from wikitool.review.model import Review, review
-from wikitool.review.proposal import review_proposal
-from wikitool.review.since import review_since
 from wikitool.web import addresses
 from wikitool.web.render.changes import readable_change
 from wikitool.web.view import View

@@ -7,7 +7,7 @@ from PIL import ImageDraw
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from wikitool.errors import WikiError
-from wikitool.formats.pdf import opened
+from wikitool.sources.formats.pdf import opened
 from wikitool.web.site import Site
 from wikitool.web.views.source_text import SourceTexts, Span
 

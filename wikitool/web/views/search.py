@@ -4,8 +4,8 @@ from typing import Any
 
 from wikitool.lazy import regex
 from wikitool.page.names import fold, fold_all
-from wikitool.query.filters import Filter
-from wikitool.query.selector import Selector
+from wikitool.search.query.filters import Filter
+from wikitool.search.query.selector import Selector
 from wikitool.search.retriever import Retriever
 from wikitool.search.search import Answer, search_with
 from wikitool.web import addresses

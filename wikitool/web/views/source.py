@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from wikitool.claims.citations import citing_pages, source_at
+from wikitool.claims.source_sections import progress_of, section_rows
+from wikitool.claims.verdicts import quotations_of
 from wikitool.errors import WikiError
-from wikitool.evidence.citations import citing_pages, source_at
-from wikitool.evidence.source_sections import progress_of, section_rows
-from wikitool.evidence.verdicts import quotations_of
 from wikitool.page.model import parse, parse_text
 from wikitool.page.names import stem
 from wikitool.web import addresses

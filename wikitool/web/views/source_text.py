@@ -5,9 +5,9 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikitool.evidence.surroundings import occurrences
-from wikitool.evidence.texts import read_source
+from wikitool.claims.surroundings import occurrences
 from wikitool.page.blocks import blocks
+from wikitool.sources.texts import read_source
 from wikitool.web import addresses
 from wikitool.wiki.snapshot import Snapshot
 

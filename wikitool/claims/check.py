@@ -1,0 +1,65 @@
+"""What a check of claims is, and what it is given. Each lies in a file of its own in `checks/`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from wikitool.claims.verdict import Backing, Doubt
+from wikitool.lazy import lazy
+
+if TYPE_CHECKING:
+    from wikitool.claims.claim import Claim
+    from wikitool.claims.figure_check import Comparison
+    from wikitool.claims.library import Library, OpenSource, SourceGroup
+    from wikitool.claims.quotations import QuoteResult
+
+
+class Case:
+    """One claim that a stored source covers, as the checks see it."""
+
+    def __init__(
+        self,
+        claim: "Claim",
+        quotations: list[Backing],
+        sources: "list[SourceGroup]",
+        is_derived: bool,
+        library: "Library",
+    ) -> None:
+        self.claim = claim
+        self.quotations = quotations  # Its footnotes' and its own, each already looked up.
+        self.sources = sources  # Those cited in its paragraph, then those of the whole page.
+        self.is_derived = is_derived  # Its author says that the figures were worked out.
+        self.library = library
+
+    def with_status(self, status: str) -> "list[tuple[Backing, QuoteResult]]":
+        checked = ((each, each.check) for each in self.quotations if each.check)
+        return [(backing, check) for backing, check in checked if check.status == status]
+
+    @lazy
+    def figures(self) -> "list[Comparison]":
+        """How each of its figures compares with its quotations and its sources."""
+        if not self.claim.figures:
+            return []
+        from wikitool.claims.figure_check import compare_figures
+
+        verified = [backing for backing, _ in self.with_status("verified")]
+        return list(compare_figures(self.claim, verified, self.sources, self.library))
+
+
+class Check(NamedTuple):
+    """The lint rule of the same name follows from it, and so does each reader's wording."""
+
+    name: str
+    severity: Literal["error", "warning"]
+    reason: str | None  # For the rule reference: the docstring of the check's file.
+    example: Mapping[str, str]  # Files that fail it. The reference shows them; a test runs them.
+    find: Callable[[Case], Iterable[Doubt]]
+    message: Callable[[Doubt], str]
+    action: Callable[[Doubt], str]
+    # Otherwise it only finds fault with how a claim is cited, and lint alone reports it.
+    makes_doubtful: bool = True
+    # Adds the source's own words to a doubt that is shown, where that is too slow to do for all.
+    explained: "Callable[[Doubt, Claim, list[OpenSource]], Doubt] | None" = None
+
+
+def with_closest(message: str, doubt: Doubt) -> str:
+    return f'{message}; closest, at {doubt.place}: "{doubt.passage}"' if doubt.passage else message

@@ -1,0 +1,39 @@
+"""A claim gives one figure, and its quotation another of the same kind.
+
+The claim's figure is neither in its quotations nor in the sentences next to them. If it was worked
+out from the source, end the footnote with `(derived)`. `init` makes this an error in a new wiki.
+"""
+
+from collections.abc import Iterator
+
+from wikitool.claims.check import Case, Check
+from wikitool.claims.verdict import Doubt
+
+NAME = "figure-mismatch"
+
+
+def find(case: Case) -> Iterator[Doubt]:
+    for each in () if case.is_derived else case.figures:
+        if each.outcome == "clashes":
+            yield Doubt(NAME, each.figure.text, each.source, each.passage, each.place, each.rival)
+
+
+def message(doubt: Doubt) -> str:
+    said = f"the claim says {doubt.subject}, but its quotation says {doubt.rival or 'otherwise'}"
+    return f'{said}; {doubt.source}, {doubt.place}: "{doubt.passage}"' if doubt.passage else said
+
+
+CHECK = Check(
+    NAME,
+    "warning",
+    reason=__doc__,
+    example={
+        "raw/report.txt": "The zoo had revenue of 12 million.\n",
+        "kb/Zoo.md": 'It took 120 million.[^1]\n\n[^1]: [[report.txt]] "revenue of 12 million"\n',
+    },
+    find=find,
+    message=message,
+    action=lambda doubt: (
+        "correct the figure or quote its passage; if worked out, end the note with (derived)"
+    ),
+)

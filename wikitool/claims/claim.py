@@ -1,0 +1,262 @@
+"""One claim: its words, figures, citations and id."""
+
+import hashlib
+import html
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from wikitool.claims.claim_notes import Body
+from wikitool.lazy import lazy, regex
+from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, WORD, ClaimSpan, claim_spans
+from wikitool.page.footnotes import REFERENCE
+from wikitool.page.links import Link
+from wikitool.page.mask import BLANK
+from wikitool.page.names import fold, squash
+from wikitool.page.note_citations import REFERENCE_LINK
+from wikitool.page.outline import Cited, Form
+from wikitool.page.paragraphs import Kind
+from wikitool.page.quoted import is_title, quoted_spans
+from wikitool.page.targets import Target
+
+if TYPE_CHECKING:
+    from wikitool.claims.figures.figure import Figure
+    from wikitool.page.model import Page
+
+_DIGIT = regex(r"\d")
+_ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
+_INVISIBLE = regex("[\u200b\u2060\xad]")
+_SPACES = regex(r"\s{2,}|[^\S ]")
+_BLANKS = regex(f"{BLANK}+")
+_UNSPACED = regex(r"[\u3040-\u9fff]")
+_STRAIGHT_PAIR = regex(r'"([^"]*)"')
+_ID_LENGTH = 10
+_LEAST_QUOTED_WORDS = 4
+
+
+class _Piece(NamedTuple):
+    """Plain words, or a piece of markup, with its span in the page."""
+
+    start: int
+    end: int
+    markup: re.Match[str] | None
+
+
+class Claim:
+    """One statement. Its span includes its footnote marks, and a new mark belongs at its `end`.
+
+    Claims of one `paragraph` share that number. A list item or a row is a paragraph of its own.
+    """
+
+    def __init__(self, body: Body, span: ClaimSpan, ordinal: int, line: int) -> None:
+        self._body = body
+        self.start = body.page.body_start + span.start
+        self.end = body.page.body_start + span.end
+        self.paragraph = span.paragraph
+        self.kind = span.kind
+        self.ordinal = ordinal  # Its place among the page's claims.
+        self.line = line
+
+    @lazy
+    def text(self) -> str:
+        """As it is written, on one line and without its footnotes."""
+        text = self._body.page.text
+        kept = (text[a:b] for a, b, markup in self._pieces if not (markup and markup["mark"]))
+        return _on_one_line("".join(kept)).removeprefix("|").lstrip()
+
+    def line_of(self, words: str) -> int:
+        """The line on which some of its words stand, or else its first."""
+        text = self._body.page.text
+        at = text.find(words, self.start, self.end)
+        return self.line + text.count("\n", self.start, max(at, self.start))
+
+    @lazy
+    def id(self) -> str:
+        """It survives re-wrapping, emphasis, another footnote and a move to another page."""
+        return self.identity(lambda target: target.subject)
+
+    def identity(self, name_of: Callable[[Target], str], with_figures: bool = True) -> str:
+        """An id for which `name_of` says what each link is called."""
+        words, links = self._reading
+        letters = list(words)
+        for start, end in links:
+            letters[start:end] = BLANK * (end - start)
+        words = "".join(letters)
+        pieces, position = [], 0
+        for figure in self.figures:
+            pieces += [
+                words[position : figure.start],
+                f" {figure.key_with_unit} " if with_figures else "",
+            ]
+            position = figure.end
+        plain = re.sub(
+            r"(?!(?<=\d)\.\d|[%$€£+=<>])[\W_]", "", fold("".join([*pieces, words[position:]]))
+        )
+        names = filter(None, (squash(name_of(cited.target)) for cited in self._links))
+        described = "\n".join([plain, *names, *self._code]).encode(errors="replace")
+        # The letter keeps YAML from reading an id as a number.
+        return "c" + hashlib.sha256(described).hexdigest()[:_ID_LENGTH]
+
+    @property
+    def has_a_digit(self) -> bool:
+        """If not, it has no figures."""
+        return bool(_DIGIT.search(self._body.page.text, self.start, self.end))
+
+    @lazy
+    def figures(self) -> "list[Figure]":
+        """Their offsets count in `words`."""
+        if not self.has_a_digit:
+            return []
+        words, links = self._reading
+        if not _DIGIT.search(words):
+            return []
+        from wikitool.claims.figures.scanner import stated_figures
+
+        def is_in_a_name(figure: "Figure") -> bool:
+            """As in a link to [Smith 2019](…); one to [grew by 40%](…) does state a figure."""
+            last = bisect_left(links, (figure.start + 1,)) - 1
+            is_linked = last >= 0 and figure.start < links[last][1]
+            return is_linked and (figure.is_bare or figure.is_date)
+
+        return [figure for figure in stated_figures(words) if not is_in_a_name(figure)]
+
+    @property
+    def words(self) -> str:
+        """As it is read: a link gives its text, and code and bare names are blanked."""
+        return self._reading[0]
+
+    @property
+    def searched_words(self) -> str:
+        """`words`, and the names that it links to."""
+        return " ".join([self.words, *(cited.target.subject for cited in self._links)])
+
+    @lazy
+    def citations(self) -> list[Cited]:
+        """Its own footnotes and links. Only those that lead to a source are citations."""
+        body = self._body
+        starts = []
+        for start, _, markup in self._pieces:
+            if markup and (mark := REFERENCE.fullmatch(markup[0])):
+                starts += body.notes_by_label.get(mark[1].casefold(), [])
+            elif markup and markup[0][0] == NOTE:
+                inline = body.notes_by_label.get("", [])
+                starts += inline[
+                    bisect_left(inline, start) : bisect_left(inline, start + len(markup[0]))
+                ]
+        noted = [each for at in dict.fromkeys(starts) for each in body.cited_by_note.get(at, [])]
+        return noted + self._links
+
+    @lazy
+    def quotations(self) -> list[str]:
+        """What it quotes itself: whatever ends it, and runs of several words. Titles are not."""
+        words = self.words
+        found = []
+        # In Chinese no space tells an opening `"` from a closing one, so they alternate.
+        paired = _STRAIGHT_PAIR.sub(r"“\1”", words) if _UNSPACED.search(words) else words
+        for start, end in quoted_spans(paired):
+            quoted = words[start:end].strip()
+            length = len(quoted.split()) + len(_UNSPACED.findall(quoted)) // 2
+            is_last = not WORD.search(words, end)
+            least = 2 if is_last else _LEAST_QUOTED_WORDS
+            # Within a sentence, a speaker's words seldom start with a capital, and a title does.
+            if (
+                not is_last
+                and quoted[:1].isupper()
+                and not re.search(r"[:,] ?.\Z", words[max(0, start - 3) : start])
+            ):
+                continue
+            if (
+                end < len(words)
+                and length >= least
+                and BLANK not in quoted
+                and not is_title(quoted)
+            ):
+                found.append(quoted)
+        return found
+
+    @lazy
+    def _pieces(self) -> list[_Piece]:
+        offset = self._body.page.body_start
+        found, position = [], self.start
+        for markup in MARKUP.finditer(self._body.prose, self.start - offset, self.end - offset):
+            found.append(_Piece(position, markup.start() + offset, None))
+            position = markup.end() + offset
+            found.append(_Piece(markup.start() + offset, position, markup))
+        return [*found, _Piece(position, self.end, None)]
+
+    @lazy
+    def _reading(self) -> tuple[str, list[tuple[int, int]]]:
+        """`words`, and the span in it of each link."""
+        prose, offset = self._body.prose, self._body.page.body_start
+        words, links = "", []
+        for start, end, markup in self._pieces:
+            if not markup:
+                plain = _as_read(prose[start - offset : end - offset])
+                words += plain.lstrip() if words.endswith(" ") else plain
+            elif markup["tag"]:
+                words += {"<q>": "“", "</q>": "”", "<sup>": "^", "</sub>": "", "<sub>": "_"}.get(
+                    markup[0], " "
+                )
+            elif not markup["mark"]:
+                label = (
+                    ""
+                    if markup["embed"]
+                    else _on_one_line(markup["alias"] or markup["label"] or "")
+                )
+                label = BLANK if not label or "://" in label else label
+                links.append((len(words), len(words) + len(label)))
+                words += label
+            elif prose[end - offset : end - offset + 1].isdecimal():
+                words += " "
+        return words, links
+
+    @lazy
+    def _links(self) -> list[Cited]:
+        return [
+            Cited(link.target, self.line, Form.LINK, link.anchor)
+            for piece in self._pieces
+            for link in self._links_in(piece)
+            if link.name
+        ]
+
+    def _links_in(self, piece: _Piece) -> Iterator[Link]:
+        body, (start, end, markup) = self._body, piece
+        if markup and (markup["embed"] or markup[0][0] == NOTE):
+            return
+        yield from body.links_within(start, end)
+        for use in REFERENCE_LINK.finditer(body.page.text[start:end]) if body.definitions else ():
+            if link := body.definitions.get((use[2] or use[1]).casefold()):
+                yield link
+
+    @property
+    def _code(self) -> list[str]:
+        page = self._body.page
+        start, end = self.start - page.body_start, self.end - page.body_start
+        hidden = _BLANKS.finditer(self._body.prose[start:end])
+        code = "".join(page.text[self.start + m.start() : self.start + m.end()] for m in hidden)
+        return ["".join(code.split())] if code else []
+
+
+def claims_in(page: "Page") -> list[Claim]:
+    body, found = Body(page), []
+    line, position = page.line_at(page.body_start), 0
+    for ordinal, span in enumerate(claim_spans(body.prose)):
+        line, position = line + page.body.count("\n", position, span.start), span.start
+        found.append(Claim(body, span, ordinal, line))
+    return found
+
+
+def empty_claim(page: "Page") -> Claim:
+    return Claim(Body(page), ClaimSpan(0, 0, -1, Kind.PARAGRAPH), -1, 1)
+
+
+def _as_read(prose: str) -> str:
+    """With single spaces and blanks, and with `\\%` and `&nbsp;` as a reader sees them."""
+    prose = _ESCAPE.sub(lambda m: m[1] or html.unescape(m[0]), QUOTE_MARKERS.sub(" ", prose))
+    prose = _INVISIBLE.sub("", prose)
+    return _BLANKS.sub(BLANK, _SPACES.sub(" ", prose))
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(QUOTE_MARKERS.sub(" ", text).split())

@@ -1,0 +1,53 @@
+"""The dates that a dated text gives without spelling them out."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+
+from wikitool.claims.figures.figure import DATE, YEAR, Figure, Reading, date_parts, exactly
+
+_YEARS_AWAY = {
+    -1: r"last year|a year ago|(?:letzte|vergangene)[ns] Jahr|Vorjahr|прошлом году|去年",
+    1: r"next year|(?:nächste|kommende)[ns] Jahr|(?:следующем|будущем) году|明年",
+}
+_YESTERDAY = r"\byesterday|\bgestern|\bвчера|昨[天日]"
+_WEEKDAYS = (
+    r"Monday|Montag|понедельник|(?:周|星期)一",
+    r"Tuesday|Dienstag|вторник|(?:周|星期)二",
+    r"Wednesday|Mittwoch|в среду|(?:周|星期)三",
+    r"Thursday|Donnerstag|четверг|(?:周|星期)四",
+    r"Friday|Freitag|пятниц|(?:周|星期)五",
+    r"Saturday|Samstag|суббот|(?:周|星期)六",
+    r"Sunday|Sonntag|воскресенье|(?:周|星期)日",
+)
+# A dateline stands at the head of a text. In a longer one, "last year" may be said at any time.
+_HEAD, _LONGEST_REPORT = 3000, 50_000
+_MOST_DATELINES = 2  # A saved web page also shows the day on which it was saved.
+
+
+def implied_dates(text: str, figures: list[Figure]) -> Iterator[Reading]:
+    """Under "20 December 2018", "in June" can be June 2019, and "last year" is 2017."""
+    if len(text) > _LONGEST_REPORT:
+        return
+    dates = [(f.start, date_parts(f.readings[0].value)) for f in figures if f.unit == DATE]
+    in_head = dict.fromkeys(parts for start, parts in dates if all(parts) and start < _HEAD)
+    yearless = {(month, day) for _, (year, month, day) in dates if not year}
+    for parts in list(in_head)[:_MOST_DATELINES]:
+        with suppress(ValueError):  # Such as 31 April.
+            yield from _seen_from(date(*parts), text, yearless)
+
+
+def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterator[Reading]:
+    for distance, words in _YEARS_AWAY.items():
+        if re.search(words, text, re.IGNORECASE):
+            yield exactly(YEAR, today.year + distance)
+    for month, day in yearless:
+        nearest = today.year + (today.month - month + 6) // 12
+        yield exactly(DATE, nearest * 10_000 + month * 100 + day)
+    days_ago = [1] if re.search(_YESTERDAY, text, re.IGNORECASE) else []
+    days_ago += [
+        (today.weekday() - n) % 7 for n, day in enumerate(_WEEKDAYS) if re.search(day, text)
+    ]
+    for days in days_ago:
+        yield exactly(DATE, int(f"{today - timedelta(days):%Y%m%d}"))

@@ -1,0 +1,50 @@
+"""Values that a source gives as parts of a whole: "a quarter", "one in five", "50 cents"."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from wikitool.claims.figures.figure import PERCENT, Figure, Reading, exactly
+from wikitool.claims.figures.units import scale_at
+from wikitool.lazy import regex
+
+# The words for a half, a third and so on. "The third" and "the first half" are no shares.
+_DENOMINATORS = {
+    2: r"(?<!first )(?<!second )half(?= of| the)|hälfte|половин[аыуе]|一半|半数",
+    3: r"(?:(?<=\ba )|(?<=one[ -]))third(?= of|[.,])|thirds|drittel|трет[ьи]",
+    4: r"(?:(?<=\ba )|(?<=one[ -]))quarter|(?<=three[ -])quarters|viertel|четверт[ьи]",
+    5: r"(?:(?<=\ba )|(?<=one[ -]))fifth(?= of|[.,])|fifths|fünftel",
+    10: r"(?:(?<=\ba )|(?<=one[ -]))tenth(?= of|[.,])|tenths|zehntel"
+    r"|(?:(?<=[一二两三四五六七八九])|(?<=(?<![\d.])\d))成",
+}
+_PART = regex(
+    r"(?=[htqfdvzптч一半成])(?<![a-zа-я])(?:"
+    + "|".join(f"({words})" for words in _DENOMINATORS.values())
+    + r")(?![a-zа-я])",
+    re.IGNORECASE,
+)
+_OF_A = regex(r" of an?\b")
+_OUT_OF = regex(r" (?:in|(?:out )?of)(?: every)? | von | из ")
+_CENTS = regex(r"[ -]?(?:cents?\b|Cent\b|¢|цент(?:а|ов)?\b|美分)")
+_LARGEST_RATIO = 10  # "3 in 10" is a share, and "3 in 40" more likely two numbers.
+
+
+def parts_in(text: str, figures: list[Figure]) -> Iterator[Reading]:
+    """`figures` are all of the text's, in order."""
+    counts = {figure.end: figure.readings[0].value for figure in figures if figure.is_small_count}
+    for part in _PART.finditer(text):
+        count = counts.get(part.start()) or counts.get(part.start() - 1) or 1
+        share = count / list(_DENOMINATORS)[(part.lastindex or 0) - 1]
+        of_a = _OF_A.match(text, part.end())
+        scale, _ = scale_at(text, (of_a or part).end())
+        yield exactly("", share * scale) if scale > 1 else exactly(PERCENT, share * 100)
+    for first, second in pairwise(figures):
+        if first.is_small_count and second.is_small_count:
+            one, other = first.readings[0].value, second.readings[0].value
+            between = text[first.end : second.start]
+            some, every = (other, one) if between == "分之" else (one, other)
+            if some < every <= _LARGEST_RATIO and (between == "分之" or _OUT_OF.fullmatch(between)):
+                yield exactly(PERCENT, some / every * 100)
+    for figure in figures:
+        if figure.is_bare and _CENTS.match(text, figure.end):
+            yield from (exactly(currency, figure.readings[0].value / 100) for currency in "$€")

@@ -1,0 +1,154 @@
+"""The figures that a claim states, and all that a source could mean by a number."""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from wikitool.claims.figures.amounts import amounts
+from wikitool.claims.figures.dates import dates_in
+from wikitool.claims.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts
+from wikitool.claims.figures.numerals import Numeral, numerals_in
+from wikitool.claims.figures.words import spelled_in
+from wikitool.lazy import regex
+
+# One character for one, so that offsets hold. NFKC would not do: it turns 10⁹ into 109.
+_EVENED = str.maketrans(
+    "０１２３４５６７８９％．＄￥￡\xa0\u2009\u202f\u2007\r‑", "0123456789%.$¥£     -"
+)
+_WIDE_COMMA = regex(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
+_LETTER = r"[^\W\d_\u3040-\u9fff]"
+_NAME_BEFORE = regex(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
+_HYPHENATED_NAME = regex(rf"({_LETTER}[\w.]*)[-–]\Z")
+_RARE_UNIT = r"(?:[a-zA-Z]{1,2}ps|[rp]pm|dB|mAh|px|kcal|k?V)\b"
+_NAME_AFTER = regex(rf"(?!{_RARE_UNIT}){_LETTER}|_\w|/(?!100\b)\d")
+# What makes a number the name of a provision, a part or a place in a document.
+_LABEL = regex(
+    r"(?:§|第|\b(?:no|nr|pp?|(?<!\.)s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
+    r"|\b(?:pages?|articles?|sections?|chapters?|tables?|paragraphs?"
+    r"|version|v|rule|step|line|arxiv:|doi:|isbn"
+    r"|seiten?|artikel[sn]?|abs(?:atz|ätze)\w*|s(?:atz|ätze)\w*"
+    r"|nummern?|anlagen?|kapitel|abschnitt\w*|стать\w+|глав\w+|пункт\w*|верси\w+)"
+    r"|et al\.?,? ?\(?|(?<![代发仪电水手地试意企])[图表])"
+    r"[ \n]?\Z",
+    re.IGNORECASE,
+)
+_ENUMERATION = regex(r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE)
+_CAPITALISED_BEFORE = regex(r"(\S)?[ \n]*\b(?P<name>[A-ZА-ЯÄÖÜ][\w+]*)[ \n]\Z")
+# No number belongs to these. Russian joins one to a name with a hyphen, as in Ту-154.
+_NO_NAME = regex(
+    r"(?:Jan|Febr)uary?|March|März|April|Ma[yi]|Ju(?:n[ei]|l[yi])|August"
+    r"|(?:Septem|O[ck]to|Novem|De[cz]em)ber|\w+day|[А-Я][а-яё]*"
+    r"|About|Around|Approximately|Roughly|Some|Over|Under|Nearly|Almost|Only|Just|Another|All|The"
+    r"|These|Its|Their|In|Of|At|By|For|From|With|After|Between|And|But|Then|Now"
+    r"|Etwa|Rund|Über|Fast|Knapp|Nur|Alle|Die|Von|Mit|Nach|Bei|Für"
+)
+_AUTHOR_BEFORE = regex(r"[(;] ?(?:[A-ZА-Я][\w-]+ (?:and|&|und|и) )?[A-ZА-Я][\w-]+, \Z")
+_LIST_NUMBER = regex(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
+_FRACTION = regex(r"(?<![\d/.,])(\d\d?)[/⁄](\d\d?)(?!\d)")
+_CONTEXT = 40
+
+
+def all_figures(text: str) -> list[Figure]:
+    """Every value that a source gives, even as a small count, in words or in a name."""
+    text = _evened(text)
+    dates = dates_in(text)
+    in_digits = amounts(text, _outside(numerals_in(text), dates))
+    taken = sorted([*dates, *in_digits], key=lambda figure: figure.start)
+    in_words = amounts(text, _outside(spelled_in(text), taken))
+    apart = [each for each in in_digits if not re.match(_LETTER, text[each.start - 1 : each.start])]
+    whole = [each for each in apart if not _is_denominator(each, text)]
+    return sorted([*dates, *whole, *in_words], key=lambda figure: figure.start)
+
+
+def stated_figures(text: str) -> list[Figure]:
+    """A claim's figures. Bare counts up to 12, list numbers and digits inside names are none."""
+    text = _evened(text)
+    dates = dates_in(text)
+    numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
+    list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
+    stated = []
+    label_end = -1
+    for figure in sorted(
+        [*dates, *amounts(text, numerals, with_hedges=True)], key=lambda figure: figure.start
+    ):
+        before = text[max(0, figure.start - _CONTEXT) : figure.start]
+        goes_on = label_end >= 0 and _ENUMERATION.fullmatch(text, label_end, figure.start)
+        can_be_label = figure.is_bare or figure.unit in (YEAR, CLOCK) or before.endswith("§ ")
+        if can_be_label and (goes_on or _LABEL.search(before)):
+            label_end = figure.end
+        elif figure.end not in list_numbers and _is_figure(figure, before, text):
+            stated.append(figure._replace(may_be_a_name=_may_be_a_name(figure, before)))
+    return stated
+
+
+def _is_denominator(figure: Figure, text: str) -> bool:
+    """3/8 inch is not 8 inches. 8/16 GB, which no one would write for a half, is two sizes."""
+    if not figure.unit or not (
+        parts := _FRACTION.search(text, max(0, figure.start - 3), figure.end)
+    ):
+        return False
+    above, below = int(parts[1]), int(parts[2])
+    return parts.start(2) == figure.start and above < below and math.gcd(above, below) == 1
+
+
+def _evened(text: str) -> str:
+    if text.isascii():  # Far quicker than `translate`.
+        return text.replace("\r", " ")
+    return _WIDE_COMMA.sub(",", text).translate(_EVENED)
+
+
+def _may_be_a_name(figure: Figure, before: str) -> bool:
+    """A capital at the start of a sentence does not tell "Apollo 13" from "Employs 13"."""
+    if figure.unit == YEAR:
+        return bool(_AUTHOR_BEFORE.search(before))
+    if figure.unit or not re.fullmatch(r"\d{1,4}(\.\d\d?)?B?", figure.text):
+        return False
+    word = _CAPITALISED_BEFORE.search(before)
+    if not word or _NO_NAME.fullmatch(word["name"]):
+        return False
+    return not figure.is_bare or not figure.next_word[:1].isupper()
+
+
+def _is_figure(figure: Figure, before: str, text: str) -> bool:
+    if figure.unit == DATE:  # A month alone is a word.
+        year, _, day = date_parts(figure.readings[0].value)
+        return bool(year or day) and any(map(str.isdecimal, figure.text))
+    if (
+        figure.is_small_count
+        or _NAME_BEFORE.search(before)
+        or not any(map(str.isdecimal, figure.text))
+    ):
+        return False
+    if figure.text[-1].isdecimal() and _NAME_AFTER.match(text, figure.end):
+        return figure.unit == YEAR and text[figure.end] == "/"
+    if name := _HYPHENATED_NAME.search(before):  # GPT-4 and top-100, but not mid-2019 or sub-5%.
+        return name[1].islower() and not figure.is_bare
+    if not figure.is_bare:
+        return True
+    if re.match(r"0\d", figure.text):  # A code, such as 007.
+        return False
+    return not _follows_a_name(figure, before)
+
+
+def _follows_a_name(figure: Figure, before: str) -> bool:
+    """As in "a Boeing 747" and "TS 28.622", but not "About 300" or "die Stadt 350 Häuser"."""
+    word = _CAPITALISED_BEFORE.search(before)
+    if not word or _NO_NAME.fullmatch(word["name"]):
+        return False
+    name = word["name"]
+    if not re.fullmatch(
+        r"\d{1,5}(\.\d+)?" if name.isupper() else r"\d{1,4}(\.\d\d?)?", figure.text
+    ):
+        return False
+    if word[1] and word[1] not in ".!?:|":
+        return not figure.next_word[:1].isupper()
+    return not name[1:].islower() and len(name) > 1
+
+
+def _outside(numerals: Iterable[Numeral], figures: list[Figure]) -> Iterator[Numeral]:
+    starts = [figure.start for figure in figures]
+    for numeral in numerals:
+        last = bisect_right(starts, numeral.end - 1) - 1
+        if last < 0 or figures[last].end <= numeral.start:
+            yield numeral

@@ -1,0 +1,183 @@
+"""The one judge: it runs every check on each claim that a stored source covers.
+
+Only `verdicts` calls it, to fill the catalog's rows. Everything else reads those.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from wikitool.claims import rows
+from wikitool.claims.check import Case
+from wikitool.claims.checks import CHECKS
+from wikitool.claims.citations import Citation, Leads, resolved
+from wikitool.claims.claim import empty_claim
+from wikitool.claims.coverage import Coverage, Covered, coverage_of
+from wikitool.claims.library import Library
+from wikitool.claims.quotations import QuoteResult, check_all
+from wikitool.claims.verdict import Backing, Doubt, Support
+from wikitool.page.model import Page
+from wikitool.page.outline import DERIVED
+from wikitool.wiki.catalog.packing import pack
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import FindingRow
+
+_Results = Mapping[tuple[str, str], QuoteResult]
+# Of several sources that may hold some words, one that cannot be read beats one that lacks them.
+_BEST_FIRST = ("verified", "unchecked", "not-found")
+
+
+class _Quote(NamedTuple):
+    """Quoted words, and the citations of which one should hold them."""
+
+    text: str
+    line: int
+    among: list[Citation]
+
+
+class _Docket(NamedTuple):
+    """One page, ready to be judged."""
+
+    path: str
+    page: Page
+    coverage: Coverage
+    noted: list[_Quote]  # The quotations of all its footnotes, whether a claim uses them or not.
+
+    def quotes(self) -> Iterator[_Quote]:
+        yield from self.noted
+        for covered in self.coverage.claims:
+            yield from _quoted_in_claim(covered, self.coverage)
+
+
+def judge(snapshot: Snapshot, leads: Mapping[str, Leads]) -> Iterator[tuple[Any, ...]]:
+    """The rows of these pages. Each source is searched once, for the quotations of them all."""
+    dockets = [_docket(path, snapshot.reread(path), own) for path, own in leads.items()]
+    quotes = (quote for docket in dockets for quote in docket.quotes())
+    results = check_all(snapshot, ((each.raw, q.text) for q in quotes for each in q.among))
+    for docket in dockets:
+        yield from _PageJudge(snapshot.view(Library), docket, results).all_rows()
+
+
+def _docket(path: str, page: Page, leads: Leads) -> _Docket:
+    noted = _quoted_in_notes(resolved(leads, page.citations))
+    return _Docket(path, page, coverage_of(page, leads), noted)
+
+
+def _quoted_in_notes(citations: Iterable[Citation]) -> list[_Quote]:
+    # A citation of a summary page has become one for each of its raw files.
+    by_link = groupby(_stored(citations), key=lambda citation: citation.cited)
+    groups = [(cited, list(among)) for cited, among in by_link if cited.quotations]
+    return [_Quote(text, cited.line, among) for cited, among in groups for text in cited.quotations]
+
+
+def _quoted_in_claim(covered: Covered, coverage: Coverage) -> list[_Quote]:
+    claim = covered.claim
+    if not (covered.nearby or coverage.whole_page) or not claim.quotations:
+        return []
+    among = _stored([*covered.nearby, *coverage.whole_page])
+    return [_Quote(text, claim.line_of(text), among) for text in claim.quotations if among]
+
+
+def _stored(citations: Iterable[Citation]) -> list[Citation]:
+    return [each for each in citations if each.raw]
+
+
+class _PageJudge:
+    def __init__(self, library: Library, docket: _Docket, results: _Results) -> None:
+        self._library = library
+        self._docket = docket
+        self._results = results
+        self._whole_page = _by_raw(docket.coverage.whole_page)
+        self._page_sources = library.group(self._whole_page)
+        self._findings: dict[Doubt, None] = {}  # Claims that share a footnote share its doubts.
+
+    def all_rows(self) -> Iterator[tuple[Any, ...]]:
+        yield from self._claim_rows()
+        path = self._docket.path
+        for each in self._whole_page.values():
+            yield rows.PageSource(path, each.source, each.raw, each.anchor)
+        for quote in self._docket.noted:
+            best, result = self._looked_up(quote)
+            yield rows.Quotation(path, quote.line, best.source, best.raw, quote.text, *result)
+        yield from self._finding_rows()
+
+    def _claim_rows(self) -> Iterator[tuple[Any, ...]]:
+        """Each verdict, and then their counts."""
+        path = self._docket.path
+        page_wide = {each.source for each in self._whole_page.values()}
+        of_the_page: Counter[str] = Counter()
+        by_source: Counter[tuple[str, str]] = Counter()
+        for covered in self._docket.coverage.claims:
+            support = Support.UNCITED
+            if self._whole_page or _stored(covered.nearby):
+                support, details = self._verdict(covered)
+                yield rows.ClaimRow(path, covered.claim.ordinal, support.value, pack(details))
+                sources = {each.source for each in details.backing} - page_wide
+                by_source.update((source, support.value) for source in sources)
+            of_the_page[support.value] += 1
+        for name, claims in of_the_page.items():
+            yield rows.PageSupport(path, name, claims)
+            by_source.update({(source, name): claims for source in page_wide})
+        for (source, name), claims in by_source.items():
+            yield rows.SourceSupport(path, source, name, claims)
+
+    def _verdict(self, covered: Covered) -> tuple[Support, rows.Details]:
+        quoted, nearby = self._quotations(covered), _by_raw(covered.nearby)
+        near = self._library.group(raw for raw in nearby if raw not in self._whole_page)
+        is_derived = any(DERIVED in each.cited.remarks for each in covered.nearby)
+        case = Case(covered.claim, quoted, [near, self._page_sources], is_derived, self._library)
+        doubts = [each for each in self._found(case) if CHECKS[each.kind].makes_doubtful]
+        unquoted = [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
+        details = rows.Details(quoted + unquoted, doubts, is_derived)
+        if doubts:
+            return Support.DOUBTFUL, details
+        is_quoted = quoted and all(each.outcome == "agrees" for each in case.figures)
+        return Support.QUOTED if is_quoted else Support.CITED, details
+
+    def _quotations(self, covered: Covered) -> list[Backing]:
+        """Those of its own footnotes, then the words that it quotes itself."""
+        noted = map(self._looked_up, _quoted_in_notes(covered.own))
+        in_claim = map(self._looked_up, _quoted_in_claim(covered, self._docket.coverage))
+        found: dict[tuple[str, str], Backing] = {}
+        # In running prose, a short gap proves nothing either way.
+        for each, _ in (*noted, *(pair for pair in in_claim if not pair[1].left_out)):
+            found.setdefault((each.raw, each.quotation), each)
+        return list(found.values())
+
+    def _found(self, case: Case) -> list[Doubt]:
+        found = [doubt for check in CHECKS.values() for doubt in check.find(case)]
+        placed = dict.fromkeys(
+            doubt if doubt.line else doubt._replace(line=case.claim.line_of(doubt.subject))
+            for doubt in found
+        )
+        self._findings |= placed
+        return list(placed)
+
+    def _finding_rows(self) -> Iterator[FindingRow]:
+        """A footnote's quotation is checked even if no claim uses the footnote."""
+        quoted = [self._looked_up(quote)[0] for quote in self._docket.noted]
+        texts = {each.quotation for each in quoted}
+        case = Case(empty_claim(self._docket.page), quoted, [], False, self._library)
+        for check in CHECKS.values() if quoted else ():
+            self._findings |= dict.fromkeys(d for d in check.find(case) if d.subject in texts)
+        for doubt in self._findings:
+            check = CHECKS[doubt.kind]
+            said = check.message(doubt), check.action(doubt)
+            yield FindingRow(self._docket.path, doubt.kind, doubt.line, *said, doubt.subject, "")
+
+    def _looked_up(self, quote: _Quote) -> tuple[Backing, QuoteResult]:
+        tries = [(each, self._results[each.raw, quote.text]) for each in quote.among]
+        best, result = min(tries, key=lambda pair: _BEST_FIRST.index(pair[1].status))
+        return _backing(best)._replace(quotation=quote.text, check=result, line=quote.line), result
+
+
+def _by_raw(citations: Iterable[Citation]) -> dict[str, Backing]:
+    found: dict[str, Backing] = {}
+    for each in _stored(citations):
+        found.setdefault(each.raw, _backing(each))
+    return found
+
+
+def _backing(citation: Citation) -> Backing:
+    return Backing(citation.source, citation.raw, citation.cited.anchor)

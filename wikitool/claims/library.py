@@ -1,0 +1,141 @@
+"""The sources of one state of a wiki, each prepared for claims only as far as it is asked."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from wikitool.lazy import lazy, regex
+from wikitool.sources.texts import RawText, read_source, text_key
+from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.claims.agreement import Values
+    from wikitool.claims.figures.figure import Figure
+    from wikitool.claims.source_sentences import Sentences
+    from wikitool.page.analyser import Analyser
+
+_FEW_SOURCES = 8
+_MOST_CHARACTERS_HELD = 4_000_000
+_CSV_FIELD_END = regex(r'("[^"]*")|,')
+
+
+class Library:
+    """Ask for it with `snapshot.view(Library)`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.characters_held = 0
+        self._open: dict[str, OpenSource] = {}
+
+    def source(self, raw: str) -> "OpenSource":
+        return self.group([raw]).sources[0]
+
+    def group(self, raws: Iterable[str]) -> "SourceGroup":
+        """Sources that are asked for together stay open together, however many they are."""
+        wanted = {raw: self._open.get(raw) or OpenSource(self, raw) for raw in raws}
+        if self.characters_held > _MOST_CHARACTERS_HELD and wanted.keys() - self._open.keys():
+            self._open, self.characters_held = {}, 0
+        self._open |= wanted
+        return SourceGroup(list(wanted.values()))
+
+    @lazy
+    def analyser(self) -> "Analyser":
+        from wikitool.page.analyser import Analyser
+
+        return Analyser(self.snapshot.settings.language)
+
+
+class OpenSource:
+    """A raw file."""
+
+    def __init__(self, library: Library, path: str) -> None:
+        self._library = library
+        self._snapshot = library.snapshot
+        self.path = path
+
+    @lazy
+    def written(self) -> RawText:
+        written = read_source(self._snapshot, self.path, self._sha256).only_text()
+        self._library.characters_held += len(written.text)
+        return written
+
+    @lazy
+    def _as_read(self) -> str:
+        from wikitool.sources.quotes.prose import prose
+
+        return prose(self.written.text)
+
+    @lazy
+    def sentences(self) -> "Sentences":
+        from wikitool.claims.source_sentences import Sentences
+
+        return Sentences(self._as_read, self._library.analyser)
+
+    @lazy
+    def values(self) -> "Values | None":
+        """The values of its figures, which are remembered. None if it has no text."""
+        from wikitool.claims.agreement import Given, Values, values_in
+
+        catalog, key = self._snapshot.catalog, self.key
+        if key and (known := catalog.memo("figures", key)) is not None:
+            self._library.characters_held += len(known)
+            return Values(Given(*each) for each in json.loads(known))
+        if self.written.problem:
+            return None
+        found = values_in(self.apart(self._as_read.replace("\0", "")))
+        if key:
+            catalog.save_memos("figures", {key: json.dumps(found)})
+        return Values(found)
+
+    def values_of(self, part: str) -> "Values":
+        """Those in a part of its text. A scale that it gives for its tables holds there too."""
+        from wikitool.claims.agreement import Values, values_in
+
+        return Values([*values_in(self.apart(part)), *(self.values.scales if self.values else ())])
+
+    def apart(self, text: str) -> str:
+        """Some of its text, in which a CSV file's commas no longer join `120,340` into a number."""
+        is_csv = self.path.lower().endswith(".csv") and not re.search(r"[;\t|]", text[:200])
+        return _CSV_FIELD_END.sub(lambda match: match[1] or ", ", text) if is_csv else text
+
+    @lazy
+    def key(self) -> str:
+        """What its text depends on. Empty if that cannot be had, so that no memo stands in."""
+        return text_key(self._snapshot, self.path, self._sha256) if self._sha256 else ""
+
+    @lazy
+    def _sha256(self) -> str:
+        snapshot = self._snapshot
+        return snapshot.raw_hashes.get(self.path, "") if snapshot.has_bytes(self.path) else ""
+
+
+class SourceGroup:
+    """Sources that cover a claim together. However many they are, few are asked for a figure."""
+
+    def __init__(self, sources: list[OpenSource]) -> None:
+        self.sources = sources
+
+    def give(self, figure: "Figure", *, in_a_table: bool) -> bool:
+        if len(self.sources) <= _FEW_SOURCES:
+            readable = (source.values for source in self.sources if source.values)
+            return any(values.give(figure, in_a_table=in_a_table) for values in readable)
+        # Pooled values may agree by mixing two sources, so only their "no" is final.
+        return self._pooled.give(figure, in_a_table=in_a_table) and any(
+            half.give(figure, in_a_table=in_a_table) for half in self._halves
+        )
+
+    @lazy
+    def unreadable(self) -> list[OpenSource]:
+        return [source for source in self.sources if source.values is None]
+
+    @lazy
+    def _pooled(self) -> "Values":
+        from wikitool.claims.agreement import Values
+
+        return Values({given for each in self.sources if each.values for given in each.values.all})
+
+    @lazy
+    def _halves(self) -> "list[SourceGroup]":
+        middle = len(self.sources) // 2
+        return [SourceGroup(self.sources[:middle]), SourceGroup(self.sources[middle:])]

@@ -1,0 +1,69 @@
+"""Check quotations against their sources, each only once."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wikitool.sources.texts import read_source, text_key
+from wikitool.wiki.snapshot import Snapshot
+
+
+class QuoteResult(NamedTuple):
+    status: str  # "verified", "unchecked" or "not-found"
+    passage: str = ""
+    place: str = ""
+    left_out: str = ""
+    position: int = 0  # Where the passage starts in the source's text.
+    problem: str = ""  # Why the source has no text.
+
+
+def brief(quotation: str) -> str:
+    """In quote marks, and short enough for a message."""
+    return f'"{quotation}"' if len(quotation) <= 80 else f'"{quotation[:79]}…"'
+
+
+def check_all(
+    snapshot: Snapshot, pairs: Iterable[tuple[str, str]]
+) -> dict[tuple[str, str], QuoteResult]:
+    """Check each pair of raw file and quotation."""
+    wanted: dict[str, set[str]] = {}
+    for raw, text in pairs:
+        wanted.setdefault(raw, set()).add(text)
+    if not wanted:
+        return {}
+    # Without a hash no verdict is remembered, so none stands in for bytes that are not there.
+    hashes = {raw: snapshot.raw_hashes.get(raw, "") for raw in wanted if snapshot.has_bytes(raw)}
+    fresh = {}
+    checks = {}
+    for raw, texts in wanted.items():
+        source = text_key(snapshot, raw, hashes.get(raw, ""))
+        keys = {text: _key(source, text) for text in texts}
+        known = snapshot.catalog.memos("quotation", keys.values())
+        unseen = [text for text, key in keys.items() if key not in known]
+        for text in texts.difference(unseen):
+            checks[raw, text] = QuoteResult(*json.loads(known[keys[text]]))
+        checked = _check(snapshot, raw, hashes.get(raw, ""), unseen)
+        for text, check in zip(unseen, checked, strict=True):
+            checks[raw, text] = check
+            if not check.problem:
+                fresh[keys[text]] = json.dumps(check)
+    if fresh:
+        snapshot.catalog.save_memos("quotation", fresh)
+    return checks
+
+
+def _check(snapshot: Snapshot, raw: str, sha256: str, texts: list[str]) -> list[QuoteResult]:
+    if not texts:
+        return []
+    from wikitool.sources.quotes.quotes import SourceText
+
+    source = read_source(snapshot, raw, sha256)
+    if not source.extracted:
+        return [QuoteResult("unchecked", problem=source.problem)] * len(texts)
+    prepared = SourceText(source.extracted, texts)
+    return [QuoteResult(*prepared.check(text)) for text in texts]
+
+
+def _key(source: str, text: str) -> str:
+    return hashlib.sha256(f"{source}\n{text}".encode(errors="replace")).hexdigest()[:32]

@@ -1,0 +1,62 @@
+"""The rows in which the catalog keeps what the judge found."""
+
+from typing import NamedTuple
+
+from wikitool.claims.verdict import Backing, Doubt
+
+
+class Details(NamedTuple):
+    backing: list[Backing]  # Without the sources of the whole page.
+    doubts: list[Doubt]
+    is_derived: bool
+
+
+class ClaimRow(NamedTuple):
+    """The verdict on one claim. A claim without a row is uncited."""
+
+    path: str
+    ordinal: int  # Its place among the page's claims.
+    support: str
+    details: bytes
+
+
+class PageSource(NamedTuple):
+    """A source that covers every claim of a page."""
+
+    path: str
+    source: str
+    raw: str
+    anchor: str
+
+
+class PageSupport(NamedTuple):
+    """How many of a page's claims have one support."""
+
+    path: str
+    support: str
+    claims: int
+
+
+class SourceSupport(NamedTuple):
+    """Likewise, among those that one source covers."""
+
+    path: str
+    source: str
+    support: str
+    claims: int
+
+
+class Quotation(NamedTuple):
+    """A footnote's quotation, followed by the fields of its `QuoteResult`."""
+
+    path: str
+    line: int
+    source: str
+    raw: str
+    text: str
+    status: str
+    passage: str
+    place: str
+    left_out: str
+    position: int
+    problem: str

@@ -1,0 +1,51 @@
+"""What the judge says of a claim."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from wikitool.claims.quotations import QuoteResult
+
+if TYPE_CHECKING:
+    from wikitool.claims.claim import Claim
+
+
+class Support(StrEnum):
+    QUOTED = "quoted"
+    CITED = "cited"
+    DOUBTFUL = "doubtful"
+    UNCITED = "uncited"
+
+
+class Backing(NamedTuple):
+    """A source that covers a claim, with one of the claim's quotations from it, if it has any."""
+
+    source: str  # The source page, or the raw file if it has none.
+    raw: str
+    anchor: str = ""
+    quotation: str = ""
+    check: QuoteResult | None = None
+    line: int = 0  # Where the quotation is written.
+
+
+class Doubt(NamedTuple):
+    """What a check found against a claim."""
+
+    kind: str  # The check's name.
+    subject: str  # The figure or the quotation, as the page has it.
+    source: str  # The raw file that it was looked for in.
+    passage: str = ""  # What that file says instead.
+    place: str = ""
+    rival: str = ""  # The few words of the passage that make the difference.
+    reason: str = ""  # Whatever else the check's message needs to say.
+    line: int = 0  # Where to mend it. The judge fills in the subject's own line.
+
+
+class Judged(NamedTuple):
+    """A claim with its verdict."""
+
+    path: str
+    claim: "Claim"
+    support: Support
+    backing: list[Backing]
+    doubts: list[Doubt]
+    is_derived: bool = False

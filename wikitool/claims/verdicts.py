@@ -1,0 +1,143 @@
+"""Ask what the judge found. Lint, status, reviews, search and the app all read these rows."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wikitool.claims import rows
+from wikitool.claims.citations import leads_of, reaches_a_source
+from wikitool.claims.verdict import Backing, Judged, Support
+from wikitool.wiki.catalog.packing import Unpacker
+from wikitool.wiki.catalog.page_table import Derivation
+from wikitool.wiki.catalog.sql import ANY
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import FindingRow
+
+if TYPE_CHECKING:
+    from wikitool.claims.claim import Claim
+
+Counts = dict[str, int]  # How many claims have each support.
+
+_unpack_details = Unpacker(rows.Details)
+
+
+class Tally(NamedTuple):
+    verified: int = 0
+    quotations: int = 0
+
+
+class Verdicts:
+    """The verdicts on the claims of some pages. No other page is judged for them."""
+
+    def __init__(self, snapshot: Snapshot, paths: Collection[str]) -> None:
+        self._rows = {(row.path, row.ordinal): row for row in snapshot.table(_CLAIMS).at(paths)}
+        self._whole_page: dict[str, list[Backing]] = {}
+        for path, source, raw, anchor in (
+            snapshot.table(_PAGE_SOURCES).at(paths) if self._rows else ()
+        ):
+            self._whole_page.setdefault(path, []).append(Backing(source, raw, anchor))
+
+    def on(self, path: str, claim: "Claim") -> Judged:
+        row = self._rows.get((path, claim.ordinal))
+        if row is None:
+            return Judged(path, claim, Support.UNCITED, [], [])
+        backing, doubts, is_derived = _unpack_details(row.details)
+        own = {each.raw for each in backing}
+        backing += [each for each in self._whole_page.get(path, ()) if each.raw not in own]
+        return Judged(path, claim, Support(row.support), backing, doubts, is_derived)
+
+
+def judged_claims(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Judged]:
+    """All claims of these pages, in order."""
+    from wikitool.claims.claim import claims_in
+
+    verdicts = Verdicts(snapshot, paths)
+    return (verdicts.on(path, claim) for path in paths for claim in claims_in(snapshot.page(path)))
+
+
+def total_supports(snapshot: Snapshot) -> Counts:
+    query = "SELECT support, sum(claims) FROM page_supports GROUP BY support"
+    return _all_supports(dict(snapshot.table(_PAGE_SUPPORTS).select(query)))
+
+
+def page_supports(snapshot: Snapshot, paths: Collection[str] | None = None) -> dict[str, Counts]:
+    """The counts of each page that has claims: of these pages, or of all."""
+    return _grouped(snapshot.table(_PAGE_SUPPORTS).at(paths))
+
+
+def supports_from(snapshot: Snapshot, source: str) -> dict[str, Counts]:
+    """For each page, the counts of the claims that this source covers."""
+    found = snapshot.table(_SOURCE_SUPPORTS).where("source = ?", source)
+    return _grouped((row.path, row.support, row.claims) for row in found)
+
+
+def source_supports(snapshot: Snapshot) -> dict[str, Counts]:
+    """For each source, the counts of the claims that it covers."""
+    query = "SELECT source, support, sum(claims) FROM source_supports GROUP BY source, support"
+    return _grouped(snapshot.table(_SOURCE_SUPPORTS).select(query))
+
+
+def summed(counts: Iterable[Counts]) -> Counts:
+    total: Counter[str] = Counter()
+    for each in counts:
+        total.update(each)
+    return _all_supports(total)
+
+
+def counted(supports: Iterable[Support]) -> Counts:
+    return _all_supports(Counter(support.value for support in supports))
+
+
+def quotations_in(snapshot: Snapshot, paths: Collection[str]) -> list[rows.Quotation]:
+    return snapshot.table(_QUOTATIONS).at(paths)
+
+
+def quotations_of(snapshot: Snapshot, sources: Collection[str]) -> list[rows.Quotation]:
+    return snapshot.table(_QUOTATIONS).where(f"source IN {ANY}", sources)
+
+
+def tallies(snapshot: Snapshot) -> dict[str, Tally]:
+    """How many of the footnotes' quotations from each source are verified."""
+    table = snapshot.table(_QUOTATIONS)
+    failed = Counter(row.source for row in table.where("status IN ('not-found', 'unchecked')"))
+    return {source: Tally(n - failed[source], n) for source, n in table.counts().items()}
+
+
+def _all_supports(counts: Mapping[str, int]) -> Counts:
+    return {support.value: counts.get(support.value, 0) for support in Support}
+
+
+def _grouped(found: Iterable[tuple[str, str, int]]) -> dict[str, Counts]:
+    groups: dict[str, Counts] = {}
+    for key, support, claims in found:
+        if key not in groups:
+            groups[key] = _all_supports({})
+        groups[key][support] = claims
+    return groups
+
+
+def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ...]]:
+    """A page that reaches no source is not read: its record says how many claims it has."""
+    leads = {}
+    for path, outline in snapshot.outlines(paths):
+        if reaches_a_source(snapshot, path, outline):
+            leads[path] = leads_of(snapshot, path, outline)
+        elif outline.claim_count:
+            yield rows.PageSupport(path, Support.UNCITED.value, outline.claim_count)
+    if leads:
+        from wikitool.claims.judge import judge
+
+        yield from snapshot.in_parallel(
+            lambda part: judge(snapshot, {path: leads[path] for path in part}), list(leads)
+        )
+
+
+_JUDGED = Derivation(_judged_rows)
+_CLAIMS = _JUDGED.table("claims", rows.ClaimRow)
+_PAGE_SOURCES = _JUDGED.table("page_sources", rows.PageSource)
+_PAGE_SUPPORTS = _JUDGED.table("page_supports", rows.PageSupport)
+_SOURCE_SUPPORTS = _JUDGED.table("source_supports", rows.SourceSupport, indexed=("source",))
+_QUOTATIONS = _JUDGED.table(
+    "quotations", rows.Quotation, indexed=("status", "source"), counted="source"
+)
+CLAIM_FINDINGS = _JUDGED.table("claim_findings", FindingRow, indexed=("rule",), counted="rule")

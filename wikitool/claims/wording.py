@@ -1,0 +1,65 @@
+"""Words for `claims`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wikitool.result import some
+from wikitool.wording import Wording
+from wikitool.wording.lines import next_lines, support_counts
+
+if TYPE_CHECKING:
+    from wikitool.claims.listing import Claims, ListedClaim, Passage
+    from wikitool.claims.verdict import Doubt
+
+_LONGEST_TEXT = 600
+
+
+def _claims(result: Claims) -> str:
+    lines = [line for claim in result.claims for line in _claim_lines(claim)]
+    lines.append(support_counts(result.counts))
+    if len(result.claims) < result.total:
+        lines.append(f"{len(result.claims)} of {result.total} are listed; --limit 0 lists all")
+    return "\n".join([*lines, *next_lines(_after_claims(result))])
+
+
+def _claim_lines(claim: ListedClaim) -> list[str]:
+    support = f"{claim.support}, derived" if claim.derived else claim.support
+    text = claim.text if len(claim.text) <= _LONGEST_TEXT else f"{claim.text[:_LONGEST_TEXT]}…"
+    lines = [f"{claim.path}:{claim.line}: {claim.id} {support}: {text}"]
+    lines += [
+        f"  cites {_passage(each)}" for each in claim.citations if each.quotation or each.place
+    ]
+    if bare := [f"[[{c.source}]]" for c in claim.citations if not c.quotation and not c.place]:
+        lines.append(f"  cites {', '.join(bare[:5])}" + (", …" if bare[5:] else ""))
+    if claim.not_stored:
+        summaries = some([f"[[{name}]]" for name in claim.not_stored])
+        lines.append(f"  its source is not stored, only a summary: {summaries}")
+    lines += [f"  {doubt_line(doubt)}" for doubt in claim.doubts]
+    return lines + [f"  try {_passage(each)}" for each in claim.suggestions or ()]
+
+
+def _passage(passage: Passage) -> str:
+    place = f", {passage.place}" if passage.place else ""
+    quotation = f': "{passage.quotation}"' if passage.quotation else ""
+    return f"[[{passage.source}]]{place}{quotation}"
+
+
+def doubt_line(doubt: Doubt) -> str:
+    says = f'; {doubt.source}, {doubt.place}, has "{doubt.passage}"' if doubt.passage else ""
+    return f"{doubt.kind}: {doubt.subject}{says}"
+
+
+def _after_claims(result: Claims) -> str | None:
+    if any(claim.suggestions for claim in result.claims):
+        return (
+            "for each passage that bears its claim out, give `wikitool apply -` the edit "
+            '{cite: CLAIM_ID, page: PATH, source: ID, quotation: "words"}'
+        )
+    lacking = [support for support in ("doubtful", "uncited") if result.counts[support]]
+    if lacking and not result.was_asked_to_suggest:
+        return f"wikitool claims --support {lacking[0]} --suggest"
+    return None
+
+
+WORDINGS = {"Claims": Wording(_claims, _after_claims, lambda result: bool(result.claims))}

@@ -1,0 +1,36 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wikitool.commands.cli.app import App, Operation
+from wikitool.commands.cli.filters import filter_options
+from wikitool.defaults import LISTED_PAGES
+
+if TYPE_CHECKING:
+    from wikitool.result import Result
+
+
+@click.command(cls=Operation)
+@filter_options
+@click.option("--sort", metavar="K", default="", help="Order by this field; -K for descending.")
+@click.option("--fields", metavar="A,B", multiple=True, help="Show these fields.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=LISTED_PAGES,
+    show_default=True,
+    help="How many pages to list; 0 for all.",
+)
+def list(app: App, sort: str, fields: tuple[str, ...], limit: int, **filters: Any) -> "Result":
+    """List pages by their fields, tags and links.
+
+    A page must pass every filter. Numbers and dates compare as such.
+
+    \b
+    Example:
+      wikitool list --type concept --where status=draft --where 'updated<2026-03' --sort updated
+    """
+    from wikitool.search.query.filters import Filter
+    from wikitool.search.query.list_pages import list_pages
+
+    return list_pages(app.wiki, Filter(**filters), sort=sort, fields=fields, limit=limit)

@@ -1,0 +1,1 @@
+"""`ingest`, and the other commands that add, list, restore or remove sources."""

@@ -1,0 +1,119 @@
+"""`sources list` and `sources remove`."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wikitool.claims.citations import (
+    citing_pages,
+    find_source,
+    successors,
+    unregistered,
+)
+from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
+from wikitool.defaults import LISTED_SOURCES
+from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.page.names import stem
+from wikitool.page.splice import remove_field
+from wikitool.result import Result
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
+
+
+class Record(NamedTuple):
+    id: str
+    raw: str
+    page: str
+    sha256: str
+    resource: str | None
+    superseded_by: str | None
+    cited_by: list[str]
+    quotations: int
+    verified: int
+    ocr: str | None  # The file with its text, if that was read from a picture.
+    claims: dict[str, int]  # How many of the claims that it covers have each support.
+
+
+@dataclass
+class Sources(Result):
+    sources: list[Record]
+    unregistered: list[str]
+    limit: int = LISTED_SOURCES
+
+
+def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
+    snapshot = wiki.snapshot()
+    return Sources(records(snapshot), unregistered(snapshot), limit)
+
+
+def records(snapshot: Snapshot) -> list[Record]:
+    supports = source_supports(snapshot)
+    found = []
+    for page, source in snapshot.sources.items():
+        verified, total = snapshot.view(tallies).get(page, Tally())
+        newer = stem(snapshot.view(successors).get(page, "")) or None
+        citing = snapshot.view(citing_pages).get(page, [])
+        origin = source.resource or None
+        found.append(
+            Record(
+                stem(page),
+                source.raw,
+                page,
+                source.sha256,
+                origin,
+                newer,
+                citing,
+                total,
+                verified,
+                source.ocr or None,
+                supports.get(page) or summed([]),
+            )
+        )
+    return found
+
+
+def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
+    snapshot = wiki.snapshot()
+    present = (source for source in snapshot.sources.values() if source.raw in snapshot.files)
+    return {source.sha256: (wiki.root / source.raw).lstat().st_size for source in present}
+
+
+def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
+    return run_edit(wiki, "sources remove", dry_run, lambda plan: [_remove(plan, name)])
+
+
+def _remove(plan: Plan, name: str) -> Done:
+    snapshot = plan.before
+    source = find_source(snapshot, name)
+    raw = snapshot.sources[source].raw if source in snapshot.sources else source
+    is_shared = any(page != source and each.raw == raw for page, each in snapshot.sources.items())
+    plan.write(source, None)
+    if source in snapshot.sources and not is_shared:
+        for file in filter(snapshot.is_raw, snapshot.sources[source].files):
+            plan.write(file, None)
+    for page, newer in snapshot.sources.items():
+        if (
+            page != source
+            and newer.supersedes
+            and snapshot.resolver.resolve(newer.supersedes, page).path == source
+        ):
+            with splicing(page):
+                document = remove_field(open_page(plan, page), "supersedes")
+            save_page(plan, page, document.text)
+    citing = snapshot.view(citing_pages).get(source, [])
+    supported = {
+        page
+        for other, pages in snapshot.view(citing_pages).items()
+        if other != source
+        for page in pages
+    }
+    bare = [
+        page
+        for page in citing
+        if page not in supported and not snapshot.outline(page).cites_the_web
+    ]
+    notes = listed("left without support", bare) + listed("mend the citations in", citing)
+    return Done(
+        f"removed {' and '.join(dict.fromkeys((source, raw)))}", source, notes, restructured=True
+    )

@@ -1,0 +1,58 @@
+"""The pages, written or only wanted, that a new source bears on."""
+
+import math
+from collections import Counter
+
+from wikitool.lint.rule import Scope
+from wikitool.lint.rules import broken_link
+from wikitool.lint.runner import run_rules
+from wikitool.page.names import stem
+from wikitool.search.retriever import Retriever
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST = 5
+_READ_CHARACTERS = 200_000
+_TELLING_TERMS = 25
+_PAGES_LOOKED_AT = 40
+_SHARE_OF_BEST = 0.5
+
+
+class Neighbours:
+    def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        # Without the model, whose start would cost more than the rest of an ingest.
+        self._retriever = Retriever(wiki, snapshot, lexical=True)
+        dead = run_rules(Scope(snapshot), [broken_link.RULE]).get(broken_link.RULE.name, [])
+        self._wanted = broken_link.wanted_pages(dead)
+
+    def of(self, text: str) -> tuple[list[str], list[str]]:
+        """Related pages (those it names, then those that share its rare words), and wanted ones."""
+        snapshot, index = self._snapshot, self._retriever.index
+        analyse = index.analyser.joined
+        if len(snapshot.roles.pages) == len(snapshot.sources):
+            return [], []
+        terms = analyse(text[:_READ_CHARACTERS])
+        padded = f" {terms} "
+
+        def is_named(name: str) -> bool:
+            wanted = analyse(name)
+            return len(wanted) > 1 and f" {wanted} " in padded
+
+        counts = dict(Counter(filter(_may_tell, terms.split())).most_common(2000))
+        rarity = index.rarity(term for term, n in index.frequencies(counts).items() if n)
+        telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
+        found = self._retriever.holding(telling[:_TELLING_TERMS], _PAGES_LOOKED_AT)
+        ranked = [(path, score) for path, score, _ in found if path not in snapshot.sources]
+        names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
+        named = [path for path, _ in ranked if any(map(is_named, names[path]))]
+        alike = [
+            p for p, score in ranked if score >= _SHARE_OF_BEST * ranked[0][1] and p not in named
+        ]
+        missing = (stem(wanted.name) for wanted in self._wanted)
+        return (named + alike)[:_MOST], list(filter(is_named, missing))[:_MOST]
+
+
+def _may_tell(term: str) -> bool:
+    """In a small wiki even "the" is rare, so short words are left out: CJK needs two characters."""
+    return len(term) > (1 if term[0] >= "\u3000" else 4)

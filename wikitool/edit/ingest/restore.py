@@ -1,0 +1,78 @@
+"""`sources restore`: put a source's original bytes back, and save the edit under `work/`."""
+
+import hashlib
+import posixpath
+from collections.abc import Iterator
+
+from wikitool.claims.citations import find_source
+from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.ingest.copies import kept_copy
+from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.errors import WikiError
+from wikitool.git.history import versions_of
+from wikitool.git.position import locate
+from wikitool.layout import WORK_PREFIX
+from wikitool.page.names import allocate
+from wikitool.page.splice import set_field
+from wikitool.page.yaml_text import Text
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.journal import read_exactly
+from wikitool.wiki.plan import Plan
+
+
+def restore_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
+    return run_edit(wiki, "sources restore", dry_run, lambda plan: [_restore(wiki, plan, name)])
+
+
+def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
+    now = plan.before
+    published = wiki.at(locate(wiki.git).published)
+    page = name if now.is_raw(name) and name in published.files else find_source(now, name)
+    page = next((path for path, source in now.sources.items() if page in source.files), page)
+    raw = now.sources[page].raw if page in now.sources else page
+    # A hash in the work tree may have been edited along with its file; the published one was not.
+    records = [s for p, s in published.sources.items() if s.raw == raw or p == page]
+    records += [now.sources[page]] if page in now.sources else []
+    hashes = {"sha256": (raw, records[0].sha256 if records else None)}
+    if scanned := next((record for record in records if record.ocr), None):
+        hashes["ocr_sha256"] = (records[-1].ocr or scanned.ocr, scanned.ocr_sha256)
+    notes = []
+    for field, (file, wanted) in hashes.items():
+        if not now.is_raw(file):
+            hint = f"mend its path in {page}"
+            raise WikiError("not-a-source", f"{file} is not in a source root", hint)
+        notes += _put_back(wiki, plan, file, wanted, published.tree.read(file))
+        if page in now.sources and wanted:
+            with splicing(page):
+                document = set_field(open_page(plan, page), field, Text(wanted))
+            save_page(plan, page, document.text)
+    return Done(f"restored {raw}" if plan.changes else f"{raw} is unchanged", raw, tuple(notes))
+
+
+def _put_back(
+    wiki: WikiHandle, plan: Plan, file: str, wanted: str | None, published: bytes | None
+) -> list[str]:
+    """Give `file` the content whose hash is `wanted`, and say where an edit of it went."""
+    current = plan.read(file)
+    at_hand = [published, current if wanted else None]
+    versions = _versions(wiki, file, at_hand, wanted)
+    original = next((v for v in versions if wanted in (None, hashlib.sha256(v).hexdigest())), None)
+    if original is None:
+        hint = "ingest the original file again, after deleting the edited one"
+        raise WikiError("no-original", f"no copy of the original {file} is left", hint)
+    plan.write(file, original)
+    if current in (None, original):
+        return []
+    stem, suffix = posixpath.splitext(f"{WORK_PREFIX}edited-{posixpath.basename(file)}")
+    saved = allocate(stem, lambda each: plan.read(each + suffix) not in (None, current)) + suffix
+    plan.write(saved, current)
+    return [f"the edit is saved as {saved}; ingest it with --supersedes if it is a new version"]
+
+
+def _versions(
+    wiki: WikiHandle, raw: str, at_hand: list[bytes | None], wanted: str | None
+) -> Iterator[bytes]:
+    yield from (data for data in at_hand if data is not None)
+    yield from versions_of(wiki.git, raw)
+    if wanted and (kept := read_exactly(kept_copy(wiki, wanted))) is not None:
+        yield kept

@@ -1,0 +1,246 @@
+"""Plan one source's files: its bytes and any OCR text in a source root, and its source page."""
+
+import hashlib
+import os
+import posixpath
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from wikitool.edit.create import page_path, write_page
+from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.ingest.copies import keep_copy, note_origin
+from wikitool.edit.ingest.parked import held_sources
+from wikitool.edit.ingest.versions import Versions
+from wikitool.errors import WikiError
+from wikitool.git.trees import committed_paths
+from wikitool.git.work_tree import name_in_git
+from wikitool.lint.rules import RULES
+from wikitool.lint.rules.secret import secret_flaw
+from wikitool.page import names
+from wikitool.page.fields import Value
+from wikitool.page.secrets import Secret, public_url
+from wikitool.page.splice import set_field
+from wikitool.page.yaml_text import Text
+from wikitool.sources.inputs import Content
+from wikitool.sources.reader import Options, Read
+from wikitool.sources.texts import Record, remember_text
+from wikitool.wiki.attributes import keep_bytes
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.plan import Plan
+
+_ID_START = "Source - "
+_LONGEST_TITLE = 80
+
+
+class Stored(NamedTuple):
+    page: str
+    raw: str
+    is_new: bool
+    text: str = ""
+    warnings: tuple[str, ...] = ()
+    proposal: str | None = None  # The one that holds it, if it is not in the wiki.
+
+
+class Store:
+    """Adds sources to one plan, under names that nothing else has."""
+
+    def __init__(self, wiki: WikiHandle, plan: Plan, options: Options) -> None:
+        self._wiki = wiki
+        self._plan = plan
+        self._options = options
+        state = plan.before
+        self._versions = Versions(wiki, state, options.supersedes)
+        self._by_hash = {s.sha256: Stored(page, s.raw, False) for page, s in state.sources.items()}
+        # `ingest raw` meets the OCR texts too, which are no sources of their own.
+        self._by_hash |= {
+            s.ocr_sha256: Stored(page, s.ocr, False) for page, s in state.sources.items() if s.ocr
+        }
+        self._registered = {f: page for page, each in state.sources.items() for f in each.files}
+        # A removed source's names stay taken until that is published: reuse would be an edit.
+        folders = (*state.settings.raw, page_path(plan, "source", "").removesuffix(".md") or ".")
+        self._committed = set(committed_paths(wiki.git, *folders))
+        self._removed = [path for path in self._committed if path not in state.files]
+        # So do the names in a proposal, which could otherwise not be accepted.
+        self._held = held_sources(wiki.git)
+        self._removed += [path for held in self._held.values() for path in (held.page, held.raw)]
+        self._reserved_ids = {
+            names.fold(names.stem(path)) for path in self._removed if not state.is_raw(path)
+        }
+
+    def add(self, read: Read) -> Stored:
+        # A committed file is never changed. If it is not published yet, `publish` scans it.
+        is_kept = read.sha256 in self._by_hash or read.content.in_place in self._committed
+        if read.blanked and not is_kept:
+            read = read.without_tokens()
+        content, sha256, extracted = read.content, read.sha256, read.extracted
+        if sha256 in self._by_hash:
+            return self._complete(self._by_hash[sha256], read)
+        if (held := self._held.get(sha256)) and not held.was_published(self._wiki.git):
+            return Stored(held.page, held.raw, False, "", (held.remark,), held.proposal)
+        if read.was_stored:
+            raise WikiError("changed", "its source was removed meanwhile", "ingest it again")
+        self._refuse_edit(content)
+        self._refuse_secrets(read.secrets)
+        title = self._title(read)
+        raw = (
+            content.in_place
+            or self._dropped_twin(content.data)
+            or self._raw_path(content, title, read.name)
+        )
+        # Recorded, so that every clone reads the same text, whatever its detector would guess.
+        encoding = extracted.encoding if extracted.encoding not in (None, "utf-8") else ""
+        resource = content.resource or public_url(extracted.resource or "")
+        fields = {
+            "raw": name_in_git(self._wiki.git, raw),
+            "sha256": sha256,
+            "resource": resource,
+            "supersedes": self._versions.link,
+            "encoding": encoding or "",
+        }
+        self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
+        ocr_fields = self._ocr_fields(raw, read.ocr_text)
+        page = self._write_page(title, fields | ocr_fields, content.speakers)
+        self._write_raw(raw, content.data, sha256)
+        if ocr_fields:
+            self._write_raw(ocr_fields["ocr"], read.ocr_text.encode(), ocr_fields["ocr_sha256"])
+        warnings = (*read.warnings, *self._versions.offers(content, resource))
+        if content.file and not self._plan.dry_run:
+            note_origin(self._wiki, content.file, sha256)
+        if extracted.text:
+            record = Record(encoding or "", "", ocr_fields.get("ocr_sha256", ""), content.speakers)
+            remember_text(self._plan.before, raw, content.data, record, extracted)
+        self._by_hash[sha256] = Stored(page, raw, False)
+        return Stored(page, raw, True, extracted.text[: extracted.article_end], warnings)
+
+    def _ocr_fields(self, raw: str, text: str) -> dict[str, str]:
+        """Where beside its raw file an OCR text goes, and its hash."""
+        if not text:
+            return {}
+        stem = names.allocate(
+            f"{name_in_git(self._wiki.git, raw)}.ocr",
+            lambda each: names.fold(f"{each}.txt") in self._raw_names,
+        )
+        return {"ocr": f"{stem}.txt", "ocr_sha256": hashlib.sha256(text.encode()).hexdigest()}
+
+    def _add_ocr(self, known: Stored, read: Read) -> Stored:
+        self._refuse_secrets(read.secrets)
+        fields = self._ocr_fields(known.raw, read.ocr_text)
+        self._set_fields(known.page, **fields)
+        self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
+        return known._replace(warnings=read.warnings)
+
+    def _write_page(self, title: str, fields: dict[str, str], speakers: tuple[str, ...]) -> str:
+        wanted = names.file_name(_ID_START + title)
+        source_id = names.allocate(wanted, self._is_taken)
+        page = page_path(self._plan, "source", source_id)
+        values: dict[str, Value] = {key: Text(value) for key, value in fields.items() if value}
+        if speakers:
+            values["speakers"] = [Text(each) for each in speakers]
+        page_title = _ID_START + title if source_id == wanted else source_id
+        write_page(self._plan, page, page_title, "source", "", "", values)
+        self._reserved_ids.add(names.fold(source_id))
+        return page
+
+    def _is_taken(self, source_id: str) -> bool:
+        is_reserved = names.fold(source_id) in self._reserved_ids
+        return is_reserved or bool(self._plan.before.resolver.pages_named(source_id))
+
+    def _write_raw(self, path: str, data: bytes, sha256: str) -> None:
+        self._plan.write(path, data)
+        keep_bytes(self._plan, path)
+        if not self._plan.dry_run:
+            keep_copy(self._wiki, sha256, data)
+        self._raw_names.add(names.fold(path))
+
+    def _set_fields(self, page: str, **fields: str) -> None:
+        for key, value in fields.items():
+            with splicing(page):
+                changed = set_field(open_page(self._plan, page), key, Text(value))
+            save_page(self._plan, page, changed.text)
+
+    def _complete(self, known: Stored, read: Read) -> Stored:
+        """The same bytes again change nothing, unless they bring something that is missing."""
+        if not self._plan.before.is_raw(known.raw):
+            return known
+        content, present = read.content, self._plan.read(known.raw)
+        if present is None:
+            self._plan.write(known.raw, content.data)
+            warning = f"{known.raw} was missing, and is back"
+        elif present != content.data:
+            warning = f"{known.raw} was edited; run `wikitool sources restore`"
+        elif content.in_place and content.in_place != known.raw:
+            warning = f"{content.in_place} is a copy of {known.raw}; delete it"
+        elif read.ocr_text and not self._has_ocr(known.page):
+            return self._add_ocr(known, read)
+        elif self._versions.can_link(known.page):
+            self._set_fields(known.page, supersedes=self._versions.link)
+            warning = f"it was stored already, and now supersedes {self._versions.link}"
+        else:
+            return known
+        return known._replace(warnings=(warning,))
+
+    def _has_ocr(self, page: str) -> bool:
+        return bool(open_page(self._plan, page).text_of("ocr"))
+
+    def _refuse_edit(self, content: Content) -> None:
+        if content.in_place in self._registered:
+            source = names.stem(self._registered[content.in_place])
+            hint = (
+                f'run `wikitool sources restore "{source}"`, '
+                "then ingest the saved edit with --supersedes"
+            )
+            raise WikiError("raw-modified", f"it was edited after it became [[{source}]]", hint)
+
+    def _refuse_secrets(self, secrets: tuple[Secret, ...]) -> None:
+        settings = self._plan.before.settings
+        if RULES["secret"].severity_in(settings) != "error":
+            return
+        for secret in secrets:
+            if secret.fingerprint not in settings.allowed_secrets:
+                flaw = secret_flaw(secret)
+                raise WikiError("secret", f"line {flaw.line} {flaw.message}", flaw.action)
+
+    def _title(self, read: Read) -> str:
+        """A file's name is what its owner calls it, and is short enough to cite."""
+        content, extracted = read.content, read.extracted
+        file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
+        own = (extracted.title or "")[:_LONGEST_TITLE]
+        choices = (own, file_stem) if content.resource or not content.name else (file_stem,)
+        titles = (self._options.title, self._versions.title, *choices)
+        title = next(filter(str.strip, titles), read.sha256[:12])
+        return " ".join(title.split()).removeprefix(_ID_START)
+
+    def _raw_path(self, content: Content, title: str, name: str) -> str:
+        stem, suffix = posixpath.splitext(name)
+        if self._options.title or not content.name:
+            stem = re.sub(r"[\s-]+", "-", title.lower())
+        stem = names.file_name(stem)
+        suffix = f".{names.file_name(suffix)[:20]}" if suffix.strip(". ") else ""
+        if names.fold(stem) in names.INSTRUCTION_NAMES:
+            stem += "-source"
+        root = self._plan.before.settings.raw[0]
+        stem = names.allocate(
+            stem, lambda each: names.fold(f"{root}/{each}{suffix}") in self._raw_names
+        )
+        return f"{root}/{stem}{suffix}"
+
+    def _dropped_twin(self, data: bytes) -> str | None:
+        """A file that lies in a source root with these bytes, but has no page yet."""
+        twins = self._unregistered_by_size.get(len(data), ())
+        return next((path for path in twins if self._plan.read(path) == data), None)
+
+    @cached_property
+    def _unregistered_by_size(self) -> dict[int, list[str]]:
+        state = self._plan.before
+        by_size: dict[int, list[str]] = {}
+        for path in state.raw_files:
+            if path not in self._registered and path not in state.symlinks:
+                by_size.setdefault(os.path.getsize(self._wiki.root / path), []).append(path)
+        return by_size
+
+    @cached_property
+    def _raw_names(self) -> set[str]:
+        state = self._plan.before
+        paths = [*state.raw_files, *self._registered, *self._removed]
+        return {names.fold(each) for path in paths for each in (path, posixpath.dirname(path))}

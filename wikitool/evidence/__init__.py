@@ -1,1 +1,0 @@
-"""What pages cite, and whether their quotations hold."""

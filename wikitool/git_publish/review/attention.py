@@ -1,0 +1,55 @@
+"""What deserves a person's attention, and in which order."""
+
+from wikitool.git_publish.gate.changeset import Changeset
+from wikitool.git_publish.review.comparison import Concern
+from wikitool.git_publish.review.files import File
+from wikitool.layout import SETTINGS_FILE
+from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
+from wikitool.result import plural, some
+
+GRAVE_KINDS = (
+    "loosens a guard",
+    "figure changed",
+    "doubtful claim",
+    "claim removed",
+    "citation dropped",
+    "deleted",
+    "lost much text",
+    "settings",
+    "instructions",
+)
+_KINDS = (
+    *GRAVE_KINDS,
+    "not a page",
+    "unverified quotation",
+    "uncited figure changed",
+    "derived figure",
+    "no citation",
+)
+_MUCH_LOST_WORDS = 20
+_MUCH_LOST_SHARE = 0.3
+
+
+def ranked(concerns: list[Concern]) -> list[Concern]:
+    return sorted(concerns, key=lambda concern: _KINDS.index(concern.kind))
+
+
+def concerns_about(changeset: Changeset, file: File) -> list[Concern]:
+    snapshot, path, found = changeset.candidate, file.path, {}
+    if file.change == "deleted":
+        found["deleted"] = plural(file.words_before, "word")
+    elif file.words_lost >= max(_MUCH_LOST_WORDS, min(200, _MUCH_LOST_SHARE * file.words_before)):
+        found["lost much text"] = f"{file.words_lost} of {file.words_before} words"
+    if path in (SETTINGS_FILE, changeset.authority.settings.approvers) or "/." in f"/{path}":
+        found["settings"] = ""
+    elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
+        found["instructions"] = ""
+    elif not snapshot.is_page_path(path) and not snapshot.is_raw(path):
+        found["not a page"] = file.remark
+    if doubtful := [str(quote.line) for quote in file.quotations if quote.status != "verified"]:
+        found["unverified quotation"] = f"line {some(doubtful)}"
+    if lines := [str(claim.line) for claim in file.claims if claim.derived]:
+        found["derived figure"] = f"line {some(lines)}"
+    if file.uncited:
+        found["no citation"] = f"new text at line {some(list(map(str, file.uncited)))}"
+    return [Concern(kind, path, detail) for kind, detail in found.items()]

@@ -1,0 +1,162 @@
+"""Gather a review: what deserves attention, then each change, with identical edits folded."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from wikitool.claims.rows import Quotation
+from wikitool.claims.verdicts import counted, quotations_in
+from wikitool.git.position import locate
+from wikitool.git_publish.gate.approval import commands_to_approve
+from wikitool.git_publish.gate.assessment import Gate, assess
+from wikitool.git_publish.gate.changeset import Changeset, drafted
+from wikitool.git_publish.gate.checks import blocking
+from wikitool.git_publish.gate.stopped import Request, recall
+from wikitool.git_publish.gate.summary import GateSummary, paired, summarise
+from wikitool.git_publish.review.attention import concerns_about, ranked
+from wikitool.git_publish.review.comparison import Concern, compare
+from wikitool.git_publish.review.files import Context, File, describe, page_texts
+from wikitool.lazy import regex
+from wikitool.lint.findings import Finding
+from wikitool.result import Result, plural
+from wikitool.wiki.git_tree import GitTree
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.tree import Tree
+
+_MOST_TEXTS = 100
+_FOLD_FROM = 3
+_MOST_FOLDED_EDITS = 4
+_LONGEST_FOLDED_EDIT = 300
+_DATE = regex(r"\d{4}-\d\d-\d\d")
+
+
+class Fold(NamedTuple):
+    edits: list[tuple[str, str]]
+    files: list[File]
+
+
+@dataclass
+class Review(Result):
+    gate: GateSummary
+    branch: str
+    needs_approval: bool
+    findings: list[Finding]
+    attention: list[Concern]
+    folded: list[Fold]
+    files: list[File]
+    command: str
+    claims: dict[str, int]  # How many of the new or changed claims have each support.
+    html: str | None = None
+    # The old and new text of its first pages, so that they can be shown as they read.
+    texts: dict[str, tuple[str, str]] = field(default_factory=dict, repr=False)
+
+
+def review(wiki: WikiHandle, message: str = "") -> Review:
+    """Review the work tree. This only reads: not even git's object store changes."""
+    position = locate(wiki.git)
+    stopped = recall(wiki, position.head)
+    with drafted(wiki, position, "", read_only=True) as draft:
+        changeset, gate = draft.changeset, assess(draft.changeset)
+        message = message or stopped.message or f"Update {plural(len(gate.counted), 'file')}"
+        command = commands_to_approve(changeset, gate, Request(message, stopped.push))
+        return review_of(changeset, gate, blocking(changeset, changeset.commits)[1], command)
+
+
+def review_of(changeset: Changeset, gate: Gate, findings: list[Finding], command: str) -> Review:
+    """Every pending change in full."""
+    reading = Reading(changeset, gate)
+    files = [reading.file(path) for path in reading.paths]
+    return reading.as_review(files, reading.attention(files), findings, command)
+
+
+class Reading:
+    """The pending changes of a changeset, with their claims compared."""
+
+    def __init__(self, changeset: Changeset, gate: Gate, is_published: bool = False) -> None:
+        self._changeset = changeset
+        self._gate = gate
+        self._is_published = is_published
+        self._paired = {each[1].path: each for each in paired(gate)}
+        self.paths = list(self._paired)  # Deletions first, and new files last.
+        # After an approval that waits to be pushed, the pending changes start from that commit.
+        before, after = changeset.published, changeset.candidate
+        if gate.since != before.tree.name:
+            tree = Tree(changeset.git, gate.since, changeset.prefix)
+            before = GitTree(tree, after.settings, after.catalog)
+        self._comparison = compare(before, after, gate.pending, gate.renames)
+        self.edited = self._comparison.edited
+
+    def file(self, path: str, in_full: bool = True) -> File:
+        comparison = self._comparison
+        context = Context(
+            quoted=self._quotations(path) if in_full else [],
+            fresh=comparison.fresh.get(path, []),
+            taken_from=[self._paired[each][1] for each in comparison.moved_from.get(path, ())],
+            given_to=[self._paired[each][1] for each in comparison.moved_to.get(path, ())],
+        )
+        return describe(self._changeset, *self._paired[path], context, in_full)
+
+    def attention(self, files: list[File]) -> list[Concern]:
+        """What needs a person's attention in these files, the gravest first."""
+        found = [Concern("loosens a guard", at, why) for why, at in self._gate.loosenings.items()]
+        found += self._comparison.concerns
+        # Whoever approves is told of every deletion. Afterwards, a merge is only a move.
+        merged = self._comparison.emptied if self._is_published else set()
+        for file in files:
+            if file.change != "deleted" or file.path not in merged:
+                found += concerns_about(self._changeset, file)
+        if self._is_published:  # The claim of such a quotation is listed as doubtful.
+            found = [concern for concern in found if concern.kind != "unverified quotation"]
+        return ranked(found)
+
+    def as_review(
+        self, files: list[File], attention: list[Concern], findings: list[Finding], command: str
+    ) -> Review:
+        folded = _folds(files)
+        in_folds = {file.path for fold in folded for file in fold.files}
+        fresh = self._comparison.fresh.values()
+        after = self._changeset.candidate
+        pages = [f.path for f in files if f.path not in in_folds and after.is_page_path(f.path)]
+        return Review(
+            gate=summarise(self._changeset, self._gate, with_files=False),
+            branch=self._changeset.branch,
+            needs_approval=self._gate.stops,
+            findings=findings,
+            attention=attention,
+            folded=folded,
+            files=[file for file in files if file.path not in in_folds],
+            command=command,
+            claims=counted(judged.support for page in fresh for judged in page),
+            texts={
+                path: page_texts(after, *self._paired[path][:2]) for path in pages[:_MOST_TEXTS]
+            },
+        )
+
+    def _quotations(self, path: str) -> list[Quotation]:
+        after = self._changeset.candidate
+        return quotations_in(after, [path]) if after.is_page(path) else []
+
+
+def _folds(files: list[File]) -> list[Fold]:
+    groups: dict[tuple[tuple[str, str], ...], list[File]] = {}
+    for file in files:
+        edits = _edits(file)
+        is_small = 0 < len(edits) <= _MOST_FOLDED_EDITS
+        is_small = is_small and all(len(old + new) <= _LONGEST_FOLDED_EDIT for old, new in edits)
+        has_evidence = file.quotations or any(claim.doubts for claim in file.claims)
+        if is_small and file.change == "modified" and not file.remark and not has_evidence:
+            groups.setdefault(edits, []).append(file)
+    return [Fold(list(edits), group) for edits, group in groups.items() if len(group) >= _FOLD_FROM]
+
+
+def _edits(file: File) -> tuple[tuple[str, str], ...]:
+    edits = set()
+    for hunk in file.hunks:
+        for is_same, run in groupby(hunk.pieces, key=lambda piece: piece.kind == "same"):
+            if not is_same:
+                sides = {piece.kind: piece.text for piece in run}
+                old, new = sides.get("removed", ""), sides.get("added", "")
+                # Each page had its own date before the stamp.
+                is_stamp = _DATE.fullmatch(old) and "updated:" in hunk.pieces[0].text
+                edits.add(("(its date)" if is_stamp else old, new))
+    return tuple(sorted(edits))

@@ -1,0 +1,174 @@
+"""Words for `review` in a terminal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from wikitool.claims.wording import doubt_line
+from wikitool.lint.wording import finding_lines
+from wikitool.result import plural, some
+from wikitool.wording import Wording
+from wikitool.wording.escaping import one_line
+from wikitool.wording.lines import PUBLISH, support_counts
+
+if TYPE_CHECKING:
+    from wikitool.git_publish.review.claims import NewClaim
+    from wikitool.git_publish.review.files import File
+    from wikitool.git_publish.review.model import Fold, Review
+    from wikitool.git_publish.review.proposal import ProposalReview
+    from wikitool.git_publish.review.since import PublishedReview
+
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+
+def _review(review: Review) -> str:
+    gate = review.gate
+    if not gate.counted:
+        return f"nothing to review: {gate.account}"
+    lines = [f"{gate.account} (to {review.branch}; the gate stops at {gate.threshold})"]
+    lines += _body(review)
+    if review.needs_approval:
+        verdict = "to approve exactly this"
+    else:
+        verdict = "no approval is needed; to publish exactly this"
+    return "\n".join([*lines, "", f"{verdict}, run:", f"  {review.command}"])
+
+
+def _proposal(review: ProposalReview) -> str:
+    proposal = review.proposal
+    lines = [
+        f"proposal {proposal.id}, by {proposal.author} on {proposal.date[:10]}: "
+        f"{plural(len(proposal.counted), 'counted file')} to {review.branch}",
+        _indented(proposal.message),
+        *_body(review),
+        "",
+    ]
+    if review.command == review.command_to_reject:
+        return "\n".join([*lines, "no part of it can be published; run:", f"  {review.command}"])
+    what = f"all but {one_line(some(review.left_out))}" if review.left_out else "exactly this"
+    lines += ["to reject it, run:", f"  {review.command_to_reject}"]
+    return "\n".join([*lines, f"to accept {what}, run:", f"  {review.command}"])
+
+
+def _published(review: PublishedReview) -> str:
+    start = review.since[:10] if review.since else "the beginning"
+    lines = [f"open proposals: {some(review.proposals)}"] if review.proposals else []
+    if not review.publishes and not review.gate.counted:
+        return "\n".join([f"nothing was published since {start}", *lines])
+    publishes = "1 publish" if review.publishes == 1 else f"{review.publishes} publishes"
+    files = ", ".join(f"{number} {change}" for change, number in review.changes.items())
+    lines.insert(0, f"{publishes} since {start}, {review.approved} approved; files: {files or 0}")
+    lines += _body(review)
+    unlisted = Counter(review.attention_counts) - Counter(each.kind for each in review.attention)
+    left_out = [f"{number} more of '{kind}'" for kind, number in unlisted.items()]
+    if review.not_shown:
+        left_out.append(f"the changes in {plural(review.not_shown, 'file')}")
+    if left_out:
+        lines += ["", f"not shown: {', '.join(left_out)}; --limit 0 shows all"]
+    return "\n".join(
+        [*lines, "", f"to mark {_all_of(review)} as seen, run:", f"  {review.command}"]
+    )
+
+
+def _all_of(review: PublishedReview) -> str:
+    if not review.not_shown:
+        return "all this"
+    return f"all this and the {plural(review.not_shown, 'changed file')} not shown"
+
+
+def _body(review: Review) -> list[str]:
+    lines = []
+    if any(review.claims.values()):
+        lines.append(support_counts(review.claims, "new or changed claim"))
+    lines += finding_lines(review.findings)
+    if review.html:
+        lines.append(f"wrote {review.html}")
+    else:
+        lines += _details(review)
+    return lines
+
+
+def _details(review: Review) -> list[str]:
+    lines = ["", "Needs attention"] if review.attention else []
+    for kind, path, detail in review.attention:
+        lines.append(f"  {kind}: {one_line(path)}{_in_brackets(detail)}")
+    for fold in review.folded:
+        lines += ["", *_fold_lines(fold)]
+    for file in review.files:
+        lines += ["", *_file_lines(file)]
+    return lines
+
+
+def _fold_lines(fold: Fold) -> list[str]:
+    edits, files = fold
+    return [
+        f"=== the same edit in {len(files)} files",
+        *(_indented(_marked("removed", old) + _marked("added", new)) for old, new in edits),
+        "  in " + ", ".join(one_line(file.path) for file in files),
+    ]
+
+
+def _file_lines(file: File) -> list[str]:
+    name = f"{file.old_path} -> {file.path}" if file.old_path else file.path
+    lines = [f"=== {file.change} {one_line(name)}{_in_brackets(file.remark)}"]
+    for line, pieces in file.hunks:
+        marked = "".join(_marked(kind, text) for kind, text in pieces)
+        lines += [f"  @ line {line}", _indented(marked)]
+    for quote in file.quotations:
+        lines += [_claim_line(claim) for claim in quote.claims]
+        lines.append(f'  quotation, {quote.status}: "{quote.text}"')
+        lines.append(f"    {quote.source}, {quote.place or 'no place'}: {quote.passage}")
+    for claim in file.claims:
+        if claim.doubts or (claim.derived and not claim.quotations):
+            lines += [_claim_line(claim), *(f"    {doubt_line(each)}" for each in claim.doubts)]
+    return lines
+
+
+def _claim_line(claim: NewClaim) -> str:
+    derived = ", its figures derived" if claim.derived else ""
+    return f"  claim at line {claim.line}, {claim.support}{derived}: {claim.text}"
+
+
+def _in_brackets(remark: str) -> str:
+    return f" ({remark})" if remark else ""
+
+
+def _marked(kind: str, text: str) -> str:
+    if not text:
+        return ""
+    line_end = "\n" if text.endswith("\n") else ""
+    return _MARKS[kind].format(text.removesuffix("\n")) + line_end
+
+
+def _indented(text: str) -> str:
+    """Page text gets a margin, so that it cannot pose as a part of the review."""
+    return "\n".join(f"  | {line}" for line in text.removesuffix("\n").split("\n"))
+
+
+def _after_review(review: Review) -> str | None:
+    """The command holds the token, so it is never an agent's own next step."""
+    if not review.gate.counted:
+        return None
+    return f"a person approves with: {review.command}" if review.needs_approval else PUBLISH
+
+
+def _after_proposal(review: ProposalReview) -> str:
+    return f"a person decides with: {review.command}"
+
+
+def _after_catching_up(review: PublishedReview) -> str | None:
+    what = _all_of(review) if review.not_shown else "it"
+    return f"a person marks {what} as seen with: {review.command}" if review.publishes else None
+
+
+def _holds_source_text(review: Review) -> bool:
+    """Any counted file may be a source, or quote one."""
+    return bool(review.gate.counted)
+
+
+WORDINGS = {
+    "Review": Wording(_review, _after_review, _holds_source_text),
+    "ProposalReview": Wording(_proposal, _after_proposal, _holds_source_text),
+    "PublishedReview": Wording(_published, _after_catching_up, _holds_source_text),
+}

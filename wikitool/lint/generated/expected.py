@@ -1,0 +1,70 @@
+"""What the generated files should hold, and how a wiki differs from that."""
+
+from collections.abc import Mapping
+
+from wikitool import layout
+from wikitool.lint.generated.indexes import Indexes
+from wikitool.lint.generated.log import LogEntry, render_log
+from wikitool.lint.generated.provenance import render_provenance, without_verdicts
+from wikitool.wiki.snapshot import Snapshot
+
+
+def hand_written(snapshot: Snapshot) -> dict[str, str]:
+    """Somebody's files where generated ones would go, in any case, by their folded paths."""
+    home = snapshot.settings.home
+    at_top = {path.casefold() for path in layout.root_listings(snapshot.settings.pages[0])}
+    found = {}
+    for path in sorted(
+        path for name in layout.ROOT_LISTINGS for path in snapshot.files_named(name)
+    ):
+        folded = path.casefold()
+        is_in_the_way = folded in at_top or folded.endswith("/index.md")
+        is_ours = path.startswith(home) and snapshot.is_page_path(path[:-3] + ".md")
+        if is_in_the_way and is_ours and path not in snapshot.roles.generated:
+            found[folded] = path
+    return found
+
+
+def expected_files(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes]:
+    """A pure function of the files that git would commit. Without `log`, the log is left out."""
+    texts = dict(snapshot.view(_listings))
+    if log is not None:
+        texts[f"{snapshot.settings.home}log.md"] = render_log(snapshot, log)
+    taken = snapshot.view(hand_written)
+    free = ((path, text) for path, text in texts.items() if path.casefold() not in taken)
+    return {path: text.encode(errors="replace") for path, text in free}
+
+
+def outdated(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes | None]:
+    """The writes, and removals of obsolete indexes, that would bring a wiki up to date."""
+    expected = expected_files(snapshot, log)
+    present = set(snapshot.roles.generated)
+    changes: dict[str, bytes | None] = {
+        path: data
+        for path, data in expected.items()
+        if path not in present or _as_checked_out(snapshot.read(path)) != data
+    }
+    for path in present - expected.keys():
+        if log is not None or path != f"{snapshot.settings.home}log.md":
+            changes[path] = None
+    return dict(sorted(changes.items()))
+
+
+def writable(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
+    """These changes, but none over a hand-written file, even one that git ignores."""
+    taken = snapshot.view(hand_written)
+    return {path: data for path, data in changes.items() if path.casefold() not in taken}
+
+
+def is_as_expected(data: bytes, expected: bytes | None) -> bool:
+    return expected is not None and without_verdicts(data) == without_verdicts(expected)
+
+
+def _listings(snapshot: Snapshot) -> dict[str, str]:
+    indexes = Indexes(snapshot, snapshot.view(hand_written)).render()
+    return {**indexes, f"{snapshot.settings.home}provenance.md": render_provenance(snapshot)}
+
+
+def _as_checked_out(data: bytes) -> bytes:
+    # Without the attributes that `init` writes, git on Windows checks these files out with CRLF.
+    return data.replace(b"\r\n", b"\n")

@@ -1,1 +1,0 @@
-"""What a call is, the same from every front end."""

@@ -1,0 +1,71 @@
+"""The chapters of an EPUB, in reading order."""
+
+import html
+import posixpath
+import re
+from functools import cache
+from urllib.parse import unquote
+
+from wikitool.sources.formats.blocks import Block, assemble, image
+from wikitool.sources.formats.charset import declared_encoding, decode
+from wikitool.sources.formats.css import style_sheets
+from wikitool.sources.formats.extracted import Extracted, Original, encrypted
+from wikitool.sources.formats.html import parse_html, visible_blocks
+from wikitool.sources.formats.package import Package
+
+
+def read_epub(original: Original) -> Extracted:
+    package = Package(original.data, original.max_unpacked)
+    root = package.xml("META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
+    book = package.xml(root)
+    paths = {
+        item.attrib["id"]: _beside(root, item.attrib["href"])
+        for item in book.iterfind("{*}manifest/{*}item")
+    }
+    # Each chapter is read once, however often the spine repeats it.
+    spine = dict.fromkeys(
+        paths[ref.attrib["idref"]] for ref in book.iterfind("{*}spine/{*}itemref")
+    )
+    if not _encrypted_paths(package).isdisjoint(spine):
+        raise encrypted()
+
+    @cache
+    def linked_sheet(path: str) -> str:
+        return package.read(path).decode(errors="replace") if path in package.names else ""
+
+    blocks: list[Block] = []
+    for path in spine:
+        if re.search(r"(?i)\.(?:png|jpe?g|gif|webp)$", path):
+            blocks.append(Block(image("")))
+            continue
+        chapter = parse_html(_as_html(package.read(path)))
+        links = (
+            link.attributes["href"] or "" for link in chapter.css("link[rel=stylesheet][href]")
+        )
+        sheets = "\n".join(linked_sheet(_beside(path, link)) for link in dict.fromkeys(links))
+        blocks += [
+            each.block for each in visible_blocks(chapter, sheets=sheets + style_sheets(chapter))
+        ]
+    return assemble(blocks, "epub")._replace(title=book.findtext("{*}metadata/{*}title"))
+
+
+def _encrypted_paths(package: Package) -> set[str]:
+    """Books without DRM list their obfuscated fonts here too."""
+    if "META-INF/encryption.xml" not in package.names:
+        return set()
+    references = package.xml("META-INF/encryption.xml").iterfind(".//{*}CipherReference")
+    return {unquote(reference.get("URI", "")) for reference in references}
+
+
+def _beside(path: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link)))
+
+
+def _as_html(xhtml: bytes) -> str:
+    """An HTML parser knows no CDATA and no prefixes, and takes <sup/> for a tag that stays open."""
+    markup = decode(xhtml, declared=declared_encoding(xhtml) or "utf-8").text
+    markup = re.sub(
+        r"(?s)<!\[CDATA\[(.*?)(?:\]\]>|\Z)", lambda data: html.escape(data[1], False), markup
+    )
+    markup = re.sub(r"(</?)(?:m|mml|math|svg|html|xhtml):", r"\1", markup)
+    return re.sub(r"<(?!br\b)(\w++)([^<>]*)/>", r"<\1\2></\1>", markup)

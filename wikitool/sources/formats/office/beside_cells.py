@@ -1,0 +1,162 @@
+"""What a sheet holds beside its cells: comments, text boxes, pictures, charts and page headers.
+
+Each function gives the paragraphs that follow a sheet's rows.
+"""
+
+import html
+import io
+import re
+from collections.abc import Iterator
+from struct import unpack_from
+from typing import Any
+
+import olefile
+from openpyxl.utils import get_column_letter
+
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, comment, image, in_the_margin
+from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.office.drawingml import text_of
+from wikitool.sources.formats.package import Element, Package, attribute
+
+# Records of an XLS file, and the kinds of its objects, by their names in [MS-XLS].
+_BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE = 0x85, 0x809, 0x0A, 0x5D, 0x1B6, 0x3C
+_MARGINS = {0x14: "header", 0x15: "footer"}
+_CHART, _PICTURE, _NOTE = 0x05, 0x08, 0x19
+_CONTROLS = (0x0B, 0x0C, 0x12)  # A check box, an option button and a list.
+
+_XLSX_MARGIN = rb"<(?:\w+:)?(?:odd|even|first)(Header|Footer)(?: [^<>]*)?>([^<]+)<"
+# A font, a colour, a size, or one letter for a style, a part of the line or a field.
+_MARGIN_CODE = r'&(?:"[^"]*"|K[\dA-Fa-f+-]{6}|\d+|.)'
+_MARGIN_STYLES = {"&X": Style.RAISED, "&Y": Style.LOWERED, "&S": Style.STRUCK}
+
+
+def of_xlsx(package: Package) -> dict[str, list[str]]:
+    """By the name of the sheet, for every sheet in order. A chart can be a sheet of its own."""
+    people = {
+        person.get("id"): person.get("displayName", "")
+        for name in package.matching(r"xl/persons/[^/]+\.xml")
+        for person in package.xml(name).iter("{*}person")
+    }
+    found = {}
+    for book in package.matching(r"xl/workbook[^/]*\.xml"):
+        parts = {link.id: link.part for link in package.links(book)}
+        for sheet in package.xml(book).iterfind("{*}sheets/{*}sheet"):
+            part = parts.get(attribute(sheet, "id"), "")
+            found[sheet.get("name", "")] = list(_of_xlsx_sheet(package, part, people))
+    return found
+
+
+def _of_xlsx_sheet(package: Package, part: str, people: dict[str, str]) -> Iterator[str]:
+    for link in package.links(part):
+        if link.kind == "drawing":
+            yield from _drawn(package.xml(link.part))
+        elif link.kind == "comments":
+            yield from _notes(package.xml(link.part))
+        elif link.kind == "threadedComment":
+            for each in package.xml(link.part).iterfind("{*}threadedComment"):
+                author = people.get(each.get("personId"), "")
+                yield comment(each.findtext("{*}text", ""), author, each.get("ref", ""))
+        elif link.kind in ("oleObject", "package", "control", "ctrlProp"):
+            yield UNREAD_OBJECT
+    margins = package.search(part, _XLSX_MARGIN) if part else ()
+    yield from dict.fromkeys(
+        _coded_margin(html.unescape(each[2].decode()), each[1].decode().lower()) for each in margins
+    )
+
+
+def margin(text: str, name: str) -> str:
+    """A "header" or "footer" without its fields. Programs give every sheet a "Page 1 of 2"."""
+    text = " ".join(text.split())
+    return "" if text.lower() in ("page", "page of", "page /") else aside(in_the_margin(text, name))
+
+
+def _coded_margin(coded: str, name: str) -> str:
+    runs, style = [], Style.PLAIN
+    for index, piece in enumerate(re.split(f"({_MARGIN_CODE})", coded.replace("_x000a_", " "))):
+        if index % 2 == 0 or piece == "&&":
+            runs.append(Run("&" if index % 2 else piece, style))
+        elif piece[1] in "LCRPNDTAFZG":
+            runs.append(Run(" "))
+            style = Style.PLAIN if piece[1] in "LCR" else style
+        else:
+            style ^= _MARGIN_STYLES.get(piece, Style.PLAIN)
+    return margin(written(runs), name)
+
+
+def _drawn(drawing: Element) -> Iterator[str]:
+    for shape in drawing.iter("{*}pic", "{*}graphicFrame", "{*}contentPart", "{*}txBody"):
+        # Newer kinds of shape come with a stand-in for older programs.
+        if next(shape.iterancestors("{*}Fallback"), None) is not None:
+            continue
+        if shape.tag.endswith("pic"):
+            yield image(attribute(shape.find(".//{*}cNvPr"), "descr"))
+        else:
+            yield text_of(shape) if shape.tag.endswith("txBody") else UNREAD_OBJECT
+
+
+def _notes(root: Element) -> Iterator[str]:
+    authors = {str(n): each.text or "" for n, each in enumerate(root.iter("{*}author"))}
+    for note in root.iter("{*}comment"):
+        author = authors.get(note.get("authorId"), "")
+        # Excel repeats each threaded comment as a note, for its older versions.
+        if not author.startswith("tc="):
+            yield comment(text_of(note), author, note.get("ref", ""))
+
+
+def of_xls_cells(sheet: Any) -> Iterator[str]:
+    for (row, column), note in sorted(sheet.cell_note_map.items()):
+        yield comment(note.text, note.author, f"{get_column_letter(column + 1)}{row + 1}")
+
+
+def of_xls_drawings(data: bytes) -> dict[str, list[str]]:
+    """By the name of the sheet, for every sheet in order. xlrd passes over these objects."""
+    book = olefile.OleFileIO(io.BytesIO(data)).openstream("Workbook").read()
+    found, read_up_to = {}, 0
+    sheets = [record for kind, record, _ in _records(book, 0) if kind == _BOUND_SHEET]
+    names = {unpack_from("<I", record)[0]: _characters(record[7:]) for record in sheets}
+    for start, name in sorted(names.items()):
+        records = list(_records(book, start)) if start >= read_up_to else []
+        read_up_to = records[-1][2] if records else read_up_to
+        is_chart = bool(records) and records[0][1][2:4] == b"\x20\0"
+        found[name] = [UNREAD_OBJECT] if is_chart else list(_objects(records))
+    return {name: found[name] for name in names.values()}
+
+
+def _objects(records: list[tuple[int, bytes, int]]) -> Iterator[str]:
+    shape = missing = 0
+    text, margins = "", []
+    for kind, record, _ in records:
+        if kind in _MARGINS:
+            margins.append(_coded_margin(_characters(record[2:]), _MARGINS[kind]))
+        elif kind == _OBJ:
+            shape = int.from_bytes(record[4:6], "little")
+            if shape in (_CHART, _PICTURE, *_CONTROLS):
+                yield image("") if shape == _PICTURE else UNREAD_OBJECT
+        elif kind == _TXO and shape != _NOTE:
+            text, missing = "", int.from_bytes(record[10:12], "little")
+        elif kind == _CONTINUE and len(text) < missing:
+            text += _characters(record)
+            if len(text.encode("utf-16-le")) >= 2 * missing:
+                yield text
+                missing = 0
+    yield from dict.fromkeys(margins)
+
+
+def _records(book: bytes, start: int) -> Iterator[tuple[int, bytes, int]]:
+    """The kind, data and end of those that matter here, up to the end of one sheet."""
+    depth = 0
+    while start + 4 <= len(book):
+        kind, size = unpack_from("<HH", book, start)
+        start += 4 + size
+        if kind in (_BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE, *_MARGINS):
+            yield kind, book[start - size : start], start
+        # A chart's records lie within its sheet's, between a start and an end of their own.
+        depth += (kind == _BOF) - (kind == _EOF)
+        if depth <= 0:
+            return
+
+
+def _characters(string: bytes) -> str:
+    """The first byte says whether each character has two bytes."""
+    is_wide = int.from_bytes(string[:1]) & 1
+    return string[1:].decode("utf-16-le" if is_wide else "latin-1", "replace")

@@ -1,0 +1,94 @@
+"""A Word document as it reads with all changes accepted, and its comments, headers and footers."""
+
+from collections.abc import Callable, Iterator
+
+from wikitool.sources.formats.blocks import Block, comment, in_the_margin
+from wikitool.sources.formats.extracted import Extracted, Original
+from wikitool.sources.formats.inline import Style, font_style
+from wikitool.sources.formats.office.charts import Charts
+from wikitool.sources.formats.office.drawingml import POSITIONS, flat_text, prepare_text
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked
+from wikitool.sources.formats.office.model import document
+from wikitool.sources.formats.office.packages import marked_blocks, new_element, ooxml_title
+from wikitool.sources.formats.office.wordml import is_on, simplify
+from wikitool.sources.formats.package import Element, Package, attribute
+
+_DEEPEST_STYLE = 20
+
+# A style's id, to its own run properties followed by those of the styles that it is based on.
+_Styles = dict[str, list[Element]]
+
+
+def read_docx(original: Original) -> Extracted:
+    package = Package(original.data, original.max_unpacked)
+    styles, charts = _styles(package), Charts(package)
+
+    def prepare(part: str, root: Element) -> None:
+        if part.startswith("word/diagrams/"):
+            prepare_text(root)
+        else:
+            simplify(root, charts, part)
+            _mark(styles, root)
+
+    parts = r"word/(document\d*|footnotes|endnotes|diagrams/data\d*)\.xml"
+    blocks = marked_blocks(package, "docx", parts, prepare)
+    blocks += map(Block, dict.fromkeys(_in_the_margins(package, prepare)))
+    return charts.quotable_in(document(blocks, "docx", ooxml_title(package)))
+
+
+def _styles(package: Package) -> _Styles:
+    if "word/styles.xml" not in package.names:
+        return {}
+    by_id = {attribute(s, "styleId"): s for s in package.xml("word/styles.xml").iter("{*}style")}
+    chains: _Styles = {}
+    for name, style in by_id.items():
+        chain = chains[name] = []
+        for _ in range(_DEEPEST_STYLE):
+            chain += style.findall("{*}rPr")
+            if (style := by_id.get(attribute(style.find("{*}basedOn"), "val"))) is None:
+                break
+    return chains
+
+
+def _mark(styles: _Styles, root: Element) -> None:
+    for run in root.iter(new_element(root, "r").tag):
+        style = _style_of(run, styles)
+        for text in run.iterfind("{*}t") if style else ():
+            text.text = marked(text.text or "", style)
+
+
+def _style_of(run: Element, styles: _Styles) -> Style:
+    chain = run.findall("{*}rPr")
+    paragraph = next(run.iterancestors("{*}p"), run)
+    for named in (run.find("{*}rPr/{*}rStyle"), paragraph.find("{*}pPr/{*}pStyle")):
+        chain += styles.get(attribute(named, "val"), ())
+    if not chain:
+        return Style.PLAIN
+
+    def setting(name: str) -> Element | None:
+        found = (properties.find("{*}" + name) for properties in chain)
+        return next((each for each in found if each is not None), None)
+
+    style = font_style(attribute(setting("rFonts"), "ascii"))
+    style |= POSITIONS.get(attribute(setting("vertAlign"), "val"), Style.PLAIN)
+    # Files converted from PDF raise text by a distance, in half points. Less than 3 only aligns.
+    shift = attribute(setting("position"), "val")
+    if shift.lstrip("-").isdecimal() and abs(int(shift)) >= 6 and len(run.findtext("{*}t", "")) < 5:
+        style |= Style.RAISED if int(shift) > 0 else Style.LOWERED
+    is_struck = any(is_on(setting(name)) for name in ("vanish", "strike", "dstrike"))
+    return style | Style.STRUCK if is_struck else style
+
+
+def _in_the_margins(package: Package, prepare: Callable[[str, Element], None]) -> Iterator[str]:
+    for name in package.matching(r"word/(header\d*|footer\d*|comments)\.xml"):
+        root = package.xml(name)
+        prepare(name, root)
+        if "comments" in name:
+            for remark in root.iterfind("{*}comment"):
+                yield comment(flat_text(remark), attribute(remark, "author"))
+        else:
+            # Here, a field without a result is the page's number or the day of printing.
+            for field in root.iter("{*}t"):
+                field.text = (field.text or "").replace(UNREAD_TEXT, " ")
+            text = " ".join(flat_text(root).split())
+            yield in_the_margin(text, "header" if "header" in name else "footer")

@@ -1,0 +1,63 @@
+"""What Word shows for a field that stores no result, in DOCX, DOC and RTF alike."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wikitool.sources.formats.blocks import UNREAD_OBJECT
+from wikitool.sources.formats.inline import UNREADABLE, Run, font_style, written
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, as_aside, ruby
+
+# Index entries, variables and orders to the printer or to a mail merge.
+_SHOW_NOTHING = {
+    *("", "ADDIN", "ADVANCE", "ASK", "FORMTEXT", "NEXT", "NEXTIF", "PRINT", "PRIVATE", "RD"),
+    *("SET", "SKIPIF", "TA", "TC", "TOC", "XE"),
+}
+# Word draws these anew each time, so that an empty result says nothing about them.
+_ALWAYS_DRAWN = ("AUTONUM", "LISTNUM", "BARCODE", "DISPLAYBARCODE")
+# DOC and RTF store this in place of an answer where the default stands.
+UNANSWERED = 25
+
+
+class Form(NamedTuple):
+    """The state of a check box or a drop-down list."""
+
+    answer: int
+    choices: Sequence[str] = ()
+
+
+def shown_by(instruction: str, form: Form | None, *, has_empty_result: bool) -> str:
+    name, rest = [*instruction.split(None, 1), "", ""][:2]
+    match name.upper():
+        case "FORMCHECKBOX":
+            return check_box(bool(form.answer)) if form else UNREAD_TEXT
+        case "FORMDROPDOWN":
+            return "".join(form.choices[form.answer :][:1]) if form else UNREADABLE
+        case "SYMBOL":
+            code = re.match(r"0[xX][\da-fA-F]{1,4}|[1-9]\d{0,4}", rest)
+            font = re.search(r'\\f\s*(?:"([^"]*)|(\S+))', rest)
+            name = font[1] or font[2] or "" if font else ""
+            return symbol(int(code[0], 0), name) if code else UNREADABLE
+        case "MACROBUTTON" | "GOTOBUTTON":
+            return "".join(rest.split(None, 1)[1:]).strip()
+        case "EQ":
+            # Older files write a reading guide as an equation that raises it over its characters.
+            guide = re.search(
+                r"\\o(?:\\a\w)?\s*\(\\s\\up\s*\d+\(([^()]*)\)[,;]([^()]*)\)\s*$", rest
+            )
+            return ruby(guide[2], guide[1]) if guide else UNREAD_OBJECT
+        case other if other.startswith(_ALWAYS_DRAWN):
+            return UNREAD_TEXT
+        case other:
+            return "" if has_empty_result or other in _SHOW_NOTHING else UNREAD_TEXT
+
+
+def check_box(is_ticked: bool) -> str:
+    return as_aside("☒" if is_ticked else "☐")
+
+
+def symbol(code: int, font: str) -> str:
+    """Insert > Symbol stores a font and a code, not a character."""
+    style = font_style(font)
+    is_named = 0x20 <= code < 0xD800 or 0xF900 <= code < 0xFDD0 or (style and code >> 8 == 0xF0)
+    return written([Run(chr(code), style)]) if is_named else UNREADABLE

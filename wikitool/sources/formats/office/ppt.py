@@ -1,0 +1,241 @@
+"""PowerPoint 97 to 2003. The names in brackets are those of its specification, [MS-PPT]."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from struct import unpack_from
+from typing import NamedTuple
+
+from wikitool.sources.formats.blocks import (
+    UNREAD_OBJECT,
+    Block,
+    aside,
+    assemble,
+    comment,
+    image,
+    in_the_margin,
+    table_row,
+)
+from wikitool.sources.formats.extracted import Extracted, Original, too_complex
+from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style, written
+from wikitool.sources.formats.office.ole import title_of
+from wikitool.sources.formats.office.records import (
+    SHAPE,
+    Record,
+    current_objects,
+    shape_properties,
+    whole_stream,
+    word_art,
+)
+
+_DOCUMENT, _SLIDE, _NOTES_ATOM, _PAGE_LIST, _PAGE = 0x3E8, 0x3EE, 0x3F1, 0xFF0, 0x3F3
+_TEXT_START, _TEXT_STYLES, _FONT_NAME = 0xF9F, 0xFA1, 0xFB7
+_WIDTHS = {0xFA0: 2, 0xFA8: 1}  # [TextCharsAtom], [TextBytesAtom]
+_OF_SLIDES, _OF_NOTES = 0, 2  # The third list of pages has the masters.
+_TITLES = (0, 6)  # [TextTypeEnum]
+# Each says where the text has a "*" for the slide's number, a date, the header or the footer.
+_FIELDS = (0xFD8, 0xFF7, 0xFF8, 0xFF9, 0xFFA, 0x1015)
+_MARGINS, _COMMENT, _STRING, _OBJECT = 0xFD9, 0x2EE0, 0xFBA, 0xBC1
+# Records and properties of shapes, by [MS-ODRAW].
+_GROUP, _SHAPE_KIND, _PLACE = 0xF003, 0xF00A, 0xF00F
+_PICTURE_FRAME, _IS_TABLE = 75, 0x39F
+_MOST_CELLS = 100_000
+# A mask says which fields follow it. These are their bits and sizes, in the order of the file.
+_TAB_STOPS = 1 << 20
+_PARAGRAPH_FIELDS = (  # [TextPFException]
+    *((0xF, 2), (0x80, 2), (0x10, 2), (0x40, 2), (0x20, 4), (0x800, 2), (0x1000, 2), (0x2000, 2)),
+    *((0x4000, 2), (0x100, 2), (0x400, 2), (0x8000, 2), (_TAB_STOPS, 2), (0x10000, 2)),
+    *((0xE0000, 2), (0x200000, 2)),
+)
+_FONT, _SYMBOL_FONT, _POSITION = 1 << 16, 1 << 23, 1 << 19
+_CHARACTER_FIELDS = (  # [TextCFException]
+    *((0xFFFF, 2), (_FONT, 2), (1 << 21, 2), (1 << 22, 2), (_SYMBOL_FONT, 2), (1 << 17, 2)),
+    *((1 << 18, 4), (_POSITION, 2)),
+)
+
+
+class _Text(NamedTuple):
+    is_title: bool
+    lines: list[str]
+
+
+class _Slide(NamedTuple):
+    page: Record
+    texts: list[_Text]
+    notes: list[_Text]
+
+
+def read_ppt(original: Original) -> Extracted:
+    root = whole_stream(original.data)
+    objects = current_objects(root)
+    document = next((each for each in objects.values() if each.kind == _DOCUMENT), root)
+    blocks, footers = [], {""}
+    common = [each for each in document.children() if each.kind == _MARGINS and each.instance == 3]
+    for number, (page, texts, notes) in enumerate(_slides(document, objects), 1):
+        lines = [line for each in notes for line in each.lines]
+        lines[:1] = [aside("[Notes] ") + line for line in lines[:1]]
+        own = dict.fromkeys(_footers(list(page.all(_MARGINS)) or common))
+        lines += [*(each for each in own if each not in footers), *_comments(page)]
+        footers.update(own)
+        blocks += _slide(number, texts, lines)
+    return assemble(blocks, "ppt")._replace(title=title_of(original.data))
+
+
+def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
+    names = (_string(each.data[:64]).partition("\0")[0] for each in document.all(_FONT_NAME))
+    reader = _Shapes(dict(enumerate(map(font_style, names))))
+    slides = []
+    notes: defaultdict[int, list[_Text]] = defaultdict(list)
+    for pages in document.all(_PAGE_LIST):
+        # The text of a page's placeholders may follow its entry here, and not lie in the page.
+        for entry, *outline in _runs_from(_PAGE, pages.children()):
+            page = objects.pop(entry.number(0), entry)
+            if pages.instance == _OF_SLIDES:
+                texts = [*reader.texts(outline), *reader.texts(page.children())]
+                slides.append(_Slide(page, texts, notes[entry.number(12)]))
+            for atom in page.all(_NOTES_ATOM) if pages.instance == _OF_NOTES else ():
+                notes[atom.number(0)] += [*reader.texts(outline), *reader.texts(page.children())]
+    # A file that has lost its directory is read in the order of its bytes.
+    for page in document.all(_SLIDE):
+        slides.append(_Slide(page, list(reader.texts(page.children())), []))
+    return slides
+
+
+def _slide(number: int, texts: list[_Text], after: list[str]) -> list[Block]:
+    first = next((each for each in texts if each.is_title and each.lines), None)
+    title = " ".join(" ".join(first.lines).split()) if first else ""
+    lines = [*(line for each in texts if each is not first for line in each.lines), *after]
+    text = aside(f"# Slide {number}\n\n") + f"## {title}" if title else aside(f"# Slide {number}")
+    start = Block(text, 2, title or f"Slide {number}")
+    return [start, *map(Block, lines)] if title or lines else []
+
+
+class _Shapes:
+    """Reads the shapes of a slide or of its notes."""
+
+    def __init__(self, fonts: dict[int, Style]) -> None:
+        self._fonts = fonts
+
+    def texts(self, records: Iterable[Record]) -> Iterator[_Text]:
+        records = list(records)
+        yield from map(self._text, _runs_from(_TEXT_START, records))
+        for each in records:
+            if each.kind == _GROUP and _is_table(each):
+                yield _Text(False, list(filter(None, self._rows(each))))
+            elif each.kind == SHAPE:
+                yield from self._shape(each)
+            elif each.is_container:
+                yield from self.texts(each.children())
+
+    def _shape(self, shape: Record) -> Iterator[_Text]:
+        if any(shape.all(_OBJECT)):
+            yield _Text(False, [aside(UNREAD_OBJECT)])
+        elif any(each.instance == _PICTURE_FRAME for each in shape.all(_SHAPE_KIND)):
+            yield _Text(False, [image("")])
+        if art := word_art(shape):
+            yield _Text(False, [art])
+        yield from self.texts(shape.children())
+
+    def _rows(self, table: Record) -> Iterator[str]:
+        """A table is a group of boxes and lines. Boxes that start at one height are a row."""
+        cells: dict[int, dict[int, str]] = {}
+        for shape in table.all(SHAPE):
+            place = next(shape.all(_PLACE), None)
+            left, top, right, bottom = unpack_from("<4i", place.data) if place else (0, 0, 0, 0)
+            text = " ".join(line for each in self._shape(shape) for line in each.lines)
+            if text or (left < right and top < bottom):
+                row = cells.setdefault(top, {})
+                row[left] = f"{row.get(left, '')} {text}"
+        columns = sorted({left for row in cells.values() for left in row})
+        if len(cells) * len(columns) > _MOST_CELLS:
+            raise too_complex(f"a table in it has over {_MOST_CELLS:,} cells")
+        for _, row in sorted(cells.items()):
+            yield table_row(row.get(left, "") for left in columns)
+
+    def _text(self, records: list[Record]) -> _Text:
+        units: list[str] = []
+        styles = b""
+        for each in records:
+            if each.kind in _WIDTHS:
+                width = _WIDTHS[each.kind]
+                units = [chr(each.number(at, width)) for at in range(0, len(each.data), width)]
+            elif each.kind == _TEXT_STYLES:
+                styles = bytes(each.data)
+            elif each.kind in _FIELDS and each.number(0) < len(units):
+                # A field alone in its box is a page's furniture.
+                units[each.number(0)] = aside(UNREADABLE) if len(units) > 1 else ""
+        looks = dict(_styles(styles, units, self._fonts))
+        text = written(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
+        text = _string(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
+        lines = [line.strip() for line in text.split("\r") if line.strip()]
+        return _Text(records[0].number(0) in _TITLES, lines)
+
+
+def _runs_from(kind: int, records: Iterable[Record]) -> list[list[Record]]:
+    """Each record of this kind, with those that follow it."""
+    runs: list[list[Record]] = []
+    for each in records:
+        if each.kind == kind:
+            runs.append([])
+        if runs:
+            runs[-1].append(each)
+    return runs
+
+
+def _is_table(group: Record) -> bool:
+    """A group's first shape describes the group itself."""
+    return any(
+        any(shape_properties(each).get(_IS_TABLE, b"")) for each in islice(group.children(), 1)
+    )
+
+
+def _footers(settings: list[Record]) -> Iterator[str]:
+    """[HeadersFootersContainer]: flags for what is shown, and a typed date and a footer."""
+    for each in settings:
+        flags = next(each.children(), each).number(2, 2)
+        for text in each.all(_STRING):
+            if flags & {0: 0x04, 2: 0x20}.get(text.instance, 0):
+                yield aside(in_the_margin(_string(text.data), "footer"))
+
+
+def _comments(page: Record) -> Iterator[str]:
+    for remark in page.all(_COMMENT):
+        parts = {each.instance: _string(each.data) for each in remark.all(_STRING)}
+        yield comment(parts.get(1, ""), parts.get(0, ""))
+
+
+def _string(data: bytes | memoryview) -> str:
+    return bytes(data).decode("utf-16-le", "replace")
+
+
+def _styles(record: bytes, text: list[str], fonts: dict[int, Style]) -> Iterator[tuple[int, Style]]:
+    """[StyleTextPropAtom]: runs of paragraphs and then of characters, each over the whole text."""
+    start = covered = 0
+    while covered <= len(text) and start + 10 <= len(record):
+        count, mask = unpack_from("<I2xI", record, start)
+        _, start = _fields(record, start + 10, mask, _PARAGRAPH_FIELDS)
+        covered += count
+    covered = 0
+    while covered < len(text) and start + 8 <= len(record):
+        count, mask = unpack_from("<II", record, start)
+        values, start = _fields(record, start + 8, mask, _CHARACTER_FIELDS)
+        looks = Style.PLAIN
+        if position := values.get(_POSITION):
+            looks = Style.RAISED if position > 0 else Style.LOWERED
+        for index, char in enumerate(text[covered : covered + count], covered):
+            font = values.get(_SYMBOL_FONT if "\uf000" <= char <= "\uf0ff" else _FONT, -1)
+            if style := looks | fonts.get(font, Style.PLAIN):
+                yield index, style
+        covered += count
+
+
+def _fields(
+    record: bytes, start: int, mask: int, layout: tuple[tuple[int, int], ...]
+) -> tuple[dict[int, int], int]:
+    """The values that `mask` announces, by their bits, and where they end."""
+    values = {}
+    for bits, size in layout:
+        if mask & bits:
+            values[bits] = int.from_bytes(record[start : start + size], "little", signed=True)
+            start += size + (4 * max(0, values[bits]) if bits == _TAB_STOPS else 0)
+    return values, start

@@ -1,0 +1,106 @@
+"""PowerPoint slides, with their charts, notes and comments."""
+
+from collections.abc import Iterator
+
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, comment, in_the_margin
+from wikitool.sources.formats.extracted import Extracted, Original
+from wikitool.sources.formats.office.charts import Charts
+from wikitool.sources.formats.office.drawingml import prepare_text, text_of
+from wikitool.sources.formats.office.marks import SLIDE_START, as_aside
+from wikitool.sources.formats.office.model import document
+from wikitool.sources.formats.office.packages import marked_blocks, name_of, ooxml_title
+from wikitool.sources.formats.package import Element, Package, attribute, parse_xml
+
+_SHAPE = (
+    '<p:sp xmlns:p="{slide}" xmlns:a="{drawing}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>'
+    "<p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t/></a:r></a:p></p:txBody></p:sp>"
+)
+# What anydoc reads among a slide's shapes, and what describes their group.
+_KNOWN_SHAPES = ("sp", "cxnSp", "grpSp", "pic", "nvGrpSpPr", "grpSpPr", "extLst")
+
+
+def read_pptx(original: Original) -> Extracted:
+    package = Package(original.data, original.max_unpacked)
+    deck = _Deck(package)
+    parts = r"ppt/(slides|notesSlides|diagrams)/[^/]+\.xml"
+    blocks = marked_blocks(package, "pptx", parts, deck.prepare)
+    return deck.charts.quotable_in(document(blocks, "pptx", ooxml_title(package)))
+
+
+class _Deck:
+    def __init__(self, package: Package) -> None:
+        self.charts = Charts(package)
+        self._package = package
+        self._authors = {
+            author.get("id"): author.get("name", "")
+            for name in package.matching(r"ppt/(commentAuthors|authors)\.xml")
+            for author in package.xml(name).iter("{*}cmAuthor", "{*}author")
+        }
+        self._seen_templates: set[str] = set()
+        self._seen_footers: set[str] = set()
+
+    def prepare(self, part: str, root: Element) -> None:
+        prepare_text(root)
+        if name_of(root) != "sld" or (shapes := root.find("{*}cSld/{*}spTree")) is None:
+            return
+        for group in [shapes, *shapes.iter("{*}grpSp")]:
+            for shape in list(group):
+                if (lines := self._in_place_of(shape, part)) is not None:
+                    for line in lines:
+                        shape.addprevious(_shape(root, line))
+                    group.remove(shape)
+        after = [*self._footers(part, root), *self._comments(part)]
+        if root.find("{*}cSld/{*}controls/{*}control") is not None:
+            after.append(UNREAD_OBJECT)
+        shapes.insert(0, _shape(root, SLIDE_START))
+        shapes.extend(_shape(root, text) for text in after)
+
+    def _in_place_of(self, shape: Element, part: str) -> list[str] | None:
+        """The paragraphs for a shape that anydoc would drop or misread."""
+        content = shape.find("{*}graphic/{*}graphicData/*")
+        kind = name_of(shape if content is None else content)
+        if kind in (*_KNOWN_SHAPES, "tbl", "relIds"):
+            return None
+        if kind == "chart":
+            return self.charts.lines(part, content)
+        return [text_of(shape) or as_aside(UNREAD_OBJECT)]
+
+    def _footers(self, part: str, slide: Element) -> Iterator[str]:
+        """What many slides repeat is given once."""
+        footers = (s for s in slide.iter("{*}sp") if _role(s) in ("ftr", "dt", "hdr"))
+        for shape in [*footers, *self._from_templates(part, slide)]:
+            text = in_the_margin(text_of(shape), "footer")
+            if text and text not in self._seen_footers:
+                self._seen_footers.add(text)
+                yield as_aside(text)
+
+    def _from_templates(self, part: str, root: Element) -> Iterator[Element]:
+        """The shapes of a slide's layout and master show on it, unless they are placeholders."""
+        if root.get("showMasterSp") in ("0", "false") or name_of(root) == "sldMaster":
+            return
+        for _, kind, template in self._package.links(part):
+            if kind in ("slideLayout", "slideMaster") and template not in self._seen_templates:
+                self._seen_templates.add(template)
+                tree = self._package.xml(template)
+                yield from (s for s in tree.iter("{*}sp") if s.find(".//{*}ph") is None)
+                yield from self._from_templates(template, tree)
+
+    def _comments(self, slide: str) -> Iterator[str]:
+        """An older comment is plain text. A newer one has a body like a shape's, and replies."""
+        for part in [link.part for link in self._package.links(slide) if link.kind == "comments"]:
+            for remark in self._package.xml(part).iter("{*}cm", "{*}reply"):
+                body = remark.find("{*}txBody")
+                text = remark.findtext("{*}text", "") if body is None else text_of(body)
+                yield comment(text, self._authors.get(remark.get("authorId"), ""))
+
+
+def _role(shape: Element) -> str:
+    return attribute(shape.find("{*}nvSpPr/{*}nvPr/{*}ph"), "type")
+
+
+def _shape(slide: Element, text: str) -> Element:
+    space = slide.tag[1:].partition("}")[0]
+    drawing = space.replace("presentationml", "drawingml")
+    shape = parse_xml(_SHAPE.format(slide=space, drawing=drawing).encode())
+    shape.find(".//{*}t").text = text
+    return shape

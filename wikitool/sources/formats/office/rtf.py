@@ -1,0 +1,164 @@
+"""Rich Text Format."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wikitool.lazy import regex
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, aside, in_the_margin
+from wikitool.sources.formats.extracted import Extracted, Original
+from wikitool.sources.formats.inline import UNREADABLE, Style, font_style
+from wikitool.sources.formats.office.marks import switch_to
+from wikitool.sources.formats.office.model import document, document_blocks
+from wikitool.sources.formats.office.rtf_groups import TOKEN, escaped, simplified
+
+_FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| ){0,20}+([^;\\{}]+)"
+# Groups whose content is not the document's text.
+_DESTINATIONS = {
+    *(b"fonttbl", b"colortbl", b"stylesheet", b"info", b"pict", b"fldinst", b"objdata"),
+    *(b"listtable", b"listoverridetable", b"listtext", b"pntext", b"sp"),
+}
+_TEXT_DESTINATIONS = (b"footnote", b"shpinst")
+_POSITIONS = {
+    b"super": Style.RAISED,
+    b"up": Style.RAISED,
+    b"sub": Style.LOWERED,
+    b"dn": Style.LOWERED,
+}
+_PARAGRAPH_ENDS = (b"par", b"cell", b"nestcell", b"sect", b"footnote")
+_CHARACTERS = (
+    b"u",
+    b"endash",
+    b"emdash",
+    b"bullet",
+    b"lquote",
+    b"rquote",
+    b"ldblquote",
+    b"rdblquote",
+)
+_HEADING_STYLE = rb"(?i)\{\\s(\d{1,9})\\[^{};]{0,2000}? heading ([1-9]);"
+_MARGIN = regex(rb"\\(header|footer)[lrf]? ?")
+# A paragraph that starts with this ends the body, or the page header or footer before it.
+_BOUNDARY, _BOUNDARY_IN_RTF = "\U0001fffe", rb"\par\pard\plain{\uc0\u-10177\u-8194 %b}\par "
+_SAFE_BYTES = 5_000_000
+
+
+class _State(NamedTuple):
+    position: Style = Style.PLAIN
+    font: Style = Style.PLAIN
+    hidden: Style = Style.PLAIN
+    is_text: bool = True
+    is_deleted: bool = False
+    is_drop_capital: bool = False
+
+
+def read_rtf(original: Original) -> Extracted:
+    data = b"".join(_with_margins_last(_marked(simplified(original.data))))
+    blocks = document_blocks(data, "rtf", may_be_vast=len(data) > _SAFE_BYTES)
+    return document(_with_margins_labelled(blocks), "rtf")
+
+
+def _with_margins_last(tokens: Iterable[bytes]) -> Iterator[bytes]:
+    """anydoc passes over page headers and footers, so they become the body's last paragraphs."""
+    margins: list[bytes] = []
+    depth = margin_depth = 0
+    for token in tokens:
+        depth += (token == b"{") - (token == b"}")
+        if depth < margin_depth:
+            margins.append(b"}")
+            margin_depth = 0
+        if margin_depth:
+            margins.append(token)
+        elif margin := _MARGIN.fullmatch(token):
+            margins.append(_BOUNDARY_IN_RTF % margin[1] + b"{")
+            margin_depth = depth
+        else:
+            if margins and not depth:
+                yield b"".join(margins) + _BOUNDARY_IN_RTF % b""
+                margins = []
+            yield token
+
+
+def _with_margins_labelled(blocks: list[Block]) -> list[Block]:
+    body: list[Block] = []
+    margins: list[tuple[str, list[str]]] = []
+    name = ""
+    for block in blocks:
+        if _BOUNDARY in block.text:
+            name = block.text.partition(_BOUNDARY)[2].strip(" |")
+            margins.append((name, []))
+        elif name:
+            margins[-1][1].extend(block.text.split())
+        else:
+            body.append(block)
+    # Here, what a program fills in is the page's number or the day of printing.
+    texts = ((name, " ".join(words).replace(aside(UNREADABLE), "")) for name, words in margins)
+    labelled = (in_the_margin(" ".join(text.split()), name) for name, text in texts)
+    return [*body, *map(Block, dict.fromkeys(labelled))]
+
+
+def _marked(data: bytes) -> Iterator[bytes]:
+    """The file's tokens, with a switch before any text whose style differs from that before it."""
+    table = data[max(0, data.find(rb"\fonttbl")) :].partition(b"}}")[0][:100_000]
+    fonts = {
+        int(n): font_style(name.decode("latin-1")) for n, name in re.findall(_FONT, table)[::-1]
+    }
+    # anydoc knows a heading only by its outline level, which LibreOffice may leave out.
+    levels = {int(n): int(level) - 1 for n, level in re.findall(_HEADING_STYLE, data[:1_000_000])}
+    states, shown, position = [_State()], Style.PLAIN, 0
+    while token := TOKEN.match(data, position):
+        word, number, position = token[1], int(token[2] or 1), token.end()
+        state = states[-1]
+        if token[0] == b"{":
+            states.append(state)
+        elif token[0] == b"}":
+            if len(states) > 1:
+                states.pop()
+        elif token[0] == rb"\*":
+            states[-1] = state._replace(is_text=False)
+        elif word == b"annotation":
+            # anydoc passes over comments, but keeps footnotes.
+            states[-1], shown = _State(), Style.PLAIN
+            yield rb"\footnote [Comment] "
+            continue
+        elif word == b"objemb":
+            yield b"}" + UNREAD_OBJECT.encode() + rb"{\*\unread "
+            continue
+        elif word == b"s" and number in levels:
+            yield token[0] + rb"\outlinelevel%d " % levels[number]
+            continue
+        elif word == b"bin":
+            position += max(0, number)
+        elif word == b"par" and (state.is_drop_capital or state.is_deleted):
+            continue
+        elif word and word not in _CHARACTERS:
+            states[-1] = _after(word, number, state, fonts)
+            shown = Style.PLAIN if word in _PARAGRAPH_ENDS else shown
+        elif state.is_text and token[0].strip(b"\r\n"):
+            if state.is_deleted:
+                continue
+            style = state.font | state.hidden
+            # A drop capital is lowered to stand beside its lines.
+            style |= Style.PLAIN if state.is_drop_capital else state.position
+            if style != shown:
+                yield escaped(switch_to(style))
+                shown = style
+        yield data[token.start() : position]
+
+
+def _after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> _State:
+    if word in _DESTINATIONS or word in _TEXT_DESTINATIONS:
+        return state._replace(is_text=word in _TEXT_DESTINATIONS)
+    if word in _POSITIONS or word == b"nosupersub":
+        return state._replace(position=_POSITIONS.get(word, Style.PLAIN) if number else Style.PLAIN)
+    if word == b"f":
+        return state._replace(font=fonts.get(number, Style.PLAIN))
+    if word == b"v":
+        return state._replace(hidden=Style.STRUCK if number else Style.PLAIN)
+    if word == b"deleted":
+        return state._replace(is_deleted=bool(number))
+    if word in (b"dropcapt", b"pard"):
+        return state._replace(is_drop_capital=word == b"dropcapt" and bool(number))
+    if word == b"plain":
+        return _State(is_text=state.is_text, is_drop_capital=state.is_drop_capital)
+    return state

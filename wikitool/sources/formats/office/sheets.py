@@ -1,0 +1,260 @@
+"""Excel workbooks, with each number as its cell shows it.
+
+anydoc would drop hidden rows and raised text, and needs two kilobytes a cell. So openpyxl and xlrd
+read the cells.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from datetime import datetime, time, timedelta
+from itertools import pairwise, repeat
+from typing import Any, NamedTuple
+
+import openpyxl
+
+from wikitool.sources.formats.blocks import Block, aside, assemble, table_row, uncalculated
+from wikitool.sources.formats.extracted import Extracted, Original, encrypted, unpacks_too_far
+from wikitool.sources.formats.inline import Run, Style, font_style, written
+from wikitool.sources.formats.office import beside_cells
+from wikitool.sources.formats.office.drawingml import POSITIONS, mark_runs
+from wikitool.sources.formats.office.marks import styled
+from wikitool.sources.formats.office.number_formats import (
+    elapsed,
+    formatted,
+    labelled,
+    without_literals,
+)
+from wikitool.sources.formats.office.packages import ooxml_title
+from wikitool.sources.formats.package import Element, Package, xml_bytes
+
+_XLS_POSITIONS = {1: Style.RAISED, 2: Style.LOWERED}
+_NUMBERS_A_BATCH = 10_000
+_LAST_DATE = 2_957_000  # In days; about the year 9999.
+_TIME_ONLY = r"(?i)(?:\[[^\]]*\])?[hms]+:[^dy]*"
+# A formula that no value, or an empty one, follows.
+_UNCALCULATED = rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)\s*(?!<(?:\w+:)?(?:v[^<>/]*>[^<]|is>))"
+
+_STYLED_INLINE = rb"<(?:\w+:)?(?:vertAlign|strike|rFont val=.(?:Symbol|Wingdings))"
+
+
+class _Cell(NamedTuple):
+    value: Any  # Text in several styles is a list of runs.
+    number_format: str = "General"
+    style: Style = Style.PLAIN
+    shown: str = ""  # For a span of time or a text, if its format changes it.
+
+
+class _Sheet(NamedTuple):
+    name: str
+    is_hidden: bool
+    rows: Iterable[list[_Cell]]
+
+
+def read_xlsx(original: Original) -> Extracted:
+    package = Package(original.data, original.max_unpacked)
+    worksheets = package.matching(r"xl/worksheets/[^/]+\.xml")
+    needs_formulas = any(package.holds(name, _UNCALCULATED) for name in worksheets)
+    styled_sheets = (name for name in worksheets if package.holds(name, _STYLED_INLINE))
+    file = package.with_parts({name: _with_marks(package.xml(name)) for name in styled_sheets})
+    # openpyxl warns of each feature that it could not write back.
+    with warnings.catch_warnings(action="ignore"):
+        values = _worksheets(file, data_only=True, rich_text=True)
+        formulas = _worksheets(file) if needs_formulas else repeat(None)
+        sheets = (
+            _Sheet(sheet.title, sheet.sheet_state != "visible", _xlsx_rows(sheet, same))
+            for sheet, same in zip(values, formulas, strict=False)
+        )
+        beside = beside_cells.of_xlsx(package)
+        return _workbook(sheets, beside, original)._replace(title=ooxml_title(package))
+
+
+def read_xls(original: Original) -> Extracted:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=original.data,
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+        )
+    except xlrd.XLRDError as error:
+        raise encrypted() if "encrypted" in str(error) else error from None
+    sheets = (_Sheet(s.name, bool(s.visibility), _xls_rows(book, s)) for s in book.sheets())
+    beside = beside_cells.of_xls_drawings(original.data)
+    for sheet in book.sheets():
+        beside.setdefault(sheet.name, []).extend(beside_cells.of_xls_cells(sheet))
+    return _workbook(sheets, beside, original)
+
+
+def _workbook(
+    sheets: Iterable[_Sheet], beside: dict[str, list[str]], original: Original
+) -> Extracted:
+    """`beside` has what follows each sheet's rows. It also names the sheets that are a chart."""
+    in_order = {name: _Sheet(name, False, ()) for name in beside} | {s.name: s for s in sheets}
+    wordings: tuple[list[Block | str], ...] = ([], [], [])
+    length = 0
+    for name, is_hidden, rows in in_order.values():
+        heading = [Block(f"# {name}" + (aside(" [hidden]") if is_hidden else ""), 1, name)]
+        for batch in _batches(rows):
+            numbers = formatted({cell[:2] for row in batch for cell in row if _has_format(cell)})
+            for row in batch:
+                texts = [_text(cell) for cell in row]
+                # Cells share strings, so a small file can spell out a vast text.
+                length += sum(map(len, texts)) + len(texts)
+                if length > original.max_unpacked:
+                    raise unpacks_too_far(original.max_unpacked)
+                if stored := table_row(texts):
+                    for wording, line in zip(
+                        wordings, _wordings(row, stored, numbers), strict=True
+                    ):
+                        wording += [*heading, line]
+                    heading = []
+        if others := list(filter(None, beside.get(name, ()))):
+            for wording in wordings:
+                wording += [*heading, *(written(styled([Run(each)])) for each in others)]
+    result = assemble(wordings[0], original.kind)
+    also = (assemble(each, "").text for before, each in pairwise(wordings) if each != before)
+    return result._replace(also=tuple(also))
+
+
+def _wordings(row: list[_Cell], stored: str, numbers: dict[tuple[Any, str], str]) -> list[str]:
+    """A row is quotable as shown, with only its numbers as shown, and as stored."""
+    mixed = shown = stored
+    if any(map(_has_format, row)):
+        mixed = shown = table_row(_text(cell, numbers) for cell in row)
+    if any(cell.shown for cell in row):
+        shown = table_row(
+            _text(_Cell(c.shown, style=c.style) if c.shown else c, numbers) for c in row
+        )
+    return [shown, mixed, stored]
+
+
+def _cell(value: Any, code: str, style: Style, days: float | None) -> _Cell:
+    shown = ""
+    if days is not None:
+        shown = elapsed(days, code)
+    elif isinstance(value, str) and value and code != "@" and "@" in code:
+        shown = labelled(value, code)
+    if not shown and isinstance(value, datetime) and re.fullmatch(_TIME_ONLY, code):
+        # A time of day past the first midnight is stored as a day in January 1900.
+        shown = str(value.time()) if value.year == 1900 else ""
+    return _Cell(value, code, style, "" if shown == value else shown)
+
+
+def _batches(rows: Iterable[list[_Cell]]) -> Iterator[list[list[_Cell]]]:
+    batch, cells = [], 0
+    for row in rows:
+        batch.append(row)
+        cells += len(row) + 1
+        if cells > _NUMBERS_A_BATCH:
+            yield batch
+            batch, cells = [], 0
+    yield batch
+
+
+def _has_format(cell: _Cell) -> bool:
+    return type(cell.value) in (int, float) and cell.number_format not in ("General", "@", "")
+
+
+def _text(cell: _Cell, numbers: dict[tuple[Any, str], str] | None = None) -> str:
+    """With `numbers`, the cell as it is shown; without, as it is stored."""
+    value = cell.value
+    if isinstance(value, list):
+        return written(value)
+    if value is None:
+        return ""
+    if numbers and _has_format(cell):
+        value = numbers[cell[:2]]
+    elif isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    elif _has_format(cell) and "%" in without_literals(cell.number_format):
+        value = f"{value * 100:.15g}%"
+    elif isinstance(value, float):
+        value = f"{value:.15g}"
+    text = str(value)
+    return written(styled([Run(text, cell.style)])) if cell.style or not text.isascii() else text
+
+
+def _worksheets(file: bytes, **options: bool) -> list[Any]:
+    sheets: list[Any] = openpyxl.load_workbook(
+        io.BytesIO(file), read_only=True, **options
+    ).worksheets
+    for sheet in sheets:
+        # The recorded size of a sheet is often wrong, and would cut its rows short.
+        sheet.reset_dimensions()
+    return sheets
+
+
+def _with_marks(sheet: Element) -> bytes:
+    """When it streams, openpyxl keeps the styles of shared strings, but not of a cell's own."""
+    mark_runs(sheet)
+    return xml_bytes(sheet)
+
+
+def _xlsx_rows(sheet: Any, with_formulas: Any) -> Iterator[list[_Cell]]:
+    formulas = with_formulas.iter_rows(values_only=True) if with_formulas else repeat(())
+    for cells, written_as in zip(sheet.iter_rows(), formulas, strict=False):
+        row = list(map(_xlsx_cell, cells))
+        for column, formula in enumerate(written_as):
+            # A formula whose result is an empty text was calculated.
+            if formula and row[column].value is None and cells[column].data_type == "n":
+                row[column] = _Cell(uncalculated(getattr(formula, "text", formula)))
+        yield row
+
+
+def _xlsx_cell(cell: Any) -> _Cell:
+    if cell.value is None:
+        return _Cell(None)
+    font = cell.font
+    style = _font_style(font.name, POSITIONS.get(font.vertAlign), font.strike)
+    if not isinstance(cell.value, list):
+        days = cell.value / timedelta(days=1) if isinstance(cell.value, timedelta) else None
+        return _cell(cell.value, cell.number_format, style, days)
+    return _Cell(
+        [
+            Run(part, style)
+            if isinstance(part, str)
+            else Run(
+                part.text,
+                _font_style(part.font.rFont, POSITIONS.get(part.font.vertAlign), part.font.strike),
+            )
+            for part in cell.value
+        ]
+    )
+
+
+def _font_style(name: str | None, position: Style | None, is_struck: bool) -> Style:
+    style = font_style(name or "") | (position or Style.PLAIN)
+    return style | Style.STRUCK if is_struck else style
+
+
+def _xls_rows(book: Any, sheet: Any) -> Iterator[list[_Cell]]:
+    styles = [
+        _font_style(font.name, _XLS_POSITIONS.get(font.escapement), font.struck_out)
+        for font in book.font_list
+    ]
+    for number, cells in enumerate(sheet.get_rows()):
+        row = []
+        for column, cell in enumerate(cells):
+            looks, value = book.xf_list[cell.xf_index], _xls_value(book, cell)
+            if changes := sheet.rich_text_runlist_map.get((number, column)):
+                bounds = pairwise([(0, looks.font_index), *changes, (len(value), 0)])
+                value = [Run(value[start:end], styles[font]) for (start, font), (end, _) in bounds]
+            code = getattr(book.format_map.get(looks.format_key), "format_str", None)
+            days = cell.value if isinstance(cell.value, float) else None
+            row.append(_cell(value, code or "General", styles[looks.font_index], days))
+        yield row
+
+
+def _xls_value(book: Any, cell: Any) -> Any:
+    import xlrd
+
+    if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < _LAST_DATE:
+        moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+        return moment.time() if cell.value < 1 else moment
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return xlrd.error_text_from_code.get(cell.value, "#ERROR")
+    return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value

@@ -1,0 +1,109 @@
+"""Run the reader for a file, and hold every reader to the same form of result."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from importlib import import_module
+
+from wikitool.sources.formats.blocks import UNCALCULATED, UNREAD_OBJECT, one_line, tidy
+from wikitool.sources.formats.charset import declared_encoding, decode
+from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, damaged, reading
+from wikitool.sources.formats.inline import UNREADABLE
+from wikitool.sources.formats.registry import FORMATS, Format, format_of_suffix, is_binary_document
+from wikitool.sources.formats.sniff import sniff, suffix_of
+
+_OFFICE_KINDS = {kind for kind, each in FORMATS.items() if each.reader.startswith("office.")}
+
+
+def extract(
+    data: bytes,
+    name: str,
+    *,
+    encoding: str | None = None,
+    declared: str | None = None,
+    may_guess: bool = True,
+    ocr: str = "",
+    speakers: Sequence[str] = (),
+    max_unpacked: int = 1_000_000_000,
+) -> Extracted:
+    """The text of a source; `Original` explains the options. Raises `Unreadable` if it has none."""
+    kind = sniff(data, name)
+    if kind == "bin" and re.match(r"(?i)utf.?(16|32)", encoding or ""):
+        kind = "text"
+    try:
+        original = Original(data, kind, max_unpacked, encoding, declared, may_guess, ocr, speakers)
+        result = _read(original, name)
+    except Unreadable as error:
+        message = f"{name}: {error.message}" if name else error.message
+        raise Unreadable(error.code, message, error.hint) from error
+    return result._replace(title=one_line(result.title or "") or None).warning(*_gaps(result))
+
+
+def _gaps(result: Extracted) -> Iterator[str]:
+    """A warning for each kind of mark that stands for something that could not be read."""
+    if count := result.text.count(UNREADABLE):
+        yield f"{count} of its characters cannot be read, and show as {UNREADABLE}"
+    # Plain text may only mention the other marks, and a web page's mostly stand for decoration.
+    if result.kind not in _OFFICE_KINDS:
+        return
+    if count := result.text.count(UNREAD_OBJECT):
+        yield (
+            f"{count} of its equations, charts or other objects cannot be read, and are marked "
+            f"{UNREAD_OBJECT}; a PDF of it would hold their text"
+        )
+    if count := len(re.findall(r"\[image[:\]]", result.text)):
+        yield (
+            f"{count} of its pictures are only marked [image]; "
+            "to read the text in one, save it and ingest it as a file of its own"
+        )
+    if count := len(re.findall(rf"{re.escape(UNCALCULATED)}(?:~~)? \|", result.text)):
+        yield (
+            f"{count} of its formulas were saved without a result, and are marked {UNCALCULATED}; "
+            "to get the results, save it from a spreadsheet program"
+        )
+
+
+def reader_of(each: Format) -> Callable[..., Extracted]:
+    module, _, function = each.reader.partition(":")
+    reader: Callable[..., Extracted] = getattr(import_module(f"{__package__}.{module}"), function)
+    return reader
+
+
+def _read(original: Original, name: str) -> Extracted:
+    found = FORMATS[original.kind]
+    if not found.reader:
+        raise _no_reader(found, suffix_of(name))
+    with reading(f"{found.kind} file"):
+        result = _read_text(original, found) if found.is_text else reader_of(found)(original)
+    if not re.search(r"\S", result.text):
+        raise Unreadable("empty", "the file holds no text", "check that it was saved completely")
+    return result
+
+
+def _read_text(original: Original, found: Format) -> Extracted:
+    declared = original.declared
+    if found.kind in ("html", "xml") and original.may_guess:
+        declared = declared or declared_encoding(original.data)
+    text, encoding, is_guess = decode(
+        original.data, original.encoding, declared, original.may_guess
+    )
+    reader = reader_of(found)
+    if found.kind == "json":
+        reader = partial(
+            reader, speakers=dict(each.partition(" ")[::2] for each in original.speakers)
+        )
+    result = reader(tidy(text))._replace(encoding=encoding)
+    if is_guess:
+        return result.warning(
+            f"its encoding was guessed to be {encoding}; if the text looks wrong, "
+            "run `wikitool undo` and ingest it with --encoding NAME"
+        )
+    return result
+
+
+def _no_reader(found: Format, suffix: str) -> Unreadable:
+    claimed = format_of_suffix(suffix)
+    if found.kind in ("bin", "zip") and claimed and is_binary_document(claimed):
+        return damaged(f"it does not start as a {suffix} file does, or is cut short")
+    what = "binary data" if found.kind == "bin" else f"{found.kind} {found.noun}"
+    return Unreadable("unknown-format", f"unknown format: {what}", found.advice)

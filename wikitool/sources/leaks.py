@@ -1,0 +1,44 @@
+"""Secrets in a file of any format."""
+
+import re
+
+from wikitool.page.decoding import decode
+from wikitool.page.secrets import Secret, find_secrets
+from wikitool.sources.texts import text_of
+from wikitool.wiki.snapshot import Snapshot
+
+
+def secrets_in_stored_file(snapshot: Snapshot, path: str, data: bytes) -> list[Secret]:
+    """`publish` and `export` both ask this, so that neither lets out what the other refuses."""
+    is_document = snapshot.is_raw(path) or data.startswith((b"%PDF", b"PK\3\4"))
+    is_document = is_document and not path.endswith((".md", ".txt"))
+    return secrets_in_file(data, text_of(snapshot, path, data).text if is_document else "")
+
+
+def secrets_in_file(data: bytes, derived_text: str) -> list[Secret]:
+    """Both are read: compression hides text from the bytes, and a reader skips an HTML script."""
+    own_text = decode(data)[0] or data.decode("latin-1")
+    opens_with_a_tag = re.match(r"\W*<(?!\?)", own_text[:200])
+    if derived_text == own_text or not (derived_text or opens_with_a_tag):
+        return find_secrets(own_text)
+    from wikitool.sources.formats.sniff import sniff
+
+    # A part of a web page may open with any tag.
+    kind = sniff(data, "page.html" if derived_text and opens_with_a_tag else "")
+    found = find_secrets(own_text, is_markup=kind == "html")
+    further = find_secrets(derived_text or own_text)
+    if kind in ("email", "mbox"):
+        further += find_secrets(_scripts_in_mail(data), is_markup=True)
+    seen = {secret.fingerprint for secret in found}
+    return found + [secret for secret in further if secret.fingerprint not in seen]
+
+
+def _scripts_in_mail(data: bytes) -> str:
+    """A page that was saved as MHTML is a message, whose transfer encoding hides its scripts."""
+    from email import message_from_bytes
+
+    parts = (
+        each for each in message_from_bytes(data).walk() if each.get_content_subtype() == "html"
+    )
+    markup = b"".join(p for part in parts if isinstance(p := part.get_payload(decode=True), bytes))
+    return b"\n".join(re.findall(rb"(?is)<script\b.*?(?:</script|\Z)", markup)).decode("latin-1")

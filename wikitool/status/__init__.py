@@ -1,0 +1,3 @@
+"""Where work stands, and what waits."""
+
+PUBLIC_MODULES = "status waiting"

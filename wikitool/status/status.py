@@ -1,0 +1,113 @@
+"""`status`: where work stands."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wikitool.claims.citations import citing_pages, unregistered, unused_sources
+from wikitool.claims.source_sections import unfinished_sources
+from wikitool.claims.verdicts import tallies, total_supports
+from wikitool.git.position import Position, locate
+from wikitool.git_publish.gate.summary import GateSummary
+from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
+from wikitool.git_publish.push.checkout import finish_interrupted
+from wikitool.layout import WORK_PREFIX
+from wikitool.page.names import stem
+from wikitool.result import Result
+from wikitool.run_budget import BudgetStatus
+from wikitool.status.waiting import Feedback, OpenProposal, feedback_in, proposals_in
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.parallel import meanwhile
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST_LISTED = 20
+
+
+class OpenSource(NamedTuple):
+    """A long source that has not been worked through yet."""
+
+    id: str
+    open: int
+    sections: int
+    next: str  # The address of its first open section.
+
+
+@dataclass
+class Status(Result):
+    pages: int
+    sources: int
+    pages_per_source: dict[str, int]  # For the most cited sources.
+    quotations: int
+    verified: int
+    unfinished: list[str]
+    open_sources: list[OpenSource]  # The first few.
+    open_source_count: int
+    unregistered: list[str]
+    unregistered_count: int
+    notes: list[str]
+    session: BudgetStatus | None = field(repr=False)
+    branch: str | None = None
+    destination: str | None = None
+    gate: GateSummary | None = None
+    unpushed: int = 0
+    claims: dict[str, int] | None = None  # How many have each support.
+    feedback: list[Feedback] = field(default_factory=list)  # People's notes, newest first.
+    proposals: list[OpenProposal] = field(default_factory=list)
+
+
+def status(
+    wiki: WikiHandle, session: BudgetStatus | None = None, *, with_claims: bool = True
+) -> Status:
+    """The first count of claims reads every page, which a caller in a hurry can do without."""
+    if wiki.move_note.exists() and wiki.git.repository:
+        finish_interrupted(wiki)
+    snapshot = wiki.snapshot()
+    with meanwhile(lambda: _in_git(wiki)) as in_git:
+        result = _of_the_files(wiki, snapshot, session, with_claims)
+        if answers := in_git():
+            position, work, result.proposals = answers
+            result.branch = position.branch
+            result.destination = position.remote_branch
+            result.gate = work.gate(wiki, position, snapshot)
+            result.unpushed = work.commits if position.remote else 0
+            if work.is_estimate:
+                result.warnings.append(
+                    "no temporary folder can be made here, so the count of files is an estimate"
+                )
+    return result
+
+
+def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
+    if not wiki.git.repository:
+        return None
+    position = locate(wiki.git)
+    return position, unpublished(wiki, position), proposals_in(wiki, position)
+
+
+def _of_the_files(
+    wiki: WikiHandle, snapshot: Snapshot, session: BudgetStatus | None, with_claims: bool
+) -> Status:
+    sources, dropped = snapshot.sources, unregistered(snapshot)
+    citing = snapshot.view(citing_pages)
+    cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))
+    notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
+    notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
+    unfinished = unfinished_sources(snapshot)
+    return Status(
+        pages=len(snapshot.roles.pages),
+        sources=len(sources),
+        pages_per_source={stem(source): len(citing[source]) for source in cited[:_MOST_LISTED]},
+        quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),
+        verified=sum(tally.verified for tally in snapshot.view(tallies).values()),
+        unfinished=[stem(page) for page in unused_sources(snapshot)],
+        open_sources=[
+            OpenSource(stem(page), len(each.open), len(each.sections), each.open[0].address)
+            for page, each in list(unfinished.items())[:_MOST_LISTED]
+        ],
+        open_source_count=len(unfinished),
+        unregistered=dropped[:_MOST_LISTED],
+        unregistered_count=len(dropped),
+        notes=notes[:_MOST_LISTED],
+        session=session,
+        claims=total_supports(snapshot) if with_claims else None,
+        feedback=feedback_in(wiki, notes, _MOST_LISTED),
+    )

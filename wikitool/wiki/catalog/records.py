@@ -1,0 +1,203 @@
+"""The catalog's record of each page, by git's blob id, and the indexes that find a file by name.
+
+A record depends on a page's bytes alone, so it never goes out of date and serves the work tree, a
+planned edit and any commit alike. The indexes hold the files of several states at once: whoever
+asks them keeps only the answers that belong to its own state.
+"""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+
+from wikitool.page.names import fold_all, mentioned_names, squash, squash_all, stems
+from wikitool.page.outline import Outline, Source
+from wikitool.wiki.catalog.packing import Unpacker, pack
+from wikitool.wiki.catalog.sql import ANY, listed
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+T = TypeVar("T")
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY, blob TEXT UNIQUE, outline BLOB);
+CREATE TABLE IF NOT EXISTS titles (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS mentions (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS sources (id INTEGER PRIMARY KEY, source BLOB);
+CREATE TABLE IF NOT EXISTS measures (kind, blob, value, PRIMARY KEY (kind, blob)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS file_names (name, path, PRIMARY KEY (name, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS places (blob TEXT, path, name, PRIMARY KEY (blob, path)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS places_by_name ON places (name);
+"""
+_WITH_PLACES = "CROSS JOIN records USING (id) CROSS JOIN places USING (blob)"
+_unpack_outline, _unpack_source = Unpacker(Outline), Unpacker(Source)
+
+
+class Pages(Protocol):
+    """The pages of one state of a wiki."""
+
+    @property
+    def revisions(self) -> dict[str, str]:
+        """Each page's blob id."""
+
+    def reread(self, path: str) -> "Page":
+        """The page as it is now. If it has just changed, `revisions` then says so."""
+
+    def in_parallel(
+        self, work: Callable[[list[str]], Iterable[T]], paths: list[str]
+    ) -> Iterator[T]: ...
+
+
+class Measure(NamedTuple):
+    """A function of a page's text alone that few calls need, and so is no part of its record."""
+
+    name: str
+    take: "Callable[[Page], bytes]"
+
+
+class _Record(NamedTuple):
+    """What a worker sends back for one page."""
+
+    blob: str
+    outline: bytes
+    titles: set[str]
+    mentions: set[str]
+    source: bytes | None  # Empty for a summary page, and None for an ordinary one.
+
+
+def add_files(db: sqlite3.Connection, paths: Collection[str]) -> None:
+    rows = zip(folded_names(paths), paths, strict=True)
+    db.executemany("INSERT OR IGNORE INTO file_names VALUES (?, ?)", rows)
+
+
+def add_pages(db: sqlite3.Connection, pages: Pages, paths: list[str]) -> None:
+    """Index these pages, and parse those whose bytes have no record yet."""
+    revisions = pages.revisions
+    # More than one round is needed only if files change while they are read.
+    while unseen := _without_records(db, {revisions[path]: path for path in paths}):
+        for record in pages.in_parallel(lambda part: [_parse(pages, p) for p in part], unseen):
+            _insert(db, record)
+    rows = zip(map(revisions.get, paths), paths, squash_all(stems(paths)), strict=True)
+    db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", rows)
+
+
+def count_places(db: sqlite3.Connection) -> int:
+    count: int = db.execute("SELECT count(*) FROM places").fetchone()[0]
+    return count
+
+
+def keep_only(db: sqlite3.Connection, versions: Mapping[str, str]) -> None:
+    """Forget all that one state does not need."""
+    places = db.execute("SELECT blob, path FROM places").fetchall()
+    gone = [(blob, path) for blob, path in places if versions.get(path) != blob]
+    db.executemany("DELETE FROM places WHERE blob = ? AND path = ?", gone)
+    db.execute(f"DELETE FROM file_names WHERE path NOT IN {ANY}", [listed(versions)])
+    for table in ("records", "measures"):
+        db.execute(f"DELETE FROM {table} WHERE blob NOT IN (SELECT blob FROM places)")
+    for table in ("titles", "mentions", "sources"):
+        db.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM records)")
+
+
+def outlines(db: sqlite3.Connection, blobs: Collection[str]) -> dict[str, Outline]:
+    rows = db.execute(f"SELECT blob, outline FROM records WHERE blob IN {ANY}", [listed(blobs)])
+    return {blob: _unpack_outline(packed) for blob, packed in rows}
+
+
+def files_named(db: sqlite3.Connection, folded_name: str) -> list[str]:
+    rows = db.execute("SELECT path FROM file_names WHERE name = ?", [folded_name])
+    return [path for (path,) in rows]
+
+
+def namesakes(db: sqlite3.Connection) -> list[str]:
+    """The paths whose names another has too, in this state or in some other."""
+    shared = "SELECT name FROM file_names GROUP BY name HAVING count(*) > 1"
+    return [path for (path,) in db.execute(f"SELECT path FROM file_names WHERE name IN ({shared})")]
+
+
+def pages_titled(db: sqlite3.Connection, pages: Pages, squashed: str) -> list[str]:
+    return _pages(db, pages, f"titles {_WITH_PLACES} WHERE titles.name = ?", squashed)
+
+
+def pages_named(db: sqlite3.Connection, pages: Pages, squashed: str) -> list[str]:
+    return _pages(db, pages, "places WHERE name = ?", squashed)
+
+
+def pages_mentioning(db: sqlite3.Connection, pages: Pages, squashed: Collection[str]) -> list[str]:
+    rows = f"mentions {_WITH_PLACES} WHERE mentions.name IN {ANY}"
+    return _pages(db, pages, rows, listed(squashed))
+
+
+def summary_pages(db: sqlite3.Connection, pages: Pages) -> list[str]:
+    return _pages(db, pages, f"sources {_WITH_PLACES} WHERE source = ?", b"")
+
+
+def source_pages(db: sqlite3.Connection, pages: Pages) -> dict[str, Source]:
+    """Each source page's record of its source, in the order of their paths."""
+    rows = db.execute(f"SELECT path, blob, source FROM sources {_WITH_PLACES} WHERE source != x''")
+    revisions = pages.revisions
+    return {
+        path: _unpack_source(source)
+        for path, blob, source in sorted(rows)
+        if revisions.get(path) == blob
+    }
+
+
+def measures(
+    db: sqlite3.Connection, pages: Pages, paths: Collection[str], measure: Measure
+) -> dict[str, bytes]:
+    """`measure` of each of these pages. It is taken once for each blob, and only when asked."""
+
+    def take(part: list[str]) -> Iterator[tuple[str, bytes]]:
+        for path in part:
+            value = measure.take(pages.reread(path))
+            yield revisions[path], value
+
+    revisions = pages.revisions
+    query = f"SELECT blob, value FROM measures WHERE kind = ? AND blob IN {ANY}"
+    known = dict(db.execute(query, [measure.name, listed([revisions[path] for path in paths])]))
+    unseen = [path for path in paths if revisions[path] not in known]
+    for blob, value in pages.in_parallel(take, unseen):
+        known[blob] = value
+        db.execute("REPLACE INTO measures VALUES (?, ?, ?)", (measure.name, blob, value))
+    return {path: known[revisions[path]] for path in paths}
+
+
+def folded_names(paths: Iterable[str]) -> list[str]:
+    return fold_all([path.rpartition("/")[2] for path in paths])
+
+
+def _pages(db: sqlite3.Connection, pages: Pages, rows: str, parameter: object) -> list[str]:
+    revisions = pages.revisions
+    found = db.execute(f"SELECT path, blob FROM {rows}", [parameter])
+    return sorted({path for path, blob in found if revisions.get(path) == blob})
+
+
+def _without_records(db: sqlite3.Connection, paths_by_blob: dict[str, str]) -> list[str]:
+    query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT blob FROM records)"
+    return [paths_by_blob[blob] for (blob,) in db.execute(query, [listed(paths_by_blob)])]
+
+
+def _parse(pages: Pages, path: str) -> _Record:
+    from wikitool.page.record import outline_of
+
+    page = pages.reread(path)
+    outline, source = outline_of(page), page.source
+    named = [link.name for link in page.all_links] + [each.target.name for each in page.citations]
+    return _Record(
+        pages.revisions[path],
+        pack(outline),
+        titles={squash(title) for title in outline.face.titles},
+        mentions=mentioned_names([*named, *(source.files if source else ())]),
+        source=pack(source) if source else b"" if outline.face.is_summary else None,
+    )
+
+
+def _insert(db: sqlite3.Connection, record: _Record) -> None:
+    added = db.execute("INSERT OR IGNORE INTO records VALUES (NULL, ?, ?)", record[:2])
+    if not added.rowcount:
+        return
+    number = added.lastrowid
+    for table, names in (("titles", record.titles), ("mentions", record.mentions)):
+        db.executemany(f"INSERT INTO {table} VALUES (?, ?)", [(name, number) for name in names])
+    if record.source is not None:
+        db.execute("INSERT INTO sources VALUES (?, ?)", (number, record.source))
