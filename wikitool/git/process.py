@@ -41,6 +41,7 @@ _PATHSPEC_VARIABLES = (
 )
 _ENVIRONMENT_LOCK = threading.Lock()
 _MOST_LINES_SAID = 40
+_TALK_TO_A_REMOTE = ("fetch", "push", "ls-remote")
 
 
 class Location:
@@ -50,6 +51,9 @@ class Location:
         self.folder = folder
         self.in_hook = in_hook
         self.variables = variables
+        # The seconds after which a command that talks to a remote is stopped. The web app sets it,
+        # since nobody there can press Ctrl-C.
+        self.patience: float | None = None
 
 
 class Outcome(NamedTuple):
@@ -81,6 +85,9 @@ def attempt(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> Outcome:
     """Run a command that acts. The caller judges its failure."""
+    if git.patience and arguments[0] in _TALK_TO_A_REMOTE:
+        process = _start_with_gitpython(git, arguments, env, in_own_session=True)
+        return _finished_in_time(process, git.patience)
     return _finished(_start_with_gitpython(git, arguments, env), stdin)
 
 
@@ -153,7 +160,7 @@ def start_query(
 
 
 def _start_with_gitpython(
-    git: Location, arguments: Sequence[str], env: Variables | None
+    git: Location, arguments: Sequence[str], env: Variables | None, in_own_session: bool = False
 ) -> "Popen[bytes]":
     from subprocess import PIPE
 
@@ -166,7 +173,13 @@ def _start_with_gitpython(
     command, variables = _prepared(git, arguments, env)
     try:
         with _without_hook_variables(git):
-            started = Git(git.folder).execute(command, istream=PIPE, as_process=True, env=variables)
+            started = Git(git.folder).execute(  # type: ignore[call-overload]
+                command,
+                istream=PIPE,
+                as_process=True,
+                env=variables,
+                start_new_session=in_own_session,
+            )
     except GitCommandNotFound:
         raise _no_git() from None
     # GitPython's wrapper would stop the process as soon as it is collected.
@@ -185,6 +198,22 @@ def _prepared(
 
 def _finished(process: "Popen[bytes]", stdin: bytes) -> Outcome:
     output, errors = process.communicate(stdin)
+    return Outcome(process.returncode, output, errors)
+
+
+def _finished_in_time(process: "Popen[bytes]", seconds: float) -> Outcome:
+    import signal
+    from subprocess import TimeoutExpired
+
+    with process:
+        try:
+            output, errors = process.communicate(b"", seconds)
+        except TimeoutExpired:
+            if sys.platform == "win32":
+                process.terminate()
+            else:  # With the ssh or the helper that it has started.
+                os.killpg(process.pid, signal.SIGTERM)
+            return Outcome(128, b"", f"the remote gave no answer in {seconds:g} seconds".encode())
     return Outcome(process.returncode, output, errors)
 
 
