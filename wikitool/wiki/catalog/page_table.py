@@ -20,10 +20,19 @@ class Derivation:
     `derive` takes a snapshot and some of its pages' paths, and gives their rows. Each row goes to
     the table of its type. `derive` may read those pages, the settings, and of what their links
     reach the `Face` and the source's text: only a change to one of those makes a page stale.
+    If it reads more, `also_reached` says which further pages some stale paths make stale.
+    With `files`, it passes over other files than the pages.
     """
 
-    def __init__(self, derive: Callable[[Any, list[str]], Iterable[tuple[Any, ...]]]) -> None:
+    def __init__(
+        self,
+        derive: Callable[[Any, list[str]], Iterable[tuple[Any, ...]]],
+        files: Callable[[Any], Collection[str]] = lambda state: state.revisions,
+        also_reached: Callable[[sqlite3.Connection, Any, set[str]], Iterable[str]] = lambda *_: (),
+    ) -> None:
         self._derive = derive
+        self.files = files
+        self.also_reached = also_reached
         self._tables: dict[type, PageTable[Any]] = {}
 
     def table(
@@ -51,7 +60,7 @@ class Derivation:
     def redo(self, db: sqlite3.Connection, state: State, paths: list[str]) -> None:
         for table in self._tables.values():
             db.execute(f"DELETE FROM {table.name} WHERE path IN {ANY}", [listed(paths)])
-        self._fill(db, state, [path for path in paths if path in state.revisions])
+        self._fill(db, state, [path for path in paths if path in self.files(state)])
 
     def _fill(self, db: sqlite3.Connection, state: State, pages: list[str]) -> None:
         rows = enumerate(self._derive(state, pages))

@@ -12,7 +12,7 @@ A table derives the rows of its stale pages when they are next read, and not bef
 """
 
 import sqlite3
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Protocol, TypeVar
 from weakref import WeakSet
 
@@ -56,6 +56,12 @@ class Derived(Protocol):
 
     @property
     def name(self) -> str: ...
+
+    @property
+    def files(self) -> Callable[[Any], Collection[str]]: ...
+
+    @property
+    def also_reached(self) -> Callable[[sqlite3.Connection, Any, set[str]], Iterable[str]]: ...
 
     def build(self, db: sqlite3.Connection, state: Any, pages: list[str]) -> list[str]:
         """Create the tables with the rows of these sorted pages, and return their names."""
@@ -191,14 +197,19 @@ def _drop_tables(db: sqlite3.Connection) -> None:
 def _derive(
     db: sqlite3.Connection, state: State, table: Derived, about: Collection[str] | None
 ) -> None:
-    name = table.name
+    name, files = table.name, table.files(state)
     if db.execute("SELECT 1 FROM built WHERE name = ?", [name]).fetchone():
         stale = {path for (path,) in db.execute("SELECT path FROM stale WHERE name = ?", [name])}
-        if due := sorted(stale if about is None else stale.intersection(about)):
+        reached = sorted(set(table.also_reached(db, state, stale) if stale else ()) - stale)
+        db.executemany("INSERT INTO stale VALUES (?, ?)", _pairs(name, reached))
+        stale.update(reached)
+        if about is not None:  # What can have no rows is dealt with at once, and reaches no more.
+            stale = stale.intersection(about) | {path for path in stale if path not in files}
+        if due := sorted(stale):
             db.executemany("DELETE FROM stale WHERE name = ? AND path = ?", _pairs(name, due))
             table.redo(db, state, due)
         return
-    pages = set(state.revisions)
+    pages = set(files)
     left_out = set() if about is None else pages.difference(about)
     db.executemany("INSERT INTO stale VALUES (?, ?)", _pairs(name, sorted(left_out)))
     tables = table.build(db, state, sorted(pages - left_out))
