@@ -74,7 +74,7 @@ class Reader:
         except Unreadable as error:
             if stored and error.code == "scanned":
                 return Read(content, sha256, name, was_stored=True)
-            extracted, ocr_text = _without_text(error, name, self.options), ""
+            extracted, ocr_text = _without_text(error, self.options), ""
         warnings = (
             *extracted.warnings,
             *_about_scans(extracted),
@@ -172,9 +172,8 @@ def _doubts(content: Content, page: Extracted) -> list[str]:
     return [f"this may not be the document that you asked for: {cause}; {advice}"] if cause else []
 
 
-def _without_text(error: Unreadable, name: str, options: Options) -> Extracted:
+def _without_text(error: Unreadable, options: Options) -> Extracted:
     """An unreadable file is refused, unless it is to be kept or only lacks its encoding."""
-    cause = error.message.removeprefix(f"{name}: ")
     if error.code == "unknown-encoding" and not options.encoding:
         advice = "`wikitool undo`, then ingest it with --encoding NAME"
     elif options.keep_unreadable and error.code not in ("empty", "too-large"):
@@ -183,8 +182,8 @@ def _without_text(error: Unreadable, name: str, options: Options) -> Extracted:
         hint = error.hint
         if error.code in ("scanned", "unknown-format", "encrypted"):
             hint += "; or store it without text, with --keep-unreadable"
-        raise Unreadable(error.code, cause, hint) from None
-    return NO_TEXT.warning(f"stored but unsearchable ({cause}); {advice}")
+        raise Unreadable(error.code, error.message, hint) from None
+    return NO_TEXT.warning(f"stored but unsearchable ({error.message}); {advice}")
 
 
 def _missing_images(content: Content, extracted: Extracted) -> list[str]:

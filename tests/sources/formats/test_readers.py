@@ -73,7 +73,7 @@ def test_a_corrupted_file_gives_text_or_a_named_cause(suffix):
         try:
             assert extract(bytes(data), "a" + suffix).text.strip()
         except Unreadable as error:
-            assert error.message.startswith("a" + suffix)
+            assert error.code in ("damaged", "empty", "encrypted", "scanned", "unknown-format")
 
 
 def test_a_content_type_decides_only_between_kinds_of_text():

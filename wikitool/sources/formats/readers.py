@@ -30,12 +30,8 @@ def extract(
     kind = sniff(data, name)
     if kind == "bin" and re.match(r"(?i)utf.?(16|32)", encoding or ""):
         kind = "text"
-    try:
-        original = Original(data, kind, max_unpacked, encoding, declared, may_guess, ocr, speakers)
-        result = _read(original, name)
-    except Unreadable as error:
-        message = f"{name}: {error.message}" if name else error.message
-        raise Unreadable(error.code, message, error.hint) from error
+    original = Original(data, kind, max_unpacked, encoding, declared, may_guess, ocr, speakers)
+    result = _read(original, name)
     return result._replace(title=one_line(result.title or "") or None).warning(*_gaps(result))
 
 
