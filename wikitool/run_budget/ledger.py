@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from wikitool.errors import WikiError
 from wikitool.run_budget.call_log import KEPT_DAYS, CallLog, Event, ago, now
@@ -15,16 +17,24 @@ from wikitool.wiki.state import locked, replace_file
 FORMAT = 1
 DEFAULT_KIND = "complex"
 _IDLE_MINUTES = 30
-_OPTIONAL_KEYS = {
-    "kind": str,
-    "name": str,
-    "last": str,
-    "caller": str,
-    "extra": int,
-    "failures": dict,
-}
 
 Session = dict[str, Any]
+
+
+class _StoredSession(msgspec.Struct):
+    calls: Annotated[int, msgspec.Meta(ge=0)]
+    kind: str = DEFAULT_KIND
+    name: str = ""
+    last: str = ""
+    caller: str = ""
+    extra: int = 0
+    failures: dict[str, Any] = {}
+
+
+class _Stored(msgspec.Struct):
+    """What a sound file holds. The ledger works on the JSON itself, so that other keys stay."""
+
+    sessions: dict[str, _StoredSession]
 
 
 class Ledger:
@@ -130,17 +140,4 @@ def _check(data: Any) -> None:
         raise WikiError(
             "newer-format", "budget.json was written by a newer wikitool", "upgrade wikitool"
         )
-    if not isinstance(data, dict) or not isinstance(data.get("sessions"), dict):
-        raise ValueError("no sessions")
-    for session in data["sessions"].values():
-        if (
-            not isinstance(session, dict)
-            or type(session.get("calls")) is not int
-            or session["calls"] < 0
-        ):
-            raise ValueError("no count")
-        if any(
-            key in session and type(session[key]) is not kind
-            for key, kind in _OPTIONAL_KEYS.items()
-        ):
-            raise ValueError("a key of the wrong type")
+    msgspec.convert(data, _Stored)  # Its error is a ValueError.
