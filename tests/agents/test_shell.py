@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikitool.agents.shell import commands, invocations, pushed_folder
+from wikitool.agents.shell.programs import invocations, pushed_folder
+from wikitool.agents.shell.syntax import commands
 
 CONFIRM = "publish --confirm abc"
 

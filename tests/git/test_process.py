@@ -24,9 +24,9 @@ def imported_by(wiki, *arguments):
 def test_only_commands_that_have_git_act_import_gitpython(wiki):
     wiki.page("Otter")
     notes = wiki.write("../notes.txt", "Otters eat fish.")
-    assert "git.cmd" in imported_by(wiki, "status")
-    for command in (["search", "otter"], ["show", "Otter"], ["lint"], ["ingest", notes]):
+    for command in (["status"], ["search", "x"], ["show", "Otter"], ["lint"], ["ingest", notes]):
         assert "git.cmd" not in imported_by(wiki, *command), command
+    assert "git.cmd" in imported_by(wiki, "publish", "-m", "Add the otter")
 
 
 def test_without_git_a_wiki_can_be_read_and_a_publish_says_what_to_install(wiki, tmp_path):

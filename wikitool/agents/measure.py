@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from wikitool.agents.permissions import HELP_WORDS
 from wikitool.agents.transcripts import Call, read_transcripts
+from wikitool.edit.setup.bands import write_bands
 from wikitool.errors import WikiError
 from wikitool.operations import is_free
 from wikitool.result import Result, plural, some
@@ -105,8 +106,6 @@ def _is_counted(call: Call) -> bool:
 
 
 def _apply(wiki: WikiHandle, result: Measured) -> list[str]:
-    from wikitool.edit.setup.bands import write_bands
-
     bands = {}
     for kind, sample in result.kinds.items():
         if sample.recommended:

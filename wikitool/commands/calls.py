@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from wikitool.errors import WikiError
 from wikitool.operations import is_free
+from wikitool.page.secrets import redact
 from wikitool.result import Result
 from wikitool.run_budget.budget import Budget, BudgetStatus, settings_or_defaults
 from wikitool.run_budget.sessions import Caller, with_announced_id
@@ -143,6 +144,4 @@ class Call:
 
 
 def _redacted(error: WikiError) -> WikiError:
-    from wikitool.page.secrets import redact
-
     return type(error)(error.code, redact(error.message), redact(error.hint))

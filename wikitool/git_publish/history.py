@@ -21,6 +21,7 @@ from wikitool.git_publish.gate.changeset import is_side_branch
 from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.git_publish.gate.past import Step, steps_of
 from wikitool.git_publish.gate.seen import Seen, last_seen
+from wikitool.git_publish.gate.signatures import sign, signer_of
 from wikitool.git_publish.push.decision import (
     Addition,
     Newest,
@@ -190,8 +191,6 @@ def _from_the_fork(wiki: WikiHandle, newest: Newest, seen: str) -> Seen | None:
 
 
 def _signature(newest: Newest, seen: str, digest: str, key: Path | None) -> str:
-    from wikitool.git_publish.gate.signatures import sign, signer_of
-
     approvers = newest.authority.settings.approvers
     if key is None:
         hint = f"a person runs `{command_to_mark(newest, seen)}`"

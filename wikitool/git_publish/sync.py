@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from wikitool.git.history import commits_between
 from wikitool.git.repository import check_writable
 from wikitool.git_publish.gate.changes import changes_between, counted_files
+from wikitool.git_publish.proposals.known import tidy
 from wikitool.git_publish.push.checkout import finish_interrupted
 from wikitool.git_publish.push.readiness import check_idle, on_a_branch
 from wikitool.git_publish.push.upstream import fetched, integrate
@@ -39,7 +40,5 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
         if incoming and not dry_run:
             integrate(wiki, position)
         if position.has_proposals and not dry_run:
-            from wikitool.git_publish.proposals.known import tidy
-
             tidy(wiki, position, on_remote=False)
     return Synced(position.remote, len(incoming), changed, dry_run)

@@ -7,10 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from threading import Timer
 from typing import BinaryIO
 
 from wikitool.errors import WikiError
 from wikitool.layout import HELD_LOCK_VARIABLE, STATE_FOLDER
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
 
 _SHARED_MEMORY = "/dev/shm"
 
@@ -108,12 +114,8 @@ def locked(path: Path) -> Iterator[None]:
 def _try_lock(file: BinaryIO) -> bool:
     try:
         if sys.platform == "win32":
-            import msvcrt
-
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
-            import fcntl
-
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError:
         return False
@@ -121,21 +123,15 @@ def _try_lock(file: BinaryIO) -> bool:
 
 
 def _wait_for_lock(file: BinaryIO) -> None:
-    from threading import Timer
-
     notice = Timer(_LONG_WAIT_SECONDS, on_long_wait.get() or (lambda: None))
     notice.start()
     try:
         if sys.platform == "win32":
-            import msvcrt
-
             while True:
                 with suppress(OSError):  # It gives up after ten seconds.
                     msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
                     break
         else:
-            import fcntl
-
             fcntl.flock(file, fcntl.LOCK_EX)
     finally:
         notice.cancel()

@@ -10,7 +10,7 @@ from typing import Any
 from wikitool.agents.clients.json_comments import as_plain_json, comments_in, without_comments
 from wikitool.agents.clients.json_splice import splice
 from wikitool.agents.clients.plan import Request
-from wikitool.agents.shell import invocations
+from wikitool.agents.shell.programs import invocations
 from wikitool.errors import WikiError
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wikitool.agents.hook.guarded import find_wiki
 from wikitool.agents.hook.policy import Action
-from wikitool.agents.shell import invocations
+from wikitool.agents.shell.programs import invocations
 from wikitool.errors import WikiError
 from wikitool.operations import COMMANDS
 from wikitool.wiki.announcements import announce

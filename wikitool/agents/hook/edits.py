@@ -4,7 +4,9 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from wikitool.agents.shell import Command, as_git, join_folder
+from wikitool.agents.shell.programs import as_git
+from wikitool.agents.shell.syntax import Command
+from wikitool.agents.shell.wrappers import join_folder
 
 
 class Edit(NamedTuple):

@@ -7,13 +7,8 @@ from typing import NamedTuple
 from wikitool.agents.hook.edits import Edit, edits_of
 from wikitool.agents.hook.guarded import GuardedWiki, configured_wiki, find_wiki
 from wikitool.agents.permissions import PERSONS_FLAGS, persons_act
-from wikitool.agents.shell import (
-    MESSAGE_OPTIONS,
-    Invocation,
-    as_invocation,
-    commands,
-    pushed_folder,
-)
+from wikitool.agents.shell.programs import MESSAGE_OPTIONS, Invocation, as_invocation, pushed_folder
+from wikitool.agents.shell.syntax import commands
 
 
 class Action(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from wikitool.agents.shell import invocations
+from wikitool.agents.shell.programs import invocations
 from wikitool.agents.transcripts.records import (
     Record,
     as_record,

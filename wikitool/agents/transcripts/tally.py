@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wikitool.agents.shell import Invocation, invocations
+from wikitool.agents.shell.programs import Invocation, invocations
 from wikitool.operations import MCP_TOOLS
 
 # `mcp__wikitool__search` in Claude Code and Codex, `mcp_wikitool_search` in Gemini CLI, and

@@ -1,11 +1,7 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.group(cls=Group)
@@ -22,7 +18,7 @@ def agent() -> None:
 @click.argument("client", type=click.Choice(["claude", "codex", "gemini", "opencode", "cursor"]))
 @click.option("--mcp", is_flag=True, help="Also register the MCP server.")
 @dry_run_option
-def setup(app: App, client: str, mcp: bool, dry_run: bool) -> "Result":
+def setup(app: App, client: str, mcp: bool, dry_run: bool) -> Result:
     """Give a client the instructions, skills, rules and hooks, inside the wiki.
 
     After an upgrade, run it again: it refreshes the files that you have not edited.

@@ -1,14 +1,11 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
 from wikitool.commands.cli.review_output import without_option
 from wikitool.errors import WikiError
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -24,7 +21,7 @@ if TYPE_CHECKING:
 @dry_run_option
 def approve(
     app: App, token: str, key: Path, proposal: str | None, without: tuple[str, ...], dry_run: bool
-) -> "Result":
+) -> Result:
     """For a person: sign the changes that TOKEN stands for, where [gate] approvers is set.
 
     \b

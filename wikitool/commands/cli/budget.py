@@ -1,12 +1,9 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.group(cls=Group)
@@ -20,7 +17,7 @@ def budget() -> None:
 
 
 @budget.command()
-def status(app: App) -> "Result":
+def status(app: App) -> Result:
     """Show the session's calls, band and ceiling.
 
     \b
@@ -40,7 +37,7 @@ def status(app: App) -> "Result":
     help="Chooses the band.",
 )
 @dry_run_option
-def start(app: App, name: str, kind: str, dry_run: bool) -> "Result":
+def start(app: App, name: str, kind: str, dry_run: bool) -> Result:
     """Name the current task. Its count is never lowered.
 
     \b
@@ -53,7 +50,7 @@ def start(app: App, name: str, kind: str, dry_run: bool) -> "Result":
 @budget.command()
 @click.argument("calls", metavar="N", type=click.IntRange(1, 10**6))
 @dry_run_option
-def extend(app: App, calls: int, dry_run: bool) -> "Result":
+def extend(app: App, calls: int, dry_run: bool) -> Result:
     """For a person: give a session N more calls.
 
     Without --session, it is the session that was refused last.
@@ -75,7 +72,7 @@ def extend(app: App, calls: int, dry_run: bool) -> "Result":
 )
 @click.option("--apply", is_flag=True, help="Write the bands to the settings and the agent files.")
 @dry_run_option
-def measure(app: App, transcripts: tuple[Path, ...], apply: bool, dry_run: bool) -> "Result":
+def measure(app: App, transcripts: tuple[Path, ...], apply: bool, dry_run: bool) -> Result:
     """Recommend bands from the sessions that really happened.
 
     \b
@@ -95,7 +92,7 @@ def measure(app: App, transcripts: tuple[Path, ...], apply: bool, dry_run: bool)
     show_default=True,
     help="How far back to look.",
 )
-def report(app: App, days: int) -> "Result":
+def report(app: App, days: int) -> Result:
     """Print a Markdown digest of the call log.
 
     \b

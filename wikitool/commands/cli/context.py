@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation
 from wikitool.defaults import CONTEXT_TOKENS
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -23,7 +19,7 @@ if TYPE_CHECKING:
 @click.option("--lexical", is_flag=True, help="Leave the model out, if the settings name one.")
 def context(
     app: App, words: tuple[str, ...], tokens: int, pins: tuple[str, ...], raw: bool, lexical: bool
-) -> "Result":
+) -> Result:
     """Print the best passages that fit a token limit, with their citations.
 
     \b

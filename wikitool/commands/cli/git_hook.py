@@ -1,13 +1,9 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Group, Standalone, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
-
+from wikitool.result import Result
 
 _kind = click.argument("kind", type=click.Choice(["pre-push", "pre-receive"]))
 _folder = click.option(
@@ -29,7 +25,7 @@ def git_hook() -> None:
 @_kind
 @_folder
 @dry_run_option
-def install(app: App, kind: str, folder: str | None, dry_run: bool) -> "Result":
+def install(app: App, kind: str, folder: str | None, dry_run: bool) -> Result:
     """Install a hook, unless someone else's is there.
 
     \b
@@ -46,7 +42,7 @@ def install(app: App, kind: str, folder: str | None, dry_run: bool) -> "Result":
 @_kind
 @_folder
 @click.option("--remote", metavar="NAME", help="For pre-push: the remote that is pushed to.")
-def run(app: App, kind: str, folder: str | None, remote: str | None) -> "Result":
+def run(app: App, kind: str, folder: str | None, remote: str | None) -> Result:
     """Verify the refs that git lists on standard input. The installed hook calls this.
 
     \b

@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation
 from wikitool.defaults import LISTED_PUBLISHES
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -17,7 +13,7 @@ if TYPE_CHECKING:
     type=click.IntRange(0),
     help=f"0 for all.  [default: {LISTED_PUBLISHES}; with --since, all]",
 )
-def history(app: App, page: str, since: str, limit: int | None) -> "Result":
+def history(app: App, page: str, since: str, limit: int | None) -> Result:
     """Fetch and list the publishes, newest first; of PAGE, through its renames.
 
     \b

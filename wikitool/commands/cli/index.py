@@ -1,11 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.commands.cli.output import progress
+from wikitool.result import Result
 
 
 @click.group(cls=Group)
@@ -24,7 +21,7 @@ def index() -> None:
     "--adopt", is_flag=True, help="Take over a hand-written index and log, keeping their text."
 )
 @dry_run_option
-def rebuild(app: App, check: bool, adopt: bool, dry_run: bool) -> "Result":
+def rebuild(app: App, check: bool, adopt: bool, dry_run: bool) -> Result:
     """Write the indexes, provenance.md and the log. `publish` does this too.
 
     \b
@@ -39,7 +36,7 @@ def rebuild(app: App, check: bool, adopt: bool, dry_run: bool) -> "Result":
 @index.command()
 @click.option("--raw", is_flag=True, help="Embed the sources' text too.")
 @dry_run_option
-def embed(app: App, raw: bool, dry_run: bool) -> "Result":
+def embed(app: App, raw: bool, dry_run: bool) -> Result:
     """Download the model of `[search] model` if need be, and embed what is new.
 
     If it is stopped, the next run goes on from there.
@@ -48,7 +45,6 @@ def embed(app: App, raw: bool, dry_run: bool) -> "Result":
     Example:
       wikitool index embed
     """
-    from wikitool.commands.cli.output import progress
     from wikitool.search.semantic.embed import embed
 
     return embed(app.wiki, raw=raw, may_download=True, dry_run=dry_run, progress=progress)

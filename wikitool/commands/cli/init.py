@@ -1,12 +1,9 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Standalone, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 class _AtItsFolder(Standalone):
@@ -21,7 +18,7 @@ class _AtItsFolder(Standalone):
 @click.command(cls=_AtItsFolder)
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path())
 @dry_run_option
-def init(app: App, dry_run: bool) -> "Result":
+def init(app: App, dry_run: bool) -> Result:
     """Make a wiki and its first commit, or adopt an existing one.
 
     In an existing wiki it only adds settings and agent files, and changes no page.

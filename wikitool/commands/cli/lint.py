@@ -1,13 +1,9 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, complete_page, dry_run_option
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import WikiError
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -40,7 +36,7 @@ def lint(
     form: str,
     dry_run: bool,
     **options: bool,
-) -> "Result":
+) -> Result:
     """Check links, fields, citations and quotations. Exit 1 on errors.
 
     \b

@@ -1,13 +1,11 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wikitool.commands.cli.app import App, Operation
 from wikitool.commands.cli.filters import filter_options
 from wikitool.defaults import LISTED_PAGES
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="How many pages to list; 0 for all.",
 )
-def list(app: App, sort: str, fields: tuple[str, ...], limit: int, **filters: Any) -> "Result":
+def list(app: App, sort: str, fields: tuple[str, ...], limit: int, **filters: Any) -> Result:
     """List pages by their fields, tags and links.
 
     A page must pass every filter. Numbers and dates compare as such.

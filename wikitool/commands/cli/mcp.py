@@ -5,6 +5,7 @@ import click
 
 from wikitool.commands.cli.app import App, common_options
 from wikitool.errors import WikiError
+from wikitool.layout import find_root
 
 
 @click.command(params=common_options())
@@ -19,8 +20,6 @@ def mcp(app: App, read_only: bool) -> int:
     Example:
       wikitool mcp --read-only
     """
-    from wikitool.layout import find_root
-
     try:
         if find_spec("mcp") is None:
             hint = 'install it from wikitool\'s folder: pip install ".[mcp]"'

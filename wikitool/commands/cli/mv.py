@@ -1,18 +1,14 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, complete_page, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
 @click.argument("old", shell_complete=complete_page)
 @click.argument("new")
 @dry_run_option
-def mv(app: App, old: str, new: str, dry_run: bool) -> "Result":
+def mv(app: App, old: str, new: str, dry_run: bool) -> Result:
     """Rename or move a page, a section, a file or a folder, and keep every link.
 
     NEW is a name, a path, or a folder that ends in a slash. For OLD = "PAGE#Heading", NEW is

@@ -1,12 +1,9 @@
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -20,7 +17,7 @@ if TYPE_CHECKING:
 )
 @click.option("--description", default="", help="One line for the index.")
 @dry_run_option
-def new(app: App, title: str, kind: str, description: str, dry_run: bool) -> "Result":
+def new(app: App, title: str, kind: str, description: str, dry_run: bool) -> Result:
     """Make a page from its type's template. The body comes from standard input.
 
     \b

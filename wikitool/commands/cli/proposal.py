@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
 from wikitool.commands.cli.review_output import page_options, without_option, write_page
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 _name = click.argument("name", metavar="ID")
 
@@ -23,7 +20,7 @@ def proposal() -> None:
 
 
 @proposal.command("list")
-def list_(app: App) -> "Result":
+def list_(app: App) -> Result:
     """Fetch and list the open proposals, oldest first.
 
     \b
@@ -38,7 +35,7 @@ def list_(app: App) -> "Result":
 @proposal.command()
 @_name
 @page_options
-def show(app: App, name: str, html: Path | None, opens: bool) -> "Result":
+def show(app: App, name: str, html: Path | None, opens: bool) -> Result:
     """Review a proposal as it would be published now. It ends with the command that accepts.
 
     \b
@@ -58,7 +55,7 @@ def show(app: App, name: str, html: Path | None, opens: bool) -> "Result":
 @dry_run_option
 def accept(
     app: App, name: str, confirm: str, without: tuple[str, ...], reason: str, dry_run: bool
-) -> "Result":
+) -> Result:
     """For a person: publish a proposal, or a part of it. Your own unpublished work stays here.
 
     \b
@@ -74,7 +71,7 @@ def accept(
 @_name
 @click.option("--reason", required=True, help="What the agent will read in `status`.")
 @dry_run_option
-def reject(app: App, name: str, reason: str, dry_run: bool) -> "Result":
+def reject(app: App, name: str, reason: str, dry_run: bool) -> Result:
     """For a person: close a proposal. Its content stays on a tag.
 
     \b

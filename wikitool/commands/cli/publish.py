@@ -1,11 +1,7 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -16,7 +12,7 @@ if TYPE_CHECKING:
 @dry_run_option
 def publish(
     app: App, message: str, confirm: str | None, no_push: bool, propose: bool, dry_run: bool
-) -> "Result":
+) -> Result:
     """Rebuild the indexes, check, gate, commit and push.
 
     New lint errors exit 1. A mass update exits 3 until a person confirms its token. After a failed

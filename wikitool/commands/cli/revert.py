@@ -1,17 +1,13 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
 @click.argument("commit")
 @dry_run_option
-def revert(app: App, commit: str, dry_run: bool) -> "Result":
+def revert(app: App, commit: str, dry_run: bool) -> Result:
     """Prepare the inverse of a publish, to be published like any change.
 
     \b

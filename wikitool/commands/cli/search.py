@@ -1,13 +1,11 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wikitool.commands.cli.app import App, Operation
 from wikitool.commands.cli.filters import filter_options
 from wikitool.defaults import SEARCH_HITS
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -38,7 +36,7 @@ def search(
     raw: bool,
     lexical: bool,
     **filters: Any,
-) -> "Result":
+) -> Result:
     """Find pages, each with its matching sentence.
 
     A plain question works. Quotes mean a phrase; nothing else is syntax.

@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation
 from wikitool.defaults import PORT
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -18,7 +14,7 @@ if TYPE_CHECKING:
 )
 @click.option("--open", "opens", is_flag=True, help="Open the wiki in a browser.")
 @click.option("--read-only", is_flag=True, help="Allow no approving, rejecting or flagging.")
-def serve(app: App, port: int | None, opens: bool, read_only: bool) -> "Result":
+def serve(app: App, port: int | None, opens: bool, read_only: bool) -> Result:
     """Read the wiki, check its evidence and approve changes, in a browser.
 
     It listens on this machine only, at an address with a secret in it. Without --read-only it is

@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, complete_page
 from wikitool.defaults import SHOW_TOKENS
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -21,7 +17,7 @@ if TYPE_CHECKING:
     help="The limit on the whole output.",
 )
 @click.option("--offset", type=click.IntRange(0), default=0, help="Continue at this character.")
-def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> "Result":
+def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> Result:
     """Print pages with their revisions and backlinks. A source page comes with its text.
 
     `PATH:LINE`, as `search` prints it, starts near that line; `PATH#page 3` is a page of a PDF.

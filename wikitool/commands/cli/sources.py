@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
 from wikitool.defaults import LISTED_SECTIONS, LISTED_SOURCES
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.group(cls=Group)
@@ -27,7 +23,7 @@ def sources() -> None:
     show_default=True,
     help="Lines of text; 0 for all.",
 )
-def list_(app: App, limit: int) -> "Result":
+def list_(app: App, limit: int) -> Result:
     """List the sources, the pages that cite each, and its verified quotations.
 
     \b
@@ -48,7 +44,7 @@ def list_(app: App, limit: int) -> "Result":
     show_default=True,
     help="How many sections to list, from the first open one; 0 for all.",
 )
-def outline(app: App, source: str, limit: int) -> "Result":
+def outline(app: App, source: str, limit: int) -> Result:
     """List a source's sections, each as cited, skipped or open.
 
     A section is cited once a verified quotation falls in it. To skip one, add its title, its
@@ -66,7 +62,7 @@ def outline(app: App, source: str, limit: int) -> "Result":
 @sources.command()
 @click.argument("source", metavar="ID")
 @dry_run_option
-def remove(app: App, source: str, dry_run: bool) -> "Result":
+def remove(app: App, source: str, dry_run: bool) -> Result:
     """Delete a source and its page, and name the pages left without support.
 
     \b
@@ -81,7 +77,7 @@ def remove(app: App, source: str, dry_run: bool) -> "Result":
 @sources.command()
 @click.argument("source", metavar="ID")
 @dry_run_option
-def restore(app: App, source: str, dry_run: bool) -> "Result":
+def restore(app: App, source: str, dry_run: bool) -> Result:
     """Put an edited source's original back, and save the edit under work/.
 
     \b
@@ -95,7 +91,7 @@ def restore(app: App, source: str, dry_run: bool) -> "Result":
 
 @sources.command("rebuild-index")
 @dry_run_option
-def rebuild_index(app: App, dry_run: bool) -> "Result":
+def rebuild_index(app: App, dry_run: bool) -> Result:
     """Write provenance.md.
 
     \b

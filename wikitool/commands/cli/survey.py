@@ -1,18 +1,16 @@
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Standalone
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.errors import WikiError
+from wikitool.result import Result
 
 
 @click.command(cls=Standalone)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def survey(app: App, folder: Path) -> "Result":
+def survey(app: App, folder: Path) -> Result:
     """Describe a folder of would-be sources, without ingesting it.
 
     \b
@@ -21,7 +19,6 @@ def survey(app: App, folder: Path) -> "Result":
     """
     from wikitool.edit.ingest.records import sizes_by_hash
     from wikitool.edit.ingest.survey import survey
-    from wikitool.errors import WikiError
 
     ingested = {}
     with suppress(WikiError):

@@ -1,16 +1,12 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
 @dry_run_option
-def sync(app: App, dry_run: bool) -> "Result":
+def sync(app: App, dry_run: bool) -> Result:
     """Bring in upstream's work, and keep yours on top. Nothing is pushed.
 
     \b

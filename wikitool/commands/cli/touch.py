@@ -5,10 +5,10 @@ import click
 from wikitool.commands.cli.app import App, Operation, complete_page, dry_run_option
 from wikitool.commands.cli.filters import filter_options
 from wikitool.errors import WikiError
+from wikitool.result import Result
 
 if TYPE_CHECKING:
     from wikitool.page.fields import Value
-    from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -34,7 +34,7 @@ def touch(
     keep_date: bool,
     dry_run: bool,
     **filters: Any,
-) -> "Result":
+) -> Result:
     """Stamp pages with today's date and edit their fields, changing no other byte.
 
     Name the pages, or choose them by the filters of `list`. `--add` and `--remove` take one

@@ -1,16 +1,12 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
 @dry_run_option
-def undo(app: App, dry_run: bool) -> "Result":
+def undo(app: App, dry_run: bool) -> Result:
     """Take back the last edit, unless one of its files has changed since.
 
     Run it again to go further back, up to 20 edits.

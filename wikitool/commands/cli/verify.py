@@ -1,12 +1,9 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Standalone
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Standalone)
@@ -17,7 +14,7 @@ if TYPE_CHECKING:
 @click.option("--wiki", "folder", metavar="PATH", help="The wiki's folder within the repository.")
 def verify(
     app: App, old: str, new: str, ref: str | None, is_push: bool, folder: str | None
-) -> "Result":
+) -> Result:
     """Apply the gate and the checks to a range of commits, with the settings of OLD.
 
     It reads git's objects alone, so it works in a bare repository. An OLD of zeros is a new branch.

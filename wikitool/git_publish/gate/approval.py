@@ -10,6 +10,7 @@ from wikitool.git.position import locate
 from wikitool.git_publish.gate.assessment import Gate, accepted_signer, assess
 from wikitool.git_publish.gate.changes import as_trailer, is_token_of
 from wikitool.git_publish.gate.changeset import Changeset, drafted, is_side_branch
+from wikitool.git_publish.gate.signatures import Signature, sign
 from wikitool.git_publish.gate.stopped import Request, recall
 from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
@@ -53,8 +54,6 @@ def sign_for_later(
     wiki: WikiHandle, changeset: Changeset, gate: Gate, key: Path, dry_run: bool
 ) -> str:
     """Sign the pending changes, keep the signature for their commit, and return the signer."""
-    from wikitool.git_publish.gate.signatures import sign
-
     signature = sign(gate.digest, key)
     signer = accepted_signer(changeset, signature, gate.digest, gate.spent_nonces)
     if signer is None:
@@ -84,8 +83,6 @@ def approval_trailers(
         trailers[FILES_TRAILER] = as_trailer(gate.pending)
     if not changeset.authority.settings.approvers:
         return trailers
-    from wikitool.git_publish.gate.signatures import Signature
-
     for signature in filter(None, map(Signature.parse, _kept_signatures(wiki))):
         if accepted_signer(changeset, signature, gate.digest, gate.spent_nonces):
             return {**trailers, SIGNATURE_TRAILER: signature.trailer}

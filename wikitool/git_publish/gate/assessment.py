@@ -1,7 +1,6 @@
 """The Mass-Update Gate: what counts, what was approved already, and whether a person must look."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
 from wikitool.git.refs import merge_base
@@ -16,13 +15,11 @@ from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.counted import counted_changes, is_work
 from wikitool.git_publish.gate.loosenings import changed_automation, looser_settings
 from wikitool.git_publish.gate.past import MOST_STARTS
+from wikitool.git_publish.gate.signatures import Signature, signer_of
 from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_with
 from wikitool.layout import SETTINGS_FILE, kept_path
 from wikitool.lint.generated.expected import expected_files
 from wikitool.wiki.tree import Tree
-
-if TYPE_CHECKING:
-    from wikitool.git_publish.gate.signatures import Signature
 
 
 @dataclass
@@ -107,11 +104,9 @@ def as_one_change(changeset: Changeset) -> Gate:
 
 
 def accepted_signer(
-    changeset: Changeset, signature: "Signature", digest: str, spent: set[str]
+    changeset: Changeset, signature: Signature, digest: str, spent: set[str]
 ) -> str | None:
     """The signer, if they are on the published list and this signature was never used before."""
-    from wikitool.git_publish.gate.signatures import signer_of
-
     authority = changeset.authority
     if signature.nonce in spent:
         return None
@@ -178,8 +173,6 @@ def _approves(
         return False
     if not changeset.authority.settings.approvers:
         return True
-    from wikitool.git_publish.gate.signatures import Signature
-
     signature = Signature.parse(commit.trailers.get(SIGNATURE_TRAILER, ""))
     if not signature or not accepted_signer(changeset, signature, digest, nonces):
         return False

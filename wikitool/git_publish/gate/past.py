@@ -13,6 +13,7 @@ from wikitool.git.history import (
 from wikitool.git.trees import Change, changes_of
 from wikitool.git_publish.gate.changes import changes_between, digest_of, from_trailer
 from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.signatures import Signature, signer_of
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.tree import Tree
 
@@ -87,8 +88,6 @@ def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -
 
 def is_signed(commit: Commit, digest: str, authority: Tree) -> bool:
     """Whether a listed key signed `digest` for this commit, and for no commit before it."""
-    from wikitool.git_publish.gate.signatures import Signature, signer_of
-
     signers = authority.read(authority.settings.approvers) or b""
     values = commit.all_values(SIGNATURE_TRAILER)[-_MOST_SIGNATURES:]
     return any(

@@ -1,15 +1,9 @@
 """Words for `index rebuild`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from wikitool.lint.generated.rebuild import Rebuilt
 from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.lines import next_lines
-
-if TYPE_CHECKING:
-    from wikitool.lint.generated.rebuild import Rebuilt
 
 
 def _rebuilt(result: Rebuilt) -> str:

@@ -6,11 +6,13 @@ import re
 from functools import cache
 from urllib.parse import unquote
 
+from selectolax.lexbor import LexborHTMLParser
+
 from wikitool.sources.formats.blocks import Block, assemble, image
 from wikitool.sources.formats.charset import declared_encoding, decode
 from wikitool.sources.formats.css import style_sheets
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted
-from wikitool.sources.formats.html import parse_html, visible_blocks
+from wikitool.sources.formats.html import visible_blocks
 from wikitool.sources.formats.package import Package
 
 
@@ -38,7 +40,7 @@ def read_epub(original: Original) -> Extracted:
         if re.search(r"(?i)\.(?:png|jpe?g|gif|webp)$", path):
             blocks.append(Block(image("")))
             continue
-        chapter = parse_html(_as_html(package.read(path)))
+        chapter = LexborHTMLParser(_as_html(package.read(path)))
         links = (
             link.attributes["href"] or "" for link in chapter.css("link[rel=stylesheet][href]")
         )

@@ -56,10 +56,6 @@ class _Context(NamedTuple):
     place: tuple[str, ...] = ()
 
 
-def parse_html(markup: str) -> LexborHTMLParser:
-    return LexborHTMLParser(markup)
-
-
 def visible_blocks(
     document: LexborHTMLParser, chrome: Container[int] = (), sheets: str = ""
 ) -> list[Visible]:
@@ -71,7 +67,7 @@ def visible_blocks(
 
 
 def visible_text(markup: str) -> str:
-    return "\n\n".join(each.block.text for each in visible_blocks(parse_html(markup)))
+    return "\n\n".join(each.block.text for each in visible_blocks(LexborHTMLParser(markup)))
 
 
 def without_scripts(body: LexborNode) -> LexborNode:

@@ -9,11 +9,13 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 
+from selectolax.lexbor import LexborHTMLParser
+
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, aside, assemble
 from wikitool.sources.formats.chrome import chrome_elements
 from wikitool.sources.formats.css import style_sheets
 from wikitool.sources.formats.extracted import Extracted
-from wikitool.sources.formats.html import Visible, parse_html, visible_blocks, without_scripts
+from wikitool.sources.formats.html import Visible, visible_blocks, without_scripts
 
 REST_HEADING = "Outside the article"
 
@@ -24,7 +26,7 @@ _SHINGLE = 4
 
 
 def read_page(markup: str) -> Extracted:
-    document = parse_html(markup)
+    document = LexborHTMLParser(markup)
     title = document.css_first("head > title") or document.css_first("h1")
     title_text = title.text() if title else None
     sheets = style_sheets(document)

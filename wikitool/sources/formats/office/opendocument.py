@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from openpyxl.utils import get_column_letter
+
 from wikitool.sources.formats.blocks import (
     UNREAD_OBJECT,
     Block,
@@ -100,8 +102,6 @@ def _as_sheets(blocks: list[Block], beside_cells: dict[str, list[str]]) -> Itera
 
 def _cell_comments(sheet: Element) -> Iterator[str]:
     """Each is taken out of its cell."""
-    from openpyxl.utils import get_column_letter
-
     row_number = 1
     for row in sheet.iter("{*}table-row") if sheet.find(".//{*}annotation") is not None else ():
         column = 1
