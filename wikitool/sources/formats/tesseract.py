@@ -29,6 +29,7 @@ class _Word(NamedTuple):
     line: str
     confidence: float
     text: str
+    box: tuple[int, ...]  # Its left, top, width and height, in pixels.
 
 
 def can_be_scanned(kind: str) -> bool:
@@ -63,6 +64,11 @@ def recognise(
         return ""
     pages = (texts.get(number, "") for number in range(1, max(texts) + 1))
     return OCR_LABEL + "\n" + "\n\f".join(pages) + "\n"
+
+
+def word_boxes(picture: Any) -> list[tuple[str, tuple[int, ...]]]:
+    """Each word of a picture, with its left, top, width and height in pixels."""
+    return [(word.text, word.box) for word in _words(picture, "")]
 
 
 def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int, int, Any]]:
@@ -143,7 +149,7 @@ def _words(picture: Any, language: str) -> list[_Word]:
     """Tesseract's table has a row for each word: its place in the layout, its box, and its text."""
     rows = (row.split("\t") for row in _tesseract(picture, language).split("\n")[1:])
     return [
-        _Word(tuple(row[2:4]), row[4], float(row[10]), row[11].strip())
+        _Word(tuple(row[2:4]), row[4], float(row[10]), row[11].strip(), (*map(int, row[6:10]),))
         for row in rows
         if len(row) == 12 and row[11].strip()
     ]
