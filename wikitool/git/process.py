@@ -173,7 +173,7 @@ def _start_with_gitpython(
     command, variables = _prepared(git, arguments, env)
     try:
         with _without_hook_variables(git):
-            started = Git(git.folder).execute(  # type: ignore[call-overload]
+            started = Git(git.folder).execute(
                 command,
                 istream=PIPE,
                 as_process=True,
