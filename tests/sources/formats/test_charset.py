@@ -125,3 +125,9 @@ def test_ascii_that_resembles_an_escaped_encoding_stays_as_written():
 def test_a_message_that_an_editor_saved_again_is_read(codec):
     message = "From: a@example.org\nContent-Type: text/plain; charset=latin-1\n\nGröße"
     assert extract(message.encode(codec), "a.eml").text.endswith("Größe")
+
+
+@pytest.mark.parametrize(("label", "text"), [("cp850", "Größe"), ("iso-2022-kr", "비버")])
+def test_a_message_may_use_an_encoding_that_browsers_lack(label, text):
+    header = f"From: a@example.org\nContent-Type: text/plain; charset={label}\n\n"
+    assert extract(header.encode() + text.encode(label), "a.eml").text.endswith(text)

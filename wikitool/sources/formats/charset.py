@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from wikitool.sources.formats.extracted import Unreadable
 
-# Files that carry these names are routinely written in the larger set. Source pages record the
-# names, so a change to this table changes the text of stored sources.
+# Part of the stored format: a source page that records one of these names means the larger set,
+# in which such files are routinely written. A change here changes the text of stored sources.
 _SUPERSETS = {
     "ascii": "utf-8",
     "utf-8-sig": "utf-8",
@@ -16,14 +16,6 @@ _SUPERSETS = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
     "big5": "cp950",
-}
-# How browsers read the labels of pages, servers and messages (WHATWG Encoding).
-_AS_IN_BROWSERS = _SUPERSETS | {
-    "ascii": "cp1252",
-    "iso8859-9": "cp1254",
-    "iso8859-11": "cp874",
-    "tis-620": "cp874",
-    "shift_jis_2004": "cp932",
 }
 # chardet gives these names only to a file with a byte order mark.
 _MARKED = ["utf-8-sig", "utf-16", "utf-32"]
@@ -64,32 +56,40 @@ def decode(
 def detect(data: bytes, encoding: str | None = None, declared: str | None = None) -> str | None:
     """chardet's choice among the encodings that a name or a label leaves open, if it has one."""
     import chardet
-    from chardet.registry import lookup_encoding
 
-    label = None if encoding else lookup_encoding(declared or "")
-    claimed = _AS_IN_BROWSERS.get(label, label) if label else None
-    return chardet.detect(
-        data,
-        max_bytes=len(data) or 1,
-        compat_names=False,
-        prefer_superset=False,
-        include_encodings=_MARKED
-        if encoding
-        else [*_MARKED, "utf-8", claimed]
-        if claimed
-        else None,
-        # These two are written in plain ASCII, and source code can pass for them.
-        exclude_encodings={"hz", "utf-7"} - {claimed},
-        no_match_encoding=claimed,
-        empty_input_encoding=None,
-    )["encoding"]
+    claimed = _meaning_of(declared) if declared and not encoding else None
+    allowed = _MARKED if encoding else [*_MARKED, "utf-8", claimed] if claimed else None
+    try:
+        return chardet.detect(
+            data,
+            max_bytes=len(data) or 1,
+            compat_names=False,
+            prefer_superset=False,
+            include_encodings=allowed,
+            # These two are written in plain ASCII, and source code can pass for them.
+            exclude_encodings=None if allowed else ["hz", "utf-7"],
+            no_match_encoding=claimed,
+            empty_input_encoding=None,
+        )["encoding"]
+    except ValueError:
+        if not claimed:
+            raise
+        return detect(data)  # chardet refuses a label that names no encoding.
 
 
 def declared_encoding(markup: bytes) -> str | None:
     """What an HTML or XML file says of itself. Left alone, chardet drops that over a stray byte."""
-    from chardet.pipeline.markup import iter_declarations
+    from w3lib.encoding import html_body_declared_encoding
 
-    return next((each.encoding for each in iter_declarations(markup) if each.encoding), None)
+    return html_body_declared_encoding(markup)
+
+
+def _meaning_of(label: str) -> str:
+    """As browsers read it. Mail also uses encodings that they do not know or refuse to show."""
+    from w3lib.encoding import resolve_encoding
+
+    in_browsers = resolve_encoding(label)
+    return in_browsers if in_browsers and in_browsers != "replacement" else label
 
 
 def _does_not_fit(label: str) -> Unreadable:
