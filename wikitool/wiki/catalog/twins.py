@@ -11,7 +11,7 @@ goes, just the later pages that share a band with it are judged again.
 
 import heapq
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from wikitool.page.outline import Outline
@@ -42,6 +42,12 @@ class Twins(NamedTuple):
     # A band that many pages share is boilerplate, and must not make the search quadratic.
     originals_a_band: int = 8
     name: str = "twins"
+
+    def files(self, state: _Pages) -> Collection[str]:
+        return state.revisions
+
+    def also_reached(self, db: sqlite3.Connection, state: _Pages, stale: set[str]) -> list[str]:
+        return []  # `redo` goes on to the later pages itself.
 
     def build(self, db: sqlite3.Connection, state: _Pages, pages: list[str]) -> list[str]:
         for table in _TABLES:
