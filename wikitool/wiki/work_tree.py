@@ -162,7 +162,9 @@ class WorkTree(Snapshot):
             for entry in others:
                 if entry.is_symlink() and entry.name[0] != ".":
                     symlinks.add(folder + entry.name)
-                elif entry.is_dir(follow_symlinks=False) and not is_hidden(entry.name):
+                elif entry.is_dir(follow_symlinks=False) and (
+                    not is_hidden(entry.name) or f"{folder}{entry.name}/" in self._raw_prefixes
+                ):
                     folders.append(f"{folder}{entry.name}/")
         files += symlinks
         undecodable = [] if is_utf8("".join(files)) else [f for f in files if not is_utf8(f)]
