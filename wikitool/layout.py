@@ -11,6 +11,7 @@ STATE_FOLDER = "tools/.wikitool_session"
 HELD_LOCK_VARIABLE = "WIKITOOL_HELD_LOCK"
 WORK_PREFIX = "work/"
 FEEDBACK_PREFIX = f"{WORK_PREFIX}feedback/"
+AUDIT_PREFIX = f"{WORK_PREFIX}audit/"
 ROOT_LISTINGS = ("index.md", "log.md", "provenance.md")
 FOLDER_INDEX = "INDEX.md"
 KEPT_SUFFIX = ".kept.md"
@@ -89,6 +90,10 @@ def prefix_of(root: str) -> str:
 def is_generated(path: str, root: str = "kb") -> bool:
     """Whether wikitool generates files at this path; `root` is the first page root."""
     return path.rpartition("/")[2] == FOLDER_INDEX or path in root_listings(root)
+
+
+def is_audit_record(path: str) -> bool:
+    return path.startswith(AUDIT_PREFIX) and path.endswith(".jsonl")
 
 
 def root_listings(root: str) -> tuple[str, ...]:

@@ -46,6 +46,7 @@ class Settings(NamedTuple):
     threshold: int
     unreviewed: int  # 0: no limit.
     approvers: str
+    audit_required: bool
     bands: dict[str, tuple[int, int]]
     ceiling: int
     measured: dict[str, str]  # For each kind, where its band came from.
@@ -91,6 +92,7 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
         threshold=gate.get("threshold", _COUNT, DEFAULT_THRESHOLD),
         unreviewed=gate.get("unreviewed", _COUNT, 0),
         approvers=_tidy(gate.get("approvers", _PATH, "")),
+        audit_required=top.table("audit").get("required", _FLAG, False),
         bands={kind: tuple(budget.get(kind, _BAND, band)) for kind, band in DEFAULT_BANDS.items()},
         ceiling=budget.get("ceiling", _COUNT, DEFAULT_CEILING),
         measured={kind: measured.get(kind, _TEXT, "") for kind in DEFAULT_BANDS},
@@ -129,6 +131,7 @@ def _are_roots(value: Any) -> bool:
 
 _TEXT = _Shape("text in quotes", lambda value: isinstance(value, str))
 _TEXTS = _Shape("a list of texts", lambda v: isinstance(v, list) and all(map(_TEXT.fits, v)))
+_FLAG = _Shape("true or false", lambda value: isinstance(value, bool))
 _COUNT = _Shape("a whole number above 0", _is_count)
 _PATH = _Shape("a path inside the wiki", is_inner_path)
 _ROOTS = _Shape('a list of folders in the wiki and outside work/, such as ["kb"]', _are_roots)
