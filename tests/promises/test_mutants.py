@@ -108,15 +108,22 @@ MUTANTS = [
         BUDGET,
         "call_61",
     ),
-    ("lint/rules/quote_not_found.py", '"not-found"', '"never"', EVIDENCE, "is_checked"),
+    ("claims/checks/quote_not_found.py", '"not-found"', '"never"', EVIDENCE, "is_checked"),
     (
         "claims/quotations.py",
-        'Check("unchecked", problem',
-        'Check("verified", problem',
+        'QuoteResult("unchecked", problem',
+        'QuoteResult("verified", problem',
         EVIDENCE,
         "never_a_pass",
     ),
 ]
+
+
+def test_every_mutant_still_applies():
+    """The mutants themselves take minutes, so this is what notices a moved file or line."""
+    for file, old, _, tests, name in MUTANTS:
+        assert (PROJECT / "wikitool" / file).read_text(encoding="utf-8").count(old) == 1, old
+        assert name in (PROJECT / "tests" / tests).read_text(encoding="utf-8"), name
 
 
 @pytest.mark.long
@@ -129,7 +136,6 @@ def test_a_broken_guard_fails_a_test(tmp_path, file, old, new, tests, name):
     shutil.copy(PROJECT / "pyproject.toml", tmp_path)
     source = tmp_path / "wikitool" / file
     text = source.read_text(encoding="utf-8")
-    assert old in text
     source.write_text(text.replace(old, new, 1), encoding="utf-8")
     command = [
         sys.executable,
