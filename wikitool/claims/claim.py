@@ -126,6 +126,19 @@ class Claim:
         """As it is read: a link gives its text, and code and bare names are blanked."""
         return self._reading[0]
 
+    @lazy
+    def shown_words(self) -> str:
+        """As a reader sees it: `words`, with each bare link's name and its code in their places."""
+        text, pieces = self._body.page.text, []
+        for start, end, markup in self._pieces:
+            if not markup:
+                pieces.append(_as_read(text[start:end]).replace("`", ""))
+            elif not (markup["mark"] or markup["embed"] or markup["tag"]):
+                links = self._body.links_within(start, end)
+                names = (link.name.rpartition("/")[2] for link in links)
+                pieces.append(markup["alias"] or markup["label"] or next(names, ""))
+        return _on_one_line("".join(pieces))
+
     @property
     def searched_words(self) -> str:
         """`words`, and the names that it links to."""
