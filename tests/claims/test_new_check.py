@@ -8,22 +8,9 @@ import sys
 
 from harness import PROJECT
 
-CHECK = '''
-"""A claim says "always"."""
-
-from wikitool.claims.check import Check
-from wikitool.claims.verdict import Doubt
-
-CHECK = Check(
-    "sweeping-claim",
-    "error",
-    reason=__doc__,
-    example={},
-    find=lambda case: [Doubt("sweeping-claim", "always", "")] * ("always" in case.claim.words),
-    message=lambda doubt: f"nothing is {doubt.subject} so",
-    action=lambda doubt: "say how often",
-)
-'''
+GUIDE = (PROJECT / "docs/extending.md").read_text(encoding="utf-8")
+# The guide's own example, as an error so that it also stops a publish.
+CHECK = GUIDE.split("```python\n")[1].split("```")[0].replace('"warning"', '"error"')
 
 
 def test_a_check_is_one_file(wiki, tmp_path):
@@ -40,7 +27,7 @@ def test_a_check_is_one_file(wiki, tmp_path):
         )
 
     (finding,) = run("lint", "--rule", "sweeping-claim")["findings"]
-    assert (finding["message"], finding["action"]) == ("nothing is always so", "say how often")
+    assert (finding["message"], finding["action"]) == ('the claim says "always"', "say how often")
     assert run("status")["claims"]["doubtful"] == 1
     assert run("claims", "Otter")["claims"][0]["doubts"][0]["kind"] == "sweeping-claim"
     assert "doubtful claim" in [each["kind"] for each in run("review")["attention"]]

@@ -178,7 +178,7 @@ def test_the_python_examples_run(wiki):
 
 def test_the_rule_in_the_guide_finds_its_example(folder, monkeypatch):
     module = {}
-    exec(python_examples("docs/extending.md")[0], module)
+    exec(python_examples("docs/extending.md")[1], module)
     rule = module["RULE"]
     monkeypatch.setitem(RULES, rule.name, rule)
     for path, text in rule.example.items():
