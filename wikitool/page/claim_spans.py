@@ -78,6 +78,8 @@ def claim_spans(prose: str) -> list[ClaimSpan]:
             plain = _BLOCK_ID.sub(lambda block_id: " " * len(block_id[0]), plain)
         for low, high in sentence_spans(plain) if kind is PARAGRAPH else [(0, len(plain))]:
             sentence = written[low:high].rstrip(" \t\r\n>")
+            if written.startswith(">", low + len(sentence), high):  # The end of a tag.
+                sentence += ">"
             if kind is ROW:
                 sentence = sentence.removesuffix("|").rstrip(" \t")
             last = start + low + len(_BLOCK_ID.sub("", sentence) if may_have_id else sentence)
