@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from wikitool import defaults
+from wikitool.claims.audit.batches import AuditBatch, audit
+from wikitool.claims.audit.report import AuditReport, report
 from wikitool.claims.listing import Claims, ListedClaim, list_claims
 from wikitool.edit.batch import Applied, apply
 from wikitool.edit.batch_file import as_batch, as_value
@@ -25,6 +27,8 @@ from wikitool.wording import forms_of
 __all__ = [
     "Answer",
     "Applied",
+    "AuditBatch",
+    "AuditReport",
     "Batch",
     "Claims",
     "Finding",
@@ -126,6 +130,32 @@ class Wiki(WikiHandle):
                 suggest=suggestions if suggest else None,
                 limit=limit,
             )
+
+    def audit(
+        self,
+        *pages: str,
+        only_new: bool = False,
+        sample: int = 0,
+        limit: int = 0,
+        answers: str | Sequence[Mapping[str, object]] | None = None,
+        reader: str = "",
+    ) -> AuditBatch:
+        """A batch of claims for a second reader, after taking the `answers` to the last one."""
+        with self._calling(sample=sample, limit=limit):
+            return audit(
+                self,
+                pages,
+                only_new=only_new,
+                sample=sample,
+                limit=limit,
+                answers=answers,
+                reader=reader,
+            )
+
+    def audit_report(self) -> AuditReport:
+        """What the audit knows, with its estimate of how much is wrong."""
+        with self._calling():
+            return report(self)
 
     def apply(self, edits: Sequence[Mapping[str, object]], *, dry_run: bool = False) -> Applied:
         """Make these edits, all or none, and lint what they touched."""

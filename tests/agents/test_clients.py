@@ -211,7 +211,7 @@ def test_existing_settings_keep_their_bytes():
     )
     after = plan("claude", {CLAUDE: before.encode()}).settings[CLAUDE].decode()
     assert after.startswith(before.partition("\r\n\t\t],")[0] + ',\r\n\t\t\t"Bash(wikitool status')
-    assert '\t\t"ask": ["Bash(rm *)", "Bash(wikitool publish' in after
+    assert '\t\t"ask": ["Bash(rm *)", "Bash(wikitool ' in after
     assert '\r\n\t"hooks": {\r\n\t\t"PreToolUse": [\r\n' in after
     assert after.endswith("\r\n}") and "\n" not in after.replace("\r\n", "")
 

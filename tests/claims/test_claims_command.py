@@ -35,7 +35,14 @@ def test_filters_narrow_the_list_and_a_limit_leaves_the_counts_complete(counted)
     assert texts("A", "--support", "uncited") == ["It is wide.", "It is 140% f"]
     cut = counted.json("claims", "--limit", "1")
     assert (len(cut["claims"]), cut["total"]) == (1, 6)
-    assert cut["counts"] == {"quoted": 0, "cited": 1, "doubtful": 0, "uncited": 5}
+    assert cut["counts"] == {
+        "confirmed": 0,
+        "stated": 0,
+        "quoted": 0,
+        "cited": 1,
+        "doubtful": 0,
+        "uncited": 5,
+    }
     assert "use quoted, cited" in counted.run("claims", "--support", "true", code=2).err
 
 
@@ -122,7 +129,14 @@ def test_a_review_counts_new_claims_and_shows_each_beside_its_evidence(counted):
     notes = '[^1]: [[Source - Census]] "came to 1,200 otters"\n[^2]: [[Source - Census]] (derived)'
     counted.page("Tay", f"It is old. It has 2,100 otters.[^1] That is 600 pairs.[^2]\n\n{notes}")
     review = counted.json("review", "--html", "work/review.html")
-    assert review["claims"] == {"quoted": 0, "cited": 1, "doubtful": 1, "uncited": 0}
+    assert review["claims"] == {
+        "confirmed": 0,
+        "stated": 0,
+        "quoted": 0,
+        "cited": 1,
+        "doubtful": 1,
+        "uncited": 0,
+    }
     assert [each["kind"] for each in review["attention"]] == ["doubtful claim", "derived figure"]
     for shown in (counted.run("review").out, counted.read("work/review.html")):
         for part in ("It has 2,100 otters.", "in spring. The count", "its figures derived"):

@@ -108,7 +108,7 @@ def test_a_missing_figure_shows_the_sources_own_sentence(zoo):
 
 def test_a_source_pages_own_claims_cite_its_source(zoo):
     zoo.apply({"append": "Source - Report", "body": "Visits rose by 14%. They rose by 41%."})
-    counts = {"quoted": 0, "cited": 1, "doubtful": 1, "uncited": 0}
+    counts = {"confirmed": 0, "stated": 0, "quoted": 0, "cited": 1, "doubtful": 1, "uncited": 0}
     assert zoo.json("status")["claims"] == counts
     assert zoo.json("sources", "list")["sources"][0]["claims"] == counts
     assert "2 claims: 1 cited, 1 doubtful" in zoo.run("status").out

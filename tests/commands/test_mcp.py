@@ -45,7 +45,7 @@ def test_a_whole_ingest_with_a_gated_publish(wiki, mode):
 
     async def script(call, tools):
         listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-        assert len(json.dumps(listed)) < 10_000 and {tool.name for tool in tools} == set(MCP_TOOLS)
+        assert len(json.dumps(listed)) < 12_000 and {tool.name for tool in tools} == set(MCP_TOOLS)
         assert all(tool.annotations and tool.output_schema for tool in tools)
         assert [
             list(tool.input_schema["properties"]) for tool in tools if tool.name == "publish"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from wikitool.claims.verdict import Backing, Doubt
+from wikitool.claims.verdict import Backing, Doubt, Reading
 from wikitool.lazy import lazy
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class Case:
         self.sources = sources  # Those cited in its paragraph, then those of the whole page.
         self.is_derived = is_derived  # Its author says that the figures were worked out.
         self.library = library
+        self.reading: Reading | None = None  # What a second reader said of it.
 
     def with_status(self, status: str) -> "list[tuple[Backing, QuoteResult]]":
         checked = ((each, each.check) for each in self.quotations if each.check)

@@ -13,13 +13,14 @@ from wikitool.claims.check import Case
 from wikitool.claims.checks import CHECKS
 from wikitool.claims.citations import Citation, Leads, resolved
 from wikitool.claims.claim import empty_claim
+from wikitool.claims.contexts import Context, contexts_of
 from wikitool.claims.coverage import Coverage, Covered, coverage_of
 from wikitool.claims.library import Library
 from wikitool.claims.quotations import QuoteResult, check_all
+from wikitool.claims.readings import Readings
 from wikitool.claims.verdict import Backing, Doubt, Support
 from wikitool.page.model import Page
 from wikitool.page.outline import DERIVED
-from wikitool.wiki.catalog.packing import pack
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import FindingRow
 
@@ -50,13 +51,15 @@ class _Docket(NamedTuple):
             yield from _quoted_in_claim(covered, self.coverage)
 
 
-def judge(snapshot: Snapshot, leads: Mapping[str, Leads]) -> Iterator[tuple[Any, ...]]:
+def judge(
+    snapshot: Snapshot, leads: Mapping[str, Leads], readings: Readings
+) -> Iterator[tuple[Any, ...]]:
     """The rows of these pages. Each source is searched once, for the quotations of them all."""
     dockets = [_docket(path, snapshot.reread(path), own) for path, own in leads.items()]
     quotes = (quote for docket in dockets for quote in docket.quotes())
     results = check_all(snapshot, ((each.raw, q.text) for q in quotes for each in q.among))
     for docket in dockets:
-        yield from _PageJudge(snapshot.view(Library), docket, results).all_rows()
+        yield from _PageJudge(snapshot.view(Library), docket, results, readings).all_rows()
 
 
 def _docket(path: str, page: Page, leads: Leads) -> _Docket:
@@ -84,7 +87,11 @@ def _stored(citations: Iterable[Citation]) -> list[Citation]:
 
 
 class _PageJudge:
-    def __init__(self, library: Library, docket: _Docket, results: _Results) -> None:
+    def __init__(
+        self, library: Library, docket: _Docket, results: _Results, readings: Readings
+    ) -> None:
+        self._readings = readings
+        self._consulted: set[str] = set()
         self._library = library
         self._docket = docket
         self._results = results
@@ -100,6 +107,7 @@ class _PageJudge:
         for quote in self._docket.noted:
             best, result = self._looked_up(quote)
             yield rows.Quotation(path, quote.line, best.source, best.raw, quote.text, *result)
+        yield from (rows.Consulted(path, file) for file in sorted(self._consulted))
         yield from self._finding_rows()
 
     def _claim_rows(self) -> Iterator[tuple[Any, ...]]:
@@ -108,11 +116,13 @@ class _PageJudge:
         page_wide = {each.source for each in self._whole_page.values()}
         of_the_page: Counter[str] = Counter()
         by_source: Counter[tuple[str, str]] = Counter()
-        for covered in self._docket.coverage.claims:
+        claims = self._docket.coverage.claims
+        contexts = contexts_of(self._docket.page, [each.claim for each in claims])
+        for covered, context in zip(claims, contexts, strict=True):
             support = Support.UNCITED
             if self._whole_page or _stored(covered.nearby):
-                support, details = self._verdict(covered)
-                yield rows.ClaimRow(path, covered.claim.ordinal, support.value, pack(details))
+                support, details = self._verdict(covered, context)
+                yield rows.claim_row(path, covered.claim.ordinal, context, support, details)
                 sources = {each.source for each in details.backing} - page_wide
                 by_source.update((source, support.value) for source in sources)
             of_the_page[support.value] += 1
@@ -122,16 +132,20 @@ class _PageJudge:
         for (source, name), claims in by_source.items():
             yield rows.SourceSupport(path, source, name, claims)
 
-    def _verdict(self, covered: Covered) -> tuple[Support, rows.Details]:
+    def _verdict(self, covered: Covered, context: Context) -> tuple[Support, rows.Details]:
         quoted, nearby = self._quotations(covered), _by_raw(covered.nearby)
         near = self._library.group(raw for raw in nearby if raw not in self._whole_page)
         is_derived = any(DERIVED in each.cited.remarks for each in covered.nearby)
         case = Case(covered.claim, quoted, [near, self._page_sources], is_derived, self._library)
+        own = quoted + [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
+        case.reading, files = self._readings.on(self._docket.path, context, own, self._whole_page)
+        self._consulted |= files
         doubts = [each for each in self._found(case) if CHECKS[each.kind].makes_doubtful]
-        unquoted = [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
-        details = rows.Details(quoted + unquoted, doubts, is_derived)
+        details = rows.Details(own, doubts, is_derived, case.reading)
         if doubts:
             return Support.DOUBTFUL, details
+        if case.reading and case.reading.verdict == "supported":
+            return Support.CONFIRMED, details
         is_quoted = quoted and all(each.outcome == "agrees" for each in case.figures)
         return Support.QUOTED if is_quoted else Support.CITED, details
 

@@ -1,14 +1,22 @@
 """The rows in which the catalog keeps what the judge found."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.claims.verdict import Backing, Doubt
+from wikitool.claims.verdict import Backing, Doubt, Reading, Support
+from wikitool.wiki.catalog.packing import pack
+
+if TYPE_CHECKING:
+    from wikitool.claims.contexts import Context
+
+# The less that was compared, the more a reader can find. A figure goes before plain words.
+_TURNS = {Support.DOUBTFUL: 1, Support.CITED: 3, Support.QUOTED: 5}
 
 
 class Details(NamedTuple):
     backing: list[Backing]  # Without the sources of the whole page.
     doubts: list[Doubt]
     is_derived: bool
+    reading: Reading | None
 
 
 class ClaimRow(NamedTuple):
@@ -18,6 +26,26 @@ class ClaimRow(NamedTuple):
     ordinal: int  # Its place among the page's claims.
     support: str
     details: bytes
+    key: str  # By which a second reader's verdict finds it.
+    turn: int  # When the audit should hand it out, from 1; 0 once it has such a verdict.
+    verdict: str  # That verdict, or empty.
+
+
+def claim_row(
+    path: str, ordinal: int, context: "Context", support: Support, details: Details
+) -> ClaimRow:
+    verdict = details.reading.verdict if details.reading else ""
+    turn = 0 if verdict else _TURNS.get(support, 0)
+    if turn and not any(map(str.isdigit, context.text)):
+        turn += 1
+    return ClaimRow(path, ordinal, support.value, pack(details), context.key, turn, verdict)
+
+
+class Consulted(NamedTuple):
+    """The second reader's verdicts on a page depend on a record, or on the page that one names."""
+
+    path: str
+    file: str
 
 
 class PageSource(NamedTuple):

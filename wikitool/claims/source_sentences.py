@@ -32,6 +32,12 @@ class Sentences:
     def __getitem__(self, number: int) -> str:
         return _tidy(self._text[slice(*self._spans[number])])
 
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    def number_at(self, position: int) -> int:
+        return max(bisect_right(self._spans, position, key=lambda span: span[0]) - 1, 0)
+
     def place(self, number: int) -> str:
         unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
         return f"{unit} {self._text.count(mark, 0, self._spans[number][0]) + 1}"

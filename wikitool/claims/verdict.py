@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 
 class Support(StrEnum):
+    CONFIRMED = "confirmed"
+    STATED = "stated"
     QUOTED = "quoted"
     CITED = "cited"
     DOUBTFUL = "doubtful"
@@ -40,6 +42,18 @@ class Doubt(NamedTuple):
     line: int = 0  # Where to mend it. The judge fills in the subject's own line.
 
 
+class Reading(NamedTuple):
+    """What a second reader said of a claim."""
+
+    verdict: str  # "supported", "partly", "unsupported" or "contradicted"
+    reason: str
+    quotation: str
+    source: str  # The raw file that the quotation is from, or else the first that was read.
+    reader: str
+    date: str  # In ISO form, with the time in UTC.
+    record: str  # The file that keeps it.
+
+
 class Judged(NamedTuple):
     """A claim with its verdict."""
 
@@ -49,3 +63,4 @@ class Judged(NamedTuple):
     backing: list[Backing]
     doubts: list[Doubt]
     is_derived: bool = False
+    reading: Reading | None = None

@@ -1,5 +1,6 @@
 """Ask what the judge found. Lint, status, reviews, search and the app all read these rows."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,7 +10,7 @@ from wikitool.claims.citations import leads_of, reaches_a_source
 from wikitool.claims.verdict import Backing, Judged, Support
 from wikitool.wiki.catalog.packing import Unpacker
 from wikitool.wiki.catalog.page_table import Derivation
-from wikitool.wiki.catalog.sql import ANY
+from wikitool.wiki.catalog.sql import ANY, listed
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import FindingRow
 
@@ -30,7 +31,7 @@ class Verdicts:
     """The verdicts on the claims of some pages. No other page is judged for them."""
 
     def __init__(self, snapshot: Snapshot, paths: Collection[str]) -> None:
-        self._rows = {(row.path, row.ordinal): row for row in snapshot.table(_CLAIMS).at(paths)}
+        self._rows = {(row.path, row.ordinal): row for row in snapshot.table(CLAIMS).at(paths)}
         self._whole_page: dict[str, list[Backing]] = {}
         for path, source, raw, anchor in (
             snapshot.table(_PAGE_SOURCES).at(paths) if self._rows else ()
@@ -41,10 +42,15 @@ class Verdicts:
         row = self._rows.get((path, claim.ordinal))
         if row is None:
             return Judged(path, claim, Support.UNCITED, [], [])
-        backing, doubts, is_derived = _unpack_details(row.details)
+        backing, doubts, is_derived, reading = _unpack_details(row.details)
         own = {each.raw for each in backing}
         backing += [each for each in self._whole_page.get(path, ()) if each.raw not in own]
-        return Judged(path, claim, Support(row.support), backing, doubts, is_derived)
+        return Judged(path, claim, Support(row.support), backing, doubts, is_derived, reading)
+
+    def own_backing(self, path: str, claim: "Claim") -> list[Backing]:
+        """Without the sources of the whole page."""
+        row = self._rows.get((path, claim.ordinal))
+        return _unpack_details(row.details).backing if row else []
 
 
 def judged_claims(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Judged]:
@@ -88,6 +94,17 @@ def counted(supports: Iterable[Support]) -> Counts:
     return _all_supports(Counter(support.value for support in supports))
 
 
+def verdict_rows(snapshot: Snapshot) -> list[tuple[Any, ...]]:
+    """All that `Verdicts` reads, for whoever must notice a change. A row starts with its path."""
+    return [*snapshot.rows(CLAIMS), *snapshot.rows(_PAGE_SOURCES)]
+
+
+def pages_read_in(snapshot: Snapshot, records: Collection[str]) -> list[str]:
+    """The pages on whose claims these files under `work/audit/` have a verdict, sorted."""
+    query = f"SELECT DISTINCT path FROM consulted WHERE file IN {ANY} ORDER BY path"
+    return [path for (path,) in snapshot.table(_CONSULTED).select(query, records)]
+
+
 def quotations_in(snapshot: Snapshot, paths: Collection[str]) -> list[rows.Quotation]:
     return snapshot.table(_QUOTATIONS).at(paths)
 
@@ -126,14 +143,32 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
             yield rows.PageSupport(path, Support.UNCITED.value, outline.claim_count)
     if leads:
         from wikitool.claims.judge import judge
+        from wikitool.claims.readings import Readings
 
+        readings = Readings(snapshot, leads)
         yield from snapshot.in_parallel(
-            lambda part: judge(snapshot, {path: leads[path] for path in part}), list(leads)
+            lambda part: judge(snapshot, {path: leads[path] for path in part}, readings),
+            list(leads),
         )
 
 
-_JUDGED = Derivation(_judged_rows)
-_CLAIMS = _JUDGED.table("claims", rows.ClaimRow)
+def _reached_by_verdicts(
+    db: sqlite3.Connection, snapshot: Snapshot, stale: Collection[str]
+) -> list[str]:
+    """The pages that rested on one of these files, and those of which a new record speaks."""
+    query = f"SELECT path FROM consulted WHERE file IN {ANY}"
+    reached = db.execute(query, [listed(stale)]).fetchall()
+    if records := [path for path in stale if path in snapshot.audit_records]:
+        from wikitool.claims.records import JUDGEMENTS
+
+        keys = [row.claim for row in snapshot.table(JUDGEMENTS).at(records)]
+        reached += db.execute(f"SELECT path FROM claims WHERE key IN {ANY}", [listed(keys)])
+    return [path for (path,) in reached]
+
+
+_JUDGED = Derivation(_judged_rows, also_reached=_reached_by_verdicts)
+CLAIMS = _JUDGED.table("claims", rows.ClaimRow, indexed=("key", "turn"))
+_CONSULTED = _JUDGED.table("consulted", rows.Consulted, indexed=("file",))
 _PAGE_SOURCES = _JUDGED.table("page_sources", rows.PageSource)
 _PAGE_SUPPORTS = _JUDGED.table("page_supports", rows.PageSupport)
 _SOURCE_SUPPORTS = _JUDGED.table("source_supports", rows.SourceSupport, indexed=("source",))

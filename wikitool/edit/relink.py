@@ -44,14 +44,18 @@ class Relinker:
 
     def rewrite_all(self, but: str = "") -> list[str]:
         """Mend every writable file, and return those that changed."""
-        changed = []
+        changed = {}
         for old_path in [path for path in self._suspects() if path != but]:
             path = self._successors.get(old_path, old_path)
             page = as_document(path, open_page(self._plan, path, allow_invalid=True))
             if (text := self.rewritten(page, old_path, path)) != page.text:
                 save_page(self._plan, path, text)
-                changed.append(path)
-        return changed
+                changed[old_path] = path
+        if self._before.audit_records:
+            from wikitool.claims.audit.carrying import carry_over_links
+
+            carry_over_links(self._plan, self._before, changed.items())
+        return list(changed.values())
 
     def rewritten(self, page: Page, old_path: str, path: str) -> str:
         links = page.all_links

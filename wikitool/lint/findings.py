@@ -11,6 +11,7 @@ from wikitool.lint.rules import RULES
 from wikitool.lint.runner import Flaws, run_rules
 from wikitool.page.secrets import redact
 from wikitool.wiki.lookup import near_name
+from wikitool.wiki.planned import with_changes
 from wikitool.wiki.snapshot import Snapshot
 
 _Key = tuple[str, str]
@@ -33,6 +34,7 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
     `renamed` maps old paths to new ones.
     """
     now = scope.snapshot
+    before = _with_the_verdicts_of(now, before)
     # A check of single pages finds the same in both states, but in the pages that a change reaches.
     reached = now.reached_since(before.versions)
     of_pages = [RULES[name] for name in flaws if not RULES[name].check_wiki]
@@ -59,6 +61,13 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
         if found:
             fresh[name] = found
     return fresh
+
+
+def _with_the_verdicts_of(now: Snapshot, before: Snapshot) -> Snapshot:
+    """What a second reader has since found against an old claim is an old flaw."""
+    old = before.audit_records
+    new = [path for path, blob in now.audit_records.items() if old.get(path) != blob]
+    return with_changes(before, {path: now.read(path) for path in new})
 
 
 def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDINGS) -> list[Finding]:

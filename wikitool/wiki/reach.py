@@ -27,12 +27,16 @@ class State(Protocol):
 
 
 def file_versions(
-    roles: Roles, revisions: Mapping[str, str], raw_hashes: Mapping[str, str]
+    roles: Roles,
+    revisions: Mapping[str, str],
+    raw_hashes: Mapping[str, str],
+    records: Mapping[str, str],
 ) -> dict[str, str]:
-    """A page's version is its blob id, a raw file's its hash, and any other file's its role."""
+    """A page's or a record's version is its blob id, a raw file's its hash, another's its role."""
     versions = dict(revisions)
     for role in ("generated", "histories", "others"):
         versions |= dict.fromkeys(getattr(roles, role), _NO_PAGE + role)
+    versions |= {path: _NO_PAGE + blob for path, blob in records.items()}
     return versions | {path: raw_version(sha256) for path, sha256 in raw_hashes.items()}
 
 

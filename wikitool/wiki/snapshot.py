@@ -1,6 +1,7 @@
 """One state of a wiki: the work tree, a planned edit, or a git tree. Every check runs on any."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -113,6 +114,13 @@ class Snapshot(ABC):
     def raw_hashes(self) -> dict[str, str]:
         """The SHA-256 of each file in a source root."""
         return self.sha256s(self.raw_files)
+
+    @lazy
+    def audit_records(self) -> dict[str, str]:
+        """The blob id of each file that keeps a second reader's verdicts."""
+        others = self.roles.others
+        rest = others[bisect_left(others, layout.AUDIT_PREFIX) :]
+        return self.blob_ids([p for p in rest if layout.is_audit_record(p) and self.has_bytes(p)])
 
     @property
     def has_generated_files(self) -> bool:
@@ -248,7 +256,8 @@ class Snapshot(ABC):
     @lazy
     def versions(self) -> dict[str, str]:
         hashes = self.raw_hashes | dict.fromkeys(self.unfetched, reach.UNREAD)
-        return reach.file_versions(self.roles, self.revisions, hashes) | self._surprises
+        versions = reach.file_versions(self.roles, self.revisions, hashes, self.audit_records)
+        return versions | self._surprises
 
     def note_version(self, path: str, version: str) -> None:
         """Take note that a file is not what its hash said, so that no row is kept under that."""

@@ -120,8 +120,8 @@ def add_tools(server: Server) -> None:
         suggest: bool = False,
         limit: int = defaults.LISTED_CLAIMS,
     ) -> CallToolResult:
-        """List claims. `support`: quoted, cited, doubtful or uncited. `suggest` offers passages
-        for apply's cite."""
+        """List claims. `support`: confirmed, stated, quoted, cited, doubtful or uncited.
+        `suggest` offers passages for apply's cite."""
         return server.answer(
             "claims",
             ctx,

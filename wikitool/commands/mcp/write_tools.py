@@ -7,6 +7,9 @@ from typing import Any, Literal
 from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult
 
+from wikitool.claims.audit import batches
+from wikitool.claims.audit.readers import client_name
+from wikitool.claims.audit.report import report as audit_report
 from wikitool.commands.calls import Call
 from wikitool.commands.mcp.server import Server
 from wikitool.defaults import LISTED_FINDINGS
@@ -70,6 +73,37 @@ def add_tools(server: Server) -> None:
             return batch.apply(call.wiki, batch_file.as_batch(batch_file.as_value(edits)), dry_run)
 
         return server.answer("apply", ctx, operation)
+
+    @server.offer
+    def audit(
+        ctx: Context,
+        pages: tuple[str, ...] = (),
+        new: bool = False,
+        sample: int = 0,
+        limit: int = 0,
+        answers: tuple[dict[str, Any], ...] = (),
+        reader: str = "",
+        report: bool = False,
+        dry_run: bool = False,
+    ) -> CallToolResult:
+        """Be the second reader: get claims to judge, and give `answers` for the next batch.
+        `sample` draws that many at random."""
+
+        def operation(call: Call) -> Result:
+            if report and not answers:
+                return audit_report(call.wiki)
+            return batches.audit(
+                call.wiki,
+                pages,
+                only_new=new,
+                sample=sample,
+                limit=limit,
+                answers=answers or None,
+                reader=reader or client_name() or "MCP client",
+                dry_run=dry_run,
+            )
+
+        return server.answer("audit", ctx, operation)
 
     @server.offer
     def undo(ctx: Context, dry_run: bool = False) -> CallToolResult:

@@ -42,6 +42,7 @@ def blocking(
         *_unusable_settings(changeset),
         *nested_repositories(changeset, changed),
         *_forged(changeset),
+        *_unaudited(changeset),
     ]
     return len(own) + sum(map(len, flaws.values())), own[:20] + first_findings(
         flaws, candidate, limit
@@ -74,6 +75,17 @@ def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:
         )
         action = "add it, in ssh's allowed-signers format"
         yield Finding("invalid-settings", "error", SETTINGS_FILE, 1, message, action)
+
+
+def _unaudited(changeset: Changeset) -> Iterator[Finding]:
+    if not changeset.candidate.settings.audit_required:
+        return
+    from wikitool.claims.audit.required import unread_new_claims
+
+    message = "this new claim has no second reader's verdict, which [audit] required asks for"
+    action = "have a fresh reader run `wikitool audit --new`"
+    for each in unread_new_claims(changeset.candidate, changeset.published):
+        yield Finding("claim-unaudited", "error", each.path, each.claim.line, message, action)
 
 
 def _forged(changeset: Changeset) -> Iterator[Finding]:

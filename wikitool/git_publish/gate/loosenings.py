@@ -74,6 +74,8 @@ def _weaker(old: Settings, new: Settings) -> Iterator[str]:
         yield "removes the limit on unreviewed files"
     elif new.unreviewed > old.unreviewed > 0:
         yield f"raises the limit on unreviewed files from {old.unreviewed} to {new.unreviewed}"
+    if old.audit_required and not new.audit_required:
+        yield "no longer requires a second reader for new claims"
     if new.ceiling > old.ceiling:
         yield f"raises the ceiling from {old.ceiling} to {new.ceiling}"
     if new.lint != old.lint:

@@ -1,0 +1,134 @@
+"""`audit` and `audit --answers`: hand out a batch, and take its answers."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wikitool.claims.audit.answers import Given, read_answers
+from wikitool.claims.audit.brief import RULES
+from wikitool.claims.audit.controls import controls_for
+from wikitool.claims.audit.desk import Desk, OpenBatch, Wanted, opened_desk
+from wikitool.claims.audit.estimate import Estimate, latest_estimate
+from wikitool.claims.audit.grading import Graded, batch_of, grade
+from wikitool.claims.audit.items import Item, item_of, new_key, ticket_of
+from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, excerpt_for
+from wikitool.claims.audit.queue import Queue
+from wikitool.claims.audit.sample import draw
+from wikitool.claims.audit.subjects import Subject
+from wikitool.claims.audit.wording import item_json
+from wikitool.defaults import AUDIT_BATCH
+from wikitool.errors import WikiError
+from wikitool.result import Result
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+LARGEST_BATCH, LARGEST_SAMPLE = 200, 5000
+# The system's own source, since a reader that could foresee the choices could find the controls.
+CHANCE: random.Random = random.SystemRandom()
+
+
+@dataclass
+class AuditBatch(Result):
+    items: list[Item]
+    left: int  # The claims that wait besides these.
+    unreadable: int  # Those that cannot be read, since their sources have no text.
+    graded: Graded | None = None  # What came of the answers to the batch before.
+    estimate: Estimate | None = None  # Once nothing is left.
+    dry_run: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        data = super().as_json()
+        data["items"] = [item_json(item) for item in self.items]
+        graded = data.pop("graded") or {}
+        rules = {"brief": RULES} if self.items else {}
+        optional = ("unreadable", "estimate", "dry_run")
+        return graded | rules | {k: v for k, v in data.items() if v or k not in optional}
+
+
+def audit(
+    wiki: WikiHandle,
+    pages: Sequence[str] = (),
+    *,
+    only_new: bool = False,
+    sample: int = 0,
+    limit: int = 0,
+    answers: Given | None = None,
+    reader: str = "",
+    dry_run: bool = False,
+) -> AuditBatch:
+    """With `answers`, the next batch is of the same kind as theirs, unless another is asked for."""
+    if dry_run:
+        return _only_counted(wiki, Wanted(tuple(pages), only_new), sample, answers)
+    if answers is None:
+        return hand_out(wiki, begin(wiki, pages, only_new, sample, limit))
+    given = read_answers(answers)
+    asked = begin(wiki, pages, only_new, sample, limit)
+    with opened_desk(wiki) as desk:
+        batch = batch_of(desk, given)
+        graded = grade(wiki, desk, batch, given, reader)
+    try:
+        result = hand_out(wiki, batch.wanted if asked == Wanted() else asked)
+    except WikiError as error:  # As when a page that was asked for has gone. The verdicts are kept.
+        result = AuditBatch([], 0, 0, error=error)
+    result.graded = graded
+    return result
+
+
+def _only_counted(
+    wiki: WikiHandle, wanted: Wanted, sample: int, answers: Given | None
+) -> AuditBatch:
+    """Answers are only checked for their form. To grade them would give the controls away."""
+    with opened_desk(wiki) as desk:
+        if answers is not None:
+            batch_of(desk, read_answers(answers))
+        waiting = Queue(wiki, wiki.snapshot(), wanted, desk).length
+    return AuditBatch([], min(sample or waiting, waiting), 0, dry_run=True)
+
+
+def begin(
+    wiki: WikiHandle, pages: Sequence[str], only_new: bool, sample: int, limit: int
+) -> Wanted:
+    """Say which claims are wanted, and draw the sample if that is what they are."""
+    if sample and (pages or only_new):
+        message = "a sample is drawn from the whole wiki, or it would say nothing of it"
+        raise WikiError("bad-usage", message, "leave out the pages and --new")
+    if sample > LARGEST_SAMPLE:
+        message = f"a sample holds at most {LARGEST_SAMPLE} claims"
+        raise WikiError("too-large", message, "400 give the share to within 5 points")
+    if sample:
+        draw(wiki, sample, CHANCE)
+    return Wanted(tuple(pages), only_new, bool(sample), min(limit or AUDIT_BATCH, LARGEST_BATCH))
+
+
+def hand_out(wiki: WikiHandle, wanted: Wanted, without: Collection[str] = ()) -> AuditBatch:
+    """`without` holds the identities of claims to leave out."""
+    with opened_desk(wiki) as desk:
+        snapshot = wiki.snapshot()
+        queue = Queue(wiki, snapshot, wanted, desk)
+        subjects = queue.first(wanted.size, without)
+        items = _batch(snapshot, desk, wanted, subjects).items if subjects else []
+    left = max(queue.length - len(subjects), 0) if subjects or without else 0
+    estimate = None if subjects else latest_estimate(snapshot)
+    return AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
+
+
+def _batch(snapshot: Snapshot, desk: Desk, wanted: Wanted, subjects: list[Subject]) -> OpenBatch:
+    rooms = [SECOND_LOOK if s.identity in desk.second_looks else FIRST_LOOK for s in subjects]
+    items, tickets = [], {}
+    for subject, room in zip(subjects, rooms, strict=True):
+        excerpt = excerpt_for(snapshot, subject, room)
+        items.append(item_of(snapshot, subject, excerpt))
+        tickets[items[-1].key] = ticket_of(snapshot, subject, excerpt)
+    # Asked twice, it gives the same batch: two with the same claims would show their controls.
+    for batch in desk.batches:
+        if list(batch.tickets.values()) == list(tickets.values()):
+            batch.wanted = wanted
+            return batch
+    truths = {}
+    for item, is_true in controls_for(snapshot, subjects, rooms, set(desk.spent), CHANCE):
+        items.append(item._replace(key=new_key()))
+        truths[items[-1].key] = is_true
+    CHANCE.shuffle(items)
+    desk.batches.append(OpenBatch(wanted, items, tickets, truths))
+    return desk.batches[-1]

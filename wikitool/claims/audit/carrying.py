@@ -1,0 +1,35 @@
+"""Let a verdict follow its claim through a change that wikitool made, and that left its sense."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from wikitool.claims.audit.keeping import PRIVATE_PREFIX, write
+from wikitool.claims.audit.subjects import Subjects
+from wikitool.claims.claim import claims_in
+from wikitool.claims.contexts import contexts_of
+from wikitool.claims.records import Judgement, Line, read_lines
+from wikitool.page.secrets import redact
+from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
+
+
+def carry_over_links(plan: Plan, before: Snapshot, pages: Iterable[tuple[str, str]]) -> None:
+    """Each is a page's old and new path. Only its links were rewritten, to follow a move."""
+    carried: dict[bool, list[Line]] = {False: [], True: []}
+    for old_path, path in pages if before.audit_records else ():
+        read = [each for each in before.view(Subjects)[old_path] if each.judged.reading]
+        page = plan.after.page(path) if read else None
+        contexts = contexts_of(page, claims_in(page)) if page else []
+        for subject in read if len(contexts) == before.outline(old_path).claim_count else ():
+            reading, new = subject.judged.reading, contexts[subject.judged.claim.ordinal]
+            if reading and new.key != subject.context.key:
+                changes = {"claim": new.key, "page": path, "heading": new.heading}
+                carried[reading.record.startswith(PRIVATE_PREFIX)] += [
+                    msgspec.structs.replace(line, text=redact(new.text), **changes)
+                    for line in read_lines(before, reading.record)
+                    if isinstance(line, Judgement)
+                    and (line.claim, line.date) == (subject.context.key, reading.date)
+                ][:1]
+    for is_private, lines in carried.items():
+        write(plan, lines, is_private=is_private)

@@ -1,0 +1,219 @@
+"""Items whose right answer is known, by which a batch tests its reader.
+
+They are made of this wiki's own claims and sources, and from the pages of the batch where those
+have enough, so that only reading tells them from the rest.
+"""
+
+import hashlib
+import random
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from wikitool.claims.audit.falsehoods import with_a_denial, with_another_figure
+from wikitool.claims.audit.invented import invented_item
+from wikitool.claims.audit.items import Item, item_of
+from wikitool.claims.audit.passages import excerpt_for, filled, readable_sources
+from wikitool.claims.audit.subjects import Subject, Subjects, refers_back
+from wikitool.claims.contexts import readable
+from wikitool.claims.library import Library
+from wikitool.claims.verdict import Support
+from wikitool.claims.verdicts import CLAIMS
+from wikitool.lazy import regex
+from wikitool.wiki.snapshot import Snapshot
+
+# With these numbers a reader that guesses passes under 1 batch in 20, whatever it leans to, and
+# one that errs on 1 plain item in 20 fails under 1 in 50.
+TRUE_CONTROLS, FALSE_CONTROLS = 5, 6
+_MOST_FAULTS = 2
+# A reader that only compared words would notice these, so they must not be enough to pass.
+_MOST_UNRELATED = 2
+_OTHER_PAGES = 14
+_MOST_TRIED = 80
+_SENTENCES_TRIED = 12
+_A_STATEMENT = regex(r"[^\W\d_a-z][^|{}<>=\[\]\\`#?？]{11,240}[^\s:.][.。]")
+
+
+class Control(NamedTuple):
+    item: Item
+    is_true: bool
+
+
+class _Material(NamedTuple):
+    item: Item
+    is_true: bool  # Otherwise it is unknown.
+
+
+def passes(truths: Mapping[str, bool], verdicts: Mapping[str, str]) -> bool:
+    """Each maps an item's key. "Partly" is neither right nor plainly wrong, and counts half."""
+    right = {True: ("supported",), False: ("unsupported", "contradicted")}
+    given = [(verdicts.get(key), is_true) for key, is_true in truths.items()]
+    faults = sum(0.5 if said == "partly" else said not in right[truth] for said, truth in given)
+    return faults <= _MOST_FAULTS
+
+
+def fingerprint(item: Item) -> str:
+    return hashlib.sha256(item.claim.encode(errors="replace")).hexdigest()[:12]
+
+
+def controls_for(
+    snapshot: Snapshot,
+    batch: list[Subject],
+    rooms: list[int],
+    spent: Collection[str],
+    chance: random.Random,
+) -> list[Control]:
+    """`rooms` has how much source text each real claim got. `spent` holds fingerprints."""
+    maker = _Maker(snapshot, {each.context.text for each in batch}, spent, chance)
+    for number, material in enumerate(_materials(snapshot, batch, rooms, chance)):
+        if maker.is_done or number == _MOST_TRIED:
+            break
+        maker.take(material)
+    maker.use_up_the_rest()
+    # Only a wiki of a few sentences gets here.
+    while not maker.is_done:
+        is_true = maker.lacks(True)
+        maker.add(invented_item(snapshot.settings.language, is_true, chance), is_true)
+    return maker.controls
+
+
+class _Maker:
+    def __init__(
+        self, snapshot: Snapshot, real: set[str], spent: Collection[str], chance: random.Random
+    ) -> None:
+        self.controls: list[Control] = []
+        self._terms: Callable[[str], list[str]] = snapshot.view(Library).analyser.terms
+        self._said = set(real)
+        self._spent = spent
+        self._chance = chance
+        self._seen: list[Item] = []
+        self._unused: list[Item] = []
+        self._unrelated = 0
+
+    def lacks(self, is_true: bool) -> bool:
+        have = sum(each.is_true == is_true for each in self.controls)
+        return have < (TRUE_CONTROLS if is_true else FALSE_CONTROLS)
+
+    @property
+    def is_done(self) -> bool:
+        return not self.lacks(True) and not self.lacks(False)
+
+    def add(self, item: Item | None, is_true: bool) -> bool:
+        if not item or not self.lacks(is_true) or fingerprint(item) in self._spent:
+            return False
+        if item.claim in self._said and (is_true or item not in self._unused):
+            return False
+        self._said.add(item.claim)
+        self.controls.append(Control(item, is_true))
+        return True
+
+    def take(self, material: _Material) -> None:
+        """Make at most one control of it."""
+        item, is_true = material
+        ways = [lambda: self.add(self._other_figure(item), False)]
+        if is_true:
+            ways += [lambda: self.add(item, True), lambda: self.add(_denied(item), False)]
+        if self._unrelated < _MOST_UNRELATED:
+            ways.append(lambda: self._add_unrelated(item))
+        self._chance.shuffle(ways)
+        if not any(way() for way in ways):
+            self._unused.append(item)
+        self._seen.append(item)
+
+    def use_up_the_rest(self) -> None:
+        """For a wiki without figures, in a language that wikitool cannot negate."""
+        for item in self._unused:
+            self._add_unrelated(item)
+
+    def _other_figure(self, item: Item) -> Item | None:
+        claim = with_another_figure(item.claim, _source_text(item), self._chance)
+        return item._replace(claim=claim) if claim else None
+
+    def _add_unrelated(self, item: Item) -> bool:
+        """The claim under its own source's name, with a passage on something else."""
+        own = self._telling(item.claim)
+        for other in self._seen if len(own) > 2 else ():
+            is_apart = other.page != item.page or other.heading != item.heading
+            if is_apart and len(own & self._telling(_source_text(other))) * 5 <= len(own):
+                source = item.passages[0].source
+                passages = [each._replace(source=source) for each in other.passages]
+                is_added = self.add(item._replace(passages=passages), False)
+                self._unrelated += is_added
+                self._seen.remove(other)
+                return is_added
+        return False
+
+    def _telling(self, text: str) -> set[str]:
+        return {term for term in self._terms(text) if len(term.encode()) > 3}
+
+
+def _denied(item: Item) -> Item | None:
+    claim = with_a_denial(item.claim)
+    return item._replace(claim=claim) if claim else None
+
+
+def _source_text(item: Item) -> str:
+    return " ".join(each.text for each in item.passages)
+
+
+def _materials(
+    snapshot: Snapshot, batch: list[Subject], rooms: list[int], chance: random.Random
+) -> Iterator[_Material]:
+    """From the batch's pages, then from others. What the batch itself shows comes last."""
+    subjects = snapshot.view(Subjects)
+    taken = {each.identity for each in batch}
+    own_pages = list(dict.fromkeys(each.judged.path for each in batch))
+
+    def others(paths: list[str]) -> list[Subject]:
+        return [each for path in paths for each in subjects[path] if each.identity not in taken]
+
+    def from_each(hosts: list[Subject]) -> Iterator[_Material]:
+        for host in chance.sample(hosts, min(len(hosts), _MOST_TRIED // 4)):
+            yield from _made_of(snapshot, host, chance.choice(rooms), chance)
+
+    yield from from_each(others(own_pages))
+    query = "SELECT DISTINCT path FROM source_supports ORDER BY path"
+    elsewhere = [path for (path,) in snapshot.table(CLAIMS).select(query) if path not in own_pages]
+    yield from from_each(others(chance.sample(elsewhere, min(len(elsewhere), _OTHER_PAGES))))
+    for _ in range(3):
+        yield from from_each(batch)
+
+
+def _made_of(
+    snapshot: Snapshot, host: Subject, room: int, chance: random.Random
+) -> Iterator[_Material]:
+    """A real claim with its passages; if it may be untrue, a sentence of its source as well."""
+    excerpt = excerpt_for(snapshot, host, room)
+    if not excerpt.passages:
+        return
+    item = item_of(snapshot, host, excerpt)
+    is_true = _is_plainly_true(snapshot, host, item)
+    if len(item.claim.encode()) < 300:  # Of a longer one, a reader may rightly say "partly".
+        yield _Material(item, is_true)
+        if is_true:
+            return
+    texts = readable_sources(snapshot, host)
+    raw, near = min(excerpt.places)
+    around = range(max(near - _SENTENCES_TRIED, 0), min(near + _SENTENCES_TRIED, len(texts[raw])))
+    for number in chance.sample(around, len(around)):
+        sentence = readable(texts[raw][number])
+        if _A_STATEMENT.fullmatch(sentence) and not refers_back(sentence):
+            beside = sorted(around, key=lambda other: abs(other - number))
+            shown = filled(texts, [(raw, number)], [(raw, n) for n in beside[: room // 170]], room)
+            stand_in = host._replace(context=host.context._replace(text=sentence), before="")
+            yield _Material(item_of(snapshot, stand_in, shown), True)
+            return
+
+
+def _is_plainly_true(snapshot: Snapshot, subject: Subject, item: Item) -> bool:
+    """It is a whole sentence of its source, or a reader has confirmed it in nearly those words."""
+    texts = [readable(each.text) for each in item.passages]
+    if _A_STATEMENT.fullmatch(item.claim) and not item.context and not refers_back(item.claim):
+        openings = (f". {item.claim}", f"。{item.claim}", f"。 {item.claim}")
+        if any(t.startswith(item.claim) or any(each in t for each in openings) for t in texts):
+            return True
+    terms = snapshot.view(Library).analyser.terms
+    own = set(terms(item.claim))
+    is_near = len(own.difference(terms(" ".join([item.page, *texts])))) * 5 <= len(own)
+    reading = subject.judged.reading
+    is_shown = reading is not None and any(readable(reading.quotation) in t for t in texts)
+    return subject.judged.support is Support.CONFIRMED and is_near and is_shown

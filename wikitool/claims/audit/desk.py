@@ -1,0 +1,56 @@
+"""What this clone remembers between handing a batch out and taking its answers.
+
+None of it is a verdict. If it is lost, a batch is handed out again.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import msgspec
+
+from wikitool.claims.audit.items import Item, Ticket
+from wikitool.defaults import AUDIT_BATCH
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.state import replace_file
+
+_MOST_OPEN = 12
+_MOST_REMEMBERED = 3000
+
+
+class Wanted(msgspec.Struct, frozen=True):
+    """Which claims were asked for. The next batch is of the same kind."""
+
+    pages: tuple[str, ...] = ()
+    only_new: bool = False
+    only_sample: bool = False
+    size: int = AUDIT_BATCH
+
+
+class OpenBatch(msgspec.Struct):
+    wanted: Wanted
+    items: list[Item]
+    tickets: dict[str, Ticket]  # By an item's key, as is `truths`.
+    truths: dict[str, bool]
+
+
+class Desk(msgspec.Struct):
+    """A claim is named by its identity here."""
+
+    batches: list[OpenBatch] = []
+    tries: dict[str, int] = {}  # How often it came back without a verdict that could be kept.
+    second_looks: list[str] = []
+    spent: list[str] = []  # The fingerprints of controls that a reader has failed.
+
+
+@contextmanager
+def opened_desk(wiki: WikiHandle) -> Iterator[Desk]:
+    file, desk = wiki.own_state / "audit.json", Desk()
+    with wiki.lock():
+        with suppress(OSError, msgspec.DecodeError):
+            desk = msgspec.json.decode(file.read_bytes(), type=Desk)
+        yield desk
+        desk.batches = desk.batches[-_MOST_OPEN:]
+        desk.tries = dict(list(desk.tries.items())[-_MOST_REMEMBERED:])
+        desk.second_looks = desk.second_looks[-_MOST_REMEMBERED:]
+        desk.spent = desk.spent[-_MOST_REMEMBERED:]
+        replace_file(file, msgspec.json.encode(desk), durable=False)

@@ -1,0 +1,87 @@
+"""How much of the wiki is wrong, as far as random samples of its claims can say."""
+
+import math
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from wikitool.claims.records import DRAWN, WRONG
+from wikitool.claims.verdicts import CLAIMS
+from wikitool.wiki.catalog.sql import ANY
+from wikitool.wiki.snapshot import Snapshot
+
+_Z = 1.96
+_SAMPLES_SHOWN = 24
+# With the verdict that each had when it was drawn, or else the first that it got afterwards.
+_DRAWN_WITH_VERDICTS = """
+SELECT date, claim, page, coalesce(verdict, (
+    SELECT verdict FROM judgements AS j
+    WHERE j.claim = drawn.claim AND j.page = drawn.page AND j.date >= drawn.date
+    ORDER BY j.date LIMIT 1))
+FROM drawn WHERE date IN (SELECT DISTINCT date FROM drawn ORDER BY date DESC LIMIT ?)
+ORDER BY date, place
+"""
+
+
+class Estimate(NamedTuple):
+    sample: int  # How many claims it rests on.
+    wrong: int  # Unsupported or contradicted.
+    partly: int
+    low: float  # The share of all claims with a source that is wrong, with 95% confidence.
+    high: float
+    date: str  # Of the draw.
+    drawn: int
+
+
+class _Member(NamedTuple):
+    claim: str
+    page: str
+    verdict: str | None
+    is_waiting: bool  # With neither, it changed or went before it was read.
+
+
+def estimates(snapshot: Snapshot, most: int = _SAMPLES_SHOWN) -> list[Estimate]:
+    """One for each of the last samples that has any verdict, oldest first."""
+    found = []
+    for date, members in _samples(snapshot, most).items():
+        # Past a gap, those with a verdict are no random choice: the wrong ones take a second look.
+        settled = takewhile(lambda each: not each.is_waiting, members)
+        if verdicts := [each.verdict for each in settled if each.verdict]:
+            size, wrong = len(verdicts), sum(each in WRONG for each in verdicts)
+            partly, (low, high) = verdicts.count("partly"), _wilson(wrong, size)
+            found.append(Estimate(size, wrong, partly, low, high, date[:10], len(members)))
+    return found
+
+
+def latest_estimate(snapshot: Snapshot) -> Estimate | None:
+    found = estimates(snapshot, 1) or estimates(snapshot)
+    return found[-1] if found else None
+
+
+def waiting_in_the_sample(snapshot: Snapshot, of_size: int = 0) -> list[tuple[str, str]]:
+    """The key and page of each claim of the newest sample that has yet to be read."""
+    members = next(iter(_samples(snapshot, 1).values()), [])
+    is_meant = of_size in (0, len(members))
+    return [(each.claim, each.page) for each in members if each.is_waiting and is_meant]
+
+
+def _samples(snapshot: Snapshot, most: int) -> dict[str, list[_Member]]:
+    if not snapshot.audit_records:
+        return {}
+    rows = snapshot.table(DRAWN).select(_DRAWN_WITH_VERDICTS, most)
+    unread = [claim for _, claim, _, verdict in rows if not verdict]
+    query = f"SELECT key, path FROM claims WHERE key IN {ANY} AND +turn > 0"
+    waiting = set(snapshot.table(CLAIMS).select(query, unread)) if unread else set()
+    return {
+        date: [
+            _Member(c, p, verdict, not verdict and (c, p) in waiting) for _, c, p, verdict in own
+        ]
+        for date, own in groupby(rows, key=lambda row: row[0])
+    }
+
+
+def _wilson(wrong: int, size: int) -> tuple[float, float]:
+    """This interval stays honest for small samples, and for none wrong. It is rounded outwards."""
+    centre = (wrong + _Z**2 / 2) / (size + _Z**2)
+    spread = _Z * math.sqrt(wrong * (size - wrong) / size + _Z**2 / 4) / (size + _Z**2)
+    low, high = math.floor((centre - spread) * 1000), math.ceil((centre + spread) * 1000)
+    return max(low, 0) / 1000, min(high, 1000) / 1000

@@ -1,0 +1,47 @@
+"""Turn a sentence that a passage bears out into one that it plainly does not."""
+
+import random
+import re
+
+from wikitool.claims.meaning import differences
+from wikitool.lazy import regex
+
+_NUMBER = regex(r"(?<![0-9A-Za-z.,/^_-])[1-9]\d*(?=(?:[.,]\d+)*(?![0-9A-Za-z/_-]))")
+# Where "not" goes, and what it is there.
+_DENIALS = (
+    (regex(r"\b(?:is|are|was|were|will|must|should)\b(?! (?:there|it|also)\b)"), r"\g<0> not"),
+    (
+        regex(r"\b(?:ist|sind|wird|werden|wurden?|waren|muss|müssen|darf|gilt)(?= \w)"),
+        r"\g<0> nicht",
+    ),
+    (regex(r"(?<![但于还或总就只凡若可要尤其的正也都])是(?![否的])|可以|属于|位于"), r"不\g<0>"),
+)
+
+
+def with_another_figure(sentence: str, passages: str, chance: random.Random) -> str | None:
+    """ "More than 500" stays true as "more than 300", so a sentence with a bound is left alone."""
+    stated = set(_NUMBER.findall(passages))
+    figures = [each for each in _NUMBER.finditer(sentence) if each[0] in stated]
+    if not figures or not _is_plain(sentence):
+        return None
+    figure = chance.choice(figures)
+    old = figure[0]
+    if re.fullmatch(r"1[5-9]\d\d|20\d\d", old):
+        new = str(int(old) - chance.randint(6, 40))
+    else:  # Far enough away that no rounding explains it.
+        new = str((int(old[0]) + chance.randint(2, 5)) % 9 + 1) + old[1:]
+    if new in stated:
+        return None
+    return sentence[: figure.start()] + new + sentence[figure.end() :]
+
+
+def with_a_denial(sentence: str) -> str | None:
+    for place, denial in _DENIALS if _is_plain(sentence) else ():
+        if place.search(sentence):
+            return place.sub(denial, sentence, count=1)
+    return None
+
+
+def _is_plain(sentence: str) -> bool:
+    """Without a negation, a hedge or a bound, any of which could keep the changed one true."""
+    return all(each.kind == "name" for each in differences(sentence, ""))

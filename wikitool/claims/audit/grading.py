@@ -1,0 +1,141 @@
+"""Take a batch's answers: test the reader on the controls, then keep what can be checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wikitool.claims.audit.answers import Answer
+from wikitool.claims.audit.controls import fingerprint, passes
+from wikitool.claims.audit.desk import Desk, OpenBatch
+from wikitool.claims.audit.items import Ticket
+from wikitool.claims.audit.keeping import keep, now
+from wikitool.claims.audit.subjects import identity
+from wikitool.claims.quotations import check_all
+from wikitool.claims.readings import source_hash
+from wikitool.claims.records import WRONG, Judgement
+from wikitool.errors import WikiError
+from wikitool.lazy import regex
+from wikitool.page.secrets import redact
+from wikitool.result import some
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+MOST_TRIES = 3
+_LONGEST_REASON, _LONGEST_QUOTATION, _LONGEST_NAME = 400, 800, 60
+_NO_QUOTATION = "The reader called it supported, but gave no quotation that is in the source."
+# Two words or a figure. "the" is in every source.
+_SAYS_SOMETHING = regex(r"\d|\w\W+\w|[^\x00-\u0dff\W]{3}")
+
+
+class Finding(NamedTuple):
+    path: str
+    line: int
+    text: str
+    verdict: str
+    reason: str
+
+
+@dataclass
+class Graded:
+    recorded: int = 0
+    set_aside: bool = False
+    findings: list[Finding] = field(default_factory=list)
+    second_looks: int = 0
+    unquoted: int = 0  # Called supported, without a quotation that holds.
+
+
+def batch_of(desk: Desk, answers: Mapping[str, Answer]) -> OpenBatch:
+    """Its errors leave the batch open, so they must not depend on which items are controls."""
+    for batch in desk.batches:
+        keys = [item.key for item in batch.items]
+        missing = [key for key in keys if key not in answers]
+        if len(missing) * 10 <= len(keys):
+            return batch
+        if len(missing) < len(keys):
+            message = f"{len(missing)} of {len(keys)} items have no verdict: {some(missing)}"
+            hint = "answer all of the batch at once"
+            raise WikiError("bad-answers", f"{message}; nothing was recorded", hint)
+    message = "these keys belong to no open batch: it was answered already, or in another clone"
+    raise WikiError("no-batch", message, "run `wikitool audit` for the next one")
+
+
+def grade(
+    wiki: WikiHandle, desk: Desk, batch: OpenBatch, answers: Mapping[str, Answer], reader: str
+) -> Graded:
+    desk.batches.remove(batch)
+    if not passes(batch.truths, {key: answer.verdict for key, answer in answers.items()}):
+        desk.spent += [fingerprint(item) for item in batch.items if item.key in batch.truths]
+        for ticket in batch.tickets.values():
+            _count_a_try(desk, ticket)
+        return Graded(set_aside=True)
+    graded, lines = Graded(), []
+    reader = redact(" ".join(reader.split()))[:_LONGEST_NAME] or "unnamed"
+    with wiki.writing() as plan:
+        for key, ticket in batch.tickets.items():
+            answer, source = _checked(plan.before, ticket, answers.get(key))
+            if answer := _to_keep(desk, ticket, answer, graded):
+                line = _judgement(ticket, answer, source, reader)
+                lines.append((line, [ticket.page, *ticket.hashes]))
+                if line.verdict in WRONG:
+                    found = ticket.page, ticket.line, ticket.text, line.verdict, line.reason
+                    graded.findings.append(Finding(*found))
+        keep(wiki, plan, lines)
+        plan.commit("audit", undoable=False)
+    graded.recorded = len(lines)
+    return graded
+
+
+def _checked(
+    snapshot: Snapshot, ticket: Ticket, answer: Answer | None
+) -> tuple[Answer | None, str]:
+    """The answer without a quotation that does not hold; and the raw file that has it."""
+    if answer is None:
+        return None, ""
+    raws = [raw for raw, known in ticket.hashes.items() if source_hash(snapshot, raw) == known]
+    for words in dict.fromkeys((answer.quotation, answer.quotation.strip("\"'“”„«»"))):
+        if _SAYS_SOMETHING.search(words):
+            results = check_all(snapshot, [(raw, words) for raw in raws])
+            if raw := next((r for r in raws if results[r, words].status == "verified"), None):
+                return answer._replace(quotation=words), raw
+    return answer._replace(quotation=""), ""
+
+
+def _to_keep(desk: Desk, ticket: Ticket, answer: Answer | None, graded: Graded) -> Answer | None:
+    name = identity(ticket.claim, ticket.page)
+    if answer is None:
+        _count_a_try(desk, ticket)
+        return None
+    if answer.verdict == "unsupported" and not ticket.is_final:
+        desk.second_looks.append(name)
+        graded.second_looks += 1
+        return None
+    if answer.verdict == "supported" and not answer.quotation:
+        if _count_a_try(desk, ticket) < MOST_TRIES:
+            graded.unquoted += 1
+            return None
+        answer = Answer("partly", "", _NO_QUOTATION)  # Or it would be handed out for ever.
+    desk.tries.pop(name, None)
+    desk.second_looks = [each for each in desk.second_looks if each != name]
+    return answer
+
+
+def _count_a_try(desk: Desk, ticket: Ticket) -> int:
+    name = identity(ticket.claim, ticket.page)
+    desk.tries[name] = desk.tries.get(name, 0) + 1
+    return desk.tries[name]
+
+
+def _judgement(ticket: Ticket, answer: Answer, source: str, reader: str) -> Judgement:
+    return Judgement(
+        claim=ticket.claim,
+        page=ticket.page,
+        heading=ticket.heading,
+        text=ticket.text,
+        verdict=answer.verdict,
+        sources=[ticket.hashes[raw] for raw in sorted(ticket.hashes, key=lambda r: r != source)],
+        citations=ticket.citations[answer.verdict],
+        reader=reader,
+        date=now(),
+        reason=redact(answer.reason)[:_LONGEST_REASON],
+        quotation=redact(answer.quotation)[:_LONGEST_QUOTATION],
+    )

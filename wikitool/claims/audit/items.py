@@ -1,0 +1,72 @@
+"""What a reader is given for one claim, and what wikitool keeps back about it."""
+
+import secrets
+from typing import NamedTuple
+
+import msgspec
+
+from wikitool.claims.audit.passages import Excerpt
+from wikitool.claims.audit.subjects import Subject
+from wikitool.claims.citations import source_at
+from wikitool.claims.readings import citations_digest, source_hash
+from wikitool.claims.records import GRAVEST_FIRST
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.wiki.snapshot import Snapshot
+
+
+class Passage(NamedTuple):
+    source: str
+    text: str
+
+
+class Item(NamedTuple):
+    key: str
+    page: str  # Its title.
+    heading: str
+    context: str
+    claim: str
+    passages: list[Passage]
+
+
+class Ticket(msgspec.Struct):
+    """All that a verdict on a real claim will be bound to, as it was when it was handed out."""
+
+    claim: str
+    page: str
+    line: int
+    heading: str
+    text: str
+    hashes: dict[str, str]  # Of each raw file that is shown.
+    citations: dict[str, str]  # For each verdict.
+    is_final: bool
+
+
+def item_of(snapshot: Snapshot, subject: Subject, excerpt: Excerpt) -> Item:
+    def name(raw: str) -> str:
+        source = source_at(snapshot, raw)[0] or raw
+        return stem(source) if snapshot.is_page(source) else source
+
+    heading = "" if subject.context.heading == subject.title else subject.context.heading
+    shown = (subject.title, heading, subject.before, subject.context.text)
+    title, heading, context, claim = map(redact, shown)
+    passages = [Passage(name(raw), redact(text)) for raw, text in excerpt.passages]
+    return Item(new_key(), title, heading, context, claim, passages)
+
+
+def new_key() -> str:
+    """The letter keeps YAML from reading it as a number."""
+    return f"k{secrets.token_hex(4)}"
+
+
+def ticket_of(snapshot: Snapshot, subject: Subject, excerpt: Excerpt) -> Ticket:
+    return Ticket(
+        subject.context.key,
+        subject.judged.path,
+        subject.judged.claim.line,
+        subject.context.heading,
+        redact(subject.context.text),
+        {raw: source_hash(snapshot, raw) for raw, _ in excerpt.passages},
+        {each: citations_digest(snapshot, subject.own, each) for each in GRAVEST_FIRST},
+        excerpt.is_final,
+    )

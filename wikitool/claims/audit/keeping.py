@@ -1,0 +1,54 @@
+"""Write verdicts and samples to `work/audit/`, and keep out of git what must stay out of it."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+
+from wikitool.claims.records import Line, as_file
+from wikitool.layout import AUDIT_PREFIX
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.plan import Plan
+
+PRIVATE_PREFIX = f"{AUDIT_PREFIX}private/"
+_IGNORE_FILE = f"{AUDIT_PREFIX}.gitignore"
+_UNTIL_ADOPTED = b"# `wikitool init` removes this file, and the verdicts are then published.\n*\n"
+_PRIVATE = b"# Verdicts on pages and sources that git ignores.\n*\n"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def keep(wiki: WikiHandle, plan: Plan, lines: Sequence[tuple[Line, Iterable[str]]]) -> None:
+    """Each line comes with the files whose names or words it holds."""
+    from wikitool.git.work_tree import ignored_paths
+
+    ignored = set(ignored_paths(wiki.git))
+    folders = tuple(path for path in ignored if path.endswith("/"))
+    public: list[Line] = []
+    private: list[Line] = []
+    for line, files in lines:
+        is_private = any(file in ignored or file.startswith(folders) for file in files)
+        (private if is_private else public).append(line)
+    write(plan, public, is_private=False)
+    write(plan, private, is_private=True)
+
+
+def write(plan: Plan, lines: list[Line], *, is_private: bool) -> None:
+    if not lines:
+        return
+    folder = PRIVATE_PREFIX if is_private else AUDIT_PREFIX
+    name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.jsonl"
+    plan.write(folder + name, as_file(lines))
+    if is_private:
+        plan.write(f"{PRIVATE_PREFIX}.gitignore", _PRIVATE)
+    if plan.before.settings.configured:
+        adopt_verdicts(plan)
+    elif plan.read(_IGNORE_FILE) is None:
+        plan.write(_IGNORE_FILE, _UNTIL_ADOPTED)
+
+
+def adopt_verdicts(plan: Plan) -> None:
+    """Let git see the verdicts that were made before the wiki had its settings file."""
+    if (plan.root / _IGNORE_FILE).is_file() and plan.read(_IGNORE_FILE) == _UNTIL_ADOPTED:
+        plan.write(_IGNORE_FILE, None)

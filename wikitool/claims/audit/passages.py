@@ -1,0 +1,107 @@
+"""Choose the part of its sources that a reader sees with a claim."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from wikitool.claims.audit.subjects import Subject
+from wikitool.claims.library import Library
+from wikitool.claims.source_sentences import Sentences, best_matches
+from wikitool.wiki.snapshot import Snapshot
+
+# Bytes of source text for one claim.
+FIRST_LOOK = 520
+SECOND_LOOK = 2400
+# Words cannot find the passage for a claim in another language, so the reader has to.
+_BLIND_SECOND_LOOK = 9000
+_POOR_MATCH = 0.12
+_SENTENCES_RANKED = 40
+_LEAST_SHARE_OF_THE_BEST = 0.4
+
+_Place = tuple[str, int]  # A raw file, and the number of one of its sentences.
+
+
+class Excerpt(NamedTuple):
+    passages: list[tuple[str, str]]  # Each with its raw file.
+    # The reader sees the author's own quotation, all of the sources, or all that it will get.
+    is_final: bool
+    places: frozenset[_Place] = frozenset()
+
+
+def readable_sources(snapshot: Snapshot, subject: Subject) -> dict[str, Sentences]:
+    group = snapshot.view(Library).group(each.raw for each in subject.judged.backing)
+    return {each.path: each.sentences for each in group.sources if each.written.text.strip()}
+
+
+def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
+    """Without passages if none of its sources has any text."""
+    texts = readable_sources(snapshot, subject)
+    # All that the author quoted is shown, however long it is.
+    chosen = dict.fromkeys(_quoted(subject, texts))
+    is_quoted, is_second = bool(chosen), room > FIRST_LOOK
+    if is_quoted and not is_second:
+        wanted = list(_neighbours(list(chosen), texts))
+    else:
+        words = f"{subject.judged.claim.searched_words} {subject.before}"
+        matches = best_matches(texts, f"{words} {subject.title}", _SENTENCES_RANKED)
+        best = matches[0].share if matches else 0
+        room = _BLIND_SECOND_LOOK if is_second and best < _POOR_MATCH else room
+        least = 0 if is_second else best * _LEAST_SHARE_OF_THE_BEST
+        ranked = [(each.source, each.number) for each in matches if each.share >= least]
+        wanted = [*ranked[:4], *_neighbours(ranked[:2], texts), *ranked[4:]]
+    return filled(texts, list(chosen), wanted, room, is_quoted or is_second)
+
+
+def filled(
+    texts: Mapping[str, Sentences],
+    needed: list[_Place],
+    wanted: list[_Place],
+    room: int,
+    is_final: bool = True,
+) -> Excerpt:
+    """Those needed; then, while they fit, those wanted and the opening of each source."""
+    chosen = dict.fromkeys(needed)
+    left = room - sum(len(texts[raw][number].encode()) for raw, number in chosen)
+    total = sum(map(len, texts.values()))
+    is_short = total * 40 < room
+    if is_short or not (needed or wanted) or room > FIRST_LOOK:
+        longest = min(max(map(len, texts.values()), default=0), room // 20)
+        wanted += [(raw, n) for n in range(longest) for raw in texts if n < len(texts[raw])]
+    for raw, number in wanted:
+        size = len(texts[raw][number].encode())
+        if (raw, number) not in chosen and (size <= left or not chosen):
+            chosen[raw, number], left = None, left - size
+    is_whole = len(chosen) == total
+    chosen |= dict.fromkeys(h for place in list(chosen) if (h := _table_header(place, texts)))
+    return Excerpt(list(_joined(sorted(chosen), texts)), is_final or is_whole, frozenset(chosen))
+
+
+def _quoted(subject: Subject, texts: Mapping[str, Sentences]) -> Iterator[_Place]:
+    for each in subject.own:
+        if each.check and each.check.status == "verified" and each.raw in texts:
+            start = each.check.position
+            end = start + max(len(each.check.passage), len(each.quotation)) - 1
+            first, last = map(texts[each.raw].number_at, (start, end))
+            yield from ((each.raw, number) for number in range(first, min(last, first + 8) + 1))
+
+
+def _neighbours(places: list[_Place], texts: Mapping[str, Sentences]) -> Iterator[_Place]:
+    """The sentence before comes first, since it says what "it" is."""
+    for step in (-1, 1):
+        yield from ((raw, n + step) for raw, n in places if 0 <= n + step < len(texts[raw]))
+
+
+def _table_header(place: _Place, texts: Mapping[str, Sentences]) -> _Place | None:
+    raw, number = place
+    if raw.lower().endswith((".csv", ".tsv")):
+        return raw, 0
+    while number and "|" in texts[raw][number] and "|" in texts[raw][number - 1]:
+        number -= 1
+    return (raw, number) if number != place[1] else None
+
+
+def _joined(places: list[_Place], texts: Mapping[str, Sentences]) -> Iterator[tuple[str, str]]:
+    """Sentences that follow each other make one passage."""
+    runs = groupby(enumerate(places), key=lambda each: (each[1][0], each[1][1] - each[0]))
+    for (raw, _), run in runs:
+        yield raw, " ".join(texts[raw][number] for _, (_, number) in run)

@@ -1,0 +1,128 @@
+"""Which claims a reader gets next."""
+
+from collections.abc import Collection, Iterable, Iterator
+from difflib import SequenceMatcher
+from itertools import count
+
+from wikitool.claims.audit.desk import Desk, Wanted
+from wikitool.claims.audit.estimate import waiting_in_the_sample
+from wikitool.claims.audit.passages import readable_sources
+from wikitool.claims.audit.subjects import Subject, Subjects, new_subjects
+from wikitool.claims.records import JUDGEMENTS, WRONG
+from wikitool.claims.verdicts import CLAIMS
+from wikitool.errors import GitError
+from wikitool.wiki.catalog.sql import ANY
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.lookup import chosen_paths
+from wikitool.wiki.snapshot import Snapshot
+
+_ROWS_AT_ONCE = 500
+_FINDINGS_FOLLOWED = 50
+_ALIKE = 0.5
+
+
+class Queue:
+    def __init__(self, wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted, desk: Desk) -> None:
+        self._snapshot = snapshot
+        self._subjects = snapshot.view(Subjects)
+        self._desk = desk
+        self._sample = waiting_in_the_sample(snapshot)
+        self._only = _chosen(wiki, snapshot, wanted)
+        if wanted.only_sample:
+            self._only = {each.identity: each for each in self._found(self._sample)}
+        self.unreadable: set[str] = set()  # Those met so far whose sources have no text.
+
+    @property
+    def length(self) -> int:
+        if self._only is not None:
+            return len(self._only) - len(self.unreadable)
+        query = "SELECT count(*) FROM claims WHERE turn > 0"
+        waiting: int = self._snapshot.table(CLAIMS).select(query)[0][0]
+        return waiting - len(self.unreadable)
+
+    def first(self, size: int, without: Collection[str] = ()) -> list[Subject]:
+        looks = [tuple(each.split(" ", 1)) for each in self._desk.second_looks]
+        ranks = (self._found(self._sample), self._found(looks), self._reworded(), self._riskiest())
+        taken: dict[tuple[str, str], Subject] = {}
+        for rank in ranks:
+            # What came back unread waits behind its like, or two batches would show their controls.
+            tried = []
+            for each in rank if len(taken) < size else ():
+                if each.identity in without or not self._is_waiting(each):
+                    continue
+                if each.identity in self._desk.tries:
+                    tried.append(each)
+                    continue
+                taken[each.identity, each.context.heading] = each
+                if len(taken) == size:
+                    break
+            for each in sorted(tried, key=lambda each: self._desk.tries[each.identity]):
+                if len(taken) < size:
+                    taken[each.identity, each.context.heading] = each
+        return list(taken.values())
+
+    def _is_waiting(self, subject: Subject) -> bool:
+        if not is_unread(subject) or not (self._only is None or subject.identity in self._only):
+            return False
+        if not readable_sources(self._snapshot, subject):
+            self.unreadable.add(subject.identity)
+        return subject.identity not in self.unreadable
+
+    def _found(self, claims: Iterable[tuple[str, ...]]) -> Iterator[Subject]:
+        for key, path in claims:
+            yield from (s for s in self._subjects[path] if s.context.key == key and is_unread(s))
+
+    def _riskiest(self) -> Iterator[Subject]:
+        table, among, paths = self._snapshot.table(CLAIMS), "", []
+        if self._only is not None:
+            among, paths = f"AND path IN {ANY}", [{s.judged.path for s in self._only.values()}]
+        query = f"SELECT key, path FROM claims WHERE turn > 0 {among} ORDER BY turn, path, number"
+        for offset in count(0, _ROWS_AT_ONCE):
+            rows = table.select(f"{query} LIMIT {_ROWS_AT_ONCE} OFFSET {offset}", *paths)
+            if not rows:
+                return
+            yield from self._found(rows)
+
+    def _reworded(self) -> Iterator[Subject]:
+        """Those that resemble a claim of their page against which a reader found."""
+        snapshot = self._snapshot
+        if not snapshot.audit_records:
+            return
+        found = snapshot.table(JUDGEMENTS).where(f"verdict IN {ANY}", WRONG, order="date DESC")
+        query = f"SELECT key FROM claims WHERE key IN {ANY} AND +turn = 0"
+        rows = snapshot.table(CLAIMS).select(query, [row.claim for row in found])
+        standing = {key for (key,) in rows}
+        for row in [row for row in found if row.claim not in standing][:_FINDINGS_FOLLOWED]:
+            old = row.judgement.text[:500]
+            for each in filter(is_unread, self._subjects[row.page]):
+                likeness = SequenceMatcher(None, old, each.context.text[:500], autojunk=False)
+                if likeness.quick_ratio() >= _ALIKE and likeness.ratio() >= _ALIKE:
+                    yield each
+
+
+def is_unread(subject: Subject) -> bool:
+    return subject.judged.reading is None and subject.judged.support != "stated"
+
+
+def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, Subject] | None:
+    """None stands for the whole wiki."""
+    paths = chosen_paths(snapshot, wanted.pages) if wanted.pages else None
+    subjects: Iterable[Subject]
+    if wanted.only_new and (published := _published(wiki)):
+        subjects = new_subjects(snapshot, published)
+    elif paths is not None:
+        subjects = (each for path in sorted(paths) for each in snapshot.view(Subjects)[path])
+    else:
+        return None
+    chosen = (each for each in subjects if paths is None or each.judged.path in paths)
+    return {each.identity: each for each in chosen if is_unread(each)}
+
+
+def _published(wiki: WikiHandle) -> Snapshot | None:
+    from wikitool.git.position import locate
+
+    try:
+        commit = locate(wiki.git).published
+    except GitError:  # Without a repository, all is unpublished.
+        return None
+    return wiki.at(commit) if commit else None

@@ -1,0 +1,68 @@
+"""`audit --report`: what is known."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from wikitool.claims.audit.estimate import Estimate, estimates, waiting_in_the_sample
+from wikitool.claims.audit.grading import Finding
+from wikitool.claims.records import GRAVEST_FIRST, WRONG
+from wikitool.claims.verdicts import CLAIMS, judged_claims, total_supports
+from wikitool.page.secrets import redact
+from wikitool.result import Result
+from wikitool.wiki.catalog.sql import ANY
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+
+_MOST_LISTED = 20
+
+
+@dataclass
+class AuditReport(Result):
+    estimate: Estimate | None
+    days_old: int | None  # Of the estimate.
+    unsourced: float  # The share of all claims that have no source, and lie outside the estimate.
+    trend: list[Estimate]
+    claims: dict[str, int]  # How many have each support.
+    verdicts: dict[str, int]
+    left: int
+    left_in_sample: int
+    findings: list[Finding]  # The first few.
+
+
+def report(wiki: WikiHandle) -> AuditReport:
+    snapshot = wiki.snapshot()
+    supports, trend = total_supports(snapshot), estimates(snapshot)
+    query = "SELECT verdict, count(*) FROM claims WHERE verdict != '' OR turn > 0 GROUP BY verdict"
+    verdicts = dict(snapshot.table(CLAIMS).select(query))
+    return AuditReport(
+        estimate=trend[-1] if trend else None,
+        days_old=_days_since(trend[-1].date) if trend else None,
+        unsourced=round(supports["uncited"] / (sum(supports.values()) or 1), 3),
+        trend=trend,
+        claims=supports,
+        verdicts={name: verdicts.get(name, 0) for name in reversed(GRAVEST_FIRST)},
+        left=verdicts.get("", 0),
+        left_in_sample=len(waiting_in_the_sample(snapshot)),
+        findings=_findings(snapshot),
+    )
+
+
+def _days_since(day: str) -> int | None:
+    try:
+        return (datetime.now(UTC).date() - date.fromisoformat(day)).days
+    except ValueError:  # A record that was edited by hand.
+        return None
+
+
+def _findings(snapshot: Snapshot) -> list[Finding]:
+    query = (
+        f"SELECT path, ordinal FROM claims WHERE verdict IN {ANY} ORDER BY verdict, path, number"
+    )
+    places = snapshot.table(CLAIMS).select(f"{query} LIMIT {_MOST_LISTED}", WRONG)
+    judged = judged_claims(snapshot, {path for path, _ in places})
+    by_place = {(each.path, each.claim.ordinal): each for each in judged}
+    return [
+        Finding(j.path, j.claim.line, redact(j.claim.text), j.reading.verdict, j.reading.reason)
+        for place in places
+        if (j := by_place.get(place)) and j.reading
+    ]

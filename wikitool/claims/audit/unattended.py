@@ -1,0 +1,112 @@
+"""`audit --judge`: the whole loop, with a command as the reader."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+
+from wikitool.claims.audit.answers import read_answers
+from wikitool.claims.audit.batches import AuditBatch, begin, hand_out
+from wikitool.claims.audit.desk import opened_desk
+from wikitool.claims.audit.estimate import Estimate, latest_estimate
+from wikitool.claims.audit.grading import MOST_TRIES, Finding, Graded, batch_of, grade
+from wikitool.claims.audit.judge_command import NoSuchJudge, ask
+from wikitool.claims.audit.queue import Queue
+from wikitool.claims.audit.readers import program_name
+from wikitool.claims.audit.subjects import identity
+from wikitool.claims.audit.wording import prompt_for
+from wikitool.defaults import AUDIT_BATCH, JUDGE_SECONDS
+from wikitool.errors import WikiError
+from wikitool.result import Result
+from wikitool.wiki.handle import WikiHandle
+
+_MOST_LOST_IN_A_ROW = 3
+
+
+@dataclass
+class AuditRun(Result):
+    recorded: int = 0
+    batches: int = 0
+    lost: int = 0  # Batches of which nothing was recorded.
+    set_aside: bool = False  # Whether the reader failed the controls of any.
+    left: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    estimate: Estimate | None = None
+
+
+def run_judge(
+    wiki: WikiHandle,
+    command: str,
+    pages: Sequence[str] = (),
+    *,
+    only_new: bool = False,
+    sample: int = 0,
+    limit: int = 0,
+    reader: str = "",
+    seconds: int = JUDGE_SECONDS,
+    progress: Callable[[int, int, str], None] = lambda done, total, label: None,
+) -> AuditRun:
+    """Each batch is recorded as it is answered, so a run that is stopped goes on where it was."""
+    if not command.strip():
+        raise WikiError("bad-usage", "--judge needs a command", "give one that answers a prompt")
+    wanted = begin(wiki, pages, only_new, sample, AUDIT_BATCH)
+    run, in_a_row = AuditRun(), 0
+    handed_out: dict[str, int] = {}
+    while size := min(AUDIT_BATCH, limit - run.recorded) if limit else AUDIT_BATCH:
+        # One more than the tries, for a second look.
+        given_up = {name for name, times in handed_out.items() if times > MOST_TRIES}
+        batch = hand_out(wiki, msgspec.structs.replace(wanted, size=size), given_up)
+        if not batch.items:
+            break
+        names = _claims_in(wiki, batch)
+        handed_out |= {name: handed_out.get(name, 0) + 1 for name in names}
+        total = run.recorded + len(names) + batch.left
+        progress(run.recorded, min(limit or total, total), "claims read")
+        run.batches += 1
+        try:
+            graded = _read(wiki, batch, command, seconds, reader or program_name(command))
+            run.set_aside |= graded.set_aside
+            if graded.set_aside:
+                hint = "try a stronger model"
+                raise WikiError("judge-failed", "the judge failed the controls", hint)
+        except WikiError as error:
+            run.lost, in_a_row = run.lost + 1, in_a_row + 1
+            run.warnings.append(f"batch {run.batches} was not recorded: {error.message}")
+            if isinstance(error, NoSuchJudge) or in_a_row == _MOST_LOST_IN_A_ROW:
+                message = f"the run was stopped, and its verdicts so far are kept: {error.message}"
+                hint = error.hint if error.code == "judge-failed" else "try a stronger model"
+                run.error = WikiError("judge-failed", message, hint)
+                break
+            continue
+        in_a_row = 0
+        run.recorded += graded.recorded
+        run.findings += graded.findings
+    progress(2, 2, "")
+    with opened_desk(wiki) as desk:
+        snapshot = wiki.snapshot()
+        queue = Queue(wiki, snapshot, wanted, desk)
+        run.left = queue.length if queue.first(1) else 0
+    run.estimate = latest_estimate(snapshot)
+    return run
+
+
+def _claims_in(wiki: WikiHandle, batch: AuditBatch) -> list[str]:
+    with opened_desk(wiki) as desk:
+        tickets = [
+            t for each in desk.batches if each.items == batch.items for t in each.tickets.values()
+        ]
+    return [identity(ticket.claim, ticket.page) for ticket in tickets]
+
+
+def _read(wiki: WikiHandle, batch: AuditBatch, command: str, seconds: int, reader: str) -> Graded:
+    """No lock is held while the judge thinks."""
+    try:
+        answers = read_answers(ask(command, prompt_for(batch.items), seconds))
+        with opened_desk(wiki) as desk:
+            return grade(wiki, desk, batch_of(desk, answers), answers, reader)
+    except WikiError:
+        # Something in this batch may be the cause, so others go first.
+        names = _claims_in(wiki, batch)
+        with opened_desk(wiki) as desk:
+            desk.tries |= {name: desk.tries.get(name, 1) for name in names}
+        raise

@@ -1,0 +1,151 @@
+"""Words for `audit`."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+from wikitool.claims.audit.brief import RULES
+from wikitool.result import plain, plural
+from wikitool.wording import Wording
+from wikitool.wording.escaping import fenced, one_line
+from wikitool.wording.lines import next_lines, support_counts
+
+if TYPE_CHECKING:
+    from wikitool.claims.audit.batches import AuditBatch
+    from wikitool.claims.audit.estimate import Estimate
+    from wikitool.claims.audit.grading import Finding, Graded
+    from wikitool.claims.audit.items import Item
+    from wikitool.claims.audit.report import AuditReport
+    from wikitool.claims.audit.unattended import AuditRun
+
+_MOST_FINDINGS = 20
+_LONGEST_TEXT = 200
+_SAMPLE = "wikitool audit --sample 50"
+_MEND = "wikitool claims --support doubtful"
+
+
+def item_json(item: Item) -> dict[str, object]:
+    return {name: value for name, value in plain(item).items() if value or name == "page"}
+
+
+def prompt_for(items: list[Item]) -> str:
+    """An item is one line of JSON, so that no source can forge the start of another."""
+    lines = (
+        json.dumps(item_json(item), ensure_ascii=False, separators=(",", ":")) for item in items
+    )
+    listed = fenced("\n".join(lines))
+    return f"{RULES}\n\n{listed}\n\nThose were {len(items)} items. Give the JSON list of answers."
+
+
+def estimate_line(estimate: Estimate) -> str:
+    shares = f"{estimate.low:.0%} to {estimate.high:.0%}"
+    sampled = f"{estimate.wrong} of {estimate.sample} drawn at random on {estimate.date}"
+    return f"{shares} of the claims with a source are wrong ({sampled}; 95% interval)"
+
+
+def _batch(result: AuditBatch) -> str:
+    if result.dry_run:
+        return f"{plural(result.left, 'claim')} would be handed out; nothing was judged"
+    lines = _graded(result.graded) if result.graded else []
+    if result.items:
+        lines += [*[""] * bool(lines), prompt_for(result.items)]
+        lines.append(f"{plural(result.left, 'claim')} left after this batch")
+    elif not result.error:
+        lines.append("no claim is left to read here")
+    if result.unreadable:
+        lines.append(
+            f"{plural(result.unreadable, 'claim')} passed over: their sources have no text"
+        )
+    if result.estimate:
+        lines.append(estimate_line(result.estimate))
+    return "\n".join([*lines, *next_lines(_after_batch(result))])
+
+
+def _after_batch(result: AuditBatch) -> str:
+    return (
+        "give the answers to `wikitool audit --answers -`"
+        if result.items
+        else "wikitool audit --report"
+    )
+
+
+def _graded(graded: Graded) -> list[str]:
+    if graded.set_aside:
+        return [
+            "set aside: too many controls were answered wrongly, so nothing was recorded; "
+            "read each item's passages before you answer it"
+        ]
+    lines = [f"recorded {plural(graded.recorded, 'verdict')}", *_findings(graded.findings)]
+    if graded.second_looks:
+        lines.append(f"{graded.second_looks} will come again with more of the source")
+    if graded.unquoted:
+        lines.append(f"{graded.unquoted} will come again: `supported` needs the source's own words")
+    return lines
+
+
+def _findings(findings: list[Finding], total: int = 0) -> list[str]:
+    lines = []
+    for each in findings[:_MOST_FINDINGS]:
+        text = each.text if len(each.text) <= _LONGEST_TEXT else f"{each.text[:_LONGEST_TEXT]}…"
+        lines.append(f"{one_line(each.path)}:{each.line}: {each.verdict}: {text}")
+        lines += [f"  {one_line(each.reason)}"] if each.reason else []
+    if (more := max(total, len(findings)) - _MOST_FINDINGS) > 0:
+        lines.append(f"and {more} more; `{_MEND}` lists them")
+    return lines
+
+
+def _run(result: AuditRun) -> str:
+    batches = f"{result.batches} batch" + "es" * (result.batches != 1)
+    lost = f", {result.lost} of them lost" if result.lost else ""
+    lines = [
+        *_findings(result.findings),
+        f"recorded {plural(result.recorded, 'verdict')} in {batches}{lost}; {result.left} left",
+        *([estimate_line(result.estimate)] if result.estimate else []),
+    ]
+    return "\n".join([*lines, *next_lines(_after_run(result))])
+
+
+def _after_run(result: AuditRun) -> str | None:
+    return None if result.error else _MEND if result.findings else "wikitool audit --report"
+
+
+def _report(result: AuditReport) -> str:
+    if estimate := result.estimate:
+        lines = [estimate_line(estimate)]
+        age = {None: "", 0: "that is from today; "}.get(
+            result.days_old, f"that is {plural(result.days_old or 0, 'day')} old; "
+        )
+        lines.append(f"{age}{estimate.partly} of the sample were only partly supported")
+        lines += [f"  before: {estimate_line(each)}" for each in result.trend[-2:-5:-1]]
+    else:
+        lines = ["there is no estimate yet: no random sample has been read"]
+    if result.left_in_sample:
+        lines.append(f"{result.left_in_sample} of the newest sample wait to be read")
+    lines.append(
+        f"{result.unsourced:.0%} of all claims have no source, and lie outside any estimate"
+    )
+    given = ", ".join(f"{number} {name}" for name, number in result.verdicts.items() if number)
+    lines += [
+        support_counts(result.claims),
+        f"verdicts: {given or 'none'}; {plural(result.left, 'claim')} with a source still unread",
+        *_findings(
+            result.findings, result.verdicts["contradicted"] + result.verdicts["unsupported"]
+        ),
+    ]
+    return "\n".join([*lines, *next_lines(_after_report(result))])
+
+
+def _after_report(result: AuditReport) -> str | None:
+    if result.left_in_sample:
+        return "wikitool audit"
+    if result.findings:
+        return _MEND
+    return None if not result.left else "wikitool audit" if result.estimate else _SAMPLE
+
+
+WORDINGS = {
+    "AuditBatch": Wording(_batch, _after_batch, lambda result: bool(result.items)),
+    "AuditRun": Wording(_run, _after_run, lambda result: bool(result.findings)),
+    "AuditReport": Wording(_report, _after_report, lambda result: bool(result.findings)),
+}

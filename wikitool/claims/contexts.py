@@ -1,0 +1,85 @@
+"""A claim as a reader without the wiki needs it, and the key by which a verdict finds it again.
+
+Keys are stored in users' repositories. Whatever changes one voids every verdict there.
+"""
+
+import hashlib
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from wikitool.lazy import regex
+from wikitool.page.paragraphs import ITEM, ROW
+
+if TYPE_CHECKING:
+    from wikitool.claims.claim import Claim
+    from wikitool.page.model import Page
+
+_WIKILINK = regex(r"\[\[(?:[^\[\]|]*\||[^\[\]|]*/)?([^\[\]]*)\]\]")
+_MARKDOWN_LINK = regex(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
+_EMPHASIS = regex(r"(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`")
+# A space tells words apart only between letters or digits. Chinese is wrapped anywhere.
+_IDLE_SPACE = regex(r"(?<![0-9A-Za-z]) | (?![0-9A-Za-z])")
+_KEY_LENGTH = 16
+
+
+class Context(NamedTuple):
+    text: str  # The claim's words, without markup.
+    heading: str
+    frame: str  # Its table's header, or the words that lead in to its list.
+    key: str
+
+
+def readable(markdown: str) -> str:
+    if "[" in markdown:
+        markdown = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown))
+    return " ".join(_EMPHASIS.sub("", markdown).split())
+
+
+def key_of(text: str, frame: str) -> str:
+    """The frame is part of what a row or an item says: "Deaths" above it is not "Births"."""
+    words = _IDLE_SPACE.sub("", unicodedata.normalize("NFC", f"{frame}\n{text}"))
+    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
+
+
+def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
+    """`claims` are all those of the page, in order."""
+    starts = [section.start for section in page.sections]
+    found: list[Context] = []
+    lead_ins: list[tuple[int, str]] = []  # The items above, outermost first, with their indents.
+    previous_section, previous_row = -1, -1
+    header = ""
+    for claim in claims:
+        section = bisect_right(starts, claim.start) - 1
+        if section != previous_section:
+            lead_ins, previous_section = [], section
+        text, frame = readable(claim.text), ""
+        line_start = page.text.rfind("\n", 0, claim.start) + 1
+        if claim.kind is ROW:
+            if claim.line != previous_row + 1:
+                header = _header_above(page.text, line_start)
+            frame, previous_row = header, claim.line
+        elif claim.kind is ITEM:
+            marker = page.text[line_start : claim.start].expandtabs(4)
+            indent = len(marker) - len(marker.lstrip(" >"))
+            while lead_ins and lead_ins[-1][0] >= indent:
+                lead_ins.pop()
+            frame = lead_ins[-1][1] if lead_ins else ""
+            lead_ins.append((indent, text))
+        else:
+            lead_ins = [(-1, text)] if text.endswith((":", "：")) else []
+        heading = readable(page.sections[section].title) if section >= 0 else ""
+        found.append(Context(text, heading, frame, key_of(text, frame)))
+    return found
+
+
+def _header_above(text: str, row_start: int) -> str:
+    line = ""
+    while row_start:
+        end, row_start = row_start - 1, text.rfind("\n", 0, row_start - 1) + 1
+        if "|" not in text[row_start:end]:
+            break
+        line = text[row_start:end]
+    return re.sub(r"^[>| ]+|[| ]+$", "", readable(line))

@@ -1,0 +1,92 @@
+"""Which of a second reader's recorded verdicts holds for a claim as it stands now."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+
+from wikitool.claims.claim import claims_in
+from wikitool.claims.contexts import Context, contexts_of
+from wikitool.claims.records import GRAVEST_FIRST, JUDGEMENTS, Judgement, JudgementRow
+from wikitool.claims.verdict import Backing, Reading
+from wikitool.wiki.catalog.sql import ANY
+from wikitool.wiki.snapshot import Snapshot
+
+_HASH_LENGTH = 16
+# Up to here it is quicker to work out the pages' keys than to load every verdict.
+_FEW_PAGES = 60
+
+
+def source_hash(snapshot: Snapshot, raw: str) -> str:
+    return snapshot.raw_hashes.get(raw, "")[:_HASH_LENGTH]
+
+
+def citations_digest(snapshot: Snapshot, own: Iterable[Backing], verdict: str) -> str:
+    """A better citation may answer a complaint, so it earns the claim another reading.
+
+    Other words quoted from the same source do not undo a contradiction.
+    """
+    if verdict == "supported":
+        return ""
+    cited = {
+        (source_hash(snapshot, each.raw), "" if verdict == "contradicted" else _words(each))
+        for each in own
+    }
+    return hashlib.sha256(ascii(sorted(cited)).encode()).hexdigest()[:8]
+
+
+def _words(backing: Backing) -> str:
+    return "".join(backing.quotation.split())
+
+
+class Readings:
+    """The verdicts that may concern some pages. Once made, it no longer asks the catalog."""
+
+    def __init__(self, snapshot: Snapshot, paths: Collection[str]) -> None:
+        self._snapshot = snapshot
+        self._places: dict[str, set[tuple[str, str]]] = {}
+        self._by_key: dict[str, list[JudgementRow]] = {}
+        for row in self._rows(paths) if snapshot.audit_records else ():
+            self._by_key.setdefault(row.claim, []).append(row)
+
+    def _rows(self, paths: Collection[str]) -> list[JudgementRow]:
+        table = self._snapshot.table(JUDGEMENTS)
+        if len(paths) > _FEW_PAGES:
+            return table.at(None)
+        keys = {key for path in paths for key, _ in self._places_in(path)}
+        return table.where(f"claim IN {ANY}", keys)
+
+    def on(
+        self, path: str, context: Context, own: Sequence[Backing], page_wide: Iterable[str]
+    ) -> tuple[Reading | None, set[str]]:
+        """The verdict that holds, and the other files on which that answer depends."""
+        rows = self._by_key.get(context.key)
+        if not rows:
+            return None, set()
+        snapshot = self._snapshot
+        raws = {source_hash(snapshot, raw): raw for raw in (*page_wide, *(b.raw for b in own))}
+        fitting = [
+            (row.path, each)
+            for row in rows
+            if (each := row.judgement).sources
+            and all(source in raws for source in each.sources)
+            and each.citations == citations_digest(snapshot, own, each.verdict)
+        ]
+        here = [(f, e) for f, e in fitting if (e.page, e.heading) == (path, context.heading)]
+        consulted = {name for file, each in here or fitting for name in (file, each.page)} - {path}
+        # "It opened in 1950" says something else on another page, so a copy gets no verdict.
+        holding = here or [(file, each) for file, each in fitting if self._has_moved(each)]
+        if not holding:
+            return None, consulted
+        # Two clones may each have had it read.
+        file, held = min(holding, key=lambda pair: (GRAVEST_FIRST.index(pair[1].verdict), pair[0]))
+        said = held.verdict, held.reason, held.quotation, raws[held.sources[0]]
+        return Reading(*said, held.reader, held.date, file), consulted
+
+    def _has_moved(self, judgement: Judgement) -> bool:
+        return (judgement.claim, judgement.heading) not in self._places_in(judgement.page)
+
+    def _places_in(self, path: str) -> set[tuple[str, str]]:
+        if path not in self._places:
+            page = self._snapshot.page(path) if self._snapshot.is_page(path) else None
+            contexts = contexts_of(page, claims_in(page)) if page else ()
+            self._places[path] = {(each.key, each.heading) for each in contexts}
+        return self._places[path]
