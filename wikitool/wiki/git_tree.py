@@ -31,7 +31,7 @@ class GitTree(Snapshot):
 
     @lazy
     def files(self) -> Collection[str]:
-        paths = visible_paths(self.tree.entries)
+        paths = visible_paths(self.tree.entries, self.settings)
         if submodules := {path for path, entry in self._unusual if entry.startswith(_SUBMODULE)}:
             paths = [path for path in paths if path not in submodules]
         return dict.fromkeys(paths if is_utf8("".join(paths)) else filter(is_utf8, paths))

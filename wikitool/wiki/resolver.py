@@ -24,6 +24,8 @@ class Resolution(NamedTuple):
 MISSING = Resolution("missing")
 OUTSIDE = Resolution("outside")
 
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+
 _MOST_REMEMBERED = 2**16
 _TEMPLATE_VARIABLES = ("{{", "{%", "<%", "${")
 _ENCODED_BY_LOGSEQ = regex(r'[/<>:"|?*]')
@@ -55,6 +57,7 @@ class Resolver:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._roots = [layout.prefix_of(root) for root in names.settings.pages]
+        self._raw_roots = names.settings.raw_prefixes
         self._resolve_in = lru_cache(_MOST_REMEMBERED)(self._resolve)
         self._last: tuple[str, dict[Target, Resolution]] = ("", {})
 
@@ -96,11 +99,15 @@ class Resolver:
                     return answer
         if is_markdown and fold(places[0]) in self._folders:
             return OUTSIDE
+        if kind == LinkKind.BARE_NAME and (answer := self._raw_file(target)):
+            return answer
         if not (is_relative or is_absolute) and (answer := self._by_name(target, folder)):
             return answer
         if answer := self._generated(target, places):
             return answer
-        if places and _is_unlisted(places[0]):
+        if is_markdown and (answer := self._on_the_site(target, folder)):
+            return answer
+        if places and _is_unlisted(places[0]) and not places[0].startswith(self._raw_roots):
             return OUTSIDE
         if any(opening in target for opening in _TEMPLATE_VARIABLES):
             return OUTSIDE
@@ -129,6 +136,35 @@ class Resolver:
         if fits := [path for path in fits if not path.startswith(layout.WORK_PREFIX)]:
             return _one_of(_nearest(fits, target, folder), "found")
         return _one_of(_nearest(loose, target, folder), "loose") if loose else None
+
+    def _raw_file(self, name: str) -> Resolution | None:
+        """A bare name means the raw file whose path ends so, even where a page has that name.
+
+        It may also start above the wiki, as a path from the top of a larger repository does.
+        """
+        wanted = "/" + fold(posixpath.normpath(name)).rpartition("../")[2].lstrip("/")
+        if wanted.endswith(PICTURES):  # `cover: weir.png` is no citation.
+            return None
+        fits = [
+            path
+            for path in self._names.files_named(wanted.rpartition("/")[2])
+            if path.startswith(self._raw_roots)
+            if f"/{fold(path)}".endswith(wanted) or wanted.endswith(f"/{fold(path)}")
+        ]
+        return _one_of(fits, "found") if fits else None
+
+    def _on_the_site(self, target: str, folder: str) -> Resolution | None:
+        """A site serves `concepts/otter.md` as `/concepts/otter/` or as `otter.html`."""
+        if not (target.startswith("/") or target.endswith(("/", ".html"))):
+            return None
+        name = posixpath.normpath(target.removesuffix(".html")).rpartition("../")[2].strip("/")
+        below_a_base = name.partition("/")[2] if target.startswith("/") else ""
+        # Only an address that no file could have: `/otter.md` must say where the page lies.
+        names = (name, below_a_base) if "/" in below_a_base else (name,)
+        for each in () if name.endswith(".md") or name == "." else names:
+            if fits := _ending_in(self._pages, each):
+                return _one_of(_nearest(fits, each, folder), "found")
+        return None
 
     def _named_by_logseq(self, title: str) -> list[str]:
         """Logseq keeps `animals/otter` in `animals%2Fotter.md` or `animals___otter.md`."""

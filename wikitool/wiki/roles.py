@@ -10,6 +10,11 @@ from wikitool.wiki.settings import Settings
 # When the whole folder is the page root, these are still not pages.
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
+# What Jekyll, Docsify and their like keep beside the pages.
+_SITE_FILES = (
+    *("_site/", "_layouts/", "_includes/", "_book/"),
+    *("404.md", "_sidebar.md", "_navbar.md", "_coverpage.md"),
+)
 _LISTING_ENDINGS = (layout.FOLDER_INDEX, *layout.ROOT_LISTINGS, layout.KEPT_SUFFIX)
 
 
@@ -26,15 +31,17 @@ def is_hidden(folder_name: str) -> bool:
     return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
 
 
-def visible_paths(paths: Collection[str]) -> list[str]:
-    """Without the files that are hidden, or that lie in a hidden folder."""
-    return [
-        path
-        for path in paths
-        if "/." not in (rooted := f"/{path}")
-        and "/node_modules/" not in rooted
-        and "/__pycache__/" not in rooted
-    ]
+def visible_paths(paths: Collection[str], settings: Settings) -> list[str]:
+    """Without hidden files, and those in a hidden folder other than a source root."""
+    visible = [path for path in paths if _is_visible(path)]
+    for root in (root for root in settings.raw_prefixes if not _is_visible(root)):
+        visible += [p for p in paths if p.startswith(root) and _is_visible(p[len(root) :])]
+    return visible
+
+
+def _is_visible(path: str) -> bool:
+    rooted = f"/{path}"
+    return "/." not in rooted and "/node_modules/" not in rooted and "/__pycache__/" not in rooted
 
 
 def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
@@ -43,6 +50,7 @@ def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
     excluded = (*settings.raw_prefixes, layout.WORK_PREFIX)
     if "" in roots:
         excluded += (*_AGENT_FILES, *INSTRUCTIONS)
+    excluded += tuple(root + name for root in roots for name in _SITE_FILES)
     return [
         path
         for path in paths

@@ -3,7 +3,7 @@
 from wikitool.errors import WikiError
 from wikitool.git import trees
 from wikitool.git.repository import Git
-from wikitool.layout import SETTINGS_FILE
+from wikitool.layout import SETTINGS_FILE, telling_folders
 from wikitool.lazy import lazy
 from wikitool.wiki.settings import Settings, read_settings
 
@@ -66,5 +66,8 @@ class Tree:
     @lazy
     def settings(self) -> Settings:
         """Its own settings, or the defaults if they are unreadable."""
-        folders = trees.top_folders(self.git, self.name, self.prefix) if self.name else set()
+        name = self.name
+        folders = telling_folders(
+            lambda inner: trees.top_folders(self.git, name, self.prefix + inner) if name else ()
+        )
         return read_settings(None if self.settings_error else self.read(SETTINGS_FILE), folders)

@@ -86,7 +86,7 @@ def committable(wiki: WikiHandle, snapshot: Snapshot) -> Snapshot:
 
 def files_among(snapshot: Snapshot, ignored_paths: list[str]) -> list[str]:
     """The wiki's files among those that git says it ignores, some of them as whole folders."""
-    ignored = {path for path in ignored_paths if not path.startswith(("tools/.", "."))}
+    ignored = {p for p in ignored_paths if snapshot.is_raw(p) or not p.startswith(("tools/.", "."))}
     folders = tuple(path for path in ignored if path.endswith("/"))
     if folders:
         ignored.update(path for path in snapshot.files if path.startswith(folders))

@@ -1,0 +1,65 @@
+"""How LLM wikis name their sources. A new spelling is one more word or row here.
+
+Words are compared in lower case. The names of folders that hold sources are in `layout`.
+"""
+
+from enum import Enum, auto
+
+
+class Role(Enum):
+    """What a word means as a frontmatter key, a line's label or a heading."""
+
+    FIELD = auto()  # sources: [otters.md]
+    EXTRACT_FIELD = auto()  # The text of a PDF, which is read in its place.
+    ITEM_KEY = auto()  # sources: [{file: otters.txt}]
+    LABEL = auto()  # **Sources**: raw/otters.md, or ## Sources, or (source: otters.md)
+    ADDRESS = auto()  # url: https://zoo.example/otters, at the top of a raw file
+    OWN_DATE = auto()  # Last updated: 2026-05-01
+    SUMMARY_TYPE = auto()  # type: summary
+    SUMMARY_FOLDER = auto()  # summaries/otters.md
+    FILE_ENDING = auto()  # What makes a word in prose a file's name.
+
+
+_TABLE = {
+    Role.FIELD: (
+        "sources, source, source_file, source_files, source_path, source_paths, sourcefile, "
+        "raw, raw_file, raw_files, raw_path, raw_source, raw_sources, full_text, original, "
+        "source_url, source_urls, source_refs, references, quellen, 来源"
+    ),
+    Role.EXTRACT_FIELD: "extracted_text, text_file",
+    Role.ITEM_KEY: "file, path, raw, source, url, resource",
+    Role.LABEL: (
+        "source, sources, source file, source files, source url, raw, raw file, raw files, "
+        "raw source, raw sources, original, reference, references, citation, citations, "
+        "citation / url, bibliography, sources consulted, sources cited, primary sources, "
+        "quelle, quellen, fuente, fuentes, fonte, fontes, fonti, références, bron, bronnen, "
+        "źródło, źródła, источник, источники, sumber, "
+        "原文, 原始文件, 来源, 來源, 资料来源, 参考, 参考资料, 参考来源, 参考文献, 出典, 출처"
+    ),
+    Role.ADDRESS: "url, urls, link, pdf_url, original_url, canonical_url, permalink, resource",
+    Role.OWN_DATE: (
+        "updated, last updated, last update, last modified, last reviewed, last verified, "
+        "modified, created, generated, compiled, ingested, retrieved, captured, accessed, "
+        "date ingested, date added, aktualisiert, zuletzt aktualisiert, abgerufen, erstellt, "
+        "mis à jour, dernière mise à jour, actualizado, última actualización, обновлено, "
+        "последнее обновление, 更新, 更新时间, 更新日期, 最后更新, 最終更新, 创建时间"
+    ),
+    Role.SUMMARY_TYPE: "source, summary, source-summary, source_summary, source summary",
+    Role.SUMMARY_FOLDER: "sources, summaries, source-summaries, source-notes",
+    Role.FILE_ENDING: (
+        "md, markdown, txt, text, pdf, html, htm, json, jsonl, csv, tsv, xml, yaml, yml, rst, tex, "
+        "docx, doc, pptx, xlsx, odt, rtf, epub, eml, srt, vtt, ipynb"
+    ),
+}
+WORDS = {role: frozenset(words.split(", ")) for role, words in _TABLE.items()}
+
+
+def means(word: str, *roles: Role) -> bool:
+    folded = word.lower()
+    return any(folded in WORDS[role] for role in roles)
+
+
+def in_a_summary_folder(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    is_a_listing = name in ("index.md", "_index.md", "readme.md")
+    return not is_a_listing and not WORDS[Role.SUMMARY_FOLDER].isdisjoint(folders)

@@ -1,0 +1,112 @@
+"""The raw files that a citation means by an address, or by a name without its ending."""
+
+import posixpath
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from wikitool.lazy import regex
+from wikitool.page.names import fold, mentioned_names, squash
+from wikitool.wiki.blobs import TooLarge
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from wikitool.wiki.snapshot import Snapshot
+
+_MEMO = "addresses"
+_HEAD_BYTES = 6000
+_LINES_BELOW_FRONTMATTER = 8
+_FRONTMATTER = regex(r"(?s)\s*---\r?\n.*?\n---")
+_LABELLED = regex(r"(?m)^[ \t>*_-]*([^\n:：*]{2,24})[*_]*[:：][*_]*(.*(?:\n[ \t]*- ['\"]?http.*)*)")
+_SCHEME = regex(r"\Ahttps?://(?:www\.)?")
+_SLUG = regex(r"[\w/-]+")
+
+
+def at_address(snapshot: "Snapshot", address: str) -> list[str]:
+    """Those that record it whole. Else the one that records its last parts, as `url: otters`."""
+    recorded, key = snapshot.view(_by_address), _key(address)
+    if key in recorded:
+        return recorded[key]
+    parts = key.split("/")[1:]
+    for start in range(len(parts)):
+        if fits := recorded.get("/" + "/".join(parts[start:])):
+            # Many books have a `chapter-5`, and the folders tell them apart.
+            placed = [raw for raw in fits if not set(parts[:start]).isdisjoint(raw.split("/"))]
+            return next((each for each in (fits, placed) if len(each) == 1), [])
+    return []
+
+
+def with_stem(snapshot: "Snapshot", name: str) -> list[str]:
+    """`otters` and `2024/otters` both fit `raw/2024/otters.pdf`. Plain text comes first."""
+    folder, _, last = fold(name).rpartition("/")
+    fits = [
+        raw
+        for raw in snapshot.view(_by_stem).get(last, ())
+        if f"/{posixpath.dirname(fold(raw))}".endswith(f"/{folder}" if folder else "")
+    ]
+    return [raw for raw in fits if raw.endswith((".md", ".txt"))] or fits
+
+
+def names_for(snapshot: "Snapshot", raw: str, sha256s: "Collection[str]") -> set[str]:
+    """The squashed names of the citations that could mean these versions of a raw file here."""
+    known = snapshot.catalog.memos(_MEMO, sha256s)
+    addresses = [*" ".join(known.values()).split(), *_addresses(snapshot, [raw]).get(raw, ())]
+    last_parts = mentioned_names(address.rpartition("/")[2] for address in addresses)
+    hosts = {squash(f"www.{address}") for address in addresses if "/" not in address}
+    return {squash(_stem(raw)), *last_parts, *hosts}
+
+
+def _stem(raw: str) -> str:
+    return fold(posixpath.splitext(posixpath.basename(raw))[0])
+
+
+def _by_stem(snapshot: "Snapshot") -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for raw in snapshot.raw_files:
+        found.setdefault(_stem(raw), []).append(raw)
+    return found
+
+
+def _key(address: str) -> str:
+    return _SCHEME.sub("", fold(address)).rstrip("/")
+
+
+def _by_address(snapshot: "Snapshot") -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for raw, keys in _addresses(snapshot, snapshot.raw_files).items():
+        for key in keys:
+            found.setdefault(key, []).append(raw)
+    return found
+
+
+def _addresses(snapshot: "Snapshot", raws: list[str]) -> dict[str, list[str]]:
+    """What each file records, which is remembered by its hash."""
+    texts = (raw for raw in raws if raw.endswith((".md", ".txt")) and snapshot.has_bytes(raw))
+    hashes = {raw: snapshot.raw_hashes[raw] for raw in texts if snapshot.is_raw(raw)}
+    known = snapshot.catalog.memos(_MEMO, hashes.values()) if hashes else {}
+    fresh = {}
+    for raw in (raw for raw, sha256 in hashes.items() if sha256 not in known):
+        with suppress(OSError, TooLarge):
+            data = snapshot.read_within(raw, snapshot.settings.limits.source_bytes)
+            fresh[hashes[raw]] = " ".join(_recorded(data[:_HEAD_BYTES]))
+    if fresh:
+        snapshot.catalog.save_memos(_MEMO, fresh)
+    known |= fresh
+    return {raw: known.get(sha256, "").split() for raw, sha256 in hashes.items()}
+
+
+def _recorded(head: bytes) -> list[str]:
+    """Only the top of a file says where it came from. Further down, it cites others."""
+    from wikitool.page.source_names import ADDRESS, address_in
+    from wikitool.page.spellings import Role, means
+
+    text = head.decode("utf-8-sig", "replace")
+    end = header.end() if (header := _FRONTMATTER.match(text)) else 0
+    top = text[:end] + "\n".join(text[end:].split("\n")[:_LINES_BELOW_FRONTMATTER])
+    keys = []
+    for label, value in _LABELLED.findall(top):
+        if means(label.strip(), Role.ADDRESS, Role.FIELD, Role.LABEL):
+            keys += [_key(address_in(address)) for address in ADDRESS.findall(value)]
+        if means(label, Role.ADDRESS) and _SLUG.fullmatch(slug := value.strip(" \t\r\"'/")):
+            keys.append(f"/{fold(slug)}")
+    return list(dict.fromkeys(keys))
