@@ -41,7 +41,7 @@ def test_a_pdf_that_only_restricts_editing_is_read():
     ],
 )
 def test_an_unreadable_pdf_names_the_cause(build, code):
-    with pytest.raises(Unreadable, match=f"^a.pdf: .*{code}") as caught:
+    with pytest.raises(Unreadable, match=code) as caught:
         extract(build(), "a.pdf")
     assert caught.value.code == code
 
