@@ -62,7 +62,7 @@ def load(snapshot: Snapshot, path: str) -> Text:
 
         extracted, problem = read_source(snapshot, path)
         page = parse_text(extracted.text if extracted else "")
-        return Text(path, page, True, "", problem.removeprefix(f"{path}: "), extracted)
+        return Text(path, page, True, "", problem, extracted)
     return page_text(snapshot, path, snapshot.page(path))
 
 
