@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from wikitool.sources.formats.extracted import Extracted, Heading
 
-# Unicode reserves these two for a program's own use. `assemble` takes them out of the text.
-ASIDE_START, ASIDE_END = "\ufffe", "\uffff"
+# Unicode reserves these two for a program's own use, and XML allows them, so they also pass through
+# anydoc. `assemble` takes them out of the text.
+ASIDE_START, ASIDE_END = "\U0002fffe", "\U0002ffff"
 _ASIDE = f"{ASIDE_START}([^{ASIDE_START}{ASIDE_END}]*){ASIDE_END}"
 _LONGEST_TITLE = 300
 UNCALCULATED = "[not calculated]"

@@ -4,18 +4,17 @@ Each function gives the paragraphs that follow a sheet's rows.
 """
 
 import html
-import io
 import re
 from collections.abc import Iterator
 from struct import unpack_from
 from typing import Any
 
-import olefile
 from openpyxl.utils import get_column_letter
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, comment, image, in_the_margin
 from wikitool.sources.formats.inline import Run, Style, written
 from wikitool.sources.formats.office.drawingml import text_of
+from wikitool.sources.formats.office.ole import stream
 from wikitool.sources.formats.package import Element, Package, attribute
 
 # Records of an XLS file, and the kinds of its objects, by their names in [MS-XLS].
@@ -110,7 +109,7 @@ def of_xls_cells(sheet: Any) -> Iterator[str]:
 
 def of_xls_drawings(data: bytes) -> dict[str, list[str]]:
     """By the name of the sheet, for every sheet in order. xlrd passes over these objects."""
-    book = olefile.OleFileIO(io.BytesIO(data)).openstream("Workbook").read()
+    book = stream(data, "Workbook")
     found, read_up_to = {}, 0
     sheets = [record for kind, record, _ in _records(book, 0) if kind == _BOUND_SHEET]
     names = {unpack_from("<I", record)[0]: _characters(record[7:]) for record in sheets}

@@ -4,8 +4,12 @@ import re
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT
 from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style, written
-from wikitool.sources.formats.office.marks import UNREAD_TEXT, for_xml, marked, styled
-from wikitool.sources.formats.office.packages import choose_alternatives, name_of, new_element
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, styled
+from wikitool.sources.formats.office.packages import (
+    choose_alternatives,
+    name_of,
+    new_run,
+)
 from wikitool.sources.formats.package import Element, attribute
 
 POSITIONS = {"superscript": Style.RAISED, "subscript": Style.LOWERED}
@@ -21,7 +25,7 @@ def prepare_text(root: Element) -> None:
     # anydoc joins the lines of a diagram's box with nothing between them.
     for line in root.iterfind(".//{*}pt/{*}t/{*}p"):
         for end in [*line.iterfind("{*}br"), *line[-1:]]:
-            end.addnext(_run(line, " "))
+            end.addnext(new_run(line, " "))
 
 
 def mark_runs(root: Element) -> None:
@@ -34,14 +38,14 @@ def mark_runs(root: Element) -> None:
 def text_of(body: Element) -> str:
     """For text that anydoc does not read. It changes `body` in passing."""
     prepare_text(body)
-    return for_xml(flat_text(body))
+    return flat_text(body)
 
 
 def flat_text(body: Element) -> str:
     """The marked text of Word's or a shape's paragraphs, where no equation can be laid out."""
     for equation in body.findall(".//{*}oMath"):
         if any(name_of(part) != "r" for part in equation):
-            equation[:] = [_run(equation, UNREAD_OBJECT)]
+            equation[:] = [new_run(equation, UNREAD_OBJECT)]
     runs = [
         Run(each.text or "") if name_of(each) == "t" else Run("\n")
         for each in body.iter("{*}t", "{*}p", "{*}br", "{*}cr", "{*}tab", "{*}ptab")
@@ -55,16 +59,9 @@ def _replace_unknown(root: Element) -> None:
             if name_of(child) not in _IN_A_PARAGRAPH:
                 is_equation = name_of(child).startswith("oMath")
                 text = UNREAD_OBJECT if is_equation else "".join(child.itertext()).strip()
-                paragraph.replace(child, _run(paragraph, text or UNREADABLE))
+                paragraph.replace(child, new_run(paragraph, text or UNREADABLE))
             elif name_of(child) == "fld" and child.find("{*}t") is None:
-                paragraph.replace(child, _run(paragraph, UNREAD_TEXT))
-
-
-def _run(near: Element, text: str) -> Element:
-    run = new_element(near, "r")
-    run.append(new_element(near, "t"))
-    run[0].text = text
-    return run
+                paragraph.replace(child, new_run(paragraph, UNREAD_TEXT))
 
 
 def _marked_run(properties: Element, text: str) -> str:

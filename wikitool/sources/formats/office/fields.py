@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside
 from wikitool.sources.formats.inline import UNREADABLE, Run, font_style, written
-from wikitool.sources.formats.office.marks import UNREAD_TEXT, as_aside, ruby
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, ruby
 
 # Index entries, variables and orders to the printer or to a mail merge.
 _SHOW_NOTHING = {
@@ -53,7 +53,7 @@ def shown_by(instruction: str, form: Form | None, *, has_empty_result: bool) -> 
 
 
 def check_box(is_ticked: bool) -> str:
-    return as_aside("☒" if is_ticked else "☐")
+    return aside("☒" if is_ticked else "☐")
 
 
 def symbol(code: int, font: str) -> str:

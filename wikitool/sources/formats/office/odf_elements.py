@@ -4,9 +4,9 @@ Outside a paragraph anydoc drops any other element, and inside one it runs the e
 the sentence. So one that is not listed here gives way to its paragraphs, or else to a mark.
 """
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT, image
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, image
 from wikitool.sources.formats.office.fields import Form, check_box, shown_by
-from wikitool.sources.formats.office.marks import UNREAD_TEXT, as_aside, ruby
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, ruby
 from wikitool.sources.formats.office.packages import name_of, unwrap
 from wikitool.sources.formats.package import Element, attribute
 
@@ -71,7 +71,7 @@ def _simplify_inline(element: Element) -> None:
     if name == "ruby" and (guide := element.find("{*}ruby-text")) is not None:
         replace(guide, ruby("", "".join(guide.itertext())))
     elif name == "number":
-        element.text = as_aside(f"{element.text or ''} ")
+        element.text = aside(f"{element.text or ''} ")
     elif element.tag.startswith(TEXT) or name.endswith(("-start", "-end", "-separator")):
         return  # The standard's fields hold the text that they show.
     elif name == "fieldmark":  # LibreOffice's form of Word's fields.
@@ -92,7 +92,7 @@ def _control(control: Element | None) -> str:
         state = attribute(control, "current-state") + attribute(control, "current-selected")
         return f"{check_box(state in ('checked', 'true'))} {attribute(control, 'label')}"
     shown = attribute(control, "current-value") or attribute(control, "label")
-    return shown or as_aside(UNREAD_OBJECT)
+    return shown or aside(UNREAD_OBJECT)
 
 
 def _simplify_shape(shape: Element) -> None:
@@ -121,7 +121,7 @@ def _content(shape: Element) -> list[Element | str]:
     content: list[Element | str] = []
     if shape.find("{*}image") is not None and shape.find("{*}table") is None:
         description = shape.findtext("{*}desc") or shape.findtext("{*}title", "")
-        content.append(as_aside(image(description)))
+        content.append(image(description))
     for child in list(shape):
         if name_of(child) in _READ_BLOCKS:
             if name_of(child) != "p" or len(child) or child.text:

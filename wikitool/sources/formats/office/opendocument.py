@@ -9,6 +9,7 @@ from openpyxl.utils import get_column_letter
 from wikitool.sources.formats.blocks import (
     UNREAD_OBJECT,
     Block,
+    aside,
     comment,
     heading,
     in_the_margin,
@@ -18,7 +19,7 @@ from wikitool.sources.formats.blocks import (
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted
 from wikitool.sources.formats.inline import Run, Style, font_style, written
 from wikitool.sources.formats.office.beside_cells import margin
-from wikitool.sources.formats.office.marks import SLIDE_START, as_aside, for_xml, marked, styled
+from wikitool.sources.formats.office.marks import SLIDE_START, marked, styled
 from wikitool.sources.formats.office.model import document
 from wikitool.sources.formats.office.number_formats import signed
 from wikitool.sources.formats.office.odf_elements import (
@@ -221,9 +222,9 @@ def _complete_slides(root: Element, masters: dict[str, Element]) -> None:
         for text in texts:
             if (footer := in_the_margin(text, "footer")) not in seen:
                 seen.add(footer)
-                slide.append(frame_of(slide, as_aside(footer)))
+                slide.append(frame_of(slide, aside(footer)))
         for remark in slide.findall("{*}annotation"):
-            slide.replace(remark, frame_of(slide, for_xml(_comment(remark))))
+            slide.replace(remark, frame_of(slide, _comment(remark)))
         slide.insert(0, frame_of(slide, SLIDE_START))
         # anydoc puts a slide's titles before all else.
         slide[0].set(_ROLE, "title")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from wikitool.sources.formats.blocks import Block
 from wikitool.sources.formats.office.model import document_blocks
-from wikitool.sources.formats.package import Element, Package, parse_xml, xml_bytes
+from wikitool.sources.formats.package import Element, Package, xml_bytes
 
 # Below this much XML, anydoc needs a few hundred megabytes at worst.
 _SAFE_XML_BYTES = 1_500_000
@@ -19,7 +19,7 @@ def marked_blocks(
     """Read the package after `mark` has changed each part whose name matches `parts`."""
     changed = {}
     for name in package.matching(parts):
-        root = parse_xml(package.read(name))
+        root = package.xml(name)
         mark(name, root)
         changed[name] = xml_bytes(root)
     may_be_vast = package.size_of(r".*\.(xml|rels)") > _SAFE_XML_BYTES or any(
@@ -38,6 +38,19 @@ def ooxml_title(package: Package) -> str | None:
 def new_element(element: Element, name: str) -> Element:
     """A new element in the namespace of `element`, not yet in the tree."""
     return element.makeelement(element.tag[: element.tag.find("}") + 1] + name)
+
+
+def new_text(near: Element, text: str) -> Element:
+    element = new_element(near, "t")
+    element.text = text
+    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    return element
+
+
+def new_run(near: Element, text: str) -> Element:
+    run = new_element(near, "r")
+    run.append(new_text(near, text))
+    return run
 
 
 def name_of(element: Element) -> str:

@@ -17,7 +17,8 @@ from wikitool.sources.formats.blocks import (
     table_row,
 )
 from wikitool.sources.formats.extracted import Extracted, Original, too_complex
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style, written
+from wikitool.sources.formats.inline import Run, Style, font_style, written
+from wikitool.sources.formats.office.marks import UNREAD_TEXT
 from wikitool.sources.formats.office.ole import title_of
 from wikitool.sources.formats.office.records import (
     SHAPE,
@@ -163,7 +164,7 @@ class _Shapes:
                 styles = bytes(each.data)
             elif each.kind in _FIELDS and each.number(0) < len(units):
                 # A field alone in its box is a page's furniture.
-                units[each.number(0)] = aside(UNREADABLE) if len(units) > 1 else ""
+                units[each.number(0)] = UNREAD_TEXT if len(units) > 1 else ""
         looks = dict(_styles(styles, units, self._fonts))
         text = written(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
         text = _string(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT, comment, in_the_margin
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, comment, in_the_margin
 from wikitool.sources.formats.extracted import Extracted, Original
 from wikitool.sources.formats.office.charts import Charts
 from wikitool.sources.formats.office.drawingml import prepare_text, text_of
-from wikitool.sources.formats.office.marks import SLIDE_START, as_aside
+from wikitool.sources.formats.office.marks import SLIDE_START
 from wikitool.sources.formats.office.model import document
 from wikitool.sources.formats.office.packages import marked_blocks, name_of, ooxml_title
 from wikitool.sources.formats.package import Element, Package, attribute, parse_xml
@@ -63,7 +63,7 @@ class _Deck:
             return None
         if kind == "chart":
             return self.charts.lines(part, content)
-        return [text_of(shape) or as_aside(UNREAD_OBJECT)]
+        return [text_of(shape) or aside(UNREAD_OBJECT)]
 
     def _footers(self, part: str, slide: Element) -> Iterator[str]:
         """What many slides repeat is given once."""
@@ -72,7 +72,7 @@ class _Deck:
             text = in_the_margin(text_of(shape), "footer")
             if text and text not in self._seen_footers:
                 self._seen_footers.add(text)
-                yield as_aside(text)
+                yield aside(text)
 
     def _from_templates(self, part: str, root: Element) -> Iterator[Element]:
         """The shapes of a slide's layout and master show on it, unless they are placeholders."""

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wikitool.lazy import regex
-from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, aside, in_the_margin
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, in_the_margin
 from wikitool.sources.formats.extracted import Extracted, Original
-from wikitool.sources.formats.inline import UNREADABLE, Style, font_style
-from wikitool.sources.formats.office.marks import switch_to
+from wikitool.sources.formats.inline import Style, font_style
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, switch_to
 from wikitool.sources.formats.office.model import document, document_blocks
 from wikitool.sources.formats.office.rtf_groups import TOKEN, escaped, simplified
 
@@ -92,7 +92,7 @@ def _with_margins_labelled(blocks: list[Block]) -> list[Block]:
         else:
             body.append(block)
     # Here, what a program fills in is the page's number or the day of printing.
-    texts = ((name, " ".join(words).replace(aside(UNREADABLE), "")) for name, words in margins)
+    texts = ((name, " ".join(words).replace(UNREAD_TEXT, "")) for name, words in margins)
     labelled = (in_the_margin(" ".join(text.split()), name) for name, text in texts)
     return [*body, *map(Block, dict.fromkeys(labelled))]
 

@@ -13,6 +13,7 @@ from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import openpyxl
+import xlrd
 
 from wikitool.sources.formats.blocks import Block, aside, assemble, table_row, uncalculated
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted, unpacks_too_far
@@ -71,8 +72,6 @@ def read_xlsx(original: Original) -> Extracted:
 
 
 def read_xls(original: Original) -> Extracted:
-    import xlrd
-
     try:
         book = xlrd.open_workbook(
             file_contents=original.data,
@@ -250,8 +249,6 @@ def _xls_rows(book: Any, sheet: Any) -> Iterator[list[_Cell]]:
 
 
 def _xls_value(book: Any, cell: Any) -> Any:
-    import xlrd
-
     if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < _LAST_DATE:
         moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
         return moment.time() if cell.value < 1 else moment

@@ -12,11 +12,13 @@ from wikitool.sources.formats.inline import UNREADABLE
 from wikitool.sources.formats.office.charts import Charts
 from wikitool.sources.formats.office.drawingml import text_of
 from wikitool.sources.formats.office.fields import Form, shown_by, symbol
-from wikitool.sources.formats.office.marks import as_aside, ruby
+from wikitool.sources.formats.office.marks import ruby
 from wikitool.sources.formats.office.packages import (
     choose_alternatives,
     name_of,
     new_element,
+    new_run,
+    new_text,
     unwrap,
 )
 from wikitool.sources.formats.package import Element, attribute
@@ -86,7 +88,9 @@ def _replace_unknown(element: Element, root: Element) -> None:
         text = UNREAD_OBJECT
     if text:
         holder = next(element.iterancestors("{*}p", "{*}txbxContent"), root)
-        element.addprevious(_run(root, text) if name_of(holder) == "p" else _paragraph(root, text))
+        element.addprevious(
+            new_run(root, text) if name_of(holder) == "p" else _paragraph(root, text)
+        )
     for child in list(element):
         if name_of(child).endswith(_PROPERTIES):
             element.remove(child)
@@ -103,7 +107,7 @@ def _simplify_run(run: Element, root: Element) -> None:
         elif name in _UNSEEN_IN_A_RUN or name in _DELETED:
             run.remove(child)
         elif name not in _READ_IN_A_RUN:
-            run.replace(child, _text(root, _characters(child, root)))
+            run.replace(child, new_text(root, _characters(child, root)))
 
 
 def _characters(element: Element, root: Element) -> str:
@@ -140,7 +144,7 @@ def _passed_over(drawing: Element, charts: Charts, part: str) -> Iterator[str]:
             case "graphicData" if not each.get("uri", "").endswith(_KNOWN_GRAPHICS):
                 lines.append(UNREAD_OBJECT)
             case "pic" | "imagedata" if len(each) or attribute(each, "id"):
-                pictures.append(as_aside(image(attribute(each.find(".//{*}cNvPr"), "descr"))))
+                pictures.append(image(attribute(each.find(".//{*}cNvPr"), "descr")))
             case "txbxContent":
                 has_box = True
     yield from filter(None, lines)
@@ -158,7 +162,7 @@ def _add_text_box(drawing: Element, lines: list[str]) -> None:
     paragraph = next(drawing.iterancestors("{*}p"))
     if drawing.find(".//{*}txbxContent") is None:
         inline = drawing.find("{*}inline") is not None
-        drawing.getparent().replace(drawing, holder[0] if inline else _text(drawing, ""))
+        drawing.getparent().replace(drawing, holder[0] if inline else new_text(drawing, ""))
     if len(holder):
         paragraph.append(holder)
 
@@ -167,7 +171,7 @@ def _show_fields(root: Element) -> None:
     for simple in root.findall(".//{*}fldSimple"):
         if not any(map(_shows_something, simple.iterfind(".//{*}r/*"))):
             shown = shown_by(attribute(simple, "instr"), None, has_empty_result=bool(len(simple)))
-            simple.addnext(_run(root, shown))
+            simple.addnext(new_run(root, shown))
     fields: list[_Field] = []
     for each in list(root.iterfind(".//{*}r/*")):
         step = attribute(each, "fldCharType") if name_of(each) == "fldChar" else name_of(each)
@@ -183,7 +187,7 @@ def _show_fields(root: Element) -> None:
             field = fields.pop()
             if field.is_blank:
                 shown = shown_by(field.instruction, field.form, has_empty_result=field.has_result)
-                each.addnext(_text(root, shown))
+                each.addnext(new_text(root, shown))
             if fields and fields[-1].has_result:
                 fields[-1].is_blank = False
         elif fields[-1].has_result and _shows_something(each):
@@ -226,20 +230,7 @@ def _as_mathematics(equation: Element) -> None:
         each.tag = new_element(equation, name_of(each)).tag
 
 
-def _text(near: Element, text: str) -> Element:
-    element = new_element(near, "t")
-    element.text = text
-    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-    return element
-
-
-def _run(near: Element, text: str) -> Element:
-    run = new_element(near, "r")
-    run.append(_text(near, text))
-    return run
-
-
 def _paragraph(near: Element, text: str) -> Element:
     paragraph = new_element(near, "p")
-    paragraph.append(_run(near, text))
+    paragraph.append(new_run(near, text))
     return paragraph

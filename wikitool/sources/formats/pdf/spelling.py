@@ -11,7 +11,7 @@ from wikitool.sources.formats.pdf.glyphs import mark_scripts
 from wikitool.sources.formats.pdf.lines import WORD_GAP, Glyph, Line, box_of, joined, text_of
 
 # Control codes, and the codes that a font may use for anything, name no shape.
-_NAMELESS = "[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]"
+_NAMELESS = "[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff\U0002fffe\U0002ffff\U000f0000-\U0010ffff]"
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
