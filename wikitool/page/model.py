@@ -3,6 +3,7 @@
 from wikitool.lazy import lazy, regex
 from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
 from wikitool.page.decoding import decode
+from wikitool.page.disputes import Callout, dispute_callouts
 from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
@@ -114,6 +115,10 @@ class Page:
     def prose(self) -> str:
         """`body`, with its code, mathematics and comments blanked out."""
         return mask(self.body)
+
+    @lazy
+    def disputes(self) -> list[Callout]:
+        return dispute_callouts(self.body, self.prose, self.body_start)
 
     @lazy
     def sections(self) -> list[sections.Section]:

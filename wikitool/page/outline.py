@@ -120,6 +120,7 @@ class Outline(NamedTuple):
     body_line: int
     citations: list[Cited]  # Those of the `sources` field and of footnotes.
     claim_count: int
+    dispute_count: int
     undefined_marks: list[FootnoteMark]
     cites_the_web: bool
     unreadable: Problem | None  # Why the page must not be rewritten.

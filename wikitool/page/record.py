@@ -38,6 +38,7 @@ def outline_of(page: Page) -> Outline:
         body_line=page.line_at(page.body_start),
         citations=page.citations,
         claim_count=len(claim_spans(claim_prose(page))),
+        dispute_count=len(page.disputes),
         undefined_marks=_undefined_marks(page),
         cites_the_web=_cites_the_web(page),
         unreadable=page.unreadable,
