@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikitool.lazy import regex
 from wikitool.page.analyser import Analyser, is_unspaced
-from wikitool.search.stop_words import UNSPACED_STOP_WORDS, stop_words
+from wikitool.page.stop_words import UNSPACED_STOP_WORDS, stop_words
 
 _PHRASE = regex(r'["“„「«]([^"“”„「」«»]+)["”“」»]')
 # What stands between spaces and the punctuation of a sentence. `C++` and `max_tokens` stay whole.

@@ -12,7 +12,7 @@ from wikitool.claims.listing import Passage
 from wikitool.claims.quotations import check_all
 from wikitool.claims.source_sentences import Match, best_matches
 from wikitool.claims.verdict import Judged
-from wikitool.search.stop_words import stop_words
+from wikitool.page.stop_words import stop_words
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
