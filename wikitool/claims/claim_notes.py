@@ -41,7 +41,7 @@ class Body:
     def cited_by_note(self) -> dict[int, list[Cited]]:
         found: dict[int, list[Cited]] = {}
         for cited in self.page.citations:
-            if not cited.in_frontmatter:
+            if not (cited.covers_the_page or cited.is_in_prose):
                 found.setdefault(cited.note, []).append(cited)
         return found
 

@@ -8,17 +8,20 @@ from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
+from wikitool.page.loose_fields import loose_fields
 from wikitool.page.mask import BLANK, mask, mask_code
+from wikitool.page.named_sources import NamedInBody, cited_in_fields
 from wikitool.page.outline import (
     Cited,
     Form,
     Problem,
     Source,
 )
+from wikitool.page.spellings import Role, means
 from wikitool.page.tags import tags
-from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_tree import Node
 
+_HASH_LENGTH = 64
 _DESCRIPTION = regex(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 
 
@@ -91,6 +94,9 @@ class Page:
 
     @lazy
     def fields(self) -> dict[str, Value]:
+        """With a `problem`, those that can be read all the same."""
+        if self.problem and self.header:
+            return loose_fields(self.text[self.header[0] : self.header[1]], self.limits)
         return self.tree.value if self.tree and isinstance(self.tree.value, dict) else {}
 
     def text_of(self, key: str) -> str:
@@ -165,7 +171,7 @@ class Page:
 
     @lazy
     def citations(self) -> list[Cited]:
-        """Those of the `sources` field, then those of footnotes."""
+        """Those of its fields, those that its body names, then those of footnotes."""
         entries = fields.as_list(self.fields.get("sources", ""))
         resources = [fields.text_of(each, "resource") for each in entries if isinstance(each, dict)]
         # The Open Knowledge Format lets a `resource` describe a scope: "all queries in project X".
@@ -175,8 +181,9 @@ class Page:
             for link in self.links
             if link.field == "sources"
         ]
-        if self.is_summary and (file := self.text_of("source_file")):
-            cited.append(Cited(Target(LinkKind.BARE_NAME, file), 1, Form.FILE_FIELD))
+        if not self.source:  # Its record says which source it stands for.
+            cited += cited_in_fields(self.fields, self.text[: self.body_start], cited)
+        cited += self._named_in_body.cited
         if self.notes:
             from wikitool.page.note_citations import cited_in_notes
 
@@ -184,9 +191,19 @@ class Page:
         return cited
 
     @lazy
+    def _named_in_body(self) -> NamedInBody:
+        return NamedInBody(self)
+
+    @property
+    def apparatus(self) -> list[tuple[int, int]]:
+        """The spans that only name a source or date the page, and so hold no claims."""
+        return self._named_in_body.apparatus
+
+    @lazy
     def source(self) -> Source | None:
         """The record that a source page holds."""
-        if self.text_of("type") != "source" or not self.text_of("raw"):
+        # In a wiki whose pages have no types, or other ones, the hash marks a record.
+        if not self.text_of("raw") or not (self.text_of("type") == "source" or self._has_a_hash):
             return None
         older = (link.target for link in self.links if link.field == "supersedes")
         return Source(
@@ -201,6 +218,10 @@ class Page:
         )
 
     @property
+    def _has_a_hash(self) -> bool:
+        return len(self.text_of("sha256")) == _HASH_LENGTH
+
+    @property
     def is_summary(self) -> bool:
         """Whether it sums up a source and records no raw file, as other tools' pages do."""
-        return self.text_of("type") == "source" and not self.source
+        return means(self.text_of("type"), Role.SUMMARY_TYPE) and not self.source

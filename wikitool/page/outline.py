@@ -28,7 +28,11 @@ class Form(StrEnum):
     """How a citation is written."""
 
     FIELD = "field"  # sources: [Census]
-    FILE_FIELD = "file field"  # source_file: raw/census.txt, on another tool's source page
+    FILE_FIELD = "file field"  # source_file: raw/census.txt, and any address in a field
+    LISTED = "listed"  # **Sources**: raw/census.txt, or an entry below such a heading
+    ASIDE = "aside"  # They float. (source: census.txt)
+    MARKER = "marker"  # They float. ^[census.txt:12-20]
+    PATH = "path"  # The count is in `raw/census.txt`.
     FOOTNOTE = "footnote"  # [^1]: [[Census]]
     UNLINKED = "unlinked"  # [^1]: Census, "12 otters"
     INLINE_FOOTNOTE = "inline footnote"  # ^[[[Census]]]
@@ -47,10 +51,20 @@ class Cited(NamedTuple):
     titles: list[str] = []  # noqa: RUF012  Quoted words that were taken for the title of a work.
     note: int = 0  # Where its footnote starts, which tells footnotes apart.
     remarks: frozenset[str] = frozenset()  # The words in brackets that end its footnote.
+    is_dangling: bool = False  # No mark refers to its footnote.
 
     @property
     def in_frontmatter(self) -> bool:
         return self.form in (Form.FIELD, Form.FILE_FIELD)
+
+    @property
+    def covers_the_page(self) -> bool:
+        return self.in_frontmatter or self.form == Form.LISTED
+
+    @property
+    def is_in_prose(self) -> bool:
+        """Then `note` is where it stands, and it covers the claim or the paragraph before that."""
+        return self.form in (Form.ASIDE, Form.MARKER, Form.PATH)
 
 
 DERIVED = "derived"  # The claim's figures were worked out from the source.
@@ -99,12 +113,9 @@ class Face(NamedTuple):
     anchors: frozenset[str]
     source: Source | None
     is_readable: bool
-    # For a summary page, what it names as its sources. A citation of the page leads on to those.
-    summarised: list[Target] | None = None
-
-    @property
-    def is_summary(self) -> bool:
-        return self.summarised is not None
+    is_summary: bool = False  # By its type. A page in a folder of summaries is one too.
+    # What it names as its sources. If it is a summary, a citation of it leads on to those.
+    summarised: list[Target] = []  # noqa: RUF012
 
     @property
     def titles(self) -> list[str]:
@@ -118,7 +129,7 @@ class Outline(NamedTuple):
     tags: list[str]
     links: list[Occurrence]
     body_line: int
-    citations: list[Cited]  # Those of the `sources` field and of footnotes.
+    citations: list[Cited]  # All but the plain links in its prose.
     claim_count: int
     dispute_count: int
     undefined_marks: list[FootnoteMark]

@@ -2,6 +2,7 @@
 
 import re
 
+from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lazy import regex
 from wikitool.page import footnotes, sections
 from wikitool.page.claim_spans import claim_prose, claim_spans
@@ -10,13 +11,13 @@ from wikitool.page.model import Page
 from wikitool.page.outline import Echo, Face, FootnoteMark, Occurrence, Outline
 from wikitool.page.secrets import find_secrets
 from wikitool.page.sketch import sketch
+from wikitool.page.targets import Target
 
 _MOST_OF_A_KIND = 100
 _CONFLICT_MARKER = regex(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 
 
 def outline_of(page: Page) -> Outline:
-    in_frontmatter = [cited.target for cited in page.citations if cited.in_frontmatter]
     face = Face(
         title=page.text_of("title"),
         aliases=page.aliases,
@@ -24,7 +25,8 @@ def outline_of(page: Page) -> Outline:
         anchors=frozenset(sections.anchors(page.sections, page.body, page.prose)),
         source=page.source,
         is_readable=not page.unreadable,
-        summarised=in_frontmatter if page.is_summary else None,
+        is_summary=page.is_summary,
+        summarised=_summarised(page),
     )
     return Outline(
         face=face,
@@ -49,6 +51,13 @@ def outline_of(page: Page) -> Outline:
         # A source page is like no other, whatever its template makes it share with them.
         sketch=b"" if page.source else sketch(page.body),
     )
+
+
+def _summarised(page: Page) -> list[Target]:
+    """Its sources, and the raw files that it names or links anywhere."""
+    named = [each.target for each in page.citations if each.covers_the_page or each.is_in_prose]
+    linked = [link.target for link in page.links if "/" in link.name]
+    return list(dict.fromkeys([*named, *(t for t in linked if lies_in_a_raw_folder(t.name))]))
 
 
 def _undefined_marks(page: Page) -> list[FootnoteMark]:
