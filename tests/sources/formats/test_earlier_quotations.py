@@ -10,10 +10,11 @@ from harness import SHARED, last_release, needs_shared
 from wikitool.sources.formats import extract
 from wikitool.sources.quotes.quotes import SourceText
 
+# The last release runs this, so it imports from where that release kept these.
 DRAW = """
 import json, random, re, sys
-from wikitool.sources.formats import Unreadable, extract
-from wikitool.sources.quotes.quotes import SourceText
+from wikitool.formats import Unreadable, extract
+from wikitool.evidence.quoting.quotes import SourceText
 
 drawn = {}
 for path in sys.argv[1:]:
