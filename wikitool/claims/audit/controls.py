@@ -6,6 +6,7 @@ have enough, so that only reading tells them from the rest.
 
 import hashlib
 import random
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -27,8 +28,8 @@ TRUE_CONTROLS, FALSE_CONTROLS = 5, 6
 _MOST_FAULTS = 2
 # A reader that only compared words would notice these, so they must not be enough to pass.
 _MOST_UNRELATED = 2
-_OTHER_PAGES = 14
-_MOST_TRIED = 80
+_OTHER_PAGES = 40
+_MOST_TRIED = 200
 _SENTENCES_TRIED = 12
 _A_STATEMENT = regex(r"[^\W\d_a-z][^|{}<>=\[\]\\`#?？]{11,240}[^\s:.][.。]")
 
@@ -85,7 +86,7 @@ class _Maker:
         self._said = set(real)
         self._spent = spent
         self._chance = chance
-        self._seen: list[Item] = []
+        self._lenders: list[Item] = []  # Only their passages are used, under other claims.
         self._unused: list[Item] = []
         self._unrelated = 0
 
@@ -109,6 +110,9 @@ class _Maker:
     def take(self, material: _Material) -> None:
         """Make at most one control of it."""
         item, is_true = material
+        if len(self._lenders) < _MOST_UNRELATED - self._unrelated:
+            self._lenders.append(item)
+            return
         ways = [lambda: self.add(self._other_figure(item), False)]
         if is_true:
             ways += [lambda: self.add(item, True), lambda: self.add(_denied(item), False)]
@@ -117,11 +121,11 @@ class _Maker:
         self._chance.shuffle(ways)
         if not any(way() for way in ways):
             self._unused.append(item)
-        self._seen.append(item)
 
     def use_up_the_rest(self) -> None:
         """For a wiki without figures, in a language that wikitool cannot negate."""
-        for item in self._unused:
+        self._lenders += self._unused[1::2]
+        for item in self._unused[::2]:
             self._add_unrelated(item)
 
     def _other_figure(self, item: Item) -> Item | None:
@@ -131,14 +135,14 @@ class _Maker:
     def _add_unrelated(self, item: Item) -> bool:
         """The claim under its own source's name, with a passage on something else."""
         own = self._telling(item.claim)
-        for other in self._seen if len(own) > 2 else ():
+        for other in self._lenders if len(own) > 2 else ():
             is_apart = other.page != item.page or other.heading != item.heading
             if is_apart and len(own & self._telling(_source_text(other))) * 5 <= len(own):
                 source = item.passages[0].source
                 passages = [each._replace(source=source) for each in other.passages]
                 is_added = self.add(item._replace(passages=passages), False)
                 self._unrelated += is_added
-                self._seen.remove(other)
+                self._lenders.remove(other)
                 return is_added
         return False
 
@@ -167,15 +171,23 @@ def _materials(
         return [each for path in paths for each in subjects[path] if each.identity not in taken]
 
     def from_each(hosts: list[Subject]) -> Iterator[_Material]:
-        for host in chance.sample(hosts, min(len(hosts), _MOST_TRIED // 4)):
+        for host in chance.sample(hosts, min(len(hosts), _OTHER_PAGES)):
             yield from _made_of(snapshot, host, chance.choice(rooms), chance)
 
     yield from from_each(others(own_pages))
-    query = "SELECT DISTINCT path FROM source_supports ORDER BY path"
-    elsewhere = [path for (path,) in snapshot.table(CLAIMS).select(query) if path not in own_pages]
-    yield from from_each(others(chance.sample(elsewhere, min(len(elsewhere), _OTHER_PAGES))))
+    yield from from_each(others(_pages_near(snapshot, own_pages)))
     for _ in range(3):
         yield from from_each(batch)
+
+
+def _pages_near(snapshot: Snapshot, paths: list[str]) -> list[str]:
+    """The queue goes through the pages in order, so one from far away would stand out."""
+    query = "SELECT DISTINCT path FROM page_supports WHERE support != 'uncited' ORDER BY path"
+    pages = [path for (path,) in snapshot.table(CLAIMS).select(query)]
+    places = [bisect_left(pages, path) for path in paths]
+    near = (at + way * step for step in range(1, _OTHER_PAGES) for at in places for way in (1, -1))
+    found = dict.fromkeys(pages[at] for at in near if 0 <= at < len(pages))
+    return [path for path in found if path not in paths][:_OTHER_PAGES]
 
 
 def _made_of(

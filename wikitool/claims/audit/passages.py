@@ -15,7 +15,8 @@ SECOND_LOOK = 2400
 # Words cannot find the passage for a claim in another language, so the reader has to.
 _BLIND_SECOND_LOOK = 9000
 _POOR_MATCH = 0.12
-_SENTENCES_RANKED = 40
+_SENTENCES_RANKED = 30
+_A_SCRAP = 12  # Bytes. A number alone on its line ranks high, and says nothing.
 _LEAST_SHARE_OF_THE_BEST = 0.4
 
 _Place = tuple[str, int]  # A raw file, and the number of one of its sentences.
@@ -40,7 +41,7 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
     chosen = dict.fromkeys(_quoted(subject, texts))
     is_quoted, is_second = bool(chosen), room > FIRST_LOOK
     if is_quoted and not is_second:
-        wanted = list(_neighbours(list(chosen), texts))
+        wanted = list(_neighbours(list(chosen), texts, 1))
     else:
         words = f"{subject.judged.claim.searched_words} {subject.before}"
         matches = best_matches(texts, f"{words} {subject.title}", _SENTENCES_RANKED)
@@ -48,7 +49,10 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
         room = _BLIND_SECOND_LOOK if is_second and best < _POOR_MATCH else room
         least = 0 if is_second else best * _LEAST_SHARE_OF_THE_BEST
         ranked = [(each.source, each.number) for each in matches if each.share >= least]
-        wanted = [*ranked[:4], *_neighbours(ranked[:2], texts), *ranked[4:]]
+        ranked.sort(key=lambda place: len(texts[place[0]][place[1]].encode()) < _A_SCRAP)
+        wanted = [*ranked[:3], *_neighbours(ranked[:2], texts, 1)]
+        if is_second:
+            wanted += [*_neighbours(ranked[:2], texts, 3), *ranked[3:]]
     return filled(texts, list(chosen), wanted, room, is_quoted or is_second)
 
 
@@ -85,9 +89,11 @@ def _quoted(subject: Subject, texts: Mapping[str, Sentences]) -> Iterator[_Place
             yield from ((each.raw, number) for number in range(first, min(last, first + 8) + 1))
 
 
-def _neighbours(places: list[_Place], texts: Mapping[str, Sentences]) -> Iterator[_Place]:
+def _neighbours(
+    places: list[_Place], texts: Mapping[str, Sentences], reach: int
+) -> Iterator[_Place]:
     """The sentence before comes first, since it says what "it" is."""
-    for step in (-1, 1):
+    for step in (way * far for far in range(1, reach + 1) for way in (-1, 1)):
         yield from ((raw, n + step) for raw, n in places if 0 <= n + step < len(texts[raw]))
 
 

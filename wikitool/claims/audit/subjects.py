@@ -62,7 +62,7 @@ class Subjects(dict[str, list[Subject]]):
             if (judged := verdicts.on(path, claim)).backing:
                 before = context.frame or _referred_to(contexts, claim.ordinal)
                 own = verdicts.own_backing(path, claim)
-                yield Subject(judged, own, context, title, before[-_LONGEST_CONTEXT:])
+                yield Subject(judged, own, context, title, before[:_LONGEST_CONTEXT])
 
 
 def _referred_to(contexts: list[Context], ordinal: int) -> str:
