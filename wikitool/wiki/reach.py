@@ -24,6 +24,8 @@ class State(Protocol):
     def summaries(self) -> Collection[str]: ...
     def outline(self, path: str) -> Outline: ...
     def pages_mentioning(self, squashed: Collection[str]) -> list[str]: ...
+    def pages_named_loosely(self, squashed: str) -> list[str]: ...
+    def other_names_of(self, raw: str, sha256s: Collection[str]) -> set[str]: ...
 
 
 def file_versions(
@@ -72,13 +74,21 @@ def reached(
         raws.update(file for face in faces if face.source for file in face.source.files)
         if any(version.startswith(_RAW) for version in versions):
             raws.add(path)
-    return changed.union(state.pages_mentioning(names | _names_that_lead_to(state, raws)))
+    of_raws = {name for raw in raws for name in names_of(raw, [])}
+    for raw in raws:
+        hashes = [each[raw].removeprefix(_RAW) for each in (old, new) if raw in each]
+        of_raws |= state.other_names_of(raw, hashes)
+    # A summary that names no source stands for the raw file of its own name.
+    namesakes = {page for name in of_raws - {""} for page in state.pages_named_loosely(name)}
+    names |= _names_that_lead_to(state, of_raws, namesakes)
+    summaries = [page for page in namesakes if page in state.summaries]
+    return changed.union(summaries, state.pages_mentioning(names))
 
 
-def _names_that_lead_to(state: State, raws: set[str]) -> set[str]:
+def _names_that_lead_to(state: State, of_raws: set[str], namesakes: set[str]) -> set[str]:
     """A citation reaches a raw file by its name, or through a source page or a summary page."""
-    names = {name for raw in raws for name in names_of(raw, [])}
-    for page in state.pages_mentioning(names):
+    names = set(of_raws)
+    for page in namesakes.union(state.pages_mentioning(names)):
         if page in state.sources or page in state.summaries:
             names |= names_of(page, state.outline(page).face.titles)
     return names

@@ -11,7 +11,8 @@ from wikitool import layout
 from wikitool.lazy import forget_lazy, lazy
 from wikitool.page.names import composed
 from wikitool.page.outline import Outline, Source
-from wikitool.wiki import reach
+from wikitool.page.spellings import in_a_summary_folder
+from wikitool.wiki import raw_names, reach
 from wikitool.wiki.blobs import TooLarge, blob_id
 from wikitool.wiki.catalog import records
 from wikitool.wiki.catalog.catalog import Catalog
@@ -197,7 +198,8 @@ class Snapshot(ABC):
     @lazy
     def summaries(self) -> set[str]:
         """The pages that sum up a source and record no raw file, as other tools write them."""
-        return set(self._ask(records.summary_pages))
+        placed = set(filter(in_a_summary_folder, self.roles.pages)) - self.sources.keys()
+        return placed.union(self._ask(records.summary_pages))
 
     def _located(self, source: Source) -> Source:
         """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
@@ -236,6 +238,10 @@ class Snapshot(ABC):
     def pages_mentioning(self, squashed: Collection[str]) -> list[str]:
         """The pages with a link that holds one of these names, wherever it leads."""
         return self._ask(records.pages_mentioning, squashed) if squashed else []
+
+    def other_names_of(self, raw: str, sha256s: Collection[str]) -> set[str]:
+        """By which a citation can mean these versions of a raw file: its stem and its addresses."""
+        return raw_names.names_for(self, raw, sha256s)
 
     def _ask(self, question: Callable[..., T], *arguments: object) -> T:
         return self.catalog.refresher.ask_records(self, lambda db: question(db, self, *arguments))
