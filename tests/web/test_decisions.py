@@ -72,9 +72,12 @@ def test_an_approval_holds_only_for_the_bytes_on_the_screen(wiki, reader_of):
     assert "11 unpublished files" in reader.get("desk").text
     form = form_in(reader.view("review"))
     wiki.edit(paths[0], "Text.", "Other \u202etext.")
-    assert "Read them again" in reader.post("review", 409, **form).text()
+    wiki.page("Slipped in")
+    view = reader.post("review", 409, **form | {"message": "As I typed it"})
     assert paths[0] not in published(wiki)
-    view = reader.view("review")
+    assert [each.text() for each in view.css(".since-read b")] == ["Page 0", "Slipped in"]
+    assert view.css_first(".since-read del").text() == "Text"
+    assert form_in(view)["message"] == "As I typed it"
     assert "Other ⟨U+202E⟩text." in view.css_first(".prose").text()
     assert reader.post("review", **form_in(view)).css_first("h1").text() == "Published"
     assert paths[0] in published(wiki)
@@ -87,9 +90,13 @@ def test_a_failed_push_says_what_to_do_and_can_be_tried_again(wiki, reader_of):
     hook = wiki.remote.hook("pre-receive", "echo closed today; exit 1")
     failed = reader.post("review", 502, **form_in(reader.view("review")))
     assert "closed today" in failed.css_first(".problem").text()
-    assert "wikitool publish" in reader.get("review").text
+    push_now = form_in(reader.view("review"))
     hook.unlink()
-    reader.post("review", **form_in(failed))
+    unread = wiki.page("Unread")
+    for form in (form_in(failed), push_now):
+        assert reader.post("review", 409, **form).css(".since-read")
+    (wiki.root / unread).unlink()
+    reader.post("review", **push_now)
     assert paths[0] in published(wiki)
 
 
@@ -106,10 +113,57 @@ def test_part_of_a_proposal_is_approved(wiki, proposal, reader_of):
 
 def test_a_proposal_is_rejected_with_a_reason(wiki, proposal, reader_of):
     reader = reader_of(wiki)
-    reader.post(proposal, 400, decision="reject", reason=" ")
-    reader.post(proposal, decision="reject", reason="Too thin.")
+    assert reader.texts("review", "h1") == ["1 proposal waits for your decision"]
+    again = reader.post(proposal, 400, decision="reject", reason=" ")
+    assert again.css_first("h1").text() == "Say why" and again.css("textarea[name=reason]")
+    reader.post(proposal, **form_in(again) | {"reason": "Too thin."})
     assert "Too thin." in feedback(wiki)
     assert "No proposal is waiting" in reader.get("review/proposals").text
+
+
+def test_leaving_out_a_page_names_those_that_link_to_it_and_goes_on(wiki, reader_of):
+    reader, hub = reader_of(wiki), wiki.page("Hub")
+    linking, others = wiki.pages(3, "Spoke", body="See [[Hub]]."), wiki.pages(7)
+    address = f"review/proposal/{wiki.propose()['id']}"
+    form = form_in(reader.view(address), "#the-approval") | {"reason": "Too thin."}
+    view = reader.post(address, 400, **form | {"without": [hub, *linking, *others]})
+    assert view.css_first(".decision button").text() == "Reject the proposal"
+    view = reader.post(address, 409, **form | {"without": hub})
+    assert [each.text() for each in view.css_first(".files").css("small")] == linking
+    assert "--without" not in view.text()
+    without = [each.attributes["value"] for each in view.css(".decision [name=without]")]
+    reader.post(address, **form_in(view) | {"without": without})
+    assert {hub, *linking, *others} & set(published(wiki)) == set(others)
+    assert "Too thin." in feedback(wiki)
+
+
+def test_catching_up_cuts_nothing_and_lets_no_flood_hide_another_kind(wiki, reader_of):
+    wiki.source("Census", "The lake holds 120 otters. Their number rose last year.")
+    notes = '\n\n[^1]: [[Source - Census]] "Their number rose last year"'
+    wiki.page("Zebra", f"Their number rose last year.[^1] Zebras are found here.{notes}")
+    wiki.pages(45, body="The lake is home to 7000 eels.[^1]\n\n[^1]: [[Source - Census]]")
+    wiki.commit()
+    wiki.edit(
+        "kb/concepts/Zebra.md",
+        "rose last year.[^1] Zebras are",
+        "fell last year.[^1] Zebras aren't",
+    )
+    wiki.commit()
+    wiki.git("push", "-q")
+    view = reader_of(wiki).view("review/published")
+    first = [each.text() for each in view.css("#the-first .sentence ins")]
+    assert first == ["aren't", "fell"]
+    assert len(view.css(".concern")) == 47 and len(view.css(".entry")) == 47
+
+
+def test_no_mark_is_offered_that_would_cover_what_is_not_shown(wiki, reader_of):
+    wiki.run("review", "--mark-seen")
+    wiki.page("Unread")
+    start = wiki.publish()["commit"]
+    wiki.page("Later")
+    wiki.publish()
+    view = reader_of(wiki).view(f"review/published?since={start}")
+    assert not view.css("main form") and start[:7] not in view.css_first("main").text()
 
 
 def test_marking_as_seen_covers_only_what_was_shown(otters, reader):
@@ -141,6 +195,7 @@ def test_a_signed_wiki_shows_the_command_and_takes_no_approval(wiki, require_sig
     view = reader.view("review")
     command = view.css_first(".command").text()
     assert command.startswith("wikitool approve ") and not view.css("main form")
+    assert f"cd {wiki.root}" in view.text() and "owner: SHA256:" in view.text()
     reader.post("review", 409, token=command.split()[2], message="Try")
     assert paths[0] not in published(wiki)
 

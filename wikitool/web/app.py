@@ -5,7 +5,8 @@ from werkzeug.exceptions import HTTPException
 
 from wikitool.errors import WikiError
 from wikitool.page.secrets import redact
-from wikitool.web import addresses, decisions, reader
+from wikitool.web import addresses, owner_routes, reader
+from wikitool.web.owner_wording import problem_of
 from wikitool.web.site import Site
 from wikitool.web.view import POLICY, STATIC, View, html_of, status_of
 from wikitool.web.watched_wiki import WatchedWiki
@@ -26,7 +27,7 @@ _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/sv
 def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.register_blueprint(reader.routes(wiki))
-    app.register_blueprint(decisions.routes(wiki))
+    app.register_blueprint(owner_routes.routes(wiki))
 
     @app.get("/static/<name>")
     def static_file(name: str) -> Response:
@@ -56,7 +57,8 @@ def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
         error, status = _explained(raised, wiki)
         # Not from a look at the wiki, which may be what has failed.
         site = Site(None, wiki.root.name, is_served=True)  # type: ignore[arg-type]
-        values = {"code": error.code, "message": redact(error.message), "hint": redact(error.hint)}
+        problem = problem_of(type(error)(error.code, redact(error.message), redact(error.hint)))
+        values: dict[str, object] = {"problem": problem, "is_missing": status == 404}
         if request.method == "POST":
             values["holds_still"] = "quietly"
         view = View(request.path.removeprefix("/"), "problem", values)

@@ -1,20 +1,24 @@
 """Carry out each form's decision once, and remember what came of it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
-from wikitool.git_publish.publication import Published
-from wikitool.git_publish.push.loop import Delivered
+from wikitool.errors import WikiError
+from wikitool.result import Result
 
 Form = MultiDict[str, str]
 
 
 class Outcome(NamedTuple):
-    result: Published | Delivered
-    heading: str  # It is shown if the result has no error.
+    result: Result
+    # These three are shown if the result has no error.
+    heading: str = ""
+    account: str = ""
+    left_out: Sequence[str] = ()
+    command: Sequence[str] = ()  # The same decision in a terminal, where git can ask a password.
 
 
 class Outcomes:
@@ -31,7 +35,10 @@ class Outcomes:
     def of(self, address: str, form: Form, decide: Callable[[], Outcome]) -> Outcome:
         key = address, *form.items(multi=True)
         with self._lock:
-            outcome = self._succeeded.get(key) or decide()
+            try:
+                outcome = self._succeeded.get(key) or decide()
+            except WikiError as error:
+                return Outcome(Result(error=error))
             if not outcome.result.error:
                 self._succeeded[key] = outcome
             return outcome

@@ -60,16 +60,16 @@ class Parts:
                 hint = f"name one of {some(pages or list(self._groups), 20)}"
                 raise WikiError("not-in-proposal", message, hint)
             found += paths or pages
-        return self._with_what_follows(found)
+        return self.with_what_follows(found)
 
     def obstacles(self, left_out: set[str]) -> Obstacles:
         conflicts = [path for path in self._merge.conflicts if path not in left_out]
-        left_out = self._with_what_follows([*left_out, *conflicts])
+        left_out = self.with_what_follows([*left_out, *conflicts])
         first = findings = self._errors(left_out)
         for _ in range(_MOST_ROUNDS):
             if not findings:
                 break
-            left_out = self._with_what_follows([*left_out, *self._to_blame(findings, left_out)])
+            left_out = self.with_what_follows([*left_out, *self._to_blame(findings, left_out)])
             findings = self._errors(left_out)
         is_a_way = not findings and len(left_out) < len(self._groups)
         return Obstacles(conflicts, first, left_out if is_a_way else None)
@@ -104,7 +104,7 @@ class Parts:
 
         return [suspects[bisect_left(range(len(suspects) - 1), True, key=is_cured)]]
 
-    def _with_what_follows(self, paths: Iterable[str]) -> set[str]:
+    def with_what_follows(self, paths: Iterable[str]) -> set[str]:
         """These files, their groups, and each file whose published text would move only to them."""
         left_out: set[str] = set()
         more = set(paths)

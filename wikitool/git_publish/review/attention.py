@@ -1,37 +1,14 @@
-"""What deserves a person's attention, and in which order."""
+"""What deserves a person's attention in one file, apart from what became of its claims."""
 
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.review.comparison import Concern
+from wikitool.git_publish.review.concern import Concern
 from wikitool.git_publish.review.files import File
 from wikitool.layout import SETTINGS_FILE
 from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
 from wikitool.result import plural, some
 
-GRAVE_KINDS = (
-    "loosens a guard",
-    "figure changed",
-    "doubtful claim",
-    "claim removed",
-    "citation dropped",
-    "deleted",
-    "lost much text",
-    "settings",
-    "instructions",
-)
-_KINDS = (
-    *GRAVE_KINDS,
-    "not a page",
-    "unverified quotation",
-    "uncited figure changed",
-    "derived figure",
-    "no citation",
-)
 _MUCH_LOST_WORDS = 20
 _MUCH_LOST_SHARE = 0.3
-
-
-def ranked(concerns: list[Concern]) -> list[Concern]:
-    return sorted(concerns, key=lambda concern: _KINDS.index(concern.kind))
 
 
 def concerns_about(changeset: Changeset, file: File) -> list[Concern]:

@@ -1,6 +1,7 @@
 """One counted file, as a reviewer needs to see it."""
 
 from collections import Counter
+from enum import StrEnum
 from typing import NamedTuple
 
 from wikitool.claims.rows import Quotation
@@ -32,6 +33,21 @@ class NewQuotation(NamedTuple):
     claims: list[NewClaim]  # The new claims that rest on it.
 
 
+class Part(StrEnum):
+    """The parts of a review, in their order."""
+
+    CHANGED = "changed"
+    NEW = "new"
+    CONFIRMED = "confirmed"
+    SOURCES = "sources"
+    APPROVED = "approved"  # Published, and each time with a person's approval.
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether an entry takes one line until the reader asks for more."""
+        return self not in (Part.CHANGED, Part.NEW)
+
+
 class File(NamedTuple):
     path: str
     change: str
@@ -43,6 +59,8 @@ class File(NamedTuple):
     quotations: list[NewQuotation]
     uncited: list[int]  # The lines of new paragraphs that nothing covers.
     claims: list[NewClaim]  # New or changed.
+    source: str = ""  # For a source's page and its raw files, the path of that page.
+    part: Part = Part.CHANGED
 
 
 class Context(NamedTuple):
@@ -98,8 +116,8 @@ def describe(
     )
 
 
-def page_texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str]:
-    """A page's whole text before and after, as its hunks were made from it."""
+def shown_texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str]:
+    """A file's whole text before and after, as its hunks were made from it."""
     return _texts(snapshot, kind, change)[:2]
 
 

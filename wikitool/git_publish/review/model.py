@@ -1,5 +1,6 @@
 """Gather a review: what deserves attention, then each change, with identical edits folded."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -7,15 +8,20 @@ from typing import NamedTuple
 from wikitool.claims.rows import Quotation
 from wikitool.claims.verdicts import counted, quotations_in
 from wikitool.git.position import locate
+from wikitool.git.trees import Change
 from wikitool.git_publish.gate.approval import commands_to_approve
 from wikitool.git_publish.gate.assessment import Gate, assess
 from wikitool.git_publish.gate.changeset import Changeset, drafted
 from wikitool.git_publish.gate.checks import blocking
+from wikitool.git_publish.gate.past import Step
 from wikitool.git_publish.gate.stopped import Request, recall
 from wikitool.git_publish.gate.summary import GateSummary, paired, summarise
-from wikitool.git_publish.review.attention import concerns_about, ranked
-from wikitool.git_publish.review.comparison import Concern, compare
-from wikitool.git_publish.review.files import Context, File, describe, page_texts
+from wikitool.git_publish.review.attention import concerns_about
+from wikitool.git_publish.review.comparison import compare
+from wikitool.git_publish.review.concern import Concern, ranked
+from wikitool.git_publish.review.files import Context, File, describe, shown_texts
+from wikitool.git_publish.review.order import in_order
+from wikitool.git_publish.review.trails import trails_through
 from wikitool.lazy import regex
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
@@ -23,7 +29,6 @@ from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
 
-_MOST_TEXTS = 100
 _FOLD_FROM = 3
 _MOST_FOLDED_EDITS = 4
 _LONGEST_FOLDED_EDIT = 300
@@ -33,6 +38,15 @@ _DATE = regex(r"\d{4}-\d\d-\d\d")
 class Fold(NamedTuple):
     edits: list[tuple[str, str]]
     files: list[File]
+
+
+class Version(NamedTuple):
+    """A file on both sides of a change, as a reviewer is shown it."""
+
+    change: Change
+    old: str
+    new: str
+    is_page: bool
 
 
 @dataclass
@@ -47,8 +61,10 @@ class Review(Result):
     command: str
     claims: dict[str, int]  # How many of the new or changed claims have each support.
     html: str | None = None
-    # The old and new text of its first pages, so that they can be shown as they read.
-    texts: dict[str, tuple[str, str]] = field(default_factory=dict, repr=False)
+    # The reworded claims that `attention` does not list.
+    edits: list[Concern] = field(default_factory=list, repr=False)
+    versions: dict[str, Version] = field(default_factory=dict, repr=False)  # Of the files shown.
+    is_unabridged: bool = field(default=False, repr=False)  # Then no file takes only a line.
 
 
 def review(wiki: WikiHandle, message: str = "") -> Review:
@@ -66,16 +82,25 @@ def review_of(changeset: Changeset, gate: Gate, findings: list[Finding], command
     """Every pending change in full."""
     reading = Reading(changeset, gate)
     files = [reading.file(path) for path in reading.paths]
-    return reading.as_review(files, reading.attention(files), findings, command)
+    attention = reading.attention(files)
+    return reading.as_review(reading.in_order(files, attention), attention, findings, command)
 
 
 class Reading:
     """The pending changes of a changeset, with their claims compared."""
 
-    def __init__(self, changeset: Changeset, gate: Gate, is_published: bool = False) -> None:
+    def __init__(
+        self,
+        changeset: Changeset,
+        gate: Gate,
+        steps: Sequence[Step] | None = None,
+        in_full: bool = True,
+    ) -> None:
+        """`steps` are the commits of a change that is published already."""
         self._changeset = changeset
         self._gate = gate
-        self._is_published = is_published
+        self._is_published = steps is not None
+        self._approved = _always_approved(steps or ())
         self._paired = {each[1].path: each for each in paired(gate)}
         self.paths = list(self._paired)  # Deletions first, and new files last.
         # After an approval that waits to be pushed, the pending changes start from that commit.
@@ -83,7 +108,11 @@ class Reading:
         if gate.since != before.tree.name:
             tree = Tree(changeset.git, gate.since, changeset.prefix)
             before = GitTree(tree, after.settings, after.catalog)
-        self._comparison = compare(before, after, gate.pending, gate.renames)
+        trails = trails_through(steps or (), after)
+        self._comparison = compare(before, after, gate.pending, gate.renames, trails, in_full)
+        self._source_pages = {
+            path: page for page, source in after.sources.items() for path in (page, *source.files)
+        }
         self.edited = self._comparison.edited
 
     def file(self, path: str, in_full: bool = True) -> File:
@@ -94,7 +123,11 @@ class Reading:
             taken_from=[self._paired[each][1] for each in comparison.moved_from.get(path, ())],
             given_to=[self._paired[each][1] for each in comparison.moved_to.get(path, ())],
         )
-        return describe(self._changeset, *self._paired[path], context, in_full)
+        file = describe(self._changeset, *self._paired[path], context, in_full)
+        return file._replace(source=self._source_pages.get(path, ""))
+
+    def in_order(self, files: list[File], attention: list[Concern]) -> list[File]:
+        return in_order(files, attention, self.edited, self._approved, self._is_published)
 
     def attention(self, files: list[File]) -> list[Concern]:
         """What needs a person's attention in these files, the gravest first."""
@@ -112,11 +145,9 @@ class Reading:
     def as_review(
         self, files: list[File], attention: list[Concern], findings: list[Finding], command: str
     ) -> Review:
-        folded = _folds(files)
+        folded = _folds(files, {concern.path for concern in attention if concern.sentences})
         in_folds = {file.path for fold in folded for file in fold.files}
         fresh = self._comparison.fresh.values()
-        after = self._changeset.candidate
-        pages = [f.path for f in files if f.path not in in_folds and after.is_page_path(f.path)]
         return Review(
             gate=summarise(self._changeset, self._gate, with_files=False),
             branch=self._changeset.branch,
@@ -127,24 +158,39 @@ class Reading:
             files=[file for file in files if file.path not in in_folds],
             command=command,
             claims=counted(judged.support for page in fresh for judged in page),
-            texts={
-                path: page_texts(after, *self._paired[path][:2]) for path in pages[:_MOST_TEXTS]
-            },
+            edits=self._comparison.edits,
+            versions={file.path: self._version(file.path) for file in files},
         )
+
+    def _version(self, path: str) -> Version:
+        after, (kind, change, _) = self._changeset.candidate, self._paired[path]
+        return Version(change, *shown_texts(after, kind, change), after.is_page_path(path))
 
     def _quotations(self, path: str) -> list[Quotation]:
         after = self._changeset.candidate
         return quotations_in(after, [path]) if after.is_page(path) else []
 
 
-def _folds(files: list[File]) -> list[Fold]:
+def _always_approved(steps: Sequence[Step]) -> set[str]:
+    """The paths that no step changed without a person's approval."""
+    unapproved = {
+        path
+        for step in steps
+        if not step.is_approved
+        for path in {change.path for change in step.changes} - step.approved_part
+    }
+    return {change.path for step in steps for change in step.changes} - unapproved
+
+
+def _folds(files: list[File], kept_apart: Collection[str]) -> list[Fold]:
     groups: dict[tuple[tuple[str, str], ...], list[File]] = {}
     for file in files:
         edits = _edits(file)
         is_small = 0 < len(edits) <= _MOST_FOLDED_EDITS
         is_small = is_small and all(len(old + new) <= _LONGEST_FOLDED_EDIT for old, new in edits)
         has_evidence = file.quotations or any(claim.doubts for claim in file.claims)
-        if is_small and file.change == "modified" and not file.remark and not has_evidence:
+        is_plain = not (file.remark or has_evidence or file.path in kept_apart)
+        if is_small and is_plain and file.change == "modified":
             groups.setdefault(edits, []).append(file)
     return [Fold(list(edits), group) for edits, group in groups.items() if len(group) >= _FOLD_FROM]
 

@@ -26,15 +26,17 @@ _FEWEST_WORDS_TO_ABSORB = 5
 # A claim is compared with so many others for each thing that they share, so cost stays linear.
 _MOST_CANDIDATES = 25
 
+Pair = tuple[Statement, Statement]  # A claim as it was, and as it is.
+
 
 class Pairing(NamedTuple):
-    same: list[tuple[Statement, Statement]]
-    edited: list[tuple[Statement, Statement]]
+    same: list[Pair]
+    edited: list[Pair]
     removed: list[Statement]
 
 
 def paired_claims(old: list[Statement], new: list[Statement]) -> Pairing:
-    same: list[tuple[Statement, Statement]] = []
+    same: list[Pair] = []
     removed, added = _pair_equal(old, new, lambda s: (s.page, s.key, s.citation), same)
     removed, added = _pair_equal(removed, added, lambda s: (s.key, s.citation), same)
     removed, added = _pair_equal(removed, added, lambda s: (s.page, s.key), same)
@@ -55,7 +57,7 @@ def _pair_equal(
     old: list[Statement],
     new: list[Statement],
     key: Callable[[Statement], Hashable],
-    pairs: list[tuple[Statement, Statement]],
+    pairs: list[Pair],
 ) -> tuple[list[Statement], list[Statement]]:
     """Add to `pairs`, and return what is left of each side."""
     if not old:
@@ -78,7 +80,7 @@ def _note_places(statements: list[Statement], staying: dict[Statement, int]) -> 
             last[each.page] = staying[each]
 
 
-def _pair_edited(old: list[Statement], new: list[Statement]) -> list[tuple[Statement, Statement]]:
+def _pair_edited(old: list[Statement], new: list[Statement]) -> list[Pair]:
     if not old:
         return []
     sharing: dict[Hashable, list[Statement]] = defaultdict(list)

@@ -1,16 +1,21 @@
 """`proposal show`: the review of a proposal, as it would be published now."""
 
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wikitool.defaults import LISTED_FINDINGS
+from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.assessment import assess
 from wikitool.git_publish.proposals.accept import command_to_reject, commands_to_accept
 from wikitool.git_publish.proposals.known import find_proposal
 from wikitool.git_publish.proposals.listing import Summary, summary_of
-from wikitool.git_publish.proposals.merge import merged, scratch
+from wikitool.git_publish.proposals.merge import Merge, merged, scratch
 from wikitool.git_publish.proposals.partial import Parts
 from wikitool.git_publish.push.decision import Addition, built_on, fetch_if_possible, newest_state
-from wikitool.git_publish.review.comparison import Concern
+from wikitool.git_publish.review.concern import Concern
 from wikitool.git_publish.review.model import Review, review_of
 from wikitool.wiki.handle import WikiHandle
 
@@ -22,16 +27,47 @@ class ProposalReview(Review):
     proposal: Summary = field(kw_only=True)
     left_out: list[str] = field(kw_only=True)  # By that command.
     command_to_reject: str = field(kw_only=True)
+    # For each file, all that stay behind if it is left out; itself too.
+    companions: dict[str, list[str]] = field(kw_only=True, repr=False)
 
 
-def review_proposal(wiki: WikiHandle, name: str) -> ProposalReview:
+class Choice(NamedTuple):
+    """What follows from leaving some files of a proposal out."""
+
+    left_out: list[str]  # With their companions.
+    dependent: list[str]  # These must stay behind as well, or the rest cannot be published.
+    leaves_nothing: bool
+    command: str  # It accepts what remains.
+
+
+def choice_of(wiki: WikiHandle, name: str, without: Sequence[str], reason: str) -> Choice:
+    """This goes by the last fetch."""
+    with _merged(wiki, name, locate(wiki.git)) as merge:
+        parts = Parts(wiki, merge)
+        chosen = parts.named(without)
+        way_out = parts.obstacles(chosen).way_out
+        left_out = set(merge.entries(set())) if way_out is None else way_out
+        command = commands_to_accept(merge, parts.options(left_out))
+    command += f" --reason {shlex.quote(reason)}" if left_out and reason else ""
+    return Choice(sorted(chosen), sorted(left_out - chosen), way_out is None, command)
+
+
+@contextmanager
+def _merged(wiki: WikiHandle, name: str, position: Position) -> Iterator[Merge]:
+    newest = newest_state(wiki, position)
+    proposal = find_proposal(wiki.git, position, name)
+    with scratch(wiki.git, newest) as git:
+        yield merged(git, newest, proposal)
+
+
+def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> ProposalReview:
     """Fetch, and review the proposal as it would be published."""
     warnings: list[str] = []
-    newest = newest_state(wiki, fetch_if_possible(wiki, warnings))
-    proposal = find_proposal(wiki.git, newest.position, name)
-    with scratch(wiki.git, newest) as git:
-        merge = merged(git, newest, proposal)
+    position = fetch_if_possible(wiki, warnings) if fetches else locate(wiki.git)
+    with _merged(wiki, name, position) as merge:
+        git, newest, proposal = merge.tree.git, merge.newest, merge.proposal
         parts = Parts(wiki, merge)
+        companions = {path: sorted(parts.with_what_follows([path])) for path in merge.counted}
         obstacles = parts.obstacles(set())
         if obstacles.way_out is None:
             left_out, command = set(merge.entries(set())), command_to_reject(proposal)
@@ -49,4 +85,5 @@ def review_proposal(wiki: WikiHandle, name: str) -> ProposalReview:
         proposal=summary_of(merge),
         left_out=sorted(left_out),
         command_to_reject=command_to_reject(proposal),
+        companions=companions,
     )

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from wikitool.defaults import LISTED_CONCERNS
-from wikitool.git.history import commits_between
+from wikitool.git.history import commits_between, read_commits
+from wikitool.git.position import locate
 from wikitool.git.refs import is_ancestor
 from wikitool.git_publish.gate.assessment import Gate, as_one_change
 from wikitool.git_publish.gate.changes import changes_between
@@ -15,8 +16,7 @@ from wikitool.git_publish.gate.seen import last_seen
 from wikitool.git_publish.history import command_to_mark, start_of
 from wikitool.git_publish.proposals.known import is_for, open_proposals
 from wikitool.git_publish.push.decision import Newest, fetch_if_possible, newest_state
-from wikitool.git_publish.review.attention import GRAVE_KINDS
-from wikitool.git_publish.review.comparison import Concern
+from wikitool.git_publish.review.concern import fair_share
 from wikitool.git_publish.review.files import File
 from wikitool.git_publish.review.model import Reading, Review
 from wikitool.result import plural
@@ -26,6 +26,7 @@ from wikitool.wiki.handle import WikiHandle
 # What a bounded review shows of the changes themselves, beside the entries that need attention.
 _SHOWN_CHARACTERS = 8000
 _MOST_FILES_TRIED = 30
+_MOST_BRIEF_FILES = 40
 _MOST_EDITS_TRIED = 200
 _LONGEST_PIECE = 400
 _MOST_CLAIMS_IN_A_SHOWN_FILE = 25
@@ -36,6 +37,7 @@ class PublishedReview(Review):
     """Its `command` marks it as seen. `attention` and `files` are cut to the limit."""
 
     since: str | None = field(kw_only=True)
+    since_date: str | None = field(kw_only=True)  # When that commit was made.
     until: str = field(kw_only=True)
     publishes: int = field(kw_only=True)
     approved: int = field(kw_only=True)  # Of those publishes.
@@ -43,31 +45,46 @@ class PublishedReview(Review):
     attention_counts: dict[str, int] = field(kw_only=True)  # By kind, and always complete.
     proposals: list[str] = field(kw_only=True)  # The ids of the open ones.
     not_shown: int = field(kw_only=True)  # How many changed files are left out, or shown in part.
+    unread_before: int = field(kw_only=True)  # Files changed between the mark and `since`.
+
+    @property
+    def is_empty(self) -> bool:
+        """A verdict alone changes no counted file, and can still need attention."""
+        return not (self.publishes or self.gate.counted or self.attention)
 
 
-def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> PublishedReview:
+def review_since(
+    wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS, fetches: bool = True
+) -> PublishedReview:
     """Fetch, and review all that was published since `when`. A limit of 0 leaves nothing out."""
     warnings: list[str] = []
-    position = fetch_if_possible(wiki, warnings)
+    position = fetch_if_possible(wiki, warnings) if fetches else locate(wiki.git)
     newest = newest_state(wiki, position)
     start = start_of(wiki, newest, when, warnings)
-    warnings += _unread_before(wiki, newest, start)
+    if unread := _unread_before(wiki, newest, start):
+        warnings.append(
+            f"this leaves out earlier, unread changes to {plural(unread, 'file')}, which a new "
+            "mark would cover too; `wikitool review --since seen` shows all"
+        )
     after = by_its_own_settings(wiki, wiki.tree(newest.commit))
     before = GitTree(after.tree.similar(start), after.settings, after.catalog)
     changeset = Changeset(position.destination, before, after, [], set(), newest.authority)
     gate = as_one_change(changeset)
     steps = steps_of(commits_between(wiki.git, start, newest.commit), after.tree, after.catalog)
     _follow_renames(gate, steps)
-    reading = Reading(changeset, gate, is_published=True)
+    reading = Reading(changeset, gate, steps, in_full=not limit)
     outlines = [reading.file(path, in_full=not limit) for path in reading.paths]
     attention = reading.attention(outlines)
-    shown = _fair_share(attention, limit)
-    files, in_part = _first_files(reading, outlines, shown) if limit else (outlines, 0)
+    outlines = reading.in_order(outlines, attention)
+    shown = fair_share(attention, limit)
+    files, in_part = _first_files(reading, outlines) if limit else (outlines, 0)
     review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
     review.needs_approval, review.gate.token, review.warnings = False, None, warnings
+    review.is_unabridged = not limit
     return PublishedReview(
         **vars(review),
         since=start,
+        since_date=start and read_commits(wiki.git, {start})[start].author.time.isoformat(),
         until=newest.commit,
         publishes=sum(bool(step.changes) for step in steps),
         approved=sum(bool(step.changes) and step.is_approved for step in steps),
@@ -75,22 +92,17 @@ def review_since(wiki: WikiHandle, when: str, limit: int = LISTED_CONCERNS) -> P
         attention_counts=dict(Counter(concern.kind for concern in attention)),
         proposals=[p.id for p in open_proposals(wiki.git, position) if is_for(p, position)],
         not_shown=len(outlines) - len(files) + in_part,
+        unread_before=unread,
     )
 
 
-def _unread_before(wiki: WikiHandle, newest: Newest, start: str | None) -> list[str]:
-    """A warning if the command that ends the review would also mark what it does not show."""
+def _unread_before(wiki: WikiHandle, newest: Newest, start: str | None) -> int:
+    """How many changed files the command that ends the review would mark, though it hides them."""
     seen = start and last_seen(newest.commit, newest.authority)
     if not start or not seen or is_ancestor(wiki.git, start, seen):
-        return []
+        return 0
     tree = wiki.tree(start)
-    unread = counted_changes(newest.authority, tree, changes_between(wiki.tree(seen), tree))
-    if not unread:
-        return []
-    return [
-        f"this leaves out earlier, unread changes to {plural(len(unread), 'file')}, which a new "
-        "mark would cover too; `wikitool review --since seen` shows all"
-    ]
+    return len(counted_changes(newest.authority, tree, changes_between(wiki.tree(seen), tree)))
 
 
 def _follow_renames(gate: Gate, steps: list[Step]) -> None:
@@ -105,31 +117,19 @@ def _follow_renames(gate: Gate, steps: list[Step]) -> None:
     gate.renames = {old: new for old, new in gate.renames.items() if new not in targets} | followed
 
 
-def _fair_share(attention: list[Concern], limit: int) -> list[Concern]:
-    """The first of each kind, in their order, so that a flood of one kind hides no other."""
-    seen: Counter[str] = Counter()
-    turns = []
-    for number, concern in enumerate(attention):
-        seen[concern.kind] += 1
-        # A mild kind gets a turn for each five of a grave one.
-        turns.append((seen[concern.kind] * (1 if concern.kind in GRAVE_KINDS else 5), number))
-    chosen = sorted(number for _, number in sorted(turns)[: limit or None])
-    return [attention[number] for number in chosen]
-
-
-def _first_files(
-    reading: Reading, outlines: list[File], attention: list[Concern]
-) -> tuple[list[File], int]:
+def _first_files(reading: Reading, outlines: list[File]) -> tuple[list[File], int]:
     """The files that fit, and how many of them are shown only in part.
 
     An edit can reverse what a person has read before, so edits to old claims get their room first.
-    Then whole files follow, starting with those that need attention.
+    Then whole files follow, in their order, and last those that take a line each.
     """
-    rank = {concern.path: number for number, concern in reversed(list(enumerate(attention)))}
-    outlines = sorted(outlines, key=lambda file: rank.get(file.path, len(attention)))
+    brief = [file for file in outlines if file.part.is_brief]
+    outlines = [file for file in outlines if not file.part.is_brief]
+    parts = {file.path: file.part for file in outlines}
     edited = [file.path for file in outlines if file.path in reading.edited][:_MOST_EDITS_TRIED]
     small = [file.path for file in outlines if len(file.claims) <= _MOST_CLAIMS_IN_A_SHOWN_FILE]
-    whole = {path: reading.file(path) for path in dict.fromkeys(edited + small[:_MOST_FILES_TRIED])}
+    tried = dict.fromkeys(edited + small[:_MOST_FILES_TRIED])
+    whole = {path: reading.file(path)._replace(part=parts[path]) for path in tried}
     edits = sorted((_only_edits(whole[path]) for path in edited), key=_size)
     shown: dict[str, File] = {}
     room = _SHOWN_CHARACTERS
@@ -137,10 +137,11 @@ def _first_files(
         growth = _size(file) - (_size(shown[file.path]) if file.path in shown else 0)
         is_an_edit = file.path in reading.edited
         # While an edit is left out, nothing else takes its room.
-        if growth <= room and (is_an_edit or shown.keys() >= reading.edited):
+        if growth <= room and (is_an_edit or shown.keys() >= reading.edited & parts.keys()):
             shown[file.path] = file
             room -= growth
-    return list(shown.values()), sum(_size(file) < _size(whole[at]) for at, file in shown.items())
+    in_part = sum(_size(file) < _size(whole[path]) for path, file in shown.items())
+    return [*(shown[path] for path in parts if path in shown), *brief[:_MOST_BRIEF_FILES]], in_part
 
 
 def _only_edits(file: File) -> File:

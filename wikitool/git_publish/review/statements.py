@@ -6,7 +6,10 @@ from wikitool.claims.citations import Citation, leads_of
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.coverage import Covered, coverage_of
 from wikitool.lazy import lazy, regex
-from wikitool.page.names import fold
+from wikitool.page.model import Page
+from wikitool.page.names import fold, stem
+from wikitool.page.outline import Form, Outline
+from wikitool.page.targets import Target
 from wikitool.wiki.catalog.records import Measure
 from wikitool.wiki.snapshot import Snapshot
 
@@ -32,7 +35,7 @@ class Statement:
         self.closest = covered.nearby or whole_page
         self.claim = covered.claim
         self.page = renames.get(path, path)
-        self.key = _key(self.claim)
+        self.key = key_of(self.claim)
         # The last claim before it that both sides have in this page. It says where this one stands.
         self.after = 0
         self._snapshot = snapshot
@@ -64,6 +67,21 @@ class Statement:
     def remarks(self) -> set[str]:
         return {remark for citation in self.covered.own for remark in citation.cited.remarks}
 
+    @property
+    def evidence(self) -> tuple[str, str]:
+        """The name of its closest source, and what is quoted from that; empty if it has none."""
+        closest = max(self.closest, key=lambda each: bool(each.cited.quotations), default=None)
+        if closest is None:
+            return "", ""
+        return stem(closest.summary or closest.source), " … ".join(closest.cited.quotations)
+
+    @property
+    def links(self) -> list[Target]:
+        """Its links to whole pages that are no sources. A split rewrites those to a section."""
+        cited = {each.cited.target for each in self.covered.own}
+        links = (each for each in self.claim.citations if each.form == Form.LINK)
+        return [each.target for each in links if not each.anchor and each.target not in cited]
+
     @lazy
     def figures(self) -> dict[str, str]:
         """As they are written, by their values and units."""
@@ -76,7 +94,7 @@ class Statement:
         for figure in self.claim.figures:
             pieces.append(text[position : figure.start])
             position = figure.end
-        return _WORD.findall(fold(" ".join([*pieces, text[position:]])))
+        return words_in(" ".join([*pieces, text[position:]]))
 
     def _cites(self, citations: Iterable[Citation]) -> frozenset[Cite]:
         """A source is known by its hash, which outlives any rename."""
@@ -94,16 +112,26 @@ def statements_in(
 ) -> list[Statement]:
     found = []
     for path, outline in snapshot.outlines(filter(snapshot.is_page, paths)):
-        claims, whole_page = coverage_of(snapshot.page(path), leads_of(snapshot, path, outline))
-        found += [Statement(snapshot, path, each, whole_page, renames) for each in claims]
+        found += statements_on(snapshot, path, snapshot.page(path), outline, renames)
     return found
 
 
-def _key(claim: Claim) -> str:
+def statements_on(
+    snapshot: Snapshot, path: str, page: Page, outline: Outline, renames: Mapping[str, str]
+) -> list[Statement]:
+    claims, whole_page = coverage_of(page, leads_of(snapshot, path, outline))
+    return [Statement(snapshot, path, each, whole_page, renames) for each in claims]
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def key_of(claim: Claim) -> str:
     """Links are left out: a rename or a merge rewrites them, and an inline citation is one."""
     return claim.identity(lambda target: "")
 
 
 CLAIM_KEYS = Measure(
-    "claims but for links", lambda page: " ".join(map(_key, claims_in(page))).encode()
+    "claims but for links", lambda page: " ".join(map(key_of, claims_in(page))).encode()
 )

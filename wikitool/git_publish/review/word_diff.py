@@ -29,7 +29,7 @@ class Hunk(NamedTuple):
 def word_diff(old: str, new: str) -> list[Hunk]:
     old_lines, new_lines = old.splitlines(True), new.splitlines(True)
     return [
-        Hunk(start + 1, _pieces("".join(removed), "".join(added)))
+        Hunk(start + 1, pieces_between("".join(removed), "".join(added)))
         for is_same, start, removed, added in _blocks(old_lines, new_lines)
         if not is_same
     ]
@@ -46,7 +46,7 @@ def edits(old: str, new: str) -> Iterator[tuple[int, str, str]]:
             offset += len(shared) + len(come)
 
 
-def _pieces(old: str, new: str) -> list[Piece]:
+def pieces_between(old: str, new: str) -> list[Piece]:
     pieces = []
     for before, gone, come in _runs(old, new):
         pieces += [Piece("same", _shortened(before)), Piece("removed", gone), Piece("added", come)]

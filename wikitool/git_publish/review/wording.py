@@ -14,12 +14,15 @@ from wikitool.wording.lines import PUBLISH, support_counts
 
 if TYPE_CHECKING:
     from wikitool.git_publish.review.claims import NewClaim
+    from wikitool.git_publish.review.concern import Concern
     from wikitool.git_publish.review.files import File
     from wikitool.git_publish.review.model import Fold, Review
+    from wikitool.git_publish.review.order import Entry
     from wikitool.git_publish.review.proposal import ProposalReview
     from wikitool.git_publish.review.since import PublishedReview
 
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+_MOST_FOLDED_SENTENCES = 10
 
 
 def _review(review: Review) -> str:
@@ -52,9 +55,11 @@ def _proposal(review: ProposalReview) -> str:
 
 
 def _published(review: PublishedReview) -> str:
-    start = review.since[:10] if review.since else "the beginning"
+    start = "the beginning"
+    if review.since and review.since_date:
+        start = f"{review.since[:10]} of {review.since_date[:10]}"
     lines = [f"open proposals: {some(review.proposals)}"] if review.proposals else []
-    if not review.publishes and not review.gate.counted:
+    if review.is_empty:
         return "\n".join([f"nothing was published since {start}", *lines])
     publishes = "1 publish" if review.publishes == 1 else f"{review.publishes} publishes"
     files = ", ".join(f"{number} {change}" for change, number in review.changes.items())
@@ -72,9 +77,10 @@ def _published(review: PublishedReview) -> str:
 
 
 def _all_of(review: PublishedReview) -> str:
-    if not review.not_shown:
-        return "all this"
-    return f"all this and the {plural(review.not_shown, 'changed file')} not shown"
+    unlisted = sum(review.attention_counts.values()) - len(review.attention)
+    left_out = [plural(unlisted, "concern")] if unlisted else []
+    left_out += [plural(review.not_shown, "changed file")] if review.not_shown else []
+    return f"all this and the {' and '.join(left_out)} not shown" if left_out else "all this"
 
 
 def _body(review: Review) -> list[str]:
@@ -90,22 +96,46 @@ def _body(review: Review) -> list[str]:
 
 
 def _details(review: Review) -> list[str]:
+    from wikitool.git_publish.review.order import entries_of
+
     lines = ["", "Needs attention"] if review.attention else []
-    for kind, path, detail in review.attention:
-        lines.append(f"  {kind}: {one_line(path)}{_in_brackets(detail)}")
+    for each in review.attention:
+        lines.append(f"  {each.kind}: {one_line(each.path)}{_in_brackets(each.detail)}")
     for fold in review.folded:
-        lines += ["", *_fold_lines(fold)]
-    for file in review.files:
-        lines += ["", *_file_lines(file)]
-    return lines
+        lines += ["", *_fold_lines(fold, review.edits)]
+    brief = []
+    for entry in entries_of(review.files):
+        if entry.part.is_brief and not review.is_unabridged:
+            brief.append(_entry_line(entry))
+        else:
+            lines += [line for file in entry.files for line in ("", *_file_lines(file))]
+    return [*lines, "", "=== a line each; --open shows their text", *brief] if brief else lines
 
 
-def _fold_lines(fold: Fold) -> list[str]:
+def _entry_line(entry: Entry) -> str:
+    paths = " with ".join(one_line(file.path) for file in entry.files)
+    claims = sum(len(file.claims) for file in entry.files)
+    what = {"sources": "source", "confirmed": plural(claims, "confirmed claim")}
+    return f"  {entry.first.change}, {what.get(entry.part, entry.part)}: {paths}"
+
+
+def _fold_lines(fold: Fold, reworded: list[Concern]) -> list[str]:
     edits, files = fold
+    paths = {file.path for file in files}
+    # The same words can mean something else in each sentence.
+    sentences = dict.fromkeys(
+        "".join(_marked(*piece) for piece in sentence.pieces)
+        for concern in reworded
+        if concern.path in paths
+        for sentence in concern.sentences
+    )
+    more = len(sentences) - _MOST_FOLDED_SENTENCES
     return [
         f"=== the same edit in {len(files)} files",
         *(_indented(_marked("removed", old) + _marked("added", new)) for old, new in edits),
         "  in " + ", ".join(one_line(file.path) for file in files),
+        *map(_indented, list(sentences)[:_MOST_FOLDED_SENTENCES]),
+        *([f"  and {plural(more, 'more sentence')}; --open shows all"] if more > 0 else []),
     ]
 
 
@@ -158,13 +188,14 @@ def _after_proposal(review: ProposalReview) -> str:
 
 
 def _after_catching_up(review: PublishedReview) -> str | None:
-    what = _all_of(review) if review.not_shown else "it"
-    return f"a person marks {what} as seen with: {review.command}" if review.publishes else None
+    if review.is_empty:
+        return None
+    return f"a person marks {_all_of(review)} as seen with: {review.command}"
 
 
 def _holds_source_text(review: Review) -> bool:
     """Any counted file may be a source, or quote one."""
-    return bool(review.gate.counted)
+    return bool(review.gate.counted or review.attention)
 
 
 WORDINGS = {
