@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wikitool.claims.claim_notes import Body
 from wikitool.lazy import lazy, regex
 from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, WORD, ClaimSpan, claim_spans
+from wikitool.page.disputes import Callout, callout_at
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.links import Link
 from wikitool.page.mask import BLANK
@@ -64,6 +65,11 @@ class Claim:
         text = self._body.page.text
         kept = (text[a:b] for a, b, markup in self._pieces if not (markup and markup["mark"]))
         return _on_one_line("".join(kept)).removeprefix("|").lstrip()
+
+    @property
+    def dispute(self) -> Callout | None:
+        """The dispute in which it is one side, or part of one."""
+        return callout_at(self._body.page.disputes, self.start)
 
     def line_of(self, words: str) -> int:
         """The line on which some of its words stand, or else its first."""
