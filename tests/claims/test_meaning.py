@@ -17,6 +17,8 @@ from wikitool.page.model import parse
         ("Das ist zulässig.", "Das ist unzulässig.", "negation", [], ["unzulässig"]),
         ("该药物有效。", "该药物无效。", "negation", [], ["无"]),
         ("Это работает.", "Это не работает.", "negation", [], ["не"]),
+        ("Prices rose last year.", "Prices fell last year.", "opposite", ["rose"], ["fell"]),
+        ("Füttern ist erlaubt.", "Füttern ist verboten.", "opposite", ["erlaubt"], ["verboten"]),
         ("It may cause harm.", "It causes harm.", "hedge", ["may"], []),
         ("It is free if you ask.", "It is free.", "hedge", ["if"], []),
         ("Das gilt in der Regel.", "Das gilt.", "hedge", ["in der Regel"], []),
@@ -42,6 +44,8 @@ def test_a_word_that_turns_the_meaning_is_named(old, new, kind, lost, gained):
     ("old", "new"),
     [
         ("It is not open.", "It isn't open."),
+        ("Prices rose.", "Prices increased."),
+        ("It lies in the United States.", "It lies in the US."),
         ("It is not safe.", "It is unsafe."),
         ("Over 100 came.", "More than 100 came."),
         ("It might rain.", "Perhaps it rains."),

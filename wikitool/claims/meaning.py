@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from wikitool.lazy import regex
 
-Kind = Literal["negation", "hedge", "bound", "name"]
+Kind = Literal["negation", "opposite", "hedge", "bound", "name"]
 
 
 class Difference(NamedTuple):
@@ -72,7 +72,8 @@ _HEDGE = _by_sense(
             "据称|据说|据报道|涉嫌",
         ),
         "usual": _words(
-            r"usually|often|typically|generally|mostly|sometimes|partly|partially|largely"
+            r"usually|often|frequently|typically|generally|mostly|sometimes|partly"
+            r"|partially|largely"
             r"|meist(?:ens)?|oft|häufig|in der regel|grundsätzlich|regelmäßig|manchmal|teilweise"
             r"|обычно|часто|иногда",
             "通常|往往|一般|有时|经常",
@@ -115,9 +116,47 @@ _BOUND = _by_sense(
             "所有|全部|总是",
         ),
         "part": _words(
-            r"some|many|several|few|most(?= of| \w+s\b)|einige[nr]?|viele[nr]?|manche[nr]?|meisten"
+            r"some|many|numerous|several|few|most(?= of| \w+s\b)"
+            r"|einige[nr]?|viele[nr]?|manche[nr]?|meisten"
             r"|многие|некоторые",
             "一些|许多|部分|多数",
+        ),
+    }
+)
+# A pair's senses are NAME_up and NAME_down. Only a change from one to the other is a difference.
+_OPPOSITE = _by_sense(
+    {
+        "trend_up": _words(
+            r"ris(?:e[sn]?|ing)|rose|gr[eo]w(?:s|n|th|ing)?|increas\w+|rais(?:e[sd]?|ing)"
+            r"|improv\w+|gain(?:s|ed)?|steig\w+|(?:ge)?stieg\w*|erhöh\w+|вырос\w*|увелич\w+",
+            "增[加长]|上升|提[高升]",
+        ),
+        "trend_down": _words(
+            r"fall(?:s|en|ing)?|fell|shr[aiu]nks?|decreas\w+|declin\w+|drop(?:s|ped)?|reduc\w+"
+            r"|lower(?:s|ed)|worsen\w*|s[ai]nk\w*|gesunken|(?:ge)?senk\w+|упал\w*|сниз\w+",
+            "减少|下降|降低",
+        ),
+        "size_up": _words(
+            r"more|most|(?:high|larg|bigg|great|long|fast|strong)e(?:r|st)|high|large|better|best"
+            r"|maximum|majority|mehr|höher\w*|größer\w*|больше|выше",
+            "[更最较][多高大快]",
+        ),
+        "size_down": _words(
+            r"less|least|(?:few|low|small|short|slow|weak)e(?:r|st)|low|small|worse|worst|minimum"
+            r"|minority|weniger|niedriger\w*|kleiner\w*|меньше|ниже",
+            "[更最较][少低小慢]",
+        ),
+        "time_up": _words(r"after|last|late(?:r|st)?|nach|letzte\w?|später|после", "之后"),
+        "time_down": _words(r"before|first|earl(?:y|ier|iest)|vor|erste\w?|früher|до", "之前"),
+        "yes_up": _words(
+            r"allow\w*|permit\w*|accept\w*|approv\w+|support(?:s|ed)?|enabl\w+|includ\w+|true"
+            r"|w[io]ns?|succe\w+|erlaubt|gestattet|разреш\w+",
+            "允许|支持|成功",
+        ),
+        "yes_down": _words(
+            r"forbid\w*|prohibit\w*|ban(?:s|ned)?|reject\w*|oppos(?:e[sd]?|ing)|disabl\w+"
+            r"|exclud\w+|false|los(?:es?|t)|fail\w*|verboten|untersagt|запре[тщ]\w+",
+            "禁止|反对|失败",
         ),
     }
 )
@@ -157,6 +196,7 @@ def differences(old: str, new: str) -> list[Difference]:
     old, new = " ".join(old.split()), " ".join(new.split())
     found = [
         Difference("negation", *_changed_negations(old, new)),
+        Difference("opposite", *_opposites(old, new)),
         Difference("hedge", _senses_lost(_HEDGE, old, new), _senses_lost(_HEDGE, new, old)),
         Difference("bound", _senses_lost(_BOUND, old, new), _senses_lost(_BOUND, new, old)),
     ]
@@ -193,6 +233,20 @@ def _negated_by_a_prefix(sentence: str, other: str) -> list[str]:
     ]
 
 
+def _opposites(old: str, new: str) -> tuple[list[str], list[str]]:
+    was, now = (
+        Counter((str(each.lastgroup), each[0]) for each in _OPPOSITE.finditer(text))
+        for text in (old, new)
+    )
+    pairs = [
+        (lost, gained)
+        for sense, lost in was - now
+        for other, gained in now - was
+        if sense != other and sense.partition("_")[0] == other.partition("_")[0]
+    ]
+    return _distinct(lost for lost, _ in pairs), _distinct(gained for _, gained in pairs)
+
+
 def _senses_lost(senses: re.Pattern[str], sentence: str, other: str) -> list[str]:
     kept = {match.lastgroup for match in senses.finditer(other)}
     return _distinct(match[0] for match in senses.finditer(sentence) if match.lastgroup not in kept)
@@ -209,7 +263,13 @@ def _changed_names(old: str, new: str) -> tuple[list[str], list[str]]:
             return [a for a, _ in pairs], [b for _, b in pairs]
     lost = _distinct(filter(_is_not_among(new_words), _names(old)))
     gained = _distinct(filter(_is_not_among(old_words), _names(new)))
+    if lost and gained and (_initials(lost) == gained or _initials(gained) == lost):
+        return [], []  # "US" for "United States".
     return (lost, gained) if lost or gained else _replaced_in_chinese(old, new)
+
+
+def _initials(names: list[str]) -> list[str]:
+    return ["".join(name[0] for name in names)]
 
 
 def _names(sentence: str) -> Iterable[str]:
