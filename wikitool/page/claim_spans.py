@@ -38,6 +38,8 @@ class Parts(Protocol):
     def sections(self) -> list[Section]: ...
     @property
     def notes(self) -> list[Footnote]: ...
+    @property
+    def apparatus(self) -> list[tuple[int, int]]: ...
 
 
 class ClaimSpan(NamedTuple):
@@ -56,6 +58,7 @@ def claim_prose(page: Parts) -> str:
         (note.start, note.end, " ") if note.label else (note.start, note.end + 1, NOTE)
         for note in page.notes
     ]
+    hidden += [(start, end, " ") for start, end in page.apparatus]
     pieces, position, prose = [], 0, page.prose
     for start, end, filler in sorted(hidden):
         start, end = max(start - page.body_start, position), end - page.body_start
