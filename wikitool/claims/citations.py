@@ -10,16 +10,18 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Cited, Form, Outline
-from wikitool.page.targets import Target, wikilink
+from wikitool.page.source_names import is_an_address
+from wikitool.page.targets import LinkKind, Target, wikilink
+from wikitool.wiki import raw_names
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.lookup import find_file
-from wikitool.wiki.resolver import MISSING, Resolution
+from wikitool.wiki.resolver import MISSING, PICTURES, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
 _OTHERS_CITATIONS = "SELECT path, source FROM citations WHERE source != path ORDER BY path"
-_GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD)
+# These may name anything, and are citations only if they name a source.
+_GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD, Form.LISTED, Form.ASIDE, Form.MARKER, Form.PATH)
 _NAMES_A_SOURCE = regex(r"https?://|source - ", re.IGNORECASE)
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
 class Lead(NamedTuple):
@@ -29,7 +31,11 @@ class Lead(NamedTuple):
     # Each source page, or raw file without one, and its raw file. A summary may have several.
     sources: tuple[tuple[str, str], ...] = ()
     summary: str = ""  # The summary page that it leads through.
-    is_own: bool = False  # Whether it leads to the page that holds it, or to that page's source.
+    # Whether a link in prose only mentions it: the page's own source, or a summary's fellow.
+    is_mention: bool = False
+    # The raw file that has the same name. A citation means that, and a link in prose the page.
+    namesake: tuple[tuple[str, str], ...] = ()
+    unstored: tuple[str, ...] = ()  # What it names that would be a source, if it were here.
 
 
 # Those of one page. With them its citations resolve without the catalog, as in a worker.
@@ -44,6 +50,7 @@ class Citation(NamedTuple):
     source: str  # The source page; or the raw file, if it has none; or empty.
     raw: str
     summary: str = ""  # A summary page is no evidence: without `raw`, its source is not stored.
+    unstored: tuple[str, ...] = ()
 
 
 class CitationRow(NamedTuple):
@@ -54,18 +61,19 @@ class CitationRow(NamedTuple):
 
 
 def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
-    targets = {each.target for each in outline.links} | {c.target for c in outline.citations}
+    links = () if _is_a_listing(path) else outline.links
+    targets = {each.target for each in links} | {each.target for each in outline.citations}
     return {target: _lead(snapshot, path, target) for target in (*targets, wikilink(""))}
 
 
 def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
-    """Those of the `sources` field and of footnotes."""
+    """All but the plain links in its prose."""
     return _resolved_in(snapshot, path, outline.citations) if outline.citations else []
 
 
 def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
     """The links to sources in the rest of the body. An index only lists them."""
-    if stem(path).lower() in RESERVED_NAMES:
+    if _is_a_listing(path):
         return []
     resolutions = snapshot.resolver.resolve_all(outline, path)
     targets = {target for target, each in resolutions.items() if _is_a_source(snapshot, each.path)}
@@ -91,7 +99,17 @@ def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
     """If not, all of a page's claims are uncited."""
     if not (snapshot.sources or snapshot.raw_files):
         return False
+    if path in snapshot.summaries and summarised_sources(snapshot, path):
+        return True
     return bool(outline.face.source) or any(c.raw for c in all_citations(snapshot, path, outline))
+
+
+def names_unstored_sources(snapshot: Snapshot, path: str, outline: Outline) -> bool:
+    """Whether the page, or a summary that it cites, names a source that is not here."""
+    return any(
+        each.unstored or (each.summary and not each.raw)
+        for each in all_citations(snapshot, path, outline)
+    ) and not (path in snapshot.summaries and not snapshot.view(_Summaries)[path][1])
 
 
 def resolved(leads: Leads, cited: Iterable[Cited]) -> list[Citation]:
@@ -100,7 +118,9 @@ def resolved(leads: Leads, cited: Iterable[Cited]) -> list[Citation]:
         note = [(each, _as_cited(each, leads.get(each.target))) for each in links]
         for each, lead in _with_stray_quotations(note):
             for source, raw in lead.sources or [("", "")]:
-                found.append(Citation(each, lead.resolution, source, raw, lead.summary))
+                found.append(
+                    Citation(each, lead.resolution, source, raw, lead.summary, lead.unstored)
+                )
     return found
 
 
@@ -108,36 +128,88 @@ def _resolved_in(snapshot: Snapshot, path: str, cited: list[Cited]) -> list[Cita
     return resolved({each.target: _lead(snapshot, path, each.target) for each in cited}, cited)
 
 
+def _is_a_listing(path: str) -> bool:
+    return stem(path).lower().lstrip("_") in RESERVED_NAMES
+
+
 def _is_a_source(snapshot: Snapshot, path: str) -> bool:
     return path in snapshot.sources or path in snapshot.summaries or snapshot.is_raw(path)
 
 
 def _lead(snapshot: Snapshot, path: str, target: Target) -> Lead:
+    if target.kind == LinkKind.BARE_NAME and is_an_address(target.name):
+        return _lead_of_address(snapshot, target.name)
     resolution = snapshot.resolver.resolve(target, path)
-    if resolution.path in snapshot.summaries:
-        if path in snapshot.summaries:  # One summary only mentions another.
-            return Lead(resolution)
-        return Lead(resolution, summarised_sources(snapshot, resolution.path), resolution.path)
     source, raw = source_at(snapshot, resolution.path)
-    return Lead(resolution, ((source, raw),) if raw else (), is_own=source == path)
+    if raw:
+        is_among_summaries = path in snapshot.summaries and resolution.path in snapshot.sources
+        return Lead(resolution, ((source, raw),), is_mention=source == path or is_among_summaries)
+    sums_up = path in snapshot.summaries or path in snapshot.sources
+    if resolution.path in snapshot.summaries and (not sums_up or not target.name):
+        stored, unstored = snapshot.view(_Summaries)[resolution.path]
+        return Lead(resolution, stored, resolution.path, unstored=unstored)
+    # One summary only mentions another, so here it counts as any page.
+    return Lead(
+        resolution,
+        namesake=_namesake(snapshot, target.name.removesuffix(".md")),
+        unstored=() if resolution.path or resolution.candidates else (target.name,),
+    )
+
+
+def _lead_of_address(snapshot: Snapshot, address: str) -> Lead:
+    raws = raw_names.at_address(snapshot, address)
+    if not raws:
+        return Lead(MISSING, unstored=(address,))
+    return Lead(Resolution("found", raws[0]), tuple(source_at(snapshot, raw) for raw in raws))
+
+
+def _namesake(snapshot: Snapshot, name: str) -> tuple[tuple[str, str], ...]:
+    raws = raw_names.with_stem(snapshot, name) if name else []
+    is_one = len(raws) == 1 and not raws[0].lower().endswith(PICTURES)
+    return (source_at(snapshot, raws[0]),) if is_one else ()
 
 
 def summarised_sources(snapshot: Snapshot, summary: str) -> tuple[tuple[str, str], ...]:
     """The stored sources that a summary page names."""
-    if not snapshot.raw_files:
-        return ()
-    targets = snapshot.outline(summary).face.summarised or ()
-    named = dict.fromkeys(snapshot.resolver.resolve(target, summary).path for target in targets)
-    return tuple(source_at(snapshot, raw) for raw in named if snapshot.is_raw(raw))
+    return snapshot.view(_Summaries)[summary][0]
+
+
+class _Summaries(dict[str, tuple[tuple[tuple[str, str], ...], tuple[str, ...]]]):
+    """For each summary page, its stored sources and the names of those that are not stored."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def __missing__(self, summary: str) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
+        snapshot = self._snapshot
+        targets = [target for target in snapshot.outline(summary).face.summarised if target.name]
+        leads = [_lead(snapshot, summary, target) for target in targets]
+        # Evidence is followed through one page, and not on through a source page that it names.
+        direct = (lead for lead in leads if lead.resolution.path not in snapshot.sources)
+        stored = [each for lead in direct for each in lead.sources or lead.namesake]
+        unstored = [n for lead in leads if not lead.namesake for n in lead.unstored if "." in n]
+        addresses = list(filter(is_an_address, unstored))
+        if not stored and addresses == unstored:
+            stored += _namesake(snapshot, stem(summary))
+        if len(stored) == len(addresses) == 1:  # The address says where the one file came from.
+            unstored.remove(addresses[0])
+        self[summary] = tuple(dict.fromkeys(stored)), tuple(unstored)
+        return self[summary]
 
 
 def _as_cited(cited: Cited, lead: Lead | None) -> Lead:
-    """A link in prose does not cite a picture, or the page's own source."""
-    if lead is None:  # The page has changed since its record was made.
+    """What a lead means in the place where it stands."""
+    if lead is None:  # A link of an index, or the page has changed since its record was made.
         return Lead(MISSING)
+    is_named = cited.covers_the_page or cited.is_in_prose
+    if lead.namesake and cited.form != Form.PATH and (is_named or cited.quotations):
+        return Lead(lead.resolution, lead.namesake)
+    if lead.unstored and not lead.summary and not (is_named and "." in cited.target.name):
+        return lead._replace(unstored=())
+    # A link in prose does not cite a picture either.
     if cited.form == Form.LINK and lead.sources and not lead.summary:
         source, raw = lead.sources[0]
-        if lead.is_own or (source == raw and raw.lower().endswith(_PICTURES)):
+        if lead.is_mention or (source == raw and raw.lower().endswith(PICTURES)):
             return Lead(lead.resolution)
     return lead
 
@@ -165,7 +237,7 @@ def _with_stray_quotations(note: list[tuple[Cited, Lead]]) -> list[tuple[Cited, 
     return [
         (cited, lead)
         for cited, lead in note
-        if lead.sources or lead.summary or cited.form not in _GUESSED_FORMS
+        if lead.sources or lead.summary or lead.unstored or cited.form not in _GUESSED_FORMS
     ]
 
 
@@ -198,8 +270,19 @@ def source_pages(snapshot: Snapshot) -> dict[str, str]:
 
 
 def unregistered(snapshot: Snapshot) -> list[str]:
-    """The raw files that have none."""
-    return sorted(set(snapshot.raw_files) - snapshot.view(source_pages).keys())
+    """The raw files that have neither that nor a summary."""
+    bare = set(snapshot.raw_files) - snapshot.view(source_pages).keys()
+    return sorted(bare - snapshot.view(summary_pages).keys() if bare else ())
+
+
+def summary_pages(snapshot: Snapshot) -> dict[str, str]:
+    """The summary of each raw file that has one and no source page. Its own beats a shared one."""
+    summed_up = {page: summarised_sources(snapshot, page) for page in sorted(snapshot.summaries)}
+    found: dict[str, str] = {}
+    for page in sorted(summed_up, key=lambda page: len(summed_up[page])):
+        for raw in (raw for source, raw in summed_up[page] if source == raw):
+            found.setdefault(raw, page)
+    return found
 
 
 def citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
@@ -235,9 +318,8 @@ def unused_sources(snapshot: Snapshot) -> list[str]:
 
 def _citation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[CitationRow]:
     for path, outline in snapshot.outlines(paths if snapshot.sources or snapshot.raw_files else ()):
-        for source in sorted(
-            {each.source for each in all_citations(snapshot, path, outline)} - {""}
-        ):
+        used = (c for c in all_citations(snapshot, path, outline) if not c.cited.is_dangling)
+        for source in sorted({each.source for each in used} - {""}):
             yield CitationRow(path, source)
 
 

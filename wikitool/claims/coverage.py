@@ -1,13 +1,18 @@
 """Which citations cover each claim of a page. No source is read for that."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from wikitool.claims.citations import Citation, Leads, resolved
 from wikitool.claims.claim import Claim, claims_in
+from wikitool.lazy import regex
 from wikitool.page.model import Page
+from wikitool.page.names import stem
 from wikitool.page.outline import Cited, Form
-from wikitool.page.targets import wikilink
+from wikitool.page.targets import Target, wikilink
+
+_HEADING = regex(r"\n#{1,6} ")
 
 
 class Covered(NamedTuple):
@@ -27,16 +32,58 @@ class Coverage(NamedTuple):
 
 def coverage_of(page: Page, leads: Leads) -> Coverage:
     def to_sources(cited: Iterable[Cited]) -> list[Citation]:
-        return [each for each in resolved(leads, cited) if each.raw or each.summary]
+        return [
+            each for each in resolved(leads, cited) if each.raw or each.summary or each.unstored
+        ]
 
-    itself = [Cited(wikilink(""), 1, Form.FIELD)] if page.source else []
-    whole_page = to_sources([*itself, *(each for each in page.citations if each.in_frontmatter)])
+    # A source page and a summary page both rest on the source that they stand for.
+    itself = Cited(wikilink(""), 1, Form.FIELD)
+    whole_page = to_sources([itself, *(each for each in page.citations if each.covers_the_page)])
+    claims = claims_in(page)
+    in_prose = _cited_in_prose(page, claims)
     covered = []
     nearby: list[Citation] = []
     paragraph = -1
-    for claim in reversed(claims_in(page)):
+    for claim in reversed(claims):
         own = to_sources(claim.citations)
         if own or claim.paragraph != paragraph:
             nearby, paragraph = own, claim.paragraph
-        covered.append(Covered(claim, own, nearby))
+        named = to_sources(in_prose[claim.ordinal]) if claim.ordinal in in_prose else []
+        covered.append(Covered(claim, own + named, nearby + named))
     return Coverage(covered[::-1], whole_page)
+
+
+def names_not_stored(citations: Iterable[Citation]) -> list[str]:
+    """The names of the sources that are cited in vain. A summary stands for its own."""
+    vain = (each for each in citations if not each.raw)
+    return list(dict.fromkeys(stem(c.summary) if c.summary else c.unstored[0] for c in vain))
+
+
+def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
+    """By the ordinal of each claim that they cover."""
+    found: dict[int, dict[Target, Cited]] = {}
+    done: set[tuple[int, Target]] = set()  # Many markers of one paragraph may name one file.
+    for cited in (each for each in page.citations if each.is_in_prose):
+        last = bisect_right(claims, cited.note, key=lambda claim: claim.start) - 1
+        if last < 0 or (cited.form == Form.PATH and cited.note > claims[last].end):
+            continue
+        # An aside or a marker does not reach back over a heading.
+        if _HEADING.search(page.text, claims[last].end, cited.note):
+            continue
+        ordinals = range(last, last + 1)
+        if cited.form == Form.MARKER and (claims[last].paragraph, cited.target) not in done:
+            done.add((claims[last].paragraph, cited.target))
+            ordinals = _marked(page, claims, last, cited.note)
+        for ordinal in ordinals:
+            found.setdefault(ordinal, {})[cited.target] = cited
+    return {ordinal: list(cited.values()) for ordinal, cited in found.items()}
+
+
+def _marked(page: Page, claims: list[Claim], last: int, at: int) -> range:
+    """A marker covers its paragraph. On a line of its own, it covers the list or table above."""
+    paragraph = claims[last].paragraph
+    start = bisect_left(claims, paragraph, key=lambda claim: claim.paragraph)
+    if page.text[at - 1] == "\n":
+        while start and page.text.count("\n", claims[start - 1].end, claims[start].start) < 2:
+            start -= 1
+    return range(start, bisect_right(claims, paragraph, key=lambda claim: claim.paragraph))

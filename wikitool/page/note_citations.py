@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikitool.lazy import regex
-from wikitool.page.footnotes import Footnote
+from wikitool.page.footnotes import REFERENCE, Footnote
 from wikitool.page.links import Link
 from wikitool.page.outline import DERIVED, HISTORICAL, Cited, Form
 from wikitool.page.quoted import is_title, quoted_spans
@@ -41,6 +42,8 @@ def cited_in_notes(text: str, notes: list[Footnote], links: list[Link]) -> Itera
     body_links = [link for link in links if not link.holder]
     starts = [link.start for link in body_links]
     definitions = link_definitions(text, body_links)
+    marks = Counter(label.casefold() for label in REFERENCE.findall(text))
+    marks.subtract(note.label.casefold() for note in notes)  # A definition starts like a mark.
     line, position = 1, 0
     for note in notes:
         line, position = line + text.count("\n", position, note.start), note.start
@@ -48,7 +51,9 @@ def cited_in_notes(text: str, notes: list[Footnote], links: list[Link]) -> Itera
         words = text[note.text_start : note.end]
         places = [_place_of(words, link, note.text_start) for link in inside]
         places += _reference_links(words, definitions) if definitions else []
-        yield from _cited_in(words, sorted(places, key=lambda place: place.start), note, line)
+        cited = _cited_in(words, sorted(places, key=lambda place: place.start), note, line)
+        is_dangling = bool(note.label) and marks[note.label.casefold()] <= 0
+        yield from (each._replace(is_dangling=True) for each in cited) if is_dangling else cited
 
 
 def link_definitions(text: str, links: list[Link]) -> dict[str, Link]:

@@ -1,23 +1,36 @@
-"""A footnote or a `sources` entry names nothing, or names an index or log.
+"""A footnote, a `sources` entry or another citation names nothing, or names an index or log.
 
-A numbered footnote mark without its text is one too.
+A numbered footnote mark without its text is one too, and so are lines past the end of a source.
 """
 
+import re
 from collections.abc import Iterator
 
-from wikitool.layout import root_listings
+from wikitool.layout import lies_in_a_raw_folder, root_listings
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.outline import Outline
+from wikitool.sources.texts import read_source
+from wikitool.wiki import raw_names
 from wikitool.wiki.snapshot import Snapshot
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     action = "cite a source from `wikitool sources list`, or ingest it first"
-    for target, line, *_ in [cited for cited in outline.citations if cited.required]:
+    for cited in [cited for cited in outline.citations if cited.required]:
+        target, line = cited.target, cited.line
         resolution = snapshot.resolver.resolve(target, path)
-        is_no_source = resolution.answer == "missing" or resolution.path in snapshot.view(_listings)
-        if is_no_source:
-            yield Flaw(line, f"{target.shown} is not a source", action, target.subject, target.name)
+        is_missing = resolution.answer == "missing" and not (
+            cited.covers_the_page and len(raw_names.with_stem(snapshot, target.name)) == 1
+        )
+        if is_missing or resolution.path in snapshot.view(_listings):
+            # For a missing raw file, a page of a like name is no help.
+            wanted = "" if lies_in_a_raw_folder(target.name) else target.name
+            yield Flaw(line, f"{target.shown} is not a source", action, target.subject, wanted)
+        elif cited.is_in_prose and cited.anchor and snapshot.is_raw(resolution.path):
+            lines = len(read_source(snapshot, resolution.path).only_text().text.splitlines())
+            if 0 < lines < max(map(int, re.findall(r"\d+", cited.anchor))):
+                message = f"{resolution.path} has no {cited.anchor}: it ends at line {lines}"
+                yield Flaw(line, message, "cite the lines that say it", target.subject)
     if not outline.unreadable:
         for label, line in outline.undefined_marks:
             message = f"the footnote [^{label}] has no text"

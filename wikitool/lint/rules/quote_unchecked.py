@@ -31,7 +31,7 @@ def check_other_targets(snapshot: Snapshot, path: str, outline: Outline) -> Iter
 
 def _titles(snapshot: Snapshot, citation: Citation) -> Iterator[Flaw]:
     """Words in title case before a link are no quotation, but should then be the work's title."""
-    cited, _, source, raw, _ = citation
+    cited, source, raw = citation.cited, citation.source, citation.raw
     if not cited.titles:
         return
     names = [source, *(snapshot.outline(source).face.titles if snapshot.is_page(source) else ())]

@@ -38,7 +38,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
         for raw in (citation.raw, new_raw)
     ]
     checks = check_all(snapshot, quoted)
-    for path, (cited, _, old, old_raw, _), new_raw in dated:
+    for path, (cited, _, old, old_raw, *_), new_raw in dated:
         message = f"[[{stem(old)}]] is superseded by [[{stem(newest[old])}]]"
         action = (
             "check the claim against the new version and cite that, or end the note (historical)"
