@@ -24,4 +24,4 @@ def links_answered(
 
 def is_entry_page(path: str) -> bool:
     """An index or a README, which needs no links to it, no summary and no citation."""
-    return is_index(path) or f"/{path}".lower().endswith("/readme.md")
+    return is_index(path) or f"/{path}".lower().endswith(("/readme.md", "/_index.md"))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wikitool.defaults import LISTED_FINDINGS
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.lint.findings import Finding, first_findings
+from wikitool.lint.habits import Habit, without_habits
 from wikitool.lint.published import scope_for, since_published
 from wikitool.lint.rule import Rule
 from wikitool.lint.rules import RULES, broken_link
@@ -34,6 +35,7 @@ class Report(Result):
     wanted: list[Wanted]
     fixed: list[str] = field(default_factory=list)
     diff: str = ""
+    habits: list[Habit] = field(default_factory=list)  # Counted, but not among the findings.
 
 
 def lint(
@@ -61,8 +63,10 @@ def lint(
         if only_new:
             flaws = since_published(wiki, scope, flaws)
     counts = {name: len(found) for name, found in flaws.items()}
+    is_whole = not (pages or rules or only_new)
+    flaws, habits = without_habits(snapshot, flaws) if is_whole else (flaws, [])
     findings = first_findings(flaws, snapshot, limit)
-    report = Report(read, counts, findings, _wanted(snapshot, flaws, limit))
+    report = Report(read, counts, findings, _wanted(snapshot, flaws, limit), habits=habits)
     report.warnings = [
         f"wikitool.toml: unknown rule `{n}`" for n in wiki.settings.lint if n not in RULES
     ]

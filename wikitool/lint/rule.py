@@ -79,6 +79,10 @@ class Rule(NamedTuple):
     moves_with_its_line: bool = False
     # A template is full of blanks, so only what would harm the repository is a flaw in one.
     holds_in_templates: bool = False
+    # On many pages of an adopted wiki, it is that wiki's style: see `lint.habits`.
+    may_be_a_habit: bool = False
+    # How many pages are like that, if more are than it reports.
+    pages_with_the_habit: Callable[[Snapshot], int] | None = None
 
     @classmethod
     def of(cls, check: Check) -> "Rule":

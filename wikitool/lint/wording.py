@@ -12,6 +12,7 @@ from wikitool.wording.lines import after_writing, diff_lines, next_lines
 
 if TYPE_CHECKING:
     from wikitool.lint.findings import Finding
+    from wikitool.lint.habits import Habit
     from wikitool.lint.report import Report
 
 
@@ -20,6 +21,14 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
         f"{each.path}:{each.line}: {each.severity} {each.rule}: {each.message} -> {each.action}"
         for each in findings
     ]
+
+
+def habit_line(habit: Habit) -> str:
+    found = f"{habit.findings} {habit.rule} on {plural(habit.pages, 'page')}"
+    listing = f"`wikitool lint --rule {habit.rule}` lists them"
+    if habit.lacks_sources:
+        return f"unsure: {found} that also name sources which are not stored; {listing}"
+    return f"habit of this wiki: {found}; {listing}"
 
 
 def quote_a_source(findings: Iterable[Finding]) -> bool:
@@ -52,6 +61,7 @@ def _report(report: Report) -> str:
         lines.append(f"{verb} {plural(len(report.fixed), 'file')}: {some(report.fixed)}")
     counts = ", ".join(f"{number} {rule}" for rule, number in report.counts.items())
     lines.append(f"{plural(report.pages, 'page')}: {counts or 'no findings'}")
+    lines += map(habit_line, report.habits)
     for target, pages, near in report.wanted:
         hint = f" (near: {near})" if near else ""
         lines.append(f"wanted by {plural(pages, 'page')}: {target}{hint}")
@@ -59,7 +69,8 @@ def _report(report: Report) -> str:
 
 
 def _more(report: Report) -> str | None:
-    if more := sum(report.counts.values()) - len(report.findings):
+    folded = sum(habit.findings for habit in report.habits)
+    if more := sum(report.counts.values()) - folded - len(report.findings):
         return f"{more} more; `wikitool lint --limit 0` lists all"
     return None
 

@@ -1,16 +1,16 @@
 """`status`: where work stands."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.claims.citations import citing_pages, unregistered, unused_sources
+from wikitool.claims.citations import citing_pages, summary_pages, unregistered, unused_sources
 from wikitool.claims.source_sections import unfinished_sources
 from wikitool.claims.verdicts import tallies, total_supports
 from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
 from wikitool.git_publish.push.checkout import finish_interrupted
-from wikitool.layout import WORK_PREFIX
+from wikitool.layout import AUDIT_PREFIX, WORK_PREFIX
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
@@ -18,6 +18,10 @@ from wikitool.status.waiting import Feedback, OpenProposal, feedback_in, proposa
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.parallel import meanwhile
 from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.claims.audit.estimate import Estimate
+    from wikitool.status.first_report import FirstReport
 
 _MOST_LISTED = 20
 
@@ -52,6 +56,8 @@ class Status(Result):
     claims: dict[str, int] | None = None  # How many have each support.
     feedback: list[Feedback] = field(default_factory=list)  # People's notes, newest first.
     proposals: list[OpenProposal] = field(default_factory=list)
+    estimate: "Estimate | None" = None  # From the audit's random sample.
+    first_report: "FirstReport | None" = None  # In a wiki with no set-up.
 
 
 def status(
@@ -63,6 +69,14 @@ def status(
     snapshot = wiki.snapshot()
     with meanwhile(lambda: _in_git(wiki)) as in_git:
         result = _of_the_files(wiki, snapshot, session, with_claims)
+        if with_claims and snapshot.audit_records:
+            from wikitool.claims.audit.estimate import latest_estimate
+
+            result.estimate = latest_estimate(snapshot)
+        if with_claims and not wiki.settings.configured:
+            from wikitool.status.first_report import first_report
+
+            result.first_report = first_report(snapshot)
         if answers := in_git():
             position, work, result.proposals = answers
             result.branch = position.branch
@@ -90,11 +104,12 @@ def _of_the_files(
     citing = snapshot.view(citing_pages)
     cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
+    notes = [path for path in notes if not path.startswith(AUDIT_PREFIX)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
     unfinished = unfinished_sources(snapshot)
     return Status(
         pages=len(snapshot.roles.pages),
-        sources=len(sources),
+        sources=len(sources) + len(snapshot.view(summary_pages)),
         pages_per_source={stem(source): len(citing[source]) for source in cited[:_MOST_LISTED]},
         quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),
         verified=sum(tally.verified for tally in snapshot.view(tallies).values()),

@@ -11,6 +11,7 @@ from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import PUBLISH, counted_list, next_lines, support_counts
 
 if TYPE_CHECKING:
+    from wikitool.status.first_report import FirstReport
     from wikitool.status.status import Status
 
 _MOST_OPEN_SOURCES = 3
@@ -22,8 +23,16 @@ def _status(status: Status) -> str:
         f"{plural(status.pages, 'page')}, {plural(status.sources, 'source')}; "
         f"{status.verified} of {status.quotations} quotations verified"
     ]
+    if status.first_report:
+        lines = _first_lines(status, status.first_report)
     if status.claims and any(status.claims.values()):
         lines.append(support_counts(status.claims))
+    if status.estimate:
+        from wikitool.claims.audit.wording import estimate_line
+
+        lines.append(estimate_line(status.estimate))
+    if status.first_report:
+        lines += _what_is_wrong(status, status.first_report)
     if status.pages_per_source:
         uses = [f"{pages} {source}" for source, pages in status.pages_per_source.items()]
         lines.append(f"pages per source: {some(uses)}")
@@ -38,7 +47,7 @@ def _status(status: Status) -> str:
         lines.append(f"{source.open} of {source.sections} sections open, from {source.next}")
     if (more := status.open_source_count - _MOST_OPEN_SOURCES) > 0:
         lines.append(f"and {plural(more, 'more source')} with open sections")
-    if status.unregistered:
+    if status.unregistered and not status.first_report:
         names = counted_list(status.unregistered[:5], status.unregistered_count)
         lines.append(f"without a source page: {names}")
     if status.proposals:
@@ -52,6 +61,49 @@ def _status(status: Status) -> str:
     if status.session:
         lines.append(text_of(status.session))
     return "\n".join([*lines, *next_lines(_after_status(status))])
+
+
+def _first_lines(status: Status, report: FirstReport) -> list[str]:
+    pages = f"{plural(status.pages, 'page')} in {', '.join(report.page_roots)}"
+    if not report.source_roots:
+        return [f"{pages}; found no folder of sources: name one as `raw` in wikitool.toml"]
+    claims, sourced = sum((status.claims or {}).values()), _with_a_source(status)
+    lines = [f"{pages}; {plural(report.raw_files, 'source')} in {', '.join(report.source_roots)}"]
+    if claims:
+        share = f"{100 * sourced // claims}% of the claims"
+        lines.append(
+            f"{share} have a stored source, on {plural(report.pages_with_a_source, 'page')}"
+        )
+    return lines
+
+
+def _what_is_wrong(status: Status, report: FirstReport) -> list[str]:
+    from wikitool.lint.wording import finding_lines, habit_line
+
+    counts = ", ".join(f"{number} {rule}" for rule, number in report.counts.items())
+    lines = [f"`wikitool lint` finds {counts}; for example:"] if counts else []
+    lines += [f"  {line}" for line in finding_lines(report.worst)]
+    lines += map(habit_line, report.habits)
+    if _can_be_sampled(status):
+        lines.append("an audit of a random sample will measure how many claims are wrong")
+    return lines
+
+
+def _with_a_source(status: Status) -> int:
+    return sum(number for support, number in (status.claims or {}).items() if support != "uncited")
+
+
+def _can_be_sampled(status: Status) -> bool:
+    return bool(status.first_report and _with_a_source(status) and not status.estimate)
+
+
+def _shows_a_source(status: Status) -> bool:
+    """The title of an open section is a source's own text, and a finding may quote one."""
+    if status.first_report:
+        from wikitool.lint.wording import quote_a_source
+
+        return bool(status.open_sources) or quote_a_source(status.first_report.worst)
+    return bool(status.open_sources)
 
 
 def _changes(status: Status) -> str:
@@ -74,7 +126,10 @@ def _changes(status: Status) -> str:
 
 
 def _after_status(status: Status) -> str:
-    if status.gate is None:
+    has_work = status.gate and (status.gate.counted or status.unpushed) and status.unfinished
+    if _can_be_sampled(status) and not has_work:
+        return "wikitool audit --sample 50"
+    if status.gate is None or (status.first_report and status.estimate):
         return "wikitool init"
     if status.unfinished and status.gate.counted:
         starts = {source.id: source.next for source in status.open_sources}
@@ -92,5 +147,4 @@ def _after_status(status: Status) -> str:
     return "wikitool ingest FILE, or wikitool search WORDS"
 
 
-# The title of an open section is a source's own text.
-WORDINGS = {"Status": Wording(_status, _after_status, lambda status: bool(status.open_sources))}
+WORDINGS = {"Status": Wording(_status, _after_status, _shows_a_source)}

@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
@@ -17,6 +18,10 @@ B = TypeVar("B")
 _PART = 150
 _WORTH_A_PROCESS = 300
 _MOST_PROCESSES = 8
+_WORTH_REPORTING = 100  # A warm call reads few pages, and shows nothing.
+
+# Told how many of how many pages are done, and at last that all are.
+on_progress: ContextVar[Callable[[int, int], None] | None] = ContextVar("on_progress", default=None)
 
 
 def processes_for(items: int) -> int:
@@ -30,11 +35,29 @@ def map_unordered(function: Callable[[A], B], items: Sequence[A]) -> Iterator[B]
 
 def map_parts(function: Callable[[list[A]], Iterable[B]], items: Sequence[A]) -> Iterator[B]:
     """All that `function` gives for each part of the items. The parts come in any order."""
+    report = on_progress.get() if len(items) >= _WORTH_REPORTING else None
+    done = 0
+    try:
+        if report:
+            report(0, len(items))
+        for results in _results_by_part(function, items):
+            yield from results
+            done += _PART
+            if report and done < len(items):
+                report(done, len(items))
+    finally:
+        if report:
+            report(len(items), len(items))
+
+
+def _results_by_part(
+    function: Callable[[list[A]], Iterable[B]], items: Sequence[A]
+) -> Iterator[Iterable[B]]:
     count = processes_for(len(items))
     parts = [list(items[start : start + _PART]) for start in range(0, len(items), _PART)]
     if count == 1:
         for part in parts:
-            yield from function(part)
+            yield function(part)
         return
     from multiprocessing import connection
 
@@ -56,10 +79,10 @@ def map_parts(function: Callable[[list[A]], Iterable[B]], items: Sequence[A]) ->
                 except (EOFError, OSError):
                     # Whatever a failed worker left is done here, where its error can surface.
                     for part in shares.pop(ready):
-                        yield from function(part)
+                        yield function(part)
                 else:
                     del shares[ready][0]
-                    yield from results
+                    yield results
     finally:
         for worker in workers:
             os.kill(worker, signal.SIGKILL)

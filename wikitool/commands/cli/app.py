@@ -39,12 +39,14 @@ class App:
     ) -> int:
 
         from wikitool.commands.calls import Call
-        from wikitool.commands.cli.output import report_waiting, write
+        from wikitool.commands.cli.output import progress, report_waiting, write
         from wikitool.run_budget.sessions import identify_caller
         from wikitool.wiki.handle import WikiHandle
+        from wikitool.wiki.parallel import on_progress
         from wikitool.wiki.state import on_long_wait
 
         on_long_wait.set(report_waiting)
+        on_progress.set(lambda done, total: progress(done, total, "pages") if sys.stderr else None)
         at_terminal = bool(sys.stdin and sys.stdin.isatty())
         self.call = Call(
             command,

@@ -34,4 +34,5 @@ RULE = Rule(
     example={"kb/Otter.md": "---\ntitle: Otters: a life\n---\n"},
     check_page=check,
     fix=page_fix(mended),
+    may_be_a_habit=True,
 )

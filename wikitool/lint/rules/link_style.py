@@ -52,4 +52,5 @@ RULE = Rule(
     },
     check_page=check,
     fix=page_fix(mended, is_safe=False),
+    may_be_a_habit=True,
 )

@@ -60,4 +60,5 @@ RULE = Rule(
     example={"kb/River.md": "Home of the [[Sea Otter]].\n", "kb/sea-otter.md": "An animal.\n"},
     check_page=check,
     fix=page_fix(mended, is_safe=False),
+    may_be_a_habit=True,
 )

@@ -27,4 +27,6 @@ RULE = Rule(
     reason=__doc__,
     example={"kb/Otter.md": "---\ntitle: Otter\n---\n"},
     check_wiki=check,
+    may_be_a_habit=True,
+    pages_with_the_habit=lambda snapshot: len(snapshot.table(PAGES).where("is_described = 0")),
 )

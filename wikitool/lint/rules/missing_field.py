@@ -50,4 +50,5 @@ RULE = Rule(
     example={"wikitool.toml": 'required = ["title"]\n', "kb/Otter.md": "---\ntype: concept\n---\n"},
     check_page=check,
     fix=page_fix(mended),
+    may_be_a_habit=True,
 )

@@ -41,4 +41,5 @@ RULE = Rule(
     reason=__doc__,
     example={"kb/Otter.md": "No page links to this one.\n"},
     check_wiki=check,
+    may_be_a_habit=True,
 )

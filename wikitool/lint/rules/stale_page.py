@@ -35,4 +35,5 @@ RULE = Rule(
     reason=__doc__,
     example={"kb/Otter.md": "---\nupdated: 2019-04-01\n---\n"},
     check_wiki=check,
+    may_be_a_habit=True,
 )

@@ -10,7 +10,9 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
-    if outline.cites_the_web or outline.face.type == "source" or not outline.is_sound:
+    if outline.cites_the_web or not outline.is_sound:
+        return
+    if outline.face.source or path in snapshot.summaries:
         return
     citations = citations_of(snapshot, path, outline)
     if any(map(_counts, citations)) or is_entry_page(path):
@@ -21,9 +23,10 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
 
 def _counts(citation: Citation) -> bool:
     """A footnote that links an ordinary page is no citation. A dead one has its own rule."""
-    return bool(
+    return not citation.cited.is_dangling and bool(
         citation.raw
         or citation.summary
+        or citation.unstored
         or citation.cited.in_frontmatter
         or not citation.resolution.path
     )
@@ -35,4 +38,5 @@ RULE = Rule(
     reason=__doc__,
     example={"kb/Otter.md": "Otters use tools.\n"},
     check_page=check,
+    may_be_a_habit=True,
 )

@@ -1,0 +1,63 @@
+"""Findings that are one fact about an adopted wiki, and so get one line of its report."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wikitool.claims.citations import names_unstored_sources
+from wikitool.lint.rule import Flaw, Rule
+from wikitool.lint.rules import RULES
+from wikitool.lint.runner import Flaws
+from wikitool.wiki.snapshot import Snapshot
+
+_FEWEST = 5
+_SHARE_OF_THE_PAGES = 1 / 3
+# These say that no stored source has something, which proves little if another is not stored.
+_OF_ABSENCE = ("figure-not-found", "quote-not-found")
+
+
+class Habit(NamedTuple):
+    rule: str
+    findings: int
+    pages: int
+    lacks_sources: bool = False  # The pages also name sources that are not stored.
+
+
+def without_habits(snapshot: Snapshot, flaws: Flaws) -> tuple[Flaws, list[Habit]]:
+    """A wiki that wikitool started has its conventions, and each lapse is worth a line."""
+    if snapshot.settings.configured and not snapshot.settings.house:
+        return flaws, []
+    left: Flaws = {}
+    habits = []
+    for name, found in flaws.items():
+        pages = {flaw.path for flaw in found}
+        if name in _OF_ABSENCE:
+            unsure = _on_pages_that_lack_sources(snapshot, found, pages)
+            pages = {flaw.path for flaw in unsure}
+            if len(unsure) >= _FEWEST:
+                habits.append(Habit(name, len(unsure), len(pages), lacks_sources=True))
+                found = [flaw for flaw in found if flaw not in unsure]
+        elif _is_a_habit(snapshot, RULES[name], pages):
+            habits.append(Habit(name, len(found), len(pages)))
+            found = []
+        if found:
+            left[name] = found
+    return left, habits
+
+
+def _is_a_habit(snapshot: Snapshot, rule: Rule, pages: set[str]) -> bool:
+    if not rule.may_be_a_habit or len(snapshot.roles.pages) < _FEWEST:
+        return False
+    spread = rule.pages_with_the_habit(snapshot) if rule.pages_with_the_habit else len(pages)
+    return spread >= max(_FEWEST, _SHARE_OF_THE_PAGES * len(snapshot.roles.pages))
+
+
+def _on_pages_that_lack_sources(
+    snapshot: Snapshot, flaws: Sequence[Flaw], pages: set[str]
+) -> set[Flaw]:
+    """A footnote says which source holds its quotation, so that one is never excused."""
+    noted = {
+        path: {text for cited in outline.citations for text in cited.quotations}
+        for path, outline in snapshot.outlines(sorted(pages))
+        if names_unstored_sources(snapshot, path, outline)
+    }
+    return {flaw for flaw in flaws if flaw.path in noted and flaw.subject not in noted[flaw.path]}
