@@ -138,7 +138,7 @@ def test_a_new_page_goes_where_its_type_lies_and_the_index_is_pointed_out(folder
     if is_adopted:
         said = folder.run("init").out
         assert "concept in ideas/, tool in software/" in said
-        assert "the first publish will add 4 generated files: wiki/ideas/INDEX.md" in said
+        assert "the first publish will add" not in said
     result = folder.apply(
         {"create": "Zep", "type": "tool"},
         {"create": "Memory", "type": "concept"},
@@ -147,6 +147,7 @@ def test_a_new_page_goes_where_its_type_lies_and_the_index_is_pointed_out(folder
     assert {"wiki/software/Zep.md", "wiki/ideas/Memory.md"} < set(result["changed"])
     assert result["notes"] == [
         "wiki/index.md is written by hand, and does not list wiki/software/Zep.md; add a line to it"
+        ", with [[Zep]]; most of its folder's are above line 2"
     ]
 
 

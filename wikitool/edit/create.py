@@ -1,14 +1,19 @@
 """`new`: a page from its type's template."""
 
+import posixpath
 from bisect import bisect_left
 from collections.abc import Mapping
 from datetime import date
 
 from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
+from wikitool.edit.house.citing import wikilink_name
+from wikitool.edit.house.habits import has_a_style, naming, peers, summary_folder
+from wikitool.edit.house.names import free_name, named, naming_of
+from wikitool.edit.house.pages import Likenesses, in_quotes
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import read_body, without_heading
-from wikitool.edit.templates import render_template
+from wikitool.edit.templates import built_in, render_template
 from wikitool.errors import WikiError
 from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
@@ -45,24 +50,36 @@ def create(
     title = " ".join(title.split())
     if not title:
         raise WikiError("bad-name", "the title is empty", "give the page a title")
-    name = names.file_name(title)
+    snapshot, style = plan.after, _naming(plan, kind)
+    name = named(title, style)
     check_name(name)
-    snapshot = plan.after
     namesakes = snapshot.resolver.pages_named(name)
     for path in namesakes:
         # `C?` and `C*` are two titles with one file name; the second gets a number.
         own_title = snapshot.outline(path).face.title
-        if names.file_name(own_title) != name or names.fold(own_title) == names.fold(title):
+        if named(own_title, style) != name or names.fold(own_title) == names.fold(title):
             raise _exists(path)
     if namesakes:
-        name = names.allocate(name, lambda each: bool(snapshot.resolver.pages_named(each)))
+        name = free_name(name, style, lambda each: bool(snapshot.resolver.pages_named(each)))
         for path, outline in snapshot.outlines(snapshot.pages_titled(names.squash(title))):
             if names.fold(outline.face.title) == names.fold(title):
                 raise _exists(path)
     path = page_path(plan, kind, name)
-    write_page(plan, path, title, kind, description, body, fields)
-    notes = () if name == title else (f"link to it as [[{name}]]",)
+    notes = write_page(plan, path, title, kind, description, body, fields)
+    link = wikilink_name(plan.before, path) if has_a_style(plan.before) else name
+    notes += () if link == title else (f"link to it as [[{link}]]",)
     return Done(f"created {path}", path, notes, is_new=True)
+
+
+def _naming(plan: Plan, kind: str) -> str:
+    """A folder may have a way of its own, unless the settings say one."""
+    snapshot = plan.before
+    if not has_a_style(snapshot):
+        return "title"
+    house = snapshot.settings.house
+    beside = peers(snapshot, posixpath.dirname(page_path(plan, kind, "")), kind == "source")
+    own = "" if house and house.names else naming_of(names.stems(beside))
+    return own or naming(snapshot, kind == "source")
 
 
 def page_path(plan: Plan, kind: str, name: str) -> str:
@@ -75,6 +92,9 @@ def _folder_for(snapshot: Snapshot, kind: str) -> str:
     settings = snapshot.settings
     own = settings.types[kind].folder if kind in settings.types else ""
     is_built_in = kind in DEFAULT_TYPES and own == DEFAULT_TYPES[kind].folder
+    is_learnt = kind == "source" and is_built_in and has_a_style(snapshot)
+    if is_learnt and (folder := summary_folder(snapshot)):
+        return folder
     if own and (not is_built_in or _holds_a_page(snapshot, settings.home + own)):
         return own
     learnt = snapshot.view(folders_by_type)
@@ -100,7 +120,8 @@ def write_page(
     description: str,
     body: str,
     fields: Mapping[str, Value],
-) -> None:
+) -> tuple[str, ...]:
+    """Returns notes on what its writer should still add."""
     if plan.read(path) is not None:
         raise _exists(path)
     snapshot, today = plan.before, date.today().isoformat()
@@ -111,6 +132,9 @@ def write_page(
         for key, value in own_fields.items()
         if key not in ("type", "title")
     } | dict(fields)
+    page_type = snapshot.settings.types.get(kind)
+    if has_a_style(snapshot) and not (page_type and page_type.template):
+        return _write_like_the_others(plan, path, title, kind, description, body, fields)
     values = {
         "title": title,
         "type": kind,
@@ -140,6 +164,39 @@ def write_page(
         else:
             page = with_frontmatter(wanted, text, limits)
     save_page(plan, path, page.text)
+    return ()
+
+
+def _write_like_the_others(
+    plan: Plan,
+    path: str,
+    title: str,
+    kind: str,
+    description: str,
+    body: str,
+    given: Mapping[str, Value],
+) -> tuple[str, ...]:
+    snapshot = plan.before
+    settings = snapshot.settings
+    like = snapshot.view(Likenesses)[posixpath.dirname(path), kind == "source"]
+    raw, description = str(given.get("raw", "")), " ".join(description.split())
+    wanted = like.fields(path, title, kind, description, raw) | dict(given)
+    wanted = {key: wanted[key] for key in like.keys if key in wanted} | wanted
+    wanted |= {k: Text(v) for k, v in (("type", kind), ("title", title)) if k in settings.required}
+    opening = like.opening(path, title, raw)
+    text = (without_heading(body, title) if opening else body).strip("\n")
+    if description and description not in wanted.values():  # No field is kept for it.
+        text = f"{description}\n\n{text}".rstrip() if description not in text else text
+    text = opening + built_in(kind, text, like.first_section)
+    with splicing(path):
+        if wanted:
+            text = with_frontmatter(wanted, like.gap + text, settings.limits).text
+            text = in_quotes(text, like.quoted_keys, settings.limits)
+        elif text.startswith("---"):  # A rule, which must not be taken for frontmatter.
+            text = f"\n{text}"
+    save_page(plan, path, text)
+    unfilled = [key for key in like.keys if not wanted.get(key)]
+    return (f"the pages beside {path} also fill in: {some(unfilled, 10)}",) if unfilled else ()
 
 
 def check_name(name: str) -> None:

@@ -17,7 +17,7 @@ def render_template(plan: Plan, kind: str, values: Mapping[str, str]) -> str:
     types = plan.before.settings.types
     path = types[kind].template if kind in types else ""
     if not path:
-        return _built_in(kind, values["body"])
+        return built_in(kind, values["body"])
     hint = f"mend the template, or `[types.{kind}] template` in wikitool.toml"
     source = plan.read(path)
     if source is None:
@@ -30,10 +30,11 @@ def render_template(plan: Plan, kind: str, values: Mapping[str, str]) -> str:
     return text if values["body"] in text else f"{text.rstrip()}\n\n{values['body']}\n"
 
 
-def _built_in(kind: str, body: str) -> str:
+def built_in(kind: str, body: str, summary_heading: str = "Summary") -> str:
     """Most wikis have no template, and are spared the time that importing Jinja takes."""
     if kind == "source":
-        return f"## Summary\n\n{body or f'{PLACEHOLDER_START}summarise the source here -->'}\n"
+        text = body or f"{PLACEHOLDER_START}summarise the source here -->"
+        return f"## {summary_heading}\n\n{text}\n"
     return f"{body or f'{PLACEHOLDER_START}write the page here, and cite each claim -->'}\n"
 
 

@@ -31,6 +31,19 @@ DEFAULT_TYPES = {
 }
 
 
+NAMINGS = ("title", "kebab", "snake", "joined")  # Sea Otter, sea-otter, sea_otter, SeaOtter
+CITINGS = ("field", "list", "marker", "aside", "link", "footnote")
+
+
+class House(NamedTuple):
+    """An adopted wiki's own style. What is left empty is learnt from its pages."""
+
+    names: str
+    source_names: str
+    cite: tuple[str, ...]
+    generated_files: bool  # Whether to add any beside a hand-written index.
+
+
 class Settings(NamedTuple):
     configured: bool
     pages: tuple[str, ...]
@@ -43,6 +56,7 @@ class Settings(NamedTuple):
     summary_field: str
     search_model: str  # A hub's name for it, or a folder. Empty: search by words alone.
     types: dict[str, PageType]
+    house: House | None  # With it, a new page is made like those beside it.
     threshold: int
     unreviewed: int  # 0: no limit.
     approvers: str
@@ -89,6 +103,7 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
         summary_field=top.get("summary_field", _TEXT, ""),
         search_model=top.table("search").get("model", _MODEL, ""),
         types=_types(top.table("types")),
+        house=_house(top.table("house")) if "house" in top.values else None,
         threshold=gate.get("threshold", _COUNT, DEFAULT_THRESHOLD),
         unreviewed=gate.get("unreviewed", _COUNT, 0),
         approvers=_tidy(gate.get("approvers", _PATH, "")),
@@ -153,6 +168,11 @@ _BAND = _Shape(
     lambda v: isinstance(v, list) and len(v) == 2 and all(map(_is_count, v)) and v[0] <= v[1],
 )
 _SEVERITY = _Shape('"error", "warning" or "off"', lambda v: v in ("error", "warning", "off"))
+_NAMING = _Shape(f"one of {', '.join(NAMINGS)}", lambda value: value in NAMINGS)
+_CITING = _Shape(
+    f"a list of some of {', '.join(CITINGS)}",
+    lambda value: isinstance(value, list) and all(each in CITINGS for each in value),
+)
 _TABLE = _Shape("a table", lambda value: isinstance(value, dict))
 
 
@@ -199,6 +219,15 @@ def _types(table: _Table) -> dict[str, PageType]:
             _tidy(entry.get("template", _PATH, "")),
         )
     return types
+
+
+def _house(table: _Table) -> House:
+    return House(
+        names=table.get("names", _NAMING, ""),
+        source_names=table.get("source_names", _NAMING, ""),
+        cite=tuple(table.get("cite", _CITING, ())),
+        generated_files=table.get("generated_files", _FLAG, True),
+    )
 
 
 def _roots(roots: Iterable[str]) -> tuple[str, ...]:

@@ -7,9 +7,13 @@ from typing import Any
 
 from wikitool.claims.citations import find_source
 from wikitool.claims.source_sections import SourceSection, progress_of
+from wikitool.edit.documents import open_page
+from wikitool.edit.house.citing import how_to_cite
+from wikitool.edit.house.habits import has_a_style
+from wikitool.edit.indexes import missing_from_indexes
 from wikitool.edit.ingest.copies import drop_old_copies
 from wikitool.edit.ingest.related import Neighbours
-from wikitool.edit.ingest.store import Store
+from wikitool.edit.ingest.store import Store, Stored
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
@@ -18,6 +22,7 @@ from wikitool.sources.inputs import Input, inputs
 from wikitool.sources.reader import Options, Read, Reader
 from wikitool.sources.sections import Sectioning
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
 # A batch is written in parts of about this size, since a plan is held in memory.
@@ -31,7 +36,7 @@ Progress = Callable[[int, int, str], None]
 @dataclass
 class Ingested:
     input: str
-    status: str  # "new", "duplicate" or "failed"
+    status: str  # "new", "duplicate", "failed", or "joined" to a summary that the wiki has
     id: str | None = None
     raw: str | None = None
     page: str | None = None
@@ -50,6 +55,7 @@ class Batch(Result):
     dry_run: bool
     cite: str = ""
     next: str = ""
+    notes: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
@@ -138,16 +144,32 @@ def _ingest_part(
                 entry.error = error
                 continue
             entry.status = "new" if stored.is_new else "duplicate"
+            entry.status = "joined" if stored.is_joined else entry.status
+            if stored.is_new and not batch.cite:
+                _advise(batch, plan, stored, read)
             entry.id, entry.raw, entry.page = stem(stored.page), stored.raw, stored.page
             entry.proposal = stored.proposal
             batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
             if neighbours and stored.text:
                 entry.related, entry.wanted = neighbours.of(stored.text)
         _add_outlines(plan.after, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
+        made = [entry.page for entry, _ in contents if entry.status == "new" and entry.page]
+        batch.notes += missing_from_indexes(plan, made) if made else []
         plan.commit("ingest")
     stored_paths = [path for entry, _ in contents for path in (entry.raw, entry.page) if path]
     ignored = ignoring_rules(wiki.git, stored_paths)
     batch.warnings += first_few([each.advice for each in ignored])
+
+
+def _advise(batch: Batch, plan: Plan, stored: Stored, read: Read) -> None:
+    """Say how to go on from the first new source, in the wiki's own style."""
+    batch.cite = f'a claim.[^1] and below it: [^1]: [[{stem(stored.page)}]] "exact words"'
+    if has_a_style(plan.before):
+        address = read.content.resource or ""
+        batch.cite = how_to_cite(plan.before, stored.page, stored.raw, address) or batch.cite
+        headings = [each.title for each in open_page(plan, stored.page).sections if each.level == 2]
+        batch.notes += [f"write its summary in the section: {title}" for title in headings[:1]]
+        batch.notes += stored.notes
 
 
 def _add_outlines(snapshot: Snapshot, contents: list[tuple[Ingested, Read]], most: int) -> None:
@@ -171,7 +193,6 @@ def _conclude(batch: Batch) -> None:
                 "ingest-failed", message, "mend those and run it again; the rest is kept"
             )
     if new := next((source for source in batch.sources if source.status == "new"), None):
-        batch.cite = f'a claim.[^1] and below it: [^1]: [[{new.id}]] "exact words"'
         start = next((each.address for each in new.sections if each.state == "open"), str(new.id))
         # A section takes most of a `show`.
         related = new.related[:1] if new.sections else new.related[:3]

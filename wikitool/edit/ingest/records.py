@@ -1,5 +1,6 @@
 """`sources list` and `sources remove`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from wikitool.claims.citations import (
     citing_pages,
     find_source,
     successors,
+    summary_pages,
     unregistered,
 )
 from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
@@ -44,7 +46,7 @@ class Sources(Result):
 
 def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
     snapshot = wiki.snapshot()
-    return Sources(records(snapshot), unregistered(snapshot), limit)
+    return Sources([*records(snapshot), *_summarised(snapshot)], unregistered(snapshot), limit)
 
 
 def records(snapshot: Snapshot) -> list[Record]:
@@ -71,6 +73,19 @@ def records(snapshot: Snapshot) -> list[Record]:
             )
         )
     return found
+
+
+def _summarised(snapshot: Snapshot) -> Iterator[Record]:
+    """The raw files whose page is a summary by another tool, which records no hash."""
+    supports = source_supports(snapshot)
+    for raw, page in sorted(snapshot.view(summary_pages).items()):
+        verified, total = snapshot.view(tallies).get(raw, Tally())
+        citing = [path for path in snapshot.view(citing_pages).get(raw, []) if path != page]
+        claims = supports.get(raw) or summed([])
+        sha256 = snapshot.raw_hashes[raw]
+        yield Record(
+            stem(page), raw, page, sha256, None, None, citing, total, verified, None, claims
+        )
 
 
 def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:

@@ -7,8 +7,12 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from wikitool.claims.citations import summary_pages
 from wikitool.edit.create import page_path, write_page
 from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.house.habits import has_a_style, naming, raw_folder
+from wikitool.edit.house.names import free_name, named, naming_of
+from wikitool.edit.house.pages import Likenesses
 from wikitool.edit.ingest.copies import keep_copy, note_origin
 from wikitool.edit.ingest.parked import held_sources
 from wikitool.edit.ingest.versions import Versions
@@ -40,6 +44,8 @@ class Stored(NamedTuple):
     text: str = ""
     warnings: tuple[str, ...] = ()
     proposal: str | None = None  # The one that holds it, if it is not in the wiki.
+    is_joined: bool = False  # Its page is a summary that the wiki had already.
+    notes: tuple[str, ...] = ()
 
 
 class Store:
@@ -82,12 +88,12 @@ class Store:
             raise WikiError("changed", "its source was removed meanwhile", "ingest it again")
         self._refuse_edit(content)
         self._refuse_secrets(read.secrets)
+        present = content.in_place or self._dropped_twin(content.data)
+        summary = present and self._plan.before.view(summary_pages).get(present)
+        if present and summary and not (read.ocr_text or self._versions.link):
+            return Stored(summary, present, False, is_joined=True)
         title = self._title(read)
-        raw = (
-            content.in_place
-            or self._dropped_twin(content.data)
-            or self._raw_path(content, title, read.name)
-        )
+        raw = present or self._raw_path(content, title, read.name)
         # Recorded, so that every clone reads the same text, whatever its detector would guess.
         encoding = extracted.encoding if extracted.encoding not in (None, "utf-8") else ""
         resource = content.resource or public_url(extracted.resource or "")
@@ -100,7 +106,12 @@ class Store:
         }
         self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
         ocr_fields = self._ocr_fields(raw, read.ocr_text)
-        page = self._write_page(title, fields | ocr_fields, content.speakers)
+        notes: tuple[str, ...] = ()
+        if summary:  # There is more to record than a summary says, so it becomes the source page.
+            page = summary
+            self._set_fields(page, **{k: v for k, v in (fields | ocr_fields).items() if v})
+        else:
+            page, notes = self._write_page(title, fields | ocr_fields, content.speakers)
         self._write_raw(raw, content.data, sha256)
         if ocr_fields:
             self._write_raw(ocr_fields["ocr"], read.ocr_text.encode(), ocr_fields["ocr_sha256"])
@@ -111,7 +122,8 @@ class Store:
             record = Record(encoding or "", "", ocr_fields.get("ocr_sha256", ""), content.speakers)
             remember_text(self._plan.before, raw, content.data, record, extracted)
         self._by_hash[sha256] = Stored(page, raw, False)
-        return Stored(page, raw, True, extracted.text[: extracted.article_end], warnings)
+        text = extracted.text[: extracted.article_end]
+        return Stored(page, raw, True, text, warnings, notes=notes)
 
     def _ocr_fields(self, raw: str, text: str) -> dict[str, str]:
         """Where beside its raw file an OCR text goes, and its hash."""
@@ -130,17 +142,33 @@ class Store:
         self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
         return known._replace(warnings=read.warnings)
 
-    def _write_page(self, title: str, fields: dict[str, str], speakers: tuple[str, ...]) -> str:
-        wanted = names.file_name(_ID_START + title)
-        source_id = names.allocate(wanted, self._is_taken)
+    def _write_page(
+        self, title: str, fields: dict[str, str], speakers: tuple[str, ...]
+    ) -> tuple[str, tuple[str, ...]]:
+        """Its path, and notes on what it still lacks."""
+        source_id, title = self._id_and_title(title)
         page = page_path(self._plan, "source", source_id)
         values: dict[str, Value] = {key: Text(value) for key, value in fields.items() if value}
         if speakers:
             values["speakers"] = [Text(each) for each in speakers]
-        page_title = _ID_START + title if source_id == wanted else source_id
-        write_page(self._plan, page, page_title, "source", "", "", values)
+        notes = write_page(self._plan, page, title, "source", "", "", values)
         self._reserved_ids.add(names.fold(source_id))
-        return page
+        return page, notes
+
+    def _id_and_title(self, title: str) -> tuple[str, str]:
+        state = self._plan.before
+        if not has_a_style(state):
+            wanted = names.file_name(_ID_START + title)
+            source_id = names.allocate(wanted, self._is_taken)
+            return source_id, _ID_START + title if source_id == wanted else source_id
+        folder = posixpath.dirname(page_path(self._plan, "source", ""))
+        style, like = naming(state, is_a_source=True), state.view(Likenesses)[folder, True]
+        wanted = like.name_prefix + named(title, style)
+        # A page on the source's subject often has its name, and a link must tell the two apart.
+        is_reserved = names.fold(wanted) in names.RESERVED_NAMES | names.INSTRUCTION_NAMES
+        if not like.name_prefix and (is_reserved or self._is_taken(wanted)):
+            wanted = named(f"{title} (source)", style)
+        return free_name(wanted, style, self._is_taken), title
 
     def _is_taken(self, source_id: str) -> bool:
         is_reserved = names.fold(source_id) in self._reserved_ids
@@ -215,15 +243,24 @@ class Store:
         stem, suffix = posixpath.splitext(name)
         if self._options.title or not content.name:
             stem = re.sub(r"[\s-]+", "-", title.lower())
-        stem = names.file_name(stem)
+        state = self._plan.before
+        stem = named(stem, self._raw_naming)
         suffix = f".{names.file_name(suffix)[:20]}" if suffix.strip(". ") else ""
         if names.fold(stem) in names.INSTRUCTION_NAMES:
             stem += "-source"
-        root = self._plan.before.settings.raw[0]
+        root = raw_folder(state, suffix) if has_a_style(state) else state.settings.raw[0]
         stem = names.allocate(
             stem, lambda each: names.fold(f"{root}/{each}{suffix}") in self._raw_names
         )
         return f"{root}/{stem}{suffix}"
+
+    @cached_property
+    def _raw_naming(self) -> str:
+        state = self._plan.before
+        if not has_a_style(state):
+            return "title"
+        stems = (posixpath.splitext(posixpath.basename(raw))[0] for raw in state.raw_files)
+        return naming_of(stems) or naming(state, is_a_source=True)
 
     def _dropped_twin(self, data: bytes) -> str | None:
         """A file that lies in a source root with these bytes, but has no page yet."""

@@ -10,7 +10,7 @@ from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced
-from wikitool.wording.lines import DO_IT, next_lines, support_counts
+from wikitool.wording.lines import DO_IT, next_lines, note_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.claims.source_sections import SourceSection
@@ -36,7 +36,7 @@ def _batch(batch: Batch) -> str:
     if batch.dry_run:
         lines.append("dry run: nothing was written")
     elif batch.next:
-        lines += [f"cite: {batch.cite}", *next_lines(batch.next)]
+        lines += [*note_lines(batch.notes), f"cite: {batch.cite}", *next_lines(batch.next)]
     return "\n".join(lines)
 
 

@@ -9,9 +9,11 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from wikitool.edit.house.citing import in_general
+from wikitool.edit.house.names import named
 from wikitool.lazy import regex
 from wikitool.wiki.plan import Plan
-from wikitool.wiki.settings import DEFAULT_BANDS, Settings
+from wikitool.wiki.settings import DEFAULT_BANDS, House, Settings
 
 AGENTS_FILE = "AGENTS.md"
 
@@ -36,8 +38,20 @@ def with_figures(text: str, settings: Settings) -> str:
         if settings.measured[kind] or band != DEFAULT_BANDS[kind]:
             basis = settings.measured[kind] or "set in wikitool.toml"
             figures[f"{kind}-basis"] = re.sub(r"[<\n]", " ", basis)
+    if settings.house:
+        figures["house"] = _house_style(settings.house)
     return _FIGURE.sub(
         lambda match: match[1] + figures[match[2]] if match[2] in figures else match[0], text
+    )
+
+
+def _house_style(house: House) -> str:
+    cite = f"Cite with {in_general(house.cite)}. " if house.cite else ""
+    name = named("Sea Otter", house.names)
+    return (
+        f" This wiki has its own style, which beats the examples. {cite}"
+        f"Files are named like `{name}.md`. Take a source's id, its summary's heading and the "
+        "spelling of SOURCE from what `ingest` prints, and act on each note."
     )
 
 

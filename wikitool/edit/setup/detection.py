@@ -4,11 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikitool.edit.documents import commonest_field
+from wikitool.edit.house.citing import citings
+from wikitool.edit.house.habits import has_a_style, link_style, naming, summary_folder
 from wikitool.lint.generated.expected import expected_files, hand_written
-from wikitool.lint.generated.summaries import listed_summaries
+from wikitool.lint.generated.summaries import index_files, listed_summaries
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.search.query.habits import folders_by_type
-from wikitool.wiki.settings import DEFAULT_TYPES, PageType, is_inner_path
+from wikitool.wiki.settings import DEFAULT_TYPES, House, PageType, is_inner_path
 from wikitool.wiki.snapshot import Snapshot
 
 _SAMPLED_PAGES = 200
@@ -49,6 +51,9 @@ class Detected(NamedTuple):
     summary_field: str
     types: dict[str, str]  # The folder of each type that is not built in, or lies elsewhere.
     templates: tuple[str, ...]
+    links: str
+    house: House | None  # None if it has too few pages to have a style.
+    has_sources: bool
     hand_written: list[str]
     to_generate: list[str]  # What the first publish will add.
     unused_rules: list[str]  # Those about a habit that no page has.
@@ -63,6 +68,12 @@ def detect(snapshot: Snapshot) -> Detected:
             each.citations or each.cites_the_web for _, each in snapshot.outlines(pages)
         ),
     }
+    house = _house(snapshot)
+    is_generated = house is None or house.generated_files
+    generated = expected_files(snapshot, set()) if is_generated else {}
+    folders = dict(snapshot.view(folders_by_type))
+    if house and (folder := summary_folder(snapshot)):
+        folders["source"] = folder
     return Detected(
         pages=snapshot.settings.pages,
         raw=snapshot.settings.raw,
@@ -72,13 +83,28 @@ def detect(snapshot: Snapshot) -> Detected:
         summary_field=summary_field or SUMMARY_FIELDS[0],
         types={
             name: folder
-            for name, folder in sorted(snapshot.view(folders_by_type).items())
+            for name, folder in sorted(folders.items())
             if DEFAULT_TYPES.get(name) != PageType(folder) and is_inner_path(folder)
         },
         templates=snapshot.settings.templates,
+        links=link_style(snapshot),
+        house=house,
+        has_sources=bool(snapshot.raw_files),
         hand_written=list(hand_written(snapshot).values()),
-        to_generate=sorted(expected_files(snapshot, set()).keys() - snapshot.files),
+        to_generate=sorted(generated.keys() - snapshot.files),
         unused_rules=[rule for rule, is_used in habits.items() if not is_used],
+    )
+
+
+def _house(snapshot: Snapshot) -> House | None:
+    if not has_a_style(snapshot):
+        return None
+    tops = {"index.md", f"{snapshot.settings.home}index.md".lower()}
+    return House(
+        names=naming(snapshot, is_a_source=False),
+        source_names=naming(snapshot, is_a_source=True),
+        cite=citings(snapshot),
+        generated_files=tops.isdisjoint(path.lower() for path in index_files(snapshot)),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikitool import layout
+from wikitool.claims.audit.keeping import adopt_verdicts
 from wikitool.edit.setup import agent_files
 from wikitool.edit.setup.detection import Detected, detect
 from wikitool.errors import GitError, WikiError
@@ -73,6 +74,7 @@ def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new:
     lines = [*map(attributes.source_line, unmarked), *attributes.generated_lines(settings)]
     attributes.add_lines(plan, ".gitattributes", lines)
     agent_files.install_pointer(plan)
+    adopt_verdicts(plan)
     if is_new:
         empty = WorkTree(wiki.root, settings, wiki.catalog)
         write_generated(

@@ -30,10 +30,15 @@ def _initialised(result: Initialised) -> str:
 def _detected_lines(found: Detected) -> list[str]:
     lines = [
         f"found {plural(found.page_count, 'page')} in {', '.join(found.pages)}; "
-        f"sources in {', '.join(found.raw)}",
+        + _source_roots(found),
         f"language {found.language}; date field {found.date_field}; "
         f"summary field {found.summary_field}",
     ]
+    if house := found.house:
+        lines.append(
+            f"style: {house.names} names, {house.source_names} for sources; {found.links} links; "
+            f"cites by {' and '.join(house.cite) or 'footnote'}"
+        )
     if found.types:
         types = [f"{name} in {folder}/" for name, folder in found.types.items()]
         lines.append(f"types: {some(types, 12)}")
@@ -52,6 +57,14 @@ def _detected_lines(found: Detected) -> list[str]:
             "`wikitool index rebuild --adopt` hands them over to wikitool and keeps their text",
         ]
     return lines
+
+
+def _source_roots(found: Detected) -> str:
+    if found.has_sources:
+        return f"sources in {', '.join(found.raw)}"
+    return (
+        f"no sources: new ones go in {found.raw[0]}, or name their folder as `raw` in wikitool.toml"
+    )
 
 
 def _after_init(result: Initialised) -> str:

@@ -27,6 +27,8 @@ def hand_written(snapshot: Snapshot) -> dict[str, str]:
 
 def expected_files(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes]:
     """A pure function of the files that git would commit. Without `log`, the log is left out."""
+    if _keeps_its_own_index(snapshot):
+        return {}
     texts = dict(snapshot.view(_listings))
     if log is not None:
         texts[f"{snapshot.settings.home}log.md"] = render_log(snapshot, log)
@@ -58,6 +60,13 @@ def writable(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> dict[st
 
 def is_as_expected(data: bytes, expected: bytes | None) -> bool:
     return expected is not None and without_verdicts(data) == without_verdicts(expected)
+
+
+def _keeps_its_own_index(snapshot: Snapshot) -> bool:
+    """`index rebuild --adopt` asks for generated files too, and leaves a kept index as its sign."""
+    house = snapshot.settings.house
+    is_handed_over = layout.kept_path(f"{snapshot.settings.home}index.md") in snapshot.files
+    return house is not None and not house.generated_files and not is_handed_over
 
 
 def _listings(snapshot: Snapshot) -> dict[str, str]:

@@ -1,0 +1,98 @@
+"""Whether a wiki has a style of its own, and which pages show it."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from wikitool.edit.house.names import naming_of
+from wikitool.lint.links import is_entry_page
+from wikitool.page.names import stem, stems
+from wikitool.page.targets import LinkKind
+from wikitool.wiki.snapshot import Snapshot
+
+T = TypeVar("T")
+
+_FEWEST_PAGES = 5  # Fewer are no habit yet.
+_MOST_MODELS = 24
+
+
+def has_a_style(snapshot: Snapshot) -> bool:
+    """`init` decides that for a wiki that it adopts, by writing `[house]`."""
+    if snapshot.settings.configured:
+        return snapshot.settings.house is not None
+    return len(snapshot.view(written_pages)) >= _FEWEST_PAGES
+
+
+def written_pages(snapshot: Snapshot) -> list[str]:
+    """Those of the first page root that a new page could be like."""
+    settings = snapshot.settings
+    at_home = (path for path in snapshot.roles.pages if path.startswith(settings.home))
+    return [p for p in at_home if not (is_entry_page(p) or settings.is_template(p))]
+
+
+def summary_pages(snapshot: Snapshot) -> list[str]:
+    pages = snapshot.view(written_pages)
+    return [path for path in pages if path in snapshot.summaries or path in snapshot.sources]
+
+
+def summary_folder(snapshot: Snapshot) -> str:
+    """Below the first page root. Empty if there are no summaries."""
+    below = (path.removeprefix(snapshot.settings.home) for path in summary_pages(snapshot))
+    return commonest(posixpath.dirname(path) or "." for path in below) or ""
+
+
+def other_pages(snapshot: Snapshot) -> list[str]:
+    return sorted(set(snapshot.view(written_pages)).difference(summary_pages(snapshot)))
+
+
+def peers(snapshot: Snapshot, folder: str, is_a_source: bool) -> list[str]:
+    """The pages that are of a kind with a new one in this folder."""
+    if is_a_source:
+        return summary_pages(snapshot)
+    return [path for path in other_pages(snapshot) if posixpath.dirname(path) == folder]
+
+
+def spread(paths: Sequence[str]) -> Sequence[str]:
+    """Enough of them to tell a habit, from all over the list."""
+    return paths[:: len(paths) // _MOST_MODELS + 1]
+
+
+def commonest(values: Iterable[T]) -> T | None:
+    return next((value for value, _ in Counter(values).most_common(1)), None)
+
+
+def usual(values: Sequence[T | None]) -> T | None:
+    """The value that more than half of them have."""
+    value = commonest(values)
+    return value if 2 * values.count(value) > len(values) else None
+
+
+def naming(snapshot: Snapshot, is_a_source: bool) -> str:
+    house = snapshot.settings.house
+    if recorded := house and (house.source_names if is_a_source else house.names):
+        return recorded
+    own = naming_of(stems(summary_pages(snapshot))) if is_a_source else ""
+    return own or naming_of(map(stem, other_pages(snapshot))) or "title"
+
+
+def link_style(snapshot: Snapshot) -> str:
+    """What the settings say; without any, what most links between its pages are."""
+    if snapshot.settings.configured or not has_a_style(snapshot):
+        return snapshot.settings.links
+    kinds = [
+        link.target.kind
+        for path, outline in snapshot.outlines(spread(snapshot.view(written_pages)))
+        for link in outline.links
+        if link.line >= outline.body_line and link.target.name
+        if snapshot.is_page(snapshot.resolver.resolve(link.target, path).path)
+    ]
+    return "markdown" if usual(kinds) == LinkKind.MARKDOWN else "wikilink"
+
+
+def raw_folder(snapshot: Snapshot, suffix: str) -> str:
+    """Where most files like this one lie. A folder with a number is of one year or one source."""
+    alike = [raw for raw in snapshot.raw_files if raw.endswith(suffix)] or snapshot.raw_files
+    folder = usual([posixpath.dirname(raw) for raw in alike])
+    is_general = folder and not any(character.isdigit() for character in folder)
+    return folder if folder and is_general else snapshot.settings.raw[0]

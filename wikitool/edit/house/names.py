@@ -1,0 +1,59 @@
+"""A wiki's way of naming files, and of spelling a link to one."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import chain, count
+
+from wikitool.page.names import VOWEL_SIGNS, file_name, fold
+from wikitool.page.targets import LinkKind, Target
+
+_WORDS = rf"[^\W_](?:[^\W_]|[{VOWEL_SIGNS}+])*"
+
+
+def naming_of(stems: Iterable[str]) -> str:
+    """One of `settings.NAMINGS`, or empty if these names do not tell."""
+    votes = Counter(filter(None, map(_naming, stems)))
+    return votes.most_common(1)[0][0] if votes else ""
+
+
+def _naming(stem: str) -> str:
+    if " " in stem:
+        return "title"
+    if stem.islower():
+        return "snake" if "_" in stem and "-" not in stem else "kebab"
+    return "joined" if re.search("[a-z][A-Z]", stem) else ""
+
+
+def named(title: str, naming: str) -> str:
+    """The file name, without its ending, that a title gets."""
+    words = re.findall(_WORDS, re.sub("['’]", "", title).replace("#", " sharp "))
+    if naming == "joined" and words:
+        return file_name("".join(word[0].upper() + word[1:] for word in words))
+    if naming in ("kebab", "snake") and words:
+        return file_name(("-" if naming == "kebab" else "_").join(words).lower())
+    return file_name(title)
+
+
+def free_name(name: str, naming: str, is_taken: Callable[[str], bool]) -> str:
+    """With a number after it, if it is taken."""
+    gap = {"kebab": "-", "snake": "_", "joined": ""}.get(naming, " ")
+    numbered = (f"{name}{gap}{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if not is_taken(each))
+
+
+def spelled_like(model: Target, model_path: str, path: str, page: str) -> str:
+    """Name `path` from `page` in the way in which `model` names `model_path`."""
+    has_ending = fold(model.name).endswith(fold(posixpath.splitext(model_path)[1]))
+    if not has_ending:
+        path, model_path = path.removesuffix(".md"), model_path.removesuffix(".md")
+    if "/" not in model.name and model.kind != LinkKind.MARKDOWN:
+        return posixpath.basename(path)
+    is_relative = model.name.startswith(("./", "../"))
+    if is_relative or (model.kind == LinkKind.MARKDOWN and not model_path.endswith(model.name)):
+        return posixpath.relpath(path, posixpath.dirname(page) or ".")
+    if model.name.endswith(model_path):  # It starts above the wiki.
+        return model.name.removesuffix(model_path) + path
+    left_out = model_path.removesuffix(model.name)
+    return path.removeprefix(left_out)
