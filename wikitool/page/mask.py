@@ -13,8 +13,6 @@ _COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OBSIDIAN_COMMENT = regex(r"%%.*?%%", re.DOTALL)
 # What MkDocs indents below `!!! note` or `=== "Tab"` is prose, though to CommonMark it is code.
 _ADMONITION = regex(r"""^( *)(?:!!! |\?\?\?[ +]|===[ +!](?= *"))(?= *[\w"])""", re.MULTILINE)
-# `$5 ([[Fees]]) or US$6`, and `$5, see [[Fees]] or 6$`, are no mathematics.
-_PRICES = regex(rb"\$[^$]*\$\d|\$\d[^$]*\s\[")
 
 
 def mask(body: str) -> str:
@@ -76,7 +74,16 @@ def _hidden_spans(data: bytes) -> Iterator[tuple[int, int, bool]]:
         elif (
             (type(tag) is dict and "CodeBlock" in tag)
             or "Code" in event
-            or "DisplayMath" in event
-            or ("InlineMath" in event and not _PRICES.match(data, span["start"], span["end"] + 1))
+            or (("InlineMath" in event or "DisplayMath" in event) and _is_formula(data, **span))
         ):
             yield span["start"], span["end"], False
+
+
+def _is_formula(data: bytes, start: int, end: int) -> bool:
+    """The parser takes much that stands between two prices for one."""
+    from wikitool.page.formulas import is_formula
+
+    if data.startswith((b"$$\n", b"$$\r"), start):
+        return True
+    before, after = (data[at : at + 1].decode("latin-1") for at in (start - 1, end))
+    return is_formula(data[start:end].decode().strip("$").strip(), before, after)
