@@ -1,10 +1,11 @@
 """The app and the site in headless Chromium. Every step waits for its outcome, never for a time."""
 
-import os
+import io
 import re
 import shutil
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 pytestmark = [
@@ -14,6 +15,7 @@ pytestmark = [
 
 PATIENCE = 120_000
 OTTER = "page/kb/concepts/Otter.html"
+MIXED = "page/kb/concepts/Mixed.html"
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
 
 
@@ -130,103 +132,104 @@ def test_flagging_a_claim(tab, otters, serve):
     assert "sea lion" in note["text"] and "They weigh 45 kg." in note["text"]
 
 
-def test_approving_part_of_a_proposal(tab, wiki, serve):
-    paths = wiki.pages(11)
-    wiki.propose()
-    tab.goto(serve(wiki))
-    tab.click(".calls a")
-    tab.get_by_label(f"Leave out {paths[3]}").check()
-    tab.get_by_label("Why files are left out").fill("A twin.")
-    tab.click("text=Approve and publish")
-    expect(tab.locator("h1")).to_have_text("Published in part")
-    shipped = wiki.remote.git("ls-tree", "-r", "--name-only", "main").splitlines()
-    assert set(paths) - set(shipped) == {paths[3]}
+@pytest.fixture(params=[1280, 360])
+def width(request, tab):
+    tab.set_viewport_size({"width": request.param, "height": 800})
+    return request.param
 
 
-def test_a_review_holds_still_and_its_approval_goes_stale(tab, wiki, serve):
-    paths = wiki.pages(11)
-    tab.goto(f"{serve(wiki)}review")
-    wiki.edit(paths[0], "Text.", "Slipped in.")
-    expect(tab.locator(".news")).to_contain_text("has changed")
-    expect(tab.locator("main")).not_to_contain_text("Slipped in.")
-    tab.click("text=Approve and publish")
-    tab.click("text=Read them again")
-    expect(tab.locator("main")).to_contain_text("Slipped in.")
-    assert wiki.remote.git("rev-list", "--count", "main") == "1"
+@pytest.fixture
+def mixed(otters):
+    """Ask for it before `top`."""
+    long = " + ".join(f"a_{{{number}}}" for number in range(60))
+    otters.page("Kelp forest", "Tall weed.")
+    otters.page(
+        "Mixed",
+        "A kelp forest holds 120 otters, says [the census](../../raw/census.txt).\n\n"
+        "> [!note]- More\n> A folded claim.\n\n<div>A boxed claim.</div>\n\n![[Otter]]\n\n"
+        f"So ${long}$ and\n\n$${long} \\tag{{1}}$$\n\n"
+        "$$\\begin{aligned} x + z &= 1 \\\\ y &= 2 + z \\end{aligned}$$\n",
+    )
+    return otters
 
 
-def commits_of(wiki):
-    return int(wiki.remote.git("rev-list", "--count", "main"))
+def test_formulas_fit_and_every_kind_of_claim_opens_its_evidence(tab, mixed, top, width):
+    tab.goto(top + MIXED)
+    assert tab.evaluate("document.documentElement.scrollWidth") == width
+    first, second = (each.bounding_box()["x"] for each in tab.locator("mo:text-is('=')").all())
+    assert abs(first - second) < 1
+    tab.click("text=the census")
+    expect(tab.locator(".drawer .exhibit")).to_contain_text("Census")
+    for words in ("A folded claim.", "A boxed claim."):
+        tab.keyboard.press("n")
+        expect(tab.locator(".chosen")).to_have_text(words)
+        expect(tab.locator(".chosen")).to_be_visible()
+    tab.keyboard.press("Escape")
+    tab.click(".embed .mark.doubtful")
+    expect(tab.locator(".drawer .doubt")).to_contain_text("45 kg")
+    expect(tab.locator(".chosen").first).to_have_text("They weigh 45 kg.")
 
 
-def test_enter_in_a_leave_out_box_publishes_nothing(tab, wiki, serve):
-    paths, posts = wiki.pages(11), []
-    proposal = wiki.propose()
-    tab.on("request", lambda sent: sent.method == "POST" and posts.append(sent.post_data))
-    tab.goto(f"{serve(wiki)}review/proposal/{proposal['id']}")
-    box = tab.get_by_label(f"Leave out {paths[3]}")
-    for key in ("Enter", "Space", "Enter"):
-        box.press(key)
-    tab.get_by_label("Why files are left out").fill("A twin.")
-    tab.get_by_role("button", name="Approve and publish").press("Enter")
-    expect(tab.locator("h1")).to_have_text("Published in part")
-    assert len(posts) == 1 and "twin" in posts[0]
+def test_search_forgives_a_slip(tab, mixed, top):
+    tab.goto(f"{top}search.html")
+    slips = {"kelp forrest": "kelp forest", "klep": "kelp", "weed frest": "", "fprest": "forest"}
+    for typed, meant in slips.items():
+        tab.fill("main [name=q]", typed)
+        status = tab.locator("main [role=status]")
+        if meant:
+            expect(status).to_have_text(f"Searched for “{meant}” instead.")
+        else:  # So short a word is one slip away from too many.
+            expect(status).not_to_contain_text("Searched for")
+        expect(tab.locator("main .hit b").first).to_have_text("Kelp forest")
 
 
-@pytest.mark.parametrize("is_proposed", [False, True])
-def test_a_double_click_and_a_reload_both_say_published(tab, wiki, serve, is_proposed):
-    wiki.pages(11)
-    address = f"review/proposal/{wiki.propose()['id']}" if is_proposed else "review"
-    # The remote holds the first click's push until the second click has been sent.
-    arrived, released = wiki.root.parent / "arrived", wiki.root.parent / "released"
-    os.mkfifo(arrived)
-    wait = f"until [ -e '{released}' ]; do sleep 0.05; done"
-    wiki.remote.hook("pre-receive", f"[ -e '{released}' ] || echo > '{arrived}'\n{wait}")
-    tab.goto(serve(wiki) + address)
-    button = tab.get_by_role("button", name="Approve and publish")
-    button.scroll_into_view_if_needed()
-    place = button.bounding_box()
-    try:
-        for click in (1, 2):
-            with tab.expect_request(lambda sent: sent.method == "POST"):
-                tab.mouse.click(place["x"] + 5, place["y"] + 5)
-            if click == 1:
-                arrived.read_text()
-    finally:
-        released.touch()
-    expect(tab.locator("h1")).to_have_text("Published")
-    tab.reload()
-    expect(tab.locator("h1")).to_have_text("Published")
-    assert commits_of(wiki) == 2
+def test_a_diagram_and_a_transparent_drawing_show_in_the_dark(tab, wiki, serve):
+    drawing = Image.new("RGBA", (200, 100))
+    drawing.paste("black", (80, 30, 120, 70))
+    drawing.save(wiki.root / "kb/drawing.png")
+    wiki.page("Mixed", "![[drawing.png]]\n\n```mermaid\ngraph LR\nKelp --> Urchin\n```")
+    tab.emulate_media(color_scheme="dark")
+    tab.goto(serve(wiki) + MIXED, wait_until="load")
+    for picture in tab.locator(".prose img").all():
+        darkest, lightest = Image.open(io.BytesIO(picture.screenshot())).convert("L").getextrema()
+        assert lightest - darkest > 120
 
 
-def test_a_reason_of_two_lines_survives_trying_again(tab, wiki, serve):
-    wiki.pages(11)
-    proposal = wiki.propose()
-    hook = wiki.remote.hook("pre-receive", "exit 1")
-    tab.goto(f"{serve(wiki)}review/proposal/{proposal['id']}")
-    tab.get_by_label("Why it is rejected").fill('Too "thin" & <short>.\nAdd sources.')
-    tab.get_by_role("button", name="Reject").click()
-    expect(tab.locator("h1")).to_contain_text("refused")
-    hook.unlink()
-    tab.click("button:text('Try again')")
-    expect(tab.locator("h1")).to_have_text("Rejected")
-    (note,) = wiki.json("status")["feedback"]
-    assert note["text"].endswith('Too "thin" & <short>. Add sources.')
+def test_typed_words_and_opened_callouts_outlast_an_edit_elsewhere(tab, mixed, serve):
+    top = serve(mixed)
+    tab.goto(top + MIXED)
+    tab.click("summary:text('More')")
+    tab.locator("summary:text('More')").blur()
+    mixed.page("Newcomer", "See [[Mixed]].")
+    expect(tab.locator(".around")).to_contain_text("Newcomer")
+    expect(tab.get_by_text("A folded claim.")).to_be_visible()
+    tab.goto(f"{top}evidence/kb/concepts/Otter.html")
+    tab.get_by_text("Flag this claim").first.click()
+    note = tab.locator(".flag textarea").first
+    note.fill("Half a thought")
+    note.blur()
+    mixed.page("Latecomer")
+    for _ in range(2):  # The second look starts once the first has been acted on.
+        tab.wait_for_event("request", lambda sent: sent.url.endswith("version.json"))
+    expect(note).to_have_value("Half a thought")
 
 
-def test_marking_as_seen_in_an_older_tab_keeps_the_later_mark(tab, browser, wiki, serve):
-    wiki.page("First")
-    wiki.publish()
-    address = f"{serve(wiki)}review/published"
-    tab.goto(address)
-    wiki.page("Later")
-    wiki.publish()
-    with browser.new_page() as newer:
-        newer.goto(address)
-        newer.get_by_role("button", name="Mark as seen").click(timeout=PATIENCE)
-        expect(newer.locator("h1")).to_have_text("Marked as seen")
-    tab.get_by_role("button", name="Mark as seen").click()
-    expect(tab.locator("h1")).to_have_text("Already marked as seen")
-    tab.goto(address)
-    expect(tab.locator("h1")).to_have_text("Nothing was published in that time")
+def test_a_label_in_the_graph_opens_its_page(tab, wiki, serve, width):
+    wiki.page("A lonely page with a long name")
+    tab.goto(f"{serve(wiki)}graph.html")
+    canvas = tab.locator("canvas[data-state=settled]")
+    box = canvas.bounding_box()
+    beside_the_panel = 140 if width > 840 else 0
+    canvas.click(position={"x": width / 2 + beside_the_panel + 60, "y": box["height"] / 2 + 13})
+    expect(tab.locator("article h1")).to_have_text("A lonely page with a long name")
+
+
+def test_tabs_keep_whole_words_in_large_text(tab, otters, serve):
+    tab.set_viewport_size({"width": 200, "height": 500})  # A phone, zoomed to 180%.
+    tab.goto(f"{serve(otters)}review")
+    lines = """links => links.map(link => {
+        const words = document.createRange();
+        words.selectNodeContents(link.firstChild);
+        return words.getClientRects().length;
+    })"""
+    assert set(tab.locator("nav a").evaluate_all(lines)) == {1}

@@ -86,7 +86,7 @@ def test_a_long_source_comes_in_parts_with_the_state_of_each_section(wiki, reade
 
 
 def test_home_shows_the_supports_and_the_wanted_pages(reader):
-    assert reader.texts("", ".shares dd span")[::2] == ["1 claim", "1 claim"]
+    assert reader.texts("", ".shares dd span").count("1 claim") == 3
     assert reader.texts("", ".dead-link") == ["Beaver"]
 
 

@@ -9,9 +9,9 @@ from wikitool.errors import WikiError
 from wikitool.search.query.filters import Filter
 from wikitool.web import addresses
 from wikitool.web.site import Site
+from wikitool.web.source_text import Span
 from wikitool.web.view import View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
-from wikitool.web.views.source_text import Span
 from wikitool.web.watched_wiki import WatchedWiki
 from wikitool.wiki.lookup import near_name
 

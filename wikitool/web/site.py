@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 
 from wikitool import layout
 from wikitool.lazy import lazy
+from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
 from wikitool.page.targets import Target
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
+from wikitool.web.source_text import SourceText, SourceTexts
+from wikitool.web.trail import Trail
 from wikitool.wiki.resolver import OUTSIDE, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
@@ -25,30 +28,53 @@ class Site:
     private_links: Mapping[str, Collection[Target]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.linked_files: dict[str, None] = {}  # Those that views have linked to, in that order.
+        # A view asks these methods about other files, and not the snapshot, so that it is noted.
+        self.trail = Trail()
 
     @lazy
     def cards(self) -> dict[str, Card]:
         return {card.path: card for card in self.snapshot.rows(CARDS)}
 
     def title_of(self, path: str) -> str:
+        self.trail.named.add(path)
         return self.cards[path].title if path in self.cards else stem(path)
 
+    def cards_of(self, paths: Collection[str]) -> list[Card]:
+        self.trail.named.update(paths)
+        return [self.cards[path] for path in paths if path in self.cards]
+
     def by_title(self, paths: Iterable[str]) -> list[Card]:
-        cards = (self.cards[path] for path in paths if path in self.cards)
-        return sorted(cards, key=lambda card: (fold(card.title), card.path))
+        return sorted(self.cards_of(list(paths)), key=lambda card: (fold(card.title), card.path))
+
+    def read_page(self, path: str) -> tuple[str, Page]:
+        """Return its revision too."""
+        revision, page = self.snapshot.read_revision(path)
+        self.trail.read.add(path)
+        self.trail.is_repeatable &= revision == self.snapshot.revisions[path]
+        return revision, page
+
+    def source_text(self, raw: str) -> SourceText:
+        source = self.snapshot.view(SourceTexts).of(raw)
+        self.trail.read.add(raw)
+        self.trail.is_repeatable &= not source.problem
+        return source
 
     def resolve(self, target: Target, page: str) -> Resolution:
         """A link to a private page leads nowhere, and never to another file of that name."""
+        self.trail.links.add((target, page))
         if target in self.private_links.get(page, ()):
             return OUTSIDE
-        return self.snapshot.resolver.resolve(target, page)
+        resolution = self.snapshot.resolver.resolve(target, page)
+        self.trail.named.add(resolution.path)
+        return resolution
 
     def shows_source(self, path: str) -> bool:
+        self.trail.named.add(path)
         return self.with_sources and self.snapshot.is_raw(path) and self._is_plain_file(path)
 
     def shows_file(self, path: str) -> bool:
         """Whether its bytes may be handed out: nothing beyond the page and source roots is."""
+        self.trail.named.add(path)
         if self.snapshot.is_raw(path):
             return self.shows_source(path)
         roots = tuple(map(layout.prefix_of, self.snapshot.settings.pages))
@@ -56,11 +82,12 @@ class Site:
         return path.startswith(roots) and not path.startswith(own) and self._is_plain_file(path)
 
     def file_address(self, path: str) -> str:
-        self.linked_files[path] = None
+        self.trail.linked_files.add(path)
         return addresses.file(path)
 
     def address_of(self, path: str) -> str | None:
         """Where a link to any file leads, if the reader may follow it."""
+        self.trail.named.add(path)
         if self.snapshot.is_page(path):
             return addresses.page(path)
         if path in self.snapshot.roles.generated:

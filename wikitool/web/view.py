@@ -12,6 +12,7 @@ from wikitool.web import addresses
 from wikitool.web.site import Site
 
 STATIC = Path(__file__).parent / "static"
+TEMPLATES = Path(__file__).parent / "templates"
 # Only the site's own files may load, and no script or style inside a page counts as one.
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -46,7 +47,7 @@ def counted(number: int, noun: str) -> str:
 @cache
 def environment() -> Environment:
     found = Environment(
-        loader=FileSystemLoader([Path(__file__).parent / "templates", STATIC]),
+        loader=FileSystemLoader([TEMPLATES, STATIC]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

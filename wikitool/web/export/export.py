@@ -2,17 +2,16 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
 from wikitool import layout
+from wikitool.claims.citations import citing_pages, source_at
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.result import Result
@@ -21,17 +20,16 @@ from wikitool.web import addresses
 from wikitool.web.export.folder import SiteFolder
 from wikitool.web.export.private_files import Reason, private_files
 from wikitool.web.export.public_site import public_site
-from wikitool.web.export.search_index import Entry, SearchIndex
+from wikitool.web.export.renewal import Job, Made, Renewal
+from wikitool.web.export.search_index import Indexer, SearchIndex
 from wikitool.web.export.secret_check import SecretCheck
 from wikitool.web.site import Site
 from wikitool.web.view import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
-from wikitool.web.views.source_text import SourceTexts
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.tables import LINKS
 
-_FOR_THE_OWNER = ("review.", "live.", "search-server.")
+_FOR_THE_OWNER = ("desk.", "review.", "live.", "search-server.")
 _BETWEEN_WORDS = regex(r"(?=<(?:br|div|h\d|li|p|pre|t[dh])\b)")
 _NOT_WORDS = ".note-mark, .embed, math"
 
@@ -46,12 +44,6 @@ class Exported(Result):
     removed: int
     with_sources: bool
     dry_run: bool
-
-
-class _MadePage(NamedTuple):
-    files: dict[str, bytes]  # By address.
-    linked_files: list[str]
-    entry: Entry
 
 
 def export(
@@ -117,36 +109,21 @@ def _write_site(
     secrets: SecretCheck,
     progress: Callable[[int, int, str], None],
 ) -> None:
-    def write(view: View) -> None:
-        out.write(view.address, html_of(site, view))
-
-    def write_json(address: str, data: object) -> None:
-        out.write(
-            address,
-            json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode(),
-        )
-
     for view in _overviews(site):
-        write(view)
-    index = SearchIndex(site.snapshot.settings.language, site.cards)
-    for done, made in enumerate(map_unordered(partial(_made_page, site), list(site.cards))):
-        progress(done, len(site.cards), made.entry.card.path)
-        # Rendering can reach a file that no link names, such as a `resource`.
-        secrets.refuse_secrets_in(made.linked_files)
-        for address, html in made.files.items():
-            out.write(address, html)
-        site.linked_files |= dict.fromkeys(made.linked_files)
-        index.add(made.entry)
+        out.write(view.address, html_of(site, view))
+    renewal = Renewal(site, out, secrets)
+    index = SearchIndex(site.cards)
+    for done, (path, entry) in enumerate(renewal.run(_page_jobs(site))):
+        progress(done, len(site.cards), path)
+        index.add(site.cards[path], entry)
     progress(len(site.cards), len(site.cards), "")
-    for raw in filter(site.shows_source, site.snapshot.raw_files):
-        for number in range(site.snapshot.view(SourceTexts).of(raw).part_count):
-            known = len(site.linked_files)
-            view = source.source_view(site, raw, number + 1)
-            secrets.refuse_secrets_in(islice(site.linked_files, known, None))
-            write(view)
-    for address, data in (*index.files(), (addresses.GRAPH_DATA, graph.graph_data(site))):
-        write_json(address, data)
-    for path in site.linked_files:
+    jobs = {view.address: Job(partial(_made, site, [view]), view.values) for view in _lists(site)}
+    for address, basis, data in index.files():
+        jobs[address] = Job(partial(_made_json, address, data), basis)
+    list(renewal.run(jobs | _source_jobs(site)))
+    out.write(addresses.GRAPH_DATA, _json(graph.graph_data(site)))
+    secrets.refuse_secrets_in(renewal.linked_files)
+    for path in sorted(renewal.linked_files):
         out.copy(addresses.file(path), wiki.root / path)
     for file in STATIC.iterdir():
         if not file.name.startswith(_FOR_THE_OWNER):
@@ -155,27 +132,62 @@ def _write_site(
     out.write(".nojekyll", b"")  # GitHub Pages would leave out names that start with `_`.
 
 
-def _made_page(site: Site, path: str) -> _MadePage:
-    """This may run in a forked worker, whose changes to `site` are lost, so it returns them."""
-    known = len(site.linked_files)
+def _page_jobs(site: Site) -> dict[str, Job]:
+    inward = defaultdict(list)
+    for row in site.snapshot.rows(LINKS):
+        inward[row.target].append(row.path)
+    return {path: Job(partial(_made_page, site, path), inward[path]) for path in site.cards}
+
+
+def _made_page(site: Site, path: str) -> Made:
+    """Its note is its entry in the search index."""
     view = page.page_view(site, path)
     views = [view]
     if view.values["has_evidence"]:
         views.append(evidence.evidence_view(site, path))
     if view.values["backlink_count"] > page.MOST_BACKLINKS:
         views += lists.list_views(site, lists.linking_to(site, path))
-    files = {each.address: html_of(site, each) for each in views}
     outline = site.snapshot.outline(path)
     tags = list(dict.fromkeys(each for tag in outline.tags for each in with_parents(tag)))
-    entry = Entry.of(
-        site.cards[path], outline.face.aliases, tags, _words(view.values["rendered"].body)
-    )
-    return _MadePage(files, list(islice(site.linked_files, known, None)), entry)
+    words = _words(view.values["rendered"].body)
+    entry = site.snapshot.view(Indexer).entry(site.cards[path], outline.face.aliases, tags, words)
+    return _made(site, views)._replace(note=entry)
+
+
+def _source_jobs(site: Site) -> dict[str, Job]:
+    snapshot, jobs = site.snapshot, {}
+    for raw in filter(site.shows_source, snapshot.raw_files):
+        record = source_at(snapshot, raw)[0]
+        citing = snapshot.view(citing_pages).get(record)
+        basis = snapshot.revisions.get(record), citing, source.quotations_with_places(site, record)
+        jobs[addresses.source(raw)] = Job(partial(_made_source, site, raw), basis)
+    return jobs
+
+
+def _made_source(site: Site, raw: str) -> Made:
+    numbers = range(1, site.source_text(raw).part_count + 1)
+    return _made(site, [source.source_view(site, raw, number) for number in numbers])
+
+
+def _made(site: Site, views: list[View]) -> Made:
+    return Made({view.address: html_of(site, view) for view in views})
+
+
+def _made_json(address: str, data: Callable[[], object]) -> Made:
+    return Made({address: _json(data())})
+
+
+def _json(data: object) -> bytes:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
 
 
 def _overviews(site: Site) -> Iterator[View]:
+    """These few tell of the whole wiki, and are made every time."""
     yield from (home.home_view(site), lists.browse_view(site), search.search_view(site))
     yield graph.graph_view()
+
+
+def _lists(site: Site) -> Iterator[View]:
     yield from lists.source_list_views(site)
     for group in (*site.snapshot.view(lists.groups).values(), lists.doubtful_pages(site)):
         yield from lists.list_views(site, group)
@@ -186,7 +198,8 @@ def _words(html: str) -> str:
     tree = LexborHTMLParser(_BETWEEN_WORDS.sub(" ", str(html)))
     for node in tree.css(_NOT_WORDS):
         node.remove()
-    return " ".join(tree.text().split())
+    drawn = [node.attributes.get("alt") or "" for node in tree.css(".diagram img")]
+    return " ".join(" ".join([tree.text(), *drawn]).split())
 
 
 def _llms_lines(site: Site) -> Iterator[str]:

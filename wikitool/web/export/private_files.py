@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from wikitool.page.decoding import decode
 from wikitool.page.model import Page, parse
 from wikitool.page.names import composed
 from wikitool.sources.gitignore import IgnoreRules
+from wikitool.web.export.file_answers import answers_about
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.obsidian import template_folders
 from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
@@ -47,19 +47,22 @@ def private_files(wiki: WikiHandle, snapshot: Snapshot) -> dict[str, Reason]:
     template_prefixes = tuple(f"{folder}/" for folder in folders)
     type_templates = {kind.template for kind in settings.types.values()}
     found = dict.fromkeys(_ignored(wiki, snapshot.files), Reason.IGNORED)
-    for path in snapshot.files:
-        if path in found or not path.lower().endswith(MARKDOWN_SUFFIXES):
-            continue
-        with suppress(OSError):  # A file that cannot be read gives the site none of its words.
-            page = parse(decode(snapshot.read(path))[0], settings.limits)
-            is_named_as_template = path in type_templates or path.startswith(template_prefixes)
-            if is_named_as_template or (
-                snapshot.is_page(path) and _looks_like_template(path, page)
-            ):
-                found[path] = Reason.TEMPLATE
-            elif _is_marked_private(page):
-                found[path] = Reason.PRIVATE
+    markdown = [
+        p for p in snapshot.files if p not in found and p.lower().endswith(MARKDOWN_SUFFIXES)
+    ]
+    for path, reason in answers_about(snapshot, markdown, "privacy", _reason_in_file).items():
+        if path in type_templates or path.startswith(template_prefixes):
+            found[path] = Reason.TEMPLATE
+        elif reason:
+            found[path] = Reason(reason)
     return found
+
+
+def _reason_in_file(snapshot: Snapshot, path: str, data: bytes) -> str:
+    page = parse(decode(data)[0], snapshot.settings.limits)
+    if snapshot.is_page(path) and _looks_like_template(path, page):
+        return Reason.TEMPLATE.value
+    return Reason.PRIVATE.value if _is_marked_private(page) else ""
 
 
 def _is_marked_private(page: Page) -> bool:

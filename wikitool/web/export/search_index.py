@@ -8,12 +8,17 @@ the size of the wiki, so a changed page changes only the shards of its own words
 import hashlib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import repeat
+from typing import NamedTuple
+
+import msgspec
 
 from wikitool.lazy import regex
 from wikitool.page.analyser import Analyser
 from wikitool.web.cards import Card, shortened
+from wikitool.wiki.snapshot import Snapshot
 
 _UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _RUNS = regex(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
@@ -50,71 +55,88 @@ def shard_of(word: str) -> int:
     return sum(ord(letter) * 31**place for place, letter in enumerate(start)) % _SHARDS
 
 
-class Entry(NamedTuple):
-    """What the index needs of a page."""
+class _Posting(NamedTuple):
+    term: str
+    score: int
+    words: list[str]  # Those of the page that give the term.
 
-    card: Card
-    aliases: list[str]
-    tags: list[str]
+
+class _Entry(NamedTuple):
     lead: str
-    in_text: Counter[str]
+    # Each shard's postings stay JSON until that shard has to be written again.
+    shards: dict[int, msgspec.Raw]
 
-    @classmethod
-    def of(cls, card: Card, aliases: list[str], tags: list[str], text: str) -> "Entry":
+
+class Indexer:
+    """Ask for it with `snapshot.view(Indexer)`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        analyser = Analyser(snapshot.settings.language)
+        self._term = cache(lambda word: (shard_of(word), analyser.joined(word) or word))
+
+    def entry(self, card: Card, aliases: list[str], tags: list[str], text: str) -> str:
+        """What the index needs of a page, as JSON for `SearchIndex.add`."""
+        in_text = Counter(words_of(text))
+        damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * in_text.total() / _USUAL_WORDS
+        named = set(words_of(" ".join([card.title, *aliases])))
+        counts: dict[tuple[int, str], float] = defaultdict(float)
+        words = defaultdict(set)
+        for word, weight in (
+            *((word, count / damping) for word, count in in_text.items()),
+            *zip(set(words_of(" ".join([card.summary, *tags]))), repeat(_SUMMARY_WEIGHT)),
+            *zip(named, repeat(_TITLE_WEIGHT)),
+        ):
+            counts[self._term(word)] += weight
+            words[self._term(word)].add(word)
+        # Of many pages that mention a thing, the one named for it comes first.
+        bonuses = {self._term(word): 1 + 1 / len(named) for word in named}
+        shards = defaultdict(list)
+        for term, weight in sorted(counts.items()):
+            score = 10 * weight / (weight + _SATURATION) * bonuses.get(term, 1)
+            shards[term[0]].append(_Posting(term[1], round(score), sorted(words[term])))
+        for name in [f"={card.type}", *(f"#{tag}" for tag in tags)]:
+            shards[shard_of(name)].append(_Posting(name, 0, [name]))
         lead = card.summary or shortened(text, _LONGEST_LEAD)
-        return cls(card, aliases, tags, lead, Counter(words_of(text)))
+        return msgspec.json.encode((lead, shards)).decode()
 
 
 class SearchIndex:
     """Its files do not depend on the order in which the pages are added."""
 
-    def __init__(self, language: str, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str]) -> None:
         self._keys = _keys_for(paths)
-        self._analyser = Analyser(language)
         self._cards: dict[str, dict[str, list[str]]] = defaultdict(dict)
-        self._words: dict[tuple[int, str], set[str]] = defaultdict(set)
-        self._postings: dict[tuple[int, str], list[str]] = defaultdict(list)
-        self._terms: dict[str, tuple[int, str]] = {}
+        self._shards: dict[int, dict[str, msgspec.Raw]] = defaultdict(dict)
 
-    def add(self, entry: Entry) -> None:
-        card, aliases, tags, lead, in_text = entry
+    def add(self, card: Card, entry: str) -> None:
         key = self._keys[card.path]
+        lead, shards = msgspec.json.decode(entry, type=_Entry)
         self._cards[key[:2]][key] = [card.path, card.title, card.kind, lead]
-        damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * in_text.total() / _USUAL_WORDS
-        counts: dict[tuple[int, str], float] = defaultdict(float)
-        for word, count in in_text.items():
-            counts[self._term(word)] += count / damping
-        for word in set(words_of(" ".join([card.summary, *tags]))):
-            counts[self._term(word)] += _SUMMARY_WEIGHT
-        named = set(words_of(" ".join([card.title, *aliases])))
-        for word in named:
-            counts[self._term(word)] += _TITLE_WEIGHT
-        # Of many pages that mention a thing, the one named for it comes first.
-        bonuses = {self._term(word): 1 + 1 / len(named) for word in named}
-        for term, weight in counts.items():
-            score = 10 * weight / (weight + _SATURATION) * bonuses.get(term, 1)
-            self._postings[term].append(f"{key}{round(score)}")
-        for name in [f"={card.type}", *(f"#{tag}" for tag in tags)]:
-            self._words[shard_of(name), name].add(name)
-            self._postings[shard_of(name), name].append(f"{key}0")
+        for number, postings in shards.items():
+            self._shards[number][key] = postings
 
-    def files(self) -> Iterator[tuple[str, Any]]:
-        """Each file's address and JSON."""
-        shards: dict[int, list[list[str]]] = defaultdict(list)
-        for term in sorted(self._postings):
-            shards[term[0]].append(
-                [" ".join(sorted(self._postings[term])), *sorted(self._words[term])]
-            )
-        yield from ((f"search/words/{number}.json", terms) for number, terms in shards.items())
-        yield from ((f"search/pages/{start}.json", cards) for start, cards in self._cards.items())
-        total = sum(map(len, self._cards.values()))
-        yield "search/index.json", {"pages": total, "shards": sorted(shards)}
+    def files(self) -> Iterator[tuple[str, object, Callable[[], object]]]:
+        """Each file's address, what it is made from, and a function that gives its JSON."""
+        for number, pages in self._shards.items():
+            basis = hashlib.sha256(msgspec.json.encode(pages, order="sorted")).digest()
+            yield f"search/words/{number}.json", basis, partial(_shard, pages)
+        for start, cards in self._cards.items():
+            yield f"search/pages/{start}.json", sorted(cards.items()), cards.copy
+        index = {"pages": len(self._keys), "shards": sorted(self._shards)}
+        yield "search/index.json", index, index.copy
 
-    def _term(self, word: str) -> tuple[int, str]:
-        if word not in self._terms:
-            self._terms[word] = term = shard_of(word), self._analyser.joined(word) or word
-            self._words[term].add(word)
-        return self._terms[word]
+
+def _shard(pages: dict[str, msgspec.Raw]) -> list[list[str]]:
+    """For each term, its pages' keys with their scores, and then its words."""
+    scores, words = defaultdict(list), defaultdict(set)
+    for key, postings in pages.items():
+        for term, score, own in _POSTINGS.decode(postings):
+            scores[term].append(f"{key}{score}")
+            words[term].update(own)
+    return [[" ".join(sorted(scores[term])), *sorted(words[term])] for term in sorted(scores)]
+
+
+_POSTINGS = msgspec.json.Decoder(list[_Posting])
 
 
 def _keys_for(paths: Iterable[str]) -> dict[str, str]:

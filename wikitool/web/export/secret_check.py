@@ -7,11 +7,12 @@ from wikitool.lint.rules import secret
 from wikitool.page.secrets import Secret
 from wikitool.result import some
 from wikitool.sources.leaks import secrets_in_stored_file
+from wikitool.web.export.file_answers import answers_about
 from wikitool.wiki.snapshot import Snapshot
 
 
 class SecretCheck:
-    """Reads each file once, as it lies on disk."""
+    """Checks each file once, as it lies on disk."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -21,7 +22,8 @@ class SecretCheck:
         unchecked = sorted(set(paths) - self._checked)
         if not unchecked or secret.RULE.severity_in(self._snapshot.settings) != "error":
             return
-        found = [(path, each) for path in unchecked for each in self._secrets(path)]
+        answers = answers_about(self._snapshot, unchecked, "holds a secret", _holds_a_secret)
+        found = [(path, each) for path in answers if answers[path] for each in self._secrets(path)]
         if found:
             places = some([f"{path}:{each.line}" for path, each in found])
             hint = f"in {found[0][0]}, {secret.secret_flaw(found[0][1]).action}"
@@ -37,3 +39,8 @@ class SecretCheck:
         found = secrets_in_stored_file(snapshot, path, data)
         allowed = snapshot.settings.allowed_secrets
         return [each for each in found if each.fingerprint not in allowed]
+
+
+def _holds_a_secret(snapshot: Snapshot, path: str, data: bytes) -> str:
+    """Only this much is remembered, so that no secret gets into the cache."""
+    return "yes" if secrets_in_stored_file(snapshot, path, data) else ""

@@ -1,4 +1,4 @@
-"""Code with its syntax coloured, and mathematics as MathML."""
+"""Code with its syntax coloured."""
 
 from functools import lru_cache
 from html import escape
@@ -6,9 +6,8 @@ from typing import Any
 
 from wikitool.web.render.sanitiser import element
 
-# Longer ones are shown as they are written, since neither library promises linear time.
+# Longer code is shown as it is written, since Pygments does not promise linear time.
 _LONGEST_CODE = 20_000
-_LONGEST_FORMULA = 4000
 _CLASSES = {
     "Token.Comment": "code-comment",
     "Token.Generic.Deleted": "code-keyword",
@@ -22,10 +21,7 @@ _CLASSES = {
 }
 
 
-def code_block(code: str, info: str) -> str:
-    language = info.partition(" ")[0].lower()
-    if language == "math":
-        return formula(code, is_block=True)
+def code_block(code: str, language: str) -> str:
     lexer = _lexer(language) if language and len(code) <= _LONGEST_CODE else None
     if lexer is None:
         return f"<pre><code>{escape(code)}</code></pre>"
@@ -34,24 +30,6 @@ def code_block(code: str, info: str) -> str:
         for kind, text in lexer.get_tokens(code)
     )
     return f"<pre><code>{''.join(coloured)}</code></pre>"
-
-
-def formula(latex: str, is_block: bool) -> str:
-    from xml.etree.ElementTree import tostring
-
-    from latex2mathml.converter import convert_to_element
-
-    as_written = f"<code>{escape(latex)}</code>"
-    if len(latex) > _LONGEST_FORMULA:
-        return as_written
-    try:
-        tree = convert_to_element(latex, display="block" if is_block else "inline")
-    except Exception:  # It has a dozen exceptions for bad input, and no base class for them.
-        return as_written
-    # It writes symbols as character references into the text. Its own `convert` would unescape
-    # everything else too, and so turn the `<` of `\text{a<b}` into markup.
-    mathml = tostring(tree, encoding="unicode").replace("&amp;#x", "&#x")
-    return element("span", "formula" if is_block else "", mathml)
 
 
 @lru_cache(64)

@@ -1,6 +1,5 @@
 """The CommonMark parser's events for a page, with offsets into the page's text."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -17,9 +16,12 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_TASKLISTS
 )
-# Stands for a `$` that the page's own reading found to be a price, and no mathematics.
-_DOLLAR = "\u2e3d"
-_LIKE_WORDS = (Kind.WIKILINK, Kind.EMBED)
+# Signs that the parser would take for markup, though their author means them as they stand: a `$`
+# that the page's own reading left as prose, a single `~` (only `~~` strikes out), and `3*4`.
+_PLAIN_SIGN = regex(r"(?<!\\)\$|(?<![\\~])~(?!~)|(?<=\d)\*(?=\d)")
+_STAND_INS = {"$": "\u2e3d", "~": "\u2e3e", "*": "\u2e3c"}
+_RESTORED = {ord(stand_in): sign for sign, stand_in in _STAND_INS.items()}
+_LIKE_WORDS = (Kind.WIKILINK, Kind.EMBED, Kind.FORMULA)
 _BEYOND_ASCII = regex(r"[^\0-\x7f]")
 
 
@@ -53,9 +55,17 @@ def events(page: Page, extras: Sequence[Extra]) -> Iterator[Event]:
         yield Event(step, tag, details, start, end)
 
 
+def block_at(page: Page, extras: Sequence[Extra], offset: int, takes_item: bool) -> Event | None:
+    """The block of the top level that holds an offset, or with `takes_item` its innermost item."""
+    starts = (each for each in events(page, extras) if each.step == "Start")
+    holders = [each for each in starts if each.start <= offset < each.end]
+    items = [each for each in holders if each.tag == "Item" and takes_item]
+    return next(iter(items[-1:] or holders), None)
+
+
 def restored(text: str) -> str:
     """Text from an event's details, as the page has it."""
-    return text.replace(_DOLLAR, "$")
+    return text.translate(_RESTORED)
 
 
 def _pair(value: Any) -> tuple[str, Any]:
@@ -65,8 +75,8 @@ def _pair(value: Any) -> tuple[str, Any]:
 def _filled(page: Page, extras: Sequence[Extra]) -> str:
     """The body with each extra overwritten, by letters or punctuation, as emphasis sees it."""
     body = list(page.body.replace("\ufeff", " "))
-    for dollar in re.finditer(r"(?<!\\)\$", page.prose):
-        body[dollar.start()] = _DOLLAR
+    for sign in _PLAIN_SIGN.finditer(page.prose):
+        body[sign.start()] = _STAND_INS[sign[0]]
     for start, end, kind, *_ in extras:
         filler = "x" if kind in _LIKE_WORDS else ","
         body[start - page.body_start : end - page.body_start] = filler * (end - start)

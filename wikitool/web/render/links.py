@@ -3,12 +3,17 @@
 import base64
 import re
 from html import escape
+from typing import NamedTuple
 
 from wikitool.lazy import regex
 from wikitool.page.links import scan_text
 from wikitool.page.model import Page
+from wikitool.page.names import anchor_key
 from wikitool.page.targets import Target
 from wikitool.web import addresses
+from wikitool.web.render.claim_marks import claim_marks, has_evidence, judged_claims
+from wikitool.web.render.diagrams import diagram
+from wikitool.web.render.marks import Marks
 from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
 from wikitool.wiki.blobs import TooLarge
@@ -23,6 +28,16 @@ _WHY_DEAD = {
     "missing": "No page has this name yet",
     "ambiguous": "Several pages have this name",
 }
+
+
+class Embedded(NamedTuple):
+    """A page that is shown inside another, with its own links and marks."""
+
+    page: Page
+    links: "Links"
+    marks: Marks
+    revision: str
+    evidence: str | None  # The URL of its Evidence view.
 
 
 class Links:
@@ -48,8 +63,11 @@ class Links:
         """A picture, sound or film. As in Obsidian, a label may end in a width."""
         return None
 
-    def embedded(self, path: str) -> "tuple[Page, Links] | None":
-        """A page that may be shown inside this one, with its own links."""
+    def embedded(self, path: str) -> Embedded | None:
+        return None
+
+    def diagram(self, code: str) -> str | None:
+        """A review shows a diagram's code, since a picture of it can leave words out."""
         return None
 
     def vouch(self, attribute: str, value: str) -> str | None:
@@ -74,7 +92,8 @@ class SiteLinks(Links):
             return opening("a", self._classes(resolution.path), href=url), "</a>"
         if why := _WHY_DEAD.get(resolution.answer):
             return opening("span", "dead-link", title=why), "</span>"
-        return opening("span", "unshown-link", title="This file is not part of the site"), "</span>"
+        classes = f"unshown-link {self._classes(resolution.path)}".strip()
+        return opening("span", classes, title="This file is not part of the site"), "</span>"
 
     def ends_for(self, destination: str, title: str = "") -> tuple[str, str]:
         if url := _on_the_web(destination):
@@ -87,6 +106,8 @@ class SiteLinks(Links):
         number = _PAGE_NUMBER.fullmatch(anchor)
         if number and addresses.suffix_of(path) == ".pdf" and self.site.shows_file(path):
             return addresses.url(self.top, self.site.file_address(path), f"page={number[1]}")
+        if place := anchor and self._place_in_source(path, anchor):
+            return addresses.url(self.top, *place)
         address = self.site.address_of(path) if path else None
         if address is None:
             return None
@@ -107,11 +128,20 @@ class SiteLinks(Links):
             return shown
         return super().picture(destination, label)
 
-    def embedded(self, path: str) -> tuple[Page, Links] | None:
-        snapshot = self.site.snapshot
-        if snapshot.is_page(path) and snapshot.outline(path).size <= _LARGEST_EMBED:
-            return snapshot.page(path), SiteLinks(self.site, path, self.top)
-        return None
+    def embedded(self, path: str) -> Embedded | None:
+        site = self.site
+        site.trail.read.update(filter(site.snapshot.is_page, [path]))  # Its size counts too.
+        if not site.snapshot.is_page(path) or site.snapshot.outline(path).size > _LARGEST_EMBED:
+            return None
+        revision, page = site.read_page(path)
+        claims = judged_claims(site, path, page)
+        url = addresses.url(self.top, addresses.evidence(path))
+        evidence = url if has_evidence(site, claims) else None
+        links = SiteLinks(site, path, self.top)
+        return Embedded(page, links, claim_marks(claims), revision[:12], evidence)
+
+    def diagram(self, code: str) -> str:
+        return diagram(code, self.site)
 
     def media(self, path: str, label: str) -> str | None:
         suffix = addresses.suffix_of(path)
@@ -137,6 +167,19 @@ class SiteLinks(Links):
             )
         return None
 
+    def _place_in_source(self, path: str, anchor: str) -> tuple[str, str] | None:
+        """A citation names a place in a source's text, unless its page has such a heading."""
+        snapshot, raw = self.site.snapshot, path
+        if path in snapshot.sources:
+            raw = snapshot.sources[path].raw
+            if anchor_key(anchor) in snapshot.outline(path).face.anchors:
+                return None
+        if not self.site.shows_source(raw):
+            return None
+        source = self.site.source_text(raw)
+        span = source.span_named(anchor)
+        return span and source.place_of(span.start)
+
     def _classes(self, path: str) -> str:
         """A link to a page gets a preview, and one to a source opens its claim's evidence."""
         snapshot = self.site.snapshot
@@ -151,6 +194,7 @@ class SiteLinks(Links):
         if suffix != ".svg":
             return addresses.url(self.top, self.site.file_address(path))
         # Inside an `img` it runs no script, and it has no address at which it could.
+        self.site.trail.read.add(path)
         try:
             data = self.site.snapshot.read_within(path, _LARGEST_SVG)
         except (TooLarge, OSError):

@@ -4,14 +4,18 @@ The parser's own HTML would not do: claims, changes and quoted passages are know
 the text, and only the events still say where each word came from.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from itertools import pairwise
 
 from wikitool.lazy import regex
+from wikitool.page.disputes import NAMES as DISPUTE_NAMES
 from wikitool.page.model import Page
-from wikitool.web.render.code import code_block, formula
+from wikitool.web.render.code import code_block
 from wikitool.web.render.events import Event, events, restored
+from wikitool.web.render.formulas import formula
 from wikitool.web.render.links import Links
 from wikitool.web.render.marks import Marks
 from wikitool.web.render.obsidian import Extra, Kind
@@ -22,6 +26,9 @@ _BLOCKS = {"Paragraph": "p", "Item": "li", "TableRow": "tr", "BlockQuote": "bloc
 _BARE_URL = regex(r"https?://[^\s<>\"，。；）]*[^\s<>\"，。；）.,;:!?)'’”]")
 # Authors who start a line with `**Label:**` mean a new line, as Obsidian shows it.
 _LABELLED_LINE = regex(r"[ \t>]*\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*[:：])")
+_TAG_OR_COMMENT = regex(
+    r"""<!--.*?(?:-->|\Z)|</?[A-Za-z](?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>""", re.DOTALL
+)
 
 
 class Writer:
@@ -61,13 +68,22 @@ class Writer:
         """The wanted blocks of the top level."""
         for event in self._events:
             if event.tag == "FootnoteDefinition" or is_wanted(event.start, event.end):
-                self._write(event)
-                while self._closers:
-                    self._write(next(self._events))
+                self._write_whole(event)
             elif event.step == "Start":
                 list(self._inside())
         self._reach(len(self._page.text))
         return "".join(self._out)
+
+    def html_of(self, block: Event) -> str:
+        """One block, or one item of a list at any depth."""
+        self._write_whole(next(event for event in self._events if event == block))
+        html = "".join(self._out)
+        return f"<ul>{html}</ul>" if block.tag == "Item" else html
+
+    def _write_whole(self, event: Event) -> None:
+        self._write(event)
+        while self._closers:
+            self._write(next(self._events))
 
     def _write(self, event: Event) -> None:
         if event.step == "End":
@@ -78,7 +94,7 @@ class Writer:
         if event.step == "Start":
             self._start(event)
         elif event.step == "Verbatim":
-            self._text(event.start, event.end)
+            self._text(event.start, event.end, self._words)
         elif event.step in ("SoftBreak", "HardBreak") and self._title_closer:
             self._out.append(f"{self._title_closer}<p>")
             self._title_closer = ""
@@ -115,7 +131,7 @@ class Writer:
                     for each in self._inside()
                 )
                 info = event.details["Fenced"] if isinstance(event.details, dict) else ""
-                self._put(code_block(code, info), event.start, event.end)
+                self._put(self._fenced(code, restored(info)), event.start, event.end)
             case "Image":
                 runs = (each for each in self._inside() if each.step == "Verbatim")
                 label = "".join(text[each.start : each.end] for each in runs)
@@ -132,6 +148,13 @@ class Writer:
                     start = end = ""
                 self._out.append(start)
                 self._closers.append(end)
+
+    def _fenced(self, code: str, info: str) -> str:
+        language = info.partition(" ")[0].strip("{}").lower()
+        if language == "math":
+            return formula(code, is_block=True)
+        drawn = self._links.diagram(code) if language == "mermaid" else None
+        return drawn or code_block(code, language)
 
     def _ends(self, event: Event) -> tuple[str, str]:
         details = event.details
@@ -187,6 +210,7 @@ class Writer:
 
     def _callout(self, callout: Extra) -> tuple[str, str]:
         name = callout.text.rstrip("+-").lower()
+        name = DISPUTE_NAMES[0] if name in DISPUTE_NAMES else name
         folds = callout.text.endswith(("+", "-"))
         box, title = ("details", "summary") if folds else ("div", "div")
         is_open = "" if callout.text.endswith("+") else None
@@ -195,7 +219,9 @@ class Writer:
         start = opening(box, f"callout callout-of-{name}", open=is_open) + opening(
             title, "callout-title"
         )
-        return start + ("" if has_title else escape(name.capitalize())), f"</{box}>"
+        # A dispute says what it is, whatever its title.
+        kind = "Disputed: " if name == DISPUTE_NAMES[0] else ""
+        return start + (kind if has_title else escape(name.capitalize())), f"</{box}>"
 
     def _note(self, label: str) -> None:
         outer = self._out, self._closers
@@ -215,17 +241,25 @@ class Writer:
             yield event
 
     def _html_block(self, start: int, end: int) -> None:
-        """Its wikilinks work. A mark could fall inside a tag, so marks take it as a whole."""
-        pieces, position = [], start
-        first = bisect_right(self._extras, start, key=lambda extra: extra.end)
-        last = bisect_right(self._extras, end, key=lambda extra: extra.end)
-        for extra in self._extras[first:last]:
-            pieces += [
-                self._own_html(self._page.text[position : extra.start]),
-                self._write_extra(extra),
-            ]
-            position = extra.end
-        self._out += [*pieces, self._own_html(self._page.text[position:end])]
+        """Its words get their marks and wikilinks. A mark stays with the last words before it."""
+        text = self._page.text
+        tags = [tag.span() for tag in _TAG_OR_COMMENT.finditer(text, start, end)]
+        bounds = [start, *(at for tag in tags if not self._extra_at(tag[0]) for at in tag), end]
+        pieces = list(pairwise(bounds))  # Words and tags take turns.
+        words = [(low, high) for low, high in pieces[::2] if text[low:high].strip()]
+        next_words = dict(pairwise([*words, (end, end)]))
+        for low, high in pieces:
+            if (low, high) in next_words:
+                self._text(low, high, lambda run: run.replace("<", "&lt;"))
+                self._reach(next_words[low, high][0])
+            else:
+                self._out.append(self._own_html(text[low:high]))
+
+    def _extra_at(self, offset: int) -> Extra | None:
+        number = bisect_right(self._extras, offset, key=lambda extra: extra.end)
+        return next(
+            (each for each in self._extras[number : number + 1] if each.start <= offset), None
+        )
 
     def _own_html(self, html: str) -> str:
         return own_html(html, self._links.vouch) if self._nesting.allows(html) else escape(html)
@@ -240,21 +274,19 @@ class Writer:
             position = url.end()
         return "".join(pieces) + escape(text[position:])
 
-    def _text(self, start: int, end: int) -> None:
+    def _text(self, start: int, end: int, as_html: Callable[[str], str]) -> None:
         while start < end:
             self._reach(start)
-            number = bisect_right(self._extras, start, key=lambda extra: extra.end)
-            extra = self._extras[number] if number < len(self._extras) else None
-            if extra and extra.start <= start:
+            if extra := self._extra_at(start):
                 stop = min(extra.end, end)
                 html = self._write_extra(extra) if extra.start == start else ""
-                if extra.kind in (Kind.WIKILINK, Kind.INLINE_NOTE):
+                if extra.kind in (Kind.WIKILINK, Kind.INLINE_NOTE, Kind.FORMULA):
                     self._put(html, start, stop)
                 else:  # A block, or half of an element, which no tag can be put around.
                     self._out.append(html)
             else:
                 stop = min(self._cuts[bisect_right(self._cuts, start)], end)
-                self._put(self._words(self._page.text[start:stop]), start, stop)
+                self._put(as_html(self._page.text[start:stop]), start, stop)
             start = stop
 
     def _put(self, html: str, start: int, end: int) -> None:

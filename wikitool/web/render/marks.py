@@ -21,3 +21,6 @@ class Point(NamedTuple):
 class Marks(NamedTuple):
     stretches: Sequence[Stretch] = ()  # In order, and none overlaps another.
     points: Sequence[Point] = ()
+
+    def within(self, start: int, end: int) -> "Marks":
+        return self._replace(points=[each for each in self.points if start < each.offset <= end])

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from wikitool.lazy import regex
+from wikitool.page.formulas import bracketed_formulas
 from wikitool.page.links import Link
 from wikitool.page.mask import comment_spans
 from wikitool.page.model import Page
@@ -25,6 +26,7 @@ class Kind(Enum):
     CALLOUT = auto()
     HIGHLIGHT_START = auto()
     HIGHLIGHT_END = auto()
+    FORMULA = auto()  # In TeX's own brackets. The parser finds those between dollars.
 
 
 class Extra(NamedTuple):
@@ -68,6 +70,8 @@ def _others(page: Page) -> Iterator[Extra]:
         yield Extra(offset + start, offset + end, Kind.HIDDEN)
     for start, name in block_ids(page):
         yield Extra(start, start + len(name), Kind.HIDDEN)
+    for start, end in bracketed_formulas(prose):
+        yield Extra(offset + start, offset + end, Kind.FORMULA)
     for note in page.notes:
         if not note.label:
             yield Extra(note.start, note.end + 1, Kind.INLINE_NOTE)

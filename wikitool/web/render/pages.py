@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from wikitool.page.claim_spans import QUOTE_MARKERS
 from wikitool.page.model import Page, parse_text
 from wikitool.page.names import stem
 from wikitool.page.sections import Section, anchors, find_sections
 from wikitool.web import addresses
+from wikitool.web.render.events import Event, block_at
+from wikitool.web.render.formulas import formula
 from wikitool.web.render.links import Links
 from wikitool.web.render.markdown import Writer
 from wikitool.web.render.marks import Marks, Point
 from wikitool.web.render.obsidian import Extra, Kind, block_ids, extras
-from wikitool.web.render.sanitiser import element, opening, sanitised
+from wikitool.web.render.sanitiser import element, sanitised, sanitised_line
 
 # Pages can embed each other in a circle, or multiply. Past these, an embed is a link.
 _DEEPEST_EMBED = 2
@@ -40,7 +43,7 @@ def render(
 
 def render_line(text: str, links: Links) -> Markup:
     """A few words of Markdown, such as a heading or a field's value."""
-    return sanitised(_line(text, links))
+    return sanitised_line(_line(text, links))
 
 
 def plain_words(text: str, links: Links) -> str:
@@ -86,11 +89,28 @@ class _Rendering:
         self._notes: dict[str, str] = {}
 
     def body(self, marks: Marks = _NO_MARKS, is_wanted: Wanted = lambda start, end: True) -> str:
-        page = self._page
-        writer = Writer(page, self._links, marks, extras(page), self._extra, self._note_mark)
+        writer = self._writer(marks)
         html = writer.html(is_wanted)
         self._notes |= writer.notes
         return html
+
+    def part(self, anchor: str, marks: Marks) -> str | None:
+        """The section or block that an anchor names, if there is one. Without an anchor, all."""
+        page = self._page
+        if anchor.startswith("^"):
+            block = _named_block(page, anchor)
+            return block and self._writer(marks.within(block.start, block.end)).html_of(block)
+        low, high = 0, len(page.text)
+        if anchor:
+            found = find_sections(page.sections, anchor.rpartition("#")[2], loosely=True)
+            if not found:
+                return None
+            low, high = found[0].text_start, found[0].end
+        return self.body(marks.within(low, high), lambda start, end: start < high and end > low)
+
+    def _writer(self, marks: Marks) -> Writer:
+        page = self._page
+        return Writer(page, self._links, marks, extras(page), self._extra, self._note_mark)
 
     def notes(self) -> list[str]:
         """Those that are marked, and then any that are not."""
@@ -114,6 +134,9 @@ class _Rendering:
                 text = self._page.text[extra.start + len("^[") : extra.end - len("]")]
                 self._notes[label] = "" if self._depth else f"<p>{_line(text, self._links)}</p>"
                 return self._note_mark(label)
+            case Kind.FORMULA:
+                written = self._page.text[extra.start : extra.end]
+                return formula(QUOTE_MARKERS.sub("\n", written[2:-2]), is_block=written[1] == "[")
             case Kind.HIGHLIGHT_START:
                 return "<mark>"
             case Kind.HIGHLIGHT_END:
@@ -136,25 +159,25 @@ class _Rendering:
         if found is None:
             return self._links.media(path, extra.text)
         self._embeds.append(path)
-        page, links = found
-        span = _named_part(page, extra.link.anchor)
-        if span is None:
+        inner = _Rendering(found.page, found.links, self._embeds, self._depth + 1)
+        html = inner.part(extra.link.anchor, found.marks)
+        if html is None:
             return None
-        inner = _Rendering(page, links, self._embeds, self._depth + 1)
-        html = inner.body(is_wanted=lambda start, end: start < span[1] and end > span[0])
         origin = element("div", "embed-origin", self._wikilink(extra._replace(text="")))
-        return f"{opening('div', 'embed')}{origin}{html}</div>"
+        return element(
+            "div",
+            "embed",
+            origin + html,
+            data_evidence=found.evidence,
+            data_revision=found.revision,
+        )
 
 
-def _named_part(page: Page, anchor: str) -> tuple[int, int] | None:
-    if not anchor:
-        return 0, len(page.text)
-    if anchor.startswith("^"):
-        for offset, name in block_ids(page):
-            if name.lower() == anchor.lower():
-                # On a line of its own, an id names the block above it.
-                last = len(page.text[:offset].rstrip())
-                return last - 1, last
-        return None
-    found = find_sections(page.sections, anchor.rpartition("#")[2], loosely=True)
-    return (found[0].text_start, found[0].end) if found else None
+def _named_block(page: Page, anchor: str) -> Event | None:
+    for offset, name in block_ids(page):
+        if name.lower() == anchor.lower():
+            # On a line of its own, an id names the block above it: there, the whole list.
+            last = len(page.text[:offset].rstrip())
+            is_apart = page.text.count("\n", last, offset) > 1
+            return block_at(page, extras(page), last - 1, takes_item=not is_apart)
+    return None

@@ -19,18 +19,24 @@ from wikitool.lazy import regex
 DEEPEST_NESTING = 100
 
 _SIGNATURE = secrets.token_hex(8)
-_SIGNED = {"class", "id", "href", "src", "data-claim", "data-note", "aria-label", "lang"}
+_SIGNED = {"class", "id", "href", "src", "aria-label", "lang"}
+_SIGNED |= {"data-claim", "data-evidence", "data-note", "data-revision"}
 _PLAIN = {"title", "alt", "width", "height", "align", "colspan", "rowspan", "start", "open"}
 _OF_PAGES = set(
     """a abbr b blockquote br caption center cite code dd del details dfn div dl dt em figcaption
     figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strong
     sub summary sup table tbody td tfoot th thead tr u ul var wbr""".split()  # noqa: SIM905
 )
+_BLOCKS = set(
+    """blockquote caption center dd details div dl dt figcaption figure h1 h2 h3 h4 h5 h6 hr li ol p
+    pre summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+)
 _NEED_NO_END = {"br", "dd", "dt", "hr", "img", "li", "p", "td", "th", "tr", "wbr"}
 _MATHML = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
     mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
-_OF_MATHML = """accent columnalign display displaystyle fence form linethickness lspace mathvariant
-    maxsize minsize movablelimits notation rspace scriptlevel stretchy"""
+_OF_MATHML = """accent accentunder columnspan depth display displaystyle fence form largeop
+    linethickness lspace mathvariant maxsize minsize movablelimits notation rspace scriptlevel
+    stretchy symmetric voffset"""
 _TAG_START = regex(r"<(?=/?([A-Za-z][^\s/>]{0,20}))")
 _ADDRESS_OR_ID = regex(
     r"""(?<=\s)(href|src|id|name)=(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))(?=[^<>]{0,2000}>)"""
@@ -40,7 +46,7 @@ _ADDRESS_OR_ID = regex(
 def opening(tag: str, classes: str = "", **attributes: str | int | None) -> str:
     """A start tag whose attributes survive `sanitised`. `data_x` stands for `data-x`."""
     named = {"class": classes or None} | {k.replace("_", "-"): v for k, v in attributes.items()}
-    written = (_attribute(name, str(value)) for name, value in named.items() if value is not None)
+    written = (signed(name, str(value)) for name, value in named.items() if value is not None)
     return "<" + " ".join([tag, *written]) + ">"
 
 
@@ -54,13 +60,13 @@ def own_html(html: str, vouch: Callable[[str, str], str | None]) -> str:
     An unknown tag is shown as it is written, since it is more often `List<T>` than markup.
     """
 
-    def signed(match: re.Match[str]) -> str:
+    def vouched(match: re.Match[str]) -> str:
         name = "id" if match[1] == "name" else match[1]
         value = vouch(name, unescape(match[match.lastindex or 0]))
-        return _attribute(name, value) if value else ""
+        return signed(name, value) if value else ""
 
     html = _TAG_START.sub(lambda tag: "<" if tag[1].lower() in _OF_PAGES else "&lt;", html)
-    return _ADDRESS_OR_ID.sub(signed, html)
+    return _ADDRESS_OR_ID.sub(vouched, html)
 
 
 class Nesting:
@@ -84,7 +90,13 @@ def sanitised(html: str) -> Markup:
     return Markup(_CLEANER.clean(html.encode(errors="replace").decode()))
 
 
-def _attribute(name: str, value: str) -> str:
+def sanitised_line(html: str) -> Markup:
+    """Without the tags of blocks, which would end the element that the words are put in."""
+    return Markup(_LINE_CLEANER.clean(html.encode(errors="replace").decode()))
+
+
+def signed(name: str, value: str) -> str:
+    """An attribute that survives `sanitised`."""
     # At the end, so that the sanitiser still sees an address's scheme.
     return f'{name}="{escape(value)}{_SIGNATURE if name in _SIGNED else ""}"'
 
@@ -95,16 +107,21 @@ def _if_signed(tag: str, name: str, value: str) -> str | None:
     return value.removesuffix(_SIGNATURE) if value.endswith(_SIGNATURE) else None
 
 
-_CLEANER = nh3.Cleaner(
-    tags={*_OF_PAGES, *_MATHML.split(), "audio", "button", "video"},
-    attributes={
-        "*": {*_SIGNED, *_PLAIN, *_OF_MATHML.split()},
-        "audio": {"controls", "preload"},
-        "button": {"tabindex", "type"},
-        "img": {"loading"},
-        "video": {"controls", "preload"},
-    },
-    attribute_filter=_if_signed,
-    url_schemes={"data", "http", "https", "mailto", "tel"},
-    link_rel=None,
-)
+def _cleaner(tags: set[str]) -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags={*tags, *_MATHML.split(), "audio", "button", "video"},
+        attributes={
+            "*": {*_SIGNED, *_PLAIN, *_OF_MATHML.split()},
+            "audio": {"controls", "preload"},
+            "button": {"tabindex", "type"},
+            "img": {"loading"},
+            "video": {"controls", "preload"},
+        },
+        attribute_filter=_if_signed,
+        url_schemes={"data", "http", "https", "mailto", "tel"},
+        link_rel=None,
+    )
+
+
+_CLEANER = _cleaner(_OF_PAGES)
+_LINE_CLEANER = _cleaner(_OF_PAGES - _BLOCKS)

@@ -11,6 +11,7 @@ const SIDE_WIDTH = 280;
 export class Picture {
   pages = []; // The most linked first.
   #links = [];
+  #labels = []; // Where each was last drawn.
   #centre = null;
   #pointedAt = null;
   #view = { x: 0, y: 0, scale: 1 };
@@ -47,13 +48,15 @@ export class Picture {
     this.move((view.x - x) * (change - 1), (view.y - y) * (change - 1));
   }
 
-  // The page at a place of the canvas, if any, which is then shown with its neighbours.
+  // The page whose dot or label is at a place of the canvas, if any. It is then shown with its neighbours.
   pointAt(x, y) {
     let [nearest, least] = [null, 6];
     for (const page of this.pages) {
       const gap = Math.hypot(page.left - x, page.top - y) - this.#radius(page);
       if (gap < least) [nearest, least] = [page, gap];
     }
+    const isUnder = (label) => Math.abs(label.x - x) < label.half - 4 && Math.abs(label.y - 4 - y) < 10;
+    if (least > 0) nearest = this.#labels.find(isUnder)?.page ?? nearest;
     if (nearest !== this.#pointedAt) this.draw();
     return (this.#pointedAt = nearest);
   }
@@ -145,7 +148,7 @@ export class Picture {
     pen.font = `500 12px ${getComputedStyle(document.body).fontFamily}`;
     pen.fillStyle = this.themeColour("ink");
     pen.strokeStyle = this.themeColour("paper");
-    const taken = [];
+    const taken = (this.#labels = []);
     for (const page of pages.slice(0, MOST_LABEL_TRIES)) {
       const { title } = page;
       const text = title.length > LONGEST_LABEL ? `${title.slice(0, LONGEST_LABEL - 1)}…` : title;
@@ -154,7 +157,7 @@ export class Picture {
       const y = page.top + this.#radius(page) + 13;
       const covers = (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 26;
       if (taken.length < MOST_LABELS && !taken.some(covers)) {
-        taken.push({ x, y, half });
+        taken.push({ x, y, half, page });
         pen.strokeText(text, x, y);
         pen.fillText(text, x, y);
       }

@@ -5,7 +5,7 @@ import { steer } from "./graph-controls.js";
 import { UNREACHABLE, fetchJson, make, pageAddress, urlOf } from "./site.js";
 
 const KIND_COLOURS = ["#4f86c6", "#d9863d", "#3f9e78", "#b565a7", "#c9a227", "#d1605e", "#4aa8b8", "#8572cf"];
-const SUPPORTS = ["quoted", "cited", "doubtful", "uncited"];
+const SUPPORTS = ["confirmed", "stated", "quoted", "cited", "doubtful", "uncited"];
 const OTHER_COLOUR = "#9a9890";
 const MOST_LISTED = 30;
 
@@ -59,7 +59,7 @@ function colour() {
     const bySupport = SUPPORTS.includes(name) ? picture.themeColour(name) : OTHER_COLOUR;
     const paint = by === "support" ? bySupport : (KIND_COLOURS[rank] ?? OTHER_COLOUR);
     for (const page of pages) page.colour = paint;
-    const dot = make("i", { className: "mark" });
+    const dot = make("i", { className: by === "support" && SUPPORTS.includes(name) ? `mark ${name}` : "mark" });
     dot.style.setProperty("--support", paint);
     return make("li", {}, dot, `${name} `, make("small", {}, pages.length.toLocaleString()));
   });

@@ -28,17 +28,37 @@ async function showVersion(version) {
     news.hidden = false;
     return;
   }
-  if (document.querySelector(".drawer:not([hidden]) details[open]")) return; // A note is being written.
+  if (isBeingFilledIn()) return;
   const view = await fetchView(location.href);
   const fresh = view.querySelector("main");
   await fillIn(fresh);
   const isSamePage = revisionOf(fresh) && revisionOf(fresh) === revisionOf(main);
   // An edit elsewhere is no reason to take the reader's drawer, selection or focus away.
-  if (isSamePage && isInUse(main)) return;
+  if (isBeingFilledIn() || (isSamePage && isInUse(main))) return;
+  const wasOpen = new Map([...foldsOf(main)].map(([name, fold]) => [name, fold.open]));
   main.replaceWith(fresh);
   document.title = view.title;
   root.dataset.version = version;
   document.dispatchEvent(new Event("view-replaced"));
+  for (const [name, fold] of foldsOf(fresh)) fold.open = wasOpen.get(name) ?? fold.open;
+}
+
+// By a name that outlasts an edit: its title, and how many of that title come before it.
+function foldsOf(main) {
+  const counts = new Map();
+  const named = [...main.querySelectorAll("details")].map((fold) => {
+    const title = fold.querySelector("summary")?.textContent;
+    counts.set(title, (counts.get(title) ?? 0) + 1);
+    return [`${counts.get(title)} ${title}`, fold];
+  });
+  return new Map(named);
+}
+
+function isBeingFilledIn() {
+  const fields = document.querySelectorAll(":is(main, .drawer:not([hidden])) :is(textarea, input)");
+  const isTyped = (field) => !field.matches("[type=checkbox], [type=radio]") && field.value !== field.defaultValue;
+  const isStarted = (field) => field === document.activeElement || isTyped(field);
+  return document.querySelector(".drawer:not([hidden]) details[open]") || [...fields].some(isStarted);
 }
 
 function revisionOf(main) {
@@ -47,7 +67,8 @@ function revisionOf(main) {
 
 function isInUse(main) {
   const isDrawerOpen = !document.getElementById("the-drawer").hidden;
-  return isDrawerOpen || !getSelection().isCollapsed || main.contains(document.activeElement);
+  const isPlaying = [...main.querySelectorAll("audio, video")].some((each) => !each.paused);
+  return isDrawerOpen || isPlaying || !getSelection().isCollapsed || main.contains(document.activeElement);
 }
 
 async function follow() {

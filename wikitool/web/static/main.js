@@ -18,6 +18,8 @@ const KEYS = { "/": "search", m: "marks", n: "next-claim", p: "previous-claim", 
 
 document.addEventListener("click", (event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // A diagram shrinks to fit, which can make its words too small.
+  event.target.closest(".diagram img")?.classList.toggle("enlarged");
   const action = event.target.closest("[data-action]")?.dataset.action;
   if (action) ACTIONS[action]();
   if (action || openClaimAt(event.target)) event.preventDefault();

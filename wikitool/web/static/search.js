@@ -27,7 +27,8 @@ function highlighted(text, query) {
 
 function hitElement(hit, query, id) {
   const place = [hit.folder || hit.kind, hit.heading !== hit.title && hit.heading].filter(Boolean);
-  const properties = { className: "hit", href: urlOf(hit.address), role: "option", tabIndex: -1, id };
+  const href = hit.place ? new URL(hit.place, urlOf("")).href : urlOf(hit.address);
+  const properties = { className: "hit", href, role: "option", tabIndex: -1, id };
   return make(
     "a",
     properties,
@@ -35,6 +36,12 @@ function hitElement(hit, query, id) {
     make("small", {}, place.join(" › ")),
     make("p", {}, ...highlighted(hit.text, query)),
   );
+}
+
+function remarkOn(hits, corrected, isFar) {
+  if (!hits.length) return "Nothing matches. Try fewer words, or other ones.";
+  if (corrected) return `Searched for “${corrected}” instead.`;
+  return isFar ? "The wiki probably holds no answer; these pages come nearest." : "";
 }
 
 function mount(form) {
@@ -60,13 +67,13 @@ function mount(form) {
     const asked = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
     if (form === viewsForm) history.replaceState(null, "", `?${asked}`);
     const isAsked = ["q", "type", "tag"].some((name) => asked.has(name));
-    const { hits, remark } = isAsked
+    const { hits, remark, corrected, is_far: isFar } = isAsked
       ? await find(asked).catch(() => ({ hits: [], remark: UNREACHABLE }))
       : { hits: [], remark: "Type to search. ↑ and ↓ choose, and Enter opens." };
     if (ownTurn !== turn) return;
-    const query = asked.get("q") ?? "";
+    const query = corrected || (asked.get("q") ?? "");
     list.replaceChildren(...hits.map((hit, n) => hitElement(hit, query, `${list.id}-${n}`)));
-    status.textContent = remark || (hits.length ? "" : "Nothing matches. Try fewer words, or other ones.");
+    status.textContent = remark ?? remarkOn(hits, corrected, isFar);
     select(0);
   }
 

@@ -9,19 +9,22 @@ from wikitool.claims.checks import CHECKS
 from wikitool.claims.citations import source_at
 from wikitool.claims.claim import claims_in
 from wikitool.claims.library import Library
-from wikitool.claims.source_sentences import best_matches
+from wikitool.claims.quotations import QuoteResult
+from wikitool.claims.source_sentences import Sentences, best_matches
 from wikitool.claims.surroundings import occurrences
-from wikitool.claims.verdict import Backing, Doubt, Judged
+from wikitool.claims.verdict import Backing, Doubt, Judged, Reading
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.model import Page
+from wikitool.sources.formats.ocr import OCR_LABEL
+from wikitool.sources.quotes.prose import prose
 from wikitool.web import addresses
+from wikitool.web.render.claim_marks import judged_claims
 from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.pages import render_line
 from wikitool.web.site import Site
+from wikitool.web.source_text import SourceText, Span, flowing
 from wikitool.web.view import View
-from wikitool.web.views.page import judged_claims
-from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing
 
 _SURROUNDINGS = 260
 _BETWEEN_PARAGRAPHS = regex(r"\n[ \t\r]*\n|\f")
@@ -39,6 +42,7 @@ class Passage(NamedTuple):
     link: tuple[str, str] | None = None  # To it in the Source view.
     pdf_page: int | None = None
     span: Span | None = None
+    is_ocr: bool = False
 
 
 class Exhibit(NamedTuple):
@@ -47,8 +51,11 @@ class Exhibit(NamedTuple):
     backing: Backing
     title: str
     address: str | None
-    status: str  # A check's status, or "nearest" for a passage that only resembles the claim.
+    # A check's status; "nearest" for a passage that only resembles the claim; or "named" for the
+    # start of the place that the citation names.
+    status: str
     passage: Passage | None
+    is_elsewhere: bool  # The quotation is not at the place that the citation names.
 
 
 class Case(NamedTuple):
@@ -56,6 +63,7 @@ class Case(NamedTuple):
     judged: Judged
     text: Markup
     doubts: list[str]
+    reading: Reading | None
     exhibits: list[Exhibit]
     more_sources: int
 
@@ -64,7 +72,7 @@ def evidence_view(site: Site, path: str, only: int | None = None, revision: str 
     """Of every claim that cites something, or `only` of one, in the `revision` that was read."""
     address = addresses.evidence(path)
     links = SiteLinks(site, path, addresses.top_from(address))
-    blob, page = site.snapshot.read_revision(path)
+    blob, page = site.read_page(path)
     if only is not None:
         check_unchanged(blob, page, revision, only)
     claims = judged_claims(site, path, page)
@@ -85,9 +93,21 @@ def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_close
         _exhibit(site, judged, backing, looks_closely and rank < _MOST_SEARCHED_SOURCES)
         for rank, backing in enumerate(shown)
     ]
-    doubts = [_worded(site, doubt) for doubt in judged.doubts]
+    reading = _reading(site, judged)
+    of_the_reader = reading and f"claim-{reading.verdict}"  # That one is shown as the reading.
+    doubts = [_worded(site, doubt) for doubt in judged.doubts if doubt.kind != of_the_reader]
     text = render_line(judged.claim.text.replace(" | ", " · "), links)
-    return Case(number, judged, text, doubts, exhibits, len(judged.backing) - len(shown))
+    return Case(number, judged, text, doubts, reading, exhibits, len(judged.backing) - len(shown))
+
+
+def _reading(site: Site, judged: Judged) -> Reading | None:
+    """A reader's reason and quotation give away the sources' words, so they go where those go."""
+    reading = judged.reading
+    if not reading or site.is_served:
+        return reading
+    if all(map(site.shows_source, [reading.source, *(each.raw for each in judged.backing)])):
+        return reading
+    return reading._replace(reason="", quotation="")
 
 
 def _worded(site: Site, doubt: Doubt) -> str:
@@ -100,31 +120,55 @@ def _worded(site: Site, doubt: Doubt) -> str:
 
 def _exhibit(site: Site, judged: Judged, backing: Backing, looks_closely: bool) -> Exhibit:
     check, is_shown = backing.check, site.shows_source(backing.raw)
-    status, passage = check.status if check else "", None
-    if check and check.passage and is_shown:
-        source = site.snapshot.view(SourceTexts).of(backing.raw)
-        span = source.span_of(check.passage, check.position)
-        passage = _in_place(source, span) if span else Passage(check.passage)
-        passage = passage._replace(place=check.place)
-    elif check and status == "verified":
-        # The page's own words: the source's could hold what a gap in the quotation leaves out.
-        passage = Passage(backing.quotation, place=check.place)
-    elif not check and looks_closely and is_shown:
-        status, passage = "nearest", _nearest(site, judged, backing.raw)
-    title = site.title_of(backing.source)
-    return Exhibit(backing, title, site.address_of(backing.source), status, passage)
+    status, passage, is_elsewhere = check.status if check else "", None, False
+    if check and check.passage and (is_shown or status == "verified"):
+        passage, is_elsewhere = _quoted(site, backing, check)
+    elif not check and is_shown and (looks_closely or backing.anchor):
+        status, passage = _unquoted(site, judged, backing, looks_closely)
+    title, address = site.title_of(backing.source), site.address_of(backing.source)
+    return Exhibit(backing, title, address, status, passage, is_elsewhere)
 
 
-def _nearest(site: Site, judged: Judged, raw: str) -> Passage | None:
-    sentences = site.snapshot.view(Library).source(raw).sentences
-    matches = best_matches({raw: sentences}, judged.claim.searched_words, 1)
-    if not matches:
-        return None
-    best = matches[0].number
-    source = site.snapshot.view(SourceTexts).of(raw)
-    found = next(occurrences(source.text, sentences[best]), None)
-    passage = _in_place(source, Span(*found)) if found else Passage(sentences[best])
-    return passage._replace(place=sentences.place(best))
+def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[Passage, bool]:
+    """Return the passage, and whether it lies outside the place that the citation names."""
+    is_shown = site.shows_source(backing.raw)
+    # Of a source that is kept back, the page's own words: the source's could hold what a gap in
+    # the quotation leaves out.
+    passage = Passage(check.passage if is_shown else backing.quotation, place=check.place)
+    if not (is_shown or backing.anchor):
+        return passage, False
+    source = site.source_text(backing.raw)
+    span = source.span_cited(backing.anchor, backing.quotation, check.passage, check.position)
+    if not span:
+        return passage, False
+    named, found = source.span_named(backing.anchor), _in_place(source, span)
+    is_elsewhere = bool(named and not span.touches(named))
+    return found if is_shown else passage._replace(place=found.place), is_elsewhere
+
+
+def _unquoted(
+    site: Site, judged: Judged, backing: Backing, may_search_all: bool
+) -> tuple[str, Passage | None]:
+    """The sentence that is most like the claim, within the place that the citation names."""
+    source, library = site.source_text(backing.raw), site.snapshot.view(Library)
+    named = source.span_named(backing.anchor)
+    if not (named or may_search_all):
+        return "", None
+    start, end = named or (0, len(source.text))
+    text = source.text[start:end]
+    sentences = (
+        Sentences(prose(text), library.analyser) if named else library.source(source.raw).sentences
+    )
+    for match in best_matches({source.raw: sentences}, judged.claim.searched_words, 1):
+        words = sentences[match.number]
+        if found := next(occurrences(text, words), None):
+            return "nearest", _in_place(source, Span(start + found[0], start + found[1]))
+        if not named:
+            return "nearest", Passage(words, place=sentences.place(match.number))
+    if not named:
+        return "", None
+    opening = start + len(text) - len(text.lstrip())
+    return "named", _in_place(source, Span(opening, opening))
 
 
 def _in_place(source: SourceText, span: Span) -> Passage:
@@ -138,9 +182,11 @@ def _in_place(source: SourceText, span: Span) -> Passage:
     is_pdf = source.extracted and source.extracted.kind == "pdf"
     return Passage(
         words=flowing(text[span.start : span.end]),
-        before=flowing(before.lstrip()),
-        after=flowing(after.rstrip()),
+        before=flowing(before.replace(OCR_LABEL, "").lstrip()),
+        after=flowing(after.replace(OCR_LABEL, "").rstrip()),
+        place=source.name_of_place(span.start),
         link=source.place_of(span.start),
         pdf_page=source.page_at(span.start) if is_pdf else None,
         span=span,
+        is_ocr=source.is_scanned(source.page_at(span.start)),
     )

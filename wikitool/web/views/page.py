@@ -8,9 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from wikitool.claims.citations import source_at
-from wikitool.claims.claim import claims_in
-from wikitool.claims.verdict import Judged
-from wikitool.claims.verdicts import Verdicts, counted
+from wikitool.claims.verdicts import counted
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
 from wikitool.page.model import Page
 from wikitool.page.names import squash
@@ -18,8 +16,9 @@ from wikitool.page.tags import split_tags, tag_key
 from wikitool.page.targets import LinkKind, Target
 from wikitool.web import addresses
 from wikitool.web.cards import Card
+from wikitool.web.render.claim_marks import claim_marks, has_evidence, judged_claims
 from wikitool.web.render.links import SiteLinks
-from wikitool.web.render.marks import Marks, Point, Stretch
+from wikitool.web.render.marks import Marks
 from wikitool.web.render.pages import (
     anchor_point,
     anchor_points,
@@ -27,7 +26,6 @@ from wikitool.web.render.pages import (
     render,
     render_line,
 )
-from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
 from wikitool.web.view import View
 from wikitool.wiki.tables import LINKS, description_of, linking_to
@@ -52,19 +50,14 @@ class Neighbour(NamedTuple):
     y: float
 
 
-def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
-    verdicts = Verdicts(site.snapshot, [path])
-    return [verdicts.on(path, claim) for claim in claims_in(page)]
-
-
 def page_view(site: Site, path: str) -> View:
     address, snapshot, card = addresses.page(path), site.snapshot, site.cards[path]
     links = SiteLinks(site, path, addresses.top_from(address))
-    revision, page = snapshot.read_revision(path)
+    revision, page = site.read_page(path)
     claims = judged_claims(site, path, page)
     title, title_start = _title(page, card, links)
     anchors = list(anchor_points(page))
-    marks = _claim_marks(claims)
+    marks = claim_marks(claims)
     points = [*marks.points, *(anchor_point(name, at) for _, name, at in anchors if name)]
     rendered = render(page, links, Marks(marks.stretches, points), lambda at, _: at != title_start)
     listed = [
@@ -90,7 +83,7 @@ def page_view(site: Site, path: str) -> View:
             if section.level <= top_level + 1
         ],
         "supports": counted(each.support for each in claims),
-        "has_evidence": site.is_served or any(each.backing for each in claims),
+        "has_evidence": has_evidence(site, claims),
         "revision": revision[:12],
         "backlinks": site.by_title(inward)[:MOST_BACKLINKS],
         "backlink_count": len(inward),
@@ -112,20 +105,6 @@ def _title(page: Page, card: Card, links: SiteLinks) -> tuple[str, int | None]:
         if not page.text_of("title") or squash(words) == squash(card.title):
             return words or card.title, first.start
     return card.title, None
-
-
-def _claim_marks(claims: list[Judged]) -> Marks:
-    stretches, points = [], []
-    for number, each in enumerate(claims):
-        claim, support = each.claim, each.support.value
-        start = opening("span", "doubted" if each.doubts else "", data_claim=number)
-        stretches.append(Stretch(claim.start, claim.end, start, "</span>"))
-        # Keys lead from claim to claim; hundreds of tab stops would bury the page's links.
-        mark = element(
-            "button", f"mark {support}", "", data_claim=number, aria_label=support, tabindex=-1
-        )
-        points.append(Point(claim.end, element("span", "tied", mark)))
-    return Marks(stretches, points)
 
 
 def _tags(page: Page) -> list[str]:
@@ -157,10 +136,9 @@ def _value(key: str, value: Value, links: SiteLinks) -> Markup:
 def _neighbours(site: Site, inward: list[str], outward: list[str]) -> list[Neighbour]:
     """Pages that link both ways come first."""
     mutual = sorted(set(inward).intersection(outward))
-    paths = [path for path in dict.fromkeys([*mutual, *outward, *inward]) if path in site.cards]
-    chosen = paths[:_MOST_NEIGHBOURS]
+    chosen = site.cards_of(dict.fromkeys([*mutual, *outward, *inward]))[:_MOST_NEIGHBOURS]
     angles = (math.tau * (number + 0.25) / len(chosen) for number in range(len(chosen)))
     return [
-        Neighbour(site.cards[path], math.sin(angle), -math.cos(angle))
-        for path, angle in zip(chosen, angles, strict=True)
+        Neighbour(card, math.sin(angle), -math.cos(angle))
+        for card, angle in zip(chosen, angles, strict=True)
     ]

@@ -3,13 +3,14 @@
 import io
 
 import pypdfium2
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from wikitool.errors import WikiError
+from wikitool.sources.formats import Unreadable, tesseract
 from wikitool.sources.formats.pdf import opened
 from wikitool.web.site import Site
-from wikitool.web.views.source_text import SourceTexts, Span
+from wikitool.web.source_text import Span
 
 _LONGER_SIDE = 1500
 _MARKER = (255, 208, 0, 90)
@@ -19,8 +20,8 @@ _ALIKE_ENOUGH = 80
 
 def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
     """A PNG of the page with this number, from 1."""
-
-    words = site.snapshot.view(SourceTexts).of(raw).text[span.start : span.end].partition("\f")[0]
+    source = site.source_text(raw)
+    words = source.text[span.start : span.end].partition("\f")[0][:_LONGEST_PASSAGE]
     data = site.snapshot.read_within(raw, site.snapshot.settings.limits.source_bytes)
     try:
         with opened(data) as document:
@@ -28,7 +29,8 @@ def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
             bitmap = page.render(scale=_LONGER_SIDE / max(*page.get_size(), 1))
             picture, places = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page)
             pen = ImageDraw.Draw(picture, "RGBA")
-            for left, bottom, right, top in _boxes(page.get_textpage(), words[:_LONGEST_PASSAGE]):
+            boxes = _boxes(page.get_textpage(), words)
+            for left, bottom, right, top in boxes:
                 corners = (
                     places.to_bitmap(left - 1, top + 2),
                     places.to_bitmap(right + 1, bottom - 2),
@@ -38,6 +40,9 @@ def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
     except pypdfium2.PdfiumError as error:
         message = f"page {number} of {raw} cannot be drawn: {error}"
         raise WikiError("no-such-view", message, "open the original file") from None
+    if words and not boxes and source.is_scanned(number):
+        for box in _scanned_boxes(picture, words):
+            pen.rectangle(box, fill=_MARKER)
     png = io.BytesIO()
     picture.save(png, "PNG", compress_level=3)
     return png.getvalue()
@@ -45,9 +50,25 @@ def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
 
 def _boxes(characters: pypdfium2.PdfTextPage, words: str) -> list[tuple[float, ...]]:
     """The reader has mended hyphens and ligatures, so the words are looked for loosely."""
-
     match = partial_ratio_alignment(words, characters.get_text_range(), score_cutoff=_ALIKE_ENOUGH)
     if not words or not match:
         return []
     count = characters.count_rects(match.dest_start, match.dest_end - match.dest_start)
     return [characters.get_rect(number) for number in range(count)]
+
+
+def _scanned_boxes(picture: Image.Image, words: str) -> list[tuple[int, int, int, int]]:
+    """The stored OCR text has no places, so the page is read again. If it cannot be, none."""
+    try:
+        seen = tesseract.word_boxes(picture)
+    except Unreadable:
+        return []
+    text = " ".join(word for word, _ in seen)
+    match = partial_ratio_alignment(" ".join(words.split()), text, score_cutoff=_ALIKE_ENOUGH)
+    if not match:
+        return []
+    first, last = (text.count(" ", 0, at) for at in (match.dest_start + 1, match.dest_end - 1))
+    return [
+        (left - 4, top - 3, left + width + 4, top + height + 3)
+        for _, (left, top, width, height) in seen[first : last + 1]
+    ]

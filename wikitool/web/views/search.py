@@ -6,8 +6,9 @@ from wikitool.lazy import regex
 from wikitool.page.names import fold, fold_all
 from wikitool.search.query.filters import Filter
 from wikitool.search.query.selector import Selector
+from wikitool.search.question import WORD
 from wikitool.search.retriever import Retriever
-from wikitool.search.search import Answer, search_with
+from wikitool.search.search import Hit, search_with
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
 from wikitool.web.render.links import SiteLinks
@@ -33,21 +34,33 @@ def answer(retriever: Retriever, site: Site, words: str, only: Filter) -> dict[s
     """`search` takes whole words, so titles that merely hold what is typed so far come first."""
     words = words[:_LONGEST_QUERY].strip()
     among = None if only.is_empty else Selector(site.snapshot).select(only)
-    titled = _titled(site, fold(words), among)[: _MOST_BY_TITLE if words else _MOST_HITS]
-    hits = {card.path: _hit(site, card.path, "", card.summary) for card in titled}
-    remark = ""
+    found = None
     if words:
         (found,) = search_with(retriever, [words], limit=_MOST_HITS, only=only).results
-        hits |= {hit.path: _hit(site, hit.path, hit.heading, hit.snippet) for hit in found.hits}
-        if found.hits and not titled:
-            remark = _remark(found)
-    return {"hits": [hit for hit in hits.values() if hit["address"]], "remark": remark}
+    titled, searched = _titled(site, fold(words), among), words
+    # Half a word of a title is no slip.
+    if found and found.corrected and not titled:
+        searched = WORD.sub(lambda word: found.corrected.get(word[0], word[0]), words)
+        titled = _titled(site, fold(searched), among)
+    titled = titled[: _MOST_BY_TITLE if words else _MOST_HITS]
+    hits = {card.path: _hit(site, card.path, "", card.summary) for card in titled}
+    for hit in found.hits if found else ():
+        place = "" if hit.path in hits else _place(site, hit)
+        hits[hit.path] = _hit(site, hit.path, hit.heading, hit.snippet) | {"place": place}
+    return {
+        "hits": [hit for hit in hits.values() if hit["address"]],
+        "corrected": searched if searched != words else "",
+        "is_far": bool(found and found.hits and not found.covered and not titled),
+    }
 
 
-def _remark(found: Answer) -> str:
-    if found.corrected:
-        return f"Searched for “{' '.join(found.corrected.values())}” instead."
-    return "" if found.covered else "The wiki probably holds no answer; these pages come nearest."
+def _place(site: Site, hit: Hit) -> str | None:
+    """The URL, from the top of the site, that opens a hit where its words are."""
+    if site.shows_source(hit.path):
+        source = site.source_text(hit.path)
+        return addresses.url("", *source.place_of(source.start_of_line(hit.line)))
+    heading = "" if hit.heading == site.title_of(hit.path) else hit.heading
+    return SiteLinks(site, hit.path, "").url_of(hit.path, heading)
 
 
 def _titled(site: Site, typed: str, among: set[str] | None) -> list[Card]:

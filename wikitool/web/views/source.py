@@ -1,13 +1,11 @@
 """The Source view: a source's outline and text, what is quoted of it, and by which pages."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from wikitool.claims.citations import citing_pages, source_at
+from wikitool.claims.rows import Quotation
 from wikitool.claims.source_sections import progress_of, section_rows
 from wikitool.claims.verdicts import quotations_of
 from wikitool.errors import WikiError
@@ -19,11 +17,12 @@ from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import Marks, Stretch
 from wikitool.web.render.pages import anchor_point, render
 from wikitool.web.site import Site
+from wikitool.web.source_text import SourceText, Span, paragraph_id
 from wikitool.web.view import View
 from wikitool.web.views.page import MOST_BACKLINKS
-from wikitool.web.views.source_text import SourceText, SourceTexts, Span, flowing, paragraph_id
+from wikitool.web.views.source_layout import Layout
 
-_MOST_SECTIONS = 300
+_MOST_SECTIONS = 500
 _MOST_PASSAGES = 100
 
 
@@ -40,15 +39,9 @@ class OutlineEntry(NamedTuple):
     link: tuple[str, str]
 
 
-class Paragraph(NamedTuple):
-    id: str
-    page_number: int | None  # If a page starts with it.
-    pieces: list[tuple[str, bool]]  # Its text, and whether that is quoted.
-
-
 def source_view(site: Site, raw: str, number: int = 1) -> View:
     snapshot, address = site.snapshot, addresses.source(raw, number)
-    source = snapshot.view(SourceTexts).of(raw)
+    source = site.source_text(raw)
     if not 1 <= number <= source.part_count:
         raise WikiError("no-such-view", f"{raw} has no part {number}", "open it from its start")
     record = source_at(snapshot, raw)[0]
@@ -59,16 +52,18 @@ def source_view(site: Site, raw: str, number: int = 1) -> View:
     citing = snapshot.view(citing_pages).get(record, [])
     # Those of this part first, since there may be more than are shown.
     quoted.sort(key=lambda each: not part.start <= each.span.start < part.end)
+    outline = _outline(site, source, record)
     values = {
         "raw": raw,
         "title": (source.extracted and source.extracted.title) or stem(raw),
-        "record": site.cards.get(record),
+        "record": next(iter(site.cards_of([record])), None),
         "source": source,
         "number": number,
         "file": site.file_address(raw),
         "markdown": _markdown(source, part, marked, links) if is_markdown else None,
-        "paragraphs": [] if is_markdown else list(_paragraphs(source, part, marked)),
-        "outline": _outline(site, source, record)[:_MOST_SECTIONS],
+        "blocks": [] if is_markdown else Layout(source, marked).blocks(part),
+        "outline": _around(outline, address),
+        "section_count": len(outline),
         "quoted": quoted[:_MOST_PASSAGES],
         "quoted_count": len(quoted),
         "citing": site.by_title(citing)[:MOST_BACKLINKS],
@@ -77,12 +72,23 @@ def source_view(site: Site, raw: str, number: int = 1) -> View:
     return View(address, "source", values)
 
 
+def quotations_with_places(site: Site, record: str) -> list[tuple[Quotation, str]]:
+    """The verified quotations from a source, each with the place that its citation names."""
+    found = [each for each in quotations_of(site.snapshot, [record]) if each.status == "verified"]
+    anchors = {
+        (path, cited.line, text): cited.anchor
+        for path, outline in site.snapshot.outlines({each.path for each in found})
+        for cited in outline.citations
+        for text in cited.quotations
+    }
+    return [(each, anchors.get((each.path, each.line, each.text), "")) for each in found]
+
+
 def _quoted(site: Site, source: SourceText, record: str) -> list[Quoted]:
     pages: dict[Span, set[str]] = {}
-    for quotation in quotations_of(site.snapshot, [record]):
-        span = source.span_of(quotation.passage, quotation.position)
-        if span and quotation.status == "verified":
-            pages.setdefault(span, set()).add(quotation.path)
+    for each, anchor in quotations_with_places(site, record):
+        if span := source.span_cited(anchor, each.text, each.passage, each.position):
+            pages.setdefault(span, set()).add(each.path)
     return [
         Quoted(span, source.text[slice(*span)], source.place_of(span.start), site.by_title(paths))
         for span, paths in sorted(pages.items())
@@ -106,6 +112,13 @@ def _outline(site: Site, source: SourceText, record: str) -> list[OutlineEntry]:
     ]
 
 
+def _around(outline: list[OutlineEntry], address: str) -> list[OutlineEntry]:
+    """Of a very long outline, those entries that lie around one part of the text."""
+    first = next((n for n, entry in enumerate(outline) if entry.link[0] == address), 0)
+    start = max(0, min(first - _MOST_SECTIONS // 10, len(outline) - _MOST_SECTIONS))
+    return outline[start : start + _MOST_SECTIONS]
+
+
 def _joined(spans: list[Span], part: Span) -> list[Span]:
     """Sorted spans within a part, of which those that overlap become one."""
     joined: list[Span] = []
@@ -118,16 +131,11 @@ def _joined(spans: list[Span], part: Span) -> list[Span]:
     return joined
 
 
-def _starts_in(source: SourceText, part: Span) -> list[int]:
-    starts = source.paragraph_starts
-    return starts[bisect_left(starts, part.start) : bisect_left(starts, part.end)]
-
-
 def _markdown(source: SourceText, part: Span, marked: list[Span], links: SiteLinks) -> Markup:
     text, shift = source.text[part.start : part.end], part.start
     marks = Marks(
         [Stretch(start - shift, end - shift, "<mark>", "</mark>") for start, end in marked],
-        [anchor_point(paragraph_id(start), start - shift) for start in _starts_in(source, part)],
+        [anchor_point(paragraph_id(start), start - shift) for start in source.starts_in(part)],
     )
     page = parse_text(text) if shift else parse(text)
     titles = [
@@ -145,18 +153,3 @@ def _markdown(source: SourceText, part: Span, marked: list[Span], links: SiteLin
         + body
         + (Markup('<ol class="notes">{}</ol>').format(listed) if notes else "")
     )
-
-
-def _paragraphs(source: SourceText, part: Span, marked: list[Span]) -> Iterator[Paragraph]:
-    text = source.text
-    is_printed = source.extracted and source.extracted.kind == "pdf"
-    page_number, is_new_page = source.page_at(part.start), "\f" in text
-    for start, end in pairwise([*_starts_in(source, part), part.end]):
-        stop = start + len(text[start:end].rstrip())
-        cuts = [start, *(at for span in _joined(marked, Span(start, stop)) for at in span), stop]
-        pieces = [(text[a:b], bool(n % 2)) for n, (a, b) in enumerate(pairwise(cuts))]
-        if is_printed and " | " not in text[start:stop]:  # A table's rows stay lines.
-            pieces = [(flowing(words), is_quoted) for words, is_quoted in pieces]
-        yield Paragraph(paragraph_id(start), page_number if is_new_page else None, pieces)
-        turns = text.count("\f", start, end)
-        page_number, is_new_page = page_number + turns, bool(turns)
