@@ -222,6 +222,22 @@ def test_nothing_of_an_ignored_page_or_a_secret_is_published(otter):
     assert not any(word in published for word in ("Diary", "Herons", fake_key()))
 
 
+def test_verdicts_on_a_proposal_are_published_only_with_their_pages(otter):
+    otter.write("wikitool.toml", otter.read("wikitool.toml") + "\n[audit]\nrequired = true\n")
+    audit_all(otter)
+    otter.publish()
+    names = fill(otter, 5)
+    audit_all(otter, honest, "--sample", 50)
+    proposal = otter.propose()
+    otter.publish()
+    owner = otter.clone("owner")
+    assert "ferry" not in records(owner)
+    owner.accept(proposal, "--without", names[0])
+    assert set(supports(owner)) == {"confirmed"}
+    assert f"ferry to {names[1]}" in records(owner)
+    assert f"ferry to {names[0]}" not in records(owner)
+
+
 def test_a_wiki_without_set_up_stays_clean_and_keeps_its_verdicts_when_adopted(folder):
     folder.write("raw/census.txt", CENSUS)
     folder.write("wiki/Otter.md", f"---\nsources: [raw/census.txt]\n---\n{SOUTH}\n")

@@ -5,7 +5,7 @@ object: a verdict, or a claim that was drawn for a sample.
 """
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
@@ -80,7 +80,7 @@ def lines_in(data: bytes) -> Iterator[Line]:
             yield _decode(line)
 
 
-def as_file(lines: list[Line]) -> bytes:
+def as_file(lines: Sequence[Line]) -> bytes:
     return msgspec.json.Encoder().encode_lines(lines)
 
 

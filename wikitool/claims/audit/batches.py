@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikitool.claims.audit.answers import Given, read_answers
-from wikitool.claims.audit.brief import RULES
+from wikitool.claims.audit.brief import RULES, item_json
 from wikitool.claims.audit.controls import controls_for
 from wikitool.claims.audit.desk import Desk, OpenBatch, Wanted, opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
@@ -16,7 +16,6 @@ from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, excerpt_for
 from wikitool.claims.audit.queue import Queue
 from wikitool.claims.audit.sample import draw
 from wikitool.claims.audit.subjects import Subject
-from wikitool.claims.audit.wording import item_json
 from wikitool.defaults import AUDIT_BATCH
 from wikitool.errors import WikiError
 from wikitool.result import Result

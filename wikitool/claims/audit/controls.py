@@ -113,7 +113,7 @@ class _Maker:
         if len(self._lenders) < _MOST_UNRELATED - self._unrelated:
             self._lenders.append(item)
             return
-        ways = [lambda: self.add(self._other_figure(item), False)]
+        ways: list[Callable[[], bool]] = [lambda: self.add(self._other_figure(item), False)]
         if is_true:
             ways += [lambda: self.add(item, True), lambda: self.add(_denied(item), False)]
         if self._unrelated < _MOST_UNRELATED:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING
 
-from wikitool.claims.audit.brief import RULES
-from wikitool.result import plain, plural
+from wikitool.claims.audit.brief import prompt_for
+from wikitool.result import plural
 from wikitool.wording import Wording
-from wikitool.wording.escaping import fenced, one_line
+from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import next_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.claims.audit.batches import AuditBatch
     from wikitool.claims.audit.estimate import Estimate
     from wikitool.claims.audit.grading import Finding, Graded
-    from wikitool.claims.audit.items import Item
     from wikitool.claims.audit.report import AuditReport
     from wikitool.claims.audit.unattended import AuditRun
 
@@ -23,19 +21,6 @@ _MOST_FINDINGS = 20
 _LONGEST_TEXT = 200
 _SAMPLE = "wikitool audit --sample 50"
 _MEND = "wikitool claims --support doubtful"
-
-
-def item_json(item: Item) -> dict[str, object]:
-    return {name: value for name, value in plain(item).items() if value or name == "page"}
-
-
-def prompt_for(items: list[Item]) -> str:
-    """An item is one line of JSON, so that no source can forge the start of another."""
-    lines = (
-        json.dumps(item_json(item), ensure_ascii=False, separators=(",", ":")) for item in items
-    )
-    listed = fenced("\n".join(lines))
-    return f"{RULES}\n\n{listed}\n\nThose were {len(items)} items. Give the JSON list of answers."
 
 
 def estimate_line(estimate: Estimate) -> str:

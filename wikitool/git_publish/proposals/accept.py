@@ -69,9 +69,8 @@ def accept(
         left_out, options = _chosen(wiki, merge, token, without, result.findings)
         result.left_out = sorted(left_out)
         result.verdict = known.PARTLY_ACCEPTED if left_out else known.ACCEPTED
-        addition = Addition(
-            proposal.commit.without_trailers or f"Accept proposal {proposal.id}",
-            merge.entries(left_out),
+        addition = merge.addition(left_out)._replace(
+            message=proposal.commit.without_trailers or f"Accept proposal {proposal.id}",
             trailers=closing_trailer(proposal, result.verdict),
             author=proposal.commit.author._replace(date=time.strftime(f"{int(time.time())} %z")),
             approval=lambda changeset, gate: _approval(wiki, changeset, gate, merge, options),
@@ -83,7 +82,8 @@ def accept(
                 addition.approval(changeset, assess(changeset))
         gist = f"Proposal {proposal.id} was accepted without {some(result.left_out)}"
         gist += f": {reason}" if reason else "."
-        return addition._replace(notes=_keep(wiki, newest.position, proposal, gist, result))
+        feedback = _keep(wiki, newest.position, proposal, gist, result)
+        return addition._replace(notes={**addition.notes, **feedback})
 
     return _decided(wiki, compose, result)
 
@@ -127,7 +127,7 @@ def approve_proposal(
         left_out, options = _chosen(wiki, merge, token, without, [])
         command = _accept_command(merge, options)
         approval.require_approvers(newest.authority, command)
-        with built_on(wiki, git, newest, Addition("", merge.entries(left_out))) as changeset:
+        with built_on(wiki, git, newest, merge.addition(left_out)) as changeset:
             gate = assess(changeset)
             signer = approval.sign_for_later(wiki, changeset, gate, key, dry_run)
             summary = summarise(changeset, gate, with_files=True)

@@ -19,7 +19,8 @@ from wikitool.git_publish.gate.changes import (
 )
 from wikitool.git_publish.gate.counted import counted_changes, is_marked, is_work
 from wikitool.git_publish.proposals.known import Proposal
-from wikitool.git_publish.push.decision import Newest
+from wikitool.git_publish.proposals.verdicts import verdicts_on
+from wikitool.git_publish.push.decision import Addition, Newest
 from wikitool.page.fields import DATE_FIELDS
 from wikitool.wiki.tree import Tree
 
@@ -46,6 +47,12 @@ class Merge:
 
     def entries(self, left_out: set[str]) -> dict[str, str | None]:
         return {change.path: change.new for change in self.changes if change.path not in left_out}
+
+    def addition(self, left_out: set[str]) -> Addition:
+        """What ships: those files, and the second reader's verdicts on them."""
+        entries = self.entries(left_out)
+        published = self.tree.similar(self.newest.commit)
+        return Addition("", entries, notes=verdicts_on(entries, self.tree, published))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from wikitool.git_publish.gate.changeset import by_its_own_settings
 from wikitool.git_publish.gate.checks import blocking
 from wikitool.git_publish.proposals.merge import Merge
 from wikitool.git_publish.proposals.moved_text import moves
-from wikitool.git_publish.push.decision import Addition, built_on
+from wikitool.git_publish.push.decision import built_on
 from wikitool.lazy import lazy
 from wikitool.lint.findings import Finding
 from wikitool.page.names import fold, stem
@@ -81,7 +81,7 @@ class Parts:
 
     def _errors(self, left_out: set[str]) -> list[Finding]:
         merge = self._merge
-        addition = Addition("", merge.entries(left_out))
+        addition = merge.addition(left_out)
         if not addition.entries:
             return []
         with built_on(self._wiki, merge.tree.git, merge.newest, addition) as changeset:

@@ -5,6 +5,7 @@ change, under the note that lets the next command finish an interrupted move.
 """
 
 import os
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -16,14 +17,16 @@ from wikitool.git.proposal_refs import AS_SAVED, ParkedSource, create_branch, ke
 from wikitool.git.refs import PROPOSALS, commit_id, is_ancestor, tree_id
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage, set_entries
-from wikitool.git.trees import changes_of, read_entry
+from wikitool.git.trees import Change, changes_of, read_entry
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
 from wikitool.git_publish.gate.assessment import Gate
 from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.counted import is_marked
 from wikitool.git_publish.proposals.known import open_proposals
+from wikitool.git_publish.proposals.verdicts import set_apart
 from wikitool.git_publish.push.checkout import Move, check_move, make_move
+from wikitool.layout import is_audit_record
 from wikitool.wiki.attributes import ignore_in_this_clone
 from wikitool.wiki.handle import WikiHandle
 
@@ -42,8 +45,14 @@ def park(
     staying = _last_commit_to_stay(changeset, gate, head)
     trailer = f"v1 {changeset.branch} {gate.digest}"
     name = _twin(git, position, trailer, staying)
+    verdicts = _verdicts_to_park(wiki, changeset, gate, staying)
     with Stage(git, head) as stage:
         files = stage.add_all()
+        now = wiki.tree(files)
+        gate = replace(
+            gate,
+            pending=[*gate.pending, *(Change(path, None, now.entries[path]) for path in verdicts)],
+        )
         move = Move(head, staying, files, _without(wiki, gate, files, staying))
         check_move(wiki, stage, move)
         if name is None:
@@ -57,6 +66,14 @@ def park(
         set_entries(git, {changeset.prefix + change.path: change.old for change in gate.pending})
         make_move(wiki, stage, move)
     return Parked(name, gate.token, PROPOSALS + name)
+
+
+def _verdicts_to_park(
+    wiki: WikiHandle, changeset: Changeset, gate: Gate, staying: str
+) -> list[str]:
+    new = [each.path for each in changeset.changes if is_audit_record(each.path) and not each.old]
+    new = [path for path in new if wiki.tree(staying).read(path) is None]
+    return set_apart(wiki, new, {change.path for change in gate.pending}) if new else []
 
 
 def _twin(git: Git, position: Position, trailer: str, staying: str) -> str | None:

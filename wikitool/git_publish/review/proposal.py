@@ -14,7 +14,7 @@ from wikitool.git_publish.proposals.known import find_proposal
 from wikitool.git_publish.proposals.listing import Summary, summary_of
 from wikitool.git_publish.proposals.merge import Merge, merged, scratch
 from wikitool.git_publish.proposals.partial import Parts
-from wikitool.git_publish.push.decision import Addition, built_on, fetch_if_possible, newest_state
+from wikitool.git_publish.push.decision import built_on, fetch_if_possible, newest_state
 from wikitool.git_publish.review.concern import Concern
 from wikitool.git_publish.review.model import Review, review_of
 from wikitool.wiki.handle import WikiHandle
@@ -74,7 +74,7 @@ def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> Propos
         else:
             left_out = obstacles.way_out
             command = commands_to_accept(merge, parts.options(left_out))
-        with built_on(wiki, git, newest, Addition("", merge.entries(set()))) as changeset:
+        with built_on(wiki, git, newest, merge.addition(set())) as changeset:
             findings = obstacles.findings[:LISTED_FINDINGS]
             review = review_of(changeset, assess(changeset), findings, command)
     review.gate.token, review.needs_approval, review.warnings = merge.token, True, warnings
