@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wikitool.claims.citations import find_source, leads_of, summarised_sources
 from wikitool.claims.claim import Claim
 from wikitool.claims.claim_index import pages_stating, states
-from wikitool.claims.coverage import coverage_of
+from wikitool.claims.coverage import coverage_of, names_not_stored
 from wikitool.claims.explanations import explained
 from wikitool.claims.figures.scanner import stated_figures
 from wikitool.claims.verdict import Backing, Doubt, Judged, Support
@@ -49,7 +49,7 @@ class ListedClaim(NamedTuple):
     citations: list[Passage]
     doubts: list[Doubt]
     derived: bool
-    not_stored: list[str]  # The summary pages that it cites, and whose sources are not stored.
+    not_stored: list[str]  # The files, addresses and summaries' sources that it cites in vain.
     suggestions: list[Passage] | None = None
 
 
@@ -146,15 +146,14 @@ def _from_the_catalog(
 
 
 def _not_stored(snapshot: Snapshot, path: str) -> dict[int, list[str]]:
-    """For each claim of a page, the summary pages that it cites in vain."""
-    if not snapshot.summaries:
+    """For each claim of a page, the sources that it cites in vain."""
+    outline = snapshot.outline(path)
+    if not (snapshot.summaries or outline.citations):
         return {}
-    leads = leads_of(snapshot, path, snapshot.outline(path))
-    claims, whole_page = coverage_of(snapshot.page(path), leads)
+    claims, whole_page = coverage_of(snapshot.page(path), leads_of(snapshot, path, outline))
+    of_the_page = names_not_stored(whole_page)
     return {
-        each.claim.ordinal: list(
-            {stem(c.summary): 0 for c in each.nearby + whole_page if not c.raw}
-        )
+        each.claim.ordinal: list(dict.fromkeys(names_not_stored(each.nearby) + of_the_page))
         for each in claims
     }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikitool.edit.house.habits import link_style
 from wikitool.result import Result, some
 from wikitool.wiki.diffs import diff_of
 from wikitool.wiki.handle import WikiHandle
@@ -44,7 +45,7 @@ def run_edit(
 
 
 def write_in_link_style(plan: Plan, done: list[Done]) -> None:
-    if plan.before.settings.links == "markdown":
+    if link_style(plan.before) == "markdown":
         from wikitool.edit.link_style import convert_new_links
 
         convert_new_links(plan, [step.path for step in done])
