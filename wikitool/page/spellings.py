@@ -15,7 +15,7 @@ class Role(Enum):
     LABEL = auto()  # **Sources**: raw/otters.md, or ## Sources, or (source: otters.md)
     ADDRESS = auto()  # url: https://zoo.example/otters, at the top of a raw file
     OWN_DATE = auto()  # Last updated: 2026-05-01
-    SUMMARY_TYPE = auto()  # type: summary
+    SUMMARY_TYPE = auto()  # The value of a summary's `type` field.
     SUMMARY_FOLDER = auto()  # summaries/otters.md
     FILE_ENDING = auto()  # What makes a word in prose a file's name.
 

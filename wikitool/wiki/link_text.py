@@ -19,6 +19,9 @@ from wikitool.wiki.resolver import Resolution, Resolver
 def spell(link: Link, old: tuple[str, str], new: tuple[str, str], resolver: Resolver) -> str | None:
     """A target that finds the new file from the new page. Each pair is a page and its target."""
     wanted = Resolution("found", new[1])
+    on_a_site = _on_the_site(link, old[1], new[1])
+    if on_a_site and resolver.resolve(Target(link.kind, on_a_site), new[0]) == wanted:
+        return on_a_site
     for path in _candidates(link, old, new):
         bare = path if link.name.lower().endswith(".md") else path.removesuffix(".md")
         for target in (bare, path):
@@ -79,6 +82,19 @@ def spliced(page: Page, replacements: Iterable[tuple[Node | None, Edit]]) -> str
         is_in_flow = "[" in before or "{" in before or page.text[node.end : node.end + 1] in ",]}"
         edits.append((node.start, node.end, render(value, flow=is_in_flow, quote=mark)))
     return apply_edits(page.text, edits)
+
+
+def _on_the_site(link: Link, old: str, new: str) -> str:
+    """A site's address, as `/concepts/otter/`, keeps its start and its ending. Else empty."""
+    ending = next((each for each in ("/", ".html") if link.name.endswith(each)), "")
+    if link.kind != LinkKind.MARKDOWN or not ending or not old.endswith(".md"):
+        return ""
+    written = link.name.removesuffix(ending).split("/")
+    unnamed, parts = old.removesuffix(".md").split("/"), new.removesuffix(".md").split("/")
+    while written and unnamed and fold(written[-1]) == fold(unnamed[-1]):
+        del written[-1], unnamed[-1]
+    kept = len(posixpath.commonprefix([unnamed, parts[:-1]]))
+    return "/".join([*written, *[".."] * (len(unnamed) - kept), *parts[kept:]]) + ending
 
 
 def _candidates(link: Link, old: tuple[str, str], new: tuple[str, str]) -> Iterator[str]:

@@ -1,17 +1,17 @@
 """The raw files that a citation means by an address, or by a name without its ending."""
 
 import posixpath
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import Any, Protocol, TypeVar
 
 from wikitool.lazy import regex
 from wikitool.page.names import fold, mentioned_names, squash
 from wikitool.wiki.blobs import TooLarge
+from wikitool.wiki.catalog.catalog import Catalog
+from wikitool.wiki.settings import Settings
 
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from wikitool.wiki.snapshot import Snapshot
+T = TypeVar("T")
 
 _MEMO = "addresses"
 _HEAD_BYTES = 6000
@@ -22,7 +22,23 @@ _SCHEME = regex(r"\Ahttps?://(?:www\.)?")
 _SLUG = regex(r"[\w/-]+")
 
 
-def at_address(snapshot: "Snapshot", address: str) -> list[str]:
+class RawFiles(Protocol):
+    """What is needed here of a snapshot."""
+
+    settings: Settings
+    catalog: Catalog
+
+    @property
+    def raw_files(self) -> list[str]: ...
+    @property
+    def raw_hashes(self) -> dict[str, str]: ...
+    def is_raw(self, path: str) -> bool: ...
+    def has_bytes(self, path: str) -> bool: ...
+    def read_within(self, path: str, limit: int) -> bytes: ...
+    def view(self, derive: Callable[[Any], T]) -> T: ...
+
+
+def at_address(snapshot: RawFiles, address: str) -> list[str]:
     """Those that record it whole. Else the one that records its last parts, as `url: otters`."""
     recorded, key = snapshot.view(_by_address), _key(address)
     if key in recorded:
@@ -36,7 +52,7 @@ def at_address(snapshot: "Snapshot", address: str) -> list[str]:
     return []
 
 
-def with_stem(snapshot: "Snapshot", name: str) -> list[str]:
+def with_stem(snapshot: RawFiles, name: str) -> list[str]:
     """`otters` and `2024/otters` both fit `raw/2024/otters.pdf`. Plain text comes first."""
     folder, _, last = fold(name).rpartition("/")
     fits = [
@@ -47,7 +63,7 @@ def with_stem(snapshot: "Snapshot", name: str) -> list[str]:
     return [raw for raw in fits if raw.endswith((".md", ".txt"))] or fits
 
 
-def names_for(snapshot: "Snapshot", raw: str, sha256s: "Collection[str]") -> set[str]:
+def names_for(snapshot: RawFiles, raw: str, sha256s: Collection[str]) -> set[str]:
     """The squashed names of the citations that could mean these versions of a raw file here."""
     known = snapshot.catalog.memos(_MEMO, sha256s)
     addresses = [*" ".join(known.values()).split(), *_addresses(snapshot, [raw]).get(raw, ())]
@@ -60,7 +76,7 @@ def _stem(raw: str) -> str:
     return fold(posixpath.splitext(posixpath.basename(raw))[0])
 
 
-def _by_stem(snapshot: "Snapshot") -> dict[str, list[str]]:
+def _by_stem(snapshot: RawFiles) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for raw in snapshot.raw_files:
         found.setdefault(_stem(raw), []).append(raw)
@@ -71,7 +87,7 @@ def _key(address: str) -> str:
     return _SCHEME.sub("", fold(address)).rstrip("/")
 
 
-def _by_address(snapshot: "Snapshot") -> dict[str, list[str]]:
+def _by_address(snapshot: RawFiles) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for raw, keys in _addresses(snapshot, snapshot.raw_files).items():
         for key in keys:
@@ -79,7 +95,7 @@ def _by_address(snapshot: "Snapshot") -> dict[str, list[str]]:
     return found
 
 
-def _addresses(snapshot: "Snapshot", raws: list[str]) -> dict[str, list[str]]:
+def _addresses(snapshot: RawFiles, raws: list[str]) -> dict[str, list[str]]:
     """What each file records, which is remembered by its hash."""
     texts = (raw for raw in raws if raw.endswith((".md", ".txt")) and snapshot.has_bytes(raw))
     hashes = {raw: snapshot.raw_hashes[raw] for raw in texts if snapshot.is_raw(raw)}
