@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from wikitool.claims.citations import Citation, Leads, resolved
@@ -63,6 +64,7 @@ def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
     """By the ordinal of each claim that they cover."""
     found: dict[int, dict[Target, Cited]] = {}
     done: set[tuple[int, Target]] = set()  # Many markers of one paragraph may name one file.
+    block = unmarked = 0  # Where the list that was last marked starts and ends.
     for cited in (each for each in page.citations if each.is_in_prose):
         last = bisect_right(claims, cited.note, key=lambda claim: claim.start) - 1
         if last < 0 or (cited.form == Form.PATH and cited.note > claims[last].end):
@@ -73,17 +75,23 @@ def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
         ordinals = range(last, last + 1)
         if cited.form == Form.MARKER and (claims[last].paragraph, cited.target) not in done:
             done.add((claims[last].paragraph, cited.target))
-            ordinals = _marked(page, claims, last, cited.note)
+            ordinals = _paragraph_of(claims, last)
+            if page.text[cited.note - 1] == "\n":  # On a line of its own, below a list or a table.
+                if ordinals.start >= unmarked:
+                    block = _block_start(page, claims, ordinals.start, unmarked)
+                ordinals = range(block, unmarked := ordinals.stop)
         for ordinal in ordinals:
             found.setdefault(ordinal, {})[cited.target] = cited
     return {ordinal: list(cited.values()) for ordinal, cited in found.items()}
 
 
-def _marked(page: Page, claims: list[Claim], last: int, at: int) -> range:
-    """A marker covers its paragraph. On a line of its own, it covers the list or table above."""
-    paragraph = claims[last].paragraph
-    start = bisect_left(claims, paragraph, key=lambda claim: claim.paragraph)
-    if page.text[at - 1] == "\n":
-        while start and page.text.count("\n", claims[start - 1].end, claims[start].start) < 2:
-            start -= 1
-    return range(start, bisect_right(claims, paragraph, key=lambda claim: claim.paragraph))
+def _paragraph_of(claims: list[Claim], ordinal: int) -> range:
+    paragraph, key = claims[ordinal].paragraph, attrgetter("paragraph")
+    return range(bisect_left(claims, paragraph, key=key), bisect_right(claims, paragraph, key=key))
+
+
+def _block_start(page: Page, claims: list[Claim], start: int, lowest: int) -> int:
+    """Go back over the claims that no empty line parts from this one."""
+    while start > lowest and page.text.count("\n", claims[start - 1].end, claims[start].start) < 2:
+        start -= 1
+    return start

@@ -1,3 +1,3 @@
 """Find what is wrong with a wiki."""
 
-PUBLIC_MODULES = "findings fixes generated report rule rules runner wording"
+PUBLIC_MODULES = "findings fixes generated habits links report rule rules runner wording"

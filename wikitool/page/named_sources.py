@@ -60,11 +60,13 @@ def cited_in_fields(fields: Mapping[str, Value], header: str, known: list[Cited]
     """What the fields name besides `known`, the links and names of a valid `sources`."""
     keys = [key for key in fields if means(key, Role.FIELD, Role.EXTRACT_FIELD)]
     has_extract = any(means(key, Role.EXTRACT_FIELD) and fields[key] for key in keys)
-    lines = {cited.target.name for cited in known}
+    known_names = {cited.target.name for cited in known}
     found: dict[Target, Cited] = {}
     for key in keys:
         for text in _texts(fields[key]):
-            if text.partition("#")[0] in lines or ("[" in text and key == "sources" and known):
+            if text.partition("#")[0] in known_names or (
+                "[" in text and key == "sources" and known
+            ):
                 continue
             line = header.count("\n", 0, max(header.find(f"\n{key}:") + 1, 0)) + 1
             links = scan_text(text) if "[" in text else []
@@ -74,8 +76,9 @@ def cited_in_fields(fields: Mapping[str, Value], header: str, known: list[Cited]
                 if not (has_extract and is_replaced):
                     is_plain = name.is_a_file and text.startswith(name.text)
                     cited.append(_cited(name, line, Form.FILE_FIELD, required=is_plain))
-            found = {each.target: each for each in cited} | found if cited else found
-    return sorted(found.values(), key=lambda each: (each.line, each.target))
+            for each in cited:
+                found.setdefault(each.target, each)
+    return list(found.values())
 
 
 def _texts(value: Value) -> Iterator[str]:
@@ -116,6 +119,7 @@ class NamedInBody:
             if means(section.title.strip("*_:： "), Role.LABEL)
             for line in _LINE.finditer(page.text, section.text_start, section.end)
         }
+        listed_to = 0
         for match in _LABELLED.finditer(f"\n{page.prose}"):
             if means(match[1].strip(), Role.LABEL):
                 start, end = match.start() + offset, match.end() - 1 + offset
@@ -123,10 +127,12 @@ class NamedInBody:
                 if match[2].strip():
                     self._read_entry(start, match.start(2) - 1 + offset, end)
                     continue
-                for line in _LINE.finditer(page.text, end):  # The list stands below its label.
+                # The list stands below its label, and may hold further labels.
+                for line in _LINE.finditer(page.text, end) if end > listed_to else ():
                     if line[0].strip() and not _BULLET.match(line[0]):
                         break
                     spans.add(line.span())
+                    listed_to = line.end()
         for start, end in sorted(spans):
             bullet = _BULLET.match(page.text, start, end)
             self._read_entry(start, bullet.end() if bullet else start, end)

@@ -27,7 +27,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
             wanted = "" if lies_in_a_raw_folder(target.name) else target.name
             yield Flaw(line, f"{target.shown} is not a source", action, target.subject, wanted)
         elif cited.is_in_prose and cited.anchor and snapshot.is_raw(resolution.path):
-            lines = len(read_source(snapshot, resolution.path).only_text().text.splitlines())
+            lines = snapshot.view(_LineCounts)[resolution.path]
             if 0 < lines < max(map(int, re.findall(r"\d+", cited.anchor))):
                 message = f"{resolution.path} has no {cited.anchor}: it ends at line {lines}"
                 yield Flaw(line, message, "cite the lines that say it", target.subject)
@@ -35,6 +35,17 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
         for label, line in outline.undefined_marks:
             message = f"the footnote [^{label}] has no text"
             yield Flaw(line, message, "write the footnote, or remove its mark", label)
+
+
+class _LineCounts(dict[str, int]):
+    """Of each raw file's text; 0 if it has none."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def __missing__(self, raw: str) -> int:
+        self[raw] = len(read_source(self._snapshot, raw).only_text().text.splitlines())
+        return self[raw]
 
 
 def _listings(snapshot: Snapshot) -> set[str]:

@@ -1,0 +1,143 @@
+"""Each way in which other tools' wikis keep and cite their sources, on a small wiki of its own."""
+
+import pytest
+
+OTTERS = "The zoo has 120 otters.\nThey float.\n"
+RIGHT, WRONG = "The zoo has 120 otters.", "The zoo has 450 otters."
+SUMMARY = "wiki/summaries/otters.md"
+
+
+def header(fields):
+    return f"---\n{fields}\n---\n"
+
+
+def supports(folder, page="wiki/concepts/zoo.md"):
+    return [claim["support"] for claim in folder.json("claims", page)["claims"]]
+
+
+def write_all(folder, files):
+    for path, text in files.items():
+        folder.write(path, text)
+
+
+@pytest.mark.parametrize(
+    ("page", "files"),
+    [
+        (header("sources: [otters.md]") + "{}", {"wiki/otters.md": "A namesake."}),
+        (header("sources: [2024/otters.md]") + "{}", {"raw/2025/otters.md": "None."}),
+        (header('sources: ["../raw/2024/otters.md"]') + "{}", {}),
+        (header("sources: [big/repo/raw/2024/otters.md]") + "{}", {}),
+        (header("sources: [otters]") + "{}", {"wiki/otters.md": "A namesake."}),
+        (header("source: [raw/2024/otters.md]") + "{}", {}),
+        (header("sources:\n  - file: otters.md\n    date: 2024") + "{}", {}),
+        (header('sources: ["https://www.zoo.example/otters/#top"]') + "{}", {}),
+        (header('source_urls: ["https://zoo.example/otters (retrieved)"]') + "{}", {}),
+        (header("related: [[a]], [[b]]\nsources: [otters.md]") + "{}", {}),
+        (header("title: a: b\nsources:\n- otters.md") + "{}", {}),
+        (header('sources: ["[[otters]]"]') + "{}", {SUMMARY: header("full_text: otters.md")}),
+        (header("sources: [summaries/otters.md]") + "{}", {SUMMARY: "It names no file."}),
+        (header("sources: [count]") + "{}", {"wiki/sources/count.md": "原文：raw/2024/otters.md"}),
+        ("{} ([[count]])", {"wiki/count.md": header("type: summary") + "Of `raw/2024/otters.md`."}),
+        ("{} ([[count]])", {"wiki/sources/count.md": "[It](../../raw/2024/otters.md) counts."}),
+        ("**Sources**: `raw/2024/otters.md`\n\n{}", {}),
+        ("- **Raw file:** raw/2024/otters.md\n\n{}", {}),
+        ("{}\n\n## Sources\n\notters.md\n", {}),
+        ("{}\n\n## 参考\n\n- [[otters]]\n", {SUMMARY: header("source_file: otters.md")}),
+        ("{}\r\n\r\n## Источники\r\n\r\n1. [Выдры](../../raw/2024/otters.md)\r\n", {}),
+        ("{}\n\n## Sources\n\n- otters\n", {}),
+        ("{} (source: 2024/otters.md)", {}),
+        ("{} [Source: otters.md]", {}),
+        ("{} ^[raw/2024/otters.md]", {}),
+        ("{} ^[otters.md:4-5]", {}),
+        ("- {}\n\n^[otters.md]", {}),
+        ("Last updated: 2026-05-01\n\n{} ^[otters.md]", {}),
+    ],
+)
+def test_each_spelling_leads_to_the_raw_file(folder, page, files):
+    raw = header("url: https://zoo.example/otters") + OTTERS
+    write_all(folder, {"raw/2024/otters.md": raw, **files})
+    folder.write("wiki/concepts/zoo.md", page.replace("{}", RIGHT))
+    folder.write("wiki/concepts/bad.md", page.replace("{}", WRONG))
+    assert supports(folder) == ["cited"]
+    assert supports(folder, "bad") == ["doubtful"]
+
+
+@pytest.mark.parametrize(
+    ("pages", "raw"),
+    [
+        ("wiki", ".raw"),
+        ("wiki", "raw_sources"),
+        ("wiki", "sources"),
+        ("wiki", "wiki/raw"),
+        ("docs", "docs/raw"),
+        ("docs/wiki", "docs/raw"),
+        ("content", "raw"),
+    ],
+)
+def test_roots_are_found_on_disk_and_in_git(folder, pages, raw):
+    folder.write(f"{raw}/otters.md", OTTERS)
+    folder.write(f"{pages}/concepts/zoo.md", header("sources: [otters.md]") + RIGHT)
+    write_all(folder, {"README.md": "No page.", f"{pages}/_sidebar.md": "No page."})
+    folder.git("init", "-q")
+    folder.commit()
+    report = folder.json("status")["first_report"]
+    assert (report["page_roots"], report["source_roots"]) == ([pages], [raw])
+    assert folder.json("lint")["pages"] == 1
+    folder.write(f"{pages}/concepts/new.md", header("sources: [otters.md]") + RIGHT)
+    folder.publish()  # A broken citation would stop it.
+
+
+def test_an_aside_covers_its_claim_and_a_marker_its_paragraph(folder):
+    folder.write("raw/otters.md", OTTERS)
+    text = "They swim. They float. (source: otters.md) They dive.\n\nOne. ^[otters.md] Two.\n\nNot."
+    folder.write("wiki/concepts/zoo.md", text)
+    assert supports(folder) == ["uncited", "cited", "uncited", "cited", "cited", "uncited"]
+
+
+def test_a_marker_below_a_list_covers_it_back_to_the_last_one(folder):
+    write_all(folder, {"raw/a.md": OTTERS, "raw/b.md": OTTERS})
+    folder.write("wiki/zoo.md", "Not.\n\n- One\n- Two\n^[a.md]\n- Three\n^[a.md, b.md]\n")
+    assert [len(c["citations"]) for c in folder.json("claims", "zoo")["claims"]] == [0, 1, 1, 2]
+
+
+def test_what_is_not_stored_is_said_or_reported(folder):
+    folder.write("raw/otters.md", OTTERS)
+    folder.write("wiki/concepts/zoo.md", "They swim in `pool/swim.go:120`.")
+    folder.write("wiki/gone.md", header("source: [raw/gone.md]") + "Far. ^[otters.md:12-20]")
+    (claim,) = folder.json("claims", "zoo")["claims"]
+    assert (claim["support"], claim["not_stored"]) == ("uncited", ["pool/swim.go"])
+    assert [each["message"] for each in folder.findings("broken-citation")] == [
+        "`raw/gone.md` is not a source",
+        "raw/otters.md has no lines 12-20: it ends at line 2",
+    ]
+
+
+def test_an_address_follows_the_raw_files_as_they_change(folder):
+    folder.write("raw/other.md", "Nothing.")
+    folder.write("wiki/concepts/zoo.md", header("sources: [https://zoo.example/a/pups]") + RIGHT)
+    assert supports(folder) == ["uncited"]
+    folder.write("raw/otters.md", header("url: pups") + OTTERS)
+    assert supports(folder) == ["cited"]
+    folder.write("raw/otters.md", OTTERS + "\n" * 9 + "Source: https://zoo.example/a/pups")
+    assert supports(folder) == ["uncited"]
+
+
+def test_a_named_extract_is_read_in_place_of_its_pdf(folder):
+    write_all(folder, {"raw/a.pdf": "%PDF-", "raw/text/b.txt": OTTERS})
+    folder.write(SUMMARY, header("source_file: raw/a.pdf\nextracted_text: raw/text/b.txt") + WRONG)
+    assert [each["path"] for each in folder.findings("figure-not-found")] == [SUMMARY]
+
+
+def test_a_list_of_sources_hides_no_figure(folder):
+    folder.write("raw/otters.md", OTTERS)
+    folder.write("wiki/concepts/zoo.md", "## Sources\n\n- raw/otters.md counts 450 otters\n")
+    assert supports(folder) == ["doubtful"]
+
+
+def test_a_sites_links_lead_to_pages_and_follow_a_move(folder):
+    folder.write("content/concepts/otters.md", "Text.")
+    folder.write("content/concepts/zoo.md", "[A](/concepts/otters/) [B](/concepts/seals/)")
+    (finding,) = folder.findings("broken-link")
+    assert "seals" in finding["message"]
+    folder.run("mv", "otters", "lutra")
+    assert "[A](/concepts/lutra/)" in folder.read("content/concepts/zoo.md")
