@@ -1,7 +1,7 @@
 """The marks of a page's claims, for the page itself and for one that embeds it."""
 
 from wikitool.claims.claim import claims_in
-from wikitool.claims.verdict import Judged
+from wikitool.claims.verdict import Judged, Support
 from wikitool.claims.verdicts import Verdicts
 from wikitool.page.model import Page
 from wikitool.web.render.marks import Marks, Point, Stretch
@@ -16,7 +16,7 @@ def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
 
 def has_evidence(site: Site, claims: list[Judged]) -> bool:
     """Whether their page has an Evidence view."""
-    return site.is_served or any(each.backing for each in claims)
+    return site.is_served or any(each.support is not Support.UNCITED for each in claims)
 
 
 def claim_marks(claims: list[Judged]) -> Marks:

@@ -12,7 +12,7 @@ from wikitool.claims.library import Library
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.source_sentences import Sentences, best_matches
 from wikitool.claims.surroundings import occurrences
-from wikitool.claims.verdict import Backing, Doubt, Judged, Reading
+from wikitool.claims.verdict import Backing, Doubt, Judged, Reading, Support
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.model import Page
@@ -76,7 +76,8 @@ def evidence_view(site: Site, path: str, only: int | None = None, revision: str 
     if only is not None:
         check_unchanged(blob, page, revision, only)
     claims = judged_claims(site, path, page)
-    numbers = [n for n, each in enumerate(claims) if each.backing] if only is None else [only]
+    supported = [n for n, each in enumerate(claims) if each.support is not Support.UNCITED]
+    numbers = supported if only is None else [only]
     cases = [_case(site, links, number, claims[number], only is not None) for number in numbers]
     return View(address, "evidence", {"card": site.cards[path], "cases": cases, "revision": blob})
 
