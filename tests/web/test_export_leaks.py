@@ -244,3 +244,11 @@ def test_pages_deleted_after_a_killed_export_leave_the_site(folder, site):
     folder.run("export", site)
     assert holders(site, "zebrafinch") == []
     assert (site / "page/mine.html").read_text() == "Mine."
+
+
+@pytest.mark.parametrize("name", ["https://zoo.example/pay", "pay"])
+def test_a_source_that_only_a_private_page_cites_by_address_or_name_stays_out(wiki, site, name):
+    wiki.write("raw/pay.md", "---\nurl: https://zoo.example/pay\n---\nZebrafinch earns most.\n")
+    wiki.page("Pay", draft="true", sources=f"[{name}]")
+    wiki.run("export", site, "--with-sources")
+    assert holders(site, "zebrafinch") == []

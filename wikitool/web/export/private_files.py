@@ -67,7 +67,7 @@ def _reason_in_file(snapshot: Snapshot, path: str, data: bytes) -> str:
 
 def _is_marked_private(page: Page) -> bool:
     """A header that is not valid YAML is read line by line, so that a typo publishes nothing."""
-    if page.fields:
+    if page.fields and not page.problem:
         header = "\n".join(f"{key}: {value}" for key in page.fields for value in page.texts_of(key))
     else:
         match = _HEADER.match(page.text)

@@ -6,6 +6,7 @@ to know of them, and none can give away a title.
 
 from collections.abc import Collection, Iterator, Mapping
 
+from wikitool.claims.citations import citations_of
 from wikitool.lazy import lazy
 from wikitool.page.model import parse
 from wikitool.page.names import RESERVED_NAMES, stem
@@ -72,7 +73,10 @@ def public_site(
 def _links(whole: Snapshot, path: str, outline: Outline) -> Iterator[tuple[Target, str]]:
     """Yield each link and citation, with the file that it leads to."""
     targets = {link.target for link in outline.links} | {each.target for each in outline.citations}
-    return ((target, whole.resolver.resolve(target, path).path) for target in targets)
+    yield from ((target, whole.resolver.resolve(target, path).path) for target in targets)
+    # An address, or a name without its ending, leads to a raw file only as a citation.
+    cited = citations_of(whole, path, outline) if whole.is_page(path) else []
+    yield from ((each.cited.target, each.raw) for each in cited if each.raw and not each.summary)
 
 
 def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
