@@ -96,7 +96,7 @@ class WikiHandle:
     def fingerprint(self) -> int:
         """Differs when the pages, the names of the files or the settings do."""
         seen = self._last_seen or self.snapshot()
-        parts = [*sorted(seen.revisions.values()), *sorted(seen.files), repr(seen.settings)]
+        parts = [*seen.revisions.values(), *seen.files, repr(seen.settings)]
         return zlib.crc32("".join(parts).encode(errors="replace"))
 
     def tree(self, name: str | None) -> "Tree":

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# The outlines are large, so they lie apart from the records that every search by name joins.
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY, blob TEXT UNIQUE, outline BLOB);
+CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY, blob TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline BLOB);
 CREATE TABLE IF NOT EXISTS titles (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS mentions (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS sources (id INTEGER PRIMARY KEY, source BLOB);
@@ -94,13 +96,13 @@ def keep_only(db: sqlite3.Connection, versions: Mapping[str, str]) -> None:
     db.execute(f"DELETE FROM file_names WHERE path NOT IN {ANY}", [listed(versions)])
     for table in ("records", "measures"):
         db.execute(f"DELETE FROM {table} WHERE blob NOT IN (SELECT blob FROM places)")
-    for table in ("titles", "mentions", "sources"):
+    for table in ("outlines", "titles", "mentions", "sources"):
         db.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM records)")
 
 
 def outlines(db: sqlite3.Connection, blobs: Collection[str]) -> dict[str, Outline]:
-    rows = db.execute(f"SELECT blob, outline FROM records WHERE blob IN {ANY}", [listed(blobs)])
-    return {blob: _unpack_outline(packed) for blob, packed in rows}
+    query = f"SELECT blob, outline FROM records CROSS JOIN outlines USING (id) WHERE blob IN {ANY}"
+    return {blob: _unpack_outline(packed) for blob, packed in db.execute(query, [listed(blobs)])}
 
 
 def files_named(db: sqlite3.Connection, folded_name: str) -> list[str]:
@@ -193,10 +195,11 @@ def _parse(pages: Pages, path: str) -> _Record:
 
 
 def _insert(db: sqlite3.Connection, record: _Record) -> None:
-    added = db.execute("INSERT OR IGNORE INTO records VALUES (NULL, ?, ?)", record[:2])
+    added = db.execute("INSERT OR IGNORE INTO records VALUES (NULL, ?)", [record.blob])
     if not added.rowcount:
         return
     number = added.lastrowid
+    db.execute("INSERT INTO outlines VALUES (?, ?)", (number, record.outline))
     for table, names in (("titles", record.titles), ("mentions", record.mentions)):
         db.executemany(f"INSERT INTO {table} VALUES (?, ?)", [(name, number) for name in names])
     if record.source is not None:

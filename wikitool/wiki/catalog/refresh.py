@@ -160,12 +160,18 @@ class Refresher:
 
     def _note(self, db: sqlite3.Connection, state: State) -> None:
         while self._noted is not state.versions:
-            self._add_pages(db, state, state.revisions)
-            self._index_files(db, state)
-            versions, settings = state.versions, repr(state.settings)
+            noted, versions, settings = self._noted, state.versions, repr(state.settings)
+            changed = [path for path, version in versions.items() if noted.get(path) != version]
+            self._add_pages(db, state, [path for path in changed if path in state.revisions])
+            if versions is not state.versions:  # A page changed while it was read.
+                continue
+            if state not in self._indexed:
+                records.add_files(db, [path for path in changed if path not in noted])
+            self._indexed.add(state)
+            self._parsed.add(state)
             if settings != self._settings:
                 _drop_tables(db)
-            elif versions != self._noted:
+            elif changed or len(versions) != len(noted):
                 stale = zip(state.reached_since(self._noted))
                 db.executemany("INSERT OR IGNORE INTO stale SELECT name, ? FROM built", stale)
             else:
