@@ -86,7 +86,8 @@ def nested_headings(body: str, prose: str, offset: int = 0) -> dict[str, int]:
     A link can name such a heading, but it starts no section.
     """
     found: dict[str, int] = {}
-    for match in _NESTED_HEADING.finditer(prose) if "# " in prose else ():
+    may_have_one = "# " in prose and any(sign in prose for sign in (" #", ">#", "\t#"))
+    for match in _NESTED_HEADING.finditer(prose) if may_have_one else ():
         title = shown_title(body[match.start(1) : match.end(1)])
         found.setdefault(anchor_key(title), offset + match.start())
     return found

@@ -7,11 +7,8 @@ PyYAML's composer recurses without limit, and loses the position of an alias.
 from collections.abc import Iterator
 from typing import Any
 
-import yaml
-
 from wikitool.page.fields import Value
 
-_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset(("~", "null", "Null", "NULL"))
 _MOST_ALIASED_NODES = 100_000
 _CHARACTERS_A_NODE = 100  # A long text weighs as much as several nodes.
@@ -47,6 +44,8 @@ class Node:
 
 def read_yaml(text: str, most_levels: int, offset: int = 0, first_line: int = 1) -> Node | None:
     """Parse one document; positions are shifted by `offset` and lines start at `first_line`."""
+    import yaml  # Slow to import, and many calls parse no page.
+
     try:
         return _build(text, most_levels, offset, first_line)
     except yaml.MarkedYAMLError as error:
@@ -61,9 +60,11 @@ def read_yaml(text: str, most_levels: int, offset: int = 0, first_line: int = 1)
 
 
 def _build(text: str, most_levels: int, offset: int, first_line: int) -> Node | None:
+    import yaml
+
     if text.startswith("\ufeff"):  # The parser skips it without counting it.
         text, offset = text[1:], offset + 1
-    next_event = _Loader(text).get_event
+    next_event = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text).get_event
     top = Node([], 0, 0, first_line, "block")
     stack = [top]
     anchors: dict[str, Node] = {}
@@ -115,6 +116,8 @@ def _scalar(event: Any, text: str, offset: int, first_line: int) -> Node:
 
 
 def _open(event: Any, text: str, offset: int, first_line: int) -> Node:
+    import yaml
+
     if type(event) is yaml.ScalarEvent:
         return _scalar(event, text, offset, first_line)
     value: Value = ""
