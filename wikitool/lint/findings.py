@@ -43,7 +43,9 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
     later = flaws | dict.fromkeys((rule.name for rule in of_pages), ())
     later |= run_rules(scope._replace(paths=wanted), of_pages)
     earlier = run_rules(Scope(before), of_the_wiki)
-    earlier |= run_rules(Scope(before, paths=reached), of_pages)
+    # Asking turns the catalog's tables to the old state, and the next call must turn them back.
+    in_doubt = [rule for rule in of_pages if later[rule.name]]
+    earlier |= run_rules(Scope(before, paths=reached), in_doubt)
     fresh: Flaws = {}
     for name, found in later.items():
         # Most old flaws have not even moved by a line.
