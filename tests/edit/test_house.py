@@ -31,7 +31,7 @@ def test_new_files_are_like_those_beside_them(house, is_adopted):
     (source,) = batch["sources"]
     assert source["page"] == "wiki/summaries/otter-count.md"
     assert source["raw"] == "raw/articles/otter-count.txt"
-    assert batch["cite"] == "the field `sources: [summaries/otter-count.md]`"
+    assert batch["cite"] == "the field `sources: [summaries/otter-count.md]` (under `set:`)"
     text = house.read(source["page"])
     fields = f"title: Otter Count\nsource: otter-count.txt\ncreated: {date.today()}\nraw: "
     assert text.startswith(f"---\n{fields}") and "---\n\n# Otter Count\n\n## Key points\n" in text

@@ -110,6 +110,7 @@ class NamedInBody:
         self._read_markers()
         self._read_paths()
         self._read_own_dates()
+        del self._page  # The page keeps this object, and with a cycle it would be freed late.
 
     def _read_lists(self) -> None:
         page, offset = self._page, self._page.body_start

@@ -14,7 +14,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 # For each of `settings.CITINGS`: the forms that count as it, and how to write it.
 _CITINGS = {
-    "field": ((Form.FIELD, Form.FILE_FIELD), "the field `sources: [{}]`"),
+    "field": ((Form.FIELD, Form.FILE_FIELD), "the field `sources: [{}]` (under `set:`)"),
     "list": ((Form.LISTED,), "`{}` in the page's list of sources"),
     "marker": ((Form.MARKER,), "`^[{}]` after a paragraph"),
     "aside": ((Form.ASIDE,), "`(source: {})` after a claim"),

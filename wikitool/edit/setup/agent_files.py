@@ -49,9 +49,8 @@ def _house_style(house: House) -> str:
     cite = f"Cite with {in_general(house.cite)}. " if house.cite else ""
     name = named("Sea Otter", house.names)
     return (
-        f" This wiki has its own style, which beats the examples. {cite}"
-        f"Files are named like `{name}.md`. Take a source's id, its summary's heading and the "
-        "spelling of SOURCE from what `ingest` prints, and act on each note."
+        f" This wiki's style beats the examples. {cite}Files are named like `{name}.md`. "
+        "`ingest` prints the id, heading and citation to use."
     )
 
 
