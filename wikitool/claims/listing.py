@@ -14,7 +14,7 @@ from wikitool.claims.claim_index import pages_stating, states
 from wikitool.claims.coverage import coverage_of, names_not_stored
 from wikitool.claims.explanations import explained
 from wikitool.claims.figures.scanner import stated_figures
-from wikitool.claims.verdict import Backing, Doubt, Judged, Support
+from wikitool.claims.verdict import Backing, Doubt, Judged, Reading, Support
 from wikitool.claims.verdicts import counted, judged_claims, page_supports, summed, supports_from
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
@@ -49,7 +49,9 @@ class ListedClaim(NamedTuple):
     citations: list[Passage]
     doubts: list[Doubt]
     derived: bool
+    disputed: bool
     not_stored: list[str]  # The files, addresses and summaries' sources that it cites in vain.
+    reading: Reading | None  # What a second reader said of it.
     suggestions: list[Passage] | None = None
 
 
@@ -63,7 +65,7 @@ class Claims(Result):
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         for claim in data["claims"]:
-            for key in ("doubts", "derived", "not_stored"):
+            for key in ("doubts", "derived", "disputed", "not_stored", "reading"):
                 if not claim[key]:
                     del claim[key]
             if claim["suggestions"] is None:
@@ -197,7 +199,9 @@ def _listed(snapshot: Snapshot, judged: Judged, not_stored: dict[int, list[str]]
         citations,
         doubts,
         judged.is_derived,
+        claim.dispute is not None,
         not_stored.get(claim.ordinal, []),
+        judged.reading,
     )
 
 

@@ -99,6 +99,12 @@ def _cite(plan: Plan, item: Item) -> Done:
     return cite(plan, item.subject, *map(item.text, ("source", "quotation", "page", "line")))
 
 
+def _dispute(plan: Plan, item: Item) -> Done:
+    from wikitool.edit.dispute import dispute
+
+    return dispute(plan, item.subject, *map(item.text, ("body", "page", "line")))
+
+
 # An edit that takes `rev` has a page as its subject, whose revision is checked first.
 VERBS = {
     "create": Verb(_create, needs=("type",), takes=("description", "body", "set", "tags")),
@@ -110,6 +116,7 @@ VERBS = {
         takes=("set", "add", "remove", "keep_date", "type", "tag", "where", "links_to", "rev"),
     ),
     "cite": Verb(_cite, needs=("source",), takes=("quotation", "page", "line")),
+    "dispute": Verb(_dispute, needs=("body",), takes=("page", "line")),
     "move": Verb(_move, needs=("to",), takes=("type", "description", "rev")),
     "relink": Verb(_relink, needs=("to",)),
     "merge": Verb(_merge, needs=("into",), takes=("rev",)),

@@ -4,11 +4,12 @@ import shlex
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, takewhile
-from typing import NamedTuple
+from itertools import count, dropwhile, takewhile
+from typing import Any, NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.page.blocks import Block
+from wikitool.page.disputes import Callout
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.tokens import estimate
 from wikitool.result import Result
@@ -37,6 +38,7 @@ class Passage(NamedTuple):
     heading: str
     text: str
     citations: list[str]
+    disputed: bool = False  # It holds a dispute, and so comes whole or not at all.
 
 
 class Excerpt(NamedTuple):
@@ -56,6 +58,13 @@ class Context(Result):
     # For each word that no page holds, the one searched for instead.
     corrected: dict[str, str] = field(default_factory=dict)
     raw: bool = field(default=False, repr=False)  # Whether the sources were searched too.
+
+    def as_json(self) -> dict[str, Any]:
+        data = super().as_json()
+        for passage in (each for page in data["pages"] for each in page["passages"]):
+            if not passage["disputed"]:
+                del passage["disputed"]
+        return data
 
 
 class _Candidate(NamedTuple):
@@ -105,20 +114,25 @@ def context(
     def size_with(chosen: list[_Candidate]) -> int:
         return size_of(result_of(chosen), wording)
 
-    if not candidates:
+    # One side alone would read as the truth, so a dispute that is too long is never shortened.
+    usable_ones = list(
+        dropwhile(lambda each: each.passage.disputed and size_with([each]) > room, candidates)
+    )
+    if not usable_ones:
         return result_of([])
-    if size_with(candidates[:1]) > room:
-        shorter = _shorter_forms(candidates[0], matcher)
+    if size_with(usable_ones[:1]) > room:
+        shorter = _shorter_forms(usable_ones[0], matcher)
         if best := next((each for each in shorter if size_with([each]) <= room), None):
             return result_of([best])
-    chosen = _fitting(candidates, room - size_with([]), wording)
+    chosen = _fitting(usable_ones, room - size_with([]), wording)
     while chosen and size_with(chosen) > room:
         chosen.pop()
     return result_of(chosen)
 
 
 def _whole(text: Text) -> _Candidate:
-    return _Candidate(0, text, Passage(1, "", text.page.body.strip().replace("\r", ""), []))
+    body = text.page.body.strip().replace("\r", "")
+    return _Candidate(0, text, Passage(1, "", body, [], bool(_disputes(text))))
 
 
 def _fitting(candidates: list[_Candidate], room: int, wording: Forms) -> list[_Candidate]:
@@ -142,7 +156,7 @@ def _fitting(candidates: list[_Candidate], room: int, wording: Forms) -> list[_C
 
 def _shorter_forms(candidate: _Candidate, matcher: Matcher) -> Iterator[_Candidate]:
     """Ever shorter. The footnotes go only once the best sentence would otherwise have to be cut."""
-    line, heading, text, citations = candidate.passage
+    line, heading, text, citations, _ = candidate.passage
     sentence = len(matcher.best_sentence(Block(line, heading, text, 0))[1])
     steps = (int(len(text) * _SHRINKING**step) for step in count())
     lengths = list(takewhile(lambda most: most >= _SHORTEST_CUT, steps))
@@ -200,16 +214,38 @@ def _passages(text: Text) -> list[Passage]:
     cited = {note.label: " ".join(text.page.text[note.start : note.end].split()) for note in notes}
     note_ends = [note.end for note in notes]
     passages = []
-    for line, heading, passage, at in text.blocks():
+    for (line, heading, passage, at), is_disputed in _with_whole_disputes(text):
         # Footnotes come with the passages that refer to them.
-        if (number := bisect_right(note_ends, at)) < len(notes):
+        if not is_disputed and (number := bisect_right(note_ends, at)) < len(notes):
             passage = passage[: max(0, notes[number].start - at)].rstrip()
         if any(map(str.isalnum, passage)) and not passage.startswith("<!-- wikitool: "):
             labels = dict.fromkeys(REFERENCE.findall(passage))
-            passages.append(
-                Passage(line, heading, passage, [cited[each] for each in labels if each in cited])
-            )
+            citations = [cited[each] for each in labels if each in cited]
+            passages.append(Passage(line, heading, passage, citations, is_disputed))
     return passages
+
+
+def _disputes(text: Text) -> list[Callout]:
+    return [] if text.is_source else text.page.disputes
+
+
+def _with_whole_disputes(text: Text) -> list[tuple[Block, bool]]:
+    """The blocks, with those joined that share a dispute, and whether each holds one."""
+    callouts, written = _disputes(text), text.page.text
+    ends = [callout.end for callout in callouts]
+    joined: list[tuple[Block, bool]] = []
+    for block in text.blocks():
+        # A block's text has lost its carriage returns, which count in the page.
+        end = block.start + len(block.text) + block.text.count("\n") * (text.page.newline != "\n")
+        number = bisect_right(ends, block.start)
+        opening = callouts[number].start if number < len(callouts) else end
+        if opening < block.start and joined:
+            first = joined[-1][0]
+            whole = written[first.start : end].replace("\r", "").rstrip()
+            joined[-1] = first._replace(text=whole), True
+        else:
+            joined.append((block, opening < end))
+    return joined
 
 
 def _assembled(chosen: list[_Candidate], left_out: list[_Candidate]) -> Context:

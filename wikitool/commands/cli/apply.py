@@ -42,6 +42,8 @@ def apply(app: App, file: str, dry_run: bool) -> "Result":
       - cite: CLAIM_ID     # from `claims`; add `page` and `line` if several have the id
         source: ID
         quotation: Its exact words.
+      - dispute: CLAIM_ID  # sets it beside its rival, in a callout
+        body: The rival claim, with its footnote.
       - move: PAGE         # or PAGE#HEADING
         to: NAME           # for a section: PAGE#NEW HEADING, or another page
       - relink: NAME       # every dead link of that name
