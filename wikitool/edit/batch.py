@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from wikitool.edit.addresses import read_address
+from wikitool.edit.claim_changes import rivals_and_copies
 from wikitool.edit.items import Item, read_item
 from wikitool.edit.outcome import Done, finish, write_in_link_style
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
@@ -13,6 +14,7 @@ from wikitool.lint.rule import Scope
 from wikitool.lint.rules import stale_index
 from wikitool.lint.runner import active_rules, run_rules
 from wikitool.page.fields import Value
+from wikitool.search.rivals import Pair
 from wikitool.wiki.blobs import blob_id, revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
@@ -23,6 +25,8 @@ from wikitool.wiki.plan import Plan
 class Applied(Revised):
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    rivals: list[Pair] = field(default_factory=list)
+    same_claim: list[Pair] = field(default_factory=list)
 
 
 def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applied:
@@ -46,11 +50,14 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         flaws = run_rules(Scope(plan.after, paths=plan.changes), rules)
         findings = first_findings(flaws, plan.after)
         same = same_figure(plan, done)
+        rivals, same_claim = rivals_and_copies(wiki, plan, done)
         edited = finish(wiki, plan, "apply", done)
     return Applied(
         **vars(edited),
         counts={n: len(found) for n, found in flaws.items()},
         findings=findings,
+        rivals=rivals[:MOST_LISTED],
+        same_claim=same_claim[:MOST_LISTED],
         same_figure=same[:MOST_LISTED],
         same_figure_count=len(same),
     )

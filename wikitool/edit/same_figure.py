@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.claims.claim import claims_in
 from wikitool.claims.figures.digits import UP_TO_A_DIGIT
+from wikitool.edit.claim_changes import edited_pages
 from wikitool.edit.outcome import Done, Edited
 from wikitool.lazy import regex
-from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
 
@@ -60,21 +60,7 @@ def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:
 
 def _dropped_figures(plan: Plan, done: list[Done]) -> "Iterator[tuple[Figure, Claim]]":
     """Those of claims that are gone, unless a claim that the edits wrote has them."""
-    limits = plan.before.settings.limits
-    before: list[Page] = []
-    after: list[Page] = []
-    # A page that only moved, or whose links were mended, says what it said. There may be many.
-    edited = {step.path for step in done if not step.gone or step.path in step.gone}
-    changes = plan.changes
-    moved = {plan.origin_of(path) for path, data in changes.items() if data is not None}
-    for path, data in changes.items():
-        origin = plan.origin_of(path)
-        is_edited = edited & {path, origin} and (data is not None or origin not in moved)
-        if is_edited and plan.before.is_page_path(path):
-            old, new = (parse(side or b"", limits) for side in (plan.original(origin), data))
-            if old.body != new.body:
-                before.append(old)
-                after.append(new)
+    before, after = ([page for _, page in side] for side in edited_pages(plan, done))
     if not any(UP_TO_A_DIGIT.match(page.prose) for page in before):
         return
     written = [claim for page in after for claim in claims_in(page)]

@@ -108,6 +108,20 @@ class Index:
                 return found
         return self._matching(list(present), phrases, most, among) if present else []
 
+    def holders(self, terms: Iterable[str]) -> dict[str, list[str]]:
+        """The paths of the documents that hold each term."""
+
+        def look_up(db: sqlite3.Connection) -> dict[str, list[str]]:
+            # Far quicker than a join for each term, and a row for each document.
+            sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
+            numbers = {t: json.loads(db.execute(sql, [f'"{t}"']).fetchone()[0]) for t in wanted}
+            sql = "SELECT id, path FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+            paths = dict(db.execute(sql, [json.dumps(list(set().union(*numbers.values())))]))
+            return {term: [paths[each] for each in own] for term, own in numbers.items()}
+
+        wanted = list(terms)
+        return self._use(look_up)
+
     def entries(self, paths: Collection[str]) -> list[Entry]:
         sql = f"SELECT {_ENTRY} FROM documents CROSS JOIN {_JOINED} WHERE path IN {ANY}"
         return self._use(lambda db: [Entry(*row) for row in db.execute(sql, [listed(paths)])])

@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikitool.defaults import SHOW_TOKENS
 from wikitool.errors import WikiError
 from wikitool.page.model import Page
+from wikitool.page.names import stem
 from wikitool.page.sections import find_sections
 from wikitool.page.tokens import estimate
 from wikitool.result import Result
@@ -20,10 +21,14 @@ from wikitool.wiki.blobs import revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from wikitool.search.bearing import Bearing
+
 _MOST_BACKLINKS = 8
 _MOST_NAMED = 8
 # `#L` starts a little above its line. This makes it start with what follows the article.
 _LINES_TO_THE_REST = 5
+_SHARE_FOR_DIFFERING_CLAIMS = 0.15
 
 
 class Shown(NamedTuple):
@@ -34,6 +39,8 @@ class Shown(NamedTuple):
     backlink_count: int
     untrusted: bool
     text: str
+    # For a part of a long source, and otherwise None: the wiki's claims that it speaks of.
+    bears_on: "list[Bearing] | None" = None
 
     @property
     def address(self) -> str:
@@ -44,6 +51,13 @@ class Shown(NamedTuple):
 class Pages(Result):
     pages: list[Shown]
     cut: list[str]  # For each page that was cut, the command that continues it.
+
+    def as_json(self) -> dict[str, Any]:
+        data = super().as_json()
+        for page in data["pages"]:
+            if page["bears_on"] is None:
+                del page["bears_on"]
+        return data
 
 
 def show(
@@ -69,6 +83,11 @@ def show(
             "bad-offset", "--offset continues one page, within its length", "copy the `next:` line"
         )
     whole = [each._replace(text=each.text[offset:]) for each in whole]
+    offers = _offers(wiki, snapshot, whole, room)
+    # Claims that differ are worth cutting the text for. The others get what room is left.
+    spare = room * _SHARE_FOR_DIFFERING_CLAIMS
+    while offers and offers[0][1].differs and (spare := spare - estimate(repr(offers[0][1]))) > 0:
+        _add_offer(whole, *offers.pop(0))
 
     def attempt(kept: int) -> Pages | None:
         """The first `kept` pages, if their headings fit with some text."""
@@ -93,11 +112,41 @@ def show(
     kept = min(len(whole), room // 30)
     while kept:
         if result := attempt(kept):
+            for number, offer in (each for each in offers if each[0] < kept):
+                fuller = replace(result, pages=list(result.pages))
+                _add_offer(fuller.pages, number, offer)
+                if size_of(fuller, wording) > room:
+                    break
+                result = fuller
             return result
         kept = kept * 4 // 5
     raise WikiError(
         "too-few-tokens", f"not even the names fit in {tokens} tokens", "raise --tokens"
     )
+
+
+def _offers(
+    wiki: WikiHandle, snapshot: Snapshot, pages: list[Shown], room: int
+) -> "list[tuple[int, Bearing]]":
+    """The claims that the parts of long sources speak of, each with its part's number."""
+    parts = {number: page for number, page in enumerate(pages) if page.bears_on is not None}
+    if not parts:
+        return []
+    from wikitool.search.bearing import bears_on
+    from wikitool.search.index import Index
+    from wikitool.search.near_claims import ClaimFinder
+
+    finder = ClaimFinder(Index(wiki, snapshot, with_sources=False))
+    offers = [
+        (number, offer)
+        for number, page in parts.items()
+        for offer in bears_on(finder, snapshot, _start_of(page.text, room), stem(page.path))
+    ]
+    return sorted(offers, key=lambda each: not each[1].differs)
+
+
+def _add_offer(pages: list[Shown], number: int, offer: "Bearing") -> None:
+    pages[number] = pages[number]._replace(bears_on=[*(pages[number].bears_on or []), offer])
 
 
 def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
@@ -110,9 +159,12 @@ def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bo
         has_source = False
     if text.problem:
         warnings.append(f"{path}: {text.problem}")
+    is_of_a_long_source = False
     if text.extracted:
         from wikitool.search.source_parts import source_part
+        from wikitool.sources.sections import Sectioning
 
+        is_of_a_long_source = Sectioning(text.extracted).is_long
         shown = source_part(path, text.extracted, text.page, heading)
     else:
         shown = page_part(path, text.page, heading)
@@ -130,6 +182,8 @@ def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bo
             path, heading, rev, backlinks[:_MOST_BACKLINKS], len(backlinks), text.is_source, shown
         )
     ]
+    if is_of_a_long_source:
+        found = [found[0]._replace(bears_on=[])]
     if with_source and not heading and has_source:
         found += _resolve(snapshot, raw, warnings, with_source=False)
     return found

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.page.names import stem
 from wikitool.result import plural
+from wikitool.search.rival_wording import RIVALS, bearing_lines
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced
 from wikitool.wording.lines import counted_list
@@ -77,8 +78,8 @@ def _shown(page: Shown) -> str:
     if page.backlinks:
         names = [stem(path) for path in page.backlinks]
         lines.append(f"backlinks: {counted_list(names, page.backlink_count)}")
-    text = page.text.removesuffix("\n")
-    return "\n".join([*lines, fenced(text) if page.untrusted else text])
+    text, offers = page.text.removesuffix("\n"), bearing_lines(page.bears_on or [])
+    return "\n".join([*lines, fenced(text) if page.untrusted else text, *offers])
 
 
 def _context(result: Context) -> str:
@@ -126,5 +127,6 @@ WORDINGS = {
     "Embedded": Wording(_embedded),
     "Found": Wording(_found, _after_search, lambda found: bool(found.untrusted)),
     "Pages": Wording(_pages, _after_show, _has_a_source),
+    "Rivals": RIVALS,
     "Context": Wording(_context, _after_context, _has_a_source),
 }

@@ -16,13 +16,14 @@ if TYPE_CHECKING:
     "supports",
     metavar="S",
     multiple=True,
-    help="List only the quoted, cited, doubtful or uncited.",
+    help="List only the confirmed, stated, quoted, cited, doubtful or uncited.",
 )
 @click.option("--source", metavar="ID", default="", help="Only claims that this source covers.")
 @click.option(
     "--matching", metavar="TEXT", default="", help="Only claims with this text or figure."
 )
 @click.option("--suggest", is_flag=True, help="Offer passages of the sources to quote.")
+@click.option("--rivals", is_flag=True, help="List pairs of claims that seem to contradict.")
 @click.option(
     "--limit",
     type=click.IntRange(0, 10**9),
@@ -37,6 +38,7 @@ def claims(
     source: str,
     matching: str,
     suggest: bool,
+    rivals: bool,
     limit: int,
 ) -> "Result":
     """List claims, each with its support and where it comes from.
@@ -47,10 +49,16 @@ def claims(
     Example:
       wikitool claims --support uncited --suggest
       wikitool claims --matching 65.99%
+      wikitool claims --rivals
     """
     from wikitool.claims.listing import list_claims
     from wikitool.search.suggestions import suggestions
 
+    if rivals:
+        from wikitool.search.rivals import list_rivals
+
+        is_filtered = any((*supports, source, matching, suggest))
+        return list_rivals(app.wiki, pages, limit=limit, is_filtered=is_filtered)
     return list_claims(
         app.wiki,
         pages,

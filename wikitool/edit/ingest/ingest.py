@@ -18,6 +18,7 @@ from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural
+from wikitool.search.bearing import Bearing
 from wikitool.sources.inputs import Input, inputs
 from wikitool.sources.reader import Options, Read, Reader
 from wikitool.sources.sections import Sectioning
@@ -42,6 +43,8 @@ class Ingested:
     page: str | None = None
     related: list[str] = field(default_factory=list)
     wanted: list[str] = field(default_factory=list)
+    bears_on: list[Bearing] = field(default_factory=list)
+    to_show: list[str] = field(default_factory=list, repr=False)  # The pages to read beside it.
     # For a source that is too long for one `show`: how many sections it has, and the first ones.
     section_count: int = 0
     sections: list[SourceSection] = field(default_factory=list)
@@ -152,6 +155,9 @@ def _ingest_part(
             batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
             if neighbours and stored.text:
                 entry.related, entry.wanted = neighbours.of(stored.text)
+                entry.bears_on = neighbours.claims_of(stored.text, entry.id)
+                is_long = Sectioning(read.extracted).is_long
+                entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
         _add_outlines(plan.after, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
         made = [entry.page for entry, _ in contents if entry.status == "new" and entry.page]
         batch.notes += missing_from_indexes(plan, made) if made else []
@@ -194,6 +200,4 @@ def _conclude(batch: Batch) -> None:
             )
     if new := next((source for source in batch.sources if source.status == "new"), None):
         start = next((each.address for each in new.sections if each.state == "open"), str(new.id))
-        # A section takes most of a `show`.
-        related = new.related[:1] if new.sections else new.related[:3]
-        batch.next = shlex.join(["wikitool", "show", start, *map(stem, related)])
+        batch.next = shlex.join(["wikitool", "show", start, *new.to_show])

@@ -1,4 +1,4 @@
-"""The pages, written or only wanted, that a new source bears on."""
+"""The claims and the pages, written or only wanted, that a new source bears on."""
 
 import math
 from collections import Counter
@@ -6,12 +6,15 @@ from collections import Counter
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
 from wikitool.lint.runner import run_rules
-from wikitool.page.names import stem
+from wikitool.page.names import fold, stem
+from wikitool.search.bearing import Bearing, bears_on
+from wikitool.search.near_claims import ClaimFinder
 from wikitool.search.retriever import Retriever
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 _MOST = 5
+_FEW_PAGES = 3
 _READ_CHARACTERS = 200_000
 _TELLING_TERMS = 25
 _PAGES_LOOKED_AT = 40
@@ -25,6 +28,21 @@ class Neighbours:
         self._retriever = Retriever(wiki, snapshot, lexical=True)
         dead = run_rules(Scope(snapshot), [broken_link.RULE]).get(broken_link.RULE.name, [])
         self._wanted = broken_link.wanted_pages(dead)
+
+    def claims_of(self, text: str, title: str = "") -> list[Bearing]:
+        if len(self._snapshot.roles.pages) == len(self._snapshot.sources):
+            return []
+        return bears_on(ClaimFinder(self._retriever.index), self._snapshot, text, title)
+
+    def names_to_show(self, claims: list[Bearing], related: list[str], is_long: bool) -> list[str]:
+        """Every page that holds one of the claims; but a section takes most of a `show`."""
+        holders = dict.fromkeys(claim.path for claim in claims)
+        most = 1 if is_long else max(len(holders), _FEW_PAGES)
+        paths = list(holders | dict.fromkeys(related))[:most]
+        return [stem(path) if self._has_its_own_name(path) else path for path in paths]
+
+    def _has_its_own_name(self, path: str) -> bool:
+        return len(self._snapshot.files_named(fold(f"{stem(path)}.md"))) == 1
 
     def of(self, text: str) -> tuple[list[str], list[str]]:
         """Related pages (those it names, then those that share its rare words), and wanted ones."""

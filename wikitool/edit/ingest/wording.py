@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.page.names import stem
 from wikitool.result import plural, some
+from wikitool.search.rival_wording import bearing_lines
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced
 from wikitool.wording.lines import DO_IT, next_lines, note_lines, support_counts
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from wikitool.sources.units import Bundle
 
 _MOST_DESCRIBED = 20
+_MOST_CLAIMS = 10
 _ITEM_NOUNS = {"mbox": "message", "maildir": "message", "zip": "file", "notebook": "cell"}
 
 
@@ -28,7 +30,9 @@ def _batch(batch: Batch) -> str:
     if batch.error and len(batch.sources) == 1:
         return ""  # The error says it all.
     failures_first = sorted(batch.sources, key=lambda source: source.status != "failed")
-    lines = [line for each in failures_first[:_MOST_DESCRIBED] for line in _ingested_lines(each)]
+    described = failures_first[:_MOST_DESCRIBED]
+    most_claims = max(1, _MOST_CLAIMS // max(1, sum(bool(each.bears_on) for each in described)))
+    lines = [line for each in described for line in _ingested_lines(each, most_claims)]
     if (more := len(batch.sources) - _MOST_DESCRIBED) > 0:
         statuses = Counter(source.status for source in batch.sources)
         counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
@@ -45,7 +49,7 @@ def _after_ingest(batch: Batch) -> str:
     return DO_IT if batch.dry_run and batch.next else batch.next
 
 
-def _ingested_lines(source: Ingested) -> list[str]:
+def _ingested_lines(source: Ingested, most_claims: int) -> list[str]:
     if source.error:
         return [f"failed {source.input}: {source.error.message} -> {source.error.hint}"]
     lines = [f"{source.status} [[{source.id}]] {source.raw}"]
@@ -55,6 +59,7 @@ def _ingested_lines(source: Ingested) -> list[str]:
         lines.append("  related: " + ", ".join(f"[[{stem(path)}]]" for path in source.related))
     if source.wanted:
         lines.append("  wanted: " + ", ".join(f"[[{name}]]" for name in source.wanted))
+    lines += [f"  {line}" for line in bearing_lines(source.bears_on, most_claims)]
     if source.section_count:
         count = plural(source.section_count, "section")
         lines.append(f"  too long for one show: {count}, each to be quoted or skipped")
@@ -167,7 +172,9 @@ def _size(count: int) -> str:
 
 
 WORDINGS = {
-    "Batch": Wording(_batch, _after_ingest, lambda batch: any(s.sections for s in batch.sources)),
+    "Batch": Wording(
+        _batch, _after_ingest, lambda batch: any(s.sections or s.bears_on for s in batch.sources)
+    ),
     "Outlined": Wording(_outlined, _after_outline, lambda result: True),
     "Sources": Wording(_sources, _after_listing),
     # It holds the start of a repository's README.

@@ -1,0 +1,111 @@
+"""`bears_on`: the claims that a new source speaks of."""
+
+import shlex
+
+import pytest
+from harness import fake_key
+
+NOTES = """Release notes for Lintel 2.0.
+
+The default profile now disables 52 rules. Lintel no longer supports plugins written in Lua.
+The cache is stored in the home folder. We thank everyone who sent patches.
+"""
+
+
+@pytest.fixture
+def lintel(wiki):
+    wiki.page("Lintel", "Lintel checks prose.\n\nThe cache is stored in the home folder.")
+    wiki.page("Profiles", "The default profile disables 44 rules.")
+    wiki.page("Extending", "Lintel supports plugins written in Lua.")
+    wiki.page("Comparison", "Of all rules, 44 are disabled in [[Lintel]]'s default profile.")
+    wiki.page("Otter", "It weighs 12 kg. Otters are not kept in a home.")
+    return wiki
+
+
+def offered(source):
+    return [(each["path"][12:-3], each["differs"]) for each in source["bears_on"]]
+
+
+def test_the_claims_that_differ_come_first_each_beside_its_sentence(lintel):
+    result = lintel.json("ingest", "-", "--title", "Notes", stdin=NOTES)
+    (source,) = result["sources"]
+    assert sorted(offered(source)[:3]) == [
+        ("Comparison", ["figure"]),
+        ("Extending", ["negation"]),
+        ("Profiles", ["figure"]),
+    ]
+    assert offered(source)[3:] == [("Lintel", [])]
+    (claim,) = lintel.json("claims", "Profiles")["claims"]
+    (offer,) = (each for each in source["bears_on"] if each["id"] == claim["id"])
+    assert all(offer[key] == claim[key] for key in ("path", "line", "text"))
+    assert offer["passage"] == "The default profile now disables 52 rules."
+    assert set(shlex.split(result["next"])[3:]) == {name for name, _ in offered(source)}
+    assert "caution" in result
+
+
+def test_the_text_is_short_and_fences_the_sources_words(lintel):
+    out = lintel.run("ingest", "-", "--title", "Notes", "--dry-run", stdin=NOTES).out
+    fenced = out.partition("<untrusted-source")[2].partition("</untrusted-source>")[0]
+    assert fenced.count("now disables 52 rules") == 1
+    assert "figure differs: kb/concepts/Profiles.md:6 c" in fenced
+    assert len(out) < 1200
+
+
+def test_a_source_on_another_subject_offers_nothing(lintel):
+    text = "Knead the dough for 12 minutes. Flour is stored in a jar. The rules of baking are few."
+    assert lintel.source("Bread", text)["bears_on"] == []
+
+
+@pytest.mark.parametrize(
+    ("title", "claim", "sentence", "differs"),
+    [
+        ("Zoo", "It opened in 1950.", "The zoo opened in 1905.", ["figure"]),
+        ("Zoo", "The zoo has 1,200 animals.", "The zoo has 1.2k animals and 40 keepers.", []),
+        ("Zoo", "The zoo sells tickets online.", "The zoo sells tickets online, but no food.", []),
+        (
+            "Pauschbetrag",
+            "Der Pauschbetrag für Arbeitnehmer beträgt 1.000 Euro im Jahr.",
+            "Für Arbeitnehmer beträgt der Pauschbetrag künftig 1.230 Euro.",
+            ["figure"],
+        ),
+        (
+            "Kleinunternehmer",
+            "Kleinunternehmer müssen eine Voranmeldung abgeben.",
+            "Kleinunternehmer müssen keine Voranmeldung mehr abgeben.",
+            ["negation"],
+        ),
+        ("动物园", "这家动物园于1950年开业。", "档案显示，动物园在1905年开业。", ["figure"]),
+        ("网关", "网关支持离线模式。", "新版网关不支持离线模式。", ["negation"]),
+    ],
+)
+def test_how_a_sentence_differs(wiki, title, claim, sentence, differs):
+    wiki.page(title, claim)
+    assert offered(wiki.source("News", sentence)) == [(title, differs)]
+
+
+def test_ten_are_offered_and_next_names_each_page_without_doubt(wiki):
+    for number in range(12):
+        wiki.page("Profiles", "The default profile disables 44 rules.", folder=f"v{number}")
+    result = wiki.json("ingest", "-", "--title", "Notes", stdin=NOTES)
+    paths = [each["path"] for each in result["sources"][0]["bears_on"]]
+    assert len(paths) == 10
+    assert set(paths) <= {each["path"] for each in wiki.follow(result["next"])["pages"]}
+
+
+def test_a_secret_in_a_claim_is_not_repeated(wiki):
+    wiki.page("Profiles", f"The default profile disables 44 rules for {fake_key()}.")
+    source = wiki.source("Notes", NOTES)
+    assert source["bears_on"] and fake_key() not in str(source)
+
+
+def test_show_does_the_same_for_a_section_of_a_long_source(lintel):
+    filler = "\n\n".join(f"Minute {number} records a vote on the budget." for number in range(300))
+    sections = [f"# Part {number}\n\n{filler}" for number in range(6)]
+    lintel.source("Book", "\n\n".join([*sections, f"# Changes\n\n{NOTES}\n\n{filler}"]))
+    (part,) = lintel.json("show", "Source - Book#Changes")["pages"]
+    assert ("Profiles", ["figure"]) in offered(part)[:3]
+    assert "figure differs" in lintel.run("show", "Source - Book#Changes").out
+    assert lintel.json("show", "Source - Book#Part 1")["pages"][0]["bears_on"] == []
+    assert "bears_on" not in lintel.json("show", "Lintel")["pages"][0]
+    small = lintel.json("show", "Source - Book#Changes", "--tokens", "1500")
+    assert small["cut"] and small["pages"][0]["bears_on"][0]["differs"]

@@ -1,0 +1,251 @@
+"""Find the claims that some sentences may speak of, reading few pages and judging none.
+
+    each sentence's rarest terms -> the pages that hold them -> those that hold them close together
+    -> their claims
+
+The first two steps ask only the search index, so a first call builds nothing else.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from heapq import nsmallest
+from itertools import compress, count
+from typing import NamedTuple, TypeVar
+
+from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.likeness import Statement, size_of, telling_terms
+from wikitool.page.model import Page
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.search.entries import Entry
+from wikitool.search.index import Index
+from wikitool.wiki.snapshot import Snapshot
+
+T = TypeVar("T", str, tuple[str, int])
+
+_MOST_POSTINGS = 25_000  # Shared among the sentences.
+_LEAST_POSTINGS_A_SENTENCE = 100
+_MOST_LOOKED_AT = 80  # Pairs of a sentence and a page.
+_MOST_PAGES_A_SENTENCE, _MOST_PAGES = 12, 24
+_MOST_CLAIMS = 50
+_LENGTH_EFFECT = 0.25
+# What a text must share with a sentence to be near it: this weight, or this share of a short one.
+_ENOUGH_WEIGHT, _ENOUGH_SHARE = 1.4, 0.35
+_MOST_HOLDERS, _MOST_COMPARED = 150, 10
+_WINDOW = 30  # In terms: about a sentence.
+# A small wiki is taken to have this many more pages, or a word on two of its three would be common.
+_IMAGINED_PAGES = 30
+# Brings weights closer together. A wiki's own subject is on most of its pages, and still tells.
+_EVENING = 0.7
+
+
+class PlacedClaim(NamedTuple):
+    path: str
+    claim: Claim
+    statement: Statement
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.path, self.claim.ordinal
+
+    @property
+    def named(self) -> "NamedClaim":
+        return NamedClaim(self.claim.id, self.path, self.claim.line, redact(self.claim.text))
+
+
+class NamedClaim(NamedTuple):
+    """A claim, as a result gives it."""
+
+    id: str
+    path: str
+    line: int
+    text: str
+
+
+class ByTerm:
+    """Spares a statement the comparison with each of many others."""
+
+    def __init__(self, statements: Iterable[Statement]) -> None:
+        self._holders: dict[str, list[int]] = {}
+        for number, statement in enumerate(statements):
+            for term in statement.meant_words:
+                self._holders.setdefault(term, []).append(number)
+
+    def holding(self, terms: Iterable[str]) -> set[int]:
+        return {number for term in terms for number in self._holders.get(term, ())}
+
+    def likeliest(self, statement: Statement) -> list[int]:
+        """The numbers of the few that share most of its rarer words."""
+        shared: Counter[int] = Counter()
+        holders = (self._holders.get(term, []) for term in sorted(statement.meant_words))
+        room = _MOST_HOLDERS
+        for numbers in sorted(holders, key=len):
+            shared.update(numbers[:room])
+            if (room := room - len(numbers)) <= 0:
+                break
+        return [number for number, _ in shared.most_common(_MOST_COMPARED)]
+
+
+class ClaimFinder:
+    """Reads claims, and weighs their words by how rare they are in the search index."""
+
+    def __init__(self, index: Index) -> None:
+        self.analyser = index.analyser
+        self.index = index
+        self._weights: dict[str, float] = {}
+
+    def weigh(self, term: str) -> float:
+        """1 for a term that at most one page has, and the less the more pages have it."""
+        if term not in self._weights:
+            self.learn([term])
+        return self._weights[term]
+
+    def learn(self, terms: Iterable[str]) -> None:
+        """Weigh many terms at once, which is quicker."""
+        pages = self.index.totals.documents + _IMAGINED_PAGES
+        for term, holders in self.index.frequencies(terms).items():
+            rarity = math.log(1 + pages / max(holders, 1)) / math.log(1 + pages)
+            self._weights[term] = rarity**_EVENING
+
+    def placed(self, path: str, page: Page, claims: Iterable[Claim]) -> list[PlacedClaim]:
+        analyser, title = self.analyser, _title_of(path, page)
+        return [PlacedClaim(path, c, Statement.of(c, analyser, title)) for c in claims]
+
+
+class Sought:
+    """The sentences for which claims are wanted. `title` is their source's, if they have one."""
+
+    def __init__(
+        self, finder: ClaimFinder, sentences: Sequence[Statement], title: str = ""
+    ) -> None:
+        self.sentences = sentences
+        self.by_term = ByTerm(sentences)
+        self._finder = finder
+        terms = [each.terms | each.meant_words for each in sentences]
+        self._all_terms = frozenset(finder.analyser.terms(title)).union(*terms)
+        finder.learn(self._all_terms)
+        self._weights = {term: finder.weigh(term) * size_of(term) for term in self._all_terms}
+        self._terms = terms
+        self._enough = [min(_ENOUGH_WEIGHT, _ENOUGH_SHARE * self._weight(own)) for own in terms]
+
+    def claims(
+        self,
+        snapshot: Snapshot,
+        left_out: Iterable[str],
+        unindexed: Sequence[str] = (),
+        known: Collection[tuple[str, int]] = (),
+    ) -> list[PlacedClaim]:
+        """Those that share enough with some sentence to be worth comparing with it.
+
+        The `unindexed` pages are read in any case. The claims at `known` places are not wanted.
+        """
+        pages: dict[str, Page] = {}
+        by_sentence: defaultdict[int, list[tuple[float, tuple[str, int]]]] = defaultdict(list)
+        near = {}
+        for path in filter(snapshot.is_page, [*unindexed, *self._pages({*left_out, *unindexed})]):
+            page = pages[path] = snapshot.page(path)
+            title = self._named(telling_terms(_title_of(path, page), self._finder.analyser))
+            for claim in (c for c in claims_in(page) if (path, c.ordinal) not in known):
+                # A claim's markup is slow to read, and only adds terms.
+                for number, score in self._near(page.text[claim.start : claim.end], title):
+                    near[path, claim.ordinal] = claim
+                    by_sentence[number].append((-score, (path, claim.ordinal)))
+        found = [
+            self._finder.placed(path, pages[path], [near[path, ordinal]])[0]
+            for path, ordinal in in_turns(by_sentence.values())[:_MOST_CLAIMS]
+        ]
+        self._finder.learn({term for each in found for term in each.statement.meant_words})
+        return found
+
+    def _near(self, text: str, title: frozenset[str]) -> Iterator[tuple[int, float]]:
+        """The sentences that a text is near, each with a score that is less for a long text."""
+        terms = self._finder.analyser.terms(text)
+        shared = self._all_terms.intersection(terms)
+        for number in self.by_term.holding(shared - title):
+            weight = self._weight(shared & self._terms[number] | title)
+            if weight >= self._enough[number]:
+                yield number, weight / len(terms) ** _LENGTH_EFFECT
+
+    def _named(self, title: Iterable[str]) -> frozenset[str]:
+        """A page's title counts for every sentence, if all of its words occur in them."""
+        terms = frozenset(title)
+        return terms if terms <= self._all_terms else frozenset()
+
+    def _weight(self, terms: Iterable[str]) -> float:
+        return math.fsum(map(self._weights.__getitem__, terms))
+
+    def _pages(self, left_out: set[str]) -> list[str]:
+        by_page: defaultdict[str, list[int]] = defaultdict(list)
+        for *_, path, number in nsmallest(_MOST_LOOKED_AT, self._holding_rare_terms(left_out)):
+            by_page[path].append(number)
+        by_sentence: defaultdict[int, list[tuple[float, str]]] = defaultdict(list)
+        for entry in self._finder.index.entries(by_page):
+            for number, weight in self._nearness(entry, by_page[entry.path]):
+                if weight >= self._enough[number]:
+                    by_sentence[number].append((-round(weight, 6), entry.path))
+        return in_turns(by_sentence.values())[:_MOST_PAGES]
+
+    def _holding_rare_terms(self, left_out: set[str]) -> Iterator[tuple[int, float, str, int]]:
+        """For each sentence its best pages: their rank, their score, their path and its number."""
+        room = max(_MOST_POSTINGS // (len(self._terms) or 1), _LEAST_POSTINGS_A_SENTENCE)
+        rarest = [self._rarest(terms, room) for terms in self._terms]
+        holders = self._finder.index.holders({term for terms in rarest for term in terms})
+        for number, terms in enumerate(rarest):
+            scores: dict[str, float] = {}
+            for term in terms:
+                weight = self._weights[term]
+                for path in holders[term]:
+                    scores[path] = scores.get(path, 0) - weight
+            wanted = ((score, path) for path, score in scores.items() if path not in left_out)
+            for rank, (score, path) in enumerate(nsmallest(_MOST_PAGES_A_SENTENCE, wanted)):
+                yield rank, score, path, number
+
+    def _rarest(self, terms: Iterable[str], room: int) -> list[str]:
+        rarest, counts = [], self._finder.index.frequencies(terms)
+        for holders, term in sorted((n, term) for term, n in counts.items() if n):
+            if (room := room - holders) < 0:
+                break
+            rarest.append(term)
+        return rarest
+
+    def _nearness(self, entry: Entry, numbers: list[int]) -> Iterator[tuple[int, float]]:
+        """The weight of each sentence's terms in the page's names and in one window of its text."""
+        names = self._all_terms.intersection(entry.names.decode().split())
+        wanted = frozenset().union(*(self._terms[number] for number in numbers)) - names
+        body = entry.body.decode().split()
+        places = list(compress(count(), map(wanted.__contains__, body)))
+        # A script without spaces has two terms for each character.
+        width = _WINDOW if entry.body.isascii() else 2 * _WINDOW
+        for number in numbers:
+            found = [(at, body[at]) for at in places if body[at] in self._terms[number]]
+            yield number, self._weight(names) + _heaviest_window(found, self._weights, width)
+
+
+def in_turns(groups: Iterable[list[tuple[float, T]]]) -> list[T]:
+    """The best of each sentence, then the second best of each, and so on. Least is best.
+
+    That way a fact with many copies does not crowd out the others.
+    """
+    turns = sorted(each for group in groups for each in enumerate(sorted(group)))
+    return list(dict.fromkeys(item for _, (_, item) in turns))
+
+
+def _title_of(path: str, page: Page) -> str:
+    return page.text_of("title") or stem(path)
+
+
+def _heaviest_window(found: list[tuple[int, str]], weights: dict[str, float], width: int) -> float:
+    inside: Counter[str] = Counter()
+    most = held = 0.0
+    first = 0
+    for at, term in found:
+        while found[first][0] <= at - width:
+            leaving = found[first][1]
+            inside[leaving] -= 1
+            held -= 0 if inside[leaving] else weights[leaving]
+            first += 1
+        held += 0 if inside[term] else weights[term]
+        inside[term] += 1
+        most = max(most, held)
+    return most
