@@ -3,68 +3,130 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import IO
 
-from wikitool.claims.audit.answers import LONGEST_ANSWERS
+from wikitool.claims.audit.answers import LONGEST_ANSWERS, Answer, read_answers
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
+from wikitool.page.secrets import MASK, redact
 
 _NOT_RUNNABLE = (126, 127)
-_A_PATH = regex(r"(?<!\S)[\w./-]*[./][\w./-]*(?!\S)")
+_MOST_OUTPUT = 8 * LONGEST_ANSWERS
+_LAST_WORDS = 300
+_TRY_IT_ALONE = "try the command alone, with a question as its input"
+
+# A word of the shell's, with the `--option=` or `NAME=` before it apart.
+_WORD = regex(r"""([\w-]+=)?((?:[^\s'"\\;&|<>()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+)""")
+_FILE_NAME = regex(r"(?!/)(?=.*[./])[\w ./\\-]+")
+# Clients read `@path` as "attach that file", even without tools, and `$name` as "load that skill".
+_MENTION = regex(r"@|\$(?=[A-Za-z])")
+# Ollama wraps lines even into a file: it steps back over the start of a word, and writes it again.
+_WRAP = regex(r"(?:\x1b\[(\d{1,4})D)?\x1b\[K\n")
+_ESCAPE = regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\))")
+_THINKING = regex(r"(?s)\A\s*(?:<think>|Thinking\.\.\.\n).*?(?:</think>|\.\.\.done thinking\.|\Z)")
+# As in `API_KEY=x`, `--token x` and `Authorization: Bearer x`.
+_CREDENTIAL = regex(
+    r"(?i)(?:key|token|secret|pass|credential|auth)[\w-]{0,40}[=: ]+(?:bearer |basic )?"
+    r"""(?:'([^']{6,})'|"([^"]{6,})"|([^\s'";&|<>()]{6,}))"""
+)
 
 
 class NoSuchJudge(WikiError):
     """Another try would fail in the same way."""
 
 
-def ask(command: str, prompt: str, seconds: int) -> str:
+def ask(command: str, prompt: str, seconds: int) -> dict[str, Answer]:
+    """Users' text in the prompt must be inside JSON strings, where an escape means the same."""
+    prompt = _MENTION.sub(lambda sign: f"\\u{ord(sign[0]):04x}", prompt)
+    code, said, complaint = _run(_WORD.sub(_with_absolute_path, command), prompt, seconds)
+    if code:
+        kind = NoSuchJudge if code in _NOT_RUNNABLE else WikiError
+        ending = f"exited with {code}" if code > 0 else f"was ended by signal {-code}"
+        message = f"the judge {ending}{_last_words(complaint.strip() or said, command)}"
+        raise kind("judge-failed", message, _TRY_IT_ALONE)
+    try:
+        return read_answers(_THINKING.sub("", said)[-LONGEST_ANSWERS:])
+    except WikiError:
+        last_words = _last_words(said.strip() or complaint, command)
+        message = f"the judge gave no list of answers{last_words}"
+        raise WikiError("judge-failed", message, _TRY_IT_ALONE) from None
+
+
+def _with_absolute_path(match: re.Match[str]) -> str:
+    """`./judge.sh` still means the file beside the person who typed it."""
+    name, word = match[1] or "", match[2]
+    if os.name != "posix":
+        path = word.strip('"')
+        return f'{name}"{os.path.abspath(path)}"' if _is_relative_path(path) else match[0]
+    # The word stays as it was typed, since the shell may have something to expand in it.
+    is_path = _is_relative_path("".join(shlex.split(word)))
+    return f"{name}{shlex.quote(os.getcwd())}/{word}" if is_path else match[0]
+
+
+def _is_relative_path(word: str) -> bool:
+    """A file in a cloned wiki must not stand in for `claude`, `python3.13` or `@scope/tool`."""
+    if word.startswith(("./", "../")):
+        return True
+    is_program = "/" not in word and shutil.which(word)
+    return bool(_FILE_NAME.fullmatch(word)) and not is_program and os.path.isfile(word)
+
+
+def _run(command: str, prompt: str, seconds: int) -> tuple[int, str, str]:
     """It runs in an empty folder: in the wiki, an agent client would load that wiki's hooks."""
-    with tempfile.TemporaryDirectory(prefix="wikitool-judge-", ignore_cleanup_errors=True) as top:
-        given, said, complaints, folder = (Path(top, name) for name in ("in", "out", "err", "cwd"))
-        given.write_bytes(prompt.encode(errors="replace"))
-        folder.mkdir()
+    with ExitStack() as stack:
+        folder = stack.enter_context(
+            tempfile.TemporaryDirectory(prefix="wikitool-judge-", ignore_cleanup_errors=True)
+        )
         # Files, since a pipe would stay open for as long as any child of the judge lived.
-        with given.open("rb") as stdin, said.open("wb") as out, complaints.open("wb") as err:
-            judge = subprocess.Popen(
-                _A_PATH.sub(_absolute, command),
-                shell=True,
-                cwd=folder,
-                env={**os.environ, "PWD": str(folder)},
-                stdin=stdin,
-                stdout=out,
-                stderr=err,
-                start_new_session=True,
-            )
+        given, *outputs = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
+        given.write(prompt.encode(errors="replace"))
+        given.seek(0)
+        judge = subprocess.Popen(
+            command,
+            shell=True,
+            cwd=folder,
+            env={**os.environ, "PWD": folder},
+            stdin=given,
+            stdout=outputs[0],
+            stderr=outputs[1],
+            start_new_session=True,
+        )
         try:
-            code = _exit_code(judge, seconds, [said, complaints])
+            with _watched(judge):
+                code = _exit_code(judge, seconds, outputs)
         finally:
             _stop(judge)
-        answer, complaint = (_start_of(file) for file in (said, complaints))
-    if code:
-        last_words = " ".join((complaint.strip() or answer).split())[-300:]
-        kind = NoSuchJudge if code in _NOT_RUNNABLE else WikiError
-        message = f"the judge exited with {code}" + (f": {last_words}" if last_words else "")
-        raise kind("judge-failed", message, "try the command alone, with a question as its input")
-    return answer
+        return code, _as_shown(outputs[0]), _as_shown(outputs[1])
 
 
-def _absolute(word: re.Match[str]) -> str:
-    """`./judge.sh` still means the file beside the person who typed it."""
-    return shlex.quote(os.path.abspath(word[0])) if os.path.isfile(word[0]) else word[0]
+@contextmanager
+def _watched(judge: "subprocess.Popen[bytes]") -> Iterator[None]:
+    """If wikitool is killed, the watcher's input ends and it stops the judge, which costs money."""
+    if os.name != "posix":
+        yield
+        return
+    script = f"read _; kill -s KILL -- -{judge.pid} 2>/dev/null"
+    with subprocess.Popen(script, shell=True, stdin=subprocess.PIPE, start_new_session=True):
+        yield
 
 
-def _exit_code(judge: "subprocess.Popen[bytes]", seconds: int, outputs: list[Path]) -> int:
+def _exit_code(judge: "subprocess.Popen[bytes]", seconds: int, outputs: list[IO[bytes]]) -> int:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
-            return judge.wait(0.2)
-        if any(file.stat().st_size > 8 * LONGEST_ANSWERS for file in outputs):
-            raise WikiError("judge-failed", "the judge did not stop writing", "try another")
+            judge.wait(0.02)
+        if any(os.fstat(file.fileno()).st_size > _MOST_OUTPUT for file in outputs):
+            message = f"the judge wrote more than {_MOST_OUTPUT // 10**6} MB"
+            raise WikiError("judge-failed", message, _TRY_IT_ALONE)
+        if judge.returncode is not None:
+            return judge.returncode
     message = f"the judge gave no answer within {seconds} s"
     raise WikiError("judge-failed", message, "give it longer with --timeout SECONDS")
 
@@ -77,6 +139,22 @@ def _stop(judge: "subprocess.Popen[bytes]") -> None:
     judge.wait()
 
 
-def _start_of(file: Path) -> str:
-    with file.open("rb") as stream:
-        return stream.read(LONGEST_ANSWERS).decode(errors="replace")
+def _as_shown(output: IO[bytes]) -> str:
+    """The text without what was meant for a terminal."""
+    output.seek(0)
+    text = output.read(_MOST_OUTPUT).decode(errors="replace")
+    lines, start = [], 0
+    for wrap in _WRAP.finditer(text):
+        lines.append(text[start : max(start, wrap.start() - int(wrap[1] or 0))])
+        start = wrap.end()
+    return _ESCAPE.sub("", "".join([*lines, text[start:]]))
+
+
+def _last_words(output: str, command: str) -> str:
+    """A refusal often repeats the key. It is masked before the cut, which could halve it."""
+    settings = [f"{name}={shlex.quote(value)}" for name, value in os.environ.items()]
+    found = (match for text in (command, *settings) for match in _CREDENTIAL.findall(text))
+    for secret in sorted(map("".join, found), key=len, reverse=True):
+        output = output.replace(secret, MASK)
+    words = " ".join(redact(output[-LONGEST_ANSWERS:]).split())
+    return f": {'…' * (len(words) > _LAST_WORDS)}{words[-_LAST_WORDS:]}" if words else ""

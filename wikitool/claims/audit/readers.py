@@ -1,6 +1,7 @@
 """A name for a reader that gave none."""
 
 import os
+import shlex
 
 _CLIENTS = {
     "CLAUDECODE": "claude",
@@ -18,5 +19,9 @@ def client_name() -> str:
 
 def program_name(command: str) -> str:
     """The program alone. The rest of a command may hold a key."""
-    words = [word for word in command.split() if "=" not in word and word != "env"]
-    return os.path.basename(words[0].strip("\"'")) if words else ""
+    try:
+        words = [os.path.basename(word) for word in shlex.split(command) if "=" not in word]
+    except ValueError:  # An open quotation mark, of which the shell will complain.
+        return ""
+    clients = [word for word in words if word in _CLIENTS.values()]
+    return next((word for word in [*clients, *words] if word not in ("env", "export")), "")

@@ -1,12 +1,15 @@
 """`audit --judge`: the whole loop, with a command as the reader."""
 
+import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
-from wikitool.claims.audit.answers import read_answers
+from wikitool.claims.audit.answers import Answer
 from wikitool.claims.audit.batches import AuditBatch, begin, hand_out
+from wikitool.claims.audit.brief import prompt_for
 from wikitool.claims.audit.desk import opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
 from wikitool.claims.audit.grading import MOST_TRIES, Finding, Graded, batch_of, grade
@@ -14,13 +17,13 @@ from wikitool.claims.audit.judge_command import NoSuchJudge, ask
 from wikitool.claims.audit.queue import Queue
 from wikitool.claims.audit.readers import program_name
 from wikitool.claims.audit.subjects import identity
-from wikitool.claims.audit.wording import prompt_for
 from wikitool.defaults import AUDIT_BATCH, JUDGE_SECONDS
 from wikitool.errors import WikiError
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 
 _MOST_LOST_IN_A_ROW = 3
+_STRONGER_MODEL = "try a stronger model, or give it a longer context"
 
 
 @dataclass
@@ -50,38 +53,44 @@ def run_judge(
     if not command.strip():
         raise WikiError("bad-usage", "--judge needs a command", "give one that answers a prompt")
     wanted = begin(wiki, pages, only_new, sample, AUDIT_BATCH)
-    run, in_a_row = AuditRun(), 0
-    handed_out: dict[str, int] = {}
+    reader = reader or program_name(command)
+    run, in_a_row, total = AuditRun(), 0, 0
+    handed_out: Counter[str] = Counter()
+    # A lost batch waits until the rest is read, since one of its claims may be the cause.
+    postponed: set[str] = set()
     while size := min(AUDIT_BATCH, limit - run.recorded) if limit else AUDIT_BATCH:
         # One more than the tries, for a second look.
         given_up = {name for name, times in handed_out.items() if times > MOST_TRIES}
-        batch = hand_out(wiki, msgspec.structs.replace(wanted, size=size), given_up)
+        batch = hand_out(wiki, msgspec.structs.replace(wanted, size=size), given_up | postponed)
         if not batch.items:
-            break
+            if not postponed:
+                break
+            postponed.clear()
+            continue
         names = _claims_in(wiki, batch)
-        handed_out |= {name: handed_out.get(name, 0) + 1 for name in names}
-        total = run.recorded + len(names) + batch.left
-        progress(run.recorded, min(limit or total, total), "claims read")
+        handed_out.update(set(names))
+        total = min(run.recorded + len(names) + batch.left, limit or sys.maxsize)
+        progress(run.recorded, total, f"claims; {run.lost} lost" if run.lost else "claims")
         run.batches += 1
         try:
-            graded = _read(wiki, batch, command, seconds, reader or program_name(command))
+            graded = _graded(wiki, ask(command, prompt_for(batch.items), seconds), reader)
             run.set_aside |= graded.set_aside
             if graded.set_aside:
-                hint = "try a stronger model"
-                raise WikiError("judge-failed", "the judge failed the controls", hint)
+                raise WikiError("judge-failed", "the judge failed the controls", _STRONGER_MODEL)
         except WikiError as error:
             run.lost, in_a_row = run.lost + 1, in_a_row + 1
             run.warnings.append(f"batch {run.batches} was not recorded: {error.message}")
+            postponed.update(names)
+            _put_last(wiki, names)
             if isinstance(error, NoSuchJudge) or in_a_row == _MOST_LOST_IN_A_ROW:
                 message = f"the run was stopped, and its verdicts so far are kept: {error.message}"
-                hint = error.hint if error.code == "judge-failed" else "try a stronger model"
-                run.error = WikiError("judge-failed", message, hint)
+                run.error = WikiError("judge-failed", message, error.hint)
                 break
             continue
         in_a_row = 0
         run.recorded += graded.recorded
         run.findings += graded.findings
-    progress(2, 2, "")
+    progress(total, total, "")
     with opened_desk(wiki) as desk:
         snapshot = wiki.snapshot()
         queue = Queue(wiki, snapshot, wanted, desk)
@@ -98,15 +107,17 @@ def _claims_in(wiki: WikiHandle, batch: AuditBatch) -> list[str]:
     return [identity(ticket.claim, ticket.page) for ticket in tickets]
 
 
-def _read(wiki: WikiHandle, batch: AuditBatch, command: str, seconds: int, reader: str) -> Graded:
-    """No lock is held while the judge thinks."""
-    try:
-        answers = read_answers(ask(command, prompt_for(batch.items), seconds))
-        with opened_desk(wiki) as desk:
-            return grade(wiki, desk, batch_of(desk, answers), answers, reader)
-    except WikiError:
-        # Something in this batch may be the cause, so others go first.
-        names = _claims_in(wiki, batch)
-        with opened_desk(wiki) as desk:
-            desk.tries |= {name: desk.tries.get(name, 1) for name in names}
-        raise
+def _graded(wiki: WikiHandle, answers: dict[str, Answer], reader: str) -> Graded:
+    """The lock is taken only now, so none was held while the judge thought."""
+    with opened_desk(wiki) as desk:
+        try:
+            batch = batch_of(desk, answers)
+        except WikiError as error:  # Its hint is for a reader that can be asked again.
+            raise WikiError("judge-failed", error.message, _STRONGER_MODEL) from None
+        return grade(wiki, desk, batch, answers, reader)
+
+
+def _put_last(wiki: WikiHandle, names: list[str]) -> None:
+    """So that the next run, too, starts with other claims."""
+    with opened_desk(wiki) as desk:
+        desk.tries |= {name: desk.tries.get(name, 1) for name in names}
