@@ -6,6 +6,7 @@ is seen as such, or `headless`, where whatever it would ask is denied.
 
 import json
 import os
+import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ class Options:
     hooks: bool = True  # Whether the project's hooks, or its plugin, are trusted and run.
     code_mode: bool = True  # Codex: tools are called from JavaScript, as by its default model.
     read_only: bool = False  # Codex: its stricter sandbox.
+    own_server: bool = False  # Whether the user's settings, for every folder, name an MCP server.
 
 
 class Client:
@@ -32,6 +34,14 @@ class Client:
 
     def spell(self, step):
         return getattr(self, step.action)(**step.arguments)
+
+    def options_for_the_model(self, model_url):
+        """What a judge's command needs besides `configure`, to reach the scripted model."""
+        return []
+
+    def _own_servers(self, describe=lambda command: {"command": command[0], "args": command[1:]}):
+        command = ["wikitool", "-C", os.getcwd(), "mcp"]
+        return {"own": describe(command)} if self.options.own_server else {}
 
     def _run_headless(self, *command):
         subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
@@ -81,7 +91,7 @@ class Claude(Client):
         return f"mcp__wikitool__{tool}", arguments
 
     def converse(self, model_url):
-        self._configure(model_url)
+        self.configure(model_url)
         command = ["claude", "-p", "--output-format", "stream-json", "--verbose"]
         command += ["--permission-mode", "default"]
         if self.options.headless:
@@ -98,7 +108,7 @@ class Claude(Client):
                     response["response"] = self._answer(message["request"])
                     pipe.send(type="control_response", response=response)
 
-    def _configure(self, model_url):
+    def configure(self, model_url):
         os.environ.update(
             ANTHROPIC_BASE_URL=model_url,
             ANTHROPIC_API_KEY=_KEY,
@@ -111,6 +121,7 @@ class Claude(Client):
             "hasCompletedOnboarding": True,
             "customApiKeyResponses": {"approved": [_KEY], "rejected": []},
             "projects": {os.getcwd(): {"hasTrustDialogAccepted": True}},
+            "mcpServers": self._own_servers(),
         }
         _write_at_home(".claude.json", first_run)
         settings = {
@@ -143,6 +154,9 @@ class Codex(Client):
     def mcp(self, tool, arguments):
         return self._tool(f"mcp__wikitool.{tool}", arguments)
 
+    def javascript(self, code):
+        return "exec", code
+
     def _patch(self, change):
         return self._tool("apply_patch", f"*** Begin Patch\n{change}\n*** End Patch\n")
 
@@ -154,7 +168,7 @@ class Codex(Client):
         return "exec", f"{pragma}\ntext(await {call})"
 
     def converse(self, model_url):
-        self._configure(model_url)
+        self.configure(model_url)
         with piped(["codex", "app-server"], self._answer) as pipe:
             pipe.call("initialize", clientInfo={"name": "test", "version": "0"})
             pipe.send(method="initialized")
@@ -165,25 +179,36 @@ class Codex(Client):
         if self.options.headless:
             self._run_headless("codex", "exec", "--json", "go")
 
-    def _configure(self, model_url):
+    def configure(self, model_url):
         os.environ["SCRIPTED_KEY"] = _KEY
         lines = [
             "" if self.options.code_mode else 'model = "gpt-5.5"',
             'sandbox_mode = "read-only"' if self.options.read_only else "",
-            'model_provider = "scripted"',
-            "check_for_update_on_startup = false",
-            "analytics.enabled = false",
-            "feedback.enabled = false",
-            "features.plugins = false",
-            "[model_providers.scripted]",
-            'name = "scripted"',
-            f'base_url = "{model_url}/v1"',
-            'env_key = "SCRIPTED_KEY"',
-            'wire_api = "responses"',
+            *self._offline_settings(model_url),
             f"[projects.{json.dumps(os.getcwd())}]",
             'trust_level = "trusted"',
         ]
+        for name, server in self._own_servers().items():
+            lines += [f"[mcp_servers.{name}]", "required = true"]
+            lines += [f"{key} = {json.dumps(value)}" for key, value in server.items()]
         _write_at_home(".codex/config.toml", "\n".join(lines) + "\n")
+
+    def options_for_the_model(self, model_url):
+        """As a judge, it is told to ignore the user's settings."""
+        return [f"-c {shlex.quote(each)}" for each in self._offline_settings(model_url)]
+
+    def _offline_settings(self, model_url):
+        return [
+            'model_provider="scripted"',
+            "check_for_update_on_startup=false",
+            "analytics.enabled=false",
+            "feedback.enabled=false",
+            "features.plugins=false",
+            'model_providers.scripted.name="scripted"',
+            f'model_providers.scripted.base_url="{model_url}/v1"',
+            'model_providers.scripted.env_key="SCRIPTED_KEY"',
+            'model_providers.scripted.wire_api="responses"',
+        ]
 
     def _trust_hooks(self, pipe):
         """What a person does in /hooks."""
@@ -229,7 +254,7 @@ class Gemini(Client):
     def mcp(self, tool, arguments):
         return f"mcp_wikitool_{tool}", arguments
 
-    def converse(self, model_url):
+    def configure(self, model_url):
         os.environ.update(GOOGLE_GEMINI_BASE_URL=model_url, GEMINI_API_KEY=_KEY)
         settings = {
             "security": {
@@ -240,9 +265,13 @@ class Gemini(Client):
             "privacy": {"usageStatisticsEnabled": False},
             "telemetry": {"enabled": False},
             "hooksConfig": {"enabled": self.options.hooks},
+            "mcpServers": self._own_servers(),
         }
         _write_at_home(".gemini/settings.json", settings)
         _write_at_home(".gemini/trustedFolders.json", {os.getcwd(): "TRUST_FOLDER"})
+
+    def converse(self, model_url):
+        self.configure(model_url)
         command = ["gemini", "-m", "gemini-2.5-pro"]
         if any(step.action in ("create", "edit") for step in self.script.steps):
             command += ["--approval-mode", "auto_edit"]  # Or, headless, it has no edit tools.
@@ -268,7 +297,7 @@ class OpenCode(Client):
     def mcp(self, tool, arguments):
         return f"wikitool_{tool}", arguments
 
-    def converse(self, model_url):
+    def configure(self, model_url):
         for name in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"):
             os.environ[f"OPENCODE_DISABLE_{name}"] = "1"
         if not self.options.hooks:
@@ -287,8 +316,15 @@ class OpenCode(Client):
             "provider": {"scripted": provider},
             # It allows everything by default, which would hide a missing allow rule.
             "permission": {"bash": {"*": "ask"}},
+            "mcp": self._own_servers(lambda command: {"type": "local", "command": command}),
         }
+        if self.options.own_server:
+            # The last rule that matches wins, so this outlasts a judge's own rule for "*".
+            settings["permission"] = {"*": "ask", "own_*": "allow"}
         _write_at_home(".config/opencode/opencode.json", settings)
+
+    def converse(self, model_url):
+        self.configure(model_url)
         if self.options.headless:
             self._run_headless("opencode", "run", "--format", "json", "go")
         else:

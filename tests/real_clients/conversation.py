@@ -15,10 +15,14 @@ from real_clients.script import Script, Step
 from real_clients.scripted_model import ScriptedModel
 
 
-def main(file):
+def open_loopback():
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("a client is only started in a network namespace that has nothing but loopback")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+
+
+def main(file):
+    open_loopback()
     plan = json.loads(file.read_text())
     script = Script([Step(**step) for step in plan["steps"]])
     client = CLIENTS[plan["client"]](script, Options(**plan["options"]))

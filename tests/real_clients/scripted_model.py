@@ -42,6 +42,10 @@ class ScriptedModel(ThreadingHTTPServer):
             return ToolCall(f"{self._id_prefix}{number}", *self._spell(step))
         return None
 
+    def last_words(self, request):
+        """What it says when it calls no tool."""
+        return "done"
+
 
 def _text_of(output):
     if isinstance(output, list):
@@ -95,7 +99,8 @@ def _anthropic_messages(model, request):
         block = {"type": "tool_use", "id": call.id, "name": call.name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}
+        block = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": model.last_words(request)}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant"}
     message |= {"content": [], "model": request["model"], "usage": usage}
@@ -119,7 +124,7 @@ def _openai_responses(model, request):
     has_tools = request.get("tools") or any(i.get("type") == "additional_tools" for i in items)
     call = model.next_call(request, results) if has_tools else None
     if not call:
-        content = [{"type": "output_text", "text": "done"}]
+        content = [{"type": "output_text", "text": model.last_words(request)}]
         item = {"type": "message", "role": "assistant", "content": content}
     elif isinstance(call.arguments, str):
         item = {"type": "custom_tool_call", "call_id": call.id, "name": call.name}
@@ -146,7 +151,7 @@ def _openai_chat(model, request):
         calls = [{"index": 0, "id": call.id, "type": "function", "function": function}]
         delta = {"role": "assistant", "tool_calls": calls}
     else:
-        delta = {"role": "assistant", "content": "done"}
+        delta = {"role": "assistant", "content": model.last_words(request)}
     choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if call else "stop"}
     yield f"data: {json.dumps({'choices': [choice]})}\n\ndata: [DONE]\n\n"
 
@@ -159,7 +164,7 @@ def _gemini(model, request):
     if call:
         part = {"functionCall": {"id": call.id, "name": call.name, "args": call.arguments}}
     else:
-        part = {"text": "done"}
+        part = {"text": model.last_words(request)}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     yield f"data: {json.dumps({'candidates': [candidate]})}\n\n"
 

@@ -79,20 +79,28 @@ class Workplace:
 
     def converse(self, *steps, **options):
         """Fill in the steps' questions and answers. Returns the model's first request."""
+        return self._in_namespaces("conversation", steps, options=options)["first_request"]
+
+    def judge(self, command, *steps):
+        """Run `audit --judge COMMAND`. Returns its result and all requests to the model."""
+        record = self._in_namespaces("judging", steps, command=command)
+        return record["result"], record["requests"]
+
+    def _in_namespaces(self, module, steps, **plan):
         file, log = self._root / "conversation.json", self._root / "client.log"
-        plan = {"client": self.client, "options": options, "steps": list(map(asdict, steps))}
+        plan |= {"client": self.client, "steps": list(map(asdict, steps))}
         file.write_text(json.dumps(plan))
         environment = {
             "PATH": self._path,
             "HOME": str(self.home),
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
-            "PYTHONPATH": str(PROJECT / "tests"),
+            "PYTHONPATH": os.pathsep.join([str(PROJECT), str(PROJECT / "tests")]),
         }
         with log.open("wb") as output:
             try:
                 subprocess.run(
-                    [*_NAMESPACES, sys.executable, "-m", "real_clients.conversation", file],
+                    [*_NAMESPACES, sys.executable, "-m", f"real_clients.{module}", file],
                     cwd=self.wiki.root,
                     env=environment,
                     stdin=subprocess.DEVNULL,
@@ -107,7 +115,7 @@ class Workplace:
         for step, done in zip(steps, record["steps"], strict=True):
             step.questions, step.answer = done["questions"], done["answer"]
             print(f"{step.arguments!s:.100}\n  asked {step.questions}\n  told {step.answer!r:.600}")
-        return record["first_request"]
+        return record
 
     def last_published(self):
         return git(self.remote, "log", "-1", "--format=%s")
