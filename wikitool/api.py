@@ -16,6 +16,7 @@ from wikitool.lint.findings import Finding
 from wikitool.lint.report import Report, lint
 from wikitool.search.query.filters import Filter
 from wikitool.search.query.list_pages import ListedPage, Listing, list_pages
+from wikitool.search.rivals import Rivals, list_rivals
 from wikitool.search.search import Answer, Found, Hit, search
 from wikitool.search.show import Pages, Shown, show
 from wikitool.search.suggestions import suggestions
@@ -156,6 +157,11 @@ class Wiki(WikiHandle):
         """What the audit knows, with its estimate of how much is wrong."""
         with self._calling():
             return report(self)
+
+    def rivals(self, *pages: str, limit: int = defaults.LISTED_CLAIMS) -> Rivals:
+        """The pairs of claims that seem to contradict, for these pages or folders, or all."""
+        with self.turn:
+            return list_rivals(self, pages, limit=limit)
 
     def apply(self, edits: Sequence[Mapping[str, object]], *, dry_run: bool = False) -> Applied:
         """Make these edits, all or none, and lint what they touched."""

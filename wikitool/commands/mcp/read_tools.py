@@ -17,6 +17,7 @@ from wikitool.lint import report
 from wikitool.search import context as gathering
 from wikitool.search.query.filters import Filter
 from wikitool.search.query.list_pages import list_pages as find_pages
+from wikitool.search.rivals import list_rivals
 from wikitool.search.search import search as search_wiki
 from wikitool.search.show import show as show_pages
 from wikitool.search.suggestions import suggestions
@@ -118,10 +119,18 @@ def add_tools(server: Server) -> None:
         source: str = "",
         matching: str = "",
         suggest: bool = False,
+        rivals: bool = False,
         limit: int = defaults.LISTED_CLAIMS,
     ) -> CallToolResult:
         """List claims. `support`: confirmed, stated, quoted, cited, doubtful or uncited.
-        `suggest` offers passages for apply's cite."""
+        `suggest` offers passages for apply's cite. `rivals` lists pairs that may conflict."""
+        if rivals:
+            is_filtered = any((support, source, matching, suggest))
+            return server.answer(
+                "claims",
+                ctx,
+                lambda call: list_rivals(call.wiki, pages, limit=limit, is_filtered=is_filtered),
+            )
         return server.answer(
             "claims",
             ctx,

@@ -66,8 +66,9 @@ def add_tools(server: Server) -> None:
         description, body}, {append: PAGE, section, body}, {replace: PAGE, section, body},
         {edit: PAGE, old, new}, {touch: PAGE, set: {K: V}, add: {K: [V]}, remove: [K], keep_date},
         {touch: "*", type, tag, where, links_to}, {move: PAGE, to}, {merge: PAGE, into},
-        {delete: PAGE}, {relink: DEAD_NAME, to}, {cite: CLAIM_ID, source, quotation}; it may carry
-        the `rev` from show. PAGE#HEADING is a section."""
+        {delete: PAGE}, {relink: DEAD_NAME, to}, {cite: CLAIM_ID, source, quotation},
+        {dispute: CLAIM_ID, body: RIVAL}; it may carry the `rev` from show.
+        PAGE#HEADING is a section."""
 
         def operation(call: Call) -> Result:
             return batch.apply(call.wiki, batch_file.as_batch(batch_file.as_value(edits)), dry_run)
