@@ -124,7 +124,7 @@ def test_a_value_of_the_wrong_shape_under_a_whole_seal_is_rebuilt(wiki):
     wiki.page("River", "The otter [[Ghost]].")
     before = observe(wiki)
     catalog = Wiki(wiki.root).catalog
-    catalog._pages.use(lambda db: db.execute("UPDATE records SET outline = x'c1'"))
+    catalog._pages.use(lambda db: db.execute("UPDATE outlines SET outline = x'c1'"))
     assert observe(wiki) == before
 
 
