@@ -166,6 +166,8 @@ def word_file(text):
     [
         ("kb/config.txt", "[[config.txt]]", {}),
         ("kb/config.txt", "Text.", {"resource": "config.txt"}),
+        ("kb/config.txt", "Text.", {"origin": "[{raw: config.txt}]"}),
+        ("kb/clipped.txt", "Text.", {}),
         ("kb/map.svg", "![[map.svg]]", {}),
         ("kb/map.svg", '<img src="../map.svg">', {}),
         ("kb/keys.docx", "[[keys.docx]]", {}),
@@ -176,11 +178,12 @@ def test_export_refuses_each_secret_that_publish_refuses(wiki, site, path, body,
     text = f"Log in with {fake_key()} today."
     wiki.write(path, word_file(text) if path.endswith(".docx") else text)
     wiki.page("Open", body, **fields)
+    wiki.write("raw/clip.md", "See [the settings](../kb/clipped.txt).")
     assert "secret" in [each["rule"] for each in wiki.publish("--dry-run", code=1)["findings"]]
     error = wiki.json("export", site, "--with-sources", code=1)["error"]
     assert error["code"] == "secret" and path in error["message"]
     assert fake_key() not in json.dumps(error)
-    assert holders(site, fake_key()) + holders(site, "base64") + holders(site, "keys.docx") == []
+    assert not site.exists()
 
 
 def test_a_secret_that_is_allowed_or_stays_out_does_not_stop_an_export(wiki, site):

@@ -27,6 +27,7 @@ from wikitool.web.site import Site
 from wikitool.web.view import STATIC, View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
 from wikitool.wiki.tables import LINKS
 
 _FOR_THE_OWNER = ("desk.", "review.", "live.", "search-server.")
@@ -97,9 +98,21 @@ def _place_in_wiki(wiki: WikiHandle, place: Path) -> str:
 
 
 def _shown_files(site: Site) -> list[str]:
-    """Return the files that are known to go into the site before any page is rendered."""
-    linked = {row.target for row in site.snapshot.rows(LINKS)} - set(site.snapshot.roles.generated)
-    return [*site.cards, *filter(site.shows_file, linked.union(site.snapshot.raw_files))]
+    """Return the files that go into the site, so that a secret stops it before any is written."""
+    snapshot = site.snapshot
+    sources = list(filter(site.shows_source, snapshot.raw_files))
+    linked = {row.target for row in snapshot.rows(LINKS)}
+    for path, outline in snapshot.outlines(site.cards):
+        names = (name for field in outline.fields.items() for name in page.names_in(*field))
+        linked.update(snapshot.resolver.resolve(name, path).path for name in names)
+    for path in (raw for raw in sources if raw.lower().endswith(MARKDOWN_SUFFIXES)):
+        links = snapshot.page(path).links
+        linked.update(snapshot.resolver.resolve(link.target, path).path for link in links)
+    return [
+        *site.cards,
+        *sources,
+        *filter(site.shows_file, linked - {"", *snapshot.roles.generated}),
+    ]
 
 
 def _write_site(

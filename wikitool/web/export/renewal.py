@@ -75,7 +75,7 @@ class Renewal:
                 yield name, record.note
         fresh = {}
         for name, made, trail in map_unordered(self._do(due), list(due)):
-            # Rendering can reach a file that no link names, such as a `resource`.
+            # What was checked beforehand is a forecast. These are the files that it really shows.
             self._secrets.refuse_secrets_in(trail.linked_files)
             self.linked_files |= trail.linked_files
             record = self._record(trail, made.note)

@@ -33,6 +33,7 @@ from wikitool.wiki.tables import LINKS, description_of, linking_to
 MOST_BACKLINKS = 60
 _MOST_NEIGHBOURS = 14
 _MOST_VALUES = 60
+_FILE_FIELDS = ("sources", "supersedes", "raw", "source_file", "resource")
 _IN_THE_HEADER = {"title", "type", "tags", "tag", *SUMMARY_FIELDS, *DATE_FIELDS}
 
 
@@ -118,6 +119,17 @@ def _fields(page: Page, links: SiteLinks) -> Iterator[tuple[str, list[Markup]]]:
             yield key, [_value(key, each, links) for each in as_list(value)[:_MOST_VALUES]]
 
 
+def names_in(key: str, value: Value) -> Iterator[Target]:
+    """The plain values of a field that the page shows as links, if they name a file."""
+    for each in as_list(value):
+        if isinstance(each, dict):
+            yield from (name for pair in each.items() for name in names_in(*pair))
+        elif isinstance(each, list):
+            yield from names_in("sources", each)
+        elif key in _FILE_FIELDS and each:
+            yield Target(LinkKind.BARE_NAME, each)
+
+
 def _value(key: str, value: Value, links: SiteLinks) -> Markup:
     if isinstance(value, dict):
         pairs = (Markup("{}: {}").format(k, _value(k, v, links)) for k, v in value.items())
@@ -125,7 +137,7 @@ def _value(key: str, value: Value, links: SiteLinks) -> Markup:
     if isinstance(value, list):
         # To YAML, an unquoted `[[Name]]` is a list in a list.
         return Markup(", ").join(_value("sources", each, links) for each in value)
-    if key in ("sources", "supersedes", "raw", "source_file", "resource") and value:
+    if key in _FILE_FIELDS and value:
         path = links.file_of(Target(LinkKind.BARE_NAME, value))
         if path and (url := links.url_of(path)):
             return Markup('<a href="{}">{}</a>').format(url, value)
