@@ -2,11 +2,16 @@
 
 That field covers every claim of its page. Copied into a page with claims of its own, it would make
 those look cited by a source that nobody gave for them. There, the text gets a footnote instead.
+For the same reason, a claim without a source that comes under such a field is noted as uncited.
 """
 
+from collections.abc import Collection
 from itertools import count
 
+from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import claims_in
+from wikitool.claims.coverage import Coverage, coverage_of
+from wikitool.claims.disclaimers import DISCLAIMER, disclaimed
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_body
 from wikitool.edit.losses import UNNAMED_SOURCE, own_sources
@@ -15,9 +20,10 @@ from wikitool.page.fields import Value, as_list
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.new_page import with_frontmatter
+from wikitool.page.record import outline_of
 from wikitool.page.splice import add_item, apply_edits
 from wikitool.page.yaml_text import as_written
-from wikitool.result import some
+from wikitool.result import plural, some
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -62,7 +68,9 @@ def with_footnoted(
     snapshot: Snapshot, path: str, page: Page, span: range, items: list[Value]
 ) -> Page:
     """Cite `items` after each paragraph in `span` that does not end in a citation of its own."""
-    last_claims = {claim.paragraph: claim for claim in claims_in(page) if claim.start in span}
+    claims = claims_in(page)
+    exempt = disclaimed(page, claims)
+    last_claims = {c.paragraph: c for c in claims if c.start in span and c.ordinal not in exempt}
     ends = [
         claim.end - page.body_start
         for claim in last_claims.values()
@@ -71,10 +79,53 @@ def with_footnoted(
     if not items or not ends:
         return page
     check_closed("the page that the text comes from", page.body)
+    return _with_note(page, ends, "; ".join(_as_citation(snapshot, path, page, i) for i in items))
+
+
+def uncited_claims(
+    snapshot: Snapshot, path: str, page: Page, span: range | None = None
+) -> set[int]:
+    """The ordinals of those that no stored source covers, and that do not say so themselves."""
+    coverage = _coverage(snapshot, path, page)
+    if any(citation.raw for citation in coverage.whole_page):
+        return set()
+    return {
+        each.claim.ordinal
+        for each in coverage.claims
+        if (span is None or each.claim.start in span) and not any(c.raw for c in each.nearby)
+    } - disclaimed(page, [each.claim for each in coverage.claims])
+
+
+def covers_every_claim(snapshot: Snapshot, path: str, page: Page) -> bool:
+    return any(citation.raw for citation in _coverage(snapshot, path, page).whole_page)
+
+
+def with_disclaimed(page: Page, ordinals: Collection[int]) -> Page:
+    """Note these claims as uncited, once in each paragraph."""
+    ends = {c.paragraph: c.end - page.body_start for c in claims_in(page) if c.ordinal in ordinals}
+    if not ends:
+        return page
+    check_closed("the page with the uncited text", page.body)
+    return _with_note(page, list(ends.values()), DISCLAIMER)
+
+
+def disclaimer_note(path: str, claims: int) -> str:
+    return (
+        f"{plural(claims, 'claim')} had no source, and got the footnote {DISCLAIMER} "
+        f"so that the sources of {path} cover no more than they did"
+    )
+
+
+def _coverage(snapshot: Snapshot, path: str, page: Page) -> Coverage:
+    return coverage_of(page, leads_of(snapshot, path, outline_of(page)))
+
+
+def _with_note(page: Page, ends: list[int], text: str) -> Page:
+    """One new footnote, with a mark at each of these offsets of the body."""
     taken = set(REFERENCE.findall(page.text))
     mark = next(f"[^{number}]" for number in count(1) if str(number) not in taken)
     body = apply_edits(page.body, [(end, end, mark) for end in ends])
-    note = f"{mark}: {'; '.join(_as_citation(snapshot, path, page, item) for item in items)}"
+    note = f"{mark}: {text}"
     return with_body(page, body_edits.append(body, note, len(body), len(body), page.newline))
 
 

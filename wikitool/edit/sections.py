@@ -8,7 +8,15 @@ from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
 from wikitool.edit.documents import check_closed, open_page, save_page, splicing, stamped, with_body
 from wikitool.edit.losses import dropped_sections, dropped_text
 from wikitool.edit.outcome import Done
-from wikitool.edit.page_sources import missing_sources, with_footnoted, with_listed
+from wikitool.edit.page_sources import (
+    covers_every_claim,
+    disclaimer_note,
+    missing_sources,
+    uncited_claims,
+    with_disclaimed,
+    with_footnoted,
+    with_listed,
+)
 from wikitool.edit.split import NewPage, start_page
 from wikitool.errors import WikiError
 from wikitool.page import excerpts
@@ -146,6 +154,10 @@ class _Transfer:
         rest, grown = self._cut(page), self._pasted(page, other)
         self._check(rest, grown)
         old, new = {path: page, target: other}, {path: rest, target: grown}
+        brought = uncited_claims(
+            plan.after, path, page, range(self._section.start, self._section.end)
+        )
+        present = uncited_claims(plan.after, target, other)
         mender = AnchorMender(plan, old, new, self._successor)
         mended = mender.mend_others()
         leaving = mender.mended(page, path, lands_in=target)
@@ -157,9 +169,14 @@ class _Transfer:
             leaving = with_footnoted(plan.after, target, leaving, span, sources)
         else:
             grown = with_listed(target, grown, sources)
-        grown = self._pasted(leaving, grown)
+        joined = self._pasted(leaving, grown)
+        if (brought or present) and covers_every_claim(plan.after, target, joined):
+            joined = self._pasted(
+                with_disclaimed(leaving, brought), with_disclaimed(grown, present)
+            )
+            notes += (disclaimer_note(target, len(brought) + len(present)),)
         _save(plan, path, self._cut(mender.mended(page, path)))
-        _save(plan, target, grown)
+        _save(plan, target, joined)
         if self._joins is not None:
             notes += (f"{target} had that heading, so the text was added under it",)
         summary = f"moved {self._section.title} from {path} to {target}"
