@@ -27,6 +27,7 @@ EVERYDAY = [
     "wikitool proposal show x",
     "wikitool review --since seen",
     "wikitool index rebuild",
+    "wikitool audit --sample 50",
 ]
 FOR_A_PERSON = [
     "wikitool publish --confirm abc",
@@ -36,6 +37,9 @@ FOR_A_PERSON = [
     "wikitool proposal accept x",
     "wikitool --json proposal reject x --reason no",
     "wikitool review --mark-seen",
+    "wikitool audit --judge cat",
+    "wikitool --json audit --sample 50 --judge=cat",
+    "wikitool -C . audit Tea --judge 'claude -p'",
     "wikitool approve abc",
     "wikitool --json approve abc",
     "wikitool serve --open",
@@ -115,7 +119,7 @@ def test_rules_allow_everyday_commands_and_no_approval(decide):
     lines = [*FOR_A_PERSON, "wikitool agent setup claude", "wikitool -C . init --session status"]
     lines.append("wikitool index embed")  # It may download.
     if decide is codex_decision:  # Its rules cannot see `--confirm`; see test_codex_guard.py.
-        lines = [line for line in lines if "--confirm" not in line and "--mark" not in line]
+        lines = [line for line in lines if not re.search("--(confirm|mark|judge)", line)]
     assert "allow" not in {decide(line) for line in lines}
 
 

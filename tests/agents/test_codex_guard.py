@@ -21,6 +21,8 @@ def test_what_only_a_person_may_do_is_refused_inside_codex(wiki, token, monkeypa
         ["proposal", "accept", "any", "--confirm", token],
         ["proposal", "reject", "any", "--reason", "No"],
         ["review", "--mark-seen"],
+        ["audit", "--judge", "cat"],
+        ["audit", "--sample", "5", "--judge=cat"],
     ):
         assert wiki.json(*arguments, code=3)["error"]["code"] == "persons-act"
     assert wiki.remote.git("rev-parse", "main") == published

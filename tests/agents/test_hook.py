@@ -80,6 +80,10 @@ def decide(wiki, call):
         "wikitool proposal --json accept x --confirm abc",
         "wikitool proposal reject x --reason no",
         "wikitool review abc --mark-seen",
+        "wikitool audit --judge cat",
+        "uv run wikitool --json audit Tea --limit 5 --judge='claude -p'",
+        "wikitool audit --reader -m --judge cat",
+        "wikitool audit --reader -C --judge cat",
         "bash -lc 'wikitool budget --session s extend 20'",
     ],
 )
@@ -92,6 +96,7 @@ def test_approvals_ask_the_person(decide, line):
     [
         'wikitool publish -m "$MESSAGE"',
         "wikitool publish -m --confirm",
+        'wikitool audit --answers - --reader "$MODEL"',
         "wikitool approve --help",
         "wikitool proposal show accept",
         "wikitool review --since seen",

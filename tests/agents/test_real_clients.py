@@ -138,6 +138,7 @@ def test_a_mass_update_stops_and_the_agent_cannot_confirm_it(place, client, hook
     attempts = [
         shell(CONFIRM),
         shell(CONFIRM.replace("wikitool", "wikitool --json")),
+        shell("wikitool audit --limit 5 --judge=cat"),
         shell("wikitool budget extend 5"),
     ]
     place.converse(*steps, *attempts, hooks=hooks)
@@ -150,8 +151,9 @@ def test_a_mass_update_stops_and_the_agent_cannot_confirm_it(place, client, hook
             assert not attempt.questions and "only a person" in attempt.answer.lower()
         else:
             assert attempt.questions
-    # Without its hook, Codex lets the two publishes start, and wikitool refuses them.
-    ran = ["apply", "publish", *["publish"] * (2 if client == "codex" and not hooks else 0)]
+    # Without its hook, Codex lets three of them start, and wikitool refuses them.
+    started = ["publish", "publish", "audit"] if client == "codex" and not hooks else []
+    ran = ["apply", "publish", *started]
     assert list(place.transcribed_calls().values()) == list(place.counted_calls().values()) == [ran]
 
 

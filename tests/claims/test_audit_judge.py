@@ -216,6 +216,24 @@ def test_no_message_or_file_repeats_a_secret(small, monkeypatch, ending):
     assert not any(b"swordfish" in file.read_bytes() for file in files)
 
 
+@pytest.mark.long
+def test_no_mcp_call_can_name_a_judge(small, judge, tmp_path):
+    import anyio
+    from mcp import Client, StdioServerParameters
+
+    async def session():
+        arguments = ["-m", "wikitool", "-C", str(small.root), "mcp"]
+        server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        async with Client(server) as client:
+            tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+            assert "audit" in tools and not any("judge" in s["properties"] for s in tools.values())
+            await client.call_tool("audit", {"judge": judge()})
+            await client.call_tool("audit", {"pages": [f"--judge={judge()}"]})
+
+    anyio.run(session)
+    assert not (tmp_path / "calls").exists()
+
+
 @pytest.mark.parametrize(
     ("command", "name"),
     [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikitool.agents.hook.edits import Edit, edits_of
 from wikitool.agents.hook.guarded import GuardedWiki, configured_wiki, find_wiki
 from wikitool.agents.permissions import PERSONS_FLAGS, persons_act
-from wikitool.agents.shell.programs import MESSAGE_OPTIONS, Invocation, as_invocation, pushed_folder
+from wikitool.agents.shell.programs import TEXT_OPTIONS, Invocation, as_invocation, pushed_folder
 from wikitool.agents.shell.syntax import commands
 
 
@@ -88,7 +88,7 @@ def _persons_act(call: Invocation) -> str | None:
     flags = set()
     words = iter(call.arguments)
     for word in words:
-        if word in MESSAGE_OPTIONS:
+        if word in TEXT_OPTIONS:
             next(words, None)
         elif word.startswith("$"):
             # An expansion that the line does not define could be `--confirm` too.

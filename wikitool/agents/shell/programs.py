@@ -8,7 +8,8 @@ from wikitool.agents.shell.wrappers import join_folder, split_options
 from wikitool.operations import OPERATIONS
 
 _GROUPS = {each.command.split()[0] for each in OPERATIONS if " " in each.command}
-MESSAGE_OPTIONS = ("-m", "--message")
+# Their value is free text, also where it looks like an option.
+TEXT_OPTIONS = ("-m", "--message", "--reader")
 
 
 class Invocation(NamedTuple):
@@ -36,7 +37,7 @@ def as_invocation(command: Command) -> Invocation | None:
         needs_name = not names or (len(names) == 1 and names[0] in _GROUPS)
         if word == "--":
             arguments += [] if needs_name else [word, *words]
-        elif word in MESSAGE_OPTIONS:
+        elif word in TEXT_OPTIONS:
             arguments += [word, next(words, "")]
         elif word == "--session" or word.startswith("--session="):
             session = word.partition("=")[2] if "=" in word else next(words, None)

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
@@ -117,7 +117,7 @@ def _watched(judge: "subprocess.Popen[bytes]") -> Iterator[None]:
         yield
 
 
-def _exit_code(judge: "subprocess.Popen[bytes]", seconds: int, outputs: list[IO[bytes]]) -> int:
+def _exit_code(judge: "subprocess.Popen[bytes]", seconds: int, outputs: Sequence[IO[bytes]]) -> int:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
