@@ -62,6 +62,7 @@ def push(wiki, *edits):
         ("is not allowed.", "is allowed.", "lost 'not'"),
         ("are seen", "are never seen", "gained 'never'"),
         ("number rose after the great", "number probably rose after the great", "'probably'"),
+        ("number rose after the great", "number fell after the great", "rose -> fell"),
         ("[[Anglers]]", "[[Hunters]]", "Anglers -> Hunters"),
         ("[[Anglers]]", "[[Hunters|Anglers]]", "Anglers -> Hunters"),
     ],
@@ -94,6 +95,14 @@ def test_a_page_that_was_written_and_then_changed_is_not_just_new(wiki, edits, f
     push(wiki, *edits)
     assert kinds(wiki, "--since", "seen") == found
     assert kinds(wiki, "--since", f"HEAD~{len(edits)}") == found
+
+
+def test_a_dispute_is_told_of_once(wiki):
+    seals = "Seals are seen in the bay on calm days."
+    push(wiki, (seals, f"> [!disputed]\n> - {seals}\n> - The bay is empty.[^4]"))
+    assert kinds(wiki, "--since", "HEAD~1") == ["dispute"]
+    wiki.edit(PATH, "calm", "still")
+    assert kinds(wiki) == []
 
 
 def test_a_claim_is_followed_through_a_rename(wiki):

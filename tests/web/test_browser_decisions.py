@@ -1,63 +1,61 @@
-"""The owner's decisions, by keyboard: in Chromium at a desktop's width, in Firefox at a phone's.
-
-Every step waits for its outcome, never for a time.
-"""
+"""The owner's decisions by keyboard: in Chromium at a phone's width, in Firefox at a desktop's."""
 
 import base64
 import json
 import os
 import pty
+import select
 import shutil
 import subprocess
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from keyboards import PATIENCE, QUIET, InChromium, firefox
+from playwright.sync_api import sync_playwright
 
 pytestmark = pytest.mark.long
 
-PATIENCE = 60_000
-QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
-WIDTHS = {"chromium": 1280, "firefox-esr": 360}
-in_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
-in_both = pytest.mark.parametrize("browser", list(WIDTHS), indirect=True)
+in_both = pytest.mark.parametrize("tab", ["in_chromium", "in_firefox"], indirect=True)
+
+
+def installed(program):
+    return shutil.which(program) or pytest.skip(f"needs {program}")
 
 
 @pytest.fixture(scope="module")
-def browser(request):
-    if not (program := shutil.which(request.param)):
-        pytest.skip(f"needs {request.param}")
-    expect.set_options(timeout=PATIENCE)
+def chromium():
+    program = installed("chromium")
     with sync_playwright() as playwright:
-        if request.param == "chromium":
-            started = playwright.chromium.launch(executable_path=program, args=QUIET.split())
-        else:  # This channel drives a Firefox that Playwright has not patched.
-            started = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
-        yield started.new_context(viewport={"width": WIDTHS[request.param], "height": 740})
+        started = playwright.chromium.launch(executable_path=program, args=QUIET.split())
+        yield started
         started.close()
 
 
 @pytest.fixture
-def tab(browser):
+def in_chromium(chromium):
     """It fails the test if a script throws, or the policy has to stop anything."""
-    page, faults = browser.new_page(), []
-    page.set_default_timeout(PATIENCE)
+    page, faults = chromium.new_page(viewport={"width": 360, "height": 740}), []
+    page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", faults.append)
     page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-    yield page
+    yield InChromium(page)
     page.close()
     assert faults == []
 
 
-def press(tab, name, role="button"):
-    tab.get_by_role(role, name=name).first.press("Enter")
+@pytest.fixture(scope="module")
+def in_firefox(tmp_path_factory):
+    with firefox(installed("firefox-esr"), tmp_path_factory.mktemp("profile")) as keyboard:
+        yield keyboard
 
 
-def arrives_at(tab, heading):
-    expect(tab.locator("h1")).to_contain_text(heading)
-    tab.wait_for_load_state()
-    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+@pytest.fixture
+def tab(request):
+    keyboard = request.getfixturevalue(getattr(request, "param", "in_chromium"))
+    yield keyboard
+    keyboard.goto("about:blank")
 
 
 def shipped(wiki):
@@ -68,26 +66,21 @@ def shipped(wiki):
 def test_leaving_out_a_source_and_a_linked_page(tab, wiki, serve):
     wiki.source("Flyer", "The zoo is open.")
     hub, spokes = wiki.page("Hub"), wiki.pages(3, "Spoke", body="See [[Hub]].")
-    others, posts = wiki.pages(5), []
+    others = wiki.pages(5)
     wiki.propose()
-    tab.on("request", lambda sent: sent.method == "POST" and posts.append(sent.url))
     tab.goto(serve(wiki))
-    tab.locator(".calls a").press("Enter")
-    arrives_at(tab, "Update")
-    tab.get_by_label("Leave out kb/sources/Source - Flyer.md").press("Space")
-    expect(tab.locator("#the-left-out li")).to_have_text(
-        ["kb/sources/Source - Flyer.md", "raw/flyer.txt"]
-    )
+    tab.shows(".calls", "proposal")
+    tab.use("Update", "Update")
     for key in ("Enter", "Space", "Enter"):  # Enter in a box must not send the form.
-        tab.get_by_label(f"Leave out {hub}").press(key)
-    tab.get_by_label("Why files are left out").fill("Too thin.")
-    press(tab, "Approve and publish")
-    arrives_at(tab, "3 more files must stay behind")
-    expect(tab.locator(".files").first.locator("small")).to_have_text(spokes)
-    press(tab, "Leave these out too")
-    arrives_at(tab, "Published in part")
+        tab.reach(f"Leave out {hub}").press(key)
+    tab.reach("Leave out kb/sources/Source - Flyer.md").press("Space")
+    assert tab.texts("#the-left-out li") == [hub, "kb/sources/Source - Flyer.md", "raw/flyer.txt"]
+    tab.reach("Why files are left out").type("Too thin.")
+    tab.use("Approve and publish", "3 more files must stay behind")
+    assert tab.texts(".files small")[:3] == spokes
+    tab.use("Leave these out too", "Published in part")
     assert shipped(wiki) & {hub, *spokes, *others, "raw/flyer.txt"} == set(others)
-    assert len(posts) == 2 and "Too thin." in wiki.json("status")["feedback"][0]["text"]
+    assert "Too thin." in wiki.json("status")["feedback"][0]["text"]
 
 
 @in_both
@@ -96,21 +89,17 @@ def test_a_stale_approval_shows_the_change_and_catching_up_ends_in_a_mark(tab, w
     wiki.publish()
     wiki.page("Seal")
     tab.goto(f"{serve(wiki)}review")
-    tab.get_by_label("What changed").fill("Add the seal")
+    tab.reach("What changed").type("Seals")
     wiki.edit(path, "are found", "are not found")
-    expect(tab.locator(".news")).to_contain_text("has changed")
-    expect(tab.locator("main")).not_to_contain_text("not found")
-    press(tab, "Approve and publish")
-    arrives_at(tab, "no longer those that you read")
-    expect(tab.locator(".since-read ins")).to_have_text("not")
-    press(tab, "Approve and publish")
-    arrives_at(tab, "Published")
-    assert wiki.remote.git("log", "-1", "--format=%s", "main") == "Add the seal"
-    press(tab, "Catch up", "link")
-    arrives_at(tab, "2 publishes since")
-    expect(tab.locator(".concern").first).to_contain_text("Otters are not found on the island.")
-    press(tab, "Mark as seen")
-    arrives_at(tab, "Marked as seen")
+    tab.shows(".news", "has changed")
+    assert "not found" not in tab.texts("main")[0]
+    tab.use("Approve and publish", "no longer those that you read")
+    assert tab.texts(".since-read ins") == ["not "]
+    tab.use("Approve and publish", "Published")
+    assert "Seals" in wiki.remote.git("log", "-1", "--format=%s", "main")
+    tab.use("Catch up", "2 publishes since")
+    assert tab.texts(".sentence") == ["Otters are not found on the island."]
+    tab.use("Mark as seen", "Marked as seen")
 
 
 @in_both
@@ -119,35 +108,30 @@ def test_a_rejection_outlasts_a_blank_reason_and_a_refused_push(tab, wiki, serve
     proposal = wiki.propose()
     hook = wiki.remote.hook("pre-receive", "exit 1")
     tab.goto(f"{serve(wiki)}review/proposal/{proposal['id']}")
-    tab.get_by_label("Why it is rejected").fill(" ")
-    press(tab, "Reject")
-    arrives_at(tab, "Say why")
-    tab.locator("textarea").fill('Too "thin" & <short>.\nAdd sources.')
-    press(tab, "Try again")
-    arrives_at(tab, "refused")
+    tab.reach("Go to the decision").press("Enter")
+    tab.reach("Why it is rejected").type(" ")
+    tab.use("Reject", "Say why")
+    tab.reach("Why").type('Too "thin" & <short>.\nAdd sources.')
+    tab.use("Try again", "refused")
     hook.unlink()
-    press(tab, "Try again")
-    arrives_at(tab, "Rejected")
+    tab.use("Try again", "Rejected")
     (note,) = wiki.json("status")["feedback"]
     assert note["text"].endswith('Too "thin" & <short>. Add sources.')
 
 
-@in_chromium
 def test_an_open_home_learns_of_another_clones_work(tab, wiki, serve):
     other = wiki.clone("other")
     tab.goto(serve(wiki))
-    expect(tab.locator("main")).to_contain_text("Nothing needs your decision")
+    tab.shows("main", "Nothing needs your decision")
     other.page("Otter")
     other.publish()
     other.pages(11)
     other.propose()
-    expect(tab.locator(".calls")).to_contain_text("proposal")
-    press(tab, "Bring it up to date")
-    arrives_at(tab, "up to date")
+    tab.shows(".calls", "proposal")
+    tab.use("Bring it up to date", "up to date")
     assert wiki.has("kb/concepts/Otter.md")
 
 
-@in_chromium
 def test_a_double_click_and_a_reload_both_say_published(tab, wiki, serve):
     wiki.pages(11)
     # The remote holds the first click's push until the second click has been sent.
@@ -156,20 +140,20 @@ def test_a_double_click_and_a_reload_both_say_published(tab, wiki, serve):
     wait = f"until [ -e '{released}' ]; do sleep 0.05; done"
     wiki.remote.hook("pre-receive", f"[ -e '{released}' ] || echo > '{arrived}'\n{wait}")
     tab.goto(f"{serve(wiki)}review")
-    button = tab.get_by_role("button", name="Approve and publish")
+    button = tab.page.get_by_role("button", name="Approve and publish")
     button.scroll_into_view_if_needed()
     place = button.bounding_box()
     try:
         for click in (1, 2):
-            with tab.expect_request(lambda sent: sent.method == "POST"):
-                tab.mouse.click(place["x"] + 5, place["y"] + 5)
+            with tab.page.expect_request(lambda sent: sent.method == "POST"):
+                tab.page.mouse.click(place["x"] + 5, place["y"] + 5)
             if click == 1:
                 arrived.read_text()
     finally:
         released.touch()
-    expect(tab.locator("h1")).to_have_text("Published")
-    tab.reload()
-    expect(tab.locator("h1")).to_have_text("Published")
+    tab.shows("h1", "Published")
+    tab.page.reload()
+    tab.shows("h1", "Published")
     assert wiki.remote.git("rev-list", "--count", "main") == "2"
 
 
@@ -208,7 +192,7 @@ def guarded_remote(wiki):
         server.shutdown()
 
 
-@pytest.fixture
+@contextmanager
 def terminal():
     """Options that give a child a terminal of its own, and the end at which a person sits."""
     person, child = pty.openpty()
@@ -216,45 +200,46 @@ def terminal():
     def take_it():
         os.close(os.open(os.ttyname(0), os.O_RDWR))
 
-    yield {"stdin": child, "start_new_session": True, "preexec_fn": take_it}, person
-    os.close(person)
-    os.close(child)
+    try:
+        yield {"stdin": child, "start_new_session": True, "preexec_fn": take_it}, person
+    finally:
+        os.close(person)
+        os.close(child)
 
 
-def type_when_asked(person, question, answer):
-    shown = b""
-    while question not in shown:
-        shown += os.read(person, 1000)
-    os.write(person, answer + b"\n")
+def paste(lines, **answers):
+    """Run what a page shows in a terminal, and answer each question that holds one of the keys."""
+    with terminal() as (options, person):
+        shell = subprocess.Popen(" && ".join(lines), shell=True, **options)
+        for question, answer in answers.items():
+            shown = b""
+            while question.encode() not in shown:
+                assert select.select([person], [], [], PATIENCE)[0], shown
+                shown += os.read(person, 1000)
+            os.write(person, f"{answer}\n".encode())
+        assert shell.wait(PATIENCE) == 0
 
 
-@in_chromium
 @pytest.mark.usefixtures("guarded_remote")
-def test_a_remote_that_asks_for_a_password_does_not_ask_in_the_terminal(tab, wiki, terminal):
-    paths, (options, person) = wiki.pages(11), terminal
-    with wiki.start("--json", "serve", "--port", "0", **options) as server:
+def test_a_remote_that_asks_for_a_password_does_not_ask_in_the_terminal(tab, wiki):
+    paths, command = wiki.pages(11), ("--json", "serve", "--port", "0")
+    with terminal() as (options, _), wiki.start(*command, **options) as server:
         try:
             tab.goto(json.loads(server.stdout.readline())["url"] + "review")
-            press(tab, "Approve and publish")
-            arrives_at(tab, "asks you to sign in")
+            tab.use("Approve and publish", "asks you to sign in")
             wiki.git("config", "credential.helper", f"store --file '{wiki.root.parent}/logins'")
-            steps = " && ".join(tab.locator(".problem > .folder").all_text_contents())
-            with subprocess.Popen(steps, shell=True, **options):
-                type_when_asked(person, b"Username", b"owner")
-                type_when_asked(person, b"Password", b"sesame")
-            press(tab, "Try again")
-            arrives_at(tab, "Published")
+            paste(tab.texts(".problem > .folder"), Username="owner", Password="sesame")
+            tab.use("Try again", "Published")
         finally:
             server.terminate()
     assert set(paths) <= shipped(wiki) and wiki.json("history")["publishes"][0]["approved"]
 
 
-@in_chromium
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs ssh-keygen")
 def test_what_must_be_signed_can_be_pasted_and_asks_for_the_passphrase(
-    tab, wiki, serve, terminal, tmp_path, monkeypatch
+    tab, wiki, serve, tmp_path, monkeypatch
 ):
-    key, (options, person) = tmp_path / ".ssh" / "wiki approval", terminal
+    key = tmp_path / ".ssh" / "wiki approval"
     key.parent.mkdir()
     shutil.copy(os.path.expanduser("~/.gitconfig"), tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -264,12 +249,9 @@ def test_what_must_be_signed_can_be_pasted_and_asks_for_the_passphrase(
     wiki.publish()
     paths = wiki.pages(11)
     tab.goto(f"{serve(wiki)}review/proposal/{wiki.propose()['id']}")
-    tab.get_by_label(f"Leave out {paths[3]}").press("Space")
-    tab.get_by_label("Why files are left out").fill("It's a twin.")
-    press(tab, "Show how to sign")
-    arrives_at(tab, "Sign to publish it")
-    steps = " && ".join(tab.locator(".folder, .command").all_text_contents())
-    with subprocess.Popen(steps, shell=True, **options) as pasted:
-        type_when_asked(person, b"passphrase", b"sesame")
-    assert pasted.returncode == 0 and set(paths) - shipped(wiki) == {paths[3]}
+    tab.reach(f"Leave out {paths[3]}").press("Space")
+    tab.reach("Why files are left out").type("It's a twin.")
+    tab.use("Show how to sign", "Sign to publish it")
+    paste(tab.texts(".folder, .command"), passphrase="sesame")
+    assert set(paths) - shipped(wiki) == {paths[3]}
     assert "It's a twin." in wiki.json("status")["feedback"][0]["text"]

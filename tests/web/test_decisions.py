@@ -174,6 +174,8 @@ def test_marking_as_seen_covers_only_what_was_shown(otters, reader):
     otters.run("publish", "-m", "Add a later page")
     reader.post("review/published", **form)
     assert reader.texts("desk", ".rows li > span") == ["Add a later page"]
+    older_tab = reader.post("review/published", **form | {"form_id": "another"})
+    assert older_tab.css_first("h1").text() == "Already marked as seen"
     assert reader.texts("history/kb/concepts/Later.html", "main li")[0].startswith("Add a later")
 
 

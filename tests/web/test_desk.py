@@ -72,6 +72,11 @@ def test_the_limit_on_unread_files_is_given_as_the_reason(wiki, reader_of):
         assert "10" not in text
 
 
+def test_home_lists_the_pages_with_disputes(wiki, reader_of):
+    wiki.page("Zoo", "> [!disputed]\n> - It opened in 1905.\n> - It opened in 1950.")
+    assert reader_of(wiki).texts("index.html", ".rows li")[0] == "Zoo1 dispute"
+
+
 def test_what_a_person_approved_is_no_news(wiki, reader_of):
     wiki.pages(11)
     wiki.accept(wiki.propose())

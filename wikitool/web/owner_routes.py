@@ -7,7 +7,7 @@ from flask import Blueprint, Response, g, jsonify, request
 from wikitool.web import addresses
 from wikitool.web.decisions import DECISIONS, Decision
 from wikitool.web.desk import Desk
-from wikitool.web.outcomes import Outcomes, as_typed
+from wikitool.web.outcomes import Form, Outcomes, as_typed
 from wikitool.web.reader import page_at
 from wikitool.web.view import View, html_of, status_of
 from wikitool.web.views import desk as desk_views
@@ -74,7 +74,9 @@ def routes(watched: WatchedWiki) -> Blueprint:
 
     @blueprint.get(f"/{addresses.proposal('<name>')}")
     def proposal(name: str) -> Response:
-        return shown(review.proposal_view(desk, name, as_typed(request.args)))
+        # "Change what is left out" comes back with the form in the address.
+        typed = as_typed(request.args) if "token" in request.args else Form()
+        return shown(review.proposal_view(desk, name, typed))
 
     @blueprint.get(f"/{addresses.CATCH_UP}")
     def published() -> Response:

@@ -84,7 +84,7 @@ def why_approval(gate: GateSummary) -> list[str]:
     reasons = [f"It {reason}." for reason in gate.loosenings]
     if len(gate.counted) >= gate.threshold:
         files = counted(len(gate.counted), "file")
-        reasons.insert(0, f"It changes {files}, and a person approves {gate.threshold} or more.")
+        reasons.insert(0, f"It changes {files}, and {gate.threshold} or more need approval.")
     if gate.counted and gate.unreviewed and gate.unreviewed.is_reached:
         files, limit = counted(gate.unreviewed.files, "file"), gate.unreviewed.limit
         reasons.append(

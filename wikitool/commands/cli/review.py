@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     type=click.IntRange(0),
     default=LISTED_CONCERNS,
     show_default=True,
-    help="With --since: entries that need attention; 0 shows all, and every change.",
+    help="With --since: entries that need attention; 0 shows all, as a page always does.",
 )
 @click.option("--mark-seen", is_flag=True, help="For a person: record having read up to COMMIT.")
 @click.option(
@@ -63,7 +63,8 @@ def review(
     if since is not None:
         from wikitool.git_publish.review.since import review_since
 
-        return write_page(app, review_since(app.wiki, since, limit), html, opens)
+        found = review_since(app.wiki, since, 0 if html or opens else limit)
+        return write_page(app, found, html, opens)
     from wikitool.git_publish.review.model import review
 
     return write_page(app, review(app.wiki, message), html, opens)

@@ -8,6 +8,7 @@ from wikitool.claims.verdict import Judged
 from wikitool.claims.verdicts import Verdicts
 from wikitool.git.trees import Change
 from wikitool.git_publish.review.concern import Concern
+from wikitool.git_publish.review.disputes import new_disputes
 from wikitool.git_publish.review.doubts import doubt_concerns, newly_doubted
 from wikitool.git_publish.review.losses import dropped_citations, removed_claims
 from wikitool.git_publish.review.pairs import Pairing, paired_claims
@@ -47,6 +48,7 @@ def compare(
         *doubt_concerns(after, doubted, {each.path for each in reworded.concerns}, in_full),
         *removed_claims(after, pairing, new, trails, {change.path for change in changes}),
         *dropped_citations(pairing, new, trails),
+        *new_disputes(pairing, new),
     ]
     moved_to, moved_from = defaultdict(set), defaultdict(set)
     for was, now in pairing.same:

@@ -67,7 +67,7 @@ def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> Propos
     with _merged(wiki, name, position) as merge:
         git, newest, proposal = merge.tree.git, merge.newest, merge.proposal
         parts = Parts(wiki, merge)
-        companions = {path: sorted(parts.with_what_follows([path])) for path in merge.counted}
+        companions = {c.path: sorted(parts.with_what_follows([c.path])) for c in merge.changes}
         obstacles = parts.obstacles(set())
         if obstacles.way_out is None:
             left_out, command = set(merge.entries(set())), command_to_reject(proposal)

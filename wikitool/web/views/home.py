@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from wikitool.claims.audit.estimate import estimates
 from wikitool.claims.citations import unused_sources
+from wikitool.claims.disputes import dispute_counts
 from wikitool.claims.source_sections import unfinished_sources
 from wikitool.claims.verdicts import Counts, page_supports, summed
 from wikitool.lint.rule import Scope
@@ -73,6 +74,12 @@ def _doubtful(site: Site) -> Panel:
     return Panel("Doubtful claims", rows, link=("All such pages", addresses.listing("doubtful")))
 
 
+def _disputed(site: Site) -> Panel:
+    counts = Counter(dispute_counts(site.snapshot))
+    rows = [Row(path, counted(n, "dispute")) for path, n in counts.most_common(_MOST)]
+    return Panel("Where sources disagree", rows, counts.total())
+
+
 def _unfinished(site: Site) -> Panel:
     left = site.snapshot.view(_left_to_do)
     return Panel("Unfinished sources", [Row(*each) for each in left[:_MOST]], len(left))
@@ -86,9 +93,10 @@ def _wanted(site: Site) -> Panel:
 
 # In their order, each with whether an exported site shows it too.
 _PANELS: list[tuple[Callable[[Site], Panel], bool]] = [
+    (_doubtful, True),
+    (_disputed, True),
     (_central, True),
     (_recent, True),
-    (_doubtful, True),
     (_unfinished, False),
     (_wanted, False),
 ]
