@@ -12,7 +12,15 @@ from wikitool.edit.documents import (
     with_body,
 )
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
-from wikitool.edit.page_sources import listed_sources, missing_sources, with_footnoted
+from wikitool.edit.page_sources import (
+    covers_every_claim,
+    disclaimer_note,
+    listed_sources,
+    missing_sources,
+    uncited_claims,
+    with_disclaimed,
+    with_footnoted,
+)
 from wikitool.edit.relink import Relinker
 from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
@@ -47,6 +55,7 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
     if old in snapshot.sources or path in snapshot.sources:
         hint = "use `wikitool ingest --supersedes` or `wikitool sources remove`"
         raise WikiError("bad-merge", "a source page is the only record of its source", hint)
+    brought, present = (uncited_claims(snapshot, at, open_page(plan, at)) for at in (old, path))
     absorbed, mended = _with_anchors_mended(plan, old, path)
     snapshot = plan.after
     plan.write(old, None)
@@ -67,8 +76,11 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         if fold(title) not in (fold(page.text_of("title")), fold(stem(path))):
             page = add_item(page, "aliases", Text(title))
         page = stamped(plan, page)
-    addition = _under_heading(absorbed, title)
-    body = body_edits.append(page.body, addition, 0, len(page.body), page.newline)
+    addition, body = _joined(page, absorbed, title)
+    if (brought or present) and covers_every_claim(plan.after, path, with_body(page, body)):
+        page, absorbed = with_disclaimed(page, present), with_disclaimed(absorbed, brought)
+        addition, body = _joined(page, absorbed, title)
+        notes += (disclaimer_note(path, len(brought) + len(present)),)
     headings = [_heading_keys(text) for text in (page.body, addition, body)]
     if len(headings[2]) < len(headings[0]) + len(headings[1]):
         hint = "close its last code block or comment first"
@@ -112,6 +124,12 @@ def _with_anchors_mended(plan: Plan, old: str, path: str) -> tuple[Page, list[st
     mender = AnchorMender(plan, {old: absorbed}, {old: merged}, successor)
     others = mender.mend_others()
     return mender.mended(absorbed, old), others
+
+
+def _joined(page: Page, absorbed: Page, title: str) -> tuple[str, str]:
+    """The text that is added, and the new body."""
+    addition = _under_heading(absorbed, title)
+    return addition, body_edits.append(page.body, addition, 0, len(page.body), page.newline)
 
 
 def _heading_keys(body: str) -> list[str]:

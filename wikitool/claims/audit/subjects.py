@@ -7,6 +7,7 @@ from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.contexts import Context, contexts_of
 from wikitool.claims.coverage import coverage_of
+from wikitool.claims.disclaimers import disclaimed
 from wikitool.claims.verdict import Backing, Judged
 from wikitool.claims.verdicts import Verdicts
 from wikitool.lazy import regex
@@ -91,8 +92,10 @@ def new_subjects(now: Snapshot, published: Snapshot) -> Iterator[Subject]:
         page = published.page(path)
         coverage = coverage_of(page, leads_of(published, path, published.outline(path)))
         contexts = contexts_of(page, [each.claim for each in coverage.claims])
+        exempt = disclaimed(page, [each.claim for each in coverage.claims])
         for covered, context in zip(coverage.claims, contexts, strict=True):
-            if any(each.raw for each in (*covered.nearby, *coverage.whole_page)):
+            page_wide = [] if covered.claim.ordinal in exempt else coverage.whole_page
+            if any(each.raw for each in (*covered.nearby, *page_wide)):
                 known.add(words(covered.claim, context))
     subjects = now.view(Subjects)
     for path in [path for path, blob in new.items() if old.get(path) != blob]:
