@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.claims.verdict import Backing, Doubt, Reading, Support
+from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading, Support
 from wikitool.wiki.catalog.packing import pack
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ class Details(NamedTuple):
     doubts: list[Doubt]
     is_derived: bool
     reading: Reading | None
+    correction: OwnersWord | None = None
 
 
 class ClaimRow(NamedTuple):
@@ -27,22 +28,30 @@ class ClaimRow(NamedTuple):
     support: str
     details: bytes
     key: str  # By which a second reader's verdict finds it.
-    turn: int  # When the audit should hand it out, from 1; 0 once it has such a verdict.
+    # When the audit should hand it out, from 1; 0 once it has such a verdict; -1 if it never will.
+    turn: int
     verdict: str  # That verdict, or empty.
 
 
 def claim_row(
-    path: str, ordinal: int, context: "Context", support: Support, details: Details
+    path: str,
+    ordinal: int,
+    context: "Context",
+    support: Support,
+    details: Details,
+    has_a_source: bool = True,
 ) -> ClaimRow:
     verdict = details.reading.verdict if details.reading else ""
     turn = 0 if verdict else _TURNS.get(support, 0)
     if turn and not any(map(str.isdigit, context.text)):
         turn += 1
+    if support is Support.STATED or not has_a_source:
+        turn = -1
     return ClaimRow(path, ordinal, support.value, pack(details), context.key, turn, verdict)
 
 
 class Consulted(NamedTuple):
-    """The second reader's verdicts on a page depend on a record, or on the page that one names."""
+    """A page's rows depend on a reader's or the owner's record, or on the page that one names."""
 
     path: str
     file: str

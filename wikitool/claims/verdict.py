@@ -1,5 +1,6 @@
 """What the judge says of a claim."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -54,6 +55,31 @@ class Reading(NamedTuple):
     record: str  # The file that keeps it.
 
 
+class OwnersWord(NamedTuple):
+    """A correction, as it is shown with a claim."""
+
+    old: str  # Empty if the owner only vouched.
+    new: str  # Empty if they struck the claim out.
+    reason: str
+    by: str
+    date: str  # In ISO form, with the time in UTC.
+    record: str
+
+
+class Rulings(NamedTuple):
+    """What the owner's corrections say of one page's claims, each by its ordinal."""
+
+    stated: Mapping[int, OwnersWord] = {}
+    repeating: Mapping[int, OwnersWord] = {}
+    # The date of the newest correction whose mistake a claim may repeat in other words.
+    near: Mapping[int, str] = {}
+
+    def holding(self, ordinal: int, reading: Reading | None) -> Reading | None:
+        """A reader who bore a claim out without knowing of such a correction is asked again."""
+        is_outdated = reading and reading.date < self.near.get(ordinal, "")
+        return None if reading and is_outdated and reading.verdict == "supported" else reading
+
+
 class Judged(NamedTuple):
     """A claim with its verdict."""
 
@@ -64,3 +90,4 @@ class Judged(NamedTuple):
     doubts: list[Doubt]
     is_derived: bool = False
     reading: Reading | None = None
+    correction: OwnersWord | None = None  # That by which it is stated.

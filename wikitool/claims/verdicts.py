@@ -42,10 +42,11 @@ class Verdicts:
         row = self._rows.get((path, claim.ordinal))
         if row is None:
             return Judged(path, claim, Support.UNCITED, [], [])
-        backing, doubts, is_derived, reading = _unpack_details(row.details)
+        details = _unpack_details(row.details)
+        backing = details.backing
         own = {each.raw for each in backing}
         backing += [each for each in self._whole_page.get(path, ()) if each.raw not in own]
-        return Judged(path, claim, Support(row.support), backing, doubts, is_derived, reading)
+        return Judged(path, claim, Support(row.support), backing, *details[1:])
 
     def own_backing(self, path: str, claim: "Claim") -> list[Backing]:
         """Without the sources of the whole page."""

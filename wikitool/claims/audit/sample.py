@@ -13,7 +13,7 @@ from wikitool.claims.verdicts import CLAIMS
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
-_SOURCED = "SELECT path, ordinal FROM claims WHERE support != 'stated' ORDER BY path, number"
+_SOURCED = "SELECT path, ordinal FROM claims WHERE turn >= 0 ORDER BY path, number"
 
 
 def draw(wiki: WikiHandle, size: int, chance: random.Random) -> None:
