@@ -44,9 +44,12 @@ def test_reading_needs_no_set_up_and_leaves_git_clean(real):
         real.run(*command)
     report = real.json("lint", "--fix", "--limit", "0", code=1)
     assert not report["fixed"] and real.git("status", "--porcelain") == ""
-    assert [f["rule"] for f in report["findings"] if f["severity"] == "error"] == [
-        "broken-link"
-    ] * report["counts"]["broken-link"]
+    errors = [f for f in report["findings"] if f["severity"] == "error"]
+    misquoted = [f for f in errors if f["rule"] == "quote-not-found"]
+    assert len(errors) == report["counts"]["broken-link"] + len(misquoted)
+    # Each is set off as a quotation from a paper, and the stored text of that paper lacks it.
+    assert len(misquoted) == (14 if real.root.name == "wang-zh" else 0)
+    assert all(real.read(f["path"]).splitlines()[f["line"] - 1][:3] == '> "' for f in misquoted)
     dead = [
         f for f in report["findings"] if f["rule"] == "broken-link" and stem(f["path"]) != "index"
     ]

@@ -1,16 +1,25 @@
 """Which figures block a publish: no true claim may, and no spelling hides a false one."""
 
+import re
+
+import figure_cases
 import pytest
 
 from wikitool.wiki.work_tree import WorkTree
 
 MISMATCH, NOT_FOUND = ["figure-mismatch"], ["figure-not-found"]
 CASES = [
-    ("More than 100 came.", "150 people came in 40 buses.", NOT_FOUND),
-    ("Fewer than 1,000 remain.", "Only 640 remain.", NOT_FOUND),
-    ("超过100人参加。", "共有150人参加。", NOT_FOUND),
+    ("More than 100 came.", "150 people came in 40 buses.", []),
+    ("Fewer than 1,000 remain.", "Only 640 remain.", []),
+    ("超过100人参加。", "共有150人参加。", []),
     ("More than 1,500 came.", "150 people came.", MISMATCH),
-    ("More than 100 came.", "More than 1,000 came.", MISMATCH),
+    ("More than 100 came.", "More than 1,000 came.", []),
+    ("Up to 2,000 may come.", "Up to 1,000 may come.", NOT_FOUND),
+    ("It opened between 1990 and 1995.", "It opened in 1992.", NOT_FOUND * 2),
+    ("It ran 1990–2020.", "It ran 1990–2010.", MISMATCH),
+    ("It opened on 5 March 2091.", "It opened on March 5.", NOT_FOUND),
+    ("It flew on [[Apollo 11]].", "It flew on Apollo 13.", NOT_FOUND),
+    ("The model is GPT-5.", "The model follows GPT-4.", NOT_FOUND),
     ("Nearly 100 came.", "50 people came.", MISMATCH),
     ("Apollo 13 flew.", "It carried 40 boxes.", NOT_FOUND),
     ("Llama 70B leads.", "It leads on 14,000 questions.", NOT_FOUND),
@@ -41,7 +50,27 @@ def test_only_a_figure_that_its_quotation_contradicts_is_a_mismatch(wiki):
         (claim, quotation, [doubt["kind"] for doubt in listed.get("doubts", [])])
         for (claim, quotation, _), listed in zip(CASES, claims, strict=True)
     ]
-    assert found == CASES
+    assert [each for each in found if each not in CASES] == []
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (figure_cases.QUOTED, "quoted"),
+        (figure_cases.CITED, "cited"),
+        (figure_cases.MISMATCH, "figure-mismatch"),
+    ],
+    ids=["agrees", "cannot be compared", "clashes"],
+)
+def test_a_figure_is_compared_with_all_that_qualifies_it(wiki, table, expected):
+    pairs = figure_cases.pairs(table)
+    for number, (source, claim) in enumerate(pairs):
+        quotation = re.sub(r".*\[|\].*", "", source)
+        wiki.write(f"raw/{number}.txt", re.sub(r"[\[\]]", "", source) + ".\n")
+        wiki.page(f"P{number:02}", f'{claim}.[^1]\n\n[^1]: [[raw/{number}.txt]] "{quotation}"')
+    claims = wiki.json("claims", "--limit", "0")["claims"]
+    found = (each["doubts"][0]["kind"] if "doubts" in each else each["support"] for each in claims)
+    assert [(*pair, got) for pair, got in zip(pairs, found, strict=True) if got != expected] == []
 
 
 @pytest.mark.parametrize("quotation", [' "took 12 million"', ""])

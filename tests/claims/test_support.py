@@ -1,6 +1,7 @@
 """Each claim's support, and the two figure rules."""
 
 import hashlib
+import re
 import shutil
 
 import documents
@@ -47,12 +48,12 @@ def test_each_claim_gets_the_support_and_the_finding_that_its_evidence_earns(zoo
         ("It took 120 million.", revenue, "doubtful", mismatch),
         ("They average 90K dives.", '"average 9K dives"', "doubtful", mismatch),
         ("It took 75 million.", revenue, "doubtful", mismatch),  # In the source, but far away.
-        ("It took 12 million and spent 75 million.", revenue, "quoted", None),
-        ("It took millions, and visits rose by 14%.", revenue, "quoted", None),
+        ("It took 12 million and spent 75 million.", revenue, "cited", None),
+        ("Its revenue is in the millions, and visits rose by 14%.", revenue, "quoted", None),
         ("Ann scored 66.04%.", '"Ann | 65.99%"', "doubtful", mismatch),  # The next row is not near.
-        ("They dive 12 million times.", '"revenue of 12 million"; "9K dives"', "quoted", None),
+        ("They dive 12 million times.", '"revenue of 12 million"; "9K dives"', "cited", None),
         ("They dive 1500 times.", '"9K dives"', "doubtful", mismatch),
-        ("It opened in 1987.", revenue, "quoted", None),
+        ("It opened in 1987.", revenue, "cited", None),
         ("It opened in 1978.", '"opened on 5 March 1987"', "doubtful", mismatch),
         ("Visits rose by 41%.", revenue, "doubtful", absent),
         ("Visits rose by 41%.", "", "doubtful", absent),
@@ -62,6 +63,14 @@ def test_each_claim_gets_the_support_and_the_finding_that_its_evidence_earns(zoo
         ('"Nobody knows why".', "", "quoted", None),
         ('"The drug cures cancer".', "", "doubtful", None),
         ('Its guide says "the drug cures all cancer" to all.', "", "doubtful", None),
+        ('It has a "move fast and break things" culture.', "", "doubtful", None),
+        ('It tells otters "where to go".', "", "doubtful", None),
+        ('It gives otters a sense of "where to go".', "", "cited", None),
+        ('It has a so-called "walk on the wild side" path.', "", "cited", None),
+        ("Romans brought otters here.", '"the"', "cited", None),
+        ("Romans brought otters here.", '"Its otters"', "cited", None),
+        ("Romans brought otters here.", '"Nobody knows why"', "cited", None),
+        ("Der Grund ist nicht bekannt.", '"Nobody knows why"', "quoted", None),
         ('It showed "Otters of the north and south" to all.', "", "cited", None),
     ]
     for number, (claim, note, *_) in enumerate(cases):
@@ -89,14 +98,14 @@ It has otters. It has a pool ({S}).
     assert supports(zoo, body, sources="[Source - Report]").count("uncited") == 0
 
 
-def test_a_wrong_figure_blocks_a_publish_in_a_new_wiki_and_only_warns_in_an_old_one(zoo):
+def test_a_wrong_figure_blocks_a_publish_also_where_no_setting_asks_for_it(zoo):
     zoo.page("Zoo", f'It took\n120 million.[^1]\n\n[^1]: {S} "revenue of 12 million"')
     (finding,) = zoo.publish(code=1)["findings"]
     assert (finding["rule"], finding["line"]) == ("figure-mismatch", 7)
     assert "says 120 million, but its quotation says 12 million" in finding["message"]
     assert finding["message"].endswith('line 3: "The zoo had revenue of 12 million."')
-    zoo.edit("wikitool.toml", 'figure-mismatch = "error"', "")
-    assert zoo.findings("figure-mismatch")[0]["severity"] == "warning"
+    zoo.write("wikitool.toml", zoo.read("wikitool.toml").replace('figure-mismatch = "error"', ""))
+    assert zoo.findings("figure-mismatch")[0]["severity"] == "error"
 
 
 def test_a_missing_figure_shows_the_sources_own_sentence(zoo):
@@ -119,7 +128,7 @@ def test_a_summary_page_is_no_evidence(wiki):
     body = "It scored 66% ([[Paper]]).\n\nIt scored 70% ([[Paper]])."
     assert supports(wiki, body) == ["uncited", "uncited"]
     assert not wiki.findings("figure-not-found") and not wiki.findings("uncited-page")
-    assert "its source is not stored, only a summary: [[Paper]]" in wiki.run("claims").out
+    assert re.search("its source is not stored: .*Paper", wiki.run("claims").out)
 
 
 def test_a_citation_of_a_summary_leads_on_to_its_raw_files(wiki):
@@ -149,6 +158,50 @@ def test_claims_lint_and_publish_agree_on_words_that_a_claim_quotes(zoo, mark, f
     assert [doubt["kind"] for doubt in claim["doubts"]] == ["quote-not-found"]
     assert [finding["line"] for finding in zoo.findings("quote-not-found")] == [claim["line"]]
     zoo.publish(code=1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "rule"),
+    [
+        ('> "the otters are very dangerous" — a warning', "quote-not-found"),
+        ('The keeper calls them "very dangerous".', "quote-not-found"),
+        ("Im Bericht heißt es, die Otter seien „sehr gefährlich für alle“.", "quote-not-found"),
+        ("报告指出“水獭对所有人都很危险”。", "quote-not-found"),
+        ('It has a "move fast and break things" culture.', "quote-unchecked"),
+        ('Visitors ask things such as "where do the otters sleep".', None),
+        ('场景建模提供"在哪里对话"，桥接提供"朝哪里走"。', None),
+        ('It sells "The Life of the Otter".', None),
+    ],
+)
+def test_quote_marks_block_only_around_words_that_are_given_as_the_sources(zoo, claim, rule):
+    zoo.page("Zoo", claim, sources="[Source - Report]")
+    assert [name for _, name in rules(zoo, "quote")] == ([rule] if rule else [])
+
+
+def test_a_heading_must_not_contradict_the_quotations_below_it(zoo):
+    headings = ["It took $120 million", "It took 12 million", "Top 20 tips", "Update of 2031"]
+    body = "".join(f"## {each}\n\nIts revenue is high.[^1]\n\n" for each in headings)
+    zoo.page("Zoo", f'{body}[^1]: {S} "revenue of 12 million"')
+    (finding,) = zoo.findings("figure-mismatch") + zoo.findings("figure-not-found")
+    assert finding["rule"] == "figure-mismatch"
+    assert zoo.read(finding["path"]).splitlines()[finding["line"] - 1] == "## It took $120 million"
+
+
+def test_a_row_is_read_with_its_tables_header_and_without_the_next_row(wiki):
+    wiki.write("raw/t.csv", "year,staff,sales ($m)\n2020,120,450\n2021,130,470\n")
+    wiki.write("raw/u.md", "| Model | Latency (ms) |\n|---|---|\n| Alpha | 71 |\n| Beta | 84 |\n")
+    notes = '[^1]: [[t.csv]] "2020,120,450"\n[^2]: [[u.md]] "Alpha | 71"'
+    cases = {
+        "In 2020 it had 120 staff.[^1]": "quoted",
+        "Sales in 2020 were $450 million.[^1]": "quoted",
+        "Sales in 2020 were 470.[^1]": "doubtful",
+        "Alpha takes 71 ms.[^2]": "quoted",
+        "Alpha takes 71 seconds.[^2]": "cited",
+        "| Model | Time (ms) |\n|---|---|\n| Alpha | 71[^2] |": "quoted",
+        "| Model | Time (s) |\n|---|---|\n| Alpha | 71[^2] |": "cited",
+        "| Model | Time (ms) |\n|---|---|\n| Alpha | 84[^2] |": "doubtful",
+    }
+    assert supports(wiki, "\n\n".join([*cases, notes])) == list(cases.values())
 
 
 def test_chinese_quotations_in_straight_marks_are_told_apart(wiki):

@@ -8,7 +8,7 @@ from wikitool.claims.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, R
 from wikitool.claims.figures.implied import implied_dates
 from wikitool.claims.figures.parts import parts_in
 from wikitool.claims.figures.scanner import all_figures
-from wikitool.claims.figures.units import MONEY, UNITS, converted, dimension_of, scale_at
+from wikitool.claims.figures.units import converted, dimension_of, is_money, scale_at
 from wikitool.lazy import regex
 
 _SLACK = 1e-12  # For the error of floating point.
@@ -33,16 +33,19 @@ _SCALE = "scale"  # As a unit: the text says that its bare numbers are in thousa
 
 
 def values_in(text: str) -> list[Given]:
-    scales = {
-        1e6 if heading[1] else scale_at(text, heading.end())[0]
-        for heading in _SCALE_HEADING.finditer(text)
-    }
     figures = all_figures(text)
+    parts = (reading for part in parts_in(text, figures) for reading in part.readings)
     implied = (
         Given(r.unit, r.value, is_a_year=r.unit == YEAR)
-        for r in (*implied_dates(text, figures), *parts_in(text, figures))
+        for r in (*implied_dates(text, figures), *parts)
     )
-    return sorted({*_values(figures), *implied, *(Given(_SCALE, s) for s in scales if s > 1)})
+    return sorted({*_values(figures), *implied, *(Given(_SCALE, s) for s in scales_in(text))})
+
+
+def scales_in(text: str) -> set[float]:
+    """What a text says that its bare numbers are to be multiplied by."""
+    headings = _SCALE_HEADING.finditer(text)
+    return {1e6 if each[1] else scale_at(text, each.end())[0] for each in headings} - {1}
 
 
 def _values(figures: Iterable[Figure]) -> Iterator[Given]:
@@ -69,16 +72,8 @@ def are_of_one_kind(one: Figure, other: Figure) -> bool:
 def _may_be_money(figure: Figure) -> bool:
     """As "revenue of 12 million" is, but not "12 million visitors"."""
     if figure.unit:
-        return figure.unit in UNITS and UNITS[figure.unit].dimension == MONEY
+        return is_money(figure.unit)
     return figure.readings[0].scale > 1 and figure.next_word in _NOTHING_COUNTED
-
-
-def is_within_bound(other: Figure, figure: Figure) -> bool:
-    """Whether `other` makes a "more than" or a "less than" true, as 150 does "more than 100"."""
-    if not figure.bound or other.bound or dimension_of(other.unit) != dimension_of(figure.unit):
-        return False
-    value = converted(other.readings[0].value, other.unit, figure.unit)
-    return (value - figure.readings[0].value) * figure.bound > 0
 
 
 class Values:
@@ -107,7 +102,7 @@ class Values:
         """A bare number `in_a_table` may have its scale in the heading of its column."""
         readings = list(figure.readings)
         if in_a_table and figure.readings[0].scale == 1 and not figure.is_date:
-            readings += [_times(r, scale) for r in figure.readings for scale in _USUAL_SCALES]
+            readings += [r.times(scale) for r in figure.readings for scale in _USUAL_SCALES]
         return any(self._give(reading, _is_a_count(figure)) for reading in readings)
 
     def _give(self, reading: Reading, is_a_count: bool) -> bool:
@@ -127,14 +122,14 @@ class Values:
                 is_given = not unit and reading.unit != CLOCK and self._give_bare(reading)
             if is_given:
                 return True
-        return any(any(self._within("", _times(reading, 1 / s.value), "")) for s in self.scales)
+        return any(any(self._within("", reading.times(1 / s.value), "")) for s in self.scales)
 
     def _give_bare(self, reading: Reading) -> bool:
         """A number without a unit can be any measure: its unit may stand in a table's heading."""
         needs_its_unit = _is_never_left_out(reading.unit)
         if any(not (g.is_a_count and needs_its_unit) for g in self._within("", reading, "")):
             return True
-        shares = self._within("", _times(reading, 0.01), "") if reading.unit == PERCENT else ()
+        shares = self._within("", reading.times(0.01), "") if reading.unit == PERCENT else ()
         return any(given.decimal_mark for given in shares)
 
     def _within(self, unit: str, reading: Reading, own_unit: str) -> Iterator[Given]:
@@ -159,10 +154,4 @@ class Values:
 
 
 def _is_never_left_out(unit: str) -> bool:
-    return unit == PERCENT or (unit in UNITS and UNITS[unit].dimension == MONEY)
-
-
-def _times(reading: Reading, factor: float) -> Reading:
-    return reading._replace(
-        value=reading.value * factor, low=reading.low * factor, high=reading.high * factor
-    )
+    return unit == PERCENT or is_money(unit)

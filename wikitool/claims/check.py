@@ -1,14 +1,17 @@
 """What a check of claims is, and what it is given. Each lies in a file of its own in `checks/`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.claims.verdict import Backing, Doubt, Reading
 from wikitool.lazy import lazy
+from wikitool.page.targets import Target
 
 if TYPE_CHECKING:
     from wikitool.claims.claim import Claim
+    from wikitool.claims.excerpt import Excerpt
     from wikitool.claims.figure_check import Comparison
+    from wikitool.claims.figures.qualifiers import Numbers
     from wikitool.claims.library import Library, OpenSource, SourceGroup
     from wikitool.claims.quotations import QuoteResult
 
@@ -29,6 +32,8 @@ class Case:
         self.sources = sources  # Those cited in its paragraph, then those of the whole page.
         self.is_derived = is_derived  # Its author says that the figures were worked out.
         self.library = library
+        self.frame = ""  # Its table's header, or the words that lead in to its list.
+        self.cited: Collection[Target] = ()  # The links in it that are citations.
         self.reading: Reading | None = None  # What a second reader said of it.
 
     def with_status(self, status: str) -> "list[tuple[Backing, QuoteResult]]":
@@ -38,12 +43,36 @@ class Case:
     @lazy
     def figures(self) -> "list[Comparison]":
         """How each of its figures compares with its quotations and its sources."""
-        if not self.claim.figures:
+        if not self._excerpts and not self.claim.figures:
             return []
-        from wikitool.claims.figure_check import compare_figures
+        from wikitool.claims.figure_check import FigureCheck
 
-        verified = [backing for backing, _ in self.with_status("verified")]
-        return list(compare_figures(self.claim, verified, self.sources, self.library))
+        return FigureCheck(self.claim, self._numbers, self._excerpts, self.sources).comparisons()
+
+    @property
+    def is_quoted(self) -> bool:
+        """Whether a quotation bears on it, and all its figures were compared and agree."""
+        if not self._excerpts or any(each.outcome != "agrees" for each in self.figures):
+            return False
+        from wikitool.claims.relevance import bears_on
+
+        return any(bears_on(each, self._numbers) for each in self._excerpts)
+
+    @lazy
+    def _excerpts(self) -> "list[Excerpt]":
+        if not (verified := self.with_status("verified")):
+            return []
+        from wikitool.claims.excerpt import Excerpt
+
+        source, language = self.library.source, self.library.language
+        return [Excerpt(source(b.raw), b.quotation, found, language) for b, found in verified]
+
+    @lazy
+    def _numbers(self) -> "Numbers":
+        from wikitool.claims.figures.qualifiers import Numbers
+
+        words = self.claim.shown_without(self.cited) if self._excerpts else ""
+        return Numbers(words, self.library.language, self.frame, is_claim=True)
 
 
 class Check(NamedTuple):

@@ -4,12 +4,13 @@ import hashlib
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.claims.claim_notes import Body
+from wikitool.claims.quoted_words import quoted_words
 from wikitool.lazy import lazy, regex
-from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, WORD, ClaimSpan, claim_spans
+from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, ClaimSpan, claim_spans
 from wikitool.page.disputes import Callout, callout_at
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.links import Link
@@ -18,7 +19,6 @@ from wikitool.page.names import fold, squash
 from wikitool.page.note_citations import REFERENCE_LINK
 from wikitool.page.outline import Cited, Form
 from wikitool.page.paragraphs import Kind
-from wikitool.page.quoted import is_title, quoted_spans
 from wikitool.page.targets import Target
 
 if TYPE_CHECKING:
@@ -30,10 +30,9 @@ _ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
 _INVISIBLE = regex("[\u200b\u2060\xad]")
 _SPACES = regex(r"\s{2,}|[^\S ]")
 _BLANKS = regex(f"{BLANK}+")
-_UNSPACED = regex(r"[\u3040-\u9fff]")
-_STRAIGHT_PAIR = regex(r'"([^"]*)"')
+_COMMENT = regex(r"<!--.*?-->|%%.*?%%", re.DOTALL)
+_TAGS_AS_READ = {"<q>": "“", "</q>": "”", "<sup>": "^", "</sub>": "", "<sub>": "_"}
 _ID_LENGTH = 10
-_LEAST_QUOTED_WORDS = 4
 
 
 class _Piece(NamedTuple):
@@ -135,13 +134,21 @@ class Claim:
     @lazy
     def shown_words(self) -> str:
         """As a reader sees it: `words`, with each bare link's name and its code in their places."""
+        return self.shown_without(())
+
+    def shown_without(self, cited: Collection[Target]) -> str:
+        """`shown_words`, without the bare names of these links."""
         text, pieces = self._body.page.text, []
         for start, end, markup in self._pieces:
             if not markup:
-                pieces.append(_as_read(text[start:end]).replace("`", ""))
-            elif not (markup["mark"] or markup["embed"] or markup["tag"]):
+                pieces.append(_as_read(_COMMENT.sub("", text[start:end])).replace("`", ""))
+            elif markup["tag"]:
+                pieces.append(_TAGS_AS_READ.get(markup[0], " "))
+            elif markup["mark"] or markup["embed"]:
+                pieces.append(" " if text[end : end + 1].isdecimal() else "")
+            else:
                 links = self._body.links_within(start, end)
-                names = (link.name.rpartition("/")[2] for link in links)
+                names = (each.name.rpartition("/")[2] for each in links if each.target not in cited)
                 pieces.append(markup["alias"] or markup["label"] or next(names, ""))
         return _on_one_line("".join(pieces))
 
@@ -167,32 +174,9 @@ class Claim:
         return noted + self._links
 
     @lazy
-    def quotations(self) -> list[str]:
-        """What it quotes itself: whatever ends it, and runs of several words. Titles are not."""
-        words = self.words
-        found = []
-        # In Chinese no space tells an opening `"` from a closing one, so they alternate.
-        paired = _STRAIGHT_PAIR.sub(r"“\1”", words) if _UNSPACED.search(words) else words
-        for start, end in quoted_spans(paired):
-            quoted = words[start:end].strip()
-            length = len(quoted.split()) + len(_UNSPACED.findall(quoted)) // 2
-            is_last = not WORD.search(words, end)
-            least = 2 if is_last else _LEAST_QUOTED_WORDS
-            # Within a sentence, a speaker's words seldom start with a capital, and a title does.
-            if (
-                not is_last
-                and quoted[:1].isupper()
-                and not re.search(r"[:,] ?.\Z", words[max(0, start - 3) : start])
-            ):
-                continue
-            if (
-                end < len(words)
-                and length >= least
-                and BLANK not in quoted
-                and not is_title(quoted)
-            ):
-                found.append(quoted)
-        return found
+    def quotations(self) -> dict[str, bool]:
+        """What it quotes itself, and whether it presents that as its source's own words."""
+        return quoted_words(self.words)
 
     @lazy
     def _pieces(self) -> list[_Piece]:
@@ -214,9 +198,7 @@ class Claim:
                 plain = _as_read(prose[start - offset : end - offset])
                 words += plain.lstrip() if words.endswith(" ") else plain
             elif markup["tag"]:
-                words += {"<q>": "“", "</q>": "”", "<sup>": "^", "</sub>": "", "<sub>": "_"}.get(
-                    markup[0], " "
-                )
+                words += _TAGS_AS_READ.get(markup[0], " ")
             elif not markup["mark"]:
                 label = (
                     ""

@@ -1,94 +1,279 @@
 """Check a claim's figures against its quotations and its sources."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from wikitool.claims.agreement import Values, are_of_one_kind, is_within_bound
+from wikitool.claims.agreement import Values, are_of_one_kind
 from wikitool.claims.claim import Claim
-from wikitool.claims.figures.figure import Figure
-from wikitool.claims.figures.scanner import all_figures, stated_figures
-from wikitool.claims.library import Library, OpenSource, SourceGroup
+from wikitool.claims.excerpt import Excerpt
+from wikitool.claims.figures.figure import DATE, PERCENT, Figure
+from wikitool.claims.figures.qualifiers import Number, Numbers
+from wikitool.claims.figures.scanner import stated_figures
+from wikitool.claims.library import OpenSource, SourceGroup
+from wikitool.claims.relation import Pair, Relation, position
 from wikitool.claims.source_sentences import Match, best_matches
-from wikitool.claims.surroundings import occurrences
-from wikitool.claims.verdict import Backing, Doubt
-from wikitool.lazy import regex
+from wikitool.claims.verdict import Doubt
+from wikitool.lazy import lazy, regex
 from wikitool.page.paragraphs import Kind
 
 _SENTENCES_TRIED = 12
+# Each number of a claim is set against each of its quotations. Past this, none is `quoted`.
+_MOST_PAIRS = 10_000
+_SURELY_AN_AMOUNT = 1000  # In words. "Twenty" may be a part of a name or of a saying.
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
-
-
-class Quoted(NamedTuple):
-    """A verified quotation."""
-
-    source: OpenSource
-    text: str
-    passage: str
-    place: str
+_RANGE = regex(r" ?(?:[-–—~至到]|to|and|bis|und|до|и) ?")
+_FITTING = (Relation.AGREES, Relation.UNCLEAR)
 
 
 class Comparison(NamedTuple):
-    """What became of one of a claim's figures."""
+    """What became of one of a claim's figures. `uncompared` leaves the claim `cited`."""
 
-    figure: Figure
-    outcome: Literal["agrees", "clashes", "absent", "unreadable"]
+    text: str
+    outcome: Literal["agrees", "uncompared", "clashes", "absent", "unreadable"]
     source: str = ""  # The raw file that clashes, lacks it or cannot be read.
     passage: str = ""
     place: str = ""
     rival: str = ""  # The figure that the quotation gives.
 
 
-def compare_figures(
-    claim: Claim, verified: list[Backing], sources: list[SourceGroup], library: Library
-) -> Iterator[Comparison]:
-    in_a_table = claim.kind is Kind.ROW
-    quoted = [
-        Quoted(library.source(each.raw), each.quotation, each.check.passage, each.check.place)
-        for each in verified
-        if each.check
-    ]
-    in_quotations = Values.of(f for q in quoted for f in all_figures(q.source.apart(q.text)))
-    spare = cache(lambda: list(_unused_figures(claim, quoted)) if quoted else [])
-    near = cache(_near)
-    for figure in claim.figures:
-        if quoted and in_quotations.give(figure, in_a_table=in_a_table):
-            yield Comparison(figure, "agrees")
-            continue
-        is_in_a_source = any(group.give(figure, in_a_table=in_a_table) for group in sources)
-        rival = next((each for each in spare() if _is_a_rival(each[0], figure)), None)
-        is_excused = any(is_within_bound(other, figure) for other, _ in spare()) or (
-            rival
-            and is_in_a_source
-            and (figure.is_date or any(near(q).give(figure, in_a_table=in_a_table) for q in quoted))
+class _Quoted(NamedTuple):
+    """A number in a quotation, and how each of the claim's numbers stands to it."""
+
+    number: Number
+    excerpt: Excerpt
+    relations: dict[Number, Relation]
+
+
+class FigureCheck:
+    """Without `excerpts`, it only looks for the claim's amounts and dates in the sources."""
+
+    def __init__(
+        self, claim: Claim, numbers: Numbers, excerpts: list[Excerpt], sources: list[SourceGroup]
+    ) -> None:
+        self._claim = claim
+        self._is_a_row = claim.kind is Kind.ROW
+        self._numbers = numbers
+        self._excerpts = excerpts
+        self._sources = sources
+
+    def comparisons(self) -> list[Comparison]:
+        if not self._excerpts or self._is_too_much:
+            return [*map(self._looked_up, self._claim.figures), Comparison("", "uncompared")]
+        numbers = self._numbers.all
+        # Where markup is read in two ways, no figure of the prose may slip through.
+        missed = [
+            figure
+            for figure in self._claim.figures
+            if not any(figure.key == n.figure.key or figure.text in n.shown for n in numbers)
+        ]
+        return [
+            *map(self._compared, numbers),
+            *map(self._looked_up, missed),
+            *map(self._word_compared, self._numbers.unread),
+        ]
+
+    def _word_compared(self, word: str) -> Comparison:
+        is_there = any(each.close.has_word(word) for each in self._excerpts) or any(
+            passage.has_word(word) for each in self._excerpts for passage in each.near
         )
-        if rival and not is_excused:
-            other, (source, _, passage, place) = rival
-            sentence = _whole_sentence(source, passage)
-            yield Comparison(figure, "clashes", source.path, sentence, place, other.text)
-        elif is_in_a_source:
-            yield Comparison(figure, "agrees")
-        elif unreadable := [each for group in sources for each in group.unreadable[:1]]:
-            yield Comparison(figure, "unreadable", unreadable[0].path)
-        else:
-            first = next(source for group in sources for source in group.sources)
-            yield Comparison(figure, "absent", first.path)
+        return Comparison(word, "agrees" if is_there else "uncompared")
+
+    def _compared(self, own: Number) -> Comparison:
+        """Its quotations come first, then the sentences around them, then its sources."""
+        text = own.figure.text
+        if own.may_be_an_article:  # "Ein Toter" is a count only beside "drei Tote".
+            counts = [q.relations[own] for q in self._quoted if _count_the_same(own, q.number)]
+            is_doubted = counts and Relation.AGREES not in counts
+            return Comparison(text, "uncompared" if is_doubted else "agrees")
+        candidates = self._about(own)
+        quoted = {each.relations[own] for each in candidates} - {Relation.UNRELATED}
+        has_its_year = self._has_its_year(own)
+        # Of several numbers, one is likely to meet a bound by chance.
+        if Relation.AGREES in quoted and has_its_year and (len(quoted) == 1 or not own.bound):
+            return Comparison(text, "agrees")
+        rivals = [each for each in candidates if self._is_a_rival(each, own)]
+        near = self._relations_nearby(own)
+        if Relation.AGREES in near and has_its_year and not (quoted if own.bound else rivals):
+            return Comparison(text, "agrees")
+        if has_its_year and not (quoted | near).isdisjoint(_FITTING):
+            return Comparison(text, "uncompared")
+        is_consistent = Relation.OTHER_LIMIT in quoted or self._encloses_a_number(own)
+        for other, excerpt, relations in () if is_consistent else rivals:
+            if relations[own] is Relation.CONFLICTS or not self._may_be_another_matter(own, other):
+                place = excerpt.source.path, excerpt.sentence, excerpt.found.place
+                return Comparison(own.shown, "clashes", *place, other.shown)
+        if stated := self._stated.get(own.figure.key):
+            return self._looked_up(stated)
+        if own.is_a_name and any(own.word_before == each.word_before for each in self._alike(own)):
+            return self._looked_up(own.figure)  # "Apollo 11", where the quotation has "Apollo 13".
+        return Comparison(text, "uncompared")
+
+    def _relations_nearby(self, own: Number) -> set[Relation]:
+        return {
+            Pair(self._numbers, passage).relation(own, other)
+            for each in self._excerpts
+            for passage in each.near
+            for other in passage.all
+            if not own.bound or _is_surely_about(own, other)
+        }
+
+    def _looked_up(self, figure: Figure) -> Comparison:
+        if self._is_in_a_source(figure):
+            return Comparison(figure.text, "uncompared")
+        if unreadable := [each for group in self._sources for each in group.unreadable[:1]]:
+            return Comparison(figure.text, "unreadable", unreadable[0].path)
+        first = next(source for group in self._sources for source in group.sources)
+        return Comparison(figure.text, "absent", first.path)
+
+    def _is_in_a_source(self, figure: Figure) -> bool:
+        return any(group.give(figure, in_a_table=self._is_a_row) for group in self._sources)
+
+    def _has_its_year(self, own: Number) -> bool:
+        """A quotation's "5 March" gives "5 March 2019" only in a source that has that year."""
+        if own.figure.unit != DATE or own.bound:
+            return True
+        in_quotations = Values.of(each.number.figure for each in self._quoted)
+        return in_quotations.give(own.figure) or self._is_in_a_source(own.figure)
+
+    def _about(self, own: Number) -> list[_Quoted]:
+        """The quoted numbers that may be the one that `own` speaks of."""
+        if not own.bound:
+            return self._quoted
+        if surely := [each for each in self._quoted if _is_surely_about(own, each.number)]:
+            return surely
+        return [
+            each
+            for each in self._quoted
+            if not (each.number.is_a_name or self._is_used(each, own))
+            and (own.figure.is_small_count or _is_an_amount(each.number.figure))
+        ]
+
+    def _is_used(self, quoted: _Quoted, own: Number) -> bool:
+        """Whether another of the claim's numbers stands for it."""
+        return any(
+            relation in _FITTING
+            and number != own
+            and (not number.bound or number.figure.key == quoted.number.figure.key)
+            for number, relation in quoted.relations.items()
+        )
+
+    def _is_a_rival(self, quoted: _Quoted, own: Number) -> bool:
+        """Whether the quotation gives this number where the claim gives `own`."""
+        other, relation = quoted.number, quoted.relations[own]
+        if relation not in (Relation.DIFFERS, Relation.CONFLICTS) or self._is_used(quoted, own):
+            return False
+        if relation is Relation.CONFLICTS:
+            return True
+        if not own.bound and own.per == other.per and Values.of([own.figure]).give(other.figure):
+            return False  # The claim is only more exact than its quotation.
+        if own.is_a_name or other.is_a_name:
+            # "Llama 3" may well be said to follow "Llama 2". A score or a count is another matter.
+            is_a_value = _count_the_same(own, other) or own.figure.readings[0].decimal_mark
+            return own.word_before == other.word_before and bool(is_a_value)
+        if (
+            self._can_clash_alone(own)
+            and _is_an_amount(other.figure)
+            and _is_ordinal(own) == _is_ordinal(other)
+        ):
+            return True
+        # "3 deaths" is a rival only to so many deaths, and "one study" is seldom a count at all.
+        is_one = other.may_be_an_article or "one" in (own.shown.lower(), other.shown.lower())
+        return _count_the_same(own, other) and not is_one
+
+    def _can_clash_alone(self, own: Number) -> bool:
+        """A bare number in a link or in code may be anything, and "a third" is a rough word."""
+        if stated := self._stated.get(own.figure.key):
+            return not stated.may_be_a_name
+        figure = own.figure
+        if figure.is_date or figure.unit == PERCENT or re.match(r"(?i)one\b|ein|一", figure.text):
+            return False
+        is_in_words = not any(map(str.isdecimal, figure.text))
+        return bool(figure.unit) or (is_in_words and figure.readings[0].value >= _SURELY_AN_AMOUNT)
+
+    def _may_be_another_matter(self, own: Number, other: Number) -> bool:
+        """Whether it is in the source, and the quotation may simply speak of something else."""
+        figure = own.figure
+        counts_another_thing = (
+            own.counted and other.counted and not figure.unit and not _count_the_same(own, other)
+        )
+        if not own.bound and any(
+            each.values_near.give(figure, in_a_table=self._is_a_row) for each in self._excerpts
+        ):
+            return True
+        is_open = figure.is_date or own.is_a_name or other.bound or counts_another_thing
+        return bool(is_open) and self._is_in_a_source(figure)
+
+    def _encloses_a_number(self, own: Number) -> bool:
+        """As "5 to 10 km" does a quotation's "7 km", but not its "5 to 8 km"."""
+        ranges = (
+            (low, high)
+            for low, high in pairwise(self._numbers.all)
+            if own in (low, high)
+            and _RANGE.fullmatch(self._numbers.text[low.figure.end : high.figure.start])
+        )
+        return any(
+            position(given.figure, low.figure) == 1 and position(given.figure, high.figure) == -1
+            for low, high in ranges
+            if len(alike := self._alike(own)) == 1
+            for given in alike
+        )
+
+    def _alike(self, own: Number) -> list[Number]:
+        return [
+            each.number for each in self._quoted if each.relations[own] is not Relation.UNRELATED
+        ]
+
+    @lazy
+    def _stated(self) -> dict[str, Figure]:
+        """The amounts and dates of its prose. Only those are missed if no source has them."""
+        return {figure.key: figure for figure in self._claim.figures}
+
+    @lazy
+    def _is_too_much(self) -> bool:
+        count = len(self._numbers.all)
+        return (
+            bool(count)
+            and count * max(count, sum(len(e.numbers) for e in self._excerpts)) > _MOST_PAIRS
+        )
+
+    @lazy
+    def _quoted(self) -> list[_Quoted]:
+        pairs = ((each, Pair(self._numbers, each.close)) for each in self._excerpts)
+        return [
+            _Quoted(other, excerpt, {own: pair.relation(own, other) for own in self._numbers.all})
+            for excerpt, pair in pairs
+            for other in excerpt.numbers
+        ]
 
 
-def _whole_sentence(source: OpenSource, passage: str) -> str:
-    span = next(occurrences(source.written.text, passage), None)
-    return source.sentences.around(*span, wide=False) if span else passage
+def _is_an_amount(figure: Figure) -> bool:
+    """A month alone is a word."""
+    return not figure.is_small_count and not (figure.is_date and figure.text.isalpha())
+
+
+def _is_ordinal(number: Number) -> bool:
+    return bool(_ORDINAL.search(number.figure.text))
+
+
+def _is_surely_about(bound: Number, other: Number) -> bool:
+    return other.figure.key == bound.figure.key or _count_the_same(bound, other)
+
+
+def _count_the_same(own: Number, other: Number) -> bool:
+    """In Chinese the first character is often a mere measure word, so two must be the same."""
+    length = 2 if own.counted and not own.counted[0].isascii() and len(own.counted[0]) == 1 else 1
+    return bool(own.counted) and own.counted[:length] == other.counted[:length]
 
 
 def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource]) -> Doubt:
     """For a figure that was not found: the sentence that most likely gives the right one."""
-    figure = next(each for each in claim.figures if each.text == doubt.subject)
+    figures = [each for each in claim.figures if each.text == doubt.subject]
     texts = {source.path: source.sentences for source in sources}
 
     def promise(match: Match) -> float:
         given = stated_figures(texts[match.source][match.number])
-        has_one_like_it = any(are_of_one_kind(figure, each) for each in given)
+        has_one_like_it = any(are_of_one_kind(one, other) for one in figures for other in given)
         return match.share * (2 if has_one_like_it else 1)
 
     matches = best_matches(texts, claim.searched_words, _SENTENCES_TRIED)
@@ -96,39 +281,3 @@ def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource])
         return doubt
     path, number, _ = max(matches, key=promise)
     return doubt._replace(source=path, passage=texts[path][number], place=texts[path].place(number))
-
-
-def _unused_figures(claim: Claim, quoted: list[Quoted]) -> Iterator[tuple[Figure, Quoted]]:
-    """Those that the quotations give, in digits or in words, and the claim does not use."""
-    used = all_figures(claim.words)
-    in_claim = Values.of(used)
-    for each in quoted:
-        text = each.source.apart(each.text)
-        counts_and_words = [
-            figure
-            for figure in all_figures(text)
-            if figure.is_small_count or not (figure.is_date or re.search(r"\d", figure.text))
-        ]
-        for figure in (*stated_figures(text), *counts_and_words):
-            # Either may be the rounding of the other.
-            if not in_claim.give(figure) and not any(map(Values.of([figure]).give, used)):
-                yield figure, each
-
-
-def _is_a_rival(other: Figure, figure: Figure) -> bool:
-    """ "12 otters" is a rival only to so many otters, and "40 mines" is none to "Apollo 13"."""
-    is_one_an_ordinal = bool(_ORDINAL.search(figure.text)) != bool(_ORDINAL.search(other.text))
-    if other.is_small_count or figure.may_be_a_name or (is_one_an_ordinal and figure.is_bare):
-        is_of_the_same = (
-            bool(other.next_word) and other.next_word.lower() == figure.next_word.lower()
-        )
-        return is_of_the_same and are_of_one_kind(figure, other)
-    return are_of_one_kind(figure, other)
-
-
-def _near(quoted: Quoted) -> Values:
-    """The figures in the sentences around a quotation, wherever it occurs."""
-    source = quoted.source
-    spans = occurrences(source.written.text, quoted.passage)
-    texts = [source.sentences.around(*span) for span in spans]
-    return source.values_of("\n\n".join([quoted.passage, *texts]))

@@ -3,6 +3,7 @@
 Only `verdicts` calls it, to fill the catalog's rows. Everything else reads those.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
@@ -16,7 +17,7 @@ from wikitool.claims.claim import empty_claim
 from wikitool.claims.contexts import Context, contexts_of
 from wikitool.claims.coverage import Coverage, Covered, coverage_of
 from wikitool.claims.library import Library
-from wikitool.claims.quotations import QuoteResult, check_all
+from wikitool.claims.quotations import NOT_ATTRIBUTED, QuoteResult, check_all
 from wikitool.claims.readings import Readings
 from wikitool.claims.verdict import Backing, Doubt, Support
 from wikitool.page.model import Page
@@ -35,6 +36,7 @@ class _Quote(NamedTuple):
     text: str
     line: int
     among: list[Citation]
+    is_attributed: bool = True  # Otherwise they may be scare quotes, and must not block.
 
 
 class _Docket(NamedTuple):
@@ -79,7 +81,10 @@ def _quoted_in_claim(covered: Covered, coverage: Coverage) -> list[_Quote]:
     if not (covered.nearby or coverage.whole_page) or not claim.quotations:
         return []
     among = _stored([*covered.nearby, *coverage.whole_page])
-    return [_Quote(text, claim.line_of(text), among) for text in claim.quotations if among]
+    quoted = claim.quotations.items() if among else ()
+    return [
+        _Quote(text, claim.line_of(text), among, is_attributed) for text, is_attributed in quoted
+    ]
 
 
 def _stored(citations: Iterable[Citation]) -> list[Citation]:
@@ -97,6 +102,7 @@ class _PageJudge:
         self._results = results
         self._whole_page = _by_raw(docket.coverage.whole_page)
         self._page_sources = library.group(self._whole_page)
+        self._quoted_cases: list[Case] = []
         self._findings: dict[Doubt, None] = {}  # Claims that share a footnote share its doubts.
 
     def all_rows(self) -> Iterator[tuple[Any, ...]]:
@@ -108,6 +114,7 @@ class _PageJudge:
             best, result = self._looked_up(quote)
             yield rows.Quotation(path, quote.line, best.source, best.raw, quote.text, *result)
         yield from (rows.Consulted(path, file) for file in sorted(self._consulted))
+        self._check_headings()
         yield from self._finding_rows()
 
     def _claim_rows(self) -> Iterator[tuple[Any, ...]]:
@@ -126,17 +133,19 @@ class _PageJudge:
                 sources = {each.source for each in details.backing} - page_wide
                 by_source.update((source, support.value) for source in sources)
             of_the_page[support.value] += 1
-        for name, claims in of_the_page.items():
-            yield rows.PageSupport(path, name, claims)
-            by_source.update({(source, name): claims for source in page_wide})
-        for (source, name), claims in by_source.items():
-            yield rows.SourceSupport(path, source, name, claims)
+        for name, count in of_the_page.items():
+            yield rows.PageSupport(path, name, count)
+            by_source.update({(source, name): count for source in page_wide})
+        for (source, name), count in by_source.items():
+            yield rows.SourceSupport(path, source, name, count)
 
     def _verdict(self, covered: Covered, context: Context) -> tuple[Support, rows.Details]:
         quoted, nearby = self._quotations(covered), _by_raw(covered.nearby)
         near = self._library.group(raw for raw in nearby if raw not in self._whole_page)
         is_derived = any(DERIVED in each.cited.remarks for each in covered.nearby)
         case = Case(covered.claim, quoted, [near, self._page_sources], is_derived, self._library)
+        case.frame, case.cited = context.frame, [each.cited.target for each in covered.own]
+        self._quoted_cases += [case] if quoted else []
         own = quoted + [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
         case.reading, files = self._readings.on(self._docket.path, context, own, self._whole_page)
         self._consulted |= files
@@ -146,8 +155,7 @@ class _PageJudge:
             return Support.DOUBTFUL, details
         if case.reading and case.reading.verdict == "supported":
             return Support.CONFIRMED, details
-        is_quoted = quoted and all(each.outcome == "agrees" for each in case.figures)
-        return Support.QUOTED if is_quoted else Support.CITED, details
+        return Support.QUOTED if case.is_quoted else Support.CITED, details
 
     def _quotations(self, covered: Covered) -> list[Backing]:
         """Those of its own footnotes, then the words that it quotes itself."""
@@ -168,6 +176,18 @@ class _PageJudge:
         self._findings |= placed
         return list(placed)
 
+    def _check_headings(self) -> None:
+        page = self._docket.page
+        starts = [section.start for section in page.sections]
+        under = groupby(self._quoted_cases, key=lambda case: bisect_right(starts, case.claim.start))
+        for number, cases in under:
+            if number and any(map(str.isdecimal, title := page.sections[number - 1].title)):
+                from wikitool.claims.headings import doubts_of_heading
+
+                line = page.line_at(starts[number - 1])
+                doubts = doubts_of_heading(title, list(cases))
+                self._findings |= dict.fromkeys(each._replace(line=line) for each in doubts)
+
     def _finding_rows(self) -> Iterator[FindingRow]:
         """A footnote's quotation is checked even if no claim uses the footnote."""
         quoted = [self._looked_up(quote)[0] for quote in self._docket.noted]
@@ -183,6 +203,8 @@ class _PageJudge:
     def _looked_up(self, quote: _Quote) -> tuple[Backing, QuoteResult]:
         tries = [(each, self._results[each.raw, quote.text]) for each in quote.among]
         best, result = min(tries, key=lambda pair: _BEST_FIRST.index(pair[1].status))
+        if result.status == "not-found" and not quote.is_attributed:
+            result = result._replace(status="unchecked", problem=NOT_ATTRIBUTED)
         return _backing(best)._replace(quotation=quote.text, check=result, line=quote.line), result
 
 

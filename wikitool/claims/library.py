@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from wikitool.claims.path_dates import date_in_path
 from wikitool.lazy import lazy, regex
 from wikitool.sources.texts import RawText, read_source, text_key
 from wikitool.wiki.snapshot import Snapshot
@@ -39,6 +40,11 @@ class Library:
         self._open |= wanted
         return SourceGroup(list(wanted.values()))
 
+    @property
+    def language(self) -> str:
+        """The wiki's, without its region."""
+        return self.snapshot.settings.language[:2].lower()
+
     @lazy
     def analyser(self) -> "Analyser":
         from wikitool.page.analyser import Analyser
@@ -70,7 +76,7 @@ class OpenSource:
     def sentences(self) -> "Sentences":
         from wikitool.claims.source_sentences import Sentences
 
-        return Sentences(self._as_read, self._library.analyser)
+        return Sentences(self._as_read, self._library.analyser, is_table=self.is_table)
 
     @lazy
     def values(self) -> "Values | None":
@@ -78,21 +84,21 @@ class OpenSource:
         from wikitool.claims.agreement import Given, Values, values_in
 
         catalog, key = self._snapshot.catalog, self.key
+        dated = values_in(date_in_path(self.path))  # Not remembered: the same bytes may move.
         if key and (known := catalog.memo("figures", key)) is not None:
             self._library.characters_held += len(known)
-            return Values(Given(*each) for each in json.loads(known))
+            return Values([*(Given(*each) for each in json.loads(known)), *dated])
         if self.written.problem:
             return None
         found = values_in(self.apart(self._as_read.replace("\0", "")))
         if key:
             catalog.save_memos("figures", {key: json.dumps(found)})
-        return Values(found)
+        return Values([*found, *dated])
 
-    def values_of(self, part: str) -> "Values":
-        """Those in a part of its text. A scale that it gives for its tables holds there too."""
-        from wikitool.claims.agreement import Values, values_in
-
-        return Values([*values_in(self.apart(part)), *(self.values.scales if self.values else ())])
+    @property
+    def is_table(self) -> bool:
+        """Whether each of its lines is a row."""
+        return self.path.lower().endswith((".csv", ".tsv"))
 
     def apart(self, text: str) -> str:
         """Some of its text, in which a CSV file's commas no longer join `120,340` into a number."""

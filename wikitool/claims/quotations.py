@@ -8,6 +8,8 @@ from typing import NamedTuple
 from wikitool.sources.texts import read_source, text_key
 from wikitool.wiki.snapshot import Snapshot
 
+NOT_ATTRIBUTED = "not attributed"  # As a problem: they may be nobody's words, so may be missing.
+
 
 class QuoteResult(NamedTuple):
     status: str  # "verified", "unchecked" or "not-found"

@@ -14,6 +14,7 @@ from wikitool.page.sentences import sentence_spans
 
 LONGEST_SENTENCE = 500
 _BREAK = regex(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
+_CELLS = regex(r"\||[^\s.)]\t")
 _LINE = regex(r"[^\n]+")
 _WIDEST_WRAPPED_LINE = 130
 # BM25's usual constants.
@@ -25,7 +26,8 @@ _LATENESS = 0.2
 class Sentences:
     """`text` is a source as it is read, in which what a reader skips has become NUL."""
 
-    def __init__(self, text: str, analyser: Analyser) -> None:
+    def __init__(self, text: str, analyser: Analyser, *, is_table: bool = False) -> None:
+        self._is_table = is_table  # Each line is a row, as in a CSV file.
         self._text = text
         self.analyser = analyser
 
@@ -55,7 +57,7 @@ class Sentences:
 
     def _are_neighbours(self, number: int) -> bool:
         both = self._text[self._spans[number][0] : self._spans[number + 1][1]].rstrip()
-        return "|" not in both and not _BREAK.search(both)
+        return not (self._is_table or _CELLS.search(both) or _BREAK.search(both))
 
     @lazy
     def index(self) -> "_Index":
@@ -71,11 +73,13 @@ class Sentences:
     @lazy
     def _spans(self) -> list[tuple[int, int]]:
         text = self._text
-        cuts = sorted({0, len(text), *(m.end() for m in _BREAK.finditer(text)), *_line_ends(text)})
+        line_ends = (m.end() for m in _LINE.finditer(text)) if self._is_table else _line_ends(text)
+        cuts = sorted({0, len(text), *(m.end() for m in _BREAK.finditer(text)), *line_ends})
         found: list[tuple[int, int]] = []
         for start, end in pairwise(cuts):
             run = text[start:end].replace("\0", " ")
-            for low, high in [(0, len(run))] if " | " in run else sentence_spans(run):
+            is_a_row = self._is_table or " | " in run
+            for low, high in [(0, len(run))] if is_a_row else sentence_spans(run):
                 if sentence := run[low:high].lstrip():
                     found += _bounded(text, start + high - len(sentence), start + high)
         return found
@@ -124,7 +128,7 @@ def _line_ends(text: str) -> Iterator[int]:
     for line in lines:
         following = text[line.end() : line.end() + 8].lstrip()[:1]
         is_cut = width <= _WIDEST_WRAPPED_LINE and len(line[0]) > width * 0.6
-        if " | " in line[0] or not (is_cut or following.islower()):
+        if _CELLS.search(line[0]) or not (is_cut or following.islower()):
             yield line.end()
 
 

@@ -25,6 +25,7 @@ def _claims(result: Claims) -> str:
 
 def _claim_lines(claim: ListedClaim) -> list[str]:
     support = f"{claim.support}, derived" if claim.derived else claim.support
+    support += ", disputed" if claim.disputed else ""
     text = claim.text if len(claim.text) <= _LONGEST_TEXT else f"{claim.text[:_LONGEST_TEXT]}…"
     lines = [f"{claim.path}:{claim.line}: {claim.id} {support}: {text}"]
     lines += [
@@ -33,9 +34,13 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
     if bare := [f"[[{c.source}]]" for c in claim.citations if not c.quotation and not c.place]:
         lines.append(f"  cites {', '.join(bare[:5])}" + (", …" if bare[5:] else ""))
     if claim.not_stored:
-        summaries = some([f"[[{name}]]" for name in claim.not_stored])
-        lines.append(f"  its source is not stored, only a summary: {summaries}")
-    lines += [f"  {doubt_line(doubt)}" for doubt in claim.doubts]
+        lines.append(f"  its source is not stored: {some(claim.not_stored)}")
+    # A second reader's finding is a doubt too, which would only repeat the claim.
+    doubts = [each for each in claim.doubts if not each.kind.startswith("claim-")]
+    lines += [f"  {doubt_line(doubt)}" for doubt in doubts]
+    if reading := claim.reading:
+        said = ": ".join(filter(None, [reading.verdict, " ".join(reading.reason.split())]))
+        lines.append(f"  read by {reading.reader} on {reading.date[:10]}: {said}")
     return lines + [f"  try {_passage(each)}" for each in claim.suggestions or ()]
 
 

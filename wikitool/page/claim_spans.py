@@ -24,6 +24,9 @@ WORD = regex(r"[^\W_]")
 _PLAIN_WIKILINK = regex(r"\[\[(?<![^\s(（*]\[\[)[^\[\]\n]*+\]\](?![(\]])")
 _LINKS_IN_BRACKETS = regex(rf"[(（](?:\w+:? )?{LINK}[{LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
 _LABELLED_LINKS = regex(rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{LINK})[\W_]*+", re.DOTALL)
+_CELL_BORDER = regex(r"[|\t]")
+_UP_TO_A_ROW = regex(r"[^|\t]*+[|\t].*")
+_LONGEST_HEADER = 1000
 _BLOCK_ID = regex(r"\s\^[A-Za-z0-9-]+\s*\Z")
 
 
@@ -93,6 +96,16 @@ def claim_spans(prose: str) -> list[ClaimSpan]:
             elif found and found[-1].paragraph == number:  # Links after a full stop.
                 found[-1] = found[-1]._replace(end=last)
     return found
+
+
+def header_above(text: str, position: int) -> str:
+    """If `position` is in a table's row: the table's first row, and any caption right above it."""
+    start = text.rfind("\n", 0, position) + 1
+    if not _CELL_BORDER.search(text[start : position + _LONGEST_HEADER].partition("\n")[0]):
+        return ""
+    top = max(text.rfind("\n\n", 0, start), text.rfind("\n\r\n", 0, start), 0)
+    header = _UP_TO_A_ROW.match(text, top, min(start, top + _LONGEST_HEADER))
+    return " ".join(header[0].replace("\t", " | ").split()) if header else ""
 
 
 def _without_markup(text: str) -> str:

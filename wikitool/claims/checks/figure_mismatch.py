@@ -1,7 +1,8 @@
-"""A claim gives one figure, and its quotation another of the same kind.
+"""A claim gives one figure, and its quotation another that cannot be true as well.
 
-The claim's figure is neither in its quotations nor in the sentences next to them. If it was worked
-out from the source, end the footnote with `(derived)`. `init` makes this an error in a new wiki.
+That is another value of the same kind, or the same number with the opposite bound or sign, in
+another currency or "per" another thing. A heading is compared with the quotations below it. If the
+figure was worked out from the source, end the footnote with `(derived)`.
 """
 
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ NAME = "figure-mismatch"
 def find(case: Case) -> Iterator[Doubt]:
     for each in () if case.is_derived else case.figures:
         if each.outcome == "clashes":
-            yield Doubt(NAME, each.figure.text, each.source, each.passage, each.place, each.rival)
+            yield Doubt(NAME, each.text, each.source, each.passage, each.place, each.rival)
 
 
 def message(doubt: Doubt) -> str:
@@ -25,7 +26,7 @@ def message(doubt: Doubt) -> str:
 
 CHECK = Check(
     NAME,
-    "warning",
+    "error",
     reason=__doc__,
     example={
         "raw/report.txt": "The zoo had revenue of 12 million.\n",

@@ -22,7 +22,7 @@ def find(case: Case) -> Iterator[Doubt]:
         if each.outcome == "absent":
             is_one = sum(len(group.sources) for group in case.sources) == 1
             others = "" if is_one else " or the claim's other sources"
-            yield Doubt(NAME, each.figure.text, each.source, reason=others)
+            yield Doubt(NAME, each.text, each.source, reason=others)
 
 
 def explained(doubt: Doubt, claim: "Claim", sources: "list[OpenSource]") -> Doubt:

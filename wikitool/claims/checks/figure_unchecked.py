@@ -11,7 +11,7 @@ NAME = "figure-unchecked"
 def find(case: Case) -> Iterator[Doubt]:
     for each in () if case.is_derived else case.figures:
         if each.outcome == "unreadable":
-            yield Doubt(NAME, each.figure.text, each.source)
+            yield Doubt(NAME, each.text, each.source)
 
 
 CHECK = Check(

@@ -1,6 +1,6 @@
 """A quotation is not in its source. The finding shows the closest real passage.
 
-This holds for a footnote's quotation, and for words that a claim itself puts in quote marks.
+This holds for a footnote's quotation, and for words that a claim presents as its source's own.
 Typography and case are forgiven, and `…` may join ordered parts of one paragraph. A changed word or
 number is not forgiven. A source in git LFS must have been fetched, or its quotations fail too.
 """

@@ -1,13 +1,14 @@
 """A quotation could not be verified: its source has no readable text, or a gap is too short.
 
 A gap of under four words could hide a "not", so the finding shows what was left out. Words
-that are quoted from a web address, or that were taken for a title, are reported too.
+that are quoted from a web address, or that were taken for a title, are reported too. So are words
+in a claim's quote marks that the source lacks, if the claim does not give them as the source's.
 """
 
 from collections.abc import Iterator
 
 from wikitool.claims.check import Case, Check
-from wikitool.claims.quotations import brief
+from wikitool.claims.quotations import NOT_ATTRIBUTED, brief
 from wikitool.claims.verdict import Doubt
 from wikitool.sources.texts import ONLY_A_POINTER
 
@@ -22,6 +23,8 @@ def find(case: Case) -> Iterator[Doubt]:
 
 
 def message(doubt: Doubt) -> str:
+    if doubt.reason == NOT_ATTRIBUTED:
+        return f"{brief(doubt.subject)} looks like a quotation, and is not in {doubt.source}"
     if doubt.reason:
         return f"{brief(doubt.subject)} cannot be checked: {doubt.reason}"
     words = f'"{doubt.rival}"' if doubt.rival else "a few words"
@@ -29,6 +32,8 @@ def message(doubt: Doubt) -> str:
 
 
 def action(doubt: Doubt) -> str:
+    if doubt.reason == NOT_ATTRIBUTED:
+        return "copy the source's own words, or drop the quote marks"
     if doubt.reason:
         return "ingest a readable version of the source with --supersedes"
     return "quote the passage without the gap"

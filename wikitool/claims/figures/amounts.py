@@ -22,6 +22,11 @@ _TIME_WORD = regex(r"\b(?:[Ii]n|[Ss]ince|[Uu]ntil|year|Jahre?|[Ss]eit)\s\Z")
 _RECENT_YEAR = 1800  # Without a word that says otherwise, 1200 is an amount and 1900 a year.
 _NEXT_WORD = regex(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
 _SHORT_YEAR = regex(r"(?<=['’])\d\d(?![\d.,]\d)")
+# A dash after a word or a number joins them, as in "top-10" and "5%-10%".
+_SIGN = regex(
+    r"(?:(?<![^\s(\[=:|*~≈<>\u3000-\u9fff，：（])(?<![\d%] )[-−–+]|\b(?:minus|negative) |零下|负)\Z"
+)
+_MAY_ALSO_BE = {"lb": "£", "bp": "bit/s"}  # "Five pounds" may be a price, and "bps" a speed.
 _AND = (" and ", " und ", " и ")
 _RANGE = regex(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
 # "Over 100" may stand for 120, but 190 is no rounding of it.
@@ -77,17 +82,16 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
         end = unit_end
     hedge = hedge_of(text, start, numeral.end, end) if with_hedges else None
     found = _readings(numeral, unit, scale, hedge)
-    if unit == "lb":  # "Five pounds" may be a price.
-        found += [reading._replace(unit="£") for reading in found]
+    if also := _MAY_ALSO_BE.get(unit):
+        found += [reading._replace(unit=also) for reading in found]
     if is_short_million and not currency:
         found += _readings(numeral, "", 1e6, hedge)
-    if dimension_of(unit) == TEMPERATURE and re.search(
-        r"(?<!\d)[-−]\Z", text[max(0, start - 2) : start]
-    ):
+    sign = ""
+    if written := _SIGN.search(text, max(0, start - len("negative ")), start):
+        sign, start = "+" if written[0] == "+" else "-", written.start()
+    if sign == "-" and dimension_of(unit) == TEMPERATURE:
         found = [r._replace(value=-r.value, low=-r.high, high=-r.low) for r in found]
-        start -= 1
-    bound = hedge.side if hedge and hedge.is_a_bound else 0
-    return Figure(text[start:end], start, tuple(found), _next_word(text, end), bound)
+    return Figure(text[start:end], start, tuple(found), _next_word(text, end), sign)
 
 
 def _is_short_year(text: str, start: int) -> bool:
@@ -186,16 +190,7 @@ def _range(first: Figure, last: Figure) -> tuple[Figure, Figure]:
     if low.unit and (high.unit or not first.text[-1].isdecimal()):
         return first, last
     unit, scale = low.unit or high.unit, high.scale
-    shared = [
-        each._replace(
-            unit=unit,
-            value=each.value * scale,
-            low=each.low * scale,
-            high=each.high * scale,
-            scale=scale,
-        )
-        for each in first.readings
-    ]
+    shared = [each.times(scale)._replace(unit=unit, scale=scale) for each in first.readings]
     return (
         first._replace(readings=(*shared, *first.readings)),
         last._replace(readings=(high._replace(unit=unit), *last.readings)),

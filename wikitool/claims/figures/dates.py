@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wikitool.claims.figures.figure import CLOCK, DATE, YEAR, Figure, Reading, exactly
+from wikitool.claims.figures.figure import CLOCK, DATE, QUARTER, YEAR, Figure, Reading, exactly
 from wikitool.lazy import regex
 
 _MONTHS = (
@@ -54,11 +54,34 @@ _YEARS = regex(
     r"(?=[12])(?<![\d.,$€£])(?P<year>1\d{3}|20\d\d)"
     r"(?:(?<=0)(?P<decade>['’]?s\b|er\b|-[ех]\b|年代)|[-–/](?P<short>\d\d)(?![\d%]|[-/.,]\d))"
 )
+_ERA = regex(
+    r"(?=[\dA公])(?<![\w.,](?!公))(?:(?P<year>\d{1,2},\d{3}|\d{1,5}) ?"
+    r"(?:(?P<before>BCE?\b|B\.C\.|v\. ?Chr\.)"
+    r"|AD\b|CE\b|A\.D\.|n\. ?Chr\.)|(?:AD |公元(?P<han_before>前)?)(?P<after_era>\d{1,4})(?!\d))"
+)
+_QUARTERS = (
+    "first|erste[ns]?|一",
+    "second|zweite[ns]?|二",
+    "third|dritte[ns]?|三",
+    "fourth|vierte[ns]?|四",
+)
+_QUARTER = regex(
+    "|".join(
+        rf"((?<![a-z\d])Q{n}(?![a-z\d])"
+        rf"|(?<![a-z\d])第?(?:{words}|{n}(?:st|nd|rd|th|\.)?)[ -]?(?:quarter|quartal|季度))"
+        for n, words in enumerate(_QUARTERS, 1)
+    ),
+    re.IGNORECASE,
+)
+_HALF_OF_DAY = regex(r" ?(?:(?P<am>a)|p)\.?m\b|(?P<whole_day> Uhr\b)", re.IGNORECASE)
+_NOON = 12 * 3600
 
 
 def dates_in(text: str) -> list[Figure]:
     """In order, and without overlaps. A year that stands alone is left to be read as a number."""
     found = [*_with_month_names(text), *_numeric(text), *_decades_and_seasons(text)]
+    if any(word in text for word in ("BC", "CE", "AD", "B.C.", "A.D.", "Chr.", "公元")):
+        found += _years_of_an_era(text)
     if "月" in text or "年" in text:
         found += _chinese(text)
     kept: list[Figure] = []
@@ -67,6 +90,18 @@ def dates_in(text: str) -> list[Figure]:
         if not kept or figure.start >= kept[-1].end or figure[:2] == kept[-1][:2]:
             kept.append(figure)
     return kept
+
+
+def quarters_in(text: str) -> Iterator[Figure]:
+    for match in _QUARTER.finditer(text) if "Q" in text or "uarter" in text or "季" in text else ():
+        yield Figure(match[0], match.start(), (exactly(QUARTER, match.lastindex or 0),))
+
+
+def _years_of_an_era(text: str) -> Iterator[Figure]:
+    for match in _ERA.finditer(text):
+        year = int((match["year"] or match["after_era"]).replace(",", ""))
+        is_before = match["before"] or match["han_before"]
+        yield Figure(match[0], match.start(), (exactly(YEAR, -year if is_before else year),))
 
 
 def _dates(year: int, month: int, day: int) -> tuple[Reading, ...]:
@@ -105,10 +140,23 @@ def _numeric(text: str) -> Iterator[Figure]:
         elif match["of_year"]:
             readings = _dates(int(match["its_year"]), int(match["of_year"]), 0)
         else:
-            minutes = int(match["hours"]) % 12 * 60 + int(match["minutes"] or match["dotted"] or 0)
-            readings = (exactly(CLOCK, minutes * 60 + float(match["seconds"] or 0)),)
+            yield _time_of_day(match)
+            continue
         if readings:
             yield Figure(match[0], match.start(), readings)
+
+
+def _time_of_day(match: re.Match[str]) -> Figure:
+    """In seconds since midnight. A bare 9:30 may be in either half of the day."""
+    hours, minutes = int(match["hours"]), int(match["minutes"] or match["dotted"] or 0)
+    seconds = hours * 3600 + minutes * 60 + float(match["seconds"] or 0)
+    half = _HALF_OF_DAY.match(match.string, match.end())
+    if half and not half["whole_day"]:
+        times = [seconds % _NOON + (0 if half["am"] else _NOON)]
+    else:
+        times = [seconds] if half or hours > 12 else [seconds, (seconds + _NOON) % (2 * _NOON)]
+    written = match[0] + (half[0] if half else "")
+    return Figure(written, match.start(), tuple(exactly(CLOCK, time) for time in times))
 
 
 def _in_either_order(match: re.Match[str]) -> tuple[Reading, ...]:

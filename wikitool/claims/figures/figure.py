@@ -6,6 +6,7 @@ from typing import NamedTuple
 DATE = "date"
 YEAR = "year"
 CLOCK = "clock"
+QUARTER = "quarter"
 PERCENT = "%"
 
 
@@ -21,13 +22,18 @@ class Reading(NamedTuple):
     is_unlikely: bool = False
     scale: float = 1  # What a word such as "million" has multiplied it by.
 
+    def times(self, factor: float) -> "Reading":
+        return self._replace(
+            value=self.value * factor, low=self.low * factor, high=self.high * factor
+        )
+
 
 class Figure(NamedTuple):
     text: str
     start: int
     readings: tuple[Reading, ...]  # The likeliest first.
     next_word: str = ""
-    bound: int = 0  # 1 after "more than", -1 after "less than".
+    sign: str = ""  # "+" or "-", where one is written. Only a temperature's is in its value too.
     may_be_a_name: bool = False  # "Apollo 13" at the start of a sentence, or "(Smith, 2019)".
 
     @property
@@ -60,7 +66,8 @@ class Figure(NamedTuple):
     @property
     def key_with_unit(self) -> str:
         """2000 and 2,000 share it, though only the first may be a year."""
-        return self.key if self.unit == YEAR else f"{self.key}{self.unit}"
+        sign = "minus" if self.sign == "-" else ""
+        return self.key if self.unit == YEAR else f"{sign}{self.key}{self.unit}"
 
 
 def exactly(unit: str, value: float) -> Reading:

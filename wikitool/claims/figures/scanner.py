@@ -20,8 +20,8 @@ _WIDE_COMMA = regex(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
 _LETTER = r"[^\W\d_\u3040-\u9fff]"
 _NAME_BEFORE = regex(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
 _HYPHENATED_NAME = regex(rf"({_LETTER}[\w.]*)[-–]\Z")
-_RARE_UNIT = r"(?:[a-zA-Z]{1,2}ps|[rp]pm|dB|mAh|px|kcal|k?V)\b"
-_NAME_AFTER = regex(rf"(?!{_RARE_UNIT}){_LETTER}|_\w|/(?!100\b)\d")
+# Letters right after a number make it a name, as in 3D and 35a, unless they look like a unit.
+_NAME_AFTER = regex(rf"(?![a-z][a-zA-Z]{{1,4}}\b){_LETTER}|_\w|/(?!100\b)\d")
 # What makes a number the name of a provision, a part or a place in a document.
 _LABEL = regex(
     r"(?:§|第|\b(?:no|nr|pp?|(?<!\.)s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
@@ -49,13 +49,17 @@ _FRACTION = regex(r"(?<![\d/.,])(\d\d?)[/⁄](\d\d?)(?!\d)")
 _CONTEXT = 40
 
 
-def all_figures(text: str) -> list[Figure]:
-    """Every value that a source gives, even as a small count, in words or in a name."""
-    text = _evened(text)
+def all_figures(text: str, *, with_hedges: bool = False, only_whole: bool = False) -> list[Figure]:
+    """Every value that a text gives, even as a small count, in words or in a name.
+
+    "120 340" also gives 120 and 340, unless `only_whole` numbers are asked for.
+    """
+    text = evened(text)
     dates = dates_in(text)
-    in_digits = amounts(text, _outside(numerals_in(text), dates))
+    numerals = (each for each in numerals_in(text) if not (only_whole and each.is_fragment))
+    in_digits = amounts(text, _outside(numerals, dates), with_hedges=with_hedges)
     taken = sorted([*dates, *in_digits], key=lambda figure: figure.start)
-    in_words = amounts(text, _outside(spelled_in(text), taken))
+    in_words = amounts(text, _outside(spelled_in(text), taken), with_hedges=with_hedges)
     apart = [each for each in in_digits if not re.match(_LETTER, text[each.start - 1 : each.start])]
     whole = [each for each in apart if not _is_denominator(each, text)]
     return sorted([*dates, *whole, *in_words], key=lambda figure: figure.start)
@@ -63,7 +67,7 @@ def all_figures(text: str) -> list[Figure]:
 
 def stated_figures(text: str) -> list[Figure]:
     """A claim's figures. Bare counts up to 12, list numbers and digits inside names are none."""
-    text = _evened(text)
+    text = evened(text)
     dates = dates_in(text)
     numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
     list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
@@ -82,6 +86,16 @@ def stated_figures(text: str) -> list[Figure]:
     return stated
 
 
+def is_in_a_name(figure: Figure, text: str) -> bool:
+    """Whether a bare number may be no amount, as in "Table 3", "GPT-4" and "Python 3.11"."""
+    if not figure.is_bare or not figure.text[:1].isdecimal():
+        return False
+    before = text[max(0, figure.start - _CONTEXT) : figure.start]
+    return bool(
+        _LABEL.search(before) or _HYPHENATED_NAME.search(before) or _follows_a_name(figure, before)
+    )
+
+
 def _is_denominator(figure: Figure, text: str) -> bool:
     """3/8 inch is not 8 inches. 8/16 GB, which no one would write for a half, is two sizes."""
     if not figure.unit or not (
@@ -92,7 +106,7 @@ def _is_denominator(figure: Figure, text: str) -> bool:
     return parts.start(2) == figure.start and above < below and math.gcd(above, below) == 1
 
 
-def _evened(text: str) -> str:
+def evened(text: str) -> str:
     if text.isascii():  # Far quicker than `translate`.
         return text.replace("\r", " ")
     return _WIDE_COMMA.sub(",", text).translate(_EVENED)

@@ -124,7 +124,9 @@ def _numeral(pieces: list[str], start: int, end: int) -> Iterator[Numeral]:
             group = (group or 1) * worth
         else:
             group += 0.5 if piece in _HALVES else _SUMMANDS.get(piece, 0)
-    yield Numeral(start, end, Value(total + group, 0))
+    # "Two million" is as round as "2 million".
+    step = _MULTIPLIERS[pieces[-1]] if total and not group and pieces[-1] in _MULTIPLIERS else 1
+    yield Numeral(start, end, Value(total + group, 0 if (total + group) % step else step))
 
 
 def _han(written: str) -> float:

@@ -1,0 +1,88 @@
+"""A verified quotation as it stands in its source, with the words around it."""
+
+import re
+from itertools import pairwise
+
+from wikitool.claims.agreement import Values, values_in
+from wikitool.claims.figures.qualifiers import Number, Numbers
+from wikitool.claims.library import OpenSource
+from wikitool.claims.quotations import QuoteResult
+from wikitool.claims.surroundings import occurrences
+from wikitool.lazy import lazy
+from wikitool.page.claim_spans import header_above
+from wikitool.sources.quotes.prose import prose
+
+_MARGIN = 60  # Enough for "no more than" before a quotation, and "per day" after it.
+_LONGEST_GAP = 20_000
+_MOST_PLACES = 5
+
+
+class Excerpt:
+    def __init__(
+        self, source: OpenSource, quotation: str, found: QuoteResult, language: str
+    ) -> None:
+        self.source = source
+        self.quotation = quotation
+        self.found = found
+        self._language = language
+
+    @lazy
+    def close(self) -> Numbers:
+        """The quotation and a margin, since it may have been cut out of "fewer than 500 a day"."""
+        return Numbers("".join(self._parts), self._language, self._header(self.found.position))
+
+    @lazy
+    def numbers(self) -> list[Number]:
+        """Those of `close` that are quoted."""
+        start = len(self._parts[0])
+        end = start + len(self._parts[1])
+        return [n for n in self.close.all if n.figure.start < end and n.figure.end > start]
+
+    @lazy
+    def near(self) -> list[Numbers]:
+        """The sentences around the quotation, wherever it occurs. Finding those takes time."""
+        source = self.source
+        spans = list(occurrences(source.written.text, self.found.passage))[:_MOST_PLACES]
+        texts = {source.sentences.around(*span): self._header(span[0]) for span in spans}
+        return [
+            Numbers(source.apart(text), self._language, header) for text, header in texts.items()
+        ]
+
+    @lazy
+    def values_near(self) -> Values:
+        """All that those sentences could mean, also with a scale given elsewhere."""
+        scales = self.source.values.scales if self.source.values else []
+        return Values([*values_in("\n\n".join(each.text for each in self.near)), *scales])
+
+    @lazy
+    def sentence(self) -> str:
+        span = next(occurrences(self.source.written.text, self.found.passage), None)
+        return self.source.sentences.around(*span, wide=False) if span else self.found.passage
+
+    @lazy
+    def _parts(self) -> list[str]:
+        """What stands before the quotation, its own words, and what follows."""
+        text = self.source.written.text
+        start = end = self.found.position
+        for word in self.found.passage.split():  # It has single spaces, and may be shortened.
+            if (at := text.find(word, end, end + _LONGEST_GAP)) >= 0 and word != "…":
+                end = at + len(word)
+        before, after = text[max(0, start - _MARGIN) : start], text[end : end + _MARGIN]
+        is_a_row = self.source.is_table or re.search(
+            r"[|\t]", before[-20:] + text[start:end] + after[:20]
+        )
+        apart = r"\n" if is_a_row else r"\n\s*\n|\n(?=[-*#] )"
+        parts = re.split(apart, before)[-1], text[start:end], re.split(apart, after)[0]
+        read = prose("".join(parts).replace("\f", " "))
+        cuts = (0, len(parts[0]), len(parts[0]) + len(parts[1]), len(read))
+        plain = (read[a:b].replace("\0", "").replace("\t", " | ") for a, b in pairwise(cuts))
+        return [
+            self.source.apart(re.sub(r"\s*\n\s*", " | " if is_a_row else " ", part))
+            for part in plain
+        ]
+
+    def _header(self, position: int) -> str:
+        text = self.source.written.text
+        return (
+            text[:1000].partition("\n")[0] if self.source.is_table else header_above(text, position)
+        )

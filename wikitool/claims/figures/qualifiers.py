@@ -1,0 +1,262 @@
+"""Read every number of a text together with all that qualifies it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wikitool.claims.figures.dates import quarters_in
+from wikitool.claims.figures.figure import CLOCK, Figure
+from wikitool.claims.figures.hedges import Hedge, hedge_of, hedge_of_date
+from wikitool.claims.figures.parts import parts_in
+from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name
+from wikitool.claims.figures.units import UNITS, scale_at, unit_at
+from wikitool.claims.vocabulary import is_function_word, language_of, stem, stems_in
+from wikitool.lazy import lazy, regex
+
+_LETTERS = r"[^\W\d_\u3040-\u9fff]+"
+_WORDS_AFTER = regex(
+    rf"[*_+]{{0,3}}[ -]?(?:[多余]?(?P<han>[\u3400-\u9fff]{{1,2}})"
+    rf"|{_LETTERS}(?:[ -]{_LETTERS}){{0,2}})"
+)
+_WORD_BEFORE = regex(rf"({_LETTERS}|[§第])\.?[ *–-]{{0,3}}\Z")
+# Units that can be converted, and still are not the same.
+_VARIANT = regex(
+    r"(?P<points>p(?:oint|unkt|t|p)|bp|пункт|п\.|点)|(?P<USD>\bU\.?S|美元)|(?P<AUD>\bA[U$]|Austral|澳)"
+    r"|(?P<CAD>\bC[A$]|Canad|加元)|(?P<NZD>NZ|Zealand)|(?P<HKD>HK|Hong|港)|(?P<SGD>\bS[G$]|Singap)"
+    r"|(?P<JPY>JPY|[Yy]en|иен|日元)|(?P<CNY>CNY|RMB|[Yy]uan|юан|人民币|元)"
+)
+_HAS_VARIANTS = ("%", "bp", "$", "¥")
+# Any other sign that touches a number is a part of it, as in ₩5000, MX$40, ±5 and 40° N.
+_SIGN_BEFORE = regex(r"(?:[A-Z]{0,3}[$¢-¥\u20a0-\u20cf฿]|±|\+/-) ?\Z")
+_SIGN_AFTER = regex(r"° ?[NSEW]\b|[\u20a0-\u20cf]")
+
+_PER = regex(
+    rf"(?:(?: {_LETTERS}){{0,2}}?(?: ?/ ?| (?:per|pro|je|for (?:each|every)) "
+    r"|(?P<needs_time> (?:an?|each|every|im|am|в) ))"
+    r"|[\u3400-\u9fff]?[/每])(?P<count>\d{1,3}(?:[,.]?\d{3}){0,3})?"
+)
+_PERIODS = {
+    "h": r"hourly|stündlich\w*|每小时",
+    "day": r"daily|täglich\w*|每[天日]|日均",
+    "week": r"weekly|wöchentlich\w*|每周",
+    "month": r"monthly|monatlich\w*|每个?月|月均",
+    "yr": r"yearly|annual(?:ly)?|p\. ?a\.|jährlich\w*|每年|年均",
+}
+_PERIOD = "(?<![a-z])(?:" + "|".join(f"({words})" for words in _PERIODS.values()) + ")"
+_PERIOD_AFTER = regex(rf"(?: {_LETTERS})? {_PERIOD}", re.IGNORECASE)
+_PERIOD_BEFORE = regex(
+    rf"{_PERIOD}(?:(?: {_LETTERS}){{0,3}}:? |[\u3400-\u9fff]{{0,5}})\Z", re.IGNORECASE
+)
+_PER_WHAT = regex(rf" ?({_LETTERS}|[\u3400-\u9fff])")
+_REACH = 50
+_LIST_NUMBER = regex(r"(?<![^\s*])\(\d{1,2}[a-z]?\)(?=[ *])|\A\W*\d{1,2}[a-z]?[.)] ")
+
+# These are articles and parts of words far more often than they are counts.
+_ARTICLE = regex(r"[Ee]in(?:e[mnrs]?)?|(?<!第)一|零|[Оо]дн\w+")
+# Whatever else speaks of a number: a name with a digit, a Roman numeral, a multiple, a rough count.
+_UNREAD = regex(
+    r"(?<![^\W\u3040-\u9fff])(?:(?=[\w.:/-]{0,40}\d)[^\W\u3040-\u9fff]+(?:[-./:][^\W\u3040-\u9fff]+)*"
+    r"|(?:[IVX]{1,5}|BCE?|AD|CE|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?"
+    r"|(?i:(?:early|mid|late|spring|summer|autumn|fall|winter|fiscal|calendar|top|bottom|anfang|mitte"
+    r"|ende)(?=[ -](?:of |year )?\d)|(?:once|twice)(?: an? \w+)?"
+    r"|thrice|doubl\w+|tripl\w+|quadrupl\w+|halve[sd]|half|\w+fold|dozens"
+    r"|hundreds|thousands|[mb]illions|decades?|centur(?:y|ies)|\w*doppelt\w*|halb(?:iert)?\w{0,2}"
+    r"|(?:zwei|drei|vier|fünf|zehn)(?:mal|fach\w*)|(?:ers|zwei|drit|vier|fünf)te[mnrs]?))\b)"
+    r"|翻[倍番]|数[十百千万]|[½¼¾⅓⅔]"
+)
+
+
+class Per(NamedTuple):
+    """What a rate is "per": 86,400 of time, or 1,000,000 of token."""
+
+    what: str
+    size: float
+
+
+class Number(NamedTuple):
+    """A figure, and the words that qualify it."""
+
+    figure: Figure
+    hedge: Hedge | None = None
+    per: tuple[Per, ...] = ()
+    variant: str = ""  # Which dollar it is, or that a share is in percentage points.
+    counted: tuple[str, ...] = ()  # The stems of the next few words, if the first has a content.
+    word_before: str = ""
+    is_a_name: bool = False  # As in "Python 3.11" and "Table 3", which cannot be rounded.
+    may_be_an_article: bool = False
+    shown: str = ""  # For a message: the figure with its bound and its "per".
+
+    @property
+    def bound(self) -> int:
+        return self.hedge.side if self.hedge and self.hedge.is_a_bound else 0
+
+    @property
+    def is_inclusive(self) -> bool:
+        return bool(self.hedge and self.hedge.is_inclusive)
+
+
+class Numbers:
+    """Those of one short text. `header` is the first row of the table in which it stands."""
+
+    def __init__(
+        self, text: str, language: str, header: str = "", *, is_claim: bool = False
+    ) -> None:
+        self.text = evened(_LIST_NUMBER.sub("", text) if is_claim else text)
+        self.header = header
+        self._usual_language = language
+        self._is_claim = is_claim
+
+    @lazy
+    def language(self) -> str:
+        return language_of(self.text, self._usual_language)
+
+    @lazy
+    def stems(self) -> set[str]:
+        return stems_in(f"{self.header} {self.text}")
+
+    @lazy
+    def all(self) -> list[Number]:
+        return [number for number, _ in self._with_ends]
+
+    @lazy
+    def unread(self) -> list[str]:
+        """The words that speak of a number, and of which no figure was made, such as "H100"."""
+        left = list(self.text)
+        for number, end in self._with_ends:
+            left[number.figure.start : end] = " " * (end - number.figure.start)
+        rest = "".join(left)
+        return [
+            word[0]
+            for word in _UNREAD.finditer(self.text)
+            if rest[slice(*word.span())] == word[0]
+            or _UNREAD.search(rest, *word.span())
+            or re.fullmatch(r"\d+:\d", word[0])  # The order of a ratio's parts matters.
+        ]
+
+    def has_word(self, word: str) -> bool:
+        return stem(word) in self.stems or _spelling(word) in self._spellings
+
+    @lazy
+    def _spellings(self) -> set[str]:
+        return set(map(_spelling, _UNREAD.findall(f"{self.header} {self.text}")))
+
+    @lazy
+    def _with_ends(self) -> list[tuple[Number, int]]:
+        found: list[tuple[Number, int]] = []
+        for figure in self._figures():
+            # The 100,000 of "5 per 100,000" is a part of the figure before it.
+            if not found or not found[-1][0].figure.end <= figure.start < found[-1][1]:
+                found.append(self._qualified(figure))
+        return found
+
+    def _figures(self) -> list[Figure]:
+        """A claim means each number in one way. A source's "3 of 4" also gives a 3 and a 4."""
+        text = self.text
+        figures = all_figures(text, with_hedges=self._is_claim, only_whole=True)
+        wholes = sorted([*parts_in(text, figures), *quarters_in(text)], key=_start)
+        if self._is_claim:
+            figures = [each for each in figures if not _is_part_of(each, wholes)]
+        return sorted([*figures, *wholes], key=_start)
+
+    def _qualified(self, figure: Figure) -> tuple[Number, int]:
+        text, start = self.text, figure.start
+        before = _WORD_BEFORE.search(text, max(0, start - _REACH), start)
+        word_before = before[1].casefold() if before else ""
+        if figure.is_date:
+            hedge = hedge_of_date(text, start, figure.end)
+            shown = _shown(hedge, figure.text)
+            return Number(figure, hedge, word_before=word_before, shown=shown), figure.end
+        digits_end = start + len(re.sub(r"(?<=\d)\D+\Z", "", figure.text))
+        hedge = hedge_of(text, start, digits_end, figure.end)
+        per, end = ([], figure.end) if figure.unit == CLOCK else _per(text, start, figure.end)
+        number = Number(
+            figure,
+            hedge,
+            tuple(sorted(per)),
+            _variant(text, figure),
+            self._counted(figure.end),
+            word_before,
+            is_in_a_name(figure, text),
+            bool(_ARTICLE.fullmatch(text, start, figure.end)),
+            _shown(hedge, text[start:end]),
+        )
+        return number, end
+
+    def _counted(self, position: int) -> tuple[str, ...]:
+        after = _WORDS_AFTER.match(self.text, position)
+        if after and after["han"]:
+            return tuple(after["han"])
+        words = re.findall(_LETTERS, after[0]) if after else []
+        if not words or (words[0] != "A" and is_function_word(words[0], self.language)):
+            return ()
+        return tuple(stem(w) for w in words if w == "A" or not is_function_word(w, self.language))
+
+
+def _variant(text: str, figure: Figure) -> str:
+    if figure.unit in _HAS_VARIANTS and (variant := _VARIANT.search(figure.text)):
+        return variant.lastgroup or ""
+    sign = _SIGN_BEFORE.search(text, max(0, figure.start - 5), figure.start)
+    sign = sign or _SIGN_AFTER.match(text, figure.end)
+    return sign[0].replace(" ", "").replace("+/-", "±") if sign else ""
+
+
+def _per(text: str, start: int, end: int) -> tuple[list[Per], int]:
+    """All that the figure from `start` to `end` is "per", and where those words end."""
+    found = []
+    while joint := _PER.match(text, end):
+        scale, position = scale_at(text, joint.end())
+        size = scale * int(re.sub(r"\D", "", joint["count"] or "1"))
+        unit, unit_end = unit_at(text, position)
+        if not unit and text.startswith(
+            ("月", "日"), position
+        ):  # After a number, those are a date.
+            unit, unit_end = "month" if text[position] == "月" else "day", position + 1
+        word = _PER_WHAT.match(text, position)
+        if joint["needs_time"] and (size != 1 or not unit or UNITS[unit].dimension != "time"):
+            break
+        if unit and UNITS[unit].factor:
+            found.append(Per(UNITS[unit].dimension, size * UNITS[unit].factor))
+            end = unit_end
+        elif word and (size != 1 or not joint["count"]):
+            found.append(Per(stem(word[1]), size))
+            end = word.end()
+        elif size > 1 and "/" not in joint[0]:
+            found.append(Per("", size))
+            end = position
+        else:
+            break
+    if all(per.what != "time" for per in found):
+        after = _PERIOD_AFTER.match(text, end)
+        if period := after or _PERIOD_BEFORE.search(text, max(0, start - _REACH), start):
+            found.append(Per("time", UNITS[list(_PERIODS)[(period.lastindex or 0) - 1]].factor))
+            end = after.end() if after else end
+    return found, end
+
+
+def units_named_in(header: str) -> Iterator[str]:
+    """Those of a table's header, such as "Latency (ms)"."""
+    yield from re.findall("[%$€£¥]", header)
+    for gap in re.finditer(r"[(（\[_|,;/]|\bin(?= )", header):
+        if unit := unit_at(header, gap.end())[0]:
+            yield unit
+
+
+def _is_part_of(figure: Figure, wholes: list[Figure]) -> bool:
+    last = bisect_left(wholes, figure.end, key=_start) - 1
+    return last >= 0 and figure.start < wholes[last].end
+
+
+def _shown(hedge: Hedge | None, written: str) -> str:
+    if not hedge or not hedge.side or hedge.words in written:
+        return written
+    return f"{hedge.words} {written}"
+
+
+def _spelling(word: str) -> str:
+    """The same for "GPT-4" and "gpt4", and for "v2.4.1" and "2.4.1"."""
+    return word.casefold().replace("-", "").removeprefix("v")
+
+
+def _start(figure: Figure) -> int:
+    return figure.start

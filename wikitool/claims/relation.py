@@ -1,0 +1,220 @@
+"""The one rule for figures: how a claim's number stands to a number in its source.
+
+They agree only if the value and every qualifier was compared and is the same. They conflict only if
+both cannot be true. All else is unclear.
+"""
+
+import math
+import re
+from enum import Enum, auto
+
+from wikitool.claims.agreement import Values, are_of_one_kind, scales_in
+from wikitool.claims.figures.figure import DATE, PERCENT, YEAR, Figure, Reading, date_parts
+from wikitool.claims.figures.qualifiers import Number, Numbers, units_named_in
+from wikitool.claims.figures.units import converted, dimension_of, is_money, unit_at
+from wikitool.claims.meaning import is_negated
+from wikitool.claims.vocabulary import content_of
+
+# "$" and "¥" alone may stand for these.
+_IMPLIED_VARIANTS = ("USD", "JPY", "CNY")
+# "By 5%" is not "to 5%", and "within 30 days" is not "after 30 days".
+_TURNING = frozenset({"by", "to", "from", "within", "after", "before", "um", "auf", "von", "bis"})
+_WITH_A_DECIMAL_POINT = ("en", "zh", "ja", "ko")
+
+
+class Relation(Enum):
+    AGREES = auto()
+    UNCLEAR = auto()  # The value fits, but a qualifier could not be compared.
+    OTHER_LIMIT = auto()  # "Up to 500" over "up to 300": it follows, but is not what was said.
+    CONFLICTS = auto()  # The same number, with the opposite qualifier.
+    DIFFERS = auto()  # Another value of the same kind.
+    UNRELATED = auto()
+
+
+class Pair:
+    """A claim and a passage of its source."""
+
+    def __init__(self, claim: Numbers, passage: Numbers) -> None:
+        self.claim = claim
+        self.passage = passage
+
+    def relation(self, own: Number, other: Number) -> Relation:
+        figure, given = self._as_meant(own, self.claim), self._as_meant(other, self.passage)
+        is_rescaled = own.per != other.per and _what(own) == _what(other)
+        if is_rescaled:  # $20 a month is $240 a year.
+            factor = math.prod(p.size for p in other.per) / math.prod(p.size for p in own.per)
+            figure = figure._replace(readings=tuple(r.times(factor) for r in figure.readings))
+        if own.bound and are_of_one_kind(figure, given):
+            found = self._of_a_bound(own, other, position(given, figure))
+        elif _is_equal(given, figure, is_exact=own.is_a_name):
+            found = self._of_equal_values(own, other)
+        elif own.figure.key == other.figure.key and (
+            is_rescaled or _are_two_currencies(own, other)
+        ):
+            found = Relation.CONFLICTS
+        elif not is_rescaled and _is_equal(other.figure, own.figure, is_exact=own.is_a_name):
+            found = Relation.UNCLEAR  # As 1,250 and 1.250 in two texts of one language.
+        else:
+            found = Relation.DIFFERS if are_of_one_kind(figure, given) else Relation.UNRELATED
+        if found is Relation.AGREES and not (
+            _have_one_sense(own, other)
+            and self._have_one_unit(figure, given)
+            and self._count_one_thing(own, other)
+        ):
+            return Relation.UNCLEAR
+        return found
+
+    @staticmethod
+    def _of_equal_values(own: Number, other: Number) -> Relation:
+        """A missing sign is not the opposite of a minus: "it fell 4%" may stand for "-4%"."""
+        if {own.figure.sign, other.figure.sign} == {"+", "-"}:
+            return Relation.CONFLICTS
+        if own.variant and other.variant and own.variant != other.variant:
+            return Relation.CONFLICTS
+        leans_the_other_way = own.hedge and other.hedge and own.hedge.side * other.hedge.side < 0
+        is_turned = own.word_before != other.word_before and _TURNING.issuperset(
+            (own.word_before, other.word_before)
+        )
+        is_unclear = own.bound or other.bound or leans_the_other_way or is_turned
+        return Relation.UNCLEAR if is_unclear else Relation.AGREES
+
+    def _of_a_bound(self, own: Number, other: Number, side: int | None) -> Relation:
+        """`side` says whether the source's value is above the claim's, below it or equal."""
+        if side is None:
+            return Relation.UNCLEAR
+        inside = side * own.bound
+        if other.bound == -own.bound:
+            if inside > 0 or not self._say_the_same(own):
+                return Relation.UNCLEAR
+            return Relation.DIFFERS if inside else Relation.CONFLICTS
+        if inside < 0:
+            return Relation.DIFFERS
+        if other.bound and inside:
+            return Relation.OTHER_LIMIT if own.is_inclusive else Relation.UNCLEAR
+        if other.bound:
+            is_borne_out = own.is_inclusive == other.is_inclusive
+        else:  # "Up to 500" names a limit, which 300 does not contradict and does not bear out.
+            is_borne_out = bool(inside) != own.is_inclusive
+        return Relation.AGREES if is_borne_out else Relation.UNCLEAR
+
+    def _say_the_same(self, own: Number) -> bool:
+        """Opposite bounds can both hold: "not over 500", or "under 12 is free, over 12 pays"."""
+        if is_negated(self.claim.text) != is_negated(self.passage.text):
+            return False
+        claimed = content_of(self.claim.text.replace(own.shown, " "), self.claim.language)
+        shared = claimed & content_of(self.passage.text, self.passage.language)
+        return 2 * len(shared) >= len(claimed)
+
+    @staticmethod
+    def _as_meant(number: Number, text: Numbers) -> Figure:
+        """With the decimal mark of the text's language, and the scale of its table's header."""
+        figure = number.figure
+        readings = figure.readings
+        if marks := re.fullmatch(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*", figure.text):
+            is_decimal = (marks[1] == ".") == (text.language in _WITH_A_DECIMAL_POINT)
+            meant = [
+                r._replace(is_unlikely=False)
+                for r in readings
+                if bool(r.decimal_mark) == is_decimal
+            ]
+            readings = tuple(meant) or readings
+        if text.header and readings[0].scale == 1 and not figure.is_date:
+            readings += tuple(r.times(scale) for scale in scales_in(text.header) for r in readings)
+        return figure._replace(readings=readings)
+
+    def _have_one_unit(self, figure: Figure, given: Figure) -> bool:
+        """Where only one has a unit, the other's table must name it, or nothing be counted."""
+        if figure.is_date or (figure.unit and given.unit):
+            return True
+        if not figure.unit:
+            named = set(units_named_in(self.claim.header))
+            meant = {given.unit} if given.unit else set(units_named_in(self.passage.header))
+            kinds = set(map(dimension_of, named))
+            return all(unit in named or dimension_of(unit) not in kinds for unit in meant)
+        is_a_fraction = figure.unit == PERCENT and given.readings[0].value < min(
+            1, figure.readings[0].value / 50
+        )
+        return is_a_fraction or figure.unit in units_named_in(self.passage.header)
+
+    def _count_one_thing(self, own: Number, other: Number) -> bool:
+        """Any word after a number may be a unit that is not known here, so it must be the same."""
+        if own.is_a_name:
+            if own.word_before == other.word_before:
+                return True
+            if not self.passage.has_word(own.word_before):
+                return False
+        if own.figure.unit and other.figure.unit:  # Only a code adds to those, as in "9 pm UTC".
+            pairs = ((own, self.passage), (other, self.claim))
+            return all(
+                text.has_word(n.counted[0])
+                for n, text in pairs
+                if n.counted and n.counted[0].isupper()
+            )
+        if not own.counted or own.figure.unit:
+            return True
+        if other.counted and not other.figure.unit:
+            is_one_unit = _later_unit(own, self.claim) == _later_unit(other, self.passage)
+            return is_one_unit and (
+                own.counted[0] in other.counted or other.counted[0] in own.counted
+            )
+        return own.counted[0] in self.passage.stems
+
+
+def _what(number: Number) -> list[str]:
+    return [per.what for per in number.per]
+
+
+def _are_two_currencies(own: Number, other: Number) -> bool:
+    units = {own.figure.unit, other.figure.unit}
+    return len(units) == 2 and all(map(is_money, units))
+
+
+def _later_unit(number: Number, text: Numbers) -> str:
+    """One that follows another word, as in "40 cubic feet" and "5 business days"."""
+    figure = number.figure
+    if figure.unit or not figure.next_word or not number.counted:
+        return ""
+    return unit_at(text.text, text.text.find(figure.next_word, figure.end) + len(figure.next_word))[
+        0
+    ]
+
+
+def _have_one_sense(own: Number, other: Number) -> bool:
+    variants = {own.variant, other.variant}
+    return (
+        (own.figure.sign == "-") == (other.figure.sign == "-")
+        and _what(own) == _what(other)
+        and (len(variants) == 1 or ("" in variants and not variants.isdisjoint(_IMPLIED_VARIANTS)))
+    )
+
+
+def _is_equal(given: Figure, figure: Figure, is_exact: bool) -> bool:
+    if is_exact and given.text != figure.text and not given.text.isalpha():
+        return False
+    if given.unit == figure.unit == DATE and not date_parts(given.readings[0].value)[0]:
+        # A text need not repeat the year with each of its dates.
+        return given.readings[0].value == figure.readings[0].value % 10_000
+    return Values.of([given]).give(figure)
+
+
+def position(given: Figure, figure: Figure) -> int | None:
+    """1 if `given` is above or after `figure`, -1 if below, 0 if equal. None if unknown."""
+    one, other = given.readings[0], figure.readings[0]
+    if figure.is_date and given.is_date:
+        (first, last), (start, end) = _days(one), _days(other)
+        if (0 <= last < 10_000) != (0 <= end < 10_000):  # Only one of them has a year.
+            return None
+        return 1 if first > end else -1 if last < start else 0
+    is_convertible = one.unit and other.unit and not figure.is_date
+    value = converted(one.value, one.unit, other.unit) if is_convertible else one.value
+    limit = other.value
+    if given.sign == figure.sign == "-" and value > 0:
+        value, limit = -value, -limit
+    return 0 if math.isclose(value, limit) else 1 if value > limit else -1
+
+
+def _days(reading: Reading) -> tuple[float, float]:
+    """The first and last day that a date or a year spans, as YYYYMMDD."""
+    if reading.unit == YEAR:
+        return reading.low * 10_000, reading.high * 10_000 + 1231
+    return reading.value, reading.value + (0 if date_parts(reading.value)[2] else 31)
