@@ -86,6 +86,7 @@ def test_a_dispute_settles_a_pair_and_names_the_copies_outside_it(wiki):
         ("- Adult weight: 12 kg", "- Adult weight: 90 kg", False),
         ("Sea otters weigh 30 kg.", "River otters weigh 9 kg.", False),
         ("The zoo kept 15 otters in 2020.", "The zoo kept 18 otters in 2021.", False),
+        ("- Otters aged 30 months eat 50%", "- Otters aged 65 months eat 18%", False),
         ("The pool holds 1,200 litres.", "The pool holds 1.2k litres.", False),
         (f"{OLD}[^1]\n\n[^1]: [[Manual]] (historical)", NEW, False),
     ],

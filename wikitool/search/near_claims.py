@@ -10,7 +10,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nsmallest
-from itertools import compress, count
+from itertools import accumulate, compress, count
 from typing import NamedTuple, TypeVar
 
 from wikitool.claims.claim import Claim, claims_in
@@ -28,6 +28,7 @@ _MOST_POSTINGS = 25_000  # Shared among the sentences.
 _LEAST_POSTINGS_A_SENTENCE = 100
 _MOST_LOOKED_AT = 80  # Pairs of a sentence and a page.
 _MOST_PAGES_A_SENTENCE, _MOST_PAGES = 12, 24
+_BYTES_READ, _BYTES_READ_A_SENTENCE = 80_000, 10_000  # Of the pages' terms.
 _MOST_CLAIMS = 50
 _LENGTH_EFFECT = 0.25
 # What a text must share with a sentence to be near it: this weight, or this share of a short one.
@@ -180,11 +181,16 @@ class Sought:
         for *_, path, number in nsmallest(_MOST_LOOKED_AT, self._holding_rare_terms(left_out)):
             by_page[path].append(number)
         by_sentence: defaultdict[int, list[tuple[float, str]]] = defaultdict(list)
-        for entry in self._finder.index.entries(by_page):
+        entries = {entry.path: entry for entry in self._finder.index.entries(by_page)}
+        for entry in entries.values():
             for number, weight in self._nearness(entry, by_page[entry.path]):
                 if weight >= self._enough[number]:
                     by_sentence[number].append((-round(weight, 6), entry.path))
-        return in_turns(by_sentence.values())[:_MOST_PAGES]
+        paths = in_turns(by_sentence.values())[:_MOST_PAGES]
+        room = _BYTES_READ + _BYTES_READ_A_SENTENCE * len(by_sentence)
+        # Cutting long pages into claims is most of the cost. One of them must not use up the room.
+        sizes = accumulate(min(len(entries[path].body), _BYTES_READ // 4) for path in paths)
+        return [path for path, size in zip(paths, sizes, strict=True) if size <= room]
 
     def _holding_rare_terms(self, left_out: set[str]) -> Iterator[tuple[int, float, str, int]]:
         """For each sentence its best pages: their rank, their score, their path and its number."""

@@ -84,7 +84,8 @@ def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None
     # "12 otters in 2020" and "14 otters in 2021" can both be true.
     clashing = {figure for figure, _ in clashing_figures(one, other)}
     is_dated = len({figure.is_date for figure in clashing}) == 2
-    if is_dated or (len(clashing) > 1 and one.words != other.words):
+    is_another_entry = one.words != other.words or claim.claim.kind is not Kind.PARAGRAPH
+    if is_dated or (len(clashing) > 1 and is_another_entry):
         return None
     return Rivalry(claim, of, how_same, differs)
 
