@@ -39,6 +39,13 @@ def test_a_habit_is_one_line_and_can_still_be_listed(folder):
     assert len(folder.findings("figure-not-found", "pool-1")) == 1
 
 
+def test_a_page_that_an_index_above_the_root_lists_is_no_orphan(folder):
+    folder.write("index.md", "- [Zoo](wiki/zoo.md)")
+    folder.write("wiki/zoo.md", "It has otters.")
+    folder.write("wiki/pool.md", "It is deep.")
+    assert [each["path"] for each in folder.findings("orphan")] == ["wiki/pool.md"]
+
+
 def test_work_on_many_pages_reports_its_progress():
     told = []
     token = on_progress.set(lambda done, total: told.append((done, total)))

@@ -1,12 +1,14 @@
 """No other page links here, so a reader who browses will never find it.
 
-Links from generated files and logs do not count; those on a canvas do.
+Links from generated files and logs do not count; those on a canvas do, and so do those of a
+hand-written index above the page root.
 An index, a README and a source page are never orphans; see `unused-source`.
 """
 
 import json
 from collections.abc import Iterator
 
+from wikitool.lint.generated.summaries import index_files
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Flaw, Rule, Scope
 from wikitool.wiki.catalog.sql import ANY
@@ -24,13 +26,14 @@ def check(scope: Scope) -> Iterator[Flaw]:
     else:
         pages = list(filter(snapshot.is_page, scope.paths))
         linked = {link.target for link in links.where(f"target IN {ANY}", pages)}
-    on_a_canvas = {
-        snapshot.resolver.resolve(link.target, canvas).path
-        for canvas in other_documents(snapshot)
-        if canvas.endswith(CANVAS_SUFFIX)
-        for link in links_in_file(snapshot, canvas)
+    guides = [path for path in other_documents(snapshot) if path.endswith(CANVAS_SUFFIX)]
+    guides += [path for path in index_files(snapshot) if not snapshot.is_page_path(path)]
+    in_a_guide = {
+        snapshot.resolver.resolve(link.target, guide).path
+        for guide in guides
+        for link in links_in_file(snapshot, guide)
     }
-    for path in set(pages).difference(linked, on_a_canvas, snapshot.sources):
+    for path in set(pages).difference(linked, in_a_guide, snapshot.sources):
         if not is_entry_page(path):
             yield Flaw(1, "no page links here", "link it from a related page", path=path)
 
