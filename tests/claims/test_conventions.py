@@ -134,6 +134,13 @@ def test_a_list_of_sources_hides_no_figure(folder):
     assert supports(folder) == ["doubtful"]
 
 
+def test_a_date_in_the_path_or_the_fields_is_the_sources(folder):
+    folder.write("raw/2025/3.14.md", header("published: 2025-02-02") + OTTERS)
+    text = "They floated on Mar 14. It came out on 2 February 2025. They floated on Mar 19."
+    folder.write("wiki/concepts/zoo.md", header("sources: [3.14.md]") + text)
+    assert supports(folder) == ["cited", "cited", "doubtful"]
+
+
 def test_a_sites_links_lead_to_pages_and_follow_a_move(folder):
     folder.write("content/concepts/otters.md", "Text.")
     folder.write("content/concepts/zoo.md", "[A](/concepts/otters/) [B](/concepts/seals/)")

@@ -107,7 +107,7 @@ class Resolver:
             return answer
         if is_markdown and (answer := self._on_the_site(target, folder)):
             return answer
-        if places and _is_unlisted(places[0]) and not places[0].startswith(self._raw_roots):
+        if places and _is_unlisted(self._below_its_raw_root(places[0])):
             return OUTSIDE
         if any(opening in target for opening in _TEMPLATE_VARIABLES):
             return OUTSIDE
@@ -136,6 +136,10 @@ class Resolver:
         if fits := [path for path in fits if not path.startswith(layout.WORK_PREFIX)]:
             return _one_of(_nearest(fits, target, folder), "found")
         return _one_of(_nearest(loose, target, folder), "loose") if loose else None
+
+    def _below_its_raw_root(self, place: str) -> str:
+        """A source root is listed even if it is hidden. A hidden file in it is not."""
+        return place.removeprefix(next(filter(place.startswith, self._raw_roots), ""))
 
     def _raw_file(self, name: str) -> Resolution | None:
         """A bare name means the raw file whose path ends so, even where a page has that name.
