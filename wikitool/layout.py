@@ -12,6 +12,7 @@ HELD_LOCK_VARIABLE = "WIKITOOL_HELD_LOCK"
 WORK_PREFIX = "work/"
 FEEDBACK_PREFIX = f"{WORK_PREFIX}feedback/"
 AUDIT_PREFIX = f"{WORK_PREFIX}audit/"
+CORRECTIONS_PREFIX = f"{WORK_PREFIX}corrections/"
 ROOT_LISTINGS = ("index.md", "log.md", "provenance.md")
 FOLDER_INDEX = "INDEX.md"
 KEPT_SUFFIX = ".kept.md"
@@ -142,6 +143,11 @@ def is_generated(path: str, root: str = "kb") -> bool:
 
 def is_audit_record(path: str) -> bool:
     return path.startswith(AUDIT_PREFIX) and path.endswith(".jsonl")
+
+
+def is_correction_record(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return f"{folder}/" == CORRECTIONS_PREFIX and name.endswith(".md") and name[0] != "."
 
 
 def root_listings(root: str) -> tuple[str, ...]:

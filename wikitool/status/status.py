@@ -10,7 +10,7 @@ from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
 from wikitool.git_publish.push.checkout import finish_interrupted
-from wikitool.layout import AUDIT_PREFIX, WORK_PREFIX
+from wikitool.layout import AUDIT_PREFIX, CORRECTIONS_PREFIX, WORK_PREFIX
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
@@ -104,7 +104,7 @@ def _of_the_files(
     citing = snapshot.view(citing_pages)
     cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
-    notes = [path for path in notes if not path.startswith(AUDIT_PREFIX)]
+    notes = [path for path in notes if not path.startswith((AUDIT_PREFIX, CORRECTIONS_PREFIX))]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
     unfinished = unfinished_sources(snapshot)
     return Status(

@@ -119,9 +119,17 @@ class Snapshot(ABC):
     @lazy
     def audit_records(self) -> dict[str, str]:
         """The blob id of each file that keeps a second reader's verdicts."""
+        return self._records(layout.is_audit_record)
+
+    @lazy
+    def correction_records(self) -> dict[str, str]:
+        """The blob id of each file that keeps a correction of the owner's."""
+        return self._records(layout.is_correction_record)
+
+    def _records(self, is_record: Callable[[str], bool]) -> dict[str, str]:
         others = self.roles.others
-        rest = others[bisect_left(others, layout.AUDIT_PREFIX) :]
-        return self.blob_ids([p for p in rest if layout.is_audit_record(p) and self.has_bytes(p)])
+        rest = others[bisect_left(others, layout.WORK_PREFIX) :]
+        return self.blob_ids([path for path in rest if is_record(path) and self.has_bytes(path)])
 
     @property
     def has_generated_files(self) -> bool:
@@ -262,7 +270,8 @@ class Snapshot(ABC):
     @lazy
     def versions(self) -> dict[str, str]:
         hashes = self.raw_hashes | dict.fromkeys(self.unfetched, reach.UNREAD)
-        versions = reach.file_versions(self.roles, self.revisions, hashes, self.audit_records)
+        kept = self.audit_records | self.correction_records
+        versions = reach.file_versions(self.roles, self.revisions, hashes, kept)
         return versions | self._surprises
 
     def note_version(self, path: str, version: str) -> None:
