@@ -43,7 +43,7 @@ def test_filters_narrow_the_list_and_a_limit_leaves_the_counts_complete(counted)
         "doubtful": 0,
         "uncited": 5,
     }
-    assert "use quoted, cited" in counted.run("claims", "--support", "true", code=2).err
+    assert "quoted, cited" in counted.run("claims", "--support", "true", code=2).err
 
 
 @pytest.mark.parametrize("other_sources", [0, 10])
