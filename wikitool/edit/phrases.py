@@ -33,10 +33,11 @@ _MOST_SHOWN = 10
 _CONTEXT = 40
 _LONGEST_COMPARED = 300
 _NEAR_ENOUGH = 50
-# `-1,234.5`, `.5`, `12 000`, `1/2` and `12:30` are one number each, and `can't` is not `can`.
+# `-1,234.5`, `.5`, `12 000`, `1/2`, `12:30` and `10^4` are one number each; `can't` is not `can`.
 _UNBROKEN = regex(
     r"(?:(?<![\w%)\]-])[-−–+])?(?:(?<![\w.])\.)?"
-    r"(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}(?!\d))+|\d+)(?:[.,:/'’]\d+)*|n['’]t\b"
+    r"(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}(?!\d))+|\d+)(?:[.,:/'’]\d+)*"
+    r"(?:[\^eE][-−+]?\d+)?|n['’]t\b"
 )
 
 
@@ -107,7 +108,7 @@ def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int
     places: list[tuple[int, int]] = []
     fragment = None
     while len(places) <= _MOST_SHOWN and (found := phrase.search(page.text, start, end)):
-        if any(_splits_a_word(page.text, at) for at in found.span()):
+        if any(splits_a_word(page.text, at) for at in found.span()):
             fragment = fragment or found.span()
         else:
             places.append(found.span())
@@ -127,7 +128,7 @@ def _only_place(path: str, page: Page, heading: str, old: str) -> tuple[int, int
     raise WikiError("ambiguous-text", f"{path} holds that text {count} times:{shown}", hint)
 
 
-def _splits_a_word(text: str, at: int) -> bool:
+def splits_a_word(text: str, at: int) -> bool:
     """Whether this offset lies inside a word, or inside a number with its sign and separators."""
     if not 0 < at < len(text):
         return False
