@@ -42,6 +42,32 @@ def paragraph(text, properties=""):
     return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
 
 
+def styled_run(text, properties):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("+", "±"), ("&lt;", "≤"), ("&gt;", "≥")])
+def test_a_sign_that_is_underlined_by_itself_is_the_sign_that_it_looks_like(typed, shown):
+    sign, three = (styled_run(text, '<w:u w:val="single"/>') for text in (typed, "3"))
+    assert word(f"<w:p>{run('20')}{sign}{run('3')}</w:p>").text == f"20{shown}3"
+    assert shown not in word(f"<w:p>{run('20')}{sign}{three}</w:p>").text
+
+
+@pytest.mark.parametrize(
+    ("body", "is_seen"),
+    [
+        ("<w:p>{}</w:p>", False),
+        ('<w:p><w:pPr><w:shd w:val="clear" w:fill="auto"/></w:pPr>{}</w:p>', False),
+        ('<w:p><w:pPr><w:shd w:val="clear" w:fill="000080"/></w:pPr>{}</w:p>', True),
+        ("<w:tbl><w:tr><w:tc><w:p>{}</w:p></w:tc></w:tr></w:tbl>", True),
+        ("<w:p><w:r><w:pict/></w:r></w:p><w:p>{}</w:p>", True),
+    ],
+)
+def test_white_text_is_struck_out_unless_something_may_lie_behind_it(body, is_seen):
+    white = styled_run("7", '<w:color w:val="FFFFFF"/>')
+    assert ("27" if is_seen else "2~~7~~") in word(body.format(run("2") + white)).text
+
+
 def test_a_word_file_reaches_the_remote_with_its_range_quoted(wiki, tmp_path):
     parts = parts_of(documents.docx("Adults take 10|20 mg of the drug each day."))
     hyphen = b"</w:t><w:noBreakHyphen/><w:t>"

@@ -14,8 +14,11 @@ from wikitool.sources.formats.office.wordml import is_on, simplify
 from wikitool.sources.formats.package import Element, Package, attribute
 
 _DEEPEST_STYLE = 20
+# People who cannot find these signs type the simpler one, and underline it.
+_UNDERLINED_SIGNS = {"+": "±", "<": "≤", ">": "≥"}
+_NO_FILL = ("", "AUTO", "FFFFFF")
 
-# A style's id, to its own run properties followed by those of the styles that it is based on.
+# A style's id, to that style followed by those that it is based on.
 _Styles = dict[str, list[Element]]
 
 
@@ -27,8 +30,9 @@ def read_docx(original: Original) -> Extracted:
         if part.startswith("word/diagrams/"):
             prepare_text(root)
         else:
+            is_on_paper = part.startswith("word/document") and not _has_a_backdrop(package, root)
             simplify(root, charts, part)
-            _mark(styles, root)
+            _mark(styles, root, is_on_paper)
 
     parts = r"word/(document\d*|footnotes|endnotes|diagrams/data\d*)\.xml"
     blocks = marked_blocks(package, "docx", parts, prepare)
@@ -44,24 +48,58 @@ def _styles(package: Package) -> _Styles:
     for name, style in by_id.items():
         chain = chains[name] = []
         for _ in range(_DEEPEST_STYLE):
-            chain += style.findall("{*}rPr")
+            chain.append(style)
             if (style := by_id.get(attribute(style.find("{*}basedOn"), "val"))) is None:
                 break
     return chains
 
 
-def _mark(styles: _Styles, root: Element) -> None:
+def _has_a_backdrop(package: Package, root: Element) -> bool:
+    """Whether a colour or a floating shape may lie behind the text. A header's is on every page."""
+    headers = map(package.xml, package.matching(r"word/(header|footer)\d*\.xml"))
+    tags = ("{*}background", "{*}anchor", "{*}pict", "{*}txbxContent")
+    return any(True for part in (root, *headers) for _ in part.iter(*tags))
+
+
+def _mark(styles: _Styles, root: Element, is_on_paper: bool) -> None:
     for run in root.iter(new_element(root, "r").tag):
-        style = _style_of(run, styles)
+        _mend_underlined_sign(run)
+        style = _style_of(run, styles, is_on_paper)
         for text in run.iterfind("{*}t") if style else ():
             text.text = marked(text.text or "", style)
 
 
-def _style_of(run: Element, styles: _Styles) -> Style:
-    chain = run.findall("{*}rPr")
+def _mend_underlined_sign(run: Element) -> None:
+    """Not within an underlined stretch, which Word may have cut into runs anywhere."""
+    for text in run.iterfind("{*}t"):
+        sign = (text.text or "").strip()
+        if sign in _UNDERLINED_SIGNS and _is_underlined(run):
+            beside = (next(run.itersiblings("{*}r", preceding=way), None) for way in (True, False))
+            if not any(each is not None and _is_underlined(each) for each in beside):
+                text.text = text.text.replace(sign, _UNDERLINED_SIGNS[sign])
+
+
+def _is_underlined(run: Element) -> bool:
+    return attribute(run.find("{*}rPr/{*}u"), "val") == "single"
+
+
+def _is_shaded(holders: list[Element]) -> bool:
+    paths = ("{*}pPr/{*}shd", "{*}rPr/{*}shd", "{*}rPr/{*}highlight")
+    return any(
+        attribute(each, "fill").upper() not in _NO_FILL
+        or attribute(each, "val") not in ("clear", "nil", "none")
+        for holder in holders
+        for path in paths
+        for each in holder.iterfind(path)
+    )
+
+
+def _style_of(run: Element, styles: _Styles, is_on_paper: bool) -> Style:
+    holders = [run]
     paragraph = next(run.iterancestors("{*}p"), run)
     for named in (run.find("{*}rPr/{*}rStyle"), paragraph.find("{*}pPr/{*}pStyle")):
-        chain += styles.get(attribute(named, "val"), ())
+        holders += styles.get(attribute(named, "val"), ())
+    chain = [properties for holder in holders for properties in holder.iterfind("{*}rPr")]
     if not chain:
         return Style.PLAIN
 
@@ -76,6 +114,10 @@ def _style_of(run: Element, styles: _Styles) -> Style:
     if shift.lstrip("-").isdecimal() and abs(int(shift)) >= 6 and len(run.findtext("{*}t", "")) < 5:
         style |= Style.RAISED if int(shift) > 0 else Style.LOWERED
     is_struck = any(is_on(setting(name)) for name in ("vanish", "strike", "dstrike"))
+    if is_on_paper and attribute(setting("color"), "val").upper() == "FFFFFF":
+        # A table's own style may shade any of its cells.
+        is_in_a_table = next(run.iterancestors("{*}tbl"), None) is not None
+        is_struck |= not is_in_a_table and not _is_shaded([*holders, paragraph])
     return style | Style.STRUCK if is_struck else style
 
 
