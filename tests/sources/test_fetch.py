@@ -257,17 +257,17 @@ PRIVATE = ["127.0.0.1", "10.0.0.1", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "
 @pytest.mark.parametrize("address", LINK_LOCAL)
 def test_a_link_local_address_is_never_admitted(address):
     with pytest.raises(WikiError, match="link-local"):
-        Route().admit([address])
-    assert Route().admit([address, "10.0.0.1"]) == ["10.0.0.1"]
+        Route().admit("host.test", [address])
+    assert Route().admit("host.test", [address, "10.0.0.1"]) == ["10.0.0.1"]
 
 
 @pytest.mark.parametrize("address", PRIVATE)
 def test_a_private_address_is_admitted_only_before_any_public_one(address):
     route = Route()
-    assert route.admit([address]) == [address]
-    assert route.admit([address, PUBLIC]) == [PUBLIC]
+    assert route.admit("host.test", [address]) == [address]
+    assert route.admit("host.test", [address, PUBLIC]) == [PUBLIC]
     with pytest.raises(WikiError, match="private address"):
-        route.admit([address])
+        route.admit("host.test", [address])
 
 
 class Network:
@@ -327,6 +327,19 @@ def test_a_proxy_is_used_and_leads_no_further_inwards(site, network, monkeypatch
     assert site.requests[0][1]["Proxy-Authorization"].startswith("Basic ")
     assert failure("http://public.test/b").code == "private-address"
     assert network.dialled == ["proxy.test"] * 2
+
+
+@pytest.mark.parametrize("host", ["intranet", "wiki.example.internal", "Printer.LOCAL."])
+def test_an_intranets_name_is_private_though_only_the_proxy_knows_it(
+    site, network, monkeypatch, host
+):
+    monkeypatch.delenv("no_proxy")
+    monkeypatch.setenv("http_proxy", "http://proxy.test:3128")
+    site.serve("http://public.test/a", status=302, Location=f"http://{host}/b")
+    assert failure("http://public.test/a").code == "private-address"
+    assert len(site.requests) == 1
+    site.serve("http://intranet/b")
+    assert get("http://intranet/b").data == b"Otters."
 
 
 def test_a_proxy_that_cannot_be_used_is_not_bypassed(network, monkeypatch):

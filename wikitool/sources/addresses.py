@@ -11,6 +11,21 @@ from wikitool.errors import WikiError
 
 # A gateway passes these on to the IPv4 address in their last four bytes.
 _NAT64 = IPv6Network("64:ff9b::/96")
+# The public DNS has no name that ends so, and no host whose name lacks a dot.
+_PRIVATE_ENDINGS = tuple(
+    f".{name}"
+    for name in (
+        "corp",
+        "home",
+        "home.arpa",
+        "internal",
+        "intranet",
+        "lan",
+        "local",
+        "localdomain",
+        "localhost",
+    )
+)
 
 
 class Route:
@@ -19,24 +34,29 @@ class Route:
     def __init__(self) -> None:
         self._is_public = False
 
-    def admit(self, addresses: Sequence[str]) -> list[str]:
+    def admit(self, host: str, addresses: Sequence[str]) -> list[str]:
         """Those of the next host's addresses that may be connected to. Raises if none may.
 
-        A host without addresses is one that only a proxy can look up, and counts as public.
+        A host without addresses is one that only a proxy can look up, and its name must tell.
         """
-        scopes = {address: _scope(address) for address in addresses}
-        self._is_public |= not scopes or "public" in scopes.values()
+        scopes = {each: _scope(each) for each in addresses} or {host: _scope_of_name(host)}
+        self._is_public |= "public" in scopes.values()
         wanted = "public" if self._is_public else "private"
         admitted = [address for address, scope in scopes.items() if scope == wanted]
-        if admitted or not scopes:
-            return admitted
+        if admitted:
+            return admitted if addresses else []
         if "link-local" in scopes.values():
             cause = "it leads to a link-local address, where cloud machines keep their credentials"
             hint = "if you trust it, download the file yourself and ingest that"
         else:
-            cause = f"it is public, but leads to the private address {addresses[0]}"
+            cause = f"it is public, but leads to the private address {next(iter(scopes))}"
             hint = "if you mean that address, ingest it by its own URL"
         raise WikiError("private-address", cause, hint)
+
+
+def _scope_of_name(host: str) -> str:
+    name = host.lower().rstrip(".")
+    return "private" if "." not in name or name.endswith(_PRIVATE_ENDINGS) else "public"
 
 
 def _scope(text: str) -> str:

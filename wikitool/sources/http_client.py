@@ -76,13 +76,14 @@ class Client(urllib3.PoolManager):
         """Look the host up once, and connect only to what was checked: the answer can change."""
         manager = _manager_for(self.url)
         self.proxy, self.proxy_config = manager.proxy, manager.proxy_config
+        name = urlsplit(self.url).hostname or ""
         try:
-            found = socket.getaddrinfo(urlsplit(self.url).hostname, port, type=socket.SOCK_STREAM)
+            found = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)
         except socket.gaierror:
             if not self.proxy:
                 raise
             found = []
-        admitted = self._route.admit([str(each[4][0]) for each in found])
+        admitted = self._route.admit(name, [str(each[4][0]) for each in found])
         pool = manager.connection_from_host(host, port, scheme)
         client = self
 
