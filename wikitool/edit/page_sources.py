@@ -57,6 +57,19 @@ def missing_sources(
     return items, notes
 
 
+def otherwise_named(
+    snapshot: Snapshot, origin: str, page: Page, path: str, target: Page, items: list[Value]
+) -> list[Value]:
+    """What covers all of `page`, as a `source` field does, and is not in `target` or `items`."""
+    listing = with_frontmatter({"sources": items}, "", page.limits)
+    there = {
+        c.raw for each in (target, listing) for c in _coverage(snapshot, path, each).whole_page
+    }
+    cited = _coverage(snapshot, origin, page).whole_page
+    sources = dict.fromkeys(each.source for each in cited if each.raw and each.raw not in there)
+    return [f"[[{shortest_name(snapshot, source, path)}]]" for source in sources]
+
+
 def with_listed(path: str, page: Page, items: list[Value]) -> Page:
     with splicing(path):
         for item in items:

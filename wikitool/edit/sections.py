@@ -12,6 +12,7 @@ from wikitool.edit.page_sources import (
     covers_every_claim,
     disclaimer_note,
     missing_sources,
+    otherwise_named,
     uncited_claims,
     with_disclaimed,
     with_footnoted,
@@ -163,6 +164,7 @@ class _Transfer:
         leaving = mender.mended(page, path, lands_in=target)
         grown = mender.mended(other, target)
         sources, notes = missing_sources(plan.after, path, leaving, target, grown)
+        sources += otherwise_named(plan.after, path, page, target, grown, sources)
         if claims_in(other):
             section = leaving.sections[self._number]
             span = range(section.start, section.end)
