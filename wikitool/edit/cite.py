@@ -32,7 +32,7 @@ _MARKUP = regex(r"(?<!\\)(?:\[(?=[\[^])|\](?=\()|<(?=[!/a-zA-Z])|(?<=%)%)")
 
 def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line: str) -> Done:
     """`page` and `line` choose among equal claims. A quotation that does not hold is refused."""
-    path, document, claim = _find_claim(plan, claim_id.strip().lower(), page, line)
+    path, document, claim = find_claim(plan, claim_id.strip().lower(), page, line)
     snapshot = plan.after
     name, _, anchor = source.strip().removeprefix("[[").removesuffix("]]").partition("#")
     target = find_source(snapshot, name)
@@ -50,7 +50,7 @@ def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line
     return Done(f"cited {link} at {path}:{claim.line}", path)
 
 
-def _find_claim(plan: Plan, claim_id: str, page: str, line: str) -> tuple[str, Page, Claim]:
+def find_claim(plan: Plan, claim_id: str, page: str, line: str) -> tuple[str, Page, Claim]:
     if line and not re.fullmatch(r"\d{1,9}", line):
         raise bad_edit("`line` must be a number")
     paths = [find_page(plan.after, page)] if page else _pages_with(plan, claim_id)

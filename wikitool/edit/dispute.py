@@ -7,7 +7,7 @@ from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.coverage import Covered, coverage_of
 from wikitool.edit.batch_file import bad_edit
-from wikitool.edit.cite import _find_claim, shortest_name
+from wikitool.edit.cite import find_claim, shortest_name
 from wikitool.edit.documents import save_page, splicing, stamped
 from wikitool.edit.outcome import Done
 from wikitool.edit.slips import read_body
@@ -43,7 +43,7 @@ class _Swap(NamedTuple):
 
 def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done:
     """A claim that is disputed already gains a further side."""
-    path, document, claim = _find_claim(plan, claim_id.strip().lower(), page, line)
+    path, document, claim = find_claim(plan, claim_id.strip().lower(), page, line)
     rival_page = parse_text(read_body(rival, plan.before.settings.limits, is_section=True).body)
     rival_ids = [each.id for each in claims_in(rival_page)]
     if not rival_ids or rival_page.disputes or claim.id in rival_ids:

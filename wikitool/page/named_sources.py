@@ -19,7 +19,6 @@ from wikitool.page.targets import LinkKind, Target
 
 Span = tuple[int, int]
 
-_LABELS = "|".join(map(re.escape, sorted(WORDS[Role.LABEL])))
 _DATE_LABELS = "|".join(map(re.escape, sorted(WORDS[Role.OWN_DATE])))
 _DATE = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?(?:[T ][\d:.]+Z?)?|\d\d?\.\d\d?\.\d{4}"
 _SPELLED_DATE = r"(?:\d\d?\.? )?[^\W\d]{3,9}\.? (?:\d\d?, )?\d{4}"
@@ -28,7 +27,7 @@ _OWN_DATE = regex(
     rf"(?i)[\W_]*+(?:{_DATE_LABELS})(?: on)?[\s:：*_]*+(?:{_DATE}|{_SPELLED_DATE})[\W_]*+"
 )
 _YEAR = regex(r"20\d\d")
-_ASIDE = regex(rf"(?i)[(\[（](?:{_LABELS})[:：]([^()\[\]（）\n]{{1,500}})[)\]）](?![(\[])")
+_ASIDE = regex(r"[(\[（]([\w /]{2,24}+)[:：]([^()\[\]（）\n]{1,500})[)\]）](?![(\[])")
 _PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _PATH_START = regex(r"[\w./@+-]*+")  # Matched backwards.
 _CODE_LINES = regex(r":(\d{1,9}(?:-\d{1,9})?)")
@@ -162,9 +161,9 @@ class NamedInBody:
 
     def _read_asides(self) -> None:
         page = self._page
-        for match in _ASIDE.finditer(page.prose):
+        for match in (m for m in _ASIDE.finditer(page.prose) if means(m[1], Role.LABEL)):
             start, end = (at + page.body_start for at in match.span())
-            names = names_in(page.text[match.start(1) + page.body_start : end - 1])
+            names = names_in(page.text[match.start(2) + page.body_start : end - 1])
             if names and not self._is_in_a_note(start):
                 line = self._line_at(start)
                 self.cited += [_cited(n, line, Form.ASIDE, n.is_a_file, start) for n in names]
