@@ -83,7 +83,7 @@ def test_cite_adds_a_mark_and_a_footnote_and_nothing_else(counted):
         '[^2]: [[Source - Census]] "The count came to 1,200 otters"\r\n'
         '[^3]: [[Source - Census]] "said "never" to \\[[all]] that"\r\n'
     )
-    assert [claim["support"] for claim in claims(counted, "T")] == ["quoted", "uncited", "quoted"]
+    assert [claim["support"] for claim in claims(counted, "T")] == ["cited", "uncited", "quoted"]
 
 
 def test_cite_refuses_what_it_cannot_do_rightly(counted):

@@ -170,6 +170,8 @@ def test_claims_lint_and_publish_agree_on_words_that_a_claim_quotes(zoo, mark, f
         ('It has a "move fast and break things" culture.', "quote-unchecked"),
         ('Visitors ask things such as "where do the otters sleep".', None),
         ('场景建模提供"在哪里对话"，桥接提供"朝哪里走"。', None),
+        ('"Otters are all you need" (2017) made it known.', None),
+        ('We asked: "Where do the otters of this zoo sleep at night?"', "quote-unchecked"),
         ('It sells "The Life of the Otter".', None),
     ],
 )

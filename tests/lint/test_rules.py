@@ -21,11 +21,12 @@ def answers(wiki, rule):
 def test_every_rule_of_the_design_exists_with_its_severity(wiki):
     wiki.run("lint")
     errors = """invalid-frontmatter unreadable-page missing-field broken-link ambiguous-link
-        name-collision broken-citation quote-not-found raw-modified secret conflict-marker"""
+        name-collision broken-citation quote-not-found raw-modified secret conflict-marker
+        figure-mismatch claim-contradicted"""
     warnings = """loose-link broken-anchor orphan uncited-page unused-source superseded-source
         quote-unchecked duplicate-page missing-description stale-page stale-index oversized-page
         prompt-echo
-        conflicted-copy unportable-name unfinished-source figure-mismatch figure-not-found
+        conflicted-copy unportable-name unfinished-source claim-unsupported figure-not-found
         figure-unchecked wrong-place link-style unread-symlink"""
     expected = dict.fromkeys(errors.split(), "error") | dict.fromkeys(warnings.split(), "warning")
     assert {name: rule.severity for name, rule in RULES.items()} == expected

@@ -176,7 +176,8 @@ class Claim:
     @lazy
     def quotations(self) -> dict[str, bool]:
         """What it quotes itself, and whether it presents that as its source's own words."""
-        return quoted_words(self.words)
+        margin = self._body.page.text[max(0, self.start - 4) : self.start]
+        return quoted_words(self.words, is_a_blockquote=margin.rstrip(" ").endswith(">"))
 
     @lazy
     def _pieces(self) -> list[_Piece]:

@@ -80,10 +80,12 @@ def _quoted_in_claim(covered: Covered, coverage: Coverage) -> list[_Quote]:
     claim = covered.claim
     if not (covered.nearby or coverage.whole_page) or not claim.quotations:
         return []
-    among = _stored([*covered.nearby, *coverage.whole_page])
-    quoted = claim.quotations.items() if among else ()
+    covering = [*covered.nearby, *coverage.whole_page]
+    among = _stored(covering)
+    are_all_stored = len(among) == len(covering)  # Or the words may be those of the missing one.
     return [
-        _Quote(text, claim.line_of(text), among, is_attributed) for text, is_attributed in quoted
+        _Quote(text, claim.line_of(text), among, is_attributed and are_all_stored)
+        for text, is_attributed in (claim.quotations.items() if among else ())
     ]
 
 

@@ -24,12 +24,12 @@ _NAMES_A_TERM = regex(
     r"[:,：，]? ?\Z",
     re.IGNORECASE,
 )
-_ONLY_A_REMARK_FOLLOWS = regex(r"[.。]?[*_ ]*(?:\Z|[—–(（\x1a]|-)")
+_REACH = 50  # From "says" to the words that are said.
 _LEAST_WORDS = 4  # Fewer are a term, unless somebody is said to have said them.
 _SURELY_QUOTED = 8  # No scare quotes are as long.
 
 
-def quoted_words(words: str) -> dict[str, bool]:
+def quoted_words(words: str, is_a_blockquote: bool) -> dict[str, bool]:
     """Each quotation in a claim's `words`, and whether it is given as the source's own words."""
     found = {}
     # In Chinese no space tells an opening `"` from a closing one, so they alternate.
@@ -42,15 +42,17 @@ def quoted_words(words: str) -> dict[str, bool]:
         before, after = words[max(0, start - 200) : start - 1], words[end + 1 : end + 200]
         is_led_up_to = before.rstrip(" *").endswith((":", "：", ",", "，"))
         is_last, is_first = not WORD.search(after), not WORD.search(before)
+        stands_alone = is_first and (is_last or is_a_blockquote)
         # Within a sentence, a speaker's words seldom start with a capital, and a title does.
-        is_a_title = quoted[0].isupper() and not (is_last or is_led_up_to or is_first)
+        is_a_title = quoted[0].isupper() and not (is_last or is_led_up_to or stands_alone)
         if is_a_title or _NAMES_A_TERM.search(before):
             continue
-        is_spoken = bool(_SPEAKS.search(before) or _SPEAKS.search(after[:40]))
-        stands_alone = is_first and bool(_ONLY_A_REMARK_FOLLOWS.match(after))
+        is_spoken = bool(_SPEAKS.search(before[-_REACH:]) or _SPEAKS.search(after[: _REACH // 2]))
         if length >= _LEAST_WORDS:
             follows_a_colon = before.rstrip(" *").endswith((":", "：")) and is_last
-            found[quoted] = is_spoken or stands_alone or follows_a_colon or length >= _SURELY_QUOTED
+            is_a_statement = not quoted.endswith(("?", "？"))  # A question is often an example.
+            reads_like_one = is_a_statement and (follows_a_colon or length >= _SURELY_QUOTED)
+            found[quoted] = is_spoken or stands_alone or reads_like_one
         elif is_last and (is_spoken or stands_alone):
             found[quoted] = True
     return found
