@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from wikitool.claims.verdict import Backing, Doubt, Reading
+from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading
 from wikitool.lazy import lazy
 from wikitool.page.targets import Target
 
@@ -35,6 +35,7 @@ class Case:
         self.frame = ""  # Its table's header, or the words that lead in to its list.
         self.cited: Collection[Target] = ()  # The links in it that are citations.
         self.reading: Reading | None = None  # What a second reader said of it.
+        self.corrected_by: OwnersWord | None = None  # The correction whose mistake it repeats.
 
     def with_status(self, status: str) -> "list[tuple[Backing, QuoteResult]]":
         checked = ((each, each.check) for each in self.quotations if each.check)
@@ -89,6 +90,7 @@ class Check(NamedTuple):
     makes_doubtful: bool = True
     # Adds the source's own words to a doubt that is shown, where that is too slow to do for all.
     explained: "Callable[[Doubt, Claim, list[OpenSource]], Doubt] | None" = None
+    needs_a_source: bool = True
 
 
 def with_closest(message: str, doubt: Doubt) -> str:

@@ -5,7 +5,7 @@ Only `verdicts` calls it, to fill the catalog's rows. Everything else reads thos
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from wikitool.claims.coverage import Coverage, Covered, coverage_of
 from wikitool.claims.library import Library
 from wikitool.claims.quotations import NOT_ATTRIBUTED, QuoteResult, check_all
 from wikitool.claims.readings import Readings
-from wikitool.claims.verdict import Backing, Doubt, Support
+from wikitool.claims.verdict import Backing, Doubt, Rulings, Support
 from wikitool.page.model import Page
 from wikitool.page.outline import DERIVED
 from wikitool.wiki.snapshot import Snapshot
@@ -54,14 +54,18 @@ class _Docket(NamedTuple):
 
 
 def judge(
-    snapshot: Snapshot, leads: Mapping[str, Leads], readings: Readings
+    snapshot: Snapshot,
+    leads: Mapping[str, Leads],
+    readings: Readings,
+    rulings_on: Callable[[str, Page], Rulings] = lambda path, page: Rulings(),
 ) -> Iterator[tuple[Any, ...]]:
     """The rows of these pages. Each source is searched once, for the quotations of them all."""
     dockets = [_docket(path, snapshot.reread(path), own) for path, own in leads.items()]
     quotes = (quote for docket in dockets for quote in docket.quotes())
     results = check_all(snapshot, ((each.raw, q.text) for q in quotes for each in q.among))
     for docket in dockets:
-        yield from _PageJudge(snapshot.view(Library), docket, results, readings).all_rows()
+        rulings = rulings_on(docket.path, docket.page)
+        yield from _PageJudge(snapshot.view(Library), docket, results, readings, rulings).all_rows()
 
 
 def _docket(path: str, page: Page, leads: Leads) -> _Docket:
@@ -95,8 +99,14 @@ def _stored(citations: Iterable[Citation]) -> list[Citation]:
 
 class _PageJudge:
     def __init__(
-        self, library: Library, docket: _Docket, results: _Results, readings: Readings
+        self,
+        library: Library,
+        docket: _Docket,
+        results: _Results,
+        readings: Readings,
+        rulings: Rulings,
     ) -> None:
+        self._rulings = rulings
         self._readings = readings
         self._consulted: set[str] = set()
         self._library = library
@@ -129,9 +139,15 @@ class _PageJudge:
         contexts = contexts_of(self._docket.page, [each.claim for each in claims])
         for covered, context in zip(claims, contexts, strict=True):
             support = Support.UNCITED
-            if self._whole_page or _stored(covered.nearby):
+            ordinal = covered.claim.ordinal
+            has_a_source = bool(self._whole_page or _stored(covered.nearby))
+            if (
+                has_a_source
+                or ordinal in self._rulings.stated
+                or ordinal in self._rulings.repeating
+            ):
                 support, details = self._verdict(covered, context)
-                yield rows.claim_row(path, covered.claim.ordinal, context, support, details)
+                yield rows.claim_row(path, ordinal, context, support, details, has_a_source)
                 sources = {each.source for each in details.backing} - page_wide
                 by_source.update((source, support.value) for source in sources)
             of_the_page[support.value] += 1
@@ -142,6 +158,11 @@ class _PageJudge:
             yield rows.SourceSupport(path, source, name, count)
 
     def _verdict(self, covered: Covered, context: Context) -> tuple[Support, rows.Details]:
+        ordinal = covered.claim.ordinal
+        if word := self._rulings.stated.get(ordinal):  # It overrules every check and reader.
+            return Support.STATED, rows.Details(
+                [*_by_raw(covered.own).values()], [], False, None, word
+            )
         quoted, nearby = self._quotations(covered), _by_raw(covered.nearby)
         near = self._library.group(raw for raw in nearby if raw not in self._whole_page)
         is_derived = any(DERIVED in each.cited.remarks for each in covered.nearby)
@@ -151,6 +172,8 @@ class _PageJudge:
         own = quoted + [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
         case.reading, files = self._readings.on(self._docket.path, context, own, self._whole_page)
         self._consulted |= files
+        case.reading = self._rulings.holding(ordinal, case.reading)
+        case.corrected_by = self._rulings.repeating.get(ordinal)
         doubts = [each for each in self._found(case) if CHECKS[each.kind].makes_doubtful]
         details = rows.Details(own, doubts, is_derived, case.reading)
         if doubts:
@@ -170,7 +193,9 @@ class _PageJudge:
         return list(found.values())
 
     def _found(self, case: Case) -> list[Doubt]:
-        found = [doubt for check in CHECKS.values() for doubt in check.find(case)]
+        has_a_source = any(group.sources for group in case.sources)
+        checks = [each for each in CHECKS.values() if has_a_source or not each.needs_a_source]
+        found = [doubt for check in checks for doubt in check.find(case)]
         placed = dict.fromkeys(
             doubt if doubt.line else doubt._replace(line=case.claim.line_of(doubt.subject))
             for doubt in found
