@@ -8,13 +8,14 @@ from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.library import OpenSource
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.surroundings import occurrences
-from wikitool.lazy import lazy
+from wikitool.lazy import lazy, regex
 from wikitool.page.claim_spans import header_above
 from wikitool.sources.quotes.prose import prose
 
 _MARGIN = 60  # Enough for "no more than" before a quotation, and "per day" after it.
 _LONGEST_GAP = 20_000
 _MOST_PLACES = 5
+_MAY_HAVE_MARKUP = regex(r"[\[<>&~{#]|(?:^|\n)[ \t]*[-+] ")
 
 
 class Excerpt:
@@ -73,7 +74,8 @@ class Excerpt:
         )
         apart = r"\n" if is_a_row else r"\n\s*\n|\n(?=[-*#] )"
         parts = re.split(apart, before)[-1], text[start:end], re.split(apart, after)[0]
-        read = prose("".join(parts).replace("\f", " "))
+        read = "".join(parts).replace("\f", " ")
+        read = prose(read) if _MAY_HAVE_MARKUP.search(read) else read
         cuts = (0, len(parts[0]), len(parts[0]) + len(parts[1]), len(read))
         plain = (read[a:b].replace("\0", "").replace("\t", " | ") for a, b in pairwise(cuts))
         return [

@@ -40,6 +40,12 @@ class Library:
         self._open |= wanted
         return SourceGroup(list(wanted.values()))
 
+    def keep(self, raw: str, written: RawText) -> None:
+        """A text that was read for its quotations is soon needed for their figures."""
+        if self.characters_held + len(written.text) <= _MOST_CHARACTERS_HELD:
+            self.source(raw).written = written
+            self.characters_held += len(written.text)
+
     @property
     def language(self) -> str:
         """The wiki's, without its region."""

@@ -58,11 +58,13 @@ def check_all(
 def _check(snapshot: Snapshot, raw: str, sha256: str, texts: list[str]) -> list[QuoteResult]:
     if not texts:
         return []
+    from wikitool.claims.library import Library
     from wikitool.sources.quotes.quotes import SourceText
 
     source = read_source(snapshot, raw, sha256)
     if not source.extracted:
         return [QuoteResult("unchecked", problem=source.problem)] * len(texts)
+    snapshot.view(Library).keep(raw, source.only_text())
     prepared = SourceText(source.extracted, texts)
     return [QuoteResult(*prepared.check(text)) for text in texts]
 

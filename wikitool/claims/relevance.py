@@ -2,14 +2,14 @@
 
 from wikitool.claims.excerpt import Excerpt
 from wikitool.claims.figures.qualifiers import Numbers
-from wikitool.claims.vocabulary import content_of
+from wikitool.claims.vocabulary import content_of, language_of
 
 _LEAST_CHINESE_PAIRS = 3
 
 
 def bears_on(excerpt: Excerpt, claim: Numbers) -> bool:
     """It must say something, and share a word or a figure with a claim in its own language."""
-    language = excerpt.close.language
+    language = language_of(excerpt.quotation, claim.language)
     said, claimed = content_of(excerpt.quotation, language), content_of(claim.text, claim.language)
     least = _LEAST_CHINESE_PAIRS if language == "zh" else 2
     is_about_it = language != claim.language or not said.isdisjoint(claimed)

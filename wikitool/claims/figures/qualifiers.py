@@ -122,13 +122,15 @@ class Numbers:
     @lazy
     def unread(self) -> list[str]:
         """The words that speak of a number, and of which no figure was made, such as "H100"."""
+        if not (words := list(_UNREAD.finditer(self.text))):
+            return []
         left = list(self.text)
         for number, end in self._with_ends:
             left[number.figure.start : end] = " " * (end - number.figure.start)
         rest = "".join(left)
         return [
             word[0]
-            for word in _UNREAD.finditer(self.text)
+            for word in words
             if rest[slice(*word.span())] == word[0]
             or _UNREAD.search(rest, *word.span())
             or re.fullmatch(r"\d+:\d", word[0])  # The order of a ratio's parts matters.
