@@ -16,6 +16,7 @@ from wikitool.claims.citations import Citation, Leads, resolved
 from wikitool.claims.claim import empty_claim
 from wikitool.claims.contexts import Context, contexts_of
 from wikitool.claims.coverage import Coverage, Covered, coverage_of
+from wikitool.claims.disclaimers import disclaimed
 from wikitool.claims.library import Library
 from wikitool.claims.quotations import NOT_ATTRIBUTED, QuoteResult, check_all
 from wikitool.claims.readings import Readings
@@ -137,10 +138,13 @@ class _PageJudge:
         by_source: Counter[tuple[str, str]] = Counter()
         claims = self._docket.coverage.claims
         contexts = contexts_of(self._docket.page, [each.claim for each in claims])
+        exempt = disclaimed(self._docket.page, [each.claim for each in claims])
         for covered, context in zip(claims, contexts, strict=True):
             support = Support.UNCITED
             ordinal = covered.claim.ordinal
-            has_a_source = bool(self._whole_page or _stored(covered.nearby))
+            has_a_source = bool(
+                _stored(covered.nearby) or (self._whole_page and ordinal not in exempt)
+            )
             if (
                 has_a_source
                 or ordinal in self._rulings.stated
@@ -153,7 +157,8 @@ class _PageJudge:
             of_the_page[support.value] += 1
         for name, count in of_the_page.items():
             yield rows.PageSupport(path, name, count)
-            by_source.update({(source, name): count for source in page_wide})
+            if name != Support.UNCITED:
+                by_source.update({(source, name): count for source in page_wide})
         for (source, name), count in by_source.items():
             yield rows.SourceSupport(path, source, name, count)
 
