@@ -6,6 +6,7 @@ stranger's server must not be able to lead it into the user's own network.
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from urllib.parse import urlsplit
 
 from wikitool.errors import WikiError
 
@@ -52,6 +53,17 @@ class Route:
             cause = f"it is public, but leads to the private address {next(iter(scopes))}"
             hint = "if you mean that address, ingest it by its own URL"
         raise WikiError("private-address", cause, hint)
+
+
+def looks_public(url: str) -> bool:
+    """Whether its host is public, as far as can be told without looking it up."""
+    try:
+        host = urlsplit(url).hostname or ""
+        # No top-level domain is a number, and resolvers take `127.1` for an address.
+        is_numeric = ":" in host or host.rstrip(".").rpartition(".")[2][:1].isdigit()
+        return (_scope(host) if is_numeric else _scope_of_name(host)) == "public"
+    except ValueError:
+        return False
 
 
 def _scope_of_name(host: str) -> str:
