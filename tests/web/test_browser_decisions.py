@@ -252,6 +252,7 @@ def test_what_must_be_signed_can_be_pasted_and_asks_for_the_passphrase(
     tab.reach(f"Leave out {paths[3]}").press("Space")
     tab.reach("Why files are left out").type("It's a twin.")
     tab.use("Show how to sign", "Sign to publish it")
+    monkeypatch.setenv("DISPLAY", "a desktop's")
     paste(tab.texts(".folder, .command"), passphrase="sesame")
     assert set(paths) - shipped(wiki) == {paths[3]}
     assert "It's a twin." in wiki.json("status")["feedback"][0]["text"]

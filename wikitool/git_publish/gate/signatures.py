@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import textwrap
 from pathlib import Path
@@ -62,8 +63,14 @@ def _payload(digest: str, nonce: str) -> bytes:
 
 
 def _keygen(arguments: list[str], payload: bytes) -> "subprocess.CompletedProcess[bytes]":
+    variables = dict(os.environ)
+    # Since its input is a pipe, ssh-keygen would ask for a passphrase in a window wherever there is
+    # a display, and fail if no program for that is installed.
+    if sys.stdin and sys.stdin.isatty() and "SSH_ASKPASS" not in variables:
+        variables.setdefault("SSH_ASKPASS_REQUIRE", "never")
     try:
-        return subprocess.run(["ssh-keygen", "-Y", *arguments], input=payload, capture_output=True)
+        command = ["ssh-keygen", "-Y", *arguments]
+        return subprocess.run(command, input=payload, capture_output=True, env=variables)
     except FileNotFoundError:
         hint = "install OpenSSH 8.2 or later (on Debian, openssh-client)"
         raise WikiError("no-ssh-keygen", "signed approvals need ssh-keygen", hint) from None
