@@ -28,6 +28,7 @@ class Statement:
         snapshot: Snapshot,
         path: str,
         covered: Covered,
+        key: str,
         whole_page: list[Citation],
         renames: Mapping[str, str],
     ) -> None:
@@ -35,7 +36,7 @@ class Statement:
         self.closest = covered.nearby or whole_page
         self.claim = covered.claim
         self.page = renames.get(path, path)
-        self.key = key_of(self.claim)
+        self.key = key
         # The last claim before it that both sides have in this page. It says where this one stands.
         self.after = 0
         self._snapshot = snapshot
@@ -120,7 +121,17 @@ def statements_on(
     snapshot: Snapshot, path: str, page: Page, outline: Outline, renames: Mapping[str, str]
 ) -> list[Statement]:
     claims, whole_page = coverage_of(page, leads_of(snapshot, path, outline))
-    return [Statement(snapshot, path, each, whole_page, renames) for each in claims]
+    keys, found = snapshot.view(_keys_by_text), []
+    for each in claims:
+        text = page.text[each.claim.start : each.claim.end]
+        key = keys[text] = keys.get(text) or key_of(each.claim)
+        found.append(Statement(snapshot, path, each, key, whole_page, renames))
+    return found
+
+
+def _keys_by_text(snapshot: Snapshot) -> dict[str, str]:
+    """A key is slow to work out, and most claims stand unchanged in each version of their page."""
+    return {}
 
 
 def words_in(text: str) -> list[str]:
