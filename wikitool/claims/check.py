@@ -1,6 +1,6 @@
 """What a check of claims is, and what it is given. Each lies in a file of its own in `checks/`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading
@@ -8,6 +8,7 @@ from wikitool.lazy import lazy
 from wikitool.page.targets import Target
 
 if TYPE_CHECKING:
+    from wikitool.claims.citations import Citation
     from wikitool.claims.claim import Claim
     from wikitool.claims.excerpt import Excerpt
     from wikitool.claims.figure_check import Comparison
@@ -34,6 +35,9 @@ class Case:
         self.library = library
         self.frame = ""  # Its table's header, or the words that lead in to its list.
         self.cited: Collection[Target] = ()  # The links in it that are citations.
+        self.nearby: Sequence[Citation] = ()  # The citations of its paragraph that cover it.
+        self.page_wide: Sequence[Citation] = ()
+        self.fields: Mapping[str, object] = {}  # Its page's.
         self.reading: Reading | None = None  # What a second reader said of it.
         self.corrected_by: OwnersWord | None = None  # The correction whose mistake it repeats.
 

@@ -173,6 +173,8 @@ class _PageJudge:
         is_derived = any(DERIVED in each.cited.remarks for each in covered.nearby)
         case = Case(covered.claim, quoted, [near, self._page_sources], is_derived, self._library)
         case.frame, case.cited = context.frame, [each.cited.target for each in covered.own]
+        case.nearby, case.page_wide = covered.nearby, self._docket.coverage.whole_page
+        case.fields = self._docket.page.fields
         self._quoted_cases += [case] if quoted else []
         own = quoted + [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
         case.reading, files = self._readings.on(self._docket.path, context, own, self._whole_page)
