@@ -217,6 +217,11 @@ def test_a_footnote_that_no_claim_uses_is_checked_too(zoo):
     assert len(zoo.findings("quote-not-found")) == 2
 
 
+def test_a_footnote_that_no_mark_refers_to_is_no_use_of_its_source(zoo):
+    assert supports(zoo, f'Visits rose.\n\n[^1]: {S} "Visits rose"') == ["uncited"]
+    assert {rule for _, rule in rules(zoo, "un")} >= {"uncited-page", "unused-source"}
+
+
 def test_a_figure_is_found_among_many_sources_and_never_by_mixing_two(wiki):
     for number in range(20):
         wiki.write(f"raw/{number}.txt", f"Site {number} has {5000 + 17 * number} otters.")

@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikitool.claims.agreement import Values, values_in
+from wikitool.claims.figures.qualifiers import Numbers
 from wikitool.claims.figures.scanner import all_figures, stated_figures
+from wikitool.claims.relation import Pair, Relation
 
 
 def agree(claim, source):
@@ -177,3 +179,19 @@ def test_any_text_gives_its_own_figures(text):
     values = Values(values_in(text))
     assert all(text[f.start : f.end] == f.text for f in all_figures(text))
     assert all(map(values.give, stated_figures(text)))
+
+
+QUALIFIERS = [" per ", "day", " kg", "over ", "before ", " BC", "Q3", " pm", "°C", "US$", "half"]
+TEXTS = st.lists(st.sampled_from([*PIECES, *QUALIFIERS, " ", "5"]), max_size=12).map("".join)
+
+
+@given(TEXTS, TEXTS)
+def test_any_two_numbers_can_be_compared_and_none_conflicts_with_itself(text, other):
+    claim, same, passage = (
+        Numbers(text, "en", is_claim=True),
+        *(Numbers(t, "en") for t in (text, other)),
+    )
+    for own in claim.all:
+        assert all(Pair(claim, passage).relation(own, each) in Relation for each in passage.all)
+        relations = {Pair(claim, same).relation(own, each) for each in same.all}
+        assert relations & {Relation.AGREES, Relation.UNCLEAR}

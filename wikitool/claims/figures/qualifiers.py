@@ -34,7 +34,7 @@ _SIGN_AFTER = regex(r"° ?[NSEW]\b|[\u20a0-\u20cf]")
 _PER = regex(
     rf"(?:(?: {_LETTERS}){{0,2}}?(?: ?/ ?| (?:per|pro|je|for (?:each|every)) "
     r"|(?P<needs_time> (?:an?|each|every|im|am|в) ))"
-    r"|[\u3400-\u9fff]?[/每])(?P<count>\d{1,3}(?:[,.]?\d{3}){0,3})?"
+    r"|[\u3400-\u9fff]?[/每])(?P<count>[1-9]\d{0,2}(?:[,.]?\d{3}){0,3})?"
 )
 _PERIODS = {
     "h": r"hourly|stündlich\w*|每小时",
