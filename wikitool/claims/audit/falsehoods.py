@@ -28,6 +28,8 @@ def with_another_figure(sentence: str, passages: str, chance: random.Random) -> 
     old = figure[0]
     if re.fullmatch(r"1[5-9]\d\d|20\d\d", old):
         new = str(int(old) - chance.randint(6, 40))
+    elif len(old) == 2 and int(old) <= 31:  # It may be a day, and "October 60" would stand out.
+        new = str((int(old) - 10 + chance.randint(6, 12)) % 19 + 10)
     else:  # Far enough away that no rounding explains it.
         new = str((int(old[0]) + chance.randint(2, 5)) % 9 + 1) + old[1:]
     if new in stated:
