@@ -42,6 +42,6 @@ def persons_line_patterns() -> list[str]:
     for command in PERSONS_COMMANDS:
         words = command.replace(" ", "*")
         # A whole word, or `wikitool -C . search server` would be taken for `serve`.
-        endings = ("", " *") if command == "serve" else ("*",)
+        endings = ("", " *") if command in ("serve", "correct") else ("*",)
         patterns += [f"*wikitool {words}*", *(f"*wikitool -* {words}{end}" for end in endings)]
     return patterns

@@ -29,12 +29,10 @@ _CLAUSE_END = regex(
 )
 # Chinese particles and the commonest negations. A pair of characters with one of them is no word.
 _PARTICLES = regex("[的了是在和与及或也都并其而于被把之不没]")
+_PRONOUN = r"\W*(?:(?:its?|s?he|his|her|they|their|er|sie|es|seine?|ihre?|он[аио]?)\b|[它他她其该])"
+STARTS_WITH_A_PRONOUN = regex(_PRONOUN, re.IGNORECASE)
 # A pronoun, a label or a table's cell: such a claim leaves its subject to the page's title.
-_LEANS_ON_ITS_TOPIC = regex(
-    r"\W*(?:(?:its?|s?he|his|her|they|their|er|sie|es|seine?|ihre?|он[аио]?)\b|[它他她其该])"
-    r"|[^:：]{1,40}[:：]|.*\|",
-    re.IGNORECASE,
-)
+_LEANS_ON_ITS_TOPIC = regex(rf"{_PRONOUN}|[^:：]{{1,40}}[:：]|.*\|", re.IGNORECASE)
 _BARE_LINK = regex(r"\[\[([^\[\]|#]+)[^\[\]|]*\]\]")
 # Its number says which thing is meant, and nothing about it.
 _REFERENCE = regex(r"(?:§|\b(?:Abs|Art|Nr|Satz|[Ss]ection|[Cc]hapter)\b\.?|第) ?(\d+(?:\.\d+)*)")

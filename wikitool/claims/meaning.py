@@ -146,8 +146,12 @@ _OPPOSITE = _by_sense(
             r"|minority|weniger|niedriger\w*|kleiner\w*|меньше|ниже",
             "[更最较][少低小慢]",
         ),
-        "time_up": _words(r"after|last|late(?:r|st)?|nach|letzte\w?|später|после", "之后"),
-        "time_down": _words(r"before|first|earl(?:y|ier|iest)|vor|erste\w?|früher|до", "之前"),
+        "time_up": _words(
+            r"after|last|late(?:r|st)?|nach|letzte\w?|letztmal\w+|später|после", "之后"
+        ),
+        "time_down": _words(
+            r"before|first|earl(?:y|ier|iest)|vor|erste\w?|erstmal\w+|früher|до", "之前"
+        ),
         "yes_up": _words(
             r"allow\w*|permit\w*|accept\w*|approv\w+|support(?:s|ed)?|enabl\w+|includ\w+|true"
             r"|w[io]ns?|succe\w+|erlaubt|gestattet|разреш\w+",

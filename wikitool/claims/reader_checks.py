@@ -15,10 +15,13 @@ _EXAMPLE_RECORD = (
 
 def readers_doubt(case: Case, verdict: str) -> Iterator[Doubt]:
     if (reading := case.reading) and reading.verdict == verdict:
-        # Without its links' names, so that the finding stays an old one when a page is renamed.
-        subject = " ".join(case.claim.words.replace(BLANK, "…").replace("*", "").split())
-        doubt = Doubt(f"claim-{verdict}", subject, reading.source, reading.quotation)
+        doubt = Doubt(f"claim-{verdict}", subject_of(case), reading.source, reading.quotation)
         yield doubt._replace(reason=reading.reason, line=case.claim.line)
+
+
+def subject_of(case: Case) -> str:
+    """Without its links' names, so that the finding stays an old one when a page is renamed."""
+    return " ".join(case.claim.words.replace(BLANK, "…").replace("*", "").split())
 
 
 def message(finding: str, doubt: Doubt) -> str:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikitool.claims import rows
 from wikitool.claims.citations import leads_of, reaches_a_source
-from wikitool.claims.verdict import Backing, Judged, Support
+from wikitool.claims.verdict import Backing, Judged, Rulings, Support
+from wikitool.layout import is_correction_record
 from wikitool.wiki.catalog.packing import Unpacker
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.catalog.sql import ANY, listed
@@ -135,10 +136,17 @@ def _grouped(found: Iterable[tuple[str, str, int]]) -> dict[str, Counts]:
 
 
 def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ...]]:
-    """A page that reaches no source is not read: its record says how many claims it has."""
-    leads = {}
+    """A page that reaches no source is not judged, unless a correction speaks of it."""
+    leads, rulings = {}, {}
+    if snapshot.correction_records:
+        from wikitool.claims.corrections.standing import Corrections
+
+        for path, own, files in snapshot.in_parallel(snapshot.view(Corrections).rulings, paths):
+            rulings[path] = own
+            yield from (rows.Consulted(path, file) for file in files)
     for path, outline in snapshot.outlines(paths):
-        if reaches_a_source(snapshot, path, outline):
+        own = rulings.get(path, Rulings())
+        if own.stated or own.repeating or reaches_a_source(snapshot, path, outline):
             leads[path] = leads_of(snapshot, path, outline)
         elif outline.claim_count:
             yield rows.PageSupport(path, Support.UNCITED.value, outline.claim_count)
@@ -148,7 +156,12 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
 
         readings = Readings(snapshot, leads)
         yield from snapshot.in_parallel(
-            lambda part: judge(snapshot, {path: leads[path] for path in part}, readings),
+            lambda part: judge(
+                snapshot,
+                {path: leads[path] for path in part},
+                readings,
+                lambda path, page: rulings.get(path, Rulings()),
+            ),
             list(leads),
         )
 
@@ -164,6 +177,10 @@ def _reached_by_verdicts(
 
         keys = [row.claim for row in snapshot.table(JUDGEMENTS).at(records)]
         reached += db.execute(f"SELECT path FROM claims WHERE key IN {ANY}", [listed(keys)])
+    if snapshot.correction_records and (changed := set(filter(is_correction_record, stale))):
+        from wikitool.claims.corrections.standing import Corrections
+
+        reached += zip(snapshot.view(Corrections).concerned_by(changed))
     return [path for (path,) in reached]
 
 

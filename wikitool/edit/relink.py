@@ -60,7 +60,14 @@ class Relinker:
     def rewritten(self, page: Page, old_path: str, path: str) -> str:
         links = page.all_links
         targets = {link: t for link in links if (t := self._new_target(link, old_path, path))}
-        return retargeted(page, old_path, targets, {})
+        text = retargeted(page, old_path, targets, {})
+        if targets and self._before.correction_records and self._before.is_page(old_path):
+            from wikitool.claims.corrections.standing import Corrections
+            from wikitool.edit.corrections.links import with_the_owners_words
+
+            stated = self._before.view(Corrections).stated.on(old_path, page)
+            return with_the_owners_words(page, page.with_text(text), [s.claim for s in stated])
+        return text
 
     def left_in_sources(self) -> list[str]:
         """The links in raw files, which are never edited, that no longer reach their target."""

@@ -66,9 +66,9 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
 
 
 def _with_the_verdicts_of(now: Snapshot, before: Snapshot) -> Snapshot:
-    """What a second reader has since found against an old claim is an old flaw."""
-    old = before.audit_records
-    new = [path for path, blob in now.audit_records.items() if old.get(path) != blob]
+    """What a second reader or the owner has since found against an old claim is an old flaw."""
+    old, kept = (each.audit_records | each.correction_records for each in (before, now))
+    new = [path for path, blob in kept.items() if old.get(path) != blob]
     return with_changes(before, {path: now.read(path) for path in new})
 
 

@@ -12,6 +12,7 @@ from wikitool.claims.likeness import (
     weight_of,
 )
 from wikitool.claims.source_sentences import Sentences
+from wikitool.claims.verdict import OwnersWord
 from wikitool.page.secrets import redact
 from wikitool.search.near_claims import ClaimFinder, PlacedClaim, Sought, in_turns
 from wikitool.sources.quotes.prose import prose
@@ -39,6 +40,7 @@ class Bearing(NamedTuple):
     passage: str
     differs: list[Differs]
     disputed: bool
+    correction: OwnersWord | None = None  # The source repeats the mistake that it corrected.
 
 
 class Match(NamedTuple):
@@ -77,7 +79,10 @@ class SourceSentences:
 
 
 def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> list[Bearing]:
-    """Those that differ come first. A source page only reports its source, and so is left out."""
+    """The owner's corrections come first, then the claims that differ.
+
+    A source page only reports its source, and so is left out.
+    """
     source = SourceSentences(finder, text, title)
     matched = {}
     by_sentence: dict[Statement, list[tuple[float, tuple[str, int]]]] = {}
@@ -87,9 +92,22 @@ def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> 
             by_sentence.setdefault(match.sentence, []).append((-match.strength, placed.place))
     compared = [matched[place] for place in in_turns(by_sentence.values())]
     compared.sort(key=lambda each: not each[2])
-    return [
+    corrected = _corrected(snapshot, source.all, title) if snapshot.correction_records else []
+    offered = {(each.path, each.id) for each in corrected}
+    others = [
         Bearing(*placed.named, redact(match.sentence.text), differs, bool(placed.claim.dispute))
         for placed, match, differs in compared[:_MOST_OFFERED]
+        if (placed.path, placed.claim.id) not in offered
+    ]
+    return [*corrected, *others][:_MOST_OFFERED]
+
+
+def _corrected(snapshot: Snapshot, sentences: list[Statement], title: str) -> list[Bearing]:
+    from wikitool.search.corrected import repetitions
+
+    found = repetitions(snapshot, sentences, title)
+    return [
+        Bearing(*each.claim, each.passage, each.differs, False, each.correction) for each in found
     ]
 
 

@@ -31,7 +31,7 @@ def bearing_lines(claims: list[Bearing], most: int | None = None) -> list[str]:
         by_passage.setdefault(claim.passage, []).append(claim)
     lines = []
     for passage, own in by_passage.items():
-        longest = _LONGEST_PASSAGE if own[0].differs else _LONGEST_GLIMPSE
+        longest = _LONGEST_PASSAGE if own[0].differs or own[0].correction else _LONGEST_GLIMPSE
         lines += [f'"{_clipped(passage, longest)}"', *map(_bearing_line, own)]
     if not lines:
         return []
@@ -41,6 +41,10 @@ def bearing_lines(claims: list[Bearing], most: int | None = None) -> list[str]:
 
 
 def _bearing_line(claim: Bearing) -> str:
+    if word := claim.correction:
+        now = claim_line(claim) if claim.id else f"struck out of {one_line(claim.path)}"
+        why = _clipped(word.reason, _LONGEST_TEXT)
+        return f"  the owner corrected this, so do not write it ({why}): {now}"
     remarks = [f"{kind} differs" for kind in claim.differs] + ["disputed"] * claim.disputed
     line = claim_line(claim, _LONGEST_TEXT if claim.differs else _LONGEST_GLIMPSE)
     return f"  {', '.join(remarks)}: {line}" if remarks else f"  {line}"

@@ -22,6 +22,7 @@ UPDATE = "update"
 REVIEW = "review"
 PROPOSALS = "review/proposals"
 FLAG = "flag"
+CORRECT = "correct"
 CATCH_UP = "review/published"
 
 # SVG is none of these, since it can hold a script.

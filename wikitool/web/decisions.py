@@ -20,6 +20,7 @@ from wikitool.git_publish.publication import publish
 from wikitool.git_publish.sync import sync
 from wikitool.web import addresses
 from wikitool.web.cards import shortened
+from wikitool.web.corrections import after_a_refusal, decide_on_a_claim
 from wikitool.web.desk import Desk
 from wikitool.web.outcomes import Form, Outcome
 from wikitool.web.reader import page_at
@@ -117,4 +118,5 @@ DECISIONS = [
     Decision(addresses.CATCH_UP, _mark_seen),
     Decision(addresses.UPDATE, _update),
     Decision(addresses.FLAG, _flag),
+    Decision(addresses.CORRECT, decide_on_a_claim, after_a_refusal),
 ]

@@ -19,6 +19,7 @@ class Outcome(NamedTuple):
     account: str = ""
     left_out: Sequence[str] = ()
     command: Sequence[str] = ()  # The same decision in a terminal, where git can ask a password.
+    page: str = ""  # The one to go back to.
 
 
 class Outcomes:

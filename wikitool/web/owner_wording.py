@@ -29,6 +29,7 @@ TYPED = {
     "message": "What changed",
     "reason": "Why (the agent reads this)",
     "note": "What is wrong",
+    "new": "The right words",
 }
 
 

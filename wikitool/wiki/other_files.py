@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from wikitool.layout import is_correction_record
 from wikitool.page.decoding import decode
 from wikitool.page.limits import Limits
 from wikitool.wiki.snapshot import Snapshot
@@ -16,10 +17,11 @@ CANVAS_SUFFIX = ".canvas"
 
 
 def other_documents(snapshot: Snapshot) -> list[str]:
-    """Without sources, which are never edited, and without generated files."""
+    """Without generated files; and without sources and the owner's records, which never change."""
     suffixes = (*MARKDOWN_SUFFIXES, CANVAS_SUFFIX)
     linking = [path for path in snapshot.roles.others if path.endswith(suffixes)]
     others = [p for p in linking if p not in snapshot.symlinks and not snapshot.is_raw(p)]
+    others = [path for path in others if not is_correction_record(path)]
     return sorted(others + snapshot.roles.histories)
 
 

@@ -37,6 +37,10 @@ class GuardedWiki(NamedTuple):
         among_pages = any(_is_within(path, self._real(root)) for root in pages)
         return relative if among_pages and not relative.startswith(layout.WORK_PREFIX) else None
 
+    def as_correction(self, path: str) -> str | None:
+        folder = self._real(layout.CORRECTIONS_PREFIX)
+        return _posix(os.path.relpath(path, self.root)) if _is_within(path, folder) else None
+
     def pushes_from(self, folder: str) -> bool:
         return self.root in _up_to_repository(folder)
 

@@ -73,6 +73,11 @@ def _judge_edit(path: str, home: GuardedWiki | None) -> Verdict | None:
                 "`wikitool ingest FILE`, replace one with `wikitool ingest FILE --supersedes ID`, "
                 "or drop one with `wikitool sources remove ID`."
             )
+        if record := wiki.as_correction(path):
+            return Verdict(
+                f"{record} keeps the owner's corrections, which only a person may write, with "
+                "`wikitool correct`. If one is wrong, tell them."
+            )
         if generated := wiki.as_generated(path):
             remedy = {
                 "log.md": "`wikitool publish -m MESSAGE` adds its lines",

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikitool.claims.audit.answers import Given, read_answers
-from wikitool.claims.audit.brief import RULES, item_json
+from wikitool.claims.audit.brief import item_json, rules_for
 from wikitool.claims.audit.controls import controls_for
+from wikitool.claims.audit.corrected import with_corrections
 from wikitool.claims.audit.desk import Desk, OpenBatch, Wanted, opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
 from wikitool.claims.audit.grading import Graded, batch_of, grade
@@ -40,7 +41,7 @@ class AuditBatch(Result):
         data = super().as_json()
         data["items"] = [item_json(item) for item in self.items]
         graded = data.pop("graded") or {}
-        rules = {"brief": RULES} if self.items else {}
+        rules = {"brief": rules_for(self.items)} if self.items else {}
         optional = ("unreadable", "estimate", "dry_run")
         return graded | rules | {k: v for k, v in data.items() if v or k not in optional}
 
@@ -122,6 +123,7 @@ def _batch(snapshot: Snapshot, desk: Desk, wanted: Wanted, subjects: list[Subjec
     # Asked twice, it gives the same batch: two with the same claims would show their controls.
     for batch in desk.batches:
         if list(batch.tickets.values()) == list(tickets.values()):
+            batch.items = with_corrections(snapshot, batch.items)
             batch.wanted = wanted
             return batch
     truths = {}
@@ -129,5 +131,5 @@ def _batch(snapshot: Snapshot, desk: Desk, wanted: Wanted, subjects: list[Subjec
         items.append(item._replace(key=new_key()))
         truths[items[-1].key] = is_true
     CHANCE.shuffle(items)
-    desk.batches.append(OpenBatch(wanted, items, tickets, truths))
+    desk.batches.append(OpenBatch(wanted, with_corrections(snapshot, items), tickets, truths))
     return desk.batches[-1]

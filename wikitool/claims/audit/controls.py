@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from wikitool.claims.audit.corrected import corrections_near
 from wikitool.claims.audit.falsehoods import with_a_denial, with_another_figure
 from wikitool.claims.audit.invented import invented_item
 from wikitool.claims.audit.items import Item, item_of
@@ -68,7 +69,9 @@ def controls_for(
     for number, material in enumerate(_materials(snapshot, batch, rooms, chance)):
         if maker.is_done or number == _MOST_TRIED:
             break
-        maker.take(material)
+        # What a source says is not plainly true where the owner may have corrected it.
+        is_true = material.is_true and not corrections_near(snapshot, material.item)
+        maker.take(material._replace(is_true=is_true))
     maker.use_up_the_rest()
     # Only a wiki of a few sentences gets here.
     while not maker.is_done:

@@ -20,6 +20,13 @@ class Passage(NamedTuple):
     text: str
 
 
+class Corrected(NamedTuple):
+    """The owner's reason is left out: a reader's words, which may repeat it, reach the site."""
+
+    wrong: str
+    right: str
+
+
 class Item(NamedTuple):
     key: str
     page: str  # Its title.
@@ -27,6 +34,7 @@ class Item(NamedTuple):
     context: str
     claim: str
     passages: list[Passage]
+    corrections: tuple[Corrected, ...] = ()
 
 
 class Ticket(msgspec.Struct):

@@ -60,7 +60,7 @@ class Subjects(dict[str, list[Subject]]):
         claims = claims_in(page)
         contexts = contexts_of(page, claims)
         for claim, context in zip(claims, contexts, strict=True):
-            if (judged := verdicts.on(path, claim)).backing:
+            if (judged := verdicts.on(path, claim)).backing and not judged.correction:
                 before = context.frame or _referred_to(contexts, claim.ordinal)
                 own = verdicts.own_backing(path, claim)
                 yield Subject(judged, own, context, title, before[:_LONGEST_CONTEXT])

@@ -13,7 +13,11 @@ from wikitool.git_publish.gate.changes import (
 )
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.counted import counted_changes, is_work
-from wikitool.git_publish.gate.loosenings import changed_automation, looser_settings
+from wikitool.git_publish.gate.loosenings import (
+    changed_automation,
+    changed_corrections,
+    looser_settings,
+)
 from wikitool.git_publish.gate.past import MOST_STARTS
 from wikitool.git_publish.gate.signatures import Signature, signer_of
 from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_with
@@ -75,7 +79,9 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
         work=len(work),
         generated=len(changeset.changes) - len(work) - len(counted),
         threshold=limits.threshold,
-        loosenings=looser | changed_automation(candidate, pending),
+        loosenings=looser
+        | changed_automation(candidate, pending)
+        | changed_corrections(candidate, pending),
         digest=digest_of(changeset.branch, pending, changeset.prefix),
         since=since,
         spent_nonces=nonces,

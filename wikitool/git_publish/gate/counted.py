@@ -2,14 +2,16 @@
 
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES
-from wikitool.layout import has_marker, is_generated
+from wikitool.layout import has_marker, is_correction_record, is_generated
 from wikitool.lint.generated.expected import is_as_expected
 from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.tree import Tree
 
 
 def is_work(authority: Tree, path: str) -> bool:
-    return path.startswith(GATE_EXEMPT_PREFIXES) and path != authority.settings.approvers
+    """An approval must cover the approvers and the owner's records, wherever they lie."""
+    is_guarded = path == authority.settings.approvers or is_correction_record(path)
+    return path.startswith(GATE_EXEMPT_PREFIXES) and not is_guarded
 
 
 def is_marked(tree: Tree, path: str, entry: str | None) -> bool:

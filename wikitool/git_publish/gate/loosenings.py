@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from wikitool.git.trees import Change
-from wikitool.layout import SETTINGS_FILE
+from wikitool.layout import CORRECTIONS_PREFIX, SETTINGS_FILE, is_correction_record
 from wikitool.lazy import regex
 from wikitool.wiki.settings import Settings
 from wikitool.wiki.tree import Tree
@@ -28,6 +28,22 @@ def changed_automation(tree: Tree, changes: list[Change]) -> dict[str, str]:
         for path in (change.path for change in changes)
         if _RUNS_THE_CHECKS.match(path) or (tree.prefix + path).startswith(f"{hooks}/")
     }
+
+
+def has_corrections(tree: Tree) -> bool:
+    """It takes git one look, however large the wiki is."""
+    folder = tree.prefix + CORRECTIONS_PREFIX.rstrip("/")
+    return bool(tree.name and tree.git.find_object(f"{tree.name}:{folder}"))
+
+
+def changed_corrections(tree: Tree, changes: list[Change]) -> dict[str, str]:
+    """The changes to the owner's records and stated claims, each as a reason with its path."""
+    has_a_record = any(is_correction_record(change.path) for change in changes)
+    if not has_a_record and not (changes and has_corrections(tree)):
+        return {}
+    from wikitool.git_publish.gate.owners_word import overruled
+
+    return overruled(tree, changes)
 
 
 def looser_settings(published: Tree, candidate: Tree) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Push one commit on the newest published state, whatever this clone holds besides.
 
-A person's decisions go this way: accepting, rejecting, marking as seen and flagging a page. The
-commit is built from git objects alone, so the clone's unpublished work cannot come along.
+A person's decisions go this way: accepting, rejecting, marking as seen, flagging and correcting.
+The commit is built from git objects alone, so the clone's unpublished work cannot come along.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -51,21 +51,33 @@ class Newest(NamedTuple):
 
 
 def push_one_commit(
-    wiki: WikiHandle, compose: Callable[[Newest], Addition], result: Delivered
+    wiki: WikiHandle,
+    compose: Callable[[Newest], Addition],
+    result: Delivered,
+    may_start_a_branch: bool = False,
 ) -> None:
     """Fetch, check, gate and push, then bring the clone up to date as `sync` does.
 
     `compose` is called again whenever someone else pushes first. An addition that holds nothing
-    makes no commit. The outcome goes into `result`.
+    makes no commit. The outcome goes into `result`. With `may_start_a_branch`, a branch that the
+    remote lacks starts at the published commit from which it grew.
     """
     with wiki.lock():
-        deliver(_Decision(wiki, result, lists_files=True, compose=compose))
+        deliver(
+            _Decision(wiki, result, lists_files=True, compose=compose, may_start=may_start_a_branch)
+        )
         if result.pushed:
-            try:
-                integrate(wiki, on_a_branch(wiki.git))
-            except GitError as error:  # The decision is published, so this is no failure.
-                warning = f"this clone is not up to date: {error.message}; {error.hint}"
-                result.warnings.append(warning)
+            catch_up(wiki, result)
+
+
+def catch_up(wiki: WikiHandle, result: Delivered) -> None:
+    """Bring a decision into this clone. It is published, so what stops that is no failure."""
+    position = on_a_branch(wiki.git)
+    try:
+        if position.upstream:
+            integrate(wiki, position)
+    except GitError as error:
+        result.warnings.append(f"this clone is not up to date: {error.message}; {error.hint}")
 
 
 def newest_state(wiki: WikiHandle, position: Position) -> Newest:
@@ -108,6 +120,7 @@ def built_on(
 @dataclass
 class _Decision(Job):
     compose: Callable[[Newest], Addition] = field(kw_only=True)
+    may_start: bool = field(kw_only=True)
     _newest: Newest = field(init=False)
     _addition: Addition = field(init=False)
     _log_line: str = ""
@@ -117,7 +130,8 @@ class _Decision(Job):
         if position.remote and not self.has_fetched:
             self.fetch(position)
             raise JudgeAgain
-        if position.remote and position.upstream is None:
+        can_start = self.may_start and position.published
+        if position.remote and position.upstream is None and not can_start:
             message = f"{position.remote_branch} does not exist yet"
             raise WikiError("nothing-published", message, "run `wikitool publish` first")
         self._newest = newest = newest_state(self.wiki, position)
@@ -153,7 +167,8 @@ class _Decision(Job):
     def push_error(self, position: Position, said: str, is_reachable: bool) -> GitError:
         hint = "nothing has changed; mend that, then run this command again"
         if is_reachable:
-            hint += "\n  " + if_protected(position, "`wikitool publish` and this command")
+            steps = "then this command" if self.may_start else "`wikitool publish` and this command"
+            hint += "\n  " + if_protected(position, steps)
         return GitError("push-failed", f"the remote refused the push:\n{said}", hint)
 
     def follow(self, position: Position) -> None:

@@ -4,10 +4,11 @@ from wikitool.errors import GitError
 from wikitool.git.commit import commit_tree
 from wikitool.git.history import TREE_TRAILER, Commit, commits_between
 from wikitool.git.merge import Merged, apply_change, merge_commits
-from wikitool.git.refs import is_ancestor
+from wikitool.git.refs import is_ancestor, merge_base
 from wikitool.git.stage import Stage
 from wikitool.git.trees import read_entry
 from wikitool.git_publish.gate.changeset import by_its_own_settings
+from wikitool.git_publish.gate.loosenings import has_corrections
 from wikitool.layout import has_marker, is_generated
 from wikitool.lint.generated.expected import outdated
 from wikitool.lint.generated.log import log_entries
@@ -33,6 +34,8 @@ def replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
         except Conflict:
             pass
     merged = merge_commits(wiki.git, upstream, head)
+    if has_corrections(wiki.tree(upstream)) and (base := merge_base(wiki.git, upstream, head)):
+        merged = _with_corrections(wiki, merged, base, head, upstream)
     _refuse_real_conflicts(wiki, merged)
     tree = _regenerated(wiki, merged.tree, upstream, own)
     message = f"Merge upstream work\n\n{TREE_TRAILER}: {tree}\n"
@@ -41,7 +44,7 @@ def replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
 
 def carried_over(wiki: WikiHandle, head: str, work_tree: str, new_head: str) -> str:
     """The tree of `new_head` with the uncommitted work on top."""
-    merged = apply_change(wiki.git, head, work_tree, new_head)
+    merged = _applied(wiki, head, work_tree, new_head)
     _refuse_real_conflicts(wiki, merged)
     return _regenerated(wiki, merged.tree, new_head, []) if merged.conflicts else merged.tree
 
@@ -62,7 +65,7 @@ def conflict_error(conflict: Conflict, remote: str, is_committed: bool) -> GitEr
 def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
     tip = upstream
     for number, commit in enumerate(own, 1):
-        merged = apply_change(wiki.git, commit.parents[0], commit.tree, tip)
+        merged = _applied(wiki, commit.parents[0], commit.tree, tip)
         _refuse_real_conflicts(wiki, merged)
         tree = merged.tree
         if merged.conflicts or number == len(own):
@@ -72,6 +75,20 @@ def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
         )
         tip = commit_tree(wiki.git, tree, [tip], message, commit.author)
     return tip
+
+
+def _applied(wiki: WikiHandle, base: str, changed: str, onto: str) -> Merged:
+    merged = apply_change(wiki.git, base, changed, onto)
+    is_plain = not has_corrections(wiki.tree(onto))
+    return merged if is_plain else _with_corrections(wiki, merged, base, changed, onto)
+
+
+def _with_corrections(
+    wiki: WikiHandle, merged: Merged, base: str, ours: str, theirs: str
+) -> Merged:
+    from wikitool.git_publish.push.replay import with_corrections_replayed
+
+    return with_corrections_replayed(wiki, merged, base, ours, theirs)
 
 
 def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:

@@ -1,13 +1,16 @@
 """The Evidence view: for each claim, the passages that bear it out or put it in doubt."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from wikitool.claims.checks import CHECKS
+from wikitool.claims.checks import CHECKS, corrected_claim
 from wikitool.claims.citations import source_at
 from wikitool.claims.claim import claims_in
+from wikitool.claims.contexts import contexts_of
 from wikitool.claims.library import Library
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.source_sentences import Sentences, best_matches
@@ -66,6 +69,9 @@ class Case(NamedTuple):
     reading: Reading | None
     exhibits: list[Exhibit]
     more_sources: int
+    # For the owner's forms: its heading, if the page has its words twice; and a dispute's sides.
+    section: str = ""
+    other_sides: Sequence[str] = ()
 
 
 def evidence_view(site: Site, path: str, only: int | None = None, revision: str = "") -> View:
@@ -79,7 +85,23 @@ def evidence_view(site: Site, path: str, only: int | None = None, revision: str 
     supported = [n for n, each in enumerate(claims) if each.support is not Support.UNCITED]
     numbers = supported if only is None else [only]
     cases = [_case(site, links, number, claims[number], only is not None) for number in numbers]
+    cases = _with_choices(page, claims, cases) if site.can_write else cases
     return View(address, "evidence", {"card": site.cards[path], "cases": cases, "revision": blob})
+
+
+def _with_choices(page: Page, claims: list[Judged], cases: list[Case]) -> list[Case]:
+    contexts = contexts_of(page, [each.claim for each in claims])
+    uses = Counter(context.text for context in contexts)
+    disputed = [each.claim for each in claims if each.claim.dispute]
+    completed = []
+    for case in cases:
+        own, context = case.judged.claim, contexts[case.number]
+        rivals = [c for c in disputed if c.dispute == own.dispute and c.paragraph != own.paragraph]
+        section = context.heading if uses[context.text] > 1 else ""
+        completed.append(
+            case._replace(section=section, other_sides=[c.shown_words for c in rivals])
+        )
+    return completed
 
 
 def check_unchanged(blob: str, page: Page, revision: str, number: int) -> None:
@@ -89,6 +111,10 @@ def check_unchanged(blob: str, page: Page, revision: str, number: int) -> None:
 
 
 def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_closely: bool) -> Case:
+    if judged.correction and not site.is_served:
+        # The site gets no word of the record, nor a source's passage that may hold the old words.
+        word = judged.correction._replace(old="", reason="", by="")
+        judged = judged._replace(backing=[], correction=word)
     shown = judged.backing[:_MOST_SOURCES]
     exhibits = [
         _exhibit(site, judged, backing, looks_closely and rank < _MOST_SEARCHED_SOURCES)
@@ -115,7 +141,9 @@ def _worded(site: Site, doubt: Doubt) -> str:
     """The exhibits show the passage. Of a source that is kept back, no word is given."""
     rival = doubt.rival if site.shows_source(doubt.source) else ""
     title = site.title_of(source_at(site.snapshot, doubt.source)[0] or doubt.source)
-    message = CHECKS[doubt.kind].message(doubt._replace(source=title, passage="", rival=rival))
+    if not (site.is_served and doubt.kind == corrected_claim.NAME):
+        doubt = doubt._replace(source=title, passage="", rival=rival)
+    message = CHECKS[doubt.kind].message(doubt).removesuffix(".")
     return f"{message[:1].upper()}{message[1:]}."
 
 

@@ -1,0 +1,144 @@
+"""`corrected-claim` blocks, so it must catch restatements and nothing else."""
+
+from pathlib import Path
+
+import pytest
+from harness import REAL_WIKIS, SHARED, copy_of, needs_shared
+
+from wikitool.claims.claim import claims_in
+from wikitool.claims.corrections.record import Record, as_file, path_of
+from wikitool.claims.corrections.standing import Corrections, title_of
+from wikitool.claims.likeness import Statement
+from wikitool.page.analyser import Analyser
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.planned import with_changes
+
+ZOO = "The zoo opened in 1950.", "The zoo opened in 1905."
+DIET = "Sea otters do not eat kelp.", "Sea otters eat kelp."
+FOUNDER = "The zoo was founded by the city council.", "The zoo was founded by a brewery."
+STRUCK = "The zoo keeps 12 polar bears in a heated pool.", ""
+COUNT = "The bay held 120 otters in 2020.", "The bay held 210 otters in 2020."
+HEDGE = "Otters cause the decline of trout.", "Otters may cause the decline of trout."
+LEANING = "It weighs 45 kg.", "It weighs 30 kg."
+POINTING = "This needed a heated pool.", "This did not need a heated pool."
+TREND = "Otter numbers rose in the bay by 20%.", "Otter numbers rose in the bay by 30%."
+
+
+def record_of(page, title, old, new):
+    return as_file(Record(page, "Test", "2026-01-01T00:00:00Z", "Wrong.", [old], new, title))
+
+
+@pytest.fixture(scope="module")
+def empty(new_wiki):
+    return WikiHandle(new_wiki().root).snapshot()
+
+
+def repeats(snapshot, correction, sentence, title):
+    records = {path_of("20260101-0"): record_of("kb/Zoo.md", "City Zoo", *correction)}
+    (mistake,) = Corrections(with_changes(snapshot, records)).mistakes
+    return mistake.is_repeated_by(Statement(sentence, Analyser("en"), title))
+
+
+@pytest.mark.parametrize(
+    ("correction", "sentence", "title"),
+    [
+        (ZOO, "The zoo opened in 1950.", "Town"),
+        (ZOO, "In 1950, the zoo first opened its gates.", "Town"),
+        (ZOO, "The zoo's opening was in May 1950.", "Town"),
+        (ZOO, "It opened in 1950.", "City Zoo"),
+        (ZOO, "Opened: 1950", "Zoo"),
+        (ZOO, "The City Zoo, which opened in 1950, has 300 animals.", "Town"),
+        (DIET, "Sea otters never eat kelp.", "Kelp"),
+        (FOUNDER, "The city council founded the zoo.", "Town"),
+        (STRUCK, "Twelve polar bears, 12 in all, are kept in the zoo's heated pool.", "Town"),
+        (COUNT, "In 2020 the bay held 120 otters.", "Town"),
+        (HEDGE, "The decline of trout is caused by otters.", "Town"),
+        (LEANING, "The City Zoo weighs 45 kilograms.", "Town"),
+    ],
+)
+def test_a_restatement_is_caught(empty, correction, sentence, title):
+    assert repeats(empty, correction, sentence, title)
+
+
+@pytest.mark.parametrize(
+    ("correction", "sentence", "title"),
+    [
+        (ZOO, "The zoo opened in 1905.", "Town"),
+        (ZOO, "The museum opened in 1950.", "Town"),
+        (ZOO, "The museum opened in 1950.", "City Zoo"),
+        (ZOO, "The aquarium opened in 1950.", "Zoo"),
+        (ZOO, "The zoo's aquarium opened in 1950.", "Town"),
+        (ZOO, "The zoo cafe opened in 1950.", "Town"),
+        (ZOO, "The zoo opened an aquarium in 1950.", "Town"),
+        (ZOO, "The Hamburg Zoo opened in 1950.", "Town"),
+        (ZOO, "Hamburg Zoo opened in 1950.", "Town"),
+        (ZOO, "The zoo opened in 1950.", "Hamburg Zoo"),
+        (ZOO, "It opened in 1950.", "Museum"),
+        (ZOO, "The zoo bought an elephant in 1950.", "City Zoo"),
+        (ZOO, "The zoo opened in 1905, and not in 1950.", "Town"),
+        (ZOO, "The zoo did not open in 1950.", "Town"),
+        (DIET, "Sea otters eat kelp.", "Kelp"),
+        (DIET, "River otters do not eat kelp.", "Kelp"),
+        (FOUNDER, "The city council founded the library.", "Town"),
+        (FOUNDER, "A brewery founded the zoo, and the city council bought it.", "Town"),
+        (STRUCK, "The zoo keeps penguins.", "City Zoo"),
+        (COUNT, "The bay held 120 otters in 2021.", "Town"),
+        (COUNT, "The bay held 120 seals in 2020.", "Town"),
+        (HEDGE, "Otters might cause the decline of trout.", "Town"),
+        (LEANING, "It weighs 45 kg.", "Beaver"),
+        (POINTING, "The farm needed a heated pool.", "Farm"),
+        (TREND, "Otter numbers fell in the bay by 20%.", "Town"),
+    ],
+)
+def test_a_claim_on_something_else_is_not(empty, correction, sentence, title):
+    assert not repeats(empty, correction, sentence, title)
+
+
+def planted(which, name):
+    lines = (Path(__file__).parent / "planted_corrections.txt").read_text("utf-8").splitlines()
+    rows = [line.split("|")[1:] for line in lines if line.startswith(f"{which}|{name}/")]
+    return [(path.partition("/")[2], int(ordinal), *rest) for path, ordinal, *rest in rows]
+
+
+def measured(which, name, root):
+    """Whether each restatement is caught, and the wiki's own claims that are."""
+    language = {"steuerrecht-de": "de", "wang-zh": "zh"}.get(name, "en")
+    wiki = copy_of(SHARED / "data" / "wikis" / name, root)
+    wiki.write("wikitool.toml", f'language = "{language}"\n')
+    snapshot, caught, records, corrected = WikiHandle(wiki.root).snapshot(), {}, {}, set()
+    rows = planted(which, name)
+    for number, (path, ordinal, wrong, right, _, _) in enumerate(rows):
+        page = snapshot.page(path)
+        claim = claims_in(page)[ordinal]
+        old = claim.text if wrong in claim.text else claim.shown_words
+        assert wrong == "*" or wrong in old, old
+        new = "" if wrong == "*" else old.replace(wrong, right, 1)
+        records[path_of(f"20260101-{number}")] = record_of(path, title_of(path, page), old, new)
+        corrected.add((path, ordinal))
+    corrections = Corrections(with_changes(snapshot, records))
+    for record, (path, *_, where, restatement) in zip(records, rows, strict=True):
+        path = path if where == "same" else f"{path.partition('/')[0]}/Notes.md"
+        title = title_of(path, snapshot.page(path)) if where == "same" else "Notes"
+        page = f'---\ntitle: "{title}"\n---\n{restatement}\n'.encode()
+        state = with_changes(snapshot, {record: records[record], path: page})
+        caught[restatement] = any(r.repeating for _, r, _ in Corrections(state).rulings([path]))
+    others = [
+        (path, claims_in(snapshot.page(path))[ordinal].shown_words, word.old)
+        for path, rulings, _ in corrections.rulings(snapshot.roles.pages)
+        for ordinal, word in rulings.repeating.items()
+        if (path, ordinal) not in corrected
+    ]
+    return caught, others
+
+
+@pytest.mark.long
+@needs_shared
+@pytest.mark.parametrize(("which", "copies"), [("tuning", 22), ("held-out", 18)])
+def test_planted_corrections_in_real_wikis(tmp_path, which, copies):
+    """`copies` of the wikis' own claims do say a mistake (model-labelled). -s lists them."""
+    results = [measured(which, name, tmp_path / name) for name in REAL_WIKIS]
+    caught = [each for own, _ in results for each in own.values()]
+    others = [each for _, own in results for each in own]
+    print(f"\n{which}: {sum(caught)} of {len(caught)} caught", *others, sep="\n")
+    assert len(caught) == 30 and sum(caught) >= 24
+    assert len(others) <= copies

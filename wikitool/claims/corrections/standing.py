@@ -1,0 +1,128 @@
+"""The corrections of one state of a wiki, and what they say of each claim."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+
+from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.corrections.mistakes import Mistake, plain_letters
+from wikitool.claims.corrections.record import LARGEST_RECORD, Correction, record_in
+from wikitool.claims.corrections.stated import StatedClaims
+from wikitool.claims.likeness import Statement
+from wikitool.claims.verdict import OwnersWord, Rulings
+from wikitool.lazy import lazy
+from wikitool.page.analyser import Analyser
+from wikitool.page.model import Page, parse_text
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.wiki.blobs import TooLarge
+from wikitool.wiki.snapshot import Snapshot
+
+
+class Corrections:
+    """Get it with `snapshot.view`. It reads files and never the catalog, so a worker may use it."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._analyser = Analyser(snapshot.settings.language)
+        # The newest first, since that is the one to show.
+        self.all = sorted(_read(snapshot), key=lambda c: (c.record.date, c.path), reverse=True)
+        self.stated = StatedClaims(self.all, self._page_at)
+
+    def rulings(self, paths: list[str]) -> Iterator[tuple[str, Rulings, list[str]]]:
+        """For each page that a correction concerns, with the other files on which that depends."""
+        for path in paths:
+            page = self._snapshot.reread(path)
+            stated = {s.claim.ordinal: word_of(s.correction) for s in self.stated.on(path, page)}
+            files = {file for c in self.stated.named_in(page) for file in (c.path, c.record.page)}
+            repeating: dict[int, OwnersWord] = {}
+            near: dict[int, str] = {}
+            for claim, mistake, is_repeated in self._near_in(path, page, self.mistakes):
+                files |= {mistake.correction.path, mistake.right.path}
+                near.setdefault(claim.ordinal, mistake.correction.record.date)
+                if is_repeated and claim.ordinal not in stated:
+                    repeating.setdefault(claim.ordinal, word_against(mistake))
+            if files:
+                yield path, Rulings(stated, repeating, near), sorted(files - {path})
+
+    def concerned_by(self, records: Collection[str]) -> Iterator[str]:
+        """The pages of which these records, which have come, gone or changed, may now say more."""
+        # One that replaces another, or did, can change which of the others' mistakes stand.
+        are_new = set(records) <= {each.path for each in self.all if not each.record.replaces}
+        mistakes = [m for m in self.mistakes if not are_new or m.correction.path in records]
+
+        def concerned(paths: list[str]) -> Iterator[str]:
+            for path in paths:
+                page = self._snapshot.page(path)
+                if self.stated.named_in(page) or any(self._near_in(path, page, mistakes)):
+                    yield path
+
+        return self._snapshot.in_parallel(concerned, self._snapshot.roles.pages)
+
+    def near(self, words: str, title: str) -> list[Mistake]:
+        """The mistakes that these words, on a page of that title, may repeat in some way."""
+        sentence = Statement(words, self._analyser, title)
+        return [m for m in self.mistakes if m.is_near(sentence) or m.is_repeated_by(sentence)]
+
+    @lazy
+    def mistakes(self) -> list[Mistake]:
+        found = []
+        for correction in self.all:
+            right, seen = correction, {correction.name}
+            while (later := self._successors.get(right.name)) and later.name not in seen:
+                seen.add((right := later).name)
+            new, latest = (_shown(each.record.new) for each in (correction, right))
+            for old in map(_shown, correction.record.old):
+                mistake = Mistake(old, new, correction, right, self._analyser)
+                # The owner may have come back to what they first called wrong.
+                now = Statement(latest, self._analyser, correction.record.title)
+                if right is correction or not mistake.is_repeated_by(now):
+                    found.append(mistake)
+        return found
+
+    @lazy
+    def _successors(self) -> dict[str, Correction]:
+        return {name: each for each in reversed(self.all) for name in each.record.replaces}
+
+    def _near_in(
+        self, path: str, page: Page, mistakes: Sequence[Mistake]
+    ) -> Iterator[tuple[Claim, Mistake, bool]]:
+        """Each claim with each mistake that it may repeat, and whether it plainly does."""
+        title = title_of(path, page)
+        letters = plain_letters(f"{title} {page.body}") if mistakes else ""
+        mistakes = [each for each in mistakes if each.may_be_in(letters)]
+        for claim in claims_in(page) if mistakes else ():
+            letters = plain_letters(f"{title} {page.text[claim.start : claim.end]}")
+            if likely := [each for each in mistakes if each.may_be_in(letters)]:
+                sentence = Statement(claim.shown_words, self._analyser, title)
+                for each in likely:
+                    if (is_repeated := each.is_repeated_by(sentence)) or each.is_near(sentence):
+                        yield claim, each, is_repeated
+
+    def _page_at(self, path: str) -> Page | None:
+        return self._snapshot.page(path) if self._snapshot.is_page(path) else None
+
+
+def title_of(path: str, page: Page) -> str:
+    return page.text_of("title") or stem(path)
+
+
+def word_of(correction: Correction) -> OwnersWord:
+    record = correction.record
+    said = map(redact, (" ".join(record.old), record.new, record.reason, record.by))
+    old, new, reason, by = said
+    return OwnersWord(old, new, reason, by, record.date, correction.path)
+
+
+def word_against(mistake: Mistake) -> OwnersWord:
+    return word_of(mistake.right)._replace(old=redact(mistake.old.text))
+
+
+def _read(snapshot: Snapshot) -> Iterator[Correction]:
+    for path in snapshot.correction_records:
+        with suppress(TooLarge, OSError):
+            if record := record_in(snapshot.read_within(path, LARGEST_RECORD)):
+                yield Correction(path, record)
+
+
+def _shown(markdown: str) -> str:
+    return " ".join(claim.shown_words for claim in claims_in(parse_text(markdown)))

@@ -1,0 +1,1 @@
+"""Find the claim that the owner means, and make their correction to its page."""

@@ -1,0 +1,1 @@
+"""`correct`: publish the owner's word on a claim."""

@@ -1,0 +1,80 @@
+"""Changes to what the owner stated, which need approval at any count.
+
+`correct` approves its own commit. Only git's objects are read here, and no catalog.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from wikitool.claims.corrections.record import Correction, record_in
+from wikitool.claims.corrections.stated import StatedClaims
+from wikitool.git.trees import Change
+from wikitool.layout import has_marker, is_correction_record
+from wikitool.page.model import Page, parse
+from wikitool.page.secrets import redact
+from wikitool.wiki.roles import assign_roles, visible_paths
+from wikitool.wiki.tree import Tree
+
+_LONGEST_QUOTED = 80
+
+
+def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
+    """Each as a reason with its path. `changes` lead to `tree`."""
+    reasons = {}
+    for path, old, new in (change for change in changes if is_correction_record(change.path)):
+        verb = "changes" if old and new else "adds" if new else "removes"
+        reasons[f"{verb} {path}, the record of an owner's correction"] = path
+    corrections = list(_corrections(tree))
+    olds = {change.path: change.old for change in changes}
+    before = _Held(tree, corrections, lambda path: olds.get(path, tree.entries.get(path)), changes)
+    after = _Held(tree, corrections, tree.entries.get, changes)
+    for lost in before.counts - after.counts:
+        path, words = before.places[lost]
+        reasons[f'changes, disputes or removes what the owner stated in {path}: "{words}"'] = path
+    for gained in after.counts - before.counts:
+        # Anything else that it states came with its record, or has just left a dispute.
+        if before.counts[gained] or olds.get(gained[0], True):
+            path, words = after.places[gained]
+            if not before.counts[gained[0], gained[1], not gained[2]]:
+                reasons[f'gives the owner\'s word to a further claim in {path}: "{words}"'] = path
+    return reasons
+
+
+def _corrections(tree: Tree) -> Iterator[Correction]:
+    for path in filter(is_correction_record, tree.entries):
+        entry = tree.entries[path]
+        if entry.startswith("100") and (record := record_in(tree.read_entry(entry))):
+            yield Correction(path, record)
+
+
+class _Held:
+    """The stated claims of the changed pages on one side, each by its record, key and dispute."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        corrections: list[Correction],
+        entry_at: Callable[[str], str | None],
+        changes: list[Change],
+    ) -> None:
+        self._tree = tree
+        self._entry_at = entry_at
+        self.counts: Counter[tuple[str, str, bool]] = Counter()
+        self.places: dict[tuple[str, str, bool], tuple[str, str]] = {}
+        stated = StatedClaims(corrections, self._page)
+        for path in (change.path for change in changes if corrections):
+            page = None if tree.settings.is_template(path) else self._page(path)
+            for claim, key, correction in stated.on(path, page) if page else ():
+                held = correction.path, key, bool(claim.dispute)
+                self.counts[held] += 1
+                self.places[held] = path, redact(claim.shown_words)[:_LONGEST_QUOTED]
+
+    def _page(self, path: str) -> Page | None:
+        entry, settings = self._entry_at(path), self._tree.settings
+        if not entry or not entry.startswith("100") or not path.endswith(".md"):
+            return None
+        data = self._tree.read_entry(entry)
+        roles = assign_roles(
+            visible_paths([path], settings), (), settings, lambda _: has_marker(data)
+        )
+        return parse(data, settings.limits) if roles.pages else None
