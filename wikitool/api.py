@@ -22,6 +22,8 @@ from wikitool.search.show import Pages, Shown, show
 from wikitool.search.suggestions import suggestions
 from wikitool.sources.reader import Options
 from wikitool.status.status import Status, status
+from wikitool.status.todo.agenda import Task
+from wikitool.status.todo.listing import Todo, decline, todo
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wording import forms_of
 
@@ -43,6 +45,8 @@ __all__ = [
     "Report",
     "Shown",
     "Status",
+    "Task",
+    "Todo",
     "Wiki",
 ]
 
@@ -187,6 +191,22 @@ class Wiki(WikiHandle):
         """Where work stands."""
         with self._calling():
             return status(self)
+
+    def todo(
+        self,
+        *,
+        kinds: Sequence[str] = (),
+        limit: int = defaults.LISTED_TASKS,
+        declined: bool = False,
+    ) -> Todo:
+        """What to do next, ranked. A limit of 0 lists every task, each with all its items."""
+        with self._calling(limit=limit):
+            return todo(self, kinds=_several(kinds), limit=limit, declined=declined)
+
+    def decline(self, *ids: str, reason: str, dry_run: bool = False) -> Todo:
+        """Put tasks or their items aside until their facts change, and list what is left."""
+        with self._calling():
+            return decline(self, ids, reason, dry_run=dry_run)
 
     @contextmanager
     def _calling(self, **counts: int) -> Iterator[None]:

@@ -43,7 +43,7 @@ def test_init_adopts_notes_at_the_top_of_a_repository_and_keeps_what_is_there(fo
         and folder.git("rev-parse", "HEAD") == first
     )
     assert folder.json("lint", code=1)["pages"] == 2
-    assert len(folder.publish()["gate"]["counted"]) == 9 and folder.has("topics/INDEX.md")
+    assert len(folder.publish_approved()["gate"]["counted"]) == 12 and folder.has("topics/INDEX.md")
 
 
 def test_the_wiki_is_found_upwards_and_common_options_go_anywhere(wiki, folder):

@@ -89,7 +89,7 @@ def test_the_gates_file_gives_both_limits_and_where_the_band_came_from():
     assert "24, 26, 29 and 30 calls, measured with an earlier tool" in text
 
 
-@pytest.mark.parametrize("skill", ["wiki-audit", "wiki-ingest", "wiki-lint", "wiki-query"])
+@pytest.mark.parametrize("skill", sorted(each.name for each in (PROJECT / "skills").iterdir()))
 def test_the_skills_are_valid_as_shipped_and_as_installed(wiki, skill):
     assert validate(PROJECT / "skills" / skill) == validate(wiki.root / "skills" / skill) == []
 

@@ -103,6 +103,7 @@ def test_read_only_leaves_the_writing_tools_out(wiki):
     async def script(call, tools):
         assert [tool.name for tool in tools] == [
             "status",
+            "todo",
             "search",
             "list",
             "show",

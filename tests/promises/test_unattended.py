@@ -1,11 +1,15 @@
 """An agent is left alone for a month, and its owner catches up in one page."""
 
+import os
 import random
 import re
+import shlex
 import subprocess
+import sys
 import textwrap
 
 import pytest
+from audit_readers import fill
 from harness import PROJECT
 
 pytestmark = pytest.mark.long
@@ -114,15 +118,42 @@ def test_thirty_nights_block_nothing_and_the_owner_sees_the_five_faults(wiki, mo
     assert "Not these lakes" in wiki.run("status").out
 
 
-def test_the_nightly_recipe_reports_what_happened_and_no_night_blocks_the_next(wiki):
+def run_nightly(wiki, agent, judge=""):
     manual = (PROJECT / "docs/unattended.md").read_text(encoding="utf-8")
     recipe = wiki.write("../nightly", re.search(r"(?s)```sh\n(#!/bin/sh\n.*?)```", manual)[1])
+    command, environment = ["sh", recipe, "sh", "-c", agent], {**os.environ, "JUDGE": judge}
+    return subprocess.run(command, cwd=wiki.root, env=environment).returncode
+
+
+def test_a_night_refreshes_and_audits_and_the_next_does_not_repeat_what_was_declined(wiki):
+    prices = wiki.write("../prices.txt", "A ticket costs 20 euros.\n")
+    wiki.run("ingest", prices, "--title", "Prices")
+    wiki.page(
+        "Ticket", 'A ticket costs 20 euros.[^1]\n\n[^1]: [[Source - Prices]] "costs 20 euros"'
+    )
+    fill(wiki, 3)
+    wiki.publish_approved()
+    prices.write_text("A ticket costs 35 euros.\n")
+    declines = (
+        "wikitool todo --kind outdated >../seen; "
+        "id=$(sed -n 's/^1. .\\([0-9a-f]*\\).*/\\1/p' ../seen); "
+        '[ -z "$id" ] || wikitool todo --decline "$id" --reason "The owner sets prices."'
+    )
+    assert run_nightly(wiki, declines) == 0
+    assert "kb/concepts/Ticket.md" in wiki.read("../seen")
+    assert run_nightly(wiki, declines, "false") == 7
+    assert wiki.read("../seen").startswith("nothing to do")
+    judge = shlex.join([sys.executable, str(PROJECT / "tests/audit_judge.py"), "..", "honest"])
+    assert run_nightly(wiki, declines, judge) == 6
+    assert wiki.clone("owner").json("claims")["counts"]["confirmed"] == 9
+
+
+def test_the_nightly_recipe_reports_what_happened_and_no_night_blocks_the_next(wiki):
     wiki.edit("wikitool.toml", "ceiling = 60", "ceiling = 6")
     wiki.publish()
 
     def night(script):
-        command = ["sh", recipe, "sh", "-c", f"mkdir -p kb/concepts; {script}"]
-        return subprocess.run(command, cwd=wiki.root, capture_output=True).returncode
+        return run_nightly(wiki, f"mkdir -p kb/concepts; {script}")
 
     def writes(name, count=1):
         text = r"---\ntype: concept\ntitle: %s\n---\n"
@@ -133,7 +164,7 @@ def test_the_nightly_recipe_reports_what_happened_and_no_night_blocks_the_next(w
     assert night(f"{writes('Large', 10)}; mkdir -p work; date >work/plan.md; {publishes}") == 3
     assert wiki.remote.git("ls-tree", "main", "work/plan.md")
     assert night(writes("Unfinished")) == 1
-    assert night("wikitool status; wikitool status; wikitool status; wikitool status") == 4
+    assert night("wikitool status;" * 6) == 4
     hook = wiki.remote.hook("pre-receive", "exit 1")
     assert night(f"{writes('Delayed')}; {publishes}") == 5
     hook.unlink()

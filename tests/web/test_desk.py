@@ -23,6 +23,15 @@ def test_a_clone_that_is_behind_says_so_and_catches_up(wiki, reader_of):
     assert not reader.texts("desk", ".behind") and wiki.has("kb/concepts/Draft.md")
 
 
+def test_home_lists_the_agents_next_tasks_as_text(wiki, reader_of):
+    reader = reader_of(wiki)
+    assert reader.texts("desk", ".todo li") == ["There is nothing to do."]
+    wiki.page("Otter", "## Open questions\n\n- Do they <b>migrate</b>?")
+    reader = reader_of(wiki)
+    assert reader.texts("desk", ".todo p") == ["Do they <b>migrate</b>?"]
+    assert reader.texts("desk", ".todo a") == ["Otter"]
+
+
 def test_a_conflict_on_catching_up_names_the_page_and_the_steps(wiki, reader_of):
     wiki.page("Otter")
     wiki.publish()
@@ -52,7 +61,7 @@ def test_a_remote_that_hangs_holds_up_no_view_and_is_given_up(wiki, reader_of, m
         wiki.git("remote", "set-url", "origin", f"http://127.0.0.1:{mute.getsockname()[1]}/")
         view = reader_of(wiki).view("desk")
         assert "has not answered" in view.css_first(".trouble").text()
-        assert len(view.css(".panel")) == 2
+        assert len(view.css(".panel")) == 3
         monkeypatch.setattr(remote_watch, "_SECONDS_A_VIEW_WAITS", 60)
         monkeypatch.setattr(remote_watch, "_SECONDS_FOR_A_FETCH", 0.2)
         assert RemoteWatch(wiki.root).contact().trouble == Trouble.UNREACHABLE

@@ -32,10 +32,16 @@ class Callout(NamedTuple):
 
 
 def dispute_callouts(body: str, prose: str, offset: int) -> list[Callout]:
+    return callouts_opened_by(_OPENING, body, prose, offset)
+
+
+def callouts_opened_by(
+    first_line: re.Pattern[str], body: str, prose: str, offset: int
+) -> list[Callout]:
     """`prose` is the masked `body`, which starts at `offset`. Only the outermost count."""
     found: list[Callout] = []
     end = 0
-    for opening in _OPENING.finditer(prose) if "[!" in prose else ():
+    for opening in first_line.finditer(prose) if "[!" in prose else ():
         if opening.start() >= end:
             end = _end_of(body, opening)
             title = body[slice(*opening.span("title"))].strip()

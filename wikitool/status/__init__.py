@@ -1,3 +1,3 @@
 """Where work stands, and what waits."""
 
-PUBLIC_MODULES = "status waiting"
+PUBLIC_MODULES = "status todo waiting"

@@ -11,10 +11,22 @@ from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
 from wikitool.git_publish.push.checkout import finish_interrupted
 from wikitool.layout import AUDIT_PREFIX, CORRECTIONS_PREFIX, WORK_PREFIX
+from wikitool.lint.rule import Scope
 from wikitool.page.names import stem
 from wikitool.result import Result
 from wikitool.run_budget import BudgetStatus
-from wikitool.status.waiting import Feedback, OpenProposal, feedback_in, proposals_in
+from wikitool.status.purpose import purpose_of
+from wikitool.status.todo.agenda import Agenda, Task
+from wikitool.status.todo.declined import DECLINED_PREFIX
+from wikitool.status.todo.feedback import OwnersNotes
+from wikitool.status.waiting import (
+    Feedback,
+    OpenProposal,
+    Parked,
+    feedback_in,
+    parked_in,
+    proposals_in,
+)
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.parallel import meanwhile
 from wikitool.wiki.snapshot import Snapshot
@@ -58,6 +70,8 @@ class Status(Result):
     proposals: list[OpenProposal] = field(default_factory=list)
     estimate: "Estimate | None" = None  # From the audit's random sample.
     first_report: "FirstReport | None" = None  # In a wiki with no set-up.
+    purpose: str = ""  # The opening of `purpose.md`.
+    task: Task | None = None  # The first of `todo`.
 
 
 def status(
@@ -77,8 +91,11 @@ def status(
             from wikitool.status.first_report import first_report
 
             result.first_report = first_report(snapshot)
+        result.task = _first_task(wiki, snapshot, with_claims)
         if answers := in_git():
             position, work, result.proposals = answers
+            if result.task and result.proposals:
+                result.task = _first_task(wiki, snapshot, with_claims, parked_in(wiki, position))
             result.branch = position.branch
             result.destination = position.remote_branch
             result.gate = work.gate(wiki, position, snapshot)
@@ -88,6 +105,13 @@ def status(
                     "no temporary folder can be made here, so the count of files is an estimate"
                 )
     return result
+
+
+def _first_task(
+    wiki: WikiHandle, snapshot: Snapshot, with_claims: bool, parked: Parked | None = None
+) -> Task | None:
+    """The rules ask git nothing here: what that would add is unpublished, and is shown as such."""
+    return Agenda(wiki, Scope(snapshot), parked).first(() if with_claims else [OwnersNotes.name])
 
 
 def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
@@ -104,9 +128,10 @@ def _of_the_files(
     citing = snapshot.view(citing_pages)
     cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
-    notes = [path for path in notes if not path.startswith((AUDIT_PREFIX, CORRECTIONS_PREFIX))]
+    records = (AUDIT_PREFIX, CORRECTIONS_PREFIX, DECLINED_PREFIX)
+    notes = [path for path in notes if not path.startswith(records)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
-    unfinished = unfinished_sources(snapshot)
+    unfinished = snapshot.view(unfinished_sources)
     return Status(
         pages=len(snapshot.roles.pages),
         sources=len(sources) + len(snapshot.view(summary_pages)),
@@ -123,6 +148,7 @@ def _of_the_files(
         unregistered_count=len(dropped),
         notes=notes[:_MOST_LISTED],
         session=session,
+        purpose=purpose_of(snapshot),
         claims=total_supports(snapshot) if with_claims else None,
         feedback=feedback_in(wiki, notes, _MOST_LISTED),
     )

@@ -1,11 +1,15 @@
 """What passes between the agent and the owner, for `status`: proposals, and notes of feedback."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.git.position import Position
 from wikitool.layout import FEEDBACK_PREFIX
+from wikitool.page.names import squash, stem
 from wikitool.wiki.handle import WikiHandle
+
+if TYPE_CHECKING:
+    from wikitool.git_publish.proposals.known import Proposal
 
 _LONGEST_GIST = 400
 
@@ -21,6 +25,14 @@ class OpenProposal(NamedTuple):
     is_waiting: bool  # To be pushed.
 
 
+class Parked(NamedTuple):
+    """What the open proposals hold."""
+
+    changed: set[str]
+    names: set[str]  # Of those files, squashed.
+    sources: set[str]  # The SHA-256 of each that they add.
+
+
 def feedback_in(wiki: WikiHandle, notes: list[str], most: int) -> list[Feedback]:
     found = []
     for path in [path for path in notes if path.startswith(FEEDBACK_PREFIX)][:most]:
@@ -34,10 +46,26 @@ def feedback_in(wiki: WikiHandle, notes: list[str], most: int) -> list[Feedback]
 
 
 def proposals_in(wiki: WikiHandle, position: Position) -> list[OpenProposal]:
+    return [OpenProposal(p.id, p.commit.subject, p.is_waiting) for p in _open(wiki, position)]
+
+
+def parked_in(wiki: WikiHandle, position: Position) -> Parked | None:
+    commits = [each.commit for each in _open(wiki, position) if each.commit.parents]
+    if not commits:
+        return None
+    from wikitool.git.proposal_refs import parked_sources
+    from wikitool.git.trees import compare
+
+    git, prefix = wiki.git, wiki.git.require().prefix
+    changed = {each.path for c in commits for each in compare(git, c.parents[0], c.id, prefix)}
+    sources = {source.sha256 for commit in commits for source in parked_sources(commit)}
+    return Parked(changed, {squash(stem(path)) for path in changed}, sources)
+
+
+def _open(wiki: WikiHandle, position: Position) -> "list[Proposal]":
     """As of the last fetch."""
     if not position.has_proposals:
         return []
     from wikitool.git_publish.proposals.known import is_for, open_proposals
 
-    ours = (each for each in open_proposals(wiki.git, position) if is_for(each, position))
-    return [OpenProposal(each.id, each.commit.subject, each.is_waiting) for each in ours]
+    return [each for each in open_proposals(wiki.git, position) if is_for(each, position)]

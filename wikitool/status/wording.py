@@ -6,6 +6,7 @@ import shlex
 from typing import TYPE_CHECKING
 
 from wikitool.result import plural, some
+from wikitool.status.todo.phrases import NOTHING
 from wikitool.wording import Wording, text_of
 from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import PUBLISH, counted_list, next_lines, support_counts
@@ -60,7 +61,12 @@ def _status(status: Status) -> str:
         lines.append(f"notes, newest first: {some(notes)}")
     if status.session:
         lines.append(text_of(status.session))
-    return "\n".join([*lines, *next_lines(_after_status(status))])
+    if status.task:
+        lines.append(f"first in `wikitool todo`: {status.task.detail}")
+    elif status.claims is not None:
+        lines.append("nothing else to do" if _has_work(status) else NOTHING)
+    opening = [f"purpose: {status.purpose}"] if status.purpose else []
+    return "\n".join([*opening, *lines, *next_lines(_after_status(status))])
 
 
 def _first_lines(status: Status, report: FirstReport) -> list[str]:
@@ -99,6 +105,8 @@ def _can_be_sampled(status: Status) -> bool:
 
 def _shows_a_source(status: Status) -> bool:
     """The title of an open section is a source's own text, and a finding may quote one."""
+    if status.task:
+        return True
     if status.first_report:
         from wikitool.lint.wording import quote_a_source
 
@@ -125,6 +133,11 @@ def _changes(status: Status) -> str:
     return f"unpublished: {counts} ({distance}){names}"
 
 
+def _has_work(status: Status) -> bool:
+    """Whether anything waits to be published."""
+    return bool(status.gate and (status.gate.counted or status.gate.work or status.unpushed))
+
+
 def _after_status(status: Status) -> str:
     has_work = status.gate and (status.gate.counted or status.unpushed) and status.unfinished
     if _can_be_sampled(status) and not has_work:
@@ -136,14 +149,14 @@ def _after_status(status: Status) -> str:
         return shlex.join(
             ["wikitool", "show", starts.get(status.unfinished[0], status.unfinished[0])]
         )
-    if status.gate.counted or status.gate.work or status.unpushed:
+    if _has_work(status):
         return PUBLISH
     if any(each.is_waiting for each in status.proposals):
         return "wikitool publish"
-    if status.feedback:
-        return f"act on {one_line(status.feedback[0].path)}, then delete it"
-    if status.open_sources:
-        return shlex.join(["wikitool", "show", status.open_sources[0].next])
+    if status.task:
+        return one_line(status.task.command)
+    if status.claims is None and status.pages:  # The tasks were not looked for.
+        return "wikitool todo"
     return "wikitool ingest FILE, or wikitool search WORDS"
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wikitool import layout
 from wikitool.wiki.settings import Settings
 
+PURPOSE_FILE = "purpose.md"
 # When the whole folder is the page root, these are still not pages.
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
@@ -49,7 +50,7 @@ def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
     roots = tuple(map(layout.prefix_of, settings.pages))
     excluded = (*settings.raw_prefixes, layout.WORK_PREFIX)
     if "" in roots:
-        excluded += (*_AGENT_FILES, *INSTRUCTIONS)
+        excluded += (*_AGENT_FILES, *INSTRUCTIONS, PURPOSE_FILE, "PURPOSE.md", "Purpose.md")
     excluded += tuple(root + name for root in roots for name in _SITE_FILES)
     return [
         path

@@ -22,6 +22,7 @@ from wikitool.search.search import search as search_wiki
 from wikitool.search.show import show as show_pages
 from wikitool.search.suggestions import suggestions
 from wikitool.status import status as standing
+from wikitool.status.todo import listing as tasks
 from wikitool.wording import forms_of
 
 
@@ -31,6 +32,17 @@ def add_tools(server: Server) -> None:
         """Where work stands: unpublished changes, the gate, unfinished ingests, notes, budget."""
         return server.answer(
             "status", ctx, lambda call: standing.status(call.wiki, call.budget.latest)
+        )
+
+    @server.offer
+    def todo(
+        ctx: Context, kind: str = "", limit: int = defaults.LISTED_TASKS, declined: bool = False
+    ) -> CallToolResult:
+        """What to do next, ranked. Do the first task, publish, and ask again."""
+        return server.answer(
+            "todo",
+            ctx,
+            lambda call: tasks.todo(call.wiki, kinds=[kind], limit=limit, declined=declined),
         )
 
     @server.offer

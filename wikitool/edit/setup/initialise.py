@@ -1,6 +1,7 @@
 """`init`: make a wiki, or adopt one without changing a page."""
 
 import json
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ from wikitool.result import Result, some
 from wikitool.wiki import attributes
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.roles import PURPOSE_FILE
 from wikitool.wiki.settings import read_settings
 from wikitool.wiki.work_tree import WorkTree
 
@@ -74,6 +76,8 @@ def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new:
     lines = [*map(attributes.source_line, unmarked), *attributes.generated_lines(settings)]
     attributes.add_lines(plan, ".gitattributes", lines)
     agent_files.install_pointer(plan)
+    if not any(name.lower() == PURPOSE_FILE for name in os.listdir(wiki.root)):
+        plan.write(PURPOSE_FILE, _TEMPLATE.with_name(PURPOSE_FILE).read_bytes())
     adopt_verdicts(plan)
     if is_new:
         empty = WorkTree(wiki.root, settings, wiki.catalog)

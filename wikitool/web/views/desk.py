@@ -11,6 +11,8 @@ from wikitool.git.refs import BRANCHES, list_refs
 from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.unpublished import unpublished
 from wikitool.git_publish.history import History, history
+from wikitool.status.todo import phrases as task_words
+from wikitool.status.todo.listing import todo
 from wikitool.status.waiting import proposals_in
 from wikitool.web import addresses
 from wikitool.web import owner_wording as words
@@ -30,10 +32,12 @@ def desk_view(desk: Desk) -> View:
     """What waits for the owner, and what is new since they last looked."""
     wiki = desk.wiki()
     values: dict[str, Any] = {"words": words, "standing": None, "gate": None, "error": None}
+    values |= {"todo": None, "task_words": task_words}
     try:
         if wiki.git.repository:
             values |= _standing(desk, wiki)
             values |= _waiting(wiki)
+        values["todo"] = todo(wiki)
     except WikiError as error:
         values["error"] = error
     return View(addresses.DESK, "desk", values)
@@ -42,7 +46,7 @@ def desk_view(desk: Desk) -> View:
 def standing_view(desk: Desk) -> View:
     """Only whether this clone is current, which may be why a page is missing."""
     wiki = desk.wiki()
-    values = {"words": words, "standing": None, "gate": None, "error": None}
+    values = {"words": words, "standing": None, "gate": None, "error": None, "todo": None}
     found = _standing(desk, wiki) if wiki.git.repository else {}
     return View(addresses.STANDING, "desk", values | found)
 

@@ -1,0 +1,1 @@
+"""`todo`: the one ranked answer to "what next?"."""
