@@ -7,7 +7,7 @@ from datetime import date
 
 from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
 from wikitool.edit.house.citing import wikilink_name
-from wikitool.edit.house.habits import has_a_style, naming, peers, summary_folder
+from wikitool.edit.house.habits import has_a_style, is_flat, naming, peers, summary_folder
 from wikitool.edit.house.names import free_name, named, naming_of
 from wikitool.edit.house.pages import Likenesses, in_quotes
 from wikitool.edit.outcome import Done, Edited, run_edit
@@ -98,6 +98,8 @@ def _folder_for(snapshot: Snapshot, kind: str) -> str:
     if own and (not is_built_in or _holds_a_page(snapshot, settings.home + own)):
         return own
     learnt = snapshot.view(folders_by_type)
+    if own and kind != "source" and kind not in learnt and is_flat(snapshot):
+        return "."
     if folder := learnt.get(kind, own):
         return folder
     known = some(list(dict.fromkeys([*settings.types, *learnt])), 20)

@@ -46,6 +46,14 @@ def other_pages(snapshot: Snapshot) -> list[str]:
     return sorted(set(snapshot.view(written_pages)).difference(summary_pages(snapshot)))
 
 
+def is_flat(snapshot: Snapshot) -> bool:
+    """Whether its style is to keep its pages in no folders."""
+    if not has_a_style(snapshot):
+        return False
+    folders = {posixpath.dirname(path) for path in other_pages(snapshot)}
+    return folders == {snapshot.settings.home.rstrip("/")}
+
+
 def peers(snapshot: Snapshot, folder: str, is_a_source: bool) -> list[str]:
     """The pages that are of a kind with a new one in this folder."""
     if is_a_source:
