@@ -50,6 +50,11 @@ def write_all(folder, files):
         ("{} ^[raw/2024/otters.md]", {}),
         ("{} ^[otters.md:4-5]", {}),
         ("- {}\n\n^[otters.md]", {}),
+        ("{}[^1]\n\n[^1]: otters.md, p. 3", {}),
+        ("{}[^a]\n\n[^a]: See `raw/2024/otters.md`.", {}),
+        ("{}[^1]\n\n[^1]: https://zoo.example/otters", {}),
+        ("> Sources: Bay Institute, 2026-03-01\n> Raw: raw/2024/otters.md\n\n{}", {}),
+        ("{}\n\n## References\n\n- Kenyon (1969). The Sea Otter.\n- otters.md", {}),
         ("Last updated: 2026-05-01\n\n{} ^[otters.md]", {}),
     ],
 )
@@ -148,3 +153,17 @@ def test_a_sites_links_lead_to_pages_and_follow_a_move(folder):
     assert "seals" in finding["message"]
     folder.run("mv", "otters", "lutra")
     assert "[A](/concepts/lutra/)" in folder.read("content/concepts/zoo.md")
+
+
+def test_a_footnote_that_only_remarks_on_a_file_or_an_address_is_no_fault(folder):
+    folder.write("raw/otters.md", OTTERS)
+    notes = "[^1]: Set in config.yaml.\n[^2]: https://zoo.example/other"
+    folder.write("wiki/concepts/zoo.md", f"They swim.[^1] They dive.[^2]\n\n{notes}")
+    assert supports(folder) == ["uncited", "uncited"]
+    assert not {"broken-citation", "quote-unchecked"} & folder.json("lint")["counts"].keys()
+
+
+def test_a_new_page_of_a_wiki_without_folders_gets_none(folder):
+    write_all(folder, {f"wiki/pool-{number}.md": "It is deep." for number in range(5)})
+    folder.run("new", "Rock Crab", "--type", "concept", "--description", "A crab.")
+    assert "A crab." in folder.read("wiki/rock-crab.md")

@@ -36,6 +36,8 @@ _BULLET = regex(r"[ \t>]*(?:[-*+]|\d+[.)])\s")
 _LINK = regex(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\((?!http)[^()\n]*\)|\[[^\[\]\n]*\](?=\(http)")
 _FIGURE = regex(r"\d")
 _DATE_OR_YEAR = regex(rf"{_DATE}|\b(?:19|20)\d\d\b|:\d+(?:-\d+)?")
+# As in "Bay Institute, 2026-03-01" or "Kenyon (1969). The Sea Otter."
+_DATED_REFERENCE = regex(rf", (?:{_DATE}|(?:19|20)\d\d)\W*+\Z|\((?:19|20)\d\d\)[.,:]")
 _MOST_WORDS_OF_AN_ENTRY = 12
 _LONGEST_DATE_LINE = 80
 _LONGEST_PATH = 300
@@ -96,6 +98,12 @@ def _cited(name: Name, line: int, form: Form, required: bool, at: int = 0) -> Ci
     return Cited(Target(LinkKind.BARE_NAME, name.text), line, form, name.anchor, required, note=at)
 
 
+def _says_no_more(entry: str) -> bool:
+    """Whether an entry has little besides its source's name and date."""
+    rest = _DATE_OR_YEAR.sub("", without_names(entry))
+    return not _FIGURE.search(rest) and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY
+
+
 class NamedInBody:
     """What a page's body cites without a footnote, and the spans that only serve that."""
 
@@ -149,14 +157,15 @@ class NamedInBody:
         if links or any(name.is_a_file or is_an_address(name.text) for name in names):
             names = [name for name in names if name.is_a_file or is_an_address(name.text)]
         elif len(names) != words.count(",") + 1:
+            if _DATED_REFERENCE.search(words) and _says_no_more(words):
+                self.apparatus.append((line_start, end))
             return
         self.cited += [Cited(link.target, link.line, Form.LISTED, link.anchor) for link in links]
         for name in names:
             is_required = name.is_a_file and lies_in_a_raw_folder(name.text)
             self.cited.append(_cited(name, line, Form.LISTED, is_required))
         self._read.append((start, end))
-        rest = _DATE_OR_YEAR.sub("", without_names(words))
-        if not _FIGURE.search(rest) and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY:
+        if _says_no_more(words):
             self.apparatus.append((line_start, end))
 
     def _read_asides(self) -> None:

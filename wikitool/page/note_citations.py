@@ -11,6 +11,7 @@ from wikitool.page.footnotes import REFERENCE, Footnote
 from wikitool.page.links import Link
 from wikitool.page.outline import DERIVED, HISTORICAL, Cited, Form
 from wikitool.page.quoted import is_title, quoted_spans
+from wikitool.page.source_names import is_an_address, names_in
 from wikitool.page.targets import LinkKind, Target
 
 REFERENCE_LINK = regex(
@@ -91,6 +92,8 @@ def _cited_in(words: str, places: list[_Place], note: Footnote, line: int) -> It
     form = Form.FOOTNOTE if note.label else Form.INLINE_FOOTNOTE
     if not places and quoted:
         places, form = _names(words, quoted), Form.UNLINKED
+    elif not places and note.label:  # As in: [^1]: census.pdf, p. 3
+        places, form = _files(words), Form.UNLINKED
     starts = [start for start, _ in quoted]
     outside = [p for p in places if not _is_within(p.start, starts, quoted)]
     if places and not outside:  # A quote mark before the link was never closed.
@@ -161,4 +164,13 @@ def _names(words: str, quoted: list[tuple[int, int]]) -> list[_Place]:
         _Place(at, at, Target(LinkKind.BARE_NAME, name))
         for name, at in found.items()
         if 0 < len(name) < 300
+    ]
+
+
+def _files(words: str) -> list[_Place]:
+    """With no quotation to show that a footnote cites, only a file or an address can."""
+    named = [name for name in names_in(words) if name.is_a_file or is_an_address(name.text)]
+    return [
+        _Place(0, 0, Target(LinkKind.BARE_NAME, name.text), name.anchor)
+        for name in named[:_MOST_NAMES]
     ]
