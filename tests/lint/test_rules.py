@@ -27,7 +27,7 @@ def test_every_rule_of_the_design_exists_with_its_severity(wiki):
         quote-unchecked duplicate-page missing-description stale-page stale-index oversized-page
         prompt-echo
         conflicted-copy unportable-name unfinished-source claim-unsupported figure-not-found
-        figure-unchecked wrong-place link-style unread-symlink"""
+        figure-elsewhere figure-unchecked wrong-place link-style unread-symlink"""
     expected = dict.fromkeys(errors.split(), "error") | dict.fromkeys(warnings.split(), "warning")
     assert {name: rule.severity for name, rule in RULES.items()} == expected
 

@@ -1,7 +1,7 @@
 """Which citations cover each claim of a page. No source is read for that."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.page.names import stem
 from wikitool.page.outline import Cited, Form
+from wikitool.page.source_names import anchor_of, line_ranges
 from wikitool.page.targets import Target, wikilink
 
 _HEADING = regex(r"\n#{1,6} ")
+_MOST_RANGES = 12  # With more, a paragraph is taken to cite the whole file.
 
 
 class Covered(NamedTuple):
@@ -65,13 +67,7 @@ def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
     found: dict[int, dict[Target, Cited]] = {}
     done: set[tuple[int, Target]] = set()  # Many markers of one paragraph may name one file.
     block = unmarked = 0  # Where the list that was last marked starts and ends.
-    for cited in (each for each in page.citations if each.is_in_prose):
-        last = bisect_right(claims, cited.note, key=lambda claim: claim.start) - 1
-        if last < 0 or (cited.form == Form.PATH and cited.note > claims[last].end):
-            continue
-        # An aside or a marker does not reach back over a heading.
-        if _HEADING.search(page.text, claims[last].end, cited.note):
-            continue
+    for last, cited in _with_pooled_lines(claims, list(_placed(page, claims))):
         ordinals = range(last, last + 1)
         if cited.form == Form.MARKER and (claims[last].paragraph, cited.target) not in done:
             done.add((claims[last].paragraph, cited.target))
@@ -83,6 +79,33 @@ def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
         for ordinal in ordinals:
             found.setdefault(ordinal, {})[cited.target] = cited
     return {ordinal: list(cited.values()) for ordinal, cited in found.items()}
+
+
+def _placed(page: Page, claims: list[Claim]) -> Iterator[tuple[int, Cited]]:
+    """Each citation in the prose, with the ordinal of the claim that it follows."""
+    for cited in (each for each in page.citations if each.is_in_prose):
+        last = bisect_right(claims, cited.note, key=lambda claim: claim.start) - 1
+        if last < 0 or (cited.form == Form.PATH and cited.note > claims[last].end):
+            continue
+        # An aside or a marker does not reach back over a heading.
+        if not _HEADING.search(page.text, claims[last].end, cited.note):
+            yield last, cited
+
+
+def _with_pooled_lines(
+    claims: list[Claim], placed: list[tuple[int, Cited]]
+) -> Iterator[tuple[int, Cited]]:
+    """Each citation of a file stands for all the lines of it that its paragraph names."""
+    named: dict[tuple[int, Target], set[str]] = {}
+    for last, cited in placed:
+        named.setdefault((claims[last].paragraph, cited.target), set()).add(cited.anchor)
+    for last, cited in placed:
+        anchors = named[claims[last].paragraph, cited.target]
+        if "" in anchors or len(anchors) > _MOST_RANGES:
+            yield last, cited._replace(anchor="")
+        else:
+            ranges = {each for anchor in anchors for each in line_ranges(anchor)}
+            yield last, cited._replace(anchor=anchor_of(sorted(ranges)))
 
 
 def _paragraph_of(claims: list[Claim], ordinal: int) -> range:

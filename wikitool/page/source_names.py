@@ -9,16 +9,18 @@ from wikitool.page.spellings import WORDS, Role
 
 ENDINGS = "|".join(sorted(WORDS[Role.FILE_ENDING]))
 ADDRESS = regex(r"https?://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
-_LINES = r"(?:(?::|#L)(?P<first>\d{1,9})(?:[-–]L?(?P<last>\d{1,9}))?)?"
+_RANGE = r"L?\d{1,9}+(?:[-–]L?\d{1,9}+)?+"
+_LINES = rf"(?:(?::|#(?=L))(?P<lines>{_RANGE}(?:, ?{_RANGE}(?![\w/-]|\.\w)){{0,20}}))?"
 _FILE = rf"\.(?i:{ENDINGS})(?![\w/-]|\.\w)"
 _WORD = r"[^\s`'\"“”<>()\[\]{},;:|*，；：、（）]"
 _IN_WORDS = regex(
     rf"`(?P<code>[^`\n]{{1,300}}?{_FILE})(?=[:#`])|(?<!{_WORD})(?P<word>{_WORD}{{1,300}}?{_FILE})"
 )
+_LINES_ANCHOR = regex(rf"lines? {_RANGE}(?:, ?{_RANGE})*+")
 _LINES_AFTER = regex(_LINES)
 _ALONE = regex(rf"(?P<name>[^\n\[\]`:,;]{{1,300}}?{_FILE}){_LINES}")
 _SLUG = regex(r"[^\W_][\w./-]{0,200}(?<!\.)")
-_SEPARATOR = regex(r"[,;，；、]")
+_SEPARATOR = regex(rf"[;，；、]|(?<!\d),|,(?! ?{_RANGE}\s*(?:[,;]|\Z))")  # Not in `a.md:3,7-9`.
 
 
 class Name(NamedTuple):
@@ -61,6 +63,17 @@ def _files_in(words: str) -> Iterator[Name]:
 
 
 def _anchor(lines: re.Match[str]) -> str:
-    if lines["last"]:
-        return f"lines {lines['first']}-{lines['last']}"
-    return f"line {lines['first']}" if lines["first"] else ""
+    return anchor_of(line_ranges(f"lines {lines['lines']}")) if lines["lines"] else ""
+
+
+def line_ranges(anchor: str) -> list[tuple[int, int]]:
+    """The first and last line of each range in `lines 3, 7-9`. Any other anchor has none."""
+    if not _LINES_ANCHOR.fullmatch(anchor):
+        return []
+    ranges = (sorted(map(int, re.findall(r"\d+", each))) for each in re.findall(_RANGE, anchor))
+    return [(ends[0], ends[-1]) for ends in ranges]
+
+
+def anchor_of(ranges: list[tuple[int, int]]) -> str:
+    written = ", ".join(f"{first}-{last}" if first < last else str(first) for first, last in ranges)
+    return f"line {written}" if written.isdecimal() else f"lines {written}"

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.claims.audit.subjects import Subject
+from wikitool.claims.cited_lines import cited_spans
 from wikitool.claims.library import Library
 from wikitool.claims.source_sentences import Sentences, best_matches
 from wikitool.wiki.snapshot import Snapshot
@@ -50,7 +51,10 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
         least = 0 if is_second else best * _LEAST_SHARE_OF_THE_BEST
         ranked = [(each.source, each.number) for each in matches if each.share >= least]
         ranked.sort(key=lambda place: len(texts[place[0]][place[1]].encode()) < _A_SCRAP)
-        wanted = [*ranked[:3], *_neighbours(ranked[:2], texts, 1)]
+        # The lines that the author cites come first, and among them the best matches.
+        cited = dict.fromkeys(_in_cited_lines(snapshot, subject, texts))
+        wanted = [*(place for place in ranked if place in cited), *cited]
+        wanted += [*ranked[:3], *_neighbours(ranked[:2], texts, 1)]
         if is_second:
             wanted += [*_neighbours(ranked[:2], texts, 3), *ranked[3:]]
     return filled(texts, list(chosen), wanted, room, is_quoted or is_second)
@@ -87,6 +91,17 @@ def _quoted(subject: Subject, texts: Mapping[str, Sentences]) -> Iterator[_Place
             end = start + max(len(each.check.passage), len(each.quotation)) - 1
             first, last = map(texts[each.raw].number_at, (start, end))
             yield from ((each.raw, number) for number in range(first, min(last, first + 8) + 1))
+
+
+def _in_cited_lines(
+    snapshot: Snapshot, subject: Subject, texts: Mapping[str, Sentences]
+) -> Iterator[_Place]:
+    for each in (each for each in subject.own if each.anchor and each.raw in texts):
+        text = snapshot.view(Library).source(each.raw).written.text
+        for start, end in cited_spans(text, each.anchor):
+            first, last = map(texts[each.raw].number_at, (start, end - 1))
+            numbers = range(first, last + 1)[:_SENTENCES_RANKED]
+            yield from ((each.raw, number) for number in numbers)
 
 
 def _neighbours(
