@@ -24,6 +24,7 @@ def test_every_rule_of_the_design_exists_with_its_severity(wiki):
         name-collision broken-citation quote-not-found raw-modified secret conflict-marker
         figure-mismatch claim-contradicted"""
     warnings = """loose-link broken-anchor orphan uncited-page unused-source superseded-source
+        retracted-source
         quote-unchecked duplicate-page missing-description stale-page stale-index oversized-page
         prompt-echo
         conflicted-copy unportable-name unfinished-source claim-unsupported figure-not-found
