@@ -265,10 +265,10 @@ def test_an_inbox_that_is_ignored_whole_is_still_ingested(wiki, rule):
     assert wiki.json("ingest", "inbox")["sources"][0]["raw"] == "raw/a.md"
 
 
-def test_an_edited_file_is_offered_as_a_new_version_and_the_offer_works(wiki, inbox):
+def test_an_edited_file_under_a_new_title_is_offered_as_a_version_and_the_offer_works(wiki, inbox):
     wiki.run("ingest", inbox.write("a.md", TEXT), "--title", "Census")
-    inbox.write("a.md", TEXT + " And crabs.")
-    (offer,) = wiki.json("ingest", inbox.root)["warnings"]
+    file = inbox.write("a.md", TEXT + " And crabs.")
+    (offer,) = wiki.json("ingest", file, "--title", "a")["warnings"]
     wiki.run(*shlex.split(offer.split("`")[1])[1:])
     listed = {s["id"]: s["superseded_by"] for s in wiki.json("sources", "list")["sources"]}
     assert listed == {"Source - Census": "Source - a", "Source - a": None}

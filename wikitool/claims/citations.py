@@ -311,9 +311,11 @@ def successors(snapshot: Snapshot) -> dict[str, str]:
 
 
 def unused_sources(snapshot: Snapshot) -> list[str]:
-    """The source pages that no page cites, and that have no newer version."""
-    used = {*snapshot.view(citing_pages), *snapshot.view(successors)}
-    return [page for page in snapshot.sources if page not in used]
+    """The source pages that no page cites, and that are neither superseded nor retracted."""
+    citing, newest = snapshot.view(citing_pages), snapshot.view(successors)
+    # After a refresh, all that cite a source may still be citing its earlier version.
+    used = {*citing, *newest, *(new for old, new in newest.items() if old in citing)}
+    return [page for page, each in snapshot.sources.items() if not (page in used or each.retracted)]
 
 
 def _citation_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[CitationRow]:

@@ -14,7 +14,7 @@ from wikitool.claims.claim_index import pages_stating, states
 from wikitool.claims.coverage import coverage_of, names_not_stored
 from wikitool.claims.explanations import explained
 from wikitool.claims.figures.scanner import stated_figures
-from wikitool.claims.verdict import Backing, Doubt, Judged, Reading, Support
+from wikitool.claims.verdict import Backing, Doubt, Judged, OwnersWord, Reading, Support
 from wikitool.claims.verdicts import counted, judged_claims, page_supports, summed, supports_from
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
@@ -30,11 +30,13 @@ class Passage(NamedTuple):
     source: str  # Its id; for a raw file without a source page, its path.
     quotation: str | None
     place: str | None
+    published: str | None = None  # The source's own date.
 
     @classmethod
     def of(cls, snapshot: Snapshot, source: str, quotation: str, place: str) -> "Passage":
         name = stem(source) if snapshot.is_page(source) else source
-        return cls(name, redact(quotation) or None, place or None)
+        published = snapshot.sources[source].published if source in snapshot.sources else ""
+        return cls(name, redact(quotation) or None, place or None, published or None)
 
 
 Suggest = Callable[[WikiHandle, Snapshot, list[Judged]], list[list[Passage]]]
@@ -52,6 +54,7 @@ class ListedClaim(NamedTuple):
     disputed: bool
     not_stored: list[str]  # The files, addresses and summaries' sources that it cites in vain.
     reading: Reading | None  # What a second reader said of it.
+    correction: OwnersWord | None  # That by which it is stated.
     suggestions: list[Passage] | None = None
 
 
@@ -65,9 +68,12 @@ class Claims(Result):
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         for claim in data["claims"]:
-            for key in ("doubts", "derived", "disputed", "not_stored", "reading"):
+            for key in ("doubts", "derived", "disputed", "not_stored", "reading", "correction"):
                 if not claim[key]:
                     del claim[key]
+            for passage in (*claim["citations"], *(claim["suggestions"] or ())):
+                if not passage["published"]:
+                    del passage["published"]
             if claim["suggestions"] is None:
                 del claim["suggestions"]
         return data
@@ -202,6 +208,7 @@ def _listed(snapshot: Snapshot, judged: Judged, not_stored: dict[int, list[str]]
         claim.dispute is not None,
         not_stored.get(claim.ordinal, []),
         judged.reading,
+        judged.correction,
     )
 
 

@@ -1,12 +1,14 @@
 """Which of a second reader's recorded verdicts holds for a claim as it stands now."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from wikitool.claims.citations import source_pages
 from wikitool.claims.claim import claims_in
 from wikitool.claims.contexts import Context, contexts_of
 from wikitool.claims.records import GRAVEST_FIRST, JUDGEMENTS, Judgement, JudgementRow
 from wikitool.claims.verdict import Backing, Reading
+from wikitool.claims.versions import Lineage
 from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.snapshot import Snapshot
 
@@ -42,6 +44,7 @@ class Readings:
 
     def __init__(self, snapshot: Snapshot, paths: Collection[str]) -> None:
         self._snapshot = snapshot
+        self._lineage = snapshot.view(Lineage)
         self._places: dict[str, set[tuple[str, str]]] = {}
         self._by_key: dict[str, list[JudgementRow]] = {}
         for row in self._rows(paths) if snapshot.audit_records else ():
@@ -63,15 +66,24 @@ class Readings:
             return None, set()
         snapshot = self._snapshot
         raws = {source_hash(snapshot, raw): raw for raw in (*page_wide, *(b.raw for b in own))}
+        earlier = {
+            source_hash(snapshot, old): (old, raw)
+            for raw in raws.values()
+            for old in self._lineage.earlier.get(raw, ())
+        }
+        raws = {sha: raw for sha, (_, raw) in earlier.items()} | raws
         fitting = [
             (row.path, each)
             for row in rows
             if (each := row.judgement).sources
             and all(source in raws for source in each.sources)
-            and each.citations == citations_digest(snapshot, own, each.verdict)
+            and self._still_fits(each, context, own, earlier, raws)
         ]
         here = [(f, e) for f, e in fitting if (e.page, e.heading) == (path, context.heading)]
         consulted = {name for file, each in here or fitting for name in (file, each.page)} - {path}
+        # Reach leads from a new version to the old ones, and not the other way.
+        pages = snapshot.view(source_pages) if earlier else {}
+        consulted |= {name for old, _ in earlier.values() for name in (old, pages.get(old, old))}
         # "It opened in 1950" says something else on another page, so a copy gets no verdict.
         holding = here or [(file, each) for file, each in fitting if self._has_moved(each)]
         if not holding:
@@ -80,6 +92,34 @@ class Readings:
         file, held = min(holding, key=lambda pair: (GRAVEST_FIRST.index(pair[1].verdict), pair[0]))
         said = held.verdict, held.reason, held.quotation, raws[held.sources[0]]
         return Reading(*said, held.reader, held.date, file), consulted
+
+    def _still_fits(
+        self,
+        judgement: Judgement,
+        context: Context,
+        own: Sequence[Backing],
+        earlier: Mapping[str, tuple[str, str]],
+        raws: Mapping[str, str],
+    ) -> bool:
+        """It may be on earlier versions of the sources, if these kept the claim's passages."""
+        snapshot = self._snapshot
+        newer = dict(
+            earlier[sha] for sha in judgement.sources if source_hash(snapshot, raws[sha]) != sha
+        )
+        older = {new: old for old, new in newer.items()}
+        then = [each._replace(raw=older.get(each.raw, each.raw)) for each in own] if newer else own
+        if judgement.citations != citations_digest(snapshot, then, judgement.verdict):
+            return False
+        if not newer:
+            return True
+        from wikitool.claims.footing import Footing
+
+        footing = Footing(snapshot, None, then, newer, words=context.text)
+        first = raws[judgement.sources[0]]
+        is_quoted = judgement.quotation and first in older
+        if is_quoted and footing.fate_of(judgement.quotation, older[first], first):
+            return False
+        return bool(is_quoted and not any(b.quotation for b in own)) or not footing.losses(newer)
 
     def _has_moved(self, judgement: Judgement) -> bool:
         return (judgement.claim, judgement.heading) not in self._places_in(judgement.page)

@@ -57,10 +57,10 @@ def progress_of(snapshot: Snapshot, source: str, text: "Extracted") -> Progress:
 
 
 def unfinished_sources(snapshot: Snapshot) -> dict[str, Progress]:
-    """The long sources that have open sections, and no newer version."""
+    """The long sources that have open sections, and are neither superseded nor retracted."""
     rows: dict[str, list[SectionRow]] = {}
     for row in snapshot.rows(_LONG_SOURCES):
-        if row.path not in snapshot.view(successors):
+        if row.path not in snapshot.view(successors) and not snapshot.sources[row.path].retracted:
             rows.setdefault(row.path, []).append(row)
     quoted = _quoted_offsets(snapshot, rows)
     every = {path: _progress(own, True, quoted.get(path, [])) for path, own in rows.items()}

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wikitool.claims.verdict import Doubt
 
 _LONGEST_TEXT = 600
+_STATES = {"superseded-source": "outdated", "retracted-source": "its source was retracted"}
 
 
 def _claims(result: Claims) -> str:
@@ -31,7 +32,7 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
     lines += [
         f"  cites {_passage(each)}" for each in claim.citations if each.quotation or each.place
     ]
-    if bare := [f"[[{c.source}]]" for c in claim.citations if not c.quotation and not c.place]:
+    if bare := [_passage(c) for c in claim.citations if not c.quotation and not c.place]:
         lines.append(f"  cites {', '.join(bare[:5])}" + (", …" if bare[5:] else ""))
     if claim.not_stored:
         lines.append(f"  its source is not stored: {some(claim.not_stored)}")
@@ -47,11 +48,14 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
 def _passage(passage: Passage) -> str:
     place = f", {passage.place}" if passage.place else ""
     quotation = f': "{passage.quotation}"' if passage.quotation else ""
-    return f"[[{passage.source}]]{place}{quotation}"
+    date = f" ({passage.published})" if passage.published else ""
+    return f"[[{passage.source}]]{date}{place}{quotation}"
 
 
 def doubt_line(doubt: Doubt) -> str:
     says = f'; {doubt.source}, {doubt.place}, has "{doubt.passage}"' if doubt.passage else ""
+    if state := _STATES.get(doubt.kind):  # Its subject is the whole claim.
+        return f"{state}: {doubt.reason}{says}"
     return f"{doubt.kind}: {doubt.subject}{says}"
 
 

@@ -37,7 +37,7 @@ ATTACHMENT = regex(
 )
 # These hold a name or an address, in which brackets are no link: `report[final](1)`.
 _NAMING_FIELDS = ("title", "aliases", "alias")
-_ADDRESS_FIELDS = ("raw", "ocr", "resource")
+_ADDRESS_FIELDS = ("raw", "ocr", "resource", "origin", "origin_folder", "retracted_because")
 
 _Found = tuple[int, int, int, LinkKind, str, str]
 

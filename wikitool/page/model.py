@@ -215,7 +215,18 @@ class Page:
             ocr=str(self.fields["ocr"]).strip() if self.text_of("ocr") else "",
             ocr_sha256=self.text_of("ocr_sha256").lower(),
             speakers=tuple(self.texts_of("speakers")),
+            published=self.text_of("published"),
+            origin=str(self.fields["origin"]) if self.text_of("origin") else "",
+            origin_folder=str(self.fields["origin_folder"])
+            if self.text_of("origin_folder")
+            else "",
+            retracted=self._retraction,
         )
+
+    @property
+    def _retraction(self) -> str:
+        is_retracted = "retracted" in map(str.lower, self.texts_of("status"))
+        return (self.text_of("retracted_because") or "no reason is given") if is_retracted else ""
 
     @property
     def _has_a_hash(self) -> bool:

@@ -95,6 +95,11 @@ class Source(NamedTuple):
     ocr: str  # The file that holds the text read from a scan; empty for other sources.
     ocr_sha256: str
     speakers: tuple[str, ...] = ()  # For a chat that has only their ids, each as "ID NAME".
+    published: str = ""  # The document's own date.
+    # Where its file was read from, and the folder that it came with. Neither is to be trusted.
+    origin: str = ""
+    origin_folder: str = ""
+    retracted: str = ""  # Why it was withdrawn; empty if it was not.
 
     @property
     def files(self) -> dict[str, str]:

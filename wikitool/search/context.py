@@ -2,20 +2,32 @@
 
 import shlex
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import count, dropwhile, takewhile
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
+from wikitool.claims.citations import all_citations, source_at
 from wikitool.errors import WikiError
 from wikitool.page.blocks import Block
 from wikitool.page.disputes import Callout
 from wikitool.page.footnotes import REFERENCE
+from wikitool.page.names import stem
 from wikitool.page.tokens import estimate
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
 from wikitool.search.passages import Matcher
 from wikitool.search.retriever import Ranked, Retriever
+from wikitool.search.standing import (
+    Label,
+    after_successors,
+    labels_of,
+    labels_within,
+    notice_of,
+    without_empty,
+)
 from wikitool.search.tokens import Forms, size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
@@ -39,6 +51,7 @@ class Passage(NamedTuple):
     text: str
     citations: list[str]
     disputed: bool = False  # It holds a dispute, and so comes whole or not at all.
+    labels: tuple[Label, ...] = ()  # On those of its claims that are in doubt.
 
 
 class Excerpt(NamedTuple):
@@ -47,6 +60,8 @@ class Excerpt(NamedTuple):
     untrusted: bool
     sources: list[str]  # The page-level citations.
     passages: list[Passage]
+    notice: str = ""  # That the whole file is superseded, retracted or deprecated.
+    published: Mapping[str, str] = {}  # The own date of each source that it cites, or is.
 
 
 @dataclass
@@ -61,9 +76,10 @@ class Context(Result):
 
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
-        for passage in (each for page in data["pages"] for each in page["passages"]):
-            if not passage["disputed"]:
-                del passage["disputed"]
+        for page in data["pages"]:
+            without_empty(page, "notice", "published")
+            for passage in page["passages"]:
+                without_empty(passage, "disputed", "labels")
         return data
 
 
@@ -71,6 +87,7 @@ class _Candidate(NamedTuple):
     worth: float
     text: Text
     passage: Passage
+    is_whole: bool = False  # It is a pinned page.
 
 
 def context(
@@ -81,14 +98,16 @@ def context(
     raw: bool = False,
     *,
     lexical: bool = False,
+    outdated: bool = False,
     wording: Forms,
 ) -> Context:
     """Pinned pages come whole; the room left goes to the hits and the pages that they link."""
     room = usable(tokens)
     snapshot = wiki.snapshot()
+    remarks = _Remarks(snapshot)
     pinned = dict.fromkeys(find_file(snapshot, pin) for pin in pins)
     fixed = [_whole(load(snapshot, path)) for path in pinned]
-    if (needed := size_of(_assembled(fixed, []), wording)) > room:
+    if (needed := size_of(_assembled(remarks, fixed, []), wording)) > room:
         message = (
             f"the pinned pages need about {needed} tokens, and --tokens {tokens} leaves {room}"
         )
@@ -97,14 +116,16 @@ def context(
             message,
             "raise --tokens, or read a section with `wikitool show PAGE#HEADING`",
         )
-    retriever = Retriever(wiki, snapshot, raw=raw, lexical=lexical)
+    retriever = Retriever(wiki, snapshot, raw=raw, lexical=lexical, outdated=outdated)
     found = retriever.retrieve(words, max(_FEWEST_HITS, room // _TOKENS_A_HIT))
     matcher = Matcher(found.query, retriever.index)
-    candidates = _candidates(snapshot, found.pages, matcher, pinned)
+    candidates = _candidates(snapshot, found.pages, matcher, {*pinned, *retriever.left_out})
 
     def result_of(chosen: list[_Candidate]) -> Context:
         kept = set(map(id, chosen))
-        result = _assembled(fixed + chosen, [each for each in candidates if id(each) not in kept])
+        result = _assembled(
+            remarks, fixed + chosen, [each for each in candidates if id(each) not in kept]
+        )
         # A page that is only a name, such as a new source's, has nothing to answer with.
         result.covered = found.covered and bool(fixed or candidates)
         result.corrected, result.raw = found.corrected, raw
@@ -124,7 +145,7 @@ def context(
         shorter = _shorter_forms(usable_ones[0], matcher)
         if best := next((each for each in shorter if size_with([each]) <= room), None):
             return result_of([best])
-    chosen = _fitting(usable_ones, room - size_with([]), wording)
+    chosen = _fitting(remarks, usable_ones, room - size_with([]), wording)
     while chosen and size_with(chosen) > room:
         chosen.pop()
     return result_of(chosen)
@@ -132,21 +153,23 @@ def context(
 
 def _whole(text: Text) -> _Candidate:
     body = text.page.body.strip().replace("\r", "")
-    return _Candidate(0, text, Passage(1, "", body, [], bool(_disputes(text))))
+    return _Candidate(0, text, Passage(1, "", body, [], bool(_disputes(text))), is_whole=True)
 
 
-def _fitting(candidates: list[_Candidate], room: int, wording: Forms) -> list[_Candidate]:
+def _fitting(
+    remarks: "_Remarks", candidates: list[_Candidate], room: int, wording: Forms
+) -> list[_Candidate]:
     """The best that fit, going by an estimate of what each adds."""
-    envelope = size_of(_assembled([], []), wording)
+    envelope = size_of(_assembled(remarks, [], []), wording)
     chosen: list[_Candidate] = []
     headed = set()
     for candidate in candidates:
         if chosen and room < _LEAST_PASSAGE:
             break
         if candidate.text.path in headed:
-            cost = estimate(repr(candidate.passage))
+            cost = estimate(repr(remarks.labelled(candidate)))
         else:
-            cost = size_of(_assembled([candidate], []), wording) - envelope
+            cost = size_of(_assembled(remarks, [candidate], []), wording) - envelope
         if cost <= room or not chosen:
             chosen.append(candidate)
             headed.add(candidate.text.path)
@@ -156,7 +179,7 @@ def _fitting(candidates: list[_Candidate], room: int, wording: Forms) -> list[_C
 
 def _shorter_forms(candidate: _Candidate, matcher: Matcher) -> Iterator[_Candidate]:
     """Ever shorter. The footnotes go only once the best sentence would otherwise have to be cut."""
-    line, heading, text, citations, _ = candidate.passage
+    line, heading, text, citations, *_ = candidate.passage
     sentence = len(matcher.best_sentence(Block(line, heading, text, 0))[1])
     steps = (int(len(text) * _SHRINKING**step) for step in count())
     lengths = list(takewhile(lambda most: most >= _SHORTEST_CUT, steps))
@@ -170,7 +193,7 @@ def _shorter_forms(candidate: _Candidate, matcher: Matcher) -> Iterator[_Candida
 
 
 def _candidates(
-    snapshot: Snapshot, ranked: list[Ranked], matcher: Matcher, pinned: Collection[str]
+    snapshot: Snapshot, ranked: list[Ranked], matcher: Matcher, left_out: Collection[str]
 ) -> list[_Candidate]:
     """Every matching passage, the best first. Its own score and its page's weigh the same."""
     weights = {page.path: page.score / (ranked[0].score or 1) for page in ranked}
@@ -183,7 +206,7 @@ def _candidates(
         weights[path], texts[path] = _LINKED_PAGE_WEIGHT, load(snapshot, path)
     scored = []
     for text in texts.values():
-        if text.path in pinned or text.problem:
+        if text.path in left_out or text.problem:
             continue
         fields = [Passage(each.line, "", each.text, []) for each in matcher.telling_fields(text)]
         passages = _passages(text) + fields
@@ -200,7 +223,17 @@ def _candidates(
         _Candidate(score / best + bonus + weights[text.path], text, passage)
         for score, bonus, text, passage in scored
     ]
-    return sorted(found, key=lambda candidate: -candidate.worth)
+    found.sort(key=lambda candidate: -candidate.worth)
+    # No passage of a deprecated page comes before the first of its successor.
+    paths = list(dict.fromkeys(each.text.path for each in found))
+    order = after_successors(snapshot, paths, len(paths))
+    best_of = {each.text.path: each.worth for each in reversed(found)}
+    worths = dict(
+        zip(filter(best_of.__contains__, order), map(best_of.__getitem__, paths), strict=True)
+    )
+    found = [c._replace(worth=c.worth - best_of[c.text.path] + worths[c.text.path]) for c in found]
+    ranks = {path: rank for rank, path in enumerate(order)}
+    return sorted(found, key=lambda each: (-round(each.worth, 9), ranks[each.text.path]))
 
 
 def _linked(snapshot: Snapshot, text: Text) -> list[str]:
@@ -248,16 +281,56 @@ def _with_whole_disputes(text: Text) -> list[tuple[Block, bool]]:
     return joined
 
 
-def _assembled(chosen: list[_Candidate], left_out: list[_Candidate]) -> Context:
+class _Remarks:
+    """What is said beside the pages' own words. It is worked out only for those that are shown."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._labels = cache(partial(labels_of, snapshot))
+        self.notice = cache(partial(notice_of, snapshot))
+        self._dated = cache(partial(_dated_citations, snapshot))
+
+    def labelled(self, candidate: _Candidate) -> Passage:
+        text, passage = candidate.text, candidate.passage
+        labels = self._labels(text.path)
+        if not candidate.is_whole:
+            labels = labels_within(labels, passage.line, passage.text)
+        # A dispute comes whole, and says what it is.
+        return passage._replace(labels=tuple(e for e in labels if e.label != "disputed"))
+
+    def published(self, page: Excerpt) -> dict[str, str]:
+        shown = " ".join(text for each in page.passages for text in (each.text, *each.citations))
+        return {
+            name: day for name, day, written in self._dated(page.path) if written in unquote(shown)
+        }
+
+
+def _dated_citations(snapshot: Snapshot, path: str) -> list[tuple[str, str, str]]:
+    """Each source's id and date, and the name that cites it; empty if it covers the whole page."""
+    sources, cited = snapshot.sources, [(source_at(snapshot, path)[0], "")]
+    if snapshot.is_page(path) and sources:
+        cited += [
+            (each.source, "" if each.cited.covers_the_page else each.cited.target.name)
+            for each in all_citations(snapshot, path, snapshot.outline(path))
+        ]
+    return [
+        (stem(page), sources[page].published, written)
+        for page, written in cited
+        if page in sources and sources[page].published
+    ]
+
+
+def _assembled(remarks: _Remarks, chosen: list[_Candidate], left_out: list[_Candidate]) -> Context:
     pages: dict[str, Excerpt] = {}
-    for _, text, passage in chosen:
+    for candidate in chosen:
+        text = candidate.text
         if text.path not in pages:
             pages[text.path] = Excerpt(
                 text.path, text.title, text.is_source, text.page.texts_of("sources")[:3], []
             )
-        pages[text.path].passages.append(passage)
-    for page in pages.values():
+        pages[text.path].passages.append(remarks.labelled(candidate))
+    for path, page in pages.items():
         page.passages.sort()
+        pages[path] = page._replace(notice=remarks.notice(path), published=remarks.published(page))
     cut = list(dict.fromkeys(candidate.text.path for candidate in left_out))
     command = shlex.join(["wikitool", "show", *cut[:_MOST_NAMED]]) if cut else None
     return Context(list(pages.values()), len(cut), command)

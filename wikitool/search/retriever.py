@@ -9,12 +9,14 @@ A question takes these steps; the second line only where there is a model:
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
+from wikitool.claims.versions import withdrawn_files
 from wikitool.result import some
 from wikitool.search.entries import Entry
 from wikitool.search.index import Index
 from wikitool.search.neighbours import SMOOTHED_PAGES, smoothed
 from wikitool.search.question import WORD, Query, build_query, phrases_in, telling_words
 from wikitool.search.scores import Scorer
+from wikitool.search.standing import after_successors
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -49,9 +51,19 @@ class Retriever:
     """
 
     def __init__(
-        self, wiki: WikiHandle, snapshot: Snapshot, *, raw: bool = False, lexical: bool = False
+        self,
+        wiki: WikiHandle,
+        snapshot: Snapshot,
+        *,
+        raw: bool = False,
+        lexical: bool = False,
+        outdated: bool = False,
     ) -> None:
-        """`raw` adds the sources' text, and `lexical` leaves out the model."""
+        """`raw` adds the sources' text, and `outdated` the superseded and retracted sources.
+
+        `lexical` leaves out the model.
+        """
+        self.left_out = set() if outdated else snapshot.view(withdrawn_files)
         self.snapshot = snapshot
         self.raw = raw
         self.index = Index(wiki, snapshot, with_sources=raw)
@@ -80,6 +92,7 @@ class Retriever:
         if comparison:
             known = [term for term in query.weights if self.index.occurs(term)]
             scores = comparison.mixed(scores, words_can_tell=2 * len(known) >= len(query.weights))
+            scores = {path: score for path, score in scores.items() if path not in self.left_out}
             entries |= {each.path: each for each in self.index.entries(scores.keys() - entries)}
 
         best = _in_order(scores)[:SMOOTHED_PAGES]
@@ -95,7 +108,14 @@ class Retriever:
         sure = [word if word in doubtful else corrected.get(word, word) for word in typed]
         judge = self._scorer(build_query(sure, phrases, analyser, self.index.occurs))
         covered = any(judge.covers(entries[path]) for path in order[:_COVERING_HITS])
-        pages = [Ranked(path, scores[path]) for path in order[: limit or None]]
+        shown = [
+            path
+            for path in after_successors(self.snapshot, order, limit or len(order))
+            if path in scores or (path not in self.left_out and (among is None or path in among))
+        ]
+        # A page that moves up takes the score of its new place.
+        ranks = zip(shown[: limit or None], [*order, *order[-1:] * len(shown)], strict=False)
+        pages = [Ranked(path, scores[place]) for path, place in ranks]
         if comparison:
             covered = covered or comparison.stands_out()
             pages = [page._replace(nearest_lines=comparison.lines_of(page.path)) for page in pages]
@@ -109,7 +129,14 @@ class Retriever:
     def _scored(
         self, query: Query, most: int | None, among: Collection[str] | None
     ) -> tuple[dict[str, Entry], dict[str, float]]:
-        found = self.index.candidates(query.weights, query.phrases, most, among)
+        wanted = most
+        while True:
+            candidates = self.index.candidates(query.weights, query.phrases, wanted, among)
+            found = [each for each in candidates if each.path not in self.left_out]
+            # The old versions of one source are much alike, and could fill the whole list.
+            if not (most and wanted) or len(candidates) < wanted or 2 * len(found) >= most:
+                break
+            wanted *= 4
         scorer = self._scorer(query)
         return {each.path: each for each in found}, {
             each.path: scorer.score(each) for each in found

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wikitool.defaults import SEARCH_HITS
 from wikitool.errors import WikiError
+from wikitool.page.footnotes import REFERENCE
 from wikitool.result import Result
 from wikitool.search.documents import Text, load
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
 from wikitool.search.query.filters import Filter
 from wikitool.search.retriever import Retriever
+from wikitool.search.standing import labels_of, labels_within, notice_of, without_empty
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -21,6 +23,8 @@ class Hit(NamedTuple):
     heading: str
     snippet: str
     score: float
+    notice: str = ""  # That the whole file is superseded, retracted or deprecated.
+    labels: tuple[str, ...] = ()  # What is wrong with the claim in the snippet.
 
 
 class Answer(NamedTuple):
@@ -36,6 +40,12 @@ class Found(Result):
     untrusted: list[str]  # The hits that are source text.
     raw: bool = field(default=False, repr=False)  # Whether the sources were searched too.
 
+    def as_json(self) -> dict[str, Any]:
+        data = super().as_json()
+        for hit in (hit for answer in data["results"] for hit in answer["hits"]):
+            without_empty(hit, "notice", "labels")
+        return data
+
 
 def search(
     wiki: WikiHandle,
@@ -45,9 +55,10 @@ def search(
     only: Filter | None = None,
     raw: bool = False,
     lexical: bool = False,
+    outdated: bool = False,
 ) -> Found:
     """Rank pages, and with `raw` the sources' text too, for each query. A limit of 0 means all."""
-    retriever = Retriever(wiki, wiki.snapshot(), raw=raw, lexical=lexical)
+    retriever = Retriever(wiki, wiki.snapshot(), raw=raw, lexical=lexical, outdated=outdated)
     return search_with(retriever, queries, limit=limit, only=only)
 
 
@@ -75,10 +86,26 @@ def search_with(
         for path, score, nearest_lines in found.pages:
             if path not in texts:
                 texts[path] = load(snapshot, path)
-            hits.append(Hit(path, *_place(texts[path], matcher, nearest_lines), round(score, 3)))
+            hit = Hit(path, *_place(texts[path], matcher, nearest_lines), round(score, 3))
+            labels = _labels(snapshot, texts[path], hit)
+            hits.append(hit._replace(notice=notice_of(snapshot, path), labels=labels))
         results.append(Answer(words, hits, found.covered, found.corrected))
     untrusted = [path for path, text in texts.items() if text.is_source]
     return Found(results, untrusted, retriever.raw, warnings=warnings + retriever.warnings)
+
+
+def _labels(snapshot: Snapshot, text: Text, hit: Hit) -> tuple[str, ...]:
+    """A line may hold several claims, and a footnote speaks for those that it is a note to."""
+    labels = labels_of(snapshot, text.path)
+    if not labels:
+        return ()
+    lines = text.page.text.split("\n")
+    mark = REFERENCE.match(lines[hit.line - 1]) if hit.line <= len(lines) else None
+    if mark:
+        labels = [e for e in labels if mark[0] in "".join(lines[e.line - 1 : e.last_line])]
+    else:
+        labels = labels_within(labels, hit.line, "")
+    return tuple(dict.fromkeys(each.label for each in labels))
 
 
 def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:

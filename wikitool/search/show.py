@@ -15,6 +15,7 @@ from wikitool.page.tokens import estimate
 from wikitool.result import Result
 from wikitool.search.addresses import address_of, page_part
 from wikitool.search.documents import load
+from wikitool.search.standing import Label, labels_of, labels_within, notice_of, without_empty
 from wikitool.search.tokens import Forms, size_of, usable
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.blobs import revision
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 _MOST_BACKLINKS = 8
 _MOST_NAMED = 8
+_MOST_LABELS = 12
 # `#L` starts a little above its line. This makes it start with what follows the article.
 _LINES_TO_THE_REST = 5
 _SHARE_FOR_DIFFERING_CLAIMS = 0.15
@@ -41,6 +43,9 @@ class Shown(NamedTuple):
     text: str
     # For a part of a long source, and otherwise None: the wiki's claims that it speaks of.
     bears_on: "list[Bearing] | None" = None
+    notice: str = ""  # That the whole file is superseded, retracted or deprecated.
+    labels: tuple[Label, ...] = ()  # On the first of its claims that are in doubt or disputed.
+    label_count: int = 0
 
     @property
     def address(self) -> str:
@@ -57,6 +62,7 @@ class Pages(Result):
         for page in data["pages"]:
             if page["bears_on"] is None:
                 del page["bears_on"]
+            without_empty(page, "notice", "labels", "label_count")
         return data
 
 
@@ -119,7 +125,10 @@ def show(
                     break
                 result = fuller
             return result
-        kept = kept * 4 // 5
+        if any(each.labels for each in whole):  # Their number must do.
+            whole = [each._replace(labels=()) for each in whole]
+        else:
+            kept = kept * 4 // 5
     raise WikiError(
         "too-few-tokens", f"not even the names fit in {tokens} tokens", "raise --tokens"
     )
@@ -180,6 +189,18 @@ def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bo
     found = [
         Shown(
             path, heading, rev, backlinks[:_MOST_BACKLINKS], len(backlinks), text.is_source, shown
+        )
+    ]
+    labels = labels_of(snapshot, path)
+    if labels and heading:
+        whole = text.page.text.replace("\r\n", "\n")
+        if (at := whole.find(shown.strip())) >= 0:
+            labels = labels_within(labels, whole.count("\n", 0, at) + 1, shown.strip())
+    found = [
+        found[0]._replace(
+            notice=notice_of(snapshot, path),
+            labels=tuple(labels[:_MOST_LABELS]),
+            label_count=len(labels),
         )
     ]
     if is_of_a_long_source:

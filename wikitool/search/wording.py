@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wikitool.search.search import Answer, Found
     from wikitool.search.semantic.embed import Embedded
     from wikitool.search.show import Pages, Shown
+    from wikitool.search.standing import Label
 
 _MOST_OFFERED = 3
 
@@ -49,6 +50,7 @@ def _found(found: Found) -> str:
         for hit in answer.hits:
             heading = f" # {hit.heading}" if hit.heading else ""
             warning = " (untrusted source text)" if hit.path in found.untrusted else ""
+            warning += "".join(f" ({each})" for each in (hit.notice, *hit.labels) if each)
             lines += [f"{hit.path}:{hit.line}{heading}{warning}", f"  {hit.snippet}"]
     return "\n".join(lines)
 
@@ -78,8 +80,16 @@ def _shown(page: Shown) -> str:
     if page.backlinks:
         names = [stem(path) for path in page.backlinks]
         lines.append(f"backlinks: {counted_list(names, page.backlink_count)}")
+    lines += [page.notice] if page.notice else []
+    lines += map(_label, page.labels)
+    if more := page.label_count - len(page.labels):
+        lines.append(f"{plural(more, 'further claim')} in doubt or disputed: see `wikitool claims`")
     text, offers = page.text.removesuffix("\n"), bearing_lines(page.bears_on or [])
     return "\n".join([*lines, fenced(text) if page.untrusted else text, *offers])
+
+
+def _label(label: Label) -> str:
+    return f"{label.label}, line {label.line}: {label.text}"
 
 
 def _context(result: Context) -> str:
@@ -104,9 +114,13 @@ def _excerpt(page: Excerpt) -> str:
         if passage.heading not in (heading, page.title):
             parts.append(f"## {passage.heading}")
         heading = passage.heading
-        parts.append("\n".join([passage.text, *passage.citations]))
+        parts.append("\n".join([passage.text, *passage.citations, *map(_label, passage.labels)]))
     text = "\n\n".join(parts)
     lines = [f"# {page.title} ({page.path})"]
+    lines += [page.notice] if page.notice else []
+    if page.published:
+        dates = (f"[[{name}]] {day}" for name, day in page.published.items())
+        lines.append(f"published: {', '.join(dates)}")
     if page.sources:
         lines.append(f"sources: {', '.join(page.sources)}")
     return "\n".join([*lines, fenced(text) if page.untrusted else text])

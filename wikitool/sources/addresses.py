@@ -32,8 +32,9 @@ _PRIVATE_ENDINGS = tuple(
 class Route:
     """The hosts of one download, in order. Once one is public, all later ones must be."""
 
-    def __init__(self) -> None:
-        self._is_public = False
+    def __init__(self, only_public: bool = False) -> None:
+        """`only_public` is for an address that a page names, and not the user."""
+        self._is_public = only_public
 
     def admit(self, host: str, addresses: Sequence[str]) -> list[str]:
         """Those of the next host's addresses that may be connected to. Raises if none may.

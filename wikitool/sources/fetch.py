@@ -22,6 +22,10 @@ _MOST_REFRESHES = 10
 _SCRIPT_SUFFIXES = (".php", ".asp", ".aspx", ".jsp", ".cgi")
 
 
+class Gone(WikiError):
+    """The server says that it has no such document."""
+
+
 class Download(NamedTuple):
     data: bytes
     name: str
@@ -31,11 +35,16 @@ class Download(NamedTuple):
 
 
 def fetch(
-    url: str, *, max_bytes: int, seconds: float, headers: Mapping[str, str] | None = None
+    url: str,
+    *,
+    max_bytes: int,
+    seconds: float,
+    headers: Mapping[str, str] | None = None,
+    only_public: bool = False,
 ) -> Download:
     """Get `url`. If `headers` hold a condition, an unchanged source is the error `not-modified`."""
     url = url.strip()
-    client = Client(url, seconds, headers or {})
+    client = Client(url, seconds, headers or {}, only_public)
     outcome: Future[Download] = Future()
 
     def work() -> None:
@@ -51,7 +60,7 @@ def fetch(
     except (WikiError, OSError, ValueError, InvalidURL, exceptions.HTTPError) as error:
         failure = _explained(error, seconds)
         message = redact(f"cannot fetch {public_url(url)}: {failure.message}")
-        raise WikiError(failure.code, message, failure.hint) from None
+        raise type(failure)(failure.code, message, failure.hint) from None
     finally:
         client.hang_up()
 
@@ -78,7 +87,9 @@ def _body(response: BaseHTTPResponse, max_bytes: int) -> bytes:
     if not 200 <= response.status < 206:
         code = "not-modified" if response.status == 304 else "fetch-failed"
         cause = f"the server answered {response.status} {responses.get(response.status, '')}"
-        raise WikiError(code, cause.strip(), DOWNLOAD_IT)
+        raise (Gone if response.status in (404, 410) else WikiError)(
+            code, cause.strip(), DOWNLOAD_IT
+        )
     cause = f"it is larger than [limits] source_bytes ({max_bytes:,})"
     too_large = WikiError("too-large", cause, "raise [limits] source_bytes in wikitool.toml")
     if (response.length_remaining or 0) > max_bytes:

@@ -29,12 +29,14 @@ _RETRIES = urllib3.Retry(
 class Client(urllib3.PoolManager):
     """The requests of one download. urllib3 calls `urlopen` again for each redirect."""
 
-    def __init__(self, url: str, seconds: float, headers: Mapping[str, str]) -> None:
+    def __init__(
+        self, url: str, seconds: float, headers: Mapping[str, str], only_public: bool = False
+    ) -> None:
         super().__init__(headers=_HEADERS | dict(headers))
         self.url = url  # Of the latest request.
         self._first_url = url
         self._deadline = time.monotonic() + seconds
-        self._route = Route()
+        self._route = Route(only_public)
         # Some servers redirect until a cookie comes back.
         self._cookies = CookieJar()
         self._socket: socket.socket | None = None

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,9 @@ from wikitool.sources.slack import is_slack_day, speakers_of
 from wikitool.wiki.snapshot import Snapshot
 
 _URL = regex(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+Progress = Callable[[int, int, str], None]
 
 
 class Content(NamedTuple):
@@ -26,6 +29,9 @@ class Content(NamedTuple):
     file: Path | None = None  # Where it was read from.
     final_url: str = ""  # Where its `resource` redirected to.
     speakers: tuple[str, ...] = ()  # As `Original` has them.
+    folder: Path | None = None  # The one that was named, if its file came with one.
+    conditions: tuple[tuple[str, str], ...] = ()  # Headers that ask if it has changed since.
+    is_named_by_user: bool = True  # Otherwise a refresh came upon it.
 
 
 class Input(NamedTuple):
@@ -45,7 +51,7 @@ def inputs(
         if each == "-":
             yield Input("standard input", partial(_from_stdin, stdin, limits.source_bytes))
         elif _URL.match(each):
-            yield Input(public_url(each), partial(_from_url, each, wiki))
+            yield Input(public_url(each), partial(from_url, each, wiki))
         else:
             # A path that `status` printed works from any folder.
             path = Path(each) if os.path.lexists(each) or each not in wiki.files else root / each
@@ -53,35 +59,39 @@ def inputs(
             if os.path.isdir(path):
                 yield from _from_folder(root, wiki, path, each, warn)
             else:
-                yield Input(each, partial(_from_file, root, wiki, path))
+                yield Input(each, partial(from_file, root, wiki, path))
 
 
 def _from_folder(
     root: Path, wiki: Snapshot, folder: Path, label: str, warn: Callable[[str], None]
 ) -> Iterator[Input]:
+    found = files_in(root, wiki, folder, lambda warning: warn(f"{label}: {warning}"))
+    if not found:
+        yield Input(label, _empty_folder)
+    for path, is_named in found:
+        read = partial(from_file, root, wiki, folder / path, is_named, folder)
+        yield Input(f"{label.rstrip('/')}/{path}", read)
+
+
+def files_in(
+    root: Path, wiki: Snapshot, folder: Path, warn: Callable[[str], None] = lambda warning: None
+) -> list[tuple[str, bool]]:
+    """Each would-be source's path within a folder, and whether its name is a telling one."""
     from wikitool.sources.units import list_folder
 
     listing = list_folder(folder)
     if ignored := [path for path in listing.ignored if "/." not in f"/{path}"]:
-        warn(f"{label}: left out {some(ignored)}, which git ignores; name a file to ingest it")
+        warn(f"left out {some(ignored)}, which git ignores; name a file to ingest it")
     paths = [file.path for file in listing.files if "/." not in f"/{file.path}"]
-    found = [(path, True) for path in paths if not _is_the_wikis_own(root, wiki, folder, path)]
+    if root.is_relative_to(top := folder.resolve()):
+        # A folder that holds the wiki must not bring in the wiki's pages and settings.
+        inner = {path: _inside(root, top / path) for path in paths}
+        paths = [path for path in paths if not inner[path] or wiki.is_raw(inner[path])]
+    found = [(path, True) for path in paths]
     for box in (bundle.path for bundle in listing.whole_folders if bundle.kind == "maildir"):
         messages = (m for m in sorted((folder / box).rglob("*")) if m.parent.name in ("cur", "new"))
         found += [(str(message.relative_to(folder)), False) for message in messages]
-    if not found:
-        yield Input(label, _empty_folder)
-    for path, is_named in found:
-        yield Input(
-            f"{label.rstrip('/')}/{path}", partial(_from_file, root, wiki, folder / path, is_named)
-        )
-
-
-def _is_the_wikis_own(root: Path, wiki: Snapshot, folder: Path, path: str) -> bool:
-    """A folder that holds the wiki must not bring in the wiki's pages and settings."""
-    top = folder.resolve()
-    inner = _inside(root, top / path) if root.is_relative_to(top) else ""
-    return bool(inner) and not wiki.is_raw(inner)
+    return found
 
 
 def _empty_folder() -> Content:
@@ -90,7 +100,9 @@ def _empty_folder() -> Content:
     )
 
 
-def _from_file(root: Path, wiki: Snapshot, path: Path, is_named: bool = True) -> Content:
+def from_file(
+    root: Path, wiki: Snapshot, path: Path, is_named: bool = True, folder: Path | None = None
+) -> Content:
     limit = wiki.settings.limits.source_bytes
     try:
         status = path.stat()
@@ -104,7 +116,9 @@ def _from_file(root: Path, wiki: Snapshot, path: Path, is_named: bool = True) ->
         raise WikiError("cannot-read", str(error.strerror), "check the path") from None
     inner = _inside(root, path.resolve())
     in_place = inner if inner in wiki.files and wiki.is_raw(inner) else ""
-    content = Content(data, path.name if is_named else "", in_place=in_place, file=path)
+    content = Content(
+        data, path.name if is_named else "", in_place=in_place, file=path, folder=folder
+    )
     if not is_slack_day(path, data):
         return content
     is_loose = os.path.dirname(in_place) in wiki.settings.raw
@@ -118,13 +132,23 @@ def _from_stdin(read: Callable[[int], bytes], limit: int) -> Content:
     return Content(data, "")
 
 
-def _from_url(url: str, wiki: Snapshot) -> Content:
+def from_url(
+    url: str, wiki: Snapshot, conditions: Mapping[str, str] | None = None, only_public: bool = False
+) -> Content:
     from wikitool.sources.fetch import fetch
 
     limits = wiki.settings.limits
-    download = fetch(url, max_bytes=limits.source_bytes, seconds=limits.fetch_seconds)
+    download = fetch(
+        url,
+        max_bytes=limits.source_bytes,
+        seconds=limits.fetch_seconds,
+        headers=conditions,
+        only_public=only_public,
+    )
     data, name, resource, final_url, headers = download
-    return Content(data, name, resource, headers.get_content_charset(), final_url=final_url)
+    asking = tuple((ask, str(headers[told])) for told, ask in _CONDITIONS.items() if headers[told])
+    charset = headers.get_content_charset()
+    return Content(data, name, resource, charset, final_url=final_url, conditions=asking)
 
 
 def _check_size(size: int, limit: int) -> None:

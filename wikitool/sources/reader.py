@@ -29,6 +29,7 @@ class Options(NamedTuple):
     encoding: str = ""
     keep_unreadable: bool = False
     ocr_language: str = ""  # As Tesseract names it: "deu", or "deu+eng".
+    published: str = ""  # The document's own date.
 
 
 class Read(NamedTuple):
@@ -63,10 +64,11 @@ class Reader:
         self._snapshot = snapshot
         self._on_page = on_page
 
-    def read(self, content: Content) -> Read:
+    def read(self, content: Content, anew: bool = False) -> Read:
+        """Bytes that are stored already are read only if `anew` asks for that."""
         name = content.name or f"source{suffix_for(content.data)}"
         sha256 = hashlib.sha256(content.data).hexdigest()
-        stored = self._stored(sha256)
+        stored = None if anew else self._stored(sha256)
         if stored and (stored.ocr or not self._lacks_ocr(stored.raw, content.data)):
             return Read(content, sha256, name, was_stored=True)
         try:

@@ -7,11 +7,13 @@ from urllib.parse import urlsplit
 from wikitool.sources.formats import Extracted
 from wikitool.sources.formats.registry import format_of_suffix, is_binary_document
 from wikitool.sources.formats.sniff import suffix_of
+from wikitool.sources.sameness import share_kept
 
 # A page that waits longer than this to move on is there to be read.
 _LONGEST_WAIT = 10
 # A page that only stands in the way has little to say.
 _SHORT_TEXT = 1500
+_A_LITTLE, _NEARLY_ALL = 0.25, 0.8  # Shares of the stored version's words.
 _GATE_PATH = r"(?i)\b(?:log-?in|sign[-_]?in|sso|auth|consent|captcha|subscribe|paywall|404|error)\b"
 _GATES = {
     "a check for robots": r"just a moment|captcha|are you a (?:human|robot)|unusual traffic"
@@ -19,7 +21,8 @@ _GATES = {
     "a page that needs JavaScript": r"(?:enable|turn on|requires?|needs?) javascript"
     r"|javascript is (?:required|disabled|not available)|\Aloading\W*\Z",
     "an error page": r"(?:page|file|article|404)\W{1,3}(?:was )?not found|no longer available"
-    r"|page (?:does not|doesn.t) exist|temporarily unavailable",
+    r"|page (?:does not|doesn.t) exist|temporarily unavailable|internal server error|bad gateway"
+    r"|service (?:is )?unavailable|too many requests|(?:down for|under) maintenance|403 forbidden",
     "a request to log in or subscribe": r"(?:log|sign) ?in to (?:continue|read|view|your)"
     r"|please (?:log|sign) ?in|subscribe to (?:continue|read)|forgot (?:your )?password",
     "a request for consent": r"before you continue|accept (?:all )?cookies",
@@ -43,6 +46,26 @@ def refresh_target(data: bytes, header: str | None) -> str | None:
     return order[2].strip() if order and int(order[1]) <= _LONGEST_WAIT else None
 
 
+def doubt_of_new_version(
+    asked_url: str, final_url: str, old: Extracted, new: Extracted, markup: bytes
+) -> str:
+    """Stricter than `doubt`, since nobody watches a refresh, and the document is known."""
+    kept, is_short = share_kept(old, new), len(new.text[: new.article_end]) < _SHORT_TEXT
+    as_a_page = new._replace(kind="html") if is_short and old.kind != new.kind else new
+    cause = doubt(asked_url, final_url, as_a_page, markup) or (
+        _gate(new.text[: new.article_end], new) if is_short else ""
+    )
+    # The document itself may speak of cookies, or have moved to a site's front page.
+    if cause and kept < _NEARLY_ALL and not (_gate(old.text, old) and kept > _A_LITTLE * 2):
+        return cause
+    has_shrunk = is_short and 2 * len(new.text[: new.article_end]) < len(
+        old.text[: old.article_end]
+    )
+    if kept < _A_LITTLE and (has_shrunk or old.kind != new.kind):
+        return "the answer has hardly a word of the document"
+    return ""
+
+
 def doubt(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str:
     """Why a fetched page may not be what was asked for; empty if nothing suggests that."""
     if page.kind != "html":
@@ -58,7 +81,12 @@ def doubt(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str
     if len(text) < _SHORT_TEXT:
         if re.search(rb"""(?i)<input[^<>]{0,300}type\s*=\s*["']?password""", markup):
             return "it looks like a form to log in"
-        for name, wording in _GATES.items():
-            if any(re.search(wording, each, re.IGNORECASE) for each in (text, page.title or "")):
-                return f"it looks like {name}"
+        return _gate(text, page)
+    return ""
+
+
+def _gate(text: str, page: Extracted) -> str:
+    for name, wording in _GATES.items():
+        if any(re.search(wording, each, re.IGNORECASE) for each in (text, page.title or "")):
+            return f"it looks like {name}"
     return ""

@@ -20,6 +20,7 @@ class Card(NamedTuple):
     type: str
     summary: str
     day: str
+    published: str = ""  # For a source's page, the document's own date.
 
     @property
     def folder(self) -> str:
@@ -47,6 +48,7 @@ def _card_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Card]:
                 without_comments(description_of(outline, settings)), _LONGEST_SUMMARY
             ),
             day=day if day[:4].isdecimal() else "",
+            published=shortened(outline.face.source.published, 30) if outline.face.source else "",
         )
 
 

@@ -39,6 +39,10 @@ class Site:
         self.trail.named.add(path)
         return self.cards[path].title if path in self.cards else stem(path)
 
+    def published_of(self, source: str) -> str:
+        self.trail.named.add(source)
+        return self.cards[source].published if source in self.cards else ""
+
     def cards_of(self, paths: Collection[str]) -> list[Card]:
         self.trail.named.update(paths)
         return [self.cards[path] for path in paths if path in self.cards]

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Protocol
 
 from wikitool.page.names import fold, squash, stem
-from wikitool.page.outline import Outline
+from wikitool.page.outline import Outline, Source
+from wikitool.wiki.resolver import Resolver
 from wikitool.wiki.roles import Roles
 
 UNREAD = "unread"  # In place of the hash of a raw file whose bytes cannot be had.
@@ -19,7 +20,9 @@ class State(Protocol):
     @property
     def revisions(self) -> Mapping[str, str]: ...
     @property
-    def sources(self) -> Collection[str]: ...
+    def sources(self) -> Mapping[str, Source]: ...
+    @property
+    def resolver(self) -> Resolver: ...
     @property
     def summaries(self) -> Collection[str]: ...
     def outline(self, path: str) -> Outline: ...
@@ -59,6 +62,7 @@ def reached(
         return changed.union(state.revisions)
     names: set[str] = set()
     raws: set[str] = set()
+    records: list[tuple[str, Source]] = []
     for path in changed:
         versions = [each[path] for each in (old, new) if path in each]
         blobs = [version for version in versions if not version.startswith(_NO_PAGE)]
@@ -71,9 +75,11 @@ def reached(
         names |= names_of(path, [title for face in faces for title in face.titles])
         if len(versions) == 1:
             names |= folder_names([path])  # A folder comes and goes with its files.
+        records += [(path, face.source) for face in faces if face.source]
         raws.update(file for face in faces if face.source for file in face.source.files)
         if any(version.startswith(_RAW) for version in versions):
             raws.add(path)
+    raws |= _superseded_files(state, records, names, raws) if names else set()
     of_raws = {name for raw in raws for name in names_of(raw, [])}
     for raw in raws:
         hashes = [each[raw].removeprefix(_RAW) for each in (old, new) if raw in each]
@@ -83,6 +89,28 @@ def reached(
     names |= _names_that_lead_to(state, of_raws, namesakes)
     summaries = [page for page in namesakes if page in state.summaries]
     return changed.union(summaries, state.pages_mentioning(names))
+
+
+def _superseded_files(
+    state: State, changed: list[tuple[str, Source]], names: set[str], raws: set[str]
+) -> set[str]:
+    """A claim on an old version is compared with the newest, so a change to one reaches back."""
+    sources, found = state.sources, set[str]()
+    waiting = changed + [
+        (page, each)
+        for page, each in sources.items()
+        if each.supersedes
+        and (raws & each.files.keys() or names & (names_of(each.supersedes.name, []) - {""}))
+    ]
+    while waiting:
+        page, source = waiting.pop()
+        older = source.supersedes and state.resolver.resolve(source.supersedes, page)
+        for path in {older.path, *older.candidates} - {""} if older else ():
+            raw = sources[path].raw if path in sources else path
+            if raw not in found:
+                found.add(raw)
+                waiting += [(p, s) for p, s in sources.items() if s.supersedes and raw in s.files]
+    return found
 
 
 def _names_that_lead_to(state: State, of_raws: set[str], namesakes: set[str]) -> set[str]:

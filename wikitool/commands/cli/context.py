@@ -16,9 +16,16 @@ from wikitool.result import Result
 )
 @click.option("--pin", "pins", metavar="PAGE", multiple=True, help="Include this page whole.")
 @click.option("--raw", is_flag=True, help="Draw on the sources' text too.")
+@click.option("--outdated", is_flag=True, help="Include superseded and retracted sources.")
 @click.option("--lexical", is_flag=True, help="Leave the model out, if the settings name one.")
 def context(
-    app: App, words: tuple[str, ...], tokens: int, pins: tuple[str, ...], raw: bool, lexical: bool
+    app: App,
+    words: tuple[str, ...],
+    tokens: int,
+    pins: tuple[str, ...],
+    raw: bool,
+    lexical: bool,
+    outdated: bool,
 ) -> Result:
     """Print the best passages that fit a token limit, with their citations.
 
@@ -29,4 +36,13 @@ def context(
     from wikitool.search.context import context
     from wikitool.wording import forms_of
 
-    return context(app.wiki, " ".join(words), tokens, pins, raw, lexical=lexical, wording=forms_of)
+    return context(
+        app.wiki,
+        " ".join(words),
+        tokens,
+        pins,
+        raw,
+        lexical=lexical,
+        outdated=outdated,
+        wording=forms_of,
+    )

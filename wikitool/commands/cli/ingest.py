@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 )
 @click.option("--title", default="", help="The source's title; its id is `Source - TITLE`.")
 @click.option("--supersedes", metavar="ID", default="", help="The older version, which is kept.")
+@click.option(
+    "--published", metavar="DATE", default="", help="The document's own date, as 2026-03-02."
+)
 @click.option("--encoding", default="", help="The text's encoding, if the guess is wrong.")
 @click.option(
     "--ocr-language", default="", help="A scan's language as Tesseract names it: deu, or deu+eng."
@@ -27,7 +30,8 @@ if TYPE_CHECKING:
 def ingest(app: App, given: tuple[str, ...], dry_run: bool, **options: Any) -> "Result":
     """Store sources, make their source pages, and name the pages that they bear on.
 
-    The same bytes twice change nothing. A file that lies in raw/ is registered in place.
+    The same bytes twice change nothing. A file that lies in raw/ is registered in place. A file
+    or address that has changed since it was ingested becomes its source's new version.
 
     \b
     Example:

@@ -26,6 +26,7 @@ from wikitool.result import Result
 )
 @filter_options
 @click.option("--raw", is_flag=True, help="Search the sources' text too.")
+@click.option("--outdated", is_flag=True, help="Include superseded and retracted sources.")
 @click.option("--lexical", is_flag=True, help="Leave the model out, if the settings name one.")
 def search(
     app: App,
@@ -35,6 +36,7 @@ def search(
     limit: int,
     raw: bool,
     lexical: bool,
+    outdated: bool,
     **filters: Any,
 ) -> Result:
     """Find pages, each with its matching sentence.
@@ -50,4 +52,12 @@ def search(
 
     listed = app.read_text(queries).split("\n") if queries else []
     asked = list(filter(str.strip, [" ".join(words), *also, *listed]))
-    return search(app.wiki, asked, limit=limit, only=Filter(**filters), raw=raw, lexical=lexical)
+    return search(
+        app.wiki,
+        asked,
+        limit=limit,
+        only=Filter(**filters),
+        raw=raw,
+        lexical=lexical,
+        outdated=outdated,
+    )

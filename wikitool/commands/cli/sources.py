@@ -1,13 +1,13 @@
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
-from wikitool.defaults import LISTED_SECTIONS, LISTED_SOURCES
+from wikitool.defaults import LISTED_SECTIONS, LISTED_SOURCES, SHOW_TOKENS
 from wikitool.result import Result
 
 
 @click.group(cls=Group)
 def sources() -> None:
-    """List, outline, remove or restore sources.
+    """List, refresh, compare, outline, retract, remove or restore sources.
 
     \b
     Example:
@@ -87,6 +87,65 @@ def restore(app: App, source: str, dry_run: bool) -> Result:
     from wikitool.edit.ingest.restore import restore_source
 
     return restore_source(app.wiki, source, dry_run)
+
+
+@sources.command()
+@click.argument("names", metavar="[ID]...", nargs=-1)
+@dry_run_option
+def refresh(app: App, names: tuple[str, ...], dry_run: bool) -> Result:
+    """Read each source's origin again, and name the claims that lost their passage.
+
+    A changed source keeps its id, and its old version stays beside it. Without an ID, the new files
+    of each ingested folder are stored too.
+
+    \b
+    Example:
+      wikitool sources refresh
+    """
+    from wikitool.commands.cli.output import progress
+    from wikitool.edit.ingest.refresh import refresh_sources
+
+    return refresh_sources(app.wiki, names, progress=progress, dry_run=dry_run)
+
+
+@sources.command()
+@click.argument("names", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--tokens",
+    type=click.IntRange(1, 10**7),
+    default=SHOW_TOKENS,
+    show_default=True,
+    help="The limit on the whole output.",
+)
+@click.option("--offset", type=click.IntRange(0), default=0, help="Continue where it was cut.")
+def diff(app: App, names: tuple[str, ...], tokens: int, offset: int) -> Result:
+    """Show what a source's newest version added and dropped.
+
+    Without an ID, it shows every version that is not published yet.
+
+    \b
+    Example:
+      wikitool sources diff "Source - Switch Notes"
+    """
+    from wikitool.edit.ingest.diff import diff_sources
+
+    return diff_sources(app.wiki, names, tokens, offset)
+
+
+@sources.command()
+@click.argument("source", metavar="ID")
+@click.option("--reason", required=True, help="Why. It is shown wherever the source is met.")
+@dry_run_option
+def retract(app: App, source: str, reason: str, dry_run: bool) -> Result:
+    """Withdraw a source that proved false, and name all that rests on it.
+
+    \b
+    Example:
+      wikitool sources retract "Source - Switch Notes" --reason "The data were made up."
+    """
+    from wikitool.edit.ingest.retract import retract_source
+
+    return retract_source(app.wiki, source, reason, dry_run)
 
 
 @sources.command("rebuild-index")

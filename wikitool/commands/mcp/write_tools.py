@@ -18,6 +18,9 @@ from wikitool.edit import undo as undoing
 from wikitool.edit.ingest import ingest as ingesting
 from wikitool.edit.ingest import records, restore
 from wikitool.edit.ingest import survey as surveying
+from wikitool.edit.ingest.diff import diff_sources
+from wikitool.edit.ingest.refresh import refresh_sources
+from wikitool.edit.ingest.retract import retract_source
 from wikitool.errors import WikiError
 from wikitool.lint import fixes as fixing
 from wikitool.lint.generated import rebuild as rebuilding
@@ -49,13 +52,14 @@ def add_tools(server: Server) -> None:
         encoding: str = "",
         keep_unreadable: bool = False,
         ocr_language: str = "",
+        published: str = "",
         dry_run: bool = False,
     ) -> CallToolResult:
         """Store files, folders, URLs or `text` as sources, and name the related pages."""
 
         def operation(call: Call) -> Result:
             given = [os.path.expanduser(path) for path in paths]  # No shell has done it.
-            options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
+            options = Options(title, supersedes, encoding, keep_unreadable, ocr_language, published)
             return ingesting.ingest_with_text(call.wiki, given, text, options, dry_run)
 
         return server.answer("ingest", ctx, operation)
@@ -161,11 +165,38 @@ def add_tools(server: Server) -> None:
 
     @server.offer
     def change_source(
-        ctx: Context, action: Literal["remove", "restore"], id: str, dry_run: bool = False
+        ctx: Context,
+        action: Literal["remove", "restore", "retract"],
+        id: str,
+        reason: str = "",
+        dry_run: bool = False,
     ) -> CallToolResult:
-        """Remove a source and its page, or restore an edited source's original."""
+        """Remove a source, restore an edited one, or retract a false one with a `reason`."""
+        if action == "retract":
+            return server.answer(
+                "sources retract", ctx, lambda call: retract_source(call.wiki, id, reason, dry_run)
+            )
         change = records.remove_source if action == "remove" else restore.restore_source
         return server.answer(f"sources {action}", ctx, lambda call: change(call.wiki, id, dry_run))
+
+    @server.offer
+    def refresh(
+        ctx: Context,
+        ids: tuple[str, ...] = (),
+        diff: bool = False,
+        offset: int = 0,
+        dry_run: bool = False,
+    ) -> CallToolResult:
+        """Read sources' origins again, and name outdated claims. `diff` shows what changed."""
+        if diff:
+            return server.answer(
+                "sources diff",
+                ctx,
+                lambda call: diff_sources(call.wiki, ids, offset=max(offset, 0)),
+            )
+        return server.answer(
+            "sources refresh", ctx, lambda call: refresh_sources(call.wiki, ids, dry_run=dry_run)
+        )
 
     @server.offer
     def budget(

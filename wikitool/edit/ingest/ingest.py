@@ -1,8 +1,12 @@
 """`ingest`: store sources, make their pages, and name the pages that they bear on."""
 
+import hashlib
+import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from wikitool.claims.citations import find_source
@@ -12,14 +16,18 @@ from wikitool.edit.house.citing import how_to_cite
 from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.indexes import missing_from_indexes
 from wikitool.edit.ingest.copies import drop_old_copies
+from wikitool.edit.ingest.following import Following, place_read
+from wikitool.edit.ingest.new_versions import Outdated
+from wikitool.edit.ingest.origins import Origins, is_within
 from wikitool.edit.ingest.related import Neighbours
-from wikitool.edit.ingest.store import Store, Stored
+from wikitool.edit.ingest.store import Stored
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
 from wikitool.result import Result, first_few, plural
 from wikitool.search.bearing import Bearing
-from wikitool.sources.inputs import Input, inputs
+from wikitool.sources.dates import given_date
+from wikitool.sources.inputs import Content, Input, Progress, inputs
 from wikitool.sources.reader import Options, Read, Reader
 from wikitool.sources.sections import Sectioning
 from wikitool.wiki.handle import WikiHandle
@@ -31,19 +39,19 @@ _BYTES_A_WRITE = 128 * 2**20
 _MOST_WITH_NEIGHBOURS = 100
 _MOST_SECTIONS = 40
 
-Progress = Callable[[int, int, str], None]
-
 
 @dataclass
 class Ingested:
     input: str
-    status: str  # "new", "duplicate", "failed", or "joined" to a summary that the wiki has
+    # "new", "duplicate", "changed", "gone" from its folder, "failed", or "joined" to a summary
+    status: str
     id: str | None = None
     raw: str | None = None
     page: str | None = None
     related: list[str] = field(default_factory=list)
     wanted: list[str] = field(default_factory=list)
     bears_on: list[Bearing] = field(default_factory=list)
+    outdated: list[Outdated] = field(default_factory=list)  # If it has changed.
     to_show: list[str] = field(default_factory=list, repr=False)  # The pages to read beside it.
     # For a source that is too long for one `show`: how many sections it has, and the first ones.
     section_count: int = 0
@@ -66,6 +74,8 @@ class Batch(Result):
             for optional in ("error", "proposal"):
                 if source[optional] is None:
                     del source[optional]
+            if source["status"] != "changed":
+                del source["outdated"]
         return data
 
 
@@ -82,21 +92,65 @@ def ingest(
     if "" in given:  # As from an unset variable. It would stand for the whole current folder.
         message = "one of the paths is empty; nothing was written"
         raise WikiError("bad-usage", message, "name a file or folder; the current one is `.`")
-    batch = Batch([], dry_run)
-    before = wiki.snapshot()
-    waiting = list(inputs(wiki.root, before, given, stdin, batch.warnings.append))
+    before, warnings = wiki.snapshot(), list[str]()
+    waiting = list(inputs(wiki.root, before, given, stdin, warnings.append))
     if len(waiting) > 1 and (options.title or options.supersedes):
         message = f"--title and --supersedes describe one source, and {len(waiting)} were given"
         raise WikiError("bad-usage", message, "ingest them one at a time")
     if options.supersedes:
         options = options._replace(supersedes=find_source(before, options.supersedes))
+    if options.published:
+        options = options._replace(published=given_date(options.published))
+    batch = store_all(wiki, before, waiting, options, progress, dry_run)
+    batch.warnings[:0] = warnings
+    _conclude(batch)
+    if folders := [Path(each) for each in given if os.path.isdir(each)]:
+        batch.sources += _gone_from(folders, wiki, before, batch)
+    return batch
+
+
+def store_all(
+    wiki: WikiHandle,
+    before: Snapshot,
+    waiting: list[Input],
+    options: Options,
+    progress: Progress,
+    dry_run: bool,
+) -> Batch:
+    """The batch has an entry for each input, in their order."""
+    batch, origins = Batch([], dry_run), Origins(wiki, before)
     reader = Reader(before, options, lambda page, pages: progress(page - 1, pages, "pages, by OCR"))
     while len(batch.sources) < len(waiting):
-        _ingest_part(wiki, batch, waiting, reader, progress)
+        _ingest_part(
+            wiki, batch, waiting, reader, partial(_read, before, origins, reader), progress
+        )
     progress(len(waiting), len(waiting), "")
     drop_old_copies(wiki)
-    _conclude(batch)
     return batch
+
+
+def _read(snapshot: Snapshot, origins: Origins, reader: Reader, content: Content) -> Read:
+    page = origins.pages.get(place_read(origins, content))
+    if page is None or reader.options.title:
+        return reader.read(content)
+    source = snapshot.sources[page]
+    content = content._replace(
+        declared_encoding=content.declared_encoding or source.encoding or None
+    )
+    # A file may go back to an earlier version, whose bytes are stored already.
+    return reader.read(content, anew=hashlib.sha256(content.data).hexdigest() != source.sha256)
+
+
+def _gone_from(
+    folders: list[Path], wiki: WikiHandle, before: Snapshot, batch: Batch
+) -> Iterator[Ingested]:
+    origins, met = Origins(wiki, before), {each.page for each in batch.sources}
+    tops = [origins.place_of(folder) for folder in folders]
+    for page, place in origins.places.items():
+        source = before.sources[page]
+        is_missed = page not in met and any(is_within(place, top) for top in tops)
+        if is_missed and not (source.retracted or os.path.lexists(origins.path_of(place))):
+            yield Ingested(source.origin, "gone", stem(page), source.raw, page)
 
 
 def ingest_with_text(
@@ -118,36 +172,45 @@ def _ingest_part(
     batch: Batch,
     waiting: list[Input],
     reader: Reader,
+    read_content: Callable[[Content], Read],
     progress: Progress,
 ) -> None:
     # Reading comes before the lock, so that a slow server or file holds up no other writer.
     contents, size = [], 0
+    refused: list[Content] = []
     for label, get_content in waiting[len(batch.sources) :]:
         entry = Ingested(label, "failed")
         progress(len(batch.sources), len(waiting), label)
+        content = None
         try:
-            read = reader.read(get_content())
+            read = read_content(content := get_content())
             contents.append((entry, read))
             size += len(read.content.data) + len(read.extracted.text)
         except WikiError as error:
             entry.error = error
+            refused += [content] if content and content.folder else []
+            size += len(content.data) if content else 0
         batch.sources.append(entry)
         if size > _BYTES_A_WRITE:
             break
-    if not contents:  # Storing would first hash all that is new in raw/, a refused file too.
+    if (
+        not contents and not refused
+    ):  # Storing would first hash all that is new in raw/, a refused file too.
         return
     with wiki.writing(batch.dry_run) as plan:
-        store = Store(wiki, plan, reader.options)
+        following = Following(wiki, plan, reader.options, [read for _, read in contents])
         is_few = len(waiting) <= _MOST_WITH_NEIGHBOURS
         neighbours = Neighbours(wiki, plan.before) if is_few else None
         for entry, read in contents:
             try:
-                stored = store.add(read)
+                stored = following.add(read)
             except WikiError as error:
                 entry.error = error
+                refused.append(read.content)
                 continue
             entry.status = "new" if stored.is_new else "duplicate"
             entry.status = "joined" if stored.is_joined else entry.status
+            entry.status = "changed" if stored.is_changed else entry.status
             if stored.is_new and not batch.cite:
                 _advise(batch, plan, stored, read)
             entry.id, entry.raw, entry.page = stem(stored.page), stored.raw, stored.page
@@ -158,9 +221,16 @@ def _ingest_part(
                 entry.bears_on = neighbours.claims_of(stored.text, entry.id)
                 is_long = Sectioning(read.extracted).is_long
                 entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
+        outdated = following.versions.conclude()
+        for entry, _ in contents:
+            entry.outdated = outdated.pop(entry.page or "", []) if entry.status == "changed" else []
         _add_outlines(plan.after, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
         made = [entry.page for entry, _ in contents if entry.status == "new" and entry.page]
         batch.notes += missing_from_indexes(plan, made) if made else []
+        for each in refused:
+            following.decline(each)
+        if not batch.dry_run:
+            following.origins.save()
         plan.commit("ingest")
     stored_paths = [path for entry, _ in contents for path in (entry.raw, entry.page) if path]
     ignored = ignoring_rules(wiki.git, stored_paths)
@@ -201,3 +271,5 @@ def _conclude(batch: Batch) -> None:
     if new := next((source for source in batch.sources if source.status == "new"), None):
         start = next((each.address for each in new.sections if each.state == "open"), str(new.id))
         batch.next = shlex.join(["wikitool", "show", start, *new.to_show])
+    if any(source.status == "changed" for source in batch.sources):
+        batch.next = "wikitool sources diff"

@@ -12,11 +12,14 @@ from wikitool.claims.citations import (
     unregistered,
 )
 from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
+from wikitool.claims.versions import versions_before
 from wikitool.defaults import LISTED_SOURCES
-from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.cite import shortest_name
+from wikitool.edit.documents import open_page, save_page
+from wikitool.edit.ingest.origins import Origins
+from wikitool.edit.ingest.store import with_fields
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.page.names import stem
-from wikitool.page.splice import remove_field
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -35,6 +38,9 @@ class Record(NamedTuple):
     verified: int
     ocr: str | None  # The file with its text, if that was read from a picture.
     claims: dict[str, int]  # How many of the claims that it covers have each support.
+    published: str | None = None
+    origin: str | None = None
+    retracted: str | None = None  # Why.
 
 
 @dataclass
@@ -70,6 +76,9 @@ def records(snapshot: Snapshot) -> list[Record]:
                 verified,
                 source.ocr or None,
                 supports.get(page) or summed([]),
+                source.published or None,
+                source.origin or None,
+                source.retracted or None,
             )
         )
     return found
@@ -95,10 +104,10 @@ def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
 
 
 def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
-    return run_edit(wiki, "sources remove", dry_run, lambda plan: [_remove(plan, name)])
+    return run_edit(wiki, "sources remove", dry_run, lambda plan: [_remove(wiki, plan, name)])
 
 
-def _remove(plan: Plan, name: str) -> Done:
+def _remove(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     snapshot = plan.before
     source = find_source(snapshot, name)
     raw = snapshot.sources[source].raw if source in snapshot.sources else source
@@ -113,9 +122,18 @@ def _remove(plan: Plan, name: str) -> Done:
             and newer.supersedes
             and snapshot.resolver.resolve(newer.supersedes, page).path == source
         ):
-            with splicing(page):
-                document = remove_field(open_page(plan, page), "supersedes")
-            save_page(plan, page, document.text)
+            # What the removed version superseded must not become current again.
+            older = versions_before(snapshot, source)[:1]
+            link = "".join(f"[[{shortest_name(snapshot, each, page)}]]" for each in older)
+            save_page(
+                plan, page, with_fields(page, open_page(plan, page), {"supersedes": link}).text
+            )
+    if not plan.dry_run:
+        origins = Origins(wiki, snapshot)
+        if place := origins.places.get(source):  # Or the next refresh would bring it back.
+            note = origins.note(place)
+            note.seen, note.seen_as = note.seen or snapshot.sources[source].sha256, ""
+            origins.save()
     citing = snapshot.view(citing_pages).get(source, [])
     supported = {
         page
@@ -129,6 +147,8 @@ def _remove(plan: Plan, name: str) -> Done:
         if page not in supported and not snapshot.outline(page).cites_the_web
     ]
     notes = listed("left without support", bare) + listed("mend the citations in", citing)
+    if source not in snapshot.view(successors):
+        notes += listed("its earlier versions stay", versions_before(snapshot, source))
     return Done(
         f"removed {' and '.join(dict.fromkeys((source, raw)))}", source, notes, restructured=True
     )

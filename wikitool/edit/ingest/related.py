@@ -36,7 +36,7 @@ class Neighbours:
 
     def names_to_show(self, claims: list[Bearing], related: list[str], is_long: bool) -> list[str]:
         """Every page that holds one of the claims; but a section takes most of a `show`."""
-        holders = dict.fromkeys(claim.path for claim in claims)
+        holders = dict.fromkeys(claim.path for claim in claims if claim.id)
         most = 1 if is_long else max(len(holders), _FEW_PAGES)
         paths = list(holders | dict.fromkeys(related))[:most]
         return [stem(path) if self._has_its_own_name(path) else path for path in paths]

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 
 from wikitool.claims.citations import find_source
+from wikitool.claims.versions import Lineage
 from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.ingest.copies import kept_copy
 from wikitool.edit.outcome import Done, Edited, run_edit
@@ -32,6 +33,8 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     raw = now.sources[page].raw if page in now.sources else page
     # A hash in the work tree may have been edited along with its file; the published one was not.
     records = [s for p, s in published.sources.items() if s.raw == raw or p == page]
+    # After a refresh, what was published under this id is an earlier version's record.
+    records = [each for each in records if not now.view(Lineage).has_kept(each, raw)]
     records += [now.sources[page]] if page in now.sources else []
     hashes = {"sha256": (raw, records[0].sha256 if records else None)}
     if scanned := next((record for record in records if record.ocr), None):

@@ -4,6 +4,7 @@ import hashlib
 import os
 import posixpath
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,9 +24,11 @@ from wikitool.lint.rules import RULES
 from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page import names
 from wikitool.page.fields import Value
+from wikitool.page.model import Page
 from wikitool.page.secrets import Secret, public_url
-from wikitool.page.splice import set_field
+from wikitool.page.splice import remove_field, set_field
 from wikitool.page.yaml_text import Text
+from wikitool.sources.dates import published_on
 from wikitool.sources.inputs import Content
 from wikitool.sources.reader import Options, Read
 from wikitool.sources.texts import Record, remember_text
@@ -46,6 +49,21 @@ class Stored(NamedTuple):
     proposal: str | None = None  # The one that holds it, if it is not in the wiki.
     is_joined: bool = False  # Its page is a summary that the wiki had already.
     notes: tuple[str, ...] = ()
+    sha256: str = ""  # Of the bytes that were written, if any were.
+    is_changed: bool = False  # They are a new version of the page's source.
+
+
+def with_fields(path: str, page: Page, fields: Mapping[str, str]) -> Page:
+    """An empty value removes its field."""
+    with splicing(path):
+        for key, value in fields.items():
+            page = set_field(page, key, Text(value)) if value else remove_field(page, key)
+    return page
+
+
+def _suffix_of(name: str) -> str:
+    suffix = posixpath.splitext(name)[1]
+    return f".{names.file_name(suffix)[:20]}" if suffix.strip(". ") else ""
 
 
 class Store:
@@ -74,7 +92,7 @@ class Store:
             names.fold(names.stem(path)) for path in self._removed if not state.is_raw(path)
         }
 
-    def add(self, read: Read) -> Stored:
+    def add(self, read: Read, origin: Mapping[str, str]) -> Stored:
         # A committed file is never changed. If it is not published yet, `publish` scans it.
         is_kept = read.sha256 in self._by_hash or read.content.in_place in self._committed
         if read.blanked and not is_kept:
@@ -82,8 +100,8 @@ class Store:
         content, sha256, extracted = read.content, read.sha256, read.extracted
         if sha256 in self._by_hash:
             return self._complete(self._by_hash[sha256], read)
-        if (held := self._held.get(sha256)) and not held.was_published(self._wiki.git):
-            return Stored(held.page, held.raw, False, "", (held.remark,), held.proposal)
+        if held := self.held(read):
+            return held
         if read.was_stored:
             raise WikiError("changed", "its source was removed meanwhile", "ingest it again")
         self._refuse_edit(content)
@@ -94,36 +112,75 @@ class Store:
             return Stored(summary, present, False, is_joined=True)
         title = self._title(read)
         raw = present or self._raw_path(content, title, read.name)
-        # Recorded, so that every clone reads the same text, whatever its detector would guess.
-        encoding = extracted.encoding if extracted.encoding not in (None, "utf-8") else ""
-        resource = content.resource or public_url(extracted.resource or "")
-        fields = {
-            "raw": name_in_git(self._wiki.git, raw),
-            "sha256": sha256,
-            "resource": resource,
-            "supersedes": self._versions.link,
-            "encoding": encoding or "",
-        }
-        self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
-        ocr_fields = self._ocr_fields(raw, read.ocr_text)
+        fields = {**self._record(raw, read), **origin, "supersedes": self._versions.link}
         notes: tuple[str, ...] = ()
         if summary:  # There is more to record than a summary says, so it becomes the source page.
             page = summary
-            self._set_fields(page, **{k: v for k, v in (fields | ocr_fields).items() if v})
+            self.set_fields(page, {key: value for key, value in fields.items() if value})
         else:
-            page, notes = self._write_page(title, fields | ocr_fields, content.speakers)
-        self._write_raw(raw, content.data, sha256)
-        if ocr_fields:
-            self._write_raw(ocr_fields["ocr"], read.ocr_text.encode(), ocr_fields["ocr_sha256"])
-        warnings = (*read.warnings, *self._versions.offers(content, resource))
+            page, notes = self._write_page(title, fields, content.speakers)
+        self._write_files(page, raw, read, fields)
+        warnings = (*read.warnings, *self._versions.offers(content, fields["resource"]))
         if content.file and not self._plan.dry_run:
             note_origin(self._wiki, content.file, sha256)
-        if extracted.text:
-            record = Record(encoding or "", "", ocr_fields.get("ocr_sha256", ""), content.speakers)
-            remember_text(self._plan.before, raw, content.data, record, extracted)
-        self._by_hash[sha256] = Stored(page, raw, False)
         text = extracted.text[: extracted.article_end]
-        return Stored(page, raw, True, text, warnings, notes=notes)
+        return Stored(page, raw, True, text, warnings, notes=notes, sha256=sha256)
+
+    def add_version(self, page: str, read: Read, number: int) -> tuple[Stored, dict[str, str]]:
+        """Plan the files of a source's next version. Returns the fields that record them too."""
+        self._refuse_secrets(read.secrets)
+        read = read.without_tokens() if read.blanked else read
+        old = posixpath.splitext(self._plan.before.sources[page].raw)[0]
+        suffix = _suffix_of(read.name)
+        stem = names.allocate(
+            f"{old.removesuffix(f'-v{number - 1}')}-v{number}",
+            lambda each: names.fold(each + suffix) in self._raw_names,
+        )
+        fields = self._record(raw := stem + suffix, read)
+        if not self._plan.before.is_raw(raw):
+            hint = f"mend its path in {page}"
+            raise WikiError("not-a-source", f"{old} is not in a source root", hint)
+        self._write_files(page, raw, read, fields)
+        stored = Stored(page, raw, False, "", read.warnings, sha256=read.sha256, is_changed=True)
+        return stored, fields
+
+    def free_page_beside(self, page: str, number: int) -> str:
+        """Where the record of that version of its source can go."""
+        own = names.stem(page)
+        name = names.allocate(f"{own}{' ' if ' ' in own else '-'}v{number}", self._is_taken)
+        self._reserved_ids.add(names.fold(name))
+        return posixpath.join(posixpath.dirname(page), f"{name}.md")
+
+    def held(self, read: Read) -> Stored | None:
+        sha256 = read.without_tokens().sha256 if read.blanked else read.sha256
+        if (held := self._held.get(sha256)) and not held.was_published(self._wiki.git):
+            return Stored(held.page, held.raw, False, "", (held.remark,), held.proposal)
+        return None
+
+    def _record(self, raw: str, read: Read) -> dict[str, str]:
+        """The fields that describe a stored file. Those that do not apply are empty."""
+        self._plan.original(raw)  # Refuses a path behind a symlink before the page is planned.
+        content, extracted = read.content, read.extracted
+        return {
+            "raw": name_in_git(self._wiki.git, raw),
+            "sha256": read.sha256,
+            "resource": content.resource or public_url(extracted.resource or ""),
+            "published": self._options.published or published_on(content.data, extracted),
+            # Recorded, so that every clone reads the same text, whatever its detector would guess.
+            "encoding": extracted.encoding or "" if extracted.encoding != "utf-8" else "",
+            "ocr": "",
+            "ocr_sha256": "",
+        } | self._ocr_fields(raw, read.ocr_text)
+
+    def _write_files(self, page: str, raw: str, read: Read, fields: dict[str, str]) -> None:
+        content = read.content
+        self._write_raw(raw, content.data, read.sha256)
+        if fields["ocr"]:
+            self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
+        if read.extracted.text:
+            record = Record(fields["encoding"], "", fields["ocr_sha256"], content.speakers)
+            remember_text(self._plan.before, raw, content.data, record, read.extracted)
+        self._by_hash[read.sha256] = Stored(page, raw, False)
 
     def _ocr_fields(self, raw: str, text: str) -> dict[str, str]:
         """Where beside its raw file an OCR text goes, and its hash."""
@@ -138,7 +195,7 @@ class Store:
     def _add_ocr(self, known: Stored, read: Read) -> Stored:
         self._refuse_secrets(read.secrets)
         fields = self._ocr_fields(known.raw, read.ocr_text)
-        self._set_fields(known.page, **fields)
+        self.set_fields(known.page, fields)
         self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
         return known._replace(warnings=read.warnings)
 
@@ -181,11 +238,8 @@ class Store:
             keep_copy(self._wiki, sha256, data)
         self._raw_names.add(names.fold(path))
 
-    def _set_fields(self, page: str, **fields: str) -> None:
-        for key, value in fields.items():
-            with splicing(page):
-                changed = set_field(open_page(self._plan, page), key, Text(value))
-            save_page(self._plan, page, changed.text)
+    def set_fields(self, page: str, fields: Mapping[str, str]) -> None:
+        save_page(self._plan, page, with_fields(page, open_page(self._plan, page), fields).text)
 
     def _complete(self, known: Stored, read: Read) -> Stored:
         """The same bytes again change nothing, unless they bring something that is missing."""
@@ -202,8 +256,11 @@ class Store:
         elif read.ocr_text and not self._has_ocr(known.page):
             return self._add_ocr(known, read)
         elif self._versions.can_link(known.page):
-            self._set_fields(known.page, supersedes=self._versions.link)
+            self.set_fields(known.page, {"supersedes": self._versions.link})
             warning = f"it was stored already, and now supersedes {self._versions.link}"
+        elif self._options.published:
+            self.set_fields(known.page, {"published": self._options.published})
+            warning = f"it was stored already, and is now dated {self._options.published}"
         else:
             return known
         return known._replace(warnings=(warning,))
@@ -240,12 +297,11 @@ class Store:
         return " ".join(title.split()).removeprefix(_ID_START)
 
     def _raw_path(self, content: Content, title: str, name: str) -> str:
-        stem, suffix = posixpath.splitext(name)
+        stem, suffix = posixpath.splitext(name)[0], _suffix_of(name)
         if self._options.title or not content.name:
             stem = re.sub(r"[\s-]+", "-", title.lower())
         state = self._plan.before
         stem = named(stem, self._raw_naming)
-        suffix = f".{names.file_name(suffix)[:20]}" if suffix.strip(". ") else ""
         if names.fold(stem) in names.INSTRUCTION_NAMES:
             stem += "-source"
         root = raw_folder(state, suffix) if has_a_style(state) else state.settings.raw[0]

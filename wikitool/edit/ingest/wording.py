@@ -6,6 +6,7 @@ import shlex
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from wikitool.edit.ingest.version_wording import MEND, VERSION_WORDINGS, outdated_lines
 from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.search.rival_wording import bearing_lines
@@ -23,14 +24,14 @@ if TYPE_CHECKING:
 
 _MOST_DESCRIBED = 20
 _MOST_CLAIMS = 10
+_TURNS = {"failed": 0, "changed": 1, "duplicate": 3}
 _ITEM_NOUNS = {"mbox": "message", "maildir": "message", "zip": "file", "notebook": "cell"}
 
 
 def _batch(batch: Batch) -> str:
     if batch.error and len(batch.sources) == 1:
         return ""  # The error says it all.
-    failures_first = sorted(batch.sources, key=lambda source: source.status != "failed")
-    described = failures_first[:_MOST_DESCRIBED]
+    described = sorted(batch.sources, key=lambda each: _TURNS.get(each.status, 2))[:_MOST_DESCRIBED]
     most_claims = max(1, _MOST_CLAIMS // max(1, sum(bool(each.bears_on) for each in described)))
     lines = [line for each in described for line in _ingested_lines(each, most_claims)]
     if (more := len(batch.sources) - _MOST_DESCRIBED) > 0:
@@ -40,7 +41,8 @@ def _batch(batch: Batch) -> str:
     if batch.dry_run:
         lines.append("dry run: nothing was written")
     elif batch.next:
-        lines += [*note_lines(batch.notes), f"cite: {batch.cite}", *next_lines(batch.next)]
+        lines += [*note_lines(batch.notes), *[f"cite: {batch.cite}"] * bool(batch.cite)]
+        lines += [*[MEND] * any(each.outdated for each in batch.sources), *next_lines(batch.next)]
     return "\n".join(lines)
 
 
@@ -52,7 +54,7 @@ def _after_ingest(batch: Batch) -> str:
 def _ingested_lines(source: Ingested, most_claims: int) -> list[str]:
     if source.error:
         return [f"failed {source.input}: {source.error.message} -> {source.error.hint}"]
-    lines = [f"{source.status} [[{source.id}]] {source.raw}"]
+    lines = [f"{source.status} [[{source.id}]] {source.raw}", *outdated_lines(source.outdated)]
     if source.proposal:
         lines.append(f"  not in the wiki, but in proposal {source.proposal}")
     if source.related:
@@ -113,6 +115,7 @@ def _record(record: Record) -> str:
     pages = plural(len(record.cited_by), "page")
     quotations = f"{record.verified} of {record.quotations} quotations verified"
     newer = f"; superseded by [[{record.superseded_by}]]" if record.superseded_by else ""
+    newer += f"; retracted: {record.retracted}" if record.retracted else ""
     raw = f"{record.raw} (OCR)" if record.ocr else record.raw
     claims = support_counts(record.claims)
     return f"[[{record.id}]] {raw}: {pages}, {quotations}; {claims}{newer}"
@@ -172,8 +175,11 @@ def _size(count: int) -> str:
 
 
 WORDINGS = {
+    **VERSION_WORDINGS,
     "Batch": Wording(
-        _batch, _after_ingest, lambda batch: any(s.sections or s.bears_on for s in batch.sources)
+        _batch,
+        _after_ingest,
+        lambda batch: any(s.sections or s.bears_on or s.outdated for s in batch.sources),
     ),
     "Outlined": Wording(_outlined, _after_outline, lambda result: True),
     "Sources": Wording(_sources, _after_listing),

@@ -145,7 +145,16 @@ def _new_sources(changeset: Changeset, gate: Gate) -> list[ParkedSource]:
     added = {change.path for change in gate.pending if change.old is None}
     added -= set(gate.renames.values())
     sources = changeset.candidate.sources.items()
-    return [ParkedSource(each.sha256, page, each.raw) for page, each in sources if page in added]
+
+    def is_new(page: str, raw: str) -> bool:
+        """A new version comes under a page that is there already."""
+        return page in added or raw in added
+
+    return [
+        ParkedSource(each.sha256, page, each.raw)
+        for page, each in sources
+        if is_new(page, each.raw)
+    ]
 
 
 def _keep_as_saved(wiki: WikiHandle, gate: Gate, name: str) -> None:

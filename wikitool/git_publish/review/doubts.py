@@ -15,6 +15,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 # Any other doubt makes a "doubtful claim".
 _KIND_OF_DOUBT = {"claim-contradicted": "audit finding", "claim-unsupported": "audit finding"}
+_OF_THE_SOURCE = ("superseded-source", "retracted-source")
 _LONGEST_GIST = 80
 
 
@@ -67,8 +68,9 @@ def _kind_of(doubt: Doubt) -> str:
 
 
 def _gist(doubt: Doubt) -> str:
-    """The subject of a second reader's doubt is the whole claim, which is shown anyway."""
-    return doubt.reason if _kind_of(doubt) == "audit finding" else doubt.subject
+    """The subject of some doubts is the whole claim, which is shown anyway."""
+    is_of_the_whole = _kind_of(doubt) == "audit finding" or doubt.kind in _OF_THE_SOURCE
+    return doubt.reason if is_of_the_whole else doubt.subject
 
 
 def _sentence(judged: Judged, doubts: list[Doubt]) -> Sentence:

@@ -4,8 +4,11 @@ from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
 
+from wikitool.claims.citations import source_pages
+from wikitool.claims.differences import differences
 from wikitool.claims.rows import Quotation
 from wikitool.claims.verdict import Judged, Support
+from wikitool.claims.versions import raw_of, versions_before
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.review.claims import NewClaim, as_new_claim
@@ -13,11 +16,13 @@ from wikitool.git_publish.review.word_diff import Hunk, word_diff
 from wikitool.lazy import regex
 from wikitool.page.model import parse
 from wikitool.page.secrets import redact
+from wikitool.result import plural
 from wikitool.sources.texts import raw_text, text_of
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.snapshot import Snapshot
 
 _SOURCE_PREVIEW = 1500
+_MOST_PASSAGES = 40
 _SURROUNDINGS = 80
 _FEWEST_CLAIM_LETTERS = 30
 _LINK = regex(r"\[\[[^\]]*\]\]|\[[^\]]*\]\([^)]*\)")
@@ -87,7 +92,7 @@ def describe(
     if not in_full and kind == "added" and (is_covered or snapshot.is_raw(path)):
         return File(path, kind, origin, "", 0, 0, [], [], [], claims)  # Its text would add nothing.
     old, new, remarks = _texts(snapshot, kind, change)
-    old_words = Counter(old.split())
+    old_words = Counter(old.split() if kind != "added" else ())  # An earlier version is kept.
     lost = old_words - Counter(new.split())
     for other in context.given_to:
         before, after, _ = _texts(snapshot, "modified", other)
@@ -126,7 +131,26 @@ def _texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str, list
     data = [snapshot.tree.read_entry(entry) if entry else b"" for entry in (change.old, change.new)]
     old, new = (redact(side.decode(errors="backslashreplace")) for side in data)
     remarks = _mode_remarks(change)
-    if snapshot.is_raw(change.path) and kind in ("added", "deleted"):
+    if kind == "added" and (earlier := _version_before(snapshot, change.path)):
+        changed = differences(snapshot, earlier, change.path)
+        shown_changes = changed[:_MOST_PASSAGES]
+        old, new = (
+            "\n\n".join(
+                f"{each.place}: {each.after} {side[:_SOURCE_PREVIEW]}" for each, side in sides
+            )
+            for sides in (
+                [(each, each.dropped) for each in shown_changes],
+                [(each, each.added) for each in shown_changes],
+            )
+        )
+        is_cut = changed[_MOST_PASSAGES:] or any(
+            len(side) > _SOURCE_PREVIEW for each in changed for side in each[2:]
+        )
+        cut = "; `wikitool sources diff` shows them whole" if is_cut else ""
+        remarks.append(
+            f"a new version of {earlier}: {plural(len(changed), 'passage')} changed{cut}"
+        )
+    elif snapshot.is_raw(change.path) and kind in ("added", "deleted"):
         text, problem = text_of(snapshot, change.path, data[0] or data[1])
         shown = redact(text[:_SOURCE_PREVIEW])
         cut = f", of which the first {_SOURCE_PREVIEW} characters are shown" * (
@@ -142,6 +166,14 @@ def _texts(snapshot: GitTree, kind: str, change: Change) -> tuple[str, str, list
     elif old != new and old.replace("\r\n", "\n") == new.replace("\r\n", "\n"):
         remarks.append("only the line ends change")
     return old.replace("\r\n", "\n"), new.replace("\r\n", "\n"), remarks
+
+
+def _version_before(snapshot: Snapshot, raw: str) -> str:
+    """The raw file that this one supersedes, if both have a text to compare."""
+    page = snapshot.view(source_pages).get(raw)
+    earlier = versions_before(snapshot, page) if page and raw_of(snapshot, page) == raw else []
+    both = [raw_of(snapshot, earlier[0]), raw] if earlier else []
+    return both[0] if both and not any(raw_text(snapshot, each).problem for each in both) else ""
 
 
 def _new_quotation(

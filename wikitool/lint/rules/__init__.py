@@ -25,7 +25,6 @@ _LAST = (
     "link-style",
     "broken-anchor",
     "orphan",
-    "superseded-source",
     "uncited-page",
     "unused-source",
     "unfinished-source",
@@ -39,7 +38,7 @@ _LAST = (
 
 _OWN: dict[str, Rule] = {
     name: import_module(f"{__name__}.{name.replace('-', '_')}").RULE
-    for name in (*_FIRST, *_LAST, "quote-unchecked")
+    for name in (*_FIRST, *_LAST, "quote-unchecked", "superseded-source")
 }
 # The rule of a check of claims follows from the check, unless a file here adds to it.
 RULES = {name: _OWN.get(name) or Rule.of(CHECKS[name]) for name in (*_FIRST, *CHECKS, *_LAST)}

@@ -7,6 +7,7 @@ match does not help, and neither does dropping the record from a published sourc
 import shlex
 from collections.abc import Iterator
 
+from wikitool.claims.versions import Lineage
 from wikitool.lint.rule import Baseline, Flaw, Rule, Scope
 from wikitool.page.names import stem
 from wikitool.wiki.snapshot import Snapshot
@@ -82,6 +83,8 @@ def _edited_since_published(snapshot: Snapshot, baseline: Baseline) -> dict[str,
     edited = {raw: sha for raw, sha in now.items() if sha not in (before[raw], recorded.get(raw))}
     for page in pages:
         old, new = published.sources.get(page), snapshot.sources.get(page) or by_id[stem(page)]
+        if old and snapshot.view(Lineage).has_kept(old, new.raw):
+            continue  # A new version has taken the id.
         # The raw files pair up, and so do their OCR texts.
         for (old_file, old_sha), (new_file, new_sha) in zip(
             old.files.items() if old else (), new.files.items(), strict=False

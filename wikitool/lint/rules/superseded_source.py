@@ -1,82 +1,75 @@
-"""A page cites a source that has a newer version. The finding says if its quotation holds.
-
-To cite an old version on purpose, end the footnote with `(historical)`, or give the whole page the
-field `historical: true`.
-"""
+"""Besides the outdated claims that the judge finds: the citations of old versions that hold."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from wikitool.claims.citations import all_citations, citing_pages, successors
-from wikitool.claims.quotations import QuoteResult, check_all
-from wikitool.claims.surroundings import stands_among_the_same_words
-from wikitool.lint.rule import Flaw, Rule, Scope
-from wikitool.page.fields import text_of
+from wikitool.claims.checks.superseded_source import CHECK, is_historical
+from wikitool.claims.citations import Citation, all_citations, citing_pages, successors
+from wikitool.claims.verdicts import judged_claims
+from wikitool.claims.versions import Lineage
+from wikitool.lint.rule import Flaw, Rule, Scope, page_fix
 from wikitool.page.names import stem
 from wikitool.page.outline import HISTORICAL
 from wikitool.wiki.snapshot import Snapshot
 
-_HOLDS = "still holds"
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
     newest = snapshot.view(successors)
     pages = {page for old in newest for page in snapshot.view(citing_pages).get(old, ())}
-    dated = [
-        (path, citation, snapshot.sources[newest[citation.source]].raw)
-        for path, outline in snapshot.outlines(sorted(pages))
-        if text_of(outline.fields, HISTORICAL).lower() not in ("true", "yes")
-        for citation in all_citations(snapshot, path, outline)
-        if citation.source in newest
-        and path not in (citation.source, newest[citation.source])
-        and HISTORICAL not in citation.cited.remarks
+    for path in sorted(pages if scope.paths is None else pages.intersection(scope.paths)):
+        for citation, fate in _others(snapshot, path, snapshot.page(path)):
+            old = citation.source
+            message = f"[[{stem(old)}]] is superseded by [[{stem(newest[old])}]]"
+            if citation.cited.quotations:
+                message += f"; the quotation {fate or 'still holds'}"
+            action = "quote the new version, or end the note (historical)"
+            action = action if fate else "cite the new version; `wikitool lint --fix` does"
+            yield Flaw(citation.cited.line, message, action, stem(old), path=path)
+
+
+def _others(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citation, str]]:
+    """The citations of old versions that cover no outdated claim, and how each has failed."""
+    from wikitool.claims.footing import Footing
+    from wikitool.claims.reciting import covering, links_of
+
+    if is_historical(page.fields):
+        return
+    lineage, newest = snapshot.view(Lineage), snapshot.view(successors)
+    pairs = zip(covering(snapshot, path, page), judged_claims(snapshot, [path]), strict=True)
+    in_doubt, words = set(), {}
+    for (_, citations), judged in pairs:
+        doubted = {doubt.source for doubt in judged.doubts if doubt.kind == CHECK.name}
+        for each in citations:
+            words[each.cited.note, each.raw] = judged.claim.searched_words
+            if lineage.newest.get(each.raw) in doubted:
+                lines = [each.cited.line, *(link.line for link in links_of(page, each))]
+                in_doubt |= {(line, each.raw) for line in lines}
+    for each in all_citations(snapshot, path, snapshot.outline(path)):
+        cited, new = each.cited, lineage.newest.get(each.raw)
+        if not new or each.source not in newest or each.source == path or new in lineage.retracted:
+            continue
+        is_meant = HISTORICAL in cited.remarks or path == newest[each.source]
+        if not is_meant and (cited.line, each.raw) not in in_doubt:
+            footing = Footing(snapshot, None, [], words=words.get((cited.note, each.raw), ""))
+            fates = (footing.fate_of(text, each.raw, new) for text in cited.quotations)
+            yield each, next(filter(None, fates), "")
+
+
+def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
+    from wikitool.claims.reciting import links_of, recited
+
+    newest = snapshot.view(successors)
+    moves = [
+        (link, newest[each.source])
+        for each, fate in _others(snapshot, path, page)
+        if not fate and not each.summary
+        for link in links_of(page, each)
     ]
-    quoted = [
-        (raw, text)
-        for _, citation, new_raw in dated
-        for text in citation.cited.quotations
-        for raw in (citation.raw, new_raw)
-    ]
-    checks = check_all(snapshot, quoted)
-    for path, (cited, _, old, old_raw, *_), new_raw in dated:
-        message = f"[[{stem(old)}]] is superseded by [[{stem(newest[old])}]]"
-        action = (
-            "check the claim against the new version and cite that, or end the note (historical)"
-        )
-        if cited.quotations:
-            verdict = _verdict(snapshot, cited.quotations, old_raw, new_raw, checks)
-            message += f"; the quotation {verdict}"
-            action = "cite the new version" if verdict == _HOLDS else action
-        yield Flaw(cited.line, message, action, stem(old), path=path)
+    return recited(snapshot, path, page, moves)
 
 
-def _verdict(
-    snapshot: Snapshot,
-    texts: list[str],
-    old: str,
-    new: str,
-    checks: dict[tuple[str, str], QuoteResult],
-) -> str:
-    statuses = {checks[new, text].status for text in texts}
-    if statuses != {"verified"}:
-        return "no longer holds" if "not-found" in statuses else "cannot be checked there"
-    for text in texts:
-        sides = (old, checks[old, text].passage), (new, checks[new, text].passage)
-        if checks[old, text].status == "verified" and not stands_among_the_same_words(
-            snapshot, *sides
-        ):
-            return "stands among other words there"
-    return _HOLDS
-
-
-RULE = Rule(
-    "superseded-source",
-    "warning",
-    reason=__doc__,
-    example={
-        "raw/2024.txt": "We counted 12 otters.\n",
-        "kb/Census.md": "---\ntype: source\nraw: raw/2025.txt\nsupersedes: raw/2024.txt\n---\n",
-        "kb/Otter.md": "They are few.[^1]\n\n[^1]: [[2024.txt]]\n",
-    },
-    check_wiki=check,
-)
+RULE = Rule.of(CHECK)._replace(check_wiki=check, fix=page_fix(mended))

@@ -1,0 +1,42 @@
+"""A claim rests on nothing but a source that was retracted.
+
+`wikitool sources retract` withdraws a source, and so does `status: retracted` on its page. To
+report what it said, end the footnote with `(historical)`.
+"""
+
+from collections.abc import Iterator
+
+from wikitool.claims.check import Case, Check
+from wikitool.claims.verdict import Doubt
+from wikitool.claims.versions import Lineage
+from wikitool.page.outline import HISTORICAL
+
+NAME = "retracted-source"
+
+
+def find(case: Case) -> Iterator[Doubt]:
+    retracted = case.library.snapshot.view(Lineage).retracted
+    cited = [c for c in (*case.nearby, *case.page_wide) if c.raw in retracted] if retracted else []
+    # Its own page may say what it said.
+    if not cited or any(HISTORICAL in c.cited.remarks or not c.cited.target.name for c in cited):
+        return
+    from wikitool.claims.footing import footing_of, subject_of
+
+    if footing_of(case).rests_only_on(retracted):
+        raw = cited[0].raw
+        yield Doubt(NAME, subject_of(case), raw, reason=retracted[raw], line=case.claim.line)
+
+
+CHECK = Check(
+    NAME,
+    "warning",
+    reason=__doc__,
+    example={
+        "raw/census.txt": "We counted 12 otters.\n",
+        "kb/Census.md": "---\ntype: source\nraw: raw/census.txt\nstatus: retracted\n---\n",
+        "kb/Otter.md": "We counted 12 otters.[^1]\n\n[^1]: [[Census]]\n",
+    },
+    find=find,
+    message=lambda doubt: f"its source {doubt.source} was retracted: {doubt.reason}",
+    action=lambda doubt: "cite another source, or remove the claim",
+)

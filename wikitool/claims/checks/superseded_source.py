@@ -1,0 +1,68 @@
+"""A page cites a source that has a newer version. The finding says if its quotation holds.
+
+A claim is outdated, and so doubtful, if the new version dropped or changed the sentence that it
+rests on. `--fix` moves all other citations to the new version. To cite an old version on purpose,
+end the footnote with `(historical)`, or give the whole page the field `historical: true`.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from wikitool.claims.check import Case, Check
+from wikitool.claims.verdict import Doubt
+from wikitool.claims.versions import Lineage
+from wikitool.page.fields import text_of
+from wikitool.page.outline import HISTORICAL
+
+NAME = "superseded-source"
+
+
+def is_historical(fields: Mapping[str, object]) -> bool:
+    return text_of(fields, HISTORICAL).lower() in ("true", "yes")
+
+
+def find(case: Case) -> Iterator[Doubt]:
+    snapshot = case.library.snapshot
+    lineage = snapshot.view(Lineage)
+    if not lineage.newest or is_historical(case.fields):
+        return
+    # An old version's own page speaks of that version.
+    its_own = {each.raw for each in case.page_wide if not each.cited.target.name}
+    newer = {
+        each.raw: lineage.newest[each.raw]
+        for each in (*case.nearby, *case.page_wide)
+        if each.raw in lineage.newest and not (each.raw in lineage.retracted or each.raw in its_own)
+    }
+    for each in case.nearby:
+        if HISTORICAL in each.cited.remarks:
+            newer.pop(each.raw, None)
+    if not newer:
+        return
+    from wikitool.claims.footing import footing_of, subject_of
+
+    footing = footing_of(case)
+    for loss in footing.losses(newer)[:1]:
+        new = newer[loss.raw]
+        passage, place = footing.nearest_in(new, loss)
+        what = "the quotation" if loss.line else "the passage that it rests on"
+        doubt = Doubt(NAME, subject_of(case), new, passage, place, reason=f"{what} {loss.how}")
+        yield doubt._replace(line=case.claim.line)
+
+
+CHECK = Check(
+    NAME,
+    "warning",
+    reason=__doc__,
+    example={
+        "raw/2024.txt": "We counted 12 otters.\n",
+        "raw/2025.txt": "We counted 9 otters.\n",
+        "kb/Census.md": "---\ntype: source\nraw: raw/2025.txt\nsupersedes: raw/2024.txt\n---\n",
+        "kb/Otter.md": "We counted 12 otters.[^1]\n\n[^1]: [[2024.txt]]\n",
+    },
+    find=find,
+    message=lambda doubt: (
+        f"the claim is outdated, since its source is superseded by {doubt.source}; {doubt.reason}"
+    ),
+    action=lambda doubt: (
+        "check the claim against the new version and cite that, or end the note (historical)"
+    ),
+)

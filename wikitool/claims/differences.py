@@ -1,0 +1,37 @@
+"""What a source's version dropped and added, as passages to read."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from wikitool.claims.source_sentences import Sentences
+from wikitool.claims.text_change import TextChanges
+from wikitool.page.secrets import redact
+from wikitool.wiki.snapshot import Snapshot
+
+_LONGEST_LEAD = 100
+
+
+class Difference(NamedTuple):
+    """One place that changed."""
+
+    place: str  # In the new version, unless nothing was added there.
+    after: str  # The end of the sentence before it, which often says what it is about.
+    dropped: str
+    added: str
+
+
+def differences(snapshot: Snapshot, old: str, new: str) -> list[Difference]:
+    """Each is a raw file."""
+    change, found = snapshot.view(TextChanges).between(old, new), []
+    for dropped, added in change.blocks:
+        text, first = (change.new, added[0]) if added else (change.old, dropped[0])
+        lead = redact(text[first - 1]) if first else ""
+        lead = lead if len(lead) <= _LONGEST_LEAD else f"…{lead[-_LONGEST_LEAD:]}"
+        sides = _passage(change.old, dropped), _passage(change.new, added)
+        found.append(Difference(text.place(first), lead, *sides))
+    return found
+
+
+def _passage(text: Sentences, numbers: list[int]) -> str:
+    runs = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+    return redact(" … ".join(" ".join(text[n] for _, n in run) for _, run in runs))

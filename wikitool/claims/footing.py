@@ -1,0 +1,191 @@
+"""The sentences that a claim rests on, and whether a later version of its source kept them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from wikitool.claims.check import Case
+from wikitool.claims.claim import Claim
+from wikitool.claims.library import Library
+from wikitool.claims.quotations import check_all
+from wikitool.claims.source_sentences import best_matches
+from wikitool.claims.surroundings import occurrences
+from wikitool.claims.text_change import TextChanges
+from wikitool.claims.verdict import Backing, Reading
+from wikitool.page.mask import BLANK
+from wikitool.wiki.snapshot import Snapshot
+
+GONE, REFRAMED, UNREADABLE = (
+    "no longer holds",
+    "stands among other words there",
+    "cannot be checked there",
+)
+REWRITTEN = "has changed"
+
+_SENTENCES_RANKED = 12
+_MOST_OCCURRENCES = 20
+_POOR_MATCH = 0.08
+# A claim may join two sentences. The second must bring this much of it that the first lacks.
+_FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE = 2, 0.3
+
+_Place = tuple[str, int]  # A raw file, and the number of one of its sentences.
+
+
+class Loss(NamedTuple):
+    """Something that a claim rests on, and that the newer version lacks."""
+
+    raw: str  # The old version.
+    how: str  # One of the constants above.
+    words: str  # The quotation, or else the old sentence.
+    line: int = 0  # Where the quotation is written; 0 if the page has none.
+
+
+class Footing:
+    """`own` is what the claim's paragraph cites, and `page_wide` what its whole page does."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        claim: Claim | None,
+        own: Sequence[Backing],
+        page_wide: Collection[str] = (),
+        reading: Reading | None = None,
+        words: str = "",
+    ) -> None:
+        """Without the claim at hand, `words` are its words."""
+        self._snapshot, self._library = snapshot, snapshot.view(Library)
+        self._claim, self._own = claim, own
+        self._words = claim.searched_words if claim else words
+        self._raws = list(dict.fromkeys([*(each.raw for each in own), *page_wide]))
+        self._quoted = [each for each in own if each.check and each.check.status != "not-found"]
+        if reading and reading.quotation and reading.verdict == "supported" and not self._quoted:
+            self._quoted = [Backing(reading.source, reading.source, quotation=reading.quotation)]
+
+    def losses(self, newer: Mapping[str, str]) -> list[Loss]:
+        """`newer` gives the later version of each raw file that has one."""
+        quoted = {each.raw for each in self._quoted}
+        cited = {each.raw for each in self._own}
+        # Whoever has quoted the new version, or cited it for this very claim, has checked it there.
+        newer = {
+            old: newer[old]
+            for old in self._raws
+            if old in newer and newer[old] not in (quoted if old in cited else cited | quoted)
+        }
+        if not newer:
+            return []
+        found = [
+            Loss(each.raw, how, each.quotation, each.line)
+            for each in self._quoted
+            if each.raw in newer
+            and (how := self.fate_of(each.quotation, each.raw, newer[each.raw]))
+        ]
+        if not self._quoted:
+            found += self._lost_sentences(newer)
+        return found or list(self._lost_figures(newer))[:1]
+
+    def rests_only_on(self, raws: Collection[str]) -> bool:
+        """Whether no other source of those that it cites bears it."""
+        leaned_on = {each.raw for each in self._quoted} or {each.raw for each in self._own}
+        if leaned_on:
+            sound = {each.raw for each in self._own if not each.check} | leaned_on
+            return all(raw in raws for raw in sound)
+        others = [raw for raw in self._raws if raw not in raws]
+        if not others:
+            return bool(self._raws)
+        best = self._sentences_in(self._raws)[:1]
+        return bool(best) and self._shared(best[0]) > max(
+            map(self._shared, self._sentences_in(others)), default=0
+        )
+
+    def fate_of(self, quotation: str, old: str, new: str) -> str:
+        """Empty if it holds: the new version has it, in the same sentence."""
+        checks = check_all(self._snapshot, [(old, quotation), (new, quotation)])
+        was, now = checks[old, quotation], checks[new, quotation]
+        if now.status == "not-found" or now.problem:
+            return UNREADABLE if now.problem else GONE
+        if was.problem or not was.passage:
+            return ""
+        source = self._library.source(old)
+        spans = list(islice(occurrences(source.written.text, was.passage), _MOST_OCCURRENCES))
+        at = source.sentences.number_at
+        places = [range(at(start), at(end - 1) + 1) for start, end in spans]
+        # Of several places with these words, it means the one that is most like the claim.
+        fits = [self._shared(*((old, n) for n in (max(p[0] - 1, 0), *p))) for p in places]
+        meant = [place for place, fit in zip(places, fits, strict=True) if fit == max(fits)]
+        change = self._snapshot.view(TextChanges).between(old, new)
+        return "" if all(change.keeps(n) for place in meant for n in place) else REFRAMED
+
+    def nearest_in(self, new: str, loss: Loss) -> tuple[str, str]:
+        """The new version's passage that took the lost one's place, and where it is."""
+        change = self._snapshot.view(TextChanges).between(loss.raw, new)
+        matches = best_matches({new: change.new}, f"{loss.words} {self._words}", _SENTENCES_RANKED)
+        added = set(change.added)
+        fresh = (m for m in matches if m.number in added and 2 * m.share >= matches[0].share)
+        best = next(fresh, matches[0] if matches else None)
+        return (change.new[best.number], change.new.place(best.number)) if best else ("", "")
+
+    def _lost_sentences(self, newer: Mapping[str, str]) -> Iterator[Loss]:
+        changes = self._snapshot.view(TextChanges)
+        near = list(dict.fromkeys(each.raw for each in self._own))
+        places = self._sentences_in(near, newer) or self._sentences_in(self._raws, newer)
+        for raw, number in places:
+            if raw in newer and not changes.between(raw, newer[raw]).keeps(number):
+                yield Loss(raw, REWRITTEN, self._library.source(raw).sentences[number])
+        # No sentence is like it, as in another language. Then only a new text as a whole tells.
+        for raw in () if places else newer:
+            change = changes.between(raw, newer[raw])
+            if self._raws == [raw] and 2 * len(change.dropped) > len(change.old):
+                yield Loss(raw, REWRITTEN, change.old[change.dropped[0]])
+
+    def _lost_figures(self, newer: Mapping[str, str]) -> Iterator[Loss]:
+        """A figure may come from another sentence than the quotation does."""
+        library = self._library
+        current = library.group(newer.get(raw, raw) for raw in self._raws)
+        for figure in self._claim.figures if self._claim else ():
+            if not current.give(figure, in_a_table=False):
+                for old in newer:
+                    if library.group([old]).give(figure, in_a_table=False):
+                        yield Loss(old, REWRITTEN, self._words)
+
+    def _sentences_in(self, raws: Sequence[str], in_a_tie: Collection[str] = ()) -> list[_Place]:
+        """The one that is most like the claim, and any that bears another part of it."""
+        texts = {each.path: each.sentences for each in self._library.group(raws).sources}
+        matches = best_matches(texts, self._words, _SENTENCES_RANKED)
+        if not matches or matches[0].share < _POOR_MATCH:
+            return []
+        ranked = [(each.source, each.number) for each in matches]
+        terms = {place: self._terms_of(place) for place in ranked}
+        # BM25 favours a short sentence, such as a heading, over one that says all of it.
+        found = [max(ranked, key=lambda place: (len(terms[place]), place[0] in in_a_tie))]
+        wanted = self._terms(self._words)
+        enough = max(_FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE * len(wanted))
+        while True:
+            wanted -= terms[found[-1]]
+            further = max(ranked, key=lambda place: len(terms[place] & wanted))
+            if len(terms[further] & wanted) < enough:
+                return found
+            found.append(further)
+
+    def _shared(self, *places: _Place) -> int:
+        return len(set().union(*map(self._terms_of, places)))
+
+    def _terms_of(self, place: _Place) -> set[str]:
+        """Those that the sentence shares with the claim."""
+        sentence = self._library.source(place[0]).sentences[place[1]]
+        return self._terms(sentence) & self._terms(self._words)
+
+    def _terms(self, text: str) -> set[str]:
+        return set(self._library.analyser.joined(text).split())
+
+
+def subject_of(case: Case) -> str:
+    """The claim without its links' names, so that a finding stays an old one through a move."""
+    return " ".join(case.claim.words.replace(BLANK, "…").replace("*", "").split())
+
+
+def footing_of(case: Case) -> Footing:
+    quoted = {each.raw for each in case.quotations}
+    bare = [Backing(c.source, c.raw) for c in case.nearby if c.raw and c.raw not in quoted]
+    page_wide = [each.raw for each in case.page_wide if each.raw]
+    own = [*case.quotations, *bare]
+    return Footing(case.library.snapshot, case.claim, own, page_wide, case.reading)

@@ -1,0 +1,144 @@
+"""Which sentences of a source a later version kept, dropped and added."""
+
+import re
+import unicodedata
+from collections import Counter
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+
+from wikitool.claims.library import Library
+from wikitool.claims.source_sentences import Sentences
+from wikitool.lazy import lazy, regex
+from wikitool.wiki.snapshot import Snapshot
+
+_LIST_MARK = regex(r"\A\s*(?:[-*+•]|\d{1,3}[.)])\s+")
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
+_SILENT = r"""\s.,;:!?'"`*_|#()\[\]\\\-\u00ad\u200b\u2010-\u2027«»、。，：；！？（）「」"""
+# A number keeps its sign and its inner marks. Other punctuation says nothing that is compared.
+_WORD = regex(
+    rf"(?:(?<!\w)[-–](?=\d))?\d+(?:[.,:]\d+)*|[{_UNSPACED}]|[^\d{_UNSPACED}{_SILENT}]+|!(?==)"
+)
+_MOST_HELD = 8
+
+
+def key_of(sentence: str) -> str:
+    """The same whatever its wrapping, case, emphasis and quote marks."""
+    plain = unicodedata.normalize("NFC", _LIST_MARK.sub("", sentence)).casefold()
+    return " ".join(_WORD.findall(plain))
+
+
+class _Side:
+    """One version, as the keys of its sentences."""
+
+    def __init__(self, sentences: Sentences) -> None:
+        keys = ((number, key_of(sentences[number])) for number in range(len(sentences)))
+        worded = {number: key for number, key in keys if key}
+        self.keys = list(worded.values())
+        self.positions = {number: position for position, number in enumerate(worded)}
+        self.counts = Counter(self.keys)
+
+    @lazy
+    def flat(self) -> str:
+        return f" {' '.join(self.keys)} "
+
+    @lazy
+    def borders(self) -> set[int]:
+        """The spaces in `flat` that part two sentences."""
+        return set(accumulate((len(key) + 1 for key in self.keys), initial=0))
+
+    @lazy
+    def word_pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.flat.split()))
+
+    @lazy
+    def following(self) -> dict[str, str]:
+        return {one: next_one for one, next_one in pairwise(self.keys) if self.counts[one] == 1}
+
+
+class TextChange:
+    """From `old` to `new`. The sentences that were added are those dropped on the way back."""
+
+    def __init__(self, old: Sentences, new: Sentences) -> None:
+        self.old, self.new = old, new
+        self._old, self._new = _Side(old), _Side(new)
+
+    def keeps(self, number: int) -> bool:
+        """Whether the new version has this sentence of the old, wherever it now stands."""
+        if (position := self._old.positions.get(number)) is None:
+            return True
+        key = self._old.keys[position]
+        if key not in self._new.counts:
+            return self._is_cut_otherwise(position)
+        if self._new.counts[key] < self._old.counts[key]:
+            return position in self._aligned  # "Closed." may stand under many headings.
+        return not self._was_swapped(position)
+
+    @lazy
+    def dropped(self) -> list[int]:
+        return [number for number in range(len(self.old)) if not self.keeps(number)]
+
+    @lazy
+    def added(self) -> list[int]:
+        return TextChange(self.new, self.old).dropped
+
+    @lazy
+    def blocks(self) -> list[tuple[list[int], list[int]]]:
+        """The dropped and the added sentences of each place that changed, in order."""
+        was, now = list(self._old.positions), list(self._new.positions)
+        dropped, added = set(self.dropped), set(self.added)
+        found = (
+            ([n for n in was[a:b] if n in dropped], [n for n in now[c:d] if n in added])
+            for _, a, b, c, d in self._matcher.get_opcodes()
+        )
+        return [block for block in found if any(block)]
+
+    @lazy
+    def _matcher(self) -> SequenceMatcher[str]:
+        return SequenceMatcher(None, self._old.keys, self._new.keys)
+
+    @lazy
+    def _aligned(self) -> set[int]:
+        return {at + n for at, _, size in self._matcher.get_matching_blocks() for n in range(size)}
+
+    def _was_swapped(self, position: int) -> bool:
+        """As when two prices change places below their headings."""
+        keys = self._old.keys
+        other = self._new.following.get(keys[position - 1], "") if position else ""
+        if other == keys[position] or other not in self._old.counts:
+            return False
+        shapes = {re.sub(r"\d+", "0", key) for key in (keys[position - 1], keys[position])}
+        return len(shapes) == 2 and re.sub(r"\d+", "0", other) == re.sub(
+            r"\d+", "0", keys[position]
+        )
+
+    def _is_cut_otherwise(self, position: int) -> bool:
+        """After re-wrapping, a line end may no longer pass for the end of a sentence."""
+        keys, new = self._old.keys, self._new
+        if not new.word_pairs.issuperset(pairwise(keys[position].split())):
+            return False
+        before = keys[position - 1].rpartition(" ")[2] if position else "\0"
+        after = keys[position + 1].partition(" ")[0] if position + 1 < len(keys) else "\0"
+        words, start = f" {keys[position]} ", -1
+        while (start := new.flat.find(words, start + 1)) >= 0:
+            end = start + len(words) - 1
+            starts_alike = start in new.borders or new.flat.endswith(f" {before}", 0, start)
+            if starts_alike and (end in new.borders or new.flat.startswith(f" {after} ", end)):
+                return True
+        return False
+
+
+class TextChanges:
+    """Ask for it with `snapshot.view(TextChanges)`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._library = snapshot.view(Library)
+        self._held: dict[tuple[str, str], TextChange] = {}
+
+    def between(self, old: str, new: str) -> TextChange:
+        """Each is a raw file."""
+        if (old, new) not in self._held:
+            if len(self._held) == _MOST_HELD:
+                del self._held[next(iter(self._held))]
+            sides = (self._library.source(raw).sentences for raw in (old, new))
+            self._held[old, new] = TextChange(*sides)
+        return self._held[old, new]

@@ -1,0 +1,93 @@
+"""`sources diff`: only what the newest versions changed, within a token limit."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+from textwrap import wrap
+from typing import NamedTuple
+
+from wikitool.claims.citations import find_source, successors
+from wikitool.claims.differences import Difference, differences
+from wikitool.claims.library import Library
+from wikitool.claims.versions import raw_of, versions_before
+from wikitool.defaults import SHOW_TOKENS
+from wikitool.errors import WikiError
+from wikitool.git.position import locate
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.result import Result
+from wikitool.search.tokens import size_of, usable
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wording import forms_of
+
+_LONGEST_PIECE = 600  # In characters. A longer passage comes in pieces, so that it can be cut.
+
+
+class SourceDiff(NamedTuple):
+    id: str
+    since: str | None  # The version before it. Without one, all its text counts as added.
+    changes: list[Difference]
+
+
+@dataclass
+class Differences(Result):
+    sources: list[SourceDiff]
+    left: int  # How many changes did not fit.
+    next: str = ""
+
+
+def diff_sources(
+    wiki: WikiHandle, names: Sequence[str] = (), tokens: int = SHOW_TOKENS, offset: int = 0
+) -> Differences:
+    """Of these sources, or else of all whose newest version is not published yet."""
+    snapshot, room = wiki.snapshot(), usable(tokens)
+    newest = snapshot.view(successors)
+    named = (find_source(snapshot, name) for name in names)
+    pages = list(dict.fromkeys(newest.get(page, page) for page in named))
+    if not names:
+        published = wiki.at(locate(wiki.git).published).files
+        pages = [
+            p for p, s in snapshot.sources.items() if s.raw not in published and p not in newest
+        ]
+    rows = [row for page in pages for row in _rows(snapshot, page)][offset:]
+
+    def first(count: int) -> Differences:
+        groups = groupby(rows[:count], key=lambda row: row[:2])
+        sources = [SourceDiff(*key, [row[2] for row in own if row[2]]) for key, own in groups]
+        more = [
+            "--offset",
+            str(offset + count),
+            *["--tokens", str(tokens)] * (tokens != SHOW_TOKENS),
+        ]
+        command = shlex.join(["wikitool", "sources", "diff", *names, *more])
+        return Differences(sources, len(rows) - count, command if count < len(rows) else "")
+
+    low, high = 0, min(len(rows), room)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (
+            (middle, high) if size_of(first(middle), forms_of) <= room else (low, middle - 1)
+        )
+    if rows and not low:
+        raise WikiError("too-few-tokens", f"no change fits in {tokens} tokens", "raise --tokens")
+    return first(low)
+
+
+def _rows(snapshot: Snapshot, page: str) -> Iterator[tuple[str, str | None, Difference | None]]:
+    raw, earlier = raw_of(snapshot, page), versions_before(snapshot, page)[:1]
+    sides = [snapshot.view(Library).source(raw_of(snapshot, each)) for each in (page, *earlier)]
+    for side in sides:
+        if side.written.problem:
+            message = f"{side.path} gives no text to compare: {side.written.problem}"
+            raise WikiError("no-text", message, "name the other sources")
+    whole = [Difference("line 1", "", "", redact(sides[0].written.text))]
+    found = differences(snapshot, sides[1].path, raw) if earlier else whole
+    names = stem(page), stem(earlier[0]) if earlier else None
+    if not found:
+        yield *names, None
+    for each in found:
+        pieces = zip_longest(*(wrap(side, _LONGEST_PIECE) for side in each[2:]), fillvalue="")
+        for number, (dropped, added) in enumerate(pieces):
+            yield *names, Difference(*(("", "") if number else each[:2]), dropped, added)

@@ -1,0 +1,181 @@
+"""Where each source was read from, and which of those places this clone may read again.
+
+Anyone who can push can write a page, so a page's `origin` leads only to what git tracks. All else
+is followed on the word of this clone's own notes. They lie in git's folder, which no push reaches.
+"""
+
+import json
+import os
+import posixpath
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from wikitool.claims.citations import successors
+from wikitool.git.work_tree import tracked_paths
+from wikitool.lazy import lazy
+from wikitool.page.names import stem
+from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.state import replace_file
+
+OUTSIDE = "…/"  # Stands for the part of a path that no page gives away.
+_HOMES = ("home", "users")
+
+
+class Note(msgspec.Struct, omit_defaults=True):
+    """On one file or address."""
+
+    is_named: bool = False  # Otherwise only a page has led there.
+    origin: str = ""  # As its source page has it.
+    versions: list[str] = []  # The hashes that were stored from it. They say which source it is.
+    seen: str = ""  # The hash of what was last read there,
+    seen_as: str = ""  # and that of the version which had the same text. Empty if none is wanted.
+    conditions: dict[str, str] = {}  # The headers that ask a server whether it has changed since.
+
+
+class Notes(msgspec.Struct, omit_defaults=True):
+    places: dict[str, Note] = {}
+    folders: list[str] = []
+
+
+class Origins:
+    """A place is an address, a path from the wiki's root within its repository, or a full path."""
+
+    def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
+        self._wiki, self._snapshot = wiki, snapshot
+        repository = wiki.git.repository
+        prefix = repository.prefix if repository else ""
+        self._top = os.path.normpath(wiki.root / ("../" * prefix.count("/")))
+        folder = repository.git_dir / "wikitool" if repository else wiki.own_state
+        self._file = folder / f"origins-{zlib.crc32(os.fsencode(prefix)):08x}.json"
+        self._real = cache(os.path.realpath)
+        self._saved = b""
+        self.notes = Notes()
+        with suppress(OSError, ValueError, msgspec.DecodeError):
+            self._saved = self._file.read_bytes()
+            self.notes = msgspec.convert(json.loads(self._saved), Notes)
+
+    def save(self) -> None:
+        """Under the wiki's lock, and before the sources are written: a kill then loses nothing."""
+        # Unlike msgspec, json carries a file name that is not valid Unicode.
+        data = json.dumps(msgspec.to_builtins(self.notes)).encode()
+        if data != (self._saved or b"{}"):
+            self._file.parent.mkdir(exist_ok=True)
+            replace_file(self._file, data)
+
+    def note(self, place: str) -> Note:
+        return self.notes.places.setdefault(place, Note())
+
+    def place_of(self, path: Path) -> str:
+        """A file that is a symlink is followed by its own name, since it may be pointed anew."""
+        full = os.path.realpath(path)
+        if not path.is_dir():
+            full = os.path.join(os.path.realpath(path.parent), path.name)
+        if not f"{full}{os.sep}".startswith(self._top.rstrip(os.sep) + os.sep):
+            return full
+        return (
+            Path(os.path.relpath(full, self._wiki.root)).as_posix() if full.isprintable() else full
+        )
+
+    def path_of(self, place: str) -> str:
+        return os.path.normpath(os.path.join(self._wiki.root, place))
+
+    def fields_for(self, file: Path, folder: Path | None) -> dict[str, str]:
+        """What a page says of a file's origin."""
+        place = self.place_of(file)
+        if not os.path.isabs(place):
+            around = self.place_of(folder) if folder else ""
+            return {"origin": place, "origin_folder": "" if os.path.isabs(around) else around}
+        path, home = Path(place), Path(os.path.realpath(os.path.expanduser("~")))
+        top = Path(os.path.realpath(folder)).parent if folder else path.parent
+        if path.is_relative_to(home) and home.is_relative_to(top):
+            top = home
+        parts = path.relative_to(top).parts if path.is_relative_to(top) else (path.name,)
+        if top.name.lower() in _HOMES and top != home:  # As on another system's disk.
+            parts = parts[1:] or parts
+        label = OUTSIDE + os.fsencode("/".join(parts)).decode(errors="replace")
+        return {"origin": label, "origin_folder": ""}
+
+    @lazy
+    def current(self) -> list[str]:
+        """The source pages that have no newer version. Of twins, the later comes last."""
+        superseded = self._snapshot.view(successors)
+        pages = (page for page in self._snapshot.sources if page not in superseded)
+        return sorted(pages, key=lambda page: len(stem(page)))
+
+    @lazy
+    def by_hash(self) -> dict[str, list[str]]:
+        """The current sources of which some version has each hash."""
+        newest, found = self._snapshot.view(successors), dict[str, list[str]]()
+        for page, source in self._snapshot.sources.items():
+            found.setdefault(source.sha256, []).append(newest.get(page, page))
+        return found
+
+    @lazy
+    def pages(self) -> dict[str, str]:
+        """The source that each place stands for. That is no leave to read it: see `may_read`."""
+        sources, found = self._snapshot.sources, {}
+        for page in self.current:
+            origin, address = sources[page].origin, sources[page].resource
+            if origin and not origin.startswith(OUTSIDE) and not os.path.isabs(origin):
+                found[posixpath.normpath(origin)] = page
+            elif not origin and is_an_address(address):
+                found[address] = page
+        named = {page: place for place, page in found.items()}
+        for place, note in self.notes.places.items():
+            fits = [page for sha in reversed(note.versions) for page in self.by_hash.get(sha, ())]
+            if not os.path.isabs(place):
+                fits = [p for p in fits if place in (sources[p].origin, sources[p].resource)]
+            if fits := [page for page in fits if named.get(page, place) == place]:
+                found[place] = min(fits, key=lambda page: sources[page].origin != note.origin)
+        return found
+
+    @lazy
+    def places(self) -> dict[str, str]:
+        return {page: place for place, page in self.pages.items()}
+
+    @lazy
+    def folders(self) -> list[str]:
+        """Those in which new files are looked for."""
+        named = {self._snapshot.sources[page].origin_folder for page in self.current} - {""}
+        tracked = {
+            folder
+            for folder in map(posixpath.normpath, named.difference(self.notes.folders))
+            if f"{self.path_of(folder)}{os.sep}".startswith(self._top + os.sep)
+            and any(is_within(path, folder) for path in self._tracked)
+        }
+        return sorted(tracked.union(self.notes.folders))
+
+    def may_read(self, place: str, folder: str = "") -> bool:
+        """`folder` is the one that the file was found in."""
+        is_named = self.notes.places.get(place, Note()).is_named or (
+            folder in self.notes.folders and is_within(place, folder)
+        )
+        if os.path.isabs(place):
+            return is_named
+        # Within the repository, a push could have put a symlink in a file's place.
+        path = self.path_of(place)
+        is_plain = self._real(os.path.dirname(path)) == os.path.dirname(path)
+        return is_plain and not os.path.islink(path) and (is_named or place in self._tracked)
+
+    @lazy
+    def _tracked(self) -> set[str]:
+        """Without hidden files, which no folder brings in either."""
+        outer = os.path.relpath(self._top, self._wiki.root)
+        paths = tracked_paths(self._wiki.git, outer)
+        return {p for p in paths if not any(n[0] == "." and n != ".." for n in p.split("/"))}
+
+
+def is_an_address(place: str) -> bool:
+    return place.lower().startswith(("http://", "https://"))
+
+
+def is_within(place: str, folder: str) -> bool:
+    if os.path.isabs(folder):
+        return place.startswith(folder.rstrip(os.sep) + os.sep)
+    inner = posixpath.relpath(f"/{'_/' * 32}{place}", f"/{'_/' * 32}{folder}")
+    return not (os.path.isabs(place) or is_an_address(place) or inner.startswith("../"))

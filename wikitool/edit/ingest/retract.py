@@ -1,0 +1,66 @@
+"""`sources retract`: withdraw a source that proved false, and name all that rests on it."""
+
+import shlex
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wikitool.claims.checks.retracted_source import NAME as RETRACTED
+from wikitool.claims.citations import citing_pages, find_source
+from wikitool.claims.verdicts import judged_claims
+from wikitool.claims.versions import raw_of, versions_before
+from wikitool.edit.documents import open_page, save_page, splicing, stamped
+from wikitool.errors import WikiError
+from wikitool.page.names import stem
+from wikitool.page.secrets import redact
+from wikitool.page.splice import set_field
+from wikitool.page.yaml_text import Text
+from wikitool.result import Result
+from wikitool.wiki.backlinks import pages_linking_to
+from wikitool.wiki.handle import WikiHandle
+
+
+class Unsupported(NamedTuple):
+    id: str
+    path: str
+    line: int
+    text: str
+
+
+@dataclass
+class Retracted(Result):
+    id: str
+    claims: list[Unsupported]  # Those that rest on it alone.
+    pages: list[str]  # All that cite it.
+    linking: list[str]  # The other pages that link to one with such a claim, and may repeat it.
+    dry_run: bool
+
+
+def retract_source(wiki: WikiHandle, name: str, reason: str, dry_run: bool = False) -> Retracted:
+    if not (reason := " ".join(reason.split())):
+        hint = "say why with --reason; whoever meets the source is told"
+        raise WikiError("bad-usage", "a retraction needs a reason; nothing was written", hint)
+    with wiki.writing(dry_run) as plan:
+        page = find_source(plan.before, name)
+        if page not in plan.before.sources:
+            hint = f"run `wikitool ingest {shlex.quote(page)}` first"
+            raise WikiError("not-a-source", f"{page} has no source page to record that in", hint)
+        with splicing(page):
+            document = set_field(open_page(plan, page), "status", Text("retracted"))
+            document = set_field(document, "retracted_because", Text(reason))
+            save_page(plan, page, stamped(plan, document).text)
+        after = plan.after
+        versions = [page, *versions_before(after, page)]
+        raws = {raw_of(after, each) for each in versions}
+        citing = {path for each in versions for path in after.view(citing_pages).get(each, ())}
+        pages = sorted(citing.difference(versions))
+        claims = [
+            Unsupported(each.claim.id, each.path, each.claim.line, redact(each.claim.text))
+            for each in judged_claims(after, pages)
+            if any(doubt.kind == RETRACTED for doubt in each.doubts)
+            and any(backing.raw in raws for backing in each.backing)
+        ]
+        linking = (
+            set(pages_linking_to(after, {claim.path for claim in claims})) if claims else set()
+        )
+        plan.commit("sources retract")
+    return Retracted(stem(page), claims, pages, sorted(linking - {*pages, *versions}), dry_run)

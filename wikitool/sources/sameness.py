@@ -1,0 +1,34 @@
+"""Whether two readings of a source are the same text, or at least the same document."""
+
+import re
+import unicodedata
+
+from wikitool.sources.formats import Extracted
+from wikitool.sources.quotes.prose import prose
+
+# In these, what looks like Markdown is content.
+_LITERAL_KINDS = ("text", "csv", "xml", "json")
+_EMPHASIS = r"(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`|(?<=--)-+"
+
+
+def is_same_text(old: Extracted, new: Extracted, only_the_article: bool = False) -> bool:
+    """Whatever happened to its markup, its wrapping and its encoding."""
+    is_literal = old.kind in _LITERAL_KINDS and new.kind in _LITERAL_KINDS
+
+    def words(side: Extracted) -> list[str]:
+        text = side.text[: side.article_end if only_the_article else None].removeprefix("\ufeff")
+        if not is_literal:
+            text = re.sub(_EMPHASIS, "", prose(text).replace("\0", ""))
+        return unicodedata.normalize("NFC", text).split()
+
+    return words(old) == words(new)
+
+
+def vocabulary(side: Extracted) -> set[str]:
+    return set(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", side.text[: side.article_end].casefold()))
+
+
+def share_kept(old: Extracted, new: Extracted) -> float:
+    """How much of the old version's vocabulary the new one has, from 0 to 1."""
+    words = vocabulary(old)
+    return len(words & vocabulary(new)) / len(words) if words else 1
