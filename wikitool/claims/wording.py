@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wikitool.claims.checks import corrected_claim
 from wikitool.result import some
 from wikitool.wording import Wording
 from wikitool.wording.lines import next_lines, support_counts
@@ -34,6 +35,8 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
     ]
     if bare := [_passage(c) for c in claim.citations if not c.quotation and not c.place]:
         lines.append(f"  cites {', '.join(bare[:5])}" + (", …" if bare[5:] else ""))
+    if word := claim.correction:
+        lines.append(f"  the owner's word, of {word.date[:10]}: {word.reason}")
     if claim.not_stored:
         lines.append(f"  its source is not stored: {some(claim.not_stored)}")
     # A second reader's finding is a doubt too, which would only repeat the claim.
@@ -53,6 +56,8 @@ def _passage(passage: Passage) -> str:
 
 
 def doubt_line(doubt: Doubt) -> str:
+    if doubt.kind == corrected_claim.NAME:
+        return f"{doubt.kind}: {corrected_claim.message(doubt)}"
     says = f'; {doubt.source}, {doubt.place}, has "{doubt.passage}"' if doubt.passage else ""
     if state := _STATES.get(doubt.kind):  # Its subject is the whole claim.
         return f"{state}: {doubt.reason}{says}"
