@@ -277,12 +277,25 @@ def unregistered(snapshot: Snapshot) -> list[str]:
 
 def summary_pages(snapshot: Snapshot) -> dict[str, str]:
     """The summary of each raw file that has one and no source page. Its own beats a shared one."""
-    summed_up = {page: summarised_sources(snapshot, page) for page in sorted(snapshot.summaries)}
     found: dict[str, str] = {}
-    for page in sorted(summed_up, key=lambda page: len(summed_up[page])):
-        for raw in (raw for source, raw in summed_up[page] if source == raw):
-            found.setdefault(raw, page)
+    for row in snapshot.table(_SUMMED_UP).where("1", order="sources, path, number"):
+        found.setdefault(row.raw, row.path)
     return found
+
+
+class _SummedUp(NamedTuple):
+    path: str  # Of a summary page.
+    raw: str
+    sources: int  # How many it sums up.
+
+
+def _summed_up_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[_SummedUp]:
+    for path in filter(snapshot.summaries.__contains__, paths):
+        stored = summarised_sources(snapshot, path)
+        yield from (_SummedUp(path, raw, len(stored)) for source, raw in stored if source == raw)
+
+
+_SUMMED_UP = Derivation(_summed_up_rows).table("summed_up", _SummedUp)
 
 
 def citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
