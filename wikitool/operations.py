@@ -41,6 +41,8 @@ _APPROVES = "approves a mass update"
 
 OPERATIONS = (
     Operation("status", "agents", tool="status"),
+    Operation("todo", "agents", tool="todo"),
+    Operation("todo", "agents", tool="decline", flag="--decline", writes=True),
     Operation("survey", "agents", tool="survey"),
     Operation("ingest", "agents", tool="ingest", writes=True, goes_out=True),
     Operation("sources list", "agents", tool="sources"),
