@@ -79,7 +79,7 @@ def test_a_change_names_and_edits_only_what_lost_its_passage(harbour, notes):
     (change,) = harbour.json("sources", "diff")["sources"][0]["changes"]
     assert (change["dropped"], change["added"]) == ("The ferry costs 14 euros.", claim["passage"])
     review = harbour.run("review").out
-    assert "1 passage changed" in review and "Superseded source" in review and "dawn" not in review
+    assert "1 passage changed" in review and "superseded-source" in review and "dawn" not in review
     assert "unchanged" in harbour.run("sources", "restore", "fares").out
     harbour.publish()
     assert set(statuses(harbour).values()) == {"unchanged"}

@@ -79,8 +79,9 @@ class Footing:
             if each.raw in newer
             and (how := self.fate_of(each.quotation, each.raw, newer[each.raw]))
         ]
-        if not self._quoted:
-            found += self._lost_sentences(newer)
+        found += [
+            loss for loss in self._lost_sentences(newer) if loss.raw not in {e.raw for e in found}
+        ]
         return found or list(self._lost_figures(newer))[:1]
 
     def rests_only_on(self, raws: Collection[str]) -> bool:
@@ -99,21 +100,23 @@ class Footing:
 
     def fate_of(self, quotation: str, old: str, new: str) -> str:
         """Empty if it holds: the new version has it, in the same sentence."""
-        checks = check_all(self._snapshot, [(old, quotation), (new, quotation)])
-        was, now = checks[old, quotation], checks[new, quotation]
+        now = check_all(self._snapshot, [(new, quotation)])[new, quotation]
         if now.status == "not-found" or now.problem:
             return UNREADABLE if now.problem else GONE
-        if was.problem or not was.passage:
-            return ""
-        source = self._library.source(old)
-        spans = list(islice(occurrences(source.written.text, was.passage), _MOST_OCCURRENCES))
-        at = source.sentences.number_at
-        places = [range(at(start), at(end - 1) + 1) for start, end in spans]
-        # Of several places with these words, it means the one that is most like the claim.
-        fits = [self._shared(*((old, n) for n in (max(p[0] - 1, 0), *p))) for p in places]
-        meant = [place for place, fit in zip(places, fits, strict=True) if fit == max(fits)]
         change = self._snapshot.view(TextChanges).between(old, new)
-        return "" if all(change.keeps(n) for place in meant for n in place) else REFRAMED
+        return "" if all(change.keeps(n) for _, n in self._around(old, quotation)) else REFRAMED
+
+    def _around(self, raw: str, quotation: str) -> list[_Place]:
+        """The sentences that a quotation stands in."""
+        found = check_all(self._snapshot, [(raw, quotation)])[raw, quotation]
+        source = self._library.source(raw)
+        spans = islice(occurrences(source.written.text, found.passage), _MOST_OCCURRENCES)
+        at = source.sentences.number_at
+        places = [range(at(start), at(end - 1) + 1) for start, end in spans if source.sentences]
+        # Of several places with these words, it means the one that is most like the claim.
+        fits = [self._shared(*((raw, n) for n in (max(p[0] - 1, 0), *p))) for p in places]
+        meant = (place for place, fit in zip(places, fits, strict=True) if fit == max(fits))
+        return [(raw, number) for place in meant for number in place]
 
     def nearest_in(self, new: str, loss: Loss) -> tuple[str, str]:
         """The new version's passage that took the lost one's place, and where it is."""
@@ -127,12 +130,15 @@ class Footing:
     def _lost_sentences(self, newer: Mapping[str, str]) -> Iterator[Loss]:
         changes = self._snapshot.view(TextChanges)
         near = list(dict.fromkeys(each.raw for each in self._own))
-        places = self._sentences_in(near, newer) or self._sentences_in(self._raws, newer)
+        quoted = [at for each in self._quoted for at in self._around(each.raw, each.quotation)]
+        places = self._sentences_in(near, newer, quoted)
+        if not (places or self._quoted):
+            places = self._sentences_in(self._raws, newer)
         for raw, number in places:
             if raw in newer and not changes.between(raw, newer[raw]).keeps(number):
                 yield Loss(raw, REWRITTEN, self._library.source(raw).sentences[number])
         # No sentence is like it, as in another language. Then only a new text as a whole tells.
-        for raw in () if places else newer:
+        for raw in () if places or self._quoted else newer:
             change = changes.between(raw, newer[raw])
             if self._raws == [raw] and 2 * len(change.dropped) > len(change.old):
                 yield Loss(raw, REWRITTEN, change.old[change.dropped[0]])
@@ -147,21 +153,28 @@ class Footing:
                     if library.group([old]).give(figure, in_a_table=False):
                         yield Loss(old, REWRITTEN, self._words)
 
-    def _sentences_in(self, raws: Sequence[str], in_a_tie: Collection[str] = ()) -> list[_Place]:
-        """The one that is most like the claim, and any that bears another part of it."""
+    def _sentences_in(
+        self, raws: Sequence[str], in_a_tie: Collection[str] = (), quoted: Sequence[_Place] = ()
+    ) -> list[_Place]:
+        """The one most like the claim, unless some are `quoted`; then any that bear more of it."""
         texts = {each.path: each.sentences for each in self._library.group(raws).sources}
         matches = best_matches(texts, self._words, _SENTENCES_RANKED)
-        if not matches or matches[0].share < _POOR_MATCH:
+        terms = {place: self._terms_of(place) for place in ((m.source, m.number) for m in matches)}
+        if not terms:
             return []
-        ranked = [(each.source, each.number) for each in matches]
-        terms = {place: self._terms_of(place) for place in ranked}
-        # BM25 favours a short sentence, such as a heading, over one that says all of it.
-        found = [max(ranked, key=lambda place: (len(terms[place]), place[0] in in_a_tie))]
+        found: list[_Place] = []
+        if not quoted:
+            # BM25 favours a short sentence, such as a heading, over one that says all of it.
+            found = [max(terms, key=lambda place: (len(terms[place]), place[0] in in_a_tie))]
+            # A single name can point to a sentence, but not a word that many have.
+            rivals = [at for at in terms if at[0] == found[0][0] and terms[at] >= terms[found[0]]]
+            if matches[0].share < _POOR_MATCH and len(rivals) > 1:
+                return []
         wanted = self._terms(self._words)
         enough = max(_FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE * len(wanted))
         while True:
-            wanted -= terms[found[-1]]
-            further = max(ranked, key=lambda place: len(terms[place] & wanted))
+            wanted = wanted.difference(*map(self._terms_of, (*quoted, *found)))
+            further = max(terms, key=lambda place: len(terms[place] & wanted))
             if len(terms[further] & wanted) < enough:
                 return found
             found.append(further)

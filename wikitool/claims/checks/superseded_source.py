@@ -40,8 +40,7 @@ def find(case: Case) -> Iterator[Doubt]:
     from wikitool.claims.footing import footing_of, subject_of
 
     footing = footing_of(case)
-    for loss in footing.losses(newer)[:1]:
-        new = newer[loss.raw]
+    for new, loss in {newer[each.raw]: each for each in reversed(footing.losses(newer))}.items():
         passage, place = footing.nearest_in(new, loss)
         what = "the quotation" if loss.line else "the passage that it rests on"
         doubt = Doubt(NAME, subject_of(case), new, passage, place, reason=f"{what} {loss.how}")

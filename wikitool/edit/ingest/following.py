@@ -182,8 +182,8 @@ class Following:
             hint = f'if it is the document, ingest it with --supersedes "{stem(page)}"'
             raise WikiError("wrong-page", f"{cause}; the stored version stays", hint)
         # Around a web page's article, headlines and advertisements change by the hour.
-        is_same_article = old.article_end and is_same_text(old, new, only_the_article=True)
-        return bool(is_same_article) and not self.versions.would_outdate(page, read)
+        is_same_article = old.kind == "html" and is_same_text(old, new, only_the_article=True)
+        return is_same_article and not self.versions.would_outdate(page, read)
 
     def _move(self, page: str, place: str, content: Content) -> str:
         """Record a new origin, and return the one that the page then has."""

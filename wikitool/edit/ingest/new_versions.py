@@ -98,12 +98,14 @@ class NewVersions:
         # A claim on a still earlier version may have held until now.
         earlier = (old for page in self._renewed for old in versions_before(before, page))
         paths = sorted({*paths, *(path for old in earlier for path in citing.get(old, ()))})
-        known = {(each.path, each.claim.ordinal) for each, _ in _outdated(before, paths)}
+        known = {
+            (j.path, j.claim.ordinal, newer.get(d.source)) for j, d in _outdated(before, paths)
+        }
         pages = {each.new_raw: page for page, each in self._renewed.items()}
         found: dict[str, list[Outdated]] = {page: [] for page in self._renewed}
         for judged, doubt in _outdated(plan.after, paths):
             claim = judged.claim
-            if (judged.path, claim.ordinal) not in known and doubt.source in pages:
+            if (judged.path, claim.ordinal, doubt.source) not in known and doubt.source in pages:
                 said = redact(claim.text), redact(doubt.passage)
                 found[pages[doubt.source]].append(
                     Outdated(claim.id, judged.path, claim.line, *said)

@@ -50,7 +50,12 @@ def _others(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citat
                 in_doubt |= {(line, each.raw) for line in lines}
     for each in all_citations(snapshot, path, snapshot.outline(path)):
         cited, new = each.cited, lineage.newest.get(each.raw)
-        if not new or each.source not in newest or each.source == path or new in lineage.retracted:
+        if (
+            not new
+            or each.source not in newest
+            or each.source == path
+            or each.raw in lineage.retracted
+        ):
             continue
         is_meant = HISTORICAL in cited.remarks or path == newest[each.source]
         if not is_meant and (cited.line, each.raw) not in in_doubt:
