@@ -52,6 +52,9 @@ def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
     if "" in roots:
         excluded += (*_AGENT_FILES, *INSTRUCTIONS, PURPOSE_FILE, "PURPOSE.md", "Purpose.md")
     excluded += tuple(root + name for root in roots for name in _SITE_FILES)
+    # Other tools keep their rules for the agent among the pages, with links as examples.
+    if not settings.configured or settings.house:
+        excluded += tuple(root + name for root in roots for name in (*_AGENT_FILES, "SCHEMA.md"))
     return [
         path
         for path in paths
