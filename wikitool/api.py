@@ -10,7 +10,10 @@ from wikitool.claims.audit.report import AuditReport, report
 from wikitool.claims.listing import Claims, ListedClaim, list_claims
 from wikitool.edit.batch import Applied, apply
 from wikitool.edit.batch_file import as_batch, as_value
+from wikitool.edit.ingest.diff import Differences, diff_sources
 from wikitool.edit.ingest.ingest import Batch, Ingested, ingest_with_text
+from wikitool.edit.ingest.refresh import Refreshed, refresh_sources
+from wikitool.edit.ingest.retract import Retracted, retract_source
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding
 from wikitool.lint.report import Report, lint
@@ -34,6 +37,7 @@ __all__ = [
     "AuditReport",
     "Batch",
     "Claims",
+    "Differences",
     "Finding",
     "Found",
     "Hit",
@@ -42,7 +46,9 @@ __all__ = [
     "ListedPage",
     "Listing",
     "Pages",
+    "Refreshed",
     "Report",
+    "Retracted",
     "Shown",
     "Status",
     "Task",
@@ -68,13 +74,31 @@ class Wiki(WikiHandle):
         encoding: str = "",
         keep_unreadable: bool = False,
         ocr_language: str = "",
+        published: str = "",
         dry_run: bool = False,
     ) -> Batch:
         """Store files, folders, URLs or `text`. One that fails has its own `error`."""
         paths = [os.fspath(source) for source in sources]
-        options = Options(title, supersedes, encoding, keep_unreadable, ocr_language)
+        options = Options(title, supersedes, encoding, keep_unreadable, ocr_language, published)
         with self._calling():
             return ingest_with_text(self, paths, text, options, dry_run)
+
+    def refresh(self, *sources: str, dry_run: bool = False) -> Refreshed:
+        """Read the origins of these sources, or of all, again, and name the outdated claims."""
+        with self._calling():
+            return refresh_sources(self, sources, dry_run=dry_run)
+
+    def diff(
+        self, *sources: str, tokens: int = defaults.SHOW_TOKENS, offset: int = 0
+    ) -> Differences:
+        """What the newest versions added and dropped: of these sources, or the unpublished."""
+        with self._calling(offset=offset):
+            return diff_sources(self, sources, tokens, offset)
+
+    def retract(self, source: str, *, reason: str, dry_run: bool = False) -> Retracted:
+        """Withdraw a source that proved false, and name what rests on it."""
+        with self._calling():
+            return retract_source(self, source, reason, dry_run)
 
     def search(
         self,
@@ -86,11 +110,14 @@ class Wiki(WikiHandle):
         links_to: Sequence[str] = (),
         raw: bool = False,
         lexical: bool = False,
+        outdated: bool = False,
     ) -> Found:
         """Rank pages for each query; with `raw`, the sources' text too. A limit of 0 means all."""
         only = Filter(type, *map(_several, (tags, where, links_to)))
         with self._calling(limit=limit):
-            return search(self, queries, limit=limit, only=only, raw=raw, lexical=lexical)
+            return search(
+                self, queries, limit=limit, only=only, raw=raw, lexical=lexical, outdated=outdated
+            )
 
     def list(
         self,

@@ -130,3 +130,14 @@ def test_embedding_is_offered_but_starts_no_download(wiki):
         assert "warnings" not in await call("search", query="otter", lexical=True)
 
     talk(wiki, "auto", script)
+
+
+def test_a_task_is_listed_and_declined(wiki):
+    wiki.page("Otter", "It eats [[Kelp]].")
+
+    async def script(call, tools):
+        (task,) = (await call("todo"))["tasks"]
+        assert (await call("decline", ids=[task["id"]], reason="No source."))["total"] == 0
+        assert (await call("todo", declined=True))["declined_items"][0]["reason"] == "No source."
+
+    talk(wiki, "auto", script)

@@ -57,6 +57,7 @@ def add_tools(server: Server) -> None:
         links_to: tuple[str, ...] = (),
         raw: bool = False,
         lexical: bool = False,
+        outdated: bool = False,
     ) -> CallToolResult:
         """Rank pages for a plain question; quotes mean a phrase. `also` holds more queries, and
         `raw` adds the sources' text. Filters as in list."""
@@ -65,7 +66,13 @@ def add_tools(server: Server) -> None:
             "search",
             ctx,
             lambda call: search_wiki(
-                call.wiki, [query, *also], limit=limit, only=only, raw=raw, lexical=lexical
+                call.wiki,
+                [query, *also],
+                limit=limit,
+                only=only,
+                raw=raw,
+                lexical=lexical,
+                outdated=outdated,
             ),
         )
 
@@ -113,13 +120,21 @@ def add_tools(server: Server) -> None:
         pins: tuple[str, ...] = (),
         raw: bool = False,
         lexical: bool = False,
+        outdated: bool = False,
     ) -> CallToolResult:
         """The best passages for a question that fit `tokens`, with citations. Pins come whole."""
         return server.answer(
             "context",
             ctx,
             lambda call: gathering.context(
-                call.wiki, query, tokens, pins, raw, lexical=lexical, wording=forms_of
+                call.wiki,
+                query,
+                tokens,
+                pins,
+                raw,
+                lexical=lexical,
+                outdated=outdated,
+                wording=forms_of,
             ),
         )
 
