@@ -132,13 +132,14 @@ def test_a_night_refreshes_and_audits_and_the_next_does_not_repeat_what_was_decl
         "Ticket", 'A ticket costs 20 euros.[^1]\n\n[^1]: [[Source - Prices]] "costs 20 euros"'
     )
     fill(wiki, 3)
-    wiki.publish_approved()
+    wiki.publish()
     prices.write_text("A ticket costs 35 euros.\n")
     declines = (
         "wikitool todo --kind outdated >../seen; "
         "id=$(sed -n 's/^1. .\\([0-9a-f]*\\).*/\\1/p' ../seen); "
         '[ -z "$id" ] || wikitool todo --decline "$id" --reason "The owner sets prices."'
     )
+    assert run_nightly(wiki, "false") == 1  # Its refresh is set aside, and done again.
     assert run_nightly(wiki, declines) == 0
     assert "kb/concepts/Ticket.md" in wiki.read("../seen")
     assert run_nightly(wiki, declines, "false") == 7

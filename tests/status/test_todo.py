@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from audit_readers import audit_all, fill, saying
-from harness import fake_key
+from harness import PROJECT, fake_key
 
 from wikitool import Wiki, WikiError
 from wikitool.page.model import parse
@@ -44,6 +44,7 @@ def test_every_kind_comes_in_its_order_with_a_command_that_runs(wiki):
     wiki.page("Ticket", 'It costs 20 euros.[^1]\n\n[^1]: [[Source - Prices]] "costs 20 euros"')
     wiki.source("Tariff", "A ticket costs 35 euros.", "--supersedes", "Source - Prices")
     wiki.page('Zoo\'s "age"', "> [!disputed]\n> - It opened in 1905.\n> - It opened in 1950.")
+    wiki.source("Almanac", "Herons wade.")
     wiki.write("raw/-new $(file).txt", "Seals bask.")
     wiki.page("Otter", f"It eats [[-Sea Urchin]] and [[Kelp]]. ![](lost.png)\n\n{QUESTIONS}")
     found = tasks(wiki)
@@ -62,6 +63,25 @@ def test_every_kind_comes_in_its_order_with_a_command_that_runs(wiki):
     assert decline(wiki, {"id": ids})["total"] == 0
     wiki.edit(f"kb/concepts/{wrong}.md", "---\nThe", "---\n\nSee below.\n\nThe")
     assert [task["kind"] for task in tasks(wiki)] == ["unaudited"]
+
+
+def test_the_upkeep_skills_example_mends_the_claim_that_a_refresh_outdates(wiki):
+    prices = wiki.write("../prices.txt", "A ticket costs 20 euros.\n")
+    api = Wiki(wiki.root)
+    api.ingest(prices, title="Prices")
+    note = '[^1]: [[Source - Prices]] "A ticket costs 20 euros"'
+    wiki.page("Ticket", f"A ticket costs 20 euros.[^1]\n\n{note}")
+    wiki.publish()
+    prices.write_text("A ticket costs 35 euros.\n")
+    assert api.refresh().sources[0].status == "changed" and "35 euros" in str(api.diff())
+    assert wiki.json("status")["next"] == api.todo(kinds="outdated").tasks[0].command
+    skill = (PROJECT / "skills/wiki-upkeep/SKILL.md").read_text(encoding="utf-8")
+    assert len(skill.encode()) < 4000
+    wiki.json("apply", "-", stdin=skill.split("EOF")[1].removeprefix("'"))
+    assert list(api.todo().counts) == ["unaudited"]
+    api.retract("Source - Prices", reason="It was a draft.")
+    assert "It was a draft." in api.todo().tasks[0].detail
+    assert list(api.todo().counts) == ["outdated", "unaudited"]
 
 
 def test_status_ends_with_the_first_task(wiki):

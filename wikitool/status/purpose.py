@@ -27,7 +27,7 @@ def purpose_of(snapshot: Snapshot) -> str:
 
 def _openings(snapshot: Snapshot) -> Iterator[str]:
     for name in (PURPOSE_FILE, *_SCHEMAS):
-        homes = ("", snapshot.settings.home) if name == _SCHEMAS[0] else ("",)
+        homes = ("", snapshot.settings.home) if name in _SCHEMAS else ("",)
         for path in snapshot.files_named(name):
             if path[: -len(name)] in homes and snapshot.has_bytes(path):
                 yield _opening(snapshot, path, is_whole=name == PURPOSE_FILE)

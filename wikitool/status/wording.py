@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_OPEN_SOURCES = 3
 _MOST_FEEDBACK = 5
+_MENDED_BEFORE_PUBLISHING = ("contradicted", "outdated")
 
 
 def _status(status: Status) -> str:
@@ -144,6 +145,9 @@ def _after_status(status: Status) -> str:
         return "wikitool audit --sample 50"
     if status.gate is None or (status.first_report and status.estimate):
         return "wikitool init"
+    task = status.task
+    if task and task.kind in _MENDED_BEFORE_PUBLISHING and task.path in status.gate.counted:
+        return one_line(task.command)
     if status.unfinished and status.gate.counted:
         starts = {source.id: source.next for source in status.open_sources}
         return shlex.join(
@@ -153,8 +157,8 @@ def _after_status(status: Status) -> str:
         return PUBLISH
     if any(each.is_waiting for each in status.proposals):
         return "wikitool publish"
-    if status.task:
-        return one_line(status.task.command)
+    if task:
+        return one_line(task.command)
     if status.claims is None and status.pages:  # The tasks were not looked for.
         return "wikitool todo"
     return "wikitool ingest FILE, or wikitool search WORDS"

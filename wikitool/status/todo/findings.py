@@ -56,6 +56,11 @@ class Outdated(_Findings):
     name = "outdated"
     rules = ("superseded-source", "retracted-source")
 
+    def flaws(self) -> Flaws:
+        """Only the claims. A citation of an old version that still holds is for `lint --fix`."""
+        rules = filter(self.takes, active_rules(self.snapshot.settings))
+        return run_rules(self.scope, [rule._replace(check_wiki=None) for rule in rules])
+
     def command(self, items: list[Item]) -> str:
         return command("claims", [item.path for item in items], "--support", "doubtful")
 
