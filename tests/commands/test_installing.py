@@ -55,7 +55,8 @@ def test_the_demo_runs_in_a_fresh_clone_without_a_git_identity(clone, folder, se
     for files in ([], [clone / "README.md"]):
         output = run([clone / "tools/demo", *files], env)
         assert (
-            output.count("\npublished ") == 2
+            output.count("\npublished ") == (2 if files else 4)
+            and ("contradicted: Tokens" in output and "corrected-claim" in output) != bool(files)
             and "Gate stops at 10" in output
             and "The wiki is in" in output
             and output.rstrip().endswith("serve --open")
