@@ -6,10 +6,12 @@ import os
 
 import pytest
 from harness import Folder, page, slow_property
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from wikitool import Wiki
+from wikitool.claims.contexts import key_of
+from wikitool.claims.corrections.record import Record, as_file, path_of
 from wikitool.claims.verdicts import quotations_in
 from wikitool.layout import MARKER
 from wikitool.lint.generated.expected import expected_files
@@ -178,3 +180,39 @@ def test_a_source_that_could_not_be_read_once_is_read_the_next_time(misquoted):
         patch.setattr(work_tree.WorkTree, "read_within", failing)
         assert misquoted.findings("quote-unchecked")
     assert misquoted.findings("quote-not-found")
+
+
+def record(old, new, **more):
+    date, claims = f"2026-01-0{len(more) + 1}", [key_of(new, "")]
+    return as_file(Record("kb/Zoo.md", "Test", date, "Wrong.", [old], new, claims=claims, **more))
+
+
+WRONG, RIGHT = "The zoo opened in 1950.", "The zoo opened in 1905."
+RECORDS = [
+    record(WRONG, RIGHT),
+    record(RIGHT, WRONG),
+    record(RIGHT, WRONG, replaces={"r1": [key_of(RIGHT, "")]}),
+    b"Damaged.",
+]
+SAYINGS = [WRONG, RIGHT] + [
+    f"{words}[^1]\n\n[^1]: [Stated](../{path_of(name)})"
+    for words, name in ((RIGHT, "r1"), (WRONG, "r2"))
+]
+zoos, records = st.sampled_from(["kb/Zoo.md", "kb/Town.md"]), st.sampled_from(["r1", "r2"])
+CORRECTING = st.one_of(
+    st.tuples(st.just("write"), zoos, st.sampled_from(SAYINGS)),
+    st.tuples(st.just("write"), records.map(path_of), st.sampled_from(RECORDS)),
+    st.tuples(st.just("delete"), zoos | records.map(path_of)),
+)
+
+
+@pytest.mark.long
+@slow_property(6)
+@given(st.lists(CORRECTING, min_size=5, max_size=5))
+@example([("write", path_of("r2"), each) for each in (RECORDS[2], RECORDS[1], RECORDS[2])])
+@example([("write", "kb/Zoo.md", WRONG), ("write", "kb/Zoo.md", SAYINGS[2])])
+def test_whatever_happens_to_the_owners_corrections(tmp_path_factory, steps):
+    start = {"kb/Zoo.md": SAYINGS[2], "kb/Town.md": SAYINGS[2], "kb/Old.md": WRONG}
+    start[path_of("r1")] = RECORDS[0]
+    first = [("write", path, content) for path, content in start.items()]
+    check_sequence(tmp_path_factory.mktemp("corrections"), first + steps)

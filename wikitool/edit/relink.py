@@ -63,7 +63,7 @@ class Relinker:
         text = retargeted(page, old_path, targets, {})
         if targets and self._before.correction_records and self._before.is_page(old_path):
             from wikitool.claims.corrections.standing import Corrections
-            from wikitool.edit.corrections.links import with_the_owners_words
+            from wikitool.edit.owners_words import with_the_owners_words
 
             stated = self._before.view(Corrections).stated.on(old_path, page)
             return with_the_owners_words(page, page.with_text(text), [s.claim for s in stated])

@@ -56,7 +56,7 @@ class Mistake:
     ) -> None:
         self.correction = correction
         self.right = right
-        title = correction.record.title
+        self.title = title = correction.record.title
         self.old = Statement(_LABEL.sub("", words), analyser, title)
         self.new = Statement(_LABEL.sub("", new), analyser, title)
         terms = self.old.meant_words | self.old.terms

@@ -36,8 +36,10 @@ class Corrections:
             files = {file for c in self.stated.named_in(page) for file in (c.path, c.record.page)}
             repeating: dict[int, OwnersWord] = {}
             near: dict[int, str] = {}
-            for claim, mistake, is_repeated in self._near_in(path, page, self.mistakes):
-                files |= {mistake.correction.path, mistake.right.path}
+            for claim, mistake, is_repeated in self._near_in(path, page, list(self._chains)):
+                files.update(each.path for each in self._chains[mistake])
+                if mistake not in self.mistakes:
+                    continue
                 near.setdefault(claim.ordinal, mistake.correction.record.date)
                 if is_repeated and claim.ordinal not in stated:
                     repeating.setdefault(claim.ordinal, word_against(mistake))
@@ -45,10 +47,8 @@ class Corrections:
                 yield path, Rulings(stated, repeating, near), sorted(files - {path})
 
     def concerned_by(self, records: Collection[str]) -> Iterator[str]:
-        """The pages of which these records, which have come, gone or changed, may now say more."""
-        # One that replaces another, or did, can change which of the others' mistakes stand.
-        are_new = set(records) <= {each.path for each in self.all if not each.record.replaces}
-        mistakes = [m for m in self.mistakes if not are_new or m.correction.path in records]
+        """The pages of which these new or changed records may speak. Rows say where they did."""
+        mistakes = [m for m, chain in self._chains.items() if any(c.path in records for c in chain)]
 
         def concerned(paths: list[str]) -> Iterator[str]:
             for path in paths:
@@ -65,18 +65,25 @@ class Corrections:
 
     @lazy
     def mistakes(self) -> list[Mistake]:
-        found = []
+        """Without those that the owner has come back to."""
+
+        def is_withdrawn(mistake: Mistake) -> bool:
+            now = Statement(_shown(mistake.right.record.new), self._analyser, mistake.title)
+            return mistake.right is not mistake.correction and mistake.is_repeated_by(now)
+
+        return [each for each in self._chains if not is_withdrawn(each)]
+
+    @lazy
+    def _chains(self) -> dict[Mistake, list[Correction]]:
+        """Every mistake, with its record and those that have replaced that in turn."""
+        found = {}
         for correction in self.all:
-            right, seen = correction, {correction.name}
-            while (later := self._successors.get(right.name)) and later.name not in seen:
-                seen.add((right := later).name)
-            new, latest = (_shown(each.record.new) for each in (correction, right))
+            chain = [correction]
+            while (later := self._successors.get(chain[-1].name)) and later not in chain:
+                chain.append(later)
+            new = _shown(correction.record.new)
             for old in map(_shown, correction.record.old):
-                mistake = Mistake(old, new, correction, right, self._analyser)
-                # The owner may have come back to what they first called wrong.
-                now = Statement(latest, self._analyser, correction.record.title)
-                if right is correction or not mistake.is_repeated_by(now):
-                    found.append(mistake)
+                found[Mistake(old, new, correction, chain[-1], self._analyser)] = chain
         return found
 
     @lazy
