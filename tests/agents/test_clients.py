@@ -27,6 +27,7 @@ EVERYDAY = [
     "wikitool proposal show x",
     "wikitool review --since seen",
     "wikitool index rebuild",
+    "wikitool -C . search the correct date",
     "wikitool audit --sample 50",
 ]
 FOR_A_PERSON = [
@@ -40,6 +41,8 @@ FOR_A_PERSON = [
     "wikitool audit --judge cat",
     "wikitool --json audit --sample 50 --judge=cat",
     "wikitool -C . audit Tea --judge 'claude -p'",
+    "wikitool correct Zoo --new x --reason y",
+    "wikitool -C . correct Zoo --reason=y --new x",
     "wikitool approve abc",
     "wikitool --json approve abc",
     "wikitool serve --open",

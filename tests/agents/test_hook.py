@@ -79,6 +79,7 @@ def decide(wiki, call):
         "python -m wikitool approve abc --key k",
         "wikitool proposal --json accept x --confirm abc",
         "wikitool proposal reject x --reason no",
+        "wikitool correct Tea --new x --reason no",
         "wikitool review abc --mark-seen",
         "wikitool audit --judge cat",
         "uv run wikitool --json audit Tea --limit 5 --judge='claude -p'",
@@ -136,6 +137,7 @@ def test_everything_else_gets_no_opinion(decide, line):
         ("cp ~/a.pdf raw", "wikitool ingest"),
         ("mv -t raw a.pdf", "wikitool ingest"),
         ("curl -o raw/a.html URL", "wikitool ingest"),
+        ("rm -r work/corrections", "wikitool correct"),
         ("dd of=raw/a", "wikitool ingest"),
         ("apply_patch <<'END'\n*** Add File: raw/x\nEND", "wikitool ingest"),
         ("rm -rf -- raw", "wikitool sources remove"),
@@ -154,6 +156,7 @@ def test_a_refusal_names_the_right_command(decide, line, remedy):
     ("tool", "path", "decision"),
     [
         ("Edit", "raw/note.md", "deny"),
+        ("Write", "work/corrections/20260301-3f9c0a17.md", "deny"),
         ("Write", "kb/../raw/deep/new.md", "deny"),
         ("Write", "kb/entities/INDEX.md", "deny"),
         ("Edit", "kb/log.md", None),

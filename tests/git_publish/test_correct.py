@@ -74,9 +74,10 @@ def test_a_correction_is_one_commit_that_every_reader_and_the_server_accept(zoo)
         "It has 300 animals.": "quoted",
         "Tickets are sold at the [[Gate]].": "uncited",
     }
-    (finding,) = [f for f in zoo.json("lint", code=1)["findings"] if f["severity"] == "error"]
+    findings = zoo.json("lint", code=1)["findings"]
+    (finding,) = [each for each in findings if each["severity"] == "error"]
     assert finding["rule"] == "corrected-claim" and NEW in finding["message"]
-    assert not [f for f in zoo.json("lint", code=1)["findings"] if f["path"] == ZOO]
+    assert not [each for each in findings if each["path"] == ZOO]
     assert zoo.json(*FIX)["was_recorded"] and zoo.git("rev-parse", "HEAD") == result["commit"]
 
 
@@ -112,7 +113,7 @@ def test_a_footnote_or_a_copy_states_nothing(corrected):
     ["record edited", *(pytest.param(each, marks=long) for each in
       ["record added", "record removed", "unmarked", "hidden", "deleted", "disputed", "twice"])],
 )  # fmt: skip
-def test_any_other_way_needs_approval_here_and_on_the_server(corrected, change):
+def test_any_other_way_needs_approval(corrected, change):
     wiki, record, claim = corrected, corrected.record, NEW + corrected.mark
     {
         "record edited": lambda: wiki.edit(record, REASON, "Or not."),
@@ -125,10 +126,17 @@ def test_any_other_way_needs_approval_here_and_on_the_server(corrected, change):
         "twice": lambda: wiki.edit(ZOO, "## Visits\n", f"## Visits\n\n{claim}\n"),
     }[change]()
     assert "owner" in why_it_stops(wiki)
+
+
+@long
+def test_the_server_refuses_such_a_change_until_it_is_approved(corrected):
+    wiki = corrected
+    wiki.edit(ZOO, NEW + wiki.mark, "")
+    wiki.edit(wiki.record, REASON, "Or not.")
     wiki.remote.run("git-hook", "install", "pre-receive")
     wiki.commit()
     refused = wiki.git("push", check=False)
-    assert refused.code and "owner" in refused.err
+    assert refused.code and "what the owner stated" in refused.err and wiki.record in refused.err
     assert wiki.publish_approved()["pushed"]
 
 
@@ -227,6 +235,7 @@ def test_a_claim_that_was_deleted_by_hand_can_be_struck_out(zoo):
     assert "Tickets" not in zoo.read(ZOO) + zoo.git("show", f"origin/main:{ZOO}")
 
 
+@long
 def test_bad_input_changes_nothing(zoo):
     zoo.edit(ZOO, "## Visits\n", "## Visits\n\nDogs may come.\n")
     zoo.page("Draft")

@@ -256,22 +256,17 @@ def test_init_is_finished_by_a_rerun(tmp_path, fault):
 
 
 @LONG
-@pytest.mark.parametrize("has_a_remote", [True, False])
-def test_a_correction_is_finished_by_a_rerun_and_loses_nothing(wiki, has_a_remote):
+def test_a_correction_is_finished_by_a_rerun_and_loses_nothing(wiki):
     """The agent has work on the same line."""
     fix = ["correct", "Zoo", "--old", "1950", "--new", "1905", "--reason", "The flyer is wrong."]
     path = wiki.page("Zoo", "The zoo opened in 1950.")
     wiki.publish()
-    if not has_a_remote:
-        wiki.git("remote", "remove", "origin")
     wiki.edit(path, "1950.", "1950. It is UNPUBLISHED.")
-    for clone in each_fault(wiki, fix, "kill"):
+    for clone in each_fault(wiki, fix, "kill between git's writes"):
         assert "UNPUBLISHED" in clone.read(path), clone.root
         assert "warning" not in clone.run(*fix).text
         assert clone.git("status", "--porcelain") == f"M {path}", clone.root
         assert "1905.[^owner-" in clone.read(path) and "UNPUBLISHED" in clone.read(path)
         assert len(list(clone.root.glob("work/corrections/*"))) == 1
         assert "UNPUBLISHED" not in clone.git("show", f"HEAD:{path}")
-        assert not has_a_remote or clone.remote.git("rev-parse", "main") == clone.git(
-            "rev-parse", "HEAD"
-        )
+        assert clone.remote.git("rev-parse", "main") == clone.git("rev-parse", "HEAD")

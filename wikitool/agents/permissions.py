@@ -11,6 +11,10 @@ from wikitool.operations import OPERATIONS, operations_of
 LINE_STARTS = ("wikitool", "wikitool --json", "wikitool -C .")
 HELP_WORDS = ("--help", "-h", "help", "--version")
 
+# What must follow a command that is a common word. Otherwise `wikitool -C . search server` would
+# be taken for `serve`, and `wikitool -C . publish -m "the correct date"` for `correct`.
+_ENDINGS = {"serve": ("", " *"), "correct": (" *--reason*",)}
+
 
 def _shortest_prefix(command: str) -> str:
     """One rule does for a group, such as "sources", whose commands are all everyday ones."""
@@ -41,7 +45,6 @@ def persons_line_patterns() -> list[str]:
     patterns = [f"*wikitool*{command}*{flag}*" for command, flag in PERSONS_FLAGS]
     for command in PERSONS_COMMANDS:
         words = command.replace(" ", "*")
-        # A whole word, or `wikitool -C . search server` would be taken for `serve`.
-        endings = ("", " *") if command in ("serve", "correct") else ("*",)
+        endings = _ENDINGS.get(command, ("*",))
         patterns += [f"*wikitool {words}*", *(f"*wikitool -* {words}{end}" for end in endings)]
     return patterns

@@ -22,7 +22,7 @@ def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
     """Each as a reason with its path. `changes` lead to `tree`."""
     reasons = {}
     for path, old, new in (change for change in changes if is_correction_record(change.path)):
-        verb = "changes" if old and new else "adds" if new else "removes"
+        verb = "alters" if old and new else "adds" if new else "removes"
         reasons[f"{verb} {path}, the record of an owner's correction"] = path
     corrections = list(_corrections(tree))
     olds = {change.path: change.old for change in changes}
@@ -30,7 +30,7 @@ def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
     after = _Held(tree, corrections, tree.entries.get, changes)
     for lost in before.counts - after.counts:
         path, words = before.places[lost]
-        reasons[f'changes, disputes or removes what the owner stated in {path}: "{words}"'] = path
+        reasons[f'alters, disputes or removes what the owner stated in {path}: "{words}"'] = path
     for gained in after.counts - before.counts:
         # Anything else that it states came with its record, or has just left a dispute.
         if before.counts[gained] or olds.get(gained[0], True):
