@@ -1,7 +1,8 @@
 """Claims: what each says and cites, the one judge, and the rows that keep its verdicts."""
 
 PUBLIC_MODULES = """
-    agreement audit check checks citations claim claim_index coverage disclaimers explanations
-    figures library listing quotations rows source_sections source_sentences surroundings verdict
-    verdicts wording
+    agreement audit check checks citations claim claim_index contexts corrections coverage
+    differences disclaimers disputes explanations figures footing grounds library likeness
+    listing meaning quotations reciting records rows source_sections source_sentences
+    surroundings verdict verdicts versions wording
 """

@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from wikitool.git_publish.publication import Published, publish
 
 PUBLIC_MODULES = """
-    feedback gate git_hooks history proposals publication push revert review sync verify wording
+    corrections feedback gate git_hooks history proposals publication push revert review sync
+    verify wording
 """
 
 __all__ = ["GATE_EXEMPT_PREFIXES", "Published", "counted_files", "is_generated", "publish"]

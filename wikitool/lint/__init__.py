@@ -1,3 +1,5 @@
 """Find what is wrong with a wiki."""
 
-PUBLIC_MODULES = "findings fixes generated habits links report rule rules runner wording"
+PUBLIC_MODULES = """
+    findings fixes generated habits links published report rule rules runner wording
+"""

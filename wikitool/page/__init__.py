@@ -1,8 +1,9 @@
 """Text in, text out: nothing here touches a file."""
 
 PUBLIC_MODULES = """
-    analyser anchors blocks body canvas claim_spans continuation decoding echoes excerpts fields
-    footnotes frontmatter limits links mask model names new_page note_citations outline
-    paragraphs portability quoted record repair secrets sections sentences sketch source_names
-    spellings splice tags targets tokens yaml_text yaml_tree
+    analyser anchors blocks body canvas claim_spans continuation decoding disputes echoes
+    excerpts fields footnotes formulas frontmatter limits links mask model names new_page
+    note_citations outline paragraphs portability questions queue_entries quoted record repair
+    secrets sections sentences sketch source_names spellings splice stop_words tags targets
+    tokens yaml_text yaml_tree
 """

@@ -1,3 +1,6 @@
 """Operations on sources."""
 
-PUBLIC_MODULES = "formats gitignore inputs leaks quotes reader sections texts units"
+PUBLIC_MODULES = """
+    addresses dates downloads fetch formats gitignore inputs leaks quotes reader sameness
+    sections texts units wrong_pages
+"""
