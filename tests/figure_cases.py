@@ -5,6 +5,8 @@
 
 # The same figure in other words, or a bound that the source makes true.
 QUOTED = """
+Le musée reçoit plus de 500 visiteurs par an | Il reçoit plus de 500 visiteurs par an
+The village lies 200 m below sea level | The village is 200 metres below sea level
 The link carries 1 Gbps | The link carries 1,000 Mbit/s
 The link carries 100 megabits per second | The link carries 100 Mbps
 The output is 50,000 volts | The output is 50 kV
@@ -61,6 +63,15 @@ The zoo has a budget of 1,250 euros | Der Zoo hat ein Budget von 1.250 Euro
 
 # It cannot be compared, so it is not `quoted`. It may be true, so nothing is found against it.
 CITED = """
+Arsenal beat Leeds 3-1 at home | Arsenal beat Leeds 1-3 at home
+The rent is 900 euros net | The rent is 900 euros gross
+The lake is 5 km long | The lake is 5 km wide
+Sales grew 4% month on month | Sales grew 4% year on year
+The village lies 200 m below sea level | The village lies 200 m above sea level
+Le conseil compte douze membres élus | Le conseil compte quinze membres élus
+Le musée reçoit moins de 500 visiteurs | Le musée reçoit plus de 500 visiteurs
+Le billet coûte 20 euros par mois | Le billet coûte 20 euros par an
+El puente mide cuarenta metros de largo | El puente mide sesenta metros de largo
 The barn holds 50 bushels | The barn holds 50 barrels
 The dose was 20 mSv | The dose was 20 µSv
 The dose is 5 mg/kg | The dose is 5 mg
@@ -115,6 +126,8 @@ Der Umsatz hat sich verdoppelt | Der Umsatz ist dreimal so hoch
 
 # Both cannot be true.
 MISMATCH = """
+The site emits 40 tonnes of CO2 yearly | The site emits 40 tonnes of CO2 daily
+The water was kept at 40 °F | The water was kept at 40 °C
 The link carries 100 Mbps | The link carries 100 Gbps
 The link carries 100 Mbps | The link carries 100 MB/s
 The level was 420 ppm | The level was 420 ppb

@@ -37,6 +37,10 @@ CASES = [
     ("It took 12\u200b billion.", "It took 12 million.", MISMATCH),
     ("It took ==12== billion.", "It took 12 million.", MISMATCH),
     ("It took ***12*** billion.", "It took 12 million.", MISMATCH),
+    ("It warmed by 3.6 °F.", "It warmed by 2 °C.", NOT_FOUND),
+    ("It starts at 9:00 EST.", "It starts at 14:00 UTC.", NOT_FOUND),
+    ("It starts at 9:00 UTC.", "It starts at 14:00 UTC.", MISMATCH),
+    ("It rose by 10 euros.", "It rose from 20 to 30 euros.", NOT_FOUND),
     ("It rose 9\\%.", "It rose 5%.", MISMATCH),
 ]
 

@@ -23,6 +23,7 @@ _MOST_PAIRS = 10_000
 _SURELY_AN_AMOUNT = 1000  # In words. "Twenty" may be a part of a name or of a saying.
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
 _RANGE = regex(r" ?(?:[-–—~至到]|to|and|bis|und|до|и) ?")
+_SCORE = regex(r"(?<!\d)(\d{1,3}) ?[-–:] ?(\d{1,3})(?!\d)")
 _FITTING = (Relation.AGREES, Relation.UNCLEAR)
 
 
@@ -71,7 +72,14 @@ class FigureCheck:
             *map(self._compared, numbers),
             *map(self._looked_up, missed),
             *map(self._word_compared, self._numbers.unread),
+            *(Comparison(pair, "uncompared") for pair in self._turned_round()),
         ]
+
+    def _turned_round(self) -> list[str]:
+        """A score of 1-3 over one of 3-1. It may be true, if it is the other side's."""
+        given = {pair for each in self._excerpts for pair in _SCORE.findall(each.close.text)}
+        own = _SCORE.findall(self._numbers.text)
+        return ["-".join(pair) for pair in own if pair not in given and pair[::-1] in given]
 
     def _word_compared(self, word: str) -> Comparison:
         is_there = any(each.close.has_word(word) for each in self._excerpts) or any(

@@ -9,9 +9,16 @@ import re
 from enum import Enum, auto
 
 from wikitool.claims.agreement import Values, are_of_one_kind, scales_in
-from wikitool.claims.figures.figure import DATE, PERCENT, YEAR, Figure, Reading, date_parts
+from wikitool.claims.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
 from wikitool.claims.figures.qualifiers import Number, Numbers, units_named_in
-from wikitool.claims.figures.units import converted, dimension_of, is_money, unit_at
+from wikitool.claims.figures.units import (
+    TEMPERATURE,
+    UNITS,
+    converted,
+    dimension_of,
+    is_money,
+    unit_at,
+)
 from wikitool.claims.meaning import is_negated
 from wikitool.claims.vocabulary import content_of
 
@@ -19,6 +26,7 @@ from wikitool.claims.vocabulary import content_of
 _IMPLIED_VARIANTS = ("USD", "JPY", "CNY")
 # "By 5%" is not "to 5%", and "within 30 days" is not "after 30 days".
 _TURNING = frozenset({"by", "to", "from", "within", "after", "before", "um", "auf", "von", "bis"})
+_A_CHANGE, _A_LEVEL = ("by", "um"), ("from", "to", "von", "auf")
 _WITH_A_DECIMAL_POINT = ("en", "zh", "ja", "ko")
 
 
@@ -54,6 +62,8 @@ class Pair:
             found = Relation.CONFLICTS
         elif not is_rescaled and _is_equal(other.figure, own.figure, is_exact=own.is_a_name):
             found = Relation.UNCLEAR  # As 1,250 and 1.250 in two texts of one language.
+        elif _may_differ_truly(own, other):
+            found = Relation.UNRELATED
         else:
             found = Relation.DIFFERS if are_of_one_kind(figure, given) else Relation.UNRELATED
         if found is Relation.AGREES and not (
@@ -143,7 +153,10 @@ class Pair:
                 return True
             if not self.passage.has_word(own.word_before):
                 return False
-        if own.figure.unit and other.figure.unit:  # Only a code adds to those, as in "9 pm UTC".
+        if own.figure.unit and other.figure.unit:
+            if own.counted and other.counted and not self._share_a_word(own, other):
+                return False  # "900 euros net" is not "900 euros gross".
+            # Where only one goes on, only a code adds to the unit, as in "9 pm UTC".
             pairs = ((own, self.passage), (other, self.claim))
             return all(
                 text.has_word(n.counted[0])
@@ -158,6 +171,21 @@ class Pair:
                 own.counted[0] in other.counted or other.counted[0] in own.counted
             )
         return own.counted[0] in self.passage.stems
+
+    def _share_a_word(self, own: Number, other: Number) -> bool:
+        return own.counted[0] in self.passage.stems or other.counted[0] in self.claim.stems
+
+
+def _may_differ_truly(own: Number, other: Number) -> bool:
+    """A change and a level, times in two zones, or one difference on two temperature scales."""
+    units = own.figure.unit, other.figure.unit
+    if units == (CLOCK, CLOCK):
+        zones = {n.counted[0] for n in (own, other) if n.counted and n.counted[0].isupper()}
+        return len(zones) == 2
+    if all(units) and set(map(dimension_of, units)) == {TEMPERATURE} and units[0] != units[1]:
+        step = other.figure.readings[0].value * UNITS[units[1]].factor / UNITS[units[0]].factor
+        return own.figure.readings[0].low <= step <= own.figure.readings[0].high
+    return own.word_before in _A_CHANGE and other.word_before in _A_LEVEL
 
 
 def _what(number: Number) -> list[str]:
@@ -184,6 +212,7 @@ def _have_one_sense(own: Number, other: Number) -> bool:
     return (
         (own.figure.sign == "-") == (other.figure.sign == "-")
         and _what(own) == _what(other)
+        and (own.zero == other.zero or not (own.zero and other.zero))
         and (len(variants) == 1 or ("" in variants and not variants.isdisjoint(_IMPLIED_VARIANTS)))
     )
 

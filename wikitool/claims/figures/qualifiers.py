@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wikitool.claims.figures.dates import quarters_in
 from wikitool.claims.figures.figure import CLOCK, Figure
 from wikitool.claims.figures.hedges import Hedge, hedge_of, hedge_of_date
+from wikitool.claims.figures.other_languages import words_to_find
 from wikitool.claims.figures.parts import parts_in
 from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name
 from wikitool.claims.figures.units import UNITS, scale_at, unit_at
@@ -44,11 +45,12 @@ _PERIODS = {
     "yr": r"yearly|annual(?:ly)?|p\. ?a\.|jährlich\w*|每年|年均",
 }
 _PERIOD = "(?<![a-z])(?:" + "|".join(f"({words})" for words in _PERIODS.values()) + ")"
-_PERIOD_AFTER = regex(rf"(?: {_LETTERS})? {_PERIOD}", re.IGNORECASE)
+_PERIOD_AFTER = regex(rf"(?: of \w+| {_LETTERS})? {_PERIOD}", re.IGNORECASE)
 _PERIOD_BEFORE = regex(
     rf"{_PERIOD}(?:(?: {_LETTERS}){{0,3}}:? |[\u3400-\u9fff]{{0,5}})\Z", re.IGNORECASE
 )
 _PER_WHAT = regex(rf" ?({_LETTERS}|[\u3400-\u9fff])")
+_FROM_A_ZERO = regex(r"(?: degrees?)? (above|below|before|after|über|unter|выше|ниже)\b")
 _REACH = 50
 _LIST_NUMBER = regex(r"(?<![^\s*])\(\d{1,2}[a-z]?\)(?=[ *])|\A\W*\d{1,2}[a-z]?[.)] ")
 
@@ -85,6 +87,7 @@ class Number(NamedTuple):
     word_before: str = ""
     is_a_name: bool = False  # As in "Python 3.11" and "Table 3", which cannot be rounded.
     may_be_an_article: bool = False
+    zero: str = ""  # Which way it is measured from one, as in "200 m below sea level".
     shown: str = ""  # For a message: the figure with its bound and its "per".
 
     @property
@@ -122,13 +125,14 @@ class Numbers:
     @lazy
     def unread(self) -> list[str]:
         """The words that speak of a number, and of which no figure was made, such as "H100"."""
+        foreign = list(words_to_find(self.text, self.language, (n.figure for n in self.all)))
         if not (words := list(_UNREAD.finditer(self.text))):
-            return []
+            return foreign
         left = list(self.text)
         for number, end in self._with_ends:
             left[number.figure.start : end] = " " * (end - number.figure.start)
         rest = "".join(left)
-        return [
+        return foreign + [
             word[0]
             for word in words
             if rest[slice(*word.span())] == word[0]
@@ -181,6 +185,7 @@ class Numbers:
             word_before,
             is_in_a_name(figure, text),
             bool(_ARTICLE.fullmatch(text, start, figure.end)),
+            zero[1] if (zero := _FROM_A_ZERO.match(text, end)) else "",
             _shown(hedge, text[start:end]),
         )
         return number, end
