@@ -23,11 +23,17 @@ _EMPHASIS = regex(r"(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`")
 # A space tells words apart only between letters or digits. Chinese is wrapped anywhere.
 _IDLE_SPACE = regex(r"(?<![0-9A-Za-z]) | (?![0-9A-Za-z])")
 _KEY_LENGTH = 16
+_REFERS_BACK = regex(
+    r"(?i)\b(?:its?|he|his|him|she|her|they|them|their|th(?:is|ese|ose)|\Athat|such|both|latter"
+    r"|former|\Athere|er|sie|es|ihre?\w?|seine?\w?|dies\w*|dort|da(?:bei|mit|durch|zu|her)"
+    r"|il|elle|ils|cela|cette?|est[aeo]|ella|он[аио]?|его|её|их|эт\w+)\b|[它他她其该这此]"
+)
+_OPENING = 80
 
 
 class Context(NamedTuple):
     text: str  # The claim's words, without markup.
-    heading: str
+    heading: str  # With those above it: "Early life" alone does not say whose.
     frame: str  # Its table's header, or the words that lead in to its list.
     key: str
 
@@ -36,6 +42,10 @@ def readable(markdown: str) -> str:
     if "[" in markdown:
         markdown = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown))
     return " ".join(_EMPHASIS.sub("", markdown).split())
+
+
+def refers_back(sentence: str) -> bool:
+    return bool(_REFERS_BACK.search(sentence, 0, _OPENING))
 
 
 def key_of(text: str, frame: str) -> str:
@@ -47,7 +57,9 @@ def key_of(text: str, frame: str) -> str:
 def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
     """`claims` are all those of the page, in order."""
     starts = [section.start for section in page.sections]
+    headings = _headings(page)
     found: list[Context] = []
+    leaned_on: dict[tuple[str, str], str] = {}  # What stood before each claim, the first time.
     lead_ins: list[tuple[int, str]] = []  # The items above, outermost first, with their indents.
     previous_section, previous_row = -1, -1
     header = ""
@@ -70,8 +82,25 @@ def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
             lead_ins.append((indent, text))
         else:
             lead_ins = [(-1, text)] if text.endswith((":", "：")) else []
-        heading = readable(page.sections[section].title) if section >= 0 else ""
-        found.append(Context(text, heading, frame, key_of(text, frame)))
+        heading, key = headings[section] if section >= 0 else "", key_of(text, frame)
+        before = found[-1].text if found else ""
+        # A second "She was born in Paris" is about somebody else, and needs its own reading.
+        if leaned_on.setdefault((key, heading), before) != before and refers_back(text):
+            key = key_of(text, f"{frame}\n{before}")
+        found.append(Context(text, heading, frame, key))
+    return found
+
+
+def _headings(page: "Page") -> list[str]:
+    """One for each section. A heading over all the others is the page's title, and is left out."""
+    found: list[str] = []
+    above: list[tuple[int, str]] = []  # Each with the end of its section.
+    for section in page.sections:
+        above = [each for each in above if each[0] > section.start]
+        above.append((section.end, readable(section.title)))
+        found.append(" > ".join(title for _, title in above))
+        if len(found) == 1 and section.level == 1 and section.end > page.sections[-1].start:
+            above = []
     return found
 
 

@@ -5,6 +5,7 @@ object: a verdict, or a claim that was drawn for a sample.
 """
 
 import codecs
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
@@ -20,6 +21,7 @@ Verdict = Literal["contradicted", "unsupported", "partly", "supported"]
 GRAVEST_FIRST: tuple[Verdict, ...] = ("contradicted", "unsupported", "partly", "supported")
 WRONG = GRAVEST_FIRST[:2]
 _LARGEST_FILE = 16 * 2**20
+_MOST_TWINS, _ANYWHERE = 40, "*"
 
 
 class Judgement(msgspec.Struct, tag="verdict", frozen=True, omit_defaults=True):
@@ -34,6 +36,20 @@ class Judgement(msgspec.Struct, tag="verdict", frozen=True, omit_defaults=True):
     date: str
     reason: str = ""
     quotation: str = ""
+    twins: tuple[str, ...] = ()  # See `twins_on`.
+
+    def may_move_to(self, path: str) -> bool:
+        """A claim that stood there already, in the same words, is not the one that was read."""
+        return _ANYWHERE not in self.twins and _digest(path) not in self.twins
+
+
+def twins_on(pages: Sequence[str]) -> tuple[str, ...]:
+    """The pages that hold a claim's words unread. As digests, since a page may be private."""
+    return (_ANYWHERE,) if len(pages) > _MOST_TWINS else tuple(sorted(map(_digest, pages)))
+
+
+def _digest(path: str) -> str:
+    return hashlib.sha256(path.encode(errors="replace")).hexdigest()[:6]
 
 
 class Drawn(msgspec.Struct, tag="drawn", frozen=True, omit_defaults=True):

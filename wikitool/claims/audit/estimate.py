@@ -30,6 +30,7 @@ class Estimate(NamedTuple):
     high: float
     date: str  # Of the draw.
     drawn: int
+    lost: int = 0  # They changed or went before they were read, and may be right or wrong.
 
 
 class _Member(NamedTuple):
@@ -44,11 +45,13 @@ def estimates(snapshot: Snapshot, most: int = _SAMPLES_SHOWN) -> list[Estimate]:
     found = []
     for date, members in _samples(snapshot, most).items():
         # Past a gap, those with a verdict are no random choice: the wrong ones take a second look.
-        settled = takewhile(lambda each: not each.is_waiting, members)
+        settled = list(takewhile(lambda each: not each.is_waiting, members))
         if verdicts := [each.verdict for each in settled if each.verdict]:
             size, wrong = len(verdicts), sum(each in WRONG for each in verdicts)
-            partly, (low, high) = verdicts.count("partly"), _wilson(wrong, size)
-            found.append(Estimate(size, wrong, partly, low, high, date[:10], len(members)))
+            partly, lost = verdicts.count("partly"), len(settled) - size
+            # Wrong claims are the likeliest to be mended unread, so dropping those would flatter.
+            low, high = _wilson(wrong, size + lost)[0], _wilson(wrong + lost, size + lost)[1]
+            found.append(Estimate(size, wrong, partly, low, high, date[:10], len(members), lost))
     return found
 
 

@@ -1,8 +1,11 @@
 """Take a batch's answers: test the reader on the controls, then keep what can be checked."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import msgspec
 
 from wikitool.claims.audit.answers import Answer
 from wikitool.claims.audit.controls import fingerprint, passes
@@ -12,11 +15,13 @@ from wikitool.claims.audit.keeping import keep, now
 from wikitool.claims.audit.subjects import identity
 from wikitool.claims.quotations import check_all
 from wikitool.claims.readings import source_hash
-from wikitool.claims.records import WRONG, Judgement
+from wikitool.claims.records import WRONG, Judgement, twins_on
+from wikitool.claims.verdicts import CLAIMS
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.secrets import redact
 from wikitool.result import some
+from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -79,10 +84,21 @@ def grade(
                 if line.verdict in WRONG:
                     found = ticket.page, ticket.line, ticket.text, line.verdict, line.reason
                     graded.findings.append(Finding(*found))
-        keep(wiki, plan, lines)
+        marked = _with_twins(plan.before, [line for line, _ in lines])
+        keep(wiki, plan, [(line, files) for line, (_, files) in zip(marked, lines, strict=True)])
         plan.commit("audit", undoable=False)
     graded.recorded = len(lines)
     return graded
+
+
+def _with_twins(snapshot: Snapshot, lines: list[Judgement]) -> list[Judgement]:
+    """Each with the pages on which the same words will still be unread."""
+    query = f"SELECT key, path FROM claims WHERE key IN {ANY} AND +turn > 0"
+    unread = Counter(snapshot.table(CLAIMS).select(query, [line.claim for line in lines]))
+    pages: dict[str, list[str]] = {line.claim: [] for line in lines}
+    for key, path in unread - Counter((line.claim, line.page) for line in lines):
+        pages[key].append(path)
+    return [msgspec.structs.replace(line, twins=twins_on(pages[line.claim])) for line in lines]
 
 
 def _checked(

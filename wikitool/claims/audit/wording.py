@@ -26,6 +26,7 @@ _MEND = "wikitool claims --support doubtful"
 def estimate_line(estimate: Estimate) -> str:
     shares = f"{estimate.low:.0%} to {estimate.high:.0%}"
     sampled = f"{estimate.wrong} of {estimate.sample} drawn at random on {estimate.date}"
+    sampled += f", and {estimate.lost} more changed unread" if estimate.lost else ""
     return f"{shares} of the claims with a source are wrong ({sampled}; 95% interval)"
 
 
