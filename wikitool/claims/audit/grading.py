@@ -46,7 +46,8 @@ class Graded:
     set_aside: bool = False
     findings: list[Finding] = field(default_factory=list)
     second_looks: int = 0
-    unquoted: int = 0  # Called supported, without a quotation that holds.
+    # The claims that were called supported, without a quotation that holds.
+    unquoted: list[str] = field(default_factory=list)
 
 
 def batch_of(desk: Desk, answers: Mapping[str, Answer]) -> OpenBatch:
@@ -127,7 +128,7 @@ def _to_keep(desk: Desk, ticket: Ticket, answer: Answer | None, graded: Graded) 
         return None
     if answer.verdict == "supported" and not answer.quotation:
         if _count_a_try(desk, ticket) < MOST_TRIES:
-            graded.unquoted += 1
+            graded.unquoted.append(ticket.text)
             return None
         answer = Answer("partly", "", _NO_QUOTATION)  # Or it would be handed out for ever.
     desk.tries.pop(name, None)

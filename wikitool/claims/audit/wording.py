@@ -65,8 +65,8 @@ def _graded(graded: Graded) -> list[str]:
     lines = [f"recorded {plural(graded.recorded, 'verdict')}", *_findings(graded.findings)]
     if graded.second_looks:
         lines.append(f"{graded.second_looks} will come again with more of the source")
-    if graded.unquoted:
-        lines.append(f"{graded.unquoted} will come again: `supported` needs the source's own words")
+    for text in graded.unquoted[:_MOST_FINDINGS]:
+        lines.append(f"will come again, to be quoted in the source's own whole words: {text[:80]}")
     return lines
 
 
