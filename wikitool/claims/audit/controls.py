@@ -15,8 +15,8 @@ from wikitool.claims.audit.falsehoods import with_a_denial, with_another_figure
 from wikitool.claims.audit.invented import invented_item
 from wikitool.claims.audit.items import Item, item_of
 from wikitool.claims.audit.passages import excerpt_for, filled, readable_sources
-from wikitool.claims.audit.subjects import Subject, Subjects, refers_back
-from wikitool.claims.contexts import readable
+from wikitool.claims.audit.subjects import Subject, Subjects
+from wikitool.claims.contexts import readable, refers_back
 from wikitool.claims.library import Library
 from wikitool.claims.verdict import Support
 from wikitool.claims.verdicts import CLAIMS
@@ -207,14 +207,24 @@ def _made_of(
         if is_true:
             return
     texts = readable_sources(snapshot, host)
+
+    def stated(raw: str, number: int) -> Subject | None:
+        sentence = readable(texts[raw][number])
+        if not _A_STATEMENT.fullmatch(sentence) or refers_back(sentence):
+            return None
+        return host._replace(context=host.context._replace(text=sentence), before="")
+
+    # One of the host's own passages is on its page's subject, and looks as a real item does.
+    for place in chance.sample(sorted(excerpt.places), len(excerpt.places)):
+        if stand_in := stated(*place):
+            yield _Material(item_of(snapshot, stand_in, excerpt), True)
+            return
     raw, near = min(excerpt.places)
     around = range(max(near - _SENTENCES_TRIED, 0), min(near + _SENTENCES_TRIED, len(texts[raw])))
     for number in chance.sample(around, len(around)):
-        sentence = readable(texts[raw][number])
-        if _A_STATEMENT.fullmatch(sentence) and not refers_back(sentence):
+        if stand_in := stated(raw, number):
             beside = sorted(around, key=lambda other: abs(other - number))
             shown = filled(texts, [(raw, number)], [(raw, n) for n in beside[: room // 170]], room)
-            stand_in = host._replace(context=host.context._replace(text=sentence), before="")
             yield _Material(item_of(snapshot, stand_in, shown), True)
             return
 

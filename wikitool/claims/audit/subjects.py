@@ -5,21 +5,14 @@ from typing import NamedTuple
 
 from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import Claim, claims_in
-from wikitool.claims.contexts import Context, contexts_of
+from wikitool.claims.contexts import Context, contexts_of, refers_back
 from wikitool.claims.coverage import coverage_of
 from wikitool.claims.disclaimers import disclaimed
 from wikitool.claims.verdict import Backing, Judged
 from wikitool.claims.verdicts import Verdicts
-from wikitool.lazy import regex
 from wikitool.page.names import stem
 from wikitool.wiki.snapshot import Snapshot
 
-_REFERS_BACK = regex(
-    r"(?i)\b(?:its?|he|his|him|she|her|they|them|their|th(?:is|ese|ose)|\Athat|such|both|latter"
-    r"|former|\Athere|er|sie|es|ihre?\w?|seine?\w?|dies\w*|dort|da(?:bei|mit|durch|zu|her)"
-    r"|il|elle|ils|cela|cette?|est[aeo]|ella|он[аио]?|его|её|их|эт\w+)\b|[它他她其该这此]"
-)
-_OPENING = 80
 _LONGEST_CONTEXT = 300
 
 
@@ -37,10 +30,6 @@ class Subject(NamedTuple):
 
 def identity(key: str, path: str) -> str:
     return f"{key} {path}"
-
-
-def refers_back(sentence: str) -> bool:
-    return bool(_REFERS_BACK.search(sentence, 0, _OPENING))
 
 
 class Subjects(dict[str, list[Subject]]):
