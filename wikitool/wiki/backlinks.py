@@ -6,6 +6,7 @@ about each of its states, and no table is redone.
 
 from collections.abc import Collection, Iterable
 
+from wikitool.page.names import mentioned_names
 from wikitool.wiki.reach import names_of
 from wikitool.wiki.snapshot import Snapshot
 
@@ -20,12 +21,14 @@ def link_names(snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
 
 
 def pages_linking_to(snapshot: Snapshot, targets: Collection[str]) -> list[str]:
+    names = link_names(snapshot, targets)
     return [
         path
-        for path, outline in snapshot.outlines(
-            snapshot.pages_mentioning(link_names(snapshot, targets))
-        )
+        for path, outline in snapshot.outlines(snapshot.pages_mentioning(names))
         if any(
-            each.path in targets for each in snapshot.resolver.resolve_all(outline, path).values()
+            snapshot.resolver.resolve(link.target, path).path in targets
+            for link in outline.links
+            # An index has thousands of links, and few of them can mean one of these files.
+            if not link.target.name or not names.isdisjoint(mentioned_names([link.target.name]))
         )
     ]

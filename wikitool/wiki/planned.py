@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from wikitool.layout import has_marker
 from wikitool.lazy import lazy
 from wikitool.wiki.blobs import TooLarge, blob_id
-from wikitool.wiki.catalog.records import folded_names
+from wikitool.wiki.catalog.records import by_folded_name
 from wikitool.wiki.roles import Roles, assign_roles
 from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
 
@@ -161,11 +161,7 @@ class _Planned(Snapshot):
 
     @lazy
     def _own_files_by_name(self) -> dict[str, list[str]]:
-        own = _written(self._changes, self._recast)
-        found: dict[str, list[str]] = {}
-        for name, path in zip(folded_names(own), own, strict=True):
-            found.setdefault(name, []).append(path)
-        return found
+        return by_folded_name(_written(self._changes, self._recast))
 
 
 def _written(changes: Mapping[str, bytes | None], paths: Iterable[str]) -> dict[str, bytes]:

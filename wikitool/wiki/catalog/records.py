@@ -164,6 +164,13 @@ def measures(
     return {path: known[revisions[path]] for path in paths}
 
 
+def by_folded_name(paths: Collection[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, path in zip(folded_names(paths), paths, strict=True):
+        found.setdefault(name, []).append(path)
+    return found
+
+
 def folded_names(paths: Iterable[str]) -> list[str]:
     return fold_all([path.rpartition("/")[2] for path in paths])
 
