@@ -31,6 +31,8 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 # In place of a blob id, for a file whose bytes were not read.
 TOO_LARGE = "unread:too-large"
 _OUTLINES_AT_ONCE = 200
+# Asking the catalog for one name takes as long as sorting this many files by theirs.
+_FILES_WORTH_A_QUERY = 100
 
 
 def unread_id(error: OSError) -> str:
@@ -225,6 +227,8 @@ class Snapshot(ABC):
 
     def files_named(self, folded_name: str) -> Sequence[str]:
         """The files that have this name in any folder, sorted."""
+        if len(self._files_by_name) * _FILES_WORTH_A_QUERY > len(self.files):
+            return self.view(_all_files_by_name).get(folded_name, ())
         if folded_name not in self._files_by_name:
             found = self.catalog.refresher.ask_names(
                 self, lambda db: records.files_named(db, folded_name)
@@ -315,6 +319,10 @@ class Snapshot(ABC):
         """Free it now. A state forms cycles with its views, and would wait for the collector."""
         self._views.clear()
         forget_lazy(self)
+
+
+def _all_files_by_name(snapshot: Snapshot) -> dict[str, list[str]]:
+    return records.by_folded_name(sorted(snapshot.files))
 
 
 def _raw_files_by_composed_name(snapshot: Snapshot) -> dict[str, str]:
