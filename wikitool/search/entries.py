@@ -8,6 +8,7 @@ from wikitool.page.analyser import Analyser
 from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.fields import Value
 from wikitool.page.names import stem
+from wikitool.wiki.catalog.records import Head, head_of
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -59,12 +60,13 @@ def read_text(snapshot: Snapshot, path: str) -> "tuple[Text, str]":
     return documents.page_text(snapshot, path, page), version
 
 
-def read_entry(snapshot: Snapshot, path: str, analyser: Analyser) -> tuple[Entry, str, str]:
-    """With its version as `read_text` gives it, and the reason if it cannot be searched."""
+def read_entry(snapshot: Snapshot, path: str, analyser: Analyser) -> tuple[Entry, Head | None, str]:
+    """With a page's head as it was read, and the reason if it cannot be searched."""
     text, version = read_text(snapshot, path)
-    if text.problem:
-        return Entry(path, 0, b"", b"", b""), version, text.problem
     page = text.page
+    head = head_of(version, page) if version else None
+    if text.problem:
+        return Entry(path, 0, b"", b"", b""), head, text.problem
     titles = dict.fromkeys((stem(path), text.title, *page.aliases))
     names = dict.fromkeys(name for title in titles for name in analyser.both_spellings(title))
     outline = [text.description, *page.texts_of("tags"), *_HEADING.findall(f"\n{page.body}")]
@@ -75,7 +77,7 @@ def read_entry(snapshot: Snapshot, path: str, analyser: Analyser) -> tuple[Entry
     words = text.words if text.is_source else page.body
     body = analyser.indexed(visible(words)) + analyser.indexed(" ".join(values))
     fields = (NAME_END.join(filter(None, names)), analyser.indexed(" ".join(outline)), body)
-    return Entry(path, body.count(b" "), *fields), version, ""
+    return Entry(path, body.count(b" "), *fields), head, ""
 
 
 def visible(markdown: str) -> str:

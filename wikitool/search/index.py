@@ -169,11 +169,14 @@ class Index:
         if len(unseen) > _MANY_PAGES:  # Fewer, larger segments are quicker to write and to read.
             db.execute("INSERT INTO terms (terms, rank) VALUES ('hashsize', 48000000)")
         read = map_unordered(lambda path: read_entry(self._snapshot, path, self.analyser), unseen)
-        for (path, length, *fields), version, problem in read:
-            row = (path, version or versions[path], length, problem)
+        heads = []
+        for (path, length, *fields), head, problem in read:
+            heads += [head] if head else []
+            row = (path, head.blob if head else versions[path], length, problem)
             number = db.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
             sql = "INSERT INTO terms (rowid, names, outline, body) VALUES (?, ?, ?, ?)"
             db.execute(sql, (number, *fields))
+        self._snapshot.catalog.refresher.offer(heads)
 
 
 def _totals(db: sqlite3.Connection) -> _Totals:

@@ -3,6 +3,9 @@
 A record depends on a page's bytes alone, so it never goes out of date and serves the work tree, a
 planned edit and any commit alike. The indexes hold the files of several states at once: whoever
 asks them keeps only the answers that belong to its own state.
+
+A record may at first be only a `Head`, which a first search takes from each page as it indexes it.
+That is enough to find titles and sources. The rest is parsed when a question needs it.
 """
 
 import sqlite3
@@ -22,6 +25,7 @@ T = TypeVar("T")
 # The outlines are large, so they lie apart from the records that every search by name joins.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY, blob TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS only_heads (blob TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline BLOB);
 CREATE TABLE IF NOT EXISTS titles (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS mentions (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
@@ -57,14 +61,38 @@ class Measure(NamedTuple):
     take: "Callable[[Page], bytes]"
 
 
+class Head(NamedTuple):
+    """The part of a record that comes from the frontmatter."""
+
+    blob: str
+    titles: set[str]
+    source: bytes | None  # Empty for a summary page, and None for an ordinary one.
+
+
 class _Record(NamedTuple):
     """What a worker sends back for one page."""
 
-    blob: str
+    head: Head
     outline: bytes
-    titles: set[str]
     mentions: set[str]
-    source: bytes | None  # Empty for a summary page, and None for an ordinary one.
+
+
+def head_of(blob: str, page: "Page") -> Head:
+    titles = {squash(title) for title in (page.text_of("title"), *page.aliases) if title}
+    return Head(
+        blob, titles, pack(page.source) if page.source else b"" if page.is_summary else None
+    )
+
+
+def add_heads(db: sqlite3.Connection, heads: Iterable[Head]) -> None:
+    for blob, titles, source in heads:
+        added = db.execute("INSERT OR IGNORE INTO records VALUES (NULL, ?)", [blob])
+        if added.rowcount:
+            number = added.lastrowid
+            db.execute("INSERT INTO only_heads VALUES (?)", [blob])
+            db.executemany("INSERT INTO titles VALUES (?, ?)", [(name, number) for name in titles])
+            if source is not None:
+                db.execute("INSERT INTO sources VALUES (?, ?)", (number, source))
 
 
 def add_files(db: sqlite3.Connection, paths: Collection[str]) -> None:
@@ -73,14 +101,26 @@ def add_files(db: sqlite3.Connection, paths: Collection[str]) -> None:
 
 
 def add_pages(db: sqlite3.Connection, pages: Pages, paths: list[str]) -> None:
-    """Index these pages, and parse those whose bytes have no record yet."""
+    """Index these pages, and parse those whose bytes have no record yet, not even a head."""
     revisions = pages.revisions
     # More than one round is needed only if files change while they are read.
     while unseen := _without_records(db, {revisions[path]: path for path in paths}):
-        for record in pages.in_parallel(lambda part: [_parse(pages, p) for p in part], unseen):
-            _insert(db, record)
+        _parse_all(db, pages, unseen)
     rows = zip(map(revisions.get, paths), paths, squash_all(stems(paths)), strict=True)
     db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", rows)
+
+
+def complete(db: sqlite3.Connection, pages: Pages, paths: Collection[str] | None = None) -> None:
+    """Parse the pages whose records are only heads: of these pages, or of all."""
+    revisions, rows = pages.revisions, "only_heads CROSS JOIN places USING (blob)"
+    if paths is None:
+        due = _pages(db, pages, rows)
+    else:
+        blobs = listed([revisions[path] for path in paths if path in revisions])
+        due = _pages(db, pages, f"{rows} WHERE blob IN {ANY}", blobs)
+    if due:
+        _parse_all(db, pages, due)
+        add_pages(db, pages, due)  # One may have changed while it was read.
 
 
 def count_places(db: sqlite3.Connection) -> int:
@@ -94,7 +134,7 @@ def keep_only(db: sqlite3.Connection, versions: Mapping[str, str]) -> None:
     gone = [(blob, path) for blob, path in places if versions.get(path) != blob]
     db.executemany("DELETE FROM places WHERE blob = ? AND path = ?", gone)
     db.execute(f"DELETE FROM file_names WHERE path NOT IN {ANY}", [listed(versions)])
-    for table in ("records", "measures"):
+    for table in ("records", "only_heads", "measures"):
         db.execute(f"DELETE FROM {table} WHERE blob NOT IN (SELECT blob FROM places)")
     for table in ("outlines", "titles", "mentions", "sources"):
         db.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM records)")
@@ -125,6 +165,7 @@ def pages_named(db: sqlite3.Connection, pages: Pages, squashed: str) -> list[str
 
 
 def pages_mentioning(db: sqlite3.Connection, pages: Pages, squashed: Collection[str]) -> list[str]:
+    complete(db, pages)
     rows = f"mentions {_WITH_PLACES} WHERE mentions.name IN {ANY}"
     return _pages(db, pages, rows, listed(squashed))
 
@@ -175,9 +216,9 @@ def folded_names(paths: Iterable[str]) -> list[str]:
     return fold_all([path.rpartition("/")[2] for path in paths])
 
 
-def _pages(db: sqlite3.Connection, pages: Pages, rows: str, parameter: object) -> list[str]:
+def _pages(db: sqlite3.Connection, pages: Pages, rows: str, *parameters: object) -> list[str]:
     revisions = pages.revisions
-    found = db.execute(f"SELECT path, blob FROM {rows}", [parameter])
+    found = db.execute(f"SELECT path, blob FROM {rows}", parameters)
     return sorted({path for path, blob in found if revisions.get(path) == blob})
 
 
@@ -192,22 +233,15 @@ def _parse(pages: Pages, path: str) -> _Record:
     page = pages.reread(path)
     outline, source = outline_of(page), page.source
     named = [link.name for link in page.all_links] + [each.target.name for each in page.citations]
-    return _Record(
-        pages.revisions[path],
-        pack(outline),
-        titles={squash(title) for title in outline.face.titles},
-        mentions=mentioned_names([*named, *(source.files if source else ())]),
-        source=pack(source) if source else b"" if outline.face.is_summary else None,
-    )
+    mentions = mentioned_names([*named, *(source.files if source else ())])
+    return _Record(head_of(pages.revisions[path], page), pack(outline), mentions)
 
 
-def _insert(db: sqlite3.Connection, record: _Record) -> None:
-    added = db.execute("INSERT OR IGNORE INTO records VALUES (NULL, ?)", [record.blob])
-    if not added.rowcount:
-        return
-    number = added.lastrowid
-    db.execute("INSERT INTO outlines VALUES (?, ?)", (number, record.outline))
-    for table, names in (("titles", record.titles), ("mentions", record.mentions)):
-        db.executemany(f"INSERT INTO {table} VALUES (?, ?)", [(name, number) for name in names])
-    if record.source is not None:
-        db.execute("INSERT INTO sources VALUES (?, ?)", (number, record.source))
+def _parse_all(db: sqlite3.Connection, pages: Pages, paths: list[str]) -> None:
+    parsed = pages.in_parallel(lambda part: [_parse(pages, path) for path in part], paths)
+    for head, outline, mentions in parsed:
+        add_heads(db, [head])
+        if db.execute("DELETE FROM only_heads WHERE blob = ?", [head.blob]).rowcount:
+            (number,) = db.execute("SELECT id FROM records WHERE blob = ?", [head.blob]).fetchone()
+            db.execute("INSERT INTO outlines VALUES (?, ?)", (number, outline))
+            db.executemany("INSERT INTO mentions VALUES (?, ?)", [(n, number) for n in mentions])

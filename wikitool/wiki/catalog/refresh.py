@@ -18,6 +18,7 @@ from weakref import WeakSet
 
 from wikitool.wiki.catalog import records
 from wikitool.wiki.catalog.database import Damaged, Database
+from wikitool.wiki.catalog.sql import ANY, listed
 
 T = TypeVar("T")
 Question = Callable[[sqlite3.Connection], T]
@@ -82,6 +83,17 @@ class Refresher:
         self._parsed: WeakSet[State] = WeakSet()
         self._added: set[tuple[str, str]] = set()
         self._fresh_tables: set[str] = set()
+        self._marked_tables: set[str] = set()  # Those of which every stale page is marked as such.
+
+    def offer(self, heads: Collection[records.Head]) -> None:
+        """From a caller that has just read these pages. They spare a new catalog a full parse."""
+
+        def take(db: sqlite3.Connection) -> None:
+            self._load(db)
+            records.add_heads(db, () if self._noted else heads)
+
+        if heads:
+            self._database.use(take)
 
     def ask_names(self, state: State, question: Question[T]) -> T:
         def refresh_and_ask(db: sqlite3.Connection) -> T:
@@ -112,7 +124,9 @@ class Refresher:
             self._load(db)
             self._note(db, state)
             if table.name not in self._fresh_tables:
-                _derive(db, state, table, about)
+                records.complete(db, state, about)
+                _derive(db, state, table, about, table.name in self._marked_tables)
+                self._marked_tables.add(table.name)
                 if about is None:
                     self._fresh_tables.add(table.name)
             self._note(db, state)  # A file may have changed while its rows were derived.
@@ -136,6 +150,7 @@ class Refresher:
     def _start_over(self) -> None:
         for known in (self._indexed, self._parsed, self._added, self._fresh_tables):
             known.clear()
+        self._marked_tables.clear()
 
     def _index_files(self, db: sqlite3.Connection, state: State) -> None:
         if state not in self._indexed:
@@ -163,6 +178,7 @@ class Refresher:
             noted, versions, settings = self._noted, state.versions, repr(state.settings)
             changed = [path for path, version in versions.items() if noted.get(path) != version]
             self._add_pages(db, state, [path for path in changed if path in state.revisions])
+            records.complete(db, state, changed if noted else ())  # Their reach needs outlines.
             if versions is not state.versions:  # A page changed while it was read.
                 continue
             if state not in self._indexed:
@@ -182,6 +198,7 @@ class Refresher:
             db.execute("INSERT INTO noted VALUES (?, ?, ?)", row)
             self._settings, self._noted = settings, versions
             self._fresh_tables.clear()
+            self._marked_tables.clear()
             self._forget_old_records(db, len(state.revisions))
 
     def _forget_old_records(self, db: sqlite3.Connection, pages: int) -> None:
@@ -201,14 +218,22 @@ def _drop_tables(db: sqlite3.Connection) -> None:
 
 
 def _derive(
-    db: sqlite3.Connection, state: State, table: Derived, about: Collection[str] | None
+    db: sqlite3.Connection,
+    state: State,
+    table: Derived,
+    about: Collection[str] | None,
+    is_marked: bool,
 ) -> None:
     name, files = table.name, table.files(state)
     if db.execute("SELECT 1 FROM built WHERE name = ?", [name]).fetchone():
-        stale = {path for (path,) in db.execute("SELECT path FROM stale WHERE name = ?", [name])}
-        reached = sorted(set(table.also_reached(db, state, stale) if stale else ()) - stale)
-        db.executemany("INSERT INTO stale VALUES (?, ?)", _pairs(name, reached))
-        stale.update(reached)
+        query, values = "SELECT path FROM stale WHERE name = ?", [name]
+        if is_marked and about is not None:
+            query, values = f"{query} AND path IN {ANY}", [name, listed(about)]
+        stale = {path for (path,) in db.execute(query, values)}
+        if stale and not is_marked:
+            reached = sorted(set(table.also_reached(db, state, stale)) - stale)
+            db.executemany("INSERT INTO stale VALUES (?, ?)", _pairs(name, reached))
+            stale.update(reached)
         if about is not None:  # What can have no rows is dealt with at once, and reaches no more.
             stale = stale.intersection(about) | {path for path in stale if path not in files}
         if due := sorted(stale):
