@@ -25,6 +25,7 @@ _RAW_AT_THE_TOP = (*_RAW_FOLDERS, "archive")
 _SITE_FOLDERS = ("docs", "content", "src/content/docs")
 _PAGE_FOLDERS = ("concepts", "entities", "summaries", "syntheses", "topics", "comparisons")
 _SITE_SIGNS = (".vitepress", ".vuepress", "stylesheets", "quartz", "archetypes", "layouts")
+_MOST_FOLDERS_SEARCHED = 25  # For a wiki inside a project. Each may cost a call to git.
 
 
 def find_root(start: str) -> str:
@@ -84,9 +85,12 @@ def top_folders(root: str) -> list[str]:
 def telling_folders(folders_in: Callable[[str], Iterable[str]]) -> list[str]:
     """The top folders, and those in each that may hold a wiki. `folders_in` takes a prefix."""
     found = sorted(folders_in(""))
+    is_a_wiki = any(_is_root_name(name) or name in _PAGE_FOLDERS for name in found)
+    shown = [name for name in found if not name.startswith(".")]
+    searched = () if is_a_wiki else shown[:_MOST_FOLDERS_SEARCHED]
     for folder in found:  # The list grows.
         leads_to_a_site = any(f"{site}/".startswith(f"{folder}/") for site in _SITE_FOLDERS)
-        if leads_to_a_site or _is_page_root(folder):
+        if leads_to_a_site or _is_page_root(folder) or folder in searched:
             found += sorted(f"{folder}/{name}" for name in folders_in(f"{folder}/"))
     return found
 
@@ -101,7 +105,8 @@ def _folders_in(folder: str) -> list[str]:
 
 def detect_roots(folders: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Choose the page roots and source roots of a wiki that does not name them."""
-    present = set(folders)
+    spellings = {_as_compared(name): name for name in sorted(folders)}
+    present = set(spellings)
     pages = _page_roots(present)
     homes = dict.fromkeys([*pages, *(root.rpartition("/")[0] for root in pages)])
     inner = [f"{home}/{name}" for home in homes for name in _RAW_FOLDERS]
@@ -109,7 +114,14 @@ def detect_roots(folders: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ..
     # Among the pages, a folder of this name holds summaries.
     if not raw and pages and "sources" in present:
         raw = ("sources",)
+    pages, raw = (tuple(spellings[name] for name in roots) for roots in (pages, raw))
     return pages or (".",), raw or ("raw",)
+
+
+def _as_compared(folder: str) -> str:
+    """`Wiki` and `Raw` are roots too. `Archive` is not, since in a vault it holds old notes."""
+    roots = ("wiki", *_RAW_FOLDERS)
+    return "/".join(name.lower() if name.lower() in roots else name for name in folder.split("/"))
 
 
 def _page_roots(folders: set[str]) -> tuple[str, ...]:
@@ -124,12 +136,18 @@ def _page_roots(folders: set[str]) -> tuple[str, ...]:
         inside = (f"{site}/{name}" for name in (*_PAGE_FOLDERS, *_RAW_FOLDERS, *_SITE_SIGNS))
         if not folders.isdisjoint([*inside, *_SITE_SIGNS]):
             return (site,)
-    return ()
+    inner = [
+        folder
+        for folder in folders
+        if folder.endswith("/wiki")
+        and any(folder.removesuffix("wiki") + raw in folders for raw in _RAW_FOLDERS)
+    ]
+    return tuple(inner) if len(inner) == 1 else ()
 
 
 def lies_in_a_raw_folder(path: str) -> bool:
     """Whether a path that a page names looks like a source's, whatever this wiki's roots are."""
-    return any(folder in _RAW_AT_THE_TOP for folder in path.split("/")[:-1])
+    return any(folder in _RAW_AT_THE_TOP for folder in _as_compared(path).split("/")[:-1])
 
 
 def prefix_of(root: str) -> str:
@@ -165,12 +183,12 @@ def has_marker(data: bytes) -> bool:
 
 
 def _is_page_root(name: str) -> bool:
-    return name in ("kb", "wiki") or (name.startswith("wiki-") and "/" not in name)
+    return _as_compared(name) in ("kb", "wiki") or (name.startswith("wiki-") and "/" not in name)
 
 
 def _is_root_name(folder: str) -> bool:
     name = os.path.basename(folder)
-    return _is_page_root(name) or name in _RAW_AT_THE_TOP
+    return _is_page_root(name) or _as_compared(name) in _RAW_AT_THE_TOP
 
 
 def _holds_markdown(folder: str) -> bool:
