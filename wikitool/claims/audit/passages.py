@@ -8,6 +8,7 @@ from wikitool.claims.audit.subjects import Subject
 from wikitool.claims.cited_lines import cited_spans
 from wikitool.claims.library import Library
 from wikitool.claims.source_sentences import Sentences, best_matches
+from wikitool.claims.vocabulary import language_of
 from wikitool.wiki.snapshot import Snapshot
 
 # Bytes of source text for one claim.
@@ -16,6 +17,7 @@ SECOND_LOOK = 2400
 # Words cannot find the passage for a claim in another language, so the reader has to.
 _BLIND_SECOND_LOOK = 9000
 _POOR_MATCH = 0.12
+_OPENING = 30  # Sentences, by which a source's language is told.
 _SENTENCES_RANKED = 30
 _A_SCRAP = 12  # Bytes. A number alone on its line ranks high, and says nothing.
 _LEAST_SHARE_OF_THE_BEST = 0.4
@@ -47,7 +49,8 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
         words = f"{subject.judged.claim.searched_words} {subject.before}"
         matches = best_matches(texts, f"{words} {subject.title}", _SENTENCES_RANKED)
         best = matches[0].share if matches else 0
-        room = _BLIND_SECOND_LOOK if is_second and best < _POOR_MATCH else room
+        if is_second and best < _POOR_MATCH and _is_foreign(snapshot, subject, texts, best):
+            room = _BLIND_SECOND_LOOK
         least = 0 if is_second else best * _LEAST_SHARE_OF_THE_BEST
         ranked = [(each.source, each.number) for each in matches if each.share >= least]
         ranked.sort(key=lambda place: len(texts[place[0]][place[1]].encode()) < _A_SCRAP)
@@ -58,6 +61,16 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
         if is_second:
             wanted += [*_neighbours(ranked[:2], texts, 3), *ranked[3:]]
     return filled(texts, list(chosen), wanted, room, is_quoted or is_second)
+
+
+def _is_foreign(
+    snapshot: Snapshot, subject: Subject, texts: Mapping[str, Sentences], best: float
+) -> bool:
+    """In the sources' own language, a poor match only means that they do not speak of it."""
+    usual = snapshot.view(Library).language
+    own = language_of(subject.context.text, usual)
+    openings = (" ".join(t[n] for n in range(min(len(t), _OPENING))) for t in texts.values())
+    return not best or any(language_of(each, usual) != own for each in openings)
 
 
 def filled(
