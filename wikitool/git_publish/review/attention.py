@@ -3,7 +3,7 @@
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.review.concern import Concern
 from wikitool.git_publish.review.files import File
-from wikitool.layout import SETTINGS_FILE
+from wikitool.layout import SETTINGS_FILE, is_correction_record
 from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
 from wikitool.result import plural, some
 
@@ -21,7 +21,7 @@ def concerns_about(changeset: Changeset, file: File) -> list[Concern]:
         found["settings"] = ""
     elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
         found["instructions"] = ""
-    elif not snapshot.is_page_path(path) and not snapshot.is_raw(path):
+    elif not (snapshot.is_page_path(path) or snapshot.is_raw(path) or is_correction_record(path)):
         found["not a page"] = file.remark
     if doubtful := [str(quote.line) for quote in file.quotations if quote.status != "verified"]:
         found["unverified quotation"] = f"line {some(doubtful)}"
