@@ -276,9 +276,12 @@ def unregistered(snapshot: Snapshot) -> list[str]:
 
 
 def summary_pages(snapshot: Snapshot) -> dict[str, str]:
-    """The summary of each raw file that has one and no source page. Its own beats a shared one."""
+    """The summary of each raw file that has one and no source page.
+
+    Of several that name it, that is the one named most like it, and then the one of fewest sources.
+    """
     found: dict[str, str] = {}
-    for row in snapshot.table(_SUMMED_UP).where("1", order="sources, path, number"):
+    for row in snapshot.table(_SUMMED_UP).where("1", order="shared_words DESC, sources, path, number"):
         found.setdefault(row.raw, row.path)
     return found
 
@@ -287,12 +290,19 @@ class _SummedUp(NamedTuple):
     path: str  # Of a summary page.
     raw: str
     sources: int  # How many it sums up.
+    shared_words: int  # How many its name has in common with the raw file's.
 
 
 def _summed_up_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[_SummedUp]:
     for path in filter(snapshot.summaries.__contains__, paths):
         stored = summarised_sources(snapshot, path)
-        yield from (_SummedUp(path, raw, len(stored)) for source, raw in stored if source == raw)
+        for raw in (raw for source, raw in stored if source == raw):
+            shared = _words_of_name(path) & _words_of_name(raw)
+            yield _SummedUp(path, raw, len(stored), len(shared))
+
+
+def _words_of_name(path: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", path.rpartition("/")[2].rpartition(".")[0].lower()))
 
 
 _SUMMED_UP = Derivation(_summed_up_rows).table("summed_up", _SummedUp)
