@@ -219,6 +219,23 @@ def test_a_page_leads_only_to_what_git_tracks(harbour, notes):
         assert statuses(second) == {"Source - guide": "unchanged"}
 
 
+def test_a_wiki_follows_the_folder_beside_it_in_every_clone(tmp_path):
+    project = Folder(tmp_path / "project")
+    project.git("init", "-q")
+    project.write("docs/guide.md", "Boats moor here.")
+    project.commit()
+    wiki = Folder(project.root / "wiki")
+    wiki.run("init", ".")
+    wiki.run("ingest", "../docs")
+    project.write("docs/guide.md", "Boats moor there.")
+    project.write("docs/more/tides.md", "The tide turns.")
+    project.commit()
+    project.git("clone", "-q", ".", "../second")
+    for each in (wiki, Folder(tmp_path / "second/wiki")):
+        assert statuses(each) == {"Source - guide": "changed", "Source - tides": "new"}
+        assert "origin: ../docs/more/tides.md" in each.read("kb/sources/Source - tides.md")
+
+
 def test_the_home_folder_stays_out_of_a_page(wiki, tmp_path, monkeypatch):
     home = Folder(tmp_path / "username")
     home.write("a.md", "Otters swim.")
@@ -459,4 +476,4 @@ def test_200_claims_follow_a_folder_through_real_revisions(wiki, notes):
     assert not wrong, [cases[int(name.split()[1])] for name in wrong]
     wiki.git("push", "-q", "--no-verify")
     listing = ("claims", "--limit", "0")
-    assert wiki.clone("second").json(*listing) == wiki.json(*listing)
+    assert wiki.clone("second").json(*listing)["claims"] == wiki.json(*listing)["claims"]

@@ -281,7 +281,9 @@ def summary_pages(snapshot: Snapshot) -> dict[str, str]:
     Of several that name it, that is the one named most like it, and then the one of fewest sources.
     """
     found: dict[str, str] = {}
-    for row in snapshot.table(_SUMMED_UP).where("1", order="shared_words DESC, sources, path, number"):
+    for row in snapshot.table(_SUMMED_UP).where(
+        "1", order="shared_words DESC, sources, path, number"
+    ):
         found.setdefault(row.raw, row.path)
     return found
 

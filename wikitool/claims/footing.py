@@ -1,5 +1,6 @@
 """The sentences that a claim rests on, and whether a later version of its source kept them."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from wikitool.claims.source_sentences import best_matches
 from wikitool.claims.surroundings import occurrences
 from wikitool.claims.text_change import TextChanges
 from wikitool.claims.verdict import Backing, Reading
+from wikitool.lazy import lazy
 from wikitool.page.mask import BLANK
+from wikitool.page.stop_words import stop_words
 from wikitool.wiki.snapshot import Snapshot
 
 GONE, REFRAMED, UNREADABLE = (
@@ -55,11 +58,18 @@ class Footing:
         """Without the claim at hand, `words` are its words."""
         self._snapshot, self._library = snapshot, snapshot.view(Library)
         self._claim, self._own = claim, own
-        self._words = claim.searched_words if claim else words
+        self._said = claim.searched_words if claim else words
         self._raws = list(dict.fromkeys([*(each.raw for each in own), *page_wide]))
         self._quoted = [each for each in own if each.check and each.check.status != "not-found"]
         if reading and reading.quotation and reading.verdict == "supported" and not self._quoted:
             self._quoted = [Backing(reading.source, reading.source, quotation=reading.quotation)]
+
+    @lazy
+    def _words(self) -> str:
+        """Without those that any sentence may have."""
+        words = re.findall(r"[^\s,;:.!?'’()]+(?:[.,]\d+)*", self._said)
+        stopped = stop_words([word.lower() for word in words], self._library.analyser.latin)
+        return " ".join(word for word in words if word.lower() not in stopped) or self._said
 
     def losses(self, newer: Mapping[str, str]) -> list[Loss]:
         """`newer` gives the later version of each raw file that has one."""
@@ -151,7 +161,7 @@ class Footing:
             if not current.give(figure, in_a_table=False):
                 for old in newer:
                     if library.group([old]).give(figure, in_a_table=False):
-                        yield Loss(old, REWRITTEN, self._words)
+                        yield Loss(old, REWRITTEN, self._said)
 
     def _sentences_in(
         self, raws: Sequence[str], in_a_tie: Collection[str] = (), quoted: Sequence[_Place] = ()

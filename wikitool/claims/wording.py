@@ -58,7 +58,8 @@ def _passage(passage: Passage) -> str:
 def doubt_line(doubt: Doubt) -> str:
     if doubt.kind == corrected_claim.NAME:
         return f"{doubt.kind}: {corrected_claim.message(doubt)}"
-    says = f'; {doubt.source}, {doubt.place}, has "{doubt.passage}"' if doubt.passage else ""
+    place = f", {doubt.place}," if doubt.place else ""
+    says = f'; {doubt.source}{place} has "{doubt.passage}"' if doubt.passage else ""
     if state := _STATES.get(doubt.kind):  # Its subject is the whole claim.
         return f"{state}: {doubt.reason}{says}"
     return f"{doubt.kind}: {doubt.subject}{says}"

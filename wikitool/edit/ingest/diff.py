@@ -55,7 +55,7 @@ def diff_sources(
 
     def first(count: int) -> Differences:
         groups = groupby(rows[:count], key=lambda row: row[:2])
-        sources = [SourceDiff(*key, [row[2] for row in own if row[2]]) for key, own in groups]
+        sources = [SourceDiff(key[0], key[1], [r[2] for r in own if r[2]]) for key, own in groups]
         more = [
             "--offset",
             str(offset + count),

@@ -13,6 +13,7 @@ from wikitool.edit.ingest.store import Store, Stored
 from wikitool.errors import WikiError
 from wikitool.lazy import lazy
 from wikitool.page.names import fold, stem
+from wikitool.page.secrets import public_url
 from wikitool.sources.formats import Extracted
 from wikitool.sources.inputs import Content
 from wikitool.sources.reader import Options, Read
@@ -234,4 +235,4 @@ def is_a_clipping(snapshot: Snapshot, page: str) -> bool:
     """Then its address was never fetched, and what is there now is no version of it."""
     raw = snapshot.sources[page].raw
     text = read_source(snapshot, raw).extracted if raw.endswith((".md", ".txt")) else None
-    return bool(text and text.resource)
+    return bool(text and public_url(text.resource or "") == snapshot.sources[page].resource)

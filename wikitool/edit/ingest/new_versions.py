@@ -127,7 +127,7 @@ class NewVersions:
         old_pages = [(each, self._renewed[each.source].old_page) for each in citations]
         moves = {(link, old) for c, old in old_pages if not c.summary for link in links_of(page, c)}
         lines = recited(after, path, page, moves).split("\n")
-        listed = {}
+        listed: dict[str, None] = {}
         for each, old in old_pages:
             name, row = each.cited.target.name, each.cited.line - 1
             if links_of(page, each) and not each.summary:
