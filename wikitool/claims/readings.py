@@ -85,7 +85,7 @@ class Readings:
         pages = snapshot.view(source_pages) if earlier else {}
         consulted |= {name for old, _ in earlier.values() for name in (old, pages.get(old, old))}
         # "It opened in 1950" says something else on another page, so a copy gets no verdict.
-        holding = here or [(file, each) for file, each in fitting if self._has_moved(each)]
+        holding = here or [(f, e) for f, e in fitting if e.may_move_to(path) and self._has_moved(e)]
         if not holding:
             return None, consulted
         # Two clones may each have had it read.
