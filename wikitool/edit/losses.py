@@ -1,5 +1,6 @@
 """Say what an edit dropped, so that nobody loses cited text without knowing."""
 
+from wikitool.claims.citations import successors
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
@@ -45,8 +46,8 @@ def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]
         now = staying[claim.id] if claim.id in staying else _sources_if_reworded(claim, written)
         if now is None:
             gone.append(_quoted(claim, cited))
-        elif not cited <= now:
-            bare.append(_quoted(claim, cited - now))
+        elif lost := _without_versions_of(snapshot, now, cited - now):
+            bare.append(_quoted(claim, lost))
     notes = []
     if gone:
         notes.append(
@@ -57,6 +58,13 @@ def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]
             f"{plural(len(bare), 'claim')} in {path} lost a citation: {some(bare, _MOST_QUOTED)}"
         )
     return tuple(notes)
+
+
+def _without_versions_of(snapshot: Snapshot, kept: set[str], lost: set[str]) -> set[str]:
+    """Citing another version of a source loses no citation."""
+    newest = {stem(a): stem(b) for a, b in snapshot.view(successors).items()} if lost else {}
+    lines = {newest.get(name, name) for name in kept}
+    return {name for name in lost if newest.get(name, name) not in lines}
 
 
 def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim, set[str]]]:

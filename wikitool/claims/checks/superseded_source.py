@@ -53,7 +53,7 @@ CHECK = Check(
     reason=__doc__,
     example={
         "raw/2024.txt": "We counted 12 otters.\n",
-        "raw/2025.txt": "We counted 9 otters.\n",
+        "raw/2025.txt": "We counted 12 otters. Later we saw two more.\n",
         "kb/Census.md": "---\ntype: source\nraw: raw/2025.txt\nsupersedes: raw/2024.txt\n---\n",
         "kb/Otter.md": "We counted 12 otters.[^1]\n\n[^1]: [[2024.txt]]\n",
     },
