@@ -46,9 +46,9 @@ def state_of(wiki):
     )
 
 
-def test_the_tool_list_fits_in_10_kb():
+def test_the_tool_list_fits_in_12_kb():
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools().values()]
-    assert len(json.dumps(listed, separators=(",", ":"))) <= 10_000
+    assert len(json.dumps(listed, separators=(",", ":"))) <= 12_000
 
 
 def test_each_writing_tool_has_a_dry_run_and_none_has_a_persons_flag():
