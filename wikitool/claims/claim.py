@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _DIGIT = regex(r"\d")
 _ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
 _INVISIBLE = regex("[\u200b\u2060\xad]")
-_SPACES = regex(r"\s{2,}|[^\S ]")
+_SPACES = regex(r"\s(?:\s+|(?<! ))")
 _BLANKS = regex(f"{BLANK}+")
 _COMMENT = regex(r"<!--.*?-->|%%.*?%%", re.DOTALL)
 _TAGS_AS_READ = {"<q>": "“", "</q>": "”", "<sup>": "^", "</sub>": "", "<sub>": "_"}

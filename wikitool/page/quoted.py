@@ -26,7 +26,8 @@ _CLOSERS = {
     "‘": "’'",
     "‚": "‘’'",
 }
-_OPENER = regex(r"""["“”„‟«»‹›〝「『｢❝＂]|(?<![^\W\u3040-\u9fff])['‘‚](?=\S)""")
+# It opens with one set of characters, which lets the regex engine skip ahead to them.
+_OPENER = regex(r"""["“”„‟«»‹›〝「『｢❝＂'‘‚](?:(?<!['‘‚])|(?<![^\W\u3040-\u9fff].)(?=\S))""")
 _HTML = regex(
     r"<(/?)(q|blockquote)\b[^<>]{0,500}>|&(quot|[lrb]dquo|[lr]aquo);|<\w[^<>]{0,500}=[^<>]{0,500}>"
 )

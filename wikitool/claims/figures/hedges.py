@@ -26,7 +26,8 @@ _MORE = r"(?:more|greater|higher|larger|bigger|longer|older|taller|faster) than|
 _LESS = r"(?:less|fewer|lower|smaller|shorter|younger|slower) than|weniger als|менее"
 _NOT = r"(?:not?|nicht|не) "
 # A spaced word starts at a word's start, where a sign or a Chinese word starts anywhere.
-_START = r"(?<![^\W\d\u3400-\u9fff](?=[^\W\u3400-\u9fff]))"
+# Ranges this wide are slow to compile unless case matters.
+_START = r"(?![\s\d,.;:()§])(?-i:(?<![^\W\d\u3400-\u9fff](?=[^\W\u3400-\u9fff])))"
 
 
 def _before(**senses: str) -> re.Pattern[str]:

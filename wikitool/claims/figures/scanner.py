@@ -16,6 +16,7 @@ from wikitool.lazy import regex
 _EVENED = str.maketrans(
     "０１２３４５６７８９％．＄￥￡\xa0\u2009\u202f\u2007\r‑", "0123456789%.$¥£     -"
 )
+_UNEVEN = regex(f"[{''.join(map(chr, _EVENED))}]")  # Far quicker than to `translate` all of a text.
 _WIDE_COMMA = regex(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
 _LETTER = r"[^\W\d_\u3040-\u9fff]"
 _NAME_BEFORE = regex(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
@@ -79,7 +80,7 @@ def stated_figures(text: str) -> list[Figure]:
         before = text[max(0, figure.start - _CONTEXT) : figure.start]
         goes_on = label_end >= 0 and _ENUMERATION.fullmatch(text, label_end, figure.start)
         can_be_label = figure.is_bare or figure.unit in (YEAR, CLOCK) or before.endswith("§ ")
-        if can_be_label and (goes_on or _LABEL.search(before)):
+        if can_be_label and (goes_on or _ends_in_a_label(before)):
             label_end = figure.end
         elif figure.end not in list_numbers and _is_figure(figure, before, text):
             stated.append(figure._replace(may_be_a_name=_may_be_a_name(figure, before)))
@@ -92,8 +93,16 @@ def is_in_a_name(figure: Figure, text: str) -> bool:
         return False
     before = text[max(0, figure.start - _CONTEXT) : figure.start]
     return bool(
-        _LABEL.search(before) or _HYPHENATED_NAME.search(before) or _follows_a_name(figure, before)
+        _ends_in_a_label(before)
+        or _HYPHENATED_NAME.search(before)
+        or _follows_a_name(figure, before)
     )
+
+
+def _ends_in_a_label(before: str) -> bool:
+    """The pattern is slow, and only "et al." starts before the last word."""
+    last_word = before.rfind(" ", 0, -1) + 1
+    return bool(_LABEL.search(before, min(last_word, len(before) - len("et al., ( "))))
 
 
 def _is_denominator(figure: Figure, text: str) -> bool:
@@ -107,9 +116,7 @@ def _is_denominator(figure: Figure, text: str) -> bool:
 
 
 def evened(text: str) -> str:
-    if text.isascii():  # Far quicker than `translate`.
-        return text.replace("\r", " ")
-    return _WIDE_COMMA.sub(",", text).translate(_EVENED)
+    return _UNEVEN.sub(lambda sign: sign[0].translate(_EVENED), _WIDE_COMMA.sub(",", text))
 
 
 def _may_be_a_name(figure: Figure, before: str) -> bool:
