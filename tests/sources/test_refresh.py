@@ -219,6 +219,7 @@ def test_a_page_leads_only_to_what_git_tracks(harbour, notes):
         assert statuses(second) == {"Source - guide": "unchanged"}
 
 
+@pytest.mark.long
 def test_a_wiki_follows_the_folder_beside_it_in_every_clone(tmp_path):
     project = Folder(tmp_path / "project")
     project.git("init", "-q")
@@ -234,6 +235,15 @@ def test_a_wiki_follows_the_folder_beside_it_in_every_clone(tmp_path):
     for each in (wiki, Folder(tmp_path / "second/wiki")):
         assert statuses(each) == {"Source - guide": "changed", "Source - tides": "new"}
         assert "origin: ../docs/more/tides.md" in each.read("kb/sources/Source - tides.md")
+
+
+def test_a_private_source_gets_no_public_version(wiki, notes):
+    wiki.write(".gitignore", wiki.read(".gitignore") + "raw/diary.md\n")
+    wiki.run("ingest", notes.write("diary.md", "Monday was wet."))
+    notes.edit("diary.md", "wet", "dry")
+    assert refresh(wiki, code=1)["Source - diary"]["error"]["code"] == "would-publish"
+    wiki.edit(".gitignore", "diary.md", "diary*")
+    assert statuses(wiki) == {"Source - diary": "changed"}
 
 
 def test_the_home_folder_stays_out_of_a_page(wiki, tmp_path, monkeypatch):
@@ -288,6 +298,7 @@ def test_a_slow_host_holds_up_no_other():
     assert all(outcomes[f"slow {n}"] for n in range(20))
 
 
+@pytest.mark.long
 def test_a_parked_refresh_is_not_parked_again(harbour, notes):
     notes.edit("fares.md", "14", "19")
     refresh(harbour)
@@ -366,6 +377,15 @@ def test_readers_label_what_is_outdated_and_date_each_citation(harbour, notes):
     assert "raw/fares.md" not in harbour.run("context", "ferry costs", "--raw").out
     assert f"published: {S} 2026-03-02" in harbour.run("context", "dogs").out
     assert f"{S} (2026-03-02)" in harbour.run("claims", "Dogs").out
+
+
+@pytest.mark.long
+def test_a_later_export_shows_a_sources_new_date(harbour, notes, tmp_path):
+    harbour.run("export", tmp_path / "site")
+    harbour.run("ingest", notes.root / "fares.md", "--published", "2026-03-02")
+    harbour.run("export", tmp_path / "site")
+    files = (tmp_path / "site").rglob("*.html")
+    assert sum("Published 2026-03-02" in file.read_text() for file in files) == 3
 
 
 def test_a_deprecated_page_follows_its_successor(wiki):

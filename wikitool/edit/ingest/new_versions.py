@@ -66,7 +66,7 @@ class NewVersions:
         if read.content.speakers:
             with splicing(page):
                 document = set_field(document, "speakers", list(map(Text, read.content.speakers)))
-        stored, fields = self._store.add_version(page, read, number + 1)
+        stored, fields = self._store.add_version(page, old_page, read, number + 1)
         save_page(plan, old_page, record.text)
         save_page(plan, page, with_fields(page, document, fields).text)
         self._renewed[page] = _Renewal(old_page, source.raw, stored.raw)

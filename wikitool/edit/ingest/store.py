@@ -19,7 +19,7 @@ from wikitool.edit.ingest.parked import held_sources
 from wikitool.edit.ingest.versions import Versions
 from wikitool.errors import WikiError
 from wikitool.git.trees import committed_paths
-from wikitool.git.work_tree import name_in_git
+from wikitool.git.work_tree import ignoring_rules, name_in_git
 from wikitool.lint.rules import RULES
 from wikitool.lint.rules.secret import secret_flaw
 from wikitool.page import names
@@ -126,7 +126,9 @@ class Store:
         text = extracted.text[: extracted.article_end]
         return Stored(page, raw, True, text, warnings, notes=notes, sha256=sha256)
 
-    def add_version(self, page: str, read: Read, number: int) -> tuple[Stored, dict[str, str]]:
+    def add_version(
+        self, page: str, old_page: str, read: Read, number: int
+    ) -> tuple[Stored, dict[str, str]]:
         """Plan the files of a source's next version. Returns the fields that record them too."""
         self._refuse_secrets(read.secrets)
         read = read.without_tokens() if read.blanked else read
@@ -140,9 +142,18 @@ class Store:
         if not self._plan.before.is_raw(raw):
             hint = f"mend its path in {page}"
             raise WikiError("not-a-source", f"{old} is not in a source root", hint)
+        self._refuse_leak({self._plan.before.sources[page].raw: raw, page: old_page})
         self._write_files(page, raw, read, fields)
         stored = Stored(page, raw, False, "", read.warnings, sha256=read.sha256, is_changed=True)
         return stored, fields
+
+    def _refuse_leak(self, heirs: dict[str, str]) -> None:
+        """A rule that keeps a source private may name its file, and miss the next version's."""
+        ignored = {each.path for each in ignoring_rules(self._wiki.git, [*heirs, *heirs.values()])}
+        for old, new in heirs.items():
+            if old in ignored and new not in ignored:
+                message = f"git ignores {old}, but would publish {new}"
+                raise WikiError("would-publish", message, "ignore that too, then run it again")
 
     def free_page_beside(self, page: str, number: int) -> str:
         """Where the record of that version of its source can go."""
