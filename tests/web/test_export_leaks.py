@@ -219,6 +219,39 @@ def test_a_comment_stays_out_wherever_it_starts_and_ends(folder, site):
     assert sum(name.startswith("page/") for name in holders(site, "Herons")) == len(pages) + 1
 
 
+def test_what_an_author_hid_from_readers_stays_out(wiki, site):
+    hidden = [
+        "A <span hidden>zebrafinch <span>zebrafinch</span> zebrafinch</span>. Herons.",
+        "<DIV Style='color: red; DISPLAY : none'>\n\n# Zebrafinch\n\n</DIV>\n\nHerons.",
+        '> <p style="visibility:hidden">\n> zebrafinch\n> </p>\n\nHerons.',
+        '<table><tr hidden=""><td>zebrafinch</td></tr><tr><td>Herons</td></tr></table>',
+        '<img hidden src="../zebrafinch.png"> Herons.',
+        "A <span hidden>zebrafinch, never closed\n\nHerons.",
+        "Herons.\n\n<div hidden>\n\nzebrafinch, never closed",
+        "{% comment %}\nzebrafinch %%\n\n![[zebrafinch.png]]\n{% endcomment %}\nHerons.",
+        "A {%- comment -%} zebrafinch {%- endcomment -%} {% # zebrafinch %} Herons.",
+        "A {# zebrafinch #} {/* zebrafinch */} Herons.",
+        "- #+BEGIN_COMMENT\n  zebrafinch\n  #+END_COMMENT\n- Herons.",
+        "[//]: # (zebrafinch)\n\nHerons.",
+    ]
+    shown = [
+        "`<span hidden>` Herons `</span>`, `{% comment %}` Egrets `{% endcomment %}`.",
+        '<span title="a hidden cost" aria-hidden="true">Herons</span> Egrets.',
+        '<div hidden="until-found" style="overflow: hidden">Herons</div>\n\nEgrets.',
+        "## Herons {#herons}\n\nEgrets #}",
+    ]
+    wiki.write("kb/zebrafinch.png", b"\x89PNG")
+    for number, text in enumerate([*hidden, *shown]):
+        wiki.write(f"kb/concepts/Bird {number}.md", f"---\ntype: concept\n---\n{text}\n")
+    wiki.page("Fields", "Herons.", description="A <i hidden>zebrafinch</i> {/* zebrafinch */}")
+    wiki.run("index", "rebuild")
+    wiki.run("export", site)
+    assert holders(site, "zebrafinch") == []
+    for word, count in (("Herons", len(hidden) + len(shown) + 1), ("Egrets", len(shown))):
+        pages = [name for name in holders(site, word) if name.startswith("page/")]
+        assert sum("index" not in name for name in pages) == count
+
+
 KILLED_EXPORT = """
 import os, signal, sys
 from pathlib import Path

@@ -1,29 +1,43 @@
 """Take the words out of a text's comments."""
 
 import re
+from typing import NamedTuple
 
 import pyromark
 
 from wikitool.lazy import regex
 from wikitool.page.mask import mask_code
-from wikitool.page.model import Page
 
-_OPENING = regex(r"%%|(?<!\\)<!--(?!-?>)")
-_CLOSINGS = {"%%": "%%", "<!--": "-->"}
+
+class _Syntax(NamedTuple):
+    opening: str
+    closing: str
+    emptied: str = ""  # A site generator takes its comments out before Markdown is read.
+
+
+_SYNTAXES = [
+    _Syntax("%%", "%%", "%%%%"),
+    _Syntax(r"(?<!\\)<!--(?!-?>)", "-->", "<!---->"),
+    _Syntax(r"\{%-?\s*comment\s*-?%\}", r"\{%-?\s*endcomment\s*-?%\}"),  # Liquid, in Jekyll
+    _Syntax(r"\{%-?\s*#", r"%\}"),  # Liquid's short form
+    _Syntax(r"\{#-?\s", r"#\}"),  # Jinja and Nunjucks. With no space, it is a heading's id.
+    _Syntax(r"\{/\*", r"\*/\}"),  # MDX
+    _Syntax(r"(?i:#\+BEGIN_COMMENT)", r"(?i:#\+END_COMMENT)"),  # Logseq
+]
+_OPENING = regex("|".join(f"({each.opening})" for each in _SYNTAXES))
+_IN_A_FIELD = regex(
+    "|".join(f"{each.opening}.{{0,4000}}?{each.closing}" for each in _SYNTAXES), re.DOTALL
+)
 _HTML_OPENING = regex(rb"<!--(?!-?>)")
-# It ends within its field: the next field starts at the margin.
-_IN_A_FIELD = regex(r"%%(?:[^\n]|\n\s){0,4000}?%%|<!--(?:[^\n]|\n\s){0,4000}?-->")
 
 
-def page_with_empty_comments(page: Page) -> str:
-    if "%%" not in page.text and "<!--" not in page.text:
-        return page.text
-    return _IN_A_FIELD.sub("", page.text[: page.body_start]) + with_empty_comments(page.body)
+def field_without_comments(field: str) -> str:
+    return _IN_A_FIELD.sub("", field)
 
 
 def with_empty_comments(markdown: str) -> str:
-    """The comments' signs stay, since a comment also keeps two lists apart. Code is left alone."""
-    if "%%" not in markdown and "<!--" not in markdown:
+    """`%%` and `<!--` stay, since a comment also keeps two lists apart. Code is left alone."""
+    if not _OPENING.search(markdown):
         return markdown
     text = _with_empty_prose_comments(markdown)
     return _with_empty_html_comments(text) if "<!--" in text else text
@@ -36,30 +50,32 @@ def without_comments(line: str) -> str:
 
 
 def _with_empty_prose_comments(markdown: str) -> str:
-    """CommonMark takes these for prose: `%%`, and a `<!--` after text that outlasts its block."""
+    """CommonMark takes these for prose, and also a `<!--` after text that outlasts its block."""
     prose = mask_code(markdown)
     # A stray backtick or dollar in a comment can make its end look like code.
-    last_closings = {
-        sign: [(text, text.rfind(sign)) for text in (prose, markdown)]
-        for sign in _CLOSINGS.values()
-    }
+    holders = {syntax: [prose, markdown] for syntax in _SYNTAXES}
     pieces, position = [], 0
     for opening in _OPENING.finditer(prose):
         if opening.start() < position:
             continue
-        closing = _CLOSINGS[opening[0]]
-        holders = [text for text, last in last_closings[closing] if last >= opening.end()]
-        if holders:
-            end = holders[0].index(closing, opening.end()) + len(closing)
-        elif opening.start() == 0 or prose[opening.start() - 1] == "\n":
-            end = len(
-                prose
-            )  # As in Obsidian, an unclosed comment that starts a line hides the rest.
-        else:
-            continue
-        pieces += [markdown[position : opening.start()], opening[0], closing]
+        syntax = _SYNTAXES[(opening.lastindex or 1) - 1]
+        end = _end_of(syntax, opening.end(), holders[syntax])
+        if end is None:
+            if opening.start() and prose[opening.start() - 1] != "\n":
+                continue
+            end = len(prose)  # As in Obsidian, an unclosed one that starts a line hides the rest.
+        pieces += [markdown[position : opening.start()], syntax.emptied]
         position = end
     return "".join([*pieces, markdown[position:]])
+
+
+def _end_of(syntax: _Syntax, start: int, holders: list[str]) -> int | None:
+    """A text without a further closing is dropped from `holders`, so it is searched only once."""
+    while holders:
+        if closing := re.compile(syntax.closing).search(holders[0], start):
+            return closing.end()
+        del holders[0]
+    return None
 
 
 def _with_empty_html_comments(markdown: str) -> str:

@@ -13,7 +13,7 @@ from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Outline
 from wikitool.page.record import outline_of
 from wikitool.page.targets import Target
-from wikitool.web.comments import page_with_empty_comments
+from wikitool.web.export.hidden_text import without_hidden_text
 from wikitool.web.site import Site
 from wikitool.wiki.blobs import blob_id
 from wikitool.wiki.handle import WikiHandle
@@ -24,7 +24,7 @@ from wikitool.wiki.work_tree import WorkTree
 
 
 class _PublicTree(WorkTree):
-    """Its pages' comments are empty, so no heading's id, backlink or quotation comes from one."""
+    """Its pages lack their hidden text, so no heading's id, backlink or quotation comes from it."""
 
     def __init__(self, wiki: WikiHandle, paths: Collection[str]) -> None:
         super().__init__(wiki.root, wiki.settings, wiki.catalog)
@@ -37,7 +37,7 @@ class _PublicTree(WorkTree):
     def read_page(self, path: str) -> bytes:
         data = super().read_page(path)
         page = parse(data, self.settings.limits)
-        text = page_with_empty_comments(page)
+        text = without_hidden_text(page)
         return data if text == page.text else text.encode()
 
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
