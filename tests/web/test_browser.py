@@ -181,6 +181,8 @@ def test_search_forgives_a_slip(tab, mixed, top):
         else:  # So short a word is one slip away from too many.
             expect(status).not_to_contain_text("Searched for")
         expect(tab.locator("main .hit b").first).to_have_text("Kelp forest")
+        if meant:  # Below a long list, nobody would see it.
+            assert status.bounding_box()["y"] < tab.locator("main .hits").bounding_box()["y"]
 
 
 def test_a_diagram_and_a_transparent_drawing_show_in_the_dark(tab, wiki, serve):
@@ -233,3 +235,11 @@ def test_tabs_keep_whole_words_in_large_text(tab, otters, serve):
         return words.getClientRects().length;
     })"""
     assert set(tab.locator("nav a").evaluate_all(lines)) == {1}
+
+
+def test_what_waits_on_home_has_a_phones_whole_width(tab, otters, serve):
+    otters.pages(11)
+    tab.set_viewport_size({"width": 200, "height": 500})
+    tab.goto(serve(otters))
+    row = tab.locator(".calls .rows li").first
+    assert row.locator("div").bounding_box()["width"] == row.bounding_box()["width"]

@@ -157,6 +157,21 @@ def test_a_double_click_and_a_reload_both_say_published(tab, wiki, serve):
     assert wiki.remote.git("rev-list", "--count", "main") == "2"
 
 
+def test_a_blocked_publish_is_not_said_to_be_free_to_go(tab, wiki, serve):
+    wiki.page("Otter", "<<<<<<< HEAD\nHay.\n=======\nOats.\n>>>>>>> theirs")
+    tab.goto(f"{serve(wiki)}review")
+    tab.shows(".heading", "errors block it")
+
+
+def test_a_decision_says_that_it_is_on_its_way(tab, wiki, serve):
+    wiki.pages(11)
+    tab.goto(f"{serve(wiki)}review")
+    # An answer without content leaves the page as it stands while it waits.
+    tab.page.route("**/review", lambda route: route.fulfill(status=204))
+    tab.reach("Approve and publish").press("Enter")
+    tab.shows(".sending", "Waiting for git")
+
+
 @pytest.fixture
 def guarded_remote(wiki):
     """The wiki's remote over HTTP, where a push needs the password `sesame`."""

@@ -27,6 +27,13 @@ async function refill(place) {
   controls().find((each) => each.textContent === focused?.textContent)?.focus();
 }
 
+// A remote that hangs keeps a decision waiting for minutes, with the old page still on the screen.
+const sending = make("p", { className: "notice sending", role: "status" }, "Sent. Waiting for git and the remote…");
+document.addEventListener("submit", ({ target, submitter, defaultPrevented }) => {
+  if (!defaultPrevented && (submitter?.formMethod || target.method) === "post") target.after(sending);
+});
+addEventListener("pagehide", () => sending.remove());
+
 const boxes = [...document.querySelectorAll("input[name=without][data-companions]")];
 const companionsOf = (box) => JSON.parse(box.dataset.companions);
 
