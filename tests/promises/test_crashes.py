@@ -36,6 +36,7 @@ COMMANDS = [
             ["index", "rebuild", "--adopt"],
             ["sources", "remove", "Notes"],
             ["sources", "restore", "Notes"],
+            ["sources", "retract", "Notes", "--reason", "False."],
             ["sources", "rebuild-index"],
             ["revert", "HEAD"],
             ["agent", "setup", "claude"],
@@ -147,6 +148,23 @@ def test_an_operation_is_applied_wholly_or_not_at_all(model, command, fault):
         if wiki.contents() == before:
             wiki.run(*command, code=None)
             assert wiki.contents() == after, wiki.root
+
+
+@LONG
+def test_a_refresh_is_finished_by_a_rerun_wherever_it_was_killed(wiki):
+    wiki.write("docs/fares.md", "The ferry costs 14 euros.")
+    wiki.run("ingest", "docs")
+    wiki.page("Ferry", "The ferry costs 14 euros.", sources="[Source - fares]")
+    wiki.write("docs/fares.md", "The ferry costs 19 euros.")
+    wiki.write("docs/tides.md", "The tide turns.")
+    clean = twin_of(wiki, "clean")
+    clean.run("sources", "refresh")
+    assert clean.has("raw/tides.md") and "v1" in clean.read("kb/concepts/Ferry.md")
+    for killed in each_fault(wiki, ["sources", "refresh"], "kill"):
+        killed.run("sources", "list", "--session", "next")
+        assert killed.contents() in (wiki.contents(), clean.contents()), killed.root
+        killed.run("sources", "refresh")
+        assert killed.contents() == clean.contents(), killed.root
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ FIELDS = [
     {"type": "source", "raw": "raw/notes.txt", "sha256": SHA},
     {"type": "source", "raw": "raw/notes.txt", "encoding": "utf-16"},
     {"type": "source", "raw": "raw/new.txt", "supersedes": '"[[Census]]"'},
+    {"type": "source", "raw": "raw/new.txt", "supersedes": "notes.txt", "status": "retracted"},
     {"type": "source", "source_file": "raw/new.txt"},
     {"tags": "[unclosed"},
 ]
@@ -135,6 +136,17 @@ def test_a_claim_notices_the_raw_file_behind_the_summary_that_it_cites(tmp_path)
     texts = [("write", "raw/new.txt", text) for text in ("count is 21", "count is 12")]
     citing = ("page", "kb/a.md", "There are 21 ([[River]]).", {})
     check_sequence(tmp_path, [summary, citing, *texts, ("delete", "raw/new.txt")])
+
+
+def test_a_claim_notices_each_later_version_of_its_source(tmp_path):
+    def version(path, raw, older, **fields):
+        return "page", path, "", {"type": "source", "raw": raw, "supersedes": older, **fields}
+
+    steps = [("write", "raw/new.txt", "count is 21"), version("kb/Two.md", "raw/new.txt", "Census")]
+    steps += [("write", "raw/last.txt", "count is 12"), version("kb/End.md", "raw/last.txt", "Two")]
+    steps += [("write", "raw/last.txt", "no count is 12"), ("move", "kb/Two.md", "kb/Second.md")]
+    steps += [version("kb/End.md", "raw/last.txt", "Second", status="retracted")]
+    check_sequence(tmp_path, [*steps, ("delete", "kb/Second.md")])
 
 
 def test_a_link_notices_a_new_file_whose_suffix_is_in_capitals(tmp_path):
