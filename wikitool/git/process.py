@@ -87,7 +87,7 @@ def attempt(
     """Run a command that acts. The caller judges its failure."""
     if git.patience and arguments[0] in _TALK_TO_A_REMOTE:
         process = _start_with_gitpython(git, arguments, env, in_own_session=True)
-        return _finished_in_time(process, git.patience)
+        return _finished_in_time(git, process, git.patience)
     return _finished(_start_with_gitpython(git, arguments, env), stdin)
 
 
@@ -201,7 +201,7 @@ def _finished(process: "Popen[bytes]", stdin: bytes) -> Outcome:
     return Outcome(process.returncode, output, errors)
 
 
-def _finished_in_time(process: "Popen[bytes]", seconds: float) -> Outcome:
+def _finished_in_time(git: Location, process: "Popen[bytes]", seconds: float) -> Outcome:
     import signal
     from subprocess import TimeoutExpired
 
@@ -213,6 +213,8 @@ def _finished_in_time(process: "Popen[bytes]", seconds: float) -> Outcome:
                 process.terminate()
             else:  # With the ssh or the helper that it has started.
                 os.killpg(process.pid, signal.SIGTERM)
+            # A fetch follows to see whether a push arrived. It must not double the wait.
+            git.patience = seconds / 12
             return Outcome(128, b"", f"the remote gave no answer in {seconds:g} seconds".encode())
     return Outcome(process.returncode, output, errors)
 
