@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 _WIKILINK = regex(r"\[\[(?:[^\[\]|]*\||[^\[\]|]*/)?([^\[\]]*)\]\]")
 _MARKDOWN_LINK = regex(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
-_EMPHASIS = regex(r"(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`")
+_EMPHASIS = regex(r"(?=[*_`])(?:(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`)")
 # A space tells words apart only between letters or digits. Chinese is wrapped anywhere.
-_IDLE_SPACE = regex(r"(?<![0-9A-Za-z]) | (?![0-9A-Za-z])")
+_IDLE_SPACE = regex(r" (?:(?<![0-9A-Za-z] )|(?![0-9A-Za-z]))")
 _KEY_LENGTH = 16
 _REFERS_BACK = regex(
     r"(?i)\b(?:its?|he|his|him|she|her|they|them|their|th(?:is|ese|ose)|\Athat|such|both|latter"
@@ -41,7 +41,9 @@ class Context(NamedTuple):
 def readable(markdown: str) -> str:
     if "[" in markdown:
         markdown = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown))
-    return " ".join(_EMPHASIS.sub("", markdown).split())
+    if "*" in markdown or "_" in markdown or "`" in markdown:
+        markdown = _EMPHASIS.sub("", markdown)
+    return " ".join(markdown.split())
 
 
 def refers_back(sentence: str) -> bool:
