@@ -144,7 +144,7 @@ def test_a_rewrap_or_a_move_needs_none(corrected):
     wiki = corrected
     say(wiki, "--new", "Tickets are sold at the Gate.")
     wiki.edit(ZOO, "opened in 1905", "opened\nin **1905**")
-    wiki.run("mv", "Zoo", "kb/places/town/Tierpark.md")
+    assert "corrections" not in wiki.run("mv", "Zoo", "kb/places/town/Tierpark.md").out
     wiki.run("mv", "Gate", "Entrance")
     assert wiki.publish()["gate"]["loosenings"] == []
     wiki.run("merge", "Tierpark", "Town")
@@ -170,6 +170,55 @@ def test_the_agents_work_on_the_same_paragraph_stays_unpublished(zoo, state, has
     assert "UNPUBLISHED" in zoo.read(ZOO) and zoo.has("kb/concepts/Draft.md")
     assert "UNPUBLISHED" not in zoo.git("show", f"{result['commit']}:{ZOO}")
     assert zoo.publish()["gate"]["loosenings"] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "state"),
+    [("Pond", "edited"), *(pytest.param(*each, marks=long) for each in
+      [("Pond", "committed"), ("Pond", "no remote"), ("Zoo", "edited"), ("Zoo", "committed")])],
+)  # fmt: skip
+def test_unpublished_work_can_be_corrected_and_stays_unpublished(zoo, page, state):
+    path, old, new = (
+        f"kb/concepts/{page}.md",
+        "The pond holds 9 otters.",
+        "The pond holds 8 otters.",
+    )
+    if state == "no remote":
+        zoo.git("remote", "remove", "origin")
+    else:
+        zoo.remote.run("git-hook", "install", "pre-receive")
+    zoo.page(page, f"{old} It is UNPUBLISHED.\n\n{BODY}")
+    if state == "committed":
+        zoo.commit()
+    fix = "--old", "9 otters", "--new", "8 otters"
+    result = say(zoo, *fix, page=page)
+    assert result["is_unpublished"] and "warnings" not in result and stated(zoo) == [(path, new)]
+    assert "UNPUBLISHED" not in zoo.git("show", result["commit"])
+    assert say(zoo, *fix, page=page)["was_recorded"]
+    corrected = zoo.read(path)
+    zoo.edit(path, new, "")
+    assert "what the owner stated" in why_it_stops(zoo)
+    zoo.page(page, f"{old} It is UNPUBLISHED.\n\n{BODY}")  # As if it had died after its push.
+    assert zoo.publish(code=1)["findings"][0]["rule"] == "corrected-claim"
+    assert say(zoo, *fix, page=page)["was_recorded"] and zoo.read(path) == corrected
+    assert zoo.publish()["gate"]["loosenings"] == [] and stated(zoo) == [(path, new)]
+    zoo.edit(path, new, "")
+    assert "what the owner stated" in why_it_stops(zoo)
+
+
+@long
+def test_the_owner_can_vouch_settle_and_think_again_in_unpublished_work(corrected):
+    wiki, report = corrected, "The guide says that the zoo opened in 1950."
+    sides = "> [!disputed]\n> - The pond is 2 m deep.\n> - The pond is 3 m deep."
+    path = wiki.page("Guide", f"{report} It has 9 maps. It is dull.\n\n{sides}")
+    say(wiki, "--new", report, page="Guide")
+    say(wiki, "--new", "The pond is 3 m deep.", "--settle", page="Guide")
+    say(wiki, "--old", "It is dull.", "--new", "", page="Guide")
+    say(wiki, "--old", "9 maps", "--new", "8 maps", page="Guide")
+    say(wiki, "--old", "8 maps", "--new", "7 maps", page="Guide")
+    assert wiki.publish()["gate"]["loosenings"] == [] and "dull" not in wiki.read(path)
+    texts = [report, "It has 7 maps.", "The pond is 3 m deep."]
+    assert supports(wiki, "Guide") == dict.fromkeys(texts, "stated")
 
 
 def test_vouching_after_an_edit_by_hand_records_what_it_replaced(zoo):
@@ -237,7 +286,7 @@ def test_a_claim_that_was_deleted_by_hand_can_be_struck_out(zoo):
 
 @long
 def test_bad_input_changes_nothing(zoo):
-    zoo.edit(ZOO, "## Visits\n", "## Visits\n\nDogs may come.\n")
+    zoo.write(".gitignore", zoo.read(".gitignore") + "Draft.md\n")
     zoo.page("Draft")
     before = zoo.contents()
     for code, options in [
@@ -246,7 +295,6 @@ def test_bad_input_changes_nothing(zoo):
         ("no-such-text", ("--old", "in 1950", "--new", "")),
         ("ambiguous-text", ("--old", "The zoo", "--new", "A zoo")),
         ("cannot-edit", ("--old", OLD, "--new", "It opened <!-- in 1905")),
-        ("not-published", ("--old", "Dogs may come.", "--new", "")),
         ("no-such-dispute", ("--new", OLD, "--settle")),
         ("bad-usage", ("--old", OLD)),
     ]:
@@ -292,6 +340,12 @@ def test_two_clones_correct_one_paragraph_at_once(zoo):
     for clone in (zoo, other):
         clone.run("sync")
         assert stated(clone) == [(ZOO, NEW), (ZOO, "It has 30 animals.")]
+
+
+@long
+def test_a_clone_that_is_behind_does_not_take_its_old_words_for_unpublished(zoo):
+    say(zoo.clone("other"), "--old", "300", "--new", "30")
+    assert "sync" in say(zoo, "--old", "300", "--new", "3", code=2)["error"]["hint"]
 
 
 def test_the_second_reader_is_told_and_can_be_overruled(wiki):

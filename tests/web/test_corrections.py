@@ -69,6 +69,8 @@ def test_refusals_are_in_words_for_a_person(published, reader_of, require_signat
     command = send(reader, OTTER, 0, "vouch", 409).css_first("code.command").text()
     published.follow(command.replace("PATH_OF_YOUR_PRIVATE_KEY", str(key)))
     assert reader.texts("evidence/kb/concepts/Otter.html", ".verdict b")[0] == "Stated"
-    draft = published.page("Draft", "It is new.")
+    draft = published.page("Draft", "It is new. It is red.")
+    send(reader, draft, 1, "strike", 409)
+    published.write(".gitignore", published.read(".gitignore") + "Draft.md\n")
     problem = send(reader, draft, 0, "strike", 400).css_first(".problem").text()
-    assert "not published yet" in problem and "--" not in problem
+    assert "Git ignores" in problem and "--" not in problem

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 
 import ahocorasick
 
+from wikitool.layout import is_correction_record
 from wikitool.lazy import regex
 from wikitool.page.links import ATTACHMENT
 from wikitool.page.model import Page, parse
@@ -97,6 +98,8 @@ def _suspect_texts(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
             yield path, lines.decode()
     for path in snapshot.roles.others:
         is_not_ours = snapshot.is_raw(path) or path.startswith(INSTRUCTIONS)
+        # A record names the page as it was called then, and must not be mended.
+        is_not_ours = is_not_ours or is_correction_record(path)
         if not (is_not_ours or ATTACHMENT.search(path) or path in snapshot.symlinks):
             with suppress(OSError, TooLarge):
                 if b"\0" not in (data := snapshot.read_page(path)):

@@ -36,9 +36,9 @@ _REFUSALS = {
         "Those words do not fit there",
         "Write whole sentences, from a capital to a full stop, with no heading or list.",
     ),
-    "not-published": ("This claim is not published yet", _PUBLISH_FIRST),
+    "not-published": ("Git ignores this page", "A record would publish its words. Edit it by hand."),
     "conflict": ("The agent has changed this claim", _PUBLISH_FIRST),
-    "no-such-dispute": ("This dispute is settled, or not published yet", _PUBLISH_FIRST),
+    "no-such-dispute": ("This dispute is settled", "Go back to the page, and read it again."),
     "no-such-text": ("The claim has changed meanwhile", "Go back to the page, and read it again."),
     "ambiguous-text": (
         "These words stand twice under one heading",
@@ -52,6 +52,8 @@ def decide_on_a_claim(desk: Desk, form: Form) -> Outcome:
     order = _order(form)
     result = correct(desk.wiki(), order)
     heading, account = _DONE[result.act]
+    if result.is_unpublished:
+        account += " The page has it now, and the rest of the waiting work is still unpublished."
     if pages := list(dict.fromkeys(stem(each.path) for each in result.still_saying)):
         account += f" The old thing is still said on {some(pages, 10)}."
         account += " There it is marked as doubtful, and the agent is told to mend it."

@@ -28,6 +28,9 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     claims: list[str] = []  # The keys of the claims that it states.
     # The keys that earlier records stated and no longer do, by those records' names.
     replaces: dict[str, list[str]] = {}
+    # Set if the claim was in unpublished work, so that the record was published ahead of it: the
+    # `version_of` the page as it was published then.
+    ahead_of: str = ""
 
 
 class Correction(NamedTuple):
@@ -41,6 +44,11 @@ class Correction(NamedTuple):
 
 def path_of(name: str) -> str:
     return f"{CORRECTIONS_PREFIX}{name}.md"
+
+
+def version_of(entry: str | None) -> str:
+    """`entry` is a page's in a git tree, if the page is there."""
+    return entry.split()[-1] if entry else "no page"
 
 
 def as_file(record: Record) -> bytes:

@@ -40,6 +40,11 @@ class StatedClaims:
         """The records that a page may cite. This is quick, and says nothing of its claims."""
         return [each for name, each in self._by_name.items() if name in page.text]
 
+    def keys_of(self, correction: Correction) -> list[str]:
+        """Those that no later record has replaced."""
+        keys = correction.record.claims
+        return [key for key in keys if (correction.name, key) not in self._replaced]
+
     def on(self, path: str, page: Page) -> list[Stated]:
         # "It opened in 1905" says something else on another page, so a copy is not the owner's.
         return [
@@ -55,8 +60,7 @@ class StatedClaims:
         for claim, context in zip(claims, contexts_of(page, claims), strict=True):
             for name in dict.fromkeys(stem(cited.target.name) for cited in claim.citations):
                 correction = self._by_name.get(name)
-                is_listed = correction and context.key in correction.record.claims
-                if correction and is_listed and (name, context.key) not in self._replaced:
+                if correction and context.key in self.keys_of(correction):
                     yield Stated(claim, context.key, correction)
 
     def _has_moved(self, stated: Stated) -> bool:

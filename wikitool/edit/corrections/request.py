@@ -161,7 +161,7 @@ def _only(places: list[_Place]) -> _Place:
 def _winning_side(path: str, page: Page, runs: list[list[Claim]]) -> Meant:
     sides = sides_of(page, runs[0][0]) if runs else []
     if len(sides) < 2:
-        message = f"those words are no side of a published dispute in {path}"
+        message = f"those words are no side of a dispute in {path}"
         raise WikiError("no-such-dispute", message, "copy one side as --new, or leave out --settle")
     winner = next(side for side in sides if side[0].paragraph == runs[0][0].paragraph)
     old = [claim.text for side in sides if side is not winner for claim in side]
@@ -189,8 +189,7 @@ def _replaced_by(edited: list[Claim], on_disk: Page, published: Page) -> list[Cl
 def _not_published(request: Request, path: str, published: Page, on_disk: Page) -> WikiError:
     if _places(request.old, on_disk, "") and not _places(request.old, published, ""):
         message = f"those words of {path} are not published yet"
-        hint = "publish them first; or edit them by hand, and vouch for the right ones"
-        return WikiError("not-published", message, hint)
+        return WikiError("not-published", message, "publish them first")
     texts = [claim.text for claim in claims_in(published)]
     nearest = max(texts, key=lambda text: _likeness(text, request.old), default="")
     is_near = _likeness(nearest, request.old) >= _ALIKE

@@ -1,7 +1,9 @@
 """`correct`: publish the owner's word on a claim, with its record, as one approved commit."""
 
 import os
+import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,14 +12,16 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from wikitool.claims.checks.corrected_claim import NAME as CORRECTED_CLAIM
-from wikitool.claims.corrections.record import Correction, Record, as_file, path_of
+from wikitool.claims.corrections.record import Correction, Record, as_file, path_of, version_of
 from wikitool.claims.corrections.standing import Corrections, title_of
 from wikitool.claims.verdicts import CLAIM_FINDINGS, judged_claims
 from wikitool.edit.corrections.request import Meant, Request, checked, meant
 from wikitool.edit.corrections.rewrite import rewritten, words_key
+from wikitool.edit.phrases import splits_a_word
 from wikitool.errors import ApprovalNeeded, GitError, WikiError
 from wikitool.git.history import APPROVAL_TRAILER
 from wikitool.git.stage import Stage
+from wikitool.git.work_tree import ignoring_rules
 from wikitool.git_publish.feedback import checked_reason
 from wikitool.git_publish.gate import approval
 from wikitool.git_publish.gate.assessment import Gate
@@ -25,7 +29,7 @@ from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset, by_its_own_settings
 from wikitool.git_publish.push.decision import Addition, Newest, catch_up, push_one_commit
 from wikitool.git_publish.push.loop import Delivered
-from wikitool.page.model import Page
+from wikitool.page.model import Page, parse
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
 from wikitool.search.near_claims import NamedClaim
@@ -35,6 +39,8 @@ from wikitool.wiki.lookup import find_page
 from wikitool.wiki.snapshot import Snapshot
 
 Act = Literal["replaced", "struck out", "vouched", "added", "settled"]
+# After these errors, the claim may still be found in unpublished work.
+_NOT_THERE = ("not-published", "no-such-text", "no-such-dispute", "no-such-section")
 
 
 @dataclass
@@ -45,6 +51,7 @@ class Corrected(Delivered):
     old: list[str] = field(default_factory=list)
     new: str = ""
     record: str = ""
+    is_unpublished: bool = False  # The claim is; so only the record was pushed.
     was_recorded: bool = False  # An earlier call made this very correction.
     still_saying: list[NamedClaim] = field(default_factory=list)  # The old thing, in this clone.
 
@@ -90,6 +97,8 @@ def correct(
             result.error = GitError("conflict", message, hint)
         if result.was_recorded and not dry_run:  # The earlier call may have died after its push.
             catch_up(wiki, result)
+        if job.ahead and not result.error and not dry_run:
+            _rewrite_in_the_clone(wiki, job.ahead, result)
         if result.old and not result.error and not dry_run:
             result.still_saying = _still_saying(wiki.snapshot(), result.record)
     return result
@@ -101,6 +110,7 @@ class _Correcting:
         self._order = order
         self._key = key
         self._result = result
+        self.ahead: Correction | None = None  # The correction, if it is to unpublished work.
         # These stay the same after a lost race, so that the signature may too.
         self._now = datetime.now(UTC)
         self._record_path = path_of(f"{self._now:%Y%m%d}-{os.urandom(4).hex()}")
@@ -108,12 +118,29 @@ class _Correcting:
     def compose(self, newest: Newest) -> Addition:
         wiki, result, request = self._wiki, self._result, self._order.request
         published, on_disk = by_its_own_settings(wiki, wiki.tree(newest.commit)), wiki.snapshot()
-        path = result.path = _published_page(published, on_disk, self._order.page)
-        page = published.page(path)
+        path = result.path = _page_named(published, on_disk, self._order.page)
+        self.ahead, result.is_unpublished = None, False
+        if earlier := _left_unfinished(published, on_disk, path, request):
+            self.ahead, result.is_unpublished = earlier, True
+            return self._nothing(earlier)
+        if published.is_page(path):
+            try:
+                return self._correcting(published, on_disk, path)
+            except WikiError as error:
+                if error.code not in _NOT_THERE or not on_disk.is_page(path):
+                    raise
+        _refuse_unless_waiting(wiki, newest, on_disk, path, request)
+        result.is_unpublished = True
+        return self._correcting(published, on_disk, path)
+
+    def _correcting(self, published: GitTree, on_disk: Snapshot, path: str) -> Addition:
+        request, is_unpublished = self._order.request, self._result.is_unpublished
+        state = on_disk if is_unpublished else published
+        page = state.page(path)
         if page.unreadable:
             message = f"{path}:{page.unreadable.line}: {page.unreadable.message}"
             raise WikiError("unreadable-page", message, "save it as UTF-8 text, and publish it")
-        corrections = published.view(Corrections)
+        corrections = state.view(Corrections)
         try:
             edited = on_disk.page(path) if on_disk.is_page(path) else page
             wanted = meant(request, path, page, edited)
@@ -156,7 +183,11 @@ class _Correcting:
         self._report(correction)
         result.line = edit.line
         result.act = "added" if not wanted.claims else result.act
-        files = {path: data, correction.path: as_file(replace(record, claims=edit.keys))}
+        record, files = replace(record, claims=edit.keys), {path: data}
+        if result.is_unpublished:
+            record = replace(record, ahead_of=version_of(published.tree.entries.get(path)))
+            self.ahead, files = Correction(correction.path, record), {}
+        files[correction.path] = as_file(record)
         with Stage(self._wiki.git, published.tree.name) as stage:
             changes = changes_between(published.tree, published.tree.similar(stage.put(files)))
         # The subject goes into the log, which the site shows.
@@ -196,12 +227,62 @@ def signed_command(order: Order) -> str:
     return f"{shlex.join(['wikitool', command, page])} --key KEY {shlex.join(options)}"
 
 
-def _published_page(published: Snapshot, on_disk: Snapshot, name: str) -> str:
+def _page_named(published: Snapshot, on_disk: Snapshot, name: str) -> str:
     try:
         return find_page(published, name)
     except WikiError:
-        message = f"{find_page(on_disk, name)} is not published under that name yet"
-        raise WikiError("not-published", message, "publish it first, then correct it") from None
+        return find_page(on_disk, name)
+
+
+def _refuse_unless_waiting(
+    wiki: WikiHandle, newest: Newest, on_disk: Snapshot, path: str, request: Request
+) -> None:
+    """Words that only this clone has may also be private, or older than what is published."""
+    if ignoring_rules(wiki.git, [path]):
+        message = f"git ignores {path}, and a record would publish its words"
+        raise WikiError("not-published", message, "edit it by hand")
+    shared = wiki.tree(newest.position.published)
+    if shared.entries.get(path) not in (None, wiki.tree(newest.commit).entries.get(path)):
+        try:
+            meant(request, path, parse(shared.read(path) or b""), on_disk.page(path))
+        except WikiError:
+            return
+        message = f"someone has published a change to that claim of {path}"
+        raise WikiError("no-such-text", message, "run `wikitool sync`, and read it again")
+
+
+def _left_unfinished(
+    published: Snapshot, on_disk: Snapshot, path: str, request: Request
+) -> Correction | None:
+    """The record of this same call, if it was pushed and the call died before writing the page."""
+    if not on_disk.is_page(path):
+        return None
+    page, corrections = on_disk.page(path), published.view(Corrections)
+    waiting = [
+        each
+        for each in corrections.all
+        if each.record.ahead_of and each.record.page == path and each.name not in page.text
+        if corrections.stated.keys_of(each) == each.record.claims
+    ]
+    with suppress(WikiError):
+        wanted = meant(request, path, page, page) if waiting else None
+        for each in waiting:
+            if wanted and (each.record.old, each.record.new) == (wanted.old, wanted.new):
+                return each
+    return None
+
+
+def _rewrite_in_the_clone(wiki: WikiHandle, correction: Correction, result: Corrected) -> None:
+    """The page stays unpublished. `undo` must not bring the old words back."""
+    path = correction.record.page
+    with wiki.writing() as plan:
+        if not plan.before.is_page(path) or not (
+            edit := rewritten(plan.before.page(path), path, correction)
+        ):
+            result.warnings.append(f"{path} has changed meanwhile, and was left as it is")
+            return
+        plan.write(path, edit.page.text.encode())
+        plan.commit("correct", undoable=False)
 
 
 def _made_already(
@@ -211,7 +292,12 @@ def _made_already(
     holding = {each.correction.name for each in corrections.stated.on(path, page)}
 
     def has(texts: list[str], words: str) -> bool:
-        return any(words in text or words_key(words) == words_key(text) for text in texts)
+        """As whole words: a 3 is not the 30 that was recorded."""
+        return any(words_key(words) == words_key(text) for text in texts) or any(
+            not any(splits_a_word(text, at) for at in found.span())
+            for text in texts
+            for found in re.finditer(re.escape(words), text)
+        )
 
     for each in corrections.all:
         record = each.record

@@ -34,6 +34,8 @@ def _corrected(result: Corrected) -> str:
         lines = [f"{_ACTS[result.act][result.dry_run]} {one_line(result.path)}:{result.line}"]
         lines += [f"  - {each}" for each in result.old] + [f"  + {result.new}"] * bool(result.new)
         lines += [outcome(result)]
+    if result.is_unpublished:
+        lines.append("the claim is in unpublished work, and will be published with it")
     if others := result.still_saying:
         verb = "says" if len(others) == 1 else "say"
         lines.append(f"{plural(len(others), 'other claim')} still {verb} the old thing:")

@@ -6,7 +6,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from wikitool.claims.corrections.record import Correction, record_in
+from wikitool.claims.corrections.record import Correction, record_in, version_of
 from wikitool.claims.corrections.stated import StatedClaims
 from wikitool.git.trees import Change
 from wikitool.layout import has_marker, is_correction_record
@@ -28,6 +28,7 @@ def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
     olds = {change.path: change.old for change in changes}
     before = _Held(tree, corrections, lambda path: olds.get(path, tree.entries.get(path)), changes)
     after = _Held(tree, corrections, tree.entries.get, changes)
+    _expect_unpublished(corrections, changes, before, after)
     for lost in before.counts - after.counts:
         path, words = before.places[lost]
         reasons[f'alters, disputes or removes what the owner stated in {path}: "{words}"'] = path
@@ -38,6 +39,25 @@ def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
             if not before.counts[gained[0], gained[1], not gained[2]]:
                 reasons[f'gives the owner\'s word to a further claim in {path}: "{words}"'] = path
     return reasons
+
+
+def _expect_unpublished(
+    corrections: list[Correction], changes: list[Change], before: "_Held", after: "_Held"
+) -> None:
+    """A claim whose record went ahead may arrive on its page, and must with that page's work."""
+    olds = {change.path: change.old for change in changes}
+    for correction in corrections:
+        record = correction.record
+        if not record.ahead_of or record.page not in olds:
+            continue
+        is_due = version_of(olds[record.page]) == record.ahead_of
+        for key in before.stated.keys_of(correction):
+            plain, disputed = ((correction.path, key, each) for each in (False, True))
+            held = disputed if after.counts[disputed] and not record.old else plain
+            has_arrived = after.counts[held] and after.places[held][0] == record.page
+            if (is_due or has_arrived) and not (before.counts[plain] or before.counts[disputed]):
+                before.counts[held] = 1
+                before.places[held] = record.page, redact(record.new)[:_LONGEST_QUOTED]
 
 
 def _corrections(tree: Tree) -> Iterator[Correction]:
@@ -61,7 +81,7 @@ class _Held:
         self._entry_at = entry_at
         self.counts: Counter[tuple[str, str, bool]] = Counter()
         self.places: dict[tuple[str, str, bool], tuple[str, str]] = {}
-        stated = StatedClaims(corrections, self._page)
+        self.stated = stated = StatedClaims(corrections, self._page)
         for path in (change.path for change in changes if corrections):
             page = None if tree.settings.is_template(path) else self._page(path)
             for claim, key, correction in stated.on(path, page) if page else ():

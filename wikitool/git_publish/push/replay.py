@@ -23,7 +23,8 @@ def with_corrections_replayed(
     by_page: dict[str, list[Correction]] = {}
     for path, was, now in changes_between(old, new):
         is_new = now and not was and is_correction_record(path) and own.read(path) is None
-        if now and is_new and (record := record_in(new.read_entry(now))):
+        record = record_in(new.read_entry(now)) if now and is_new else None
+        if record and not record.ahead_of:
             by_page.setdefault(record.page, []).append(Correction(path, record))
     pages = {}
     for path, corrections in by_page.items():
