@@ -99,6 +99,22 @@ def test_a_sentence_keeps_the_link_that_cited_it(zoo, citation):
     assert cited == ["Flyer", "Flyer", "Deed", "Flyer"]
 
 
+def test_a_side_may_have_several_sentences(zoo):
+    zoo.page("Zoo", f"It opened in 1950.[^1]\n\n{FLYER}")
+    rival = RIVAL.replace("[^1]\n", "[^1] The deed is lost. Nobody has a copy.[^1]\n")
+    assert not disputed(zoo, rival=rival)["notes"]
+    side = "> - The zoo opened in 1905.[^2] The deed is lost. Nobody has a copy.[^2]\n"
+    assert body_of(zoo).startswith(f"> [!disputed]\n> - It opened in 1950.[^1]\n{side}")
+    assert "already" in disputed(zoo, rival=rival)["summary"][0]
+
+
+def test_a_new_callout_with_one_side_is_pointed_out(zoo):
+    zoo.page("Zoo", "It opened in 1950.")
+    (note,) = zoo.apply({"append": "Zoo", "body": "> [!disputed]\n> Or 1905. Who knows."})["notes"]
+    assert "has one side" in note
+    assert not zoo.apply({"append": "Zoo", "body": "It has otters."})["notes"]
+
+
 def test_every_reader_sees_both_sides(zoo):
     zoo.page("Zoo", f"It has otters.\n\nIt opened in 1950.[^1]\n\n{FLYER}")
     disputed(zoo)

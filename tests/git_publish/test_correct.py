@@ -140,6 +140,12 @@ def test_the_server_refuses_such_a_change_until_it_is_approved(corrected):
     assert wiki.publish_approved()["pushed"]
 
 
+def test_apply_says_at_once_that_it_has_changed_the_owners_claim(corrected):
+    assert not corrected.apply({"edit": "Zoo", "old": "lies by", "new": "is by"})["notes"]
+    notes = corrected.apply({"edit": "Zoo", "old": "1905", "new": "1906"})["notes"]
+    assert f'what the owner stated: "{NEW}"' in notes[-1]
+
+
 def test_a_rewrap_or_a_move_needs_none(corrected):
     wiki = corrected
     say(wiki, "--new", "Tickets are sold at the Gate.")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from wikitool.edit.addresses import read_address
-from wikitool.edit.claim_changes import rivals_and_copies
+from wikitool.edit.claim_changes import edited_pages, rivals_and_copies
+from wikitool.edit.claim_notes import one_sided_disputes, overruled_claims
 from wikitool.edit.items import Item, read_item
 from wikitool.edit.outcome import Done, finish, write_in_link_style
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
@@ -50,8 +51,11 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         flaws = run_rules(Scope(plan.after, paths=plan.changes), rules)
         findings = first_findings(flaws, plan.after)
         same = same_figure(plan, done)
-        rivals, same_claim = rivals_and_copies(wiki, plan, done)
+        pages = edited_pages(plan, done)
+        rivals, same_claim = rivals_and_copies(wiki, plan, pages)
+        notes = [*overruled_claims(plan, pages), *one_sided_disputes(pages)]
         edited = finish(wiki, plan, "apply", done)
+        edited.notes += notes
     return Applied(
         **vars(edited),
         counts={n: len(found) for n, found in flaws.items()},

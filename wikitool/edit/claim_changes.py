@@ -52,10 +52,10 @@ def _gave_or_took_claims(plan: Plan, path: str) -> bool:
 
 
 def rivals_and_copies(
-    wiki: WikiHandle, plan: Plan, done: list[Done]
+    wiki: WikiHandle, plan: Plan, pages: EditedPages
 ) -> tuple[list[Pair], list[Pair]]:
     """The old claims that a new one seems to contradict, and the copies of those that changed."""
-    pages, after = edited_pages(plan, done), plan.after
+    after = plan.after
     # The index stays at the state on disk, which a dry run or a failure leaves as it is.
     finder = ClaimFinder(Index(wiki, plan.before, with_sources=False))
     gone, written = _differing(pages)

@@ -27,7 +27,8 @@ _MARGIN = regex(r"[ \t>]*")
 _ITEM_MARKER = regex(r"(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _BLANK_LINES = regex(r"\n(?:[ \t]*\n)+")
 _TABLE_RULE = regex(r"[ \t>]*(?=.*\|)[|: \t]*-[-|: \t\r]*")
-_BY_HAND = f"write the `> [!{NAMES[0]}]` callout yourself, with `edit` or `replace`"
+FORM = f"the lines `> [!{NAMES[0]}]`, `> - One side.[^1]` and `> - The other.[^2]`"
+_BY_HAND = f"with `edit` or `replace`, put both claims into a callout yourself: {FORM}"
 
 
 class _Swap(NamedTuple):
@@ -50,7 +51,10 @@ def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done
         raise bad_edit("`body` must be the rival claim alone, with its footnote and no callout")
     claims = claims_in(document)
     held = {each.id for each in claims if claim.dispute and each.dispute == claim.dispute}
-    if held.issuperset(rival_ids):
+    sides = "".join(_letters(each) for each in claims if each.id in held)
+    if held.issuperset(rival_ids) or (
+        len(rival_ids) > 1 and "".join(map(_letters, claims_in(rival_page))) in sides
+    ):
         return Done(f"the dispute at {path}:{claim.line} holds that already", path)
     framed = document if claim.dispute else _framed(plan, path, document, claim)
     old_side = next((each for each in claims_in(framed) if _is_framed(each, claim)), None)
@@ -58,8 +62,7 @@ def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done
     meant = [
         (_letters(each), each.ordinal == claim.ordinal or bool(each.dispute)) for each in claims
     ]
-    meant += [(_letters(each), True) for each in claims_in(rival_page)]
-    if Counter(meant) != Counter((_letters(c), bool(c.dispute)) for c in claims_in(edited)):
+    if not _holds_just(edited, meant, rival_page):
         message = f"a callout at {path}:{claim.line} would change the text around it"
         raise WikiError("cannot-edit", message, _BY_HAND)
     if _covered(plan, path, document) - _covered(plan, path, edited):
@@ -68,6 +71,15 @@ def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done
     with splicing(path):
         save_page(plan, path, stamped(plan, edited).text)
     return Done(f"disputed the claim at {path}:{claim.line}", path)
+
+
+def _holds_just(page: Page, old: list[tuple[str, bool]], rival: Page) -> bool:
+    """The `old` claims, and the rival in a dispute. Its sentences may have become one item."""
+    now, wanted = Counter((_letters(c), bool(c.dispute)) for c in claims_in(page)), Counter(old)
+    added = list((now - wanted).elements())
+    letters = Counter("".join(each for each, _ in added))
+    is_the_rival = letters == Counter("".join(map(_letters, claims_in(rival))))
+    return wanted <= now and is_the_rival and all(is_disputed for _, is_disputed in added)
 
 
 def _covered(plan: Plan, path: str, page: Page) -> set[tuple[str, str]]:
