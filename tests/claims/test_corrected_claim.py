@@ -22,6 +22,8 @@ HEDGE = "Otters cause the decline of trout.", "Otters may cause the decline of t
 LEANING = "It weighs 45 kg.", "It weighs 30 kg."
 POINTING = "This needed a heated pool.", "This did not need a heated pool."
 TREND = "Otter numbers rose in the bay by 20%.", "Otter numbers rose in the bay by 30%."
+HEAD = "The director is Mr Blackwood.", "The director is Mr Greenfield."
+CLOSED = "The zoo is closed on Mondays.", "The zoo is open on Mondays."
 
 
 def record_of(page, title, old, new):
@@ -48,6 +50,8 @@ def repeats(snapshot, correction, sentence, title):
         (ZOO, "It opened in 1950.", "City Zoo"),
         (ZOO, "Opened: 1950", "Zoo"),
         (ZOO, "The City Zoo, which opened in 1950, has 300 animals.", "Town"),
+        (HEAD, "Mr Blackwood is the director of the zoo.", "Town"),
+        (CLOSED, "On Mondays the zoo is closed.", "Town"),
         (DIET, "Sea otters never eat kelp.", "Kelp"),
         (FOUNDER, "The city council founded the zoo.", "Town"),
         (STRUCK, "Twelve polar bears, 12 in all, are kept in the zoo's heated pool.", "Town"),
@@ -77,6 +81,14 @@ def test_a_restatement_is_caught(empty, correction, sentence, title):
         (ZOO, "The zoo bought an elephant in 1950.", "City Zoo"),
         (ZOO, "The zoo opened in 1905, and not in 1950.", "Town"),
         (ZOO, "The zoo did not open in 1950.", "Town"),
+        (ZOO, "The zoo opened its reptile house in 1950.", "Town"),
+        (ZOO, "In 1950 a road to the zoo opened.", "Town"),
+        (ZOO, "The zoo opened before 1950.", "Town"),
+        (CLOSED, "The zoo cafe is closed on Mondays.", "Town"),
+        (CLOSED, "The zoo was closed on Mondays until 1990.", "Town"),
+        (HEAD, "The deputy director is Mr Blackwood.", "Town"),
+        (HEAD, "The director of the museum is Mr Blackwood.", "Town"),
+        (HEAD, "Mr Blackwood wrote to the director.", "Town"),
         (DIET, "Sea otters eat kelp.", "Kelp"),
         (DIET, "River otters do not eat kelp.", "Kelp"),
         (FOUNDER, "The city council founded the library.", "Town"),

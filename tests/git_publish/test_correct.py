@@ -97,6 +97,19 @@ def test_the_mistake_cannot_come_back_unless_the_owner_vouches(corrected):
     assert supports(wiki, "Gate")[report] == "stated"
 
 
+def test_a_description_with_the_mistake_is_named_and_cannot_be_added(zoo):
+    zoo.run("touch", "Zoo", "--set", "description=A zoo that opened in 1950.")
+    zoo.publish()
+    assert zoo.json(*FIX)["still_saying"][0]["text"] == "A zoo that opened in 1950."
+    zoo.run("touch", "Gate", "--set", f"description={OLD}")
+    (finding,) = zoo.publish(code=1)["findings"]
+    assert (finding["rule"], finding["path"]) == ("corrected-description", "kb/concepts/Gate.md")
+    zoo.run("touch", "Gate", "--set", f"description={NEW}")
+    zoo.publish()
+    say(zoo, "--old", "1905", "--new", "1950")
+    assert [each["path"] for each in zoo.findings("corrected-description")] == [finding["path"]]
+
+
 def test_a_footnote_or_a_copy_states_nothing(corrected):
     wiki = corrected
     wiki.page("Copy", f"{NEW}{wiki.mark} It is blue.{wiki.mark}\n\n{wiki.note}")

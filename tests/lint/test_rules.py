@@ -22,7 +22,7 @@ def test_every_rule_of_the_design_exists_with_its_severity(wiki):
     wiki.run("lint")
     errors = """invalid-frontmatter unreadable-page missing-field broken-link ambiguous-link
         name-collision broken-citation quote-not-found raw-modified secret conflict-marker
-        figure-mismatch claim-contradicted"""
+        figure-mismatch claim-contradicted corrected-claim corrected-description"""
     warnings = """loose-link broken-anchor orphan uncited-page unused-source superseded-source
         retracted-source
         quote-unchecked duplicate-page missing-description stale-page stale-index oversized-page

@@ -36,7 +36,10 @@ _REFUSALS = {
         "Those words do not fit there",
         "Write whole sentences, from a capital to a full stop, with no heading or list.",
     ),
-    "not-published": ("Git ignores this page", "A record would publish its words. Edit it by hand."),
+    "not-published": (
+        "Git ignores this page",
+        "A record would publish its words. Edit it by hand.",
+    ),
     "conflict": ("The agent has changed this claim", _PUBLISH_FIRST),
     "no-such-dispute": ("This dispute is settled", "Go back to the page, and read it again."),
     "no-such-text": ("The claim has changed meanwhile", "Go back to the page, and read it again."),
@@ -56,7 +59,7 @@ def decide_on_a_claim(desk: Desk, form: Form) -> Outcome:
         account += " The page has it now, and the rest of the waiting work is still unpublished."
     if pages := list(dict.fromkeys(stem(each.path) for each in result.still_saying)):
         account += f" The old thing is still said on {some(pages, 10)}."
-        account += " There it is marked as doubtful, and the agent is told to mend it."
+        account += " Such a claim is marked as doubtful, and the agent is told to mend each."
     return Outcome(result, heading, account, command=order.arguments, page=result.path)
 
 

@@ -63,6 +63,14 @@ class Corrections:
         sentence = Statement(words, self._analyser, title)
         return [m for m in self.mistakes if m.is_near(sentence) or m.is_repeated_by(sentence)]
 
+    def repeated_by(self, words: str, title: str) -> list[Mistake]:
+        """The mistakes that these words, on a page of that title, plainly repeat."""
+        letters = plain_letters(f"{title} {words}")
+        if not (likely := [each for each in self.mistakes if words and each.may_be_in(letters)]):
+            return []
+        sentence = Statement(words, self._analyser, title)
+        return [each for each in likely if each.is_repeated_by(sentence)]
+
     @lazy
     def mistakes(self) -> list[Mistake]:
         """Without those that the owner has come back to."""

@@ -1,6 +1,6 @@
 """Tell a sentence that has a corrected claim's words, and yet is about another thing."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,14 @@ _TOKEN = regex(r"[^\W\d_]+(?:['’]s\b)?|\S")
 _ADVERB = regex(r"\w+ly|first|then|later|also|once|still|now|itself|never|not")
 _POINTS_BACK = regex(r"(?i)\W*(?:(?:this|these|that|those|dies\w*|эт[аио]|этот)\b|[这此])")
 _ARTICLES = ("a", "an", "the")
+_PREPOSITIONS = ("of", "to", "at", "for", "from", "near", "with")
+# "The deputy director", "the director of the museum", "the zoo cafe is", "a road to the zoo".
+_ANOTHER_PHRASE = regex(
+    "the new subject|subject of (?:the )?new|subject new verb|new (?:of|to) the subject"
+)
+# Whatever opens its doors, opens.
+_OPENS_ITSELF = regex(r"doors?|gates?")
+_BOUND_IN_TIME = regex(r"(?i)\b(before|after|until|till|vor|nach|bis) (?=\d{4}\b)")
 _SHORT_CLAIM = 3  # In words. One more word can make it say something else.
 
 
@@ -25,6 +33,17 @@ def is_of_something_else(sentence: Statement, old: Statement, new: Statement) ->
         _is_of_another_page(sentence, old, known)
         or _has_other_names(sentence, old, new, known)
         or _narrows_the_subject(sentence, old, known)
+        or _is_of_another_time(sentence, old)
+    )
+
+
+def _is_of_another_time(sentence: Statement, old: Statement) -> bool:
+    """As "opened before 1950" is, and "was closed on Mondays until 1990"."""
+    has_a_year = not old.terms <= old.words
+    return any(
+        bound[1].lower() not in old.text.lower()
+        and (sentence.text[bound.end() :][:4] in old.terms or not has_a_year)
+        for bound in _BOUND_IN_TIME.finditer(sentence.text)
     )
 
 
@@ -58,6 +77,8 @@ def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -
     first, second = (set(old.sequence[at : at + 1]) for at in (0, 1))
     is_short = len(old.words) <= _SHORT_CLAIM
     tokens = [*_tokens(sentence), _Token("", set())]
+    if is_short and _is_set_in_other_words(tokens, _tokens(old), first, is_foreign):
+        return True
     for (one, other), (_, third) in pairwise(pairwise(tokens)):
         is_owned = one.text.endswith(("'s", "’s")) or (is_short and third.terms == second)
         if one.terms == first and is_foreign(other) and is_owned:
@@ -69,10 +90,30 @@ def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -
         # "River otters", where the claim had "sea otters".
         if is_foreign(one) and other.terms == second and first.isdisjoint(sentence.words):
             return _are_neighbours(old, first, second)
-        has_an_object = is_old(one) and other.text in _ARTICLES and is_foreign(third)
+        is_its_own = other.text == "its" and not _OPENS_ITSELF.fullmatch(third.text)
+        is_determined = other.text in _ARTICLES or is_its_own
+        has_an_object = is_old(one) and is_determined and is_foreign(third)
         if len(old.words) < _SHORT_CLAIM and has_an_object:
             return True
     return False
+
+
+def _is_set_in_other_words(
+    tokens: list[_Token], old: list[_Token], first: Set[str], is_foreign: Callable[[_Token], bool]
+) -> bool:
+    """Whether the subject of "The director is X" has become part of another phrase."""
+    if len(old) < 3 or old[0].text.lower() != "the" or old[1].terms != first:
+        return False
+
+    def sign(token: _Token) -> str:
+        word = token.text.lower()
+        if token.terms == first or is_foreign(token):
+            return "subject" if token.terms == first else "new"
+        if word in _ARTICLES or word in _PREPOSITIONS:
+            return "the" if word in _ARTICLES else "of" if word == "of" else "to"
+        return "verb" if word == old[2].text else "-"
+
+    return bool(_ANOTHER_PHRASE.search(" ".join(map(sign, tokens))))
 
 
 def _are_neighbours(old: Statement, first: Set[str], second: Set[str]) -> bool:

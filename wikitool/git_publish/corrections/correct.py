@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from wikitool.claims.checks.corrected_claim import NAME as CORRECTED_CLAIM
+from wikitool.claims.corrections.descriptions import wrong_descriptions
 from wikitool.claims.corrections.record import Correction, Record, as_file, path_of, version_of
 from wikitool.claims.corrections.standing import Corrections, title_of
 from wikitool.claims.verdicts import CLAIM_FINDINGS, judged_claims
@@ -312,7 +313,12 @@ def _made_already(
 
 def _still_saying(snapshot: Snapshot, record: str) -> list[NamedClaim]:
     rows = snapshot.table(CLAIM_FINDINGS).where("rule = ?", CORRECTED_CLAIM)
-    return [
+    descriptions = [
+        NamedClaim("description", each.path, 1, redact(each.text))
+        for each in wrong_descriptions(snapshot)
+        if each.record == record
+    ]
+    return descriptions + [
         NamedClaim(each.claim.id, each.path, each.claim.line, redact(each.claim.text))
         for each in judged_claims(snapshot, sorted({row.path for row in rows}))
         if any((doubt.kind, doubt.source) == (CORRECTED_CLAIM, record) for doubt in each.doubts)

@@ -17,6 +17,7 @@ _FIRST = (
     "broken-citation",
 )
 _LAST = (
+    "corrected-description",
     "raw-modified",
     "conflicted-copy",
     "unportable-name",

@@ -1,0 +1,28 @@
+"""A page's description says what the wiki's owner corrected, and the indexes and the site show it.
+
+See [corrections](conflicts.md#corrections).
+"""
+
+from collections.abc import Iterator
+
+from wikitool.claims.checks.corrected_claim import CHECK
+from wikitool.claims.corrections.descriptions import wrong_descriptions
+from wikitool.lint.rule import Flaw, Rule, Scope
+
+
+def check(scope: Scope) -> Iterator[Flaw]:
+    field = scope.snapshot.settings.summary_field or "description"
+    action = f"run `wikitool touch PAGE --set {field}=TEXT`"
+    for each in wrong_descriptions(scope.snapshot):
+        act = f'corrected to "{each.new}"' if each.new else "struck out"
+        message = f'its `{field}` repeats "{each.old}", which the owner {act}'
+        yield Flaw(1, message, action, each.text, path=each.path)
+
+
+RULE = Rule(
+    "corrected-description",
+    "error",
+    reason=__doc__,
+    example={**CHECK.example, "kb/Town.md": "---\ndescription: Its zoo opened in 1950.\n---\n"},
+    check_wiki=check,
+)
