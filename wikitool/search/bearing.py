@@ -13,6 +13,7 @@ from wikitool.claims.likeness import (
 )
 from wikitool.claims.source_sentences import Sentences
 from wikitool.claims.verdict import OwnersWord
+from wikitool.layout import prefix_of
 from wikitool.page.secrets import redact
 from wikitool.search.near_claims import ClaimFinder, PlacedClaim, Sought, in_turns
 from wikitool.sources.quotes.prose import prose
@@ -81,12 +82,15 @@ class SourceSentences:
 def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> list[Bearing]:
     """The owner's corrections come first, then the claims that differ.
 
-    A source page only reports its source, and so is left out.
+    A source page only reports its source and an index only lists pages, so both are left out.
     """
     source = SourceSentences(finder, text, title)
     matched = {}
     by_sentence: dict[Statement, list[tuple[float, tuple[str, int]]]] = {}
-    for placed in source.sought.claims(snapshot, snapshot.sources):
+    # Deeper down, a site's `index.md` is often an ordinary page.
+    tops = {f"{prefix_of(root)}index.md".lower() for root in snapshot.settings.pages}
+    indexes = [path for path in snapshot.files_named("index.md") if path.lower() in tops]
+    for placed in source.sought.claims(snapshot, [*snapshot.sources, *indexes]):
         if match := source.speaking_of(placed.statement):
             matched[placed.place] = placed, match, _differs(placed, match)
             by_sentence.setdefault(match.sentence, []).append((-match.strength, placed.place))
