@@ -5,9 +5,11 @@ from typing import NamedTuple, Protocol
 
 from wikitool.lazy import regex
 from wikitool.page.footnotes import REFERENCE, Footnote
+from wikitool.page.mask import BLANK
 from wikitool.page.paragraphs import PARAGRAPH, ROW, Kind, paragraphs
 from wikitool.page.sections import Section
 from wikitool.page.sentences import sentence_spans
+from wikitool.page.spellings import Role, means
 
 # Stand-ins, each as long as what it hides.
 NOTE, LINK = "\x19", "\x1b"
@@ -21,6 +23,7 @@ MARKUP = regex(
 )
 QUOTE_MARKERS = regex(r"\n[ \t>]+")
 WORD = regex(r"[^\W_]")
+_WHOLE_WORD = regex(r"[^\W_]+")
 _PLAIN_WIKILINK = regex(r"\[\[(?<![^\s(（*]\[\[)[^\[\]\n]*+\]\](?![(\]])")
 _LINKS_IN_BRACKETS = regex(rf"[(（](?:\w+:? )?{LINK}[{LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
 _LABELLED_LINKS = regex(rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{LINK})[\W_]*+", re.DOTALL)
@@ -89,13 +92,25 @@ def claim_spans(prose: str) -> list[ClaimSpan]:
             if kind is ROW:
                 sentence = sentence.removesuffix("|").rstrip(" \t")
             last = start + low + len(_BLOCK_ID.sub("", sentence) if may_have_id else sentence)
-            if WORD.search(plain, low, high) and not (
-                has_link and _LABELLED_LINKS.fullmatch(plain, low, high)
-            ):
+            if WORD.search(plain, low, high) and not (has_link and _only_points(plain[low:high])):
                 found.append(ClaimSpan(start + low, last, number, kind))
             elif found and found[-1].paragraph == number:  # Links after a full stop.
                 found[-1] = found[-1]._replace(end=last)
     return found
+
+
+def _only_points(sentence: str) -> bool:
+    """As "Related: [[A]]" and "See [[A]] for details." do. Any other word may state something."""
+    if _LABELLED_LINKS.fullmatch(sentence):
+        return True
+    if LINK not in sentence or BLANK in sentence:
+        return False
+    has_a_pointer = False
+    for word in _WHOLE_WORD.finditer(sentence):
+        if not means(word[0], Role.POINTER, Role.POINTER_FILLER):
+            return False
+        has_a_pointer = has_a_pointer or means(word[0], Role.POINTER)
+    return has_a_pointer
 
 
 def header_above(text: str, position: int) -> str:

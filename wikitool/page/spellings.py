@@ -15,6 +15,9 @@ class Role(Enum):
     LABEL = auto()  # **Sources**: raw/otters.md, or ## Sources, or (source: otters.md)
     ADDRESS = auto()  # url: https://zoo.example/otters, at the top of a raw file
     OWN_DATE = auto()  # Last updated: 2026-05-01
+    ABSTRACT = auto()  # **Summary**: A line on the page's subject.
+    POINTER = auto()  # See [[Otter]].
+    POINTER_FILLER = auto()
     SUMMARY_TYPE = auto()  # The value of a summary's `type` field.
     SUMMARY_FOLDER = auto()  # summaries/otters.md
     FILE_ENDING = auto()  # What makes a word in prose a file's name.
@@ -43,6 +46,23 @@ _TABLE = {
         "date ingested, date added, aktualisiert, zuletzt aktualisiert, abgerufen, erstellt, "
         "mis à jour, dernière mise à jour, actualizado, última actualización, обновлено, "
         "последнее обновление, 更新, 更新时间, 更新日期, 最后更新, 最終更新, 创建时间"
+    ),
+    Role.ABSTRACT: (
+        "summary, description, abstract, tl;dr, tldr, zusammenfassung, résumé, resumen, "
+        "кратко, описание, 摘要, 概要, 简介"
+    ),
+    Role.POINTER: (
+        "see, cf, compare, refer, read, more, details, related, continued, back, "
+        "siehe, vgl, mehr, näheres, voir, véase, ver, veja, vedi, zie, "
+        "см, смотри, смотрите, подробнее, 见, 参见, 详见, 另见, 參見, 参照, 请参阅, 参阅"
+    ),
+    # The words that may stand beside a pointer, as in "For more on this, see also".
+    Role.POINTER_FILLER: (
+        "also, and, or, for, the, a, an, to, in, at, on, with, this, that, please, further, full, "
+        "detail, information, background, context, overview, discussion, example, examples, "
+        "list, page, pages, section, above, below, about, e, g, "
+        "auch, und, oder, dazu, hierzu, unter, aussi, et, también, y, também, anche, ook, en, "
+        "также, и, в, 和, 与, 及"
     ),
     Role.SUMMARY_TYPE: "source, summary, source-summary, source_summary, source summary",
     Role.SUMMARY_FOLDER: "sources, summaries, source-summaries, source-notes",
