@@ -4,6 +4,10 @@ from datetime import date
 
 import pytest
 
+from wikitool.claims.claim import claims_in
+from wikitool.layout import detect_roots
+from wikitool.page.model import parse
+
 
 @pytest.fixture
 def house(folder):
@@ -73,3 +77,93 @@ def test_adopting_records_the_style_and_adds_no_index_until_asked(house):
     assert not house.has("wiki/concepts/INDEX.md") and not house.has("wiki/provenance.md")
     house.run("index", "rebuild", "--adopt")
     assert house.has("wiki/concepts/INDEX.md")
+
+
+@pytest.fixture
+def bare(folder):
+    """Its pages have labelled lines, and no frontmatter."""
+    for name in ("sea-lion", "river-dolphin", "grey-seal"):
+        folder.write(f"raw/{name}-count.md", f"We counted the {name}.\n")
+        folder.write(
+            f"wiki/sources/{name}-count.md",
+            f"# Source: Count\n\n- **URL:** https://zoo.example/{name}\n"
+            f"- **Raw file:** `raw/{name}-count.md`\n- **Type:** {name} survey\n\n"
+            "## Key claims\n\nA count.\n\n## Doubts\n\nNone.\n",
+        )
+        folder.write(
+            f"wiki/concepts/{name}.md",
+            f"# {name}\n\n**Summary**: On the {name}.\n\n**Sources**: `raw/{name}-count.md`\n\n"
+            "---\n\nIt swims.\n\nLast updated: 2020-01-01\n",
+        )
+    folder.write("wiki/index.md", "- [[sea-lion]] - The northern colony holds 300 sea lions.\n")
+    return folder
+
+
+def test_a_record_is_a_comment_where_pages_have_no_frontmatter(bare):
+    batch = bare.json("ingest", "-", "--title", "Otter Count", stdin="We counted 120 otters.")
+    record, _, shown = bare.read("wiki/sources/otter-count.md").partition("-->\n")
+    assert record.startswith("<!-- wikitool record\nraw: raw/otter-count.txt\nsha256: ")
+    assert shown.startswith(
+        "# Source: Otter Count\n\n- **URL:**\n- **Raw file:** `raw/otter-count.txt`\n"
+        "- **Type:**\n\n## Key claims\n"
+    )
+    notes = "\n".join(batch["notes"])
+    assert "fill in: - **URL:**, - **Type:**" in notes and "the sections: Doubts" in notes
+
+    bare.apply({"replace": "otter-count", "section": "Key claims", "body": "120 otters."})
+    assert bare.read("wiki/sources/otter-count.md").startswith(record)
+    bare.write("raw/otter-count.txt", "We counted 999 otters.")
+    assert "raw-modified" in str(bare.json("lint", code=1))
+
+
+def test_a_new_page_has_the_labelled_lines_of_its_neighbours(bare):
+    page = {"type": "concept", "description": "On otters.", "body": "It floats."}
+    bare.apply({"create": "Otter", **page, "set": {"sources": ["raw/sea-lion-count.md"]}})
+    wanted = (
+        "# Otter\n\n**Summary**: On otters.\n\n**Sources**: `raw/sea-lion-count.md`\n\n"
+        f"---\n\nIt floats.\n\nLast updated: {date.today()}\n"
+    )
+    assert bare.read("wiki/concepts/otter.md") == wanted
+
+    # The writer's own line is not doubled, and none is made up.
+    own = "**Sources**: `raw/sea-lion-count.md`\n\nIt floats."
+    bare.apply({"create": "Mink", **page, "body": own})
+    assert bare.read("wiki/concepts/mink.md") == wanted.replace("# Otter", "# Mink")
+    made = bare.json("new", "Vole", "--type", "concept")
+    assert "\n**Sources**:\n" in bare.read("wiki/concepts/vole.md")
+    assert "fill in: **Summary**:, **Sources**:" in "\n".join(made["notes"])
+
+
+def test_a_source_bears_on_no_line_of_an_index(bare):
+    bare.write("wiki/concepts/colony.md", "The northern colony holds 300 sea lions.\n")
+    source = bare.source("Recount", "The northern colony holds 450 sea lions.")
+    assert [each["path"] for each in source["bears_on"]] == ["wiki/concepts/colony.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("See [[Otter]].", 0),
+        ("- For more details, see also [[Otter]] and [the mink](mink.md).", 0),
+        ("Siehe auch [[Otter]].\n\nСм. также [[Otter]].\n\n详见[[Otter]]。", 0),
+        ("They float. See [[Otter]]. They dive.", 2),
+        ("See [[Otter]], which weighs 30 kg.", 1),
+        ("[[Otter]] can see in the dark.", 1),
+    ],
+)
+def test_a_sentence_that_only_points_elsewhere_is_no_claim(text, claims):
+    assert len(claims_in(parse(text))) == claims
+
+
+@pytest.mark.parametrize(
+    ("folders", "roots"),
+    [
+        (["daily", "knowledge", "knowledge/concepts"], (("knowledge",), ("daily",))),
+        (["daily", "wiki"], (("wiki",), ("daily",))),
+        (["daily", "wiki", "raw"], (("wiki",), ("raw",))),
+        (["daily", "kb"], (("kb",), ("raw",))),
+        (["daily", "concepts"], ((".",), ("raw",))),
+    ],
+)
+def test_daily_logs_are_the_sources_of_a_wiki_that_has_no_others(folders, roots):
+    assert detect_roots(folders) == roots

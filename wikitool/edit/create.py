@@ -6,20 +6,22 @@ from collections.abc import Mapping
 from datetime import date
 
 from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
+from wikitool.edit.house.body import body_like
 from wikitool.edit.house.citing import wikilink_name
 from wikitool.edit.house.habits import has_a_style, is_flat, naming, peers, summary_folder
+from wikitool.edit.house.lines import Known
 from wikitool.edit.house.names import free_name, named, naming_of
 from wikitool.edit.house.pages import Likenesses, in_quotes
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import read_body, without_heading
-from wikitool.edit.templates import built_in, render_template
+from wikitool.edit.templates import render_template
 from wikitool.errors import WikiError
 from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
-from wikitool.page.fields import SUMMARY_FIELDS, Value
+from wikitool.page.fields import SUMMARY_FIELDS, Value, as_list
 from wikitool.page.model import parse
-from wikitool.page.new_page import with_frontmatter
+from wikitool.page.new_page import in_a_comment, with_frontmatter
 from wikitool.page.sections import find_sections
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
@@ -185,20 +187,31 @@ def _write_like_the_others(
     wanted = like.fields(path, title, kind, description, raw) | dict(given)
     wanted = {key: wanted[key] for key in like.keys if key in wanted} | wanted
     wanted |= {k: Text(v) for k, v in (("type", kind), ("title", title)) if k in settings.required}
-    opening = like.opening(path, title, raw)
-    text = (without_heading(body, title) if opening else body).strip("\n")
-    if description and description not in wanted.values():  # No field is kept for it.
-        text = f"{description}\n\n{text}".rstrip() if description not in text else text
-    text = opening + built_in(kind, text, like.first_section)
+    # Only what the writer gave for the whole page: a list of sources covers every claim.
+    sources = [each for each in as_list(given.get("sources", [])) if isinstance(each, str)]
+    known = Known(description, str(given.get("resource", "")), sources, like.raw_line(path, raw))
+    lead = "" if description in wanted.values() else description
+    made = body_like(like, title, kind, body, known, lead)
+    is_spare = "sources" not in (*like.keys, *settings.required)
+    if made.names_the_sources and is_spare and sources == as_list(given["sources"]):
+        del wanted["sources"]
+    text = made.text
     with splicing(path):
         if wanted:
             text = with_frontmatter(wanted, like.gap + text, settings.limits).text
             text = in_quotes(text, like.quoted_keys, settings.limits)
+            if raw and not like.has_frontmatter:
+                text = in_a_comment(parse(text, settings.limits)).text
         elif text.startswith("---"):  # A rule, which must not be taken for frontmatter.
             text = f"\n{text}"
     save_page(plan, path, text)
-    unfilled = [key for key in like.keys if not wanted.get(key)]
-    return (f"the pages beside {path} also fill in: {some(unfilled, 10)}",) if unfilled else ()
+    unfilled = [*(key for key in like.keys if not wanted.get(key)), *made.unfilled]
+    lacks = {"fill in": unfilled, "have the sections": made.lacking}
+    return tuple(
+        f"the pages beside {path} also {verb}: {some(what, 10)}"
+        for verb, what in lacks.items()
+        if what
+    )
 
 
 def check_name(name: str) -> None:

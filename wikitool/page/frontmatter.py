@@ -9,6 +9,10 @@ from wikitool.page.yaml_tree import BadYaml, Node, read_yaml
 
 _OPENING = regex(r"\ufeff?---[ \t]*\r?\n")
 _CLOSING = regex(r"\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)")
+# Where pages have no frontmatter, a source's record stands in a comment, which no reader sees.
+COMMENT_OPENING, COMMENT_CLOSING = "<!-- wikitool record", "-->"
+_COMMENT_OPENING = regex(rf"\ufeff?{COMMENT_OPENING}[ \t]*\r?\n")
+_COMMENT_CLOSING = regex(rf"\n{COMMENT_CLOSING}[ \t]*(?:\r?\n|\r?\Z)")
 # Hugo's TOML, and Logseq's page properties. Their tools read them only at the very top.
 _FOREIGN = regex(
     r"\ufeff?(?:\+\+\+[ \t]*\r?\n(?:.*\n)*?\+\+\+[ \t]*(?:\r?\n|\Z)"
@@ -24,11 +28,12 @@ class Frontmatter(NamedTuple):
 
 
 def split(text: str) -> tuple[tuple[int, int] | None, int]:
-    """The span between the two `---` lines, if there are two, and where the body starts."""
-    opening = _OPENING.match(text)
-    closing = opening and _CLOSING.search(text, opening.end() - 1)
-    if opening and closing:
-        return (opening.end(), closing.start() + 1), closing.end()
+    """The span between the two fences, if there are two, and where the body starts."""
+    for opens, closes in ((_OPENING, _CLOSING), (_COMMENT_OPENING, _COMMENT_CLOSING)):
+        opening = opens.match(text)
+        closing = opening and closes.search(text, opening.end() - 1)
+        if opening and closing:
+            return (opening.end(), closing.start() + 1), closing.end()
     return None, 1 if text.startswith("\ufeff") else 0
 
 
@@ -42,6 +47,8 @@ def read_frontmatter(text: str, header: tuple[int, int] | None, limits: Limits) 
     if header is None:
         if _OPENING.match(text):
             return Frontmatter(problem=Problem(1, "is not closed by a `---` line"))
+        if _COMMENT_OPENING.match(text):
+            return Frontmatter(problem=Problem(1, f"is not closed by a `{COMMENT_CLOSING}` line"))
         return Frontmatter()
     source = text[header[0] : header[1]]
     if len(source.encode(errors="replace")) > limits.frontmatter_bytes:

@@ -6,9 +6,11 @@ from collections import Counter
 from datetime import UTC, date, datetime
 
 from wikitool.edit.house.habits import commonest, other_pages, peers, spread, usual
+from wikitool.edit.house.lines import UsualLines, closing_lines, opening_lines, source_list
 from wikitool.edit.house.names import spelled_like
 from wikitool.lazy import lazy, regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
+from wikitool.page.frontmatter import COMMENT_OPENING
 from wikitool.page.limits import Limits
 from wikitool.page.model import Page, parse
 from wikitool.page.names import stem
@@ -51,6 +53,11 @@ class Likeness:
             for page in self._models.values()
         ]
         return (self._are_peers and usual(firsts)) or "Summary"
+
+    @property
+    def has_frontmatter(self) -> bool:
+        bare = [not _own_fields(page) for page in self._models.values()]
+        return not usual(bare)
 
     @property
     def gap(self) -> str:
@@ -97,21 +104,45 @@ class Likeness:
     @lazy
     def keys(self) -> list[str]:
         """The fields that most pages have, in their usual order."""
-        orders = [tuple(page.fields) for page in self._models.values()]
+        orders = [_own_fields(page) for page in self._models.values()]
         uses = Counter(key for order in orders for key in order)
         ordered = dict.fromkeys([*(commonest(orders) or ()), *uses])
         return [key for key in ordered if 2 * uses[key] > len(orders)]
 
-    def opening(self, path: str, title: str, raw: str) -> str:
-        """A title, and for a source the line that names its raw file, if the others have them."""
+    def heading(self, title: str) -> str:
+        """Empty if the others do not open with their titles."""
         titles = [_heading(page) for page in self._models.values()]
-        parts = []
-        if usual([bool(each) for each in titles]):
-            parts.append(f"# {self._prefix(titles)}{title}")
-        if raw and self._are_peers:
-            lines = [self._raw_line(model, path, raw) for model in self._models]
-            parts += filter(None, [usual(lines)])
-        return "".join(f"{part}\n\n" for part in parts)
+        return f"# {self._prefix(titles)}{title}" if usual([bool(t) for t in titles]) else ""
+
+    def raw_line(self, path: str, raw: str) -> str:
+        """The line that names a source's raw file, if the others have one."""
+        return usual([self._raw_line(model, path, raw) for model in self._peers if raw]) or ""
+
+    @lazy
+    def opening(self) -> UsualLines:
+        return UsualLines([opening_lines(page, _text_start(page)) for page in self._peers.values()])
+
+    @lazy
+    def closing(self) -> UsualLines:
+        return UsualLines([closing_lines(page.body) for page in self._peers.values()])
+
+    @lazy
+    def source_list(self) -> tuple[str, list[str]] | None:
+        return source_list(list(self._peers.values()))
+
+    @property
+    def sections(self) -> list[str]:
+        """The headings that nearly all of them have."""
+        titles = (
+            dict.fromkeys(each.title for each in page.sections if each.level == 2)
+            for page in self._peers.values()
+        )
+        uses = Counter(title for own in titles for title in own)
+        return [title for title, n in uses.items() if n > 1 and n >= 0.8 * len(self._peers)]
+
+    @property
+    def _peers(self) -> dict[str, Page]:
+        return self._models if self._are_peers else {}
 
     def _prefix(self, names: list[str]) -> str:
         """What marks a summary's name or title, as in `source-otters`."""
@@ -174,6 +205,15 @@ def _heading(page: Page) -> str:
     first = page.sections[0] if page.sections else None
     opens = first and first.level == 1 and not page.text[page.body_start : first.start].strip()
     return first.title if first and opens else ""
+
+
+def _text_start(page: Page) -> int:
+    return page.sections[0].text_start if _heading(page) else page.body_start
+
+
+def _own_fields(page: Page) -> tuple[str, ...]:
+    """A record in a comment says nothing of the wiki's style."""
+    return () if page.text.startswith(COMMENT_OPENING) else tuple(page.fields)
 
 
 def _now_like(model: str) -> str:
