@@ -167,3 +167,31 @@ def test_a_sentence_that_only_points_elsewhere_is_no_claim(text, claims):
 )
 def test_daily_logs_are_the_sources_of_a_wiki_that_has_no_others(folders, roots):
     assert detect_roots(folders) == roots
+
+
+@pytest.mark.parametrize("is_adopted", [False, True])
+def test_a_wiki_without_source_pages_shows_none_and_still_guards_its_sources(folder, is_adopted):
+    folder.write("sources/count.md", "We counted them.\n")
+    for name in ("sea-lion", "river-dolphin", "grey-seal", "mink", "vole"):
+        text = "---\nsources:\n  - count.md\n---\nIt swims.\n\n## Sources\n\ncount.md\n"
+        folder.write(f"wiki/concepts/{name}.md", text)
+    folder.write("wiki/index.md", "- [[sea-lion]]\n")
+    folder.git("init", "-q")
+    folder.commit()
+    if is_adopted:
+        folder.run("init")
+    for title in ("Beavers", "Otters"):
+        batch = folder.json("ingest", "-", "--title", title, stdin=f"We counted 120 {title}.")
+    record = "wiki/.source-records/source-otters.md"
+    assert batch["sources"][0]["page"] == record and not folder.has("wiki/sources")
+    assert "sources: [otters.txt]" in batch["cite"] and "index" not in str(batch["notes"])
+
+    page = {"type": "concept", "body": "There are 120.", "set": {"sources": ["otters.txt"]}}
+    folder.apply({"create": "Otters", **page})
+    assert folder.read("wiki/concepts/otters.md") == (
+        "---\nsources:\n  - otters.txt\n---\nThere are 120.\n\n## Sources\n\notters.txt\n"
+    )
+    folder.publish_approved() if is_adopted else folder.publish()
+    assert record in folder.git("ls-files")
+    folder.write("sources/otters.txt", "We counted 999 otters.")
+    assert "raw-modified" in str(folder.json("lint", code=1))

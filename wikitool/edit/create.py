@@ -7,11 +7,18 @@ from datetime import date
 
 from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
 from wikitool.edit.house.body import body_like
-from wikitool.edit.house.citing import wikilink_name
-from wikitool.edit.house.habits import has_a_style, is_flat, naming, peers, summary_folder
+from wikitool.edit.house.citing import cites_without_source_pages, wikilink_name
+from wikitool.edit.house.habits import (
+    has_a_style,
+    is_flat,
+    is_only_a_record,
+    naming,
+    peers,
+    summary_folder,
+)
 from wikitool.edit.house.lines import Known
 from wikitool.edit.house.names import free_name, named, naming_of
-from wikitool.edit.house.pages import Likenesses, in_quotes
+from wikitool.edit.house.pages import Likenesses, in_dashed_lists, in_quotes
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import read_body, without_heading
@@ -29,6 +36,7 @@ from wikitool.result import some
 from wikitool.search.query.habits import folders_by_type
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.roles import RECORDS_FOLDER
 from wikitool.wiki.settings import DEFAULT_TYPES
 from wikitool.wiki.snapshot import Snapshot
 
@@ -67,6 +75,8 @@ def create(
             if names.fold(outline.face.title) == names.fold(title):
                 raise _exists(path)
     path = page_path(plan, kind, name)
+    if is_only_a_record(path):  # A page that someone writes is meant to be read.
+        path = path.replace(RECORDS_FOLDER, DEFAULT_TYPES["source"].folder, 1)
     notes = write_page(plan, path, title, kind, description, body, fields)
     link = wikilink_name(plan.before, path) if has_a_style(plan.before) else name
     notes += () if link == title else (f"link to it as [[{link}]]",)
@@ -97,6 +107,12 @@ def _folder_for(snapshot: Snapshot, kind: str) -> str:
     is_learnt = kind == "source" and is_built_in and has_a_style(snapshot)
     if is_learnt and (folder := summary_folder(snapshot)):
         return folder
+    if (
+        is_learnt
+        and not settings.types[kind].template
+        and snapshot.view(cites_without_source_pages)
+    ):
+        return RECORDS_FOLDER
     if own and (not is_built_in or _holds_a_page(snapshot, settings.home + own)):
         return own
     learnt = snapshot.view(folders_by_type)
@@ -137,6 +153,8 @@ def write_page(
         if key not in ("type", "title")
     } | dict(fields)
     page_type = snapshot.settings.types.get(kind)
+    if is_only_a_record(path):
+        return _write_record(plan, path, title, fields)
     if has_a_style(snapshot) and not (page_type and page_type.template):
         return _write_like_the_others(plan, path, title, kind, description, body, fields)
     values = {
@@ -171,6 +189,22 @@ def write_page(
     return ()
 
 
+def _write_record(
+    plan: Plan, path: str, title: str, fields: Mapping[str, Value]
+) -> tuple[str, ...]:
+    settings = plan.before.settings
+    summary = settings.summary_field or commonest_field(plan.before, SUMMARY_FIELDS)
+    own: dict[str, Value] = {
+        "type": Text("source"),
+        "title": Text(f"Source - {title}"),
+        summary or SUMMARY_FIELDS[0]: Text(f"The record of {fields.get('raw', title)}."),
+        "created": date.today().isoformat(),
+    }
+    with splicing(path):
+        save_page(plan, path, with_frontmatter(own | dict(fields), "", settings.limits).text)
+    return ("this wiki keeps no pages on its sources, so write no summary",)
+
+
 def _write_like_the_others(
     plan: Plan,
     path: str,
@@ -200,6 +234,7 @@ def _write_like_the_others(
         if wanted:
             text = with_frontmatter(wanted, like.gap + text, settings.limits).text
             text = in_quotes(text, like.quoted_keys, settings.limits)
+            text = in_dashed_lists(text, like.dashes, settings.limits)
             if raw and not like.has_frontmatter:
                 text = in_a_comment(parse(text, settings.limits)).text
         elif text.startswith("---"):  # A rule, which must not be taken for frontmatter.

@@ -3,6 +3,7 @@
 import posixpath
 from bisect import bisect_right
 
+from wikitool.edit.house.habits import is_only_a_record
 from wikitool.edit.house.names import spelled_like
 from wikitool.lint.generated.summaries import index_files
 from wikitool.page.links import Link
@@ -32,7 +33,7 @@ def missing_from_indexes(plan: Plan, new_pages: list[str]) -> list[str]:
     lacking: dict[str, list[str]] = {}
     for path in filter(snapshot.is_page, new_pages):
         above = [i for i in listed if path.startswith(i.removesuffix(posixpath.basename(i)))]
-        if above and not any(path in listed[index] for index in above):
+        if above and not (is_only_a_record(path) or any(path in listed[i] for i in above)):
             lacking.setdefault(max(above, key=len), []).append(path)
     return [
         f"{index} is written by hand, and does not list {some(paths, 10)}; add a line to it"

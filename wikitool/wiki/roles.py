@@ -8,6 +8,8 @@ from wikitool import layout
 from wikitool.wiki.settings import Settings
 
 PURPOSE_FILE = "purpose.md"
+# Holds the source pages of a wiki that shows none. Editors and site generators hide it; we do not.
+RECORDS_FOLDER = ".source-records"
 # When the whole folder is the page root, these are still not pages.
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
@@ -29,7 +31,9 @@ class Roles(NamedTuple):
 
 
 def is_hidden(folder_name: str) -> bool:
-    return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
+    if folder_name.startswith("."):
+        return folder_name != RECORDS_FOLDER
+    return folder_name in ("node_modules", "__pycache__")
 
 
 def visible_paths(paths: Collection[str], settings: Settings) -> list[str]:
@@ -42,6 +46,8 @@ def visible_paths(paths: Collection[str], settings: Settings) -> list[str]:
 
 def _is_visible(path: str) -> bool:
     rooted = f"/{path}"
+    if "/." in rooted:
+        rooted = rooted.replace(f"/{RECORDS_FOLDER}/", "/")
     return "/." not in rooted and "/node_modules/" not in rooted and "/__pycache__/" not in rooted
 
 

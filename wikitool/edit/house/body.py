@@ -39,6 +39,10 @@ def body_like(like: Likeness, title: str, kind: str, text: str, known: Known, le
         text = f"{lead}\n\n{text}".rstrip()
     text = built_in(kind, text, like.first_section).rstrip("\n")
 
+    is_open = opening and not opening[-1].value and means(opening[-1].label, Role.LABEL)
+    if is_open and text.startswith(("- ", "* ", "+ ", "1. ")):
+        opening.pop()  # The list below it would be read as the sources of the whole page.
+
     titles = [section.title for section in parse_text(text).sections]
     listed = ""
     if like.source_list and known.sources and not any(means(t, Role.LABEL) for t in titles):

@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from wikitool.claims.citations import Citation, all_citations
-from wikitool.edit.house.habits import commonest, other_pages, spread, written_pages
+from wikitool.edit.house.habits import (
+    commonest,
+    is_only_a_record,
+    other_pages,
+    spread,
+    summary_pages,
+    written_pages,
+)
 from wikitool.edit.house.names import spelled_like
 from wikitool.page.names import quote_path, stem
 from wikitool.page.outline import Form
@@ -33,6 +40,12 @@ def citings(snapshot: Snapshot) -> tuple[str, ...]:
     return tuple(name for name in _CITINGS if pages and 2 * counts[name] >= pages)
 
 
+def cites_without_source_pages(snapshot: Snapshot) -> bool:
+    """Whether it has a way of citing that needs none. A footnote links to a source's page."""
+    ways = () if summary_pages(snapshot) else citings(snapshot)
+    return bool(ways) and "footnote" not in ways
+
+
 def in_general(names: tuple[str, ...]) -> str:
     return " and ".join(_CITINGS[name][1].format("SOURCE") for name in names)
 
@@ -40,6 +53,7 @@ def in_general(names: tuple[str, ...]) -> str:
 def how_to_cite(snapshot: Snapshot, page: str, raw: str, address: str) -> str:
     """Empty if the wiki cites by footnotes, or has no habit."""
     ways = []
+    page = raw if is_only_a_record(page) else page
     for name in (names := citings(snapshot)):
         spellings = (
             _spelled(citing, citation, page, raw, address)

@@ -9,6 +9,7 @@ from wikitool.edit.house.names import naming_of
 from wikitool.lint.links import is_entry_page
 from wikitool.page.names import stem, stems
 from wikitool.page.targets import LinkKind
+from wikitool.wiki.roles import RECORDS_FOLDER
 from wikitool.wiki.snapshot import Snapshot
 
 T = TypeVar("T")
@@ -28,7 +29,13 @@ def written_pages(snapshot: Snapshot) -> list[str]:
     """Those of the first page root that a new page could be like."""
     settings = snapshot.settings
     at_home = (path for path in snapshot.roles.pages if path.startswith(settings.home))
-    return [p for p in at_home if not (is_entry_page(p) or settings.is_template(p))]
+    shown = (path for path in at_home if not is_only_a_record(path))
+    return [p for p in shown if not (is_entry_page(p) or settings.is_template(p))]
+
+
+def is_only_a_record(path: str) -> bool:
+    """Whether this is a source page, or the folder of those, that the wiki's readers do not see."""
+    return f"/{RECORDS_FOLDER}/" in f"/{path}/"
 
 
 def summary_pages(snapshot: Snapshot) -> list[str]:

@@ -5,9 +5,17 @@ import re
 from collections import Counter
 from datetime import UTC, date, datetime
 
-from wikitool.edit.house.habits import commonest, other_pages, peers, spread, usual
+from wikitool.edit.house.habits import (
+    commonest,
+    is_only_a_record,
+    naming,
+    other_pages,
+    peers,
+    spread,
+    usual,
+)
 from wikitool.edit.house.lines import UsualLines, closing_lines, opening_lines, source_list
-from wikitool.edit.house.names import spelled_like
+from wikitool.edit.house.names import named, spelled_like
 from wikitool.lazy import lazy, regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
 from wikitool.page.frontmatter import COMMENT_OPENING
@@ -26,6 +34,7 @@ _SOURCE_PREFIX = regex(r"(?i)source(?: ?[:—–-] |[-_])")
 _DATED_FIELD = regex(r"(?i)creat|updat|modif|ingest|added|synthesi[sz]ed|compiled")
 # These say where a page belongs. Another value, such as a confidence, is not ours to give.
 _KIND_FIELDS = ("type", "category", "kind")
+_RECORD_FIELDS = {"raw", "sha256", "resource", "origin", "origin_folder", "encoding"}
 _SHARED_FIELDS = ("language", "lang", "layout")
 
 
@@ -43,6 +52,8 @@ class Likeness:
 
     @property
     def name_prefix(self) -> str:
+        if is_only_a_record(self._folder):  # It must leave its name to a page on its subject.
+            return named("Source - X", naming(self._snapshot, is_a_source=True))[:-1]
         return self._prefix([stem(path) for path in self._models])
 
     @property
@@ -74,7 +85,19 @@ class Likeness:
                 styles = (node.style for node in value.children or [value])
                 quoted.setdefault(str(key.value), []).extend(style == '"' for style in styles)
         keys = {key for key, uses in quoted.items() if usual(uses)}
-        return keys | {"raw", "sha256"} if usual([key in keys for key in self.keys]) else keys
+        return keys | _RECORD_FIELDS if usual([key in keys for key in self.keys]) else keys
+
+    @property
+    def dashes(self) -> dict[str, str]:
+        """For each list that usually has a line to an item, how such a line starts."""
+        starts: dict[str, list[str]] = {}
+        for page in self._models.values():
+            for key, value in page.tree.entries() if page.tree else ():
+                if isinstance(value.value, list) and value.children:
+                    before = page.text[: value.children[0].start].rpartition("\n")[2]
+                    is_dashed = before.strip() == "-"
+                    starts.setdefault(str(key.value), []).append(before if is_dashed else "")
+        return {key: dash for key, uses in starts.items() if (dash := usual(uses))}
 
     def fields(
         self, path: str, title: str, kind: str, description: str, raw: str
@@ -199,6 +222,17 @@ def in_quotes(text: str, keys: set[str], limits: Limits) -> str:
     nodes = [node for value in values for node in value.children or [value]]
     plain = [node for node in nodes if isinstance(node.value, str) and not node.style]
     return apply_edits(text, [(n.start, n.end, render(n.value, quote='"')) for n in plain])
+
+
+def in_dashed_lists(text: str, dashes: dict[str, str], limits: Limits) -> str:
+    """The page, with a line to each item of these lists."""
+    tree = parse(text, limits).tree
+    edits = []
+    for key, value in tree.entries() if tree else ():
+        if isinstance(value.value, list) and (dash := dashes.get(str(key.value))):
+            items = "".join(f"\n{dash}{text[item.start : item.end]}" for item in value.children)
+            edits += [(key.end, value.end, f":{items}")] if items else []
+    return apply_edits(text, edits)
 
 
 def _heading(page: Page) -> str:
