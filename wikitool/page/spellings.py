@@ -3,10 +3,11 @@
 Words are compared in lower case. The names of folders that hold sources are in `layout`.
 """
 
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What a word means as a frontmatter key, a line's label or a heading."""
 
     FIELD = auto()  # sources: [otters.md]
@@ -74,12 +75,17 @@ _TABLE = {
 WORDS = {role: frozenset(words.split(", ")) for role, words in _TABLE.items()}
 
 
+@lru_cache(2**12)  # Most pages have the same keys and headings.
 def means(word: str, *roles: Role) -> bool:
     folded = word.lower()
     return any(folded in WORDS[role] for role in roles)
 
 
 def in_a_summary_folder(path: str) -> bool:
-    *folders, name = path.lower().split("/")
-    is_a_listing = name in ("index.md", "_index.md", "readme.md")
-    return not is_a_listing and not WORDS[Role.SUMMARY_FOLDER].isdisjoint(folders)
+    folder, _, name = path.rpartition("/")
+    return _holds_summaries(folder) and name.lower() not in ("index.md", "_index.md", "readme.md")
+
+
+@lru_cache(2**12)  # A warm call asks this for every page.
+def _holds_summaries(folder: str) -> bool:
+    return not WORDS[Role.SUMMARY_FOLDER].isdisjoint(folder.lower().split("/"))

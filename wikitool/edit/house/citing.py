@@ -42,7 +42,7 @@ def citings(snapshot: Snapshot) -> tuple[str, ...]:
 
 def cites_without_source_pages(snapshot: Snapshot) -> bool:
     """Whether it has a way of citing that needs none. A footnote links to a source's page."""
-    ways = () if summary_pages(snapshot) else citings(snapshot)
+    ways = () if snapshot.view(summary_pages) else citings(snapshot)
     return bool(ways) and "footnote" not in ways
 
 
@@ -95,7 +95,7 @@ def _models(snapshot: Snapshot) -> list[tuple[str, str, Citation]]:
 
 def _citations(snapshot: Snapshot) -> Iterator[tuple[str, str, Citation]]:
     way_of = {form: name for name, (forms, _) in _CITINGS.items() for form in forms}
-    for path, outline in snapshot.outlines(spread(other_pages(snapshot))):
+    for path, outline in snapshot.outlines(spread(snapshot.view(other_pages))):
         citations = all_citations(snapshot, path, outline)
         # Where a field names files or pages, the addresses in another one are beside the point.
         named = [each for each in citations if not is_an_address(each.cited.target.name)]

@@ -27,8 +27,8 @@ def has_a_style(snapshot: Snapshot) -> bool:
 
 def written_pages(snapshot: Snapshot) -> list[str]:
     """Those of the first page root that a new page could be like."""
-    settings = snapshot.settings
-    at_home = (path for path in snapshot.roles.pages if path.startswith(settings.home))
+    settings, home = snapshot.settings, snapshot.settings.home
+    at_home = (path for path in snapshot.roles.pages if path.startswith(home))
     shown = (path for path in at_home if not is_only_a_record(path))
     return [p for p in shown if not (is_entry_page(p) or settings.is_template(p))]
 
@@ -45,27 +45,27 @@ def summary_pages(snapshot: Snapshot) -> list[str]:
 
 def summary_folder(snapshot: Snapshot) -> str:
     """Below the first page root. Empty if there are no summaries."""
-    below = (path.removeprefix(snapshot.settings.home) for path in summary_pages(snapshot))
+    below = (path.removeprefix(snapshot.settings.home) for path in snapshot.view(summary_pages))
     return commonest(posixpath.dirname(path) or "." for path in below) or ""
 
 
 def other_pages(snapshot: Snapshot) -> list[str]:
-    return sorted(set(snapshot.view(written_pages)).difference(summary_pages(snapshot)))
+    return sorted(set(snapshot.view(written_pages)).difference(snapshot.view(summary_pages)))
 
 
 def is_flat(snapshot: Snapshot) -> bool:
     """Whether its style is to keep its pages in no folders."""
     if not has_a_style(snapshot):
         return False
-    folders = {posixpath.dirname(path) for path in other_pages(snapshot)}
+    folders = {posixpath.dirname(path) for path in snapshot.view(other_pages)}
     return folders == {snapshot.settings.home.rstrip("/")}
 
 
 def peers(snapshot: Snapshot, folder: str, is_a_source: bool) -> list[str]:
     """The pages that are of a kind with a new one in this folder."""
     if is_a_source:
-        return summary_pages(snapshot)
-    return [path for path in other_pages(snapshot) if posixpath.dirname(path) == folder]
+        return snapshot.view(summary_pages)
+    return [path for path in snapshot.view(other_pages) if posixpath.dirname(path) == folder]
 
 
 def spread(paths: Sequence[str]) -> Sequence[str]:
@@ -87,8 +87,8 @@ def naming(snapshot: Snapshot, is_a_source: bool) -> str:
     house = snapshot.settings.house
     if recorded := house and (house.source_names if is_a_source else house.names):
         return recorded
-    own = naming_of(stems(summary_pages(snapshot))) if is_a_source else ""
-    return own or naming_of(map(stem, other_pages(snapshot))) or "title"
+    own = naming_of(stems(snapshot.view(summary_pages))) if is_a_source else ""
+    return own or naming_of(map(stem, snapshot.view(other_pages))) or "title"
 
 
 def link_style(snapshot: Snapshot) -> str:

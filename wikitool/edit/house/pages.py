@@ -47,7 +47,9 @@ class Likeness:
         self._is_a_source = is_a_source
         paths = peers(snapshot, folder, is_a_source)
         self._are_peers = bool(paths)  # Otherwise it is the first of its kind.
-        pages = ((path, snapshot.page(path)) for path in spread(paths or other_pages(snapshot)))
+        pages = (
+            (path, snapshot.page(path)) for path in spread(paths or snapshot.view(other_pages))
+        )
         self._models = {path: page for path, page in pages if not page.unreadable}
 
     @property
