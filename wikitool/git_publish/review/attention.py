@@ -6,6 +6,7 @@ from wikitool.git_publish.review.files import File
 from wikitool.layout import SETTINGS_FILE, is_correction_record
 from wikitool.page.names import INSTRUCTION_NAMES, fold, stem
 from wikitool.result import plural, some
+from wikitool.wiki.roles import RECORDS_FOLDER
 
 _MUCH_LOST_WORDS = 20
 _MUCH_LOST_SHARE = 0.3
@@ -17,7 +18,8 @@ def concerns_about(changeset: Changeset, file: File) -> list[Concern]:
         found["deleted"] = plural(file.words_before, "word")
     elif file.words_lost >= max(_MUCH_LOST_WORDS, min(200, _MUCH_LOST_SHARE * file.words_before)):
         found["lost much text"] = f"{file.words_lost} of {file.words_before} words"
-    if path in (SETTINGS_FILE, changeset.authority.settings.approvers) or "/." in f"/{path}":
+    is_hidden = "/." in f"/{path}".replace(f"/{RECORDS_FOLDER}/", "/")
+    if path in (SETTINGS_FILE, changeset.authority.settings.approvers) or is_hidden:
         found["settings"] = ""
     elif path.startswith(("instructions/", "skills/")) or fold(stem(path)) in INSTRUCTION_NAMES:
         found["instructions"] = ""
