@@ -84,6 +84,19 @@ def test_adopting_a_wiki_and_linting_it_parses_each_page_once(folder, parsed):
     assert sorted(parsed) == ["Dam", "Otter"]
 
 
+def test_a_first_search_outlines_only_its_hits_and_changes_no_later_result(wiki, parsed):
+    wiki.page("Otter", "It lives in the [[Stream]].")
+    wiki.page("River", "Water.", aliases="[Stream]")
+    wiki.page("Dam", "[[River]] [[Ghost]]")
+    before = observe(wiki)
+    shutil.rmtree(wiki.root / CACHE)
+    parsed.clear()
+    wiki.run("search", "otter")
+    assert set(parsed) == {"Otter"}
+    assert wiki.json("show", "River")["pages"] == before[-1]["pages"]
+    assert observe(wiki) == before
+
+
 def test_a_server_parses_only_what_is_new_to_it(wiki, parsed):
     for title in ("Dam", "Otter"):
         wiki.page(title)

@@ -10,6 +10,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.claims.versions import withdrawn_files
+from wikitool.lazy import lazy
 from wikitool.result import some
 from wikitool.search.entries import Entry
 from wikitool.search.index import Index
@@ -63,7 +64,7 @@ class Retriever:
 
         `lexical` leaves out the model.
         """
-        self.left_out = set() if outdated else snapshot.view(withdrawn_files)
+        self._with_outdated = outdated
         self.snapshot = snapshot
         self.raw = raw
         self.index = Index(wiki, snapshot, with_sources=raw)
@@ -72,6 +73,11 @@ class Retriever:
             from wikitool.search.semantic import meaning
 
             self._meaning = meaning.Meaning(wiki, snapshot, raw)
+
+    @lazy
+    def left_out(self) -> set[str]:
+        """Asked for after the index, whose first pass over the pages also finds the sources."""
+        return set() if self._with_outdated else self.snapshot.view(withdrawn_files)
 
     @property
     def warnings(self) -> list[str]:
