@@ -41,3 +41,11 @@ def test_a_page_past_the_size_limit_is_still_looked_through_after_it_has_moved(w
     moves = [{"move": "Large", "to": "Huge"}, {"move": "Otter", "to": "Lutra"}]
     assert "Huge.md is larger" in with_large_page.apply(*moves, code=2)["error"]["message"]
     assert with_large_page.has("kb/concepts/Otter.md")
+
+
+def test_a_link_to_a_sites_address_is_a_backlink_and_follows_a_move(wiki):
+    wiki.page("otter")
+    wiki.page("River", "See [the otter](otter.html) swim.")
+    assert wiki.json("show", "otter")["pages"][0]["backlinks"] == ["kb/concepts/River.md"]
+    wiki.run("mv", "otter", "lutra")
+    assert "(lutra.html)" in wiki.read("kb/concepts/River.md")

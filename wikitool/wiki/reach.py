@@ -123,14 +123,14 @@ def _names_that_lead_to(state: State, of_raws: set[str], namesakes: set[str]) ->
 
 
 def names_of(path: str, titles: list[str]) -> set[str]:
-    """The squashed names that a link to this file can hold, with or without `.md` in any case.
+    """The squashed names that a link to this file can hold, with `.md`, `.html` or neither.
 
     One is empty, since `..` squashes to nothing, and means `a.md` in the folder `a/b`.
     """
     names = {squash(name) for name in (stem(fold(path)), *titles)}
     if "%" in path:  # Logseq encodes what a file's name cannot hold.
         names.add(squash(re.sub("%(2f|3[acef]|22|7c|2a)", _decoded, stem(fold(path)))))
-    return {"", *names, *(f"{name}md" for name in names)}
+    return {"", *names, *(name + ending for name in names for ending in ("md", "html"))}
 
 
 def _decoded(escape: re.Match[str]) -> str:
