@@ -351,6 +351,19 @@ def test_on_a_protected_branch_it_goes_by_pull_request(zoo):
 
 
 @long
+def test_a_pull_request_may_hold_the_agents_change_and_its_correction(zoo):
+    zoo.git("switch", "-qc", "request")
+    zoo.edit(ZOO, "Tickets are", "All tickets are")
+    zoo.publish()
+    zoo.json(*FIX)
+    zoo.run("verify", "origin/main", "origin/request", "--ref", "request")
+    zoo.edit(ZOO, NEW, "")
+    zoo.commit()
+    refused = zoo.run("verify", "origin/main", "HEAD", "--ref", "request", code=3)
+    assert "what the owner stated" in refused.text
+
+
+@long
 def test_two_clones_correct_one_paragraph_at_once(zoo):
     other = zoo.clone("other")
     second = ("correct", "Zoo", "--old", "300", "--new", "30", "--reason", "A slip.")

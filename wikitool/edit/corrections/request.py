@@ -90,6 +90,13 @@ def meant(request: Request, path: str, published: Page, on_disk: Page) -> Meant:
     return Meant(claims, [claim.text for claim in claims], _joined(edited), heading)
 
 
+def has_words(text: str, words: str) -> bool:
+    """As whole words: a 3 is not found in 30."""
+    spans = (found.span() for found in re.finditer(re.escape(words), text))
+    is_within = any(not any(splits_a_word(text, at) for at in span) for span in spans)
+    return is_within or words_key(words) == words_key(text)
+
+
 def _holding(request: Request, page: Page, section: str) -> tuple[list[Claim], str] | None:
     """The claims that hold the old words, and their text with the new words in place."""
     with_the_id = [c for c in claims_in(page) if c.id == request.old.lower()]

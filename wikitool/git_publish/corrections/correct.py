@@ -1,7 +1,6 @@
 """`correct`: publish the owner's word on a claim, with its record, as one approved commit."""
 
 import os
-import re
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,9 +15,8 @@ from wikitool.claims.corrections.descriptions import wrong_descriptions
 from wikitool.claims.corrections.record import Correction, Record, as_file, path_of, version_of
 from wikitool.claims.corrections.standing import Corrections, title_of
 from wikitool.claims.verdicts import CLAIM_FINDINGS, judged_claims
-from wikitool.edit.corrections.request import Meant, Request, checked, meant
-from wikitool.edit.corrections.rewrite import rewritten, words_key
-from wikitool.edit.phrases import splits_a_word
+from wikitool.edit.corrections.request import Meant, Request, checked, has_words, meant
+from wikitool.edit.corrections.rewrite import rewritten
 from wikitool.errors import ApprovalNeeded, GitError, WikiError
 from wikitool.git.history import APPROVAL_TRAILER
 from wikitool.git.stage import Stage
@@ -293,12 +291,7 @@ def _made_already(
     holding = {each.correction.name for each in corrections.stated.on(path, page)}
 
     def has(texts: list[str], words: str) -> bool:
-        """As whole words: a 3 is not the 30 that was recorded."""
-        return any(words_key(words) == words_key(text) for text in texts) or any(
-            not any(splits_a_word(text, at) for at in found.span())
-            for text in texts
-            for found in re.finditer(re.escape(words), text)
-        )
+        return any(has_words(text, words) for text in texts)
 
     for each in corrections.all:
         record = each.record

@@ -81,7 +81,7 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
         threshold=limits.threshold,
         loosenings=looser
         | changed_automation(candidate, pending)
-        | changed_corrections(candidate, pending),
+        | changed_corrections(candidate, pending, counted),
         digest=digest_of(changeset.branch, pending, changeset.prefix),
         since=since,
         spent_nonces=nonces,

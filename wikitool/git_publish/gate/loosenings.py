@@ -1,7 +1,7 @@
 """Changes that weaken a guard, and so need approval at any count."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wikitool.git.trees import Change
 from wikitool.layout import CORRECTIONS_PREFIX, SETTINGS_FILE, is_correction_record
@@ -36,14 +36,17 @@ def has_corrections(tree: Tree) -> bool:
     return bool(tree.name and tree.git.find_object(f"{tree.name}:{folder}"))
 
 
-def changed_corrections(tree: Tree, changes: list[Change]) -> dict[str, str]:
+def changed_corrections(
+    tree: Tree, changes: list[Change], with_the_approved: Sequence[Change] = ()
+) -> dict[str, str]:
     """The changes to the owner's records and stated claims, each as a reason with its path."""
     has_a_record = any(is_correction_record(change.path) for change in changes)
     if not has_a_record and not (changes and has_corrections(tree)):
         return {}
     from wikitool.git_publish.gate.owners_word import overruled
 
-    return overruled(tree, changes)
+    added = {change.path for change in with_the_approved if not change.old}
+    return overruled(tree, changes, added.difference(change.path for change in changes))
 
 
 def looser_settings(published: Tree, candidate: Tree) -> dict[str, str]:

@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 
 from wikitool.claims.corrections.record import Correction, record_in, version_of
 from wikitool.claims.corrections.stated import StatedClaims
@@ -18,8 +18,11 @@ from wikitool.wiki.tree import Tree
 _LONGEST_QUOTED = 80
 
 
-def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
-    """Each as a reason with its path. `changes` lead to `tree`."""
+def overruled(tree: Tree, changes: list[Change], approved: Set[str]) -> dict[str, str]:
+    """Each as a reason with its path. `changes` lead to `tree`.
+
+    `approved` are the files that the same range adds with approval, as a pull request may.
+    """
     reasons = {}
     for path, old, new in (change for change in changes if is_correction_record(change.path)):
         verb = "alters" if old and new else "adds" if new else "removes"
@@ -28,7 +31,7 @@ def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
     olds = {change.path: change.old for change in changes}
     before = _Held(tree, corrections, lambda path: olds.get(path, tree.entries.get(path)), changes)
     after = _Held(tree, corrections, tree.entries.get, changes)
-    _expect_unpublished(corrections, changes, before, after)
+    _expect_new_claims(corrections, changes, approved, before, after)
     for lost in before.counts - after.counts:
         path, words = before.places[lost]
         reasons[f'alters, disputes or removes what the owner stated in {path}: "{words}"'] = path
@@ -41,16 +44,23 @@ def overruled(tree: Tree, changes: list[Change]) -> dict[str, str]:
     return reasons
 
 
-def _expect_unpublished(
-    corrections: list[Correction], changes: list[Change], before: "_Held", after: "_Held"
+def _expect_new_claims(
+    corrections: list[Correction],
+    changes: list[Change],
+    approved: Set[str],
+    before: "_Held",
+    after: "_Held",
 ) -> None:
-    """A claim whose record went ahead may arrive on its page, and must with that page's work."""
+    """Where a record is approved and the change to its page is not, that must bring its claim.
+
+    The record went ahead of unpublished work, or followed an unapproved change in this range.
+    """
     olds = {change.path: change.old for change in changes}
     for correction in corrections:
         record = correction.record
-        if not record.ahead_of or record.page not in olds:
+        if record.page not in olds or not (record.ahead_of or correction.path in approved):
             continue
-        is_due = version_of(olds[record.page]) == record.ahead_of
+        is_due = record.ahead_of in ("", version_of(olds[record.page]))
         for key in before.stated.keys_of(correction):
             plain, disputed = ((correction.path, key, each) for each in (False, True))
             held = disputed if after.counts[disputed] and not record.old else plain
