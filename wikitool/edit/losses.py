@@ -41,8 +41,12 @@ def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]
     for claim, cited in after:
         staying.setdefault(claim.id, set()).update(cited)
     written = {claim.text: cited for claim, cited in after if claim.id not in known}
+    requoted = set().union(*(_quotations(claim) for claim, _ in after if claim.id not in known))
     gone, bare = [], []
     for claim, cited in before:
+        # However much its words have changed, a claim whose footnotes a new one has was reworded.
+        if claim.id not in staying and (own := _quotations(claim)) and own <= requoted:
+            continue
         now = staying[claim.id] if claim.id in staying else _sources_if_reworded(claim, written)
         if now is None:
             gone.append(_quoted(claim, cited))
@@ -65,6 +69,13 @@ def _without_versions_of(snapshot: Snapshot, kept: set[str], lost: set[str]) -> 
     newest = {stem(a): stem(b) for a, b in snapshot.view(successors).items()} if lost else {}
     lines = {newest.get(name, name) for name in kept}
     return {name for name in lost if newest.get(name, name) not in lines}
+
+
+def _quotations(claim: Claim) -> set[tuple[str, str]]:
+    """Each with its source's name. There are none if one of its citations lacks them."""
+    if not all(cited.quotations for cited in claim.citations):
+        return set()
+    return {(cited.target.name, words) for cited in claim.citations for words in cited.quotations}
 
 
 def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim, set[str]]]:
