@@ -66,7 +66,7 @@ def test_init_changes_no_page_and_touch_changes_only_its_field_and_the_date(real
     }
     assert (detected["language"], detected["date_field"]) == expected[real.root.name]
     assert before.items() <= real.contents().items()
-    real.publish()
+    real.publish_approved()
     pages = list(graph(real))
     real.run("touch", *pages, "--set", "checked=yes")
     stamp = re.compile(rb"^(%s: \"?)[-\d]+" % detected["date_field"].encode(), re.MULTILINE)

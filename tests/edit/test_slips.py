@@ -16,7 +16,7 @@ def test_replacing_a_section_names_what_went_with_it(wiki):
     wiki.page("River", "[[Otter#Winter]]")
     assert wiki.apply({"replace": "Otter", "section": "Diet", "body": "Eels."})["notes"] == [
         f"these sections of {PATH} went with it: Winter",
-        f'dropped 1 cited claim from {PATH}: "Crabs." (a footnote)',
+        f'dropped 1 cited claim from {PATH}: "Crabs." (example.org)',
         f"these links point at a part of {PATH} that is gone: kb/concepts/River.md:6",
     ]
 

@@ -173,7 +173,7 @@ def test_marking_as_seen_covers_only_what_was_shown(otters, reader):
     otters.page("Later")
     otters.run("publish", "-m", "Add a later page")
     reader.post("review/published", **form)
-    assert reader.texts("desk", ".rows li > span") == ["Add a later page"]
+    assert reader.texts("desk", ".panels .rows li > span") == ["Add a later page"]
     older_tab = reader.post("review/published", **form | {"form_id": "another"})
     assert older_tab.css_first("h1").text() == "Already marked as seen"
     assert reader.texts("history/kb/concepts/Later.html", "main li")[0].startswith("Add a later")
@@ -211,7 +211,7 @@ def test_a_server_that_only_reads_offers_no_form(wiki, proposal, reader_of):
 def test_without_git_home_still_shows_and_review_says_what_to_do(folder, reader_of):
     folder.write("a.md", "Text.")
     reader = reader_of(folder)
-    assert not reader.texts("desk", "main section") + reader.texts("history/a.html", "main h2")
+    assert not reader.texts("desk", ".panels") + reader.texts("history/a.html", "main h2")
     assert "init" in reader.client.get("/review").text
 
 
