@@ -280,11 +280,13 @@ def test_an_address_is_asked_conditionally_and_only_here(wiki, site):
         (b"<html><title>Just a moment...</title><p>Checking your browser", 200, "failed"),
         (b"<html><p>Bitte warten Sie einen Augenblick.", 200, "failed"),
         (b'{"error": "quota"}', 200, "failed"),
+        (b"<title>Fares</title><input type=password><p>" + b"Terms apply. " * 200, 200, "failed"),
+        (b"<html><title>Fehler</title><p>" + b"Die Datenbank schweigt. " * 20, 200, "failed"),
     ]:
         site.serve("/fares", body, code)
         assert statuses(wiki, code=None) == {"Source - Fares": status}, body
         assert not wiki.git("status", "--porcelain")
-    site.serve("/fares", article("It costs 19 euros."))
+    site.serve("/fares", article("It costs 19 euros.", "<input type=password>"))
     assert statuses(wiki) == {"Source - Fares": "changed"}
 
 

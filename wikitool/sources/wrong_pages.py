@@ -13,7 +13,8 @@ from wikitool.sources.sameness import share_kept
 _LONGEST_WAIT = 10
 # A page that only stands in the way has little to say.
 _SHORT_TEXT = 1500
-_A_LITTLE, _NEARLY_ALL = 0.25, 0.8  # Shares of the stored version's words.
+_A_LITTLE, _HALF, _NEARLY_ALL = 0.25, 0.5, 0.8  # Shares of the stored version's words.
+_PASSWORD_FIELD = rb"""(?i)<input[^<>]{0,300}type\s*=\s*["']?password"""
 _GATE_PATH = r"(?i)\b(?:log-?in|sign[-_]?in|sso|auth|consent|captcha|subscribe|paywall|404|error)\b"
 _GATES = {
     "a check for robots": r"just a moment|captcha|are you a (?:human|robot)|unusual traffic"
@@ -56,12 +57,15 @@ def doubt_of_new_version(
         _gate(new.text[: new.article_end], new) if is_short else ""
     )
     # The document itself may speak of cookies, or have moved to a site's front page.
-    if cause and kept < _NEARLY_ALL and not (_gate(old.text, old) and kept > _A_LITTLE * 2):
+    if cause and kept < _NEARLY_ALL and not (_gate(old.text, old) and kept > _HALF):
         return cause
+    # Terms of use can make a login page long. A page with a login box at its side keeps its words.
+    if kept < _HALF and re.search(_PASSWORD_FIELD, markup):
+        return "it looks like a form to log in"
     has_shrunk = is_short and 2 * len(new.text[: new.article_end]) < len(
         old.text[: old.article_end]
     )
-    if kept < _A_LITTLE and (has_shrunk or old.kind != new.kind):
+    if kept < _A_LITTLE and (has_shrunk or old.kind != new.kind or old.title != new.title):
         return "the answer has hardly a word of the document"
     return ""
 
@@ -79,7 +83,7 @@ def doubt(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str
         return f"the server redirected to {final_url.partition('?')[0]}"
     text = page.text[: page.article_end]
     if len(text) < _SHORT_TEXT:
-        if re.search(rb"""(?i)<input[^<>]{0,300}type\s*=\s*["']?password""", markup):
+        if re.search(_PASSWORD_FIELD, markup):
             return "it looks like a form to log in"
         return _gate(text, page)
     return ""

@@ -64,7 +64,7 @@ def _refreshed(result: Refreshed) -> str:
         lines.append(f"outdated before this refresh: {plural(result.still_outdated, 'claim')}")
     if result.not_followed:
         names = some([f"[[{name}]]" for name in result.not_followed], 3)
-        lines.append(f"no origin in this clone: {names}; ingesting their folder gives them one")
+        lines.append(f"no origin in this clone: {names}; ingest their folder or address here")
     if result.dry_run:
         return "\n".join([*lines, _DRY_RUN])
     return "\n".join([*lines, *[MEND] * bool(outdated), *next_lines(_after_refresh(result))])
