@@ -119,6 +119,27 @@ def test_a_sentence_that_stands_under_two_headings_is_told_apart(wiki, notes):
     assert outdated(refresh(wiki)) == ["Bus"]
 
 
+TABLE = "| Boat | Euros |\n|---|---|\n| Ferry | 14 |\n| Barge | 9 |\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "old", "new", "named"),
+    [
+        ("fares.md", f"Fares\n\n{TABLE}", "Euros", "Pounds", ["Bare", "Quoted"]),
+        ("fares.md", TABLE, "| Ferry | 14", "| Tug | 3 |\n| Ferry | 15", []),
+        ("fares.md", f"| Day | Hours |\n|-|-|\n| Monday | 8 |\n\n{TABLE}", "Hours", "Time", []),
+        ("fares.csv", "Boat,2024\nFerry,14\nBarge,9\n", "2024", "2025", ["Bare", "Quoted"]),
+        ("fares.csv", "Ferry,14\nBarge,9\n", "14", "15", []),
+    ],
+)
+def test_a_row_means_what_its_header_says(wiki, notes, name, text, old, new, named):
+    wiki.run("ingest", notes.write(name, text))
+    wiki.page("Quoted", f'The barge costs 9.[^1]\n\n[^1]: {S} "Barge"')
+    wiki.page("Bare", "The barge costs 9.", sources="[Source - fares]")
+    notes.edit(name, old, new)
+    assert outdated(refresh(wiki)) == named
+
+
 def test_a_summary_an_unused_note_and_a_historical_claim_follow_too(harbour, notes):
     harbour.apply(
         {"append": "Source - fares", "section": "Summary", "body": "The ferry costs 14 euros."}

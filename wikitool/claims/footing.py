@@ -114,7 +114,7 @@ class Footing:
         if now.status == "not-found" or now.problem:
             return UNREADABLE if now.problem else GONE
         change = self._snapshot.view(TextChanges).between(old, new)
-        return "" if all(change.keeps(n) for _, n in self._around(old, quotation)) else REFRAMED
+        return "" if all(change.upholds(n) for _, n in self._around(old, quotation)) else REFRAMED
 
     def _around(self, raw: str, quotation: str) -> list[_Place]:
         """The sentences that a quotation stands in."""
@@ -145,7 +145,7 @@ class Footing:
         if not (places or self._quoted):
             places = self._sentences_in(self._raws, newer)
         for raw, number in places:
-            if raw in newer and not changes.between(raw, newer[raw]).keeps(number):
+            if raw in newer and not changes.between(raw, newer[raw]).upholds(number):
                 yield Loss(raw, REWRITTEN, self._library.source(raw).sentences[number])
         # No sentence is like it, as in another language. Then only a new text as a whole tells.
         for raw in () if places or self._quoted else newer:

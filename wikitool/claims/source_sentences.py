@@ -16,6 +16,9 @@ LONGEST_SENTENCE = 500
 _BREAK = regex(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
 _CELLS = regex(r"\||[^\s.)]\t")
 _LINE = regex(r"[^\n]+")
+_CELL_BORDER, _CSV_BORDER = regex(r"[|\t]"), regex(r"[,;|\t]")
+# A header may name years. A first row with any other bare number in a cell is data.
+_AMOUNT = regex(r"(?!(?:1[89]|20)\d\d\Z)[-+$€£]?\d[\d.,]* ?[%€]?")
 _WIDEST_WRAPPED_LINE = 130
 # BM25's usual constants.
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
@@ -55,6 +58,28 @@ class Sentences:
             last += 1
         return _tidy(self._text[spans[first][0] : spans[last][1]]) if spans else ""
 
+    def header_of(self, number: int) -> range:
+        """The sentences in the header of the table that this one is a row of, if it is."""
+        start = self._spans[number][0]
+        at = bisect_right(self._tables, start, key=lambda table: table.header_end) - 1
+        if at < 0 or start >= (table := self._tables[at]).end:
+            return range(0)
+        first = bisect_right(self._spans, table.start, key=lambda span: span[1])
+        return range(first, self.number_at(table.header_end - 1) + 1)
+
+    @lazy
+    def _tables(self) -> "list[_Table]":
+        """Those that have a header."""
+        border = _CSV_BORDER if self._is_table else _CELL_BORDER
+        runs = [(0, len(self._text))] if self._is_table else _runs_of_rows(self._text)
+        found = []
+        for start, end in runs:
+            if first := _LINE.search(self._text, start, end):
+                cells = (cell.strip(' \0\r"') for cell in border.split(first[0]))
+                if not any(map(_AMOUNT.fullmatch, cells)):
+                    found.append(_Table(first.start(), first.end(), end))
+        return found
+
     def _are_neighbours(self, number: int) -> bool:
         both = self._text[self._spans[number][0] : self._spans[number + 1][1]].rstrip()
         return not (self._is_table or _CELLS.search(both) or _BREAK.search(both))
@@ -83,6 +108,22 @@ class Sentences:
                 if sentence := run[low:high].lstrip():
                     found += _bounded(text, start + high - len(sentence), start + high)
         return found
+
+
+class _Table(NamedTuple):
+    start: int
+    header_end: int
+    end: int
+
+
+def _runs_of_rows(text: str) -> list[tuple[int, int]]:
+    runs: list[tuple[int, int]] = []
+    for line in _LINE.finditer(text):
+        follows_a_row = bool(runs) and runs[-1][1] + 1 == line.start()
+        is_a_rule = "\0" in line[0] and not line[0].strip(" \0\r")  # As below a Markdown header.
+        if _CELLS.search(line[0]) or (follows_a_row and is_a_rule):
+            runs.append((runs.pop()[0] if follows_a_row else line.start(), line.end()))
+    return runs
 
 
 class _Index(NamedTuple):

@@ -73,6 +73,10 @@ class TextChange:
             return position in self._aligned  # "Closed." may stand under many headings.
         return not self._was_swapped(position)
 
+    def upholds(self, number: int) -> bool:
+        """Whether it still says the same: a table's row means what its header says."""
+        return all(map(self.keeps, (number, *self.old.header_of(number))))
+
     @lazy
     def dropped(self) -> list[int]:
         return [number for number in range(len(self.old)) if not self.keeps(number)]
