@@ -187,6 +187,23 @@ def test_markup_a_rename_and_a_missing_or_emptied_file_lose_nothing(harbour, not
     assert "Source - tides" not in statuses(harbour, code=1)
 
 
+def test_a_file_that_is_renamed_and_changed_stays_its_source(harbour, notes):
+    (notes.root / "fares.md").unlink()
+    (notes.root / "birds.md").unlink()
+    notes.write("prices.md", FARES.replace("dawn", "noon"))
+    notes.write("a-draft.md", FARES.replace("at dawn", "by noon"))
+    notes.write("seals.md", "Seals rest on the mole.\n")
+    sources = refresh(harbour)
+    assert {name: each["status"] for name, each in sources.items()} == {
+        "Source - fares": "changed",
+        "Source - birds": "gone",
+        "Source - a-draft": "new",
+        "Source - seals": "new",
+    }
+    assert outdated(sources) == ["Hours"]
+    assert statuses(harbour)["Source - fares"] == "unchanged"
+
+
 def test_a_folder_again_makes_no_twins_and_gives_old_sources_an_origin(harbour, notes):
     for page in (harbour.root / "kb/sources").glob("Source*"):
         page.write_text(re.sub(r"origin: .*\n", "", page.read_text()))

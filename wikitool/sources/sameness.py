@@ -8,6 +8,7 @@ from wikitool.sources.quotes.prose import prose
 
 # In these, what looks like Markdown is content.
 _LITERAL_KINDS = ("text", "csv", "xml", "json")
+_LONGEST_COMPARED = 50_000
 _EMPHASIS = r"(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`|(?<=--)-+"
 
 
@@ -26,6 +27,12 @@ def is_same_text(old: Extracted, new: Extracted, only_the_article: bool = False)
 
 def vocabulary(side: Extracted) -> set[str]:
     return set(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", side.text[: side.article_end].casefold()))
+
+
+def word_runs(side: Extracted) -> set[int]:
+    """Files from one template share their words, but far fewer runs of four words."""
+    words = re.findall(r"[\u3040-\u9fff]|\w+", side.text[:_LONGEST_COMPARED].casefold())
+    return {hash(tuple(words[at : at + 4])) for at in range(len(words) - 3)}
 
 
 def share_kept(old: Extracted, new: Extracted) -> float:

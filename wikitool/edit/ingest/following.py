@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from wikitool.claims.versions import Lineage
 from wikitool.edit.ingest.copies import last_from
 from wikitool.edit.ingest.new_versions import NewVersions
-from wikitool.edit.ingest.origins import OUTSIDE, Origins, is_an_address
+from wikitool.edit.ingest.origins import OUTSIDE, Origins, is_an_address, is_within
 from wikitool.edit.ingest.store import Store, Stored
 from wikitool.errors import WikiError
 from wikitool.lazy import lazy
@@ -17,7 +17,7 @@ from wikitool.page.secrets import public_url
 from wikitool.sources.formats import Extracted
 from wikitool.sources.inputs import Content
 from wikitool.sources.reader import Options, Read
-from wikitool.sources.sameness import is_same_text, share_kept, vocabulary
+from wikitool.sources.sameness import is_same_text, share_kept, vocabulary, word_runs
 from wikitool.sources.texts import read_source
 from wikitool.sources.wrong_pages import doubt_of_new_version
 from wikitool.wiki.handle import WikiHandle
@@ -28,6 +28,7 @@ _SHARE_OF_A_NAMESAKE = 0.5
 # A scratch file is used for one document after another. These tell that from a new version.
 _SHARE_OF_ANOTHER_DOCUMENT, _FEWEST_WORDS_TO_TELL = 0.2, 20
 _MOST_COMPARED = 200
+_SHARE_OF_A_RENAMED_FILE = 0.6  # Of the longer text's runs of words.
 
 
 class Following:
@@ -135,7 +136,32 @@ class Following:
         for page in filter(self._is_free, self._gone[:_MOST_COMPARED]):
             if (old := self._text_of(page)) and is_same_text(old, read.extracted):
                 return page
-        return None
+        renamed = self._renamed_and_changed.get(read.sha256)
+        return renamed if renamed and self._is_free(renamed) else None
+
+    @lazy
+    def _renamed_and_changed(self) -> dict[str, str]:
+        """By a new file's hash, the source that left its folder and is most like it."""
+        origins, hashes = self.origins, {read.sha256 for read in self._reads}
+        gone = [page for page in self._gone if self._sources[page].sha256 not in hashes]
+        olds = {p: word_runs(old) for p in gone[:_MOST_COMPARED] if (old := self._text_of(p))}
+        arrived = [
+            read
+            for read in (self._reads if olds else ())
+            if read.content.folder and place_read(origins, read.content) not in origins.pages
+        ]
+        pairs = []
+        for read in arrived[:_MOST_COMPARED]:
+            new, folder = word_runs(read.extracted), self._folder_of(read.content)
+            for page, runs in olds.items():
+                share = len(runs & new) / max(len(runs), len(new), 1)
+                if share >= _SHARE_OF_A_RENAMED_FILE and is_within(origins.places[page], folder):
+                    pairs.append((share, read.sha256, page))
+        found: dict[str, str] = {}
+        for _, sha256, page in sorted(pairs, reverse=True):
+            if page not in found.values():
+                found.setdefault(sha256, page)
+        return found
 
     def _is_free(self, page: str) -> bool:
         is_placed = page in self.origins.places and page not in self._gone
