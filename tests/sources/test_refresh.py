@@ -257,6 +257,19 @@ def test_a_page_leads_only_to_what_git_tracks(harbour, notes):
         assert statuses(second) == {"Source - guide": "unchanged"}
 
 
+def test_a_removed_source_stays_out_in_another_clone(wiki):
+    wiki.write("docs/guide.md", "Boats moor here.")
+    wiki.write("docs/draft.md", "Nothing is settled.")
+    wiki.run("ingest", "docs")
+    wiki.publish()
+    wiki.run("sources", "remove", "Source - draft")
+    wiki.publish()
+    second = wiki.clone("second")
+    assert statuses(second) == {"Source - guide": "unchanged"}
+    second.write("docs/draft.md", "All is settled.")
+    assert sorted(statuses(second).values()) == ["new", "unchanged"]
+
+
 @pytest.mark.long
 def test_a_wiki_follows_the_folder_beside_it_in_every_clone(tmp_path):
     project = Folder(tmp_path / "project")

@@ -15,6 +15,7 @@ from pathlib import Path
 import msgspec
 
 from wikitool.claims.citations import successors
+from wikitool.git.deleted import deleted_lines
 from wikitool.git.work_tree import tracked_paths
 from wikitool.lazy import lazy
 from wikitool.page.names import stem
@@ -149,6 +150,12 @@ class Origins:
             and any(is_within(path, folder) for path in self._tracked)
         }
         return sorted(tracked.union(self.notes.folders))
+
+    @lazy
+    def removed(self) -> set[str]:
+        """The hashes on the source pages that were deleted, in whichever clone."""
+        lines = deleted_lines(self._wiki.git, "*.md", "sha256:")
+        return {line.partition(":")[2].strip(" \"'").lower() for line in lines}
 
     def may_read(self, place: str, folder: str = "") -> bool:
         """`folder` is the one that the file was found in."""

@@ -136,7 +136,8 @@ class _Survey:
                 sha256 = self._hash_of(origins.path_of(place))
                 note, stored = origins.notes.places.get(place), origins.by_hash.get(sha256, ())
                 is_declined = note and (note.seen, note.seen_as) == (sha256, "")
-                if gone.intersection(stored) or not (stored or is_declined or only_renamed):
+                is_new = not (stored or is_declined or only_renamed or sha256 in origins.removed)
+                if is_new or gone.intersection(stored):
                     self._wait(place, place, folder, is_named)
 
     def download(self, progress: Progress) -> None:
