@@ -108,6 +108,23 @@ def test_a_blank_picture_and_a_missing_language_are_refused(wiki, folder):
     assert "no language 'xyz'" in said and not list(Path(wiki.root, "raw").iterdir())
 
 
+@needs_tesseract
+def test_a_refresh_reads_in_the_language_that_was_named(wiki, folder, monkeypatch):
+    asked = []
+
+    def recognise(data, kind, pages, language, on_page):
+        asked.append(language)
+        return f"{tesseract.OCR_LABEL}\nFassung {len(asked)}\n"
+
+    monkeypatch.setattr(tesseract, "recognise", recognise)
+    scans = folder.write("scans/scan.png", documents.picture("one")).parent
+    wiki.run("ingest", scans, "--ocr-language", "deu")
+    folder.write("scans/scan.png", documents.picture("two"))
+    folder.write("scans/more.png", documents.picture("three"))
+    wiki.run("sources", "refresh")
+    assert asked == ["deu"] * 3 and "ocr_language: deu\n" in wiki.read(PAGE)
+
+
 def test_without_tesseract_a_picture_beside_text_is_warned_of(wiki, folder, without_tesseract):
     without_tesseract()
     file = folder.write("scan.pdf", documents.scanned_pdf("Downloaded from the archive. " * 3))

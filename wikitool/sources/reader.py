@@ -44,6 +44,7 @@ class Read(NamedTuple):
     warnings: tuple[str, ...] = ()
     was_stored: bool = False  # If so, it was not read again.
     blanked: bytes = b""  # A web page that hides tokens, without them.
+    ocr_language: str = ""  # The one that `ocr_text` was read in, if any was named.
 
     def without_tokens(self) -> "Read":
         warning = "its markup held tokens that may be a session's; they are stored as ***"
@@ -64,15 +65,19 @@ class Reader:
         self._snapshot = snapshot
         self._on_page = on_page
 
-    def read(self, content: Content, anew: bool = False) -> Read:
-        """Bytes that are stored already are read only if `anew` asks for that."""
+    def read(self, content: Content, anew: bool = False, ocr_language: str = "") -> Read:
+        """Bytes that are stored already are read only if `anew` asks for that.
+
+        `ocr_language` holds unless the options name one.
+        """
+        language = self.options.ocr_language or ocr_language
         name = content.name or f"source{suffix_for(content.data)}"
         sha256 = hashlib.sha256(content.data).hexdigest()
         stored = None if anew else self._stored(sha256)
         if stored and (stored.ocr or not self._lacks_ocr(stored.raw, content.data)):
             return Read(content, sha256, name, was_stored=True)
         try:
-            extracted, ocr_text = self._extract(content, name)
+            extracted, ocr_text = self._extract(content, name, language)
         except Unreadable as error:
             if stored and error.code == "scanned":
                 return Read(content, sha256, name, was_stored=True)
@@ -87,7 +92,8 @@ class Reader:
         data = self._without_tokens(content.data, extracted)
         secrets = tuple(secrets_in_file(data, extracted.text))
         blanked = data if data != content.data else b""
-        return Read(content, sha256, name, extracted, ocr_text, secrets, warnings, blanked=blanked)
+        read = Read(content, sha256, name, extracted, ocr_text, secrets, warnings, blanked=blanked)
+        return read._replace(ocr_language=language) if ocr_text else read
 
     def _without_tokens(self, data: bytes, extracted: Extracted) -> bytes:
         allowed = self._snapshot.settings.allowed_secrets
@@ -105,7 +111,7 @@ class Reader:
         known = read_source(self._snapshot, raw).extracted
         return known is None or bool(_pages_for_ocr(known))
 
-    def _extract(self, content: Content, name: str) -> tuple[Extracted, str]:
+    def _extract(self, content: Content, name: str, language: str) -> tuple[Extracted, str]:
         """The text, and what OCR contributed to it."""
         read = partial(
             extract,
@@ -125,9 +131,7 @@ class Reader:
             if error.code != "scanned" or not tesseract.is_installed():
                 raise
         kind, pages = sniff(content.data, name), _pages_for_ocr(own) if own else ()
-        text = tesseract.recognise(
-            content.data, kind, pages, self.options.ocr_language, self._on_page
-        )
+        text = tesseract.recognise(content.data, kind, pages, language, self._on_page)
         if text:
             return read(ocr=text), text
         if own:

@@ -130,15 +130,18 @@ def store_all(
 
 
 def _read(snapshot: Snapshot, origins: Origins, reader: Reader, content: Content) -> Read:
-    page = origins.pages.get(place_read(origins, content))
+    place = place_read(origins, content)
+    page = origins.pages.get(place)
     if page is None or reader.options.title:
-        return reader.read(content)
+        language = origins.ocr_language_in(content.folder) if content.folder else ""
+        return reader.read(content, ocr_language=language)
     source = snapshot.sources[page]
     content = content._replace(
         declared_encoding=content.declared_encoding or source.encoding or None
     )
     # A file may go back to an earlier version, whose bytes are stored already.
-    return reader.read(content, anew=hashlib.sha256(content.data).hexdigest() != source.sha256)
+    anew = hashlib.sha256(content.data).hexdigest() != source.sha256
+    return reader.read(content, anew, origins.ocr_languages.get(place, ""))
 
 
 def _gone_from(

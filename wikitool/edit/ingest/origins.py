@@ -18,6 +18,7 @@ from wikitool.claims.citations import successors
 from wikitool.git.deleted import deleted_lines
 from wikitool.git.work_tree import tracked_paths
 from wikitool.lazy import lazy
+from wikitool.page.fields import text_of
 from wikitool.page.names import stem
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
@@ -156,6 +157,22 @@ class Origins:
         """The hashes on the source pages that were deleted, in whichever clone."""
         lines = deleted_lines(self._wiki.git, "*.md", "sha256:")
         return {line.partition(":")[2].strip(" \"'").lower() for line in lines}
+
+    @lazy
+    def ocr_languages(self) -> dict[str, str]:
+        """For each place whose scan was read in a language that the user named."""
+        snapshot = self._snapshot
+        named = {
+            place: text_of(outline.fields, "ocr_language")
+            for place, page in self.pages.items()
+            if snapshot.sources[page].ocr and (outline := snapshot.outline(page))
+        }
+        return {place: language for place, language in named.items() if language}
+
+    def ocr_language_in(self, folder: Path) -> str:
+        """A new scan is read like those beside it."""
+        top = self.place_of(folder) if self.ocr_languages else ""
+        return next((each for at, each in self.ocr_languages.items() if is_within(at, top)), "")
 
     def may_read(self, place: str, folder: str = "") -> bool:
         """`folder` is the one that the file was found in."""

@@ -181,7 +181,7 @@ class Store:
             "encoding": extracted.encoding or "" if extracted.encoding != "utf-8" else "",
             "ocr": "",
             "ocr_sha256": "",
-        } | self._ocr_fields(raw, read.ocr_text)
+        } | self._ocr_fields(raw, read)
 
     def _write_files(self, page: str, raw: str, read: Read, fields: dict[str, str]) -> None:
         content = read.content
@@ -193,19 +193,23 @@ class Store:
             remember_text(self._plan.before, raw, content.data, record, read.extracted)
         self._by_hash[read.sha256] = Stored(page, raw, False)
 
-    def _ocr_fields(self, raw: str, text: str) -> dict[str, str]:
-        """Where beside its raw file an OCR text goes, and its hash."""
-        if not text:
+    def _ocr_fields(self, raw: str, read: Read) -> dict[str, str]:
+        """Where beside its raw file an OCR text goes, its hash and its language."""
+        if not read.ocr_text:
             return {}
         stem = names.allocate(
             f"{name_in_git(self._wiki.git, raw)}.ocr",
             lambda each: names.fold(f"{each}.txt") in self._raw_names,
         )
-        return {"ocr": f"{stem}.txt", "ocr_sha256": hashlib.sha256(text.encode()).hexdigest()}
+        return {
+            "ocr": f"{stem}.txt",
+            "ocr_sha256": hashlib.sha256(read.ocr_text.encode()).hexdigest(),
+            "ocr_language": read.ocr_language,
+        }
 
     def _add_ocr(self, known: Stored, read: Read) -> Stored:
         self._refuse_secrets(read.secrets)
-        fields = self._ocr_fields(known.raw, read.ocr_text)
+        fields = self._ocr_fields(known.raw, read)
         self.set_fields(known.page, fields)
         self._write_raw(fields["ocr"], read.ocr_text.encode(), fields["ocr_sha256"])
         return known._replace(warnings=read.warnings)
