@@ -71,6 +71,15 @@ def test_ingest_gives_the_outline_and_leads_to_the_first_section(wiki, ingested)
     assert "".join(shown(wiki, each["address"]) for each in sections).split() == book().split()
 
 
+def test_repeated_words_count_at_the_place_that_is_named(wiki):
+    pages = ["Otters hold hands. " * (n in (1, 30)) + prose(f"dam{n}", 4) for n in range(1, 31)]
+    wiki.run("ingest", wiki.write("../Book.pdf", documents.pdf(*pages)))
+    first, *_, last = states(wiki)
+    for anchor, cited in [("#page 30", last), ("", first), ("#p. 30", last), ("#page 22", first)]:
+        quote(wiki, "Otter", "Otters hold hands", BOOK + anchor)
+        assert [title for title, state in states(wiki).items() if state == "cited"] == [cited]
+
+
 def test_a_short_source_needs_no_more_than_one_citation(wiki):
     assert wiki.source("Notes", f"## A\n\n{prose('dam', 2)}")["sections"] == []
     assert not wiki.findings("unfinished-source") and not wiki.json("status")["open_sources"]

@@ -125,6 +125,10 @@ class _PageJudge:
             yield rows.PageSource(path, each.source, each.raw, each.anchor)
         for quote in self._docket.noted:
             best, result = self._looked_up(quote)
+            is_placed = best.anchor and result.status == "verified"
+            if is_placed and (places := self._library.source(best.raw).places):
+                position = places.position_cited(best.anchor, quote.text, result.position)
+                result = result._replace(position=position)
             yield rows.Quotation(path, quote.line, best.source, best.raw, quote.text, *result)
         yield from (rows.Consulted(path, file) for file in sorted(self._consulted))
         self._check_headings()

@@ -13,6 +13,7 @@ from wikitool.wiki.snapshot import Snapshot
 if TYPE_CHECKING:
     from wikitool.claims.agreement import Values
     from wikitool.claims.figures.figure import Figure
+    from wikitool.claims.places import Places
     from wikitool.claims.source_sentences import Sentences
     from wikitool.page.analyser import Analyser
 
@@ -83,6 +84,14 @@ class OpenSource:
         from wikitool.claims.source_sentences import Sentences
 
         return Sentences(self._as_read, self._library.analyser, is_table=self.is_table)
+
+    @lazy
+    def places(self) -> "Places | None":
+        from wikitool.claims.places import Places
+
+        extracted = read_source(self._snapshot, self.path, self._sha256).extracted
+        self._library.characters_held += len(extracted.text) if extracted else 0
+        return Places(extracted) if extracted else None
 
     @lazy
     def values(self) -> "Values | None":

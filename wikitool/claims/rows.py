@@ -95,5 +95,5 @@ class Quotation(NamedTuple):
     passage: str
     place: str
     left_out: str
-    position: int
+    position: int  # At the place that its citation names, if the words stand there.
     problem: str

@@ -5,11 +5,10 @@ from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
+from wikitool.claims.places import Places
 from wikitool.claims.surroundings import occurrences
 from wikitool.lazy import lazy, regex
 from wikitool.page.blocks import blocks
-from wikitool.page.names import anchor_key
-from wikitool.sources.sections import Sectioning
 from wikitool.sources.texts import read_source
 from wikitool.web import addresses
 from wikitool.wiki.snapshot import Snapshot
@@ -59,42 +58,21 @@ class SourceText:
 
     def span_named(self, anchor: str) -> Span | None:
         """The place that a citation names, such as `page 30`, `lines 3-9` or a heading."""
-        if not anchor or not self.extracted:
-            return None
-        name = re.sub(r"(?i)^(?:pages?|pp?\.?)[ =-]?(?=\d)", "page ", anchor)
-        name = re.sub(r"^L(\d+)(?:(-)L?(\d+))?$", r"line \1\2\3", name)
-        found = self._sectioning.span_of_range(name) or self._spans.get(anchor_key(anchor))
-        if not found:
-            titles = (each.title for each in self.extracted.outline)
-            title = next((each for each in titles if anchor_key(each) == anchor_key(anchor)), None)
-            found = self._sectioning.span_of_heading(title) if title else None
+        found = self._places.named(anchor) if anchor and self.extracted else None
         return Span(*found) if found else None
 
     @lazy
-    def _sectioning(self) -> Sectioning:
+    def _places(self) -> Places:
         assert self.extracted
-        return Sectioning(self.extracted)
-
-    @lazy
-    def _spans(self) -> dict[str, tuple[int, int]]:
-        sections = self._sectioning.sections()
-        return {anchor_key(each.title): (each.start, each.end) for each in sections}
-
-    def _found_in(self, place: Span, quotation: str) -> Span | None:
-        """Where a quotation stands within a place. The judge knows only where it stands first."""
-        from wikitool.sources.quotes import quotes
-
-        found = quotes.SourceText(self.text[place.start : place.end]).check(quotation)
-        if found.status != "verified":
-            return None
-        return self.span_of(found.passage, place.start + found.position)
+        return Places(self.extracted)
 
     def span_cited(self, anchor: str, quotation: str, passage: str, position: int) -> Span | None:
         """Where a checked quotation stands: at the place that its citation names, if it does."""
         first, named = self.span_of(passage, position), self.span_named(anchor)
         if not named or (first and first.touches(named)):
             return first
-        return self._found_in(named, quotation) or first
+        found = self._places.find(named, quotation)
+        return (self.span_of(*found) if found else None) or first
 
     def name_of_place(self, offset: int) -> str:
         """In the words of the quotation checker."""
