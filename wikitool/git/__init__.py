@@ -18,6 +18,6 @@ Importing these modules is cheap: GitPython is imported by the first command tha
 """
 
 PUBLIC_MODULES = """
-    commit history lfs merge objects position proposal_refs refs remotes repository stage trees
-    work_tree
+    commit deleted history lfs merge objects position proposal_refs refs remotes repository stage
+    trees work_tree
 """
