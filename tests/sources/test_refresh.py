@@ -297,6 +297,13 @@ def test_a_private_source_gets_no_public_version(wiki, notes):
     assert statuses(wiki) == {"Source - diary": "changed"}
 
 
+def test_a_folders_name_finds_none_of_its_sources(wiki, notes):
+    wiki.run("ingest", notes.write("walrus/a.md", "Otters swim.").parent)
+    wiki.page("Tusk", "It is ivory.", origin="walrus")
+    found = wiki.run("search", "walrus").out
+    assert "Tusk" in found and "Source - a" not in found
+
+
 def test_the_home_folder_stays_out_of_a_page(wiki, tmp_path, monkeypatch):
     home = Folder(tmp_path / "username")
     home.write("a.md", "Otters swim.")

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 FIELD_WEIGHTS = (4.0, 1.5, 1.0)  # Of an entry's names, outline and body.
 NAME_FIELDS = ("title", "aliases", "alias")
+# A folder's name would find every source that came from it.
+_ORIGIN_FIELDS = ("origin", "origin_folder")
 # FTS5 takes DEL for a separator, and our scoring for the end of a name.
 NAME_END = b"\x7f "
 _HEADING = regex(r"\n#{1,6} +([^\n]*)")
@@ -70,7 +72,8 @@ def read_entry(snapshot: Snapshot, path: str, analyser: Analyser) -> tuple[Entry
     titles = dict.fromkeys((stem(path), text.title, *page.aliases))
     names = dict.fromkeys(name for title in titles for name in analyser.both_spellings(title))
     outline = [text.description, *page.texts_of("tags"), *_HEADING.findall(f"\n{page.body}")]
-    others = [value for key, value in page.fields.items() if key not in ("title", "tags")]
+    left_out = ("title", "tags", *(_ORIGIN_FIELDS if page.source else ()))
+    others = [value for key, value in page.fields.items() if key not in left_out]
     values = [value for value in _texts_in(others) if value != text.description]
     if page.problem and page.header:  # Frontmatter that is not valid still holds words.
         values = [page.text[slice(*page.header)]]
