@@ -109,3 +109,10 @@ def test_show_does_the_same_for_a_section_of_a_long_source(lintel):
     assert "bears_on" not in lintel.json("show", "Lintel")["pages"][0]
     small = lintel.json("show", "Source - Book#Changes", "--tokens", "1500")
     assert small["cut"] and small["pages"][0]["bears_on"][0]["differs"]
+
+
+def test_a_pronoun_stands_for_the_name_in_the_sentence_before(lintel):
+    lintel.page("Ferry", "The Curlew carries 180 passengers. The Dunlin carries 95 passengers.")
+    erratum = "Our note gave the wrong capacity for the Curlew. She is licensed for 130 passengers."
+    (offer,) = lintel.source("Erratum", erratum)["bears_on"]
+    assert (offer["text"], offer["differs"]) == ("The Curlew carries 180 passengers.", ["figure"])

@@ -64,6 +64,12 @@ class Statement:
         statement._linked = _BARE_LINK.findall(claim.text)
         return statement
 
+    def follow(self, earlier: "Statement") -> None:
+        """Take a leading "she" or "it" for the last name in the sentence before."""
+        if STARTS_WITH_A_PRONOUN.match(self.text):
+            name = [term for term in earlier.sequence if term in earlier.names][-1:]
+            self.terms, self.words = self.terms.union(name), self.words.union(name)
+
     @lazy
     def asserted(self) -> str:
         """Without pages' names and sections' numbers, in which a "not" or a 7 asserts nothing."""

@@ -1,5 +1,6 @@
 """`bears_on`: the wiki's claims that a source speaks of, each beside the source's sentence."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from wikitool.claims.likeness import (
@@ -57,6 +58,8 @@ class SourceSentences:
         self._weigh = finder.weigh
         cut = Sentences(prose(text[:_READ_CHARACTERS]), finder.analyser)
         self.all = [Statement(each, finder.analyser) for each in dict.fromkeys(iter(cut))]
+        for earlier, sentence in pairwise(self.all):
+            sentence.follow(earlier)
         self.sought = Sought(finder, self.all, title)
         named = [Statement(title, finder.analyser), *self.all]
         self._joined = f" {' '.join(term for each in named for term in each.sequence)} "
