@@ -67,8 +67,8 @@ def test_adopting_a_wiki_says_to_publish_before_the_first_ingest(folder):
     folder.git("init", "-q")
     folder.write("wiki/Otter.md", "Text.\n")
     folder.commit()
-    stopped = folder.run(*command_in(folder.run("init").out, "wikitool publish"), code=3)
-    folder.run(*command_in(stopped.err, "wikitool publish"))
+    publish = command_in(folder.run("init").out, "wikitool publish")
+    folder.run(*publish, "--confirm", folder.json(*publish, code=3)["gate"]["token"])
     assert "wikitool publish" not in folder.run("init").out
     folder.source("Notes", "Otters eat fish.")
     assert len(folder.publish()["gate"]["counted"]) == 2
