@@ -257,6 +257,29 @@ def test_a_page_leads_only_to_what_git_tracks(harbour, notes):
         assert statuses(second) == {"Source - guide": "unchanged"}
 
 
+def test_a_folder_is_followed_while_gits_folder_is_closed(wiki, notes):
+    in_the_way = wiki.write(".git/wikitool", "Unlike a mode, this stops even root.")
+    wiki.run("ingest", notes.write("fares.md", FARES).parent)
+    notes.edit("fares.md", "14", "19")
+    assert statuses(wiki) == {"Source - fares": "changed"}
+    (spare,) = wiki.root.rglob("origins-*.json")
+    wiki.git("add", "--force", str(spare))
+    assert statuses(wiki) == {}
+    wiki.git("rm", "--cached", str(spare))
+    in_the_way.unlink()
+    notes.edit("fares.md", "19", "20")
+    assert statuses(wiki) == {"Source - fares": "changed"} and not spare.exists()
+    assert statuses(wiki) == {"Source - fares": "unchanged"}
+
+
+def test_a_folder_is_followed_without_git(wiki, notes, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    wiki.run("ingest", notes.write("fares.md", FARES).parent)
+    notes.edit("fares.md", "14", "19")
+    notes.write("birds.md", "Terns nest on the mole.")
+    assert statuses(wiki) == {"Source - fares": "changed", "Source - birds": "new"}
+
+
 def test_a_removed_source_stays_out_in_another_clone(wiki):
     wiki.write("docs/guide.md", "Boats moor here.")
     wiki.write("docs/draft.md", "Nothing is settled.")

@@ -2,8 +2,10 @@
 
 Anyone who can push can write a page, so a page's `origin` leads only to what git tracks. All else
 is followed on the word of this clone's own notes. They lie in git's folder, which no push reaches.
+Where that is missing or read-only, as in a sandbox, they lie in the state folder.
 """
 
+import hashlib
 import json
 import os
 import posixpath
@@ -15,6 +17,7 @@ from pathlib import Path
 import msgspec
 
 from wikitool.claims.citations import successors
+from wikitool.errors import GitError
 from wikitool.git.deleted import deleted_lines
 from wikitool.git.work_tree import tracked_paths
 from wikitool.lazy import lazy
@@ -49,25 +52,42 @@ class Origins:
 
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
         self._wiki, self._snapshot = wiki, snapshot
-        repository = wiki.git.repository
+        repository = None
+        with suppress(GitError):  # Git may be missing, or refuse the repository.
+            repository = wiki.git.repository
         prefix = repository.prefix if repository else ""
         self._top = os.path.normpath(wiki.root / ("../" * prefix.count("/")))
-        folder = repository.git_dir / "wikitool" if repository else wiki.own_state
-        self._file = folder / f"origins-{zlib.crc32(os.fsencode(prefix)):08x}.json"
+        name = f"origins-{zlib.crc32(os.fsencode(prefix)):08x}.json"
+        self._spare = _spare_file(wiki)
+        self._file = repository.git_dir / "wikitool" / name if repository else self._spare
         self._real = cache(os.path.realpath)
         self._saved = b""
         self.notes = Notes()
         with suppress(OSError, ValueError, msgspec.DecodeError):
-            self._saved = self._file.read_bytes()
+            self._saved = (self._spare if self._has_a_spare() else self._file).read_bytes()
             self.notes = msgspec.convert(json.loads(self._saved), Notes)
 
     def save(self) -> None:
         """Under the wiki's lock, and before the sources are written: a kill then loses nothing."""
         # Unlike msgspec, json carries a file name that is not valid Unicode.
         data = json.dumps(msgspec.to_builtins(self.notes)).encode()
-        if data != (self._saved or b"{}"):
+        if data == (self._saved or b"{}"):
+            return
+        try:
             self._file.parent.mkdir(exist_ok=True)
             replace_file(self._file, data)
+        except OSError:
+            replace_file(self._spare, data)
+        else:
+            if self._file != self._spare:  # So a spare that exists is always the newer.
+                self._spare.unlink(missing_ok=True)
+
+    def _has_a_spare(self) -> bool:
+        """One that git tracks may be anybody's word."""
+        name = self._spare.name
+        return self._spare.exists() and not any(
+            path.casefold().endswith(name) for path in tracked_paths(self._wiki.git)
+        )
 
     def note(self, place: str) -> Note:
         return self.notes.places.setdefault(place, Note())
@@ -192,6 +212,12 @@ class Origins:
         outer = os.path.relpath(self._top, self._wiki.root)
         paths = tracked_paths(self._wiki.git, outer)
         return {p for p in paths if not any(n[0] == "." and n != ".." for n in p.split("/"))}
+
+
+def _spare_file(wiki: WikiHandle) -> Path:
+    """A push or an archive can reach the state folder, so the name is one that neither knows."""
+    this_copy = os.fsencode(f"{wiki.root} {wiki.root.stat().st_ino}")
+    return wiki.own_state / f"origins-{hashlib.sha256(this_copy).hexdigest()[:32]}.json"
 
 
 def is_an_address(place: str) -> bool:
