@@ -7,6 +7,7 @@ The matcher's weights were fitted on VitaminC's claims, and on XQuAD and Cranfie
 import json
 import random
 import re
+import zlib
 from itertools import groupby
 
 import pytest
@@ -99,13 +100,20 @@ def test_a_refuted_claim_is_offered_and_a_stranger_gets_none(tmp_path, pairs, ab
     offers, chance = offers_of(tmp_path, by_page(pairs, "claim")), random.Random(2)
     strangers = [sentence for each in abstracts for sentence in each]
     trials = chance.sample([each for each in pairs if each["label"] == "refutes"], TRIALS)
-    for name, heading, least in (("titled", "# {}\n\n", 0.9), ("subject unnamed", "", 0.75)):
+    for name, heading, least in (("titled", "# {}\n\n", 0.9), ("subject unnamed", "", 0.87)):
         found = []
         for pair in trials:
             text = among_strangers(pair["evidence"], strangers, chance)
             offered = offers(heading.format(pair["page"]) + text)
             found.append(letters(pair["claim"]) in [letters(each.text) for each in offered])
         assert share(f"refuted claim, {name}", found) >= least
+    # Weak matches were tuned on the other half of the articles.
+    held_out = [p for p in pairs if p["label"] == "refutes" and zlib.crc32(p["page"].encode()) % 2]
+    found, others = [], random.Random(3)
+    for pair in held_out:
+        offered = offers(among_strangers(pair["evidence"], strangers, others))
+        found.append(letters(pair["claim"]) in [letters(each.text) for each in offered])
+    assert share("refuted claim, subject unnamed, held-out articles", found) >= 0.87
     unrelated = [bool(offers(" ".join(each))) for each in chance.sample(abstracts, TRIALS)]
     assert share("unrelated abstracts with an offer", unrelated) <= 0.05
 

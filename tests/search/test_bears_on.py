@@ -1,9 +1,10 @@
 """`bears_on`: the claims that a new source speaks of."""
 
 import shlex
+import textwrap
 
 import pytest
-from harness import fake_key
+from harness import PROJECT, fake_key
 
 NOTES = """Release notes for Lintel 2.0.
 
@@ -114,5 +115,37 @@ def test_show_does_the_same_for_a_section_of_a_long_source(lintel):
 def test_a_pronoun_stands_for_the_name_in_the_sentence_before(lintel):
     lintel.page("Ferry", "The Curlew carries 180 passengers. The Dunlin carries 95 passengers.")
     erratum = "Our note gave the wrong capacity for the Curlew. She is licensed for 130 passengers."
-    (offer,) = lintel.source("Erratum", erratum)["bears_on"]
+    (offer,) = (each for each in lintel.source("Erratum", erratum)["bears_on"] if each["differs"])
     assert (offer["text"], offer["differs"]) == ("The Curlew carries 180 passengers.", ["figure"])
+
+
+def test_a_weak_match_is_offered_only_beside_a_strong_one(wiki):
+    bicycles = "Bicycles are not carried on weekday mornings."
+    wiki.page("Ferry", f"{bicycles} An adult return ticket costs £8. The crossing is calm.")
+    news = "Bicycles are welcome on all sailings."
+    assert wiki.source("Cycling", news)["bears_on"] == []
+    offers = wiki.source("Changes", f"{news} An adult return ticket now costs £9.")["bears_on"]
+    assert [each["differs"] for each in offers] == [["figure"], []]
+    assert (offers[1]["text"], offers[1]["passage"]) == (bicycles, news)
+
+
+def test_a_figure_of_another_subject_does_not_differ(wiki):
+    wiki.page("Harlow Ferry", "The Curlew carries 180 passengers.")
+    survey = "The ferry carried 412,000 passengers in 2023."
+    assert offered(wiki.source("Survey", survey)) == [("Harlow Ferry", [])]
+    note = "The ferry Curlew carries 130 passengers."
+    assert offered(wiki.source("Note", note)) == [("Harlow Ferry", ["figure"])]
+
+
+def test_the_ingest_skills_edit_replaces_a_claim_and_its_footnote(wiki):
+    wiki.source("Switch Notes", "It had 8 experts at first. There are now 64 experts.")
+    notes = (
+        '[^1]: [[Source - Switch Notes]] "at first"\n[^2]: [[Source - Switch Notes]] "8 experts"'
+    )
+    wiki.page("Training Cost", f"It is old.[^1] It has 8 experts.[^2] It is fast.\n\n{notes}")
+    skill = (PROJECT / "skills/wiki-ingest/SKILL.md").read_text(encoding="utf-8")
+    wiki.json("apply", "-", stdin=textwrap.dedent(skill.split("```yaml")[1].split("```")[0]))
+    claims = wiki.json("claims", "Training Cost")["claims"]
+    assert (claims[1]["text"], claims[1]["support"]) == ("It has 64 experts.", "quoted")
+    page = wiki.read(claims[1]["path"])
+    assert "8 experts" not in page and '"at first"' in page and "] It is fast." in page

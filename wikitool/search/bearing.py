@@ -1,9 +1,11 @@
 """`bears_on`: the wiki's claims that a source speaks of, each beside the source's sentence."""
 
+from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
 from wikitool.claims.likeness import (
+    STARTS_WITH_A_PRONOUN,
     Differs,
     Overlap,
     Statement,
@@ -15,6 +17,7 @@ from wikitool.claims.likeness import (
 from wikitool.claims.source_sentences import Sentences
 from wikitool.claims.verdict import OwnersWord
 from wikitool.layout import prefix_of
+from wikitool.lazy import regex
 from wikitool.page.secrets import redact
 from wikitool.search.near_claims import ClaimFinder, PlacedClaim, Sought, in_turns
 from wikitool.sources.quotes.prose import prose
@@ -32,6 +35,9 @@ _MOST_WEIGHT, _MOST_TOPIC_WEIGHT = 4, 2
 _LEAST_CLAIM_SHARE = 0.1
 # Below this, the sentence's figure or denial is mostly of something else.
 _SHARE_TO_DIFFER = 0.3
+_NAMED_SUBJECT = regex(r"The [A-Z][a-z]")
+# The strength of a weak match, for which no named topic counts.
+_LEAST_HINT = 0.3
 
 
 class Bearing(NamedTuple):
@@ -60,6 +66,9 @@ class SourceSentences:
         self.all = [Statement(each, finder.analyser) for each in dict.fromkeys(iter(cut))]
         for earlier, sentence in pairwise(self.all):
             sentence.follow(earlier)
+        self._by_start: dict[str, list[Statement]] = {}
+        for sentence in self.all:
+            self._by_start.setdefault(_start(sentence), []).append(sentence)
         self.sought = Sought(finder, self.all, title)
         named = [Statement(title, finder.analyser), *self.all]
         self._joined = f" {' '.join(term for each in named for term in each.sequence)} "
@@ -75,15 +84,35 @@ class SourceSentences:
                 continue
             found = overlap(claim, sentence, self._weigh)
             found = found._replace(weight=min(found.weight, _MOST_WEIGHT))
-            strength = bonus + sum(sign * worth for sign, worth in zip(found, _WORTH, strict=True))
+            strength = bonus + _strength(found)
             if strength >= 1 and found.claim_share >= _LEAST_CLAIM_SHARE:
                 share = max(found.claim_share, found.sentence_share)
                 matches.append(Match(sentence, strength, share))
         return max(matches, key=lambda match: match.strength, default=None)
 
+    def hinting_at(self, claim: Statement, on_its_page: Collection[Statement]) -> Match | None:
+        """A weak match: with a sentence that speaks of the claim's page, or starts as it does."""
+        matches = []
+        start = _start(claim)
+        alike = [] if start in claim.topic else self._by_start.get(start, [])[:_MOST_OFFERED]
+        for sentence in dict.fromkeys([*on_its_page, *alike]):
+            found = overlap(claim, sentence, self._weigh)
+            if _strength(found) >= _LEAST_HINT:
+                matches.append(Match(sentence, _strength(found), found.claim_share))
+        return max(matches, key=lambda match: match.strength, default=None)
+
+
+def _strength(found: Overlap) -> float:
+    return sum(sign * worth for sign, worth in zip(found, _WORTH, strict=True))
+
+
+def _start(statement: Statement) -> str:
+    """Its first telling word, which is mostly its subject."""
+    return "".join(statement.sequence[:1])
+
 
 def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> list[Bearing]:
-    """The owner's corrections come first, then the claims that differ.
+    """The owner's corrections come first, then the claims that differ; weak matches come last.
 
     A source page only reports its source and an index only lists pages, so both are left out.
     """
@@ -99,6 +128,7 @@ def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> 
             by_sentence.setdefault(match.sentence, []).append((-match.strength, placed.place))
     compared = [matched[place] for place in in_turns(by_sentence.values())]
     compared.sort(key=lambda each: not each[2])
+    compared += _weaker(source, [(placed, match) for placed, match, _ in compared])
     corrected = _corrected(snapshot, source.all, title) if snapshot.correction_records else []
     offered = {(each.path, each.id) for each in corrected}
     others = [
@@ -107,6 +137,28 @@ def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> 
         if (placed.path, placed.claim.id) not in offered
     ]
     return [*corrected, *others][:_MOST_OFFERED]
+
+
+def _weaker(
+    source: SourceSentences, strong: list[tuple[PlacedClaim, Match]]
+) -> list[tuple[PlacedClaim, Match, list[Differs]]]:
+    """Fills the places that are left, from the pages that the source surely speaks of.
+
+    So a source on another subject gets no more offers, and the agent no more pages to read.
+    """
+    room = _MOST_OFFERED - len(strong)
+    if room <= 0:
+        return []
+    by_page: dict[str, list[Statement]] = {}
+    for placed, match in strong:
+        by_page.setdefault(placed.path, []).append(match.sentence)
+    found = [
+        (placed, hint)
+        for placed in source.sought.more_on(by_page, {p.place for p, _ in strong}, 2 * room)
+        if (hint := source.hinting_at(placed.statement, by_page[placed.path]))
+    ]
+    found.sort(key=lambda each: -each[1].strength)
+    return [(placed, hint, []) for placed, hint in found[:room]]
 
 
 def _corrected(snapshot: Snapshot, sentences: list[Statement], title: str) -> list[Bearing]:
@@ -119,5 +171,17 @@ def _corrected(snapshot: Snapshot, sentences: list[Statement], title: str) -> li
 
 
 def _differs(placed: PlacedClaim, match: Match) -> list[Differs]:
-    is_close = match.share >= _SHARE_TO_DIFFER
-    return differences(placed.statement, match.sentence) if is_close else []
+    claim, sentence = placed.statement, match.sentence
+    are_of_two_things = _names_another(claim, sentence) or _names_another(sentence, claim)
+    is_close = match.share >= _SHARE_TO_DIFFER and not are_of_two_things
+    return differences(claim, sentence) if is_close else []
+
+
+def _names_another(one: Statement, other: Statement) -> bool:
+    """Whether its subject is a name, as in "The Curlew carries", and the other has its own."""
+    return bool(
+        _NAMED_SUBJECT.match(one.text)
+        and _start(one) not in other.terms | other.topic | one.topic
+        and _start(other) not in one.terms
+        and not STARTS_WITH_A_PRONOUN.match(other.text)
+    )

@@ -123,6 +123,7 @@ class Sought:
         self.sentences = sentences
         self.by_term = ByTerm(sentences)
         self._finder = finder
+        self._read: dict[str, tuple[Page, list[tuple[float, Claim]]]] = {}
         terms = [each.terms | each.meant_words for each in sentences]
         self._all_terms = frozenset(finder.analyser.terms(title)).union(*terms)
         finder.learn(self._all_terms)
@@ -141,32 +142,47 @@ class Sought:
 
         The `unindexed` pages are read in any case. The claims at `known` places are not wanted.
         """
-        pages: dict[str, Page] = {}
         by_sentence: defaultdict[int, list[tuple[float, tuple[str, int]]]] = defaultdict(list)
         near = {}
         for path in filter(snapshot.is_page, [*unindexed, *self._pages({*left_out, *unindexed})]):
-            page = pages[path] = snapshot.page(path)
+            page = snapshot.page(path)
+            self._read[path] = page, (sharing := [])
             title = self._named(telling_terms(_title_of(path, page), self._finder.analyser))
             for claim in (c for c in claims_in(page) if (path, c.ordinal) not in known):
                 # A claim's markup is slow to read, and only adds terms.
-                for number, score in self._near(page.text[claim.start : claim.end], title):
-                    near[path, claim.ordinal] = claim
-                    by_sentence[number].append((-score, (path, claim.ordinal)))
-        found = [
-            self._finder.placed(path, pages[path], [near[path, ordinal]])[0]
-            for path, ordinal in in_turns(by_sentence.values())[:_MOST_CLAIMS]
-        ]
+                terms = self._finder.analyser.terms(page.text[claim.start : claim.end])
+                if not (shared := self._all_terms.intersection(terms)):
+                    continue
+                length = len(terms) ** _LENGTH_EFFECT
+                sharing.append((self._weight(shared) / length, claim))
+                for number, weight in self._near(shared, title):
+                    near[path, claim.ordinal] = path, claim
+                    by_sentence[number].append((-weight / length, (path, claim.ordinal)))
+        return self._placed(near[place] for place in in_turns(by_sentence.values())[:_MOST_CLAIMS])
+
+    def more_on(
+        self, paths: Iterable[str], known: Collection[tuple[str, int]], most: int
+    ) -> list[PlacedClaim]:
+        """Further claims of pages that `claims` has read: those that share most, if only a word."""
+        others = {
+            (-score, path, claim.ordinal): (path, claim)
+            for path in paths
+            for score, claim in self._read[path][1]
+            if (path, claim.ordinal) not in known
+        }
+        return self._placed(others[key] for key in nsmallest(most, others))
+
+    def _placed(self, claims: Iterable[tuple[str, Claim]]) -> list[PlacedClaim]:
+        found = [self._finder.placed(path, self._read[path][0], [c])[0] for path, c in claims]
         self._finder.learn({term for each in found for term in each.statement.meant_words})
         return found
 
-    def _near(self, text: str, title: frozenset[str]) -> Iterator[tuple[int, float]]:
-        """The sentences that a text is near, each with a score that is less for a long text."""
-        terms = self._finder.analyser.terms(text)
-        shared = self._all_terms.intersection(terms)
+    def _near(self, shared: frozenset[str], title: frozenset[str]) -> Iterator[tuple[int, float]]:
+        """The sentences that a text with these terms is near, each with the weight they share."""
         for number in self.by_term.holding(shared - title):
             weight = self._weight(shared & self._terms[number] | title)
             if weight >= self._enough[number]:
-                yield number, weight / len(terms) ** _LENGTH_EFFECT
+                yield number, weight
 
     def _named(self, title: Iterable[str]) -> frozenset[str]:
         """A page's title counts for every sentence, if all of its words occur in them."""
