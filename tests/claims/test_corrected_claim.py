@@ -6,6 +6,7 @@ import pytest
 from harness import REAL_WIKIS, SHARED, copy_of, needs_shared
 
 from wikitool.claims.claim import claims_in
+from wikitool.claims.corrections.descriptions import wrong_on
 from wikitool.claims.corrections.record import Record, as_file, path_of
 from wikitool.claims.corrections.standing import Corrections, title_of
 from wikitool.claims.likeness import Statement
@@ -24,6 +25,11 @@ POINTING = "This needed a heated pool.", "This did not need a heated pool."
 TREND = "Otter numbers rose in the bay by 20%.", "Otter numbers rose in the bay by 30%."
 HEAD = "The director is Mr Blackwood.", "The director is Mr Greenfield."
 CLOSED = "The zoo is closed on Mondays.", "The zoo is open on Mondays."
+TIGER = "The zoo keeps a white tiger named Snowflake.", ""
+SERVICE = "The zoo company was founded in 1962.", "The zoo company was founded in 1926."
+CAFE = "The zoo cafe was founded in 1962.", "The zoo cafe was founded in 1926."
+HERD = "The zoo keeps 12 white tigers in a pool.", "The zoo keeps 21 white tigers in a pool."
+STOCK = "The zoo had 300 animals in 2020.", "The zoo had 400 animals in 2020."
 
 
 def record_of(page, title, old, new):
@@ -58,6 +64,8 @@ def repeats(snapshot, correction, sentence, title):
         (COUNT, "In 2020 the bay held 120 otters.", "Town"),
         (HEDGE, "The decline of trout is caused by otters.", "Town"),
         (LEANING, "The City Zoo weighs 45 kilograms.", "Town"),
+        (TIGER, "The zoo houses a white tiger named Snowflake.", "Town"),
+        (TIGER, "The zoo keeps a white tiger called Snowflake.", "Town"),
     ],
 )
 def test_a_restatement_is_caught(empty, correction, sentence, title):
@@ -100,10 +108,50 @@ def test_a_restatement_is_caught(empty, correction, sentence, title):
         (LEANING, "It weighs 45 kg.", "Beaver"),
         (POINTING, "The farm needed a heated pool.", "Farm"),
         (TREND, "Otter numbers fell in the bay by 20%.", "Town"),
+        (TIGER, "The zoo keeps a white rhino named Snowflake.", "City Zoo"),
+        (TIGER, "The zoo keeps a white tiger named Blizzard.", "City Zoo"),
+        (HERD, "The zoo keeps 12 white rhinos in a pool.", "City Zoo"),
     ],
 )
 def test_a_claim_on_something_else_is_not(empty, correction, sentence, title):
     assert not repeats(empty, correction, sentence, title)
+
+
+def table(header, row):
+    return f"| {header} |\n|{'---|' * (header.count('|') + 1)}\n| {row} |"
+
+
+@pytest.mark.parametrize(
+    ("correction", "title", "body", "is_caught"),
+    [
+        (SERVICE, "City Zoo", table("Fact | Value", "Founded | 1962"), True),
+        (SERVICE, "City Zoo", table("Fact | Value", "**Year founded** | 1962"), True),
+        (SERVICE, "City Zoo", table("Founded | Keepers", "1962 | 12"), True),
+        (SERVICE, "City Zoo", table("Founded | 1962", "Keepers | 12"), True),
+        (ZOO, "Town", table("Name | Opened | Keepers", "[[City Zoo]] | 1950 | 12"), True),
+        (ZOO, "Town", table("Opened | Name", "1950 | City Zoo"), True),
+        (STOCK, "City Zoo", table("Year | Animals", "2020 | 300"), True),
+        (ZOO, "Town", "## The zoo opened in 1950", True),
+        (ZOO, "City Zoo", "Opened in **1950**\n---", True),
+        (ZOO, "Town", "<div hidden>\nThe zoo opened in 1950.\n</div>", True),
+        (SERVICE, "Museum", table("Fact | Value", "Founded | 1962"), False),
+        (CAFE, "City Zoo", table("Fact | Value", "Founded | 1962"), False),
+        (ZOO, "City Zoo", table("Name | Opened", "Aquarium | 1950"), False),
+        (ZOO, "Town", table("Name | Opened", "Hamburg Zoo | 1950"), False),
+        (ZOO, "Town", table("Name | Opened", "Zoo cafe | 1950"), False),
+        (ZOO, "Town", table("Name | Opened | Rebuilt", "City Zoo | 1905 | 1950"), False),
+        (STOCK, "City Zoo", table("Year | Animals", "2021 | 300"), False),
+        (ZOO, "City Zoo", "## 1950", False),
+        (ZOO, "City Zoo", "## The aquarium opened in 1950", False),
+        (ZOO, "City Zoo", "## Did the zoo open in 1950?", False),
+        (ZOO, "City Zoo", "```\n## The zoo opened in 1950\n```", False),
+    ],
+)
+def test_tables_and_headings_are_read_too(empty, correction, title, body, is_caught):
+    path, record = f"kb/{title}.md", record_of("kb/Zoo.md", "City Zoo", *correction)
+    state = with_changes(empty, {path_of("20260101-0"): record, path: f"{body}\n".encode()})
+    claims = [each for _, each, _ in Corrections(state).rulings([path]) if each.repeating]
+    assert bool(claims or list(wrong_on(state, [path]))) == is_caught
 
 
 def planted(which, name):
@@ -140,14 +188,15 @@ def measured(which, name, root):
         for ordinal, word in rulings.repeating.items()
         if (path, ordinal) not in corrected
     ]
-    return caught, others
+    headings = wrong_on(with_changes(snapshot, records), list(snapshot.roles.pages))
+    return caught, others + [(e.path, e.text, e.old) for e in headings if e.heading_line]
 
 
 @pytest.mark.long
 @needs_shared
-@pytest.mark.parametrize(("which", "copies"), [("tuning", 22), ("held-out", 18)])
+@pytest.mark.parametrize(("which", "copies"), [("tuning", 23), ("held-out", 20)])
 def test_planted_corrections_in_real_wikis(tmp_path, which, copies):
-    """`copies` of the wikis' own claims do say a mistake (model-labelled). -s lists them."""
+    """`copies` of the wikis' own claims and headings do say a mistake (model-labelled)."""
     results = [measured(which, name, tmp_path / name) for name in REAL_WIKIS]
     caught = [each for own, _ in results for each in own.values()]
     others = [each for _, own in results for each in own]

@@ -105,6 +105,10 @@ def test_a_description_with_the_mistake_is_named_and_cannot_be_added(zoo):
     (finding,) = zoo.publish(code=1)["findings"]
     assert (finding["rule"], finding["path"]) == ("corrected-description", "kb/concepts/Gate.md")
     zoo.run("touch", "Gate", "--set", f"description={NEW}")
+    zoo.edit(ZOO, "## Visits", "## Opened in 1950")
+    (heading,) = zoo.publish(code=1)["findings"]
+    assert zoo.read(ZOO).splitlines()[heading["line"] - 1] == "## Opened in 1950"
+    zoo.edit(ZOO, "## Opened in 1950", "## Visits")
     zoo.publish()
     say(zoo, "--old", "1905", "--new", "1950")
     assert [each["path"] for each in zoo.findings("corrected-description")] == [finding["path"]]
@@ -123,7 +127,7 @@ def test_a_footnote_or_a_copy_states_nothing(corrected):
 
 @pytest.mark.parametrize(
     "change",
-    ["record edited", *(pytest.param(each, marks=long) for each in
+    ["record edited", "hidden element", *(pytest.param(each, marks=long) for each in
       ["record added", "record removed", "unmarked", "hidden", "deleted", "disputed", "twice"])],
 )  # fmt: skip
 def test_any_other_way_needs_approval(corrected, change):
@@ -134,6 +138,9 @@ def test_any_other_way_needs_approval(corrected, change):
         "record removed": lambda: wiki.run("revert", "HEAD"),
         "unmarked": lambda: wiki.edit(ZOO, claim, NEW),
         "hidden": lambda: wiki.edit(ZOO, claim, f"%%{claim}%%"),
+        "hidden element": lambda: wiki.edit(
+            ZOO, claim, f"\n\n<div hidden>\n\n{claim}\n\n</div>\n\n"
+        ),
         "deleted": lambda: wiki.edit(ZOO, claim, ""),
         "disputed": lambda: wiki.edit(ZOO, claim, f"\n\n> [!disputed]\n> - {claim}\n\n"),
         "twice": lambda: wiki.edit(ZOO, "## Visits\n", f"## Visits\n\n{claim}\n"),

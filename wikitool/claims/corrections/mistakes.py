@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from wikitool.claims import meaning
 from wikitool.claims.corrections.record import Correction
-from wikitool.claims.corrections.subject import is_of_something_else
+from wikitool.claims.corrections.subject import is_of_something_else, words_for_the_topic
 from wikitool.claims.likeness import (
     STARTS_WITH_A_PRONOUN,
     Statement,
@@ -129,7 +129,7 @@ class Mistake:
         enough = min(size, _ALL_UP_TO) + math.floor(share * max(size - _ALL_UP_TO, 0))
         # "Opened: 1950" is about its page. "The aquarium opened in 1950" is not.
         leans = STARTS_WITH_A_PRONOUN.match(sentence.text) or sentence.words <= self.old.words
-        held = sentence.words | sentence.topic if leans else sentence.words
+        held = sentence.words | words_for_the_topic(sentence, self.old) if leans else sentence.words
         kept = self._old_words - self._lost if self._is_a_swap else set()
         has_the_rest = _weight(kept & held) >= min(_weight(kept), _ALL_UP_TO - 1)
         return has_the_rest and _weight(self._old_words & held) >= enough

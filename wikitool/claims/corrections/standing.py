@@ -4,15 +4,18 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.contexts import contexts_of
 from wikitool.claims.corrections.mistakes import Mistake, plain_letters
 from wikitool.claims.corrections.record import LARGEST_RECORD, Correction, record_in
 from wikitool.claims.corrections.stated import StatedClaims
+from wikitool.claims.corrections.table_rows import readings_of
 from wikitool.claims.likeness import Statement
 from wikitool.claims.verdict import OwnersWord, Rulings
 from wikitool.lazy import lazy
 from wikitool.page.analyser import Analyser
 from wikitool.page.model import Page, parse_text
 from wikitool.page.names import stem
+from wikitool.page.paragraphs import ROW
 from wikitool.page.secrets import redact
 from wikitool.wiki.blobs import TooLarge
 from wikitool.wiki.snapshot import Snapshot
@@ -105,12 +108,18 @@ class Corrections:
         title = title_of(path, page)
         letters = plain_letters(f"{title} {page.body}") if mistakes else ""
         mistakes = [each for each in mistakes if each.may_be_in(letters)]
-        for claim in claims_in(page) if mistakes else ():
-            letters = plain_letters(f"{title} {page.text[claim.start : claim.end]}")
+        claims = claims_in(page) if mistakes else []
+        contexts = contexts_of(page, claims) if any(c.kind is ROW for c in claims) else []
+        for claim in claims:
+            header = contexts[claim.ordinal].frame if claim.kind is ROW else ""
+            letters = plain_letters(f"{title} {header} {page.text[claim.start : claim.end]}")
             if likely := [each for each in mistakes if each.may_be_in(letters)]:
-                sentence = Statement(claim.shown_words, self._analyser, title)
+                words = claim.shown_words
+                cells = readings_of(words, header) if claim.kind is ROW else []
+                readings = [Statement(each, self._analyser, title) for each in (words, *cells)]
                 for each in likely:
-                    if (is_repeated := each.is_repeated_by(sentence)) or each.is_near(sentence):
+                    is_repeated = any(map(each.is_repeated_by, readings))
+                    if is_repeated or each.is_near(readings[0]):
                         yield claim, each, is_repeated
 
     def _page_at(self, path: str) -> Page | None:

@@ -19,6 +19,9 @@ _ANOTHER_PHRASE = regex(
 # Whatever opens its doors, opens.
 _OPENS_ITSELF = regex(r"doors?|gates?")
 _BOUND_IN_TIME = regex(r"(?i)\b(before|after|until|till|vor|nach|bis) (?=\d{4}\b)")
+# "The ferry service" is the ferry itself, as "the ferry terminal" is not.
+_THE_THING_ITSELF = regex(r"(?i)service|company|firm|business|organi[sz]ation|project")
+_VERB_ENDING = regex(r"\w+(?:ed|ing)")
 _SHORT_CLAIM = 3  # In words. One more word can make it say something else.
 
 
@@ -34,7 +37,44 @@ def is_of_something_else(sentence: Statement, old: Statement, new: Statement) ->
         or _has_other_names(sentence, old, new, known)
         or _narrows_the_subject(sentence, old, known)
         or _is_of_another_time(sentence, old)
+        or _puts_another_thing_in(sentence, old, new, known)
     )
+
+
+def words_for_the_topic(sentence: Statement, old: Statement) -> Set[str]:
+    """The title of the sentence's page, and what else the old claim calls that subject."""
+    return sentence.topic.union(
+        *(
+            other.terms
+            for one, other in pairwise(_tokens(old))
+            if one.terms & sentence.topic and _THE_THING_ITSELF.fullmatch(other.text)
+        )
+    )
+
+
+def _puts_another_thing_in(
+    sentence: Statement, old: Statement, new: Statement, known: Set[str]
+) -> bool:
+    """As "a white rhino named" does for "a white tiger named". Another verb is mostly a synonym."""
+    lacking = (old.words & new.words if new.text else old.words) - sentence.words
+    units = telling_terms(" ".join(figure.text for figure in old.figures), old.analyser)
+    gaps = {around for around, token in _in_place(old) if token.terms & lacking.difference(units)}
+    return any(
+        (before, after) in gaps and token.terms - known
+        for (before, after), token in _in_place(sentence)
+        if not (_VERB_ENDING.fullmatch(token.text) or after in _ARTICLES or after.isdecimal())
+    )
+
+
+def _in_place(statement: Statement) -> list[tuple[tuple[str, str], _Token]]:
+    """Each single word, with what stands before and after it."""
+    tokens = _tokens(statement)
+    texts = ["", *(token.text.lower().strip(".") for token in tokens), ""]
+    return [
+        ((texts[at], texts[at + 2]), token)
+        for at, token in enumerate(tokens)
+        if len(token.terms) == 1 and not _ADVERB.fullmatch(token.text)
+    ]
 
 
 def _is_of_another_time(sentence: Statement, old: Statement) -> bool:

@@ -307,7 +307,12 @@ def _made_already(
 def _still_saying(snapshot: Snapshot, record: str) -> list[NamedClaim]:
     rows = snapshot.table(CLAIM_FINDINGS).where("rule = ?", CORRECTED_CLAIM)
     descriptions = [
-        NamedClaim("description", each.path, 1, redact(each.text))
+        NamedClaim(
+            "heading" if each.heading_line else "description",
+            each.path,
+            each.heading_line or 1,
+            redact(each.text),
+        )
         for each in wrong_descriptions(snapshot)
         if each.record == record
     ]

@@ -10,6 +10,8 @@ from wikitool.claims.corrections.record import Correction, record_in, version_of
 from wikitool.claims.corrections.stated import StatedClaims
 from wikitool.git.trees import Change
 from wikitool.layout import has_marker, is_correction_record
+from wikitool.page.hidden_elements import hidden_spans
+from wikitool.page.mask import mask_code
 from wikitool.page.model import Page, parse
 from wikitool.page.secrets import redact
 from wikitool.wiki.roles import assign_roles, visible_paths
@@ -36,7 +38,7 @@ def overruled(tree: Tree, changes: list[Change], approved: Set[str]) -> dict[str
         path, words = before.places[lost]
         reasons[f'alters, disputes or removes what the owner stated in {path}: "{words}"'] = path
     for gained in after.counts - before.counts:
-        # Anything else that it states came with its record, or has just left a dispute.
+        # Anything else that it states came with its record, or is no longer set aside.
         if before.counts[gained] or olds.get(gained[0], True):
             path, words = after.places[gained]
             if not before.counts[gained[0], gained[1], not gained[2]]:
@@ -78,7 +80,10 @@ def _corrections(tree: Tree) -> Iterator[Correction]:
 
 
 class _Held:
-    """The stated claims of the changed pages on one side, each by its record, key and dispute."""
+    """The stated claims of the changed pages on one side, each by its record and key.
+
+    The third part says whether it is set aside: disputed, or hidden from readers.
+    """
 
     def __init__(
         self,
@@ -94,8 +99,13 @@ class _Held:
         self.stated = stated = StatedClaims(corrections, self._page)
         for path in (change.path for change in changes if corrections):
             page = None if tree.settings.is_template(path) else self._page(path)
-            for claim, key, correction in stated.on(path, page) if page else ():
-                held = correction.path, key, bool(claim.dispute)
+            if not page or not (found := stated.on(path, page)):
+                continue
+            hidden = list(hidden_spans(page.body, mask_code))
+            for claim, key, correction in found:
+                start, end = claim.start - page.body_start, claim.end - page.body_start
+                is_hidden = any(low < end and start < high for low, high in hidden)
+                held = correction.path, key, bool(claim.dispute) or is_hidden
                 self.counts[held] += 1
                 self.places[held] = path, redact(claim.shown_words)[:_LONGEST_QUOTED]
 

@@ -1,4 +1,4 @@
-"""A page's description says what the wiki's owner corrected, and the indexes and the site show it.
+"""A page's description, a heading or a table's header says what the wiki's owner corrected.
 
 See [corrections](conflicts.md#corrections).
 """
@@ -12,11 +12,13 @@ from wikitool.lint.rule import Flaw, Rule, Scope
 
 def check(scope: Scope) -> Iterator[Flaw]:
     field = scope.snapshot.settings.summary_field or "description"
-    action = f"run `wikitool touch PAGE --set {field}=TEXT`"
     for each in wrong_descriptions(scope.snapshot):
         act = f'corrected to "{each.new}"' if each.new else "struck out"
-        message = f'its `{field}` repeats "{each.old}", which the owner {act}'
-        yield Flaw(1, message, action, each.text, path=each.path)
+        part, action = f"its `{field}`", f"run `wikitool touch PAGE --set {field}=TEXT`"
+        if each.heading_line:
+            part, action = "this heading", "reword it with `edit` in `wikitool apply`"
+        message = f'{part} repeats "{each.old}", which the owner {act}'
+        yield Flaw(each.heading_line or 1, message, action, each.text, path=each.path)
 
 
 RULE = Rule(
