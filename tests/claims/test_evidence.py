@@ -43,6 +43,7 @@ def test_a_raw_file_without_a_page_can_be_cited(wiki):
     assert wiki.findings("quote-not-found")
 
 
+@pytest.mark.long
 def test_a_source_without_text_is_unchecked_and_never_a_pass(wiki):
     wiki.source("Notes", documents.scanned_pdf(), "--keep-unreadable")
     wiki.page("Plain", "Anything.", type="source")

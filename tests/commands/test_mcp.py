@@ -85,6 +85,7 @@ def test_a_whole_ingest_with_a_gated_publish(wiki, mode):
     assert wiki.json("budget", "status", "--session", "mcp")["calls"] == 14
 
 
+@pytest.mark.long
 @REVISIONS
 def test_a_client_that_cannot_ask_is_told_the_command_and_shares_the_ceiling(wiki, mode):
     wiki.pages(10)
@@ -99,6 +100,7 @@ def test_a_client_that_cannot_ask_is_told_the_command_and_shares_the_ceiling(wik
     talk(wiki, mode, script)
 
 
+@pytest.mark.long
 def test_read_only_leaves_the_writing_tools_out(wiki):
     async def script(call, tools):
         assert [tool.name for tool in tools] == [
@@ -120,6 +122,7 @@ def test_read_only_leaves_the_writing_tools_out(wiki):
     talk(wiki, "auto", script, "--read-only")
 
 
+@pytest.mark.long
 def test_embedding_is_offered_but_starts_no_download(wiki):
     wiki.write("wikitool.toml", wiki.read("wikitool.toml") + '\n[search]\nmodel = "some/model"\n')
 
@@ -132,6 +135,7 @@ def test_embedding_is_offered_but_starts_no_download(wiki):
     talk(wiki, "auto", script)
 
 
+@pytest.mark.long
 def test_a_task_is_listed_and_declined(wiki):
     wiki.page("Otter", "It eats [[Kelp]].")
 

@@ -234,6 +234,7 @@ def test_a_path_may_start_at_the_home_folder(wiki, call, tmp_path_factory, monke
     assert wiki.read("raw/note.txt") == "Otters float."
 
 
+@pytest.mark.long
 def test_an_unattended_agent_proposes_and_reads_without_anyone_being_asked(wiki, call):
     wiki.pages(10)
     parked = call("publish", message="Ten", propose=True, code="approval-needed")["proposal"]

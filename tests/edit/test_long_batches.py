@@ -30,6 +30,7 @@ def peak_bytes(api, edits):
         gc.enable()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("edit", [move, move_heading])
 def test_a_further_edit_keeps_no_copy_of_the_wikis_tables(wiki, edit):
     for number in range(PAGES):

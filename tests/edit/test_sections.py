@@ -252,6 +252,7 @@ def drawn_page(name, sections, notes_at, newline):
     return ("\n\n".join(blocks) + "\n").replace("\n", newline)
 
 
+@pytest.mark.long
 @slow_property(40)
 @given(_SECTIONS, _SECTIONS, st.integers(1, 5), st.sampled_from(["\n", "\r\n"]), st.data())
 def test_moving_any_section_keeps_every_claim_citation_and_link(

@@ -62,6 +62,7 @@ def test_a_dry_run_shows_the_diff_and_writes_nothing(wiki):
     assert wiki.contents() == before
 
 
+@pytest.mark.long
 def test_twenty_parallel_touches_all_land_and_are_counted_as_twenty(wiki):
     path = wiki.page("Otter")
     for process in [

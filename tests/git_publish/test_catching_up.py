@@ -12,6 +12,7 @@ def server_says(wiki, code):
     wiki.run("verify", "origin/main", tip, "--push", code=code)
 
 
+@pytest.mark.long
 def test_history_lists_publishes_and_follows_a_page_through_its_renames(wiki):
     wiki.page("Otter", "A page with enough words in it to be known again after its rename.")
     first = wiki.publish()["commit"]
@@ -56,6 +57,7 @@ def test_the_default_mark_is_what_the_clone_had_and_takes_no_work_along(wiki):
     assert wiki.json("history", "--since", "seen")["publishes"] == []
 
 
+@pytest.mark.long
 def test_unreviewed_files_add_up_until_a_person_marks_them_seen(wiki):
     wiki.pages(9, "Before the setting")
     wiki.publish()

@@ -198,6 +198,7 @@ def test_the_agents_work_on_the_same_paragraph_stays_unpublished(zoo, state, has
     assert zoo.publish()["gate"]["loosenings"] == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("page", "state"),
     [("Pond", "edited"), *(pytest.param(*each, marks=long) for each in
@@ -387,6 +388,7 @@ def test_a_clone_that_is_behind_does_not_take_its_old_words_for_unpublished(zoo)
     assert "sync" in say(zoo, "--old", "300", "--new", "3", code=2)["error"]["hint"]
 
 
+@pytest.mark.long
 def test_the_second_reader_is_told_and_can_be_overruled(wiki):
     name = fill(wiki, 4)[0]
     wiki.write("raw/guide.txt", "Founded in 1950, the zoo is small.\n")

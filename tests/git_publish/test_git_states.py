@@ -148,6 +148,7 @@ def test_credentials_that_git_prints_appear_in_no_output_or_log(wiki, tmp_path, 
     assert "example.invalid" in said and "DUMMY" not in said + logs
 
 
+@pytest.mark.long
 def test_in_a_larger_repository_only_the_wiki_is_staged_and_counted(folder):
     git(folder.root.parent, "init", "-q", "--bare", "remote.git")
     folder.git("init", "-q")
@@ -178,6 +179,7 @@ def test_in_a_larger_repository_only_the_wiki_is_staged_and_counted(folder):
     assert "Mass-Update Gate" in folder.git("push", check=False).err
 
 
+@pytest.mark.long
 def test_a_shallow_clone_and_a_worktree_publish(wiki):
     for name in "AB":
         wiki.page(name)

@@ -178,6 +178,7 @@ def test_the_token_changes_only_with_the_proposals_own_files(wiki, owner):
     assert owner.read(path) == page("Shared", both, updated="2020-01-03")
 
 
+@pytest.mark.long
 def test_a_conflict_names_its_pages_and_a_without_that_works(wiki, owner):
     wiki.page("Shared")
     wiki.publish()
@@ -217,6 +218,7 @@ def test_leaving_out_what_all_the_rest_needs_offers_the_whole(wiki):
     assert wiki.follow(hint.splitlines()[-1])["verdict"] == "accepted"
 
 
+@pytest.mark.long
 def test_what_is_left_out_goes_in_groups_and_never_reaches_the_destination(wiki, owner):
     wiki.page("Before", "A page with enough words in it to be known again after its rename.")
     wiki.publish()
@@ -241,6 +243,7 @@ def test_what_is_left_out_goes_in_groups_and_never_reaches_the_destination(wiki,
     assert later.read(source["raw"]) == "Unwanted words."
 
 
+@pytest.mark.long
 def test_a_rejection_reaches_the_agent_and_its_source_is_not_ingested_again(wiki, owner):
     source = wiki.source("Notes", "Otters eat fish.")
     wiki.pages(8)

@@ -91,6 +91,7 @@ def test_a_forged_approval_is_rejected(guarded, ssh_key, forgery):
     assert "no commit holds a valid signed approval" in rejection(guarded)
 
 
+@pytest.mark.long
 def test_a_signature_is_taken_once(guarded, ssh_key):
     guarded.pages(10)
     first = signed(guarded, ssh_key("listed"))["commit"]
@@ -128,6 +129,7 @@ def test_an_edited_source_or_a_secret_is_rejected(guarded):
     assert "work/note.md:1" in said and fake_key() not in said
 
 
+@pytest.mark.long
 def test_the_default_branch_cannot_be_rewound_but_a_topic_can(guarded):
     assert "drop published commits" in rejection(guarded, "--force", "origin", "HEAD~:main")
     guarded.git("switch", "-qc", "topic")
@@ -137,6 +139,7 @@ def test_the_default_branch_cannot_be_rewound_but_a_topic_can(guarded):
     guarded.git("push", "-q", "origin", ":topic")
 
 
+@pytest.mark.long
 def test_a_small_plain_push_and_branches_that_publish_stacks_are_accepted(guarded):
     guarded.page("By Hand")
     guarded.commit()
@@ -171,6 +174,7 @@ def test_verify_judges_a_pull_request_from_its_fork_with_the_settings_of_old(wik
     wiki.run("verify", "main", "nonsense", code=2)
 
 
+@pytest.mark.long
 def test_the_pre_push_hook_stops_a_plain_push_and_lets_publish_through(wiki):
     other = wiki.clone("other")
     other.page("Dam")
@@ -191,6 +195,7 @@ def test_someone_elses_hook_is_not_overwritten(wiki):
     assert hook.read_text() == "#!/bin/sh\nexit 0\n"
 
 
+@pytest.mark.long
 def test_taking_back_half_of_an_approved_move_counts(guarded, ssh_key):
     guarded.pages(12)
     signed(guarded, ssh_key("listed"))
@@ -229,6 +234,7 @@ def test_a_pull_request_may_be_approved_after_its_first_push(wiki):
     assert wiki.json("verify", "origin/main", "HEAD")["gate"]["counted"] == [first]
 
 
+@pytest.mark.long
 def test_a_new_branch_meets_the_limits_that_the_server_will_apply(wiki):
     wiki.remote.run("git-hook", "install", "pre-receive")
     other = wiki.clone("other")

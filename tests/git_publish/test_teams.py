@@ -20,6 +20,7 @@ def assert_sound(wiki, log_lines):
     return fresh
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("clones", "ingests"), [(3, 1), pytest.param(8, 5, marks=pytest.mark.long)]
 )
@@ -40,6 +41,7 @@ def test_many_clones_publish_ingests_at_once(wiki, clones, ingests):
     assert fresh.git("rev-list", "--merges", "HEAD") == ""
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("with_attributes", [True, False])
 def test_two_clones_with_one_message_keep_both_sources_and_log_lines(wiki, with_attributes):
     if not with_attributes:
@@ -95,6 +97,7 @@ def test_an_upstream_change_to_a_counted_file_voids_the_approval(pair, is_merged
     assert {"Uno.", "Cinco."} <= set(wiki.remote.git("show", "main:kb/concepts/Otter.md").split())
 
 
+@pytest.mark.long
 def test_a_real_conflict_names_the_page_leaves_the_work_safe_and_has_a_way_out(pair):
     wiki, other = pair
     other.edit("kb/concepts/Otter.md", "Two.", "Theirs.")
@@ -112,6 +115,7 @@ def test_a_real_conflict_names_the_page_leaves_the_work_safe_and_has_a_way_out(p
     assert "Both." in assert_sound(wiki, log_lines=5).read("kb/concepts/Otter.md")
 
 
+@pytest.mark.long
 def test_two_sources_with_one_name_are_parted_by_renaming_one(pair):
     wiki, other = pair
     other.source("Notes", "Theirs.")
@@ -195,6 +199,7 @@ def test_sync_does_not_overwrite_an_ignored_file(pair, theirs, mine):
     assert wiki.read(mine) == "Mine."
 
 
+@pytest.mark.long
 def test_revert_prepares_the_inverse_keeps_later_edits_and_meets_the_gate(pair):
     wiki, _ = pair
     wiki.pages(9)

@@ -22,6 +22,7 @@ def command_in(text, start):
     return shlex.split(re.search(f"`({start}.*?)`", text)[1])[1:]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("is_first_push", [False, True])
 def test_a_file_that_the_remote_refuses_can_be_taken_out(wiki, is_first_push):
     if is_first_push:
@@ -113,6 +114,7 @@ def test_a_new_name_that_another_system_cannot_hold_is_warned_of_once(wiki):
     assert "warnings" not in wiki.publish()
 
 
+@pytest.mark.long
 def test_a_branch_name_that_the_remote_cannot_hold_is_not_tried_for_long(wiki):
     wiki.remote.git("branch", "notes", "main")
     wiki.remote.hook("pre-receive", "echo >> tries")

@@ -251,6 +251,7 @@ LINES = [
 ]
 
 
+@pytest.mark.long
 @slow_property(15)
 @given(st.lists(st.lists(st.sampled_from(LINES), max_size=7), min_size=10, max_size=10))
 def test_fixes_settle_after_one_run(new_wiki, texts):

@@ -146,6 +146,7 @@ def test_a_file_name_keeps_what_it_can(title, name):
     assert file_name(title) == name
 
 
+@pytest.mark.long
 @given(st.text(min_size=1))
 def test_any_title_gives_a_name_that_a_link_can_hold(title):
     name = file_name(title)

@@ -104,6 +104,7 @@ def test_every_format_can_be_shown_searched_and_quoted(wiki, inbox):
     )
 
 
+@pytest.mark.long
 def test_one_bad_file_does_not_lose_the_others(wiki, inbox):
     bad = {
         "scan.pdf": documents.scanned_pdf(),

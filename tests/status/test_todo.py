@@ -104,6 +104,7 @@ def test_like_things_are_tasks_that_each_pass_the_gate(wiki):
     assert (short["total"], short["counts"], len(short["tasks"])) == (2, {"open-question": 22}, 1)
 
 
+@pytest.mark.long
 def test_two_clones_decline_without_a_conflict_and_changed_facts_bring_a_task_back(wiki):
     path = wiki.page("Otter", f"It eats [[Kelp]].\n\n{QUESTIONS}")
     wiki.commit()

@@ -85,6 +85,7 @@ def test_an_approval_holds_only_for_the_bytes_on_the_screen(wiki, reader_of):
     assert "Nothing here needs your approval" in reader.get("review").text
 
 
+@pytest.mark.long
 def test_a_failed_push_says_what_to_do_and_can_be_tried_again(wiki, reader_of):
     reader, paths = reader_of(wiki), wiki.pages(11)
     hook = wiki.remote.hook("pre-receive", "echo closed today; exit 1")
@@ -121,6 +122,7 @@ def test_a_proposal_is_rejected_with_a_reason(wiki, proposal, reader_of):
     assert "No proposal is waiting" in reader.get("review/proposals").text
 
 
+@pytest.mark.long
 def test_leaving_out_a_page_names_those_that_link_to_it_and_goes_on(wiki, reader_of):
     reader, hub = reader_of(wiki), wiki.page("Hub")
     linking, others = wiki.pages(3, "Spoke", body="See [[Hub]]."), wiki.pages(7)

@@ -2,6 +2,7 @@
 
 import socket
 
+import pytest
 from audit_readers import audit_all, fill, honest, saying
 
 from wikitool.web import remote_watch
@@ -45,6 +46,7 @@ def test_a_conflict_on_catching_up_names_the_page_and_the_steps(wiki, reader_of)
     assert view.css_first("main button").text() == "Try again"
 
 
+@pytest.mark.long
 def test_a_remote_out_of_reach_is_said_for_as_long_as_it_lasts(wiki, reader_of):
     reader = reader_of(wiki)
     wiki.git("remote", "set-url", "origin", "../gone.git")
@@ -96,6 +98,7 @@ def test_what_a_person_approved_is_no_news(wiki, reader_of):
     assert reader.texts("review/published", ".review > h2") == ["New", "Approved already"]
 
 
+@pytest.mark.long
 def test_home_gives_the_estimate_and_catch_up_a_finding_on_an_old_claim(wiki, reader_of):
     names = fill(wiki, 3)
     wiki.run("review", "--mark-seen", wiki.publish()["commit"])

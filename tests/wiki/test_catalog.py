@@ -190,6 +190,7 @@ def test_a_damaged_or_deleted_cache_is_rebuilt_unasked(wiki, damage):
     assert observe(wiki) == before
 
 
+@pytest.mark.long
 def test_parsing_in_parallel_gives_the_same_results(wiki):
     for number in range(700):
         wiki.page(f"Page {number}", f"[[Page {number * 7 % 750}]] otter{number % 9}")

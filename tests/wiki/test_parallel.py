@@ -32,6 +32,7 @@ def with_figures(wiki):
     return wiki
 
 
+@pytest.mark.long
 def test_claims_are_judged_as_on_one_core(with_figures):
     wiki = with_figures
     commands = [("lint", "--limit", "0", "--json"), ("status", "--json")]

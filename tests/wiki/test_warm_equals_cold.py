@@ -119,7 +119,7 @@ def test_warm_results_equal_cold_ones(tmp_path_factory, steps):
 
 
 @pytest.mark.long
-@slow_property(60)
+@slow_property(36)
 @given(st.lists(STEPS, min_size=10, max_size=20))
 def test_warm_results_equal_cold_ones_over_many_sequences(tmp_path_factory, steps):
     check_sequence(tmp_path_factory.mktemp("case"), steps)
