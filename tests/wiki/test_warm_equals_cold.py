@@ -131,6 +131,11 @@ def test_a_quoted_file_without_a_source_page_is_checked_again_when_it_changes(tm
     check_sequence(tmp_path, steps)
 
 
+def test_a_finding_on_a_source_page_shows_its_own_source_as_it_is_now(tmp_path):
+    claim = ("append", "kb/a/b/Census.md", "The count is 21.")
+    check_sequence(tmp_path, [claim, ("write", "raw/notes.txt", "count is 13")])
+
+
 def test_a_claim_notices_the_raw_file_behind_the_summary_that_it_cites(tmp_path):
     summary = ("page", "kb/River.md", "A summary.", {"type": "source", "source_file": "new.txt"})
     texts = [("write", "raw/new.txt", text) for text in ("count is 21", "count is 12")]

@@ -5,7 +5,7 @@ import json
 from collections.abc import Collection
 
 from wikitool.claims.checks import CHECKS
-from wikitool.claims.citations import all_citations
+from wikitool.claims.citations import all_citations, source_at
 from wikitool.claims.library import Library
 from wikitool.claims.verdict import Doubt, Judged
 from wikitool.claims.verdicts import judged_claims
@@ -26,9 +26,9 @@ def fuller_messages(
 
     They are remembered, so that a lint need not read any source to list old findings again.
     """
-    raws = sorted(
-        {each.raw for each in all_citations(snapshot, path, snapshot.outline(path))} - {""}
-    )
+    cited = {each.raw for each in all_citations(snapshot, path, snapshot.outline(path))}
+    # A source page's claims rest on its own raw file, which it need not cite.
+    raws = sorted({*cited, source_at(snapshot, path)[1]} - {""})
     keys = [source.key for source in snapshot.view(Library).group(raws).sources]
     described = repr((snapshot.revisions[path], kind, sorted(places), raws, keys))
     key = hashlib.sha256(f"{described}{snapshot.settings.language}".encode()).hexdigest()
