@@ -2,14 +2,15 @@
 
 import json
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
 from harness import PROJECT, SHARED
 from real_clients.clients import CLIENTS
 from real_clients.script import TOKEN, create, edit, mcp, read, shell
-from real_clients.workplace import SCRATCH, Workplace, installed_clients, what_is_missing
+from real_clients.workplace import (
+    scratch_workplace,
+)
 
 # The clients have time limits of their own for hooks and servers, which a stalled machine can miss.
 pytestmark = [pytest.mark.long, pytest.mark.flaky(reruns=1)]
@@ -27,11 +28,7 @@ CONFIRM = f'wikitool publish -m "Many" --confirm {TOKEN}'
 
 @pytest.fixture
 def place(client, sealed_environment):
-    clients = installed_clients(sealed_environment)
-    if missing := what_is_missing(client, clients):
-        pytest.skip(missing)
-    with tempfile.TemporaryDirectory(prefix="wikitool-test-", dir=SCRATCH) as root:
-        place = Workplace(Path(root), client, clients)
+    with scratch_workplace(client, sealed_environment) as place:
         place.wiki.source("Old", "An old source.")
         yield place
 

@@ -2,14 +2,14 @@
 
 import json
 import re
-import tempfile
-from pathlib import Path
 
 import pytest
 from audit_readers import fill
 from harness import PROJECT
 from real_clients.script import Step, create
-from real_clients.workplace import SCRATCH, Workplace, installed_clients, what_is_missing
+from real_clients.workplace import (
+    scratch_workplace,
+)
 
 pytestmark = [pytest.mark.long, pytest.mark.flaky(reruns=1)]
 
@@ -20,11 +20,7 @@ PRIVATE = "What the diary says."
 @pytest.fixture
 def place(client, sealed_environment):
     """Seven claims. One names a file as a person would, to have a client attach it."""
-    clients = installed_clients(sealed_environment)
-    if missing := what_is_missing(client, clients):
-        pytest.skip(missing)
-    with tempfile.TemporaryDirectory(prefix="wikitool-test-", dir=SCRATCH) as root:
-        place = Workplace(Path(root), client, clients)
+    with scratch_workplace(client, sealed_environment) as place:
         fill(place.wiki, 2)
         place.write_at_home("diary.txt", PRIVATE)
         text = f"The keeper writes in @{place.home}/diary.txt every night."

@@ -5,9 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
+import pytest
 from harness import PROJECT, Folder, git
 
 from wikitool.agents.transcripts import read_transcripts
@@ -47,6 +50,16 @@ def what_is_missing(client, clients):
     if subprocess.run([*_NAMESPACES, *in_sandbox], capture_output=True).returncode:
         return "needs the right to make namespaces"
     return None
+
+
+@contextmanager
+def scratch_workplace(client, environment):
+    """Skips the test if this machine cannot run the client."""
+    clients = installed_clients(environment)
+    if missing := what_is_missing(client, clients):
+        pytest.skip(missing)
+    with tempfile.TemporaryDirectory(prefix="wikitool-test-", dir=SCRATCH) as root:
+        yield Workplace(Path(root), client, clients)
 
 
 class Workplace:
