@@ -253,8 +253,31 @@ def test_a_turned_page_reads_like_an_upright_one(turn):
     ids=["white", "without ink", "under a box", "clipped", "off the page"],
 )
 def test_text_that_nobody_sees_is_struck_out(hiding):
-    text = read(at(50, 700, "Rent is due."), hiding.format(at(50, 680, "Pay 900 now."))).text
-    assert text.split() == ["Rent", "is", "due.", "~~Pay", "900", "now.~~"]
+    result = read(at(50, 700, "Rent is due."), hiding.format(at(50, 680, "Pay 900 now.")))
+    assert result.text.split() == ["Rent", "is", "due.", "~~Pay", "900", "now.~~"]
+    assert holds(result, "Rent is due") and holds(result, "~~Pay 900 now.~~")
+    assert not holds(result, "Pay 900 now")
+
+
+def test_text_without_ink_is_unseen_over_other_text_but_may_spell_out_a_drawing():
+    unseen = "3 Tr " + at(50, 700, "Pay 900")
+    over_text = read(at(50, 700, "Rent is due in May."), unseen)
+    assert holds(over_text, "Rent is due in May") and not holds(over_text, "Pay 900")
+    assert holds(read("50 700 m 70 707 l 90 700 l f ", unseen), "Pay 900")
+
+
+def test_white_text_in_another_script_is_unseen_if_the_file_holds_its_font():
+    from PIL import ImageFont
+
+    def read_with_font(ink):
+        face = ImageFont.load_default(10).font_bytes
+        names = b"begincmap 2 beginbfchar <61> <0434> <62> <0430> endbfchar endcmap"
+        more = [b"<< /Length %d >>\nstream\n%s\nendstream" % (len(x), x) for x in (names, face)]
+        font = b"/ToUnicode 7 0 R /FontDescriptor << /Flags 32 /FontFile2 8 0 R >>"
+        stream = (ink + at(50, 700, "ab")).encode()
+        return extract(documents.pdf_of_streams([stream], font=font, more=more), "a.pdf").text
+
+    assert (read_with_font("0 g "), read_with_font("1 g ")) == ("да", "~~да~~")
 
 
 def test_white_text_on_a_dark_ground_is_seen():
@@ -264,6 +287,8 @@ def test_white_text_on_a_dark_ground_is_seen():
 def test_the_unseen_text_of_a_searchable_scan_is_its_text():
     result = read(grey(0, 0, 595, 842), "3 Tr ", column(50, 700, PROSE))
     assert (result.text.split("\n"), result.pictured_pages) == (PROSE, ())
+    off_the_page = read(grey(0, 0, 595, 842), "3 Tr ", column(50, 700, PROSE), at(50, -99, "Pay"))
+    assert off_the_page.text.endswith("~~Pay~~")
 
 
 def test_text_under_a_scan_is_its_own_and_text_typed_over_one_is_not():

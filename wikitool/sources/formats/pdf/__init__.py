@@ -10,10 +10,10 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.sources.formats.blocks import aside, assemble, one_line
+from wikitool.sources.formats.blocks import assemble, one_line
 from wikitool.sources.formats.extracted import Extracted, Heading, Original, Wording, encrypted
 from wikitool.sources.formats.ocr import needs_ocr, recognised_page, stored_pages
-from wikitool.sources.formats.pdf.annotations import comments, entries, stamps, strike_outs
+from wikitool.sources.formats.pdf.annotations import annotations_of
 from wikitool.sources.formats.pdf.drawing import drawing_of
 from wikitool.sources.formats.pdf.glyphs import as_copied, lines_of, mark_struck
 from wikitool.sources.formats.pdf.layout import page_text
@@ -100,28 +100,28 @@ def read_pdf(original: Original) -> Extracted:
 
 
 def _read_page(page: pdfium.PdfPage) -> _Page:
-    lines = lines_of(page)
+    text = page.get_textpage()
+    lines = lines_of(text)
     turn = main_turn(lines)
-    drawing, typed = drawing_of(page, turn), list(entries(page, turn))
+    drawing = drawing_of(page, turn)
+    typed, stamps, strike_outs, comments = annotations_of(page, turn)
     along = [line for line in lines if line.runs_at(turn)]
-    mark_struck(along, [*drawing.level_rules, *strike_outs(page, turn)])
+    is_a_scan = is_searchable_scan(page, drawing, along)
+    # What is struck out or hidden is so in every wording.
+    mark_struck(along, [*drawing.level_rules, *strike_outs])
+    mark_hidden(text, lines, is_a_scan=is_a_scan)
     drawn = page_text(lines, typed, drawing)
     copied = page_text(copies, (), drawing) if (copies := as_copied(lines)) else drawn
 
-    unread = []
-    if not is_searchable_scan(page, drawing, along):
-        unread = drawing.pictures
-        mark_hidden(page, lines)
     lines = in_reading_order(respelled(lines, drawing.level_rules), turn)
     shown = page_text(lines, typed, drawing)
+    unread = [] if is_a_scan else drawing.pictures
     need = need_for_ocr(page, shown, drawing, unread)
-    if need is not Need.WHOLE and (
-        marks := [*map(mark_of, unread[:_MOST_PICTURE_MARKS]), *stamps(page, turn)]
-    ):
+    marks = [*map(mark_of, unread[:_MOST_PICTURE_MARKS]), *stamps]
+    if marks and need is not Need.WHOLE:
         shown = page_text(lines, [*typed, *marks], drawing)
-    remarks = list(map(aside, comments(page)))
     page.close()
-    return _Page(tuple("\n\n".join([text, *remarks]) for text in (shown, drawn, copied)), need)
+    return _Page(tuple("\n\n".join([each, *comments]) for each in (shown, drawn, copied)), need)
 
 
 def _bookmarks(document: pdfium.PdfDocument) -> Iterator[_Bookmark]:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.sources.formats.blocks import comment, image
+from wikitool.sources.formats.blocks import aside, comment, image
 from wikitool.sources.formats.pdf.geometry import Box
 
 _BOXES = (pdfium_c.FPDF_FORMFIELD_CHECKBOX, pdfium_c.FPDF_FORMFIELD_RADIOBUTTON)
 _UNSEEN = pdfium_c.FPDF_ANNOT_FLAG_HIDDEN | pdfium_c.FPDF_ANNOT_FLAG_NOVIEW
+_TYPED = (pdfium_c.FPDF_ANNOT_WIDGET, pdfium_c.FPDF_ANNOT_FREETEXT)
 # A pop-up repeats the comment that it belongs to.
-_NOT_COMMENTS = (pdfium_c.FPDF_ANNOT_LINK, pdfium_c.FPDF_ANNOT_POPUP, pdfium_c.FPDF_ANNOT_WIDGET)
+_NOT_COMMENTS = (pdfium_c.FPDF_ANNOT_LINK, pdfium_c.FPDF_ANNOT_POPUP)
 _DRAWINGS = {pdfium_c.FPDF_ANNOT_STAMP: "a stamp", pdfium_c.FPDF_ANNOT_INK: "pen strokes"}
 
 
@@ -24,7 +25,32 @@ class Entry(NamedTuple):
     box: Box
 
 
-def annotations(page: pdfium.PdfPage) -> Iterator[object]:
+class Annotations(NamedTuple):
+    typed: list[Entry]  # The values of form fields, and free text.
+    stamps: list[Entry]  # A mark for each stamp, such as "Void", and for what a pen has written.
+    strike_outs: list[Box]
+    comments: list[str]
+
+
+def annotations_of(page: pdfium.PdfPage, turn: int) -> Annotations:
+    found = Annotations([], [], [], [])
+    for annotation in _shown(page):
+        subtype, box = pdfium_c.FPDFAnnot_GetSubtype(annotation), _box(annotation).turned(turn)
+        text = _value(annotation, b"Contents")
+        if subtype == pdfium_c.FPDF_ANNOT_WIDGET:
+            text = _field_value(page.pdf.formenv, annotation)
+        if text.strip() and subtype in _TYPED:
+            found.typed.append(Entry(" ".join(text.split()), box))
+        elif text.strip() and subtype not in _NOT_COMMENTS:
+            found.comments.append(aside(comment(text, _value(annotation, b"T"))))
+        if subtype in _DRAWINGS:
+            found.stamps.append(Entry(image(_DRAWINGS[subtype]), box._replace(bottom=box.top)))
+        elif subtype == pdfium_c.FPDF_ANNOT_STRIKEOUT:
+            found.strike_outs.extend(each.turned(turn) for each in _covered(annotation))
+    return found
+
+
+def _shown(page: pdfium.PdfPage) -> Iterator[object]:
     for index in range(pdfium_c.FPDFPage_GetAnnotCount(page)):
         if annotation := pdfium_c.FPDFPage_GetAnnot(page, index):
             try:
@@ -34,43 +60,12 @@ def annotations(page: pdfium.PdfPage) -> Iterator[object]:
                 pdfium_c.FPDFPage_CloseAnnot(annotation)
 
 
-def entries(page: pdfium.PdfPage, turn: int) -> Iterator[Entry]:
-    for annotation in annotations(page):
-        subtype = pdfium_c.FPDFAnnot_GetSubtype(annotation)
-        if subtype == pdfium_c.FPDF_ANNOT_WIDGET:
-            text = _field_value(page.pdf.formenv, annotation)
-        else:
-            text = (
-                _value(annotation, b"Contents") if subtype == pdfium_c.FPDF_ANNOT_FREETEXT else ""
-            )
-        if text.strip():
-            yield Entry(" ".join(text.split()), _box(annotation).turned(turn))
-
-
-def stamps(page: pdfium.PdfPage, turn: int) -> Iterator[Entry]:
-    """A mark for each stamp, such as "Void", and for what was written with a pen."""
-    for annotation in annotations(page):
-        if what := _DRAWINGS.get(pdfium_c.FPDFAnnot_GetSubtype(annotation)):
-            box = _box(annotation).turned(turn)
-            yield Entry(image(what), box._replace(bottom=box.top))
-
-
-def strike_outs(page: pdfium.PdfPage, turn: int) -> Iterator[Box]:
-    for annotation in annotations(page):
-        if pdfium_c.FPDFAnnot_GetSubtype(annotation) == pdfium_c.FPDF_ANNOT_STRIKEOUT:
-            for index in range(pdfium_c.FPDFAnnot_CountAttachmentPoints(annotation)):
-                quad = pdfium_c.FS_QUADPOINTSF()
-                pdfium_c.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
-                xs, ys = (quad.x1, quad.x2, quad.x3), (quad.y1, quad.y2, quad.y3)
-                yield Box(min(xs), min(ys), max(xs), max(ys)).turned(turn)
-
-
-def comments(page: pdfium.PdfPage) -> Iterator[str]:
-    for annotation in annotations(page):
-        subtype = pdfium_c.FPDFAnnot_GetSubtype(annotation)
-        is_comment = subtype not in (*_NOT_COMMENTS, pdfium_c.FPDF_ANNOT_FREETEXT)
-        if is_comment and (text := _value(annotation, b"Contents").strip()):
-            yield comment(text, _value(annotation, b"T"))
+def _covered(annotation: object) -> Iterator[Box]:
+    for index in range(pdfium_c.FPDFAnnot_CountAttachmentPoints(annotation)):
+        quad = pdfium_c.FS_QUADPOINTSF()
+        pdfium_c.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
+        xs, ys = (quad.x1, quad.x2, quad.x3), (quad.y1, quad.y2, quad.y3)
+        yield Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def _box(annotation: object) -> Box:

@@ -30,10 +30,10 @@ _MOST_STROKES_A_LINE = 50
 _TEX_SYMBOLS = dict(zip(b"0467hik", "′△/|⟨⟩‖", strict=True)) | {0x0E: "∘", 0x0F: "•"}
 
 
-def lines_of(page: pdfium.PdfPage) -> list[Line]:
+def lines_of(page: pdfium.PdfTextPage) -> list[Line]:
     """The lines in the order in which the file draws them."""
     lines: list[list[list[Glyph]]] = []
-    for part in _drawn_lines(page.get_textpage()):
+    for part in _drawn_lines(page):
         if not lines or not _continues(lines[-1][-1][-1], part[0]):
             lines.append([])
         lines[-1].append(part)
@@ -49,10 +49,7 @@ def as_copied(lines: list[Line]) -> list[Line] | None:
     if not any(glyph.copied for line in lines for glyph in line.glyphs):
         return None
     return [
-        Line(
-            [replace(glyph, text=glyph.copied) if glyph.copied else glyph for glyph in line.glyphs]
-        )
-        for line in lines
+        Line([replace(g, text=g.copied) if g.copied else g for g in line.glyphs]) for line in lines
     ]
 
 
@@ -83,7 +80,7 @@ def _drawn_lines(page: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
         is_wrapped = text in _WRAPPED_HYPHENS
         baseline = y.value * cos - x.value * sin
         line.append(Glyph("-" if is_wrapped else text, left, left + width, baseline, size))
-        line[-1].turn = turn
+        line[-1].turn, line[-1].index = turn, index
         if "\uf020" <= text <= "\uf0ff":
             line[-1].meant = _symbol(text, _font_name(handle, index))
         if copied and copied != text:

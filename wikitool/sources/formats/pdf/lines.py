@@ -26,6 +26,7 @@ class Glyph:
     size: float
     style: Style = Style.PLAIN
     turn: int = 0  # The angle of its line in degrees, anticlockwise.
+    index: int = -1  # Its number in pdfium's text of the page.
     copied: str = ""  # What a viewer copies in its place, if that is something else.
     meant: str = ""  # What a symbol font draws for it, if it is a private code.
 

@@ -14,6 +14,7 @@ from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.glyphs import lines_of
 from wikitool.sources.formats.pdf.lines import Line, text_of
 from wikitool.sources.formats.pdf.spelling import respelled
+from wikitool.sources.formats.pdf.visibility import NO_INK, drawn
 
 # In characters.
 _SCANNERS_STAMP = 60
@@ -23,7 +24,6 @@ _WHOLE_PAGE = 0.8
 _WORTH_READING = 0.02
 _TALLEST_SIGN = 24  # In points.
 _SEGMENTS_OF_A_SENTENCE = 500
-_NO_INK = pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
 class Need(Enum):
@@ -65,7 +65,7 @@ def is_searchable_scan(page: pdfium.PdfPage, drawing: Drawing, lines: list[Line]
     unseen = []
     for each in page.get_objects(filter=kinds):
         if each.type == pdfium_c.FPDF_PAGEOBJ_TEXT:
-            unseen.append(is_covered or pdfium_c.FPDFTextObj_GetTextRenderMode(each) == _NO_INK)
+            unseen.append(is_covered or pdfium_c.FPDFTextObj_GetTextRenderMode(each) == NO_INK)
         else:
             is_covered = False
     return sum(unseen) > len(unseen) / 2
@@ -73,12 +73,10 @@ def is_searchable_scan(page: pdfium.PdfPage, drawing: Drawing, lines: list[Line]
 
 def picture_for_ocr(page: pdfium.PdfPage, scale: float) -> Any:
     """The page without the text that can be read from the file, which OCR would only repeat."""
-    text = "".join(text_of(line.glyphs) for line in respelled(lines_of(page), []))
-    has_text = any(map(str.isalnum, text)) and not _is_illegible(text)
-    for each in page.get_objects(filter=[pdfium_c.FPDF_PAGEOBJ_TEXT]) if has_text else ():
-        pdfium_c.FPDFTextObj_SetTextRenderMode(each, _NO_INK)
-    options = {"draw_annots": not has_text, "may_draw_forms": not has_text}
-    return page.render(scale=scale, grayscale=True, **options).to_pil().copy()
+    text = "".join(text_of(line.glyphs) for line in respelled(lines_of(page.get_textpage()), []))
+    if any(map(str.isalnum, text)) and not _is_illegible(text):
+        return drawn(page, with_text=False, scale=scale)
+    return page.render(scale=scale, grayscale=True).to_pil().copy()
 
 
 def _is_illegible(text: str) -> bool:

@@ -5,50 +5,83 @@ black box. All of these leave the word's place in one flat colour, so the page i
 """
 
 import math
+from functools import cache
 from itertools import groupby
+from typing import Any
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as pdfium_c
 
-from wikitool.sources.formats.inline import Style
+from wikitool.sources.formats.inline import UNREADABLE, Style
 from wikitool.sources.formats.pdf.geometry import Box
-from wikitool.sources.formats.pdf.lines import Line, box_of
+from wikitool.sources.formats.pdf.lines import Glyph, Line, box_of
 
+NO_INK = pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE
 _MOST_PIXELS = 4_000_000
 _FAINTEST = 4  # Of 255 greys.
 _LOWEST_WORD = 3  # In points.
 
 
-def mark_hidden(page: pdfium.PdfPage, lines: list[Line]) -> None:
-    sheet = Box(*page.get_bbox())
-    if not lines or not 1 < sheet.area < _MOST_PIXELS:
-        return
-    # The bitmap is turned back, so that its rows and columns are the page's own.
-    picture = page.render(
-        rotation=-page.get_rotation() % 360, grayscale=True, draw_annots=False, may_draw_forms=False
-    ).to_pil()
+def mark_hidden(text: pdfium.PdfTextPage, lines: list[Line], *, is_a_scan: bool) -> None:
+    """The text layer of a scan is unseen by design, so only its lines off the page are hidden."""
+    page, sheet = text.page, Box(*text.page.get_bbox())
+    can_look = not is_a_scan and 1 < sheet.area < _MOST_PIXELS
+    # Text without ink may spell out a picture, or glyphs that their font does not name.
+    is_legible = not any(glyph.text == UNREADABLE for line in lines for glyph in line.glyphs)
 
-    def is_blank(box: Box, turn: int) -> bool:
-        box = box._replace(top=max(box.top, box.bottom + _LOWEST_WORD))
-        left, bottom, right, top = box.turned(-turn) if turn else box
-        pixels = (
-            max(0, round(left - sheet.left)),
-            max(0, round(sheet.top - top)),
-            min(picture.width, math.ceil(right - sheet.left)),
-            min(picture.height, round(sheet.top - bottom)),
-        )
-        if pixels[0] >= pixels[2] or pixels[1] >= pixels[3]:
+    @cache
+    def picture(with_text: bool) -> Any:
+        # The bitmap is turned back, so that its rows and columns are the page's own.
+        return drawn(page, with_text, rotation=-page.get_rotation() % 360)
+
+    def is_unseen(word: list[Glyph], follows_hidden: bool) -> bool:
+        writing = pdfium_c.FPDFText_GetTextObject(text, word[0].index)
+        has_ink = pdfium_c.FPDFTextObj_GetTextRenderMode(writing) != NO_INK
+        letters = [glyph.text for glyph in word if glyph.text.isalnum()]
+        # pdfium brings a Latin font. Other letters may be blank for want of one.
+        is_drawable = any(map(str.isascii, letters)) or (letters and _has_own_font(writing))
+        if has_ink and not is_drawable and not follows_hidden:
             return False
-        darkest, lightest = picture.crop(pixels).getextrema()
-        return bool(lightest - darkest < _FAINTEST)
+        return _is_blank(picture(has_ink or not is_legible), sheet, word)
 
     for line in lines:
         is_outside = not line.box.meets(sheet.turned(line.glyphs[0].turn), within=line.size)
         is_hidden = is_outside
         for is_space, group in groupby(line.glyphs, lambda glyph: glyph.text == " "):
             word = list(group)
-            # pdfium brings a Latin font. Other letters may be blank for want of a font.
-            is_latin = any(glyph.text.isascii() and glyph.text.isalnum() for glyph in word)
-            if not is_space and not is_outside and (is_latin or is_hidden):
-                is_hidden = is_blank(box_of(word), word[0].turn)
+            if can_look and not is_space and not is_outside:
+                is_hidden = is_unseen(word, is_hidden)
             for glyph in word if is_hidden else ():
                 glyph.style |= Style.STRUCK
+
+
+def drawn(page: pdfium.PdfPage, with_text: bool, **options: float) -> Any:
+    """The page in greys, without its annotations and form fields."""
+    erased = () if with_text else page.get_objects(filter=[pdfium_c.FPDF_PAGEOBJ_TEXT])
+    modes = [(each, pdfium_c.FPDFTextObj_GetTextRenderMode(each)) for each in erased]
+    for each, _ in modes:
+        pdfium_c.FPDFTextObj_SetTextRenderMode(each, NO_INK)
+    bitmap = page.render(grayscale=True, draw_annots=False, may_draw_forms=False, **options)
+    for each, mode in modes:
+        pdfium_c.FPDFTextObj_SetTextRenderMode(each, mode)
+    return bitmap.to_pil().copy()
+
+
+def _has_own_font(writing: object) -> bool:
+    return bool(pdfium_c.FPDFFont_GetIsEmbedded(pdfium_c.FPDFTextObj_GetFont(writing)) == 1)
+
+
+def _is_blank(picture: Any, sheet: Box, word: list[Glyph]) -> bool:
+    box, turn = box_of(word), word[0].turn
+    box = box._replace(top=max(box.top, box.bottom + _LOWEST_WORD))
+    left, bottom, right, top = box.turned(-turn) if turn else box
+    pixels = (
+        max(0, round(left - sheet.left)),
+        max(0, round(sheet.top - top)),
+        min(picture.width, math.ceil(right - sheet.left)),
+        min(picture.height, round(sheet.top - bottom)),
+    )
+    if pixels[0] >= pixels[2] or pixels[1] >= pixels[3]:
+        return False
+    darkest, lightest = picture.crop(pixels).getextrema()
+    return bool(lightest - darkest < _FAINTEST)
