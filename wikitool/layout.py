@@ -13,6 +13,7 @@ WORK_PREFIX = "work/"
 FEEDBACK_PREFIX = f"{WORK_PREFIX}feedback/"
 AUDIT_PREFIX = f"{WORK_PREFIX}audit/"
 CORRECTIONS_PREFIX = f"{WORK_PREFIX}corrections/"
+SOURCE_RECORDS_PREFIX = f"{WORK_PREFIX}sources/"
 ROOT_LISTINGS = ("index.md", "log.md", "provenance.md")
 FOLDER_INDEX = "INDEX.md"
 KEPT_SUFFIX = ".kept.md"

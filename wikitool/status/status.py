@@ -10,7 +10,7 @@ from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
 from wikitool.git_publish.push.checkout import finish_interrupted
-from wikitool.layout import AUDIT_PREFIX, CORRECTIONS_PREFIX, WORK_PREFIX
+from wikitool.layout import AUDIT_PREFIX, CORRECTIONS_PREFIX, SOURCE_RECORDS_PREFIX, WORK_PREFIX
 from wikitool.lint.rule import Scope
 from wikitool.page.names import stem
 from wikitool.result import Result
@@ -128,13 +128,13 @@ def _of_the_files(
     citing = snapshot.view(citing_pages)
     cited = sorted(filter(citing.get, sources), key=lambda source: -len(citing[source]))
     notes = [path for path in snapshot.files if path.startswith(WORK_PREFIX)]
-    records = (AUDIT_PREFIX, CORRECTIONS_PREFIX, DECLINED_PREFIX)
+    records = (AUDIT_PREFIX, CORRECTIONS_PREFIX, DECLINED_PREFIX, SOURCE_RECORDS_PREFIX)
     notes = [path for path in notes if not path.startswith(records)]
     notes.sort(key=lambda path: (-(wiki.root / path).lstat().st_mtime, path))
     unfinished = snapshot.view(unfinished_sources)
     return Status(
         pages=len(snapshot.roles.pages),
-        sources=len(sources) + len(snapshot.view(summary_pages)),
+        sources=len({*sources, *snapshot.view(summary_pages)}),
         pages_per_source={stem(source): len(citing[source]) for source in cited[:_MOST_LISTED]},
         quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),
         verified=sum(tally.verified for tally in snapshot.view(tallies).values()),

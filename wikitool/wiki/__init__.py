@@ -3,5 +3,5 @@
 PUBLIC_MODULES = """
     announcements attributes backlinks blobs bug_reports catalog diffs git_tree handle journal
     link_text lookup markdown_links obsidian other_files parallel plan planned raw_names reach
-    resolver roles settings snapshot state tables tree work_tree
+    resolver roles settings snapshot source_records state tables tree work_tree
 """

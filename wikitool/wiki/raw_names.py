@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 from wikitool.lazy import regex
-from wikitool.page.names import fold, mentioned_names, squash
+from wikitool.page.names import fold, mentioned_names, squash, stem
+from wikitool.page.outline import Source
 from wikitool.wiki.blobs import TooLarge
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.settings import Settings
@@ -32,6 +33,8 @@ class RawFiles(Protocol):
     def raw_files(self) -> list[str]: ...
     @property
     def raw_hashes(self) -> dict[str, str]: ...
+    @property
+    def sources(self) -> dict[str, Source]: ...
     def is_raw(self, path: str) -> bool: ...
     def has_bytes(self, path: str) -> bool: ...
     def read_within(self, path: str, limit: int) -> bytes: ...
@@ -67,9 +70,15 @@ def names_for(snapshot: RawFiles, raw: str, sha256s: Collection[str]) -> set[str
     """The squashed names of the citations that could mean these versions of a raw file here."""
     known = snapshot.catalog.memos(_MEMO, sha256s)
     addresses = [*" ".join(known.values()).split(), *_addresses(snapshot, [raw]).get(raw, ())]
-    last_parts = mentioned_names(address.rpartition("/")[2] for address in addresses)
-    hosts = {squash(f"www.{address}") for address in addresses if "/" not in address}
-    return {squash(_stem(raw)), *last_parts, *hosts}
+    return {squash(_stem(raw))}.union(*map(names_at, addresses))
+
+
+def names_at(address: str) -> set[str]:
+    """The squashed names in a citation of this address."""
+    if not (key := _key(address)):
+        return set()
+    hosts = [] if "/" in key else [squash(f"www.{key}")]
+    return {*mentioned_names([key.rpartition("/")[2]]), *hosts}
 
 
 def _stem(raw: str) -> str:
@@ -92,6 +101,13 @@ def _by_address(snapshot: RawFiles) -> dict[str, list[str]]:
     for raw, keys in _addresses(snapshot, snapshot.raw_files).items():
         for key in keys:
             found.setdefault(key, []).append(raw)
+    # A download does not hold its address, but its record does. Of versions, the newest is meant.
+    sources = snapshot.sources.values()
+    older = {each.supersedes.name for each in sources if each.supersedes}
+    for page, each in snapshot.sources.items():
+        if each.resource and older.isdisjoint((each.raw, stem(page))):
+            raws = found.setdefault(_key(each.resource), [])
+            raws += {each.raw}.difference(raws)
     return found
 
 

@@ -1,17 +1,21 @@
 """Which pages a change can reach: those whose links or citations may now mean something else."""
 
+import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Protocol
 
 from wikitool.page.names import fold, squash, stem
 from wikitool.page.outline import Outline, Source
+from wikitool.wiki.raw_names import names_at
 from wikitool.wiki.resolver import Resolver
 from wikitool.wiki.roles import Roles
+from wikitool.wiki.source_records import record_path
 
 UNREAD = "unread"  # In place of the hash of a raw file whose bytes cannot be had.
 _NO_PAGE = "-"  # Starts the version of every file but a page.
 _RAW = f"{_NO_PAGE}raw "
+_RECORD = f"{_NO_PAGE}record "
 
 
 class State(Protocol):
@@ -45,6 +49,19 @@ def file_versions(
     return versions | {path: raw_version(sha256) for path, sha256 in raw_hashes.items()}
 
 
+def record_versions(sources: Mapping[str, Source]) -> dict[str, str]:
+    """The version of a record in `work/sources/` names the files that it concerns.
+
+    That way they are still known when the record has been changed or removed.
+    """
+    versions = {}
+    for page, source in sources.items():
+        older = [source.supersedes.name] if source.supersedes else []
+        concerned = [page, source.resource, [*source.files, *older]]
+        versions[record_path(source.raw)] = _RECORD + json.dumps([*concerned, source])
+    return versions
+
+
 def raw_version(sha256: str) -> str:
     return _RAW + sha256
 
@@ -63,8 +80,14 @@ def reached(
     names: set[str] = set()
     raws: set[str] = set()
     records: list[tuple[str, Source]] = []
+    recast: set[str] = set()  # The pages whose records, kept apart, have changed.
     for path in changed:
         versions = [each[path] for each in (old, new) if path in each]
+        for version in (each for each in versions if each.startswith(_RECORD)):
+            page, address, files, _ = json.loads(version.removeprefix(_RECORD))
+            recast.update({page} & state.revisions.keys())
+            names |= names_at(address)
+            raws.update(files)
         blobs = [version for version in versions if not version.startswith(_NO_PAGE)]
         outlines = stored_outlines(blobs)
         faces = [outlines[blob].face for blob in blobs if blob in outlines]
@@ -77,8 +100,11 @@ def reached(
             names |= folder_names([path])  # A folder comes and goes with its files.
         records += [(path, face.source) for face in faces if face.source]
         raws.update(file for face in faces if face.source for file in face.source.files)
+        names.update(*(names_at(face.source.resource) for face in faces if face.source))
         if any(version.startswith(_RAW) for version in versions):
             raws.add(path)
+    for page in recast:
+        names |= names_of(page, state.outline(page).face.titles)
     raws |= _superseded_files(state, records, names, raws) if names else set()
     of_raws = {name for raw in raws for name in names_of(raw, [])}
     for raw in raws:
@@ -88,7 +114,14 @@ def reached(
     namesakes = {page for name in of_raws - {""} for page in state.pages_named_loosely(name)}
     names |= _names_that_lead_to(state, of_raws, namesakes)
     summaries = [page for page in namesakes if page in state.summaries]
-    return changed.union(summaries, state.pages_mentioning(names))
+    # A page whose record is kept apart need not name its raw file, nor a citation by address.
+    for page, source in state.sources.items() if raws else ():
+        if not raws.isdisjoint(source.files):
+            names |= names_at(source.resource)
+            if page in state.revisions:
+                recast.add(page)
+                names |= names_of(page, state.outline(page).face.titles)
+    return changed.union(summaries, recast, state.pages_mentioning(names))
 
 
 def _superseded_files(

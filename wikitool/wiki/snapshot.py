@@ -21,6 +21,7 @@ from wikitool.wiki.parallel import map_parts
 from wikitool.wiki.resolver import Resolver
 from wikitool.wiki.roles import Roles, assign_roles, page_paths
 from wikitool.wiki.settings import Settings
+from wikitool.wiki.source_records import is_source_record, read_records
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
@@ -128,6 +129,11 @@ class Snapshot(ABC):
         """The blob id of each file that keeps a correction of the owner's."""
         return self._records(layout.is_correction_record)
 
+    @lazy
+    def recorded_apart(self) -> dict[str, Source]:
+        """Those of `sources` whose records lie in `work/sources/`. This asks for no page table."""
+        return read_records(self, self._records(is_source_record))
+
     def _records(self, is_record: Callable[[str], bool]) -> dict[str, str]:
         others = self.roles.others
         rest = others[bisect_left(others, layout.WORK_PREFIX) :]
@@ -201,15 +207,17 @@ class Snapshot(ABC):
 
     @lazy
     def sources(self) -> dict[str, Source]:
-        """Each source page's record of its source, in the order of their paths."""
+        """Each source's record, by its page, or by its raw file if it has no page. Sorted."""
         found = self._ask(records.source_pages)
+        if self.recorded_apart:
+            found = dict(sorted((self.recorded_apart | found).items()))
         return {path: self._located(source) for path, source in found.items()}
 
     @lazy
     def summaries(self) -> set[str]:
         """The pages that sum up a source and record no raw file, as other tools write them."""
-        placed = set(filter(in_a_summary_folder, self.roles.pages)) - self.sources.keys()
-        return placed.union(self._ask(records.summary_pages))
+        placed = set(filter(in_a_summary_folder, self.roles.pages))
+        return placed.union(self._ask(records.summary_pages)) - self.sources.keys()
 
     def _located(self, source: Source) -> Source:
         """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
@@ -276,7 +284,7 @@ class Snapshot(ABC):
         hashes = self.raw_hashes | dict.fromkeys(self.unfetched, reach.UNREAD)
         kept = self.audit_records | self.correction_records
         versions = reach.file_versions(self.roles, self.revisions, hashes, kept)
-        return versions | self._surprises
+        return versions | reach.record_versions(self.recorded_apart) | self._surprises
 
     def note_version(self, path: str, version: str) -> None:
         """Take note that a file is not what its hash said, so that no row is kept under that."""
