@@ -17,6 +17,7 @@ from wikitool.lint.findings import Finding
 from wikitool.page.names import fold, stem
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.source_records import record_path
 
 # Each round runs the checks, and leaves out at least one more file.
 _MOST_ROUNDS = 100
@@ -45,7 +46,7 @@ class Parts:
             self._join(pair)
         for tree in (merge.tree, wiki.tree(merge.newest.commit)):
             for page, source in by_its_own_settings(wiki, tree).sources.items():
-                self._join((page, *source.files))
+                self._join((page, *source.files, record_path(source.raw)))
 
     def named(self, names: Sequence[str]) -> set[str]:
         """What `--without` leaves out. A name is a path, a folder or a page's name."""
