@@ -51,6 +51,13 @@ def ignored_paths(git: Git) -> list[str]:
     return nul_split(maybe(git, "ls-files", *_IGNORED, "--directory"))
 
 
+def ignored_among(paths: Iterable[str], ignored: Iterable[str]) -> set[str]:
+    """Those of `paths` that `ignored_paths` gave, by their own name or by a folder's."""
+    listed = set(ignored)
+    folders = tuple(path for path in listed if path.endswith("/"))
+    return {path for path in paths if path in listed or path.startswith(folders)}
+
+
 def ignored_files(git: Git) -> list[str]:
     """Name each ignored file. Unlike `ignored_paths`, this raises if git cannot answer."""
     return fields(git, "ls-files", *_IGNORED)
