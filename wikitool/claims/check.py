@@ -1,83 +1,75 @@
 """What a check of claims is, and what it is given. Each lies in a file of its own in `checks/`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading
 from wikitool.lazy import lazy
-from wikitool.page.targets import Target
+from wikitool.page.mask import BLANK
+from wikitool.page.outline import DERIVED
 
 if TYPE_CHECKING:
     from wikitool.claims.citations import Citation
     from wikitool.claims.claim import Claim
-    from wikitool.claims.excerpt import Excerpt
-    from wikitool.claims.figure_check import Comparison
-    from wikitool.claims.figures.qualifiers import Numbers
-    from wikitool.claims.library import Library, OpenSource, SourceGroup
+    from wikitool.claims.coverage import Covered
+    from wikitool.claims.figure_check import FigureCheck
+    from wikitool.claims.library import OpenSource, SourceGroup
     from wikitool.claims.quotations import QuoteResult
 
 
 class Case:
     """One claim that a stored source covers, as the checks see it."""
 
+    reading: Reading | None = None  # What a second reader said of it.
+    corrected_by: OwnersWord | None = None  # The correction whose mistake it repeats.
+
     def __init__(
         self,
-        claim: "Claim",
+        covered: Covered,
         quotations: list[Backing],
-        sources: "list[SourceGroup]",
-        is_derived: bool,
-        library: "Library",
+        sources: SourceGroup,
+        page_wide: Sequence[Citation] = (),
+        frame: str = "",
     ) -> None:
-        self.claim = claim
+        self.claim, self.own, self.nearby = covered.claim, covered.own, covered.nearby
+        self.page_wide = page_wide
         self.quotations = quotations  # Its footnotes' and its own, each already looked up.
         self.sources = sources  # Those cited in its paragraph, then those of the whole page.
-        self.is_derived = is_derived  # Its author says that the figures were worked out.
-        self.library = library
-        self.frame = ""  # Its table's header, or the words that lead in to its list.
-        self.cited: Collection[Target] = ()  # The links in it that are citations.
-        self.nearby: Sequence[Citation] = ()  # The citations of its paragraph that cover it.
-        self.page_wide: Sequence[Citation] = ()
-        self.fields: Mapping[str, object] = {}  # Its page's.
-        self.reading: Reading | None = None  # What a second reader said of it.
-        self.corrected_by: OwnersWord | None = None  # The correction whose mistake it repeats.
+        self.library = sources.library
+        self.frame = frame  # Its table's header, or the words that lead in to its list.
+        # Its author says that the figures were worked out.
+        self.is_derived = any(DERIVED in each.cited.remarks for each in self.nearby)
 
-    def with_status(self, status: str) -> "list[tuple[Backing, QuoteResult]]":
-        checked = ((each, each.check) for each in self.quotations if each.check)
-        return [(backing, check) for backing, check in checked if check.status == status]
+    def with_status(self, status: str) -> list[tuple[Backing, QuoteResult]]:
+        return [(b, b.check) for b in self.quotations if b.check and b.check.status == status]
 
-    @lazy
-    def figures(self) -> "list[Comparison]":
-        """How each of its figures compares with its quotations and its sources."""
-        if not self._excerpts and not self.claim.figures:
-            return []
-        from wikitool.claims.figure_check import FigureCheck
+    def doubt(self, kind: str, source: str, passage: str = "", **more: str) -> Doubt:
+        """A doubt of the whole claim. Links' names are left out, so a move does not make it new."""
+        subject = " ".join(self.claim.words.replace(BLANK, "…").replace("*", "").split())
+        return Doubt(kind, subject, source, passage, line=self.claim.line, **more)
 
-        return FigureCheck(self.claim, self._numbers, self._excerpts, self.sources).comparisons()
+    def doubted_figures(self, kind: str) -> list[Doubt]:
+        doubts = self._figures.doubts if self._figures and not self.is_derived else ()
+        return [each for each in doubts if each.kind == kind]
 
     @property
     def is_quoted(self) -> bool:
-        """Whether a quotation bears on it, and all its figures were compared and agree."""
-        if not self._excerpts or any(each.outcome != "agrees" for each in self.figures):
-            return False
-        from wikitool.claims.relevance import bears_on
-
-        return any(bears_on(each, self._numbers) for each in self._excerpts)
+        """Whether a quotation bears on the claim, and all its figures were compared and agree."""
+        return bool(self.quotations and self._figures and self._figures.bears_it_out)
 
     @lazy
-    def _excerpts(self) -> "list[Excerpt]":
-        if not (verified := self.with_status("verified")):
-            return []
-        from wikitool.claims.excerpt import Excerpt
+    def _figures(self) -> FigureCheck | None:
+        """Most claims have nothing to compare, and reading figures takes many modules."""
+        verified = self.with_status("verified")
+        if not self.sources.sources or not (verified or self.claim.figures):
+            return None
+        from wikitool.claims.figure_check import FigureCheck
 
-        source, language = self.library.source, self.library.language
-        return [Excerpt(source(b.raw), b.quotation, found, language) for b, found in verified]
-
-    @lazy
-    def _numbers(self) -> "Numbers":
-        from wikitool.claims.figures.qualifiers import Numbers
-
-        words = self.claim.shown_without(self.cited) if self._excerpts else ""
-        return Numbers(words, self.library.language, self.frame, is_claim=True)
+        cited = [each.cited.target for each in self.own]
+        words = self.claim.shown_without(cited) if verified else ""
+        return FigureCheck(self.claim, words, self.frame, verified, self.sources)
 
 
 class Check(NamedTuple):
@@ -93,7 +85,7 @@ class Check(NamedTuple):
     # Otherwise it only finds fault with how a claim is cited, and lint alone reports it.
     makes_doubtful: bool = True
     # Adds the source's own words to a doubt that is shown, where that is too slow to do for all.
-    explained: "Callable[[Doubt, Claim, list[OpenSource]], Doubt] | None" = None
+    explained: Callable[[Doubt, Claim, list[OpenSource]], Doubt] | None = None
     needs_a_source: bool = True
 
 

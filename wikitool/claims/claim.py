@@ -5,18 +5,25 @@ import html
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.claims.claim_notes import Body
 from wikitool.claims.quoted_words import quoted_words
 from wikitool.lazy import lazy, regex
-from wikitool.page.claim_spans import MARKUP, NOTE, QUOTE_MARKERS, ClaimSpan, claim_spans
+from wikitool.page.claim_spans import (
+    MARKUP,
+    NOTE,
+    QUOTE_MARKERS,
+    ClaimSpan,
+    claim_prose,
+    claim_spans,
+)
 from wikitool.page.disputes import Callout, callout_at
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.links import Link
 from wikitool.page.mask import BLANK
 from wikitool.page.names import fold, squash
-from wikitool.page.note_citations import REFERENCE_LINK
+from wikitool.page.note_citations import REFERENCE_LINK, link_definitions
 from wikitool.page.outline import Cited, Form
 from wikitool.page.paragraphs import Kind
 from wikitool.page.targets import Target
@@ -32,6 +39,7 @@ _SPACES = regex(r"\s(?:\s+|(?<! ))")
 _BLANKS = regex(f"{BLANK}+")
 _COMMENT = regex(r"<!--.*?-->|%%.*?%%", re.DOTALL)
 _TAGS_AS_READ = {"<q>": "“", "</q>": "”", "<sup>": "^", "</sub>": "", "<sub>": "_"}
+_MEANINGLESS = regex(r"(?!(?<=\d)\.\d|[%$€£+=<>])[\W_]")  # Signs that are no part of an id.
 _ID_LENGTH = 10
 
 
@@ -43,14 +51,50 @@ class _Piece(NamedTuple):
     markup: re.Match[str] | None
 
 
+class _Body:
+    """What the claims of one page share: its prose, links and footnotes, each indexed once."""
+
+    def __init__(self, page: "Page") -> None:
+        self.page = page
+        self.prose = claim_prose(page)
+
+    @lazy
+    def _links(self) -> list[Link]:
+        return [link for link in self.page.links if not link.field]
+
+    @lazy
+    def definitions(self) -> dict[str, Link]:
+        return link_definitions(self.page.text, self._links)
+
+    def links_within(self, start: int, end: int) -> list[Link]:
+        low, high = (bisect_left(self._links, at, key=attrgetter("start")) for at in (start, end))
+        return self._links[low:high]
+
+    @lazy
+    def cited_by_note(self) -> dict[int, list[Cited]]:
+        found: dict[int, list[Cited]] = {}
+        for cited in self.page.citations:
+            if not (cited.covers_the_page or cited.is_in_prose):
+                found.setdefault(cited.note, []).append(cited)
+        return found
+
+    @lazy
+    def notes_by_label(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for note in self.page.notes:
+            found.setdefault(note.label.casefold(), []).append(note.start)
+        return found
+
+
 class Claim:
     """One statement. Its span includes its footnote marks, and a new mark belongs at its `end`.
 
     Claims of one `paragraph` share that number. A list item or a row is a paragraph of its own.
     """
 
-    def __init__(self, body: Body, span: ClaimSpan, ordinal: int, line: int) -> None:
+    def __init__(self, body: _Body, span: ClaimSpan, ordinal: int, line: int) -> None:
         self._body = body
+        self.page = body.page
         self.start = body.page.body_start + span.start
         self.end = body.page.body_start + span.end
         self.paragraph = span.paragraph
@@ -61,18 +105,18 @@ class Claim:
     @lazy
     def text(self) -> str:
         """As it is written, on one line and without its footnotes."""
-        text = self._body.page.text
+        text = self.page.text
         kept = (text[a:b] for a, b, markup in self._pieces if not (markup and markup["mark"]))
         return _on_one_line("".join(kept)).removeprefix("|").lstrip()
 
     @property
     def dispute(self) -> Callout | None:
         """The dispute in which it is one side, or part of one."""
-        return callout_at(self._body.page.disputes, self.start)
+        return callout_at(self.page.disputes, self.start)
 
     def line_of(self, words: str) -> int:
         """The line on which some of its words stand, or else its first."""
-        text = self._body.page.text
+        text = self.page.text
         at = text.find(words, self.start, self.end)
         return self.line + text.count("\n", self.start, max(at, self.start))
 
@@ -90,28 +134,19 @@ class Claim:
         words = "".join(letters)
         pieces, position = [], 0
         for figure in self.figures:
-            pieces += [
-                words[position : figure.start],
-                f" {figure.key_with_unit} " if with_figures else "",
-            ]
+            key = f" {figure.key_with_unit} " if with_figures else ""
+            pieces += [words[position : figure.start], key]
             position = figure.end
-        plain = re.sub(
-            r"(?!(?<=\d)\.\d|[%$€£+=<>])[\W_]", "", fold("".join([*pieces, words[position:]]))
-        )
+        plain = _MEANINGLESS.sub("", fold("".join([*pieces, words[position:]])))
         names = filter(None, (squash(name_of(cited.target)) for cited in self._links))
         described = "\n".join([plain, *names, *self._code]).encode(errors="replace")
         # The letter keeps YAML from reading an id as a number.
         return "c" + hashlib.sha256(described).hexdigest()[:_ID_LENGTH]
 
-    @property
-    def has_a_digit(self) -> bool:
-        """If not, it has no figures."""
-        return bool(_DIGIT.search(self._body.page.text, self.start, self.end))
-
     @lazy
     def figures(self) -> "list[Figure]":
         """Their offsets count in `words`."""
-        if not self.has_a_digit:
+        if not _DIGIT.search(self.page.text, self.start, self.end):  # Quicker than to read it.
             return []
         words, links = self._reading
         if not _DIGIT.search(words):
@@ -138,7 +173,7 @@ class Claim:
 
     def shown_without(self, cited: Collection[Target]) -> str:
         """`shown_words`, without the bare names of these links."""
-        text, pieces = self._body.page.text, []
+        text, pieces = self.page.text, []
         for start, end, markup in self._pieces:
             if not markup:
                 pieces.append(_as_read(_COMMENT.sub("", text[start:end])).replace("`", ""))
@@ -162,26 +197,24 @@ class Claim:
         """Its own footnotes and links. Only those that lead to a source are citations."""
         body = self._body
         starts = []
-        for start, _, markup in self._pieces:
+        for start, end, markup in self._pieces:
             if markup and (mark := REFERENCE.fullmatch(markup[0])):
                 starts += body.notes_by_label.get(mark[1].casefold(), [])
             elif markup and markup[0][0] == NOTE:
                 inline = body.notes_by_label.get("", [])
-                starts += inline[
-                    bisect_left(inline, start) : bisect_left(inline, start + len(markup[0]))
-                ]
+                starts += inline[bisect_left(inline, start) : bisect_left(inline, end)]
         noted = [each for at in dict.fromkeys(starts) for each in body.cited_by_note.get(at, [])]
         return noted + self._links
 
     @lazy
     def quotations(self) -> dict[str, bool]:
         """What it quotes itself, and whether it presents that as its source's own words."""
-        margin = self._body.page.text[max(0, self.start - 4) : self.start]
+        margin = self.page.text[max(0, self.start - 4) : self.start]
         return quoted_words(self.words, is_a_blockquote=margin.rstrip(" ").endswith(">"))
 
     @lazy
     def _pieces(self) -> list[_Piece]:
-        offset = self._body.page.body_start
+        offset = self.page.body_start
         found, position = [], self.start
         for markup in MARKUP.finditer(self._body.prose, self.start - offset, self.end - offset):
             found.append(_Piece(position, markup.start() + offset, None))
@@ -192,7 +225,7 @@ class Claim:
     @lazy
     def _reading(self) -> tuple[str, list[tuple[int, int]]]:
         """`words`, and the span in it of each link."""
-        prose, offset = self._body.prose, self._body.page.body_start
+        prose, offset = self._body.prose, self.page.body_start
         words, links = "", []
         for start, end, markup in self._pieces:
             if not markup:
@@ -201,12 +234,8 @@ class Claim:
             elif markup["tag"]:
                 words += _TAGS_AS_READ.get(markup[0], " ")
             elif not markup["mark"]:
-                label = (
-                    ""
-                    if markup["embed"]
-                    else _on_one_line(markup["alias"] or markup["label"] or "")
-                )
-                label = BLANK if not label or "://" in label else label
+                label = _on_one_line(markup["alias"] or markup["label"] or "")
+                label = BLANK if markup["embed"] or not label or "://" in label else label
                 links.append((len(words), len(words) + len(label)))
                 words += label
             elif prose[end - offset : end - offset + 1].isdecimal():
@@ -233,7 +262,7 @@ class Claim:
 
     @property
     def _code(self) -> list[str]:
-        page = self._body.page
+        page = self.page
         start, end = self.start - page.body_start, self.end - page.body_start
         hidden = _BLANKS.finditer(self._body.prose[start:end])
         code = "".join(page.text[self.start + m.start() : self.start + m.end()] for m in hidden)
@@ -241,7 +270,7 @@ class Claim:
 
 
 def claims_in(page: "Page") -> list[Claim]:
-    body, found = Body(page), []
+    body, found = _Body(page), []
     line, position = page.line_at(page.body_start), 0
     for ordinal, span in enumerate(claim_spans(body.prose)):
         line, position = line + page.body.count("\n", position, span.start), span.start
@@ -250,7 +279,7 @@ def claims_in(page: "Page") -> list[Claim]:
 
 
 def empty_claim(page: "Page") -> Claim:
-    return Claim(Body(page), ClaimSpan(0, 0, -1, Kind.PARAGRAPH), -1, 1)
+    return Claim(_Body(page), ClaimSpan(0, 0, -1, Kind.PARAGRAPH), -1, 1)
 
 
 def _as_read(prose: str) -> str:

@@ -1,12 +1,13 @@
 """Which citations cover each claim of a page. No source is read for that."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from wikitool.claims.citations import Citation, Leads, resolved
 from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.disclaimers import disclaimed
 from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.page.names import stem
@@ -22,10 +23,9 @@ class Covered(NamedTuple):
     """A claim, and the citations of its paragraph that cover it."""
 
     claim: Claim
-    own: list[Citation]
-    nearby: list[
-        Citation
-    ]  # Its own, or else those of the next claim in the paragraph that has any.
+    own: Sequence[Citation] = ()
+    nearby: Sequence[Citation] = ()  # Its own, or else those of the next claim that has any.
+    has_a_source: bool = False  # A stored one: among these, or of the whole page.
 
 
 class Coverage(NamedTuple):
@@ -35,15 +35,15 @@ class Coverage(NamedTuple):
 
 def coverage_of(page: Page, leads: Leads) -> Coverage:
     def to_sources(cited: Iterable[Cited]) -> list[Citation]:
-        return [
-            each for each in resolved(leads, cited) if each.raw or each.summary or each.unstored
-        ]
+        return [c for c in resolved(leads, cited) if c.raw or c.summary or c.unstored]
 
     # A source page and a summary page both rest on the source that they stand for.
     itself = Cited(wikilink(""), 1, Form.FIELD)
     whole_page = to_sources([itself, *(each for each in page.citations if each.covers_the_page)])
     claims = claims_in(page)
     in_prose = _cited_in_prose(page, claims)
+    exempt = disclaimed(page, claims)
+    is_page_sourced = any(each.raw for each in whole_page)
     covered = []
     nearby: list[Citation] = []
     paragraph = -1
@@ -52,7 +52,9 @@ def coverage_of(page: Page, leads: Leads) -> Coverage:
         if own or claim.paragraph != paragraph:
             nearby, paragraph = own, claim.paragraph
         named = to_sources(in_prose[claim.ordinal]) if claim.ordinal in in_prose else []
-        covered.append(Covered(claim, own + named, nearby + named))
+        has_a_source = is_page_sourced and claim.ordinal not in exempt
+        has_a_source = has_a_source or any(each.raw for each in nearby + named)
+        covered.append(Covered(claim, own + named, nearby + named, has_a_source))
     return Coverage(covered[::-1], whole_page)
 
 

@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import NamedTuple
 
+from wikitool.claims.library import Library
 from wikitool.claims.source_sentences import Sentences
-from wikitool.claims.text_change import TextChanges
 from wikitool.page.secrets import redact
 from wikitool.wiki.snapshot import Snapshot
 
@@ -21,8 +21,8 @@ class Difference(NamedTuple):
 
 
 def differences(snapshot: Snapshot, old: str, new: str) -> list[Difference]:
-    """Each is a raw file."""
-    change, found = snapshot.view(TextChanges).between(old, new), []
+    """`old` and `new` are raw files."""
+    change, found = snapshot.view(Library).change(old, new), []
     for dropped, added in change.blocks:
         text, first = (change.new, added[0]) if added else (change.old, dropped[0])
         lead = redact(text[first - 1]) if first else ""

@@ -8,6 +8,7 @@ from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.library import OpenSource
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.surroundings import occurrences
+from wikitool.claims.vocabulary import content_of, language_of
 from wikitool.lazy import lazy, regex
 from wikitool.page.claim_spans import header_above
 from wikitool.sources.quotes.prose import prose
@@ -15,6 +16,7 @@ from wikitool.sources.quotes.prose import prose
 _MARGIN = 60  # Enough for "no more than" before a quotation, and "per day" after it.
 _LONGEST_GAP = 20_000
 _MOST_PLACES = 5
+_LEAST_CHINESE_PAIRS = 3
 _MAY_HAVE_MARKUP = regex(r"[\[<>&~{#]|(?:^|\n)[ \t]*[-+] ")
 
 
@@ -59,6 +61,22 @@ class Excerpt:
     def sentence(self) -> str:
         span = next(occurrences(self.source.written.text, self.found.passage), None)
         return self.source.sentences.around(*span, wide=False) if span else self.found.passage
+
+    def bears_on(self, claim: Numbers) -> bool:
+        """It must say something, and share a word or a figure with a claim in its own language.
+
+        "The" is in every source. Whether the figures agree is for `FigureCheck` to say.
+        """
+        language = language_of(self.quotation, claim.language)
+        said, claimed = content_of(self.quotation, language), content_of(claim.text, claim.language)
+        least = _LEAST_CHINESE_PAIRS if language == "zh" else 2
+        is_about_it = language != claim.language or not said.isdisjoint(claimed)
+        if (len(said) >= least and is_about_it) or (claimed and claimed <= said):
+            return True
+        figures = (each.figure for each in self.numbers if not each.is_a_name)
+        return any(not figure.is_small_count or said for figure in figures) and (
+            is_about_it or any(not each.figure.is_small_count for each in claim.all)
+        )
 
     @lazy
     def _parts(self) -> list[str]:

@@ -2,18 +2,20 @@
 
 import re
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from wikitool.claims.agreement import Values, are_of_one_kind
 from wikitool.claims.claim import Claim
 from wikitool.claims.excerpt import Excerpt
+from wikitool.claims.figures.amounts import RANGE
 from wikitool.claims.figures.figure import DATE, PERCENT, Figure
 from wikitool.claims.figures.qualifiers import Number, Numbers
-from wikitool.claims.figures.scanner import stated_figures
+from wikitool.claims.figures.scanner import may_be_in_a_name, stated_figures
 from wikitool.claims.library import OpenSource, SourceGroup
+from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.relation import Pair, Relation, position
 from wikitool.claims.source_sentences import Match, best_matches
-from wikitool.claims.verdict import Doubt
+from wikitool.claims.verdict import Backing, Doubt
 from wikitool.lazy import lazy, regex
 from wikitool.page.paragraphs import Kind
 
@@ -22,20 +24,10 @@ _SENTENCES_TRIED = 12
 _MOST_PAIRS = 10_000
 _SURELY_AN_AMOUNT = 1000  # In words. "Twenty" may be a part of a name or of a saying.
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
-_RANGE = regex(r" ?(?:[-–—~至到]|to|and|bis|und|до|и) ?")
 _SCORE = regex(r"(?<!\d)(\d{1,3}) ?[-–:] ?(\d{1,3})(?!\d)")
 _FITTING = (Relation.AGREES, Relation.UNCLEAR)
-
-
-class Comparison(NamedTuple):
-    """What became of one of a claim's figures. `uncompared` leaves the claim `cited`."""
-
-    text: str
-    outcome: Literal["agrees", "uncompared", "clashes", "absent", "unreadable"]
-    source: str = ""  # The raw file that clashes, lacks it or cannot be read.
-    passage: str = ""
-    place: str = ""
-    rival: str = ""  # The figure that the quotation gives.
+# No check reports this one. It only keeps the claim from being `quoted`.
+_UNCOMPARED = Doubt("", "", "")
 
 
 class _Quoted(NamedTuple):
@@ -47,20 +39,35 @@ class _Quoted(NamedTuple):
 
 
 class FigureCheck:
-    """Without `excerpts`, it only looks for the claim's amounts and dates in the sources."""
+    """`words` and `frame` are the claim's as a reader sees them.
+
+    Without `quotations`, it only looks for the claim's amounts and dates in the sources.
+    """
 
     def __init__(
-        self, claim: Claim, numbers: Numbers, excerpts: list[Excerpt], sources: list[SourceGroup]
+        self,
+        claim: Claim,
+        words: str,
+        frame: str,
+        quotations: list[tuple[Backing, QuoteResult]],
+        sources: SourceGroup,
     ) -> None:
         self._claim = claim
         self._is_a_row = claim.kind is Kind.ROW
-        self._numbers = numbers
-        self._excerpts = excerpts
         self._sources = sources
+        source, language = sources.library.source, sources.library.language
+        self._numbers = Numbers(words, language, frame, is_claim=True)
+        self._excerpts = [Excerpt(source(b.raw), b.quotation, q, language) for b, q in quotations]
 
-    def comparisons(self) -> list[Comparison]:
+    @property
+    def bears_it_out(self) -> bool:
+        return not self.doubts and any(each.bears_on(self._numbers) for each in self._excerpts)
+
+    @lazy
+    def doubts(self) -> list[Doubt]:
+        """One for each figure that does not agree, under the name of the check that reports it."""
         if not self._excerpts or self._is_too_much:
-            return [*map(self._looked_up, self._claim.figures), Comparison("", "uncompared")]
+            return [*map(self._looked_up, self._claim.figures), _UNCOMPARED]
         numbers = self._numbers.all
         # Where markup is read in two ways, no figure of the prose may slip through.
         missed = [
@@ -68,54 +75,48 @@ class FigureCheck:
             for figure in self._claim.figures
             if not any(figure.key == n.figure.key or figure.text in n.shown for n in numbers)
         ]
-        return [
-            *map(self._compared, numbers),
-            *map(self._looked_up, missed),
-            *map(self._word_compared, self._numbers.unread),
-            *(Comparison(pair, "uncompared") for pair in self._turned_round()),
-        ]
+        found = [*filter(None, map(self._doubt_of, numbers)), *map(self._looked_up, missed)]
+        has_the_rest = all(map(self._is_near, self._numbers.unread)) and not self._is_turned_round()
+        return found if has_the_rest else [*found, _UNCOMPARED]
 
-    def _turned_round(self) -> list[str]:
+    def _is_turned_round(self) -> bool:
         """A score of 1-3 over one of 3-1. It may be true, if it is the other side's."""
         given = {pair for each in self._excerpts for pair in _SCORE.findall(each.close.text)}
         own = _SCORE.findall(self._numbers.text)
-        return ["-".join(pair) for pair in own if pair not in given and pair[::-1] in given]
+        return any(pair not in given and pair[::-1] in given for pair in own)
 
-    def _word_compared(self, word: str) -> Comparison:
-        is_there = any(each.close.has_word(word) for each in self._excerpts) or any(
+    def _is_near(self, word: str) -> bool:
+        return any(each.close.has_word(word) for each in self._excerpts) or any(
             passage.has_word(word) for each in self._excerpts for passage in each.near
         )
-        return Comparison(word, "agrees" if is_there else "uncompared")
 
-    def _compared(self, own: Number) -> Comparison:
-        """Its quotations come first, then the sentences around them, then its sources."""
-        text = own.figure.text
+    def _doubt_of(self, own: Number) -> Doubt | None:
+        """None if it agrees. Quotations come first, then the sentences around, then sources."""
         if own.may_be_an_article:  # "Ein Toter" is a count only beside "drei Tote".
             counts = [q.relations[own] for q in self._quoted if _count_the_same(own, q.number)]
-            is_doubted = counts and Relation.AGREES not in counts
-            return Comparison(text, "uncompared" if is_doubted else "agrees")
+            return _UNCOMPARED if counts and Relation.AGREES not in counts else None
         candidates = self._about(own)
         quoted = {each.relations[own] for each in candidates} - {Relation.UNRELATED}
         has_its_year = self._has_its_year(own)
         # Of several numbers, one is likely to meet a bound by chance.
         if Relation.AGREES in quoted and has_its_year and (len(quoted) == 1 or not own.bound):
-            return Comparison(text, "agrees")
+            return None
         rivals = [each for each in candidates if self._is_a_rival(each, own)]
         near = self._relations_nearby(own)
         if Relation.AGREES in near and has_its_year and not (quoted if own.bound else rivals):
-            return Comparison(text, "agrees")
+            return None
         if has_its_year and not (quoted | near).isdisjoint(_FITTING):
-            return Comparison(text, "uncompared")
+            return _UNCOMPARED
         is_consistent = Relation.OTHER_LIMIT in quoted or self._encloses_a_number(own)
         for other, excerpt, relations in () if is_consistent else rivals:
             if relations[own] is Relation.CONFLICTS or not self._may_be_another_matter(own, other):
                 place = excerpt.source.path, excerpt.sentence, excerpt.found.place
-                return Comparison(own.shown, "clashes", *place, other.shown)
+                return Doubt("figure-mismatch", own.shown, *place, other.shown)
         if stated := self._stated.get(own.figure.key):
             return self._looked_up(stated)
         if own.is_a_name and any(own.word_before == each.word_before for each in self._alike(own)):
             return self._looked_up(own.figure)  # "Apollo 11", where the quotation has "Apollo 13".
-        return Comparison(text, "uncompared")
+        return _UNCOMPARED
 
     def _relations_nearby(self, own: Number) -> set[Relation]:
         return {
@@ -126,16 +127,15 @@ class FigureCheck:
             if not own.bound or _is_surely_about(own, other)
         }
 
-    def _looked_up(self, figure: Figure) -> Comparison:
+    def _looked_up(self, figure: Figure) -> Doubt:
         if self._is_in_a_source(figure):
-            return Comparison(figure.text, "uncompared")
-        if unreadable := [each for group in self._sources for each in group.unreadable[:1]]:
-            return Comparison(figure.text, "unreadable", unreadable[0].path)
-        first = next(source for group in self._sources for source in group.sources)
-        return Comparison(figure.text, "absent", first.path)
+            return _UNCOMPARED
+        if unreadable := self._sources.unreadable:
+            return Doubt("figure-unchecked", figure.text, unreadable[0].path)
+        return Doubt("figure-not-found", figure.text, self._sources.sources[0].path)
 
     def _is_in_a_source(self, figure: Figure) -> bool:
-        return any(group.give(figure, in_a_table=self._is_a_row) for group in self._sources)
+        return self._sources.give(figure, in_a_table=self._is_a_row)
 
     def _has_its_year(self, own: Number) -> bool:
         """A quotation's "5 March" gives "5 March 2019" only in a source that has that year."""
@@ -179,11 +179,8 @@ class FigureCheck:
             # "Llama 3" may well be said to follow "Llama 2". A score or a count is another matter.
             is_a_value = _count_the_same(own, other) or own.figure.readings[0].decimal_mark
             return own.word_before == other.word_before and bool(is_a_value)
-        if (
-            self._can_clash_alone(own)
-            and _is_an_amount(other.figure)
-            and _is_ordinal(own) == _is_ordinal(other)
-        ):
+        are_alike = _is_an_amount(other.figure) and _is_ordinal(own) == _is_ordinal(other)
+        if are_alike and self._can_clash_alone(own):
             return True
         # "3 deaths" is a rival only to so many deaths, and "one study" is seldom a count at all.
         is_one = other.may_be_an_article or "one" in (own.shown.lower(), other.shown.lower())
@@ -192,7 +189,7 @@ class FigureCheck:
     def _can_clash_alone(self, own: Number) -> bool:
         """A bare number in a link or in code may be anything, and "a third" is a rough word."""
         if stated := self._stated.get(own.figure.key):
-            return not stated.may_be_a_name
+            return not may_be_in_a_name(stated, self._claim.words)
         figure = own.figure
         if figure.is_date or figure.unit == PERCENT or re.match(r"(?i)one\b|ein|一", figure.text):
             return False
@@ -218,7 +215,7 @@ class FigureCheck:
             (low, high)
             for low, high in pairwise(self._numbers.all)
             if own in (low, high)
-            and _RANGE.fullmatch(self._numbers.text[low.figure.end : high.figure.start])
+            and RANGE.fullmatch(self._numbers.text[low.figure.end : high.figure.start])
         )
         return any(
             position(given.figure, low.figure) == 1 and position(given.figure, high.figure) == -1
@@ -240,10 +237,8 @@ class FigureCheck:
     @lazy
     def _is_too_much(self) -> bool:
         count = len(self._numbers.all)
-        return (
-            bool(count)
-            and count * max(count, sum(len(e.numbers) for e in self._excerpts)) > _MOST_PAIRS
-        )
+        quoted = sum(len(each.numbers) for each in self._excerpts) if count else 0
+        return count * max(count, quoted) > _MOST_PAIRS
 
     @lazy
     def _quoted(self) -> list[_Quoted]:

@@ -1,28 +1,23 @@
 """The sentences that a claim rests on, and whether a later version of its source kept them."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
 from wikitool.claims.check import Case
 from wikitool.claims.claim import Claim
 from wikitool.claims.library import Library
+from wikitool.claims.likeness import without_stop_words
 from wikitool.claims.quotations import check_all
-from wikitool.claims.source_sentences import best_matches
+from wikitool.claims.source_sentences import Place, best_matches
 from wikitool.claims.surroundings import occurrences
-from wikitool.claims.text_change import TextChanges
 from wikitool.claims.verdict import Backing, Reading
 from wikitool.lazy import lazy
-from wikitool.page.mask import BLANK
-from wikitool.page.stop_words import stop_words
 from wikitool.wiki.snapshot import Snapshot
 
-GONE, REFRAMED, UNREADABLE = (
-    "no longer holds",
-    "stands among other words there",
-    "cannot be checked there",
-)
+GONE = "no longer holds"
+REFRAMED = "stands among other words there"
+UNREADABLE = "cannot be checked there"
 REWRITTEN = "has changed"
 
 _SENTENCES_RANKED = 12
@@ -30,8 +25,6 @@ _MOST_OCCURRENCES = 20
 _POOR_MATCH = 0.08
 # A claim may join two sentences. The second must bring this much of it that the first lacks.
 _FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE = 2, 0.3
-
-_Place = tuple[str, int]  # A raw file, and the number of one of its sentences.
 
 
 class Loss(NamedTuple):
@@ -66,10 +59,8 @@ class Footing:
 
     @lazy
     def _words(self) -> str:
-        """Without those that any sentence may have."""
-        words = re.findall(r"[^\s,;:.!?'’()]+(?:[.,]\d+)*", self._said)
-        stopped = stop_words([word.lower() for word in words], self._library.analyser.latin)
-        return " ".join(word for word in words if word.lower() not in stopped) or self._said
+        telling = without_stop_words(self._said, self._library.analyser)
+        return telling if any(map(str.isalnum, telling)) else self._said
 
     def losses(self, newer: Mapping[str, str]) -> list[Loss]:
         """`newer` gives the later version of each raw file that has one."""
@@ -109,20 +100,19 @@ class Footing:
         )
 
     def fate_of(self, quotation: str, old: str, new: str) -> str:
-        """Empty if it holds: the new version has it, in the same sentence."""
+        """Empty if the quotation holds: the new version has it, in the same sentence."""
         now = check_all(self._snapshot, [(new, quotation)])[new, quotation]
         if now.status == "not-found" or now.problem:
             return UNREADABLE if now.problem else GONE
-        change = self._snapshot.view(TextChanges).between(old, new)
+        change = self._library.change(old, new)
         return "" if all(change.upholds(n) for _, n in self._around(old, quotation)) else REFRAMED
 
-    def _around(self, raw: str, quotation: str) -> list[_Place]:
+    def _around(self, raw: str, quotation: str) -> list[Place]:
         """The sentences that a quotation stands in."""
         found = check_all(self._snapshot, [(raw, quotation)])[raw, quotation]
         source = self._library.source(raw)
         spans = islice(occurrences(source.written.text, found.passage), _MOST_OCCURRENCES)
-        at = source.sentences.number_at
-        places = [range(at(start), at(end - 1) + 1) for start, end in spans if source.sentences]
+        places = list(filter(None, starmap(source.sentences.touching, spans)))
         # Of several places with these words, it means the one that is most like the claim.
         fits = [self._shared(*((raw, n) for n in (max(p[0] - 1, 0), *p))) for p in places]
         meant = (place for place, fit in zip(places, fits, strict=True) if fit == max(fits))
@@ -130,7 +120,7 @@ class Footing:
 
     def nearest_in(self, new: str, loss: Loss) -> tuple[str, str]:
         """The new version's passage that took the lost one's place, and where it is."""
-        change = self._snapshot.view(TextChanges).between(loss.raw, new)
+        change = self._library.change(loss.raw, new)
         matches = best_matches({new: change.new}, f"{loss.words} {self._words}", _SENTENCES_RANKED)
         added = set(change.added)
         fresh = (m for m in matches if m.number in added and 2 * m.share >= matches[0].share)
@@ -138,18 +128,18 @@ class Footing:
         return (change.new[best.number], change.new.place(best.number)) if best else ("", "")
 
     def _lost_sentences(self, newer: Mapping[str, str]) -> Iterator[Loss]:
-        changes = self._snapshot.view(TextChanges)
+        library = self._library
         near = list(dict.fromkeys(each.raw for each in self._own))
         quoted = [at for each in self._quoted for at in self._around(each.raw, each.quotation)]
         places = self._sentences_in(near, newer, quoted)
         if not (places or self._quoted):
             places = self._sentences_in(self._raws, newer)
         for raw, number in places:
-            if raw in newer and not changes.between(raw, newer[raw]).upholds(number):
-                yield Loss(raw, REWRITTEN, self._library.source(raw).sentences[number])
+            if raw in newer and not library.change(raw, newer[raw]).upholds(number):
+                yield Loss(raw, REWRITTEN, library.source(raw).sentences[number])
         # No sentence is like it, as in another language. Then only a new text as a whole tells.
         for raw in () if places or self._quoted else newer:
-            change = changes.between(raw, newer[raw])
+            change = library.change(raw, newer[raw])
             if self._raws == [raw] and 2 * len(change.dropped) > len(change.old):
                 yield Loss(raw, REWRITTEN, change.old[change.dropped[0]])
 
@@ -158,21 +148,21 @@ class Footing:
         library = self._library
         current = library.group(newer.get(raw, raw) for raw in self._raws)
         for figure in self._claim.figures if self._claim else ():
-            if not current.give(figure, in_a_table=False):
+            if not current.give(figure):
                 for old in newer:
-                    if library.group([old]).give(figure, in_a_table=False):
+                    if library.group([old]).give(figure):
                         yield Loss(old, REWRITTEN, self._said)
 
     def _sentences_in(
-        self, raws: Sequence[str], in_a_tie: Collection[str] = (), quoted: Sequence[_Place] = ()
-    ) -> list[_Place]:
+        self, raws: Sequence[str], in_a_tie: Collection[str] = (), quoted: Sequence[Place] = ()
+    ) -> list[Place]:
         """The one most like the claim, unless some are `quoted`; then any that bear more of it."""
         texts = {each.path: each.sentences for each in self._library.group(raws).sources}
         matches = best_matches(texts, self._words, _SENTENCES_RANKED)
         terms = {place: self._terms_of(place) for place in ((m.source, m.number) for m in matches)}
         if not terms:
             return []
-        found: list[_Place] = []
+        found: list[Place] = []
         if not quoted:
             # BM25 favours a short sentence, such as a heading, over one that says all of it.
             found = [max(terms, key=lambda place: (len(terms[place]), place[0] in in_a_tie))]
@@ -189,21 +179,16 @@ class Footing:
                 return found
             found.append(further)
 
-    def _shared(self, *places: _Place) -> int:
+    def _shared(self, *places: Place) -> int:
         return len(set().union(*map(self._terms_of, places)))
 
-    def _terms_of(self, place: _Place) -> set[str]:
+    def _terms_of(self, place: Place) -> set[str]:
         """Those that the sentence shares with the claim."""
         sentence = self._library.source(place[0]).sentences[place[1]]
         return self._terms(sentence) & self._terms(self._words)
 
     def _terms(self, text: str) -> set[str]:
         return set(self._library.analyser.joined(text).split())
-
-
-def subject_of(case: Case) -> str:
-    """The claim without its links' names, so that a finding stays an old one through a move."""
-    return " ".join(case.claim.words.replace(BLANK, "…").replace("*", "").split())
 
 
 def footing_of(case: Case) -> Footing:

@@ -1,12 +1,14 @@
 """The sources of one state of a wiki, each prepared for claims only as far as it is asked."""
 
+from __future__ import annotations
+
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from wikitool.claims.path_dates import date_in_path
 from wikitool.lazy import lazy, regex
+from wikitool.page.source_names import line_ranges
 from wikitool.sources.texts import RawText, read_source, text_key
 from wikitool.wiki.snapshot import Snapshot
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from wikitool.claims.figures.figure import Figure
     from wikitool.claims.places import Places
     from wikitool.claims.source_sentences import Sentences
+    from wikitool.claims.text_change import TextChange
     from wikitool.page.analyser import Analyser
 
 _FEW_SOURCES = 8
@@ -29,17 +32,27 @@ class Library:
         self.snapshot = snapshot
         self.characters_held = 0
         self._open: dict[str, OpenSource] = {}
+        self._changes: dict[tuple[str, str], TextChange] = {}
 
-    def source(self, raw: str) -> "OpenSource":
+    def source(self, raw: str) -> OpenSource:
         return self.group([raw]).sources[0]
 
-    def group(self, raws: Iterable[str]) -> "SourceGroup":
+    def group(self, raws: Iterable[str]) -> SourceGroup:
         """Sources that are asked for together stay open together, however many they are."""
         wanted = {raw: self._open.get(raw) or OpenSource(self, raw) for raw in raws}
         if self.characters_held > _MOST_CHARACTERS_HELD and wanted.keys() - self._open.keys():
-            self._open, self.characters_held = {}, 0
+            self._open, self._changes, self.characters_held = {}, {}, 0
         self._open |= wanted
-        return SourceGroup(list(wanted.values()))
+        return SourceGroup(self, list(wanted.values()))
+
+    def change(self, old: str, new: str) -> TextChange:
+        """What a later version of a source kept. Both are raw files."""
+        from wikitool.claims.text_change import TextChange
+
+        both = self.group([old, new]).sources
+        if (old, new) not in self._changes:
+            self._changes[old, new] = TextChange(both[0].sentences, both[-1].sentences)
+        return self._changes[old, new]
 
     def keep(self, raw: str, written: RawText) -> None:
         """A text that was read for its quotations is soon needed for their figures."""
@@ -53,7 +66,7 @@ class Library:
         return self.snapshot.settings.language[:2].lower()
 
     @lazy
-    def analyser(self) -> "Analyser":
+    def analyser(self) -> Analyser:
         from wikitool.page.analyser import Analyser
 
         return Analyser(self.snapshot.settings.language)
@@ -80,13 +93,13 @@ class OpenSource:
         return prose(self.written.text)
 
     @lazy
-    def sentences(self) -> "Sentences":
+    def sentences(self) -> Sentences:
         from wikitool.claims.source_sentences import Sentences
 
         return Sentences(self._as_read, self._library.analyser, is_table=self.is_table)
 
     @lazy
-    def places(self) -> "Places | None":
+    def places(self) -> Places | None:
         from wikitool.claims.places import Places
 
         extracted = read_source(self._snapshot, self.path, self._sha256).extracted
@@ -94,9 +107,10 @@ class OpenSource:
         return Places(extracted) if extracted else None
 
     @lazy
-    def values(self) -> "Values | None":
+    def values(self) -> Values | None:
         """The values of its figures, which are remembered. None if it has no text."""
         from wikitool.claims.agreement import Given, Values, values_in
+        from wikitool.claims.figures.implied import date_in_path
 
         catalog, key = self._snapshot.catalog, self.key
         dated = values_in(date_in_path(self.path))  # Not remembered: the same bytes may move.
@@ -109,6 +123,20 @@ class OpenSource:
         if key:
             catalog.save_memos("figures", {key: json.dumps(found)})
         return Values([*found, *dated])
+
+    def cited_spans(self, anchor: str) -> list[tuple[int, int]]:
+        """Where the lines of `^[otters.md:12-20]` lie in its text. Empty if it has none of them."""
+        ranges = line_ranges(anchor)
+        bounds = self._line_bounds if ranges else []
+        return [
+            (bounds[max(first - 1, 0)], bounds[min(last, len(bounds) - 1)])
+            for first, last in ranges
+            if last and first < len(bounds)
+        ]
+
+    @lazy
+    def _line_bounds(self) -> list[int]:
+        return [0, *(line.end() for line in re.finditer(r"[^\n]*\n|[^\n]+", self.written.text))]
 
     @property
     def is_table(self) -> bool:
@@ -134,29 +162,44 @@ class OpenSource:
 class SourceGroup:
     """Sources that cover a claim together. However many they are, few are asked for a figure."""
 
-    def __init__(self, sources: list[OpenSource]) -> None:
+    def __init__(
+        self, library: Library, sources: list[OpenSource], parts: Sequence[SourceGroup] = ()
+    ) -> None:
+        self.library = library
         self.sources = sources
+        self._parts = parts
 
-    def give(self, figure: "Figure", *, in_a_table: bool) -> bool:
-        if len(self.sources) <= _FEW_SOURCES:
-            readable = (source.values for source in self.sources if source.values)
-            return any(values.give(figure, in_a_table=in_a_table) for values in readable)
-        # Pooled values may agree by mixing two sources, so only their "no" is final.
-        return self._pooled.give(figure, in_a_table=in_a_table) and any(
-            half.give(figure, in_a_table=in_a_table) for half in self._halves
+    def after(self, raws: Iterable[str]) -> SourceGroup:
+        """Those sources and then its own, whose pooled values many claims of a page share."""
+        first = self.library.group(raws)
+        parts = first, self
+        return (
+            SourceGroup(self.library, first.sources + self.sources, parts)
+            if first.sources
+            else self
         )
+
+    def give(self, figure: Figure, *, in_a_table: bool = False) -> bool:
+        parts: Iterable[SourceGroup | Values] = self._parts
+        if not parts and len(self.sources) <= _FEW_SOURCES:
+            parts = (source.values for source in self.sources if source.values)
+        # Pooled values may agree by mixing two sources, so only their "no" is final.
+        elif not parts and self._pooled.give(figure, in_a_table=in_a_table):
+            parts = self._halves
+        return any(each.give(figure, in_a_table=in_a_table) for each in parts)
 
     @lazy
     def unreadable(self) -> list[OpenSource]:
         return [source for source in self.sources if source.values is None]
 
     @lazy
-    def _pooled(self) -> "Values":
+    def _pooled(self) -> Values:
         from wikitool.claims.agreement import Values
 
         return Values({given for each in self.sources if each.values for given in each.values.all})
 
     @lazy
-    def _halves(self) -> "list[SourceGroup]":
+    def _halves(self) -> list[SourceGroup]:
         middle = len(self.sources) // 2
-        return [SourceGroup(self.sources[:middle]), SourceGroup(self.sources[middle:])]
+        halves = self.sources[:middle], self.sources[middle:]
+        return [SourceGroup(self.library, half) for half in halves]

@@ -118,10 +118,14 @@ def evenly(term: str) -> float:
     return 1
 
 
-def telling_terms(text: str, analyser: Analyser) -> list[str]:
-    """Its search terms, without the stop words and without single Chinese characters."""
+def without_stop_words(text: str, analyser: Analyser) -> str:
     stopped = stop_words(_WORD.findall(text.lower()), analyser.latin)
-    text = _WORD.sub(lambda word: " " if word[0].lower() in stopped else word[0], text)
+    return _WORD.sub(lambda word: " " if word[0].lower() in stopped else word[0], text)
+
+
+def telling_terms(text: str, analyser: Analyser) -> list[str]:
+    """A text's search terms, without the stop words and without single Chinese characters."""
+    text = without_stop_words(text, analyser)
     if text.isascii():
         return analyser.terms(text)
     terms = analyser.terms(_PARTICLES.sub(" ", text))
@@ -197,7 +201,7 @@ def clashing_figures(claim: Statement, sentence: Statement) -> "list[tuple[Figur
 
 
 def figures_not_in(statement: Statement, other: Statement) -> "list[Figure]":
-    return [each for each in statement.figures if not other.values.give(each, in_a_table=False)]
+    return [each for each in statement.figures if not other.values.give(each)]
 
 
 def _is_one_negated(claim: Statement, sentence: Statement) -> bool:

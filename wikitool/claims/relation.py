@@ -56,9 +56,7 @@ class Pair:
             found = self._of_a_bound(own, other, position(given, figure))
         elif _is_equal(given, figure, is_exact=own.is_a_name):
             found = self._of_equal_values(own, other)
-        elif own.figure.key == other.figure.key and (
-            is_rescaled or _are_two_currencies(own, other)
-        ):
+        elif own.figure.key == other.figure.key and (is_rescaled or _differ_in_money(own, other)):
             found = Relation.CONFLICTS
         elif not is_rescaled and _is_equal(other.figure, own.figure, is_exact=own.is_a_name):
             found = Relation.UNCLEAR  # As 1,250 and 1.250 in two texts of one language.
@@ -122,12 +120,8 @@ class Pair:
         readings = figure.readings
         if marks := re.fullmatch(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*", figure.text):
             is_decimal = (marks[1] == ".") == (text.language in _WITH_A_DECIMAL_POINT)
-            meant = [
-                r._replace(is_unlikely=False)
-                for r in readings
-                if bool(r.decimal_mark) == is_decimal
-            ]
-            readings = tuple(meant) or readings
+            meant = (each for each in readings if bool(each.decimal_mark) == is_decimal)
+            readings = tuple(each._replace(is_unlikely=False) for each in meant) or readings
         if text.header and readings[0].scale == 1 and not figure.is_date:
             readings += tuple(r.times(scale) for scale in scales_in(text.header) for r in readings)
         return figure._replace(readings=readings)
@@ -141,9 +135,8 @@ class Pair:
             meant = {given.unit} if given.unit else set(units_named_in(self.passage.header))
             kinds = set(map(dimension_of, named))
             return all(unit in named or dimension_of(unit) not in kinds for unit in meant)
-        is_a_fraction = figure.unit == PERCENT and given.readings[0].value < min(
-            1, figure.readings[0].value / 50
-        )
+        is_small = given.readings[0].value < min(1, figure.readings[0].value / 50)  # 0.25 for 25%.
+        is_a_fraction = figure.unit == PERCENT and is_small
         return is_a_fraction or figure.unit in units_named_in(self.passage.header)
 
     def _count_one_thing(self, own: Number, other: Number) -> bool:
@@ -192,7 +185,7 @@ def _what(number: Number) -> list[str]:
     return [per.what for per in number.per]
 
 
-def _are_two_currencies(own: Number, other: Number) -> bool:
+def _differ_in_money(own: Number, other: Number) -> bool:
     units = {own.figure.unit, other.figure.unit}
     return len(units) == 2 and all(map(is_money, units))
 
@@ -202,9 +195,8 @@ def _later_unit(number: Number, text: Numbers) -> str:
     figure = number.figure
     if figure.unit or not figure.next_word or not number.counted:
         return ""
-    return unit_at(text.text, text.text.find(figure.next_word, figure.end) + len(figure.next_word))[
-        0
-    ]
+    word_end = text.text.find(figure.next_word, figure.end) + len(figure.next_word)
+    return unit_at(text.text, word_end)[0]
 
 
 def _have_one_sense(own: Number, other: Number) -> bool:

@@ -1,15 +1,8 @@
 """The rows in which the catalog keeps what the judge found."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading, Support
-from wikitool.wiki.catalog.packing import pack
-
-if TYPE_CHECKING:
-    from wikitool.claims.contexts import Context
-
-# The less that was compared, the more a reader can find. A figure goes before plain words.
-_TURNS = {Support.DOUBTFUL: 1, Support.CITED: 3, Support.QUOTED: 5}
+from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading
 
 
 class Details(NamedTuple):
@@ -31,23 +24,6 @@ class ClaimRow(NamedTuple):
     # When the audit should hand it out, from 1; 0 once it has such a verdict; -1 if it never will.
     turn: int
     verdict: str  # That verdict, or empty.
-
-
-def claim_row(
-    path: str,
-    ordinal: int,
-    context: "Context",
-    support: Support,
-    details: Details,
-    has_a_source: bool = True,
-) -> ClaimRow:
-    verdict = details.reading.verdict if details.reading else ""
-    turn = 0 if verdict else _TURNS.get(support, 0)
-    if turn and not any(map(str.isdigit, context.text)):
-        turn += 1
-    if support is Support.STATED or not has_a_source:
-        turn = -1
-    return ClaimRow(path, ordinal, support.value, pack(details), context.key, turn, verdict)
 
 
 class Consulted(NamedTuple):

@@ -1,7 +1,7 @@
 """Cut a source's text into sentences, and rank them by how well they match a claim."""
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from heapq import nlargest
@@ -43,6 +43,10 @@ class Sentences:
     def number_at(self, position: int) -> int:
         return max(bisect_right(self._spans, position, key=lambda span: span[0]) - 1, 0)
 
+    def touching(self, start: int, end: int) -> range:
+        """The numbers of the sentences that a span of the text lies in."""
+        return range(self.number_at(start), self.number_at(end - 1) + 1) if self else range(0)
+
     def place(self, number: int) -> str:
         unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
         return f"{unit} {self._text.count(mark, 0, self._spans[number][0]) + 1}"
@@ -50,8 +54,7 @@ class Sentences:
     def around(self, start: int, end: int, wide: bool = True) -> str:
         """The sentences that a span touches. If `wide`, also their neighbours in the paragraph."""
         spans = self._spans
-        first = max(bisect_right(spans, start, key=lambda span: span[0]) - 1, 0)
-        last = max(bisect_left(spans, end, key=lambda span: span[0]) - 1, first)
+        first, last = self.number_at(start), self.number_at(max(start, end - 1))
         if wide and first and self._are_neighbours(first - 1):
             first -= 1
         if wide and last + 1 < len(spans) and self._are_neighbours(last):
@@ -130,6 +133,9 @@ class _Index(NamedTuple):
     postings: dict[str, list[tuple[int, int]]]  # For each term: a sentence, and how often.
     lengths: list[int]
     total_length: int
+
+
+Place = tuple[str, int]  # A raw file, and the number of one of its sentences.
 
 
 class Match(NamedTuple):

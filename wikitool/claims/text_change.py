@@ -6,10 +6,8 @@ from collections import Counter
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
-from wikitool.claims.library import Library
 from wikitool.claims.source_sentences import Sentences
 from wikitool.lazy import lazy, regex
-from wikitool.wiki.snapshot import Snapshot
 
 _LIST_MARK = regex(r"\A\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
@@ -18,7 +16,6 @@ _SILENT = r"""\s.,;:!?'"`*_|#()\[\]\\\-\u00ad\u200b\u2010-\u2027«»、。，：
 _WORD = regex(
     rf"(?:(?<!\w)[-–](?=\d))?\d+(?:[.,:]\d+)*|[{_UNSPACED}]|[^\d{_UNSPACED}{_SILENT}]+|!(?==)"
 )
-_MOST_HELD = 8
 
 
 def key_of(sentence: str) -> str:
@@ -110,10 +107,10 @@ class TextChange:
         other = self._new.following.get(keys[position - 1], "") if position else ""
         if other == keys[position] or other not in self._old.counts:
             return False
-        shapes = {re.sub(r"\d+", "0", key) for key in (keys[position - 1], keys[position])}
-        return len(shapes) == 2 and re.sub(r"\d+", "0", other) == re.sub(
-            r"\d+", "0", keys[position]
+        before, own, instead = (
+            re.sub(r"\d+", "0", k) for k in (*keys[position - 1 : position + 1], other)
         )
+        return before != own == instead
 
     def _is_cut_otherwise(self, position: int) -> bool:
         """After re-wrapping, a line end may no longer pass for the end of a sentence."""
@@ -129,20 +126,3 @@ class TextChange:
             if starts_alike and (end in new.borders or new.flat.startswith(f" {after} ", end)):
                 return True
         return False
-
-
-class TextChanges:
-    """Ask for it with `snapshot.view(TextChanges)`."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._library = snapshot.view(Library)
-        self._held: dict[tuple[str, str], TextChange] = {}
-
-    def between(self, old: str, new: str) -> TextChange:
-        """Each is a raw file."""
-        if (old, new) not in self._held:
-            if len(self._held) == _MOST_HELD:
-                del self._held[next(iter(self._held))]
-            sides = (self._library.source(raw).sentences for raw in (old, new))
-            self._held[old, new] = TextChange(*sides)
-        return self._held[old, new]

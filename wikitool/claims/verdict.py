@@ -1,6 +1,6 @@
 """What the judge says of a claim."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -91,3 +91,4 @@ class Judged(NamedTuple):
     is_derived: bool = False
     reading: Reading | None = None
     correction: OwnersWord | None = None  # That by which it is stated.
+    own: Sequence[Backing] = ()  # Its backing without the sources of the whole page.

@@ -34,25 +34,24 @@ class Verdicts:
     def __init__(self, snapshot: Snapshot, paths: Collection[str]) -> None:
         self._rows = {(row.path, row.ordinal): row for row in snapshot.table(CLAIMS).at(paths)}
         self._whole_page: dict[str, list[Backing]] = {}
-        for path, source, raw, anchor in (
-            snapshot.table(_PAGE_SOURCES).at(paths) if self._rows else ()
-        ):
-            self._whole_page.setdefault(path, []).append(Backing(source, raw, anchor))
+        for each in snapshot.table(_PAGE_SOURCES).at(paths) if self._rows else ():
+            self._whole_page.setdefault(each.path, []).append(
+                Backing(each.source, each.raw, each.anchor)
+            )
 
     def on(self, path: str, claim: "Claim") -> Judged:
         row = self._rows.get((path, claim.ordinal))
         if row is None:
             return Judged(path, claim, Support.UNCITED, [], [])
         details = _unpack_details(row.details)
-        backing = details.backing
-        own = {each.raw for each in backing}
-        backing += [each for each in self._whole_page.get(path, ()) if each.raw not in own]
-        return Judged(path, claim, Support(row.support), backing, *details[1:])
+        own = details.backing
+        cited = {each.raw for each in own}
+        backing = own + [each for each in self._whole_page.get(path, ()) if each.raw not in cited]
+        return Judged(path, claim, Support(row.support), backing, *details[1:], own)
 
     def own_backing(self, path: str, claim: "Claim") -> list[Backing]:
         """Without the sources of the whole page."""
-        row = self._rows.get((path, claim.ordinal))
-        return _unpack_details(row.details).backing if row else []
+        return list(self.on(path, claim).own)
 
 
 def judged_claims(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Judged]:
@@ -158,12 +157,7 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
 
         readings = Readings(snapshot, leads)
         yield from snapshot.in_parallel(
-            lambda part: judge(
-                snapshot,
-                {path: leads[path] for path in part},
-                readings,
-                lambda path, page: rulings.get(path, Rulings()),
-            ),
+            lambda part: judge(snapshot, {path: leads[path] for path in part}, readings, rulings),
             list(leads),
         )
 

@@ -7,14 +7,13 @@ from wikitool.lazy import regex
 from wikitool.page.stop_words import stop_words
 
 _LATIN_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt")
-_WORD = regex(r"[^\W\d_\u3040-\u9fff]+")
+LETTER = r"[^\W\d_\u3040-\u9fff]"  # Of a script that puts spaces between its words.
+SPACED_WORD = regex(f"{LETTER}+")
 _HAN_RUN = regex(r"[\u3040-\u9fff]+")
 _CYRILLIC = regex("[а-я]{3}")
 _ENDING = regex(r"(?<=\w{3})(?:ies|ing|ed|e[nrs]?|ns|[sny]|ами|ов|ей|[аеиуыья])\Z")
 _LETTERS_COMPARED = 5
-_PLAIN_WORDS = frozenset(
-    {"not", "no", "only", "out", "over", "per", "up", "nicht", "nur", "pro", "je"}
-)
+_PLAIN_WORDS = {"not", "no", "only", "out", "over", "per", "up", "nicht", "nur", "pro", "je"}
 
 
 @cache
@@ -30,11 +29,11 @@ def is_function_word(word: str, language: str) -> bool:
 def language_of(text: str, usual: str) -> str:
     """By its script or its function words. `usual` is the answer if they do not tell."""
     if not text.isascii():
-        if len("".join(_HAN_RUN.findall(text))) > len(_WORD.findall(text)):
+        if len("".join(_HAN_RUN.findall(text))) > len(SPACED_WORD.findall(text)):
             return "zh"
         if _CYRILLIC.search(text):
             return "ru"
-    words = set(_WORD.findall(text.casefold()))
+    words = set(SPACED_WORD.findall(text.casefold()))
     candidates = (usual, *_LATIN_LANGUAGES) if usual in _LATIN_LANGUAGES else _LATIN_LANGUAGES
     hits = {language: len(words & _function_words(language)) for language in candidates}
     best = max(hits, key=hits.__getitem__)
@@ -44,22 +43,17 @@ def language_of(text: str, usual: str) -> str:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """The same for "death" and "Deaths". A symbol keeps its case, since mSv is not MSv."""
-    return (
-        word
-        if re.fullmatch(r"[A-Z]|\w{1,3}[A-Z]\w?(?<!s)", word)
-        else _ENDING.sub("", word.casefold())
-    )
+    is_a_symbol = re.fullmatch(r"[A-Z]|\w{1,3}[A-Z]\w?(?<!s)", word)
+    return word if is_a_symbol else _ENDING.sub("", word.casefold())
 
 
 def stems_in(text: str) -> set[str]:
     """Those of all its words. In Chinese each character counts as one."""
-    return {*map(stem, _WORD.findall(text)), *"".join(_HAN_RUN.findall(text))}
+    return {*map(stem, SPACED_WORD.findall(text)), *"".join(_HAN_RUN.findall(text))}
 
 
 def content_of(text: str, language: str) -> set[str]:
     """What two texts on one matter share: the starts of words, and pairs of Chinese characters."""
-    words = (
-        word for word in _WORD.findall(text.casefold()) if not is_function_word(word, language)
-    )
+    words = (w for w in SPACED_WORD.findall(text.casefold()) if not is_function_word(w, language))
     pairs = (run[at : at + 2] for run in _HAN_RUN.findall(text) for at in range(len(run) - 1))
     return {*(stem(word)[:_LETTERS_COMPARED] for word in words), *pairs}

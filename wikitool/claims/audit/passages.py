@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.claims.audit.subjects import Subject
-from wikitool.claims.cited_lines import cited_spans
 from wikitool.claims.library import Library
 from wikitool.claims.source_sentences import Sentences, best_matches
 from wikitool.claims.vocabulary import language_of
@@ -110,10 +109,8 @@ def _in_cited_lines(
     snapshot: Snapshot, subject: Subject, texts: Mapping[str, Sentences]
 ) -> Iterator[_Place]:
     for each in (each for each in subject.own if each.anchor and each.raw in texts):
-        text = snapshot.view(Library).source(each.raw).written.text
-        for start, end in cited_spans(text, each.anchor):
-            first, last = map(texts[each.raw].number_at, (start, end - 1))
-            numbers = range(first, last + 1)[:_SENTENCES_RANKED]
+        for span in snapshot.view(Library).source(each.raw).cited_spans(each.anchor):
+            numbers = texts[each.raw].touching(*span)[:_SENTENCES_RANKED]
             yield from ((each.raw, number) for number in numbers)
 
 

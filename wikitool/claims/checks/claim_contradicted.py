@@ -4,7 +4,7 @@ It blocks only a publish that adds or changes that claim. See [the audit](audit.
 """
 
 from wikitool.claims.check import Check
-from wikitool.claims.reader_checks import example_with, message, readers_doubt
+from wikitool.claims.checks._reader import example_with, message, readers_doubt
 
 CHECK = Check(
     "claim-contradicted",

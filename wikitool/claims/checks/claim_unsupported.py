@@ -4,7 +4,7 @@ A new quotation or source earns the claim another reading. See [the audit](audit
 """
 
 from wikitool.claims.check import Check
-from wikitool.claims.reader_checks import example_with, message, readers_doubt
+from wikitool.claims.checks._reader import example_with, message, readers_doubt
 
 CHECK = Check(
     "claim-unsupported",

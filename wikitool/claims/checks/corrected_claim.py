@@ -7,7 +7,6 @@ can vouch for it. See [corrections](conflicts.md#corrections).
 from collections.abc import Iterator
 
 from wikitool.claims.check import Case, Check
-from wikitool.claims.reader_checks import subject_of
 from wikitool.claims.verdict import Doubt
 
 NAME = "corrected-claim"
@@ -26,8 +25,8 @@ new: The zoo opened in 1905.
 
 def find(case: Case) -> Iterator[Doubt]:
     if word := case.corrected_by:
-        said = Doubt(NAME, subject_of(case), word.record, word.new, rival=word.old)
-        yield said._replace(place=word.date[:10], reason=word.reason, line=case.claim.line)
+        said = {"place": word.date[:10], "rival": word.old, "reason": word.reason}
+        yield case.doubt(NAME, word.record, word.new, **said)
 
 
 def message(doubt: Doubt) -> str:

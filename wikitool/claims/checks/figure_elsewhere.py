@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from wikitool.claims.check import Case, Check
-from wikitool.claims.cited_lines import cited_spans
 from wikitool.claims.verdict import Doubt
 from wikitool.page.paragraphs import Kind
 
@@ -40,7 +39,7 @@ def _values_at(source: "OpenSource", anchor: str) -> "Values | None":
     from wikitool.sources.quotes.prose import prose
 
     # Lines that do not exist are a broken citation.
-    if not (spans := cited_spans(source.written.text, anchor)):
+    if not (spans := source.cited_spans(anchor)):
         return source.values
     text = "\n\n".join(source.written.text[start:end] for start, end in spans)
     return Values(values_in(source.apart(prose(text).replace("\0", ""))))

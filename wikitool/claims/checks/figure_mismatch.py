@@ -5,18 +5,10 @@ another currency or "per" another thing. A heading is compared with the quotatio
 figure was worked out from the source, end the footnote with `(derived)`.
 """
 
-from collections.abc import Iterator
-
-from wikitool.claims.check import Case, Check
+from wikitool.claims.check import Check
 from wikitool.claims.verdict import Doubt
 
 NAME = "figure-mismatch"
-
-
-def find(case: Case) -> Iterator[Doubt]:
-    for each in () if case.is_derived else case.figures:
-        if each.outcome == "clashes":
-            yield Doubt(NAME, each.text, each.source, each.passage, each.place, each.rival)
 
 
 def message(doubt: Doubt) -> str:
@@ -32,7 +24,7 @@ CHECK = Check(
         "raw/report.txt": "The zoo had revenue of 12 million.\n",
         "kb/Zoo.md": 'It took 120 million.[^1]\n\n[^1]: [[report.txt]] "revenue of 12 million"\n',
     },
-    find=find,
+    find=lambda case: case.doubted_figures(NAME),
     message=message,
     action=lambda doubt: (
         "correct the figure or quote its passage; if worked out, end the note with (derived)"

@@ -18,11 +18,9 @@ NAME = "figure-not-found"
 
 
 def find(case: Case) -> Iterator[Doubt]:
-    for each in () if case.is_derived else case.figures:
-        if each.outcome == "absent":
-            is_one = sum(len(group.sources) for group in case.sources) == 1
-            others = "" if is_one else " or the claim's other sources"
-            yield Doubt(NAME, each.text, each.source, reason=others)
+    for doubt in case.doubted_figures(NAME):
+        others = " or the claim's other sources" if len(case.sources.sources) > 1 else ""
+        yield doubt._replace(reason=others)
 
 
 def explained(doubt: Doubt, claim: "Claim", sources: "list[OpenSource]") -> Doubt:

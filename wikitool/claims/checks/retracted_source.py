@@ -20,11 +20,10 @@ def find(case: Case) -> Iterator[Doubt]:
     # Its own page may say what it said.
     if not cited or any(HISTORICAL in c.cited.remarks or not c.cited.target.name for c in cited):
         return
-    from wikitool.claims.footing import footing_of, subject_of
+    from wikitool.claims.footing import footing_of
 
     if footing_of(case).rests_only_on(retracted):
-        raw = cited[0].raw
-        yield Doubt(NAME, subject_of(case), raw, reason=retracted[raw], line=case.claim.line)
+        yield case.doubt(NAME, cited[0].raw, reason=retracted[cited[0].raw])
 
 
 CHECK = Check(

@@ -21,9 +21,8 @@ def is_historical(fields: Mapping[str, object]) -> bool:
 
 
 def find(case: Case) -> Iterator[Doubt]:
-    snapshot = case.library.snapshot
-    lineage = snapshot.view(Lineage)
-    if not lineage.newest or is_historical(case.fields):
+    lineage = case.library.snapshot.view(Lineage)
+    if not lineage.newest or is_historical(case.claim.page.fields):
         return
     # An old version's own page speaks of that version.
     its_own = {each.raw for each in case.page_wide if not each.cited.target.name}
@@ -37,14 +36,13 @@ def find(case: Case) -> Iterator[Doubt]:
             newer.pop(each.raw, None)
     if not newer:
         return
-    from wikitool.claims.footing import footing_of, subject_of
+    from wikitool.claims.footing import footing_of
 
     footing = footing_of(case)
     for new, loss in {newer[each.raw]: each for each in reversed(footing.losses(newer))}.items():
         passage, place = footing.nearest_in(new, loss)
         what = "the quotation" if loss.line else "the passage that it rests on"
-        doubt = Doubt(NAME, subject_of(case), new, passage, place, reason=f"{what} {loss.how}")
-        yield doubt._replace(line=case.claim.line)
+        yield case.doubt(NAME, new, passage, place=place, reason=f"{what} {loss.how}")
 
 
 CHECK = Check(

@@ -28,7 +28,7 @@ _SIGN = regex(
 )
 _MAY_ALSO_BE = {"lb": "£", "bp": "bit/s"}  # "Five pounds" may be a price, and "bps" a speed.
 _AND = (" and ", " und ", " и ")
-_RANGE = regex(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
+RANGE = regex(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
 # "Over 100" may stand for 120, but 190 is no rounding of it.
 _WIDEST_HEDGE = 0.25
 
@@ -47,7 +47,7 @@ def amounts(text: str, numerals: Iterable[Numeral], *, with_hedges: bool = False
                 figure = whole
             else:  # In a source they may also be two cells of a table.
                 figure = figure._replace(readings=(*figure.readings, *whole.readings))
-        elif found and _RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
+        elif found and RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
             found[-1], figure = _range(found[-1], figure)
         found.append(figure)
     return found
@@ -75,9 +75,8 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
         return Figure(text[start:end], start, years, _next_word(text, end))
     elif ordinal := _ORDINAL.match(text, end):
         end = ordinal.end()
-        return Figure(
-            text[start:end], start, (exactly("", numeral.value.number),), _next_word(text, end)
-        )
+        rank = exactly("", numeral.value.number)
+        return Figure(text[start:end], start, (rank,), _next_word(text, end))
     else:
         end = unit_end
     hedge = hedge_of(text, start, numeral.end, end) if with_hedges else None

@@ -34,7 +34,6 @@ class Figure(NamedTuple):
     readings: tuple[Reading, ...]  # The likeliest first.
     next_word: str = ""
     sign: str = ""  # "+" or "-", where one is written. Only a temperature's is in its value too.
-    may_be_a_name: bool = False  # "Apollo 13" at the start of a sentence, or "(Smith, 2019)".
 
     @property
     def end(self) -> int:
@@ -77,3 +76,7 @@ def exactly(unit: str, value: float) -> Reading:
 def date_parts(value: float) -> tuple[int, int, int]:
     """Year, month and day."""
     return int(value) // 10_000, int(value) // 100 % 100, int(value) % 100
+
+
+def in_order(figures: list[Figure]) -> list[Figure]:
+    return sorted(figures, key=lambda figure: figure.start)

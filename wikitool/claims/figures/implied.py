@@ -1,4 +1,4 @@
-"""The dates that a dated text gives without spelling them out."""
+"""The dates that a source gives without spelling them out: by its dateline, or by its path."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from wikitool.claims.figures.figure import DATE, YEAR, Figure, Reading, date_parts, exactly
+from wikitool.lazy import regex
 
 _YEARS_AWAY = {
     -1: r"last year|a year ago|(?:letzte|vergangene)[ns] Jahr|Vorjahr|прошлом году|去年",
@@ -24,6 +25,9 @@ _WEEKDAYS = (
 # A dateline stands at the head of a text. In a longer one, "last year" may be said at any time.
 _HEAD, _LONGEST_REPORT = 3000, 50_000
 _MOST_DATELINES = 2  # A saved web page also shows the day on which it was saved.
+_DAY = regex(r"(?<!\d)((?:19|20)\d\d)(?:[-_./ ](\d\d?)[-_./ ](\d\d?)|(\d\d)(\d\d))(?!\d)")
+_MONTH = regex(r"(?<!\d)((?:19|20)\d\d)[-_/](0[1-9]|1[0-2])(?!\d)")
+_YEAR = regex(r"(?<![\d.])(?:19|20)\d\d(?!\d|\.\d)")
 
 
 def implied_dates(text: str, figures: list[Figure]) -> Iterator[Reading]:
@@ -51,3 +55,15 @@ def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterat
     ]
     for days in days_ago:
         yield exactly(DATE, int(f"{today - timedelta(days):%Y%m%d}"))
+
+
+def date_in_path(path: str) -> str:
+    """`raw/2025/3.14.md` gives `2025-03-14`. Empty if there is none."""
+    if day := _DAY.search(path):
+        try:
+            return date(*(int(part) for part in day.groups() if part)).isoformat()
+        except ValueError:  # Not a date after all, but its year may be one.
+            pass
+    if month := _MONTH.search(path):
+        return f"{month[1]}-{month[2]}"
+    return year[0] if (year := _YEAR.search(path)) else ""

@@ -7,11 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wikitool.claims.figures.figure import Figure
-from wikitool.claims.vocabulary import is_function_word
-from wikitool.lazy import regex
+from wikitool.claims.vocabulary import SPACED_WORD, is_function_word
 
 _READ = ("en", "de", "ru", "zh")
-_WORD = regex(r"[^\W\d_\u3040-\u9fff]+")
 _WORDS_BEFORE, _WORDS_AFTER, _REACH = 2, 3, 60
 # Without the word for one, which is also the article.
 _NUMERALS = {
@@ -37,11 +35,12 @@ def words_to_find(text: str, language: str, figures: Iterable[Figure]) -> Iterat
     if numerals := _NUMERALS.get(language):
         yield from re.findall(rf"(?i)\b(?:{numerals})\b", text)
     for figure in figures:
-        yield from _WORD.findall(text, max(figure.start - _REACH, 0), figure.start)[-_WORDS_BEFORE:]
-        yield from _WORD.findall(text, figure.end, figure.end + _REACH)[:_WORDS_AFTER]
+        before = SPACED_WORD.findall(text, max(figure.start - _REACH, 0), figure.start)
+        yield from before[-_WORDS_BEFORE:]
+        yield from SPACED_WORD.findall(text, figure.end, figure.end + _REACH)[:_WORDS_AFTER]
 
 
 def _may_be_english(text: str, language: str) -> bool:
     """ "Over 500 remain" is taken for Dutch, by its one function word."""
-    telling = [word for word in _WORD.findall(text) if is_function_word(word, language)]
+    telling = [word for word in SPACED_WORD.findall(text) if is_function_word(word, language)]
     return bool(telling) and all(is_function_word(word, "en") for word in telling)

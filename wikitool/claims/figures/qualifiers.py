@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikitool.claims.figures.dates import quarters_in
-from wikitool.claims.figures.figure import CLOCK, Figure
+from wikitool.claims.figures.figure import CLOCK, Figure, in_order
 from wikitool.claims.figures.hedges import Hedge, hedge_of, hedge_of_date
 from wikitool.claims.figures.other_languages import words_to_find
 from wikitool.claims.figures.parts import parts_in
 from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name
 from wikitool.claims.figures.units import UNITS, scale_at, unit_at
-from wikitool.claims.vocabulary import is_function_word, language_of, stem, stems_in
+from wikitool.claims.vocabulary import SPACED_WORD, is_function_word, language_of, stem, stems_in
 from wikitool.lazy import lazy, regex
 
-_LETTERS = r"[^\W\d_\u3040-\u9fff]+"
+_LETTERS = SPACED_WORD.pattern
 _WORDS_AFTER = regex(
     rf"[*_+]{{0,3}}[ -]?(?:[多余]?(?P<han>[\u3400-\u9fff]{{1,2}})"
     rf"|{_LETTERS}(?:[ -]{_LETTERS}){{0,2}})"
@@ -160,10 +160,10 @@ class Numbers:
         """A claim means each number in one way. A source's "3 of 4" also gives a 3 and a 4."""
         text = self.text
         figures = all_figures(text, with_hedges=self._is_claim, only_whole=True)
-        wholes = sorted([*parts_in(text, figures), *quarters_in(text)], key=_start)
+        wholes = in_order([*parts_in(text, figures), *quarters_in(text)])
         if self._is_claim:
             figures = [each for each in figures if not _is_part_of(each, wholes)]
-        return sorted([*figures, *wholes], key=_start)
+        return in_order([*figures, *wholes])
 
     def _qualified(self, figure: Figure) -> tuple[Number, int]:
         text, start = self.text, figure.start
@@ -194,7 +194,7 @@ class Numbers:
         after = _WORDS_AFTER.match(self.text, position)
         if after and after["han"]:
             return tuple(after["han"])
-        words = re.findall(_LETTERS, after[0]) if after else []
+        words = SPACED_WORD.findall(after[0]) if after else []
         if not words or (words[0] != "A" and is_function_word(words[0], self.language)):
             return ()
         return tuple(stem(w) for w in words if w == "A" or not is_function_word(w, self.language))
@@ -215,9 +215,7 @@ def _per(text: str, start: int, end: int) -> tuple[list[Per], int]:
         scale, position = scale_at(text, joint.end())
         size = scale * int(re.sub(r"\D", "", joint["count"] or "1"))
         unit, unit_end = unit_at(text, position)
-        if not unit and text.startswith(
-            ("月", "日"), position
-        ):  # After a number, those are a date.
+        if not unit and text.startswith(("月", "日"), position):  # Elsewhere, those are a date.
             unit, unit_end = "month" if text[position] == "月" else "day", position + 1
         word = _PER_WHAT.match(text, position)
         if joint["needs_time"] and (size != 1 or not unit or UNITS[unit].dimension != "time"):
@@ -250,7 +248,7 @@ def units_named_in(header: str) -> Iterator[str]:
 
 
 def _is_part_of(figure: Figure, wholes: list[Figure]) -> bool:
-    last = bisect_left(wholes, figure.end, key=_start) - 1
+    last = bisect_left(wholes, figure.end, key=lambda whole: whole.start) - 1
     return last >= 0 and figure.start < wholes[last].end
 
 
@@ -263,7 +261,3 @@ def _shown(hedge: Hedge | None, written: str) -> str:
 def _spelling(word: str) -> str:
     """The same for "GPT-4" and "gpt4", and for "v2.4.1" and "2.4.1"."""
     return word.casefold().replace("-", "").removeprefix("v")
-
-
-def _start(figure: Figure) -> int:
-    return figure.start

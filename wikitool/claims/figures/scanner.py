@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from wikitool.claims.figures.amounts import amounts
 from wikitool.claims.figures.dates import dates_in
-from wikitool.claims.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts
+from wikitool.claims.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts, in_order
 from wikitool.claims.figures.numerals import Numeral, numerals_in
 from wikitool.claims.figures.words import spelled_in
+from wikitool.claims.vocabulary import LETTER, SPACED_WORD
 from wikitool.lazy import regex
 
 # One character for one, so that offsets hold. NFKC would not do: it turns 10⁹ into 109.
@@ -18,11 +19,10 @@ _EVENED = str.maketrans(
 )
 _UNEVEN = regex(f"[{''.join(map(chr, _EVENED))}]")  # Far quicker than to `translate` all of a text.
 _WIDE_COMMA = regex(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
-_LETTER = r"[^\W\d_\u3040-\u9fff]"
-_NAME_BEFORE = regex(rf"(?:{_LETTER}|\w[_/]|{_LETTER}\.|[#№@])\Z")
-_HYPHENATED_NAME = regex(rf"({_LETTER}[\w.]*)[-–]\Z")
+_NAME_BEFORE = regex(rf"(?:{LETTER}|\w[_/]|{LETTER}\.|[#№@])\Z")
+_HYPHENATED_NAME = regex(rf"({LETTER}[\w.]*)[-–]\Z")
 # Letters right after a number make it a name, as in 3D and 35a, unless they look like a unit.
-_NAME_AFTER = regex(rf"(?![a-z][a-zA-Z]{{1,4}}\b){_LETTER}|_\w|/(?!100\b)\d")
+_NAME_AFTER = regex(rf"(?![a-z][a-zA-Z]{{1,4}}\b){LETTER}|_\w|/(?!100\b)\d")
 # What makes a number the name of a provision, a part or a place in a document.
 _LABEL = regex(
     r"(?:§|第|\b(?:no|nr|pp?|(?<!\.)s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
@@ -59,11 +59,11 @@ def all_figures(text: str, *, with_hedges: bool = False, only_whole: bool = Fals
     dates = dates_in(text)
     numerals = (each for each in numerals_in(text) if not (only_whole and each.is_fragment))
     in_digits = amounts(text, _outside(numerals, dates), with_hedges=with_hedges)
-    taken = sorted([*dates, *in_digits], key=lambda figure: figure.start)
+    taken = in_order([*dates, *in_digits])
     in_words = amounts(text, _outside(spelled_in(text), taken), with_hedges=with_hedges)
-    apart = [each for each in in_digits if not re.match(_LETTER, text[each.start - 1 : each.start])]
+    apart = [each for each in in_digits if not SPACED_WORD.match(text[each.start - 1 : each.start])]
     whole = [each for each in apart if not _is_denominator(each, text)]
-    return sorted([*dates, *whole, *in_words], key=lambda figure: figure.start)
+    return in_order([*dates, *whole, *in_words])
 
 
 def stated_figures(text: str) -> list[Figure]:
@@ -74,16 +74,14 @@ def stated_figures(text: str) -> list[Figure]:
     list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
     stated = []
     label_end = -1
-    for figure in sorted(
-        [*dates, *amounts(text, numerals, with_hedges=True)], key=lambda figure: figure.start
-    ):
+    for figure in in_order([*dates, *amounts(text, numerals, with_hedges=True)]):
         before = text[max(0, figure.start - _CONTEXT) : figure.start]
         goes_on = label_end >= 0 and _ENUMERATION.fullmatch(text, label_end, figure.start)
         can_be_label = figure.is_bare or figure.unit in (YEAR, CLOCK) or before.endswith("§ ")
         if can_be_label and (goes_on or _ends_in_a_label(before)):
             label_end = figure.end
         elif figure.end not in list_numbers and _is_figure(figure, before, text):
-            stated.append(figure._replace(may_be_a_name=_may_be_a_name(figure, before)))
+            stated.append(figure)
     return stated
 
 
@@ -92,11 +90,17 @@ def is_in_a_name(figure: Figure, text: str) -> bool:
     if not figure.is_bare or not figure.text[:1].isdecimal():
         return False
     before = text[max(0, figure.start - _CONTEXT) : figure.start]
-    return bool(
-        _ends_in_a_label(before)
-        or _HYPHENATED_NAME.search(before)
-        or _follows_a_name(figure, before)
-    )
+    return _ends_in_a_label(before) or _follows_a_name(figure, before)
+
+
+def may_be_in_a_name(figure: Figure, text: str) -> bool:
+    """As in "(Smith, 2019)". A capital that opens a sentence fits "Apollo 13" and "Employs 13"."""
+    before = evened(text[max(0, figure.start - _CONTEXT) : figure.start])
+    if figure.unit == YEAR:
+        return bool(_AUTHOR_BEFORE.search(before))
+    is_short = not figure.unit and re.fullmatch(r"\d{1,4}(\.\d\d?)?B?", figure.text)
+    is_a_count = figure.is_bare and figure.next_word[:1].isupper()
+    return bool(is_short and not is_a_count and _name_at_the_end(before))
 
 
 def _ends_in_a_label(before: str) -> bool:
@@ -107,9 +111,8 @@ def _ends_in_a_label(before: str) -> bool:
 
 def _is_denominator(figure: Figure, text: str) -> bool:
     """3/8 inch is not 8 inches. 8/16 GB, which no one would write for a half, is two sizes."""
-    if not figure.unit or not (
-        parts := _FRACTION.search(text, max(0, figure.start - 3), figure.end)
-    ):
+    parts = figure.unit and _FRACTION.search(text, max(0, figure.start - 3), figure.end)
+    if not parts:
         return False
     above, below = int(parts[1]), int(parts[2])
     return parts.start(2) == figure.start and above < below and math.gcd(above, below) == 1
@@ -119,52 +122,40 @@ def evened(text: str) -> str:
     return _UNEVEN.sub(lambda sign: sign[0].translate(_EVENED), _WIDE_COMMA.sub(",", text))
 
 
-def _may_be_a_name(figure: Figure, before: str) -> bool:
-    """A capital at the start of a sentence does not tell "Apollo 13" from "Employs 13"."""
-    if figure.unit == YEAR:
-        return bool(_AUTHOR_BEFORE.search(before))
-    if figure.unit or not re.fullmatch(r"\d{1,4}(\.\d\d?)?B?", figure.text):
-        return False
-    word = _CAPITALISED_BEFORE.search(before)
-    if not word or _NO_NAME.fullmatch(word["name"]):
-        return False
-    return not figure.is_bare or not figure.next_word[:1].isupper()
-
-
 def _is_figure(figure: Figure, before: str, text: str) -> bool:
+    has_a_digit = any(map(str.isdecimal, figure.text))
     if figure.unit == DATE:  # A month alone is a word.
         year, _, day = date_parts(figure.readings[0].value)
-        return bool(year or day) and any(map(str.isdecimal, figure.text))
-    if (
-        figure.is_small_count
-        or _NAME_BEFORE.search(before)
-        or not any(map(str.isdecimal, figure.text))
-    ):
+        return bool(year or day) and has_a_digit
+    if not has_a_digit or figure.is_small_count or _NAME_BEFORE.search(before):
         return False
     if figure.text[-1].isdecimal() and _NAME_AFTER.match(text, figure.end):
         return figure.unit == YEAR and text[figure.end] == "/"
-    if name := _HYPHENATED_NAME.search(before):  # GPT-4 and top-100, but not mid-2019 or sub-5%.
-        return name[1].islower() and not figure.is_bare
-    if not figure.is_bare:
-        return True
-    if re.match(r"0\d", figure.text):  # A code, such as 007.
-        return False
-    return not _follows_a_name(figure, before)
+    if figure.is_bare:
+        is_a_code = re.match(r"0\d", figure.text)  # Such as 007.
+        return not is_a_code and not _follows_a_name(figure, before)
+    name = _HYPHENATED_NAME.search(before)
+    return not name or name[1].islower()  # Mid-2019 and sub-5% are figures, and Qwen-72B is none.
 
 
 def _follows_a_name(figure: Figure, before: str) -> bool:
-    """As in "a Boeing 747" and "TS 28.622", but not "About 300" or "die Stadt 350 Häuser"."""
-    word = _CAPITALISED_BEFORE.search(before)
-    if not word or _NO_NAME.fullmatch(word["name"]):
+    """As in "GPT-4", "a Boeing 747" and "TS 28.622", but not "die Stadt 350 Häuser"."""
+    if _HYPHENATED_NAME.search(before):
+        return True
+    if not (word := _name_at_the_end(before)):
         return False
     name = word["name"]
-    if not re.fullmatch(
-        r"\d{1,5}(\.\d+)?" if name.isupper() else r"\d{1,4}(\.\d\d?)?", figure.text
-    ):
+    shape = r"\d{1,5}(\.\d+)?" if name.isupper() else r"\d{1,4}(\.\d\d?)?"
+    if not re.fullmatch(shape, figure.text):
         return False
     if word[1] and word[1] not in ".!?:|":
         return not figure.next_word[:1].isupper()
     return not name[1:].islower() and len(name) > 1
+
+
+def _name_at_the_end(before: str) -> re.Match[str] | None:
+    word = _CAPITALISED_BEFORE.search(before)
+    return word if word and not _NO_NAME.fullmatch(word["name"]) else None
 
 
 def _outside(numerals: Iterable[Numeral], figures: list[Figure]) -> Iterator[Numeral]:

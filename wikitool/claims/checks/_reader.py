@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from wikitool.claims.check import Case
 from wikitool.claims.verdict import Doubt
-from wikitool.page.mask import BLANK
 
 _EXAMPLE_RECORD = (
     '{{"type":"verdict","claim":"2b0729f8f5272a41","page":"kb/Otter.md","heading":"",'
@@ -15,13 +14,9 @@ _EXAMPLE_RECORD = (
 
 def readers_doubt(case: Case, verdict: str) -> Iterator[Doubt]:
     if (reading := case.reading) and reading.verdict == verdict:
-        doubt = Doubt(f"claim-{verdict}", subject_of(case), reading.source, reading.quotation)
-        yield doubt._replace(reason=reading.reason, line=case.claim.line)
-
-
-def subject_of(case: Case) -> str:
-    """Without its links' names, so that the finding stays an old one when a page is renamed."""
-    return " ".join(case.claim.words.replace(BLANK, "…").replace("*", "").split())
+        yield case.doubt(
+            f"claim-{verdict}", reading.source, reading.quotation, reason=reading.reason
+        )
 
 
 def message(finding: str, doubt: Doubt) -> str:
