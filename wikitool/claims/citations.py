@@ -101,7 +101,7 @@ def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
         return False
     if path in snapshot.summaries and summarised_sources(snapshot, path):
         return True
-    return bool(outline.face.source) or any(c.raw for c in all_citations(snapshot, path, outline))
+    return path in snapshot.sources or any(c.raw for c in all_citations(snapshot, path, outline))
 
 
 def names_unstored_sources(snapshot: Snapshot, path: str, outline: Outline) -> bool:
@@ -260,6 +260,10 @@ def find_source(snapshot: Snapshot, name: str) -> str:
         return path
     path = find_file(snapshot, name)
     if path not in snapshot.sources and not snapshot.is_raw(path):
+        # Another tool's summary stands for its one source. A page may have a raw file's name.
+        meant = summarised_sources(snapshot, path) if path in snapshot.summaries else ()
+        if len(meant := meant or _namesake(snapshot, name)) == 1:
+            return meant[0][0]
         raise WikiError("not-a-source", f"{path} is not a source", "see `wikitool sources list`")
     return page_of.get(path, path)
 

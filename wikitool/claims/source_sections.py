@@ -74,7 +74,7 @@ def section_rows(
     from wikitool.sources.sections import Sectioning, name_key
 
     sectioning = Sectioning(text)
-    outline = snapshot.outline(source) if source in snapshot.sources else None
+    outline = snapshot.outline(source) if snapshot.is_page(source) else None
     skips = texts_of(outline.fields, "skipped") if outline else []
     # An entry may be a whole address, as the outline prints it.
     raw = snapshot.sources[source].raw if outline else source

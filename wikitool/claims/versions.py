@@ -1,6 +1,6 @@
 """Which sources are versions of one another, and which were retracted."""
 
-from wikitool.claims.citations import successors
+from wikitool.claims.citations import source_pages, successors
 from wikitool.page.outline import Source
 from wikitool.wiki.snapshot import Snapshot
 
@@ -49,6 +49,7 @@ def versions_before(snapshot: Snapshot, page: str) -> list[str]:
     found = [page]
     while (source := snapshot.sources.get(found[-1])) and source.supersedes:
         older = snapshot.resolver.resolve(source.supersedes, found[-1]).path
+        older = snapshot.view(source_pages).get(older, older)
         if older in found or not (older in snapshot.sources or snapshot.is_raw(older)):
             break
         found.append(older)
