@@ -161,7 +161,8 @@ def _add_offer(pages: list[Shown], number: int, offer: "Bearing") -> None:
 def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
     path, heading = address_of(snapshot, name)
     heading, text = heading.strip(), load(snapshot, path)
-    raw = text.page.source.raw if text.page.source else ""
+    source = snapshot.sources.get(path) if snapshot.is_page(path) else None
+    raw = source.raw if source else ""
     has_source = snapshot.is_raw(raw) and raw in snapshot.files
     if has_source and heading and not _is_in_page(text.page, heading):
         text = load(snapshot, path := raw)  # `ID#Section` means a section of the source itself.
