@@ -28,7 +28,6 @@ from wikitool.status.status import Status, status
 from wikitool.status.todo.agenda import Task
 from wikitool.status.todo.listing import Todo, decline, todo
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wording import forms_of
 
 __all__ = [
     "Answer",
@@ -140,7 +139,7 @@ class Wiki(WikiHandle):
         if not pages:
             raise WikiError("bad-usage", "there is nothing to show", "name a page")
         with self._calling(offset=offset):
-            return show(self, pages, tokens, offset, wording=forms_of)
+            return show(self, pages, tokens, offset)
 
     def claims(
         self,
@@ -152,7 +151,7 @@ class Wiki(WikiHandle):
         limit: int = defaults.LISTED_CLAIMS,
     ) -> Claims:
         """The claims of these pages or folders, or all, with their support. 0 lists every one."""
-        with self.turn:
+        with self._calling(limit=limit):
             return list_claims(
                 self,
                 pages,
@@ -191,7 +190,7 @@ class Wiki(WikiHandle):
 
     def rivals(self, *pages: str, limit: int = defaults.LISTED_CLAIMS) -> Rivals:
         """The pairs of claims that seem to contradict, for these pages or folders, or all."""
-        with self.turn:
+        with self._calling(limit=limit):
             return list_rivals(self, pages, limit=limit)
 
     def apply(self, edits: Sequence[Mapping[str, object]], *, dry_run: bool = False) -> Applied:

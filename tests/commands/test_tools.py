@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import anyio
 import pytest
@@ -243,3 +244,37 @@ def test_an_unattended_agent_proposes_and_reads_without_anyone_being_asked(wiki,
     wiki.accept(parked)
     assert call("history", page="Page 0")["publishes"][0]["subject"] == "Ten"
     assert call("review", since="seen")["publishes"] == 1
+
+
+def test_a_running_server_sees_what_happens_between_its_calls(wiki):
+    async def session():
+        async with Client(build_server(str(wiki.root), "mcp", False)) as client:
+
+            async def findings():
+                data = (await client.call_tool("lint", {})).structured_content
+                return {each["rule"] for each in data["findings"]}
+
+            wiki.page("Otter", "See [[Seal]].")
+            assert "broken-link" in await findings()
+            seal = wiki.page("Seal")
+            wiki.json("lint")
+            assert "broken-link" not in await findings()
+            (wiki.root / seal).unlink()
+            shutil.rmtree(wiki.root / "tools/.wikitool_session")
+            assert "broken-link" in await findings()
+            wiki.write("wikitool.toml", 'format = 1\n[lint]\nbroken-link = "off"\n')
+            assert "broken-link" not in await findings()
+
+    anyio.run(session)
+
+
+def test_a_tool_is_logged_as_the_command_that_its_arguments_choose(wiki, call):
+    call("ingest", text="Otters eat fish.", title="Notes")
+    call("sources")
+    call("sources", outline="Source - Notes")
+    call("refresh", diff=True)
+    call("rebuild")
+    call("change_source", action="remove", id="Source - Notes")
+    logged = {use["command"] for use in wiki.json("budget", "report")["commands"]}
+    subcommands = {f"sources {each}" for each in ("list", "outline", "diff", "remove")}
+    assert logged == {"ingest", "index rebuild", *subcommands}

@@ -11,7 +11,7 @@ from harness import REAL_WIKIS, SHARED, needs_shared, real_wiki
 from wikitool import Wiki
 from wikitool.page.tokens import estimate
 from wikitool.search.context import context
-from wikitool.wording import forms_of, text_of
+from wikitool.wording import text_of
 
 pytestmark = [needs_shared, pytest.mark.long]
 
@@ -137,8 +137,7 @@ def test_a_thousand_tokens_of_context_hold_the_answer(folder):
     questions = xquad(folder, "en")[::5]
     wiki = Wiki(folder.root)
     found = sum(
-        answer in text_of(context(wiki, question, 1000, wording=forms_of))
-        for question, _, answer in questions
+        answer in text_of(context(wiki, question, 1000)) for question, _, answer in questions
     )
     print(f"answers in context: {found} of {len(questions)}")
     assert found >= 0.9 * len(questions)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from wikitool.errors import WikiError
 from wikitool.operations import is_free
@@ -12,10 +12,13 @@ from wikitool.result import Result
 from wikitool.run_budget.budget import Budget, BudgetStatus, settings_or_defaults
 from wikitool.run_budget.sessions import Caller, with_announced_id
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.settings import DEFAULT_CEILING
+from wikitool.wording import json_of
 
-_Words = TypeVar("_Words")
+_Words = TypeVar("_Words", bound=tuple[Any, ...])
 
 _FAILURES_TO_SAY_SO = 3
+_MOST_WARNINGS = 20
 
 
 class Reply(NamedTuple):
@@ -29,6 +32,33 @@ class Reply(NamedTuple):
     @property
     def exit_code(self) -> int:
         return self.error.exit_code if self.error else 0
+
+    def as_json(self) -> dict[str, Any]:
+        """The one object of `--json`, which is also an MCP tool's structured content."""
+        data: dict[str, Any] = {"ok": self.error is None}
+        if self.result:
+            data |= json_of(self.result)
+        data["budget"] = {"calls": 0, "ceiling": DEFAULT_CEILING}
+        if self.budget:
+            data["budget"] = {"calls": self.budget.calls, "ceiling": self.budget.ceiling}
+            data["budget"] |= {"notice": self.budget.notice} if self.budget.notice else {}
+        if self.warnings:
+            data["warnings"] = self.warnings
+        if self.error:
+            data["error"] = self.error.as_json()
+            data["next"] = data.get("next") or self.error.hint
+        return data
+
+    def remarks(self) -> str:
+        """What goes with the result's text: warnings, the error and the budget's notice."""
+        lines = [f"warning: {warning}" for warning in self.warnings[:_MOST_WARNINGS]]
+        if (more := len(self.warnings) - _MOST_WARNINGS) > 0:
+            lines.append(f"warning: and {more} more, listed by --json")
+        if self.error:
+            lines += [f"error: {self.error.message}", f"hint: {self.error.hint}"]
+        if self.budget and self.budget.notice:
+            lines.append(f"budget: {self.budget.notice}")
+        return "\n".join(lines)
 
 
 class Call:
@@ -60,7 +90,25 @@ class Call:
         """Name the arguments and input that make two calls the same. Only their hash is kept."""
         self._identity.update(data)
 
-    def run(self, operation: Callable[[], Result], *, needs_wiki: bool = True) -> Reply:
+    def answer(
+        self,
+        operation: Callable[[], Result],
+        word: Callable[[Reply], _Words],
+        needs_wiki: bool = True,
+    ) -> tuple[Reply, _Words]:
+        """Count the call, run it, word its reply, and log it with the size of those words."""
+        reply = self._run(operation, needs_wiki)
+        try:
+            words = word(reply)
+        except Exception as raised:  # A bug in the wording is reported like any other.
+            warnings = [*reply.warnings, "the command has run; only its output failed"]
+            reply = Reply(None, _redacted(self._explained(raised)), warnings, reply.budget)
+            words = word(reply)
+        text = "".join(each for each in words if isinstance(each, str))
+        self._log(reply, len(text.encode(errors="replace")))
+        return reply, words
+
+    def _run(self, operation: Callable[[], Result], needs_wiki: bool) -> Reply:
         result, error = None, None
         try:
             self._count(needs_wiki)
@@ -74,11 +122,8 @@ class Call:
         # From here on the work is done, and its answer must get out whatever the bookkeeping does.
         with suppress(Exception):
             if self._budget and self._budget.latest:
-                warnings = [
-                    *self._budget.latest.warnings,
-                    *settings_or_defaults(self.wiki).warnings,
-                    *warnings,
-                ]
+                of_settings = settings_or_defaults(self.wiki).warnings
+                warnings = [*self._budget.latest.warnings, *of_settings, *warnings]
             if error and self._is_repeated():
                 warnings.append(
                     "this call has now failed three times on an unchanged wiki; "
@@ -87,16 +132,7 @@ class Call:
         status = self._budget.latest if self._budget else None
         return Reply(result, error and _redacted(error), list(dict.fromkeys(warnings)), status)
 
-    def put_into_words(self, reply: Reply, word: Callable[[Reply], _Words]) -> tuple[Reply, _Words]:
-        """A bug in the wording is reported like any other, and then replaces the reply."""
-        try:
-            return reply, word(reply)
-        except Exception as raised:
-            warnings = [*reply.warnings, "the command has run; only its output failed"]
-            failed = Reply(None, _redacted(self._explained(raised)), warnings, reply.budget)
-            return failed, word(failed)
-
-    def finish(self, reply: Reply, output_bytes: int) -> None:
+    def _log(self, reply: Reply, output_bytes: int) -> None:
         if self._budget is None:
             return
         details = reply.result.for_the_log() if reply.result else {}

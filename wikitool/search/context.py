@@ -28,7 +28,7 @@ from wikitool.search.standing import (
     notice_of,
     without_empty,
 )
-from wikitool.search.tokens import Forms, size_of, usable
+from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
@@ -99,7 +99,6 @@ def context(
     *,
     lexical: bool = False,
     outdated: bool = False,
-    wording: Forms,
 ) -> Context:
     """Pinned pages come whole; the room left goes to the hits and the pages that they link."""
     room = usable(tokens)
@@ -107,7 +106,7 @@ def context(
     remarks = _Remarks(snapshot)
     pinned = dict.fromkeys(find_file(snapshot, pin) for pin in pins)
     fixed = [_whole(load(snapshot, path)) for path in pinned]
-    if (needed := size_of(_assembled(remarks, fixed, []), wording)) > room:
+    if (needed := size_of(_assembled(remarks, fixed, []))) > room:
         message = (
             f"the pinned pages need about {needed} tokens, and --tokens {tokens} leaves {room}"
         )
@@ -133,7 +132,7 @@ def context(
         return result
 
     def size_with(chosen: list[_Candidate]) -> int:
-        return size_of(result_of(chosen), wording)
+        return size_of(result_of(chosen))
 
     # One side alone would read as the truth, so a dispute that is too long is never shortened.
     usable_ones = list(
@@ -145,7 +144,7 @@ def context(
         shorter = _shorter_forms(usable_ones[0], matcher)
         if best := next((each for each in shorter if size_with([each]) <= room), None):
             return result_of([best])
-    chosen = _fitting(remarks, usable_ones, room - size_with([]), wording)
+    chosen = _fitting(remarks, usable_ones, room - size_with([]))
     while chosen and size_with(chosen) > room:
         chosen.pop()
     return result_of(chosen)
@@ -156,11 +155,9 @@ def _whole(text: Text) -> _Candidate:
     return _Candidate(0, text, Passage(1, "", body, [], bool(_disputes(text))), is_whole=True)
 
 
-def _fitting(
-    remarks: "_Remarks", candidates: list[_Candidate], room: int, wording: Forms
-) -> list[_Candidate]:
+def _fitting(remarks: "_Remarks", candidates: list[_Candidate], room: int) -> list[_Candidate]:
     """The best that fit, going by an estimate of what each adds."""
-    envelope = size_of(_assembled(remarks, [], []), wording)
+    envelope = size_of(_assembled(remarks, [], []))
     chosen: list[_Candidate] = []
     headed = set()
     for candidate in candidates:
@@ -169,7 +166,7 @@ def _fitting(
         if candidate.text.path in headed:
             cost = estimate(repr(remarks.labelled(candidate)))
         else:
-            cost = size_of(_assembled(remarks, [candidate], []), wording) - envelope
+            cost = size_of(_assembled(remarks, [candidate], [])) - envelope
         if cost <= room or not chosen:
             chosen.append(candidate)
             headed.add(candidate.text.path)

@@ -16,7 +16,7 @@ from wikitool.result import Result
 from wikitool.search.addresses import address_of, page_part
 from wikitool.search.documents import load
 from wikitool.search.standing import Label, labels_of, labels_within, notice_of, without_empty
-from wikitool.search.tokens import Forms, size_of, usable
+from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.blobs import revision
 from wikitool.wiki.handle import WikiHandle
@@ -71,8 +71,6 @@ def show(
     names: Sequence[str],
     tokens: int = SHOW_TOKENS,
     offset: int = 0,
-    *,
-    wording: Forms,
 ) -> Pages:
     """A source page comes with its text. Short pages stay whole; long ones share the rest."""
     room = usable(tokens)
@@ -109,7 +107,7 @@ def show(
                 else []
             )
             result.warnings = warnings
-            excess = size_of(result, wording) - room
+            excess = size_of(result) - room
             if excess <= 0:
                 return result
             text_room -= max(excess, text_room // 50)
@@ -121,7 +119,7 @@ def show(
             for number, offer in (each for each in offers if each[0] < kept):
                 fuller = replace(result, pages=list(result.pages))
                 _add_offer(fuller.pages, number, offer)
-                if size_of(fuller, wording) > room:
+                if size_of(fuller) > room:
                     break
                 result = fuller
             return result

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from wikitool.errors import WikiError
 from wikitool.page.tokens import estimate
 from wikitool.result import Result
-
-# Gives each form in which a front end may print a result.
-Forms = Callable[[Result], list[str]]
+from wikitool.wording import forms_of
 
 # For the budget's notice, and the keys that wrap a result in JSON.
 _ENVELOPE = 60
@@ -25,6 +23,6 @@ def usable(limit: int) -> int:
     return room
 
 
-def size_of(result: Result, wording: Forms) -> int:
+def size_of(result: Result, wording: Callable[[Result], list[str]] = forms_of) -> int:
     """A result holds the same facts as text and as JSON, so it must fit as either."""
     return max(estimate(form) for form in wording(result))

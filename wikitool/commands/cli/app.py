@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from wikitool.commands.cli.output import progress, report_waiting, write
 from wikitool.errors import WikiError
+from wikitool.result import Result
+from wikitool.wording import compact, text_of
 
 if TYPE_CHECKING:
     from wikitool.commands.calls import Call, Reply
-    from wikitool.result import Result
     from wikitool.wiki.handle import WikiHandle
 
 _LONGEST_INPUT = 64 * 2**20
+_SAVE_IT = "save it as UTF-8"
 
 
 class App:
+    """One run of the command line."""
+
     call: "Call"
 
     def __init__(self, arguments: list[str]) -> None:
@@ -26,7 +31,7 @@ class App:
         self.session: str | None = None
         self.as_json = False
         # A command may word its result in another way than the usual.
-        self.render: Callable[[Any], str] | None = None
+        self.render: Callable[[Any], str] = text_of
         # What a command goes on to do once its answer is out, as a server does.
         self.afterwards: Callable[[], None] | None = None
 
@@ -34,12 +39,8 @@ class App:
     def wiki(self) -> "WikiHandle":
         return self.call.wiki
 
-    def answer(
-        self, command: str, operation: Callable[[], "Result"], needs_wiki: bool = True
-    ) -> int:
-
+    def answer(self, command: str, operation: Callable[[], Result], needs_wiki: bool = True) -> int:
         from wikitool.commands.calls import Call
-        from wikitool.commands.cli.output import progress, report_waiting, write
         from wikitool.run_budget.sessions import identify_caller
         from wikitool.wiki.handle import WikiHandle
         from wikitool.wiki.parallel import on_progress
@@ -54,9 +55,7 @@ class App:
             lambda: identify_caller(self.session, at_terminal=at_terminal),
         )
         self.call.depends_on(ascii(self.arguments).encode())
-        reply = self.call.run(operation, needs_wiki=needs_wiki)
-        reply, (output, remarks) = self.call.put_into_words(reply, self._output_and_remarks)
-        self.call.finish(reply, len((output + remarks).encode(errors="replace")))
+        reply, (output, remarks) = self.call.answer(operation, self._output_and_remarks, needs_wiki)
         write(output, sys.stdout, is_data=self.as_json)
         write(remarks, sys.stderr)
         if self.afterwards and not reply.error:
@@ -64,13 +63,9 @@ class App:
         return reply.exit_code
 
     def _output_and_remarks(self, reply: "Reply") -> tuple[str, str]:
-        from wikitool.commands.replies import remarks_of, reply_json
-        from wikitool.wording import compact, text_of
-
         if self.as_json:
-            return compact(reply_json(reply)), ""
-        render = self.render or text_of
-        return render(reply.result) if reply.result else "", remarks_of(reply)
+            return compact(reply.as_json()), ""
+        return self.render(reply.result) if reply.result else "", reply.remarks()
 
     def reject(self, error: click.UsageError, commands: Sequence[str]) -> int:
         """Bad usage is a call too. Parsing stopped early, so read the common options by hand."""
@@ -84,11 +79,14 @@ class App:
         path = error.ctx.command_path if error.ctx else "wikitool"
         command = next((word for word in words if word in commands), "unknown")
         path = f"wikitool {command}" if path == "wikitool" and command in commands else path
+        refusal = WikiError("bad-usage", error.format_message(), f"see `{path} --help`")
+        return self.refuse(path.partition(" ")[2] or command, refusal)
 
+    def refuse(self, command: str, error: WikiError) -> int:
         def fail() -> NoReturn:
-            raise WikiError("bad-usage", error.format_message(), f"see `{path} --help`")
+            raise error
 
-        return self.answer(path.partition(" ")[2] or command, fail, needs_wiki=False)
+        return self.answer(command, fail, needs_wiki=False)
 
     def read_bytes(self, most: int) -> bytes:
         data = sys.stdin.buffer.read(most) if sys.stdin else b""
@@ -112,13 +110,9 @@ class App:
             text = data.decode(json.detect_encoding(data))
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
-            raise WikiError(
-                "bad-text", f"{label}:{line}: is not UTF-8", "save it as UTF-8"
-            ) from None
+            raise WikiError("bad-text", f"{label}:{line}: is not UTF-8", _SAVE_IT) from None
         if "\0" in text:
-            raise WikiError(
-                "bad-text", f"{label} holds NUL bytes, so it is no text", "save it as UTF-8"
-            )
+            raise WikiError("bad-text", f"{label} holds NUL bytes, so it is no text", _SAVE_IT)
         return text.replace("\r\n", "\n")
 
 
@@ -144,7 +138,11 @@ def common_options() -> list[click.Parameter]:
 
 
 class Operation(click.Command):
-    """A command whose function takes the `App` and returns a result."""
+    """A command whose function takes the `App` and returns a result.
+
+    An option has the name of the operation's parameter, so most are handed on as `**options`.
+    The function imports its operation itself, since `--help` loads every command.
+    """
 
     needs_wiki = True
 
@@ -158,7 +156,7 @@ class Operation(click.Command):
         app: App = ctx.obj
         command = ctx.command_path.partition(" ")[2]
 
-        def operation() -> "Result":
+        def operation() -> Result:
             self._check_text(ctx)
             refuse_a_persons_act(command, self._flags_given(ctx), app.start)
             assert self.callback
@@ -183,11 +181,8 @@ class Operation(click.Command):
             for each in value if isinstance(value, tuple) else (value,):
                 is_text = isinstance(each, str) and not isinstance(option.type, click.Path)
                 if is_text and any("\ud800" <= character <= "\udfff" for character in each):
-                    raise WikiError(
-                        "bad-text",
-                        f"{each!r} is not UTF-8",
-                        "use a UTF-8 terminal, or `wikitool apply`",
-                    )
+                    hint = "use a UTF-8 terminal, or `wikitool apply`"
+                    raise WikiError("bad-text", f"{each!r} is not UTF-8", hint)
 
 
 class Standalone(Operation):

@@ -1,17 +1,13 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
 @click.argument("file", metavar="FILE|-", type=click.Path(allow_dash=True))
 @dry_run_option
-def apply(app: App, file: str, dry_run: bool) -> "Result":
+def apply(app: App, file: str, dry_run: bool) -> Result:
     """Make many edits in one call, all or none, and lint what they touched.
 
     FILE is a YAML or JSON list. An edit may carry `rev`, the revision that `show` printed; a stale

@@ -3,19 +3,14 @@ from pathlib import Path
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-from wikitool.commands.cli.review_output import without_option
+from wikitool.commands.cli.options import key_option, without_option
 from wikitool.errors import WikiError
 from wikitool.result import Result
 
 
 @click.command(cls=Operation)
 @click.argument("token")
-@click.option(
-    "--key",
-    required=True,
-    type=click.Path(dir_okay=False, exists=True, path_type=Path),
-    help="Your private ssh key.",
-)
+@key_option("Your private ssh key.", required=True)
 @click.option("--proposal", metavar="ID", help="Sign this proposal, and not the work tree.")
 @without_option
 @dry_run_option

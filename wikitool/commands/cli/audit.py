@@ -1,13 +1,12 @@
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
+from wikitool.commands.cli.output import progress
 from wikitool.defaults import AUDIT_BATCH, JUDGE_SECONDS
 from wikitool.errors import WikiError
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 _COUNT = click.IntRange(1, 10**9)
 
@@ -39,16 +38,13 @@ _COUNT = click.IntRange(1, 10**9)
 def audit(
     app: App,
     pages: tuple[str, ...],
-    only_new: bool,
-    sample: int | None,
-    limit: int,
     answers: str | None,
-    reader: str,
     judge: str | None,
     timeout: int,
     report: bool,
     dry_run: bool,
-) -> "Result":
+    **options: Any,
+) -> Result:
     """Have a second reader judge whether the sources bear the claims out.
 
     It hands out a batch of claims with their passages. Controls in each batch test the reader.
@@ -62,38 +58,21 @@ def audit(
     ways = {"--report": report, "--judge": judge is not None, "--answers": answers is not None}
     if len(given := [flag for flag, is_given in ways.items() if is_given]) > 1:
         raise WikiError("bad-usage", f"{' and '.join(given)} do not go together", "give one")
-    if report and (pages or only_new or sample):
+    if report and (pages or options["only_new"] or options["sample"]):
         hint = "for some pages, run `wikitool claims PAGE`"
         raise WikiError("bad-usage", "--report is on the whole wiki, and draws no sample", hint)
     if report:
         from wikitool.claims.audit.report import report as audit_report
 
         return audit_report(app.wiki)
+    options["sample"] = options["sample"] or 0
     if judge is not None and not dry_run:
         from wikitool.claims.audit.unattended import run_judge
-        from wikitool.commands.cli.output import progress
 
-        return run_judge(
-            app.wiki,
-            judge,
-            pages,
-            only_new=only_new,
-            sample=sample or 0,
-            limit=limit,
-            reader=reader,
-            seconds=timeout,
-            progress=progress,
-        )
-    from wikitool.claims.audit import batches
+        return run_judge(app.wiki, judge, pages, seconds=timeout, progress=progress, **options)
+    from wikitool.claims.audit.batches import audit
     from wikitool.claims.audit.readers import client_name
 
-    return batches.audit(
-        app.wiki,
-        pages,
-        only_new=only_new,
-        sample=sample or 0,
-        limit=limit,
-        answers=None if answers is None else app.read_text(answers),
-        reader=reader or client_name(),
-        dry_run=dry_run,
-    )
+    options["reader"] = options["reader"] or client_name()
+    text = None if answers is None else app.read_text(answers)
+    return audit(app.wiki, pages, answers=text, dry_run=dry_run, **options)

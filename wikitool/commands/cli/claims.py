@@ -1,12 +1,11 @@
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from wikitool.commands.cli.app import App, Operation
+from wikitool.commands.cli.options import limit_option
 from wikitool.defaults import LISTED_CLAIMS
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -24,23 +23,10 @@ if TYPE_CHECKING:
 )
 @click.option("--suggest", is_flag=True, help="Offer passages of the sources to quote.")
 @click.option("--rivals", is_flag=True, help="List pairs of claims that seem to contradict.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0, 10**9),
-    default=LISTED_CLAIMS,
-    show_default=True,
-    help="How many claims to list; 0 for all.",
-)
+@limit_option(LISTED_CLAIMS, "How many claims to list; 0 for all.", most=10**9)
 def claims(
-    app: App,
-    pages: tuple[str, ...],
-    supports: tuple[str, ...],
-    source: str,
-    matching: str,
-    suggest: bool,
-    rivals: bool,
-    limit: int,
-) -> "Result":
+    app: App, pages: tuple[str, ...], suggest: bool, rivals: bool, limit: int, **filters: Any
+) -> Result:
     """List claims, each with its support and where it comes from.
 
     A claim is a sentence, a list item or a table row. A figure matches by value.
@@ -51,20 +37,13 @@ def claims(
       wikitool claims --matching 65.99%
       wikitool claims --rivals
     """
-    from wikitool.claims.listing import list_claims
-    from wikitool.search.suggestions import suggestions
-
     if rivals:
         from wikitool.search.rivals import list_rivals
 
-        is_filtered = any((*supports, source, matching, suggest))
+        is_filtered = suggest or any(map(any, filters.values()))
         return list_rivals(app.wiki, pages, limit=limit, is_filtered=is_filtered)
-    return list_claims(
-        app.wiki,
-        pages,
-        supports=supports,
-        source=source,
-        matching=matching,
-        suggest=suggestions if suggest else None,
-        limit=limit,
-    )
+    from wikitool.claims.listing import list_claims
+    from wikitool.search.suggestions import suggestions
+
+    suggester = suggestions if suggest else None
+    return list_claims(app.wiki, pages, suggest=suggester, limit=limit, **filters)

@@ -1,8 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
+from wikitool.commands.cli.options import key_option
 from wikitool.result import Result
 
 
@@ -13,23 +15,9 @@ from wikitool.result import Result
 @click.option("--reason", required=True, help="Why. The agent reads it; the site never shows it.")
 @click.option("--section", metavar="HEADING", default="", help="Where the claim stands, or goes.")
 @click.option("--settle", is_flag=True, help="--new is a side of a dispute: drop the other sides.")
-@click.option(
-    "--key",
-    type=click.Path(dir_okay=False, exists=True, path_type=Path),
-    help="Your private ssh key, where [gate] approvers is set.",
-)
+@key_option("Your private ssh key, where [gate] approvers is set.")
 @dry_run_option
-def correct(
-    app: App,
-    page: str,
-    old: str | None,
-    new: str | None,
-    reason: str,
-    section: str,
-    settle: bool,
-    key: Path | None,
-    dry_run: bool,
-) -> Result:
+def correct(app: App, key: Path | None, dry_run: bool, **order: Any) -> Result:
     """For a person: correct a claim, so that no agent can bring the mistake back.
 
     Without --old, it vouches for a sentence that the page has, or else adds it. It is published at
@@ -41,4 +29,4 @@ def correct(
     """
     from wikitool.git_publish.corrections.correct import correct, order_of
 
-    return correct(app.wiki, order_of(page, old, new, reason, section, settle), key, dry_run)
+    return correct(app.wiki, order_of(**order), key, dry_run)

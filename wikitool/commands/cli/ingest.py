@@ -1,11 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.commands.cli.output import progress
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 )
 @click.option("--keep-unreadable", is_flag=True, help="Store a file that gives no text.")
 @dry_run_option
-def ingest(app: App, given: tuple[str, ...], dry_run: bool, **options: Any) -> "Result":
+def ingest(app: App, given: tuple[str, ...], dry_run: bool, **options: Any) -> Result:
     """Store sources, make their source pages, and name the pages that they bear on.
 
     The same bytes twice change nothing. A file that lies in raw/ is registered in place. A file
@@ -37,15 +36,8 @@ def ingest(app: App, given: tuple[str, ...], dry_run: bool, **options: Any) -> "
     Example:
       wikitool ingest paper.pdf --title "Switch Notes"
     """
-    from wikitool.commands.cli.output import progress
     from wikitool.edit.ingest.ingest import ingest
     from wikitool.sources.reader import Options
 
-    return ingest(
-        app.wiki,
-        given,
-        Options(**options),
-        stdin=app.read_bytes,
-        progress=progress,
-        dry_run=dry_run,
-    )
+    chosen = Options(**options)
+    return ingest(app.wiki, given, chosen, stdin=app.read_bytes, progress=progress, dry_run=dry_run)

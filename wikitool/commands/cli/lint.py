@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from wikitool.commands.cli.app import App, Operation, complete_page, dry_run_option
@@ -29,13 +31,12 @@ from wikitool.result import Result
 def lint(
     app: App,
     pages: tuple[str, ...],
-    rules: tuple[str, ...],
     fix: bool,
     unsafe: bool,
     limit: int | None,
     form: str,
     dry_run: bool,
-    **options: bool,
+    **options: Any,
 ) -> Result:
     """Check links, fields, citations and quotations. Exit 1 on errors.
 
@@ -47,25 +48,15 @@ def lint(
     from wikitool.lint.wording import annotations_of
 
     if unsafe and not fix:
-        raise WikiError(
-            "bad-usage", "--unsafe goes with --fix", "run `wikitool lint --fix --unsafe`"
-        )
+        hint = "run `wikitool lint --fix --unsafe`"
+        raise WikiError("bad-usage", "--unsafe goes with --fix", hint)
     if limit is None:
         limit = 0 if form == "github" else LISTED_FINDINGS
     if form == "github":
         prefix = app.wiki.git.repository.prefix if app.wiki.git.repository else ""
         app.render = lambda report: annotations_of(report, prefix)
     if fix:
-        from wikitool.lint import fixes as fixing
+        from wikitool.lint import fixes
 
-        return fixing.fix(
-            app.wiki, pages, unsafe=unsafe, dry_run=dry_run, rules=rules, limit=limit, **options
-        )
-    return lint(
-        app.wiki,
-        pages,
-        rules=rules,
-        limit=limit,
-        only_new=options["only_new"],
-        strict=options["strict"],
-    )
+        return fixes.fix(app.wiki, pages, unsafe=unsafe, dry_run=dry_run, limit=limit, **options)
+    return lint(app.wiki, pages, limit=limit, **options)

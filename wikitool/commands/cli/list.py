@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from wikitool.commands.cli.app import App, Operation
-from wikitool.commands.cli.filters import filter_options
+from wikitool.commands.cli.options import filter_options, limit_option
 from wikitool.defaults import LISTED_PAGES
 from wikitool.result import Result
 
@@ -12,13 +12,7 @@ from wikitool.result import Result
 @filter_options
 @click.option("--sort", metavar="K", default="", help="Order by this field; -K for descending.")
 @click.option("--fields", metavar="A,B", multiple=True, help="Show these fields.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=LISTED_PAGES,
-    show_default=True,
-    help="How many pages to list; 0 for all.",
-)
+@limit_option(LISTED_PAGES, "How many pages to list; 0 for all.")
 def list(app: App, sort: str, fields: tuple[str, ...], limit: int, **filters: Any) -> Result:
     """List pages by their fields, tags and links.
 

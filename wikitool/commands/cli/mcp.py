@@ -1,5 +1,5 @@
+import gc
 from importlib.util import find_spec
-from typing import NoReturn
 
 import click
 
@@ -26,13 +26,10 @@ def mcp(app: App, read_only: bool) -> int:
             raise WikiError("needs-extra", "the MCP server needs the `mcp` extra", hint)
         root = find_root(app.start)
     except WikiError as error:
-        problem = error
-
-        def fail() -> NoReturn:
-            raise problem
-
-        return app.answer("mcp", fail, needs_wiki=False)
+        return app.refuse("mcp", error)
     from wikitool.commands.mcp import build_server
 
-    build_server(root, app.session, read_only).run()
+    server = build_server(root, app.session, read_only)
+    gc.freeze()  # What is loaded by now stays, and would slow every search for cycles.
+    server.run()
     return 0

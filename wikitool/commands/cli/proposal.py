@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
-from wikitool.commands.cli.review_output import page_options, without_option, write_page
+from wikitool.commands.cli.options import without_option
+from wikitool.commands.cli.review_output import page_options, write_page
 from wikitool.result import Result
 
 _name = click.argument("name", metavar="ID")

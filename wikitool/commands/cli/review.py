@@ -1,15 +1,13 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
+from wikitool.commands.cli.options import key_option, limit_option
 from wikitool.commands.cli.review_output import page_options, write_page
 from wikitool.defaults import LISTED_CONCERNS
 from wikitool.errors import WikiError
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
@@ -17,19 +15,12 @@ if TYPE_CHECKING:
 @page_options
 @click.option("-m", "--message", default="", help="The message for the command that approves.")
 @click.option("--since", metavar="WHEN", help="Review published work: a commit, date, 7d or seen.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=LISTED_CONCERNS,
-    show_default=True,
-    help="With --since: entries that need attention; 0 shows all, as a page always does.",
+@limit_option(
+    LISTED_CONCERNS,
+    "With --since: entries that need attention; 0 shows all, as a page always does.",
 )
 @click.option("--mark-seen", is_flag=True, help="For a person: record having read up to COMMIT.")
-@click.option(
-    "--key",
-    type=click.Path(dir_okay=False, exists=True, path_type=Path),
-    help="Your private ssh key, to sign the mark where [gate] approvers is set.",
-)
+@key_option("Your private ssh key, to sign the mark where [gate] approvers is set.")
 @dry_run_option
 def review(
     app: App,
@@ -42,7 +33,7 @@ def review(
     mark_seen: bool,
     key: Path | None,
     dry_run: bool,
-) -> "Result":
+) -> Result:
     """Show exactly what the gate's token covers, or what was published since WHEN.
 
     \b

@@ -1,30 +1,21 @@
-"""What the commands that show a review, or act on one, have in common."""
+"""A review as a page, for the commands that show one."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from wikitool.commands.cli.app import App
+from wikitool.commands.cli.options import together
 
 if TYPE_CHECKING:
     from wikitool.git_publish.review.model import Review
 
-without_option = click.option(
-    "--without",
-    metavar="PATH",
-    type=click.Path(),
-    multiple=True,
-    help="Leave this file, folder or page of the proposal out; may be repeated.",
+_FILE = click.Path(dir_okay=False, path_type=Path)
+page_options = together(
+    click.option("--html", metavar="FILE", type=_FILE, help="Write one self-contained page."),
+    click.option("--open", "opens", is_flag=True, help="Open that page in a browser."),
 )
-
-
-def page_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    file = click.Path(dir_okay=False, path_type=Path)
-    html = click.option("--html", metavar="FILE", type=file, help="Write one self-contained page.")
-    opens = click.option("--open", "opens", is_flag=True, help="Open that page in a browser.")
-    return html(opens(command))
 
 
 def write_page(app: App, review: "Review", html: Path | None, opens: bool) -> "Review":

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from wikitool.commands.cli.app import App, Operation
-from wikitool.commands.cli.filters import filter_options
+from wikitool.commands.cli.options import filter_options, limit_option, retrieval_options
 from wikitool.defaults import SEARCH_HITS
 from wikitool.result import Result
 
@@ -17,27 +17,12 @@ from wikitool.result import Result
     type=click.Path(allow_dash=True),
     help="More queries, one a line; - for standard input.",
 )
-@click.option(
-    "--limit",
-    type=click.IntRange(0, 10**6),
-    default=SEARCH_HITS,
-    show_default=True,
-    help="Hits for each query; 0 for all.",
-)
+@limit_option(SEARCH_HITS, "Hits for each query; 0 for all.", most=10**6)
 @filter_options
 @click.option("--raw", is_flag=True, help="Search the sources' text too.")
-@click.option("--outdated", is_flag=True, help="Include superseded and retracted sources.")
-@click.option("--lexical", is_flag=True, help="Leave the model out, if the settings name one.")
+@retrieval_options
 def search(
-    app: App,
-    words: tuple[str, ...],
-    also: tuple[str, ...],
-    queries: str | None,
-    limit: int,
-    raw: bool,
-    lexical: bool,
-    outdated: bool,
-    **filters: Any,
+    app: App, words: tuple[str, ...], also: tuple[str, ...], queries: str | None, **options: Any
 ) -> Result:
     """Find pages, each with its matching sentence.
 
@@ -52,12 +37,5 @@ def search(
 
     listed = app.read_text(queries).split("\n") if queries else []
     asked = list(filter(str.strip, [" ".join(words), *also, *listed]))
-    return search(
-        app.wiki,
-        asked,
-        limit=limit,
-        only=Filter(**filters),
-        raw=raw,
-        lexical=lexical,
-        outdated=outdated,
-    )
+    only = Filter(*map(options.pop, Filter._fields))
+    return search(app.wiki, asked, only=only, **options)

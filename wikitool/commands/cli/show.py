@@ -1,6 +1,7 @@
 import click
 
 from wikitool.commands.cli.app import App, Operation, complete_page
+from wikitool.commands.cli.options import tokens_option
 from wikitool.defaults import SHOW_TOKENS
 from wikitool.result import Result
 
@@ -9,13 +10,7 @@ from wikitool.result import Result
 @click.argument(
     "pages", metavar="PAGE[#HEADING]...", nargs=-1, required=True, shell_complete=complete_page
 )
-@click.option(
-    "--tokens",
-    type=click.IntRange(1),
-    default=SHOW_TOKENS,
-    show_default=True,
-    help="The limit on the whole output.",
-)
+@tokens_option(SHOW_TOKENS)
 @click.option("--offset", type=click.IntRange(0), default=0, help="Continue at this character.")
 def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> Result:
     """Print pages with their revisions and backlinks. A source page comes with its text.
@@ -27,6 +22,5 @@ def show(app: App, pages: tuple[str, ...], tokens: int, offset: int) -> Result:
       wikitool show "Source - Switch Notes" "Training Cost#Evidence"
     """
     from wikitool.search.show import show
-    from wikitool.wording import forms_of
 
-    return show(app.wiki, pages, tokens, offset, wording=forms_of)
+    return show(app.wiki, pages, tokens, offset)

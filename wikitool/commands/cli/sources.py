@@ -1,6 +1,8 @@
 import click
 
 from wikitool.commands.cli.app import App, Group, dry_run_option
+from wikitool.commands.cli.options import limit_option, tokens_option
+from wikitool.commands.cli.output import progress
 from wikitool.defaults import LISTED_SECTIONS, LISTED_SOURCES, SHOW_TOKENS
 from wikitool.result import Result
 
@@ -16,13 +18,7 @@ def sources() -> None:
 
 
 @sources.command("list")
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=LISTED_SOURCES,
-    show_default=True,
-    help="Lines of text; 0 for all.",
-)
+@limit_option(LISTED_SOURCES, "Lines of text; 0 for all.")
 def list_(app: App, limit: int) -> Result:
     """List the sources, the pages that cite each, and its verified quotations.
 
@@ -37,13 +33,7 @@ def list_(app: App, limit: int) -> Result:
 
 @sources.command()
 @click.argument("source", metavar="ID")
-@click.option(
-    "--limit",
-    type=click.IntRange(0),
-    default=LISTED_SECTIONS,
-    show_default=True,
-    help="How many sections to list, from the first open one; 0 for all.",
-)
+@limit_option(LISTED_SECTIONS, "How many sections to list, from the first open one; 0 for all.")
 def outline(app: App, source: str, limit: int) -> Result:
     """List a source's sections, each as cited, skipped or open.
 
@@ -102,7 +92,6 @@ def refresh(app: App, names: tuple[str, ...], dry_run: bool) -> Result:
     Example:
       wikitool sources refresh
     """
-    from wikitool.commands.cli.output import progress
     from wikitool.edit.ingest.refresh import refresh_sources
 
     return refresh_sources(app.wiki, names, progress=progress, dry_run=dry_run)
@@ -110,13 +99,7 @@ def refresh(app: App, names: tuple[str, ...], dry_run: bool) -> Result:
 
 @sources.command()
 @click.argument("names", metavar="[ID]...", nargs=-1)
-@click.option(
-    "--tokens",
-    type=click.IntRange(1, 10**7),
-    default=SHOW_TOKENS,
-    show_default=True,
-    help="The limit on the whole output.",
-)
+@tokens_option(SHOW_TOKENS, most=10**7)
 @click.option("--offset", type=click.IntRange(0), default=0, help="Continue where it was cut.")
 def diff(app: App, names: tuple[str, ...], tokens: int, offset: int) -> Result:
     """Show what a source's newest version added and dropped.

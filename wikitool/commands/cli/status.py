@@ -1,15 +1,11 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from wikitool.commands.cli.app import App, Operation
-
-if TYPE_CHECKING:
-    from wikitool.result import Result
+from wikitool.result import Result
 
 
 @click.command(cls=Operation)
-def status(app: App) -> "Result":
+def status(app: App) -> Result:
     """Say where work stands: changes, the gate, unfinished ingests, notes, budget.
 
     \b

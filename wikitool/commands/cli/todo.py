@@ -1,6 +1,9 @@
+from typing import Any
+
 import click
 
 from wikitool.commands.cli.app import App, Operation, dry_run_option
+from wikitool.commands.cli.options import limit_option
 from wikitool.defaults import LISTED_TASKS
 from wikitool.errors import WikiError
 from wikitool.result import Result
@@ -8,12 +11,8 @@ from wikitool.result import Result
 
 @click.command(cls=Operation)
 @click.option("--kind", "kinds", metavar="KIND", multiple=True, help="Only tasks of this kind.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0, 10**9),
-    default=LISTED_TASKS,
-    show_default=True,
-    help="How many tasks to list; 0 for all, each with all its items.",
+@limit_option(
+    LISTED_TASKS, "How many tasks to list; 0 for all, each with all its items.", most=10**9
 )
 @click.option(
     "--decline",
@@ -26,13 +25,7 @@ from wikitool.result import Result
 @click.option("--declined", is_flag=True, help="List what is declined, with the reasons.")
 @dry_run_option
 def todo(
-    app: App,
-    kinds: tuple[str, ...],
-    limit: int,
-    ids: tuple[str, ...],
-    reason: str,
-    declined: bool,
-    dry_run: bool,
+    app: App, ids: tuple[str, ...], reason: str, declined: bool, dry_run: bool, **listed: Any
 ) -> Result:
     """Say what to do next: ranked tasks, each sized to pass the gate.
 
@@ -44,7 +37,7 @@ def todo(
     from wikitool.status.todo import listing
 
     if ids:
-        return listing.decline(app.wiki, ids, reason, kinds=kinds, limit=limit, dry_run=dry_run)
+        return listing.decline(app.wiki, ids, reason, dry_run=dry_run, **listed)
     if reason:
         raise WikiError("bad-usage", "--reason goes with --decline", "add --decline ID")
-    return listing.todo(app.wiki, kinds=kinds, limit=limit, declined=declined)
+    return listing.todo(app.wiki, declined=declined, **listed)

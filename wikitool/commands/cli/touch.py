@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wikitool.commands.cli.app import App, Operation, complete_page, dry_run_option
-from wikitool.commands.cli.filters import filter_options
+from wikitool.commands.cli.options import filter_options
 from wikitool.errors import WikiError
 from wikitool.result import Result
 

@@ -1,25 +1,33 @@
 """The SDK's server, made to list tools briefly and to answer each call as the CLI would."""
 
 import asyncio
+import gc
+import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, NoReturn
 
+from mcp import types
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 
 from wikitool import __version__
 from wikitool.commands.calls import Call, Reply
 from wikitool.commands.mcp.arguments import read_arguments
-from wikitool.commands.replies import remarks_of, reply_json
+from wikitool.commands.mcp.calls_wiki import CallsWiki
 from wikitool.errors import WikiError
 from wikitool.operations import MCP_TOOLS, command_of_tool, operations_of_tool
 from wikitool.result import Result
 from wikitool.run_budget.sessions import identify_caller
-from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wording import text_of
 
+Tool = Callable[..., Result]
+
+_IDLE_SECONDS = 0.02
 _INSTRUCTIONS = (
     "A wiki of linked Markdown pages, compiled from immutable sources. Calls are budgeted, so "
     "batch them. To add a source: ingest, show, apply, publish. Cite claims with footnotes: "
@@ -29,28 +37,39 @@ _INSTRUCTIONS = (
 
 
 class Server(MCPServer[Any]):
-    """Serves one wiki. A tool is a function named as in the table of operations."""
+    """Serves one wiki."""
 
     def __init__(self, root: str, session: str | None) -> None:
         super().__init__(
             "wikitool", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
         )
         self._root = root
+        self._idle: dict[str, Catalog] = {}
         self._session = session
 
-    def offer(self, function: Callable[..., CallToolResult]) -> None:
-        """A decorator that makes a tool of a function. Its docstring is what the model reads."""
-        operations = operations_of_tool(function.__name__)
+    def offer(self, tool: Tool) -> None:
+        name = tool.__name__.removesuffix("_")
+
+        def answering(call: Context, **arguments: Any) -> CallToolResult:
+            return self._answer(_command(name, arguments), call, lambda own: tool(own, **arguments))
+
+        # The SDK reads the arguments off the signature, and gives its context in the call's place.
+        first, *others = inspect.signature(tool).parameters.values()
+        parameters = [first.replace(annotation=Context), *others]
+        vars(answering)["__signature__"] = inspect.Signature(parameters)
+        answering.__annotations__ = {each.name: each.annotation for each in parameters}
+
+        operations = operations_of_tool(name)
         writes = any(each.writes for each in operations)
         annotations = ToolAnnotations(
             read_only_hint=not writes,
             destructive_hint=any(each.destroys for each in operations) if writes else None,
             open_world_hint=any(each.goes_out for each in operations),
         )
-        description = " ".join(str(function.__doc__).split())
-        self.add_tool(function, description=description, annotations=annotations)
+        description = " ".join(str(tool.__doc__).split())
+        self.add_tool(answering, name, description=description, annotations=annotations)
 
-    async def list_tools(self) -> list[Tool]:
+    async def list_tools(self) -> list[types.Tool]:
         """Every conversation pays for this list, so what goes without saying is left out."""
         tools = await super().list_tools()
         for tool in tools:
@@ -71,38 +90,57 @@ class Server(MCPServer[Any]):
             arguments = read_arguments(name, schemas[name], arguments)
         except WikiError as error:
             # Counting waits for a lock, which must not hold up the other calls.
-            return await asyncio.to_thread(self.refuse, name, context, error)
-        return await super().call_tool(name, arguments, context)
+            return await asyncio.to_thread(self._refuse, name, context, error)
+        result = await super().call_tool(name, arguments, context)
+        # A call's snapshots form cycles, and are large. They are freed once the answer is out.
+        asyncio.get_running_loop().call_later(_IDLE_SECONDS, gc.collect)
+        return result
 
-    def new_call(self, command: str, context: Context) -> Call:
-        """Each call opens the wiki anew, since tools run on several threads."""
+    @contextmanager
+    def calling(self, command: str, context: Context) -> Iterator[Call]:
         meta = context.request_context.meta or {}
         conversation = meta.get("sessionId") or meta.get("threadId")  # Codex sends these.
         client_id = conversation if isinstance(conversation, str) else None
-        return Call(
-            command,
-            lambda: WikiHandle(self._root),
-            lambda: identify_caller(self._session, client_id=client_id),
-        )
+        caller = partial(identify_caller, self._session, client_id=client_id)
+        wiki = CallsWiki(self._root, self._idle)
+        yield Call(command, lambda: wiki, caller)
+        self._idle = wiki.used or self._idle
 
-    def answer(
+    def _answer(
         self, command: str, context: Context, operation: Callable[[Call], Result]
     ) -> CallToolResult:
         """Run the operation as one call of `command`, which the budget counts and logs."""
-        call = self.new_call(command, context)
-        call.depends_on(ascii((context.request_context.params or {}).get("arguments")).encode())
-        reply, (text, data) = call.put_into_words(call.run(lambda: operation(call)), _both_forms)
-        call.finish(reply, len(text.encode()))
+        with self.calling(command, context) as call:
+            call.depends_on(ascii((context.request_context.params or {}).get("arguments")).encode())
+            reply, (text, data) = call.answer(lambda: operation(call), _both_forms)
         content: list[Any] = [TextContent(type="text", text=text)]
         return CallToolResult(content=content, structured_content=data, is_error=bool(reply.error))
 
-    def refuse(self, tool: str, context: Context, error: WikiError) -> CallToolResult:
+    def _refuse(self, tool: str, context: Context, error: WikiError) -> CallToolResult:
         """Bad usage is a call too."""
 
         def fail(call: Call) -> NoReturn:
             raise error
 
-        return self.answer(command_of_tool(tool) or "unknown", context, fail)
+        return self._answer(command_of_tool(tool) or "unknown", context, fail)
+
+
+def _command(tool: str, arguments: Mapping[str, Any]) -> str:
+    """The command that a call is counted and logged as. Some tools stand for several."""
+    match tool:
+        case "sources" if arguments["outline"]:
+            return "sources outline"
+        case "proposals" if arguments["id"]:
+            return "proposal show"
+        case "refresh" if arguments["diff"]:
+            return "sources diff"
+        case "budget" if arguments["start"]:
+            return "budget start"
+        case "rebuild":
+            return "index embed" if arguments["embed"] else "index rebuild"
+        case "change_source":
+            return f"sources {arguments['action']}"
+    return command_of_tool(tool) or tool
 
 
 def _no_such_tool(name: str, offered: list[str]) -> WikiError:
@@ -114,9 +152,9 @@ def _no_such_tool(name: str, offered: list[str]) -> WikiError:
 
 
 def _both_forms(reply: Reply) -> tuple[str, dict[str, Any]]:
-    parts = [text_of(reply.result) if reply.result else "", remarks_of(reply)]
+    parts = [text_of(reply.result) if reply.result else "", reply.remarks()]
     text = "\n".join(part for part in parts if part)
-    data = json.dumps(reply_json(reply), ensure_ascii=False)
+    data = json.dumps(reply.as_json(), ensure_ascii=False)
     return _sendable(text), json.loads(_sendable(data))
 
 
