@@ -1,6 +1,9 @@
 import base64
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 import zlib
 
 import documents
@@ -166,8 +169,10 @@ def test_a_page_that_stands_in_the_documents_way_is_warned_of(site, wiki, path, 
         ("gzip", gzip.compress(b"Ott") + gzip.compress(b"ers.")),
         ("x-gzip", gzip.compress(b"Otters.")),
         ("deflate", zlib.compress(b"Otters.", wbits=-15)),
+        ("deflate", zlib.compress(b"Otters.")),
+        ("gzip", gzip.compress(b"Otters.") + b"\r\n"),
     ],
-    ids=["members", "x-gzip", "bare-deflate"],
+    ids=["members", "x-gzip", "bare-deflate", "deflate", "padded"],
 )
 def test_a_compressed_answer_is_unpacked_whole(site, coding, body):
     assert get(site.serve("/a", body, Content_Encoding=coding)).data == b"Otters."
@@ -235,17 +240,19 @@ class Network:
     """Stands in for the resolver and the connector. Every connection goes to `site`."""
 
     def __init__(self, site):
-        self.site, self.names, self.dialled = site, {}, []
+        self.site, self.names, self.dialled, self.closed = site, {}, [], ()
 
     def look_up(self, host, port, **_):
         if host not in self.names and not host[0].isdigit():
             raise socket.gaierror("unknown name")
         answers = self.names.get(host, [host])
         address = answers.pop(0) if answers[1:] else answers[0]
-        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (address, port))]
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (a, port)) for a in address.split()]
 
-    def connect(self, address, timeout):
+    def connect(self, address, timeout, **_):
         self.dialled.append(address[0])
+        if address[0] in self.closed:
+            raise ConnectionRefusedError("refused")
         connection = socket.socket()
         connection.connect(self.site.server_address)
         return connection
@@ -255,7 +262,7 @@ class Network:
 def network(site, monkeypatch):
     network = Network(site)
     monkeypatch.setattr(socket, "getaddrinfo", network.look_up)
-    monkeypatch.setattr(socket, "create_connection", network.connect)
+    monkeypatch.setattr("urllib3.util.connection.create_connection", network.connect)
     return network
 
 
@@ -265,6 +272,37 @@ def test_a_name_of_a_link_local_address_is_refused_and_an_intranets_is_read(site
     assert failure("http://cloud.test/a").code == "private-address"
     assert get("http://intranet.test/a").data == b"Otters."
     assert network.dialled == ["10.0.0.1"]
+
+
+def test_a_hosts_next_address_is_tried_and_it_is_asked_by_its_name(site, network):
+    site.serve("/a")
+    network.names, network.closed = {"two.test": ["10.0.0.1 10.0.0.2"]}, ["10.0.0.1"]
+    assert get("http://two.test/a").data == b"Otters."
+    assert (network.dialled, site.requests[0][1]["Host"]) == (["10.0.0.1", "10.0.0.2"], "two.test")
+    network.closed += ["10.0.0.2"]
+    assert failure("http://two.test/a").message.endswith("/a: refused")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs OpenSSL")
+def test_a_certificate_must_fit_the_name_and_not_the_address(site, network, tmp_path, monkeypatch):
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key "
+        "-out certificate -subj /CN=safe.test -addext subjectAltName=DNS:safe.test,IP:10.0.0.1"
+    )
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate"))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    site.socket = context.wrap_socket(site.socket, server_side=True)
+    site.serve("/a")
+    network.names = {"safe.test": ["10.0.0.1"], "other.test": ["10.0.0.1"]}
+    assert get("https://safe.test/a").data == b"Otters."
+    assert site.requests[0][1]["Host"] == "safe.test"
+    assert "other.test" in failure("https://other.test/a").message.partition("/a: ")[2]
+    site.drips = True
+    site.hung_up.clear()
+    assert failure("https://safe.test/a", seconds=0.3).code == "fetch-timeout"
+    assert site.hung_up.wait(30)
 
 
 @pytest.mark.parametrize("host", ["169.254.7.7", "10.0.0.1", "intranet.test", "changing.test"])

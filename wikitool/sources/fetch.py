@@ -1,7 +1,8 @@
 """Download a source over HTTP, within a limit of size and one of time."""
 
 import threading
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from email.message import Message
 from http.client import InvalidURL, responses
@@ -19,6 +20,9 @@ from wikitool.sources.http_client import DOWNLOAD_IT, Client
 from wikitool.sources.wrong_pages import refresh_target
 
 _MOST_REFRESHES = 10
+_ZLIB_CODINGS = ("gzip", "x-gzip", "deflate")
+_GZIP = 0x1F  # Its first byte.
+_CHUNK_BYTES = 8192  # Each may unpack to a thousand times its size.
 _SCRIPT_SUFFIXES = (".php", ".asp", ".aspx", ".jsp", ".cgi")
 
 
@@ -57,7 +61,7 @@ def fetch(
     threading.Thread(target=work, daemon=True).start()
     try:
         return outcome.result(min(seconds, threading.TIMEOUT_MAX))
-    except (WikiError, OSError, ValueError, InvalidURL, exceptions.HTTPError) as error:
+    except (WikiError, OSError, ValueError, InvalidURL, zlib.error, exceptions.HTTPError) as error:
         failure = _explained(error, seconds)
         message = redact(f"cannot fetch {public_url(url)}: {failure.message}")
         raise type(failure)(failure.code, message, failure.hint) from None
@@ -94,17 +98,31 @@ def _body(response: BaseHTTPResponse, max_bytes: int) -> bytes:
     too_large = WikiError("too-large", cause, "raise [limits] source_bytes in wikitool.toml")
     if (response.length_remaining or 0) > max_bytes:
         raise too_large
+    is_packed = response.headers.get("Content-Encoding", "").lower() in _ZLIB_CODINGS
+    chunks = response.stream(_CHUNK_BYTES, decode_content=not is_packed)
     data = bytearray()
-    for chunk in response.stream():
+    for chunk in _unpacked(chunks) if is_packed else chunks:
         data += chunk
         if len(data) > max_bytes:
             raise too_large
-    # Without a length, only the end of a compressed stream shows that all of it came. urllib3
-    # does not look for that end, and keeps its decompressor to itself.
-    decompressor = getattr(response._decoder, "_obj", None)
-    if response.length_remaining is None and not getattr(decompressor, "eof", True):
-        raise exceptions.ProtocolError
     return bytes(data)
+
+
+def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """urllib3 does not notice a cut-off stream, and without a length nothing else shows it."""
+    member = None
+    for packed in chunks:
+        while packed:
+            if member is None or member.eof:
+                if member and packed[0] != _GZIP:
+                    return  # Only another gzip member counts after the end.
+                # Some servers send "deflate" without zlib's header.
+                has_header = packed[0] == _GZIP or packed[0] & 0xF == zlib.DEFLATED
+                member = zlib.decompressobj(32 + zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+            yield member.decompress(packed)
+            packed = member.unused_data
+    if member and not member.eof:
+        raise exceptions.ProtocolError
 
 
 def _explained(error: BaseException, seconds: float) -> WikiError:

@@ -4,14 +4,14 @@ import http.client
 import socket
 import time
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from http.cookiejar import CookieJar
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 import urllib3
-from urllib3.exceptions import InvalidHeader
+from urllib3.exceptions import ConnectTimeoutError, InvalidHeader
 
 from wikitool import __version__
 from wikitool.errors import WikiError
@@ -92,8 +92,8 @@ class Client(urllib3.PoolManager):
         class Connection(pool.ConnectionCls):  # type: ignore[name-defined,misc]
             response_class = _FinalResponse
 
-            def _new_conn(self) -> socket.socket:
-                return client._connect([self.host] if manager.proxy else admitted, self.port)
+            def connect(self) -> None:
+                client._connect(self, super().connect, [] if manager.proxy else admitted)
 
             def getresponse(self) -> urllib3.BaseHTTPResponse:
                 return client._received(super().getresponse())
@@ -106,20 +106,26 @@ class Client(urllib3.PoolManager):
             raise TimeoutError
         return min(seconds, 86_400)
 
-    def _connect(self, addresses: list[str], port: int) -> socket.socket:
+    def _connect(self, connection: Any, connect: Callable[[], None], addresses: list[str]) -> None:
+        """Only the socket is led to an address. The request and the certificate keep the name."""
         self.hang_up()
-        try:
+        name = connection.host
+        if addresses:
+            connection.server_hostname = name
+        untried = addresses[::-1] or [name]
+        while not connection.sock:
             # An address that never answers must leave time for the others.
-            connected = socket.create_connection(
-                (addresses[0], port), self._left() / len(addresses)
-            )
-        except OSError:
-            if not addresses[1:]:
-                raise
-            return self._connect(addresses[1:], port)
-        self._socket = connected.dup()  # TLS takes the original over.
-        connected.settimeout(self._left())
-        return connected
+            connection.timeout = self._left() / len(untried)
+            connection.host = untried.pop()
+            try:
+                connect()
+            except ConnectTimeoutError as error:  # A refusal is one too.
+                if not untried:
+                    raise error.__cause__ or error from None
+            finally:
+                connection.host = name
+        self._socket = socket.fromfd(connection.sock.fileno(), socket.AF_INET, socket.SOCK_STREAM)
+        connection.sock.settimeout(self._left())
 
     def _received(self, response: urllib3.BaseHTTPResponse) -> urllib3.BaseHTTPResponse:
         # The jar asks only for the headers, which urllib3's answer gives as urllib's does.
@@ -138,9 +144,11 @@ class Client(urllib3.PoolManager):
 class _FinalResponse(http.client.HTTPResponse):
     """http.client reads past "100 Continue", but takes "103 Early Hints" for the answer."""
 
-    def _read_status(self) -> tuple[str, int, str]:
-        version, status, reason = super()._read_status()  # type: ignore[misc]
-        return version, 100 if 101 < status < 200 else status, reason
+    def begin(self) -> None:
+        super().begin()
+        while 101 < self.status < 200:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
 
 
 def _manager_for(url: str) -> urllib3.PoolManager:
