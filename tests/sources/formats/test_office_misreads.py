@@ -16,6 +16,7 @@ from wikitool.sources.formats import extract
 DRAWING = f'xmlns:a="{OOXML}/drawingml/2006/main"'
 LINKS = f'xmlns:r="{OOXML}/officeDocument/2006/relationships"'
 COMPATIBILITY = f'xmlns:mc="{OOXML}/markup-compatibility/2006"'
+BLUE = '<w:shd w:val="clear" w:fill="000080"/>'
 HYPHEN = "<w:r><w:noBreakHyphen/></w:r>"
 
 
@@ -42,6 +43,10 @@ def paragraph(text, properties=""):
     return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
 
 
+def table(properties="", of_the_cell=""):
+    return f"<w:tbl>{properties}<w:tr><w:tc>{of_the_cell}<w:p>{{}}</w:p></w:tc></w:tr></w:tbl>"
+
+
 def styled_run(text, properties):
     return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
 
@@ -59,13 +64,52 @@ def test_a_sign_that_is_underlined_by_itself_is_the_sign_that_it_looks_like(type
         ("<w:p>{}</w:p>", False),
         ('<w:p><w:pPr><w:shd w:val="clear" w:fill="auto"/></w:pPr>{}</w:p>', False),
         ('<w:p><w:pPr><w:shd w:val="clear" w:fill="000080"/></w:pPr>{}</w:p>', True),
-        ("<w:tbl><w:tr><w:tc><w:p>{}</w:p></w:tc></w:tr></w:tbl>", True),
+        (table(), False),
+        (table(of_the_cell=f"<w:tcPr>{BLUE}</w:tcPr>"), True),
+        (table(f"<w:tblPr>{BLUE}</w:tblPr>"), True),
+        (table('<w:tblPr><w:tblStyle w:val="Grid"/></w:tblPr>'), False),
+        (table('<w:tblPr><w:tblStyle w:val="Banded"/></w:tblPr>'), True),
         ("<w:p><w:r><w:pict/></w:r></w:p><w:p>{}</w:p>", True),
     ],
 )
 def test_white_text_is_struck_out_unless_something_may_lie_behind_it(body, is_seen):
     white = styled_run("7", '<w:color w:val="FFFFFF"/>')
-    assert ("27" if is_seen else "2~~7~~") in word(body.format(run("2") + white)).text
+    styles = (
+        '<w:style w:styleId="Grid"/><w:style w:styleId="Banded">'
+        f"<w:tblStylePr><w:tcPr>{BLUE}</w:tcPr></w:tblStylePr></w:style>"
+    )
+    text = word(body.format(run("2") + white), styles=styles).text
+    assert ("27" if is_seen else "2~~7~~") in text
+
+
+@pytest.mark.parametrize(
+    ("ground", "is_seen"),
+    [("", False), (r"\cbpat1", False), (r"\cbpat2", True), (r"\highlight2", True)],
+)
+def test_white_text_in_rtf_is_struck_out_too(ground, is_seen):
+    colours = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue128;}"
+    text = extract(rf"{{\rtf1{colours}\pard{ground} 2{{\cf1 7}}\cf2 0}}".encode(), "a.rtf").text
+    assert text == ("270" if is_seen else "2~~7~~0")
+
+
+@pytest.mark.parametrize(
+    ("fill", "shape", "is_seen"),
+    [
+        ("transparent", "", False),
+        ("#000080", "", True),
+        ("transparent", '<draw:rect text:anchor-type="page"/>', True),
+    ],
+)
+def test_white_text_in_an_open_document_is_struck_out_too(fill, shape, is_seen):
+    styles = (
+        '<style:style style:name="white"><style:text-properties style:color="#FFFFFF"/>'
+        '</style:style><style:style style:name="ground">'
+        f'<style:paragraph-properties style:background-color="{fill}"/></style:style>'
+    )
+    white = '<text:span text:style-name="white">7</text:span>'
+    body = f'{shape}<text:p text:style-name="ground">2{white}</text:p>'
+    text = extract(open_document("text", body, styles), "a.odt").text
+    assert text == ("27" if is_seen else "2~~7~~")
 
 
 def test_a_word_file_reaches_the_remote_with_its_range_quoted(wiki, tmp_path):

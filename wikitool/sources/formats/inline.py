@@ -34,10 +34,9 @@ _ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ère", "ème", "e"}
 
 def _font_table(glyphs: dict[int, str]) -> dict[int, str]:
     """A symbol font's codes are stored as they are, or moved to a private area from U+F000."""
-    return {base + code: glyphs.get(code, UNREADABLE) for code in range(33, 256) for base in _BASES}
+    return {at + n: glyphs.get(n, UNREADABLE) for n in range(33, 256) for at in (0, 0xF000)}
 
 
-_BASES = (0, 0xF000)
 _SYMBOL = _font_table(
     dict(enumerate("!∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾", 0x21))
     | dict(enumerate("αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼", 0x61))
@@ -45,19 +44,15 @@ _SYMBOL = _font_table(
     | dict(enumerate("∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑", 0xD0))
     | {0xF1: "⟩", 0xF2: "∫"}
 ) | {0xF020: " ", 0xA0: " "}
-_DINGBAT = _font_table(
-    dict(
-        zip(
-            b"JLlnoqx\x9f\xa7\xa8\xd8\xdf\xe0\xe8\xfb\xfc\xfd\xfe",
-            "☺☹●■☐☐☒•▪☐➢←→→✗✓☒☑",
-            strict=True,
-        )
-    )
-)
-
-
+_DINGBAT_CODES = b"JLlnoqx\x9f\xa7\xa8\xd8\xdf\xe0\xe8\xfb\xfc\xfd\xfe"
+_DINGBAT = _font_table(dict(zip(_DINGBAT_CODES, "☺☹●■☐☐☒•▪☐➢←→→✗✓☒☑", strict=True)))
 _PICTURES = _font_table({})
 _PICTURE_FONTS = r"wingdings [23]|webdings|marlett|mt extra|monotype sorts|(itc )?zapf ?dingbats"
+
+
+def style_of(font: str | None, position: Style | None, is_struck: bool) -> Style:
+    style = font_style(font or "") | (position or Style.PLAIN)
+    return style | Style.STRUCK if is_struck else style
 
 
 def font_style(font: str) -> Style:

@@ -1,4 +1,4 @@
-"""Read the zip container of an Office or EPUB file without trusting it."""
+"""Read the zipped XML of an Office or EPUB file without trusting it."""
 
 import copy
 import io
@@ -6,7 +6,7 @@ import posixpath
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -19,6 +19,7 @@ _ENCRYPTED_FLAG = 0x1
 # A parsed element takes some hundred bytes, however short its tag.
 _MOST_TAGS = 3_000_000
 _LARGEST_PART = 128 * 2**20
+_DEEPEST_STYLE = 20
 
 
 class Link(NamedTuple):
@@ -49,6 +50,9 @@ class Package:
     def size_of(self, pattern: str) -> int:
         return sum(self._archive.getinfo(name).file_size for name in self.matching(pattern))
 
+    def parts(self, pattern: str) -> Iterator[Element]:
+        return map(self.xml, self.matching(pattern))
+
     def holds(self, name: str, pattern: bytes) -> bool:
         return any(self.search(name, pattern))
 
@@ -78,13 +82,17 @@ class Package:
         for each in self.xml(listing).iterfind("{*}Relationship") if listing in self.names else ():
             part = posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/")
             if part in self.names:
-                links.append(
-                    Link(each.get("Id", ""), posixpath.basename(each.get("Type", "")), part)
-                )
+                kind = posixpath.basename(each.get("Type", ""))
+                links.append(Link(each.get("Id", ""), kind, part))
         return links
 
-    def with_parts(self, parts: Mapping[str, bytes]) -> bytes:
-        """The whole file with some members replaced, for a library that unpacks without looking."""
+    def changed(self, names: Iterable[str], change: Callable[[str, Element], None]) -> bytes:
+        """The whole file, after `change` has edited each of these XML parts."""
+        parts = {}
+        for name in names:
+            change(name, root := self.xml(name))
+            parts[name] = etree.tostring(root, encoding="utf-8", xml_declaration=True)
+        # The copy goes to a library that unpacks without looking.
         for member in self._archive.infolist():
             self._check(member)
         if not parts:
@@ -124,11 +132,29 @@ def parse_xml(data: bytes) -> Element:
     return root
 
 
-def xml_bytes(root: Element) -> bytes:
-    return bytes(etree.tostring(root, encoding="utf-8", xml_declaration=True))
-
-
 def attribute(element: Element | None, name: str) -> str:
     """An attribute by its local name: the strict and the usual OOXML differ in namespaces."""
     pairs = element.attrib.items() if element is not None else ()
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")
+
+
+def name_of(element: Element) -> str:
+    return str(element.tag.rpartition("}")[2])
+
+
+def unwrap(element: Element) -> None:
+    """Put its children in its place. Text between elements is not kept."""
+    for child in list(element):
+        element.addprevious(child)
+    element.getparent().remove(element)
+
+
+def lineages(
+    styles: dict[str, Element], parent_of: Callable[[Element], str]
+) -> dict[str, list[Element]]:
+    """For each name, its style followed by those that it is based on."""
+    found = {name: [style] for name, style in styles.items()}
+    for line in found.values():
+        while len(line) < _DEEPEST_STYLE and (parent := parent_of(line[-1])) in styles:
+            line.append(styles[parent])
+    return found

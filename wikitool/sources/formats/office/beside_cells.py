@@ -13,8 +13,8 @@ from openpyxl.utils import get_column_letter
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, comment, image, in_the_margin
 from wikitool.sources.formats.inline import Run, Style, written
-from wikitool.sources.formats.office.drawingml import text_of
 from wikitool.sources.formats.office.ole import stream
+from wikitool.sources.formats.office.ooxml import text_of
 from wikitool.sources.formats.package import Element, Package, attribute
 
 # Records of an XLS file, and the kinds of its objects, by their names in [MS-XLS].
@@ -33,8 +33,8 @@ def of_xlsx(package: Package) -> dict[str, list[str]]:
     """By the name of the sheet, for every sheet in order. A chart can be a sheet of its own."""
     people = {
         person.get("id"): person.get("displayName", "")
-        for name in package.matching(r"xl/persons/[^/]+\.xml")
-        for person in package.xml(name).iter("{*}person")
+        for part in package.parts(r"xl/persons/[^/]+\.xml")
+        for person in part.iter("{*}person")
     }
     found = {}
     for book in package.matching(r"xl/workbook[^/]*\.xml"):

@@ -1,19 +1,18 @@
 """A chart in a document or on a slide, as its title and a table of its points."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, assemble, table_row
 from wikitool.sources.formats.extracted import Extracted, too_complex
-from wikitool.sources.formats.office.drawingml import text_of
 from wikitool.sources.formats.office.number_formats import elapsed, formatted
-from wikitool.sources.formats.office.packages import name_of
-from wikitool.sources.formats.package import Element, Package, attribute
+from wikitool.sources.formats.office.ooxml import text_of
+from wikitool.sources.formats.package import Element, Package, attribute, name_of
 
 _MOST_CELLS = 1_000_000
 _Column = tuple[str, dict[int, str]]  # A name, and a value for each point's number.
+_Numbers = dict[Element, str]  # How each point that is a number is shown.
 
 
 class Charts:
@@ -33,8 +32,8 @@ class Charts:
         title = labels.pop(root.find("{*}chart/{*}title"), "")
         axes = (axis.find("{*}title") for axis in root.iter("{*}catAx", "{*}dateAx"))
         corner = labels.pop(next(axes, None), "")
-        stored = list(self._rows(root, corner, _stored))
-        shown = list(self._rows(root, corner, partial(_shown, _numbers(root))))
+        stored = list(self._rows(root, corner, {}))
+        shown = list(self._rows(root, corner, _numbers(root)))
         if stored != shown:
             self._stored += [title, *stored]
         others = list(labels.values())
@@ -46,7 +45,7 @@ class Charts:
     def quotable_in(self, result: Extracted) -> Extracted:
         return result._replace(also=(assemble(self._stored, "").text,)) if self._stored else result
 
-    def _rows(self, root: Element, corner: str, text: Callable[[Element], str]) -> Iterator[str]:
+    def _rows(self, root: Element, corner: str, numbers: _Numbers) -> Iterator[str]:
         """Series share a table where they share their categories, or their x values."""
         tables: dict[tuple[tuple[int, str], ...], list[_Column]] = {}
         categories: dict[int, str] = {}
@@ -54,24 +53,24 @@ class Charts:
             data = {name_of(each): each for each in series}
             name = " ".join(each.text or "" for each in series.iterfind("{*}tx//{*}v"))
             if "yVal" in data:
-                categories = _points(data.get("xVal"), text)
+                categories = _points(data.get("xVal"), numbers)
             else:
-                categories = _points(data.get("cat"), text) or categories
+                categories = _points(data.get("cat"), numbers) or categories
             columns = tables.setdefault(tuple(categories.items()), [])
-            columns.append((name, _points(data.get("val", data.get("yVal")), text)))
-            if sizes := _points(data.get("bubbleSize"), text):
+            columns.append((name, _points(data.get("val", data.get("yVal")), numbers)))
+            if sizes := _points(data.get("bubbleSize"), numbers):
                 columns.append((f"{name} (size)", sizes))
         for pairs, columns in tables.items():
             if not any(values for _, values in columns):
                 continue
             columns.insert(0, (corner, dict(pairs)))
-            numbers = sorted({number for _, values in columns for number in values})
-            self._cells += len(numbers) * len(columns)
+            rows = sorted({row for _, values in columns for row in values})
+            self._cells += len(rows) * len(columns)
             if self._cells > 2 * _MOST_CELLS:  # Each is written as shown and as stored.
                 raise too_complex(f"its charts have over {_MOST_CELLS:,} values")
             yield table_row(name for name, _ in columns)
-            for number in numbers:
-                yield table_row(values.get(number, "") for _, values in columns)
+            for row in rows:
+                yield table_row(values.get(row, "") for _, values in columns)
 
 
 def _labels(root: Element) -> dict[Element, str]:
@@ -83,25 +82,17 @@ def _labels(root: Element) -> dict[Element, str]:
     }
 
 
-def _points(data: Element | None, text: Callable[[Element], str]) -> dict[int, str]:
+def _points(data: Element | None, numbers: _Numbers) -> dict[int, str]:
     """An empty cell has no point, so each gives its number. Outer levels of a category go first."""
     points: dict[int, str] = {}
     for order, point in enumerate(data.iter("{*}pt") if data is not None else ()):
         number = int(point.get("idx", order))
-        points[number] = f"{text(point)} {points.get(number, '')}".strip()
+        text = numbers.get(point) or point.findtext("{*}v", "")
+        points[number] = f"{text} {points.get(number, '')}".strip()
     return points
 
 
-def _stored(point: Element) -> str:
-    return str(point.findtext("{*}v", ""))
-
-
-def _shown(numbers: dict[Element, str], point: Element) -> str:
-    return numbers.get(point) or _stored(point)
-
-
-def _numbers(root: Element) -> dict[Element, str]:
-    """The text of each point that is a number."""
+def _numbers(root: Element) -> _Numbers:
     from openpyxl.styles.numbers import is_date_format
     from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
@@ -116,7 +107,7 @@ def _numbers(root: Element) -> dict[Element, str]:
             code = point.get("formatCode", usual)
             # An error such as #N/A, or a date beyond the calendar, stays as it is stored.
             with suppress(ValueError, OverflowError):
-                value = float(_stored(point))
+                value = float(point.findtext("{*}v", ""))
                 if is_date_format(code):
                     moment = from_excel(value, MAC_EPOCH if is_1904 else WINDOWS_EPOCH)
                     texts[point] = elapsed(value, code) or str(moment).removesuffix(" 00:00:00")

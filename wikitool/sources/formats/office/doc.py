@@ -1,22 +1,24 @@
-"""Word 97 to 2003. The names in brackets are those of Microsoft's specification, [MS-DOC]."""
+"""Word 97 to 2003. The names in brackets are those of Microsoft's specification, [MS-DOC].
+
+The file holds offsets everywhere, so no mark can be inserted. Instead each character that anydoc
+would misread is overwritten with a stand-in, one that the file does not use, and replaced later.
+"""
 
 import re
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, pairwise
+from itertools import accumulate, pairwise
 from struct import unpack_from
 from typing import NamedTuple
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, comment, in_the_margin, tidy
 from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, encrypted
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style, written
+from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style
+from wikitool.sources.formats.office import ole
 from wikitool.sources.formats.office.fields import UNANSWERED, Form, shown_by
-from wikitool.sources.formats.office.marks import UNREAD_TEXT
-from wikitool.sources.formats.office.marks import styled as with_marks_applied
-from wikitool.sources.formats.office.ole import Styled, read_with_styles, stream
-from wikitool.sources.formats.office.records import SHAPE, Record, word_art
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, unmarked
+from wikitool.sources.formats.office.model import document, file_blocks
 
 _STREAM = "WordDocument"
 _WORD_97 = 0xC1
@@ -39,6 +41,7 @@ _DROP_CAPITAL = 0x442C  # Of a paragraph.
 _ON = (b"\1", b"\x81")
 # A field that holds no other: its instruction, and then an empty result or none.
 _BLANK_FIELD = "\x13([^\x13-\x15]*)(\x14?)\x15"
+_FORM = "FORM(CHECKBOX|DROPDOWN)"
 _POSITIONS = {b"\1": Style.RAISED, b"\2": Style.LOWERED}
 # A property's top three bits give the size of its value; 0 is a value that gives its own size.
 _VALUE_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
@@ -49,61 +52,93 @@ class _Piece(NamedTuple):
 
     start: int
     end: int
-    width: int
+    width: int  # Of each character: 1 or 2 bytes.
+
+
+_Place = tuple[int, int]  # A character's offset and width.
+_Changes = Iterator[tuple[_Place, Run]]  # What is shown in the place of some characters.
+
+
+class _Text:
+    """The document's characters in order, and where each lies in the stream."""
+
+    def __init__(self, word: bytes, pieces: list[_Piece]) -> None:
+        self.pieces = pieces
+        decoded = (_decoded(word[start:end], width) for start, end, width in pieces)
+        # A sign beyond U+FFFF takes two places.
+        texts = [re.sub("[\U00010000-\U0010ffff]", 2 * UNREADABLE, each) for each in decoded]
+        self.characters = "".join(texts)
+        self._starts = [0, *accumulate(map(len, texts))]
+
+    def place(self, index: int) -> _Place:
+        number = bisect_right(self._starts, index) - 1
+        start, _, width = self.pieces[number]
+        return start + (index - self._starts[number]) * width, width
 
 
 def read_doc(original: Original) -> Extracted:
-    word = stream(original.data, _STREAM)
+    word = ole.stream(original.data, _STREAM)
     version, flags = unpack_from("<H6xH", word, 2)
     if flags & _IS_ENCRYPTED:
         raise encrypted()
     if version < _WORD_97:
         raise Unreadable("unknown-format", "unknown format: Word 95 or older", "save it as DOCX")
-    tables = stream(original.data, "1Table" if flags & _USES_TABLE_1 else "0Table")
+    tables = ole.stream(original.data, "1Table" if flags & _USES_TABLE_1 else "0Table")
 
     def table(place: int) -> bytes:
         start, size = unpack_from("<II", word, place)
         return tables[start : start + size]
 
-    pieces = list(_pieces(table(_PIECES), len(word)))
-    text = "".join(_decoded(word[start:end], width) for start, end, width in pieces)
-    fonts = list(_fonts(table(_FONTS)))
-    styles = dict(_character_styles(table(_STYLES)))
+    text = _Text(word, list(_pieces(table(_PIECES), len(word))))
+    fonts, styles = list(_fonts(table(_FONTS))), dict(_character_styles(table(_STYLES)))
     runs = list(_formatted_runs(word, table(_FORMATS)))
-    styled = list(_styled(word, sorted(pieces), runs, fonts, styles))
-    styled += _objects(word, pieces)
     data_places = {start: own[_DATA_PLACE] for start, _, own in runs if _DATA_PLACE in own}
-    forms = stream(original.data, "Data") if re.search("FORM(CHECKBOX|DROPDOWN)", text) else b""
-    styled += _blank_fields(word, pieces, forms, data_places)
-    styled += _drop_capitals(word, pieces, table(_PARAGRAPHS))
-    appended = dict.fromkeys([*_other_stories(word, pieces, styled), *_word_art(table(_DRAWINGS))])
-    return read_with_styles(original, _STREAM, text, styled, list(map(Block, appended)))
+    changes = dict(_styled(word, sorted(text.pieces), runs, fonts, styles))
+    changes.update(_fields(text, original.data, data_places))
+    changes.update(_drop_capitals(word, text.pieces, table(_PARAGRAPHS)))
+    content, stand_ins = _with_stand_ins(word, set(text.characters), changes)
+    data = ole.with_stream(original.data, _STREAM, content) if changes else original.data
+    others = dict.fromkeys([*_other_stories(word, text, changes), *_word_art(table(_DRAWINGS))])
+    blocks = [*file_blocks(data, "doc", stand_ins), *map(Block, others)]
+    return document(blocks, "doc", ole.title_of(original.data))
 
 
-def _objects(word: bytes, pieces: list[_Piece]) -> Iterator[Styled]:
-    """An embedded object is a field whose result is the one character that stands for a picture."""
-    for start, end, width in pieces:
-        pattern = rb"EMBED [^\x13-\x15]{1,100}\x14(\x01)"
-        low_bytes = word[start:end:width]
-        for field in re.finditer(pattern, low_bytes):
-            yield Styled(start + field.start(1) * width, width, UNREAD_OBJECT, Style.PLAIN)
+def _with_stand_ins(
+    word: bytes, used: set[str], changes: dict[_Place, Run]
+) -> tuple[bytes, dict[int, str]]:
+    """The stream with its changed characters overwritten, and what each stand-in stands for."""
+    # A narrow stand-in must be one byte that every reading of it agrees on: Latin-1 from "¡".
+    spare = {
+        1: [code for code in range(0xA1, 0x100) if chr(code) not in used and code != 0xAD],
+        2: [code for code in range(0xE000, 0xF000) if chr(code) not in used],
+    }
+    meanings = {spare[1].pop(): UNREADABLE} if spare[1] else {}
+    lost = next(iter(meanings), ord("?"))  # For when the others have run out.
+    content, codes = bytearray(word), dict[tuple[int, Run], int]()
+    for (offset, width), run in changes.items():
+        if run.text and run.text < " ":
+            continue
+        if (width, run) not in codes and spare[width]:
+            code = codes[width, run] = spare[width].pop()
+            meanings[code] = marked(*run)
+        content[offset : offset + width] = codes.get((width, run), lost).to_bytes(width, "little")
+    return bytes(content), meanings
 
 
-def _blank_fields(
-    word: bytes, pieces: list[_Piece], forms: bytes, data_places: dict[int, bytes]
-) -> Iterator[Styled]:
-    """What such a field shows replaces its first character. The others are taken away."""
-    text = "".join(_units(word[start:end], width) for start, end, width in pieces)
-    places, done = _places(pieces), 0
-    for field in re.finditer(_BLANK_FIELD, text):
-        own = list(islice(places, field.start() - done, field.end() - done))
-        done = field.end()
-        place = next((data_places[at] for at, _ in own if at in data_places), None)
-        is_form = place and re.search("FORM(CHECKBOX|DROPDOWN)", field[1])
-        form = _form(forms, int.from_bytes(place, "little")) if place and is_form else None
+def _fields(text: _Text, file: bytes, data_places: dict[int, bytes]) -> _Changes:
+    """What a blank field shows replaces its first character. The others are taken away."""
+    # An embedded object is a field whose result is the one character that stands for a picture.
+    for field in re.finditer("EMBED [^\x13-\x15]{1,100}\x14(\1)", text.characters):
+        yield text.place(field.start(1)), Run(UNREAD_OBJECT)
+    forms = ole.stream(file, "Data") if re.search(_FORM, text.characters) else b""
+    for field in re.finditer(_BLANK_FIELD, text.characters):
+        own = list(map(text.place, range(*field.span())))
+        start = next((data_places[at] for at, _ in own if at in data_places), None)
+        is_form = re.search(_FORM, field[1])
+        form = _form(forms, int.from_bytes(start, "little")) if start and is_form else None
         if shown := shown_by(field[1].replace("\1", ""), form, has_empty_result=bool(field[2])):
-            for index, (offset, width) in enumerate(own):
-                yield Styled(offset, width, "" if index else tidy(shown), Style.PLAIN)
+            yield own[0], Run(tidy(shown))
+            yield from ((place, Run("")) for place in own[1:])
 
 
 def _form(data: bytes, start: int) -> Form | None:
@@ -130,7 +165,7 @@ def _form(data: bytes, start: int) -> Form | None:
     return Form(default if answer == UNANSWERED else answer, choices)
 
 
-def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> Iterator[Styled]:
+def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> _Changes:
     """Each is a paragraph of its own, whose end is taken away [PapxFkp]."""
     for page, bounds in _pages(word, table):
         for index, end in enumerate(bounds[1:]):
@@ -139,45 +174,29 @@ def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> Iterator[
             start = place + (1 if page[place] else 2)
             properties = _properties(page[start + 2 : start + size]) if place else {}
             if int.from_bytes(properties.get(_DROP_CAPITAL, b"")[:1]) & 7:
-                widths = (each.width for each in pieces if each.start < end <= each.end)
-                yield from (Styled(end - n, n, "", Style.PLAIN) for n in islice(widths, 1))
+                widths = [each.width for each in pieces if each.start < end <= each.end]
+                yield from (((end - width, width), Run("")) for width in widths[:1])
 
 
 def _word_art(table: bytes) -> Iterator[str]:
     """[OfficeArtContent]: records with one byte between them."""
     rest = memoryview(table)
-    while part := next(Record(0, 0, True, rest).children(), None):
-        yield from map(word_art, part.all(SHAPE))
+    while part := next(ole.Record(0, 0, True, rest).children(), None):
+        yield from map(ole.word_art, part.all(ole.SHAPE))
         rest = rest[8 + len(part.data) + 1 :]
 
 
-def _places(pieces: list[_Piece]) -> Iterator[tuple[int, int]]:
-    """The offset and the width of each character, in the order of the text."""
-    return ((at, width) for start, end, width in pieces for at in range(start, end, width))
-
-
-def _units(data: bytes, width: int) -> str:
-    """The text with one character for each of `_places`, even where two make one sign."""
-    return re.sub("[\U00010000-\U0010ffff]", 2 * UNREADABLE, _decoded(data, width))
-
-
-def _other_stories(word: bytes, pieces: list[_Piece], styled: list[Styled]) -> Iterator[str]:
+def _other_stories(word: bytes, text: _Text, changes: dict[_Place, Run]) -> Iterator[str]:
     """After the main text come its notes, which anydoc reads, and other parts, which it skips."""
-    lengths = unpack_from("<8I", word, _STORY_LENGTHS)
-    by_offset = {each.offset: Run(each.text, each.style) for each in styled}
-    places = _places(pieces)
-    for number, length in enumerate(lengths):
-        story = islice(places, length)
-        if number not in _SKIPPED_STORIES:
-            deque(story, maxlen=0)
-            continue
-        runs = [by_offset.get(at) or Run(_decoded(word[at : at + n], n)) for at, n in story]
+    starts = [0, *accumulate(unpack_from("<8I", word, _STORY_LENGTHS))]
+    for number, labelled in _SKIPPED_STORIES.items():
+        story = map(text.place, range(len(text.characters))[starts[number] : starts[number + 1]])
+        runs = [changes.get((at, n)) or Run(_decoded(word[at : at + n], n)) for at, n in story]
         # In a margin, a field without a result is the page's number or the day of printing.
-        runs = [run for run in runs if number == 6 or run.text != UNREAD_TEXT]
-        text = written(with_marks_applied(runs))
+        shown = unmarked(*(run for run in runs if number == 6 or run.text != UNREAD_TEXT))
         # A field holds its instruction, then its result. Cells end in \a.
-        text = re.sub("\x13[^\x13-\x15]*|[\0-\6\b\x14\x15\x1f]", "", text).replace("\x1e", "-")
-        yield from map(_SKIPPED_STORIES[number], filter(str.strip, re.split("[\r\a]", text)))
+        shown = re.sub("\x13[^\x13-\x15]*|[\0-\6\b\x14\x15\x1f]", "", shown).replace("\x1e", "-")
+        yield from map(labelled, filter(str.strip, re.split("[\r\a]", shown)))
 
 
 def _decoded(data: bytes, width: int) -> str:
@@ -205,7 +224,7 @@ def _fonts(table: bytes) -> Iterator[Style]:
     start = 4
     while start < len(table):
         end = start + 1 + table[start]
-        yield font_style(table[start + 40 : end].decode("utf-16-le", "replace").partition("\0")[0])
+        yield font_style(ole.utf16(table[start + 40 : end]).partition("\0")[0])
         start = end
 
 
@@ -255,7 +274,7 @@ def _styled(
     runs: list[tuple[int, int, dict[int, bytes]]],
     fonts: list[Style],
     styles: dict[int, dict[int, bytes]],
-) -> Iterator[Styled]:
+) -> _Changes:
     def font(value: bytes) -> Style:
         number = int.from_bytes(value[:2], "little")
         return fonts[number] if value and number < len(fonts) else Style.PLAIN
@@ -280,4 +299,4 @@ def _styled(
                 if symbol:
                     # The text has "(" in its place.
                     char = _decoded(symbol[2:], 2) if font(symbol) else UNREADABLE
-                yield Styled(offset, piece.width, "" if is_deleted and char >= " " else char, style)
+                yield (offset, piece.width), Run("" if is_deleted and char >= " " else char, style)

@@ -4,16 +4,14 @@ from collections.abc import Callable, Iterator
 
 from wikitool.sources.formats.blocks import Block, comment, in_the_margin
 from wikitool.sources.formats.extracted import Extracted, Original
-from wikitool.sources.formats.inline import Style, font_style
+from wikitool.sources.formats.inline import Style, style_of
+from wikitool.sources.formats.office import ooxml
 from wikitool.sources.formats.office.charts import Charts
-from wikitool.sources.formats.office.drawingml import POSITIONS, flat_text, prepare_text
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked
-from wikitool.sources.formats.office.model import document
-from wikitool.sources.formats.office.packages import marked_blocks, new_element, ooxml_title
-from wikitool.sources.formats.office.wordml import is_on, simplify
-from wikitool.sources.formats.package import Element, Package, attribute
+from wikitool.sources.formats.office.model import document, package_blocks
+from wikitool.sources.formats.office.wordml import simplify
+from wikitool.sources.formats.package import Element, Package, attribute, lineages, name_of
 
-_DEEPEST_STYLE = 20
 # People who cannot find these signs type the simpler one, and underline it.
 _UNDERLINED_SIGNS = {"+": "±", "<": "≤", ">": "≥"}
 _NO_FILL = ("", "AUTO", "FFFFFF")
@@ -28,41 +26,33 @@ def read_docx(original: Original) -> Extracted:
 
     def prepare(part: str, root: Element) -> None:
         if part.startswith("word/diagrams/"):
-            prepare_text(root)
+            ooxml.prepare_text(root)
         else:
             is_on_paper = part.startswith("word/document") and not _has_a_backdrop(package, root)
             simplify(root, charts, part)
             _mark(styles, root, is_on_paper)
 
     parts = r"word/(document\d*|footnotes|endnotes|diagrams/data\d*)\.xml"
-    blocks = marked_blocks(package, "docx", parts, prepare)
+    blocks = package_blocks(package, "docx", parts, prepare)
     blocks += map(Block, dict.fromkeys(_in_the_margins(package, prepare)))
-    return charts.quotable_in(document(blocks, "docx", ooxml_title(package)))
+    return charts.quotable_in(document(blocks, "docx", ooxml.title_of(package)))
 
 
 def _styles(package: Package) -> _Styles:
-    if "word/styles.xml" not in package.names:
-        return {}
-    by_id = {attribute(s, "styleId"): s for s in package.xml("word/styles.xml").iter("{*}style")}
-    chains: _Styles = {}
-    for name, style in by_id.items():
-        chain = chains[name] = []
-        for _ in range(_DEEPEST_STYLE):
-            chain.append(style)
-            if (style := by_id.get(attribute(style.find("{*}basedOn"), "val"))) is None:
-                break
-    return chains
+    styles = (each for part in package.parts(r"word/styles\.xml") for each in part.iter("{*}style"))
+    by_id = {attribute(style, "styleId"): style for style in styles}
+    return lineages(by_id, lambda style: attribute(style.find("{*}basedOn"), "val"))
 
 
 def _has_a_backdrop(package: Package, root: Element) -> bool:
     """Whether a colour or a floating shape may lie behind the text. A header's is on every page."""
-    headers = map(package.xml, package.matching(r"word/(header|footer)\d*\.xml"))
+    headers = package.parts(r"word/(header|footer)\d*\.xml")
     tags = ("{*}background", "{*}anchor", "{*}pict", "{*}txbxContent")
     return any(True for part in (root, *headers) for _ in part.iter(*tags))
 
 
 def _mark(styles: _Styles, root: Element, is_on_paper: bool) -> None:
-    for run in root.iter(new_element(root, "r").tag):
+    for run in root.iter(ooxml.new_element(root, "r").tag):
         _mend_underlined_sign(run)
         style = _style_of(run, styles, is_on_paper)
         for text in run.iterfind("{*}t") if style else ():
@@ -83,14 +73,18 @@ def _is_underlined(run: Element) -> bool:
     return attribute(run.find("{*}rPr/{*}u"), "val") == "single"
 
 
-def _is_shaded(holders: list[Element]) -> bool:
-    paths = ("{*}pPr/{*}shd", "{*}rPr/{*}shd", "{*}rPr/{*}highlight")
+def _is_shaded(run: Element, styles: _Styles) -> bool:
+    """Whether the run, or a paragraph, cell or table around it, has a fill or a style with one."""
+    # An element's properties are among its first two children.
+    firsts = (child for each in (run, *run.iterancestors()) for child in each[:2])
+    own = [child for child in firsts if name_of(child).endswith(("Pr", "PrEx"))]
+    named = (style for each in own for style in each.iter("{*}rStyle", "{*}pStyle", "{*}tblStyle"))
+    holders = own + [style for each in named for style in styles.get(attribute(each, "val"), ())]
     return any(
         attribute(each, "fill").upper() not in _NO_FILL
         or attribute(each, "val") not in ("clear", "nil", "none")
         for holder in holders
-        for path in paths
-        for each in holder.iterfind(path)
+        for each in holder.iter("{*}shd", "{*}highlight")
     )
 
 
@@ -107,18 +101,15 @@ def _style_of(run: Element, styles: _Styles, is_on_paper: bool) -> Style:
         found = (properties.find("{*}" + name) for properties in chain)
         return next((each for each in found if each is not None), None)
 
-    style = font_style(attribute(setting("rFonts"), "ascii"))
-    style |= POSITIONS.get(attribute(setting("vertAlign"), "val"), Style.PLAIN)
+    position = ooxml.POSITIONS.get(attribute(setting("vertAlign"), "val"), Style.PLAIN)
     # Files converted from PDF raise text by a distance, in half points. Less than 3 only aligns.
     shift = attribute(setting("position"), "val")
     if shift.lstrip("-").isdecimal() and abs(int(shift)) >= 6 and len(run.findtext("{*}t", "")) < 5:
-        style |= Style.RAISED if int(shift) > 0 else Style.LOWERED
-    is_struck = any(is_on(setting(name)) for name in ("vanish", "strike", "dstrike"))
+        position |= Style.RAISED if int(shift) > 0 else Style.LOWERED
+    is_struck = any(ooxml.is_on(setting(name)) for name in ("vanish", "strike", "dstrike"))
     if is_on_paper and attribute(setting("color"), "val").upper() == "FFFFFF":
-        # A table's own style may shade any of its cells.
-        is_in_a_table = next(run.iterancestors("{*}tbl"), None) is not None
-        is_struck |= not is_in_a_table and not _is_shaded([*holders, paragraph])
-    return style | Style.STRUCK if is_struck else style
+        is_struck |= not _is_shaded(run, styles)
+    return style_of(attribute(setting("rFonts"), "ascii"), position, is_struck)
 
 
 def _in_the_margins(package: Package, prepare: Callable[[str, Element], None]) -> Iterator[str]:
@@ -127,10 +118,10 @@ def _in_the_margins(package: Package, prepare: Callable[[str, Element], None]) -
         prepare(name, root)
         if "comments" in name:
             for remark in root.iterfind("{*}comment"):
-                yield comment(flat_text(remark), attribute(remark, "author"))
+                yield comment(ooxml.flat_text(remark), attribute(remark, "author"))
         else:
             # Here, a field without a result is the page's number or the day of printing.
             for field in root.iter("{*}t"):
                 field.text = (field.text or "").replace(UNREAD_TEXT, " ")
-            text = " ".join(flat_text(root).split())
+            text = " ".join(ooxml.flat_text(root).split())
             yield in_the_margin(text, "header" if "header" in name else "footer")

@@ -1,10 +1,10 @@
 """Characters that carry through anydoc what it would drop. Unicode reserves them for such use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from wikitool.sources.formats.blocks import aside
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style
+from wikitool.sources.formats.inline import UNREADABLE, Run, Style, written
 
 # A paragraph that holds only this starts a slide.
 SLIDE_START = "\U0001fffe"
@@ -28,8 +28,12 @@ def marked(text: str, style: Style) -> str:
     return switch_to(style) + text + switch_to(Style.PLAIN) if style and text else text
 
 
-def styled(runs: list[Run]) -> Iterator[Run]:
-    """A paragraph's runs, with its switches turned into styles."""
+def unmarked(*runs: Run | str) -> str:
+    """A paragraph's text, written as its switches and the runs' own styles say."""
+    return written(_styled(Run(each) if isinstance(each, str) else each for each in runs))
+
+
+def _styled(runs: Iterable[Run]) -> Iterator[Run]:
     current = Style.PLAIN
     for text, style in runs:
         for index, piece in enumerate(re.split("([\ufdd0-\ufdef])", text)):

@@ -3,7 +3,7 @@
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import anydoc
@@ -18,36 +18,34 @@ from wikitool.sources.formats.blocks import (
     table_row,
 )
 from wikitool.sources.formats.extracted import Extracted, Unreadable, encrypted, too_complex
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style
 from wikitool.sources.formats.office.equations import linear
-from wikitool.sources.formats.office.marks import SLIDE_START, styled
+from wikitool.sources.formats.office.marks import SLIDE_START, unmarked
+from wikitool.sources.formats.package import Element, Package
 
 _FIRST_NUMBERS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 _SLIDE_KINDS = ("pptx", "odp")
+# Below these sizes, anydoc needs a few hundred megabytes at worst.
+_SAFE_XML_BYTES, _SAFE_BYTES = 1_500_000, 5_000_000
+# OpenDocument can repeat a row or a cell in a few bytes.
+_REPEATED = rb'-repeated="\d{3}'
 
 
-def document_blocks(
-    data: bytes, kind: str, stand_ins: Mapping[int, str] | None = None, *, may_be_vast: bool = False
+def package_blocks(
+    package: Package, kind: str, parts: str, prepare: Callable[[str, Element], None]
 ) -> list[Block]:
-    """`stand_ins` maps characters that were put into a binary file to what they stand for.
+    """Read the package after `prepare` has changed each part whose name matches `parts`."""
+    names = package.matching(parts)
+    data = package.changed(names, prepare)
+    is_large = package.size_of(r".*\.(xml|rels)") > _SAFE_XML_BYTES
+    may_be_vast = is_large or any(package.holds(name, _REPEATED) for name in names)
+    return _in_a_process(data, kind, {}) if may_be_vast else _blocks_of(data, kind, {})
 
-    anydoc takes a kilobyte for each XML tag, and ends the whole process if memory runs out. So a
-    file that `may_be_vast` is read in a process of its own.
-    """
-    if not may_be_vast:
-        return _blocks_of(data, kind, stand_ins or {})
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
-        input=pickle.dumps((data, kind, stand_ins or {})),
-        capture_output=True,
-        check=False,
-    )
-    if done.returncode:
-        raise too_complex("it does not fit in memory")
-    outcome: list[Block] | Exception = pickle.loads(done.stdout)
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
+
+def file_blocks(data: bytes, kind: str, stand_ins: Mapping[int, str] | None = None) -> list[Block]:
+    """`stand_ins` maps characters that were put into a binary file to what they stand for."""
+    read = _in_a_process if len(data) > _SAFE_BYTES else _blocks_of
+    return read(data, kind, stand_ins or {})
 
 
 def document(blocks: list[Block], kind: str, title: str | None = None) -> Extracted:
@@ -56,6 +54,18 @@ def document(blocks: list[Block], kind: str, title: str | None = None) -> Extrac
     if not title and kind not in (*_SLIDE_KINDS, "ods") and result.text.startswith("# "):
         title = result.outline[0].title if result.outline else None
     return result._replace(title=title)
+
+
+def _in_a_process(data: bytes, kind: Any, stand_ins: Mapping[int, str]) -> list[Block]:
+    """anydoc takes a kilobyte for each XML tag, and ends the whole process if memory runs out."""
+    command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((data, kind, stand_ins))
+    done = subprocess.run(command, input=job, capture_output=True, check=False)
+    if done.returncode:
+        raise too_complex("it does not fit in memory")
+    outcome: list[Block] | Exception = pickle.loads(done.stdout)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def _blocks_of(data: bytes, kind: Any, stand_ins: Mapping[int, str]) -> list[Block]:
@@ -103,7 +113,7 @@ class _Writer:
             elif block.kind == "math":
                 yield Block(linear(block.text or ""))
             elif block.kind == "code_block":
-                yield Block(written(styled([Run((block.text or "").translate(self._stand_ins))])))
+                yield Block(unmarked((block.text or "").translate(self._stand_ins)))
             elif block.kind == "block_quote" and self._has_slides:
                 # A notes page holds a field for its own number, which has no value in the file.
                 notes = (b for b in self._blocks(block.blocks) if b.text not in ("*", "<number>"))
@@ -118,10 +128,9 @@ class _Writer:
     def _items(self, items: anydoc.List) -> Iterator[Block]:
         first = _FIRST_NUMBERS.get(items.marker, "1")
         for number, item in enumerate(items.items, items.start):
-            label = f"{item.marker_label or list_number(number, first) + '.'} "
-            yield from _labelled(
-                "" if items.marker == "bullet" else label, self._blocks(item.blocks)
-            )
+            label = item.marker_label or f"{list_number(number, first)}."
+            blocks = self._blocks(item.blocks)
+            yield from blocks if items.marker == "bullet" else _labelled(f"{label} ", blocks)
 
     def _rows(self, table: anydoc.Table) -> Iterator[Block]:
         is_layout = table.kind == "layout"
@@ -134,7 +143,7 @@ class _Writer:
                 yield Block(table_row(texts))
 
     def _text(self, content: list[anydoc.Inline] | None) -> str:
-        return written(styled(list(self._runs(content)))).strip()
+        return unmarked(*self._runs(content)).strip()
 
     def _runs(self, content: list[anydoc.Inline] | None) -> Iterator[Run]:
         for inline in content or ():

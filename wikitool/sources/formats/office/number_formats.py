@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 
 from wikitool.sources.formats.inline import Run, Style, written
-from wikitool.sources.formats.office.model import document_blocks
+from wikitool.sources.formats.office.model import file_blocks
 
 _LITERAL = r'"[^"]*"|[\\_*].'
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
@@ -87,6 +87,6 @@ def _by_anydoc(numbers: list[tuple[float, str]]) -> dict[tuple[float, str], str]
         quoted = re.sub(rf"({_LITERAL}|\[[^\]]*\])|([^ -~])", lambda m: m[1] or f'"{m[2]}"', code)
         sheet.cell(row, 2, value).number_format = quoted
     book.save(file)
-    rows = document_blocks(file.getvalue(), "xlsx")
+    rows = file_blocks(file.getvalue(), "xlsx")
     texts = (row.text.removeprefix("| row |").removesuffix("|").strip() for row in rows)
     return {number: text.replace("\\|", "|") for number, text in zip(numbers, texts, strict=True)}

@@ -7,8 +7,7 @@ the sentence. So one that is not listed here gives way to its paragraphs, or els
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, image
 from wikitool.sources.formats.office.fields import Form, check_box, shown_by
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, ruby
-from wikitool.sources.formats.office.packages import name_of, unwrap
-from wikitool.sources.formats.package import Element, attribute
+from wikitool.sources.formats.package import Element, attribute, name_of, unwrap
 
 TEXT, DRAWING, PRESENTATION = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"

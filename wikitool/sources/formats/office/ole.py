@@ -1,31 +1,17 @@
-"""The container of the binary Office formats, and how styles are carried out of it.
-
-A DOC file holds offsets everywhere, so no mark can be inserted. Instead each styled character is
-overwritten with a stand-in, a character that the file does not use, and is put back afterwards.
-"""
+"""The container of the binary Office formats, and the records of their drawings [MS-ODRAW]."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterator
+from struct import unpack_from
 from typing import NamedTuple, NoReturn
 
 import olefile
 
-from wikitool.sources.formats.blocks import Block
-from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, damaged, encrypted
-from wikitool.sources.formats.inline import UNREADABLE, Style
-from wikitool.sources.formats.office.marks import marked
-from wikitool.sources.formats.office.model import document, document_blocks
+from wikitool.sources.formats.extracted import Original, Unreadable, damaged, encrypted
 
-_SAFE_BYTES = 5_000_000
-
-
-class Styled(NamedTuple):
-    """One character in a stream."""
-
-    offset: int
-    width: int  # 1 or 2 bytes.
-    text: str
-    style: Style
+SHAPE = 0xF004
+_PROPERTIES, _WORD_ART, _TAGS = (0xF00B, 0xF122), 0xC0, 0x138B
+_HEADER_BYTES = 8
 
 
 def refuse_container(original: Original) -> NoReturn:
@@ -41,38 +27,64 @@ def stream(data: bytes, name: str) -> bytes:
     return bytes(olefile.OleFileIO(io.BytesIO(data)).openstream(name).read())
 
 
-def read_with_styles(
-    original: Original, name: str, text: str, styled: Iterable[Styled], appended: list[Block]
-) -> Extracted:
-    """Read a file whose stream `name` holds `text`, of which some characters are `styled`."""
-    content = bytearray(stream(original.data, name))
-    used = set(text)
-    # A narrow stand-in must be one byte that every reading of it agrees on: Latin-1 from "¡".
-    spare = {
-        1: [code for code in range(0xA1, 0x100) if chr(code) not in used and code != 0xAD],
-        2: [code for code in range(0xE000, 0xF000) if chr(code) not in used],
-    }
-    lost = spare[1].pop() if spare[1] else ord("?")
-    meanings = {lost: UNREADABLE} if lost != ord("?") else {}
-    codes: dict[tuple[int, str, Style], int] = {}
-    for offset, width, char, style in styled:
-        if char and char < " ":
-            continue
-        if (width, char, style) not in codes and spare[width]:
-            code = codes[width, char, style] = spare[width].pop()
-            meanings[code] = marked(char, style)
-        content[offset : offset + width] = codes.get((width, char, style), lost).to_bytes(
-            width, "little"
-        )
-    copy = io.BytesIO(original.data)
-    container = olefile.OleFileIO(copy, write_mode=True)
-    if codes:
-        container.write_stream(name, bytes(content))
-    may_be_vast = len(original.data) > _SAFE_BYTES
-    blocks = document_blocks(copy.getvalue(), original.kind, meanings, may_be_vast=may_be_vast)
-    return document(blocks + appended, original.kind, title_of(original.data))
+def with_stream(data: bytes, name: str, content: bytes) -> bytes:
+    """A copy of the file, with a stream overwritten by as many other bytes."""
+    copy = io.BytesIO(data)
+    olefile.OleFileIO(copy, write_mode=True).write_stream(name, content)
+    return copy.getvalue()
 
 
 def title_of(data: bytes) -> str | None:
     title = olefile.OleFileIO(io.BytesIO(data)).get_metadata().title
     return title.decode() if isinstance(title, bytes) and title.isascii() else None
+
+
+def utf16(data: bytes | memoryview) -> str:
+    return bytes(data).decode("utf-16-le", "replace")
+
+
+class Record(NamedTuple):
+    kind: int
+    instance: int
+    is_container: bool
+    data: memoryview
+
+    def number(self, at: int, size: int = 4) -> int:
+        return int.from_bytes(self.data[at : at + size], "little")
+
+    def children(self) -> Iterator["Record"]:
+        start = 0
+        while self.is_container and (child := record_at(self.data, start)):
+            yield child
+            start += _HEADER_BYTES + len(child.data)
+
+    def all(self, kind: int) -> Iterator["Record"]:
+        """Those of one kind that it holds, at any depth."""
+        for child in self.children():
+            yield from (child,) if child.kind == kind else child.all(kind)
+
+
+def shape_properties(shape: Record) -> dict[int, bytes]:
+    """[OfficeArtRGFOPTE]: six bytes for each, and then the values that are too long for that."""
+    found = {}
+    for table in (each for each in shape.children() if each.kind in _PROPERTIES):
+        end = 6 * table.instance
+        for at in range(0, end, 6):
+            name, start = table.number(at, 2), end
+            end += table.number(at + 2) if name & 0x8000 else 0
+            found[name & 0x3FFF] = bytes(table.data[start:end] or table.data[at + 2 : at + 6])
+    return found
+
+
+def word_art(shape: Record) -> str:
+    return utf16(shape_properties(shape).get(_WORD_ART, b"")).strip("\0")
+
+
+def record_at(data: memoryview, start: int) -> Record | None:
+    if start + _HEADER_BYTES > len(data):
+        return None
+    version, kind, size = unpack_from("<HHI", data, start)
+    start += _HEADER_BYTES
+    # A slide's tags hold its comments as records, though their header says that they hold data.
+    is_container = version & 0xF == 0xF or kind == _TAGS
+    return Record(kind, version >> 4, is_container, data[start : start + size])

@@ -17,28 +17,22 @@ from wikitool.sources.formats.blocks import (
     uncalculated,
 )
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted
-from wikitool.sources.formats.inline import Run, Style, font_style, written
+from wikitool.sources.formats.inline import Style, font_style, style_of
+from wikitool.sources.formats.office import odf_elements
 from wikitool.sources.formats.office.beside_cells import margin
-from wikitool.sources.formats.office.marks import SLIDE_START, marked, styled
-from wikitool.sources.formats.office.model import document
+from wikitool.sources.formats.office.marks import SLIDE_START, marked, unmarked
+from wikitool.sources.formats.office.model import document, package_blocks
 from wikitool.sources.formats.office.number_formats import signed
-from wikitool.sources.formats.office.odf_elements import (
-    DRAWING,
-    IS_FORMULA,
-    PARAGRAPHS,
-    PRESENTATION,
-    TEXT,
-    frame_of,
-    paragraph_of,
-    simplify,
-)
-from wikitool.sources.formats.office.packages import marked_blocks, name_of
-from wikitool.sources.formats.package import Element, Package, attribute
+from wikitool.sources.formats.office.odf_elements import DRAWING, PARAGRAPHS, TEXT, frame_of
+from wikitool.sources.formats.package import Element, Package, attribute, lineages, name_of
 
-_ROLE = f"{PRESENTATION}class"
+_ROLE = f"{odf_elements.PRESENTATION}class"
 # What a program fills in when it prints a sheet or shows a slide.
 _PAGE_FIELDS = ("page-number", "page-count", "sheet-name", "date", "time", "title", "file-name")
-_DEEPEST_STYLE = 20
+_NO_FILL = ("", "none", "transparent", "#ffffff")
+
+# A style's name, to that style followed by those that it is based on.
+_Styles = dict[str, list[Element]]
 
 
 def read_opendocument(original: Original) -> Extracted:
@@ -46,7 +40,7 @@ def read_opendocument(original: Original) -> Extracted:
     manifest = package.matching(r"META-INF/manifest\.xml")
     if any(b"encryption-data" in package.read(name) for name in manifest):
         raise encrypted()
-    shared = [package.xml(name) for name in package.matching(r"styles\.xml")]
+    shared = list(package.parts(r"styles\.xml"))
     masters = {attribute(m, "name"): m for root in shared for m in root.iter("{*}master-page")}
     remarks: list[Block] = []
     beside_cells: dict[str, list[str]] = {}
@@ -54,19 +48,17 @@ def read_opendocument(original: Original) -> Extracted:
     def prepare(_: str, root: Element) -> None:
         for embedded in root.iter("{*}object"):
             if _is_formula(package, embedded):
-                embedded.set(IS_FORMULA, "true")
-        styles = _styles([*shared, root])
-        for each in (root, *masters.values()):
-            _mark(styles, each)
+                embedded.set(odf_elements.IS_FORMULA, "true")
+        defined = {attribute(s, "name"): s for p in (*shared, root) for s in p.iter("{*}style")}
+        styles = lineages(defined, lambda style: attribute(style, "parent-style-name"))
+        is_on_paper = original.kind == "odt" and not any(map(_has_a_backdrop, (*shared, root)))
+        _mark(styles, [root, *masters.values()], is_on_paper)
         _complete_cells(root, _signs([*shared, root]))
         for body in root.iterfind("{*}body"):
-            simplify(body)
-        masters_of_styles = {
-            attribute(style, "name"): masters.get(attribute(style, "master-page-name"))
-            for style in root.iter("{*}style")
-        }
+            odf_elements.simplify(body)
         for sheet in root.iterfind(".//{*}spreadsheet/{*}table"):
-            master = masters_of_styles.get(attribute(sheet, "style-name"))
+            style = defined.get(attribute(sheet, "style-name"))
+            master = masters.get(attribute(style, "master-page-name"))
             margins = (margin(_without_fields(each), name) for each, name in _margins(master))
             beside = [*_cell_comments(sheet), *_drawn(sheet), *dict.fromkeys(margins)]
             beside_cells[attribute(sheet, "name")] = beside
@@ -76,14 +68,14 @@ def read_opendocument(original: Original) -> Extracted:
             remarks.append(Block(_comment(remark)))
             remark.clear(keep_tail=True)
 
-    blocks = marked_blocks(package, original.kind, r"content\.xml", prepare)
+    blocks = package_blocks(package, original.kind, r"content\.xml", prepare)
     if beside_cells:
         blocks = list(_as_sheets(blocks, beside_cells))
     if original.kind == "odt":
         margins = (each for master in masters.values() for each in _margins(master))
         texts = (in_the_margin(_plain_text(each), name) for each, name in margins)
         remarks += map(Block, dict.fromkeys(texts))
-    titles = (package.xml(name).findtext(".//{*}title") for name in package.matching(r"meta\.xml"))
+    titles = (each.findtext(".//{*}title") for each in package.parts(r"meta\.xml"))
     return document(blocks + remarks, original.kind, next(titles, None))
 
 
@@ -124,43 +116,53 @@ def _drawn(sheet: Element) -> Iterator[str]:
         frame.clear(keep_tail=True)
 
 
-def _styles(roots: list[Element]) -> dict[str, Style]:
-    defined = {attribute(s, "name"): s for root in roots for s in root.iter("{*}style")}
-    return {name: _style(partial(_setting, defined, name)) for name in defined}
+def _setting(lineage: list[Element], name: str) -> str:
+    values = (attribute(style.find("{*}text-properties"), name) for style in lineage)
+    return next(filter(None, values), "")
 
 
-def _setting(defined: dict[str, Element], style: str, name: str) -> str:
-    for _ in range(_DEEPEST_STYLE):
-        if style not in defined:
-            break
-        if value := attribute(defined[style].find("{*}text-properties"), name):
-            return value
-        style = attribute(defined[style], "parent-style-name")
-    return ""
-
-
-def _style(setting: partial[str]) -> Style:
-    # A font that is used in two ways gets a number: Symbol1.
+def _style(lineage: list[Element]) -> Style:
+    setting = partial(_setting, lineage)
     font = setting("font-name") or setting("font-family")
-    style = font_style(font) or font_style(font[:-1] if font[-1:].isdecimal() else font)
-    position = setting("text-position").partition(" ")[0].strip("0%")
-    if position:
-        style |= Style.LOWERED if position == "sub" or position[0] == "-" else Style.RAISED
-    is_struck = (setting("text-line-through-style") or setting("text-line-through-type")) not in (
-        "",
-        "none",
+    if font[-1:].isdecimal() and not font_style(font):
+        font = font[:-1]  # A font that is used in two ways gets a number: Symbol1.
+    position = None
+    if shift := setting("text-position").partition(" ")[0].strip("0%"):
+        position = Style.LOWERED if shift == "sub" or shift[0] == "-" else Style.RAISED
+    line = setting("text-line-through-style") or setting("text-line-through-type") or "none"
+    return style_of(font, position, line != "none" or setting("display") == "none")
+
+
+def _has_a_backdrop(part: Element) -> bool:
+    """Whether the page's colour, or a shape outside the line of text, may lie behind the text."""
+    anchors = {each.get(f"{TEXT}anchor-type") for each in part.iter(f"{DRAWING}*")}
+    return bool(anchors - {None, "as-char"}) or any(map(_has_a_fill, part.iter("{*}page-layout")))
+
+
+def _has_a_fill(style: Element) -> bool:
+    fills = (
+        attribute(each, n) for each in style.iter() for n in ("background-color", "fill", "href")
     )
-    return style | Style.STRUCK if is_struck or setting("display") == "none" else style
+    return any(fill.lower() not in _NO_FILL for fill in fills)
 
 
-def _mark(styles: dict[str, Style], root: Element) -> None:
-    for holder in root.iter(f"{TEXT}*"):
+def _is_white_on_white(text: Element, styles: _Styles) -> bool:
+    names = (attribute(each, "style-name") for each in (text, *text.iterancestors()))
+    around = [style for name in names for style in styles.get(name, ())]
+    return _setting(around, "color").lower() == "#ffffff" and not any(map(_has_a_fill, around))
+
+
+def _mark(styles: _Styles, roots: list[Element], is_on_paper: bool) -> None:
+    looks = {name: _style(lineage) for name, lineage in styles.items()}
+    has_white = any(_setting(each, "color").lower() == "#ffffff" for each in styles.values())
+    for holder in (each for root in roots for each in root.iter(f"{TEXT}*")):
         around = (holder, *holder.iterancestors(f"{TEXT}*", "{*}table-cell"))
         if not any(each.tag in PARAGRAPHS for each in around):
             continue
-        style = Style.PLAIN
+        is_unseen = is_on_paper and has_white and _is_white_on_white(holder, styles)
+        style = Style.STRUCK if is_unseen else Style.PLAIN
         for each in around:
-            style |= styles.get(attribute(each, "style-name"), Style.PLAIN)
+            style |= looks.get(attribute(each, "style-name"), Style.PLAIN)
             if each.get(f"{TEXT}display") == "none" or each.get(f"{TEXT}is-hidden") == "true":
                 style |= Style.STRUCK
             # A note or a comment does not take the style of the word that it hangs on.
@@ -199,7 +201,7 @@ def _complete_cells(root: Element, signs: str) -> None:
     for cell in root.iter("{*}table-cell"):
         formula, shown = attribute(cell, "formula"), cell.find(f"{TEXT}p")
         if formula and not attribute(cell, "value-type") and not len(cell):
-            cell.append(paragraph_of(cell, uncalculated(formula.removeprefix("of:"))))
+            cell.append(odf_elements.paragraph_of(cell, uncalculated(formula.removeprefix("of:"))))
         elif shown is not None and attribute(cell, "value").startswith("-"):
             text = "".join(shown.itertext())
             if signed(text, re.sub(signs, "", text)) != text:
@@ -240,8 +242,7 @@ def _is_formula(package: Package, embedded: Element) -> bool:
 def _plain_text(element: Element) -> str:
     for gap in element.iter("{*}s", "{*}tab", "{*}line-break"):
         gap.text = " "
-    paragraphs = ([Run("".join(each.itertext()))] for each in element.iter(*PARAGRAPHS))
-    return " ".join(written(styled(runs)) for runs in paragraphs).strip()
+    return " ".join(unmarked(*each.itertext()) for each in element.iter(*PARAGRAPHS)).strip()
 
 
 def _comment(remark: Element, cell: str = "") -> str:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from struct import unpack_from
 from typing import NamedTuple
 
@@ -16,21 +15,16 @@ from wikitool.sources.formats.blocks import (
     in_the_margin,
     table_row,
 )
-from wikitool.sources.formats.extracted import Extracted, Original, too_complex
+from wikitool.sources.formats.extracted import Extracted, Original, encrypted, too_complex
 from wikitool.sources.formats.inline import Run, Style, font_style, written
+from wikitool.sources.formats.office import ole
 from wikitool.sources.formats.office.marks import UNREAD_TEXT
-from wikitool.sources.formats.office.ole import title_of
-from wikitool.sources.formats.office.records import (
-    SHAPE,
-    Record,
-    current_objects,
-    shape_properties,
-    whole_stream,
-    word_art,
-)
+from wikitool.sources.formats.office.ole import SHAPE, Record, utf16
 
 _DOCUMENT, _SLIDE, _NOTES_ATOM, _PAGE_LIST, _PAGE = 0x3E8, 0x3EE, 0x3F1, 0xFF0, 0x3F3
-_TEXT_START, _TEXT_STYLES, _FONT_NAME = 0xF9F, 0xFA1, 0xFB7
+_TEXT_START, _TEXT_STYLES, _FONT_NAME, _DIRECTORY = 0xF9F, 0xFA1, 0xFB7, 0x1772
+# The size and the token with which [CurrentUserAtom] starts in an encrypted file.
+_ENCRYPTED_USER = b"\x14\0\0\0\xdf\xc4\xd1\xf3"
 _WIDTHS = {0xFA0: 2, 0xFA8: 1}  # [TextCharsAtom], [TextBytesAtom]
 _OF_SLIDES, _OF_NOTES = 0, 2  # The third list of pages has the masters.
 _TITLES = (0, 6)  # [TextTypeEnum]
@@ -67,8 +61,10 @@ class _Slide(NamedTuple):
 
 
 def read_ppt(original: Original) -> Extracted:
-    root = whole_stream(original.data)
-    objects = current_objects(root)
+    if "EncryptedSummary".encode("utf-16-le") in original.data or _ENCRYPTED_USER in original.data:
+        raise encrypted()
+    root = Record(0, 0, True, memoryview(ole.stream(original.data, "PowerPoint Document")))
+    objects = _current_objects(root)
     document = next((each for each in objects.values() if each.kind == _DOCUMENT), root)
     blocks, footers = [], {""}
     common = [each for each in document.children() if each.kind == _MARGINS and each.instance == 3]
@@ -79,11 +75,29 @@ def read_ppt(original: Original) -> Extracted:
         lines += [*(each for each in own if each not in footers), *_comments(page)]
         footers.update(own)
         blocks += _slide(number, texts, lines)
-    return assemble(blocks, "ppt")._replace(title=title_of(original.data))
+    return assemble(blocks, "ppt")._replace(title=ole.title_of(original.data))
+
+
+def _current_objects(root: Record) -> dict[int, Record]:
+    """The document, slides and notes by their numbers [PersistDirectoryAtom].
+
+    A quick save appends what changed and leaves the old versions in the file, so later ones win.
+    """
+    places: dict[int, int] = {}
+    for directory in root.children():
+        at = 0
+        while directory.kind == _DIRECTORY and at < len(directory.data):
+            count, first = divmod(directory.number(at), 1 << 20)
+            offsets = unpack_from(f"<{count}I", directory.data, at + 4)
+            places.update(enumerate(offsets, first))
+            at += 4 + 4 * count
+    numbers = {place: number for number, place in sorted(places.items(), reverse=True)}
+    records = {number: ole.record_at(root.data, place) for place, number in numbers.items()}
+    return {number: record for number, record in records.items() if record}
 
 
 def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
-    names = (_string(each.data[:64]).partition("\0")[0] for each in document.all(_FONT_NAME))
+    names = (utf16(each.data[:64]).partition("\0")[0] for each in document.all(_FONT_NAME))
     reader = _Shapes(dict(enumerate(map(font_style, names))))
     slides = []
     notes: defaultdict[int, list[_Text]] = defaultdict(list)
@@ -133,7 +147,7 @@ class _Shapes:
             yield _Text(False, [aside(UNREAD_OBJECT)])
         elif any(each.instance == _PICTURE_FRAME for each in shape.all(_SHAPE_KIND)):
             yield _Text(False, [image("")])
-        if art := word_art(shape):
+        if art := ole.word_art(shape):
             yield _Text(False, [art])
         yield from self.texts(shape.children())
 
@@ -167,7 +181,7 @@ class _Shapes:
                 units[each.number(0)] = UNREAD_TEXT if len(units) > 1 else ""
         looks = dict(_styles(styles, units, self._fonts))
         text = written(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
-        text = _string(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
+        text = utf16(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
         lines = [line.strip() for line in text.split("\r") if line.strip()]
         return _Text(records[0].number(0) in _TITLES, lines)
 
@@ -185,9 +199,8 @@ def _runs_from(kind: int, records: Iterable[Record]) -> list[list[Record]]:
 
 def _is_table(group: Record) -> bool:
     """A group's first shape describes the group itself."""
-    return any(
-        any(shape_properties(each).get(_IS_TABLE, b"")) for each in islice(group.children(), 1)
-    )
+    first = next(group.children(), group)
+    return any(ole.shape_properties(first).get(_IS_TABLE, b""))
 
 
 def _footers(settings: list[Record]) -> Iterator[str]:
@@ -196,17 +209,13 @@ def _footers(settings: list[Record]) -> Iterator[str]:
         flags = next(each.children(), each).number(2, 2)
         for text in each.all(_STRING):
             if flags & {0: 0x04, 2: 0x20}.get(text.instance, 0):
-                yield aside(in_the_margin(_string(text.data), "footer"))
+                yield aside(in_the_margin(utf16(text.data), "footer"))
 
 
 def _comments(page: Record) -> Iterator[str]:
     for remark in page.all(_COMMENT):
-        parts = {each.instance: _string(each.data) for each in remark.all(_STRING)}
+        parts = {each.instance: utf16(each.data) for each in remark.all(_STRING)}
         yield comment(parts.get(1, ""), parts.get(0, ""))
-
-
-def _string(data: bytes | memoryview) -> str:
-    return bytes(data).decode("utf-16-le", "replace")
 
 
 def _styles(record: bytes, text: list[str], fonts: dict[int, Style]) -> Iterator[tuple[int, Style]]:

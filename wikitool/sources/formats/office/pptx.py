@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, comment, in_the_margin
 from wikitool.sources.formats.extracted import Extracted, Original
 from wikitool.sources.formats.office.charts import Charts
-from wikitool.sources.formats.office.drawingml import prepare_text, text_of
 from wikitool.sources.formats.office.marks import SLIDE_START
-from wikitool.sources.formats.office.model import document
-from wikitool.sources.formats.office.packages import marked_blocks, name_of, ooxml_title
-from wikitool.sources.formats.package import Element, Package, attribute, parse_xml
+from wikitool.sources.formats.office.model import document, package_blocks
+from wikitool.sources.formats.office.ooxml import prepare_text, text_of, title_of
+from wikitool.sources.formats.package import Element, Package, attribute, name_of, parse_xml
 
 _SHAPE = (
     '<p:sp xmlns:p="{slide}" xmlns:a="{drawing}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>'
@@ -23,8 +22,8 @@ def read_pptx(original: Original) -> Extracted:
     package = Package(original.data, original.max_unpacked)
     deck = _Deck(package)
     parts = r"ppt/(slides|notesSlides|diagrams)/[^/]+\.xml"
-    blocks = marked_blocks(package, "pptx", parts, deck.prepare)
-    return deck.charts.quotable_in(document(blocks, "pptx", ooxml_title(package)))
+    blocks = package_blocks(package, "pptx", parts, deck.prepare)
+    return deck.charts.quotable_in(document(blocks, "pptx", title_of(package)))
 
 
 class _Deck:
@@ -33,8 +32,8 @@ class _Deck:
         self._package = package
         self._authors = {
             author.get("id"): author.get("name", "")
-            for name in package.matching(r"ppt/(commentAuthors|authors)\.xml")
-            for author in package.xml(name).iter("{*}cmAuthor", "{*}author")
+            for part in package.parts(r"ppt/(commentAuthors|authors)\.xml")
+            for author in part.iter("{*}cmAuthor", "{*}author")
         }
         self._seen_templates: set[str] = set()
         self._seen_footers: set[str] = set()

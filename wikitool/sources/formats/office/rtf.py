@@ -9,8 +9,8 @@ from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, in_the_margin
 from wikitool.sources.formats.extracted import Extracted, Original
 from wikitool.sources.formats.inline import Style, font_style
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, switch_to
-from wikitool.sources.formats.office.model import document, document_blocks
-from wikitool.sources.formats.office.rtf_groups import TOKEN, escaped, simplified
+from wikitool.sources.formats.office.model import document, file_blocks
+from wikitool.sources.formats.office.rtf_groups import escaped, simplified, tokens
 
 _FONT = rb"\\f(\d{1,9})(?:\\[a-z]+-?\d* ?|\{[^{}]*\}| ){0,20}+([^;\\{}]+)"
 # Groups whose content is not the document's text.
@@ -19,50 +19,39 @@ _DESTINATIONS = {
     *(b"listtable", b"listoverridetable", b"listtext", b"pntext", b"sp"),
 }
 _TEXT_DESTINATIONS = (b"footnote", b"shpinst")
-_POSITIONS = {
-    b"super": Style.RAISED,
-    b"up": Style.RAISED,
-    b"sub": Style.LOWERED,
-    b"dn": Style.LOWERED,
-}
+_POSITIONS = {b"super": Style.RAISED, b"sub": Style.LOWERED, b"nosupersub": Style.PLAIN}
+_POSITIONS |= {b"up": Style.RAISED, b"dn": Style.LOWERED}  # These go by a distance.
 _PARAGRAPH_ENDS = (b"par", b"cell", b"nestcell", b"sect", b"footnote")
-_CHARACTERS = (
-    b"u",
-    b"endash",
-    b"emdash",
-    b"bullet",
-    b"lquote",
-    b"rquote",
-    b"ldblquote",
-    b"rdblquote",
-)
+_CHARACTER = regex(rb"u|e[nm]dash|bullet|[lr](?:dbl)?quote")
 _HEADING_STYLE = rb"(?i)\{\\s(\d{1,9})\\[^{};]{0,2000}? heading ([1-9]);"
 _MARGIN = regex(rb"\\(header|footer)[lrf]? ?")
 # A paragraph that starts with this ends the body, or the page header or footer before it.
 _BOUNDARY, _BOUNDARY_IN_RTF = "\U0001fffe", rb"\par\pard\plain{\uc0\u-10177\u-8194 %b}\par "
-_SAFE_BYTES = 5_000_000
+_WHITE = rb"\\red255\s*\\green255\s*\\blue255"
+# A fill by its colour's number, a shading of any colour, and a shape or a page's background.
+_GROUND = rb"\\(?:[a-z]*c[bf]pat|cb|highlight)(\d{1,9})|\\[a-z]*sh(?:adi|d)ng[1-9]|\\(?:shp|do)\b"
 
 
 class _State(NamedTuple):
     position: Style = Style.PLAIN
     font: Style = Style.PLAIN
-    hidden: Style = Style.PLAIN
+    is_hidden: bool = False
+    is_white_on_white: bool = False
     is_text: bool = True
     is_deleted: bool = False
     is_drop_capital: bool = False
 
 
 def read_rtf(original: Original) -> Extracted:
-    data = b"".join(_with_margins_last(_marked(simplified(original.data))))
-    blocks = document_blocks(data, "rtf", may_be_vast=len(data) > _SAFE_BYTES)
-    return document(_with_margins_labelled(blocks), "rtf")
+    data = b"".join(_with_margins_last(_marked(original.data)))
+    return document(_with_margins_labelled(file_blocks(data, "rtf")), "rtf")
 
 
-def _with_margins_last(tokens: Iterable[bytes]) -> Iterator[bytes]:
+def _with_margins_last(pieces: Iterable[bytes]) -> Iterator[bytes]:
     """anydoc passes over page headers and footers, so they become the body's last paragraphs."""
     margins: list[bytes] = []
     depth = margin_depth = 0
-    for token in tokens:
+    for token in pieces:
         depth += (token == b"{") - (token == b"}")
         if depth < margin_depth:
             margins.append(b"}")
@@ -105,16 +94,15 @@ def _marked(data: bytes) -> Iterator[bytes]:
     }
     # anydoc knows a heading only by its outline level, which LibreOffice may leave out.
     levels = {int(n): int(level) - 1 for n, level in re.findall(_HEADING_STYLE, data[:1_000_000])}
-    states, shown, position = [_State()], Style.PLAIN, 0
-    while token := TOKEN.match(data, position):
-        word, number, position = token[1], int(token[2] or 1), token.end()
+    states, shown, unseen = [_State()], Style.PLAIN, _unseen_colours(data)
+    for token, word, number in tokens(simplified(data)):
         state = states[-1]
-        if token[0] == b"{":
+        if token == b"{":
             states.append(state)
-        elif token[0] == b"}":
+        elif token == b"}":
             if len(states) > 1:
                 states.pop()
-        elif token[0] == rb"\*":
+        elif token == rb"\*":
             states[-1] = state._replace(is_text=False)
         elif word == b"annotation":
             # anydoc passes over comments, but keeps footnotes.
@@ -125,36 +113,45 @@ def _marked(data: bytes) -> Iterator[bytes]:
             yield b"}" + UNREAD_OBJECT.encode() + rb"{\*\unread "
             continue
         elif word == b"s" and number in levels:
-            yield token[0] + rb"\outlinelevel%d " % levels[number]
+            yield token + rb"\outlinelevel%d " % levels[number]
             continue
-        elif word == b"bin":
-            position += max(0, number)
+        elif word == b"cf":
+            states[-1] = state._replace(is_white_on_white=number in unseen)
         elif word == b"par" and (state.is_drop_capital or state.is_deleted):
             continue
-        elif word and word not in _CHARACTERS:
+        elif word and not _CHARACTER.fullmatch(word):
             states[-1] = _after(word, number, state, fonts)
             shown = Style.PLAIN if word in _PARAGRAPH_ENDS else shown
-        elif state.is_text and token[0].strip(b"\r\n"):
+        elif state.is_text and token.strip(b"\r\n"):
             if state.is_deleted:
                 continue
-            style = state.font | state.hidden
+            is_unseen = state.is_hidden or state.is_white_on_white
+            style = state.font | Style.STRUCK if is_unseen else state.font
             # A drop capital is lowered to stand beside its lines.
             style |= Style.PLAIN if state.is_drop_capital else state.position
             if style != shown:
                 yield escaped(switch_to(style))
                 shown = style
-        yield data[token.start() : position]
+        yield token
+
+
+def _unseen_colours(data: bytes) -> set[int]:
+    """The numbers that mean white, unless something in the file may lie behind its text."""
+    colours = data.partition(rb"\colortbl")[2].partition(b"}")[0].split(b";")
+    white = {number for number, colour in enumerate(colours) if re.search(_WHITE, colour)}
+    grounds = re.findall(_GROUND, data) if white else ()
+    return white if all(fill and int(fill) in (0, *white) for fill in grounds) else set()
 
 
 def _after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> _State:
     if word in _DESTINATIONS or word in _TEXT_DESTINATIONS:
         return state._replace(is_text=word in _TEXT_DESTINATIONS)
-    if word in _POSITIONS or word == b"nosupersub":
-        return state._replace(position=_POSITIONS.get(word, Style.PLAIN) if number else Style.PLAIN)
+    if word in _POSITIONS:
+        return state._replace(position=_POSITIONS[word] if number else Style.PLAIN)
     if word == b"f":
         return state._replace(font=fonts.get(number, Style.PLAIN))
     if word == b"v":
-        return state._replace(hidden=Style.STRUCK if number else Style.PLAIN)
+        return state._replace(is_hidden=bool(number))
     if word == b"deleted":
         return state._replace(is_deleted=bool(number))
     if word in (b"dropcapt", b"pard"):

@@ -1,16 +1,25 @@
 """Rewrite the groups and special characters of RTF that show something, but that anydoc drops."""
 
 import re
+from collections.abc import Iterator
 
 from wikitool.lazy import regex
 from wikitool.sources.formats.office.fields import UNANSWERED, Form, shown_by
 from wikitool.sources.formats.office.marks import UNREAD_TEXT
 
-TOKEN = regex(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
+_TOKEN = regex(rb"(?s)\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'..|\\.|[{}]|[^\\{}]+")
 # The specification's special characters that a program fills in, and its tabs to a fixed place.
 _FILLED_IN = (b"chdate", b"chdpa", b"chdpl", b"chtime", b"chpgn", b"sectnum")
 _TABS = (b"pindtab", b"pmartab")
 _DEEPEST = 200
+
+
+def tokens(data: bytes) -> Iterator[tuple[bytes, bytes, int]]:
+    """Each token as it is written, with its control word and that word's number, or else 1."""
+    position = 0
+    while token := _TOKEN.match(data, position):
+        position = token.end() + (max(0, int(token[2] or 0)) if token[1] == b"bin" else 0)
+        yield data[token.start() : position], token[1] or b"", int(token[2] or 1)
 
 
 def escaped(text: str) -> bytes:
@@ -23,18 +32,15 @@ def escaped(text: str) -> bytes:
 def simplified(data: bytes) -> bytes:
     page = re.search(rb"\\ansicpg(125\d|874|93[26]|949|950)\b", data[:1000])
     encoding = f"cp{int(page[1]) if page else 1252}"
-    output, position = bytearray(), 0
-    starts: list[int] = []
-    while token := TOKEN.match(data, position):
-        word = token[1] or b""
-        position = token.end() + (max(0, int(token[2] or 0)) if word == b"bin" else 0)
+    output, starts = bytearray(), list[int]()
+    for token, word, _ in tokens(data):
         if word in _FILLED_IN or word.startswith(_TABS):
             output += escaped(UNREAD_TEXT if word in _FILLED_IN else " ")
             continue
-        if token[0] == b"{":
+        if token == b"{":
             starts.append(len(output))
-        output += data[token.start() : position]
-        if token[0] == b"}" and starts:
+        output += token
+        if token == b"}" and starts:
             start = starts.pop()
             name = re.match(rb"\{\s*(?:\\\*\s*)?\\(field|upr|do|shp)\b", output[start : start + 20])
             if name and len(starts) < _DEEPEST:
@@ -81,7 +87,7 @@ def _inside(data: bytes, word: bytes) -> bytes:
     if not (found := re.search(rb"\\%b(?![a-zA-Z]) ?" % word, data)):
         return b""
     depth = 0
-    for token in TOKEN.finditer(data, found.end()):
+    for token in _TOKEN.finditer(data, found.end()):
         depth += (token[0] == b"{") - (token[0] == b"}")
         if depth < 0:
             return data[found.end() : token.start()]
@@ -92,12 +98,12 @@ def _plain(data: bytes, encoding: str) -> str:
     """The characters of a short piece, without its formatting."""
     data = re.sub(rb"(\\u-?\d+) ?(?:\\'..|\?)", rb"\1 ", data)
     text, pending = "", b""
-    for token in TOKEN.finditer(data):
-        if token[1] == b"u" and token[2]:
-            text += pending.decode(encoding, "replace") + chr(int(token[2]) % 0x10000)
+    for token, word, number in tokens(data):
+        if word == b"u":
+            text += pending.decode(encoding, "replace") + chr(number % 0x10000)
             pending = b""
-        elif re.fullmatch(rb"\\'[\da-fA-F]{2}", token[0]):
-            pending += bytes.fromhex(token[0][2:].decode())
-        elif not token[1] and token[0] not in (b"{", b"}", rb"\*"):
-            pending += token[0].removeprefix(b"\\").translate(None, b"\r\n")
+        elif re.fullmatch(rb"\\'[\da-fA-F]{2}", token):
+            pending += bytes.fromhex(token[2:].decode())
+        elif not word and token not in (b"{", b"}", rb"\*"):
+            pending += token.removeprefix(b"\\").translate(None, b"\r\n")
     return text + pending.decode(encoding, "replace")

@@ -17,18 +17,17 @@ import xlrd
 
 from wikitool.sources.formats.blocks import Block, aside, assemble, table_row, uncalculated
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted, unpacks_too_far
-from wikitool.sources.formats.inline import Run, Style, font_style, written
+from wikitool.sources.formats.inline import Run, Style, style_of, written
 from wikitool.sources.formats.office import beside_cells
-from wikitool.sources.formats.office.drawingml import POSITIONS, mark_runs
-from wikitool.sources.formats.office.marks import styled
+from wikitool.sources.formats.office.marks import unmarked
 from wikitool.sources.formats.office.number_formats import (
     elapsed,
     formatted,
     labelled,
     without_literals,
 )
-from wikitool.sources.formats.office.packages import ooxml_title
-from wikitool.sources.formats.package import Element, Package, xml_bytes
+from wikitool.sources.formats.office.ooxml import POSITIONS, mark_runs, title_of
+from wikitool.sources.formats.package import Package
 
 _XLS_POSITIONS = {1: Style.RAISED, 2: Style.LOWERED}
 _NUMBERS_A_BATCH = 10_000
@@ -57,8 +56,9 @@ def read_xlsx(original: Original) -> Extracted:
     package = Package(original.data, original.max_unpacked)
     worksheets = package.matching(r"xl/worksheets/[^/]+\.xml")
     needs_formulas = any(package.holds(name, _UNCALCULATED) for name in worksheets)
+    # When it streams, openpyxl keeps the styles of shared strings, but not of a cell's own.
     styled_sheets = (name for name in worksheets if package.holds(name, _STYLED_INLINE))
-    file = package.with_parts({name: _with_marks(package.xml(name)) for name in styled_sheets})
+    file = package.changed(styled_sheets, lambda _, sheet: mark_runs(sheet))
     # openpyxl warns of each feature that it could not write back.
     with warnings.catch_warnings(action="ignore"):
         values = _worksheets(file, data_only=True, rich_text=True)
@@ -68,7 +68,7 @@ def read_xlsx(original: Original) -> Extracted:
             for sheet, same in zip(values, formulas, strict=False)
         )
         beside = beside_cells.of_xlsx(package)
-        return _workbook(sheets, beside, original)._replace(title=ooxml_title(package))
+        return _workbook(sheets, beside, original)._replace(title=title_of(package))
 
 
 def read_xls(original: Original) -> Extracted:
@@ -106,14 +106,13 @@ def _workbook(
                 if length > original.max_unpacked:
                     raise unpacks_too_far(original.max_unpacked)
                 if stored := table_row(texts):
-                    for wording, line in zip(
-                        wordings, _wordings(row, stored, numbers), strict=True
-                    ):
+                    lines = _wordings(row, stored, numbers)
+                    for wording, line in zip(wordings, lines, strict=True):
                         wording += [*heading, line]
                     heading = []
         if others := list(filter(None, beside.get(name, ()))):
             for wording in wordings:
-                wording += [*heading, *(written(styled([Run(each)])) for each in others)]
+                wording += [*heading, *map(unmarked, others)]
     result = assemble(wordings[0], original.kind)
     also = (assemble(each, "").text for before, each in pairwise(wordings) if each != before)
     return result._replace(also=tuple(also))
@@ -125,9 +124,8 @@ def _wordings(row: list[_Cell], stored: str, numbers: dict[tuple[Any, str], str]
     if any(map(_has_format, row)):
         mixed = shown = table_row(_text(cell, numbers) for cell in row)
     if any(cell.shown for cell in row):
-        shown = table_row(
-            _text(_Cell(c.shown, style=c.style) if c.shown else c, numbers) for c in row
-        )
+        cells = (cell._replace(value=cell.shown or cell.value) for cell in row)
+        shown = table_row(_text(cell, numbers) for cell in cells)
     return [shown, mixed, stored]
 
 
@@ -174,23 +172,16 @@ def _text(cell: _Cell, numbers: dict[tuple[Any, str], str] | None = None) -> str
     elif isinstance(value, float):
         value = f"{value:.15g}"
     text = str(value)
-    return written(styled([Run(text, cell.style)])) if cell.style or not text.isascii() else text
+    return unmarked(Run(text, cell.style)) if cell.style or not text.isascii() else text
 
 
 def _worksheets(file: bytes, **options: bool) -> list[Any]:
-    sheets: list[Any] = openpyxl.load_workbook(
-        io.BytesIO(file), read_only=True, **options
-    ).worksheets
+    book = openpyxl.load_workbook(io.BytesIO(file), read_only=True, **options)
+    sheets: list[Any] = book.worksheets
     for sheet in sheets:
         # The recorded size of a sheet is often wrong, and would cut its rows short.
         sheet.reset_dimensions()
     return sheets
-
-
-def _with_marks(sheet: Element) -> bytes:
-    """When it streams, openpyxl keeps the styles of shared strings, but not of a cell's own."""
-    mark_runs(sheet)
-    return xml_bytes(sheet)
 
 
 def _xlsx_rows(sheet: Any, with_formulas: Any) -> Iterator[list[_Cell]]:
@@ -208,31 +199,21 @@ def _xlsx_cell(cell: Any) -> _Cell:
     if cell.value is None:
         return _Cell(None)
     font = cell.font
-    style = _font_style(font.name, POSITIONS.get(font.vertAlign), font.strike)
+    style = style_of(font.name, POSITIONS.get(font.vertAlign), font.strike)
     if not isinstance(cell.value, list):
         days = cell.value / timedelta(days=1) if isinstance(cell.value, timedelta) else None
         return _cell(cell.value, cell.number_format, style, days)
-    return _Cell(
-        [
-            Run(part, style)
-            if isinstance(part, str)
-            else Run(
-                part.text,
-                _font_style(part.font.rFont, POSITIONS.get(part.font.vertAlign), part.font.strike),
-            )
-            for part in cell.value
-        ]
-    )
+    return _Cell([Run(p, style) if isinstance(p, str) else _xlsx_run(p) for p in cell.value])
 
 
-def _font_style(name: str | None, position: Style | None, is_struck: bool) -> Style:
-    style = font_style(name or "") | (position or Style.PLAIN)
-    return style | Style.STRUCK if is_struck else style
+def _xlsx_run(part: Any) -> Run:
+    font = part.font
+    return Run(part.text, style_of(font.rFont, POSITIONS.get(font.vertAlign), font.strike))
 
 
 def _xls_rows(book: Any, sheet: Any) -> Iterator[list[_Cell]]:
     styles = [
-        _font_style(font.name, _XLS_POSITIONS.get(font.escapement), font.struck_out)
+        style_of(font.name, _XLS_POSITIONS.get(font.escapement), font.struck_out)
         for font in book.font_list
     ]
     for number, cells in enumerate(sheet.get_rows()):

@@ -10,18 +10,17 @@ from dataclasses import dataclass
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, image
 from wikitool.sources.formats.inline import UNREADABLE
 from wikitool.sources.formats.office.charts import Charts
-from wikitool.sources.formats.office.drawingml import text_of
 from wikitool.sources.formats.office.fields import Form, shown_by, symbol
 from wikitool.sources.formats.office.marks import ruby
-from wikitool.sources.formats.office.packages import (
+from wikitool.sources.formats.office.ooxml import (
     choose_alternatives,
-    name_of,
+    is_on,
     new_element,
     new_run,
     new_text,
-    unwrap,
+    text_of,
 )
-from wikitool.sources.formats.package import Element, attribute
+from wikitool.sources.formats.package import Element, attribute, name_of, unwrap
 
 _CONTAINERS = {"body", "footnote", "endnote", "comment", "tbl", "tr", "tc", "p", "hyperlink"}
 _PROPERTIES = ("Pr", "PrEx", "tblGrid")
@@ -62,16 +61,11 @@ def simplify(root: Element, charts: Charts, part: str) -> None:
         _as_mathematics(equation)
 
 
-def is_on(switch: Element | None) -> bool:
-    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")
-
-
 def _simplify_children(parent: Element, root: Element) -> None:
     for child in list(parent):
         name = name_of(child)
-        if name in (*_DELETED, "fldData") or (
-            name == "tr" and child.find("{*}trPr/{*}del") is not None
-        ):
+        is_deleted_row = name == "tr" and child.find("{*}trPr/{*}del") is not None
+        if name in (*_DELETED, "fldData") or is_deleted_row:
             parent.remove(child)
         elif name == "r":
             _simplify_run(child, root)
@@ -88,9 +82,8 @@ def _replace_unknown(element: Element, root: Element) -> None:
         text = UNREAD_OBJECT
     if text:
         holder = next(element.iterancestors("{*}p", "{*}txbxContent"), root)
-        element.addprevious(
-            new_run(root, text) if name_of(holder) == "p" else _paragraph(root, text)
-        )
+        wrap = new_run if name_of(holder) == "p" else _paragraph
+        element.addprevious(wrap(root, text))
     for child in list(element):
         if name_of(child).endswith(_PROPERTIES):
             element.remove(child)

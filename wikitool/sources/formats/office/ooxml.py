@@ -1,20 +1,53 @@
-"""The text of shapes and comments, which Excel and PowerPoint write alike."""
+"""What Word, Excel and PowerPoint write alike: titles, runs, and the text of shapes."""
 
 import re
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style, written
-from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, styled
-from wikitool.sources.formats.office.packages import (
-    choose_alternatives,
-    name_of,
-    new_run,
-)
-from wikitool.sources.formats.package import Element, attribute
+from wikitool.sources.formats.inline import UNREADABLE, Style, font_style, style_of
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, unmarked
+from wikitool.sources.formats.package import Element, Package, attribute, name_of, unwrap
 
 POSITIONS = {"superscript": Style.RAISED, "subscript": Style.LOWERED}
 # All that a paragraph may hold, by ECMA-376, part 1, 21.1.2.2.6, and an equation.
 _IN_A_PARAGRAPH = ("pPr", "r", "br", "fld", "endParaRPr", "m")
+
+
+def title_of(package: Package) -> str | None:
+    titles = (each.findtext("{*}title") for each in package.parts(r"docProps/core\.xml"))
+    return next((title for title in titles if title != "PowerPoint Presentation"), None)
+
+
+def is_on(switch: Element | None) -> bool:
+    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")
+
+
+def new_element(element: Element, name: str) -> Element:
+    """A new element in the namespace of `element`, not yet in the tree."""
+    return element.makeelement(element.tag[: element.tag.find("}") + 1] + name)
+
+
+def new_text(near: Element, text: str) -> Element:
+    element = new_element(near, "t")
+    element.text = text
+    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    return element
+
+
+def new_run(near: Element, text: str) -> Element:
+    run = new_element(near, "r")
+    run.append(new_text(near, text))
+    return run
+
+
+def choose_alternatives(root: Element) -> None:
+    """OOXML writes new features twice, the second time for older programs. Keep the fuller one."""
+    for alternatives in reversed(root.findall(".//{*}AlternateContent")):
+        alternatives[:] = max(alternatives, key=_text_length, default=())
+        unwrap(alternatives)
+
+
+def _text_length(element: Element) -> int:
+    return sum(len((each.text or "").strip()) for each in element.iter("{*}t"))
 
 
 def prepare_text(root: Element) -> None:
@@ -46,11 +79,8 @@ def flat_text(body: Element) -> str:
     for equation in body.findall(".//{*}oMath"):
         if any(name_of(part) != "r" for part in equation):
             equation[:] = [new_run(equation, UNREAD_OBJECT)]
-    runs = [
-        Run(each.text or "") if name_of(each) == "t" else Run("\n")
-        for each in body.iter("{*}t", "{*}p", "{*}br", "{*}cr", "{*}tab", "{*}ptab")
-    ]
-    return written(styled(runs)).strip()
+    pieces = body.iter("{*}t", "{*}p", "{*}br", "{*}cr", "{*}tab", "{*}ptab")
+    return unmarked(*(each.text or "" if name_of(each) == "t" else "\n" for each in pieces)).strip()
 
 
 def _replace_unknown(root: Element) -> None:
@@ -66,15 +96,12 @@ def _replace_unknown(root: Element) -> None:
 
 def _marked_run(properties: Element, text: str) -> str:
     """A shape's run has its style in attributes, and a cell's or its comment's in elements."""
-    style = POSITIONS.get(attribute(properties.find("{*}vertAlign"), "val"), Style.PLAIN)
+    position = POSITIONS.get(attribute(properties.find("{*}vertAlign"), "val"))
     if baseline := properties.get("baseline", "").strip("0%"):
-        style = Style.LOWERED if baseline.startswith("-") else Style.RAISED
-    strike = properties.find("{*}strike")
-    if properties.get("strike", "noStrike") != "noStrike" or (
-        strike is not None and attribute(strike, "val") not in ("0", "false")
-    ):
-        style |= Style.STRUCK
-    style |= font_style(attribute(properties.find("{*}rFont"), "val"))
+        position = Style.LOWERED if baseline.startswith("-") else Style.RAISED
+    is_struck = properties.get("strike", "noStrike") != "noStrike"
+    is_struck |= is_on(properties.find("{*}strike"))
+    style = style_of(attribute(properties.find("{*}rFont"), "val"), position, is_struck)
     fonts = [attribute(properties.find(tag), "typeface") for tag in ("{*}latin", "{*}sym")]
     # The second font draws only the characters of the private area.
     pieces = enumerate(re.split("([\uf000-\uf0ff]+)", text))
