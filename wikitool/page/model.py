@@ -220,11 +220,12 @@ class Page:
             origin_folder=str(self.fields["origin_folder"])
             if self.text_of("origin_folder")
             else "",
-            retracted=self._retraction,
+            retracted=self.retraction,
         )
 
     @property
-    def _retraction(self) -> str:
+    def retraction(self) -> str:
+        """Why the source that this page stands for was withdrawn; empty if it was not."""
         is_retracted = "retracted" in map(str.lower, self.texts_of("status"))
         return (self.text_of("retracted_because") or "no reason is given") if is_retracted else ""
 

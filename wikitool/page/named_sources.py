@@ -23,6 +23,11 @@ _DATE_LABELS = "|".join(map(re.escape, sorted(WORDS[Role.OWN_DATE])))
 _DATE = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?(?:[T ][\d:.]+Z?)?|\d\d?\.\d\d?\.\d{4}"
 _SPELLED_DATE = r"(?:\d\d?\.? )?[^\W\d]{3,9}\.? (?:\d\d?, )?\d{4}"
 _LABELLED = regex(r"\n[ \t>*_+-]*+([^\n:：*_\[`]{2,24}+)[*_]*+[:：][*_]*+([^\n]*)")
+# A label that waits for its value, as in `- **Type:**`: bold or one word, and not continued below.
+_BLANK_LABEL = regex(
+    r"[ \t>]*+(?:[-*+] )?(?:\*\*[^\d\n]++|[^\d\s]{2,16}+)[ \t\r]*+"
+    r"(?:\Z|\n(?=\s*\Z|[ \t\r]*\n|[-*+#]|\S+[:：]))"
+)
 _OWN_DATE = regex(
     rf"(?i)[\W_]*+(?:{_DATE_LABELS})(?: on)?[\s:：*_]*+(?:{_DATE}|{_SPELLED_DATE})[\W_]*+"
 )
@@ -129,8 +134,10 @@ class NamedInBody:
         }
         listed_to = 0
         for match in _LABELLED.finditer(f"\n{page.prose}"):
+            start, end = match.start() + offset, match.end() - 1 + offset
+            if not match[2].strip() and _BLANK_LABEL.match(page.text, start):
+                self.apparatus.append((start, end))
             if means(match[1].strip(), Role.LABEL):
-                start, end = match.start() + offset, match.end() - 1 + offset
                 spans.discard((start, end))
                 if match[2].strip():
                     self._read_entry(start, match.start(2) - 1 + offset, end)

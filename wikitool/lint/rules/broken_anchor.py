@@ -26,9 +26,8 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
         face = snapshot.outline(target).face
         if not face.is_readable or _has_anchor(face.anchors, link.anchor):
             continue
-        if not (
-            face.source and _is_in_the_source(snapshot, snapshot.sources[target].raw, link.anchor)
-        ):
+        source = snapshot.sources.get(target)
+        if not (source and _is_in_the_source(snapshot, source.raw, link.anchor)):
             message = f"{target} has no heading or block `{link.anchor}`"
             yield Flaw(link.line, message, "mend or drop the anchor", link.anchor)
 

@@ -11,6 +11,7 @@ from wikitool.claims.versions import Lineage
 from wikitool.lint.rule import Baseline, Flaw, Rule, Scope
 from wikitool.page.names import stem
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.source_records import is_source_record, record_path
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
@@ -33,16 +34,17 @@ def check(scope: Scope) -> Iterator[Flaw]:
 def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
     hashes = snapshot.raw_hashes
     for page, source in snapshot.sources.items():
+        record = record_path(source.raw) if page in snapshot.recorded_apart else page
         for file, recorded in source.files.items():
             if hashes.get(file) == recorded:
                 continue
             action = f'run `wikitool sources restore "{stem(page)}"`'
             if file in hashes:
-                message = f"differs from the hash recorded in {page}"
+                message = f"differs from the hash recorded in {record}"
                 yield Flaw(1, message, action, hashes[file], path=file)
             else:
                 problem = "is missing" if snapshot.is_raw(file) else "is not in a source root"
-                yield Flaw(1, f"its source {file} {problem}", action, recorded, path=page)
+                yield Flaw(1, f"its source {file} {problem}", action, recorded, path=record)
 
 
 def _lost_records(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
@@ -74,6 +76,8 @@ def _edited_since_published(snapshot: Snapshot, baseline: Baseline) -> dict[str,
     # A source keeps its id wherever its page moves.
     by_id = {stem(page): source for page, source in snapshot.sources.items()}
     pages = [path for path in baseline.modified if stem(path) in by_id]
+    if any(map(is_source_record, baseline.modified)):
+        pages += [page for page in published.recorded_apart if page in snapshot.sources]
     if not raws and not pages:
         return {}
     recorded = {f: sha for each in published.sources.values() for f, sha in each.files.items()}

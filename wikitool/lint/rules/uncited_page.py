@@ -12,7 +12,7 @@ from wikitool.wiki.snapshot import Snapshot
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     if outline.cites_the_web or not outline.is_sound:
         return
-    if outline.face.source or path in snapshot.summaries:
+    if path in snapshot.sources or path in snapshot.summaries:
         return
     citations = citations_of(snapshot, path, outline)
     if any(map(_counts, citations)) or is_entry_page(path):
