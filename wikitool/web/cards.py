@@ -40,6 +40,7 @@ def _card_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Card]:
     settings = snapshot.settings
     for path, outline in snapshot.outlines(paths):
         day = first_text(outline.fields, settings.date_field, *DATE_FIELDS)[:10]
+        source = snapshot.sources.get(path)
         yield Card(
             path,
             title=shortened(outline.face.title or stem(path), _LONGEST_TITLE),
@@ -48,7 +49,7 @@ def _card_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[Card]:
                 without_comments(description_of(outline, settings)), _LONGEST_SUMMARY
             ),
             day=day if day[:4].isdecimal() else "",
-            published=shortened(outline.face.source.published, 30) if outline.face.source else "",
+            published=shortened(source.published, 30) if source else "",
         )
 
 

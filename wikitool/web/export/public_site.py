@@ -20,6 +20,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
 from wikitool.wiki.planned import with_changes
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.source_records import record_path
 from wikitool.wiki.work_tree import WorkTree
 
 
@@ -48,6 +49,8 @@ class _PublicTree(WorkTree):
 def public_site(
     wiki: WikiHandle, whole: Snapshot, private: Collection[str], with_sources: bool
 ) -> Site:
+    records = (record_path(each.raw) for page, each in whole.sources.items() if page in private)
+    private = {*private, *records} if private else private
     # A private source stays in the snapshot, so that its quotations are still checked.
     tree = _PublicTree(wiki, [p for p in whole.files if p not in private or whole.is_raw(p)])
     private_links: dict[str, set[Target]] = {}
@@ -59,7 +62,8 @@ def public_site(
                 private_links.setdefault(path, set()).add(target)
     withheld = set(private)
     for path, source in whole.sources.items():
-        (withheld if path in private else publicly_linked).update(source.files)
+        if path in private or whole.is_page(path):  # A raw file may be a source without a page.
+            (withheld if path in private else publicly_linked).update(source.files)
     withheld |= _linked_sources(whole, withheld) - publicly_linked
     return Site(
         with_changes(tree, dict(_shortened_indexes(tree, private_links))),

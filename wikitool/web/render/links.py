@@ -170,7 +170,7 @@ class SiteLinks(Links):
     def _place_in_source(self, path: str, anchor: str) -> tuple[str, str] | None:
         """A citation names a place in a source's text, unless its page has such a heading."""
         snapshot, raw = self.site.snapshot, path
-        if path in snapshot.sources:
+        if path in snapshot.sources and snapshot.is_page(path):
             raw = snapshot.sources[path].raw
             if anchor_key(anchor) in snapshot.outline(path).face.anchors:
                 return None

@@ -76,12 +76,12 @@ def list_views(site: Site, group: Group) -> Iterator[View]:
 
 def source_list_views(site: Site) -> Iterator[View]:
     snapshot = site.snapshot
-    raws = {page: source.raw for page, source in snapshot.sources.items()}
+    raws = {page: source.raw for page, source in snapshot.sources.items() if page != source.raw}
     # Other tools' wikis record no sources, but their raw files are cited all the same.
     raws |= {
         raw: raw
         for raw in snapshot.raw_files
-        if raw not in snapshot.view(source_pages) and site.shows_source(raw)
+        if snapshot.view(source_pages).get(raw, raw) == raw and site.shows_source(raw)
     }
     cards = [
         site.cards.get(path) or Card(path, path.rpartition("/")[2], "", "", "") for path in raws
