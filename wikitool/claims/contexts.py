@@ -29,6 +29,7 @@ _REFERS_BACK = regex(
     r"|il|elle|ils|cela|cette?|est[aeo]|ella|он[аио]?|его|её|их|эт\w+)\b|[它他她其该这此]"
 )
 _OPENING = 80
+_MOST_EARLIER = 3
 
 
 class Context(NamedTuple):
@@ -36,6 +37,22 @@ class Context(NamedTuple):
     heading: str  # With those above it: "Early life" alone does not say whose.
     frame: str  # Its table's header, or the words that lead in to its list.
     key: str
+    earlier: tuple[str, ...] = ()  # The last few claims before it, under the same heading.
+
+    @property
+    def antecedent(self) -> str | None:
+        """What its "it" refers to: the sentences back to one that names its own subject.
+
+        Empty if only the heading or the title can say, and None if it refers to nothing.
+        """
+        if self.frame or not refers_back(self.text):
+            return None
+        named = (at for at, text in enumerate(self.earlier) if not refers_back(text))
+        return " ".join(self.earlier[max(named, default=0) :])
+
+    @property
+    def antecedent_key(self) -> str | None:
+        return None if self.antecedent is None else key_of(self.antecedent, "")
 
 
 def readable(markdown: str) -> str:
@@ -89,7 +106,8 @@ def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
         # A second "She was born in Paris" is about somebody else, and needs its own reading.
         if leaned_on.setdefault((key, heading), before) != before and refers_back(text):
             key = key_of(text, f"{frame}\n{before}")
-        found.append(Context(text, heading, frame, key))
+        earlier = (*found[-1].earlier, before) if found and found[-1].heading == heading else ()
+        found.append(Context(text, heading, frame, key, earlier[-_MOST_EARLIER:]))
     return found
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wikitool.page.analyser import Analyser
 
 _FEW_SOURCES = 8
+_OPENING = 3000  # Characters, by which a source's language is told.
 _MOST_CHARACTERS_HELD = 4_000_000
 _CSV_FIELD_END = regex(r'("[^"]*")|,')
 
@@ -97,6 +98,17 @@ class OpenSource:
         from wikitool.claims.source_sentences import Sentences
 
         return Sentences(self._as_read, self._library.analyser, is_table=self.is_table)
+
+    @lazy
+    def terms(self) -> frozenset[str]:
+        """The search terms of its path and its text."""
+        return frozenset(self._library.analyser.terms(f"{self.path} {self.written.text}"))
+
+    @lazy
+    def language(self) -> str:
+        from wikitool.claims.vocabulary import language_of
+
+        return language_of(self._as_read[:_OPENING], self._library.language)
 
     @lazy
     def places(self) -> Places | None:

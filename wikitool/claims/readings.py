@@ -5,10 +5,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from wikitool.claims.citations import source_pages
 from wikitool.claims.claim import claims_in
-from wikitool.claims.contexts import Context, contexts_of
+from wikitool.claims.contexts import Context, contexts_of, refers_back
+from wikitool.claims.library import Library
 from wikitool.claims.records import GRAVEST_FIRST, JUDGEMENTS, Judgement, JudgementRow
 from wikitool.claims.verdict import Backing, Reading
 from wikitool.claims.versions import Lineage
+from wikitool.claims.vocabulary import language_of
+from wikitool.page.names import stem
 from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.snapshot import Snapshot
 
@@ -28,15 +31,12 @@ def citations_digest(snapshot: Snapshot, own: Iterable[Backing], verdict: str) -
     """
     if verdict == "supported":
         return ""
+    with_words = verdict != "contradicted"
     cited = {
-        (source_hash(snapshot, each.raw), "" if verdict == "contradicted" else _words(each))
+        (source_hash(snapshot, each.raw), "".join(each.quotation.split()) if with_words else "")
         for each in own
     }
     return hashlib.sha256(ascii(sorted(cited)).encode()).hexdigest()[:8]
-
-
-def _words(backing: Backing) -> str:
-    return "".join(backing.quotation.split())
 
 
 class Readings:
@@ -77,6 +77,7 @@ class Readings:
             for row in rows
             if (each := row.judgement).sources
             and all(source in raws for source in each.sources)
+            and self._has_its_subject(each, path, context, [raws[sha] for sha in each.sources])
             and self._still_fits(each, context, own, earlier, raws)
         ]
         here = [(f, e) for f, e in fitting if (e.page, e.heading) == (path, context.heading)]
@@ -92,6 +93,36 @@ class Readings:
         file, held = min(holding, key=lambda pair: (GRAVEST_FIRST.index(pair[1].verdict), pair[0]))
         said = held.verdict, held.reason, held.quotation, raws[held.sources[0]]
         return Reading(*said, held.reader, held.date, file), consulted
+
+    def _has_its_subject(
+        self, judgement: Judgement, path: str, context: Context, raws: list[str]
+    ) -> bool:
+        """Whether the sentences and headings above the claim still say what it is about.
+
+        "Zoo" for "Museum" changes that, and "Summary" for "Notes" does not. What tells them apart
+        is that the source speaks of the one and not of the other.
+        """
+        if judgement.antecedent and judgement.antecedent != context.antecedent_key:
+            return False
+        if judgement.heading == context.heading:
+            return True
+        from wikitool.claims.likeness import without_stop_words
+
+        library = self._snapshot.view(Library)
+        analyser, names = library.analyser, f"{context.text} {stem(path)} {stem(judgement.page)}"
+        was, now, named = (
+            set(analyser.terms(without_stop_words(text, analyser)))
+            for text in (judgement.heading, context.heading, names)
+        )
+        lost, gained = was - now - named, now - was - named
+        # A section that moves to another page leaves its outer headings behind, or gets some.
+        if not ((lost or gained) if judgement.page == path else (lost and gained)):
+            return True
+        if context.antecedent is not None and refers_back(context.antecedent or context.text):
+            return False  # Nothing but the heading says what its "it" is.
+        language = language_of(context.text, library.language)
+        sources = library.group(raws).sources
+        return all(s.language == language and s.terms.isdisjoint(lost | gained) for s in sources)
 
     def _still_fits(
         self,

@@ -37,6 +37,7 @@ class Judgement(msgspec.Struct, tag="verdict", frozen=True, omit_defaults=True):
     reason: str = ""
     quotation: str = ""
     twins: tuple[str, ...] = ()  # See `twins_on`.
+    antecedent: str | None = None  # The key of what the reader was told that its "it" refers to.
 
     def may_move_to(self, path: str) -> bool:
         """A claim that stood there already, in the same words, is not the one that was read."""

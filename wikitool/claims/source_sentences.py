@@ -61,27 +61,28 @@ class Sentences:
             last += 1
         return _tidy(self._text[spans[first][0] : spans[last][1]]) if spans else ""
 
-    def header_of(self, number: int) -> range:
-        """The sentences in the header of the table that this one is a row of, if it is."""
+    def first_row_of(self, number: int) -> range:
+        """The sentences in the first row of the table that this one is a later row of, if it is."""
         start = self._spans[number][0]
-        at = bisect_right(self._tables, start, key=lambda table: table.header_end) - 1
+        at = bisect_right(self._tables, start, key=lambda table: table.first_row_end) - 1
         if at < 0 or start >= (table := self._tables[at]).end:
             return range(0)
         first = bisect_right(self._spans, table.start, key=lambda span: span[1])
-        return range(first, self.number_at(table.header_end - 1) + 1)
+        return range(first, self.number_at(table.first_row_end - 1) + 1)
+
+    def header_of(self, number: int) -> range:
+        """`first_row_of`, unless that row is data."""
+        row, border = self.first_row_of(number), _CSV_BORDER if self._is_table else _CELL_BORDER
+        texts = (self._text[slice(*self._spans[each])] for each in row)
+        cells = (cell.strip(' \0\r\n"') for text in texts for cell in border.split(text))
+        return range(0) if any(map(_AMOUNT.fullmatch, cells)) else row
 
     @lazy
     def _tables(self) -> "list[_Table]":
-        """Those that have a header."""
-        border = _CSV_BORDER if self._is_table else _CELL_BORDER
         runs = [(0, len(self._text))] if self._is_table else _runs_of_rows(self._text)
-        found = []
-        for start, end in runs:
-            if first := _LINE.search(self._text, start, end):
-                cells = (cell.strip(' \0\r"') for cell in border.split(first[0]))
-                if not any(map(_AMOUNT.fullmatch, cells)):
-                    found.append(_Table(first.start(), first.end(), end))
-        return found
+        return [
+            _Table(*row.span(), run[1]) for run in runs if (row := _LINE.search(self._text, *run))
+        ]
 
     def _are_neighbours(self, number: int) -> bool:
         both = self._text[self._spans[number][0] : self._spans[number + 1][1]].rstrip()
@@ -115,7 +116,7 @@ class Sentences:
 
 class _Table(NamedTuple):
     start: int
-    header_end: int
+    first_row_end: int
     end: int
 
 

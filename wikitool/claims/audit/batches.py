@@ -8,14 +8,12 @@ from typing import Any
 from wikitool.claims.audit.answers import Given, read_answers
 from wikitool.claims.audit.brief import item_json, rules_for
 from wikitool.claims.audit.controls import controls_for
-from wikitool.claims.audit.corrected import with_corrections
 from wikitool.claims.audit.desk import Desk, OpenBatch, Wanted, opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
 from wikitool.claims.audit.grading import Graded, batch_of, grade
-from wikitool.claims.audit.items import Item, item_of, new_key, ticket_of
-from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, excerpt_for
-from wikitool.claims.audit.queue import Queue
-from wikitool.claims.audit.sample import draw
+from wikitool.claims.audit.items import Item, item_of, new_key, ticket_of, with_corrections
+from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, selection_for
+from wikitool.claims.audit.queue import Queue, draw
 from wikitool.claims.audit.subjects import Subject
 from wikitool.defaults import AUDIT_BATCH
 from wikitool.errors import WikiError
@@ -60,15 +58,15 @@ def audit(
     """With `answers`, the next batch is of the same kind as theirs, unless another is asked for."""
     if dry_run:
         return _only_counted(wiki, Wanted(tuple(pages), only_new), sample, answers)
-    if answers is None:
-        return hand_out(wiki, begin(wiki, pages, only_new, sample, limit))
-    given = read_answers(answers)
+    given = None if answers is None else read_answers(answers)
     asked = begin(wiki, pages, only_new, sample, limit)
+    if given is None:
+        return hand_out(wiki, asked)[0]
     with opened_desk(wiki) as desk:
         batch = batch_of(desk, given)
         graded = grade(wiki, desk, batch, given, reader)
     try:
-        result = hand_out(wiki, batch.wanted if asked == Wanted() else asked)
+        result, _ = hand_out(wiki, batch.wanted if asked == Wanted() else asked)
     except WikiError as error:  # As when a page that was asked for has gone. The verdicts are kept.
         result = AuditBatch([], 0, 0, error=error)
     result.graded = graded
@@ -101,8 +99,10 @@ def begin(
     return Wanted(tuple(pages), only_new, bool(sample), min(limit or AUDIT_BATCH, LARGEST_BATCH))
 
 
-def hand_out(wiki: WikiHandle, wanted: Wanted, without: Collection[str] = ()) -> AuditBatch:
-    """`without` holds the identities of claims to leave out."""
+def hand_out(
+    wiki: WikiHandle, wanted: Wanted, without: Collection[str] = ()
+) -> tuple[AuditBatch, list[str]]:
+    """A batch, and the identities of its real claims. `without` holds those to leave out."""
     with opened_desk(wiki) as desk:
         snapshot = wiki.snapshot()
         queue = Queue(wiki, snapshot, wanted, desk)
@@ -110,16 +110,17 @@ def hand_out(wiki: WikiHandle, wanted: Wanted, without: Collection[str] = ()) ->
         items = _batch(snapshot, desk, wanted, subjects).items if subjects else []
     left = max(queue.length - len(subjects), 0) if subjects or without else 0
     estimate = None if subjects else latest_estimate(snapshot)
-    return AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
+    batch = AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
+    return batch, [each.identity for each in subjects]
 
 
 def _batch(snapshot: Snapshot, desk: Desk, wanted: Wanted, subjects: list[Subject]) -> OpenBatch:
     rooms = [SECOND_LOOK if s.identity in desk.second_looks else FIRST_LOOK for s in subjects]
     items, tickets = [], {}
     for subject, room in zip(subjects, rooms, strict=True):
-        excerpt = excerpt_for(snapshot, subject, room)
-        items.append(item_of(snapshot, subject, excerpt))
-        tickets[items[-1].key] = ticket_of(snapshot, subject, excerpt)
+        selection = selection_for(snapshot, subject, room)
+        items.append(item_of(snapshot, subject, selection))
+        tickets[items[-1].key] = ticket_of(snapshot, subject, selection)
     # Asked twice, it gives the same batch: two with the same claims would show their controls.
     for batch in desk.batches:
         if list(batch.tickets.values()) == list(tickets.values()):

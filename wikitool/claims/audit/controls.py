@@ -8,16 +8,16 @@ import hashlib
 import random
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
-from wikitool.claims.audit.corrected import corrections_near
-from wikitool.claims.audit.falsehoods import with_a_denial, with_another_figure
-from wikitool.claims.audit.invented import invented_item
-from wikitool.claims.audit.items import Item, item_of
-from wikitool.claims.audit.passages import excerpt_for, filled, readable_sources
+from wikitool.claims.audit.falsehoods import invented_item, with_a_denial, with_another_figure
+from wikitool.claims.audit.items import Item, corrections_near, item_of
+from wikitool.claims.audit.passages import filled, readable_sources, selection_for
 from wikitool.claims.audit.subjects import Subject, Subjects
 from wikitool.claims.contexts import readable, refers_back
 from wikitool.claims.library import Library
+from wikitool.claims.likeness import telling_terms
 from wikitool.claims.verdict import Support
 from wikitool.claims.verdicts import CLAIMS
 from wikitool.lazy import regex
@@ -37,12 +37,7 @@ _A_STATEMENT = regex(r"[^\W\d_a-z][^|{}<>=\[\]\\`#?？]{11,240}[^\s:.][.。]")
 
 class Control(NamedTuple):
     item: Item
-    is_true: bool
-
-
-class _Material(NamedTuple):
-    item: Item
-    is_true: bool  # Otherwise it is unknown.
+    is_true: bool  # In the material that controls are made of, false stands for unknown.
 
 
 def passes(truths: Mapping[str, bool], verdicts: Mapping[str, str]) -> bool:
@@ -66,12 +61,11 @@ def controls_for(
 ) -> list[Control]:
     """`rooms` has how much source text each real claim got. `spent` holds fingerprints."""
     maker = _Maker(snapshot, {each.context.text for each in batch}, spent, chance)
-    for number, material in enumerate(_materials(snapshot, batch, rooms, chance)):
-        if maker.is_done or number == _MOST_TRIED:
-            break
+    for item, is_true in islice(_materials(snapshot, batch, rooms, chance), _MOST_TRIED):
         # What a source says is not plainly true where the owner may have corrected it.
-        is_true = material.is_true and not corrections_near(snapshot, material.item)
-        maker.take(material._replace(is_true=is_true))
+        maker.take(item, is_true and not corrections_near(snapshot, item))
+        if maker.is_done:
+            break
     maker.use_up_the_rest()
     # Only a wiki of a few sentences gets here.
     while not maker.is_done:
@@ -85,7 +79,7 @@ class _Maker:
         self, snapshot: Snapshot, real: set[str], spent: Collection[str], chance: random.Random
     ) -> None:
         self.controls: list[Control] = []
-        self._terms: Callable[[str], list[str]] = snapshot.view(Library).analyser.terms
+        self._analyser = snapshot.view(Library).analyser
         self._said = set(real)
         self._spent = spent
         self._chance = chance
@@ -101,8 +95,8 @@ class _Maker:
     def is_done(self) -> bool:
         return not self.lacks(True) and not self.lacks(False)
 
-    def add(self, item: Item | None, is_true: bool) -> bool:
-        if not item or not self.lacks(is_true) or fingerprint(item) in self._spent:
+    def add(self, item: Item, is_true: bool) -> bool:
+        if not self.lacks(is_true) or fingerprint(item) in self._spent:
             return False
         if item.claim in self._said and (is_true or item not in self._unused):
             return False
@@ -110,15 +104,17 @@ class _Maker:
         self.controls.append(Control(item, is_true))
         return True
 
-    def take(self, material: _Material) -> None:
-        """Make at most one control of it."""
-        item, is_true = material
+    def take(self, item: Item, is_true: bool) -> None:
+        """Make at most one control of an item."""
         if len(self._lenders) < _MOST_UNRELATED - self._unrelated:
             self._lenders.append(item)
             return
-        ways: list[Callable[[], bool]] = [lambda: self.add(self._other_figure(item), False)]
+        claim, text = item.claim, _source_text(item)
+        ways: list[Callable[[], bool]] = []
+        ways.append(lambda: self._add_changed(item, with_another_figure(claim, text, self._chance)))
         if is_true:
-            ways += [lambda: self.add(item, True), lambda: self.add(_denied(item), False)]
+            ways.append(lambda: self.add(item, True))
+            ways.append(lambda: self._add_changed(item, with_a_denial(claim)))
         if self._unrelated < _MOST_UNRELATED:
             ways.append(lambda: self._add_unrelated(item))
         self._chance.shuffle(ways)
@@ -131,16 +127,16 @@ class _Maker:
         for item in self._unused[::2]:
             self._add_unrelated(item)
 
-    def _other_figure(self, item: Item) -> Item | None:
-        claim = with_another_figure(item.claim, _source_text(item), self._chance)
-        return item._replace(claim=claim) if claim else None
+    def _add_changed(self, item: Item, false_claim: str | None) -> bool:
+        return false_claim is not None and self.add(item._replace(claim=false_claim), False)
 
     def _add_unrelated(self, item: Item) -> bool:
         """The claim under its own source's name, with a passage on something else."""
-        own = self._telling(item.claim)
+        own = set(telling_terms(item.claim, self._analyser))
         for other in self._lenders if len(own) > 2 else ():
             is_apart = other.page != item.page or other.heading != item.heading
-            if is_apart and len(own & self._telling(_source_text(other))) * 5 <= len(own):
+            shared = own.intersection(telling_terms(_source_text(other), self._analyser))
+            if is_apart and len(shared) * 5 <= len(own):
                 source = item.passages[0].source
                 passages = [each._replace(source=source) for each in other.passages]
                 is_added = self.add(item._replace(passages=passages), False)
@@ -149,14 +145,6 @@ class _Maker:
                 return is_added
         return False
 
-    def _telling(self, text: str) -> set[str]:
-        return {term for term in self._terms(text) if len(term.encode()) > 3}
-
-
-def _denied(item: Item) -> Item | None:
-    claim = with_a_denial(item.claim)
-    return item._replace(claim=claim) if claim else None
-
 
 def _source_text(item: Item) -> str:
     return " ".join(each.text for each in item.passages)
@@ -164,7 +152,7 @@ def _source_text(item: Item) -> str:
 
 def _materials(
     snapshot: Snapshot, batch: list[Subject], rooms: list[int], chance: random.Random
-) -> Iterator[_Material]:
+) -> Iterator[Control]:
     """From the batch's pages, then from others. What the batch itself shows comes last."""
     subjects = snapshot.view(Subjects)
     taken = {each.identity for each in batch}
@@ -173,7 +161,7 @@ def _materials(
     def others(paths: list[str]) -> list[Subject]:
         return [each for path in paths for each in subjects[path] if each.identity not in taken]
 
-    def from_each(hosts: list[Subject]) -> Iterator[_Material]:
+    def from_each(hosts: list[Subject]) -> Iterator[Control]:
         for host in chance.sample(hosts, min(len(hosts), _OTHER_PAGES)):
             yield from _made_of(snapshot, host, chance.choice(rooms), chance)
 
@@ -195,15 +183,15 @@ def _pages_near(snapshot: Snapshot, paths: list[str]) -> list[str]:
 
 def _made_of(
     snapshot: Snapshot, host: Subject, room: int, chance: random.Random
-) -> Iterator[_Material]:
+) -> Iterator[Control]:
     """A real claim with its passages; if it may be untrue, a sentence of its source as well."""
-    excerpt = excerpt_for(snapshot, host, room)
-    if not excerpt.passages:
+    selection = selection_for(snapshot, host, room)
+    if not selection.passages:
         return
-    item = item_of(snapshot, host, excerpt)
+    item = item_of(snapshot, host, selection)
     is_true = _is_plainly_true(snapshot, host, item)
     if len(item.claim.encode()) < 300:  # Of a longer one, a reader may rightly say "partly".
-        yield _Material(item, is_true)
+        yield Control(item, is_true)
         if is_true:
             return
     texts = readable_sources(snapshot, host)
@@ -212,20 +200,20 @@ def _made_of(
         sentence = readable(texts[raw][number])
         if not _A_STATEMENT.fullmatch(sentence) or refers_back(sentence):
             return None
-        return host._replace(context=host.context._replace(text=sentence), before="")
+        return host._replace(context=host.context._replace(text=sentence, frame=""))
 
     # One of the host's own passages is on its page's subject, and looks as a real item does.
-    for place in chance.sample(sorted(excerpt.places), len(excerpt.places)):
+    for place in chance.sample(sorted(selection.places), len(selection.places)):
         if stand_in := stated(*place):
-            yield _Material(item_of(snapshot, stand_in, excerpt), True)
+            yield Control(item_of(snapshot, stand_in, selection), True)
             return
-    raw, near = min(excerpt.places)
+    raw, near = min(selection.places)
     around = range(max(near - _SENTENCES_TRIED, 0), min(near + _SENTENCES_TRIED, len(texts[raw])))
     for number in chance.sample(around, len(around)):
         if stand_in := stated(raw, number):
             beside = sorted(around, key=lambda other: abs(other - number))
             shown = filled(texts, [(raw, number)], [(raw, n) for n in beside[: room // 170]], room)
-            yield _Material(item_of(snapshot, stand_in, shown), True)
+            yield Control(item_of(snapshot, stand_in, shown), True)
             return
 
 

@@ -1,7 +1,7 @@
 """How much of the wiki is wrong, as far as random samples of its claims can say."""
 
 import math
-from itertools import groupby, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from wikitool.claims.records import DRAWN, WRONG
@@ -72,14 +72,18 @@ def _samples(snapshot: Snapshot, most: int) -> dict[str, list[_Member]]:
         return {}
     rows = snapshot.table(DRAWN).select(_DRAWN_WITH_VERDICTS, most)
     unread = [claim for _, claim, _, verdict in rows if not verdict]
+    waiting = set(unread_places(snapshot, unread)) if unread else set()
+    samples: dict[str, list[_Member]] = {}
+    for date, claim, page, verdict in rows:
+        is_waiting = not verdict and (claim, page) in waiting
+        samples.setdefault(date, []).append(_Member(claim, page, verdict, is_waiting))
+    return samples
+
+
+def unread_places(snapshot: Snapshot, keys: list[str]) -> list[tuple[str, str]]:
+    """The key and page of each claim with one of these keys that has no verdict."""
     query = f"SELECT key, path FROM claims WHERE key IN {ANY} AND +turn > 0"
-    waiting = set(snapshot.table(CLAIMS).select(query, unread)) if unread else set()
-    return {
-        date: [
-            _Member(c, p, verdict, not verdict and (c, p) in waiting) for _, c, p, verdict in own
-        ]
-        for date, own in groupby(rows, key=lambda row: row[0])
-    }
+    return snapshot.table(CLAIMS).select(query, keys)
 
 
 def _wilson(wrong: int, size: int) -> tuple[float, float]:

@@ -1,8 +1,9 @@
-"""Turn a sentence that a passage bears out into one that it plainly does not."""
+"""Make claims that are plainly false: of a true sentence, or in a tiny wiki of nothing."""
 
 import random
 import re
 
+from wikitool.claims.audit.items import Item, Passage, new_key
 from wikitool.claims.meaning import differences
 from wikitool.lazy import regex
 
@@ -16,6 +17,24 @@ _DENIALS = (
     ),
     (regex(r"(?<![但于还或总就只凡若可要尤其的正也都])是(?![否的])|可以|属于|位于"), r"不\g<0>"),
 )
+_SENTENCES = {
+    "en": (
+        "The {name} depot opened in {year}.",
+        "The library of {name} holds {count} maps.",
+        "A bridge of {count} metres links {name} to the coast.",
+    ),
+    "de": (
+        "Das Lager in {name} wurde {year} eröffnet.",
+        "Die Bibliothek von {name} besitzt {count} Karten.",
+        "Eine Brücke von {count} Metern verbindet {name} mit der Küste.",
+    ),
+    "zh": (
+        "{name}仓库于{year}年开业。",
+        "{name}图书馆藏有{count}幅地图。",
+        "{name}大桥长{count}米。",
+    ),
+}
+_SYLLABLES = ("al", "bor", "den", "fa", "kel", "lin", "mar", "os", "ru", "ten", "vik", "wen")
 
 
 def with_another_figure(sentence: str, passages: str, chance: random.Random) -> str | None:
@@ -47,3 +66,15 @@ def with_a_denial(sentence: str) -> str | None:
 def _is_plain(sentence: str) -> bool:
     """Without a negation, a hedge or a bound, any of which could keep the changed one true."""
     return all(each.kind == "name" for each in differences(sentence, ""))
+
+
+def invented_item(language: str, is_true: bool, chance: random.Random) -> Item:
+    """For a wiki that is too small to make controls of. A reader must be tested there too."""
+    name = "".join(chance.sample(_SYLLABLES, 3)).title()
+    year, count = chance.randint(1900, 1980), chance.randint(120, 480)
+    sentences = _SENTENCES.get(language[:2], _SENTENCES["en"])
+    text = " ".join(each.format(name=name, year=year, count=count) for each in sentences)
+    if not is_true:
+        year, count = year + chance.randint(6, 40), count + chance.randint(200, 500)
+    claim = chance.choice(sentences).format(name=name, year=year, count=count)
+    return Item(new_key(), name, "", "", claim, [Passage(f"Source - {name}", text)])

@@ -5,23 +5,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import replace
 
 from wikitool.claims.audit.answers import Answer
 from wikitool.claims.audit.controls import fingerprint, passes
 from wikitool.claims.audit.desk import Desk, OpenBatch
+from wikitool.claims.audit.estimate import unread_places
 from wikitool.claims.audit.items import Ticket
 from wikitool.claims.audit.keeping import keep, now
-from wikitool.claims.audit.subjects import identity
 from wikitool.claims.quotations import check_all
 from wikitool.claims.readings import source_hash
 from wikitool.claims.records import WRONG, Judgement, twins_on
-from wikitool.claims.verdicts import CLAIMS
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.secrets import redact
 from wikitool.result import some
-from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -74,40 +72,36 @@ def grade(
         for ticket in batch.tickets.values():
             _count_a_try(desk, ticket)
         return Graded(set_aside=True)
-    graded, lines = Graded(), []
+    graded, kept = Graded(), []
     reader = redact(" ".join(reader.split()))[:_LONGEST_NAME] or "unnamed"
     with wiki.writing() as plan:
         for key, ticket in batch.tickets.items():
-            answer, source = _checked(plan.before, ticket, answers.get(key))
-            if answer := _to_keep(desk, ticket, answer, graded):
-                line = _judgement(ticket, answer, source, reader)
-                lines.append((line, [ticket.page, *ticket.hashes]))
-                if line.verdict in WRONG:
-                    found = ticket.page, ticket.line, ticket.text, line.verdict, line.reason
-                    graded.findings.append(Finding(*found))
-        marked = _with_twins(plan.before, [line for line, _ in lines])
-        keep(wiki, plan, [(line, files) for line, (_, files) in zip(marked, lines, strict=True)])
+            if key not in answers:
+                _count_a_try(desk, ticket)
+                continue
+            checked, source = _checked(plan.before, ticket, answers[key])
+            if answer := _to_keep(desk, ticket, checked, graded):
+                kept.append((ticket, _judgement(ticket, answer, source, reader)))
+        twins = _unread_twins(plan.before, [line for _, line in kept])
+        lines = [(replace(j, twins=twins[j.claim]), [t.page, *t.hashes]) for t, j in kept]
+        keep(wiki, plan, lines)
         plan.commit("audit", undoable=False)
-    graded.recorded = len(lines)
+    graded.recorded = len(kept)
+    graded.findings = [
+        Finding(t.page, t.line, t.text, j.verdict, j.reason) for t, j in kept if j.verdict in WRONG
+    ]
     return graded
 
 
-def _with_twins(snapshot: Snapshot, lines: list[Judgement]) -> list[Judgement]:
-    """Each with the pages on which the same words will still be unread."""
-    query = f"SELECT key, path FROM claims WHERE key IN {ANY} AND +turn > 0"
-    unread = Counter(snapshot.table(CLAIMS).select(query, [line.claim for line in lines]))
-    pages: dict[str, list[str]] = {line.claim: [] for line in lines}
-    for key, path in unread - Counter((line.claim, line.page) for line in lines):
-        pages[key].append(path)
-    return [msgspec.structs.replace(line, twins=twins_on(pages[line.claim])) for line in lines]
+def _unread_twins(snapshot: Snapshot, lines: list[Judgement]) -> dict[str, tuple[str, ...]]:
+    """For each claim's key, the pages on which the same words will still be unread."""
+    unread = Counter(unread_places(snapshot, [line.claim for line in lines]))
+    unread -= Counter((line.claim, line.page) for line in lines)
+    return {j.claim: twins_on([path for key, path in unread if key == j.claim]) for j in lines}
 
 
-def _checked(
-    snapshot: Snapshot, ticket: Ticket, answer: Answer | None
-) -> tuple[Answer | None, str]:
+def _checked(snapshot: Snapshot, ticket: Ticket, answer: Answer) -> tuple[Answer, str]:
     """The answer without a quotation that does not hold; and the raw file that has it."""
-    if answer is None:
-        return None, ""
     raws = [raw for raw, known in ticket.hashes.items() if source_hash(snapshot, raw) == known]
     for words in dict.fromkeys((answer.quotation, answer.quotation.strip("\"'“”„«»"))):
         if _SAYS_SOMETHING.search(words):
@@ -117,11 +111,9 @@ def _checked(
     return answer._replace(quotation=""), ""
 
 
-def _to_keep(desk: Desk, ticket: Ticket, answer: Answer | None, graded: Graded) -> Answer | None:
-    name = identity(ticket.claim, ticket.page)
-    if answer is None:
-        _count_a_try(desk, ticket)
-        return None
+def _to_keep(desk: Desk, ticket: Ticket, answer: Answer, graded: Graded) -> Answer | None:
+    """None if the claim is to be handed out again."""
+    name = ticket.identity
     if answer.verdict == "unsupported" and not ticket.is_final:
         desk.second_looks.append(name)
         graded.second_looks += 1
@@ -137,9 +129,8 @@ def _to_keep(desk: Desk, ticket: Ticket, answer: Answer | None, graded: Graded) 
 
 
 def _count_a_try(desk: Desk, ticket: Ticket) -> int:
-    name = identity(ticket.claim, ticket.page)
-    desk.tries[name] = desk.tries.get(name, 0) + 1
-    return desk.tries[name]
+    desk.tries[ticket.identity] = tries = desk.tries.get(ticket.identity, 0) + 1
+    return tries
 
 
 def _judgement(ticket: Ticket, answer: Answer, source: str, reader: str) -> Judgement:
@@ -155,4 +146,5 @@ def _judgement(ticket: Ticket, answer: Answer, source: str, reader: str) -> Judg
         date=now(),
         reason=redact(answer.reason)[:_LONGEST_REASON],
         quotation=redact(answer.quotation)[:_LONGEST_QUOTATION],
+        antecedent=ticket.antecedent,
     )

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from wikitool.claims.audit.passages import Excerpt
-from wikitool.claims.audit.subjects import Subject
+from wikitool.claims.audit.passages import Selection
+from wikitool.claims.audit.subjects import Subject, identity
 from wikitool.claims.citations import source_at
 from wikitool.claims.readings import citations_digest, source_hash
 from wikitool.claims.records import GRAVEST_FIRST
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
 from wikitool.wiki.snapshot import Snapshot
+
+_MOST_ON_A_PAGE = 5  # Corrections.
 
 
 class Passage(NamedTuple):
@@ -48,9 +50,14 @@ class Ticket(msgspec.Struct):
     hashes: dict[str, str]  # Of each raw file that is shown.
     citations: dict[str, str]  # For each verdict.
     is_final: bool
+    antecedent: str | None = None
+
+    @property
+    def identity(self) -> str:
+        return identity(self.claim, self.page)
 
 
-def item_of(snapshot: Snapshot, subject: Subject, excerpt: Excerpt) -> Item:
+def item_of(snapshot: Snapshot, subject: Subject, selection: Selection) -> Item:
     def name(raw: str) -> str:
         source = source_at(snapshot, raw)[0] or raw
         return stem(source) if snapshot.is_page(source) else source
@@ -58,7 +65,7 @@ def item_of(snapshot: Snapshot, subject: Subject, excerpt: Excerpt) -> Item:
     heading = "" if subject.context.heading == subject.title else subject.context.heading
     shown = (subject.title, heading, subject.before, subject.context.text)
     title, heading, context, claim = map(redact, shown)
-    passages = [Passage(name(raw), redact(text)) for raw, text in excerpt.passages]
+    passages = [Passage(name(raw), redact(text)) for raw, text in selection.passages]
     return Item(new_key(), title, heading, context, claim, passages)
 
 
@@ -67,14 +74,41 @@ def new_key() -> str:
     return f"k{secrets.token_hex(4)}"
 
 
-def ticket_of(snapshot: Snapshot, subject: Subject, excerpt: Excerpt) -> Ticket:
+def ticket_of(snapshot: Snapshot, subject: Subject, selection: Selection) -> Ticket:
     return Ticket(
         subject.context.key,
         subject.judged.path,
         subject.judged.claim.line,
         subject.context.heading,
         redact(subject.context.text),
-        {raw: source_hash(snapshot, raw) for raw, _ in excerpt.passages},
-        {each: citations_digest(snapshot, subject.own, each) for each in GRAVEST_FIRST},
-        excerpt.is_final,
+        {raw: source_hash(snapshot, raw) for raw, _ in selection.passages},
+        {each: citations_digest(snapshot, subject.judged.own, each) for each in GRAVEST_FIRST},
+        selection.is_final,
+        subject.context.antecedent_key,
     )
+
+
+def corrections_near(snapshot: Snapshot, item: Item) -> list[Corrected]:
+    """The owner's corrections whose mistakes the item's claim may repeat."""
+    if not snapshot.correction_records:
+        return []
+    from wikitool.claims.corrections.standing import Corrections
+
+    mistakes = snapshot.view(Corrections).near(item.claim, item.page)
+    return [Corrected(redact(m.old.text), redact(m.right.record.new)) for m in mistakes]
+
+
+def with_corrections(snapshot: Snapshot, items: list[Item]) -> list[Item]:
+    """All items of a page carry the same, so that carrying one tells no control from the rest.
+
+    Only where a page has more than a few does an item get just those and its own.
+    """
+    own = [corrections_near(snapshot, item) for item in items]
+    by_page: dict[str, set[Corrected]] = {}
+    for item, near in zip(items, own, strict=True):
+        by_page.setdefault(item.page, set()).update(near)
+    shared = {page: sorted(found)[:_MOST_ON_A_PAGE] for page, found in by_page.items()}
+    return [
+        item._replace(corrections=tuple(sorted({*shared[item.page], *near})))
+        for item, near in zip(items, own, strict=True)
+    ]

@@ -25,13 +25,11 @@ def keep(wiki: WikiHandle, plan: Plan, lines: Sequence[tuple[Line, Iterable[str]
 
     ignored = set(ignored_paths(wiki.git))
     folders = tuple(path for path in ignored if path.endswith("/"))
-    public: list[Line] = []
-    private: list[Line] = []
+    by_privacy: dict[bool, list[Line]] = {False: [], True: []}
     for line, files in lines:
-        is_private = any(file in ignored or file.startswith(folders) for file in files)
-        (private if is_private else public).append(line)
-    write(plan, public, is_private=False)
-    write(plan, private, is_private=True)
+        by_privacy[any(file in ignored or file.startswith(folders) for file in files)].append(line)
+    for is_private, own in by_privacy.items():
+        write(plan, own, is_private=is_private)
 
 
 def write(plan: Plan, lines: list[Line], *, is_private: bool) -> None:

@@ -1,12 +1,12 @@
 """Choose the part of its sources that a reader sees with a claim."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.claims.audit.subjects import Subject
 from wikitool.claims.library import Library
-from wikitool.claims.source_sentences import Sentences, best_matches
+from wikitool.claims.source_sentences import Place, Sentences, best_matches
 from wikitool.claims.vocabulary import language_of
 from wikitool.wiki.snapshot import Snapshot
 
@@ -16,19 +16,17 @@ SECOND_LOOK = 2400
 # Words cannot find the passage for a claim in another language, so the reader has to.
 _BLIND_SECOND_LOOK = 9000
 _POOR_MATCH = 0.12
-_OPENING = 30  # Sentences, by which a source's language is told.
 _SENTENCES_RANKED = 30
+_MOST_QUOTED = 9  # Sentences for one quotation.
 _A_SCRAP = 12  # Bytes. A number alone on its line ranks high, and says nothing.
 _LEAST_SHARE_OF_THE_BEST = 0.4
 
-_Place = tuple[str, int]  # A raw file, and the number of one of its sentences.
 
-
-class Excerpt(NamedTuple):
+class Selection(NamedTuple):
     passages: list[tuple[str, str]]  # Each with its raw file.
     # The reader sees the author's own quotation, all of the sources, or all that it will get.
     is_final: bool
-    places: frozenset[_Place] = frozenset()
+    places: frozenset[Place] = frozenset()
 
 
 def readable_sources(snapshot: Snapshot, subject: Subject) -> dict[str, Sentences]:
@@ -36,7 +34,7 @@ def readable_sources(snapshot: Snapshot, subject: Subject) -> dict[str, Sentence
     return {each.path: each.sentences for each in group.sources if each.written.text.strip()}
 
 
-def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
+def selection_for(snapshot: Snapshot, subject: Subject, room: int) -> Selection:
     """Without passages if none of its sources has any text."""
     texts = readable_sources(snapshot, subject)
     # All that the author quoted is shown, however long it is.
@@ -48,7 +46,7 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
         words = f"{subject.judged.claim.searched_words} {subject.before}"
         matches = best_matches(texts, f"{words} {subject.title}", _SENTENCES_RANKED)
         best = matches[0].share if matches else 0
-        if is_second and best < _POOR_MATCH and _is_foreign(snapshot, subject, texts, best):
+        if is_second and best < _POOR_MATCH and (not best or _is_foreign(snapshot, subject, texts)):
             room = _BLIND_SECOND_LOOK
         least = 0 if is_second else best * _LEAST_SHARE_OF_THE_BEST
         ranked = [(each.source, each.number) for each in matches if each.share >= least]
@@ -62,23 +60,20 @@ def excerpt_for(snapshot: Snapshot, subject: Subject, room: int) -> Excerpt:
     return filled(texts, list(chosen), wanted, room, is_quoted or is_second)
 
 
-def _is_foreign(
-    snapshot: Snapshot, subject: Subject, texts: Mapping[str, Sentences], best: float
-) -> bool:
-    """In the sources' own language, a poor match only means that they do not speak of it."""
-    usual = snapshot.view(Library).language
-    own = language_of(subject.context.text, usual)
-    openings = (" ".join(t[n] for n in range(min(len(t), _OPENING))) for t in texts.values())
-    return not best or any(language_of(each, usual) != own for each in openings)
+def _is_foreign(snapshot: Snapshot, subject: Subject, raws: Iterable[str]) -> bool:
+    """In the sources' own language, a poor match only means that they do not speak of the claim."""
+    library = snapshot.view(Library)
+    own = language_of(subject.context.text, library.language)
+    return any(each.language != own for each in library.group(raws).sources)
 
 
 def filled(
     texts: Mapping[str, Sentences],
-    needed: list[_Place],
-    wanted: list[_Place],
+    needed: list[Place],
+    wanted: list[Place],
     room: int,
     is_final: bool = True,
-) -> Excerpt:
+) -> Selection:
     """Those needed; then, while they fit, those wanted and the opening of each source."""
     chosen = dict.fromkeys(needed)
     left = room - sum(len(texts[raw][number].encode()) for raw, number in chosen)
@@ -92,46 +87,34 @@ def filled(
         if (raw, number) not in chosen and (size <= left or not chosen):
             chosen[raw, number], left = None, left - size
     is_whole = len(chosen) == total
-    chosen |= dict.fromkeys(h for place in list(chosen) if (h := _table_header(place, texts)))
-    return Excerpt(list(_joined(sorted(chosen), texts)), is_final or is_whole, frozenset(chosen))
+    chosen |= {(raw, top): None for raw, n in chosen for top in texts[raw].first_row_of(n)}
+    return Selection(list(_joined(sorted(chosen), texts)), is_final or is_whole, frozenset(chosen))
 
 
-def _quoted(subject: Subject, texts: Mapping[str, Sentences]) -> Iterator[_Place]:
-    for each in subject.own:
+def _quoted(subject: Subject, texts: Mapping[str, Sentences]) -> Iterator[Place]:
+    for each in subject.judged.own:
         if each.check and each.check.status == "verified" and each.raw in texts:
-            start = each.check.position
-            end = start + max(len(each.check.passage), len(each.quotation)) - 1
-            first, last = map(texts[each.raw].number_at, (start, end))
-            yield from ((each.raw, number) for number in range(first, min(last, first + 8) + 1))
+            start, length = each.check.position, max(len(each.check.passage), len(each.quotation))
+            numbers = texts[each.raw].touching(start, start + length)[:_MOST_QUOTED]
+            yield from ((each.raw, number) for number in numbers)
 
 
 def _in_cited_lines(
     snapshot: Snapshot, subject: Subject, texts: Mapping[str, Sentences]
-) -> Iterator[_Place]:
-    for each in (each for each in subject.own if each.anchor and each.raw in texts):
+) -> Iterator[Place]:
+    for each in (each for each in subject.judged.own if each.anchor and each.raw in texts):
         for span in snapshot.view(Library).source(each.raw).cited_spans(each.anchor):
             numbers = texts[each.raw].touching(*span)[:_SENTENCES_RANKED]
             yield from ((each.raw, number) for number in numbers)
 
 
-def _neighbours(
-    places: list[_Place], texts: Mapping[str, Sentences], reach: int
-) -> Iterator[_Place]:
+def _neighbours(places: list[Place], texts: Mapping[str, Sentences], reach: int) -> Iterator[Place]:
     """The sentence before comes first, since it says what "it" is."""
     for step in (way * far for far in range(1, reach + 1) for way in (-1, 1)):
         yield from ((raw, n + step) for raw, n in places if 0 <= n + step < len(texts[raw]))
 
 
-def _table_header(place: _Place, texts: Mapping[str, Sentences]) -> _Place | None:
-    raw, number = place
-    if raw.lower().endswith((".csv", ".tsv")):
-        return raw, 0
-    while number and "|" in texts[raw][number] and "|" in texts[raw][number - 1]:
-        number -= 1
-    return (raw, number) if number != place[1] else None
-
-
-def _joined(places: list[_Place], texts: Mapping[str, Sentences]) -> Iterator[tuple[str, str]]:
+def _joined(places: list[Place], texts: Mapping[str, Sentences]) -> Iterator[tuple[str, str]]:
     """Sentences that follow each other make one passage."""
     runs = groupby(enumerate(places), key=lambda each: (each[1][0], each[1][1] - each[0]))
     for (raw, _), run in runs:

@@ -1,14 +1,16 @@
-"""Which claims a reader gets next."""
+"""Which claims a reader gets next, and the random samples that go first."""
 
+import random
 from collections.abc import Collection, Iterable, Iterator
-from difflib import SequenceMatcher
-from itertools import count
+from itertools import count, islice
+from typing import cast
 
 from wikitool.claims.audit.desk import Desk, Wanted
 from wikitool.claims.audit.estimate import waiting_in_the_sample
+from wikitool.claims.audit.keeping import keep, now
 from wikitool.claims.audit.passages import readable_sources
 from wikitool.claims.audit.subjects import Subject, Subjects, new_subjects
-from wikitool.claims.records import JUDGEMENTS, WRONG
+from wikitool.claims.records import JUDGEMENTS, WRONG, Drawn, Verdict
 from wikitool.claims.verdicts import CLAIMS
 from wikitool.errors import GitError
 from wikitool.wiki.catalog.sql import ANY
@@ -16,9 +18,10 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import chosen_paths
 from wikitool.wiki.snapshot import Snapshot
 
+_SOURCED = "SELECT path, ordinal FROM claims WHERE turn >= 0 ORDER BY path, number"
 _ROWS_AT_ONCE = 500
 _FINDINGS_FOLLOWED = 50
-_ALIKE = 0.5
+_ALIKE, _LONGEST_COMPARED = 50, 500  # Out of 100, and in characters.
 
 
 class Queue:
@@ -62,7 +65,7 @@ class Queue:
         return list(taken.values())
 
     def _is_waiting(self, subject: Subject) -> bool:
-        if not is_unread(subject) or not (self._only is None or subject.identity in self._only):
+        if not subject.is_unread or not (self._only is None or subject.identity in self._only):
             return False
         if not readable_sources(self._snapshot, subject):
             self.unreadable.add(subject.identity)
@@ -70,7 +73,7 @@ class Queue:
 
     def _found(self, claims: Iterable[tuple[str, ...]]) -> Iterator[Subject]:
         for key, path in claims:
-            yield from (s for s in self._subjects[path] if s.context.key == key and is_unread(s))
+            yield from (s for s in self._subjects[path] if s.context.key == key and s.is_unread)
 
     def _riskiest(self) -> Iterator[Subject]:
         table, among, paths = self._snapshot.table(CLAIMS), "", []
@@ -93,15 +96,12 @@ class Queue:
         rows = snapshot.table(CLAIMS).select(query, [row.claim for row in found])
         standing = {key for (key,) in rows}
         for row in [row for row in found if row.claim not in standing][:_FINDINGS_FOLLOWED]:
-            old = row.judgement.text[:500]
-            for each in filter(is_unread, self._subjects[row.page]):
-                likeness = SequenceMatcher(None, old, each.context.text[:500], autojunk=False)
-                if likeness.quick_ratio() >= _ALIKE and likeness.ratio() >= _ALIKE:
-                    yield each
+            from rapidfuzz.fuzz import ratio
 
-
-def is_unread(subject: Subject) -> bool:
-    return subject.judged.reading is None and subject.judged.support != "stated"
+            old, on_its_page = row.judgement.text[:_LONGEST_COMPARED], self._subjects[row.page]
+            yield from (
+                s for s in on_its_page if ratio(old, s.context.text[:_LONGEST_COMPARED]) >= _ALIKE
+            )
 
 
 def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, Subject] | None:
@@ -115,7 +115,7 @@ def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, S
     else:
         return None
     chosen = (each for each in subjects if paths is None or each.judged.path in paths)
-    return {each.identity: each for each in chosen if is_unread(each)}
+    return {each.identity: each for each in chosen if each.is_unread}
 
 
 def _published(wiki: WikiHandle) -> Snapshot | None:
@@ -126,3 +126,21 @@ def _published(wiki: WikiHandle) -> Snapshot | None:
     except GitError:  # Without a repository, all is unpublished.
         return None
     return wiki.at(commit) if commit else None
+
+
+def draw(wiki: WikiHandle, size: int, chance: random.Random) -> None:
+    """An unfinished sample of this size is resumed, so that a bad start cannot be drawn away."""
+    with wiki.writing() as plan:
+        snapshot, subjects = plan.before, plan.before.view(Subjects)
+        claims = snapshot.table(CLAIMS).select(_SOURCED)
+        if waiting_in_the_sample(snapshot, of_size=min(size, len(claims))):
+            return
+        chance.shuffle(claims)
+        found = (s for path, n in claims for s in subjects[path] if s.judged.claim.ordinal == n)
+        drawn = islice((each for each in found if readable_sources(snapshot, each)), size)
+        date, lines = now(), []
+        for number, (judged, context, _) in enumerate(drawn):
+            verdict = cast(Verdict, judged.reading.verdict) if judged.reading else None
+            lines.append((Drawn(context.key, judged.path, date, number, verdict), [judged.path]))
+        keep(wiki, plan, lines)
+        plan.commit("audit", undoable=False)

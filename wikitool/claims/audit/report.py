@@ -55,10 +55,9 @@ def _days_since(day: str) -> int | None:
 
 
 def _findings(snapshot: Snapshot) -> list[Finding]:
-    query = (
-        f"SELECT path, ordinal FROM claims WHERE verdict IN {ANY} ORDER BY verdict, path, number"
-    )
-    places = snapshot.table(CLAIMS).select(f"{query} LIMIT {_MOST_LISTED}", WRONG)
+    query = f"SELECT path, ordinal FROM claims WHERE verdict IN {ANY}"
+    order = f"ORDER BY verdict, path, number LIMIT {_MOST_LISTED}"
+    places = snapshot.table(CLAIMS).select(f"{query} {order}", WRONG)
     judged = judged_claims(snapshot, {path for path, _ in places})
     by_place = {(each.path, each.claim.ordinal): each for each in judged}
     return [

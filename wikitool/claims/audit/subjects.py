@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import Claim, claims_in
-from wikitool.claims.contexts import Context, contexts_of, refers_back
+from wikitool.claims.contexts import Context, contexts_of
 from wikitool.claims.coverage import coverage_of
-from wikitool.claims.disclaimers import disclaimed
-from wikitool.claims.verdict import Backing, Judged
+from wikitool.claims.verdict import Judged
 from wikitool.claims.verdicts import Verdicts
 from wikitool.page.names import stem
 from wikitool.wiki.snapshot import Snapshot
@@ -18,14 +17,21 @@ _LONGEST_CONTEXT = 300
 
 class Subject(NamedTuple):
     judged: Judged
-    own: list[Backing]  # Its backing without the sources of the whole page.
     context: Context
     title: str
-    before: str  # A table's header, a list's lead-in, or the sentence that it refers back to.
+
+    @property
+    def before(self) -> str:
+        """A table's header, a list's lead-in, or the sentences that the claim refers back to."""
+        return (self.context.frame or self.context.antecedent or "")[:_LONGEST_CONTEXT]
 
     @property
     def identity(self) -> str:
         return identity(self.context.key, self.judged.path)
+
+    @property
+    def is_unread(self) -> bool:
+        return self.judged.reading is None
 
 
 def identity(key: str, path: str) -> str:
@@ -47,28 +53,13 @@ class Subjects(dict[str, list[Subject]]):
         page, verdicts = snapshot.page(path), Verdicts(snapshot, [path])
         title = snapshot.outline(path).face.title or stem(path)
         claims = claims_in(page)
-        contexts = contexts_of(page, claims)
-        for claim, context in zip(claims, contexts, strict=True):
+        for claim, context in zip(claims, contexts_of(page, claims), strict=True):
             if (judged := verdicts.on(path, claim)).backing and not judged.correction:
-                before = context.frame or _referred_to(contexts, claim.ordinal)
-                own = verdicts.own_backing(path, claim)
-                yield Subject(judged, own, context, title, before[:_LONGEST_CONTEXT])
-
-
-def _referred_to(contexts: list[Context], ordinal: int) -> str:
-    """The sentences before, back to one that names what it speaks of."""
-    first = ordinal
-    while (
-        max(ordinal - 3, 0) < first
-        and refers_back(contexts[first].text)
-        and contexts[first - 1].heading == contexts[ordinal].heading
-    ):
-        first -= 1
-    return " ".join(each.text for each in contexts[first:ordinal])
+                yield Subject(judged, context, title)
 
 
 def new_subjects(now: Snapshot, published: Snapshot) -> Iterator[Subject]:
-    """Those that the published state lacks, or has without a source."""
+    """The claims that the published state lacks, or has without a source."""
     old, new = published.revisions, now.revisions
     # A rename rewrites the links in other pages, which makes no claim a new one.
     has_moves = bool(old.keys() - new.keys())
@@ -79,13 +70,9 @@ def new_subjects(now: Snapshot, published: Snapshot) -> Iterator[Subject]:
     known = set()
     for path in [path for path, blob in old.items() if new.get(path) != blob]:
         page = published.page(path)
-        coverage = coverage_of(page, leads_of(published, path, published.outline(path)))
-        contexts = contexts_of(page, [each.claim for each in coverage.claims])
-        exempt = disclaimed(page, [each.claim for each in coverage.claims])
-        for covered, context in zip(coverage.claims, contexts, strict=True):
-            page_wide = [] if covered.claim.ordinal in exempt else coverage.whole_page
-            if any(each.raw for each in (*covered.nearby, *page_wide)):
-                known.add(words(covered.claim, context))
+        claims, _ = coverage_of(page, leads_of(published, path, published.outline(path)))
+        contexts = contexts_of(page, [each.claim for each in claims])
+        known |= {words(c.claim, contexts[c.claim.ordinal]) for c in claims if c.has_a_source}
     subjects = now.view(Subjects)
     for path in [path for path, blob in new.items() if old.get(path) != blob]:
         if not now.settings.is_template(path):

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-import msgspec
+from msgspec.structs import replace
 
 from wikitool.claims.audit.answers import Answer
-from wikitool.claims.audit.batches import AuditBatch, begin, hand_out
+from wikitool.claims.audit.batches import begin, hand_out
 from wikitool.claims.audit.brief import prompt_for
 from wikitool.claims.audit.desk import opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
@@ -16,7 +16,6 @@ from wikitool.claims.audit.grading import MOST_TRIES, Finding, Graded, batch_of,
 from wikitool.claims.audit.judge_command import NoSuchJudge, ask
 from wikitool.claims.audit.queue import Queue
 from wikitool.claims.audit.readers import program_name
-from wikitool.claims.audit.subjects import identity
 from wikitool.defaults import AUDIT_BATCH, JUDGE_SECONDS
 from wikitool.errors import WikiError
 from wikitool.result import Result
@@ -61,13 +60,12 @@ def run_judge(
     while size := min(AUDIT_BATCH, limit - run.recorded) if limit else AUDIT_BATCH:
         # One more than the tries, for a second look.
         given_up = {name for name, times in handed_out.items() if times > MOST_TRIES}
-        batch = hand_out(wiki, msgspec.structs.replace(wanted, size=size), given_up | postponed)
+        batch, names = hand_out(wiki, replace(wanted, size=size), given_up | postponed)
         if not batch.items:
             if not postponed:
                 break
             postponed.clear()
             continue
-        names = _claims_in(wiki, batch)
         handed_out.update(set(names))
         total = min(run.recorded + len(names) + batch.left, limit or sys.maxsize)
         progress(run.recorded, total, f"claims; {run.lost} lost" if run.lost else "claims")
@@ -81,7 +79,8 @@ def run_judge(
             run.lost, in_a_row = run.lost + 1, in_a_row + 1
             run.warnings.append(f"batch {run.batches} was not recorded: {error.message}")
             postponed.update(names)
-            _put_last(wiki, names)
+            with opened_desk(wiki) as desk:  # So that the next run, too, starts with other claims.
+                desk.tries |= {name: desk.tries.get(name, 1) for name in names}
             if isinstance(error, NoSuchJudge) or in_a_row == _MOST_LOST_IN_A_ROW:
                 message = f"the run was stopped, and its verdicts so far are kept: {error.message}"
                 run.error = WikiError("judge-failed", message, error.hint)
@@ -99,14 +98,6 @@ def run_judge(
     return run
 
 
-def _claims_in(wiki: WikiHandle, batch: AuditBatch) -> list[str]:
-    with opened_desk(wiki) as desk:
-        tickets = [
-            t for each in desk.batches if each.items == batch.items for t in each.tickets.values()
-        ]
-    return [identity(ticket.claim, ticket.page) for ticket in tickets]
-
-
 def _graded(wiki: WikiHandle, answers: dict[str, Answer], reader: str) -> Graded:
     """The lock is taken only now, so none was held while the judge thought."""
     with opened_desk(wiki) as desk:
@@ -115,9 +106,3 @@ def _graded(wiki: WikiHandle, answers: dict[str, Answer], reader: str) -> Graded
         except WikiError as error:  # Its hint is for a reader that can be asked again.
             raise WikiError("judge-failed", error.message, _STRONGER_MODEL) from None
         return grade(wiki, desk, batch, answers, reader)
-
-
-def _put_last(wiki: WikiHandle, names: list[str]) -> None:
-    """So that the next run, too, starts with other claims."""
-    with opened_desk(wiki) as desk:
-        desk.tries |= {name: desk.tries.get(name, 1) for name in names}

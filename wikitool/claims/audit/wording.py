@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _MOST_FINDINGS = 20
 _LONGEST_TEXT = 200
 _SAMPLE = "wikitool audit --sample 50"
+_REPORT = "wikitool audit --report"
 _MEND = "wikitool claims --support doubtful"
 
 
@@ -40,20 +41,15 @@ def _batch(result: AuditBatch) -> str:
     elif not result.error:
         lines.append("no claim is left to read here")
     if result.unreadable:
-        lines.append(
-            f"{plural(result.unreadable, 'claim')} passed over: their sources have no text"
-        )
+        passed_over = plural(result.unreadable, "claim")
+        lines.append(f"{passed_over} passed over: their sources have no text")
     if result.estimate:
         lines.append(estimate_line(result.estimate))
     return "\n".join([*lines, *next_lines(_after_batch(result))])
 
 
 def _after_batch(result: AuditBatch) -> str:
-    return (
-        "give the answers to `wikitool audit --answers -`"
-        if result.items
-        else "wikitool audit --report"
-    )
+    return "give the answers to `wikitool audit --answers -`" if result.items else _REPORT
 
 
 def _graded(graded: Graded) -> list[str]:
@@ -93,7 +89,7 @@ def _run(result: AuditRun) -> str:
 
 
 def _after_run(result: AuditRun) -> str | None:
-    return None if result.error else _MEND if result.findings else "wikitool audit --report"
+    return None if result.error else _MEND if result.findings else _REPORT
 
 
 def _report(result: AuditReport) -> str:
@@ -108,16 +104,13 @@ def _report(result: AuditReport) -> str:
         lines = ["there is no estimate yet: no random sample has been read"]
     if result.left_in_sample:
         lines.append(f"{result.left_in_sample} of the newest sample wait to be read")
-    lines.append(
-        f"{result.unsourced:.0%} of all claims have no source, and lie outside any estimate"
-    )
     given = ", ".join(f"{number} {name}" for name, number in result.verdicts.items() if number)
+    wrong = result.verdicts["contradicted"] + result.verdicts["unsupported"]
     lines += [
+        f"{result.unsourced:.0%} of all claims have no source, and lie outside any estimate",
         support_counts(result.claims),
         f"verdicts: {given or 'none'}; {plural(result.left, 'claim')} with a source still unread",
-        *_findings(
-            result.findings, result.verdicts["contradicted"] + result.verdicts["unsupported"]
-        ),
+        *_findings(result.findings, wrong),
     ]
     return "\n".join([*lines, *next_lines(_after_report(result))])
 
