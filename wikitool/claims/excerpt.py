@@ -1,7 +1,7 @@
 """A verified quotation as it stands in its source, with the words around it."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from wikitool.claims.agreement import Values, values_in
 from wikitool.claims.figures.qualifiers import Number, Numbers
@@ -17,6 +17,7 @@ _MARGIN = 60  # Enough for "no more than" before a quotation, and "per day" afte
 _LONGEST_GAP = 20_000
 _MOST_PLACES = 5
 _LEAST_CHINESE_PAIRS = 3
+_LINE = regex(r".*\n?")
 _MAY_HAVE_MARKUP = regex(r"[\[<>&~{#]|(?:^|\n)[ \t]*[-+] ")
 
 
@@ -45,11 +46,26 @@ class Excerpt:
     def near(self) -> list[Numbers]:
         """The sentences around the quotation, wherever it occurs. Finding those takes time."""
         source = self.source
-        spans = list(occurrences(source.written.text, self.found.passage))[:_MOST_PLACES]
-        texts = {source.sentences.around(*span): self._header(span[0]) for span in spans}
-        return [
-            Numbers(source.apart(text), self._language, header) for text, header in texts.items()
-        ]
+        texts = {source.sentences.around(*span): self._header(span[0]) for span in self._spans}
+        return [Numbers(source.apart(text), self._language, top) for text, top in texts.items()]
+
+    @lazy
+    def rows(self) -> list[tuple[str, str]]:
+        """Each row of a table that the quotation touches, after that table's header."""
+        text, found = self.source.written.text, {}
+        if not (self.source.is_table or "|" in text or "\t" in text):
+            return []
+        for start, end in [(self.found.position, self.found.position + 1), *self._spans]:
+            at = text.rfind("\n", 0, start) + 1
+            while at < end and (line := _LINE.match(text, at)):
+                if at and (header := self._header(at)):
+                    found[at] = header, line[0].rstrip("\r\n")
+                at = line.end()
+        return list(found.values())
+
+    @lazy
+    def _spans(self) -> list[tuple[int, int]]:
+        return list(islice(occurrences(self.source.written.text, self.found.passage), _MOST_PLACES))
 
     @lazy
     def values_near(self) -> Values:
@@ -59,8 +75,8 @@ class Excerpt:
 
     @lazy
     def sentence(self) -> str:
-        span = next(occurrences(self.source.written.text, self.found.passage), None)
-        return self.source.sentences.around(*span, wide=False) if span else self.found.passage
+        around = self.source.sentences.around
+        return around(*self._spans[0], wide=False) if self._spans else self.found.passage
 
     def bears_on(self, claim: Numbers) -> bool:
         """It must say something, and share a word or a figure with a claim in its own language.
@@ -103,6 +119,6 @@ class Excerpt:
 
     def _header(self, position: int) -> str:
         text = self.source.written.text
-        return (
-            text[:1000].partition("\n")[0] if self.source.is_table else header_above(text, position)
-        )
+        if self.source.is_table:
+            return text[:1000].partition("\n")[0]
+        return header_above(text, position)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wikitool.claims.agreement import Values, are_of_one_kind
 from wikitool.claims.claim import Claim
+from wikitool.claims.columns import Columns
 from wikitool.claims.excerpt import Excerpt
 from wikitool.claims.figures.amounts import RANGE
 from wikitool.claims.figures.figure import DATE, PERCENT, Figure
@@ -13,7 +14,7 @@ from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.figures.scanner import may_be_in_a_name, stated_figures
 from wikitool.claims.library import OpenSource, SourceGroup
 from wikitool.claims.quotations import QuoteResult
-from wikitool.claims.relation import Pair, Relation, position
+from wikitool.claims.relation import FITTING, Pair, Relation, position
 from wikitool.claims.source_sentences import Match, best_matches
 from wikitool.claims.verdict import Backing, Doubt
 from wikitool.lazy import lazy, regex
@@ -25,7 +26,6 @@ _MOST_PAIRS = 10_000
 _SURELY_AN_AMOUNT = 1000  # In words. "Twenty" may be a part of a name or of a saying.
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
 _SCORE = regex(r"(?<!\d)(\d{1,3}) ?[-–:] ?(\d{1,3})(?!\d)")
-_FITTING = (Relation.AGREES, Relation.UNCLEAR)
 # No check reports this one. It only keeps the claim from being `quoted`.
 _UNCOMPARED = Doubt("", "", "")
 
@@ -76,8 +76,14 @@ class FigureCheck:
             if not any(figure.key == n.figure.key or figure.text in n.shown for n in numbers)
         ]
         found = [*filter(None, map(self._doubt_of, numbers)), *map(self._looked_up, missed)]
-        has_the_rest = all(map(self._is_near, self._numbers.unread)) and not self._is_turned_round()
-        return found if has_the_rest else [*found, _UNCOMPARED]
+        if found:
+            return found
+        is_unsure = (
+            not all(map(self._is_near, self._numbers.unread))
+            or self._is_turned_round()
+            or (numbers and any(map(Columns(self._numbers, self._excerpts).leave_a_doubt, numbers)))
+        )
+        return [_UNCOMPARED] if is_unsure else []
 
     def _is_turned_round(self) -> bool:
         """A score of 1-3 over one of 3-1. It may be true, if it is the other side's."""
@@ -105,7 +111,7 @@ class FigureCheck:
         near = self._relations_nearby(own)
         if Relation.AGREES in near and has_its_year and not (quoted if own.bound else rivals):
             return None
-        if has_its_year and not (quoted | near).isdisjoint(_FITTING):
+        if has_its_year and not (quoted | near).isdisjoint(FITTING):
             return _UNCOMPARED
         is_consistent = Relation.OTHER_LIMIT in quoted or self._encloses_a_number(own)
         for other, excerpt, relations in () if is_consistent else rivals:
@@ -160,7 +166,7 @@ class FigureCheck:
     def _is_used(self, quoted: _Quoted, own: Number) -> bool:
         """Whether another of the claim's numbers stands for it."""
         return any(
-            relation in _FITTING
+            relation in FITTING
             and number != own
             and (not number.bound or number.figure.key == quoted.number.figure.key)
             for number, relation in quoted.relations.items()

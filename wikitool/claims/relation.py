@@ -39,6 +39,9 @@ class Relation(Enum):
     UNRELATED = auto()
 
 
+FITTING = (Relation.AGREES, Relation.UNCLEAR)  # The value fits.
+
+
 class Pair:
     """A claim and a passage of its source."""
 
