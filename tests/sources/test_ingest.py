@@ -2,6 +2,8 @@ import hashlib
 import os
 import re
 import shlex
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -313,3 +315,12 @@ def test_a_batch_shows_a_progress_bar_on_a_terminal(wiki, inbox):
     os.close(screen)
     os.close(terminal)
     assert "[##########----------] 2/2" in shown
+
+
+def test_a_raw_file_without_a_page_has_its_encoding_guessed_only_once(wiki):
+    text = "Die Größe der Dämme ist für Biber nicht wichtig."
+    (wiki.root / "raw/biber.txt").write_bytes(text.encode("cp1252"))
+    show = [sys.executable, "-X", "importtime", "-m", "wikitool", "show", "raw/biber.txt"]
+    first, second = (subprocess.run(show, cwd=wiki.root, capture_output=True) for _ in range(2))
+    assert text.encode() in first.stdout and text.encode() in second.stdout
+    assert b"chardet" in first.stderr and b"chardet" not in second.stderr

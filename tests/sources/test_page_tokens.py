@@ -4,7 +4,7 @@ import pytest
 from harness import fake_key
 
 from wikitool.page.secrets import fingerprint
-from wikitool.sources.page_tokens import without_tokens
+from wikitool.sources.leaks import without_tokens
 
 TOKEN = "q8Zr2LmX0" + "vTb7Kd4Wn1Hs9Fy"
 JWT = ".".join(["eyJhbGciOiJub25lIn0", "eyJzdWIiOiJhbm4ifQ", TOKEN])

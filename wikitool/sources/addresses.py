@@ -4,6 +4,7 @@ An agent fetches addresses that it has read in sources, and what it fetches is p
 stranger's server must not be able to lead it into the user's own network.
 """
 
+import re
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
@@ -13,20 +14,7 @@ from wikitool.errors import WikiError
 # A gateway passes these on to the IPv4 address in their last four bytes.
 _NAT64 = IPv6Network("64:ff9b::/96")
 # The public DNS has no name that ends so, and no host whose name lacks a dot.
-_PRIVATE_ENDINGS = tuple(
-    f".{name}"
-    for name in (
-        "corp",
-        "home",
-        "home.arpa",
-        "internal",
-        "intranet",
-        "lan",
-        "local",
-        "localdomain",
-        "localhost",
-    )
-)
+_PRIVATE_NAME = r"[^.]*|.*\.(?:corp|home(?:\.arpa)?|internal|intranet|lan|local(?:domain|host)?)"
 
 
 class Route:
@@ -37,7 +25,7 @@ class Route:
         self._is_public = only_public
 
     def admit(self, host: str, addresses: Sequence[str]) -> list[str]:
-        """Those of the next host's addresses that may be connected to. Raises if none may.
+        """The addresses of the next host that may be connected to. Raises if there are none.
 
         A host without addresses is one that only a proxy can look up, and its name must tell.
         """
@@ -57,7 +45,7 @@ class Route:
 
 
 def looks_public(url: str) -> bool:
-    """Whether its host is public, as far as can be told without looking it up."""
+    """Whether a URL's host is public, as far as can be told without looking it up."""
     try:
         host = urlsplit(url).hostname or ""
         # No top-level domain is a number, and resolvers take `127.1` for an address.
@@ -68,8 +56,7 @@ def looks_public(url: str) -> bool:
 
 
 def _scope_of_name(host: str) -> str:
-    name = host.lower().rstrip(".")
-    return "private" if "." not in name or name.endswith(_PRIVATE_ENDINGS) else "public"
+    return "private" if re.fullmatch(_PRIVATE_NAME, host.lower().rstrip("."), re.S) else "public"
 
 
 def _scope(text: str) -> str:

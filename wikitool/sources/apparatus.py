@@ -66,7 +66,7 @@ _ALL_NAMES = "|".join(f"{kind.names}|{kind.doubtful_names}" for kind in _KINDS)
 
 
 def is_apparatus(title: str, text: str) -> bool:
-    """Whether the section with this heading is one."""
+    """Whether the section with this heading is a table of contents, bibliography or index."""
     for kind in _KINDS:
         if _is_named(title, kind.names):
             return True
@@ -76,9 +76,9 @@ def is_apparatus(title: str, text: str) -> bool:
 
 
 def unmarked_apparatus(text: str, start: int, end: int) -> Iterator[Apparatus]:
-    """Those in `text[start:end]` that have no bookmark or heading, only a line with their name.
+    """The apparatus in `text[start:end]` that has no heading, only a line with its name.
 
-    Each runs on for as long as the text looks like its kind, so an appendix after it is not lost.
+    A part runs on only while the text looks like its kind, so an appendix after it is not lost.
     """
     line = re.compile(rf"[\n\f]({_NUMBERING}(?:{_ALL_NAMES})):?\n", re.IGNORECASE)
     while found := line.search(text, max(start - 1, 0), end):

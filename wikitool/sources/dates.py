@@ -7,7 +7,6 @@ its template was made, and a scan of 1950 would pass for new.
 import re
 from contextlib import suppress
 from datetime import date, datetime
-from email.utils import parsedate_to_datetime
 
 from wikitool.errors import WikiError
 from wikitool.sources.formats import Extracted
@@ -24,7 +23,7 @@ _WORDED = ("%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d.%m.%Y")
 
 
 def published_on(data: bytes, extracted: Extracted) -> str:
-    """As 2026, 2026-03 or 2026-03-02. Empty if it gives none."""
+    """The document's date as 2026, 2026-03 or 2026-03-02. Empty if it gives none."""
     found = []
     if extracted.kind == "html":
         markup = data[:_MARKUP_HEAD].decode("latin-1")
@@ -41,7 +40,7 @@ def published_on(data: bytes, extracted: Extracted) -> str:
 
 
 def as_date(text: str) -> str:
-    """Empty if it is none, or one like 03/02/2026, which can be read in two ways."""
+    """The date in ISO form. Empty for no date, and for 03/02/2026, which reads in two ways."""
     text = text.strip(" \t\r\"'")
     if parts := re.match(_ISO + r"(?=$|[T\s,])", text):
         year, month, day = parts.groups()
@@ -51,6 +50,8 @@ def as_date(text: str) -> str:
     for pattern in _WORDED:
         with suppress(ValueError):
             return datetime.strptime(text.replace(",", ""), pattern).date().isoformat()
+    from email.utils import parsedate_to_datetime
+
     with suppress(ValueError, OverflowError):
         return parsedate_to_datetime(text).date().isoformat()
     return ""

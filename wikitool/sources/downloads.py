@@ -42,9 +42,8 @@ def download_all(
                     outcomes[key] = error
                     timeouts[host] = timeouts[host] + 1 if error.code == "fetch-timeout" else 0
                 if timeouts[host] >= _MOST_TIMEOUTS:
-                    silent = WikiError(
-                        "fetch-timeout", f"{host} does not answer", "try again later"
-                    )
+                    cause = f"{host} does not answer"
+                    silent = WikiError("fetch-timeout", cause, "try again later")
                     outcomes |= dict.fromkeys(queues[host], silent)
                     queues[host].clear()
     progress(len(jobs), len(jobs), "")

@@ -14,7 +14,7 @@ from urllib3 import BaseHTTPResponse, exceptions
 from wikitool.errors import WikiError
 from wikitool.page.secrets import public_url, redact
 from wikitool.sources.formats import suffix_for
-from wikitool.sources.formats.registry import format_of_suffix, is_binary_document
+from wikitool.sources.formats.registry import format_of_suffix, promised_kind
 from wikitool.sources.formats.sniff import suffix_of
 from wikitool.sources.http_client import DOWNLOAD_IT, Client
 from wikitool.sources.wrong_pages import refresh_target
@@ -91,9 +91,8 @@ def _body(response: BaseHTTPResponse, max_bytes: int) -> bytes:
     if not 200 <= response.status < 206:
         code = "not-modified" if response.status == 304 else "fetch-failed"
         cause = f"the server answered {response.status} {responses.get(response.status, '')}"
-        raise (Gone if response.status in (404, 410) else WikiError)(
-            code, cause.strip(), DOWNLOAD_IT
-        )
+        error = Gone if response.status in (404, 410) else WikiError
+        raise error(code, cause.strip(), DOWNLOAD_IT)
     cause = f"it is larger than [limits] source_bytes ({max_bytes:,})"
     too_large = WikiError("too-large", cause, "raise [limits] source_bytes in wikitool.toml")
     if (response.length_remaining or 0) > max_bytes:
@@ -161,12 +160,11 @@ def _name(url: str, headers: Message, data: bytes) -> str:
         return f"{address.hostname}{fitting}"
     given = suffix_of(name)
     claimed = format_of_suffix(given)
-    is_document = claimed is not None and is_binary_document(claimed)
     # Plain text could be anything, so its own name knows best: notes.md, data.csv, setup.py.
     is_plain = fitting in (".txt", ".md") or (fitting, given) == (".json", ".ipynb")
     keeps_name = is_plain and given[1:2].isalpha() and given not in _SCRIPT_SUFFIXES
     if given == fitting or (claimed and claimed == format_of_suffix(fitting)):
         return name
-    if keeps_name and not is_document:
+    if keeps_name and not promised_kind(given):
         return name
     return (name[: -len(given)] if claimed or given in _SCRIPT_SUFFIXES else name) + fitting

@@ -107,9 +107,8 @@ def from_file(
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise WikiError(
-                "not-a-file", "it is not a regular file", "pipe it to `wikitool ingest -`"
-            )
+            hint = "pipe it to `wikitool ingest -`"
+            raise WikiError("not-a-file", "it is not a regular file", hint)
         _check_size(status.st_size, limit)
         data = path.read_bytes()
     except OSError as error:
@@ -138,14 +137,13 @@ def from_url(
     from wikitool.sources.fetch import fetch
 
     limits = wiki.settings.limits
-    download = fetch(
+    data, name, resource, final_url, headers = fetch(
         url,
         max_bytes=limits.source_bytes,
         seconds=limits.fetch_seconds,
         headers=conditions,
         only_public=only_public,
     )
-    data, name, resource, final_url, headers = download
     asking = tuple((ask, str(headers[told])) for told, ask in _CONDITIONS.items() if headers[told])
     charset = headers.get_content_charset()
     return Content(data, name, resource, charset, final_url=final_url, conditions=asking)
@@ -153,10 +151,8 @@ def from_url(
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        hint = "split it, or raise [limits] source_bytes"
-        raise WikiError(
-            "too-large", f"it is larger than {limit} bytes ([limits] source_bytes)", hint
-        )
+        cause = f"it is larger than {limit} bytes ([limits] source_bytes)"
+        raise WikiError("too-large", cause, "split it, or raise [limits] source_bytes")
 
 
 def _inside(root: Path, path: Path) -> str:

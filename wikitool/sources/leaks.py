@@ -1,9 +1,10 @@
 """Secrets in a file of any format."""
 
 import re
+from collections.abc import Container
 
 from wikitool.page.decoding import decode
-from wikitool.page.secrets import Secret, find_secrets
+from wikitool.page.secrets import MASK, Secret, find_secrets, fingerprint, markup_tokens
 from wikitool.sources.texts import text_of
 from wikitool.wiki.snapshot import Snapshot
 
@@ -16,7 +17,7 @@ def secrets_in_stored_file(snapshot: Snapshot, path: str, data: bytes) -> list[S
 
 
 def secrets_in_file(data: bytes, derived_text: str) -> list[Secret]:
-    """Both are read: compression hides text from the bytes, and a reader skips an HTML script."""
+    """Scan both the bytes and the text: compression hides text, and a reader skips scripts."""
     own_text = decode(data)[0] or data.decode("latin-1")
     opens_with_a_tag = re.match(r"\W*<(?!\?)", own_text[:200])
     if derived_text == own_text or not (derived_text or opens_with_a_tag):
@@ -37,8 +38,34 @@ def _scripts_in_mail(data: bytes) -> str:
     """A page that was saved as MHTML is a message, whose transfer encoding hides its scripts."""
     from email import message_from_bytes
 
-    parts = (
-        each for each in message_from_bytes(data).walk() if each.get_content_subtype() == "html"
-    )
+    parts = (p for p in message_from_bytes(data).walk() if p.get_content_subtype() == "html")
     markup = b"".join(p for part in parts if isinstance(p := part.get_payload(decode=True), bytes))
     return b"\n".join(re.findall(rb"(?is)<script\b.*?(?:</script|\Z)", markup)).decode("latin-1")
+
+
+def without_tokens(page: bytes, text: str, allowed: Container[str]) -> bytes:
+    """A saved web page, with the tokens that it hides in its markup blanked out.
+
+    Nothing tells a visitor's session token from one that the site hands to everybody, and most
+    pages hold some, so a page is not refused for them. A secret in the `text` that the page shows
+    stays, for the scan to refuse.
+    """
+    markup = page.decode("latin-1")  # Tokens are ASCII, and this keeps every other byte.
+    tokens = {token for token in markup_tokens(markup) if fingerprint(token) not in allowed}
+    if not tokens:
+        return page
+    import ahocorasick
+
+    # A script may repeat a token under a name that gives nothing away.
+    finder = ahocorasick.Automaton()
+    for token in tokens:
+        finder.add_word(token, token)
+    finder.make_automaton()
+    shown = {token for _, token in finder.iter(text)}
+    found = sorted((end + 1 - len(t), end + 1) for end, t in finder.iter(markup) if t not in shown)
+    kept, position = [], 0
+    for start, end in found:
+        if start >= position:
+            kept.append(page[position:start])
+        position = max(position, end)
+    return MASK.encode().join([*kept, page[position:]])

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -12,8 +12,7 @@ from wikitool.result import some
 from wikitool.sources.formats import Extracted, Unreadable, extract, ocr, suffix_for, tesseract
 from wikitool.sources.formats.sniff import sniff
 from wikitool.sources.inputs import Content
-from wikitool.sources.leaks import secrets_in_file
-from wikitool.sources.page_tokens import without_tokens
+from wikitool.sources.leaks import secrets_in_file, without_tokens
 from wikitool.sources.texts import read_source
 from wikitool.sources.wrong_pages import doubt
 from wikitool.wiki.snapshot import Snapshot
@@ -82,22 +81,14 @@ class Reader:
             if stored and error.code == "scanned":
                 return Read(content, sha256, name, was_stored=True)
             extracted, ocr_text = _without_text(error, self.options), ""
-        warnings = (
-            *extracted.warnings,
-            *_about_scans(extracted),
-            *_about_pictures(extracted),
-            *_missing_images(content, extracted),
-            *_doubts(content, extracted),
-        )
-        data = self._without_tokens(content.data, extracted)
+        warnings = (*extracted.warnings, *_about_ocr(extracted), *_about_origin(content, extracted))
+        data, allowed = content.data, self._snapshot.settings.allowed_secrets
+        if extracted.kind == "html":
+            data = without_tokens(data, extracted.text, allowed)
         secrets = tuple(secrets_in_file(data, extracted.text))
         blanked = data if data != content.data else b""
         read = Read(content, sha256, name, extracted, ocr_text, secrets, warnings, blanked=blanked)
         return read._replace(ocr_language=language) if ocr_text else read
-
-    def _without_tokens(self, data: bytes, extracted: Extracted) -> bytes:
-        allowed = self._snapshot.settings.allowed_secrets
-        return without_tokens(data, extracted.text, allowed) if extracted.kind == "html" else data
 
     def _stored(self, sha256: str) -> Source | None:
         # The raw files first: asking for the source pages looks at every page of the wiki.
@@ -146,22 +137,29 @@ def _pages_for_ocr(extracted: Extracted) -> list[int]:
     return sorted((*extracted.scanned_pages, *extracted.pictured_pages))
 
 
-def _about_pictures(extracted: Extracted) -> list[str]:
-    if not extracted.pictured_pages or tesseract.is_installed():
-        return []
-    pages = some([str(number) for number in extracted.pictured_pages])
-    return [f"any text in the pictures on page {pages} was not read; {ocr.HOW_TO_INSTALL}"]
-
-
-def _about_scans(extracted: Extracted) -> list[str]:
+def _about_ocr(extracted: Extracted) -> Iterator[str]:
     pages = some([str(number) for number in extracted.scanned_pages])
     if extracted.is_ocr:
         part = f" on page {pages}" if extracted.kind == "pdf" else ""
-        return [f"its text{part} was read by OCR, so check figures and names against the picture"]
-    if not pages:
-        return []
-    advice = "OCR found none either" if tesseract.is_installed() else ocr.HOW_TO_INSTALL
-    return [f"there is only a picture, and no text, on page {pages}; {advice}"]
+        yield f"its text{part} was read by OCR, so check figures and names against the picture"
+    elif pages:
+        advice = "OCR found none either" if tesseract.is_installed() else ocr.HOW_TO_INSTALL
+        yield f"there is only a picture, and no text, on page {pages}; {advice}"
+    if extracted.pictured_pages and not tesseract.is_installed():
+        pages = some([str(number) for number in extracted.pictured_pages])
+        yield f"any text in the pictures on page {pages} was not read; {ocr.HOW_TO_INSTALL}"
+
+
+def _about_origin(content: Content, extracted: Extracted) -> Iterator[str]:
+    # A file that is registered where it lies keeps the images that lie beside it.
+    folder = content.file.parent if content.file and content.in_place else None
+    missing = [each for each in extracted.images if not (folder and os.path.exists(folder / each))]
+    if names := some(missing):
+        yield f"it shows images that are not stored with it: {names}; ingest any that matter"
+    url = content.final_url
+    if url and (cause := doubt(content.resource, url, extracted, content.data)):
+        advice = "if so, run `wikitool undo`, save the document in a browser and ingest the file"
+        yield f"this may not be the document that you asked for: {cause}; {advice}"
 
 
 def _raw_hashes(snapshot: Snapshot) -> set[str]:
@@ -170,12 +168,6 @@ def _raw_hashes(snapshot: Snapshot) -> set[str]:
 
 def _sources_by_hash(snapshot: Snapshot) -> dict[str, Source]:
     return {source.sha256: source for source in snapshot.sources.values()}
-
-
-def _doubts(content: Content, page: Extracted) -> list[str]:
-    cause = content.final_url and doubt(content.resource, content.final_url, page, content.data)
-    advice = "if so, run `wikitool undo`, save the document in a browser and ingest the file"
-    return [f"this may not be the document that you asked for: {cause}; {advice}"] if cause else []
 
 
 def _without_text(error: Unreadable, options: Options) -> Extracted:
@@ -190,12 +182,3 @@ def _without_text(error: Unreadable, options: Options) -> Extracted:
             hint += "; or store it without text, with --keep-unreadable"
         raise Unreadable(error.code, error.message, hint) from None
     return NO_TEXT.warning(f"stored but unsearchable ({error.message}); {advice}")
-
-
-def _missing_images(content: Content, extracted: Extracted) -> list[str]:
-    """A file that is registered where it lies keeps the images that lie beside it."""
-    folder = content.file.parent if content.file and content.in_place else None
-    missing = [each for each in extracted.images if not (folder and os.path.exists(folder / each))]
-    if not missing:
-        return []
-    return [f"it shows images that are not stored with it: {some(missing)}; ingest any that matter"]

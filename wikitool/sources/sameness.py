@@ -13,11 +13,11 @@ _EMPHASIS = r"(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|`|(?<=--)-+"
 
 
 def is_same_text(old: Extracted, new: Extracted, only_the_article: bool = False) -> bool:
-    """Whatever happened to its markup, its wrapping and its encoding."""
+    """Whether the words are the same, whatever happened to markup, wrapping and encoding."""
     is_literal = old.kind in _LITERAL_KINDS and new.kind in _LITERAL_KINDS
 
     def words(side: Extracted) -> list[str]:
-        text = side.text[: side.article_end if only_the_article else None].removeprefix("\ufeff")
+        text = (side.article if only_the_article else side.text).removeprefix("\ufeff")
         if not is_literal:
             text = re.sub(_EMPHASIS, "", prose(text).replace("\0", ""))
         return unicodedata.normalize("NFC", text).split()
@@ -26,7 +26,7 @@ def is_same_text(old: Extracted, new: Extracted, only_the_article: bool = False)
 
 
 def vocabulary(side: Extracted) -> set[str]:
-    return set(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", side.text[: side.article_end].casefold()))
+    return set(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", side.article.casefold()))
 
 
 def word_runs(side: Extracted) -> set[int]:

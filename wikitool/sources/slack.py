@@ -12,7 +12,7 @@ def is_slack_day(file: Path, data: bytes) -> bool:
 
 
 def speakers_of(file: Path, data: bytes) -> tuple[str, ...]:
-    """Those in the export's users.json whose ids occur in `data`, each as "ID NAME"."""
+    """The people in the export's users.json whose ids occur in `data`, each as "ID NAME"."""
     names: dict[str, str] = {}
     for listing in ("org_users.json", "users.json"):
         if (users := file.resolve().parent.parent / listing).is_file():
@@ -23,7 +23,7 @@ def speakers_of(file: Path, data: bytes) -> tuple[str, ...]:
 
 @lru_cache(2)
 def _names(users: Path, version: int) -> dict[str, str]:
-    """A folder has thousands of days for one list of users."""
+    """Names by id. They are cached by `version`, since thousands of days share one list."""
     try:
         return {
             user["id"]: _name(user | (user.get("profile") or {}))

@@ -13,8 +13,6 @@ from wikitool.wiki.snapshot import Snapshot
 if TYPE_CHECKING:
     from wikitool.sources.formats import Extracted
 
-# These depend on the settings or the machine, not on the bytes, so they are not remembered.
-_PASSING_CAUSES = ("too-large",)
 ONLY_A_POINTER = "git holds only an LFS pointer to it"
 _TOO_LARGE = "it is larger than [limits] source_bytes"
 # Their text is their bytes, which are quicker to decode again than to store.
@@ -60,7 +58,7 @@ def text_of(snapshot: Snapshot, name: str, data: bytes) -> RawText:
 
 
 def read_source(snapshot: Snapshot, raw: str, sha256: str = "") -> Reading:
-    """Whoever remembers a result under the file's hash gives it, and then gets no other bytes."""
+    """A raw file's text. With `sha256`, a file that no longer has that hash gives none."""
     if raw not in snapshot.files or raw in snapshot.symlinks:
         return Reading(None, "the file is missing")
     if not snapshot.is_raw(raw):
@@ -119,19 +117,21 @@ def _ocr_text(snapshot: Snapshot, record: Record) -> str:
 
 
 def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading:
-    from wikitool.sources.formats import Unreadable, extract
+    from wikitool.sources.formats import Extracted, Unreadable, extract
 
-    key = _key(name, hashlib.sha256(data).hexdigest(), record)
-    if (known := snapshot.catalog.memo("text", key)) is not None:
-        return Reading(_from_json(known))
-    if (problem := snapshot.catalog.memo("no-text", key)) is not None:
+    catalog, key = snapshot.catalog, _key(name, hashlib.sha256(data).hexdigest(), record)
+    if (known := catalog.memo("text", key)) is not None:
+        return Reading(msgspec.json.decode(known, type=Extracted))
+    if (problem := catalog.memo("no-text", key)) is not None:
         return Reading(None, problem)
+    # Without a source page to record the encoding, every call would have to start chardet.
+    encoding = catalog.memo("encoding", key) if record.encoding is None else record.encoding
     try:
         extracted = extract(
             data,
             name,
-            encoding=record.encoding or None,
-            may_guess=record.encoding is None,
+            encoding=encoding or None,
+            may_guess=encoding is None,
             ocr=_ocr_text(snapshot, record) if record.ocr else "",
             speakers=record.speakers,
             max_unpacked=snapshot.settings.limits.archive_bytes,
@@ -140,17 +140,14 @@ def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading
         if record.encoding is not None and error.code == "unknown-encoding":
             # A wrong record must not stop the checks.
             return _read(snapshot, name, data, record._replace(encoding=None))
-        if error.code not in _PASSING_CAUSES:
-            snapshot.catalog.save_memos("no-text", {key: error.message})
+        # A limit depends on the settings or the machine, not on the bytes.
+        if error.code != "too-large":
+            catalog.save_memos("no-text", {key: error.message})
         return Reading(None, error.message)
+    if encoding is None and extracted.kind in _UNCACHED_KINDS:
+        catalog.save_memos("encoding", {key: extracted.encoding or ""})
     remember_text(snapshot, name, data, record, extracted)
     return Reading(extracted)
-
-
-def _from_json(stored: str) -> "Extracted":
-    from wikitool.sources.formats import Extracted
-
-    return msgspec.json.decode(stored, type=Extracted)
 
 
 def _key(name: str, sha256: str, record: Record) -> str:

@@ -5,7 +5,7 @@ import re
 from urllib.parse import urlsplit
 
 from wikitool.sources.formats import Extracted
-from wikitool.sources.formats.registry import format_of_suffix, is_binary_document
+from wikitool.sources.formats.registry import promised_kind
 from wikitool.sources.formats.sniff import suffix_of
 from wikitool.sources.sameness import share_kept
 
@@ -15,6 +15,7 @@ _LONGEST_WAIT = 10
 _SHORT_TEXT = 1500
 _A_LITTLE, _HALF, _NEARLY_ALL = 0.25, 0.5, 0.8  # Shares of the stored version's words.
 _PASSWORD_FIELD = rb"""(?i)<input[^<>]{0,300}type\s*=\s*["']?password"""
+_LOGIN_FORM = "it looks like a form to log in"
 _GATE_PATH = r"(?i)\b(?:log-?in|sign[-_]?in|sso|auth|consent|captcha|subscribe|paywall|404|error)\b"
 _GATES = {
     "a check for robots": r"just a moment|captcha|are you a (?:human|robot)|unusual traffic"
@@ -51,20 +52,17 @@ def doubt_of_new_version(
     asked_url: str, final_url: str, old: Extracted, new: Extracted, markup: bytes
 ) -> str:
     """Stricter than `doubt`, since nobody watches a refresh, and the document is known."""
-    kept, is_short = share_kept(old, new), len(new.text[: new.article_end]) < _SHORT_TEXT
+    kept, is_short = share_kept(old, new), len(new.article) < _SHORT_TEXT
     as_a_page = new._replace(kind="html") if is_short and old.kind != new.kind else new
-    cause = doubt(asked_url, final_url, as_a_page, markup) or (
-        _gate(new.text[: new.article_end], new) if is_short else ""
-    )
+    cause = doubt(asked_url, final_url, as_a_page, markup)
+    cause = cause or (_gate(new.article, new) if is_short else "")
     # The document itself may speak of cookies, or have moved to a site's front page.
     if cause and kept < _NEARLY_ALL and not (_gate(old.text, old) and kept > _HALF):
         return cause
     # Terms of use can make a login page long. A page with a login box at its side keeps its words.
     if kept < _HALF and re.search(_PASSWORD_FIELD, markup):
-        return "it looks like a form to log in"
-    has_shrunk = is_short and 2 * len(new.text[: new.article_end]) < len(
-        old.text[: old.article_end]
-    )
+        return _LOGIN_FORM
+    has_shrunk = is_short and 2 * len(new.article) < len(old.article)
     if kept < _A_LITTLE and (has_shrunk or old.kind != new.kind or old.title != new.title):
         return "the answer has hardly a word of the document"
     return ""
@@ -75,18 +73,14 @@ def doubt(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str
     if page.kind != "html":
         return ""
     asked, final = urlsplit(asked_url).path, urlsplit(final_url).path
-    wanted = format_of_suffix(suffix_of(asked))
-    if wanted and is_binary_document(wanted):
-        return f"the server sent a web page, not a {wanted.kind} file"
+    if wanted := promised_kind(suffix_of(asked)):
+        return f"the server sent a web page, not a {wanted} file"
     was_turned_away = re.search(_GATE_PATH, final) and not re.search(_GATE_PATH, asked)
     if was_turned_away or (asked.strip("/") and not final.strip("/") and "index." not in asked):
         return f"the server redirected to {final_url.partition('?')[0]}"
-    text = page.text[: page.article_end]
-    if len(text) < _SHORT_TEXT:
-        if re.search(_PASSWORD_FIELD, markup):
-            return "it looks like a form to log in"
-        return _gate(text, page)
-    return ""
+    if len(page.article) >= _SHORT_TEXT:
+        return ""
+    return _LOGIN_FORM if re.search(_PASSWORD_FIELD, markup) else _gate(page.article, page)
 
 
 def _gate(text: str, page: Extracted) -> str:

@@ -9,8 +9,7 @@ import pytest
 from harness import SHARED, needs_shared
 
 from wikitool.sources.formats import Unreadable, extract
-from wikitool.sources.leaks import secrets_in_file
-from wikitool.sources.page_tokens import without_tokens
+from wikitool.sources.leaks import secrets_in_file, without_tokens
 from wikitool.sources.quotes.quotes import SourceText
 
 

@@ -11,6 +11,7 @@ from wikitool.sources.formats.extracted import Extracted, Heading
 ASIDE_START, ASIDE_END = "\U0002fffe", "\U0002ffff"
 _ASIDE = f"{ASIDE_START}([^{ASIDE_START}{ASIDE_END}]*){ASIDE_END}"
 _LONGEST_TITLE = 300
+UNREADABLE = "\ufffd"
 UNCALCULATED = "[not calculated]"
 # In place of an old-style equation, a chart or another program's file inside a document.
 UNREAD_OBJECT = "[embedded object]"
@@ -76,7 +77,7 @@ def tidy(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     # Python's splitlines would count these as line ends, and no editor does.
     text = re.sub("[\v\f\x1c-\x1e\x85\u2028\u2029]", " ", text)
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return re.sub("[\ud800-\udfff]", UNREADABLE, text)
 
 
 def one_line(title: str) -> str:

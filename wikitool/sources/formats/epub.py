@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from wikitool.sources.formats.blocks import Block, assemble, image
 from wikitool.sources.formats.charset import declared_encoding, decode
-from wikitool.sources.formats.css import style_sheets
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted
-from wikitool.sources.formats.html import visible_blocks
+from wikitool.sources.formats.html.css import style_sheets
+from wikitool.sources.formats.html.visible import visible_blocks
 from wikitool.sources.formats.package import Package
 
 

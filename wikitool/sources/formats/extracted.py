@@ -28,13 +28,6 @@ class Heading(NamedTuple):
     offset: int  # Where its section starts in the text.
 
 
-class Wording(NamedTuple):
-    """Another true text of a source, which has asides of its own."""
-
-    text: str
-    asides: tuple[tuple[int, int], ...]
-
-
 class Extracted(NamedTuple):
     """A source as a person reads it.
 
@@ -51,7 +44,7 @@ class Extracted(NamedTuple):
     # Spans that a quotation may read past, such as a list's numbers or a page's footnotes.
     asides: tuple[tuple[int, int], ...] = ()
     # Other true wordings, which are quotable but not shown: a JSON file as written, for example.
-    also: tuple[str | Wording, ...] = ()
+    also: "tuple[str | Extracted, ...]" = ()
     # Pages, from 1, that are only a picture, or from whose pictures OCR has read text.
     scanned_pages: tuple[int, ...] = ()
     pictured_pages: tuple[int, ...] = ()  # Pages with text, and pictures that OCR has not read.
@@ -59,6 +52,10 @@ class Extracted(NamedTuple):
     resource: str | None = None  # The URL that a clipping says it came from.
     images: tuple[str, ...] = ()  # The files beside it that a Markdown source shows.
     warnings: tuple[str, ...] = ()
+
+    @property
+    def article(self) -> str:
+        return self.text[: self.article_end]
 
     def warning(self, *messages: str) -> "Extracted":
         return self._replace(warnings=(*self.warnings, *messages))
@@ -73,17 +70,14 @@ def damaged(cause: str) -> Unreadable:
 
 
 def encrypted() -> Unreadable:
-    return Unreadable(
-        "encrypted", "the file is encrypted", "save a copy without a password, and ingest that"
-    )
+    hint = "save a copy without a password, and ingest that"
+    return Unreadable("encrypted", "the file is encrypted", hint)
 
 
 def unpacks_too_far(max_unpacked: int) -> Unreadable:
-    return Unreadable(
-        "too-large",
-        f"it unpacks to more than [limits] archive_bytes ({max_unpacked:,})",
-        "raise [limits] archive_bytes in wikitool.toml if you trust the file",
-    )
+    cause = f"it unpacks to more than [limits] archive_bytes ({max_unpacked:,})"
+    hint = "raise [limits] archive_bytes in wikitool.toml if you trust the file"
+    return Unreadable("too-large", cause, hint)
 
 
 def too_complex(cause: str) -> Unreadable:

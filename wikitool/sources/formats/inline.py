@@ -6,7 +6,7 @@ from enum import IntFlag
 from itertools import groupby
 from typing import NamedTuple
 
-UNREADABLE = "\ufffd"
+from wikitool.sources.formats.blocks import UNREADABLE
 
 
 class Style(IntFlag):

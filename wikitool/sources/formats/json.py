@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, assemble, image
@@ -19,7 +19,7 @@ class _Members(dict[str, Any]):
         self.pairs = pairs
 
 
-def read_json(text: str, speakers: Mapping[str, str] | None = None) -> Extracted:
+def read_json(text: str, speakers: Sequence[str]) -> Extracted:
     decoder = json.JSONDecoder(
         object_pairs_hook=_Members, parse_float=str, parse_int=str, parse_constant=str, strict=False
     )
@@ -35,7 +35,7 @@ def read_json(text: str, speakers: Mapping[str, str] | None = None) -> Extracted
         return Extracted(text, "text")
     title = values[0].get("title") if values and isinstance(values[0], _Members) else None
     listed = assemble(blocks, "json")._replace(title=title if isinstance(title, str) else None)
-    if chat := conversations(values, speakers or {}):
+    if chat := conversations(values, dict(each.partition(" ")[::2] for each in speakers)):
         return chat._replace(also=(listed.text, text))
     return listed._replace(also=(text,))
 
@@ -48,9 +48,8 @@ def _blocks(key: str, value: Any) -> Iterator[str]:
         return
     if key:
         yield f"{key}:"
-    for name, item in (
-        value.pairs if isinstance(value, _Members) else (("", item) for item in value)
-    ):
+    members = value.pairs if isinstance(value, _Members) else (("", item) for item in value)
+    for name, item in members:
         yield from _blocks(name, item)
 
 
@@ -83,7 +82,7 @@ def _cell_blocks(cell: dict[str, Any]) -> Iterator[str]:
 
 def _displayed(data: dict[str, Any]) -> str:
     if "text/html" in data:
-        from wikitool.sources.formats.html import visible_text
+        from wikitool.sources.formats.html.visible import visible_text
 
         return visible_text("".join(data["text/html"])) or aside(UNREAD_OBJECT)
     if "text/latex" in data:

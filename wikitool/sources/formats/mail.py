@@ -119,7 +119,7 @@ def _payload(part: Message) -> bytes:
 def _body(part: EmailMessage, manner: _Manner) -> str:
     text = decode(_payload(part), manner.encoding, part.get_content_charset()).text
     if part.get_content_subtype() == "html":
-        from wikitool.sources.formats.html import visible_text
+        from wikitool.sources.formats.html.visible import visible_text
 
         return visible_text(text)
     if manner.is_shown and _is_flowed(part):

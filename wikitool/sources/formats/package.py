@@ -75,7 +75,7 @@ class Package:
         return parse_xml(self.read(name))
 
     def links(self, name: str) -> list[Link]:
-        """Those of an OOXML part that lead to another part of the file."""
+        """The links of an OOXML part that lead to another part of the file."""
         folder, file = posixpath.split(name)
         listing = f"{folder}/_rels/{file}.rels"
         links = []
@@ -143,7 +143,7 @@ def name_of(element: Element) -> str:
 
 
 def unwrap(element: Element) -> None:
-    """Put its children in its place. Text between elements is not kept."""
+    """Put an element's children in its place. Text between elements is not kept."""
     for child in list(element):
         element.addprevious(child)
     element.getparent().remove(element)

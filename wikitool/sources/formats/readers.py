@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from importlib import import_module
 
-from wikitool.sources.formats.blocks import UNCALCULATED, UNREAD_OBJECT, one_line, tidy
+from wikitool.sources.formats.blocks import UNCALCULATED, UNREAD_OBJECT, UNREADABLE, one_line, tidy
 from wikitool.sources.formats.charset import declared_encoding, decode
 from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, damaged, reading
-from wikitool.sources.formats.inline import UNREADABLE
-from wikitool.sources.formats.registry import FORMATS, Format, format_of_suffix, is_binary_document
+from wikitool.sources.formats.registry import FORMATS, Format, promised_kind
 from wikitool.sources.formats.sniff import sniff, suffix_of
 
 _OFFICE_KINDS = {kind for kind, each in FORMATS.items() if each.reader.startswith("office.")}
@@ -67,7 +65,7 @@ def reader_of(each: Format) -> Callable[..., Extracted]:
 
 def _read(original: Original, name: str) -> Extracted:
     found = FORMATS[original.kind]
-    if not found.reader:
+    if not found.reader and not found.is_text:
         raise _no_reader(found, suffix_of(name))
     with reading(f"{found.kind} file"):
         result = _read_text(original, found) if found.is_text else reader_of(found)(original)
@@ -83,12 +81,12 @@ def _read_text(original: Original, found: Format) -> Extracted:
     text, encoding, is_guess = decode(
         original.data, original.encoding, declared, original.may_guess
     )
-    reader = reader_of(found)
-    if found.kind == "json":
-        reader = partial(
-            reader, speakers=dict(each.partition(" ")[::2] for each in original.speakers)
-        )
-    result = reader(tidy(text))._replace(encoding=encoding)
+    result = Extracted(tidy(text), found.kind)
+    if found.reader:
+        # Only a chat needs more than its text.
+        options = {"speakers": original.speakers} if found.kind == "json" else {}
+        result = reader_of(found)(result.text, **options)
+    result = result._replace(encoding=encoding)
     if is_guess:
         return result.warning(
             f"its encoding was guessed to be {encoding}; if the text looks wrong, "
@@ -98,8 +96,7 @@ def _read_text(original: Original, found: Format) -> Extracted:
 
 
 def _no_reader(found: Format, suffix: str) -> Unreadable:
-    claimed = format_of_suffix(suffix)
-    if found.kind in ("bin", "zip") and claimed and is_binary_document(claimed):
+    if found.kind in ("bin", "zip") and promised_kind(suffix):
         return damaged(f"it does not start as a {suffix} file does, or is cut short")
     what = "binary data" if found.kind == "bin" else f"{found.kind} {found.noun}"
     return Unreadable("unknown-format", f"unknown format: {what}", found.advice)

@@ -9,6 +9,7 @@ class Format(NamedTuple):
     kind: str
     suffixes: tuple[str, ...]  # The usual one first.
     # "module:function" in this package. It takes an `Original`, or the decoded text if `is_text`.
+    # Text without a reader is read as it is written, so its lines keep their numbers.
     reader: str = ""
     is_text: bool = False
     signature: bytes = b""  # A pattern for the file's first bytes.
@@ -37,22 +38,17 @@ def _archive(kind: str, signature: bytes) -> Format:
     return Format(kind, (f".{kind}",), signature=signature, advice=advice, noun="archive")
 
 
+_MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 _OPEN_DOCUMENT = "application/vnd.oasis.opendocument."
 
 FORMATS = {
     each.kind: each
     for each in (
-        _text("text", ".txt .text .rst .log", "plain:read_text"),
-        _text("xml", ".xml", "plain:read_xml"),
-        _text("csv", ".csv .tsv", "plain:read_csv", "text/csv", "text/tab-separated-values"),
-        _text(
-            "markdown",
-            ".md .markdown .mdx",
-            "markdown:read_markdown",
-            "text/markdown",
-            "text/x-markdown",
-        ),
-        _text("html", ".html .htm .xhtml", "web:read_page", "text/html", "application/xhtml+xml"),
+        _text("text", ".txt .text .rst .log", ""),
+        _text("xml", ".xml", ""),
+        _text("csv", ".csv .tsv", "", "text/csv", "text/tab-separated-values"),
+        _text("markdown", ".md .markdown .mdx", "markdown:read_markdown", *_MARKDOWN_TYPES),
+        _text("html", ".html .htm .xhtml", "html:read_page", "text/html", "application/xhtml+xml"),
         _text("json", ".json .jsonl .ndjson", "json:read_json", "application/json"),
         _text("notebook", ".ipynb", "json:read_notebook"),
         _text("subtitles", ".srt .vtt", "subtitles:read_subtitles", "text/vtt"),
@@ -95,7 +91,7 @@ FORMATS = {
         Format("bin", (".bin",)),
     )
 }
-READABLE_KINDS = frozenset(kind for kind, each in FORMATS.items() if each.reader) - {"ole"}
+READABLE_KINDS = frozenset(f.kind for f in FORMATS.values() if f.reader or f.is_text) - {"ole"}
 
 
 def format_of_suffix(suffix: str) -> Format | None:
@@ -104,6 +100,7 @@ def format_of_suffix(suffix: str) -> Format | None:
     return next((each for each in readable if suffix in each.suffixes), None)
 
 
-def is_binary_document(each: Format) -> bool:
-    """Whether its content alone says what it is, so that a name that disagrees is wrong."""
-    return bool(each.signature or each.member)
+def promised_kind(suffix: str) -> str:
+    """The kind that an extension claims, if a file of that kind shows it by its content."""
+    claimed = format_of_suffix(suffix)
+    return claimed.kind if claimed and (claimed.signature or claimed.member) else ""

@@ -5,7 +5,7 @@ import re
 from typing import IO
 
 from wikitool.sources.formats.charset import detect
-from wikitool.sources.formats.registry import FORMATS, format_of_suffix, is_binary_document
+from wikitool.sources.formats.registry import FORMATS, format_of_suffix, promised_kind
 
 HEAD_BYTES = 4096
 
@@ -90,18 +90,16 @@ def _ole_members(file: IO[bytes]) -> list[str]:
 
 def _text_kind(head: str, suffix: str) -> str:
     claimed = format_of_suffix(suffix)
-    named = claimed.kind if claimed and not is_binary_document(claimed) else None
+    named = claimed.kind if claimed and not promised_kind(suffix) else "text"
     if re.match(_HTML_DOCUMENT, head):
         return "html"
     if re.match(_SUBTITLES, head):
         return "subtitles"
-    if named not in (None, "text", "json"):
-        return named or "text"
+    if named not in ("text", "json"):
+        return named
     if re.match(r'\{\s*"|\[\s*[{"]', head):
-        is_notebook = re.search(r'"cells":\s*\[', head) and re.search(
-            '"cell_type"|"nbformat"', head
-        )
-        return "notebook" if is_notebook else "json"
+        has_cells = re.search(r'"cells":\s*\[', head)
+        return "notebook" if has_cells and re.search('"cell_type"|"nbformat"', head) else "json"
     if head.startswith("From ") and _is_mail(head.partition("\n")[2]):
         return "mbox"
     if _is_mail(head):
@@ -112,7 +110,7 @@ def _text_kind(head: str, suffix: str) -> str:
         return "html"
     if not suffix and re.match(r"#{1,3} \S|---\r?\n\w+:", head):
         return "markdown"
-    return named or "text"
+    return named
 
 
 def _is_mail(head: str) -> bool:
@@ -123,6 +121,5 @@ def _is_mail(head: str) -> bool:
     has_subject = re.search(r"(?im)^subject:", headers[0])
     # Notes may open with From and Subject lines too, but run on without a blank line.
     is_closed = head[headers.end() :].startswith(("\n", "\r\n"))
-    return bool(
-        is_addressed and (re.search(_MAIL_TRANSPORT, headers[0]) or (has_subject and is_closed))
-    )
+    was_sent = re.search(_MAIL_TRANSPORT, headers[0])
+    return bool(is_addressed and (was_sent or (has_subject and is_closed)))

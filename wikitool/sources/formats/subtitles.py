@@ -76,7 +76,5 @@ def _spoken_lines(cue: str) -> list[str]:
 
 
 def _seconds(clock: str, fraction: str | None) -> float:
-    units = reversed(clock.split(":"))
-    return sum(int(unit) * 60.0**power for power, unit in enumerate(units)) + float(
-        f"0.{fraction or 0}"
-    )
+    units = reversed(f"{clock}.{fraction or 0}".split(":"))
+    return sum(float(unit) * 60.0**power for power, unit in enumerate(units))

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from wikitool.sources.formats.blocks import UNREADABLE
 from wikitool.sources.formats.extracted import Unreadable, reading
-from wikitool.sources.formats.inline import UNREADABLE
 from wikitool.sources.formats.ocr import HOW_TO_INSTALL, OCR_LABEL
 from wikitool.sources.formats.registry import FORMATS
 

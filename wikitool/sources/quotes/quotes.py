@@ -21,9 +21,11 @@ _PASSAGE_LENGTH = 300
 _MOST_ANCHORS = 1000
 _STRETCH = 1 << 16
 
+Status = Literal["verified", "unchecked", "not-found"]
+
 
 class Verdict(NamedTuple):
-    status: Literal["verified", "unchecked", "not-found"]
+    status: Status
     passage: str
     place: str
     left_out: str = ""
@@ -39,12 +41,15 @@ class SourceText:
         self._text = self._source.text
         self._prose = prose(self._text)
         self._quotations = list(expected)
-        self._expected = [
+        wordings = [
             wording
             for each in self._quotations
             for wording in (_trim(each), *_parts(each), " ".join(_parts(each)))
         ]
-        self._as_read = Passages(self._prose, self._prose, self._expected)
+        self._as_read = Passages(self._prose, self._prose, wordings)
+        self._built = [self._as_read]
+        self._unbuilt = _further_views(self._source, self._prose, wordings)
+        self._place_mark = "\f" if "\f" in self._text else "\n"
 
     def check(self, quotation: str) -> Verdict:
         parts = _parts(quotation)
@@ -77,43 +82,15 @@ class SourceText:
         return doubtful
 
     def _views(self) -> Iterator[Passages]:
-        """Each is built only if a quotation is in none before it."""
-        yield self._as_read
-        if self._source.asides:
-            yield self._without_asides
-        if self._prose != self._text:
-            yield self._as_written
-            if self._source.asides:
-                yield self._as_written_without_asides
-            if "\f" in self._text and "{" in self._text:
-                yield self._with_running_heads
-
-    @cached_property
-    def _without_asides(self) -> Passages:
-        text = hidden(self._prose, self._source.asides)
-        return Passages(text, text, self._expected)
-
-    @cached_property
-    def _as_written(self) -> Passages:
-        return Passages(self._text, self._prose, self._expected, struck(self._text))
-
-    @cached_property
-    def _as_written_without_asides(self) -> Passages:
-        text = hidden(self._text, self._source.asides)
-        return Passages(text, self._without_asides.text, self._expected, struck(self._text))
-
-    @cached_property
-    def _with_running_heads(self) -> Passages:
-        text = without_braces(self._text)
-        return Passages(text, self._prose, self._expected, struck(self._text))
+        """The forms of the text to search. Each is built only once those before it have failed."""
+        yield from self._built
+        for view in self._unbuilt:
+            self._built.append(view)
+            yield view
 
     @cached_property
     def _others(self) -> list["SourceText"]:
-        others = (
-            each if isinstance(each, str) else Extracted(each.text, "text", asides=each.asides)
-            for each in self._source.also
-        )
-        return [SourceText(other, self._quotations) for other in others]
+        return [SourceText(other, self._quotations) for other in self._source.also]
 
     @cached_property
     def _place_starts(self) -> list[int]:
@@ -122,15 +99,10 @@ class SourceText:
         counts = (self._text.count(self._place_mark, n, n + _STRETCH) for n in stretches)
         return [0, *accumulate(counts)]
 
-    @cached_property
-    def _place_mark(self) -> str:
-        return "\f" if "\f" in self._text else "\n"
-
     def _place(self, offset: int) -> str:
         stretch, mark = offset // _STRETCH, self._place_mark
-        number = (
-            1 + self._place_starts[stretch] + self._text.count(mark, stretch * _STRETCH, offset)
-        )
+        before = self._place_starts[stretch] + self._text.count(mark, stretch * _STRETCH, offset)
+        number = before + 1
         page = number if mark == "\f" else 1
         is_ocr = self._source.is_ocr and page in self._source.scanned_pages
         place = f"page {number}" if mark == "\f" else f"line {number}"
@@ -146,13 +118,7 @@ class SourceText:
             end += rest.end()
         return Span(start, end)
 
-    def _verdict(
-        self,
-        status: Literal["verified", "unchecked", "not-found"],
-        span: Span,
-        quotation: str,
-        left_out: str = "",
-    ) -> Verdict:
+    def _verdict(self, status: Status, span: Span, quotation: str, left_out: str = "") -> Verdict:
         start, end = self._with_context(span) if status == "not-found" else span
         if self._text.endswith(("-", "−", "–"), 0, start):
             start -= 1
@@ -163,8 +129,22 @@ class SourceText:
         return Verdict(status, passage, self._place(span.start), left_out, span.start)
 
 
+def _further_views(source: Extracted, as_read: str, expected: list[str]) -> Iterator[Passages]:
+    """A quotation may also skip asides, copy the markup, or run through a page's head."""
+    text, without_asides = source.text, hidden(as_read, source.asides)
+    if source.asides:
+        yield Passages(without_asides, without_asides, expected)
+    if as_read != text:
+        indivisible = struck(text)
+        yield Passages(text, as_read, expected, indivisible)
+        if source.asides:
+            yield Passages(hidden(text, source.asides), without_asides, expected, indivisible)
+        if "\f" in text and "{" in text:
+            yield Passages(without_braces(text), as_read, expected, indivisible)
+
+
 def _parts(quotation: str) -> list[str]:
-    """What stands between its gaps."""
+    """What stands between the quotation's gaps."""
     return [part for part in map(_trim, re.split(_GAP, quotation)) if skeleton(part)]
 
 

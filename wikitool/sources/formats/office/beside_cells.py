@@ -30,7 +30,7 @@ _MARGIN_STYLES = {"&X": Style.RAISED, "&Y": Style.LOWERED, "&S": Style.STRUCK}
 
 
 def of_xlsx(package: Package) -> dict[str, list[str]]:
-    """By the name of the sheet, for every sheet in order. A chart can be a sheet of its own."""
+    """The paragraphs of every sheet, by its name. A chart can be a sheet of its own."""
     people = {
         person.get("id"): person.get("displayName", "")
         for part in package.parts(r"xl/persons/[^/]+\.xml")
@@ -108,7 +108,7 @@ def of_xls_cells(sheet: Any) -> Iterator[str]:
 
 
 def of_xls_drawings(data: bytes) -> dict[str, list[str]]:
-    """By the name of the sheet, for every sheet in order. xlrd passes over these objects."""
+    """The paragraphs of every sheet, by its name, for the objects that xlrd passes over."""
     book = stream(data, "Workbook")
     found, read_up_to = {}, 0
     sheets = [record for kind, record, _ in _records(book, 0) if kind == _BOUND_SHEET]
@@ -142,7 +142,7 @@ def _objects(records: list[tuple[int, bytes, int]]) -> Iterator[str]:
 
 
 def _records(book: bytes, start: int) -> Iterator[tuple[int, bytes, int]]:
-    """The kind, data and end of those that matter here, up to the end of one sheet."""
+    """The kind, data and end of the records that matter here, up to the end of one sheet."""
     depth = 0
     while start + 4 <= len(book):
         kind, size = unpack_from("<HH", book, start)

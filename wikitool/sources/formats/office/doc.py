@@ -12,9 +12,16 @@ from itertools import accumulate, pairwise
 from struct import unpack_from
 from typing import NamedTuple
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, comment, in_the_margin, tidy
+from wikitool.sources.formats.blocks import (
+    UNREAD_OBJECT,
+    UNREADABLE,
+    Block,
+    comment,
+    in_the_margin,
+    tidy,
+)
 from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, encrypted
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style, font_style
+from wikitool.sources.formats.inline import Run, Style, font_style
 from wikitool.sources.formats.office import ole
 from wikitool.sources.formats.office.fields import UNANSWERED, Form, shown_by
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, unmarked
@@ -166,7 +173,7 @@ def _form(data: bytes, start: int) -> Form | None:
 
 
 def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> _Changes:
-    """Each is a paragraph of its own, whose end is taken away [PapxFkp]."""
+    """A drop capital is a paragraph of its own, so its end is taken away [PapxFkp]."""
     for page, bounds in _pages(word, table):
         for index, end in enumerate(bounds[1:]):
             place = 2 * page[4 * len(bounds) + 13 * index]
@@ -204,7 +211,7 @@ def _decoded(data: bytes, width: int) -> str:
 
 
 def _pieces(table: bytes, stream_size: int) -> Iterator[_Piece]:
-    """[Clx]"""
+    """The stretches of the stream that make up the text, in order [Clx]."""
     start = 0
     while table[start] == 1:
         start += 3 + unpack_from("<H", table, start + 1)[0]
@@ -220,7 +227,7 @@ def _pieces(table: bytes, stream_size: int) -> Iterator[_Piece]:
 
 
 def _fonts(table: bytes) -> Iterator[Style]:
-    """[SttbfFfn]"""
+    """Each font, as the style that it gives to text [SttbfFfn]."""
     start = 4
     while start < len(table):
         end = start + 1 + table[start]
@@ -251,7 +258,7 @@ def _pages(word: bytes, table: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]
 
 
 def _formatted_runs(word: bytes, table: bytes) -> Iterator[tuple[int, int, dict[int, bytes]]]:
-    """[ChpxFkp]"""
+    """The offsets and the own properties of each run that has any [ChpxFkp]."""
     for page, bounds in _pages(word, table):
         for index, (start, end) in enumerate(pairwise(bounds)):
             if place := 2 * page[4 * len(bounds) + index]:

@@ -60,7 +60,7 @@ def _mark(styles: _Styles, root: Element, is_on_paper: bool) -> None:
 
 
 def _mend_underlined_sign(run: Element) -> None:
-    """Not within an underlined stretch, which Word may have cut into runs anywhere."""
+    """Mend a sign that is underlined alone. Word may cut a longer stretch into runs anywhere."""
     for text in run.iterfind("{*}t"):
         sign = (text.text or "").strip()
         if sign in _UNDERLINED_SIGNS and _is_underlined(run):

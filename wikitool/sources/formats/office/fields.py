@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside
-from wikitool.sources.formats.inline import UNREADABLE, Run, font_style, written
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, UNREADABLE, aside
+from wikitool.sources.formats.inline import Run, font_style, written
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, ruby
 
 # Index entries, variables and orders to the printer or to a mail merge.

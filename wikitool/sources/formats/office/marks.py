@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from wikitool.sources.formats.blocks import aside
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style, written
+from wikitool.sources.formats.blocks import UNREADABLE, aside
+from wikitool.sources.formats.inline import Run, Style, written
 
 # A paragraph that holds only this starts a slide.
 SLIDE_START = "\U0001fffe"

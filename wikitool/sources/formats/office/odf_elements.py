@@ -41,7 +41,7 @@ def simplify(body: Element) -> None:
 
 
 def _only_groups_paragraphs(element: Element) -> bool:
-    """Sections and indexes do, for example."""
+    """Whether it is a wrapper that anydoc does not know, such as a section or an index."""
     is_unknown = element.tag.startswith(TEXT) and name_of(element) not in (*_READ_BLOCKS, "note")
     return is_unknown and next(element.iterdescendants(*PARAGRAPHS), None) is not None
 

@@ -59,7 +59,7 @@ class Record(NamedTuple):
             start += _HEADER_BYTES + len(child.data)
 
     def all(self, kind: int) -> Iterator["Record"]:
-        """Those of one kind that it holds, at any depth."""
+        """The records of one kind that this one holds, at any depth."""
         for child in self.children():
             yield from (child,) if child.kind == kind else child.all(kind)
 

@@ -2,8 +2,8 @@
 
 import re
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT
-from wikitool.sources.formats.inline import UNREADABLE, Style, font_style, style_of
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, UNREADABLE
+from wikitool.sources.formats.inline import Style, font_style, style_of
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, unmarked
 from wikitool.sources.formats.package import Element, Package, attribute, name_of, unwrap
 
@@ -69,7 +69,7 @@ def mark_runs(root: Element) -> None:
 
 
 def text_of(body: Element) -> str:
-    """For text that anydoc does not read. It changes `body` in passing."""
+    """The text of a shape that anydoc does not read. It changes `body` in passing."""
     prepare_text(body)
     return flat_text(body)
 

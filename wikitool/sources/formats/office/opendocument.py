@@ -94,7 +94,7 @@ def _as_sheets(blocks: list[Block], beside_cells: dict[str, list[str]]) -> Itera
 
 
 def _cell_comments(sheet: Element) -> Iterator[str]:
-    """Each is taken out of its cell."""
+    """Take the comments out of a sheet's cells."""
     row_number = 1
     for row in sheet.iter("{*}table-row") if sheet.find(".//{*}annotation") is not None else ():
         column = 1
@@ -175,7 +175,7 @@ def _mark(styles: _Styles, roots: list[Element], is_on_paper: bool) -> None:
 
 
 def _signs(roots: list[Element]) -> str:
-    """The pattern matches what the file's formats write in a negative number but no positive."""
+    """A pattern for what the file's formats write in a negative number but in no positive one."""
     formats = {
         attribute(each, "name"): each
         for root in roots

@@ -50,14 +50,11 @@ _CHARACTER_FIELDS = (  # [TextCFException]
 
 
 class _Text(NamedTuple):
-    is_title: bool
     lines: list[str]
+    is_title: bool = False
 
 
-class _Slide(NamedTuple):
-    page: Record
-    texts: list[_Text]
-    notes: list[_Text]
+_Slide = tuple[Record, list[_Text], list[_Text]]  # Its record, its texts and those of its notes.
 
 
 def read_ppt(original: Original) -> Extracted:
@@ -107,12 +104,12 @@ def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
             page = objects.pop(entry.number(0), entry)
             if pages.instance == _OF_SLIDES:
                 texts = [*reader.texts(outline), *reader.texts(page.children())]
-                slides.append(_Slide(page, texts, notes[entry.number(12)]))
+                slides.append((page, texts, notes[entry.number(12)]))
             for atom in page.all(_NOTES_ATOM) if pages.instance == _OF_NOTES else ():
                 notes[atom.number(0)] += [*reader.texts(outline), *reader.texts(page.children())]
     # A file that has lost its directory is read in the order of its bytes.
     for page in document.all(_SLIDE):
-        slides.append(_Slide(page, list(reader.texts(page.children())), []))
+        slides.append((page, list(reader.texts(page.children())), []))
     return slides
 
 
@@ -136,7 +133,7 @@ class _Shapes:
         yield from map(self._text, _runs_from(_TEXT_START, records))
         for each in records:
             if each.kind == _GROUP and _is_table(each):
-                yield _Text(False, list(filter(None, self._rows(each))))
+                yield _Text(list(filter(None, self._rows(each))))
             elif each.kind == SHAPE:
                 yield from self._shape(each)
             elif each.is_container:
@@ -144,11 +141,11 @@ class _Shapes:
 
     def _shape(self, shape: Record) -> Iterator[_Text]:
         if any(shape.all(_OBJECT)):
-            yield _Text(False, [aside(UNREAD_OBJECT)])
+            yield _Text([aside(UNREAD_OBJECT)])
         elif any(each.instance == _PICTURE_FRAME for each in shape.all(_SHAPE_KIND)):
-            yield _Text(False, [image("")])
+            yield _Text([image("")])
         if art := ole.word_art(shape):
-            yield _Text(False, [art])
+            yield _Text([art])
         yield from self.texts(shape.children())
 
     def _rows(self, table: Record) -> Iterator[str]:
@@ -183,7 +180,7 @@ class _Shapes:
         text = written(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
         text = utf16(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
         lines = [line.strip() for line in text.split("\r") if line.strip()]
-        return _Text(records[0].number(0) in _TITLES, lines)
+        return _Text(lines, is_title=records[0].number(0) in _TITLES)
 
 
 def _runs_from(kind: int, records: Iterable[Record]) -> list[list[Record]]:

@@ -65,7 +65,7 @@ class _Deck:
         return [text_of(shape) or aside(UNREAD_OBJECT)]
 
     def _footers(self, part: str, slide: Element) -> Iterator[str]:
-        """What many slides repeat is given once."""
+        """The slide's footers. What many slides repeat is given once."""
         footers = (s for s in slide.iter("{*}sp") if _role(s) in ("ftr", "dt", "hdr"))
         for shape in [*footers, *self._from_templates(part, slide)]:
             text = in_the_margin(text_of(shape), "footer")

@@ -63,7 +63,7 @@ def _rewritten(name: bytes, group: bytes, encoding: str) -> bytes:
 
 
 def _text_box(text: bytes) -> bytes:
-    """anydoc would run it into the sentence at which it is anchored."""
+    """A box's text on its own lines. anydoc would run it into the sentence at its anchor."""
     return rb"{\line %b\line}" % text if text else b""
 
 

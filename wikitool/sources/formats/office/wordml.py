@@ -7,8 +7,7 @@ holds, or else to a mark. The names are those of ECMA-376, part 1, chapter 17.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wikitool.sources.formats.blocks import UNREAD_OBJECT, image
-from wikitool.sources.formats.inline import UNREADABLE
+from wikitool.sources.formats.blocks import UNREAD_OBJECT, UNREADABLE, image
 from wikitool.sources.formats.office.charts import Charts
 from wikitool.sources.formats.office.fields import Form, shown_by, symbol
 from wikitool.sources.formats.office.marks import ruby

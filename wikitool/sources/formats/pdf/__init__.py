@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from wikitool.sources.formats.blocks import assemble, one_line
-from wikitool.sources.formats.extracted import Extracted, Heading, Original, Wording, encrypted
+from wikitool.sources.formats.extracted import Extracted, Heading, Original, encrypted
 from wikitool.sources.formats.ocr import needs_ocr, recognised_page, stored_pages
 from wikitool.sources.formats.pdf.annotations import annotations_of
 from wikitool.sources.formats.pdf.drawing import drawing_of
@@ -90,9 +90,7 @@ def read_pdf(original: Original) -> Extracted:
     return result._replace(
         title=None if is_placeholder else title,
         outline=_outline(bookmarks, result.text.split(_PAGE_BREAK)),
-        also=tuple(
-            Wording(each.text, each.asides) for each in dict.fromkeys(others) if each != result
-        ),
+        also=tuple(each for each in dict.fromkeys(others) if each != result),
         scanned_pages=tuple(scanned),
         pictured_pages=tuple(pictured),
         is_ocr=bool(original.ocr),
@@ -142,9 +140,8 @@ def _outline(bookmarks: list[_Bookmark], pages: list[str]) -> tuple[Heading, ...
         words = r"\W{0,4}".join(map(re.escape, re.findall(r"\w+", title)[:12]))
         # A running head may name the section too, but in capitals or with the page's number.
         heading = rf"(?m)^(?:[\w.]{{1,8}} ){{0,2}}?{words}\W{{0,3}}$"
-        found = re.compile(heading).search(pages[page], earliest) or re.compile(
-            rf"(?mi)^.{{0,30}}?{words}"
-        ).search(pages[page], earliest)
-        offset = starts[page] + (found.start() if found else earliest)
+        patterns = map(re.compile, (heading, rf"(?mi)^.{{0,30}}?{words}"))
+        found = (pattern.search(pages[page], earliest) for pattern in patterns)
+        offset = starts[page] + next((each.start() for each in found if each), earliest)
         outline.append(Heading(title, level, offset))
     return tuple(outline)

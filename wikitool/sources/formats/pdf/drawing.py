@@ -36,15 +36,12 @@ def drawing_of(page: pdfium.PdfPage, turn: int) -> Drawing:
         else:
             curves += pdfium_c.FPDFPath_CountSegments(each)
     sheet = Box(*page.get_bbox()).turned(turn)
+    large = (each for each in _joined(tiles) if min(each.width, each.height) >= _SMALLEST_PICTURE)
     return Drawing(
         sheet,
         sorted((rule for rule in rules if rule.width > _THICKEST_RULE), key=lambda rule: rule.y),
         [rule for rule in rules if rule.height > _THICKEST_RULE],
-        [
-            picture
-            for picture in _joined(tiles)
-            if min(picture.width, picture.height) >= _SMALLEST_PICTURE and picture.meets(sheet)
-        ],
+        [picture for picture in large if picture.meets(sheet)],
         max((tile.area for tile in tiles), default=0) / (sheet.area or 1),
         curves,
     )

@@ -15,7 +15,8 @@ from itertools import groupby
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.sources.formats.inline import UNREADABLE, Run, Style, written
+from wikitool.sources.formats.blocks import UNREADABLE
+from wikitool.sources.formats.inline import Run, Style, written
 from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.lines import Glyph, Line, joined, main_glyph
 
@@ -194,8 +195,6 @@ def mark_struck(lines: list[Line], rules: list[Box]) -> None:
             under = [glyph for glyph in line if left < (glyph.left + glyph.right) / 2 < right]
             # A drawing's line runs on past a label, and a fraction's bar has nothing on the line.
             is_through = any(abs(glyph.baseline - base.baseline) < 0.1 for glyph in under)
-            if is_through and max(abs(under[0].left - left), abs(under[-1].right - right)) < (
-                base.size / 2
-            ):
-                for glyph in under:
-                    glyph.style |= Style.STRUCK
+            overhang = max(abs(under[0].left - left), abs(under[-1].right - right)) if under else 0
+            for glyph in under if is_through and overhang < base.size / 2 else ():
+                glyph.style |= Style.STRUCK

@@ -55,17 +55,12 @@ def _fill_in(lines: list[Line], entry: Entry) -> None:
     """Put a form's value beside its label, or else on a line of its own."""
     box = entry.box
     level = (line for line in lines if box.bottom <= line.baseline + line.size / 3 <= box.top)
-    # Of two labels on one level, it is the nearer one on its left.
-    line = max(
-        level,
-        key=lambda line: (
-            round(line.baseline),
-            line.box.left < box.left,
-            -abs(line.box.left - box.left),
-        ),
-        default=None,
-    )
-    if line is None:
+
+    def fit(label: Line) -> tuple[float, ...]:
+        """Of two labels on one level, it is the nearer one on its left."""
+        return round(label.baseline), label.box.left < box.left, -abs(label.box.left - box.left)
+
+    if not (line := max(level, key=fit, default=None)):
         above = [n for n, line in enumerate(lines) if line.baseline > box.top]
         place = min(above, key=lambda n: lines[n].baseline, default=-1) + 1
         glyph = Glyph(aside(entry.text), box.left, box.left, box.bottom, 10)
@@ -86,9 +81,8 @@ def _mark_running_heads(lines: list[Line], sheet: Box) -> None:
     for edge, *others in (downwards, downwards[::-1]) if len(lines) > 2 else ():
         level = [edge, *(line for line in others if abs(line.baseline - edge.baseline) < 1)]
         inner = others[len(level) - 1 :]
-        is_in_margin = (
-            not _MARGIN < (edge.baseline - sheet.bottom) / (sheet.height or 1) < 1 - _MARGIN
-        )
+        height = (edge.baseline - sheet.bottom) / (sheet.height or 1)
+        is_in_margin = not _MARGIN < height < 1 - _MARGIN
         is_apart = inner and abs(inner[0].baseline - edge.baseline) > _MARGIN_GAP * edge.size
         has_number = any(re.search(r"^\d{1,4}(?!\S)|(?<!\S)\d{1,4}$", line.text) for line in level)
         if is_in_margin and is_apart and has_number:

@@ -73,9 +73,8 @@ def _with_line_numbers(lines: list[Line]) -> list[Line]:
             words = joined(cells)
             edge = words[side].right if side else words[side].left
             text = aside(f" [{number}]" if side else f"[{number}] ")
-            mark = Glyph(
-                text, edge, edge, words[side].baseline, words[side].size, turn=words[0].turn
-            )
+            baseline, size = words[side].baseline, words[side].size
+            mark = Glyph(text, edge, edge, baseline, size, turn=words[0].turn)
             lines[place] = Line([*words, mark] if side else [mark, *words])
     return lines
 
@@ -160,20 +159,13 @@ def _with_values_joined(blocks: list[list[Line]]) -> list[list[Line]]:
     block_of = {line: number for number, block in enumerate(blocks) for line in block}
 
     def label_of(value: Line) -> Line | None:
-        low, high = (
-            bisect(baselines, value.baseline + at * value.size) for at in (-_LEVEL, _LEVEL)
-        )
-        level = (
-            line
-            for line in lines[low:high][:_MOST_BLOCKS]
-            if line.box.left < value.box.left and blocks[block_of[line]]
-        )
-        label = max(level, key=lambda line: line.box.left, default=None)
-        return (
-            label
-            if label and _has_room(label, value) and not follows_a_cell(label, value)
-            else None
-        )
+        low = bisect(baselines, value.baseline - _LEVEL * value.size)
+        high = bisect(baselines, value.baseline + _LEVEL * value.size)
+        level = (line for line in lines[low:high][:_MOST_BLOCKS] if blocks[block_of[line]])
+        on_its_left = (line for line in level if line.box.left < value.box.left)
+        label = max(on_its_left, key=lambda line: line.box.left, default=None)
+        fits = label and _has_room(label, value) and not follows_a_cell(label, value)
+        return label if fits else None
 
     def follows_a_cell(label: Line, value: Line) -> bool:
         """Whether the label is part of a cell of several lines, which was drawn just before."""

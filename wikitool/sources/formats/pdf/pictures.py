@@ -6,8 +6,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.sources.formats.blocks import image
-from wikitool.sources.formats.inline import UNREADABLE
+from wikitool.sources.formats.blocks import UNREADABLE, image
 from wikitool.sources.formats.pdf.annotations import Entry
 from wikitool.sources.formats.pdf.drawing import Drawing
 from wikitool.sources.formats.pdf.geometry import Box

@@ -5,7 +5,8 @@ import unicodedata
 from bisect import bisect
 from itertools import groupby
 
-from wikitool.sources.formats.inline import UNREADABLE, Style, fraction
+from wikitool.sources.formats.blocks import UNREADABLE
+from wikitool.sources.formats.inline import Style, fraction
 from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.glyphs import mark_scripts
 from wikitool.sources.formats.pdf.lines import WORD_GAP, Glyph, Line, box_of, joined, text_of

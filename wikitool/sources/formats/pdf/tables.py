@@ -117,11 +117,8 @@ def _as_table(rows: list[_Row], upright_rules: list[Box]) -> list[str]:
     width = max(len(row.cells) for row in rows)
     full = [row.cells for row in rows if len(row.cells) == width]
     columns = [Box.around(map(box_of, column)) for column in zip(*full, strict=True)]
-    if (
-        len(rows) * width < 6
-        or len(rows) < 2
-        or any(a.right > b.left for a, b in pairwise(columns))
-    ):
+    is_too_small = len(rows) < 2 or len(rows) * width < 6
+    if is_too_small or any(a.right > b.left for a, b in pairwise(columns)):
         return []
     table = Box.around(box_of(cell) for row in rows for cell in row.cells)
     rules = [rule for rule in upright_rules if rule.meets(table)][:_MOST_RULES]

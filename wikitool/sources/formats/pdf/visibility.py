@@ -12,7 +12,8 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wikitool.sources.formats.inline import UNREADABLE, Style
+from wikitool.sources.formats.blocks import UNREADABLE
+from wikitool.sources.formats.inline import Style
 from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.lines import Glyph, Line, box_of
 

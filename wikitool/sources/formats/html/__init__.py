@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, aside, assemble
-from wikitool.sources.formats.chrome import chrome_elements
-from wikitool.sources.formats.css import style_sheets
 from wikitool.sources.formats.extracted import Extracted
-from wikitool.sources.formats.html import Visible, visible_blocks, without_scripts
+from wikitool.sources.formats.html.chrome import chrome_elements
+from wikitool.sources.formats.html.css import style_sheets
+from wikitool.sources.formats.html.visible import Visible, visible_blocks, without_scripts
 
 REST_HEADING = "Outside the article"
 

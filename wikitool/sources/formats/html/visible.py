@@ -8,10 +8,10 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wikitool.sources.formats.blocks import Block, aside, heading, list_number, table_row
-from wikitool.sources.formats.css import css_style, sheet_styles, style_sheets
+from wikitool.sources.formats.html.css import css_style, sheet_styles, style_sheets
+from wikitool.sources.formats.html.mathml import formula
+from wikitool.sources.formats.html.widgets import WIDGETS, shown_by
 from wikitool.sources.formats.inline import Run, Style, written
-from wikitool.sources.formats.mathml import formula
-from wikitool.sources.formats.widgets import WIDGETS, shown_by
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
@@ -100,9 +100,8 @@ class _Renderer:
                 self._leave(node, context)
             elif node.is_text_node:
                 text = node.text_content or ""
-                self._add(
-                    text if context.is_preformatted else re.sub(r"[\t\n]", " ", text), context
-                )
+                text = text if context.is_preformatted else re.sub(r"[\t\n]", " ", text)
+                self._add(text, context)
             elif node.is_element_node and (inner := self._enter(node, context)):
                 pending.append((node, context, True))
                 children = list(node.iter(include_text=True))
@@ -123,20 +122,17 @@ class _Renderer:
             return None
         if tag in WIDGETS and not (tag in ("object", "canvas") and node.text().strip()):
             if not _is_hidden(node):
-                text, is_optional = shown_by(
-                    node, context.in_line and context.place[-1].startswith("tr.")
-                )
+                in_a_row = context.in_line and context.place[-1].startswith("tr.")
+                text, is_optional = shown_by(node, in_a_row)
                 self._add(text, context._replace(style=Style.PLAIN, is_optional=is_optional))
             return None
-        if tag not in _BLOCKS and _is_a_box(node):
+        if _stands_apart(node, context):
             self._add(" ", context)
         if tag == "q":
             self._add(aside("“"), context)
         elif tag == "br":
             self._add(" " if context.in_line else "\n", context)
-        elif tag in _BLOCKS and context.in_line:
-            self._add(" ", context)
-        elif tag in _BLOCKS:
+        elif tag in _BLOCKS and not context.in_line:
             self._end_block()
             if tag == "ol":
                 self._markers.update(_numbered_items(node))
@@ -152,11 +148,9 @@ class _Renderer:
         tag = node.tag
         if tag in ("td", "th") and context.in_line:
             self._end_cell(node)
-        elif tag in _BLOCKS and context.in_line:
-            self._add(" ", context)
         elif tag == "q":
             self._add(aside("”"), context)
-        elif tag not in _BLOCKS and _is_a_box(node):
+        elif _stands_apart(node, context):
             self._add(" ", context)
         elif tag in _BLOCKS:
             self._end_block(HEADINGS.get(tag or "", 0))
@@ -243,15 +237,16 @@ def _is_hidden(node: LexborNode) -> bool:
     return "hidden" in attributes or bool(re.search(_HIDDEN, attributes.get("style") or ""))
 
 
-def _is_a_box(node: LexborNode) -> bool:
-    """Such an element stands apart from its neighbours, with no space in the markup."""
-    return node.tag in ("button", "textarea") or bool(
-        re.search(_BOX, node.attributes.get("style") or "")
-    )
+def _stands_apart(node: LexborNode, context: _Context) -> bool:
+    """Whether a space parts it from its neighbours in the line, though the markup has none."""
+    if node.tag in _BLOCKS:
+        return context.in_line
+    is_a_box = re.search(_BOX, node.attributes.get("style") or "")
+    return bool(is_a_box) or node.tag in ("button", "textarea")
 
 
 def _is_a_scrap(node: LexborNode) -> bool:
-    """A few words. Wikipedia hides a formula's MathML behind its picture, and that is no scrap."""
+    """Whether it holds only a few words, and is not the MathML that Wikipedia hides."""
     tags = [each.tag for each in islice(node.traverse(), _MOST_HIDDEN_WORDS + 1)]
     is_small = len(tags) <= _MOST_HIDDEN_WORDS and "math" not in tags
     return is_small and len(node.text().split()) <= _MOST_HIDDEN_WORDS

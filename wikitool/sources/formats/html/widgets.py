@@ -6,18 +6,8 @@ from selectolax.lexbor import LexborNode
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, image
 
-WIDGETS = {
-    "img",
-    "svg",
-    "input",
-    "select",
-    "progress",
-    "meter",
-    "iframe",
-    "embed",
-    "object",
-    "canvas",
-}
+_FIELDS = ("input", "select", "progress", "meter")
+WIDGETS = {"img", "svg", "iframe", "embed", "object", "canvas", *_FIELDS}
 # A picture with so short a description stands for a sign, such as ½ or an emoji.
 _LONGEST_SIGN = 2
 
@@ -29,7 +19,7 @@ class Shown(NamedTuple):
 
 
 def shown_by(node: LexborNode, in_a_row: bool) -> Shown:
-    """A quotation may read past the result. In a table's row, a picture is a cell's value."""
+    """What a widget shows, as an aside. In a table's row, a picture is a cell's value."""
     attributes = {name: value or "" for name, value in node.attributes.items()}
     is_tiny = {attributes.get("width"), attributes.get("height")} & {"0", "1"}
     if is_tiny or "hidden" in attributes or attributes.get("aria-hidden") == "true":

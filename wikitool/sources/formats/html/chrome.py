@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from wikitool.lazy import regex
-from wikitool.sources.formats.html import HEADINGS
+from wikitool.sources.formats.html.visible import HEADINGS
 
 _ARTICLE = "article, main, [role=main], [itemprop=articleBody]"
 _NAVIGATION_ROLES = {"navigation", "search", "menu", "menubar"}
@@ -47,9 +47,8 @@ def chrome_elements(body: LexborNode) -> Iterator[int]:
     while pending:
         node, in_article = pending.pop()
         in_article = in_article or node.mem_id in article_ids
-        if node.mem_id not in essential and _is_marked_as_chrome(
-            node, in_article, main is not None
-        ):
+        may_go = node.is_element_node and node.mem_id not in essential
+        if may_go and _is_marked_as_chrome(node, in_article, main is not None):
             # An unclosed tag can wrap the whole text.
             prose = _prose_length(node)
             is_all = 0 < prose == page_prose and node.tag != "noscript"
@@ -66,8 +65,6 @@ def _lineage(node: LexborNode | None) -> Iterator[int]:
 
 
 def _is_marked_as_chrome(node: LexborNode, in_article: bool, page_has_article: bool) -> bool:
-    if not node.is_element_node:
-        return False
     attributes = node.attributes
     role = attributes.get("role")
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}".lower()
