@@ -1,7 +1,7 @@
 """What an operation returns. It is data; `wikitool.wording` puts it into words."""
 
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from wikitool.errors import WikiError
 
@@ -22,6 +22,14 @@ class Result:
 
 
 _OPTIONAL = ("error", "warnings")
+_Kind = TypeVar("_Kind", bound=type)
+_SPARSE: set[type] = set()
+
+
+def sparse(named_tuple: _Kind) -> _Kind:
+    """Its JSON leaves out the fields that have their defaults, which would only cost tokens."""
+    _SPARSE.add(named_tuple)
+    return named_tuple
 
 
 def plain(value: Any) -> Any:
@@ -31,7 +39,8 @@ def plain(value: Any) -> Any:
     if is_dataclass(value):
         return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.repr}
     if hasattr(value, "_asdict"):
-        return plain(value._asdict())
+        usual = value._field_defaults.items() if type(value) in _SPARSE else ()
+        return plain(dict(each for each in value._asdict().items() if each not in usual))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -41,6 +50,10 @@ def plain(value: Any) -> Any:
 
 def plural(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def some(names: list[str], most: int = 5) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import count, dropwhile, takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from wikitool.claims.citations import all_citations, source_at
@@ -16,7 +16,7 @@ from wikitool.page.disputes import Callout
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.names import stem
 from wikitool.page.tokens import estimate
-from wikitool.result import Result
+from wikitool.result import Result, sparse
 from wikitool.search.documents import Text, load
 from wikitool.search.passages import Matcher
 from wikitool.search.retriever import Ranked, Retriever
@@ -26,7 +26,6 @@ from wikitool.search.standing import (
     labels_of,
     labels_within,
     notice_of,
-    without_empty,
 )
 from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.handle import WikiHandle
@@ -45,6 +44,7 @@ _SHORTEST_CUT = 40  # In characters.
 _SHRINKING = 0.85
 
 
+@sparse
 class Passage(NamedTuple):
     line: int
     heading: str
@@ -54,6 +54,7 @@ class Passage(NamedTuple):
     labels: tuple[Label, ...] = ()  # On those of its claims that are in doubt.
 
 
+@sparse
 class Excerpt(NamedTuple):
     path: str
     title: str
@@ -73,14 +74,6 @@ class Context(Result):
     # For each word that no page holds, the one searched for instead.
     corrected: dict[str, str] = field(default_factory=dict)
     raw: bool = field(default=False, repr=False)  # Whether the sources were searched too.
-
-    def as_json(self) -> dict[str, Any]:
-        data = super().as_json()
-        for page in data["pages"]:
-            without_empty(page, "notice", "published")
-            for passage in page["passages"]:
-                without_empty(passage, "disputed", "labels")
-        return data
 
 
 class _Candidate(NamedTuple):

@@ -24,10 +24,11 @@ class Text(NamedTuple):
     description: str = ""
     problem: str = ""  # Why it cannot be searched.
     extracted: "Extracted | None" = None  # All that was read from a source.
+    blob: str = ""  # A page's blob id as it was read, which may be newer than the snapshot's.
 
     @property
     def title(self) -> str:
-        return self.page.text_of("title") or stem(self.path)
+        return title_of(self.path, self.page)
 
     @property
     def ocr_pages(self) -> tuple[int, ...]:
@@ -63,13 +64,14 @@ def load(snapshot: Snapshot, path: str) -> Text:
         extracted, problem = read_source(snapshot, path)
         page = parse_text(extracted.text if extracted else "")
         return Text(path, page, True, "", problem, extracted)
-    return page_text(snapshot, path, snapshot.page(path))
-
-
-def page_text(snapshot: Snapshot, path: str, page: Page) -> Text:
+    blob, page = snapshot.read_revision(path)
     summaries = map(page.text_of, (snapshot.settings.summary_field, *SUMMARY_FIELDS))
     problem = page.unreadable.message if page.unreadable else ""
-    return Text(path, page, False, next(filter(None, summaries), ""), problem)
+    return Text(path, page, False, next(filter(None, summaries), ""), problem, blob=blob)
+
+
+def title_of(path: str, page: Page) -> str:
+    return page.text_of("title") or stem(path)
 
 
 def _unbroken(text: str) -> str:

@@ -6,12 +6,15 @@ FTS5 removes a page's terms at once, so an updated index ranks exactly as a fres
 import json
 import math
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from heapq import nlargest
+from typing import Any, NamedTuple, TypeVar
 
 from wikitool.page.analyser import Analyser
-from wikitool.search.entries import FIELD_WEIGHTS, Entry, read_entry, versions_of
+from wikitool.search.documents import load
+from wikitool.search.entries import FIELD_WEIGHTS, Entry, fields_of, source_versions
 from wikitool.wiki.catalog.database import Database
+from wikitool.wiki.catalog.records import Head, head_of
 from wikitool.wiki.catalog.sql import ANY, listed
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.parallel import map_unordered
@@ -19,14 +22,15 @@ from wikitool.wiki.snapshot import Snapshot
 
 T = TypeVar("T")
 
+# `indexed` has the version of each path. It is one row, since ten thousand would be slow to read.
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS documents (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, length INTEGER, problem);
+CREATE TABLE IF NOT EXISTS indexed (paths TEXT, versions TEXT);
+CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, length, problem);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(
     names, outline, body, tokenize = "ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
 """
-_ENTRY = "path, length, names, outline, body"
+_ENTRY = "path, length, CAST(names AS TEXT), CAST(outline AS TEXT), CAST(body AS TEXT)"
 _JOINED = "terms ON terms.rowid = id"
 _MANY_PAGES = 100
 
@@ -62,14 +66,11 @@ class Index:
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """In how many documents each term occurs."""
         wanted = list(terms)
-
-        def count(db: sqlite3.Connection) -> None:
-            for term in unknown:
-                row = db.execute("SELECT doc FROM vocabulary WHERE term = ?", (term,)).fetchone()
-                self._frequencies[term] = row[0] if row else 0
-
-        if unknown := {term for term in wanted if term not in self._frequencies}:
-            self._use(count)
+        if unknown := set(wanted).difference(self._frequencies):
+            # `vocabulary` would take longer, since it counts each occurrence too.
+            holders = """SELECT count(*) FROM terms WHERE terms MATCH '"' || value || '"'"""
+            sql = f"SELECT value, ({holders}) FROM json_each(?)"
+            self._frequencies.update(self._rows(sql, listed(unknown)))
         return {term: self._frequencies[term] for term in wanted}
 
     def occurs(self, term: str) -> bool:
@@ -84,8 +85,7 @@ class Index:
         """Each with the number of documents that it occurs in."""
         if letter not in self._by_initial:
             sql = "SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ?"
-            bounds = (letter, f"{letter}\U0010ffff")
-            self._by_initial[letter] = self._use(lambda db: dict(db.execute(sql, bounds)))
+            self._by_initial[letter] = dict(self._rows(sql, letter, f"{letter}\U0010ffff"))
         return self._by_initial[letter]
 
     def candidates(
@@ -108,23 +108,35 @@ class Index:
                 return found
         return self._matching(list(present), phrases, most, among) if present else []
 
-    def holders(self, terms: Iterable[str]) -> dict[str, list[str]]:
-        """The paths of the documents that hold each term."""
+    def heaviest(
+        self, bags: Sequence[Mapping[str, float]], most: int, left_out: Collection[str]
+    ) -> list[list[tuple[float, str]]]:
+        """For each bag of weighted terms, the paths that hold most weight, after minus that."""
 
-        def look_up(db: sqlite3.Connection) -> dict[str, list[str]]:
-            # Far quicker than a join for each term, and a row for each document.
+        def look_up(db: sqlite3.Connection) -> list[list[tuple[float, str]]]:
+            # Far quicker than a row for each document, and only the best need their paths.
             sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
-            numbers = {t: json.loads(db.execute(sql, [f'"{t}"']).fetchone()[0]) for t in wanted}
-            sql = "SELECT id, path FROM documents WHERE id IN (SELECT value FROM json_each(?))"
-            paths = dict(db.execute(sql, [json.dumps(list(set().union(*numbers.values())))]))
-            return {term: [paths[each] for each in own] for term, own in numbers.items()}
+            terms = set[str]().union(*bags)
+            holders = {t: json.loads(db.execute(sql, [f'"{t}"']).fetchone()[0]) for t in terms}
+            sql = f"SELECT id FROM documents WHERE path IN {ANY}"
+            unwanted = {number for (number,) in db.execute(sql, [listed(left_out)])}
+            found = []
+            for bag in bags:
+                weights: dict[int, float] = {}
+                for term, weight in bag.items():
+                    for number in set(holders[term]) - unwanted:
+                        weights[number] = weights.get(number, 0) + weight
+                least = min(nlargest(most, weights.values()), default=0)
+                best = json.dumps([number for number, each in weights.items() if each >= least])
+                rows = db.execute(f"SELECT id, path FROM documents WHERE id IN {ANY}", [best])
+                found.append(sorted((-weights[number], path) for number, path in rows)[:most])
+            return found
 
-        wanted = list(terms)
         return self._use(look_up)
 
     def entries(self, paths: Collection[str]) -> list[Entry]:
         sql = f"SELECT {_ENTRY} FROM documents CROSS JOIN {_JOINED} WHERE path IN {ANY}"
-        return self._use(lambda db: [Entry(*row) for row in db.execute(sql, [listed(paths)])])
+        return [Entry(*row) for row in self._rows(sql, listed(paths))]
 
     def _matching(
         self,
@@ -137,15 +149,18 @@ class Index:
         match = " AND ".join([f"({any_term})", *(f'"{phrase}"' for phrase in phrases)])
         tests, values = ["terms MATCH ?"], [match]
         if among is not None:
-            tests.append("path IN (SELECT value FROM json_each(?))")
-            values.append(json.dumps(list(among)))
+            tests.append(f"path IN {ANY}")
+            values.append(listed(among))
         best = (
             "SELECT id, path, length FROM terms CROSS JOIN documents ON id = terms.rowid "
             f"WHERE {' AND '.join(tests)} "
             f"ORDER BY bm25(terms, {', '.join(map(str, FIELD_WEIGHTS))}), path LIMIT ?"
         )
         sql = f"SELECT {_ENTRY} FROM ({best}) CROSS JOIN {_JOINED}"
-        return self._use(lambda db: [Entry(*row) for row in db.execute(sql, (*values, most or -1))])
+        return [Entry(*row) for row in self._rows(sql, *values, most or -1)]
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        return self._use(lambda db: db.execute(sql, values).fetchall())
 
     def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
         def fresh_work(db: sqlite3.Connection) -> T:
@@ -157,26 +172,40 @@ class Index:
         return self._database.use(fresh_work)
 
     def _update(self, db: sqlite3.Connection) -> None:
-        versions = versions_of(self._snapshot, self._with_sources)
-        indexed = dict(db.execute("SELECT path, version FROM documents"))
-        if indexed == versions:
+        snapshot = self._snapshot
+        versions = snapshot.revisions | (source_versions(snapshot) if self._with_sources else {})
+        row = db.execute("SELECT * FROM indexed").fetchone() or ("", "")
+        if row == _as_row(versions):
             return
-        for path in [path for path, version in indexed.items() if versions.get(path) != version]:
-            sql = "DELETE FROM terms WHERE rowid = (SELECT id FROM documents WHERE path = ?)"
-            db.execute(sql, (path,))
-            db.execute("DELETE FROM documents WHERE path = ?", (path,))
-        unseen = [path for path, version in versions.items() if indexed.get(path) != version]
+        indexed = dict(zip(*(column.split("\0") for column in row), strict=False))
+        unseen = [path for path, version in versions.items() if indexed.pop(path, None) != version]
+        outdated, paths = f"documents WHERE path IN {ANY}", [listed([*indexed, *unseen])]
+        db.execute(f"DELETE FROM terms WHERE rowid IN (SELECT id FROM {outdated})", paths)
+        db.execute(f"DELETE FROM {outdated}", paths)
         if len(unseen) > _MANY_PAGES:  # Fewer, larger segments are quicker to write and to read.
             db.execute("INSERT INTO terms (terms, rank) VALUES ('hashsize', 48000000)")
-        read = map_unordered(lambda path: read_entry(self._snapshot, path, self.analyser), unseen)
         heads = []
-        for (path, length, *fields), head, problem in read:
-            heads += [head] if head else []
-            row = (path, head.blob if head else versions[path], length, problem)
-            number = db.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+        for document, fields, head in map_unordered(self._read, unseen):
+            number = db.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?)", document).lastrowid
             sql = "INSERT INTO terms (rowid, names, outline, body) VALUES (?, ?, ?, ?)"
             db.execute(sql, (number, *fields))
-        self._snapshot.catalog.refresher.offer(heads)
+            if head:
+                heads.append(head)
+                versions[document[0]] = head.blob
+        db.execute("DELETE FROM indexed")
+        db.execute("INSERT INTO indexed VALUES (?, ?)", _as_row(versions))
+        snapshot.catalog.refresher.offer(heads)
+
+    def _read(self, path: str) -> tuple[tuple[str, int, str], tuple[bytes, ...], Head | None]:
+        """A file's row in `documents`, its row in `terms`, and for a page its head."""
+        text = load(self._snapshot, path)
+        fields = fields_of(text, self.analyser)
+        head = head_of(text.blob, text.page) if text.blob else None
+        return (path, fields[-1].count(b" "), text.problem), fields, head
+
+
+def _as_row(versions: Mapping[str, str]) -> tuple[str, str]:
+    return "\0".join(versions), "\0".join(versions.values())
 
 
 def _totals(db: sqlite3.Connection) -> _Totals:

@@ -10,15 +10,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nsmallest
-from itertools import accumulate, compress, count
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.likeness import Statement, size_of, telling_terms
 from wikitool.page.model import Page
-from wikitool.page.names import stem
 from wikitool.page.secrets import redact
-from wikitool.search.entries import Entry
+from wikitool.search.documents import title_of
+from wikitool.search.entries import Entry, heaviest_window
 from wikitool.search.index import Index
 from wikitool.wiki.snapshot import Snapshot
 
@@ -110,7 +110,7 @@ class ClaimFinder:
             self._weights[term] = rarity**_EVENING
 
     def placed(self, path: str, page: Page, claims: Iterable[Claim]) -> list[PlacedClaim]:
-        analyser, title = self.analyser, _title_of(path, page)
+        analyser, title = self.analyser, title_of(path, page)
         return [PlacedClaim(path, c, Statement.of(c, analyser, title)) for c in claims]
 
 
@@ -147,7 +147,7 @@ class Sought:
         for path in filter(snapshot.is_page, [*unindexed, *self._pages({*left_out, *unindexed})]):
             page = snapshot.page(path)
             self._read[path] = page, (sharing := [])
-            title = self._named(telling_terms(_title_of(path, page), self._finder.analyser))
+            title = self._named(telling_terms(title_of(path, page), self._finder.analyser))
             for claim in (c for c in claims_in(page) if (path, c.ordinal) not in known):
                 # A claim's markup is slow to read, and only adds terms.
                 terms = self._finder.analyser.terms(page.text[claim.start : claim.end])
@@ -193,8 +193,15 @@ class Sought:
         return math.fsum(map(self._weights.__getitem__, terms))
 
     def _pages(self, left_out: set[str]) -> list[str]:
+        bags = [self._rarest(terms) for terms in self._terms]
+        ranked = self._finder.index.heaviest(bags, _MOST_PAGES_A_SENTENCE, left_out)
+        pairs = [
+            (rank, weight, path, number)
+            for number, pages in enumerate(ranked)
+            for rank, (weight, path) in enumerate(pages)
+        ]
         by_page: defaultdict[str, list[int]] = defaultdict(list)
-        for *_, path, number in nsmallest(_MOST_LOOKED_AT, self._holding_rare_terms(left_out)):
+        for *_, path, number in nsmallest(_MOST_LOOKED_AT, pairs):
             by_page[path].append(number)
         by_sentence: defaultdict[int, list[tuple[float, str]]] = defaultdict(list)
         entries = {entry.path: entry for entry in self._finder.index.entries(by_page)}
@@ -205,43 +212,31 @@ class Sought:
         paths = in_turns(by_sentence.values())[:_MOST_PAGES]
         room = _BYTES_READ + _BYTES_READ_A_SENTENCE * len(by_sentence)
         # Cutting long pages into claims is most of the cost. One of them must not use up the room.
-        sizes = accumulate(min(len(entries[path].body), _BYTES_READ // 4) for path in paths)
+        sizes = accumulate(
+            min(len(entries[path].body.encode()), _BYTES_READ // 4) for path in paths
+        )
         return [path for path, size in zip(paths, sizes, strict=True) if size <= room]
 
-    def _holding_rare_terms(self, left_out: set[str]) -> Iterator[tuple[int, float, str, int]]:
-        """For each sentence its best pages: their rank, their score, their path and its number."""
-        room = max(_MOST_POSTINGS // (len(self._terms) or 1), _LEAST_POSTINGS_A_SENTENCE)
-        rarest = [self._rarest(terms, room) for terms in self._terms]
-        holders = self._finder.index.holders({term for terms in rarest for term in terms})
-        for number, terms in enumerate(rarest):
-            scores: dict[str, float] = {}
-            for term in terms:
-                weight = self._weights[term]
-                for path in holders[term]:
-                    scores[path] = scores.get(path, 0) - weight
-            wanted = ((score, path) for path, score in scores.items() if path not in left_out)
-            for rank, (score, path) in enumerate(nsmallest(_MOST_PAGES_A_SENTENCE, wanted)):
-                yield rank, score, path, number
-
-    def _rarest(self, terms: Iterable[str], room: int) -> list[str]:
-        rarest, counts = [], self._finder.index.frequencies(terms)
+    def _rarest(self, terms: Iterable[str]) -> dict[str, float]:
+        """The weights of as many of a sentence's terms as can be looked up."""
+        room = max(_MOST_POSTINGS // len(self._terms), _LEAST_POSTINGS_A_SENTENCE)
+        rarest, counts = {}, self._finder.index.frequencies(terms)
         for holders, term in sorted((n, term) for term, n in counts.items() if n):
             if (room := room - holders) < 0:
                 break
-            rarest.append(term)
+            rarest[term] = self._weights[term]
         return rarest
 
     def _nearness(self, entry: Entry, numbers: list[int]) -> Iterator[tuple[int, float]]:
         """The weight of each sentence's terms in the page's names and in one window of its text."""
-        names = self._all_terms.intersection(entry.names.decode().split())
+        names = self._all_terms.intersection(entry.names.split())
         wanted = frozenset().union(*(self._terms[number] for number in numbers)) - names
-        body = entry.body.decode().split()
-        places = list(compress(count(), map(wanted.__contains__, body)))
+        places = entry.places(wanted)
         # A script without spaces has two terms for each character.
         width = _WINDOW if entry.body.isascii() else 2 * _WINDOW
         for number in numbers:
-            found = [(at, body[at]) for at in places if body[at] in self._terms[number]]
-            yield number, self._weight(names) + _heaviest_window(found, self._weights, width)
+            found = [(at, term) for at, term in places if term in self._terms[number]]
+            yield number, self._weight(names) + heaviest_window(found, self._weights, width)
 
 
 def in_turns(groups: Iterable[list[tuple[float, T]]]) -> list[T]:
@@ -251,23 +246,3 @@ def in_turns(groups: Iterable[list[tuple[float, T]]]) -> list[T]:
     """
     turns = sorted(each for group in groups for each in enumerate(sorted(group)))
     return list(dict.fromkeys(item for _, (_, item) in turns))
-
-
-def _title_of(path: str, page: Page) -> str:
-    return page.text_of("title") or stem(path)
-
-
-def _heaviest_window(found: list[tuple[int, str]], weights: dict[str, float], width: int) -> float:
-    inside: Counter[str] = Counter()
-    most = held = 0.0
-    first = 0
-    for at, term in found:
-        while found[first][0] <= at - width:
-            leaving = found[first][1]
-            inside[leaving] -= 1
-            held -= 0 if inside[leaving] else weights[leaving]
-            first += 1
-        held += 0 if inside[term] else weights[term]
-        inside[term] += 1
-        most = max(most, held)
-    return most

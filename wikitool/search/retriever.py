@@ -105,7 +105,7 @@ class Retriever:
         lent = smoothed([entries[path] for path in best], [scores[path] for path in best])
         scores.update(zip(best, lent, strict=True))
         # Of many pages that mention a thing, the one named for it comes first.
-        scorer, said = self._scorer(query), set(analyser.indexed(" ".join([text, *words])).split())
+        scorer, said = self._scorer(query), set(analyser.all_terms(" ".join([text, *words])))
         for path, entry in entries.items():
             scores[path] *= 1 + scorer.share_named(entry, said)
         order = _in_order(scores)
@@ -144,9 +144,8 @@ class Retriever:
                 break
             wanted *= 4
         scorer = self._scorer(query)
-        return {each.path: each for each in found}, {
-            each.path: scorer.score(each) for each in found
-        }
+        entries = {each.path: each for each in found}
+        return entries, {path: scorer.score(entry) for path, entry in entries.items()}
 
     def _compared(
         self, text: str, corrected: dict[str, str], among: Collection[str] | None

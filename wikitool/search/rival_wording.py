@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wikitool.result import plural
+from wikitool.result import clipped, plural
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced, one_line
 from wikitool.wording.lines import next_lines
@@ -21,7 +21,7 @@ _LONGEST_GLIMPSE = 70
 
 
 def claim_line(claim: NamedClaim | Bearing | Pair, longest: int = _LONGEST_TEXT) -> str:
-    return f"{one_line(claim.path)}:{claim.line} {claim.id}: {_clipped(claim.text, longest)}"
+    return f"{one_line(claim.path)}:{claim.line} {claim.id}: {clipped(claim.text, longest)}"
 
 
 def bearing_lines(claims: list[Bearing], most: int | None = None) -> list[str]:
@@ -32,7 +32,7 @@ def bearing_lines(claims: list[Bearing], most: int | None = None) -> list[str]:
     lines = []
     for passage, own in by_passage.items():
         longest = _LONGEST_PASSAGE if own[0].differs or own[0].correction else _LONGEST_GLIMPSE
-        lines += [f'"{_clipped(passage, longest)}"', *map(_bearing_line, own)]
+        lines += [f'"{clipped(passage, longest)}"', *map(_bearing_line, own)]
     if not lines:
         return []
     more = len(claims) - len(claims[:most])
@@ -43,15 +43,11 @@ def bearing_lines(claims: list[Bearing], most: int | None = None) -> list[str]:
 def _bearing_line(claim: Bearing) -> str:
     if word := claim.correction:
         now = claim_line(claim) if claim.id else f"struck out of {one_line(claim.path)}"
-        why = _clipped(word.reason, _LONGEST_TEXT)
+        why = clipped(word.reason, _LONGEST_TEXT)
         return f"  the owner corrected this, so do not write it ({why}): {now}"
     remarks = [f"{kind} differs" for kind in claim.differs] + ["disputed"] * claim.disputed
     line = claim_line(claim, _LONGEST_TEXT if claim.differs else _LONGEST_GLIMPSE)
     return f"  {', '.join(remarks)}: {line}" if remarks else f"  {line}"
-
-
-def _clipped(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def _rivals(result: Rivals) -> str:

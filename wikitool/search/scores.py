@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 
 from wikitool.page.analyser import is_unspaced
-from wikitool.search.entries import FIELD_WEIGHTS, NAME_END, Entry
+from wikitool.search.entries import FIELD_WEIGHTS, NAME_END, Entry, heaviest_window
 from wikitool.search.question import Query
 
 SATURATION, LENGTH_EFFECT = 1.2, 0.75  # BM25's k1 and b, at their usual values.
@@ -18,25 +18,23 @@ class Scorer:
     """Scores index entries for one query."""
 
     def __init__(self, query: Query, rarity: dict[str, float], mean_length: float) -> None:
-        self._rarity = {term.encode(): each for term, each in rarity.items()}
-        self._worth = {term.encode(): n * rarity[term] for term, n in query.weights.items()}
+        self._rarity = rarity
+        self._worth = {term: n * rarity[term] for term, n in query.weights.items()}
         # Without the parts of an identifier that was found whole. And without the pairs of a
         # script that has no spaces, since many of them span two words and so occur nowhere.
         self._asked = {
-            term.encode(): rarity[term]
+            term: rarity[term]
             for term, weight in query.weights.items()
             if weight >= 1 and not _is_pair(term)
         }
-        self._pairs = [
-            (first.encode(), second.encode())
-            for first, second in query.pairs
-            if first in query.weights and second in query.weights
-        ]
+        self._pairs = query.pairs
         self._mean_length = mean_length
 
     def score(self, entry: Entry) -> float:
         names, outline = set(entry.names.split()), entry.outline.split()
-        places = self._places(entry.body)
+        places: defaultdict[str, list[int]] = defaultdict(list)
+        for at, term in entry.places(self._worth):
+            places[term].append(at)
         in_outline = Counter(filter(self._worth.__contains__, outline))
         damping = 1 - LENGTH_EFFECT + LENGTH_EFFECT * entry.length / self._mean_length
         of_names, of_outline, of_body = FIELD_WEIGHTS
@@ -52,7 +50,7 @@ class Scorer:
                     score += _PAIR_WEIGHT * rarity * _saturated(count / damping)
         return score
 
-    def share_named(self, entry: Entry, typed: set[bytes]) -> float:
+    def share_named(self, entry: Entry, typed: set[str]) -> float:
         """The share of the query that one of the entry's names makes up, if all of it was typed."""
         names = (set(name.split()) for name in entry.names.split(NAME_END))
         held = (sum(self._asked.get(term, 0) for term in name) for name in names if name <= typed)
@@ -62,34 +60,14 @@ class Scorer:
         """Whether the entry holds enough of the query to be likely to answer it."""
         # Of a question in two words, one is not enough: "bake" does not answer "bake bread".
         needed = _COVERING_SHARE_OF_TWO if len(self._asked) == 2 else _COVERING_SHARE
-        return self._share_held(entry) >= needed
-
-    def _share_held(self, entry: Entry) -> float:
-        """The share of the query, by rarity, in the entry's names, outline and best passage."""
+        # A term counts by its rarity, if it is in the names, the outline or the best passage.
         rarity = self._asked
         everywhere = rarity.keys() & {*entry.names.split(), *entry.outline.split()}
-        places = self._places(entry.body)
-        found = sorted((at, term) for term in rarity.keys() - everywhere for at in places[term])
-        most = held = 0.0
-        inside: Counter[bytes] = Counter()
-        start = 0
-        for at, term in found:  # A window slides over the body.
-            while found[start][0] <= at - _PASSAGE_TERMS:
-                leaving = found[start][1]
-                inside[leaving] -= 1
-                held -= 0 if inside[leaving] else rarity[leaving]
-                start += 1
-            held += 0 if inside[term] else rarity[term]
-            inside[term] += 1
-            most = max(most, held)
-        return (most + sum(map(rarity.__getitem__, everywhere))) / (sum(rarity.values()) or 1)
-
-    def _places(self, body: bytes) -> defaultdict[bytes, list[int]]:
-        places, wanted = defaultdict(list), self._worth
-        for at, term in enumerate(body.split()):
-            if term in wanted:
-                places[term].append(at)
-        return places
+        in_passage = heaviest_window(
+            entry.places(rarity.keys() - everywhere), rarity, _PASSAGE_TERMS
+        )
+        held = in_passage + sum(map(rarity.__getitem__, everywhere))
+        return held / (sum(rarity.values()) or 1) >= needed
 
 
 def _saturated(count: float) -> float:

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikitool.defaults import SEARCH_HITS
 from wikitool.errors import WikiError
 from wikitool.page.footnotes import REFERENCE
-from wikitool.result import Result
+from wikitool.result import Result, sparse
 from wikitool.search.documents import Text, load
 from wikitool.search.passages import LONGEST_SNIPPET, Matcher
 from wikitool.search.query.filters import Filter
 from wikitool.search.retriever import Retriever
-from wikitool.search.standing import labels_of, labels_within, notice_of, without_empty
+from wikitool.search.standing import labels_of, labels_within, notice_of
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 
+@sparse
 class Hit(NamedTuple):
     path: str
     line: int
@@ -39,12 +40,6 @@ class Found(Result):
     results: list[Answer]
     untrusted: list[str]  # The hits that are source text.
     raw: bool = field(default=False, repr=False)  # Whether the sources were searched too.
-
-    def as_json(self) -> dict[str, Any]:
-        data = super().as_json()
-        for hit in (hit for answer in data["results"] for hit in answer["hits"]):
-            without_empty(hit, "notice", "labels")
-        return data
 
 
 def search(

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.defaults import SHOW_TOKENS
 from wikitool.errors import WikiError
@@ -12,10 +12,10 @@ from wikitool.page.model import Page
 from wikitool.page.names import stem
 from wikitool.page.sections import find_sections
 from wikitool.page.tokens import estimate
-from wikitool.result import Result
+from wikitool.result import Result, sparse
 from wikitool.search.addresses import address_of, page_part
 from wikitool.search.documents import load
-from wikitool.search.standing import Label, labels_of, labels_within, notice_of, without_empty
+from wikitool.search.standing import Label, labels_of, labels_within, notice_of
 from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.blobs import revision
@@ -33,6 +33,7 @@ _LINES_TO_THE_REST = 5
 _SHARE_FOR_DIFFERING_CLAIMS = 0.15
 
 
+@sparse
 class Shown(NamedTuple):
     path: str
     heading: str
@@ -56,14 +57,6 @@ class Shown(NamedTuple):
 class Pages(Result):
     pages: list[Shown]
     cut: list[str]  # For each page that was cut, the command that continues it.
-
-    def as_json(self) -> dict[str, Any]:
-        data = super().as_json()
-        for page in data["pages"]:
-            if page["bears_on"] is None:
-                del page["bears_on"]
-            without_empty(page, "notice", "labels", "label_count")
-        return data
 
 
 def show(

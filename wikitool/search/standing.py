@@ -11,6 +11,7 @@ from wikitool.page.names import stem
 from wikitool.page.outline import Outline
 from wikitool.page.secrets import redact
 from wikitool.page.targets import wikilink
+from wikitool.result import clipped
 from wikitool.wiki.snapshot import Snapshot
 
 _RETIRED = {"deprecated", "superseded", "obsolete", "outdated", "retracted"}
@@ -40,8 +41,7 @@ def labels_of(snapshot: Snapshot, path: str) -> list[Label]:
         names = [_LABELS[kind] for kind in kinds if kind in _LABELS][:1]
         if judged.support == "doubtful":
             names = names or ["doubtful"]
-        text = redact(claim.text)
-        text = text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+        text = clipped(redact(claim.text), _LONGEST_TEXT)
         for name in (*names, *["disputed"] * bool(claim.dispute)):
             found.append(Label(claim.line, page.line_at(claim.end - 1), name, text))
     return found
@@ -106,10 +106,3 @@ def after_successors(snapshot: Snapshot, order: list[str], most: int) -> list[st
             line.append(successor)
         placed |= dict.fromkeys(reversed(line))
     return list(placed)
-
-
-def without_empty(data: dict[str, Any], *keys: str) -> None:
-    """Most pages have nothing of the kind, and each key would cost the reader tokens."""
-    for key in keys:
-        if not data[key]:
-            del data[key]

@@ -14,7 +14,7 @@ from pydantic import JsonValue, TypeAdapter
 
 from wikitool.errors import WikiError
 from wikitool.page.secrets import redact
-from wikitool.result import some
+from wikitool.result import clipped, some
 
 Schema = Mapping[str, Any]
 
@@ -124,5 +124,4 @@ def _shape(schema: Schema) -> str:
 
 def _echo(value: Any) -> str:
     # Cutting first could leave a part of a secret that no longer looks like one.
-    text = redact(json.dumps(value, ensure_ascii=False))
-    return text if len(text) <= _LONGEST_ECHO else f"{text[:_LONGEST_ECHO]}…"
+    return clipped(redact(json.dumps(value, ensure_ascii=False)), _LONGEST_ECHO)

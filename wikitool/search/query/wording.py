@@ -6,14 +6,14 @@ import shlex
 from typing import TYPE_CHECKING
 
 from wikitool.page.names import stem
-from wikitool.result import plural
+from wikitool.result import clipped, plural
 from wikitool.wording import Wording
 
 if TYPE_CHECKING:
     from wikitool.page.fields import Value
     from wikitool.search.query.list_pages import ListedPage, Listing
 
-_LONGEST_VALUE = 200
+_LONGEST = 200
 _MOST_OFFERED = 3
 
 
@@ -25,8 +25,8 @@ def _listing(result: Listing) -> str:
 
 
 def _line(page: ListedPage) -> str:
-    title = [] if page.title == stem(page.path) else [f"({_cut(page.title)})"]
-    fields = [f"{name}={_cut(_plain(value))}" for name, value in page.fields.items()]
+    title = [] if page.title == stem(page.path) else [f"({clipped(page.title, _LONGEST)})"]
+    fields = [f"{name}={clipped(_plain(value), _LONGEST)}" for name, value in page.fields.items()]
     return "  ".join([page.path, *title, *fields])
 
 
@@ -34,10 +34,6 @@ def _plain(value: Value) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key}: {_plain(each)}" for key, each in value.items())
     return ", ".join(map(_plain, value)) if isinstance(value, list) else " ".join(value.split())
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
 def _after_list(result: Listing) -> str | None:

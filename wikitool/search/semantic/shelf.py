@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikitool.search.entries import read_text
+from wikitool.search.documents import load
 from wikitool.search.semantic.model import Model, Vector
 from wikitool.search.semantic.passages import passages_of
 from wikitool.search.semantic.vectors import Vectors
@@ -92,7 +92,7 @@ class Shelf:
         missing = self.missing_keys()
         total = len(missing)
         for path in self.waiting():
-            for passage in passages_of(read_text(self._snapshot, path)[0]):
+            for passage in passages_of(load(self._snapshot, path)):
                 if passage.key in missing:
                     progress(total - len(missing), total, path)
                     missing.remove(passage.key)
@@ -109,9 +109,9 @@ def _packed_places(snapshot: Snapshot, versions: dict[str, str]) -> dict[str, st
     """Each file's `_PLACE`s, in hexadecimal. They are remembered, so only new files are read."""
 
     def read(path: str) -> tuple[str, str, str]:
-        text, version = read_text(snapshot, path)
+        text = load(snapshot, path)
         places = [(each.key, each.lines.start, each.lines.stop) for each in passages_of(text)]
-        return path, version or versions[path], np.array(places, _PLACE).tobytes().hex()
+        return path, text.blob or versions[path], np.array(places, _PLACE).tobytes().hex()
 
     kind = f"passages {snapshot.settings.summary_field}"
     known = snapshot.catalog.memos(kind, versions.values())
