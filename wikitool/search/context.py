@@ -96,18 +96,15 @@ def context(
     """Pinned pages come whole; the room left goes to the hits and the pages that they link."""
     room = usable(tokens)
     snapshot = wiki.snapshot()
-    remarks = _Remarks(snapshot)
+    excerpts = _Excerpts(snapshot)
     pinned = dict.fromkeys(find_file(snapshot, pin) for pin in pins)
     fixed = [_whole(load(snapshot, path)) for path in pinned]
-    if (needed := size_of(_assembled(remarks, fixed, []))) > room:
+    if (needed := size_of(excerpts.of(fixed))) > room:
         message = (
             f"the pinned pages need about {needed} tokens, and --tokens {tokens} leaves {room}"
         )
-        raise WikiError(
-            "pin-too-large",
-            message,
-            "raise --tokens, or read a section with `wikitool show PAGE#HEADING`",
-        )
+        hint = "raise --tokens, or read a section with `wikitool show PAGE#HEADING`"
+        raise WikiError("pin-too-large", message, hint)
     retriever = Retriever(wiki, snapshot, raw=raw, lexical=lexical, outdated=outdated)
     found = retriever.retrieve(words, max(_FEWEST_HITS, room // _TOKENS_A_HIT))
     matcher = Matcher(found.query, retriever.index)
@@ -115,9 +112,10 @@ def context(
 
     def result_of(chosen: list[_Candidate]) -> Context:
         kept = set(map(id, chosen))
-        result = _assembled(
-            remarks, fixed + chosen, [each for each in candidates if id(each) not in kept]
-        )
+        cut = list(dict.fromkeys(each.text.path for each in candidates if id(each) not in kept))
+        result = excerpts.of(fixed + chosen)
+        result.cut = len(cut)
+        result.next = shlex.join(["wikitool", "show", *cut[:_MOST_NAMED]]) if cut else None
         # A page that is only a name, such as a new source's, has nothing to answer with.
         result.covered = found.covered and bool(fixed or candidates)
         result.corrected, result.raw = found.corrected, raw
@@ -128,16 +126,14 @@ def context(
         return size_of(result_of(chosen))
 
     # One side alone would read as the truth, so a dispute that is too long is never shortened.
-    usable_ones = list(
-        dropwhile(lambda each: each.passage.disputed and size_with([each]) > room, candidates)
-    )
-    if not usable_ones:
+    offered = list(dropwhile(lambda c: c.passage.disputed and size_with([c]) > room, candidates))
+    if not offered:
         return result_of([])
-    if size_with(usable_ones[:1]) > room:
-        shorter = _shorter_forms(usable_ones[0], matcher)
+    if size_with(offered[:1]) > room:
+        shorter = _shorter_forms(offered[0], matcher)
         if best := next((each for each in shorter if size_with([each]) <= room), None):
             return result_of([best])
-    chosen = _fitting(remarks, usable_ones, room - size_with([]))
+    chosen = _fitting(excerpts, offered, room - size_with([]))
     while chosen and size_with(chosen) > room:
         chosen.pop()
     return result_of(chosen)
@@ -148,18 +144,18 @@ def _whole(text: Text) -> _Candidate:
     return _Candidate(0, text, Passage(1, "", body, [], bool(_disputes(text))), is_whole=True)
 
 
-def _fitting(remarks: "_Remarks", candidates: list[_Candidate], room: int) -> list[_Candidate]:
+def _fitting(excerpts: "_Excerpts", candidates: list[_Candidate], room: int) -> list[_Candidate]:
     """The best that fit, going by an estimate of what each adds."""
-    envelope = size_of(_assembled(remarks, [], []))
+    envelope = size_of(excerpts.of([]))
     chosen: list[_Candidate] = []
     headed = set()
     for candidate in candidates:
         if chosen and room < _LEAST_PASSAGE:
             break
         if candidate.text.path in headed:
-            cost = estimate(repr(remarks.labelled(candidate)))
+            cost = estimate(repr(excerpts.labelled(candidate)))
         else:
-            cost = size_of(_assembled(remarks, [candidate], [])) - envelope
+            cost = size_of(excerpts.of([candidate])) - envelope
         if cost <= room or not chosen:
             chosen.append(candidate)
             headed.add(candidate.text.path)
@@ -213,14 +209,18 @@ def _candidates(
         _Candidate(score / best + bonus + weights[text.path], text, passage)
         for score, bonus, text, passage in scored
     ]
-    found.sort(key=lambda candidate: -candidate.worth)
-    # No passage of a deprecated page comes before the first of its successor.
+    return _in_order(snapshot, found)
+
+
+def _in_order(snapshot: Snapshot, found: list[_Candidate]) -> list[_Candidate]:
+    """No passage of a deprecated page comes before the first of its successor."""
+    found = sorted(found, key=lambda candidate: -candidate.worth)
     paths = list(dict.fromkeys(each.text.path for each in found))
     order = after_successors(snapshot, paths, len(paths))
     best_of = {each.text.path: each.worth for each in reversed(found)}
-    worths = dict(
-        zip(filter(best_of.__contains__, order), map(best_of.__getitem__, paths), strict=True)
-    )
+    # A page that moves takes on the worth of its new place.
+    places = zip(filter(best_of.__contains__, order), paths, strict=True)
+    worths = {path: best_of[place] for path, place in places}
     found = [c._replace(worth=c.worth - best_of[c.text.path] + worths[c.text.path]) for c in found]
     ranks = {path: rank for rank, path in enumerate(order)}
     return sorted(found, key=lambda each: (-round(each.worth, 9), ranks[each.text.path]))
@@ -271,13 +271,19 @@ def _with_whole_disputes(text: Text) -> list[tuple[Block, bool]]:
     return joined
 
 
-class _Remarks:
-    """What is said beside the pages' own words. It is worked out only for those that are shown."""
+class _Excerpts:
+    """Sorts passages by page, and adds what must be said of them. Only those shown cost time."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._labels = cache(partial(labels_of, snapshot))
-        self.notice = cache(partial(notice_of, snapshot))
+        self._notice = cache(partial(notice_of, snapshot))
         self._dated = cache(partial(_dated_citations, snapshot))
+
+    def of(self, chosen: list[_Candidate]) -> Context:
+        by_page: dict[str, list[_Candidate]] = {}
+        for candidate in chosen:
+            by_page.setdefault(candidate.text.path, []).append(candidate)
+        return Context(list(map(self._excerpt, by_page.values())), 0, None)
 
     def labelled(self, candidate: _Candidate) -> Passage:
         text, passage = candidate.text, candidate.passage
@@ -287,11 +293,14 @@ class _Remarks:
         # A dispute comes whole, and says what it is.
         return passage._replace(labels=tuple(e for e in labels if e.label != "disputed"))
 
-    def published(self, page: Excerpt) -> dict[str, str]:
-        shown = " ".join(text for each in page.passages for text in (each.text, *each.citations))
-        return {
-            name: day for name, day, written in self._dated(page.path) if written in unquote(shown)
-        }
+    def _excerpt(self, chosen: list[_Candidate]) -> Excerpt:
+        text, passages = chosen[0].text, sorted(map(self.labelled, chosen))
+        shown = unquote(
+            " ".join(part for each in passages for part in (each.text, *each.citations))
+        )
+        dates = {name: day for name, day, written in self._dated(text.path) if written in shown}
+        sources, notice = text.page.texts_of("sources")[:_MOST_NAMED], self._notice(text.path)
+        return Excerpt(text.path, text.title, text.is_source, sources, passages, notice, dates)
 
 
 def _dated_citations(snapshot: Snapshot, path: str) -> list[tuple[str, str, str]]:
@@ -307,20 +316,3 @@ def _dated_citations(snapshot: Snapshot, path: str) -> list[tuple[str, str, str]
         for page, written in cited
         if page in sources and sources[page].published
     ]
-
-
-def _assembled(remarks: _Remarks, chosen: list[_Candidate], left_out: list[_Candidate]) -> Context:
-    pages: dict[str, Excerpt] = {}
-    for candidate in chosen:
-        text = candidate.text
-        if text.path not in pages:
-            pages[text.path] = Excerpt(
-                text.path, text.title, text.is_source, text.page.texts_of("sources")[:3], []
-            )
-        pages[text.path].passages.append(remarks.labelled(candidate))
-    for path, page in pages.items():
-        page.passages.sort()
-        pages[path] = page._replace(notice=remarks.notice(path), published=remarks.published(page))
-    cut = list(dict.fromkeys(candidate.text.path for candidate in left_out))
-    command = shlex.join(["wikitool", "show", *cut[:_MOST_NAMED]]) if cut else None
-    return Context(list(pages.values()), len(cut), command)

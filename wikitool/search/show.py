@@ -14,7 +14,7 @@ from wikitool.page.sections import find_sections
 from wikitool.page.tokens import estimate
 from wikitool.result import Result, sparse
 from wikitool.search.addresses import address_of, page_part
-from wikitool.search.documents import load
+from wikitool.search.documents import Text, load
 from wikitool.search.standing import Label, labels_of, labels_within, notice_of
 from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.backlinks import pages_linking_to
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _MOST_BACKLINKS = 8
 _MOST_NAMED = 8
 _MOST_LABELS = 12
+_LEAST_TEXT = 30  # In tokens, for each page.
 # `#L` starts a little above its line. This makes it start with what follows the article.
 _LINES_TO_THE_REST = 5
 _SHARE_FOR_DIFFERING_CLAIMS = 0.15
@@ -69,60 +70,25 @@ def show(
     room = usable(tokens)
     snapshot = wiki.snapshot()
     warnings: list[str] = []
-    wanted = (
-        each
-        for name in names
-        for each in _resolve(snapshot, name, warnings, with_source=not offset)
-    )
-    whole = list({(each.path, each.heading): each for each in wanted}.values())
+    named = [each for name in names for each in _resolve(snapshot, name, warnings, not offset)]
+    whole = list({(each.path, each.heading): each for each in named}.values())
     if offset and (len(whole) > 1 or offset > len(whole[0].text)):
-        raise WikiError(
-            "bad-offset", "--offset continues one page, within its length", "copy the `next:` line"
-        )
+        message = "--offset continues one page, within its length"
+        raise WikiError("bad-offset", message, "copy the `next:` line")
     whole = [each._replace(text=each.text[offset:]) for each in whole]
     offers = _offers(wiki, snapshot, whole, room)
     # Claims that differ are worth cutting the text for. The others get what room is left.
     spare = room * _SHARE_FOR_DIFFERING_CLAIMS
     while offers and offers[0][1].differs and (spare := spare - estimate(repr(offers[0][1]))) > 0:
-        _add_offer(whole, *offers.pop(0))
-
-    def attempt(kept: int) -> Pages | None:
-        """The first `kept` pages, if their headings fit with some text."""
-        left_out = [each.address for each in whole[kept:]]
-        rest = f" # and {len(left_out) - _MOST_NAMED} more" * (len(left_out) > _MOST_NAMED)
-        text_room = room
-        # A few words of a single page are better than a refusal.
-        while text_room > (30 * kept if kept > 1 else 3):
-            result = _fitted(whole[:kept], text_room, offset, tokens)
-            result.cut += (
-                [shlex.join(["wikitool", "show", *left_out[:_MOST_NAMED]]) + rest]
-                if left_out
-                else []
-            )
-            result.warnings = warnings
-            excess = size_of(result) - room
-            if excess <= 0:
-                return result
-            text_room -= max(excess, text_room // 50)
-        return None
-
-    kept = min(len(whole), room // 30)
-    while kept:
-        if result := attempt(kept):
-            for number, offer in (each for each in offers if each[0] < kept):
-                fuller = replace(result, pages=list(result.pages))
-                _add_offer(fuller.pages, number, offer)
-                if size_of(fuller) > room:
-                    break
-                result = fuller
-            return result
-        if any(each.labels for each in whole):  # Their number must do.
-            whole = [each._replace(labels=()) for each in whole]
-        else:
-            kept = kept * 4 // 5
-    raise WikiError(
-        "too-few-tokens", f"not even the names fit in {tokens} tokens", "raise --tokens"
-    )
+        whole = _with_offer(whole, *offers.pop(0))
+    result = _fitted(whole, warnings, offset, tokens)
+    for number, offer in offers:
+        if number < len(result.pages):
+            fuller = replace(result, pages=_with_offer(result.pages, number, offer))
+            if size_of(fuller) > room:
+                break
+            result = fuller
+    return result
 
 
 def _offers(
@@ -145,61 +111,62 @@ def _offers(
     return sorted(offers, key=lambda each: not each[1].differs)
 
 
-def _add_offer(pages: list[Shown], number: int, offer: "Bearing") -> None:
-    pages[number] = pages[number]._replace(bears_on=[*(pages[number].bears_on or []), offer])
+def _with_offer(pages: list[Shown], number: int, offer: "Bearing") -> list[Shown]:
+    fuller = pages[number]._replace(bears_on=[*(pages[number].bears_on or []), offer])
+    return [*pages[:number], fuller, *pages[number + 1 :]]
 
 
 def _resolve(snapshot: Snapshot, name: str, warnings: list[str], with_source: bool) -> list[Shown]:
     path, heading = address_of(snapshot, name)
     heading, text = heading.strip(), load(snapshot, path)
     source = snapshot.sources.get(path) if snapshot.is_page(path) else None
-    raw = source.raw if source else ""
-    has_source = snapshot.is_raw(raw) and raw in snapshot.files
-    if has_source and heading and not _is_in_page(text.page, heading):
-        text = load(snapshot, path := raw)  # `ID#Section` means a section of the source itself.
-        has_source = False
-    if text.problem:
-        warnings.append(f"{path}: {text.problem}")
-    is_of_a_long_source = False
-    if text.extracted:
+    texts = [text]
+    if source and snapshot.is_raw(source.raw) and source.raw in snapshot.files:
+        if heading and not _is_in_page(text.page, heading):
+            texts = [load(snapshot, source.raw)]  # `ID#Section` means a section of the source.
+        elif with_source and not heading:
+            texts.append(load(snapshot, source.raw))
+    for each in texts:
+        if each.problem:
+            warnings.append(f"{each.path}: {each.problem}")
+        if each.ocr_pages:
+            # Each page says so too, but what is shown may start in the middle of one.
+            warnings.append(f"{each.path}: holds OCR text, which may differ from the picture")
+    return [_shown(snapshot, each, heading) for each in texts]
+
+
+def _shown(snapshot: Snapshot, text: Text, heading: str) -> Shown:
+    path, source, is_long = text.path, text.extracted, False
+    if source:
         from wikitool.search.source_parts import source_part
         from wikitool.sources.sections import Sectioning
 
-        is_of_a_long_source = Sectioning(text.extracted).is_long
-        shown = source_part(path, text.extracted, text.page, heading)
+        part, is_long = source_part(path, source, text.page, heading), Sectioning(source).is_long
     else:
-        shown = page_part(path, text.page, heading)
-    shown = shown.removeprefix("\ufeff").replace("\r\n", "\n").replace("\f", "\n")
-    if not heading and text.extracted and (end := text.extracted.article_end):
-        line = shown.count("\n", 0, end) + 1
-        shown = f"{shown[:end]}\n\n[the rest of the page: #L{line + _LINES_TO_THE_REST}]"
-    if text.ocr_pages:
-        # Each page says so too, but what is shown may start in the middle of one.
-        warnings.append(f"{path}: holds OCR text, which may differ from the picture")
+        part = page_part(path, text.page, heading)
+    part = part.removeprefix("\ufeff").replace("\r\n", "\n").replace("\f", "\n")
+    if not heading and source and (end := source.article_end):
+        line = part.count("\n", 0, end) + 1
+        part = f"{part[:end]}\n\n[the rest of the page: #L{line + _LINES_TO_THE_REST}]"
     backlinks = [page for page in pages_linking_to(snapshot, {path}) if page != path]
-    rev = revision(snapshot.revisions[path]) if path in snapshot.revisions else None
-    found = [
-        Shown(
-            path, heading, rev, backlinks[:_MOST_BACKLINKS], len(backlinks), text.is_source, shown
-        )
-    ]
     labels = labels_of(snapshot, path)
     if labels and heading:
         whole = text.page.text.replace("\r\n", "\n")
-        if (at := whole.find(shown.strip())) >= 0:
-            labels = labels_within(labels, whole.count("\n", 0, at) + 1, shown.strip())
-    found = [
-        found[0]._replace(
-            notice=notice_of(snapshot, path),
-            labels=tuple(labels[:_MOST_LABELS]),
-            label_count=len(labels),
-        )
-    ]
-    if is_of_a_long_source:
-        found = [found[0]._replace(bears_on=[])]
-    if with_source and not heading and has_source:
-        found += _resolve(snapshot, raw, warnings, with_source=False)
-    return found
+        if (at := whole.find(part.strip())) >= 0:
+            labels = labels_within(labels, whole.count("\n", 0, at) + 1, part.strip())
+    return Shown(
+        path=path,
+        heading=heading,
+        rev=revision(snapshot.revisions[path]) if path in snapshot.revisions else None,
+        backlinks=backlinks[:_MOST_BACKLINKS],
+        backlink_count=len(backlinks),
+        untrusted=text.is_source,
+        text=part,
+        bears_on=[] if is_long else None,
+        notice=notice_of(snapshot, path),
+        labels=tuple(labels[:_MOST_LABELS]),
+        label_count=len(labels),
+    )
 
 
 def _is_in_page(page: Page, heading: str) -> bool:
@@ -207,23 +174,51 @@ def _is_in_page(page: Page, heading: str) -> bool:
     return bool(is_line or find_sections(page.sections, heading, loosely=True))
 
 
-def _fitted(pages: list[Shown], room: int, offset: int, tokens: int) -> Pages:
-    fitted = dict(enumerate(pages))
-    cut = {}
-    for done, (number, page) in enumerate(
-        sorted(fitted.items(), key=lambda each: len(each[1].text))
-    ):
+def _fitted(pages: list[Shown], warnings: list[str], offset: int, tokens: int) -> Pages:
+    """Until the result fits, the texts are cut, then the labels go, then the last pages."""
+    room = usable(tokens)
+    kept = min(len(pages), room // _LEAST_TEXT)
+    while kept:
+        text_room = room
+        # A few words of a single page are better than a refusal.
+        while text_room > (_LEAST_TEXT * kept if kept > 1 else 3):
+            shorter, cut = _sharing(pages[:kept], text_room, offset, tokens)
+            result = Pages(shorter, cut + _showing(pages[kept:]), warnings=warnings)
+            excess = size_of(result) - room
+            if excess <= 0:
+                return result
+            text_room -= max(excess, text_room // 50)
+        if any(each.labels for each in pages):  # Their number must do.
+            pages = [each._replace(labels=()) for each in pages]
+        else:
+            kept = kept * 4 // 5
+    message = f"not even the names fit in {tokens} tokens"
+    raise WikiError("too-few-tokens", message, "raise --tokens")
+
+
+def _sharing(
+    pages: list[Shown], room: int, offset: int, tokens: int
+) -> tuple[list[Shown], list[str]]:
+    """The pages with their texts cut to share the room, and the commands that continue them."""
+    shorter, cut = list(pages), {}
+    limit = [] if tokens == SHOW_TOKENS else ["--tokens", str(tokens)]
+    shortest_first = sorted(enumerate(pages), key=lambda each: len(each[1].text))
+    for done, (number, page) in enumerate(shortest_first):
         text = _start_of(page.text, room // (len(pages) - done))
         room -= estimate(text)
         if len(text) < len(page.text):
-            fitted[number] = page._replace(text=text)
-            more = [
-                "--offset",
-                str(offset + len(text)),
-                *["--tokens", str(tokens)] * (tokens != SHOW_TOKENS),
-            ]
-            cut[number] = shlex.join(["wikitool", "show", page.address, *more])
-    return Pages(list(fitted.values()), [cut[number] for number in sorted(cut)])
+            shorter[number] = page._replace(text=text)
+            rest = [page.address, "--offset", str(offset + len(text)), *limit]
+            cut[number] = shlex.join(["wikitool", "show", *rest])
+    return shorter, [cut[number] for number in sorted(cut)]
+
+
+def _showing(left_out: list[Shown]) -> list[str]:
+    """The command for the pages that got no room, if there are any."""
+    command = shlex.join(["wikitool", "show", *(each.address for each in left_out[:_MOST_NAMED])])
+    if len(left_out) > _MOST_NAMED:
+        command += f" # and {len(left_out) - _MOST_NAMED} more"
+    return [command] if left_out else []
 
 
 def _start_of(text: str, room: int) -> str:
@@ -233,6 +228,5 @@ def _start_of(text: str, room: int) -> str:
         end = min(end - 1, end * room // size)
     if end == len(text):
         return text
-    return text[
-        : text.rfind("\n", end * 3 // 4, end) + 1 or text.rfind(" ", end * 3 // 4, end) + 1 or end
-    ]
+    near = end * 3 // 4
+    return text[: text.rfind("\n", near, end) + 1 or text.rfind(" ", near, end) + 1 or end]
