@@ -2,6 +2,8 @@
 
 import hashlib
 
+TOO_LARGE = "unread:too-large"  # In place of a blob id, for a file whose bytes were not read.
+
 
 class TooLarge(Exception):
     """A file is past the size that its reader allows, and was not read."""
@@ -12,6 +14,10 @@ class TooLarge(Exception):
 
 def blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+
+
+def unread_id(error: OSError) -> str:
+    return f"unread:{error.errno}"
 
 
 def revision(blob: str) -> str:

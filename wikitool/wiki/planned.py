@@ -3,13 +3,14 @@
 import hashlib
 from bisect import bisect_left, insort
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 
 from wikitool.layout import has_marker
 from wikitool.lazy import lazy
-from wikitool.wiki.blobs import TooLarge, blob_id
+from wikitool.wiki.blobs import TOO_LARGE, TooLarge, blob_id
 from wikitool.wiki.catalog.records import by_folded_name
 from wikitool.wiki.roles import Roles, assign_roles
-from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
+from wikitool.wiki.snapshot import Snapshot
 
 
 def with_changes(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> Snapshot:
@@ -38,11 +39,12 @@ class _Files(Collection[str]):
         return path in self._base
 
     def __iter__(self) -> Iterator[str]:
-        kept = [path for path in self._base if path not in self._changes]
+        kept = list(filterfalse(self._changes.__contains__, self._base))
         return iter(kept + [path for path, data in self._changes.items() if data is not None])
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        gained = ((path in self) - (path in self._base) for path in self._changes)
+        return len(self._base) + sum(gained)
 
 
 class _Planned(Snapshot):
@@ -147,7 +149,7 @@ class _Planned(Snapshot):
         revisions.update(self._pages)
         return revisions
 
-    def origin(self) -> tuple[Snapshot, Collection[str]]:
+    def origin(self) -> tuple[Snapshot, Mapping[str, str]]:
         return self._base, self._pages
 
     def note_version(self, path: str, version: str) -> None:

@@ -1,18 +1,13 @@
 """The raw files that a citation means by an address, or by a name without its ending."""
 
 import posixpath
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar
 
 from wikitool.lazy import regex
 from wikitool.page.names import fold, mentioned_names, squash, stem
-from wikitool.page.outline import Source
 from wikitool.wiki.blobs import TooLarge
-from wikitool.wiki.catalog.catalog import Catalog
-from wikitool.wiki.settings import Settings
-
-T = TypeVar("T")
+from wikitool.wiki.contents import Contents
 
 _MEMO = "addresses"
 _HEAD_BYTES = 6000
@@ -23,25 +18,7 @@ _SCHEME = regex(r"\Ahttps?://(?:www\.)?")
 _SLUG = regex(r"[\w/-]+")
 
 
-class RawFiles(Protocol):
-    """What is needed here of a snapshot."""
-
-    settings: Settings
-    catalog: Catalog
-
-    @property
-    def raw_files(self) -> list[str]: ...
-    @property
-    def raw_hashes(self) -> dict[str, str]: ...
-    @property
-    def sources(self) -> dict[str, Source]: ...
-    def is_raw(self, path: str) -> bool: ...
-    def has_bytes(self, path: str) -> bool: ...
-    def read_within(self, path: str, limit: int) -> bytes: ...
-    def view(self, derive: Callable[[Any], T]) -> T: ...
-
-
-def at_address(snapshot: RawFiles, address: str) -> list[str]:
+def at_address(snapshot: Contents, address: str) -> list[str]:
     """Those that record it whole. Else the one that records its last parts, as `url: otters`."""
     recorded, key = snapshot.view(_by_address), _key(address)
     if key in recorded:
@@ -55,7 +32,7 @@ def at_address(snapshot: RawFiles, address: str) -> list[str]:
     return []
 
 
-def with_stem(snapshot: RawFiles, name: str) -> list[str]:
+def with_stem(snapshot: Contents, name: str) -> list[str]:
     """`otters` and `2024/otters` both fit `raw/2024/otters.pdf`. Plain text comes first."""
     folder, _, last = fold(name).rpartition("/")
     fits = [
@@ -66,7 +43,7 @@ def with_stem(snapshot: RawFiles, name: str) -> list[str]:
     return [raw for raw in fits if raw.endswith((".md", ".txt"))] or fits
 
 
-def names_for(snapshot: RawFiles, raw: str, sha256s: Collection[str]) -> set[str]:
+def names_for(snapshot: Contents, raw: str, sha256s: Collection[str]) -> set[str]:
     """The squashed names of the citations that could mean these versions of a raw file here."""
     known = snapshot.catalog.memos(_MEMO, sha256s)
     addresses = [*" ".join(known.values()).split(), *_addresses(snapshot, [raw]).get(raw, ())]
@@ -85,7 +62,7 @@ def _stem(raw: str) -> str:
     return fold(posixpath.splitext(posixpath.basename(raw))[0])
 
 
-def _by_stem(snapshot: RawFiles) -> dict[str, list[str]]:
+def _by_stem(snapshot: Contents) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for raw in snapshot.raw_files:
         found.setdefault(_stem(raw), []).append(raw)
@@ -96,7 +73,7 @@ def _key(address: str) -> str:
     return _SCHEME.sub("", fold(address)).rstrip("/")
 
 
-def _by_address(snapshot: RawFiles) -> dict[str, list[str]]:
+def _by_address(snapshot: Contents) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for raw, keys in _addresses(snapshot, snapshot.raw_files).items():
         for key in keys:
@@ -111,7 +88,7 @@ def _by_address(snapshot: RawFiles) -> dict[str, list[str]]:
     return found
 
 
-def _addresses(snapshot: RawFiles, raws: list[str]) -> dict[str, list[str]]:
+def _addresses(snapshot: Contents, raws: list[str]) -> dict[str, list[str]]:
     """What each file records, which is remembered by its hash."""
     texts = (raw for raw in raws if raw.endswith((".md", ".txt")) and snapshot.has_bytes(raw))
     hashes = {raw: snapshot.raw_hashes[raw] for raw in texts if snapshot.is_raw(raw)}

@@ -1,17 +1,16 @@
 """The one resolver: which file a link means. It compares whole names and never guesses."""
 
 import posixpath
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from wikitool import layout
 from wikitool.lazy import lazy, regex
 from wikitool.page.names import fold, squash
 from wikitool.page.outline import Outline
 from wikitool.page.targets import LinkKind, Target
-from wikitool.wiki.roles import Roles
-from wikitool.wiki.settings import Settings
+from wikitool.wiki.contents import Contents
 
 
 class Resolution(NamedTuple):
@@ -31,22 +30,6 @@ _TEMPLATE_VARIABLES = ("{{", "{%", "<%", "${")
 _ENCODED_BY_LOGSEQ = regex(r'[/<>:"|?*]')
 
 
-class Names(Protocol):
-    """What the resolver needs of a snapshot."""
-
-    settings: Settings
-
-    @property
-    def files(self) -> Collection[str]: ...
-    @property
-    def roles(self) -> Roles: ...
-    def files_named(self, folded_name: str) -> Sequence[str]: ...
-    def pages_named_loosely(self, squashed: str) -> list[str]: ...
-    def is_page(self, path: str) -> bool: ...
-    def pages_titled(self, squashed: str) -> list[str]: ...
-    def outline(self, path: str) -> Outline: ...
-
-
 class Resolver:
     """Resolves links in one state of a wiki.
 
@@ -54,10 +37,10 @@ class Resolver:
     at last as the name of a generated file.
     """
 
-    def __init__(self, names: Names) -> None:
-        self._names = names
-        self._roots = [layout.prefix_of(root) for root in names.settings.pages]
-        self._raw_roots = names.settings.raw_prefixes
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._roots = [layout.prefix_of(root) for root in contents.settings.pages]
+        self._raw_roots = contents.settings.raw_prefixes
         self._resolve_in = lru_cache(_MOST_REMEMBERED)(self._resolve)
         self._last: tuple[str, dict[Target, Resolution]] = ("", {})
 
@@ -118,7 +101,7 @@ class Resolver:
 
     def _at(self, place: str) -> Resolution | None:
         for path in (f"{place}.md", place):
-            if path in self._names.files and path not in self._generated_paths:
+            if path in self._contents.files and path not in self._generated_paths:
                 return Resolution("found", path)
         for named in (self._pages, self._others):
             for wanted in _spellings(place):
@@ -151,7 +134,7 @@ class Resolver:
             return None
         fits = [
             path
-            for path in self._names.files_named(wanted.rpartition("/")[2])
+            for path in self._contents.files_named(wanted.rpartition("/")[2])
             if path.startswith(self._raw_roots)
             if f"/{fold(path)}".endswith(wanted) or wanted.endswith(f"/{fold(path)}")
         ]
@@ -179,15 +162,15 @@ class Resolver:
 
     def _loosely(self, name: str) -> list[str]:
         squashed = squash(name)
-        titled = self._names.pages_titled(squashed)
+        titled = self._contents.pages_titled(squashed)
         exact = [
             path
             for path in titled
-            if fold(name) in map(fold, self._names.outline(path).face.titles)
+            if fold(name) in map(fold, self._contents.outline(path).face.titles)
         ]
         if exact or not squashed:
             return exact
-        return self._names.pages_named_loosely(squashed) or titled
+        return self._contents.pages_named_loosely(squashed) or titled
 
     def _generated(self, target: str, places: list[str]) -> Resolution | None:
         """Tried last, so that rebuilding the indexes never changes what a link means."""
@@ -195,30 +178,32 @@ class Resolver:
             return None
         wanted = {spelling for place in places for spelling in _spellings(place)}
         endings = tuple(f"/{spelling}" for spelling in _spellings(target))
-        for path in self._names.roles.generated:
+        for path in self._contents.roles.generated:
             can_be_named = "/" in target or not path.endswith(layout.FOLDER_INDEX)
             if fold(path) in wanted or (can_be_named and f"/{fold(path)}".endswith(endings)):
                 return Resolution("found", path)
         return None
 
     def _pages(self, folded_name: str) -> list[str]:
-        return [path for path in self._names.files_named(folded_name) if self._names.is_page(path)]
+        return [
+            path for path in self._contents.files_named(folded_name) if self._contents.is_page(path)
+        ]
 
     def _others(self, folded_name: str) -> list[str]:
         return [
             path
-            for path in self._names.files_named(folded_name)
-            if not self._names.is_page(path) and path not in self._generated_paths
+            for path in self._contents.files_named(folded_name)
+            if not self._contents.is_page(path) and path not in self._generated_paths
         ]
 
     @lazy
     def _generated_paths(self) -> set[str]:
-        return set(self._names.roles.generated)
+        return set(self._contents.roles.generated)
 
     @lazy
     def _folders(self) -> set[str]:
         folders = {"."}
-        for folder in {path.rpartition("/")[0] for path in self._names.files}:
+        for folder in {path.rpartition("/")[0] for path in self._contents.files}:
             while folder:
                 folders.add(fold(folder))
                 folder = folder.rpartition("/")[0]

@@ -16,7 +16,6 @@ from wikitool.page.outline import Source
 
 if TYPE_CHECKING:
     from wikitool.page.model import Page
-    from wikitool.wiki.snapshot import Snapshot
 
 _LONGEST_NAME = 40
 
@@ -32,16 +31,20 @@ def is_source_record(path: str) -> bool:
     return path.startswith(SOURCE_RECORDS_PREFIX) and path.endswith(".yaml")
 
 
-def read_records(snapshot: "Snapshot", blobs: Mapping[str, str]) -> dict[str, Source]:
+def read_records(
+    blobs: Mapping[str, str],
+    revisions: Mapping[str, str],
+    remembered: Callable[[str, Mapping[str, str], Callable[["Page"], str]], dict[str, str]],
+) -> dict[str, Source]:
     """By the page or raw file that stands for each source. `blobs` has the records' blob ids."""
     found: dict[str, Source] = {}
-    for path, packed in _remembered(snapshot, "source records", blobs, _packed).items():
+    for path, packed in remembered("source records", blobs, _packed).items():
         page, source = msgspec.json.decode(packed, type=tuple[str, Source | None])
         if source and path == record_path(source.raw):
-            found[page if snapshot.is_page(page) and page not in found else source.raw] = source
+            found[page if page in revisions and page not in found else source.raw] = source
     # `status: retracted` on a source's page counts, wherever the rest of its record is.
-    pages = {page: snapshot.revisions[page] for page in found if snapshot.is_page(page)}
-    for page, reason in _remembered(snapshot, "retractions", pages, lambda p: p.retraction).items():
+    pages = {page: revisions[page] for page in found if page in revisions}
+    for page, reason in remembered("retractions", pages, lambda p: p.retraction).items():
         if reason:
             found[page] = found[page]._replace(retracted=reason)
     return found
@@ -49,20 +52,3 @@ def read_records(snapshot: "Snapshot", blobs: Mapping[str, str]) -> dict[str, So
 
 def _packed(record: "Page") -> str:
     return msgspec.json.encode((record.text_of("page"), record.source)).decode()
-
-
-def _remembered(
-    snapshot: "Snapshot", kind: str, blobs: Mapping[str, str], take: Callable[["Page"], str]
-) -> dict[str, str]:
-    """What `take` gives for each of these files, each of which is parsed only once."""
-    known = snapshot.catalog.memos(kind, blobs.values()) if blobs else {}
-    found, fresh = {}, {}
-    for path, blob in blobs.items():
-        if blob in known:
-            found[path] = known[blob]
-        else:
-            blob_read, page = snapshot.read_revision(path)
-            found[path] = fresh[blob_read] = take(page)
-    if fresh:
-        snapshot.catalog.save_memos(kind, fresh)
-    return found

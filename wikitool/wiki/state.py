@@ -102,10 +102,10 @@ def locked(path: Path) -> Iterator[None]:
     if is_held_for_us(path):
         yield
         return
-    if not os.access(path.parent, os.W_OK):
+    if not os.access(os.path.dirname(path), os.W_OK):
         yield  # Who cannot write to the state folder cannot change what its locks guard.
         return
-    with path.open("ab") as file:
+    with open(path, "ab", buffering=0) as file:
         if not _try_lock(file):
             _wait_for_lock(file)
         yield

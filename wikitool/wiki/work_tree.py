@@ -12,12 +12,12 @@ from typing import NamedTuple, cast
 
 from wikitool import layout
 from wikitool.lazy import lazy
-from wikitool.wiki.blobs import TooLarge, blob_id
+from wikitool.wiki.blobs import TOO_LARGE, TooLarge, blob_id, unread_id
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.roles import is_hidden
 from wikitool.wiki.settings import Settings
-from wikitool.wiki.snapshot import TOO_LARGE, Snapshot, unread_id
+from wikitool.wiki.snapshot import Snapshot
 
 # A file could change again within one tick of its clock, and the coarsest ticks last two seconds.
 _TOO_RECENT_NS = 2_100_000_000
@@ -126,11 +126,11 @@ class WorkTree(Snapshot):
 
     def _stamps(self, paths: list[str]) -> list[int]:
         places = os.fsencode(self._root + f"\0{self._root}".join(paths)).split(b"\0")
+        signs = map(_CHANGE_SIGNS, map(os.lstat, places))
         try:
-            statuses = list(map(_CHANGE_SIGNS, map(os.lstat, places)))
+            return list(map(hash, zip(signs, map(zlib.crc32, places), strict=True)))
         except OSError:  # One has just gone; hashing each will say which.
-            statuses = [(time.time_ns(),)] * len(paths)
-        return list(map(hash, zip(statuses, map(zlib.crc32, places), strict=True)))
+            return [hash((time.time_ns(), place)) for place in places]
 
     @lazy
     def _listing(self) -> _Listing:

@@ -11,7 +11,7 @@ from pathlib import Path
 from wikitool.lazy import lazy
 from wikitool.page.limits import Limits
 from wikitool.page.outline import Outline
-from wikitool.wiki.catalog import records, refresh
+from wikitool.wiki.catalog import page_table, records, refresh
 from wikitool.wiki.catalog.database import Damaged, Database
 from wikitool.wiki.catalog.sql import ANY, listed
 
@@ -27,6 +27,7 @@ class Catalog:
         self.limits = limits
         self._folder = folder
         self._held: dict[str, Outline] = {}
+        self._digests: dict[str, dict[int, str]] = {}
 
     @lazy
     def refresher(self) -> refresh.Refresher:
@@ -69,9 +70,12 @@ class Catalog:
             except ValueError as error:
                 raise Damaged from error
 
-        return self._stamps.use(load)
+        if kind not in self._digests:  # A stamp's digest stays true, whoever writes meanwhile.
+            self._digests[kind] = self._stamps.use(load)
+        return self._digests[kind]
 
-    def save_stamps(self, kind: str, stamps: Mapping[int, str]) -> None:
+    def save_stamps(self, kind: str, stamps: dict[int, str]) -> None:
+        self._digests[kind] = stamps
         # One row, since ten thousand of them take longer to read than their files take to stat.
         row = (kind, array("q", stamps).tobytes(), " ".join(stamps.values()))
         self._stamps.use(lambda db: db.execute("REPLACE INTO stamps VALUES (?, ?, ?)", row))
@@ -80,7 +84,8 @@ class Catalog:
 
     @lazy
     def _pages(self) -> Database:
-        return Database(self._folder, "catalog", records.SCHEMA + refresh.SCHEMA, self.limits)
+        schema = records.SCHEMA + page_table.SCHEMA + refresh.SCHEMA
+        return Database(self._folder, "catalog", schema, self.limits)
 
     @lazy
     def _memos(self) -> Database:

@@ -33,6 +33,8 @@ class Database:
         """Another program or `depends_on` gets another file. Without a folder it is in memory."""
         key = f"{program_identity()}{zlib.crc32(repr(depends_on).encode()):08x}"
         self._path = folder / f"{name}-{key}.sqlite" if folder else None
+        self._seal_file = Path(folder or "", f"{name}-{key}.seal")
+        self._lock_file = Path(folder or "", f"{name}.lock")
         self._name = name
         self._schema = schema
         self._turn = threading.RLock()
@@ -70,8 +72,9 @@ class Database:
     ) -> T:
         with ExitStack() as stack:
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(locked(path.with_name(f"{self._name}.lock")))
+                if starts_afresh or not self._connection:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(locked(self._lock_file))
                 self._check_seal(path, starts_afresh)
             except OSError as error:
                 raise Damaged from error
@@ -102,8 +105,8 @@ class Database:
 
     def _check_seal(self, path: Path, starts_afresh: bool) -> None:
         seal = ""
-        with suppress(FileNotFoundError):
-            seal = _seal_file(path).read_bytes().decode(errors="replace")
+        with suppress(FileNotFoundError), open(self._seal_file, "rb", buffering=0) as file:
+            seal = file.read().decode(errors="replace")
         if starts_afresh or not seal.startswith(_stamp(path)):
             self._disconnect()
             self._remove_old_files(path)
@@ -114,12 +117,13 @@ class Database:
 
     def _reseal(self, path: Path) -> None:
         changes = self._connection.total_changes if self._connection else 0
+        stamp = _stamp(path)
         # The last part tells two writes apart that fall within one tick of the file's clock.
-        seal = f"{_stamp(path)}{self._process} {id(self)} {self.generation} {changes}"
-        is_written = changes or not self._last_seal.startswith(_stamp(path))
+        seal = f"{stamp}{self._process} {id(self)} {self.generation} {changes}"
+        is_written = changes or not self._last_seal.startswith(stamp)
         if is_written and seal != self._last_seal:
             with suppress(OSError):  # Without its seal, the file is rebuilt.
-                _seal_file(path).write_text(seal, encoding="ascii")
+                self._seal_file.write_text(seal, encoding="ascii")
                 self._last_seal = seal
 
     def _remove_old_files(self, path: Path) -> None:
@@ -129,10 +133,6 @@ class Database:
         for each in path.parent.glob(f"{self._name}-*"):
             if kept is None or each.stem != kept.stem:
                 each.unlink()
-
-
-def _seal_file(path: Path) -> Path:
-    return path.with_suffix(".seal")
 
 
 def _stamp(path: Path) -> str:

@@ -1,4 +1,8 @@
-"""Tables with some rows for each page: how they are declared, filled and read."""
+"""Tables with some rows for each page: how they are declared, filled and read.
+
+A table is built when it is first read. After that a change only marks pages as stale in it, and
+their rows are derived again when they are next read.
+"""
 
 import sqlite3
 from collections import Counter
@@ -6,12 +10,30 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import islice, starmap
 from typing import Any, Generic, TypeVar
 
-from wikitool.wiki.catalog.refresh import Refresher, State
+from wikitool.wiki.catalog.records import Pages
 from wikitool.wiki.catalog.sql import ANY, listed
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
+# A stale path `is_new` until the table has been asked which further pages it reaches.
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS built (name TEXT PRIMARY KEY, tables TEXT);
+CREATE TABLE IF NOT EXISTS stale (name, path, is_new, PRIMARY KEY (name, path)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS newly_stale ON stale (name) WHERE is_new;
+"""
 _ROWS_A_BATCH = 5000
+
+
+def mark_stale(db: sqlite3.Connection, paths: Collection[str]) -> None:
+    db.executemany("REPLACE INTO stale SELECT name, ?, TRUE FROM built", zip(paths))
+
+
+def drop_all(db: sqlite3.Connection) -> None:
+    for (tables,) in db.execute("SELECT tables FROM built").fetchall():
+        for table in tables.split():
+            db.execute(f"DROP TABLE {table}")
+    db.execute("DELETE FROM built")
+    db.execute("DELETE FROM stale")
 
 
 class Derivation:
@@ -31,8 +53,8 @@ class Derivation:
         also_reached: Callable[[sqlite3.Connection, Any, set[str]], Iterable[str]] = lambda *_: (),
     ) -> None:
         self._derive = derive
-        self.files = files
-        self.also_reached = also_reached
+        self._files = files
+        self._also_reached = also_reached
         self._tables: dict[type, PageTable[Any]] = {}
 
     def table(
@@ -49,20 +71,59 @@ class Derivation:
     def name(self) -> str:
         return next(iter(self._tables.values())).name
 
-    def build(self, db: sqlite3.Connection, state: State, pages: list[str]) -> list[str]:
+    def catch_up(self, db: sqlite3.Connection, state: Pages, about: Collection[str] | None) -> None:
+        """Derive the rows that are missing or stale: all, or those of the pages `about`."""
+        if db.execute("SELECT 1 FROM built WHERE name = ?", [self.name]).fetchone():
+            if due := self._take_stale(db, state, about):
+                self.redo(db, state, due)
+            return
+        pages = set(self._files(state))
+        left_out = set() if about is None else pages.difference(about)
+        self._leave_stale(db, left_out)
+        tables = self.build(db, state, sorted(pages - left_out))
+        db.execute("INSERT INTO built VALUES (?, ?)", (self.name, " ".join(tables)))
+
+    def build(self, db: sqlite3.Connection, state: Pages, pages: list[str]) -> list[str]:
+        """Create the tables with the rows of these sorted pages, and return their names."""
         for table in self._tables.values():
             key = "PRIMARY KEY (path, number)"
             db.execute(f"CREATE TABLE {table.name} ({table.columns}, number, {key}) WITHOUT ROWID")
         self._fill(db, state, pages)
         # Indexes are quicker to build at once than row by row.
-        return [name for table in self._tables.values() for name in _index(db, table)]
+        return [name for table in self._tables.values() for name in table.index(db)]
 
-    def redo(self, db: sqlite3.Connection, state: State, paths: list[str]) -> None:
+    def redo(self, db: sqlite3.Connection, state: Pages, paths: list[str]) -> None:
+        """Replace the rows of these sorted paths, some of which may not be pages."""
         for table in self._tables.values():
             db.execute(f"DELETE FROM {table.name} WHERE path IN {ANY}", [listed(paths)])
-        self._fill(db, state, [path for path in paths if path in self.files(state)])
+        self._fill(db, state, list(filter(self._files(state).__contains__, paths)))
 
-    def _fill(self, db: sqlite3.Connection, state: State, pages: list[str]) -> None:
+    def _take_stale(
+        self, db: sqlite3.Connection, state: Pages, about: Collection[str] | None
+    ) -> list[str]:
+        """The stale paths that must be redone now, sorted. They are no longer marked."""
+
+        def stale(query: str, *parameters: str) -> set[str]:
+            return {path for (path,) in db.execute(query, [self.name, *parameters])}
+
+        new = stale("SELECT path FROM stale INDEXED BY newly_stale WHERE name = ? AND is_new")
+        if new:
+            self._leave_stale(db, new.union(self._also_reached(db, state, new)))
+        due = {path for path in new if path not in self._files(state)}  # They can have no rows.
+        if about is None:
+            due |= stale("SELECT path FROM stale WHERE name = ?")
+        else:
+            due |= stale(f"SELECT path FROM stale WHERE name = ? AND path IN {ANY}", listed(about))
+        if due:
+            query = f"DELETE FROM stale WHERE name = ? AND path IN {ANY}"
+            db.execute(query, [self.name, listed(due)])
+        return sorted(due)
+
+    def _leave_stale(self, db: sqlite3.Connection, paths: set[str]) -> None:
+        rows = [(self.name, path) for path in sorted(paths)]
+        db.executemany("REPLACE INTO stale VALUES (?, ?, FALSE)", rows)
+
+    def _fill(self, db: sqlite3.Connection, state: Pages, pages: list[str]) -> None:
         rows = enumerate(self._derive(state, pages))
         # In batches, since `derive` may itself ask the catalog.
         while batch := list(islice(rows, _ROWS_A_BATCH)):
@@ -85,22 +146,38 @@ class PageTable(Generic[Row]):
         self.name = name
         self.row = row
         self.columns = ", ".join(row._fields)  # type: ignore[attr-defined]
-        self.indexed = indexed
-        self.counted = counted
+        self._indexed = indexed
+        self._counted = counted
+
+    def index(self, db: sqlite3.Connection) -> list[str]:
+        """Add its indexes and its counts, and return the names of all that must be dropped."""
+        name, column, counts = self.name, self._counted, f"{self.name}_counts"
+        for indexed in self._indexed:
+            db.execute(f"CREATE INDEX {name}_by_{indexed} ON {name} ({indexed})")
+        if not column:
+            return [name]
+        db.execute(f"CREATE TABLE {counts} (value PRIMARY KEY, number) WITHOUT ROWID")
+        db.execute(f"INSERT INTO {counts} SELECT {column}, count(*) FROM {name} GROUP BY {column}")
+        for event, row, step in (("INSERT", "new", 1), ("DELETE", "old", -1)):
+            db.execute(
+                f"CREATE TRIGGER {counts}_{row} AFTER {event} ON {name} BEGIN "
+                f"INSERT INTO {counts} VALUES ({row}.{column}, {step}) "
+                f"ON CONFLICT (value) DO UPDATE SET number = number + {step}; END"
+            )
+        return [name, counts]
 
 
 class Rows(Generic[Row]):
     """One table in one state of a wiki. A parameter that is a collection fills an `ANY`."""
 
-    def __init__(self, refresher: Refresher, state: State, table: PageTable[Row]) -> None:
-        self._refresher = refresher
-        self._state = state
+    def __init__(self, table: PageTable[Row], ask: Callable[..., list[Any]]) -> None:
+        """`ask` is `Refresher.ask_table`, with the state and the table's derivation filled in."""
         self._table = table
+        self._ask = ask
 
     def where(self, condition: str, *parameters: object, order: str = "path, number") -> list[Row]:
-        return list(
-            starmap(self._table.row, self.select(self._query(condition, order), *parameters))
-        )
+        found = self.select(self._query(condition, order), *parameters)
+        return list(starmap(self._table.row, found))
 
     def at(self, paths: Collection[str] | None) -> list[Row]:
         """The rows of some pages, for which no other page's are derived. None stands for all."""
@@ -122,31 +199,8 @@ class Rows(Generic[Row]):
             listed(each) if isinstance(each, Collection) and not isinstance(each, str) else each
             for each in parameters
         ]
-        return self._refresher.ask_table(
-            self._state,
-            self._table.derivation,
-            lambda db: db.execute(query, values).fetchall(),
-            about,
-        )
+        return self._ask(lambda db: db.execute(query, values).fetchall(), about)
 
     def _query(self, condition: str, order: str) -> str:
         table = self._table
         return f"SELECT {table.columns} FROM {table.name} WHERE {condition} ORDER BY {order}"
-
-
-def _index(db: sqlite3.Connection, table: PageTable[Any]) -> list[str]:
-    """Add a table's indexes and its counts, and return the names of all that must be dropped."""
-    name, column, counts = table.name, table.counted, f"{table.name}_counts"
-    for indexed in table.indexed:
-        db.execute(f"CREATE INDEX {name}_by_{indexed} ON {name} ({indexed})")
-    if not column:
-        return [name]
-    db.execute(f"CREATE TABLE {counts} (value PRIMARY KEY, number) WITHOUT ROWID")
-    db.execute(f"INSERT INTO {counts} SELECT {column}, count(*) FROM {name} GROUP BY {column}")
-    for event, row, step in (("INSERT", "new", 1), ("DELETE", "old", -1)):
-        db.execute(
-            f"CREATE TRIGGER {counts}_{row} AFTER {event} ON {name} BEGIN "
-            f"INSERT INTO {counts} VALUES ({row}.{column}, {step}) "
-            f"ON CONFLICT (value) DO UPDATE SET number = number + {step}; END"
-        )
-    return [name, counts]

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from wikitool.page.names import fold_all, mentioned_names, squash, squash_all, stems
 from wikitool.page.outline import Outline, Source
+from wikitool.page.spellings import in_a_summary_folder
 from wikitool.wiki.catalog.packing import Unpacker, pack
 from wikitool.wiki.catalog.sql import ANY, listed
 
@@ -23,28 +24,39 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # The outlines are large, so they lie apart from the records that every search by name joins.
+# A place is a path at which some state has a blob.
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY, blob TEXT UNIQUE);
-CREATE TABLE IF NOT EXISTS only_heads (blob TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline BLOB);
+CREATE TABLE IF NOT EXISTS records (
+    id INTEGER PRIMARY KEY, blob UNIQUE, source, is_summary, is_head);
+CREATE INDEX IF NOT EXISTS sources ON records (blob) WHERE source NOTNULL;
+CREATE INDEX IF NOT EXISTS heads ON records (blob) WHERE is_head;
+CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline);
 CREATE TABLE IF NOT EXISTS titles (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS mentions (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS sources (id INTEGER PRIMARY KEY, source BLOB);
 CREATE TABLE IF NOT EXISTS measures (kind, blob, value, PRIMARY KEY (kind, blob)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS file_names (name, path, PRIMARY KEY (name, path)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS places (blob TEXT, path, name, PRIMARY KEY (blob, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS places (
+    blob, path, name, is_summary, PRIMARY KEY (blob, path)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS places_by_name ON places (name);
+CREATE INDEX IF NOT EXISTS summaries ON places (is_summary) WHERE is_summary;
+CREATE TABLE IF NOT EXISTS file_names (name, path, PRIMARY KEY (name, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS shared_names (name PRIMARY KEY) WITHOUT ROWID;
 """
 _WITH_PLACES = "CROSS JOIN records USING (id) CROSS JOIN places USING (blob)"
 _unpack_outline, _unpack_source = Unpacker(Outline), Unpacker(Source)
 
 
 class Pages(Protocol):
-    """The pages of one state of a wiki."""
+    """The files and pages of one state of a wiki."""
+
+    @property
+    def files(self) -> Collection[str]: ...
 
     @property
     def revisions(self) -> dict[str, str]:
         """Each page's blob id."""
+
+    def origin(self) -> "tuple[Pages | None, Mapping[str, str]]":
+        """A state that this one was planned from, if any, and the revisions that are its own."""
 
     def reread(self, path: str) -> "Page":
         """The page as it is now. If it has just changed, `revisions` then says so."""
@@ -65,39 +77,27 @@ class Head(NamedTuple):
     """The part of a record that comes from the frontmatter."""
 
     blob: str
-    titles: set[str]
-    source: bytes | None  # Empty for a summary page, and None for an ordinary one.
-
-
-class _Record(NamedTuple):
-    """What a worker sends back for one page."""
-
-    head: Head
-    outline: bytes
-    mentions: set[str]
+    source: bytes | None
+    is_summary: bool
+    titles: str  # Squashed, and listed for SQL.
 
 
 def head_of(blob: str, page: "Page") -> Head:
     titles = {squash(title) for title in (page.text_of("title"), *page.aliases) if title}
-    return Head(
-        blob, titles, pack(page.source) if page.source else b"" if page.is_summary else None
-    )
+    return Head(blob, pack(page.source) if page.source else None, page.is_summary, listed(titles))
 
 
-def add_heads(db: sqlite3.Connection, heads: Iterable[Head]) -> None:
-    for blob, titles, source in heads:
-        added = db.execute("INSERT OR IGNORE INTO records VALUES (NULL, ?)", [blob])
-        if added.rowcount:
-            number = added.lastrowid
-            db.execute("INSERT INTO only_heads VALUES (?)", [blob])
-            db.executemany("INSERT INTO titles VALUES (?, ?)", [(name, number) for name in titles])
-            if source is not None:
-                db.execute("INSERT INTO sources VALUES (?, ?)", (number, source))
+def add_heads(db: sqlite3.Connection, heads: Collection[Head]) -> None:
+    query = "INSERT OR IGNORE INTO records VALUES (NULL, ?, ?, ?, TRUE)"
+    db.executemany(query, [head[:3] for head in heads])
+    _add_names(db, "titles", [(head.titles, head.blob) for head in heads])
 
 
 def add_files(db: sqlite3.Connection, paths: Collection[str]) -> None:
-    rows = zip(folded_names(paths), paths, strict=True)
-    db.executemany("INSERT OR IGNORE INTO file_names VALUES (?, ?)", rows)
+    names = folded_names(paths)
+    db.executemany("INSERT OR IGNORE INTO file_names VALUES (?, ?)", zip(names, paths, strict=True))
+    shared = f"SELECT name FROM file_names WHERE name IN {ANY} GROUP BY name HAVING count(*) > 1"
+    db.execute(f"INSERT OR IGNORE INTO shared_names {shared}", [listed(names)])
 
 
 def add_pages(db: sqlite3.Connection, pages: Pages, paths: list[str]) -> None:
@@ -106,18 +106,20 @@ def add_pages(db: sqlite3.Connection, pages: Pages, paths: list[str]) -> None:
     # More than one round is needed only if files change while they are read.
     while unseen := _without_records(db, {revisions[path]: path for path in paths}):
         _parse_all(db, pages, unseen)
-    rows = zip(map(revisions.get, paths), paths, squash_all(stems(paths)), strict=True)
-    db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", rows)
+    columns = paths, squash_all(stems(paths)), map(in_a_summary_folder, paths)
+    places = "SELECT blob, ?, ?, ? OR is_summary FROM records WHERE blob = ?"
+    rows = zip(*columns, map(revisions.get, paths), strict=True)
+    db.executemany(f"INSERT OR IGNORE INTO places {places}", rows)
 
 
 def complete(db: sqlite3.Connection, pages: Pages, paths: Collection[str] | None = None) -> None:
     """Parse the pages whose records are only heads: of these pages, or of all."""
-    revisions, rows = pages.revisions, "only_heads CROSS JOIN places USING (blob)"
+    revisions, heads = pages.revisions, "records CROSS JOIN places USING (blob) WHERE is_head"
     if paths is None:
-        due = _pages(db, pages, rows)
+        due = _pages(db, pages, heads)
     else:
         blobs = listed([revisions[path] for path in paths if path in revisions])
-        due = _pages(db, pages, f"{rows} WHERE blob IN {ANY}", blobs)
+        due = _pages(db, pages, f"{heads} AND blob IN {ANY}", blobs)
     if due:
         _parse_all(db, pages, due)
         add_pages(db, pages, due)  # One may have changed while it was read.
@@ -134,9 +136,9 @@ def keep_only(db: sqlite3.Connection, versions: Mapping[str, str]) -> None:
     gone = [(blob, path) for blob, path in places if versions.get(path) != blob]
     db.executemany("DELETE FROM places WHERE blob = ? AND path = ?", gone)
     db.execute(f"DELETE FROM file_names WHERE path NOT IN {ANY}", [listed(versions)])
-    for table in ("records", "only_heads", "measures"):
+    for table in ("records", "measures"):
         db.execute(f"DELETE FROM {table} WHERE blob NOT IN (SELECT blob FROM places)")
-    for table in ("outlines", "titles", "mentions", "sources"):
+    for table in ("outlines", "titles", "mentions"):
         db.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM records)")
 
 
@@ -152,8 +154,8 @@ def files_named(db: sqlite3.Connection, folded_name: str) -> list[str]:
 
 def namesakes(db: sqlite3.Connection) -> list[str]:
     """The paths whose names another has too, in this state or in some other."""
-    shared = "SELECT name FROM file_names GROUP BY name HAVING count(*) > 1"
-    return [path for (path,) in db.execute(f"SELECT path FROM file_names WHERE name IN ({shared})")]
+    query = "SELECT path FROM shared_names CROSS JOIN file_names USING (name)"
+    return [path for (path,) in db.execute(query)]
 
 
 def pages_titled(db: sqlite3.Connection, pages: Pages, squashed: str) -> list[str]:
@@ -171,12 +173,14 @@ def pages_mentioning(db: sqlite3.Connection, pages: Pages, squashed: Collection[
 
 
 def summary_pages(db: sqlite3.Connection, pages: Pages) -> list[str]:
-    return _pages(db, pages, f"sources {_WITH_PLACES} WHERE source = ?", b"")
+    """By their type or by their folder."""
+    return _pages(db, pages, "places INDEXED BY summaries WHERE is_summary")
 
 
 def source_pages(db: sqlite3.Connection, pages: Pages) -> dict[str, Source]:
     """Each source page's record of its source, in the order of their paths."""
-    rows = db.execute(f"SELECT path, blob, source FROM sources {_WITH_PLACES} WHERE source != x''")
+    sources = "records INDEXED BY sources CROSS JOIN places USING (blob) WHERE source NOTNULL"
+    rows = db.execute(f"SELECT path, blob, source FROM {sources}")
     revisions = pages.revisions
     return {
         path: _unpack_source(source)
@@ -227,21 +231,29 @@ def _without_records(db: sqlite3.Connection, paths_by_blob: dict[str, str]) -> l
     return [paths_by_blob[blob] for (blob,) in db.execute(query, [listed(paths_by_blob)])]
 
 
-def _parse(pages: Pages, path: str) -> _Record:
+def _add_names(db: sqlite3.Connection, table: str, rows: list[tuple[str, str]]) -> None:
+    """Each row has some listed names, and the blob id of their record."""
+    names = "SELECT value, records.id FROM records CROSS JOIN json_each(?) WHERE blob = ?"
+    db.executemany(f"INSERT OR IGNORE INTO {table} {names}", rows)
+
+
+def _parse(pages: Pages, path: str) -> tuple[Head, bytes, str]:
+    """A page's head, its packed outline, and the listed names in its links."""
     from wikitool.page.record import outline_of
 
     page = pages.reread(path)
     outline, source = outline_of(page), page.source
     named = [link.name for link in page.all_links] + [each.target.name for each in page.citations]
     mentions = mentioned_names([*named, *(source.files if source else ())])
-    return _Record(head_of(pages.revisions[path], page), pack(outline), mentions)
+    return head_of(pages.revisions[path], page), pack(outline), listed(mentions)
 
 
 def _parse_all(db: sqlite3.Connection, pages: Pages, paths: list[str]) -> None:
-    parsed = pages.in_parallel(lambda part: [_parse(pages, path) for path in part], paths)
-    for head, outline, mentions in parsed:
-        add_heads(db, [head])
-        if db.execute("DELETE FROM only_heads WHERE blob = ?", [head.blob]).rowcount:
-            (number,) = db.execute("SELECT id FROM records WHERE blob = ?", [head.blob]).fetchone()
-            db.execute("INSERT INTO outlines VALUES (?, ?)", (number, outline))
-            db.executemany("INSERT INTO mentions VALUES (?, ?)", [(n, number) for n in mentions])
+    for part in pages.in_parallel(lambda part: [[_parse(pages, path) for path in part]], paths):
+        add_heads(db, [head for head, _, _ in part])
+        _add_names(db, "mentions", [(mentions, head.blob) for head, _, mentions in part])
+        outlines = [(outline, head.blob) for head, outline, _ in part]
+        query = "INSERT OR IGNORE INTO outlines SELECT id, ? FROM records WHERE blob = ?"
+        db.executemany(query, outlines)
+        blobs = listed(head.blob for head, _, _ in part)
+        db.execute(f"UPDATE records SET is_head = FALSE WHERE blob IN {ANY}", [blobs])

@@ -11,11 +11,12 @@ goes, just the later pages that share a band with it are judged again.
 
 import heapq
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from wikitool.page.outline import Outline
 from wikitool.page.sketch import bands, overlap
+from wikitool.wiki.catalog.page_table import Derivation
+from wikitool.wiki.catalog.records import Pages
 
 _LEAST_OVERLAP = 0.7
 _TABLES = (
@@ -29,39 +30,31 @@ class Twin(NamedTuple):
     original: str
 
 
-class _Pages(Protocol):
-    @property
-    def revisions(self) -> dict[str, str]: ...
-
-    def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]: ...
+def _sketches(snapshot: Any, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+    return ((path, outline.sketch) for path, outline in snapshot.outlines(paths) if outline.sketch)
 
 
-class Twins(NamedTuple):
+class Twins(Derivation):
     """A table that follows the pages. An original's row has no `original`."""
 
-    # A band that many pages share is boilerplate, and must not make the search quadratic.
-    originals_a_band: int = 8
-    name: str = "twins"
+    name = "twins"
 
-    def files(self, state: _Pages) -> Collection[str]:
-        return state.revisions
+    def __init__(self, originals_a_band: int = 8) -> None:
+        super().__init__(_sketches)
+        # A band that many pages share is boilerplate, and must not make the search quadratic.
+        self._originals_a_band = originals_a_band
 
-    def also_reached(self, db: sqlite3.Connection, state: _Pages, stale: set[str]) -> list[str]:
-        return []  # `redo` goes on to the later pages itself.
-
-    def build(self, db: sqlite3.Connection, state: _Pages, pages: list[str]) -> list[str]:
+    def build(self, db: sqlite3.Connection, state: Pages, pages: list[str]) -> list[str]:
         for table in _TABLES:
             db.execute(f"CREATE TABLE {table} WITHOUT ROWID")
-        for path, outline in state.outlines(pages):
-            if outline.sketch:
-                self._insert(db, path, outline.sketch)
+        for path, sketch in _sketches(state, pages):
+            self._insert(db, path, sketch)
         db.execute("CREATE INDEX twins_by_original ON twins (original, share)")
         return ["twins", "twin_bands"]
 
-    def redo(self, db: sqlite3.Connection, state: _Pages, paths: list[str]) -> None:
+    def redo(self, db: sqlite3.Connection, state: Pages, paths: list[str]) -> None:
         given = dict.fromkeys(paths, b"")
-        pages = state.outlines(path for path in paths if path in state.revisions)
-        given |= {path: outline.sketch for path, outline in pages}
+        given.update(_sketches(state, [path for path in paths if path in state.revisions]))
         waiting, seen = list(paths), set(paths)
         while waiting:
             path = heapq.heappop(waiting)
@@ -88,7 +81,7 @@ class Twins(NamedTuple):
             "WHERE band = ? AND is_original = 1 AND path < ? ORDER BY path LIMIT ?"
         )
         for band in bands(own):
-            originals = db.execute(query, (band, path, self.originals_a_band)).fetchall()
+            originals = db.execute(query, (band, path, self._originals_a_band)).fetchall()
             for other, sketched in originals:
                 if (share := overlap(own, sketched)) >= _LEAST_OVERLAP:
                     return other, share

@@ -1,0 +1,333 @@
+"""What one state of a wiki holds: its files, pages, sources and names. No link is followed."""
+
+import json
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from wikitool import layout
+from wikitool.lazy import forget_lazy, lazy
+from wikitool.page.names import composed
+from wikitool.page.outline import Outline, Source
+from wikitool.wiki.blobs import TOO_LARGE, TooLarge, blob_id, unread_id
+from wikitool.wiki.catalog import records
+from wikitool.wiki.catalog.catalog import Catalog
+from wikitool.wiki.parallel import map_parts
+from wikitool.wiki.roles import Roles, assign_roles, page_paths
+from wikitool.wiki.settings import Settings
+from wikitool.wiki.source_records import is_source_record, read_records, record_path
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
+
+T = TypeVar("T")
+
+# How the versions of files start. A page's is its bare blob id.
+NO_PAGE = "-"
+RAW = f"{NO_PAGE}raw "
+SOURCE_RECORD = f"{NO_PAGE}record "
+_UNREAD_RAW = f"{RAW}unread"  # Of a raw file whose bytes cannot be had.
+
+_OUTLINES_AT_ONCE = 200
+# Asking the catalog for one name takes as long as sorting this many files by theirs.
+_FILES_WORTH_A_QUERY = 50
+
+
+class Contents(ABC):
+    """A kind of snapshot says how its files are listed and read; all else is derived here."""
+
+    def __init__(self, settings: Settings, catalog: Catalog) -> None:
+        self.settings = settings
+        self.catalog = catalog
+        self._raw_prefixes = settings.raw_prefixes
+        self._views: dict[object, Any] = {}
+        self._files_by_name: dict[str, list[str]] = {}
+        # The versions of the files that turned out not to be what their hashes said.
+        self._surprises: dict[str, str] = {}
+
+    # Files
+
+    @property
+    @abstractmethod
+    def files(self) -> Collection[str]:
+        """Every path, but for hidden files and folders."""
+
+    @property
+    @abstractmethod
+    def symlinks(self) -> Collection[str]: ...
+
+    @abstractmethod
+    def read(self, path: str) -> bytes: ...
+
+    @abstractmethod
+    def read_within(self, path: str, limit: int) -> bytes:
+        """Raises `TooLarge` rather than read a file of more than `limit` bytes."""
+
+    @abstractmethod
+    def blob_ids(self, paths: list[str]) -> dict[str, str]: ...
+
+    @abstractmethod
+    def sha256s(self, paths: list[str]) -> dict[str, str]: ...
+
+    @property
+    def unfetched(self) -> Collection[str]:
+        """The sources of which only a pointer to git LFS is here."""
+        return ()
+
+    def has_bytes(self, path: str) -> bool:
+        return path in self.files and path not in self.symlinks and path not in self.unfetched
+
+    def read_page(self, path: str) -> bytes:
+        return self.read_within(path, self.settings.limits.page_bytes)
+
+    def is_marked(self, path: str) -> bool:
+        with suppress(OSError):
+            return path not in self.symlinks and layout.has_marker(self.read(path))
+        return False
+
+    def is_raw(self, path: str) -> bool:
+        return path.startswith(self._raw_prefixes)
+
+    def is_page_path(self, path: str) -> bool:
+        """Whether a page could lie here; `is_page` says whether one does."""
+        return bool(page_paths([path], self.settings))
+
+    def is_page(self, path: str) -> bool:
+        return path in self._page_set
+
+    @lazy
+    def _page_set(self) -> Collection[str]:
+        return set(self.roles.pages)
+
+    @lazy
+    def roles(self) -> Roles:
+        return assign_roles(self.files, self.symlinks, self.settings, self.is_marked)
+
+    @lazy
+    def raw_files(self) -> list[str]:
+        return list(filter(self.is_raw, self.roles.others))
+
+    @lazy
+    def raw_hashes(self) -> dict[str, str]:
+        """The SHA-256 of each file in a source root."""
+        return self.sha256s(self.raw_files)
+
+    @lazy
+    def audit_records(self) -> dict[str, str]:
+        """The blob id of each file that keeps a second reader's verdicts."""
+        return self._records(layout.is_audit_record)
+
+    @lazy
+    def correction_records(self) -> dict[str, str]:
+        """The blob id of each file that keeps a correction of the owner's."""
+        return self._records(layout.is_correction_record)
+
+    @lazy
+    def recorded_apart(self) -> dict[str, Source]:
+        """Those of `sources` whose records lie in `work/sources/`. This asks for no page table."""
+        return read_records(self._records(is_source_record), self.revisions, self._remembered)
+
+    def _records(self, is_record: Callable[[str], bool]) -> dict[str, str]:
+        others = self.roles.others
+        rest = others[bisect_left(others, layout.WORK_PREFIX) :]
+        return self.blob_ids([path for path in rest if is_record(path) and self.has_bytes(path)])
+
+    @property
+    def has_generated_files(self) -> bool:
+        """Whether wikitool keeps this wiki's indexes."""
+        return self.settings.configured or bool(self.roles.generated)
+
+    # Pages
+
+    @lazy
+    def revisions(self) -> dict[str, str]:
+        """Each page's blob id."""
+        return self.blob_ids(self.roles.pages)
+
+    def page(self, path: str) -> "Page":
+        """Read and parse a page, or any other Markdown file."""
+        return self.read_revision(path)[1]
+
+    def read_revision(self, path: str) -> "tuple[str, Page]":
+        from wikitool.page import model
+
+        try:
+            data = self.read(path) if path in self.symlinks else self.read_page(path)
+        except TooLarge:
+            return TOO_LARGE, model.too_large(self.settings.limits)
+        except OSError as error:
+            return unread_id(error), model.unread(f"cannot be read: {error.strerror}")
+        return blob_id(data), model.parse(data, self.settings.limits)
+
+    def reread(self, path: str) -> "Page":
+        """Like `page`, for whoever stores a result: it notices if the page has just changed."""
+        blob, page = self.read_revision(path)
+        if blob != self.revisions[path]:
+            self.note_version(path, blob)
+        return page
+
+    def origin(self) -> "tuple[Contents | None, Mapping[str, str]]":
+        return None, self.revisions
+
+    def outline(self, path: str) -> Outline:
+        """What the catalog holds of a page, which is quicker to get than the page."""
+        blob = self.revisions[path]
+        return self.catalog.outlines([blob]).get(blob) or self._parsed_outline(path)
+
+    def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
+        """Likewise for many, which are fetched together."""
+        remaining, revisions = iter(paths), self.revisions
+        while some := list(islice(remaining, _OUTLINES_AT_ONCE)):
+            held = self.catalog.outlines([revisions[path] for path in some])
+            for path in some:
+                yield path, held.get(revisions[path]) or self._parsed_outline(path)
+
+    def _parsed_outline(self, path: str) -> Outline:
+        from wikitool.page.record import outline_of
+
+        return outline_of(self.page(path))
+
+    def measures(
+        self, measure: records.Measure, paths: Collection[str] | None = None
+    ) -> dict[str, bytes]:
+        """A measure of each page, or of some. Its values are remembered."""
+        return self.catalog.measures(self, self.roles.pages if paths is None else paths, measure)
+
+    def _remembered(
+        self, kind: str, blobs: Mapping[str, str], take: Callable[["Page"], str]
+    ) -> dict[str, str]:
+        """Like `measures`, for any files. `blobs` has their blob ids."""
+        known = self.catalog.memos(kind, blobs.values()) if blobs else {}
+        found, fresh = {}, {}
+        for path, blob in blobs.items():
+            if blob in known:
+                found[path] = known[blob]
+            else:
+                blob_read, page = self.read_revision(path)
+                found[path] = fresh[blob_read] = take(page)
+        if fresh:
+            self.catalog.save_memos(kind, fresh)
+        return found
+
+    @lazy
+    def sources(self) -> dict[str, Source]:
+        """Each source's record, by its page, or by its raw file if it has no page. Sorted."""
+        found = self._ask(records.source_pages)
+        if self.recorded_apart:
+            found = dict(sorted((self.recorded_apart | found).items()))
+        return {path: self._located(source) for path, source in found.items()}
+
+    @lazy
+    def summaries(self) -> set[str]:
+        """The pages that sum up a source and record no raw file, as other tools write them."""
+        return set(self._ask(records.summary_pages)).difference(self.sources)
+
+    def _located(self, source: Source) -> Source:
+        """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
+        if all(file in self.files for file in source.files):
+            return source
+        present = self.view(_raw_files_by_composed_name)
+        raw, ocr = (present.get(composed(file), file) for file in (source.raw, source.ocr))
+        return source._replace(raw=raw, ocr=ocr)
+
+    # Names
+
+    def files_named(self, folded_name: str) -> Sequence[str]:
+        """The files that have this name in any folder, sorted."""
+        if len(self._files_by_name) * _FILES_WORTH_A_QUERY > len(self.files):
+            return self.view(_all_files_by_name).get(folded_name, ())
+        if folded_name not in self._files_by_name:
+            found = self.catalog.refresher.ask_names(
+                self, lambda db: records.files_named(db, folded_name)
+            )
+            self._files_by_name[folded_name] = [path for path in found if path in self.files]
+        return self._files_by_name[folded_name]
+
+    def namesakes(self) -> list[str]:
+        """The files whose names may be shared with another, sorted."""
+        found = self.catalog.refresher.ask_names(self, records.namesakes)
+        return sorted(path for path in found if path in self.files)
+
+    def pages_named_loosely(self, squashed: str) -> list[str]:
+        return self._ask(records.pages_named, squashed)
+
+    def pages_titled(self, squashed: str) -> list[str]:
+        return self._ask(records.pages_titled, squashed)
+
+    def pages_mentioning(self, squashed: Collection[str]) -> list[str]:
+        """The pages with a link that holds one of these names, wherever it leads."""
+        return self._ask(records.pages_mentioning, squashed) if squashed else []
+
+    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
+        return self.catalog.refresher.ask_records(self, lambda db: question(db, self, *arguments))
+
+    # Versions
+
+    @lazy
+    def versions(self) -> dict[str, str]:
+        """A page's or a record's is its blob id, a raw file's its hash, and another's its role."""
+        versions = dict(self.revisions)
+        for role in ("generated", "histories", "others"):
+            versions |= dict.fromkeys(getattr(self.roles, role), NO_PAGE + role)
+        for path, blob in (self.audit_records | self.correction_records).items():
+            versions[path] = NO_PAGE + blob
+        versions |= {path: RAW + sha256 for path, sha256 in self.raw_hashes.items()}
+        versions |= dict.fromkeys(self.unfetched, _UNREAD_RAW)
+        # These name what they concern, so that it is still known when they have changed or gone.
+        for page, source in self.recorded_apart.items():
+            older = [source.supersedes.name] if source.supersedes else []
+            concerned = [page, source.resource, [*source.files, *older], source]
+            versions[record_path(source.raw)] = SOURCE_RECORD + json.dumps(concerned)
+        versions |= self._surprises
+        return versions
+
+    def note_version(self, path: str, version: str) -> None:
+        """Take note that a file is not what its hash said, so that no row is kept under that."""
+        if self._surprises.get(path) != version:
+            self._surprises[path] = version
+            if path in self.revisions:
+                self.revisions[path] = version
+            vars(self).pop("versions", None)
+
+    def note_unread(self, raw: str) -> None:
+        """This state lacks the text of a raw file, though another with its hash may have it."""
+        if raw in self.raw_hashes:
+            self.note_version(raw, _UNREAD_RAW)
+
+    # Derived values
+
+    def in_parallel(
+        self, work: Callable[[list[str]], Iterable[T]], paths: list[str]
+    ) -> Iterator[T]:
+        """Share slow work on pages among the cores. It may read files, but not ask the catalog."""
+
+        def with_surprises(part: list[str]) -> list[tuple[list[T], dict[str, str]]]:
+            return [(list(work(part)), dict(self._surprises))]
+
+        for results, surprises in map_parts(with_surprises, paths):
+            for path, version in surprises.items():
+                self.note_version(path, version)
+            yield from results
+
+    def view(self, derive: Callable[[Self], T]) -> T:
+        """Derive something from this state once, however many rules ask for it."""
+        if derive not in self._views:
+            self._views[derive] = derive(self)
+        derived: T = self._views[derive]
+        return derived
+
+    def forget_derived(self) -> None:
+        """Free it now. A state forms cycles with its views, and would wait for the collector."""
+        self._views.clear()
+        forget_lazy(self)
+
+
+def _all_files_by_name(snapshot: Contents) -> dict[str, list[str]]:
+    return records.by_folded_name(sorted(snapshot.files))
+
+
+def _raw_files_by_composed_name(snapshot: Contents) -> dict[str, str]:
+    return {composed(raw): raw for raw in snapshot.raw_files}
