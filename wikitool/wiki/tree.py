@@ -19,6 +19,7 @@ class Tree:
         self.name = name
         self.prefix = prefix
         self._like: Tree | None = None
+        self._changes: dict[str | None, list[trees.Change]] = {}
 
     @lazy
     def entries(self) -> dict[str, str]:
@@ -28,17 +29,23 @@ class Tree:
         if self._like is None:
             return trees.list_entries(self.git, self.name, self.prefix)
         entries = dict(self._like.entries)
-        for change in trees.compare(self.git, self._like.name, self.name, self.prefix):
+        for change in self.changes_since(self._like.name):
             if change.new:
                 entries[change.path] = change.new
             else:
                 del entries[change.path]
         return entries
 
+    def changes_since(self, old: str | None) -> list[trees.Change]:
+        """How it differs from a commit or tree. The cost follows the change, and is paid once."""
+        if old not in self._changes:
+            self._changes[old] = trees.compare(self.git, old, self.name, self.prefix)
+        return self._changes[old]
+
     def similar(self, name: str | None) -> "Tree":
         """Another tree, whose `entries` are worked out from these, since few of them differ."""
         other = Tree(self.git, name, self.prefix)
-        other._like = self
+        other._like = self._like or self
         return other
 
     def read(self, path: str) -> bytes | None:
