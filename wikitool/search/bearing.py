@@ -1,7 +1,8 @@
 """`bears_on`: the wiki's claims that a source speaks of, each beside the source's sentence."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from wikitool.claims.likeness import (
@@ -52,9 +53,10 @@ class Bearing(NamedTuple):
 
 
 class Match(NamedTuple):
+    claim: PlacedClaim
     sentence: Statement
     strength: float
-    share: float  # Of the claim or of the sentence, whichever is more.
+    differs: list[Differs]
 
 
 class SourceSentences:
@@ -73,8 +75,9 @@ class SourceSentences:
         named = [Statement(title, finder.analyser), *self.all]
         self._joined = f" {' '.join(term for each in named for term in each.sequence)} "
 
-    def speaking_of(self, claim: Statement) -> Match | None:
+    def speaking_of(self, placed: PlacedClaim) -> Match | None:
         """The sentence that does so most surely, unless even that match is weak."""
+        claim = placed.statement
         is_named = f" {' '.join(claim.topic_sequence)} " in self._joined
         named = claim.topic if is_named else frozenset()
         bonus = _WORTH_OF_A_NAMED_TOPIC * min(weight_of(named, self._weigh), _MOST_TOPIC_WEIGHT)
@@ -83,23 +86,27 @@ class SourceSentences:
             if sum(map(size_of, claim.terms & sentence.terms | named)) < 2:
                 continue
             found = overlap(claim, sentence, self._weigh)
-            found = found._replace(weight=min(found.weight, _MOST_WEIGHT))
-            strength = bonus + _strength(found)
+            strength = bonus + _strength(found._replace(weight=min(found.weight, _MOST_WEIGHT)))
             if strength >= 1 and found.claim_share >= _LEAST_CLAIM_SHARE:
-                share = max(found.claim_share, found.sentence_share)
-                matches.append(Match(sentence, strength, share))
-        return max(matches, key=lambda match: match.strength, default=None)
+                matches.append((strength, sentence, found))
+        if not matches:
+            return None
+        strength, sentence, found = max(matches, key=itemgetter(0))
+        is_close = max(found.claim_share, found.sentence_share) >= _SHARE_TO_DIFFER
+        are_of_two_things = _names_another(claim, sentence) or _names_another(sentence, claim)
+        differs = differences(claim, sentence) if is_close and not are_of_two_things else []
+        return Match(placed, sentence, strength, differs)
 
-    def hinting_at(self, claim: Statement, on_its_page: Collection[Statement]) -> Match | None:
+    def hinting_at(self, placed: PlacedClaim, on_its_page: Collection[Statement]) -> Match | None:
         """A weak match: with a sentence that speaks of the claim's page, or starts as it does."""
-        matches = []
-        start = _start(claim)
+        claim, start = placed.statement, _start(placed.statement)
         alike = [] if start in claim.topic else self._by_start.get(start, [])[:_MOST_OFFERED]
-        for sentence in dict.fromkeys([*on_its_page, *alike]):
-            found = overlap(claim, sentence, self._weigh)
-            if _strength(found) >= _LEAST_HINT:
-                matches.append(Match(sentence, _strength(found), found.claim_share))
-        return max(matches, key=lambda match: match.strength, default=None)
+        matches = (
+            Match(placed, sentence, _strength(overlap(claim, sentence, self._weigh)), [])
+            for sentence in dict.fromkeys([*on_its_page, *alike])
+        )
+        best = max(matches, key=lambda match: match.strength)
+        return best if best.strength >= _LEAST_HINT else None
 
 
 def _strength(found: Overlap) -> float:
@@ -117,64 +124,46 @@ def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> 
     A source page only reports its source and an index only lists pages, so both are left out.
     """
     source = SourceSentences(finder, text, title)
-    matched = {}
-    by_sentence: dict[Statement, list[tuple[float, tuple[str, int]]]] = {}
     # Deeper down, a site's `index.md` is often an ordinary page.
     tops = {f"{prefix_of(root)}index.md".lower() for root in snapshot.settings.pages}
     indexes = [path for path in snapshot.files_named("index.md") if path.lower() in tops]
-    for placed in source.sought.claims(snapshot, [*snapshot.sources, *indexes]):
-        if match := source.speaking_of(placed.statement):
-            matched[placed.place] = placed, match, _differs(placed, match)
-            by_sentence.setdefault(match.sentence, []).append((-match.strength, placed.place))
-    compared = [matched[place] for place in in_turns(by_sentence.values())]
-    compared.sort(key=lambda each: not each[2])
-    compared += _weaker(source, [(placed, match) for placed, match, _ in compared])
-    corrected = _corrected(snapshot, source.all, title) if snapshot.correction_records else []
+    near = source.sought.claims(snapshot, [*snapshot.sources, *indexes])
+    sure = {match.claim.place: match for match in filter(None, map(source.speaking_of, near))}
+    places = in_turns((match.sentence, -match.strength, place) for place, match in sure.items())
+    matches = sorted(map(sure.__getitem__, places), key=lambda match: not match.differs)
+    matches += _weaker(source, matches)
+    corrected = list(_corrected(snapshot, source.all, title)) if snapshot.correction_records else []
     offered = {(each.path, each.id) for each in corrected}
     others = [
-        Bearing(*placed.named, redact(match.sentence.text), differs, bool(placed.claim.dispute))
-        for placed, match, differs in compared[:_MOST_OFFERED]
+        Bearing(*placed.named, redact(sentence.text), differs, bool(placed.claim.dispute))
+        for placed, sentence, _, differs in matches[:_MOST_OFFERED]
         if (placed.path, placed.claim.id) not in offered
     ]
     return [*corrected, *others][:_MOST_OFFERED]
 
 
-def _weaker(
-    source: SourceSentences, strong: list[tuple[PlacedClaim, Match]]
-) -> list[tuple[PlacedClaim, Match, list[Differs]]]:
+def _weaker(source: SourceSentences, sure: list[Match]) -> list[Match]:
     """Fills the places that are left, from the pages that the source surely speaks of.
 
     So a source on another subject gets no more offers, and the agent no more pages to read.
     """
-    room = _MOST_OFFERED - len(strong)
+    room = _MOST_OFFERED - len(sure)
     if room <= 0:
         return []
     by_page: dict[str, list[Statement]] = {}
-    for placed, match in strong:
-        by_page.setdefault(placed.path, []).append(match.sentence)
-    found = [
-        (placed, hint)
-        for placed in source.sought.more_on(by_page, {p.place for p, _ in strong}, 2 * room)
-        if (hint := source.hinting_at(placed.statement, by_page[placed.path]))
-    ]
-    found.sort(key=lambda each: -each[1].strength)
-    return [(placed, hint, []) for placed, hint in found[:room]]
+    for match in sure:
+        by_page.setdefault(match.claim.path, []).append(match.sentence)
+    more = source.sought.more_on(by_page, {match.claim.place for match in sure}, 2 * room)
+    hints = filter(None, (source.hinting_at(placed, by_page[placed.path]) for placed in more))
+    return sorted(hints, key=lambda hint: -hint.strength)[:room]
 
 
-def _corrected(snapshot: Snapshot, sentences: list[Statement], title: str) -> list[Bearing]:
+def _corrected(snapshot: Snapshot, sentences: list[Statement], title: str) -> Iterator[Bearing]:
+    """The owner's claims, for the mistakes that the source repeats."""
     from wikitool.search.corrected import repetitions
 
-    found = repetitions(snapshot, sentences, title)
-    return [
-        Bearing(*each.claim, each.passage, each.differs, False, each.correction) for each in found
-    ]
-
-
-def _differs(placed: PlacedClaim, match: Match) -> list[Differs]:
-    claim, sentence = placed.statement, match.sentence
-    are_of_two_things = _names_another(claim, sentence) or _names_another(sentence, claim)
-    is_close = match.share >= _SHARE_TO_DIFFER and not are_of_two_things
-    return differences(claim, sentence) if is_close else []
+    for claim, sentence, differs, word in repetitions(snapshot, sentences, title):
+        yield Bearing(*claim, redact(sentence.text), differs, False, word)
 
 
 def _names_another(one: Statement, other: Statement) -> bool:

@@ -8,7 +8,7 @@ The first two steps ask only the search index, so a first call builds nothing el
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from heapq import nsmallest
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
@@ -52,7 +52,7 @@ class PlacedClaim(NamedTuple):
 
     @property
     def named(self) -> "NamedClaim":
-        return NamedClaim(self.claim.id, self.path, self.claim.line, redact(self.claim.text))
+        return NamedClaim.of(self.path, self.claim)
 
 
 class NamedClaim(NamedTuple):
@@ -62,6 +62,10 @@ class NamedClaim(NamedTuple):
     path: str
     line: int
     text: str
+
+    @classmethod
+    def of(cls, path: str, claim: Claim) -> "NamedClaim":
+        return cls(claim.id, path, claim.line, redact(claim.text))
 
 
 class ByTerm:
@@ -142,8 +146,7 @@ class Sought:
 
         The `unindexed` pages are read in any case. The claims at `known` places are not wanted.
         """
-        by_sentence: defaultdict[int, list[tuple[float, tuple[str, int]]]] = defaultdict(list)
-        near = {}
+        near, scored = {}, []
         for path in filter(snapshot.is_page, [*unindexed, *self._pages({*left_out, *unindexed})]):
             page = snapshot.page(path)
             self._read[path] = page, (sharing := [])
@@ -157,8 +160,8 @@ class Sought:
                 sharing.append((self._weight(shared) / length, claim))
                 for number, weight in self._near(shared, title):
                     near[path, claim.ordinal] = path, claim
-                    by_sentence[number].append((-weight / length, (path, claim.ordinal)))
-        return self._placed(near[place] for place in in_turns(by_sentence.values())[:_MOST_CLAIMS])
+                    scored.append((number, -weight / length, (path, claim.ordinal)))
+        return self._placed(near[place] for place in in_turns(scored)[:_MOST_CLAIMS])
 
     def more_on(
         self, paths: Iterable[str], known: Collection[tuple[str, int]], most: int
@@ -203,14 +206,15 @@ class Sought:
         by_page: defaultdict[str, list[int]] = defaultdict(list)
         for *_, path, number in nsmallest(_MOST_LOOKED_AT, pairs):
             by_page[path].append(number)
-        by_sentence: defaultdict[int, list[tuple[float, str]]] = defaultdict(list)
         entries = {entry.path: entry for entry in self._finder.index.entries(by_page)}
-        for entry in entries.values():
-            for number, weight in self._nearness(entry, by_page[entry.path]):
-                if weight >= self._enough[number]:
-                    by_sentence[number].append((-round(weight, 6), entry.path))
-        paths = in_turns(by_sentence.values())[:_MOST_PAGES]
-        room = _BYTES_READ + _BYTES_READ_A_SENTENCE * len(by_sentence)
+        near = [
+            (number, -round(weight, 6), path)
+            for path, entry in entries.items()
+            for number, weight in self._nearness(entry, by_page[path])
+            if weight >= self._enough[number]
+        ]
+        paths = in_turns(near)[:_MOST_PAGES]
+        room = _BYTES_READ + _BYTES_READ_A_SENTENCE * len({number for number, *_ in near})
         # Cutting long pages into claims is most of the cost. One of them must not use up the room.
         sizes = accumulate(
             min(len(entries[path].body.encode()), _BYTES_READ // 4) for path in paths
@@ -239,10 +243,13 @@ class Sought:
             yield number, self._weight(names) + heaviest_window(found, self._weights, width)
 
 
-def in_turns(groups: Iterable[list[tuple[float, T]]]) -> list[T]:
-    """The best of each sentence, then the second best of each, and so on. Least is best.
+def in_turns(scored: Iterable[tuple[Hashable, float, T]]) -> list[T]:
+    """Of (sentence, score, item): each sentence's best item, then its second, and so on.
 
-    That way a fact with many copies does not crowd out the others.
+    That way a fact with many copies does not crowd out the others. The least score is the best.
     """
-    turns = sorted(each for group in groups for each in enumerate(sorted(group)))
+    by_sentence: defaultdict[Hashable, list[tuple[float, T]]] = defaultdict(list)
+    for sentence, score, item in scored:
+        by_sentence[sentence].append((score, item))
+    turns = sorted(each for own in by_sentence.values() for each in enumerate(sorted(own)))
     return list(dict.fromkeys(item for _, (_, item) in turns))
