@@ -70,7 +70,7 @@ def are_of_one_kind(one: Figure, other: Figure) -> bool:
 
 
 def _may_be_money(figure: Figure) -> bool:
-    """As "revenue of 12 million" is, but not "12 million visitors"."""
+    """ "Revenue of 12 million" may be money, and "12 million visitors" is not."""
     if figure.unit:
         return is_money(figure.unit)
     return figure.readings[0].scale > 1 and figure.next_word in _NOTHING_COUNTED

@@ -23,18 +23,20 @@ _OTHERS_CITATIONS = "SELECT path, source FROM citations WHERE source != path ORD
 _GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD, Form.LISTED, Form.ASIDE, Form.MARKER, Form.PATH)
 _NAMES_A_SOURCE = regex(r"https?://|source - ", re.IGNORECASE)
 
+# Each source page, or raw file without one, with its raw file.
+Sources = tuple[tuple[str, str], ...]
+
 
 class Lead(NamedTuple):
     """Where a link or a name leads, and which stored sources lie there."""
 
     resolution: Resolution
-    # Each source page, or raw file without one, and its raw file. A summary may have several.
-    sources: tuple[tuple[str, str], ...] = ()
+    sources: Sources = ()  # A summary may have several.
     summary: str = ""  # The summary page that it leads through.
     # Whether a link in prose only mentions it: the page's own source, or a summary's fellow.
     is_mention: bool = False
     # The raw file that has the same name. A citation means that, and a link in prose the page.
-    namesake: tuple[tuple[str, str], ...] = ()
+    namesake: Sources = ()
     unstored: tuple[str, ...] = ()  # What it names that would be a source, if it were here.
 
 
@@ -67,7 +69,7 @@ def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
 
 
 def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
-    """All but the plain links in its prose."""
+    """A page's citations, without the plain links in its prose."""
     return _resolved_in(snapshot, path, outline.citations) if outline.citations else []
 
 
@@ -96,7 +98,7 @@ def all_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citat
 
 
 def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
-    """If not, all of a page's claims are uncited."""
+    """Whether a page cites any stored source. If not, all of its claims are uncited."""
     if not (snapshot.sources or snapshot.raw_files):
         return False
     if path in snapshot.summaries and summarised_sources(snapshot, path):
@@ -106,10 +108,10 @@ def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
 
 def names_unstored_sources(snapshot: Snapshot, path: str, outline: Outline) -> bool:
     """Whether the page, or a summary that it cites, names a source that is not here."""
-    return any(
-        each.unstored or (each.summary and not each.raw)
-        for each in all_citations(snapshot, path, outline)
-    ) and not (path in snapshot.summaries and not snapshot.view(_Summaries)[path][1])
+    if path in snapshot.summaries and not snapshot.view(_Summaries)[path].unstored:
+        return False
+    citations = all_citations(snapshot, path, outline)
+    return any(each.unstored or (each.summary and not each.raw) for each in citations)
 
 
 def resolved(leads: Leads, cited: Iterable[Cited]) -> list[Citation]:
@@ -117,10 +119,8 @@ def resolved(leads: Leads, cited: Iterable[Cited]) -> list[Citation]:
     for _, links in groupby(cited, key=lambda each: (each.form, each.note)):
         note = [(each, _as_cited(each, leads.get(each.target))) for each in links]
         for each, lead in _with_stray_quotations(note):
-            for source, raw in lead.sources or [("", "")]:
-                found.append(
-                    Citation(each, lead.resolution, source, raw, lead.summary, lead.unstored)
-                )
+            way = lead.summary, lead.unstored
+            found += [Citation(each, lead.resolution, *s, *way) for s in lead.sources or [("", "")]]
     return found
 
 
@@ -146,8 +146,7 @@ def _lead(snapshot: Snapshot, path: str, target: Target) -> Lead:
         return Lead(resolution, ((source, raw),), is_mention=source == path or is_among_summaries)
     sums_up = path in snapshot.summaries or path in snapshot.sources
     if resolution.path in snapshot.summaries and (not sums_up or not target.name):
-        stored, unstored = snapshot.view(_Summaries)[resolution.path]
-        return Lead(resolution, stored, resolution.path, unstored=unstored)
+        return snapshot.view(_Summaries)[resolution.path]._replace(resolution=resolution)
     # One summary only mentions another, so here it counts as any page.
     return Lead(
         resolution,
@@ -163,24 +162,24 @@ def _lead_of_address(snapshot: Snapshot, address: str) -> Lead:
     return Lead(Resolution("found", raws[0]), tuple(source_at(snapshot, raw) for raw in raws))
 
 
-def _namesake(snapshot: Snapshot, name: str) -> tuple[tuple[str, str], ...]:
+def _namesake(snapshot: Snapshot, name: str) -> Sources:
     raws = raw_names.with_stem(snapshot, name) if name else []
     is_one = len(raws) == 1 and not raws[0].lower().endswith(PICTURES)
     return (source_at(snapshot, raws[0]),) if is_one else ()
 
 
-def summarised_sources(snapshot: Snapshot, summary: str) -> tuple[tuple[str, str], ...]:
+def summarised_sources(snapshot: Snapshot, summary: str) -> Sources:
     """The stored sources that a summary page names."""
-    return snapshot.view(_Summaries)[summary][0]
+    return snapshot.view(_Summaries)[summary].sources
 
 
-class _Summaries(dict[str, tuple[tuple[tuple[str, str], ...], tuple[str, ...]]]):
-    """For each summary page, its stored sources and the names of those that are not stored."""
+class _Summaries(dict[str, Lead]):
+    """Where each summary page leads: to its stored sources, and to those that are not stored."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
-    def __missing__(self, summary: str) -> tuple[tuple[tuple[str, str], ...], tuple[str, ...]]:
+    def __missing__(self, summary: str) -> Lead:
         snapshot = self._snapshot
         targets = [target for target in snapshot.outline(summary).face.summarised if target.name]
         leads = [_lead(snapshot, summary, target) for target in targets]
@@ -193,7 +192,9 @@ class _Summaries(dict[str, tuple[tuple[tuple[str, str], ...], tuple[str, ...]]])
             stored += _namesake(snapshot, stem(summary))
         if len(stored) == len(addresses) == 1:  # The address says where the one file came from.
             unstored.remove(addresses[0])
-        self[summary] = tuple(dict.fromkeys(stored)), tuple(unstored)
+        self[summary] = Lead(
+            MISSING, tuple(dict.fromkeys(stored)), summary, unstored=tuple(unstored)
+        )
         return self[summary]
 
 
@@ -254,9 +255,8 @@ def find_source(snapshot: Snapshot, name: str) -> str:
     page_of = snapshot.view(source_pages)
     if name in page_of:
         return page_of[name]
-    if (
-        path := snapshot.resolver.resolve(wikilink(f"Source - {name}"), "").path
-    ) in snapshot.sources:
+    path = snapshot.resolver.resolve(wikilink(f"Source - {name}"), "").path
+    if path in snapshot.sources:
         return path
     path = find_file(snapshot, name)
     if path not in snapshot.sources and not snapshot.is_raw(path):
@@ -274,7 +274,7 @@ def source_pages(snapshot: Snapshot) -> dict[str, str]:
 
 
 def unregistered(snapshot: Snapshot) -> list[str]:
-    """The raw files that have neither that nor a summary."""
+    """The raw files that have neither a source page nor a summary."""
     bare = set(snapshot.raw_files) - snapshot.view(source_pages).keys()
     return sorted(bare - snapshot.view(summary_pages).keys() if bare else ())
 
@@ -284,12 +284,8 @@ def summary_pages(snapshot: Snapshot) -> dict[str, str]:
 
     Of several that name it, that is the one named most like it, and then the one of fewest sources.
     """
-    found: dict[str, str] = {}
-    for row in snapshot.table(_SUMMED_UP).where(
-        "1", order="shared_words DESC, sources, path, number"
-    ):
-        found.setdefault(row.raw, row.path)
-    return found
+    rows = snapshot.table(_SUMMED_UP).where("1", order="shared_words DESC, sources, path, number")
+    return {row.raw: row.path for row in reversed(rows)}
 
 
 class _SummedUp(NamedTuple):

@@ -104,7 +104,7 @@ class Claim:
 
     @lazy
     def text(self) -> str:
-        """As it is written, on one line and without its footnotes."""
+        """The claim as it is written, on one line and without its footnotes."""
         text = self.page.text
         kept = (text[a:b] for a, b, markup in self._pieces if not (markup and markup["mark"]))
         return _on_one_line("".join(kept)).removeprefix("|").lstrip()
@@ -122,7 +122,7 @@ class Claim:
 
     @lazy
     def id(self) -> str:
-        """It survives re-wrapping, emphasis, another footnote and a move to another page."""
+        """The id survives re-wrapping, emphasis, another footnote and a move to another page."""
         return self.identity(lambda target: target.subject)
 
     def identity(self, name_of: Callable[[Target], str], with_figures: bool = True) -> str:
@@ -154,7 +154,7 @@ class Claim:
         from wikitool.claims.figures.scanner import stated_figures
 
         def is_in_a_name(figure: "Figure") -> bool:
-            """As in a link to [Smith 2019](…); one to [grew by 40%](…) does state a figure."""
+            """A link to [Smith 2019](…) states no figure; one to [grew by 40%](…) does."""
             last = bisect_left(links, (figure.start + 1,)) - 1
             is_linked = last >= 0 and figure.start < links[last][1]
             return is_linked and (figure.is_bare or figure.is_date)
@@ -163,12 +163,12 @@ class Claim:
 
     @property
     def words(self) -> str:
-        """As it is read: a link gives its text, and code and bare names are blanked."""
+        """The claim as it is read: a link gives its text, and code and bare names are blanked."""
         return self._reading[0]
 
     @lazy
     def shown_words(self) -> str:
-        """As a reader sees it: `words`, with each bare link's name and its code in their places."""
+        """`words` as a reader sees them: each bare link's name and any code are in place."""
         return self.shown_without(())
 
     def shown_without(self, cited: Collection[Target]) -> str:
@@ -283,7 +283,7 @@ def empty_claim(page: "Page") -> Claim:
 
 
 def _as_read(prose: str) -> str:
-    """With single spaces and blanks, and with `\\%` and `&nbsp;` as a reader sees them."""
+    """Prose with single spaces and blanks, and with `\\%` and `&nbsp;` as a reader sees them."""
     prose = _ESCAPE.sub(lambda m: m[1] or html.unescape(m[0]), QUOTE_MARKERS.sub(" ", prose))
     prose = _INVISIBLE.sub("", prose)
     return _BLANKS.sub(BLANK, _SPACES.sub(" ", prose))

@@ -49,7 +49,7 @@ def _keys(figure: Figure) -> Iterator[str]:
 
 
 def _digits_of(figure: Figure) -> str:
-    """Those that any spelling of it holds: `12` for 1,200 and 1.2k. Empty if none is sure to."""
+    """The digits that every spelling of a figure has, if any: `12` for 1,200 and 1.2k."""
     if figure.unit == DATE:
         year, _, day = date_parts(figure.readings[0].value)
         return "" if year else str(day).strip("0")

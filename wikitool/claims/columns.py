@@ -55,7 +55,7 @@ class Columns:
         return max(fit(label) for label, _ in giving) <= max(map(fit, rivals))
 
     def _clause_of(self, own: Number) -> str:
-        """In a claim that is a row itself, that is its cell with the cell's header."""
+        """The clause round a number. In a claim that is a row: its cell, with that header."""
         text, figure = self._claim.text, own.figure
         before, after = text[: figure.start], text[figure.end :]
         names = self._claim.header.split("|")[::-1]  # From the right: the first may have none.

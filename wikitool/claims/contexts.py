@@ -112,7 +112,7 @@ def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
 
 
 def _headings(page: "Page") -> list[str]:
-    """One for each section. A heading over all the others is the page's title, and is left out."""
+    """Each section's headings. One over all the others is the page's title, and is left out."""
     found: list[str] = []
     above: list[tuple[int, str]] = []  # Each with the end of its section.
     for section in page.sections:

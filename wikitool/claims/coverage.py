@@ -65,7 +65,7 @@ def names_not_stored(citations: Iterable[Citation]) -> list[str]:
 
 
 def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
-    """By the ordinal of each claim that they cover."""
+    """The citations that stand in the prose, by the ordinal of each claim that they cover."""
     found: dict[int, dict[Target, Cited]] = {}
     done: set[tuple[int, Target]] = set()  # Many markers of one paragraph may name one file.
     block = unmarked = 0  # Where the list that was last marked starts and ends.

@@ -37,7 +37,7 @@ class Excerpt:
 
     @lazy
     def numbers(self) -> list[Number]:
-        """Those of `close` that are quoted."""
+        """The numbers of `close` that stand within the quotation."""
         start = len(self._parts[0])
         end = start + len(self._parts[1])
         return [n for n in self.close.all if n.figure.start < end and n.figure.end > start]
@@ -69,7 +69,7 @@ class Excerpt:
 
     @lazy
     def values_near(self) -> Values:
-        """All that those sentences could mean, also with a scale given elsewhere."""
+        """All that the sentences `near` could mean, also with a scale given elsewhere."""
         scales = self.source.values.scales if self.source.values else []
         return Values([*values_in("\n\n".join(each.text for each in self.near)), *scales])
 
@@ -79,7 +79,7 @@ class Excerpt:
         return around(*self._spans[0], wide=False) if self._spans else self.found.passage
 
     def bears_on(self, claim: Numbers) -> bool:
-        """It must say something, and share a word or a figure with a claim in its own language.
+        """A quotation must say something, and share a word or figure with a claim in its language.
 
         "The" is in every source. Whether the figures agree is for `FigureCheck` to say.
         """

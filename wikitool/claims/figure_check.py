@@ -65,7 +65,7 @@ class FigureCheck:
 
     @lazy
     def doubts(self) -> list[Doubt]:
-        """One for each figure that does not agree, under the name of the check that reports it."""
+        """A doubt for each figure that does not agree, named for the check that reports it."""
         if not self._excerpts or self._is_too_much:
             return [*map(self._looked_up, self._claim.figures), _UNCOMPARED]
         numbers = self._numbers.all
@@ -216,7 +216,7 @@ class FigureCheck:
         return bool(is_open) and self._is_in_a_source(figure)
 
     def _encloses_a_number(self, own: Number) -> bool:
-        """As "5 to 10 km" does a quotation's "7 km", but not its "5 to 8 km"."""
+        """The range "5 to 10 km" encloses a quotation's "7 km", but not its "5 to 8 km"."""
         ranges = (
             (low, high)
             for low, high in pairwise(self._numbers.all)

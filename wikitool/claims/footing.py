@@ -48,7 +48,7 @@ class Footing:
         reading: Reading | None = None,
         words: str = "",
     ) -> None:
-        """Without the claim at hand, `words` are its words."""
+        """`words` stand in for a `claim` that is not at hand."""
         self._snapshot, self._library = snapshot, snapshot.view(Library)
         self._claim, self._own = claim, own
         self._said = claim.searched_words if claim else words
@@ -156,7 +156,7 @@ class Footing:
     def _sentences_in(
         self, raws: Sequence[str], in_a_tie: Collection[str] = (), quoted: Sequence[Place] = ()
     ) -> list[Place]:
-        """The one most like the claim, unless some are `quoted`; then any that bear more of it."""
+        """The sentence most like the claim, unless some are `quoted`; then any that add to it."""
         texts = {each.path: each.sentences for each in self._library.group(raws).sources}
         matches = best_matches(texts, self._words, _SENTENCES_RANKED)
         terms = {place: self._terms_of(place) for place in ((m.source, m.number) for m in matches)}
@@ -183,7 +183,7 @@ class Footing:
         return len(set().union(*map(self._terms_of, places)))
 
     def _terms_of(self, place: Place) -> set[str]:
-        """Those that the sentence shares with the claim."""
+        """The terms that the sentence shares with the claim."""
         sentence = self._library.source(place[0]).sentences[place[1]]
         return self._terms(sentence) & self._terms(self._words)
 

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikitool.claims import rows
 from wikitool.claims.check import Case
@@ -18,13 +18,15 @@ from wikitool.claims.contexts import contexts_of
 from wikitool.claims.coverage import Covered, coverage_of
 from wikitool.claims.library import Library, SourceGroup
 from wikitool.claims.quotations import NOT_ATTRIBUTED, QuoteResult, check_all
-from wikitool.claims.readings import Readings
 from wikitool.claims.verdict import Backing, Doubt, Rulings, Support
 from wikitool.claims.vocabulary import content_of
 from wikitool.page.model import parse
 from wikitool.wiki.catalog.packing import pack
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import FindingRow
+
+if TYPE_CHECKING:
+    from wikitool.claims.readings import Readings
 
 _Rows = Iterator[tuple[Any, ...]]
 # Of several sources that may hold some words, one that cannot be read beats one that lacks them.
@@ -43,7 +45,7 @@ class _Quote(NamedTuple):
 def judge(
     snapshot: Snapshot,
     leads: Mapping[str, Leads],
-    readings: Readings,
+    readings: "Readings | None",
     rulings: Mapping[str, Rulings],
 ) -> _Rows:
     """The rows of these pages. Each source is searched once, for the quotations of them all."""
@@ -59,7 +61,12 @@ def judge(
 
 class _PageJudge:
     def __init__(
-        self, snapshot: Snapshot, path: str, leads: Leads, readings: Readings, rulings: Rulings
+        self,
+        snapshot: Snapshot,
+        path: str,
+        leads: Leads,
+        readings: "Readings | None",
+        rulings: Rulings,
     ) -> None:
         self._library = snapshot.view(Library)
         self._path, self._page = path, snapshot.reread(path)
@@ -117,19 +124,19 @@ class _PageJudge:
 
     def _verdict(self, covered: Covered, page_sources: SourceGroup) -> tuple[Support, rows.Details]:
         ordinal = covered.claim.ordinal
+        context = self._contexts[ordinal]
         if word := self._rulings.stated.get(ordinal):  # It overrules every check and reader.
             own = list(_by_raw(covered.own).values())
             return Support.STATED, rows.Details(own, [], False, None, word)
         quoted, nearby = self._quotations(covered), _by_raw(covered.nearby)
         own = quoted + [nearby[raw] for raw in nearby if all(each.raw != raw for each in quoted)]
         sources = page_sources.after(raw for raw in nearby if raw not in self._whole_page)
-        case = Case(covered, quoted, sources, self._page_wide, self._contexts[ordinal].frame)
+        case = Case(covered, quoted, sources, self._page_wide, context.frame)
         self._quoted_cases += [case] if quoted else []
-        reading, files = self._readings.on(
-            self._path, self._contexts[ordinal], own, self._whole_page
-        )
-        self._consulted |= files
-        case.reading = self._rulings.holding(ordinal, reading)
+        if self._readings:  # None in a wiki that was never audited.
+            reading, files = self._readings.on(self._path, context, own, self._whole_page)
+            self._consulted |= files
+            case.reading = self._rulings.holding(ordinal, reading)
         case.corrected_by = self._rulings.repeating.get(ordinal)
         doubts = [each for each in self._found(case) if CHECKS[each.kind].makes_doubtful]
         details = rows.Details(own, doubts, case.is_derived, case.reading)
@@ -150,7 +157,7 @@ class _PageJudge:
         return list(found)
 
     def _quotations(self, covered: Covered) -> list[Backing]:
-        """Those of the claim's own footnotes, then the words that it quotes itself."""
+        """The quotations of the claim's own footnotes, then the words that it quotes itself."""
         noted = map(self._looked_up, _quoted_in_notes(covered.own))
         in_claim = map(self._looked_up, self._quoted_in_claim(covered))
         found: dict[tuple[str, str], Backing] = {}
@@ -180,7 +187,7 @@ class _PageJudge:
         return backing, result
 
     def _quotation_rows(self) -> _Rows:
-        """Those of the footnotes. Their doubts join the page's findings."""
+        """A row for each footnote's quotation. Their doubts join the page's findings."""
         noted = list(map(self._looked_up, self._noted))
         texts, nobody = {each.text for each in self._noted}, Covered(empty_claim(self._page))
         case = Case(nobody, [each for each, _ in noted], self._library.group(()))

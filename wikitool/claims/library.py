@@ -182,7 +182,7 @@ class SourceGroup:
         self._parts = parts
 
     def after(self, raws: Iterable[str]) -> SourceGroup:
-        """Those sources and then its own, whose pooled values many claims of a page share."""
+        """A group of `raws` and then this one, whose pooled values a page's claims share."""
         first = self.library.group(raws)
         parts = first, self
         return (

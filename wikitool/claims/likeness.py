@@ -72,7 +72,7 @@ class Statement:
 
     @lazy
     def asserted(self) -> str:
-        """Without pages' names and sections' numbers, in which a "not" or a 7 asserts nothing."""
+        """The text without linked names and section numbers, whose "not" or 7 asserts nothing."""
         text = self.text
         for name in self._linked:
             text = text.replace(name, " ")
@@ -87,7 +87,7 @@ class Statement:
 
     @lazy
     def meant_words(self) -> frozenset[str]:
-        """With its topic, if it does not name a subject: "It weighs 12 kg" is about the otter."""
+        """`words`, and the topic if they name no subject: "It weighs 12 kg" is about the otter."""
         leans = len(self.words) < _LEAST_WORDS_IN_COMMON or _LEANS_ON_ITS_TOPIC.match(self.text)
         return self.words | self.topic if leans else self.words
 
@@ -114,7 +114,7 @@ class Overlap(NamedTuple):
 
 
 def evenly(term: str) -> float:
-    """For a verdict that must not depend on what else the wiki holds."""
+    """Weigh all terms alike, for a verdict that must not depend on what else the wiki holds."""
     return 1
 
 
@@ -182,7 +182,7 @@ def _share_in(statement: Statement, other: Statement, weigh: Weigh) -> float:
 
 
 def differences(claim: Statement, sentence: Statement) -> list[Differs]:
-    """For two statements on one thing. A figure that only one of them mentions is none."""
+    """How two statements on one thing differ. A figure that only one mentions does not count."""
     found: list[Differs] = ["figure"] if clashing_figures(claim, sentence) else []
     return [*found, "negation"] if _is_one_negated(claim, sentence) else found
 

@@ -96,12 +96,9 @@ def list_claims(
     source = _source(snapshot, source) if source else ""
     if matching.strip():
         matcher = _Matcher(matching)
-        judged = judged_claims(
-            snapshot, sorted(matcher.pages(snapshot) if chosen is None else chosen)
-        )
-        passing = [
-            each for each in judged if _is_covered(each, source) and matcher.fits(each.claim)
-        ]
+        paths = sorted(matcher.pages(snapshot) if chosen is None else chosen)
+        covered = (each for each in judged_claims(snapshot, paths) if _is_covered(each, source))
+        passing = [each for each in covered if matcher.fits(each.claim)]
         counts, candidates = counted(each.support for each in passing), iter(passing)
     else:
         counts, candidates = _from_the_catalog(snapshot, chosen, source, wanted)

@@ -182,7 +182,7 @@ _CONTEXT = 30
 
 
 def negations(sentence: str) -> list[str]:
-    """Its words such as "not", "never", "kein" and "不", in order."""
+    """A sentence's words such as "not", "never", "kein" and "不", in order."""
     return _NEGATION.findall(sentence)
 
 
@@ -223,7 +223,7 @@ def _changed_negations(old: str, new: str) -> tuple[list[str], list[str]]:
 
 
 def _negated_by_a_prefix(sentence: str, other: str) -> list[str]:
-    """Its words such as "unsafe", where the other sentence has "safe" instead."""
+    """The words such as "unsafe", where the other sentence has "safe" instead."""
     own, others = (
         dict.fromkeys(_WORD.findall(text.casefold().replace("non-", "non")))
         for text in (sentence, other)

@@ -9,7 +9,7 @@ from wikitool.sources.sections import Sectioning
 
 
 class Places:
-    """Of one source."""
+    """The pages, lines and sections of one source."""
 
     def __init__(self, extracted: Extracted) -> None:
         self._extracted = extracted

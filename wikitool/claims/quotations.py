@@ -21,7 +21,7 @@ class QuoteResult(NamedTuple):
 
 
 def brief(quotation: str) -> str:
-    """In quote marks, and short enough for a message."""
+    """The quotation in quote marks, short enough for a message."""
     return f'"{quotation}"' if len(quotation) <= 80 else f'"{quotation[:79]}…"'
 
 
@@ -32,32 +32,25 @@ def check_all(
     wanted: dict[str, set[str]] = {}
     for raw, text in pairs:
         wanted.setdefault(raw, set()).add(text)
-    if not wanted:
-        return {}
-    # Without a hash no verdict is remembered, so none stands in for bytes that are not there.
-    hashes = {raw: snapshot.raw_hashes.get(raw, "") for raw in wanted if snapshot.has_bytes(raw)}
-    fresh = {}
-    checks = {}
+    results: dict[tuple[str, str], QuoteResult] = {}
+    fresh: dict[str, str] = {}
     for raw, texts in wanted.items():
-        source = text_key(snapshot, raw, hashes.get(raw, ""))
+        # Without a hash no result is remembered, so none stands in for bytes that are not there.
+        sha256 = snapshot.raw_hashes.get(raw, "") if snapshot.has_bytes(raw) else ""
+        source = text_key(snapshot, raw, sha256)
         keys = {text: _key(source, text) for text in texts}
         known = snapshot.catalog.memos("quotation", keys.values())
-        unseen = [text for text, key in keys.items() if key not in known]
-        for text in texts.difference(unseen):
-            checks[raw, text] = QuoteResult(*json.loads(known[keys[text]]))
-        checked = _check(snapshot, raw, hashes.get(raw, ""), unseen)
-        for text, check in zip(unseen, checked, strict=True):
-            checks[raw, text] = check
-            if not check.problem:
-                fresh[keys[text]] = json.dumps(check)
+        found = {text: QuoteResult(*json.loads(known[k])) for text, k in keys.items() if k in known}
+        if unseen := [text for text in keys if text not in found]:
+            found |= zip(unseen, _check(snapshot, raw, sha256, unseen), strict=True)
+        fresh |= {keys[text]: json.dumps(found[text]) for text in unseen if not found[text].problem}
+        results |= {(raw, text): result for text, result in found.items()}
     if fresh:
         snapshot.catalog.save_memos("quotation", fresh)
-    return checks
+    return results
 
 
 def _check(snapshot: Snapshot, raw: str, sha256: str, texts: list[str]) -> list[QuoteResult]:
-    if not texts:
-        return []
     from wikitool.claims.library import Library
     from wikitool.sources.quotes.quotes import SourceText
 

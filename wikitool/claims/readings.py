@@ -7,6 +7,7 @@ from wikitool.claims.citations import source_pages
 from wikitool.claims.claim import claims_in
 from wikitool.claims.contexts import Context, contexts_of, refers_back
 from wikitool.claims.library import Library
+from wikitool.claims.likeness import without_stop_words
 from wikitool.claims.records import GRAVEST_FIRST, JUDGEMENTS, Judgement, JudgementRow
 from wikitool.claims.verdict import Backing, Reading
 from wikitool.claims.versions import Lineage
@@ -47,7 +48,7 @@ class Readings:
         self._lineage = snapshot.view(Lineage)
         self._places: dict[str, set[tuple[str, str]]] = {}
         self._by_key: dict[str, list[JudgementRow]] = {}
-        for row in self._rows(paths) if snapshot.audit_records else ():
+        for row in self._rows(paths):
             self._by_key.setdefault(row.claim, []).append(row)
 
     def _rows(self, paths: Collection[str]) -> list[JudgementRow]:
@@ -106,8 +107,6 @@ class Readings:
             return False
         if judgement.heading == context.heading:
             return True
-        from wikitool.claims.likeness import without_stop_words
-
         library = self._snapshot.view(Library)
         analyser, names = library.analyser, f"{context.text} {stem(path)} {stem(judgement.page)}"
         was, now, named = (
@@ -132,7 +131,7 @@ class Readings:
         earlier: Mapping[str, tuple[str, str]],
         raws: Mapping[str, str],
     ) -> bool:
-        """It may be on earlier versions of the sources, if these kept the claim's passages."""
+        """A verdict on earlier versions of the sources holds if the new ones kept its passages."""
         snapshot = self._snapshot
         newer = dict(
             earlier[sha] for sha in judgement.sources if source_hash(snapshot, raws[sha]) != sha

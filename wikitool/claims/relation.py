@@ -118,7 +118,7 @@ class Pair:
 
     @staticmethod
     def _as_meant(number: Number, text: Numbers) -> Figure:
-        """With the decimal mark of the text's language, and the scale of its table's header."""
+        """The figure with its language's decimal mark, and the scale of its table's header."""
         figure = number.figure
         readings = figure.readings
         if marks := re.fullmatch(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*", figure.text):
@@ -194,7 +194,7 @@ def _differ_in_money(own: Number, other: Number) -> bool:
 
 
 def _later_unit(number: Number, text: Numbers) -> str:
-    """One that follows another word, as in "40 cubic feet" and "5 business days"."""
+    """A unit that follows another word, as in "40 cubic feet" and "5 business days"."""
     figure = number.figure
     if figure.unit or not figure.next_word or not number.counted:
         return ""

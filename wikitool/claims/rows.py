@@ -51,7 +51,7 @@ class PageSupport(NamedTuple):
 
 
 class SourceSupport(NamedTuple):
-    """Likewise, among those that one source covers."""
+    """How many of a page's claims that one source covers have one support."""
 
     path: str
     source: str

@@ -51,7 +51,7 @@ class SectionRow(NamedTuple):
 
 
 def progress_of(snapshot: Snapshot, source: str, text: "Extracted") -> Progress:
-    """For any source page, or a raw file that has none."""
+    """`source` is a source page, or a raw file that has none."""
     rows, is_long = section_rows(snapshot, source, text)
     return _progress(rows, is_long, _quoted_offsets(snapshot, [source]).get(source, []))
 

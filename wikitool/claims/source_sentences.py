@@ -146,7 +146,7 @@ class Match(NamedTuple):
 
 
 def best_matches(texts: Mapping[str, Sentences], words: str, most: int) -> list[Match]:
-    """By BM25, with the sentences of all these sources as one collection."""
+    """Rank sentences by BM25, with those of all these sources as one collection."""
     indexes = {source: text.index for source, text in texts.items()}
     count = sum(len(index.lengths) for index in indexes.values())
     if not count:
@@ -169,7 +169,7 @@ def best_matches(texts: Mapping[str, Sentences], words: str, most: int) -> list[
 
 
 def _line_ends(text: str) -> Iterator[int]:
-    """Those that the author meant, and that do not come from wrapping."""
+    """The line ends that the author meant, and that do not come from wrapping."""
     lines = list(_LINE.finditer(text))
     lengths = sorted(len(line[0]) for line in lines)
     width = lengths[len(lengths) * 19 // 20] if lines else 0

@@ -53,7 +53,7 @@ class _Side:
 
 
 class TextChange:
-    """From `old` to `new`. The sentences that were added are those dropped on the way back."""
+    """The change from `old` to `new`. Added sentences are those dropped on the way back."""
 
     def __init__(self, old: Sentences, new: Sentences) -> None:
         self.old, self.new = old, new
@@ -102,7 +102,7 @@ class TextChange:
         return {at + n for at, _, size in self._matcher.get_matching_blocks() for n in range(size)}
 
     def _was_swapped(self, position: int) -> bool:
-        """As when two prices change places below their headings."""
+        """Whether it changed places with its like, as two prices may below their headings."""
         keys = self._old.keys
         other = self._new.following.get(keys[position - 1], "") if position else ""
         if other == keys[position] or other not in self._old.counts:

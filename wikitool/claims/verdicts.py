@@ -153,9 +153,12 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
             yield rows.PageSupport(path, Support.UNCITED.value, outline.claim_count)
     if leads:
         from wikitool.claims.judge import judge
-        from wikitool.claims.readings import Readings
 
-        readings = Readings(snapshot, leads)
+        readings = None
+        if snapshot.audit_records:
+            from wikitool.claims.readings import Readings
+
+            readings = Readings(snapshot, leads)
         yield from snapshot.in_parallel(
             lambda part: judge(snapshot, {path: leads[path] for path in part}, readings, rulings),
             list(leads),

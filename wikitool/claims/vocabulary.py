@@ -27,7 +27,7 @@ def is_function_word(word: str, language: str) -> bool:
 
 
 def language_of(text: str, usual: str) -> str:
-    """By its script or its function words. `usual` is the answer if they do not tell."""
+    """A text's language, by its script or function words. `usual` if they do not tell."""
     if not text.isascii():
         if len("".join(_HAN_RUN.findall(text))) > len(SPACED_WORD.findall(text)):
             return "zh"
@@ -48,7 +48,7 @@ def stem(word: str) -> str:
 
 
 def stems_in(text: str) -> set[str]:
-    """Those of all its words. In Chinese each character counts as one."""
+    """The stems of all of a text's words. In Chinese each character counts as one."""
     return {*map(stem, SPACED_WORD.findall(text)), *"".join(_HAN_RUN.findall(text))}
 
 

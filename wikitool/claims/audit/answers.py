@@ -24,7 +24,7 @@ class Answer(NamedTuple):
 
 
 def read_answers(given: Given) -> dict[str, Answer]:
-    """By key. Of two answers to one item the later counts, since a model may draft first."""
+    """The answers by key. Of two to one item the later counts, since a model may draft first."""
     if isinstance(given, str) and len(given) > LONGEST_ANSWERS:
         message = f"the answers are longer than {LONGEST_ANSWERS} characters"
         raise WikiError("too-large", message, "answer one batch, with short quotations")

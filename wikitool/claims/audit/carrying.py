@@ -15,7 +15,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def carry_over_links(plan: Plan, before: Snapshot, pages: Iterable[tuple[str, str]]) -> None:
-    """Each is a page's old and new path. Only its links were rewritten, to follow a move."""
+    """`pages` has the old and new path of each page whose links were rewritten after a move."""
     carried: dict[bool, list[Line]] = {False: [], True: []}
     for old_path, path in pages if before.audit_records else ():
         read = [each for each in before.view(Subjects)[old_path] if each.judged.reading]

@@ -41,7 +41,7 @@ class Control(NamedTuple):
 
 
 def passes(truths: Mapping[str, bool], verdicts: Mapping[str, str]) -> bool:
-    """Each maps an item's key. "Partly" is neither right nor plainly wrong, and counts half."""
+    """Both maps go by an item's key. "Partly" is neither right nor plainly wrong: half a fault."""
     right = {True: ("supported",), False: ("unsupported", "contradicted")}
     given = [(verdicts.get(key), is_true) for key, is_true in truths.items()]
     faults = sum(0.5 if said == "partly" else said not in right[truth] for said, truth in given)
@@ -122,7 +122,7 @@ class _Maker:
             self._unused.append(item)
 
     def use_up_the_rest(self) -> None:
-        """For a wiki without figures, in a language that wikitool cannot negate."""
+        """Pair off the unused items, for a wiki with no figures that wikitool cannot negate."""
         self._lenders += self._unused[1::2]
         for item in self._unused[::2]:
             self._add_unrelated(item)
@@ -153,7 +153,7 @@ def _source_text(item: Item) -> str:
 def _materials(
     snapshot: Snapshot, batch: list[Subject], rooms: list[int], chance: random.Random
 ) -> Iterator[Control]:
-    """From the batch's pages, then from others. What the batch itself shows comes last."""
+    """Items to make controls of: from the batch's pages, then others, and last the batch."""
     subjects = snapshot.view(Subjects)
     taken = {each.identity for each in batch}
     own_pages = list(dict.fromkeys(each.judged.path for each in batch))
@@ -218,7 +218,7 @@ def _made_of(
 
 
 def _is_plainly_true(snapshot: Snapshot, subject: Subject, item: Item) -> bool:
-    """It is a whole sentence of its source, or a reader has confirmed it in nearly those words."""
+    """Whether the claim is a sentence of its source, or was confirmed in nearly those words."""
     texts = [readable(each.text) for each in item.passages]
     if _A_STATEMENT.fullmatch(item.claim) and not item.context and not refers_back(item.claim):
         openings = (f". {item.claim}", f"。{item.claim}", f"。 {item.claim}")

@@ -41,7 +41,7 @@ class _Member(NamedTuple):
 
 
 def estimates(snapshot: Snapshot, most: int = _SAMPLES_SHOWN) -> list[Estimate]:
-    """One for each of the last samples that has any verdict, oldest first."""
+    """An estimate for each of the last samples that has any verdict, oldest first."""
     found = []
     for date, members in _samples(snapshot, most).items():
         # Past a gap, those with a verdict are no random choice: the wrong ones take a second look.

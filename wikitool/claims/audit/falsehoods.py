@@ -64,7 +64,7 @@ def with_a_denial(sentence: str) -> str | None:
 
 
 def _is_plain(sentence: str) -> bool:
-    """Without a negation, a hedge or a bound, any of which could keep the changed one true."""
+    """Whether it has no negation, hedge or bound, which could keep a changed sentence true."""
     return all(each.kind == "name" for each in differences(sentence, ""))
 
 

@@ -49,7 +49,7 @@ class Graded:
 
 
 def batch_of(desk: Desk, answers: Mapping[str, Answer]) -> OpenBatch:
-    """Its errors leave the batch open, so they must not depend on which items are controls."""
+    """Find the batch that was answered. An error leaves it open, so must not betray a control."""
     for batch in desk.batches:
         keys = [item.key for item in batch.items]
         missing = [key for key in keys if key not in answers]

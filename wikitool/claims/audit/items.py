@@ -99,7 +99,7 @@ def corrections_near(snapshot: Snapshot, item: Item) -> list[Corrected]:
 
 
 def with_corrections(snapshot: Snapshot, items: list[Item]) -> list[Item]:
-    """All items of a page carry the same, so that carrying one tells no control from the rest.
+    """All items of a page get the same corrections, so that having one betrays no control.
 
     Only where a page has more than a few does an item get just those and its own.
     """

@@ -79,7 +79,7 @@ def _is_relative_path(word: str) -> bool:
 
 
 def _run(command: str, prompt: str, seconds: int) -> tuple[int, str, str]:
-    """It runs in an empty folder: in the wiki, an agent client would load that wiki's hooks."""
+    """The judge runs in an empty folder: in the wiki, a client would load that wiki's hooks."""
     with ExitStack() as stack:
         folder = stack.enter_context(
             tempfile.TemporaryDirectory(prefix="wikitool-judge-", ignore_cleanup_errors=True)

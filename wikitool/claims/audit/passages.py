@@ -35,7 +35,7 @@ def readable_sources(snapshot: Snapshot, subject: Subject) -> dict[str, Sentence
 
 
 def selection_for(snapshot: Snapshot, subject: Subject, room: int) -> Selection:
-    """Without passages if none of its sources has any text."""
+    """The selection has no passages if none of the claim's sources has any text."""
     texts = readable_sources(snapshot, subject)
     # All that the author quoted is shown, however long it is.
     chosen = dict.fromkeys(_quoted(subject, texts))
@@ -74,7 +74,7 @@ def filled(
     room: int,
     is_final: bool = True,
 ) -> Selection:
-    """Those needed; then, while they fit, those wanted and the opening of each source."""
+    """The sentences `needed`; then, while they fit, those `wanted` and each source's opening."""
     chosen = dict.fromkeys(needed)
     left = room - sum(len(texts[raw][number].encode()) for raw, number in chosen)
     total = sum(map(len, texts.values()))

@@ -87,7 +87,7 @@ class Queue:
             yield from self._found(rows)
 
     def _reworded(self) -> Iterator[Subject]:
-        """Those that resemble a claim of their page against which a reader found."""
+        """The claims that resemble a former one of their page, against which a reader found."""
         snapshot = self._snapshot
         if not snapshot.audit_records:
             return
@@ -105,7 +105,7 @@ class Queue:
 
 
 def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, Subject] | None:
-    """None stands for the whole wiki."""
+    """The unread claims that were asked for, by identity. None stands for the whole wiki."""
     paths = chosen_paths(snapshot, wanted.pages) if wanted.pages else None
     subjects: Iterable[Subject]
     if wanted.only_new and (published := _published(wiki)):

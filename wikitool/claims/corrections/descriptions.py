@@ -43,14 +43,13 @@ def wrong_on(snapshot: Snapshot, paths: list[str]) -> Iterator[WrongDescription]
 
 
 def _headings(page: Page) -> Iterator[tuple[int, str]]:
-    """Each with its line. One that asks a question states nothing."""
+    """The page's headings, each after its line. One that asks a question states nothing."""
     from wikitool.claims.contexts import readable
 
     found = [(section.start, section.title) for section in page.sections]
     if "|" in page.body:
-        found += [
-            (page.body_start + row.start(), row[1]) for row in _HEADER_ROW.finditer(page.prose)
-        ]
+        rows = _HEADER_ROW.finditer(page.prose)
+        found += [(page.body_start + row.start(), row[1]) for row in rows]
     for start, text in found:
         if not text.endswith(("?", "？")):
             yield page.line_at(start), readable(text)

@@ -43,7 +43,7 @@ _LABEL = regex(r"\A\W*\d{1,2}[a-z]?\)\W*")  # As a law's paragraphs start.
 
 
 def plain_letters(text: str) -> str:
-    """In which the start of a search term can be found without analysing the text."""
+    """The text without case and accents, in which a search term's start can be looked for."""
     text = text.casefold()
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
 
@@ -95,7 +95,7 @@ class Mistake:
 
     @lazy
     def _wrong_figures(self) -> "list[Figure]":
-        """Those that gave way to others. One that went with its words does not tell the mistake."""
+        """The figures that were replaced. One that was cut with its words marks no mistake."""
         lost = figures_not_in(self.old, self.new)
         in_digits = [figure for figure in lost if any(map(str.isdigit, figure.text))]
         keeps_its_words = self.new.text and not self._lost
@@ -138,10 +138,8 @@ class Mistake:
         old, new = self.old, self.new
         if self._wrong_figures:
             missing = figures_not_in(new, sentence)
-            lacks_the_right = any(figure in missing for figure in self._right_figures)
-            return self.has_a_wrong_figure(sentence) and (
-                lacks_the_right or not self._right_figures
-            )
+            is_mended = self._right_figures and not any(f in missing for f in self._right_figures)
+            return self.has_a_wrong_figure(sentence) and not is_mended
         if new.text and "negation" in differences(old, new) and not self._is_a_swap:
             return "negation" in differences(new, sentence)
         if self._lost:
@@ -156,7 +154,7 @@ class Mistake:
 
 
 def _subject_matter(statement: Statement) -> Set[str]:
-    """Its words without denials, units and months, which are compared by what they mean."""
+    """The words without denials, units and months, which are compared by what they mean."""
     apart = [*meaning.negations(statement.text), *(figure.text for figure in statement.figures)]
     return statement.words.difference(telling_terms(" ".join(apart), statement.analyser))
 

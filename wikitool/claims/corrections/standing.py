@@ -32,7 +32,7 @@ class Corrections:
         self.stated = StatedClaims(self.all, self._page_at)
 
     def rulings(self, paths: list[str]) -> Iterator[tuple[str, Rulings, list[str]]]:
-        """For each page that a correction concerns, with the other files on which that depends."""
+        """Each page that a correction concerns, its rulings, and the files they depend on."""
         for path in paths:
             page = self._snapshot.reread(path)
             stated = {s.claim.ordinal: word_of(s.correction) for s in self.stated.on(path, page)}
@@ -76,7 +76,7 @@ class Corrections:
 
     @lazy
     def mistakes(self) -> list[Mistake]:
-        """Without those that the owner has come back to."""
+        """All mistakes, except those that the owner has since stated again."""
 
         def is_withdrawn(mistake: Mistake) -> bool:
             now = Statement(_shown(mistake.right.record.new), self._analyser, mistake.title)
@@ -132,8 +132,7 @@ def title_of(path: str, page: Page) -> str:
 
 def word_of(correction: Correction) -> OwnersWord:
     record = correction.record
-    said = map(redact, (" ".join(record.old), record.new, record.reason, record.by))
-    old, new, reason, by = said
+    old, new, reason, by = map(redact, (" ".join(record.old), record.new, record.reason, record.by))
     return OwnersWord(old, new, reason, by, record.date, correction.path)
 
 

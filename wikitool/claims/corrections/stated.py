@@ -41,7 +41,7 @@ class StatedClaims:
         return [each for name, each in self._by_name.items() if name in page.text]
 
     def keys_of(self, correction: Correction) -> list[str]:
-        """Those that no later record has replaced."""
+        """The keys of the claims that a record states, and that no later record has replaced."""
         keys = correction.record.claims
         return [key for key in keys if (correction.name, key) not in self._replaced]
 

@@ -55,7 +55,7 @@ def words_for_the_topic(sentence: Statement, old: Statement) -> Set[str]:
 def _puts_another_thing_in(
     sentence: Statement, old: Statement, new: Statement, known: Set[str]
 ) -> bool:
-    """As "a white rhino named" does for "a white tiger named". Another verb is mostly a synonym."""
+    """ "A white rhino" puts one in for "a white tiger". Another verb is mostly a synonym."""
     lacking = (old.words & new.words if new.text else old.words) - sentence.words
     units = telling_terms(" ".join(figure.text for figure in old.figures), old.analyser)
     gaps = {around for around, token in _in_place(old) if token.terms & lacking.difference(units)}
@@ -78,7 +78,7 @@ def _in_place(statement: Statement) -> list[tuple[tuple[str, str], _Token]]:
 
 
 def _is_of_another_time(sentence: Statement, old: Statement) -> bool:
-    """As "opened before 1950" is, and "was closed on Mondays until 1990"."""
+    """ "Opened before 1950" and "was closed on Mondays until 1990" speak of another time."""
     has_a_year = not old.terms <= old.words
     return any(
         bound[1].lower() not in old.text.lower()
@@ -106,7 +106,7 @@ def _has_other_names(sentence: Statement, old: Statement, new: Statement, known:
 
 
 def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -> bool:
-    """As "the zoo's cafe", "the zoo cafe", "Hamburg Zoo" and "opened a cafe" do for "the zoo"."""
+    """ "The zoo's cafe", "the zoo cafe", "Hamburg Zoo" and "opened a cafe" narrow "the zoo"."""
 
     def is_foreign(token: _Token) -> bool:
         return bool(token.terms - known) and not _ADVERB.fullmatch(token.text.lower())

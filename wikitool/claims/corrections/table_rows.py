@@ -9,9 +9,9 @@ _KIND_OF_VALUE = regex(r"(?i)\b(?:year|date|jahr|datum)\b(?: of\b)?")
 
 
 def readings_of(row: str, header: str) -> list[str]:
-    """One for each cell, as "Zoo Opened: 1950", so that no figure takes another column's name.
+    """A sentence for each cell, as "Zoo Opened: 1950", so that a figure has its own column's name.
 
-    Both are in plain words. A column of years or dates says when each of the others holds.
+    `row` and `header` are in plain words. A column of years or dates dates all the others.
     """
     cells, names = _cells(row), _cells(header)
     if len(cells) < 2:

@@ -94,7 +94,7 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
 
 
 def _is_short_year(text: str, start: int) -> bool:
-    """As in "in '98"."""
+    """Whether the number is a year of two digits, as that of "in '98" is."""
     return bool(
         _SHORT_YEAR.match(text, start) and _TIME_WORD.search(text, max(0, start - 12), start - 1)
     )

@@ -78,7 +78,7 @@ _NOON = 12 * 3600
 
 
 def dates_in(text: str) -> list[Figure]:
-    """In order, and without overlaps. A year that stands alone is left to be read as a number."""
+    """The dates in order, without overlaps. A year alone is left to be read as a number."""
     found = [*_with_month_names(text), *_numeric(text), *_decades_and_seasons(text)]
     if any(word in text for word in ("BC", "CE", "AD", "B.C.", "A.D.", "Chr.", "公元")):
         found += _years_of_an_era(text)
@@ -147,7 +147,7 @@ def _numeric(text: str) -> Iterator[Figure]:
 
 
 def _time_of_day(match: re.Match[str]) -> Figure:
-    """In seconds since midnight. A bare 9:30 may be in either half of the day."""
+    """A time, in seconds since midnight. A bare 9:30 may be in either half of the day."""
     hours, minutes = int(match["hours"]), int(match["minutes"] or match["dotted"] or 0)
     seconds = hours * 3600 + minutes * 60 + float(match["seconds"] or 0)
     half = _HALF_OF_DAY.match(match.string, match.end())

@@ -81,7 +81,7 @@ _LONGEST = 26
 
 
 def hedge_of(text: str, start: int, digits_end: int, end: int) -> Hedge | None:
-    """That of the amount from `start` to `end`. It may also stand between digits and unit."""
+    """The hedge of the amount from `start` to `end`. It may stand between digits and unit."""
     return _hedge(
         _BEFORE.search(text, max(0, start - _LONGEST), start)
         or _AFTER.match(text, digits_end)

@@ -29,7 +29,7 @@ _NUMERALS = {
 
 
 def words_to_find(text: str, language: str, figures: Iterable[Figure]) -> Iterator[str]:
-    """Its numerals, and the words on either side of each figure."""
+    """A text's numerals, and the words on either side of each figure."""
     if language in _READ or _may_be_english(text, language):
         return
     if numerals := _NUMERALS.get(language):

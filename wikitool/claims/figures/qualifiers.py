@@ -100,7 +100,7 @@ class Number(NamedTuple):
 
 
 class Numbers:
-    """Those of one short text. `header` is the first row of the table in which it stands."""
+    """The numbers of one short text. `header` is the first row of its table, if it is a row."""
 
     def __init__(
         self, text: str, language: str, header: str = "", *, is_claim: bool = False
@@ -240,7 +240,7 @@ def _per(text: str, start: int, end: int) -> tuple[list[Per], int]:
 
 
 def units_named_in(header: str) -> Iterator[str]:
-    """Those of a table's header, such as "Latency (ms)"."""
+    """The units in a table's header, such as "Latency (ms)"."""
     yield from re.findall("[%$€£¥]", header)
     for gap in re.finditer(r"[(（\[_|,;/]|\bin(?= )", header):
         if unit := unit_at(header, gap.end())[0]:

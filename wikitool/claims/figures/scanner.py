@@ -94,7 +94,7 @@ def is_in_a_name(figure: Figure, text: str) -> bool:
 
 
 def may_be_in_a_name(figure: Figure, text: str) -> bool:
-    """As in "(Smith, 2019)". A capital that opens a sentence fits "Apollo 13" and "Employs 13"."""
+    """ "(Smith, 2019)" may name a work, and an opening "Apollo 13" looks like "Employs 13"."""
     before = evened(text[max(0, figure.start - _CONTEXT) : figure.start])
     if figure.unit == YEAR:
         return bool(_AUTHOR_BEFORE.search(before))
@@ -139,7 +139,7 @@ def _is_figure(figure: Figure, before: str, text: str) -> bool:
 
 
 def _follows_a_name(figure: Figure, before: str) -> bool:
-    """As in "GPT-4", "a Boeing 747" and "TS 28.622", but not "die Stadt 350 Häuser"."""
+    """True of "GPT-4", "a Boeing 747" and "TS 28.622", and not of "die Stadt 350 Häuser"."""
     if _HYPHENATED_NAME.search(before):
         return True
     if not (word := _name_at_the_end(before)):
