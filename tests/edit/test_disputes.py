@@ -5,7 +5,7 @@ from harness import page
 
 from wikitool import Wiki
 from wikitool.claims.claim import claims_in
-from wikitool.claims.disputes import dispute_counts, disputes
+from wikitool.claims.disputes import dispute_counts
 from wikitool.page.model import parse
 
 ZOO = "kb/concepts/Zoo.md"
@@ -123,15 +123,13 @@ def test_every_reader_sees_both_sides(zoo):
     flags = [each.get("disputed") for each in zoo.json("claims", "Zoo")["claims"]]
     assert flags == [None, True, True]
     assert ", disputed: It opened in 1950." in zoo.run("claims", "Zoo").out
-    snapshot = Wiki(zoo.root).snapshot()
-    (found,) = disputes(snapshot)
-    sides = [[(each.claim.text, each.backing[0].raw) for each in side] for side in found.sides]
-    assert sides == [
-        [("It opened in 1950.", "raw/flyer.txt")],
-        [("The zoo opened in 1905.", "raw/deed.txt")],
+    sides = zoo.json("claims", "Zoo")["claims"][1:]
+    assert [(each["text"], each["citations"][0]["source"]) for each in sides] == [
+        ("It opened in 1950.", "Source - Flyer"),
+        ("The zoo opened in 1905.", "Source - Deed"),
     ]
-    assert written.splitlines()[found.line - 1] == "> [!disputed]"
-    assert dispute_counts(snapshot) == {ZOO: 1}
+    assert "\n> [!disputed]\n" in written
+    assert dispute_counts(Wiki(zoo.root).snapshot()) == {ZOO: 1}
     zoo.publish()
 
 

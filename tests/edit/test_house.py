@@ -37,15 +37,15 @@ def test_new_files_are_like_those_beside_them(house, is_adopted):
     assert source["raw"] == "raw/articles/otter-count.txt"
     assert batch["cite"] == "the field `sources: [summaries/otter-count.md]` (under `set:`)"
     text = house.read(source["page"])
-    fields = f"title: Otter Count\nsource: otter-count.txt\ncreated: {date.today()}\nraw: "
-    assert text.startswith(f"---\n{fields}") and "---\n\n# Otter Count\n\n## Key points\n" in text
+    fields = f"title: Otter Count\nsource: otter-count.txt\ncreated: {date.today()}\n"
+    assert text.startswith(f"---\n{fields}---\n\n# Otter Count\n\n## Key points\n")
 
     made = house.apply({"create": "Sea Otter", "type": "concept", "body": "No [[sea-lion]]."})
     assert house.read("wiki/concepts/sea-otter.md") == (
-        '---\ntitle: "Sea Otter"\nsources: []\n---\nNo [sea-lion](sea-lion.md).\n'
+        '---\ntitle: "Sea Otter"\nconfidence:\nsources: []\n---\nNo [sea-lion](sea-lion.md).\n'
     )
     notes = "\n".join(made["notes"])
-    assert "also fill in: confidence, sources" in notes
+    assert "with `touch`: confidence, sources" in notes
     assert "(concepts/sea-otter.md)" in notes and 'the section "Animals"' in notes
     assert house.json("new", "sea otter", "--type", "concept", code=None)["ok"] is False
 
@@ -99,19 +99,19 @@ def bare(folder):
     return folder
 
 
-def test_a_record_is_a_comment_where_pages_have_no_frontmatter(bare):
+def test_a_source_page_has_only_the_lines_of_its_neighbours(bare):
     batch = bare.json("ingest", "-", "--title", "Otter Count", stdin="We counted 120 otters.")
-    record, _, shown = bare.read("wiki/sources/otter-count.md").partition("-->\n")
-    assert record.startswith("<!-- wikitool record\nraw: raw/otter-count.txt\nsha256: ")
-    assert shown.startswith(
+    assert bare.read("wiki/sources/otter-count.md").startswith(
         "# Source: Otter Count\n\n- **URL:**\n- **Raw file:** `raw/otter-count.txt`\n"
         "- **Type:**\n\n## Key claims\n"
     )
     notes = "\n".join(batch["notes"])
-    assert "fill in: - **URL:**, - **Type:**" in notes and "the sections: Doubts" in notes
+    assert "with `edit`: - **URL:**, - **Type:**" in notes and "the sections: Doubts" in notes
 
     bare.apply({"replace": "otter-count", "section": "Key claims", "body": "120 otters."})
-    assert bare.read("wiki/sources/otter-count.md").startswith(record)
+    assert [each["text"] for each in bare.json("claims", "otter-count")["claims"]] == [
+        "120 otters."
+    ]
     bare.write("raw/otter-count.txt", "We counted 999 otters.")
     assert "raw-modified" in str(bare.json("lint", code=1))
 
@@ -131,7 +131,7 @@ def test_a_new_page_has_the_labelled_lines_of_its_neighbours(bare):
     assert bare.read("wiki/concepts/mink.md") == wanted.replace("# Otter", "# Mink")
     made = bare.json("new", "Vole", "--type", "concept")
     assert "\n**Sources**:\n" in bare.read("wiki/concepts/vole.md")
-    assert "fill in: **Summary**:, **Sources**:" in "\n".join(made["notes"])
+    assert "with `edit`: **Summary**:, **Sources**:" in "\n".join(made["notes"])
 
 
 def test_a_source_bears_on_no_line_of_an_index(bare):
@@ -182,8 +182,7 @@ def test_a_wiki_without_source_pages_shows_none_and_still_guards_its_sources(fol
         folder.run("init")
     for title in ("Beavers", "Otters"):
         batch = folder.json("ingest", "-", "--title", title, stdin=f"We counted 120 {title}.")
-    record = "wiki/.source-records/source-otters.md"
-    assert batch["sources"][0]["page"] == record and not folder.has("wiki/sources")
+    assert batch["sources"][0]["page"] is None and not folder.has("wiki/sources")
     assert "sources: [otters.txt]" in batch["cite"] and "index" not in str(batch["notes"])
 
     page = {"type": "concept", "body": "There are 120.", "set": {"sources": ["otters.txt"]}}
@@ -192,6 +191,32 @@ def test_a_wiki_without_source_pages_shows_none_and_still_guards_its_sources(fol
         "---\nsources:\n  - otters.txt\n---\nThere are 120.\n\n## Sources\n\notters.txt\n"
     )
     folder.publish_approved() if is_adopted else folder.publish()
-    assert record in folder.git("ls-files")
+    assert "work/sources/otters.txt-" in folder.git("ls-files")
+    assert not folder.has("wiki/concepts/INDEX.md") and not folder.has("wiki/provenance.md")
     folder.write("sources/otters.txt", "We counted 999 otters.")
     assert "raw-modified" in str(folder.json("lint", code=1))
+
+
+@pytest.fixture
+def dated(folder):
+    """Its folders are its own, its lines end in CRLF, and it has its own name for a page's date."""
+    for name in ("seal", "mink", "vole", "pike", "carp"):
+        text = f"---\nslug: {name}\ndraft: false\nupdatedAt: 2020-01-01\n---\n"
+        text += f"# {name}\n\n## Diet\n\nFish.\n"
+        kind = "stories" if name == "carp" else "topics"
+        folder.write(f"wiki/{kind}/{name}.md", text.replace("\n", "\r\n").encode())
+    return folder
+
+
+def test_pages_go_to_the_folders_in_use_and_get_no_foreign_field(dated):
+    dated.apply(
+        {"create": "Sea Otter", "type": "concept", "body": "It floats."},
+        {"create": "Tarka", "type": "story", "body": "A tale."},
+        {"append": "mink", "body": "It dives."},
+        {"move": "seal#Diet", "to": "Seal Diet"},
+    )
+    assert dated.has("wiki/stories/tarka.md")
+    for name in ("sea-otter", "mink", "seal-diet"):
+        header = f"---\nslug: {name}\ndraft: false\nupdatedAt: {date.today()}\n---\n# "
+        data = (dated.root / f"wiki/topics/{name}.md").read_bytes()
+        assert data.startswith(header.replace("\n", "\r\n").encode())

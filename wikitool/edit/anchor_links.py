@@ -11,10 +11,11 @@ from wikitool.page.names import stem
 from wikitool.page.outline import Occurrence
 from wikitool.page.targets import LinkKind
 from wikitool.wiki.backlinks import pages_linking_to
+from wikitool.wiki.blobs import TOO_LARGE
 from wikitool.wiki.link_text import spell
 from wikitool.wiki.other_files import as_document, links_in_file, other_documents
 from wikitool.wiki.plan import Plan
-from wikitool.wiki.snapshot import TOO_LARGE, Snapshot
+from wikitool.wiki.snapshot import Snapshot
 
 Place = tuple[str, Spot]
 # Where a place in a page has gone; None if it was deleted.

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from wikitool.edit.addresses import read_address
 from wikitool.edit.claim_changes import edited_pages, rivals_and_copies
 from wikitool.edit.claim_notes import one_sided_disputes, overruled_claims
+from wikitool.edit.house.habits import peers_are_described
 from wikitool.edit.items import Item, read_item
-from wikitool.edit.outcome import Done, finish, write_in_link_style
+from wikitool.edit.outcome import Done, finish, list_new_pages, write_in_link_style
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
 from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.rule import Scope
-from wikitool.lint.rules import stale_index
-from wikitool.lint.runner import active_rules, run_rules
+from wikitool.lint.rules import missing_description, stale_index
+from wikitool.lint.runner import Flaws, active_rules, run_rules
 from wikitool.page.fields import Value
 from wikitool.search.rivals import Pair
 from wikitool.wiki.blobs import blob_id, revision
@@ -46,16 +47,13 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
 
             drop_released_footnotes(plan, done)
         write_in_link_style(plan, done)
-        # `publish` rebuilds the indexes, so `stale-index` is not reported here.
-        rules = [rule for rule in active_rules(wiki.settings) if rule is not stale_index.RULE]
-        flaws = run_rules(Scope(plan.after, paths=plan.changes), rules)
-        findings = first_findings(flaws, plan.after)
-        same = same_figure(plan, done)
-        pages = edited_pages(plan, done)
+        changed, pages = list(plan.changes), edited_pages(plan, done)
+        notes = list_new_pages(plan, done)
+        flaws = _flaws_in(plan, changed)
+        findings, same = first_findings(flaws, plan.after), same_figure(plan, pages)
         rivals, same_claim = rivals_and_copies(wiki, plan, pages)
-        notes = [*overruled_claims(plan, pages), *one_sided_disputes(pages)]
-        edited = finish(wiki, plan, "apply", done)
-        edited.notes += notes
+        notes += [*overruled_claims(plan, pages), *one_sided_disputes(pages)]
+        edited = finish(wiki, plan, "apply", done, notes)
     return Applied(
         **vars(edited),
         counts={n: len(found) for n, found in flaws.items()},
@@ -65,6 +63,17 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         same_figure=same[:MOST_LISTED],
         same_figure_count=len(same),
     )
+
+
+def _flaws_in(plan: Plan, paths: list[str]) -> Flaws:
+    # `publish` rebuilds the indexes, so `stale-index` is not reported here.
+    rules = [rule for rule in active_rules(plan.before.settings) if rule is not stale_index.RULE]
+    flaws = run_rules(Scope(plan.after, paths=paths), rules)
+    # A page needs no description where those beside it have none.
+    undescribed = flaws.pop(missing_description.RULE.name, ())
+    if lapses := [flaw for flaw in undescribed if peers_are_described(plan.before, flaw.path)]:
+        flaws[missing_description.RULE.name] = lapses
+    return flaws
 
 
 def _apply_item(plan: Plan, item: Item) -> list[Done]:

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from datetime import date
 from typing import NamedTuple
 
+from wikitool.edit.house.habits import has_a_style, now_like
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.page.mask import mask
 from wikitool.page.model import Page, parse
@@ -14,6 +16,8 @@ from wikitool.page.splice import CannotSplice, set_field
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
+
+_UPDATED_FIELD = regex(r"(?i)updat|modif")
 
 
 def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Page:
@@ -43,6 +47,12 @@ def save_page(plan: Plan, path: str, text: str) -> None:
     if b"\0" in data:
         raise WikiError("bad-text", f"the new text of {path} holds a NUL", "pass text as UTF-8")
     plan.write(path, data)
+
+
+def save_edited(plan: Plan, path: str, page: Page) -> None:
+    """Plan the page with today's date."""
+    with splicing(path):
+        save_page(plan, path, stamped(plan, page).text)
 
 
 def with_body(page: Page, body: str) -> Page:
@@ -83,6 +93,11 @@ def date_field(snapshot: Snapshot, page: Page | None = None) -> str:
     )
 
 
+def summary_field(snapshot: Snapshot) -> str:
+    own = snapshot.settings.summary_field
+    return own or commonest_field(snapshot, SUMMARY_FIELDS) or SUMMARY_FIELDS[0]
+
+
 def commonest_field(snapshot: Snapshot, fields: tuple[str, ...]) -> str | None:
     """Which of these date or summary fields the most pages fill in."""
     uses = snapshot.view(_field_counts)
@@ -109,8 +124,17 @@ def _field_counts(snapshot: Snapshot) -> Counter[str]:
 
 
 def stamped(plan: Plan, page: Page) -> Page:
-    """The page with today's date. A page without YAML frontmatter is not given any for that."""
-    return with_date(plan, page) if page.header else page
+    """The page with today's date. It is given no frontmatter for that, nor a foreign field."""
+    if not page.header:
+        return page
+    if has_a_style(plan.before) and date_field(plan.before, page) not in page.fields:
+        # The wiki may date its pages in a field that wikitool does not read, such as `updatedAt`.
+        key = next(filter(_UPDATED_FIELD.search, page.fields), "")
+        if page.text_of(key)[:4].isdigit():
+            return set_field(page, key, now_like(page.text_of(key)))
+        if not commonest_field(plan.before, DATE_FIELDS):
+            return page
+    return with_date(plan, page)
 
 
 def with_date(plan: Plan, page: Page) -> Page:

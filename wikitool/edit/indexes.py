@@ -1,62 +1,221 @@
-"""Point out new pages that a hand-written index lacks, and say where they belong."""
+"""Give new pages their lines in a hand-written index, or say where those belong."""
 
 import posixpath
 from bisect import bisect_right
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from wikitool.edit.house.habits import is_only_a_record
-from wikitool.edit.house.names import spelled_like
+from wikitool.claims.claim import claims_in
+from wikitool.claims.contexts import readable
+from wikitool.edit.documents import save_page
+from wikitool.edit.house.habits import commonest, pages_in, usual
+from wikitool.edit.house.names import written_link
+from wikitool.lazy import regex
 from wikitool.lint.generated.summaries import index_files
 from wikitool.page.links import Link
-from wikitool.page.names import quote_path
+from wikitool.page.names import fold, stem
 from wikitool.page.targets import LinkKind
 from wikitool.result import some
-from wikitool.wiki.other_files import links_in_file
+from wikitool.wiki.link_text import spell
 from wikitool.wiki.plan import Plan
-from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.tables import description_of
+
+# An item or a row that is one link, and at most one text after it: `- **[[Otter]]** — It floats.`
+_ENTRY = regex(
+    r"(?P<start>(?:[-*+→] |\| ?)\**)"
+    r"(?:\[\[[^\[\]|]+(?P<bar>\\?\|)?[^\[\]]*\]\]|\[[^\[\]]+\]\(\S+\))(?P<bold>\**)"
+    r"(?:(?P<gap> *[-–—:：|]+ *)[^|\n]*?[^|\s])?(?P<end> *\||)\s*"
+)
+_BEFORE_AN_ENTRY = regex(r"[\W\d_]*?\[(?:\[|[^\[\]]*\]\(<?)")  # A link in a sentence is no entry.
+_HUBS = ("_index.md", "catalog.md", "readme.md")  # Indexes too, if they list a folder's pages.
+_MARKUP = regex(r"[\[\]<|`]")
+_PLAIN_SHARE = 0.8  # Of a folder's entries. With fewer in one section, the place takes judgement.
+_LONGEST_SUMMARY = 200
+
+_Note = tuple[str, str]  # Its words before and after the pages that it is about.
 
 
-def missing_from_indexes(plan: Plan, new_pages: list[str]) -> list[str]:
-    """A note for each index that is the nearest above a page which none of those above it lists."""
-    kept = plan.before.roles.histories
-    indexes = [path for path in index_files(plan.before) if path not in kept]
-    if not indexes:
+class _Entry(NamedTuple):
+    link: Link
+    page: str  # That it lists.
+    section: int  # -1 above the first heading.
+
+
+def list_in_indexes(plan: Plan, new_pages: Mapping[str, str]) -> list[str]:
+    """`new_pages` has each one's description, if its writer gave one. Returns notes."""
+    before = plan.before
+    own = [path for path in index_files(before) if path not in before.roles.histories]
+    hubs = [path for name in _HUBS for path in before.files_named(name) if before.is_page(path)]
+    if not (new_pages and (own or hubs)):
         return []
-    snapshot = plan.after
-    listed = {
-        index: {
-            snapshot.resolver.resolve(link.target, index).path: link
-            for link in links_in_file(snapshot, index)
-        }
-        for index in indexes
-        if index in snapshot.files
+    after = plan.after
+    paths = [path for path in (*own, *hubs) if after.has_bytes(path)]
+    pages = [path for path in new_pages if after.is_page(path) and path not in paths]
+    # An index speaks for its own folder, and for those below.
+    above = {
+        page: [path for path in paths if page.startswith(path[: path.rfind("/") + 1])]
+        for page in pages
     }
-    lacking: dict[str, list[str]] = {}
-    for path in filter(snapshot.is_page, new_pages):
-        above = [i for i in listed if path.startswith(i.removesuffix(posixpath.basename(i)))]
-        if above and not (is_only_a_record(path) or any(path in listed[i] for i in above)):
-            lacking.setdefault(max(above, key=len), []).append(path)
-    return [
-        f"{index} is written by hand, and does not list {some(paths, 10)}; add a line to it"
-        + _place(snapshot, index, listed[index], paths[0])
-        for index, paths in lacking.items()
-    ]
+    indexes = {path: _Index(plan, path) for path in sorted(set().union(*above.values()))}
+    notes: dict[_Note, list[str]] = {}
+    for page in pages:
+        nearby = [indexes[path] for path in above[page]]
+        due = [index for index in nearby if index.lists_its_peers(page) or index.section_for(page)]
+        if not due and not any(page in index.pages for index in nearby):
+            due = sorted((i for i in nearby if i.path in own), key=lambda i: len(i.path))[-1:]
+        for index in (each for each in due if page not in each.pages):
+            notes.setdefault(index.add(page, new_pages[page]), []).append(page)
+    for index in indexes.values():
+        index.save()
+    return [f"{start} {some(named, 10)}{end}" for (start, end), named in notes.items()]
 
 
-def _place(snapshot: Snapshot, index: str, listed: dict[str, Link], path: str) -> str:
-    """After the last entry of the section that lists most of the page's folder."""
-    folder, page = posixpath.dirname(path), snapshot.page(index)
-    by_section: dict[str, list[tuple[Link, str]]] = {}
-    for other, link in listed.items():
-        is_alike = (other in snapshot.summaries) == (path in snapshot.sources)
-        if other and not link.holder and posixpath.dirname(other) == folder and is_alike:
-            above = bisect_right(page.sections, link.start, key=lambda section: section.start)
-            title = page.sections[above - 1].title if above else ""
-            by_section.setdefault(title, []).append((link, other))
-    if not by_section:
-        return ""
-    title, entries = max(by_section.items(), key=lambda pair: len(pair[1]))
-    link, other = max(entries, key=lambda entry: entry[0].start)
-    name = spelled_like(link.target, other, path, index)
-    written = f"[[{name}]]" if link.kind == LinkKind.WIKILINK else f"[TITLE]({quote_path(name)})"
-    section = f', in the section "{title}"' if title else ""
-    return f", with {written}; most of its folder's are above line {link.line + 1}{section}"
+class _Index:
+    def __init__(self, plan: Plan, path: str) -> None:
+        self._plan, self._snapshot, self.path = plan, plan.after, path
+        self._page = page = self._snapshot.page(path)
+        self._rows = page.text.split("\n")
+        self._added: dict[int, list[str]] = {}  # By the number of rows above them.
+        self.pages: set[str] = set()  # All that it links to.
+        self._by_folder: dict[str, list[_Entry]] = {}
+        starts = [section.start for section in page.sections]
+        for link in (each for each in page.links if not each.holder and each.name):
+            self.pages.add(listed := self._snapshot.resolver.resolve(link.target, path).path)
+            before = page.text[page.text.rfind("\n", 0, link.start) + 1 : link.start]
+            if self._snapshot.is_page(listed) and _BEFORE_AN_ENTRY.fullmatch(before):
+                entry = _Entry(link, listed, bisect_right(starts, link.start) - 1)
+                self._by_folder.setdefault(posixpath.dirname(listed), []).append(entry)
+
+    def entries_like(self, path: str) -> list[_Entry]:
+        """Those for the pages of its folder and its kind."""
+        in_folder = self._by_folder.get(posixpath.dirname(path), [])
+        return [e for e in in_folder if self._is_of_a_source(e.page) == self._is_of_a_source(path)]
+
+    def lists_its_peers(self, path: str) -> bool:
+        """Whether it has entries for half of them or more, and so is meant to be complete."""
+        listed = {entry.page for entry in self.entries_like(path)}
+        beside = pages_in(self._plan.before, posixpath.dirname(path)) if listed else []
+        peers = [p for p in beside if self._is_of_a_source(p) == self._is_of_a_source(path)]
+        return bool(listed) and 2 * len(listed) >= len(peers)
+
+    def section_for(self, path: str) -> int | None:
+        """The row of a heading that is named after the page's folder, and has nothing below it."""
+        page, folder = self._page, fold(posixpath.basename(posixpath.dirname(path)))
+        for section in page.sections:
+            if (
+                fold(section.title) == folder
+                and not page.text[section.text_start : section.end].strip()
+            ):
+                return page.line_at(section.start)
+        return None
+
+    def add(self, path: str, description: str) -> _Note:
+        """Plan the page's line, if its place and its form are plain."""
+        entries = self.entries_like(path)
+        section = commonest(entry.section for entry in entries)
+        models = [entry for entry in entries if entry.section == section]
+        is_plain = len({e.page for e in models}) >= _PLAIN_SHARE * len({e.page for e in entries})
+        heading = None if entries else self.section_for(path)
+        is_plain = bool(heading) or (is_plain and self.lists_its_peers(path))
+        if heading:
+            models = [entry for each in self._by_folder.values() for entry in each]
+        form = usual([self._form(entry) for entry in models])
+        if (
+            self._page.unreadable
+            or not (is_plain and form)
+            or (heading and form.start.startswith("|"))
+        ):
+            return self._where(path, [] if heading else models)
+        summary = _on_one_line(description or self._summary_of(path))
+        if form.gap and not summary:
+            return f"{self.path} gets a line for", " with the edit that writes its text"
+        link = self._link(models, path, self._title_of(path), form.bar)
+        line = f"{form.start}{link}{form.bold}{form.gap}{summary if form.gap else ''}{form.end}"
+        if heading:
+            gap = [""] * (not self._rows[models[0].link.line - 2].strip())
+            self._added.setdefault(heading, gap).append(line)
+        else:
+            self._added.setdefault(self._place(models, line), []).append(line)
+        return f"added a line to {self.path} for", ""
+
+    def save(self) -> None:
+        if self._added:
+            end = self._page.newline.removesuffix("\n")
+            rows = list(self._rows)
+            if max(self._added) == len(rows):  # Its last line has no line end.
+                rows[-1:] = [rows[-1] + end, ""]
+            for at, lines in sorted(self._added.items(), reverse=True):
+                rows[at:at] = [line + end for line in lines]
+            save_page(self._plan, self.path, "\n".join(rows))
+
+    def _place(self, models: list[_Entry], line: str) -> int:
+        """In its turn, if the list is sorted; else at its end, past what hangs on the last item."""
+        keys = [fold(readable(self._row(entry))) for entry in models]
+        if len(keys) > 2 and keys == sorted(keys):
+            turn = bisect_right(keys, fold(readable(line)))
+            if turn < len(keys):
+                return models[turn].link.line - 1
+        at = models[-1].link.line
+        while at < len(self._rows) and self._rows[at][:1] in (" ", "\t") and self._rows[at].strip():
+            at += 1
+        return at
+
+    def _where(self, path: str, models: list[_Entry]) -> _Note:
+        advice = "; add a line to it"
+        for last in models[-1:]:
+            advice += f", with {self._link(models, path, self._title_of(path), '')}"
+            advice += f"; most of its folder's are above line {last.link.line + 1}"
+            if last.section >= 0:
+                advice += f', in the section "{self._page.sections[last.section].title}"'
+        return f"{self.path} is written by hand, and does not list", advice
+
+    def _link(self, models: list[_Entry], path: str, label: str, bar: str) -> str:
+        (link, listed, _), resolver = models[-1], self._snapshot.resolver
+        name = spell(link, (self.path, listed), (self.path, path), resolver) or stem(path)
+        answers = [resolver.resolve(each.link.target, self.path).answer for each in models]
+        by_title = resolver.resolve(link.target._replace(name=label), self.path).path == path
+        name = (
+            label
+            if by_title and link.kind == LinkKind.WIKILINK and usual(answers) == "loose"
+            else name
+        )
+        return written_link(link.kind, name + (bar and bar + label), label)
+
+    def _title_of(self, path: str) -> str:
+        page = self._snapshot.page(path)
+        heading = next((each.title for each in page.sections[:1] if each.level == 1), "")
+        return _on_one_line(page.text_of("title") or heading or stem(path))
+
+    def _summary_of(self, path: str) -> str:
+        """Its description, or else its first sentence below any labelled lines."""
+        page = self._snapshot.page(path)
+        own = description_of(self._snapshot.outline(path), self._snapshot.settings)
+        first = next((each.start for each in page.sections if each.level == 2), 0)
+        start = first if path in self._snapshot.sources else 0
+        return own or next((c.shown_words for c in claims_in(page) if c.start >= start), "")
+
+    def _form(self, entry: _Entry) -> "_Form | None":
+        match = _ENTRY.fullmatch(self._row(entry))
+        return match and _Form(*(match[part] or "" for part in _Form._fields))
+
+    def _row(self, entry: _Entry) -> str:
+        return self._rows[entry.link.line - 1]
+
+    def _is_of_a_source(self, path: str) -> bool:
+        return path in self._snapshot.sources or path in self._snapshot.summaries
+
+
+class _Form(NamedTuple):
+    """The parts of `_ENTRY` that every line of one list shares."""
+
+    start: str
+    bar: str  # If a wikilink has a label.
+    bold: str
+    gap: str  # Before the summary; empty if there is none.
+    end: str
+
+
+def _on_one_line(text: str) -> str:
+    """Without what would be a link, a tag or a new cell in the index."""
+    text = _MARKUP.sub("", readable(text))
+    return text if len(text) <= _LONGEST_SUMMARY else f"{text[:_LONGEST_SUMMARY]}…"

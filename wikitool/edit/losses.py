@@ -81,7 +81,7 @@ def _quotations(claim: Claim) -> set[tuple[str, str]]:
 def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim, set[str]]]:
     """Each claim, with the names of what covers it: its citations, the next ones, or the page's."""
     whole = {stem(each.target.name) for each in page.citations if each.form == Form.FIELD}
-    whole |= {stem(path)} if page.source else set()
+    whole |= {stem(path)} if path in snapshot.sources else set()
     whole |= {text for text in page.texts_of("sources") if "://" in text}
     found: list[tuple[Claim, set[str]]] = []
     following: set[str] = set()
@@ -97,7 +97,8 @@ def own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set[
     names = set()
     for cited in claim.citations:
         file = snapshot.resolver.resolve(cited.target, path).path
-        is_source_page = snapshot.is_page(file) and snapshot.outline(file).face.type == "source"
+        is_typed = snapshot.is_page(file) and snapshot.outline(file).face.type == "source"
+        is_source_page = is_typed or file in snapshot.sources
         if is_source_page or snapshot.is_raw(file) or cited.form != Form.LINK:
             names.add(stem(file or cited.target.name))
     # A footnote that names no file, such as one with a web address, is a citation to its author.

@@ -7,6 +7,7 @@ from wikitool.edit.documents import open_page, save_page, splicing
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.paths import named_folder, new_file, new_folder
 from wikitool.edit.relink import Relinker
+from wikitool.edit.source_record import record_in, set_record
 from wikitool.edit.split import NewPage
 from wikitool.errors import WikiError
 from wikitool.layout import prefix_of
@@ -21,6 +22,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.source_records import is_source_record, record_path
 
 _UNDECODED_BYTE = regex(r"[\udc80-\udcff]")  # As Python keeps it in a file's name.
 
@@ -110,6 +112,8 @@ def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
         if taken := next(filter(None, rivals), None):
             hint = "choose another name, or join the pages with `wikitool merge`"
             raise WikiError("name-taken", f"{taken} exists already", hint)
+        if is_source_record(old):
+            raise WikiError("bad-move", f"{old} is a source's record", "move its raw file instead")
         if old in snapshot.roles.generated and not is_folder:
             raise WikiError("bad-move", f"{old} is generated", "move the pages instead")
         if (snapshot.is_page_path(old), snapshot.is_raw(old)) != (
@@ -156,18 +160,20 @@ def _retitle(plan: Plan, snapshot: Snapshot, old: str, new: str, title: str) -> 
 
 
 def _follow_sources(plan: Plan, snapshot: Snapshot, moves: dict[str, str]) -> None:
-    """Keep the record of each source whose raw file, or OCR text, moves."""
-    if all(map(snapshot.is_page, moves)):
+    """Keep the record of each source whose page, raw file, OCR text or earlier version moves."""
+    if all(map(snapshot.is_page, moves)) and not snapshot.recorded_apart:
         return
-    for old_path, source in snapshot.sources.items():
-        for field, file in (("raw", source.raw), ("ocr", source.ocr)):
-            if file not in moves:
-                continue
+    for page, source in snapshot.sources.items():
+        for file in filter(moves.__contains__, source.files):
             if snapshot.sha256s([file])[file] != source.files[file]:
                 hint = f'first run `wikitool sources restore "{file}"`'
                 raise WikiError("raw-modified", f"{file} was edited", hint)
-            path = moves.get(old_path, old_path)
-            with splicing(path):
-                page = set_field(open_page(plan, path), field, Text(moves[file]))
-            save_page(plan, path, page.text)
             keep_bytes(plan, moves[file])
+        named = {"raw": source.raw, "ocr": source.ocr}
+        if (record := record_in(snapshot, page)) != page:  # No link is mended in such a record.
+            named["page"] = page if page != source.raw else ""
+            named["supersedes"] = source.supersedes.name if source.supersedes else ""
+            if source.raw in moves:
+                plan.move(record, record := record_path(moves[source.raw]))
+        if fields := {field: moves[file] for field, file in named.items() if file in moves}:
+            set_record(plan, moves.get(record, record), fields)

@@ -1,6 +1,6 @@
 """Run an edit through the write path, and report it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class Done(NamedTuple):
     restructured: bool = False
     gone: tuple[str, ...] = ()  # The paths that it moved away or removed.
     is_new: bool = False  # Whether it made the page at `path`.
+    description: str = ""  # Of that page, which may have no field for it.
     changes_anchors: bool = False  # Whether it renamed, moved or removed a heading.
     # The footnotes whose last mark it removed: each page's path before the batch, and the label.
     released: tuple[tuple[str, str], ...] = ()
@@ -41,7 +42,7 @@ def run_edit(
     with wiki.writing(dry_run) as plan:
         done = edit(plan)
         write_in_link_style(plan, done)
-        return finish(wiki, plan, label, done)
+        return finish(wiki, plan, label, done, list_new_pages(plan, done))
 
 
 def write_in_link_style(plan: Plan, done: list[Done]) -> None:
@@ -51,8 +52,21 @@ def write_in_link_style(plan: Plan, done: list[Done]) -> None:
         convert_new_links(plan, [step.path for step in done])
 
 
-def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited:
-    notes = [note for step in done for note in step.notes]
+def list_new_pages(plan: Plan, done: list[Done]) -> list[str]:
+    """In a hand-written index. A page that `ingest` began gets its line with its summary."""
+    made = {step.path: "" for step in done if _was_begun(plan, step.path)}
+    made |= {step.path: step.description for step in done if step.is_new}
+    if not made:
+        return []
+    from wikitool.edit.indexes import list_in_indexes
+
+    return list_in_indexes(plan, made)
+
+
+def finish(
+    wiki: WikiHandle, plan: Plan, label: str, done: list[Done], remarks: Sequence[str] = ()
+) -> Edited:
+    notes = [*(note for step in done for note in step.notes), *remarks]
     if any(step.gone or step.changes_anchors for step in done):
         from wikitool.edit.leftovers import unread_pages
 
@@ -63,10 +77,6 @@ def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited
 
         if lines := lines_naming(plan.after, gone):
             notes.append(f"these lines still name the old file; mend them: {some(lines, 200)}")
-    if made := [step.path for step in done if step.is_new]:
-        from wikitool.edit.indexes import missing_from_indexes
-
-        notes += missing_from_indexes(plan, made)
     if any(step.restructured for step in done):
         from wikitool.lint.generated.rebuild import refresh
 
@@ -79,6 +89,14 @@ def finish(wiki: WikiHandle, plan: Plan, label: str, done: list[Done]) -> Edited
         diff=diff_of(plan) if plan.dry_run else "",
         changed=plan.commit(label),
     )
+
+
+def _was_begun(plan: Plan, path: str) -> bool:
+    """Whether the page had a placeholder, which these edits have filled."""
+    if not (plan.before.is_page(path) and plan.after.is_page(path)):
+        return False
+    before, after = (each.outline(path).echoes for each in (plan.before, plan.after))
+    return any(each.is_waiting for each in before) and not any(each.is_waiting for each in after)
 
 
 def listed(label: str, paths: list[str]) -> tuple[str, ...]:

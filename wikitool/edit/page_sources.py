@@ -51,7 +51,7 @@ def missing_sources(
             dead.append(links[0].name)
         elif not files or any(file.path not in cited for file in files):
             items.append(item)
-    if page.source and origin not in cited:  # A source page's claims cite its source.
+    if origin in snapshot.sources and origin not in cited:  # Its claims cite its source.
         items.append(f"[[{shortest_name(snapshot, origin, path)}]]")
     notes = (f"these `sources` lead nowhere, and were not copied: {some(dead)}",) if dead else ()
     return items, notes

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from wikitool.edit.addresses import read_address
+from wikitool.edit.claim_changes import edited_pages
 from wikitool.edit.outcome import Done, finish
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
 from wikitool.errors import WikiError
@@ -20,7 +21,7 @@ from wikitool.wiki.snapshot import Snapshot
 def rm(wiki: WikiHandle, names: Sequence[str], dry_run: bool = False) -> Revised:
     with wiki.writing(dry_run) as plan:
         done = remove(plan, names)
-        same = same_figure(plan, done)
+        same = same_figure(plan, edited_pages(plan, done))
         edited = finish(wiki, plan, "rm", done)
     return Revised(**vars(edited), same_figure=same[:MOST_LISTED], same_figure_count=len(same))
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.claims.claim import claims_in
 from wikitool.claims.figures.digits import UP_TO_A_DIGIT
-from wikitool.edit.claim_changes import edited_pages
-from wikitool.edit.outcome import Done, Edited
+from wikitool.edit.claim_changes import EditedPages
+from wikitool.edit.outcome import Edited
 from wikitool.lazy import regex
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
@@ -36,9 +36,9 @@ class Revised(Edited):
     same_figure_count: int = 0
 
 
-def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:
+def same_figure(plan: Plan, pages: EditedPages) -> list[SameFigure]:
     """All of them, those first whose words are most like the edited claim's."""
-    dropped = list(_dropped_figures(plan, done))[:_MOST_FOLLOWED]
+    dropped = list(_dropped_figures(pages))[:_MOST_FOLLOWED]
     if not dropped:
         return []
     from wikitool.claims.claim_index import pages_stating, states
@@ -58,9 +58,9 @@ def same_figure(plan: Plan, done: list[Done]) -> list[SameFigure]:
     return [same for _, same in sorted(found)]
 
 
-def _dropped_figures(plan: Plan, done: list[Done]) -> "Iterator[tuple[Figure, Claim]]":
+def _dropped_figures(pages: EditedPages) -> "Iterator[tuple[Figure, Claim]]":
     """Those of claims that are gone, unless a claim that the edits wrote has them."""
-    before, after = ([page for _, page in side] for side in edited_pages(plan, done))
+    before, after = ([page for _, page in side] for side in pages)
     if not any(UP_TO_A_DIGIT.match(page.prose) for page in before):
         return
     written = [claim for page in after for claim in claims_in(page)]

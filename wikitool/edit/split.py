@@ -4,11 +4,15 @@ import posixpath
 from datetime import date
 from typing import NamedTuple
 
-from wikitool.edit.create import check_name, page_path
-from wikitool.edit.documents import commonest_field, date_field, save_page, splicing
+from wikitool.edit.create import check_name, follows_the_house, page_folder
+from wikitool.edit.documents import date_field, save_page, splicing, summary_field
+from wikitool.edit.house.draft import Draft
+from wikitool.edit.house.habits import naming
+from wikitool.edit.house.likeness import Likenesses
+from wikitool.edit.house.names import named
 from wikitool.edit.paths import new_file
 from wikitool.errors import WikiError
-from wikitool.page.fields import SUMMARY_FIELDS, Value
+from wikitool.page.fields import Value
 from wikitool.page.model import Page
 from wikitool.page.names import stem
 from wikitool.page.new_page import with_frontmatter
@@ -29,9 +33,12 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     snapshot, settings = plan.after, plan.before.settings
     path, title = new_file(snapshot, origin, name.removeprefix("[[").removesuffix("]]"))
     # A source's record stays with its source; what is taken from it is about a subject.
-    kind = details.type or ("concept" if page.source else page.text_of("type"))
+    kind = details.type or ("concept" if origin in snapshot.sources else page.text_of("type"))
     if kind != page.text_of("type") and posixpath.dirname(path) == posixpath.dirname(origin):
-        path = page_path(plan, kind, stem(path))
+        path = posixpath.join(page_folder(plan, kind), posixpath.basename(path))
+    if title and not name.endswith(".md"):
+        folder = posixpath.dirname(path)
+        path = posixpath.join(folder, f"{named(title, naming(plan.before, False, folder))}.md")
     check_name(stem(path))
     if not snapshot.is_page_path(path):
         hint = f"give a title, or a path in {some(list(settings.pages))}"
@@ -43,13 +50,19 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     required = settings.required + (settings.types[kind].required if kind in settings.types else ())
     fields: dict[str, Value] = {"type": Text(kind)} if kind else {}
     fields["title"] = Text(title or stem(path))
-    summary = settings.summary_field or commonest_field(plan.before, SUMMARY_FIELDS)
     if details.description:
-        fields[summary or SUMMARY_FIELDS[0]] = Text(" ".join(details.description.split()))
+        fields[summary_field(plan.before)] = Text(" ".join(details.description.split()))
     dates = dict.fromkeys(("created", date_field(plan.before, page)), date.today().isoformat())
     for key in ("tags", *required):
         if own.get(key) and key not in (*fields, *dates, "sources"):
             fields[key] = own[key]
     with splicing(path):
-        save_page(plan, path, with_frontmatter({**fields, **dates}, "", settings.limits).text)
+        text = with_frontmatter({**fields, **dates}, "", settings.limits).text
+        if follows_the_house(plan.before, kind):
+            like = plan.before.view(Likenesses)[posixpath.dirname(path), False]
+            draft = Draft(path, title or stem(path), kind, " ".join(details.description.split()))
+            usual = like.fields(draft)
+            kept = {k: v for k, v in fields.items() if k in required or not usual.get(k, True)}
+            text = like.with_fields(usual | kept, like.heading(draft.title))
+    save_page(plan, path, text)
     return path

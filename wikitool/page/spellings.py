@@ -16,6 +16,7 @@ class Role(IntEnum):
     LABEL = auto()  # **Sources**: raw/otters.md, or ## Sources, or (source: otters.md)
     ADDRESS = auto()  # url: https://zoo.example/otters, at the top of a raw file
     OWN_DATE = auto()  # Last updated: 2026-05-01
+    PUBLISHED = auto()  # **Date**: 2019-03-14, on a source's page
     ABSTRACT = auto()  # **Summary**: A line on the page's subject.
     POINTER = auto()  # See [[Otter]].
     POINTER_FILLER = auto()
@@ -47,6 +48,10 @@ _TABLE = {
         "date ingested, date added, aktualisiert, zuletzt aktualisiert, abgerufen, erstellt, "
         "mis à jour, dernière mise à jour, actualizado, última actualización, обновлено, "
         "последнее обновление, 更新, 更新时间, 更新日期, 最后更新, 最終更新, 创建时间"
+    ),
+    Role.PUBLISHED: (
+        "date, published, date published, date_published, publication date, publication_date, "
+        "published_at, source_date, pubdate, datum, veröffentlicht, fecha, дата, 日期, 发布日期"
     ),
     Role.ABSTRACT: (
         "summary, description, abstract, tl;dr, tldr, zusammenfassung, résumé, resumen, "

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain, count
 
-from wikitool.page.names import VOWEL_SIGNS, file_name, fold
+from wikitool.page.names import VOWEL_SIGNS, file_name, fold, quote_path
 from wikitool.page.targets import LinkKind, Target
 
 _WORDS = rf"[^\W_](?:[^\W_]|[{VOWEL_SIGNS}+])*"
@@ -57,3 +57,9 @@ def spelled_like(model: Target, model_path: str, path: str, page: str) -> str:
         return model.name.removesuffix(model_path) + path
     left_out = model_path.removesuffix(model.name)
     return path.removeprefix(left_out)
+
+
+def written_link(kind: LinkKind, name: str, label: str) -> str:
+    if kind == LinkKind.MARKDOWN:
+        return f"[{label}]({quote_path(name)})"
+    return f"[[{name}]]" if kind == LinkKind.WIKILINK else name

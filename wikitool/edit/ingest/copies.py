@@ -1,10 +1,6 @@
-"""What this clone remembers of new sources: where each came from, and a spare copy.
-
-With the copy, a source can be restored before git has ever seen it.
-"""
+"""A spare copy of each new source, with which it can be restored before git has ever seen it."""
 
 import hashlib
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -19,29 +15,11 @@ def kept_copy(wiki: WikiHandle, sha256: str) -> Path:
     return wiki.own_state / "originals" / "".join(filter(str.isalnum, sha256[:64])).ljust(1, "0")
 
 
-def keep_copy(wiki: WikiHandle, sha256: str, data: bytes) -> None:
+def keep_copy(wiki: WikiHandle, data: bytes) -> None:
+    copy = kept_copy(wiki, hashlib.sha256(data).hexdigest())
     with suppress(OSError):  # A convenience; a full disk shows when the source itself is written.
-        kept_copy(wiki, sha256).parent.mkdir(exist_ok=True)
-        replace_file(kept_copy(wiki, sha256), data, durable=False)
-
-
-def note_origin(wiki: WikiHandle, file: Path, sha256: str) -> None:
-    """A page never records a path of this machine, so which file became which source is local."""
-    with suppress(OSError):
-        _origin_note(wiki, file).parent.mkdir(exist_ok=True)
-        replace_file(_origin_note(wiki, file), sha256.encode(), durable=False)
-
-
-def last_from(wiki: WikiHandle, file: Path) -> str | None:
-    """The hash of what `file` held when it was last ingested."""
-    try:
-        return _origin_note(wiki, file).read_text("ascii", "replace")
-    except OSError:
-        return None
-
-
-def _origin_note(wiki: WikiHandle, file: Path) -> Path:
-    return wiki.own_state / "origins" / hashlib.sha256(os.fsencode(file.resolve())).hexdigest()[:32]
+        copy.parent.mkdir(exist_ok=True)
+        replace_file(copy, data, durable=False)
 
 
 def drop_old_copies(wiki: WikiHandle) -> None:

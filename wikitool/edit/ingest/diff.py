@@ -20,7 +20,6 @@ from wikitool.result import Result
 from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
-from wikitool.wording import forms_of
 
 _LONGEST_PIECE = 600  # In characters. A longer passage comes in pieces, so that it can be cut.
 
@@ -51,6 +50,8 @@ def diff_sources(
         pages = [
             p for p, s in snapshot.sources.items() if s.raw not in published and p not in newest
         ]
+    # A new source counts as added whole, and must not crowd out what changed in the others.
+    pages.sort(key=lambda page: not versions_before(snapshot, page))
     rows = [row for page in pages for row in _rows(snapshot, page)][offset:]
 
     def first(count: int) -> Differences:
@@ -67,9 +68,7 @@ def diff_sources(
     low, high = 0, min(len(rows), room)
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (
-            (middle, high) if size_of(first(middle), forms_of) <= room else (low, middle - 1)
-        )
+        low, high = (middle, high) if size_of(first(middle)) <= room else (low, middle - 1)
     if rows and not low:
         raise WikiError("too-few-tokens", f"no change fits in {tokens} tokens", "raise --tokens")
     return first(low)

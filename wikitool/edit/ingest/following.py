@@ -3,13 +3,15 @@
 import hashlib
 import os
 import posixpath
+import shlex
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from wikitool.claims.citations import successors
 from wikitool.claims.versions import Lineage
-from wikitool.edit.ingest.copies import last_from
-from wikitool.edit.ingest.new_versions import NewVersions
 from wikitool.edit.ingest.origins import OUTSIDE, Origins, is_an_address, is_within
 from wikitool.edit.ingest.store import Store, Stored
+from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.lazy import lazy
 from wikitool.page.names import fold, stem
@@ -23,6 +25,9 @@ from wikitool.sources.wrong_pages import doubt_of_new_version
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.edit.ingest.new_versions import NewVersions
 
 _SHARE_OF_A_NAMESAKE = 0.5
 # A scratch file is used for one document after another. These tell that from a new version.
@@ -43,7 +48,12 @@ class Following:
         self._texts: dict[str, Extracted | None] = {}
         self._taken: set[str] = set()  # The sources that a read of this plan has continued.
         self.origins = Origins(wiki, plan.before)
-        self.versions = NewVersions(plan, self._store)
+
+    @lazy
+    def versions(self) -> "NewVersions":
+        from wikitool.edit.ingest.new_versions import NewVersions  # Most ingests need none.
+
+        return NewVersions(self._wiki, self._plan, self._store)
 
     def add(self, read: Read) -> Stored:
         content = read.content
@@ -58,7 +68,10 @@ class Following:
         if page is None:
             fields = self.origins.fields_for(content.file, content.folder) if content.file else {}
             stored = self._store.add(read, fields if place else {})
-            if place and stored.is_new:
+            if stored.status != "new":
+                return stored
+            stored = stored._replace(warnings=(*stored.warnings, *self._offers(read, place)))
+            if place:
                 self.origins.note(place).versions = []
                 self._note(place, read, fields.get("origin", ""), stored.sha256)
             return stored
@@ -67,12 +80,31 @@ class Following:
         if read.sha256 == source.sha256:
             stored = self._store.add(read, {})._replace(page=page, raw=source.raw)
         elif self._is_unchanged(page, read):
-            stored = Stored(page, source.raw, False)
+            stored = Stored(page, source.raw)
         else:
             stored = self.versions.add(page, read)
         if not stored.proposal:
-            self._note(place, read, self._move(page, place, content), source.sha256, stored.sha256)
+            origin = self._move(page, stored, place, content)
+            self._note(place, read, origin, source.sha256, stored.sha256)
         return stored
+
+    def _offers(self, read: Read, place: str) -> list[str]:
+        """Other bytes from the same file, address or file name are probably a new version."""
+        content = read.content
+        address = content.resource or public_url(read.extracted.resource or "")
+        from_there = self.origins.last_from(content.file) if content.file else []
+        earlier = self.origins.pages.get(place) or next(iter(from_there), "")
+        earlier = earlier or self._by_origin.get(address or content.name, "")
+        if self._options.supersedes or not earlier:
+            return []
+        newest = stem(self._plan.before.view(successors).get(earlier, earlier))
+        given = str(content.file or content.resource or "-")
+        command = shlex.join(["wikitool", "ingest", given, "--supersedes", newest])
+        return [f"if this is a new version of [[{newest}]], say so with `{command}`"]
+
+    @lazy
+    def _by_origin(self) -> dict[str, str]:
+        return {s.resource or posixpath.basename(s.raw): page for page, s in self._sources.items()}
 
     def decline(self, content: Content) -> None:
         """A refresh does not try these bytes again, unless they are a stored source's."""
@@ -125,7 +157,7 @@ class Following:
         if not (content.file and read.extracted.text):
             return None
         label = self.origins.fields_for(content.file, content.folder)["origin"]
-        last = self.origins.by_hash.get(last_from(self._wiki, content.file) or "", [])
+        last = self.origins.last_from(content.file)
         for page in filter(self._is_free, [*last, *self._by_name.get(fold(content.name), ())]):
             # Next year's report.md is no new version of this year's, so a name alone is too little.
             is_there = sources[page].origin == label and page not in self.origins.places
@@ -212,7 +244,7 @@ class Following:
         is_same_article = old.kind == "html" and is_same_text(old, new, only_the_article=True)
         return is_same_article and not self.versions.would_outdate(page, read)
 
-    def _move(self, page: str, place: str, content: Content) -> str:
+    def _move(self, page: str, stored: Stored, place: str, content: Content) -> str:
         """Record a new origin, and return the one that the page then has."""
         source, before = self._sources[page], self.origins.places.get(page)
         if not content.file or before == place:
@@ -223,7 +255,7 @@ class Following:
         is_a_copy = not before and source.origin and fields["origin"].startswith(OUTSIDE)
         if is_a_copy or not (content.folder or before):
             return source.origin
-        self._store.set_fields(page, fields)
+        set_record(self._plan, record_file(self._plan, stored.page, stored.raw), fields)
         return fields["origin"]
 
     def _refuse_retracted(self, read: Read, place: str) -> None:

@@ -4,35 +4,41 @@ import hashlib
 import os
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wikitool.claims.citations import find_source
 from wikitool.claims.source_sections import SourceSection, progress_of
 from wikitool.edit.documents import open_page
 from wikitool.edit.house.citing import how_to_cite
 from wikitool.edit.house.habits import has_a_style
-from wikitool.edit.indexes import missing_from_indexes
+from wikitool.edit.indexes import list_in_indexes
 from wikitool.edit.ingest.copies import drop_old_copies
 from wikitool.edit.ingest.following import Following, place_read
-from wikitool.edit.ingest.new_versions import Outdated
 from wikitool.edit.ingest.origins import Origins, is_within
 from wikitool.edit.ingest.related import Neighbours
 from wikitool.edit.ingest.store import Stored
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.page.names import stem
+from wikitool.page.secrets import public_url
 from wikitool.result import Result, first_few, plural
 from wikitool.search.bearing import Bearing
 from wikitool.sources.dates import given_date
 from wikitool.sources.inputs import Content, Input, Progress, inputs
 from wikitool.sources.reader import Options, Read, Reader
 from wikitool.sources.sections import Sectioning
+from wikitool.wiki.attributes import ignore_in_this_clone
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
+from wikitool.wiki.source_records import record_path
+
+if TYPE_CHECKING:
+    from wikitool.edit.ingest.new_versions import Outdated
 
 # A batch is written in parts of about this size, since a plan is held in memory.
 _BYTES_A_WRITE = 128 * 2**20
@@ -51,13 +57,20 @@ class Ingested:
     related: list[str] = field(default_factory=list)
     wanted: list[str] = field(default_factory=list)
     bears_on: list[Bearing] = field(default_factory=list)
-    outdated: list[Outdated] = field(default_factory=list)  # If it has changed.
+    outdated: "list[Outdated]" = field(default_factory=list)  # If it has changed.
     to_show: list[str] = field(default_factory=list, repr=False)  # The pages to read beside it.
     # For a source that is too long for one `show`: how many sections it has, and the first ones.
     section_count: int = 0
     sections: list[SourceSection] = field(default_factory=list)
     error: WikiError | None = None
     proposal: str | None = None  # For a duplicate that is not in the wiki, but in this proposal.
+
+    former: str = field(default="", repr=False)  # The source that it continues, as it was called.
+
+    @property
+    def source(self) -> str:
+        """Its page, or its raw file if the wiki keeps no page on it."""
+        return self.page or self.raw or ""
 
 
 @dataclass
@@ -147,13 +160,19 @@ def _read(snapshot: Snapshot, origins: Origins, reader: Reader, content: Content
 def _gone_from(
     folders: list[Path], wiki: WikiHandle, before: Snapshot, batch: Batch
 ) -> Iterator[Ingested]:
-    origins, met = Origins(wiki, before), {each.page for each in batch.sources}
+    origins, met = Origins(wiki, before), {each.source for each in batch.sources}
     tops = [origins.place_of(folder) for folder in folders]
     for page, place in origins.places.items():
         source = before.sources[page]
         is_missed = page not in met and any(is_within(place, top) for top in tops)
         if is_missed and not (source.retracted or os.path.lexists(origins.path_of(place))):
-            yield Ingested(source.origin, "gone", stem(page), source.raw, page)
+            yield Ingested(
+                source.origin,
+                "gone",
+                stem(page),
+                source.raw,
+                page if before.is_page(page) else None,
+            )
 
 
 def ingest_with_text(
@@ -196,10 +215,8 @@ def _ingest_part(
         batch.sources.append(entry)
         if size > _BYTES_A_WRITE:
             break
-    if (
-        not contents and not refused
-    ):  # Storing would first hash all that is new in raw/, a refused file too.
-        return
+    if not contents and not refused:
+        return  # Storing would first hash all that is new in raw/, a refused file too.
     with wiki.writing(batch.dry_run) as plan:
         following = Following(wiki, plan, reader.options, [read for _, read in contents])
         is_few = len(waiting) <= _MOST_WITH_NEIGHBOURS
@@ -211,50 +228,65 @@ def _ingest_part(
                 entry.error = error
                 refused.append(read.content)
                 continue
-            entry.status = "new" if stored.is_new else "duplicate"
-            entry.status = "joined" if stored.is_joined else entry.status
-            entry.status = "changed" if stored.is_changed else entry.status
-            if stored.is_new and not batch.cite:
-                _advise(batch, plan, stored, read)
-            entry.id, entry.raw, entry.page = stem(stored.page), stored.raw, stored.page
-            entry.proposal = stored.proposal
+            entry.status, entry.raw, entry.proposal = stored.status, stored.raw, stored.proposal
+            entry.page = None if stored.page == stored.raw else stored.page
+            entry.id = stem(entry.page) if entry.page else stored.raw
+            entry.former = stored.former or stored.page
             batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
-            if neighbours and stored.text:
-                entry.related, entry.wanted = neighbours.of(stored.text)
-                entry.bears_on = neighbours.claims_of(stored.text, entry.id)
+            if entry.status == "new" and not batch.cite:
+                _advise(batch, plan, entry, stored, read)
+            text = read.extracted.text[: read.extracted.article_end]
+            if entry.status == "new" and neighbours and text:
+                entry.related, entry.wanted = neighbours.of(text)
+                entry.bears_on = neighbours.claims_of(text, stem(stored.page))
                 is_long = Sectioning(read.extracted).is_long
                 entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
-        outdated = following.versions.conclude()
-        for entry, _ in contents:
-            entry.outdated = outdated.pop(entry.page or "", []) if entry.status == "changed" else []
-        _add_outlines(plan.after, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
+        if changed := [entry for entry, _ in contents if entry.status == "changed"]:
+            outdated = following.versions.conclude()
+            for entry in changed:
+                entry.outdated = outdated.pop(entry.source, [])
+        _add_outlines(plan, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
         made = [entry.page for entry, _ in contents if entry.status == "new" and entry.page]
-        batch.notes += missing_from_indexes(plan, made) if made else []
+        batch.notes += list_in_indexes(plan, dict.fromkeys(made, ""))
         for each in refused:
             following.decline(each)
         if not batch.dry_run:
             following.origins.save()
         plan.commit("ingest")
-    stored_paths = [path for entry, _ in contents for path in (entry.raw, entry.page) if path]
-    ignored = ignoring_rules(wiki.git, stored_paths)
+    _heed_ignore_rules(wiki, batch, [entry for entry, _ in contents], plan)
+
+
+def _heed_ignore_rules(wiki: WikiHandle, batch: Batch, entries: list[Ingested], plan: Plan) -> None:
+    """Say what git ignores. The record of such a source tells of it, and so stays here too."""
+    paths = {path: entry for entry in entries for path in (entry.raw, entry.page) if path}
+    ignored = ignoring_rules(wiki.git, list(paths))
     batch.warnings += first_few([each.advice for each in ignored])
+    records = {record_path(paths[each.path].raw or "") for each in ignored if each.path in paths}
+    if not batch.dry_run and (new := sorted(records & plan.changes.keys())):
+        with suppress(OSError):  # Then `publish` refuses the record, whose source it lacks.
+            ignore_in_this_clone(wiki.git, new)
 
 
-def _advise(batch: Batch, plan: Plan, stored: Stored, read: Read) -> None:
+def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Read) -> None:
     """Say how to go on from the first new source, in the wiki's own style."""
-    batch.cite = f'a claim.[^1] and below it: [^1]: [[{stem(stored.page)}]] "exact words"'
+    batch.cite = f'a claim.[^1] and below it: [^1]: [[{entry.id}]] "exact words"'
     if has_a_style(plan.before):
-        address = read.content.resource or ""
+        address = read.content.resource or public_url(read.extracted.resource or "")
         batch.cite = how_to_cite(plan.before, stored.page, stored.raw, address) or batch.cite
-        headings = [each.title for each in open_page(plan, stored.page).sections if each.level == 2]
+        sections = open_page(plan, entry.page).sections if entry.page else []
+        headings = [each.title for each in sections if each.level == 2]
         batch.notes += [f"write its summary in the section: {title}" for title in headings[:1]]
         batch.notes += stored.notes
+        logs = [path for path in plan.before.roles.histories if stem(path) == "log"]
+        batch.notes += [
+            f"{log} is written by hand; add an entry like its others" for log in logs[:1]
+        ]
 
 
-def _add_outlines(snapshot: Snapshot, contents: list[tuple[Ingested, Read]], most: int) -> None:
+def _add_outlines(plan: Plan, contents: list[tuple[Ingested, Read]], most: int) -> None:
     for entry, read in contents:
-        if entry.status == "new" and entry.page and Sectioning(read.extracted).is_long:
-            progress = progress_of(snapshot, entry.page, read.extracted)
+        if entry.status == "new" and Sectioning(read.extracted).is_long:
+            progress = progress_of(plan.after, entry.source, read.extracted)
             entry.section_count = len(progress.sections)
             is_whole = entry.section_count <= most
             entry.sections = progress.sections if is_whole else progress.open[:most]

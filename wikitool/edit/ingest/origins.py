@@ -17,11 +17,12 @@ from pathlib import Path
 import msgspec
 
 from wikitool.claims.citations import successors
+from wikitool.edit.source_record import record_in
 from wikitool.errors import GitError
 from wikitool.git.deleted import deleted_lines
 from wikitool.git.work_tree import tracked_paths
+from wikitool.layout import SOURCE_RECORDS_PREFIX
 from wikitool.lazy import lazy
-from wikitool.page.fields import text_of
 from wikitool.page.names import stem
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
@@ -122,6 +123,14 @@ class Origins:
         label = OUTSIDE + os.fsencode("/".join(parts)).decode(errors="replace")
         return {"origin": label, "origin_folder": ""}
 
+    def last_from(self, file: Path) -> list[str]:
+        """The sources that came from this file, by the notes that were kept before `Notes`."""
+        name = hashlib.sha256(os.fsencode(file.resolve())).hexdigest()[:32]
+        with suppress(OSError):
+            sha256 = (self._wiki.own_state / "origins" / name).read_text("ascii", "replace")
+            return self.by_hash.get(sha256, [])
+        return []
+
     @lazy
     def current(self) -> list[str]:
         """The source pages that have no newer version. Of twins, the later comes last."""
@@ -174,8 +183,9 @@ class Origins:
 
     @lazy
     def removed(self) -> set[str]:
-        """The hashes on the source pages that were deleted, in whichever clone."""
-        lines = deleted_lines(self._wiki.git, "*.md", "sha256:")
+        """The hashes in the records that were deleted, in whichever clone."""
+        patterns = ("*.md", f"{SOURCE_RECORDS_PREFIX}*")
+        lines = (line for p in patterns for line in deleted_lines(self._wiki.git, p, "sha256:"))
         return {line.partition(":")[2].strip(" \"'").lower() for line in lines}
 
     @lazy
@@ -183,9 +193,9 @@ class Origins:
         """For each place whose scan was read in a language that the user named."""
         snapshot = self._snapshot
         named = {
-            place: text_of(outline.fields, "ocr_language")
+            place: snapshot.page(record_in(snapshot, page)).text_of("ocr_language")
             for place, page in self.pages.items()
-            if snapshot.sources[page].ocr and (outline := snapshot.outline(page))
+            if snapshot.sources[page].ocr
         }
         return {place: language for place, language in named.items() if language}
 

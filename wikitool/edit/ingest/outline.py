@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from wikitool.claims.citations import find_source
 from wikitool.claims.source_sections import SourceSection, progress_of
+from wikitool.claims.versions import raw_of
 from wikitool.defaults import LISTED_SECTIONS
 from wikitool.errors import WikiError
 from wikitool.page.names import stem
@@ -25,8 +26,7 @@ def outline_source(wiki: WikiHandle, name: str, limit: int = LISTED_SECTIONS) ->
     """With more sections than `limit`, the list starts at the first open one. 0 lists all."""
     snapshot = wiki.snapshot()
     source = find_source(snapshot, name)
-    is_registered = source in snapshot.sources
-    raw = snapshot.sources[source].raw if is_registered else source
+    raw = raw_of(snapshot, source)
     text, problem = read_source(snapshot, raw)
     if text is None:
         hint = "ingest a readable version of it with --supersedes"
@@ -39,7 +39,7 @@ def outline_source(wiki: WikiHandle, name: str, limit: int = LISTED_SECTIONS) ->
         start = min(states.index("open") if counts["open"] else 0, len(sections) - limit)
         sections = sections[start : start + limit]
     result = Outlined(
-        stem(source) if is_registered else raw, raw, progress.is_long, counts, sections
+        raw if source == raw else stem(source), raw, progress.is_long, counts, sections
     )
     if progress.unknown_skips:
         result.warnings.append(

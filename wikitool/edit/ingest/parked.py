@@ -6,6 +6,8 @@ from typing import NamedTuple
 from wikitool.git.history import read_commits, versions_of
 from wikitool.git.proposal_refs import list_proposal_refs, parked_sources
 from wikitool.git.repository import Git
+from wikitool.wiki.source_records import record_path
+from wikitool.wiki.tree import Tree
 
 
 class Held(NamedTuple):
@@ -21,11 +23,13 @@ class Held(NamedTuple):
         """A proposal that was accepted in part is kept whole, with the sources that shipped."""
         return next(versions_of(git, self.raw), None) is not None
 
-    @property
-    def remark(self) -> str:
+    def remark(self, git: Git) -> str:
         if not self.is_closed:
             return f"it waits in proposal {self.proposal}; leave it until a person has decided"
-        paths = (f":(literal){path}" for path in (self.raw, self.page))
+        records = {record_path(self.raw)} & Tree(
+            git, self.commit, git.require().prefix
+        ).entries.keys()
+        paths = (f":(literal){path}" for path in dict.fromkeys((self.raw, self.page, *records)))
         restore = shlex.join(["git", "restore", f"--source={self.commit[:12]}", "--", *paths])
         return (
             f"a person turned it down in proposal {self.proposal}; "

@@ -1,6 +1,5 @@
 """`sources list` and `sources remove`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,18 +11,17 @@ from wikitool.claims.citations import (
     unregistered,
 )
 from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
-from wikitool.claims.versions import versions_before
+from wikitool.claims.versions import raw_of, versions_before
 from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.cite import shortest_name
-from wikitool.edit.documents import open_page, save_page
 from wikitool.edit.ingest.origins import Origins
-from wikitool.edit.ingest.store import with_fields
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.edit.source_record import record_in, set_record
 from wikitool.page.names import stem
+from wikitool.page.outline import Source
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
-from wikitool.wiki.snapshot import Snapshot
 
 
 class Record(NamedTuple):
@@ -52,49 +50,33 @@ class Sources(Result):
 
 def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
     snapshot = wiki.snapshot()
-    return Sources([*records(snapshot), *_summarised(snapshot)], unregistered(snapshot), limit)
-
-
-def records(snapshot: Snapshot) -> list[Record]:
-    supports = source_supports(snapshot)
+    supports, summaries = source_supports(snapshot), snapshot.view(summary_pages)
+    # Another tool's summary records no hash.
+    unrecorded = {
+        raw: Source(raw, snapshot.raw_hashes[raw], "", None, "", "", "")
+        for raw in sorted(summaries.keys() - snapshot.sources.keys())
+    }
     found = []
-    for page, source in snapshot.sources.items():
-        verified, total = snapshot.view(tallies).get(page, Tally())
-        newer = stem(snapshot.view(successors).get(page, "")) or None
-        citing = snapshot.view(citing_pages).get(page, [])
-        origin = source.resource or None
-        found.append(
-            Record(
-                stem(page),
-                source.raw,
-                page,
-                source.sha256,
-                origin,
-                newer,
-                citing,
-                total,
-                verified,
-                source.ocr or None,
-                supports.get(page) or summed([]),
-                source.published or None,
-                source.origin or None,
-                source.retracted or None,
-            )
+    for key, source in (snapshot.sources | unrecorded).items():
+        page, tally = summaries.get(key, key), snapshot.view(tallies).get(key, Tally())
+        record = Record(
+            id=stem(page),
+            raw=source.raw,
+            page=page,
+            sha256=source.sha256,
+            resource=source.resource or None,
+            superseded_by=stem(snapshot.view(successors).get(key, "")) or None,
+            cited_by=[path for path in snapshot.view(citing_pages).get(key, []) if path != page],
+            quotations=tally.quotations,
+            verified=tally.verified,
+            ocr=source.ocr or None,
+            claims=supports.get(key) or summed([]),
+            published=source.published or None,
+            origin=source.origin or None,
+            retracted=source.retracted or None,
         )
-    return found
-
-
-def _summarised(snapshot: Snapshot) -> Iterator[Record]:
-    """The raw files whose page is a summary by another tool, which records no hash."""
-    supports = source_supports(snapshot)
-    for raw, page in sorted(snapshot.view(summary_pages).items()):
-        verified, total = snapshot.view(tallies).get(raw, Tally())
-        citing = [path for path in snapshot.view(citing_pages).get(raw, []) if path != page]
-        claims = supports.get(raw) or summed([])
-        sha256 = snapshot.raw_hashes[raw]
-        yield Record(
-            stem(page), raw, page, sha256, None, None, citing, total, verified, None, claims
-        )
+        found.append(record)
+    return Sources(found, unregistered(snapshot), limit)
 
 
 def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
@@ -110,24 +92,24 @@ def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
 def _remove(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     snapshot = plan.before
     source = find_source(snapshot, name)
-    raw = snapshot.sources[source].raw if source in snapshot.sources else source
+    raw = raw_of(snapshot, source)
     is_shared = any(page != source and each.raw == raw for page, each in snapshot.sources.items())
     plan.write(source, None)
-    if source in snapshot.sources and not is_shared:
-        for file in filter(snapshot.is_raw, snapshot.sources[source].files):
+    if source in snapshot.sources:
+        files = [] if is_shared else filter(snapshot.is_raw, snapshot.sources[source].files)
+        for file in (record_in(snapshot, source), *files):
             plan.write(file, None)
-    for page, newer in snapshot.sources.items():
-        if (
-            page != source
-            and newer.supersedes
-            and snapshot.resolver.resolve(newer.supersedes, page).path == source
-        ):
-            # What the removed version superseded must not become current again.
-            older = versions_before(snapshot, source)[:1]
-            link = "".join(f"[[{shortest_name(snapshot, each, page)}]]" for each in older)
-            save_page(
-                plan, page, with_fields(page, open_page(plan, page), {"supersedes": link}).text
+    for page in (page for page in snapshot.sources if page != source):
+        # What the removed version superseded must not become current again.
+        if (line := versions_before(snapshot, page))[:1] == [source]:
+            older, file = "".join(line[1:2]), record_in(snapshot, page)
+            is_linked = older and file == page
+            name = (
+                f"[[{shortest_name(snapshot, older, page)}]]"
+                if is_linked
+                else raw_of(snapshot, older)
             )
+            set_record(plan, file, {"supersedes": name})
     if not plan.dry_run:
         origins = Origins(wiki, snapshot)
         if place := origins.places.get(source):  # Or the next refresh would bring it back.

@@ -212,8 +212,8 @@ def _store(
         checked.error, checked.proposal = entry.error, entry.proposal
         checked.bears_on = entry.bears_on
         # A file that was renamed takes the place of the source that seemed gone.
-        is_renamed = not known and entry.page in survey.checked
-        survey.checked[entry.page if is_renamed and entry.page else key] = checked
+        is_renamed = not known and entry.former in survey.checked
+        survey.checked[entry.former if is_renamed else key] = checked
 
 
 def _outdated_claims(snapshot: Snapshot) -> int:

@@ -24,13 +24,14 @@ _SHARE_OF_BEST = 0.5
 class Neighbours:
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self._has_only_sources = all(page in snapshot.sources for page in snapshot.roles.pages)
         # Without the model, whose start would cost more than the rest of an ingest.
         self._retriever = Retriever(wiki, snapshot, lexical=True)
         dead = run_rules(Scope(snapshot), [broken_link.RULE]).get(broken_link.RULE.name, [])
         self._wanted = broken_link.wanted_pages(dead)
 
     def claims_of(self, text: str, title: str = "") -> list[Bearing]:
-        if len(self._snapshot.roles.pages) == len(self._snapshot.sources):
+        if self._has_only_sources:
             return []
         return bears_on(ClaimFinder(self._retriever.index), self._snapshot, text, title)
 
@@ -48,7 +49,7 @@ class Neighbours:
         """Related pages (those it names, then those that share its rare words), and wanted ones."""
         snapshot, index = self._snapshot, self._retriever.index
         analyse = index.analyser.joined
-        if len(snapshot.roles.pages) == len(snapshot.sources):
+        if self._has_only_sources:
             return [], []
         terms = analyse(text[:_READ_CHARACTERS])
         padded = f" {terms} "

@@ -5,17 +5,15 @@ import posixpath
 from collections.abc import Iterator
 
 from wikitool.claims.citations import find_source
-from wikitool.claims.versions import Lineage
-from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.claims.versions import Lineage, raw_of
 from wikitool.edit.ingest.copies import kept_copy
 from wikitool.edit.outcome import Done, Edited, run_edit
+from wikitool.edit.source_record import record_in, set_record
 from wikitool.errors import WikiError
 from wikitool.git.history import versions_of
 from wikitool.git.position import locate
 from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import allocate
-from wikitool.page.splice import set_field
-from wikitool.page.yaml_text import Text
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.journal import read_exactly
 from wikitool.wiki.plan import Plan
@@ -30,7 +28,7 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     published = wiki.at(locate(wiki.git).published)
     page = name if now.is_raw(name) and name in published.files else find_source(now, name)
     page = next((path for path, source in now.sources.items() if page in source.files), page)
-    raw = now.sources[page].raw if page in now.sources else page
+    raw = raw_of(now, page)
     # A hash in the work tree may have been edited along with its file; the published one was not.
     records = [s for p, s in published.sources.items() if s.raw == raw or p == page]
     # After a refresh, what was published under this id is an earlier version's record.
@@ -46,9 +44,7 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
             raise WikiError("not-a-source", f"{file} is not in a source root", hint)
         notes += _put_back(wiki, plan, file, wanted, published.tree.read(file))
         if page in now.sources and wanted:
-            with splicing(page):
-                document = set_field(open_page(plan, page), field, Text(wanted))
-            save_page(plan, page, document.text)
+            set_record(plan, record_in(now, page), {field: wanted})
     return Done(f"restored {raw}" if plan.changes else f"{raw} is unchanged", raw, tuple(notes))
 
 

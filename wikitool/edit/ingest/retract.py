@@ -1,6 +1,5 @@
 """`sources retract`: withdraw a source that proved false, and name all that rests on it."""
 
-import shlex
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,12 +7,11 @@ from wikitool.claims.checks.retracted_source import NAME as RETRACTED
 from wikitool.claims.citations import citing_pages, find_source
 from wikitool.claims.verdicts import judged_claims
 from wikitool.claims.versions import raw_of, versions_before
-from wikitool.edit.documents import open_page, save_page, splicing, stamped
+from wikitool.edit.documents import open_page, save_edited
+from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
-from wikitool.page.splice import set_field
-from wikitool.page.yaml_text import Text
 from wikitool.result import Result
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.handle import WikiHandle
@@ -41,13 +39,13 @@ def retract_source(wiki: WikiHandle, name: str, reason: str, dry_run: bool = Fal
         raise WikiError("bad-usage", "a retraction needs a reason; nothing was written", hint)
     with wiki.writing(dry_run) as plan:
         page = find_source(plan.before, name)
-        if page not in plan.before.sources:
-            hint = f"run `wikitool ingest {shlex.quote(page)}` first"
-            raise WikiError("not-a-source", f"{page} has no source page to record that in", hint)
-        with splicing(page):
-            document = set_field(open_page(plan, page), "status", Text("retracted"))
-            document = set_field(document, "retracted_because", Text(reason))
-            save_page(plan, page, stamped(plan, document).text)
+        raw = raw_of(plan.before, page)
+        fields = {"status": "retracted", "retracted_because": reason}
+        if page not in plan.before.sources:  # Another tool stored it, and kept no record.
+            fields = {"raw": raw, "sha256": plan.before.raw_hashes[raw], **fields}
+        set_record(plan, file := record_file(plan, page, raw), fields)
+        if file == page:
+            save_edited(plan, page, open_page(plan, page))
         after = plan.after
         versions = [page, *versions_before(after, page)]
         raws = {raw_of(after, each) for each in versions}

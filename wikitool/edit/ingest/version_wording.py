@@ -25,8 +25,8 @@ _LONGEST_TEXT = 300
 _ORDER = ("failed", "changed", "new", "gone", "unchanged")
 _DRY_RUN = "dry run: nothing was written"
 MEND = (
-    "an outdated claim now cites the old version, as [[ID v1]]; reword or remove it, "
-    "and cite [[ID]] again with words of the new text"
+    "an outdated claim now cites the old version, as [[ID v1]] or by its raw file; "
+    "reword or remove it, and cite the new version again with words of its text"
 )
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from wikitool.edit.documents import commonest_field
 from wikitool.edit.house.citing import citings
 from wikitool.edit.house.habits import has_a_style, link_style, naming, summary_folder
-from wikitool.lint.generated.expected import expected_files, hand_written
-from wikitool.lint.generated.summaries import index_files, listed_summaries
+from wikitool.lint.generated.expected import expected_files, hand_written, has_its_own_index
+from wikitool.lint.generated.summaries import listed_summaries
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.search.query.habits import folders_by_type
 from wikitool.wiki.settings import DEFAULT_TYPES, House, PageType, is_inner_path
@@ -99,12 +99,11 @@ def detect(snapshot: Snapshot) -> Detected:
 def _house(snapshot: Snapshot) -> House | None:
     if not has_a_style(snapshot):
         return None
-    tops = {"index.md", f"{snapshot.settings.home}index.md".lower()}
     return House(
         names=naming(snapshot, is_a_source=False),
         source_names=naming(snapshot, is_a_source=True),
         cite=citings(snapshot),
-        generated_files=tops.isdisjoint(path.lower() for path in index_files(snapshot)),
+        generated_files=not has_its_own_index(snapshot),
     )
 
 

@@ -73,7 +73,9 @@ def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new:
     attributes.add_lines(plan, ".gitignore", attributes.IGNORED)
     # Marking files that git holds already would make a Windows checkout look modified.
     unmarked = [root for root in settings.raw if not tracked_paths(wiki.git, f"{root}/")]
-    lines = [*map(attributes.source_line, unmarked), *attributes.generated_lines(settings)]
+    is_generated = settings.house is None or settings.house.generated_files
+    lines = [*map(attributes.source_line, unmarked)]
+    lines += attributes.generated_lines(settings) if is_generated else []
     attributes.add_lines(plan, ".gitattributes", lines)
     agent_files.install_pointer(plan)
     if not any(name.lower() == PURPOSE_FILE for name in os.listdir(wiki.root)):

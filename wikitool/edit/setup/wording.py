@@ -22,7 +22,7 @@ def _initialised(result: Initialised) -> str:
     if result.needs_publish:
         lines.append(
             'run `wikitool publish -m "Set up wikitool"` before other work, '
-            "or these files count against it at the gate; so many files may need your approval"
+            "or these files count against it at the gate; if it stops, approve them as it says"
         )
     return "\n".join([*lines, *next_lines(_after_init(result))])
 

@@ -6,6 +6,7 @@ from wikitool import layout
 from wikitool.lint.generated.indexes import Indexes
 from wikitool.lint.generated.log import LogEntry, render_log
 from wikitool.lint.generated.provenance import render_provenance, without_verdicts
+from wikitool.lint.generated.summaries import index_files
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -27,7 +28,7 @@ def hand_written(snapshot: Snapshot) -> dict[str, str]:
 
 def expected_files(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes]:
     """A pure function of the files that git would commit. Without `log`, the log is left out."""
-    if _keeps_its_own_index(snapshot):
+    if _wants_none(snapshot):
         return {}
     texts = dict(snapshot.view(_listings))
     if log is not None:
@@ -62,11 +63,20 @@ def is_as_expected(data: bytes, expected: bytes | None) -> bool:
     return expected is not None and without_verdicts(data) == without_verdicts(expected)
 
 
-def _keeps_its_own_index(snapshot: Snapshot) -> bool:
+def has_its_own_index(snapshot: Snapshot) -> bool:
+    """Whether somebody keeps an index at the top of the wiki, or of its first page root."""
+    tops = {"index.md", f"{snapshot.settings.home}index.md".lower()}
+    return not tops.isdisjoint(path.lower() for path in index_files(snapshot))
+
+
+def _wants_none(snapshot: Snapshot) -> bool:
     """`index rebuild --adopt` asks for generated files too, and leaves a kept index as its sign."""
-    house = snapshot.settings.house
-    is_handed_over = layout.kept_path(f"{snapshot.settings.home}index.md") in snapshot.files
-    return house is not None and not house.generated_files and not is_handed_over
+    settings = snapshot.settings
+    if layout.kept_path(f"{settings.home}index.md") in snapshot.files:
+        return False
+    if settings.configured:
+        return settings.house is not None and not settings.house.generated_files
+    return not snapshot.roles.generated and has_its_own_index(snapshot)
 
 
 def _listings(snapshot: Snapshot) -> dict[str, str]:

@@ -31,13 +31,13 @@ def render_provenance(snapshot: Snapshot) -> str:
 
     @cache
     def linked(page: str) -> str:
-        return page_link(page, titles[page], home)
+        return page_link(page, titles.get(page, ""), home)
 
     parts = [f"---\ntype: provenance\n---\n{MARKER}\n\n# Provenance\n"]
     for path in sorted({*snapshot.sources, *citing}):
         source = snapshot.sources.get(path)
         raw = source.raw if source else path
-        heading = linked(path) if source else escape(path)
+        heading = linked(path) if path in titles else escape(path)
         parts.append(f"\n## {heading}\n\n* File: {link(raw, raw, home)}\n")
         if source:
             parts.append(f"* SHA-256: {escape(source.sha256)}\n")

@@ -1,0 +1,56 @@
+"""A new page gets its line in a hand-written index, where its place and its form are plain."""
+
+import pytest
+
+_NAMES = ("carp", "mink", "seal", "vole", "wren")
+_OTTER = {"create": "Otter", "type": "concept", "description": "It floats.", "body": "Text."}
+
+
+@pytest.fixture
+def house(folder):
+    for name in _NAMES:
+        folder.write(f"wiki/concepts/{name}.md", f"# The {name}\n\nIt swims.\n")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("top", "form", "line", "newline"),
+    [
+        ("## Animals", "- [[{0}]] — A {0}.", "- [[otter]] — It floats.", "\n"),
+        ("", "* **[[concepts/{0}|A]]**: Yes.", "* **[[concepts/otter|Otter]]**: It floats.", "\n"),
+        ("\ufeff# All", "- [{0}](concepts/{0}.md)", "- [Otter](concepts/otter.md)", "\r\n"),
+        ("| A | B |\n|---|---|", "| [[{0}]] | A {0}. |", "| [[otter]] | It floats. |", "\n"),
+    ],
+)
+def test_the_line_has_the_form_and_the_order_of_the_others(house, top, form, line, newline):
+    rows = [top, *(form.format(name) for name in _NAMES)]
+    house.write("wiki/index.md", newline.join(rows).encode())
+    made = house.apply(_OTTER)
+    rows.insert(len(rows) if "|A" in form else 3, line)
+    assert (house.root / "wiki/index.md").read_bytes().decode().strip() == newline.join(
+        rows
+    ).strip()
+    assert not {"missing-description", "orphan"} & made["counts"].keys()
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        "## Wet\n\n- [[carp]]\n- [[seal]]\n- [[mink]]\n\n## Dry\n\n- [[vole]]\n- [[wren]]\n",
+        "".join(f"| [[{name}]] | A {name}. | 3 sources |\n" for name in _NAMES),
+    ],
+)
+def test_otherwise_the_result_says_where_it_belongs(house, index):
+    house.write("wiki/index.md", index)
+    made = house.apply(_OTTER)
+    assert house.read("wiki/index.md") == index and "missing-description" not in made["counts"]
+    assert "add a line to it, with [[otter]]; most of its folder's are above" in made["notes"][-1]
+
+
+def test_a_source_gets_its_line_with_its_summary_under_the_heading_of_its_folder(house):
+    entries = "".join(f"- [[{name}]] - A {name}.\n" for name in _NAMES)
+    house.write("wiki/index.md", index := f"## Sources\n\n## Concepts\n\n{entries}")
+    source = house.source("Census", "We counted 120 otters.")
+    assert house.read("wiki/index.md") == index
+    house.apply({"replace": source["id"], "section": "Summary", "body": "A count. Of otters."})
+    assert house.read("wiki/index.md").startswith("## Sources\n\n- [[census]] - A count.\n\n## C")

@@ -1,0 +1,144 @@
+"""In a wiki with a style of its own, a source's record lies in `work/sources/` and does its job."""
+
+import pytest
+from harness import Folder, git
+from sites import running_site
+
+_TEXT = "The census counted 120 otters in the bay. They eat urchins and crabs.\n"
+_PAGE = "wiki/sources/census.md"
+
+
+@pytest.fixture
+def house(folder, tmp_path_factory):
+    """With one ingested source, its summary, and a page that cites it."""
+    for name in ("seal", "mink", "vole"):
+        folder.write(f"raw/{name}-count.md", f"We counted the {name}.\n")
+        folder.write(
+            f"wiki/sources/{name}-count.md",
+            f"---\ntype: source\nsource_file: raw/{name}-count.md\ndate: 2019-01-01\n---\n"
+            f"**Raw file:** `raw/{name}-count.md`\n\n## Gist\n\nA count.\n",
+        )
+        folder.write(f"wiki/topics/{name}.md", f"It swims ([[{name}-count]]).\n")
+    folder.git("init", "-q")
+    folder.commit()
+    folder.origin = tmp_path_factory.mktemp("inbox") / "census.md"
+    folder.origin.write_text(_TEXT)
+    folder.run("ingest", folder.origin, "--published", "2024-03-01")
+    body = "The bay has 120 otters ([[census]]).\n\nThey eat crabs ([[census]]).\n"
+    folder.apply(
+        {"replace": "census", "section": "Gist", "body": "It counted 120 otters. They eat crabs."},
+        {"create": "Otter", "type": "concept", "body": body},
+    )
+    return folder
+
+
+def supports(wiki, page):
+    return [claim["support"] for claim in wiki.json("claims", page)["claims"]]
+
+
+def records(wiki):
+    return sorted((wiki.root / "work/sources").glob("*"))
+
+
+def test_the_page_has_only_the_houses_fields_and_the_record_does_not_count(house):
+    assert house.read(_PAGE).startswith(
+        "---\ntype: source\nsource_file: raw/census.md\ndate: 2024-03-01\n---\n"
+        "**Raw file:** `raw/census.md`\n\n## Gist\n"
+    )
+    assert "urchins" in house.run("show", "census").out
+    counted = {".gitattributes", "raw/census.md", _PAGE, "wiki/topics/otter.md"}
+    assert set(house.publish()["gate"]["counted"]) == counted
+    assert "work/sources" not in house.read("wiki/index.md") + house.run("status").out
+    house.run("verify", "HEAD~", "HEAD")
+
+
+@pytest.mark.long
+def test_a_second_clone_guards_the_source_also_if_its_hash_is_edited(house, tmp_path_factory):
+    house.publish()
+    other = Folder(tmp_path_factory.mktemp("other"))
+    git(other.root, "clone", "-q", str(house.root), ".")
+    assert other.json("ingest", house.origin)["sources"][0]["status"] == "duplicate"
+    other.write("raw/census.md", "It counted 999 otters.")
+    assert other.findings("raw-modified")
+    other.run("sources", "restore", "census")
+    assert other.read("raw/census.md") == _TEXT
+
+    # Nor can the page be given another file, by a record that is written anew.
+    other.run("sources", "remove", "census")
+    other.source("Census", "It counted 999 otters.")
+    other.git("restore", _PAGE, "raw/census.md")
+    (record,) = records(other)
+    record.write_text(record.read_text().replace("census-2.md", "census.md"))
+    assert other.findings("raw-modified")
+
+
+def test_a_new_version_is_named_on_the_page_and_outdates_only_what_it_lost(house):
+    house.origin.write_text(_TEXT.replace("120", "150"))
+    (source,) = house.json("sources", "refresh")["sources"]
+    assert sorted(claim["path"] for claim in source["outdated"]) == [_PAGE, "wiki/topics/otter.md"]
+    assert house.read(_PAGE).startswith(
+        "---\ntype: source\nsource_file: raw/census-v2.md\ndate: 2024-03-01\n---\n"
+        "**Raw file:** `raw/census-v2.md`\n"
+    )
+    assert supports(house, "otter") == supports(house, "census") == ["doubtful", "cited"]
+    assert len(list((house.root / "wiki/sources").iterdir())) == 4
+    assert "+ The census counted 150" in house.run("sources", "diff", "census").out
+    house.publish()
+
+    house.run("mv", "raw/census.md", "raw/old/first.md")
+    assert house.json("sources", "diff", "census")["sources"][0]["since"] == "first"
+
+
+@pytest.mark.long
+def test_the_record_follows_its_page_and_its_raw_file(house):
+    house.run("mv", "census", "bay-census")
+    house.run("mv", "raw/census.md", "raw/bay/count.md")
+    listed = house.json("sources", "list")["sources"][0]
+    assert (listed["id"], listed["raw"]) == ("bay-census", "raw/bay/count.md")
+    assert len(records(house)) == 1 and not house.findings("raw-modified")
+
+    # A page that is renamed by hand loses its record, and its source stays guarded.
+    (house.root / listed["page"]).rename(house.root / "wiki/sources/other.md")
+    house.write("raw/bay/count.md", "Edited.")
+    assert house.findings("raw-modified")
+
+
+def test_a_source_is_retracted_in_its_record_or_by_its_pages_status(house):
+    assert supports(house, "otter") == ["cited", "cited"]
+    house.run("touch", "census", "--set", "status=retracted")
+    assert supports(house, "otter") == ["doubtful", "doubtful"]
+    house.run("undo")
+    assert supports(house, "otter") == ["cited", "cited"]
+
+    before = house.read(_PAGE)
+    assert len(house.json("sources", "retract", "census", "--reason", "Made up.")["claims"]) == 2
+    assert house.read(_PAGE) == before
+    assert house.json("ingest", house.origin, code=None)["error"]["code"] == "retracted"
+    # So can one that another tool stored.
+    house.run("sources", "retract", "seal-count", "--reason", "Made up.")
+    assert supports(house, "seal") == ["doubtful"]
+
+
+def test_removing_a_source_removes_its_record(house):
+    house.run("sources", "remove", "census")
+    assert not (records(house) or house.has(_PAGE) or house.has("raw/census.md"))
+
+
+def test_the_record_of_a_source_that_git_ignores_is_not_published(house):
+    house.write(".gitignore", "diary.*\n")
+    house.source("Diary", "Nobody else may read this.")
+    house.publish()
+    assert "diary" not in house.git("ls-files")
+
+
+def test_a_cited_address_reaches_the_source_that_was_fetched_from_it(folder, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with running_site() as site:
+        for name in ("seal", "mink", "vole", "pike", "carp"):
+            folder.write(
+                f"wiki/{name}.md", f"---\nsources: [{site.url('/' + name)}]\n---\nIt swims."
+            )
+        assert supports(folder, "seal") == ["uncited"]
+        batch = folder.json("ingest", url := site.serve("/seal", b"It swims."))
+    assert f'sources: ["{url}"]' in batch["cite"] and batch["sources"][0]["page"] is None
+    assert supports(folder, "seal") == ["cited"]

@@ -1,0 +1,103 @@
+"""Name a new source, its raw file and its page in the wiki's style, and unlike anything else."""
+
+import os
+import posixpath
+import re
+from collections.abc import Collection
+
+from wikitool.edit.house import habits
+from wikitool.edit.house.names import free_name, named
+from wikitool.page import names
+from wikitool.sources.reader import Options, Read
+from wikitool.wiki.snapshot import Snapshot
+
+_ID_START = "Source - "
+_LONGEST_TITLE = 80
+
+
+class Names:
+    """`absent` has the paths that are taken, although this state lacks them."""
+
+    def __init__(self, snapshot: Snapshot, options: Options, absent: Collection[str]) -> None:
+        self._snapshot, self._options = snapshot, options
+        self._ids = {names.fold(names.stem(path)) for path in absent if not snapshot.is_raw(path)}
+        recorded = (file for source in snapshot.sources.values() for file in source.files)
+        paths = {*snapshot.raw_files, *recorded, *absent}
+        self._paths = set(map(names.fold, paths.union(map(posixpath.dirname, paths))))
+
+    def title(self, read: Read) -> str:
+        """A file's name is what its owner calls it, and is short enough to cite."""
+        content = read.content
+        file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
+        own = (read.extracted.title or "")[:_LONGEST_TITLE]
+        choices = (own, file_stem) if content.resource or not content.name else (file_stem,)
+        titles = (self._options.title, self._older_title(), *choices)
+        title = next(filter(str.strip, titles), read.sha256[:12])
+        return " ".join(title.split()).removeprefix(_ID_START)
+
+    def _older_title(self) -> str:
+        """The superseded version's id, without the number that it got for sharing that title."""
+        if not self._snapshot.is_page(self._options.supersedes):
+            return ""
+        numbered = names.stem(self._options.supersedes)
+        plain = re.sub(r" \d+$", "", numbered)
+        return plain if plain in map(names.stem, self._snapshot.sources) else numbered
+
+    def raw_path(self, read: Read, title: str) -> str:
+        stem, suffix = posixpath.splitext(read.name)[0], suffix_of(read.name)
+        if self._options.title or not read.content.name:
+            stem = title if habits.has_a_style(self._snapshot) else _as_a_slug(title)
+        naming = self._snapshot.view(habits.raw_naming)
+        stem = named(stem, naming)
+        if names.fold(stem) in names.INSTRUCTION_NAMES:
+            stem += "-source"
+        return self.free_path(f"{habits.raw_folder(self._snapshot, suffix)}/{stem}", suffix)
+
+    def free_path(self, stem: str, suffix: str) -> str:
+        """In a source root, with a number after the stem if need be."""
+        naming = self._snapshot.view(habits.raw_naming)
+        return free_name(stem, naming, lambda s: names.fold(s + suffix) in self._paths) + suffix
+
+    def page_and_title(self, folder: str, title: str) -> tuple[str, str]:
+        snapshot = self._snapshot
+        if habits.has_a_style(snapshot):
+            from wikitool.edit.house.likeness import Likenesses
+
+            naming = habits.naming(snapshot, is_a_source=True)
+            plain = named(title, naming)
+            wanted = snapshot.view(Likenesses)[folder, True].name(plain)
+            # A page on the source's subject often has its name, and links must tell the two apart.
+            is_reserved = names.fold(wanted) in names.RESERVED_NAMES | names.INSTRUCTION_NAMES
+            on_its_subject = set(snapshot.resolver.pages_named(wanted)) - snapshot.sources.keys()
+            if wanted == plain and (is_reserved or on_its_subject):
+                wanted = named(f"{title} (source)", naming)
+            source_id = free_name(wanted, naming, self._is_an_id)
+        else:
+            wanted = names.file_name(_ID_START + title)
+            source_id = names.allocate(wanted, self._is_an_id)
+            title = _ID_START + title if source_id == wanted else source_id
+        return posixpath.join(folder, f"{source_id}.md"), title
+
+    def version_page(self, page: str, number: int) -> str:
+        """Where that version of a source page can go."""
+        own = names.stem(page)
+        name = names.allocate(f"{own}{' ' if ' ' in own else '-'}v{number}", self._is_an_id)
+        return posixpath.join(posixpath.dirname(page), f"{name}.md")
+
+    def take(self, path: str) -> None:
+        if self._snapshot.is_raw(path):
+            self._paths.add(names.fold(path))
+        else:
+            self._ids.add(names.fold(names.stem(path)))
+
+    def _is_an_id(self, name: str) -> bool:
+        return names.fold(name) in self._ids or bool(self._snapshot.resolver.pages_named(name))
+
+
+def suffix_of(name: str) -> str:
+    suffix = posixpath.splitext(name)[1]
+    return f".{names.file_name(suffix)[:20]}" if suffix.strip(". ") else ""
+
+
+def _as_a_slug(title: str) -> str:
+    return re.sub(r"[\s-]+", "-", title.lower())
