@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikitool.agents.clients import CLIENTS, plan_client
-from wikitool.agents.clients.json_comments import as_plain_json, comments_in
-from wikitool.agents.clients.json_splice import splice
+from wikitool.agents.clients.json_splice import as_plain_json, comments_in, splice
 from wikitool.errors import WikiError
 
 SKILLS = {"wiki-ingest/SKILL.md": b"# Ingest\n"}

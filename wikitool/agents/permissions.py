@@ -25,6 +25,11 @@ def _shortest_prefix(command: str) -> str:
 EVERYDAY = tuple(
     dict.fromkeys(_shortest_prefix(each.command) for each in OPERATIONS if each.is_everyday)
 )
+# The starts of the lines that run unasked. Each client needs another rule to catch `--confirm`.
+UNASKED_LINES = (
+    *(f"{start} {command}" for start in LINE_STARTS for command in EVERYDAY),
+    *(f"wikitool {word}" for word in HELP_WORDS),
+)
 PERSONS_COMMANDS = tuple(each.command for each in OPERATIONS if each.is_for_a_person_only)
 # (command, flag), where the flag makes an everyday command a person's.
 PERSONS_FLAGS = tuple((each.command, flag) for each in OPERATIONS for flag in each.persons_flags)

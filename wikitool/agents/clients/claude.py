@@ -1,14 +1,9 @@
 """Claude Code: permission rules, hooks, and skills in a folder of its own."""
 
 from wikitool.agents.clients.migrations import repair_claude
-from wikitool.agents.clients.plan import (
-    SCRIPT_LIMIT,
-    UNASKED_LINES,
-    ClientPlan,
-    Request,
-)
-from wikitool.agents.clients.settings import JsonFile, hook_group, import_agents_file
-from wikitool.agents.permissions import LINE_STARTS, PERSONS_COMMANDS, PERSONS_FLAGS
+from wikitool.agents.clients.plan import Plan
+from wikitool.agents.clients.settings import hook_group
+from wikitool.agents.permissions import LINE_STARTS, PERSONS_COMMANDS, PERSONS_FLAGS, UNASKED_LINES
 from wikitool.operations import MCP_TOOLS
 
 # Inside the optional sandbox, wikitool could reach neither the remote nor a source's address.
@@ -19,13 +14,13 @@ _LIMITS = (
     "If the hook cannot run, nothing stops an edit to a source until it is published, and the "
     "rules miss spellings such as `uv run wikitool`.",
     "With the sandbox on, wikitool runs outside it, unless its output is piped.",
-    SCRIPT_LIMIT,
 )
 
 
-def plan(request: Request) -> ClientPlan:
-    file = JsonFile(request, ".claude/settings.json")
-    repair_claude(file, request)
+def fill(plan: Plan) -> None:
+    plan.limits += _LIMITS
+    file = plan.json_file(".claude/settings.json")
+    repair_claude(file, plan.protected)
     # An ask rule beats an allow rule, so `publish` can be allowed.
     asked = [f"{start} {name}*{flag}*" for name, flag in PERSONS_FLAGS for start in LINE_STARTS]
     asked += [f"wikitool {command} *" for command in PERSONS_COMMANDS]
@@ -37,13 +32,11 @@ def plan(request: Request) -> ClientPlan:
     tools = "Bash|Edit|MultiEdit|Write|NotebookEdit"
     file.add_hook("PreToolUse", hook_group("wikitool hook pre-tool", 10, tools))
     file.add_hook("SessionStart", hook_group("wikitool hook session-start", 60))
-    settings = import_agents_file(request, "CLAUDE.md", "@AGENTS.md")
+    plan.import_agents_file("CLAUDE.md", "@AGENTS.md")
     # An earlier set-up with `--mcp` allowed only the tools that there were then. Whoever took
     # `publish` out wants to choose.
-    if request.mcp or "mcp__wikitool__publish" in file.items("permissions", "allow"):
+    if plan.mcp or "mcp__wikitool__publish" in file.items("permissions", "allow"):
         file.add("permissions", "allow", items=[f"mcp__wikitool__{tool}" for tool in MCP_TOOLS])
-    if request.mcp:
-        servers = JsonFile(request, ".mcp.json")
+    if plan.mcp:
+        servers = plan.json_file(".mcp.json")
         servers.add_server("mcpServers", type="stdio", command="wikitool", args=["mcp"])
-        settings |= servers.planned()
-    return ClientPlan(settings | file.planned(), request.skills_in(".claude/skills"), [*_LIMITS])

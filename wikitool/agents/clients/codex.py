@@ -4,14 +4,8 @@ import json
 import tomllib
 
 from wikitool.agents.clients.migrations import repair_codex
-from wikitool.agents.clients.plan import (
-    PERSON_RUNS_LIMIT,
-    SCRIPT_LIMIT,
-    SHARED_SKILLS,
-    ClientPlan,
-    Request,
-)
-from wikitool.agents.clients.settings import JsonFile, TextFile, hook_group, refusal
+from wikitool.agents.clients.plan import PERSON_RUNS_LIMIT, Plan
+from wikitool.agents.clients.settings import TextFile, hook_group, refusal
 from wikitool.agents.codex_guard import RULES_FILE
 from wikitool.agents.permissions import EVERYDAY, LINE_STARTS, PERSONS_COMMANDS
 from wikitool.operations import MCP_TOOLS
@@ -21,7 +15,6 @@ _LIMITS = (
     PERSON_RUNS_LIMIT,
     "Allowed commands run outside the sandbox. A line with a redirection or variable matches no "
     "rule and stays inside, where git and the network are closed to it.",
-    SCRIPT_LIMIT,
 )
 _CONFIG = ".codex/config.toml"
 _SERVER_HEADER = "[mcp_servers.wikitool]"
@@ -38,16 +31,15 @@ args = ["mcp"]
 _APPROVALS = {tool: f'tools.{tool}.approval_mode = "approve"\n' for tool in MCP_TOOLS}
 
 
-def plan(request: Request) -> ClientPlan:
-    hooks = JsonFile(request, ".codex/hooks.json")
+def fill(plan: Plan) -> None:
+    plan.limits += _LIMITS
+    hooks = plan.json_file(".codex/hooks.json")
     pre_tool = hook_group("wikitool hook pre-tool --client codex", 10, "Bash|apply_patch")
     hooks.add_hook("PreToolUse", pre_tool)
     hooks.add_hook("SessionStart", hook_group("wikitool hook session-start --client codex", 60))
-    settings = hooks.planned()
-    if request.mcp or _SERVER_HEADER.encode() in (request.read(_CONFIG) or b""):
-        settings |= _with_server(request)
-    copies = request.skills_in(SHARED_SKILLS) | {RULES_FILE: _rules().encode()}
-    return ClientPlan(settings, copies, [*_LIMITS])
+    if plan.mcp or _SERVER_HEADER.encode() in (plan.read(_CONFIG) or b""):
+        _add_server(plan.text_file(_CONFIG), plan.mcp)
+    plan.copies[RULES_FILE] = _rules().encode()
 
 
 def _rules() -> str:
@@ -70,8 +62,8 @@ def _rule(prefix: str, decision: str, reason: str | None = None) -> str:
     )
 
 
-def _with_server(request: Request) -> dict[str, bytes]:
-    file = TextFile(request, _CONFIG)
+def _add_server(file: TextFile, is_wanted: bool) -> None:
+    """A server that is there already gets the lines that it lacks, wanted or not."""
     try:
         servers = tomllib.loads(file.text).get("mcp_servers", {})
     except (ValueError, RecursionError) as error:
@@ -80,10 +72,9 @@ def _with_server(request: Request) -> dict[str, bytes]:
         raise refusal(file.path, "`mcp_servers` is not a table")
     if isinstance(servers.get("wikitool"), dict):
         repair_codex(file, servers["wikitool"], _SERVER_HEADER, _STARTUP_TIMEOUT, _APPROVALS)
-    elif request.mcp and "wikitool" not in servers:
+    elif is_wanted and "wikitool" not in servers:
         file.append(_SERVER + "".join(_APPROVALS.values()))
         try:
             tomllib.loads(file.text)
         except ValueError:
             raise refusal(file.path, "`mcp_servers` is an inline table") from None
-    return file.planned()

@@ -3,23 +3,15 @@
 import json
 
 from wikitool.agents.clients.migrations import repair_gemini
-from wikitool.agents.clients.plan import (
-    PERSON_RUNS_LIMIT,
-    SCRIPT_LIMIT,
-    SHARED_SKILLS,
-    UNASKED_LINES,
-    ClientPlan,
-    Request,
-)
-from wikitool.agents.clients.settings import JsonFile, hook_group, import_agents_file
-from wikitool.agents.permissions import PERSONS_COMMANDS, PERSONS_FLAGS
+from wikitool.agents.clients.plan import PERSON_RUNS_LIMIT, Plan
+from wikitool.agents.clients.settings import hook_group
+from wikitool.agents.permissions import PERSONS_COMMANDS, PERSONS_FLAGS, UNASKED_LINES
 
 _LIMITS = (
     PERSON_RUNS_LIMIT,
     "Under --acp no hook runs, so sources are unguarded and conversations share one call budget.",
     "With its sandbox on, `publish` and `sync` ask for .git and the network, which a project "
     "cannot allow.",
-    SCRIPT_LIMIT,
 )
 _MCP_LIMIT = "Its MCP client cannot ask you to confirm a gated publish: run the command it prints."
 _SHELL_ENTRIES_LIMIT = (
@@ -49,26 +41,23 @@ _HOOKED_TOOLS = "^(run_shell_command|write_file|replace|mcp_wikitool_.*)$"
 _PRE_TOOL_MILLISECONDS = 10_000
 
 
-def plan(request: Request) -> ClientPlan:
-    file = JsonFile(request, ".gemini/settings.json", allows_comments=True)
+def fill(plan: Plan) -> None:
+    plan.limits += _LIMITS
+    file = plan.json_file(".gemini/settings.json", allows_comments=True)
     repair_gemini(file, _PRE_TOOL, _PRE_TOOL_MILLISECONDS, _HOOKED_TOOLS)
     file.add("policyPaths", items=_POLICY_PATHS)
     file.add_hook("BeforeTool", hook_group(_PRE_TOOL, _PRE_TOOL_MILLISECONDS, _HOOKED_TOOLS))
     file.add_hook("SessionStart", hook_group("wikitool hook session-start --client gemini", 60_000))
-    limits = [*_LIMITS]
     if any(str(each).startswith("run_shell_command(") for each in file.items("tools", "allowed")):
-        limits.insert(0, _SHELL_ENTRIES_LIMIT)
-    if request.mcp:
+        plan.limits.insert(0, _SHELL_ENTRIES_LIMIT)
+    if plan.mcp:
         file.add_server("mcpServers", command="wikitool", args=["mcp"])
-        limits.append(_MCP_LIMIT)
-    settings = import_agents_file(request, "GEMINI.md", "@./AGENTS.md") | file.planned()
+        plan.limits.append(_MCP_LIMIT)
+    plan.import_agents_file("GEMINI.md", "@./AGENTS.md")
     # Its sandbox would make this file, which would then count at the gate.
-    ignored = request.read(".geminiignore")
-    settings[".geminiignore"] = (
-        b"# Files for Gemini CLI to ignore.\n" if ignored is None else ignored
-    )
-    copies = request.skills_in(SHARED_SKILLS) | {_POLICY_FILE: _policy().encode()}
-    return ClientPlan(settings, copies, limits)
+    ignored, empty = plan.read(".geminiignore"), b"# Files for Gemini CLI to ignore.\n"
+    plan.settings[".geminiignore"] = empty if ignored is None else ignored
+    plan.copies[_POLICY_FILE] = _policy().encode()
 
 
 def _policy() -> str:

@@ -1,14 +1,38 @@
-"""Rewrite JSON text to hold a new value, keeping the bytes of everything that did not change."""
+"""Rewrite JSON text to hold a new value, keeping the bytes of everything that did not change.
+
+Some clients allow comments and trailing commas in their settings, and those are kept too.
+"""
 
 import json
 import re
 from typing import Any, NamedTuple
 
-from wikitool.agents.clients.json_comments import COMMENT, as_plain_json, without_comments
-
+_COMMENT = r"//[^\r\n]*|/\*(?:[^*]|\*(?!/))*\*/"
+_STRING = r'"(?:[^"\\]|\\.)*"?'
+# An unclosed comment is matched too, or each `/*` after it would search to the end again.
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|({_COMMENT})|/\*.*", re.DOTALL)
+_STRING_OR_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=[ \t\r\n]*[]}}])", re.DOTALL)
 _SPACE = re.compile(r"[ \t\r\n]*")
-_COMMENTS_TO_LINE_END = re.compile(rf"(?:(?:[ \t]*(?:{COMMENT}))++[ \t]*(?=[\r\n]))?")
+_COMMENTS_TO_LINE_END = re.compile(rf"(?:(?:[ \t]*(?:{_COMMENT}))++[ \t]*(?=[\r\n]))?")
 _DECODER = json.JSONDecoder()
+
+
+def without_comments(text: str) -> str:
+    """Spaces take their place, so that every position and line number stays."""
+    return _STRING_OR_COMMENT.sub(_blanked, text)
+
+
+def as_plain_json(text: str) -> str:
+    """Like `without_comments`, for trailing commas too."""
+    return _STRING_OR_TRAILING_COMMA.sub(_blanked, without_comments(text))
+
+
+def comments_in(text: str) -> list[str]:
+    return [match[1] for match in _STRING_OR_COMMENT.finditer(text) if match[1]]
+
+
+def _blanked(match: re.Match[str]) -> str:
+    return re.sub(r"[^\r\n]", " ", match[1]) if match[1] else match[0]
 
 
 def splice(text: str, value: Any) -> str:

@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from wikitool.agents.clients.plan import Request
 from wikitool.agents.clients.settings import JsonFile, TextFile, hook_group
 from wikitool.operations import MCP_TOOLS
 
@@ -24,7 +23,7 @@ _GEMINI_ALLOWED_COMMANDS = (
 _GEMINI_MATCHER_WITHOUT_MCP = "^(run_shell_command|write_file|replace)$"
 
 
-def repair_claude(file: JsonFile, request: Request) -> None:
+def repair_claude(file: JsonFile, protected: list[str]) -> None:
     """Remove the `Edit` deny rules, and the rule that allows all of `index`.
 
     `Edit` rules answer before the hook can name the remedy, and make the sources read-only for
@@ -33,7 +32,7 @@ def repair_claude(file: JsonFile, request: Request) -> None:
     asked = file.items("permissions", "ask")
     is_current = any(str(rule).startswith("Bash(wikitool -C . ") for rule in asked)
     if file.has_hook("PreToolUse") and not is_current:
-        file.remove("permissions", "deny", items=[f"Edit(/{glob})" for glob in request.protected])
+        file.remove("permissions", "deny", items=[f"Edit(/{glob})" for glob in protected])
         file.remove("permissions", "allow", items=[f"Bash({_ALL_OF_INDEX})"])
 
 

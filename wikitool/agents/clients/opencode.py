@@ -8,15 +8,9 @@ from importlib.resources import files
 from typing import Any
 
 from wikitool.agents.clients.migrations import repair_opencode
-from wikitool.agents.clients.plan import (
-    SCRIPT_LIMIT,
-    SHARED_SKILLS,
-    UNASKED_LINES,
-    ClientPlan,
-    Request,
-)
+from wikitool.agents.clients.plan import Plan
 from wikitool.agents.clients.settings import JsonFile
-from wikitool.agents.permissions import persons_line_patterns
+from wikitool.agents.permissions import UNASKED_LINES, persons_line_patterns
 
 _ALLOWED = tuple(f"{line} *" for line in UNASKED_LINES)
 # A plugin can only refuse, so the rules do the asking. The others hold if the plugin is not loaded.
@@ -29,18 +23,18 @@ _LIMITS = (
     "A rule that you add after these, or on an agent, overrides them.",
     "With no network, OpenCode waits over a minute before it loads any plugin, unless "
     "npm_config_offline=true is set.",
-    SCRIPT_LIMIT,
 )
 _SCHEMA = "https://opencode.ai/config.json"
 
 
-def plan(request: Request) -> ClientPlan:
-    path = "opencode.json" if request.read("opencode.jsonc") is None else "opencode.jsonc"
-    file = JsonFile(request, path, allows_comments=True)
+def fill(plan: Plan) -> None:
+    plan.limits += _LIMITS
+    path = "opencode.json" if plan.read("opencode.jsonc") is None else "opencode.jsonc"
+    file = plan.json_file(path, allows_comments=True)
     repair_opencode(file)
     # OpenCode would add this at its first start, and the file would then count at the gate.
     file.root = {"$schema": _SCHEMA} | file.root
-    edit_guards = {pattern: "deny" for glob in request.protected for pattern in _wildcards(glob)}
+    edit_guards = {pattern: "deny" for glob in plan.protected for pattern in _wildcards(glob)}
     # OpenCode 2 also reads the first version's settings, but not the other way round.
     if "permissions" in file.root:
         _add_rules(file.array("permissions"), "shell", _ALLOWED, _SHELL_GUARDS)
@@ -48,12 +42,11 @@ def plan(request: Request) -> ClientPlan:
     else:
         _add_patterns(file, "bash", _ALLOWED, _SHELL_GUARDS)
         _add_patterns(file, "edit", (), edit_guards)
-    if request.mcp:
+    if plan.mcp:
         keys = ("mcp", "servers") if "servers" in file.table("mcp") else ("mcp",)
         file.add_server(*keys, type="local", command=["wikitool", "mcp"])
     plugin = files("wikitool").joinpath("templates/opencode-plugin.js").read_bytes()
-    copies = request.skills_in(SHARED_SKILLS) | {".opencode/plugins/wikitool.js": plugin}
-    return ClientPlan(file.planned(), copies, [*_LIMITS])
+    plan.copies[".opencode/plugins/wikitool.js"] = plugin
 
 
 def _wildcards(glob: str) -> list[str]:

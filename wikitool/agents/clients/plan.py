@@ -1,51 +1,51 @@
-"""What every client's set-up starts from, and what it returns."""
+"""`Plan`: what a client's set-up knows of the wiki, and what it wants written."""
 
-import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from wikitool.agents.permissions import EVERYDAY, HELP_WORDS, LINE_STARTS
+from wikitool.agents.clients.settings import JsonFile, TextFile
 
-# The starts of the lines that run unasked. Each client needs another rule to catch `--confirm`.
-UNASKED_LINES = (
-    *(f"{start} {command}" for start in LINE_STARTS for command in EVERYDAY),
-    *(f"wikitool {word}" for word in HELP_WORDS),
-)
-SHARED_SKILLS = ".agents/skills"
-SCRIPT_LIMIT = "A script that the agent writes can still edit sources, push or confirm a publish."
 PERSON_RUNS_LIMIT = (
     "What only a person may do, such as `publish --confirm`, is refused: run it yourself, "
     "outside the client."
 )
+_CODE_OR_COMMENT = re.compile(
+    r"^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)|`[^`\n]*`|<!--.*?-->", re.DOTALL | re.MULTILINE
+)
 
 
-class ClientPlan(NamedTuple):
-    settings: dict[str, bytes]  # Merged with what is there; the same bytes if nothing is missing.
-    copies: dict[str, bytes]  # Owned whole by wikitool.
-    limits: list[str]  # What this client cannot enforce.
-
-
-class Request(NamedTuple):
-    read: Callable[[str], bytes | None]
-    skills: Mapping[str, bytes]
+@dataclass
+class Plan:
+    read: Callable[[str], bytes | None] = field(compare=False)
     protected: list[str]  # Globs, from the wiki's root, of the files that no agent edits.
     mcp: bool
+    files: list[TextFile] = field(default_factory=list, compare=False)  # Being added to.
+    # Merged with what is there; the same bytes if nothing is missing.
+    settings: dict[str, bytes] = field(default_factory=dict)
+    copies: dict[str, bytes] = field(default_factory=dict)  # Owned whole by wikitool.
+    limits: list[str] = field(default_factory=list)  # What this client cannot enforce.
 
-    def skills_in(self, folder: str) -> dict[str, bytes]:
-        return {f"{folder}/{path}": data for path, data in sorted(self.skills.items())}
+    def text_file(self, path: str) -> TextFile:
+        self.files.append(file := TextFile(path, self.read(path) or b""))
+        return file
+
+    def json_file(self, path: str, allows_comments: bool = False) -> JsonFile:
+        self.files.append(file := JsonFile(path, self.read(path) or b"", allows_comments))
+        return file
+
+    def import_agents_file(self, path: str, line: str) -> None:
+        """Make the client's own instruction file include AGENTS.md."""
+        if self.read(path) and self.read(path) == self.read("AGENTS.md"):
+            return  # A link to AGENTS.md, or a copy of it, would import itself.
+        file = self.text_file(path)
+        if _imports_agents_file(f"{file.text}\n"):
+            return
+        if _imports_agents_file(f"{file.text}\n\n{line}\n"):
+            file.append(f"{line}\n")
+        else:  # The file ends inside a code block, where an import is ignored.
+            file.text = line + file.newline * 2 + file.text
 
 
-def protected_globs(
-    pages: Sequence[str], raw: Sequence[str], generated: Sequence[str]
-) -> list[str]:
-    page_folders = [posixpath.normpath(root) + "/" for root in pages]
-    globs = []
-    for root in map(posixpath.normpath, raw):
-        # A rule on a source root that holds the pages would lock those too.
-        if root != "." and not any(folder.startswith(root + "/") for folder in page_folders):
-            globs.append(re.sub(r"[\\*?\[\]]", r"\\\g<0>", root) + "/**")
-    for pattern in generated:
-        anywhere = "" if "/" in pattern.rstrip("/") else "**/"
-        globs.append(anywhere + pattern.lstrip("/") + ("**" if pattern.endswith("/") else ""))
-    return list(dict.fromkeys(globs))
+def _imports_agents_file(text: str) -> bool:
+    return bool(re.search(r"(?<!\S)@(\./)?AGENTS\.md\s", _CODE_OR_COMMENT.sub(" ", text)))

@@ -2,14 +2,11 @@
 
 import codecs
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from wikitool.agents.clients.json_comments import as_plain_json, comments_in, without_comments
-from wikitool.agents.clients.json_splice import splice
-from wikitool.agents.clients.plan import Request
+from wikitool.agents.clients.json_splice import as_plain_json, comments_in, splice, without_comments
 from wikitool.agents.shell.programs import invocations
 from wikitool.errors import WikiError
 
@@ -23,8 +20,7 @@ def refusal(path: str, cause: str) -> WikiError:
 
 
 class TextFile:
-    def __init__(self, request: Request, path: str) -> None:
-        data = request.read(path) or b""
+    def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self._bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         try:
@@ -39,45 +35,20 @@ class TextFile:
             self.text += self.newline * (1 if self.text.endswith("\n") else 2)
         self.text += block.replace("\n", self.newline)
 
-    def planned(self) -> dict[str, bytes]:
-        return {self.path: self._bom + self.text.encode()}
+    def planned(self) -> bytes:
+        return self._bom + self.text.encode()
 
 
-_CODE_OR_COMMENT = re.compile(
-    r"^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)|`[^`\n]*`|<!--.*?-->", re.DOTALL | re.MULTILINE
-)
-
-
-def import_agents_file(request: Request, path: str, line: str) -> dict[str, bytes]:
-    """Make the client's own instruction file include AGENTS.md."""
-    file = TextFile(request, path)
-    if file.text and request.read(path) == request.read("AGENTS.md"):
-        return {}  # A link to AGENTS.md, or a copy of it, would import itself.
-    if _imports_agents_file(f"{file.text}\n"):
-        return file.planned()
-    if _imports_agents_file(f"{file.text}\n\n{line}\n"):
-        file.append(f"{line}\n")
-    else:  # The file ends inside a code block, where an import is ignored.
-        file.text = line + file.newline * 2 + file.text
-    return file.planned()
-
-
-def _imports_agents_file(text: str) -> bool:
-    return bool(re.search(r"(?<!\S)@(\./)?AGENTS\.md\s", _CODE_OR_COMMENT.sub(" ", text)))
-
-
-class JsonFile:
+class JsonFile(TextFile):
     """Change `root`, directly or through the methods, then ask for `planned()`."""
 
-    def __init__(self, request: Request, path: str, allows_comments: bool = False) -> None:
-        self.path = path
-        self._file = TextFile(request, path)
-        if not self._file.text.strip():
-            self._file.text = ""
-        if not without_comments(self._file.text).strip():
-            self._file.append("{}\n")
-        self._text = self._file.text
-        plain = as_plain_json(self._text) if allows_comments else self._text
+    def __init__(self, path: str, data: bytes, allows_comments: bool) -> None:
+        super().__init__(path, data)
+        if not self.text.strip():
+            self.text = ""
+        if not without_comments(self.text).strip():
+            self.append("{}\n")
+        plain = as_plain_json(self.text) if allows_comments else self.text
         try:
             self.root: dict[str, Any] = json.loads(plain, object_pairs_hook=self._unique)
         except json.JSONDecodeError as error:
@@ -138,12 +109,12 @@ class JsonFile:
     def add_server(self, *keys: str, **server: Any) -> None:
         self.table(*keys).setdefault("wikitool", server)
 
-    def planned(self) -> dict[str, bytes]:
-        self._file.text = splice(self._text, self.root)
-        for lost in Counter(comments_in(self._text)) - Counter(comments_in(self._file.text)):
+    def planned(self) -> bytes:
+        old, self.text = self.text, splice(self.text, self.root)
+        for lost in Counter(comments_in(old)) - Counter(comments_in(self.text)):
             cause = f"the comment {lost[:60]!r} would be lost with an entry that has to go"
             raise refusal(self.path, cause)
-        return self._file.planned()
+        return super().planned()
 
     def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         table: dict[str, Any] = {}
