@@ -132,6 +132,8 @@ def test_everything_else_gets_no_opinion(decide, line):
         ("cat > raw/new.md <<END\nx\nEND", "wikitool ingest"),
         ("cd kb; echo x >> ../papers/a.txt", "wikitool ingest"),
         ("echo x > ~/'my wiki'/link.md", "wikitool ingest"),
+        ("sed -i -es/a/b/ raw/note.md", "wikitool ingest"),
+        ("cp -traw kb/concepts/Tea.md", "wikitool ingest"),
         ("f=raw/note.md; sudo sed -i.bak -e s/a/b/ $f", "wikitool ingest"),
         ("perl -pi -e s/a/b/ raw/note.md", "wikitool ingest"),
         ("cp ~/a.pdf raw", "wikitool ingest"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wikitool.agents.shell.programs import as_git
 from wikitool.agents.shell.syntax import Command
-from wikitool.agents.shell.wrappers import join_folder
+from wikitool.agents.shell.wrappers import join_folder, split_options
 
 
 class Edit(NamedTuple):
@@ -38,7 +38,7 @@ def _changed(program: str, arguments: tuple[str, ...], stdin: str) -> list[Edit]
         case "rm" | "unlink":
             return [Edit(path, follows_link=False) for path in _parse(arguments)[1]]
         case "mv" | "cp":
-            options, sources = _parse(arguments, "-t", "--target-directory", "-S")
+            options, sources = _parse(arguments, "-t --target-directory -S")
             target = options.get("-t") or options.get("--target-directory")
             if not target and len(sources) < 2:
                 return []
@@ -46,36 +46,23 @@ def _changed(program: str, arguments: tuple[str, ...], stdin: str) -> list[Edit]
             moved = [Edit(path, follows_link=False) for path in sources if program == "mv"]
             return [*moved, Edit(target, copied=tuple(map(posixpath.basename, sources)))]
         case "tee" | "touch" | "truncate":
-            paths = _parse(arguments, "-r", "-s", "-d", "-t")[1]
+            paths = _parse(arguments, "-r -s -d -t")[1]
         case "sed" | "perl":
-            scripts = ("-e", "-f", "--expression", "--file")
-            options, operands = _parse(arguments, *scripts)
+            scripts = "-e -f --expression --file"
+            options, operands = _parse(arguments, scripts)
             if any(re.match(r"-[nprsuzE0]*i|--in-place", option) for option in options):
-                paths = operands if options.keys() & scripts else operands[1:]
+                paths = operands if options.keys() & scripts.split() else operands[1:]
         case "dd":
             paths = [word.removeprefix("of=") for word in arguments if word.startswith("of=")]
         case "curl" | "wget":
-            names = ("-o", "--output") if program == "curl" else ("-O", "--output-document")
-            options = _parse(arguments, *names)[0]
-            paths = [options[name] for name in names if options.get(name, "-") != "-"]
+            names = "-o --output" if program == "curl" else "-O --output-document"
+            options = _parse(arguments, names)[0]
+            paths = [options[name] for name in names.split() if options.get(name, "-") != "-"]
         case "apply_patch":
             paths = patched_files("\n".join([*arguments, stdin]))
     return [Edit(path) for path in paths]
 
 
-def _parse(arguments: tuple[str, ...], *valued: str) -> tuple[dict[str, str], list[str]]:
-    """Options and operands in any order; the `valued` options take the next word."""
-    options: dict[str, str] = {}
-    operands: list[str] = []
-    words = iter(arguments)
-    for word in words:
-        if word == "--":
-            operands += words
-        elif word in valued:
-            options[word] = next(words, "")
-        elif word.startswith("-"):
-            name, _, value = word.partition("=")
-            options[name] = value
-        elif word:
-            operands.append(word)
-    return options, operands
+def _parse(arguments: tuple[str, ...], valued: str = "") -> tuple[dict[str, str], list[str]]:
+    options, operands = split_options(arguments, valued, anywhere=True)
+    return dict(options), list(filter(None, operands))

@@ -60,24 +60,32 @@ def program_name(word: str) -> str:
     return "wikitool" if re.match(r"wikitool(\[|@|[=<>~]=|\.__main__$)", name) else name
 
 
-def split_options(words: Sequence[str], valued: str) -> tuple[list[tuple[str, str]], list[str]]:
-    """Separate the leading options, with their values, from the words after them."""
+def split_options(
+    words: Sequence[str], valued: str, anywhere: bool = False
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """Separate the options, with their values, from the operands. The `valued` ones take a value.
+
+    The first operand ends the options, unless they may stand `anywhere`.
+    """
     names = valued.split()
     options: list[tuple[str, str]] = []
+    operands = []
     remaining = iter(words)
     for word in remaining:
         if word == "--":
             break
         if not word.startswith("-"):
-            return options, [word, *remaining]
-        if word in names:
+            operands.append(word)
+            if not anywhere:
+                break
+        elif word in names:
             options.append((word, next(remaining, "")))
         elif word[:2] in names:
             options.append((word[:2], word[2:]))
         else:
             name, _, value = word.partition("=")
             options.append((name, value))
-    return options, list(remaining)
+    return options, [*operands, *remaining]
 
 
 class Scope:
