@@ -26,9 +26,9 @@ class Sample(NamedTuple):
     min: int | None
     median: int | None
     max: int | None
-    band: tuple[int, int]
+    band: Band
     above_band: float  # The share of sessions.
-    recommended: tuple[int, int] | None
+    recommended: Band | None
 
 
 @dataclass
@@ -70,10 +70,7 @@ def _recorded(wiki: WikiHandle) -> dict[str, tuple[str, int]]:
     sessions = {name: (DEFAULT_KIND, calls) for name, calls in logged.items()}
     for name, session in known.items():
         if session.get("caller") != "person":
-            sessions[name] = (
-                session.get("kind", DEFAULT_KIND),
-                max(session["calls"], logged[name]),
-            )
+            sessions[name] = session.get("kind", DEFAULT_KIND), max(session["calls"], logged[name])
     return sessions
 
 
@@ -109,11 +106,8 @@ def _apply(wiki: WikiHandle, result: Measured) -> list[str]:
     bands = {}
     for kind, sample in result.kinds.items():
         if sample.recommended:
-            basis = f"{sample.sessions} sessions of {sample.min} to {sample.max} calls"
-            bands[kind] = (
-                sample.recommended,
-                f"measured in this wiki on {date.today()}, from {basis}",
-            )
+            basis = f"from {sample.sessions} sessions of {sample.min} to {sample.max} calls"
+            bands[kind] = sample.recommended, f"measured in this wiki on {date.today()}, {basis}"
     if not bands:
         message = (
             f"no kind has {FEWEST_SESSIONS} sessions of {FEWEST_CALLS} calls or more; "

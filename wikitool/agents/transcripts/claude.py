@@ -1,10 +1,11 @@
 """Claude Code's records: `tool_use` blocks, answered by `tool_result` blocks with the same id."""
 
 import re
-from pathlib import Path
+from itertools import pairwise
 
-from wikitool.agents.transcripts.records import Record, as_record, as_records, as_text, output_text
-from wikitool.agents.transcripts.tally import Tally, ToolUse
+from wikitool.agents.transcripts.records import Record
+from wikitool.agents.transcripts.tally import LineReader
+from wikitool.lazy import lazy
 
 # How the error begins when the tool never ran, for the records that hold no decision.
 _DENIED = re.compile(
@@ -14,45 +15,36 @@ _DENIED = re.compile(
 )
 
 
-class ClaudeFile:
-    def __init__(self, path: Path, tally: Tally) -> None:
-        self._tally = tally
-        folders = path.absolute().parent.parts
-        owners = [folders[n - 1] for n, name in enumerate(folders) if name == "subagents"]
-        self._parent_session = owners[-1] if owners else None
-        self._session = path.name.partition(".jsonl")[0]
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        is_side_record = record.get("type") in ("summary", "file-history-snapshot")
+class ClaudeReader(LineReader):
+    def read(self, record: Record) -> bool:
+        is_side_record = record["type"].text in ("summary", "file-history-snapshot")
         is_in_session = "sessionId" in record and "type" in record
-        return is_side_record or is_in_session or "content" in as_record(record.get("message"))
+        if not (is_side_record or is_in_session or "content" in record["message"]):
+            return False
+        tally = self.tally
+        tally.conversation = self._parent or record["sessionId"].text or tally.conversation
+        for block in record["message"]["content"]:
+            kind, name = block["type"].text, block["name"].text
+            if kind == "tool_use" and name in ("Bash", "PowerShell"):
+                tally.add_shell(block["id"].text, block["input"]["command"])
+            elif kind == "tool_use":
+                tally.add_mcp(block["id"].text, name)
+            elif kind == "tool_result" and block["is_error"].value is True:
+                note = tally.deny if _was_denied(block, record) else tally.fail
+                note(block["tool_use_id"].text)
+        return True
 
-    def read(self, record: Record) -> None:
-        self._session = as_text(record.get("sessionId")) or self._session
-        content = as_record(record.get("message")).get("content")
-        for block in as_records(content):
-            if block.get("type") == "tool_use":
-                self._use(block)
-            elif block.get("type") == "tool_result":
-                self._result(block, record)
+    @lazy
+    def _parent(self) -> str:
+        """A subagent's file lies below a folder that is named after its parent session."""
+        pairs = pairwise(self.path.parent.parts)
+        owners = [outer for outer, inner in pairs if inner == "subagents"]
+        return owners[-1] if owners else ""
 
-    def _use(self, block: Record) -> None:
-        conversation = self._parent_session or self._session
-        use = ToolUse(as_text(block.get("id")), conversation)
-        name = as_text(block.get("name")) or ""
-        if name in ("Bash", "PowerShell"):
-            self._tally.add_shell(use, as_record(block.get("input")).get("command"))
-        else:
-            self._tally.add_mcp(use, name)
 
-    def _result(self, block: Record, record: Record) -> None:
-        if block.get("is_error") is not True:
-            return
-        use_id = as_text(block.get("tool_use_id"))
-        decision = as_record(record.get("permissionDecision")).get("decision")
-        is_denied = decision == "reject" or record.get("toolDenialKind")
-        if is_denied or _DENIED.match(output_text(block.get("content"))):
-            self._tally.deny(use_id)
-        else:
-            self._tally.fail(use_id)
+def _was_denied(block: Record, record: Record) -> bool:
+    return bool(
+        record["permissionDecision"]["decision"].text == "reject"
+        or record["toolDenialKind"].value
+        or _DENIED.match(block["content"].output)
+    )

@@ -5,14 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from wikitool.agents.transcripts.records import (
-    Record,
-    Unreadable,
-    as_record,
-    as_text,
-    parse_object,
-)
-from wikitool.agents.transcripts.tally import Tally, ToolUse
+from wikitool.agents.transcripts.records import Record, Unreadable, parse_object
+from wikitool.agents.transcripts.tally import Tally
 
 # An MCP call's own error is stored like a refusal, and only these words tell them apart.
 _DENIED = re.compile(
@@ -22,33 +16,29 @@ _DENIED = re.compile(
 _PARTS = "SELECT id, session_id, data FROM part WHERE instr(data, 'wikitool') ORDER BY rowid"
 
 
-def read_database(path: Path, tally: Tally) -> int:
-    """Returns the number of damaged rows."""
-    damaged = 0
+def read_database(path: Path, tally: Tally) -> None:
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
             for part_id, session, data in database.execute(_PARTS):
                 part = parse_object(data)
                 if part is None:
-                    damaged += 1
-                elif part.get("type") == "tool":
+                    tally.damaged += 1
+                elif part["type"].text == "tool":
                     # A fork copies a part under a new id, with the same call id and times.
-                    started = as_record(as_record(part.get("state")).get("time")).get("start")
-                    use_id = f"{part.get('callID', part_id)} {started}"
-                    _read_call(ToolUse(use_id, str(session)), part, tally)
+                    started = part["state"]["time"]["start"].value
+                    tally.conversation = str(session)
+                    _read_call(f"{part['callID'].value or part_id} {started}", part, tally)
     except sqlite3.Error as error:
         raise Unreadable(f"not readable as OpenCode's database: {error}") from error
-    return damaged
 
 
-def _read_call(use: ToolUse, part: Record, tally: Tally) -> None:
-    tool, state = as_text(part.get("tool")) or "", as_record(part.get("state"))
-    is_complete = state.get("status") == "completed"
-    error = as_text(state.get("error"))
+def _read_call(use_id: str, part: Record, tally: Tally) -> None:
+    tool, state = part["tool"].text, part["state"]
+    is_complete, error = state["status"].text == "completed", state["error"].text
     if tool != "bash":
         if is_complete or (error and not _DENIED.match(error)):
-            tally.add_mcp(use, tool)
+            tally.add_mcp(use_id, tool)
     elif is_complete:  # A command that ran is complete whatever its exit code.
-        tally.add_shell(use, as_record(state.get("input")).get("command"))
-        if as_record(state.get("metadata")).get("exit"):
-            tally.fail(use.id)
+        tally.add_shell(use_id, state["input"]["command"])
+        if state["metadata"]["exit"].value:
+            tally.fail(use_id)

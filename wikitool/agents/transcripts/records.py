@@ -10,14 +10,38 @@ from typing import IO, Any
 
 from wikitool.result import plural
 
-Record = dict[str, Any]
-
 # Parsing can take 30 times a line's size in memory, so longer lines are skipped.
 _LONGEST_LINE = 2**20
 
 
 class Unreadable(Exception):
     """A file, or a part of it, cannot be read."""
+
+
+class Record:
+    """A JSON value of any shape. A part that is missing, or of another type, reads as empty."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __getitem__(self, key: str) -> "Record":
+        return Record(self.value.get(key) if isinstance(self.value, dict) else None)
+
+    def __contains__(self, key: str) -> bool:
+        return isinstance(self.value, dict) and key in self.value
+
+    def __iter__(self) -> Iterator["Record"]:
+        return map(Record, self.value if isinstance(self.value, list) else ())
+
+    @property
+    def text(self) -> str:
+        return self.value if isinstance(self.value, str) else ""
+
+    @property
+    def output(self) -> str:
+        """How a tool's output begins, whether it is a string or a list of content blocks."""
+        first = next(iter(self), self)
+        return (first.text or first["text"].text)[:2000]
 
 
 def read_records(path: Path) -> Iterator[Record | None]:
@@ -32,25 +56,7 @@ def parse_object(text: str) -> Record | None:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
-
-
-def as_record(value: Any) -> Record:
-    return value if isinstance(value, dict) else {}
-
-
-def as_records(value: Any) -> list[Record]:
-    return list(map(as_record, value)) if isinstance(value, list) else []
-
-
-def as_text(value: Any) -> str | None:
-    return value if value and isinstance(value, str) else None
-
-
-def output_text(output: Any) -> str:
-    """How a tool's output begins, whether it is a string or a list of content blocks."""
-    first = output[0] if isinstance(output, list) and output else output
-    return (as_text(first) or as_text(as_record(first).get("text")) or "")[:2000]
+    return Record(value) if isinstance(value, dict) else None
 
 
 def _lines(path: Path) -> Iterator[bytes]:

@@ -1,10 +1,13 @@
 """Collect calls, once each, from the tool uses of any client."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from wikitool.agents.shell.programs import Invocation, invocations
+from wikitool.agents.transcripts.records import Record
 from wikitool.operations import MCP_TOOLS
 
 # `mcp__wikitool__search` in Claude Code and Codex, `mcp_wikitool_search` in Gemini CLI, and
@@ -20,47 +23,45 @@ class Call(NamedTuple):
     kind: str | None = None  # From `--kind`.
 
 
-class ToolUse(NamedTuple):
-    id: str | None
-    conversation: str
-
-
 _Entry = tuple[str, tuple[Call, ...]]
 
 
 class Tally:
     def __init__(self) -> None:
+        self.conversation = ""  # The one whose records are being read.
         self.uncertain: set[str] = set()
+        self.damaged = 0
+        self.skipped: list[str] = []
         # By the hash of its id, which is smaller. A denied use stays, with no calls, so that a
         # copy of it is not counted either.
         self._uses: dict[int, _Entry] = {}
         self._entries: dict[_Entry, _Entry] = {}  # Most are alike, and share their memory.
         self._chained: dict[str, str] = {}  # The conversations of the lines with `&& wikitool`.
 
-    def add_shell(self, use: ToolUse, command: Any) -> None:
+    def add_shell(self, use_id: str, command: Record) -> None:
         """`command` is a line or an argument vector."""
-        words = command if isinstance(command, list) else [command]
+        words = [each.value for each in command] or [command.value]
         if not all(isinstance(word, str) for word in words):
             return
         if not any("wikitool" in word for word in words):
             return
-        found = invocations(command)
+        found = invocations(command.value)
         if any(call.repeats for call in found):
-            self.uncertain.add(use.conversation)
-        if use.id and found and any(_AFTER_AND.search(word) for word in words):
-            self._chained[use.id] = use.conversation
-        self._add(use, [_call(invocation) for invocation in found])
+            self.uncertain.add(self.conversation)
+        if use_id and found and any(_AFTER_AND.search(word) for word in words):
+            self._chained[use_id] = self.conversation
+        self._add(use_id, [_call(invocation) for invocation in found])
 
-    def add_mcp(self, use: ToolUse, name: str) -> None:
+    def add_mcp(self, use_id: str, name: str) -> None:
         """Other servers' tools are ignored, and so is a name that our server does not have."""
         if (tool := _MCP_TOOL.fullmatch(name)) and tool[1] in MCP_TOOLS:
-            self._add(use, [Call(tool[1])])
+            self._add(use_id, [Call(tool[1])])
 
-    def deny(self, use_id: str | None) -> None:
+    def deny(self, use_id: str) -> None:
         if (key := hash(use_id)) in self._uses:
             self._uses[key] = ("", ())
 
-    def fail(self, use_id: str | None) -> None:
+    def fail(self, use_id: str) -> None:
         """A line ran and failed. If it was `A && wikitool B`, nothing says whether B ran."""
         if use_id in self._chained:
             self.uncertain.add(self._chained[use_id])
@@ -72,11 +73,24 @@ class Tally:
                 conversations.setdefault(conversation, []).extend(calls)
         return conversations
 
-    def _add(self, use: ToolUse, calls: Sequence[Call]) -> None:
+    def _add(self, use_id: str, calls: Sequence[Call]) -> None:
         if calls:
-            entry = (use.conversation, tuple(calls))
-            key = hash(use.id) if use.id else len(self._uses)
+            entry = (self.conversation, tuple(calls))
+            key = hash(use_id) if use_id else len(self._uses)
             self._uses.setdefault(key, self._entries.setdefault(entry, entry))
+
+
+class LineReader(ABC):
+    """Reads one client's records from one file of JSON lines."""
+
+    def __init__(self, path: Path, tally: Tally) -> None:
+        self.path = path.absolute()
+        self.tally = tally
+        tally.conversation = path.name.partition(".jsonl")[0]  # Until a record names it.
+
+    @abstractmethod
+    def read(self, record: Record) -> bool:
+        """Return whether the record is this client's."""
 
 
 def _call(invocation: Invocation) -> Call:
