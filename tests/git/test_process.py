@@ -11,8 +11,11 @@ from harness import git
 from wikitool.errors import GitError
 from wikitool.git.objects import ObjectTooLarge
 from wikitool.git.position import locate
+from wikitool.git.refs import commit_id
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
+from wikitool.git_publish import publish
+from wikitool.wiki.handle import WikiHandle
 
 
 def imported_by(wiki, *arguments):
@@ -112,3 +115,30 @@ def test_a_read_only_stage_keeps_its_objects_from_other_users_of_the_handle(wiki
         tree = stage.add_all()
         assert stage.git.find_object(tree).kind == "tree" and handle.find_object(tree) is None
     assert git(wiki.root, "cat-file", "-e", tree, check=False).code != 0
+
+
+def test_a_name_that_ends_gits_reader_is_no_commit_and_does_not_spoil_the_next(wiki):
+    handle, head = Git(wiki.root), wiki.git("rev-parse", "HEAD")
+    for name in ("HEAD@{999}", "no-branch@{upstream}", "HEAD\nHEAD", "HEAD\0", "--all", "", "a b"):
+        assert commit_id(handle, name) is None, name
+        assert commit_id(handle, head[:10]) == head
+
+
+def test_a_remote_that_hangs_is_waited_for_once(wiki, monkeypatch):
+    """A fetch follows a failed push, to see whether it arrived, and gets far less time."""
+    wiki.git("remote", "set-url", "origin", "ext::sleep 60")
+    wiki.git("config", "protocol.ext.allow", "always")
+    wiki.page("Otter")
+    waits, communicate = [], subprocess.Popen.communicate
+
+    def noting_the_limit(process, stdin=None, timeout=None):
+        waits.extend([(process.args[1], timeout)] if timeout else [])
+        return communicate(process, stdin, timeout)
+
+    monkeypatch.setattr(subprocess.Popen, "communicate", noting_the_limit)
+    handle = WikiHandle(wiki.root)
+    handle.git.patience = 0.6
+    result = publish(handle, "Add the otter")
+    assert "gave no answer in 0.6 seconds" in result.error.message
+    assert result.commit == wiki.git("rev-parse", "HEAD") and not result.pushed
+    assert waits == [("push", 0.6), ("fetch", pytest.approx(0.05))]

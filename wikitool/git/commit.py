@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wikitool.errors import GitError
 from wikitool.git.history import TREE_TRAILER, Author
 from wikitool.git.process import Variables, attempt, decoded, maybe, read_only_error, run
-from wikitool.git.refs import move_head, ref_id, tree_id
+from wikitool.git.refs import commit_id, move_head, tree_id
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
 from wikitool.layout import HELD_LOCK_VARIABLE
@@ -61,7 +61,7 @@ def commit(
     body = with_trailers(message, trailers)
     env = {**stage.env, **(identity or {}), HELD_LOCK_VARIABLE: str(held_lock)}
     options = ("-q", "--allow-empty", "--cleanup=whitespace", "--file=-")
-    if ref_id(git, "HEAD") != stage.start:
+    if commit_id(git, "HEAD") != stage.start:
         message = "another git command moved the branch; nothing was committed"
         raise GitError("branch-moved", message, "run this command again")
     stdin = body.encode(errors="replace")
@@ -72,7 +72,7 @@ def commit(
         hint = "nothing was committed, and a token stays valid; mend that, then run this again"
         raise GitError("commit-failed", f"git commit, or its hook, failed:\n{outcome.said}", hint)
     made = git.find_object("HEAD")
-    if made is None or ref_id(git, f"{made.id}^") != stage.start or ref_id(git, f"{made.id}^2"):
+    if made is None or _parents(git, made.id) != [stage.start, None]:
         message = "a hook or another git command added a commit; nothing was pushed"
         raise GitError("branch-moved", message, "run this command again")
     keeps_trailers = _OWN_TRAILER.findall(decoded(made.data)) == _OWN_TRAILER.findall(body)
@@ -94,3 +94,7 @@ def commit_tree(
     env = dict(zip(names, author, strict=True)) if author else {}
     stdin = message.encode(errors="surrogateescape")
     return decoded(run(git, *_AS_UTF8, "commit-tree", *options, tree, stdin=stdin, env=env))
+
+
+def _parents(git: Git, commit: str) -> list[str | None]:
+    return [commit_id(git, f"{commit}^{number}") for number in (1, 2)]

@@ -1,9 +1,10 @@
 """Start git, and turn its failures into errors. Private to this package.
 
-Commands that act (add, commit, merge, fetch, push) go through GitPython's command layer. Queries
-are plain child processes: importing GitPython takes longer than all the queries of an `ingest` or
-a `lint`. GitPython's other layers are not used. Its `Repo` parses git's settings in Python, its
-index stages ignored files and commits without signing, and its blob reader knows only SHA-1.
+Commands that act (commit, merge, fetch, push) go through GitPython's command layer. Queries, and
+`git add` to a temporary index, are plain child processes: importing GitPython takes longer than all
+the queries of an `ingest` or a `lint`. GitPython's other layers are not used. Its `Repo` parses
+git's settings in Python, its index stages ignored files and commits without signing, and its blob
+reader knows only SHA-1.
 """
 
 import os
@@ -12,6 +13,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from wikitool.errors import GitError
@@ -88,14 +90,14 @@ def attempt(
     if git.patience and arguments[0] in _TALK_TO_A_REMOTE:
         process = _start_with_gitpython(git, arguments, env, in_own_session=True)
         return _finished_in_time(git, process, git.patience)
-    return _finished(_start_with_gitpython(git, arguments, env), stdin)
+    return finished(_start_with_gitpython(git, arguments, env), stdin)
 
 
 def ask(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> Outcome:
     """Run a query. The caller judges its failure."""
-    return _finished(start_query(git, arguments, env), stdin)
+    return finished(start_query(git, arguments, env), stdin)
 
 
 def run(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None) -> bytes:
@@ -159,28 +161,33 @@ def start_query(
         raise _no_git() from None
 
 
+def load_gitpython() -> ModuleType:
+    try:
+        import git
+    except ModuleNotFoundError:
+        raise
+    except ImportError:  # GitPython looks for git while it is being imported.
+        raise _no_git() from None
+    return git
+
+
 def _start_with_gitpython(
     git: Location, arguments: Sequence[str], env: Variables | None, in_own_session: bool = False
 ) -> "Popen[bytes]":
     from subprocess import PIPE
 
-    try:
-        from git import Git, GitCommandNotFound
-    except ModuleNotFoundError:
-        raise
-    except ImportError:  # GitPython looks for git while it is being imported.
-        raise _no_git() from None
+    gitpython = load_gitpython()
     command, variables = _prepared(git, arguments, env)
     try:
         with _without_hook_variables(git):
-            started = Git(git.folder).execute(
+            started = gitpython.Git(git.folder).execute(
                 command,
                 istream=PIPE,
                 as_process=True,
                 env=variables,
                 start_new_session=in_own_session,
             )
-    except GitCommandNotFound:
+    except gitpython.GitCommandNotFound:
         raise _no_git() from None
     # GitPython's wrapper would stop the process as soon as it is collected.
     process, started.proc = started.proc, None
@@ -196,7 +203,7 @@ def _prepared(
     return [program, *arguments], {**_standard_variables(), **git.variables, **(env or {})}
 
 
-def _finished(process: "Popen[bytes]", stdin: bytes) -> Outcome:
+def finished(process: "Popen[bytes]", stdin: bytes = b"") -> Outcome:
     output, errors = process.communicate(stdin)
     return Outcome(process.returncode, output, errors)
 

@@ -1,8 +1,10 @@
 """Names of commits: HEAD, branches, and how commits descend from each other."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
+from wikitool.errors import GitError
 from wikitool.git.process import maybe, run, text
 from wikitool.git.repository import Git, unreadable_object
 
@@ -17,13 +19,11 @@ class Refs(NamedTuple):
 
 
 def commit_id(git: Git, name: str) -> str | None:
-    return maybe(git, "rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
-
-
-def ref_id(git: Git, ref: str) -> str | None:
-    """Like `commit_id`, without a new process. `ref` is a ref's name, never what a user typed."""
-    found = git.find_object(ref)
-    return found.id if found else None
+    """The commit with this name, which a user may have typed. Without git, there is none."""
+    with suppress(GitError):  # Git's reader ends at some names, such as `HEAD@{999}`.
+        if set(name).isdisjoint("\n\0") and (found := git.find_object(f"{name}^{{commit}}")):
+            return found.id
+    return None
 
 
 def tree_id(git: Git, commit: str) -> str:
@@ -33,14 +33,14 @@ def tree_id(git: Git, commit: str) -> str:
 
 
 def is_ancestor(git: Git, older: str, newer: str) -> bool:
-    if older in (newer, ref_id(git, f"{newer}^")):  # The usual cases need no new process.
+    if _is_it_or_its_parent(git, older, newer):
         return True
     return maybe(git, "merge-base", "--is-ancestor", older, newer) is not None
 
 
 def merge_base(git: Git, one: str, other: str) -> str | None:
     """The newest commit that both commits descend from."""
-    return one if one == other else maybe(git, "merge-base", one, other)
+    return one if _is_it_or_its_parent(git, one, other) else maybe(git, "merge-base", one, other)
 
 
 def target_of(git: Git, pointer: str) -> str | None:
@@ -96,6 +96,11 @@ def move_head(git: Git, old: str, new: str | None, reason: str) -> None:
     """Move the current branch, provided that it is still at `old`. None deletes it."""
     change = ("HEAD", new) if new else ("-d", "HEAD")
     run(git, "update-ref", "-m", f"wikitool: {reason}", *change, old)
+
+
+def _is_it_or_its_parent(git: Git, older: str, newer: str) -> bool:
+    """These usual cases need no new process."""
+    return older == newer or older == commit_id(git, f"{newer}^")
 
 
 def _newest_on(git: Git, commit: str, *refs: str) -> str | None:

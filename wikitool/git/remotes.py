@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wikitool.git.position import Position
 from wikitool.git.process import Outcome, attempt, decoded, maybe, run
 from wikitool.git.proposal_refs import proposal_refspecs
-from wikitool.git.refs import BRANCHES, in_the_way, is_ancestor, ref_id
+from wikitool.git.refs import BRANCHES, commit_id, in_the_way, is_ancestor
 from wikitool.git.repository import Git
 from wikitool.layout import HELD_LOCK_VARIABLE
 
@@ -35,10 +35,8 @@ def push(git: Git, position: Position, commit: str, held_lock: Path) -> PushFail
     if expected and not is_ancestor(git, expected, commit):
         return PushFailure(f"{position.remote_branch} has newer commits", is_behind=True)
     lease = [f"--force-with-lease={ref}:{expected}"]
-    if (
-        len(git.all_values(f"remote.{remote}.pushurl") or git.all_values(f"remote.{remote}.url"))
-        > 1
-    ):
+    addresses = git.all_values(f"remote.{remote}.pushurl") or git.all_values(f"remote.{remote}.url")
+    if len(addresses) > 1:
         # Further addresses are mirrors of the first. A lease would keep them from catching up.
         held = _refs_at_destination(git, remote)
         if held is None or held.get(ref, "") != expected:
@@ -119,7 +117,7 @@ def _push(git: Git, held_lock: Path, *arguments: str) -> PushFailure | None:
 
 
 def _record(git: Git, position: Position, commit: str) -> None:
-    if ref_id(git, position.tracking_ref) != commit:  # A single-branch clone tracks no others.
+    if commit_id(git, position.tracking_ref) != commit:  # A single-branch clone tracks no others.
         attempt(git, "update-ref", position.tracking_ref, commit)
     section = f"branch.{position.branch}"
     if f"{section}.merge" not in git.config:

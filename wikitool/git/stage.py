@@ -3,13 +3,24 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 
 from wikitool.errors import GitError
-from wikitool.git.process import Variables, ask, attempt, checked, fields, nul_joined, run, text
+from wikitool.git.process import (
+    Variables,
+    ask,
+    attempt,
+    checked,
+    fields,
+    finished,
+    load_gitpython,
+    nul_joined,
+    run,
+    start_query,
+    text,
+)
 from wikitool.git.repository import Git
 from wikitool.git.work_tree import is_placeholder
 
@@ -46,26 +57,30 @@ class Stage:
             raise
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        at: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *error: object) -> None:
         if self._read_only:
             self.git.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def add_all(self) -> str:
-        """Stage the wiki's folder as `git add` would, and return the tree."""
+    def add_all(self, meanwhile: Callable[[], object] = lambda: None) -> str:
+        """Stage the wiki's folder as `git add` would, and return the tree.
+
+        Git looks at every file for this, so the caller can have other work done `meanwhile`.
+        """
         set_entries(self.git, self._staged_by_user, self.env)
         if self.git.is_enabled("core.ignorecase"):
             self._drop_old_spellings()
-        start = ask if self._read_only else attempt  # Read-only, it is no more than a query.
-        outcome = start(self.git, "add", "--all", "--", ".", env=self.env)
+        command = ("add", "--all", "--", ".")
+        adding = start_query(self.git, command, self.env)
+        try:
+            meanwhile()
+            if not self._read_only:  # A command that acts will follow.
+                load_gitpython()
+        finally:
+            outcome = finished(adding)
         if outcome.status and (placeholders := self._placeholders()):
             skipped = (f":(exclude,literal){path}" for path in placeholders)
-            outcome = start(self.git, "add", "--all", "--", ".", *skipped, env=self.env)
+            outcome = ask(self.git, *command, *skipped, env=self.env)
         checked("add", outcome)
         return self._write_tree()
 
@@ -179,6 +194,12 @@ class Stage:
         if gone:
             options = ("-z", "--force-remove", "--stdin")
             run(self.git, "update-index", *options, stdin=nul_joined(gone), env=self.env)
+
+
+def tree_with(git: Git, start: str | None, contents: Mapping[str, bytes | None]) -> str:
+    """The tree of `start` with these files of the wiki written; None removes one."""
+    with Stage(git, start) as stage:
+        return stage.put(contents)
 
 
 def set_entries(git: Git, entries: Mapping[str, str | None], env: Variables | None = None) -> None:

@@ -44,6 +44,12 @@ def top_folders(git: Git, name: str, prefix: str) -> set[str]:
     return {path.decode(errors="surrogateescape") for mode, path in entries if int(mode) == 40000}
 
 
+def files_named(git: Git, name: str, file_name: str) -> list[str]:
+    """The paths, from the top, of the files with this name anywhere in a commit or tree."""
+    sides, pattern = (_empty_tree(git), name), f":(top,glob)**/{file_name}"
+    return fields(git, "diff-tree", "-r", "-z", "--name-only", *sides, "--", pattern)
+
+
 def is_gitlink(entry: str | None) -> bool:
     """Whether this entry only points at a commit of another repository, as a submodule does."""
     return entry is not None and entry.startswith(_SUBMODULE)

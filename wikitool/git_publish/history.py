@@ -16,12 +16,12 @@ from wikitool.git.history import (
 )
 from wikitool.git.position import locate
 from wikitool.git.refs import commit_id, default_branch, is_ancestor, merge_base
-from wikitool.git_publish.gate.changes import as_trailer, changes_between
+from wikitool.git_publish.gate.changes import as_trailer
 from wikitool.git_publish.gate.changeset import is_side_branch
-from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.counted import counted_since
 from wikitool.git_publish.gate.past import Step, steps_of
 from wikitool.git_publish.gate.seen import Seen, last_seen
-from wikitool.git_publish.gate.signatures import sign, signer_of
+from wikitool.git_publish.gate.signatures import sign_as_approver
 from wikitool.git_publish.push.decision import (
     Addition,
     Newest,
@@ -78,7 +78,7 @@ def history(
     """
     result = History()
     limit = (0 if since else LISTED_PUBLISHES) if limit is None else limit
-    position = fetch_if_possible(wiki, result.warnings) if fetches else locate(wiki.git)
+    position = fetch_if_possible(wiki, result.warnings, fetches)
     newest = newest_state(wiki, position)
     result.since = start_of(wiki, newest, since, result.warnings) if since else None
     commits = commits_between(wiki.git, result.since, newest.commit)
@@ -185,21 +185,14 @@ def _from_the_fork(wiki: WikiHandle, newest: Newest, seen: str) -> Seen | None:
     fork = default and merge_base(wiki.git, default, seen)
     if not fork or fork == seen:
         return None
-    tree = wiki.tree(seen)
-    changes = changes_between(wiki.tree(fork), tree)
-    return Seen(fork, counted_changes(newest.authority, tree, changes))
+    return Seen(fork, counted_since(newest.authority, wiki.tree(seen), fork))
 
 
 def _signature(newest: Newest, seen: str, digest: str, key: Path | None) -> str:
-    approvers = newest.authority.settings.approvers
     if key is None:
         hint = f"a person runs `{command_to_mark(newest, seen)}`"
         raise ApprovalNeeded("signature-needed", "this wiki's marks must be signed", hint)
-    signature = sign(digest, key)
-    if not signer_of(signature, digest, newest.authority.read(approvers) or b""):
-        message = f"that key is not in the published {approvers}"
-        raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
-    return signature.trailer
+    return sign_as_approver(digest, key, newest.authority)[0].trailer
 
 
 def _published_commit(wiki: WikiHandle, newest: Newest, name: str, hint: str) -> str:

@@ -19,7 +19,6 @@ from wikitool.git_publish.gate.approval import (
     refusal,
 )
 from wikitool.git_publish.gate.assessment import Gate
-from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset, Draft, drafted
 from wikitool.git_publish.gate.checks import leaks
 from wikitool.git_publish.gate.summary import remarks, summarise, why_it_stops
@@ -122,7 +121,7 @@ class _Publish(Job):
 
     def refuse(self, changeset: Changeset, gate: Gate, is_wrong_token: bool) -> NoReturn:
         result, position, token = self.result, self._position, self.token
-        summary = summarise(changeset, gate, with_files=False)
+        summary = summarise(changeset, gate)
         # Parking returns to the published state. With none, it would take the whole wiki away.
         would_empty = position.is_first_push and any(each.log_lines for each in changeset.commits)
         if self.proposes and token is None and position.published and not would_empty:
@@ -222,16 +221,11 @@ class _Publish(Job):
         result.notes += [f"git's hooks said:\n{said}"] if said else []
         if made is None:
             if self._was_changed_by_a_hook:
-                hint = (
-                    "nothing was committed; make the hook leave settled files and our trailers "
-                    "alone"
-                )
-                raise GitError(
-                    "hook-changed-commit", "a git hook changes the commit every time", hint
-                )
-            result.notes.append(
-                "a git hook changed the commit, so it was taken back and judged again"
-            )
+                message = "a git hook changes the commit every time"
+                hint = "make the hook leave settled files and our trailers alone"
+                raise GitError("hook-changed-commit", message, f"nothing was committed; {hint}")
+            note = "a git hook changed the commit, so it was taken back and judged again"
+            result.notes.append(note)
             self._was_changed_by_a_hook = True
             raise JudgeAgain
         result.commit = made
@@ -239,9 +233,7 @@ class _Publish(Job):
         counted = set(result.gate.counted if result.gate else ())
         # The gate's count takes in earlier, unpushed publishes, which were logged already.
         if any(each.log_lines for each in draft.changeset.commits) and not result.approved:
-            counted &= {
-                c.path for c in changes_between(wiki.tree(draft.stage.start), wiki.tree(made))
-            }
+            counted &= {c.path for c in wiki.tree(made).changes_since(draft.stage.start)}
         result.newly_counted += len(counted)
         return made
 

@@ -6,8 +6,7 @@ from wikitool.git.history import Commit, read_commit
 from wikitool.git.merge import merge_file
 from wikitool.git.refs import commit_id, is_ancestor
 from wikitool.git.trees import as_checked_out
-from wikitool.git_publish.gate.changes import changes_between
-from wikitool.git_publish.gate.counted import is_marked
+from wikitool.git_publish.gate.counted import is_generated_throughout
 from wikitool.git_publish.push.readiness import check_idle
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
@@ -33,8 +32,8 @@ def revert(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
 
 def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
     tree, conflicts = wiki.tree(commit.id), []
-    for change in changes_between(wiki.tree(commit.parents[0]), tree):
-        if all(is_marked(tree, change.path, side) for side in (change.old, change.new)):
+    for change in tree.changes_since(commit.parents[0]):
+        if is_generated_throughout(tree, *change):
             continue
         if not all(entry.startswith("100") for entry in (change.old, change.new) if entry):
             hint = f"use `git revert --no-commit {commit.id[:10]}`, then publish"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wikitool.git.history import commits_between
 from wikitool.git.repository import check_writable
-from wikitool.git_publish.gate.changes import changes_between, counted_files
+from wikitool.git_publish.gate.changes import counted_files
 from wikitool.git_publish.proposals.known import tidy
 from wikitool.git_publish.push.checkout import finish_interrupted
 from wikitool.git_publish.push.readiness import check_idle, on_a_branch
@@ -33,7 +33,7 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
         check_writable(git)
         position = fetched(git, position)
         incoming = commits_between(git, position.head, position.upstream)
-        changes = changes_between(wiki.tree(position.published), wiki.tree(position.upstream))
+        changes = wiki.tree(position.upstream).changes_since(position.published)
         changed = (
             counted_files((c.path for c in changes), wiki.settings.pages[0]) if incoming else []
         )

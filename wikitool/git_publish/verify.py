@@ -13,6 +13,7 @@ from wikitool.git.history import (
 )
 from wikitool.git.position import locate
 from wikitool.git.repository import Git
+from wikitool.git.trees import files_named, top_folders
 from wikitool.git_publish.gate.assessment import assess
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.checks import blocking, leaks
@@ -97,13 +98,11 @@ def verify(
         raise GitError("shallow-clone", "this clone's history is too short to find the fork", hint)
     if old_id is None and is_push:
         base = _newest_verified(git, new_id, branch, remote) or base
-    prefix = wiki_prefix(git, authority, folder)
-    trees = Tree(git, base, prefix), Tree(git, new_id, prefix)
-    limits = trees[0] if authority == base else Tree(git, authority, prefix)
+    limits = Tree(git, authority, wiki_prefix(git, authority, folder))
     if repository.is_shallow and limits.settings.unreviewed:
         message = "this clone's history is too short to count the unreviewed files"
         raise GitError("shallow-clone", message, "run `git fetch --unshallow` first")
-    return _judge(ref, *trees, limits)
+    return _judge(ref, _changeset(ref, base, new_id, limits))
 
 
 def _proposal_in(git: Git, branch: str, new: str, new_id: str | None) -> str | None:
@@ -122,9 +121,8 @@ def _verify_proposal(
         return Verified(ref, note="the branch is deleted")
     base = _newest_verified(git, commit, ref, remote)
     authority = _default_branch(git, remote, None)[1] or base
-    prefix = wiki_prefix(git, authority or commit, folder)
-    old, new, limits = (Tree(git, each, prefix) for each in (base, commit, authority))
-    changeset = _changeset(ref, old, new, limits)
+    limits = Tree(git, authority, wiki_prefix(git, authority or commit, folder))
+    changeset = _changeset(ref, base, commit, limits)
     result = Verified(ref, findings=leaks(changeset, changeset.commits), note="a proposal")
     if result.findings:
         message = "the proposal holds a suspected secret"
@@ -138,37 +136,34 @@ def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | 
     base = commit and _newest_verified(git, commit, ref, remote)
     if not commit or not base:
         return Verified(ref, note="a tag")
-    prefix = wiki_prefix(git, base, folder)
-    result = _judge(ref, *(Tree(git, each, prefix) for each in (base, commit, base)))
-    return (
-        result if any(f.rule == "secret" for f in result.findings) else Verified(ref, note="a tag")
-    )
+    limits = Tree(git, base, wiki_prefix(git, base, folder))
+    result = _judge(ref, _changeset(ref, base, commit, limits))
+    has_a_secret = any(finding.rule == "secret" for finding in result.findings)
+    return result if has_a_secret else Verified(ref, note="a tag")
 
 
-def _changeset(ref: str, base: Tree, new: Tree, authority: Tree) -> Changeset:
+def _changeset(ref: str, old: str | None, new: str, authority: Tree) -> Changeset:
+    git, branch = authority.git, ref.removeprefix(refs.BRANCHES)
+    tree = Tree(git, new, authority.prefix)
+    base, commits = tree.similar(old), commits_between(git, old, new)
     # In git's own folder, where no push can write. A work tree's cache could have been committed.
-    catalog = Catalog(new.git.require().git_dir / _CACHE_FOLDER, new.settings.limits)
-    published = GitTree(new.similar(base.name), new.settings, catalog)
-    candidate = GitTree(new, new.settings, catalog)
-    since = commits_between(new.git, base.name, new.name)
-    branch = ref.removeprefix("refs/heads/")
-    return Changeset(branch, published, candidate, since, log_entries(base, since), authority)
+    catalog = Catalog(git.require().git_dir / _CACHE_FOLDER, tree.settings.limits)
+    candidate = GitTree(tree, tree.settings, catalog)
+    return Changeset(branch, base, candidate, commits, log_entries(base, commits), authority)
 
 
-def _judge(ref: str, base: Tree, new: Tree, authority: Tree) -> Verified:
-    changeset = _changeset(ref, base, new, authority)
-    since = changeset.commits
-    if not changeset.changes and not since:
+def _judge(ref: str, changeset: Changeset) -> Verified:
+    if not changeset.changes and not changeset.commits:
         return Verified(ref, note="nothing changes")
     gate = assess(changeset)
     summary = summarise(changeset, gate, with_files=gate.stops)
-    errors, findings = blocking(changeset, since)
+    errors, findings = blocking(changeset, changeset.commits)
     result = Verified(ref, summary, findings)
     if errors:
         hint = "mend them, and push with `wikitool publish`"
         result.error = ChecksFailed("lint-failed", plural(errors, "new error"), hint)
     elif gate.stops:
-        kind = "signed approval" if authority.settings.approvers else "approval"
+        kind = "signed approval" if summary.needs_signature else "approval"
         message = f"{why_it_stops(summary)}, and no commit holds a valid {kind}"
         hint = "run `wikitool publish`, which says how a person approves"
         result.error = ApprovalNeeded("approval-needed", message, hint)
@@ -216,7 +211,6 @@ def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:
 
 def _wikis_in(git: Git, commit: str) -> list[str]:
     """The folders of a commit that hold a wiki, outermost first."""
-    paths = Tree(git, commit, "").entries
-    found = {p.removesuffix(SETTINGS_FILE) for p in paths if f"/{p}".endswith(f"/{SETTINGS_FILE}")}
-    roots = tuple({"kb/", "wiki/"} - found)
-    return sorted(found | {"" for path in paths if path.startswith(roots)}, key=len)
+    found = {path.removesuffix(SETTINGS_FILE) for path in files_named(git, commit, SETTINGS_FILE)}
+    page_roots = {"kb/", "wiki/"} & {f"{folder}/" for folder in top_folders(git, commit, "")}
+    return sorted(found | {""} if page_roots - found else found, key=len)

@@ -19,12 +19,11 @@ from wikitool.edit.corrections.request import Meant, Request, checked, has_words
 from wikitool.edit.corrections.rewrite import rewritten
 from wikitool.errors import ApprovalNeeded, GitError, WikiError
 from wikitool.git.history import APPROVAL_TRAILER
-from wikitool.git.stage import Stage
+from wikitool.git.stage import tree_with
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.git_publish.feedback import checked_reason
 from wikitool.git_publish.gate import approval
 from wikitool.git_publish.gate.assessment import Gate
-from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset, by_its_own_settings
 from wikitool.git_publish.push.decision import Addition, Newest, catch_up, push_one_commit
 from wikitool.git_publish.push.loop import Delivered
@@ -187,8 +186,8 @@ class _Correcting:
             record = replace(record, ahead_of=version_of(published.tree.entries.get(path)))
             self.ahead, files = Correction(correction.path, record), {}
         files[correction.path] = as_file(record)
-        with Stage(self._wiki.git, published.tree.name) as stage:
-            changes = changes_between(published.tree, published.tree.similar(stage.put(files)))
+        wiki, base = self._wiki, published.tree.name
+        changes = wiki.tree(tree_with(wiki.git, base, files)).changes_since(base)
         # The subject goes into the log, which the site shows.
         message = f"Record the owner's word on {' '.join(stem(path).split())}"
         return Addition(message, {c.path: c.new for c in changes}, approval=self._approval)

@@ -10,7 +10,7 @@ from wikitool.git.position import locate
 from wikitool.git_publish.gate.assessment import Gate, accepted_signer, assess
 from wikitool.git_publish.gate.changes import as_trailer, is_token_of
 from wikitool.git_publish.gate.changeset import Changeset, drafted, is_side_branch
-from wikitool.git_publish.gate.signatures import Signature, sign
+from wikitool.git_publish.gate.signatures import Signature, sign_as_approver
 from wikitool.git_publish.gate.stopped import Request, recall
 from wikitool.git_publish.gate.summary import GateSummary, summarise, why_it_stops
 from wikitool.result import Result
@@ -54,11 +54,7 @@ def sign_for_later(
     wiki: WikiHandle, changeset: Changeset, gate: Gate, key: Path, dry_run: bool
 ) -> str:
     """Sign the pending changes, keep the signature for their commit, and return the signer."""
-    signature = sign(gate.digest, key)
-    signer = accepted_signer(changeset, signature, gate.digest, gate.spent_nonces)
-    if signer is None:
-        message = f"that key is not in the published {changeset.authority.settings.approvers}"
-        raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
+    signature, signer = sign_as_approver(gate.digest, key, changeset.authority)
     if not dry_run:
         # Several proposals may be signed before the first is accepted.
         lines = [signature.trailer, *_kept_signatures(wiki)][:_MOST_SIGNATURES_KEPT]

@@ -8,11 +8,10 @@ from wikitool.git.trees import Change, renames
 from wikitool.git_publish.gate.changes import (
     GATE_EXEMPT_PREFIXES,
     TOKEN_DIGITS,
-    changes_between,
     digest_of,
 )
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.gate.counted import counted_changes, is_work
+from wikitool.git_publish.gate.counted import counted_changes, counted_since, is_work
 from wikitool.git_publish.gate.loosenings import (
     changed_automation,
     changed_corrections,
@@ -63,7 +62,7 @@ class Gate:
 
 def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
     """Judge a changeset. With `trusts_markers`, its generated files are taken to be fresh."""
-    published, candidate = changeset.published.tree, changeset.candidate.tree
+    published, candidate = changeset.base, changeset.candidate.tree
     limits = changeset.authority.settings
     expected = None if trusts_markers else expected_files(changeset.candidate, changeset.log)
     work = [change for change in changeset.changes if is_work(changeset.authority, change.path)]
@@ -92,7 +91,7 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
 
 def as_one_change(changeset: Changeset) -> Gate:
     """Describe a range that is published already: all that counts is pending, approved or not."""
-    published, candidate = changeset.published.tree, changeset.candidate.tree
+    published, candidate = changeset.base, changeset.candidate.tree
     work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
     counted = counted_changes(changeset.authority, candidate, changeset.changes)
     looser = looser_settings(published, candidate) if published.name else {}
@@ -118,7 +117,7 @@ def accepted_signer(
         return None
     if authority.name and is_mentioned(changeset.git, authority.name, signature.nonce):
         return None
-    return signer_of(signature, digest, authority.read(authority.settings.approvers) or b"")
+    return signer_of(signature, digest, authority)
 
 
 def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]:
@@ -135,7 +134,7 @@ def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]
     branch already, they saw B alone. So each recent commit is tried as the start too. Then B is
     approved, and A still counts.
     """
-    git, prefix, published = changeset.git, changeset.prefix, changeset.published.tree.name
+    git, prefix, published = changeset.git, changeset.prefix, changeset.base.name
     approved: list[Change] = []
     since, nonces = published, set[str]()
     for number, commit in enumerate(changeset.commits):
@@ -146,13 +145,12 @@ def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]
         fork = Tree(git, published and merge_base(git, published, commit.id), prefix)
         tree = Tree(git, commit.id, prefix)
         # Generated files are not checked here: only the candidate's ship, and are checked.
-        counted = counted_changes(changeset.authority, tree, changes_between(fork, tree))
+        counted = counted_since(changeset.authority, tree, fork.name)
         if _approves(changeset, commit, _beyond(approved, counted, tree), nonces):
             approved, since = counted, commit.id
             continue
         for start in reversed(changeset.commits[:number][-MOST_STARTS:]):
-            since_start = changes_between(Tree(git, start.id, prefix), tree)
-            window = counted_changes(changeset.authority, tree, since_start)
+            window = counted_since(changeset.authority, tree, start.id)
             if _approves(changeset, commit, window, nonces):
                 approved, since = _extended(approved, window, fork), commit.id
                 break

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from wikitool.git.trees import Change, compare
+from wikitool.git.trees import Change
 from wikitool.layout import WORK_PREFIX, is_generated
 from wikitool.wiki.tree import Tree
 
@@ -25,7 +25,7 @@ def counted_files(paths: Iterable[str], root: str = "kb") -> list[str]:
 
 def changes_between(old: Tree, new: Tree) -> list[Change]:
     """The files that differ. Git compares only changed folders, so the cost follows the change."""
-    return compare(new.git, old.name, new.name, new.prefix)
+    return new.changes_since(old.name)
 
 
 def digest_of(branch: str, changes: Iterable[Change], prefix: str = "") -> str:

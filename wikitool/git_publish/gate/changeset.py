@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from wikitool.git.history import Commit, commits_between
@@ -12,7 +11,7 @@ from wikitool.git.refs import default_branch
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
 from wikitool.git.trees import Change
-from wikitool.git_publish.gate.changes import changes_between
+from wikitool.lazy import lazy
 from wikitool.lint.generated.expected import outdated
 from wikitool.lint.generated.log import LogEntry, entries_in_trailers, log_entries, render_log
 from wikitool.wiki.catalog.catalog import Catalog
@@ -26,7 +25,7 @@ class Changeset:
     """All that a push would change on one branch."""
 
     branch: str
-    published: GitTree  # Seen through the candidate's settings, so that both are judged alike.
+    base: Tree  # The published state.
     candidate: GitTree
     commits: list[Commit]  # Those since the published state.
     log: set[LogEntry]
@@ -40,9 +39,14 @@ class Changeset:
     def prefix(self) -> str:
         return self.candidate.tree.prefix
 
-    @cached_property
+    @property
     def changes(self) -> list[Change]:
-        return changes_between(self.published.tree, self.candidate.tree)
+        return self.candidate.tree.changes_since(self.base.name)
+
+    @lazy
+    def published(self) -> GitTree:
+        """The base, seen through the candidate's settings, so that both are judged alike."""
+        return GitTree(self.base, self.candidate.settings, self.candidate.catalog)
 
 
 class Draft(NamedTuple):
@@ -62,7 +66,7 @@ def drafted(
     """Stage the work tree, regenerate from what was staged, and add the log line."""
     wiki.recover()
     with Stage(wiki.git, position.head, read_only=read_only) as stage:
-        changeset = as_staged(wiki, position, stage)
+        changeset = as_staged(wiki, position, stage, lists_files=True)
         staged, log = changeset.candidate, changeset.log
         rebuilt = outdated(staged, log)
         is_new = _is_new(position, changeset.commits, staged.tree, rebuilt)
@@ -78,19 +82,19 @@ def drafted(
         yield Draft(changeset, stage, rebuilt, log_file, is_new)
 
 
-def as_staged(wiki: WikiHandle, position: Position, stage: Stage) -> Changeset:
-    """Stage the work tree as it is, with its generated files however old they are."""
+def as_staged(
+    wiki: WikiHandle, position: Position, stage: Stage, lists_files: bool = False
+) -> Changeset:
+    """Stage the work tree as it is, with its generated files however old they are.
+
+    A caller that `lists_files` gets the list made while git is looking at the disk.
+    """
     commits = commits_between(wiki.git, position.published, position.head)
-    staged = Tree(stage.git, stage.add_all(), wiki.git.require().prefix)
-    published = staged.similar(position.published)
-    return Changeset(
-        position.destination,
-        GitTree(published, wiki.settings, wiki.catalog),
-        GitTree(staged, wiki.settings, wiki.catalog),
-        commits,
-        log_entries(published, commits),
-        authority_of(wiki, position) or published,
-    )
+    base = Tree(stage.git, position.published, wiki.git.require().prefix)
+    staged = base.similar(stage.add_all(meanwhile=lambda: lists_files and base.entries))
+    candidate = GitTree(staged, wiki.settings, wiki.catalog)
+    authority, log = authority_of(wiki, position) or base, log_entries(base, commits)
+    return Changeset(position.destination, base, candidate, commits, log, authority)
 
 
 def by_its_own_settings(wiki: WikiHandle, tree: Tree) -> GitTree:
@@ -126,6 +130,6 @@ def _is_new(
     head = Tree(staged.git, position.head, staged.prefix)
     return (
         position.head is None
-        or any(change.path not in rebuilt for change in changes_between(head, staged))
+        or any(change.path not in rebuilt for change in staged.changes_since(head.name))
         or any(data != head.read(path) for path, data in rebuilt.items())
     )

@@ -44,9 +44,8 @@ def blocking(
         *_forged(changeset),
         *_unaudited(changeset),
     ]
-    return len(own) + sum(map(len, flaws.values())), own[:20] + first_findings(
-        flaws, candidate, limit
-    )
+    count = len(own) + sum(map(len, flaws.values()))
+    return count, own[:20] + first_findings(flaws, candidate, limit)
 
 
 def leaks(changeset: Changeset, outgoing: list[Commit]) -> list[Finding]:
@@ -65,11 +64,8 @@ def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:
         error = tree.settings_error
         yield Finding("invalid-settings", "error", SETTINGS_FILE, 1, error.message, error.hint)
     approvers = tree.settings.approvers
-    if (
-        approvers
-        and changed & {SETTINGS_FILE, approvers}
-        and not (tree.read(approvers) or b"").strip()
-    ):
+    is_touched = approvers and changed & {SETTINGS_FILE, approvers}
+    if is_touched and not (tree.read(approvers) or b"").strip():
         message = (
             f"the approvers file {approvers} is missing or empty, so nobody could approve again"
         )
@@ -93,7 +89,7 @@ def _forged(changeset: Changeset) -> Iterator[Finding]:
 
     A file that is only out of date, as after a plain merge, is counted and not rejected.
     """
-    candidate, published = changeset.candidate, changeset.published.tree
+    candidate, published = changeset.candidate, changeset.base
     expected = expected_files(candidate, changeset.log)
     marked = set(candidate.roles.generated)
     action = "publish with `wikitool publish`, which regenerates it"

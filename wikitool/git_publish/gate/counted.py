@@ -27,6 +27,11 @@ def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
     return entry is None or (entry.startswith("100") and has_marker(tree.read_entry(entry)))
 
 
+def is_generated_throughout(tree: Tree, path: str, *entries: str | None) -> bool:
+    """Whether none of these versions of a file is somebody's work."""
+    return all(is_marked(tree, path, entry) for entry in entries)
+
+
 def counted_changes(
     authority: Tree, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None = None
 ) -> list[Change]:
@@ -34,17 +39,18 @@ def counted_changes(
     counted = []
     for change in changes:
         path, old, new = change
-        is_fresh = is_marked(tree, path, new) and (
-            expected is None
-            or (
-                is_as_expected(tree.read_entry(new), expected.get(path))
-                if new
-                else path not in expected
-            )
-        )
+        is_fresh = is_marked(tree, path, new)
+        if is_fresh and expected is not None:
+            wanted = expected.get(path)
+            is_fresh = is_as_expected(tree.read_entry(new), wanted) if new else wanted is None
         if is_work(authority, path) or (is_fresh and is_marked(tree, path, old)):
             continue
         # The decision in replacing somebody's file is its deletion. What takes its place must stay
         # out of the token: the log holds the time.
         counted.append(change._replace(new=None) if is_fresh else change)
     return counted
+
+
+def counted_since(authority: Tree, tree: Tree, start: str | None) -> list[Change]:
+    """The changes that count between the commit `start` and `tree`."""
+    return counted_changes(authority, tree, tree.changes_since(start))

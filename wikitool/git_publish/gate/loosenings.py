@@ -18,6 +18,14 @@ _RUNS_THE_CHECKS = regex(
     r"|(.*\.)?(gitlab-ci|travis|drone|woodpecker|cirrus|appveyor|cloudbuild|buildspec|overcommit"
     r"|pre-commit-config|lefthook(-local)?|prek|(azure|bitbucket)-pipelines)\.(ya?ml|toml|json)$"
 )
+# What is past one of these is not read, and so not checked.
+_READING_LIMITS = (
+    "page_bytes",
+    "frontmatter_bytes",
+    "frontmatter_levels",
+    "source_bytes",
+    "archive_bytes",
+)
 
 
 def changed_automation(tree: Tree, changes: list[Change]) -> dict[str, str]:
@@ -110,14 +118,7 @@ def _weaker(old: Settings, new: Settings) -> Iterator[str]:
         yield "allows a suspected secret"
     if _required(old, old) - _required(new, old):
         yield "drops a required field"
-    # What is past a limit is not read, and so not checked.
-    for limit in (
-        "page_bytes",
-        "frontmatter_bytes",
-        "frontmatter_levels",
-        "source_bytes",
-        "archive_bytes",
-    ):
+    for limit in _READING_LIMITS:
         if getattr(new.limits, limit) < getattr(old.limits, limit):
             yield f"lowers {limit}, past which nothing is checked"
 

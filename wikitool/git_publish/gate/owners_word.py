@@ -73,7 +73,7 @@ def _expect_new_claims(
 
 
 def _corrections(tree: Tree) -> Iterator[Correction]:
-    for path in filter(is_correction_record, tree.entries):
+    for path in sorted(filter(is_correction_record, tree.entries)):
         entry = tree.entries[path]
         if entry.startswith("100") and (record := record_in(tree.read_entry(entry))):
             yield Correction(path, record)

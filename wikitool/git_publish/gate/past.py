@@ -11,8 +11,8 @@ from wikitool.git.history import (
     is_mentioned,
 )
 from wikitool.git.trees import Change, changes_of
-from wikitool.git_publish.gate.changes import changes_between, digest_of, from_trailer
-from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.changes import digest_of, from_trailer
+from wikitool.git_publish.gate.counted import counted_changes, counted_since
 from wikitool.git_publish.gate.signatures import Signature, signer_of
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.tree import Tree
@@ -88,10 +88,9 @@ def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -
 
 def is_signed(commit: Commit, digest: str, authority: Tree) -> bool:
     """Whether a listed key signed `digest` for this commit, and for no commit before it."""
-    signers = authority.read(authority.settings.approvers) or b""
     values = commit.all_values(SIGNATURE_TRAILER)[-_MOST_SIGNATURES:]
     return any(
-        signer_of(signature, digest, signers)
+        signer_of(signature, digest, authority)
         and not any(is_mentioned(authority.git, p, signature.nonce) for p in commit.parents)
         for signature in filter(None, map(Signature.parse, values))
     )
@@ -118,8 +117,7 @@ def _covered(commit: Commit, authority: Tree) -> list[str]:
     branch, _, digest = commit.trailers[APPROVAL_TRAILER].removeprefix("v1 ").rpartition(" ")
     tree, covered = Tree(git, commit.id, prefix), [commit.id]
     while len(covered) <= MOST_STARTS and (start := git.find_object(f"{covered[-1]}^")):
-        changes = changes_between(Tree(git, start.id, prefix), tree)
-        if digest_of(branch, counted_changes(authority, tree, changes), prefix) == digest:
+        if digest_of(branch, counted_since(authority, tree, start.id), prefix) == digest:
             is_valid = not authority.settings.approvers or is_signed(commit, digest, authority)
             return covered if is_valid else []
         covered.append(start.id)

@@ -8,8 +8,9 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
-from wikitool.errors import WikiError
+from wikitool.errors import ApprovalNeeded, WikiError
 from wikitool.lazy import regex
+from wikitool.wiki.tree import Tree
 
 NAMESPACE = "wikitool-v1"
 
@@ -41,8 +42,18 @@ def sign(digest: str, key: Path) -> Signature:
     return Signature(nonce, "".join(line.strip() for line in lines if "-----" not in line))
 
 
-def signer_of(signature: Signature, digest: str, allowed_signers: bytes) -> str | None:
-    """Who signed this digest, if it was someone on the list."""
+def sign_as_approver(digest: str, key: Path, authority: Tree) -> tuple[Signature, str]:
+    """A new signature, and its signer's name. A key that is not on the list is refused."""
+    signature = sign(digest, key)
+    if signer := signer_of(signature, digest, authority):
+        return signature, signer
+    message = f"that key is not in the published {authority.settings.approvers}"
+    raise ApprovalNeeded("unlisted-key", message, "sign with a listed key")
+
+
+def signer_of(signature: Signature, digest: str, authority: Tree) -> str | None:
+    """Who signed this digest, if it was one of the approvers that `authority` lists."""
+    allowed_signers = authority.read(authority.settings.approvers) or b""
     with tempfile.TemporaryDirectory(prefix="wikitool-") as folder:
         signers, armoured = Path(folder, "signers"), Path(folder, "signature")
         signers.write_bytes(allowed_signers.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"))

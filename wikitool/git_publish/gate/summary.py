@@ -41,7 +41,7 @@ class GateSummary:
         return f"{len(self.counted)} counted; {exempt} committed but not counted"
 
 
-def summarise(changeset: Changeset, gate: Gate, with_files: bool) -> GateSummary:
+def summarise(changeset: Changeset, gate: Gate, with_files: bool = False) -> GateSummary:
     ids = [commit.id for commit in changeset.commits]
     unpushed = len(ids) - (ids.index(gate.since) + 1 if gate.since in ids else 0)
     token = gate.token if gate.pending else None

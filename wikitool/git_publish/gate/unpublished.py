@@ -9,8 +9,8 @@ from wikitool.git.position import Position
 from wikitool.git.stage import NoTemporaryFolder, Stage
 from wikitool.git.work_tree import ignored_paths, overlooks_files, uncommitted_paths
 from wikitool.git_publish.gate.assessment import assess
-from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, changes_between, counted_files
-from wikitool.git_publish.gate.changeset import as_staged, authority_of, drafted
+from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, counted_files
+from wikitool.git_publish.gate.changeset import Changeset, as_staged, authority_of, drafted
 from wikitool.git_publish.gate.counted import counted_changes
 from wikitool.git_publish.gate.summary import GateSummary, summarise
 from wikitool.git_publish.gate.unreviewed import Unreviewed, unreviewed_files
@@ -44,7 +44,7 @@ class Unpublished(NamedTuple):
         """The gate's summary after a rebuild, which as a rule changes only the generated count."""
         if self.needs_draft:
             with drafted(wiki, position, "", read_only=True) as draft:
-                return summarise(draft.changeset, assess(draft.changeset), with_files=False)
+                return summarise(draft.changeset, assess(draft.changeset))
         if self.rebuild is None:
             return self.as_staged
         log, ignored, published = self.rebuild
@@ -55,12 +55,13 @@ class Unpublished(NamedTuple):
         return replace(self.as_staged, generated=generated)
 
 
-def unpublished(wiki: WikiHandle, position: Position) -> Unpublished:
+def unpublished(wiki: WikiHandle, position: Position, counts_generated: bool = True) -> Unpublished:
+    """Counting the files that a rebuild would change is slow, and only JSON shows that count."""
     try:
         with Stage(wiki.git, position.head, read_only=True) as stage:
-            return _staged(wiki, position, stage)
+            return _staged(wiki, as_staged(wiki, position, stage), counts_generated)
     except NoTemporaryFolder:
-        committed = changes_between(wiki.tree(position.published), wiki.tree(position.head))
+        committed = wiki.tree(position.head).changes_since(position.published)
         paths = {*uncommitted_paths(wiki.git), *(change.path for change in committed)}
         return _by_path(wiki, position, sorted(paths))
     except GitError:
@@ -70,23 +71,20 @@ def unpublished(wiki: WikiHandle, position: Position) -> Unpublished:
         return _by_path(wiki, position, [])
 
 
-def _staged(wiki: WikiHandle, position: Position, stage: Stage) -> Unpublished:
-    changeset = as_staged(wiki, position, stage)
-    summary = summarise(changeset, assess(changeset, trusts_markers=True), with_files=False)
-    if not changeset.changes and not changeset.commits:
-        return Unpublished(summary, commits=0, is_estimate=False)
+def _staged(wiki: WikiHandle, changeset: Changeset, counts_generated: bool) -> Unpublished:
+    summary = summarise(changeset, assess(changeset, trusts_markers=True))
+    found = Unpublished(summary, len(changeset.commits), is_estimate=False)
     listings = [c for c in changeset.changes if is_generated(c.path, wiki.settings.pages[0])]
     # A rebuild can change the count itself: somebody's renamed index counts twice once a generated
-    # one has taken its place. And the work tree stands for what is staged only if git sees it all.
-    hand_written = counted_changes(changeset.authority, changeset.candidate.tree, listings)
-    published = {change.path: changeset.published.tree.read(change.path) for change in listings}
-    return Unpublished(
-        summary,
-        commits=len(changeset.commits),
-        is_estimate=False,
-        rebuild=_Rebuild(changeset.log, ignored_paths(wiki.git), published),
-        needs_draft=bool(hand_written) or overlooks_files(wiki.git),
-    )
+    # one has taken its place.
+    if counted_changes(changeset.authority, changeset.candidate.tree, listings):
+        return found._replace(needs_draft=True)
+    if not counts_generated or not (changeset.changes or changeset.commits):
+        return found
+    if overlooks_files(wiki.git):  # Then the work tree does not stand for what is staged.
+        return found._replace(needs_draft=True)
+    published = {change.path: changeset.base.read(change.path) for change in listings}
+    return found._replace(rebuild=_Rebuild(changeset.log, ignored_paths(wiki.git), published))
 
 
 def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:

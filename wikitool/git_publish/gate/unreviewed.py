@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from wikitool.git.history import commits_between, commits_touching
 from wikitool.git.refs import is_ancestor
-from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.counted import counted_since
 from wikitool.git_publish.gate.past import approved_commits, paths_covered, steps_of
 from wikitool.git_publish.gate.seen import last_mark
 from wikitool.layout import SETTINGS_FILE
@@ -27,7 +26,7 @@ def unreviewed_with(
     changeset: Changeset, counted: list[str], renames: dict[str, str]
 ) -> Unreviewed | None:
     """The number of unreviewed files after publishing these; None while the setting is off."""
-    authority, tip = changeset.authority, changeset.published.tree.name
+    authority, tip = changeset.authority, changeset.base.name
     if not authority.settings.unreviewed or not authority.name:
         return None
     # A pull request joins the branch's newest state, and not the one that it started from.
@@ -59,8 +58,7 @@ def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
     has_merges = any(len(step.commit.parents) > 1 for step in steps)
     if not has_merges and not (mark and mark.files):
         return files
-    end = Tree(git, tip, prefix)
-    overall = counted_changes(authority, end, changes_between(Tree(git, start, prefix), end))
+    overall = counted_since(authority, Tree(git, tip, prefix), start)
     # A merge that takes a file from an older parent changes it, though no commit lists the change.
     files |= {change.path for change in overall if (change.path, change.new) not in written}
     return files - paths_covered(overall, mark.files if mark else [])

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.git.position import locate
 from wikitool.git_publish.proposals.known import is_for, open_proposals
 from wikitool.git_publish.proposals.merge import Merge, merged, scratch
 from wikitool.git_publish.push.decision import fetch_if_possible, newest_state
@@ -34,7 +33,7 @@ class Proposals(Result):
 def list_proposals(wiki: WikiHandle, fetches: bool = True) -> Proposals:
     """Fetch, and list the open proposals, oldest first."""
     result = Proposals()
-    position = fetch_if_possible(wiki, result.warnings) if fetches else locate(wiki.git)
+    position = fetch_if_possible(wiki, result.warnings, fetches)
     proposals = open_proposals(wiki.git, position)
     if not proposals:
         return result

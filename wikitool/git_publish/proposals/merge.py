@@ -14,10 +14,13 @@ from wikitool.git.trees import Change, renames
 from wikitool.git_publish.gate.changes import (
     GATE_EXEMPT_PREFIXES,
     TOKEN_DIGITS,
-    changes_between,
     digest_of,
 )
-from wikitool.git_publish.gate.counted import counted_changes, is_marked, is_work
+from wikitool.git_publish.gate.counted import (
+    counted_since,
+    is_generated_throughout,
+    is_work,
+)
 from wikitool.git_publish.proposals.known import Proposal
 from wikitool.git_publish.proposals.verdicts import verdicts_on
 from wikitool.git_publish.push.decision import Addition, Newest
@@ -84,7 +87,7 @@ def merged(git: Git, newest: Newest, proposal: Proposal) -> Merge:
                     name = stage.put_entries({path: sides.theirs})
                     conflicts.append(inner)
     tree = Tree(git, name, prefix)
-    changes = counted_changes(newest.authority, tree, changes_between(published, tree))
+    changes = counted_since(newest.authority, tree, newest.commit)
     paths = {change.path for change in changes}
     pairs = {}
     if any(change.new is None for change in changes):
@@ -102,7 +105,7 @@ def merged(git: Git, newest: Newest, proposal: Proposal) -> Merge:
 
 def _carries_no_decision(newest: Newest, path: str, sides: Sides) -> bool:
     authority = newest.authority
-    return is_work(authority, path) or all(is_marked(authority, path, side) for side in sides)
+    return is_work(authority, path) or is_generated_throughout(authority, path, *sides)
 
 
 def _with_the_later_date(tree: Tree, path: str, sides: Sides) -> bytes | None:

@@ -16,13 +16,12 @@ from wikitool.git.position import Position
 from wikitool.git.proposal_refs import AS_SAVED, ParkedSource, create_branch, keep_as_saved
 from wikitool.git.refs import PROPOSALS, commit_id, is_ancestor, tree_id
 from wikitool.git.repository import Git
-from wikitool.git.stage import Stage, set_entries
+from wikitool.git.stage import Stage, set_entries, tree_with
 from wikitool.git.trees import Change, changes_of, read_entry
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
 from wikitool.git_publish.gate.assessment import Gate
-from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.gate.counted import is_marked
+from wikitool.git_publish.gate.counted import is_generated_throughout, is_marked
 from wikitool.git_publish.proposals.known import open_proposals
 from wikitool.git_publish.proposals.verdicts import set_apart
 from wikitool.git_publish.push.checkout import Move, check_move, make_move
@@ -49,10 +48,8 @@ def park(
     with Stage(git, head) as stage:
         files = stage.add_all()
         now = wiki.tree(files)
-        gate = replace(
-            gate,
-            pending=[*gate.pending, *(Change(path, None, now.entries[path]) for path in verdicts)],
-        )
+        with_them = [Change(path, None, now.entries[path]) for path in verdicts]
+        gate = replace(gate, pending=gate.pending + with_them)
         move = Move(head, staying, files, _without(wiki, gate, files, staying))
         check_move(wiki, stage, move)
         if name is None:
@@ -91,7 +88,7 @@ def _twin(git: Git, position: Position, trailer: str, staying: str) -> str | Non
 
 def _last_commit_to_stay(changeset: Changeset, gate: Gate, head: str) -> str:
     """Where the branch goes back to. Unapproved commits leave it, or the next push takes them."""
-    git, published = changeset.git, changeset.published.tree.name
+    git, published = changeset.git, changeset.base.name
     if gate.since is None or published is None:
         return head
     # These stay too: a merge of upstream's work after an approval, and work outside the wiki.
@@ -116,9 +113,7 @@ def _without(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
     """The tree `files` with the parked and the generated files as they were before."""
     now, prefix = wiki.tree(files), wiki.git.require().prefix
     restored = {
-        change.path: change.old
-        for change in changes_between(wiki.tree(staying), now)
-        if all(is_marked(now, change.path, side) for side in (change.old, change.new))
+        c.path: c.old for c in now.changes_since(staying) if is_generated_throughout(now, *c)
     }
     for path, old, new in gate.pending:
         entry = now.entries.get(path)
@@ -144,16 +139,10 @@ def _commit(wiki: WikiHandle, gate: Gate, move: Move, message: str) -> str:
 def _new_sources(changeset: Changeset, gate: Gate) -> list[ParkedSource]:
     added = {change.path for change in gate.pending if change.old is None}
     added -= set(gate.renames.values())
-    sources = changeset.candidate.sources.items()
-
-    def is_new(page: str, raw: str) -> bool:
-        """A new version comes under a page that is there already."""
-        return page in added or raw in added
-
     return [
-        ParkedSource(each.sha256, page, each.raw)
-        for page, each in sources
-        if is_new(page, each.raw)
+        ParkedSource(source.sha256, page, source.raw)
+        for page, source in changeset.candidate.sources.items()
+        if page in added or source.raw in added  # A new version's page is there already.
     ]
 
 
@@ -167,9 +156,7 @@ def _keep_as_saved(wiki: WikiHandle, gate: Gate, name: str) -> None:
             if saved != stored and not pointed_hash(stored):  # LFS keeps the bytes itself.
                 converted[path] = saved
     if converted:
-        with Stage(git, None) as stage:
-            tree = stage.put(converted)
-        earlier = commit_id(git, AS_SAVED)
+        tree, earlier = tree_with(git, None, converted), commit_id(git, AS_SAVED)
         message = f"Keep the files of proposal {name} as they were saved\n"
         keep_as_saved(git, commit_tree(git, tree, [earlier] if earlier else [], message))
 

@@ -8,11 +8,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from wikitool.errors import GitError
-from wikitool.git.refs import commit_id, move_head, tree_id
+from wikitool.git.refs import commit_id, move_head
 from wikitool.git.stage import Stage, set_entries
 from wikitool.git.work_tree import holds_ignored
-from wikitool.git_publish.gate.changes import changes_between
-from wikitool.git_publish.push.rebase import carried_over
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.state import replace_file
 from wikitool.wiki.tree import Tree
@@ -23,16 +21,6 @@ class Move(NamedTuple):
     new_head: str
     old_files: str  # The work tree before and after, as trees.
     new_files: str
-
-
-def advance(wiki: WikiHandle, old_head: str, new_head: str) -> None:
-    with Stage(wiki.git, old_head) as stage:
-        files = stage.add_all()
-        is_clean = files == tree_id(wiki.git, old_head)
-        target = new_head if is_clean else carried_over(wiki, old_head, files, new_head)
-        move = Move(old_head, new_head, files, target)
-        check_move(wiki, stage, move)
-        make_move(wiki, stage, move)
 
 
 def check_move(wiki: WikiHandle, stage: Stage, move: Move) -> None:
@@ -66,7 +54,7 @@ def finish_interrupted(wiki: WikiHandle) -> None:
 
 def _finish_files(wiki: WikiHandle, move: Move) -> bool:
     git = wiki.git
-    due = changes_between(Tree(git, move.old_files, ""), Tree(git, move.new_files, ""))
+    due = Tree(git, move.new_files, "").changes_since(move.old_files)
     with Stage(git, move.old_head) as stage:
         files = stage.add_all()
         now = Tree(git, files, "").entries
@@ -81,14 +69,10 @@ def _finish_files(wiki: WikiHandle, move: Move) -> bool:
 
 def _protect_ignored(wiki: WikiHandle, move: Move) -> None:
     """Raise if an ignored file is in the way, which git would overwrite without a word."""
-    changes = changes_between(wiki.tree(move.old_files), wiki.tree(move.new_files))
+    changes = wiki.tree(move.new_files).changes_since(move.old_files)
     for path in (change.path for change in changes if change.old is None):
-        places = [path, *map(str, PurePosixPath(path).parents)]
-        occupied = [
-            p
-            for p in places
-            if (wiki.root / p).is_file() or (p == path and (wiki.root / p).exists())
-        ]
+        occupied = [str(p) for p in PurePosixPath(path).parents if (wiki.root / p).is_file()]
+        occupied += [path] if (wiki.root / path).exists() else []
         if occupied and holds_ignored(wiki.git, occupied):
             message = f"{path} is to be written, and ignored files of yours are in the way"
             raise GitError("files-in-the-way", message, "move them, then run this command again")
@@ -98,7 +82,7 @@ def _move_branch(wiki: WikiHandle, move: Move) -> None:
     git = wiki.git
     if commit_id(git, "HEAD") != move.new_head:
         move_head(git, move.old_head, move.new_head, "integrate upstream")
-    moved = changes_between(Tree(git, move.old_head, ""), Tree(git, move.new_head, ""))
+    moved = Tree(git, move.new_head, "").changes_since(move.old_head)
     set_entries(git, {change.path: change.new for change in moved})
     wiki.move_note.unlink()
     wiki.reload()

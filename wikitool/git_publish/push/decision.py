@@ -25,7 +25,6 @@ from wikitool.git_publish.push.refusal import if_protected
 from wikitool.git_publish.push.upstream import integrate
 from wikitool.lint.generated.expected import outdated
 from wikitool.lint.generated.log import entries_in_trailers, log_entries, new_trailer
-from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
 
@@ -88,11 +87,11 @@ def newest_state(wiki: WikiHandle, position: Position) -> Newest:
     return Newest(position, commit, authority_of(wiki, position) or wiki.tree(commit))
 
 
-def fetch_if_possible(wiki: WikiHandle, warnings: list[str]) -> Position:
+def fetch_if_possible(wiki: WikiHandle, warnings: list[str], fetches: bool = True) -> Position:
     """Fetch for a command that only reads. Offline, it warns and goes by the last fetch."""
     git = wiki.git
     position = locate(git)
-    if position.remote and position.branch:
+    if fetches and position.remote and position.branch:
         if (failure := remotes.fetch(git, position)) is not None:
             warnings.append(f"cannot fetch from {position.remote}, so this may be old: {failure}")
         position = locate(git)
@@ -112,9 +111,7 @@ def built_on(
         candidate = by_its_own_settings(wiki, base.similar(stage.put(addition.notes)))
         if addition.entries and (rebuilt := outdated(candidate, log)):
             candidate = candidate.regenerated(stage.put(rebuilt), rebuilt)
-        published = GitTree(base, candidate.settings, candidate.catalog)
-        branch = newest.position.destination
-        yield Changeset(branch, published, candidate, [], log, newest.authority)
+        yield Changeset(newest.position.destination, base, candidate, [], log, newest.authority)
 
 
 @dataclass
@@ -146,7 +143,7 @@ class _Decision(Job):
         return dict(self._addition.approval(changeset, gate))
 
     def refuse(self, changeset: Changeset, gate: Gate, is_wrong_token: bool) -> NoReturn:
-        reason = why_it_stops(summarise(changeset, gate, with_files=False))
+        reason = why_it_stops(summarise(changeset, gate))
         message = f"{reason}; nothing was pushed"
         raise ApprovalNeeded("approval-needed", message, "publish it like any other change")
 

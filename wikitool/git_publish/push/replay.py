@@ -8,8 +8,7 @@ from wikitool.claims.corrections.record import Correction, record_in
 from wikitool.edit.corrections.rewrite import find_run, marks_in, rewritten
 from wikitool.errors import WikiError
 from wikitool.git.merge import Merged
-from wikitool.git.stage import Stage
-from wikitool.git_publish.gate.changes import changes_between
+from wikitool.git.stage import tree_with
 from wikitool.layout import is_correction_record
 from wikitool.page.model import Page, parse
 from wikitool.wiki.handle import WikiHandle
@@ -21,7 +20,7 @@ def with_corrections_replayed(
     """Where `theirs` changed a page by corrections alone, make those to our version of it."""
     old, own, new = map(wiki.tree, (base, ours, theirs))
     by_page: dict[str, list[Correction]] = {}
-    for path, was, now in changes_between(old, new):
+    for path, was, now in new.changes_since(base):
         is_new = now and not was and is_correction_record(path) and own.read(path) is None
         record = record_in(new.read_entry(now)) if now and is_new else None
         if record and not record.ahead_of:
@@ -38,8 +37,7 @@ def with_corrections_replayed(
             pages[path] = both[1].text.encode()
     if not pages:
         return merged
-    with Stage(wiki.git, merged.tree) as stage:
-        tree = stage.put(pages)
+    tree = tree_with(wiki.git, merged.tree, pages)
     settled = {new.prefix + path for path in pages}
     return Merged(tree, {p: sides for p, sides in merged.conflicts.items() if p not in settled})
 

@@ -1,14 +1,34 @@
-"""Fetch upstream's work, and put unpushed commits and uncommitted work on top of it."""
+"""Fetch upstream's work, and put unpushed commits and uncommitted work on top of it.
+
+The rebase is made in memory: the branch and the files are not touched until its result is whole.
+"""
+
+from contextlib import suppress
 
 from wikitool.errors import GitError
-from wikitool.git.merge import fast_forward
+from wikitool.git.commit import commit_tree
+from wikitool.git.history import TREE_TRAILER, Commit, commits_between
+from wikitool.git.merge import Merged, apply_change, fast_forward, merge_commits
 from wikitool.git.position import Position
+from wikitool.git.refs import is_ancestor, merge_base, tree_id
 from wikitool.git.remotes import fetch
 from wikitool.git.repository import Git
-from wikitool.git_publish.push.checkout import advance
+from wikitool.git.stage import Stage, tree_with
+from wikitool.git.trees import read_entry
+from wikitool.git_publish.gate.changeset import by_its_own_settings
+from wikitool.git_publish.gate.loosenings import has_corrections
+from wikitool.git_publish.push.checkout import Move, check_move, make_move
 from wikitool.git_publish.push.readiness import check_identity, on_a_branch
-from wikitool.git_publish.push.rebase import Conflict, conflict_error, replayed
+from wikitool.layout import has_marker, is_generated
+from wikitool.lint.generated.expected import outdated
+from wikitool.lint.generated.log import log_entries
+from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
+
+
+class _Conflict(Exception):
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
 
 
 def fetched(git: Git, position: Position) -> Position:
@@ -28,8 +48,102 @@ def integrate(wiki: WikiHandle, position: Position) -> None:
         check_identity(wiki.git)
     is_committed = True
     try:
-        new_head = replayed(wiki, head, upstream)
+        new_head = _replayed(wiki, head, upstream)
         is_committed = False
-        advance(wiki, head, new_head)
-    except Conflict as conflict:
-        raise conflict_error(conflict, str(position.remote), is_committed) from None
+        _advance(wiki, head, new_head)
+    except _Conflict as conflict:
+        raise _conflict_error(conflict.paths, str(position.remote), is_committed) from None
+
+
+def _conflict_error(paths: list[str], remote: str, is_committed: bool) -> GitError:
+    state = "committed here, not pushed" if is_committed else "in your files, untouched"
+    message = f"you and {remote} both changed {some(paths, 20)}; your work is {state}"
+    first = "" if is_committed else "`wikitool publish --no-push -m MESSAGE`, "
+    hint = (
+        f"run {first}`git pull --no-rebase`, mend those files, `git commit -a --no-edit`, "
+        "then publish. "
+        "If two different sources got one name, rename yours instead: `wikitool mv` its page and "
+        "its raw file, then publish"
+    )
+    return GitError("conflict", message, hint)
+
+
+def _advance(wiki: WikiHandle, old_head: str, new_head: str) -> None:
+    """Move the branch and the files, with the uncommitted work on top."""
+    with Stage(wiki.git, old_head) as stage:
+        files, target = stage.add_all(), new_head
+        if files != tree_id(wiki.git, old_head):
+            target, conflicts = _applied(wiki, old_head, files, new_head)
+            target = _regenerated(wiki, target, new_head, []) if conflicts else target
+        move = Move(old_head, new_head, files, target)
+        check_move(wiki, stage, move)
+        make_move(wiki, stage, move)
+
+
+def _replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
+    """A commit that holds upstream's work and ours, with fresh generated files."""
+    if is_ancestor(wiki.git, head, upstream):
+        return upstream
+    own = commits_between(wiki.git, upstream, head)
+    # Replaying a merge would lose how its conflicts were settled. And a conflict in one commit
+    # may be one that a later commit removes, as when a clashing source was renamed.
+    if all(len(commit.parents) == 1 for commit in own):
+        with suppress(_Conflict):
+            return _rebased(wiki, own, upstream)
+    merged = merge_commits(wiki.git, upstream, head)
+    if base := merge_base(wiki.git, upstream, head):
+        merged = _with_corrections(wiki, merged, base, head, upstream)
+    _refuse_real_conflicts(wiki, merged)
+    tree = _regenerated(wiki, merged.tree, upstream, own)
+    message = f"Merge upstream work\n\n{TREE_TRAILER}: {tree}\n"
+    return commit_tree(wiki.git, tree, [upstream, head], message)
+
+
+def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
+    tip = upstream
+    for number, commit in enumerate(own, 1):
+        merged = _applied(wiki, commit.parents[0], commit.tree, tip)
+        tree = merged.tree
+        if merged.conflicts or number == len(own):
+            tree = _regenerated(wiki, tree, upstream, own[:number])
+        message = commit.message.replace(
+            f"{TREE_TRAILER}: {commit.tree}", f"{TREE_TRAILER}: {tree}"
+        )
+        tip = commit_tree(wiki.git, tree, [tip], message, commit.author)
+    return tip
+
+
+def _applied(wiki: WikiHandle, base: str, changed: str, onto: str) -> Merged:
+    merged = apply_change(wiki.git, base, changed, onto)
+    merged = _with_corrections(wiki, merged, base, changed, onto)
+    _refuse_real_conflicts(wiki, merged)
+    return merged
+
+
+def _with_corrections(
+    wiki: WikiHandle, merged: Merged, base: str, ours: str, theirs: str
+) -> Merged:
+    if not has_corrections(wiki.tree(theirs)):
+        return merged
+    from wikitool.git_publish.push.replay import with_corrections_replayed
+
+    return with_corrections_replayed(wiki, merged, base, ours, theirs)
+
+
+def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:
+    """Raise for conflicts outside the generated files, which are simply made afresh."""
+    prefix, settings = wiki.git.require().prefix, wiki.settings
+    real = []
+    for path, sides in merged.conflicts.items():
+        name = path.removeprefix(prefix)
+        is_ours = path.startswith(prefix + settings.home) and is_generated(name, settings.pages[0])
+        if not (is_ours and all(has_marker(read_entry(wiki.git, s)) for s in sides if s)):
+            real.append(name)
+    if real:
+        raise _Conflict(sorted(real))
+
+
+def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:
+    snapshot = by_its_own_settings(wiki, wiki.tree(name))
+    changes = outdated(snapshot, log_entries(wiki.tree(upstream), own))
+    return tree_with(wiki.git, name, changes) if changes else name

@@ -149,7 +149,7 @@ class Reading:
         in_folds = {file.path for fold in folded for file in fold.files}
         fresh = self._comparison.fresh.values()
         return Review(
-            gate=summarise(self._changeset, self._gate, with_files=False),
+            gate=summarise(self._changeset, self._gate),
             branch=self._changeset.branch,
             needs_approval=self._gate.stops,
             findings=findings,

@@ -63,7 +63,7 @@ def _merged(wiki: WikiHandle, name: str, position: Position) -> Iterator[Merge]:
 def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> ProposalReview:
     """Fetch, and review the proposal as it would be published."""
     warnings: list[str] = []
-    position = fetch_if_possible(wiki, warnings) if fetches else locate(wiki.git)
+    position = fetch_if_possible(wiki, warnings, fetches)
     with _merged(wiki, name, position) as merge:
         git, newest, proposal = merge.tree.git, merge.newest, merge.proposal
         parts = Parts(wiki, merge)

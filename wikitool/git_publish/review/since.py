@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 
 from wikitool.defaults import LISTED_CONCERNS
 from wikitool.git.history import commits_between, read_commits
-from wikitool.git.position import locate
 from wikitool.git.refs import is_ancestor
 from wikitool.git_publish.gate.assessment import Gate, as_one_change
-from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.changeset import Changeset, by_its_own_settings
-from wikitool.git_publish.gate.counted import counted_changes
+from wikitool.git_publish.gate.counted import counted_since
 from wikitool.git_publish.gate.past import Step, steps_of
 from wikitool.git_publish.gate.seen import last_seen
 from wikitool.git_publish.history import command_to_mark, start_of
@@ -20,7 +18,6 @@ from wikitool.git_publish.review.concern import fair_share
 from wikitool.git_publish.review.files import File
 from wikitool.git_publish.review.model import Reading, Review
 from wikitool.result import plural
-from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
 
 # What a bounded review shows of the changes themselves, beside the entries that need attention.
@@ -58,7 +55,7 @@ def review_since(
 ) -> PublishedReview:
     """Fetch, and review all that was published since `when`. A limit of 0 leaves nothing out."""
     warnings: list[str] = []
-    position = fetch_if_possible(wiki, warnings) if fetches else locate(wiki.git)
+    position = fetch_if_possible(wiki, warnings, fetches)
     newest = newest_state(wiki, position)
     start = start_of(wiki, newest, when, warnings)
     if unread := _unread_before(wiki, newest, start):
@@ -67,8 +64,8 @@ def review_since(
             "mark would cover too; `wikitool review --since seen` shows all"
         )
     after = by_its_own_settings(wiki, wiki.tree(newest.commit))
-    before = GitTree(after.tree.similar(start), after.settings, after.catalog)
-    changeset = Changeset(position.destination, before, after, [], set(), newest.authority)
+    base = after.tree.similar(start)
+    changeset = Changeset(position.destination, base, after, [], set(), newest.authority)
     gate = as_one_change(changeset)
     steps = steps_of(commits_between(wiki.git, start, newest.commit), after.tree, after.catalog)
     _follow_renames(gate, steps)
@@ -101,8 +98,7 @@ def _unread_before(wiki: WikiHandle, newest: Newest, start: str | None) -> int:
     seen = start and last_seen(newest.commit, newest.authority)
     if not start or not seen or is_ancestor(wiki.git, start, seen):
         return 0
-    tree = wiki.tree(start)
-    return len(counted_changes(newest.authority, tree, changes_between(wiki.tree(seen), tree)))
+    return len(counted_since(newest.authority, wiki.tree(start), seen))
 
 
 def _follow_renames(gate: Gate, steps: list[Step]) -> None:
