@@ -23,6 +23,7 @@ from wikitool.edit.ingest.related import Neighbours
 from wikitool.edit.ingest.store import Stored
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
+from wikitool.layout import SOURCE_RECORDS_PREFIX
 from wikitool.page.names import stem
 from wikitool.page.secrets import public_url
 from wikitool.result import Result, first_few, plural
@@ -258,13 +259,19 @@ def _ingest_part(
 
 def _heed_ignore_rules(wiki: WikiHandle, batch: Batch, entries: list[Ingested], plan: Plan) -> None:
     """Say what git ignores. The record of such a source tells of it, and so stays here too."""
-    paths = {path: entry for entry in entries for path in (entry.raw, entry.page) if path}
-    ignored = ignoring_rules(wiki.git, list(paths))
-    batch.warnings += first_few([each.advice for each in ignored])
-    records = {record_path(paths[each.path].raw or "") for each in ignored if each.path in paths}
-    if not batch.dry_run and (new := sorted(records & plan.changes.keys())):
+    record_of = {path: record_path(e.raw) for e in entries if e.raw for path in (e.raw, e.source)}
+    records = plan.changes.keys() & record_of.values()
+    ignored = ignoring_rules(wiki.git, [*record_of, *sorted(records)])
+    batch.warnings += first_few([each.advice for each in ignored if each.path in record_of])
+    private = records & {record_of.get(each.path) for each in ignored}
+    if any(each.path in records - private for each in ignored):
+        batch.warnings.append(
+            f"git ignores {SOURCE_RECORDS_PREFIX}, so other clones will not know where a source "
+            "came from, or that it was superseded or retracted; take that rule out"
+        )
+    if private and not batch.dry_run:
         with suppress(OSError):  # Then `publish` refuses the record, whose source it lacks.
-            ignore_in_this_clone(wiki.git, new)
+            ignore_in_this_clone(wiki.git, sorted(private))
 
 
 def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Read) -> None:
