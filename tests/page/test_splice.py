@@ -181,3 +181,9 @@ def test_a_field_that_another_aliases_is_not_edited():
 def test_invalid_frontmatter_names_its_line_and_cause(header, line, cause):
     page = parse(f"---\n{header}\n---\nBody")
     assert (page.problem.line, page.body) == (line, "Body") and cause in page.problem.message
+
+
+def test_aliases_cannot_nest_a_value_past_the_limit():
+    inner = ["x", *(f"*a{number}" for number in range(39))]
+    header = "".join(f"k{n}: &a{n} {'[' * 40}{each}{']' * 40}\n" for n, each in enumerate(inner))
+    assert "nests deeper than 50 levels" in parse(f"---\n{header}---\n").problem.message

@@ -5,7 +5,8 @@ PyYAML's composer recurses without limit, and loses the position of an alias.
 """
 
 from collections.abc import Iterator
-from typing import Any
+
+from msgspec import Struct
 
 from wikitool.page.fields import Value
 
@@ -20,20 +21,15 @@ class BadYaml(Exception):
         self.line = line
 
 
-class Node:
+class Node(Struct, eq=False):
     """A value and its span. `style` is a quote, `|`, `>`, "", "flow", "block" or "alias"."""
 
-    __slots__ = ("children", "end", "line", "start", "style", "value", "weight")
-
-    def __init__(self, value: Value, start: int, end: int, line: int, style: str) -> None:
-        self.value = value
-        self.start = start
-        self.end = end
-        self.line = line
-        self.style = style
-        self.children: list[Node] = []  # In a mapping, keys and values alternate.
-        # The nodes below this one, once aliases are expanded.
-        self.weight = 1 + len(value) // _CHARACTERS_A_NODE
+    value: Value
+    start: int
+    end: int
+    line: int
+    style: str
+    children: "list[Node]" = []  # In a mapping, keys and values alternate.
 
     def entries(self) -> Iterator[tuple["Node", "Node"]]:
         return zip(self.children[::2], self.children[1::2], strict=True)
@@ -68,35 +64,45 @@ def _build(text: str, most_levels: int, offset: int, first_line: int) -> Node | 
     top = Node([], 0, 0, first_line, "block")
     stack = [top]
     anchors: dict[str, Node] = {}
-    aliased = 0
+    room = _MOST_ALIASED_NODES
     while event := next_event():
-        kind = type(event)
-        if kind is yaml.ScalarEvent and not event.anchor:  # Most events, so the shortest way.
-            stack[-1].children.append(_scalar(event, text, offset, first_line))
+        kind, end = type(event), event.end_mark.index
+        value: Value
+        if kind is yaml.ScalarEvent:
+            value, style = event.value, event.style or ""
+            if not style and value in _NULLS:
+                value = ""
+            elif style in ("|", ">"):
+                first = event.start_mark.index
+                end = first + len(text[first:end].rstrip())
+        elif kind is yaml.AliasEvent:
+            value, style = "", "alias"
+        elif isinstance(event, yaml.CollectionStartEvent):
+            value = [] if kind is yaml.SequenceStartEvent else {}
+            style = "flow" if event.flow_style else "block"
+        else:
+            if isinstance(event, yaml.CollectionEndEvent):
+                _close(stack.pop(), end + offset)
             continue
-        if kind in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
-            node = stack.pop()
-            _close(node, event.end_mark.index + offset)
-            continue
-        if not isinstance(event, yaml.NodeEvent):
-            continue
-        node = _open(event, text, offset, first_line)
+        start = event.start_mark
+        node = Node(value, start.index + offset, end + offset, start.line + first_line, style)
         stack[-1].children.append(node)
-        if kind is yaml.AliasEvent:
-            original = anchors.get(str(event.anchor))
+        if style == "alias":
+            original = anchors.get(event.anchor)
             if original is None or original in stack:
                 raise BadYaml(f"the alias *{event.anchor} has no value", node.line)
-            node.value, node.weight = original.value, original.weight
-            aliased += node.weight
-            if aliased > _MOST_ALIASED_NODES:
+            node.value = original.value
+            weight, levels = _size(node.value)
+            if (room := room - weight) < 0:
                 raise BadYaml("its aliases expand too far; write the values out", node.line)
+            if len(stack) + levels - 1 > most_levels:
+                raise _too_deep(most_levels, node.line)
         elif event.anchor:
             anchors[event.anchor] = node
-        if kind is yaml.ScalarEvent or kind is yaml.AliasEvent:
-            continue
-        if len(stack) > most_levels:
-            raise _too_deep(most_levels, node.line)
-        stack.append(node)
+        if style in ("flow", "block"):
+            if len(stack) > most_levels:
+                raise _too_deep(most_levels, node.line)
+            stack.append(node)
     if len(top.children) > 1:
         raise BadYaml("holds more than one document", top.children[1].line)
     return top.children[0] if top.children else None
@@ -106,33 +112,21 @@ def _too_deep(most_levels: int, line: int) -> BadYaml:
     return BadYaml(f"nests deeper than {most_levels} levels ([limits] frontmatter_levels)", line)
 
 
-def _scalar(event: Any, text: str, offset: int, first_line: int) -> Node:
-    mark, end, style, value = event.start_mark, event.end_mark.index, event.style, event.value
-    if not style:
-        style, value = "", "" if value in _NULLS else value
-    elif style in "|>":
-        end = mark.index + len(text[mark.index : end].rstrip())
-    return Node(value, mark.index + offset, end + offset, mark.line + first_line, style)
-
-
-def _open(event: Any, text: str, offset: int, first_line: int) -> Node:
-    import yaml
-
-    if type(event) is yaml.ScalarEvent:
-        return _scalar(event, text, offset, first_line)
-    value: Value = ""
-    style = "alias"
-    if type(event) is not yaml.AliasEvent:
-        value = [] if type(event) is yaml.SequenceStartEvent else {}
-        style = "flow" if event.flow_style else "block"
-    start, end = event.start_mark, event.end_mark
-    return Node(value, start.index + offset, end.index + offset, start.line + first_line, style)
+def _size(value: Value) -> tuple[int, int]:
+    """How many nodes a value weighs once its aliases are written out, and how deep it nests."""
+    weight, levels, layer = 0, 0, [value]
+    while layer:
+        weight += sum(1 + len(each) // _CHARACTERS_A_NODE for each in layer)
+        nests = [
+            [*v, *v.values()] if isinstance(v, dict) else v for v in layer if type(v) is not str
+        ]
+        levels, layer = levels + bool(nests), [inner for nest in nests for inner in nest]
+    return weight, levels
 
 
 def _close(node: Node, end: int) -> None:
     # A block collection's end mark lies past the comments that follow it.
     node.end = end if node.style == "flow" else node.children[-1].end
-    node.weight += sum([child.weight for child in node.children])
     if isinstance(node.value, list):
         node.value += [child.value for child in node.children]
     elif isinstance(node.value, dict):
