@@ -151,3 +151,7 @@ def test_a_file_name_keeps_what_it_can(title, name):
 def test_any_title_gives_a_name_that_a_link_can_hold(title):
     name = file_name(title)
     assert targets(f"[[{name}]]") == [name] and 0 < len(name.encode()) <= 181 and name[0] != "."
+
+
+def test_an_indented_underline_makes_a_heading_wherever_it_stands():
+    assert [each.title for each in parse("Diet\n ----\n\nUrchins.\n").sections] == ["Diet"]

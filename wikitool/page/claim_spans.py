@@ -1,15 +1,16 @@
 """Cut a page into its claims: each sentence, list item and table row of its prose."""
 
 import re
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from wikitool.lazy import regex
-from wikitool.page.footnotes import REFERENCE, Footnote
+from wikitool.page.footnotes import REFERENCE
 from wikitool.page.mask import BLANK
+from wikitool.page.model import Page
 from wikitool.page.paragraphs import PARAGRAPH, ROW, Kind, paragraphs
-from wikitool.page.sections import Section
 from wikitool.page.sentences import sentence_spans
-from wikitool.page.spellings import Role, means
+from wikitool.page.spellings import WORDS, Role
 
 # Stand-ins, each as long as what it hides.
 NOTE, LINK = "\x19", "\x1b"
@@ -27,25 +28,11 @@ _WHOLE_WORD = regex(r"[^\W_]+")
 _PLAIN_WIKILINK = regex(r"\[\[(?<![^\s(（*]\[\[)[^\[\]\n]*+\]\](?![(\]])")
 _LINKS_IN_BRACKETS = regex(rf"[(（](?:\w+:? )?{LINK}[{LINK},;\s]*+(?:pp?\. ?[\d–-]+)?[)）]")
 _LABELLED_LINKS = regex(rf"[\W_]*+(?:[^\W\d_]++[ *_]*+){{1,3}}[:：](?=.*{LINK})[\W_]*+", re.DOTALL)
+_POINTING_WORDS = WORDS[Role.POINTER] | WORDS[Role.POINTER_FILLER]
 _CELL_BORDER = regex(r"[|\t]")
 _UP_TO_A_ROW = regex(r"[^|\t]*+[|\t].*")
 _LONGEST_HEADER = 1000
 _BLOCK_ID = regex(r"\s\^[A-Za-z0-9-]+\s*\Z")
-
-
-class Parts(Protocol):
-    """The parts of a `Page` that say where its prose is."""
-
-    body_start: int
-
-    @property
-    def prose(self) -> str: ...
-    @property
-    def sections(self) -> list[Section]: ...
-    @property
-    def notes(self) -> list[Footnote]: ...
-    @property
-    def apparatus(self) -> list[tuple[int, int]]: ...
 
 
 class ClaimSpan(NamedTuple):
@@ -57,7 +44,7 @@ class ClaimSpan(NamedTuple):
     kind: Kind
 
 
-def claim_prose(page: Parts) -> str:
+def claim_prose(page: Page) -> str:
     """The page's masked body, with its headings and footnotes blanked out too."""
     hidden = [(each.start, each.text_start, " ") for each in page.sections]
     hidden += [
@@ -76,41 +63,46 @@ def claim_prose(page: Parts) -> str:
     return "".join([*pieces, prose[position:]])
 
 
+def count_claims(page: Page) -> int:
+    return sum(sentence[0] for sentence in _sentences(claim_prose(page)))
+
+
 def claim_spans(prose: str) -> list[ClaimSpan]:
-    """`prose` is from `claim_prose`. Every page passes here, so a step is skipped if it can be."""
+    """`prose` is from `claim_prose`."""
     found: list[ClaimSpan] = []
-    for number, (kind, start, end) in enumerate(paragraphs(prose)):
-        written = prose[start:end]
-        plain = _without_markup(written)
-        has_link, may_have_id = LINK in plain, "^" in written
-        if may_have_id:  # A block id after the last full stop is no sentence.
-            plain = _BLOCK_ID.sub(lambda block_id: " " * len(block_id[0]), plain)
-        for low, high in sentence_spans(plain) if kind is PARAGRAPH else [(0, len(plain))]:
-            sentence = written[low:high].rstrip(" \t\r\n>")
-            if written.startswith(">", low + len(sentence), high):  # The end of a tag.
-                sentence += ">"
-            if kind is ROW:
-                sentence = sentence.removesuffix("|").rstrip(" \t")
-            last = start + low + len(_BLOCK_ID.sub("", sentence) if may_have_id else sentence)
-            if WORD.search(plain, low, high) and not (has_link and _only_points(plain[low:high])):
-                found.append(ClaimSpan(start + low, last, number, kind))
-            elif found and found[-1].paragraph == number:  # Links after a full stop.
-                found[-1] = found[-1]._replace(end=last)
+    for is_a_claim, start, end, paragraph, kind in _sentences(prose):
+        sentence = prose[start:end].rstrip(" \t\r\n>")
+        if prose.startswith(">", start + len(sentence), end):  # The end of a tag.
+            sentence += ">"
+        if kind is ROW:
+            sentence = sentence.removesuffix("|").rstrip(" \t")
+        end = start + len(_BLOCK_ID.sub("", sentence) if "^" in sentence else sentence)
+        if is_a_claim:
+            found.append(ClaimSpan(start, end, paragraph, kind))
+        elif found and found[-1].paragraph == paragraph:  # Links after a full stop.
+            found[-1] = found[-1]._replace(end=end)
     return found
 
 
-def _only_points(sentence: str) -> bool:
-    """As "Related: [[A]]" and "See [[A]] for details." do. Any other word may state something."""
-    if _LABELLED_LINKS.fullmatch(sentence):
-        return True
-    if LINK not in sentence or BLANK in sentence:
+def _sentences(prose: str) -> Iterator[tuple[bool, int, int, int, Kind]]:
+    """Whether each states anything, its span, and the number and kind of its paragraph."""
+    for number, (kind, start, end) in enumerate(paragraphs(prose)):
+        plain = _without_markup(prose[start:end])
+        for low, high in sentence_spans(plain) if kind is PARAGRAPH else [(0, len(plain))]:
+            yield _states_something(plain[low:high]), start + low, start + high, number, kind
+
+
+def _states_something(sentence: str) -> bool:
+    """Any word may, unless all only point, as in "Related: [[A]]" or "See [[A]] for details"."""
+    first = _WHOLE_WORD.search(sentence)
+    if not first or LINK not in sentence:
+        return bool(first)
+    if (":" in sentence or "：" in sentence) and _LABELLED_LINKS.fullmatch(sentence):
         return False
-    has_a_pointer = False
-    for word in _WHOLE_WORD.finditer(sentence):
-        if not means(word[0], Role.POINTER, Role.POINTER_FILLER):
-            return False
-        has_a_pointer = has_a_pointer or means(word[0], Role.POINTER)
-    return has_a_pointer
+    if BLANK in sentence or first[0].lower() not in _POINTING_WORDS:
+        return True
+    words = {word.lower() for word in _WHOLE_WORD.findall(sentence)}
+    return not words <= _POINTING_WORDS or words.isdisjoint(WORDS[Role.POINTER])
 
 
 def header_above(text: str, position: int) -> str:
@@ -127,11 +119,19 @@ def _without_markup(text: str) -> str:
     """Marks become spaces, which stay with the sentence before them, and links become filler."""
     if "\n" in text:
         text = QUOTE_MARKERS.sub(lambda marker: "\n".ljust(len(marker[0])), text)
-    if "[[" in text:  # Most markup is this, which is far quicker to find alone.
+    if "[" in text:  # Most markup is this, which is far quicker to find alone.
         text = _PLAIN_WIKILINK.sub(lambda link: LINK * len(link[0]), text)
     if "[" in text or "<" in text or "://" in text or NOTE in text:
         text = MARKUP.sub(_filler, text)
-    return _LINKS_IN_BRACKETS.sub(lambda m: " " * len(m[0]), text) if LINK in text else text
+    if LINK in text and ("(" in text or "（" in text):
+        text = _LINKS_IN_BRACKETS.sub(_spaces, text)
+    if "^" in text:  # A block id after the last full stop is no sentence.
+        text = _BLOCK_ID.sub(_spaces, text)
+    return text
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _filler(markup: re.Match[str]) -> str:

@@ -41,7 +41,7 @@ def callouts_opened_by(
     """`prose` is the masked `body`, which starts at `offset`. Only the outermost count."""
     found: list[Callout] = []
     end = 0
-    for opening in first_line.finditer(prose) if "[!" in prose else ():
+    for opening in first_line.finditer(prose) if ">" in prose and "[!" in prose else ():
         if opening.start() >= end:
             end = _end_of(body, opening)
             title = body[slice(*opening.span("title"))].strip()

@@ -35,7 +35,7 @@ class Footnote(NamedTuple):
 
 
 def footnotes(prose: str, offset: int = 0) -> list[Footnote]:
-    matches = _DEFINITION.finditer(prose) if "[^" in prose else ()
+    matches = _DEFINITION.finditer(prose) if "^" in prose else ()
     return [
         Footnote(m[1], m.start() + offset, m.start(2) + offset, m.end() + offset) for m in matches
     ]
@@ -50,7 +50,7 @@ def all_notes(prose: str, offset: int, defined: list[Footnote]) -> list[Footnote
         # A blockquote with a footnote mark of its own is a part of the page.
         is_own = below and not REFERENCE.search(below[0])
         notes.append(note._replace(end=below.end() + offset) if below and is_own else note)
-    if "^[" not in prose:
+    if "^" not in prose:
         return notes
     inline = (
         Footnote("", m.start() + offset, m.start(1) + offset, m.end(1) + offset)

@@ -12,6 +12,7 @@ from wikitool.page.yaml_tree import Node
 
 _WIKILINK = regex(
     r"\[\[(?<!\\\[\[)([^\[\]\n|#]*+)(#[^\[\]\n|]*+)?(\|(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)?\]\]"
+    r"(?=(\(?))"
 )
 _DESTINATION = r"<([^<>\n]{1,2000})>|((?:[^\s()\\]|\\.|\([^\s()]{0,200}\)){1,2000}+)"
 _TITLE = r"""(?:\s+(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|\([^()\n]{0,500}\)))?"""
@@ -61,23 +62,23 @@ class Link(NamedTuple):
 
 
 def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
-    found = list(_wikilinks(text)) if "[[" in text else []
-    if "](" in text or "]:" in text or "src=" in text or "href=" in text:
-        found = sorted([*found, *_markdown_links(text)])
+    found = sorted([*_wikilinks(text), *_markdown_links(text)])
     links, position = [], 0
     for start, end, anchor_end, kind, target, anchor in found:
         if BLANK not in target:
             line += text.count("\n", position, start)
             position = start
-            span = (start + offset, end + offset, anchor_end + offset)
-            links.append(Link(kind, target, anchor, line, *span))
+            links.append(
+                Link(kind, target, anchor, line, start + offset, end + offset, anchor_end + offset)
+            )
     return links
 
 
 def _wikilinks(text: str) -> Iterator[_Found]:
+    kind = LinkKind.WIKILINK
     for match in _WIKILINK.finditer(text):
-        written, anchor, alias = match.groups("")
-        if text.startswith("(", match.end()) and _NUMBERED_REFERENCE.match(text, match.start()):
+        written, anchor, alias, bracket = match.groups("")
+        if bracket and _NUMBERED_REFERENCE.match(text, match.start()):
             continue
         if alias:  # In a table the pipe is escaped; the backslash is no part of the name.
             anchor = anchor.removesuffix("\\")
@@ -87,7 +88,7 @@ def _wikilinks(text: str) -> Iterator[_Found]:
             start = match.start(1) + len(written) - len(written.lstrip())
             end = start + len(target)
             anchor_end = match.start(2) + len(anchor) if anchor else end
-            yield start, end, anchor_end, LinkKind.WIKILINK, target, anchor[1:].strip()
+            yield start, end, anchor_end, kind, target, anchor[1:].strip()
 
 
 def _markdown_links(text: str) -> Iterator[_Found]:

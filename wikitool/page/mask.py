@@ -17,8 +17,7 @@ _ADMONITION = regex(r"""^( *)(?:!!! |\?\?\?[ +]|===[ +!](?= *"))(?= *[\w"])""", 
 
 def mask(body: str) -> str:
     """Overwrite code, mathematics and comments with `BLANK`, keeping every offset and line."""
-    prose = mask_code(body)
-    return _OBSIDIAN_COMMENT.sub(lambda m: _blank(m[0]), prose) if "%%" in prose else prose
+    return _OBSIDIAN_COMMENT.sub(_blank_match, mask_code(body))
 
 
 def comment_spans(body: str) -> list[tuple[int, int]]:
@@ -31,7 +30,9 @@ def mask_code(body: str) -> str:
     """Like `mask`, but Obsidian's `%%` comments stay, since it follows the links in them."""
     # Most pages hold none of these, and are spared the CommonMark parser.
     signs = ("`", "~~~", "    ", "\t", "<!--")
-    if not any(sign in body for sign in signs) and body.count("$") < 2:
+    # One character is found ten times faster than two, here as in the scanners.
+    has_a_sign = any(sign[0] in body and sign in body for sign in signs)
+    if not has_a_sign and body.find("$") == body.rfind("$"):
         return body
     data = body.encode(errors="replace")
     pieces, position = [], 0
@@ -46,9 +47,13 @@ def mask_code(body: str) -> str:
             continue
         hidden = data[start:end].decode()
         pieces.append(data[position:start].decode())
-        pieces.append(_COMMENT.sub(lambda m: _blank(m[0]), hidden) if is_html else _blank(hidden))
+        pieces.append(_COMMENT.sub(_blank_match, hidden) if is_html else _blank(hidden))
         position = end
     return "".join(pieces) + data[position:].decode() if pieces else body
+
+
+def _blank_match(match: re.Match[str]) -> str:
+    return _blank(match[0])
 
 
 def _blank(text: str) -> str:

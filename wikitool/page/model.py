@@ -149,7 +149,7 @@ class Page:
         found: list[Link] = []
         if self.tree and links.ATTACHMENT.search(self.text, 0, self.body_start):
             found += links.attachments_in_header(self.tree)
-        if "%%" in self.body:
+        if self.prose is not self.body and "%%" in self.body:
             start = self.body_start
             in_body = links.scan_text(mask_code(self.body), start, self.line_at(start))
             found += [link for link in in_body if self.prose[link.start - start] == BLANK]

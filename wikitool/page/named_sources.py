@@ -3,19 +3,20 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lazy import lazy, regex
 from wikitool.page.fields import Value, as_list
-from wikitool.page.footnotes import Footnote
 from wikitool.page.links import Link, scan_text
 from wikitool.page.mask import BLANK
 from wikitool.page.outline import Cited, Form
-from wikitool.page.sections import Section
 from wikitool.page.source_names import ENDINGS, Name, is_an_address, names_in, without_names
 from wikitool.page.spellings import WORDS, Role, means
 from wikitool.page.targets import LinkKind, Target
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
 
 Span = tuple[int, int]
 
@@ -32,7 +33,11 @@ _OWN_DATE = regex(
     rf"(?i)[\W_]*+(?:{_DATE_LABELS})(?: on)?[\s:：*_]*+(?:{_DATE}|{_SPELLED_DATE})[\W_]*+"
 )
 _YEAR = regex(r"20\d\d")
-_ASIDE = regex(r"[(\[（]([\w /]{2,24}+)[:：]([^()\[\]（）\n]{1,500})[)\]）](?![(\[])")
+# One for each bracket, since the regex engine skips far faster to a character than to a set.
+_ASIDES = [
+    regex(rf"{bracket}([\w /]{{2,24}}+)[:：]([^()\[\]（）\n]{{1,500}})[)\]）](?![(\[])")
+    for bracket in (r"\(", r"\[", "（")
+]
 _PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _PATH_START = regex(r"[\w./@+-]*+")  # Matched backwards.
 _CODE_LINES = regex(r":(\d{1,9}(?:-\d{1,9})?)")
@@ -46,20 +51,6 @@ _DATED_REFERENCE = regex(rf", (?:{_DATE}|(?:19|20)\d\d)\W*+\Z|\((?:19|20)\d\d\)[
 _MOST_WORDS_OF_AN_ENTRY = 12
 _LONGEST_DATE_LINE = 80
 _LONGEST_PATH = 300
-
-
-class Parts(Protocol):
-    text: str
-    body_start: int
-
-    @property
-    def prose(self) -> str: ...
-    @property
-    def sections(self) -> list[Section]: ...
-    @property
-    def links(self) -> list[Link]: ...
-    @property
-    def notes(self) -> list[Footnote]: ...
 
 
 def cited_in_fields(fields: Mapping[str, Value], header: str, known: list[Cited]) -> list[Cited]:
@@ -112,7 +103,7 @@ def _says_no_more(entry: str) -> bool:
 class NamedInBody:
     """What a page's body cites without a footnote, and the spans that only serve that."""
 
-    def __init__(self, page: Parts) -> None:
+    def __init__(self, page: "Page") -> None:
         self._page = page
         self.cited: list[Cited] = []
         self.apparatus: list[Span] = []  # These hold no claims.
@@ -158,7 +149,7 @@ class NamedInBody:
         is_hidden = page.prose[line_start - page.body_start] == BLANK
         if (is_hidden and page.text[line_start] != "`") or self._is_in_a_note(start):
             return
-        line, words = self._line_at(start), _LINK.sub(",", page.text[start:end])
+        words = _LINK.sub(",", page.text[start:end])
         links = self._links[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         names = names_in(words)
         if links or any(name.is_a_file or is_an_address(name.text) for name in names):
@@ -170,14 +161,17 @@ class NamedInBody:
         self.cited += [Cited(link.target, link.line, Form.LISTED, link.anchor) for link in links]
         for name in names:
             is_required = name.is_a_file and lies_in_a_raw_folder(name.text)
-            self.cited.append(_cited(name, line, Form.LISTED, is_required))
+            self.cited.append(_cited(name, self._line_at(start), Form.LISTED, is_required))
         self._read.append((start, end))
         if _says_no_more(words):
             self.apparatus.append((line_start, end))
 
     def _read_asides(self) -> None:
         page = self._page
-        for match in (m for m in _ASIDE.finditer(page.prose) if means(m[1], Role.LABEL)):
+        asides = [
+            m for each in _ASIDES for m in each.finditer(page.prose) if means(m[1], Role.LABEL)
+        ]
+        for match in sorted(asides, key=re.Match.start):
             start, end = (at + page.body_start for at in match.span())
             names = names_in(page.text[match.start(2) + page.body_start : end - 1])
             if names and not self._is_in_a_note(start):

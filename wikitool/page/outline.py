@@ -6,6 +6,8 @@ An outline depends on the page's bytes alone, not on its path or on the rest of 
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from wikitool.page.secrets import Secret
 from wikitool.page.targets import Target
 
@@ -15,7 +17,8 @@ class Problem(NamedTuple):
     message: str
 
 
-class Occurrence(NamedTuple):
+# A large wiki has a million of these, and a `Struct` is made far faster than a named tuple.
+class Occurrence(Struct, frozen=True, array_like=True):
     """A link, and where it stands."""
 
     target: Target

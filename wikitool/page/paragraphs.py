@@ -6,11 +6,14 @@ from enum import Enum, auto
 
 from wikitool.lazy import regex
 
+# A blank line, a heading, a rule, a callout's title or a link's definition.
+_NO_PROSE = (
+    r"[\x1a \t\r]*+$|#{1,6}[ \t]|(?:[-*_=] *){3,}+\r?$|\[![\w-]+\]"
+    r"|\[[^\[\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?\r?$"
+)
 _LINE = regex(
-    r"^[ \t>]*+(?:"
-    r"(?P<no_prose>[\x1a \t\r]*+$|#{1,6}[ \t].*|(?:[-*_=] *){3,}+\r?$|\[![\w-]+\].*"
-    r"|\[[^\[\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?\r?$)"
-    r"|(?P<rule>(?=.*\|)[|:\t ]*+-[-|:\t\r ]*+$)"
+    rf"^[ \t>]*+(?!{_NO_PROSE})"
+    r"(?:(?P<rule>(?=[-:\t\r ]*+\|)[|:\t ]*+-[-|:\t\r ]*+$)"
     r"|(?P<marker>(?:[-*+]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]+)?)?"
     r"(?P<text>(?P<label>\*\*[^*\n]{1,40}(?:[:：]\*\*|\*\*[:：]))?.*))",
     re.MULTILINE,
@@ -33,26 +36,30 @@ def paragraphs(prose: str) -> Iterator[tuple[Kind, int, int]]:
     start = end = last_start = 0
     is_in_table = False
     for line in _LINE.finditer(prose):
-        _, rule, marker, text, label = line.groups()
+        rule, marker, text, label = line.groups()
+        if line.start() > end + 1 or not (rule or text):  # A line without prose ends everything.
+            if kind:
+                yield kind, start, end
+            kind, is_in_table = None, False
         if rule:
             if kind and last_start > start:  # The header's line was taken for part of the prose.
                 yield kind, start, prose.rfind("\n", 0, last_start)
-            kind, is_in_table = None, True
-            continue
-        is_in_table = is_in_table and bool(text) and "|" in text
-        is_row = bool(text) and not marker and (is_in_table or text[0] == "|")
-        # A wrapped line may start with a year and a full stop. Only a 1 starts a list there.
-        is_wrapped = (
-            kind is PARAGRAPH and marker and marker[0].isdigit() and marker[:2] not in ("1.", "1)")
-        )
-        is_new = is_row or kind is ROW or label or (marker and not is_wrapped)
-        if kind and (not text or is_new):
-            yield kind, start, end
-            kind = None
-        if text:
+            kind, is_in_table, end = None, True, line.end()
+        elif text:
+            is_in_table = is_in_table and "|" in text
+            is_row = not marker and (is_in_table or text[0] == "|")
+            if kind and (
+                is_row or kind is ROW or label or (marker and _starts_an_item(marker, kind))
+            ):
+                yield kind, start, end
+                kind = None
             last_start, end = line.span("text")
             if not kind:
-                start = last_start
-                kind = ROW if is_row else ITEM if marker else PARAGRAPH
+                start, kind = last_start, ROW if is_row else ITEM if marker else PARAGRAPH
     if kind:
         yield kind, start, end
+
+
+def _starts_an_item(marker: str, above: Kind) -> bool:
+    """A wrapped line may start with a year and a full stop. Only a 1 starts a list there."""
+    return above is not PARAGRAPH or not marker[0].isdigit() or marker.startswith(("1.", "1)"))

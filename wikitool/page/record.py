@@ -5,7 +5,7 @@ import re
 from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lazy import regex
 from wikitool.page import footnotes, sections
-from wikitool.page.claim_spans import claim_prose, claim_spans
+from wikitool.page.claim_spans import count_claims
 from wikitool.page.echoes import echoes, unfilled
 from wikitool.page.model import Page
 from wikitool.page.outline import Echo, Face, FootnoteMark, Occurrence, Outline
@@ -39,7 +39,7 @@ def outline_of(page: Page) -> Outline:
         ],
         body_line=page.line_at(page.body_start),
         citations=page.citations,
-        claim_count=len(claim_spans(claim_prose(page))),
+        claim_count=count_claims(page),
         dispute_count=len(page.disputes),
         undefined_marks=_undefined_marks(page),
         cites_the_web=_cites_the_web(page),
@@ -62,7 +62,7 @@ def _summarised(page: Page) -> list[Target]:
 
 def _undefined_marks(page: Page) -> list[FootnoteMark]:
     # Only numbers: `[^a-z]` outside code is more often a pattern than a footnote.
-    marks = footnotes.REFERENCE.finditer(page.prose) if "[^" in page.prose else ()
+    marks = footnotes.REFERENCE.finditer(page.prose) if "^" in page.prose else ()
     places = {mark[1]: page.body_start + mark.start() for mark in marks if mark[1].isdigit()}
     undefined = sorted(places.keys() - {note.label for note in page.footnotes})
     return [FootnoteMark(each, page.line_at(places[each])) for each in undefined[:_MOST_OF_A_KIND]]
@@ -74,17 +74,18 @@ def _cites_the_web(page: Page) -> bool:
 
 
 def _conflict_line(page: Page) -> int:
-    if "<<<<<<< " not in page.text and ">>>>>>> " not in page.text:
+    if not any(sign in page.text and sign * 7 in page.text for sign in "<>"):
         return 0
     marker = _CONFLICT_MARKER.search(page.text[: page.body_start] + page.prose)
     return page.line_at(marker.start()) if marker else 0
 
 
 def _echoes(page: Page) -> list[Echo]:
-    waiting = unfilled(page.body)
+    spans = echoes(page.body)[:_MOST_OF_A_KIND]
+    waiting = set(unfilled(page.body) if spans else ())
     return [
         Echo(
             page.line_at(page.body_start + start), page.body[start] == "<", (start, end) in waiting
         )
-        for start, end in echoes(page.body)[:_MOST_OF_A_KIND]
+        for start, end in spans
     ]

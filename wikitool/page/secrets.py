@@ -11,6 +11,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from wikitool.lazy import regex
+
 MASK = "***"
 
 
@@ -46,15 +48,15 @@ def markup_tokens(markup: str) -> set[str]:
 def redact(text: str) -> str:
     """`text` without URL userinfo, credential-like query values or secrets. JSON stays valid."""
     if "://" in text:
-        text = re.sub(_USERINFO, "://", text)
+        text = _USERINFO.sub("://", text)
     if "=" in text and ("?" in text or "://" in text):
-        text = re.sub(_PARAMETER, _mask_parameter, text)
+        text = _PARAMETER.sub(_mask_parameter, text)
     return _mask_secrets(text)
 
 
 def public_url(url: str) -> str:
     """`url` without its credentials, but otherwise as it was written."""
-    url = re.sub(_USERINFO, "://", re.sub(r"^([^/]*://)[^/?#]*@", r"\1", url))
+    url = _USERINFO.sub("://", re.sub(r"^([^/]*://)[^/?#]*@", r"\1", url))
     url, _, fragment = url.partition("#")
     url, _, query = url.partition("?")
     for mark, parameters in (("?", query), ("#", fragment)):
@@ -64,12 +66,12 @@ def public_url(url: str) -> str:
 
 
 # A password may hold a slash that nobody escaped; digits after the colon are a port instead.
-_USERINFO = (
+_USERINFO = regex(
     r"""://(?:[^\s/?#"\\]+@"""
     r"""|[^\s/?#"\\:@\[]{1,256}+:(?![0-9]+\b)[^\s"\\@]{1,256}+@(?=[\w\[]))"""
 )
-_PARAMETER = r"""([?&#;])([\w.-]{1,64}+)=[^\s&#"'<>\\)\]]++"""
-_CREDENTIAL_NAME = (
+_PARAMETER = regex(r"""([?&#;])([\w.-]{1,64}+)=[^\s&#"'<>\\)\]]++""")
+_CREDENTIAL_NAME = regex(
     r"(?:^|[_.-])(?:key|sig|auth|authorization|jwt|pass|pwd|sid)$"
     r"|(?:token|secret|password|passwd|signature|credentials?|sessionid|session_id"
     r"|apikey|accesskey|authkey|accesskeyid)$"
@@ -77,7 +79,7 @@ _CREDENTIAL_NAME = (
 
 
 def _is_credential_name(name: str) -> bool:
-    return re.search(_CREDENTIAL_NAME, name.lower()) is not None
+    return _CREDENTIAL_NAME.search(name.lower()) is not None
 
 
 def _is_public_parameter(parameter: str) -> bool:
@@ -118,7 +120,7 @@ def _spans(text: str, further: Iterable[_Span] = ()) -> list[_Span]:
     ]
     spans: list[_Span] = []
     for span in sorted(found, key=lambda span: span.start):
-        if span.kind != "private key" and re.search(_EXAMPLE, text[span.start : span.end]):
+        if span.kind != "private key" and _EXAMPLE.search(text[span.start : span.end]):
             continue
         if not spans or span.start >= spans[-1].end:
             spans.append(span)
@@ -149,34 +151,34 @@ _TOKEN_SHAPES = (
     ("JSON web token", (".eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]{8,}+"),
 )
 # Manuals write keys of the right shape with these in them. Chance would not.
-_EXAMPLE = r"EXAMPLE|[xX]{12}|(?i:your[_-]?(?:\w+[_-])?(?:api|key|token|secret))"
+_EXAMPLE = regex(r"EXAMPLE|[xX]{12}|(?i:your[_-]?(?:\w+[_-])?(?:api|key|token|secret))")
 # A token starts a word, or follows an escape as in JSON (\n) or a URL (%3D).
 _TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+_BY_NEEDLE = {
+    needle: (kind, regex(_TOKEN_START + shape, re.ASCII))
+    for kind, needles, shape in _TOKEN_SHAPES
+    for needle in needles
+}
 _TOKEN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./"
 _OUTLINE = bytes(ord("x" if byte in _TOKEN_BYTES else " ") for byte in range(256))
 _LONG_WORD = b"x" * 16
 
 
 def _tokens(text: str, narrow: bytes) -> Iterator[_Span]:
-    outline = narrow.translate(_OUTLINE) + b" "
-    long_words, end = [], 0
+    outline, long_words, end = narrow.translate(_OUTLINE) + b" ", [], 0
     while (start := outline.find(_LONG_WORD, end)) >= 0:
         end = outline.find(b" ", start)
         long_words.append((start, end))
     suspects = " ".join([text[start:end] for start, end in long_words])
-    for kind, needles, shape in _TOKEN_SHAPES:
-        for needle in needles:
-            if needle in suspects:
-                pattern = re.compile(_TOKEN_START + shape, re.ASCII)
-                for start, end in long_words:
-                    if text.find(needle, start, end) >= 0:
-                        yield from (
-                            _Span(*m.span(), kind) for m in pattern.finditer(text, start, end)
-                        )
+    for needle in filter(suspects.__contains__, _BY_NEEDLE):
+        kind, pattern = _BY_NEEDLE[needle]
+        for start, end in long_words:
+            if text.find(needle, start, end) >= 0:
+                yield from (_Span(*m.span(), kind) for m in pattern.finditer(text, start, end))
 
 
 # The header alone is no secret: key material must follow it.
-_PRIVATE_KEY = (
+_PRIVATE_KEY = regex(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     r"(?=(?:\r?\n|\\[nr])(?:[\s>]|\\[nr]){0,80}+[A-Za-z0-9+/]| ?[A-Za-z0-9+/]{32})"
     r"(?:[A-Za-z0-9+/=\s:,.>()]|\\[nr/]|-(?!----)){1,16000}+(?:-----END [A-Z0-9 ]{1,50}-----)?"
@@ -185,11 +187,11 @@ _PRIVATE_KEY = (
 
 def _private_keys(text: str) -> Iterator[_Span]:
     if "PRIVATE KEY" in text:
-        yield from (_Span(*m.span(), "private key") for m in re.finditer(_PRIVATE_KEY, text))
+        yield from (_Span(*m.span(), "private key") for m in _PRIVATE_KEY.finditer(text))
 
 
-_URL_PASSWORD = r"""://([^\s/?#"\\:@\[]{0,256}+):([^\s/?#"\\]{1,256})@(?=[\w\[])"""
-_PLACEHOLDER = (
+_URL_PASSWORD = regex(r"""://([^\s/?#"\\:@\[]{0,256}+):([^\s/?#"\\]{1,256})@(?=[\w\[])""")
+_PLACEHOLDER = regex(
     r"(?i)^(?:[$<{\[(]|%\w+%$|%\(|%s$|[x*.…]+$)"
     r"|^(?:(?:my|your|the|db|api|access)[_-]?)?(?:pass(?:word|wd)?|pwd?|secret|token|key)$"
     r"|^change[_-]?(?:me|it)$"
@@ -198,8 +200,8 @@ _PLACEHOLDER = (
 
 def _url_passwords(text: str) -> Iterator[_Span]:
     if "@" in text and "://" in text:
-        for match in re.finditer(_URL_PASSWORD, text):
-            if match[1] != match[2] and not re.search(_PLACEHOLDER, match[2]):
+        for match in _URL_PASSWORD.finditer(text):
+            if match[1] != match[2] and not _PLACEHOLDER.search(match[2]):
                 yield _Span(*match.span(2), "password in a URL")
 
 
@@ -208,24 +210,26 @@ _ASSIGNED_VALUE = (
     rb"""([^\s"'`\\,;<>()\[\]{}?&|]{12,512}+)"""
 )
 # Each starts with its needle, which lets the regex engine skip ahead to it.
-_SECRET_NAMES = (
-    (b"key", rb"key(?:(?<=apikey)|(?<=api key)|(?<=[ts]key)|(?<=[_-]key))" + _ASSIGNED_VALUE),
-    (b"secret", rb"secret" + _ASSIGNED_VALUE),
-    (b"token", rb"token" + _ASSIGNED_VALUE),
-    (b"passw", rb"passw(?:or)?d" + _ASSIGNED_VALUE),
-    (b"bearer ", rb"bearer ([\w.~+/=-]{20,512}+)"),
+_SECRET_NAMES = {
+    b"key": regex(rb"key(?:(?<=apikey)|(?<=api key)|(?<=[ts]key)|(?<=[_-]key))" + _ASSIGNED_VALUE),
+    b"secret": regex(rb"secret" + _ASSIGNED_VALUE),
+    b"token": regex(rb"token" + _ASSIGNED_VALUE),
+    b"passw": regex(rb"passw(?:or)?d" + _ASSIGNED_VALUE),
+    b"bearer ": regex(rb"bearer ([\w.~+/=-]{20,512}+)"),
+}
+_SECRET_KEY_NAME = regex(
+    rb"(?:api|access|secret|private|account|client|encryption|signing|master).?$"
 )
-_SECRET_KEY_NAME = rb"(?:api|access|secret|private|account|client|encryption|signing|master).?$"
 
 
 def _assignments(text: str, lowered: bytes) -> Iterator[_Span]:
-    for needle, pattern in _SECRET_NAMES:
+    for needle, pattern in _SECRET_NAMES.items():
         if (first := lowered.find(needle)) < 0:
             continue
-        for match in re.compile(pattern).finditer(lowered, first):
+        for match in pattern.finditer(lowered, first):
             before = lowered[max(0, match.start() - 12) : match.start()]
             value = text[match.start(1) : match.end(1)].rstrip(".")
-            if needle == b"key" and not re.search(_SECRET_KEY_NAME, before):
+            if needle == b"key" and not _SECRET_KEY_NAME.search(before):
                 continue
             if needle == b"token" and _is_gate_token(before, value):
                 continue
@@ -236,7 +240,7 @@ def _assignments(text: str, lowered: bytes) -> Iterator[_Span]:
 # Scripts write a quote mark as it is, or escaped for JSON, HTML or a URL.
 _QUOTE = r"""(?:\\{0,7}["'`]|&quot;|&#34;|&#39;|&#x2[27];|%22|\\u0022|\\x22)"""
 # As in `sessionId: "…"`, `setItem("jwt", "…")`, `name="csrf-token" content="…"` and `?sid=…`.
-_SESSION_VALUE = (
+_SESSION_VALUE = regex(
     r"(?i)(?:token|secret|session|sess|sid|auth|authorization|jwt|[cx]srf|cookie)"
     r"(?:[_-]?(?:id|key))?"
     rf"(?:{_QUOTE}?\s{{0,40}}+(?:[:=,]|%3A|\]\s?=|[^<>]{{0,80}}?\b(?:content|value)=)"
@@ -247,7 +251,7 @@ _SESSION_VALUE = (
 
 def _markup_spans(markup: str) -> list[_Span]:
     """Markup has more names for a session's token. Google's keys there are for every visitor."""
-    values = (match for match in re.finditer(_SESSION_VALUE, markup) if _looks_random(match[1]))
+    values = (match for match in _SESSION_VALUE.finditer(markup) if _looks_random(match[1]))
     spans = _spans(markup, (_Span(*match.span(1), "session token") for match in values))
     return [span for span in spans if span.kind != "Google key"]
 

@@ -12,6 +12,7 @@ _NOT_A_TITLE = regex(r"\s*($|[-*+>#|\x1a]|\d+[.)]\s|\[\^)")
 _ITEM_OR_QUOTATION = regex(r" {0,3}(?:>|(?:[-*+]|1[.)]) +\w)")
 _BLOCK_ID = regex(r"\^(?:(?<!\S\^)|(?<=\]\]\^)|(?<=\|\^))([A-Za-z0-9-]+)[ \t\r]*(?=\n|\Z)")
 _NESTED_HEADING = regex(r"(?m)^ *(?:>[ \t]*|(?:[-*+]|\d+[.)]) +)++#{1,6}[ \t]+([^\n]*)")
+_INNER_HASH = regex(r"#(?<=[ >\t]#)")
 _EXPLICIT_ID = regex(r"""\{#([\w-]+)\}|<\w+\s[^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)""")
 _LINK_MARKUP = regex(r"\[\[[^\[\]|]*\||\]\([^()]*\)")
 _UNSHOWN = regex(rf"{_LINK_MARKUP.pattern}|\[\^[^\[\]\s]+\]|\{{#[\w-]+\}}|[\[\]]")
@@ -30,15 +31,14 @@ class Section(NamedTuple):
 
 def sections(body: str, prose: str, offset: int = 0) -> list[Section]:
     """`prose` is the masked `body`, and `offset` is added to every position."""
-    found: list[Section] = []
-    open_sections: list[int] = []
-    for start, level, title, text_start in _headings(body, prose):
-        while open_sections and found[open_sections[-1]].level >= level:
-            closed = open_sections.pop()
-            found[closed] = found[closed]._replace(end=offset + start)
-        open_sections.append(len(found))
-        found.append(Section(level, title, offset + start, offset + text_start, offset + len(body)))
-    return found
+    found = []
+    ends = [len(body)] * 7  # For each level, where the next heading of that level or above starts.
+    for start, level, title, text_start in reversed(_headings(body, prose)):
+        found.append(
+            Section(level, title, offset + start, offset + text_start, offset + ends[level])
+        )
+        ends[level:] = [start] * (7 - level)
+    return found[::-1]
 
 
 def find_sections(
@@ -75,7 +75,7 @@ def explicit_ids(prose: str, offset: int = 0) -> dict[str, int]:
     found: dict[str, int] = {}
     for block in _BLOCK_ID.finditer(prose) if "^" in prose else ():
         found.setdefault(f"^{block[1].lower()}", offset + block.start())
-    for tag in _EXPLICIT_ID.finditer(prose) if "{#" in prose or "<" in prose else ():
+    for tag in _EXPLICIT_ID.finditer(prose) if "{" in prose or "<" in prose else ():
         found.setdefault(anchor_key(tag[1] or tag[2]), offset + tag.start())
     return found
 
@@ -86,8 +86,7 @@ def nested_headings(body: str, prose: str, offset: int = 0) -> dict[str, int]:
     A link can name such a heading, but it starts no section.
     """
     found: dict[str, int] = {}
-    may_have_one = "# " in prose and any(sign in prose for sign in (" #", ">#", "\t#"))
-    for match in _NESTED_HEADING.finditer(prose) if may_have_one else ():
+    for match in _NESTED_HEADING.finditer(prose) if _INNER_HASH.search(prose) else ():
         title = shown_title(body[match.start(1) : match.end(1)])
         found.setdefault(anchor_key(title), offset + match.start())
     return found
@@ -129,7 +128,7 @@ def _headings(body: str, prose: str) -> list[tuple[int, int, str, int]]:
         if title.rstrip("#").endswith(" "):
             title = title.rstrip("#").strip()
         found.append((match.start(), len(match[1]), title, min(match.end(), len(body))))
-    for match in _UNDERLINE.finditer(prose) if "\n--" in prose or "\n=" in prose else ():
+    for match in _UNDERLINE.finditer(prose):
         start = prose.rfind("\n", 0, match.start()) + 1
         if not _NOT_A_TITLE.match(prose[start : match.start()]) and not _runs_on(prose, start):
             level, title = 1 if "=" in match[1] else 2, body[start : match.start()].strip()

@@ -9,10 +9,12 @@ import re
 
 from wikitool.lazy import regex
 
-# It opens with one set of characters, which lets the regex engine skip ahead to them.
+_AFTER_A_STOP = r"""([.!?]*+)["”“’»)\]*_]*+\s++"""
+# Each opens with a character or a set of them, which lets the regex engine skip ahead to those.
+# It skips several times faster to a single one, and most paragraphs have no other stop.
+_FULL_STOP = regex(rf"\.{_AFTER_A_STOP}")
 _END = regex(
-    r"""[.!?。！？](?:(?<=[.!?])([.!?]*+)["”“’»)\]*_]*+\s++"""
-    r"""|(?<![.!?])[。！？]*+["”’」』）)*]*+\s*+)"""
+    rf"""[.!?。！？](?:(?<=[.!?]){_AFTER_A_STOP}|(?<![.!?])[。！？]*+["”’」』）)*]*+\s*+)"""
 )
 _ABBREVIATION = regex(
     r"(?<![\w'’%°/-])(?:[^\W\d_]"
@@ -32,19 +34,18 @@ _QUOTED = regex(r'"[^"]{1,600}"|“[^“”]{1,600}”|„[^„“”]{1,600}[�
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Spans that cover `text`. The space after a sentence belongs to it."""
-    ends = [end for end in _END.finditer(text) if end.end() < len(text)]
-    if not ends:
-        return [(0, len(text))] if text else []
-    quotations = _QUOTED.finditer(text)
+    has_other_stops = "!" in text or "?" in text or "。" in text or "！" in text or "？" in text
+    has_quotations = '"' in text or "“" in text or "„" in text or "«" in text or "「" in text
+    quotations = _QUOTED.finditer(text) if has_quotations else iter(())
     quoted = next(quotations, None)
     spans, start = [], 0
-    for end in ends:
+    for end in (_END if has_other_stops else _FULL_STOP).finditer(text):
         while quoted and quoted.end() <= end.end():
             quoted = next(quotations, None)
         is_quoted = quoted and quoted.start() < end.start()
-        if not is_quoted and _ends_a_sentence(text, end):
+        if not is_quoted and end.end() < len(text) and _ends_a_sentence(text, end):
             spans.append((start, start := end.end()))
-    return [*spans, (start, len(text))]
+    return [*spans, (start, len(text))] if text else []
 
 
 def _ends_a_sentence(text: str, end: re.Match[str]) -> bool:

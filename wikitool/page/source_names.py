@@ -43,6 +43,8 @@ def names_in(words: str) -> list[Name]:
     found = [Name(address_in(address)) for address in ADDRESS.findall(words)]
     for part in _SEPARATOR.split(ADDRESS.sub(",", words)):
         bare = part.strip(" \t\r\n*_`\"'。").removesuffix(".")
+        if not bare:
+            continue
         files = list(_files_in(part))
         if (alone := _ALONE.fullmatch(bare)) and len(files) < 2:
             is_led_up_to = " " in alone["name"].partition("/")[0] and "/" in alone["name"]

@@ -28,7 +28,8 @@ class WantedPage(NamedTuple):
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     # These, and bare names, are for `broken-citation`.
     cited = {(each.target, each.line) for each in outline.citations if each.required}
-    for (target, line, _, _), _ in links_answered(snapshot, path, outline, "missing"):
+    for link, _ in links_answered(snapshot, path, outline, "missing"):
+        target, line = link.target, link.line
         if target.kind != LinkKind.BARE_NAME and (target, line) not in cited:
             action = "create the page or mend the link"
             yield Flaw(line, f"{target.shown} leads nowhere", action, target.subject, target.name)
