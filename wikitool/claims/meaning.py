@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from wikitool.claims.scripts import WidePattern
 from wikitool.lazy import regex
 
 Kind = Literal["negation", "opposite", "hedge", "bound", "name"]
@@ -165,8 +166,8 @@ _OPPOSITE = _by_sense(
     }
 )
 
-_WORD = regex(r"[^\W\d_\u3040-\u9fff][^\W_\u3040-\u9fff]*|《[^《》]{1,60}》")
-_HAN = regex(r"[\u3400-\u9fff]")
+_WORD = WidePattern(r"[^\W\d_\u3040-\u9fff][^\W_\u3040-\u9fff]*|《[^《》]{1,60}》")
+_HAN = WidePattern(r"[\u3400-\u9fff]")
 _HAN_NAME = regex(r"[\u3400-\u9fff]{2,5}")
 _OPENS_A_SENTENCE = regex(r"(?:\A|[.!?:|])[^\w\x1a]*\Z")
 _OPENER = regex(

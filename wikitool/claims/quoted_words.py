@@ -2,12 +2,14 @@
 
 import re
 
+from wikitool.claims.scripts import WidePattern
 from wikitool.lazy import regex
 from wikitool.page.claim_spans import WORD
 from wikitool.page.mask import BLANK
 from wikitool.page.quoted import is_title, quoted_spans
 
-_UNSPACED = regex(r"[\u3040-\u9fff]")
+_UNSPACED = WidePattern(r"[\u3040-\u9fff]")
+_SPACED = WidePattern(r"[^\s\u3040-\u9fff]+")
 _STRAIGHT_PAIR = regex(r'"([^"]*)"')
 _SPEAKS = regex(
     r"\b(?:sa(?:ys?|id|ying)|wr(?:ites?|ote)|(?:state|note|argue|conclude|describe|declare)[sd]?"
@@ -33,10 +35,12 @@ def quoted_words(words: str, is_a_blockquote: bool) -> dict[str, bool]:
     """Each quotation in a claim's `words`, and whether it is given as the source's own words."""
     found = {}
     # In Chinese no space tells an opening `"` from a closing one, so they alternate.
-    paired = _STRAIGHT_PAIR.sub(r"“\1”", words) if _UNSPACED.search(words) else words
+    paired = (
+        _STRAIGHT_PAIR.sub(r"“\1”", words) if '"' in words and _UNSPACED.search(words) else words
+    )
     for start, end in quoted_spans(paired):
         quoted = words[start:end].strip()
-        length = len(_UNSPACED.sub(" ", quoted).split()) + len(_UNSPACED.findall(quoted)) // 2
+        length = len(_SPACED.findall(quoted)) + len(_UNSPACED.findall(quoted)) // 2
         if end >= len(words) or length < 2 or BLANK in quoted or is_title(quoted):
             continue
         before, after = words[max(0, start - 200) : start - 1], words[end + 1 : end + 200]

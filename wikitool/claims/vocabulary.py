@@ -3,13 +3,14 @@
 import re
 from functools import cache, lru_cache
 
+from wikitool.claims.scripts import WidePattern
 from wikitool.lazy import regex
 from wikitool.page.stop_words import stop_words
 
 _LATIN_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt")
 LETTER = r"[^\W\d_\u3040-\u9fff]"  # Of a script that puts spaces between its words.
-SPACED_WORD = regex(f"{LETTER}+")
-_HAN_RUN = regex(r"[\u3040-\u9fff]+")
+SPACED_WORD = WidePattern(f"{LETTER}+")
+_HAN_RUN = WidePattern(r"[\u3040-\u9fff]+")
 _CYRILLIC = regex("[а-я]{3}")
 _ENDING = regex(r"(?<=\w{3})(?:ies|ing|ed|e[nrs]?|ns|[sny]|ами|ов|ей|[аеиуыья])\Z")
 _LETTERS_COMPARED = 5

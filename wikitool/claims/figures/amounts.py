@@ -14,6 +14,7 @@ from wikitool.claims.figures.units import (
     scale_at,
     unit_at,
 )
+from wikitool.claims.scripts import WidePattern
 from wikitool.lazy import regex
 
 _ORDINAL = regex(r"(?:st|nd|rd|th)\b")
@@ -23,7 +24,7 @@ _RECENT_YEAR = 1800  # Without a word that says otherwise, 1200 is an amount and
 _NEXT_WORD = regex(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
 _SHORT_YEAR = regex(r"(?<=['’])\d\d(?![\d.,]\d)")
 # A dash after a word or a number joins them, as in "top-10" and "5%-10%".
-_SIGN = regex(
+_SIGN = WidePattern(
     r"(?:(?<![^\s(\[=:|*~≈<>\u3000-\u9fff，：（])(?<![\d%] )[-−–+]|\b(?:minus|negative) |零下|负)\Z"
 )
 _MAY_ALSO_BE = {"lb": "£", "bp": "bit/s"}  # "Five pounds" may be a price, and "bps" a speed.

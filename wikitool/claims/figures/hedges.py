@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from wikitool.lazy import regex
+from wikitool.claims.scripts import WidePattern
 
 
 class Hedge(NamedTuple):
@@ -30,15 +30,15 @@ _NOT = r"(?:not?|nicht|не) "
 _START = r"(?![\s\d,.;:()§])(?-i:(?<![^\W\d\u3400-\u9fff](?=[^\W\u3400-\u9fff])))"
 
 
-def _before(**senses: str) -> re.Pattern[str]:
+def _before(**senses: str) -> WidePattern:
     groups = "|".join(f"(?P<{name}>{words})" for name, words in senses.items())
-    return regex(
+    return WidePattern(
         rf"{_START}(?:{groups})[ \n*]{{0,3}}(?:(?:the|an?|de[mn]|ein\w*) )?\Z", re.IGNORECASE
     )
 
 
-def _after(**senses: str) -> re.Pattern[str]:
-    return regex("|".join(f"(?P<{name}>{words})" for name, words in senses.items()))
+def _after(**senses: str) -> WidePattern:
+    return WidePattern("|".join(f"(?P<{name}>{words})" for name, words in senses.items()))
 
 
 _BEFORE = _before(

@@ -12,15 +12,16 @@ from wikitool.claims.figures.other_languages import words_to_find
 from wikitool.claims.figures.parts import parts_in
 from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name
 from wikitool.claims.figures.units import UNITS, scale_at, unit_at
+from wikitool.claims.scripts import WidePattern
 from wikitool.claims.vocabulary import SPACED_WORD, is_function_word, language_of, stem, stems_in
 from wikitool.lazy import lazy, regex
 
 _LETTERS = SPACED_WORD.pattern
-_WORDS_AFTER = regex(
+_WORDS_AFTER = WidePattern(
     rf"[*_+]{{0,3}}[ -]?(?:[多余]?(?P<han>[\u3400-\u9fff]{{1,2}})"
     rf"|{_LETTERS}(?:[ -]{_LETTERS}){{0,2}})"
 )
-_WORD_BEFORE = regex(rf"({_LETTERS}|[§第])\.?[ *–-]{{0,3}}\Z")
+_WORD_BEFORE = WidePattern(rf"({_LETTERS}|[§第])\.?[ *–-]{{0,3}}\Z")
 # Units that can be converted, and still are not the same.
 _VARIANT = regex(
     r"(?P<points>p(?:oint|unkt|t|p)|bp|пункт|п\.|点)|(?P<USD>\bU\.?S|美元)|(?P<AUD>\bA[U$]|Austral|澳)"
@@ -32,7 +33,7 @@ _HAS_VARIANTS = ("%", "bp", "$", "¥")
 _SIGN_BEFORE = regex(r"(?:[A-Z]{0,3}[$¢-¥\u20a0-\u20cf฿]|±|\+/-) ?\Z")
 _SIGN_AFTER = regex(r"° ?[NSEW]\b|[\u20a0-\u20cf]")
 
-_PER = regex(
+_PER = WidePattern(
     rf"(?:(?: {_LETTERS}){{0,2}}?(?: ?/ ?| (?:per|pro|je|for (?:each|every)) "
     r"|(?P<needs_time> (?:an?|each|every|im|am|в) ))"
     r"|[\u3400-\u9fff]?[/每])(?P<count>[1-9]\d{0,2}(?:[,.]?\d{3}){0,3})?"
@@ -45,11 +46,11 @@ _PERIODS = {
     "yr": r"yearly|annual(?:ly)?|p\. ?a\.|jährlich\w*|每年|年均",
 }
 _PERIOD = "(?<![a-z])(?:" + "|".join(f"({words})" for words in _PERIODS.values()) + ")"
-_PERIOD_AFTER = regex(rf"(?: of \w+| {_LETTERS})? {_PERIOD}", re.IGNORECASE)
-_PERIOD_BEFORE = regex(
+_PERIOD_AFTER = WidePattern(rf"(?: of \w+| {_LETTERS})? {_PERIOD}", re.IGNORECASE)
+_PERIOD_BEFORE = WidePattern(
     rf"{_PERIOD}(?:(?: {_LETTERS}){{0,3}}:? |[\u3400-\u9fff]{{0,5}})\Z", re.IGNORECASE
 )
-_PER_WHAT = regex(rf" ?({_LETTERS}|[\u3400-\u9fff])")
+_PER_WHAT = WidePattern(rf" ?({_LETTERS}|[\u3400-\u9fff])")
 _FROM_A_ZERO = regex(r"(?: degrees?)? (above|below|before|after|über|unter|выше|ниже)\b")
 _REACH = 50
 _LIST_NUMBER = regex(r"(?<![^\s*])\(\d{1,2}[a-z]?\)(?=[ *])|\A\W*\d{1,2}[a-z]?[.)] ")
@@ -57,7 +58,7 @@ _LIST_NUMBER = regex(r"(?<![^\s*])\(\d{1,2}[a-z]?\)(?=[ *])|\A\W*\d{1,2}[a-z]?[.
 # These are articles and parts of words far more often than they are counts.
 _ARTICLE = regex(r"[Ee]in(?:e[mnrs]?)?|(?<!第)一|零|[Оо]дн\w+")
 # Whatever else speaks of a number: a name with a digit, a Roman numeral, a multiple, a rough count.
-_UNREAD = regex(
+_UNREAD = WidePattern(
     r"(?<![^\W\u3040-\u9fff])(?:(?=[\w.:/-]{0,40}\d)[^\W\u3040-\u9fff]+(?:[-./:][^\W\u3040-\u9fff]+)*"
     r"|(?:[IVX]{1,5}|BCE?|AD|CE|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?"
     r"|(?i:(?:early|mid|late|spring|summer|autumn|fall|winter|fiscal|calendar|top|bottom|anfang|mitte"

@@ -10,6 +10,7 @@ from wikitool.claims.figures.dates import dates_in
 from wikitool.claims.figures.figure import CLOCK, DATE, YEAR, Figure, date_parts, in_order
 from wikitool.claims.figures.numerals import Numeral, numerals_in
 from wikitool.claims.figures.words import spelled_in
+from wikitool.claims.scripts import WidePattern
 from wikitool.claims.vocabulary import LETTER, SPACED_WORD
 from wikitool.lazy import regex
 
@@ -19,10 +20,10 @@ _EVENED = str.maketrans(
 )
 _UNEVEN = regex(f"[{''.join(map(chr, _EVENED))}]")  # Far quicker than to `translate` all of a text.
 _WIDE_COMMA = regex(r"，(?<=[０-９]，)(?=[０-９]{3}(?![０-９]))")
-_NAME_BEFORE = regex(rf"(?:{LETTER}|\w[_/]|{LETTER}\.|[#№@])\Z")
-_HYPHENATED_NAME = regex(rf"({LETTER}[\w.]*)[-–]\Z")
+_NAME_BEFORE = WidePattern(rf"(?:{LETTER}|\w[_/]|{LETTER}\.|[#№@])\Z")
+_HYPHENATED_NAME = WidePattern(rf"({LETTER}[\w.]*)[-–]\Z")
 # Letters right after a number make it a name, as in 3D and 35a, unless they look like a unit.
-_NAME_AFTER = regex(rf"(?![a-z][a-zA-Z]{{1,4}}\b){LETTER}|_\w|/(?!100\b)\d")
+_NAME_AFTER = WidePattern(rf"(?![a-z][a-zA-Z]{{1,4}}\b){LETTER}|_\w|/(?!100\b)\d")
 # What makes a number the name of a provision, a part or a place in a document.
 _LABEL = regex(
     r"(?:§|第|\b(?:no|nr|pp?|(?<!\.)s|art|abs|sec|ch|fig|tab|vol|eq|rn|rz|ст|стр|гл|п|рис)\."
@@ -127,20 +128,20 @@ def _is_figure(figure: Figure, before: str, text: str) -> bool:
     if figure.unit == DATE:  # A month alone is a word.
         year, _, day = date_parts(figure.readings[0].value)
         return bool(year or day) and has_a_digit
-    if not has_a_digit or figure.is_small_count or _NAME_BEFORE.search(before):
+    if not has_a_digit or figure.is_small_count or _NAME_BEFORE.search(before[-2:]):
         return False
     if figure.text[-1].isdecimal() and _NAME_AFTER.match(text, figure.end):
         return figure.unit == YEAR and text[figure.end] == "/"
     if figure.is_bare:
         is_a_code = re.match(r"0\d", figure.text)  # Such as 007.
         return not is_a_code and not _follows_a_name(figure, before)
-    name = _HYPHENATED_NAME.search(before)
+    name = _hyphenated_name(before)
     return not name or name[1].islower()  # Mid-2019 and sub-5% are figures, and Qwen-72B is none.
 
 
 def _follows_a_name(figure: Figure, before: str) -> bool:
     """True of "GPT-4", "a Boeing 747" and "TS 28.622", and not of "die Stadt 350 Häuser"."""
-    if _HYPHENATED_NAME.search(before):
+    if _hyphenated_name(before):
         return True
     if not (word := _name_at_the_end(before)):
         return False
@@ -151,6 +152,10 @@ def _follows_a_name(figure: Figure, before: str) -> bool:
     if word[1] and word[1] not in ".!?:|":
         return not figure.next_word[:1].isupper()
     return not name[1:].islower() and len(name) > 1
+
+
+def _hyphenated_name(before: str) -> re.Match[str] | None:
+    return _HYPHENATED_NAME.search(before) if before.endswith(("-", "–")) else None
 
 
 def _name_at_the_end(before: str) -> re.Match[str] | None:

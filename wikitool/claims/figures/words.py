@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wikitool.claims.figures.numerals import Numeral, Value
+from wikitool.claims.scripts import may_have_chinese
 from wikitool.lazy import regex
 
 _UP_TO_19 = (
@@ -51,8 +52,9 @@ _MULTIPLIERS: dict[str, float] = {
 }
 _HALVES = ("half", "halbe", "halben", "пол")
 _JOINERS = ("and", "und", "a")
-# German writes a whole number as one word, so a word is taken apart as well.
-_PIECE = regex("|".join(sorted([*_SUMMANDS, *_MULTIPLIERS, *_HALVES, "und"], key=len)[::-1]))
+_PIECES = {*_SUMMANDS, *_MULTIPLIERS, *_HALVES, "und"}
+_STARTS = {piece[:3] for piece in _PIECES}
+_LONGEST_PIECE = max(map(len, _PIECES))
 _WORD = regex(r"[^\W\d_]+")
 
 _HAN_DIGITS = dict(
@@ -83,17 +85,23 @@ def spelled_in(text: str) -> Iterator[Numeral]:
             end = end if own[0] in _JOINERS else reached
             pieces += own
     yield from _numeral(pieces, start, end)
-    for match in _HAN_NUMBER.finditer(text):
+    for match in _HAN_NUMBER.finditer(text) if may_have_chinese(text) else ():
         fraction = "".join(str(_HAN_DIGITS[digit]) for digit in match[2] or "")
         yield Numeral(*match.span(), Value(_han(match[1]) + float(f"0.{fraction}"), 0))
 
 
 def _pieces_of(word: str) -> list[str]:
+    """German writes a whole number as one word, so a word is taken apart. Empty if it is none."""
     if word in _JOINERS:
         return [word]
-    pieces = _PIECE.findall(word) if _PIECE.match(word) else []
-    is_number = "".join(pieces) == word and len(pieces) <= _MOST_PIECES
-    return pieces if is_number else []
+    pieces: list[str] = []
+    while word[:3] in _STARTS and len(pieces) < _MOST_PIECES:
+        starts = (word[:length] for length in range(_LONGEST_PIECE, 2, -1))
+        if not (piece := next(filter(_PIECES.__contains__, starts), "")):
+            break
+        pieces.append(piece)
+        word = word.removeprefix(piece)
+    return [] if word else pieces
 
 
 def _continues(pieces: list[str], piece: str) -> bool:

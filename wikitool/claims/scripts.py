@@ -1,0 +1,39 @@
+"""Patterns that name all Chinese characters, and pay for that only on a text that has some.
+
+`re` goes through such a range one character at a time, which takes over a millisecond. The patterns
+that read one figure have some thirty of them.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from wikitool.lazy import regex
+
+_WIDE_RANGE = regex(r"\\u3\w{3}-\\u9fff")
+
+
+@lru_cache(maxsize=16)  # A source's text is asked about for each of its numbers.
+def may_have_chinese(text: str) -> bool:
+    return not text.isascii() and max(text) >= "\u3000"
+
+
+class WidePattern:
+    """It matches as `re.compile(pattern, flags)` does."""
+
+    def __init__(self, pattern: str, flags: int = 0) -> None:
+        self.pattern = pattern
+        narrow = regex(_WIDE_RANGE.sub("一", pattern), flags)
+        self._forms = {True: regex(pattern, flags), False: narrow}
+
+    def match(self, text: str, *span: int) -> re.Match[str] | None:
+        return self._forms[may_have_chinese(text)].match(text, *span)
+
+    def search(self, text: str, *span: int) -> re.Match[str] | None:
+        return self._forms[may_have_chinese(text)].search(text, *span)
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        return self._forms[may_have_chinese(text)].finditer(text)
+
+    def findall(self, text: str, *span: int) -> list[str]:
+        return self._forms[may_have_chinese(text)].findall(text, *span)
