@@ -49,10 +49,6 @@ class Verdicts:
         backing = own + [each for each in self._whole_page.get(path, ()) if each.raw not in cited]
         return Judged(path, claim, Support(row.support), backing, *details[1:], own)
 
-    def own_backing(self, path: str, claim: "Claim") -> list[Backing]:
-        """Without the sources of the whole page."""
-        return list(self.on(path, claim).own)
-
 
 def judged_claims(snapshot: Snapshot, paths: Collection[str]) -> Iterator[Judged]:
     """All claims of these pages, in order."""
