@@ -117,3 +117,19 @@ def test_any_page_gives_claims_in_order_with_true_lines(text):
         assert UP_TO_A_DIGIT.match(page.prose) or not claim.figures
         assert all(each in page.citations or each.form == "link" for each in claim.citations)
         position = claim.end
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Deaths:\n- 12 in 2020\n", 2),
+        ("Deaths:\r\n\r\n1. 12 in 2020\r\n", 2),
+        ("**Deaths in the north:**\n\n- 12\n", 2),
+        ("Deaths:\n\n| Year | Count |\n|---|---|\n| 2020 | 12 |\n", 2),
+        ("- **Deaths:**\n\n  - 12\n", 2),
+        ("- **Type:**\n- **Deaths:** 12\n", 1),
+        ("**Type:**\n\n## Deaths\n\n- 12\n", 1),
+    ],
+)
+def test_a_label_is_a_claim_only_if_a_value_follows(text, count):
+    assert len(claims_in(parse(text))) == count

@@ -29,6 +29,10 @@ _BLANK_LABEL = regex(
     r"[ \t>]*+(?:[-*+] )?(?:\*\*[^\d\n]++|[^\d\s]{2,16}+)[ \t\r]*+"
     r"(?:\Z|\n(?=\s*\Z|[ \t\r]*\n|[-*+#]|\S+[:：]))"
 )
+# Its value may also be a table or a list below it. Below an item, that is one indented further.
+_LEAD_IN = regex(
+    r"([ \t>]*+)([-*+] )?+.*+\n(?:[ \t\r>]*\n)*+(?(2)\1[ \t])[ \t>]*+(?:(?:[-*+]|\d+[.)])\s|\|)"
+)
 _OWN_DATE = regex(
     rf"(?i)[\W_]*+(?:{_DATE_LABELS})(?: on)?[\s:：*_]*+(?:{_DATE}|{_SPELLED_DATE})[\W_]*+"
 )
@@ -126,7 +130,8 @@ class NamedInBody:
         listed_to = 0
         for match in _LABELLED.finditer(f"\n{page.prose}"):
             start, end = match.start() + offset, match.end() - 1 + offset
-            if not match[2].strip() and _BLANK_LABEL.match(page.text, start):
+            is_blank = not match[2].strip() and _BLANK_LABEL.match(page.text, start)
+            if is_blank and not _LEAD_IN.match(page.text, start):
                 self.apparatus.append((start, end))
             if means(match[1].strip(), Role.LABEL):
                 spans.discard((start, end))
