@@ -20,6 +20,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
     yield from unlike_record
     if (snapshot.raw_files or snapshot.settings.configured) and (baseline := scope.baseline()):
         yield from _lost_records(snapshot, baseline)
+        yield from _lost_records_apart(snapshot, baseline)
         reported = {flaw.path for flaw in unlike_record}
         for raw, sha256 in _edited_since_published(snapshot, baseline).items():
             if raw not in reported:
@@ -67,6 +68,16 @@ def _lost_records(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
             command = shlex.join(["wikitool", "touch", heirs[0], *options])
             message = f"no longer records its source {old.raw}"
             yield Flaw(1, message, f"run `{command}`", f"lost {old.sha256}", path=heirs[0])
+
+
+def _lost_records_apart(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
+    """Likewise for a page whose record in `work/sources/` is gone, or no longer names it."""
+    changed = set(filter(is_source_record, baseline.modified))
+    for page, old in baseline.published.recorded_apart.items() if changed else ():
+        record = record_path(old.raw)
+        if record in changed and snapshot.is_page(page) and page not in snapshot.sources:
+            message, action = f"lost the record of {old.raw}", f"restore {record} with git"
+            yield Flaw(1, message, action, f"lost {old.sha256}", path=page)
 
 
 def _edited_since_published(snapshot: Snapshot, baseline: Baseline) -> dict[str, str]:
