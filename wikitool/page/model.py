@@ -8,7 +8,6 @@ from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
-from wikitool.page.loose_fields import loose_fields
 from wikitool.page.mask import BLANK, mask, mask_code
 from wikitool.page.named_sources import NamedInBody, cited_in_fields
 from wikitool.page.outline import (
@@ -95,9 +94,7 @@ class Page:
     @lazy
     def fields(self) -> dict[str, Value]:
         """With a `problem`, those that can be read all the same."""
-        if self.problem and self.header:
-            return loose_fields(self.text[self.header[0] : self.header[1]], self.limits)
-        return self.tree.value if self.tree and isinstance(self.tree.value, dict) else {}
+        return self._frontmatter.fields
 
     def text_of(self, key: str) -> str:
         return fields.text_of(self.fields, key)

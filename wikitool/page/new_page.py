@@ -6,7 +6,6 @@ import frontmatter
 import yaml
 
 from wikitool.page.fields import Value
-from wikitool.page.frontmatter import COMMENT_CLOSING, COMMENT_OPENING
 from wikitool.page.limits import Limits
 from wikitool.page.model import Page, parse
 from wikitool.page.splice import check_fields
@@ -24,12 +23,6 @@ def with_frontmatter(fields: dict[str, Value], body: str, limits: Limits) -> Pag
     page = parse(f"{header}\n{body}", limits)
     check_fields(page, fields)
     return page
-
-
-def in_a_comment(page: Page) -> Page:
-    """The same page, with its frontmatter between the signs of a comment."""
-    fields = page.text[slice(*page.header)] if page.header else ""
-    return page.with_text(f"{COMMENT_OPENING}\n{fields}{COMMENT_CLOSING}\n{page.body}")
 
 
 class _Dumper(yaml.BaseDumper):

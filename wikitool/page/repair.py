@@ -3,6 +3,7 @@
 import re
 
 from wikitool.lazy import regex
+from wikitool.page.frontmatter import bare_wikilinks
 from wikitool.page.limits import Limits
 from wikitool.page.model import Page
 from wikitool.page.splice import apply_edits
@@ -11,7 +12,6 @@ from wikitool.page.yaml_tree import BadYaml, read_yaml
 
 # A top-level field on one line: an indented line after it would continue its value.
 _FIELD = regex(r"^([\w][\w .-]*:[ \t]+)(\S(?:[^\r\n]*\S)?)[ \t\r]*\n(?![ \t]+\S)", re.MULTILINE)
-_WIKILINK = regex(r"\[\[[^\[\]\n]+\]\]")
 
 
 def repaired(page: Page) -> Page:
@@ -36,8 +36,8 @@ def _is_valid(line: str, limits: Limits) -> bool:
 
 
 def _meant(value: str) -> str | None:
-    if not _WIKILINK.sub("", value).strip(", \t"):
-        return render(list(_WIKILINK.findall(value)))
+    if (links := bare_wikilinks(value)) is not None:
+        return render(links)
     # After ` #` could come text or a comment, and an opening mark could start a structure.
     if " #" not in value and value[0] not in "\"'[{|>&*!#":
         return render(value, quote='"')
