@@ -127,6 +127,8 @@ def test_any_page_gives_claims_in_order_with_true_lines(text):
         ("**Deaths in the north:**\n\n- 12\n", 2),
         ("Deaths:\n\n| Year | Count |\n|---|---|\n| 2020 | 12 |\n", 2),
         ("- **Deaths:**\n\n  - 12\n", 2),
+        ("Example:\n\n```\n12\n```\n", 1),
+        ("**Type:**\n\n**Deaths in all:** 12\n", 1),
         ("- **Type:**\n- **Deaths:** 12\n", 1),
         ("**Type:**\n\n## Deaths\n\n- 12\n", 1),
     ],

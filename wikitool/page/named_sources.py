@@ -29,9 +29,10 @@ _BLANK_LABEL = regex(
     r"[ \t>]*+(?:[-*+] )?(?:\*\*[^\d\n]++|[^\d\s]{2,16}+)[ \t\r]*+"
     r"(?:\Z|\n(?=\s*\Z|[ \t\r]*\n|[-*+#]|\S+[:：]))"
 )
-# Its value may also be a table or a list below it. Below an item, that is one indented further.
+# Its value may also be the block below it: below an item, one that is indented further.
 _LEAD_IN = regex(
-    r"([ \t>]*+)([-*+] )?+.*+\n(?:[ \t\r>]*\n)*+(?(2)\1[ \t])[ \t>]*+(?:(?:[-*+]|\d+[.)])\s|\|)"
+    r"([ \t>]*+)([-*+] )?+.*+\n(?:[ \t\r>]*\n)*+"
+    r"(?(2)\1[ \t]|(?!#|---|\[\^|(?:\*\*[^*\n]+|\S+)[:：]))[ \t>]*+\S"
 )
 _OWN_DATE = regex(
     rf"(?i)[\W_]*+(?:{_DATE_LABELS})(?: on)?[\s:：*_]*+(?:{_DATE}|{_SPELLED_DATE})[\W_]*+"
