@@ -233,12 +233,22 @@ def test_what_an_author_hid_from_readers_stays_out(wiki, site):
         "A {# zebrafinch #} {/* zebrafinch */} Herons.",
         "- #+BEGIN_COMMENT\n  zebrafinch\n  #+END_COMMENT\n- Herons.",
         "[//]: # (zebrafinch)\n\nHerons.",
+        '<style>.k, a::after { display: none }</style>\n\n<b class="a k">zebrafinch</b> Herons.',
+        "<p id=k>zebrafinch</p>\n\nHerons.\n<STYLE><!--\np#k{visibility:hidden}--></STYLE>",
+        "<style>.k p{display:none}</style>\n<div class=k>\n\nzebrafinch\n\n</div>\n\nHerons.",
+        "<style>@media screen{b{>i{display:none}}}</style>\n\n<b><i>zebrafinch</i>Herons</b>",
+        "<style>b:not(:focus-within){display:none}</style>\n\n<b>zebrafinch</b> Herons",
+        "<style>.k{display:none}</style>\n\nHerons <textarea> <td class=k>zebrafinch</td>",
+        '<span class="note hidden">zebrafinch</span> <template>zebrafinch</template> Herons.',
     ]
     shown = [
         "`<span hidden>` Herons `</span>`, `{% comment %}` Egrets `{% endcomment %}`.",
         '<span title="a hidden cost" aria-hidden="true">Herons</span> Egrets.',
         '<div hidden="until-found" style="overflow: hidden">Herons</div>\n\nEgrets.',
         "## Herons {#herons}\n\nEgrets #}",
+        "`<style>.k{display:none}</style>` <b class=k>Herons</b> <b class=hidden-cost>Egrets</b>",
+        "<style>@media print{b{display:none}} /* b{display:none} */</style>\n<b>Herons Egrets",
+        "<style>.a .k,.k::after{display:none}</style>\n\n<b class=k>Herons</b> Egrets",
     ]
     wiki.write("kb/zebrafinch.png", b"\x89PNG")
     for number, text in enumerate([*hidden, *shown]):
@@ -250,6 +260,20 @@ def test_what_an_author_hid_from_readers_stays_out(wiki, site):
     for word, count in (("Herons", len(hidden) + len(shown) + 1), ("Egrets", len(shown))):
         pages = [name for name in holders(site, word) if name.startswith("page/")]
         assert sum("index" not in name for name in pages) == count
+
+
+def test_the_wikis_own_style_sheets_hide_text_too(folder, site):
+    folder.write(
+        "a.md", "<b class=one>Zebrafinch</b> <b class=two>Avocet</b> <b class=off>Heron</b>"
+    )
+    folder.write(".obsidian/snippets/on.css", ".one { display: none !important; }")
+    folder.write(".obsidian/snippets/off.css", ".off { display: none; }")
+    folder.write(".obsidian/appearance.json", '{"enabledCssSnippets": ["on"]}')
+    folder.run("export", site)
+    assert not holders(site, "zebrafinch") and holders(site, "avocet")
+    folder.write("styles/extra.css", "\ufeff.two{display:none}")
+    folder.run("export", site)
+    assert not holders(site, "avocet") and holders(site, "heron")
 
 
 KILLED_EXPORT = """

@@ -4,33 +4,55 @@ The renderer drops a page's styles, which would bring such an element to light. 
 at that, since the owner should see all that the agent reads. A site has other readers.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from wikitool.lazy import regex
-from wikitool.page.hidden_elements import hidden_spans
+from wikitool.page.decoding import decode
+from wikitool.page.hidden_elements import hidden_spans, own_style_sheet
 from wikitool.page.mask import mask_code
 from wikitool.page.model import Page
 from wikitool.web.comments import field_without_comments, with_empty_comments
+from wikitool.wiki.snapshot import Snapshot
 
 _FIELD_START = regex(r"(?<=\n)(?=\S)")
 
 
-def without_hidden_text(page: Page) -> str:
+def style_sheets(root: Path, snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
+    """The `.css` files among these paths, and Obsidian's. A source's sheet styles no page."""
+    own = [path for path in paths if path.lower().endswith(".css") and not snapshot.is_raw(path)]
+    files = [*(root / path for path in own), *_enabled_snippets(root, snapshot.settings.pages)]
+    return [decode(file.read_bytes())[0] for file in files if file.is_file()]
+
+
+def _enabled_snippets(root: Path, page_roots: Sequence[str]) -> Iterator[Path]:
+    for vault in dict.fromkeys((".", *page_roots)):
+        folder = root / vault / ".obsidian"
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            names = json.loads((folder / "appearance.json").read_bytes())["enabledCssSnippets"]
+            yield from (
+                each for each in sorted(folder.glob("snippets/*.css")) if each.stem in names
+            )
+
+
+def without_hidden_text(page: Page, sheets: Sequence[str]) -> str:
     """What is hidden in a field ends within that field."""
-    fields = _FIELD_START.split(page.text[: page.body_start])
-    body = with_empty_comments(page.body)
-    return "".join(map(_shown_of_field, fields)) + _without_hidden_elements(body, mask_code)
+    # It holds for the fields too, and may keep its rules in a comment, which is about to go.
+    if own := own_style_sheet(page.body, mask_code):
+        sheets = [*sheets, own]
+    shown = []
+    for field in _FIELD_START.split(page.text[: page.body_start]):
+        text = field.rstrip()
+        # A field is no Markdown, so an indented value is not code.
+        shown += [_shown(field_without_comments(text), str, sheets), field[len(text) :]]
+    return "".join([*shown, _shown(with_empty_comments(page.body), mask_code, sheets)])
 
 
-def _shown_of_field(field: str) -> str:
-    """A field is no Markdown, so an indented value is not code."""
-    text = field.rstrip()
-    return _without_hidden_elements(field_without_comments(text), str) + field[len(text) :]
-
-
-def _without_hidden_elements(markdown: str, masked: Callable[[str], str]) -> str:
+def _shown(markdown: str, masked: Callable[[str], str], sheets: Sequence[str]) -> str:
     pieces, position = [], 0
-    for start, end in hidden_spans(markdown, masked):
+    for start, end in hidden_spans(markdown, masked, sheets):
         pieces.append(markdown[position:start])
         position = end
     return "".join([*pieces, markdown[position:]])

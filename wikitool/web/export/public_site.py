@@ -13,7 +13,7 @@ from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Outline
 from wikitool.page.record import outline_of
 from wikitool.page.targets import Target
-from wikitool.web.export.hidden_text import without_hidden_text
+from wikitool.web.export.hidden_text import style_sheets, without_hidden_text
 from wikitool.web.site import Site
 from wikitool.wiki.blobs import blob_id
 from wikitool.wiki.handle import WikiHandle
@@ -30,6 +30,7 @@ class _PublicTree(WorkTree):
     def __init__(self, wiki: WikiHandle, paths: Collection[str]) -> None:
         super().__init__(wiki.root, wiki.settings, wiki.catalog)
         self._paths = paths
+        self._sheets = style_sheets(wiki.root, self, paths)
 
     @lazy
     def files(self) -> Collection[str]:
@@ -38,12 +39,13 @@ class _PublicTree(WorkTree):
     def read_page(self, path: str) -> bytes:
         data = super().read_page(path)
         page = parse(data, self.settings.limits)
-        text = without_hidden_text(page)
+        text = without_hidden_text(page, self._sheets)
         return data if text == page.text else text.encode()
 
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
         # Kept apart from the ids of the files' own bytes, which every other command relies on.
-        return self._digests("uncommented", paths, lambda path: blob_id(self.read_page(path)))
+        kind = f"public, by the sheets {blob_id(repr(self._sheets).encode())}"
+        return self._digests(kind, paths, lambda path: blob_id(self.read_page(path)))
 
 
 def public_site(
