@@ -132,15 +132,9 @@ class Budget:
         settings = self._wiki.settings
         with open_ledger(self._wiki.state) as ledger:
             session = ledger.session_of(self._caller)
-            refused = sorted(
-                (s.get("last", ""), n) for n, s in ledger.sessions.items() if s.get("refused")
-            )
-            if (
-                self._caller.kind in ("person", "local")
-                and refused
-                and session not in dict(refused).values()
-            ):
-                session = refused[-1][1]
+            refused = {n: s.get("last", "") for n, s in ledger.sessions.items() if s.get("refused")}
+            if self._caller.kind in ("person", "local") and refused and session not in refused:
+                session = max(refused, key=lambda name: (refused[name], name))
             elif session not in ledger.sessions and self._caller.kind == "person":
                 hint = "name one with --session ID; `wikitool budget report` lists them"
                 raise WikiError("no-session", "no session has been refused", hint)

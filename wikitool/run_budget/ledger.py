@@ -53,22 +53,18 @@ class Ledger:
         """The entry that this caller's next call is counted in."""
         if caller.kind == "named":
             return caller.id
-        number = 1
-        own = [
-            name for name, session in self.sessions.items() if session.get("caller") == caller.id
-        ]
-        for name in own[-1:]:
-            session = self.sessions[name]
-            is_idle = caller.kind != "client" and session.get("last", "") < ago(
-                minutes=_IDLE_MINUTES
-            )
-            if not session.get("ended") and not is_idle:
-                return name
-            suffix = name.removeprefix(f"{caller.id}.")
-            number = int(suffix) + 1 if name != caller.id and suffix.isdecimal() else 2
-        while number > 1 and f"{caller.id}.{number}" in self.sessions:
+        own = [name for name, each in self.sessions.items() if each.get("caller") == caller.id]
+        if not own:
+            return caller.id
+        name, latest = own[-1], self.sessions[own[-1]]
+        is_idle = caller.kind != "client" and latest.get("last", "") < ago(minutes=_IDLE_MINUTES)
+        if not latest.get("ended") and not is_idle:
+            return name
+        suffix = name.removeprefix(f"{caller.id}.")
+        number = int(suffix) + 1 if name != caller.id and suffix.isdecimal() else 2
+        while f"{caller.id}.{number}" in self.sessions:
             number += 1
-        return caller.id if number == 1 else f"{caller.id}.{number}"
+        return f"{caller.id}.{number}"
 
     def record(self, event: str, session: str, dry_run: bool = False, /, **details: Any) -> None:
         entry = {"time": now(), "event": event, "session": session, **details}

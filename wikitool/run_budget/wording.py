@@ -39,7 +39,7 @@ def _digest(digest: Digest) -> str:
         "## Calls per session",
         "\n".join(["```", *_histogram(digest), "```"]),
         "## Longest sessions",
-        _table(("Session", "Calls"), Counter(digest.sessions).most_common(5)),
+        _table(("Session", "Calls"), digest.sessions.most_common(5)),
         "## Most used commands",
         _table(("Command", "Calls", "Failed", "Mean output (bytes)", "Largest"), digest.commands),
         "## Most failing commands",

@@ -177,21 +177,20 @@ def _chosen(
         hint = f"to close it, run `{command_to_reject(proposal)}`"
         raise WikiError("nothing-left", "--without leaves out every file", hint)
     obstacles = parts.obstacles(left_out)
-    if obstacles.exist:
+    if obstacles.conflicts or obstacles.findings:
         findings[:] = [] if obstacles.conflicts else obstacles.findings[:LISTED_FINDINGS]
         raise _in_the_way(merge, parts, obstacles, is_a_part=bool(left_out))
     return left_out, parts.options(left_out)
 
 
 def _in_the_way(merge: Merge, parts: Parts, obstacles: Obstacles, is_a_part: bool) -> WikiError:
-    way_out, lead = obstacles.way_out, "to publish the rest"
-    if way_out is None and is_a_part:
-        way_out = parts.obstacles(set()).way_out
+    way_out, lead = obstacles, "to publish the rest"
+    if is_a_part and not way_out.leaves_a_part:
+        way_out = parts.obstacles(set())
         lead = "all the rest needs what you left out; to publish that too"
-    if way_out is None:
-        hint = f"no part of it can be published; run:\n  {command_to_reject(merge.proposal)}"
-    else:
-        hint = f"{lead}, run:\n  {commands_to_accept(merge, parts.options(way_out))}"
+    hint = f"no part of it can be published; run:\n  {command_to_reject(merge.proposal)}"
+    if way_out.leaves_a_part:
+        hint = f"{lead}, run:\n  {commands_to_accept(merge, parts.options(way_out.left_out))}"
     if obstacles.conflicts:
         pages = some(obstacles.conflicts, 20)
         message = f"{pages} changed since it was proposed, and cannot be merged; nothing was pushed"

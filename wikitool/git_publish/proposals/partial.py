@@ -28,11 +28,8 @@ class Obstacles(NamedTuple):
 
     conflicts: list[str]
     findings: list[Finding]
-    way_out: set[str] | None  # All that must be left out; None if nothing would remain.
-
-    @property
-    def exist(self) -> bool:
-        return bool(self.conflicts or self.findings)
+    left_out: set[str]  # All that must stay behind.
+    leaves_a_part: bool
 
 
 class Parts:
@@ -73,7 +70,7 @@ class Parts:
             left_out = self.with_what_follows([*left_out, *self._to_blame(findings, left_out)])
             findings = self._errors(left_out)
         is_a_way = not findings and len(left_out) < len(self._groups)
-        return Obstacles(conflicts, first, left_out if is_a_way else None)
+        return Obstacles(conflicts, first, left_out if is_a_way else set(self._groups), is_a_way)
 
     def options(self, left_out: set[str]) -> str:
         """The `--without`s that leave these out, each after a space. One names a whole group."""

@@ -1,14 +1,15 @@
 """Gather a review: what deserves attention, then each change, with identical edits folded."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.claims.rows import Quotation
+from wikitool.claims.verdict import Support
 from wikitool.claims.verdicts import counted, quotations_in
 from wikitool.git.position import locate
-from wikitool.git.trees import Change
 from wikitool.git_publish.gate.approval import commands_to_approve
 from wikitool.git_publish.gate.assessment import Gate, assess
 from wikitool.git_publish.gate.changeset import Changeset, drafted
@@ -19,10 +20,18 @@ from wikitool.git_publish.gate.summary import GateSummary, paired, summarise
 from wikitool.git_publish.review.attention import concerns_about
 from wikitool.git_publish.review.comparison import compare
 from wikitool.git_publish.review.concern import Concern, ranked
-from wikitool.git_publish.review.files import Context, File, describe, shown_texts
+from wikitool.git_publish.review.files import (
+    File,
+    Version,
+    as_new_claim,
+    as_new_quotation,
+    uncited_lines,
+    version_of,
+)
 from wikitool.git_publish.review.order import in_order
 from wikitool.git_publish.review.trails import trails_through
-from wikitool.lazy import regex
+from wikitool.git_publish.review.word_diff import word_diff
+from wikitool.lazy import lazy, regex
 from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.git_tree import GitTree
@@ -38,15 +47,6 @@ _DATE = regex(r"\d{4}-\d\d-\d\d")
 class Fold(NamedTuple):
     edits: list[tuple[str, str]]
     files: list[File]
-
-
-class Version(NamedTuple):
-    """A file on both sides of a change, as a reviewer is shown it."""
-
-    change: Change
-    old: str
-    new: str
-    is_page: bool
 
 
 @dataclass
@@ -113,18 +113,40 @@ class Reading:
         self._source_pages = {
             path: page for page, source in after.sources.items() for path in (page, *source.files)
         }
+        self._versions: dict[str, Version] = {}
         self.edited = self._comparison.edited
 
     def file(self, path: str, in_full: bool = True) -> File:
-        comparison = self._comparison
-        context = Context(
-            quoted=self._quotations(path) if in_full else [],
-            fresh=comparison.fresh.get(path, []),
-            taken_from=[self._paired[each][1] for each in comparison.moved_from.get(path, ())],
-            given_to=[self._paired[each][1] for each in comparison.moved_to.get(path, ())],
+        """Short of `in_full`, it holds enough to rank the file, and none of the texts to show."""
+        after, comparison = self._changeset.candidate, self._comparison
+        kind, _, origin = self._paired[path]
+        claims = [as_new_claim(after, judged, in_full) for judged in comparison.fresh.get(path, ())]
+        file = File(
+            path, kind, origin, "", 0, 0, [], [], [], claims, self._source_pages.get(path, "")
         )
-        file = describe(self._changeset, *self._paired[path], context, in_full)
-        return file._replace(source=self._source_pages.get(path, ""))
+        is_covered = after.is_page(path) and all(c.support != Support.UNCITED for c in claims)
+        if not in_full and kind == "added" and (is_covered or after.is_raw(path)):
+            return file  # Its text would add nothing.
+        _, old, new, _, remark = self._version(path)
+        old_words = Counter(old.split() if kind != "added" else ())  # An earlier version is kept.
+        lost = old_words - Counter(new.split())
+        for taker in map(self._version, comparison.moved_to.get(path, ())):
+            lost -= Counter(taker.new.split()) - Counter(taker.old.split())
+        givers = map(self._version, comparison.moved_from.get(path, ()))
+        known = "\n".join([old, *(giver.old for giver in givers)])
+        flat_known = " ".join(known.split())
+        in_use = {text for claim in claims for text in claim.quotations}
+        quoted = self._quotations[path] if in_full else []
+        quoted = [each for each in quoted if each.text not in flat_known or each.text in in_use]
+        is_prose = after.is_page(path) and after.outline(path).face.type != "source"
+        return file._replace(
+            remark=remark,
+            words_before=old_words.total(),
+            words_lost=lost.total(),
+            hunks=word_diff(old, new) if in_full else [],
+            quotations=[as_new_quotation(after, each, claims) for each in quoted],
+            uncited=uncited_lines(known, new, claims) if is_prose else [],
+        )
 
     def in_order(self, files: list[File], attention: list[Concern]) -> list[File]:
         return in_order(files, attention, self.edited, self._approved, self._is_published)
@@ -163,12 +185,16 @@ class Reading:
         )
 
     def _version(self, path: str) -> Version:
-        after, (kind, change, _) = self._changeset.candidate, self._paired[path]
-        return Version(change, *shown_texts(after, kind, change), after.is_page_path(path))
+        if path not in self._versions:
+            self._versions[path] = version_of(self._changeset.candidate, *self._paired[path][:2])
+        return self._versions[path]
 
-    def _quotations(self, path: str) -> list[Quotation]:
-        after = self._changeset.candidate
-        return quotations_in(after, [path]) if after.is_page(path) else []
+    @lazy
+    def _quotations(self) -> dict[str, list[Quotation]]:
+        after, by_page = self._changeset.candidate, defaultdict(list)
+        for each in quotations_in(after, list(filter(after.is_page, self.paths))):
+            by_page[each.path].append(each)
+        return by_page
 
 
 def _always_approved(steps: Sequence[Step]) -> set[str]:

@@ -30,7 +30,6 @@ def in_order(
     """Give each file its part, and sort them. A file with a grave concern never takes one line."""
     rank = {concern.path: number for number, concern in reversed(list(enumerate(attention)))}
     grave = {concern.path for concern in attention if KINDS[concern.kind].is_grave}
-    groups = _by_source(files)
 
     def part_of(group: list[File]) -> Part:
         is_new = all(file.change == "added" for file in group)
@@ -47,7 +46,7 @@ def in_order(
         first = min(rank.get(file.path, len(attention)) for file in entry.files)
         return _RANKS[entry.part], first, entry.first.path not in edited
 
-    entries = sorted((Entry(part_of(group), group) for group in groups), key=urgency)
+    entries = sorted((Entry(part_of(group), group) for group in _by_source(files)), key=urgency)
     return [file._replace(part=entry.part) for entry in entries for file in entry.files]
 
 

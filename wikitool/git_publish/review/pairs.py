@@ -34,6 +34,10 @@ class Pairing(NamedTuple):
     edited: list[Pair]
     removed: list[Statement]
 
+    @property
+    def all(self) -> list[Pair]:
+        return self.same + self.edited
+
 
 def paired_claims(old: list[Statement], new: list[Statement]) -> Pairing:
     same: list[Pair] = []

@@ -45,11 +45,10 @@ def choice_of(wiki: WikiHandle, name: str, without: Sequence[str], reason: str) 
     with _merged(wiki, name, locate(wiki.git)) as merge:
         parts = Parts(wiki, merge)
         chosen = parts.named(without)
-        way_out = parts.obstacles(chosen).way_out
-        left_out = set(merge.entries(set())) if way_out is None else way_out
+        _, _, left_out, leaves_a_part = parts.obstacles(chosen)
         command = commands_to_accept(merge, parts.options(left_out))
     command += f" --reason {shlex.quote(reason)}" if left_out and reason else ""
-    return Choice(sorted(chosen), sorted(left_out - chosen), way_out is None, command)
+    return Choice(sorted(chosen), sorted(left_out - chosen), not leaves_a_part, command)
 
 
 @contextmanager
@@ -68,15 +67,11 @@ def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> Propos
         git, newest, proposal = merge.tree.git, merge.newest, merge.proposal
         parts = Parts(wiki, merge)
         companions = {c.path: sorted(parts.with_what_follows([c.path])) for c in merge.changes}
-        obstacles = parts.obstacles(set())
-        if obstacles.way_out is None:
-            left_out, command = set(merge.entries(set())), command_to_reject(proposal)
-        else:
-            left_out = obstacles.way_out
-            command = commands_to_accept(merge, parts.options(left_out))
+        _, findings, left_out, leaves_a_part = parts.obstacles(set())
+        to_reject = command_to_reject(proposal)
+        command = commands_to_accept(merge, parts.options(left_out)) if leaves_a_part else to_reject
         with built_on(wiki, git, newest, merge.addition(set())) as changeset:
-            findings = obstacles.findings[:LISTED_FINDINGS]
-            review = review_of(changeset, assess(changeset), findings, command)
+            review = review_of(changeset, assess(changeset), findings[:LISTED_FINDINGS], command)
     review.gate.token, review.needs_approval, review.warnings = merge.token, True, warnings
     detail = "changed since it was proposed, and shown as proposed"
     review.attention[:0] = [Concern("conflict", path, detail) for path in merge.conflicts]
@@ -84,6 +79,6 @@ def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> Propos
         **vars(review),
         proposal=summary_of(merge),
         left_out=sorted(left_out),
-        command_to_reject=command_to_reject(proposal),
+        command_to_reject=to_reject,
         companions=companions,
     )

@@ -52,7 +52,7 @@ def rewordings(
 ) -> Rewordings:
     """`new` has every claim of the changed pages, as it stands `after`."""
     overall: dict[Statement, list[_Edit]] = {now: [] for _, now in pairing.same}
-    for was, now in [*pairing.same, *pairing.edited]:
+    for was, now in pairing.all:
         if _reads_differently(after, was, now):
             overall.setdefault(now, []).append(_Edit(was, now, now))
     found: list[tuple[int, Concern]] = []

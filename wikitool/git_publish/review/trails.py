@@ -41,8 +41,7 @@ def trails_through(steps: Sequence[Step], after: GitTree) -> Trails:
     for step, names in zip(steps, _last_names(steps), strict=True):
         pages = [change for change in step.changes if after.is_page_path(change.path)]
         # What was written only once, the range as a whole tells just as well.
-        losing = {c.path for c in pages if written[c.path] > 1 and _loses_a_line(after, c)}
-        if not losing:
+        if not any(written[c.path] > 1 and _loses_a_line(after, c) for c in pages):
             continue
         pairing = paired_claims(
             list(_statements(after, {c.path: c.old for c in pages}, names)),

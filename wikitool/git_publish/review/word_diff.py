@@ -55,6 +55,8 @@ def pieces_between(old: str, new: str) -> list[Piece]:
 
 def _runs(old: str, new: str) -> list[tuple[str, str, str]]:
     """Shared text, then what was removed and added after it."""
+    if not old or not new:  # As in a new page, which need not be cut into words.
+        return [("", old, new)]
     runs: list[tuple[str, str, str]] = []
     shared = ""
     for is_same, _, removed, added in _blocks(_WORD.findall(old), _WORD.findall(new)):

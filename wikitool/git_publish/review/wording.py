@@ -13,9 +13,8 @@ from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import PUBLISH, support_counts
 
 if TYPE_CHECKING:
-    from wikitool.git_publish.review.claims import NewClaim
     from wikitool.git_publish.review.concern import Concern
-    from wikitool.git_publish.review.files import File
+    from wikitool.git_publish.review.files import File, NewClaim
     from wikitool.git_publish.review.model import Fold, Review
     from wikitool.git_publish.review.order import Entry
     from wikitool.git_publish.review.proposal import ProposalReview
