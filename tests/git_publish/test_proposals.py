@@ -1,7 +1,10 @@
+import hashlib
 import subprocess
 
 import pytest
 from harness import ZEROS, Folder, fake_key, page
+
+from wikitool.wiki.source_records import record_path
 
 BRANCH = "refs/heads/wikitool/proposals/"
 
@@ -406,3 +409,22 @@ def test_leaving_out_where_text_moved_to_keeps_it_where_it_was(wiki, command):
     accepted = wiki.accept(wiki.propose(), "--without", command[-1])
     assert accepted["gate"]["counted"] == paths
     assert "urchins" in wiki.remote.git("show", "main:kb/concepts/Otter.md")
+
+
+def test_a_new_sources_record_goes_with_its_raw_file_and_counts_only_later(wiki):
+    records = {}
+    for raw in ("raw/census.txt", "raw/rumour.txt"):
+        wiki.write(raw, raw)
+        records[raw] = record_path(raw)
+        wiki.write(
+            records[raw], f"raw: {raw}\nsha256: {hashlib.sha256(raw.encode()).hexdigest()}\n"
+        )
+    wiki.pages(8)
+    stopped = wiki.publish("--propose", code=3)
+    assert (len(stopped["gate"]["counted"]), stopped["gate"]["work"]) == (10, 2)
+    assert wiki.git("status", "--porcelain") == ""
+    wiki.accept(stopped["proposal"], "--without", "raw/rumour.txt")
+    kept = records["raw/census.txt"]
+    assert [path for path in published(wiki) if path.startswith("work/sources/")] == [kept]
+    wiki.write(kept, wiki.read(kept) + "status: retracted\n")
+    assert wiki.publish("--dry-run")["gate"]["counted"] == [kept]

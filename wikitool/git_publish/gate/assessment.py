@@ -11,7 +11,7 @@ from wikitool.git_publish.gate.changes import (
     digest_of,
 )
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.gate.counted import counted_changes, counted_since, is_work
+from wikitool.git_publish.gate.counted import counted_changes, counted_since, uncounted_work
 from wikitool.git_publish.gate.loosenings import (
     changed_automation,
     changed_corrections,
@@ -65,8 +65,8 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
     published, candidate = changeset.base, changeset.candidate.tree
     limits = changeset.authority.settings
     expected = None if trusts_markers else expected_files(changeset.candidate, changeset.log)
-    work = [change for change in changeset.changes if is_work(changeset.authority, change.path)]
     counted = counted_changes(changeset.authority, candidate, changeset.changes, expected)
+    work = uncounted_work(changeset.changes, counted)
     approved, since, nonces = _approved(changeset)
     pending = _beyond(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
@@ -75,8 +75,8 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
     gate = Gate(
         pending=pending,
         renames=_renames(changeset, since, pending),
-        work=len(work),
-        generated=len(changeset.changes) - len(work) - len(counted),
+        work=work,
+        generated=len(changeset.changes) - work - len(counted),
         threshold=limits.threshold,
         loosenings=looser
         | changed_automation(candidate, pending)
@@ -92,8 +92,8 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
 def as_one_change(changeset: Changeset) -> Gate:
     """Describe a range that is published already: all that counts is pending, approved or not."""
     published, candidate = changeset.base, changeset.candidate.tree
-    work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
     counted = counted_changes(changeset.authority, candidate, changeset.changes)
+    work = uncounted_work(changeset.changes, counted)
     looser = looser_settings(published, candidate) if published.name else {}
     return Gate(
         pending=counted,

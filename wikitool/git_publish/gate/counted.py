@@ -5,13 +5,28 @@ from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES
 from wikitool.layout import has_marker, is_correction_record, is_generated
 from wikitool.lint.generated.expected import is_as_expected
 from wikitool.wiki.roles import is_hidden
+from wikitool.wiki.source_records import is_source_record, record_path
 from wikitool.wiki.tree import Tree
 
 
 def is_work(authority: Tree, path: str) -> bool:
-    """An approval must cover the approvers and the owner's records, wherever they lie."""
+    """An approval must cover the approvers, corrections and sources' records, wherever they lie."""
     is_guarded = path == authority.settings.approvers or is_correction_record(path)
-    return path.startswith(GATE_EXEMPT_PREFIXES) and not is_guarded
+    return path.startswith(GATE_EXEMPT_PREFIXES) and not (is_guarded or is_source_record(path))
+
+
+def records_of_new_sources(tree: Tree, changes: list[Change]) -> set[str]:
+    """A source's record is spared only beside its new raw file, which counts for both.
+
+    Any other change to one could retract a source or bring it back, as a change to its page could.
+    """
+    roots = tree.settings.raw_prefixes
+    return {record_path(c.path) for c in changes if c.old is None and c.path.startswith(roots)}
+
+
+def uncounted_work(changes: list[Change], counted: list[Change]) -> int:
+    paths = {change.path for change in changes} - {change.path for change in counted}
+    return sum(path.startswith(GATE_EXEMPT_PREFIXES) for path in paths)
 
 
 def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
@@ -36,14 +51,14 @@ def counted_changes(
     authority: Tree, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None = None
 ) -> list[Change]:
     """The changes that count. Without `expected`, a file with the marker is taken as generated."""
-    counted = []
+    counted, spared = [], records_of_new_sources(tree, changes)
     for change in changes:
         path, old, new = change
         is_fresh = is_marked(tree, path, new)
         if is_fresh and expected is not None:
             wanted = expected.get(path)
             is_fresh = is_as_expected(tree.read_entry(new), wanted) if new else wanted is None
-        if is_work(authority, path) or (is_fresh and is_marked(tree, path, old)):
+        if path in spared or is_work(authority, path) or (is_fresh and is_marked(tree, path, old)):
             continue
         # The decision in replacing somebody's file is its deletion. What takes its place must stay
         # out of the token: the log holds the time.
