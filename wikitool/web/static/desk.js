@@ -1,6 +1,6 @@
 // Keeps the owner's parts of a view current, and lists the files that a decision leaves out.
 
-import { fetchJson, fetchView, make, urlOf } from "./site.js";
+import { fetchJson, fill, make, urlOf } from "./site.js";
 
 const PAUSE = 2000;
 
@@ -11,20 +11,12 @@ async function follow() {
   if (shown && !document.hidden) {
     try {
       const { state } = await fetchJson(urlOf("desk.json"));
-      if (state !== shown) await refill(place);
+      if (state !== shown) await fill(place);
     } catch {
       // live.js says that the server is gone.
     }
   }
   setTimeout(follow, PAUSE);
-}
-
-async function refill(place) {
-  const view = await fetchView(place.dataset.load);
-  const controls = () => [...place.querySelectorAll("a, button, summary")];
-  const focused = controls().find((each) => each === document.activeElement);
-  place.replaceChildren(...view.querySelectorAll("main [data-part] > *"));
-  controls().find((each) => each.textContent === focused?.textContent)?.focus();
 }
 
 // A remote that hangs keeps a decision waiting for minutes, with the old page still on the screen.

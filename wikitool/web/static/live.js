@@ -1,19 +1,13 @@
 // Follows the wiki as it is edited, fills in the parts that ask git, and sends a reader's flag.
 
-import { UNREACHABLE, fetchJson, fetchView, make, urlOf } from "./site.js";
+import { UNREACHABLE, fetchJson, fetchView, fill, make, urlOf } from "./site.js";
 
 const PAUSE = 1500;
 const root = document.documentElement;
 const news = document.getElementById("the-news");
 
 function fillIn(within) {
-  const places = [...within.querySelectorAll("[data-load]")];
-  return Promise.allSettled(
-    places.map(async (place) => {
-      const view = await fetchView(place.dataset.load);
-      place.replaceChildren(...view.querySelectorAll("main [data-part] > *"));
-    }),
-  );
+  return Promise.allSettled([...within.querySelectorAll("[data-load]")].map(fill));
 }
 
 async function showVersion(version) {

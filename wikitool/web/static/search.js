@@ -1,6 +1,6 @@
 // Search as you type, in the dialog and in the Search view.
 
-import { UNREACHABLE, isServed, make, urlOf } from "./site.js";
+import { UNREACHABLE, fetchJson, isServed, make, urlOf } from "./site.js";
 
 const PAUSE = 70;
 const finder = document.getElementById("the-finder");
@@ -13,9 +13,10 @@ export function openSearch() {
   q.select();
 }
 
+// The server ranks as `wikitool search` does. A site has an index that the browser searches.
 async function find(asked) {
-  const engine = await import(isServed ? "./search-server.js" : "./search-site.js");
-  return engine.find(asked);
+  if (isServed) return fetchJson(`${urlOf("search.json")}?${asked}`);
+  return (await import("./search-site.js")).find(asked);
 }
 
 function highlighted(text, query) {

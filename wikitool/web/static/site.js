@@ -32,6 +32,15 @@ export async function fetchView(url, options) {
   return view;
 }
 
+// Loads a part of a view that asks git into the place that names it.
+export async function fill(place) {
+  const view = await fetchView(place.dataset.load);
+  const controls = () => [...place.querySelectorAll("a, button, summary")];
+  const focused = controls().find((each) => each === document.activeElement);
+  place.replaceChildren(...view.querySelectorAll("main [data-part] > *"));
+  controls().find((each) => each.textContent === focused?.textContent)?.focus();
+}
+
 // Children that are strings become text, never markup.
 export function make(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
