@@ -4,7 +4,6 @@ from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 from wikitool.errors import WikiError
-from wikitool.page.secrets import redact
 from wikitool.web import addresses, owner_routes, reader
 from wikitool.web.owner_wording import problem_of
 from wikitool.web.site import Site
@@ -26,8 +25,8 @@ _STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/sv
 
 def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.register_blueprint(reader.routes(wiki))
-    app.register_blueprint(owner_routes.routes(wiki))
+    reader.add_routes(app, wiki)
+    owner_routes.add_routes(app, wiki)
 
     @app.get("/static/<name>")
     def static_file(name: str) -> Response:
@@ -57,8 +56,7 @@ def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
         error, status = _explained(raised, wiki)
         # Not from a look at the wiki, which may be what has failed.
         site = Site(None, wiki.root.name, is_served=True)  # type: ignore[arg-type]
-        problem = problem_of(type(error)(error.code, redact(error.message), redact(error.hint)))
-        values: dict[str, object] = {"problem": problem, "is_missing": status == 404}
+        values = {"problem": problem_of(error), "is_missing": status == 404}
         if request.method == "POST":
             values["holds_still"] = "quietly"
         view = View(request.path.removeprefix("/"), "problem", values)

@@ -6,27 +6,21 @@ The form holds the claim's words as they were shown, so it can never meet anothe
 from wikitool.errors import WikiError
 from wikitool.git_publish.corrections.correct import Order, correct, order_of, signed_command
 from wikitool.page.names import stem
-from wikitool.result import some
+from wikitool.result import Result, some
 from wikitool.web import addresses
-from wikitool.web import owner_wording as words
 from wikitool.web.desk import Desk
-from wikitool.web.outcomes import Form, Outcome
+from wikitool.web.outcomes import Form, Outcome, outcome_view
+from wikitool.web.owner_wording import Problem
 from wikitool.web.signing import signing_of
 from wikitool.web.view import View
 
-_DONE = {
-    "replaced": (
-        "Corrected",
-        "The claim has your words now, and no agent can change them unasked.",
-    ),
-    "struck out": ("Struck out", "The claim is gone, and no agent can publish it again unasked."),
-    "vouched": ("Vouched for", "The claim is your word now, and no agent can change it unasked."),
-    "added": ("Vouched for", "The claim is your word now, and no agent can change it unasked."),
-    "settled": (
-        "Settled",
-        "Your side stands alone, and no agent can bring the other back unasked.",
-    ),
+_HEADINGS = {"replaced": "Corrected", "struck out": "Struck out", "settled": "Settled"}
+_ACCOUNTS = {
+    "replaced": "The claim has your words now, and no agent can change them unasked.",
+    "struck out": "The claim is gone, and no agent can publish it again unasked.",
+    "settled": "Your side stands alone, and no agent can bring the other back unasked.",
 }
+_VOUCHED = "The claim is your word now, and no agent can change it unasked."
 _PUBLISH_FIRST = "Approve the waiting work under Review, and then send this again."
 # The terminal's words for these name its options.
 _REFUSALS = {
@@ -54,7 +48,7 @@ _REFUSALS = {
 def decide_on_a_claim(desk: Desk, form: Form) -> Outcome:
     order = _order(form)
     result = correct(desk.wiki(), order)
-    heading, account = _DONE[result.act]
+    heading, account = _HEADINGS.get(result.act, "Vouched for"), _ACCOUNTS.get(result.act, _VOUCHED)
     if result.is_unpublished:
         account += " The page has it now, and the rest of the waiting work is still unpublished."
     if pages := list(dict.fromkeys(stem(each.path) for each in result.still_saying)):
@@ -66,16 +60,11 @@ def decide_on_a_claim(desk: Desk, form: Form) -> Outcome:
 def after_a_refusal(desk: Desk, form: Form, error: WikiError) -> View | None:
     if error.code not in _REFUSALS:
         return None
-    heading, advice = _REFUSALS[error.code]
-    is_unsigned = error.code == "signature-needed"
-    values = {
-        "words": words,
-        "heading": heading,
-        "advice": advice,
-        "typed": form,
-        "signing": is_unsigned and signing_of(desk.wiki(), signed_command(_order(form))),
-    }
-    return View(addresses.CORRECT, "correction_refused", values)
+    must_sign = error.code == "signature-needed"
+    problem = Problem(*_REFUSALS[error.code], may_try_again=not must_sign)
+    signing = signing_of(desk.wiki(), signed_command(_order(form))) if must_sign else None
+    outcome = Outcome(Result(error=error), page=form["page"])
+    return outcome_view(addresses.CORRECT, outcome, form, problem=problem, signing=signing)
 
 
 def _order(form: Form) -> Order:

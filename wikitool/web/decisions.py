@@ -1,7 +1,7 @@
 """What a person can decide in the browser. A decision is a function and a row of `DECISIONS`.
 
 A form carries the token of the review above it, and is refused if a file has changed since.
-`views/outcome.py` gives every refusal its words, and a form that keeps what was typed.
+`outcomes.py` gives every refusal its words, and a form that keeps what was typed.
 """
 
 from collections.abc import Callable
@@ -23,8 +23,8 @@ from wikitool.web.cards import shortened
 from wikitool.web.corrections import after_a_refusal, decide_on_a_claim
 from wikitool.web.desk import Desk
 from wikitool.web.outcomes import Form, Outcome
-from wikitool.web.reader import page_at
-from wikitool.web.view import View, counted
+from wikitool.web.owner_wording import counted
+from wikitool.web.view import View
 from wikitool.web.views import review
 from wikitool.web.views.evidence import check_unchanged
 from wikitool.wiki.handle import WikiHandle
@@ -90,9 +90,7 @@ def _update(desk: Desk, form: Form) -> Outcome:
 
 
 def _flag(desk: Desk, form: Form) -> Outcome:
-    with desk.watched.turn:
-        path = page_at(desk.watched.look(), form["page"].removesuffix(".md"))
-    wiki = desk.wiki()
+    wiki, path = desk.wiki(), desk.page_at(form["page"].removesuffix(".md"))
     if is_ignored(wiki.git, path):
         message = f"a flag would publish the name of {path}, which git ignores"
         raise WikiError("ignored-page", message, "edit the page, or tell the agent yourself")

@@ -1,5 +1,6 @@
-"""Carry out each form's decision once, and remember what came of it."""
+"""Carry out each form's decision once, and show what came of it."""
 
+import shlex
 import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,7 +8,10 @@ from typing import NamedTuple
 from werkzeug.datastructures import MultiDict
 
 from wikitool.errors import WikiError
+from wikitool.git_publish.push.loop import Delivered
 from wikitool.result import Result
+from wikitool.web.owner_wording import problem_of
+from wikitool.web.view import View
 
 Form = MultiDict[str, str]
 
@@ -43,6 +47,20 @@ class Outcomes:
             if not outcome.result.error:
                 self._succeeded[key] = outcome
             return outcome
+
+
+def outcome_view(address: str, outcome: Outcome, form: Form, **overrides: object) -> View:
+    """A refusal says why, keeps what was typed, and offers the way on."""
+    result = outcome.result
+    values = {
+        "outcome": outcome,
+        "problem": result.error and problem_of(result.error),
+        "findings": result.findings if isinstance(result, Delivered) else [],
+        "command": outcome.command and shlex.join(["wikitool", *outcome.command]),
+        "signing": None,
+        "typed": form,
+    }
+    return View(address, "outcome", values | overrides)
 
 
 def as_typed(form: Form) -> Form:

@@ -8,8 +8,8 @@ from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.review.concern import KINDS
 from wikitool.git_publish.review.files import Part
 from wikitool.page.names import stem
+from wikitool.page.secrets import redact
 from wikitool.web.remote_watch import Trouble, trouble_in
-from wikitool.web.view import counted
 
 PARTS = {
     Part.CHANGED: "Changes to what was there",
@@ -66,17 +66,18 @@ _PROBLEMS = {
 
 
 def problem_of(error: WikiError) -> Problem:
-    headline, _, rest = error.message.partition("\n")
+    message, hint = redact(error.message), redact(error.hint)
+    headline, _, rest = message.partition("\n")
     if error.code in ("push-failed", "fetch-failed"):
-        trouble = trouble_in(error.message)
+        trouble = trouble_in(message)
         advice = "Nothing is lost. You can try again now, or come back later."
         # The first line of the hint says to run the command again, which the button does.
-        steps = "\n".join(line.strip() for line in error.hint.splitlines()[1:])
+        steps = "\n".join(line.strip() for line in hint.splitlines()[1:])
         return Problem(TROUBLES[trouble], advice, True, rest or headline, steps, trouble)
     if error.code == "conflict":
         advice = f"{_sentence(headline)}. Ask your agent to settle it, or follow the steps below."
-        return Problem("Both sides changed the same lines", advice, steps=error.hint)
-    other = Problem(_sentence(headline), _sentence(error.hint), error.exit_code == 5, rest)
+        return Problem("Both sides changed the same lines", advice, steps=hint)
+    other = Problem(_sentence(headline), _sentence(hint), error.exit_code == 5, rest)
     return _PROBLEMS.get(error.code, other)
 
 
@@ -93,6 +94,10 @@ def why_approval(gate: GateSummary) -> list[str]:
             f"agent at {limit}. Catching up starts that count again."
         )
     return reasons
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def publishes(number: int) -> str:

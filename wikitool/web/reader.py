@@ -1,9 +1,10 @@
 """The server's routes for reading. They mirror `addresses.py`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from flask import Blueprint, Response, jsonify, request, send_file
+from flask import Flask, Response, jsonify, request, send_file
 
 from wikitool.errors import WikiError
 from wikitool.search.query.filters import Filter
@@ -20,19 +21,14 @@ _POLICIES = {".pdf": "default-src 'none'; object-src 'self'"}
 _INERT = "sandbox; default-src 'none'; media-src 'self'; img-src 'self'"
 
 
-def routes(wiki: WatchedWiki) -> Blueprint:
-    blueprint = Blueprint("reader", __name__)
-
-    def answer_with(function: Callable[..., Any]) -> Callable[..., Response]:
-        def answer(**parts: Any) -> Response:
-            with wiki.turn:
-                site = wiki.look()
-                found: View | Response = function(site, **parts)
-                if isinstance(found, View):
-                    return Response(html_of(site, found, version=wiki.version))
-                return found
-
-        return answer
+def add_routes(app: Flask, wiki: WatchedWiki) -> None:
+    def answer(function: Callable[..., View | Response], **parts: Any) -> Response:
+        with wiki.turn:
+            site = wiki.look()
+            found = function(site, **parts)
+            if isinstance(found, View):
+                return Response(html_of(site, found, version=wiki.version))
+            return found
 
     def hits(site: Site) -> Response:
         asked = request.args
@@ -47,25 +43,23 @@ def routes(wiki: WatchedWiki) -> Blueprint:
         f"/{addresses.BROWSE}": lists.browse_view,
         f"/{addresses.SEARCH}": search.search_view,
         "/search.json": hits,
-        f"/{addresses.GRAPH}": lambda site: graph.graph_view(),
+        f"/{addresses.GRAPH}": graph.graph_view,
         f"/{addresses.GRAPH_DATA}": lambda site: jsonify(graph.graph_data(site)),
         "/list/<kind>/<slug>/<int:number>.html": lists.named_list,
         "/page/<path:name>.html": lambda site, name: page.page_view(site, page_at(site, name)),
         "/evidence/<path:name>.html": _evidence,
         "/source/<path:raw>/<int:number>.html": _source,
         "/scan/<path:raw>/<int:number>.png": _scan,
-        "/file/<path:name>": lambda site, name: _file(wiki, site, name),
+        "/file/<path:name>": partial(_file, wiki),
     }
-    for number, (rule, function) in enumerate(functions.items()):
-        blueprint.add_url_rule(rule, str(number), answer_with(function))
+    for rule, function in functions.items():
+        app.add_url_rule(rule, rule, partial(answer, function))
 
-    @blueprint.get("/version.json")
+    @app.get("/version.json")
     def version() -> Response:
         with wiki.turn:
             wiki.look(closely=True)
             return jsonify(version=wiki.version)
-
-    return blueprint
 
 
 def page_at(site: Site, name: str) -> str:

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
+
+import msgspec
 
 from wikitool import layout
 from wikitool.lazy import lazy
@@ -10,10 +13,21 @@ from wikitool.page.names import fold, stem
 from wikitool.page.targets import Target
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
-from wikitool.web.source_text import SourceText, SourceTexts
-from wikitool.web.trail import Trail
+from wikitool.web.source_text import SourceText
 from wikitool.wiki.resolver import OUTSIDE, Resolution
 from wikitool.wiki.snapshot import Snapshot
+
+_MOST_OPEN_SOURCES = 8
+
+
+class Trail(msgspec.Struct, array_like=True):
+    """What the making of a view asked of the wiki, so that an export knows when to redo it."""
+
+    links: set[tuple[Target, str]] = set()  # Each resolved link, with the file that it stands in.
+    named: set[str] = set()  # Files whose title, headings or presence counted.
+    read: set[str] = set()  # Files whose content counted.
+    linked_files: set[str] = set()  # Files whose bytes the view links to.
+    is_repeatable: bool = True  # Not if a file changed while it was read, or a program failed.
 
 
 @dataclass(eq=False)
@@ -30,6 +44,7 @@ class Site:
     def __post_init__(self) -> None:
         # A view asks these methods about other files, and not the snapshot, so that it is noted.
         self.trail = Trail()
+        self._source_texts = lru_cache(_MOST_OPEN_SOURCES)(partial(SourceText, self.snapshot))
 
     @lazy
     def cards(self) -> dict[str, Card]:
@@ -58,7 +73,7 @@ class Site:
         return revision, page
 
     def source_text(self, raw: str) -> SourceText:
-        source = self.snapshot.view(SourceTexts).of(raw)
+        source = self._source_texts(raw)
         self.trail.read.add(raw)
         self.trail.is_repeatable &= not source.problem
         return source

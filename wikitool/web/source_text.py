@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
 from typing import NamedTuple
 
 from wikitool.claims.places import Places
@@ -15,7 +14,6 @@ from wikitool.wiki.snapshot import Snapshot
 
 _PART_CHARACTERS = 40_000
 _LONGEST_PASSAGE = 30_000
-_MOST_OPEN = 8
 _NO_SPACE = regex(r"\S")
 
 
@@ -28,7 +26,7 @@ class Span(NamedTuple):
 
 
 class SourceText:
-    """Get one from `SourceTexts`."""
+    """Get one from `Site.source_text`, which keeps the last few."""
 
     def __init__(self, snapshot: Snapshot, raw: str) -> None:
         self.raw = raw
@@ -120,10 +118,3 @@ def flowing(text: str) -> str:
 
 def paragraph_id(start: int) -> str:
     return f"at-{start}"
-
-
-class SourceTexts:
-    """Ask for it with `snapshot.view(SourceTexts)`."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.of = lru_cache(_MOST_OPEN)(lambda raw: SourceText(snapshot, raw))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wikitool.errors import WikiError
-from wikitool.web import addresses
+from wikitool.web import addresses, owner_wording
 from wikitool.web.site import Site
 
 STATIC = Path(__file__).parent / "static"
@@ -40,10 +40,6 @@ def status_of(error: WikiError) -> int:
     return _STATUS_BY_CODE.get(error.code) or _STATUS_BY_EXIT_CODE.get(error.exit_code, 500)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 @cache
 def environment() -> Environment:
     found = Environment(
@@ -55,5 +51,6 @@ def environment() -> Environment:
         auto_reload=False,
     )
     found.globals |= {"addresses": addresses, "policy": POLICY, "form_id": secrets.token_hex}
-    found.filters["counted"] = counted
+    found.globals["words"] = owner_wording
+    found.filters["counted"] = owner_wording.counted
     return found

@@ -30,7 +30,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
 from wikitool.wiki.tables import LINKS
 
-_FOR_THE_OWNER = ("desk.", "review.", "live.", "search-server.")
+_FOR_THE_OWNER = ("desk.", "review.", "live.")
 _BETWEEN_WORDS = regex(r"(?=<(?:br|div|h\d|li|p|pre|t[dh])\b)")
 _NOT_WORDS = ".note-mark, .embed, math"
 
@@ -63,8 +63,10 @@ def export(
     secrets = SecretCheck(whole)
     secrets.refuse_secrets_in(_shown_files(site))
     out = SiteFolder(place, dry_run)
+    warnings = []
     if inner:
         out.write(".gitignore", b"*\n")
+        warnings.append(f"git ignores {inner}, so that the site is not published as pages")
     _write_site(wiki, site, out, secrets, progress)
     removed = out.finish()
     reasons = Counter(private[path] for path in whole.roles.pages if path in private)
@@ -77,9 +79,7 @@ def export(
         removed=removed,
         with_sources=with_sources,
         dry_run=dry_run,
-        warnings=[f"git ignores {inner}, so that the site is not published as pages"]
-        if inner
-        else [],
+        warnings=warnings,
     )
 
 
@@ -108,11 +108,8 @@ def _shown_files(site: Site) -> list[str]:
     for path in (raw for raw in sources if raw.lower().endswith(MARKDOWN_SUFFIXES)):
         links = snapshot.page(path).links
         linked.update(snapshot.resolver.resolve(link.target, path).path for link in links)
-    return [
-        *site.cards,
-        *sources,
-        *filter(site.shows_file, linked - {"", *snapshot.roles.generated}),
-    ]
+    linked -= {"", *snapshot.roles.generated}
+    return [*site.cards, *sources, *filter(site.shows_file, linked)]
 
 
 def _write_site(
@@ -122,7 +119,9 @@ def _write_site(
     secrets: SecretCheck,
     progress: Callable[[int, int, str], None],
 ) -> None:
-    for view in _overviews(site):
+    # These few tell of the whole wiki, and are made every time.
+    for overview in (home.home_view, lists.browse_view, search.search_view, graph.graph_view):
+        view = overview(site)
         out.write(view.address, html_of(site, view))
     renewal = Renewal(site, out, secrets)
     index = SearchIndex(site.cards)
@@ -164,7 +163,7 @@ def _made_page(site: Site, path: str) -> Made:
     tags = list(dict.fromkeys(each for tag in outline.tags for each in with_parents(tag)))
     words = _words(view.values["rendered"].body)
     entry = site.snapshot.view(Indexer).entry(site.cards[path], outline.face.aliases, tags, words)
-    return _made(site, views)._replace(note=entry)
+    return _made(site, views, entry)
 
 
 def _source_jobs(site: Site) -> dict[str, Job]:
@@ -182,22 +181,16 @@ def _made_source(site: Site, raw: str) -> Made:
     return _made(site, [source.source_view(site, raw, number) for number in numbers])
 
 
-def _made(site: Site, views: list[View]) -> Made:
-    return Made({view.address: html_of(site, view) for view in views})
+def _made(site: Site, views: list[View], note: str = "") -> Made:
+    return {view.address: html_of(site, view) for view in views}, note
 
 
 def _made_json(address: str, data: Callable[[], object]) -> Made:
-    return Made({address: _json(data())})
+    return {address: _json(data())}, ""
 
 
 def _json(data: object) -> bytes:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode()
-
-
-def _overviews(site: Site) -> Iterator[View]:
-    """These few tell of the whole wiki, and are made every time."""
-    yield from (home.home_view(site), lists.browse_view(site), search.search_view(site))
-    yield graph.graph_view()
 
 
 def _lists(site: Site) -> Iterator[View]:

@@ -8,28 +8,24 @@ questions. If the digest is the same and nobody has touched the files, the job i
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import msgspec
 
 from wikitool.claims.citations import source_at
 from wikitool.claims.verdicts import verdict_rows
-from wikitool.page.targets import Target
 from wikitool.sources.texts import text_key
 from wikitool.web.export.folder import SiteFolder
 from wikitool.web.export.secret_check import SecretCheck
-from wikitool.web.site import Site
-from wikitool.web.trail import Trail
+from wikitool.web.site import Site, Trail
 from wikitool.web.view import TEMPLATES
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.parallel import map_unordered
 from wikitool.wiki.snapshot import Snapshot
 
-
-class Made(NamedTuple):
-    files: dict[str, bytes]  # By address.
-    note: str = ""  # What else the export needs of the job. It is kept with the record.
+# A job's files by address, and a note of what else the export needs of it.
+Made = tuple[dict[str, bytes], str]
 
 
 class Job(NamedTuple):
@@ -38,13 +34,10 @@ class Job(NamedTuple):
 
 
 class Record(msgspec.Struct, array_like=True):
-    links: list[tuple[Target, str]]
-    named: list[str]
-    read: list[str]
-    linked_files: list[str]
+    trail: Trail
     note: str
-    stamps: dict[str, str] = {}  # Of its files, by address.
-    digest: str = ""
+    stamps: dict[str, str]  # Of its files, by address.
+    digest: str
 
 
 class Renewal:
@@ -69,48 +62,41 @@ class Renewal:
         catalog, due = self._site.snapshot.catalog, dict(jobs)
         for name, stored in catalog.memos(self._kind, jobs).items():
             record = msgspec.json.decode(stored, type=Record)
-            if record.digest == self._answers(jobs[name], record) and self._out.keep(record.stamps):
+            is_same = record.digest == self._answers(jobs[name], record.trail)
+            if is_same and self._out.keep(record.stamps):
                 del due[name]
-                self.linked_files.update(record.linked_files)
+                self.linked_files |= record.trail.linked_files
                 yield name, record.note
         fresh = {}
-        for name, made, trail in map_unordered(self._do(due), list(due)):
+        for name, (files, note), trail in map_unordered(partial(self._do, due), list(due)):
             # What was checked beforehand is a forecast. These are the files that it really shows.
             self._secrets.refuse_secrets_in(trail.linked_files)
             self.linked_files |= trail.linked_files
-            record = self._record(trail, made.note)
-            record.stamps = {at: self._out.write(at, data) for at, data in made.files.items()}
-            record.digest = self._answers(jobs[name], record) if trail.is_repeatable else ""
-            fresh[name] = msgspec.json.encode(record).decode()
-            yield name, made.note
+            stamps = {at: self._out.write(at, data) for at, data in files.items()}
+            digest = self._answers(jobs[name], trail) if trail.is_repeatable else ""
+            fresh[name] = msgspec.json.encode(Record(trail, note, stamps, digest)).decode()
+            yield name, note
         if not self._out.dry_run:
             catalog.save_memos(self._kind, fresh)
 
-    def _do(self, jobs: Mapping[str, Job]) -> Callable[[str], tuple[str, Made, Trail]]:
-        def do(name: str) -> tuple[str, Made, Trail]:
-            """This may run in a forked worker, so it returns all that it learns."""
-            trail = self._site.trail = Trail()
-            made = jobs[name].make()
-            self._site.trail = Trail()
-            return name, made, trail
+    def _do(self, jobs: Mapping[str, Job], name: str) -> tuple[str, Made, Trail]:
+        """This may run in a forked worker, so it returns all that it learns."""
+        site, snapshot = self._site, self._site.snapshot
+        trail = site.trail = Trail()
+        made = jobs[name].make()
+        site.trail = Trail()
+        # A page's ordinary links are left out, since `_LINK_DIGESTS` answers for them at once.
+        for path, outline in snapshot.outlines(filter(snapshot.is_page, trail.read)):
+            trail.links -= {(link.target, path) for link in outline.links}
+        return name, made, trail
 
-        return do
-
-    def _record(self, trail: Trail, note: str) -> Record:
-        """A page's ordinary links are left out, since `_LINK_DIGESTS` answers for them at once."""
-        snapshot = self._site.snapshot
-        outlines = snapshot.outlines(filter(snapshot.is_page, trail.read))
-        ordinary = {(link.target, path) for path, outline in outlines for link in outline.links}
-        links, named = sorted(trail.links - ordinary), sorted(trail.named | trail.read)
-        return Record(links, named, sorted(trail.read), sorted(trail.linked_files), note)
-
-    def _answers(self, job: Job, record: Record) -> str:
+    def _answers(self, job: Job, trail: Trail) -> str:
         return _digest(
             self._common,
             job.basis,
-            [self._site.resolve(*link) for link in record.links],
-            list(map(self._outside_of, record.named)),
-            list(map(self._content_of, record.read)),
+            [self._site.resolve(*link) for link in sorted(trail.links)],
+            list(map(self._outside_of, sorted(trail.named | trail.read))),
+            list(map(self._content_of, sorted(trail.read))),
         )
 
     def _outside(self, path: str) -> str:

@@ -41,12 +41,8 @@ def readable_change(old: str, new: str) -> ReadableChange:
     if not (old and new):
         whole = render(page, Links())
         notes = list(enumerate(whole.notes, 1))
-        return ReadableChange(
-            [Piece("same", _header(page))] if page.header else [],
-            whole.body,
-            notes,
-            _hides(page.body, page, whole, "body"),
-        )
+        fields = [Piece("same", _header(page))] if page.header else []
+        return ReadableChange(fields, whole.body, notes, _hides(page.body, page, whole, "body"))
     before = parse(old)
     hunks = word_diff(_header(before) + "\n", _header(page) + "\n")
     found = [

@@ -11,9 +11,8 @@ from wikitool.page.model import Page
 from wikitool.page.names import anchor_key
 from wikitool.page.targets import Target
 from wikitool.web import addresses
-from wikitool.web.render.claim_marks import claim_marks, has_evidence, judged_claims
 from wikitool.web.render.diagrams import diagram
-from wikitool.web.render.marks import Marks
+from wikitool.web.render.marks import Marks, claim_marks, has_evidence, judged_claims
 from wikitool.web.render.sanitiser import element, opening
 from wikitool.web.site import Site
 from wikitool.wiki.blobs import TooLarge

@@ -5,6 +5,7 @@ the text, and only the events still say where each word came from.
 """
 
 import re
+from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
@@ -18,7 +19,7 @@ from wikitool.web.render.events import Event, events, restored
 from wikitool.web.render.formulas import formula
 from wikitool.web.render.links import Links
 from wikitool.web.render.marks import Marks
-from wikitool.web.render.obsidian import Extra, Kind
+from wikitool.web.render.obsidian import Extra, Kind, extras_in
 from wikitool.web.render.sanitiser import DEEPEST_NESTING, Nesting, element, opening, own_html
 
 _INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
@@ -30,25 +31,17 @@ _TAG_OR_COMMENT = regex(
     r"""<!--.*?(?:-->|\Z)|</?[A-Za-z](?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>""", re.DOTALL
 )
 
+Wanted = Callable[[int, int], bool]
 
-class Writer:
+
+class Writer(ABC):
     """Writes one page once. The result is not sanitised yet."""
 
-    def __init__(
-        self,
-        page: Page,
-        links: Links,
-        marks: Marks,
-        extras: Sequence[Extra],
-        write_extra: Callable[[Extra], str],
-        write_note_mark: Callable[[str], str],
-    ) -> None:
-        self.notes: dict[str, str] = {}  # The footnotes, by their folded labels.
+    def __init__(self, page: Page, links: Links, marks: Marks) -> None:
+        self._notes: dict[str, str] = {}  # The footnotes, by their folded labels.
         self._page = page
         self._links = links
-        self._extras = extras
-        self._write_extra = write_extra
-        self._write_note_mark = write_note_mark
+        self._extras = extras = extras_in(page)
         self._stretches = marks.stretches
         self._points = sorted(marks.points, key=lambda point: point.offset)[::-1]
         spans = [(each.start, each.end) for each in extras] + [each[:2] for each in marks.stretches]
@@ -64,7 +57,14 @@ class Writer:
         self._cell_tag = "td"
         self._title_closer = ""  # Set while a callout's title is being written.
 
-    def html(self, is_wanted: Callable[[int, int], bool]) -> str:
+    @abstractmethod
+    def _extra(self, extra: Extra) -> str:
+        """The HTML of what Obsidian adds to Markdown."""
+
+    @abstractmethod
+    def _note_mark(self, label: str) -> str: ...
+
+    def html(self, is_wanted: Wanted = lambda start, end: True) -> str:
         """The wanted blocks of the top level."""
         for event in self._events:
             if event.tag == "FootnoteDefinition" or is_wanted(event.start, event.end):
@@ -112,7 +112,7 @@ class Writer:
             case "InlineMath" | "DisplayMath":
                 return formula(restored(event.details), event.step == "DisplayMath")
             case "FootnoteReference":
-                return self._write_note_mark(event.details.casefold())
+                return self._note_mark(event.details.casefold())
             case "TaskListMarker":
                 state = "done" if event.details else "open"
                 return element("span", f"task task-{state}", "", aria_label=state)
@@ -228,7 +228,7 @@ class Writer:
         self._out, self._closers = [], [""]
         while self._closers:
             self._write(next(self._events))
-        self.notes.setdefault(label, "".join(self._out))
+        self._notes.setdefault(label, "".join(self._out))
         self._out, self._closers = outer
 
     def _inside(self) -> Iterator[Event]:
@@ -279,7 +279,7 @@ class Writer:
             self._reach(start)
             if extra := self._extra_at(start):
                 stop = min(extra.end, end)
-                html = self._write_extra(extra) if extra.start == start else ""
+                html = self._extra(extra) if extra.start == start else ""
                 if extra.kind in (Kind.WIKILINK, Kind.INLINE_NOTE, Kind.FORMULA):
                     self._put(html, start, stop)
                 else:  # A block, or half of an element, which no tag can be put around.

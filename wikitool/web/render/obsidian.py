@@ -37,7 +37,7 @@ class Extra(NamedTuple):
     link: Link | None = None
 
 
-def extras(page: Page) -> list[Extra]:
+def extras_in(page: Page) -> list[Extra]:
     """In order. Of two that overlap, the one that starts first is kept."""
     kept: list[Extra] = []
     for extra in sorted([*_wikilinks(page), *_others(page)], key=lambda each: each.start):

@@ -1,6 +1,6 @@
 """Render a page: its blocks, then its footnotes, with what it embeds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
@@ -13,18 +13,16 @@ from wikitool.page.sections import Section, anchors, find_sections
 from wikitool.web import addresses
 from wikitool.web.render.events import Event, block_at
 from wikitool.web.render.formulas import formula
-from wikitool.web.render.links import Links
-from wikitool.web.render.markdown import Writer
+from wikitool.web.render.links import Embedded, Links
+from wikitool.web.render.markdown import Wanted, Writer
 from wikitool.web.render.marks import Marks, Point
-from wikitool.web.render.obsidian import Extra, Kind, block_ids, extras
+from wikitool.web.render.obsidian import Extra, Kind, block_ids, extras_in
 from wikitool.web.render.sanitiser import element, sanitised, sanitised_line
 
 # Pages can embed each other in a circle, or multiply. Past these, an embed is a link.
 _DEEPEST_EMBED = 2
 _MOST_EMBEDS = 30
 _NO_MARKS = Marks()
-
-Wanted = Callable[[int, int], bool]
 
 
 class Rendered(NamedTuple):
@@ -36,9 +34,8 @@ def render(
     page: Page, links: Links, marks: Marks = _NO_MARKS, is_wanted: Wanted = lambda start, end: True
 ) -> Rendered:
     """`is_wanted` chooses among the blocks of the top level, by their offsets."""
-    rendering = _Rendering(page, links, embeds=[], depth=0)
-    body = rendering.body(marks, is_wanted)
-    return Rendered(sanitised(body), list(map(sanitised, rendering.notes())))
+    writer = _PageWriter(page, links, marks, embeds=[], depth=0)
+    return Rendered(sanitised(writer.html(is_wanted)), list(map(sanitised, writer.notes())))
 
 
 def render_line(text: str, links: Links) -> Markup:
@@ -75,42 +72,20 @@ def _line(text: str, links: Links) -> str:
         return ""
     # The invisible letter in front keeps `1.` or `#` from starting a block.
     page = parse_text("\u2060 " + " ".join(text.split()))
-    html = _Rendering(page, links, embeds=[], depth=_DEEPEST_EMBED).body()
+    html = _PageWriter(page, links, _NO_MARKS, embeds=[], depth=_DEEPEST_EMBED).html()
     return html.removeprefix("<p>\u2060 ").removesuffix("</p>")
 
 
-class _Rendering:
-    def __init__(self, page: Page, links: Links, embeds: list[str], depth: int) -> None:
-        self._page = page
-        self._links = links
+class _PageWriter(Writer):
+    """Adds wikilinks, embeds and numbered footnotes to plain Markdown."""
+
+    def __init__(
+        self, page: Page, links: Links, marks: Marks, embeds: list[str], depth: int
+    ) -> None:
+        super().__init__(page, links, marks)
         self._embeds = embeds  # Shared with the pages that this one embeds.
         self._depth = depth
         self._numbers: dict[str, int] = {}  # Of the footnotes, in the order of their first marks.
-        self._notes: dict[str, str] = {}
-
-    def body(self, marks: Marks = _NO_MARKS, is_wanted: Wanted = lambda start, end: True) -> str:
-        writer = self._writer(marks)
-        html = writer.html(is_wanted)
-        self._notes |= writer.notes
-        return html
-
-    def part(self, anchor: str, marks: Marks) -> str | None:
-        """The section or block that an anchor names, if there is one. Without an anchor, all."""
-        page = self._page
-        if anchor.startswith("^"):
-            block = _named_block(page, anchor)
-            return block and self._writer(marks.within(block.start, block.end)).html_of(block)
-        low, high = 0, len(page.text)
-        if anchor:
-            found = find_sections(page.sections, anchor.rpartition("#")[2], loosely=True)
-            if not found:
-                return None
-            low, high = found[0].text_start, found[0].end
-        return self.body(marks.within(low, high), lambda start, end: start < high and end > low)
-
-    def _writer(self, marks: Marks) -> Writer:
-        page = self._page
-        return Writer(page, self._links, marks, extras(page), self._extra, self._note_mark)
 
     def notes(self) -> list[str]:
         """Those that are marked, and then any that are not."""
@@ -159,18 +134,31 @@ class _Rendering:
         if found is None:
             return self._links.media(path, extra.text)
         self._embeds.append(path)
-        inner = _Rendering(found.page, found.links, self._embeds, self._depth + 1)
-        html = inner.part(extra.link.anchor, found.marks)
+        html = self._part_of(found, extra.link.anchor)
         if html is None:
             return None
         origin = element("div", "embed-origin", self._wikilink(extra._replace(text="")))
-        return element(
-            "div",
-            "embed",
-            origin + html,
-            data_evidence=found.evidence,
-            data_revision=found.revision,
-        )
+        data = {"data_evidence": found.evidence, "data_revision": found.revision}
+        return element("div", "embed", origin + html, **data)
+
+    def _part_of(self, embedded: Embedded, anchor: str) -> str | None:
+        """The section or block that an anchor names, if there is one. Without an anchor, all."""
+        page = embedded.page
+
+        def writer(start: int, end: int) -> Writer:
+            marks = embedded.marks.within(start, end)
+            return _PageWriter(page, embedded.links, marks, self._embeds, self._depth + 1)
+
+        if anchor.startswith("^"):
+            block = _named_block(page, anchor)
+            return block and writer(block.start, block.end).html_of(block)
+        low, high = 0, len(page.text)
+        if anchor:
+            found = find_sections(page.sections, anchor.rpartition("#")[2], loosely=True)
+            if not found:
+                return None
+            low, high = found[0].text_start, found[0].end
+        return writer(low, high).html(lambda start, end: start < high and end > low)
 
 
 def _named_block(page: Page, anchor: str) -> Event | None:
@@ -179,5 +167,5 @@ def _named_block(page: Page, anchor: str) -> Event | None:
             # On a line of its own, an id names the block above it: there, the whole list.
             last = len(page.text[:offset].rstrip())
             is_apart = page.text.count("\n", last, offset) > 1
-            return block_at(page, extras(page), last - 1, takes_item=not is_apart)
+            return block_at(page, extras_in(page), last - 1, takes_item=not is_apart)
     return None

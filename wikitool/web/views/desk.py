@@ -15,7 +15,6 @@ from wikitool.status.todo import phrases as task_words
 from wikitool.status.todo.listing import todo
 from wikitool.status.waiting import proposals_in
 from wikitool.web import addresses
-from wikitool.web import owner_wording as words
 from wikitool.web.desk import Desk
 from wikitool.web.remote_watch import Contact
 from wikitool.web.view import View
@@ -31,8 +30,7 @@ _FRESH_SECONDS_FOR_A_POLL = 15
 def desk_view(desk: Desk) -> View:
     """What waits for the owner, and what is new since they last looked."""
     wiki = desk.wiki()
-    values: dict[str, Any] = {"words": words, "standing": None, "gate": None, "error": None}
-    values |= {"todo": None, "task_words": task_words}
+    values: dict[str, Any] = {"task_words": task_words}
     try:
         if wiki.git.repository:
             values |= _standing(desk, wiki)
@@ -46,9 +44,7 @@ def desk_view(desk: Desk) -> View:
 def standing_view(desk: Desk) -> View:
     """Only whether this clone is current, which may be why a page is missing."""
     wiki = desk.wiki()
-    values = {"words": words, "standing": None, "gate": None, "error": None, "todo": None}
-    found = _standing(desk, wiki) if wiki.git.repository else {}
-    return View(addresses.STANDING, "desk", values | found)
+    return View(addresses.STANDING, "desk", _standing(desk, wiki) if wiki.git.repository else {})
 
 
 def polled_state(desk: Desk) -> str:
@@ -66,9 +62,10 @@ def is_ahead(position: Position) -> bool:
     return bool(position.remote) and position.head != position.published
 
 
-def history_view(wiki: WikiHandle, path: str) -> View:
+def history_view(desk: Desk, name: str) -> View:
+    wiki, path = desk.wiki(), desk.page_at(name)
     found = _history(wiki, _MOST_PUBLISHES, page=path) if wiki.git.repository else None
-    return View(addresses.history(path), "history", {"found": found, "words": words})
+    return View(addresses.history(path), "history", {"found": found})
 
 
 def _standing(desk: Desk, wiki: WikiHandle) -> dict[str, Any]:

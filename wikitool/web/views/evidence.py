@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from wikitool.claims.checks import CHECKS, corrected_claim
 from wikitool.claims.citations import source_at
-from wikitool.claims.claim import claims_in
+from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.contexts import contexts_of
 from wikitool.claims.library import Library
 from wikitool.claims.quotations import QuoteResult
@@ -22,8 +22,8 @@ from wikitool.page.model import Page
 from wikitool.sources.formats.ocr import OCR_LABEL
 from wikitool.sources.quotes.prose import prose
 from wikitool.web import addresses
-from wikitool.web.render.claim_marks import judged_claims
 from wikitool.web.render.links import SiteLinks
+from wikitool.web.render.marks import judged_claims
 from wikitool.web.render.pages import render_line
 from wikitool.web.site import Site
 from wikitool.web.source_text import SourceText, Span, flowing
@@ -52,8 +52,6 @@ class Exhibit(NamedTuple):
     """One source's part in a claim."""
 
     backing: Backing
-    title: str
-    address: str | None
     # A check's status; "nearest" for a passage that only resembles the claim; or "named" for the
     # start of the place that the citation names.
     status: str
@@ -69,9 +67,6 @@ class Case(NamedTuple):
     reading: Reading | None
     exhibits: list[Exhibit]
     more_sources: int
-    # For the owner's forms: its heading, if the page has its words twice; and a dispute's sides.
-    section: str = ""
-    other_sides: Sequence[str] = ()
 
 
 def evidence_view(site: Site, path: str, only: int | None = None, revision: str = "") -> View:
@@ -85,23 +80,24 @@ def evidence_view(site: Site, path: str, only: int | None = None, revision: str 
     supported = [n for n, each in enumerate(claims) if each.support is not Support.UNCITED]
     numbers = supported if only is None else [only]
     cases = [_case(site, links, number, claims[number], only is not None) for number in numbers]
-    cases = _with_choices(page, claims, cases) if site.can_write else cases
-    return View(address, "evidence", {"card": site.cards[path], "cases": cases, "revision": blob})
+    values: dict[str, object] = {"card": site.cards[path], "cases": cases, "revision": blob}
+    if site.can_write:
+        values["choices"] = dict(_choices(page, [each.claim for each in claims], numbers))
+    return View(address, "evidence", values)
 
 
-def _with_choices(page: Page, claims: list[Judged], cases: list[Case]) -> list[Case]:
-    contexts = contexts_of(page, [each.claim for each in claims])
+def _choices(
+    page: Page, claims: list[Claim], numbers: list[int]
+) -> Iterator[tuple[int, tuple[str, list[str]]]]:
+    """For a claim's forms: its heading, if its words stand twice; and its dispute's other sides."""
+    contexts = contexts_of(page, claims)
     uses = Counter(context.text for context in contexts)
-    disputed = [each.claim for each in claims if each.claim.dispute]
-    completed = []
-    for case in cases:
-        own, context = case.judged.claim, contexts[case.number]
+    disputed = [claim for claim in claims if claim.dispute]
+    for number in numbers:
+        own, context = claims[number], contexts[number]
         rivals = [c for c in disputed if c.dispute == own.dispute and c.paragraph != own.paragraph]
         section = context.heading if uses[context.text] > 1 else ""
-        completed.append(
-            case._replace(section=section, other_sides=[c.shown_words for c in rivals])
-        )
-    return completed
+        yield number, (section, [each.shown_words for each in rivals])
 
 
 def check_unchanged(blob: str, page: Page, revision: str, number: int) -> None:
@@ -154,8 +150,7 @@ def _exhibit(site: Site, judged: Judged, backing: Backing, looks_closely: bool) 
         passage, is_elsewhere = _quoted(site, backing, check)
     elif not check and is_shown and (looks_closely or backing.anchor):
         status, passage = _unquoted(site, judged, backing, looks_closely)
-    title, address = site.title_of(backing.source), site.address_of(backing.source)
-    return Exhibit(backing, title, address, status, passage, is_elsewhere)
+    return Exhibit(backing, status, passage, is_elsewhere)
 
 
 def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[Passage, bool]:

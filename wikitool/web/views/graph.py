@@ -10,14 +10,14 @@ from wikitool.web.view import View
 from wikitool.wiki.tables import LINKS
 
 
-def graph_view() -> View:
+def graph_view(site: Site) -> View:
     return View(addresses.GRAPH, "graph", {})
 
 
 def graph_data(site: Site) -> dict[str, Any]:
     """Each page is its path, title, kind and support, and the numbers of the pages it links to."""
     numbers = {path: number for number, path in enumerate(site.cards)}
-    supports = {path: _support_of(own) for path, own in page_supports(site.snapshot).items()}
+    supports = {path: _support_of(own) for path, own in site.snapshot.view(page_supports).items()}
     targets: dict[str, list[int]] = {path: [] for path in numbers}
     for row in site.snapshot.rows(LINKS):
         # An index links to everything, and would pull the whole picture into one knot.

@@ -1,7 +1,6 @@
 """Lists of pages: all of them, or by type, tag or folder. And the list of sources."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wikitool.claims.citations import citing_pages, source_pages
@@ -9,7 +8,7 @@ from wikitool.claims.verdicts import Tally, page_supports, tallies
 from wikitool.errors import WikiError
 from wikitool.search.query.tables import FIELDS, TAG_KEY
 from wikitool.web import addresses
-from wikitool.web.cards import CARDS, Card
+from wikitool.web.cards import CARDS
 from wikitool.web.site import Site
 from wikitool.web.view import View
 from wikitool.wiki.snapshot import Snapshot
@@ -20,7 +19,7 @@ _MOST_NAMES = 300
 
 
 class Group(NamedTuple):
-    kind: str  # "all", "doubtful", "type", "tag", "folder" or "linking".
+    kind: str  # "all", "doubtful", "type", "tag", "folder", "linking" or "sources".
     name: str
     paths: list[str]
 
@@ -53,7 +52,7 @@ def groups_of(site: Site, kind: str) -> list[Group]:
 
 
 def doubtful_pages(site: Site) -> Group:
-    supports = page_supports(site.snapshot)
+    supports = site.snapshot.view(page_supports)
     return Group("doubtful", "", [path for path, own in supports.items() if own["doubtful"]])
 
 
@@ -68,10 +67,7 @@ def browse_view(site: Site) -> View:
 
 
 def list_views(site: Site, group: Group) -> Iterator[View]:
-    cards = site.by_title(group.paths)
-    for number, count, shown in _parts(len(cards)):
-        values = {"group": group, "cards": cards[shown], "number": number, "count": count}
-        yield View(addresses.listing(group.kind, group.name, number), "list", values)
+    return _in_parts(group, "list", site.by_title(group.paths))
 
 
 def source_list_views(site: Site) -> Iterator[View]:
@@ -83,14 +79,18 @@ def source_list_views(site: Site) -> Iterator[View]:
         for raw in snapshot.raw_files
         if snapshot.view(source_pages).get(raw, raw) == raw and site.shows_source(raw)
     }
-    cards = [
-        site.cards.get(path) or Card(path, path.rpartition("/")[2], "", "", "") for path in raws
+    lines = [
+        SourceLine(
+            site.cards[path].title if path in site.cards else path.rpartition("/")[2],
+            raw,
+            site.address_of(raw) or site.address_of(path),
+            len(snapshot.view(citing_pages).get(path, ())),
+            snapshot.view(tallies).get(path, Tally()),
+        )
+        for path, raw in raws.items()
     ]
-    cards.sort(key=lambda card: card.title.casefold())
-    for number, count, shown in _parts(len(cards)):
-        lines = [_source_line(site, card, raws[card.path]) for card in cards[shown]]
-        values = {"lines": lines, "total": len(cards), "number": number, "count": count}
-        yield View(addresses.listing("sources", "", number), "sources", values)
+    lines.sort(key=lambda line: line.title.casefold())
+    return _in_parts(Group("sources", "", list(raws)), "sources", lines)
 
 
 def named_list(site: Site, kind: str, slug: str, number: int) -> View:
@@ -111,17 +111,10 @@ def named_list(site: Site, kind: str, slug: str, number: int) -> View:
     raise WikiError("no-such-view", "no page is in this list any more", "choose another in Browse")
 
 
-def _source_line(site: Site, card: Card, raw: str) -> SourceLine:
-    snapshot = site.snapshot
-    address = site.address_of(raw) or site.address_of(card.path)
-    cited_by = len(snapshot.view(citing_pages).get(card.path, ()))
-    return SourceLine(
-        card.title, raw, address, cited_by, snapshot.view(tallies).get(card.path, Tally())
-    )
-
-
-def _parts(total: int) -> Iterator[tuple[int, int, slice]]:
-    """Each part's number, the number of parts, and its share. An empty list has one part."""
-    count = max(1, math.ceil(total / _PAGES_A_PART))
-    for number in range(1, count + 1):
-        yield number, count, slice((number - 1) * _PAGES_A_PART, number * _PAGES_A_PART)
+def _in_parts(group: Group, template: str, rows: Sequence[object]) -> Iterator[View]:
+    """An empty list has one part."""
+    starts = range(0, len(rows) or 1, _PAGES_A_PART)
+    for number, start in enumerate(starts, 1):
+        shown = rows[start : start + _PAGES_A_PART]
+        values = {"group": group, "rows": shown, "number": number, "count": len(starts)}
+        yield View(addresses.listing(group.kind, group.name, number), template, values)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from html import escape
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -16,9 +15,8 @@ from wikitool.page.tags import split_tags, tag_key
 from wikitool.page.targets import LinkKind, Target
 from wikitool.web import addresses
 from wikitool.web.cards import Card
-from wikitool.web.render.claim_marks import claim_marks, has_evidence, judged_claims
 from wikitool.web.render.links import SiteLinks
-from wikitool.web.render.marks import Marks
+from wikitool.web.render.marks import Marks, claim_marks, has_evidence, judged_claims
 from wikitool.web.render.pages import (
     anchor_point,
     anchor_points,
@@ -35,20 +33,6 @@ _MOST_NEIGHBOURS = 14
 _MOST_VALUES = 60
 _FILE_FIELDS = ("sources", "supersedes", "raw", "source_file", "resource")
 _IN_THE_HEADER = {"title", "type", "tags", "tag", *SUMMARY_FIELDS, *DATE_FIELDS}
-
-
-class Heading(NamedTuple):
-    depth: int  # From 0.
-    words: str
-    id: str
-
-
-class Neighbour(NamedTuple):
-    """A linked page, on a circle of radius 1 around this one."""
-
-    card: Card
-    x: float
-    y: float
 
 
 def page_view(site: Site, path: str) -> View:
@@ -79,7 +63,7 @@ def page_view(site: Site, path: str) -> View:
         "fields": list(_fields(page, links)),
         "rendered": rendered,
         "contents": [
-            Heading(section.level - top_level, plain_words(section.title, links), name)
+            (section.level - top_level, name, plain_words(section.title, links))
             for section, name in listed
             if section.level <= top_level + 1
         ],
@@ -88,7 +72,7 @@ def page_view(site: Site, path: str) -> View:
         "revision": revision[:12],
         "backlinks": site.by_title(inward)[:MOST_BACKLINKS],
         "backlink_count": len(inward),
-        "neighbours": _neighbours(site, inward, outward),
+        "neighbours": list(_neighbours(site, inward, outward)),
         "raw": raw if site.shows_source(raw) else "",
     }
     return View(address, "page", values)
@@ -145,12 +129,13 @@ def _value(key: str, value: Value, links: SiteLinks) -> Markup:
     return render_line(value, links) if has_link else Markup(escape(value))
 
 
-def _neighbours(site: Site, inward: list[str], outward: list[str]) -> list[Neighbour]:
-    """Pages that link both ways come first."""
+def _neighbours(
+    site: Site, inward: list[str], outward: list[str]
+) -> Iterator[tuple[Card, float, float]]:
+    """Linked pages, placed on an ellipse around this one. Those linked both ways come first."""
     mutual = sorted(set(inward).intersection(outward))
     chosen = site.cards_of(dict.fromkeys([*mutual, *outward, *inward]))[:_MOST_NEIGHBOURS]
-    angles = (math.tau * (number + 0.25) / len(chosen) for number in range(len(chosen)))
-    return [
-        Neighbour(card, math.sin(angle), -math.cos(angle))
-        for card, angle in zip(chosen, angles, strict=True)
-    ]
+    for number, card in enumerate(chosen):
+        angle = math.tau * (number + 0.25) / len(chosen)
+        reach = 0.64 if number % 2 and len(chosen) > 6 else 1  # Many dots need two rings.
+        yield card, round(math.sin(angle) * 100 * reach, 1), round(-math.cos(angle) * 52 * reach, 1)

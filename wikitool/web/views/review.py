@@ -1,6 +1,5 @@
 """The Review views: unpublished work, proposals, and what was published while nobody looked."""
 
-import shlex
 from itertools import groupby, islice
 from typing import Any
 
@@ -16,7 +15,6 @@ from wikitool.git_publish.review.proposal import choice_of, review_proposal
 from wikitool.git_publish.review.since import review_since
 from wikitool.lazy import regex
 from wikitool.web import addresses
-from wikitool.web import owner_wording as words
 from wikitool.web.desk import Desk
 from wikitool.web.outcomes import Form
 from wikitool.web.remote_watch import Contact
@@ -65,8 +63,8 @@ def proposal_view(desk: Desk, name: str, typed: Form) -> View:
     return View(addresses.proposal(name), "review_proposal", values)
 
 
-def published_view(desk: Desk, since: str) -> View:
-    contact, wiki = desk.remote.contact(), desk.wiki()
+def published_view(desk: Desk, since: str | None) -> View:
+    contact, wiki, since = desk.remote.contact(), desk.wiki(), since or "seen"
     found = review_since(wiki, since, limit=0, fetches=False)
     newest = newest_state(wiki, locate(wiki.git))
     values = _to_decide(desk, wiki, found, Form()) | {
@@ -96,18 +94,12 @@ def after_a_refused_proposal(desk: Desk, form: Form, error: WikiError, name: str
     if not (choice.dependent or choice.leaves_nothing or must_sign):
         return None  # The fault is not in the files, but for example in the reason.
     values = {
-        "words": words,
         "choice": choice,
         "is_a_conflict": error.code == "conflict",
         "signing": signing_of(wiki, choice.command) if must_sign else None,
         "typed": form,
     }
     return View(addresses.proposal(name), "review_choice", values)
-
-
-def go_to(desk: Desk) -> str:
-    """The command that comes before any other that a view names."""
-    return shlex.join(["cd", str(desk.watched.root)])
 
 
 def review_values(review: Review) -> dict[str, Any]:
@@ -117,7 +109,6 @@ def review_values(review: Review) -> dict[str, Any]:
     pages = ((path, each) for path, each in versions if each.is_page and (each.old or each.new))
     by_part = groupby(entries_of(review.files), lambda entry: entry.part)
     return {
-        "words": words,
         "review": review,
         "concerns": listed(review),
         "review_parts": {part: list(entries) for part, entries in by_part},
@@ -131,8 +122,8 @@ def review_values(review: Review) -> dict[str, Any]:
 
 def _to_decide(desk: Desk, wiki: WikiHandle, found: Review, typed: Form) -> dict[str, Any]:
     is_stale = bool(typed) and typed.get("token") != found.gate.token
-    revisions = desk.readings.since(typed.get("token", ""), found) if is_stale else []
-    desk.readings.note(found)
+    revisions = desk.revisions_since(typed.get("token", ""), found) if is_stale else []
+    desk.note_as_shown(found)
     return review_values(found) | {
         "contact": Contact(),
         "typed": typed,
@@ -144,7 +135,7 @@ def _to_decide(desk: Desk, wiki: WikiHandle, found: Review, typed: Form) -> dict
 
 def _proposals(desk: Desk, wiki: WikiHandle) -> dict[str, Any]:
     contact = desk.remote.contact()
-    return {"words": words, "contact": contact, "found": list_proposals(wiki, fetches=False)}
+    return {"contact": contact, "found": list_proposals(wiki, fetches=False)}
 
 
 def revealed(html: str) -> bytes:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from wikitool.claims.citations import citing_pages, source_at
 from wikitool.claims.rows import Quotation
 from wikitool.claims.source_sections import progress_of, section_rows
@@ -15,7 +13,7 @@ from wikitool.web import addresses
 from wikitool.web.cards import Card
 from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import Marks, Stretch
-from wikitool.web.render.pages import anchor_point, render
+from wikitool.web.render.pages import Rendered, anchor_point, render
 from wikitool.web.site import Site
 from wikitool.web.source_text import SourceText, Span, paragraph_id
 from wikitool.web.view import View
@@ -131,25 +129,17 @@ def _joined(spans: list[Span], part: Span) -> list[Span]:
     return joined
 
 
-def _markdown(source: SourceText, part: Span, marked: list[Span], links: SiteLinks) -> Markup:
+def _markdown(
+    source: SourceText, part: Span, marked: list[Span], links: SiteLinks
+) -> tuple[str, Rendered]:
+    """The source's own fields, and its text without the heading that the view shows as title."""
     text, shift = source.text[part.start : part.end], part.start
     marks = Marks(
         [Stretch(start - shift, end - shift, "<mark>", "</mark>") for start, end in marked],
         [anchor_point(paragraph_id(start), start - shift) for start in source.starts_in(part)],
     )
     page = parse_text(text) if shift else parse(text)
-    titles = [
-        each
-        for each in page.sections[:1]
-        if source.extracted and each.title == source.extracted.title
-    ]
-    body, notes = render(page, links, marks, lambda at, _: all(at != each.start for each in titles))
-    header = text[: page.body_start].strip("\ufeff-\r\n")
-    listed = Markup("").join(
-        Markup('<li id="note-{}">{}</li>').format(*each) for each in enumerate(notes, 1)
-    )
-    return (
-        (Markup('<pre class="own-fields">{}</pre>').format(header) if header else Markup(""))
-        + body
-        + (Markup('<ol class="notes">{}</ol>').format(listed) if notes else "")
-    )
+    title = source.extracted and source.extracted.title
+    title_starts = [each.start for each in page.sections[:1] if each.title == title]
+    rendered = render(page, links, marks, lambda at, _: at not in title_starts)
+    return text[: page.body_start].strip("\ufeff-\r\n"), rendered
