@@ -8,7 +8,6 @@ from wikitool.errors import WikiError
 from wikitool.git.history import commits_between
 from wikitool.git.position import Position, locate
 from wikitool.git.refs import BRANCHES, list_refs
-from wikitool.git_publish.gate.changes import changes_between
 from wikitool.git_publish.gate.unpublished import unpublished
 from wikitool.git_publish.history import History, history
 from wikitool.status.todo import phrases as task_words
@@ -83,7 +82,7 @@ def _publishes_behind(wiki: WikiHandle) -> int:
     """A mark as seen changes no file, so a clone that lacks only such commits is current."""
     position = locate(wiki.git)
     have, newest = position.published, position.upstream
-    if newest in (None, have) or not changes_between(wiki.tree(have), wiki.tree(newest)):
+    if newest in (None, have) or not wiki.tree(newest).changes_since(have):
         return 0
     commits = commits_between(wiki.git, position.head, newest)
     return sum(bool(commit.log_lines) for commit in commits) or len(commits)
@@ -93,8 +92,9 @@ def _waiting(wiki: WikiHandle) -> dict[str, Any]:
     position = locate(wiki.git)
     news = _history(wiki, _MOST_PUBLISHES_COUNTED, since="seen")
     unread = [each for each in news.publishes if not each.approved]
+    work = unpublished(wiki, position, counts_generated=False)
     return {
-        "gate": unpublished(wiki, position).gate(wiki, position, wiki.snapshot()),
+        "gate": work.gate(wiki, position, wiki.snapshot()),
         "proposals": proposals_in(wiki, position),
         "is_ahead": is_ahead(position),
         "unread": unread[:_MOST_PUBLISHES],
