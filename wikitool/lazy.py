@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any, AnyStr, Generic, TypeVar, cast
 
-from wikitool.patterns import compiled
-
 T = TypeVar("T")
 
 
@@ -48,5 +46,5 @@ class _Uncompiled:
         self._flags = flags
 
     def __getattr__(self, name: str) -> Any:
-        method = vars(self)[name] = getattr(compiled(self.pattern, self._flags), name)
+        method = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
         return method
