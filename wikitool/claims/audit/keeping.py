@@ -21,13 +21,13 @@ def now() -> str:
 
 def keep(wiki: WikiHandle, plan: Plan, lines: Sequence[tuple[Line, Iterable[str]]]) -> None:
     """Each line comes with the files whose names or words it holds."""
-    from wikitool.git.work_tree import ignored_paths
+    from wikitool.git.work_tree import ignored_among, ignored_paths
 
-    ignored = set(ignored_paths(wiki.git))
-    folders = tuple(path for path in ignored if path.endswith("/"))
+    held = [(line, set(files)) for line, files in lines]
+    ignored = ignored_among((file for _, files in held for file in files), ignored_paths(wiki.git))
     by_privacy: dict[bool, list[Line]] = {False: [], True: []}
-    for line, files in lines:
-        by_privacy[any(file in ignored or file.startswith(folders) for file in files)].append(line)
+    for line, files in held:
+        by_privacy[bool(files & ignored)].append(line)
     for is_private, own in by_privacy.items():
         write(plan, own, is_private=is_private)
 
