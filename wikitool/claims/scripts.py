@@ -11,11 +11,12 @@ from functools import lru_cache
 from wikitool.lazy import regex
 
 _WIDE_RANGE = regex(r"\\u3\w{3}-\\u9fff")
+_FROM_CHINESE_ON = regex(r"[^\0-\u2fff]")
 
 
 @lru_cache(maxsize=16)  # A source's text is asked about for each of its numbers.
 def may_have_chinese(text: str) -> bool:
-    return not text.isascii() and max(text) >= "\u3000"
+    return not text.isascii() and bool(_FROM_CHINESE_ON.search(text))
 
 
 class WidePattern:

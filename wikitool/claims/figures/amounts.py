@@ -24,6 +24,7 @@ _RECENT_YEAR = 1800  # Without a word that says otherwise, 1200 is an amount and
 _NEXT_WORD = regex(r"[*_+]{0,3}[ -]?([^\W\d_]{1,30})")
 _SHORT_YEAR = regex(r"(?<=['’])\d\d(?![\d.,]\d)")
 # A dash after a word or a number joins them, as in "top-10" and "5%-10%".
+_SIGNS = ("-", "−", "–", "+", "minus ", "negative ", "零下", "负")
 _SIGN = WidePattern(
     r"(?:(?<![^\s(\[=:|*~≈<>\u3000-\u9fff，：（])(?<![\d%] )[-−–+]|\b(?:minus|negative) |零下|负)\Z"
 )
@@ -87,7 +88,8 @@ def _amount(text: str, numeral: Numeral, with_hedges: bool) -> Figure:
     if is_short_million and not currency:
         found += _readings(numeral, "", 1e6, hedge)
     sign = ""
-    if written := _SIGN.search(text, max(0, start - len("negative ")), start):
+    may_be_signed = text.endswith(_SIGNS, 0, start)  # Far quicker than the pattern.
+    if may_be_signed and (written := _SIGN.search(text, max(0, start - len("negative ")), start)):
         sign, start = "+" if written[0] == "+" else "-", written.start()
     if sign == "-" and dimension_of(unit) == TEMPERATURE:
         found = [r._replace(value=-r.value, low=-r.high, high=-r.low) for r in found]

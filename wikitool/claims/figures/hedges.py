@@ -85,7 +85,7 @@ def hedge_of(text: str, start: int, digits_end: int, end: int) -> Hedge | None:
     return _hedge(
         _BEFORE.search(text, max(0, start - _LONGEST), start)
         or _AFTER.match(text, digits_end)
-        or _AFTER.match(text, end)
+        or (_AFTER.match(text, end) if end != digits_end else None)
     )
 
 
