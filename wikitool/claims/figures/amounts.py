@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from wikitool.claims.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
 from wikitool.claims.figures.hedges import Hedge, hedge_of
@@ -120,6 +121,7 @@ def _readings(numeral: Numeral, unit: str, scale: float, hedge: Hedge | None) ->
     return [likeliest, decimal._replace(is_unlikely=scale == 1)]
 
 
+@lru_cache(maxsize=1024)  # Most numbers of a text are the same few.
 def _reading(value: Value, unit: str, scale: float, hedge: Hedge | None) -> Reading:
     """Closing zeros may be rounding, down to two digits: 1,200 can be 1,234, but 40 is not 43.
 

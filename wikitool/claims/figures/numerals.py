@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from wikitool.lazy import regex
@@ -62,6 +63,7 @@ def _read(match: re.Match[str]) -> Numeral:
     return Numeral(*match.span(), _decimal(digits), _decimal(written) if is_ambiguous else None)
 
 
+@lru_cache(maxsize=1024)  # Most numbers of a text are the same few.
 def _decimal(written: str) -> Value:
     whole, mark, fraction = written.partition("," if "," in written else ".")
     return Value(float(f"{whole}.{fraction}"), 10.0 ** -len(fraction), mark)
