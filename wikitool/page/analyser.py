@@ -14,6 +14,7 @@ _UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 )
+_RUNS = regex(f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)")
 _STEMMED_BY_SCRIPT = {
     "CYRILLIC": ("ru", "sr"),
     "GREEK": ("el",),
@@ -53,11 +54,6 @@ _WORD_CHARACTERS = _WordCharacters()
 _PLAIN_LETTERS = str.maketrans(
     {"ı": "i", "ł": "l", "ø": "o", "đ": "d", **dict.fromkeys(map(chr, range(0x300, 0x370)))}
 )
-
-
-@cache
-def _runs() -> re.Pattern[str]:
-    return re.compile(f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)")
 
 
 @cache
@@ -147,7 +143,7 @@ class Analyser(dict[bytes, bytes]):
             words = text.lower().translate(_WORD_CHARACTERS).split()
             return [self._stem(word, self.latin) for word in words]
         terms = []
-        for unspaced, word in _runs().findall(
+        for unspaced, word in _RUNS.findall(
             text.casefold().replace("i\u0307", "i").translate(_WORD_CHARACTERS)
         ):
             terms += _singles_and_pairs(unspaced) if unspaced else [self._word(word)]
@@ -170,7 +166,7 @@ class Analyser(dict[bytes, bytes]):
 
 def is_unspaced(text: str) -> bool:
     """Whether it starts in a script that has no spaces between its words."""
-    match = None if text.isascii() else _runs().match(text)
+    match = None if text.isascii() else _RUNS.match(text)
     return bool(match and match[1])
 
 

@@ -9,7 +9,7 @@ from wikitool.page.continuation import continuation
 from wikitool.page.echoes import echoes, unfilled
 from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
 from wikitool.page.mask import mask
-from wikitool.page.splice import apply_edits
+from wikitool.page.splice import Edit, apply_edits
 
 # The address and the title may each stand on a line of their own.
 _LINK_DEFINITION = regex(
@@ -77,14 +77,14 @@ def excerpt(body: str, start: int, end: int, destination: str) -> str:
     ]
     users = _LINK_DEFINITION.sub("", "".join([bare[start:end], *carried])).casefold()
     others = _LINK_DEFINITION.sub("", prose).casefold()
-    left_out = [(n.start, min(n.end + 1, end), "") for n in notes if start <= n.start < end]
+    left_out = [_cut(note) for note in notes if start <= note.start < end]
     definitions = []
     for match in _LINK_DEFINITION.finditer(bare):
         label, is_inside = f"[{match[1].casefold()}]", start <= match.start() < end
         if label in users and not is_inside:
             definitions.append(body[match.start() : match.end()].rstrip("\r"))
         elif label not in users and label in others and is_inside:
-            left_out.append((match.start(), min(match.end() + 1, end), ""))
+            left_out.append((match.start(), match.end() + 1, ""))
     text = apply_edits(body[:end], left_out)[start:]
     whole = _join([text, "\n".join(definitions), "\n".join(carried)], "\n").replace("\r\n", "\n")
     # A mark that has no footnote here must not be given one of the destination's.
@@ -104,9 +104,7 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
     unmarked = _unmarked(notes, prose, lambda note: not start <= note.start < end)
     needed = _with_nested(borrowed | unmarked | _labels(bare[:start] + bare[end:]), notes, prose)
     released = _with_nested(_labels(bare[start:end]), notes, prose) - needed
-    dropped = [
-        (n.start, min(n.end + 1, len(body)), "") for n in notes if n.label.casefold() in released
-    ]
+    dropped = [_cut(note) for note in notes if note.label.casefold() in released]
     head = apply_edits(body[:start], [edit for edit in dropped if edit[0] < start])
     tail = apply_edits(body[end:], [(a - end, b - end, "") for a, b, _ in dropped if a >= end])
     rescued = [
@@ -114,7 +112,7 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
     ]
     text, added = _split_notes(_without_clashes(replacement, "\n\n".join([head, tail, *rescued])))
     users = "".join([prose[:start], prose[end:], incoming, *rescued]).casefold()
-    redefined = {label.casefold() for label, _ in _LINK_DEFINITION.findall(incoming)}
+    redefined = _link_targets(incoming)
     definitions = [
         body[match.start() : match.end()].rstrip("\r")
         for match in _LINK_DEFINITION.finditer(prose, start, end)
@@ -132,8 +130,7 @@ def unused_labels(body: str) -> set[str]:
 
 
 def without_footnotes(body: str, labels: set[str]) -> str:
-    doomed = [note for note in _notes(body) if note.label.casefold() in labels]
-    rest = apply_edits(body, [(note.start, min(note.end + 1, len(body)), "") for note in doomed])
+    rest = apply_edits(body, [_cut(n) for n in _notes(body) if n.label.casefold() in labels])
     ending = body[len(body.rstrip("\r\n")) :]
     return rest.rstrip("\r\n") + ending
 
@@ -151,6 +148,11 @@ def _notes(text: str) -> list[Footnote]:
     ]
 
 
+def _cut(note: Footnote) -> Edit:
+    """The edit that takes a footnote out, with its line's end."""
+    return note.start, note.end + 1, ""
+
+
 def _without_notes(prose: str, notes: list[Footnote]) -> str:
     return apply_edits(prose, [(n.start, n.end, " " * (n.end - n.start)) for n in notes])
 
@@ -163,6 +165,10 @@ def _unmarked(notes: list[Footnote], prose: str, is_wanted: Callable[[Footnote],
 
 def _labels(prose: str) -> set[str]:
     return {label.casefold() for label in REFERENCE.findall(prose)}
+
+
+def _link_targets(prose: str) -> dict[str, str]:
+    return {label.casefold(): target for label, target in _LINK_DEFINITION.findall(prose)}
 
 
 def _with_nested(labels: set[str], notes: list[Footnote], prose: str) -> set[str]:
@@ -195,10 +201,7 @@ def _without_clashes(addition: str, body: str) -> str:
     addition = _relabelled(addition, [label for label in defined if label in taken], taken)
 
     own_prose, edits = mask(addition), []
-    targets = {label.casefold(): target for label, target in _LINK_DEFINITION.findall(prose)}
-    own_targets = {
-        label.casefold(): target for label, target in _LINK_DEFINITION.findall(own_prose)
-    }
+    targets, own_targets = _link_targets(prose), _link_targets(own_prose)
     for label, target in own_targets.items():
         if targets.get(label, target) == target:
             continue
@@ -207,21 +210,17 @@ def _without_clashes(addition: str, body: str) -> str:
         )
         for match in _LINK_LABEL.finditer(own_prose):
             if match[1].casefold() == label:
-                before, after = (
-                    own_prose[match.start() - 1 : match.start()],
-                    own_prose[match.end() :][:1],
-                )
+                before = own_prose[match.start() - 1 : match.start()]
+                after = own_prose[match.end() : match.end() + 1]
                 is_label_alone = before == "]" or (after == ":" and before in ("", "\n", " "))
-                edits.append(
-                    (*match.span(), f"[{fresh}]" if is_label_alone else f"[{match[1]}][{fresh}]")
-                )
+                shown = "" if is_label_alone else f"[{match[1]}]"
+                edits.append((*match.span(), f"{shown}[{fresh}]"))
     return apply_edits(addition, edits)
 
 
 def _split_notes(text: str) -> tuple[str, list[str]]:
     notes = _notes(text)
-    rest = apply_edits(text, [(note.start, min(note.end + 1, len(text)), "") for note in notes])
-    return rest, [_text(text, note) for note in notes]
+    return apply_edits(text, map(_cut, notes)), [_text(text, note) for note in notes]
 
 
 def _text(body: str, note: Footnote) -> str:

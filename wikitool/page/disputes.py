@@ -1,4 +1,4 @@
-"""Find a page's disputes: the callouts that hold claims which cannot all be true.
+"""Find a page's callouts. Its disputes are those that hold claims which cannot all be true.
 
 > [!disputed]
 > - The zoo opened in 1905.[^1]
@@ -15,15 +15,14 @@ from wikitool.lazy import regex
 NAMES = ("disputed", "contradiction", "conflict")
 
 _OPENING = regex(
-    rf"^(?P<margin>[ \t]*+>[ \t>]*+)\[!(?:{'|'.join(NAMES)})(?:\|[^\]\n]*)?\][+-]?(?P<title>.*)",
-    re.MULTILINE | re.IGNORECASE,
+    r"(?m)^(?P<margin>[ \t]*+>[ \t>]*+)\[!(?P<name>\w++)(?:\|[^\]\n]*)?\][+-]?(?P<title>.*)"
 )
 _NEXT_LINE = regex(r"\n(?P<margin>[ \t>]*+)(?P<text>.*)")
 _STARTS_A_BLOCK = regex(r"#{1,6}\s|(?:[-*+]|1[.)])\s|\[[^\[\]]+\]:|```|~~~|(?:[-*_] *){3,}\s*$")
 
 
 class Callout(NamedTuple):
-    """A dispute's place in a page: whole lines, without the last line's end."""
+    """A callout's place in a page: whole lines, without the last line's end."""
 
     start: int
     end: int
@@ -31,18 +30,12 @@ class Callout(NamedTuple):
     title: str
 
 
-def dispute_callouts(body: str, prose: str, offset: int) -> list[Callout]:
-    return callouts_opened_by(_OPENING, body, prose, offset)
-
-
-def callouts_opened_by(
-    first_line: re.Pattern[str], body: str, prose: str, offset: int
-) -> list[Callout]:
-    """`prose` is the masked `body`, which starts at `offset`. Only the outermost count."""
+def callouts(names: tuple[str, ...], body: str, prose: str, offset: int) -> list[Callout]:
+    """The outermost callouts of these names. `prose` is the masked `body`, which is at `offset`."""
     found: list[Callout] = []
     end = 0
-    for opening in first_line.finditer(prose) if ">" in prose and "[!" in prose else ():
-        if opening.start() >= end:
+    for opening in _OPENING.finditer(prose) if ">" in prose and "[!" in prose else ():
+        if opening.start() >= end and opening["name"].lower() in names:
             end = _end_of(body, opening)
             title = body[slice(*opening.span("title"))].strip()
             found.append(Callout(opening.start() + offset, end + offset, opening["margin"], title))

@@ -1,21 +1,15 @@
 """The parsed page. Lint, search, edits and reviews all read a page through this one type."""
 
 from wikitool.lazy import lazy, regex
-from wikitool.page import blocks, fields, footnotes, frontmatter, links, sections
+from wikitool.page import blocks, disputes, fields, footnotes, frontmatter, links, sections
 from wikitool.page.decoding import decode
-from wikitool.page.disputes import Callout, dispute_callouts
 from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
 from wikitool.page.mask import BLANK, mask, mask_code
 from wikitool.page.named_sources import NamedInBody, cited_in_fields
-from wikitool.page.outline import (
-    Cited,
-    Form,
-    Problem,
-    Source,
-)
+from wikitool.page.outline import Cited, Form, Problem, Source
 from wikitool.page.spellings import Role, means
 from wikitool.page.tags import tags
 from wikitool.page.yaml_tree import Node
@@ -120,8 +114,8 @@ class Page:
         return mask(self.body)
 
     @lazy
-    def disputes(self) -> list[Callout]:
-        return dispute_callouts(self.body, self.prose, self.body_start)
+    def disputes(self) -> list[disputes.Callout]:
+        return disputes.callouts(disputes.NAMES, self.body, self.prose, self.body_start)
 
     @lazy
     def sections(self) -> list[sections.Section]:
@@ -146,7 +140,7 @@ class Page:
         found: list[Link] = []
         if self.tree and links.ATTACHMENT.search(self.text, 0, self.body_start):
             found += links.attachments_in_header(self.tree)
-        if self.prose is not self.body and "%%" in self.body:
+        if BLANK in self.prose and "%%" in self.body:
             start = self.body_start
             in_body = links.scan_text(mask_code(self.body), start, self.line_at(start))
             found += [link for link in in_body if self.prose[link.start - start] == BLANK]
@@ -172,7 +166,7 @@ class Page:
         entries = fields.as_list(self.fields.get("sources", ""))
         resources = [fields.text_of(each, "resource") for each in entries if isinstance(each, dict)]
         # The Open Knowledge Format lets a `resource` describe a scope: "all queries in project X".
-        described = set(filter(_DESCRIPTION.fullmatch, resources))
+        described = {each for each in resources if _DESCRIPTION.fullmatch(each)}
         cited = [
             Cited(link.target, link.line, Form.FIELD, link.anchor, link.name not in described)
             for link in self.links
@@ -200,23 +194,22 @@ class Page:
     def source(self) -> Source | None:
         """The record that a source page holds."""
         # In a wiki whose pages have no types, or other ones, the hash marks a record.
-        if not self.text_of("raw") or not (self.text_of("type") == "source" or self._has_a_hash):
+        has_a_hash = len(self.text_of("sha256")) == _HASH_LENGTH
+        if not self.text_of("raw") or not (self.text_of("type") == "source" or has_a_hash):
             return None
         older = (link.target for link in self.links if link.field == "supersedes")
         return Source(
-            raw=str(self.fields["raw"]).strip(),
+            raw=self._as_written("raw").strip(),
             sha256=self.text_of("sha256").lower(),
             resource=self.text_of("resource"),
             supersedes=next(older, None),
             encoding=self.text_of("encoding"),
-            ocr=str(self.fields["ocr"]).strip() if self.text_of("ocr") else "",
+            ocr=self._as_written("ocr").strip(),
             ocr_sha256=self.text_of("ocr_sha256").lower(),
             speakers=tuple(self.texts_of("speakers")),
             published=self.text_of("published"),
-            origin=str(self.fields["origin"]) if self.text_of("origin") else "",
-            origin_folder=str(self.fields["origin_folder"])
-            if self.text_of("origin_folder")
-            else "",
+            origin=self._as_written("origin"),
+            origin_folder=self._as_written("origin_folder"),
             retracted=self.retraction,
         )
 
@@ -226,9 +219,9 @@ class Page:
         is_retracted = "retracted" in map(str.lower, self.texts_of("status"))
         return (self.text_of("retracted_because") or "no reason is given") if is_retracted else ""
 
-    @property
-    def _has_a_hash(self) -> bool:
-        return len(self.text_of("sha256")) == _HASH_LENGTH
+    def _as_written(self, key: str) -> str:
+        """Like `text_of`, for a path, whose runs of spaces must stay."""
+        return str(self.fields[key]) if self.text_of(key) else ""
 
     @property
     def is_summary(self) -> bool:

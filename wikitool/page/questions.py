@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikitool.lazy import regex
-from wikitool.page.disputes import Callout, callouts_opened_by
+from wikitool.page.disputes import Callout, callouts
 from wikitool.page.model import Page
 from wikitool.page.names import stem
 from wikitool.page.paragraphs import Kind, paragraphs
@@ -26,10 +26,7 @@ _HEADINGS = (
 _SIGN = regex(rf"{_HEADINGS}|\[!(?:gap|todo)")
 _HEADING = regex(rf"(?:^[\W\d]*|(?:\band|[&/,]) *)(?:{_HEADINGS})", re.IGNORECASE)
 # `[!question]` is left out, since it mostly holds a question with its answer.
-_CALLOUT = regex(
-    r"^(?P<margin>[ \t]*+>[ \t>]*+)\[!(?:gap|todo)(?:\|[^\]\n]*)?\][+-]?(?P<title>.*)",
-    re.MULTILINE | re.IGNORECASE,
-)
+_CALLOUTS = ("gap", "todo")
 _NO_QUESTION = regex(
     r"~~|[\W_]*(?:$|(?:none|n/a|keine|нет|无|暂无|resolved|answered)[*_]*\s*(?:$|[^\w\s-]|- )"
     r"|none (?:yet|so far|at|currently|known|identified)\b|no open questions)",
@@ -49,7 +46,8 @@ class Question(NamedTuple):
 def open_questions(page: Page) -> list[Question]:
     if not _SIGN.search(page.text.lower()):
         return []
-    found = dict([*_under_headings(page), *_in_callouts(page)])
+    gaps = callouts(_CALLOUTS, page.body, page.prose, page.body_start)
+    found = dict(_under_headings(page)) | {gap.start: text_of_callout(page, gap) for gap in gaps}
     texts = ((start, _on_one_line(found[start])) for start in sorted(found))
     return [Question(page.line_at(at), text) for at, text in texts if not _NO_QUESTION.match(text)]
 
@@ -84,11 +82,6 @@ def _under_headings(page: Page) -> Iterator[tuple[int, str]]:
             margin = prose[prose.rfind("\n", 0, first) + 1 : first]
             if "[x]" not in margin.lower() and ">" not in margin:
                 yield start + first, page.text[start + first : start + last]
-
-
-def _in_callouts(page: Page) -> Iterator[tuple[int, str]]:
-    for callout in callouts_opened_by(_CALLOUT, page.body, page.prose, page.body_start):
-        yield callout.start, text_of_callout(page, callout)
 
 
 def text_of_callout(page: Page, callout: Callout) -> str:

@@ -31,7 +31,7 @@ def queue_entries(page: Page) -> Iterator[QueueEntry]:
     done = [each for each in page.sections if _DONE_HEADING.match(each.title)]
     done_until, upcoming = 0, done[::-1]
     start, first_line = page.body_start, page.line_at(page.body_start)
-    lines = zip(page.body.split("\n"), _lines_of_prose(page), strict=True)
+    lines = zip(page.body.split("\n"), page.prose.split("\n"), strict=True)
     for number, (line, prose) in enumerate(lines, first_line):
         while upcoming and upcoming[-1].start <= start:
             done_until = max(done_until, upcoming.pop().end)
@@ -49,11 +49,3 @@ def queue_entries(page: Page) -> Iterator[QueueEntry]:
             names = [text, *text.split()[:1], *(marked if opening["marker"] else ())]
             address = url[0].rstrip(".,;:!?*'") if url else ""
             yield QueueEntry(number, text.strip("| "), address, names, opening["box"] == " ")
-
-
-def _lines_of_prose(page: Page) -> Iterator[str]:
-    """Cut where the body's lines end, since a mask may blank out a line's end."""
-    start = 0
-    for line in page.body.split("\n"):
-        yield page.prose[start : start + len(line)]
-        start += len(line) + 1

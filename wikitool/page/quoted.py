@@ -1,7 +1,6 @@
 """Find quoted words, in the quote marks of any language."""
 
 import re
-from functools import cache
 from itertools import chain, pairwise
 
 from wikitool.lazy import regex
@@ -26,6 +25,7 @@ _CLOSERS = {
     "‘": "’'",
     "‚": "‘’'",
 }
+_MARKS = {opener: regex(f"[{closers}{opener}]") for opener, closers in _CLOSERS.items()}
 # It opens with one set of characters, which lets the regex engine skip ahead to them.
 _OPENER = regex(r"""["“”„‟«»‹›〝「『｢❝＂'‘‚](?:(?<!['‘‚])|(?<![^\W\u3040-\u9fff].)(?=\S))""")
 _HTML = regex(
@@ -74,18 +74,13 @@ def _follows_space(html: re.Match[str]) -> bool:
     return not html.string[html.start() - 1 : html.start()].strip()
 
 
-@cache
-def _marks(opener: str) -> re.Pattern[str]:
-    return re.compile(f"[{_CLOSERS[opener]}{opener}]")
-
-
 def _closing(text: str, start: int, opener: str) -> int | None:
     """Find where a quotation ends. When in doubt take more, since what is left out is unchecked.
 
     In `"he said "no" twice"` the second mark follows a space, so it opens a quotation within the
     quotation. In `"one" and "two"` it closes one, and the third mark opens the next.
     """
-    marks = (match.start() for match in _marks(opener).finditer(text, start))
+    marks = (match.start() for match in _MARKS[opener].finditer(text, start))
     depth, last_closer = 1, None
     for at, following in pairwise(chain(marks, [-1])):
         if opener in "'‘‚" and text[at - 1].isalnum() and text[at + 1 : at + 2].isalnum():

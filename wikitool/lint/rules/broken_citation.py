@@ -4,7 +4,8 @@ A numbered footnote mark without its text is one too, and so are lines past the 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from wikitool.layout import lies_in_a_raw_folder, root_listings
 from wikitool.lint.rule import Flaw, Rule
@@ -27,7 +28,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
             wanted = "" if lies_in_a_raw_folder(target.name) else target.name
             yield Flaw(line, f"{target.shown} is not a source", action, target.subject, wanted)
         elif cited.is_in_prose and cited.anchor and snapshot.is_raw(resolution.path):
-            lines = snapshot.view(_LineCounts)[resolution.path]
+            lines = snapshot.view(_line_counter)(resolution.path)
             if 0 < lines < max(map(int, re.findall(r"\d+", cited.anchor))):
                 message = f"{resolution.path} has no {cited.anchor}: it ends at line {lines}"
                 yield Flaw(line, message, "cite the lines that say it", target.subject)
@@ -37,15 +38,9 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
             yield Flaw(line, message, "write the footnote, or remove its mark", label)
 
 
-class _LineCounts(dict[str, int]):
-    """Of each raw file's text; 0 if it has none."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-
-    def __missing__(self, raw: str) -> int:
-        self[raw] = len(read_source(self._snapshot, raw).only_text().text.splitlines())
-        return self[raw]
+def _line_counter(snapshot: Snapshot) -> Callable[[str], int]:
+    """Gives the number of lines in a raw file's text, or 0, and reads each file once."""
+    return cache(lambda raw: len(read_source(snapshot, raw).only_text().text.splitlines()))
 
 
 def _listings(snapshot: Snapshot) -> set[str]:
