@@ -1,5 +1,7 @@
 """In a wiki with a style of its own, a source's record lies in `work/sources/` and does its job."""
 
+from hashlib import sha256
+
 import pytest
 from harness import Folder, git
 from sites import running_site
@@ -142,3 +144,56 @@ def test_a_cited_address_reaches_the_source_that_was_fetched_from_it(folder, mon
         batch = folder.json("ingest", url := site.serve("/seal", b"It swims."))
     assert f'sources: ["{url}"]' in batch["cite"] and batch["sources"][0]["page"] is None
     assert supports(folder, "seal") == ["cited"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_refused"),
+    [
+        ("page:", "status: retracted\npage:", False),
+        ("page: wiki/sources/census.md\n", "", True),
+        pytest.param("origin: ", "origin: x", False, marks=pytest.mark.long),
+        pytest.param("sha256: ", "sha256: 0", True, marks=pytest.mark.long),
+        pytest.param("raw/census.md", "raw/seal-count.md", True, marks=pytest.mark.long),
+        pytest.param(None, None, True, marks=pytest.mark.long),
+    ],
+)
+def test_a_change_to_a_published_record_counts_or_is_refused(house, old, new, is_refused):
+    house.publish()
+    (record,) = records(house)
+    record.write_text(record.read_text().replace(old, new)) if old else record.unlink()
+    if is_refused:
+        assert "raw-modified" in str(house.publish(code=1))
+        house.commit()
+        assert "raw-modified" in str(house.json("verify", "HEAD~", "HEAD", code=1))
+    else:
+        assert house.publish()["gate"]["counted"] == [f"work/sources/{record.name}"]
+
+
+@pytest.mark.long
+def test_a_raw_file_cannot_be_edited_along_with_its_record(house):
+    house.publish()
+    (record,) = records(house)
+    old, new = (sha256(text.encode()).hexdigest() for text in (_TEXT, "Edited."))
+    record.write_text(record.read_text().replace(old, new))
+    house.write("raw/census.md", "Edited.")
+    assert "raw-modified" in str(house.publish(code=1))
+    house.commit()
+    assert "raw-modified" in str(house.json("verify", "HEAD~", "HEAD", code=1))
+
+
+@pytest.mark.long
+def test_a_wiki_that_ignores_work_is_warned_and_still_publishes(house):
+    house.write(".gitignore", "work/\n")
+    batch = house.json("ingest", "-", "--title", "Tides", stdin="They turn.")
+    assert "git ignores work/sources/" in batch["warnings"][0]
+    house.publish()
+    house.write("raw/census.md", "Edited.")
+    house.publish(code=1)
+
+
+@pytest.mark.long
+def test_a_source_whose_page_was_deleted_by_hand_goes_by_its_raw_file(house):
+    (house.root / _PAGE).unlink()
+    house.origin.write_text(_TEXT.replace("120", "150"))
+    assert house.json("sources", "refresh")["sources"][0]["status"] == "changed"
+    assert "+ The census counted 150" in house.run("sources", "diff", "raw/census.md").out
