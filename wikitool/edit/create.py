@@ -12,14 +12,14 @@ from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.house.names import free_name, named
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped
-from wikitool.edit.slips import read_body, without_heading
+from wikitool.edit.slips import read_body
 from wikitool.edit.templates import render_template
 from wikitool.errors import WikiError
 from wikitool.layout import KEPT_SUFFIX, prefix_of
 from wikitool.page import names
 from wikitool.page.fields import Value
 from wikitool.page.model import parse
-from wikitool.page.new_page import with_frontmatter
+from wikitool.page.new_page import with_frontmatter, without_heading
 from wikitool.page.sections import find_sections
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text

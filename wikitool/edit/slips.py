@@ -12,7 +12,6 @@ from wikitool.page.limits import Limits
 from wikitool.page.mask import mask
 from wikitool.page.model import parse, parse_text
 from wikitool.page.repair import repaired
-from wikitool.page.sections import find_sections
 from wikitool.page.yaml_text import fields_as_written
 
 _OPENING_FENCE = regex(r"(?i) {0,3}(`{3,}|~{3,}) *(markdown|md|ya?ml|frontmatter|text|) *\n\s*")
@@ -98,14 +97,6 @@ def _check_footnotes(body: str) -> None:
         if texts.setdefault(note.label.casefold(), text) != text:
             message = f"the body has two footnotes [^{note.label}]"
             raise WikiError("bad-text", message, "give each a label of its own")
-
-
-def without_heading(body: str, title: str) -> str:
-    """Drop the heading that a body opens with, if it is the one that the body will stand under."""
-    for first in find_sections(parse_text(body).sections[:1], title):
-        if not body[: first.start].strip():
-            return body[first.text_start :].lstrip("\n")
-    return body
 
 
 def check_no_elision(new: str, old: str) -> None:

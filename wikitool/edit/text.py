@@ -12,7 +12,7 @@ from wikitool.edit.documents import (
 )
 from wikitool.edit.outcome import Done, listed
 from wikitool.edit.shapes import shaped
-from wikitool.edit.slips import check_no_elision, read_body, without_heading
+from wikitool.edit.slips import check_no_elision, read_body
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
@@ -20,6 +20,7 @@ from wikitool.page.fields import Value
 from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.model import Page, parse_text
 from wikitool.page.names import anchor_key
+from wikitool.page.new_page import without_heading
 from wikitool.page.sections import Section, find_sections, shown_title
 from wikitool.page.splice import set_field
 from wikitool.wiki.plan import Plan

@@ -3,20 +3,19 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lazy import lazy, regex
 from wikitool.page.fields import Value, as_list
+from wikitool.page.footnotes import Footnote
 from wikitool.page.links import Link, scan_text
 from wikitool.page.mask import BLANK
 from wikitool.page.outline import Cited, Form
+from wikitool.page.sections import Section
 from wikitool.page.source_names import ENDINGS, Name, is_an_address, names_in, without_names
 from wikitool.page.spellings import WORDS, Role, means
 from wikitool.page.targets import LinkKind, Target
-
-if TYPE_CHECKING:
-    from wikitool.page.model import Page
 
 Span = tuple[int, int]
 
@@ -105,10 +104,26 @@ def _says_no_more(entry: str) -> bool:
     return not _FIGURE.search(rest) and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY
 
 
+class Parts(Protocol):
+    """What is read of a `Page`, which is built on this module."""
+
+    text: str
+    body_start: int
+
+    @property
+    def prose(self) -> str: ...
+    @property
+    def sections(self) -> list[Section]: ...
+    @property
+    def links(self) -> list[Link]: ...
+    @property
+    def notes(self) -> list[Footnote]: ...
+
+
 class NamedInBody:
     """What a page's body cites without a footnote, and the spans that only serve that."""
 
-    def __init__(self, page: "Page") -> None:
+    def __init__(self, page: Parts) -> None:
         self._page = page
         self.cited: list[Cited] = []
         self.apparatus: list[Span] = []  # These hold no claims.

@@ -7,7 +7,8 @@ import yaml
 
 from wikitool.page.fields import Value
 from wikitool.page.limits import Limits
-from wikitool.page.model import Page, parse
+from wikitool.page.model import Page, parse, parse_text
+from wikitool.page.sections import find_sections
 from wikitool.page.splice import check_fields
 from wikitool.page.yaml_text import Text, can_be_plain
 
@@ -48,3 +49,11 @@ def _node(value: Value, is_nested: bool) -> yaml.Node:
 def _mapping(fields: dict[str, Value], is_nested: bool) -> yaml.Node:
     pairs = [(_node(Text(k), is_nested), _node(v, is_nested)) for k, v in fields.items()]
     return yaml.MappingNode(_MAPPING, pairs, flow_style=is_nested)
+
+
+def without_heading(body: str, title: str) -> str:
+    """Drop the heading that a body opens with, if it is the one that the body will stand under."""
+    for first in find_sections(parse_text(body).sections[:1], title):
+        if not body[: first.start].strip():
+            return body[first.text_start :].lstrip("\n")
+    return body

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from wikitool.git_publish.review.model import Review, Version
+from wikitool.git_publish.review.files import Version
+from wikitool.git_publish.review.model import Review
 from wikitool.git_publish.review.word_diff import Hunk, word_diff
-from wikitool.web.reader import page_at
 from wikitool.web.remote_watch import RemoteWatch, without_a_terminal
 from wikitool.web.watched_wiki import WatchedWiki
 from wikitool.wiki.handle import WikiHandle
@@ -36,7 +36,7 @@ class Desk:
 
     def page_at(self, name: str) -> str:
         with self._watched.turn:
-            return page_at(self._watched.look(), name)
+            return self._watched.look().page_at(name)
 
     def note_as_shown(self, review: Review) -> None:
         if token := review.gate.token:

@@ -14,7 +14,6 @@ from wikitool.web.source_text import Span
 from wikitool.web.view import View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.watched_wiki import WatchedWiki
-from wikitool.wiki.lookup import near_name
 
 # A browser will not show a PDF in a sandbox. Its viewer keeps a PDF's scripts to itself.
 _POLICIES = {".pdf": "default-src 'none'; object-src 'self'"}
@@ -46,7 +45,7 @@ def add_routes(app: Flask, wiki: WatchedWiki) -> None:
         f"/{addresses.GRAPH}": graph.graph_view,
         f"/{addresses.GRAPH_DATA}": lambda site: jsonify(graph.graph_data(site)),
         "/list/<kind>/<slug>/<int:number>.html": lists.named_list,
-        "/page/<path:name>.html": lambda site, name: page.page_view(site, page_at(site, name)),
+        "/page/<path:name>.html": lambda site, name: page.page_view(site, site.page_at(name)),
         "/evidence/<path:name>.html": _evidence,
         "/source/<path:raw>/<int:number>.html": _source,
         "/scan/<path:raw>/<int:number>.png": _scan,
@@ -62,17 +61,9 @@ def add_routes(app: Flask, wiki: WatchedWiki) -> None:
             return jsonify(version=wiki.version)
 
 
-def page_at(site: Site, name: str) -> str:
-    if site.snapshot.is_page(f"{name}.md"):
-        return f"{name}.md"
-    near = near_name(site.snapshot, name)
-    hint = f"it may have moved; search for “{near or name.rpartition('/')[2]}”"
-    raise WikiError("no-such-page", f"there is no page at {name}.md", hint)
-
-
 def _evidence(site: Site, name: str) -> View:
     only, revision = request.args.get("claim", type=int), request.args.get("revision", "")
-    return evidence.evidence_view(site, page_at(site, name), only, revision)
+    return evidence.evidence_view(site, site.page_at(name), only, revision)
 
 
 def _source(site: Site, raw: str, number: int) -> View:

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import msgspec
 
 from wikitool import layout
+from wikitool.errors import WikiError
 from wikitool.lazy import lazy
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
@@ -14,6 +15,7 @@ from wikitool.page.targets import Target
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
 from wikitool.web.source_text import SourceText
+from wikitool.wiki.lookup import near_name
 from wikitool.wiki.resolver import OUTSIDE, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
@@ -49,6 +51,13 @@ class Site:
     @lazy
     def cards(self) -> dict[str, Card]:
         return {card.path: card for card in self.snapshot.rows(CARDS)}
+
+    def page_at(self, name: str) -> str:
+        if self.snapshot.is_page(f"{name}.md"):
+            return f"{name}.md"
+        near = near_name(self.snapshot, name)
+        hint = f"it may have moved; search for “{near or name.rpartition('/')[2]}”"
+        raise WikiError("no-such-page", f"there is no page at {name}.md", hint)
 
     def title_of(self, path: str) -> str:
         self.trail.named.add(path)

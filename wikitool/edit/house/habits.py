@@ -93,7 +93,7 @@ def commonest(values: Iterable[T]) -> T | None:
     return next((value for value, _ in Counter(values).most_common(1)), None)
 
 
-def usual(values: Sequence[T | None]) -> T | None:
+def usual(values: Sequence[T]) -> T | None:
     """The value that more than half of them have."""
     value = commonest(values)
     return value if 2 * values.count(value) > len(values) else None

@@ -185,7 +185,8 @@ class Likeness:
         if not fields:  # A rule at its top must not be taken for frontmatter.
             return ("\n" * body.startswith("---") + body).replace("\n", newline)
         gaps = [page.body.startswith(("\n", "\r\n")) for page in self._models.values()]
-        gap = "\n" if body and usual(gaps) else ""
+        has_a_gap = usual(gaps)
+        gap = "\n" if body and has_a_gap else ""
         page = with_frontmatter(fields, gap + body, self._snapshot.settings.limits)
         edits: list[Edit] = []
         for key, value in page.tree.entries() if page.tree else ():

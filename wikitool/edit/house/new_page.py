@@ -5,10 +5,10 @@ import posixpath
 from wikitool.edit.house import lines
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.likeness import Likeness, Likenesses
-from wikitool.edit.slips import without_heading
 from wikitool.edit.templates import built_in
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import parse_text
+from wikitool.page.new_page import without_heading
 from wikitool.page.spellings import Role, means
 from wikitool.page.yaml_text import Text
 from wikitool.result import some
