@@ -145,7 +145,7 @@ def store_all(
 
 def _read(snapshot: Snapshot, origins: Origins, reader: Reader, content: Content) -> Read:
     place = place_read(origins, content)
-    page = origins.pages.get(place)
+    page = origins.page_at(place)
     if page is None or reader.options.title:
         language = origins.ocr_language_in(content.folder) if content.folder else ""
         return reader.read(content, ocr_language=language)

@@ -165,6 +165,11 @@ class Origins:
                 found[place] = min(fits, key=lambda page: sources[page].origin != note.origin)
         return found
 
+    def page_at(self, place: str) -> str | None:
+        """Only a note can name a file outside the repository. Without one, no page is read."""
+        is_unknown = not place or (os.path.isabs(place) and place not in self.notes.places)
+        return None if is_unknown else self.pages.get(place)
+
     @lazy
     def places(self) -> dict[str, str]:
         return {page: place for place, page in self.pages.items()}
