@@ -66,6 +66,9 @@ class _Unread(Sequence[Flaw]):
     def _flaws(self) -> list[Flaw]:
         return [_flaw(row) for row in self._rows.where("rule = ?", self._rule)]
 
+    def paths(self) -> set[str]:
+        return self._rows.paths_where("rule = ?", self._rule)
+
     def __len__(self) -> int:
         return self._count
 
@@ -74,6 +77,10 @@ class _Unread(Sequence[Flaw]):
 
     def __getitem__(self, at: Any) -> Any:
         return self._flaws[at]
+
+
+def paths_with(flaws: Sequence[Flaw]) -> set[str]:
+    return flaws.paths() if isinstance(flaws, _Unread) else {flaw.path for flaw in flaws}
 
 
 def _flaw(row: FindingRow) -> Flaw:

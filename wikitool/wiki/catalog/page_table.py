@@ -179,6 +179,10 @@ class Rows(Generic[Row]):
         found = self.select(self._query(condition, order), *parameters)
         return list(starmap(self._table.row, found))
 
+    def paths_where(self, condition: str, *parameters: object) -> set[str]:
+        query = f"SELECT DISTINCT path FROM {self._table.name} WHERE {condition}"
+        return {path for (path,) in self.select(query, *parameters)}
+
     def at(self, paths: Collection[str] | None) -> list[Row]:
         """The rows of some pages, for which no other page's are derived. None stands for all."""
         if paths is None:
