@@ -9,6 +9,7 @@ from wikitool.result import Result, some
 from wikitool.wiki.diffs import diff_of
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
 
 
 class Done(NamedTuple):
@@ -93,10 +94,12 @@ def finish(
 
 def _was_begun(plan: Plan, path: str) -> bool:
     """Whether the page had a placeholder, which these edits have filled."""
-    if not (plan.before.is_page(path) and plan.after.is_page(path)):
-        return False
-    before, after = (each.outline(path).echoes for each in (plan.before, plan.after))
-    return any(each.is_waiting for each in before) and not any(each.is_waiting for each in after)
+
+    def is_waiting(state: Snapshot) -> bool:
+        return any(each.is_waiting for each in state.outline(path).echoes)
+
+    stays = plan.before.is_page(path) and plan.after.is_page(path)
+    return stays and is_waiting(plan.before) and not is_waiting(plan.after)
 
 
 def listed(label: str, paths: list[str]) -> tuple[str, ...]:
