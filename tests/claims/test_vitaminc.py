@@ -1,6 +1,6 @@
 """The figure checks on VitaminC: claims, each with one sentence from a revision of Wikipedia.
 
-`pytest --long -s tests/claims/test_vitaminc.py` prints the figures in docs/claims.md.
+`pytest --long -s tests/claims/test_vitaminc.py` prints the figures in docs/accuracy.md.
 """
 
 import json

@@ -1,6 +1,6 @@
 """The figure checks and the suggestions on WiCE: Wikipedia's claims, with the pages that they cite.
 
-`pytest --long -s tests/claims/test_wice.py` prints the figures in docs/claims.md.
+`pytest --long -s tests/claims/test_wice.py` prints the figures in docs/accuracy.md.
 """
 
 import json

@@ -1,6 +1,6 @@
 """How often `bears_on` offers the right claim, and how often it offers any to a stranger.
 
-`pytest --long -s tests/search/test_bearing_rates.py` prints the figures in docs/conflicts.md.
+`pytest --long -s tests/search/test_bearing_rates.py` prints the figures in docs/accuracy.md.
 The matcher's weights were fitted on VitaminC's claims, and on XQuAD and Cranfield as strangers.
 """
 

@@ -1,4 +1,4 @@
-"""The figures of docs/search.md: run this file with `--long -s` to print them."""
+"""The figures of docs/accuracy.md: run this file with `--long -s` to print them."""
 
 import json
 import math
