@@ -131,11 +131,19 @@ def test_the_documented_settings_are_all_known_and_are_the_defaults():
     )
 
 
-@pytest.mark.parametrize("path", MANUAL)
+def anchors_of(file):
+    prose = re.sub(r"(?s)```.*?```", "", file.read_text(encoding="utf-8"))
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("path", [*MANUAL, "CHANGELOG.md"])
 def test_the_manuals_links_lead_somewhere(path):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text_of(path))
-    for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
-        assert ((PROJECT / path).parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        file = (PROJECT / path).parent / target if target else PROJECT / path
+        assert file.exists(), target
+        assert not anchor or anchor in anchors_of(file), f"{target}#{anchor}"
 
 
 @pytest.mark.parametrize(
