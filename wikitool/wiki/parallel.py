@@ -9,8 +9,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, partial
+from typing import Generic, TypeVar
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -22,11 +22,6 @@ _WORTH_REPORTING = 100  # A warm call reads few pages, and shows nothing.
 
 # Told how many of how many pages are done, and at last that all are.
 on_progress: ContextVar[Callable[[int, int], None] | None] = ContextVar("on_progress", default=None)
-
-
-def processes_for(items: int) -> int:
-    """How many workers would share so many pages; 1 means that none is forked."""
-    return max(1, min(_usable_cores(), items // _WORTH_A_PROCESS, _MOST_PROCESSES))
 
 
 def map_unordered(function: Callable[[A], B], items: Sequence[A]) -> Iterator[B]:
@@ -53,75 +48,91 @@ def map_parts(function: Callable[[list[A]], Iterable[B]], items: Sequence[A]) ->
 def _results_by_part(
     function: Callable[[list[A]], Iterable[B]], items: Sequence[A]
 ) -> Iterator[Iterable[B]]:
-    count = processes_for(len(items))
+    count = min(_usable_cores(), len(items) // _WORTH_A_PROCESS, _MOST_PROCESSES)
     parts = [list(items[start : start + _PART]) for start in range(0, len(items), _PART)]
-    if count == 1:
-        for part in parts:
-            yield function(part)
+    if count < 2:
+        yield from map(function, parts)
         return
-    from multiprocessing import connection
+    import selectors
 
-    shares: dict[Any, list[list[A]]] = {}
-    workers = []
+    def results_of(part: list[A]) -> list[B]:
+        return list(function(part))
+
+    jobs = [partial(results_of, part) for part in parts]
+    workers: list[_Worker[list[B]]] = []
     try:
         for number in range(count):
-            reader, writer = connection.Pipe(duplex=False)
-            shares[reader] = parts[number::count]
-            if (worker := _fork()) == 0:
-                _work(function, shares[reader], writer, list(shares))
-            workers += [worker] if worker else []
-            writer.close()
-        while shares:
-            readable: list[Any] = connection.wait(list(shares))
-            for ready in readable:
-                try:
-                    results = ready.recv()
-                except (EOFError, OSError):
-                    # Whatever a failed worker left is done here, where its error can surface.
-                    for part in shares.pop(ready):
-                        yield function(part)
-                else:
-                    del shares[ready][0]
-                    yield results
+            workers.append(_Worker(jobs[number::count], workers))
+        with selectors.DefaultSelector() as busy:
+            for worker in workers:
+                busy.register(worker.pipe, selectors.EVENT_READ, worker)
+            # A small result may wait unseen in our buffer, until its worker sends more or ends.
+            while busy.get_map():
+                for ready, _ in busy.select():
+                    yield ready.data.next_result()
+                    if not ready.data.jobs:
+                        busy.unregister(ready.fileobj)
     finally:
         for worker in workers:
-            os.kill(worker, signal.SIGKILL)
-            os.waitpid(worker, 0)
+            worker.end(kill=True)
 
 
 @contextmanager
 def meanwhile(function: Callable[[], B]) -> Iterator[Callable[[], B]]:
-    """Start a function that only reads, and give another that waits for its result.
-
-    If the worker fails, the function is called again here, where its error can surface.
-    """
+    """Start a function that only reads, and give another that waits for its result."""
     if _usable_cores() == 1:
         yield cache(function)
         return
-    import pickle
-
-    reader, writer = os.pipe()
-    if (worker := _fork()) == 0:
-        try:
-            os.close(reader)
-            with open(writer, "wb") as pipe:
-                pickle.dump(function(), pipe)
-        finally:
-            os._exit(0)
-    os.close(writer)
-
-    def result() -> B:
-        with suppress(EOFError, pickle.UnpicklingError):
-            sent: B = pickle.load(answer)
-            return sent
-        return function()
-
+    worker = _Worker([function])
     try:
-        with open(reader, "rb") as answer:
-            yield cache(result)
+        yield cache(worker.next_result)
     finally:
-        if worker:  # It is not killed, since it may have temporary files to remove.
-            os.waitpid(worker, 0)
+        worker.end(kill=False)  # It may have temporary files to remove.
+
+
+class _Worker(Generic[B]):
+    """A forked process that does some jobs in their order, and sends back each result."""
+
+    def __init__(
+        self, jobs: Sequence[Callable[[], B]], others: "Sequence[_Worker[B]]" = ()
+    ) -> None:
+        import pickle
+
+        self.jobs = list(jobs)  # Those whose results have not been taken.
+        reader, writer = os.pipe()
+        self.pipe = open(reader, "rb")  # noqa: SIM115
+        self._process = None
+        with suppress(OSError):  # If no further process is allowed, it is like one that failed.
+            self._process = os.fork()
+        if self._process == 0:
+            try:
+                for each in (self, *others):  # So that a send fails once the parent is gone.
+                    each.pipe.close()
+                with open(writer, "wb") as pipe:
+                    for job in jobs:
+                        pipe.write(pickle.dumps(job()))
+                        pipe.flush()
+            finally:
+                os._exit(0)
+        os.close(writer)
+
+    def next_result(self) -> B:
+        """What a failed worker left is done here, where its error can surface."""
+        import pickle
+
+        try:
+            result: B = pickle.load(self.pipe)
+        except (EOFError, pickle.UnpicklingError):
+            result = self.jobs[0]()
+        del self.jobs[0]
+        return result
+
+    def end(self, kill: bool) -> None:
+        self.pipe.close()
+        if self._process:
+            if kill:
+                os.kill(self._process, signal.SIGKILL)
+            os.waitpid(self._process, 0)
 
 
 def _usable_cores() -> int:
@@ -130,26 +141,3 @@ def _usable_cores() -> int:
     if signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL:
         return 1  # The program that we run in reaps children itself, and would take our workers.
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _fork() -> int | None:
-    """None if the system allows no further process. That is then like a worker that failed."""
-    try:
-        return os.fork()
-    except OSError:
-        return None
-
-
-def _work(
-    function: Callable[[list[A]], Iterable[B]],
-    parts: list[list[A]],
-    writer: Any,
-    readers: list[Any],
-) -> None:
-    try:
-        for reader in readers:  # So that a send fails once the parent is gone.
-            reader.close()
-        for part in parts:
-            writer.send(list(function(part)))
-    finally:
-        os._exit(0)
