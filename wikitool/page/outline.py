@@ -17,8 +17,9 @@ class Problem(NamedTuple):
     message: str
 
 
-# A large wiki has a million of these, and a `Struct` is made far faster than a named tuple.
-class Occurrence(Struct, frozen=True, array_like=True):
+# A large wiki has a million of these. A `Struct` is made far faster than a named tuple, and can be
+# left out of the search for cycles.
+class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     """A link, and where it stands."""
 
     target: Target

@@ -24,7 +24,7 @@ def sketch(body: str) -> bytes:
     if len(words) < _FEWEST_WORDS:
         return b""
     minhash = RMinHash(HASHES, _SEED)
-    minhash.update(list(map(b" ".join, zip(words, words[1:], words[2:], strict=False))))
+    minhash.update(map(b" ".join, zip(words, words[1:], words[2:], strict=False)))
     return struct.pack(f"<{HASHES}I", *minhash.digest())[::4]
 
 

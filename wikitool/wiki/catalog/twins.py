@@ -69,18 +69,22 @@ class Twins(Derivation):
 
     def _insert(self, db: sqlite3.Connection, path: str, own: bytes) -> bool:
         """Whether it is an original."""
-        original, share = self._original_of(db, path, own)
+        own_bands = bands(own)
+        original, share = self._original_of(db, path, own, own_bands)
         db.execute("INSERT INTO twins VALUES (?, ?, ?, ?)", (path, own, original, share))
-        rows = [(band, not original, path) for band in bands(own)]
+        is_original = int(not original)  # `sqlite3` would look for an adapter for each bool.
+        rows = [(band, is_original, path) for band in own_bands]
         db.executemany("INSERT INTO twin_bands VALUES (?, ?, ?)", rows)
         return not original
 
-    def _original_of(self, db: sqlite3.Connection, path: str, own: bytes) -> tuple[str, float]:
+    def _original_of(
+        self, db: sqlite3.Connection, path: str, own: bytes, own_bands: list[int]
+    ) -> tuple[str, float]:
         query = (
             "SELECT path, sketch FROM twin_bands CROSS JOIN twins USING (path) "
             "WHERE band = ? AND is_original = 1 AND path < ? ORDER BY path LIMIT ?"
         )
-        for band in bands(own):
+        for band in own_bands:
             originals = db.execute(query, (band, path, self._originals_a_band)).fetchall()
             for other, sketched in originals:
                 if (share := overlap(own, sketched)) >= _LEAST_OVERLAP:
