@@ -421,10 +421,21 @@ def test_a_new_sources_record_goes_with_its_raw_file_and_counts_only_later(wiki)
         )
     wiki.pages(8)
     stopped = wiki.publish("--propose", code=3)
-    assert (len(stopped["gate"]["counted"]), stopped["gate"]["work"]) == (10, 2)
+    assert len(stopped["gate"]["counted"]) == 10
     assert wiki.git("status", "--porcelain") == ""
     wiki.accept(stopped["proposal"], "--without", "raw/rumour.txt")
     kept = records["raw/census.txt"]
     assert [path for path in published(wiki) if path.startswith("work/sources/")] == [kept]
     wiki.write(kept, wiki.read(kept) + "status: retracted\n")
     assert wiki.publish("--dry-run")["gate"]["counted"] == [kept]
+
+
+def test_a_token_and_a_review_cover_a_new_sources_record(wiki):
+    raw, record = "raw/census.txt", record_path("raw/census.txt")
+    wiki.write(raw, raw)
+    wiki.write(record, f"raw: {raw}\nsha256: {hashlib.sha256(raw.encode()).hexdigest()}\n")
+    wiki.pages(9)
+    token = wiki.publish(code=3)["gate"]["token"]
+    assert record in [file["path"] for file in wiki.json("review")["files"]]
+    wiki.write(record, wiki.read(record) + "status: retracted\n")
+    assert wiki.publish("--confirm", token, code=3)["gate"]["token"] != token

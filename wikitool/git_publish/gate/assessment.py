@@ -11,7 +11,12 @@ from wikitool.git_publish.gate.changes import (
     digest_of,
 )
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.gate.counted import counted_changes, counted_since, uncounted_work
+from wikitool.git_publish.gate.counted import (
+    counted_changes,
+    counted_since,
+    is_work,
+    paths_to_count,
+)
 from wikitool.git_publish.gate.loosenings import (
     changed_automation,
     changed_corrections,
@@ -42,8 +47,7 @@ class Gate:
 
     @property
     def counted(self) -> list[str]:
-        """A rename counts once, under its new name."""
-        return [change.path for change in self.pending if change.path not in self.renames]
+        return paths_to_count(self.pending, self.renames)
 
     @property
     def token(self) -> str:
@@ -66,7 +70,7 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
     limits = changeset.authority.settings
     expected = None if trusts_markers else expected_files(changeset.candidate, changeset.log)
     counted = counted_changes(changeset.authority, candidate, changeset.changes, expected)
-    work = uncounted_work(changeset.changes, counted)
+    work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
     approved, since, nonces = _approved(changeset)
     pending = _beyond(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
@@ -93,7 +97,7 @@ def as_one_change(changeset: Changeset) -> Gate:
     """Describe a range that is published already: all that counts is pending, approved or not."""
     published, candidate = changeset.base, changeset.candidate.tree
     counted = counted_changes(changeset.authority, candidate, changeset.changes)
-    work = uncounted_work(changeset.changes, counted)
+    work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
     looser = looser_settings(published, candidate) if published.name else {}
     return Gate(
         pending=counted,

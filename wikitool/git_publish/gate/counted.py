@@ -1,5 +1,7 @@
 """Which changes carry a decision, and so count at the gate."""
 
+from collections.abc import Collection
+
 from wikitool.git.trees import Change
 from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES
 from wikitool.layout import has_marker, is_correction_record, is_generated
@@ -15,18 +17,11 @@ def is_work(authority: Tree, path: str) -> bool:
     return path.startswith(GATE_EXEMPT_PREFIXES) and not (is_guarded or is_source_record(path))
 
 
-def records_of_new_sources(tree: Tree, changes: list[Change]) -> set[str]:
-    """A source's record is spared only beside its new raw file, which counts for both.
-
-    Any other change to one could retract a source or bring it back, as a change to its page could.
-    """
-    roots = tree.settings.raw_prefixes
-    return {record_path(c.path) for c in changes if c.old is None and c.path.startswith(roots)}
-
-
-def uncounted_work(changes: list[Change], counted: list[Change]) -> int:
-    paths = {change.path for change in changes} - {change.path for change in counted}
-    return sum(path.startswith(GATE_EXEMPT_PREFIXES) for path in paths)
+def paths_to_count(changes: list[Change], renames: Collection[str]) -> list[str]:
+    """A rename counts once, under its new name. So does a new raw file with its new record."""
+    added = {change.path for change in changes if change.old is None}
+    spared = added.intersection(map(record_path, added)).union(renames)
+    return [change.path for change in changes if change.path not in spared]
 
 
 def is_marked(tree: Tree, path: str, entry: str | None) -> bool:
@@ -51,14 +46,14 @@ def counted_changes(
     authority: Tree, tree: Tree, changes: list[Change], expected: dict[str, bytes] | None = None
 ) -> list[Change]:
     """The changes that count. Without `expected`, a file with the marker is taken as generated."""
-    counted, spared = [], records_of_new_sources(tree, changes)
+    counted = []
     for change in changes:
         path, old, new = change
         is_fresh = is_marked(tree, path, new)
         if is_fresh and expected is not None:
             wanted = expected.get(path)
             is_fresh = is_as_expected(tree.read_entry(new), wanted) if new else wanted is None
-        if path in spared or is_work(authority, path) or (is_fresh and is_marked(tree, path, old)):
+        if is_work(authority, path) or (is_fresh and is_marked(tree, path, old)):
             continue
         # The decision in replacing somebody's file is its deletion. What takes its place must stay
         # out of the token: the log holds the time.

@@ -12,7 +12,7 @@ from wikitool.git.history import (
 )
 from wikitool.git.trees import Change, changes_of
 from wikitool.git_publish.gate.changes import digest_of, from_trailer
-from wikitool.git_publish.gate.counted import counted_changes, counted_since
+from wikitool.git_publish.gate.counted import counted_changes, counted_since, paths_to_count
 from wikitool.git_publish.gate.signatures import Signature, signer_of
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.tree import Tree
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
     @property
     def counted(self) -> list[str]:
-        return [change.path for change in self.changes if change.path not in self.renames]
+        return paths_to_count(self.changes, self.renames)
 
 
 def steps_of(commits: list[Commit], authority: Tree, catalog: Catalog) -> list[Step]:

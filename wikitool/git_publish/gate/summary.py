@@ -45,7 +45,8 @@ def summarise(changeset: Changeset, gate: Gate, with_files: bool = False) -> Gat
     ids = [commit.id for commit in changeset.commits]
     unpushed = len(ids) - (ids.index(gate.since) + 1 if gate.since in ids else 0)
     token = gate.token if gate.pending else None
-    files = [_counted_file(changeset, *each) for each in paired(gate)] if with_files else []
+    counted = set(gate.counted) if with_files else set()
+    files = [_counted_file(changeset, *each) for each in paired(gate) if each[1].path in counted]
     return GateSummary(
         counted=gate.counted,
         work=gate.work,
@@ -61,11 +62,11 @@ def summarise(changeset: Changeset, gate: Gate, with_files: bool = False) -> Gat
 
 
 def paired(gate: Gate) -> list[tuple[str, Change, str | None]]:
-    """Each counted file's kind of change, its two sides and its old path; deletions first."""
+    """Each pending file's kind of change, its two sides and its old path; deletions first."""
     by_path = {change.path: change for change in gate.pending}
     origins = {new: old for old, new in gate.renames.items()}
     found = []
-    for path in gate.counted:
+    for path in (path for path in by_path if path not in gate.renames):
         change, origin = by_path[path], origins.get(path)
         if origin:
             kind, change = "renamed", change._replace(old=by_path[origin].old)

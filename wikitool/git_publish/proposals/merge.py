@@ -20,7 +20,7 @@ from wikitool.git_publish.gate.counted import (
     counted_since,
     is_generated_throughout,
     is_work,
-    records_of_new_sources,
+    paths_to_count,
 )
 from wikitool.git_publish.proposals.known import Proposal
 from wikitool.git_publish.proposals.verdicts import verdicts_on
@@ -47,20 +47,16 @@ class Merge:
 
     @property
     def counted(self) -> list[str]:
-        return [change.path for change in self.changes if change.path not in self.renames]
+        return paths_to_count(self.changes, self.renames)
 
     def entries(self, left_out: set[str]) -> dict[str, str | None]:
         return {change.path: change.new for change in self.changes if change.path not in left_out}
 
     def addition(self, left_out: set[str]) -> Addition:
-        """What ships: those files, the second reader's verdicts on them, and sources' records."""
+        """What ships: those files, and the second reader's verdicts on them."""
         entries = self.entries(left_out)
         published = self.tree.similar(self.newest.commit)
-        notes = verdicts_on(entries, self.tree, published)
-        shipped = [change for change in self.changes if change.path in entries]
-        for path in records_of_new_sources(self.tree, shipped) & self.tree.entries.keys():
-            notes[path] = self.tree.read(path) or b""
-        return Addition("", entries, notes)
+        return Addition("", entries, verdicts_on(entries, self.tree, published))
 
 
 @contextmanager

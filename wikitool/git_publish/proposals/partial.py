@@ -43,7 +43,9 @@ class Parts:
             self._join(pair)
         for tree in (merge.tree, wiki.tree(merge.newest.commit)):
             for page, source in by_its_own_settings(wiki, tree).sources.items():
-                self._join((page, *source.files, record_path(source.raw)))
+                self._join((page, *source.files))
+        for change in merge.changes:
+            self._join((change.path, record_path(change.path)))
 
     def named(self, names: Sequence[str]) -> set[str]:
         """What `--without` leaves out. A name is a path, a folder or a page's name."""

@@ -21,11 +21,7 @@ from wikitool.git.trees import Change, changes_of, read_entry
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
 from wikitool.git_publish.gate.assessment import Gate
 from wikitool.git_publish.gate.changeset import Changeset
-from wikitool.git_publish.gate.counted import (
-    is_generated_throughout,
-    is_marked,
-    records_of_new_sources,
-)
+from wikitool.git_publish.gate.counted import is_generated_throughout, is_marked
 from wikitool.git_publish.proposals.known import open_proposals
 from wikitool.git_publish.proposals.verdicts import set_apart
 from wikitool.git_publish.push.checkout import Move, check_move, make_move
@@ -54,8 +50,6 @@ def park(
         now = wiki.tree(files)
         # These do not count, but mean nothing without the files that do.
         with_them = [Change(path, None, now.entries[path]) for path in verdicts]
-        records = records_of_new_sources(now, gate.pending)
-        with_them += [each for each in now.changes_since(staying) if each.path in records]
         gate = replace(gate, pending=gate.pending + with_them)
         move = Move(head, staying, files, _without(wiki, gate, files, staying))
         check_move(wiki, stage, move)

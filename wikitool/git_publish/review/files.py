@@ -71,7 +71,7 @@ class File(NamedTuple):
     quotations: list[NewQuotation]
     uncited: list[int]  # The lines of new paragraphs that nothing covers.
     claims: list[NewClaim]  # New or changed.
-    source: str = ""  # For a source's page and its raw files, the path of that page.
+    source: str = ""  # For a source's page, raw files and record, the path of that page.
     part: Part = Part.CHANGED
 
 

@@ -36,6 +36,7 @@ from wikitool.lint.findings import Finding
 from wikitool.result import Result, plural
 from wikitool.wiki.git_tree import GitTree
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.source_records import record_path
 from wikitool.wiki.tree import Tree
 
 _FOLD_FROM = 3
@@ -111,7 +112,9 @@ class Reading:
         trails = trails_through(steps or (), after)
         self._comparison = compare(before, after, gate.pending, gate.renames, trails, in_full)
         self._source_pages = {
-            path: page for page, source in after.sources.items() for path in (page, *source.files)
+            path: page
+            for page, source in after.sources.items()
+            for path in (page, *source.files, record_path(source.raw))
         }
         self._versions: dict[str, Version] = {}
         self.edited = self._comparison.edited

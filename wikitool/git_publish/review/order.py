@@ -36,7 +36,7 @@ def in_order(
         if not any(file.path in grave for file in group):
             if all(file.path in approved for file in group):
                 return Part.APPROVED
-            if is_new and group[0].source:
+            if is_new and group[0].path == group[0].source:
                 return Part.SOURCES
             if is_published and all(f.path not in edited and _is_confirmed(f) for f in group):
                 return Part.CONFIRMED

@@ -112,7 +112,8 @@ def _details(review: Review) -> list[str]:
 
 
 def _entry_line(entry: Entry) -> str:
-    paths = " with ".join(one_line(file.path) for file in entry.files)
+    first, *others = (one_line(file.path) for file in entry.files)
+    paths = f"{first} with {', '.join(others)}" if others else first
     claims = sum(len(file.claims) for file in entry.files)
     what = {"sources": "source", "confirmed": plural(claims, "confirmed claim")}
     return f"  {entry.first.change}, {what.get(entry.part, entry.part)}: {paths}"
