@@ -141,3 +141,14 @@ def test_a_review_counts_new_claims_and_shows_each_beside_its_evidence(counted):
     for shown in (counted.run("review").out, counted.read("work/review.html")):
         for part in ("It has 2,100 otters.", "in spring. The count", "its figures derived"):
             assert part in shown
+
+
+def test_a_pointer_cites_for_the_claim_before_it_and_is_no_part_of_it(counted):
+    note = '\n\n[^1]: [[Source - Census]] "The count came to 1,200 otters"'
+    counted.page("Plain", f"The count came to 1,200 otters.[^1]{note}")
+    counted.page("Pointing", f"The count came to 1,200 otters.[^1] See [[Census 2021]].{note}")
+    counted.page("Citing", "The count came to 1,200 otters. See [[Source - Census]].")
+    (plain,), (pointing,), (citing,) = (claims(counted, p) for p in ("Plain", "Pointing", "Citing"))
+    assert plain["id"] == pointing["id"] == citing["id"]
+    assert (pointing["text"], pointing["support"]) == (plain["text"], "quoted")
+    assert citing["support"] == "cited"

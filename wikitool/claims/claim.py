@@ -94,6 +94,7 @@ class Claim:
 
     def __init__(self, body: _Body, span: ClaimSpan, ordinal: int, line: int) -> None:
         self._body = body
+        self._span = span
         self.page = body.page
         self.start = body.page.body_start + span.start
         self.end = body.page.body_start + span.end
@@ -204,7 +205,16 @@ class Claim:
                 inline = body.notes_by_label.get("", [])
                 starts += inline[bisect_left(inline, start) : bisect_left(inline, end)]
         noted = [each for at in dict.fromkeys(starts) for each in body.cited_by_note.get(at, [])]
-        return noted + self._links
+        return noted + self._links + self._pointed_to
+
+    @property
+    def _pointed_to(self) -> list[Cited]:
+        """The citations of a "See [[A]]." that follows it."""
+        span = self._span
+        if not span.pointer_end:
+            return []
+        pointer = ClaimSpan(span.end, span.pointer_end, span.paragraph, span.kind)
+        return Claim(self._body, pointer, self.ordinal, self.line).citations
 
     @lazy
     def quotations(self) -> dict[str, bool]:

@@ -42,6 +42,8 @@ class ClaimSpan(NamedTuple):
     end: int
     paragraph: int  # A list item or a row is a paragraph of its own.
     kind: Kind
+    # Where a following "See [[A]]." ends, if there is one. It only cites for the claim.
+    pointer_end: int = 0
 
 
 def claim_prose(page: Page) -> str:
@@ -64,45 +66,52 @@ def claim_prose(page: Page) -> str:
 
 
 def count_claims(page: Page) -> int:
-    return sum(sentence[0] for sentence in _sentences(claim_prose(page)))
+    sentences = (sentence[0] for sentence in _sentences(claim_prose(page)))
+    return sum(_has_words(each) and not _only_points(each) for each in sentences)
 
 
 def claim_spans(prose: str) -> list[ClaimSpan]:
     """`prose` is from `claim_prose`."""
     found: list[ClaimSpan] = []
-    for is_a_claim, start, end, paragraph, kind in _sentences(prose):
+    for plain, start, end, paragraph, kind in _sentences(prose):
         sentence = prose[start:end].rstrip(" \t\r\n>")
         if prose.startswith(">", start + len(sentence), end):  # The end of a tag.
             sentence += ">"
         if kind is ROW:
             sentence = sentence.removesuffix("|").rstrip(" \t")
         end = start + len(_BLOCK_ID.sub("", sentence) if "^" in sentence else sentence)
-        if is_a_claim:
+        has_words = _has_words(plain)
+        if has_words and not _only_points(plain):
             found.append(ClaimSpan(start, end, paragraph, kind))
-        elif found and found[-1].paragraph == paragraph:  # Links after a full stop.
-            found[-1] = found[-1]._replace(end=end)
+        elif found and found[-1].paragraph == paragraph:
+            if has_words or found[-1].pointer_end:
+                found[-1] = found[-1]._replace(pointer_end=end)
+            else:  # Links after a full stop.
+                found[-1] = found[-1]._replace(end=end)
     return found
 
 
-def _sentences(prose: str) -> Iterator[tuple[bool, int, int, int, Kind]]:
-    """Whether each states anything, its span, and the number and kind of its paragraph."""
+def _sentences(prose: str) -> Iterator[tuple[str, int, int, int, Kind]]:
+    """Each one without its markup, its span, and the number and kind of its paragraph."""
     for number, (kind, start, end) in enumerate(paragraphs(prose)):
         plain = _without_markup(prose[start:end])
         for low, high in sentence_spans(plain) if kind is PARAGRAPH else [(0, len(plain))]:
-            yield _states_something(plain[low:high]), start + low, start + high, number, kind
+            yield plain[low:high], start + low, start + high, number, kind
 
 
-def _states_something(sentence: str) -> bool:
-    """Any word may, unless all only point, as in "Related: [[A]]" or "See [[A]] for details"."""
-    first = _WHOLE_WORD.search(sentence)
-    if not first or LINK not in sentence:
-        return bool(first)
-    if (":" in sentence or "：" in sentence) and _LABELLED_LINKS.fullmatch(sentence):
+def _has_words(sentence: str) -> bool:
+    """Other than the label of some links, as in "Related: [[A]]"."""
+    has_a_label = LINK in sentence and (":" in sentence or "：" in sentence)
+    return bool(WORD.search(sentence)) and not (has_a_label and _LABELLED_LINKS.fullmatch(sentence))
+
+
+def _only_points(sentence: str) -> bool:
+    """As "See [[A]] for details" does."""
+    first = LINK in sentence and BLANK not in sentence and _WHOLE_WORD.search(sentence)
+    if not first or first[0].lower() not in _POINTING_WORDS:
         return False
-    if BLANK in sentence or first[0].lower() not in _POINTING_WORDS:
-        return True
     words = {word.lower() for word in _WHOLE_WORD.findall(sentence)}
-    return not words <= _POINTING_WORDS or words.isdisjoint(WORDS[Role.POINTER])
+    return words <= _POINTING_WORDS and not words.isdisjoint(WORDS[Role.POINTER])
 
 
 def header_above(text: str, position: int) -> str:
