@@ -100,7 +100,10 @@ def test_superseding_keeps_both_versions_and_says_which_quotations_hold(noted):
     new = noted.source("Notes", SOURCE.replace("120", "210"), "--supersedes", "Source - Notes")
     assert (new["id"], noted.read("raw/notes.txt")) == ("Source - Notes 2", SOURCE)
     verdicts = [f["message"].partition("; ")[2] for f in noted.findings("superseded-source")]
-    assert verdicts == ["the quotation no longer holds", "the quotation still holds"]
+    assert verdicts == [
+        'the quotation no longer holds; closest, at line 3: "The count is 210 in the north."',
+        "the quotation still holds",
+    ]
     noted.publish()
 
 

@@ -19,16 +19,18 @@ def test_a_check_is_one_file(wiki, tmp_path):
     wiki.source("Notes", "Otters often swim.")
     wiki.page("Otter", "Otters always swim ([[Source - Notes]]).")
 
-    def run(*arguments):
-        command = [sys.executable, "-P", "-m", "wikitool", "--json", *arguments]
+    def text(*arguments):
+        command = [sys.executable, "-P", "-m", "wikitool", *arguments]
         env = os.environ | {"PYTHONPATH": str(tmp_path)}
-        return json.loads(
-            subprocess.run(command, cwd=wiki.root, env=env, capture_output=True).stdout
-        )
+        return subprocess.run(command, cwd=wiki.root, env=env, capture_output=True).stdout.decode()
+
+    def run(*arguments):
+        return json.loads(text("--json", *arguments))
 
     (finding,) = run("lint", "--rule", "sweeping-claim")["findings"]
     assert (finding["message"], finding["action"]) == ('the claim says "always"', "say how often")
     assert run("status")["claims"]["doubtful"] == 1
     assert run("claims", "Otter")["claims"][0]["doubts"][0]["kind"] == "sweeping-claim"
     assert "doubtful claim" in [each["kind"] for each in run("review")["attention"]]
+    assert all(finding["message"] in text(reader) for reader in ("claims", "review"))
     assert run("publish", "-m", "Otters")["error"]["code"] == "lint-failed"

@@ -335,7 +335,7 @@ def test_a_figure_that_a_new_version_gives_to_another_row_does_not_still_hold(zo
     newer = REPORT.replace("65.99%", "66.04%").replace("Bob | 66.04%", "Bob | 67%")
     zoo.source("Report", newer, "--supersedes", "Source - Report")
     assert {name: text.partition("; ")[2] for (name, _), text in rules(zoo, "supers").items()} == {
-        "Row": "the quotation stands among other words there",
+        "Row": 'the quotation stands among other words there; closest, at line 9: "Ann | 66.04%"',
         "Same": "the quotation still holds",
     }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wikitool.claims.checks import corrected_claim
+from wikitool.claims.checks import CHECKS
 from wikitool.result import some
 from wikitool.wording import Wording
 from wikitool.wording.lines import next_lines, support_counts
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from wikitool.claims.verdict import Doubt
 
 _LONGEST_TEXT = 600
-_STATES = {"superseded-source": "outdated", "retracted-source": "its source was retracted"}
 
 
 def _claims(result: Claims) -> str:
@@ -39,10 +38,10 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
         lines.append(f"  the owner's word, of {word.date[:10]}: {word.reason}")
     if claim.not_stored:
         lines.append(f"  its source is not stored: {some(claim.not_stored)}")
-    # A second reader's finding is a doubt too, which would only repeat the claim.
-    doubts = [each for each in claim.doubts if not each.kind.startswith("claim-")]
-    lines += [f"  {doubt_line(doubt)}" for doubt in doubts]
-    if reading := claim.reading:
+    reading = claim.reading
+    of_the_reader = reading and f"claim-{reading.verdict}"  # That one is shown as the reading.
+    lines += [f"  {doubt_line(doubt)}" for doubt in claim.doubts if doubt.kind != of_the_reader]
+    if reading:
         said = ": ".join(filter(None, [reading.verdict, " ".join(reading.reason.split())]))
         lines.append(f"  read by {reading.reader} on {reading.date[:10]}: {said}")
     return lines + [f"  try {_passage(each)}" for each in claim.suggestions or ()]
@@ -56,13 +55,7 @@ def _passage(passage: Passage) -> str:
 
 
 def doubt_line(doubt: Doubt) -> str:
-    if doubt.kind == corrected_claim.NAME:
-        return f"{doubt.kind}: {corrected_claim.message(doubt)}"
-    place = f", {doubt.place}," if doubt.place else ""
-    says = f'; {doubt.source}{place} has "{doubt.passage}"' if doubt.passage else ""
-    if state := _STATES.get(doubt.kind):  # Its subject is the whole claim.
-        return f"{state}: {doubt.reason}{says}"
-    return f"{doubt.kind}: {doubt.subject}{says}"
+    return f"{doubt.kind}: {CHECKS[doubt.kind].message(doubt)}"
 
 
 def _after_claims(result: Claims) -> str | None:

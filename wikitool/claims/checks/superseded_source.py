@@ -7,7 +7,7 @@ end the footnote with `(historical)`, or give the whole page the field `historic
 
 from collections.abc import Iterator, Mapping
 
-from wikitool.claims.check import Case, Check
+from wikitool.claims.check import Case, Check, with_closest
 from wikitool.claims.verdict import Doubt
 from wikitool.claims.versions import Lineage
 from wikitool.page.fields import text_of
@@ -56,8 +56,9 @@ CHECK = Check(
         "kb/Otter.md": "We counted 12 otters.[^1]\n\n[^1]: [[2024.txt]]\n",
     },
     find=find,
-    message=lambda doubt: (
-        f"the claim is outdated, since its source is superseded by {doubt.source}; {doubt.reason}"
+    message=lambda doubt: with_closest(
+        f"the claim is outdated, since its source is superseded by {doubt.source}; {doubt.reason}",
+        doubt,
     ),
     action=lambda doubt: (
         "check the claim against the new version and cite that, or end the note (historical)"

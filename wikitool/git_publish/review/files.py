@@ -92,9 +92,8 @@ def as_new_claim(snapshot: Snapshot, judged: Judged, in_full: bool) -> NewClaim:
         doubt._replace(subject=redact(doubt.subject), passage=redact(doubt.passage))
         for doubt in (explained(snapshot, judged) if in_full else judged.doubts)
     ]
-    claim = judged.claim
-    text = redact(claim.text) if in_full else ""
-    return NewClaim(claim.line, text, judged.support, judged.is_derived, quotations, doubts)
+    line, text = judged.claim.line, redact(judged.claim.text)
+    return NewClaim(line, text, judged.support, judged.is_derived, quotations, doubts)
 
 
 def version_of(snapshot: GitTree, kind: str, change: Change) -> Version:

@@ -120,7 +120,7 @@ class Reading:
         self.edited = self._comparison.edited
 
     def file(self, path: str, in_full: bool = True) -> File:
-        """Short of `in_full`, it holds enough to rank the file, and none of the texts to show."""
+        """Short of `in_full`, it holds enough to rank the file, and no diff to show."""
         after, comparison = self._changeset.candidate, self._comparison
         kind, _, origin = self._paired[path]
         claims = [as_new_claim(after, judged, in_full) for judged in comparison.fresh.get(path, ())]

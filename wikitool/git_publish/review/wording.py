@@ -146,7 +146,7 @@ def _file_lines(file: File) -> list[str]:
         marked = "".join(_marked(kind, text) for kind, text in pieces)
         lines += [f"  @ line {line}", _indented(marked)]
     for quote in file.quotations:
-        lines += [_claim_line(claim) for claim in quote.claims]
+        lines += [_claim_line(claim) for claim in quote.claims if not claim.doubts]
         lines.append(f'  quotation, {quote.status}: "{quote.text}"')
         lines.append(f"    {quote.source}, {quote.place or 'no place'}: {quote.passage}")
     for claim in file.claims:
