@@ -65,7 +65,8 @@ def split_options(
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """Separate the options, with their values, from the operands. The `valued` ones take a value.
 
-    The first operand ends the options, unless they may stand `anywhere`.
+    The first operand ends the options, unless they may stand `anywhere`, as for GNU's programs.
+    Those also take a run of letters, whose last may have a value: `curl -sSo FILE`.
     """
     names = valued.split()
     options: list[tuple[str, str]] = []
@@ -82,6 +83,8 @@ def split_options(
             options.append((word, next(remaining, "")))
         elif word[:2] in names:
             options.append((word[:2], word[2:]))
+        elif anywhere and word[1:].isalpha() and f"-{word[-1]}" in names:
+            options += [(word[:-1], ""), (f"-{word[-1]}", next(remaining, ""))]
         else:
             name, _, value = word.partition("=")
             options.append((name, value))
