@@ -63,6 +63,7 @@ def test_a_sign_that_is_underlined_by_itself_is_the_sign_that_it_looks_like(type
     [
         ("<w:p>{}</w:p>", False),
         ('<w:p><w:pPr><w:shd w:val="clear" w:fill="auto"/></w:pPr>{}</w:p>', False),
+        ('<w:p><w:pPr><w:shd w:val="clear" w:themeFill="accent1"/></w:pPr>{}</w:p>', True),
         ('<w:p><w:pPr><w:shd w:val="clear" w:fill="000080"/></w:pPr>{}</w:p>', True),
         (table(), False),
         (table(of_the_cell=f"<w:tcPr>{BLUE}</w:tcPr>"), True),

@@ -82,6 +82,7 @@ def _is_shaded(run: Element, styles: _Styles) -> bool:
     holders = own + [style for each in named for style in styles.get(attribute(each, "val"), ())]
     return any(
         attribute(each, "fill").upper() not in _NO_FILL
+        or attribute(each, "themeFill") not in ("", "background1")
         or attribute(each, "val") not in ("clear", "nil", "none")
         for holder in holders
         for each in holder.iter("{*}shd", "{*}highlight")
