@@ -26,7 +26,7 @@ _RAW_AT_THE_TOP = (*_RAW_FOLDERS, "archive")
 _SITE_FOLDERS = ("docs", "content", "src/content/docs")
 _PAGE_FOLDERS = ("concepts", "entities", "summaries", "syntheses", "topics", "comparisons")
 _SITE_SIGNS = (".vitepress", ".vuepress", "stylesheets", "quartz", "archetypes", "layouts")
-_DAILY_LOGS = "daily"
+DAILY_LOGS = "daily"
 _NOT_FROM_LOGS = ("kb", *_SITE_FOLDERS)
 _MOST_FOLDERS_SEARCHED = 25  # For a wiki inside a project. Each may cost a call to git.
 
@@ -118,8 +118,8 @@ def detect_roots(folders: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ..
     if not raw and pages and "sources" in present:
         raw = ("sources",)
     # Logs that the pages are compiled from. In a vault without a page root, they are notes.
-    if not raw and pages and _DAILY_LOGS in present and set(pages).isdisjoint(_NOT_FROM_LOGS):
-        raw = (_DAILY_LOGS,)
+    if not raw and pages and DAILY_LOGS in present and set(pages).isdisjoint(_NOT_FROM_LOGS):
+        raw = (DAILY_LOGS,)
     pages, raw = (tuple(spellings[name] for name in roots) for roots in (pages, raw))
     return pages or (".",), raw or ("raw",)
 
@@ -136,7 +136,7 @@ def _page_roots(folders: set[str]) -> tuple[str, ...]:
     named = sorted(name for name in folders if _is_page_root(name))
     if named or not folders.isdisjoint(_PAGE_FOLDERS):
         return tuple(named)
-    if {_DAILY_LOGS, "knowledge/concepts"} <= folders:
+    if {DAILY_LOGS, "knowledge/concepts"} <= folders:
         return ("knowledge",)
     for site in (site for site in _SITE_FOLDERS if site in folders):
         if f"{site}/wiki" in folders:

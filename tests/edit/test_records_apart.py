@@ -91,6 +91,46 @@ def test_a_new_version_is_named_on_the_page_and_outdates_only_what_it_lost(house
     assert house.json("sources", "diff", "census")["sources"][0]["since"] == "first"
 
 
+def test_each_version_is_listed_under_a_name_of_its_own(house):
+    house.origin.write_text(_TEXT.replace("120", "150"))
+    house.run("sources", "refresh")
+    old, new = (line for line in house.run("sources", "list").out.split("\n") if "census" in line)
+    assert old.startswith("raw/census.md: ") and old.endswith("superseded by [[census]]")
+    assert new.startswith("[[census]] raw/census-v2.md: 1 page (1 on an earlier version)")
+
+
+def rename_by_hand(house, name):
+    (house.root / _PAGE).rename(house.root / f"wiki/sources/{name}.md")
+    house.write("wiki/topics/otter.md", house.read("wiki/topics/otter.md").replace("census", name))
+
+
+def test_a_summary_that_is_renamed_by_hand_keeps_its_source(house):
+    house.publish()
+    rename_by_hand(house, "bay")
+    assert supports(house, "otter") == supports(house, "bay") == ["cited", "cited"]
+    assert house.json("ingest", house.origin)["sources"][0]["id"] == "bay"
+    assert not house.findings("raw-modified")
+    house.origin.write_text(_TEXT.replace("120", "150"))
+    house.run("sources", "refresh")
+    assert "source_file: raw/census-v2.md" in house.read("wiki/sources/bay.md")
+    assert supports(house, "otter") == ["doubtful", "cited"]
+
+
+def test_a_page_that_takes_a_summarys_old_name_does_not_get_its_source(house):
+    rename_by_hand(house, "bay")
+    (house.root / "wiki/sources/seal-count.md").rename(house.root / _PAGE)
+    raws = {each["id"]: each["raw"] for each in house.json("sources", "list")["sources"]}
+    assert (raws["bay"], raws["census"]) == ("raw/census.md", "raw/seal-count.md")
+
+
+@pytest.mark.parametrize("is_in_place", [False, True])
+def test_a_summary_that_was_deleted_by_hand_is_made_again(house, is_in_place):
+    (house.root / _PAGE).unlink()
+    house.run("ingest", "raw" if is_in_place else house.origin)
+    assert "source_file: raw/census.md\ndate: 2024-03-01\n" in house.read(_PAGE)
+    assert supports(house, "otter") == ["cited", "cited"]
+
+
 @pytest.mark.long
 def test_the_record_follows_its_page_and_its_raw_file(house):
     house.run("mv", "census", "bay-census")
@@ -99,7 +139,7 @@ def test_the_record_follows_its_page_and_its_raw_file(house):
     assert (listed["id"], listed["raw"]) == ("bay-census", "raw/bay/count.md")
     assert len(records(house)) == 1 and not house.findings("raw-modified")
 
-    # A page that is renamed by hand loses its record, and its source stays guarded.
+    # The source of a page that is renamed by hand stays guarded.
     (house.root / listed["page"]).rename(house.root / "wiki/sources/other.md")
     house.write("raw/bay/count.md", "Edited.")
     assert house.findings("raw-modified")

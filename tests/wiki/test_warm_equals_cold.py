@@ -16,6 +16,7 @@ from wikitool.claims.verdicts import quotations_in
 from wikitool.layout import MARKER
 from wikitool.lint.generated.expected import expected_files
 from wikitool.wiki import work_tree
+from wikitool.wiki.source_records import record_path
 
 NAMES = ["a/Otter", "b/Otter", "a/Dam", "b/sea-otter", "River", "a", "a/b/Census", "index", "log"]
 FILES = [*(f"kb/{name}.md" for name in NAMES), "raw/notes.txt", "raw/new.txt", "kb/a/weir.png"]
@@ -45,9 +46,10 @@ FIELDS = [
     {"type": "source", "raw": "raw/new.txt", "supersedes": '"[[Census]]"'},
     {"type": "source", "raw": "raw/new.txt", "supersedes": "notes.txt", "status": "retracted"},
     {"type": "source", "source_file": "raw/new.txt"},
+    {"type": "source", "sources": "[notes.txt, new.txt]"},
     {"tags": "[unclosed"},
 ]
-SETTINGS = ["", 'required = ["updated"]', 'summary_field = "title"', 'pages = ["kb/a"]']
+SETTINGS = ["", 'required = ["updated"]', 'summary_field = "title"', 'pages = ["kb/a"]', "[house]"]
 
 pages = st.sampled_from(NAMES).map("kb/{}.md".format)
 bodies = st.lists(st.sampled_from(TEXTS), min_size=1, max_size=4).map("\n\n".join)
@@ -152,6 +154,22 @@ def test_a_claim_notices_each_later_version_of_its_source(tmp_path):
     steps += [("write", "raw/last.txt", "no count is 12"), ("move", "kb/Two.md", "kb/Second.md")]
     steps += [version("kb/End.md", "raw/last.txt", "Second", status="retracted")]
     check_sequence(tmp_path, [*steps, ("delete", "kb/Second.md")])
+
+
+def test_a_record_finds_its_summary_wherever_that_goes(tmp_path):
+    def summary(path, raw):
+        return "page", path, "The count is 21.", {"type": "source", "raw": raw}
+
+    def record(more):
+        sha256 = hashlib.sha256(b"count is 21").hexdigest()
+        text = f"---\npage: kb/River.md\nraw: raw/new.txt\nsha256: {sha256}\n{more}...\n"
+        return "write", record_path("raw/new.txt"), text
+
+    steps = [("write", "wikitool.toml", "[house]"), ("write", "raw/new.txt", "count is 21")]
+    steps += [summary("kb/River.md", "new.txt"), record(""), ("move", "kb/River.md", "kb/Lutra.md")]
+    steps += [summary("kb/River.md", "notes.txt"), summary("kb/Otter.md", "new.txt")]
+    steps += [record("status: retracted\n"), ("delete", "kb/Otter.md"), record("")]
+    check_sequence(tmp_path, steps)
 
 
 def test_a_link_notices_a_new_file_whose_suffix_is_in_capitals(tmp_path):

@@ -87,6 +87,8 @@ class Check(NamedTuple):
     # Adds the source's own words to a doubt that is shown, where that is too slow to do for all.
     explained: Callable[[Doubt, Claim, list[OpenSource]], Doubt] | None = None
     needs_a_source: bool = True
+    # Where this holds, the claim keeps its doubt, but lint does not report it.
+    is_excused: Callable[[Case], bool] = lambda case: False
 
 
 def with_closest(message: str, doubt: Doubt) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from wikitool.page.source_names import is_an_address
 from wikitool.page.targets import LinkKind, Target, wikilink
 from wikitool.wiki import raw_names
 from wikitool.wiki.catalog.page_table import Derivation
+from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.resolver import MISSING, PICTURES, Resolution
 from wikitool.wiki.snapshot import Snapshot
@@ -64,13 +65,35 @@ class CitationRow(NamedTuple):
 
 def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
     links = () if _is_a_listing(path) else outline.links
-    targets = {each.target for each in links} | {each.target for each in outline.citations}
+    targets = {each.target for each in links} | {e.target for e in _cited(snapshot, path, outline)}
     return {target: _lead(snapshot, path, target) for target in (*targets, wikilink(""))}
 
 
 def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
     """A page's citations, without the plain links in its prose."""
-    return _resolved_in(snapshot, path, outline.citations) if outline.citations else []
+    return (
+        _resolved_in(snapshot, path, _cited(snapshot, path, outline)) if outline.citations else []
+    )
+
+
+def is_the_index(snapshot: Snapshot, path: str) -> bool:
+    """Whether it is a hand-written index, whose lines only point to pages."""
+    folder, _, name = path.rpartition("/")
+    return name.lower() == "index.md" and (folder or ".") in snapshot.settings.pages
+
+
+def _cited(snapshot: Snapshot, path: str, outline: Outline) -> list[Cited]:
+    """A listing's section "Sources" lists pages, as its other sections do."""
+    if not _is_a_listing(path):
+        return outline.citations
+    if is_the_index(snapshot, path):
+        return [c for c in outline.citations if not (c.covers_the_page or c.is_in_prose)]
+    resolve = snapshot.resolver.resolve
+    return [
+        each
+        for each in outline.citations
+        if each.form != Form.LISTED or not snapshot.is_page(resolve(each.target, path).path)
+    ]
 
 
 def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
@@ -108,7 +131,7 @@ def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
 
 def names_unstored_sources(snapshot: Snapshot, path: str, outline: Outline) -> bool:
     """Whether the page, or a summary that it cites, names a source that is not here."""
-    if path in snapshot.summaries and not snapshot.view(_Summaries)[path].unstored:
+    if path in snapshot.summaries and not summarised(snapshot, path).unstored:
         return False
     citations = all_citations(snapshot, path, outline)
     return any(each.unstored or (each.summary and not each.raw) for each in citations)
@@ -142,11 +165,11 @@ def _lead(snapshot: Snapshot, path: str, target: Target) -> Lead:
     resolution = snapshot.resolver.resolve(target, path)
     source, raw = source_at(snapshot, resolution.path)
     if raw:
-        is_among_summaries = path in snapshot.summaries and resolution.path in snapshot.sources
+        is_among_summaries = path in snapshot.summaries and snapshot.is_page(resolution.path)
         return Lead(resolution, ((source, raw),), is_mention=source == path or is_among_summaries)
     sums_up = path in snapshot.summaries or path in snapshot.sources
     if resolution.path in snapshot.summaries and (not sums_up or not target.name):
-        return snapshot.view(_Summaries)[resolution.path]._replace(resolution=resolution)
+        return summarised(snapshot, resolution.path)._replace(resolution=resolution)
     # One summary only mentions another, so here it counts as any page.
     return Lead(
         resolution,
@@ -168,9 +191,13 @@ def _namesake(snapshot: Snapshot, name: str) -> Sources:
     return (source_at(snapshot, raws[0]),) if is_one else ()
 
 
+def summarised(snapshot: Snapshot, summary: str) -> Lead:
+    return snapshot.view(_Summaries)[summary]
+
+
 def summarised_sources(snapshot: Snapshot, summary: str) -> Sources:
     """The stored sources that a summary page names."""
-    return snapshot.view(_Summaries)[summary].sources
+    return summarised(snapshot, summary).sources
 
 
 class _Summaries(dict[str, Lead]):
@@ -184,7 +211,7 @@ class _Summaries(dict[str, Lead]):
         targets = [target for target in snapshot.outline(summary).face.summarised if target.name]
         leads = [_lead(snapshot, summary, target) for target in targets]
         # Evidence is followed through one page, and not on through a source page that it names.
-        direct = (lead for lead in leads if lead.resolution.path not in snapshot.sources)
+        direct = (lead for lead in leads if not (lead.sources and lead.is_mention))
         stored = [each for lead in direct for each in lead.sources or lead.namesake]
         unstored = [n for lead in leads if not lead.namesake for n in lead.unstored if "." in n]
         addresses = list(filter(is_an_address, unstored))
@@ -284,13 +311,23 @@ def summary_pages(snapshot: Snapshot) -> dict[str, str]:
 
     Of several that name it, that is the one named most like it, and then the one of fewest sources.
     """
-    rows = snapshot.table(_SUMMED_UP).where("1", order="shared_words DESC, sources, path, number")
+    rows = snapshot.table(_SUMMED_UP).where(
+        "is_bare", order="shared_words DESC, sources, path, number"
+    )
     return {row.raw: row.path for row in reversed(rows)}
+
+
+def summaries_of(snapshot: Snapshot, raws: Collection[str]) -> set[str]:
+    """All summaries that sum up one of these raw files."""
+    if not (raws and snapshot.summaries):
+        return set()
+    return {row.path for row in snapshot.table(_SUMMED_UP).where(f"raw IN {ANY}", raws)}
 
 
 class _SummedUp(NamedTuple):
     path: str  # Of a summary page.
     raw: str
+    is_bare: bool  # Whether the raw file has no source page.
     sources: int  # How many it sums up.
     shared_words: int  # How many its name has in common with the raw file's.
 
@@ -298,9 +335,9 @@ class _SummedUp(NamedTuple):
 def _summed_up_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[_SummedUp]:
     for path in filter(snapshot.summaries.__contains__, paths):
         stored = summarised_sources(snapshot, path)
-        for raw in (raw for source, raw in stored if source == raw):
+        for source, raw in stored:
             shared = _words_of_name(path) & _words_of_name(raw)
-            yield _SummedUp(path, raw, len(stored), len(shared))
+            yield _SummedUp(path, raw, source == raw, len(stored), len(shared))
 
 
 def _words_of_name(path: str) -> set[str]:

@@ -153,7 +153,7 @@ class _PageJudge:
             for check in checks
             for doubt in check.find(case)
         )
-        self._findings |= found
+        self._findings |= {each: None for each in found if not CHECKS[each.kind].is_excused(case)}
         return list(found)
 
     def _quotations(self, covered: Covered) -> list[Backing]:

@@ -16,9 +16,10 @@ from wikitool.claims.explanations import explained
 from wikitool.claims.figures.scanner import stated_figures
 from wikitool.claims.verdict import Backing, Doubt, Judged, OwnersWord, Reading, Support
 from wikitool.claims.verdicts import counted, judged_claims, page_supports, summed, supports_from
+from wikitool.claims.versions import id_of, withdrawal_of
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
-from wikitool.page.names import fold, stem
+from wikitool.page.names import fold
 from wikitool.page.secrets import redact
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
@@ -34,7 +35,7 @@ class Passage(NamedTuple):
 
     @classmethod
     def of(cls, snapshot: Snapshot, source: str, quotation: str, place: str) -> "Passage":
-        name = stem(source) if snapshot.is_page(source) else source
+        name = id_of(snapshot, source)
         published = snapshot.sources[source].published if source in snapshot.sources else ""
         return cls(name, redact(quotation) or None, place or None, published or None)
 
@@ -63,10 +64,14 @@ class Claims(Result):
     counts: dict[str, int]  # Of all that pass the filters, whatever their support.
     total: int  # How many there are to list.
     claims: list[ListedClaim]
+    # For each listed page that stands for a retracted or superseded source, what became of that.
+    notices: dict[str, str] = field(default_factory=dict)
     was_asked_to_suggest: bool = field(default=False, repr=False)
 
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
+        if not self.notices:
+            del data["notices"]
         for claim in data["claims"]:
             for key in ("doubts", "derived", "disputed", "not_stored", "reading", "correction"):
                 if not claim[key]:
@@ -106,6 +111,8 @@ def list_claims(
     not_stored = cache(lambda path: _not_stored(snapshot, path))
     claims = [_listed(snapshot, each, not_stored(each.path)) for each in listed]
     result = Claims(counts, sum(counts[support] for support in wanted), claims)
+    paths = list(dict.fromkeys(each.path for each in listed))
+    result.notices = {path: said for path in paths if (said := withdrawal_of(snapshot, path))}
     if suggest:
         offers = zip(result.claims, suggest(wiki, snapshot, listed), strict=True)
         result.claims = [claim._replace(suggestions=own) for claim, own in offers]

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikitool.claims import rows
-from wikitool.claims.citations import leads_of, reaches_a_source
+from wikitool.claims.citations import is_the_index, leads_of, reaches_a_source
 from wikitool.claims.verdict import Backing, Judged, Rulings, Support
-from wikitool.layout import is_correction_record, prefix_of
+from wikitool.layout import is_correction_record
 from wikitool.wiki.catalog.packing import Unpacker
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.catalog.sql import ANY, listed
@@ -139,13 +139,11 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
         for path, own, files in snapshot.in_parallel(snapshot.view(Corrections).rulings, paths):
             rulings[path] = own
             yield from (rows.Consulted(path, file) for file in files)
-    # The lines of a hand-written index only point to pages, so they lack no source.
-    indexes = {f"{prefix_of(root)}index.md".lower() for root in snapshot.settings.pages}
     for path, outline in snapshot.outlines(paths):
         own = rulings.get(path, Rulings())
         if own.stated or own.repeating or reaches_a_source(snapshot, path, outline):
             leads[path] = leads_of(snapshot, path, outline)
-        elif outline.claim_count and path.lower() not in indexes:
+        elif outline.claim_count and not is_the_index(snapshot, path):
             yield rows.PageSupport(path, Support.UNCITED.value, outline.claim_count)
     if leads:
         from wikitool.claims.judge import judge

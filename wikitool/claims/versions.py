@@ -1,7 +1,19 @@
 """Which sources are versions of one another, and which were retracted."""
 
-from wikitool.claims.citations import source_pages, successors
+from itertools import starmap
+
+from wikitool.claims.citations import (
+    source_at,
+    source_pages,
+    successors,
+    summaries_of,
+    summarised,
+    summary_pages,
+)
+from wikitool.page.names import stem
 from wikitool.page.outline import Source
+from wikitool.page.secrets import redact
+from wikitool.page.source_names import is_an_address
 from wikitool.wiki.snapshot import Snapshot
 
 
@@ -37,11 +49,56 @@ class Lineage:
 
 
 def withdrawn_files(snapshot: Snapshot) -> set[str]:
-    """The pages and raw files of all superseded and retracted sources."""
+    """The pages, summaries and raw files of all superseded and retracted sources."""
     lineage = snapshot.view(Lineage)
     raws = {*lineage.newest, *lineage.retracted}
     pages = {page: each for page, each in snapshot.sources.items() if each.raw in raws}
-    return raws.union(pages, *(each.files for each in pages.values()))
+    summaries = [each for each in summaries_of(snapshot, raws) if _is_withdrawn(snapshot, each)]
+    return raws.union(pages, summaries, *(each.files for each in pages.values()))
+
+
+def _is_withdrawn(snapshot: Snapshot, summary: str) -> bool:
+    """Whether each source of a summary is retracted, or has a new version with another page."""
+    lead, newest = summarised(snapshot, summary), snapshot.view(successors)
+
+    def is_gone(source: str, raw: str) -> bool:
+        newer = newest.get(source, "")
+        is_replaced = snapshot.is_page(newer) or newer in snapshot.view(summary_pages)
+        return is_replaced or raw in snapshot.view(Lineage).retracted
+
+    has_other_files = not all(map(is_an_address, lead.unstored))
+    return bool(lead.sources) and all(starmap(is_gone, lead.sources)) and not has_other_files
+
+
+def withdrawal_of(snapshot: Snapshot, path: str) -> str:
+    """What the reader of a source, its page or its summary is told. Empty if the source stands."""
+    lineage = snapshot.view(Lineage)
+    if not (lineage.newest or lineage.retracted):
+        return ""
+    if path not in snapshot.summaries:
+        return _fate(snapshot, *source_at(snapshot, path))
+    sources = summarised(snapshot, path).sources
+    fates = {raw: _fate(snapshot, source, raw) for source, raw in sources}
+    if _is_withdrawn(snapshot, path):
+        return "; ".join(dict.fromkeys(fates.values()))
+    return "; ".join(
+        f"its source {raw} is {fate}"
+        for raw, fate in fates.items()
+        # A summary that names the new version too is up to date.
+        if fate and (raw in lineage.retracted or lineage.newest.get(raw) not in fates)
+    )
+
+
+def _fate(snapshot: Snapshot, source: str, raw: str) -> str:
+    if reason := snapshot.view(Lineage).retracted.get(raw):
+        return f"retracted: {redact(reason)}"
+    newer = snapshot.view(successors).get(source)
+    return f"superseded by [[{id_of(snapshot, newer)}]]" if newer else ""
+
+
+def id_of(snapshot: Snapshot, source: str) -> str:
+    """Its page's name; or, for a source without a page, its raw file's path."""
+    return source if snapshot.is_raw(source) else stem(source)
 
 
 def versions_before(snapshot: Snapshot, page: str) -> list[str]:

@@ -17,7 +17,8 @@ _LONGEST_TEXT = 600
 
 
 def _claims(result: Claims) -> str:
-    lines = [line for claim in result.claims for line in _claim_lines(claim)]
+    lines = [f"{path}: {notice}" for path, notice in result.notices.items()]
+    lines += [line for claim in result.claims for line in _claim_lines(claim)]
     lines.append(support_counts(result.counts))
     if len(result.claims) < result.total:
         lines.append(f"{len(result.claims)} of {result.total} are listed; --limit 0 lists all")

@@ -24,7 +24,7 @@ class Habit(NamedTuple):
 
 def without_habits(snapshot: Snapshot, flaws: Flaws) -> tuple[Flaws, list[Habit]]:
     """A wiki that wikitool started has its conventions, and each lapse is worth a line."""
-    if snapshot.settings.configured and not snapshot.settings.house:
+    if not snapshot.settings.may_be_foreign:
         return flaws, []
     left: Flaws = {}
     habits = []

@@ -172,7 +172,7 @@ class Page:
             for link in self.links
             if link.field == "sources"
         ]
-        if not self.source:  # Its record says which source it stands for.
+        if not self.has_a_record:  # That says which source it stands for.
             cited += cited_in_fields(self.fields, self.text[: self.body_start], cited)
         cited += self._named_in_body.cited
         if self.notes:
@@ -192,7 +192,7 @@ class Page:
 
     @lazy
     def source(self) -> Source | None:
-        """The record that a source page holds."""
+        """The record that a source page holds. Without a hash, not every wiki takes it for one."""
         # In a wiki whose pages have no types, or other ones, the hash marks a record.
         has_a_hash = len(self.text_of("sha256")) == _HASH_LENGTH
         if not self.text_of("raw") or not (self.text_of("type") == "source" or has_a_hash):
@@ -214,6 +214,10 @@ class Page:
         )
 
     @property
+    def has_a_record(self) -> bool:
+        return bool(self.source and self.source.sha256)
+
+    @property
     def retraction(self) -> str:
         """Why the source that this page stands for was withdrawn; empty if it was not."""
         is_retracted = "retracted" in map(str.lower, self.texts_of("status"))
@@ -225,5 +229,5 @@ class Page:
 
     @property
     def is_summary(self) -> bool:
-        """Whether it sums up a source and records no raw file, as other tools' pages do."""
-        return means(self.text_of("type"), Role.SUMMARY_TYPE) and not self.source
+        """Whether it sums up a source and records no hash, as other tools' pages do."""
+        return means(self.text_of("type"), Role.SUMMARY_TYPE) and not self.has_a_record

@@ -49,7 +49,7 @@ def outline_of(page: Page) -> Outline:
         conflict_line=0 if page.unreadable else _conflict_line(page),
         echoes=[] if page.unreadable else _echoes(page),
         # A source page is like no other, whatever its template makes it share with them.
-        sketch=b"" if page.source else sketch(page.body),
+        sketch=b"" if page.has_a_record else sketch(page.body),
     )
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from wikitool.claims.citations import source_at, successors
 from wikitool.claims.verdicts import judged_claims, page_supports
-from wikitool.claims.versions import Lineage
+from wikitool.claims.versions import withdrawal_of
 from wikitool.page.fields import text_of, texts_of
 from wikitool.page.names import stem
 from wikitool.page.outline import Outline
@@ -55,11 +54,8 @@ def labels_within(labels: list[Label], line: int, text: str) -> list[Label]:
 
 def notice_of(snapshot: Snapshot, path: str) -> str:
     """Empty if the file as a whole still stands."""
-    source, raw = source_at(snapshot, path)
-    if reason := snapshot.view(Lineage).retracted.get(raw):
-        return f"retracted: {redact(reason)}"
-    if newer := snapshot.view(successors).get(source):
-        return f"superseded by [[{stem(newer)}]]"
+    if withdrawal := withdrawal_of(snapshot, path):
+        return withdrawal
     if not snapshot.is_page(path) or not is_deprecated(outline := snapshot.outline(path)):
         return ""
     successor = successor_of(snapshot, path, outline)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wikitool.claims.citations import citing_pages, summary_pages, unregistered, unused_sources
 from wikitool.claims.source_sections import unfinished_sources
 from wikitool.claims.verdicts import tallies, total_supports
+from wikitool.claims.versions import id_of
 from wikitool.git.position import Position, locate
 from wikitool.git_publish.gate.summary import GateSummary
 from wikitool.git_publish.gate.unpublished import Unpublished, unpublished
@@ -121,6 +122,12 @@ def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]
     return position, unpublished(wiki, position), proposals_in(wiki, position)
 
 
+def _source_count(snapshot: Snapshot) -> int:
+    """In another tool's wiki a raw file is a source, whether or not it has a page."""
+    without_a_page = len(unregistered(snapshot)) if snapshot.settings.may_be_foreign else 0
+    return len({*snapshot.sources, *snapshot.view(summary_pages)}) + without_a_page
+
+
 def _of_the_files(
     wiki: WikiHandle, snapshot: Snapshot, session: BudgetStatus | None, with_claims: bool
 ) -> Status:
@@ -134,8 +141,8 @@ def _of_the_files(
     unfinished = snapshot.view(unfinished_sources)
     return Status(
         pages=len(snapshot.roles.pages),
-        sources=len({*sources, *snapshot.view(summary_pages)}),
-        pages_per_source={stem(source): len(citing[source]) for source in cited[:_MOST_LISTED]},
+        sources=_source_count(snapshot),
+        pages_per_source={id_of(snapshot, s): len(citing[s]) for s in cited[:_MOST_LISTED]},
         quotations=sum(tally.quotations for tally in snapshot.view(tallies).values()),
         verified=sum(tally.verified for tally in snapshot.view(tallies).values()),
         unfinished=[stem(page) for page in unused_sources(snapshot)],

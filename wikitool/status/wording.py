@@ -21,12 +21,7 @@ _MENDED_BEFORE_PUBLISHING = ("contradicted", "outdated")
 
 
 def _status(status: Status) -> str:
-    lines = [
-        f"{plural(status.pages, 'page')}, {plural(status.sources, 'source')}; "
-        f"{status.verified} of {status.quotations} quotations verified"
-    ]
-    if status.first_report:
-        lines = _first_lines(status, status.first_report)
+    lines = _first_lines(status, status.first_report) if status.first_report else [_sizes(status)]
     if status.claims and any(status.claims.values()):
         lines.append(support_counts(status.claims))
     if status.estimate:
@@ -70,17 +65,29 @@ def _status(status: Status) -> str:
     return "\n".join([*opening, *lines, *next_lines(_after_status(status))])
 
 
+def _sizes(status: Status) -> str:
+    """Only footnotes' quotations are counted, so a wiki that cites in other ways has none."""
+    parts = [f"{plural(status.pages, 'page')}, {plural(status.sources, 'source')}"]
+    if status.quotations:
+        parts.append(f"{status.verified} of {status.quotations} quotations verified")
+    elif share := _share_with_a_source(status):
+        parts.append(share)
+    return "; ".join(parts)
+
+
+def _share_with_a_source(status: Status) -> str:
+    if not (claims := sum((status.claims or {}).values())):
+        return ""
+    return f"{100 * _with_a_source(status) // claims}% of the claims have a stored source"
+
+
 def _first_lines(status: Status, report: FirstReport) -> list[str]:
     pages = f"{plural(status.pages, 'page')} in {', '.join(report.page_roots)}"
     if not report.source_roots:
         return [f"{pages}; found no folder of sources: name one as `raw` in wikitool.toml"]
-    claims, sourced = sum((status.claims or {}).values()), _with_a_source(status)
     lines = [f"{pages}; {plural(report.raw_files, 'source')} in {', '.join(report.source_roots)}"]
-    if claims:
-        share = f"{100 * sourced // claims}% of the claims"
-        lines.append(
-            f"{share} have a stored source, on {plural(report.pages_with_a_source, 'page')}"
-        )
+    if share := _share_with_a_source(status):
+        lines.append(f"{share}, on {plural(report.pages_with_a_source, 'page')}")
     return lines
 
 

@@ -12,6 +12,7 @@ from wikitool import layout
 from wikitool.lazy import forget_lazy, lazy
 from wikitool.page.names import composed
 from wikitool.page.outline import Outline, Source
+from wikitool.wiki import daily_logs
 from wikitool.wiki.blobs import TOO_LARGE, TooLarge, blob_id, unread_id
 from wikitool.wiki.catalog import records
 from wikitool.wiki.catalog.catalog import Catalog
@@ -128,7 +129,8 @@ class Contents(ABC):
     @lazy
     def recorded_apart(self) -> dict[str, Source]:
         """Those of `sources` whose records lie in `work/sources/`. This asks for no page table."""
-        return read_records(self._records(is_source_record), self.revisions, self._remembered)
+        blobs = self._records(is_source_record)
+        return read_records(blobs, self.revisions, self.raw_files, self._remembered)
 
     def _records(self, is_record: Callable[[str], bool]) -> dict[str, str]:
         others = self.roles.others
@@ -216,13 +218,25 @@ class Contents(ABC):
     def sources(self) -> dict[str, Source]:
         """Each source's record, by its page, or by its raw file if it has no page. Sorted."""
         found = self._ask(records.source_pages)
+        if self.settings.may_be_foreign:  # There, `raw` without a hash is a summary's field.
+            found = {path: source for path, source in found.items() if source.sha256}
         if self.recorded_apart:
             found = dict(sorted((self.recorded_apart | found).items()))
-        return {path: self._located(source) for path, source in found.items()}
+        return {path: self._as_grown(self._located(source)) for path, source in found.items()}
+
+    def _as_grown(self, source: Source) -> Source:
+        """The record of a daily log also holds for what has been added at its end."""
+        raw = source.raw
+        is_a_log = daily_logs.is_a_log(self.settings, raw) and self.has_bytes(raw)
+        if is_a_log and self.raw_hashes[raw] != source.sha256:
+            with suppress(OSError):
+                if daily_logs.has_grown_from(self.read(raw), source.sha256):
+                    return source._replace(sha256=self.raw_hashes[raw])
+        return source
 
     @lazy
     def summaries(self) -> set[str]:
-        """The pages that sum up a source and record no raw file, as other tools write them."""
+        """The pages that sum up a source and have no record, as other tools write them."""
         return set(self._ask(records.summary_pages)).difference(self.sources)
 
     def _located(self, source: Source) -> Source:

@@ -8,8 +8,6 @@ from wikitool import layout
 from wikitool.wiki.settings import Settings
 
 PURPOSE_FILE = "purpose.md"
-# Holds the source pages of a wiki that shows none. Editors and site generators hide it; we do not.
-RECORDS_FOLDER = ".source-records"
 # When the whole folder is the page root, these are still not pages.
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 INSTRUCTIONS = ("instructions/gates.md", "instructions/pages.md", "skills/wiki-")
@@ -31,9 +29,7 @@ class Roles(NamedTuple):
 
 
 def is_hidden(folder_name: str) -> bool:
-    if folder_name.startswith("."):
-        return folder_name != RECORDS_FOLDER
-    return folder_name in ("node_modules", "__pycache__")
+    return folder_name.startswith(".") or folder_name in ("node_modules", "__pycache__")
 
 
 def visible_paths(paths: Collection[str], settings: Settings) -> list[str]:
@@ -46,8 +42,6 @@ def visible_paths(paths: Collection[str], settings: Settings) -> list[str]:
 
 def _is_visible(path: str) -> bool:
     rooted = f"/{path}"
-    if "/." in rooted:
-        rooted = rooted.replace(f"/{RECORDS_FOLDER}/", "/")
     return "/." not in rooted and "/node_modules/" not in rooted and "/__pycache__/" not in rooted
 
 
@@ -59,7 +53,7 @@ def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
         excluded += (*_AGENT_FILES, *INSTRUCTIONS, PURPOSE_FILE, "PURPOSE.md", "Purpose.md")
     excluded += tuple(root + name for root in roots for name in _SITE_FILES)
     # Other tools keep their rules for the agent among the pages, with links as examples.
-    if not settings.configured or settings.house:
+    if settings.may_be_foreign:
         excluded += tuple(root + name for root in roots for name in (*_AGENT_FILES, "SCHEMA.md"))
     return [
         path

@@ -78,6 +78,11 @@ class Settings(NamedTuple):
     def raw_prefixes(self) -> tuple[str, ...]:
         return tuple(map(prefix_of, self.raw))
 
+    @property
+    def may_be_foreign(self) -> bool:
+        """Whether another tool may have made this wiki: it has no set-up, or a style of its own."""
+        return not self.configured or self.house is not None
+
     def is_template(self, path: str) -> bool:
         return any(path.startswith(f"{folder}/") for folder in self.templates)
 

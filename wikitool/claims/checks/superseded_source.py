@@ -50,6 +50,7 @@ CHECK = Check(
     "warning",
     reason=__doc__,
     example={
+        "wikitool.toml": "format = 1\n",
         "raw/2024.txt": "We counted 12 otters.\n",
         "raw/2025.txt": "We counted 12 otters. Later we saw two more.\n",
         "kb/Census.md": "---\ntype: source\nraw: raw/2025.txt\nsupersedes: raw/2024.txt\n---\n",

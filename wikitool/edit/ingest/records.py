@@ -11,13 +11,12 @@ from wikitool.claims.citations import (
     unregistered,
 )
 from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
-from wikitool.claims.versions import raw_of, versions_before
+from wikitool.claims.versions import id_of, raw_of, versions_before
 from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.ingest.origins import Origins
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.source_record import record_in, set_record
-from wikitool.page.names import stem
 from wikitool.page.outline import Source
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
@@ -60,12 +59,12 @@ def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
     for key, source in (snapshot.sources | unrecorded).items():
         page, tally = summaries.get(key, key), snapshot.view(tallies).get(key, Tally())
         record = Record(
-            id=stem(page),
+            id=id_of(snapshot, page),
             raw=source.raw,
             page=page,
             sha256=source.sha256,
             resource=source.resource or None,
-            superseded_by=stem(snapshot.view(successors).get(key, "")) or None,
+            superseded_by=id_of(snapshot, snapshot.view(successors).get(key, "")) or None,
             cited_by=[path for path in snapshot.view(citing_pages).get(key, []) if path != page],
             quotations=tally.quotations,
             verified=tally.verified,

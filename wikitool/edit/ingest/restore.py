@@ -34,7 +34,7 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
     # After a refresh, what was published under this id is an earlier version's record.
     records = [each for each in records if not now.view(Lineage).has_kept(each, raw)]
     records += [now.sources[page]] if page in now.sources else []
-    hashes = {"sha256": (raw, records[0].sha256 if records else None)}
+    hashes = {"sha256": (raw, next((each.sha256 for each in records if each.sha256), None))}
     if scanned := next((record for record in records if record.ocr), None):
         hashes["ocr_sha256"] = (records[-1].ocr or scanned.ocr, scanned.ocr_sha256)
     notes = []
@@ -43,9 +43,15 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
             hint = f"mend its path in {page}"
             raise WikiError("not-a-source", f"{file} is not in a source root", hint)
         notes += _put_back(wiki, plan, file, wanted, published.tree.read(file))
-        if page in now.sources and wanted:
-            set_record(plan, record_in(now, page), {field: wanted})
+        if page in now.sources and now.sources[page].files.get(file) != (
+            hashed := _hash(plan, file)
+        ):
+            set_record(plan, record_in(now, page), {field: hashed})
     return Done(f"restored {raw}" if plan.changes else f"{raw} is unchanged", raw, tuple(notes))
+
+
+def _hash(plan: Plan, file: str) -> str:
+    return hashlib.sha256(plan.read(file) or b"").hexdigest()
 
 
 def _put_back(
@@ -53,11 +59,10 @@ def _put_back(
 ) -> list[str]:
     """Give `file` the content whose hash is `wanted`, and say where an edit of it went."""
     current = plan.read(file)
-    at_hand = [published, current if wanted else None]
-    versions = _versions(wiki, file, at_hand, wanted)
+    versions = _versions(wiki, file, published, current, wanted)
     original = next((v for v in versions if wanted in (None, hashlib.sha256(v).hexdigest())), None)
     if original is None:
-        hint = "ingest the original file again, after deleting the edited one"
+        hint = "move the edited file out of the source root, then ingest the original again"
         raise WikiError("no-original", f"no copy of the original {file} is left", hint)
     plan.write(file, original)
     if current in (None, original):
@@ -69,9 +74,11 @@ def _put_back(
 
 
 def _versions(
-    wiki: WikiHandle, raw: str, at_hand: list[bytes | None], wanted: str | None
+    wiki: WikiHandle, raw: str, published: bytes | None, current: bytes | None, wanted: str | None
 ) -> Iterator[bytes]:
-    yield from (data for data in at_hand if data is not None)
+    """Where no hash tells the original, the first of these is taken for it."""
+    yield from () if published is None else [published]
     yield from versions_of(wiki.git, raw)
+    yield from () if current is None else [current]
     if wanted and (kept := read_exactly(kept_copy(wiki, wanted))) is not None:
         yield kept

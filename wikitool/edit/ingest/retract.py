@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wikitool.claims.checks.retracted_source import NAME as RETRACTED
 from wikitool.claims.citations import citing_pages, find_source
 from wikitool.claims.verdicts import judged_claims
-from wikitool.claims.versions import raw_of, versions_before
+from wikitool.claims.versions import raw_of, versions_before, withdrawn_files
 from wikitool.edit.documents import open_page, save_edited
 from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
@@ -50,7 +50,7 @@ def retract_source(wiki: WikiHandle, name: str, reason: str, dry_run: bool = Fal
         versions = [page, *versions_before(after, page)]
         raws = {raw_of(after, each) for each in versions}
         citing = {path for each in versions for path in after.view(citing_pages).get(each, ())}
-        pages = sorted(citing.difference(versions))
+        pages = sorted(citing - withdrawn_files(after))
         claims = [
             Unsupported(each.claim.id, each.path, each.claim.line, redact(each.claim.text))
             for each in judged_claims(after, pages)

@@ -86,7 +86,7 @@ class Store:
         record = {**self._record(raw, read), **origin, "speakers": read.content.speakers}
         page, notes = (raw, ()) if summary else self._write_page(title, raw, record)
         # Only a page that is a source page by its own fields holds the record.
-        if page != raw and parse(self._plan.read(page) or b"").source:
+        if page != raw and parse(self._plan.read(page) or b"").has_a_record:
             file = page
         else:
             file, record = record_path(raw), {"page": "" if page == raw else page, **record}
@@ -198,9 +198,22 @@ class Store:
         elif self._options.published:
             set_record(plan, file, {"published": self._options.published})
             warning = f"it was stored already, and is now dated {self._options.published}"
+        elif self._lost_its_page(known, file):
+            record = self._record(known.raw, read)
+            record |= {key: parse(plan.read(file) or b"").text_of(key) for key in record}
+            page, notes = self._write_page(self.names.title(read), known.raw, record)
+            set_record(plan, file, {"page": "" if page == known.raw else page})
+            self._by_hash[read.sha256] = known = known._replace(page=page)
+            return known._replace(status="new", notes=notes)
         else:
             return known
         return known._replace(warnings=(warning,))
+
+    def _lost_its_page(self, known: Stored, record: str) -> bool:
+        """Whether its summary was deleted by hand."""
+        if known.page != known.raw or known.raw in self._before.view(summary_pages):
+            return False
+        return bool(parse(self._plan.read(record) or b"").text_of("page"))
 
     def _can_supersede(self, page: str) -> bool:
         """Whether a source that is stored already can be declared the newer version."""

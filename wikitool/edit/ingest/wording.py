@@ -94,7 +94,10 @@ def _after_outline(result: Outlined) -> str | None:
 
 def _sources(result: Sources) -> str:
     shown = result.sources[: result.limit or None]
-    lines = [_record(record) for record in shown]
+    on_earlier: dict[str | None, set[str]] = {}
+    for record in result.sources:
+        on_earlier.setdefault(record.superseded_by, set()).update(record.cited_by)
+    lines = [_record(each, len(on_earlier.get(each.id, set()) - {each.page})) for each in shown]
     if not shown:
         lines.append("no sources; add one with `wikitool ingest FILE`")
     if more := len(result.sources) - len(shown):
@@ -111,14 +114,16 @@ def _after_listing(result: Sources) -> str | None:
     return None if result.sources else "wikitool ingest FILE"
 
 
-def _record(record: Record) -> str:
+def _record(record: Record, citing_earlier: int) -> str:
     pages = plural(len(record.cited_by), "page")
+    pages += f" ({citing_earlier} on an earlier version)" if citing_earlier else ""
     quotations = f"{record.verified} of {record.quotations} quotations verified"
     newer = f"; superseded by [[{record.superseded_by}]]" if record.superseded_by else ""
     newer += f"; retracted: {record.retracted}" if record.retracted else ""
     raw = f"{record.raw} (OCR)" if record.ocr else record.raw
+    name = raw if record.id == record.raw else f"[[{record.id}]] {raw}"
     claims = support_counts(record.claims)
-    return f"[[{record.id}]] {raw}: {pages}, {quotations}; {claims}{newer}"
+    return f"{name}: {pages}, {quotations}; {claims}{newer}"
 
 
 def _survey(survey: Survey) -> str:

@@ -1,7 +1,8 @@
 """A source is missing, or differs from its recorded hash or from what was published.
 
 Quotations prove nothing if their source can be edited to fit them. So editing the recorded hash to
-match does not help, and neither does dropping the record from a published source page.
+match does not help, and neither does dropping the record from a published source page. Only
+another tool's log in `daily/` may change, by gaining lines at its end.
 """
 
 import shlex
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from wikitool.claims.versions import Lineage
 from wikitool.lint.rule import Baseline, Flaw, Rule, Scope
 from wikitool.page.names import stem
+from wikitool.wiki import daily_logs
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.source_records import is_source_record, record_path
 
@@ -23,13 +25,21 @@ def check(scope: Scope) -> Iterator[Flaw]:
         yield from _lost_records_apart(snapshot, baseline)
         reported = {flaw.path for flaw in unlike_record}
         for raw, sha256 in _edited_since_published(snapshot, baseline).items():
-            if raw not in reported:
+            if raw not in reported and not _has_only_grown(snapshot, baseline.published, raw):
                 message = "differs from the published source"
                 action = (
-                    f'run `wikitool sources restore "{raw}"`; '
+                    f'run `wikitool sources restore "{raw}"`, which saves the edit under work/; '
                     "ingest a new version with --supersedes"
                 )
                 yield Flaw(1, message, action, f"edited {sha256}", path=raw)
+
+
+def _has_only_grown(snapshot: Snapshot, published: Snapshot, raw: str) -> bool:
+    # The published settings decide, since the others may have been edited along with the file.
+    is_a_log = daily_logs.is_a_log(published.settings, raw)
+    if not (is_a_log and snapshot.has_bytes(raw) and published.has_bytes(raw)):
+        return False
+    return daily_logs.has_grown_from(snapshot.read(raw), published.sha256s([raw])[raw])
 
 
 def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
@@ -41,7 +51,8 @@ def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
                 continue
             action = f'run `wikitool sources restore "{stem(page)}"`'
             if file in hashes:
-                message = f"differs from the hash recorded in {record}"
+                fault = "differs from the hash" if recorded else "has no hash"
+                message = f"{fault} recorded in {record}"
                 yield Flaw(1, message, action, hashes[file], path=file)
             else:
                 problem = "is missing" if snapshot.is_raw(file) else "is not in a source root"
@@ -56,13 +67,9 @@ def _lost_records(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
     published = baseline.published
     for path in filter(snapshot.is_page_path, baseline.modified):
         heirs = [path] if snapshot.is_page(path) else snapshot.resolver.pages_named(stem(path))
-        if (
-            not heirs
-            or any(heir in snapshot.sources for heir in heirs)
-            or not published.is_page(path)
-        ):
+        if not heirs or any(heir in snapshot.sources for heir in heirs):
             continue
-        if old := published.outline(path).face.source:
+        if path not in published.recorded_apart and (old := published.sources.get(path)):
             fields = {"type": "source", "raw": old.raw, "sha256": old.sha256}
             options = [word for pair in fields.items() for word in ("--set", "=".join(pair))]
             command = shlex.join(["wikitool", "touch", heirs[0], *options])

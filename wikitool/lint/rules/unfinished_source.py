@@ -27,6 +27,7 @@ RULE = Rule(
     "warning",
     reason=__doc__,
     example={
+        "wikitool.toml": "format = 1\n",
         "raw/book.txt": "A line of a book that no page quotes.\n" * 1000,
         "kb/Source - Book.md": "---\ntype: source\nraw: raw/book.txt\n---\n",
     },

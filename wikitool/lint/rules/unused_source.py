@@ -16,6 +16,9 @@ RULE = Rule(
     "unused-source",
     "warning",
     reason=__doc__,
-    example={"kb/Source - Census.md": "---\ntype: source\nraw: raw/census.txt\n---\n"},
+    example={
+        "wikitool.toml": "format = 1\n",
+        "kb/Source - Census.md": "---\ntype: source\nraw: raw/census.txt\n---\n",
+    },
     check_wiki=check,
 )

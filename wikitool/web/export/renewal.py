@@ -15,6 +15,7 @@ import msgspec
 
 from wikitool.claims.citations import source_at
 from wikitool.claims.verdicts import verdict_rows
+from wikitool.claims.versions import withdrawal_of
 from wikitool.sources.texts import text_key
 from wikitool.web.export.folder import SiteFolder
 from wikitool.web.export.secret_check import SecretCheck
@@ -104,7 +105,8 @@ class Renewal:
         site, snapshot = self._site, self._site.snapshot
         anchors = self._anchors.get(path)
         shown = site.shows_file(path), path in snapshot.roles.generated
-        return _digest(path, site.cards.get(path), anchors, shown, source_at(snapshot, path))
+        source = source_at(snapshot, path), withdrawal_of(snapshot, path)
+        return _digest(path, site.cards.get(path), anchors, shown, source)
 
     def _content(self, path: str) -> str:
         site, snapshot = self._site, self._site.snapshot

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from wikitool.claims.citations import source_at
 from wikitool.claims.verdicts import counted
+from wikitool.claims.versions import withdrawal_of
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list
 from wikitool.page.model import Page
 from wikitool.page.names import squash
@@ -60,6 +61,7 @@ def page_view(site: Site, path: str) -> View:
         "summary": render_line(description_of(snapshot.outline(path), snapshot.settings), links),
         "tags": _tags(page),
         "problem": page.unreadable or page.problem,
+        "notice": notice_line(site, path),
         "fields": list(_fields(page, links)),
         "rendered": rendered,
         "contents": [
@@ -76,6 +78,12 @@ def page_view(site: Site, path: str) -> View:
         "raw": raw if site.shows_source(raw) else "",
     }
     return View(address, "page", values)
+
+
+def notice_line(site: Site, path: str) -> str:
+    """As plain words, since a retraction's reason is no Markdown."""
+    notice = withdrawal_of(site.snapshot, path).replace("[[", "“").replace("]]", "”")
+    return notice[:1].upper() + notice[1:]
 
 
 def _title(page: Page, card: Card, links: SiteLinks) -> tuple[str, int | None]:

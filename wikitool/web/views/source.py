@@ -17,7 +17,7 @@ from wikitool.web.render.pages import Rendered, anchor_point, render
 from wikitool.web.site import Site
 from wikitool.web.source_text import SourceText, Span, paragraph_id
 from wikitool.web.view import View
-from wikitool.web.views.page import MOST_BACKLINKS
+from wikitool.web.views.page import MOST_BACKLINKS, notice_line
 from wikitool.web.views.source_layout import Layout
 
 _MOST_SECTIONS = 500
@@ -55,6 +55,7 @@ def source_view(site: Site, raw: str, number: int = 1) -> View:
         "raw": raw,
         "title": (source.extracted and source.extracted.title) or stem(raw),
         "record": next(iter(site.cards_of([record])), None),
+        "notice": notice_line(site, raw),
         "source": source,
         "number": number,
         "file": site.file_address(raw),
