@@ -38,7 +38,7 @@ def _published(result: Published) -> str:
     if result.gate and not result.findings:
         lines += counted_file_lines(result.gate)
         if result.error or result.commit or result.dry_run:
-            lines.append(result.gate.account)
+            lines.append(result.gate.account(is_committed=bool(result.commit)))
     lines += note_lines(result.notes)
     if not result.error:
         lines.append(_outcome(result))
@@ -72,12 +72,8 @@ def _is_quoting(result: Published | Verified | Delivered) -> bool:
 
 def _approved(result: Approved) -> str:
     verb = "would sign" if result.dry_run else "signed"
-    lines = [*counted_file_lines(result.gate), f"{verb} as {result.signer}: {result.gate.account}"]
-    return "\n".join([*lines, *next_lines(_after_approval(result))])
-
-
-def _after_approval(result: Approved) -> str:
-    return result.command
+    outcome = f"{verb} as {result.signer}: {result.gate.account()}"
+    return "\n".join([*counted_file_lines(result.gate), outcome, *next_lines(result.command)])
 
 
 def _verified(result: Verified) -> str:
@@ -85,7 +81,7 @@ def _verified(result: Verified) -> str:
     if result.gate and not result.findings:
         lines += counted_file_lines(result.gate)
     verdict = "rejected" if result.error else "accepted"
-    reason = result.gate.account if result.gate else result.note
+    reason = result.gate.account(is_committed=True) if result.gate else result.note
     return "\n".join([*lines, f"{result.ref} {verdict}: {reason}"])
 
 
@@ -114,7 +110,7 @@ def _after_sync(result: Synced) -> str | None:
 
 WORDINGS = {
     "Published": Wording(_published, _after_publish, _is_quoting),
-    "Approved": Wording(_approved, _after_approval),
+    "Approved": Wording(_approved, lambda result: result.command),
     "Verified": Wording(_verified, holds_source_text=_is_quoting),
     "Verdicts": Wording(
         _verdicts, holds_source_text=lambda result: any(map(_is_quoting, result.refs))
