@@ -91,16 +91,17 @@ def test_templates_stay_out_but_a_page_about_templates_does_not(folder, site):
     assert (exported["pages"], exported["left_out"]["template"]) == (1, 4)
 
 
-def test_the_sources_of_private_pages_stay_out(wiki, site):
+@pytest.mark.parametrize("clip", ["raw/clip.md", "raw/CLIP.MD"])
+def test_the_sources_of_private_pages_stay_out(wiki, site, clip):
     record = wiki.source("Zebrafinch pay", "Zebrafinch earns most.")
     wiki.edit(record["page"], "type: source\n", "type: source\nprivate: true\n")
-    wiki.write("raw/clip.md", "Zebrafinch again. ![](zebrafinch.png)")
+    wiki.write(clip, "Zebrafinch again. ![](zebrafinch.png)")
     wiki.write("raw/zebrafinch.png", b"\x89PNG")
     wiki.write("raw/diary.md", "---\nprivate: true\n---\nZebrafinch.")
     wiki.write("raw/talk.txt", "Zebrafinch, in another tool's wiki.")
     wiki.page("Talk", type="source", source_file="raw/talk.txt", private="true")
     wiki.write("raw/shared.txt", "Herons wade.")
-    wiki.page("Notes", "[[raw/clip.md]] [[raw/shared.txt]]", draft="true")
+    wiki.page("Notes", f"[[{clip}]] [[raw/shared.txt]]", draft="true")
     wiki.page("Open", "[[raw/shared.txt]] [[raw/diary.md]]")
     wiki.run("export", site, "--with-sources")
     assert holders(site, "zebrafinch") == []

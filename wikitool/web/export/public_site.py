@@ -91,7 +91,8 @@ def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
     waiting = list(paths)
     while waiting:
         path = waiting.pop()
-        if path.endswith(MARKDOWN_SUFFIXES) and (whole.is_page(path) or whole.is_raw(path)):
+        is_markdown = path.lower().endswith(MARKDOWN_SUFFIXES)
+        if is_markdown and (whole.is_page(path) or whole.is_raw(path)):
             links = _links(whole, path, outline_of(whole.page(path)))
             new = {reached for _, reached in links if whole.is_raw(reached)} - found
             found |= new
