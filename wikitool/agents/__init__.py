@@ -1,3 +1,3 @@
-"""Front ends for agent clients: set-up, hooks and MCP."""
+"""Support for agent clients: their set-up, the hook, and reading their transcripts."""
 
 PUBLIC_MODULES = "codex_guard hook measure setup"

@@ -17,11 +17,11 @@ RULES_FILE = ".codex/rules/wikitool.rules"
 
 
 def refuse_a_persons_act(command: str, flags: Collection[str], start: str) -> None:
-    """`start` is the folder that the call names with `-C`."""
+    """Raise if Codex makes a call that only a person may. `start` is the call's `-C` folder."""
     if not any(map(os.environ.get, CODEX_IDS)):
         return
     act = persons_act(command, flags)
-    # The rules of the wiki that Codex works in also let out a call that names another one.
+    # The current wiki's rules also let a call out of the sandbox when it names another wiki.
     if act and (_is_set_up(start) or _is_set_up(os.curdir)):
         raise ApprovalNeeded(
             "persons-act",

@@ -61,7 +61,7 @@ def measure(
 
 
 def _recorded(wiki: WikiHandle) -> dict[str, tuple[str, int]]:
-    """Each session's kind and calls. A person's calls say nothing of what an agent needs."""
+    """Each session's kind and number of calls. A person's are left out: bands are for agents."""
     with open_ledger(wiki.state) as ledger:
         known, log = ledger.sessions, ledger.log
     logged = Counter(

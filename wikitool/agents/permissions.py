@@ -17,7 +17,7 @@ _ENDINGS = {"serve": ("", " *"), "correct": (" *--reason*",)}
 
 
 def _shortest_prefix(command: str) -> str:
-    """One rule does for a group, such as "sources", whose commands are all everyday ones."""
+    """The command's group, such as "sources", if one rule can allow all of it; else itself."""
     group = command.partition(" ")[0]
     return group if all(each.is_everyday for each in operations_of(group)) else command
 

@@ -27,11 +27,8 @@ def set_up(wiki: WikiHandle, client: str, mcp: bool = False, dry_run: bool = Fal
         shipped = agent_files.shipped()
         edited = agent_files.install(plan, shipped, settings)
         agent_files.install_pointer(plan)
-        skills = {
-            p.removeprefix("skills/"): plan.read(p) or b""
-            for p in shipped
-            if p.startswith("skills/")
-        }
+        skill_paths = [path for path in shipped if path.startswith("skills/")]
+        skills = {path.removeprefix("skills/"): plan.read(path) or b"" for path in skill_paths}
         # A rule on a hand-written index would lock the agent out of somebody's work.
         kept = {f"/{path}" for path in hand_written(plan.before).values()}
         has_own_indexes = any(path.endswith("/INDEX.md") for path in kept)

@@ -33,8 +33,8 @@ def fill(plan: Plan) -> None:
     file.add_hook("PreToolUse", hook_group("wikitool hook pre-tool", 10, tools))
     file.add_hook("SessionStart", hook_group("wikitool hook session-start", 60))
     plan.import_agents_file("CLAUDE.md", "@AGENTS.md")
-    # An earlier set-up with `--mcp` allowed only the tools that there were then. Whoever took
-    # `publish` out wants to choose.
+    # An earlier set-up with `--mcp` allowed only the tools that existed then, so add the newer
+    # ones, unless the user has removed `publish` and so wants to choose the tools.
     if plan.mcp or "mcp__wikitool__publish" in file.items("permissions", "allow"):
         file.add("permissions", "allow", items=[f"mcp__wikitool__{tool}" for tool in MCP_TOOLS])
     if plan.mcp:

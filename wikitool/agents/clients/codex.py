@@ -43,7 +43,7 @@ def fill(plan: Plan) -> None:
 
 
 def _rules() -> str:
-    """Only `allow` lets a command out of the sandbox, so `publish` has it; see `codex_guard`."""
+    """The rules file. `publish` needs `allow` to leave the sandbox; `codex_guard` limits it."""
     lines = ["# Written by `wikitool agent setup codex`. Put your own rules in another file."]
     for start in LINE_STARTS:
         lines += [_rule(f"{start} {command}", "allow") for command in EVERYDAY]
@@ -57,13 +57,12 @@ def _rules() -> str:
 
 def _rule(prefix: str, decision: str, reason: str | None = None) -> str:
     justification = f', justification="{reason}"' if reason else ""
-    return (
-        f'prefix_rule(pattern={json.dumps(prefix.split())}, decision="{decision}"{justification})'
-    )
+    pattern = json.dumps(prefix.split())
+    return f'prefix_rule(pattern={pattern}, decision="{decision}"{justification})'
 
 
 def _add_server(file: TextFile, is_wanted: bool) -> None:
-    """A server that is there already gets the lines that it lacks, wanted or not."""
+    """Add the MCP server if it is wanted. An existing entry always gets the lines it lacks."""
     try:
         servers = tomllib.loads(file.text).get("mcp_servers", {})
     except (ValueError, RecursionError) as error:

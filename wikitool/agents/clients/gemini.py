@@ -36,7 +36,7 @@ _APPLY_DOCUMENT = (
 )
 
 _PRE_TOOL = "wikitool hook pre-tool --client gemini"
-# The hook sees MCP calls only to learn whose they are.
+# The hook is given MCP calls only to learn which conversation makes them.
 _HOOKED_TOOLS = "^(run_shell_command|write_file|replace|mcp_wikitool_.*)$"
 _PRE_TOOL_MILLISECONDS = 10_000
 
@@ -61,7 +61,7 @@ def fill(plan: Plan) -> None:
 
 
 def _policy() -> str:
-    """The higher priority wins. The allow rules are low, so that the user's own rules do."""
+    """The policy file. Higher priority wins, so the allow rules are low and yield to the user's."""
     shell = {"toolName": "run_shell_command"}
     allow = {"decision": "allow", "priority": 1}
     persons = [f"wikitool {command}" for command in PERSONS_COMMANDS]

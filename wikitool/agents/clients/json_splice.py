@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder()
 
 
 def without_comments(text: str) -> str:
-    """Spaces take their place, so that every position and line number stays."""
+    """Replace the comments with spaces, so that every offset and line number stays."""
     return _STRING_OR_COMMENT.sub(_blanked, text)
 
 
@@ -36,7 +36,7 @@ def _blanked(match: re.Match[str]) -> str:
 
 
 def splice(text: str, value: Any) -> str:
-    """What is added follows the text's indent and line ends.
+    """Rewrite `text` to hold `value`. What is added follows the text's indent and line ends.
 
     `text` must be valid JSON, but for comments and trailing commas. A comment stays with the member
     that it follows on its line, or else with the next one. It goes if that member does.
@@ -48,7 +48,7 @@ def splice(text: str, value: Any) -> str:
 
 
 class _Member(NamedTuple):
-    """Its text is the lead, the label, the value, `before_comma`, any comma, and the tail."""
+    """An object's or array's member: `lead`, `label`, value, `before_comma`, comma and `tail`."""
 
     key: str | None
     value: Any
@@ -144,7 +144,7 @@ class _Splicer:
         return tail[0] if tail else ""
 
     def _after(self, tail: str, text: str) -> str:
-        """What follows a tail needs a line of its own, or a `//` would swallow it."""
+        """Put `text` on a new line if it follows a tail, since a `//` would swallow it."""
         return self.newline + text if tail and not text.startswith(("\r", "\n")) else text
 
     def _space_of(self, lead: str) -> str:

@@ -54,15 +54,15 @@ def repair_opencode(file: JsonFile) -> None:
     rules = file.items("permissions")
     too_wide = {"action": "shell", "resource": _ALL_OF_INDEX, "effect": "allow"}
     resources = [each.get("resource") for each in rules if isinstance(each, dict)]
-    if _lacks_folder_rules(resources) and too_wide in rules:
+    if _is_from_old_setup(resources) and too_wide in rules:
         rules.remove(too_wide)
     match file.root:
         case {"permission": {"bash": dict(patterns)}} if "permissions" not in file.root:
-            if _lacks_folder_rules(list(patterns)) and patterns.get(_ALL_OF_INDEX) == "allow":
+            if _is_from_old_setup(list(patterns)) and patterns.get(_ALL_OF_INDEX) == "allow":
                 del patterns[_ALL_OF_INDEX]
 
 
-def _lacks_folder_rules(patterns: list[Any]) -> bool:
+def _is_from_old_setup(patterns: list[Any]) -> bool:
     """The set-up that allowed all of `index` wrote no rule for `wikitool -C .`."""
     return "wikitool survey *" in patterns and "wikitool -C . survey *" not in patterns
 
@@ -75,7 +75,7 @@ def repair_codex(
     `timeout` is the line for the start-up time, and `approvals` has a line for each tool.
     """
     missing = [] if server.keys() & {"startup_timeout_sec", "startup_timeout_ms"} else [timeout]
-    # Whoever took all of set-up's approvals out wants to be asked.
+    # A user who has removed all the approvals wants to be asked.
     if isinstance(tools := server.get("tools"), dict):
         missing += [line for tool, line in approvals.items() if tool not in tools]
     if found := re.search(rf"^{re.escape(header)}.*\n", file.text, re.MULTILINE):

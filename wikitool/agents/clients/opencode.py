@@ -13,7 +13,7 @@ from wikitool.agents.clients.settings import JsonFile
 from wikitool.agents.permissions import UNASKED_LINES, persons_line_patterns
 
 _ALLOWED = tuple(f"{line} *" for line in UNASKED_LINES)
-# A plugin can only refuse, so the rules do the asking. The others hold if the plugin is not loaded.
+# A plugin can only refuse, so these rules do the asking. Those on git hold without the plugin.
 _SHELL_GUARDS = {
     **dict.fromkeys(persons_line_patterns(), "ask"),
     "git -* push*": "ask",
@@ -50,7 +50,7 @@ def fill(plan: Plan) -> None:
 
 
 def _wildcards(glob: str) -> list[str]:
-    """OpenCode's `*` crosses folders, and it has no `**` and no escapes."""
+    """A glob as OpenCode's patterns, where `*` crosses folders and there is no `**` or escape."""
     glob = re.sub(r"\\(.)", r"\1", glob)
     return [glob.replace("**/", folders).replace("**", "*") for folders in ("", "*/")]
 
@@ -72,7 +72,7 @@ def _add_patterns(
 
 
 def _spell_out(table: dict[str, Any], key: str) -> None:
-    """A bare effect is short for one rule that matches everything."""
+    """Expand a bare effect, such as "ask", into the one rule that it is short for."""
     if isinstance(table.get(key), str):
         table[key] = {"*": table[key]}
 

@@ -88,7 +88,7 @@ class JsonFile(TextFile):
         return value if isinstance(value, list) else []
 
     def remove(self, *keys: str, items: Sequence[Any]) -> None:
-        """A list or table that this leaves empty goes too."""
+        """Remove items from the list under `keys`, and any list or table that this leaves empty."""
         array = self.items(*keys)
         if not any(item in array for item in items):
             return
@@ -102,7 +102,7 @@ class JsonFile(TextFile):
         return any(map(_runs_our_hook, self.items("hooks", event)))
 
     def add_hook(self, event: str, entry: dict[str, Any]) -> None:
-        """An entry that already runs `wikitool hook`, say through `uv run`, is left as it is."""
+        """Add a hook, unless an entry already runs `wikitool hook`, say through `uv run`."""
         if not self.has_hook(event):
             self.array("hooks", event).append(entry)
 

@@ -1,4 +1,4 @@
-"""Tell the budget whose call is about to run, in the clients that tell only the hook."""
+"""Tell the budget which conversation makes the next call. Some clients tell only the hook."""
 
 import os
 from contextlib import suppress

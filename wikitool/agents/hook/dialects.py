@@ -88,11 +88,13 @@ def answer_tool(client: str, action: Action, verdict: Verdict | None) -> str:
         return json.dumps({"decision": decision, "reason": reason})
     if client == "cursor":
         return json.dumps({"permission": decision, "user_message": reason, "agent_message": reason})
-    return _specific("PreToolUse", permissionDecision=decision, permissionDecisionReason=reason)
+    return _hook_specific_output(
+        "PreToolUse", permissionDecision=decision, permissionDecisionReason=reason
+    )
 
 
 def _opencode_asks(action: Action) -> bool:
-    """Its plugin can only refuse, so a line that its own rules ask about is left to them."""
+    """Whether OpenCode's own rules ask about this line. Its plugin can only refuse, not ask."""
     return any(fnmatchcase(str(action.shell), pattern) for pattern in persons_line_patterns())
 
 
@@ -100,13 +102,13 @@ def answer_start(client: str, context: str) -> str:
     if len(context) > _LONGEST_CONTEXT:
         context = context[:_LONGEST_CONTEXT] + "\n... run `wikitool status` for the rest."
     if client == "gemini":
-        return _specific("SessionStart", additionalContext=context) if context else "{}"
+        return _hook_specific_output("SessionStart", additionalContext=context) if context else "{}"
     if client == "cursor":
         return json.dumps({"additional_context": context} if context else {})
     return context
 
 
-def _specific(event: str, **fields: str) -> str:
+def _hook_specific_output(event: str, **fields: str) -> str:
     return json.dumps({"hookSpecificOutput": {"hookEventName": event, **fields}})
 
 

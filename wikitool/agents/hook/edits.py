@@ -21,7 +21,7 @@ def patched_files(patch: str) -> list[str]:
 
 
 def edits_of(command: Command) -> list[Edit]:
-    """Paths are relative to where the command's line starts."""
+    """The files that a command changes, relative to the folder where its shell line starts."""
     edits = [Edit(join_folder(command.folder, path)) for path in command.outputs]
     git = as_git(command)
     if git and git.program in ("rm", "mv") and not {"-n", "--dry-run"} & {*git.arguments}:

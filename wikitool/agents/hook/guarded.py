@@ -9,7 +9,7 @@ from wikitool.errors import WikiError
 
 
 class GuardedWiki(NamedTuple):
-    """Paths given to its methods are absolute; those returned are relative to the root."""
+    """Each `as_` method takes an absolute path and, if it is of that kind, makes it relative."""
 
     root: str
 

@@ -52,7 +52,7 @@ def _absolute(action: Action, path: str) -> str:
 
 
 def _storable(path: str) -> str:
-    """The file system's functions raise on a NUL or a lone surrogate."""
+    """Replace NULs and lone surrogates, on which the file system's functions raise."""
     return path.replace("\0", "?").encode(errors="replace").decode()
 
 
@@ -107,14 +107,14 @@ def _leave_to_a_person(acts: dict[Invocation, str]) -> Verdict | None:
     if not acts:
         return None
     effect = " and ".join(sorted(set(acts.values())))
-    line = " && ".join(map(_spelled, acts))
+    line = " && ".join(map(_command_line, acts))
     return Verdict(
         f"this {effect}, which only a person may do. Stop and ask them to run: {line}",
         f"Allow `{line}`? It {effect}.",
     )
 
 
-def _spelled(call: Invocation) -> str:
+def _command_line(call: Invocation) -> str:
     import shlex
 
     folder = [] if call.folder == "." else ["-C", os.path.expanduser(_storable(call.folder))]

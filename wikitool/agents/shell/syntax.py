@@ -123,24 +123,18 @@ class _Reader:
             words = inner
         program, arguments = (program_name(words[0]), words[1:]) if words else ("", [])
         outputs = () if program == "[[" else tuple(redirections.outputs)
-        command = Command(
-            program,
-            tuple(arguments),
-            scope.folder,
-            scope.session,
-            outputs,
-            redirections.stdin,
-            scope.loops > 0,
-        )
+        stdin, repeats = redirections.stdin, scope.loops > 0
         if outputs and scope.folder != start_folder:
-            # The shell opens them before a wrapper changes the folder.
-            self.found.append(Command("", (), start_folder, None, outputs, "", command.repeats))
-            command = command._replace(outputs=())
-        self.found.append(command)
+            # The shell opens the output files before a wrapper changes the folder.
+            self.found.append(Command("", (), start_folder, None, outputs, "", repeats))
+            outputs = ()
+        self.found.append(
+            Command(program, tuple(arguments), scope.folder, scope.session, outputs, stdin, repeats)
+        )
         if program in SHELLS:
-            self._read_other(shell_script(arguments, redirections.stdin), scope)
+            self._read_nested(shell_script(arguments, stdin), scope)
         elif program == "eval":
-            self._read_other(" ".join(arguments), scope)
+            self._read_nested(" ".join(arguments), scope)
         elif program == "find" and "-exec" in arguments and self.depth < _MAX_DEPTH:
             scope.loops += 1
             inner = arguments[arguments.index("-exec") + 1 :]
@@ -179,7 +173,7 @@ class _Reader:
             self.depth -= 1
             self.scope = outer
 
-    def _read_other(self, script: str, scope: Scope) -> None:
+    def _read_nested(self, script: str, scope: Scope) -> None:
         if self.depth < _MAX_DEPTH:
             _Reader(script, scope.child(), self.found, self.depth + 1).read_script()
 
@@ -261,7 +255,7 @@ class _Reader:
         if variable := self._take(_VARIABLE):
             return self.scope.variables.get(variable[1] or variable[2], variable[0])
         if backticked := self._take(_BACKTICKED):
-            self._read_other(re.sub(r"\\([`\\$])", r"\1", backticked[1]), self.scope)
+            self._read_nested(re.sub(r"\\([`\\$])", r"\1", backticked[1]), self.scope)
         elif not self._take(_ARITHMETIC):
             self.at += 1
             if not self.text.startswith("(", self.at):

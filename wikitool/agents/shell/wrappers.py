@@ -31,7 +31,7 @@ _WRAPPERS = {
     "watch": "-n --interval",
     "xargs": "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs",
 }
-# The same for those that do so only after the word `run`.
+# The same for programs that run a command only after the word `run`.
 _RUNNERS = {
     "conda": "-n -p --name --prefix --cwd",
     "hatch": "-e --env",
@@ -66,7 +66,7 @@ def split_options(
     """Separate the options, with their values, from the operands. The `valued` ones take a value.
 
     The first operand ends the options, unless they may stand `anywhere`, as for GNU's programs.
-    Those also take a run of letters, whose last may have a value: `curl -sSo FILE`.
+    Then short options may be bundled, and the last may take a value: `curl -sSo FILE`.
     """
     names = valued.split()
     options: list[tuple[str, str]] = []

@@ -36,7 +36,7 @@ class ClaudeReader(LineReader):
 
     @lazy
     def _parent(self) -> str:
-        """A subagent's file lies below a folder that is named after its parent session."""
+        """For a subagent's file, the parent session's id, which names a folder above it."""
         pairs = pairwise(self.path.parent.parts)
         owners = [outer for outer, inner in pairs if inner == "subagents"]
         return owners[-1] if owners else ""

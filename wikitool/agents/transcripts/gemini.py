@@ -5,7 +5,8 @@ import re
 from wikitool.agents.transcripts.records import Record
 from wikitool.agents.transcripts.tally import LineReader
 
-# A command that ran is a success whatever its exit code. This is the one error of a call that ran.
+# A command that ran has the status "success" whatever its exit code. An MCP call that failed
+# with this error ran too.
 _SERVER_ERROR = re.compile(r"MCP tool '\w+' reported tool error")
 _EXIT_CODE = re.compile(r"^Exit Code: [1-9]", re.MULTILINE)
 

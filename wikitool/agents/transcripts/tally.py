@@ -32,14 +32,14 @@ class Tally:
         self.uncertain: set[str] = set()
         self.damaged = 0
         self.skipped: list[str] = []
-        # By the hash of its id, which is smaller. A denied use stays, with no calls, so that a
-        # copy of it is not counted either.
+        # Tool uses, by the hash of their id to save memory. A denied use stays, with no calls, so
+        # that a copy of it is not counted either.
         self._uses: dict[int, _Entry] = {}
         self._entries: dict[_Entry, _Entry] = {}  # Most are alike, and share their memory.
         self._chained: dict[str, str] = {}  # The conversations of the lines with `&& wikitool`.
 
     def add_shell(self, use_id: str, command: Record) -> None:
-        """`command` is a line or an argument vector."""
+        """Count the wikitool calls in `command`, a shell line or an argument vector."""
         words = [each.value for each in command] or [command.value]
         if not all(isinstance(word, str) for word in words):
             return
@@ -53,7 +53,7 @@ class Tally:
         self._add(use_id, [_call(invocation) for invocation in found])
 
     def add_mcp(self, use_id: str, name: str) -> None:
-        """Other servers' tools are ignored, and so is a name that our server does not have."""
+        """Count an MCP call, if `name` is one of wikitool's tools."""
         if (tool := _MCP_TOOL.fullmatch(name)) and tool[1] in MCP_TOOLS:
             self._add(use_id, [Call(tool[1])])
 
@@ -62,7 +62,7 @@ class Tally:
             self._uses[key] = ("", ())
 
     def fail(self, use_id: str) -> None:
-        """A line ran and failed. If it was `A && wikitool B`, nothing says whether B ran."""
+        """Note that a line failed. If it was `A && wikitool B`, nothing says whether B ran."""
         if use_id in self._chained:
             self.uncertain.add(self._chained[use_id])
 
