@@ -1,3 +1,3 @@
-"""The web app and the exported site: a front end for people, beside `cli` and `mcp`."""
+"""The web app and the exported site: the front end for people."""
 
 PUBLIC_MODULES = "export review_file server"

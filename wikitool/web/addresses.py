@@ -1,4 +1,4 @@
-"""Where each view lies, from the top of the site. The server and the export use the same places.
+"""Each view's address, relative to the site's root. The server and the export share them.
 
 Every link is relative, so that a site works from any folder, and the server's secret stays out of
 its pages.
@@ -25,7 +25,7 @@ FLAG = "flag"
 CORRECT = "correct"
 CATCH_UP = "review/published"
 
-# SVG is none of these, since it can hold a script.
+# SVG is left out, since it can hold a script.
 PICTURES = {
     ".avif": "image/avif",
     ".bmp": "image/bmp",
@@ -82,7 +82,7 @@ def scan(raw: str, page_number: int) -> str:
 
 
 def file(path: str) -> str:
-    """A static host goes by the ending, so stored HTML and SVG get one that makes them text."""
+    """Stored HTML and SVG get `.txt` added, since a static host picks the type by the suffix."""
     return f"file/{path}" if suffix_of(path) in MEDIA_TYPES else f"file/{path}.txt"
 
 
@@ -101,12 +101,12 @@ def proposal(proposal_id: str) -> str:
 
 
 def element_id(anchor: str) -> str:
-    """The id of the heading or block that an anchor names. A heading's has no hyphen."""
+    """The HTML id of the heading or block that an anchor names. No heading's id has a hyphen."""
     return f"block-{anchor[1:].lower()}" if anchor.startswith("^") else anchor_key(anchor)
 
 
 def top_from(address: str) -> str:
-    """The way from a view back to the top of the site."""
+    """The relative path from a view up to the site's root."""
     return "../" * address.count("/") or "./"
 
 

@@ -1,4 +1,4 @@
-"""The web app: what all its answers share, and how a failure is shown."""
+"""Build the Flask app: its routes, the headers of every response, and the error page."""
 
 from flask import Flask, Response, request, send_from_directory
 from werkzeug.exceptions import HTTPException
@@ -53,8 +53,8 @@ def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
 
     @app.errorhandler(Exception)
     def show_failure(raised: Exception) -> Response:
-        error, status = _explained(raised, wiki)
-        # Not from a look at the wiki, which may be what has failed.
+        error, status = _error_and_status(raised, wiki)
+        # This site has no snapshot, since reading the wiki may be what failed.
         site = Site(None, wiki.root.name, is_served=True)  # type: ignore[arg-type]
         values = {"problem": problem_of(error), "is_missing": status == 404}
         if request.method == "POST":
@@ -65,7 +65,7 @@ def build_app(wiki: WatchedWiki, read_only: bool) -> Flask:
     return app
 
 
-def _explained(raised: Exception, wiki: WatchedWiki) -> tuple[WikiError, int]:
+def _error_and_status(raised: Exception, wiki: WatchedWiki) -> tuple[WikiError, int]:
     if isinstance(raised, HTTPException):
         message = "there is nothing at this address" if raised.code == 404 else raised.name.lower()
         return WikiError("no-such-view", message, "start again from Home"), raised.code or 400

@@ -28,7 +28,7 @@ class Card(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """Its type. In a wiki without types, its folder's name is the next best thing."""
+        """The page's type or, in a wiki without types, its folder's name."""
         return self.type or self.folder.rpartition("/")[2] or "page"
 
 

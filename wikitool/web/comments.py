@@ -1,4 +1,4 @@
-"""Take the words out of a text's comments."""
+"""Empty the comments in a page's text, in HTML's, Obsidian's and site generators' syntaxes."""
 
 import re
 from typing import NamedTuple
@@ -7,12 +7,14 @@ import pyromark
 
 from wikitool.lazy import regex
 from wikitool.page.mask import mask_code
+from wikitool.page.splice import apply_edits
 
 
 class _Syntax(NamedTuple):
     opening: str
     closing: str
-    emptied: str = ""  # A site generator takes its comments out before Markdown is read.
+    # What replaces it. Nothing for a site generator's, which goes before the Markdown is parsed.
+    emptied: str = ""
 
 
 _SYNTAXES = [
@@ -44,42 +46,42 @@ def with_empty_comments(markdown: str) -> str:
 
 
 def without_comments(line: str) -> str:
-    """Remove the signs too, from a few words that are shown as plain text."""
+    """Remove the comments with their delimiters, from a line that is shown as plain text."""
     emptied = with_empty_comments(line)
     return line if emptied == line else " ".join(re.sub("%%%%|<!---->", "", emptied).split())
 
 
 def _with_empty_prose_comments(markdown: str) -> str:
-    """CommonMark takes these for prose, and also a `<!--` after text that outlasts its block."""
+    """Empty the comments that CommonMark reads as prose, such as a `<!--` left open in a block."""
     prose = mask_code(markdown)
     # A stray backtick or dollar in a comment can make its end look like code.
-    holders = {syntax: [prose, markdown] for syntax in _SYNTAXES}
-    pieces, position = [], 0
+    searched = {syntax: [prose, markdown] for syntax in _SYNTAXES}
+    edits, position = [], 0
     for opening in _OPENING.finditer(prose):
         if opening.start() < position:
             continue
         syntax = _SYNTAXES[(opening.lastindex or 1) - 1]
-        end = _end_of(syntax, opening.end(), holders[syntax])
+        end = _end_of(syntax, opening.end(), searched[syntax])
         if end is None:
             if opening.start() and prose[opening.start() - 1] != "\n":
                 continue
             end = len(prose)  # As in Obsidian, an unclosed one that starts a line hides the rest.
-        pieces += [markdown[position : opening.start()], syntax.emptied]
+        edits.append((opening.start(), end, syntax.emptied))
         position = end
-    return "".join([*pieces, markdown[position:]])
+    return apply_edits(markdown, edits)
 
 
-def _end_of(syntax: _Syntax, start: int, holders: list[str]) -> int | None:
-    """A text without a further closing is dropped from `holders`, so it is searched only once."""
-    while holders:
-        if closing := re.compile(syntax.closing).search(holders[0], start):
+def _end_of(syntax: _Syntax, start: int, texts: list[str]) -> int | None:
+    """Where a comment ends. A text with no closing left is dropped, to be searched only once."""
+    while texts:
+        if closing := re.compile(syntax.closing).search(texts[0], start):
             return closing.end()
-        del holders[0]
+        del texts[0]
     return None
 
 
 def _with_empty_html_comments(markdown: str) -> str:
-    """Such a comment runs to its `-->`, even where the HTML block around it ends sooner."""
+    """An HTML comment runs to its `-->`, even where the HTML block around it ends sooner."""
     data = markdown.encode(errors="replace")  # The parser counts bytes.
     options = pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_MATH
     pieces, position = [], 0

@@ -1,6 +1,6 @@
 """Correct a claim, vouch for it or settle a dispute, from the Evidence view.
 
-The form holds the claim's words as they were shown, so it can never meet another claim.
+The form holds the claim's words as they were shown, so it cannot change a different claim.
 """
 
 from wikitool.errors import WikiError
@@ -22,7 +22,7 @@ _ACCOUNTS = {
 }
 _VOUCHED = "The claim is your word now, and no agent can change it unasked."
 _PUBLISH_FIRST = "Approve the waiting work under Review, and then send this again."
-# The terminal's words for these name its options.
+# The terminal's messages for these errors name command-line options, so the browser has its own.
 _REFUSALS = {
     "no-reason": ("Say why", "Your reason is kept with the correction, where the agent reads it."),
     "no-words": ("Give the right words", "To remove the claim, choose “Strike it out”."),

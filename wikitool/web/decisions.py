@@ -33,20 +33,20 @@ _LONGEST_EXCERPT = 200
 
 
 class Decision(NamedTuple):
-    """Its functions take the desk and the form, and then the variable parts of the address."""
+    """A form's handlers. Each takes the desk, the form, and the address's variable parts."""
 
     address: str  # Where its form is sent.
     decide: Callable[..., Outcome]
-    # Given the error too, it may return a better view of a refusal than the common one.
-    way_on: Callable[..., View | None] = lambda *arguments, **parts: None
+    # Also takes the error, and may return a more helpful view of it than `outcome_view` does.
+    refusal_view: Callable[..., View | None] = lambda *arguments, **parts: None
 
 
 def _publish(desk: Desk, form: Form) -> Outcome:
     """Approve the unpublished work. Without a token, push the commits that wait."""
     wiki, token, message = desk.wiki(), form.get("token"), form["message"]
     with wiki.lock():
-        # `publish` takes the token of an approval that waits to be pushed, and with it any small
-        # change made since. The person has not read that.
+        # `publish` would accept the token of an approved but unpushed commit, and then also publish
+        # any small change made since, which the person has not read.
         with drafted(wiki, locate(wiki.git), "", read_only=True) as draft:
             gate = assess(draft.changeset)
         if gate.pending and gate.token != token:
@@ -100,7 +100,7 @@ def _flag(desk: Desk, form: Form) -> Outcome:
 
 
 def _claim_named(wiki: WikiHandle, path: str, revision: str, number: int) -> str:
-    """The note is pushed, so it quotes a claim only if that is published already."""
+    """Identify a claim in a flag's note. The note is pushed, so it quotes only published words."""
     blob, page = wiki.snapshot().read_revision(path)
     check_unchanged(blob, page, revision, number)
     claim = claims_in(page)[number]

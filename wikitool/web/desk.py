@@ -15,11 +15,11 @@ _MOST_REVIEWS_KEPT = 8
 
 
 class Revision(NamedTuple):
-    """A file that is not as it was read."""
+    """A file that has changed since a person read a review."""
 
     path: str
-    is_new: bool  # It was no part of the review.
-    is_gone: bool  # It is none now.
+    is_new: bool  # It was not in the review that they read.
+    is_gone: bool  # It is not in the present review.
     hunks: list[Hunk]  # From the text that was read to the present one.
 
 
@@ -31,7 +31,7 @@ class Desk:
         self._shown: dict[str, Mapping[str, Version]] = {}  # By token, oldest first.
 
     def wiki(self) -> WikiHandle:
-        """A new handle. It works without the readers' lock, so that git holds up no page."""
+        """A new handle. It needs no lock shared with readers, so a slow git delays no page."""
         return without_a_terminal(self._watched.root)
 
     def page_at(self, name: str) -> str:

@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
     account: str = ""
     left_out: Sequence[str] = ()
     command: Sequence[str] = ()  # The same decision in a terminal, where git can ask a password.
-    page: str = ""  # The one to go back to.
+    page: str = ""  # The page to go back to.
 
 
 class Outcomes:
@@ -37,7 +37,7 @@ class Outcomes:
         self._lock = threading.Lock()  # A second click waits here for the first to finish.
         self._succeeded: dict[object, Outcome] = {}
 
-    def of(self, address: str, form: Form, decide: Callable[[], Outcome]) -> Outcome:
+    def decide_once(self, address: str, form: Form, decide: Callable[[], Outcome]) -> Outcome:
         key = address, *form.items(multi=True)
         with self._lock:
             try:
@@ -50,7 +50,7 @@ class Outcomes:
 
 
 def outcome_view(address: str, outcome: Outcome, form: Form, **overrides: object) -> View:
-    """A refusal says why, keeps what was typed, and offers the way on."""
+    """The view of a decision's result. A refusal says why and what to do, and keeps the input."""
     result = outcome.result
     values = {
         "outcome": outcome,
@@ -64,7 +64,7 @@ def outcome_view(address: str, outcome: Outcome, form: Form, **overrides: object
 
 
 def as_typed(form: Form) -> Form:
-    """A browser sends each line break as CRLF."""
+    """Turn the CRLF that a browser sends for each line break back into LF."""
     return MultiDict(
         [(name, value.replace("\r\n", "\n")) for name, value in form.items(multi=True)]
     )

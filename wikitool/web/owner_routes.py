@@ -25,22 +25,23 @@ def add_routes(app: Flask, watched: WatchedWiki) -> None:
             watched.look(closely)
             return watched.version
 
-    def shown(view: View, version: str, status: int = 200) -> Response:
+    def response(view: View, version: str, status: int = 200) -> Response:
         with watched.turn:
             html = html_of(watched.look(), view, version=version, folder=go_to_wiki)
         return Response(review.revealed(html.decode()), status)
 
     def show(view_of: Callable[..., View], **parts: str) -> Response:
-        version = current_version()  # First, so that an edit made meanwhile counts as news.
-        return shown(view_of(desk, **parts), version)
+        version = current_version()  # First, so that the tab notices an edit made meanwhile.
+        return response(view_of(desk, **parts), version)
 
     def decide(decision: Decision, **parts: str) -> Response:
         form = as_typed(request.form)
-        outcome = outcomes.of(request.path, form, partial(decision.decide, desk, form, **parts))
+        carry_out = partial(decision.decide, desk, form, **parts)
+        outcome = outcomes.decide_once(request.path, form, carry_out)
         version, error = current_version(closely=True), outcome.result.error
-        view = decision.way_on(desk, form, error, **parts) if error else None
+        view = decision.refusal_view(desk, form, error, **parts) if error else None
         view = view or outcome_view(request.path[1:], outcome, form)
-        return shown(view, version, status_of(error) if error else 200)
+        return response(view, version, status_of(error) if error else 200)
 
     for address, view_of in _VIEWS.items():
         app.add_url_rule(f"/{address}", address, partial(show, view_of))

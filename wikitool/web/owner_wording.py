@@ -1,4 +1,4 @@
-"""Words for the owner in a browser. The terminal's name flags and hashes, and these do not."""
+"""Wording for the owner in a browser. Unlike the terminal's, it names no flags or hashes."""
 
 from datetime import date, datetime
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Problem(NamedTuple):
     advice: str
     may_try_again: bool = True
     said: str = ""  # By git.
-    steps: str = ""  # The terminal's hint, where there is a way on that needs a terminal.
+    steps: str = ""  # The terminal's hint, if the remedy needs a terminal.
     trouble: Trouble = Trouble.NONE
 
 
@@ -82,7 +82,7 @@ def problem_of(error: WikiError) -> Problem:
 
 
 def why_approval(gate: GateSummary) -> list[str]:
-    """Empty if the agent may publish this by itself."""
+    """The reasons why a publish needs approval; none if the agent may publish it alone."""
     reasons = [f"It {reason}." for reason in gate.loosenings]
     if len(gate.counted) >= gate.threshold:
         files = counted(len(gate.counted), "file")
@@ -105,7 +105,7 @@ def publishes(number: int) -> str:
 
 
 def percent(share: float) -> str:
-    """Rounding never makes some into none, or most into all."""
+    """A rounded percentage that is 0% only for none, and 100% only for all."""
     rounded = round(100 * share)
     if 0 < share < 1 and rounded in (0, 100):
         return ">99%" if rounded else "<1%"
@@ -131,7 +131,7 @@ def day(text: str) -> str:
 
 
 def moment(time: datetime | str) -> str:
-    """In this computer's time zone."""
+    """A date and time in this computer's time zone."""
     local = (datetime.fromisoformat(time) if isinstance(time, str) else time).astimezone()
     return f"{day(local.isoformat())}, {local:%H:%M}"
 

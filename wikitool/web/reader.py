@@ -15,7 +15,7 @@ from wikitool.web.view import View, html_of
 from wikitool.web.views import evidence, graph, home, lists, page, search, source
 from wikitool.web.watched_wiki import WatchedWiki
 
-# A browser will not show a PDF in a sandbox. Its viewer keeps a PDF's scripts to itself.
+# A browser will not show a PDF under the `sandbox` policy, but its viewer isolates PDF scripts.
 _POLICIES = {".pdf": "default-src 'none'; object-src 'self'"}
 _INERT = "sandbox; default-src 'none'; media-src 'self'; img-src 'self'"
 
@@ -84,7 +84,7 @@ def _scan(site: Site, raw: str, number: int) -> Response:
 def _file(wiki: WatchedWiki, site: Site, name: str) -> Response:
     for path in (name, name.removesuffix(".txt")):
         file = wiki.root / path
-        # The last look may be a moment old, so a link is ruled out on the disk too.
+        # The snapshot may be a moment old, so the disk is checked for a symlink too.
         if (
             site.shows_file(path)
             and addresses.file(path) == f"file/{name}"

@@ -1,4 +1,4 @@
-"""Ask the remote in the background, so that no view waits for one that hangs."""
+"""Fetch in the background, so that no view waits for a remote that hangs."""
 
 import os
 import threading
@@ -26,7 +26,7 @@ class Trouble(StrEnum):
     REFUSED = "refused"
 
 
-# Git and ssh end with one status whatever went wrong, so their words are all there is to go by.
+# Git and ssh exit with the same status whatever went wrong, so only their messages tell the cause.
 _SIGNS = {
     Trouble.SIGN_IN: (
         "could not read Username",
@@ -40,7 +40,7 @@ _SIGNS = {
 
 
 class Contact(NamedTuple):
-    """How it stands between this clone and its remote."""
+    """The result of the last attempt to reach the remote."""
 
     trouble: Trouble = Trouble.NONE
     said: str = ""  # By git.
@@ -83,7 +83,7 @@ class RemoteWatch:
             is_running = self._fetch and self._fetch.is_alive()
             if not is_running and time.monotonic() - self._ended >= fresh_for:
                 self._started = time.monotonic()
-                self._fetch = threading.Thread(target=self._ask, daemon=True)
+                self._fetch = threading.Thread(target=self._fetch_now, daemon=True)
                 self._fetch.start()
             fetch, deadline = self._fetch, self._started + _SECONDS_A_VIEW_WAITS
         if fetch:
@@ -96,7 +96,7 @@ class RemoteWatch:
     def needs_sign_in(self) -> bool:
         return self._contact.trouble == Trouble.SIGN_IN
 
-    def _ask(self) -> None:
+    def _fetch_now(self) -> None:
         git = without_a_terminal(self._root, _SECONDS_FOR_A_FETCH).git
         try:
             position = locate(git) if git.repository else None

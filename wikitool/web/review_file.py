@@ -13,7 +13,7 @@ from wikitool.wiki.handle import WikiHandle
 
 
 def write_html(wiki: WikiHandle, review: Review, file: Path | None) -> Path:
-    """Without a `file`, the page goes where git does not see it."""
+    """Write the review as HTML and return its path, which by default is hidden from git."""
     page = (file or wiki.own_state / "review.html").resolve()
     if page.is_relative_to(wiki.root) and not page.is_relative_to(wiki.state):
         path = page.relative_to(wiki.root).as_posix()

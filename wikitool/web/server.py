@@ -35,8 +35,8 @@ class Listening(Result):
 
     def run(self, when_ready: Callable[[], object] = lambda: None) -> None:
         """Answer requests until the process is interrupted. `when_ready` runs beside them."""
-        # Now, since the first reading of a wiki uses every core only while there are no threads.
-        with suppress(Exception):  # The first request will show it.
+        # Fill the cache first: reading a wiki can fork workers only while there are no threads.
+        with suppress(Exception):  # The first request will show the error.
             home_view(self.wiki.look())
         threading.Thread(target=when_ready, daemon=True).start()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -46,7 +46,7 @@ class Listening(Result):
 
 
 def listen(root: Path, port: int | None, read_only: bool) -> Listening:
-    """Without a `port`, the usual one is taken if it is free, and otherwise any."""
+    """Bind the server's socket. Without a `port`, take the default one or else any free one."""
     wiki = WatchedWiki(root, can_write=not read_only)
     listener = _bound(port)
     secret, port = secrets.token_urlsafe(18), listener.getsockname()[1]

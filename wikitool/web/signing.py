@@ -50,7 +50,7 @@ def signing_of(wiki: WikiHandle, command: str) -> Signing:
 def _own_keys() -> Iterator[tuple[str, Path]]:
     for public in sorted((Path.home() / ".ssh").glob("*.pub")):
         with suppress(OSError):
-            # Given the public half, ssh-keygen signs with the key that an agent holds.
+            # Given the public key, ssh-keygen signs with the private key that ssh-agent holds.
             private = public.with_suffix("")
             text = public.read_text(encoding="utf-8", errors="replace")
             yield _fingerprint(text), private if private.exists() else public

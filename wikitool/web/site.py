@@ -23,11 +23,11 @@ _MOST_OPEN_SOURCES = 8
 
 
 class Trail(msgspec.Struct, array_like=True):
-    """What the making of a view asked of the wiki, so that an export knows when to redo it."""
+    """The files and links that a view depends on, so that an export knows when to redo it."""
 
     links: set[tuple[Target, str]] = set()  # Each resolved link, with the file that it stands in.
-    named: set[str] = set()  # Files whose title, headings or presence counted.
-    read: set[str] = set()  # Files whose content counted.
+    named: set[str] = set()  # Files whose title, headings or presence it used.
+    read: set[str] = set()  # Files whose content it used.
     linked_files: set[str] = set()  # Files whose bytes the view links to.
     is_repeatable: bool = True  # Not if a file changed while it was read, or a program failed.
 
@@ -44,7 +44,7 @@ class Site:
     private_links: Mapping[str, Collection[Target]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        # A view asks these methods about other files, and not the snapshot, so that it is noted.
+        # Views ask this class about other files, and not the snapshot, so that the trail is whole.
         self.trail = Trail()
         self._source_texts = lru_cache(_MOST_OPEN_SOURCES)(partial(SourceText, self.snapshot))
 
@@ -75,7 +75,7 @@ class Site:
         return sorted(self.cards_of(list(paths)), key=lambda card: (fold(card.title), card.path))
 
     def read_page(self, path: str) -> tuple[str, Page]:
-        """Return its revision too."""
+        """Return a page's revision and the parsed page."""
         revision, page = self.snapshot.read_revision(path)
         self.trail.read.add(path)
         self.trail.is_repeatable &= revision == self.snapshot.revisions[path]
@@ -101,7 +101,7 @@ class Site:
         return self.with_sources and self.snapshot.is_raw(path) and self._is_plain_file(path)
 
     def shows_file(self, path: str) -> bool:
-        """Whether its bytes may be handed out: nothing beyond the page and source roots is."""
+        """Whether a file's bytes may be served. Only files in the page and source roots may."""
         self.trail.named.add(path)
         if self.snapshot.is_raw(path):
             return self.shows_source(path)

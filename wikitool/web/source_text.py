@@ -65,7 +65,7 @@ class SourceText:
         return Places(self.extracted)
 
     def span_cited(self, anchor: str, quotation: str, passage: str, position: int) -> Span | None:
-        """Where a checked quotation stands: at the place that its citation names, if it does."""
+        """The span of a checked quotation, preferably at the place that its citation names."""
         first, named = self.span_of(passage, position), self.span_named(anchor)
         if not named or (first and first.touches(named)):
             return first
@@ -73,7 +73,7 @@ class SourceText:
         return (self.span_of(*found) if found else None) or first
 
     def name_of_place(self, offset: int) -> str:
-        """In the words of the quotation checker."""
+        """An offset as `page 3` or `line 12`, as the quotation checker words it."""
         number = self.page_at(offset)
         line = self.text.count("\n", 0, offset) + 1
         name = f"page {number}" if "\f" in self.text else f"line {line}"
@@ -87,7 +87,7 @@ class SourceText:
         return len(self.text) - len(self.text.split("\n", line - 1)[-1])
 
     def _start_of_row(self, offset: int) -> int:
-        """A long paragraph is cut anywhere, but a table's row must stay whole."""
+        """Move an offset in a table back to the start of its row, so that no row is split."""
         start = self.text.rfind("\n", max(0, offset - _LONGEST_PASSAGE), offset) + 1
         is_table = self.text.startswith("|", start) or (
             self.extracted and self.extracted.kind == "csv"
@@ -105,13 +105,13 @@ class SourceText:
         return self.text.count("\f", 0, offset) + 1
 
     def span_of(self, passage: str, position: int) -> Span | None:
-        """Where a checked quotation's passage stands. None if it is in another wording."""
+        """The span of a checked passage from `position` on, or None if it is worded otherwise."""
         found = next(occurrences(self.text[position : position + _LONGEST_PASSAGE], passage), None)
         return found and Span(position + found[0], position + found[1])
 
 
-def flowing(text: str) -> str:
-    """Paragraphs stay apart, and the source's own line width is forgotten."""
+def unwrapped(text: str) -> str:
+    """Unwrap hard-wrapped lines, and leave one line break between paragraphs."""
     unbroken = re.sub(r"(?<=\w-)\n(?=\w)", "", text)
     return re.sub(r"\s+", lambda gap: "\n" if gap[0].count("\n") > 1 else " ", unbroken)
 

@@ -17,7 +17,7 @@ _TRUSTED_SECONDS = 2.5
 
 
 class WatchedWiki(WikiHandle):
-    """A wiki that keeps all it has worked out until a file changes. Hold `turn` to use it."""
+    """A wiki that caches its `Site` until a file changes. Hold the lock `turn` to use it."""
 
     def __init__(self, root: Path, can_write: bool) -> None:
         super().__init__(root)
@@ -48,7 +48,7 @@ class WatchedWiki(WikiHandle):
         return self._site
 
     def retriever(self, raw: bool) -> Retriever:
-        """The retriever searches what `look` last returned, and with `raw` the sources too."""
+        """A retriever over the snapshot that `look` last returned; with `raw`, sources too."""
         if raw not in self._retrievers:
             self._retrievers[raw] = Retriever(self, (self._site or self.look()).snapshot, raw=raw)
         return self._retrievers[raw]

@@ -30,7 +30,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.other_files import MARKDOWN_SUFFIXES
 from wikitool.wiki.tables import LINKS
 
-_FOR_THE_OWNER = ("desk.", "review.", "live.")
+_SERVER_ONLY_FILES = ("desk.", "review.", "live.")
 _BETWEEN_WORDS = regex(r"(?=<(?:br|div|h\d|li|p|pre|t[dh])\b)")
 _NOT_WORDS = ".note-mark, .embed, math"
 
@@ -119,7 +119,7 @@ def _write_site(
     secrets: SecretCheck,
     progress: Callable[[int, int, str], None],
 ) -> None:
-    # These few tell of the whole wiki, and are made every time.
+    # These few depend on the whole wiki, so they are rendered every time.
     for overview in (home.home_view, lists.browse_view, search.search_view, graph.graph_view):
         view = overview(site)
         out.write(view.address, html_of(site, view))
@@ -138,7 +138,7 @@ def _write_site(
     for path in sorted(renewal.linked_files):
         out.copy(addresses.file(path), wiki.root / path)
     for file in STATIC.iterdir():
-        if not file.name.startswith(_FOR_THE_OWNER):
+        if not file.name.startswith(_SERVER_ONLY_FILES):
             out.copy(f"static/{file.name}", file)
     out.write("llms.txt", "\n".join(_llms_lines(site)).encode())
     out.write(".nojekyll", b"")  # GitHub Pages would leave out names that start with `_`.
@@ -152,7 +152,7 @@ def _page_jobs(site: Site) -> dict[str, Job]:
 
 
 def _made_page(site: Site, path: str) -> Made:
-    """Its note is its entry in the search index."""
+    """Render a page's views. The note is the page's entry in the search index."""
     view = page.page_view(site, path)
     views = [view]
     if view.values["has_evidence"]:
@@ -211,11 +211,11 @@ def _words(html: str) -> str:
 def _llms_lines(site: Site) -> Iterator[str]:
     """An llms.txt has a title, a summary, and lists of links under headings."""
     yield from (f"# {site.name}", "", f"> A wiki of {len(site.cards)} pages, listed by kind.")
-    kinds: dict[str, list[str]] = {}
+    kinds = defaultdict(list)
     for card in site.by_title(site.cards):
         title = re.sub(r"[\\\[\]<]", r"\\\g<0>", card.title)
         line = f"- [{title}]({addresses.url('', addresses.page(card.path))})"
-        kinds.setdefault(card.kind, []).append(f"{line}: {card.summary}" if card.summary else line)
+        kinds[card.kind].append(f"{line}: {card.summary}" if card.summary else line)
     for kind, lines in sorted(kinds.items()):
         yield from ("", f"## {kind}", "", *lines)
     yield ""

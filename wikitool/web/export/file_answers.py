@@ -11,9 +11,10 @@ from wikitool.wiki.snapshot import Snapshot
 def answers_about(
     snapshot: Snapshot, paths: Iterable[str], kind: str, ask: Callable[[Snapshot, str, bytes], str]
 ) -> dict[str, str]:
-    """Every file is read, since what must not leak is not left to a file's times.
+    """What `ask` says of each file, cached by the file's hash.
 
-    One that cannot be read is left out: it gives the site none of its words.
+    Every file is read, since a check for leaks must not trust modification times. An unreadable
+    file is left out: the site cannot show it either.
     """
     settings = hashlib.sha256(repr(snapshot.settings).encode()).hexdigest()
 
@@ -26,7 +27,8 @@ def answers_about(
                 yield path, data, key
 
     keys = {path: key for path, _, key in read(paths)}
-    known, fresh = snapshot.catalog.memos(kind, keys.values()), {}
+    known = snapshot.catalog.memos(kind, keys.values())
+    fresh = {}
     for path, data, key in read([path for path in keys if keys[path] not in known]):
         keys[path], fresh[key] = key, ask(snapshot, path, data)
     if fresh:

@@ -82,7 +82,7 @@ class SiteFolder:
         return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
     def _remove_empty_folders_above(self, file: Path) -> None:
-        """A folder's name can be that of a source."""
+        """Even an empty folder can give away the name of a source."""
         for folder in file.relative_to(self.folder).parents[:-1]:
             with suppress(OSError):
                 (self.folder / folder).rmdir()

@@ -1,7 +1,7 @@
 """Take out of a page what its author hid from readers: comments, and hidden HTML elements.
 
-The renderer drops a page's styles, which would bring such an element to light. The app leaves it
-at that, since the owner should see all that the agent reads. A site has other readers.
+The renderer drops a page's styles, which would make such an element visible. That suits the app,
+since the owner should see all that the agent reads, but not a site, which has other readers.
 """
 
 import json
@@ -14,6 +14,7 @@ from wikitool.page.decoding import decode
 from wikitool.page.hidden_elements import hidden_spans, own_style_sheet
 from wikitool.page.mask import mask_code
 from wikitool.page.model import Page
+from wikitool.page.splice import apply_edits
 from wikitool.web.comments import field_without_comments, with_empty_comments
 from wikitool.wiki.snapshot import Snapshot
 
@@ -38,8 +39,8 @@ def _enabled_snippets(root: Path, page_roots: Sequence[str]) -> Iterator[Path]:
 
 
 def without_hidden_text(page: Page, sheets: Sequence[str]) -> str:
-    """What is hidden in a field ends within that field."""
-    # It holds for the fields too, and may keep its rules in a comment, which is about to go.
+    """The page's text less what is hidden. A comment or element in a field ends with that field."""
+    # Read the page's style sheet first: it styles fields too, and its rules may be in a comment.
     if own := own_style_sheet(page.body, mask_code):
         sheets = [*sheets, own]
     shown = []
@@ -51,8 +52,5 @@ def without_hidden_text(page: Page, sheets: Sequence[str]) -> str:
 
 
 def _shown(markdown: str, masked: Callable[[str], str], sheets: Sequence[str]) -> str:
-    pieces, position = [], 0
-    for start, end in hidden_spans(markdown, masked, sheets):
-        pieces.append(markdown[position:start])
-        position = end
-    return "".join([*pieces, markdown[position:]])
+    spans = hidden_spans(markdown, masked, sheets)
+    return apply_edits(markdown, [(start, end, "") for start, end in spans])

@@ -40,7 +40,7 @@ class Reason(StrEnum):
 
 
 def private_files(wiki: WikiHandle, snapshot: Snapshot) -> dict[str, Reason]:
-    """Return each such file with its reason. Sources and attachments can be among them."""
+    """Each file to leave out, with the reason. Sources and attachments can be among them."""
     settings = snapshot.settings
     # Obsidian's settings may have changed since `init` copied them into wikitool.toml.
     folders = (*settings.templates, *template_folders(wiki.root, settings.pages))

@@ -25,7 +25,7 @@ from wikitool.wiki.work_tree import WorkTree
 
 
 class _PublicTree(WorkTree):
-    """Its pages lack their hidden text, so no heading's id, backlink or quotation comes from it."""
+    """A work tree whose pages lack their hidden text, so no id, backlink or quotation leaks it."""
 
     def __init__(self, wiki: WikiHandle, paths: Collection[str]) -> None:
         super().__init__(wiki.root, wiki.settings, wiki.catalog)
@@ -51,8 +51,9 @@ class _PublicTree(WorkTree):
 def public_site(
     wiki: WikiHandle, whole: Snapshot, private: Collection[str], with_sources: bool
 ) -> Site:
-    records = (record_path(each.raw) for page, each in whole.sources.items() if page in private)
-    private = {*private, *records} if private else private
+    if private:
+        records = [record_path(each.raw) for page, each in whole.sources.items() if page in private]
+        private = {*private, *records}
     # A private source stays in the snapshot, so that its quotations are still checked.
     tree = _PublicTree(wiki, [p for p in whole.files if p not in private or whole.is_raw(p)])
     private_links: dict[str, set[Target]] = {}
@@ -64,14 +65,16 @@ def public_site(
                 private_links.setdefault(path, set()).add(target)
     withheld = set(private)
     for path, source in whole.sources.items():
-        if path in private or whole.is_page(path):  # A raw file may be a source without a page.
-            (withheld if path in private else publicly_linked).update(source.files)
+        if path in private:
+            withheld.update(source.files)
+        elif whole.is_page(path):  # A raw file may be a source without a page.
+            publicly_linked.update(source.files)
     withheld |= _linked_sources(whole, withheld) - publicly_linked
     return Site(
         with_changes(tree, dict(_shortened_indexes(tree, private_links))),
         wiki.root.name,
         with_sources=with_sources,
-        withheld=withheld.union(whole.roles.histories),  # A log tells of private pages too.
+        withheld=withheld.union(whole.roles.histories),  # A log names private pages too.
         private_links=private_links,
     )
 
@@ -103,7 +106,7 @@ def _linked_sources(whole: Snapshot, paths: Collection[str]) -> set[str]:
 def _shortened_indexes(
     tree: Snapshot, private_links: Mapping[str, set[Target]]
 ) -> Iterator[tuple[str, bytes]]:
-    """A hand-written index loses its lines on private pages, which give a title and a summary."""
+    """Hand-written indexes less their lines on private pages, which give titles and summaries."""
     for path, targets in private_links.items():
         if stem(path).lower() in RESERVED_NAMES:
             page = tree.page(path)

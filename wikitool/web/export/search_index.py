@@ -40,7 +40,7 @@ _WITHOUT_MARKS = _WithoutMarks()
 
 
 def words_of(text: str) -> Iterator[str]:
-    """In lower case and without accents. An unspaced script gives each pair of characters."""
+    """A text's words, in lower case and without accents. An unspaced script gives bigrams."""
     plain = unicodedata.normalize("NFKD", text).translate(_WITHOUT_MARKS)
     for unspaced, word in _RUNS.findall(unicodedata.normalize("NFC", plain).lower()):
         if unspaced:
@@ -50,7 +50,7 @@ def words_of(text: str) -> Iterator[str]:
 
 
 def shard_of(word: str) -> int:
-    """By its start, so that all the words that a prefix may become lie together."""
+    """A word's shard, chosen by its start so that a prefix search loads only one."""
     start = word[:1] if word[0] >= "\u0e00" else word[:2]
     return sum(ord(letter) * 31**place for place, letter in enumerate(start)) % _SHARDS
 
@@ -58,7 +58,7 @@ def shard_of(word: str) -> int:
 class _Posting(NamedTuple):
     term: str
     score: int
-    words: list[str]  # Those of the page that give the term.
+    words: list[str]  # The page's words that stem to the term.
 
 
 class _Entry(NamedTuple):
@@ -68,7 +68,7 @@ class _Entry(NamedTuple):
 
 
 class Indexer:
-    """Ask for it with `snapshot.view(Indexer)`."""
+    """Makes pages' index entries. Get it with `snapshot.view(Indexer)`, which keeps its cache."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         analyser = Analyser(snapshot.settings.language)
@@ -101,7 +101,7 @@ class Indexer:
 
 
 class SearchIndex:
-    """Its files do not depend on the order in which the pages are added."""
+    """Collects the pages' entries into files, which do not depend on the order of adding."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._keys = _keys_for(paths)
@@ -140,7 +140,7 @@ _POSTINGS = msgspec.json.Decoder(list[_Posting])
 
 
 def _keys_for(paths: Iterable[str]) -> dict[str, str]:
-    """Six characters for each page, which stay its own when others come and go."""
+    """A six-character key for each page, which stays the same when other pages come and go."""
     owners: dict[str, str] = {}
     for path in paths:
         digest = hashlib.sha256(path.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""A site is a way out of the wiki, so it refuses the secrets that `publish` refuses."""
+"""An exported site leaves the machine, so `export` refuses the secrets that `publish` refuses."""
 
 from collections.abc import Iterable
 
@@ -34,7 +34,7 @@ class SecretCheck:
         snapshot = self._snapshot
         try:
             data = snapshot.read(path)
-        except OSError:  # The site cannot get its bytes either.
+        except OSError:  # Then the site cannot show it either.
             return []
         found = secrets_in_stored_file(snapshot, path, data)
         allowed = snapshot.settings.allowed_secrets
@@ -42,5 +42,5 @@ class SecretCheck:
 
 
 def _holds_a_secret(snapshot: Snapshot, path: str, data: bytes) -> str:
-    """Only this much is remembered, so that no secret gets into the cache."""
+    """Answer only yes or no, since the answer is cached and must not hold the secret."""
     return "yes" if secrets_in_stored_file(snapshot, path, data) else ""

@@ -36,7 +36,7 @@ class ReadableChange(NamedTuple):
 
 
 def readable_change(old: str, new: str) -> ReadableChange:
-    """A page that is new, or gone, is shown whole and without marks."""
+    """Render the blocks that differ. A new or deleted page is shown whole and without marks."""
     page = parse(new or old)
     if not (old and new):
         whole = render(page, Links())
@@ -62,12 +62,11 @@ def readable_change(old: str, new: str) -> ReadableChange:
     rendered = render(page, Links(), marks, is_changed)
     notes = [each for each in enumerate(rendered.notes, 1) if '-words">' in each[1]]
     added = "\n".join(come for *_, come in found)
-    # Taking away the sign that opens a comment or a tag brings old text to light, unmarked.
+    # Deleting the delimiter of a comment or a tag reveals old text, which is not marked as added.
     uncovers = any(sign in gone for _, gone, _ in found for sign in ("%%", "<", "-->"))
     hides = uncovers or _hides(added, page, rendered, ".added-words")
-    return ReadableChange(
-        [each for hunk in hunks for each in hunk.pieces], rendered.body, notes, hides
-    )
+    fields = [piece for hunk in hunks for piece in hunk.pieces]
+    return ReadableChange(fields, rendered.body, notes, hides)
 
 
 def _header(page: Page) -> str:

@@ -13,7 +13,7 @@ _LONGEST_ALT = 2000
 
 
 def diagram(code: str, site: Site) -> str:
-    """Each is drawn once and kept. One that cannot be drawn shows its code, and says so."""
+    """A diagram's HTML, from a cached drawing. If it cannot be drawn, its code and a remark."""
     catalog = site.snapshot.catalog
     key = hashlib.sha256(code.encode(errors="replace")).hexdigest()
     svg = catalog.memo("diagram", key) if len(code) <= _LONGEST else ""
@@ -31,7 +31,7 @@ def diagram(code: str, site: Site) -> str:
 
 
 def _picture(svg: str) -> str:
-    """Empty if a browser would show a broken picture."""
+    """An `img` tag that holds the SVG, or nothing if a browser would show a broken picture."""
     from lxml import etree
 
     try:

@@ -16,8 +16,8 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_TASKLISTS
 )
-# Signs that the parser would take for markup, though their author means them as they stand: a `$`
-# that the page's own reading left as prose, a single `~` (only `~~` strikes out), and `3*4`.
+# Literal characters that the parser would take for markup: a `$` that `Page.prose` does not count
+# as a formula's, a single `~` (only `~~` strikes out), and the `*` in `3*4`. It gets stand-ins.
 _PLAIN_SIGN = regex(r"(?<!\\)\$|(?<![\\~])~(?!~)|(?<=\d)\*(?=\d)")
 _STAND_INS = {"$": "\u2e3d", "~": "\u2e3e", "*": "\u2e3c"}
 _RESTORED = {ord(stand_in): sign for sign, stand_in in _STAND_INS.items()}
@@ -26,7 +26,7 @@ _BEYOND_ASCII = regex(r"[^\0-\x7f]")
 
 
 class Event(NamedTuple):
-    step: str  # "Start", "End", or the name of what has no parts, such as "Text".
+    step: str  # "Start", "End", or the name of a leaf, such as "Text".
     tag: str  # What starts or ends.
     details: Any
     start: int
@@ -34,14 +34,14 @@ class Event(NamedTuple):
 
 
 def events(page: Page, extras: Sequence[Extra]) -> Iterator[Event]:
-    """Text that stands in the page just as it reads comes in whole runs, as the step "Verbatim"."""
-    text = _filled(page, extras)
+    """Parse a page. Adjacent text that needs no unescaping is joined into a "Verbatim" event."""
+    text = _masked_body(page, extras)
     found: list[Any] = list(pyromark.events_with_range(text, options=_OPTIONS))
     offsets = _offsets(text, found, page.body_start)
     run: tuple[int, int] | None = None
     for raw, span in found:
         start, end = offsets[span["start"]], offsets[span["end"]]
-        step, details = _pair(raw)
+        step, details = _name_and_details(raw)
         if step == "Text" and details == text[start - page.body_start : end - page.body_start]:
             if run and run[1] != start:
                 yield Event("Verbatim", "", None, *run)
@@ -51,12 +51,12 @@ def events(page: Page, extras: Sequence[Extra]) -> Iterator[Event]:
         if run:
             yield Event("Verbatim", "", None, *run)
             run = None
-        tag, details = _pair(details) if step in ("Start", "End") else ("", details)
+        tag, details = _name_and_details(details) if step in ("Start", "End") else ("", details)
         yield Event(step, tag, details, start, end)
 
 
 def block_at(page: Page, extras: Sequence[Extra], offset: int, takes_item: bool) -> Event | None:
-    """The block of the top level that holds an offset, or with `takes_item` its innermost item."""
+    """The top-level block at an offset or, with `takes_item`, the innermost list item there."""
     starts = (each for each in events(page, extras) if each.step == "Start")
     holders = [each for each in starts if each.start <= offset < each.end]
     items = [each for each in holders if each.tag == "Item" and takes_item]
@@ -64,16 +64,16 @@ def block_at(page: Page, extras: Sequence[Extra], offset: int, takes_item: bool)
 
 
 def restored(text: str) -> str:
-    """Text from an event's details, as the page has it."""
+    """Turn the stand-ins in an event's text back into the page's own characters."""
     return text.translate(_RESTORED)
 
 
-def _pair(value: Any) -> tuple[str, Any]:
+def _name_and_details(value: Any) -> tuple[str, Any]:
     return (value, None) if isinstance(value, str) else next(iter(value.items()))
 
 
-def _filled(page: Page, extras: Sequence[Extra]) -> str:
-    """The body with each extra overwritten, by letters or punctuation, as emphasis sees it."""
+def _masked_body(page: Page, extras: Sequence[Extra]) -> str:
+    """The body with each extra overwritten by letters or commas, so emphasis round it works."""
     body = list(page.body.replace("\ufeff", " "))
     for sign in _PLAIN_SIGN.finditer(page.prose):
         body[sign.start()] = _STAND_INS[sign[0]]
@@ -84,7 +84,7 @@ def _filled(page: Page, extras: Sequence[Extra]) -> str:
 
 
 def _offsets(text: str, found: Sequence[Any], shift: int) -> dict[int, int]:
-    """The parser counts bytes, and a page counts characters."""
+    """Map the parser's byte offsets in the body to character offsets in the page."""
     wanted = sorted({offset for _, span in found for offset in span.values()})
     if not _BEYOND_ASCII.search(text):
         return {offset: offset + shift for offset in wanted}

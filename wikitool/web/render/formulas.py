@@ -22,11 +22,11 @@ _TEXT = regex(r"\\text[a-z]{0,2}\{[^{}]*\}|(?<=\d)%")
 _SIGN_IN_TEXT = regex(r"(?<!\\)[_%#&]")
 _MACROS = {"mbox": r"\text{#1}", "substack": r"\begin{subarray}{c}#1\end{subarray}"}
 _TAG = regex(r"<m\w+ [^<>]*>")
-_LOOK = regex(r' (?:class|style)="([^"]*)"')
+_CLASS_OR_STYLE = regex(r' (?:class|style)="([^"]*)"')
 
 
 def formula(latex: str, is_block: bool) -> str:
-    """One that cannot be typeset is shown as it is written, and says so."""
+    """A formula's HTML. If it cannot be typeset, its source and a remark."""
     if mathml := _mathml(latex, is_block):
         classes = "formula" if is_block else "formula-in-line"
         return element("span", classes, _TAG.sub(_with_classes, mathml))
@@ -67,11 +67,12 @@ def _converter() -> "LatexToMathML":
 def _with_classes(tag: re.Match[str]) -> str:
     """The security policy forbids inline styles, so each becomes a class for `formulas.css`.
 
-    That file knows the layout's few, and no colour: a formula could hide its words with one.
+    That file defines only layout classes and no colours, with which a formula could hide its words.
     """
-    looks = [look for value in _LOOK.findall(tag[0]) for look in value.split(";") if look.strip()]
-    if not looks:
+    values = _CLASS_OR_STYLE.findall(tag[0])
+    styles = [style for value in values for style in value.split(";") if style.strip()]
+    if not styles:
         return tag[0]
-    classes = " ".join("-".join(["tex", *re.findall(r"[a-z\d]+", look)]) for look in looks)
-    name, rest = re.split(r"(?=[ />])", _LOOK.sub("", tag[0]), maxsplit=1)
+    classes = " ".join("-".join(["tex", *re.findall(r"[a-z\d]+", style)]) for style in styles)
+    name, rest = re.split(r"(?=[ />])", _CLASS_OR_STYLE.sub("", tag[0]), maxsplit=1)
     return f"{name} {signed('class', classes)}{rest}"

@@ -40,22 +40,22 @@ class Embedded(NamedTuple):
 
 
 class Links:
-    """How links are written. These lead nowhere and show no other file, as a review needs."""
+    """Writes links for a review: they lead nowhere and embed nothing. `SiteLinks` resolves them."""
 
     def file_of(self, target: Target) -> str:
         return ""
 
-    def ends(self, target: Target, anchor: str = "") -> tuple[str, str]:
+    def wikilink_tags(self, target: Target, anchor: str = "") -> tuple[str, str]:
         """The start and end tags of a link within the wiki."""
-        return self.ends_for(target.name)
+        return self.markdown_link_tags(target.name)
 
-    def ends_for(self, destination: str, title: str = "") -> tuple[str, str]:
-        """Those of a Markdown link, which may lead anywhere."""
+    def markdown_link_tags(self, destination: str, title: str = "") -> tuple[str, str]:
+        """The start and end tags of a Markdown link, which may lead anywhere."""
         return opening("span", "inert-link", title=destination), "</span>"
 
     def picture(self, destination: str, label: str) -> str:
         """A Markdown image."""
-        start, end = self.ends_for(destination)
+        start, end = self.markdown_link_tags(destination)
         return start + element("span", "absent-picture", escape(label or destination)) + end
 
     def media(self, path: str, label: str) -> str | None:
@@ -69,13 +69,13 @@ class Links:
         """A review shows a diagram's code, since a picture of it can leave words out."""
         return None
 
-    def vouch(self, attribute: str, value: str) -> str | None:
-        """What an address or id in a page's own HTML stands as."""
+    def safe_value(self, attribute: str, value: str) -> str | None:
+        """The value to give an `href`, `src` or `id` in a page's own HTML, or None to drop it."""
         return None
 
 
 class SiteLinks(Links):
-    """Resolves links as they stand in the file at `path`, for a view from which `top` leads up."""
+    """Resolves the links of the file at `path`. `top` leads from the view to the site's root."""
 
     def __init__(self, site: Site, path: str, top: str) -> None:
         self.site = site
@@ -85,7 +85,7 @@ class SiteLinks(Links):
     def file_of(self, target: Target) -> str:
         return self.site.resolve(target, self.path).path
 
-    def ends(self, target: Target, anchor: str = "") -> tuple[str, str]:
+    def wikilink_tags(self, target: Target, anchor: str = "") -> tuple[str, str]:
         resolution = self.site.resolve(target, self.path)
         if url := self.url_of(resolution.path, anchor):
             return opening("a", self._classes(resolution.path), href=url), "</a>"
@@ -94,11 +94,11 @@ class SiteLinks(Links):
         classes = f"unshown-link {self._classes(resolution.path)}".strip()
         return opening("span", classes, title="This file is not part of the site"), "</span>"
 
-    def ends_for(self, destination: str, title: str = "") -> tuple[str, str]:
-        if url := _on_the_web(destination):
+    def markdown_link_tags(self, destination: str, title: str = "") -> tuple[str, str]:
+        if url := _web_url(destination):
             return opening("a", "to-web", href=url, title=title or None), "</a>"
-        found = _within(destination)
-        return self.ends(*found) if found else ("<span>", "</span>")
+        found = _target_and_anchor(destination)
+        return self.wikilink_tags(*found) if found else ("<span>", "</span>")
 
     def url_of(self, path: str, anchor: str = "") -> str | None:
         snapshot = self.site.snapshot
@@ -119,17 +119,17 @@ class SiteLinks(Links):
         return addresses.url(self.top, address, fragment)
 
     def picture(self, destination: str, label: str) -> str:
-        """One on the web is only linked, since loading it would tell its host."""
+        """A remote image becomes a link, since loading it would tell its host who is reading."""
         if _INLINE_PICTURE.match(destination):
             return opening("img", src=destination, alt=label)
-        found = _within(destination)
+        found = _target_and_anchor(destination)
         if found and (shown := self.media(self.file_of(found[0]), label)):
             return shown
         return super().picture(destination, label)
 
     def embedded(self, path: str) -> Embedded | None:
         site = self.site
-        site.trail.read.update(filter(site.snapshot.is_page, [path]))  # Its size counts too.
+        site.trail.read.update(filter(site.snapshot.is_page, [path]))  # Even if it is too large.
         if not site.snapshot.is_page(path) or site.snapshot.outline(path).size > _LARGEST_EMBED:
             return None
         revision, page = site.read_page(path)
@@ -154,20 +154,18 @@ class SiteLinks(Links):
             return element(tag, "", "", src=source, controls="", preload="none")
         return None
 
-    def vouch(self, attribute: str, value: str) -> str | None:
+    def safe_value(self, attribute: str, value: str) -> str | None:
         if attribute == "id":
             return addresses.element_id(value)
-        if attribute == "href" and (url := _on_the_web(value)):
+        if attribute == "href" and (url := _web_url(value)):
             return url
-        if found := _within(value):
-            path = self.file_of(found[0])
-            return (
-                self.url_of(path, found[1]) if attribute == "href" else self._picture_source(path)
-            )
-        return None
+        if not (found := _target_and_anchor(value)):
+            return None
+        path = self.file_of(found[0])
+        return self.url_of(path, found[1]) if attribute == "href" else self._picture_source(path)
 
     def _place_in_source(self, path: str, anchor: str) -> tuple[str, str] | None:
-        """A citation names a place in a source's text, unless its page has such a heading."""
+        """Where an anchor points in a source's text. A heading of the source's page goes first."""
         snapshot, raw = self.site.snapshot, path
         if path in snapshot.sources and snapshot.is_page(path):
             raw = snapshot.sources[path].raw
@@ -192,7 +190,7 @@ class SiteLinks(Links):
             return None
         if suffix != ".svg":
             return addresses.url(self.top, self.site.file_address(path))
-        # Inside an `img` it runs no script, and it has no address at which it could.
+        # An SVG is inlined: in an `img` it runs no script, and there is no URL to open it alone.
         self.site.trail.read.add(path)
         try:
             data = self.site.snapshot.read_within(path, _LARGEST_SVG)
@@ -202,13 +200,13 @@ class SiteLinks(Links):
         return f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
 
 
-def _on_the_web(destination: str) -> str | None:
+def _web_url(destination: str) -> str | None:
     if destination.startswith(("www.", "//")):
         return f"https://{destination.removeprefix('//')}"
     return destination if _WEB.match(destination) else None
 
 
-def _within(destination: str) -> tuple[Target, str] | None:
-    """Read a destination with the one link scanner, so that it means here what it does to lint."""
+def _target_and_anchor(destination: str) -> tuple[Target, str] | None:
+    """Parse a destination with the link scanner, so that it means here what it does to lint."""
     links = scan_text(f"[](<{destination}>)")
     return (links[0].target, links[0].anchor) if links else None

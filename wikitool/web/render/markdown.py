@@ -65,13 +65,13 @@ class Writer(ABC):
     def _note_mark(self, label: str) -> str: ...
 
     def html(self, is_wanted: Wanted = lambda start, end: True) -> str:
-        """The wanted blocks of the top level."""
+        """Write the top-level blocks that `is_wanted` accepts."""
         for event in self._events:
             if event.tag == "FootnoteDefinition" or is_wanted(event.start, event.end):
                 self._write_whole(event)
             elif event.step == "Start":
-                list(self._inside())
-        self._reach(len(self._page.text))
+                list(self._inner_events())
+        self._write_points(len(self._page.text))
         return "".join(self._out)
 
     def html_of(self, block: Event) -> str:
@@ -90,7 +90,7 @@ class Writer(ABC):
             self._end(event)
             return
         if event.tag not in ("TableRow", "TableCell", "Item"):  # Nothing may stand between these.
-            self._reach(event.start)
+            self._write_points(event.start)
         if event.step == "Start":
             self._start(event)
         elif event.step == "Verbatim":
@@ -101,7 +101,7 @@ class Writer(ABC):
         elif event.step == "InlineHtml":
             self._out.append(self._own_html(self._page.text[event.start : event.end]))
         else:
-            self._put(self._leaf(event), event.start, event.end)
+            self._write_marked(self._leaf(event), event.start, event.end)
 
     def _leaf(self, event: Event) -> str:
         match event.step:
@@ -128,22 +128,22 @@ class Writer(ABC):
             case "CodeBlock":
                 code = "".join(
                     restored(each.details) if each.details else text[each.start : each.end]
-                    for each in self._inside()
+                    for each in self._inner_events()
                 )
                 info = event.details["Fenced"] if isinstance(event.details, dict) else ""
-                self._put(self._fenced(code, restored(info)), event.start, event.end)
+                self._write_marked(self._fenced(code, restored(info)), event.start, event.end)
             case "Image":
-                runs = (each for each in self._inside() if each.step == "Verbatim")
+                runs = (each for each in self._inner_events() if each.step == "Verbatim")
                 label = "".join(text[each.start : each.end] for each in runs)
                 picture = self._links.picture(restored(event.details["dest_url"]), label)
-                self._put(picture, event.start, event.end)
+                self._write_marked(picture, event.start, event.end)
             case "HtmlBlock":
-                list(self._inside())
+                list(self._inner_events())
                 self._html_block(event.start, event.end)
             case "FootnoteDefinition":
                 self._note(event.details.casefold())
             case _:
-                start, end = self._ends(event)
+                start, end = self._tags(event)
                 if len(self._closers) > DEEPEST_NESTING:
                     start = end = ""
                 self._out.append(start)
@@ -156,14 +156,14 @@ class Writer(ABC):
         drawn = self._links.diagram(code) if language == "mermaid" else None
         return drawn or code_block(code, language)
 
-    def _ends(self, event: Event) -> tuple[str, str]:
+    def _tags(self, event: Event) -> tuple[str, str]:
         details = event.details
         match event.tag:
             case "Link":
                 self._link_depth += 1
                 scheme = "mailto:" if details["link_type"] == "Email" else ""
                 destination = scheme + restored(details["dest_url"])
-                return self._links.ends_for(destination, restored(details["title"]))
+                return self._links.markdown_link_tags(destination, restored(details["title"]))
             case "Heading":
                 level = details["level"].lower()
                 return f"<{level}>", f"</{level}>"
@@ -196,7 +196,7 @@ class Writer(ABC):
         if event.tag == "Link":
             self._link_depth -= 1
         elif event.tag in ("Paragraph", "Heading", "Item", "TableCell"):
-            self._reach(event.end)
+            self._write_points(event.end)
         if event.tag in ("Paragraph", "Heading") and self._title_closer:
             closer, self._title_closer = self._title_closer, ""
         self._out.append(closer)
@@ -216,9 +216,8 @@ class Writer(ABC):
         is_open = "" if callout.text.endswith("+") else None
         self._title_closer = f"</{title}>"
         has_title = self._page.text[callout.end : callout.end + 1].strip()
-        start = opening(box, f"callout callout-of-{name}", open=is_open) + opening(
-            title, "callout-title"
-        )
+        start = opening(box, f"callout callout-of-{name}", open=is_open)
+        start += opening(title, "callout-title")
         # A dispute says what it is, whatever its title.
         kind = "Disputed: " if name == DISPUTE_NAMES[0] else ""
         return start + (kind if has_title else escape(name.capitalize())), f"</{box}>"
@@ -231,7 +230,7 @@ class Writer(ABC):
         self._notes.setdefault(label, "".join(self._out))
         self._out, self._closers = outer
 
-    def _inside(self) -> Iterator[Event]:
+    def _inner_events(self) -> Iterator[Event]:
         """Take the events up to the end of the element that has just started."""
         depth = 1
         for event in self._events:
@@ -241,7 +240,7 @@ class Writer(ABC):
             yield event
 
     def _html_block(self, start: int, end: int) -> None:
-        """Its words get their marks and wikilinks. A mark stays with the last words before it."""
+        """Write raw HTML with marks and wikilinks in its text. A point follows the last words."""
         text = self._page.text
         tags = [tag.span() for tag in _TAG_OR_COMMENT.finditer(text, start, end)]
         bounds = [start, *(at for tag in tags if not self._extra_at(tag[0]) for at in tag), end]
@@ -251,18 +250,19 @@ class Writer(ABC):
         for low, high in pieces:
             if (low, high) in next_words:
                 self._text(low, high, lambda run: run.replace("<", "&lt;"))
-                self._reach(next_words[low, high][0])
+                self._write_points(next_words[low, high][0])
             else:
                 self._out.append(self._own_html(text[low:high]))
 
     def _extra_at(self, offset: int) -> Extra | None:
         number = bisect_right(self._extras, offset, key=lambda extra: extra.end)
-        return next(
-            (each for each in self._extras[number : number + 1] if each.start <= offset), None
-        )
+        is_inside = number < len(self._extras) and self._extras[number].start <= offset
+        return self._extras[number] if is_inside else None
 
     def _own_html(self, html: str) -> str:
-        return own_html(html, self._links.vouch) if self._nesting.allows(html) else escape(html)
+        return (
+            own_html(html, self._links.safe_value) if self._nesting.allows(html) else escape(html)
+        )
 
     def _words(self, text: str) -> str:
         if self._link_depth or "://" not in text:
@@ -276,27 +276,27 @@ class Writer(ABC):
 
     def _text(self, start: int, end: int, as_html: Callable[[str], str]) -> None:
         while start < end:
-            self._reach(start)
+            self._write_points(start)
             if extra := self._extra_at(start):
                 stop = min(extra.end, end)
                 html = self._extra(extra) if extra.start == start else ""
                 if extra.kind in (Kind.WIKILINK, Kind.INLINE_NOTE, Kind.FORMULA):
-                    self._put(html, start, stop)
+                    self._write_marked(html, start, stop)
                 else:  # A block, or half of an element, which no tag can be put around.
                     self._out.append(html)
             else:
                 stop = min(self._cuts[bisect_right(self._cuts, start)], end)
-                self._put(as_html(self._page.text[start:stop]), start, stop)
+                self._write_marked(as_html(self._page.text[start:stop]), start, stop)
             start = stop
 
-    def _put(self, html: str, start: int, end: int) -> None:
-        """Write something that stands for the text between two offsets, inside its stretch."""
+    def _write_marked(self, html: str, start: int, end: int) -> None:
+        """Write the HTML for the text between two offsets, in the tags of any stretch over it."""
         number = bisect_right(self._stretches, start, key=lambda stretch: stretch.end)
         if number < len(self._stretches) and (stretch := self._stretches[number]).start < end:
             html = stretch.opening + html + stretch.closing
         self._out.append(html)
 
-    def _reach(self, offset: int) -> None:
+    def _write_points(self, offset: int) -> None:
         """Write the points up to an offset. Those inside a link wait for its end."""
         while self._points and self._points[-1].offset <= offset and not self._link_depth:
             self._out.append(self._points.pop().html)

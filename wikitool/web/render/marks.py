@@ -12,7 +12,7 @@ from wikitool.web.site import Site
 
 
 class Stretch(NamedTuple):
-    """Each run of words between the offsets is put between the two tags."""
+    """A range of text, each run of whose words is wrapped in the two tags."""
 
     start: int
     end: int
@@ -39,7 +39,7 @@ def judged_claims(site: Site, path: str, page: Page) -> list[Judged]:
 
 
 def has_evidence(site: Site, claims: list[Judged]) -> bool:
-    """Whether their page has an Evidence view."""
+    """Whether the page with these claims has an Evidence view."""
     return site.is_served or any(each.support is not Support.UNCITED for each in claims)
 
 
@@ -49,7 +49,7 @@ def claim_marks(claims: list[Judged]) -> Marks:
         claim, support = each.claim, each.support.value
         start = opening("span", "doubted" if each.doubts else "", data_claim=number)
         stretches.append(Stretch(claim.start, claim.end, start, "</span>"))
-        # Keys lead from claim to claim; hundreds of tab stops would bury the page's links.
+        # No tab stop, since hundreds would bury the page's links. Shortcut keys reach the marks.
         mark = element(
             "button", f"mark {support}", "", data_claim=number, aria_label=support, tabindex=-1
         )

@@ -22,7 +22,7 @@ _UNCLIPPED = "<style>foreignObject { overflow: visible; }</style></svg>"
 
 
 def svg_of(code: str) -> str | None:
-    """Empty if this code cannot be drawn, and None if the failure may not be the code's fault."""
+    """A diagram's SVG. Empty if its code cannot be drawn, and None after any other failure."""
     command = [sys.executable, "-P", __file__]
     try:
         done = subprocess.run(

@@ -38,9 +38,9 @@ class Extra(NamedTuple):
 
 
 def extras_in(page: Page) -> list[Extra]:
-    """In order. Of two that overlap, the one that starts first is kept."""
+    """A page's Obsidian syntax, in order. Of two that overlap, the earlier one is kept."""
     kept: list[Extra] = []
-    for extra in sorted([*_wikilinks(page), *_others(page)], key=lambda each: each.start):
+    for extra in sorted([*_wikilinks(page), *_other_extras(page)], key=lambda each: each.start):
         if not kept or extra.start >= kept[-1].end:
             kept.append(extra)
     return kept
@@ -64,7 +64,7 @@ def _wikilinks(page: Page) -> Iterator[Extra]:
                 yield Extra(start, end.end(), Kind.WIKILINK, label, link)
 
 
-def _others(page: Page) -> Iterator[Extra]:
+def _other_extras(page: Page) -> Iterator[Extra]:
     prose, offset = page.prose, page.body_start
     for start, end in comment_spans(page.body):
         yield Extra(offset + start, offset + end, Kind.HIDDEN)
@@ -76,9 +76,8 @@ def _others(page: Page) -> Iterator[Extra]:
         if not note.label:
             yield Extra(note.start, note.end + 1, Kind.INLINE_NOTE)
     for match in _CALLOUT.finditer(prose) if "[!" in prose else ():
-        yield Extra(
-            offset + match.start(1), offset + match.end(1), Kind.CALLOUT, match[2] + match[3]
-        )
+        start, end = match.span(1)
+        yield Extra(offset + start, offset + end, Kind.CALLOUT, match[2] + match[3])
     for match in _HIGHLIGHT.finditer(prose) if "==" in prose else ():
         start, end = offset + match.start(), offset + match.end()
         yield Extra(start, start + 2, Kind.HIGHLIGHT_START)

@@ -33,18 +33,18 @@ class Rendered(NamedTuple):
 def render(
     page: Page, links: Links, marks: Marks = _NO_MARKS, is_wanted: Wanted = lambda start, end: True
 ) -> Rendered:
-    """`is_wanted` chooses among the blocks of the top level, by their offsets."""
+    """Render a page to safe HTML. `is_wanted` chooses top-level blocks by their offsets."""
     writer = _PageWriter(page, links, marks, embeds=[], depth=0)
     return Rendered(sanitised(writer.html(is_wanted)), list(map(sanitised, writer.notes())))
 
 
 def render_line(text: str, links: Links) -> Markup:
-    """A few words of Markdown, such as a heading or a field's value."""
+    """Render inline Markdown, such as a heading or a field's value."""
     return sanitised_line(_line(text, links))
 
 
 def plain_words(text: str, links: Links) -> str:
-    """Such words as they read."""
+    """Inline Markdown as plain text, without its markup."""
     if not any(sign in text for sign in "[*_`<$\\&=~%"):
         return text
     return render_line(text, links).striptags()
@@ -88,7 +88,7 @@ class _PageWriter(Writer):
         self._numbers: dict[str, int] = {}  # Of the footnotes, in the order of their first marks.
 
     def notes(self) -> list[str]:
-        """Those that are marked, and then any that are not."""
+        """The footnotes: first those that the text refers to, and then any others."""
         return [self._notes.get(label, "") for label in {**self._numbers, **self._notes}]
 
     def _note_mark(self, label: str) -> str:
@@ -123,7 +123,7 @@ class _PageWriter(Writer):
         name, anchor = extra.link.name, extra.link.anchor
         shown = stem(name) if self._links.file_of(extra.link.target) else name
         label = extra.text or " › ".join(filter(None, [shown, anchor]))
-        start, end = self._links.ends(extra.link.target, anchor)
+        start, end = self._links.wikilink_tags(extra.link.target, anchor)
         return start + escape(label) + end
 
     def _embed(self, extra: Extra) -> str | None:
@@ -142,7 +142,7 @@ class _PageWriter(Writer):
         return element("div", "embed", origin + html, **data)
 
     def _part_of(self, embedded: Embedded, anchor: str) -> str | None:
-        """The section or block that an anchor names, if there is one. Without an anchor, all."""
+        """Render the section or block that an anchor names, or with no anchor the whole page."""
         page = embedded.page
 
         def writer(start: int, end: int) -> Writer:
@@ -164,7 +164,7 @@ class _PageWriter(Writer):
 def _named_block(page: Page, anchor: str) -> Event | None:
     for offset, name in block_ids(page):
         if name.lower() == anchor.lower():
-            # On a line of its own, an id names the block above it: there, the whole list.
+            # On a line of its own, an id names the block above it, so a whole list and no item.
             last = len(page.text[:offset].rstrip())
             is_apart = page.text.count("\n", last, offset) > 1
             return block_at(page, extras_in(page), last - 1, takes_item=not is_apart)

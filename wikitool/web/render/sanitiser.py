@@ -22,7 +22,7 @@ _SIGNATURE = secrets.token_hex(8)
 _SIGNED = {"class", "id", "href", "src", "aria-label", "lang"}
 _SIGNED |= {"data-claim", "data-evidence", "data-note", "data-revision"}
 _PLAIN = {"title", "alt", "width", "height", "align", "colspan", "rowspan", "start", "open"}
-_OF_PAGES = set(
+_PAGE_TAGS = set(
     """a abbr b blockquote br caption center cite code dd del details dfn div dl dt em figcaption
     figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strong
     sub summary sup table tbody td tfoot th thead tr u ul var wbr""".split()  # noqa: SIM905
@@ -32,11 +32,12 @@ _BLOCKS = set(
     pre summary table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
 )
 _NEED_NO_END = {"br", "dd", "dt", "hr", "img", "li", "p", "td", "th", "tr", "wbr"}
-_MATHML = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
-    mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
-_OF_MATHML = """accent accentunder columnspan depth display displaystyle fence form largeop
-    linethickness lspace mathvariant maxsize minsize movablelimits notation rspace scriptlevel
-    stretchy symmetric voffset"""
+_MATHML_TAGS = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom
+    mprescripts mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder
+    munderover"""
+_MATHML_ATTRIBUTES = """accent accentunder columnspan depth display displaystyle fence form
+    largeop linethickness lspace mathvariant maxsize minsize movablelimits notation rspace
+    scriptlevel stretchy symmetric voffset"""
 _TAG_START = regex(r"<(?=/?([A-Za-z][^\s/>]{0,20}))")
 _ADDRESS_OR_ID = regex(
     r"""(?<=\s)(href|src|id|name)=(?:"([^"<>]*)"|'([^'<>]*)'|([^\s"'<>]+))(?=[^<>]{0,2000}>)"""
@@ -54,19 +55,19 @@ def element(tag: str, classes: str, html: str, **attributes: str | int | None) -
     return f"{opening(tag, classes, **attributes)}{html}</{tag}>"
 
 
-def own_html(html: str, vouch: Callable[[str, str], str | None]) -> str:
-    """A page's own HTML. `vouch` gives what an address or id may stand as, or None.
+def own_html(html: str, safe_value: Callable[[str, str], str | None]) -> str:
+    """Prepare a page's raw HTML. `safe_value` rewrites each address or id, or drops it.
 
     An unknown tag is shown as it is written, since it is more often `List<T>` than markup.
     """
 
-    def vouched(match: re.Match[str]) -> str:
+    def rewritten(match: re.Match[str]) -> str:
         name = "id" if match[1] == "name" else match[1]
-        value = vouch(name, unescape(match[match.lastindex or 0]))
+        value = safe_value(name, unescape(match[match.lastindex or 0]))
         return signed(name, value) if value else ""
 
-    html = _TAG_START.sub(lambda tag: "<" if tag[1].lower() in _OF_PAGES else "&lt;", html)
-    return _ADDRESS_OR_ID.sub(vouched, html)
+    html = _TAG_START.sub(lambda tag: "<" if tag[1].lower() in _PAGE_TAGS else "&lt;", html)
+    return _ADDRESS_OR_ID.sub(rewritten, html)
 
 
 class Nesting:
@@ -78,7 +79,7 @@ class Nesting:
     def allows(self, html: str) -> bool:
         for tag in _TAG_START.finditer(html):
             name = tag[1].lower()
-            if name in _OF_PAGES and name not in _NEED_NO_END:
+            if name in _PAGE_TAGS and name not in _NEED_NO_END:
                 step = -1 if html.startswith("/", tag.end()) else 1
                 self._open[name] = max(0, self._open[name] + step)
                 if self._open[name] > DEEPEST_NESTING:
@@ -91,13 +92,13 @@ def sanitised(html: str) -> Markup:
 
 
 def sanitised_line(html: str) -> Markup:
-    """Without the tags of blocks, which would end the element that the words are put in."""
+    """Like `sanitised`, but drop block tags too: they would close the surrounding element."""
     return Markup(_LINE_CLEANER.clean(html.encode(errors="replace").decode()))
 
 
 def signed(name: str, value: str) -> str:
     """An attribute that survives `sanitised`."""
-    # At the end, so that the sanitiser still sees an address's scheme.
+    # The signature goes last, so that the sanitiser still sees an address's scheme.
     return f'{name}="{escape(value)}{_SIGNATURE if name in _SIGNED else ""}"'
 
 
@@ -109,9 +110,9 @@ def _if_signed(tag: str, name: str, value: str) -> str | None:
 
 def _cleaner(tags: set[str]) -> nh3.Cleaner:
     return nh3.Cleaner(
-        tags={*tags, *_MATHML.split(), "audio", "button", "video"},
+        tags={*tags, *_MATHML_TAGS.split(), "audio", "button", "video"},
         attributes={
-            "*": {*_SIGNED, *_PLAIN, *_OF_MATHML.split()},
+            "*": {*_SIGNED, *_PLAIN, *_MATHML_ATTRIBUTES.split()},
             "audio": {"controls", "preload"},
             "button": {"tabindex", "type"},
             "img": {"loading"},
@@ -123,5 +124,5 @@ def _cleaner(tags: set[str]) -> nh3.Cleaner:
     )
 
 
-_CLEANER = _cleaner(_OF_PAGES)
-_LINE_CLEANER = _cleaner(_OF_PAGES - _BLOCKS)
+_CLEANER = _cleaner(_PAGE_TAGS)
+_LINE_CLEANER = _cleaner(_PAGE_TAGS - _BLOCKS)

@@ -23,7 +23,7 @@ class Listed(NamedTuple):
 
 def listed(review: Review) -> Listed:
     concerns = _each_sentence_once(ranked([*review.attention, *review.edits]))
-    # A rewording can turn a claim in ways that no check knows. Other mild kinds only fill up.
+    # A rewording can change a meaning unseen by any check. Other mild kinds only fill spare places.
     likely = [each for each in concerns if KINDS[each.kind].is_grave or each.kind == "reworded"]
     first = fair_share(likely if len(likely) >= _READ_FIRST else concerns, _READ_FIRST)
     taken = set(map(id, first))
@@ -32,7 +32,7 @@ def listed(review: Review) -> Listed:
 
 
 def _each_sentence_once(concerns: list[Concern]) -> list[Concern]:
-    """A sentence stands under its gravest concern, with what the others say of it."""
+    """Keep each sentence under its gravest concern only, and merge the others' remarks into it."""
     places: dict[tuple[str, int, str], tuple[list[Sentence], int]] = {}
     kept = []
     for concern in concerns:

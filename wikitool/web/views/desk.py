@@ -41,13 +41,13 @@ def desk_view(desk: Desk) -> View:
 
 
 def standing_view(desk: Desk) -> View:
-    """Only whether this clone is current, which may be why a page is missing."""
+    """Only the notice of whether this clone is behind, which may be why a page is missing."""
     wiki = desk.wiki()
     return View(addresses.STANDING, "desk", _standing(desk, wiki) if wiki.git.repository else {})
 
 
 def polled_state(desk: Desk) -> str:
-    """It changes when those parts are out of date although no file has changed."""
+    """A hash that changes when these views are out of date although no file has changed."""
     wiki = desk.wiki()
     if not wiki.git.repository:
         return ""
@@ -69,7 +69,7 @@ def history_view(desk: Desk, name: str) -> View:
 
 def _standing(desk: Desk, wiki: WikiHandle) -> dict[str, Any]:
     contact = desk.remote.contact(_FRESH_SECONDS_FOR_A_VIEW)
-    state = _state(wiki, contact)  # First, so that a fetch which ends meanwhile counts as news.
+    state = _state(wiki, contact)  # First, so that the tab notices a fetch that ends meanwhile.
     return {"standing": state, "contact": contact, "behind": _publishes_behind(wiki)}
 
 
@@ -79,7 +79,7 @@ def _state(wiki: WikiHandle, contact: Contact) -> str:
 
 
 def _publishes_behind(wiki: WikiHandle) -> int:
-    """A mark as seen changes no file, so a clone that lacks only such commits is current."""
+    """How many publishes this clone lacks. Commits that only mark as seen leave it current."""
     position = locate(wiki.git)
     have, newest = position.published, position.upstream
     if newest in (None, have) or not wiki.tree(newest).changes_since(have):

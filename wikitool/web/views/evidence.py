@@ -26,7 +26,7 @@ from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import judged_claims
 from wikitool.web.render.pages import render_line
 from wikitool.web.site import Site
-from wikitool.web.source_text import SourceText, Span, flowing
+from wikitool.web.source_text import SourceText, Span, unwrapped
 from wikitool.web.view import View
 
 _SURROUNDINGS = 260
@@ -36,20 +36,20 @@ _MOST_SEARCHED_SOURCES = 3
 
 
 class Passage(NamedTuple):
-    """Words of a source, with what stands around them if the reader may see that."""
+    """Words of a source, with the text around them if the reader may see that."""
 
     words: str
     before: str = ""
     after: str = ""
     place: str = ""
-    link: tuple[str, str] | None = None  # To it in the Source view.
+    link: tuple[str, str] | None = None  # Its address and id in the Source view.
     pdf_page: int | None = None
     span: Span | None = None
     is_ocr: bool = False
 
 
 class Exhibit(NamedTuple):
-    """One source's part in a claim."""
+    """What one cited source shows for a claim."""
 
     backing: Backing
     # A check's status; "nearest" for a passage that only resembles the claim; or "named" for the
@@ -70,7 +70,7 @@ class Case(NamedTuple):
 
 
 def evidence_view(site: Site, path: str, only: int | None = None, revision: str = "") -> View:
-    """Of every claim that cites something, or `only` of one, in the `revision` that was read."""
+    """The evidence for a page's cited claims, or `only` for one claim of that `revision`."""
     address = addresses.evidence(path)
     links = SiteLinks(site, path, addresses.top_from(address))
     blob, page = site.read_page(path)
@@ -89,7 +89,7 @@ def evidence_view(site: Site, path: str, only: int | None = None, revision: str 
 def _choices(
     page: Page, claims: list[Claim], numbers: list[int]
 ) -> Iterator[tuple[int, tuple[str, list[str]]]]:
-    """For a claim's forms: its heading, if its words stand twice; and its dispute's other sides."""
+    """What each claim's forms need: a heading if its words occur twice, and its rival claims."""
     contexts = contexts_of(page, claims)
     uses = Counter(context.text for context in contexts)
     disputed = [claim for claim in claims if claim.dispute]
@@ -101,30 +101,30 @@ def _choices(
 
 
 def check_unchanged(blob: str, page: Page, revision: str, number: int) -> None:
-    """A claim's number means something only in the revision of the page that the reader saw."""
+    """Refuse a claim's number unless the page is still at the revision that the reader saw."""
     if not blob.startswith(revision) or not 0 <= number < len(claims_in(page)):
         raise WikiError("page-changed", "the page has changed since you opened it", "reload it")
 
 
 def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_closely: bool) -> Case:
     if judged.correction and not site.is_served:
-        # The site gets no word of the record, nor a source's passage that may hold the old words.
-        word = judged.correction._replace(old="", reason="", by="")
-        judged = judged._replace(backing=[], correction=word)
+        # An export omits the correction's details, and the passages, which may hold the old words.
+        redacted = judged.correction._replace(old="", reason="", by="")
+        judged = judged._replace(backing=[], correction=redacted)
     shown = judged.backing[:_MOST_SOURCES]
     exhibits = [
         _exhibit(site, judged, backing, looks_closely and rank < _MOST_SEARCHED_SOURCES)
         for rank, backing in enumerate(shown)
     ]
     reading = _reading(site, judged)
-    of_the_reader = reading and f"claim-{reading.verdict}"  # That one is shown as the reading.
-    doubts = [_worded(site, doubt) for doubt in judged.doubts if doubt.kind != of_the_reader]
+    shown_as_reading = reading and f"claim-{reading.verdict}"
+    doubts = [_worded(site, each) for each in judged.doubts if each.kind != shown_as_reading]
     text = render_line(judged.claim.text.replace(" | ", " · "), links)
     return Case(number, judged, text, doubts, reading, exhibits, len(judged.backing) - len(shown))
 
 
 def _reading(site: Site, judged: Judged) -> Reading | None:
-    """A reader's reason and quotation give away the sources' words, so they go where those go."""
+    """The second reader's verdict. Its reason and quotation show only where the sources do."""
     reading = judged.reading
     if not reading or site.is_served:
         return reading
@@ -134,7 +134,7 @@ def _reading(site: Site, judged: Judged) -> Reading | None:
 
 
 def _worded(site: Site, doubt: Doubt) -> str:
-    """The exhibits show the passage. Of a source that is kept back, no word is given."""
+    """A doubt as a sentence, without its passage (an exhibit has it) or withheld sources' words."""
     rival = doubt.rival if site.shows_source(doubt.source) else ""
     title = site.title_of(source_at(site.snapshot, doubt.source)[0] or doubt.source)
     if not (site.is_served and doubt.kind == corrected_claim.NAME):
@@ -156,8 +156,8 @@ def _exhibit(site: Site, judged: Judged, backing: Backing, looks_closely: bool) 
 def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[Passage, bool]:
     """Return the passage, and whether it lies outside the place that the citation names."""
     is_shown = site.shows_source(backing.raw)
-    # Of a source that is kept back, the page's own words: the source's could hold what a gap in
-    # the quotation leaves out.
+    # For a withheld source, show the page's quotation: the source's passage would also hold what
+    # an ellipsis in the quotation leaves out.
     passage = Passage(check.passage if is_shown else backing.quotation, place=check.place)
     if not (is_shown or backing.anchor):
         return passage, False
@@ -165,7 +165,7 @@ def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[Passage, 
     span = source.span_cited(backing.anchor, backing.quotation, check.passage, check.position)
     if not span:
         return passage, False
-    named, found = source.span_named(backing.anchor), _in_place(source, span)
+    named, found = source.span_named(backing.anchor), _passage_at(source, span)
     is_elsewhere = bool(named and not span.touches(named))
     return found if is_shown else passage._replace(place=found.place), is_elsewhere
 
@@ -186,16 +186,16 @@ def _unquoted(
     for match in best_matches({source.raw: sentences}, judged.claim.searched_words, 1):
         words = sentences[match.number]
         if found := next(occurrences(text, words), None):
-            return "nearest", _in_place(source, Span(start + found[0], start + found[1]))
+            return "nearest", _passage_at(source, Span(start + found[0], start + found[1]))
         if not named:
             return "nearest", Passage(words, place=sentences.place(match.number))
     if not named:
         return "", None
     opening = start + len(text) - len(text.lstrip())
-    return "named", _in_place(source, Span(opening, opening))
+    return "named", _passage_at(source, Span(opening, opening))
 
 
-def _in_place(source: SourceText, span: Span) -> Passage:
+def _passage_at(source: SourceText, span: Span) -> Passage:
     text = source.text
     before = _BETWEEN_PARAGRAPHS.split(text[max(0, span.start - _SURROUNDINGS) : span.start])[-1]
     after = _BETWEEN_PARAGRAPHS.split(text[span.end : span.end + _SURROUNDINGS])[0]
@@ -205,9 +205,9 @@ def _in_place(source: SourceText, span: Span) -> Passage:
         after = re.sub(r"\s\S{0,30}$", "", after) + "…"
     is_pdf = source.extracted and source.extracted.kind == "pdf"
     return Passage(
-        words=flowing(text[span.start : span.end]),
-        before=flowing(before.replace(OCR_LABEL, "").lstrip()),
-        after=flowing(after.replace(OCR_LABEL, "").rstrip()),
+        words=unwrapped(text[span.start : span.end]),
+        before=unwrapped(before.replace(OCR_LABEL, "").lstrip()),
+        after=unwrapped(after.replace(OCR_LABEL, "").rstrip()),
         place=source.name_of_place(span.start),
         link=source.place_of(span.start),
         pdf_page=source.page_at(span.start) if is_pdf else None,

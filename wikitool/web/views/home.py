@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """One without rows is left out."""
+    """A list on Home. It is left out if it has no rows."""
 
     title: str
     rows: list[Row]
@@ -65,18 +65,16 @@ def _panels(site: Site) -> Iterator[Panel]:
     rows = [Row(path, counted(n, "dispute")) for path, n in disputes.most_common(_MOST)]
     yield Panel("Where sources disagree", rows, disputes.total())
 
-    inbound, subjects = (
-        snapshot.view(inbound_counts),
-        list(filter(_is_subject, site.cards.values())),
-    )
+    inbound = snapshot.view(inbound_counts)
+    subjects = list(filter(_is_subject, site.cards.values()))
     central = heapq.nlargest(_MOST, subjects, key=lambda card: inbound[card.path])
     yield Panel("Start here", [Row(c.path, counted(inbound[c.path], "link")) for c in central])
     recent = heapq.nlargest(_MOST, subjects, key=lambda card: card.day)
     yield Panel("Recently updated", [Row(c.path, day(c.day)) for c in recent if c.day])
 
     if site.is_served:  # What is left to do is the owner's business.
-        left, wanted = snapshot.view(_left_to_do), snapshot.view(_wanted_pages)
-        yield Panel("Unfinished sources", [Row(*each) for each in left[:_MOST]], len(left))
+        left, wanted = snapshot.view(_unfinished_rows), snapshot.view(_wanted_pages)
+        yield Panel("Unfinished sources", left[:_MOST], len(left))
         rows = [Row(w.links[0].path, counted(w.pages, "page"), w.name) for w in wanted[:_MOST]]
         yield Panel("Wanted pages", rows, len(wanted))
 
@@ -90,10 +88,10 @@ def _wanted_pages(snapshot: Snapshot) -> list[broken_link.WantedPage]:
     return broken_link.wanted_pages(flaws.get(broken_link.RULE.name, ()))
 
 
-def _left_to_do(snapshot: Snapshot) -> list[tuple[str, str]]:
-    """For each source page."""
+def _unfinished_rows(snapshot: Snapshot) -> list[Row]:
     left = {
         path: f"{len(progress.open)} of {len(progress.sections)} sections open"
         for path, progress in unfinished_sources(snapshot).items()
     }
-    return list((left | dict.fromkeys(unused_sources(snapshot), "no page cites it")).items())
+    left |= dict.fromkeys(unused_sources(snapshot), "no page cites it")
+    return [Row(path, note) for path, note in left.items()]

@@ -33,7 +33,7 @@ class SourceLine(NamedTuple):
 
 
 def groups(snapshot: Snapshot) -> dict[tuple[str, str], Group]:
-    """By their kinds and slugs; the largest of a kind first."""
+    """Every group of pages, keyed by its kind and slug, the largest first."""
     members: dict[tuple[str, str], list[str]] = {("all", ""): list(snapshot.roles.pages)}
     for card in snapshot.rows(CARDS):
         for kind, name in (("type", card.type), ("folder", card.folder)):
@@ -112,7 +112,7 @@ def named_list(site: Site, kind: str, slug: str, number: int) -> View:
 
 
 def _in_parts(group: Group, template: str, rows: Sequence[object]) -> Iterator[View]:
-    """An empty list has one part."""
+    """Paginate a list. An empty list still has one part."""
     starts = range(0, len(rows) or 1, _PAGES_A_PART)
     for number, start in enumerate(starts, 1):
         shown = rows[start : start + _PAGES_A_PART]

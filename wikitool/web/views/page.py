@@ -87,7 +87,7 @@ def notice_line(site: Site, path: str) -> str:
 
 
 def _title(page: Page, card: Card, links: SiteLinks) -> tuple[str, int | None]:
-    """The page's title, and where a first heading starts that says no more than it does."""
+    """The title to show, and the offset of an opening heading that only repeats it, if any."""
     first = page.sections[0] if page.sections else None
     if (
         first
@@ -101,7 +101,7 @@ def _title(page: Page, card: Card, links: SiteLinks) -> tuple[str, int | None]:
 
 
 def _tags(page: Page) -> list[str]:
-    """Without those that are several tags in one text."""
+    """The page's tags, less any value that is really several tags in one string."""
     return [tag for tag in page.tags if list(map(tag_key, split_tags(tag))) == [tag]]
 
 

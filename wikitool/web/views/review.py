@@ -37,10 +37,10 @@ _FORM_FIELD = regex(r"(<input [^>]*>)")
 
 
 def unpublished_view(desk: Desk, typed: Form | None = None) -> View:
-    """`typed` is a form of this view that has come back."""
+    """The review of the unpublished work. `typed` is its form, if that was sent and refused."""
     wiki = desk.wiki()
     found, position = review(wiki), locate(wiki.git)
-    values = _to_decide(desk, wiki, found, typed or Form()) | {
+    values = _decision_values(desk, wiki, found, typed or Form()) | {
         "request": recall(wiki, position.head),
         "is_ahead": is_ahead(position),
     }
@@ -56,7 +56,7 @@ def proposals_view(desk: Desk) -> View:
 def proposal_view(desk: Desk, name: str, typed: Form) -> View:
     contact, wiki = desk.remote.contact(), desk.wiki()
     found = review_proposal(wiki, name, fetches=False)
-    values = _to_decide(desk, wiki, found, typed) | {
+    values = _decision_values(desk, wiki, found, typed) | {
         "contact": contact,
         "ticked": {*found.left_out, *typed.getlist("without")},
     }
@@ -67,7 +67,7 @@ def published_view(desk: Desk, since: str | None) -> View:
     contact, wiki, since = desk.remote.contact(), desk.wiki(), since or "seen"
     found = review_since(wiki, since, limit=0, fetches=False)
     newest = newest_state(wiki, locate(wiki.git))
-    values = _to_decide(desk, wiki, found, Form()) | {
+    values = _decision_values(desk, wiki, found, Form()) | {
         "contact": contact,
         "since": since,
         "has_a_mark": bool(last_seen(newest.commit, newest.authority)),
@@ -120,7 +120,7 @@ def review_values(review: Review) -> dict[str, Any]:
     }
 
 
-def _to_decide(desk: Desk, wiki: WikiHandle, found: Review, typed: Form) -> dict[str, Any]:
+def _decision_values(desk: Desk, wiki: WikiHandle, found: Review, typed: Form) -> dict[str, Any]:
     is_stale = bool(typed) and typed.get("token") != found.gate.token
     revisions = desk.revisions_since(typed.get("token", ""), found) if is_stale else []
     desk.note_as_shown(found)

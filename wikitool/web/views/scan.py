@@ -31,11 +31,9 @@ def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
             pen = ImageDraw.Draw(picture, "RGBA")
             boxes = _boxes(page.get_textpage(), words)
             for left, bottom, right, top in boxes:
-                corners = (
-                    places.to_bitmap(left - 1, top + 2),
-                    places.to_bitmap(right + 1, bottom - 2),
-                )
-                xs, ys = map(sorted, zip(*corners, strict=True))  # The page may be turned.
+                corner = places.to_bitmap(left - 1, top + 2)
+                opposite = places.to_bitmap(right + 1, bottom - 2)
+                xs, ys = map(sorted, zip(corner, opposite, strict=True))  # The page may be turned.
                 pen.rectangle((xs[0], ys[0], xs[1], ys[1]), fill=_MARKER)
     except pypdfium2.PdfiumError as error:
         message = f"page {number} of {raw} cannot be drawn: {error}"
@@ -49,7 +47,7 @@ def scan(site: Site, raw: str, number: int, span: Span) -> bytes:
 
 
 def _boxes(characters: pypdfium2.PdfTextPage, words: str) -> list[tuple[float, ...]]:
-    """The reader has mended hyphens and ligatures, so the words are looked for loosely."""
+    """The rectangles of a passage. The match is fuzzy: extraction mends hyphens and ligatures."""
     match = partial_ratio_alignment(words, characters.get_text_range(), score_cutoff=_ALIKE_ENOUGH)
     if not words or not match:
         return []
@@ -58,7 +56,7 @@ def _boxes(characters: pypdfium2.PdfTextPage, words: str) -> list[tuple[float, .
 
 
 def _scanned_boxes(picture: Image.Image, words: str) -> list[tuple[int, int, int, int]]:
-    """The stored OCR text has no places, so the page is read again. If it cannot be, none."""
+    """The rectangles of a passage in a scan. Stored text has no positions, so OCR runs again."""
     try:
         seen = tesseract.word_boxes(picture)
     except Unreadable:

@@ -31,14 +31,14 @@ def search_view(site: Site) -> View:
 
 
 def answer(retriever: Retriever, site: Site, words: str, only: Filter) -> dict[str, Any]:
-    """`search` takes whole words, so titles that merely hold what is typed so far come first."""
+    """The hits as JSON. Titles that hold the typed text lead, since `search` needs whole words."""
     words = words[:_LONGEST_QUERY].strip()
     among = None if only.is_empty else Selector(site.snapshot).select(only)
     found = None
     if words:
         (found,) = search_with(retriever, [words], limit=_MOST_HITS, only=only).results
     titled, searched = _titled(site, fold(words), among), words
-    # Half a word of a title is no slip.
+    # Spelling is corrected only if no title matches: half a word of a title is no typo.
     if found and found.corrected and not titled:
         searched = WORD.sub(lambda word: found.corrected.get(word[0], word[0]), words)
         titled = _titled(site, fold(searched), among)

@@ -48,7 +48,7 @@ def source_view(site: Site, raw: str, number: int = 1) -> View:
     is_markdown = source.extracted and source.extracted.kind == "markdown"
     links = SiteLinks(site, raw, addresses.top_from(address))
     citing = snapshot.view(citing_pages).get(record, [])
-    # Those of this part first, since there may be more than are shown.
+    # Quotations from this part come first, since there may be more than are shown.
     quoted.sort(key=lambda each: not part.start <= each.span.start < part.end)
     outline = _outline(site, source, record)
     values = {
@@ -112,14 +112,14 @@ def _outline(site: Site, source: SourceText, record: str) -> list[OutlineEntry]:
 
 
 def _around(outline: list[OutlineEntry], address: str) -> list[OutlineEntry]:
-    """Of a very long outline, those entries that lie around one part of the text."""
+    """The slice of a very long outline that lies around the part at `address`."""
     first = next((n for n, entry in enumerate(outline) if entry.link[0] == address), 0)
     start = max(0, min(first - _MOST_SECTIONS // 10, len(outline) - _MOST_SECTIONS))
     return outline[start : start + _MOST_SECTIONS]
 
 
 def _joined(spans: list[Span], part: Span) -> list[Span]:
-    """Sorted spans within a part, of which those that overlap become one."""
+    """Clip sorted spans to a part, and merge those that overlap."""
     joined: list[Span] = []
     for span in spans:
         start, end = max(span.start, part.start), min(span.end, part.end)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from wikitool.lazy import regex
-from wikitool.web.source_text import SourceText, Span, flowing, paragraph_id
+from wikitool.web.source_text import SourceText, Span, paragraph_id, unwrapped
 
 Pieces = list[tuple[str, bool]]  # Some text, and whether each piece of it is quoted.
 
@@ -65,7 +65,7 @@ class Layout:
             return Block("heading", name, page_number, pieces, level=len(signs[1]))
         pieces = self._pieces(*span)
         if self._kind == "pdf" and " | " not in words:  # A table's rows stay lines.
-            pieces = [(flowing(text), is_quoted) for text, is_quoted in pieces]
+            pieces = [(unwrapped(text), is_quoted) for text, is_quoted in pieces]
         return Block("paragraph", name, page_number, pieces)
 
     def _rows(self, span: Span) -> Iterator[list[Pieces]]:
@@ -86,7 +86,7 @@ class Layout:
             start = match.end()
 
     def _pieces(self, start: int, end: int, escaped: str = "") -> Pieces:
-        """`escaped` is how the text spells the sign that would otherwise end a cell."""
+        """Split a range where quoted spans start and end, and unescape `escaped` in a cell."""
         first = bisect_right(self._marked, start, key=lambda span: span.end)
         last = bisect_left(self._marked, end, key=lambda span: span.start)
         inner = (min(max(at, start), end) for span in self._marked[first:last] for at in span)
