@@ -47,6 +47,14 @@ def test_otherwise_the_result_says_where_it_belongs(house, index):
     assert "add a line to it, with [[otter]]; most of its folder's are above" in made["notes"][-1]
 
 
+def test_a_page_that_git_ignores_gets_no_line(house):
+    house.write("wiki/index.md", index := "".join(f"- [[{name}]]\n" for name in _NAMES))
+    house.write(".gitignore", "otter.md\n")
+    house.git("init", "-q")
+    house.apply(_OTTER)
+    assert house.read("wiki/index.md") == index
+
+
 def test_a_source_gets_its_line_with_its_summary_under_the_heading_of_its_folder(house):
     entries = "".join(f"- [[{name}]] - A {name}.\n" for name in _NAMES)
     house.write("wiki/index.md", index := f"## Sources\n\n## Concepts\n\n{entries}")

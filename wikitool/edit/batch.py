@@ -48,7 +48,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
             drop_released_footnotes(plan, done)
         write_in_link_style(plan, done)
         changed, pages = list(plan.changes), edited_pages(plan, done)
-        notes = list_new_pages(plan, done)
+        notes = list_new_pages(wiki, plan, done)
         flaws = _flaws_in(plan, changed)
         findings, same = first_findings(flaws, plan.after), same_figure(plan, pages)
         rivals, same_claim = rivals_and_copies(wiki, plan, pages)

@@ -1,19 +1,17 @@
 """`cite`: give a claim a footnote."""
 
 import re
-from itertools import count
 
 from wikitool.claims.citations import find_source, leads_of, resolved
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.claim_index import pages_by_claim
 from wikitool.claims.quotations import brief, check_all
+from wikitool.claims.versions import raw_of
 from wikitool.edit.batch_file import bad_edit
-from wikitool.edit.documents import open_page, save_page, splicing, stamped
+from wikitool.edit.documents import open_page, save_edited, with_footnote
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
-from wikitool.page import body
-from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page, parse
 from wikitool.page.names import stem
 from wikitool.page.record import outline_of
@@ -44,9 +42,7 @@ def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line
         if citation.source == target and (not written or written in citation.cited.quotations):
             return Done(f"{path}:{claim.line} cites that already", path)
     link = f"[[{shortest_name(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"
-    with splicing(path):
-        edited = stamped(plan, _with_footnote(document, claim, link, written))
-    save_page(plan, path, edited.text)
+    save_edited(plan, path, _cited(document, claim, link, written))
     return Done(f"cited {link} at {path}:{claim.line}", path)
 
 
@@ -89,7 +85,7 @@ def _at_line(plan: Plan, path: str, equal: list[Claim], line: int) -> list[Claim
 
 
 def _check(snapshot: Snapshot, source: str, quotation: str) -> None:
-    raw = snapshot.sources[source].raw if source in snapshot.sources else source
+    raw = raw_of(snapshot, source)
     check = check_all(snapshot, [(raw, quotation)])[raw, quotation]
     if check.status == "not-found":
         message = (
@@ -105,17 +101,13 @@ def shortest_name(snapshot: Snapshot, target: str, page: str) -> str:
     return next((n for n in names if snapshot.resolver.resolve(wikilink(n), page) == found), target)
 
 
-def _with_footnote(page: Page, claim: Claim, link: str, quotation: str) -> Page:
+def _cited(page: Page, claim: Claim, link: str, quotation: str) -> Page:
     """Tries each pair of quote marks, until the page reads back with the quotation whole."""
-    taken = set(REFERENCE.findall(page.text))
-    label = next(str(number) for number in count(1) if str(number) not in taken)
-    mark = f"[^{label}]"
-    at = claim.end - page.body_start
+    labels = {each.label for each in page.notes}
     for opening, closing in _QUOTE_MARKS:
-        note = f"{mark}: {link} {opening}{quotation}{closing}" if quotation else f"{mark}: {link}"
-        noted = body.append(page.body, note, len(page.body), len(page.body), page.newline)
-        edited = page.with_text(page.text[: page.body_start] + noted[:at] + mark + noted[at:])
-        start = next((each.start for each in edited.notes if each.label == label), -1)
+        note = f"{link} {opening}{quotation}{closing}" if quotation else link
+        edited = with_footnote(page, [claim.end], note)
+        start = next((each.start for each in edited.footnotes if each.label not in labels), -1)
         quoted = [cited.quotations for cited in edited.citations if cited.note == start]
         if quoted == [[quotation] if quotation else []]:
             return edited

@@ -8,7 +8,7 @@ from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.coverage import Covered, coverage_of
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.cite import find_claim, shortest_name
-from wikitool.edit.documents import save_page, splicing, stamped
+from wikitool.edit.documents import line_start, save_edited, spliced, with_body
 from wikitool.edit.outcome import Done
 from wikitool.edit.slips import read_body
 from wikitool.errors import WikiError
@@ -68,8 +68,7 @@ def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done
     if _covered(plan, path, document) - _covered(plan, path, edited):
         message = f"a callout at {path}:{claim.line} would part a claim from its citation"
         raise WikiError("cannot-edit", message, _BY_HAND)
-    with splicing(path):
-        save_page(plan, path, stamped(plan, edited).text)
+    save_edited(plan, path, edited)
     return Done(f"disputed the claim at {path}:{claim.line}", path)
 
 
@@ -112,14 +111,14 @@ def _framed(plan: Plan, path: str, page: Page, claim: Claim) -> Page:
     callout = "\n".join(f"{swap.margin}> {line}" for line in [f"[!{NAMES[0]}]", *swap.side])
     parts = [part for part in (swap.above, callout, swap.below) if part.strip(" \t\r\n>")]
     written = f"\n{gap}\n".join(parts)
-    previous = text[_line_start(page, swap.start - 1) : swap.start]
+    previous = text[line_start(page, swap.start - 1) : swap.start]
     following = text[swap.end : _line_end(page, swap.end + len(page.newline))]
     if parts[0] is callout and swap.start > page.body_start and previous.strip(" \t\r\n>"):
         written = f"{gap}\n{written}"
     if parts[-1] is callout and following.strip(" \t\r\n>"):
         written = f"{written}\n{gap}"
     written = written.replace("\r\n", "\n").replace("\n", page.newline)
-    return page.with_text(text[: swap.start] + written + text[swap.end :])
+    return spliced(page, swap.start, swap.end, written)
 
 
 def _from_paragraph(plan: Plan, path: str, page: Page, claim: Claim) -> _Swap:
@@ -129,12 +128,12 @@ def _from_paragraph(plan: Plan, path: str, page: Page, claim: Claim) -> _Swap:
     place = claim.ordinal - covered[0].claim.ordinal
     lender = next((each for each in covered[place:] if each.own), None)
     marks = _marks_of(plan, path, page, lender) if lender else ""
-    start, end = _line_start(page, claim.start), _line_end(page, claim.end)
-    margin = _margin(page, _line_start(page, covered[0].claim.start))
+    start, end = line_start(page, claim.start), _line_end(page, claim.end)
+    margin = _margin(page, line_start(page, covered[0].claim.start))
     above = page.text[start : claim.start]
     if place:
         earlier = covered[place - 1]
-        start = _line_start(page, earlier.claim.end)
+        start = line_start(page, earlier.claim.end)
         above = page.text[start : earlier.claim.end] + ("" if _cites_itself(earlier) else marks)
         above += page.text[earlier.claim.end : claim.start].rstrip(" \t\r\n>")
     side = _on_one_line(page.text[claim.start : claim.end])
@@ -163,7 +162,7 @@ def _marks_of(plan: Plan, path: str, page: Page, lender: Covered) -> str:
 
 
 def _from_list(path: str, page: Page, claim: Claim) -> _Swap:
-    start, end = _line_start(page, claim.start), _line_end(page, claim.end)
+    start, end = line_start(page, claim.start), _line_end(page, claim.end)
     margin = _margin(page, start)
     below = next((line for line in page.text[end:].splitlines() if line.strip(" \t>")), "")
     if len(below) - len(below.lstrip(" \t>")) > len(margin):
@@ -175,9 +174,9 @@ def _from_list(path: str, page: Page, claim: Claim) -> _Swap:
 
 def _from_table(page: Page, claim: Claim) -> _Swap:
     """The row moves below its table, with a copy of the header that gives it its meaning."""
-    start, end = row_start, row_end = _line_start(page, claim.start), _line_end(page, claim.end)
+    start, end = row_start, row_end = line_start(page, claim.start), _line_end(page, claim.end)
     text, margin = page.text, _margin(page, start)
-    while start > page.body_start and "|" in text[(up := _line_start(page, start - 1)) : start]:
+    while start > page.body_start and "|" in text[(up := line_start(page, start - 1)) : start]:
         start = up
     while "|" in text[end : (down := _line_end(page, end + len(page.newline)))]:
         end = down
@@ -203,21 +202,16 @@ def _with_side(page: Page, claim: Claim, rival: Page) -> Page:
     quoted = "".join(f"\n{callout.margin}{line}".rstrip() for line in lines)
     at = callout.end - page.body_start
     words = "\n\n".join([quoted, "\n".join(notes)]) if notes else quoted
-    body = body_edits.insert(page.body, words, at, at, page.newline)
-    return page.with_text(page.text[: page.body_start] + body)
+    return with_body(page, body_edits.insert(page.body, words, at, at, page.newline))
 
 
 def _on_one_line(text: str) -> str:
     return " ".join(line.strip() for line in QUOTE_MARKERS.sub("\n", text).splitlines())
 
 
-def _margin(page: Page, line_start: int) -> str:
-    margin = _MARGIN.match(page.text, line_start)
+def _margin(page: Page, start: int) -> str:
+    margin = _MARGIN.match(page.text, start)
     return margin[0] if margin else ""
-
-
-def _line_start(page: Page, position: int) -> int:
-    return max(page.text.rfind("\n", 0, max(position, 0)) + 1, page.body_start)
 
 
 def _line_end(page: Page, position: int) -> int:

@@ -1,18 +1,21 @@
 """Open a page for editing, and plan its new text."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from itertools import count
 from typing import NamedTuple
 
 from wikitool.edit.house.habits import has_a_style, now_like
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
+from wikitool.page.body import append
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
+from wikitool.page.footnotes import REFERENCE
 from wikitool.page.mask import mask
 from wikitool.page.model import Page, parse
-from wikitool.page.splice import CannotSplice, set_field
+from wikitool.page.splice import CannotSplice, apply_edits, set_field
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
@@ -59,6 +62,23 @@ def with_body(page: Page, body: str) -> Page:
     header = page.text[: page.body_start]
     is_unended = page.header and not header.endswith("\n")
     return page.with_text(header + (page.newline if is_unended else "") + body)
+
+
+def spliced(page: Page, start: int, end: int, words: str) -> Page:
+    return page.with_text(page.text[:start] + words + page.text[end:])
+
+
+def line_start(page: Page, position: int) -> int:
+    """Of the line of the body that holds this offset."""
+    return max(page.text.rfind("\n", 0, max(position, 0)) + 1, page.body_start)
+
+
+def with_footnote(page: Page, ends: Iterable[int], text: str, label: str = "") -> Page:
+    """One new footnote, with a mark at each of these offsets. It gets the first free number."""
+    taken = set(REFERENCE.findall(page.text))
+    mark = f"[^{label or next(number for number in count(1) if str(number) not in taken)}]"
+    body = page.with_text(apply_edits(page.text, [(end, end, mark) for end in ends])).body
+    return with_body(page, append(body, f"{mark}: {text}", len(body), len(body), page.newline))
 
 
 def is_closed(body: str) -> bool:

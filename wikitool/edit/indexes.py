@@ -10,12 +10,14 @@ from wikitool.claims.contexts import readable
 from wikitool.edit.documents import save_page
 from wikitool.edit.house.habits import commonest, pages_in, usual
 from wikitool.edit.house.names import written_link
+from wikitool.git.work_tree import ignoring_rules
 from wikitool.lazy import regex
 from wikitool.lint.generated.summaries import index_files
 from wikitool.page.links import Link
 from wikitool.page.names import fold, stem
 from wikitool.page.targets import LinkKind
 from wikitool.result import some
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.link_text import spell
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.tables import description_of
@@ -41,7 +43,7 @@ class _Entry(NamedTuple):
     section: int  # -1 above the first heading.
 
 
-def list_in_indexes(plan: Plan, new_pages: Mapping[str, str]) -> list[str]:
+def list_in_indexes(wiki: WikiHandle, plan: Plan, new_pages: Mapping[str, str]) -> list[str]:
     """`new_pages` has each one's description, if its writer gave one. Returns notes."""
     before = plan.before
     own = [path for path in index_files(before) if path not in before.roles.histories]
@@ -50,7 +52,9 @@ def list_in_indexes(plan: Plan, new_pages: Mapping[str, str]) -> list[str]:
         return []
     after = plan.after
     paths = [path for path in (*own, *hubs) if after.has_bytes(path)]
-    pages = [path for path in new_pages if after.is_page(path) and path not in paths]
+    # The index is published, and must not tell of a page that stays in this clone.
+    private = {each.path for each in ignoring_rules(wiki.git, list(new_pages))}
+    pages = [path for path in new_pages if after.is_page(path) and path not in (*paths, *private)]
     # An index speaks for its own folder, and for those below.
     above = {
         page: [path for path in paths if page.startswith(path[: path.rfind("/") + 1])]

@@ -8,7 +8,7 @@ from wikitool.page.names import fold, stem
 from wikitool.page.outline import Form
 from wikitool.page.secrets import redact
 from wikitool.page.sections import Section
-from wikitool.result import plural, some
+from wikitool.result import clipped, plural, some
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -117,6 +117,4 @@ def _sources_if_reworded(claim: Claim, written: dict[str, set[str]]) -> set[str]
 
 
 def _quoted(claim: Claim, sources: set[str]) -> str:
-    text = redact(claim.text)
-    text = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-    return f'"{text}" ({some(sorted(sources), 2)})'
+    return f'"{clipped(redact(claim.text), _LONGEST_QUOTE)}" ({some(sorted(sources), 2)})'

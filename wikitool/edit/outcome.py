@@ -43,7 +43,7 @@ def run_edit(
     with wiki.writing(dry_run) as plan:
         done = edit(plan)
         write_in_link_style(plan, done)
-        return finish(wiki, plan, label, done, list_new_pages(plan, done))
+        return finish(wiki, plan, label, done, list_new_pages(wiki, plan, done))
 
 
 def write_in_link_style(plan: Plan, done: list[Done]) -> None:
@@ -53,7 +53,7 @@ def write_in_link_style(plan: Plan, done: list[Done]) -> None:
         convert_new_links(plan, [step.path for step in done])
 
 
-def list_new_pages(plan: Plan, done: list[Done]) -> list[str]:
+def list_new_pages(wiki: WikiHandle, plan: Plan, done: list[Done]) -> list[str]:
     """In a hand-written index. A page that `ingest` began gets its line with its summary."""
     made = {step.path: "" for step in done if _was_begun(plan, step.path)}
     made |= {step.path: step.description for step in done if step.is_new}
@@ -61,7 +61,7 @@ def list_new_pages(plan: Plan, done: list[Done]) -> list[str]:
         return []
     from wikitool.edit.indexes import list_in_indexes
 
-    return list_in_indexes(plan, made)
+    return list_in_indexes(wiki, plan, made)
 
 
 def finish(

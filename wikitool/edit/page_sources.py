@@ -6,22 +6,19 @@ For the same reason, a claim without a source that comes under such a field is n
 """
 
 from collections.abc import Collection
-from itertools import count
 
 from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import claims_in
 from wikitool.claims.coverage import Coverage, coverage_of
 from wikitool.claims.disclaimers import DISCLAIMER, disclaimed
 from wikitool.edit.cite import shortest_name
-from wikitool.edit.documents import check_closed, splicing, with_body
+from wikitool.edit.documents import check_closed, splicing, with_footnote
 from wikitool.edit.losses import UNNAMED_SOURCE, own_sources
-from wikitool.page import body as body_edits
 from wikitool.page.fields import Value, as_list
-from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.new_page import with_frontmatter
 from wikitool.page.record import outline_of
-from wikitool.page.splice import add_item, apply_edits
+from wikitool.page.splice import add_item
 from wikitool.page.yaml_text import as_written
 from wikitool.result import plural, some
 from wikitool.wiki.snapshot import Snapshot
@@ -85,14 +82,16 @@ def with_footnoted(
     exempt = disclaimed(page, claims)
     last_claims = {c.paragraph: c for c in claims if c.start in span and c.ordinal not in exempt}
     ends = [
-        claim.end - page.body_start
+        claim.end
         for claim in last_claims.values()
         if own_sources(snapshot, path, page, claim) <= {UNNAMED_SOURCE}
     ]
     if not items or not ends:
         return page
     check_closed("the page that the text comes from", page.body)
-    return _with_note(page, ends, "; ".join(_as_citation(snapshot, path, page, i) for i in items))
+    return with_footnote(
+        page, ends, "; ".join(_as_citation(snapshot, path, page, i) for i in items)
+    )
 
 
 def uncited_claims(
@@ -115,11 +114,11 @@ def covers_every_claim(snapshot: Snapshot, path: str, page: Page) -> bool:
 
 def with_disclaimed(page: Page, ordinals: Collection[int]) -> Page:
     """Note these claims as uncited, once in each paragraph."""
-    ends = {c.paragraph: c.end - page.body_start for c in claims_in(page) if c.ordinal in ordinals}
+    ends = {c.paragraph: c.end for c in claims_in(page) if c.ordinal in ordinals}
     if not ends:
         return page
     check_closed("the page with the uncited text", page.body)
-    return _with_note(page, list(ends.values()), DISCLAIMER)
+    return with_footnote(page, ends.values(), DISCLAIMER)
 
 
 def disclaimer_note(path: str, claims: int) -> str:
@@ -131,15 +130,6 @@ def disclaimer_note(path: str, claims: int) -> str:
 
 def _coverage(snapshot: Snapshot, path: str, page: Page) -> Coverage:
     return coverage_of(page, leads_of(snapshot, path, outline_of(page)))
-
-
-def _with_note(page: Page, ends: list[int], text: str) -> Page:
-    """One new footnote, with a mark at each of these offsets of the body."""
-    taken = set(REFERENCE.findall(page.text))
-    mark = next(f"[^{number}]" for number in count(1) if str(number) not in taken)
-    body = apply_edits(page.body, [(end, end, mark) for end in ends])
-    note = f"{mark}: {text}"
-    return with_body(page, body_edits.append(body, note, len(body), len(body), page.newline))
 
 
 def _as_citation(snapshot: Snapshot, path: str, page: Page, item: Value) -> str:

@@ -10,9 +10,9 @@ from wikitool.edit.documents import (
     date_field,
     is_closed,
     open_page,
+    save_edited,
     save_page,
-    splicing,
-    stamped,
+    spliced,
     with_body,
 )
 from wikitool.edit.losses import dropped_text
@@ -68,9 +68,10 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
     released = body_edits.unused_labels(edited.body) - body_edits.unused_labels(page.body)
     released &= {note.label.casefold() for note in page.footnotes}
     field = date_field(plan.before, page)
-    with splicing(path):
-        is_dated = edited.fields.get(field) != page.fields.get(field)
-        save_page(plan, path, (edited if is_dated else stamped(plan, edited)).text)
+    if edited.fields.get(field) == page.fields.get(field):
+        save_edited(plan, path, edited)
+    else:  # The phrase was its date.
+        save_page(plan, path, edited.text)
     return Done(
         f"edited {path}:{page.line_at(start)}",
         path,
@@ -170,7 +171,7 @@ def _with_phrase(page: Page, start: int, end: int, new: str) -> Page:
     if "]:" in new and start >= page.body_start and not in_a_note:
         span = (start - page.body_start, end - page.body_start)
         return with_body(page, body_edits.insert(page.body, new, *span, page.newline))
-    return page.with_text(page.text[:start] + new.replace("\n", page.newline) + page.text[end:])
+    return spliced(page, start, end, new.replace("\n", page.newline))
 
 
 def _is_in_a_row(page: Page, offset: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from wikitool.claims.claim import claims_in
 from wikitool.edit.addresses import Address, existing_section, read_address
 from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
-from wikitool.edit.documents import check_closed, open_page, save_page, splicing, stamped, with_body
+from wikitool.edit.documents import check_closed, open_page, save_edited, with_body
 from wikitool.edit.losses import dropped_sections, dropped_text
 from wikitool.edit.outcome import Done
 from wikitool.edit.page_sources import (
@@ -60,7 +60,7 @@ def delete_sections(plan: Plan, path: str, headings: list[str]) -> Done:
         raise WikiError("still-linked", message, hint)
     mender = AnchorMender(plan, {path: page}, {path: rest}, successor)
     mender.mend_others()
-    _save(plan, path, mender.mended(rest, path))
+    save_edited(plan, path, mender.mended(rest, path))
     notes = [note for section in doomed for note in dropped_sections(path, page, section, rest)]
     notes += dropped_text(plan, path, page, rest)
     return Done(f"removed {titles} from {path}", path, tuple(notes), changes_anchors=True)
@@ -85,10 +85,8 @@ def move_section(plan: Plan, address: Address, to: str, details: NewPage) -> Don
     wanted = read_address(plan.after, to)
     title = " ".join(wanted.heading.split())
     try:
-        target, is_new = (
-            find_page(plan.after, wanted.page) if wanted.page or not title else path,
-            False,
-        )
+        target = find_page(plan.after, wanted.page) if wanted.page or not title else path
+        is_new = False
     except WikiError as error:
         if error.code != "no-such-page":
             raise
@@ -117,7 +115,7 @@ def _rename(plan: Plan, path: str, page: Page, number: int, title: str) -> Done:
         raise WikiError("bad-name", f"{title!r} cannot be this heading", "choose plainer words")
     mender = AnchorMender(plan, {path: page}, {path: new}, lambda path, spot: (path, spot))
     mended = mender.mend_others()
-    _save(plan, path, mender.mended(new, path))
+    save_edited(plan, path, mender.mended(new, path))
     summary = f"renamed {section.title} to {title} in {path}"
     return Done(f"{summary}; links mended in {plural(len(mended), 'other file')}", path)
 
@@ -145,13 +143,8 @@ class _Transfer:
         self._added = self._count - len(namesakes[:1])
 
     def run(self) -> Done:
-        plan, path, page, target, other = (
-            self._plan,
-            self._path,
-            self._page,
-            self._target,
-            self._other,
-        )
+        plan, path, page = self._plan, self._path, self._page
+        target, other = self._target, self._other
         rest, grown = self._cut(page), self._pasted(page, other)
         self._check(rest, grown)
         old, new = {path: page, target: other}, {path: rest, target: grown}
@@ -177,8 +170,8 @@ class _Transfer:
                 with_disclaimed(leaving, brought), with_disclaimed(grown, present)
             )
             notes += (disclaimer_note(target, len(brought) + len(present)),)
-        _save(plan, path, self._cut(mender.mended(page, path)))
-        _save(plan, target, joined)
+        save_edited(plan, path, self._cut(mender.mended(page, path)))
+        save_edited(plan, target, joined)
         if self._joins is not None:
             notes += (f"{target} had that heading, so the text was added under it",)
         summary = f"moved {self._section.title} from {path} to {target}"
@@ -222,8 +215,3 @@ class _Transfer:
         if twice := [key for key in explicit_ids(other.prose) if self._holds(own.get(key, -1))]:
             message = f"{self._target} has the id {twice[0]} too, so links to it could not be kept"
             raise WikiError("name-taken", message, "change one of the two first")
-
-
-def _save(plan: Plan, path: str, page: Page) -> None:
-    with splicing(path):
-        save_page(plan, path, stamped(plan, page).text)

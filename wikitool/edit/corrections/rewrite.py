@@ -12,7 +12,7 @@ from typing import NamedTuple
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.contexts import contexts_of, key_of, readable
 from wikitool.claims.corrections.record import Correction
-from wikitool.edit.documents import with_body
+from wikitool.edit.documents import line_start, spliced, with_body, with_footnote
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
@@ -20,7 +20,6 @@ from wikitool.page.claim_spans import MARKUP
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.paragraphs import Kind
-from wikitool.page.splice import apply_edits
 
 _ROW_START = regex(r"\|?[ \t]*")
 _EMPTY_LINE = regex(r"[ \t>]*\r?\n")
@@ -131,21 +130,21 @@ def _new_claims(before: Page, after: Page, gone: list[Claim], new: str) -> list[
 def _replaced(page: Page, old: list[Claim], new: str) -> Page:
     opening = _ROW_START.match(page.text, old[0].start)
     start = opening.end() if opening and old[0].kind is Kind.ROW else old[0].start
-    return _spliced(page, start, old[-1].end, new)
+    return spliced(page, start, old[-1].end, new)
 
 
 def _struck(page: Page, old: list[Claim]) -> Page:
     text, start, end = page.text, old[0].start, old[-1].end
     fellows = [each for each in claims_in(page) if each.paragraph == old[0].paragraph]
     if later := [each for each in fellows if each.start >= end]:
-        return _spliced(page, start, later[0].start, "")
+        return spliced(page, start, later[0].start, "")
     if earlier := [each for each in fellows if each.start < start]:
-        return _spliced(page, earlier[-1].end, end, "")
-    start, end = _line_start(page, start), text.find("\n", end) + 1 or len(text)
-    is_apart = start == page.body_start or _EMPTY_LINE.match(text, _line_start(page, start - 1))
+        return spliced(page, earlier[-1].end, end, "")
+    start, end = line_start(page, start), text.find("\n", end) + 1 or len(text)
+    is_apart = start == page.body_start or _EMPTY_LINE.match(text, line_start(page, start - 1))
     if is_apart and (empty := _EMPTY_LINE.match(text, end)):
         end = empty.end()
-    return _spliced(page, start, end, "")
+    return spliced(page, start, end, "")
 
 
 def _settled(page: Page, winner: Claim) -> Page:
@@ -162,7 +161,7 @@ def _settled(page: Page, winner: Claim) -> Page:
     else:
         lines = page.text[side[0].start : side[-1].end].splitlines()
     kept = page.newline.join(margin + line.lstrip(" \t>") for line in lines)
-    return _spliced(page, callout.start, callout.end, kept)
+    return spliced(page, callout.start, callout.end, kept)
 
 
 def _added(page: Page, new: str, section: str) -> Page:
@@ -179,12 +178,10 @@ def _marked(page: Page, run: list[Claim], path: str, correction: Correction) -> 
     """The footnote is shown on the site, so it holds neither the old words nor the reason."""
     if not run:
         return page
-    mark = f"[^owner-{correction.name.rpartition('-')[2]}]"
     link = posixpath.relpath(f"/{correction.path}", posixpath.dirname(f"/{path}"))
-    note = f"{mark}: [Stated by the wiki's owner]({link}) on {correction.record.date[:10]}."
-    marked = page.with_text(apply_edits(page.text, [(c.end, c.end, mark) for c in run]))
-    end = len(marked.body)
-    return with_body(marked, body_edits.append(marked.body, note, end, end, page.newline))
+    note = f"[Stated by the wiki's owner]({link}) on {correction.record.date[:10]}."
+    label = f"owner-{correction.name.rpartition('-')[2]}"
+    return with_footnote(page, [claim.end for claim in run], note, label)
 
 
 def _without_released_notes(before: Page, page: Page) -> Page:
@@ -213,11 +210,3 @@ def _with_the_lent_citation(before: Page, old: list[Claim], page: Page) -> Page:
     at = claims_in(page)[earlier.ordinal].end - page.body_start
     words = f"[^1]\n\n[^1]: {', '.join(dict.fromkeys(links))}"
     return with_body(page, body_edits.insert(page.body, words, at, at, page.newline))
-
-
-def _spliced(page: Page, start: int, end: int, words: str) -> Page:
-    return page.with_text(page.text[:start] + words + page.text[end:])
-
-
-def _line_start(page: Page, position: int) -> int:
-    return max(page.text.rfind("\n", 0, max(position, 0)) + 1, page.body_start)

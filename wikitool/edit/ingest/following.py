@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from wikitool.claims.citations import successors
 from wikitool.claims.versions import Lineage
 from wikitool.edit.ingest.origins import OUTSIDE, Origins, is_an_address, is_within
-from wikitool.edit.ingest.store import Store, Stored
+from wikitool.edit.ingest.store import Store, Stored, address_of
 from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.lazy import lazy
@@ -91,10 +91,9 @@ class Following:
     def _offers(self, read: Read, place: str) -> list[str]:
         """Other bytes from the same file, address or file name are probably a new version."""
         content = read.content
-        address = content.resource or public_url(read.extracted.resource or "")
         from_there = self.origins.last_from(content.file) if content.file else []
         earlier = self.origins.pages.get(place) or next(iter(from_there), "")
-        earlier = earlier or self._by_origin.get(address or content.name, "")
+        earlier = earlier or self._by_origin.get(address_of(read) or content.name, "")
         if self._options.supersedes or not earlier:
             return []
         newest = stem(self._plan.before.view(successors).get(earlier, earlier))

@@ -20,12 +20,11 @@ from wikitool.edit.ingest.copies import drop_old_copies
 from wikitool.edit.ingest.following import Following, place_read
 from wikitool.edit.ingest.origins import Origins, is_within
 from wikitool.edit.ingest.related import Neighbours
-from wikitool.edit.ingest.store import Stored
+from wikitool.edit.ingest.store import Stored, address_of
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.layout import SOURCE_RECORDS_PREFIX
 from wikitool.page.names import stem
-from wikitool.page.secrets import public_url
 from wikitool.result import Result, first_few, plural
 from wikitool.search.bearing import Bearing
 from wikitool.sources.dates import given_date
@@ -248,7 +247,7 @@ def _ingest_part(
                 entry.outdated = outdated.pop(entry.source, [])
         _add_outlines(plan, contents, _MOST_SECTIONS if len(waiting) == 1 else 1)
         made = [entry.page for entry, _ in contents if entry.status == "new" and entry.page]
-        batch.notes += list_in_indexes(plan, dict.fromkeys(made, ""))
+        batch.notes += list_in_indexes(wiki, plan, dict.fromkeys(made, ""))
         for each in refused:
             following.decline(each)
         if not batch.dry_run:
@@ -278,7 +277,7 @@ def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Rea
     """Say how to go on from the first new source, in the wiki's own style."""
     batch.cite = f'a claim.[^1] and below it: [^1]: [[{entry.id}]] "exact words"'
     if has_a_style(plan.before):
-        address = read.content.resource or public_url(read.extracted.resource or "")
+        address = address_of(read)
         batch.cite = how_to_cite(plan.before, stored.page, stored.raw, address) or batch.cite
         sections = open_page(plan, entry.page).sections if entry.page else []
         headings = [each.title for each in sections if each.level == 2]

@@ -43,6 +43,11 @@ class Stored(NamedTuple):
     former: str = ""  # For a new version: what `page` was before.
 
 
+def address_of(read: Read) -> str:
+    """Where it was fetched from, or where a clipping says that it was."""
+    return read.content.resource or public_url(read.extracted.resource or "")
+
+
 class Store:
     """Adds sources to one plan."""
 
@@ -122,7 +127,7 @@ class Store:
         return {
             "raw": name_in_git(self._wiki.git, raw),
             "sha256": read.sha256,
-            "resource": content.resource or public_url(extracted.resource or ""),
+            "resource": address_of(read),
             "published": self._options.published or published_on(content.data, extracted),
             # Recorded, so that every clone reads the same text, whatever its detector would guess.
             "encoding": extracted.encoding or "" if extracted.encoding != "utf-8" else "",

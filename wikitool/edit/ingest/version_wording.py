@@ -6,7 +6,7 @@ import shlex
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from wikitool.result import plural, some
+from wikitool.result import clipped, plural, some
 from wikitool.search.rival_wording import bearing_lines
 from wikitool.wording import Wording
 from wikitool.wording.escaping import fenced
@@ -31,7 +31,7 @@ MEND = (
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+    return clipped(text, _LONGEST_TEXT)
 
 
 def outdated_lines(claims: list[Outdated], most: int = _MOST_CLAIMS) -> list[str]:
