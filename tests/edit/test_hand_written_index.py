@@ -38,13 +38,14 @@ def test_the_line_has_the_form_and_the_order_of_the_others(house, top, form, lin
     [
         "## Wet\n\n- [[carp]]\n- [[seal]]\n- [[mink]]\n\n## Dry\n\n- [[vole]]\n- [[wren]]\n",
         "".join(f"| [[{name}]] | A {name}. | 3 sources |\n" for name in _NAMES),
+        "".join(f"- [[{name}]] - A {name} (3 sources)\n" for name in _NAMES),
     ],
 )
 def test_otherwise_the_result_says_where_it_belongs(house, index):
     house.write("wiki/index.md", index)
     made = house.apply(_OTTER)
     assert house.read("wiki/index.md") == index and "missing-description" not in made["counts"]
-    assert "add a line to it, with [[otter]]; most of its folder's are above" in made["notes"][-1]
+    assert "add a line to it, with [[otter]]; most of its folder's end at" in made["notes"][-1]
 
 
 def test_a_page_that_git_ignores_gets_no_line(house):
@@ -62,3 +63,22 @@ def test_a_source_gets_its_line_with_its_summary_under_the_heading_of_its_folder
     assert house.read("wiki/index.md") == index
     house.apply({"replace": source["id"], "section": "Summary", "body": "A count. Of otters."})
     assert house.read("wiki/index.md").startswith("## Sources\n\n- [[census]] - A count.\n\n## C")
+
+
+def test_the_line_of_a_removed_source_goes_with_it(house):
+    entries = "".join(f"- [[{name}]] - A {name}.\n" for name in _NAMES)
+    house.write("wiki/index.md", index := f"## Sources\n\n## Concepts\n\n{entries}")
+    source = house.source("Census", "We counted 120 otters.")
+    house.apply({"replace": source["id"], "section": "Summary", "body": "A count."})
+    assert (
+        "removed its line from wiki/index.md" in house.json("sources", "remove", "census")["notes"]
+    )
+    assert house.read("wiki/index.md").split() == index.split()
+    assert "census" not in house.read(".gitattributes")
+
+
+def test_an_index_above_the_page_root_can_be_edited(house):
+    house.write("index.md", "- [[carp]]\n")
+    house.apply({"append": "index.md", "body": "- [[mink]]"})
+    house.apply({"edit": "index.md", "old": "- [[mink]]", "new": "- [[seal]]"})
+    assert house.read("index.md") == "- [[carp]]\n- [[seal]]\n"

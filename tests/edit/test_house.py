@@ -45,7 +45,7 @@ def test_new_files_are_like_those_beside_them(house, is_adopted):
         '---\ntitle: "Sea Otter"\nconfidence:\nsources: []\n---\nNo [sea-lion](sea-lion.md).\n'
     )
     notes = "\n".join(made["notes"])
-    assert "with `touch`: confidence, sources" in notes
+    assert "with `touch`: «confidence: high», «sources: [summaries/" in notes
     assert "(concepts/sea-otter.md)" in notes and 'the section "Animals"' in notes
     assert house.json("new", "sea otter", "--type", "concept", code=None)["ok"] is False
 
@@ -106,7 +106,8 @@ def test_a_source_page_has_only_the_lines_of_its_neighbours(bare):
         "- **Type:**\n\n## Key claims\n"
     )
     notes = "\n".join(batch["notes"])
-    assert "with `edit`: - **URL:**, - **Type:**" in notes and "the sections: Doubts" in notes
+    assert "with `edit`: «- **URL:** https://zoo.example/grey-seal», «- **Type:** grey" in notes
+    assert "the sections: Key claims, Doubts" in notes
 
     bare.apply({"replace": "otter-count", "section": "Key claims", "body": "120 otters."})
     assert [each["text"] for each in bare.json("claims", "otter-count")["claims"]] == [
@@ -131,7 +132,7 @@ def test_a_new_page_has_the_labelled_lines_of_its_neighbours(bare):
     assert bare.read("wiki/concepts/mink.md") == wanted.replace("# Otter", "# Mink")
     made = bare.json("new", "Vole", "--type", "concept")
     assert "\n**Sources**:\n" in bare.read("wiki/concepts/vole.md")
-    assert "with `edit`: **Summary**:, **Sources**:" in "\n".join(made["notes"])
+    assert "«**Summary**: On the grey-seal.», «**Sources**: `raw/" in "\n".join(made["notes"])
 
 
 def test_a_source_bears_on_no_line_of_an_index(bare):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from wikitool.edit.addresses import read_address
 from wikitool.edit.claim_changes import edited_pages, rivals_and_copies
 from wikitool.edit.claim_notes import one_sided_disputes, overruled_claims
-from wikitool.edit.house.habits import peers_are_described
+from wikitool.edit.house.habits import loose_share, peers_are_described
 from wikitool.edit.items import Item, read_item
 from wikitool.edit.outcome import Done, finish, list_new_pages, write_in_link_style
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
@@ -13,7 +13,7 @@ from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
 from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.rule import Scope
-from wikitool.lint.rules import missing_description, stale_index
+from wikitool.lint.rules import loose_link, missing_description, stale_index
 from wikitool.lint.runner import Flaws, active_rules, run_rules
 from wikitool.page.fields import Value
 from wikitool.search.rivals import Pair
@@ -21,6 +21,8 @@ from wikitool.wiki.blobs import blob_id, revision
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
+
+_HABITUAL_SHARE = 0.2  # With so many loose links, one more is no lapse.
 
 
 @dataclass
@@ -73,6 +75,8 @@ def _flaws_in(plan: Plan, paths: list[str]) -> Flaws:
     undescribed = flaws.pop(missing_description.RULE.name, ())
     if lapses := [flaw for flaw in undescribed if peers_are_described(plan.before, flaw.path)]:
         flaws[missing_description.RULE.name] = lapses
+    if loose_link.RULE.name in flaws and plan.before.view(loose_share) >= _HABITUAL_SHARE:
+        del flaws[loose_link.RULE.name]
     return flaws
 
 

@@ -1,5 +1,6 @@
 """Open a page for editing, and plan its new text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from wikitool.edit.house.habits import has_a_style, now_like
+from wikitool.edit.house.lines import closing_lines, opening_lines
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.body import append
@@ -15,12 +17,18 @@ from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.mask import mask
 from wikitool.page.model import Page, parse
+from wikitool.page.spellings import Role, means
 from wikitool.page.splice import CannotSplice, apply_edits, set_field
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
-_UPDATED_FIELD = regex(r"(?i)updat|modif")
+_UPDATED = r"(?i:updat|modif|aktualis|à jour|actualiz|обновл|更新)"
+_UPDATED_FIELD = regex(_UPDATED)
+_UPDATED_LINE = regex(
+    rf"(?m)^(?:[-*>] )?[*_]*(?P<label>[\w ]{{0,12}}{_UPDATED}\w{{0,8}})[*_]*[:：][*_]* ?"
+    r"(?P<date>\d{4}-\d\d-\d\d)[*_]*\s*$"
+)
 
 
 def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Page:
@@ -145,16 +153,35 @@ def _field_counts(snapshot: Snapshot) -> Counter[str]:
 
 def stamped(plan: Plan, page: Page) -> Page:
     """The page with today's date. It is given no frontmatter for that, nor a foreign field."""
-    if not page.header:
-        return page
-    if has_a_style(plan.before) and date_field(plan.before, page) not in page.fields:
-        # The wiki may date its pages in a field that wikitool does not read, such as `updatedAt`.
-        key = next(filter(_UPDATED_FIELD.search, page.fields), "")
+    snapshot = plan.before
+    if not has_a_style(snapshot):
+        return with_date(plan, page) if page.header else page
+    if line := _date_line(page):
+        page = spliced(page, *line.span("date"), date.today().isoformat())
+    field = date_field(snapshot, page)
+    # The wiki may date its pages in a field that wikitool does not read, such as `updatedAt`.
+    for key in (field, *filter(_UPDATED_FIELD.search, page.fields)):
         if page.text_of(key)[:4].isdigit():
             return set_field(page, key, now_like(page.text_of(key)))
-        if not commonest_field(plan.before, DATE_FIELDS):
-            return page
-    return with_date(plan, page)
+    is_usual = 2 * snapshot.view(_field_counts)[field] > len(snapshot.roles.pages)
+    return with_date(plan, page) if page.header and (is_usual or field in page.fields) else page
+
+
+def own_dates(snapshot: Snapshot, page: Page) -> tuple[object, ...]:
+    """All that `stamped` may change."""
+    keys = (date_field(snapshot, page), *filter(_UPDATED_FIELD.search, page.fields))
+    line = _date_line(page)
+    return *map(page.fields.get, keys), line and line["date"]
+
+
+def _date_line(page: Page) -> re.Match[str] | None:
+    """As in `Last updated: 2026-05-01`, among the labelled lines that open or close the page."""
+    found = _UPDATED_LINE.finditer(page.text, page.body_start)
+    for line in (each for each in found if means(each["label"], Role.OWN_DATE)):
+        frame = (*opening_lines(page), *closing_lines(page.body))
+        if line[0].rstrip() in (each.text for each in frame):
+            return line
+    return None
 
 
 def with_date(plan: Plan, page: Page) -> Page:

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wikitool.edit.documents import date_field, open_page, save_page, splicing, with_date
+from wikitool.edit.documents import (
+    date_field,
+    open_page,
+    own_dates,
+    save_page,
+    splicing,
+    stamped,
+    with_date,
+)
+from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped, shaped_items
 from wikitool.errors import WikiError
@@ -74,9 +83,18 @@ def _touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
             page = splice.set_field(page, key, value)
         for key, value in edits.add:
             page = splice.add_item(_with_tags_listed(page) if key == "tags" else page, key, value)
+        is_styled = has_a_style(plan.before)
+        if is_styled and (edits.set or edits.add):
+            from wikitool.edit.house.old_page import with_fields_alike
+
+            written = [key for key, _ in edits.set if page.fields[key] != original.fields.get(key)]
+            written += [key for key, _ in edits.add if not original.fields.get(key)]
+            page, remarks = with_fields_alike(plan.before, path, original, page, written)
+            notes += remarks
         named = {key for key, _ in (*edits.set, *edits.add, *edits.remove)}
-        if not edits.keep_date and date_field(plan.before, original) not in named:
-            page = with_date(plan, page)
+        is_dated = own_dates(plan.before, page) != own_dates(plan.before, original)
+        if not (edits.keep_date or is_dated or date_field(plan.before, original) in named):
+            page = stamped(plan, page) if is_styled else with_date(plan, page)
     save_page(plan, path, page.text)
     return Done(
         f"{'unchanged' if page.text == original.text else 'touched'} {path}", path, (*notes,)

@@ -8,13 +8,16 @@ from typing import NamedTuple
 from wikitool.claims.claim import claims_in
 from wikitool.claims.contexts import readable
 from wikitool.edit.documents import save_page
-from wikitool.edit.house.habits import commonest, pages_in, usual
+from wikitool.edit.house.habits import commonest, pages_in, stands_for_a_source, usual
+from wikitool.edit.house.lines import example, heading_of, opening_lines
 from wikitool.edit.house.names import written_link
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.lazy import regex
 from wikitool.lint.generated.summaries import index_files
 from wikitool.page.links import Link
+from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
+from wikitool.page.spellings import Role, means
 from wikitool.page.targets import LinkKind
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
@@ -31,6 +34,7 @@ _ENTRY = regex(
 _BEFORE_AN_ENTRY = regex(r"[\W\d_]*?\[(?:\[|[^\[\]]*\]\(<?)")  # A link in a sentence is no entry.
 _HUBS = ("_index.md", "catalog.md", "readme.md")  # Indexes too, if they list a folder's pages.
 _MARKUP = regex(r"[\[\]<|`]")
+_REMARK = regex(r"\s\([^()]*\)[\s|]*$")
 _PLAIN_SHARE = 0.8  # Of a folder's entries. With fewer in one section, the place takes judgement.
 _LONGEST_SUMMARY = 200
 
@@ -74,6 +78,26 @@ def list_in_indexes(wiki: WikiHandle, plan: Plan, new_pages: Mapping[str, str]) 
     return [f"{start} {some(named, 10)}{end}" for (start, end), named in notes.items()]
 
 
+def unlist(plan: Plan, page: str) -> list[str]:
+    """Take out of hand-written indexes the lines that list only this page. Returns notes."""
+    before, notes = plan.before, []
+    for path in (each for each in index_files(before) if each not in before.roles.histories):
+        index = before.page(path)
+        reached = {link: before.resolver.resolve(link.target, path).path for link in index.links}
+        shared = {link.line for link in reached if reached[link] != page}
+        own = {link.line for link in reached if _is_an_entry(index, link)} - shared
+        if own and not index.unreadable:
+            rows = enumerate(index.text.split("\n"), 1)
+            save_page(plan, path, "\n".join(row for number, row in rows if number not in own))
+            notes.append(f"removed its line from {path}")
+    return notes
+
+
+def _is_an_entry(index: Page, link: Link) -> bool:
+    before = index.text[index.text.rfind("\n", 0, link.start) + 1 : link.start]
+    return not link.holder and bool(_BEFORE_AN_ENTRY.fullmatch(before))
+
+
 class _Index:
     def __init__(self, plan: Plan, path: str) -> None:
         self._plan, self._snapshot, self.path = plan, plan.after, path
@@ -85,8 +109,7 @@ class _Index:
         starts = [section.start for section in page.sections]
         for link in (each for each in page.links if not each.holder and each.name):
             self.pages.add(listed := self._snapshot.resolver.resolve(link.target, path).path)
-            before = page.text[page.text.rfind("\n", 0, link.start) + 1 : link.start]
-            if self._snapshot.is_page(listed) and _BEFORE_AN_ENTRY.fullmatch(before):
+            if self._snapshot.is_page(listed) and _is_an_entry(page, link):
                 entry = _Entry(link, listed, bisect_right(starts, link.start) - 1)
                 self._by_folder.setdefault(posixpath.dirname(listed), []).append(entry)
 
@@ -124,11 +147,10 @@ class _Index:
         if heading:
             models = [entry for each in self._by_folder.values() for entry in each]
         form = usual([self._form(entry) for entry in models])
-        if (
-            self._page.unreadable
-            or not (is_plain and form)
-            or (heading and form.start.startswith("|"))
-        ):
+        # What stands in brackets after each summary, such as a count or a tag, is not ours to give.
+        has_remarks = usual([bool(_REMARK.search(self._row(entry))) for entry in models])
+        is_known = is_plain and not has_remarks and not self._page.unreadable
+        if not (is_known and form) or (heading and form.start.startswith("|")):
             return self._where(path, [] if heading else models)
         summary = _on_one_line(description or self._summary_of(path))
         if form.gap and not summary:
@@ -168,9 +190,10 @@ class _Index:
         advice = "; add a line to it"
         for last in models[-1:]:
             advice += f", with {self._link(models, path, self._title_of(path), '')}"
-            advice += f"; most of its folder's are above line {last.link.line + 1}"
+            advice += f"; most of its folder's end at line {last.link.line}"
             if last.section >= 0:
                 advice += f', in the section "{self._page.sections[last.section].title}"'
+            advice += f": {example(self._row(last).rstrip())}"
         return f"{self.path} is written by hand, and does not list", advice
 
     def _link(self, models: list[_Entry], path: str, label: str, bar: str) -> str:
@@ -187,16 +210,17 @@ class _Index:
 
     def _title_of(self, path: str) -> str:
         page = self._snapshot.page(path)
-        heading = next((each.title for each in page.sections[:1] if each.level == 1), "")
-        return _on_one_line(page.text_of("title") or heading or stem(path))
+        return _on_one_line(page.text_of("title") or heading_of(page) or stem(path))
 
     def _summary_of(self, path: str) -> str:
         """Its description, or else its first sentence below any labelled lines."""
         page = self._snapshot.page(path)
         own = description_of(self._snapshot.outline(path), self._snapshot.settings)
-        first = next((each.start for each in page.sections if each.level == 2), 0)
-        start = first if path in self._snapshot.sources else 0
-        return own or next((c.shown_words for c in claims_in(page) if c.start >= start), "")
+        labelled = (line.value for line in opening_lines(page) if means(line.label, Role.ABSTRACT))
+        headings = [s for s in page.sections if s.level == 2 and not means(s.title, Role.RELATED)]
+        start = headings[0].start if headings and path in self._snapshot.sources else 0
+        first = (claim.shown_words for claim in claims_in(page) if claim.start >= start)
+        return own or next(labelled, "") or next(first, "")
 
     def _form(self, entry: _Entry) -> "_Form | None":
         match = _ENTRY.fullmatch(self._row(entry))
@@ -206,7 +230,7 @@ class _Index:
         return self._rows[entry.link.line - 1]
 
     def _is_of_a_source(self, path: str) -> bool:
-        return path in self._snapshot.sources or path in self._snapshot.summaries
+        return path in self._snapshot.sources or stands_for_a_source(self._plan.before, path)
 
 
 class _Form(NamedTuple):

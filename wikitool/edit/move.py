@@ -2,16 +2,19 @@
 
 import posixpath
 
+from wikitool.claims.citations import citing_pages, source_at, summary_pages
 from wikitool.edit.addresses import read_address
 from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.house.habits import root_of
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
+from wikitool.edit.page_sources import naming_anew
 from wikitool.edit.paths import named_folder, new_file, new_folder
 from wikitool.edit.relink import Relinker
 from wikitool.edit.source_record import record_in, set_record
 from wikitool.edit.split import NewPage
 from wikitool.errors import WikiError
-from wikitool.layout import prefix_of
 from wikitool.lazy import regex
+from wikitool.lint.links import is_entry_page
 from wikitool.page import names
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
@@ -70,15 +73,35 @@ def _move_files(plan: Plan, old_name: str, new_name: str) -> Done:
         _retitle(plan, snapshot, old, new, title)
     _follow_sources(plan, snapshot, moves)
     relinker = Relinker(plan, snapshot, {**folders, **moves})
-    mended = relinker.rewrite_all()
+    mended = {*relinker.rewrite_all(), *_rename_in_citations(plan, snapshot, moves)}
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"moved {old} to {new}; links mended in {plural(len(mended), 'file')}"
+    if snapshot.is_page(old) and root_of(snapshot, old) != root_of(snapshot, new):
+        indexes = filter(is_entry_page, pages_linking_to(snapshot, [old]))
+        notes += listed("it has left its root; move its line out of", list(indexes))
     if folders:
         staying = _unlisted_in(plan, old)
         misnamed = [path for path in staying if _UNDECODED_BYTE.search(path)]
         notes += listed("hidden files stay behind", [p for p in staying if p not in misnamed])
         notes += listed("these stay behind, as their names are not UTF-8; rename them", misnamed)
     return Done(summary, new, notes, restructured=True, gone=(*{old, *moves},))
+
+
+def _rename_in_citations(plan: Plan, snapshot: Snapshot, moves: dict[str, str]) -> list[str]:
+    """Where a moved raw file is cited by a name that is no link. Returns the pages that changed."""
+    raws = {old: new for old, new in moves.items() if snapshot.is_raw(old)}
+    citing: set[str] = set()
+    for raw in raws:
+        source = source_at(snapshot, raw)[0]
+        citing.update(snapshot.view(citing_pages).get(source, ()))
+        citing.update((source, snapshot.view(summary_pages).get(raw, "")))
+    changed = []
+    for path in sorted(filter(snapshot.is_page, citing)):
+        page = plan.after.page(path)
+        if not page.unreadable and (text := naming_anew(snapshot, path, page, raws)) != page.text:
+            save_page(plan, path, text)
+            changed.append(path)
+    return changed
 
 
 def _unlisted_in(plan: Plan, folder: str) -> list[str]:
@@ -103,8 +126,9 @@ def _unlisted_in(plan: Plan, folder: str) -> list[str]:
 def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
     for old, new in moves.items():
         rivals = [_staying_at(snapshot, new, moves), old if old == new else None]
-        if snapshot.is_page(old) and names.stem(old) != names.stem(new):
-            root = next(r for r in map(prefix_of, snapshot.settings.pages) if old.startswith(r))
+        root = root_of(snapshot, new)
+        is_renamed = names.stem(old) != names.stem(new) or root != root_of(snapshot, old)
+        if snapshot.is_page(old) and is_renamed:
             named = snapshot.resolver.pages_named(names.stem(new))
             rivals += [path for path in named if path != old and path.startswith(root)]
         if is_folder and old in snapshot.roles.generated and rivals[0] in snapshot.roles.generated:

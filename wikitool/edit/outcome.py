@@ -22,6 +22,7 @@ class Done(NamedTuple):
     gone: tuple[str, ...] = ()  # The paths that it moved away or removed.
     is_new: bool = False  # Whether it made the page at `path`.
     description: str = ""  # Of that page, which may have no field for it.
+    lacks: str = ""  # In what that page still differs from those round it.
     changes_anchors: bool = False  # Whether it renamed, moved or removed a heading.
     # The footnotes whose last mark it removed: each page's path before the batch, and the label.
     released: tuple[tuple[str, str], ...] = ()
@@ -67,7 +68,11 @@ def list_new_pages(wiki: WikiHandle, plan: Plan, done: list[Done]) -> list[str]:
 def finish(
     wiki: WikiHandle, plan: Plan, label: str, done: list[Done], remarks: Sequence[str] = ()
 ) -> Edited:
-    notes = [*(note for step in done for note in step.notes), *remarks]
+    lacking: dict[str, list[str]] = {}  # The new pages of one folder mostly lack the same.
+    for step in (step for step in done if step.lacks):
+        lacking.setdefault(step.lacks, []).append(step.path)
+    notes = [f"{some(paths, 10)}: {lacks}" for lacks, paths in lacking.items()]
+    notes += [*(note for step in done for note in step.notes), *remarks]
     if any(step.gone or step.changes_anchors for step in done):
         from wikitool.edit.leftovers import unread_pages
 

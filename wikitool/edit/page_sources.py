@@ -5,23 +5,29 @@ those look cited by a source that nobody gave for them. There, the text gets a f
 For the same reason, a claim without a source that comes under such a field is noted as uncited.
 """
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 
-from wikitool.claims.citations import leads_of
+from wikitool.claims.citations import citations_of, leads_of
 from wikitool.claims.claim import claims_in
 from wikitool.claims.coverage import Coverage, coverage_of
 from wikitool.claims.disclaimers import DISCLAIMER, disclaimed
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_footnote
+from wikitool.edit.house.names import spelled_like
 from wikitool.edit.losses import UNNAMED_SOURCE, own_sources
+from wikitool.lazy import regex
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import Page
+from wikitool.page.names import quote_path
 from wikitool.page.new_page import with_frontmatter
 from wikitool.page.record import outline_of
-from wikitool.page.splice import add_item
+from wikitool.page.splice import add_item, apply_edits
 from wikitool.page.yaml_text import as_written
 from wikitool.result import plural, some
 from wikitool.wiki.snapshot import Snapshot
+
+_FIELD_END = regex(r"\n(?![ \t-])")
 
 
 def listed_sources(snapshot: Snapshot, path: str, page: Page) -> set[str]:
@@ -92,6 +98,26 @@ def with_footnoted(
     return with_footnote(
         page, ends, "; ".join(_as_citation(snapshot, path, page, i) for i in items)
     )
+
+
+def naming_anew(before: Snapshot, path: str, page: Page, raws: Mapping[str, str]) -> str:
+    """The page's text, with the new path of each of these raw files where a citation names it."""
+    edits: dict[tuple[int, int], str] = {}
+    rows = page.text.split("\n")
+    for each in citations_of(before, path, outline_of(page)):
+        cited, old = each.cited, each.resolution.path
+        # Without its ending, the name in a sentence could be any word.
+        is_named = cited.covers_the_page or (cited.is_in_prose and "." in cited.target.name)
+        if is_named and old in raws and "://" not in cited.target.name:
+            start = sum(len(row) + 1 for row in rows[: cited.line - 1])
+            end = _FIELD_END.search(page.text, start) if cited.in_frontmatter else None
+            span = start, end.start() if end else start + len(rows[cited.line - 1])
+            name = spelled_like(cited.target, old, raws[old], path)
+            for spell in (str, quote_path):
+                whole = re.compile(rf"(?<![\w/-]){re.escape(spell(cited.target.name))}(?![\w/-])")
+                for found in whole.finditer(page.text, *span):
+                    edits.setdefault(found.span(), spell(name))
+    return apply_edits(page.text, [(*span, name) for span, name in edits.items()])
 
 
 def uncited_claims(

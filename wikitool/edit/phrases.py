@@ -7,9 +7,9 @@ from wikitool.edit.addresses import existing_section
 from wikitool.edit.anchor_links import AnchorMender
 from wikitool.edit.documents import (
     check_closed,
-    date_field,
     is_closed,
     open_page,
+    own_dates,
     save_edited,
     save_page,
     spliced,
@@ -67,8 +67,7 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
         notes = [*dropped_text(plan, path, page, edited), *broken_anchors(plan, path, page, edited)]
     released = body_edits.unused_labels(edited.body) - body_edits.unused_labels(page.body)
     released &= {note.label.casefold() for note in page.footnotes}
-    field = date_field(plan.before, page)
-    if edited.fields.get(field) == page.fields.get(field):
+    if own_dates(plan.before, edited) == own_dates(plan.before, page):
         save_edited(plan, path, edited)
     else:  # The phrase was its date.
         save_page(plan, path, edited.text)

@@ -34,7 +34,7 @@ def built_in(kind: str, body: str, summary_heading: str = "Summary") -> str:
     """Most wikis have no template, and are spared the time that importing Jinja takes."""
     if kind == "source":
         text = body or f"{PLACEHOLDER_START}summarise the source here -->"
-        return f"## {summary_heading}\n\n{text}\n"
+        return f"## {summary_heading}\n\n{text}\n" if summary_heading else f"{text}\n"
     return f"{body or f'{PLACEHOLDER_START}write the page here, and cite each claim -->'}\n"
 
 

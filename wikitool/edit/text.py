@@ -10,6 +10,7 @@ from wikitool.edit.documents import (
     stamped,
     with_body,
 )
+from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.outcome import Done, listed
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import check_no_elision, read_body
@@ -27,10 +28,11 @@ from wikitool.wiki.plan import Plan
 
 # What tells `C#` from `C++`, `< 5` from `> 5`, and `1.12` from `11.2`.
 _TELLING_SIGNS = regex(r"[#+<>=%$€£]|\d+")
+_LIST_STARTS = ("- ", "* ", "+ ", "|", "[^")  # Such text may be meant for the page's last list.
 
 
 def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
-    """A section that does not exist yet is added at the end."""
+    """A section that does not exist yet is added at the end, or in the wiki's own order."""
     text, fields = read_body(text, plan.before.settings.limits, is_section=bool(heading))
     page, notes = _opened(plan, path, fields, overwrite=False)
     number = section_number(path, page, heading) if heading else None
@@ -45,6 +47,11 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     elif page.sections and page.sections[0].level == 1:
         text = without_heading(text, page.sections[0].title)
     start, end = _span_in_body(page, section)
+    if not section and has_a_style(plan.before) and not text.lstrip().startswith(_LIST_STARTS):
+        from wikitool.edit.house.old_page import place_for
+
+        title = next((each.title for each in parse_text(text).sections[:1] if not each.start), "")
+        end = max(start, place_for(plan.before, path, page, title) - page.body_start)
     if end == len(page.body):
         check_closed(path, page.body)
     body = body_edits.append(page.body, text, start, end, page.newline)

@@ -11,6 +11,7 @@ from wikitool.edit.remove import remove
 from wikitool.edit.shapes import shaped, unquoted_link
 from wikitool.edit.split import NewPage
 from wikitool.edit.text import append_text, replace_text
+from wikitool.lint.generated.summaries import index_files
 from wikitool.page.fields import Value, as_list
 from wikitool.search.query.filters import Filter
 from wikitool.wiki.lookup import find_page
@@ -51,7 +52,9 @@ def _page_and_section(plan: Plan, item: Item) -> tuple[str, str]:
     page, heading = read_address(plan.after, item.subject)
     if heading and item.text("section") not in ("", heading):
         raise bad_edit(f"it names two sections, {heading!r} and {item.text('section')!r}")
-    return find_page(plan.after, page), heading or item.text("section")
+    # A hand-written index may lie above the page root.
+    is_an_index = page == "index.md" and page in index_files(plan.after)
+    return page if is_an_index else find_page(plan.after, page), heading or item.text("section")
 
 
 def _touch(plan: Plan, item: Item) -> list[Done]:

@@ -12,12 +12,14 @@ class Role(IntEnum):
 
     FIELD = auto()  # sources: [otters.md]
     EXTRACT_FIELD = auto()  # The text of a PDF, which is read in its place.
+    COUNT = auto()  # source_count: 2
     ITEM_KEY = auto()  # sources: [{file: otters.txt}]
     LABEL = auto()  # **Sources**: raw/otters.md, or ## Sources, or (source: otters.md)
     ADDRESS = auto()  # url: https://zoo.example/otters, at the top of a raw file
     OWN_DATE = auto()  # Last updated: 2026-05-01
     PUBLISHED = auto()  # **Date**: 2019-03-14, on a source's page
     ABSTRACT = auto()  # **Summary**: A line on the page's subject.
+    RELATED = auto()  # ## See also
     POINTER = auto()  # See [[Otter]].
     POINTER_FILLER = auto()
     SUMMARY_TYPE = auto()  # The value of a summary's `type` field.
@@ -32,6 +34,7 @@ _TABLE = {
         "source_url, source_urls, source_refs, references, quellen, 来源"
     ),
     Role.EXTRACT_FIELD: "extracted_text, text_file",
+    Role.COUNT: "source_count, sources_count, source-count, sourcecount, num_sources",
     Role.ITEM_KEY: "file, path, raw, source, url, resource",
     Role.LABEL: (
         "source, sources, source file, source files, source url, raw, raw file, raw files, "
@@ -54,8 +57,14 @@ _TABLE = {
         "published_at, source_date, pubdate, datum, veröffentlicht, fecha, дата, 日期, 发布日期"
     ),
     Role.ABSTRACT: (
-        "summary, description, abstract, tl;dr, tldr, zusammenfassung, résumé, resumen, "
+        "summary, description, abstract, brief, tl;dr, tldr, zusammenfassung, résumé, resumen, "
         "кратко, описание, 摘要, 概要, 简介"
+    ),
+    Role.RELATED: (
+        "see also, related, related pages, related concepts, related topics, related notes, "
+        "related articles, related documents, further reading, links, backlinks, connections, "
+        "siehe auch, verwandte seiten, voir aussi, véase también, см. также, связанные страницы, "
+        "дополнительные материалы, 关联, 相关, 相关页面, 相关概念, 参见, 関連"
     ),
     Role.POINTER: (
         "see, cf, compare, refer, read, more, details, related, continued, back, "

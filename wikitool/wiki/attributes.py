@@ -42,8 +42,19 @@ def keep_bytes(plan: Plan, raw: str) -> None:
     """Stop git from changing a source's line ends, unless its whole root is marked already."""
     root = next(root for root in plan.before.settings.raw if raw.startswith(f"{root}/"))
     if source_line(root).encode() not in (plan.read(".gitattributes") or b"").splitlines():
-        own_line = f"{_quoted(f'/{escaped(raw)}')} -text"
-        add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", own_line])
+        add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", _own_line(raw)])
+
+
+def forget_bytes(plan: Plan, raw: str) -> None:
+    """Take out the line that `keep_bytes` added for a source, if it added one."""
+    lines = (plan.read(".gitattributes") or b"").splitlines(keepends=True)
+    kept = [line for line in lines if line.strip() != _own_line(raw).encode()]
+    if kept != lines:
+        plan.write(".gitattributes", b"".join(kept))
+
+
+def _own_line(raw: str) -> str:
+    return f"{_quoted(f'/{escaped(raw)}')} -text"
 
 
 def ignore_in_this_clone(git: "Git", paths: Iterable[str]) -> None:

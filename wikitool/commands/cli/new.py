@@ -20,6 +20,8 @@ from wikitool.result import Result
 def new(app: App, title: str, kind: str, description: str, dry_run: bool) -> Result:
     """Make a page from its type's template. The body comes from standard input.
 
+    TITLE may start with a folder or a page root, as in `habitats/Lagoon`. With `.md` it is a path.
+
     \b
     Example:
       wikitool new "Sparse Routing" --type concept --description "One line." < body.md

@@ -1,14 +1,24 @@
 """How a wiki's pages cite and link, shown with a new source or page."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 from wikitool.claims.citations import Citation, all_citations
-from wikitool.edit.house.habits import commonest, other_pages, page_links, spread, summary_pages
+from wikitool.edit.house.habits import (
+    commonest,
+    link_style,
+    loose_share,
+    other_pages,
+    page_links,
+    spread,
+    summary_pages,
+)
 from wikitool.edit.house.names import spelled_like, written_link
-from wikitool.page.names import stem
-from wikitool.page.outline import Form
+from wikitool.edit.house.source_lists import Named
+from wikitool.page.names import file_name, stem
+from wikitool.page.outline import Cited, Form
 from wikitool.page.source_names import is_an_address
 from wikitool.page.targets import LinkKind
 from wikitool.wiki.snapshot import Snapshot
@@ -16,7 +26,7 @@ from wikitool.wiki.snapshot import Snapshot
 # For each of `settings.CITINGS`: the forms that count as it, and how to write it.
 _CITINGS = {
     "field": ((Form.FIELD, Form.FILE_FIELD), "the field `sources: [{}]` (under `set:`)"),
-    "list": ((Form.LISTED,), "`{}` in the page's list of sources"),
+    "list": ((Form.LISTED,), "`sources: [{}]` (under `set:`), which fills the page's list"),
     "marker": ((Form.MARKER,), "`^[{}]` after a paragraph"),
     "aside": ((Form.ASIDE,), "`(source: {})` after a claim"),
     "link": ((Form.LINK,), "`{}` beside a claim"),
@@ -41,42 +51,65 @@ def has_no_source_pages(snapshot: Snapshot) -> bool:
     return bool(ways) and "footnote" not in ways
 
 
+def _distinct(ways: tuple[str, ...]) -> list[str]:
+    """The field fills the list too."""
+    return [way for way in ways if way != "list" or "field" not in ways]
+
+
 def in_general(ways: tuple[str, ...]) -> str:
-    return " and ".join(_CITINGS[way][1].format("SOURCE") for way in ways)
+    names = {"link": "[[SOURCE]]", "footnote": "[[SOURCE]]"}
+    return " and ".join(
+        _CITINGS[way][1].format(names.get(way, "SOURCE")) for way in _distinct(ways)
+    )
 
 
-def how_to_cite(snapshot: Snapshot, page: str, raw: str, address: str) -> str:
+def how_to_cite(snapshot: Snapshot, source: Named) -> str:
     """Empty if the wiki cites by footnotes, or has no habit."""
     ways, found = snapshot.view(citings), []
-    for way in () if ways == ("footnote",) else ways:
+    for way in () if ways == ("footnote",) else _distinct(ways):
         spellings = (
-            _spelled(citing, citation, page, raw, address)
+            _spelled(citing, citation, source)
             for citing, used, citation in _citations(snapshot)
-            if used == way
+            if used == way != "list"
         )
-        spelling = commonest(islice(spellings, _ENOUGH_EXAMPLES)) or raw
-        is_quoted = way == "field" and any(mark in spelling for mark in "[,:#")
+        spelling = commonest(islice(spellings, _ENOUGH_EXAMPLES)) or source.raw
+        is_quoted = way in ("field", "list") and any(mark in spelling for mark in "[,:#")
         found.append(_CITINGS[way][1].format(f'"{spelling}"' if is_quoted else spelling))
     return " and ".join(found)
 
 
-def wikilink_name(snapshot: Snapshot, path: str) -> str:
-    """With as much of its folders as the wiki's links give."""
+def link_to(snapshot: Snapshot, path: str, title: str) -> str:
+    """A link to a page from one beside it, as the wiki writes its links."""
+    if link_style(snapshot) == "markdown":
+        return written_link(LinkKind.MARKDOWN, posixpath.basename(path), title)
+    return f"[[{wikilink_name(snapshot, path, title)}]]"
+
+
+def wikilink_name(snapshot: Snapshot, path: str, title: str) -> str:
+    """Its title, or its name with as much of its folders as the wiki's links give."""
+    if title and snapshot.view(loose_share) > 1 / 2 and file_name(title) == title:
+        return title
     names = (
-        spelled_like(target, reached, path, path)
+        spelled_like(target, reached.path, path, path)
         for target, reached in page_links(snapshot)
         if target.kind == LinkKind.WIKILINK and not target.name.startswith(".")
     )
     return commonest(islice(names, _ENOUGH_EXAMPLES)) or stem(path)
 
 
-def _spelled(citing: str, citation: Citation, page: str, raw: str, address: str) -> str:
+def _spelled(citing: str, citation: Citation, source: Named) -> str:
     model, reached = citation.cited.target, citation.resolution.path
     if is_an_address(model.name):
-        return address or raw
-    is_of_a_page = page != raw and (bool(citation.summary) or reached != citation.raw)
-    name = spelled_like(model, reached, page if is_of_a_page else raw, citing)
-    return written_link(model.kind, name, stem(page))
+        return source.address or source.raw
+    is_of_a_page = source.page and (bool(citation.summary) or reached != citation.raw)
+    name = spelled_like(model, reached, source.page if is_of_a_page else source.raw, citing)
+    return written_link(model.kind, name, source.title)
+
+
+def _is_an_item(snapshot: Snapshot, path: str, cited: Cited) -> bool:
+    """Whether a link only opens an item of a list, as under "Related". It cites no claim then."""
+    row = snapshot.read(path).split(b"\n")[cited.line - 1] if cited.form == Form.LINK else b""
+    return row.lstrip().startswith((b"- [", b"* ["))
 
 
 def _citations(snapshot: Snapshot) -> Iterator[tuple[str, str, Citation]]:
@@ -88,5 +121,6 @@ def _citations(snapshot: Snapshot) -> Iterator[tuple[str, str, Citation]]:
         named = [each for each in citations if not is_an_address(each.cited.target.name)]
         for each in named or citations:
             is_a_source = each.raw or each.summary or is_an_address(each.cited.target.name)
-            if is_a_source and each.cited.form in way_of:
+            is_a_way = is_a_source and each.cited.form in way_of
+            if is_a_way and not _is_an_item(snapshot, path, each.cited):
                 yield path, way_of[each.cited.form], each

@@ -4,28 +4,38 @@ import posixpath
 from collections import Counter
 
 from wikitool.edit.house.draft import Draft
+from wikitool.edit.house.field_style import FieldStyle
 from wikitool.edit.house.habits import (
     commonest,
     now_like,
-    other_pages,
+    pages_of_its_root,
     peers,
     spread,
+    stands_for_a_source,
     usual,
     usual_order,
 )
-from wikitool.edit.house.lines import UsualLines, closing_lines, leading
-from wikitool.edit.house.names import spelled_like, written_link
+from wikitool.edit.house.lines import (
+    UsualLines,
+    closing_lines,
+    heading_of,
+    leading,
+    opening_lines,
+    rows_below_title,
+)
+from wikitool.edit.house.names import dated_like, spelled_like, written_link
+from wikitool.edit.house.source_lists import Named, SourceList, entries_like, usual_list
 from wikitool.lazy import lazy, regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value, as_list, text_of
 from wikitool.page.model import Page
 from wikitool.page.names import stem
 from wikitool.page.new_page import with_frontmatter
 from wikitool.page.outline import Cited
+from wikitool.page.sections import Section
 from wikitool.page.source_names import is_an_address
 from wikitool.page.spellings import Role, means
-from wikitool.page.splice import Edit, apply_edits
-from wikitool.page.yaml_text import Text, render
-from wikitool.page.yaml_tree import Node
+from wikitool.page.targets import LinkKind, Target
+from wikitool.page.yaml_text import Text
 from wikitool.wiki.snapshot import Snapshot
 
 _MARK = "(?:source|summary|src)"
@@ -42,19 +52,28 @@ class Likeness:
         self._snapshot, self._folder, self._is_a_source = snapshot, folder, is_a_source
         paths = peers(snapshot, folder, is_a_source)
         # The first of its kind has the fields of the wiki's other pages, but not their lines.
-        pages = ((p, snapshot.page(p)) for p in spread(paths or snapshot.view(other_pages)))
+        pages = (
+            (p, snapshot.page(p)) for p in spread(paths or pages_of_its_root(snapshot, folder))
+        )
         self._models = {path: page for path, page in pages if not page.unreadable}
         self.peers = self._models if paths else {}
 
     # The name and the text
 
     def name(self, plain: str) -> str:
-        return self._marked(plain, [stem(path) for path in self._models])
+        names = [stem(path) for path in self.peers]
+        return dated_like(self._marked(plain, names), names)
 
     def heading(self, title: str) -> str:
         """Empty if the others do not open with their titles."""
-        titles = [_heading(page) for page in self._models.values()]
+        titles = [heading_of(page) for page in self._models.values()]
         return f"# {self._marked(title, titles)}" if usual([bool(t) for t in titles]) else ""
+
+    @property
+    def has_no_headings(self) -> bool:
+        """Whether hardly any opens with its title, since a field holds that."""
+        headed = sum(bool(heading_of(page)) for page in self._models.values())
+        return "title" in self.keys and 5 * headed < len(self._models)
 
     def _marked(self, plain: str, models: list[str]) -> str:
         """With what marks a summary's name or title, as in `source-otters` or `Otters Summary`."""
@@ -64,28 +83,47 @@ class Likeness:
 
     @property
     def first_section(self) -> str:
-        """The heading under which a summary's text starts."""
-        return usual([next(iter(titles), None) for titles in self._section_titles]) or "Summary"
+        """The heading under which a summary's text starts; empty if the others share none."""
+        if not self.peers:
+            return "Summary"
+        first = usual([next(iter(titles), "") for titles in self._section_titles]) or ""
+        is_shared = len(self.peers) > 1 and not means(first, Role.LABEL, Role.RELATED)
+        return first if is_shared or means(first, Role.ABSTRACT) else ""
 
     @property
     def sections(self) -> list[str]:
-        """The headings that nearly all of them have."""
+        """The headings that nearly all of them have, in their order."""
         uses = Counter(title for titles in self._section_titles for title in titles)
-        return [title for title, n in uses.items() if n > 1 and n >= 0.8 * len(self.peers)]
+        shared = [title for title, n in uses.items() if n > 1 and n >= 0.8 * len(self.peers)]
+        return sorted(shared, key=lambda title: sum(self.precedes(each, title) for each in shared))
+
+    def precedes(self, one: str, other: str) -> bool:
+        """Whether most pages that have both sections have them in this order."""
+        both = [titles for titles in self._section_titles if one in titles and other in titles]
+        return bool(usual([titles.index(one) < titles.index(other) for titles in both]))
 
     @lazy
-    def _section_titles(self) -> list[dict[str, None]]:
+    def _section_titles(self) -> list[list[str]]:
         pages = self.peers.values()
-        return [{each.title: None for each in page.sections if each.level == 2} for page in pages]
+        return [list(dict.fromkeys(each.title for each in main_sections(page))) for page in pages]
+
+    @lazy
+    def lead(self) -> str:
+        """The start of one page's text above its first section, if most pages have such text."""
+        leads = [_lead(page) for page in self.peers.values()]
+        return next(filter(None, leads)) if usual(list(map(bool, leads))) else ""
 
     @lazy
     def opening(self) -> UsualLines:
-        texts = (page.text[_text_start(page) :] for page in self.peers.values())
-        return UsualLines([leading(text.split("\n"))[0] for text in texts])
+        return UsualLines({path: opening_lines(page) for path, page in self.peers.items()})
 
     @lazy
     def closing(self) -> UsualLines:
-        return UsualLines([closing_lines(page.body) for page in self.peers.values()])
+        return UsualLines({path: closing_lines(page.body) for path, page in self.peers.items()})
+
+    @lazy
+    def source_list(self) -> SourceList | None:
+        return usual_list(self.peers) if len(self.peers) > 1 else None
 
     def raw_line(self, draft: Draft) -> str:
         """The line that names a source's raw file, if the others have one."""
@@ -93,10 +131,11 @@ class Likeness:
         def like(model: str) -> str | None:
             for cited in self._citations(model, in_frontmatter=False):
                 line = self._models[model].text.split("\n")[cited.line - 1].rstrip()
-                label = _LABEL.match(line)
-                if label and (name := self._file_like(cited, model, draft)):
-                    link = written_link(cited.target.kind, name, posixpath.basename(name))
-                    return label[0] + (f"`{link}`" if line[label.end() :][:1] == "`" else link)
+                if (label := _LABEL.match(line)) and self._file_like(cited, model, draft):
+                    own = [Named(draft.raw, draft.path, "", draft.title)]
+                    value = {model: line[label.end() :]}
+                    for entry in entries_like(self._snapshot, value, own, draft.path):
+                        return label[0] + entry
             return None
 
         return usual([like(model) for model in self.peers if draft.raw]) or ""
@@ -131,7 +170,7 @@ class Likeness:
             return Text(self._kind(key, models, draft.kind))
         if key in _SHARED_FIELDS:
             return usual(models) or ""
-        if key in SUMMARY_FIELDS:
+        if key in SUMMARY_FIELDS or means(key, Role.ABSTRACT):
             return Text(draft.description)
         if key in DATE_FIELDS or _DATED_FIELD.search(key):
             return now_like(models[0]) if models and models[0][:4].isdigit() else ""
@@ -139,12 +178,15 @@ class Likeness:
             return text_of(draft.record, "published") if self._is_a_source else now_like(models[0])
         if key in ("slug", "id") and usual([m in map(stem, self._models) for m in models]):
             return Text(stem(draft.path))
+        if means(key, Role.COUNT) and (count := len(draft.sources) or int(bool(draft.raw))):
+            return str(count)
         if key == "sha256" or (key == "raw" and "sha256" in self.keys):
             return text_of(draft.record, key)
         if not (draft.raw and means(key, Role.FIELD, Role.ADDRESS)):
             return ""
-        if usual([is_an_address(model.partition(" ")[0]) for model in models]):
-            return Text(draft.address)
+        if usual([is_an_address(model) for model in models]):
+            has_remarks = usual([" " in model for model in models])  # Such as the day of access.
+            return Text("" if has_remarks else draft.address)
         names = [
             written_link(cited.target.kind, name, draft.title)
             for model, page in self._models.items()
@@ -153,12 +195,16 @@ class Likeness:
             if (name := self._file_like(cited, model, draft))
         ]
         # The files that the others name may all be missing.
-        is_of_files = means(key, Role.FIELD) and usual(["." in model[-6:] for model in models])
+        is_of_files = means(key, Role.FIELD) and usual(list(map(self._may_be_raw, models)))
         return Text(commonest(names) or (draft.raw if is_of_files else ""))
+
+    def _may_be_raw(self, name: str) -> bool:
+        reached = self._snapshot.resolver.resolve(Target(LinkKind.BARE_NAME, name), "").path
+        return "." in name[-6:] and not self._snapshot.is_page(reached)
 
     def _kind(self, key: str, models: list[str], kind: str) -> str:
         if key == "type" and not self._is_a_source:  # It was asked for.
-            return kind
+            return next((model for model in models if model.lower() == kind), kind)
         if self.peers and (value := usual(models)):
             return value
         folders = {posixpath.basename(posixpath.dirname(path)) for path in self._models}
@@ -181,41 +227,19 @@ class Likeness:
     def with_fields(self, fields: dict[str, Value], body: str) -> str:
         """A new page's text, with values in quotes and lists on lines where theirs are."""
         newline = usual([page.newline for page in self._models.values()]) or "\n"
-        body = body and body.rstrip("\n") + "\n"
+        ends_open = usual([not page.text.endswith("\n") for page in self._models.values()])
+        body = body and body.rstrip("\n") + ("" if ends_open else "\n")
         if not fields:  # A rule at its top must not be taken for frontmatter.
             return ("\n" * body.startswith("---") + body).replace("\n", newline)
         gaps = [page.body.startswith(("\n", "\r\n")) for page in self._models.values()]
         has_a_gap = usual(gaps)
         gap = "\n" if body and has_a_gap else ""
         page = with_frontmatter(fields, gap + body, self._snapshot.settings.limits)
-        edits: list[Edit] = []
-        for key, value in page.tree.entries() if page.tree else ():
-            models = self._nodes.get(str(key.value), [])
-            items = [each for _, node in models for each in node.children or [node]]
-            quote = '"' if usual([each.style for each in items if each.value]) == '"' else ""
-            texts = [
-                render(node.value, quote=quote)
-                if quote and isinstance(node.value, str)
-                else page.text[node.start : node.end]
-                for node in (value.children if isinstance(value.value, list) else [value])
-            ]
-            dash = usual([_dash_before(model, node) for model, node in models if node.children])
-            if not isinstance(value.value, list):
-                written = f" {texts[0]}" if value.value or quote else ""
-            elif dash and texts:
-                written = "".join(f"\n{dash}{text}" for text in texts)
-            else:
-                written = f" [{', '.join(texts)}]"
-            edits.append((key.end, value.end, f":{written}"))
-        return apply_edits(page.text, edits).replace("\n", newline)
+        return self.style.applied(page, fields).text.replace("\n", newline)
 
     @lazy
-    def _nodes(self) -> dict[str, list[tuple[Page, Node]]]:
-        found: dict[str, list[tuple[Page, Node]]] = {}
-        for page in self._models.values():
-            for key, value in page.tree.entries() if page.tree else ():
-                found.setdefault(str(key.value), []).append((page, value))
-        return found
+    def style(self) -> FieldStyle:
+        return FieldStyle(self._models.values())
 
 
 class Likenesses(dict[tuple[str, bool], Likeness]):
@@ -229,23 +253,23 @@ class Likenesses(dict[tuple[str, bool], Likeness]):
         return self[place]
 
 
+def likeness_round(snapshot: Snapshot, path: str) -> Likeness:
+    """Of a page that exists."""
+    return snapshot.view(Likenesses)[posixpath.dirname(path), stands_for_a_source(snapshot, path)]
+
+
+def main_sections(page: Page) -> list[Section]:
+    return [each for each in page.sections if each.level == 2]
+
+
+def _lead(page: Page) -> str:
+    """The first line of its own text, unless a section starts before that."""
+    rows = rows_below_title(page)
+    first = next(filter(str.strip, rows[leading(rows)[1] :]), "")
+    return "" if first.startswith(("#", "<!--")) else first.strip()
+
+
 def _file_key(item: Value) -> str:
     """As in `sources: [{file: otters.txt}]`."""
     keys = item if isinstance(item, dict) else ()
     return next((key for key in keys if means(key, Role.ITEM_KEY)), "")
-
-
-def _dash_before(page: Page, items: Node) -> str:
-    """How a list's lines start; empty if it stands in brackets."""
-    before = page.text[: items.children[0].start].rpartition("\n")[2]
-    return before if before.strip() == "-" else ""
-
-
-def _heading(page: Page) -> str:
-    first = page.sections[0] if page.sections else None
-    opens = first and first.level == 1 and not page.text[page.body_start : first.start].strip()
-    return first.title if first and opens else ""
-
-
-def _text_start(page: Page) -> int:
-    return page.sections[0].text_start if _heading(page) else page.body_start

@@ -1,22 +1,25 @@
 """The labelled lines that a wiki's pages open or close with, such as `**Sources**: …`."""
 
-import posixpath
-from collections.abc import Iterable, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from wikitool.edit.house.draft import Draft
-from wikitool.edit.house.habits import commonest, usual, usual_order
+from wikitool.edit.house.habits import commonest, now_like, usual, usual_order
 from wikitool.lazy import regex
 from wikitool.page.model import Page
-from wikitool.page.source_names import is_an_address
+from wikitool.page.secrets import redact
+from wikitool.page.source_names import ADDRESS, is_an_address
 from wikitool.page.spellings import Role, means
+from wikitool.result import clipped
 
 _LABELLED = regex(
     r"((?:[-*+>] )?[*_]{0,2}([^\W\d_][^\n:：*_\[`(（.]{1,30}(?:\(\w+\))?)"
     r"[*_]{0,2}[:：](?!//)[*_]{0,2} ?)(.*)"
 )
-_BULLET = regex(r"[-*+] ")
+BULLET = regex(r"[-*+] ")
+_DATE = regex(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?")
+_LINES_AT_THE_TOP = 8
+_LONGEST_EXAMPLE = 140
 RULE = "---"
 
 
@@ -45,10 +48,26 @@ def leading(rows: Sequence[str]) -> tuple[list[Line], int]:
     return found, len(rows)
 
 
+def heading_of(page: Page) -> str:
+    """The title that a page opens with, if it does."""
+    first = page.sections[0] if page.sections else None
+    opens = first and first.level == 1 and not page.text[page.body_start : first.start].strip()
+    return first.title if first and opens else ""
+
+
+def rows_below_title(page: Page) -> list[str]:
+    start = page.sections[0].text_start if heading_of(page) else page.body_start
+    return page.text[start:].split("\n")
+
+
+def opening_lines(page: Page) -> list[Line]:
+    return leading(rows_below_title(page))[0]
+
+
 def closing_lines(body: str) -> list[Line]:
     """Entries of a list are left out: they belong to the last section."""
     rows = body.rstrip().split("\n")[::-1]
-    lines = [line for line in leading(rows)[0] if not _BULLET.match(line.start)]
+    lines = [line for line in leading(rows)[0] if not BULLET.match(line.start)]
     # Read backwards, each has learnt whether an empty line comes before it.
     gaps = [True, *(line.is_apart for line in lines)]
     return [line._replace(is_apart=gap) for line, gap in zip(lines, gaps, strict=False)][::-1]
@@ -57,70 +76,71 @@ def closing_lines(body: str) -> list[Line]:
 class UsualLines:
     """Those that most of some pages have in one place, in their usual order."""
 
-    def __init__(self, pages: Sequence[list[Line]]) -> None:
-        orders = [tuple(dict.fromkeys(line.label for line in lines)) for lines in pages]
-        self._models = {
-            label: [line for lines in pages for line in lines if line.label == label]
+    def __init__(self, pages: dict[str, list[Line]]) -> None:
+        orders = [tuple(dict.fromkeys(line.label for line in lines)) for lines in pages.values()]
+        self.models = {
+            label: {path: line for path in pages for line in pages[path] if line.label == label}
             for label in usual_order(orders)
             if len(pages) > 1  # One page is no habit.
         }
 
-    def filled(self, draft: Draft, given: Iterable[Line]) -> list[Line]:
-        """A line that takes judgement gets no value. The `given` lines are kept."""
+    def filled(
+        self, draft: Draft, given: Iterable[Line], named_like: Callable[[dict[str, str]], str]
+    ) -> list[Line]:
+        """A line that takes judgement gets no value. The `given` lines are kept.
+
+        `named_like` names the draft's sources in the form of the other pages' values.
+        """
         own = {line.label: line for line in given}
         lines = []
-        for label, models in self._models.items():
-            start = commonest(model.start for model in models) or ""
-            value = _value(label, [model.value for model in models], draft)
-            is_apart = bool(usual([model.is_apart for model in models]))
+        for label, models in self.models.items():
+            start = commonest(model.start for model in models.values()) or ""
+            values = {path: model.value for path, model in models.items()}
+            is_of_sources = means(label, Role.LABEL, Role.ADDRESS)
+            value = (
+                named_like(values) if is_of_sources else _value(label, [*values.values()], draft)
+            )
+            is_apart = bool(usual([model.is_apart for model in models.values()]))
             lines.append(
                 own.get(label, Line(label, start, value, True))._replace(is_apart=is_apart)
             )
         return lines
 
+    def example(self, label: str) -> str:
+        return next((line.text for line in self.models[label].values() if line.value), "")
+
 
 def _value(label: str, models: list[str], draft: Draft) -> str:
     if means(label, Role.ABSTRACT):
         return draft.description
+    if usual([is_an_address(model) and " " not in model for model in models]):
+        return draft.address
+    if not usual([bool(_DATE.fullmatch(model)) for model in models]):
+        return ""
     if means(label, Role.OWN_DATE):
-        return date.today().isoformat()
-    if means(label, Role.PUBLISHED):
-        return str(draft.record.get("published", ""))
-    if usual([is_an_address(model.lstrip("<").partition(" ")[0]) for model in models]):
-        # A label such as "Citation / URL" also takes the name of a file that has no address.
-        file = posixpath.basename(draft.raw) if means(label, Role.LABEL) else ""
-        return draft.address or ", ".join(filter(is_an_address, draft.sources)) or file
-    return ", ".join(_named_like(models, draft)) if means(label, Role.LABEL) else ""
+        return now_like(models[0])
+    return str(draft.record.get("published", "")) if means(label, Role.PUBLISHED) else ""
 
 
-def _named_like(models: Sequence[str], draft: Draft) -> list[str]:
-    """Its sources as code or as links, if that is how the others stand."""
-    is_a_link = usual([model.startswith("[[") for model in models])
-    is_code = usual([model.startswith("`") for model in models])
-    form = "[[{}]]" if is_a_link else "`{}`" if is_code else "{}"
-    names = draft.sources or filter(None, [draft.raw])
-    return [name if "[" in name or is_an_address(name) else form.format(name) for name in names]
+def stated_address(text: str) -> str:
+    """The one that a document gives for itself in a line at its top, as `Source: https://…`."""
+    for row in text.split("\n", _LINES_AT_THE_TOP)[:_LINES_AT_THE_TOP]:
+        for line in leading([row])[0]:
+            address = ADDRESS.search(line.value)
+            if address and means(line.label, Role.ADDRESS, Role.FIELD, Role.LABEL):
+                return address[0].rstrip(".,;")
+    return ""
 
 
-def unfilled(text: str) -> list[str]:
-    """The labels in it that have no value."""
-    return [row for row in text.split("\n") if (line := _LABELLED.fullmatch(row)) and not line[3]]
+def gap_in(models: dict[str, str]) -> str:
+    """What parts the names in these values."""
+    return "; " if any("; " in model for model in models.values()) else ", "
+
+
+def example(text: str) -> str:
+    """A line of another page, as a note shows it."""
+    return f"«{clipped(redact(text), _LONGEST_EXAMPLE)}»"
 
 
 def written(lines: Iterable[Line]) -> str:
     return "".join(line.text + ("\n\n" if line.is_apart else "\n") for line in lines).rstrip()
-
-
-def source_list(pages: Sequence[Page], draft: Draft) -> str:
-    """A section that lists the draft's sources, if most of these pages have one."""
-    found = [
-        (f"{'#' * each.level} {each.title}", page.text[each.text_start : each.end].strip())
-        for page in pages
-        for each in [s for s in page.sections if means(s.title, Role.LABEL)][-1:]
-    ]
-    bullet = usual([mark[0] if (mark := _BULLET.match(text)) else "" for _, text in found]) or ""
-    names = _named_like([text.removeprefix(bullet) for _, text in found], draft)
-    if not names or len(found) < 2 or 2 * len(found) <= len(pages):
-        return ""
-    entries = ("\n" if bullet else "\n\n").join(bullet + name for name in names)
-    return f"{commonest(heading for heading, _ in found)}\n\n{entries}"

@@ -3,18 +3,20 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from itertools import chain, count
 
 from wikitool.page.names import VOWEL_SIGNS, file_name, fold, quote_path
 from wikitool.page.targets import LinkKind, Target
 
 _WORDS = rf"[^\W_](?:[^\W_]|[{VOWEL_SIGNS}+])*"
+_DATE_FIRST = r"\d{4}-\d\d-\d\d(?: - |[-_ ])(?=.)"
 
 
 def naming_of(stems: Iterable[str]) -> str:
     """One of `settings.NAMINGS`, or empty if these names do not tell."""
-    votes = Counter(filter(None, map(_naming, stems)))
+    votes = Counter(filter(None, (_naming(undated(stem)) for stem in stems)))
     return votes.most_common(1)[0][0] if votes else ""
 
 
@@ -34,6 +36,24 @@ def named(title: str, naming: str) -> str:
     if naming in ("kebab", "snake") and words:
         return file_name(("-" if naming == "kebab" else "_").join(words).lower())
     return file_name(title)
+
+
+def undated(name: str) -> str:
+    return re.sub(rf"\A{_DATE_FIRST}", "", name)
+
+
+def dated_like(name: str, models: Sequence[str]) -> str:
+    """With today's date before it, if most of these names start with a date and it does not."""
+    starts = [found[0] for model in models if (found := re.match(_DATE_FIRST, model))]
+    if 2 * len(starts) <= len(models) or re.match(r"\d{4}[-_]\d\d", name):
+        return name
+    today = date.today().isoformat()
+    return today + starts[0][len(today) :] + name
+
+
+def bare_name(path: str) -> str:
+    """Without its folders and its ending, whichever that is."""
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def free_name(name: str, naming: str, is_taken: Callable[[str], bool]) -> str:

@@ -1,10 +1,15 @@
-"""Make a new page like those beside it: their fields, title, labelled lines and list of sources."""
+"""Make a new page like those beside it: their fields, title, labelled lines and list of sources.
+
+What cannot be filled in rightly stays blank or is left out. A note names it, with an example.
+"""
 
 import posixpath
 
 from wikitool.edit.house import lines
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.likeness import Likeness, Likenesses
+from wikitool.edit.house.lines import example
+from wikitool.edit.house.source_lists import entries_like, has_a_remark, list_section, sources_of
 from wikitool.edit.templates import built_in
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import parse_text
@@ -15,60 +20,101 @@ from wikitool.result import some
 from wikitool.wiki.snapshot import Snapshot
 
 
-def like_the_others(snapshot: Snapshot, draft: Draft) -> tuple[str, tuple[str, ...]]:
-    """Its text, and notes on what its writer must still add."""
+def like_the_others(snapshot: Snapshot, draft: Draft) -> tuple[str, str]:
+    """Its text, and in what it still differs from them, if it does."""
     settings = snapshot.settings
     like = snapshot.view(Likenesses)[posixpath.dirname(draft.path), draft.kind == "source"]
     fields = like.fields(draft) | dict(draft.fields)
     named: dict[str, Value] = {"type": Text(draft.kind), "title": Text(draft.title)}
     fields |= {key: value for key, value in named.items() if key in settings.required}
-    text, added = _body(like, draft, is_described=draft.description in fields.values())
-    is_spare = "sources" not in (*like.keys, *settings.required)
-    is_listed = draft.sources and all(source in added for source in draft.sources)
-    if is_spare and is_listed and draft.sources == as_list(fields["sources"]):
+    body = _Body(snapshot, like, draft, is_described=draft.description in fields.values())
+    foreign = [key for key in fields if key not in (*like.keys, *settings.required)]
+    if "sources" in foreign and body.names_sources and draft.sources == as_list(fields["sources"]):
         del fields["sources"]
-    titles = [section.title for section in parse_text(text).sections]
-    lacks = {
-        "fill in these fields, with `touch`": [key for key in like.keys if not fields[key]],
-        "fill in these lines, with `edit`": lines.unfilled(added),
-        "have the sections": [title for title in like.sections if title not in titles],
+    titles = [section.title for section in parse_text(body.text).sections]
+    lacks_a_section = not set(like.sections).issubset(titles)
+    differences = {
+        "have fields to fill in with `touch`": [
+            example(like.style.example(key)) for key in like.keys if not fields[key]
+        ],
+        "have lines to write with `edit`": list(map(example, body.examples)),
+        "open with text": [example(like.lead)] if like.lead and body.opens_with_a_heading else [],
+        "have the sections": like.sections if lacks_a_section else [],
+        "mostly lack the fields": [key for key in foreign if key in fields and like.peers],
     }
-    return like.with_fields(fields, text), tuple(
-        f"the pages beside {draft.path} also {verb}: {some(what, 10)}"
-        for verb, what in lacks.items()
-        if what
-    )
+    notes = [f"{verb}: {some(what, 10)}" for verb, what in differences.items() if what]
+    model = next(iter(like.peers), "")
+    others = f"the pages round it, such as {model}," if model else "the wiki's pages"
+    return like.with_fields(fields, body.text), f"{others} {'; they '.join(notes)}" if notes else ""
 
 
-def _body(like: Likeness, draft: Draft, is_described: bool) -> tuple[str, str]:
-    """All of it, and the lines that were put round the writer's text."""
-    heading, raw_line = like.heading(draft.title), like.raw_line(draft)
-    text = (without_heading(draft.body, draft.title) if heading else draft.body).strip("\n")
-    rows = text.split("\n")
-    given, taken = lines.leading(rows)
-    opening = like.opening.filled(draft, [*lines.leading([raw_line])[0], *given])
-    labels = {line.label for line in opening}
-    said = {line.label for row in rows for line in lines.leading([row])[0]}
-    if len({line.label for line in given} & labels) == len(given):
-        text = "\n".join(rows[taken:]) if given else text
-    else:  # The writer has other lines too, which stay as they are.
-        opening = [line for line in opening if line.label not in said | {lines.RULE}]
-    closing = like.closing.filled(draft, lines.leading([raw_line])[0])
-    closing = [line for line in closing if line.label not in said | labels]
-    if all(line.label == lines.RULE for line in closing):
-        closing = []
-    made = [*opening, *closing]
-    lead = "" if is_described else draft.description
-    if lead and lead not in text and all(line.value != lead for line in made):
-        text = f"{lead}\n\n{text}".rstrip()
-    text = built_in(draft.kind, text, like.first_section).rstrip("\n")
+class _Body:
+    """The writer's text, with the neighbours' title, labelled lines and list of sources."""
 
-    is_open = opening and not opening[-1].value and means(opening[-1].label, Role.LABEL)
-    if is_open and text.startswith(("- ", "* ", "+ ", "1. ")):
-        opening.pop()  # The list below it would be read as the sources of the whole page.
-    has_a_list = any(means(each.title, Role.LABEL) for each in parse_text(text).sections)
-    listed = "" if has_a_list else lines.source_list(list(like.peers.values()), draft)
-    raw_line = "" if any(line.text == raw_line for line in made) else raw_line
-    above, below = [raw_line, lines.written(opening)], [listed, lines.written(closing)]
-    body = "\n\n".join(filter(None, [heading, *above, text, *below]))
-    return f"{body}\n", "\n".join([*above, *below])
+    def __init__(
+        self, snapshot: Snapshot, like: Likeness, draft: Draft, is_described: bool
+    ) -> None:
+        self._snapshot, self._like, self._draft = snapshot, like, draft
+        self.names_sources = False  # Whether the draft's sources were put into the text.
+        self.examples: list[str] = []  # The neighbours' lines that it lacks, or has only in part.
+        heading, raw_line = like.heading(draft.title), like.raw_line(draft)
+        is_titled = heading or like.has_no_headings
+        text = (without_heading(draft.body, draft.title) if is_titled else draft.body).strip("\n")
+        opening, text, closing = self._framed(text, lines.leading([raw_line])[0])
+        made = [*opening, *closing]
+        if not (text or is_described or any(line.value == draft.description for line in made)):
+            text = draft.description
+        text = built_in(draft.kind, text, like.first_section).rstrip("\n")
+        self.opens_with_a_heading = text.startswith("#")
+        is_open = opening and not opening[-1].value and means(opening[-1].label, Role.LABEL)
+        if is_open and text.startswith(("- ", "* ", "+ ", "1. ")):
+            opening.pop()  # The list below it would be read as the sources of the whole page.
+        raw_line = "" if any(line.text == raw_line for line in made) else raw_line
+        parts = (heading, raw_line, lines.written(opening), self._with_list(text))
+        self.text = "\n\n".join(filter(None, [*parts, lines.written(closing)])) + "\n"
+
+    def _framed(
+        self, text: str, raw_line: list[lines.Line]
+    ) -> tuple[list[lines.Line], str, list[lines.Line]]:
+        """The lines above the text, the text without them, and the lines below it."""
+        like, rows = self._like, text.split("\n")
+        given, taken = lines.leading(rows)
+        opening = like.opening.filled(self._draft, [*raw_line, *given], self._named_in_a_line)
+        labels = {line.label for line in opening}
+        said = {line.label for row in rows for line in lines.leading([row])[0]}
+        if len({line.label for line in given} & labels) == len(given):
+            text = "\n".join(rows[taken:]) if given else text
+        else:  # The writer has other lines too, which stay as they are.
+            opening = [line for line in opening if line.label not in said | {lines.RULE}]
+        closing = like.closing.filled(self._draft, raw_line, self._named_in_a_line)
+        closing = [line for line in closing if line.label not in said | labels]
+        if all(line.label == lines.RULE for line in closing):
+            closing = []
+        for usual, made in ((like.opening, opening), (like.closing, closing)):
+            self.examples += filter(None, (usual.example(e.label) for e in made if not e.value))
+        return opening, text.strip("\n"), closing
+
+    def _named_in_a_line(self, models: dict[str, str]) -> str:
+        return lines.gap_in(models).join(self._entries(models))
+
+    def _entries(self, models: dict[str, str]) -> list[str]:
+        sources = sources_of(self._snapshot, self._draft)
+        entries = entries_like(self._snapshot, models, sources, self._draft.path)
+        self.names_sources |= bool(entries)
+        return entries
+
+    def _with_list(self, text: str) -> str:
+        """With the section that lists its sources, in its usual place."""
+        form, page = self._like.source_list, parse_text(text)
+        if not form or list_section(page):
+            return text
+        entries, model = self._entries(form.models), min(form.models.values(), key=len)
+        if not entries or has_a_remark(model):
+            self.examples.append(f"{form.heading}\\n{form.bullet}{model}")
+        if not entries:
+            return text
+        title = form.heading.lstrip("# ")
+        later = (each.start for each in page.sections if self._like.precedes(title, each.title))
+        at = next(later, len(text))
+        parts = (text[:at].rstrip(), form.heading, form.written(entries), text[at:])
+        return "\n\n".join(filter(None, parts))

@@ -15,12 +15,13 @@ from wikitool.claims.source_sections import SourceSection, progress_of
 from wikitool.edit.documents import open_page
 from wikitool.edit.house.citing import how_to_cite
 from wikitool.edit.house.habits import has_a_style
+from wikitool.edit.house.source_lists import Named
 from wikitool.edit.indexes import list_in_indexes
 from wikitool.edit.ingest.copies import drop_old_copies
 from wikitool.edit.ingest.following import Following, place_read
 from wikitool.edit.ingest.origins import Origins, is_within
 from wikitool.edit.ingest.related import Neighbours
-from wikitool.edit.ingest.store import Stored, address_of
+from wikitool.edit.ingest.store import Stored, address_to_cite
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.layout import SOURCE_RECORDS_PREFIX
@@ -55,6 +56,7 @@ class Ingested:
     raw: str | None = None
     page: str | None = None
     related: list[str] = field(default_factory=list)
+    related_names: list[str] = field(default_factory=list, repr=False)
     wanted: list[str] = field(default_factory=list)
     bears_on: list[Bearing] = field(default_factory=list)
     outdated: "list[Outdated]" = field(default_factory=list)  # If it has changed.
@@ -238,6 +240,7 @@ def _ingest_part(
             text = read.extracted.text[: read.extracted.article_end]
             if entry.status == "new" and neighbours and text:
                 entry.related, entry.wanted = neighbours.of(text)
+                entry.related_names = list(map(neighbours.link_name, entry.related))
                 entry.bears_on = neighbours.claims_of(text, stem(stored.page))
                 is_long = Sectioning(read.extracted).is_long
                 entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
@@ -277,16 +280,13 @@ def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Rea
     """Say how to go on from the first new source, in the wiki's own style."""
     batch.cite = f'a claim.[^1] and below it: [^1]: [[{entry.id}]] "exact words"'
     if has_a_style(plan.before):
-        address = address_of(read)
-        batch.cite = how_to_cite(plan.before, stored.page, stored.raw, address) or batch.cite
-        sections = open_page(plan, entry.page).sections if entry.page else []
-        headings = [each.title for each in sections if each.level == 2]
-        batch.notes += [f"write its summary in the section: {title}" for title in headings[:1]]
-        batch.notes += stored.notes
-        logs = [path for path in plan.before.roles.histories if stem(path) == "log"]
-        batch.notes += [
-            f"{log} is written by hand; add an entry like its others" for log in logs[:1]
-        ]
+        from wikitool.edit.house.advice import ingest_notes
+
+        title = read.extracted.title or stem(stored.page)
+        source = Named(stored.raw, entry.page or "", address_to_cite(read), title)
+        page = open_page(plan, entry.page) if entry.page else None
+        batch.cite = how_to_cite(plan.before, source) or batch.cite
+        batch.notes += ingest_notes(plan.before, stored.raw, page, stored.notes)
 
 
 def _add_outlines(plan: Plan, contents: list[tuple[Ingested, Read]], most: int) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from wikitool.edit.house import habits
-from wikitool.edit.house.names import free_name, named
+from wikitool.edit.house.names import bare_name, dated_like, free_name, named, undated
 from wikitool.page import names
 from wikitool.sources.reader import Options, Read
 from wikitool.wiki.snapshot import Snapshot
@@ -26,11 +26,12 @@ class Names:
         self._paths = set(map(names.fold, paths.union(map(posixpath.dirname, paths))))
 
     def title(self, read: Read) -> str:
-        """A file's name is what its owner calls it, and is short enough to cite."""
+        """In wikitool's own style a file's name comes first, as it is short enough to cite."""
         content = read.content
         file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
         own = (read.extracted.title or "")[:_LONGEST_TITLE]
-        choices = (own, file_stem) if content.resource or not content.name else (file_stem,)
+        is_unnamed = content.resource or not content.name or habits.has_a_style(self._snapshot)
+        choices = (own, file_stem) if is_unnamed else (file_stem,)
         titles = (self._options.title, self._older_title(), *choices)
         title = next(filter(str.strip, titles), read.sha256[:12])
         return " ".join(title.split()).removeprefix(_ID_START)
@@ -45,32 +46,49 @@ class Names:
 
     def raw_path(self, read: Read, title: str) -> str:
         stem, suffix = posixpath.splitext(read.name)[0], suffix_of(read.name)
-        if self._options.title or not read.content.name:
-            stem = title if habits.has_a_style(self._snapshot) else _as_a_slug(title)
-        naming = self._snapshot.view(habits.raw_naming)
-        stem = named(stem, naming)
+        if habits.has_a_style(self._snapshot):
+            stem = self._stem_like_the_others(stem if read.content.name else "", title)
+        elif self._options.title or not read.content.name:
+            stem = _as_a_slug(title)
+        stem = named(stem, self._snapshot.view(habits.raw_naming))
+        stem = dated_like(stem, self._snapshot.view(habits.raw_stems))
         if names.fold(stem) in names.INSTRUCTION_NAMES:
             stem += "-source"
         return self.free_path(f"{habits.raw_folder(self._snapshot, suffix)}/{stem}", suffix)
+
+    def _stem_like_the_others(self, own: str, title: str) -> str:
+        """A file keeps its name, unless that is a mere number or must serve its summary too."""
+        snapshot = self._snapshot
+        if not _has_letters(own):
+            are_numbers = habits.usual(
+                [not _has_letters(s) for s in snapshot.view(habits.raw_stems)]
+            )
+            return own if own and are_numbers else title.partition(": ")[0]
+        if names.squash(own) == names.squash(title):
+            return title
+        is_short_for_it = names.squash(undated(own)) in names.squash(title)
+        is_renamed = self._options.title and snapshot.view(habits.summaries_share_names)
+        return title if is_renamed and not is_short_for_it else own
 
     def free_path(self, stem: str, suffix: str) -> str:
         """In a source root, with a number after the stem if need be."""
         naming = self._snapshot.view(habits.raw_naming)
         return free_name(stem, naming, lambda s: names.fold(s + suffix) in self._paths) + suffix
 
-    def page_and_title(self, folder: str, title: str) -> tuple[str, str]:
+    def page_and_title(self, folder: str, title: str, raw: str) -> tuple[str, str]:
         snapshot = self._snapshot
         if habits.has_a_style(snapshot):
             from wikitool.edit.house.likeness import Likenesses
 
             naming = habits.naming(snapshot, is_a_source=True)
-            plain = named(title, naming)
+            words = bare_name(raw) if snapshot.view(habits.summaries_share_names) else title
+            plain = named(words, naming)
             wanted = snapshot.view(Likenesses)[folder, True].name(plain)
             # A page on the source's subject often has its name, and links must tell the two apart.
             is_reserved = names.fold(wanted) in names.RESERVED_NAMES | names.INSTRUCTION_NAMES
             on_its_subject = set(snapshot.resolver.pages_named(wanted)) - snapshot.sources.keys()
             if wanted == plain and (is_reserved or on_its_subject):
-                wanted = named(f"{title} (source)", naming)
+                wanted = named(f"{words} (source)", naming)
             source_id = free_name(wanted, naming, self._is_an_id)
         else:
             wanted = names.file_name(_ID_START + title)
@@ -97,6 +115,10 @@ class Names:
 def suffix_of(name: str) -> str:
     suffix = posixpath.splitext(name)[1]
     return f".{names.file_name(suffix)[:20]}" if suffix.strip(". ") else ""
+
+
+def _has_letters(name: str) -> bool:
+    return any(map(str.isalpha, re.sub(r"(?<=\d)v\d+$", "", name)))  # As in `2606.01234v2`.
 
 
 def _as_a_slug(title: str) -> str:

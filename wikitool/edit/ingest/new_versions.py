@@ -6,7 +6,6 @@ A version whose record is kept apart has no page of its own, and goes by its raw
 """
 
 import posixpath
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -21,17 +20,15 @@ from wikitool.claims.verdicts import judged_claims, quotations_in, quotations_of
 from wikitool.claims.versions import versions_before
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import open_page, save_page, splicing
-from wikitool.edit.house.names import spelled_like
 from wikitool.edit.ingest.store import Store, Stored
+from wikitool.edit.page_sources import naming_anew
 from wikitool.edit.source_record import record_in, with_fields
 from wikitool.errors import WikiError
 from wikitool.git.work_tree import ignoring_rules
-from wikitool.lazy import regex
 from wikitool.page.fields import SUMMARY_FIELDS
 from wikitool.page.links import Link
 from wikitool.page.model import Page
-from wikitool.page.names import quote_path, stem
-from wikitool.page.record import outline_of
+from wikitool.page.names import stem
 from wikitool.page.secrets import redact
 from wikitool.page.splice import add_item, apply_edits
 from wikitool.page.yaml_text import Text
@@ -44,7 +41,6 @@ from wikitool.wiki.source_records import record_path
 
 # These go with the id, and not with a version.
 _OWN_FIELDS = "page aliases alias origin origin_folder sources skipped tags id".split()  # noqa: SIM905
-_FIELD_END = regex(r"\n(?![ \t-])")
 
 
 class Outdated(NamedTuple):
@@ -92,7 +88,7 @@ class NewVersions:
         names.take(old_page)
         if page == new_page:
             document = open_page(plan, page, allow_invalid=True)
-            save_page(plan, page, _naming_anew(plan.before, page, document, old_raw, raw))
+            save_page(plan, page, naming_anew(plan.before, page, document, {old_raw: raw}))
         self._renewed[page] = _Renewal(old_page, old_raw, new_page, raw)
         return Stored(new_page, raw, "changed", read.sha256, read.warnings, former=page)
 
@@ -205,25 +201,6 @@ def _as_an_earlier_page(record: Page, path: str, newest: str) -> Page:
     summary = next((key for key in SUMMARY_FIELDS if key in record.fields), SUMMARY_FIELDS[0])
     title = {"title": stem(path)} if "title" in record.fields else {}
     return with_fields(path, record, {summary: f"An earlier version of {stem(newest)}.", **title})
-
-
-def _naming_anew(before: Snapshot, path: str, page: Page, old: str, new: str) -> str:
-    """A source page's text, with the new version in each field or line that names its raw file."""
-    edits, rows = set(), page.text.split("\n")
-    for each in citations_of(before, path, outline_of(page)):
-        cited = each.cited
-        if cited.covers_the_page and each.resolution.path == old and "://" not in cited.target.name:
-            start = sum(len(row) + 1 for row in rows[: cited.line - 1])
-            end = _FIELD_END.search(page.text, start) if cited.in_frontmatter else None
-            span = start, end.start() if end else start + len(rows[cited.line - 1])
-            name = spelled_like(cited.target, old, new, path)
-            for was, now in {
-                quote_path(cited.target.name): quote_path(name),
-                cited.target.name: name,
-            }.items():
-                whole = re.compile(rf"(?<![\w/-]){re.escape(was)}(?![\w/-])")
-                edits |= {(*found.span(), now) for found in whole.finditer(page.text, *span)}
-    return apply_edits(page.text, edits)
 
 
 def _lost(

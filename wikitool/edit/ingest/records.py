@@ -14,11 +14,13 @@ from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
 from wikitool.claims.versions import id_of, raw_of, versions_before
 from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.cite import shortest_name
+from wikitool.edit.indexes import unlist
 from wikitool.edit.ingest.origins import Origins
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.source_record import record_in, set_record
 from wikitool.page.outline import Source
 from wikitool.result import Result
+from wikitool.wiki.attributes import forget_bytes
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
 
@@ -98,6 +100,7 @@ def _remove(wiki: WikiHandle, plan: Plan, name: str) -> Done:
         files = [] if is_shared else filter(snapshot.is_raw, snapshot.sources[source].files)
         for file in (record_in(snapshot, source), *files):
             plan.write(file, None)
+            forget_bytes(plan, file)
     for page in (page for page in snapshot.sources if page != source):
         # What the removed version superseded must not become current again.
         if (line := versions_before(snapshot, page))[:1] == [source]:
@@ -128,6 +131,7 @@ def _remove(wiki: WikiHandle, plan: Plan, name: str) -> Done:
         if page not in supported and not snapshot.outline(page).cites_the_web
     ]
     notes = listed("left without support", bare) + listed("mend the citations in", citing)
+    notes += tuple(unlist(plan, source))
     if source not in snapshot.view(successors):
         notes += listed("its earlier versions stay", versions_before(snapshot, source))
     return Done(

@@ -3,10 +3,14 @@
 import math
 from collections import Counter
 
+from wikitool.edit.house.citing import wikilink_name
+from wikitool.edit.house.habits import has_a_style, root_of
+from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
 from wikitool.lint.runner import run_rules
 from wikitool.page.names import fold, stem
+from wikitool.page.targets import wikilink
 from wikitool.search.bearing import Bearing, bears_on
 from wikitool.search.near_claims import ClaimFinder
 from wikitool.search.retriever import Retriever
@@ -40,10 +44,24 @@ class Neighbours:
         holders = dict.fromkeys(claim.path for claim in claims if claim.id)
         most = 1 if is_long else max(len(holders), _FEW_PAGES)
         paths = list(holders | dict.fromkeys(related))[:most]
-        return [stem(path) if self._has_its_own_name(path) else path for path in paths]
+        return list(map(self._name_of, paths))
 
-    def _has_its_own_name(self, path: str) -> bool:
-        return len(self._snapshot.files_named(fold(f"{stem(path)}.md"))) == 1
+    def link_name(self, path: str) -> str:
+        """As the wiki's own links would name the page, if that tells it from all others."""
+        snapshot = self._snapshot
+        if not has_a_style(snapshot):
+            return self._name_of(path)
+        usual = wikilink_name(snapshot, path, snapshot.outline(path).face.title)
+        in_its_root = path.removeprefix(root_of(snapshot, path)).removesuffix(".md")
+        for name in (usual, in_its_root):
+            if snapshot.resolver.resolve(wikilink(name), "").path == path:
+                return name
+        return path
+
+    def _name_of(self, path: str) -> str:
+        """Its path, if another file has its name."""
+        is_unique = len(self._snapshot.files_named(fold(f"{stem(path)}.md"))) == 1
+        return stem(path) if is_unique else path
 
     def of(self, text: str) -> tuple[list[str], list[str]]:
         """Related pages (those it names, then those that share its rare words), and wanted ones."""
@@ -62,7 +80,11 @@ class Neighbours:
         rarity = index.rarity(term for term, n in index.frequencies(counts).items() if n)
         telling = sorted(rarity, key=lambda term: -rarity[term] * (1 + math.log(counts[term])))
         found = self._retriever.holding(telling[:_TELLING_TERMS], _PAGES_LOOKED_AT)
-        ranked = [(path, score) for path, score, _ in found if path not in snapshot.sources]
+        ranked = [
+            (path, score)
+            for path, score, _ in found
+            if path not in snapshot.sources and not is_entry_page(path)
+        ]
         names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
         named = [path for path, _ in ranked if any(map(is_named, names[path]))]
         alike = [

@@ -10,6 +10,7 @@ from wikitool.claims.versions import raw_of
 from wikitool.edit.create import follows_the_house, page_folder, write_page
 from wikitool.edit.house.citing import has_no_source_pages
 from wikitool.edit.house.draft import Draft
+from wikitool.edit.house.lines import stated_address
 from wikitool.edit.ingest.copies import keep_copy
 from wikitool.edit.ingest.naming import Names, suffix_of
 from wikitool.edit.ingest.parked import held_sources
@@ -46,6 +47,11 @@ class Stored(NamedTuple):
 def address_of(read: Read) -> str:
     """Where it was fetched from, or where a clipping says that it was."""
     return read.content.resource or public_url(read.extracted.resource or "")
+
+
+def address_to_cite(read: Read) -> str:
+    """Likewise, or else the one that its first lines give."""
+    return address_of(read) or public_url(stated_address(read.extracted.text))
 
 
 class Store:
@@ -89,7 +95,7 @@ class Store:
         title = self.names.title(read)
         raw = present or self.names.raw_path(read, title)
         record = {**self._record(raw, read), **origin, "speakers": read.content.speakers}
-        page, notes = (raw, ()) if summary else self._write_page(title, raw, record)
+        page, notes = (raw, ()) if summary else self._write_page(title, raw, record, read)
         # Only a page that is a source page by its own fields holds the record.
         if page != raw and parse(self._plan.read(page) or b"").has_a_record:
             file = page
@@ -152,15 +158,19 @@ class Store:
             return f"[[{stem(older)}]]"
         return raw_of(self._before, older)
 
-    def _write_page(self, title: str, raw: str, record: Fields) -> tuple[str, tuple[str, ...]]:
+    def _write_page(
+        self, title: str, raw: str, record: Fields, read: Read
+    ) -> tuple[str, tuple[str, ...]]:
         """Its path, or the raw file's if the wiki keeps none; and notes for its writer."""
-        if follows_the_house(self._before, "source") and self._before.view(has_no_source_pages):
-            return raw, ("this wiki keeps no pages on its sources, so write no summary",)
-        page, title = self.names.page_and_title(self._folder, title)
+        if follows_the_house(self._before, "source"):
+            if self._before.view(has_no_source_pages):
+                return raw, ("this wiki keeps no pages on its sources, so write no summary",)
+            record = {**record, "resource": address_to_cite(read)}
+        page, title = self.names.page_and_title(self._folder, title, raw)
         values = as_values({**record, "supersedes": self._older_for(page)})
-        notes = write_page(self._plan, Draft(page, title, "source", record=values))
+        lacks = write_page(self._plan, Draft(page, title, "source", record=values))
         self.names.take(page)
-        return page, notes
+        return page, (f"{page}: {lacks}",) if lacks else ()
 
     def write_files(self, page: str, raw: str, read: Read, record: Fields) -> None:
         content = read.content

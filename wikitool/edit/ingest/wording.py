@@ -7,7 +7,6 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from wikitool.edit.ingest.version_wording import MEND, VERSION_WORDINGS, outdated_lines
-from wikitool.page.names import stem
 from wikitool.result import plural, some
 from wikitool.search.rival_wording import bearing_lines
 from wikitool.wording import Wording
@@ -58,7 +57,7 @@ def _ingested_lines(source: Ingested, most_claims: int) -> list[str]:
     if source.proposal:
         lines.append(f"  not in the wiki, but in proposal {source.proposal}")
     if source.related:
-        lines.append("  related: " + ", ".join(f"[[{stem(path)}]]" for path in source.related))
+        lines.append("  related: " + ", ".join(f"[[{name}]]" for name in source.related_names))
     if source.wanted:
         lines.append("  wanted: " + ", ".join(f"[[{name}]]" for name in source.wanted))
     lines += [f"  {line}" for line in bearing_lines(source.bears_on, most_claims)]

@@ -20,6 +20,9 @@ AGENTS_FILE = "AGENTS.md"
 _PACKAGE = Path(__file__).parents[2]
 _FIGURE = regex(r"(<!--([a-z-]+)-->)[^<]*(?=<!--/-->)")
 _STAMP = regex(r"^(?:<!--|#|//) wikitool stamp ([0-9a-f]{8})(?: -->)?\r?\n?", re.MULTILINE)
+_EDITING_STEP = regex(r"(?ms)^3\. Make every edit.*?(?=^4\. )")
+_PAGE_SOURCES = regex(r"(?m)^(?: +- touch: .*\n)? +(?:set|add):\n +sources: .*\n")
+_CITED = {"marker": " ^[SOURCE]", "aside": " (source: SOURCE)", "link": " ([[SOURCE]])"}
 _COMMENTS = {".md": "<!-- {} -->", ".js": "// {}"}
 _AGENTS_START = "<!-- wikitool: start -->"
 
@@ -48,10 +51,19 @@ def with_figures(text: str, settings: Settings) -> str:
 def _house_style(house: House) -> str:
     cite = f"Cite with {in_general(house.cite)}. " if house.cite else ""
     name = named("Sea Otter", house.names)
-    return (
-        f" This wiki's style beats the examples. {cite}Files are named like `{name}.md`. "
-        "`ingest` prints the id, heading and citation to use."
-    )
+    return f" This wiki's style beats the examples. {cite}Files are named like `{name}.md`."
+
+
+def _with_house_edits(text: str, house: House | None) -> str:
+    """An agent copies the examples, so they must not show footnotes to a wiki that has none."""
+    if not house or not house.cite or "footnote" in house.cite:
+        return text
+    claim = next((_CITED[way] for way in house.cite if way in _CITED), "")
+    steps = (_PACKAGE / "templates" / "house-edits.md").read_text(encoding="utf-8")
+    if {"field", "list"}.isdisjoint(house.cite):
+        steps = _PAGE_SOURCES.sub("", steps)
+    text = _EDITING_STEP.sub(lambda _: steps.replace("{cited}", claim) + "\n", text)
+    return text.replace("Source - Switch Notes", named("Switch Notes", house.source_names))
 
 
 def stamped(text: str, suffix: str = ".md") -> str:
@@ -65,7 +77,7 @@ def install(plan: Plan, files: Mapping[str, bytes], settings: Settings) -> list[
     edited = []
     for path, data in files.items():
         text = with_figures(data.decode(errors="replace").replace("\r\n", "\n"), settings)
-        text = stamped(text, Path(path).suffix)
+        text = stamped(_with_house_edits(text, settings.house), Path(path).suffix)
         present = (plan.read(path) or b"").decode(errors="replace").replace("\r\n", "\n")
         if present and not _is_unedited(present) and present != text:
             edited.append(path)

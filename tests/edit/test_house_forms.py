@@ -1,0 +1,206 @@
+"""In another tool's wiki, nothing is written in a form that the pages round it would not have."""
+
+from datetime import date
+
+import pytest
+
+_NAMES = ("sea-lion", "river-dolphin", "grey-seal", "water-vole", "pine-marten")
+_TODAY = date.today().isoformat()
+_STUDY = "# Walrus Study\n\n> Source: https://zoo.example/walrus\n\nThe walrus eats clams.\n"
+_WALRUS = {"create": "Walrus", "type": "concept", "body": "It eats clams."}
+
+
+def write_each(wiki, files):
+    """Each path and text once for each animal, whose name stands in place of NAME."""
+    for name in _NAMES:
+        for path, text in files.items():
+            wiki.write(path.replace("NAME", name), text.replace("NAME", name))
+
+
+@pytest.fixture
+def ingest(folder, tmp_path_factory):
+    def run(name, *options):
+        file = tmp_path_factory.mktemp("downloads") / name
+        file.write_text(_STUDY)
+        batch = folder.json("ingest", str(file), *options)
+        return batch["sources"][0] | {"notes": "\n".join(batch["notes"])}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("raw", "summary", "given", "wanted"),
+    [
+        ("NAME", "sources/On NAME", ["w.md"], ("w", "sources/Walrus Study")),
+        ("NAME", "sources/On NAME", ["w.md", "--title", "A Count"], ("w", "sources/A Count")),
+        ("NAME", "sources/NAME", ["walrus.md"], ("walrus", "sources/walrus")),
+        ("NAME", "sources/NAME", ["2606.01234.md"], ("walrus-study", "sources/walrus-study")),
+        ("NAME", "sources/NAME", ["x.md", "--title", "A Count"], ("a-count", "sources/a-count")),
+        ("NAME", "references/on-NAME", ["w.md"], ("w", "references/walrus-study")),
+        ("NAME-study", "NAME-study", ["w.md"], ("w", "w")),
+        ("2020-01-02-NAME", "sources/2020-01-02-NAME", ["w.md"], ("DAY-w", "sources/DAY-w")),
+    ],
+)
+def test_a_source_is_named_like_the_others(folder, ingest, raw, summary, given, wanted):
+    page = f"---\nsources: [raw/{raw}.md]\n---\n# On NAME\n\nIt swims.\n"
+    write_each(folder, {f"raw/{raw}.md": "NAME", f"wiki/{summary}.md": page, "wiki/NAME.md": page})
+    source = ingest(*given)
+    raw, page = (name.replace("DAY", _TODAY) for name in wanted)
+    assert (source["raw"], source["page"]) == (f"raw/{raw}.md", f"wiki/{page}.md")
+    assert f"# {(given[2:] or ['Walrus Study'])[0]}\n\n<!--" in folder.read(source["page"])
+
+
+def test_a_summary_does_not_go_among_the_full_texts(folder, ingest):
+    summary = "---\nfull_text: sources/NAME.md\n---\nIt swims.\n"
+    files = {"raw/NAME.txt": "NAME", "wiki/sources/NAME.md": "NAME"}
+    write_each(folder, files | {"wiki/summaries/NAME.md": summary})
+    source = ingest("walrus.md")
+    assert folder.read("wiki/summaries/walrus.md").startswith("---\nfull_text:\n---\n")
+    assert "«full_text: sources/" in source["notes"]
+
+
+def test_an_address_is_read_from_the_document_or_left_blank(folder, ingest):
+    summary = "# NAME\n\n**Citation / URL:** https://zoo.example/NAME\n\nIt swims.\n"
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/sources/NAME.md": summary})
+    assert "URL:** https://zoo.example/walrus\n" in folder.read(ingest("walrus.md")["page"])
+    assert "URL:**\n" in folder.read(folder.source("Count", "We counted them.")["page"])
+
+
+@pytest.mark.parametrize(
+    ("entry", "wanted"),
+    [
+        ("- [On NAME](https://zoo.example/NAME)", "- [Walrus Study](https://zoo.example/walrus)"),
+        ("* [On NAME](../raw/NAME.md)", "* [Walrus Study](../raw/walrus.md)"),
+        ("- `raw/NAME.md`", "- `raw/walrus.md`"),
+        ("- [[raw/NAME.md]]", "- [[raw/walrus.md]]"),
+        ("- The Zoo, https://zoo.example/NAME, retrieved 2020-01-01.", ""),
+    ],
+)
+def test_sources_are_listed_in_the_form_of_the_others_or_not_at_all(folder, entry, wanted):
+    top = "---\nsources: [raw/NAME.md]\nsource_count: 1\n---\n"
+    write_each(
+        folder, {"raw/NAME.md": "NAME", "wiki/NAME.md": f"{top}Text.\n\n## Sources\n\n{entry}\n"}
+    )
+    folder.write("raw/walrus.md", _STUDY)
+    sources = {"sources": ["raw/walrus.md"]}
+    made = folder.apply({**_WALRUS, "set": sources}, {"touch": "sea-lion", "add": sources})
+    new, old = folder.read("wiki/walrus.md"), folder.read("wiki/sea-lion.md")
+    assert "source_count: 1" in new and "source_count: 2" in old
+    assert new.endswith(f"clams.\n\n## Sources\n\n{wanted}\n" if wanted else "clams.\n")
+    assert old.endswith(f"{entry.replace('NAME', 'sea-lion')}\n{wanted}".strip() + "\n")
+    assert sum("The Zoo, https" in note for note in made["notes"]) == (0 if wanted else 2)
+
+
+def test_labelled_lines_take_a_new_source_and_date_in_place_of_fields(folder):
+    page = (
+        "# NAME\n\n> Sources: The Zoo, 2020\n> Raw: `raw/NAME.md`\n> Updated: 2020-01-01\n\nText.\n"
+    )
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/NAME.md": page})
+    sources = {"sources": ["raw/grey-seal.md"]}
+    folder.apply({**_WALRUS, "set": sources, "description": "A seal."})
+    assert folder.read("wiki/walrus.md") == (
+        f"# Walrus\n\n> Sources:\n> Raw: `raw/grey-seal.md`\n> Updated: {_TODAY}\n\n"
+        "It eats clams.\n"
+    )
+    folder.apply({"touch": "sea-lion", "add": sources})
+    assert folder.read("wiki/sea-lion.md") == (
+        "# sea-lion\n\n> Sources: The Zoo, 2020\n> Raw: `raw/sea-lion.md`, `raw/grey-seal.md`\n"
+        f"> Updated: {_TODAY}\n\nText.\n"
+    )
+    folder.apply({"edit": "sea-lion", "old": _TODAY, "new": "2021-02-03"})
+    assert "> Updated: 2021-02-03\n" in folder.read("wiki/sea-lion.md")
+    folder.run("mv", "raw/grey-seal.md", "raw/seals.md")
+    assert "`raw/sea-lion.md`, `raw/seals.md`" in folder.read("wiki/sea-lion.md")
+
+
+def test_touch_writes_values_as_the_others_do_and_adds_no_date_field(folder):
+    fields = 'tags:\n  - "sea"\nshares:\n  fish: 1\nupdatedAt: 2020-01-01T10:00:00Z\n'
+    write_each(folder, {"wiki/NAME.md": f"---\n{fields}---\nText.\n"})
+    folder.apply(_WALRUS)
+    for name in ("walrus", "sea-lion"):
+        folder.apply({"touch": name, "set": {"tags": ["ice"], "shares": {"clams": 2}}})
+        text = folder.read(f"wiki/{name}.md")
+        assert text.startswith('---\ntags:\n  - "ice"\nshares:\n  clams: 2\nupdatedAt: 2')
+        assert "2020" not in text and "updated:" not in text
+
+
+def test_new_text_goes_where_the_others_have_it(folder):
+    sections = "".join(f"## {title}\n\nText.\n\n" for title in ("Diet", "Range", "See also"))
+    write_each(folder, {"wiki/NAME.md": f"# NAME\n\n{sections}Last updated: 2020-01-01\n"})
+    folder.apply(
+        _WALRUS,
+        *(
+            {"append": "walrus", "section": title, "body": "Text."}
+            for title in ("See also", "Range")
+        ),
+        {"append": "walrus", "section": "Diet", "body": "Text."},
+        {"append": "walrus", "section": "Rivals", "body": "None."},
+        {"append": "walrus", "body": "But bears."},
+    )
+    assert folder.read("wiki/walrus.md").split("\n\n")[2:] == [
+        *("## Diet", "Text.", "## Range", "Text.", "## Rivals", "None.", "But bears."),
+        *("## See also", "Text.", f"Last updated: {_TODAY}\n"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("link", "advice"),
+    [("[[Grey Seal]]", []), ("[seal](grey-seal.md)", ["link to it as [Walrus](walrus.md)"])],
+)
+def test_the_advice_on_links_is_the_wikis_own(folder, link, advice):
+    write_each(folder, {"wiki/NAME.md": f"# NAME\n\nLike {link}.\n"})
+    made = folder.apply({**_WALRUS, "body": f"Like {link}."})
+    assert made["notes"] == advice and "loose-link" not in made["counts"]
+
+
+def test_a_page_can_be_made_in_any_root_or_folder(folder):
+    for language, title in (("en", "NAME"), ("ru", "Тюлень NAME")):
+        page = f"---\ntitle: {title}\nlanguage: {language}\n---\nText.\n"
+        write_each(folder, {f"wiki-{language}/concepts/NAME.md": page})
+    refused = folder.json("new", "Морж", "--type", "concept", code=None)
+    assert "wiki-ru/concepts/NAME.md" in str(refused["error"])
+    folder.apply(
+        _WALRUS, {**_WALRUS, "create": "wiki-ru/concepts/walrus.md", "body": "# Морж\n\nДа."}
+    )
+    assert folder.read("wiki-ru/concepts/walrus.md") == "---\ntitle: Морж\nlanguage: ru\n---\nДа.\n"
+    for given, path in {
+        "wiki-ru/Fur Seal": "wiki-ru/concepts/fur-seal.md",
+        "concepts/Monk Seal": "wiki-en/concepts/monk-seal.md",
+        "TCP/IP": "wiki-en/concepts/tcp-ip.md",
+    }.items():
+        assert folder.apply({**_WALRUS, "create": given})["path"] == path
+    folder.run("mv", "wiki-en/concepts/tcp-ip.md", "wiki-ru/concepts/monk-seal.md")
+    assert folder.has("wiki-ru/concepts/monk-seal.md")
+
+
+@pytest.mark.parametrize(
+    "path", ["wiki/../../x.md", "wiki/.git/x.md", "raw/x.md", "wiki/", "/x.md"]
+)
+def test_a_path_never_leads_out_of_the_page_roots(folder, path):
+    write_each(folder, {"wiki/NAME.md": "Text.\n", "raw/NAME.md": "NAME"})
+    made = folder.json("new", path, "--type", "concept", code=None)
+    assert made["error"]["code"] == "bad-name"
+
+
+def test_related_pages_are_told_apart_and_hold_no_index(folder):
+    text = "The walrus eats clams. Like [[concepts/grey-seal]].\n"
+    write_each(folder, {"wiki/concepts/NAME.md": "Like [[concepts/grey-seal]].\n"})
+    for path in ("index", "concepts/clams", "food/clams"):
+        folder.write(f"wiki/{path}.md", text)
+    related = folder.run("ingest", "-", "--title", "Diet", stdin=_STUDY).out.split("\n")[1]
+    assert sorted(related.replace(",", "").split()[1:]) == ["[[concepts/clams]]", "[[food/clams]]"]
+
+
+def test_the_installed_skill_cites_as_the_wiki_does(folder):
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/NAME.md": "It swims. ^[raw/NAME.md]\n"})
+    folder.run("init")
+    skill = folder.read("skills/wiki-ingest/SKILL.md")
+    assert "one expert. ^[SOURCE]" in skill and len(skill.encode()) < 4096
+    assert not any(foreign in skill for foreign in ("[^1]", "Source - ", "sources: ["))
+
+
+def test_undo_says_that_an_edit_was_published(wiki):
+    wiki.apply(_WALRUS)
+    assert wiki.json("undo", "--dry-run")["notes"] == []
+    wiki.publish()
+    assert "`wikitool revert COMMIT`" in wiki.json("undo")["notes"][0]
