@@ -47,7 +47,8 @@ class Names:
     def raw_path(self, read: Read, title: str) -> str:
         stem, suffix = posixpath.splitext(read.name)[0], suffix_of(read.name)
         if habits.has_a_style(self._snapshot):
-            stem = self._stem_like_the_others(stem if read.content.name else "", title)
+            is_a_file = read.content.name and not read.content.resource
+            stem = self._stem_like_the_others(stem if is_a_file else "", title)
         elif self._options.title or not read.content.name:
             stem = _as_a_slug(title)
         stem = named(stem, self._snapshot.view(habits.raw_naming))

@@ -216,7 +216,7 @@ class Store:
         elif self._lost_its_page(known, file):
             record = self._record(known.raw, read)
             record |= {key: parse(plan.read(file) or b"").text_of(key) for key in record}
-            page, notes = self._write_page(self.names.title(read), known.raw, record)
+            page, notes = self._write_page(self.names.title(read), known.raw, record, read)
             set_record(plan, file, {"page": "" if page == known.raw else page})
             self._by_hash[read.sha256] = known = known._replace(page=page)
             return known._replace(status="new", notes=notes)
