@@ -61,10 +61,7 @@ def rivals_and_copies(
     gone, written = _differing(pages)
     if not gone and not written:
         return [], []
-    new, changed = (
-        [finder.placed(path, page, [claim])[0] for path, page, claim in side[:_MOST_FOLLOWED]]
-        for side in (written, gone)
-    )
+    new, changed = (finder.placed(side[:_MOST_FOLLOWED]) for side in (written, gone))
     sought = Sought(finder, [each.statement for each in (*new, *changed)])
     own = {(path, claim.ordinal) for path, _, claim in written}
     edited = [path for path, _ in pages.after if path not in after.sources]

@@ -1,6 +1,6 @@
 """`bears_on`: the wiki's claims that a source speaks of, each beside the source's sentence."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
@@ -27,17 +27,17 @@ from wikitool.wiki.snapshot import Snapshot
 _MOST_OFFERED = 10
 # A longer source is read in sections, and `show` does this for each.
 _READ_CHARACTERS = 60_000
-# What each sign adds to a match's strength, of which 1 is enough. They are rounded from a logistic
+# Each feature's weight in a match's strength, which must reach 1. They are rounded from a logistic
 # fit that tells VitaminC's revisions from chance matches; see tests/search/test_bearing_rates.py.
 _WORTH = Overlap(claim_share=0.7, sentence_share=0.85, topic_share=0.25, weight=0.19)
 _WORTH_OF_A_NAMED_TOPIC = 0.23
 _MOST_WEIGHT, _MOST_TOPIC_WEIGHT = 4, 2
 # Naming a page's subject is not yet speaking of each of its claims.
 _LEAST_CLAIM_SHARE = 0.1
-# Below this, the sentence's figure or denial is mostly of something else.
+# Below this overlap, the sentence's figure or negation is usually about something else.
 _SHARE_TO_DIFFER = 0.3
 _NAMED_SUBJECT = regex(r"The [A-Z][a-z]")
-# The strength of a weak match, for which no named topic counts.
+# The least strength of a weak match, which gets no bonus for a named topic.
 _LEAST_HINT = 0.3
 
 
@@ -60,7 +60,7 @@ class Match(NamedTuple):
 
 
 class SourceSentences:
-    """A source's text, ready to be asked whether it speaks of any statement."""
+    """A source's sentences, indexed for matching against the wiki's claims."""
 
     def __init__(self, finder: ClaimFinder, text: str, title: str) -> None:
         self._weigh = finder.weigh
@@ -70,13 +70,13 @@ class SourceSentences:
             sentence.follow(earlier)
         self._by_start: dict[str, list[Statement]] = {}
         for sentence in self.all:
-            self._by_start.setdefault(_start(sentence), []).append(sentence)
+            self._by_start.setdefault(_first_term(sentence), []).append(sentence)
         self.sought = Sought(finder, self.all, title)
         named = [Statement(title, finder.analyser), *self.all]
         self._joined = f" {' '.join(term for each in named for term in each.sequence)} "
 
-    def speaking_of(self, placed: PlacedClaim) -> Match | None:
-        """The sentence that does so most surely, unless even that match is weak."""
+    def sure_match(self, placed: PlacedClaim) -> Match | None:
+        """The claim's match with the source's closest sentence, if that is strong enough."""
         claim = placed.statement
         is_named = f" {' '.join(claim.topic_sequence)} " in self._joined
         named = claim.topic if is_named else frozenset()
@@ -97,9 +97,9 @@ class SourceSentences:
         differs = differences(claim, sentence) if is_close and not are_of_two_things else []
         return Match(placed, sentence, strength, differs)
 
-    def hinting_at(self, placed: PlacedClaim, on_its_page: Collection[Statement]) -> Match | None:
-        """A weak match: with a sentence that speaks of the claim's page, or starts as it does."""
-        claim, start = placed.statement, _start(placed.statement)
+    def weak_match(self, placed: PlacedClaim, on_its_page: Collection[Statement]) -> Match | None:
+        """The best among the sentences that match the claim's page or start as the claim does."""
+        claim, start = placed.statement, _first_term(placed.statement)
         alike = [] if start in claim.topic else self._by_start.get(start, [])[:_MOST_OFFERED]
         matches = (
             Match(placed, sentence, _strength(overlap(claim, sentence, self._weigh)), [])
@@ -110,16 +110,16 @@ class SourceSentences:
 
 
 def _strength(found: Overlap) -> float:
-    return sum(sign * worth for sign, worth in zip(found, _WORTH, strict=True))
+    return sum(feature * worth for feature, worth in zip(found, _WORTH, strict=True))
 
 
-def _start(statement: Statement) -> str:
-    """Its first telling word, which is mostly its subject."""
+def _first_term(statement: Statement) -> str:
+    """A statement's first term that is no stop word, which is usually its subject."""
     return "".join(statement.sequence[:1])
 
 
 def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> list[Bearing]:
-    """The owner's corrections come first, then the claims that differ; weak matches come last.
+    """Up to ten claims: the owner's corrections, then those that differ, and weak matches last.
 
     A source page only reports its source and an index only lists pages, so both are left out.
     """
@@ -128,11 +128,16 @@ def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> 
     tops = {f"{prefix_of(root)}index.md".lower() for root in snapshot.settings.pages}
     indexes = [path for path in snapshot.files_named("index.md") if path.lower() in tops]
     near = source.sought.claims(snapshot, [*snapshot.sources, *indexes])
-    sure = {match.claim.place: match for match in filter(None, map(source.speaking_of, near))}
+    sure = {match.claim.place: match for match in filter(None, map(source.sure_match, near))}
     places = in_turns((match.sentence, -match.strength, place) for place, match in sure.items())
     matches = sorted(map(sure.__getitem__, places), key=lambda match: not match.differs)
-    matches += _weaker(source, matches)
-    corrected = list(_corrected(snapshot, source.all, title)) if snapshot.correction_records else []
+    matches += _weak_matches(source, matches)
+    corrected = []
+    if snapshot.correction_records:
+        from wikitool.search.corrected import repetitions
+
+        for claim, sentence, differs, word in repetitions(snapshot, source.all, title):
+            corrected.append(Bearing(*claim, redact(sentence.text), differs, False, word))
     offered = {(each.path, each.id) for each in corrected}
     others = [
         Bearing(*placed.named, redact(sentence.text), differs, bool(placed.claim.dispute))
@@ -142,8 +147,8 @@ def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> 
     return [*corrected, *others][:_MOST_OFFERED]
 
 
-def _weaker(source: SourceSentences, sure: list[Match]) -> list[Match]:
-    """Fills the places that are left, from the pages that the source surely speaks of.
+def _weak_matches(source: SourceSentences, sure: list[Match]) -> list[Match]:
+    """Fill the places that are left with other claims from the pages of the sure matches.
 
     So a source on another subject gets no more offers, and the agent no more pages to read.
     """
@@ -154,23 +159,15 @@ def _weaker(source: SourceSentences, sure: list[Match]) -> list[Match]:
     for match in sure:
         by_page.setdefault(match.claim.path, []).append(match.sentence)
     more = source.sought.more_on(by_page, {match.claim.place for match in sure}, 2 * room)
-    hints = filter(None, (source.hinting_at(placed, by_page[placed.path]) for placed in more))
+    hints = filter(None, (source.weak_match(placed, by_page[placed.path]) for placed in more))
     return sorted(hints, key=lambda hint: -hint.strength)[:room]
 
 
-def _corrected(snapshot: Snapshot, sentences: list[Statement], title: str) -> Iterator[Bearing]:
-    """The owner's claims, for the mistakes that the source repeats."""
-    from wikitool.search.corrected import repetitions
-
-    for claim, sentence, differs, word in repetitions(snapshot, sentences, title):
-        yield Bearing(*claim, redact(sentence.text), differs, False, word)
-
-
 def _names_another(one: Statement, other: Statement) -> bool:
-    """Whether its subject is a name, as in "The Curlew carries", and the other has its own."""
+    """Whether `one` is about a name, as in "The Curlew carries", and `other` about another."""
     return bool(
         _NAMED_SUBJECT.match(one.text)
-        and _start(one) not in other.terms | other.topic | one.topic
-        and _start(other) not in one.terms
+        and _first_term(one) not in other.terms | other.topic | one.topic
+        and _first_term(other) not in one.terms
         and not STARTS_WITH_A_PRONOUN.match(other.text)
     )

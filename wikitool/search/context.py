@@ -20,13 +20,7 @@ from wikitool.result import Result, sparse
 from wikitool.search.documents import Text, load
 from wikitool.search.passages import Matcher
 from wikitool.search.retriever import Ranked, Retriever
-from wikitool.search.standing import (
-    Label,
-    after_successors,
-    labels_of,
-    labels_within,
-    notice_of,
-)
+from wikitool.search.standing import Label, after_successors, labels_of, labels_within, notice_of
 from wikitool.search.tokens import size_of, usable
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
@@ -62,7 +56,7 @@ class Excerpt(NamedTuple):
     sources: list[str]  # The page-level citations.
     passages: list[Passage]
     notice: str = ""  # That the whole file is superseded, retracted or deprecated.
-    published: Mapping[str, str] = {}  # The own date of each source that it cites, or is.
+    published: Mapping[str, str] = {}  # The publication date of each source that it cites, or is.
 
 
 @dataclass
@@ -99,7 +93,7 @@ def context(
     excerpts = _Excerpts(snapshot)
     pinned = dict.fromkeys(find_file(snapshot, pin) for pin in pins)
     fixed = [_whole(load(snapshot, path)) for path in pinned]
-    if (needed := size_of(excerpts.of(fixed))) > room:
+    if (needed := size_of(excerpts.as_context(fixed))) > room:
         message = (
             f"the pinned pages need about {needed} tokens, and --tokens {tokens} leaves {room}"
         )
@@ -113,7 +107,7 @@ def context(
     def result_of(chosen: list[_Candidate]) -> Context:
         kept = set(map(id, chosen))
         cut = list(dict.fromkeys(each.text.path for each in candidates if id(each) not in kept))
-        result = excerpts.of(fixed + chosen)
+        result = excerpts.as_context(fixed + chosen)
         result.cut = len(cut)
         result.next = shlex.join(["wikitool", "show", *cut[:_MOST_NAMED]]) if cut else None
         # A page that is only a name, such as a new source's, has nothing to answer with.
@@ -145,8 +139,8 @@ def _whole(text: Text) -> _Candidate:
 
 
 def _fitting(excerpts: "_Excerpts", candidates: list[_Candidate], room: int) -> list[_Candidate]:
-    """The best that fit, going by an estimate of what each adds."""
-    envelope = size_of(excerpts.of([]))
+    """The best candidates that fit the room, by an estimate of the tokens that each adds."""
+    envelope = size_of(excerpts.as_context([]))
     chosen: list[_Candidate] = []
     headed = set()
     for candidate in candidates:
@@ -155,7 +149,7 @@ def _fitting(excerpts: "_Excerpts", candidates: list[_Candidate], room: int) -> 
         if candidate.text.path in headed:
             cost = estimate(repr(excerpts.labelled(candidate)))
         else:
-            cost = size_of(excerpts.of([candidate])) - envelope
+            cost = size_of(excerpts.as_context([candidate])) - envelope
         if cost <= room or not chosen:
             chosen.append(candidate)
             headed.add(candidate.text.path)
@@ -164,7 +158,7 @@ def _fitting(excerpts: "_Excerpts", candidates: list[_Candidate], room: int) -> 
 
 
 def _shorter_forms(candidate: _Candidate, matcher: Matcher) -> Iterator[_Candidate]:
-    """Ever shorter. The footnotes go only once the best sentence would otherwise have to be cut."""
+    """Ever shorter forms of a passage. Footnotes are dropped before the best sentence is cut."""
     line, heading, text, citations, *_ = candidate.passage
     sentence = len(matcher.best_sentence(Block(line, heading, text, 0))[1])
     steps = (int(len(text) * _SHRINKING**step) for step in count())
@@ -185,16 +179,15 @@ def _candidates(
     weights = {page.path: page.score / (ranked[0].score or 1) for page in ranked}
     nearest = {page.path: page.nearest_lines for page in ranked}
     texts = {path: load(snapshot, path) for path in weights}
-    linked = [
-        path for text in list(texts.values())[:_HITS_FOLLOWED] for path in _linked(snapshot, text)
-    ]
+    followed = list(texts.values())[:_HITS_FOLLOWED]
+    linked = [path for text in followed for path in _linked(snapshot, text)]
     for path in list(dict.fromkeys(path for path in linked if path not in texts))[:_MOST_LINKED]:
         weights[path], texts[path] = _LINKED_PAGE_WEIGHT, load(snapshot, path)
     scored = []
     for text in texts.values():
         if text.path in left_out or text.problem:
             continue
-        fields = [Passage(each.line, "", each.text, []) for each in matcher.telling_fields(text)]
+        fields = [Passage(each.line, "", each.text, []) for each in matcher.matching_fields(text)]
         passages = _passages(text) + fields
         if not passages and text.description:
             passages = [Passage(1, "", text.description, [])]
@@ -213,7 +206,7 @@ def _candidates(
 
 
 def _in_order(snapshot: Snapshot, found: list[_Candidate]) -> list[_Candidate]:
-    """No passage of a deprecated page comes before the first of its successor."""
+    """Sort by worth, but put no passage of a deprecated page before its successor's first."""
     found = sorted(found, key=lambda candidate: -candidate.worth)
     paths = list(dict.fromkeys(each.text.path for each in found))
     order = after_successors(snapshot, paths, len(paths))
@@ -253,7 +246,7 @@ def _disputes(text: Text) -> list[Callout]:
 
 
 def _with_whole_disputes(text: Text) -> list[tuple[Block, bool]]:
-    """The blocks, with those joined that share a dispute, and whether each holds one."""
+    """A page's blocks, each with whether it holds a dispute. A dispute's blocks are joined."""
     callouts, written = _disputes(text), text.page.text
     ends = [callout.end for callout in callouts]
     joined: list[tuple[Block, bool]] = []
@@ -272,14 +265,14 @@ def _with_whole_disputes(text: Text) -> list[tuple[Block, bool]]:
 
 
 class _Excerpts:
-    """Sorts passages by page, and adds what must be said of them. Only those shown cost time."""
+    """Groups passages by page, and adds labels, notices and dates for those that are shown."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._labels = cache(partial(labels_of, snapshot))
         self._notice = cache(partial(notice_of, snapshot))
         self._dated = cache(partial(_dated_citations, snapshot))
 
-    def of(self, chosen: list[_Candidate]) -> Context:
+    def as_context(self, chosen: list[_Candidate]) -> Context:
         by_page: dict[str, list[_Candidate]] = {}
         for candidate in chosen:
             by_page.setdefault(candidate.text.path, []).append(candidate)
@@ -295,16 +288,15 @@ class _Excerpts:
 
     def _excerpt(self, chosen: list[_Candidate]) -> Excerpt:
         text, passages = chosen[0].text, sorted(map(self.labelled, chosen))
-        shown = unquote(
-            " ".join(part for each in passages for part in (each.text, *each.citations))
-        )
+        parts = (part for each in passages for part in (each.text, *each.citations))
+        shown = unquote(" ".join(parts))
         dates = {name: day for name, day, written in self._dated(text.path) if written in shown}
         sources, notice = text.page.texts_of("sources")[:_MOST_NAMED], self._notice(text.path)
         return Excerpt(text.path, text.title, text.is_source, sources, passages, notice, dates)
 
 
 def _dated_citations(snapshot: Snapshot, path: str) -> list[tuple[str, str, str]]:
-    """Each source's id and date, and the name that cites it; empty if it covers the whole page."""
+    """Each cited source's id, date, and name as cited, which is empty if it covers the page."""
     sources, cited = snapshot.sources, [(source_at(snapshot, path)[0], "")]
     if snapshot.is_page(path) and sources:
         cited += [

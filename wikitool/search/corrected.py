@@ -30,7 +30,7 @@ def repetitions(
 
 
 def _stated_by(snapshot: Snapshot, corrections: Corrections, correction: Correction) -> NamedClaim:
-    """If the owner struck the mistake out, the claim has only a path."""
+    """The claim that holds a correction's words. For a struck-out claim, only its page's path."""
     name = squash(correction.name)
     for path in snapshot.pages_mentioning([name, f"{name}md"]):
         for each in corrections.stated.on(path, snapshot.page(path)):

@@ -36,7 +36,7 @@ class Text(NamedTuple):
 
     @property
     def words(self) -> str:
-        """The text to search. A printed page breaks words at the ends of its lines."""
+        """The text to search, with a PDF's or a scan's hyphenated words rejoined."""
         is_printed = self.extracted and (self.extracted.kind == "pdf" or self.extracted.is_ocr)
         return _unbroken(self.page.text) if is_printed else self.page.text
 

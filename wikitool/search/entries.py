@@ -26,7 +26,7 @@ _PLACEHOLDER = regex(rf"{PLACEHOLDER_START}[^\n]*")
 
 
 class Entry(NamedTuple):
-    """In each field, a space follows every term."""
+    """A document in the index. In each field, a space follows every term."""
 
     path: str
     length: int  # How many terms the body has.
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
     body: str  # The text, then the frontmatter's other values.
 
     def places(self, wanted: Container[str]) -> list[tuple[int, str]]:
-        """Each wanted term of the body, after the number of terms before it."""
+        """The position and text of each wanted term in the body."""
         terms = self.body.split()
         return [(at, terms[at]) for at in compress(count(), map(wanted.__contains__, terms))]
 
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 def heaviest_window(
     places: list[tuple[int, str]], weights: Mapping[str, float], width: int
 ) -> float:
-    """The most that the different terms within `width` places of each other weigh together."""
+    """The greatest total weight of distinct terms in any window of `width` positions."""
     inside: Counter[str] = Counter()
     most = held = 0.0
     first = 0
@@ -60,7 +60,7 @@ def heaviest_window(
 
 
 def source_versions(snapshot: Snapshot) -> dict[str, str]:
-    """For each source that is searched, a text that changes whenever its words may."""
+    """A version key for each searched source, which changes whenever its text may have."""
     from wikitool.sources.texts import text_key
 
     # An OCR text is searched as part of its scan.

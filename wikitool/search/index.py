@@ -53,7 +53,7 @@ class Index:
         name = "everything" if with_sources else "search"
         depends_on = (settings.language, settings.limits, settings.summary_field)
         self._database = Database(wiki.own_state / "cache", name, _SCHEMA, depends_on)
-        self._generation = -1  # That of the database when it was last brought up to date.
+        self._generation = -1  # The database's generation at the last update.
         self._totals: _Totals | None = None
         self._frequencies: dict[str, int] = {}
         self._by_initial: dict[str, dict[str, int]] = {}
@@ -82,7 +82,7 @@ class Index:
         return {term: math.log(1 + (total - n + 0.5) / (n + 0.5)) for term, n in found.items()}
 
     def terms_starting_with(self, letter: str) -> dict[str, int]:
-        """Each with the number of documents that it occurs in."""
+        """The terms that start with a letter, each with its number of documents."""
         if letter not in self._by_initial:
             sql = "SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ?"
             self._by_initial[letter] = dict(self._rows(sql, letter, f"{letter}\U0010ffff"))
@@ -100,7 +100,7 @@ class Index:
         FTS5 only proposes: its BM25 gives no weight to a term in half the pages.
         """
         present = {term: n for term, n in self.frequencies(terms).items() if n}
-        # Such terms propose nothing that the others would not, and are slow to go through.
+        # Those terms add no candidate that the others would not, and are slow to scan.
         telling = [term for term, n in present.items() if 2 * n < self.totals.documents]
         if most and sum(present[term] for term in telling) >= most:
             found = self._matching(telling, phrases, most, among)
@@ -111,7 +111,7 @@ class Index:
     def heaviest(
         self, bags: Sequence[Mapping[str, float]], most: int, left_out: Collection[str]
     ) -> list[list[tuple[float, str]]]:
-        """For each bag of weighted terms, the paths that hold most weight, after minus that."""
+        """For each bag of weighted terms, the best documents as sorted (-weight, path) pairs."""
 
         def look_up(db: sqlite3.Connection) -> list[list[tuple[float, str]]]:
             # Far quicker than a row for each document, and only the best need their paths.

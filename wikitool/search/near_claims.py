@@ -26,7 +26,7 @@ T = TypeVar("T", str, tuple[str, int])
 
 _MOST_POSTINGS = 25_000  # Shared among the sentences.
 _LEAST_POSTINGS_A_SENTENCE = 100
-_MOST_LOOKED_AT = 80  # Pairs of a sentence and a page.
+_MOST_LOOKED_AT = 80  # Pairs of a sentence and a page whose indexed text is scanned.
 _MOST_PAGES_A_SENTENCE, _MOST_PAGES = 12, 24
 _BYTES_READ, _BYTES_READ_A_SENTENCE = 80_000, 10_000  # Of the pages' terms.
 _MOST_CLAIMS = 50
@@ -37,8 +37,8 @@ _MOST_HOLDERS, _MOST_COMPARED = 150, 10
 _WINDOW = 30  # In terms: about a sentence.
 # A small wiki is taken to have this many more pages, or a word on two of its three would be common.
 _IMAGINED_PAGES = 30
-# Brings weights closer together. A wiki's own subject is on most of its pages, and still tells.
-_EVENING = 0.7
+# An exponent that flattens the weights: a wiki's own subject is on most pages, and still matters.
+_FLATTENING = 0.7
 
 
 class PlacedClaim(NamedTuple):
@@ -69,7 +69,7 @@ class NamedClaim(NamedTuple):
 
 
 class ByTerm:
-    """Spares a statement the comparison with each of many others."""
+    """An inverted index of statements, which saves comparing each one with all the others."""
 
     def __init__(self, statements: Iterable[Statement]) -> None:
         self._holders: dict[str, list[int]] = {}
@@ -81,7 +81,7 @@ class ByTerm:
         return {number for term in terms for number in self._holders.get(term, ())}
 
     def likeliest(self, statement: Statement) -> list[int]:
-        """The numbers of the few that share most of its rarer words."""
+        """The numbers of the few statements that share most of this one's rarer words."""
         shared: Counter[int] = Counter()
         holders = (self._holders.get(term, []) for term in sorted(statement.meant_words))
         room = _MOST_HOLDERS
@@ -93,7 +93,7 @@ class ByTerm:
 
 
 class ClaimFinder:
-    """Reads claims, and weighs their words by how rare they are in the search index."""
+    """Turns claims into statements, and weighs terms by their rarity in the search index."""
 
     def __init__(self, index: Index) -> None:
         self.analyser = index.analyser
@@ -101,21 +101,26 @@ class ClaimFinder:
         self._weights: dict[str, float] = {}
 
     def weigh(self, term: str) -> float:
-        """1 for a term that at most one page has, and the less the more pages have it."""
+        """A term's weight: 1 if at most one page has it, and less as more pages do."""
         if term not in self._weights:
             self.learn([term])
         return self._weights[term]
 
     def learn(self, terms: Iterable[str]) -> None:
-        """Weigh many terms at once, which is quicker."""
+        """Look up many terms' weights in one query, so that `weigh` finds them cached."""
         pages = self.index.totals.documents + _IMAGINED_PAGES
         for term, holders in self.index.frequencies(terms).items():
             rarity = math.log(1 + pages / max(holders, 1)) / math.log(1 + pages)
-            self._weights[term] = rarity**_EVENING
+            self._weights[term] = rarity**_FLATTENING
 
-    def placed(self, path: str, page: Page, claims: Iterable[Claim]) -> list[PlacedClaim]:
-        analyser, title = self.analyser, title_of(path, page)
-        return [PlacedClaim(path, c, Statement.of(c, analyser, title)) for c in claims]
+    def placed(self, claims: Iterable[tuple[str, Page, Claim]]) -> list[PlacedClaim]:
+        """Make a statement of each claim, given with its path and page, and learn its terms."""
+        found = [
+            PlacedClaim(path, claim, Statement.of(claim, self.analyser, title_of(path, page)))
+            for path, page, claim in claims
+        ]
+        self.learn({term for each in found for term in each.statement.meant_words})
+        return found
 
 
 class Sought:
@@ -124,15 +129,14 @@ class Sought:
     def __init__(
         self, finder: ClaimFinder, sentences: Sequence[Statement], title: str = ""
     ) -> None:
-        self.sentences = sentences
         self.by_term = ByTerm(sentences)
         self._finder = finder
-        self._read: dict[str, tuple[Page, list[tuple[float, Claim]]]] = {}
-        terms = [each.terms | each.meant_words for each in sentences]
+        # For each page that was read, the claims that share any term, with their scores.
+        self._sharing: dict[str, list[tuple[float, Page, Claim]]] = {}
+        self._terms = terms = [each.terms | each.meant_words for each in sentences]
         self._all_terms = frozenset(finder.analyser.terms(title)).union(*terms)
         finder.learn(self._all_terms)
         self._weights = {term: finder.weigh(term) * size_of(term) for term in self._all_terms}
-        self._terms = terms
         self._enough = [min(_ENOUGH_WEIGHT, _ENOUGH_SHARE * self._weight(own)) for own in terms]
 
     def claims(
@@ -142,43 +146,41 @@ class Sought:
         unindexed: Sequence[str] = (),
         known: Collection[tuple[str, int]] = (),
     ) -> list[PlacedClaim]:
-        """Those that share enough with some sentence to be worth comparing with it.
+        """The claims that share enough with some sentence to be worth comparing with it.
 
         The `unindexed` pages are read in any case. The claims at `known` places are not wanted.
         """
         near, scored = {}, []
-        for path in filter(snapshot.is_page, [*unindexed, *self._pages({*left_out, *unindexed})]):
+        paths = [*unindexed, *self._pages_to_read({*left_out, *unindexed})]
+        for path in filter(snapshot.is_page, paths):
             page = snapshot.page(path)
-            self._read[path] = page, (sharing := [])
-            title = self._named(telling_terms(title_of(path, page), self._finder.analyser))
+            sharing = self._sharing[path] = []
+            title = frozenset(telling_terms(title_of(path, page), self._finder.analyser))
+            if not title <= self._all_terms:  # It counts only if the sentences have all its words.
+                title = frozenset()
             for claim in (c for c in claims_in(page) if (path, c.ordinal) not in known):
-                # A claim's markup is slow to read, and only adds terms.
+                # The raw text will do: stripping its markup is slow, and markup only adds terms.
                 terms = self._finder.analyser.terms(page.text[claim.start : claim.end])
                 if not (shared := self._all_terms.intersection(terms)):
                     continue
                 length = len(terms) ** _LENGTH_EFFECT
-                sharing.append((self._weight(shared) / length, claim))
+                sharing.append((self._weight(shared) / length, page, claim))
                 for number, weight in self._near(shared, title):
-                    near[path, claim.ordinal] = path, claim
+                    near[path, claim.ordinal] = path, page, claim
                     scored.append((number, -weight / length, (path, claim.ordinal)))
-        return self._placed(near[place] for place in in_turns(scored)[:_MOST_CLAIMS])
+        return self._finder.placed(near[place] for place in in_turns(scored)[:_MOST_CLAIMS])
 
     def more_on(
         self, paths: Iterable[str], known: Collection[tuple[str, int]], most: int
     ) -> list[PlacedClaim]:
-        """Further claims of pages that `claims` has read: those that share most, if only a word."""
+        """Further claims from pages that `claims` has read, by how much they share."""
         others = {
-            (-score, path, claim.ordinal): (path, claim)
+            (-score, path, claim.ordinal): (path, page, claim)
             for path in paths
-            for score, claim in self._read[path][1]
+            for score, page, claim in self._sharing[path]
             if (path, claim.ordinal) not in known
         }
-        return self._placed(others[key] for key in nsmallest(most, others))
-
-    def _placed(self, claims: Iterable[tuple[str, Claim]]) -> list[PlacedClaim]:
-        found = [self._finder.placed(path, self._read[path][0], [c])[0] for path, c in claims]
-        self._finder.learn({term for each in found for term in each.statement.meant_words})
-        return found
+        return self._finder.placed(others[key] for key in nsmallest(most, others))
 
     def _near(self, shared: frozenset[str], title: frozenset[str]) -> Iterator[tuple[int, float]]:
         """The sentences that a text with these terms is near, each with the weight they share."""
@@ -187,15 +189,10 @@ class Sought:
             if weight >= self._enough[number]:
                 yield number, weight
 
-    def _named(self, title: Iterable[str]) -> frozenset[str]:
-        """A page's title counts for every sentence, if all of its words occur in them."""
-        terms = frozenset(title)
-        return terms if terms <= self._all_terms else frozenset()
-
     def _weight(self, terms: Iterable[str]) -> float:
         return math.fsum(map(self._weights.__getitem__, terms))
 
-    def _pages(self, left_out: set[str]) -> list[str]:
+    def _pages_to_read(self, left_out: set[str]) -> list[str]:
         bags = [self._rarest(terms) for terms in self._terms]
         ranked = self._finder.index.heaviest(bags, _MOST_PAGES_A_SENTENCE, left_out)
         pairs = [
@@ -216,13 +213,11 @@ class Sought:
         paths = in_turns(near)[:_MOST_PAGES]
         room = _BYTES_READ + _BYTES_READ_A_SENTENCE * len({number for number, *_ in near})
         # Cutting long pages into claims is most of the cost. One of them must not use up the room.
-        sizes = accumulate(
-            min(len(entries[path].body.encode()), _BYTES_READ // 4) for path in paths
-        )
-        return [path for path, size in zip(paths, sizes, strict=True) if size <= room]
+        sizes = (min(len(entries[path].body.encode()), _BYTES_READ // 4) for path in paths)
+        return [path for path, total in zip(paths, accumulate(sizes), strict=True) if total <= room]
 
     def _rarest(self, terms: Iterable[str]) -> dict[str, float]:
-        """The weights of as many of a sentence's terms as can be looked up."""
+        """A sentence's rarest terms with their weights, within its share of the postings."""
         room = max(_MOST_POSTINGS // len(self._terms), _LEAST_POSTINGS_A_SENTENCE)
         rarest, counts = {}, self._finder.index.frequencies(terms)
         for holders, term in sorted((n, term) for term, n in counts.items() if n):
@@ -244,7 +239,7 @@ class Sought:
 
 
 def in_turns(scored: Iterable[tuple[Hashable, float, T]]) -> list[T]:
-    """Of (sentence, score, item): each sentence's best item, then its second, and so on.
+    """Of (sentence, score, item) triples, take each sentence's best item, then its second, etc.
 
     That way a fact with many copies does not crowd out the others. The least score is the best.
     """

@@ -27,21 +27,19 @@ class Matcher:
 
     def score(self, text: str) -> float:
         terms = self._analyser.all_terms(text)
-        damping = SATURATION * (
-            1 - LENGTH_EFFECT / 2 + LENGTH_EFFECT / 2 * len(terms) / _USUAL_TERMS
-        )
+        effect = LENGTH_EFFECT / 2
+        damping = SATURATION * (1 - effect + effect * len(terms) / _USUAL_TERMS)
         counts = Counter(filter(self._worth.__contains__, terms))
         score = sum(self._worth[term] * n / (n + damping) for term, n in counts.items())
-        has_phrase = any(f" {phrase} " in f" {' '.join(terms)} " for phrase in self._phrases)
-        if has_phrase:
+        if any(f" {phrase} " in f" {' '.join(terms)} " for phrase in self._phrases):
             score += sum(self._worth.values())
         if not score:
             return 0
         # A list of related pages holds the words of many questions, and answers none.
         return score * (1 - _LINKS_DISCOUNT * sum(map(len, _LINK.findall(text))) / len(text))
 
-    def telling_fields(self, text: Text) -> list[Block]:
-        """The frontmatter's entries that hold a term which the title and the body do not."""
+    def matching_fields(self, text: Text) -> list[Block]:
+        """The frontmatter entries that hold a query term which the title and the body lack."""
         page = text.page
         if not page.header:
             return []
@@ -63,7 +61,7 @@ class Matcher:
         ]
 
     def best_sentence(self, block: Block) -> tuple[int, str]:
-        """Its line and its text, cut to the part that matches if it is long."""
+        """The line and text of a block's best sentence. A long one is cut to its best part."""
         text = block.text
         start, end = self._best_span(text)
         sentence = self._best_part(" ".join(text[start:end].split()), LONGEST_SNIPPET)

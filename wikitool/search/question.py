@@ -1,7 +1,7 @@
 """A query is text. Quotes mean a phrase, and nothing else is syntax."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,8 +19,8 @@ _PART_WEIGHT = 0.2
 class Query(NamedTuple):
     """What is looked for, in the index's terms."""
 
-    weights: dict[str, float]  # Mostly how often each term was said.
-    pairs: Sequence[tuple[str, str]] = ()  # The terms that were said one after the other.
+    weights: dict[str, float]  # How often each term was typed; less for an identifier's parts.
+    pairs: Sequence[tuple[str, str]] = ()  # The terms that were typed one after the other.
     phrases: Sequence[str] = ()  # Each is its terms, joined by spaces. A hit must hold them all.
 
 
@@ -35,6 +35,10 @@ def telling_words(text: str, analyser: Analyser) -> list[str]:
         if word.lower() not in stopped or (has_acronyms and len(word) > 1 and word.isupper())
     ]
     return (telling if analyser.terms(" ".join(telling)) else WORD.findall(text))[:_MOST_TERMS]
+
+
+def respelled(text: str, corrected: Mapping[str, str]) -> str:
+    return WORD.sub(lambda word: corrected.get(word[0], word[0]), text)
 
 
 def phrases_in(text: str) -> list[str]:

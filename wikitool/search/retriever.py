@@ -15,14 +15,14 @@ from wikitool.result import some
 from wikitool.search.entries import Entry
 from wikitool.search.index import Index
 from wikitool.search.neighbours import SMOOTHED_PAGES, smoothed
-from wikitool.search.question import WORD, Query, build_query, phrases_in, telling_words
+from wikitool.search.question import Query, build_query, phrases_in, respelled, telling_words
 from wikitool.search.scores import Scorer
 from wikitool.search.standing import after_successors
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from wikitool.search.semantic.meaning import Comparison, Meaning
+    from wikitool.search.semantic.meaning import Meaning
 
 _FEWEST_CANDIDATES = 100
 _MOST_WORDS_FOR_A_GUESS = 2
@@ -76,7 +76,7 @@ class Retriever:
 
     @lazy
     def left_out(self) -> set[str]:
-        """Asked for after the index, whose first pass over the pages also finds the sources."""
+        """The withdrawn sources. It is lazy since the index's first pass also finds the sources."""
         return set() if self._with_outdated else self.snapshot.view(withdrawn_files)
 
     @property
@@ -94,7 +94,8 @@ class Retriever:
         query = build_query(words, phrases, analyser, self.index.occurs)
         most = max(2 * limit, _FEWEST_CANDIDATES) if limit else None
         entries, scores = self._scored(query, most, among)
-        comparison = self._compared(text, corrected, entries if query.phrases else among)
+        allowed = entries if query.phrases else among
+        comparison = self._meaning and self._meaning.compare(respelled(text, corrected), allowed)
         if comparison:
             known = [term for term in query.weights if self.index.occurs(term)]
             scores = comparison.mixed(scores, words_can_tell=2 * len(known) >= len(query.weights))
@@ -102,8 +103,8 @@ class Retriever:
             entries |= {each.path: each for each in self.index.entries(scores.keys() - entries)}
 
         best = _in_order(scores)[:SMOOTHED_PAGES]
-        lent = smoothed([entries[path] for path in best], [scores[path] for path in best])
-        scores.update(zip(best, lent, strict=True))
+        raised = smoothed([entries[path] for path in best], [scores[path] for path in best])
+        scores.update(zip(best, raised, strict=True))
         # Of many pages that mention a thing, the one named for it comes first.
         scorer, said = self._scorer(query), set(analyser.all_terms(" ".join([text, *words])))
         for path, entry in entries.items():
@@ -147,25 +148,17 @@ class Retriever:
         entries = {each.path: each for each in found}
         return entries, {path: scorer.score(entry) for path, entry in entries.items()}
 
-    def _compared(
-        self, text: str, corrected: dict[str, str], among: Collection[str] | None
-    ) -> "Comparison | None":
-        if not self._meaning:
-            return None
-        question = WORD.sub(lambda word: corrected.get(word[0], word[0]), text)
-        return self._meaning.compare(question, among)
-
     def _scorer(self, query: Query) -> Scorer:
         return Scorer(query, self.index.rarity(query.weights), self.index.totals.mean_length)
 
     def _corrections(self, words: list[str], phrases: list[str]) -> tuple[dict[str, str], set[str]]:
-        """The word meant by each unknown one, and those of them that may be no slips."""
+        """The likely spelling of each unknown word, and the unknown words that may be no typos."""
         terms_of = {word: self.index.analyser.all_terms(word) for word in words}
         known = self.index.frequencies(term for terms in terms_of.values() for term in terms)
         unknown = [
             word
             for word, terms in terms_of.items()
-            # A phrase is asked for letter by letter.
+            # A quoted phrase is never corrected.
             if not any(map(known.get, terms)) and not any(word in phrase for phrase in phrases)
         ]
         if not unknown:

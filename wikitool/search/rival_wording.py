@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _LONGEST_TEXT = 200
 _LONGEST_PASSAGE = 300
-# The agent reads these pages and the source next, so a glimpse of what does not differ will do.
+# The agent reads these pages and the source next, so what does not differ can be cut short.
 _LONGEST_GLIMPSE = 70
 
 

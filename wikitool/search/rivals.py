@@ -50,20 +50,16 @@ def list_rivals(
     limit: int = LISTED_CLAIMS,
     is_filtered: bool = False,
 ) -> Rivals:
-    """Those of the claims on these pages or folders, or on all. A limit of 0 means all."""
+    """The rival pairs with a claim on these pages or folders, or on any. A limit of 0 means all."""
     if is_filtered:
         message = "rivals cannot be chosen by support, source or text, and come without suggestions"
         raise WikiError("bad-usage", message, "name pages or folders, or nothing")
     snapshot = wiki.snapshot()
     chosen = set(chosen_paths(snapshot, pages)) if pages else None
     finder = ClaimFinder(Index(wiki, snapshot, with_sources=False))
-    paths = [path for path in snapshot.roles.pages if path not in snapshot.sources]
-    claims = []
-    for path in paths:
-        page = snapshot.page(path)
-        claims += finder.placed(path, page, claims_in(page))
+    read = ((p, snapshot.page(p)) for p in snapshot.roles.pages if p not in snapshot.sources)
+    claims = finder.placed((path, page, each) for path, page in read for each in claims_in(page))
     by_term = ByTerm(each.statement for each in claims)
-    finder.learn({term for each in claims for term in each.statement.meant_words})
     pairs = {
         (min(number, other), max(number, other))
         for number, placed in enumerate(claims)
@@ -77,7 +73,7 @@ def list_rivals(
 
 def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None:
     one, other = claim.statement, of.statement
-    how_same = 0 if _stand_together(claim, of) else sameness(one, other, weigh)
+    how_same = 0 if _are_meant_to_differ(claim, of) else sameness(one, other, weigh)
     differs = differences(one, other) if how_same else []
     if not differs or _is_historical(claim) or _is_historical(of):
         return None
@@ -91,7 +87,7 @@ def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None
 
 
 def in_order(found: Sequence[Rivalry | None]) -> list[Rivalry]:
-    """The surest first."""
+    """Drop the Nones, and put the surest rivalries first."""
     return sorted(filter(None, found), key=lambda r: (-r.sameness, r.claim.place, r.of.place))
 
 
@@ -99,8 +95,8 @@ def as_pair(found: Rivalry) -> Pair:
     return Pair(*found.claim.named, found.differs, found.of.named)
 
 
-def _stand_together(one: PlacedClaim, other: PlacedClaim) -> bool:
-    """As disputes do, which are settled; and a page's rows or items, which are meant to differ."""
+def _are_meant_to_differ(one: PlacedClaim, other: PlacedClaim) -> bool:
+    """True of two disputed claims, and of two rows or differently worded items on one page."""
     if one.claim.dispute and other.claim.dispute:
         return True
     kinds = {one.claim.kind, other.claim.kind} if one.path == other.path else set()

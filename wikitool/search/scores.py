@@ -20,12 +20,12 @@ class Scorer:
     def __init__(self, query: Query, rarity: dict[str, float], mean_length: float) -> None:
         self._rarity = rarity
         self._worth = {term: n * rarity[term] for term, n in query.weights.items()}
-        # Without the parts of an identifier that was found whole. And without the pairs of a
-        # script that has no spaces, since many of them span two words and so occur nowhere.
+        # The terms that a hit should cover: not the parts of an identifier that was found whole,
+        # nor the bigrams of an unspaced script, many of which span two words and occur nowhere.
         self._asked = {
             term: rarity[term]
             for term, weight in query.weights.items()
-            if weight >= 1 and not _is_pair(term)
+            if weight >= 1 and not _is_bigram(term)
         }
         self._pairs = query.pairs
         self._mean_length = mean_length
@@ -51,7 +51,7 @@ class Scorer:
         return score
 
     def share_named(self, entry: Entry, typed: set[str]) -> float:
-        """The share of the query that one of the entry's names makes up, if all of it was typed."""
+        """The largest share of the query that is a name of the entry, all of which was typed."""
         names = (set(name.split()) for name in entry.names.split(NAME_END))
         held = (sum(self._asked.get(term, 0) for term in name) for name in names if name <= typed)
         return max(held, default=0) / (sum(self._asked.values()) or 1)
@@ -63,9 +63,8 @@ class Scorer:
         # A term counts by its rarity, if it is in the names, the outline or the best passage.
         rarity = self._asked
         everywhere = rarity.keys() & {*entry.names.split(), *entry.outline.split()}
-        in_passage = heaviest_window(
-            entry.places(rarity.keys() - everywhere), rarity, _PASSAGE_TERMS
-        )
+        places = entry.places(rarity.keys() - everywhere)
+        in_passage = heaviest_window(places, rarity, _PASSAGE_TERMS)
         held = in_passage + sum(map(rarity.__getitem__, everywhere))
         return held / (sum(rarity.values()) or 1) >= needed
 
@@ -81,5 +80,5 @@ def _meetings(firsts: list[int], seconds: list[int]) -> tuple[int, int]:
     return adjacent, near
 
 
-def _is_pair(term: str) -> bool:
+def _is_bigram(term: str) -> bool:
     return is_unspaced(term) and sum(map(str.isalpha, term)) > 1

@@ -81,7 +81,7 @@ def search_with(
         for path, score, nearest_lines in found.pages:
             if path not in texts:
                 texts[path] = load(snapshot, path)
-            hit = Hit(path, *_place(texts[path], matcher, nearest_lines), round(score, 3))
+            hit = Hit(path, *_snippet(texts[path], matcher, nearest_lines), round(score, 3))
             labels = _labels(snapshot, texts[path], hit)
             hits.append(hit._replace(notice=notice_of(snapshot, path), labels=labels))
         results.append(Answer(words, hits, found.covered, found.corrected))
@@ -90,7 +90,7 @@ def search_with(
 
 
 def _labels(snapshot: Snapshot, text: Text, hit: Hit) -> tuple[str, ...]:
-    """A line may hold several claims, and a footnote speaks for those that it is a note to."""
+    """The labels of the claims on a hit's line or, for a footnote, of those that refer to it."""
     labels = labels_of(snapshot, text.path)
     if not labels:
         return ()
@@ -118,9 +118,10 @@ def _passing(snapshot: Snapshot, only: Filter) -> tuple[set[str], list[str]]:
     return pages | sources, selector.warnings
 
 
-def _place(text: Text, matcher: Matcher, nearest_lines: range) -> tuple[int, str, str]:
+def _snippet(text: Text, matcher: Matcher, nearest_lines: range) -> tuple[int, str, str]:
+    """The line, heading and text of the sentence to show for a hit."""
     blocks = [block for block in text.blocks() if not block.text.startswith("<!--")]
-    blocks += matcher.telling_fields(text)
+    blocks += matcher.matching_fields(text)
     # A page's own words beat the quotation in its footnote.
     scores = [matcher.score(b.text) * (0.5 if b.text.startswith("[^") else 1) for b in blocks]
     if not any(scores):

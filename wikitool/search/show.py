@@ -29,7 +29,7 @@ _MOST_BACKLINKS = 8
 _MOST_NAMED = 8
 _MOST_LABELS = 12
 _LEAST_TEXT = 30  # In tokens, for each page.
-# `#L` starts a little above its line. This makes it start with what follows the article.
+# `#L` shows a few lines above its own. This is added so that it starts after the article.
 _LINES_TO_THE_REST = 5
 _SHARE_FOR_DIFFERING_CLAIMS = 0.15
 
@@ -61,10 +61,7 @@ class Pages(Result):
 
 
 def show(
-    wiki: WikiHandle,
-    names: Sequence[str],
-    tokens: int = SHOW_TOKENS,
-    offset: int = 0,
+    wiki: WikiHandle, names: Sequence[str], tokens: int = SHOW_TOKENS, offset: int = 0
 ) -> Pages:
     """A source page comes with its text. Short pages stay whole; long ones share the rest."""
     room = usable(tokens)
@@ -76,7 +73,7 @@ def show(
         message = "--offset continues one page, within its length"
         raise WikiError("bad-offset", message, "copy the `next:` line")
     whole = [each._replace(text=each.text[offset:]) for each in whole]
-    offers = _offers(wiki, snapshot, whole, room)
+    offers = _bearings(wiki, snapshot, whole, room)
     # Claims that differ are worth cutting the text for. The others get what room is left.
     spare = room * _SHARE_FOR_DIFFERING_CLAIMS
     while offers and offers[0][1].differs and (spare := spare - estimate(repr(offers[0][1]))) > 0:
@@ -91,7 +88,7 @@ def show(
     return result
 
 
-def _offers(
+def _bearings(
     wiki: WikiHandle, snapshot: Snapshot, pages: list[Shown], room: int
 ) -> "list[tuple[int, Bearing]]":
     """The claims that the parts of long sources speak of, each with its part's number."""
@@ -106,7 +103,7 @@ def _offers(
     offers = [
         (number, offer)
         for number, page in parts.items()
-        for offer in bears_on(finder, snapshot, _start_of(page.text, room), stem(page.path))
+        for offer in bears_on(finder, snapshot, _fitting_start(page.text, room), stem(page.path))
     ]
     return sorted(offers, key=lambda each: not each[1].differs)
 
@@ -182,13 +179,13 @@ def _fitted(pages: list[Shown], warnings: list[str], offset: int, tokens: int) -
         text_room = room
         # A few words of a single page are better than a refusal.
         while text_room > (_LEAST_TEXT * kept if kept > 1 else 3):
-            shorter, cut = _sharing(pages[:kept], text_room, offset, tokens)
-            result = Pages(shorter, cut + _showing(pages[kept:]), warnings=warnings)
+            shorter, cut = _cut_to_share(pages[:kept], text_room, offset, tokens)
+            result = Pages(shorter, cut + _command_for(pages[kept:]), warnings=warnings)
             excess = size_of(result) - room
             if excess <= 0:
                 return result
             text_room -= max(excess, text_room // 50)
-        if any(each.labels for each in pages):  # Their number must do.
+        if any(each.labels for each in pages):  # Only their count is kept.
             pages = [each._replace(labels=()) for each in pages]
         else:
             kept = kept * 4 // 5
@@ -196,7 +193,7 @@ def _fitted(pages: list[Shown], warnings: list[str], offset: int, tokens: int) -
     raise WikiError("too-few-tokens", message, "raise --tokens")
 
 
-def _sharing(
+def _cut_to_share(
     pages: list[Shown], room: int, offset: int, tokens: int
 ) -> tuple[list[Shown], list[str]]:
     """The pages with their texts cut to share the room, and the commands that continue them."""
@@ -204,7 +201,7 @@ def _sharing(
     limit = [] if tokens == SHOW_TOKENS else ["--tokens", str(tokens)]
     shortest_first = sorted(enumerate(pages), key=lambda each: len(each[1].text))
     for done, (number, page) in enumerate(shortest_first):
-        text = _start_of(page.text, room // (len(pages) - done))
+        text = _fitting_start(page.text, room // (len(pages) - done))
         room -= estimate(text)
         if len(text) < len(page.text):
             shorter[number] = page._replace(text=text)
@@ -213,7 +210,7 @@ def _sharing(
     return shorter, [cut[number] for number in sorted(cut)]
 
 
-def _showing(left_out: list[Shown]) -> list[str]:
+def _command_for(left_out: list[Shown]) -> list[str]:
     """The command for the pages that got no room, if there are any."""
     command = shlex.join(["wikitool", "show", *(each.address for each in left_out[:_MOST_NAMED])])
     if len(left_out) > _MOST_NAMED:
@@ -221,7 +218,7 @@ def _showing(left_out: list[Shown]) -> list[str]:
     return [command] if left_out else []
 
 
-def _start_of(text: str, room: int) -> str:
+def _fitting_start(text: str, room: int) -> str:
     """Cut the text to what fits, at a line end if one is near."""
     end = min(len(text), 8 * room)
     while (size := estimate(text[:end])) > room:

@@ -14,7 +14,7 @@ _MOST_OFFERED = 12
 
 
 def source_part(path: str, source: Extracted, page: Page, name: str) -> str:
-    """`page` is the source's text, parsed. Each of a PDF's pages starts with its number."""
+    """The named part of a source, whose parsed text is `page`. PDF pages get their numbers."""
     if not name or re.fullmatch(r"L[0-9]{1,9}", name):
         text = from_line(source.text, int(name[1:])) if name else source.text
         if "\f" not in source.text:
@@ -25,11 +25,9 @@ def source_part(path: str, source: Extracted, page: Page, name: str) -> str:
     if sectioning.is_paged:
         text = source.text[start:end].removesuffix("\f")
         return _with_page_numbers(text, sectioning.page_at(start))
-    return (
-        with_its_footnotes(page, start, end)
-        if source.kind == "markdown"
-        else source.text[start:end]
-    )
+    if source.kind == "markdown":
+        return with_its_footnotes(page, start, end)
+    return source.text[start:end]
 
 
 def _span(path: str, sectioning: Sectioning, page: Page, name: str) -> tuple[int, int]:

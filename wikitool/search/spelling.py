@@ -1,4 +1,4 @@
-"""Find the word that was meant by one that no page holds."""
+"""Correct the spelling of a query word that no page holds."""
 
 import string
 import unicodedata
@@ -58,7 +58,7 @@ def correction(typed: str, index: Index, snapshot: Snapshot) -> Correction | Non
 
 
 def _as_written(term: str, guesses: list[str], index: Index, snapshot: Snapshot) -> str | None:
-    """Nonsense can have the stem of a real word, so a guess must be seen in a page."""
+    """The first guess that a page really holds, since nonsense can have a real word's stem."""
     written: set[str] = set()
     for entry in index.candidates([term], [], _PAGES_READ):
         written.update(WORD.findall(f"{entry.path} {load(snapshot, entry.path).words}".lower()))
@@ -73,7 +73,7 @@ def _swaps(word: str) -> Iterator[str]:
 
 
 def _other_slips(word: str, letters: str) -> Iterator[str]:
-    """People seldom get the first letter wrong, and "making" is no slip for "baking"."""
+    """Drop, add or change a letter, but not the first: "making" is no slip for "baking"."""
     for at in range(1, len(word) + 1):
         yield word[:at] + word[at + 1 :]
         for letter in letters:

@@ -20,7 +20,7 @@ _LONGEST_TEXT = 80
 
 
 class Label(NamedTuple):
-    """On one claim."""
+    """A warning on one claim."""
 
     line: int
     last_line: int
@@ -47,13 +47,13 @@ def labels_of(snapshot: Snapshot, path: str) -> list[Label]:
 
 
 def labels_within(labels: list[Label], line: int, text: str) -> list[Label]:
-    """Those of the claims in a passage that starts on `line`."""
+    """The labels of the claims in a passage that starts on `line`."""
     last = line + text.count("\n")
     return [each for each in labels if each.line <= last and each.last_line >= line]
 
 
 def notice_of(snapshot: Snapshot, path: str) -> str:
-    """Empty if the file as a whole still stands."""
+    """Say that a whole file is retracted, superseded or deprecated; empty if it is not."""
     if withdrawal := withdrawal_of(snapshot, path):
         return withdrawal
     if not snapshot.is_page(path) or not is_deprecated(outline := snapshot.outline(path)):

@@ -23,7 +23,7 @@ _FEW_SOURCES = 8
 _SEARCH_HITS = 5
 # The share of a claim's weight that a sentence must match to be a good offer.
 _GOOD_SHARE = 0.1
-_FAR_BETTER = 3  # What a source that the page does not cite must be, to get the last place.
+_FAR_BETTER = 3  # How many times better an uncited source must match to displace a cited one.
 
 
 class _Offer(NamedTuple):
@@ -33,7 +33,7 @@ class _Offer(NamedTuple):
 
 
 def suggestions(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> list[list[Passage]]:
-    """For each claim up to three passages, best first, each of which holds as a quotation."""
+    """For each claim up to three passages, best first, each verified as a quotation."""
     offers = [_from_own_sources(snapshot, each) for each in claims]
     lacking = [
         number
@@ -43,7 +43,8 @@ def suggestions(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> l
     others = _likely_sources(wiki, snapshot, [claims[number].claim for number in lacking])
     for number, raws in zip(lacking, others, strict=True):
         own = offers[number]
-        found = _offers(snapshot, claims[number].claim, set(raws) - {each.raw for each in own})
+        untried = set(raws) - {each.raw for each in own}
+        found = _best_sentences(snapshot, claims[number].claim, untried)
         is_full = len(own) >= _MOST_SUGGESTIONS
         least = max(_GOOD_SHARE, own[0].share * _FAR_BETTER if is_full else 0)
         better = [each for each in found if each.share >= least]
@@ -60,10 +61,10 @@ def suggestions(wiki: WikiHandle, snapshot: Snapshot, claims: list[Judged]) -> l
 
 
 def _from_own_sources(snapshot: Snapshot, judged: Judged) -> list[_Offer]:
-    """The sources that its page cites anywhere."""
+    """The best sentences of the sources that the claim's page cites anywhere."""
     cited = all_citations(snapshot, judged.path, snapshot.outline(judged.path))
     raws = {each.raw for each in cited} | {each.raw for each in judged.backing}
-    return _offers(snapshot, judged.claim, filter(snapshot.is_raw, raws))
+    return _best_sentences(snapshot, judged.claim, filter(snapshot.is_raw, raws))
 
 
 def _likely_sources(
@@ -82,14 +83,14 @@ def _likely_sources(
 
 
 def _telling_terms(snapshot: Snapshot, claim: Claim) -> set[str]:
-    """A sentence that shares only "the" and "is" with a claim is no offer."""
+    """A claim's terms less the stop words: sharing only "the" and "is" makes no match."""
     words = claim.searched_words.lower().split()
     common = stop_words(words, snapshot.settings.language)
     telling = " ".join(word for word in words if word.strip(".,;:") not in common)
     return set(snapshot.view(Library).analyser.joined(telling).split())
 
 
-def _offers(snapshot: Snapshot, claim: Claim, raws: Iterable[str]) -> list[_Offer]:
+def _best_sentences(snapshot: Snapshot, claim: Claim, raws: Iterable[str]) -> list[_Offer]:
     library = snapshot.view(Library)
     texts = {raw: library.source(raw).sentences for raw in sorted(raws)}
 

@@ -1,7 +1,6 @@
 """Fit a result into a token limit."""
 
 import math
-from collections.abc import Callable
 
 from wikitool.errors import WikiError
 from wikitool.page.tokens import estimate
@@ -14,7 +13,7 @@ _LEAST_ROOM = 100
 
 
 def usable(limit: int) -> int:
-    """What a result may take of `limit`; the rest is left against tokenizer drift."""
+    """How much of `limit` a result may take. The rest is a margin, since tokenizers differ."""
     room = limit - max(256, math.ceil(limit / 20)) - _ENVELOPE
     if room < _LEAST_ROOM:
         least = 256 + _ENVELOPE + _LEAST_ROOM
@@ -23,6 +22,6 @@ def usable(limit: int) -> int:
     return room
 
 
-def size_of(result: Result, wording: Callable[[Result], list[str]] = forms_of) -> int:
-    """A result holds the same facts as text and as JSON, so it must fit as either."""
-    return max(estimate(form) for form in wording(result))
+def size_of(result: Result) -> int:
+    """A result's tokens as text or as JSON, whichever is more, since it must fit as either."""
+    return max(estimate(form) for form in forms_of(result))

@@ -29,7 +29,7 @@ def _what_to_try(result: Found | Context) -> str:
 
 
 def _remarks(result: Found | Context, answer: Answer | Context, has_hits: bool) -> list[str]:
-    """They come before the hits, since they say how to read those."""
+    """Notes on spelling and coverage. They come before the hits, since they qualify them."""
     lines = [
         f"no page has {typed!r}; searched for {meant!r}"
         for typed, meant in answer.corrected.items()
@@ -103,9 +103,7 @@ def _context(result: Context) -> str:
 def _after_context(result: Context) -> str | None:
     if result.covered:
         return None
-    return "; ".join(
-        filter(None, [_what_to_try(result), result.next and f"for more, {result.next}"])
-    )
+    return _what_to_try(result) + (f"; for more, {result.next}" if result.next else "")
 
 
 def _excerpt(page: Excerpt) -> str:

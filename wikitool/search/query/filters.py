@@ -45,11 +45,9 @@ def read_condition(text: str) -> Condition:
         value = quoted[2]
     if operator in ("=", "==", "!="):
         is_negated ^= operator == "!="
-        return (
-            Condition(key, "=", value, is_negated, bool(quoted))
-            if value
-            else Condition(key, "", "", not is_negated)
-        )
+        if not value:  # `K=` asks for pages without K.
+            return Condition(key, "", "", not is_negated)
+        return Condition(key, "=", value, is_negated, bool(quoted))
     if operator and not value:
         raise WikiError("bad-filter", f"{text!r} has nothing to compare with", _FORMS)
     return Condition(key, operator, value, is_negated)

@@ -8,13 +8,7 @@ from wikitool.page.names import anchor_key, fold
 from wikitool.page.tags import tag_key
 from wikitool.search.query.filters import Condition, Filter, read_condition
 from wikitool.search.query.tables import FIELDS, TAG_KEY, FieldRow, term_of
-from wikitool.search.query.values import (
-    Comparable,
-    comparable,
-    compare,
-    is_plain_number,
-    sort_key,
-)
+from wikitool.search.query.values import Comparable, comparable, compare, is_plain_number, sort_key
 from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.snapshot import Snapshot
@@ -69,7 +63,7 @@ class Selector:
         linking = self._linking(field, condition.value) if condition.operator == "=" else set()
         if _is_indexed(condition):
             if not (found := self._with_text(field, wanted.order) | linking):
-                self._with_field(field)
+                self._with_field(field)  # For its warning.
             return found
         rows = self._rows(field, among)
         if condition.operator == "=":
@@ -111,7 +105,7 @@ class Selector:
     def _rows(self, field: str, paths: Collection[str]) -> list[FieldRow]:
         rows = self._snapshot.table(FIELDS).where(f"field = ? AND path IN {ANY}", field, paths)
         if not rows:
-            self._with_field(field)
+            self._with_field(field)  # For its warning.
         return rows
 
     def _pages(self, condition: str, value: str) -> set[str]:
@@ -132,7 +126,7 @@ def _is_indexed(condition: Condition) -> bool:
 
 
 def _is_another_id(row: FieldRow, condition: Condition) -> bool:
-    """Unless both numbers are amounts, only the same spelling is equal: `0042` is not `42`."""
+    """Whether two numbers differ as ids, as `0042` and `42` do. Amounts compare by value."""
     if row.kind != "number" or comparable(condition.value).kind != "number":
         return False
     are_amounts = row.is_amount and is_plain_number(condition.value) and not condition.is_quoted

@@ -46,7 +46,7 @@ def comparable(text: str) -> Comparable:
 
 
 def is_plain_number(text: str) -> bool:
-    """Whether it is written as an amount is. `0042`, `+4930` and `12e3` are more likely ids."""
+    """Whether a number looks like an amount. `0042`, `+4930` and `12e3` are more likely ids."""
     return bool(_PLAIN_NUMBER.fullmatch(text))
 
 

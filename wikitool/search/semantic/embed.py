@@ -33,7 +33,7 @@ def embed(
     if not name:
         hint = f'add [search] model = "Xenova/all-MiniLM-L6-v2", or another, to {SETTINGS_FILE}'
         raise WikiError("no-model", "the settings name no model", hint)
-    found = files.at_hand(wiki)
+    found = files.local_model(wiki)
     result = Embedded(name, downloaded=found is None, embedded=0, passages=0, dry_run=dry_run)
     if found is None:
         if not may_download:

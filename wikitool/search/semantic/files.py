@@ -36,13 +36,13 @@ class ModelFiles(NamedTuple):
     identity: str  # Differs for another model, and not for a copy of this one.
 
     def settings(self, name: str) -> dict[str, Any]:
-        """One of its JSON files, all of which are optional."""
+        """Read one of the model's JSON files, all of which are optional."""
         file = self.folder / name
         return dict(json.loads(file.read_bytes())) if file.is_file() else {}
 
 
-def at_hand(wiki: WikiHandle) -> ModelFiles | None:
-    """None for a hub's model that `download` has yet to fetch for this wiki."""
+def local_model(wiki: WikiHandle) -> ModelFiles | None:
+    """The model's files on this machine, or None if `download` has yet to fetch them."""
     if not all(map(find_spec, _LIBRARIES)):
         hint = 'install them from wikitool\'s folder: pip install ".[semantic]"'
         raise WikiError("missing-extra", "the libraries that run a model are missing", hint)
@@ -54,12 +54,12 @@ def at_hand(wiki: WikiHandle) -> ModelFiles | None:
         message = f"[search] model {name!r} is neither a folder nor a hub's OWNER/NAME"
         raise WikiError("no-model", message, _NAME_ANOTHER)
     with suppress(OSError, WikiError):
-        return _files_in(Path(os.fsdecode(_note_of_folder(wiki).read_bytes())), name)
+        return _files_in(Path(os.fsdecode(_folder_record(wiki).read_bytes())), name)
     return None
 
 
 def download(wiki: WikiHandle) -> ModelFiles:
-    """Into the hub client's cache, which all wikis share."""
+    """Download the model into the hub client's cache, which all wikis share."""
     import huggingface_hub as hub
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
@@ -82,8 +82,8 @@ def download(wiki: WikiHandle) -> ModelFiles:
             raise WikiError("no-model", message, hint) from None
         folder = os.path.dirname(tokenizer)
     files = _files_in(Path(folder), name)
-    _note_of_folder(wiki).parent.mkdir(exist_ok=True)
-    replace_file(_note_of_folder(wiki), os.fsencode(folder), durable=False)
+    _folder_record(wiki).parent.mkdir(exist_ok=True)
+    replace_file(_folder_record(wiki), os.fsencode(folder), durable=False)
     return files
 
 
@@ -95,8 +95,8 @@ def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__
 
 
-def _note_of_folder(wiki: WikiHandle) -> Path:
-    """Says where a download went. Importing the hub's client to ask would take a whole search."""
+def _folder_record(wiki: WikiHandle) -> Path:
+    """The file that says where the download went. Asking the hub's client takes a slow import."""
     return wiki.own_state / "cache" / f"model-{zlib.crc32(wiki.settings.search_model.encode()):08x}"
 
 
@@ -121,7 +121,7 @@ def _network_among(paths: Collection[str], name: str) -> str:
 
 
 def _sample(path: Path) -> list[int]:
-    """Its size, and checksums of its start, middle and end: a model can be gigabytes long."""
+    """A file's size and checksums of its start, middle and end: a model can be gigabytes long."""
     size = path.stat().st_size
     sample = [size]
     with path.open("rb") as file:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wikitool.errors import WikiError
 from wikitool.result import plural
 from wikitool.search.entries import source_versions
-from wikitool.search.semantic.files import ModelFiles, at_hand
+from wikitool.search.semantic.files import ModelFiles, local_model
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -44,14 +44,14 @@ def kinds_of(snapshot: Snapshot, raw: bool) -> list[Kind]:
 
 
 class Meaning:
-    """What can be had of the model at once. Whatever is lacking, `warnings` says."""
+    """The model and the vectors that are ready now. `warnings` says what is missing."""
 
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot, raw: bool) -> None:
         self.warnings: list[str] = []
         self._model: Model | None = None
         self._shelves: list[Shelf] = []
         try:
-            found = at_hand(wiki)
+            found = local_model(wiki)
             if found is None:
                 message = f"the model {snapshot.settings.search_model} is not at hand"
                 raise WikiError("no-model", message, "`wikitool index embed` downloads it")
@@ -74,7 +74,7 @@ class Meaning:
 
     def _open(self, wiki: WikiHandle, snapshot: Snapshot, kind: Kind, found: ModelFiles) -> None:
         file, waiting = kind.file(wiki, found), len(kind.versions)
-        if file.exists() or waiting <= _FEW_PASSAGES:  # Or else there is no need to start it.
+        if file.exists() or waiting <= _FEW_PASSAGES:  # Else loading the model would gain nothing.
             from wikitool.search.semantic.model import load_model
             from wikitool.search.semantic.shelf import Shelf
 
@@ -108,7 +108,7 @@ class Comparison:
         self.cosines = {path: self._all[path] for path in best}
 
     def mixed(self, by_words: dict[str, float], words_can_tell: bool) -> dict[str, float]:
-        """Both lists' best, each scaled to run from 0 to 1, in a weighted sum."""
+        """A weighted sum of the scores by words and by meaning, each scaled from 0 to 1."""
         ranked = sorted(by_words.values(), reverse=True)
         # In a short list, the worst page that holds a word still beats those that hold none.
         least = ranked[_MIXED_PAGES - 1] if len(ranked) >= _MIXED_PAGES else 0
@@ -124,8 +124,7 @@ class Comparison:
         return scores
 
     def stands_out(self) -> bool:
-        """Whether the nearest page is far nearer than most. Models differ too much in their
-        cosines for a fixed one to mean anything."""
+        """Whether the nearest page is far nearer than most. No fixed cosine suits every model."""
         usual = median(self._all.values())
         return max(self.cosines.values()) - usual > _STANDING_OUT * (1 - usual)
 

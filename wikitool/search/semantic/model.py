@@ -70,7 +70,7 @@ class Model:
         self._passage_prompt = str(prompts.get("document") or prompts.get("passage", ""))
 
     def _can_read(self, text: str) -> bool:
-        """The vector of text in a script that the model never learnt would only add noise."""
+        """Whether the model knows this text's script. If not, its vector would only add noise."""
         words = _WORDS.findall(text[:_CHARACTERS_TRIED])
         tokens = self._tokenizer.encode(" ".join(words), add_special_tokens=False).ids
         # An English model drops vowel signs, which would make its tokens for Hindi seem few.
@@ -96,7 +96,7 @@ class Model:
         return self._parts(prompt, text[:middle]) + self._parts(prompt, text[middle:].lstrip())
 
     def _run(self, tokens: list[int]) -> Vector:
-        """One text at a time: in an 8-bit model, the others of a batch would change its vector."""
+        """Embed one text. In an 8-bit model, batching it with others would change its vector."""
         ids = np.array([tokens])
         known = {
             "input_ids": ids,
@@ -153,5 +153,5 @@ def _of_length_one(vector: Vector) -> Vector:
 
 @lru_cache(maxsize=1)
 def load_model(name: str, found: ModelFiles, threads: int) -> Model:
-    """A server loads it once. With 0 threads, it takes one for each core."""
+    """Cached, so that a server loads the model once. 0 threads means one for each core."""
     return Model(name, found, threads)

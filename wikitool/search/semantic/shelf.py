@@ -24,7 +24,7 @@ Progress = Callable[[int, int, str], None]
 
 
 class Shelf:
-    """A vector is found only through a passage of this snapshot, so deleted text never ranks."""
+    """A snapshot's passages with their vectors. Deleted text has no passage, so never ranks."""
 
     def __init__(
         self, snapshot: Snapshot, versions: dict[str, str], model: Model, file: Path
@@ -34,9 +34,8 @@ class Shelf:
         self._vectors = Vectors(file, model.dimensions)
         packed = _packed_places(snapshot, versions)
         self._paths = sorted(path for path, places in packed.items() if places)
-        self._places = np.frombuffer(
-            bytes.fromhex("".join(map(packed.__getitem__, self._paths))), _PLACE
-        )
+        joined = "".join(packed[path] for path in self._paths)
+        self._places = np.frombuffer(bytes.fromhex(joined), _PLACE)
         # The passages of file `n` are those from `bounds[n]` up to `bounds[n + 1]`.
         counts = [len(packed[path]) // (2 * _PLACE.itemsize) for path in self._paths]
         self._bounds = np.cumsum([0, *counts])
@@ -74,11 +73,8 @@ class Shelf:
         # The last value is for row -1, a passage without a vector.
         cosines = np.append(self._vectors.cosines(query), np.float32("nan"))[self._rows]
         best = np.fmax.reduceat(cosines, self._bounds[:-1]).tolist() if self._paths else []
-        by_path = {
-            path: cosine
-            for path, cosine in zip(self._paths, best, strict=True)
-            if not isnan(cosine)
-        }
+        pairs = zip(self._paths, best, strict=True)
+        by_path = {path: cosine for path, cosine in pairs if not isnan(cosine)}
 
         def lines_of(path: str) -> range:
             number = bisect_left(self._paths, path)

@@ -38,7 +38,7 @@ class Vectors:
         return np.where(held[places] == keys, order[places], -1)
 
     def cosines(self, query: Vector) -> Vector:
-        """With every vector. NaN stands for text that the model cannot read."""
+        """The query's cosine with every vector. NaN stands for text that the model cannot read."""
         cosines = np.empty(len(self._records), np.float32)
         for start in range(0, len(cosines), _ROWS_A_STEP):
             some = self._records[start : start + _ROWS_A_STEP]
@@ -66,7 +66,7 @@ class Vectors:
         self._records = self._read()
 
     def drop_unused(self, keys: Keys) -> None:
-        """Only once they are most of the file, since a text may come back with another branch."""
+        """Drop other keys' vectors once they are most of the file. A branch may bring text back."""
         with locked(self._lock):
             self.reload()
             rows = np.unique(self.rows_of(keys))

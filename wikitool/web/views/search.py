@@ -6,7 +6,7 @@ from wikitool.lazy import regex
 from wikitool.page.names import fold, fold_all
 from wikitool.search.query.filters import Filter
 from wikitool.search.query.selector import Selector
-from wikitool.search.question import WORD
+from wikitool.search.question import respelled
 from wikitool.search.retriever import Retriever
 from wikitool.search.search import Hit, search_with
 from wikitool.web import addresses
@@ -40,7 +40,7 @@ def answer(retriever: Retriever, site: Site, words: str, only: Filter) -> dict[s
     titled, searched = _titled(site, fold(words), among), words
     # Spelling is corrected only if no title matches: half a word of a title is no typo.
     if found and found.corrected and not titled:
-        searched = WORD.sub(lambda word: found.corrected.get(word[0], word[0]), words)
+        searched = respelled(words, found.corrected)
         titled = _titled(site, fold(searched), among)
     titled = titled[: _MOST_BY_TITLE if words else _MOST_HITS]
     hits = {card.path: _hit(site, card.path, "", card.summary) for card in titled}
