@@ -580,3 +580,16 @@ def test_200_claims_follow_a_folder_through_real_revisions(wiki, notes):
     wiki.git("push", "-q", "--no-verify")
     listing = ("claims", "--limit", "0")
     assert wiki.clone("second").json(*listing)["claims"] == wiki.json(*listing)["claims"]
+
+
+def test_a_long_new_file_does_not_crowd_a_change_out_of_the_diff(harbour, notes):
+    notes.write("almanac.md", "".join(f"Tide {n} comes at noon.\n" for n in range(3000)))
+    notes.edit("fares.md", "14", "19")
+    refresh(harbour)
+    first = harbour.json("sources", "diff")["sources"][0]
+    assert [change["added"] for change in first["changes"]] == ["The ferry costs 19 euros."]
+
+
+def test_a_dry_run_does_not_say_that_it_retracted(harbour):
+    said = harbour.run("sources", "retract", "fares", "--reason", "Made up.", "--dry-run").out
+    assert said.startswith("would retract [[Source - fares]]")

@@ -104,8 +104,8 @@ def _source_diff(source: SourceDiff) -> str:
 
 
 def _retracted(result: Retracted) -> str:
-    claims = result.claims
-    lines = [f"retracted [[{result.id}]]; resting on it alone: {plural(len(claims), 'claim')}"]
+    claims, verb = result.claims, "would retract" if result.dry_run else "retracted"
+    lines = [f"{verb} [[{result.id}]]; resting on it alone: {plural(len(claims), 'claim')}"]
     lines += [f"  {c.path}:{c.line} {c.id}: {_short(c.text)}" for c in claims[:_MOST_CLAIMS]]
     if len(claims) > _MOST_CLAIMS:
         lines.append(f"  and {len(claims) - _MOST_CLAIMS} more, listed by --json")
