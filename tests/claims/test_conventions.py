@@ -56,6 +56,21 @@ def write_all(folder, files):
         ("> Sources: Bay Institute, 2026-03-01\n> Raw: raw/2024/otters.md\n\n{}", {}),
         ("{}\n\n## References\n\n- Kenyon (1969). The Sea Otter.\n- otters.md", {}),
         ("Last updated: 2026-05-01\n\n{} ^[otters.md]", {}),
+        (header("derived_from:\n  - raw/2024/otters.md") + "{}", {}),
+        (header('transcript: "[[raw/2024/otters]]"') + "{}", {}),
+        (header("metadata:\n  source: raw/2024/otters.md") + "{}", {}),
+        (header('sources: ["raw/2024/otters.md §2.1 (the count)"]') + "{}", {}),
+        (header("source_ids: [otters]") + "{}", {SUMMARY: "It names no file."}),
+        (header('source_file: "raw/A, B; C.md"') + "{}", {"raw/A, B; C.md": OTTERS}),
+        ("{}\n\n## Sources\n\n- `raw/A, B.md`, read in May", {"raw/A, B.md": OTTERS}),
+        ("**Source**: [It](../../raw/A & B.md)\n\n{}", {"raw/A & B.md": OTTERS}),
+        ("{}\n\n## 7. 來源 (Sources)\n\n- otters.md", {}),
+        ("{}\n\n## 📚 Key sources and further reading\n\n- otters.md", {}),
+        ("{}\n\n## Sources\n\n- otters.md, section 3.1, pp. 4–5", {}),
+        ("{} [^src: otters.md §The count]", {}),
+        ("{} ([[source-otters]])", {"wiki/source-otters.md": header("type: summary")}),
+        ("{} ([[otters-summary]])", {"wiki/sources/otters-summary.md": "It names no file."}),
+        ("{} ([[A Count]])", {"wiki/sources/A Count.md": "", "raw/2026-05-01-a_count.md": OTTERS}),
     ],
 )
 def test_each_spelling_leads_to_the_raw_file(folder, page, files):
@@ -65,6 +80,23 @@ def test_each_spelling_leads_to_the_raw_file(folder, page, files):
     folder.write("wiki/concepts/bad.md", page.replace("{}", WRONG))
     assert supports(folder) == ["cited"]
     assert supports(folder, "bad") == ["doubtful"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        header("sources: 3") + "{}",
+        header("related: [raw/otters.md]\ncover: raw/otter.png") + "{}",
+        header("note: We moved raw/otters.md\nnext: raw/absent.md") + "{}",
+        "{}\n\n## Sources and sinks\n\nraw/otters.md",
+        "{}\n\n## Source 2\n\nraw/otters.md",
+    ],
+)
+def test_what_only_looks_like_a_citation_covers_nothing_and_is_not_broken(folder, page):
+    write_all(folder, {"raw/otters.md": OTTERS, "raw/otter.png": "A picture."})
+    folder.write("wiki/concepts/zoo.md", page.replace("{}", WRONG))
+    assert supports(folder)[0] == "uncited"
+    assert not folder.findings("broken-citation") and not folder.findings("broken-link")
 
 
 @pytest.mark.parametrize(

@@ -145,6 +145,13 @@ def test_a_claim_notices_the_raw_file_behind_the_summary_that_it_cites(tmp_path)
     check_sequence(tmp_path, [summary, citing, *texts, ("delete", "raw/new.txt")])
 
 
+def test_a_summary_notices_a_raw_file_that_is_named_like_it(tmp_path):
+    summary = ("page", "kb/source-weir.md", "There are 21.", {"type": "summary"})
+    citing = ("page", "kb/a.md", "There are 21 ([[source-weir]]).", {})
+    raws = [("write", f"raw/2026-05-0{day}-Weir.txt", "count is 12") for day in (1, 2)]
+    check_sequence(tmp_path, [summary, citing, *raws, ("delete", raws[0][1])])
+
+
 def test_a_claim_notices_each_later_version_of_its_source(tmp_path):
     def version(path, raw, older, **fields):
         return "page", path, "", {"type": "source", "raw": raw, "supersedes": older, **fields}

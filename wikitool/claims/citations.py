@@ -186,7 +186,10 @@ def _lead_of_address(snapshot: Snapshot, address: str) -> Lead:
 
 
 def _namesake(snapshot: Snapshot, name: str) -> Sources:
-    raws = raw_names.with_stem(snapshot, name) if name else []
+    return _if_only_one(snapshot, raw_names.with_stem(snapshot, name) if name else [])
+
+
+def _if_only_one(snapshot: Snapshot, raws: list[str]) -> Sources:
     is_one = len(raws) == 1 and not raws[0].lower().endswith(PICTURES)
     return (source_at(snapshot, raws[0]),) if is_one else ()
 
@@ -216,7 +219,7 @@ class _Summaries(dict[str, Lead]):
         unstored = [n for lead in leads if not lead.namesake for n in lead.unstored if "." in n]
         addresses = list(filter(is_an_address, unstored))
         if not stored and addresses == unstored:
-            stored += _namesake(snapshot, stem(summary))
+            stored += _if_only_one(snapshot, raw_names.named_like(snapshot, summary))
         if len(stored) == len(addresses) == 1:  # The address says where the one file came from.
             unstored.remove(addresses[0])
         self[summary] = Lead(

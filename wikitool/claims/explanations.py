@@ -5,7 +5,7 @@ import json
 from collections.abc import Collection
 
 from wikitool.claims.checks import CHECKS
-from wikitool.claims.citations import all_citations, source_at
+from wikitool.claims.citations import all_citations, source_at, summarised_sources
 from wikitool.claims.library import Library
 from wikitool.claims.verdict import Doubt, Judged
 from wikitool.claims.verdicts import judged_claims
@@ -27,7 +27,9 @@ def fuller_messages(
     They are remembered, so that a lint need not read any source to list old findings again.
     """
     cited = {each.raw for each in all_citations(snapshot, path, snapshot.outline(path))}
-    # A source page's claims rest on its own raw file, which it need not cite.
+    # The claims of a source page or a summary rest on its own raw files, which it need not cite.
+    if path in snapshot.summaries:
+        cited.update(raw for _, raw in summarised_sources(snapshot, path))
     raws = sorted({*cited, source_at(snapshot, path)[1]} - {""})
     keys = [source.key for source in snapshot.view(Library).group(raws).sources]
     described = repr((snapshot.revisions[path], kind, sorted(places), raws, keys))

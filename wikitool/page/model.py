@@ -8,7 +8,7 @@ from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
 from wikitool.page.mask import BLANK, mask, mask_code
-from wikitool.page.named_sources import NamedInBody, cited_in_fields
+from wikitool.page.named_sources import NamedInBody, cited_in_fields, is_no_plain_name
 from wikitool.page.outline import Cited, Form, Problem, Source
 from wikitool.page.spellings import Role, means
 from wikitool.page.tags import tags
@@ -171,6 +171,7 @@ class Page:
             Cited(link.target, link.line, Form.FIELD, link.anchor, link.name not in described)
             for link in self.links
             if link.field == "sources"
+            and not is_no_plain_name(link.name, self.fields.get("sources", ""))
         ]
         if not self.has_a_record:  # That says which source it stands for.
             cited += cited_in_fields(self.fields, self.text[: self.body_start], cited)

@@ -13,8 +13,15 @@ from wikitool.page.links import Link, scan_text
 from wikitool.page.mask import BLANK
 from wikitool.page.outline import Cited, Form
 from wikitool.page.sections import Section
-from wikitool.page.source_names import ENDINGS, Name, is_an_address, names_in, without_names
-from wikitool.page.spellings import WORDS, Role, means
+from wikitool.page.source_names import (
+    ENDINGS,
+    IN_A_RAW_FOLDER,
+    Name,
+    is_an_address,
+    names_in,
+    without_names,
+)
+from wikitool.page.spellings import WORDS, Role, heads_sources, means
 from wikitool.page.targets import LinkKind, Target
 
 Span = tuple[int, int]
@@ -40,16 +47,21 @@ _YEAR = regex(r"20\d\d")
 # One for each bracket, since the regex engine skips far faster to a character than to a set.
 _ASIDES = [
     regex(rf"{bracket}([\w /]{{2,24}}+)[:：]([^()\[\]（）\n]{{1,500}})[)\]）](?![(\[])")
-    for bracket in (r"\(", r"\[", "（")
+    for bracket in (r"\(", r"\[\^?", "（")
 ]
 _PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _PATH_START = regex(r"[\w./@+-]*+")  # Matched backwards.
+_PLACE_AFTER_A_FILE = regex(rf"\.(?:{ENDINGS}),? (?:[§(—–]|- |pp?\. )(?!.*\.(?:{ENDINGS})\Z)")
 _CODE_LINES = regex(r":(\d{1,9}(?:-\d{1,9})?)")
 _LINE = regex(r"[^\n]+")
 _BULLET = regex(r"[ \t>]*(?:[-*+]|\d+[.)])\s")
 _LINK = regex(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\((?!http)[^()\n]*\)|\[[^\[\]\n]*\](?=\(http)")
+# With bare spaces it is no link to Markdown, but its author meant that file.
+_SPACED_LINK = regex(rf"\[[^\[\]\n]*\]\((?!http)([^()<>\n ]*+ [^()<>\n]*\.(?:{ENDINGS}))\)")
 _FIGURE = regex(r"\d")
-_DATE_OR_YEAR = regex(rf"{_DATE}|\b(?:19|20)\d\d\b|:\d+(?:-\d+)?")
+_NUMBERS = r"\d++(?:[.–-]\d++)*+"
+_PLACE = rf"(?:§|\b(?i:pp?\.|pages?|ch\.|chapter|sec\.|section)) ?{_NUMBERS}|(?<![\d.–-]){_NUMBERS} ?[節节章]"
+_DATE_OR_PLACE = regex(rf"{_DATE}|{_PLACE}|\b(?:19|20)\d\d\b|:\d+(?:-\d+)?")
 # As in "Bay Institute, 2026-03-01" or "Kenyon (1969). The Sea Otter."
 _DATED_REFERENCE = regex(rf", (?:{_DATE}|(?:19|20)\d\d)\W*+\Z|\((?:19|20)\d\d\)[.,:]")
 _MOST_WORDS_OF_AN_ENTRY = 12
@@ -63,8 +75,12 @@ def cited_in_fields(fields: Mapping[str, Value], header: str, known: list[Cited]
     has_extract = any(means(key, Role.EXTRACT_FIELD) and fields[key] for key in keys)
     known_names = {cited.target.name for cited in known}
     found: dict[Target, Cited] = {}
-    for key in keys:
-        for text in _texts(fields[key]):
+    texts = {key: list(_texts(fields[key])) for key in keys}
+    if "raw" in header.lower():
+        others = (key for key in fields if key not in texts and not means(key, Role.OTHER_FIELD))
+        texts |= {key: list(filter(_is_a_raw_path, _texts(fields[key]))) for key in others}
+    for key in texts:
+        for text in texts[key]:
             if text.partition("#")[0] in known_names or (
                 "[" in text and key == "sources" and known
             ):
@@ -75,11 +91,27 @@ def cited_in_fields(fields: Mapping[str, Value], header: str, known: list[Cited]
             for name in () if links else names_in(text):
                 is_replaced = name.is_a_file and not name.text.endswith((".md", ".txt"))
                 if not (has_extract and is_replaced):
-                    is_plain = name.is_a_file and text.startswith(name.text)
+                    is_plain = key in keys and name.is_a_file and text.startswith(name.text)
                     cited.append(_cited(name, line, Form.FILE_FIELD, required=is_plain))
             for each in cited:
                 found.setdefault(each.target, each)
     return list(found.values())
+
+
+def _is_a_raw_path(text: str) -> bool:
+    path = text.removeprefix("[[")
+    is_a_document = bool(_PATH_END.search(path)) or (path != text and "." not in path[-7:])
+    return is_a_document and bool(IN_A_RAW_FOLDER.match(path))
+
+
+def is_no_plain_name(entry: str, sources: Value) -> bool:
+    """Whether an entry of `sources` is the field's only value and a count, or a path and a place.
+
+    Such as `sources: 3`, or `raw/otters.md §2`.
+    """
+    if entry == sources and entry.isdecimal():
+        return True
+    return bool(IN_A_RAW_FOLDER.match(entry) and _PLACE_AFTER_A_FILE.search(entry))
 
 
 def _texts(value: Value) -> Iterator[str]:
@@ -99,8 +131,8 @@ def _cited(name: Name, line: int, form: Form, required: bool, at: int = 0) -> Ci
 
 
 def _says_no_more(entry: str) -> bool:
-    """Whether an entry has little besides its source's name and date."""
-    rest = _DATE_OR_YEAR.sub("", without_names(entry))
+    """Whether an entry has little besides its source's name, its date and a place in it."""
+    rest = _DATE_OR_PLACE.sub("", without_names(entry))
     return not _FIGURE.search(rest) and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY
 
 
@@ -140,7 +172,7 @@ class NamedInBody:
         spans = {
             line.span()
             for section in page.sections
-            if means(section.title.strip("*_:： "), Role.LABEL)
+            if heads_sources(section.title)
             for line in _LINE.finditer(page.text, section.text_start, section.end)
         }
         listed_to = 0
@@ -170,7 +202,7 @@ class NamedInBody:
         is_hidden = page.prose[line_start - page.body_start] == BLANK
         if (is_hidden and page.text[line_start] != "`") or self._is_in_a_note(start):
             return
-        words = _LINK.sub(",", page.text[start:end])
+        words = _LINK.sub(",", _SPACED_LINK.sub(r"`\1`", page.text[start:end]))
         links = self._links[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         names = names_in(words)
         if links or any(name.is_a_file or is_an_address(name.text) for name in names):

@@ -9,6 +9,7 @@ from wikitool.page.spellings import WORDS, Role
 
 ENDINGS = "|".join(sorted(WORDS[Role.FILE_ENDING]))
 ADDRESS = regex(r"https?://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
+IN_A_RAW_FOLDER = regex(r"(?i)(?:[\w.-]*+/){0,8}?[._]?raw(?:[_-][a-z]++)?/")
 _RANGE = r"L?\d{1,9}+(?:[-–]L?\d{1,9}+)?+"
 _LINES = rf"(?:(?::|#(?=L))(?P<lines>{_RANGE}(?:, ?{_RANGE}(?![\w/-]|\.\w)){{0,20}}))?"
 _FILE = rf"\.(?i:{ENDINGS})(?![\w/-]|\.\w)"
@@ -19,6 +20,8 @@ _IN_WORDS = regex(
 _LINES_ANCHOR = regex(rf"lines? {_RANGE}(?:, ?{_RANGE})*+")
 _LINES_AFTER = regex(_LINES)
 _ALONE = regex(rf"(?P<name>[^\n\[\]`:,;]{{1,300}}?{_FILE}){_LINES}")
+_ENDING = regex(_FILE)
+_CODE = regex(r"`[^`\n]{1,300}`")
 _SLUG = regex(r"[^\W_][\w./-]{0,200}(?<!\.)")
 _SEPARATOR = regex(rf"[;，；、]|(?<!\d),|,(?! ?{_RANGE}\s*(?:[,;]|\Z))")  # Not in `a.md:3,7-9`.
 
@@ -41,7 +44,7 @@ def is_an_address(name: str) -> bool:
 def names_in(words: str) -> list[Name]:
     """`words` hold no links. A part between commas may be a name with spaces in it."""
     found = [Name(address_in(address)) for address in ADDRESS.findall(words)]
-    for part in _SEPARATOR.split(ADDRESS.sub(",", words)):
+    for part in _parts(ADDRESS.sub(",", words)):
         bare = part.strip(" \t\r\n*_`\"'。").removesuffix(".")
         if not bare:
             continue
@@ -52,6 +55,20 @@ def names_in(words: str) -> list[Name]:
                 files = [Name(alone["name"], _anchor(alone), True)]
         found += files or ([Name(bare)] if _SLUG.fullmatch(bare) else [])
     return found
+
+
+def _parts(words: str) -> Iterator[str]:
+    """A comma is part of a name in code, and in a raw file's path that stands alone."""
+    path = words.strip()
+    if IN_A_RAW_FOLDER.match(path) and (ending := _ENDING.search(path)):
+        words = f"`{path}`" if ending.end() == len(path) else words
+    one_file = (code for code in _CODE.finditer(words) if len(_ENDING.findall(code[0])) == 1)
+    kept, start = {at for code in one_file for at in range(*code.span())}, 0
+    for separator in _SEPARATOR.finditer(words):
+        if separator.start() not in kept:
+            yield words[start : separator.start()]
+            start = separator.end()
+    yield words[start:]
 
 
 def without_names(words: str) -> str:

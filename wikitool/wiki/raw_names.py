@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from wikitool.lazy import regex
 from wikitool.page.names import fold, mentioned_names, squash, stem
+from wikitool.page.spellings import WORDS, Role, means
 from wikitool.wiki.blobs import TooLarge
 from wikitool.wiki.contents import Contents
 
@@ -15,6 +16,9 @@ _LINES_BELOW_FRONTMATTER = 8
 _FRONTMATTER = regex(r"(?s)\s*---\r?\n.*?\n---")
 _LABELLED = regex(r"(?m)^[ \t>*_-]*([^\n:：*]{2,24})[*_]*[:：][*_]*(.*(?:\n[ \t]*- ['\"]?http.*)*)")
 _SCHEME = regex(r"\Ahttps?://(?:www\.)?")
+_DATE_PREFIX = regex(r"\A\d{4}-\d\d-\d\d[-_ ]+")
+_AFFIXES = sorted(WORDS[Role.SUMMARY_AFFIX])
+_AFFIX = regex(r"\A(?:{0})[-_ ]+|[-_. ]+(?:{0})\Z".format("|".join(_AFFIXES)))
 _SLUG = regex(r"[\w/-]+")
 
 
@@ -40,7 +44,38 @@ def with_stem(snapshot: Contents, name: str) -> list[str]:
         for raw in snapshot.view(_by_stem).get(last, ())
         if f"/{posixpath.dirname(fold(raw))}".endswith(f"/{folder}" if folder else "")
     ]
-    return [raw for raw in fits if raw.endswith((".md", ".txt"))] or fits
+    return _plain_text_first(fits)
+
+
+def named_like(snapshot: Contents, summary: str) -> list[str]:
+    """The raw files with a summary's name, but for punctuation, their date and its `source-`."""
+    if exact := with_stem(snapshot, name := fold(stem(summary))):
+        return exact
+    by_name = snapshot.view(_by_loose_name)
+    loose = by_name.get(squash(name)) or by_name.get(squash(_AFFIX.sub("", name)), [])
+    return _plain_text_first(loose)
+
+
+def summary_names(raw: str) -> set[str]:
+    """The squashed names of the summaries for which `named_like` could give this file."""
+    names = _loose_names(raw)
+    return names.union(*((affix + name, name + affix) for name in names for affix in _AFFIXES))
+
+
+def _plain_text_first(raws: list[str]) -> list[str]:
+    return [raw for raw in raws if raw.endswith((".md", ".txt"))] or raws
+
+
+def _loose_names(raw: str) -> set[str]:
+    return {squash(_stem(raw)), squash(_DATE_PREFIX.sub("", _stem(raw)))} - {""}
+
+
+def _by_loose_name(snapshot: Contents) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for raw in snapshot.raw_files:
+        for name in _loose_names(raw):
+            found.setdefault(name, []).append(raw)
+    return found
 
 
 def names_for(snapshot: Contents, raw: str, sha256s: Collection[str]) -> set[str]:
@@ -107,7 +142,6 @@ def _addresses(snapshot: Contents, raws: list[str]) -> dict[str, list[str]]:
 def _recorded(head: bytes) -> list[str]:
     """Only the top of a file says where it came from. Further down, it cites others."""
     from wikitool.page.source_names import ADDRESS, address_in
-    from wikitool.page.spellings import Role, means
 
     text = head.decode("utf-8-sig", "replace")
     end = header.end() if (header := _FRONTMATTER.match(text)) else 0

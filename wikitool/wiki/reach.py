@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from wikitool.page.names import fold, squash, stem
 from wikitool.page.outline import Source
 from wikitool.wiki.contents import NO_PAGE, RAW, SOURCE_RECORD, Contents
-from wikitool.wiki.raw_names import names_at, names_for
+from wikitool.wiki.raw_names import names_at, names_for, summary_names
 from wikitool.wiki.resolver import Resolver
 
 
@@ -89,7 +89,8 @@ class _Reach:
             names |= names_of(raw, []) | names_for(state, raw, hashes)
         self.names |= names
         # A summary that names no source stands for the raw file of its own name.
-        namesakes = {page for name in names - {""} for page in state.pages_named_loosely(name)}
+        alike = (names - {""}).union(*map(summary_names, self._raws if state.summaries else ()))
+        namesakes = {page for name in alike for page in state.pages_named_loosely(name)}
         self.pages.update(page for page in namesakes if page in state.summaries)
         for page in namesakes.union(state.pages_mentioning(names)):
             if page in state.sources or page in state.summaries:
