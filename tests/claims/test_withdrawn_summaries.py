@@ -53,3 +53,16 @@ def test_the_summary_of_a_superseded_source_is_left_out_or_labelled(zoo):
     assert "sources/count" not in found and "its source raw/otters.md is superseded by" in found
     for command in ("show", "claims"):
         assert "superseded by [[" in zoo.run(command, "count").out
+
+
+def test_a_summarys_status_retracts_its_one_source(zoo):
+    zoo.write("wiki/direct.md", "The zoo has 120 otters (source: otters.md).\n")
+    assert supports(zoo, "direct") == ["cited"]
+    zoo.run("touch", "both", "--set", "status=retracted")
+    assert supports(zoo, "direct") == ["cited"]
+    zoo.run("touch", "count", "--set", "status=retracted", "--set", "retracted_because=Made up.")
+    assert supports(zoo, "direct") == supports(zoo, "zoo") == ["doubtful"]
+    assert REASON in zoo.run("show", "count").out and REASON in zoo.run("sources", "list").out
+    assert "sources/count" not in zoo.run("search", "otters").out
+    zoo.run("undo")
+    assert supports(zoo, "direct") == ["cited"]

@@ -47,6 +47,7 @@ FIELDS = [
     {"type": "source", "raw": "raw/new.txt", "supersedes": "notes.txt", "status": "retracted"},
     {"type": "source", "source_file": "raw/new.txt"},
     {"type": "source", "sources": "[notes.txt, new.txt]"},
+    {"type": "summary", "source_file": "new.txt", "status": "retracted"},
     {"tags": "[unclosed"},
 ]
 SETTINGS = ["", 'required = ["updated"]', 'summary_field = "title"', 'pages = ["kb/a"]', "[house]"]
@@ -150,6 +151,14 @@ def test_a_summary_notices_a_raw_file_that_is_named_like_it(tmp_path):
     citing = ("page", "kb/a.md", "There are 21 ([[source-weir]]).", {})
     raws = [("write", f"raw/2026-05-0{day}-Weir.txt", "count is 12") for day in (1, 2)]
     check_sequence(tmp_path, [summary, citing, *raws, ("delete", raws[0][1])])
+
+
+def test_a_claim_notices_that_the_summary_of_its_source_is_retracted(tmp_path):
+    first, second = (("write", f"raw/2026-05-0{day}-Weir.txt", "count is 12") for day in (1, 2))
+    summary = ("page", "kb/weir.md", "A count.", {"type": "summary", "status": "retracted"})
+    citing = ("page", "kb/a.md", "There are 12.", {"sources": f"[{first[1]}]"})
+    gone = [("delete", second[1]), ("delete", "kb/weir.md")]
+    check_sequence(tmp_path, [first, citing, summary, second, *gone])
 
 
 def test_a_claim_notices_each_later_version_of_its_source(tmp_path):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wikitool.claims import rows
 from wikitool.claims.citations import is_the_index, leads_of, reaches_a_source
 from wikitool.claims.verdict import Backing, Judged, Rulings, Support
+from wikitool.claims.versions import Lineage
 from wikitool.layout import is_correction_record
 from wikitool.wiki.catalog.packing import Unpacker
 from wikitool.wiki.catalog.page_table import Derivation
@@ -148,6 +149,7 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
     if leads:
         from wikitool.claims.judge import judge
 
+        snapshot.view(Lineage)  # It asks the catalog, which a worker cannot.
         readings = None
         if snapshot.audit_records:
             from wikitool.claims.readings import Readings

@@ -30,6 +30,10 @@ class Lineage:
         self.earlier: dict[str, list[str]] = {}  # For each newest version that has any.
         # Why each was retracted. What goes for the newest version goes for those before it.
         self.retracted = {each.raw: each.retracted for each in sources.values() if each.retracted}
+        for summary, reason in snapshot.retracted_summaries.items():
+            # Of several sources, it does not say which proved false.
+            if len(stored := summarised(snapshot, summary).sources) == 1:
+                self.retracted.setdefault(stored[0][1], reason)
         for old, new in snapshot.view(successors).items():
             raw, newest = sources[old].raw if old in sources else old, sources[new]
             if snapshot.is_raw(raw) and raw != newest.raw:

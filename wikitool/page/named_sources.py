@@ -60,7 +60,10 @@ _LINK = regex(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\((?!http)[^()\n]*\)|\[[^\[\]\n
 _SPACED_LINK = regex(rf"\[[^\[\]\n]*\]\((?!http)([^()<>\n ]*+ [^()<>\n]*\.(?:{ENDINGS}))\)")
 _FIGURE = regex(r"\d")
 _NUMBERS = r"\d++(?:[.–-]\d++)*+"
-_PLACE = rf"(?:§|\b(?i:pp?\.|pages?|ch\.|chapter|sec\.|section)) ?{_NUMBERS}|(?<![\d.–-]){_NUMBERS} ?[節节章]"
+_PLACE = (
+    rf"(?:§|\b(?i:pp?\.|pages?|ch\.|chapter|sec\.|section)) ?{_NUMBERS}"
+    rf"|(?<![\d.–-]){_NUMBERS} ?[節节章]"
+)
 _DATE_OR_PLACE = regex(rf"{_DATE}|{_PLACE}|\b(?:19|20)\d\d\b|:\d+(?:-\d+)?")
 # As in "Bay Institute, 2026-03-01" or "Kenyon (1969). The Sea Otter."
 _DATED_REFERENCE = regex(rf", (?:{_DATE}|(?:19|20)\d\d)\W*+\Z|\((?:19|20)\d\d\)[.,:]")

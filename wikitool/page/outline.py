@@ -125,6 +125,7 @@ class Face(NamedTuple):
     is_summary: bool = False  # By its type. A page in a folder of summaries is one too.
     # What it names as its sources. If it is a summary, a citation of it leads on to those.
     summarised: list[Target] = []  # noqa: RUF012
+    retraction: str = ""  # Why its source was withdrawn, if it stands for one.
 
     @property
     def titles(self) -> list[str]:

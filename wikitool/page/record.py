@@ -27,6 +27,7 @@ def outline_of(page: Page) -> Outline:
         is_readable=not page.unreadable,
         is_summary=page.is_summary,
         summarised=_summarised(page),
+        retraction=page.retraction,
     )
     return Outline(
         face=face,

@@ -239,6 +239,12 @@ class Contents(ABC):
         """The pages that sum up a source and have no record, as other tools write them."""
         return set(self._ask(records.summary_pages)).difference(self.sources)
 
+    @lazy
+    def retracted_summaries(self) -> dict[str, str]:
+        """Those that have `status: retracted`, each with its reason."""
+        found = self._ask(records.retractions)
+        return {page: reason for page, reason in found.items() if page in self.summaries}
+
     def _located(self, source: Source) -> Source:
         """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
         if all(file in self.files for file in source.files):

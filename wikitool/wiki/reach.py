@@ -34,7 +34,7 @@ class _Reach:
         self._records: list[tuple[str, Source]] = []  # Of the changed source pages, old and new.
 
     def add_change(self, path: str) -> bool:
-        """False if the titles that an old page had are no longer known."""
+        """False if the change may reach any page, as when an old one's titles are not known."""
         versions = self._versions(path)
         for version in (each for each in versions if each.startswith(SOURCE_RECORD)):
             page, address, files, _ = json.loads(version.removeprefix(SOURCE_RECORD))
@@ -45,6 +45,8 @@ class _Reach:
         faces = [outlines[blob].face for blob in blobs if blob in outlines]
         if len(faces) == 2 and faces[0] == faces[1]:
             return True
+        if any(face.retraction and not (face.source and face.source.sha256) for face in faces):
+            return False  # A summary withdraws the raw file that it leads to, or led to.
         self.names |= names_of(path, [title for face in faces for title in face.titles])
         if len(versions) == 1:
             self.names |= folder_names([path])  # A folder comes and goes with its files.
@@ -54,6 +56,8 @@ class _Reach:
             self.names |= names_at(source.resource)
         if any(version.startswith(RAW) for version in versions):
             self._raws.add(path)
+            if len(versions) == 1 and self._state.retracted_summaries:
+                return False  # One of those may now lead to another raw file.
         return len(faces) == len(blobs)
 
     def add_superseded_files(self, resolver: Resolver) -> None:

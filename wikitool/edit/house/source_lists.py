@@ -20,7 +20,7 @@ from wikitool.page.names import stem
 from wikitool.page.secrets import public_url
 from wikitool.page.sections import Section
 from wikitool.page.source_names import ENDINGS, is_an_address
-from wikitool.page.spellings import Role, means
+from wikitool.page.spellings import heads_sources
 from wikitool.page.targets import LinkKind, Target
 from wikitool.wiki import raw_names
 from wikitool.wiki.snapshot import Snapshot
@@ -125,7 +125,7 @@ def has_a_remark(entry: str) -> bool:
 
 def list_section(page: Page) -> Section | None:
     """The one that lists the page's sources."""
-    lists = [each for each in page.sections if each.level > 1 and means(each.title, Role.LABEL)]
+    lists = [each for each in page.sections if each.level > 1 and heads_sources(each.title)]
     return lists[-1] if lists else None
 
 

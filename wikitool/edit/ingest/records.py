@@ -11,7 +11,7 @@ from wikitool.claims.citations import (
     unregistered,
 )
 from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
-from wikitool.claims.versions import id_of, raw_of, versions_before
+from wikitool.claims.versions import Lineage, id_of, raw_of, versions_before
 from wikitool.defaults import LISTED_SOURCES
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.indexes import unlist
@@ -74,7 +74,7 @@ def list_sources(wiki: WikiHandle, limit: int = LISTED_SOURCES) -> Sources:
             claims=supports.get(key) or summed([]),
             published=source.published or None,
             origin=source.origin or None,
-            retracted=source.retracted or None,
+            retracted=snapshot.view(Lineage).retracted.get(source.raw),
         )
         found.append(record)
     return Sources(found, unregistered(snapshot), limit)

@@ -27,7 +27,8 @@ T = TypeVar("T")
 # A place is a path at which some state has a blob.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (
-    id INTEGER PRIMARY KEY, blob UNIQUE, source, is_summary, is_head);
+    id INTEGER PRIMARY KEY, blob UNIQUE, source, is_summary, retraction, is_head);
+CREATE INDEX IF NOT EXISTS retracted ON records (blob) WHERE retraction NOTNULL;
 CREATE INDEX IF NOT EXISTS sources ON records (blob) WHERE source NOTNULL;
 CREATE INDEX IF NOT EXISTS heads ON records (blob) WHERE is_head;
 CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, outline);
@@ -79,17 +80,19 @@ class Head(NamedTuple):
     blob: str
     source: bytes | None
     is_summary: bool
+    retraction: str | None
     titles: str  # Squashed, and listed for SQL.
 
 
 def head_of(blob: str, page: "Page") -> Head:
     titles = {squash(title) for title in (page.text_of("title"), *page.aliases) if title}
-    return Head(blob, pack(page.source) if page.source else None, page.is_summary, listed(titles))
+    source = pack(page.source) if page.source else None
+    return Head(blob, source, page.is_summary, page.retraction or None, listed(titles))
 
 
 def add_heads(db: sqlite3.Connection, heads: Collection[Head]) -> None:
-    query = "INSERT OR IGNORE INTO records VALUES (NULL, ?, ?, ?, TRUE)"
-    db.executemany(query, [head[:3] for head in heads])
+    query = "INSERT OR IGNORE INTO records VALUES (NULL, ?, ?, ?, ?, TRUE)"
+    db.executemany(query, [head[:4] for head in heads])
     _add_names(db, "titles", [(head.titles, head.blob) for head in heads])
 
 
@@ -175,6 +178,13 @@ def pages_mentioning(db: sqlite3.Connection, pages: Pages, squashed: Collection[
 def summary_pages(db: sqlite3.Connection, pages: Pages) -> list[str]:
     """By their type or by their folder."""
     return _pages(db, pages, "places INDEXED BY summaries WHERE is_summary")
+
+
+def retractions(db: sqlite3.Connection, pages: Pages) -> dict[str, str]:
+    """The reason of each page that has `status: retracted`, in the order of their paths."""
+    retracted = "records INDEXED BY retracted CROSS JOIN places USING (blob)"
+    rows = db.execute(f"SELECT path, blob, retraction FROM {retracted} WHERE retraction NOTNULL")
+    return {path: why for path, blob, why in sorted(rows) if pages.revisions.get(path) == blob}
 
 
 def source_pages(db: sqlite3.Connection, pages: Pages) -> dict[str, Source]:
