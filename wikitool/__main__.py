@@ -13,14 +13,14 @@ def main() -> None:
         again = [sys.executable, "-X", "utf8", "-P", "-m", "wikitool", *arguments]
         os.execv(sys.executable, again)
     if hasattr(signal, "SIGCHLD"):
-        # A caller may pass this on as ignored. Every git command would then seem to succeed.
+        # If the parent process left SIGCHLD ignored, every git command would seem to succeed.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         from wikitool.agents import hook
 
         sys.exit(hook.main(arguments[1:]))
-    # Most calls are short, and end before a first collection. A long one must still free its pages,
-    # each of which forms a cycle with its claims.
+    # With this threshold most calls end before the first garbage collection. It is not switched
+    # off, since a long call must free its pages, each of which forms a cycle with its claims.
     gc.set_threshold(200_000, 1, 1)
     try:
         from wikitool.commands.cli.main import run
@@ -29,10 +29,10 @@ def main() -> None:
     except KeyboardInterrupt:
         code = 130
     if code == 130:
-        # If Ctrl-C came while a module was building a class, Python would end by the signal.
+        # If Ctrl-C came while a module was building a class, a normal exit would die of SIGINT.
         sys.stderr.flush()
         os._exit(code)
-    gc.freeze()  # Or the exit would first search them all for cycles.
+    gc.freeze()  # Otherwise Python searches every object for cycles as it exits.
     sys.exit(code)
 
 

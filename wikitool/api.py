@@ -112,7 +112,7 @@ class Wiki(WikiHandle):
         outdated: bool = False,
     ) -> Found:
         """Rank pages for each query; with `raw`, the sources' text too. A limit of 0 means all."""
-        only = Filter(type, *map(_several, (tags, where, links_to)))
+        only = Filter(type, *map(_as_list, (tags, where, links_to)))
         with self._calling(limit=limit):
             return search(
                 self, queries, limit=limit, only=only, raw=raw, lexical=lexical, outdated=outdated
@@ -130,9 +130,9 @@ class Wiki(WikiHandle):
         limit: int = defaults.LISTED_PAGES,
     ) -> Listing:
         """The pages that pass every filter, with some of their fields. A limit of 0 means all."""
-        only = Filter(type, *map(_several, (tags, where, links_to)))
+        only = Filter(type, *map(_as_list, (tags, where, links_to)))
         with self._calling(limit=limit):
-            return list_pages(self, only, sort=sort, fields=_several(fields), limit=limit)
+            return list_pages(self, only, sort=sort, fields=_as_list(fields), limit=limit)
 
     def show(self, *pages: str, tokens: int = defaults.SHOW_TOKENS, offset: int = 0) -> Pages:
         """Read pages or `PAGE#HEADING`s, with their revisions and backlinks."""
@@ -155,7 +155,7 @@ class Wiki(WikiHandle):
             return list_claims(
                 self,
                 pages,
-                supports=_several(support),
+                supports=_as_list(support),
                 source=source,
                 matching=matching,
                 suggest=suggestions if suggest else None,
@@ -210,7 +210,7 @@ class Wiki(WikiHandle):
         """Check these pages or folders, or all. A limit of 0 lists every finding."""
         with self._calling(limit=limit):
             return lint(
-                self, pages, rules=_several(rules), only_new=only_new, strict=strict, limit=limit
+                self, pages, rules=_as_list(rules), only_new=only_new, strict=strict, limit=limit
             )
 
     def status(self) -> Status:
@@ -227,7 +227,7 @@ class Wiki(WikiHandle):
     ) -> Todo:
         """What to do next, ranked. A limit of 0 lists every task, each with all its items."""
         with self._calling(limit=limit):
-            return todo(self, kinds=_several(kinds), limit=limit, declined=declined)
+            return todo(self, kinds=_as_list(kinds), limit=limit, declined=declined)
 
     def decline(self, *ids: str, reason: str, dry_run: bool = False) -> Todo:
         """Put tasks or their items aside until their facts change, and list what is left."""
@@ -236,7 +236,7 @@ class Wiki(WikiHandle):
 
     @contextmanager
     def _calling(self, **counts: int) -> Iterator[None]:
-        """Refuse what the command line would, then wait for this thread's turn."""
+        """Reject the arguments that the command line would, then take the wiki's thread lock."""
         if not self.root.is_dir():
             hint = "check the path, or run `wikitool init` to make a wiki there"
             raise WikiError("no-wiki", f"{self.root} is not a folder", hint)
@@ -247,5 +247,5 @@ class Wiki(WikiHandle):
             yield
 
 
-def _several(texts: Sequence[str]) -> Sequence[str]:
+def _as_list(texts: Sequence[str]) -> Sequence[str]:
     return [texts] if isinstance(texts, str) else texts

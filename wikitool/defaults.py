@@ -1,6 +1,6 @@
 """How much a command prints unless it is told otherwise.
 
-They stand apart from the operations, since `--help` shows them without importing those.
+The values have a module of their own so that `--help` can show them without importing operations.
 """
 
 SEARCH_HITS = 10

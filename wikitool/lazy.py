@@ -26,16 +26,16 @@ class lazy(Generic[T]):
 
 
 def forget_lazy(instance: object) -> None:
-    """Drop the values of its lazy attributes. One that is used again is worked out again."""
+    """Drop the cached values of an object's lazy attributes, so that they are computed again."""
     for name in list(vars(instance)):
         if isinstance(getattr(type(instance), name, None), lazy):
             del vars(instance)[name]
 
 
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Like `re.compile`, for a module's constants. A call imports far more of them than it uses.
+    """Like `re.compile`, but compiled on first use: a call imports far more patterns than it uses.
 
-    Use the result's own methods: `re.sub` and its like do not take it.
+    Use the result's own methods. Functions such as `re.sub` do not accept it.
     """
     return cast(re.Pattern[AnyStr], _Uncompiled(pattern, flags))
 

@@ -16,7 +16,7 @@ class Operation(NamedTuple):
     command: str  # As it is typed, such as "sources list".
     users: Users
     tool: str | None = None  # The MCP tool that does the same. Operations may share one.
-    flag: str | None = None  # In a second row for a command: the flag that changes its nature.
+    flag: str | None = None  # In a command's second row: the flag that selects this row.
     writes: bool = False  # It changes the wiki, its repository or its budget.
     destroys: bool = False  # It may overwrite or delete what is there.
     goes_out: bool = False  # It may use the network.
@@ -24,7 +24,7 @@ class Operation(NamedTuple):
     harmless: bool = False  # It is not meant for agents, yet they may run it unasked.
     # What only a person may do, worded to follow "this ...".
     persons_act: str | None = None
-    # The flags that make a call the person's act. With none, every call is.
+    # The flags that only a person may give. With none, `persons_act` applies to every call.
     persons_flags: tuple[str, ...] = ()
 
     @property
@@ -147,7 +147,7 @@ OPERATIONS = (
 
 
 def operations_of(command: str) -> list[Operation]:
-    """The rows of a command or subcommand; for a group such as "budget", those of all in it."""
+    """The rows of a command or subcommand. For a group such as "budget", all its subcommands'."""
     return [each for each in OPERATIONS if f"{each.command} ".startswith(f"{command} ")]
 
 
@@ -162,7 +162,7 @@ def command_of_tool(tool: str) -> str | None:
 
 
 def is_free(command: str) -> bool:
-    """A subcommand that does not exist costs what its group does."""
+    """Whether the budget ignores this command. An unknown subcommand costs what its group does."""
     operations = operations_of(command) or operations_of(command.partition(" ")[0])
     return bool(operations) and all(each.free for each in operations)
 

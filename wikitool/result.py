@@ -17,7 +17,7 @@ class Result:
         return {key: value for key, value in data.items() if value or key not in _OPTIONAL}
 
     def for_the_log(self) -> dict[str, Any]:
-        """Numbers and flags for the call log; never text."""
+        """The numbers and flags that the call log keeps. It must never get text."""
         return {}
 
 
@@ -27,7 +27,7 @@ _SPARSE: set[type] = set()
 
 
 def sparse(named_tuple: _Kind) -> _Kind:
-    """Its JSON leaves out the fields that have their defaults, which would only cost tokens."""
+    """Mark a named tuple so that its JSON omits fields at their defaults, to save tokens."""
     _SPARSE.add(named_tuple)
     return named_tuple
 
@@ -39,8 +39,8 @@ def plain(value: Any) -> Any:
     if is_dataclass(value):
         return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.repr}
     if hasattr(value, "_asdict"):
-        usual = value._field_defaults.items() if type(value) in _SPARSE else ()
-        return plain(dict(each for each in value._asdict().items() if each not in usual))
+        omitted = value._field_defaults.items() if type(value) in _SPARSE else ()
+        return plain(dict(each for each in value._asdict().items() if each not in omitted))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -49,7 +49,7 @@ class Budget:
     def __init__(self, wiki: WikiHandle, caller: Caller) -> None:
         self._wiki = wiki
         self._caller = caller
-        # Only callers that roll over need to find their latest entry again.
+        # An unnamed caller gets a new entry for each task, and finds its latest by this field.
         self._owner = {} if caller.kind == "named" else {"caller": caller.id}
         self._call: dict[str, str] = {}
         self._started = time.monotonic()
@@ -66,13 +66,13 @@ class Budget:
             status = self._status(ledger, settings_or_defaults(self._wiki))
             if not os.access(self._wiki.state, os.W_OK):  # As in a read-only sandbox.
                 if status.is_spent:
-                    raise _spent(status)
+                    raise _spent_error(status)
                 status.warnings.append("nothing can be written here, so this call is not counted")
                 return status
             if status.is_spent:
                 ledger.record("refusal", status.session, command=command, **self._owner)
                 ledger.save()
-                raise _spent(status)
+                raise _spent_error(status)
             self._call = {"session": status.session, "id": os.urandom(6).hex(), "command": command}
             ledger.record("call", status.session, **self._call, **self._owner)
             ledger.save()
@@ -89,14 +89,14 @@ class Budget:
             )
 
     def end_task(self) -> None:
-        """The bands describe one task, so the caller's next call opens a new entry."""
+        """Close the caller's entry, so that its next call opens a new one: a band is per task."""
         if self._call and self._caller.kind != "named":
             with open_ledger(self._wiki.state) as ledger:
                 ledger.record("end", self._call["session"])
                 ledger.save()
 
     def note_failure(self, fingerprint: str) -> int:
-        """How often a call has now failed with this fingerprint of itself and the wiki."""
+        """Record a failure, and return how often this call has failed on this state of the wiki."""
         if not self._call:
             return 0
         with open_ledger(self._wiki.state) as ledger:
@@ -109,13 +109,13 @@ class Budget:
         return times
 
     def status(self) -> BudgetStatus:
-        """Raises a `WikiError` if the settings cannot be read, as `start` and `extend` do."""
+        """The caller's status. Like `start` and `extend`, it raises on unreadable settings."""
         settings = self._wiki.settings
         with open_ledger(self._wiki.state) as ledger:
             return self._status(ledger, settings)
 
     def uncounted(self) -> BudgetStatus:
-        """The status for a free call, which goes ahead whatever the settings are like."""
+        """The status for a free call, which goes ahead even if the settings are unreadable."""
         with open_ledger(self._wiki.state) as ledger:
             return self._status(ledger, settings_or_defaults(self._wiki))
 
@@ -125,10 +125,10 @@ class Budget:
         with open_ledger(self._wiki.state) as ledger:
             session = ledger.session_of(self._caller)
             ledger.record("start", session, dry_run, name=name[:200], kind=kind, **self._owner)
-            return self._saved(ledger, settings, session, dry_run)
+            return self._save_and_report(ledger, settings, session, dry_run)
 
     def extend(self, calls: int, dry_run: bool = False) -> BudgetStatus:
-        """A person who names no session means the one that was refused last."""
+        """Raise a session's ceiling. If a person names none, it is the one refused last."""
         settings = self._wiki.settings
         with open_ledger(self._wiki.state) as ledger:
             session = ledger.session_of(self._caller)
@@ -140,9 +140,9 @@ class Budget:
                 raise WikiError("no-session", "no session has been refused", hint)
             owner = self._owner if session not in ledger.sessions else {}
             ledger.record("extension", session, dry_run, calls=calls, **owner)
-            return self._saved(ledger, settings, session, dry_run)
+            return self._save_and_report(ledger, settings, session, dry_run)
 
-    def _saved(
+    def _save_and_report(
         self, ledger: Ledger, settings: Settings, session: str, dry_run: bool
     ) -> BudgetStatus:
         if not dry_run:
@@ -166,7 +166,10 @@ class Budget:
         return self.latest
 
     def _ceiling(self, ledger: Ledger, settings: Settings) -> int:
-        """A lower ceiling holds at once, a higher one when published. Only a rise asks git."""
+        """The ceiling in force. Lowering it takes effect at once, raising it once published.
+
+        The ledger caches it, so that git is asked only about a rise.
+        """
         known = ledger.data.get("ceiling")
         if type(known) is not int or settings.ceiling > known:
             known = min(settings.ceiling, _published_ceiling(self._wiki))
@@ -175,7 +178,7 @@ class Budget:
 
 
 def settings_or_defaults(wiki: WikiHandle) -> Settings:
-    """Unreadable settings fail the command, but do not stop its being counted."""
+    """The settings, or the defaults if they are unreadable: a failing call is still counted."""
     try:
         return wiki.settings
     except WikiError:
@@ -193,7 +196,7 @@ def _published_ceiling(wiki: WikiHandle) -> int:
         return DEFAULT_CEILING
 
 
-def _spent(status: BudgetStatus) -> BudgetSpent:
+def _spent_error(status: BudgetStatus) -> BudgetSpent:
     message = (
         f"call {status.calls + 1} is refused: the ceiling is {status.ceiling}, "
         "and this session seems stuck"

@@ -14,7 +14,7 @@ Event = dict[str, Any]
 
 
 def now() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return ago(seconds=0)
 
 
 def ago(**span: float) -> str:
@@ -38,7 +38,7 @@ class CallLog:
             file.write(b"\n" * is_torn + json.dumps(event).encode() + b"\n")
 
     def events(self, since: str = "") -> Iterator[Event]:
-        """In order, passing over damaged lines."""
+        """The events since a time, oldest first. Damaged lines are skipped."""
         for path in sorted(self._state.glob("calls-*.jsonl")):
             if path.name < f"calls-{since[:10]}":
                 continue
@@ -58,7 +58,6 @@ class CallLog:
 def _is_event(event: Any) -> bool:
     if not isinstance(event, dict):
         return False
-    texts = all(isinstance(event.get(key), str) for key in ("time", "event", "session"))
-    return texts and all(
-        type(event.get(k, 0)) is int for k in ("calls", "exit", "bytes", "counted")
-    )
+    texts = (event.get(key) for key in ("time", "event", "session"))
+    numbers = (event.get(key, 0) for key in ("calls", "exit", "bytes", "counted"))
+    return all(isinstance(each, str) for each in texts) and all(type(n) is int for n in numbers)

@@ -32,7 +32,7 @@ class _StoredSession(msgspec.Struct):
 
 
 class _Stored(msgspec.Struct):
-    """What a sound file holds. The ledger works on the JSON itself, so that other keys stay."""
+    """The schema of a valid file. The ledger edits the raw JSON, so that unknown keys survive."""
 
     sessions: dict[str, _StoredSession]
 
@@ -70,48 +70,48 @@ class Ledger:
         entry = {"time": now(), "event": event, "session": session, **details}
         if not dry_run:
             self.log.append(entry)
-        _apply(self.sessions, entry)
+        _apply_event(self.sessions, entry)
 
     def save(self) -> None:
         oldest = ago(days=KEPT_DAYS)
         self.data["sessions"] = {
             n: s for n, s in self.sessions.items() if s.get("last", oldest) >= oldest
         }
-        # The log has every event first, so the file needs no flush of its own.
+        # Every event reaches the log first, so this file needs no fsync.
         replace_file(self._file, json.dumps(self.data).encode(), b"\n", durable=False)
 
     def _load(self) -> dict[str, Any]:
         try:
             data = json.loads(self._file.read_bytes())
-            _check(data)
+            _validate(data)
         except FileNotFoundError:
-            return self._rebuilt()
+            return self._rebuilt_from_log()
         except (ValueError, RecursionError):
             aside = self._file.with_name(f"budget.damaged-{now().replace(':', '')}.json")
             os.replace(self._file, aside)
             self.warnings.append(
                 f"budget.json was damaged: kept as {aside.name}, rebuilt from the call log"
             )
-            self.data = self._rebuilt()
+            self.data = self._rebuilt_from_log()
             self.save()
             return self.data
         return dict(data)
 
-    def _rebuilt(self) -> dict[str, Any]:
+    def _rebuilt_from_log(self) -> dict[str, Any]:
         sessions: dict[str, Session] = {}
         for event in self.log.events():
-            _apply(sessions, event)
+            _apply_event(sessions, event)
         return {"format": FORMAT, "sessions": sessions}
 
 
 @contextmanager
 def open_ledger(state: Path) -> Iterator[Ledger]:
-    """Under a lock of its own, held only for a moment, so that no slow command delays a count."""
+    """Open the ledger under its own short-lived lock, so that no slow command delays a count."""
     with locked(state / "budget.lock"):
         yield Ledger(state)
 
 
-def _apply(sessions: dict[str, Session], event: Event) -> None:
+def _apply_event(sessions: dict[str, Session], event: Event) -> None:
     if event["event"] == "result":
         return
     session = sessions.setdefault(event["session"], {"calls": 0, "kind": DEFAULT_KIND})
@@ -131,9 +131,8 @@ def _apply(sessions: dict[str, Session], event: Event) -> None:
             session["ended"] = True
 
 
-def _check(data: Any) -> None:
+def _validate(data: Any) -> None:
     if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
-        raise WikiError(
-            "newer-format", "budget.json was written by a newer wikitool", "upgrade wikitool"
-        )
+        message = "budget.json was written by a newer wikitool"
+        raise WikiError("newer-format", message, "upgrade wikitool")
     msgspec.convert(data, _Stored)  # Its error is a ValueError.

@@ -1,4 +1,4 @@
-"""From measured sessions to a band."""
+"""Recommend a band from the numbers of calls that real sessions took."""
 
 import math
 from collections.abc import Iterable

@@ -20,6 +20,8 @@ class Use(NamedTuple):
 
 
 class Slicing(NamedTuple):
+    """One conversation's unapproved publishes, which may be a mass update cut into slices."""
+
     conversation: str
     publishes: int
     counted: int
@@ -42,7 +44,7 @@ class Digest(Result):
 
 
 def report(wiki: WikiHandle, days: int) -> Digest:
-    """The log is read once, and only sums are kept, since it can hold a great many calls."""
+    """Digest the last `days` of the log in one pass. Only sums are kept, since it can be huge."""
     settings = wiki.settings
     digest = Digest(days, settings.bands[DEFAULT_KIND], settings.ceiling, settings.threshold)
     commands: defaultdict[str, _Totals] = defaultdict(_Totals)
@@ -97,7 +99,7 @@ class _Totals:
 
 
 def _add_publish(unapproved: dict[str, Slicing], conversation: str, result: Event) -> None:
-    if conversation in ("local", "person"):  # These have none; a day stands in for one.
+    if conversation in ("local", "person"):  # These have no conversation id: group them by day.
         conversation = f"{conversation} on {result['time'][:10]}"
     _, publishes, counted = unapproved.get(conversation, Slicing(conversation, 0, 0))
     unapproved[conversation] = Slicing(conversation, publishes + 1, counted + result["counted"])

@@ -1,4 +1,4 @@
-"""Whose call this is."""
+"""Identify the session that a call belongs to."""
 
 import os
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _AGENT_MARKERS = ("CLAUDE_CODE_CHILD_SESSION", "GEMINI_CLI", "OPENCODE", "CURSOR
 
 
 class Caller(NamedTuple):
-    """A `named` session never rolls over; the others get a new entry for each task."""
+    """Who is calling. A `named` session keeps one entry; the others get one for each task."""
 
     kind: Literal["named", "client", "local", "person"]
     id: str
@@ -47,7 +47,7 @@ def identify_caller(
 
 
 def with_announced_id(caller: Caller, state: Path, command: str) -> Caller:
-    """A caller that has no id of its own takes the one that its client told the hook."""
+    """Give a caller without an id the conversation id that its client passed to the agent hook."""
     if caller.kind == "local" and (conversation := announced_conversation(state, command)):
         return identify_caller(client_id=conversation, environment={})
     return caller

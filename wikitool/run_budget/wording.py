@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wikitool.run_budget.budget import BudgetStatus
     from wikitool.run_budget.report import Digest
 
-_CALLS_A_ROW = 5
+_CALLS_PER_ROW = 5
 _LONGEST_BAR = 30
 _MOST_ROWS = 10
 
@@ -56,7 +56,7 @@ def _digest(digest: Digest) -> str:
 
 def _histogram(digest: Digest) -> list[str]:
     ceiling, (band_low, band_high) = digest.ceiling, digest.band
-    width = _CALLS_A_ROW * (1 + ceiling // 150)
+    width = _CALLS_PER_ROW * (1 + ceiling // 150)
     past_ceiling = (ceiling - 1) // width + 1  # The last row.
     sessions = Counter(
         past_ceiling if calls > ceiling else (calls - 1) // width
@@ -79,7 +79,7 @@ def _histogram(digest: Digest) -> list[str]:
 
 
 def _table(heads: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:
-    from wikitool.lint.generated.markup import escape  # `budget status` has no use for it.
+    from wikitool.lint.generated.markup import escape  # `budget status` need not load it.
 
     cells = [
         [escape(str(cell)).replace("|", "\\|") for cell in row] for row in list(rows)[:_MOST_ROWS]

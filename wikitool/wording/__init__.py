@@ -33,7 +33,7 @@ def text_of(result: Result) -> str:
 
 
 def json_of(result: Result) -> dict[str, Any]:
-    """The result's data, with what its text says besides: some clients show a model only this."""
+    """The result as JSON, plus its caution and next step: some clients show a model only this."""
     wording = wording_of(type(result))
     # The caution comes first, so that it is read before the source's words.
     data: dict[str, Any] = {"caution": _CAUTION} if wording.holds_source_text(result) else {}
@@ -48,7 +48,7 @@ def compact(data: dict[str, Any]) -> str:
 
 
 def forms_of(result: Result) -> list[str]:
-    """Each form in which the result may be printed, for the operations that fit a token limit."""
+    """The result as text and as JSON, so that an operation can fit both into a token limit."""
     text = "\n".join([text_of(result), *result.warnings])
     return [text, compact(json_of(result))]
 

@@ -13,7 +13,7 @@ def printable(text: str) -> str:
 
 
 def one_line(path: str) -> str:
-    """A file's name must not be able to forge a line of a list."""
+    """Escape line breaks, so that a file's name cannot forge a line of a list."""
     return path.replace("\n", "\\n").replace("\r", "\\r")
 
 

@@ -19,13 +19,13 @@ def next_lines(step: str | None) -> list[str]:
 
 
 def counted_list(names: list[str], total: int) -> str:
-    """The names, and how many of `total` they leave out."""
+    """Join the names, and say how many of `total` are not among them."""
     listed = ", ".join(names)
     return f"{listed} and {total - len(names)} more" if total > len(names) else listed
 
 
 def support_counts(counts: dict[str, int], noun: str = "claim") -> str:
-    """As in `12 claims: 9 quoted, 3 uncited`."""
+    """A line such as `12 claims: 9 quoted, 3 uncited`."""
     parts = ", ".join(f"{number} {support}" for support, number in counts.items() if number)
     return f"{plural(sum(counts.values()), noun)}: {parts}" if parts else f"no {noun}s"
 
