@@ -21,7 +21,7 @@ _POSING_AS_TRAILER = regex(r"^(?=[ \t]*wikitool-[a-z]+\s*:)", re.IGNORECASE | re
 
 class Committed(NamedTuple):
     id: str | None  # None if a hook changed the commit, which was therefore taken back.
-    said: str
+    said: str  # What git and its hooks printed.
 
 
 def has_identity(git: Git) -> bool:
@@ -33,13 +33,13 @@ def has_identity(git: Git) -> bool:
 
 
 def stand_in_identity(name: str) -> dict[str, str]:
-    """The variables that name an author, for a commit that is wikitool's own work."""
+    """The environment that names a made-up author, for a commit that is wikitool's own work."""
     parts = {"NAME": name, "EMAIL": "wikitool@localhost"}
     return {f"GIT_{role}_{part}": parts[part] for role in ("AUTHOR", "COMMITTER") for part in parts}
 
 
 def with_trailers(message: str, trailers: Mapping[str, str]) -> str:
-    """A commit's text, in which no line of `message` can pass for one of wikitool's trailers.
+    """Append trailers to a message, quoting any line of it that could pass for one of ours.
 
     A value with several lines repeats its trailer.
     """
@@ -79,7 +79,7 @@ def commit(
     if tree_id(git, made.id) != tree or not keeps_trailers:
         move_head(git, made.id, stage.start, "a hook changed the commit")
         return Committed(None, outcome.said)
-    stage.become_the_index()
+    stage.replace_user_index()
     return Committed(made.id, outcome.said)
 
 

@@ -13,7 +13,7 @@ from wikitool.lazy import regex
 LOG_TRAILER = "Wikitool-Log"
 APPROVAL_TRAILER = "Wikitool-Approval"
 SIGNATURE_TRAILER = "Wikitool-Signature"
-# The tree that `init` or `publish` cleared. An amended commit keeps the trailer but not the tree.
+# The tree that `init` or `publish` checked. An amended commit keeps the trailer but not the tree.
 TREE_TRAILER = "Wikitool-Tree"
 SEEN_TRAILER = "Wikitool-Seen"
 PROPOSAL_TRAILER = "Wikitool-Proposal"
@@ -21,6 +21,7 @@ SOURCE_TRAILER = "Wikitool-Source"
 FILES_TRAILER = "Wikitool-Files"
 CLOSES_TRAILER = "Wikitool-Closes"
 
+_PLAIN_DIFF = ("--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--text")
 _TRAILER = regex(r"^(Wikitool-[A-Za-z]+): (.*?)\s*$", re.MULTILINE)
 
 
@@ -31,7 +32,7 @@ class Author(NamedTuple):
 
     @property
     def time(self) -> datetime:
-        """In the author's time zone; the start of 1970 if git holds no usable date."""
+        """The date in the author's time zone, or the start of 1970 if it is unusable."""
         try:
             seconds, zone = self.date.split()
             offset = timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[3:]))
@@ -102,7 +103,7 @@ def commits_touching(git: Git, head: str, path: str) -> list[Commit]:
 
 
 def last_commit_before(git: Git, head: str, time: datetime) -> str | None:
-    """Where the branch stood at that time, by when its commits were put on it."""
+    """The commit that the branch was at, at that time, going by committer dates."""
     before = f"--before=@{max(0, int(time.timestamp()) - 1)} +0000"
     return text(git, "rev-list", "-1", "--first-parent", before, head, "--") or None
 
@@ -130,6 +131,13 @@ def versions_of(git: Git, path: str) -> Iterator[bytes]:
     for commit in (maybe(git, "rev-list", "HEAD", "--", f":(literal){path}") or "").split():
         if blob := maybe(git, "rev-parse", "-q", "--verify", f"{commit}:./{path}"):
             yield git.blob(blob)
+
+
+def deleted_lines(git: Git, pattern: str, start: str) -> list[str]:
+    """The lines that begin with `start` in deleted files matching `pattern`, in all history."""
+    query = ("log", "--format=", "--patch", "--diff-filter=D", *_PLAIN_DIFF, f"-G^{start}")
+    patch = maybe(git, *query, "HEAD", "--", pattern) or ""
+    return [line[1:] for line in patch.splitlines() if line.startswith(f"-{start}")]
 
 
 def _commits(

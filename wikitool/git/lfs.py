@@ -21,5 +21,5 @@ def store_of(git: Git) -> Path:
 
 
 def stored_file(store: Path, sha256: str) -> Path:
-    """Where the bytes lie, if they have been fetched."""
+    """Where LFS keeps the file with this hash, once it is fetched."""
     return store / sha256[:2] / sha256[2:4] / sha256

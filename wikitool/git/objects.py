@@ -24,15 +24,15 @@ class ObjectTooLarge(Exception):
 
 
 class ObjectReader:
-    """One `git cat-file --batch`, started when first needed. Threads take turns at it."""
+    """One `git cat-file --batch`, started when first needed. A lock lets threads share it."""
 
     def __init__(self, location: Location) -> None:
         self._location = location
         self._process: Popen[bytes] | None = None
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
 
     def read(self, name: str, limit: int) -> GitObject | None:
-        with self._turn:
+        with self._lock:
             try:
                 return self._read(name, limit)
             except BaseException:
@@ -40,7 +40,7 @@ class ObjectReader:
                 raise
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             process, self._process = self._process, None
             if process:
                 with suppress(BrokenPipeError), process:  # Closes its pipes, and waits.
@@ -49,11 +49,11 @@ class ObjectReader:
     def _read(self, name: str, limit: int) -> GitObject | None:
         if self._process is None:
             self._process = start_query(self._location, ("cat-file", "--batch"))
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions and answers
-        questions.write(name.encode(errors="surrogateescape") + b"\n")
-        questions.flush()
-        header = answers.readline()
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        requests.write(name.encode(errors="surrogateescape") + b"\n")
+        requests.flush()
+        header = replies.readline()
         if header.endswith((b" missing\n", b" ambiguous\n")):
             return None
         if not header:
@@ -61,7 +61,7 @@ class ObjectReader:
         object_id, kind, size = header.decode().split()
         if int(size) > limit:
             raise ObjectTooLarge(int(size))
-        data = answers.read(int(size))
-        if answers.read(1) != b"\n":
+        data = replies.read(int(size))
+        if replies.read(1) != b"\n":
             raise BrokenPipeError
         return GitObject(object_id, kind, data)

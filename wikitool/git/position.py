@@ -16,7 +16,7 @@ class Position(NamedTuple):
     destination: str  # The branch that a push goes to.
     upstream: str | None  # The destination's commit, as last seen.
     published: str | None  # The commit that the gate counts from; None counts every file.
-    has_proposals: bool = False  # Whether any branch is one, so that most wikis need not look.
+    has_proposals: bool = False  # Whether a proposal's branch exists; saves a later query.
     is_first_push: bool = False  # Whether the remote is known to hold none of this history.
 
     @property
@@ -37,9 +37,9 @@ def locate(git: Git) -> Position:
     else:  # HEAD is detached, or its branch has no commit yet.
         current, head = refs.target_of(git, "HEAD"), refs.commit_id(git, "HEAD")
     branch = current and current.removeprefix(refs.BRANCHES)
-    remote = _remote(git.read_config(), branch)
+    remote = _push_remote(git.read_config(), branch)
     tracked = _tracked_branch(git.config, remote, branch)
-    destination = (branch and _as_git_pushes(git, remote, branch)) or tracked or branch or "HEAD"
+    destination = (branch and _push_target(git, remote, branch)) or tracked or branch or "HEAD"
     has_proposals = any(f"/{refs.PROPOSALS}" in ref for ref in known.commits)
     position = Position(head, branch, remote, destination, None, None, has_proposals)
     can_be_published = remote and branch and not destination.startswith(refs.PROPOSALS)
@@ -53,19 +53,19 @@ def locate(git: Git) -> Position:
     # A new branch starts where it leaves the destination's other branches. What only some other
     # remote has, such as a backup, has not met the gate.
     shared = refs.newest_on_remote(git, head, remote)
-    return position._replace(published=shared or _as_found(git, head), is_first_push=not shared)
+    return position._replace(published=shared or _first_state(git, head), is_first_push=not shared)
 
 
 def last_publish(git: Git, head: str) -> str | None:
-    """The last commit that wikitool made and nobody amended, or else the wiki as it was found."""
+    """The last commit that wikitool made and nobody amended, or else the wiki's first state."""
     recent = commits_with_trailer(git, head, TREE_TRAILER, _RECENT_PUBLISHES)
     intact = [commit.id for commit in recent if commit.trailers.get(TREE_TRAILER) == commit.tree]
-    return intact[-1] if intact else _as_found(git, head)
+    return intact[-1] if intact else _first_state(git, head)
 
 
 def git_would_push(git: Git, position: Position) -> bool:
-    """Whether the user's settings let a plain `git push` send this branch to a branch."""
-    return _as_git_pushes(git, position.remote, str(position.branch)) is not None
+    """Whether the user's settings give a plain `git push` of this branch a destination."""
+    return _push_target(git, position.remote, str(position.branch)) is not None
 
 
 def broken_push_setting(git: Git, branch: str) -> str | None:
@@ -77,8 +77,8 @@ def broken_push_setting(git: Git, branch: str) -> str | None:
     return setting if setting and git.config[setting] not in _remotes(git.config) else None
 
 
-def _remote(config: dict[str, str], branch: str | None) -> str | None:
-    """The remote that `git push` takes."""
+def _push_remote(config: dict[str, str], branch: str | None) -> str | None:
+    """The remote that `git push` would use."""
     remotes = _remotes(config)
     if setting := _push_setting(config, branch):
         choices: list[str | None] = [config[setting]]
@@ -93,14 +93,14 @@ def _tracked_branch(config: dict[str, str], remote: str | None, branch: str | No
     return config.get(f"branch.{branch}.merge", "").removeprefix(refs.BRANCHES)
 
 
-def _as_git_pushes(git: Git, remote: str | None, branch: str) -> str | None:
-    """The branch that `git push` would move, or None if the user's settings have it move none.
+def _push_target(git: Git, remote: str | None, branch: str) -> str | None:
+    """The branch that `git push` would update, or None if the user's settings rule out a push.
 
     Without such settings, the tracked branch is taken whatever its name, although git would
     refuse. So a worktree's branch that tracks origin/main publishes there.
     """
     if refspecs := git.all_values(f"remote.{remote}.push"):
-        return _by_refspecs(refspecs, branch)
+        return _refspec_target(refspecs, branch)
     tracked = _tracked_branch(git.config, remote, branch) or branch
     mode = git.config.get("push.default")
     if remote and (mode == "nothing" or (mode == "simple" and tracked != branch)):
@@ -108,16 +108,16 @@ def _as_git_pushes(git: Git, remote: str | None, branch: str) -> str | None:
     return branch if mode in ("current", "matching") else tracked
 
 
-def _by_refspecs(refspecs: list[str], branch: str) -> str | None:
-    """Where the first refspec that names this branch sends it."""
-    names, targets = (refs.BRANCHES + branch, f"heads/{branch}", branch, "HEAD", "@"), []
+def _refspec_target(refspecs: list[str], branch: str) -> str | None:
+    """The branch to which the first matching refspec sends `branch`; None if one excludes it."""
+    ref, targets = refs.BRANCHES + branch, []
     for refspec in refspecs:
         source, _, target = refspec.lstrip("+^").partition(":")
         pattern = "refs/heads/*" if refspec.lstrip("+") == ":" else source
         start, star, end = pattern.partition("*")
-        if star and names[0].startswith(start) and names[0].endswith(end):
-            target = target.replace("*", names[0].removeprefix(start).removesuffix(end))
-        elif pattern not in names:
+        if star and ref.startswith(start) and ref.endswith(end):
+            target = target.replace("*", ref.removeprefix(start).removesuffix(end))
+        elif pattern not in (ref, f"heads/{branch}", branch, "HEAD", "@"):
             continue
         if refspec.startswith("^"):
             return None
@@ -139,8 +139,8 @@ def _remotes(config: dict[str, str]) -> list[str]:
     return [key.removeprefix("remote.").removesuffix(".url") for key in keys]
 
 
-def _as_found(git: Git, head: str) -> str | None:
-    """The wiki as `init` made it, or as it was before wikitool first published to it."""
+def _first_state(git: Git, head: str) -> str | None:
+    """The commit that `init` made, or the last one before wikitool first published here."""
     own = commits_with_trailer(git, head, TREE_TRAILER)
     if not own:
         return refs.newest_on_remote(git, head, None) or head

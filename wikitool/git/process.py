@@ -43,7 +43,7 @@ _PATHSPEC_VARIABLES = (
 )
 _ENVIRONMENT_LOCK = threading.Lock()
 _MOST_LINES_SAID = 40
-_TALK_TO_A_REMOTE = ("fetch", "push", "ls-remote")
+_REMOTE_COMMANDS = ("fetch", "push", "ls-remote")
 
 
 class Location:
@@ -86,22 +86,22 @@ class Outcome(NamedTuple):
 def attempt(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> Outcome:
-    """Run a command that acts. The caller judges its failure."""
-    if git.patience and arguments[0] in _TALK_TO_A_REMOTE:
+    """Run a command that changes something. The caller checks whether it failed."""
+    if git.patience and arguments[0] in _REMOTE_COMMANDS:
         process = _start_with_gitpython(git, arguments, env, in_own_session=True)
-        return _finished_in_time(git, process, git.patience)
+        return _finish_or_time_out(git, process, git.patience)
     return finished(_start_with_gitpython(git, arguments, env), stdin)
 
 
 def ask(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> Outcome:
-    """Run a query. The caller judges its failure."""
+    """Run a query. The caller checks whether it failed."""
     return finished(start_query(git, arguments, env), stdin)
 
 
 def run(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None) -> bytes:
-    """Run a command that acts and must succeed, and return its output."""
+    """Like `attempt`, but raise on failure and return the output."""
     command = arguments[2] if arguments[0] == "-c" else arguments[0]
     return checked(command, attempt(git, *arguments, stdin=stdin, env=env))
 
@@ -114,12 +114,12 @@ def text(git: Location, *arguments: str, stdin: bytes = b"", env: Variables | No
 def fields(
     git: Location, *arguments: str, stdin: bytes = b"", env: Variables | None = None
 ) -> list[str]:
-    """The output of a query that was given `-z`."""
+    """The NUL-separated output of a query that was given `-z`."""
     return nul_split(text(git, *arguments, stdin=stdin, env=env))
 
 
 def maybe(git: Location, *arguments: str, stdin: bytes = b"") -> str | None:
-    """The output of a query that answers "no" by failing. Without git, the answer is no too."""
+    """The output of a query, or None if it fails or git is not installed."""
     try:
         outcome = ask(git, *arguments, stdin=stdin)
     except GitError:
@@ -152,7 +152,7 @@ def start_query(
     """Start git with pipes on all three streams. The caller must wait for it."""
     from subprocess import PIPE, Popen
 
-    command, variables = _prepared(git, arguments, env)
+    command, variables = _command_and_variables(git, arguments, env)
     with _without_hook_variables(git):
         variables = {**os.environ, **variables}
     try:
@@ -177,7 +177,7 @@ def _start_with_gitpython(
     from subprocess import PIPE
 
     gitpython = load_gitpython()
-    command, variables = _prepared(git, arguments, env)
+    command, variables = _command_and_variables(git, arguments, env)
     try:
         with _without_hook_variables(git):
             started = gitpython.Git(git.folder).execute(
@@ -194,7 +194,7 @@ def _start_with_gitpython(
     return cast("Popen[bytes]", process)
 
 
-def _prepared(
+def _command_and_variables(
     git: Location, arguments: Sequence[str], env: Variables | None
 ) -> tuple[list[str], dict[str, str]]:
     if not os.access(git.folder, os.X_OK):  # GitPython would run git in the current folder.
@@ -208,7 +208,7 @@ def finished(process: "Popen[bytes]", stdin: bytes = b"") -> Outcome:
     return Outcome(process.returncode, output, errors)
 
 
-def _finished_in_time(git: Location, process: "Popen[bytes]", seconds: float) -> Outcome:
+def _finish_or_time_out(git: Location, process: "Popen[bytes]", seconds: float) -> Outcome:
     import signal
     from subprocess import TimeoutExpired
 
@@ -243,7 +243,7 @@ def _standard_variables() -> dict[str, str]:
 
 @contextmanager
 def _without_hook_variables(git: Location) -> Iterator[None]:
-    """GitPython hands git our whole environment, and has no way to leave a variable out."""
+    """Hide a hook's variables for a moment: GitPython always hands git our whole environment."""
     names = () if git.in_hook else _HOOK_VARIABLES
     with _ENVIRONMENT_LOCK:
         hidden = {name: os.environ.pop(name) for name in names if name in os.environ}

@@ -6,8 +6,8 @@
     refs/wikitool/REMOTE/kept/ID                that tag on the remote, as last seen
     refs/wikitool/as-saved                      parked files that git converts; never pushed
 
-What is kept is a tag, since every clone gets tags and no host offers to merge one. The remote's
-tags are seen in a place of their own, so that pruning them cannot take a tag that only we have.
+Rejected work is kept as a tag, since every clone gets tags and no host offers to merge one. The
+remote's tags are fetched into a separate namespace, so that pruning cannot delete a local-only tag.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ from typing import NamedTuple
 from wikitool.errors import GitError
 from wikitool.git.history import SOURCE_TRAILER, Commit
 from wikitool.git.process import attempt, maybe, run
-from wikitool.git.refs import BRANCHES, PROPOSALS, in_the_way, list_refs
+from wikitool.git.refs import BRANCHES, PROPOSALS, list_refs, name_conflict
 from wikitool.git.repository import Git
 from wikitool.lazy import regex
 
@@ -33,7 +33,7 @@ _SOURCE_LINE = regex(rf"^{SOURCE_TRAILER}: (.*)$", re.MULTILINE)
 
 
 class ProposalRefs(NamedTuple):
-    """Each kind of ref, from a proposal's id to its commit."""
+    """For each kind of ref, a map from a proposal's id to its commit."""
 
     own: dict[str, str]
     pushed: dict[str, str]
@@ -54,9 +54,9 @@ class ParkedSource(NamedTuple):
 
 
 def list_proposal_refs(git: Git, remote: str | None) -> ProposalRefs:
-    """The proposals' refs here and on a remote; `*` means all remotes. Without git, none."""
+    """The proposals' refs here and on a remote (`*` for all remotes). Empty without git."""
     name = remote or "-"
-    places = (f"{BRANCHES}{PROPOSALS}", _tracking(name), KEPT_TAGS, _kept_on(name))
+    places = (f"{BRANCHES}{PROPOSALS}", _tracking_prefix(name), KEPT_TAGS, _kept_prefix(name))
     found = ProposalRefs({}, {}, {}, {})
     layout = "--format=%(objecttype) %(objectname) %(refname)"
     listed = maybe(git, "for-each-ref", layout, *(f"{place}*" for place in places)) or ""
@@ -70,8 +70,11 @@ def list_proposal_refs(git: Git, remote: str | None) -> ProposalRefs:
 
 
 def proposal_refspecs(remote: str) -> list[str]:
-    """What a fetch needs to see the remote's proposals, also in a single-branch clone."""
-    return [f"+{BRANCHES}{PROPOSALS}*:{_tracking(remote)}*", f"+{KEPT_TAGS}*:{_kept_on(remote)}*"]
+    """The refspecs that fetch the remote's proposals, also in a single-branch clone."""
+    return [
+        f"+{BRANCHES}{PROPOSALS}*:{_tracking_prefix(remote)}*",
+        f"+{KEPT_TAGS}*:{_kept_prefix(remote)}*",
+    ]
 
 
 def parked_sources(commit: Commit) -> list[ParkedSource]:
@@ -108,44 +111,44 @@ def was_pushed(git: Git, remote: str | None, proposal: str) -> bool:
 
     A remote with a new address may be another repository, which never had the branch.
     """
-    return git.config.get(_pushed_to(proposal)) == _address_of(git, remote)
+    return git.config.get(_pushed_to_setting(proposal)) == _address_digest(git, remote)
 
 
 def note_pushed(git: Git, remote: str, proposal: str, commit: str) -> None:
-    attempt(git, "update-ref", f"{_tracking(remote)}{proposal}", commit)
-    attempt(git, "config", _pushed_to(proposal), _address_of(git, remote))
+    attempt(git, "update-ref", f"{_tracking_prefix(remote)}{proposal}", commit)
+    attempt(git, "config", _pushed_to_setting(proposal), _address_digest(git, remote))
 
 
 def note_kept(git: Git, remote: str, proposal: str, commit: str) -> None:
-    attempt(git, "update-ref", f"{_kept_on(remote)}{proposal}", commit)
+    attempt(git, "update-ref", f"{_kept_prefix(remote)}{proposal}", commit)
 
 
 def note_deleted(git: Git, remote: str, proposal: str) -> None:
-    attempt(git, "update-ref", "-d", f"{_tracking(remote)}{proposal}")
+    attempt(git, "update-ref", "-d", f"{_tracking_prefix(remote)}{proposal}")
 
 
 def _check_name_is_free(git: Git, ref: str, kind: str) -> None:
-    if clash := in_the_way(ref, list_refs(git, BRANCHES, "refs/tags/").commits):
+    if clash := name_conflict(ref, list_refs(git, BRANCHES, "refs/tags/").commits):
         name = clash.split("/", 2)[2]
         message = f"git cannot hold {ref} beside your {kind} {name}; your files are unchanged"
         hint = f"rename or delete the {kind} {name}, then run this command again"
         raise GitError("name-taken", message, hint)
 
 
-def _pushed_to(proposal: str) -> str:
+def _pushed_to_setting(proposal: str) -> str:
     """The setting that notes where a branch was pushed. Git deletes it with the branch."""
     return f"branch.{PROPOSALS}{proposal}.pushedto"
 
 
-def _address_of(git: Git, remote: str | None) -> str:
+def _address_digest(git: Git, remote: str | None) -> str:
     """A digest of the remote's address, since the address itself can hold a password."""
     address = git.config.get(f"remote.{remote}.url", "")
     return hashlib.sha256(address.encode(errors="replace")).hexdigest()
 
 
-def _tracking(remote: str) -> str:
+def _tracking_prefix(remote: str) -> str:
     return f"refs/remotes/{remote}/{PROPOSALS}"
 
 
-def _kept_on(remote: str) -> str:
+def _kept_prefix(remote: str) -> str:
     return f"refs/wikitool/{remote}/kept/"

@@ -19,8 +19,8 @@ class Refs(NamedTuple):
 
 
 def commit_id(git: Git, name: str) -> str | None:
-    """The commit with this name, which a user may have typed. Without git, there is none."""
-    with suppress(GitError):  # Git's reader ends at some names, such as `HEAD@{999}`.
+    """Resolve a name, which a user may have typed, to a commit. None if it is none or git fails."""
+    with suppress(GitError):  # `git cat-file` exits on some names, such as `HEAD@{999}`.
         if set(name).isdisjoint("\n\0") and (found := git.find_object(f"{name}^{{commit}}")):
             return found.id
     return None
@@ -33,14 +33,14 @@ def tree_id(git: Git, commit: str) -> str:
 
 
 def is_ancestor(git: Git, older: str, newer: str) -> bool:
-    if _is_it_or_its_parent(git, older, newer):
+    if _is_same_or_parent(git, older, newer):
         return True
     return maybe(git, "merge-base", "--is-ancestor", older, newer) is not None
 
 
 def merge_base(git: Git, one: str, other: str) -> str | None:
     """The newest commit that both commits descend from."""
-    return one if _is_it_or_its_parent(git, one, other) else maybe(git, "merge-base", one, other)
+    return one if _is_same_or_parent(git, one, other) else maybe(git, "merge-base", one, other)
 
 
 def target_of(git: Git, pointer: str) -> str | None:
@@ -87,8 +87,8 @@ def newest_on_branches(git: Git, commit: str, but: str) -> str | None:
     return _newest_on(git, commit, f"--exclude={but}", f"--exclude={PROPOSALS}*", "--branches")
 
 
-def in_the_way(ref: str, existing: Iterable[str]) -> str | None:
-    """The ref that keeps `ref` from being made: git stores `a/b` in a folder named like `a`."""
+def name_conflict(ref: str, existing: Iterable[str]) -> str | None:
+    """The existing ref that keeps `ref` from being made: git cannot hold both `a` and `a/b`."""
     return next((r for r in existing if ref.startswith(f"{r}/") or r.startswith(f"{ref}/")), None)
 
 
@@ -98,8 +98,8 @@ def move_head(git: Git, old: str, new: str | None, reason: str) -> None:
     run(git, "update-ref", "-m", f"wikitool: {reason}", *change, old)
 
 
-def _is_it_or_its_parent(git: Git, older: str, newer: str) -> bool:
-    """These usual cases need no new process."""
+def _is_same_or_parent(git: Git, older: str, newer: str) -> bool:
+    """The usual cases of ancestry, which can be answered without starting a process."""
     return older == newer or older == commit_id(git, f"{newer}^")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wikitool.git.position import Position
 from wikitool.git.process import Outcome, attempt, decoded, maybe, run
 from wikitool.git.proposal_refs import proposal_refspecs
-from wikitool.git.refs import BRANCHES, commit_id, in_the_way, is_ancestor
+from wikitool.git.refs import BRANCHES, commit_id, is_ancestor, name_conflict
 from wikitool.git.repository import Git
 from wikitool.layout import HELD_LOCK_VARIABLE
 
@@ -25,10 +25,10 @@ class PushFailure(NamedTuple):
 
 
 def push(git: Git, position: Position, commit: str, held_lock: Path) -> PushFailure | None:
-    """Advance the destination to `commit`. None means that it arrived.
+    """Advance the destination to `commit`. Returns None on success.
 
-    The gate counted from `position.upstream`, so the push holds only if the remote is still there.
-    A lease says so without a fetch. It would also allow a rewind, so that is ruled out first.
+    The gate counted from `position.upstream`, so the push must fail if the remote has moved.
+    `--force-with-lease` ensures that without a fetch. It allows a rewind, which is ruled out first.
     """
     remote, ref = str(position.remote), BRANCHES + position.destination
     expected = position.upstream or ""
@@ -44,12 +44,12 @@ def push(git: Git, position: Position, commit: str, held_lock: Path) -> PushFail
         lease = []
     failure = _push(git, held_lock, *lease, "--", remote, f"{commit}:{ref}")
     if failure is None:
-        _record(git, position, commit)
+        _track_pushed_branch(git, position, commit)
     return failure
 
 
 def push_ref(git: Git, remote: str, ref: str, commit: str, held_lock: Path) -> PushFailure | None:
-    """Make or advance one of the remote's refs, never by force. None means that it arrived."""
+    """Create or advance one of the remote's refs, never by force. Returns None on success."""
     return _push(git, held_lock, "--", remote, f"{commit}:{ref}")
 
 
@@ -61,8 +61,8 @@ def delete_ref(git: Git, remote: str, ref: str, commit: str, held_lock: Path) ->
 def fetch(git: Git, position: Position) -> str | None:
     """Fetch the destination branch and the proposals, and return what git said if that failed.
 
-    They are read where pushes go, which may be a fork. A clone that cannot read that address reads
-    the remote's own; `push` still notices if the two differ.
+    They are fetched from the push URL, which may be a fork. If that cannot be read, the remote's
+    fetch URL is used; `push` still notices if the two differ.
     """
     remote = str(position.remote)
     pushed_to = _push_address(git, remote)
@@ -80,11 +80,10 @@ def fetch(git: Git, position: Position) -> str | None:
 
 def clashing_ref(git: Git, remote: str, ref: str) -> str | None:
     """The remote's ref whose name keeps `ref` from being made there."""
-    return in_the_way(ref, _refs_at_destination(git, remote) or ())
+    return name_conflict(ref, _refs_at_destination(git, remote) or ())
 
 
 def fetch_all_history(git: Git, remote: str) -> None:
-    """Make a shallow clone whole."""
     run(git, "fetch", "-q", "--unshallow", "--", remote)
     git.repository = git.require()._replace(is_shallow=False)
 
@@ -94,14 +93,14 @@ def _push_address(git: Git, remote: str) -> str:
 
 
 def _refs_at_destination(git: Git, remote: str) -> dict[str, str] | None:
-    """The commit of each branch and tag, asked of the remote itself; None if it does not answer."""
+    """Ask the remote for the commit of each branch and tag. None if it does not answer."""
     outcome = attempt(git, "ls-remote", "--heads", "--tags", "--", _push_address(git, remote))
     lines = (line.partition("\t") for line in decoded(outcome.output).splitlines())
     return None if outcome.status else {ref: commit for commit, _, ref in lines}
 
 
 def _fetch(git: Git, source: str, remote: str, branch: str) -> Outcome:
-    # Pruning reaches no further than the refspecs, unless the user's settings add the tags.
+    # `--prune` touches only these refspecs, but the user's settings could extend it to tags.
     options = ("-q", "--no-tags", "--prune", "--no-prune-tags")
     refspec = f"+{BRANCHES}{branch}:refs/remotes/{remote}/{branch}"
     return attempt(git, "fetch", *options, "--", source, refspec, *proposal_refspecs(remote))
@@ -116,7 +115,7 @@ def _push(git: Git, held_lock: Path, *arguments: str) -> PushFailure | None:
     return PushFailure(outcome.said, any(sign in printed for sign in _SIGNS_OF_A_RACE))
 
 
-def _record(git: Git, position: Position, commit: str) -> None:
+def _track_pushed_branch(git: Git, position: Position, commit: str) -> None:
     if commit_id(git, position.tracking_ref) != commit:  # A single-branch clone tracks no others.
         attempt(git, "update-ref", position.tracking_ref, commit)
     section = f"branch.{position.branch}"

@@ -99,7 +99,7 @@ class Git(Location):
         """
         # A forked worker must not share its parent's pipes.
         if (process_id := os.getpid()) not in self._readers:
-            location = Location(self.folder, self.in_hook, self.variables)
+            location = Location(self.folder, self.in_hook, self.variables)  # `self` makes a cycle.
             self._readers.setdefault(process_id, ObjectReader(location))
         try:
             return self._readers[process_id].read(name, limit)
@@ -151,7 +151,7 @@ def own_file(git: Git, name: str) -> Path:
 
 
 def shares_hooks(git: Git) -> bool:
-    """Whether the hooks' folder is set for all of the user's repositories."""
+    """Whether `core.hooksPath` is set outside this repository, and so is shared with others."""
     return "core.hookspath" in git.config and not maybe(git, "config", "--local", "core.hooksPath")
 
 

@@ -51,7 +51,7 @@ class Stage:
             message = "git needs a temporary folder for this, and none can be made"
             raise NoTemporaryFolder("no-temporary-folder", message, hint) from None
         try:
-            self._fill()
+            self._initialise()
         except BaseException:
             shutil.rmtree(self._folder, ignore_errors=True)
             raise
@@ -87,13 +87,13 @@ class Stage:
     def put(self, contents: Mapping[str, bytes | None]) -> str:
         """Stage these bytes, whatever the disk holds, and return the tree. None removes a file."""
         written = {path: data for path, data in contents.items() if data is not None}
-        blobs = self._store(list(written.values()))
+        blobs = self._write_blobs(list(written.values()))
         entries = {path: f"100644 blob {blob}" for path, blob in zip(written, blobs, strict=True)}
         prefix = self.git.require().prefix
         return self.put_entries({prefix + path: entries.get(path) for path in contents})
 
     def put_entries(self, entries: Mapping[str, str | None]) -> str:
-        """Like `put`, for entries of another tree, with paths from the repository's top."""
+        """Like `put`, for objects that git has already. Paths are from the repository's top."""
         if not entries:
             return self.tree()
         set_entries(self.git, entries, self.env)
@@ -112,11 +112,11 @@ class Stage:
             message = f"cannot bring in upstream's work: {outcome.said}"
             raise GitError("files-in-the-way", message, hint)
 
-    def become_the_index(self) -> None:
+    def replace_user_index(self) -> None:
         """Make the user's index match the commit that was just made of this stage.
 
-        Handing over this index spares git another look at every file. That is right only if the
-        user has staged nothing. Git's lock is not taken, since a kill would leave it behind.
+        Copying this index over it saves git from checking every file again, but is right only if
+        the user has staged nothing. Git's lock is not taken, since a kill would leave it behind.
         """
         own = self.git.require().git_dir / "index"
         with suppress(OSError):
@@ -128,14 +128,14 @@ class Stage:
             os.unlink(copy)
         match_index(self.git)
 
-    def _fill(self) -> None:
+    def _initialise(self) -> None:
         # With no other place to write to, Python puts temporary folders in the current one.
         (self._folder / ".gitignore").write_bytes(b"*\n")
         index = self._folder / "index"
         self.env = {"GIT_INDEX_FILE": str(index)}
         own_index = self.git.require().git_dir / "index"
         if own_index.exists():
-            # The copy brings git's record of unchanged files. Its time says how far to trust that.
+            # The copy brings git's stat cache, and keeps the mtime by which git trusts that cache.
             shutil.copy2(own_index, index)
             index.chmod(0o600)
         if self._read_only:
@@ -163,7 +163,7 @@ class Stage:
         self._tree = text(self.git, "write-tree", env=self.env)
         return self._tree
 
-    def _store(self, contents: list[bytes]) -> list[str]:
+    def _write_blobs(self, contents: list[bytes]) -> list[str]:
         """Write these blobs with one process, and return their ids."""
         if not contents:
             return []
@@ -175,13 +175,13 @@ class Stage:
         return text(self.git, "hash-object", *options, stdin=names).split()
 
     def _placeholders(self) -> list[str]:
-        """The devices and pipes that `git add` fails on. A tracked file under one is kept."""
+        """The devices and pipes that `git add` fails on. A tracked file at such a path is kept."""
         options = ("-z", "--cached", "--others", "--exclude-standard")
         listed = fields(self.git, "ls-files", *options, env=self.env)
         return [path for path in listed if is_placeholder(self.git.folder / path)]
 
     def _drop_old_spellings(self) -> None:
-        """On a disk that folds case, `git add` misses a rename that changes only the case."""
+        """Unstage names whose case changed, which `git add` misses on a case-insensitive disk."""
         names: dict[str, set[str]] = {}
         gone = []
         for path in fields(self.git, "ls-files", "-z", env=self.env):
@@ -213,5 +213,5 @@ def set_entries(git: Git, entries: Mapping[str, str | None], env: Variables | No
 def match_index(git: Git) -> None:
     """Make the user's index match HEAD. It would otherwise show our commit as staged in reverse."""
     attempt(git, "reset", "-q", "--", ".")
-    # This notes each folder's tree in the index, so that the next stage hashes only what changes.
+    # This caches each folder's tree in the index, so that the next stage hashes only what changes.
     attempt(git, "write-tree")

@@ -7,7 +7,7 @@ within the repository, and paths are relative to it.
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from wikitool.git.process import fields, literal, maybe, nul_split, run, text
 from wikitool.git.repository import Git
@@ -19,7 +19,7 @@ _RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submo
 
 
 class Change(NamedTuple):
-    """`old` and `new` are tree entries, `MODE TYPE ID`; None where the file is absent."""
+    """One file's entry before and after; None where the file is absent."""
 
     path: str
     old: str | None
@@ -50,6 +50,10 @@ def files_named(git: Git, name: str, file_name: str) -> list[str]:
     return fields(git, "diff-tree", "-r", "-z", "--name-only", *sides, "--", pattern)
 
 
+def is_regular_file(entry: str | None) -> TypeGuard[str]:
+    return entry is not None and entry.startswith("100")
+
+
 def is_gitlink(entry: str | None) -> bool:
     """Whether this entry only points at a commit of another repository, as a submodule does."""
     return entry is not None and entry.startswith(_SUBMODULE)
@@ -63,7 +67,7 @@ def submodule_paths(git: Git, name: str) -> set[str]:
 
 def read_file(git: Git, name: str, path: str) -> bytes | None:
     """One file of a commit or tree, without listing the rest. `path` is from the top."""
-    if "\n" in path or "\r" in path:  # The reader of objects takes one name a line.
+    if "\n" in path or "\r" in path:  # `git cat-file --batch` takes one name per line.
         entry = list_entries(git, name, "").get(path)
         return read_entry(git, entry) if entry else None
     if {"", ".", ".."} & set(path.split("/")):
@@ -90,7 +94,7 @@ def blob_sizes(git: Git, entries: Sequence[str]) -> list[int]:
 
 
 def committed_paths(git: Git, *places: str) -> list[str]:
-    """The files of HEAD at or under these paths of the wiki; none without git or a commit."""
+    """The files of HEAD at or under these paths of the wiki. Empty without git or a commit."""
     return nul_split(maybe(git, "ls-tree", "-r", "-z", "--name-only", "HEAD", "--", *places))
 
 
@@ -123,11 +127,11 @@ def renames(git: Git, old: str | None, new: str, prefix: str, *excluded: str) ->
 def written_by(git: Git, commits: Sequence[str], prefix: str) -> Iterator[tuple[str, str, str]]:
     """The commit, path and entry of each regular file that these commits add or change.
 
-    Of a merge, these are the files that differ from every parent.
+    For a merge, these are the files that differ from every parent.
     """
     for commit, (changes, _) in changes_of(git, commits, prefix, find_renames=False).items():
         for path, _, entry in changes:
-            if entry and entry.startswith("100"):
+            if is_regular_file(entry):
                 yield commit, path, entry
 
 

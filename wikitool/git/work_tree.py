@@ -13,13 +13,13 @@ from wikitool.git.repository import Git
 
 _LEAVE_INDEX_ALONE = {"GIT_OPTIONAL_LOCKS": "0"}
 _IGNORED = ("-z", "--others", "--ignored", "--exclude-standard")
-# Git must be asked for these refs: in a reftable repository, they are no files.
+# Git must be asked for these refs: in a reftable repository they are not files.
 _OPERATION_REFS = {
     "MERGE_HEAD": "merge",
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-# No command reports these states, which are folders whatever stores the refs.
+# No git command reports these states. They are folders, also in a reftable repository.
 _OPERATION_FOLDERS = {
     "rebase-apply/applying": "am",
     "rebase-apply": "rebase",
@@ -43,34 +43,34 @@ class Ignored(NamedTuple):
 
 def tracked_paths(git: Git, *places: str) -> list[str]:
     """The files in git's index, at or under `places` if any are given; none without git."""
-    return nul_split(maybe(git, "ls-files", "-z", "--", *_literally(places)))
+    return nul_split(maybe(git, "ls-files", "-z", "--", *_literal_pathspecs(places)))
 
 
 def ignored_paths(git: Git) -> list[str]:
-    """All that git ignores; none without git. A wholly ignored folder stands once, as `NAME/`."""
+    """The paths that git ignores; none without git. A wholly ignored folder is one `NAME/`."""
     return nul_split(maybe(git, "ls-files", *_IGNORED, "--directory"))
 
 
 def ignored_among(paths: Iterable[str], ignored: Iterable[str]) -> set[str]:
-    """Those of `paths` that `ignored_paths` gave, by their own name or by a folder's."""
+    """The `paths` that lie at or under an entry of `ignored`, a result of `ignored_paths`."""
     listed = set(ignored)
     folders = tuple(path for path in listed if path.endswith("/"))
     return {path for path in paths if path in listed or path.startswith(folders)}
 
 
 def ignored_files(git: Git) -> list[str]:
-    """Name each ignored file. Unlike `ignored_paths`, this raises if git cannot answer."""
+    """Every ignored file, one by one. Unlike `ignored_paths`, this raises if git fails."""
     return fields(git, "ls-files", *_IGNORED)
 
 
 def overlooks_files(git: Git) -> bool:
-    """Whether git was told not to look at some file: by a sparse checkout, or as unchanged."""
+    """Whether git skips some file, because of a sparse checkout or `--assume-unchanged`."""
     return any(not line.startswith("H ") for line in fields(git, "ls-files", "-z", "-v"))
 
 
 def holds_ignored(git: Git, places: Iterable[str]) -> bool:
     """Whether an ignored file lies at or under one of these paths."""
-    return bool(fields(git, "ls-files", *_IGNORED, "--", *_literally(places)))
+    return bool(fields(git, "ls-files", *_IGNORED, "--", *_literal_pathspecs(places)))
 
 
 def ignoring_rules(git: Git, paths: list[str]) -> list[Ignored]:
@@ -116,7 +116,7 @@ def uncommitted_paths(git: Git) -> list[str]:
 
 
 def is_placeholder(place: Path) -> bool:
-    """Whether this is a device, pipe or socket, as a sandbox puts where it forbids a file."""
+    """Whether this is a device, pipe or socket, which a sandbox mounts over a forbidden file."""
     try:
         mode = os.lstat(place).st_mode
     except OSError:
@@ -137,5 +137,5 @@ def operation_in_progress(git: Git) -> str | None:
     return next(iter(waiting), None)
 
 
-def _literally(paths: Iterable[str]) -> list[str]:
+def _literal_pathspecs(paths: Iterable[str]) -> list[str]:
     return [f":(literal){path}" for path in paths]

@@ -17,7 +17,7 @@ __all__ = ["GATE_EXEMPT_PREFIXES", "Published", "counted_files", "is_generated",
 
 
 def __getattr__(name: str) -> object:
-    """`status` uses this package too, and should not pay for importing all of `publish`."""
+    """Import `publication` on first use, so that `status` can use this package cheaply."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from wikitool.git_publish import publication

@@ -12,7 +12,7 @@ from wikitool.git_publish.verify import Verified, verify, wiki_prefix
 from wikitool.result import Result
 from wikitool.wiki.state import replace_file
 
-_HEAD = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
+_SCRIPT_HEADER = "#!/bin/sh\n# Installed by wikitool: the gate and the checks, for every push.\n"
 
 
 @dataclass
@@ -38,15 +38,14 @@ def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> I
     path = own_file(git, f"hooks/{kind}")
     if shares_hooks(git):
         hint = "first run `git config core.hooksPath FOLDER` in this one"
-        raise WikiError(
-            "shared-hooks", f"{path.parent} holds the hooks of all your repositories", hint
-        )
+        message = f"{path.parent} holds the hooks of all your repositories"
+        raise WikiError("shared-hooks", message, hint)
     if path.is_symlink() or (path.exists() and not _is_ours(path)):
         hint = f"have it pass its standard input to this command, and fail if that fails: {command}"
         raise WikiError("hook-exists", f"{path} is someone else's hook, and was left alone", hint)
     if not dry_run:
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, f"{_HEAD}exec {command}\n".encode())
+        replace_file(path, f"{_SCRIPT_HEADER}exec {command}\n".encode())
         path.chmod(0o755)
     return Installed(str(path), dry_run)
 
@@ -56,9 +55,8 @@ def run(git: Git, kind: str, lines: str, folder: str | None, remote: str | None)
     verdicts = []
     for words in (line.split(" ") for line in lines.split("\n") if line):
         if len(words) != (3 if kind == "pre-receive" else 4):
-            raise WikiError(
-                "bad-input", f"this is not what git gives a {kind} hook", "let git run it"
-            )
+            message = f"this is not what git gives a {kind} hook"
+            raise WikiError("bad-input", message, "let git run it")
         old, new, ref = words if kind == "pre-receive" else (words[3], words[1], words[2])
         if kind == "pre-push" and old.strip("0") and commit_id(git, old) is None:
             hint = "run `wikitool publish`, or `wikitool sync` first"
@@ -69,4 +67,4 @@ def run(git: Git, kind: str, lines: str, folder: str | None, remote: str | None)
 
 def _is_ours(path: Path) -> bool:
     text = path.read_bytes().decode(errors="replace")
-    return text.startswith(_HEAD) and text.count("\n") == _HEAD.count("\n") + 1
+    return text.startswith(_SCRIPT_HEADER) and text.count("\n") == _SCRIPT_HEADER.count("\n") + 1

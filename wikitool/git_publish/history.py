@@ -40,7 +40,7 @@ _AGO = regex(r"(\d{1,4}) ?([hdw])")
 _HOURS = {"h": 1, "d": 24, "w": 24 * 7}
 _DATE = regex(r"\d{4}-\d\d-\d\d([T ].+)?")
 # Commits are examined in runs of this many, newest first, until enough publishes are found.
-_COMMITS_A_RUN = 200
+_COMMITS_PER_RUN = 200
 
 
 class Publish(NamedTuple):
@@ -83,8 +83,8 @@ def history(
     result.since = start_of(wiki, newest, since, result.warnings) if since else None
     commits = commits_between(wiki.git, result.since, newest.commit)
     names = _paths_of(wiki, newest, page) if page else set()
-    for end in range(len(commits), 0, -_COMMITS_A_RUN):
-        run = commits[max(0, end - _COMMITS_A_RUN) : end]
+    for end in range(len(commits), 0, -_COMMITS_PER_RUN):
+        run = commits[max(0, end - _COMMITS_PER_RUN) : end]
         for step in reversed(steps_of(run, newest.authority, wiki.catalog)):
             if page:
                 changed = [each.path for each in step.changes]
@@ -160,7 +160,7 @@ def mark_seen(
         if is_side_branch(wiki.git, newest.position):
             # A rebase merge drops a commit that changes no file.
             notes = {f"{WORK_PREFIX}seen/{seen[:12]}.txt": f"Read up to {seen}.\n".encode()}
-            if lasting := _from_the_fork(wiki, newest, seen):
+            if lasting := _mark_from_the_fork(wiki, newest, seen):
                 marks.insert(0, lasting)
                 trailers[FILES_TRAILER] = as_trailer(lasting.files)
         trailers[SEEN_TRAILER] = "\n".join(mark.trailer for mark in marks)
@@ -179,8 +179,8 @@ def command_to_mark(newest: Newest, commit: str) -> str:
     return f"wikitool review --mark-seen {commit[:12]}{key}"
 
 
-def _from_the_fork(wiki: WikiHandle, newest: Newest, seen: str) -> Seen | None:
-    """The same mark, in terms that outlast the side branch's own commits."""
+def _mark_from_the_fork(wiki: WikiHandle, newest: Newest, seen: str) -> Seen | None:
+    """The same mark as the fork point plus the changes since, which survives a squash or rebase."""
     _, default = default_branch(wiki.git, newest.position.remote)
     fork = default and merge_base(wiki.git, default, seen)
     if not fork or fork == seen:

@@ -1,11 +1,11 @@
-"""Words for what the owner does from afar: proposals, `history` and marks."""
+"""Words for the owner's commands: proposals, `history`, seen marks and flags."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from wikitool.lint.wording import finding_lines
-from wikitool.result import plural, some
+from wikitool.result import clipped, plural, some
 from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import DO_IT, next_lines
 
@@ -101,8 +101,7 @@ def publish_line(publish: Publish) -> str:
 
 
 def _subject(message: str) -> str:
-    subject = message.partition("\n")[0]
-    return subject if len(subject) <= _LONGEST_SUBJECT else f"{subject[:_LONGEST_SUBJECT]}…"
+    return clipped(message.partition("\n")[0], _LONGEST_SUBJECT)
 
 
 def _verb(result: Delivered, verb: str) -> str:

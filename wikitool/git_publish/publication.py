@@ -15,7 +15,7 @@ from wikitool.git_publish.gate import advice, stopped
 from wikitool.git_publish.gate.approval import (
     approval_trailers,
     commands_to_approve,
-    is_wrong,
+    is_unknown_token,
     refusal,
 )
 from wikitool.git_publish.gate.assessment import Gate
@@ -45,9 +45,9 @@ class Published(Delivered):
     def for_the_log(self) -> dict[str, Any]:
         if self.proposal:
             return {"proposed": True}
-        return (
-            {"counted": self.newly_counted, "approved": self.approved} if self.newly_counted else {}
-        )
+        if self.newly_counted:
+            return {"counted": self.newly_counted, "approved": self.approved}
+        return {}
 
     def as_text(self) -> str:
         return text_of(self)
@@ -115,7 +115,7 @@ class _Publish(Job):
             return {}
         outgoing = outgoing_commits(changeset, self._position)
         waiting = [commit.trailers.get(APPROVAL_TRAILER, "") for commit in outgoing]
-        if is_wrong(self.token, gate, waiting):
+        if is_unknown_token(self.token, gate, waiting):
             return None
         return approval_trailers(self.wiki, changeset, gate, self.token)
 
@@ -150,9 +150,8 @@ class _Publish(Job):
         commit = str(self.result.commit)[:10]
         hint = f"your work is safe in {commit}; mend that, then run `wikitool publish` again"
         ways = ways_out(self.wiki.git, position) if is_reachable else []
-        return GitError(
-            "push-failed", f"committed, not pushed:\n{said}", "\n  ".join([hint, *ways])
-        )
+        message = f"committed, not pushed:\n{said}"
+        return GitError("push-failed", message, "\n  ".join([hint, *ways]))
 
     def cannot_fetch(self, error: GitError) -> None:
         if self.proposes or error.code != "fetch-failed":  # Unattended, nobody reads a warning.
@@ -170,11 +169,9 @@ class _Publish(Job):
         arrived, error = push_waiting(wiki, position)
         own = result.proposal and result.proposal.id
         result.notes += [f"pushed the waiting proposal {name}" for name in arrived if name != own]
-        # An attended publish of other work has succeeded. Unattended, nobody reads a warning.
-        is_the_outcome = result.proposal or (
-            not result.error and (self.proposes or not result.pushed)
-        )
-        if error and is_the_outcome:
+        # A warning suffices after an attended publish that pushed. Unattended, nobody reads it.
+        must_fail = self.proposes or not result.pushed
+        if error and (result.proposal or (must_fail and not result.error)):
             result.error = error
         elif error:
             result.warnings.append(error.message)
@@ -186,15 +183,14 @@ class _Publish(Job):
         if gate.loosenings and (found := leaks(changeset, outgoing_commits(changeset, position))):
             result.findings = found
             message = "a proposal is pushed unapproved, so it cannot allow its own secret"
-            raise ChecksFailed(
-                "lint-failed", message, "remove it, or publish with a person present"
-            )
+            hint = "remove it, or publish with a person present"
+            raise ChecksFailed("lint-failed", message, hint)
         if result.dry_run:
             message = f"{reason}; it would be parked as a proposal"
             raise ApprovalNeeded("approval-needed", message, "repeat the call without the dry run")
         self._require_a_message()
         result.proposal = park(self.wiki, position, changeset, gate, self.message)
-        result.commit = None  # One made before a lost race has gone into the proposal.
+        result.commit = None  # A commit made before a lost race is now part of the proposal.
         self.has_proposals = True
         hint = (
             "Agents: this task is done, and its files are as published again; do not redo it. "
@@ -231,7 +227,7 @@ class _Publish(Job):
         result.commit = made
         result.approved = result.approved or APPROVAL_TRAILER in trailers
         counted = set(result.gate.counted if result.gate else ())
-        # The gate's count takes in earlier, unpushed publishes, which were logged already.
+        # The gate's count includes earlier, unpushed publishes, which were logged already.
         if any(each.log_lines for each in draft.changeset.commits) and not result.approved:
             counted &= {c.path for c in wiki.tree(made).changes_since(draft.stage.start)}
         result.newly_counted += len(counted)

@@ -5,7 +5,7 @@ from wikitool.errors import GitError, WikiError
 from wikitool.git.history import Commit, read_commit
 from wikitool.git.merge import merge_file
 from wikitool.git.refs import commit_id, is_ancestor
-from wikitool.git.trees import as_checked_out
+from wikitool.git.trees import as_checked_out, is_regular_file
 from wikitool.git_publish.gate.counted import is_generated_throughout
 from wikitool.git_publish.push.readiness import check_idle
 from wikitool.result import plural, some
@@ -35,7 +35,7 @@ def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
     for change in tree.changes_since(commit.parents[0]):
         if is_generated_throughout(tree, *change):
             continue
-        if not all(entry.startswith("100") for entry in (change.old, change.new) if entry):
+        if not all(is_regular_file(entry) for entry in (change.old, change.new) if entry):
             hint = f"use `git revert --no-commit {commit.id[:10]}`, then publish"
             raise GitError("not-a-file", f"{change.path} is a symlink or a submodule", hint)
         before, after = (
@@ -51,9 +51,8 @@ def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
             conflicts.append(change.path)
     if conflicts:
         message = f"later edits to {some(conflicts, 20)} are in the way; nothing was written"
-        raise GitError(
-            "conflict", message, "revert the later publishes first, or edit those by hand"
-        )
+        hint = "revert the later publishes first, or edit those by hand"
+        raise GitError("conflict", message, hint)
     summary = f"took back {commit.id[:10]} in {plural(len(plan.changes), 'file')}"
     note = f'nothing is committed yet; run `wikitool publish -m "Revert {commit.id[:10]}"`'
     return [Done(summary, notes=(note,), restructured=True)]

@@ -34,9 +34,8 @@ def sync(wiki: WikiHandle, dry_run: bool = False) -> Synced:
         position = fetched(git, position)
         incoming = commits_between(git, position.head, position.upstream)
         changes = wiki.tree(position.upstream).changes_since(position.published)
-        changed = (
-            counted_files((c.path for c in changes), wiki.settings.pages[0]) if incoming else []
-        )
+        paths = [change.path for change in changes]
+        changed = counted_files(paths, wiki.settings.pages[0]) if incoming else []
         if incoming and not dry_run:
             integrate(wiki, position)
         if position.has_proposals and not dry_run:

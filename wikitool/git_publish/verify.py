@@ -52,7 +52,7 @@ def verify(
     In a clone, `remote` is where the push goes, if not where `publish` would send it.
     """
     repository = git.require()
-    is_push = is_push or repository.is_bare or "GIT_QUARANTINE_PATH" in os.environ
+    is_push = is_push or _is_server(git)
     ref = ref or refs.target_of(git, "HEAD")
     if ref is None:
         raise WikiError("no-ref", "HEAD is on no branch", "name the destination with --ref BRANCH")
@@ -61,7 +61,7 @@ def verify(
     if ref.startswith("refs/") and not ref.startswith("refs/heads/"):
         return Verified(ref, note="not a branch")
     branch = ref.removeprefix("refs/heads/")
-    old_id, new_id = _commit(git, old), _commit(git, new)
+    old_id, new_id = _resolve_commit(git, old), _resolve_commit(git, new)
     if branch.startswith(refs.PROPOSALS) and is_push:
         return _verify_proposal(git, new_id, ref, folder, remote)
     if not is_push and (proposal := _proposal_in(git, branch, new, new_id)) is not None:
@@ -72,19 +72,11 @@ def verify(
         )
         return Verified(ref, note="a proposal", error=ApprovalNeeded("proposal", message, hint))
     default_name, default = _default_branch(git, remote, branch if old_id is None else None)
-    is_rewrite = new_id is None or (
-        old_id is not None and not refs.is_ancestor(git, old_id, new_id)
-    )
-    if (
-        is_rewrite
-        and old_id
-        and (is_push or new_id is None or refs.is_ancestor(git, new_id, old_id))
-    ):
+    if old_id and _drops_commits(git, old_id, new_id, is_push):
         if branch == default_name or default is None:
             hint = "publish on top of it; `wikitool revert COMMIT` takes a publish back"
-            error = ChecksFailed(
-                "history-rewritten", f"this would drop published commits of {branch}", hint
-            )
+            message = f"this would drop published commits of {branch}"
+            error = ChecksFailed("history-rewritten", message, hint)
             return Verified(ref, note="history is rewritten", error=error)
         old_id = None
     if new_id is None:
@@ -105,8 +97,19 @@ def verify(
     return _judge(ref, _changeset(ref, base, new_id, limits))
 
 
+def _drops_commits(git: Git, old: str, new: str | None, is_push: bool) -> bool:
+    """Whether the branch is deleted, rewound or force-pushed. A pull request may diverge."""
+    if new is None:
+        return True
+    return not refs.is_ancestor(git, old, new) and (is_push or refs.is_ancestor(git, new, old))
+
+
+def _is_server(git: Git) -> bool:
+    return git.require().is_bare or "GIT_QUARANTINE_PATH" in os.environ
+
+
 def _proposal_in(git: Git, branch: str, new: str, new_id: str | None) -> str | None:
-    """The id of the proposal that a pull request comes from, or "" if only its commit tells."""
+    """The id of the proposal that a pull request comes from; "" if only its trailer shows it."""
     for name in (branch, new):
         if refs.PROPOSALS in name:
             return name.rpartition("/")[2]
@@ -116,7 +119,7 @@ def _proposal_in(git: Git, branch: str, new: str, new_id: str | None) -> str | N
 def _verify_proposal(
     git: Git, commit: str | None, ref: str, folder: str | None, remote: str | None
 ) -> Verified:
-    """A proposal is not published, so it meets no gate; but it must hold no secret."""
+    """Check a proposal for secrets only. It is not published, so the gate does not apply."""
     if commit is None:
         return Verified(ref, note="the branch is deleted")
     base = _newest_verified(git, commit, ref, remote)
@@ -131,7 +134,7 @@ def _verify_proposal(
 
 
 def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | None) -> Verified:
-    """A tag changes no branch, so it meets no gate; but its commits must hold no secret."""
+    """Check a tag's commits for secrets only. It changes no branch, so the gate does not apply."""
     commit = refs.commit_id(git, new)
     base = commit and _newest_verified(git, commit, ref, remote)
     if not commit or not base:
@@ -170,14 +173,13 @@ def _judge(ref: str, changeset: Changeset) -> Verified:
     return result
 
 
-def _commit(git: Git, name: str) -> str | None:
+def _resolve_commit(git: Git, name: str) -> str | None:
     if name and not name.strip("0"):
         return None
     if commit := refs.commit_id(git, name):
         return commit
-    raise WikiError(
-        "no-such-commit", f"{name!r} is not a commit here", "fetch it, or check the name"
-    )
+    hint = "fetch it, or check the name"
+    raise WikiError("no-such-commit", f"{name!r} is not a commit here", hint)
 
 
 def _default_branch(git: Git, remote: str | None, but: str | None) -> tuple[str, str | None]:
@@ -190,20 +192,20 @@ def _default_branch(git: Git, remote: str | None, but: str | None) -> tuple[str,
 
 
 def _newest_verified(git: Git, commit: str, branch: str, remote: str | None) -> str | None:
-    """A branch that grew from another pushed branch starts there, as it does for `publish`."""
-    if git.require().is_bare or "GIT_QUARANTINE_PATH" in os.environ:
+    """The newest ancestor on another pushed branch, where the count starts, as in `publish`."""
+    if _is_server(git):
         return refs.newest_on_branches(git, commit, but=branch)
     return refs.newest_on_remote(git, commit, remote or locate(git).remote, but=branch)
 
 
 def wiki_prefix(git: Git, commit: str, folder: str | None) -> str:
-    """Where the wiki lies: as told; else here; else where the repository's oldest one does."""
+    """The wiki's folder: `folder` if given, else the current one, else the oldest wiki's."""
     if folder is not None:
         return "" if folder.strip("/") in ("", ".") else folder.strip("/") + "/"
     if prefix := git.require().prefix:
         return prefix
     found = _wikis_in(git, commit)
-    if len(found) > 1:  # A wiki that a later push added must not draw the eye from the first.
+    if len(found) > 1:  # A wiki that a later push added must not be checked in place of the first.
         first = first_commit_touching(git, commit, "kb", "wiki", f"*{SETTINGS_FILE}")
         found = [each for each in _wikis_in(git, first) if each in found] or found
     return next(iter(found), "")

@@ -66,7 +66,7 @@ def _after_publish(result: Published) -> str | None:
     return None
 
 
-def _is_quoting(result: Published | Verified | Delivered) -> bool:
+def _is_quoting(result: Verified | Delivered) -> bool:
     return quote_a_source(result.findings)
 
 

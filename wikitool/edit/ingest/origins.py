@@ -19,7 +19,7 @@ import msgspec
 from wikitool.claims.citations import successors
 from wikitool.edit.source_record import record_in
 from wikitool.errors import GitError
-from wikitool.git.deleted import deleted_lines
+from wikitool.git.history import deleted_lines
 from wikitool.git.work_tree import tracked_paths
 from wikitool.layout import SOURCE_RECORDS_PREFIX
 from wikitool.lazy import lazy

@@ -49,13 +49,13 @@ class Corrected(Delivered):
     old: list[str] = field(default_factory=list)
     new: str = ""
     record: str = ""
-    is_unpublished: bool = False  # The claim is; so only the record was pushed.
+    is_unpublished: bool = False  # The claim is unpublished, so only its record was pushed.
     was_recorded: bool = False  # An earlier call made this very correction.
-    still_saying: list[NamedClaim] = field(default_factory=list)  # The old thing, in this clone.
+    still_saying: list[NamedClaim] = field(default_factory=list)  # Other claims with the mistake.
 
 
 class Order(NamedTuple):
-    """One call of `correct`."""
+    """The arguments of one call of `correct`."""
 
     page: str
     request: Request
@@ -66,7 +66,8 @@ class Order(NamedTuple):
         old, new, section, settles = self.request
         words = ["correct", self.page, *(["--old", old] if old else []), "--new", new]
         words += ["--section", section] if section else []
-        return [*words, *["--settle"] * settles, "--reason", self.reason]
+        words += ["--settle"] if settles else []
+        return [*words, "--reason", self.reason]
 
 
 def order_of(
@@ -84,7 +85,7 @@ def order_of(
 def correct(
     wiki: WikiHandle, order: Order, key: Path | None = None, dry_run: bool = False
 ) -> Corrected:
-    """With approvers set, `key` signs it."""
+    """Publish a correction. In a wiki with approvers, `key` signs it."""
     result = Corrected(dry_run=dry_run)
     job = _Correcting(wiki, order, key, result)
     with wiki.lock():
@@ -108,8 +109,8 @@ class _Correcting:
         self._order = order
         self._key = key
         self._result = result
-        self.ahead: Correction | None = None  # The correction, if it is to unpublished work.
-        # These stay the same after a lost race, so that the signature may too.
+        self.ahead: Correction | None = None  # Set if the corrected claim is unpublished.
+        # These stay the same after a lost race, so that the signature stays valid.
         self._now = datetime.now(UTC)
         self._record_path = path_of(f"{self._now:%Y%m%d}-{os.urandom(4).hex()}")
 
@@ -118,20 +119,20 @@ class _Correcting:
         published, on_disk = by_its_own_settings(wiki, wiki.tree(newest.commit)), wiki.snapshot()
         path = result.path = _page_named(published, on_disk, self._order.page)
         self.ahead, result.is_unpublished = None, False
-        if earlier := _left_unfinished(published, on_disk, path, request):
+        if earlier := _unfinished_correction(published, on_disk, path, request):
             self.ahead, result.is_unpublished = earlier, True
-            return self._nothing(earlier)
+            return self._already_recorded(earlier)
         if published.is_page(path):
             try:
-                return self._correcting(published, on_disk, path)
+                return self._correct_page(published, on_disk, path)
             except WikiError as error:
                 if error.code not in _NOT_THERE or not on_disk.is_page(path):
                     raise
-        _refuse_unless_waiting(wiki, newest, on_disk, path, request)
+        _require_unpublished_work(wiki, newest, on_disk, path, request)
         result.is_unpublished = True
-        return self._correcting(published, on_disk, path)
+        return self._correct_page(published, on_disk, path)
 
-    def _correcting(self, published: GitTree, on_disk: Snapshot, path: str) -> Addition:
+    def _correct_page(self, published: GitTree, on_disk: Snapshot, path: str) -> Addition:
         request, is_unpublished = self._order.request, self._result.is_unpublished
         state = on_disk if is_unpublished else published
         page = state.page(path)
@@ -143,13 +144,13 @@ class _Correcting:
             edited = on_disk.page(path) if on_disk.is_page(path) else page
             wanted = meant(request, path, page, edited)
         except WikiError:
-            if earlier := _made_already(corrections, path, page, request):
-                return self._nothing(earlier)
+            if earlier := _earlier_correction(corrections, path, page, request):
+                return self._already_recorded(earlier)
             raise
         ordinals = {claim.ordinal for claim in wanted.claims}
         stated = [s for s in corrections.stated.on(path, page) if s.claim.ordinal in ordinals]
         if not wanted.old and ordinals and ordinals == {each.claim.ordinal for each in stated}:
-            return self._nothing(stated[0].correction)
+            return self._already_recorded(stated[0].correction)
         replaces: dict[str, list[str]] = {}
         for each in stated if wanted.old else ():
             replaces.setdefault(each.correction.name, []).append(each.key)
@@ -192,7 +193,7 @@ class _Correcting:
         message = f"Record the owner's word on {' '.join(stem(path).split())}"
         return Addition(message, {c.path: c.new for c in changes}, approval=self._approval)
 
-    def _nothing(self, earlier: Correction) -> Addition:
+    def _already_recorded(self, earlier: Correction) -> Addition:
         self._report(earlier)
         self._result.was_recorded = True
         return Addition("")
@@ -207,7 +208,7 @@ class _Correcting:
             result.act = "replaced" if record.new else "struck out"
 
     def _approval(self, changeset: Changeset, gate: Gate) -> dict[str, str]:
-        """The owner's call is the approval: it names all that the commit changes."""
+        """The approval's trailers. The owner's call needs no token: it names the whole change."""
         if self._result.dry_run:
             return {APPROVAL_TRAILER: gate.digest}
         if trailers := approval.approval_trailers(self._wiki, changeset, gate, gate.digest):
@@ -232,10 +233,10 @@ def _page_named(published: Snapshot, on_disk: Snapshot, name: str) -> str:
         return find_page(on_disk, name)
 
 
-def _refuse_unless_waiting(
+def _require_unpublished_work(
     wiki: WikiHandle, newest: Newest, on_disk: Snapshot, path: str, request: Request
 ) -> None:
-    """Words that only this clone has may also be private, or older than what is published."""
+    """Refuse if the claim is only in this clone because its page is ignored or out of date."""
     if ignoring_rules(wiki.git, [path]):
         message = f"git ignores {path}, and a record would publish its words"
         raise WikiError("not-published", message, "edit it by hand")
@@ -249,7 +250,7 @@ def _refuse_unless_waiting(
         raise WikiError("no-such-text", message, "run `wikitool sync`, and read it again")
 
 
-def _left_unfinished(
+def _unfinished_correction(
     published: Snapshot, on_disk: Snapshot, path: str, request: Request
 ) -> Correction | None:
     """The record of this same call, if it was pushed and the call died before writing the page."""
@@ -271,7 +272,7 @@ def _left_unfinished(
 
 
 def _rewrite_in_the_clone(wiki: WikiHandle, correction: Correction, result: Corrected) -> None:
-    """The page stays unpublished. `undo` must not bring the old words back."""
+    """Correct the unpublished page on disk, in a way that `undo` cannot take back."""
     path = correction.record.page
     with wiki.writing() as plan:
         if not plan.before.is_page(path) or not (
@@ -283,10 +284,10 @@ def _rewrite_in_the_clone(wiki: WikiHandle, correction: Correction, result: Corr
         plan.commit("correct", undoable=False)
 
 
-def _made_already(
+def _earlier_correction(
     corrections: Corrections, path: str, page: Page, request: Request
 ) -> Correction | None:
-    """The record of the same correction, if it still holds, as when the call is made again."""
+    """The record of the same correction, if it is still in force, as after a repeated call."""
     holding = {each.correction.name for each in corrections.stated.on(path, page)}
 
     def has(texts: list[str], words: str) -> bool:

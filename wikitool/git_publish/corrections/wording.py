@@ -32,21 +32,22 @@ def _corrected(result: Corrected) -> str:
         lines = [f"{result.record} says that already"]
     else:
         lines = [f"{_ACTS[result.act][result.dry_run]} {one_line(result.path)}:{result.line}"]
-        lines += [f"  - {each}" for each in result.old] + [f"  + {result.new}"] * bool(result.new)
-        lines += [outcome(result)]
+        lines += [f"  - {each}" for each in result.old]
+        lines += [f"  + {result.new}"] if result.new else []
+        lines.append(outcome(result))
     if result.is_unpublished:
         lines.append("the claim is in unpublished work, and will be published with it")
     if others := result.still_saying:
         verb = "says" if len(others) == 1 else "say"
         lines.append(f"{plural(len(others), 'other claim')} still {verb} the old thing:")
         lines += [f"  {claim_line(each)}" for each in others[:_MOST_NAMED]]
-        lines += ["  and more, listed by --json"] * (len(others) > _MOST_NAMED)
-    return "\n".join([*lines, *next_lines(_after(result))])
+        lines += ["  and more, listed by --json"] if len(others) > _MOST_NAMED else []
+    return "\n".join([*lines, *next_lines(_next_step(result))])
 
 
-def _after(result: Corrected) -> str | None:
+def _next_step(result: Corrected) -> str | None:
     step = "correct those too, or have the agent mend them: `wikitool lint` lists them"
     return step if result.still_saying else after_delivery(result)
 
 
-WORDINGS = {"Corrected": Wording(_corrected, _after, lambda result: bool(result.findings))}
+WORDINGS = {"Corrected": Wording(_corrected, _next_step, lambda result: bool(result.findings))}

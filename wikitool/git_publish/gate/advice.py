@@ -24,7 +24,7 @@ def warnings(changeset: Changeset) -> list[str]:
 def nested_repositories(
     changeset: Changeset, entries: Mapping[str, str | None]
 ) -> Iterator[Finding]:
-    """Find folders with a `.git` of their own, which git stages as a link without their files."""
+    """Find folders with a `.git` of their own, which git stages as a gitlink, without files."""
     links = [path for path, entry in entries.items() if is_gitlink(entry)]
     known = submodule_paths(changeset.git, str(changeset.candidate.tree.name)) if links else set()
     for path in links:

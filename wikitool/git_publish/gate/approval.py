@@ -44,7 +44,7 @@ def approve(wiki: WikiHandle, token: str, key: Path, dry_run: bool = False) -> A
 
 
 def require_approvers(authority: Tree, command: str) -> None:
-    """Raise unless the wiki takes signatures. `command` approves without one."""
+    """Raise unless the wiki has approvers. The hint gives `command`, which needs no signature."""
     if not authority.settings.approvers:
         message = "the published settings name no [gate] approvers"
         raise WikiError("no-approvers", message, f"confirm with `{command}`")
@@ -62,8 +62,8 @@ def sign_for_later(
     return signer
 
 
-def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
-    """Whether the token fits neither the changes nor an unpushed approval, listed in `waiting`."""
+def is_unknown_token(token: str, gate: Gate, waiting: list[str]) -> bool:
+    """Whether the token matches neither the changes nor an unpushed approval in `waiting`."""
     digests = [approval.rpartition(" ")[2] for approval in waiting]
     return not any(is_token_of(token, digest) for digest in (gate.digest, *digests))
 
@@ -71,7 +71,7 @@ def is_wrong(token: str, gate: Gate, waiting: list[str]) -> bool:
 def approval_trailers(
     wiki: WikiHandle, changeset: Changeset, gate: Gate, token: str | None
 ) -> dict[str, str]:
-    """What records this approval in the commit; empty if there is none."""
+    """The trailers that record this approval; empty if the token or a signature is lacking."""
     if not token or not gate.pending or not is_token_of(token, gate.digest):
         return {}
     trailers = {APPROVAL_TRAILER: f"v1 {changeset.branch} {gate.digest}"}

@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from wikitool.git.history import APPROVAL_TRAILER, SIGNATURE_TRAILER, Commit, is_mentioned
 from wikitool.git.refs import merge_base
 from wikitool.git.trees import Change, renames
-from wikitool.git_publish.gate.changes import (
-    GATE_EXEMPT_PREFIXES,
-    TOKEN_DIGITS,
-    digest_of,
-)
+from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, TOKEN_DIGITS, digest_of
 from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.counted import (
     counted_changes,
@@ -36,13 +32,13 @@ class Gate:
 
     pending: list[Change]  # Counted, and not approved yet.
     renames: dict[str, str]
-    work: int
-    generated: int
+    work: int  # How many changed files are exempt for lying under work/.
+    generated: int  # How many are exempt as generated.
     threshold: int
     loosenings: dict[str, str]  # Each reason, with the path of its file.
     digest: str
     since: str | None  # The commit that the count starts after.
-    spent_nonces: set[str]
+    spent_nonces: set[str]  # Of the signatures that this changeset's commits have used.
     unreviewed: Unreviewed | None = None
 
     @property
@@ -60,7 +56,7 @@ class Gate:
 
     @property
     def stops_by_itself(self) -> bool:
-        """Whether the changeset stops, however few unreviewed files came before it."""
+        """Whether the changeset stops even without the limit on unreviewed files."""
         return len(self.counted) >= self.threshold or bool(self.loosenings)
 
 
@@ -71,11 +67,11 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
     expected = None if trusts_markers else expected_files(changeset.candidate, changeset.log)
     counted = counted_changes(changeset.authority, candidate, changeset.changes, expected)
     work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
-    approved, since, nonces = _approved(changeset)
-    pending = _beyond(approved, counted, candidate)
+    approved, since, nonces = _approved_changes(changeset)
+    pending = _not_yet_approved(approved, counted, candidate)
     guards = {SETTINGS_FILE, limits.approvers}
-    is_settled = since != published.name and not any(c.path in guards for c in pending)
-    looser = {} if is_settled or not pending else looser_settings(published, candidate)
+    settings_are_approved = since != published.name and not any(c.path in guards for c in pending)
+    looser = {} if settings_are_approved or not pending else looser_settings(published, candidate)
     gate = Gate(
         pending=pending,
         renames=_renames(changeset, since, pending),
@@ -94,7 +90,7 @@ def assess(changeset: Changeset, *, trusts_markers: bool = False) -> Gate:
 
 
 def as_one_change(changeset: Changeset) -> Gate:
-    """Describe a range that is published already: all that counts is pending, approved or not."""
+    """Describe a published range for a review: every counted change is pending, approved or not."""
     published, candidate = changeset.base, changeset.candidate.tree
     counted = counted_changes(changeset.authority, candidate, changeset.changes)
     work = sum(is_work(changeset.authority, change.path) for change in changeset.changes)
@@ -124,7 +120,7 @@ def accepted_signer(
     return signer_of(signature, digest, authority)
 
 
-def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]:
+def _approved_changes(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]:
     """The counted changes that valid approvals cover, the newest such commit, and their nonces.
 
     An approval holds only a digest of what the person was shown. To learn what that was, we work
@@ -150,20 +146,20 @@ def _approved(changeset: Changeset) -> tuple[list[Change], str | None, set[str]]
         tree = Tree(git, commit.id, prefix)
         # Generated files are not checked here: only the candidate's ship, and are checked.
         counted = counted_since(changeset.authority, tree, fork.name)
-        if _approves(changeset, commit, _beyond(approved, counted, tree), nonces):
+        if _has_approval_for(changeset, commit, _not_yet_approved(approved, counted, tree), nonces):
             approved, since = counted, commit.id
             continue
         for start in reversed(changeset.commits[:number][-MOST_STARTS:]):
             window = counted_since(changeset.authority, tree, start.id)
-            if _approves(changeset, commit, window, nonces):
-                approved, since = _extended(approved, window, fork), commit.id
+            if _has_approval_for(changeset, commit, window, nonces):
+                approved, since = _with_window(approved, window, fork), commit.id
                 break
-    if _is_outdated(approved, changeset.changes):
+    if _is_voided(approved, changeset.changes):
         return [], published, nonces
     return approved, since, nonces
 
 
-def _extended(approved: list[Change], window: list[Change], fork: Tree) -> list[Change]:
+def _with_window(approved: list[Change], window: list[Change], fork: Tree) -> list[Change]:
     """Add the changes of `window`, except to a file that holds an earlier, unapproved change."""
     by_path = {change.path: change for change in approved}
     for path, old, new in window:
@@ -173,7 +169,7 @@ def _extended(approved: list[Change], window: list[Change], fork: Tree) -> list[
     return list(by_path.values())
 
 
-def _approves(
+def _has_approval_for(
     changeset: Changeset, commit: Commit, changes: list[Change], nonces: set[str]
 ) -> bool:
     digest = digest_of(changeset.branch, changes, changeset.prefix)
@@ -188,18 +184,18 @@ def _approves(
     return True
 
 
-def _is_outdated(approved: list[Change], changes: list[Change]) -> bool:
+def _is_voided(approved: list[Change], changes: list[Change]) -> bool:
     """Whether upstream changed an approved file, which voids the whole approval."""
     approved_from = {change.path: change.old for change in approved}
     return any(approved_from.get(change.path, change.old) != change.old for change in changes)
 
 
-def _beyond(approved: list[Change], changes: list[Change], tree: Tree) -> list[Change]:
-    """How `tree`, which `changes` lead to, differs from what was approved.
+def _not_yet_approved(approved: list[Change], changes: list[Change], tree: Tree) -> list[Change]:
+    """The changes from the approved state to `tree`, which is the result of `changes`.
 
     Taking an approved change back counts too: without its additions, a move is a deletion.
     """
-    if _is_outdated(approved, changes):
+    if _is_voided(approved, changes):
         return changes
     seen = {change.path: change.new for change in approved}
     rebased = {path: Change(path, new, tree.entries.get(path)) for path, new in seen.items()}

@@ -1,4 +1,4 @@
-"""What differs between two trees, and the digest that an approval is bound to."""
+"""The paths that are exempt from the gate, and the digest that an approval is bound to."""
 
 import hashlib
 import json
@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from wikitool.git.trees import Change
 from wikitool.layout import WORK_PREFIX, is_generated
-from wikitool.wiki.tree import Tree
 
 GATE_EXEMPT_PREFIXES = (WORK_PREFIX,)
 TOKEN_DIGITS = 24
@@ -23,24 +22,18 @@ def counted_files(paths: Iterable[str], root: str = "kb") -> list[str]:
     ]
 
 
-def changes_between(old: Tree, new: Tree) -> list[Change]:
-    """The files that differ. Git compares only changed folders, so the cost follows the change."""
-    return new.changes_since(old.name)
-
-
 def digest_of(branch: str, changes: Iterable[Change], prefix: str = "") -> str:
-    """What an approval is bound to. docs/gate.md gives the encoding, with a test vector."""
+    """The hash that an approval is bound to. docs/gate.md has the encoding and a test vector."""
     records = []
     for path, *entries in changes:
         sides = [entry.split()[::2] if entry else ["-", "-"] for entry in entries]
-        records.append(_terminated(prefix + path, *sides[0], *sides[1]))
-    return hashlib.sha256(
-        _terminated("wikitool-v1", branch) + b"".join(sorted(records))
-    ).hexdigest()
+        records.append(_nul_terminated(prefix + path, *sides[0], *sides[1]))
+    header = _nul_terminated("wikitool-v1", branch)
+    return hashlib.sha256(header + b"".join(sorted(records))).hexdigest()
 
 
 def as_trailer(changes: Iterable[Change]) -> str:
-    """The list of what a digest covers, for when a squash merge has mixed it with other changes."""
+    """Serialise the changes that a digest covers, to find them again after a squash merge."""
     return json.dumps(list(changes))
 
 
@@ -48,7 +41,7 @@ def from_trailer(value: str) -> list[Change]:
     """The inverse of `as_trailer`. Anyone can write a trailer, so a malformed one lists nothing."""
     try:
         changes = [Change(*row) for row in json.loads(value)]
-        digest_of("", changes)
+        digest_of("", changes)  # Raises if a field has the wrong type.
     except (ValueError, TypeError, AttributeError, RecursionError):
         return []
     return changes
@@ -58,5 +51,5 @@ def is_token_of(token: str, digest: str) -> bool:
     return len(token) >= TOKEN_DIGITS and digest.startswith(token)
 
 
-def _terminated(*fields: str) -> bytes:
+def _nul_terminated(*fields: str) -> bytes:
     return b"".join(field.encode(errors="surrogateescape") + b"\0" for field in fields)

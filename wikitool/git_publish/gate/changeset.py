@@ -29,7 +29,7 @@ class Changeset:
     candidate: GitTree
     commits: list[Commit]  # Those since the published state.
     log: set[LogEntry]
-    authority: Tree  # Where the limits and the signers are read.
+    authority: Tree  # The trusted state whose settings give the limits and the approvers.
 
     @property
     def git(self) -> Git:
@@ -45,7 +45,7 @@ class Changeset:
 
     @lazy
     def published(self) -> GitTree:
-        """The base, seen through the candidate's settings, so that both are judged alike."""
+        """The base under the candidate's settings, so that both are linted alike."""
         return GitTree(self.base, self.candidate.settings, self.candidate.catalog)
 
 
@@ -54,8 +54,8 @@ class Draft(NamedTuple):
 
     changeset: Changeset
     stage: Stage
-    rebuilt: dict[str, bytes | None]
-    log_file: dict[str, bytes]  # With the new line, which reaches the disk only with its commit.
+    rebuilt: dict[str, bytes | None]  # The generated files that were out of date.
+    log_file: dict[str, bytes]  # The log with its new line, written to disk only on commit.
     is_new: bool  # Whether it holds anything that no publish has committed yet.
 
 
@@ -69,7 +69,7 @@ def drafted(
         changeset = as_staged(wiki, position, stage, lists_files=True)
         staged, log = changeset.candidate, changeset.log
         rebuilt = outdated(staged, log)
-        is_new = _is_new(position, changeset.commits, staged.tree, rebuilt)
+        is_new = _has_unlogged_work(position, changeset.commits, staged.tree, rebuilt)
         log_file = {}
         log_path = f"{wiki.settings.home}log.md"
         if log_trailer and (log_path in rebuilt or log_path in staged.roles.generated):
@@ -85,9 +85,9 @@ def drafted(
 def as_staged(
     wiki: WikiHandle, position: Position, stage: Stage, lists_files: bool = False
 ) -> Changeset:
-    """Stage the work tree as it is, with its generated files however old they are.
+    """Stage the work tree as it is, without rebuilding its generated files.
 
-    A caller that `lists_files` gets the list made while git is looking at the disk.
+    With `lists_files`, the base's files are listed while `git add` runs, to save time later.
     """
     commits = commits_between(wiki.git, position.published, position.head)
     base = Tree(stage.git, position.published, wiki.git.require().prefix)
@@ -105,9 +105,9 @@ def by_its_own_settings(wiki: WikiHandle, tree: Tree) -> GitTree:
 
 
 def authority_of(wiki: WikiHandle, position: Position) -> Tree | None:
-    """A new branch answers to the limits of the default branch, as it will on the server.
+    """The state whose limits apply to a branch that the remote lacks; otherwise None.
 
-    An empty remote has no limits, so those of this clone's last publish hold.
+    That is the default branch, as on the server, or this clone's last publish if there is none.
     """
     if position.upstream or not position.remote:
         return None
@@ -122,7 +122,7 @@ def is_side_branch(git: Git, position: Position) -> bool:
     return tip is not None and default != position.destination
 
 
-def _is_new(
+def _has_unlogged_work(
     position: Position, commits: list[Commit], staged: Tree, rebuilt: Mapping[str, bytes | None]
 ) -> bool:
     if commits and not commits[-1].trailers:  # Made with plain git, and so not in the log.

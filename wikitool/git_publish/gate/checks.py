@@ -41,15 +41,15 @@ def blocking(
     own = [
         *_unusable_settings(changeset),
         *nested_repositories(changeset, changed),
-        *_forged(changeset),
-        *_unaudited(changeset),
+        *_forged_files(changeset),
+        *_unaudited_claims(changeset),
     ]
     count = len(own) + sum(map(len, flaws.values()))
     return count, own[:20] + first_findings(flaws, candidate, limit)
 
 
 def leaks(changeset: Changeset, outgoing: list[Commit]) -> list[Finding]:
-    """The secrets in a proposal. Nobody has approved its settings, so the published ones judge."""
+    """The secrets in a proposal, judged by the published settings: its own are unapproved."""
     settings, catalog = changeset.authority.settings, changeset.candidate.catalog
     if secret.RULE.severity_in(settings) != "error":
         return []
@@ -73,7 +73,7 @@ def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:
         yield Finding("invalid-settings", "error", SETTINGS_FILE, 1, message, action)
 
 
-def _unaudited(changeset: Changeset) -> Iterator[Finding]:
+def _unaudited_claims(changeset: Changeset) -> Iterator[Finding]:
     if not changeset.candidate.settings.audit_required:
         return
     from wikitool.claims.audit.required import unread_new_claims
@@ -84,8 +84,8 @@ def _unaudited(changeset: Changeset) -> Iterator[Finding]:
         yield Finding("claim-unaudited", "error", each.path, each.claim.line, message, action)
 
 
-def _forged(changeset: Changeset) -> Iterator[Finding]:
-    """Marked files that hold a line which wikitool neither generates now nor generated before.
+def _forged_files(changeset: Changeset) -> Iterator[Finding]:
+    """Find generated files with a line that is neither expected now nor in the published version.
 
     A file that is only out of date, as after a plain merge, is counted and not rejected.
     """

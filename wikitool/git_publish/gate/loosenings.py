@@ -18,7 +18,7 @@ _RUNS_THE_CHECKS = regex(
     r"|(.*\.)?(gitlab-ci|travis|drone|woodpecker|cirrus|appveyor|cloudbuild|buildspec|overcommit"
     r"|pre-commit-config|lefthook(-local)?|prek|(azure|bitbucket)-pipelines)\.(ya?ml|toml|json)$"
 )
-# What is past one of these is not read, and so not checked.
+# Content beyond one of these limits is not read, and so not checked.
 _READING_LIMITS = (
     "page_bytes",
     "frontmatter_bytes",
@@ -39,13 +39,13 @@ def changed_automation(tree: Tree, changes: list[Change]) -> dict[str, str]:
 
 
 def has_corrections(tree: Tree) -> bool:
-    """It takes git one look, however large the wiki is."""
+    """Whether the tree has a folder of corrections. This is one lookup, however large the wiki."""
     folder = tree.prefix + CORRECTIONS_PREFIX.rstrip("/")
     return bool(tree.name and tree.git.find_object(f"{tree.name}:{folder}"))
 
 
 def changed_corrections(
-    tree: Tree, changes: list[Change], with_the_approved: Sequence[Change] = ()
+    tree: Tree, changes: list[Change], all_counted: Sequence[Change] = ()
 ) -> dict[str, str]:
     """The changes to the owner's records and stated claims, each as a reason with its path."""
     has_a_record = any(is_correction_record(change.path) for change in changes)
@@ -53,20 +53,20 @@ def changed_corrections(
         return {}
     from wikitool.git_publish.gate.owners_word import overruled
 
-    added = {change.path for change in with_the_approved if not change.old}
+    added = {change.path for change in all_counted if not change.old}
     return overruled(tree, changes, added.difference(change.path for change in changes))
 
 
 def looser_settings(published: Tree, candidate: Tree) -> dict[str, str]:
     """The ways in which the settings get weaker, each as a reason with its path."""
-    return dict.fromkeys(_reasons(published, candidate), SETTINGS_FILE)
+    return dict.fromkeys(_loosening_reasons(published, candidate), SETTINGS_FILE)
 
 
-def _reasons(published: Tree, candidate: Tree) -> list[str]:
+def _loosening_reasons(published: Tree, candidate: Tree) -> list[str]:
     if published.settings_error:
         return [] if candidate.settings_error else ["replaces unreadable published settings"]
     old, new = published.settings, candidate.settings
-    reasons = list(_weaker(old, new))
+    reasons = list(_weakened_settings(old, new))
     keeps_roots = {*old.pages} <= {*new.pages} and old.pages[0] == new.pages[0]
     keeps_roots = keeps_roots and all(_keeps_source_root(published, root, new) for root in old.raw)
     # A new source root must not swallow pages, which would take them out of lint's sight.
@@ -94,7 +94,7 @@ def _keeps_source_root(published: Tree, root: str, new: Settings) -> bool:
     )
 
 
-def _weaker(old: Settings, new: Settings) -> Iterator[str]:
+def _weakened_settings(old: Settings, new: Settings) -> Iterator[str]:
     if new.threshold > old.threshold:
         yield f"raises the threshold from {old.threshold} to {new.threshold}"
     if old.unreviewed and not new.unreviewed:
@@ -116,16 +116,17 @@ def _weaker(old: Settings, new: Settings) -> Iterator[str]:
             yield f"takes {folder} for templates, which are not checked"
     if set(new.allowed_secrets) - set(old.allowed_secrets):
         yield "allows a suspected secret"
-    if _required(old, old) - _required(new, old):
+    if _required_fields(old, old) - _required_fields(new, old):
         yield "drops a required field"
     for limit in _READING_LIMITS:
         if getattr(new.limits, limit) < getattr(old.limits, limit):
             yield f"lowers {limit}, past which nothing is checked"
 
 
-def _required(settings: Settings, kinds_of: Settings) -> set[tuple[str, str]]:
+def _required_fields(settings: Settings, types_from: Settings) -> set[tuple[str, str]]:
+    """The required fields of each page type that `types_from` defines, as (type, field)."""
     return {
         (name, field)
-        for name in kinds_of.types
+        for name in types_from.types
         for field in (*settings.required, *getattr(settings.types.get(name), "required", ()))
     }

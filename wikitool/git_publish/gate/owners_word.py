@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Set
 
 from wikitool.claims.corrections.record import Correction, record_in, version_of
 from wikitool.claims.corrections.stated import StatedClaims
-from wikitool.git.trees import Change
+from wikitool.git.trees import Change, is_regular_file
 from wikitool.layout import has_marker, is_correction_record
 from wikitool.page.hidden_elements import hidden_spans
 from wikitool.page.mask import mask_code
@@ -21,7 +21,7 @@ _LONGEST_QUOTED = 80
 
 
 def overruled(tree: Tree, changes: list[Change], approved: Set[str]) -> dict[str, str]:
-    """Each as a reason with its path. `changes` lead to `tree`.
+    """The reasons, each with its path, why `changes` overrule the owner. `tree` is their result.
 
     `approved` are the files that the same range adds with approval, as a pull request may.
     """
@@ -30,18 +30,21 @@ def overruled(tree: Tree, changes: list[Change], approved: Set[str]) -> dict[str
         verb = "alters" if old and new else "adds" if new else "removes"
         reasons[f"{verb} {path}, the record of an owner's correction"] = path
     corrections = list(_corrections(tree))
-    olds = {change.path: change.old for change in changes}
-    before = _Held(tree, corrections, lambda path: olds.get(path, tree.entries.get(path)), changes)
-    after = _Held(tree, corrections, tree.entries.get, changes)
+    old_entries = {change.path: change.old for change in changes}
+    before = _StatedSide(
+        tree, corrections, lambda path: old_entries.get(path, tree.entries.get(path)), changes
+    )
+    after = _StatedSide(tree, corrections, tree.entries.get, changes)
     _expect_new_claims(corrections, changes, approved, before, after)
     for lost in before.counts - after.counts:
         path, words = before.places[lost]
         reasons[f'alters, disputes or removes what the owner stated in {path}: "{words}"'] = path
     for gained in after.counts - before.counts:
-        # Anything else that it states came with its record, or is no longer set aside.
-        if before.counts[gained] or olds.get(gained[0], True):
+        record, key, is_set_aside = gained
+        # A claim that arrives with its new record, or is only no longer set aside, is no reason.
+        if before.counts[gained] or old_entries.get(record, True):
             path, words = after.places[gained]
-            if not before.counts[gained[0], gained[1], not gained[2]]:
+            if not before.counts[record, key, not is_set_aside]:
                 reasons[f'gives the owner\'s word to a further claim in {path}: "{words}"'] = path
     return reasons
 
@@ -50,19 +53,20 @@ def _expect_new_claims(
     corrections: list[Correction],
     changes: list[Change],
     approved: Set[str],
-    before: "_Held",
-    after: "_Held",
+    before: "_StatedSide",
+    after: "_StatedSide",
 ) -> None:
-    """Where a record is approved and the change to its page is not, that must bring its claim.
+    """Add to `before` the claims that an approved record expects an unapproved change to bring.
 
-    The record went ahead of unpublished work, or followed an unapproved change in this range.
+    If the change lacks one, it then shows as lost. Such a record was published ahead of its page,
+    or follows an unapproved change in this range.
     """
-    olds = {change.path: change.old for change in changes}
+    old_entries = {change.path: change.old for change in changes}
     for correction in corrections:
         record = correction.record
-        if record.page not in olds or not (record.ahead_of or correction.path in approved):
+        if record.page not in old_entries or not (record.ahead_of or correction.path in approved):
             continue
-        is_due = record.ahead_of in ("", version_of(olds[record.page]))
+        is_due = record.ahead_of in ("", version_of(old_entries[record.page]))
         for key in before.stated.keys_of(correction):
             plain, disputed = ((correction.path, key, each) for each in (False, True))
             held = disputed if after.counts[disputed] and not record.old else plain
@@ -75,14 +79,14 @@ def _expect_new_claims(
 def _corrections(tree: Tree) -> Iterator[Correction]:
     for path in sorted(filter(is_correction_record, tree.entries)):
         entry = tree.entries[path]
-        if entry.startswith("100") and (record := record_in(tree.read_entry(entry))):
+        if is_regular_file(entry) and (record := record_in(tree.read_entry(entry))):
             yield Correction(path, record)
 
 
-class _Held:
-    """The stated claims of the changed pages on one side, each by its record and key.
+class _StatedSide:
+    """The stated claims of the changed pages, before or after the change.
 
-    The third part says whether it is set aside: disputed, or hidden from readers.
+    Each is keyed by its record, its own key, and whether it is set aside (disputed or hidden).
     """
 
     def __init__(
@@ -111,10 +115,9 @@ class _Held:
 
     def _page(self, path: str) -> Page | None:
         entry, settings = self._entry_at(path), self._tree.settings
-        if not entry or not entry.startswith("100") or not path.endswith(".md"):
+        if not is_regular_file(entry) or not path.endswith(".md"):
             return None
         data = self._tree.read_entry(entry)
-        roles = assign_roles(
-            visible_paths([path], settings), (), settings, lambda _: has_marker(data)
-        )
+        paths = visible_paths([path], settings)
+        roles = assign_roles(paths, (), settings, lambda _: has_marker(data))
         return parse(data, settings.limits) if roles.pages else None

@@ -57,7 +57,7 @@ def steps_of(commits: list[Commit], authority: Tree, catalog: Catalog) -> list[S
 
 
 def paths_covered(changes: list[Change], seen: list[Change]) -> set[str]:
-    """The paths whose whole change a person saw, in one step or in several."""
+    """The paths whose whole change is among the `seen` ones, in one step or in a chain of them."""
     reached = {change.path: {change.old} for change in changes}
     for path, old, new in seen:
         if old in reached.get(path, ()):
@@ -69,7 +69,7 @@ def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -
     """The commits that the approvals among these cover.
 
     A trailer proves nothing: the server takes any trailer on a change of fewer than ten files. So
-    each approval is checked again, which starts several programs, and the answer is remembered.
+    each approval is checked again, which starts several programs, and the answer is cached.
     """
     claimed = [commit for commit in commits if APPROVAL_TRAILER in commit.trailers]
     if not claimed:
@@ -80,7 +80,9 @@ def approved_commits(commits: list[Commit], authority: Tree, catalog: Catalog) -
     suffix = hashlib.sha256(basis.encode()).hexdigest()
     keys = {f"{commit.id} {suffix}": commit for commit in claimed}
     known = catalog.memos(_MEMO, keys)
-    fresh = {k: " ".join(_covered(c, authority)) for k, c in keys.items() if k not in known}
+    fresh = {
+        k: " ".join(_commits_covered_by(c, authority)) for k, c in keys.items() if k not in known
+    }
     if fresh and not authority.git.require().is_shallow:
         catalog.save_memos(_MEMO, fresh)
     return {commit for covered in (known | fresh).values() for commit in covered.split()}
@@ -111,8 +113,8 @@ def _approved_part(commit: Commit, changes: list[Change], authority: Tree) -> se
     return paths_covered(changes, [*seen, *reversed(seen)])
 
 
-def _covered(commit: Commit, authority: Tree) -> list[str]:
-    """The commit, and the unpushed ones before it that its approver saw too; none if it is void."""
+def _commits_covered_by(commit: Commit, authority: Tree) -> list[str]:
+    """The commits that this one's approval covers: itself and those unpushed before it, or none."""
     git, prefix = authority.git, authority.prefix
     branch, _, digest = commit.trailers[APPROVAL_TRAILER].removeprefix("v1 ").rpartition(" ")
     tree, covered = Tree(git, commit.id, prefix), [commit.id]

@@ -11,7 +11,7 @@ from wikitool.sources.leaks import secrets_in_stored_file
 
 
 def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> list[Flaw]:
-    """The new secrets. One that the published version of a changed file holds too is not new."""
+    """The secrets that a push would add. One in a changed file's published version is not new."""
     wiki, changes = changeset.candidate, changeset.changes
     scanned: dict[str | None, list[Secret]] = {None: []}
 
@@ -27,14 +27,14 @@ def secrets_in(changeset: Changeset, outgoing: list[Commit], message: str) -> li
     history += [(c.id, "commit message", s) for c in outgoing for s in find_secrets(c.message)]
     if not found and not history:
         return []
-    passed = set(wiki.settings.allowed_secrets)
-    if not outgoing or outgoing[0].parents:  # Before the first push, nothing is old debt.
-        passed.update(s.fingerprint for path, old, _ in changes for s in held_by(path, old))
-    flaws = [secret_flaw(s, path) for path, s in found if s.fingerprint not in passed]
-    passed.update(secret.fingerprint for _, secret in found)
+    ignored = set(wiki.settings.allowed_secrets)
+    if not outgoing or outgoing[0].parents:  # On the first push, every secret is new.
+        ignored.update(s.fingerprint for path, old, _ in changes for s in held_by(path, old))
+    flaws = [secret_flaw(s, path) for path, s in found if s.fingerprint not in ignored]
+    ignored.update(secret.fingerprint for _, secret in found)
     for commit, path, secret in history:
-        if secret.fingerprint not in passed:
-            passed.add(secret.fingerprint)
+        if secret.fingerprint not in ignored:
+            ignored.add(secret.fingerprint)
             flaws.append(_flaw_in_history(secret, path, commit, outgoing[0]))
     return flaws
 

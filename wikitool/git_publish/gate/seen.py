@@ -14,7 +14,7 @@ from wikitool.git_publish.gate.changes import digest_of, from_trailer
 from wikitool.git_publish.gate.past import is_signed
 from wikitool.wiki.tree import Tree
 
-# Each check of a signature starts programs, so a flood of forged marks must not be read through.
+# Each check of a signature starts programs, so a flood of forged marks is not checked in full.
 _MOST_MARKS_TRIED = 50
 
 
@@ -26,13 +26,12 @@ class Seen(NamedTuple):
 
     @property
     def trailer(self) -> str:
-        return (
-            f"v1 {self.commit} {digest_of('', self.files)}" if self.files else f"v1 {self.commit}"
-        )
+        suffix = f" {digest_of('', self.files)}" if self.files else ""
+        return f"v1 {self.commit}{suffix}"
 
     @property
     def digest(self) -> str:
-        """What the mark's signature signs. Its first field keeps it apart from every approval."""
+        """The hash that the mark's signature signs. Its prefix sets it apart from approvals."""
         payload = f"wikitool-seen-v1\0{self.trailer.removeprefix('v1 ')}\0"
         return hashlib.sha256(payload.encode()).hexdigest()
 

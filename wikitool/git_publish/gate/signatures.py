@@ -33,7 +33,7 @@ class Signature(NamedTuple):
 
 def sign(digest: str, key: Path) -> Signature:
     nonce = os.urandom(16).hex()
-    # Through standard input: given a file, ssh-keygen may keep an old signature and exit 0.
+    # The payload goes on stdin: given a file, ssh-keygen may keep an old signature and exit 0.
     done = _keygen(["sign", "-f", str(key), "-n", NAMESPACE], _payload(digest, nonce))
     if done.returncode:
         message = f"ssh-keygen could not sign: {done.stderr.decode(errors='replace').strip()}"

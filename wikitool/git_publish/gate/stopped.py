@@ -21,7 +21,7 @@ def remember(wiki: WikiHandle, head: str | None, request: Request) -> None:
 
 
 def recall(wiki: WikiHandle, head: str | None) -> Request:
-    """The stopped request, unless the branch has moved since: it was for other work then."""
+    """The stopped request, or an empty one if HEAD has moved, since it was then for other work."""
     try:
         note = json.loads(_file(wiki).read_bytes())
         if note["head"] == head:

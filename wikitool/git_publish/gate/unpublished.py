@@ -24,15 +24,15 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 class _Rebuild(NamedTuple):
-    """What git must say before the generated files can be compared with the published ones."""
+    """The facts from git that are needed to count the files which a rebuild would change."""
 
     log: set[LogEntry]
     ignored: list[str]
-    published: dict[str, bytes | None]  # Of those that differ already.
+    published: dict[str, bytes | None]  # Old content of the generated files that differ already.
 
 
 class Unpublished(NamedTuple):
-    """Git's part of the answer. No page is read for it."""
+    """The count as far as git alone can give it, without reading a page. `gate` completes it."""
 
     as_staged: GateSummary
     commits: int
@@ -56,38 +56,38 @@ class Unpublished(NamedTuple):
 
 
 def unpublished(wiki: WikiHandle, position: Position, counts_generated: bool = True) -> Unpublished:
-    """Counting the files that a rebuild would change is slow, and only JSON shows that count."""
+    """Count the unpublished work. `counts_generated` is slow, and only JSON shows its result."""
     try:
         with Stage(wiki.git, position.head, read_only=True) as stage:
-            return _staged(wiki, as_staged(wiki, position, stage), counts_generated)
+            return _from_stage(wiki, as_staged(wiki, position, stage), counts_generated)
     except NoTemporaryFolder:
         committed = wiki.tree(position.head).changes_since(position.published)
         paths = {*uncommitted_paths(wiki.git), *(change.path for change in committed)}
-        return _by_path(wiki, position, sorted(paths))
+        return _estimated_by_path(wiki, position, sorted(paths))
     except GitError:
         # `git add` can refuse a file that has not changed, as with `core.safecrlf`.
         if position.head != position.published or uncommitted_paths(wiki.git):
             raise
-        return _by_path(wiki, position, [])
+        return _estimated_by_path(wiki, position, [])
 
 
-def _staged(wiki: WikiHandle, changeset: Changeset, counts_generated: bool) -> Unpublished:
+def _from_stage(wiki: WikiHandle, changeset: Changeset, counts_generated: bool) -> Unpublished:
     summary = summarise(changeset, assess(changeset, trusts_markers=True))
     found = Unpublished(summary, len(changeset.commits), is_estimate=False)
     listings = [c for c in changeset.changes if is_generated(c.path, wiki.settings.pages[0])]
-    # A rebuild can change the count itself: somebody's renamed index counts twice once a generated
-    # one has taken its place.
+    # A rebuild can change the counted files too: a renamed hand-written index counts twice once a
+    # generated one has taken its place.
     if counted_changes(changeset.authority, changeset.candidate.tree, listings):
         return found._replace(needs_draft=True)
     if not counts_generated or not (changeset.changes or changeset.commits):
         return found
-    if overlooks_files(wiki.git):  # Then the work tree does not stand for what is staged.
+    if overlooks_files(wiki.git):  # Then the work tree may differ from what is staged.
         return found._replace(needs_draft=True)
     published = {change.path: changeset.base.read(change.path) for change in listings}
     return found._replace(rebuild=_Rebuild(changeset.log, ignored_paths(wiki.git), published))
 
 
-def _by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:
+def _estimated_by_path(wiki: WikiHandle, position: Position, paths: list[str]) -> Unpublished:
     authority = authority_of(wiki, position) or wiki.tree(position.published)
     limits = authority.settings
     counted = counted_files(paths, wiki.settings.pages[0])

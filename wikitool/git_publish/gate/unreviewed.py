@@ -1,4 +1,4 @@
-"""`[gate] unreviewed`: the files that were published with nobody looking add up."""
+"""`[gate] unreviewed`: count the files that were published without any person reading them."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from wikitool.wiki.tree import Tree
 
 
 class Unreviewed(NamedTuple):
-    files: int  # Distinct, with those of the changeset.
+    files: int  # Distinct files, including those of the changeset.
     limit: int
 
     @property
@@ -33,13 +33,13 @@ def unreviewed_with(
     if tip is None or is_ancestor(changeset.git, tip, authority.name):
         tip = authority.name
     files = unreviewed_files(tip, authority, changeset.candidate.catalog)
-    return Unreviewed(len(_joined(files, counted, renames)), authority.settings.unreviewed)
+    return Unreviewed(len(_union(files, counted, renames)), authority.settings.unreviewed)
 
 
 def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
-    """The counted files published without approval since the mark, or since the setting."""
+    """The counted files published unapproved since the seen mark, or since the limit was set."""
     git, prefix = authority.git, authority.prefix
-    start = _since_the_setting(tip, authority, catalog)
+    start = _commit_that_set_the_limit(tip, authority, catalog)
     if start is None:
         return set()
     mark = last_mark(tip, authority)
@@ -54,7 +54,7 @@ def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
             files = {step.renames.get(path, path) for path in files}
         else:
             unseen = [path for path in step.counted if path not in step.approved_part]
-            files = _joined(files, unseen, step.renames)
+            files = _union(files, unseen, step.renames)
     has_merges = any(len(step.commit.parents) > 1 for step in steps)
     if not has_merges and not (mark and mark.files):
         return files
@@ -64,12 +64,12 @@ def unreviewed_files(tip: str, authority: Tree, catalog: Catalog) -> set[str]:
     return files - paths_covered(overall, mark.files if mark else [])
 
 
-def _joined(files: set[str], counted: list[str], renames: dict[str, str]) -> set[str]:
-    """Both sets of files. A renamed one is counted once, under its new name."""
+def _union(files: set[str], counted: list[str], renames: dict[str, str]) -> set[str]:
+    """The union of `files` and `counted`. A renamed file is there once, under its new name."""
     return {renames.get(path, path) for path in files} | set(counted)
 
 
-def _since_the_setting(tip: str, authority: Tree, catalog: Catalog) -> str | None:
+def _commit_that_set_the_limit(tip: str, authority: Tree, catalog: Catalog) -> str | None:
     """The commit that turned the setting on. Only an approved commit turns it off.
 
     Otherwise two commits in one push could turn it off and on, and so start the count again.

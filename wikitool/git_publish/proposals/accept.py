@@ -1,4 +1,4 @@
-"""A person's verdict on a proposal: accept it, accept a part, or reject it."""
+"""`proposal accept`, `proposal reject` and `approve --proposal`: a person's verdict."""
 
 import shlex
 import time
@@ -18,14 +18,13 @@ from wikitool.git_publish.gate.changeset import Changeset
 from wikitool.git_publish.gate.summary import summarise
 from wikitool.git_publish.proposals import known
 from wikitool.git_publish.proposals.known import Proposal, closing_trailer, find_proposal
-from wikitool.git_publish.proposals.merge import Merge, merged, scratch
+from wikitool.git_publish.proposals.merge import Merge, merged, merged_in_scratch
 from wikitool.git_publish.proposals.partial import Obstacles, Parts
 from wikitool.git_publish.push.decision import (
     Addition,
     Newest,
     built_on,
     fetch_if_possible,
-    newest_state,
     push_one_commit,
 )
 from wikitool.git_publish.push.loop import Delivered
@@ -56,7 +55,7 @@ def accept(
     reason: str = "",
     dry_run: bool = False,
 ) -> Decided:
-    """Publish a proposal. `token` is that of the whole; `reason` says why files are left out."""
+    """Publish a proposal. `token` is the whole proposal's; `reason` says why files are left out."""
     if reason and not without:
         message = "a reason says why files are left out, and none is"
         raise WikiError("bad-usage", message, "add --without PATH, or drop --reason")
@@ -66,7 +65,7 @@ def accept(
     def compose(newest: Newest) -> Addition:
         merge = merged(wiki.git, newest, find_proposal(wiki.git, newest.position, name))
         proposal, result.id, result.conflicts = merge.proposal, merge.proposal.id, merge.conflicts
-        left_out, options = _chosen(wiki, merge, token, without, result.findings)
+        left_out, options = _choose_part(wiki, merge, token, without, result.findings)
         result.left_out = sorted(left_out)
         result.verdict = known.PARTLY_ACCEPTED if left_out else known.ACCEPTED
         addition = merge.addition(left_out)._replace(
@@ -85,7 +84,7 @@ def accept(
         feedback = _keep(wiki, newest.position, proposal, gist, result)
         return addition._replace(notes={**addition.notes, **feedback})
 
-    return _decided(wiki, compose, result)
+    return _push_decision(wiki, compose, result)
 
 
 def reject(wiki: WikiHandle, name: str, reason: str, dry_run: bool = False) -> Decided:
@@ -107,7 +106,7 @@ def reject(wiki: WikiHandle, name: str, reason: str, dry_run: bool = False) -> D
             trailers=closing_trailer(proposal, known.REJECTED),
         )
 
-    return _decided(wiki, compose, result)
+    return _push_decision(wiki, compose, result)
 
 
 def approve_proposal(
@@ -118,16 +117,13 @@ def approve_proposal(
     without: Sequence[str] = (),
     dry_run: bool = False,
 ) -> approval.Approved:
-    """Sign what accepting the proposal with these `without` will ship."""
+    """Sign the changes that `accept` will publish when given the same `without`."""
     warnings: list[str] = []
-    newest = newest_state(wiki, fetch_if_possible(wiki, warnings))
-    proposal = find_proposal(wiki.git, newest.position, name)
-    with scratch(wiki.git, newest) as git:
-        merge = merged(git, newest, proposal)
-        left_out, options = _chosen(wiki, merge, token, without, [])
+    with merged_in_scratch(wiki, name, fetch_if_possible(wiki, warnings)) as merge:
+        left_out, options = _choose_part(wiki, merge, token, without, [])
         command = _accept_command(merge, options)
-        approval.require_approvers(newest.authority, command)
-        with built_on(wiki, git, newest, merge.addition(left_out)) as changeset:
+        approval.require_approvers(merge.newest.authority, command)
+        with built_on(wiki, merge.tree.git, merge.newest, merge.addition(left_out)) as changeset:
             gate = assess(changeset)
             signer = approval.sign_for_later(wiki, changeset, gate, key, dry_run)
             summary = summarise(changeset, gate, with_files=True)
@@ -151,7 +147,9 @@ def _accept_command(merge: Merge, options: str) -> str:
     return f"wikitool proposal accept {merge.proposal.id} --confirm {merge.token}{options}"
 
 
-def _decided(wiki: WikiHandle, compose: Callable[[Newest], Addition], result: Decided) -> Decided:
+def _push_decision(
+    wiki: WikiHandle, compose: Callable[[Newest], Addition], result: Decided
+) -> Decided:
     with wiki.lock():
         push_one_commit(wiki, compose, result)
         # Also when it was closed already: an earlier run may have died before it tidied up.
@@ -160,10 +158,10 @@ def _decided(wiki: WikiHandle, compose: Callable[[Newest], Addition], result: De
     return result
 
 
-def _chosen(
+def _choose_part(
     wiki: WikiHandle, merge: Merge, token: str, without: Sequence[str], findings: list[Finding]
 ) -> tuple[set[str], str]:
-    """What is left out, and the options that say so. Raises unless the rest can be published."""
+    """The paths left out, and their `--without` options. Raises if the rest is not publishable."""
     proposal = merge.proposal
     if not is_token_of(token.strip().lower(), merge.digest):
         message = (
@@ -179,11 +177,11 @@ def _chosen(
     obstacles = parts.obstacles(left_out)
     if obstacles.conflicts or obstacles.findings:
         findings[:] = [] if obstacles.conflicts else obstacles.findings[:LISTED_FINDINGS]
-        raise _in_the_way(merge, parts, obstacles, is_a_part=bool(left_out))
+        raise _obstacle_error(merge, parts, obstacles, is_a_part=bool(left_out))
     return left_out, parts.options(left_out)
 
 
-def _in_the_way(merge: Merge, parts: Parts, obstacles: Obstacles, is_a_part: bool) -> WikiError:
+def _obstacle_error(merge: Merge, parts: Parts, obstacles: Obstacles, is_a_part: bool) -> WikiError:
     way_out, lead = obstacles, "to publish the rest"
     if is_a_part and not way_out.leaves_a_part:
         way_out = parts.obstacles(set())
@@ -202,7 +200,7 @@ def _in_the_way(merge: Merge, parts: Parts, obstacles: Obstacles, is_a_part: boo
 def _approval(
     wiki: WikiHandle, changeset: Changeset, gate: Gate, merge: Merge, options: str
 ) -> Mapping[str, str]:
-    """The trailers that approve the part that ships. The token was that of the whole."""
+    """The trailers that approve the part that is published. The token covered the whole."""
     if not set(gate.pending) <= set(merge.changes):
         message = "this would publish more than the token stands for; nothing was pushed"
         hint = f"run `{command_to_reject(merge.proposal)}`, and have it proposed again"
@@ -218,7 +216,7 @@ def _approval(
 def _keep(
     wiki: WikiHandle, position: Position, proposal: Proposal, gist: str, result: Decided
 ) -> dict[str, bytes]:
-    """Keep what does not ship, and return the note, which names it and holds none of it."""
+    """Keep the unpublished files under a ref, and return a note to the agent that names them."""
     ref = result.kept = known.keep(wiki, position, proposal, result.dry_run)
     fetch = shlex.join(["git", "fetch", position.remote or ".", ref])
     held = wiki.tree(proposal.commit.id).entries

@@ -27,7 +27,7 @@ class Proposal(NamedTuple):
 
     id: str
     commit: Commit
-    is_waiting: bool  # To be pushed: so far, only this clone has it.
+    is_waiting: bool  # It waits to be pushed: only this clone has it.
 
     @property
     def branch(self) -> str:
@@ -35,7 +35,7 @@ class Proposal(NamedTuple):
 
     @property
     def destination(self) -> str | None:
-        """None for a branch that was made, or added to, with plain git."""
+        """The branch that it is for; None if it was made, or added to, with plain git."""
         words = self.commit.trailers.get(PROPOSAL_TRAILER, "").split()
         return words[1] if len(words) == 3 and words[0] == "v1" and self.commit.parents else None
 
@@ -69,14 +69,13 @@ def find_proposal(git: Git, position: Position, name: str) -> Proposal:
     """The open proposal with this id, or with this name of its branch."""
     name = name.strip().rpartition("/")[2]
     proposals = open_proposals(git, position)
-    for proposal in (each for each in proposals if each.id == name):
+    if proposal := next((each for each in proposals if each.id == name), None):
+        branch = proposal.destination
         # A protected default branch takes a proposal through a side branch's pull request.
-        if not is_for(proposal, position) and (
-            proposal.destination != default_branch(git, position.remote)[0]
-        ):
-            message = f"proposal {name} is for {proposal.destination}, not {position.destination}"
-            raise WikiError("other-branch", message, f"run `git switch {proposal.destination}`")
-        return proposal
+        if is_for(proposal, position) or branch == default_branch(git, position.remote)[0]:
+            return proposal
+        message = f"proposal {name} is for {branch}, not {position.destination}"
+        raise WikiError("other-branch", message, f"run `git switch {branch}`")
     for (closed, _), verdict in _verdicts(git, position).items():
         if closed == name:
             message = f"proposal {name} is closed: it was {verdict.replace('-', ' ')}"
@@ -102,7 +101,7 @@ def push_waiting(wiki: WikiHandle, position: Position) -> tuple[list[str], GitEr
             proposal_refs.note_pushed(git, remote, proposal.id, commit)
             arrived.append(proposal.id)
         else:
-            error = error or _not_pushed(git, remote, proposal, failure.said)
+            error = error or _push_error(git, remote, proposal, failure.said)
     return arrived, error
 
 
@@ -121,7 +120,7 @@ def keep(wiki: WikiHandle, position: Position, proposal: Proposal, dry_run: bool
 
 
 def tidy(wiki: WikiHandle, position: Position, on_remote: bool) -> None:
-    """Delete the branches of closed proposals, provided that their content is safe elsewhere."""
+    """Delete the branches of closed proposals whose content is published or kept under a tag."""
     if not position.has_proposals:
         return
     git, remote = wiki.git, position.remote
@@ -144,7 +143,7 @@ def _verdicts(git: Git, position: Position) -> dict[tuple[str, str], str]:
     return {(each[1], each[2]): each[3] for each in trailers if len(each) == 4 and each[0] == "v1"}
 
 
-def _not_pushed(git: Git, remote: str, proposal: Proposal, said: str) -> GitError:
+def _push_error(git: Git, remote: str, proposal: Proposal, said: str) -> GitError:
     hint = f"the work is safe on the branch {proposal.branch}, and the next publish tries again"
     if clash := name_clash(git, remote, proposal.branch):
         hint = f"{clash}\n  {hint}"

@@ -7,31 +7,29 @@ from dataclasses import dataclass
 
 from wikitool.errors import WikiError
 from wikitool.git.merge import Sides, apply_change, merge_file
+from wikitool.git.position import Position
 from wikitool.git.refs import merge_base
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
 from wikitool.git.trees import Change, renames
-from wikitool.git_publish.gate.changes import (
-    GATE_EXEMPT_PREFIXES,
-    TOKEN_DIGITS,
-    digest_of,
-)
+from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, TOKEN_DIGITS, digest_of
 from wikitool.git_publish.gate.counted import (
     counted_since,
     is_generated_throughout,
     is_work,
     paths_to_count,
 )
-from wikitool.git_publish.proposals.known import Proposal
+from wikitool.git_publish.proposals.known import Proposal, find_proposal
 from wikitool.git_publish.proposals.verdicts import verdicts_on
-from wikitool.git_publish.push.decision import Addition, Newest
+from wikitool.git_publish.push.decision import Addition, Newest, newest_state
 from wikitool.page.fields import DATE_FIELDS
+from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
 
 
 @dataclass
 class Merge:
-    """The whole of a proposal. A file in conflict stands in it as it was proposed."""
+    """A whole proposal, merged. A file in conflict has the content that was proposed."""
 
     proposal: Proposal
     newest: Newest
@@ -53,7 +51,7 @@ class Merge:
         return {change.path: change.new for change in self.changes if change.path not in left_out}
 
     def addition(self, left_out: set[str]) -> Addition:
-        """What ships: those files, and the second reader's verdicts on them."""
+        """The files to publish, with the second reader's verdicts on them."""
         entries = self.entries(left_out)
         published = self.tree.similar(self.newest.commit)
         return Addition("", entries, verdicts_on(entries, self.tree, published))
@@ -64,6 +62,15 @@ def scratch(git: Git, newest: Newest) -> Iterator[Git]:
     """A handle whose new objects stay out of `.git`, for the commands that only read."""
     with Stage(git, newest.position.head, read_only=True) as stage:
         yield stage.git
+
+
+@contextmanager
+def merged_in_scratch(wiki: WikiHandle, name: str, position: Position) -> Iterator[Merge]:
+    """Find the open proposal with this name, and merge it without writing to `.git`."""
+    newest = newest_state(wiki, position)
+    proposal = find_proposal(wiki.git, position, name)
+    with scratch(wiki.git, newest) as git:
+        yield merged(git, newest, proposal)
 
 
 def merged(git: Git, newest: Newest, proposal: Proposal) -> Merge:
@@ -110,7 +117,7 @@ def _carries_no_decision(newest: Newest, path: str, sides: Sides) -> bool:
 
 
 def _with_the_later_date(tree: Tree, path: str, sides: Sides) -> bytes | None:
-    """The merged page, if only its date of change is in conflict.
+    """The merged page if only its modification date conflicts, with the later date; else None.
 
     Every edit stamps that date, so any two edits of a page on different days would clash in it.
     """

@@ -15,9 +15,9 @@ _Phrase = tuple[str, ...]
 
 
 def moves(tree: Tree, changes: list[Change]) -> set[tuple[str, frozenset[str]]]:
-    """For each line that leaves one file and arrives in others, that file and those others.
+    """For each line that moves out of a file, that file and the files that receive it.
 
-    A line has arrived where half of its phrases are new, so it may be re-wrapped or lightly edited.
+    A file receives a line if it gains half of its phrases, so re-wrapping and small edits pass.
     """
     gained: dict[_Phrase, list[str]] = defaultdict(list)
     lost: list[tuple[str, set[_Phrase]]] = []

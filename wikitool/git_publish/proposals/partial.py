@@ -33,7 +33,7 @@ class Obstacles(NamedTuple):
 
 
 class Parts:
-    """The files of a proposal, in the groups that ship or stay together."""
+    """The files of a proposal, in groups that must be published or left out together."""
 
     def __init__(self, wiki: WikiHandle, merge: Merge) -> None:
         self._wiki = wiki
@@ -60,22 +60,25 @@ class Parts:
                 hint = f"name one of {some(pages or list(self._groups), 20)}"
                 raise WikiError("not-in-proposal", message, hint)
             found += paths or pages
-        return self.with_what_follows(found)
+        return self.with_dependants(found)
 
     def obstacles(self, left_out: set[str]) -> Obstacles:
+        """What blocks the part without `left_out`, and what else must stay behind to unblock it."""
         conflicts = [path for path in self._merge.conflicts if path not in left_out]
-        left_out = self.with_what_follows([*left_out, *conflicts])
+        left_out = self.with_dependants([*left_out, *conflicts])
         first = findings = self._errors(left_out)
         for _ in range(_MOST_ROUNDS):
             if not findings:
                 break
-            left_out = self.with_what_follows([*left_out, *self._to_blame(findings, left_out)])
+            left_out = self.with_dependants([*left_out, *self._to_blame(findings, left_out)])
             findings = self._errors(left_out)
-        is_a_way = not findings and len(left_out) < len(self._groups)
-        return Obstacles(conflicts, first, left_out if is_a_way else set(self._groups), is_a_way)
+        leaves_a_part = not findings and len(left_out) < len(self._groups)
+        return Obstacles(
+            conflicts, first, left_out if leaves_a_part else set(self._groups), leaves_a_part
+        )
 
     def options(self, left_out: set[str]) -> str:
-        """The `--without`s that leave these out, each after a space. One names a whole group."""
+        """The `--without` options for these paths, one per group, each with a leading space."""
         names = sorted({min(self._groups[path]) for path in left_out})
         return "".join(f" --without {shlex.quote(name)}" for name in names)
 
@@ -88,24 +91,22 @@ class Parts:
             return blocking(changeset, [], limit=0)[1]
 
     def _to_blame(self, findings: list[Finding], left_out: set[str]) -> list[str]:
-        """The files that ship with errors, or else the one whose change breaks another file."""
+        """The included files that have errors, or else the one whose change breaks another file."""
         shipped = self._merge.entries(left_out)
         if at_fault := [each.path for each in findings if shipped.get(each.path)]:
             return at_fault
-        # Leaving out all of them cures the error, so halving finds the one that it takes.
+        # Leaving out all of them cures the error, so bisection finds the one that causes it.
         suspects = sorted(shipped, key=lambda path: shipped[path] is not None)
-        first = findings[0]
+        target = findings[0].rule, findings[0].path, findings[0].line
 
         def is_cured(last: int) -> bool:
             errors = self._errors(left_out | self._with_their_groups(suspects[: last + 1]))
-            return all(
-                (e.rule, e.path, e.line) != (first.rule, first.path, first.line) for e in errors
-            )
+            return target not in {(each.rule, each.path, each.line) for each in errors}
 
         return [suspects[bisect_left(range(len(suspects) - 1), True, key=is_cured)]]
 
-    def with_what_follows(self, paths: Iterable[str]) -> set[str]:
-        """These files, their groups, and each file whose published text would move only to them."""
+    def with_dependants(self, paths: Iterable[str]) -> set[str]:
+        """These files, their groups, and each file that moves published text only to them."""
         left_out: set[str] = set()
         more = set(paths)
         while more:

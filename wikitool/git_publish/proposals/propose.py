@@ -1,7 +1,7 @@
 """Park a change that the gate stopped, and give the clone its published state back.
 
-The order is what keeps every byte: the proposal's branch is made first, and only then do files
-change, under the note that lets the next command finish an interrupted move.
+The order of the steps prevents loss: the proposal's branch is made first, and only then do files
+change, under the note that lets the next command finish an interrupted move (`push/checkout.py`).
 """
 
 import os
@@ -17,7 +17,7 @@ from wikitool.git.proposal_refs import AS_SAVED, ParkedSource, create_branch, ke
 from wikitool.git.refs import PROPOSALS, commit_id, is_ancestor, tree_id
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage, set_entries, tree_with
-from wikitool.git.trees import Change, changes_of, read_entry
+from wikitool.git.trees import Change, changes_of, is_regular_file, read_entry
 from wikitool.git.work_tree import ignored_paths, ignoring_rules
 from wikitool.git_publish.gate.assessment import Gate
 from wikitool.git_publish.gate.changeset import Changeset
@@ -43,15 +43,15 @@ def park(
     git, head = wiki.git, str(position.head)
     staying = _last_commit_to_stay(changeset, gate, head)
     trailer = f"v1 {changeset.branch} {gate.digest}"
-    name = _twin(git, position, trailer, staying)
+    name = _identical_proposal(git, position, trailer, staying)
     verdicts = _verdicts_to_park(wiki, changeset, gate, staying)
     with Stage(git, head) as stage:
         files = stage.add_all()
         now = wiki.tree(files)
-        # These do not count, but mean nothing without the files that do.
-        with_them = [Change(path, None, now.entries[path]) for path in verdicts]
-        gate = replace(gate, pending=gate.pending + with_them)
-        move = Move(head, staying, files, _without(wiki, gate, files, staying))
+        # Verdicts do not count, but are parked too: they mean nothing without their pages.
+        verdict_changes = [Change(path, None, now.entries[path]) for path in verdicts]
+        gate = replace(gate, pending=gate.pending + verdict_changes)
+        move = Move(head, staying, files, _tree_after_parking(wiki, gate, files, staying))
         check_move(wiki, stage, move)
         if name is None:
             name = f"{datetime.now(UTC):%Y%m%d}-{os.urandom(3).hex()}"
@@ -74,10 +74,10 @@ def _verdicts_to_park(
     return set_apart(wiki, new, {change.path for change in gate.pending}) if new else []
 
 
-def _twin(git: Git, position: Position, trailer: str, staying: str) -> str | None:
-    """The id under which a run that was killed, or an earlier night, parked the same change.
+def _identical_proposal(git: Git, position: Position, trailer: str, staying: str) -> str | None:
+    """The id of an open proposal with the same change, left by a killed or an earlier run.
 
-    It stands in for a new proposal only if it also holds the commits that leave the branch.
+    It is reused only if it also holds the commits that leave the branch.
     """
     head = str(position.head)
     for proposal in open_proposals(git, position):
@@ -88,19 +88,19 @@ def _twin(git: Git, position: Position, trailer: str, staying: str) -> str | Non
 
 
 def _last_commit_to_stay(changeset: Changeset, gate: Gate, head: str) -> str:
-    """Where the branch goes back to. Unapproved commits leave it, or the next push takes them."""
+    """The commit to reset the branch to. Unapproved commits go, or the next push takes them."""
     git, published = changeset.git, changeset.base.name
     if gate.since is None or published is None:
         return head
     # These stay too: a merge of upstream's work after an approval, and work outside the wiki.
-    required = [published, gate.since, *_outside_the_wiki(changeset)]
+    required = [published, gate.since, *_commits_outside_the_wiki(changeset)]
     for commit in (gate.since, *(commit.id for commit in changeset.commits)):
         if all(is_ancestor(git, each, commit) for each in required):
             return commit
     return head
 
 
-def _outside_the_wiki(changeset: Changeset) -> list[str]:
+def _commits_outside_the_wiki(changeset: Changeset) -> list[str]:
     """The commits that change other files of a larger repository."""
     ids = [commit.id for commit in changeset.commits] if changeset.prefix else []
     return [
@@ -110,7 +110,7 @@ def _outside_the_wiki(changeset: Changeset) -> list[str]:
     ]
 
 
-def _without(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
+def _tree_after_parking(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
     """The tree `files` with the parked and the generated files as they were before."""
     now, prefix = wiki.tree(files), wiki.git.require().prefix
     restored = {
@@ -126,7 +126,7 @@ def _without(wiki: WikiHandle, gate: Gate, files: str, staying: str) -> str:
 
 
 def _commit(wiki: WikiHandle, gate: Gate, move: Move, message: str) -> str:
-    """Commit the proposal on what it changes. A second parent keeps unapproved commits."""
+    """Make the proposal's commit. A second parent keeps the unapproved commits reachable."""
     git, prefix, base = wiki.git, wiki.git.require().prefix, move.new_head
     with Stage(git, base) as stage:
         before = stage.put_entries({prefix + change.path: change.old for change in gate.pending})
@@ -148,11 +148,11 @@ def _new_sources(changeset: Changeset, gate: Gate) -> list[ParkedSource]:
 
 
 def _keep_as_saved(wiki: WikiHandle, gate: Gate, name: str) -> None:
-    """Keep the bytes that git changed on their way in, as `core.autocrlf` or a filter does."""
+    """Keep the on-disk bytes of files that git converts, as with `core.autocrlf` or a filter."""
     git, converted = wiki.git, {}
     for path, _, entry in gate.pending:
         file = wiki.root / path
-        if entry and entry.startswith("100") and file.is_file():
+        if is_regular_file(entry) and file.is_file():
             stored, saved = read_entry(git, entry), file.read_bytes()
             if saved != stored and not pointed_hash(stored):  # LFS keeps the bytes itself.
                 converted[path] = saved

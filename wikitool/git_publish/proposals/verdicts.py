@@ -1,4 +1,4 @@
-"""A second reader's verdicts quote their claims and sources, so they go where their pages go."""
+"""Park and publish audit verdicts with their pages, since they quote claims and sources."""
 
 from collections.abc import Collection
 
@@ -9,20 +9,20 @@ from wikitool.wiki.tree import Tree
 
 
 def set_apart(wiki: WikiHandle, records: Collection[str], pages: Collection[str]) -> list[str]:
-    """Give the verdicts on these pages files that hold no others, and return those."""
+    """Split the audit records so that verdicts on `pages` have files of their own; return those."""
     apart = []
     with wiki.writing() as plan:
         for path in records:
-            on_them: list[Line] = []
+            on_pages: list[Line] = []
             others: list[Line] = []
             for line in lines_in(plan.read(path) or b""):
-                is_on_them = isinstance(line, Judgement) and line.page in pages
-                (on_them if is_on_them else others).append(line)
-            if on_them and others:
+                is_on_pages = isinstance(line, Judgement) and line.page in pages
+                (on_pages if is_on_pages else others).append(line)
+            if on_pages and others:
                 plan.write(path, as_file(others))
                 path = f"{path.removesuffix('.jsonl')}-{len(others)}.jsonl"
-                plan.write(path, as_file(on_them))
-            apart += [path] if on_them else []
+                plan.write(path, as_file(on_pages))
+            apart += [path] if on_pages else []
         plan.commit("publish", undoable=False)
     return apart
 

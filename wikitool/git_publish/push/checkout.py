@@ -1,6 +1,6 @@
 """Move the branch and the work tree to a new commit, keeping uncommitted work.
 
-That takes several git commands, so a note of the move is kept until the last is through.
+That takes several git commands, so the move is noted in a file until the last one has finished.
 """
 
 import json
@@ -47,12 +47,14 @@ def finish_interrupted(wiki: WikiHandle) -> None:
             return
         head = commit_id(wiki.git, "HEAD")
         # Parking work changes the files, and may leave the branch where it is.
-        if _finish_files(wiki, move) if head == move.old_head else head == move.new_head:
+        has_begun = _finish_files(wiki, move) if head == move.old_head else head == move.new_head
+        if has_begun:
             _move_branch(wiki, move)
         wiki.move_note.unlink(missing_ok=True)
 
 
 def _finish_files(wiki: WikiHandle, move: Move) -> bool:
+    """Write the files that the move has not changed yet. False if it had not begun."""
     git = wiki.git
     due = Tree(git, move.new_files, "").changes_since(move.old_files)
     with Stage(git, move.old_head) as stage:

@@ -46,7 +46,7 @@ class Newest(NamedTuple):
 
     position: Position
     commit: str
-    authority: Tree  # Where the limits and the signers are read.
+    authority: Tree  # The trusted state whose settings give the limits and the approvers.
 
 
 def push_one_commit(
@@ -61,16 +61,15 @@ def push_one_commit(
     makes no commit. The outcome goes into `result`. With `may_start_a_branch`, a branch that the
     remote lacks starts at the published commit from which it grew.
     """
+    job = _Decision(wiki, result, lists_files=True, compose=compose, may_start=may_start_a_branch)
     with wiki.lock():
-        deliver(
-            _Decision(wiki, result, lists_files=True, compose=compose, may_start=may_start_a_branch)
-        )
+        deliver(job)
         if result.pushed:
             catch_up(wiki, result)
 
 
 def catch_up(wiki: WikiHandle, result: Delivered) -> None:
-    """Bring a decision into this clone. It is published, so what stops that is no failure."""
+    """Bring a pushed decision into this clone. A failure is only a warning: it is published."""
     position = on_a_branch(wiki.git)
     try:
         if position.upstream:
@@ -102,7 +101,7 @@ def fetch_if_possible(wiki: WikiHandle, warnings: list[str], fetches: bool = Tru
 def built_on(
     wiki: WikiHandle, git: Git, newest: Newest, addition: Addition, log_line: str = ""
 ) -> Iterator[Changeset]:
-    """The newest state with this addition. New objects go where `git` writes them."""
+    """The changeset of this addition on the newest state. `git` receives the new objects."""
     prefix = git.require().prefix
     base = Tree(git, newest.commit, prefix)
     log = log_entries(base, []) | entries_in_trailers([log_line])
@@ -169,4 +168,4 @@ class _Decision(Job):
         return GitError("push-failed", f"the remote refused the push:\n{said}", hint)
 
     def follow(self, position: Position) -> None:
-        """The next round builds on the remote's commit, whatever this clone holds."""
+        """Do nothing: the next round builds on the remote's commit, not on this clone's."""

@@ -39,7 +39,7 @@ _MOST_PUSHES_TO_AN_UNMOVED_BRANCH = 3
 
 @dataclass
 class Delivered(Result):
-    """`error` is set when the checks, the gate or git stopped the commit."""
+    """The result of a job. `error` is set when the checks, the gate or git stopped it."""
 
     commit: str | None = None
     pushed: bool = False
@@ -130,13 +130,13 @@ def _repeat_until_pushed(job: Job) -> None:
             check_pushable(git, position)
         may_fetch = is_online and not job.has_fetched and not result.dry_run
         try:
-            commit = _cleared_commit(job, position, may_fetch)
+            commit = _check_and_commit(job, position, may_fetch)
         except JudgeAgain:
             continue
         if result.dry_run or not is_online:
             return None
-        # A lease cannot vouch for the branches that a new one is counted from. And before saying
-        # "nothing to publish", ask: the remote may have been replaced or restored.
+        # A new branch is counted from other branches, which `--force-with-lease` does not check.
+        # "Nothing to publish" needs a fetch too: the remote may have been replaced or restored.
         if not job.has_fetched and (commit is None or position.upstream is None):
             try:
                 now = job.fetch(position)
@@ -146,11 +146,11 @@ def _repeat_until_pushed(job: Job) -> None:
                 return job.cannot_fetch(error)
             if now.upstream is None or commit or now.published != position.published:
                 continue
-        if commit is None or _pushed(job, position, commit, tried):
+        if commit is None or _try_push(job, position, commit, tried):
             return None
 
 
-def _cleared_commit(job: Job, position: Position, may_fetch: bool) -> str | None:
+def _check_and_commit(job: Job, position: Position, may_fetch: bool) -> str | None:
     """Run the checks and the gate, and commit what passes both."""
     result = job.result
     with job.changeset(position) as changeset:
@@ -159,7 +159,7 @@ def _cleared_commit(job: Job, position: Position, may_fetch: bool) -> str | None
         is_refused = approval is None or (gate.stops and not approval)
         # The remote may hold some of these commits already, or a person's newer mark as seen.
         if is_refused and may_fetch and (changeset.commits or not gate.stops_by_itself):
-            with suppress(GitError):  # Offline or in conflict, the work still meets the gate.
+            with suppress(GitError):  # Offline or in conflict, the next round judges it as is.
                 now = job.fetch(position)
                 if gate.stops and not gate.stops_by_itself and now.upstream != now.published:
                     job.follow(now)
@@ -178,7 +178,7 @@ def _cleared_commit(job: Job, position: Position, may_fetch: bool) -> str | None
         return None if result.dry_run else job.commit(changeset, approval or {})
 
 
-def _pushed(job: Job, position: Position, commit: str, tried: list[str | None]) -> bool:
+def _try_push(job: Job, position: Position, commit: str, tried: list[str | None]) -> bool:
     """Push the commit. False means that the remote was busy, and another round may succeed."""
     git, result = job.wiki.git, job.result
     if failure := remotes.push(git, position, commit, job.wiki.lock_file):

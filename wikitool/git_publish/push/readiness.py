@@ -11,7 +11,7 @@ from wikitool.result import some
 
 
 def check_idle(git: Git) -> None:
-    git_dir = git.require().git_dir
+    lock = git.require().git_dir / "index.lock"
     if name := operation_in_progress(git):
         hint = (
             f"mend the conflicts, `git add` them and run `git {name} --continue`; "
@@ -21,10 +21,8 @@ def check_idle(git: Git) -> None:
     if paths := unmerged_paths(git):
         message = f"unresolved conflicts in {some(paths)}; nothing was written"
         raise GitError("git-busy", message, "mend them, then `git add` them")
-    if (git_dir / "index.lock").exists():
-        hint = (
-            f"wait for the other git command; if none is running, delete {git_dir / 'index.lock'}"
-        )
+    if lock.exists():
+        hint = f"wait for the other git command; if none is running, delete {lock}"
         raise GitError("git-busy", "git's index is locked; nothing was written", hint)
 
 
@@ -34,9 +32,8 @@ def check_identity(git: Git) -> None:
             'run `git config user.name "NAME"` and `git config user.email "ADDRESS"`, '
             "then try again"
         )
-        raise GitError(
-            "no-identity", "git has no identity to commit with; nothing was written", hint
-        )
+        message = "git has no identity to commit with; nothing was written"
+        raise GitError("no-identity", message, hint)
 
 
 def check_pushable(git: Git, position: Position) -> None:
@@ -53,6 +50,7 @@ def check_pushable(git: Git, position: Position) -> None:
 
 
 def on_a_branch(git: Git) -> Position:
+    """The clone's position. Raises unless it is on a branch that can be published."""
     position = locate(git)
     if position.branch is None:
         hint = "run `git switch BRANCH`, or `git switch -c NAME` for a new one"

@@ -1,4 +1,4 @@
-"""The ways out of a push that the remote refuses for good."""
+"""Hints for a push that the remote refuses, and that a retry would not mend."""
 
 import shlex
 
@@ -14,7 +14,7 @@ _LARGE_FILE_BYTES = 500_000
 
 
 def name_clash(git: Git, remote: str, branch: str) -> str | None:
-    """The way out, if another branch's name keeps the remote from making this one."""
+    """A hint, if another branch's name keeps the remote from creating this one."""
     if (ref := clashing_ref(git, remote, BRANCHES + branch)) is None:
         return None
     name = ref.removeprefix(BRANCHES)
@@ -61,7 +61,7 @@ def if_protected(position: Position, steps: str) -> str:
 
 
 def _large_files(git: Git, commits: list[Commit]) -> dict[str, Commit]:
-    """The first of these commits to hold each large file, by its path and size; oldest first."""
+    """For each large file, as `PATH (SIZE)`, the first of these commits that holds it."""
     by_id = {commit.id: commit for commit in commits}
     versions = list(written_by(git, list(by_id), ""))
     sizes = blob_sizes(git, [entry for _, _, entry in versions])

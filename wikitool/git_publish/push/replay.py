@@ -17,7 +17,7 @@ from wikitool.wiki.handle import WikiHandle
 def with_corrections_replayed(
     wiki: WikiHandle, merged: Merged, base: str, ours: str, theirs: str
 ) -> Merged:
-    """Where `theirs` changed a page by corrections alone, make those to our version of it."""
+    """Where `theirs` changed a page only by corrections, apply those to our version of it."""
     old, own, new = map(wiki.tree, (base, ours, theirs))
     by_page: dict[str, list[Correction]] = {}
     for path, was, now in new.changes_since(base):
@@ -45,7 +45,7 @@ def with_corrections_replayed(
 def _replayed(
     before: Page, edited: Page, corrections: list[Correction]
 ) -> tuple[Page, Page] | None:
-    """Both pages with the corrections made; None if one of them cannot be."""
+    """Both pages with the corrections applied; None if one of the corrections does not apply."""
     for each in corrections:
         record = each.record
         old_marks = marks_in(before, find_run(before, record.old, record.section))

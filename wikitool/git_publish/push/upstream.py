@@ -32,7 +32,7 @@ class _Conflict(Exception):
 
 
 def fetched(git: Git, position: Position) -> Position:
-    """Where the clone stands after a fetch that must succeed."""
+    """Fetch, raising on failure, and return the clone's new position."""
     if (failure := fetch(git, position)) is not None:
         hint = "nothing has changed here; check the remote, then run this command again"
         raise GitError("fetch-failed", f"cannot fetch from {position.remote}: {failure}", hint)
@@ -40,6 +40,7 @@ def fetched(git: Git, position: Position) -> Position:
 
 
 def integrate(wiki: WikiHandle, position: Position) -> None:
+    """Put this clone's unpushed commits and uncommitted work on top of `position.upstream`."""
     head, upstream = position.head, str(position.upstream)
     if head is None:
         fast_forward(wiki.git, upstream)
@@ -48,7 +49,7 @@ def integrate(wiki: WikiHandle, position: Position) -> None:
         check_identity(wiki.git)
     is_committed = True
     try:
-        new_head = _replayed(wiki, head, upstream)
+        new_head = _rebased_or_merged(wiki, head, upstream)
         is_committed = False
         _advance(wiki, head, new_head)
     except _Conflict as conflict:
@@ -73,14 +74,14 @@ def _advance(wiki: WikiHandle, old_head: str, new_head: str) -> None:
     with Stage(wiki.git, old_head) as stage:
         files, target = stage.add_all(), new_head
         if files != tree_id(wiki.git, old_head):
-            target, conflicts = _applied(wiki, old_head, files, new_head)
+            target, conflicts = _apply_or_raise(wiki, old_head, files, new_head)
             target = _regenerated(wiki, target, new_head, []) if conflicts else target
         move = Move(old_head, new_head, files, target)
         check_move(wiki, stage, move)
         make_move(wiki, stage, move)
 
 
-def _replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
+def _rebased_or_merged(wiki: WikiHandle, head: str, upstream: str) -> str:
     """A commit that holds upstream's work and ours, with fresh generated files."""
     if is_ancestor(wiki.git, head, upstream):
         return upstream
@@ -102,7 +103,7 @@ def _replayed(wiki: WikiHandle, head: str, upstream: str) -> str:
 def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
     tip = upstream
     for number, commit in enumerate(own, 1):
-        merged = _applied(wiki, commit.parents[0], commit.tree, tip)
+        merged = _apply_or_raise(wiki, commit.parents[0], commit.tree, tip)
         tree = merged.tree
         if merged.conflicts or number == len(own):
             tree = _regenerated(wiki, tree, upstream, own[:number])
@@ -113,7 +114,7 @@ def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
     return tip
 
 
-def _applied(wiki: WikiHandle, base: str, changed: str, onto: str) -> Merged:
+def _apply_or_raise(wiki: WikiHandle, base: str, changed: str, onto: str) -> Merged:
     merged = apply_change(wiki.git, base, changed, onto)
     merged = _with_corrections(wiki, merged, base, changed, onto)
     _refuse_real_conflicts(wiki, merged)

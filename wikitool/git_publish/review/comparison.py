@@ -1,4 +1,4 @@
-"""Compare the claims on both sides of a change, and say what a person would be sorry to miss."""
+"""Compare the claims before and after a change, and list what a reviewer must not miss."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,7 +9,7 @@ from wikitool.claims.citations import citing_pages
 from wikitool.claims.verdict import Judged
 from wikitool.claims.verdicts import Verdicts
 from wikitool.git.trees import Change
-from wikitool.git_publish.review.concern import Concern, Sentence, and_others, excerpt, whole
+from wikitool.git_publish.review.concern import Concern, Sentence, and_others, as_pieces, excerpt
 from wikitool.git_publish.review.doubts import doubt_concerns, newly_doubted
 from wikitool.git_publish.review.pairs import Pairing, paired_claims
 from wikitool.git_publish.review.rewordings import rewordings
@@ -37,11 +37,11 @@ def compare(
     trails: Trails,
     in_full: bool,
 ) -> Comparison:
-    """Only `in_full` finds what a source says in place of a doubtful figure, which is slow."""
+    """Compare both sides. `in_full` adds the source's own figure to a doubt, which is slow."""
     old = statements_in(before, (change.path for change in changes if change.old), renames)
     new = statements_in(after, (change.path for change in changes if change.new), {})
     pairing = paired_claims(old, new)
-    fresh = _fresh(after, pairing, new)
+    fresh = _new_or_changed(after, pairing, new)
     doubted = newly_doubted(before, after, [judged for page in fresh.values() for judged in page])
     reworded = rewordings(after, pairing, new, trails, {each.claim for each in doubted})
     concerns = [
@@ -62,7 +62,9 @@ def compare(
     )
 
 
-def _fresh(after: Snapshot, pairing: Pairing, new: list[Statement]) -> dict[str, list[Judged]]:
+def _new_or_changed(
+    after: Snapshot, pairing: Pairing, new: list[Statement]
+) -> dict[str, list[Judged]]:
     settled = {now for was, now in pairing.same if (was.own, was.remarks) == (now.own, now.remarks)}
     settled -= {now for was, now in pairing.same if was.sources != now.sources and now.figures}
     fresh: dict[str, list[Judged]] = defaultdict(list)
@@ -77,7 +79,7 @@ def _removed_claims(
     after: Snapshot, pairing: Pairing, new: list[Statement], trails: Trails, changed: set[str]
 ) -> Iterator[Concern]:
     """One concern for each page that loses cited claims."""
-    cited = [each for each in _gone(pairing, new, trails) if each.citation]
+    cited = [each for each in _removed_for_good(pairing, new, trails) if each.citation]
     elsewhere = _keys_in_unchanged_pages(after, cited, changed)
     pages = defaultdict(list)
     for each in cited:
@@ -86,13 +88,15 @@ def _removed_claims(
     for path, claims in sorted(pages.items(), key=lambda item: -sum(bool(c.own) for c in item[1])):
         first = max(claims, key=lambda each: (bool(each.own), bool(each.figures)))
         detail = excerpt(first.claim.text) + and_others(len(claims) - 1)
-        sentences = [Sentence(0, whole(c.claim, "removed"), source=c.evidence[0]) for c in claims]
+        sentences = [
+            Sentence(0, as_pieces(c.claim, "removed"), source=c.evidence[0]) for c in claims
+        ]
         yield Concern("claim removed", path, detail, sentences)
 
 
 def _dropped_citations(pairing: Pairing, new: list[Statement], trails: Trails) -> Iterator[Concern]:
-    """One concern a page. The claim that had the mark stands for those that the mark covered."""
-    earlier = [(was, now) for now in new for was, _ in trails.of(now)]
+    """One concern for each page, led by a claim that had a footnote of its own, if one did."""
+    earlier = [(was, now) for now in new for was, _ in trails.edits_of(now)]
     pages: dict[str, dict[Statement, Statement]] = defaultdict(dict)
     for was, now in pairing.all + earlier:
         if _has_lost_its_citation(was, now):
@@ -102,14 +106,18 @@ def _dropped_citations(pairing: Pairing, new: list[Statement], trails: Trails) -
         source = losses[now].evidence[0]
         detail = f"line {now.claim.line}, was [[{source}]]: {excerpt(now.claim.text)}"
         sentences = [
-            Sentence(each.claim.line, whole(each.claim), f"It no longer cites {was.evidence[0]}.")
+            Sentence(
+                each.claim.line, as_pieces(each.claim), f"It no longer cites {was.evidence[0]}."
+            )
             for each, was in losses.items()
         ]
         yield Concern("citation dropped", path, detail + and_others(len(losses) - 1), sentences)
 
 
-def _gone(pairing: Pairing, new: list[Statement], trails: Trails) -> Iterable[Statement]:
-    """Each claim once: in its wording from before the change, or else in its last one."""
+def _removed_for_good(
+    pairing: Pairing, new: list[Statement], trails: Trails
+) -> Iterable[Statement]:
+    """Each removed claim once: as worded before the change, or as last worded if it came later."""
     living = {key for each in new for key in trails.keys_of(each)}
     known = living | {each.key for each in pairing.removed} | {was.key for was, _ in pairing.all}
     between = {
@@ -121,7 +129,7 @@ def _gone(pairing: Pairing, new: list[Statement], trails: Trails) -> Iterable[St
 
 
 def _keys_in_unchanged_pages(after: Snapshot, gone: list[Statement], changed: set[str]) -> set[str]:
-    """Only pages that cite the same sources are read: a copy elsewhere lacks the evidence."""
+    """The claim keys of unchanged pages that cite the same sources; other copies lack evidence."""
     if not gone:
         return set()
     wanted = {source for each in gone for source in each.sources}
@@ -136,7 +144,7 @@ def _keys_in_unchanged_pages(after: Snapshot, gone: list[Statement], changed: se
 
 def _has_lost_its_citation(was: Statement, now: Statement) -> bool:
     if was.own and not now.own:
-        # When a sentence is split, its mark stays with the second half and covers both.
+        # When a sentence is split, its footnote stays with the second half and covers both.
         return not was.own <= now.nearby
     return bool(was.citation) and not now.citation
 
@@ -150,7 +158,7 @@ def _new_disputes(pairing: Pairing, new: list[Statement]) -> Iterator[Concern]:
             first = sides[0].claim
             detail = f"line {first.line}: {excerpt(first.text)}{and_others(len(sides) - 1)}"
             sentences = [
-                Sentence(s.claim.line, whole(s.claim), "", s.evidence[0], redact(s.evidence[1]))
+                Sentence(s.claim.line, as_pieces(s.claim), "", s.evidence[0], redact(s.evidence[1]))
                 for s in sides
             ]
             yield Concern("dispute", path, detail, sentences)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikitool.claims.claim import Claim
 from wikitool.git_publish.review.word_diff import Piece
 from wikitool.page.secrets import redact
-from wikitool.result import plural
+from wikitool.result import clipped, plural
 
 _LONGEST_EXCERPT = 160
 
@@ -68,7 +68,7 @@ def ranked(concerns: list[Concern]) -> list[Concern]:
 
 
 def fair_share(concerns: list[Concern], limit: int) -> list[Concern]:
-    """The first of each kind, in their order, so that a flood of one kind hides no other."""
+    """Choose `limit` concerns from each kind in turn, so that a flood of one hides no other."""
     seen: Counter[str] = Counter()
     turns = []
     for number, concern in enumerate(concerns):
@@ -79,13 +79,12 @@ def fair_share(concerns: list[Concern], limit: int) -> list[Concern]:
     return [concerns[number] for number in chosen]
 
 
-def whole(claim: Claim, kind: str = "same") -> list[Piece]:
+def as_pieces(claim: Claim, kind: str = "same") -> list[Piece]:
     return [Piece(kind, redact(claim.shown_words))]
 
 
 def excerpt(text: str, longest: int = _LONGEST_EXCERPT) -> str:
-    text = redact(text)
-    return f'"{text}"' if len(text) <= longest else f'"{text[:longest]}…"'
+    return f'"{clipped(redact(text), longest)}"'
 
 
 def and_others(number: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from wikitool.claims.explanations import explained
 from wikitool.claims.verdict import Doubt, Judged, Support
 from wikitool.claims.verdicts import judged_claims, page_supports, pages_read_in
-from wikitool.git_publish.review.concern import Concern, Sentence, excerpt, whole
+from wikitool.git_publish.review.concern import Concern, Sentence, as_pieces, excerpt
 from wikitool.git_publish.review.statements import key_of
 from wikitool.page.names import stem
 from wikitool.page.secrets import redact
@@ -15,12 +15,12 @@ from wikitool.wiki.snapshot import Snapshot
 
 # Any other doubt makes a "doubtful claim".
 _KIND_OF_DOUBT = {"claim-contradicted": "audit finding", "claim-unsupported": "audit finding"}
-_OF_THE_SOURCE = ("superseded-source", "retracted-source")
+_SOURCE_DOUBTS = ("superseded-source", "retracted-source")
 _LONGEST_GIST = 80
 
 
 def newly_doubted(before: Snapshot, after: Snapshot, fresh: list[Judged]) -> list[Judged]:
-    """The doubtful ones among the `fresh` claims, and old claims with only their new doubts.
+    """The doubtful claims among `fresh`, and old claims that gained doubts, with only those.
 
     A claim that nobody edited comes into doubt when a verdict arrives or its source changes.
     """
@@ -39,15 +39,15 @@ def newly_doubted(before: Snapshot, after: Snapshot, fresh: list[Judged]) -> lis
 
 
 def doubt_concerns(
-    after: Snapshot, doubted: list[Judged], told_of: Collection[str], in_full: bool
+    after: Snapshot, doubted: list[Judged], already_listed: Collection[str], in_full: bool
 ) -> Iterator[Concern]:
-    """One for each page and kind. A page that an earlier entry names already comes last."""
+    """One concern for each page and kind. The `already_listed` pages come last."""
     groups: dict[tuple[str, str], list[Judged]] = defaultdict(list)
     for judged in doubted:
         for kind in dict.fromkeys(map(_kind_of, judged.doubts)):
             doubts = [doubt for doubt in judged.doubts if _kind_of(doubt) == kind]
             groups[kind, judged.path].append(judged._replace(doubts=doubts))
-    for kind, path in sorted(groups, key=lambda key: (key[1] in told_of, -len(groups[key]))):
+    for kind, path in sorted(groups, key=lambda key: (key[1] in already_listed, -len(groups[key]))):
         claims = groups[kind, path]
         lines = some(list(dict.fromkeys(str(each.claim.line) for each in claims)))
         doubt = claims[0].doubts[0]
@@ -68,8 +68,8 @@ def _kind_of(doubt: Doubt) -> str:
 
 
 def _gist(doubt: Doubt) -> str:
-    """The subject of some doubts is the whole claim, which is shown anyway."""
-    is_of_the_whole = _kind_of(doubt) == "audit finding" or doubt.kind in _OF_THE_SOURCE
+    """The doubt's subject, or its reason if the subject is the whole claim, shown anyway."""
+    is_of_the_whole = _kind_of(doubt) == "audit finding" or doubt.kind in _SOURCE_DOUBTS
     return doubt.reason if is_of_the_whole else doubt.subject
 
 
@@ -79,7 +79,7 @@ def _sentence(judged: Judged, doubts: list[Doubt]) -> Sentence:
     names = {each.raw: each.source for each in judged.backing}
     return Sentence(
         judged.claim.line,
-        whole(judged.claim),
+        as_pieces(judged.claim),
         redact("; ".join(remarks)),
         stem(names.get(shown.source, shown.source)),
         passage=redact(shown.passage),

@@ -82,11 +82,11 @@ class Version(NamedTuple):
     old: str
     new: str
     is_page: bool
-    remark: str  # On what the two texts do not show.
+    remark: str  # What the two texts do not show, such as a change of mode.
 
 
 def as_new_claim(snapshot: Snapshot, judged: Judged, in_full: bool) -> NewClaim:
-    """Only `in_full` finds what the source says in place of a doubtful figure, which is slow."""
+    """Redact a claim for a review. `in_full` also finds the source's own figure, which is slow."""
     quotations = [redact(backing.quotation) for backing in judged.backing if backing.quotation]
     doubts = [
         doubt._replace(subject=redact(doubt.subject), passage=redact(doubt.passage))
@@ -150,7 +150,7 @@ def _version_before(snapshot: Snapshot, raw: str) -> str:
 def as_new_quotation(
     snapshot: Snapshot, quotation: Quotation, claims: list[NewClaim]
 ) -> NewQuotation:
-    """With the words around it, which may turn its meaning."""
+    """A quotation with the words around it in the source, which may change its meaning."""
     texts = snapshot.view(_flat_texts)
     if quotation.raw not in texts:
         texts[quotation.raw] = " ".join(raw_text(snapshot, quotation.raw).text.split())
@@ -172,7 +172,7 @@ def as_new_quotation(
 
 
 def _flat_texts(snapshot: Snapshot) -> dict[str, str]:
-    """The sources that have been read so far, each on one line."""
+    """A per-snapshot cache of sources' texts, with whitespace collapsed."""
     return {}
 
 
@@ -185,7 +185,7 @@ def _mode_remark(change: Change) -> str:
 
 
 def uncited_lines(old: str, new: str, claims: list[NewClaim]) -> list[int]:
-    """A paragraph is a new claim if its words, links aside, were not there before."""
+    """The first line of each uncited paragraph whose words, links aside, are not in `old`."""
     known = "".join(filter(str.isalnum, _LINK.sub("", old)))
     covered = {claim.line for claim in claims if claim.support != Support.UNCITED}
     lines = []

@@ -65,7 +65,7 @@ class Review(Result):
     # The reworded claims that `attention` does not list.
     edits: list[Concern] = field(default_factory=list, repr=False)
     versions: dict[str, Version] = field(default_factory=dict, repr=False)  # Of the files shown.
-    is_unabridged: bool = field(default=False, repr=False)  # Then no file takes only a line.
+    is_unabridged: bool = field(default=False, repr=False)  # No file is cut to one line.
 
 
 def review(wiki: WikiHandle, message: str = "") -> Review:
@@ -80,7 +80,7 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
 
 
 def review_of(changeset: Changeset, gate: Gate, findings: list[Finding], command: str) -> Review:
-    """Every pending change in full."""
+    """The review of a changeset, with every pending change in full."""
     reading = Reading(changeset, gate)
     files = [reading.file(path) for path in reading.paths]
     attention = reading.attention(files)
@@ -120,7 +120,7 @@ class Reading:
         self.edited = self._comparison.edited
 
     def file(self, path: str, in_full: bool = True) -> File:
-        """Short of `in_full`, it holds enough to rank the file, and no diff to show."""
+        """One file's entry. Without `in_full`, it holds enough to rank the file, and no diff."""
         after, comparison = self._changeset.candidate, self._comparison
         kind, _, origin = self._paired[path]
         claims = [as_new_claim(after, judged, in_full) for judged in comparison.fresh.get(path, ())]
@@ -158,7 +158,7 @@ class Reading:
         """What needs a person's attention in these files, the gravest first."""
         found = [Concern("loosens a guard", at, why) for why, at in self._gate.loosenings.items()]
         found += self._comparison.concerns
-        # Whoever approves is told of every deletion. Afterwards, a merge is only a move.
+        # An approver is told of every deletion. Once published, a merged page only counts as moved.
         merged = self._comparison.emptied if self._is_published else set()
         for file in files:
             if file.change != "deleted" or file.path not in merged:
@@ -231,7 +231,7 @@ def _edits(file: File) -> tuple[tuple[str, str], ...]:
             if not is_same:
                 sides = {piece.kind: piece.text for piece in run}
                 old, new = sides.get("removed", ""), sides.get("added", "")
-                # Each page had its own date before the stamp.
+                # The old dates differ from page to page, which must not prevent a fold.
                 is_stamp = _DATE.fullmatch(old) and "updated:" in hunk.pieces[0].text
                 edits.add(("(its date)" if is_stamp else old, new))
     return tuple(sorted(edits))

@@ -62,8 +62,8 @@ def _by_source(files: Iterable[File]) -> list[list[File]]:
 
 
 def _is_confirmed(file: File) -> bool:
-    """Whether all that it does is to add claims which a second reader has confirmed."""
-    # The one word that it may lose is its date of change.
+    """Whether the file's change only adds claims that a second reader has confirmed."""
+    # The one word that it may lose is its modification date.
     only_adds = file.change == "added" or (file.change == "modified" and file.words_lost <= 1)
     supports = {claim.support.value for claim in file.claims}
     return only_adds and not file.remark and supports == {"confirmed"}

@@ -23,7 +23,7 @@ from wikitool.git_publish.review.statements import Statement
 
 _WITH_ITS_QUOTATION, _IN_ITS_PLACE, _ANYWHERE = 0.3, 0.5, 0.85
 _FEWEST_WORDS_TO_ABSORB = 5
-# A claim is compared with so many others for each thing that they share, so cost stays linear.
+# A claim is compared with only this many others for each trait they share, so cost stays linear.
 _MOST_CANDIDATES = 25
 
 Pair = tuple[Statement, Statement]  # A claim as it was, and as it is.
@@ -63,7 +63,7 @@ def _pair_equal(
     key: Callable[[Statement], Hashable],
     pairs: list[Pair],
 ) -> tuple[list[Statement], list[Statement]]:
-    """Add to `pairs`, and return what is left of each side."""
+    """Add the claims with equal keys to `pairs`, and return the unpaired ones of each side."""
     if not old:
         return old, new
     waiting: dict[Hashable, deque[Statement]] = defaultdict(deque)
@@ -76,10 +76,10 @@ def _pair_equal(
 
 
 def _note_places(statements: list[Statement], staying: dict[Statement, int]) -> None:
-    """`staying` gives both sides of a pair one number."""
+    """Set each claim's `place`. `staying` numbers the unchanged pairs, alike on both sides."""
     last: dict[str, int] = {}
     for each in statements:
-        each.after = last.get(each.page, 0)
+        each.place = last.get(each.page, 0)
         if each in staying:
             last[each.page] = staying[each]
 
@@ -114,7 +114,7 @@ def _pair_edited(old: list[Statement], new: list[Statement]) -> list[Pair]:
 
 def _traits(statement: Statement) -> Iterator[Hashable]:
     """What a claim may share with its successor. The first is its place."""
-    yield "place", statement.page, statement.after
+    yield "place", statement.page, statement.place
     yield "words", *statement.words
     yield "start", *statement.words[:4]
     yield "end", *statement.words[-4:]
@@ -122,11 +122,11 @@ def _traits(statement: Statement) -> Iterator[Hashable]:
 
 
 def _likelihood(before: Statement, after: Statement) -> float:
-    """0 if `after` is no edit of `before`."""
+    """A score of how likely `after` is an edit of `before`; 0 if it is not one."""
     shared = LCSseq.similarity(before.words, after.words)
     size = len(before.words) + len(after.words)
     likeness = 1 if not size or _absorbs(after, before) else 2 * shared / size
-    is_in_place = (before.page, before.after) == (after.page, after.after)
+    is_in_place = (before.page, before.place) == (after.page, after.place)
     kept_figures = before.figures.keys() & after.figures.keys()
     if before.quotations & after.quotations:
         least = 0 if is_in_place else _WITH_ITS_QUOTATION

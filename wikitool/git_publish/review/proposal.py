@@ -1,20 +1,18 @@
 """`proposal show`: the review of a proposal, as it would be published now."""
 
 import shlex
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikitool.defaults import LISTED_FINDINGS
-from wikitool.git.position import Position, locate
+from wikitool.git.position import locate
 from wikitool.git_publish.gate.assessment import assess
 from wikitool.git_publish.proposals.accept import command_to_reject, commands_to_accept
-from wikitool.git_publish.proposals.known import find_proposal
 from wikitool.git_publish.proposals.listing import Summary, summary_of
-from wikitool.git_publish.proposals.merge import Merge, merged, scratch
+from wikitool.git_publish.proposals.merge import merged_in_scratch
 from wikitool.git_publish.proposals.partial import Parts
-from wikitool.git_publish.push.decision import built_on, fetch_if_possible, newest_state
+from wikitool.git_publish.push.decision import built_on, fetch_if_possible
 from wikitool.git_publish.review.concern import Concern
 from wikitool.git_publish.review.model import Review, review_of
 from wikitool.wiki.handle import WikiHandle
@@ -41,8 +39,8 @@ class Choice(NamedTuple):
 
 
 def choice_of(wiki: WikiHandle, name: str, without: Sequence[str], reason: str) -> Choice:
-    """This goes by the last fetch."""
-    with _merged(wiki, name, locate(wiki.git)) as merge:
+    """Work out what follows from this `--without`, as of the last fetch."""
+    with merged_in_scratch(wiki, name, locate(wiki.git)) as merge:
         parts = Parts(wiki, merge)
         chosen = parts.named(without)
         _, _, left_out, leaves_a_part = parts.obstacles(chosen)
@@ -51,22 +49,14 @@ def choice_of(wiki: WikiHandle, name: str, without: Sequence[str], reason: str) 
     return Choice(sorted(chosen), sorted(left_out - chosen), not leaves_a_part, command)
 
 
-@contextmanager
-def _merged(wiki: WikiHandle, name: str, position: Position) -> Iterator[Merge]:
-    newest = newest_state(wiki, position)
-    proposal = find_proposal(wiki.git, position, name)
-    with scratch(wiki.git, newest) as git:
-        yield merged(git, newest, proposal)
-
-
 def review_proposal(wiki: WikiHandle, name: str, fetches: bool = True) -> ProposalReview:
     """Fetch, and review the proposal as it would be published."""
     warnings: list[str] = []
     position = fetch_if_possible(wiki, warnings, fetches)
-    with _merged(wiki, name, position) as merge:
+    with merged_in_scratch(wiki, name, position) as merge:
         git, newest, proposal = merge.tree.git, merge.newest, merge.proposal
         parts = Parts(wiki, merge)
-        companions = {c.path: sorted(parts.with_what_follows([c.path])) for c in merge.changes}
+        companions = {c.path: sorted(parts.with_dependants([c.path])) for c in merge.changes}
         _, findings, left_out, leaves_a_part = parts.obstacles(set())
         to_reject = command_to_reject(proposal)
         command = commands_to_accept(merge, parts.options(left_out)) if leaves_a_part else to_reject

@@ -50,7 +50,7 @@ def rewordings(
     trails: Trails,
     doubtful: Collection[Claim],
 ) -> Rewordings:
-    """`new` has every claim of the changed pages, as it stands `after`."""
+    """Classify the edited claims. `new` holds every claim of the changed pages in `after`."""
     overall: dict[Statement, list[_Edit]] = {now: [] for _, now in pairing.same}
     for was, now in pairing.all:
         if _reads_differently(after, was, now):
@@ -58,12 +58,12 @@ def rewordings(
     found: list[tuple[int, Concern]] = []
     others = []
     for now in sorted(new, key=lambda each: each.claim not in doubtful):
-        if overall.get(now) == []:  # Whatever was done to it between was taken back.
+        if overall.get(now) == []:  # Any edits in between were taken back.
             continue
-        edits = [*overall.get(now, ()), *_last_edit(after, trails.of(now), now)]
+        edits = [*overall.get(now, ()), *_last_edit(after, trails.edits_of(now), now)]
         figure = next((each for edit in edits for each in _figure_changed(edit, doubtful)), None)
         meaning = next((each for edit in edits for each in _meaning_changed(after, edit)), None)
-        # A new figure often comes with a new bound or hedge. Only a negation is further news.
+        # A new figure often comes with a new bound or hedge. Only a negation is reported too.
         if figure and meaning and meaning[0] != _Gravity.NEGATED:
             meaning = None
         found += filter(None, (figure, meaning))
@@ -93,7 +93,7 @@ def _last_edit(after: Snapshot, trail: list[Pair], now: Statement) -> Iterator[_
 
 
 def _keeps_its_evidence(was: Statement, now: Statement) -> bool:
-    """A further source does not take back what the first one says, and neither does no source."""
+    """Whether the claim kept its citations or has none, so that no new source explains an edit."""
     return was.citation <= now.citation or not now.citation
 
 
@@ -102,7 +102,7 @@ def _figure_changed(edit: _Edit, doubtful: Collection[Claim]) -> Iterator[tuple[
     lost = [text for value, text in was.figures.items() if value not in then.figures]
     gained = [text for value, text in then.figures.items() if value not in was.figures]
     if not lost or not gained:  # Its figures may have changed places, or one become another.
-        lost, gained = _differing_in_turn(was, then)
+        lost, gained = _figures_differing_by_position(was, then)
     # A page that lists a further source has not thereby changed the citation of a false figure.
     is_unchanged = was.citation == then.citation or (
         was.citation < then.citation and now.claim in doubtful
@@ -112,7 +112,7 @@ def _figure_changed(edit: _Edit, doubtful: Collection[Claim]) -> Iterator[tuple[
         yield 0, _concern(kind, edit, f"{some(lost, 3)} -> {some(gained, 3)}")
 
 
-def _differing_in_turn(was: Statement, now: Statement) -> tuple[list[str], list[str]]:
+def _figures_differing_by_position(was: Statement, now: Statement) -> tuple[list[str], list[str]]:
     """If all else is the same, the figures that differ, as they were and as they are."""
     old, new = was.claim.figures, now.claim.figures
     if was.words != now.words or len(old) != len(new):
@@ -163,7 +163,7 @@ def _links_lost(after: Snapshot, was: Statement, now: Statement) -> list[str]:
 
 
 def _harmlessness(edit: _Edit) -> tuple[int, ...]:
-    """An edit sorts first if it swaps a few of the quoted words for others: "fell" for "rose"."""
+    """A sort key that puts first the edits which swap a few quoted words: "fell" for "rose"."""
     was, then, _ = edit
     lost, gained = set(was.words) - set(then.words), set(then.words) - set(was.words)
     quoted = {word[:_STEM_LETTERS] for word in words_in(then.evidence[1])}

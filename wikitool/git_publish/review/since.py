@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from wikitool.defaults import LISTED_CONCERNS
-from wikitool.git.history import commits_between, read_commits
+from wikitool.git.history import commits_between, read_commit
 from wikitool.git.refs import is_ancestor
 from wikitool.git_publish.gate.assessment import Gate, as_one_change
 from wikitool.git_publish.gate.changeset import Changeset, by_its_own_settings
@@ -46,7 +46,7 @@ class PublishedReview(Review):
 
     @property
     def is_empty(self) -> bool:
-        """A verdict alone changes no counted file, and can still need attention."""
+        """Whether there is nothing to read. A verdict can need attention without a counted file."""
         return not (self.publishes or self.gate.counted or self.attention)
 
 
@@ -74,14 +74,14 @@ def review_since(
     attention = reading.attention(outlines)
     outlines = reading.in_order(outlines, attention)
     shown = fair_share(attention, limit)
-    files, in_part = _first_files(reading, outlines) if limit else (outlines, 0)
+    files, in_part = _files_that_fit(reading, outlines) if limit else (outlines, 0)
     review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
     review.needs_approval, review.gate.token, review.warnings = False, None, warnings
     review.is_unabridged = not limit
     return PublishedReview(
         **vars(review),
         since=start,
-        since_date=start and read_commits(wiki.git, {start})[start].author.time.isoformat(),
+        since_date=start and read_commit(wiki.git, start).author.time.isoformat(),
         until=newest.commit,
         publishes=sum(bool(step.changes) for step in steps),
         approved=sum(bool(step.changes) and step.is_approved for step in steps),
@@ -94,7 +94,7 @@ def review_since(
 
 
 def _unread_before(wiki: WikiHandle, newest: Newest, start: str | None) -> int:
-    """How many changed files the command that ends the review would mark, though it hides them."""
+    """How many files changed between the seen mark and `start`: a new mark would cover them too."""
     seen = start and last_seen(newest.commit, newest.authority)
     if not start or not seen or is_ancestor(wiki.git, start, seen):
         return 0
@@ -113,7 +113,7 @@ def _follow_renames(gate: Gate, steps: list[Step]) -> None:
     gate.renames = {old: new for old, new in gate.renames.items() if new not in targets} | followed
 
 
-def _first_files(reading: Reading, outlines: list[File]) -> tuple[list[File], int]:
+def _files_that_fit(reading: Reading, outlines: list[File]) -> tuple[list[File], int]:
     """The files that fit, and how many of them are shown only in part.
 
     An edit can reverse what a person has read before, so edits to old claims get their room first.
@@ -125,18 +125,18 @@ def _first_files(reading: Reading, outlines: list[File]) -> tuple[list[File], in
     edited = [file.path for file in outlines if file.path in reading.edited][:_MOST_EDITS_TRIED]
     small = [file.path for file in outlines if len(file.claims) <= _MOST_CLAIMS_IN_A_SHOWN_FILE]
     tried = dict.fromkeys(edited + small[:_MOST_FILES_TRIED])
-    whole = {path: reading.file(path)._replace(part=parts[path]) for path in tried}
-    edits = sorted((_only_edits(whole[path]) for path in edited), key=_size)
+    complete = {path: reading.file(path)._replace(part=parts[path]) for path in tried}
+    edits = sorted((_only_edits(complete[path]) for path in edited), key=_size)
     shown: dict[str, File] = {}
     room = _SHOWN_CHARACTERS
-    for file in [*edits, *whole.values()]:
+    for file in [*edits, *complete.values()]:
         growth = _size(file) - (_size(shown[file.path]) if file.path in shown else 0)
         is_an_edit = file.path in reading.edited
         # While an edit is left out, nothing else takes its room.
         if growth <= room and (is_an_edit or shown.keys() >= reading.edited & parts.keys()):
             shown[file.path] = file
             room -= growth
-    in_part = sum(_size(file) < _size(whole[path]) for path, file in shown.items())
+    in_part = sum(_size(file) < _size(complete[path]) for path, file in shown.items())
     return [*(shown[path] for path in parts if path in shown), *brief[:_MOST_BRIEF_FILES]], in_part
 
 

@@ -37,8 +37,8 @@ class Statement:
         self.claim = covered.claim
         self.page = renames.get(path, path)
         self.key = key
-        # The last claim before it that both sides have in this page. It says where this one stands.
-        self.after = 0
+        # Its position: the number of the last claim before it that this page has on both sides.
+        self.place = 0
         self._snapshot = snapshot
         self._renames = renames
 
@@ -78,19 +78,19 @@ class Statement:
 
     @property
     def links(self) -> list[Target]:
-        """Its links to whole pages that are no sources. A split rewrites those to a section."""
+        """Its links to whole pages, except sources. A split rewrites links to sections."""
         cited = {each.cited.target for each in self.covered.own}
         links = (each for each in self.claim.citations if each.form == Form.LINK)
         return [each.target for each in links if not each.anchor and each.target not in cited]
 
     @lazy
     def figures(self) -> dict[str, str]:
-        """As they are written, by their values and units."""
+        """The text of each figure, keyed by its value and unit."""
         return {figure.key_with_unit: figure.text for figure in self.claim.figures}
 
     @lazy
     def words(self) -> list[str]:
-        """Without its figures."""
+        """Its case-folded words, without its figures."""
         text, pieces, position = self.claim.words, [], 0
         for figure in self.claim.figures:
             pieces.append(text[position : figure.start])
@@ -98,7 +98,7 @@ class Statement:
         return words_in(" ".join([*pieces, text[position:]]))
 
     def _cites(self, citations: Iterable[Citation]) -> frozenset[Cite]:
-        """A source is known by its hash, which outlives any rename."""
+        """Identify each cited source by its hash, which survives a rename."""
         found = set()
         for citation in citations:
             record = self._snapshot.sources.get(citation.source)
@@ -130,7 +130,7 @@ def statements_on(
 
 
 def _keys_by_text(snapshot: Snapshot) -> dict[str, str]:
-    """A key is slow to work out, and most claims stand unchanged in each version of their page."""
+    """A per-snapshot cache of keys, which are slow to compute. Most claims recur unchanged."""
     return {}
 
 
@@ -139,7 +139,7 @@ def words_in(text: str) -> list[str]:
 
 
 def key_of(claim: Claim) -> str:
-    """Links are left out: a rename or a merge rewrites them, and an inline citation is one."""
+    """A claim's identity without its links, which a rename, a merge or a new citation changes."""
     return claim.identity(lambda target: "")
 
 

@@ -21,26 +21,26 @@ _DATE_STAMP = regex(r"""[\w-]+: *["']?\d{4}-\d\d-\d\d["']?\s*""")
 
 
 class Trails(NamedTuple):
-    """Pages go by their last names."""
+    """The edits and removals of claims over a range of commits. Pages have their final paths."""
 
     changes: dict[tuple[str, str], list[Pair]]  # By a claim's page and last key; oldest first.
     removed: list[Statement]
 
-    def of(self, statement: Statement) -> list[Pair]:
+    def edits_of(self, statement: Statement) -> list[Pair]:
         return self.changes.get((statement.page, statement.key), [])
 
     def keys_of(self, statement: Statement) -> set[str]:
-        """Those of all its wordings."""
-        return {statement.key, *(was.key for was, _ in self.of(statement))}
+        """The keys of all the wordings that a claim has had."""
+        return {statement.key, *(was.key for was, _ in self.edits_of(statement))}
 
 
 def trails_through(steps: Sequence[Step], after: GitTree) -> Trails:
-    """Each version of a page is read as if it stood in `after`, so no other state is opened."""
+    """Follow claims through `steps`. Links resolve in `after`, so no other snapshot is opened."""
     trails = Trails({}, [])
     written = Counter(change.path for step in steps for change in step.changes)
-    for step, names in zip(steps, _last_names(steps), strict=True):
+    for step, names in zip(steps, _final_paths(steps), strict=True):
         pages = [change for change in step.changes if after.is_page_path(change.path)]
-        # What was written only once, the range as a whole tells just as well.
+        # For a page that changed only once, comparing the ends of the range tells as much.
         if not any(written[c.path] > 1 and _loses_a_line(after, c) for c in pages):
             continue
         pairing = paired_claims(
@@ -48,13 +48,13 @@ def trails_through(steps: Sequence[Step], after: GitTree) -> Trails:
             list(_statements(after, {c.path: c.new for c in pages}, names)),
         )
         touched = [pair for pair in pairing.same if _differ(*pair)] + pairing.edited
-        longer = {(now.page, now.key): [*trails.of(was), (was, now)] for was, now in touched}
+        longer = {(now.page, now.key): [*trails.edits_of(was), (was, now)] for was, now in touched}
         trails.changes.update(longer)
         trails.removed.extend(pairing.removed)
     return trails
 
 
-def _last_names(steps: Sequence[Step]) -> list[dict[str, str]]:
+def _final_paths(steps: Sequence[Step]) -> list[dict[str, str]]:
     """For each step, the names that its renamed files have at the end."""
     names: dict[str, str] = {}
     found = []
@@ -66,7 +66,7 @@ def _last_names(steps: Sequence[Step]) -> list[dict[str, str]]:
 
 
 def _loses_a_line(after: GitTree, change: Change) -> bool:
-    """Most edits only add lines and stamp the date, and need not be parsed."""
+    """Whether an edit removes a line other than a date stamp. Other edits need not be parsed."""
     if not change.old or not change.new:
         return bool(change.old)
     old, new = (set(after.tree.read_entry(each).splitlines()) for each in (change.old, change.new))

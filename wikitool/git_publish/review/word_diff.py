@@ -49,12 +49,16 @@ def edits(old: str, new: str) -> Iterator[tuple[int, str, str]]:
 def pieces_between(old: str, new: str) -> list[Piece]:
     pieces = []
     for before, gone, come in _runs(old, new):
-        pieces += [Piece("same", _shortened(before)), Piece("removed", gone), Piece("added", come)]
+        pieces += [
+            Piece("same", _shortened(before)),
+            Piece("removed", gone),
+            Piece("added", come),
+        ]
     return [piece for piece in pieces if piece.text]
 
 
 def _runs(old: str, new: str) -> list[tuple[str, str, str]]:
-    """Shared text, then what was removed and added after it."""
+    """The diff as triples: shared text, then what was removed and what was added after it."""
     if not old or not new:  # As in a new page, which need not be cut into words.
         return [("", old, new)]
     runs: list[tuple[str, str, str]] = []

@@ -172,12 +172,12 @@ def _marked(kind: str, text: str) -> str:
 
 
 def _indented(text: str) -> str:
-    """Page text gets a margin, so that it cannot pose as a part of the review."""
+    """Give page text a margin, so that it cannot pose as a part of the review."""
     return "\n".join(f"  | {line}" for line in text.removesuffix("\n").split("\n"))
 
 
 def _after_review(review: Review) -> str | None:
-    """The command holds the token, so it is never an agent's own next step."""
+    """The next step. The approving command holds the token, so it is addressed to a person."""
     if not review.gate.counted:
         return None
     return f"a person approves with: {review.command}" if review.needs_approval else PUBLISH
@@ -194,7 +194,7 @@ def _after_catching_up(review: PublishedReview) -> str | None:
 
 
 def _holds_source_text(review: Review) -> bool:
-    """Any counted file may be a source, or quote one."""
+    """Whether the review shows anything: any counted file may be a source, or quote one."""
     return bool(review.gate.counted or review.attention)
 
 
