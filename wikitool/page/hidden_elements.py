@@ -11,7 +11,7 @@ _MAY_HIDE = regex(r"(?i)hidden|display\s*:|class\s*=|<template")
 # Tailwind, Bootstrap, Bulma and many themes define these, in sheets that a wiki does not hold.
 _USUAL_SELECTORS = (".hidden", ".hide", ".is-hidden", ".d-none", ".invisible")
 _VOID = {"br", "embed", "hr", "img", "input", "source", "wbr"}
-# Without an end tag these hold the rest of the page. Any other element ends with its paragraph.
+# Without an end tag these run to the page's end. Any other element ends with its paragraph.
 _CONTAINERS = {"article", "aside", "blockquote", "details", "div", "section"}
 _PARAGRAPH_END = regex(r"\n[ \t\r>]*\n|\Z")
 
@@ -19,24 +19,24 @@ _PARAGRAPH_END = regex(r"\n[ \t\r>]*\n|\Z")
 def hidden_spans(
     markdown: str, masked: Callable[[str], str], sheets: Sequence[str] = ()
 ) -> Iterator[tuple[int, int]]:
-    """The outermost ones, in order. `masked` blanks out the code, in which a tag hides nothing.
+    """The spans of the outermost hidden elements, in order.
 
-    The text's own `<style>` elements apply, and so do the style `sheets` of its site.
+    `masked` blanks out the code, in which a tag hides nothing. The text's own `<style>` elements
+    apply, and so do the style `sheets` of its site.
     """
     if "<" not in markdown or not (sheets or _MAY_HIDE.search(markdown)):
         return
     prose, end = masked(markdown), 0
-    elements = list(_elements(prose))
-    tags = [tag for tag, _ in elements]
+    elements = _elements(prose)
     sheets = [*sheets, own_style_sheet(markdown, masked)]
-    ruled = [each for sheet in sheets for each in hiding_selectors(sheet)]
-    selectors = ",".join([*_USUAL_SELECTORS, *ruled])
-    matched = _matched_in_place(prose, tags, selectors) if ruled else set()
-    for tag, closing in elements:
+    from_sheets = [each for sheet in sheets for each in hiding_selectors(sheet)]
+    selectors = ",".join([*_USUAL_SELECTORS, *from_sheets])
+    matched = _matched_in_context(prose, list(elements), selectors) if from_sheets else set()
+    for tag, closing in elements.items():
         name = tag[2].lower()
         is_never_shown = closing and name in ("style", "template")
         if tag.start() < end or not (
-            is_never_shown or tag.start() in matched or _is_hidden_alone(tag, selectors)
+            is_never_shown or tag.start() in matched or _is_hidden_by_attributes(tag, selectors)
         ):
             continue
         if closing:
@@ -55,14 +55,14 @@ def own_style_sheet(markdown: str, masked: Callable[[str], str]) -> str:
     if "<style" not in markdown.lower():
         return ""
     rules, end = [], 0
-    for tag, closing in _elements(masked(markdown)):
+    for tag, closing in _elements(masked(markdown)).items():
         if closing and tag[2].lower() == "style" and tag.start() >= end:
             end = closing.start()
             rules.append(markdown[tag.end() : end])
     return "\n".join(rules)
 
 
-def _elements(prose: str) -> Iterator[tuple[Match[str], Match[str] | None]]:
+def _elements(prose: str) -> dict[Match[str], Match[str] | None]:
     """Each start tag in order, with its end tag if it has one."""
     closings: dict[Match[str], Match[str] | None] = {}
     unclosed: dict[str, list[Match[str]]] = {}
@@ -73,13 +73,14 @@ def _elements(prose: str) -> Iterator[tuple[Match[str], Match[str] | None]]:
             same_name.append(tag)
         elif same_name:
             closings[same_name.pop()] = tag
-    yield from closings.items()
+    return closings
 
 
-def _matched_in_place(prose: str, tags: list[Match[str]], selectors: str) -> set[int]:
-    """Where the tags start that a selector matches, which may depend on what is around them.
+def _matched_in_context(prose: str, tags: list[Match[str]], selectors: str) -> set[int]:
+    """The offsets of the tags that a selector matches in the rendered page.
 
-    A rule such as `.answer p` hides what Markdown writes. It counts for the tag around that.
+    A rule such as `.answer p` hides an element that Markdown generates. That counts as a match
+    of the nearest tag around it in the text.
     """
     import pyromark
     from selectolax.lexbor import LexborHTMLParser
@@ -102,13 +103,12 @@ def _matched_in_place(prose: str, tags: list[Match[str]], selectors: str) -> set
     return matched
 
 
-def _is_hidden_alone(tag: Match[str], selectors: str) -> bool:
-    """Whether its own attributes hide it, wherever it stands."""
+def _is_hidden_by_attributes(tag: Match[str], selectors: str) -> bool:
     if not tag[3].strip():
         return False
     from selectolax.lexbor import LexborHTMLParser
 
-    # Under another name, since the parser drops a tag such as `tr` that stands alone.
+    # The tag is renamed, since the parser drops one such as `tr` that stands alone.
     tree = LexborHTMLParser(f"<any-tag {tag[3]}>text")
     node = tree.css_first("any-tag")
     attributes = node.attributes if node else {}

@@ -11,48 +11,48 @@ HIDING_STYLE = regex(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collaps
 _COMMENT = regex(r"/\*.*?(?:\*/|\Z)|<!--|-->|\ufeff", re.DOTALL)
 _LISTED_SELECTOR = regex(r"(?:[^,(\[]++|\((?:[^()]++|\([^()]*+\))*+\)|\[[^\[\]]*+\])++")
 _NEGATION = regex(r":not\([^()]*\)")
-_PIECE = regex(r"([^{};]*+)([{};]|\Z)")
-# A rule for paper or for some sizes of screen is layout: another reader sees the element.
-_SOMETIMES = regex(r"(?i)@(?:container|media\b.*(?:\(|print)|[\w-]*keyframes)", re.DOTALL)
+_UP_TO_DELIMITER = regex(r"([^{};]*+)([{};]|\Z)")
+# A rule for print or for some screen sizes is only layout: other readers see the element.
+_CONDITIONAL = regex(r"(?i)@(?:container|media\b.*(?:\(|print)|[\w-]*keyframes)", re.DOTALL)
 # Each rule is tried on each element. A sheet with more is not read, and counts as hiding them all.
 _MOST_RULES = 2000
 
 
 @lru_cache(64)  # All the pages of a site share its sheets.
 def hiding_selectors(sheet: str) -> list[str]:
-    """The selectors of those rules. A rule counts even if another would show the element again."""
+    """The selectors of the rules that hide, even if another rule would show the element again."""
     found = []
-    blocks: list[str | None] = []  # The open ones' selectors, or None if they hold only sometimes.
-    for text, sign in _PIECE.findall(_COMMENT.sub("", sheet)):
+    blocks: list[str | None] = []  # Each open block's selector, or None if it is conditional.
+    for text, delimiter in _UP_TO_DELIMITER.findall(_COMMENT.sub("", sheet)):
         text, outer = text.strip(), blocks[-1] if blocks else ""
-        if sign == "{":
-            is_conditional = outer is None or _SOMETIMES.match(text)
+        if delimiter == "{":
+            is_conditional = outer is None or _CONDITIONAL.match(text)
             blocks.append(None if is_conditional else _nested(text, outer or ""))
             continue
         if outer and HIDING_STYLE.match(text):
             found += _LISTED_SELECTOR.findall(outer)
-        if sign == "}" and blocks:
+        if delimiter == "}" and blocks:
             blocks.pop()
         if len(found) > _MOST_RULES:
             return ["*"]
-    return list(filter(None, map(_testable, dict.fromkeys(found))))
+    return list(filter(None, map(_supported_form, dict.fromkeys(found))))
 
 
 def _nested(selector: str, outer: str) -> str:
     """The selector of a block that stands inside the block of `outer`."""
     if selector.startswith("@"):
         return outer
-    # The limit keeps nested selectors from growing without bound. Alone, this one hides more.
+    # The limit bounds the growth of nested selectors. Dropping `outer` can only hide more.
     if not outer or len(outer) * len(selector) > 10_000:
         return selector.replace("&", "*")
     parts = (each if "&" in each else f"& {each}" for each in _LISTED_SELECTOR.findall(selector))
     return ",".join(each.replace("&", f":is({outer})", 1) for each in parts)
 
 
-def _testable(selector: str) -> str:
-    """Empty for one that the matcher does not know, such as a pseudo-element's.
+def _supported_form(selector: str) -> str:
+    """The selector in a form that the matcher supports, or else "", as for a pseudo-element.
 
-    A `:not(…)` that it does not know, such as `:not(:focus-within)`, is taken to hold.
+    An unsupported `:not(…)`, such as `:not(:focus-within)`, is dropped, and so counts as true.
     """
     from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
