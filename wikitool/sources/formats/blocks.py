@@ -33,7 +33,7 @@ def heading(title: str, level: int) -> Block:
 
 
 def table_row(cells: Iterable[str]) -> str:
-    """Empty cells keep their place, except at the end of the row."""
+    """A row as `| a | b |`. Empty cells keep their place, except at the end of the row."""
     texts = [" ".join(cell.split()).replace("|", "\\|") for cell in cells]
     while texts and not texts[-1]:
         texts.pop()
@@ -41,7 +41,7 @@ def table_row(cells: Iterable[str]) -> str:
 
 
 def aside(text: str) -> str:
-    """Mark a part of a block as one that a quotation may read past."""
+    """Mark text that a quotation may skip, such as a list's number or a label that we add."""
     inner = text.replace(ASIDE_START, "").replace(ASIDE_END, "")
     return ASIDE_START + inner + ASIDE_END if inner else ""
 
@@ -61,10 +61,9 @@ def assemble(blocks: Iterable[Block | str], kind: str, between: str = "\n\n") ->
             outline.append(Heading(one_line(block.title), block.level, offset))
         pieces = re.split(_ASIDE, marked)
         for index, piece in enumerate(pieces):
-            # To read past what parts two digits would make one number of them.
-            if index % 2 and not re.fullmatch(
-                r"\d\d", pieces[index - 1][-1:] + pieces[index + 1][:1]
-            ):
+            neighbours = pieces[index - 1][-1:] + pieces[index + 1][:1] if index % 2 else ""
+            # Skipping an aside between two digits would join them into one number.
+            if index % 2 and not re.fullmatch(r"\d\d", neighbours):
                 asides.append((offset, offset + len(piece)))
             offset += len(piece)
         parts.append("".join(pieces))
@@ -86,7 +85,7 @@ def one_line(title: str) -> str:
 
 
 def list_number(number: int, first: str) -> str:
-    """An item's number in the list that counts from `first`: "1", "a", "A", "i" or "I"."""
+    """An item's number in the style of `first`, which is "1", "a", "A", "i" or "I"."""
     if first.lower() == "a" and 0 < number < 1000:
         label = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
     elif first.lower() == "i" and 0 < number < 400:
@@ -97,7 +96,7 @@ def list_number(number: int, first: str) -> str:
 
 
 def comment(text: str, author: str, cell: str = "") -> str:
-    """A reviewer's remark, which must not read as the document's own words."""
+    """A reviewer's comment, labelled so that it does not read as the document's own words."""
     by = f" by {author.strip()}" if author.strip() else ""
     on = f" on {cell}" if cell else ""
     return f"[Comment{by}{on}] {' '.join(text.split())}" if text.strip() else ""
@@ -109,7 +108,7 @@ def image(description: str) -> str:
 
 
 def in_the_margin(text: str, name: str) -> str:
-    """A page's "header" or "footer", unless it holds only the page's number."""
+    """`text` labelled as a page's "header" or "footer". Empty if it is only a page number."""
     return f"[Page {name}] {text}" if any(map(str.isalpha, text)) else ""
 
 

@@ -18,7 +18,7 @@ _SUPERSETS = {
     "big5": "cp950",
 }
 # chardet gives these names only to a file with a byte order mark.
-_MARKED = ["utf-8-sig", "utf-16", "utf-32"]
+_WITH_BOM = ["utf-8-sig", "utf-16", "utf-32"]
 # A stray byte costs one character. With more than this share of them, the encoding is wrong.
 _MOST_UNREADABLE = 0.02
 
@@ -32,12 +32,12 @@ class Decoded(NamedTuple):
 def decode(
     data: bytes, encoding: str | None = None, declared: str | None = None, may_guess: bool = True
 ) -> Decoded:
-    """`encoding` yields only to a byte order mark, and a `declared` one also to valid UTF-8.
+    """Decode text. A byte order mark beats `encoding`, and valid UTF-8 also beats `declared`.
 
     Without `may_guess`, `encoding` is what a source page records, and none means UTF-8.
     """
     encoding = encoding or (None if may_guess else "utf-8")
-    # chardet is slow to start, so a record is not put to it unless NUL bytes call it into doubt.
+    # chardet is slow to start, so a recorded encoding is trusted unless the data has NUL bytes.
     is_settled = not may_guess and b"\0" not in data
     label = (None if is_settled else detect(data, encoding, declared)) or encoding or "utf-8"
     try:
@@ -54,11 +54,11 @@ def decode(
 
 
 def detect(data: bytes, encoding: str | None = None, declared: str | None = None) -> str | None:
-    """chardet's choice among the encodings that a name or a label leaves open, if it has one."""
+    """chardet's choice, if any, among the encodings that `encoding` or `declared` leaves open."""
     import chardet
 
-    claimed = _meaning_of(declared) if declared and not encoding else None
-    allowed = _MARKED if encoding else [*_MARKED, "utf-8", claimed] if claimed else None
+    claimed = _resolve_label(declared) if declared and not encoding else None
+    allowed = _WITH_BOM if encoding else [*_WITH_BOM, "utf-8", claimed] if claimed else None
     try:
         return chardet.detect(
             data,
@@ -78,14 +78,14 @@ def detect(data: bytes, encoding: str | None = None, declared: str | None = None
 
 
 def declared_encoding(markup: bytes) -> str | None:
-    """What an HTML or XML file says of itself. Left alone, chardet drops that over a stray byte."""
+    """The encoding that HTML or XML declares. chardet alone would ignore it after a stray byte."""
     from w3lib.encoding import html_body_declared_encoding
 
     return html_body_declared_encoding(markup)
 
 
-def _meaning_of(label: str) -> str:
-    """As browsers read it. Mail also uses encodings that they do not know or refuse to show."""
+def _resolve_label(label: str) -> str:
+    """The encoding that browsers use for a label, or else the label: mail uses others too."""
     from w3lib.encoding import resolve_encoding
 
     in_browsers = resolve_encoding(label)

@@ -1,4 +1,4 @@
-"""What one message of a chat export shows. A part of an unknown kind leaves a mark."""
+"""The text that one message of a chat export shows. An unknown part leaves a placeholder."""
 
 import html
 import json
@@ -11,14 +11,14 @@ from wikitool.sources.formats.blocks import aside, image
 
 Message = dict[str, Any]
 
-_WORDS = ("content", "text", "parts", "thinking", "thoughts", "result")
+_TEXT_FIELDS = ("content", "text", "parts", "thinking", "thoughts", "result")
 # These parts are not what the speaker said.
 _LABELS = {"thinking": "Thinking", "thoughts": "Thinking", "tool_result": "Tool result"}
 # What a tool was given to write: an artifact, a file, or a change to one.
-_WRITTEN = ("title", "content", "file_text", "code", "new_str")
+_TOOL_INPUTS = ("title", "content", "file_text", "code", "new_str")
 _FILE_NAMES = ("file_name", "fileName", "filename", "name")
 # The fields of Slack's attachments and blocks, Discord's embeds and Telegram's polls, as shown.
-_CARD = (
+_CARD_FIELDS = (
     *("pretext", "author_name", "title", "name", "question", "description", "text", "value"),
     *("elements", "fields", "blocks", "answers", "voters", "alt_text", "footer"),
 )
@@ -26,35 +26,39 @@ _UNREAD = ("photo", "file", "action", "location_information", "contact_informati
 
 
 def words_of(message: Message, names: Mapping[str, str]) -> str:
-    """`names` has the people that it may mention by id."""
-    own = next(filter(None, (_part(message.get(key)) for key in ("content", "text", "parts"))), "")
+    """The text of a message. `names` gives the names for the user ids that it may mention."""
+    own = _first_text(message, ("content", "text", "parts"))
     if str(message.get("recipient")).startswith("canmore."):
-        own = _canvas(own)
+        own = _canvas_document(own)
     parts = [_without_chatgpt_marks(own), *_extras(message, own)]
     words = "\n\n".join(filter(str.strip, parts))
     return _from_slack(words, names) if "ts" in message else words
 
 
-def first(record: dict[str, Any], *keys: str) -> Any:
+def first_value(record: dict[str, Any], *keys: str) -> Any:
     return next((record[key] for key in keys if record.get(key)), None)
 
 
-def _part(value: Any) -> str:
+def _first_text(record: dict[str, Any], keys: tuple[str, ...]) -> str:
+    return next(filter(None, (_part_text(record.get(key)) for key in keys)), "")
+
+
+def _part_text(value: Any) -> str:
     if isinstance(value, list):
         # Telegram cuts one sentence into plain strings and styled objects; others list paragraphs.
         is_one_line = {str} < set(map(type, value)) and "content_type" not in str(value)
-        return ("" if is_one_line else "\n\n").join(filter(None, map(_part, value)))
+        return ("" if is_one_line else "\n\n").join(filter(None, map(_part_text, value)))
     if not isinstance(value, dict):
         return value if isinstance(value, str) else ""
-    kind = str(first(value, "content_type", "type") or "")
+    kind = str(first_value(value, "content_type", "type") or "")
     if "image" in kind:
         return "[image]"
     if isinstance(given := value.get("input"), dict):
-        written = (_part(given.get(key)) for key in _WRITTEN)
+        written = (_part_text(given.get(key)) for key in _TOOL_INPUTS)
         return "\n\n".join(filter(None, [aside(f"[Tool: {value.get('name')}]"), *written]))
-    words = next(filter(None, (_part(value.get(key)) for key in _WORDS)), "")
+    words = _first_text(value, _TEXT_FIELDS)
     if not words:
-        return _unread(kind) if kind and value.keys().isdisjoint(_WORDS) else ""
+        return _unread(kind) if kind and value.keys().isdisjoint(_TEXT_FIELDS) else ""
     if kind == "strikethrough":
         return f"~~{words}~~"
     return aside(f"[{_LABELS[kind]}] ") + words if kind in _LABELS else words
@@ -65,15 +69,15 @@ def _extras(message: Message, own_words: str) -> Iterator[str]:
     for block in _records(message, "blocks"):
         # Slack's rich text only repeats the message's own.
         if not own_words or block.get("type") != "rich_text":
-            yield "" if (card := _card(block)) == own_words else card
+            yield "" if (card := _card_text(block)) == own_words else card
     for each in _records(message, "attachments", "files", "embeds", "poll"):
-        if name := first(each, *_FILE_NAMES):
+        if name := first_value(each, *_FILE_NAMES):
             yield f"Attachment: {name}"
-            yield _part(first(each, "extracted_content", "text", "preview"))
+            yield _part_text(first_value(each, "extracted_content", "text", "preview"))
         else:
-            yield _card(each) or _part(each.get("fallback")) or _unread("attachment")
+            yield _card_text(each) or _part_text(each.get("fallback")) or _unread("attachment")
     yield from (_unread(key) for key in _UNREAD if message.get(key))
-    if first(message, "tool_calls", "function_call"):
+    if first_value(message, "tool_calls", "function_call"):
         yield _unread("tool call")
 
 
@@ -83,13 +87,13 @@ def _records(message: Message, *keys: str) -> Iterator[dict[str, Any]]:
         yield from (item for item in items if isinstance(item, dict))
 
 
-def _card(value: Any, between: str = "\n") -> str:
+def _card_text(value: Any, between: str = "\n") -> str:
     if isinstance(value, list):
-        return between.join(filter(None, map(_card, value)))
+        return between.join(filter(None, map(_card_text, value)))
     if not isinstance(value, dict):
         return value if isinstance(value, str) else ""
     between = "" if value.get("type") == "rich_text_section" else "\n"
-    words = "\n".join(filter(None, (_card(value.get(key), between) for key in _CARD)))
+    words = "\n".join(filter(None, (_card_text(value.get(key), between) for key in _CARD_FIELDS)))
     kind = value.get("type", "divider")
     return words or ("" if kind == "divider" else _unread(str(kind)))
 
@@ -98,8 +102,8 @@ def _unread(kind: str) -> str:
     return aside(f"[not read: {kind}]")
 
 
-def _canvas(call: str) -> str:
-    """ChatGPT writes a document by sending it to a tool as JSON."""
+def _canvas_document(call: str) -> str:
+    """The document in a call of ChatGPT's canvas tool, whose argument is JSON."""
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         document = json.loads(call)
         return f"{document['name']}\n\n{document['content']}"

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from wikitool.sources.formats.blocks import Block, aside, assemble, heading
-from wikitool.sources.formats.chat_messages import Message, first, words_of
+from wikitool.sources.formats.chat_messages import Message, first_value, words_of
 from wikitool.sources.formats.extracted import Extracted
 
 _LISTS = ("chat_messages", "messages")
@@ -38,22 +38,23 @@ def conversations(values: list[Any], speakers: Mapping[str, str]) -> Extracted |
         return None
     found = [chat for chat in map(_conversation, items) if chat]
     if is_bare_list := len(found) < len(items):
-        # Any list of records may have an author and a text. Only these marks make it a chat.
+        # Any list of records may have an author and a text. Only these fields show it to be a chat.
         if not all("role" in item or item.get("type") == "message" for item in items):
             return None
         found = [_Conversation("", _in_order(items))]
     said = [list(_message_blocks(chat.messages, speakers)) for chat in found]
-    # In a list of people, too, each has a role. But in a chat most of the records say something.
+    # A list of people has roles too, but in a chat at least half of the records have text.
     if not any(said) or (is_bare_list and 2 * len(said[0]) < len(items)):
         return None
+    is_single = len(found) == 1
     blocks: list[Block | str] = []
     for number, (chat, messages) in enumerate(zip(found, said, strict=True), 1):
-        blocks += [heading(chat.title or (f"Chat {number}" if found[1:] else ""), 1), *messages]
-    return assemble(blocks, "chat")._replace(title=None if found[1:] else found[0].title)
+        blocks += [heading(chat.title or ("" if is_single else f"Chat {number}"), 1), *messages]
+    return assemble(blocks, "chat")._replace(title=found[0].title if is_single else None)
 
 
 def _conversation(item: dict[str, Any]) -> _Conversation | None:
-    title = _name(first(item, "title", "name", "channel"))
+    title = _name(first_value(item, "title", "name", "channel"))
     if isinstance(item.get("mapping"), dict) and ("current_node" in item or "create_time" in item):
         return _Conversation(title, _shown_branch(item["mapping"], item.get("current_node")))
     messages = next((item[key] for key in _LISTS if isinstance(item.get(key), list)), None)
@@ -64,7 +65,7 @@ def _conversation(item: dict[str, Any]) -> _Conversation | None:
 
 
 def _shown_branch(nodes: dict[str, Any], last: Any) -> list[Message]:
-    """ChatGPT keeps every edited prompt and regenerated answer, but shows one path through them."""
+    """The messages that ChatGPT shows. Its tree also keeps edited prompts and replaced answers."""
     unvisited = {key: node for key, node in nodes.items() if isinstance(node, dict)}
     key = last if isinstance(last, str) and last in unvisited else next(reversed(unvisited), "")
     messages = []
@@ -78,22 +79,22 @@ def _shown_branch(nodes: dict[str, Any], last: Any) -> list[Message]:
 
 
 def _in_order(messages: list[Message]) -> list[Message]:
-    """By time, with a thread's replies after its start. Lists come newest first, or shuffled."""
-    places = []
+    """Sort by time, with a thread's replies after its start. Exports come in any order."""
+    sort_keys = []
     turns = Counter[tuple[float, str]]()
     time = 0.0
     for message in messages:
         # Telegram's `date` is local, and runs backwards when the clocks change.
-        if moment := _moment(first(message, "date_unixtime", *_TIMES)):
+        if moment := _parse_time(first_value(message, "date_unixtime", *_TIMES)):
             time = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-        thread = _moment(message.get("thread_ts"))
+        thread = _parse_time(message.get("thread_ts"))
         # Claude gives a question and its answer the same time, and lists them either way round.
         turn = (0, False)
         if moment and (sender := message.get("sender")) in ("human", "assistant"):
             turns[time, sender] += 1
             turn = (turns[time, sender], sender == "assistant")
-        places.append((thread.timestamp() if thread else time, time, turn))
-    return [messages[index] for index in sorted(range(len(messages)), key=places.__getitem__)]
+        sort_keys.append((thread.timestamp() if thread else time, time, turn))
+    return [messages[index] for index in sorted(range(len(messages)), key=sort_keys.__getitem__)]
 
 
 def _message_blocks(messages: list[Message], speakers: Mapping[str, str]) -> Iterator[str]:
@@ -104,15 +105,13 @@ def _message_blocks(messages: list[Message], speakers: Mapping[str, str]) -> Ite
     for message, following in zip(messages, [*messages[1:], None], strict=False):
         if words := words_of(message, names):
             speaker = _speaker(message) or "unknown"
-            notes = [_time(first(message, *_TIMES))]
+            notes = [_format_time(first_value(message, *_TIMES))]
             if (thread := message.get("thread_ts")) and thread != message.get("ts"):
-                notes.append(f"in the thread of {_time(thread)}")
+                notes.append(f"in the thread of {_format_time(thread)}")
             if author := _name(message.get("forwarded_from")):
                 notes.append(f"forwarded from {author}")
-            is_dead_end = (
-                message.get("parent_message_uuid") and str(message.get("uuid")) not in answered
-            )
-            if is_dead_end and following:
+            has_no_reply = str(message.get("uuid")) not in answered
+            if message.get("parent_message_uuid") and has_no_reply and following:
                 notes.append("replaced later")
             note = ", ".join(filter(None, notes))
             yield f"{names.get(speaker, speaker)}{aside(f' ({note})' if note else '')}: {words}"
@@ -123,11 +122,11 @@ def _speaker(message: Message) -> str:
 
 
 def _name(value: Any) -> str:
-    name = first(value, *_NAMES) if isinstance(value, dict) else value
+    name = first_value(value, *_NAMES) if isinstance(value, dict) else value
     return name if isinstance(name, str) else ""
 
 
-def _moment(value: Any) -> datetime | None:
+def _parse_time(value: Any) -> datetime | None:
     if not isinstance(value, str):
         return None
     try:
@@ -138,7 +137,7 @@ def _moment(value: Any) -> datetime | None:
         return None
 
 
-def _time(value: Any) -> str:
-    if moment := _moment(value):
+def _format_time(value: Any) -> str:
+    if moment := _parse_time(value):
         return moment.strftime("%Y-%m-%d %H:%M %Z").strip()
     return value if isinstance(value, str) else ""

@@ -21,7 +21,7 @@ def read_epub(original: Original) -> Extracted:
     root = package.xml("META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
     book = package.xml(root)
     paths = {
-        item.attrib["id"]: _beside(root, item.attrib["href"])
+        item.attrib["id"]: _resolve(root, item.attrib["href"])
         for item in book.iterfind("{*}manifest/{*}item")
     }
     # Each chapter is read once, however often the spine repeats it.
@@ -41,30 +41,28 @@ def read_epub(original: Original) -> Extracted:
             blocks.append(Block(image("")))
             continue
         chapter = LexborHTMLParser(_as_html(package.read(path)))
-        links = (
-            link.attributes["href"] or "" for link in chapter.css("link[rel=stylesheet][href]")
-        )
-        sheets = "\n".join(linked_sheet(_beside(path, link)) for link in dict.fromkeys(links))
-        blocks += [
-            each.block for each in visible_blocks(chapter, sheets=sheets + style_sheets(chapter))
-        ]
+        links = chapter.css("link[rel=stylesheet][href]")
+        targets = dict.fromkeys(link.attributes["href"] or "" for link in links)
+        sheets = "\n".join(linked_sheet(_resolve(path, target)) for target in targets)
+        visible = visible_blocks(chapter, sheets=sheets + style_sheets(chapter))
+        blocks += [each.block for each in visible]
     return assemble(blocks, "epub")._replace(title=book.findtext("{*}metadata/{*}title"))
 
 
 def _encrypted_paths(package: Package) -> set[str]:
-    """Books without DRM list their obfuscated fonts here too."""
+    """The members that are encrypted. Books without DRM list their obfuscated fonts here too."""
     if "META-INF/encryption.xml" not in package.names:
         return set()
     references = package.xml("META-INF/encryption.xml").iterfind(".//{*}CipherReference")
     return {unquote(reference.get("URI", "")) for reference in references}
 
 
-def _beside(path: str, link: str) -> str:
+def _resolve(path: str, link: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(link)))
 
 
 def _as_html(xhtml: bytes) -> str:
-    """An HTML parser knows no CDATA and no prefixes, and takes <sup/> for a tag that stays open."""
+    """Rewrite XHTML for an HTML parser, which knows no CDATA, prefixes or self-closing <sup/>."""
     markup = decode(xhtml, declared=declared_encoding(xhtml) or "utf-8").text
     markup = re.sub(
         r"(?s)<!\[CDATA\[(.*?)(?:\]\]>|\Z)", lambda data: html.escape(data[1], False), markup

@@ -41,9 +41,9 @@ class Extracted(NamedTuple):
     outline: tuple[Heading, ...] = ()
     # A web page's article comes first and ends here. The rest of the visible text follows it.
     article_end: int | None = None
-    # Spans that a quotation may read past, such as a list's numbers or a page's footnotes.
+    # Spans that a quotation may skip, such as a list's numbers or a page's footnotes.
     asides: tuple[tuple[int, int], ...] = ()
-    # Other true wordings, which are quotable but not shown: a JSON file as written, for example.
+    # Other forms of the text, which are quotable but not shown: a JSON file as written, say.
     also: "tuple[str | Extracted, ...]" = ()
     # Pages, from 1, that are only a picture, or from whose pictures OCR has read text.
     scanned_pages: tuple[int, ...] = ()
@@ -86,8 +86,8 @@ def too_complex(cause: str) -> Unreadable:
 
 
 @contextmanager
-def reading(what: str) -> Iterator[None]:
-    """Parsers raise all manner of exceptions on bad bytes, and each means a damaged file."""
+def parsing(what: str) -> Iterator[None]:
+    """Report any exception as a damaged file, since parsers raise all kinds on bad bytes."""
     try:
         yield
     except (Unreadable, ImportError):

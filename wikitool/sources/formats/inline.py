@@ -18,7 +18,7 @@ class Style(IntFlag):
     STRUCK = 4  # Deleted and hidden text too.
     SYMBOL = 8  # In the Symbol font, where "m" is drawn as μ.
     DINGBAT = 16
-    PICTURES = SYMBOL | DINGBAT  # In another font of signs, whose codes are not known here.
+    PICTURES = SYMBOL | DINGBAT  # In another symbol font, whose codes are unknown here.
 
 
 class Run(NamedTuple):
@@ -29,11 +29,12 @@ class Run(NamedTuple):
 _FIGURES = "0123456789+-−–=()"
 _RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+_TRIMMED_LINE = r"\S(?:[^\n]*\S)?"
 _ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "re", "ère", "ème", "e"}
 
 
 def _font_table(glyphs: dict[int, str]) -> dict[int, str]:
-    """A symbol font's codes are stored as they are, or moved to a private area from U+F000."""
+    """A table for `str.translate`. Files store a font's codes as they are, or from U+F000 on."""
     return {at + n: glyphs.get(n, UNREADABLE) for n in range(33, 256) for at in (0, 0xF000)}
 
 
@@ -46,7 +47,7 @@ _SYMBOL = _font_table(
 ) | {0xF020: " ", 0xA0: " "}
 _DINGBAT_CODES = b"JLlnoqx\x9f\xa7\xa8\xd8\xdf\xe0\xe8\xfb\xfc\xfd\xfe"
 _DINGBAT = _font_table(dict(zip(_DINGBAT_CODES, "☺☹●■☐☐☒•▪☐➢←→→✗✓☒☑", strict=True)))
-_PICTURES = _font_table({})
+_FONT_TABLES = {Style.SYMBOL: _SYMBOL, Style.DINGBAT: _DINGBAT, Style.PICTURES: _font_table({})}
 _PICTURE_FONTS = r"wingdings [23]|webdings|marlett|mt extra|monotype sorts|(itc )?zapf ?dingbats"
 
 
@@ -64,18 +65,18 @@ def font_style(font: str) -> Style:
     return Style.PICTURES if re.fullmatch(_PICTURE_FONTS, name) else Style.PLAIN
 
 
-def written(runs: Iterable[Run]) -> str:
-    """The runs as one text. Neighbours in the same style count as one run."""
+def render_runs(runs: Iterable[Run]) -> str:
+    """The runs as plain text. Neighbours in the same style count as one run."""
     parts = []
     for is_struck, group in groupby(runs, lambda run: Style.STRUCK in run.style):
-        text = _on_the_line(group)
-        parts.append(_struck(text) if is_struck else text)
+        text = _with_scripts(group)
+        parts.append(re.sub(_TRIMMED_LINE, r"~~\g<0>~~", text) if is_struck else text)
     return "".join(parts)
 
 
-def _on_the_line(runs: Iterable[Run]) -> str:
+def _with_scripts(runs: Iterable[Run]) -> str:
     groups = [
-        (position, "".join(map(_glyphs, group)))
+        (position, "".join(map(_as_its_font_shows, group)))
         for position, group in groupby(runs, lambda run: run.style & (Style.RAISED | Style.LOWERED))
     ]
     parts = []
@@ -90,32 +91,26 @@ def _on_the_line(runs: Iterable[Run]) -> str:
     return "".join(parts)
 
 
-def _glyphs(run: Run) -> str:
-    if Style.PICTURES in run.style:
-        return run.text.translate(_PICTURES)
-    if Style.SYMBOL in run.style:
-        return run.text.translate(_SYMBOL)
-    return run.text.translate(_DINGBAT) if Style.DINGBAT in run.style else run.text
-
-
-def _struck(text: str) -> str:
-    return re.sub(r"\S(?:[^\n]*\S)?", r"~~\g<0>~~", text)
+def _as_its_font_shows(run: Run) -> str:
+    table = _FONT_TABLES.get(run.style & Style.PICTURES)
+    return run.text.translate(table) if table else run.text
 
 
 def off_baseline(text: str, *, raised: bool, after: str = "") -> str:
-    """Raised or lowered text: in Unicode's own figures if it can be, or else as TeX writes it."""
+    """Raised or lowered text, as Unicode's ² and ₂ if it is figures, or else as TeX writes it."""
     core = text.strip()
-    # Signs such as ® and a note's mark such as [1] fuse with nothing.
+    # A sign such as ® or a note's mark such as [1] cannot be misread as part of its neighbour.
     if not re.search(r"[\w+−-]", core) or re.fullmatch(r"(?:\[[^\[\]]*\][\s,]*)+|TM", core):
         return text
     if not core.strip(_FIGURES + " .,"):
         return text.translate(_RAISED if raised else _LOWERED)
-    is_clear = core.isalnum() and not (text + after)[text.index(core) + len(core) :][:1].isalnum()
-    return text.replace(core, ("^" if raised else "_") + (core if is_clear else f"{{{core}}}"))
+    following = text.partition(core)[2] + after
+    script = core if core.isalnum() and not following[:1].isalnum() else f"{{{core}}}"
+    return text.replace(core, ("^" if raised else "_") + script)
 
 
 def fraction(numerator: str, denominator: str) -> str:
-    """The spaces keep a half that follows a 1 from reading as 11/2."""
+    """A fraction on one line, with spaces around it so that 1½ does not become 11/2."""
     return f" {bracketed(numerator)}/{bracketed(denominator)} "
 
 

@@ -60,8 +60,8 @@ def read_notebook(text: str) -> Extracted:
     blocks = (without_embedded_data(block) for cell in cells for block in _cell_blocks(cell))
     result = assemble(blocks, "notebook")
     outline = markdown_headings(result.text)
-    title = outline[0].title if outline and outline[0][1:] == (1, 0) else None
-    return result._replace(title=title, outline=outline)
+    opens_with_title = outline and outline[0].level == 1 and outline[0].offset == 0
+    return result._replace(title=outline[0].title if opens_with_title else None, outline=outline)
 
 
 def _cell_blocks(cell: dict[str, Any]) -> Iterator[str]:
@@ -69,11 +69,10 @@ def _cell_blocks(cell: dict[str, Any]) -> Iterator[str]:
     yield f"```\n{source}\n```" if source and cell.get("cell_type") == "code" else source
     for output in cell.get("outputs", []):
         data = output.get("data", {})
-        printed = "".join(
-            output.get("text") or data.get("text/markdown") or data.get("text/plain") or ""
-        )
+        lines = output.get("text") or data.get("text/markdown") or data.get("text/plain")
+        printed = "".join(lines or "")
         yield re.sub(r"\x1b\[[0-9;]*m", "", printed)
-        # What is displayed in another form has only a stand-in such as <Figure> for its text.
+        # A rich output's plain text is only a placeholder, such as <Figure>.
         if data and re.fullmatch(r"(?:<[^\n]*>)?\s*", printed):
             yield _displayed(data)
         if "ename" in output:

@@ -18,16 +18,16 @@ _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _MEANINGFUL_STYLE = rb"(?i)<(?:su[bp]|s|del|strike)[\s>]|line-through|vertical-align:\s*su"
 
 
-class _Manner(NamedTuple):
+class _Options(NamedTuple):
     encoding: str | None
-    # As a mail program shows it. Otherwise as its plain version is written, which is quotable too.
+    # True for the text that a mail program shows, false for the plain version as it is written.
     is_shown: bool
 
 
 def read_mail(original: Original) -> Extracted:
     data, encoding = original.data, original.encoding
     if not re.match(rb"\s*[!-~]{2}", data):
-        # No header opens it, so an editor has saved it again and its parts' labels do not hold.
+        # No header opens the file, so an editor has re-encoded it and its charset labels are wrong.
         data, encoding = decode(data).text.encode(), "utf-8"
     raws = [data]
     if original.kind == "mbox":
@@ -40,19 +40,19 @@ def read_mail(original: Original) -> Extracted:
     ]
     if len(messages) == 1 and _is_encrypted(messages[0]):
         raise encrypted()
-    shown = _text(messages, original.kind, _Manner(encoding, is_shown=True))
+    shown = _text(messages, original.kind, _Options(encoding, is_shown=True))
     plain = shown.text
     if any(_is_flowed(part) or _is_styled(part) for each in messages for part in each.walk()):
-        plain = _text(messages, original.kind, _Manner(encoding, is_shown=False)).text
+        plain = _text(messages, original.kind, _Options(encoding, is_shown=False)).text
     title = str(messages[0].get("Subject", "")) if len(messages) == 1 else None
     also = (plain,) if plain != shown.text else ()
     return shown._replace(title=title, encoding=original.encoding, also=also)
 
 
-def _text(messages: list[EmailMessage], kind: str, manner: _Manner) -> Extracted:
+def _text(messages: list[EmailMessage], kind: str, options: _Options) -> Extracted:
     blocks: list[Block | str] = []
     for message in messages:
-        headers, *body = _blocks(message, manner)
+        headers, *body = _blocks(message, options)
         blocks += [Block(headers, 1, str(message.get("Subject", "(no subject)"))), *body]
     return assemble(blocks, kind)
 
@@ -62,42 +62,40 @@ def _is_encrypted(message: EmailMessage) -> bool:
     return is_smime or message.get_content_type() == "multipart/encrypted"
 
 
-def _blocks(message: EmailMessage, manner: _Manner) -> Iterator[str]:
+def _blocks(message: EmailMessage, options: _Options) -> Iterator[str]:
     yield "\n".join(f"{name}: {message[name]}" for name in _HEADERS if name in message)
-    yield from _part_blocks(message, manner)
+    yield from _part_blocks(message, options)
 
 
-def _part_blocks(part: EmailMessage, manner: _Manner) -> Iterator[str]:
+def _part_blocks(part: EmailMessage, options: _Options) -> Iterator[str]:
     content_type, name = part.get_content_type(), part.get_filename()
     children = [child for child in part.iter_parts() if isinstance(child, EmailMessage)]
     if content_type == "message/rfc822" and part.is_multipart():
-        yield from _blocks(part.get_content(), manner)
+        yield from _blocks(part.get_content(), options)
     elif content_type == "multipart/alternative" and children:
-        yield _one_version(children, manner)
+        yield _best_alternative(children, options)
     elif children:
         for child in children:
-            yield from _part_blocks(child, manner)
+            yield from _part_blocks(child, options)
     elif _is_body(part):
-        yield _body(part, manner)
+        yield _body(part, options)
     else:
         yield f"Attachment: {name}" if name else aside(f"[not read: {content_type}]")
 
 
 def _is_body(part: EmailMessage) -> bool:
-    """A message whose parts cannot be told apart is read whole."""
+    """Whether a part is text to read. So is a multipart that the parser could not split."""
     kind = part.get_content_type()
     is_text = kind in ("text/plain", "text/html", "text/markdown") or kind.startswith("multipart/")
     return is_text and not part.is_multipart() and not part.is_attachment()
 
 
-def _one_version(versions: list[EmailMessage], manner: _Manner) -> str:
-    """The plain version comes first, but is sometimes a stub that points to the other."""
-    if manner.is_shown:
-        versions = sorted(
-            versions, key=lambda each: any(map(_is_styled, each.walk())), reverse=True
-        )
+def _best_alternative(versions: list[EmailMessage], options: _Options) -> str:
+    """The first version that is no mere stub. If `is_shown`, one with meaningful styles wins."""
+    if options.is_shown:
+        versions = sorted(versions, key=lambda each: not any(map(_is_styled, each.walk())))
     readable = [each for each in versions if any(map(_is_body, each.walk()))] or versions
-    texts = ["\n\n".join(_part_blocks(each, manner)).strip() for each in readable]
+    texts = ["\n\n".join(_part_blocks(each, options)).strip() for each in readable]
     longest = max(map(len, texts))
     return next(text for text in texts if len(text) * 2 >= longest)
 
@@ -116,13 +114,13 @@ def _payload(part: Message) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _body(part: EmailMessage, manner: _Manner) -> str:
-    text = decode(_payload(part), manner.encoding, part.get_content_charset()).text
+def _body(part: EmailMessage, options: _Options) -> str:
+    text = decode(_payload(part), options.encoding, part.get_content_charset()).text
     if part.get_content_subtype() == "html":
         from wikitool.sources.formats.html.visible import visible_text
 
         return visible_text(text)
-    if manner.is_shown and _is_flowed(part):
+    if options.is_shown and _is_flowed(part):
         return _unflowed(text, deletes_space=str(part.get_param("delsp")).lower() == "yes")
     return text
 

@@ -16,7 +16,7 @@ from wikitool.sources.formats.extracted import damaged, encrypted, too_complex, 
 Element = Any  # lxml ships no types.
 
 _ENCRYPTED_FLAG = 0x1
-# A parsed element takes some hundred bytes, however short its tag.
+# A parsed element takes some hundred bytes of memory, however short its tag.
 _MOST_TAGS = 3_000_000
 _LARGEST_PART = 128 * 2**20
 _DEEPEST_STYLE = 20
@@ -38,7 +38,6 @@ class Package:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
         members = self._archive.infolist()
         self.names = {member.filename for member in members}
-        self.max_unpacked = max_unpacked
         if sum(member.file_size for member in members) > max_unpacked:
             raise unpacks_too_far(max_unpacked)
         if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
@@ -57,7 +56,7 @@ class Package:
         return any(self.search(name, pattern))
 
     def search(self, name: str, pattern: bytes) -> Iterator[re.Match[bytes]]:
-        """Where a short `pattern` occurs in a member that is read in pieces. A match may repeat."""
+        """The matches of a short `pattern` in a member, which is streamed. A match may repeat."""
         with self._archive.open(name) as stream:
             tail = b""
             while piece := stream.read(1 << 20):
@@ -68,7 +67,7 @@ class Package:
         member = self._archive.getinfo(name)
         if member.file_size > _LARGEST_PART:
             raise too_complex(f"{name} in it has over {_LARGEST_PART:,} bytes")
-        self._check(member)
+        self._check_size(member)
         return self._archive.read(member)
 
     def xml(self, name: str) -> Element:
@@ -92,9 +91,9 @@ class Package:
         for name in names:
             change(name, root := self.xml(name))
             parts[name] = etree.tostring(root, encoding="utf-8", xml_declaration=True)
-        # The copy goes to a library that unpacks without looking.
+        # The library that reads the result does not check the members' sizes.
         for member in self._archive.infolist():
-            self._check(member)
+            self._check_size(member)
         if not parts:
             return self._data
         copied = io.BytesIO()
@@ -107,12 +106,12 @@ class Package:
                     shutil.copyfileobj(old, new)
         return copied.getvalue()
 
-    def _check(self, member: zipfile.ZipInfo) -> None:
+    def _check_size(self, member: zipfile.ZipInfo) -> None:
         """Fail if a member is larger than it claims, without holding it in memory."""
         # zipfile cannot bound the output of other methods, and these formats allow none.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise damaged("it uses a compression method that its format does not allow")
-        # One byte past the claimed size spoils the checksum, if there is such a byte.
+        # Ask for one byte more than the claimed size: if it exists, the checksum fails.
         probe = copy.copy(member)
         probe.file_size += 1
         with self._archive.open(probe) as stream:
@@ -154,7 +153,7 @@ def lineages(
 ) -> dict[str, list[Element]]:
     """For each name, its style followed by those that it is based on."""
     found = {name: [style] for name, style in styles.items()}
-    for line in found.values():
-        while len(line) < _DEEPEST_STYLE and (parent := parent_of(line[-1])) in styles:
-            line.append(styles[parent])
+    for lineage in found.values():
+        while len(lineage) < _DEEPEST_STYLE and (parent := parent_of(lineage[-1])) in styles:
+            lineage.append(styles[parent])
     return found

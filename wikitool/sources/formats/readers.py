@@ -1,4 +1,4 @@
-"""Run the reader for a file, and hold every reader to the same form of result."""
+"""Run the reader for a file, and give the results and errors of all readers one form."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -6,7 +6,7 @@ from importlib import import_module
 
 from wikitool.sources.formats.blocks import UNCALCULATED, UNREAD_OBJECT, UNREADABLE, one_line, tidy
 from wikitool.sources.formats.charset import declared_encoding, decode
-from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, damaged, reading
+from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, damaged, parsing
 from wikitool.sources.formats.registry import FORMATS, Format, promised_kind
 from wikitool.sources.formats.sniff import sniff, suffix_of
 
@@ -30,14 +30,15 @@ def extract(
         kind = "text"
     original = Original(data, kind, max_unpacked, encoding, declared, may_guess, ocr, speakers)
     result = _read(original, name)
-    return result._replace(title=one_line(result.title or "") or None).warning(*_gaps(result))
+    title = one_line(result.title or "") or None
+    return result._replace(title=title).warning(*_unread_warnings(result))
 
 
-def _gaps(result: Extracted) -> Iterator[str]:
-    """A warning for each kind of mark that stands for something that could not be read."""
+def _unread_warnings(result: Extracted) -> Iterator[str]:
+    """A warning for each kind of placeholder that stands for something that could not be read."""
     if count := result.text.count(UNREADABLE):
         yield f"{count} of its characters cannot be read, and show as {UNREADABLE}"
-    # Plain text may only mention the other marks, and a web page's mostly stand for decoration.
+    # In plain text the other placeholders are just words, and on a web page mostly decoration.
     if result.kind not in _OFFICE_KINDS:
         return
     if count := result.text.count(UNREAD_OBJECT):
@@ -67,7 +68,7 @@ def _read(original: Original, name: str) -> Extracted:
     found = FORMATS[original.kind]
     if not found.reader and not found.is_text:
         raise _no_reader(found, suffix_of(name))
-    with reading(f"{found.kind} file"):
+    with parsing(f"{found.kind} file"):
         result = _read_text(original, found) if found.is_text else reader_of(found)(original)
     if not re.search(r"\S", result.text):
         raise Unreadable("empty", "the file holds no text", "check that it was saved completely")

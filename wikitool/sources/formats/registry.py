@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Format(NamedTuple):
-    """A kind of file. Its reader is named, not imported, since most commands read no source."""
+    """A kind of file. Its reader is imported only on use, since most commands read no source."""
 
     kind: str
     suffixes: tuple[str, ...]  # The usual one first.
@@ -101,6 +101,6 @@ def format_of_suffix(suffix: str) -> Format | None:
 
 
 def promised_kind(suffix: str) -> str:
-    """The kind that an extension claims, if a file of that kind shows it by its content."""
+    """The kind that an extension claims, if that kind has a signature to check. Otherwise ""."""
     claimed = format_of_suffix(suffix)
     return claimed.kind if claimed and (claimed.signature or claimed.member) else ""

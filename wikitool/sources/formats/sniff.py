@@ -34,8 +34,8 @@ def sniff_file(file: IO[bytes], name: str) -> str:
         return _contained_kind(file, kind) if kind in ("zip", "ole") else kind
     if suffix_of(name) == ".pdf" and b"%PDF-" in head[:1024]:
         return "pdf"
-    # The marks of the text formats are ASCII, which only UTF-16 and UTF-32 write differently: with
-    # control bytes, as binary data has them.
+    # Text formats are recognised by ASCII patterns, so the encoding matters only if it is UTF-16 or
+    # UTF-32. Those have control bytes, as binary data does.
     encoding = detect(head) if re.search(_CONTROLS.encode(), head) else None
     text = head.decode(encoding or "utf-8", "replace").lstrip("\ufeff \t\r\n")
     controls = len(re.findall(_CONTROLS, text))

@@ -27,7 +27,7 @@ class _Cue(NamedTuple):
 
 
 def read_subtitles(text: str) -> Extracted:
-    """A paragraph opens with its time, and ends with a sentence: at a pause, or once long."""
+    """Join cues into timed paragraphs, which end with a sentence, at a pause or when long."""
     blocks: list[list[str]] = []
     previous_end = 0.0
     previous_lines: list[str] = []
@@ -48,7 +48,7 @@ def read_subtitles(text: str) -> Extracted:
 
 
 def _cues(text: str) -> Iterator[_Cue]:
-    """A cue runs to the next one's time, since files have blank lines too many and too few."""
+    """The cues, split at their timing lines, since the blank lines of real files are unreliable."""
     is_webvtt = text.lstrip().startswith("WEBVTT")
     timings = list(re.finditer(_TIMING, text))
     for timing, following in zip(timings, [*timings[1:], None], strict=False):

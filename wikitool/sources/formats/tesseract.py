@@ -1,4 +1,4 @@
-"""Run Tesseract on a scan or an image, for the text that `ocr` describes."""
+"""Run Tesseract on a scan or an image. `ocr` says how its text is stored and shown."""
 
 import hashlib
 import io
@@ -12,13 +12,13 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from wikitool.sources.formats.blocks import UNREADABLE
-from wikitool.sources.formats.extracted import Unreadable, reading
+from wikitool.sources.formats.extracted import Unreadable, parsing
 from wikitool.sources.formats.ocr import HOW_TO_INSTALL, OCR_LABEL
 from wikitool.sources.formats.registry import FORMATS
 
 _DOTS_PER_POINT = 300 / 72
 _MOST_PIXELS = 50_000_000
-_SECONDS_A_PAGE = 300
+_SECONDS_PER_PAGE = 300
 # Tesseract's confidence, from 0 to 100. It gives print about 90, and print upside down about 40.
 _SURE = 75
 _LEGIBLE = 55
@@ -52,9 +52,9 @@ def recognise(
     It opens with a label, for whoever comes across the file, and has a form feed between pages.
     """
     texts: dict[int, str] = {}
-    known: dict[bytes, str] = {}  # Without their text, slides and letters often look alike.
+    known: dict[bytes, str] = {}  # By hash: without their text, pages often look the same.
     pictures = _pdf_pictures(data, only_pages) if kind == "pdf" else _frames(data)
-    with reading(f"{kind} file"):
+    with parsing(f"{kind} file"):
         for number, count, picture in pictures:
             on_page(number, count)
             if (key := hashlib.sha256(picture.tobytes()).digest()) not in known:
@@ -78,7 +78,7 @@ def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int,
     with opened(data) as document:
         count = len(document)
     for number in only_pages or range(1, count + 1):
-        # An open document keeps other threads from every PDF, so none stays open across a yield.
+        # An open document holds the lock on pdfium, so none stays open across a yield.
         with opened(data) as document:
             page = document[number - 1]
             area = max(1, page.get_width() * page.get_height())
@@ -88,7 +88,7 @@ def _pdf_pictures(data: bytes, only_pages: Sequence[int]) -> Iterator[tuple[int,
 
 
 def _frames(data: bytes) -> Iterator[tuple[int, int, Any]]:
-    """A TIFF file holds pages. The frames of other formats are an animation."""
+    """The number, count and picture of each page. Only TIFF has several; other frames animate."""
     from PIL import Image, ImageOps
 
     with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
@@ -101,7 +101,7 @@ def _frames(data: bytes) -> Iterator[tuple[int, int, Any]]:
         image.seek(index)
         if image.width * image.height > _MOST_PIXELS:
             raise _too_many_pixels()
-        # A camera notes how it was held, and a screenshot's background may be transparent.
+        # A photo may record a rotation, and a screenshot's background may be transparent.
         upright = ImageOps.exif_transpose(image)
         if upright.mode.startswith("I;16"):  # Pillow would clip all but the darkest greys to white.
             upright = upright.convert("I").point(lambda grey: grey / 256)
@@ -116,7 +116,7 @@ def _too_many_pixels() -> Unreadable:
 
 
 def _upright_words(picture: Any, language: str) -> list[_Word]:
-    """Tesseract turns a full page the right way up by itself, but not a few lines."""
+    """The words at the rotation that reads best. Tesseract itself rotates only a full page."""
     readings = []
     for angle in (0, 180, 90, 270):
         words = _words(picture.rotate(angle, expand=True), language)
@@ -134,7 +134,7 @@ def _confidence(words: list[_Word]) -> float:
 
 
 def _text(words: list[_Word]) -> str:
-    """A paragraph that Tesseract could only guess at, such as handwriting, becomes one mark."""
+    """The words as paragraphs. An illegible one, such as handwriting, becomes one `UNREADABLE`."""
     paragraphs = []
     for _, group in groupby(words, lambda word: word.paragraph):
         paragraph = list(group)
@@ -146,7 +146,7 @@ def _text(words: list[_Word]) -> str:
 
 
 def _words(picture: Any, language: str) -> list[_Word]:
-    """Tesseract's table has a row for each word: its place in the layout, its box, and its text."""
+    """Parse Tesseract's TSV, whose rows give a word's place in the layout, its box and its text."""
     rows = (row.split("\t") for row in _tesseract(picture, language).split("\n")[1:])
     return [
         _Word(tuple(row[2:4]), row[4], float(row[10]), row[11].strip(), (*map(int, row[6:10]),))
@@ -157,7 +157,7 @@ def _words(picture: Any, language: str) -> list[_Word]:
 
 def _tesseract(picture: Any, language: str) -> str:
     options = ["--psm", "1", "-c", "tessedit_create_tsv=1", *(["-l", language] if language else [])]
-    # Tesseract takes input that is no image for a list of files, so it gets only our own bitmap.
+    # Tesseract reads input that is no image as a list of files, so it gets only our own bitmap.
     bitmap = io.BytesIO()
     picture.save(bitmap, "PPM")
     try:
@@ -165,18 +165,18 @@ def _tesseract(picture: Any, language: str) -> str:
             ["tesseract", "stdin", "stdout", *options],
             input=bitmap.getvalue(),
             capture_output=True,
-            timeout=_SECONDS_A_PAGE,
+            timeout=_SECONDS_PER_PAGE,
             # Its threads mostly wait for each other.
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},
             check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Unreadable("ocr-failed", f"Tesseract failed: {error}", HOW_TO_INSTALL) from None
-    said = done.stderr.decode(errors="replace").strip()
+    messages = done.stderr.decode(errors="replace").strip()
     # With two languages of which one is missing, it carries on and exits 0.
-    if missing := re.search(r"Failed loading language '(?!osd)([^']*)'", said):
+    if missing := re.search(r"Failed loading language '(?!osd)([^']*)'", messages):
         hint = "install its data, such as `tesseract-ocr-deu`; `tesseract --list-langs` lists them"
         raise Unreadable("ocr-failed", f"Tesseract has no language {missing[1]!r}", hint)
     if done.returncode:
-        raise Unreadable("ocr-failed", f"Tesseract failed: {said[-200:]}", HOW_TO_INSTALL)
+        raise Unreadable("ocr-failed", f"Tesseract failed: {messages[-200:]}", HOW_TO_INSTALL)
     return done.stdout.decode(errors="replace").replace("\f", "")

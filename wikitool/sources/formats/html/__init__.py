@@ -17,7 +17,7 @@ from wikitool.sources.formats.html.chrome import chrome_elements
 from wikitool.sources.formats.html.css import style_sheets
 from wikitool.sources.formats.html.visible import Visible, visible_blocks, without_scripts
 
-REST_HEADING = "Outside the article"
+_REST_HEADING = "Outside the article"
 
 # On less text trafilatura has nothing to go by, and on more tags it takes minutes.
 _LEAST_TEXT = 1000
@@ -34,44 +34,43 @@ def read_page(markup: str) -> Extracted:
     visible = visible_blocks(document, chrome, sheets)
     if all(each.is_chrome or each.block.text == aside(UNREAD_OBJECT) for each in visible):
         return Extracted("", "html")
-    chosen = _article(markup, visible)
+    chosen = _article_indexes(markup, visible)
     article = [each.block for index, each in enumerate(visible) if index in chosen]
     rest = [Block(each.block.text) for index, each in enumerate(visible) if index not in chosen]
     if not rest:
         return assemble(article, "html")._replace(title=title_text)
-    result = assemble([*article, Block(aside(f"[{REST_HEADING}]")), *rest], "html")
-    # A quotation may also run on as the page does, from the article into what follows it there.
+    result = assemble([*article, Block(aside(f"[{_REST_HEADING}]")), *rest], "html")
+    # A quotation may also follow the page's own order, from the article into what comes next.
     in_page_order = assemble((each.block for each in visible if not each.is_chrome), "html").text
     article_end = len(assemble(article, "html").text)
     return result._replace(title=title_text, article_end=article_end, also=(in_page_order,))
 
 
-def _article(markup: str, visible: list[Visible]) -> set[int]:
-    """The indexes of the article's blocks."""
-    unframed = {index for index, each in enumerate(visible) if not each.is_chrome}
-    length = sum(len(visible[index].block.text) for index in unframed)
+def _article_indexes(markup: str, visible: list[Visible]) -> set[int]:
+    content = {index for index, each in enumerate(visible) if not each.is_chrome}
+    length = sum(len(visible[index].block.text) for index in content)
     if length < _LEAST_TEXT or markup.count("<") > _MOST_TAGS:
-        return unframed
+        return content
     # It warns of a proxy library that only its downloader would need.
     with warnings.catch_warnings(action="ignore"):
         import trafilatura
 
-    # It would write out every cell that another one spans.
+    # trafilatura would repeat a cell for each row and column that it spans.
     markup = re.sub(r"(?i)\b(?:col|row)span\s*=", "data-span=", markup)
     picked = trafilatura.extract(markup, include_comments=False, favor_recall=True) or ""
     known = set(_shingles(picked))
     # A short block may stand in a menu too, so only whole sentences mark the article's extent.
     sure = []
-    for index in sorted(unframed):
+    for index in sorted(content):
         shingles = list(_shingles(visible[index].block.text))
         if len(shingles) >= 3 and 2 * sum(each in known for each in shingles) > len(shingles):
             sure.append(index)
     if not sure:
-        return unframed
+        return content
     lines = {tuple(_words(line)) for line in picked.split("\n")}
 
     def is_picked(index: int) -> bool:
-        return index in unframed and tuple(_words(visible[index].block.text)) in lines
+        return index in content and tuple(_words(visible[index].block.text)) in lines
 
     first, last = sure[0], sure[-1]
     while is_picked(first - 1):
@@ -79,20 +78,20 @@ def _article(markup: str, visible: list[Visible]) -> set[int]:
     while is_picked(last + 1):
         last += 1
     # trafilatura drops some tables, lists and short paragraphs from the middle of an article.
-    inner = (index for index in unframed if first <= index <= last)
+    inner = (index for index in content if first <= index <= last)
     chosen = {*sure, *(i for i in inner if is_picked(i) or visible[i].linked_share < 0.5)}
     # It may also stop at an advertisement, after which the same kind of paragraph goes on.
     places = Counter[str]()
     for index in sure:
         places[visible[index].place] += len(visible[index].block.text)
     usual = places.most_common(1)[0][0]
-    chosen |= {index for index in unframed if visible[index].place == usual}
-    headlines = (i for i in range(first, -1, -1) if i in unframed and visible[i].block.level == 1)
+    chosen |= {index for index in content if visible[index].place == usual}
+    headlines = (i for i in range(first, -1, -1) if i in content and visible[i].block.level == 1)
     return chosen | {next(headlines, first)}
 
 
 def _words(text: str) -> list[str]:
-    """In scripts without spaces each character counts as a word."""
+    """The words of a text. In scripts without spaces each character counts as one."""
     return re.findall(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W_\u0e00-\u0eff\u3040-\u9fff]+", text)
 
 

@@ -28,12 +28,12 @@ def _length(node: LexborNode) -> int:
 
 
 def _prose_length(node: LexborNode) -> int:
-    """How much of an element's text is outside links."""
+    """The length of an element's text outside links."""
     return _length(node) - sum(map(_length, node.css("a[href]")))
 
 
 def chrome_elements(body: LexborNode) -> Iterator[int]:
-    """The ids of the elements that frame the article."""
+    """The `mem_id`s of the elements that frame the article."""
     articles = body.css(_ARTICLE)
     article_ids = {node.mem_id for node in articles}
     page_prose = _prose_length(body)
@@ -47,8 +47,8 @@ def chrome_elements(body: LexborNode) -> Iterator[int]:
     while pending:
         node, in_article = pending.pop()
         in_article = in_article or node.mem_id in article_ids
-        may_go = node.is_element_node and node.mem_id not in essential
-        if may_go and _is_marked_as_chrome(node, in_article, main is not None):
+        may_be_chrome = node.is_element_node and node.mem_id not in essential
+        if may_be_chrome and _is_marked_as_chrome(node, in_article, main is not None):
             # An unclosed tag can wrap the whole text.
             prose = _prose_length(node)
             is_all = 0 < prose == page_prose and node.tag != "noscript"
@@ -70,9 +70,8 @@ def _is_marked_as_chrome(node: LexborNode, in_article: bool, page_has_article: b
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}".lower()
     if node.tag == "nav" or role in _NAVIGATION_ROLES:
         return True
-    is_frame = not in_article and (
-        node.tag in _FRAME or role in _FRAME_ROLES or _FRAME_NAME.search(names)
-    )
+    claims_frame = node.tag in _FRAME or role in _FRAME_ROLES or _FRAME_NAME.search(names)
+    is_frame = claims_frame and not in_article
     # With no marked article, an aside may well be a part of the text.
     if is_frame and node.tag != "aside":
         return True
@@ -80,7 +79,7 @@ def _is_marked_as_chrome(node: LexborNode, in_article: bool, page_has_article: b
         return False
     if page_has_article and not in_article:
         return True
-    # A name is weak evidence, so only a list of links goes, and never a heading's own link.
+    # A class or id is weak evidence: it counts only for a list of links, and not in a heading.
     if node.parent is not None and node.parent.tag in HEADINGS and _length(node) > len("[edit]"):
         return False
     return _prose_length(node) < 0.4 * _length(node)

@@ -35,12 +35,14 @@ def sheet_styles(body: LexborNode, sheets: str) -> dict[int, Style]:
 
 @lru_cache(4)  # The chapters of a book share their sheets.
 def _meaningful_rules(sheets: str) -> set[tuple[str, Style]]:
-    """The rules that change what text means. Those inside @media hold only sometimes."""
+    """The top-level rules that change what text means. Those in @media apply only sometimes.
+
+    `page.hiding_styles` also reads nested rules. Doing so here would change stored sources' text.
+    """
     ignored = r"(?s)/\*.*?(?:\*/|\Z)|<!--|-->|@(?:charset|import|namespace)[^;{}]*+;?"
+    around_a_brace = r"([^{}]*+)([{}]|\Z)(?=([^{}]*+))"
     rules, depth = set(), 0
-    for before, brace, after in re.findall(
-        r"([^{}]*+)([{}]|\Z)(?=([^{}]*+))", re.sub(ignored, "", sheets)
-    ):
+    for before, brace, after in re.findall(around_a_brace, re.sub(ignored, "", sheets)):
         if brace == "{" and not depth and (style := css_style(after)):
             rules.add((before.strip(), style))
         depth = depth + 1 if brace == "{" else max(0, depth - 1)

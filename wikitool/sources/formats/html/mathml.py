@@ -8,7 +8,7 @@ _DEEPEST_FORMULA = 50
 
 
 def formula(node: LexborNode, depth: int = 0) -> str:
-    """What follows a script is not known here, so each is written as if a letter did."""
+    """A MathML element as text. What follows a script is unknown, so a letter is assumed to."""
     children = [child for child in node.iter() if child.is_element_node]
     if not children or depth > _DEEPEST_FORMULA:
         return " ".join(node.text(separator=" ").split())

@@ -11,7 +11,7 @@ from wikitool.sources.formats.blocks import Block, aside, heading, list_number, 
 from wikitool.sources.formats.html.css import css_style, sheet_styles, style_sheets
 from wikitool.sources.formats.html.mathml import formula
 from wikitool.sources.formats.html.widgets import WIDGETS, shown_by
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style, render_runs
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
@@ -52,14 +52,14 @@ class _Context(NamedTuple):
     is_preformatted: bool = False
     is_chrome: bool = False
     is_linked: bool = False
-    is_optional: bool = False  # As `Shown` has it.
+    is_optional: bool = False  # Whether it is written only between two pieces of text.
     place: tuple[str, ...] = ()
 
 
 def visible_blocks(
     document: LexborHTMLParser, chrome: Container[int] = (), sheets: str = ""
 ) -> list[Visible]:
-    """`chrome` holds the `mem_id`s of elements that frame the page. The tree is changed."""
+    """The body's blocks. This changes the tree. `chrome` has the `mem_id`s of the page's frame."""
     if document.body is None:
         return []
     styles = sheet_styles(document.body, sheets or style_sheets(document))
@@ -90,7 +90,7 @@ class _Renderer:
         self._markers: dict[int, str] = {}
         self._marker = ""
         # For each table section, how many more rows each column's cell reaches down.
-        self._reaching: dict[int, dict[int, int]] = {}
+        self._row_spans: dict[int, dict[int, int]] = {}
 
     def render(self, body: LexborNode) -> list[Visible]:
         pending = [(body, _Context(), False)]
@@ -156,8 +156,8 @@ class _Renderer:
             self._end_block(HEADINGS.get(tag or "", 0))
             if tag == "li":
                 self._marker = ""
-            elif tag == "tr" and (reaching := self._reaching_down(node)):
-                reaching.update({column: rows - 1 for column, rows in reaching.items()})
+            elif tag == "tr" and (row_spans := self._row_spans_of(node)):
+                row_spans.update({column: rows - 1 for column, rows in row_spans.items()})
 
     def _style(self, node: LexborNode) -> Style:
         style = _TAG_STYLES.get(node.tag or "", Style.PLAIN)
@@ -169,7 +169,7 @@ class _Renderer:
         declarations = attributes.get("style") or ""
         if face := attributes.get("face"):
             declarations += f";font-family:{face}"
-        if _is_hidden(node) and node.tag not in _BLOCKS and _is_a_scrap(node):
+        if _is_hidden(node) and node.tag not in _BLOCKS and _is_a_few_words(node):
             style |= Style.STRUCK
         return style | css_style(declarations) if declarations else style
 
@@ -178,26 +178,26 @@ class _Renderer:
 
     def _text(self, start: int = 0) -> str:
         pieces = self._pieces[start:]
-        solid = [index for index, piece in enumerate(pieces) if _is_solid(*piece)]
-        inner = range(solid[0], solid[-1]) if solid else ()
-        return written(
+        content = [index for index, piece in enumerate(pieces) if _is_content(*piece)]
+        inner = range(content[0], content[-1]) if content else ()
+        return render_runs(
             Run(text, context.style)
             for index, (text, context) in enumerate(pieces)
             if not context.is_optional or index in inner
         )
 
-    def _reaching_down(self, row: LexborNode | None) -> dict[int, int]:
+    def _row_spans_of(self, row: LexborNode | None) -> dict[int, int]:
         section = row.parent if row else None
-        return self._reaching.setdefault(section.mem_id if section else 0, {})
+        return self._row_spans.setdefault(section.mem_id if section else 0, {})
 
     def _end_cell(self, cell: LexborNode) -> None:
-        """A cell that spans rows or columns leaves the other places that it covers empty."""
-        reaching = self._reaching_down(cell.parent)
-        while reaching.get(len(self._cells), 0) > 0:
+        """Add a cell to the row. The other places that its rowspan or colspan covers stay empty."""
+        row_spans = self._row_spans_of(cell.parent)
+        while row_spans.get(len(self._cells), 0) > 0:
             self._cells.append("")
         columns, rows = (min(_number(cell, name), _MOST_SPANNED) for name in ("colspan", "rowspan"))
         if rows > 1:
-            reaching.update({len(self._cells) + column: rows for column in range(columns)})
+            row_spans.update({len(self._cells) + column: rows for column in range(columns)})
         self._cells += [self._text(self._cell_start), *[""] * (columns - 1)]
         self._cell_start = len(self._pieces)
 
@@ -205,7 +205,7 @@ class _Renderer:
         filled = [
             (len(text.strip()), context)
             for text, context in self._pieces
-            if _is_solid(text, context)
+            if _is_content(text, context)
         ]
         if filled:
             if self._cells and not level:
@@ -228,7 +228,7 @@ class _Renderer:
         self._pieces, self._cells, self._cell_start = [], [], 0
 
 
-def _is_solid(text: str, context: _Context) -> bool:
+def _is_content(text: str, context: _Context) -> bool:
     return bool(text.strip()) and not context.is_optional
 
 
@@ -238,15 +238,15 @@ def _is_hidden(node: LexborNode) -> bool:
 
 
 def _stands_apart(node: LexborNode, context: _Context) -> bool:
-    """Whether a space parts it from its neighbours in the line, though the markup has none."""
+    """Whether a browser shows a space between the element and its neighbours in the line."""
     if node.tag in _BLOCKS:
         return context.in_line
     is_a_box = re.search(_BOX, node.attributes.get("style") or "")
     return bool(is_a_box) or node.tag in ("button", "textarea")
 
 
-def _is_a_scrap(node: LexborNode) -> bool:
-    """Whether it holds only a few words, and is not the MathML that Wikipedia hides."""
+def _is_a_few_words(node: LexborNode) -> bool:
+    """Whether an element is that short. The MathML that Wikipedia hides does not count."""
     tags = [each.tag for each in islice(node.traverse(), _MOST_HIDDEN_WORDS + 1)]
     is_small = len(tags) <= _MOST_HIDDEN_WORDS and "math" not in tags
     return is_small and len(node.text().split()) <= _MOST_HIDDEN_WORDS
@@ -258,11 +258,9 @@ def _number(node: LexborNode, name: str, default: int = 1) -> int:
 
 
 def _numbered_items(ordered: LexborNode) -> Iterator[tuple[int, str]]:
-    number, kind = _number(ordered, "start"), ordered.attributes.get("type")
     items = [item for item in ordered.iter() if item.tag == "li"]
-    step = -1 if "reversed" in ordered.attributes else 1
-    if step < 0:
-        number = _number(ordered, "start", len(items))
+    first, step = (len(items), -1) if "reversed" in ordered.attributes else (1, 1)
+    number, kind = _number(ordered, "start", first), ordered.attributes.get("type")
     for item in items:
         number = _number(item, "value", number)
         yield item.mem_id, f"{list_number(number, kind or '1')}. "
@@ -270,13 +268,10 @@ def _numbered_items(ordered: LexborNode) -> Iterator[tuple[int, str]]:
 
 
 def _is_data_row(node: LexborNode) -> bool:
-    """Old pages lay out whole articles in a table, and those keep their paragraphs."""
+    """Whether it is a row of data. Old pages use tables for layout, and those keep paragraphs."""
     if node.tag != "tr" or node.css_first("table, pre, h1, h2"):
         return False
-    has_header_cells = node.parent and node.parent.parent and _has_header(node.parent.parent)
-    return bool(has_header_cells) or node.css_first("p + p, br + br") is None
-
-
-def _has_header(table: LexborNode) -> bool:
-    first_row = table.css_first("tr")
-    return first_row is not None and any(cell.tag == "th" for cell in first_row.iter())
+    table = node.parent.parent if node.parent else None
+    first_row = table.css_first("tr") if table else None
+    has_header = first_row is not None and any(cell.tag == "th" for cell in first_row.iter())
+    return has_header or node.css_first("p + p, br + br") is None

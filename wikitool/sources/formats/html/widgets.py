@@ -1,4 +1,4 @@
-"""What the elements of a web page show that hold no text of their own: pictures, fields, frames."""
+"""The text for elements of a web page that hold none of their own: pictures, fields, frames."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ _LONGEST_SIGN = 2
 
 class Shown(NamedTuple):
     text: str
-    # It may be mere decoration, so it is written only where it parts two pieces of text.
+    # Whether it may be mere decoration, and so is written only between two pieces of text.
     is_optional: bool = False
 
 
@@ -22,7 +22,7 @@ def shown_by(node: LexborNode, in_a_row: bool) -> Shown:
     """What a widget shows, as an aside. In a table's row, a picture is a cell's value."""
     attributes = {name: value or "" for name, value in node.attributes.items()}
     is_tiny = {attributes.get("width"), attributes.get("height")} & {"0", "1"}
-    if is_tiny or "hidden" in attributes or attributes.get("aria-hidden") == "true":
+    if is_tiny or attributes.get("aria-hidden") == "true":
         return Shown("")
     kind = attributes.get("type", "").lower()
     match node.tag:

@@ -12,9 +12,9 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, comment, image, in_the_margin
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style, render_runs
 from wikitool.sources.formats.office.ole import stream
-from wikitool.sources.formats.office.ooxml import text_of
+from wikitool.sources.formats.office.ooxml import shape_text
 from wikitool.sources.formats.package import Element, Package, attribute
 
 # Records of an XLS file, and the kinds of its objects, by their names in [MS-XLS].
@@ -29,7 +29,7 @@ _MARGIN_CODE = r'&(?:"[^"]*"|K[\dA-Fa-f+-]{6}|\d+|.)'
 _MARGIN_STYLES = {"&X": Style.RAISED, "&Y": Style.LOWERED, "&S": Style.STRUCK}
 
 
-def of_xlsx(package: Package) -> dict[str, list[str]]:
+def xlsx_paragraphs(package: Package) -> dict[str, list[str]]:
     """The paragraphs of every sheet, by its name. A chart can be a sheet of its own."""
     people = {
         person.get("id"): person.get("displayName", "")
@@ -41,14 +41,14 @@ def of_xlsx(package: Package) -> dict[str, list[str]]:
         parts = {link.id: link.part for link in package.links(book)}
         for sheet in package.xml(book).iterfind("{*}sheets/{*}sheet"):
             part = parts.get(attribute(sheet, "id"), "")
-            found[sheet.get("name", "")] = list(_of_xlsx_sheet(package, part, people))
+            found[sheet.get("name", "")] = list(_sheet_paragraphs(package, part, people))
     return found
 
 
-def _of_xlsx_sheet(package: Package, part: str, people: dict[str, str]) -> Iterator[str]:
+def _sheet_paragraphs(package: Package, part: str, people: dict[str, str]) -> Iterator[str]:
     for link in package.links(part):
         if link.kind == "drawing":
-            yield from _drawn(package.xml(link.part))
+            yield from _shape_texts(package.xml(link.part))
         elif link.kind == "comments":
             yield from _notes(package.xml(link.part))
         elif link.kind == "threadedComment":
@@ -63,8 +63,8 @@ def _of_xlsx_sheet(package: Package, part: str, people: dict[str, str]) -> Itera
     )
 
 
-def margin(text: str, name: str) -> str:
-    """A "header" or "footer" without its fields. Programs give every sheet a "Page 1 of 2"."""
+def sheet_margin(text: str, name: str) -> str:
+    """A sheet's "header" or "footer". The default "Page 1 of 2", less its fields, is dropped."""
     text = " ".join(text.split())
     return "" if text.lower() in ("page", "page of", "page /") else aside(in_the_margin(text, name))
 
@@ -79,10 +79,10 @@ def _coded_margin(coded: str, name: str) -> str:
             style = Style.PLAIN if piece[1] in "LCR" else style
         else:
             style ^= _MARGIN_STYLES.get(piece, Style.PLAIN)
-    return margin(written(runs), name)
+    return sheet_margin(render_runs(runs), name)
 
 
-def _drawn(drawing: Element) -> Iterator[str]:
+def _shape_texts(drawing: Element) -> Iterator[str]:
     for shape in drawing.iter("{*}pic", "{*}graphicFrame", "{*}contentPart", "{*}txBody"):
         # Newer kinds of shape come with a stand-in for older programs.
         if next(shape.iterancestors("{*}Fallback"), None) is not None:
@@ -90,7 +90,7 @@ def _drawn(drawing: Element) -> Iterator[str]:
         if shape.tag.endswith("pic"):
             yield image(attribute(shape.find(".//{*}cNvPr"), "descr"))
         else:
-            yield text_of(shape) if shape.tag.endswith("txBody") else UNREAD_OBJECT
+            yield shape_text(shape) if shape.tag.endswith("txBody") else UNREAD_OBJECT
 
 
 def _notes(root: Element) -> Iterator[str]:
@@ -99,20 +99,20 @@ def _notes(root: Element) -> Iterator[str]:
         author = authors.get(note.get("authorId"), "")
         # Excel repeats each threaded comment as a note, for its older versions.
         if not author.startswith("tc="):
-            yield comment(text_of(note), author, note.get("ref", ""))
+            yield comment(shape_text(note), author, note.get("ref", ""))
 
 
-def of_xls_cells(sheet: Any) -> Iterator[str]:
+def xls_comments(sheet: Any) -> Iterator[str]:
     for (row, column), note in sorted(sheet.cell_note_map.items()):
         yield comment(note.text, note.author, f"{get_column_letter(column + 1)}{row + 1}")
 
 
-def of_xls_drawings(data: bytes) -> dict[str, list[str]]:
+def xls_drawings(data: bytes) -> dict[str, list[str]]:
     """The paragraphs of every sheet, by its name, for the objects that xlrd passes over."""
     book = stream(data, "Workbook")
     found, read_up_to = {}, 0
     sheets = [record for kind, record, _ in _records(book, 0) if kind == _BOUND_SHEET]
-    names = {unpack_from("<I", record)[0]: _characters(record[7:]) for record in sheets}
+    names = {unpack_from("<I", record)[0]: _decode_string(record[7:]) for record in sheets}
     for start, name in sorted(names.items()):
         records = list(_records(book, start)) if start >= read_up_to else []
         read_up_to = records[-1][2] if records else read_up_to
@@ -122,22 +122,22 @@ def of_xls_drawings(data: bytes) -> dict[str, list[str]]:
 
 
 def _objects(records: list[tuple[int, bytes, int]]) -> Iterator[str]:
-    shape = missing = 0
+    shape = length = 0
     text, margins = "", []
     for kind, record, _ in records:
         if kind in _MARGINS:
-            margins.append(_coded_margin(_characters(record[2:]), _MARGINS[kind]))
+            margins.append(_coded_margin(_decode_string(record[2:]), _MARGINS[kind]))
         elif kind == _OBJ:
             shape = int.from_bytes(record[4:6], "little")
             if shape in (_CHART, _PICTURE, *_CONTROLS):
                 yield image("") if shape == _PICTURE else UNREAD_OBJECT
         elif kind == _TXO and shape != _NOTE:
-            text, missing = "", int.from_bytes(record[10:12], "little")
-        elif kind == _CONTINUE and len(text) < missing:
-            text += _characters(record)
-            if len(text.encode("utf-16-le")) >= 2 * missing:
+            text, length = "", int.from_bytes(record[10:12], "little")
+        elif kind == _CONTINUE and len(text) < length:
+            text += _decode_string(record)
+            if len(text.encode("utf-16-le")) >= 2 * length:
                 yield text
-                missing = 0
+                length = 0
     yield from dict.fromkeys(margins)
 
 
@@ -155,7 +155,7 @@ def _records(book: bytes, start: int) -> Iterator[tuple[int, bytes, int]]:
             return
 
 
-def _characters(string: bytes) -> str:
-    """The first byte says whether each character has two bytes."""
+def _decode_string(string: bytes) -> str:
+    """An XLS string, whose first byte says whether each character has two bytes."""
     is_wide = int.from_bytes(string[:1]) & 1
     return string[1:].decode("utf-16-le" if is_wide else "latin-1", "replace")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, assemble, table_row
 from wikitool.sources.formats.extracted import Extracted, too_complex
 from wikitool.sources.formats.office.number_formats import elapsed, formatted
-from wikitool.sources.formats.office.ooxml import text_of
+from wikitool.sources.formats.office.ooxml import shape_text
 from wikitool.sources.formats.package import Element, Package, attribute, name_of
 
 _MOST_CELLS = 1_000_000
@@ -33,20 +33,20 @@ class Charts:
         axes = (axis.find("{*}title") for axis in root.iter("{*}catAx", "{*}dateAx"))
         corner = labels.pop(next(axes, None), "")
         stored = list(self._rows(root, corner, {}))
-        shown = list(self._rows(root, corner, _numbers(root)))
+        shown = list(self._rows(root, corner, _formatted_numbers(root)))
         if stored != shown:
             self._stored += [title, *stored]
         others = list(labels.values())
         for link in self._package.links(name):
             if link.kind == "chartUserShapes":
-                others += map(text_of, self._package.xml(link.part).iter("{*}txBody"))
+                others += map(shape_text, self._package.xml(link.part).iter("{*}txBody"))
         return list(filter(None, [title, *(shown or [UNREAD_OBJECT]), *others]))
 
-    def quotable_in(self, result: Extracted) -> Extracted:
+    def with_stored_values(self, result: Extracted) -> Extracted:
         return result._replace(also=(assemble(self._stored, "").text,)) if self._stored else result
 
     def _rows(self, root: Element, corner: str, numbers: _Numbers) -> Iterator[str]:
-        """Series share a table where they share their categories, or their x values."""
+        """The chart's table rows. Series with the same categories or x values share a table."""
         tables: dict[tuple[tuple[int, str], ...], list[_Column]] = {}
         categories: dict[int, str] = {}
         for series in root.iter("{*}ser"):
@@ -76,14 +76,14 @@ class Charts:
 def _labels(root: Element) -> dict[Element, str]:
     """The titles of the chart and its axes, and the labels typed at points, by their elements."""
     return {
-        text.getparent(): text_of(text) or " ".join(v.text or "" for v in text.iter("{*}v"))
+        text.getparent(): shape_text(text) or " ".join(v.text or "" for v in text.iter("{*}v"))
         for text in root.iter("{*}tx")
         if name_of(text.getparent()) != "ser"
     }
 
 
 def _points(data: Element | None, numbers: _Numbers) -> dict[int, str]:
-    """An empty cell has no point, so each gives its number. Outer levels of a category go first."""
+    """Each point's text by its index, as empty cells have none. Outer category levels go first."""
     points: dict[int, str] = {}
     for order, point in enumerate(data.iter("{*}pt") if data is not None else ()):
         number = int(point.get("idx", order))
@@ -92,7 +92,7 @@ def _points(data: Element | None, numbers: _Numbers) -> dict[int, str]:
     return points
 
 
-def _numbers(root: Element) -> _Numbers:
+def _formatted_numbers(root: Element) -> _Numbers:
     from openpyxl.styles.numbers import is_date_format
     from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
@@ -100,11 +100,11 @@ def _numbers(root: Element) -> _Numbers:
     axis = attribute(root.find(".//{*}dateAx/{*}numFmt"), "formatCode")
     texts, plain = {}, {}
     for cache in root.iter("{*}numCache", "{*}numLit"):
-        usual = cache.findtext("{*}formatCode") or "General"
-        if usual == "General" and next(cache.iterancestors("{*}cat"), None) is not None:
-            usual = axis or usual
+        default_code = cache.findtext("{*}formatCode") or "General"
+        if default_code == "General" and next(cache.iterancestors("{*}cat"), None) is not None:
+            default_code = axis or default_code
         for point in cache.iterfind("{*}pt"):
-            code = point.get("formatCode", usual)
+            code = point.get("formatCode", default_code)
             # An error such as #N/A, or a date beyond the calendar, stays as it is stored.
             with suppress(ValueError, OverflowError):
                 value = float(point.findtext("{*}v", ""))

@@ -24,7 +24,7 @@ from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, 
 from wikitool.sources.formats.inline import Run, Style, font_style
 from wikitool.sources.formats.office import ole
 from wikitool.sources.formats.office.fields import UNANSWERED, Form, shown_by
-from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, unmarked
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, render_marked
 from wikitool.sources.formats.office.model import document, file_blocks
 
 _STREAM = "WordDocument"
@@ -72,7 +72,7 @@ class _Text:
     def __init__(self, word: bytes, pieces: list[_Piece]) -> None:
         self.pieces = pieces
         decoded = (_decoded(word[start:end], width) for start, end, width in pieces)
-        # A sign beyond U+FFFF takes two places.
+        # Word counts a character beyond U+FFFF as two.
         texts = [re.sub("[\U00010000-\U0010ffff]", 2 * UNREADABLE, each) for each in decoded]
         self.characters = "".join(texts)
         self._starts = [0, *accumulate(map(len, texts))]
@@ -100,7 +100,7 @@ def read_doc(original: Original) -> Extracted:
     fonts, styles = list(_fonts(table(_FONTS))), dict(_character_styles(table(_STYLES)))
     runs = list(_formatted_runs(word, table(_FORMATS)))
     data_places = {start: own[_DATA_PLACE] for start, _, own in runs if _DATA_PLACE in own}
-    changes = dict(_styled(word, sorted(text.pieces), runs, fonts, styles))
+    changes = dict(_style_changes(word, sorted(text.pieces), runs, fonts, styles))
     changes.update(_fields(text, original.data, data_places))
     changes.update(_drop_capitals(word, text.pieces, table(_PARAGRAPHS)))
     content, stand_ins = _with_stand_ins(word, set(text.characters), changes)
@@ -114,13 +114,13 @@ def _with_stand_ins(
     word: bytes, used: set[str], changes: dict[_Place, Run]
 ) -> tuple[bytes, dict[int, str]]:
     """The stream with its changed characters overwritten, and what each stand-in stands for."""
-    # A narrow stand-in must be one byte that every reading of it agrees on: Latin-1 from "¡".
+    # A one-byte stand-in must decode alike in cp1252 and Latin-1, as those from "¡" on do.
     spare = {
         1: [code for code in range(0xA1, 0x100) if chr(code) not in used and code != 0xAD],
         2: [code for code in range(0xE000, 0xF000) if chr(code) not in used],
     }
     meanings = {spare[1].pop(): UNREADABLE} if spare[1] else {}
-    lost = next(iter(meanings), ord("?"))  # For when the others have run out.
+    fallback = next(iter(meanings), ord("?"))  # For when the spare codes have run out.
     content, codes = bytearray(word), dict[tuple[int, Run], int]()
     for (offset, width), run in changes.items():
         if run.text and run.text < " ":
@@ -128,12 +128,13 @@ def _with_stand_ins(
         if (width, run) not in codes and spare[width]:
             code = codes[width, run] = spare[width].pop()
             meanings[code] = marked(*run)
-        content[offset : offset + width] = codes.get((width, run), lost).to_bytes(width, "little")
+        code = codes.get((width, run), fallback)
+        content[offset : offset + width] = code.to_bytes(width, "little")
     return bytes(content), meanings
 
 
 def _fields(text: _Text, file: bytes, data_places: dict[int, bytes]) -> _Changes:
-    """What a blank field shows replaces its first character. The others are taken away."""
+    """Changes that replace each field that stores no result with what Word would show for it."""
     # An embedded object is a field whose result is the one character that stands for a picture.
     for field in re.finditer("EMBED [^\x13-\x15]{1,100}\x14(\1)", text.characters):
         yield text.place(field.start(1)), Run(UNREAD_OBJECT)
@@ -149,7 +150,7 @@ def _fields(text: _Text, file: bytes, data_places: dict[int, bytes]) -> _Changes
 
 
 def _form(data: bytes, start: int) -> Form | None:
-    """[FFData], which follows a header of 68 bytes [NilPICFAndBinData]."""
+    """Parse a form field's [FFData], which follows a header of 68 bytes [NilPICFAndBinData]."""
 
     def string(at: int) -> tuple[str, int]:
         end = at + 2 + 2 * int.from_bytes(data[at : at + 2], "little")
@@ -173,7 +174,7 @@ def _form(data: bytes, start: int) -> Form | None:
 
 
 def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> _Changes:
-    """A drop capital is a paragraph of its own, so its end is taken away [PapxFkp]."""
+    """Changes that join each drop capital, a paragraph of its own, to its text [PapxFkp]."""
     for page, bounds in _pages(word, table):
         for index, end in enumerate(bounds[1:]):
             place = 2 * page[4 * len(bounds) + 13 * index]
@@ -186,7 +187,7 @@ def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> _Changes:
 
 
 def _word_art(table: bytes) -> Iterator[str]:
-    """[OfficeArtContent]: records with one byte between them."""
+    """The WordArt texts in [OfficeArtContent], which has one byte between its records."""
     rest = memoryview(table)
     while part := next(ole.Record(0, 0, True, rest).children(), None):
         yield from map(ole.word_art, part.all(ole.SHAPE))
@@ -194,13 +195,13 @@ def _word_art(table: bytes) -> Iterator[str]:
 
 
 def _other_stories(word: bytes, text: _Text, changes: dict[_Place, Run]) -> Iterator[str]:
-    """After the main text come its notes, which anydoc reads, and other parts, which it skips."""
+    """The headers, footers, comments and text boxes, which anydoc skips, unlike the notes."""
     starts = [0, *accumulate(unpack_from("<8I", word, _STORY_LENGTHS))]
     for number, labelled in _SKIPPED_STORIES.items():
         story = map(text.place, range(len(text.characters))[starts[number] : starts[number + 1]])
         runs = [changes.get((at, n)) or Run(_decoded(word[at : at + n], n)) for at, n in story]
         # In a margin, a field without a result is the page's number or the day of printing.
-        shown = unmarked(*(run for run in runs if number == 6 or run.text != UNREAD_TEXT))
+        shown = render_marked(*(run for run in runs if number == 6 or run.text != UNREAD_TEXT))
         # A field holds its instruction, then its result. Cells end in \a.
         shown = re.sub("\x13[^\x13-\x15]*|[\0-\6\b\x14\x15\x1f]", "", shown).replace("\x1e", "-")
         yield from map(labelled, filter(str.strip, re.split("[\r\a]", shown)))
@@ -249,7 +250,7 @@ def _character_styles(table: bytes) -> Iterator[tuple[int, dict[int, bytes]]]:
 
 
 def _pages(word: bytes, table: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]:
-    """[PlcBteChpx] and [PlcBtePapx] list pages, each with the bounds of some runs or paragraphs."""
+    """The pages that [PlcBteChpx] or [PlcBtePapx] lists, with their runs' or paragraphs' bounds."""
     count = max(0, len(table) - 4) // 8
     for number in dict.fromkeys(unpack_from(f"<{count}I", table, 4 * (count + 1)) if count else ()):
         first = (number & 0x3FFFFF) * _PAGE_BYTES
@@ -275,7 +276,7 @@ def _properties(data: bytes) -> dict[int, bytes]:
     return found
 
 
-def _styled(
+def _style_changes(
     word: bytes,
     pieces: list[_Piece],
     runs: list[tuple[int, int, dict[int, bytes]]],

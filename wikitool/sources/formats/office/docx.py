@@ -28,14 +28,14 @@ def read_docx(original: Original) -> Extracted:
         if part.startswith("word/diagrams/"):
             ooxml.prepare_text(root)
         else:
-            is_on_paper = part.startswith("word/document") and not _has_a_backdrop(package, root)
+            is_on_white = part.startswith("word/document") and not _has_a_backdrop(package, root)
             simplify(root, charts, part)
-            _mark(styles, root, is_on_paper)
+            _mark_styles(styles, root, is_on_white)
 
     parts = r"word/(document\d*|footnotes|endnotes|diagrams/data\d*)\.xml"
     blocks = package_blocks(package, "docx", parts, prepare)
-    blocks += map(Block, dict.fromkeys(_in_the_margins(package, prepare)))
-    return charts.quotable_in(document(blocks, "docx", ooxml.title_of(package)))
+    blocks += map(Block, dict.fromkeys(_margin_texts(package, prepare)))
+    return charts.with_stored_values(document(blocks, "docx", ooxml.title_of(package)))
 
 
 def _styles(package: Package) -> _Styles:
@@ -51,16 +51,16 @@ def _has_a_backdrop(package: Package, root: Element) -> bool:
     return any(True for part in (root, *headers) for _ in part.iter(*tags))
 
 
-def _mark(styles: _Styles, root: Element, is_on_paper: bool) -> None:
+def _mark_styles(styles: _Styles, root: Element, is_on_white: bool) -> None:
     for run in root.iter(ooxml.new_element(root, "r").tag):
         _mend_underlined_sign(run)
-        style = _style_of(run, styles, is_on_paper)
+        style = _style_of(run, styles, is_on_white)
         for text in run.iterfind("{*}t") if style else ():
             text.text = marked(text.text or "", style)
 
 
 def _mend_underlined_sign(run: Element) -> None:
-    """Mend a sign that is underlined alone. Word may cut a longer stretch into runs anywhere."""
+    """Turn an underlined + into ±, and so on, unless a neighbouring run is underlined too."""
     for text in run.iterfind("{*}t"):
         sign = (text.text or "").strip()
         if sign in _UNDERLINED_SIGNS and _is_underlined(run):
@@ -89,7 +89,7 @@ def _is_shaded(run: Element, styles: _Styles) -> bool:
     )
 
 
-def _style_of(run: Element, styles: _Styles, is_on_paper: bool) -> Style:
+def _style_of(run: Element, styles: _Styles, is_on_white: bool) -> Style:
     holders = [run]
     paragraph = next(run.iterancestors("{*}p"), run)
     for named in (run.find("{*}rPr/{*}rStyle"), paragraph.find("{*}pPr/{*}pStyle")):
@@ -108,12 +108,12 @@ def _style_of(run: Element, styles: _Styles, is_on_paper: bool) -> Style:
     if shift.lstrip("-").isdecimal() and abs(int(shift)) >= 6 and len(run.findtext("{*}t", "")) < 5:
         position |= Style.RAISED if int(shift) > 0 else Style.LOWERED
     is_struck = any(ooxml.is_on(setting(name)) for name in ("vanish", "strike", "dstrike"))
-    if is_on_paper and attribute(setting("color"), "val").upper() == "FFFFFF":
+    if is_on_white and attribute(setting("color"), "val").upper() == "FFFFFF":
         is_struck |= not _is_shaded(run, styles)
     return style_of(attribute(setting("rFonts"), "ascii"), position, is_struck)
 
 
-def _in_the_margins(package: Package, prepare: Callable[[str, Element], None]) -> Iterator[str]:
+def _margin_texts(package: Package, prepare: Callable[[str, Element], None]) -> Iterator[str]:
     for name in package.matching(r"word/(header\d*|footer\d*|comments)\.xml"):
         root = package.xml(name)
         prepare(name, root)

@@ -7,13 +7,10 @@ from functools import cache
 from wikitool.sources.formats.inline import bracketed, fraction, off_baseline
 
 _TOKEN = r"(?s)\\[a-zA-Z]+|\\.|."
-_ONLY_LOOKS = (r"\mathrm", r"\mathit", r"\mathbf", r"\boldsymbol", r"\operatorname", r"\text")
+_FONT_COMMANDS = (r"\mathrm", r"\mathit", r"\mathbf", r"\boldsymbol", r"\operatorname", r"\text")
+_LAYOUT_COMMANDS = (r"\left", r"\right", r"\middle", r"\limits", r"\nolimits")
 _SPELLINGS = {
-    r"\left": "",
-    r"\right": "",
-    r"\middle": "",
-    r"\limits": "",
-    r"\nolimits": "",
+    **dict.fromkeys(_LAYOUT_COMMANDS, ""),
     "&": ", ",
     "\\\\": "; ",
     "~": " ",
@@ -46,7 +43,7 @@ def _term(tokens: deque[str]) -> str:
         script = _term(tokens)
         after = tokens[0][-1] if tokens else ""
         return "°" if script == "∘" else off_baseline(script, raised=token == "^", after=after)
-    if token in _ONLY_LOOKS:
+    if token in _FONT_COMMANDS:
         return _term(tokens)
     if token == r"\frac":
         return fraction(_term(tokens), _term(tokens))
@@ -69,7 +66,6 @@ def _symbol(command: str) -> str:
     """The character for a command that takes no argument."""
     from pylatexenc.latex2text import get_default_latex_context_db
 
-    spelling = getattr(
-        get_default_latex_context_db().get_macro_spec(command[1:]), "simplify_repl", ""
-    )
+    macro = get_default_latex_context_db().get_macro_spec(command[1:])
+    spelling = getattr(macro, "simplify_repl", "")
     return spelling if isinstance(spelling, str) and "%s" not in spelling else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, UNREADABLE, aside
-from wikitool.sources.formats.inline import Run, font_style, written
+from wikitool.sources.formats.inline import Run, font_style, render_runs
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, ruby
 
 # Index entries, variables and orders to the printer or to a mail merge.
@@ -13,10 +13,12 @@ _SHOW_NOTHING = {
     *("", "ADDIN", "ADVANCE", "ASK", "FORMTEXT", "NEXT", "NEXTIF", "PRINT", "PRIVATE", "RD"),
     *("SET", "SKIPIF", "TA", "TC", "TOC", "XE"),
 }
-# Word draws these anew each time, so that an empty result says nothing about them.
+# Word computes these on display, so an empty stored result does not mean that they show nothing.
 _ALWAYS_DRAWN = ("AUTONUM", "LISTNUM", "BARCODE", "DISPLAYBARCODE")
-# DOC and RTF store this in place of an answer where the default stands.
+# DOC and RTF store this as the answer of a form field that still has its default.
 UNANSWERED = 25
+# Older files write a reading guide as an equation that raises it over its characters.
+_RUBY_EQUATION = r"\\o(?:\\a\w)?\s*\(\\s\\up\s*\d+\(([^()]*)\)[,;]([^()]*)\)\s*$"
 
 
 class Form(NamedTuple):
@@ -35,16 +37,13 @@ def shown_by(instruction: str, form: Form | None, *, has_empty_result: bool) -> 
             return "".join(form.choices[form.answer :][:1]) if form else UNREADABLE
         case "SYMBOL":
             code = re.match(r"0[xX][\da-fA-F]{1,4}|[1-9]\d{0,4}", rest)
-            font = re.search(r'\\f\s*(?:"([^"]*)|(\S+))', rest)
-            name = font[1] or font[2] or "" if font else ""
-            return symbol(int(code[0], 0), name) if code else UNREADABLE
+            switch = re.search(r'\\f\s*(?:"([^"]*)|(\S+))', rest)
+            font = "".join(switch.groups("")) if switch else ""
+            return symbol(int(code[0], 0), font) if code else UNREADABLE
         case "MACROBUTTON" | "GOTOBUTTON":
             return "".join(rest.split(None, 1)[1:]).strip()
         case "EQ":
-            # Older files write a reading guide as an equation that raises it over its characters.
-            guide = re.search(
-                r"\\o(?:\\a\w)?\s*\(\\s\\up\s*\d+\(([^()]*)\)[,;]([^()]*)\)\s*$", rest
-            )
+            guide = re.search(_RUBY_EQUATION, rest)
             return ruby(guide[2], guide[1]) if guide else UNREAD_OBJECT
         case other if other.startswith(_ALWAYS_DRAWN):
             return UNREAD_TEXT
@@ -57,7 +56,7 @@ def check_box(is_ticked: bool) -> str:
 
 
 def symbol(code: int, font: str) -> str:
-    """Insert > Symbol stores a font and a code, not a character."""
+    """The character for a font and a code, which is what Insert > Symbol stores."""
     style = font_style(font)
     is_named = 0x20 <= code < 0xD800 or 0xF900 <= code < 0xFDD0 or (style and code >> 8 == 0xF0)
-    return written([Run(chr(code), style)]) if is_named else UNREADABLE
+    return render_runs([Run(chr(code), style)]) if is_named else UNREADABLE

@@ -20,7 +20,7 @@ from wikitool.sources.formats.blocks import (
 from wikitool.sources.formats.extracted import Extracted, Unreadable, encrypted, too_complex
 from wikitool.sources.formats.inline import Run, Style
 from wikitool.sources.formats.office.equations import linear
-from wikitool.sources.formats.office.marks import SLIDE_START, unmarked
+from wikitool.sources.formats.office.marks import SLIDE_START, render_marked
 from wikitool.sources.formats.package import Element, Package
 
 _FIRST_NUMBERS = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
@@ -38,26 +38,26 @@ def package_blocks(
     names = package.matching(parts)
     data = package.changed(names, prepare)
     is_large = package.size_of(r".*\.(xml|rels)") > _SAFE_XML_BYTES
-    may_be_vast = is_large or any(package.holds(name, _REPEATED) for name in names)
-    return _in_a_process(data, kind, {}) if may_be_vast else _blocks_of(data, kind, {})
+    may_be_huge = is_large or any(package.holds(name, _REPEATED) for name in names)
+    return _in_subprocess(data, kind, {}) if may_be_huge else _blocks_of(data, kind, {})
 
 
 def file_blocks(data: bytes, kind: str, stand_ins: Mapping[int, str] | None = None) -> list[Block]:
-    """`stand_ins` maps characters that were put into a binary file to what they stand for."""
-    read = _in_a_process if len(data) > _SAFE_BYTES else _blocks_of
+    """Read a binary file. `stand_ins` maps characters that were put into it to their meanings."""
+    read = _in_subprocess if len(data) > _SAFE_BYTES else _blocks_of
     return read(data, kind, stand_ins or {})
 
 
 def document(blocks: list[Block], kind: str, title: str | None = None) -> Extracted:
-    """Without a `title` of its own, a document has that of the heading that opens it."""
+    """Assemble the blocks. Without a `title`, that of the opening heading is used."""
     result = assemble(_as_slides(blocks) if kind in _SLIDE_KINDS else blocks, kind)
     if not title and kind not in (*_SLIDE_KINDS, "ods") and result.text.startswith("# "):
         title = result.outline[0].title if result.outline else None
     return result._replace(title=title)
 
 
-def _in_a_process(data: bytes, kind: Any, stand_ins: Mapping[int, str]) -> list[Block]:
-    """anydoc takes a kilobyte for each XML tag, and ends the whole process if memory runs out."""
+def _in_subprocess(data: bytes, kind: Any, stand_ins: Mapping[int, str]) -> list[Block]:
+    """Run anydoc in a child: it takes a kilobyte per XML tag, and aborts if memory runs out."""
     command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((data, kind, stand_ins))
     done = subprocess.run(command, input=job, capture_output=True, check=False)
     if done.returncode:
@@ -113,7 +113,7 @@ class _Writer:
             elif block.kind == "math":
                 yield Block(linear(block.text or ""))
             elif block.kind == "code_block":
-                yield Block(unmarked((block.text or "").translate(self._stand_ins)))
+                yield Block(render_marked((block.text or "").translate(self._stand_ins)))
             elif block.kind == "block_quote" and self._has_slides:
                 # A notes page holds a field for its own number, which has no value in the file.
                 notes = (b for b in self._blocks(block.blocks) if b.text not in ("*", "<number>"))
@@ -143,7 +143,7 @@ class _Writer:
                 yield Block(table_row(texts))
 
     def _text(self, content: list[anydoc.Inline] | None) -> str:
-        return unmarked(*self._runs(content)).strip()
+        return render_marked(*self._runs(content)).strip()
 
     def _runs(self, content: list[anydoc.Inline] | None) -> Iterator[Run]:
         for inline in content or ():

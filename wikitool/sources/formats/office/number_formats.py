@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style, render_runs
 from wikitool.sources.formats.office.model import file_blocks
 
 _LITERAL = r'"[^"]*"|[\\_*].'
@@ -19,31 +19,29 @@ def without_literals(code: str) -> str:
 def formatted(numbers: Collection[tuple[float, str]]) -> dict[tuple[float, str], str]:
     """Each number in its format. One that the format hides is struck out, like hidden text."""
     opposites = [(-value, code) for value, code in numbers if value < 0 and ";" in code]
-    texts = _by_anydoc([*numbers, *opposites])
+    texts = _format_with_anydoc([*numbers, *opposites])
     shown = {}
     for value, code in numbers:
         text = texts[value, code]
         if value < 0 and ";" in code:
             text = signed(text, texts[-value, code])
         if value and not text:
-            text = written([Run(f"{value:.15g}", Style.STRUCK)])
+            text = render_runs([Run(f"{value:.15g}", Style.STRUCK)])
         shown[value, code] = text
     return shown
 
 
 def signed(negative: str, positive: str) -> str:
-    """A negative number's text, with a minus if only its colour tells it from the `positive`."""
+    """A negative number's text, with a minus added if only colour tells it from `positive`."""
     own = set(negative) - set(positive) - set(".,%")
     has_sign = any(unicodedata.category(char) not in ("Nd", "Sc", "Zs") for char in own)
     return negative if has_sign or not re.search("[1-9]", negative) else f"-{negative}"
 
 
 def elapsed(days: float, code: str) -> str:
-    """A span of time in a format such as [h]:mm, whose first unit does not roll over. Else ""."""
-    section = re.match(rf"(?:{_LITERAL}|[^;])*", code)
-    parts = re.findall(
-        rf"(?i){_LITERAL}|\[[^\]]*\]|h+|m+|s+(?:\.0+)?|.", section[0] if section else ""
-    )
+    """A duration in a format such as [h]:mm, whose hours do not roll over. "" for other formats."""
+    first_section = re.findall(rf"(?:{_LITERAL}|[^;])*", code)[0]
+    parts = re.findall(rf"(?i){_LITERAL}|\[[^\]]*\]|h+|m+|s+(?:\.0+)?|.", first_section)
     if not any(re.fullmatch(r"(?i)\[(h+|m+|s+)\]", part) for part in parts):
         return ""
     decimals = max(len(each) for each in re.findall(r"(?<=\.)0+|$", without_literals(code)))
@@ -63,9 +61,9 @@ def labelled(text: str, code: str) -> str:
     """A text in a format that puts words around it, such as @" mg"."""
     sections = re.findall(rf"(?:{_LITERAL}|[^;])+", code)
     parts = re.findall(rf"{_LITERAL}|\[[^\]]*\]|.", sections[-1]) if sections else []
-    return (
-        "".join(text if part == "@" else _literal(part) for part in parts) if "@" in parts else text
-    )
+    if "@" not in parts:
+        return text
+    return "".join(text if part == "@" else _literal(part) for part in parts)
 
 
 def _literal(part: str) -> str:
@@ -73,8 +71,8 @@ def _literal(part: str) -> str:
     return "" if part[0] in "[_*" else part[1:] if part[0] == "\\" else part.strip('"')
 
 
-def _by_anydoc(numbers: list[tuple[float, str]]) -> dict[tuple[float, str], str]:
-    """Neither openpyxl nor xlrd applies formats, so anydoc reads a workbook of nothing else."""
+def _format_with_anydoc(numbers: list[tuple[float, str]]) -> dict[tuple[float, str], str]:
+    """Format numbers by having anydoc read a workbook of them. openpyxl and xlrd cannot format."""
     if not numbers:
         return {}
     import openpyxl

@@ -1,7 +1,7 @@
 """Rewrite an OpenDocument's body in the few elements that anydoc is known to read.
 
 Outside a paragraph anydoc drops any other element, and inside one it runs the element's text into
-the sentence. So one that is not listed here gives way to its paragraphs, or else to a mark.
+the sentence. So one that is not listed here is replaced by its paragraphs or a placeholder.
 """
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, aside, image
@@ -30,7 +30,7 @@ def simplify(body: Element) -> None:
     for each in reversed(list(body.iterdescendants())):
         parent = each.getparent()
         if each.tag == f"{DRAWING}control":
-            _as_frame(each, _control(controls.get(attribute(each, "control"))))
+            _replace_with_frame(each, _control_text(controls.get(attribute(each, "control"))))
         elif each.tag.startswith(DRAWING) and name_of(each) != "page":
             if not parent.tag.startswith(DRAWING) or name_of(parent) == "page":
                 _simplify_shape(each)
@@ -86,7 +86,7 @@ def _form(field: Element) -> Form:
     return Form(int(answer), [value for name, value in settings if name == "Dropdown_ListEntry"])
 
 
-def _control(control: Element | None) -> str:
+def _control_text(control: Element | None) -> str:
     if control is not None and name_of(control) in ("checkbox", "radio"):
         state = attribute(control, "current-state") + attribute(control, "current-selected")
         return f"{check_box(state in ('checked', 'true'))} {attribute(control, 'label')}"
@@ -95,15 +95,15 @@ def _control(control: Element | None) -> str:
 
 
 def _simplify_shape(shape: Element) -> None:
-    """Any shape or group becomes one text box, which holds the text and the marks of them all."""
+    """Replace a shape or group with one text box that holds all its text and placeholders."""
     if _is_formula(shape):
         return
     content = _content(shape)
-    is_only_a_mark = len(content) == 1 and isinstance(content[0], str)
-    if is_only_a_mark and shape.find("{*}image") is not None and _is_inline(shape):
+    is_only_a_placeholder = len(content) == 1 and isinstance(content[0], str)
+    if is_only_a_placeholder and shape.find("{*}image") is not None and _is_inline(shape):
         replace(shape, content[0])
     else:
-        _as_frame(shape, *content)
+        _replace_with_frame(shape, *content)
 
 
 def _is_formula(shape: Element) -> bool:
@@ -133,7 +133,7 @@ def _content(shape: Element) -> list[Element | str]:
     return content
 
 
-def _as_frame(shape: Element, *content: Element | str) -> None:
+def _replace_with_frame(shape: Element, *content: Element | str) -> None:
     frame, parent = frame_of(shape, *content), shape.getparent()
     if role := shape.get(f"{PRESENTATION}class"):
         frame.set(f"{PRESENTATION}class", role)

@@ -28,7 +28,7 @@ def stream(data: bytes, name: str) -> bytes:
 
 
 def with_stream(data: bytes, name: str, content: bytes) -> bytes:
-    """A copy of the file, with a stream overwritten by as many other bytes."""
+    """A copy of the file, with one stream overwritten by `content` of the same length."""
     copy = io.BytesIO(data)
     olefile.OleFileIO(copy, write_mode=True).write_stream(name, content)
     return copy.getvalue()
@@ -65,7 +65,7 @@ class Record(NamedTuple):
 
 
 def shape_properties(shape: Record) -> dict[int, bytes]:
-    """[OfficeArtRGFOPTE]: six bytes for each, and then the values that are too long for that."""
+    """A shape's properties [OfficeArtRGFOPTE]: six bytes each, followed by the longer values."""
     found = {}
     for table in (each for each in shape.children() if each.kind in _PROPERTIES):
         end = 6 * table.instance

@@ -4,7 +4,7 @@ import re
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, UNREADABLE
 from wikitool.sources.formats.inline import Style, font_style, style_of
-from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, unmarked
+from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, render_marked
 from wikitool.sources.formats.package import Element, Package, attribute, name_of, unwrap
 
 POSITIONS = {"superscript": Style.RAISED, "subscript": Style.LOWERED}
@@ -51,7 +51,7 @@ def _text_length(element: Element) -> int:
 
 
 def prepare_text(root: Element) -> None:
-    """Make all the text of a slide or a diagram such that anydoc reads it rightly."""
+    """Rewrite the text of a slide or a diagram so that anydoc reads it correctly."""
     choose_alternatives(root)
     _replace_unknown(root)
     mark_runs(root)
@@ -68,19 +68,20 @@ def mark_runs(root: Element) -> None:
             text.text = _marked_run(properties, text.text)
 
 
-def text_of(body: Element) -> str:
-    """The text of a shape that anydoc does not read. It changes `body` in passing."""
+def shape_text(body: Element) -> str:
+    """The text of a shape that anydoc does not read. This changes `body`."""
     prepare_text(body)
     return flat_text(body)
 
 
 def flat_text(body: Element) -> str:
-    """The marked text of Word's or a shape's paragraphs, where no equation can be laid out."""
+    """The paragraphs' text without anydoc. A structured equation becomes a placeholder."""
     for equation in body.findall(".//{*}oMath"):
         if any(name_of(part) != "r" for part in equation):
             equation[:] = [new_run(equation, UNREAD_OBJECT)]
     pieces = body.iter("{*}t", "{*}p", "{*}br", "{*}cr", "{*}tab", "{*}ptab")
-    return unmarked(*(each.text or "" if name_of(each) == "t" else "\n" for each in pieces)).strip()
+    texts = ((each.text or "") if name_of(each) == "t" else "\n" for each in pieces)
+    return render_marked(*texts).strip()
 
 
 def _replace_unknown(root: Element) -> None:
@@ -95,7 +96,7 @@ def _replace_unknown(root: Element) -> None:
 
 
 def _marked_run(properties: Element, text: str) -> str:
-    """A shape's run has its style in attributes, and a cell's or its comment's in elements."""
+    """A run's text with switches. Shapes give styles as attributes, and cells as elements."""
     position = POSITIONS.get(attribute(properties.find("{*}vertAlign"), "val"))
     if baseline := properties.get("baseline", "").strip("0%"):
         position = Style.LOWERED if baseline.startswith("-") else Style.RAISED

@@ -19,8 +19,8 @@ from wikitool.sources.formats.blocks import (
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted
 from wikitool.sources.formats.inline import Style, font_style, style_of
 from wikitool.sources.formats.office import odf_elements
-from wikitool.sources.formats.office.beside_cells import margin
-from wikitool.sources.formats.office.marks import SLIDE_START, marked, unmarked
+from wikitool.sources.formats.office.beside_cells import sheet_margin
+from wikitool.sources.formats.office.marks import SLIDE_START, marked, render_marked
 from wikitool.sources.formats.office.model import document, package_blocks
 from wikitool.sources.formats.office.number_formats import signed
 from wikitool.sources.formats.office.odf_elements import DRAWING, PARAGRAPHS, TEXT, frame_of
@@ -51,16 +51,16 @@ def read_opendocument(original: Original) -> Extracted:
                 embedded.set(odf_elements.IS_FORMULA, "true")
         defined = {attribute(s, "name"): s for p in (*shared, root) for s in p.iter("{*}style")}
         styles = lineages(defined, lambda style: attribute(style, "parent-style-name"))
-        is_on_paper = original.kind == "odt" and not any(map(_has_a_backdrop, (*shared, root)))
-        _mark(styles, [root, *masters.values()], is_on_paper)
-        _complete_cells(root, _signs([*shared, root]))
+        is_on_white = original.kind == "odt" and not any(map(_has_a_backdrop, (*shared, root)))
+        _mark_styles(styles, [root, *masters.values()], is_on_white)
+        _complete_cells(root, _negative_signs([*shared, root]))
         for body in root.iterfind("{*}body"):
             odf_elements.simplify(body)
         for sheet in root.iterfind(".//{*}spreadsheet/{*}table"):
             style = defined.get(attribute(sheet, "style-name"))
             master = masters.get(attribute(style, "master-page-name"))
-            margins = (margin(_without_fields(each), name) for each, name in _margins(master))
-            beside = [*_cell_comments(sheet), *_drawn(sheet), *dict.fromkeys(margins)]
+            margins = (sheet_margin(_without_fields(each), name) for each, name in _margins(master))
+            beside = [*_cell_comments(sheet), *_floating_texts(sheet), *dict.fromkeys(margins)]
             beside_cells[attribute(sheet, "name")] = beside
         _complete_slides(root, masters)
         # anydoc would run a comment, its author and its date into the sentence.
@@ -80,7 +80,7 @@ def read_opendocument(original: Original) -> Extracted:
 
 
 def _as_sheets(blocks: list[Block], beside_cells: dict[str, list[str]]) -> Iterator[Block]:
-    """anydoc names the sheets only if there are several, and leaves out those without cells."""
+    """Each sheet under its name. anydoc omits an only sheet's name, and sheets without cells."""
     rows: dict[str, list[Block]] = {one_line(name): [] for name in beside_cells}
     current = next(iter(rows))
     for block in blocks:
@@ -94,7 +94,7 @@ def _as_sheets(blocks: list[Block], beside_cells: dict[str, list[str]]) -> Itera
 
 
 def _cell_comments(sheet: Element) -> Iterator[str]:
-    """Take the comments out of a sheet's cells."""
+    """Remove the comments from a sheet's cells, and yield them."""
     row_number = 1
     for row in sheet.iter("{*}table-row") if sheet.find(".//{*}annotation") is not None else ():
         column = 1
@@ -106,8 +106,8 @@ def _cell_comments(sheet: Element) -> Iterator[str]:
         row_number += int(attribute(row, "number-rows-repeated") or 1)
 
 
-def _drawn(sheet: Element) -> Iterator[str]:
-    """The pictures, charts and text boxes that float over a sheet, where anydoc sees none."""
+def _floating_texts(sheet: Element) -> Iterator[str]:
+    """Remove and yield a sheet's pictures, charts and text boxes, which anydoc would skip."""
     for frame in list(sheet.iter(f"{DRAWING}frame")):
         for paragraph in frame.iterfind("{*}text-box/*"):
             yield _plain_text(paragraph)
@@ -140,9 +140,8 @@ def _has_a_backdrop(part: Element) -> bool:
 
 
 def _has_a_fill(style: Element) -> bool:
-    fills = (
-        attribute(each, n) for each in style.iter() for n in ("background-color", "fill", "href")
-    )
+    names = ("background-color", "fill", "href")
+    fills = (attribute(each, name) for each in style.iter() for name in names)
     return any(fill.lower() not in _NO_FILL for fill in fills)
 
 
@@ -152,17 +151,17 @@ def _is_white_on_white(text: Element, styles: _Styles) -> bool:
     return _setting(around, "color").lower() == "#ffffff" and not any(map(_has_a_fill, around))
 
 
-def _mark(styles: _Styles, roots: list[Element], is_on_paper: bool) -> None:
-    looks = {name: _style(lineage) for name, lineage in styles.items()}
+def _mark_styles(styles: _Styles, roots: list[Element], is_on_white: bool) -> None:
+    style_by_name = {name: _style(lineage) for name, lineage in styles.items()}
     has_white = any(_setting(each, "color").lower() == "#ffffff" for each in styles.values())
     for holder in (each for root in roots for each in root.iter(f"{TEXT}*")):
         around = (holder, *holder.iterancestors(f"{TEXT}*", "{*}table-cell"))
         if not any(each.tag in PARAGRAPHS for each in around):
             continue
-        is_unseen = is_on_paper and has_white and _is_white_on_white(holder, styles)
+        is_unseen = is_on_white and has_white and _is_white_on_white(holder, styles)
         style = Style.STRUCK if is_unseen else Style.PLAIN
         for each in around:
-            style |= looks.get(attribute(each, "style-name"), Style.PLAIN)
+            style |= style_by_name.get(attribute(each, "style-name"), Style.PLAIN)
             if each.get(f"{TEXT}display") == "none" or each.get(f"{TEXT}is-hidden") == "true":
                 style |= Style.STRUCK
             # A note or a comment does not take the style of the word that it hangs on.
@@ -174,7 +173,7 @@ def _mark(styles: _Styles, roots: list[Element], is_on_paper: bool) -> None:
                 child.tail = marked(child.tail or "", style)
 
 
-def _signs(roots: list[Element]) -> str:
+def _negative_signs(roots: list[Element]) -> str:
     """A pattern for what the file's formats write in a negative number but in no positive one."""
     formats = {
         attribute(each, "name"): each
@@ -209,15 +208,14 @@ def _complete_cells(root: Element, signs: str) -> None:
 
 
 def _complete_slides(root: Element, masters: dict[str, Element]) -> None:
-    """Add each slide's start and comments, and once only what many slides repeat."""
+    """Add each slide's start marker, its comments, and any footer that no earlier slide had."""
     declared = {attribute(each, "name"): each for each in root.iterfind(".//{*}presentation/*")}
     unused, seen = dict(masters), {""}
     for slide in root.iterfind(".//{*}presentation/{*}page"):
         names = (attribute(slide, f"use-{each}-name") for each in ("header", "footer", "date-time"))
         texts = [declared[name].text or "" for name in names if name and name in declared]
-        texts += [
-            _without_fields(each) for each in slide if each.get(_ROLE) in ("header", "footer")
-        ]
+        own = (each for each in slide if each.get(_ROLE) in ("header", "footer"))
+        texts += map(_without_fields, own)
         master = unused.pop(attribute(slide, "master-page-name"), ())
         shapes = (each for each in master if each.tag.startswith(DRAWING))
         texts += [_without_fields(each) for each in shapes if not each.get(_ROLE)]
@@ -242,7 +240,7 @@ def _is_formula(package: Package, embedded: Element) -> bool:
 def _plain_text(element: Element) -> str:
     for gap in element.iter("{*}s", "{*}tab", "{*}line-break"):
         gap.text = " "
-    return " ".join(unmarked(*each.itertext()) for each in element.iter(*PARAGRAPHS)).strip()
+    return " ".join(render_marked(*each.itertext()) for each in element.iter(*PARAGRAPHS)).strip()
 
 
 def _comment(remark: Element, cell: str = "") -> str:

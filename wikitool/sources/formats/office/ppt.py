@@ -16,7 +16,7 @@ from wikitool.sources.formats.blocks import (
     table_row,
 )
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted, too_complex
-from wikitool.sources.formats.inline import Run, Style, font_style, written
+from wikitool.sources.formats.inline import Run, Style, font_style, render_runs
 from wikitool.sources.formats.office import ole
 from wikitool.sources.formats.office.marks import UNREAD_TEXT
 from wikitool.sources.formats.office.ole import SHAPE, Record, utf16
@@ -95,12 +95,12 @@ def _current_objects(root: Record) -> dict[int, Record]:
 
 def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
     names = (utf16(each.data[:64]).partition("\0")[0] for each in document.all(_FONT_NAME))
-    reader = _Shapes(dict(enumerate(map(font_style, names))))
+    reader = _ShapeReader(dict(enumerate(map(font_style, names))))
     slides = []
     notes: defaultdict[int, list[_Text]] = defaultdict(list)
     for pages in document.all(_PAGE_LIST):
         # The text of a page's placeholders may follow its entry here, and not lie in the page.
-        for entry, *outline in _runs_from(_PAGE, pages.children()):
+        for entry, *outline in _groups_starting_with(_PAGE, pages.children()):
             page = objects.pop(entry.number(0), entry)
             if pages.instance == _OF_SLIDES:
                 texts = [*reader.texts(outline), *reader.texts(page.children())]
@@ -122,7 +122,7 @@ def _slide(number: int, texts: list[_Text], after: list[str]) -> list[Block]:
     return [start, *map(Block, lines)] if title or lines else []
 
 
-class _Shapes:
+class _ShapeReader:
     """Reads the shapes of a slide or of its notes."""
 
     def __init__(self, fonts: dict[int, Style]) -> None:
@@ -130,7 +130,7 @@ class _Shapes:
 
     def texts(self, records: Iterable[Record]) -> Iterator[_Text]:
         records = list(records)
-        yield from map(self._text, _runs_from(_TEXT_START, records))
+        yield from map(self._text, _groups_starting_with(_TEXT_START, records))
         for each in records:
             if each.kind == _GROUP and _is_table(each):
                 yield _Text(list(filter(None, self._rows(each))))
@@ -149,7 +149,7 @@ class _Shapes:
         yield from self.texts(shape.children())
 
     def _rows(self, table: Record) -> Iterator[str]:
-        """A table is a group of boxes and lines. Boxes that start at one height are a row."""
+        """The rows of a table, which is a group of boxes. Boxes with the same top form a row."""
         cells: dict[int, dict[int, str]] = {}
         for shape in table.all(SHAPE):
             place = next(shape.all(_PLACE), None)
@@ -174,34 +174,34 @@ class _Shapes:
             elif each.kind == _TEXT_STYLES:
                 styles = bytes(each.data)
             elif each.kind in _FIELDS and each.number(0) < len(units):
-                # A field alone in its box is a page's furniture.
+                # A field alone in its box is only a slide number, date or footer.
                 units[each.number(0)] = UNREAD_TEXT if len(units) > 1 else ""
         looks = dict(_styles(styles, units, self._fonts))
-        text = written(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
+        text = render_runs(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
         text = utf16(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
         lines = [line.strip() for line in text.split("\r") if line.strip()]
         return _Text(lines, is_title=records[0].number(0) in _TITLES)
 
 
-def _runs_from(kind: int, records: Iterable[Record]) -> list[list[Record]]:
+def _groups_starting_with(kind: int, records: Iterable[Record]) -> list[list[Record]]:
     """Each record of this kind, with those that follow it."""
-    runs: list[list[Record]] = []
+    groups: list[list[Record]] = []
     for each in records:
         if each.kind == kind:
-            runs.append([])
-        if runs:
-            runs[-1].append(each)
-    return runs
+            groups.append([])
+        if groups:
+            groups[-1].append(each)
+    return groups
 
 
 def _is_table(group: Record) -> bool:
-    """A group's first shape describes the group itself."""
+    """Whether a group is a table, which its first shape says: that one describes the group."""
     first = next(group.children(), group)
     return any(ole.shape_properties(first).get(_IS_TABLE, b""))
 
 
 def _footers(settings: list[Record]) -> Iterator[str]:
-    """[HeadersFootersContainer]: flags for what is shown, and a typed date and a footer."""
+    """The typed date and the footer of each [HeadersFootersContainer], if its flags show them."""
     for each in settings:
         flags = next(each.children(), each).number(2, 2)
         for text in each.all(_STRING):
@@ -216,7 +216,7 @@ def _comments(page: Record) -> Iterator[str]:
 
 
 def _styles(record: bytes, text: list[str], fonts: dict[int, Style]) -> Iterator[tuple[int, Style]]:
-    """[StyleTextPropAtom]: runs of paragraphs and then of characters, each over the whole text."""
+    """Each styled character's index and style. [StyleTextPropAtom] lists paragraphs first."""
     start = covered = 0
     while covered <= len(text) and start + 10 <= len(record):
         count, mask = unpack_from("<I2xI", record, start)

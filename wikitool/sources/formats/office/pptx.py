@@ -7,7 +7,7 @@ from wikitool.sources.formats.extracted import Extracted, Original
 from wikitool.sources.formats.office.charts import Charts
 from wikitool.sources.formats.office.marks import SLIDE_START
 from wikitool.sources.formats.office.model import document, package_blocks
-from wikitool.sources.formats.office.ooxml import prepare_text, text_of, title_of
+from wikitool.sources.formats.office.ooxml import prepare_text, shape_text, title_of
 from wikitool.sources.formats.package import Element, Package, attribute, name_of, parse_xml
 
 _SHAPE = (
@@ -23,7 +23,7 @@ def read_pptx(original: Original) -> Extracted:
     deck = _Deck(package)
     parts = r"ppt/(slides|notesSlides|diagrams)/[^/]+\.xml"
     blocks = package_blocks(package, "pptx", parts, deck.prepare)
-    return deck.charts.quotable_in(document(blocks, "pptx", title_of(package)))
+    return deck.charts.with_stored_values(document(blocks, "pptx", title_of(package)))
 
 
 class _Deck:
@@ -44,37 +44,37 @@ class _Deck:
             return
         for group in [shapes, *shapes.iter("{*}grpSp")]:
             for shape in list(group):
-                if (lines := self._in_place_of(shape, part)) is not None:
+                if (lines := self._replacement(shape, part)) is not None:
                     for line in lines:
-                        shape.addprevious(_shape(root, line))
+                        shape.addprevious(_new_shape(root, line))
                     group.remove(shape)
         after = [*self._footers(part, root), *self._comments(part)]
         if root.find("{*}cSld/{*}controls/{*}control") is not None:
             after.append(UNREAD_OBJECT)
-        shapes.insert(0, _shape(root, SLIDE_START))
-        shapes.extend(_shape(root, text) for text in after)
+        shapes.insert(0, _new_shape(root, SLIDE_START))
+        shapes.extend(_new_shape(root, text) for text in after)
 
-    def _in_place_of(self, shape: Element, part: str) -> list[str] | None:
-        """The paragraphs for a shape that anydoc would drop or misread."""
+    def _replacement(self, shape: Element, part: str) -> list[str] | None:
+        """The paragraphs for a shape that anydoc would drop or misread. None for any other."""
         content = shape.find("{*}graphic/{*}graphicData/*")
         kind = name_of(shape if content is None else content)
         if kind in (*_KNOWN_SHAPES, "tbl", "relIds"):
             return None
         if kind == "chart":
             return self.charts.lines(part, content)
-        return [text_of(shape) or aside(UNREAD_OBJECT)]
+        return [shape_text(shape) or aside(UNREAD_OBJECT)]
 
     def _footers(self, part: str, slide: Element) -> Iterator[str]:
-        """The slide's footers. What many slides repeat is given once."""
+        """The slide's footers, without those that an earlier slide had."""
         footers = (s for s in slide.iter("{*}sp") if _role(s) in ("ftr", "dt", "hdr"))
         for shape in [*footers, *self._from_templates(part, slide)]:
-            text = in_the_margin(text_of(shape), "footer")
+            text = in_the_margin(shape_text(shape), "footer")
             if text and text not in self._seen_footers:
                 self._seen_footers.add(text)
                 yield aside(text)
 
     def _from_templates(self, part: str, root: Element) -> Iterator[Element]:
-        """The shapes of a slide's layout and master show on it, unless they are placeholders."""
+        """The shapes of a slide's layout and master that show on it: all but the placeholders."""
         if root.get("showMasterSp") in ("0", "false") or name_of(root) == "sldMaster":
             return
         for _, kind, template in self._package.links(part):
@@ -85,11 +85,11 @@ class _Deck:
                 yield from self._from_templates(template, tree)
 
     def _comments(self, slide: str) -> Iterator[str]:
-        """An older comment is plain text. A newer one has a body like a shape's, and replies."""
+        """A slide's comments: old ones of plain text, and new ones with a body and replies."""
         for part in [link.part for link in self._package.links(slide) if link.kind == "comments"]:
             for remark in self._package.xml(part).iter("{*}cm", "{*}reply"):
                 body = remark.find("{*}txBody")
-                text = remark.findtext("{*}text", "") if body is None else text_of(body)
+                text = remark.findtext("{*}text", "") if body is None else shape_text(body)
                 yield comment(text, self._authors.get(remark.get("authorId"), ""))
 
 
@@ -97,7 +97,7 @@ def _role(shape: Element) -> str:
     return attribute(shape.find("{*}nvSpPr/{*}nvPr/{*}ph"), "type")
 
 
-def _shape(slide: Element, text: str) -> Element:
+def _new_shape(slide: Element, text: str) -> Element:
     space = slide.tag[1:].partition("}")[0]
     drawing = space.replace("presentationml", "drawingml")
     shape = parse_xml(_SHAPE.format(slide=space, drawing=drawing).encode())

@@ -29,7 +29,7 @@ _MARGIN = regex(rb"\\(header|footer)[lrf]? ?")
 _BOUNDARY, _BOUNDARY_IN_RTF = "\U0001fffe", rb"\par\pard\plain{\uc0\u-10177\u-8194 %b}\par "
 _WHITE = rb"\\red255\s*\\green255\s*\\blue255"
 # A fill by its colour's number, a shading of any colour, and a shape or a page's background.
-_GROUND = rb"\\(?:[a-z]*c[bf]pat|cb|highlight)(\d{1,9})|\\[a-z]*sh(?:adi|d)ng[1-9]|\\(?:shp|do)\b"
+_FILL = rb"\\(?:[a-z]*c[bf]pat|cb|highlight)(\d{1,9})|\\[a-z]*sh(?:adi|d)ng[1-9]|\\(?:shp|do)\b"
 
 
 class _State(NamedTuple):
@@ -48,7 +48,7 @@ def read_rtf(original: Original) -> Extracted:
 
 
 def _with_margins_last(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """anydoc passes over page headers and footers, so they become the body's last paragraphs."""
+    """Move page headers and footers to the end of the body, since anydoc would skip them."""
     margins: list[bytes] = []
     depth = margin_depth = 0
     for token in pieces:
@@ -94,7 +94,7 @@ def _marked(data: bytes) -> Iterator[bytes]:
     }
     # anydoc knows a heading only by its outline level, which LibreOffice may leave out.
     levels = {int(n): int(level) - 1 for n, level in re.findall(_HEADING_STYLE, data[:1_000_000])}
-    states, shown, unseen = [_State()], Style.PLAIN, _unseen_colours(data)
+    states, shown, unseen = [_State()], Style.PLAIN, _invisible_colours(data)
     for token, word, number in tokens(simplified(data)):
         state = states[-1]
         if token == b"{":
@@ -120,7 +120,7 @@ def _marked(data: bytes) -> Iterator[bytes]:
         elif word == b"par" and (state.is_drop_capital or state.is_deleted):
             continue
         elif word and not _CHARACTER.fullmatch(word):
-            states[-1] = _after(word, number, state, fonts)
+            states[-1] = _state_after(word, number, state, fonts)
             shown = Style.PLAIN if word in _PARAGRAPH_ENDS else shown
         elif state.is_text and token.strip(b"\r\n"):
             if state.is_deleted:
@@ -135,15 +135,15 @@ def _marked(data: bytes) -> Iterator[bytes]:
         yield token
 
 
-def _unseen_colours(data: bytes) -> set[int]:
-    """The numbers that mean white, unless something in the file may lie behind its text."""
+def _invisible_colours(data: bytes) -> set[int]:
+    """The colour table's numbers for white. Empty if anything may lie behind the text."""
     colours = data.partition(rb"\colortbl")[2].partition(b"}")[0].split(b";")
     white = {number for number, colour in enumerate(colours) if re.search(_WHITE, colour)}
-    grounds = re.findall(_GROUND, data) if white else ()
-    return white if all(fill and int(fill) in (0, *white) for fill in grounds) else set()
+    fills = re.findall(_FILL, data) if white else ()
+    return white if all(fill and int(fill) in (0, *white) for fill in fills) else set()
 
 
-def _after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> _State:
+def _state_after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> _State:
     if word in _DESTINATIONS or word in _TEXT_DESTINATIONS:
         return state._replace(is_text=word in _TEXT_DESTINATIONS)
     if word in _POSITIONS:

@@ -15,7 +15,7 @@ _DEEPEST = 200
 
 
 def tokens(data: bytes) -> Iterator[tuple[bytes, bytes, int]]:
-    """Each token as it is written, with its control word and that word's number, or else 1."""
+    """Each token as it is written, its control word, and that word's number (1 if it has none)."""
     position = 0
     while token := _TOKEN.match(data, position):
         position = token.end() + (max(0, int(token[2] or 0)) if token[1] == b"bin" else 0)
@@ -53,13 +53,13 @@ def _rewritten(name: bytes, group: bytes, encoding: str) -> bytes:
         case b"field":
             return group + _shown_by_field(group, encoding)
         case b"upr":  # The same text in the old code page, and in Unicode.
-            return b"{%b}" % _inside(group, b"ud") if _inside(group, b"ud") else group
+            return b"{%b}" % _group_after(group, b"ud") if _group_after(group, b"ud") else group
         case b"do":  # A drawing of Word 95.
-            return _text_box(_inside(group, b"dptxbxtext")) or group
+            return _text_box(_group_after(group, b"dptxbxtext")) or group
     # A shape repeats itself for older programs, and keeps its WordArt among its properties.
     shape = group.partition(rb"\shprslt")[0]
-    text = _inside(shape, b"shptxt") or _inside(shape.partition(b"gtextUNICODE")[2], b"sv")
-    return _text_box(text) or group
+    word_art = _group_after(shape.partition(b"gtextUNICODE")[2], b"sv")
+    return _text_box(_group_after(shape, b"shptxt") or word_art) or group
 
 
 def _text_box(text: bytes) -> bytes:
@@ -68,21 +68,21 @@ def _text_box(text: bytes) -> bytes:
 
 
 def _shown_by_field(group: bytes, encoding: str) -> bytes:
-    result = _inside(group, b"fldrslt")
-    if _plain(result, encoding) or re.search(rb"\\(pict|object|mmath)\b", result):
+    result = _group_after(group, b"fldrslt")
+    if _plain_text(result, encoding) or re.search(rb"\\(pict|object|mmath)\b", result):
         return b""
-    form, instruction = None, _inside(group, b"fldinst")
-    if data := _inside(group, b"formfield"):
+    form, instruction = None, _group_after(group, b"fldinst")
+    if data := _group_after(group, b"formfield"):
         numbers = {bytes(name): int(n) for name, n in re.findall(rb"\\ff(res|defres)(\d+)", data)}
         answer = numbers.get(b"res", UNANSWERED)
         entries = re.split(rb"(?=\\ffl\b)", data)[1:]
-        choices = [_plain(_inside(each, b"ffl"), encoding) for each in entries]
+        choices = [_plain_text(_group_after(each, b"ffl"), encoding) for each in entries]
         form = Form(numbers.get(b"defres", 0) if answer == UNANSWERED else answer, choices)
-    words = _plain(re.sub(rb"\{\\\*[^{}]*\}", b"", instruction), encoding)
+    words = _plain_text(re.sub(rb"\{\\\*[^{}]*\}", b"", instruction), encoding)
     return escaped(shown_by(words, form, has_empty_result=rb"\fldrslt" in group))
 
 
-def _inside(data: bytes, word: bytes) -> bytes:
+def _group_after(data: bytes, word: bytes) -> bytes:
     """What follows the first such control word, up to the end of its group."""
     if not (found := re.search(rb"\\%b(?![a-zA-Z]) ?" % word, data)):
         return b""
@@ -94,7 +94,7 @@ def _inside(data: bytes, word: bytes) -> bytes:
     return b""
 
 
-def _plain(data: bytes, encoding: str) -> str:
+def _plain_text(data: bytes, encoding: str) -> str:
     """The characters of a short piece, without its formatting."""
     data = re.sub(rb"(\\u-?\d+) ?(?:\\'..|\?)", rb"\1 ", data)
     text, pending = "", b""

@@ -17,9 +17,9 @@ import xlrd
 
 from wikitool.sources.formats.blocks import Block, aside, assemble, table_row, uncalculated
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted, unpacks_too_far
-from wikitool.sources.formats.inline import Run, Style, style_of, written
+from wikitool.sources.formats.inline import Run, Style, render_runs, style_of
 from wikitool.sources.formats.office import beside_cells
-from wikitool.sources.formats.office.marks import unmarked
+from wikitool.sources.formats.office.marks import render_marked
 from wikitool.sources.formats.office.number_formats import (
     elapsed,
     formatted,
@@ -30,7 +30,7 @@ from wikitool.sources.formats.office.ooxml import POSITIONS, mark_runs, title_of
 from wikitool.sources.formats.package import Package
 
 _XLS_POSITIONS = {1: Style.RAISED, 2: Style.LOWERED}
-_NUMBERS_A_BATCH = 10_000
+_CELLS_PER_BATCH = 10_000
 _LAST_DATE = 2_957_000  # In days; about the year 9999.
 _TIME_ONLY = r"(?i)(?:\[[^\]]*\])?[hms]+:[^dy]*"
 # A formula that no value, or an empty one, follows.
@@ -43,7 +43,7 @@ class _Cell(NamedTuple):
     value: Any  # Text in several styles is a list of runs.
     number_format: str = "General"
     style: Style = Style.PLAIN
-    shown: str = ""  # For a span of time or a text, if its format changes it.
+    shown: str = ""  # A duration or a text as its format shows it, if that differs.
 
 
 class _Sheet(NamedTuple):
@@ -67,7 +67,7 @@ def read_xlsx(original: Original) -> Extracted:
             _Sheet(sheet.title, sheet.sheet_state != "visible", _xlsx_rows(sheet, same))
             for sheet, same in zip(values, formulas, strict=False)
         )
-        beside = beside_cells.of_xlsx(package)
+        beside = beside_cells.xlsx_paragraphs(package)
         return _workbook(sheets, beside, original)._replace(title=title_of(package))
 
 
@@ -82,16 +82,16 @@ def read_xls(original: Original) -> Extracted:
     except xlrd.XLRDError as error:
         raise encrypted() if "encrypted" in str(error) else error from None
     sheets = (_Sheet(s.name, bool(s.visibility), _xls_rows(book, s)) for s in book.sheets())
-    beside = beside_cells.of_xls_drawings(original.data)
+    beside = beside_cells.xls_drawings(original.data)
     for sheet in book.sheets():
-        beside.setdefault(sheet.name, []).extend(beside_cells.of_xls_cells(sheet))
+        beside.setdefault(sheet.name, []).extend(beside_cells.xls_comments(sheet))
     return _workbook(sheets, beside, original)
 
 
 def _workbook(
     sheets: Iterable[_Sheet], beside: dict[str, list[str]], original: Original
 ) -> Extracted:
-    """`beside` has what follows each sheet's rows. It also names the sheets that are a chart."""
+    """Assemble the sheets. `beside` has what follows each one's rows, and names chart sheets."""
     in_order = {name: _Sheet(name, False, ()) for name in beside} | {s.name: s for s in sheets}
     wordings: tuple[list[Block | str], ...] = ([], [], [])
     length = 0
@@ -101,7 +101,7 @@ def _workbook(
             numbers = formatted({cell[:2] for row in batch for cell in row if _has_format(cell)})
             for row in batch:
                 texts = [_text(cell) for cell in row]
-                # Cells share strings, so a small file can spell out a vast text.
+                # Cells share strings, so a small file can expand to a huge text.
                 length += sum(map(len, texts)) + len(texts)
                 if length > original.max_unpacked:
                     raise unpacks_too_far(original.max_unpacked)
@@ -112,14 +112,14 @@ def _workbook(
                     heading = []
         if others := list(filter(None, beside.get(name, ()))):
             for wording in wordings:
-                wording += [*heading, *map(unmarked, others)]
+                wording += [*heading, *map(render_marked, others)]
     result = assemble(wordings[0], original.kind)
     also = (assemble(each, "").text for before, each in pairwise(wordings) if each != before)
     return result._replace(also=tuple(also))
 
 
 def _wordings(row: list[_Cell], stored: str, numbers: dict[tuple[Any, str], str]) -> list[str]:
-    """A row is quotable as shown, with only its numbers as shown, and as stored."""
+    """A row's quotable forms: as shown, with only its numbers formatted, and as stored."""
     mixed = shown = stored
     if any(map(_has_format, row)):
         mixed = shown = table_row(_text(cell, numbers) for cell in row)
@@ -146,7 +146,7 @@ def _batches(rows: Iterable[list[_Cell]]) -> Iterator[list[list[_Cell]]]:
     for row in rows:
         batch.append(row)
         cells += len(row) + 1
-        if cells > _NUMBERS_A_BATCH:
+        if cells > _CELLS_PER_BATCH:
             yield batch
             batch, cells = [], 0
     yield batch
@@ -157,10 +157,10 @@ def _has_format(cell: _Cell) -> bool:
 
 
 def _text(cell: _Cell, numbers: dict[tuple[Any, str], str] | None = None) -> str:
-    """With `numbers`, the cell as it is shown; without, as it is stored."""
+    """A cell's text: as shown if the formatted `numbers` are given, or else as stored."""
     value = cell.value
     if isinstance(value, list):
-        return written(value)
+        return render_runs(value)
     if value is None:
         return ""
     if numbers and _has_format(cell):
@@ -172,7 +172,7 @@ def _text(cell: _Cell, numbers: dict[tuple[Any, str], str] | None = None) -> str
     elif isinstance(value, float):
         value = f"{value:.15g}"
     text = str(value)
-    return unmarked(Run(text, cell.style)) if cell.style or not text.isascii() else text
+    return render_marked(Run(text, cell.style)) if cell.style or not text.isascii() else text
 
 
 def _worksheets(file: bytes, **options: bool) -> list[Any]:
@@ -189,7 +189,7 @@ def _xlsx_rows(sheet: Any, with_formulas: Any) -> Iterator[list[_Cell]]:
     for cells, written_as in zip(sheet.iter_rows(), formulas, strict=False):
         row = list(map(_xlsx_cell, cells))
         for column, formula in enumerate(written_as):
-            # A formula whose result is an empty text was calculated.
+            # Only the type "n" lacks a result: an empty text is a calculated one.
             if formula and row[column].value is None and cells[column].data_type == "n":
                 row[column] = _Cell(uncalculated(getattr(formula, "text", formula)))
         yield row
@@ -219,13 +219,13 @@ def _xls_rows(book: Any, sheet: Any) -> Iterator[list[_Cell]]:
     for number, cells in enumerate(sheet.get_rows()):
         row = []
         for column, cell in enumerate(cells):
-            looks, value = book.xf_list[cell.xf_index], _xls_value(book, cell)
+            cell_format, value = book.xf_list[cell.xf_index], _xls_value(book, cell)
             if changes := sheet.rich_text_runlist_map.get((number, column)):
-                bounds = pairwise([(0, looks.font_index), *changes, (len(value), 0)])
+                bounds = pairwise([(0, cell_format.font_index), *changes, (len(value), 0)])
                 value = [Run(value[start:end], styles[font]) for (start, font), (end, _) in bounds]
-            code = getattr(book.format_map.get(looks.format_key), "format_str", None)
+            code = getattr(book.format_map.get(cell_format.format_key), "format_str", None)
             days = cell.value if isinstance(cell.value, float) else None
-            row.append(_cell(value, code or "General", styles[looks.font_index], days))
+            row.append(_cell(value, code or "General", styles[cell_format.font_index], days))
         yield row
 
 

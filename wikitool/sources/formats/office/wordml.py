@@ -1,7 +1,7 @@
 """Rewrite a part of a Word document in the few elements that anydoc is known to read.
 
-anydoc drops any other element without a word. So one that is not listed here gives way to what it
-holds, or else to a mark. The names are those of ECMA-376, part 1, chapter 17.
+anydoc silently drops any other element. So one that is not listed here is replaced by its content
+or a placeholder. The names are those of ECMA-376, part 1, chapter 17.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from wikitool.sources.formats.office.ooxml import (
     new_element,
     new_run,
     new_text,
-    text_of,
+    shape_text,
 )
 from wikitool.sources.formats.package import Element, attribute, name_of, unwrap
 
@@ -50,14 +50,14 @@ def simplify(root: Element, charts: Charts, part: str) -> None:
     choose_alternatives(root)
     _simplify_children(root, root)
     for drawing in list(root.iter("{*}drawing", "{*}pict")):
-        if lines := list(_passed_over(drawing, charts, part)):
+        if lines := list(_skipped_by_anydoc(drawing, charts, part)):
             _add_text_box(drawing, lines)
     _show_fields(root)
     # Backwards, so that each paragraph of a long chain is moved only once.
     for paragraph in reversed(list(root.iter(new_element(root, "p").tag))):
         _join_to_next(paragraph)
     for equation in root.iter("{*}oMath"):
-        _as_mathematics(equation)
+        _move_to_math_namespace(equation)
 
 
 def _simplify_children(parent: Element, root: Element) -> None:
@@ -75,7 +75,7 @@ def _simplify_children(parent: Element, root: Element) -> None:
 
 
 def _replace_unknown(element: Element, root: Element) -> None:
-    """Outside a run, an empty element only marks a place, unless it stands for another file."""
+    """Replace an element outside a run with its content, or a placeholder if it links a file."""
     text = (element.text or "").strip()
     if any("relationships}" in key for key in element.attrib):
         text = UNREAD_OBJECT
@@ -118,8 +118,8 @@ def _characters(element: Element, root: Element) -> str:
     return "".join(element.itertext()).strip() or UNREADABLE
 
 
-def _passed_over(drawing: Element, charts: Charts, part: str) -> Iterator[str]:
-    """anydoc reads a drawing's text boxes or, if it has none, one picture or diagram."""
+def _skipped_by_anydoc(drawing: Element, charts: Charts, part: str) -> Iterator[str]:
+    """anydoc reads only a drawing's text boxes or, if it has none, one picture or diagram."""
     lines, pictures, has_box = [], [], False
     for each in drawing.iter():
         if next(each.iterancestors("{*}drawing", "{*}pict"), None) is not drawing:
@@ -130,7 +130,7 @@ def _passed_over(drawing: Element, charts: Charts, part: str) -> Iterator[str]:
             case "textpath":  # WordArt.
                 lines.append(each.get("string", ""))
             case "txBody":
-                lines.append(text_of(each))
+                lines.append(shape_text(each))
             case "control" | "OLEObject" | "contentPart":
                 lines.append(UNREAD_OBJECT)
             case "graphicData" if not each.get("uri", "").endswith(_KNOWN_GRAPHICS):
@@ -147,7 +147,7 @@ def _passed_over(drawing: Element, charts: Charts, part: str) -> Iterator[str]:
 def _add_text_box(drawing: Element, lines: list[str]) -> None:
     box = new_element(drawing, "txbxContent")
     box.extend(_paragraph(drawing, line) for line in lines)
-    # A drawing may be anchored inside a word, which a text box in that place would part.
+    # A drawing may be anchored inside a word, which a text box in that place would split.
     holder = new_element(drawing, "r")
     holder.append(new_element(drawing, "pict"))
     holder[0].append(box)
@@ -202,7 +202,7 @@ def _form(start: Element) -> Form | None:
 
 
 def _join_to_next(paragraph: Element) -> None:
-    """A drop capital is a paragraph of its own, and a tracked change can delete a break."""
+    """Merge a paragraph into the next if it is a drop capital or its break was deleted."""
     following, properties = paragraph.getnext(), paragraph.find("{*}pPr")
     if properties is None or following is None or following.tag != paragraph.tag:
         return
@@ -216,8 +216,8 @@ def _join_to_next(paragraph: Element) -> None:
     paragraph.getparent().remove(paragraph)
 
 
-def _as_mathematics(equation: Element) -> None:
-    """In an equation, anydoc reads only the runs and text of the equations' own namespace."""
+def _move_to_math_namespace(equation: Element) -> None:
+    """In an equation, anydoc reads only the runs and text of that namespace."""
     for each in equation.iter("{*}r", "{*}t"):
         each.tag = new_element(equation, name_of(each)).tag
 

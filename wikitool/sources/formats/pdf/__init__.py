@@ -32,8 +32,8 @@ _PDFIUM = threading.RLock()
 class _Page(NamedTuple):
     """A page's text. People quote what they see, or what they copy from a viewer."""
 
-    # As it is shown; in the file's own order and spelling; and that with the numbers of unnamed
-    # glyphs, which is how a formula is copied.
+    # Three forms: as it is shown; in the file's own order and spelling; and as a viewer copies it,
+    # with the codes of glyphs that have no Unicode mapping.
     texts: tuple[str, ...]
     need: Need
 
@@ -105,7 +105,7 @@ def _read_page(page: pdfium.PdfPage) -> _Page:
     typed, stamps, strike_outs, comments = annotations_of(page, turn)
     along = [line for line in lines if line.runs_at(turn)]
     is_a_scan = is_searchable_scan(page, drawing, along)
-    # What is struck out or hidden is so in every wording.
+    # These styles are set before the three forms diverge, so that all of them have them.
     mark_struck(along, [*drawing.level_rules, *strike_outs])
     mark_hidden(text, lines, is_a_scan=is_a_scan)
     drawn = page_text(lines, typed, drawing)
@@ -131,7 +131,7 @@ def _bookmarks(document: pdfium.PdfDocument) -> Iterator[_Bookmark]:
 
 
 def _outline(bookmarks: list[_Bookmark], pages: list[str]) -> tuple[Heading, ...]:
-    """A section starts at the line of its page that holds its title, or else with the page."""
+    """The bookmarks as headings, each at the line that holds its title, or else atop its page."""
     starts = [0, *accumulate(len(page) + len(_PAGE_BREAK) for page in pages)]
     outline = []
     offset = 0

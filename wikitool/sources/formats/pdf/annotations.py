@@ -19,7 +19,7 @@ _DRAWINGS = {pdfium_c.FPDF_ANNOT_STAMP: "a stamp", pdfium_c.FPDF_ANNOT_INK: "pen
 
 
 class Entry(NamedTuple):
-    """Text that was typed onto the page, or the mark for a picture, and its box."""
+    """Text that was typed onto the page, or a picture's placeholder, and its box."""
 
     text: str
     box: Box
@@ -27,14 +27,14 @@ class Entry(NamedTuple):
 
 class Annotations(NamedTuple):
     typed: list[Entry]  # The values of form fields, and free text.
-    stamps: list[Entry]  # A mark for each stamp, such as "Void", and for what a pen has written.
+    stamps: list[Entry]  # Placeholders for stamps, such as "Void", and for pen strokes.
     strike_outs: list[Box]
     comments: list[str]
 
 
 def annotations_of(page: pdfium.PdfPage, turn: int) -> Annotations:
     found = Annotations([], [], [], [])
-    for annotation in _shown(page):
+    for annotation in _visible_annotations(page):
         subtype, box = pdfium_c.FPDFAnnot_GetSubtype(annotation), _box(annotation).turned(turn)
         text = _value(annotation, b"Contents")
         if subtype == pdfium_c.FPDF_ANNOT_WIDGET:
@@ -46,11 +46,11 @@ def annotations_of(page: pdfium.PdfPage, turn: int) -> Annotations:
         if subtype in _DRAWINGS:
             found.stamps.append(Entry(image(_DRAWINGS[subtype]), box._replace(bottom=box.top)))
         elif subtype == pdfium_c.FPDF_ANNOT_STRIKEOUT:
-            found.strike_outs.extend(each.turned(turn) for each in _covered(annotation))
+            found.strike_outs.extend(each.turned(turn) for each in _covered_boxes(annotation))
     return found
 
 
-def _shown(page: pdfium.PdfPage) -> Iterator[object]:
+def _visible_annotations(page: pdfium.PdfPage) -> Iterator[object]:
     for index in range(pdfium_c.FPDFPage_GetAnnotCount(page)):
         if annotation := pdfium_c.FPDFPage_GetAnnot(page, index):
             try:
@@ -60,7 +60,7 @@ def _shown(page: pdfium.PdfPage) -> Iterator[object]:
                 pdfium_c.FPDFPage_CloseAnnot(annotation)
 
 
-def _covered(annotation: object) -> Iterator[Box]:
+def _covered_boxes(annotation: object) -> Iterator[Box]:
     for index in range(pdfium_c.FPDFAnnot_CountAttachmentPoints(annotation)):
         quad = pdfium_c.FS_QUADPOINTSF()
         pdfium_c.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
@@ -91,7 +91,7 @@ def _value(annotation: object, key: bytes) -> str:
 
 
 def _string(getter: Callable[..., int], *arguments: object) -> str:
-    """pdfium's getters say how long the text is when they are given no buffer."""
+    """Call one of pdfium's string getters twice: without a buffer for the length, then with one."""
     buffer = ctypes.create_string_buffer(getter(*arguments, None, 0))
     getter(*arguments, ctypes.cast(buffer, ctypes.POINTER(pdfium_c.FPDF_WCHAR)), len(buffer))
     return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")

@@ -11,18 +11,18 @@ from wikitool.sources.formats.pdf.geometry import Box
 # In points.
 _THICKEST_RULE = 2.5
 _SMALLEST_PICTURE = 5
-_UNMOVED = pdfium.PdfMatrix()
+_IDENTITY = pdfium.PdfMatrix()
 
 
 class Drawing(NamedTuple):
-    """Its boxes are measured along the page's text."""
+    """A page's rules and pictures, in coordinates that are rotated to follow its text."""
 
     sheet: Box
     level_rules: list[Box]  # From the bottom up.
     upright_rules: list[Box]
     pictures: list[Box]
     largest_image: float  # As a share of the page.
-    curves: int  # How many segments the paths that are no rules have.
+    curves: int  # The number of segments in all paths but the rules.
 
 
 def drawing_of(page: pdfium.PdfPage, turn: int) -> Drawing:
@@ -36,7 +36,7 @@ def drawing_of(page: pdfium.PdfPage, turn: int) -> Drawing:
         else:
             curves += pdfium_c.FPDFPath_CountSegments(each)
     sheet = Box(*page.get_bbox()).turned(turn)
-    large = (each for each in _joined(tiles) if min(each.width, each.height) >= _SMALLEST_PICTURE)
+    large = (each for each in _merged(tiles) if min(each.width, each.height) >= _SMALLEST_PICTURE)
     return Drawing(
         sheet,
         sorted((rule for rule in rules if rule.width > _THICKEST_RULE), key=lambda rule: rule.y),
@@ -48,14 +48,11 @@ def drawing_of(page: pdfium.PdfPage, turn: int) -> Drawing:
 
 
 def _objects(
-    page: pdfium.PdfPage, form: pdfium.PdfObject | None = None, matrix: pdfium.PdfMatrix = _UNMOVED
+    page: pdfium.PdfPage, form: pdfium.PdfObject | None = None, matrix: pdfium.PdfMatrix = _IDENTITY
 ) -> Iterator[tuple[pdfium.PdfObject, pdfium.PdfMatrix]]:
     """Each path and image, with the matrix that takes it from its form to the page."""
-    count, get = (
-        (pdfium_c.FPDFFormObj_CountObjects, pdfium_c.FPDFFormObj_GetObject)
-        if form
-        else (pdfium_c.FPDFPage_CountObjects, pdfium_c.FPDFPage_GetObject)
-    )
+    count = pdfium_c.FPDFFormObj_CountObjects if form else pdfium_c.FPDFPage_CountObjects
+    get = pdfium_c.FPDFFormObj_GetObject if form else pdfium_c.FPDFPage_GetObject
     parent = (form or page).raw
     for index in range(count(parent)):
         kind = pdfium_c.FPDFPageObj_GetType(raw := get(parent, index))
@@ -66,8 +63,8 @@ def _objects(
             yield from _objects(page, inner, inner.get_matrix().multiply(matrix))
 
 
-def _joined(tiles: list[Box]) -> list[Box]:
-    """Scanners and printer drivers cut a picture into strips or tiles, and draw them in turn."""
+def _merged(tiles: list[Box]) -> list[Box]:
+    """Merge touching tiles, since scanners and printer drivers cut a picture into strips."""
     pictures: list[Box] = []
     for tile in tiles:
         while pictures and tile.meets(pictures[-1], within=1):

@@ -1,4 +1,4 @@
-"""Places on a PDF page, measured along its text so that a turned page reads like any other."""
+"""Boxes on a PDF page, measured along its text so that a rotated page reads like any other."""
 
 import math
 from collections.abc import Iterable
@@ -30,16 +30,16 @@ class Box(NamedTuple):
 
     @property
     def x(self) -> float:
-        """The middle between its sides."""
+        """The x coordinate of the centre."""
         return (self.left + self.right) / 2
 
     @property
     def y(self) -> float:
-        """The middle between its bottom and its top."""
+        """The y coordinate of the centre."""
         return (self.bottom + self.top) / 2
 
     def shared_width(self, other: "Box") -> float:
-        """How far one lies over or under the other. It is negative for a gap between them."""
+        """The horizontal overlap with `other`. It is negative for a gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
     def meets(self, other: "Box", within: float = 0) -> bool:
@@ -47,7 +47,7 @@ class Box(NamedTuple):
         return min(self.shared_width(other), shared_height) > -within
 
     def turned(self, degrees: int) -> "Box":
-        """The box as it is measured along a line that runs at this angle, anticlockwise."""
+        """The box in coordinates whose x axis runs at this angle, anticlockwise."""
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         corners = [(x, y) for x in (self.left, self.right) for y in (self.bottom, self.top)]
         along = [x * cos + y * sin for x, y in corners]

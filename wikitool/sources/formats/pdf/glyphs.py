@@ -1,4 +1,4 @@
-"""The characters of a PDF page, in lines, with what only their places can tell.
+"""The characters of a PDF page, in lines, with the styles that only their positions show.
 
 The text layer has "102" where the page shows 10², and plain text where a line strikes it out.
 """
@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from wikitool.sources.formats.blocks import UNREADABLE
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style, render_runs
 from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.lines import Glyph, Line, joined, main_glyph
 
@@ -26,7 +26,7 @@ _SCRIPT_SIZES = (0.45, 0.92)
 _RAISED_BY = (0.15, 0.7)
 _LOWERED_BY = (0.08, 0.5)
 _STRUCK_AT = (0.15, 0.5)
-_MOST_STROKES_A_LINE = 50
+_MOST_STROKES_PER_LINE = 50
 # The slash is drawn over the sign that follows it: /= is ≠.
 _TEX_SYMBOLS = dict(zip(b"0467hik", "′△/|⟨⟩‖", strict=True)) | {0x0E: "∘", 0x0F: "•"}
 
@@ -62,7 +62,7 @@ def _drawn_lines(page: pdfium.PdfTextPage) -> Iterator[list[Glyph]]:
     for index in range(page.count_chars()):
         text, copied = _character(handle, index), ""
         if pdfium_c.FPDFText_HasUnicodeMapError(handle, index) == 1 and text.strip("\0"):
-            copied, text = text, _unnamed(ord(text[0]), _font_name(handle, index))
+            copied, text = text, _guess_unmapped(ord(text[0]), _font_name(handle, index))
         if not text.strip():
             if text == "\n" and line:
                 yield _trimmed(line)
@@ -103,8 +103,8 @@ def _character(page: object, index: int) -> str:
     return chr(code) if code <= 0x10FFFF else UNREADABLE
 
 
-def _unnamed(code: int, font: str) -> str:
-    """For a glyph that its font does not name, pdfium gives its number: TeX's prime would be 0."""
+def _guess_unmapped(code: int, font: str) -> str:
+    """The character for a glyph without Unicode, where pdfium gives its code: 0 for TeX's prime."""
     if re.search(r"CMB?SY|MathSymbols", font):
         return _TEX_SYMBOLS.get(code, UNREADABLE)
     is_symbol = re.search(r"(?i)CMEX|MS[AB]M|math|symbol|dings", font)
@@ -113,10 +113,11 @@ def _unnamed(code: int, font: str) -> str:
 
 
 def _symbol(code: str, font: str) -> str:
-    """Word keeps the glyphs of the Symbol and Wingdings fonts at private codes."""
+    """The character for a private-use code, as Word writes Symbol and Wingdings. Else ""."""
     if re.search(r"(?i)(?<![a-z])symbol", font):
-        return written([Run(code, Style.SYMBOL)])
-    return written([Run(code, Style.DINGBAT)]) if re.search(r"(?i)wingdings(?!.?\d)", font) else ""
+        return render_runs([Run(code, Style.SYMBOL)])
+    is_wingdings = re.search(r"(?i)wingdings(?!.?\d)", font)
+    return render_runs([Run(code, Style.DINGBAT)]) if is_wingdings else ""
 
 
 def _font_name(page: object, index: int) -> str:
@@ -143,7 +144,7 @@ def _trimmed(line: list[Glyph]) -> list[Glyph]:
 
 
 def _continues(last: Glyph, first: Glyph) -> bool:
-    """pdfium often takes a step up or down to an exponent or index for the end of a line."""
+    """Whether `first` continues the line. pdfium often ends one at an exponent or a subscript."""
     small, large = sorted((last.size, first.size))
     is_near = -large < first.left - last.right < large
     is_script = small < _SCRIPT_SIZES[1] * large
@@ -151,7 +152,7 @@ def _continues(last: Glyph, first: Glyph) -> bool:
 
 
 def _mend_ligatures(line: list[Glyph]) -> None:
-    """pdfium turns right-to-left text round letter by letter, also inside one glyph such as لا."""
+    """Undo pdfium's reversal of the letters inside one right-to-left glyph, such as لا."""
     if not any("\u0590" <= glyph.text < "\u0900" for glyph in line):
         return
 
@@ -191,7 +192,7 @@ def mark_struck(lines: list[Line], rules: list[Box]) -> None:
     for line in [each.glyphs for each in lines] if strokes else ():
         base = main_glyph(line)
         low, high = (bisect(strokes, (base.baseline + at * base.size,)) for at in _STRUCK_AT)
-        for _, left, right in strokes[low:high][:_MOST_STROKES_A_LINE]:
+        for _, left, right in strokes[low:high][:_MOST_STROKES_PER_LINE]:
             under = [glyph for glyph in line if left < (glyph.left + glyph.right) / 2 < right]
             # A drawing's line runs on past a label, and a fraction's bar has nothing on the line.
             is_through = any(abs(glyph.baseline - base.baseline) < 0.1 for glyph in under)

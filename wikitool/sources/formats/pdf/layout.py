@@ -7,7 +7,7 @@ from copy import copy
 from itertools import pairwise
 
 from wikitool.sources.formats.blocks import aside
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style, render_runs
 from wikitool.sources.formats.pdf.annotations import Entry
 from wikitool.sources.formats.pdf.drawing import Drawing
 from wikitool.sources.formats.pdf.geometry import Box
@@ -34,7 +34,7 @@ def page_text(drawn: list[Line], entries: Iterable[Entry], drawing: Drawing) -> 
 
 
 def _paragraphs(lines: list[Line]) -> str:
-    """A paragraph starts after extra space, or at an indent that follows a sentence's end."""
+    """Join lines. A paragraph starts after extra space, or at an indent after a sentence's end."""
     steps = sorted(
         step for a, b in pairwise(lines) if (step := a.baseline - b.baseline) > 0.8 * b.size
     )
@@ -57,7 +57,7 @@ def _fill_in(lines: list[Line], entry: Entry) -> None:
     level = (line for line in lines if box.bottom <= line.baseline + line.size / 3 <= box.top)
 
     def fit(label: Line) -> tuple[float, ...]:
-        """Of two labels on one level, it is the nearer one on its left."""
+        """Rank the labels on one level: the nearest one on the value's left is best."""
         return round(label.baseline), label.box.left < box.left, -abs(label.box.left - box.left)
 
     if not (line := max(level, key=fit, default=None)):
@@ -76,7 +76,7 @@ def _fill_in(lines: list[Line], entry: Entry) -> None:
 
 
 def _mark_running_heads(lines: list[Line], sheet: Box) -> None:
-    """A line with a page number, alone in the top or bottom margin. It need not repeat."""
+    """Make asides of lines with a page number that stand alone in the top or bottom margin."""
     downwards = sorted(lines, key=lambda line: -line.baseline)
     for edge, *others in (downwards, downwards[::-1]) if len(lines) > 2 else ():
         level = [edge, *(line for line in others if abs(line.baseline - edge.baseline) < 1)]
@@ -91,7 +91,7 @@ def _mark_running_heads(lines: list[Line], sheet: Box) -> None:
 
 
 def _mark_footnotes(lines: list[Line]) -> None:
-    """Small print that starts with a note's mark, and has no ordinary text below it."""
+    """Make asides of small print that starts with a note's mark and has no body text below it."""
     sizes = Counter[float]()
     for line in lines:
         sizes[line.size] += len(line.glyphs)
@@ -111,19 +111,19 @@ def _mark_footnotes(lines: list[Line]) -> None:
         mark = re.match(rf"{_RAISED_NUMBER}|\d{{1,3}}\b|[*∗†‡§]", line.text)
         line.is_aside = is_in_note = is_last and (is_in_note or mark is not None)
         if mark and is_in_note:
-            marks.add(written([Run(mark[0], Style.RAISED)]) if mark[0].isdecimal() else mark[0])
+            marks.add(render_runs([Run(mark[0], Style.RAISED)]) if mark[0].isdecimal() else mark[0])
     # After a figure or a short unit, the same raised figure is more likely a power.
     reference = rf"(?:(?<=[^\W\d]{{3}})|(?<=[.,;:!?”\"’)])){_RAISED_NUMBER}"
     for line in ordinary if marks else ():
         line.text = re.sub(reference, lambda m: aside(m[0]) if m[0] in marks else m[0], line.text)
-    _part_marks_from_numbers([line for line in lines if not line.is_aside], marks)
+    _detach_note_marks([line for line in lines if not line.is_aside], marks)
 
 
-def _part_marks_from_numbers(lines: list[Line], marks: set[str]) -> None:
-    """Every note is referred to. So if its mark stands only once on the page, that is no power."""
+def _detach_note_marks(lines: list[Line], marks: set[str]) -> None:
+    """Part a note's mark from a number. A mark that occurs once is the reference, not a power."""
     uses = Counter(mark for line in lines for mark in re.findall(_RAISED_NUMBER, line.text))
     for mark in [mark for mark in sorted(marks) if uses[mark] == 1]:
-        # The space keeps it from reading as one. 10² is a power, even beside a stray note.
+        # The space keeps it from reading as a power. 10² is one, even beside a stray note.
         after_a_number = rf"(?<=\d{{3}}){mark}(?!{_RAISED_NUMBER})"
         for line in lines:
             line.text = re.sub(after_a_number, aside(f" {mark}"), line.text)

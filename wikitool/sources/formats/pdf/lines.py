@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from wikitool.sources.formats.inline import Run, Style, written
+from wikitool.sources.formats.inline import Run, Style, render_runs
 from wikitool.sources.formats.pdf.geometry import Box
 
-# Distances and sizes in this package are shares of the size of the text, unless they say otherwise.
+# Distances and sizes in this package are multiples of the font size, unless they say otherwise.
 WORD_GAP = 0.2
 _CELL_GAP = 0.95
 _GAP_BETWEEN_FIGURES = 0.65  # A typewriter's space is 0.6.
@@ -17,7 +17,7 @@ _MOST_SKEW = 10  # In degrees. The text that is laid over a crooked scan is as c
 
 @dataclass(slots=True)
 class Glyph:
-    """A character. Its place is measured along its own line, however the page is turned."""
+    """A character. Its position is measured along its own line, however the page is rotated."""
 
     text: str
     left: float
@@ -28,7 +28,7 @@ class Glyph:
     turn: int = 0  # The angle of its line in degrees, anticlockwise.
     index: int = -1  # Its number in pdfium's text of the page.
     copied: str = ""  # What a viewer copies in its place, if that is something else.
-    meant: str = ""  # What a symbol font draws for it, if it is a private code.
+    meant: str = ""  # For a private-use code, the character that its symbol font draws.
 
     def beside(self, text: str) -> "Glyph":
         return Glyph(text, self.right, self.right, self.baseline, self.size, self.style, self.turn)
@@ -62,15 +62,15 @@ class Line:
 
 
 def main_glyph(line: list[Glyph]) -> Glyph:
-    """The first glyph in the size and on the baseline that most of the line has."""
+    """The first glyph in the line's dominant size."""
     sizes = Counter([glyph.size for glyph in line])
-    # An index can be longer than the letter that it belongs to.
+    # Large sizes weigh more, since a subscript can be longer than the letter that it belongs to.
     size = max(sizes, key=lambda each: sizes[each] * each**4 if sizes[each] > 1 else each**3)
     return next(glyph for glyph in line if glyph.size == size)
 
 
 def main_turn(lines: list[Line]) -> int:
-    """The right angle at which most of a page's text runs."""
+    """The angle, a multiple of 90 degrees, at which most of a page's text runs."""
     turns = Counter({0: 0})
     for line in lines:
         turns[round(line.glyphs[0].turn / 90) * 90 % 360] += len(line.glyphs)
@@ -78,7 +78,7 @@ def main_turn(lines: list[Line]) -> int:
 
 
 def box_of(glyphs: list[Glyph]) -> Box:
-    """From the baseline to about the height of a small letter."""
+    """The box around glyphs, from the baseline to about the height of a small letter."""
     baselines = [glyph.baseline for glyph in glyphs]
     return Box(
         min([glyph.left for glyph in glyphs]),
@@ -103,7 +103,7 @@ def text_of(glyphs: list[Glyph]) -> str:
     if not any(glyph.style for glyph in glyphs):
         return "".join([glyph.text for glyph in glyphs]).strip()
     runs = groupby(glyphs, lambda glyph: glyph.style)
-    return written(Run("".join([g.text for g in run]), style) for style, run in runs).strip()
+    return render_runs(Run("".join([g.text for g in run]), style) for style, run in runs).strip()
 
 
 def is_figure(glyphs: list[Glyph]) -> bool:
@@ -112,11 +112,11 @@ def is_figure(glyphs: list[Glyph]) -> bool:
 
 
 def has_word(glyphs: list[Glyph]) -> bool:
-    """Whether it is text, as the pieces of a formula and the labels of a graph are not."""
+    """Whether the glyphs hold a word, unlike the pieces of a formula or the labels of a graph."""
     plain = "".join([" " if glyph.style else glyph.text for glyph in glyphs])
     return bool(re.search(r"[^\W\d_]{3}|[\u3040-\u9fff]", plain))
 
 
 def is_prose(glyphs: list[Glyph]) -> bool:
-    """Whether it is too long for a label or a value."""
+    """Whether the glyphs have too many letters for a label or a value."""
     return sum(glyph.text.isalpha() for glyph in glyphs) >= 22

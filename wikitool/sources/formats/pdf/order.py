@@ -23,7 +23,7 @@ from wikitool.sources.formats.pdf.lines import (
 )
 
 _BLOCK_GAP = 3
-_LEVEL = 0.3
+_SAME_LEVEL = 0.3
 _FEWEST_COLUMN_LINES = 4
 # A page with more is a map or a chart, whose labels have no order.
 _MOST_BLOCKS = 300
@@ -37,12 +37,12 @@ def in_reading_order(lines: list[Line], turn: int) -> list[Line]:
     along = _with_line_numbers([line for line in lines if line.runs_at(turn)])
     blocks = _blocks(_in_columns(_with_drop_caps(along)))
     if len(blocks) <= _MOST_BLOCKS:
-        blocks = _from_the_top(_with_values_joined(blocks))
+        blocks = _top_to_bottom(_with_values_joined(blocks))
     return [line for block in blocks for line in block] + across
 
 
 def _with_line_numbers(lines: list[Line]) -> list[Line]:
-    """A number in the margin becomes a mark, [41], which is neither a word nor a figure."""
+    """Turn line numbers in the margin into asides, [41], so that they do not read as figures."""
     for side in (0, -1):
         numbered = {
             place: (int(digits), cells)
@@ -80,7 +80,7 @@ def _with_line_numbers(lines: list[Line]) -> list[Line]:
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:
-    """A large first letter that reaches down beside the next lines belongs to the first word."""
+    """Join each drop capital, a large first letter beside several lines, to its word."""
     result: list[Line] = []
     for line in lines:
         cap, *rest = line.glyphs
@@ -111,13 +111,13 @@ def _is_dropped(cap: Glyph, following: Glyph) -> bool:
 
 
 def _in_columns(lines: list[Line]) -> list[Line]:
-    """Part the columns of prose that a file draws line by line across the page."""
+    """Separate the columns of prose that a file draws line by line across the page."""
     pairs = [
         cells
         for line in lines
         if len(cells := line.cells()) > 1 and is_prose(cells[0]) and is_prose(cells[1])
     ]
-    # The cells of a table start afresh, where the lines of a column run on.
+    # A column's lines often start in mid-sentence, in lower case. A table's cells do not.
     running_on = [
         cells for cells in pairs if cells[0][0].text.islower() and cells[1][0].text.islower()
     ]
@@ -159,8 +159,8 @@ def _with_values_joined(blocks: list[list[Line]]) -> list[list[Line]]:
     block_of = {line: number for number, block in enumerate(blocks) for line in block}
 
     def label_of(value: Line) -> Line | None:
-        low = bisect(baselines, value.baseline - _LEVEL * value.size)
-        high = bisect(baselines, value.baseline + _LEVEL * value.size)
+        low = bisect(baselines, value.baseline - _SAME_LEVEL * value.size)
+        high = bisect(baselines, value.baseline + _SAME_LEVEL * value.size)
         level = (line for line in lines[low:high][:_MOST_BLOCKS] if blocks[block_of[line]])
         on_its_left = (line for line in level if line.box.left < value.box.left)
         label = max(on_its_left, key=lambda line: line.box.left, default=None)
@@ -178,7 +178,7 @@ def _with_values_joined(blocks: list[list[Line]]) -> list[list[Line]]:
             and before[-1].box.right < value.box.left
         )
 
-    # From the right, so that a column of names follows the figures that it has been given.
+    # Right to left, so that a column that has been joined to its figures takes them along.
     for block in sorted(blocks, key=lambda block: -block[0].box.left):
         labels = [label for line in block if (label := label_of(line))]
         if len(labels) == len(block) and sum(map(_is_value, labels, block)) >= len(block) / 2:
@@ -192,7 +192,7 @@ def _with_values_joined(blocks: list[list[Line]]) -> list[list[Line]]:
 
 
 def _has_room(label: Line, value: Line) -> bool:
-    """A value may be typed over a row of dots or underscores, but not over words."""
+    """Whether a value fits its label's line: it may cover dots or underscores, but not words."""
     left, right = value.box.left, value.box.right
     return not any(g.text.isalnum() and g.left < right and g.right > left for g in label.glyphs)
 
@@ -211,8 +211,8 @@ def _is_value(label: Line, value: Line) -> bool:
     return text_of(label.glyphs).endswith(":") or (has_figure and is_open and is_short)
 
 
-def _from_the_top(blocks: list[list[Line]]) -> list[list[Line]]:
-    """A block comes before any that lies straight under it. A formula's pieces stay together."""
+def _top_to_bottom(blocks: list[list[Line]]) -> list[list[Line]]:
+    """Put each block before any that lies straight under it. A formula's pieces stay together."""
     placed: list[tuple[Box, list[Line]]] = []
     place = 0
     for block in blocks:

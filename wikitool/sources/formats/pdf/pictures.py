@@ -13,7 +13,7 @@ from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.glyphs import lines_of
 from wikitool.sources.formats.pdf.lines import Line, text_of
 from wikitool.sources.formats.pdf.spelling import respelled
-from wikitool.sources.formats.pdf.visibility import NO_INK, drawn
+from wikitool.sources.formats.pdf.visibility import NO_INK, render_page
 
 # In characters.
 _SCANNERS_STAMP = 60
@@ -32,7 +32,7 @@ class Need(Enum):
 
 
 def need_for_ocr(page: pdfium.PdfPage, text: str, drawing: Drawing, unread: list[Box]) -> Need:
-    """A scanner may stamp a page number or its own name on the image of a page."""
+    """How much of a page needs OCR. A scan may have a little text: a page number or a stamp."""
     if not any(map(str.isalnum, text)):
         return Need.WHOLE if pdfium_c.FPDFPage_CountObjects(page) else Need.NONE
     largest = max((picture.area for picture in unread), default=0) / (drawing.sheet.area or 1)
@@ -45,7 +45,7 @@ def need_for_ocr(page: pdfium.PdfPage, text: str, drawing: Drawing, unread: list
 
 
 def mark_of(picture: Box) -> Entry:
-    """A small picture may be a sign within a line. A larger one gets a line of its own."""
+    """A picture's placeholder. A small one may stand within a line; a larger one gets its own."""
     is_small = picture.height < _TALLEST_SIGN
     return Entry(image(""), picture if is_small else picture._replace(bottom=picture.top))
 
@@ -74,10 +74,10 @@ def picture_for_ocr(page: pdfium.PdfPage, scale: float) -> Any:
     """The page without the text that can be read from the file, which OCR would only repeat."""
     text = "".join(text_of(line.glyphs) for line in respelled(lines_of(page.get_textpage()), []))
     if any(map(str.isalnum, text)) and not _is_illegible(text):
-        return drawn(page, with_text=False, scale=scale)
+        return render_page(page, with_text=False, scale=scale)
     return page.render(scale=scale, grayscale=True).to_pil().copy()
 
 
 def _is_illegible(text: str) -> bool:
-    """Its fonts do not name their glyphs."""
+    """Whether most glyphs are unreadable, because their fonts have no Unicode mapping."""
     return text.count(UNREADABLE) > sum(map(str.isalnum, text))

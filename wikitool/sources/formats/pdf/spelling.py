@@ -11,15 +11,10 @@ from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.glyphs import mark_scripts
 from wikitool.sources.formats.pdf.lines import WORD_GAP, Glyph, Line, box_of, joined, text_of
 
-# Control codes, and the codes that a font may use for anything, name no shape.
+# Control codes, private-use codes and noncharacters, which say nothing of a glyph's shape.
 _NAMELESS = "[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffe\uffff\U0002fffe\U0002ffff\U000f0000-\U0010ffff]"
-_ACCENTS = dict(
-    zip(
-        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+_ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
 _SCRIPTS = Style.RAISED | Style.LOWERED
 _MOST_BARS = 50
 _LONGEST_TERM = 200
@@ -29,7 +24,7 @@ def respelled(lines: list[Line], level_rules: list[Box]) -> list[Line]:
     result = []
     for glyphs in _with_stacked_fractions([line.glyphs for line in lines], level_rules):
         if not "".join([glyph.text for glyph in glyphs]).replace(" ", "").isalnum():
-            _name_shapes(glyphs)
+            _replace_nameless(glyphs)
             glyphs = _with_accents(glyphs)
         line = Line(glyphs)
         if any(glyph.style & _SCRIPTS for glyph in glyphs if glyph.style):
@@ -39,7 +34,7 @@ def respelled(lines: list[Line], level_rules: list[Box]) -> list[Line]:
     return result
 
 
-def _name_shapes(glyphs: list[Glyph]) -> None:
+def _replace_nameless(glyphs: list[Glyph]) -> None:
     for glyph in glyphs:
         if glyph.text == "\xad":  # A soft hyphen that is drawn is a hyphen or a minus sign.
             glyph.text = "-" if glyph.right > glyph.left else ""
@@ -48,7 +43,7 @@ def _name_shapes(glyphs: list[Glyph]) -> None:
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
-    """An accent or a vowel mark may be drawn by itself, before or after the letter under it."""
+    """Combine each separately drawn accent with the letter under it, drawn before or after it."""
     accents = [
         place
         for place, glyph in enumerate(glyphs)
@@ -70,7 +65,7 @@ def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _close_up(glyphs: list[Glyph], place: int) -> None:
-    """pdfium takes the step to an accent and back for spaces, though the letters touch."""
+    """Remove the spaces that pdfium inserts around an accent, if the letters beside it touch."""
     before, after = (
         next((n for n in places if 0 <= n < len(glyphs) and glyphs[n].text[:1].isalpha()), None)
         for places in (range(place - 1, place - 5, -1), range(place + 1, place + 5))
@@ -83,7 +78,7 @@ def _close_up(glyphs: list[Glyph], place: int) -> None:
 
 
 def _level_cells(line: Line) -> None:
-    """A cell that sits a little higher than its neighbour is no exponent of it."""
+    """Find scripts cell by cell: a cell that sits higher than its neighbour is no exponent."""
     cells = line.cells()
     for cell in cells if len(cells) > 1 else ():
         is_notes_mark = cell is cells[0] and len(cell) <= 3 and cell[0].style & Style.RAISED
@@ -94,7 +89,7 @@ def _level_cells(line: Line) -> None:
 
 
 def _write_slanted_fractions(glyphs: list[Glyph]) -> None:
-    """³⁄8 is three eighths. 10³/8, with its full-sized 8, is a power."""
+    """Write ³⁄8 as 3/8. 10³/8, with its full-sized 8, stays a power."""
     kinds = "".join(
         ("n" if glyph.style & Style.RAISED else "d")
         if glyph.text.isdecimal()
@@ -112,7 +107,7 @@ def _write_slanted_fractions(glyphs: list[Glyph]) -> None:
 
 
 def _with_stacked_fractions(lines: list[list[Glyph]], rules: list[Box]) -> list[list[Glyph]]:
-    """Put each fraction on the line that it stands in, and join the lines that it parted."""
+    """Write each stacked fraction as a/b within its line, and rejoin the lines that it split."""
     if not rules:
         return lines
     numbered = [(number, glyph) for number, line in enumerate(lines) for glyph in line]
@@ -127,9 +122,10 @@ def _with_stacked_fractions(lines: list[list[Glyph]], rules: list[Box]) -> list[
             continue
         bars = rules[bisect(heights, lower.baseline) : bisect(heights, upper.baseline)]
         for bar in bars[:_MOST_BARS]:
-            start, end = _term(inked, below - 1, -1, bar) + 1, _term(inked, below, 1, bar)
-            beside = [n for n in (start - 1, end) if 0 <= n < len(inked) and _is_by(inked[n], bar)]
-            if beside and done <= start < below < end and _fits(inked[start:end], bar):
+            start, end = _term_end(inked, below - 1, -1, bar) + 1, _term_end(inked, below, 1, bar)
+            outside = (n for n in (start - 1, end) if 0 <= n < len(inked))
+            beside = [n for n in outside if _adjoins(inked[n], bar)]
+            if beside and done <= start < below < end and _fills_bar(inked[start:end], bar):
                 numerator, denominator = (
                     [glyph for _, glyph in numbered[places[first] : places[last - 1] + 1]]
                     for first, last in ((start, below), (below, end))
@@ -149,8 +145,8 @@ def _with_stacked_fractions(lines: list[list[Glyph]], rules: list[Box]) -> list[
     return result
 
 
-def _term(glyphs: list[Glyph], start: int, step: int, bar: Box) -> int:
-    """The first place from `start` that is not over the bar, or not under it if `step` is 1."""
+def _term_end(glyphs: list[Glyph], start: int, step: int, bar: Box) -> int:
+    """The index past the numerator (`step` -1) or denominator (`step` 1) that is at `start`."""
     place = start
     while 0 <= place < len(glyphs) and abs(place - start) < _LONGEST_TERM:
         glyph = glyphs[place]
@@ -162,13 +158,13 @@ def _term(glyphs: list[Glyph], start: int, step: int, bar: Box) -> int:
     return place
 
 
-def _is_by(glyph: Glyph, bar: Box) -> bool:
-    """A fraction's bar is level with the middle of its line. A rule over a total has no line."""
+def _adjoins(glyph: Glyph, bar: Box) -> bool:
+    """Whether a glyph adjoins the bar at mid-height. None does so at a rule over a total."""
     gap = -bar.shared_width(box_of([glyph]))
     return -1 < gap < glyph.size and 0.1 * glyph.size < bar.y - glyph.baseline < 0.5 * glyph.size
 
 
-def _fits(terms: list[Glyph], bar: Box) -> bool:
+def _fills_bar(terms: list[Glyph], bar: Box) -> bool:
     box = box_of(terms)
     return max(abs(box.left - bar.left), abs(box.right - bar.right)) < 0.6 * terms[0].size
 
@@ -178,7 +174,7 @@ def _make_fraction(upper: list[Glyph], lower: list[Glyph], bar: Box, neighbour: 
     for term in (upper, lower):
         for glyph in term:
             glyph.style = Style.PLAIN
-        _name_shapes(term)
+        _replace_nameless(term)
         mark_scripts(term)
     text = fraction(text_of(upper), text_of(lower))
     for glyph in upper + lower:
@@ -189,7 +185,7 @@ def _make_fraction(upper: list[Glyph], lower: list[Glyph], bar: Box, neighbour: 
 
 
 def _single_spaced(glyphs: list[Glyph]) -> list[Glyph]:
-    """A fraction brings a space on each side, which is needed only beside a letter or a digit."""
+    """Drop double spaces, and those around a fraction unless a letter or digit is beside it."""
     kept = [glyph for glyph in glyphs if glyph.text]
     for before, glyph, after in zip([None, *kept], kept, [*kept[1:], None], strict=False):
         if len(glyph.text) > 1 and not (before and before.text[-1:].isalnum()):

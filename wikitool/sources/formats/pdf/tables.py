@@ -1,4 +1,4 @@
-"""Write the lines that leave the same columns free as the rows of a table."""
+"""Find tables, as lines whose gaps line up, and write them as rows."""
 
 import re
 from itertools import groupby, pairwise
@@ -15,7 +15,7 @@ _NARROWEST_GUTTER = 0.45
 
 
 class _Row:
-    """Its cells, and the lines that they were drawn in."""
+    """A table row: its cells, and the lines that they were drawn in."""
 
     def __init__(self, line: Line) -> None:
         self.lines = [line]
@@ -32,7 +32,7 @@ class _Row:
         )
 
     def goes_on_beside(self, line: Line) -> bool:
-        """Whether the line starts the next cell, after one of several lines or before one."""
+        """Whether the line starts the row's next cell, where either cell has several lines."""
         last, first = box_of(self.cells[-1]), line.glyphs[0]
         rise = (first.baseline - last.bottom) / (line.size or 1)
         return (
@@ -51,7 +51,7 @@ class _Row:
 
 
 def with_tables(lines: list[Line], upright_rules: list[Box]) -> list[Line]:
-    """A row's first line stands for it, and has its text."""
+    """The lines, with each table row as one line: its first, holding the whole row's text."""
     result = []
     for is_spaced, group in groupby(_rows(lines), lambda row: len(row.cells) > 1):
         rows = list(group)
@@ -75,7 +75,7 @@ def _with_figures_apart(line: Line) -> Line:
 
 
 def _rows(lines: list[Line]) -> list[_Row]:
-    """A file draws a table cell by cell, so the lines of one cell follow each other."""
+    """Group lines into rows. A file draws a table cell by cell, so a cell's lines are adjacent."""
     rows: list[_Row] = []
     for line in lines:
         row = _Row(line)
@@ -85,7 +85,7 @@ def _rows(lines: list[Line]) -> list[_Row]:
         elif (
             len(rows[-1].cells) > 1
             and rows[-1].continues_in(line)
-            and not _is_figures(row, rows[-1])
+            and not _is_figure_under_figure(row, rows[-1])
         ):
             rows[-1].extend(row, wraps=True)
         elif rows[-1].goes_on_beside(line):
@@ -96,13 +96,13 @@ def _rows(lines: list[Line]) -> list[_Row]:
     return rows
 
 
-def _is_figures(row: _Row, above: _Row) -> bool:
-    """A figure under a figure is the next row's, whose first cells are empty."""
+def _is_figure_under_figure(row: _Row, above: _Row) -> bool:
+    """Such a figure is no wrapped line: it belongs to the next row, whose first cells are empty."""
     return is_figure(row.cells[0]) and is_figure(above.cells[-1])
 
 
 def _gather_first_cell(rows: list[_Row], top: float) -> None:
-    """Only the step up to the second cell shows that the lines before it were one cell."""
+    """Merge the last lines into one cell, now that a second cell starts level with the first."""
     while (
         len(rows) > 1
         and len(rows[-1].cells) == len(rows[-2].cells) == 1
@@ -127,7 +127,7 @@ def _as_table(rows: list[_Row], upright_rules: list[Box]) -> list[str]:
 
 def _in_columns(cells: list[list[Glyph]], columns: list[Box], rules: list[Box]) -> list[str]:
     if len(cells) < len(columns):
-        parted = [part for cell in cells for part in _parted(cell, columns)]
+        parted = [part for cell in cells for part in _split_at_gutters(cell, columns)]
         cells = parted if len(parted) <= len(columns) else cells
     places: list[int] = []
     for number, box in enumerate(map(box_of, cells)):
@@ -145,8 +145,8 @@ def _in_columns(cells: list[list[Glyph]], columns: list[Box], rules: list[Box]) 
     return texts
 
 
-def _parted(cell: list[Glyph], columns: list[Box]) -> list[list[Glyph]]:
-    """Two wide values may leave less room between them than the cells of a row usually do."""
+def _split_at_gutters(cell: list[Glyph], columns: list[Box]) -> list[list[Glyph]]:
+    """Split a cell that is really two wide values with unusually little room between them."""
     parts = [[cell[0]]]
     for before, glyph in pairwise(cell):
         if before.text == " " and any(

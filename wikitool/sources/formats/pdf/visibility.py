@@ -24,7 +24,7 @@ _LOWEST_WORD = 3  # In points.
 
 
 def mark_hidden(text: pdfium.PdfTextPage, lines: list[Line], *, is_a_scan: bool) -> None:
-    """The text layer of a scan is unseen by design, so only its lines off the page are hidden."""
+    """Strike out unseen words. In a scan, whose text is never seen, only those off the page."""
     page, sheet = text.page, Box(*text.page.get_bbox())
     can_look = not is_a_scan and 1 < sheet.area < _MOST_PIXELS
     # Text without ink may spell out a picture, or glyphs that their font does not name.
@@ -33,14 +33,14 @@ def mark_hidden(text: pdfium.PdfTextPage, lines: list[Line], *, is_a_scan: bool)
     @cache
     def picture(with_text: bool) -> Any:
         # The bitmap is turned back, so that its rows and columns are the page's own.
-        return drawn(page, with_text, rotation=-page.get_rotation() % 360)
+        return render_page(page, with_text, rotation=-page.get_rotation() % 360)
 
     def is_unseen(word: list[Glyph], follows_hidden: bool) -> bool:
-        writing = pdfium_c.FPDFText_GetTextObject(text, word[0].index)
-        has_ink = pdfium_c.FPDFTextObj_GetTextRenderMode(writing) != NO_INK
+        text_object = pdfium_c.FPDFText_GetTextObject(text, word[0].index)
+        has_ink = pdfium_c.FPDFTextObj_GetTextRenderMode(text_object) != NO_INK
         letters = [glyph.text for glyph in word if glyph.text.isalnum()]
-        # pdfium brings a Latin font. Other letters may be blank for want of one.
-        is_drawable = any(map(str.isascii, letters)) or (letters and _has_own_font(writing))
+        # pdfium has only a Latin fallback font, so other letters may be blank though not hidden.
+        is_drawable = any(map(str.isascii, letters)) or (letters and _has_own_font(text_object))
         if has_ink and not is_drawable and not follows_hidden:
             return False
         return _is_blank(picture(has_ink or not is_legible), sheet, word)
@@ -56,7 +56,7 @@ def mark_hidden(text: pdfium.PdfTextPage, lines: list[Line], *, is_a_scan: bool)
                 glyph.style |= Style.STRUCK
 
 
-def drawn(page: pdfium.PdfPage, with_text: bool, **options: float) -> Any:
+def render_page(page: pdfium.PdfPage, with_text: bool, **options: float) -> Any:
     """The page in greys, without its annotations and form fields."""
     erased = () if with_text else page.get_objects(filter=[pdfium_c.FPDF_PAGEOBJ_TEXT])
     modes = [(each, pdfium_c.FPDFTextObj_GetTextRenderMode(each)) for each in erased]
@@ -68,8 +68,8 @@ def drawn(page: pdfium.PdfPage, with_text: bool, **options: float) -> Any:
     return bitmap.to_pil().copy()
 
 
-def _has_own_font(writing: object) -> bool:
-    return bool(pdfium_c.FPDFFont_GetIsEmbedded(pdfium_c.FPDFTextObj_GetFont(writing)) == 1)
+def _has_own_font(text_object: object) -> bool:
+    return bool(pdfium_c.FPDFFont_GetIsEmbedded(pdfium_c.FPDFTextObj_GetFont(text_object)) == 1)
 
 
 def _is_blank(picture: Any, sheet: Box, word: list[Glyph]) -> bool:
