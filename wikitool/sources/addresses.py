@@ -13,7 +13,7 @@ from wikitool.errors import WikiError
 
 # A gateway passes these on to the IPv4 address in their last four bytes.
 _NAT64 = IPv6Network("64:ff9b::/96")
-# The public DNS has no name that ends so, and no host whose name lacks a dot.
+# Names that the public DNS does not have: those without a dot, and those with these endings.
 _PRIVATE_NAME = r"[^.]*|.*\.(?:corp|home(?:\.arpa)?|internal|intranet|lan|local(?:domain|host)?)"
 
 
@@ -21,13 +21,13 @@ class Route:
     """The hosts of one download, in order. Once one is public, all later ones must be."""
 
     def __init__(self, only_public: bool = False) -> None:
-        """`only_public` is for an address that a page names, and not the user."""
+        """`only_public` is for a URL that comes from a wiki page rather than from the user."""
         self._is_public = only_public
 
     def admit(self, host: str, addresses: Sequence[str]) -> list[str]:
         """The addresses of the next host that may be connected to. Raises if there are none.
 
-        A host without addresses is one that only a proxy can look up, and its name must tell.
+        A host without addresses is one that only a proxy can look up, so it is judged by its name.
         """
         scopes = {each: _scope(each) for each in addresses} or {host: _scope_of_name(host)}
         self._is_public |= "public" in scopes.values()

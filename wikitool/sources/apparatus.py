@@ -19,27 +19,23 @@ class Apparatus(NamedTuple):
     end: int
 
 
-_SIGN_OF_A_WORK = regex(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bet al\b|\bISBN\b")
+_CITATION_HINT = regex(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b|\bet al\b|\bISBN\b")
 _ENDS_IN_A_PAGE = regex(r"(?:\d|\.\s[ivx]{1,5})[ |]*$", re.MULTILINE)
-_CHARACTERS_A_WORK = 400
+_CHARACTERS_PER_WORK = 400
 _SHORT_LINE = 60
 _PARAGRAPH = 200
 _STRETCH = 1500
 
 
 def _lists_works(text: str) -> bool:
-    return len(_SIGN_OF_A_WORK.findall(text)) * _CHARACTERS_A_WORK >= len(text)
-
-
-def _lists_pages(text: str) -> bool:
-    lines = [line for line in text.split("\n") if line.strip()]
-    return 2 * len(_ENDS_IN_A_PAGE.findall(text)) >= len(lines)
+    return len(_CITATION_HINT.findall(text)) * _CHARACTERS_PER_WORK >= len(text)
 
 
 def _is_a_list(text: str) -> bool:
-    """In an e-book, contents and index have no page numbers."""
+    """Whether most lines end in a page number or, since e-books have none, are short entries."""
     lines = [line for line in text.split("\n") if line.strip()]
-    return _lists_pages(text) or (len(text) < _SHORT_LINE * len(lines) and ". " not in text)
+    lists_pages = 2 * len(_ENDS_IN_A_PAGE.findall(text)) >= len(lines)
+    return lists_pages or (len(text) < _SHORT_LINE * len(lines) and ". " not in text)
 
 
 _KINDS = (
@@ -67,12 +63,10 @@ _ALL_NAMES = "|".join(f"{kind.names}|{kind.doubtful_names}" for kind in _KINDS)
 
 def is_apparatus(title: str, text: str) -> bool:
     """Whether the section with this heading is a table of contents, bibliography or index."""
-    for kind in _KINDS:
-        if _is_named(title, kind.names):
-            return True
-        if _is_named(title, kind.doubtful_names) and kind.looks_like(text):
-            return True
-    return False
+    return any(
+        _is_named(title, names) or (_is_named(title, doubtful_names) and looks_like(text))
+        for names, doubtful_names, looks_like in _KINDS
+    )
 
 
 def unmarked_apparatus(text: str, start: int, end: int) -> Iterator[Apparatus]:
@@ -93,7 +87,7 @@ def unmarked_apparatus(text: str, start: int, end: int) -> Iterator[Apparatus]:
 
 
 def _before_prose(text: str, start: int, end: int, kind: _Kind) -> int:
-    """Many short entries can outweigh the first paragraphs after them, which belong to the book."""
+    """`end`, moved back before any closing paragraphs, which many short entries can outweigh."""
     for line in reversed(text[start:end].splitlines(keepends=True)):
         if line.strip() and (len(line) < _PARAGRAPH or kind.looks_like(line)):
             break

@@ -19,7 +19,7 @@ _META_NAMES = (
     r"article:published_time|datePublished|citation_(?:publication_)?date"
     r"|dc(?:terms)?\.(?:date|issued)|pubdate|date"
 )
-_WORDED = ("%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d.%m.%Y")
+_OTHER_FORMATS = ("%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y", "%d.%m.%Y")
 
 
 def published_on(data: bytes, extracted: Extracted) -> str:
@@ -40,14 +40,16 @@ def published_on(data: bytes, extracted: Extracted) -> str:
 
 
 def as_date(text: str) -> str:
-    """The date in ISO form. Empty for no date, and for 03/02/2026, which reads in two ways."""
+    """The date in ISO form. Empty if `text` is no date, or an ambiguous one such as 03/02/2026."""
     text = text.strip(" \t\r\"'")
     if parts := re.match(_ISO + r"(?=$|[T\s,])", text):
         year, month, day = parts.groups()
         with suppress(ValueError):
             whole = date(int(year), int(month or 1), int(day or 1)).isoformat()
-            return whole[: 10 if day else 7 if month else 4] if month or text == year else ""
-    for pattern in _WORDED:
+            if month:
+                return whole if day else whole[: len("2026-03")]
+            return whole[: len("2026")] if text == year else ""
+    for pattern in _OTHER_FORMATS:
         with suppress(ValueError):
             return datetime.strptime(text.replace(",", ""), pattern).date().isoformat()
     from email.utils import parsedate_to_datetime

@@ -10,15 +10,15 @@ from wikitool.errors import WikiError
 from wikitool.sources.inputs import Content, Progress
 
 _AT_ONCE = 8
-_AT_ONCE_FROM_A_HOST = 2
-# After this many in a row, a host's other addresses are not waited for.
+_AT_ONCE_PER_HOST = 2
+# After this many timeouts in a row, a host's remaining downloads fail without being tried.
 _MOST_TIMEOUTS = 4
 
 
 def download_all(
     jobs: Mapping[str, tuple[str, Callable[[], Content]]], progress: Progress
 ) -> Iterator[tuple[str, Content | WikiError]]:
-    """Each job is an address and what fetches it. Their outcomes come in the order of `jobs`."""
+    """Run `jobs`, each a URL and the function that fetches it. The outcomes keep their order."""
     queues: dict[str, deque[str]] = {}
     for key, (url, _) in jobs.items():
         queues.setdefault(_host_of(url), deque()).append(key)
@@ -27,7 +27,7 @@ def download_all(
     timeouts: Counter[str] = Counter()
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         while len(outcomes) < len(jobs):
-            for turn in range(_AT_ONCE_FROM_A_HOST):
+            for turn in range(_AT_ONCE_PER_HOST):
                 busy = Counter(host for host, _ in running.values())
                 for host, queue in queues.items():
                     if queue and busy[host] <= turn and len(running) < _AT_ONCE:

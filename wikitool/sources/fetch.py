@@ -33,7 +33,7 @@ class Gone(WikiError):
 class Download(NamedTuple):
     data: bytes
     name: str
-    url: str  # As asked for, since a redirect's may expire.
+    url: str  # The one that was asked for, since the URL of a redirect may expire.
     final_url: str  # After all redirects.
     headers: Message  # Of the last answer.
 
@@ -57,12 +57,12 @@ def fetch(
         except Exception as error:
             outcome.set_exception(error)
 
-    # A socket's timeout restarts with every byte, and a name look-up has none.
+    # A thread bounds the total time: a socket's timeout restarts with each byte, and DNS has none.
     threading.Thread(target=work, daemon=True).start()
     try:
         return outcome.result(min(seconds, threading.TIMEOUT_MAX))
     except (WikiError, OSError, ValueError, InvalidURL, zlib.error, exceptions.HTTPError) as error:
-        failure = _explained(error, seconds)
+        failure = _as_wiki_error(error, seconds)
         message = redact(f"cannot fetch {public_url(url)}: {failure.message}")
         raise type(failure)(failure.code, message, failure.hint) from None
     finally:
@@ -70,7 +70,7 @@ def fetch(
 
 
 def _download(client: Client, url: str, max_bytes: int) -> Download:
-    """urllib3 follows a server's redirects. Those that a page orders are followed here."""
+    """Get `url`, following `Refresh` headers and tags. urllib3 follows HTTP redirects itself."""
     visited = [url]
     while len(visited) <= _MOST_REFRESHES:
         response = client.get(visited[-1])
@@ -81,7 +81,7 @@ def _download(client: Client, url: str, max_bytes: int) -> Download:
             headers = Message()
             for field, value in response.headers.items():
                 headers[field] = value
-            name = _name(client.url, headers, data)
+            name = _file_name(client.url, headers, data)
             return Download(data, name, public_url(url), public_url(client.url), headers)
         visited.append(client.resolve(target))
     raise WikiError("fetch-failed", "it redirects too many times", DOWNLOAD_IT)
@@ -97,18 +97,18 @@ def _body(response: BaseHTTPResponse, max_bytes: int) -> bytes:
     too_large = WikiError("too-large", cause, "raise [limits] source_bytes in wikitool.toml")
     if (response.length_remaining or 0) > max_bytes:
         raise too_large
-    is_packed = response.headers.get("Content-Encoding", "").lower() in _ZLIB_CODINGS
-    chunks = response.stream(_CHUNK_BYTES, decode_content=not is_packed)
+    is_compressed = response.headers.get("Content-Encoding", "").lower() in _ZLIB_CODINGS
+    chunks = response.stream(_CHUNK_BYTES, decode_content=not is_compressed)
     data = bytearray()
-    for chunk in _unpacked(chunks) if is_packed else chunks:
+    for chunk in _decompressed(chunks) if is_compressed else chunks:
         data += chunk
         if len(data) > max_bytes:
             raise too_large
     return bytes(data)
 
 
-def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """urllib3 does not notice a cut-off stream, and without a length nothing else shows it."""
+def _decompressed(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Decompress a body, and raise if it is cut off, which urllib3's decoder would not notice."""
     member = None
     for packed in chunks:
         while packed:
@@ -124,7 +124,7 @@ def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
         raise exceptions.ProtocolError
 
 
-def _explained(error: BaseException, seconds: float) -> WikiError:
+def _as_wiki_error(error: BaseException, seconds: float) -> WikiError:
     if isinstance(error, exceptions.MaxRetryError) and error.reason:
         error = error.reason
     match error:
@@ -135,7 +135,7 @@ def _explained(error: BaseException, seconds: float) -> WikiError:
             hint = "raise [limits] fetch_seconds in wikitool.toml"
             return WikiError("fetch-timeout", cause, hint)
         case exceptions.ProxyError():
-            cause = f"the proxy failed: {_explained(error.original_error, seconds).message}"
+            cause = f"the proxy failed: {_as_wiki_error(error.original_error, seconds).message}"
         case exceptions.ProtocolError(args=[_, OSError() as reason]):
             cause = str(reason)
         case exceptions.ResponseError():
@@ -150,21 +150,21 @@ def _explained(error: BaseException, seconds: float) -> WikiError:
     return WikiError("fetch-failed", cause, DOWNLOAD_IT)
 
 
-def _name(url: str, headers: Message, data: bytes) -> str:
+def _file_name(url: str, headers: Message, data: bytes) -> str:
     address = urlsplit(url)
     path = (headers.get_filename() or unquote(address.path)).replace("\\", "/")
     name = redact(path.rstrip("/").rpartition("/")[2]).replace("*", "").strip(". ")
     name = "".join(filter(str.isprintable, name))
-    fitting = suffix_for(data, headers.get("Content-Type"))
+    sniffed = suffix_for(data, headers.get("Content-Type"))
     if not name:
-        return f"{address.hostname}{fitting}"
+        return f"{address.hostname}{sniffed}"
     given = suffix_of(name)
     claimed = format_of_suffix(given)
-    # Plain text could be anything, so its own name knows best: notes.md, data.csv, setup.py.
-    is_plain = fitting in (".txt", ".md") or (fitting, given) == (".json", ".ipynb")
+    # Plain text could be anything, so it keeps the name that it came with: data.csv, setup.py.
+    is_plain = sniffed in (".txt", ".md") or (sniffed, given) == (".json", ".ipynb")
     keeps_name = is_plain and given[1:2].isalpha() and given not in _SCRIPT_SUFFIXES
-    if given == fitting or (claimed and claimed == format_of_suffix(fitting)):
+    if given == sniffed or (claimed and claimed == format_of_suffix(sniffed)):
         return name
     if keeps_name and not promised_kind(given):
         return name
-    return (name[: -len(given)] if claimed or given in _SCRIPT_SUFFIXES else name) + fitting
+    return (name[: -len(given)] if claimed or given in _SCRIPT_SUFFIXES else name) + sniffed

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class IgnoreRules:
-    """The rules above `root` in its repository, and those below it that `read` was called for."""
+    """The rules of the folders above `root` in its repository, and of those given to `read`."""
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
@@ -22,13 +22,13 @@ class IgnoreRules:
         for folder in above[1 : top + 1]:
             self._load(folder)
         if self.ignores(""):
-            self._specs.clear()  # It was asked for by name.
+            self._specs.clear()  # The user named this folder, though git ignores it.
 
     def read(self, folder: str) -> None:
         self._load(self._root / folder)
 
     def ignores(self, path: str) -> bool:
-        """`path` is relative to the root. That of a folder ends in a slash."""
+        """Whether git ignores `path`, which is relative to the root. A folder's ends in "/"."""
         whole = f"{self._root.as_posix()}/{path}"
         # The nearest file with a rule on the path decides.
         cut = len(whole) - 1

@@ -18,7 +18,7 @@ from wikitool.errors import WikiError
 from wikitool.sources.addresses import Route
 
 DOWNLOAD_IT = "check the address, or download the file yourself and ingest that"
-_URL_MARKS = "%/:?@&=+$,;!*'()[]#~"
+_UNESCAPED = "%/:?@&=+$,;!*'()[]#~"
 _HEADERS = {"User-Agent": f"wikitool/{__version__}", "Accept": "*/*", "Connection": "close"}
 # A request is repeated only when a busy server says how long to wait.
 _RETRIES = urllib3.Retry(
@@ -47,10 +47,10 @@ class Client(urllib3.PoolManager):
     def resolve(self, location: str) -> str:
         """The URL that a header of the latest answer points to."""
         # http.client reads headers as Latin-1, so this restores the bytes that were sent.
-        return urljoin(self.url, quote(location, _URL_MARKS, "latin-1", "replace"))
+        return urljoin(self.url, quote(location, _UNESCAPED, "latin-1", "replace"))
 
     def hang_up(self) -> None:
-        """Cut the connection, also under a thread that is reading from it."""
+        """Close the connection, even while another thread is reading from it."""
         if self._socket:
             with self._socket, suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
@@ -63,19 +63,20 @@ class Client(urllib3.PoolManager):
             cause = "it is not" if address == first else "it redirects to what is not"
             raise WikiError("bad-url", f"{cause} an http or https URL", DOWNLOAD_IT)
         host = address.netloc.rpartition("@")[2].encode("idna").decode("ascii")
-        path = quote(address.path, _URL_MARKS)
+        path = quote(address.path, _UNESCAPED)
         self.url = address._replace(netloc=host, path=path, fragment="").geturl()
         request = urllib.request.Request(self.url)
         self._cookies.add_cookie_header(request)
         login = _login(first if _is_same_server(first, address) else address)
         headers = {**self.headers, **dict(request.header_items())}
         options["headers"] = headers | urllib3.make_headers(basic_auth=login)
-        return super().urlopen(method, self.url, redirect, **options | {"timeout": self._left()})
+        options["timeout"] = self._seconds_left()
+        return super().urlopen(method, self.url, redirect, **options)
 
     def connection_from_host(
         self, host: str | None, port: int | None = None, scheme: str | None = "http", *_: Any
     ) -> urllib3.HTTPConnectionPool:
-        """Look the host up once, and connect only to what was checked: the answer can change."""
+        """Resolve the host once and connect only to checked addresses: DNS answers can change."""
         manager = _manager_for(self.url)
         self.proxy, self.proxy_config = manager.proxy, manager.proxy_config
         name = urlsplit(self.url).hostname or ""
@@ -101,13 +102,13 @@ class Client(urllib3.PoolManager):
         pool.ConnectionCls = Connection
         return pool
 
-    def _left(self) -> float:
+    def _seconds_left(self) -> float:
         if (seconds := self._deadline - time.monotonic()) <= 0:
             raise TimeoutError
         return min(seconds, 86_400)
 
     def _connect(self, connection: Any, connect: Callable[[], None], addresses: list[str]) -> None:
-        """Only the socket is led to an address. The request and the certificate keep the name."""
+        """Connect to each address in turn. The request and the TLS check keep the host's name."""
         self.hang_up()
         name = connection.host
         if addresses:
@@ -115,27 +116,27 @@ class Client(urllib3.PoolManager):
         untried = addresses[::-1] or [name]
         while not connection.sock:
             # An address that never answers must leave time for the others.
-            connection.timeout = self._left() / len(untried)
+            connection.timeout = self._seconds_left() / len(untried)
             connection.host = untried.pop()
             try:
                 connect()
-            except ConnectTimeoutError as error:  # A refusal is one too.
+            except ConnectTimeoutError as error:  # urllib3 raises it for a refusal too.
                 if not untried:
                     raise error.__cause__ or error from None
             finally:
                 connection.host = name
         self._socket = socket.fromfd(connection.sock.fileno(), socket.AF_INET, socket.SOCK_STREAM)
-        connection.sock.settimeout(self._left())
+        connection.sock.settimeout(self._seconds_left())
 
     def _received(self, response: urllib3.BaseHTTPResponse) -> urllib3.BaseHTTPResponse:
-        # The jar asks only for the headers, which urllib3's answer gives as urllib's does.
+        # The jar reads only the headers, which urllib3's response exposes as urllib's does.
         self._cookies.extract_cookies(response, urllib.request.Request(self.url))  # type: ignore[arg-type]
         if location := response.get_redirect_location():
             response.headers["Location"] = self.resolve(location)
         if response.status >= 300:
             response.close()  # urllib3 would read its body to the end, whatever its size.
         with suppress(InvalidHeader):
-            if (_RETRIES.get_retry_after(response) or 0) < self._left():
+            if (_RETRIES.get_retry_after(response) or 0) < self._seconds_left():
                 return response
         response.headers.discard("Retry-After")
         return response

@@ -15,6 +15,7 @@ from wikitool.sources.slack import is_slack_day, speakers_of
 from wikitool.wiki.snapshot import Snapshot
 
 _URL = regex(r"[A-Za-z][A-Za-z0-9+.-]+://")
+# A response's header, and the header that sends its value back in a conditional request.
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 Progress = Callable[[int, int, str], None]
@@ -22,16 +23,16 @@ Progress = Callable[[int, int, str], None]
 
 class Content(NamedTuple):
     data: bytes
-    name: str  # A file name; empty when the input has no telling one.
+    name: str  # A file name. Empty if the input has no meaningful one.
     resource: str = ""
     declared_encoding: str | None = None
     in_place: str = ""  # Its path, if it lies in a source root already.
     file: Path | None = None  # Where it was read from.
     final_url: str = ""  # Where its `resource` redirected to.
-    speakers: tuple[str, ...] = ()  # As `Original` has them.
-    folder: Path | None = None  # The one that was named, if its file came with one.
-    conditions: tuple[tuple[str, str], ...] = ()  # Headers that ask if it has changed since.
-    is_named_by_user: bool = True  # Otherwise a refresh came upon it.
+    speakers: tuple[str, ...] = ()  # For a chat, each as "ID NAME".
+    folder: Path | None = None  # The folder that was named, if the file was found in one.
+    conditions: tuple[tuple[str, str], ...] = ()  # The headers for a later conditional request.
+    is_named_by_user: bool = True  # False if `sources refresh` found it.
 
 
 class Input(NamedTuple):
@@ -53,9 +54,9 @@ def inputs(
         elif _URL.match(each):
             yield Input(public_url(each), partial(from_url, each, wiki))
         else:
-            # A path that `status` printed works from any folder.
-            path = Path(each) if os.path.lexists(each) or each not in wiki.files else root / each
-            path = root / each if not os.path.lexists(path) and (root / each).is_dir() else path
+            # `status` prints paths relative to the wiki's root, and they work from any folder.
+            from_root = not os.path.lexists(each) and (each in wiki.files or (root / each).is_dir())
+            path = root / each if from_root else Path(each)
             if os.path.isdir(path):
                 yield from _from_folder(root, wiki, path, each, warn)
             else:
@@ -76,7 +77,7 @@ def _from_folder(
 def files_in(
     root: Path, wiki: Snapshot, folder: Path, warn: Callable[[str], None] = lambda warning: None
 ) -> list[tuple[str, bool]]:
-    """Each would-be source's path within a folder, and whether its name is a telling one."""
+    """The relative path of each file to ingest from a folder, and whether to keep its name."""
     from wikitool.sources.units import list_folder
 
     listing = list_folder(folder)
@@ -85,7 +86,7 @@ def files_in(
     paths = [file.path for file in listing.files if "/." not in f"/{file.path}"]
     if root.is_relative_to(top := folder.resolve()):
         # A folder that holds the wiki must not bring in the wiki's pages and settings.
-        inner = {path: _inside(root, top / path) for path in paths}
+        inner = {path: _relative_to(root, top / path) for path in paths}
         paths = [path for path in paths if not inner[path] or wiki.is_raw(inner[path])]
     found = [(path, True) for path in paths]
     for box in (bundle.path for bundle in listing.whole_folders if bundle.kind == "maildir"):
@@ -95,9 +96,8 @@ def files_in(
 
 
 def _empty_folder() -> Content:
-    raise WikiError(
-        "empty", "the folder holds no files", "hidden files and symlinks are passed over"
-    )
+    hint = "hidden files and symlinks are passed over"
+    raise WikiError("empty", "the folder holds no files", hint)
 
 
 def from_file(
@@ -113,15 +113,14 @@ def from_file(
         data = path.read_bytes()
     except OSError as error:
         raise WikiError("cannot-read", str(error.strerror), "check the path") from None
-    inner = _inside(root, path.resolve())
+    inner = _relative_to(root, path.resolve())
     in_place = inner if inner in wiki.files and wiki.is_raw(inner) else ""
-    content = Content(
-        data, path.name if is_named else "", in_place=in_place, file=path, folder=folder
-    )
+    name = path.name if is_named else ""
+    content = Content(data, name, in_place=in_place, file=path, folder=folder)
     if not is_slack_day(path, data):
         return content
-    is_loose = os.path.dirname(in_place) in wiki.settings.raw
-    name = path.name if is_loose else f"{path.resolve().parent.name} {path.name}"
+    is_in_raw_root = os.path.dirname(in_place) in wiki.settings.raw
+    name = path.name if is_in_raw_root else f"{path.resolve().parent.name} {path.name}"
     return content._replace(name=name, speakers=speakers_of(path, data))
 
 
@@ -144,9 +143,9 @@ def from_url(
         headers=conditions,
         only_public=only_public,
     )
-    asking = tuple((ask, str(headers[told])) for told, ask in _CONDITIONS.items() if headers[told])
+    echoed = tuple((new, str(headers[old])) for old, new in _CONDITIONS.items() if headers[old])
     charset = headers.get_content_charset()
-    return Content(data, name, resource, charset, final_url=final_url, conditions=asking)
+    return Content(data, name, resource, charset, final_url=final_url, conditions=echoed)
 
 
 def _check_size(size: int, limit: int) -> None:
@@ -155,5 +154,5 @@ def _check_size(size: int, limit: int) -> None:
         raise WikiError("too-large", cause, "split it, or raise [limits] source_bytes")
 
 
-def _inside(root: Path, path: Path) -> str:
+def _relative_to(root: Path, path: Path) -> str:
     return path.relative_to(root).as_posix() if path.is_relative_to(root) else ""

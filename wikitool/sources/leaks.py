@@ -10,7 +10,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def secrets_in_stored_file(snapshot: Snapshot, path: str, data: bytes) -> list[Secret]:
-    """`publish` and `export` both ask this, so that neither lets out what the other refuses."""
+    """The scan that `publish` and `export` share, so that both refuse the same files."""
     is_document = snapshot.is_raw(path) or data.startswith((b"%PDF", b"PK\3\4"))
     is_document = is_document and not path.endswith((".md", ".txt"))
     return secrets_in_file(data, text_of(snapshot, path, data).text if is_document else "")
@@ -35,7 +35,7 @@ def secrets_in_file(data: bytes, derived_text: str) -> list[Secret]:
 
 
 def _scripts_in_mail(data: bytes) -> str:
-    """A page that was saved as MHTML is a message, whose transfer encoding hides its scripts."""
+    """The `<script>` elements of a message, such as an MHTML page, whose encoding hides them."""
     from email import message_from_bytes
 
     parts = (p for p in message_from_bytes(data).walk() if p.get_content_subtype() == "html")

@@ -1,4 +1,4 @@
-"""Read a would-be source and vet it. This can be slow, so it happens before the lock is taken."""
+"""Read and check a file to ingest. This can be slow, so it happens before the lock is taken."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ from wikitool.sources.formats.sniff import sniff
 from wikitool.sources.inputs import Content
 from wikitool.sources.leaks import secrets_in_file, without_tokens
 from wikitool.sources.texts import read_source
-from wikitool.sources.wrong_pages import doubt
+from wikitool.sources.wrong_pages import doubt_of_page
 from wikitool.wiki.snapshot import Snapshot
 
 NO_TEXT = Extracted("", "unreadable")
@@ -32,7 +32,7 @@ class Options(NamedTuple):
 
 
 class Read(NamedTuple):
-    """A would-be source, with its text and what is wrong with it."""
+    """A file to ingest, with its text and what is wrong with it."""
 
     content: Content
     sha256: str
@@ -42,7 +42,7 @@ class Read(NamedTuple):
     secrets: tuple[Secret, ...] = ()
     warnings: tuple[str, ...] = ()
     was_stored: bool = False  # If so, it was not read again.
-    blanked: bytes = b""  # A web page that hides tokens, without them.
+    blanked: bytes = b""  # A web page's bytes with the tokens in its markup masked, if it has any.
     ocr_language: str = ""  # The one that `ocr_text` was read in, if any was named.
 
     def without_tokens(self) -> "Read":
@@ -55,7 +55,7 @@ class Read(NamedTuple):
 
 
 class Reader:
-    """Reads the inputs of one `ingest`. `on_page` hears of each page that OCR starts on."""
+    """Reads the inputs of one `ingest`. `on_page` is called as OCR starts on each page."""
 
     def __init__(
         self, snapshot: Snapshot, options: Options, on_page: Callable[[int, int], None]
@@ -65,9 +65,9 @@ class Reader:
         self._on_page = on_page
 
     def read(self, content: Content, anew: bool = False, ocr_language: str = "") -> Read:
-        """Bytes that are stored already are read only if `anew` asks for that.
+        """Extract and scan `content`. Bytes that the wiki already stores are skipped unless `anew`.
 
-        `ocr_language` holds unless the options name one.
+        `ocr_language` applies unless the options name one.
         """
         language = self.options.ocr_language or ocr_language
         name = content.name or f"source{suffix_for(content.data)}"
@@ -81,7 +81,8 @@ class Reader:
             if stored and error.code == "scanned":
                 return Read(content, sha256, name, was_stored=True)
             extracted, ocr_text = _without_text(error, self.options), ""
-        warnings = (*extracted.warnings, *_about_ocr(extracted), *_about_origin(content, extracted))
+        warnings = (*extracted.warnings, *_ocr_warnings(extracted))
+        warnings += tuple(_origin_warnings(content, extracted))
         data, allowed = content.data, self._snapshot.settings.allowed_secrets
         if extracted.kind == "html":
             data = without_tokens(data, extracted.text, allowed)
@@ -91,12 +92,12 @@ class Reader:
         return read._replace(ocr_language=language) if ocr_text else read
 
     def _stored(self, sha256: str) -> Source | None:
-        # The raw files first: asking for the source pages looks at every page of the wiki.
+        # Check the raw files first, since listing the source pages reads every page of the wiki.
         is_in_raw = sha256 in self._snapshot.view(_raw_hashes)
         return self._snapshot.view(_sources_by_hash).get(sha256) if is_in_raw else None
 
     def _lacks_ocr(self, raw: str, data: bytes) -> bool:
-        """Whether a source may have been stored before there was a Tesseract to read it."""
+        """Whether Tesseract could add text to a source, which may have been stored without it."""
         if not tesseract.is_installed() or not tesseract.can_be_scanned(sniff(data, raw)):
             return False
         known = read_source(self._snapshot, raw).extracted
@@ -137,7 +138,7 @@ def _pages_for_ocr(extracted: Extracted) -> list[int]:
     return sorted((*extracted.scanned_pages, *extracted.pictured_pages))
 
 
-def _about_ocr(extracted: Extracted) -> Iterator[str]:
+def _ocr_warnings(extracted: Extracted) -> Iterator[str]:
     pages = some([str(number) for number in extracted.scanned_pages])
     if extracted.is_ocr:
         part = f" on page {pages}" if extracted.kind == "pdf" else ""
@@ -150,14 +151,14 @@ def _about_ocr(extracted: Extracted) -> Iterator[str]:
         yield f"any text in the pictures on page {pages} was not read; {ocr.HOW_TO_INSTALL}"
 
 
-def _about_origin(content: Content, extracted: Extracted) -> Iterator[str]:
+def _origin_warnings(content: Content, extracted: Extracted) -> Iterator[str]:
     # A file that is registered where it lies keeps the images that lie beside it.
     folder = content.file.parent if content.file and content.in_place else None
     missing = [each for each in extracted.images if not (folder and os.path.exists(folder / each))]
     if names := some(missing):
         yield f"it shows images that are not stored with it: {names}; ingest any that matter"
     url = content.final_url
-    if url and (cause := doubt(content.resource, url, extracted, content.data)):
+    if url and (cause := doubt_of_page(content.resource, url, extracted, content.data)):
         advice = "if so, run `wikitool undo`, save the document in a browser and ingest the file"
         yield f"this may not be the document that you asked for: {cause}; {advice}"
 
@@ -171,7 +172,7 @@ def _sources_by_hash(snapshot: Snapshot) -> dict[str, Source]:
 
 
 def _without_text(error: Unreadable, options: Options) -> Extracted:
-    """An unreadable file is refused, unless it is to be kept or only lacks its encoding."""
+    """An empty text if the file is to be kept or only its encoding is unknown. Else it raises."""
     if error.code == "unknown-encoding" and not options.encoding:
         advice = "`wikitool undo`, then ingest it with --encoding NAME"
     elif options.keep_unreadable and error.code not in ("empty", "too-large"):

@@ -16,8 +16,8 @@ def is_same_text(old: Extracted, new: Extracted, only_the_article: bool = False)
     """Whether the words are the same, whatever happened to markup, wrapping and encoding."""
     is_literal = old.kind in _LITERAL_KINDS and new.kind in _LITERAL_KINDS
 
-    def words(side: Extracted) -> list[str]:
-        text = (side.article if only_the_article else side.text).removeprefix("\ufeff")
+    def words(source: Extracted) -> list[str]:
+        text = (source.article if only_the_article else source.text).removeprefix("\ufeff")
         if not is_literal:
             text = re.sub(_EMPHASIS, "", prose(text).replace("\0", ""))
         return unicodedata.normalize("NFC", text).split()
@@ -25,13 +25,13 @@ def is_same_text(old: Extracted, new: Extracted, only_the_article: bool = False)
     return words(old) == words(new)
 
 
-def vocabulary(side: Extracted) -> set[str]:
-    return set(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", side.article.casefold()))
+def vocabulary(source: Extracted) -> set[str]:
+    return set(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", source.article.casefold()))
 
 
-def word_runs(side: Extracted) -> set[int]:
-    """Files from one template share their words, but far fewer runs of four words."""
-    words = re.findall(r"[\u3040-\u9fff]|\w+", side.text[:_LONGEST_COMPARED].casefold())
+def word_runs(source: Extracted) -> set[int]:
+    """Hashes of each four words in a row. Files from one template share words, but few runs."""
+    words = re.findall(r"[\u3040-\u9fff]|\w+", source.text[:_LONGEST_COMPARED].casefold())
     return {hash(tuple(words[at : at + 4])) for at in range(len(words) - 3)}
 
 

@@ -10,6 +10,7 @@ The document's own outline is followed only as deep as it must be:
 The sections follow each other without a gap, so every word of the source is in exactly one.
 """
 
+import math
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -45,7 +46,7 @@ class Section(NamedTuple):
 
 
 class Sectioning:
-    """The sections of one source, and the spans that other names for its parts mean."""
+    """Cuts one source into sections, and finds the span of a heading, page range or line range."""
 
     def __init__(self, source: "Extracted") -> None:
         self._text = source.text
@@ -53,7 +54,7 @@ class Sectioning:
         self._headings = [each for each in source.outline if each.offset < self._end]
         self._headings.sort(key=lambda heading: heading.offset)
         self.is_paged = source.kind == "pdf" or "\f" in source.text
-        self._tokens_a_character = _sampled_density(source.text)
+        self._tokens_per_character = _sampled_density(source.text)
         self._breaks: dict[str, list[int]] = {}
 
     @property
@@ -77,13 +78,13 @@ class Sectioning:
         return None
 
     def span_of_range(self, name: str) -> tuple[int, int] | None:
-        """For `page 9`, `pages 3-7` or `lines 10-200`. A range may run past the end."""
+        """The span of `page 9`, `pages 3-7` or `lines 10-200`. A range may run past the end."""
         found = re.fullmatch(
             r"(page|line)s?[ =]([0-9]{1,9})(?: ?[-–] ?([0-9]{1,9}))?(?:, OCR)?", name, re.IGNORECASE
         )
         if not found or (found[1].lower() == "page" and not self.is_paged):
             return None
-        breaks = self._positions("\f" if found[1].lower() == "page" else "\n")
+        breaks = self._offsets_of("\f" if found[1].lower() == "page" else "\n")
         first, last = int(found[2]), int(found[3] or found[2])
         if not 0 < first <= min(last, len(breaks) + 1):
             return None
@@ -91,7 +92,7 @@ class Sectioning:
         return start, breaks[last - 1] + 1 if last <= len(breaks) else len(self._text)
 
     def page_at(self, offset: int) -> int:
-        return bisect_left(self._positions("\f"), offset) + 1
+        return bisect_left(self._offsets_of("\f"), offset) + 1
 
     def _divided(
         self,
@@ -101,7 +102,7 @@ class Sectioning:
         headings: Sequence["Heading"],
         under: tuple[str, ...],
     ) -> Iterator[Section]:
-        """`title` names what stands before the first of `headings`."""
+        """The sections of a span, cut at `headings`. `title` names what precedes the first."""
         chapters = self._with_text(_outermost(headings), headings)
         if not chapters:
             yield from self._undivided(title, start, end, under)
@@ -126,7 +127,7 @@ class Sectioning:
                 yield from self._divided(name, chapter_start, chapter_end, inner, (*under, name))
 
     def _with_text(self, chapters: list[int], headings: Sequence["Heading"]) -> list[int]:
-        """A title page, or "Part One", has nothing to quote, so it goes with its neighbour."""
+        """Drop chapters that are only a heading, such as "Part One". They join a neighbour."""
         bare = {
             number
             for number, following in pairwise(chapters)
@@ -138,58 +139,59 @@ class Sectioning:
     def _undivided(
         self, title: str, start: int, end: int, under: tuple[str, ...]
     ) -> Iterator[Section]:
-        """A stretch without headings, which may still hold a bibliography or be too long."""
+        """The sections of a span without headings, which may hold a bibliography or be too long."""
         for name, first, last in unmarked_apparatus(self._text, start, end):
             if self._tokens(start, first) < _FEWEST_TOKENS:
                 first = start
             else:
-                yield from self._runs(title, start, first, under)
+                yield from self._parts(title, start, first, under)
             if self._tokens(last, end) < _FEWEST_TOKENS:
                 last = end
             yield Section(name, first, last, self._tokens(first, last), True, (*under, name))
             title, start = "", last  # What follows it is not known to belong to the heading.
             if start == end:
                 return
-        yield from self._runs(title, start, end, under)
+        yield from self._parts(title, start, end, under)
 
-    def _runs(self, title: str, start: int, end: int, under: tuple[str, ...]) -> Iterator[Section]:
+    def _parts(self, title: str, start: int, end: int, under: tuple[str, ...]) -> Iterator[Section]:
+        """The span as one section or, if it is too long, as several of about equal length."""
         tokens = self._tokens(start, end)
         if title and tokens <= _SECTION_TOKENS:
             yield Section(title, start, end, tokens, False, under)
             return
-        count = max(1, -(-tokens // _SECTION_TOKENS))
-        for runs_left in range(count, 0, -1):
-            stop = end if runs_left == 1 else self._cut(start, start + (end - start) // runs_left)
-            place = self._place(start, stop)
+        count = max(1, math.ceil(tokens / _SECTION_TOKENS))
+        for parts_left in range(count, 0, -1):
+            stop = end if parts_left == 1 else self._cut(start, start + (end - start) // parts_left)
+            place = self._range_name(start, stop)
             name = f"{title}, {place}" if title else place
             yield Section(name, start, stop, self._tokens(start, stop), False, under)
             start = stop
 
     def _cut(self, start: int, near: int) -> int:
-        """The last good place to end a run, up to `near`."""
+        """The offset of the best break shortly before `near`: a page, paragraph, line or word."""
         for mark in ("\f", "\n\n", "\n", " "):
             if (at := self._text.rfind(mark, (start + near) // 2, near)) >= 0:
                 return at + len(mark)
         return near
 
-    def _place(self, start: int, end: int) -> str:
+    def _range_name(self, start: int, end: int) -> str:
         unit, mark = ("page", "\f") if self.is_paged else ("line", "\n")
-        first, last = (bisect_left(self._positions(mark), at) + 1 for at in (start, end - 1))
+        first, last = (bisect_left(self._offsets_of(mark), at) + 1 for at in (start, end - 1))
         return f"{unit} {first}" if first >= last else f"{unit}s {first}-{last}"
 
-    def _positions(self, mark: str) -> list[int]:
+    def _offsets_of(self, mark: str) -> list[int]:
         if mark not in self._breaks:
             self._breaks[mark] = [found.start() for found in re.finditer(mark, self._text)]
         return self._breaks[mark]
 
     def _tokens(self, start: int, end: int) -> int:
-        if self._tokens_a_character:
-            return round((end - start) * self._tokens_a_character)
+        if self._tokens_per_character:
+            return round((end - start) * self._tokens_per_character)
         return estimate(self._text[start:end])
 
 
 def name_key(title: str) -> str:
-    """Two ways to type one section's name have the same key."""
+    """A title in the form in which titles are compared, whatever their case and markup."""
     return " ".join(fold(title).strip(" #*_`:").split())
 
 

@@ -1,4 +1,4 @@
-"""What a Slack export says outside the file of one day, CHANNEL/2026-03-02.json."""
+"""Name a Slack export's speakers, whom a day's file (CHANNEL/2026-03-02.json) gives by id."""
 
 import json
 import re
@@ -22,18 +22,18 @@ def speakers_of(file: Path, data: bytes) -> tuple[str, ...]:
 
 
 @lru_cache(2)
-def _names(users: Path, version: int) -> dict[str, str]:
-    """Names by id. They are cached by `version`, since thousands of days share one list."""
+def _names(users: Path, mtime: int) -> dict[str, str]:
+    """The users' names by id. Thousands of days share one list, so it is cached by its `mtime`."""
     try:
         return {
             user["id"]: _name(user | (user.get("profile") or {}))
             for user in json.loads(users.read_bytes())
         }
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        return {}  # It is no list of Slack's, so the ids stay.
+        return {}  # The file is not Slack's list of users, so the ids stay unresolved.
 
 
 def _name(user: dict[str, object]) -> str:
     name = user.get("real_name") or user.get("display_name") or user.get("name") or ""
-    # A page records the name, and must not take a part of it for a link.
+    # The name goes into a source page, where brackets could be read as a link.
     return " ".join(re.sub(r"[\[\]\x00-\x1f\ud800-\udfff]", " ", str(name)).split())

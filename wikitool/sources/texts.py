@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 ONLY_A_POINTER = "git holds only an LFS pointer to it"
 _TOO_LARGE = "it is larger than [limits] source_bytes"
-# Their text is their bytes, which are quicker to decode again than to store.
+# These are quicker to decode again than to cache.
 _UNCACHED_KINDS = ("text", "csv", "xml", "markdown")
 
 
@@ -25,7 +25,7 @@ class RawText(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """All that was read from a raw file: its text, outline and article. Or else why nothing was."""
+    """What was extracted from a raw file, or else the reason why nothing was."""
 
     extracted: "Extracted | None"
     problem: str = ""
@@ -44,7 +44,7 @@ class Record(NamedTuple):
 
 
 def text_key(snapshot: Snapshot, raw: str, sha256: str) -> str:
-    """Everything that a source's text depends on."""
+    """A cache key that changes with anything that a source's text depends on."""
     return _key(raw, sha256, _record(snapshot, raw))
 
 
@@ -53,7 +53,7 @@ def raw_text(snapshot: Snapshot, raw: str) -> RawText:
 
 
 def text_of(snapshot: Snapshot, name: str, data: bytes) -> RawText:
-    """The text of some bytes, read as the source page of the raw file `name` records."""
+    """The text of `data`, read with the encoding and OCR text recorded for the raw file `name`."""
     return _read_bytes(snapshot, name, data).only_text()
 
 
@@ -138,9 +138,9 @@ def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading
         )
     except Unreadable as error:
         if record.encoding is not None and error.code == "unknown-encoding":
-            # A wrong record must not stop the checks.
+            # A source page that records the wrong encoding must not stop the checks.
             return _read(snapshot, name, data, record._replace(encoding=None))
-        # A limit depends on the settings or the machine, not on the bytes.
+        # Exceeding a limit is not cached: it depends on the settings or the machine.
         if error.code != "too-large":
             catalog.save_memos("no-text", {key: error.message})
         return Reading(None, error.message)

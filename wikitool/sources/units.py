@@ -1,10 +1,10 @@
-"""Walk a folder of would-be sources in logical units, which are not always files."""
+"""List a folder to ingest or survey. Some folders, such as a Maildir, count as one thing."""
 
 import json
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ class Listing(NamedTuple):
 def list_folder(root: Path) -> Listing:
     """Paths are relative to `root` and sorted. Links are not followed, and pipes not opened."""
     listing = _walk(root, IgnoreRules(root))
-    # An inbox is often ignored whole, and whoever names it means all the same what is in it.
+    # Git often ignores a whole inbox. Whoever names such a folder still wants its files.
     if listing.ignored and all("/." in f"/{file.path}" for file in listing.files):
         return _walk(root, None)
     return listing
@@ -58,7 +58,7 @@ def _walk(root: Path, rules: IgnoreRules | None) -> Listing:
         try:
             with os.scandir(root / folder) as scan:
                 entries = list(scan)
-            if whole := _as_one_thing(root, folder, {entry.name for entry in entries}):
+            if whole := _as_bundle(root, folder, {entry.name for entry in entries}):
                 listing.whole_folders.append(whole)
                 continue
         except OSError:
@@ -89,7 +89,7 @@ def _walk(root: Path, rules: IgnoreRules | None) -> Listing:
     return listing
 
 
-def _as_one_thing(root: Path, folder: str, names: set[str]) -> Bundle | None:
+def _as_bundle(root: Path, folder: str, names: set[str]) -> Bundle | None:
     boxes = [root / folder / name for name in ("cur", "new") if name in names]
     if len(boxes) == 2 and "tmp" in names and all(box.is_dir() for box in boxes):
         # Maildir++ keeps its other mail folders beside these, as .Sent/cur and so on.
@@ -109,26 +109,26 @@ def content_kind(path: str) -> str:
 
 
 def count_items(path: Path, kind: str) -> int | None:
-    """The messages of an mbox, the files of a zip or the cells of a notebook."""
-    try:
+    """The number of messages in an mbox, of files in a zip or of cells in a notebook."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RuntimeError, zipfile.BadZipFile):
         if kind == "mbox":
-            return sum(1 for _ in _message_starts(path))
+            return _count_messages(path)
         if kind == "zip":
             with zipfile.ZipFile(path) as archive:
                 return sum(not member.is_dir() for member in archive.infolist())
         if kind == "notebook" and path.stat().st_size <= _LARGEST_NOTEBOOK:
             return len(json.loads(path.read_bytes())["cells"])
-    except (OSError, ValueError, LookupError, TypeError, RuntimeError, zipfile.BadZipFile):
-        return None
     return None
 
 
-def _message_starts(path: Path) -> Iterator[re.Match[bytes]]:
+def _count_messages(path: Path) -> int:
     from wikitool.sources.formats.mail import MBOX_SEPARATOR
 
+    count = 0
     with path.open("rb") as file:
         # A block ends after a whole line, and never between a separator and its first header.
         while block := file.read(1 << 22) + file.readline(1 << 16):
             if block[block.rfind(b"\n", 0, -1) + 1 :].startswith(b"From "):
                 block += file.readline(1 << 16)
-            yield from re.finditer(MBOX_SEPARATOR, block)
+            count += len(re.findall(MBOX_SEPARATOR, block))
+    return count

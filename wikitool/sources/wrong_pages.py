@@ -9,15 +9,16 @@ from wikitool.sources.formats.registry import promised_kind
 from wikitool.sources.formats.sniff import suffix_of
 from wikitool.sources.sameness import share_kept
 
-# A page that waits longer than this to move on is there to be read.
+# In seconds. A page that waits longer before it redirects is meant to be read.
 _LONGEST_WAIT = 10
-# A page that only stands in the way has little to say.
+# An interstitial page, such as a login form or a cookie notice, is shorter than this.
 _SHORT_TEXT = 1500
 _A_LITTLE, _HALF, _NEARLY_ALL = 0.25, 0.5, 0.8  # Shares of the stored version's words.
 _PASSWORD_FIELD = rb"""(?i)<input[^<>]{0,300}type\s*=\s*["']?password"""
+_SECONDS_AND_URL = r"""(?i)\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)"""
 _LOGIN_FORM = "it looks like a form to log in"
-_GATE_PATH = r"(?i)\b(?:log-?in|sign[-_]?in|sso|auth|consent|captcha|subscribe|paywall|404|error)\b"
-_GATES = {
+_WALL_PATH = r"(?i)\b(?:log-?in|sign[-_]?in|sso|auth|consent|captcha|subscribe|paywall|404|error)\b"
+_INTERSTITIALS = {
     "a check for robots": r"just a moment|captcha|are you a (?:human|robot)|unusual traffic"
     r"|you are (?:a )?human|checking your browser|access denied|attention required",
     "a page that needs JavaScript": r"(?:enable|turn on|requires?|needs?) javascript"
@@ -33,7 +34,7 @@ _GATES = {
 
 
 def refresh_target(data: bytes, header: str | None) -> str | None:
-    """Where a page sends a browser straight on to, in the Latin-1 form of a `Location` header."""
+    """Where a `Refresh` header or tag soon redirects to, in Latin-1 like a `Location` header."""
     head = data[:16_384].decode("latin-1")
     # A browser with scripts skips <noscript>, whose target only asks to have them switched on.
     head = re.sub(r"(?is)<!--.*?(?:-->|\Z)|<(noscript|script)\b.*?(?:</\1|\Z)", "", head)
@@ -42,22 +43,23 @@ def refresh_target(data: bytes, header: str | None) -> str | None:
         content = re.search(r"""(?is)content\s*=\s*(?:(["'])(.*?)\1|([^\s>]+))""", tag)
         if content and re.search(r"""(?i)http-equiv\s*=\s*["']?refresh""", tag):
             header = header or html.unescape(content[2] or content[3] or "")
-    order = re.match(
-        r"""(?i)\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", header or ""
-    )
-    return order[2].strip() if order and int(order[1]) <= _LONGEST_WAIT else None
+    refresh = re.match(_SECONDS_AND_URL, header or "")
+    return refresh[2].strip() if refresh and int(refresh[1]) <= _LONGEST_WAIT else None
 
 
 def doubt_of_new_version(
     asked_url: str, final_url: str, old: Extracted, new: Extracted, markup: bytes
 ) -> str:
-    """Stricter than `doubt`, since nobody watches a refresh, and the document is known."""
+    """Why a refreshed page may not be the stored document; empty if nothing suggests that.
+
+    It is stricter than `doubt_of_page`: nobody watches a refresh, and the old text is known.
+    """
     kept, is_short = share_kept(old, new), len(new.article) < _SHORT_TEXT
     as_a_page = new._replace(kind="html") if is_short and old.kind != new.kind else new
-    cause = doubt(asked_url, final_url, as_a_page, markup)
-    cause = cause or (_gate(new.article, new) if is_short else "")
+    cause = doubt_of_page(asked_url, final_url, as_a_page, markup)
+    cause = cause or (_interstitial(new.article, new) if is_short else "")
     # The document itself may speak of cookies, or have moved to a site's front page.
-    if cause and kept < _NEARLY_ALL and not (_gate(old.text, old) and kept > _HALF):
+    if cause and kept < _NEARLY_ALL and not (_interstitial(old.text, old) and kept > _HALF):
         return cause
     # Terms of use can make a login page long. A page with a login box at its side keeps its words.
     if kept < _HALF and re.search(_PASSWORD_FIELD, markup):
@@ -68,23 +70,23 @@ def doubt_of_new_version(
     return ""
 
 
-def doubt(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str:
+def doubt_of_page(asked_url: str, final_url: str, page: Extracted, markup: bytes) -> str:
     """Why a fetched page may not be what was asked for; empty if nothing suggests that."""
     if page.kind != "html":
         return ""
     asked, final = urlsplit(asked_url).path, urlsplit(final_url).path
     if wanted := promised_kind(suffix_of(asked)):
         return f"the server sent a web page, not a {wanted} file"
-    was_turned_away = re.search(_GATE_PATH, final) and not re.search(_GATE_PATH, asked)
+    was_turned_away = re.search(_WALL_PATH, final) and not re.search(_WALL_PATH, asked)
     if was_turned_away or (asked.strip("/") and not final.strip("/") and "index." not in asked):
         return f"the server redirected to {final_url.partition('?')[0]}"
     if len(page.article) >= _SHORT_TEXT:
         return ""
-    return _LOGIN_FORM if re.search(_PASSWORD_FIELD, markup) else _gate(page.article, page)
+    return _LOGIN_FORM if re.search(_PASSWORD_FIELD, markup) else _interstitial(page.article, page)
 
 
-def _gate(text: str, page: Extracted) -> str:
-    for name, wording in _GATES.items():
+def _interstitial(text: str, page: Extracted) -> str:
+    for name, wording in _INTERSTITIALS.items():
         if any(re.search(wording, each, re.IGNORECASE) for each in (text, page.title or "")):
             return f"it looks like {name}"
     return ""

@@ -17,7 +17,7 @@ _CONTEXT = 200
 _PROBES = 12
 _HITS_PER_PROBE = 40
 _CANDIDATES = 8
-# A scrap such as "e" occurs inside words without end; a real quotation never comes near this.
+# A fragment such as "e" occurs in countless words; a real quotation never has so many hits.
 _MOST_HITS = 10_000
 
 
@@ -36,7 +36,7 @@ class Passages:
         expected: Iterable[str] = (),
         indivisible: Sequence[tuple[int, int]] = (),
     ) -> None:
-        """The `expected` wordings are quicker to find. No hit covers part of an `indivisible`."""
+        """`expected` wordings are indexed. No hit starts or ends inside an `indivisible` span."""
         self.text = text
         self._prose = prose
         blocks = [skeleton(text[start : start + _BLOCK]) for start in range(0, len(text), _BLOCK)]
@@ -48,11 +48,10 @@ class Passages:
     def find(
         self, wording: str, within: Span | None = None, *, backwards: bool = False
     ) -> Iterator[Span]:
-        """Each occurrence of `wording` as whole words. It starts inside `within`, or ends there
-        if the search runs `backwards`."""
+        """Each whole-word hit that starts inside `within` or, if `backwards`, ends inside it."""
         needle = skeleton(wording)
         start, end = within or (0, len(self.text))
-        low, high = self._index(start), self._index(end)
+        low, high = self._skeleton_index(start), self._skeleton_index(end)
         if backwards:
             low = max(0, low - len(needle) + 1)
         else:
@@ -75,8 +74,8 @@ class Passages:
             if (
                 # A hit can cover half of a ligature, or a letter without its accent.
                 skeleton(passage) == needle
-                and not any(map(self._divides, span))
-                and self._stands_alone(span, with_minus)
+                and not any(map(self._is_in_indivisible, span))
+                and self._is_whole_words(span, with_minus)
                 and typography.same_wording(passage, wording)
             ):
                 yield span
@@ -84,9 +83,8 @@ class Passages:
     def paragraph(self, span: Span) -> Span:
         """From the start of the paragraph in which `span` starts to the end of its last one."""
         breaks = self._paragraph_breaks
-        return Span(
-            breaks[bisect_right(breaks, span.start) - 1], breaks[bisect_left(breaks, span.end)]
-        )
+        start = breaks[bisect_right(breaks, span.start) - 1]
+        return Span(start, breaks[bisect_left(breaks, span.end)])
 
     def closest(self, wording: str) -> Span:
         from rapidfuzz.fuzz import partial_ratio_alignment
@@ -128,28 +126,27 @@ class Passages:
         breaks = re.finditer(r"\n[ \t\r>\0]*+\n", self.text)
         return [0, *(match.start() for match in breaks), len(self.text)]
 
-    def _divides(self, offset: int) -> bool:
+    def _is_in_indivisible(self, offset: int) -> bool:
         before = bisect_left(self._indivisible, (offset,))
         return before > 0 and offset < self._indivisible[before - 1][1]
 
-    def _stands_alone(self, span: Span, with_minus: bool) -> bool:
+    def _is_whole_words(self, span: Span, with_minus: bool) -> bool:
         start, end = span
         # Neighbours are judged as a reader sees them: a page number does not end a broken word.
         left = self._prose if self._prose[start] == self.text[start] else self.text
         right = self._prose if self._prose[end - 1] == self.text[end - 1] else self.text
         before = left[max(0, start - _CONTEXT) : start].replace("\0", "")[-24:]
         after = right[end : end + _CONTEXT].replace("\0", "")[:24]
-        return typography.can_start(
-            before, left[start : start + 12], with_minus=with_minus
-        ) and typography.can_end(right[max(0, end - 12) : end], after)
+        starts_well = typography.can_start(before, left[start : start + 12], with_minus=with_minus)
+        return starts_well and typography.can_end(right[max(0, end - 12) : end], after)
 
-    def _index(self, offset: int) -> int:
+    def _skeleton_index(self, offset: int) -> int:
         """How much of the skeleton lies before `offset` of the text."""
         block = offset // _BLOCK
         return self._block_starts[block] + len(skeleton(self.text[block * _BLOCK : offset]))
 
-    def _offset(self, index: int) -> int:
-        """The character of the text that gave `index` of the skeleton."""
+    def _text_offset(self, index: int) -> int:
+        """The offset in the text of the character at `index` of the skeleton."""
         block = bisect_right(self._block_starts, index) - 1
         chars = self.text[block * _BLOCK : (block + 1) * _BLOCK]
         return block * _BLOCK + bisect_right(
@@ -159,4 +156,4 @@ class Passages:
         )
 
     def _span(self, low: int, high: int) -> Span:
-        return Span(self._offset(low), self._offset(high - 1) + 1)
+        return Span(self._text_offset(low), self._text_offset(high - 1) + 1)

@@ -1,4 +1,4 @@
-"""Hide what a reader of a source skips: markup, struck text and page furniture.
+"""Hide what a reader of a source skips: markup, struck text, running heads and page numbers.
 
 Hidden characters become NUL, so that every offset into the text stays valid.
 """
@@ -22,8 +22,8 @@ _EDGE_LINES = 2
 
 def prose(text: str) -> str:
     if "\f" in text:
-        text = _without_furniture(text)
-    text = without_braces(hidden(text, struck(text)))
+        text = _without_running_heads(text)
+    text = without_braces(blank_out(text, struck_spans(text)))
     text = re.sub(_NOTE_MARK + r"(?!\()", lambda mark: " ".ljust(len(mark[0]), "\0"), text)
     for pattern in (_WIKILINK, _LINK):
         text = re.sub(pattern, _label_only, text)
@@ -33,17 +33,17 @@ def prose(text: str) -> str:
 
 
 def without_braces(text: str) -> str:
-    """x^{n}y may be quoted with or without a space before the y, so it gets a soft hyphen."""
+    """Hide the braces of x^{n}y. The last becomes a soft hyphen, so a space may be quoted there."""
     return re.sub(_SCRIPT, "\\1\0\\2\xad", text) if "{" in text else text
 
 
-def struck(text: str) -> list[tuple[int, int]]:
-    """The spans of text that is struck out, with its marks: ~~50~~."""
+def struck_spans(text: str) -> list[tuple[int, int]]:
+    """The spans of struck-out text, including the tildes: ~~50~~."""
     return [match.span() for match in re.finditer(_STRUCK, text)]
 
 
-def hidden(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """`spans` are in order, and do not overlap."""
+def blank_out(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """`text` with NULs in place of `spans`, which must be sorted and must not overlap."""
     parts, position = [], 0
     for start, end in spans:
         parts += [text[position:start], "\0" * (end - start)]
@@ -56,7 +56,7 @@ def _label_only(link: re.Match[str]) -> str:
     return "\0" * len(link[1]) + label + "\0" * len(link[2])
 
 
-def _without_furniture(text: str) -> str:
+def _without_running_heads(text: str) -> str:
     """Hide running heads and page numbers, which interrupt a sentence that crosses pages."""
     pages = [page.split("\n") for page in text.split("\f")]
     seen = Counter(
@@ -82,7 +82,7 @@ def _edge_rows(lines: list[str]) -> list[int]:
 
 
 def _keys(line: str, page: int) -> list[tuple[str, int | None]]:
-    """Furniture repeats exactly, or with one number that keeps step with the pages."""
+    """Keys that a running head shares across pages: its text, or that with a rising number."""
     line = line.strip()
     numbers = re.finditer(r"(?<!\d)\d{1,4}(?!\d)", line) if len(line) < 200 else ()
     stepped = [(f"{line[: n.start()]}#{line[n.end() :]}", int(n[0]) - page) for n in numbers]
@@ -90,7 +90,7 @@ def _keys(line: str, page: int) -> list[tuple[str, int | None]]:
 
 
 def _join_page(lines: list[str]) -> str:
-    """The blank lines around furniture go with it, since they end no paragraph."""
+    """Join a page's lines. Blank lines at its edges are hidden too: they end no paragraph."""
     page = "\n".join(lines)
     margin = len(page) - len(page.lstrip("\0\n"))
     return ("\0" * margin + page.strip("\0\n")).ljust(len(page), "\0")

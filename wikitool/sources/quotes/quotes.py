@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from wikitool.sources.formats import Extracted
 from wikitool.sources.quotes.passages import Passages, Span
-from wikitool.sources.quotes.prose import hidden, prose, struck, without_braces
+from wikitool.sources.quotes.prose import blank_out, prose, struck_spans, without_braces
 from wikitool.sources.quotes.typography import UNSPACED, skeleton
 
 # A shorter gap could hide a "not".
-SAFE_GAP_WORDS = 4
+_SAFE_GAP_WORDS = 4
 
 _ELLIPSIS = r"(?:[…⋯]++|\.{3,}+|\. \. \.(?: \.)?)"
 _GAP = rf"\[ ?{_ELLIPSIS} ?\]|\( ?{_ELLIPSIS} ?\)|{_ELLIPSIS}"
@@ -36,7 +36,7 @@ class SourceText:
     """A source's text, prepared once for any number of quotations."""
 
     def __init__(self, source: Extracted | str, expected: Iterable[str] = ()) -> None:
-        """Name the `expected` quotations if there are many: one pass then looks for them all."""
+        """If there are many quotations, pass them as `expected`: one pass then indexes them all."""
         self._source = Extracted(source, "text") if isinstance(source, str) else source
         self._text = self._source.text
         self._prose = prose(self._text)
@@ -55,17 +55,17 @@ class SourceText:
         parts = _parts(quotation)
         if not parts:
             return self._verdict("not-found", Span(0, 0), quotation)
-        own = self._found(quotation, parts)
+        own = self._match(quotation, parts)
         if own and own.status == "verified":
             return own
         nearest = self._verdict("not-found", self._as_read.closest(" ".join(parts)), quotation)
-        for wording in self._others:
-            other = wording._found(quotation, parts)
+        for wording in self._other_wordings:
+            other = wording._match(quotation, parts)
             if other and other.status == "verified":
                 return other._replace(place=nearest.place, position=nearest.position)
         return own or nearest
 
-    def _found(self, quotation: str, parts: list[str]) -> Verdict | None:
+    def _match(self, quotation: str, parts: list[str]) -> Verdict | None:
         whole = parts[0] if len(parts) == 1 else _trim(quotation)
         for view in self._views():
             if span := next(view.find(whole), None):
@@ -89,7 +89,7 @@ class SourceText:
             yield view
 
     @cached_property
-    def _others(self) -> list["SourceText"]:
+    def _other_wordings(self) -> list["SourceText"]:
         return [SourceText(other, self._quotations) for other in self._source.also]
 
     @cached_property
@@ -130,21 +130,21 @@ class SourceText:
 
 
 def _further_views(source: Extracted, as_read: str, expected: list[str]) -> Iterator[Passages]:
-    """A quotation may also skip asides, copy the markup, or run through a page's head."""
-    text, without_asides = source.text, hidden(as_read, source.asides)
+    """Views for a quotation that skips asides, copies the markup or includes a running head."""
+    text, without_asides = source.text, blank_out(as_read, source.asides)
     if source.asides:
         yield Passages(without_asides, without_asides, expected)
     if as_read != text:
-        indivisible = struck(text)
+        indivisible = struck_spans(text)
         yield Passages(text, as_read, expected, indivisible)
         if source.asides:
-            yield Passages(hidden(text, source.asides), without_asides, expected, indivisible)
+            yield Passages(blank_out(text, source.asides), without_asides, expected, indivisible)
         if "\f" in text and "{" in text:
             yield Passages(without_braces(text), as_read, expected, indivisible)
 
 
 def _parts(quotation: str) -> list[str]:
-    """What stands between the quotation's gaps."""
+    """The pieces of a quotation between its ellipses."""
     return [part for part in map(_trim, re.split(_GAP, quotation)) if skeleton(part)]
 
 
@@ -157,8 +157,8 @@ def _trim(part: str) -> str:
 def _placements(view: Passages, parts: list[str]) -> Iterator[list[Span]]:
     """The ways to find the parts in order, with no gap that leaves its paragraph.
 
-    Parts are drawn as close together as they go. Otherwise "is … safe" could skip the "not" in
-    "is not safe" by reaching for a later "safe".
+    Parts are matched as close together as possible. Otherwise "is … safe" could skip the "not"
+    in "is not safe" by reaching for a later "safe".
     """
     longest = max(range(len(parts)), key=lambda index: len(parts[index]))
     for anchor in islice(view.find(parts[longest]), _MOST_ANCHORS):
@@ -177,10 +177,10 @@ def _placements(view: Passages, parts: list[str]) -> Iterator[list[Span]]:
 
 
 def _short_gap(gap: str) -> str:
-    """What a gap leaves out, if that is something but under four words."""
+    """The words that an ellipsis leaves out, if they are fewer than four. Otherwise ""."""
     gap = " ".join(gap.replace("\0", "").split()).strip(_PUNCTUATION + "… ")
     if not skeleton(gap).strip(_PUNCTUATION):
         return ""
     # A Chinese word is about two characters long.
     words = re.findall(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+", gap)
-    return gap if sum(any(map(str.isalnum, word)) for word in words) < SAFE_GAP_WORDS else ""
+    return gap if sum(any(map(str.isalnum, word)) for word in words) < _SAFE_GAP_WORDS else ""

@@ -15,22 +15,22 @@ from collections.abc import Iterable
 
 _PIECE = 8
 _STRETCH = 512 * _PIECE
-# A shorter text is searched whole sooner than it is indexed.
-_LEAST_TEXT = 200_000
+# Searching all of a shorter text is quicker than indexing it.
+_SHORTEST_INDEXED = 200_000
 _MOST_RESEMBLING = 8
-_TELLING_PIECES = 24
+_RAREST_PIECES = 24
 
 
 class Shortlist:
-    """For a needle that it was not told of, it can only answer with the whole text."""
+    """An index of a text for the given `needles`. For any other needle it gives the whole text."""
 
     def __init__(self, text: str, needles: Iterable[str]) -> None:
         self._length = len(text)
-        self._pieces = {n: _runs(n) for n in needles} if len(text) >= _LEAST_TEXT else {}
+        self._pieces = {n: _runs(n) for n in needles} if len(text) >= _SHORTEST_INDEXED else {}
         self._stretches: defaultdict[int, list[int]] = defaultdict(list)
         wanted = {piece for pieces in self._pieces.values() for piece in pieces}
         for start in range(0, len(text), _STRETCH) if wanted else ():
-            stretch = _narrow(text[start : start + _STRETCH]).ljust(_STRETCH, b"\0")
+            stretch = _low_bytes(text[start : start + _STRETCH]).ljust(_STRETCH, b"\0")
             for piece in wanted.intersection(memoryview(stretch).cast("Q")):
                 self._stretches[piece].append(start)
 
@@ -49,22 +49,22 @@ class Shortlist:
         """The ranges that share most of the needle's rarest pieces."""
         found = (self._stretches[piece] for piece in self._pieces.get(needle, ()))
         votes: Counter[int] = Counter()
-        for starts in sorted(filter(None, found), key=len)[:_TELLING_PIECES]:
+        for starts in sorted(filter(None, found), key=len)[:_RAREST_PIECES]:
             votes.update(dict.fromkeys(starts[:1000], 1 + 1000 // len(starts)))
         if not votes:
             is_known = len(self._pieces.get(needle, ())) >= _PIECE
-            return [(0, _LEAST_TEXT if is_known else self._length)]
+            return [(0, _SHORTEST_INDEXED if is_known else self._length)]
         best = (start for start, _ in votes.most_common(_MOST_RESEMBLING))
         return [each for start in best for each in _around([start], len(needle))]
 
 
-def _narrow(text: str) -> bytes:
-    """A byte for each character. Characters that share one only lengthen the shortlist."""
+def _low_bytes(text: str) -> bytes:
+    """The low byte of each character. Collisions only lengthen the shortlist."""
     return text.encode("utf-32-le", "surrogatepass")[::4]
 
 
 def _runs(needle: str) -> list[int]:
-    narrow = _narrow(needle)
+    narrow = _low_bytes(needle)
     starts = range(len(narrow) - _PIECE + 1)
     return [int.from_bytes(narrow[start : start + _PIECE], sys.byteorder) for start in starts]
 

@@ -81,7 +81,7 @@ def _one_exponent(run: re.Match[str]) -> str:
 
 
 def skeleton(text: str) -> str:
-    """What is left without separators. It maps each character alone, so offsets trace back."""
+    """The folded text without separators. Characters map one by one, so offsets trace back."""
     return text.translate(_SKELETAL)
 
 
@@ -91,8 +91,8 @@ class _Joint(Enum):
     FREE = auto()  # beside punctuation or in an unspaced script, where spacing means nothing
     SOLID = auto()
     SPACE = auto()
-    HYPHEN = auto()  # may as well be written solid, or with a space
-    THOUSANDS = auto()  # as in 10 000: likewise, though it may also part two numbers
+    HYPHEN = auto()  # a hyphenated word may also be written solid, or with a space
+    THOUSANDS = auto()  # as in 10 000, which may be written solid, though it may be two numbers
     APOSTROPHE = auto()
     MINUS = auto()
     INVERSE = auto()  # as in s⁻¹, which is also typed s-1, like m² as m2
@@ -137,7 +137,7 @@ def starts_with_minus(text: str) -> bool:
 
 def can_start(before: str, passage: str, *, with_minus: bool) -> bool:
     """Whether a quotation, with or without a minus sign, can start where `passage` does."""
-    text, start, end = _meeting(before, passage)
+    text, start, end = _fold_and_join(before, passage)
     joint = _joint(text, start, end)
     if with_minus or joint is _Joint.MINUS:
         return with_minus and joint is _Joint.MINUS
@@ -150,7 +150,7 @@ def can_start(before: str, passage: str, *, with_minus: bool) -> bool:
 
 def can_end(passage: str, after: str) -> bool:
     """Whether a quotation can end where `passage` does."""
-    text, start, end = _meeting(passage, after)
+    text, start, end = _fold_and_join(passage, after)
     if _joint(text, start, end) is _Joint.APOSTROPHE:
         return bool(re.match(r"s\b", text[end:]))
     # A raised figure after a word marks a footnote; after a unit, as in m², it is a power.
@@ -158,7 +158,7 @@ def can_end(passage: str, after: str) -> bool:
     return bool(has_footnote) or _is_boundary(text, start, end)
 
 
-def _meeting(left: str, right: str) -> tuple[str, int, int]:
+def _fold_and_join(left: str, right: str) -> tuple[str, int, int]:
     """Two texts folded and joined, and the span of the separators where they meet."""
     text = fold(left + right)
     start = len(fold(left).rstrip(_SEPARATORS))
@@ -176,9 +176,8 @@ def _is_boundary(text: str, start: int, end: int) -> bool:
     joint = _joint(text, start, end)
     if joint is _Joint.RANGE:
         return " " in between or "\n" in between
-    return (
-        joint in (_Joint.FREE, _Joint.SPACE, _Joint.NOTE, _Joint.MINUS) or between.strip("*") == '"'
-    )
+    is_quote_mark = between.strip("*") == '"'
+    return is_quote_mark or joint in (_Joint.FREE, _Joint.SPACE, _Joint.NOTE, _Joint.MINUS)
 
 
 def _skip_separators(text: str, position: int) -> int:
@@ -203,10 +202,9 @@ def _joint(text: str, start: int, end: int) -> _Joint:
     left, right = before[-1:], after[:1]
     if left.isdecimal() and right.isdecimal():
         return _joint_of_digits(before, text[start:end], after)
-    inside_number = (right.isdecimal() and re.search(r"\d[.,:/]$|(?<![^ \n(-])\.$", before)) or (
-        left.isdecimal() and re.match(r"[.,:/]\d", after)
-    )
-    if inside_number:
+    follows_point = right.isdecimal() and re.search(r"\d[.,:/]$|(?<![^ \n(-])\.$", before)
+    precedes_point = left.isdecimal() and re.match(r"[.,:/]\d", after)
+    if follows_point or precedes_point:  # Inside a number such as 3.5, 1,000 or 10:30.
         return _Joint.SPACE if between else _Joint.SOLID
     if not (_is_in_spaced_word(left) and _is_in_spaced_word(right)):
         return _Joint.FREE
