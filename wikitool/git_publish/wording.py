@@ -37,8 +37,9 @@ def _published(result: Published) -> str:
     lines = finding_lines(result.findings)
     if result.gate and not result.findings:
         lines += counted_file_lines(result.gate)
-        if result.error or result.commit or result.dry_run:
-            lines.append(result.gate.account(is_committed=bool(result.commit)))
+        # A proposal takes only the counted files.
+        if (result.error or result.commit or result.dry_run) and not result.proposal:
+            lines.append(result.gate.account)
     lines += note_lines(result.notes)
     if not result.error:
         lines.append(_outcome(result))
@@ -72,7 +73,7 @@ def _is_quoting(result: Verified | Delivered) -> bool:
 
 def _approved(result: Approved) -> str:
     verb = "would sign" if result.dry_run else "signed"
-    outcome = f"{verb} as {result.signer}: {result.gate.account()}"
+    outcome = f"{verb} as {result.signer}: {result.gate.account}"
     return "\n".join([*counted_file_lines(result.gate), outcome, *next_lines(result.command)])
 
 
@@ -81,7 +82,7 @@ def _verified(result: Verified) -> str:
     if result.gate and not result.findings:
         lines += counted_file_lines(result.gate)
     verdict = "rejected" if result.error else "accepted"
-    reason = result.gate.account(is_committed=True) if result.gate else result.note
+    reason = result.gate.account if result.gate else result.note
     return "\n".join([*lines, f"{result.ref} {verdict}: {reason}"])
 
 

@@ -56,7 +56,7 @@ def _question_on(call: Call, message: str) -> Question:
     lines = [
         f"Publish to {result.destination or 'this repository'}? {why_it_stops(gate)}.",
         *counted_file_lines(gate),
-        gate.account(),
+        gate.account,
         f"`wikitool review` shows the changes. Token {gate.token}.",
     ]
     return Question(token=str(gate.token), text="\n".join(lines))

@@ -27,8 +27,8 @@ _MOST_FOLDED_SENTENCES = 10
 def _review(review: Review) -> str:
     gate = review.gate
     if not gate.counted:
-        return f"nothing to review: {gate.account()}"
-    lines = [f"{gate.account()} (to {review.branch}; the gate stops at {gate.threshold})"]
+        return f"nothing to review: {gate.account}"
+    lines = [f"{gate.account} (to {review.branch}; the gate stops at {gate.threshold})"]
     lines += _body(review)
     if review.needs_approval:
         verdict = "to approve exactly this"
