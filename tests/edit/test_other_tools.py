@@ -21,6 +21,7 @@ def errors(folder):
         ("A.md", "> [!note]- Title\n> ![[img/weir.png|300]] ^block\n"),
         ("A.md", "%% later: ![[img/weir.png]] %%\n"),
         ("A.mdx", "import X from './x'\n\n![](img/weir.png)\n"),
+        ("NOTES.MD", "![](img/weir.png)\n"),
         ("A.md", "---\ncover: img/weir.png # kept\ngallery:\n  - {src: 'img/weir.png'}\n---\n"),
     ],
 )

@@ -19,7 +19,7 @@ CANVAS_SUFFIX = ".canvas"
 def other_documents(snapshot: Snapshot) -> list[str]:
     """Without generated files; and without sources and the owner's records, which never change."""
     suffixes = (*MARKDOWN_SUFFIXES, CANVAS_SUFFIX)
-    linking = [path for path in snapshot.roles.others if path.endswith(suffixes)]
+    linking = [path for path in snapshot.roles.others if path.lower().endswith(suffixes)]
     others = [p for p in linking if p not in snapshot.symlinks and not snapshot.is_raw(p)]
     others = [path for path in others if not is_correction_record(path)]
     return sorted(others + snapshot.roles.histories)
@@ -32,7 +32,7 @@ def links_in_file(snapshot: Snapshot, path: str) -> "list[Link]":
 
 def as_document(path: str, page: "Page") -> "Page":
     """A canvas in place of the page, if that is what the file is."""
-    if not path.endswith(CANVAS_SUFFIX):
+    if not path.lower().endswith(CANVAS_SUFFIX):
         return page
     from wikitool.page.canvas import Canvas
 

@@ -92,6 +92,7 @@ def holds(body, quotation):
         ('5 <font face="Symbol">m</font>g', "5 μg"),
         ('Give 1<img src="half.gif" alt="½">2', "Give 1[image: ½]2"),
         ("<span hidden>000</span>12", "~~000~~12"),
+        ('<span style="DISPLAY: None">9</span>40', "~~9~~40"),
         ("Give <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> tablet", "Give 1/2 tablet"),
         ("<math><msup><mn>10</mn><mn>2</mn></msup></math>", "10²"),
         ('<ol start="14"><li><p>Pay.</p><li value="20">Leave.</ol>', "14. Pay.\n\n20. Leave."),

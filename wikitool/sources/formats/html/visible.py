@@ -30,8 +30,8 @@ _BLOCKS = {
 _TAG_STYLES = {"sup": Style.RAISED, "sub": Style.LOWERED} | dict.fromkeys(
     ("del", "s", "strike"), Style.STRUCK
 )
-_HIDDEN = r"display\s*:\s*none|visibility\s*:\s*hidden"
-_BOX = r"display\s*:\s*(?:block|flex|grid|list-item|table)"
+_HIDDEN = r"(?i)display\s*:\s*none|visibility\s*:\s*hidden"
+_BOX = r"(?i)display\s*:\s*(?:block|flex|grid|list-item|table)"
 # More hidden words than this are a passage that "read more" unfolds, not a sort key or a trick.
 _MOST_HIDDEN_WORDS = 3
 _MOST_SPANNED = 100
