@@ -36,6 +36,7 @@ def test_new_files_are_like_those_beside_them(house, is_adopted):
     assert source["page"] == "wiki/summaries/otter-count.md"
     assert source["raw"] == "raw/articles/otter-count.txt"
     assert batch["cite"] == "the field `sources: [summaries/otter-count.md]` (under `set:`)"
+    assert batch["next"].endswith("-count.md")  # Another summary, as a model.
     text = house.read(source["page"])
     fields = f"title: Otter Count\nsource: otter-count.txt\ncreated: {date.today()}\n"
     assert text.startswith(f"---\n{fields}---\n\n# Otter Count\n\n## Key points\n")

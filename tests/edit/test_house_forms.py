@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 
+from wikitool.page.echoes import unfilled
+
 _NAMES = ("sea-lion", "river-dolphin", "grey-seal", "water-vole", "pine-marten")
 _TODAY = date.today().isoformat()
 _STUDY = "# Walrus Study\n\n> Source: https://zoo.example/walrus\n\nThe walrus eats clams.\n"
@@ -111,6 +113,29 @@ def test_labelled_lines_take_a_new_source_and_date_in_place_of_fields(folder):
     assert "> Updated: 2021-02-03\n" in folder.read("wiki/sea-lion.md")
     folder.run("mv", "raw/grey-seal.md", "raw/seals.md")
     assert "`raw/sea-lion.md`, `raw/seals.md`" in folder.read("wiki/sea-lion.md")
+
+
+def test_emphasis_line_breaks_and_numbering_are_kept(folder):
+    top = "# NAME\n\n**Kind:** Seal  \n**Range:** North\n\nText.\n\n"
+    page = f"{top}## References\n\n1. `raw/NAME.md`\n\n---\n*Last updated: 2020-01-01*\n"
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/01-NAME.md": page})
+    sources = {"sources": ["raw/grey-seal.md"]}
+    made = folder.apply({**_WALRUS, "set": sources}, {"touch": "01-sea-lion", "add": sources})
+    end = f". `raw/grey-seal.md`\n\n---\n*Last updated: {_TODAY}*\n"
+    assert folder.read("wiki/walrus.md") == (
+        f"# Walrus\n\n**Kind:**  \n**Range:**\n\nIt eats clams.\n\n## References\n\n1{end}"
+    )
+    assert folder.read("wiki/01-sea-lion.md").endswith(f"1. `raw/sea-lion.md`\n2{end}")
+    assert "a number in their names" in made["notes"][0]
+
+
+def test_a_summary_is_written_above_the_closing_lines(folder, ingest):
+    summary = "# NAME\n\n## Gist\n\nIt swims.\n\n---\n*Last updated: 2020-01-01*\n"
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/sources/NAME.md": summary})
+    page = ingest("walrus.md")["page"]
+    assert unfilled(folder.read(page))
+    folder.apply({"replace": page, "section": "Gist", "body": "It eats clams."})
+    assert folder.read(page).endswith(f"It eats clams.\n\n---\n*Last updated: {_TODAY}*\n")
 
 
 def test_touch_writes_values_as_the_others_do_and_adds_no_date_field(folder):

@@ -179,7 +179,7 @@ def _date_line(page: Page) -> re.Match[str] | None:
     found = _UPDATED_LINE.finditer(page.text, page.body_start)
     for line in (each for each in found if means(each["label"], Role.OWN_DATE)):
         frame = (*opening_lines(page), *closing_lines(page.body))
-        if line[0].rstrip() in (each.text for each in frame):
+        if line[0].rstrip() in (each.text.rstrip() for each in frame):
             return line
     return None
 

@@ -46,7 +46,7 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
         text = f"{marks} {title}\n\n{without_heading(text, title)}"
     elif page.sections and page.sections[0].level == 1:
         text = without_heading(text, page.sections[0].title)
-    start, end = _span_in_body(page, section)
+    start, end = _span_in_body(plan, path, page, section)
     if not section and has_a_style(plan.before) and not text.lstrip().startswith(_LIST_STARTS):
         from wikitool.edit.house.old_page import place_for
 
@@ -94,9 +94,8 @@ def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
         raise WikiError(
             "bad-edit", "`body` holds no text, which would erase the page", "use `touch` for fields"
         )
-    new = with_body(
-        page, body_edits.replace(page.body, text, *_span_in_body(page, section), page.newline)
-    )
+    start, end = _span_in_body(plan, path, page, section)
+    new = with_body(page, body_edits.replace(page.body, text, start, end, page.newline))
     notes += dropped_sections(path, page, section, new) + dropped_text(plan, path, page, new)
     notes += broken_anchors(plan, path, page, new)
     save_page(plan, path, new.text)
@@ -122,10 +121,15 @@ def _for_section(path: str, page: Page, section: Section, text: str) -> str:
     return text
 
 
-def _span_in_body(page: Page, section: Section | None) -> tuple[int, int]:
+def _span_in_body(plan: Plan, path: str, page: Page, section: Section | None) -> tuple[int, int]:
     if section is None:
         return max(foreign_header_end(page.text) - page.body_start, 0), len(page.body)
-    return section.text_start - page.body_start, section.end - page.body_start
+    end = section.end
+    if end == len(page.text) and section.level > 1 and has_a_style(plan.before):
+        from wikitool.edit.house.old_page import end_of_text
+
+        end = max(section.text_start, end_of_text(plan.before, path, page))
+    return section.text_start - page.body_start, end - page.body_start
 
 
 def _opened(

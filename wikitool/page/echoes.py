@@ -16,8 +16,10 @@ _ECHO = regex(
     r"|budget: call \d+ of \d+, past the usual[^\n]*)[ \t\r]*(?:\n|\Z)",
     re.MULTILINE,
 )
-# What a page may have round its text: `**Sources**: …`, `> Updated: …` and a rule.
-_FRAME = regex(r"(?m)^(?:(?:[-*>] )?\*\*[^*\n]+(?:[:：]\*\*|\*\*[:：])|> [\w ]{1,30}:|---).*")
+# What a page may have round its text: `**Sources**: …`, `> Updated: …`, `*Updated: …*` and a rule.
+_FRAME = regex(
+    r"(?m)^(?:(?:[-*>] )?\*\*[^*\n]+(?:[:：]\*\*|\*\*[:：])|(?:> |[*_])[\w ]{1,30}:|---).*"
+)
 
 
 def echoes(body: str) -> list[tuple[int, int]]:
@@ -44,6 +46,8 @@ def unfilled(body: str) -> list[tuple[int, int]]:
     def is_unfilled(at: int) -> bool:
         own = next((part for part in reversed(parts) if part.start <= at), None)
         text = written[own.start : own.end] if own else written
-        return not (text if own and own.level > 1 else _FRAME.sub("", text)).strip()
+        if own and own.level > 1:  # Below a rule come the lines that close the page.
+            return not text.partition("\n---")[0].strip()
+        return not _FRAME.sub("", text).strip()
 
     return [span for span in placeholders if is_unfilled(span[0])]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from wikitool.edit.house.habits import spread
 from wikitool.edit.house.lines import example
+from wikitool.edit.house.names import lacks_a_number
 from wikitool.lazy import regex
 from wikitool.page.echoes import PLACEHOLDER_START
 from wikitool.page.model import Page
@@ -22,7 +23,10 @@ def ingest_notes(
         way = f"`replace`, in the section: {titles[-1]}" if titles else "`append`, in no section"
         yield f"write its summary with {way}"
     yield from on_its_page
-    folders = sorted({posixpath.dirname(each) for each in spread(snapshot.raw_files, 200)})
+    raws = spread(snapshot.raw_files, 200)
+    if lacks_a_number(raw, raws):
+        yield f"the other sources have a number in their names, as {raws[-1]}; `move` can rename it"
+    folders = sorted(set(map(posixpath.dirname, raws)))
     inner = [each for each in folders if each.startswith(f"{posixpath.dirname(raw)}/")]
     if inner and posixpath.dirname(raw) not in folders:
         yield f"the other sources lie in folders, to which `move` can take it: {some(inner)}"

@@ -11,16 +11,16 @@ from wikitool.page.yaml_tree import Node
 
 class FieldStyle:
     def __init__(self, models: Iterable[Page]) -> None:
-        self._nodes: dict[str, list[tuple[Page, Node]]] = {}  # Only those that have a value.
+        self._nodes: dict[str, list[tuple[Page, Node]]] = {}  # Without bare keys.
         for page in models:
             for key, value in page.tree.entries() if page.tree else ():
-                if value.value:
+                if value.value or value.style == '"':
                     self._nodes.setdefault(str(key.value), []).append((page, value))
 
     def example(self, key: str) -> str:
-        """The commonest value, or else the shortest, with its key."""
-        values = sorted((render(node.value) for _, node in self._nodes.get(key, [])), key=len)
-        return f"{key}: {commonest(values)}" if values else key
+        """The commonest value, or else the shortest, with its key. Empty if no page has one."""
+        values = [render(node.value) for _, node in self._nodes.get(key, []) if node.value]
+        return f"{key}: {commonest(sorted(values, key=len))}" if values else ""
 
     def applied(self, page: Page, keys: Collection[str]) -> Page:
         """These fields must each stand on one line, as a field does that was just written."""

@@ -57,7 +57,8 @@ def summary_pages(snapshot: Snapshot) -> list[str]:
 
 def _unmarked_summaries(snapshot: Snapshot) -> set[str]:
     """Where no type or folder marks any: the pages in `references/`, or named like raw files."""
-    if snapshot.summaries or not snapshot.raw_files:
+    is_our_own = snapshot.settings.configured and not snapshot.settings.house
+    if is_our_own or snapshot.summaries or not snapshot.raw_files:
         return set()
     home, raws = snapshot.settings.home, spread(snapshot.raw_files)
     for folder in dict.fromkeys(map(posixpath.dirname, spread(_below(snapshot, home), 200))):

@@ -58,6 +58,13 @@ class Likeness:
         self._models = {path: page for path, page in pages if not page.unreadable}
         self.peers = self._models if paths else {}
 
+    @lazy
+    def model(self) -> str:
+        """The shortest of them that has the usual sections; empty if there are none."""
+        sections = dict(zip(self.peers, self._section_titles, strict=True))
+        whole = [path for path in self.peers if set(self.sections).issubset(sections[path])]
+        return min(whole or self.peers, key=lambda path: len(self.peers[path].text), default="")
+
     # The name and the text
 
     def name(self, plain: str) -> str:
@@ -90,7 +97,7 @@ class Likeness:
         is_shared = len(self.peers) > 1 and not means(first, Role.LABEL, Role.RELATED)
         return first if is_shared or means(first, Role.ABSTRACT) else ""
 
-    @property
+    @lazy
     def sections(self) -> list[str]:
         """The headings that nearly all of them have, in their order."""
         uses = Counter(title for titles in self._section_titles for title in titles)

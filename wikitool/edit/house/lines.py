@@ -16,7 +16,8 @@ _LABELLED = regex(
     r"((?:[-*+>] )?[*_]{0,2}([^\W\d_][^\n:：*_\[`(（.]{1,30}(?:\(\w+\))?)"
     r"[*_]{0,2}[:：](?!//)[*_]{0,2} ?)(.*)"
 )
-BULLET = regex(r"[-*+] ")
+_EMPHASISED = regex(r"([*_]{1,2})[^*_\s][^*_]*[:：][^*_]+\1")  # As a whole: *Updated: 2026-05-01*
+BULLET = regex(r"[-*+] |1\. ")
 _DATE = regex(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?")
 _LINES_AT_THE_TOP = 8
 _LONGEST_EXAMPLE = 140
@@ -28,10 +29,11 @@ class Line(NamedTuple):
     start: str  # All before its value.
     value: str
     is_apart: bool  # An empty line follows it.
+    end: str = ""  # What closes its emphasis, and the two spaces that break a line.
 
     @property
     def text(self) -> str:
-        return (self.start + self.value).rstrip()
+        return (self.start + self.value).rstrip() + self.end
 
 
 def leading(rows: Sequence[str]) -> tuple[list[Line], int]:
@@ -40,7 +42,11 @@ def leading(rows: Sequence[str]) -> tuple[list[Line], int]:
     for number, row in enumerate(map(str.rstrip, rows)):
         is_apart = number + 1 == len(rows) or not rows[number + 1].strip()
         if match := _LABELLED.fullmatch(row):
-            found.append(Line(match[2].strip().lower(), match[1], match[3], is_apart))
+            emphasis = _EMPHASISED.fullmatch(row)
+            end = emphasis[1] if emphasis else ""
+            value = match[3].removesuffix(end)
+            end += "  " * rows[number].rstrip("\r").endswith("  ")
+            found.append(Line(match[2].strip().lower(), match[1], value, is_apart, end))
         elif row == RULE and found:
             return [*found, Line(RULE, RULE, "", True)], number + 1
         elif row:
@@ -101,13 +107,14 @@ class UsualLines:
                 named_like(values) if is_of_sources else _value(label, [*values.values()], draft)
             )
             is_apart = bool(usual([model.is_apart for model in models.values()]))
-            lines.append(
-                own.get(label, Line(label, start, value, True))._replace(is_apart=is_apart)
-            )
+            end = usual([model.end for model in models.values()]) or ""
+            line = own.get(label) or Line(label, start, value, True)
+            is_alike = line.start == start
+            lines.append(line._replace(is_apart=is_apart, end=end if is_alike else line.end))
         return lines
 
     def example(self, label: str) -> str:
-        return next((line.text for line in self.models[label].values() if line.value), "")
+        return next((line.text.rstrip() for line in self.models[label].values() if line.value), "")
 
 
 def _value(label: str, models: list[str], draft: Draft) -> str:

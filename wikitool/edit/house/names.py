@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from itertools import chain, count
 
@@ -49,6 +49,12 @@ def dated_like(name: str, models: Sequence[str]) -> str:
         return name
     today = date.today().isoformat()
     return today + starts[0][len(today) :] + name
+
+
+def lacks_a_number(path: str, models: Collection[str]) -> bool:
+    """Whether its name has none, unlike nearly all of these, such as `012-otters`."""
+    numbered = sum(bool(re.search(r"\d", bare_name(model))) for model in models)
+    return numbered >= max(3, 0.8 * len(models)) and not re.search(r"\d", bare_name(path))
 
 
 def bare_name(path: str) -> str:

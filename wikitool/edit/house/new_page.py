@@ -9,10 +9,12 @@ from wikitool.edit.house import lines
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.likeness import Likeness, Likenesses
 from wikitool.edit.house.lines import example
+from wikitool.edit.house.names import lacks_a_number
 from wikitool.edit.house.source_lists import entries_like, has_a_remark, list_section, sources_of
 from wikitool.edit.templates import built_in
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import parse_text
+from wikitool.page.names import stem
 from wikitool.page.new_page import without_heading
 from wikitool.page.spellings import Role, means
 from wikitool.page.yaml_text import Text
@@ -33,18 +35,19 @@ def like_the_others(snapshot: Snapshot, draft: Draft) -> tuple[str, str]:
         del fields["sources"]
     titles = [section.title for section in parse_text(body.text).sections]
     lacks_a_section = not set(like.sections).issubset(titles)
+    blank = (like.style.example(key) for key in like.keys if not fields[key])
     differences = {
-        "have fields to fill in with `touch`": [
-            example(like.style.example(key)) for key in like.keys if not fields[key]
-        ],
+        "have a number in their names, which `move` can give it": (
+            [example(stem(like.model))] if lacks_a_number(draft.path, like.peers) else []
+        ),
+        "have fields to fill in with `touch`": [example(each) for each in blank if each],
         "have lines to write with `edit`": list(map(example, body.examples)),
         "open with text": [example(like.lead)] if like.lead and body.opens_with_a_heading else [],
         "have the sections": like.sections if lacks_a_section else [],
         "mostly lack the fields": [key for key in foreign if key in fields and like.peers],
     }
     notes = [f"{verb}: {some(what, 10)}" for verb, what in differences.items() if what]
-    model = next(iter(like.peers), "")
-    others = f"the pages round it, such as {model}," if model else "the wiki's pages"
+    others = f"the pages round it, such as {like.model}," if like.model else "the wiki's pages"
     return like.with_fields(fields, body.text), f"{others} {'; they '.join(notes)}" if notes else ""
 
 
@@ -69,7 +72,7 @@ class _Body:
         is_open = opening and not opening[-1].value and means(opening[-1].label, Role.LABEL)
         if is_open and text.startswith(("- ", "* ", "+ ", "1. ")):
             opening.pop()  # The list below it would be read as the sources of the whole page.
-        raw_line = "" if any(line.text == raw_line for line in made) else raw_line
+        raw_line = "" if any(line.text.rstrip() == raw_line for line in made) else raw_line
         parts = (heading, raw_line, lines.written(opening), self._with_list(text))
         self.text = "\n\n".join(filter(None, [*parts, lines.written(closing)])) + "\n"
 

@@ -26,15 +26,22 @@ def place_for(snapshot: Snapshot, path: str, page: Page, title: str) -> int:
     like, sections = likeness_round(snapshot, path), main_sections(page)
     if later := [each for each in sections if like.precedes(title, each.title)]:
         return later[0].start
-    end = len(page.text)
-    if (closing := lines.closing_lines(page.body)) and closing[-1].label in like.closing.models:
-        first = next(line for line in closing if line.label in like.closing.models)
-        end = page.text.rindex(first.text)
+    end = end_of_text(snapshot, path, page)
     for each in reversed(sections if not means(title, Role.LABEL, Role.RELATED) else []):
         if not means(each.title, Role.LABEL, Role.RELATED) or like.precedes(each.title, title):
             break
         end = each.start
     return end
+
+
+def end_of_text(snapshot: Snapshot, path: str, page: Page) -> int:
+    """Where the usual closing lines start. They are no part of the last section."""
+    closing = lines.closing_lines(page.body)
+    usual = likeness_round(snapshot, path).closing.models if closing else {}
+    if not closing or closing[-1].label not in usual:
+        return len(page.text)
+    first = next(line for line in closing if line.label in usual)
+    return page.text.rindex(first.start.rstrip())
 
 
 def with_fields_alike(
@@ -74,10 +81,11 @@ def _with_sources(
     section, model = list_section(page), ""
     if section and (form := usual_list({path: page})):
         entries, model = entries_like(snapshot, form.models, sources, path), form.models[path]
-        present = page.text[section.text_start : section.end]
+        last = max(section.text_start, min(section.end, end_of_text(snapshot, path, page)))
+        present = page.text[section.text_start : last]
         if entries:
-            text = form.written([each for each in entries if each not in present])
-            start, end = (at - page.body_start for at in (section.text_start, section.end))
+            text = form.written([each for each in entries if each not in present], present)
+            start, end = (at - page.body_start for at in (section.text_start, last))
             listed = body.append(page.body, text, start, end, page.newline) if text else page.body
             page = page.with_text(page.text[: page.body_start] + listed)
             return page, model if text and has_a_remark(model) else ""
@@ -90,9 +98,8 @@ def _with_sources(
             entries = entries_like(snapshot, models, sources, path)
             values = [line.value, *(each for each in entries if each not in line.value)]
             value = lines.gap_in(others | models).join(filter(None, values))
-            longer = f"{line.start if line.value else f'{line.text} '}{value}"
-            at = page.text.index(line.text, page.body_start)
-            if entries:
+            longer = f"{line.start if line.value else f'{line.start.rstrip()} '}{value}{line.end}"
+            if entries and (at := page.text.find(line.text, page.body_start)) >= 0:
                 after = page.text[at + len(line.text) :]
                 page = edited = page.with_text(page.text[:at] + longer + after)
             else:

@@ -13,10 +13,9 @@ from wikitool.claims.citations import source_at, summarised_sources, summary_pag
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.habits import usual
 from wikitool.edit.house.lines import BULLET, heading_of, stated_address
-from wikitool.edit.house.names import spelled_like, written_link
+from wikitool.edit.house.names import bare_name, spelled_like, written_link
 from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
-from wikitool.page.names import stem
 from wikitool.page.secrets import public_url
 from wikitool.page.sections import Section
 from wikitool.page.source_names import ENDINGS, is_an_address
@@ -31,6 +30,7 @@ _NAME = regex(
     rf"|(?P<tick>`?)(?P<bare>https?://[^\s`]+(?<![,;.])|[^\[\]`,;:]+?\.(?:{ENDINGS})\b|[\w/-]+$)"
     r"(?P=tick)"
 )
+_NUMBERED = regex(r"(?m)^\d+\. ")
 _HEAD_BYTES = 6000
 
 
@@ -105,17 +105,22 @@ def _like(snapshot: Snapshot, citing: str, entry: str, source: Named, path: str)
     else:
         return None
     shown = match["label"] or match["bar"] or ""
-    is_a_name = shown.lstrip("|") in (model.name, posixpath.basename(model.name), stem(model.name))
-    label = (
-        posixpath.basename(name) if is_a_name else source.title.replace("[", "(").replace("]", ")")
-    )
+    label = _label_like(shown.lstrip("|"), model.name, name, source.title)
     if not name or (shown and not label):
         return ""
     if match["tick"]:
         return f"`{name}`"
     if model.kind == LinkKind.MARKDOWN and is_an_address(name):
-        return f"[{name if shown == model.name else label}]({name})"
+        return f"[{label}]({name})"
     return written_link(model.kind, f"{name}|{label}" if match["bar"] else name, label)
+
+
+def _label_like(shown: str, model: str, name: str, title: str) -> str:
+    """A link shows a part of its file's name, a word such as "original", or else a title."""
+    for part in (str, posixpath.basename, bare_name):
+        if shown == part(model):
+            return part(name)
+    return shown if means(shown, Role.LABEL) else title.replace("[", "(").replace("]", ")")
 
 
 def has_a_remark(entry: str) -> bool:
@@ -136,7 +141,11 @@ class SourceList(NamedTuple):
     bullet: str
     models: dict[str, str]  # The first entry of each page, without its bullet.
 
-    def written(self, entries: list[str]) -> str:
+    def written(self, entries: list[str], earlier: str = "") -> str:
+        """`earlier` is the list that they continue."""
+        if self.bullet[:1].isdigit():
+            numbered = enumerate(entries, len(_NUMBERED.findall(earlier)) + 1)
+            return "\n".join(f"{number}. {entry}" for number, entry in numbered)
         return ("\n" if self.bullet else "\n\n").join(self.bullet + each for each in entries)
 
 

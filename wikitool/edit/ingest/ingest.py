@@ -244,6 +244,8 @@ def _ingest_part(
                 entry.bears_on = neighbours.claims_of(text, stem(stored.page))
                 is_long = Sectioning(read.extracted).is_long
                 entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
+                if entry.page and not is_long:
+                    entry.to_show += neighbours.model_for(entry.page, entry.to_show)
         if changed := [entry for entry, _ in contents if entry.status == "changed"]:
             outdated = following.versions.conclude()
             for entry in changed:

@@ -1,10 +1,11 @@
 """The claims and the pages, written or only wanted, that a new source bears on."""
 
 import math
+import posixpath
 from collections import Counter
 
 from wikitool.edit.house.citing import wikilink_name
-from wikitool.edit.house.habits import has_a_style, root_of
+from wikitool.edit.house.habits import has_a_style, root_of, stands_for_a_source
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
@@ -19,6 +20,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 _MOST = 5
 _FEW_PAGES = 3
+_LONGEST_MODEL = 6000  # In bytes.
 _READ_CHARACTERS = 200_000
 _TELLING_TERMS = 25
 _PAGES_LOOKED_AT = 40
@@ -45,6 +47,17 @@ class Neighbours:
         most = 1 if is_long else max(len(holders), _FEW_PAGES)
         paths = list(holders | dict.fromkeys(related))[:most]
         return list(map(self._name_of, paths))
+
+    def model_for(self, summary: str, shown: list[str]) -> list[str]:
+        """In a wiki with its own style, a short summary for the writer of this one to copy."""
+        snapshot = self._snapshot
+        if not has_a_style(snapshot):
+            return []
+        from wikitool.edit.house.likeness import Likenesses
+
+        model = snapshot.view(Likenesses)[posixpath.dirname(summary), True].model
+        is_short = model and snapshot.outline(model).size <= _LONGEST_MODEL
+        return [self._name_of(model)] if is_short and self._name_of(model) not in shown else []
 
     def link_name(self, path: str) -> str:
         """As the wiki's own links would name the page, if that tells it from all others."""
@@ -83,7 +96,7 @@ class Neighbours:
         ranked = [
             (path, score)
             for path, score, _ in found
-            if path not in snapshot.sources and not is_entry_page(path)
+            if not (stands_for_a_source(snapshot, path) or is_entry_page(path))
         ]
         names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
         named = [path for path, _ in ranked if any(map(is_named, names[path]))]

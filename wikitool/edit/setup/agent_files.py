@@ -22,7 +22,7 @@ _FIGURE = regex(r"(<!--([a-z-]+)-->)[^<]*(?=<!--/-->)")
 _STAMP = regex(r"^(?:<!--|#|//) wikitool stamp ([0-9a-f]{8})(?: -->)?\r?\n?", re.MULTILINE)
 _EDITING_STEP = regex(r"(?ms)^3\. Make every edit.*?(?=^4\. )")
 _PAGE_SOURCES = regex(r"(?m)^(?: +- touch: .*\n)? +(?:set|add):\n +sources: .*\n")
-_CITED = {"marker": " ^[SOURCE]", "aside": " (source: SOURCE)", "link": " ([[SOURCE]])"}
+_CITED = {"marker": ". ^[SOURCE]", "aside": " (source: SOURCE).", "link": " ([[SOURCE]])."}
 _COMMENTS = {".md": "<!-- {} -->", ".js": "// {}"}
 _AGENTS_START = "<!-- wikitool: start -->"
 
@@ -58,7 +58,7 @@ def _with_house_edits(text: str, house: House | None) -> str:
     """An agent copies the examples, so they must not show footnotes to a wiki that has none."""
     if not house or not house.cite or "footnote" in house.cite:
         return text
-    claim = next((_CITED[way] for way in house.cite if way in _CITED), "")
+    claim = next((_CITED[way] for way in house.cite if way in _CITED), ".")
     steps = (_PACKAGE / "templates" / "house-edits.md").read_text(encoding="utf-8")
     if {"field", "list"}.isdisjoint(house.cite):
         steps = _PAGE_SOURCES.sub("", steps)
