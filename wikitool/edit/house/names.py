@@ -53,7 +53,7 @@ def dated_like(name: str, models: Sequence[str]) -> str:
 
 def lacks_a_number(path: str, models: Collection[str]) -> bool:
     """Whether its name has none, unlike nearly all of these, such as `012-otters`."""
-    numbered = sum(bool(re.search(r"\d", bare_name(model))) for model in models)
+    numbered = sum(bool(re.search(r"\d\d", bare_name(model))) for model in models)
     return numbered >= max(3, 0.8 * len(models)) and not re.search(r"\d", bare_name(path))
 
 
