@@ -17,7 +17,7 @@ from wikitool.lint.generated.summaries import index_files
 from wikitool.page.links import Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
-from wikitool.page.spellings import Role, means
+from wikitool.page.spellings import Role, heads_links, means
 from wikitool.page.targets import LinkKind
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
@@ -217,7 +217,7 @@ class _Index:
         page = self._snapshot.page(path)
         own = description_of(self._snapshot.outline(path), self._snapshot.settings)
         labelled = (line.value for line in opening_lines(page) if means(line.label, Role.ABSTRACT))
-        headings = [s for s in page.sections if s.level == 2 and not means(s.title, Role.RELATED)]
+        headings = [s for s in page.sections if s.level == 2 and not heads_links(s.title)]
         start = headings[0].start if headings and path in self._snapshot.sources else 0
         first = (claim.shown_words for claim in claims_in(page) if claim.start >= start)
         return own or next(labelled, "") or next(first, "")

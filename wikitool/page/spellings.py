@@ -128,6 +128,12 @@ def heads_sources(title: str) -> bool:
     )
 
 
+def heads_links(title: str) -> bool:
+    """Whether such a section only lists sources or related pages."""
+    words = " ".join(_HEADING_PARTS.findall(title))
+    return heads_sources(title) or means(title, Role.RELATED) or means(words, Role.RELATED)
+
+
 def in_a_summary_folder(path: str) -> bool:
     folder, _, name = path.rpartition("/")
     return _holds_summaries(folder) and name.lower() not in ("index.md", "_index.md", "readme.md")

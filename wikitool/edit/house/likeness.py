@@ -33,7 +33,7 @@ from wikitool.page.new_page import with_frontmatter
 from wikitool.page.outline import Cited
 from wikitool.page.sections import Section
 from wikitool.page.source_names import is_an_address
-from wikitool.page.spellings import Role, means
+from wikitool.page.spellings import Role, heads_links, means
 from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_text import Text
 from wikitool.wiki.snapshot import Snapshot
@@ -94,7 +94,7 @@ class Likeness:
         if not self.peers:
             return "Summary"
         first = usual([next(iter(titles), "") for titles in self._section_titles]) or ""
-        is_shared = len(self.peers) > 1 and not means(first, Role.LABEL, Role.RELATED)
+        is_shared = len(self.peers) > 1 and not heads_links(first)
         return first if is_shared or means(first, Role.ABSTRACT) else ""
 
     @lazy

@@ -13,7 +13,7 @@ from wikitool.edit.house.source_lists import (
 )
 from wikitool.page import body
 from wikitool.page.model import Page
-from wikitool.page.spellings import Role, means
+from wikitool.page.spellings import Role, heads_links, means
 from wikitool.page.splice import remove_field, set_field
 from wikitool.wiki.snapshot import Snapshot
 
@@ -27,8 +27,8 @@ def place_for(snapshot: Snapshot, path: str, page: Page, title: str) -> int:
     if later := [each for each in sections if like.precedes(title, each.title)]:
         return later[0].start
     end = end_of_text(snapshot, path, page)
-    for each in reversed(sections if not means(title, Role.LABEL, Role.RELATED) else []):
-        if not means(each.title, Role.LABEL, Role.RELATED) or like.precedes(each.title, title):
+    for each in reversed(sections if not heads_links(title) else []):
+        if not heads_links(each.title) or like.precedes(each.title, title):
             break
         end = each.start
     return end

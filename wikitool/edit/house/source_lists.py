@@ -120,7 +120,7 @@ def _label_like(shown: str, model: str, name: str, title: str) -> str:
     for part in (str, posixpath.basename, bare_name):
         if shown == part(model):
             return part(name)
-    return shown if means(shown, Role.LABEL) else title.replace("[", "(").replace("]", ")")
+    return shown if heads_sources(shown) else title.replace("[", "(").replace("]", ")")
 
 
 def has_a_remark(entry: str) -> bool:
