@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wikitool.claims.claim import claims_in
 from wikitool.claims.contexts import readable
 from wikitool.edit.documents import save_page
-from wikitool.edit.house.habits import commonest, pages_in, stands_for_a_source, usual
+from wikitool.edit.house.habits import all_summaries, commonest, pages_in, usual
 from wikitool.edit.house.lines import example, heading_of, opening_lines
 from wikitool.edit.house.names import written_link
 from wikitool.git.work_tree import ignoring_rules
@@ -36,6 +36,7 @@ _HUBS = ("_index.md", "catalog.md", "readme.md")  # Indexes too, if they list a 
 _MARKUP = regex(r"[\[\]<|`]")
 _REMARK = regex(r"\s\([^()]*\)[\s|]*$")
 _PLAIN_SHARE = 0.8  # Of a folder's entries. With fewer in one section, the place takes judgement.
+_MOST_MODELS = 60
 _LONGEST_SUMMARY = 200
 
 _Note = tuple[str, str]  # Its words before and after the pages that it is about.
@@ -102,6 +103,9 @@ class _Index:
     def __init__(self, plan: Plan, path: str) -> None:
         self._plan, self._snapshot, self.path = plan, plan.after, path
         self._page = page = self._snapshot.page(path)
+        self._summaries = plan.before.view(all_summaries).union(
+            self._snapshot.sources, self._snapshot.summaries
+        )
         self._rows = page.text.split("\n")
         self._added: dict[int, list[str]] = {}  # By the number of rows above them.
         self.pages: set[str] = set()  # All that it links to.
@@ -116,13 +120,14 @@ class _Index:
     def entries_like(self, path: str) -> list[_Entry]:
         """Those for the pages of its folder and its kind."""
         in_folder = self._by_folder.get(posixpath.dirname(path), [])
-        return [e for e in in_folder if self._is_of_a_source(e.page) == self._is_of_a_source(path)]
+        is_a_summary = path in self._summaries
+        return [entry for entry in in_folder if (entry.page in self._summaries) == is_a_summary]
 
     def lists_its_peers(self, path: str) -> bool:
         """Whether it has entries for half of them or more, and so is meant to be complete."""
         listed = {entry.page for entry in self.entries_like(path)}
         beside = pages_in(self._plan.before, posixpath.dirname(path)) if listed else []
-        peers = [p for p in beside if self._is_of_a_source(p) == self._is_of_a_source(path)]
+        peers = [p for p in beside if (p in self._summaries) == (path in self._summaries)]
         return bool(listed) and 2 * len(listed) >= len(peers)
 
     def section_for(self, path: str) -> int | None:
@@ -146,9 +151,10 @@ class _Index:
         is_plain = bool(heading) or (is_plain and self.lists_its_peers(path))
         if heading:
             models = [entry for each in self._by_folder.values() for entry in each]
-        form = usual([self._form(entry) for entry in models])
+        sample = models[:: len(models) // _MOST_MODELS + 1]
+        form = usual([self._form(entry) for entry in sample])
         # What stands in brackets after each summary, such as a count or a tag, is not ours to give.
-        has_remarks = usual([bool(_REMARK.search(self._row(entry))) for entry in models])
+        has_remarks = usual([bool(_REMARK.search(self._row(entry))) for entry in sample])
         is_known = is_plain and not has_remarks and not self._page.unreadable
         if not (is_known and form) or (heading and form.start.startswith("|")):
             return self._where(path, [] if heading else models)
@@ -228,9 +234,6 @@ class _Index:
 
     def _row(self, entry: _Entry) -> str:
         return self._rows[entry.link.line - 1]
-
-    def _is_of_a_source(self, path: str) -> bool:
-        return path in self._snapshot.sources or stands_for_a_source(self._plan.before, path)
 
 
 class _Form(NamedTuple):

@@ -39,7 +39,7 @@ def has_a_style(snapshot: Snapshot) -> bool:
 
 def summary_pages(snapshot: Snapshot) -> list[str]:
     """A sample of the pages in the first page root that stand for a source."""
-    known = {*snapshot.summaries, *snapshot.sources, *snapshot.view(_unmarked_summaries)}
+    known = snapshot.view(all_summaries)
     at_home = [path for path in sorted(known) if path.startswith(snapshot.settings.home)]
     pages = _sample(snapshot, list(filter(snapshot.is_page, at_home)))
     # A wiki may also keep each source's full text as a page, which its summary then names.
@@ -77,9 +77,13 @@ def _unmarked_summaries(snapshot: Snapshot) -> set[str]:
     return found if len(snapshot.roles.pages) - len(found) >= _FEWEST_NAMESAKES else set()
 
 
+def all_summaries(snapshot: Snapshot) -> set[str]:
+    """With the raw files that have a record and no page."""
+    return {*snapshot.summaries, *snapshot.sources, *_unmarked_summaries(snapshot)}
+
+
 def stands_for_a_source(snapshot: Snapshot, path: str) -> bool:
-    is_known = path in snapshot.sources or path in snapshot.summaries
-    return is_known or path in snapshot.view(_unmarked_summaries)
+    return path in snapshot.view(all_summaries)
 
 
 def summaries_share_names(snapshot: Snapshot) -> bool:
