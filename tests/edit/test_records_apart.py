@@ -237,3 +237,24 @@ def test_a_source_whose_page_was_deleted_by_hand_goes_by_its_raw_file(house):
     house.origin.write_text(_TEXT.replace("120", "150"))
     assert house.json("sources", "refresh")["sources"][0]["status"] == "changed"
     assert "+ The census counted 150" in house.run("sources", "diff", "raw/census.md").out
+
+
+@pytest.mark.parametrize("has_a_page", [True, False])
+def test_skipped_sections_go_into_the_record(house, has_a_page):
+    chapters = (f"# Part {n}\n\n" + f"The tide of day {n} came in. " * 900 for n in range(3))
+    house.origin.with_name("atlas.md").write_text("\n\n".join(chapters))
+    (atlas,) = house.json("ingest", house.origin.with_name("atlas.md"))["sources"]
+    source = atlas["page"] if has_a_page else atlas["raw"]
+    if not has_a_page:
+        (house.root / atlas["page"]).unlink()
+
+    def skipped():
+        sections = house.json("sources", "outline", source)["sections"]
+        return {each["title"][:6] for each in sections if each["state"] == "skipped"}
+
+    before = house.read(source)
+    assert skipped() == set()
+    house.apply({"touch": source, "add": {"skipped": ["Part 0", "Part 2"]}})
+    assert skipped() == {"Part 0", "Part 2"}
+    house.run("touch", source, "--remove", "skipped=Part 0")
+    assert (skipped(), house.read(source)) == ({"Part 2"}, before)

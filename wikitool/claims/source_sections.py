@@ -76,6 +76,8 @@ def section_rows(
     sectioning = Sectioning(text)
     outline = snapshot.outline(source) if snapshot.is_page(source) else None
     skips = texts_of(outline.fields, "skipped") if outline else []
+    if record := snapshot.recorded_apart.get(source):
+        skips += record.skipped
     # An entry may be a whole address, as the outline prints it.
     raw = snapshot.sources[source].raw if outline else source
     names = {skip: skip.removeprefix(f"{stem(source)}#").removeprefix(f"{raw}#") for skip in skips}

@@ -212,6 +212,7 @@ class Page:
             origin=self._as_written("origin"),
             origin_folder=self._as_written("origin_folder"),
             retracted=self.retraction,
+            skipped=tuple(self.texts_of("skipped")),
         )
 
     @property

@@ -104,6 +104,7 @@ class Source(NamedTuple):
     origin: str = ""
     origin_folder: str = ""
     retracted: str = ""  # Why it was withdrawn; empty if it was not.
+    skipped: tuple[str, ...] = ()  # The sections that need no page.
 
     @property
     def files(self) -> dict[str, str]:
