@@ -1,21 +1,21 @@
 """The parsed page. Lint, search, edits and reviews all read a page through this one type."""
 
-from wikitool.lazy import lazy, regex
+from wikitool.lazy import lazy
 from wikitool.page import blocks, disputes, fields, footnotes, frontmatter, links, sections
+from wikitool.page.body_citations import BodyCitations
 from wikitool.page.decoding import decode
+from wikitool.page.field_citations import cited_in_fields, cited_in_sources_field
 from wikitool.page.fields import Value
 from wikitool.page.footnotes import Footnote
 from wikitool.page.limits import DEFAULT_LIMITS, Limits
 from wikitool.page.links import Link
 from wikitool.page.mask import BLANK, mask, mask_code
-from wikitool.page.named_sources import NamedInBody, cited_in_fields, is_no_plain_name
-from wikitool.page.outline import Cited, Form, Problem, Source
+from wikitool.page.outline import Cited, Problem, Source
 from wikitool.page.spellings import Role, means
 from wikitool.page.tags import tags
 from wikitool.page.yaml_tree import Node
 
 _HASH_LENGTH = 64
-_DESCRIPTION = regex(r"(?!Source - )\S+ .*(?<!\.\w\w)(?<!\.\w{3})(?<!\.\w{4})")
 
 
 def parse(content: bytes | str, limits: Limits = DEFAULT_LIMITS) -> "Page":
@@ -162,20 +162,11 @@ class Page:
 
     @lazy
     def citations(self) -> list[Cited]:
-        """Those of its fields, those that its body names, then those of footnotes."""
-        entries = fields.as_list(self.fields.get("sources", ""))
-        resources = [fields.text_of(each, "resource") for each in entries if isinstance(each, dict)]
-        # The Open Knowledge Format lets a `resource` describe a scope: "all queries in project X".
-        described = {each for each in resources if _DESCRIPTION.fullmatch(each)}
-        cited = [
-            Cited(link.target, link.line, Form.FIELD, link.anchor, link.name not in described)
-            for link in self.links
-            if link.field == "sources"
-            and not is_no_plain_name(link.name, self.fields.get("sources", ""))
-        ]
-        if not self.has_a_record:  # That says which source it stands for.
+        """The citations in the fields, then in the body, then in the footnotes."""
+        cited = cited_in_sources_field(self.fields, self.links)
+        if not self.has_a_record:  # A source page's fields name its own source.
             cited += cited_in_fields(self.fields, self.text[: self.body_start], cited)
-        cited += self._named_in_body.cited
+        cited += self._body_citations.cited
         if self.notes:
             from wikitool.page.note_citations import cited_in_notes
 
@@ -183,13 +174,13 @@ class Page:
         return cited
 
     @lazy
-    def _named_in_body(self) -> NamedInBody:
-        return NamedInBody(self)
+    def _body_citations(self) -> BodyCitations:
+        return BodyCitations(self)
 
     @property
     def apparatus(self) -> list[tuple[int, int]]:
         """The spans that only name a source or date the page, and so hold no claims."""
-        return self._named_in_body.apparatus
+        return self._body_citations.apparatus
 
     @lazy
     def source(self) -> Source | None:

@@ -11,7 +11,7 @@ from wikitool.page.footnotes import REFERENCE, Footnote
 from wikitool.page.links import Link
 from wikitool.page.outline import DERIVED, HISTORICAL, Cited, Form
 from wikitool.page.quoted import is_title, quoted_spans
-from wikitool.page.source_names import is_an_address, names_in
+from wikitool.page.source_names import names_in
 from wikitool.page.targets import LinkKind, Target
 
 REFERENCE_LINK = regex(
@@ -169,7 +169,7 @@ def _names(words: str, quoted: list[tuple[int, int]]) -> list[_Place]:
 
 def _files(words: str) -> list[_Place]:
     """With no quotation to show that a footnote cites, only a file or an address can."""
-    named = [name for name in names_in(words) if name.is_a_file or is_an_address(name.text)]
+    named = [name for name in names_in(words) if name.is_file_or_address]
     return [
         _Place(0, 0, Target(LinkKind.BARE_NAME, name.text), name.anchor)
         for name in named[:_MOST_NAMES]

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikitool.lazy import regex
+from wikitool.page.outline import Cited, Form
 from wikitool.page.spellings import WORDS, Role
+from wikitool.page.targets import LinkKind, Target
 
 ENDINGS = "|".join(sorted(WORDS[Role.FILE_ENDING]))
 ADDRESS = regex(r"https?://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
 IN_A_RAW_FOLDER = regex(r"(?i)(?:[\w.-]*+/){0,8}?[._]?raw(?:[_-][a-z]++)?/")
+PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _RANGE = r"L?\d{1,9}+(?:[-–]L?\d{1,9}+)?+"
 _LINES = rf"(?:(?::|#(?=L))(?P<lines>{_RANGE}(?:, ?{_RANGE}(?![\w/-]|\.\w)){{0,20}}))?"
 _FILE = rf"\.(?i:{ENDINGS})(?![\w/-]|\.\w)"
@@ -30,6 +33,14 @@ class Name(NamedTuple):
     text: str
     anchor: str = ""
     is_a_file: bool = False  # Otherwise it is an address, or words that may be a page's name.
+
+    @property
+    def is_file_or_address(self) -> bool:
+        return self.is_a_file or is_an_address(self.text)
+
+    def cited(self, line: int, form: Form, required: bool, at: int = 0) -> Cited:
+        target = Target(LinkKind.BARE_NAME, self.text)
+        return Cited(target, line, form, self.anchor, required, note=at)
 
 
 def address_in(written: str) -> str:
