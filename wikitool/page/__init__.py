@@ -1,4 +1,4 @@
-"""Text in, text out: nothing here touches a file."""
+"""Parse and splice pages. Nothing here touches a file."""
 
 PUBLIC_MODULES = """
     analyser anchors blocks body canvas claim_spans continuation decoding disputes echoes

@@ -24,17 +24,17 @@ _STEMMED_BY_SCRIPT = {
     "ARMENIAN": ("hy",),
 }
 _NOT_LATIN = {"ru", "el", "ar", "fa", "hi", "ne", "ta", "hy", "yi", "zh", "ja", "ko", "th"}
-# ASCII that parts words. `_`, `+` and `#` can belong to a name.
+# The ASCII characters that separate words. `_`, `+` and `#` can belong to a name.
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum() and code not in b"_+#")
 _AS_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-_RAISED_FIGURES = regex("[¹²³⁰-⁹]+")
+_SUPERSCRIPTS = regex("[¹²³⁰-⁹]+")
 # C++, g++ and F#, but not `a++b` or the `#` of `[[C#Heading]]`.
 _NAME_WITH_SIGNS = regex(r"(?<![A-Za-z0-9])([A-Za-z]++\+\+|[A-Za-z]#)(?![A-Za-z+#])")
 _IDENTIFIER = regex(r"[A-Za-z0-9_]{3,}")
-# Where `max_tokens`, `maxTokens` and `HTTPServer` part. `APIs` is one word.
+# Where `max_tokens`, `maxTokens` and `HTTPServer` are split. `APIs` is one word.
 _JOINT = regex(r"_|(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_TERM = 60
-_MOST_REMEMBERED = 300_000
+_MOST_CACHED = 300_000
 
 
 class _WordCharacters(dict[int, int | None]):
@@ -46,7 +46,10 @@ class _WordCharacters(dict[int, int | None]):
         is_silent = (
             category == "Cf" or code == 0x640 or (category == "Mn" and 0x590 <= code < 0x700)
         )
-        self[code] = None if is_silent and code != 0x200B else code if category[0] in "LNM" else 32
+        if is_silent and code != 0x200B:  # A zero-width space separates words.
+            self[code] = None
+        else:
+            self[code] = code if category[0] in "LNM" else ord(" ")
         return self[code]
 
 
@@ -89,41 +92,41 @@ class Analyser(dict[bytes, bytes]):
         return self.indexed(text).decode().split()
 
     def term_of(self, word: str) -> str:
-        """The term of one word in lower case, which is not remembered."""
-        return self._stem(word, self.latin) if word.isascii() else self._word(word)
+        """The term of one lower-case word. The result is not cached."""
+        return self._stem(word, self.latin) if word.isascii() else self._non_ascii_term(word)
 
     def indexed(self, text: str) -> bytes:
-        """The other spellings come last, so that they do not break up a phrase."""
+        """The terms to index. Other spellings come last, so as not to break up a phrase."""
         return b"".join(self.both_spellings(text))
 
     def both_spellings(self, text: str) -> tuple[bytes, bytes]:
-        """The terms as written; and identifiers in parts, or joined if they were in parts."""
+        """The terms as written, and the other spellings of identifiers: split, or joined."""
         runs = text.encode(errors="replace").translate(_AS_SPACES).split()
         pieces = b"".join(map(self.__getitem__, runs)).split(b"\0")
         return b"".join(pieces[::2]), b"".join(pieces[1::2])
 
     def __missing__(self, run: bytes) -> bytes:
-        if run.isalpha() and run[1:].islower():  # Most words, so the shortest way.
+        if run.isalpha() and run[1:].islower():  # The fast path, which most words take.
             terms = f"{self._stem(run.decode().lower(), self.latin)} ".encode()
         else:
             terms = self._analysed(run.decode()).encode()
-        if len(self) > _MOST_REMEMBERED:
+        if len(self) > _MOST_CACHED:
             self.clear()
         self[run] = terms
         return terms
 
     def _analysed(self, run: str) -> str:
         if not run.isascii():
-            # A raised figure is a footnote or a sentence number, and no part of the word beside it.
-            run = unicodedata.normalize("NFKC", _RAISED_FIGURES.sub(r" \g<0> ", run))
+            # A superscript is a footnote or a sentence number, and no part of the word beside it.
+            run = unicodedata.normalize("NFKC", _SUPERSCRIPTS.sub(r" \g<0> ", run))
         written, others = [], []
         for number, piece in enumerate(_NAME_WITH_SIGNS.split(run)):
             if number % 2 == 0:
-                written += self._words(piece)
+                written += self._terms_in(piece)
                 continue
             written.append(piece.lower()[-_LONGEST_TERM:])
             if len(name := piece.rstrip("+#")) > 1:  # Notepad++ is a notepad, but C++ is not C.
-                others += self._words(name)
+                others += self._terms_in(name)
         if "_" in run or not run[1:].islower():
             for name in _IDENTIFIER.findall(run):
                 others += self._other_spelling(name)
@@ -134,22 +137,21 @@ class Analyser(dict[bytes, bytes]):
         parts = [part for part in _JOINT.split(name) if part]
         if len(parts) < 2 or len(name) > _LONGEST_TERM:
             return []
-        written = self._words(name)
-        spellings = self._words(" ".join([*parts, "".join(parts)]))
+        written = self._terms_in(name)
+        spellings = self._terms_in(" ".join([*parts, "".join(parts)]))
         return [term for term in spellings if term not in written]
 
-    def _words(self, text: str) -> list[str]:
+    def _terms_in(self, text: str) -> list[str]:
         if text.isascii():
             words = text.lower().translate(_WORD_CHARACTERS).split()
             return [self._stem(word, self.latin) for word in words]
         terms = []
-        for unspaced, word in _RUNS.findall(
-            text.casefold().replace("i\u0307", "i").translate(_WORD_CHARACTERS)
-        ):
-            terms += _singles_and_pairs(unspaced) if unspaced else [self._word(word)]
+        folded = text.casefold().replace("i\u0307", "i").translate(_WORD_CHARACTERS)
+        for unspaced, word in _RUNS.findall(folded):
+            terms += _singles_and_pairs(unspaced) if unspaced else [self._non_ascii_term(word)]
         return [term for term in terms if term]
 
-    def _word(self, word: str) -> str:
+    def _non_ascii_term(self, word: str) -> str:
         script = unicodedata.name(word[0], "LATIN").partition(" ")[0]
         if languages := _STEMMED_BY_SCRIPT.get(script):
             return self._stem(word, self.language if self.language in languages else languages[0])
@@ -165,7 +167,7 @@ class Analyser(dict[bytes, bytes]):
 
 
 def is_unspaced(text: str) -> bool:
-    """Whether it starts in a script that has no spaces between its words."""
+    """Whether `text` starts in a script that has no spaces between its words."""
     match = None if text.isascii() else _RUNS.match(text)
     return bool(match and match[1])
 

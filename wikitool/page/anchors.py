@@ -1,4 +1,4 @@
-"""Which place in a page an anchor reaches, and how to spell an anchor that reaches a place."""
+"""Resolve a link's anchor to a place in a page, and write the anchor for a place."""
 
 import html
 import unicodedata
@@ -43,7 +43,7 @@ class Anchors:
 
     @property
     def keys(self) -> set[str]:
-        """If another version of the page has all of these, no link to this one is lost there."""
+        """Every anchor's key. A new version of the page that has them all breaks no link."""
         return {*self._ids, *self._exact}
 
     def spot_of(self, anchor: str) -> Spot | None:
@@ -54,10 +54,10 @@ class Anchors:
         return self.heading_of(anchor)
 
     def heading_of(self, anchor: str) -> int | None:
-        """By its words, by GitHub's slug, or as Obsidian's `Parent#Child`. The first one wins."""
+        """The first heading that matches by its words, GitHub's slug or `Parent#Child`."""
         if plain_title(anchor) in self._exact:
             return self._exact[plain_title(anchor)]
-        nested = self._nested(anchor.split("#")) if "#" in anchor else None
+        nested = self._heading_at_path(anchor.split("#")) if "#" in anchor else None
         return self._loose.get(anchor_key(anchor)) if nested is None else nested
 
     def offset_of(self, spot: Spot) -> int:
@@ -67,22 +67,22 @@ class Anchors:
         return self._slugs[heading]
 
     def spell(self, heading: int, like: Link) -> str | None:
-        """An anchor that reaches this heading, in the style of that link's."""
+        """An anchor for this heading, in the style of the link `like`; None if there is none."""
         is_slug = like.anchor == like.anchor.lower() and " " not in like.anchor
-        spellings = [*self._in_words(heading), self._slugs[heading]]
+        spellings = [*self._heading_paths(heading), self._slugs[heading]]
         if like.kind == LinkKind.MARKDOWN and is_slug:
             spellings.insert(0, self._slugs[heading])
         return next((each for each in spellings if each and self.spot_of(each) == heading), None)
 
-    def _in_words(self, heading: int) -> Iterator[str]:
-        """The heading's words, then with one parent after another in front."""
+    def _heading_paths(self, heading: int) -> Iterator[str]:
+        """Obsidian's anchors for a heading: `Child`, then `Parent#Child`, and so on."""
         own, path = self._sections[heading], []
         for section in reversed(self._sections[: heading + 1]):
             if section.end > own.start:
                 path.append(" ".join(_UNLINKABLE.sub(" ", shown_title(section.title)).split()))
                 yield "#".join(reversed(path))
 
-    def _nested(self, titles: list[str]) -> int | None:
+    def _heading_at_path(self, titles: list[str]) -> int | None:
         found, start, end = None, -1, self._sections[-1].end if self._sections else 0
         for key in filter(None, map(anchor_key, titles)):
             inside = (
@@ -97,7 +97,7 @@ class Anchors:
 
 
 def _slugs(titles: list[str]) -> list[str]:
-    """As GitHub makes them: a repeat gets `-1`, then `-2`."""
+    """GitHub's slug for each heading: a repeat gets `-1`, then `-2`."""
     slugs: list[str] = []
     repeats: dict[str, int] = {}
     for title in titles:

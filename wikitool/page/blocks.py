@@ -56,15 +56,14 @@ def _spans(body: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         if fence_start is None and toggles:
             fence_start = match.start()
         elif fence_start is None or toggles:
-            yield from _bounded(
-                body, match.start() if fence_start is None else fence_start, match.end()
-            )
+            first = match.start() if fence_start is None else fence_start
+            yield from _split_if_long(body, first, match.end())
             fence_start = None
     if fence_start is not None:
-        yield from _bounded(body, fence_start, end)
+        yield from _split_if_long(body, fence_start, end)
 
 
-def _bounded(body: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _split_if_long(body: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     while end - start > LONGEST_BLOCK:
         window = body[start : start + LONGEST_BLOCK]
         ends = [stop for _, stop in sentences(window)][:-1]

@@ -33,11 +33,11 @@ def append(
     addition = _without_clashes(addition, body)
     prose = mask(body)
     at = end
-    for note in reversed(_notes(body)):
+    for note in reversed(_definitions(body)):
         if start <= note.start < at and not body[note.end : at].strip():
             at = note.start
     text, notes = _split_notes(addition)
-    text = _lines(text, "\n")
+    text = _trimmed(text, "\n")
     placeholders = [(a, b, "") for a, b in echoes(body) if start <= a < at and body[a] == "<"]
     if placeholders:  # Text for another section does not fill a placeholder.
         waiting = {a for a, _ in unfilled(f"{body[:at]}\n\n{text}")}
@@ -48,7 +48,7 @@ def append(
         joined = body[:at] + f"\n{more}".replace("\n", newline) + body[at:]
     else:
         head = apply_edits(body[:at], placeholders)
-        joined = _join([head, _lines(text, newline), body[at:]], newline)
+        joined = _join([head, _trimmed(text, newline), body[at:]], newline)
     return _with_notes(joined, notes, newline, ends_open=bool(body) and not body.endswith("\n"))
 
 
@@ -64,20 +64,20 @@ def insert(body: str, words: str, start: int, end: int, newline: str) -> str:
 def excerpt(body: str, start: int, end: int, destination: str) -> str:
     """`body[start:end]`, with just the footnotes and link definitions that it needs elsewhere."""
     prose, there = mask(body), mask(destination)
-    notes = _notes(body)
+    notes = _definitions(body)
     bare = _without_notes(prose, notes)
     own = _labels(bare[start:end]) | _unmarked(notes, prose, lambda note: start <= note.start < end)
     own = _with_nested(own, notes, prose)
-    present = {_text(destination, note) for note in _notes(destination)}
+    present = {_text_of(destination, note) for note in _definitions(destination)}
     carried = [
-        _text(body, note)
+        _text_of(body, note)
         for note in notes
         if note.label.casefold() in own
-        if _text(body, note) not in present or _labels(prose[note.text_start : note.end])
+        if _text_of(body, note) not in present or _labels(prose[note.text_start : note.end])
     ]
     users = _LINK_DEFINITION.sub("", "".join([bare[start:end], *carried])).casefold()
     others = _LINK_DEFINITION.sub("", prose).casefold()
-    left_out = [_cut(note) for note in notes if start <= note.start < end]
+    left_out = [_removal(note) for note in notes if start <= note.start < end]
     definitions = []
     for match in _LINK_DEFINITION.finditer(bare):
         label, is_inside = f"[{match[1].casefold()}]", start <= match.start() < end
@@ -87,28 +87,28 @@ def excerpt(body: str, start: int, end: int, destination: str) -> str:
             left_out.append((match.start(), match.end() + 1, ""))
     text = apply_edits(body[:end], left_out)[start:]
     whole = _join([text, "\n".join(definitions), "\n".join(carried)], "\n").replace("\r\n", "\n")
-    # A mark that has no footnote here must not be given one of the destination's.
+    # An undefined mark is relabelled, or a footnote of the destination would capture it.
     undefined = own - {note.label.casefold() for note in notes}
-    captured = undefined & {note.label.casefold() for note in _notes(destination)}
+    captured = undefined & {note.label.casefold() for note in _definitions(destination)}
     return _relabelled(whole, sorted(captured), _labels(there))
 
 
 def replace(body: str, replacement: str, start: int, end: int, newline: str) -> str:
     """Replace `body[start:end]`. Footnotes that are still marked stay; the others go with it."""
     prose = mask(body)
-    notes = _notes(body)
+    notes = _definitions(body)
     incoming = mask(replacement)
-    # What stays, without the notes: a note is needed only if something that stays refers to it.
+    # Notes are blanked, since one is needed only if the text that stays refers to it.
     bare = _without_notes(prose, notes)
     borrowed = _labels(incoming) - {note.label.casefold() for note in footnotes(incoming)}
     unmarked = _unmarked(notes, prose, lambda note: not start <= note.start < end)
     needed = _with_nested(borrowed | unmarked | _labels(bare[:start] + bare[end:]), notes, prose)
     released = _with_nested(_labels(bare[start:end]), notes, prose) - needed
-    dropped = [_cut(note) for note in notes if note.label.casefold() in released]
+    dropped = [_removal(note) for note in notes if note.label.casefold() in released]
     head = apply_edits(body[:start], [edit for edit in dropped if edit[0] < start])
     tail = apply_edits(body[end:], [(a - end, b - end, "") for a, b, _ in dropped if a >= end])
     rescued = [
-        _text(body, n) for n in notes if start <= n.start < end and n.label.casefold() in needed
+        _text_of(body, n) for n in notes if start <= n.start < end and n.label.casefold() in needed
     ]
     text, added = _split_notes(_without_clashes(replacement, "\n\n".join([head, tail, *rescued])))
     users = "".join([prose[:start], prose[end:], incoming, *rescued]).casefold()
@@ -118,27 +118,28 @@ def replace(body: str, replacement: str, start: int, end: int, newline: str) -> 
         for match in _LINK_DEFINITION.finditer(prose, start, end)
         if f"[{match[1].casefold()}]" in users and match[1].casefold() not in redefined
     ]
-    joined = _join([head, _lines(text, newline), newline.join(definitions), tail], newline)
+    joined = _join([head, _trimmed(text, newline), newline.join(definitions), tail], newline)
     return _with_notes(joined, rescued + added, newline, bool(body) and not body.endswith("\n"))
 
 
 def unused_labels(body: str) -> set[str]:
     """The labels of the footnotes that the text does not lead to, directly or through another."""
-    prose, notes = mask(body), _notes(body)
+    prose, notes = mask(body), _definitions(body)
     used = _with_nested(_labels(_without_notes(prose, notes)), notes, prose)
     return {note.label.casefold() for note in notes} - used
 
 
 def without_footnotes(body: str, labels: set[str]) -> str:
-    rest = apply_edits(body, [_cut(n) for n in _notes(body) if n.label.casefold() in labels])
+    unwanted = [note for note in _definitions(body) if note.label.casefold() in labels]
+    rest = apply_edits(body, map(_removal, unwanted))
     ending = body[len(body.rstrip("\r\n")) :]
     return rest.rstrip("\r\n") + ending
 
 
-def _notes(text: str) -> list[Footnote]:
+def _definitions(text: str) -> list[Footnote]:
     """The footnotes that are defined apart from their marks, each with any quotation below it.
 
-    All that is indented below one belongs to it. The mask hides the indentation of code.
+    A footnote includes the indented lines below it, found in `text` since the mask blanks code.
     """
     prose = mask(text)
     notes = [note for note in all_notes(prose, 0, footnotes(prose)) if note.label]
@@ -148,8 +149,8 @@ def _notes(text: str) -> list[Footnote]:
     ]
 
 
-def _cut(note: Footnote) -> Edit:
-    """The edit that takes a footnote out, with its line's end."""
+def _removal(note: Footnote) -> Edit:
+    """The edit that removes a footnote and its line end."""
     return note.start, note.end + 1, ""
 
 
@@ -158,7 +159,7 @@ def _without_notes(prose: str, notes: list[Footnote]) -> str:
 
 
 def _unmarked(notes: list[Footnote], prose: str, is_wanted: Callable[[Footnote], bool]) -> set[str]:
-    """The labels of those wanted notes that nothing refers to. They belong where they stand."""
+    """The labels of the wanted notes that no mark refers to. These stay with their section."""
     marked = _labels(apply_edits(prose, [(note.start, note.text_start, " ") for note in notes]))
     return {note.label.casefold() for note in notes if is_wanted(note)} - marked
 
@@ -185,17 +186,15 @@ def _relabelled(text: str, labels: list[str], taken: set[str]) -> str:
     used = taken | _labels(prose)
     free = (str(number) for number in count(1) if str(number) not in used)
     numbers = dict(zip(labels, free, strict=False))
-    marks = ((match, match[1].casefold()) for match in REFERENCE.finditer(prose))
-    return apply_edits(
-        text, [(*m.span(1), numbers[label]) for m, label in marks if label in numbers]
-    )
+    marks = ((match.span(1), match[1].casefold()) for match in REFERENCE.finditer(prose))
+    return apply_edits(text, [(*span, numbers[old]) for span, old in marks if old in numbers])
 
 
 def _without_clashes(addition: str, body: str) -> str:
     """Relabel the footnotes and reference links of `addition` that `body` defines too."""
     prose = mask(body)
     taken = _labels(prose)
-    if not _split_notes(addition)[0].strip():  # Footnotes alone are for the marks that lack one.
+    if not _split_notes(addition)[0].strip():  # Footnotes alone define the undefined marks.
         taken &= {note.label.casefold() for note in footnotes(prose)}
     defined = dict.fromkeys(note.label.casefold() for note in footnotes(mask(addition)))
     addition = _relabelled(addition, [label for label in defined if label in taken], taken)
@@ -205,9 +204,8 @@ def _without_clashes(addition: str, body: str) -> str:
     for label, target in own_targets.items():
         if targets.get(label, target) == target:
             continue
-        fresh = next(
-            f"{label}-{n}" for n in count(2) if f"{label}-{n}" not in targets | own_targets
-        )
+        numbered = (f"{label}-{number}" for number in count(2))
+        fresh = next(each for each in numbered if each not in targets | own_targets)
         for match in _LINK_LABEL.finditer(own_prose):
             if match[1].casefold() == label:
                 before = own_prose[match.start() - 1 : match.start()]
@@ -219,15 +217,15 @@ def _without_clashes(addition: str, body: str) -> str:
 
 
 def _split_notes(text: str) -> tuple[str, list[str]]:
-    notes = _notes(text)
-    return apply_edits(text, map(_cut, notes)), [_text(text, note) for note in notes]
+    notes = _definitions(text)
+    return apply_edits(text, map(_removal, notes)), [_text_of(text, note) for note in notes]
 
 
-def _text(body: str, note: Footnote) -> str:
+def _text_of(body: str, note: Footnote) -> str:
     return body[note.start : note.end].rstrip("\r")
 
 
-def _lines(text: str, newline: str) -> str:
+def _trimmed(text: str, newline: str) -> str:
     return text.replace("\r\n", "\n").strip("\n").replace("\n", newline)
 
 
@@ -242,9 +240,10 @@ def _join(blocks: list[str], newline: str) -> str:
 
 
 def _with_notes(body: str, notes: list[str], newline: str, ends_open: bool) -> str:
+    """Append footnotes, to any that end the body. Add a final line end unless `ends_open`."""
     if notes:
-        block = _lines("\n".join(notes), newline)
-        last = _notes(body)[-1:]
+        block = _trimmed("\n".join(notes), newline)
+        last = _definitions(body)[-1:]
         if last and not body[last[0].end :].strip():
             body = body.rstrip("\r\n") + newline + block
         else:

@@ -17,7 +17,7 @@ _LINKING_KEYS = ('"text"', '"file"', '"background"', '"subpath"')
 
 
 class Canvas(Page):
-    """Stands in for a page wherever links are mended. Each link's `holder` is a JSON string.
+    """A canvas as a `Page`, for rewriting links. Each link's `holder` is a JSON string.
 
     A file card has its anchor in a second string, `subpath`. Its holder's value joins the two.
     """
@@ -32,9 +32,8 @@ class Canvas(Page):
     def value_edits(self, holder: Node, value: str) -> list[Edit]:
         if holder.style == "text":
             return [(holder.start, holder.end, _string(value))]
-        path, anchor = (value.partition(".md#")[0] + ".md", value.partition(".md#")[2])
-        if not anchor:
-            path = value
+        name, _, anchor = value.partition(".md#")
+        path = f"{name}.md" if anchor else value
         edits = [(holder.start, holder.end, _string(path))]
         subpath = _string(f"#{anchor}" if anchor else "")
         if holder.children:

@@ -12,7 +12,7 @@ from wikitool.page.paragraphs import PARAGRAPH, ROW, Kind, paragraphs
 from wikitool.page.sentences import sentence_spans
 from wikitool.page.spellings import WORDS, Role
 
-# Stand-ins, each as long as what it hides.
+# Filler characters that overwrite an inline footnote or a link, so that offsets are kept.
 NOTE, LINK = "\x19", "\x1b"
 MARKUP = regex(
     rf"(?=[\[!<h{NOTE}])(?:(?P<mark>{REFERENCE.pattern}|{NOTE}+|\[\[\d{{1,3}}\]\]\([^()\s]*\)|\[\d{{1,3}}\](?!\())"
@@ -71,7 +71,7 @@ def count_claims(page: Page) -> int:
 
 
 def claim_spans(prose: str) -> list[ClaimSpan]:
-    """`prose` is from `claim_prose`."""
+    """The span of each claim in `prose`, which is the result of `claim_prose`."""
     found: list[ClaimSpan] = []
     for plain, start, end, paragraph, kind in _sentences(prose):
         sentence = prose[start:end].rstrip(" \t\r\n>")
@@ -92,7 +92,7 @@ def claim_spans(prose: str) -> list[ClaimSpan]:
 
 
 def _sentences(prose: str) -> Iterator[tuple[str, int, int, int, Kind]]:
-    """Each one without its markup, its span, and the number and kind of its paragraph."""
+    """For each sentence: its text without markup, its span, and its paragraph's number and kind."""
     for number, (kind, start, end) in enumerate(paragraphs(prose)):
         plain = _without_markup(prose[start:end])
         for low, high in sentence_spans(plain) if kind is PARAGRAPH else [(0, len(plain))]:
@@ -100,13 +100,13 @@ def _sentences(prose: str) -> Iterator[tuple[str, int, int, int, Kind]]:
 
 
 def _has_words(sentence: str) -> bool:
-    """Other than the label of some links, as in "Related: [[A]]"."""
+    """Whether a sentence has words, other than a label before links, as in "Related: [[A]]"."""
     has_a_label = LINK in sentence and (":" in sentence or "：" in sentence)
     return bool(WORD.search(sentence)) and not (has_a_label and _LABELLED_LINKS.fullmatch(sentence))
 
 
 def _only_points(sentence: str) -> bool:
-    """As "See [[A]] for details" does."""
+    """Whether a sentence only refers the reader elsewhere, as "See [[A]] for details" does."""
     first = LINK in sentence and BLANK not in sentence and _WHOLE_WORD.search(sentence)
     if not first or first[0].lower() not in _POINTING_WORDS:
         return False

@@ -12,7 +12,7 @@ _WIKILINK = regex(r"\[\[[^\[\]\n]*\]\]")
 
 
 def continuation(prose: str, addition: str) -> str | None:
-    """`addition` as it can follow the last line of `prose` directly, or None for a new block."""
+    """`addition` restyled to continue the list or table that ends `prose`, or None if it cannot."""
     block = _BLANK_LINE.split(prose.rstrip())[-1]
     first, blank_line, rest = addition.partition("\n\n")
     continued = _as_rows(block.split("\n"), first.split("\n")) or _as_items(prose, block, first)
@@ -33,7 +33,7 @@ def _as_rows(table: list[str], rows: list[str]) -> str | None:
 
 
 def for_a_cell(text: str) -> str:
-    """An unescaped pipe would end a table's cell in the middle of a wikilink."""
+    """Escape the pipes in wikilinks, which would otherwise end a table's cell."""
     return _WIKILINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), text)
 
 
@@ -59,11 +59,12 @@ def _as_items(prose: str, block: str, items: str) -> str | None:
         return None
     # Another bullet, or `)` for `.`, would start a second list.
     mark = outermost[2] or outermost[3]
-    items = _ITEM.sub(lambda item: item[0][:-1] + mark if _is_like(item, first) else item[0], items)
+    items = _ITEM.sub(lambda item: item[0][:-1] + mark if _is_peer(item, first) else item[0], items)
     earlier = _BLANK_LINE.split(prose.rstrip())[-2:-1]
     is_spaced = outermost.start() == 0 and any(map(_ITEM.match, earlier))
     return f"\n{items}" if is_spaced else items
 
 
-def _is_like(item: re.Match[str], other: re.Match[str]) -> bool:
+def _is_peer(item: re.Match[str], other: re.Match[str]) -> bool:
+    """Whether two items have the same indent, and are both bulleted or both numbered."""
     return item[1] == other[1] and bool(item[2]) == bool(other[2])

@@ -1,4 +1,4 @@
-"""Pages are UTF-8. Anything else is named as such, and still read as well as it can be."""
+"""Decode a page as UTF-8. Any other encoding is reported, and read as well as possible."""
 
 from json import detect_encoding
 

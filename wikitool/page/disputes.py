@@ -1,4 +1,4 @@
-"""Find a page's callouts. Its disputes are those that hold claims which cannot all be true.
+"""Find a page's callouts. A dispute is a callout of claims that cannot all be true.
 
 > [!disputed]
 > - The zoo opened in 1905.[^1]

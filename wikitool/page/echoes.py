@@ -26,7 +26,7 @@ def echoes(body: str) -> list[tuple[int, int]]:
     """The lines that hold an unfilled placeholder, or an echoed `next:` or budget line."""
     if "wikitool" not in body and "budget: call" not in body:
         return []
-    # A placeholder is a comment, and so is masked like code. Disguised, it shows where it stands.
+    # `mask` would blank a placeholder as a comment. Without its opening, only one in code is.
     prose = mask(body.replace(PLACEHOLDER_START, "x" * len(PLACEHOLDER_START)))
     return [match.span() for match in _ECHO.finditer(body) if prose[match.start()] != BLANK]
 

@@ -23,7 +23,7 @@ class Destination(NamedTuple):
 
 
 def renamed(page: Page, section: Section, title: str) -> str:
-    """The page's text with other words in this heading."""
+    """The page's text with this section's heading changed to `title`."""
     old = _TRAILER.sub("", section.title)
     heading = page.text[section.start : section.text_start]
     marks = len(heading) - len(heading.lstrip(" ").lstrip("#"))
@@ -40,7 +40,7 @@ def without_section(page: Page, section: Section) -> str:
 
 
 def element_cut_by(page: Page, section: Section) -> str | None:
-    """The name of an HTML element that the page closes, and only one end of which is in there."""
+    """The name of an HTML element that has just one of its two tags in the section, if any."""
     opened: dict[str, list[bool]] = {}
     for tag in _CONTAINER_TAG.finditer(page.prose):
         is_inside = section.start <= page.body_start + tag.start() < section.end
@@ -59,10 +59,9 @@ def destination_in(page: Page, section: Section, joins: int | None) -> Destinati
         return Destination(offset, sections[joins].level, joins)
     chapters = sum(each.level == 1 for each in sections)
     level = 1 if chapters > 1 or (not sections and section.level == 1) else 2
-    is_for_notes = (
-        sections and sections[-1].level == level and _holds_only_notes(page, sections[-1])
-    )
-    return Destination(sections[-1].start if is_for_notes else len(page.text), level)
+    if sections and sections[-1].level == level and _holds_only_notes(page, sections[-1]):
+        return Destination(sections[-1].start, level)
+    return Destination(len(page.text), level)
 
 
 def with_section(target: Page, place: Destination, source: Page, number: int, title: str) -> str:
@@ -76,25 +75,20 @@ def with_section(target: Page, place: Destination, source: Page, number: int, ti
         _at_level(excerpt, each, each.level + place.level - section.level)
         for each in excerpt.sections
     ]
+    joined_at = 0
     if place.joins is not None:
         trailer = _TRAILER.search(section.title)
         edits[0] = (0, excerpt.sections[0].text_start, f"{trailer[0].strip()}\n" if trailer else "")
-    text = apply_edits(excerpt.text, edits)
-    at = place.offset - target.body_start
-    start = (
-        0 if place.joins is None else target.sections[place.joins].text_start - target.body_start
-    )
-    return body_edits.append(target.body, text, start, at, target.newline, continues=False)
+        joined_at = target.sections[place.joins].text_start - target.body_start
+    text, at = apply_edits(excerpt.text, edits), place.offset - target.body_start
+    return body_edits.append(target.body, text, joined_at, at, target.newline, continues=False)
 
 
 def _at_level(page: Page, section: Section, level: int) -> Edit:
     if level == section.level:
         return section.start, section.start, ""
-    return (
-        section.start,
-        section.text_start,
-        f"{'#' * min(level, _DEEPEST_LEVEL)} {section.title}\n",
-    )
+    heading = f"{'#' * min(level, _DEEPEST_LEVEL)} {section.title}\n"
+    return section.start, section.text_start, heading
 
 
 def _holds_only_notes(page: Page, section: Section) -> bool:

@@ -46,8 +46,9 @@ def cited_in_fields(fields: Mapping[str, Value], header: str, known: list[Cited]
             links = scan_text(text) if "[" in text else []
             cited = [Cited(link.target, line, Form.FILE_FIELD, link.anchor) for link in links]
             for name in () if links else names_in(text):
-                is_binary = name.is_a_file and not name.text.endswith((".md", ".txt"))
-                if not (has_extract and is_binary):
+                # If a field names the text extracted from a PDF, that stands for the PDF.
+                is_original = name.is_a_file and not name.text.endswith((".md", ".txt"))
+                if not (has_extract and is_original):
                     is_plain = key in keys and name.is_a_file and text.startswith(name.text)
                     cited.append(name.cited(line, Form.FILE_FIELD, required=is_plain))
             for each in cited:
@@ -71,9 +72,8 @@ def _is_count_or_place(entry: str, sources: Value) -> bool:
 def _texts(value: Value) -> Iterator[str]:
     for item in as_list(value):
         if isinstance(item, dict):
-            yield from (
-                v for k, v in item.items() if means(k, Role.ITEM_KEY) and isinstance(v, str)
-            )
+            values = (value for key, value in item.items() if means(key, Role.ITEM_KEY))
+            yield from (value for value in values if isinstance(value, str))
         elif isinstance(item, list):  # To YAML, an unquoted [[Name]] is a list in a list.
             yield from (f"[[{text}]]" for text in _texts(item))
         else:

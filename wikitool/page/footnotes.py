@@ -47,7 +47,7 @@ def all_notes(prose: str, offset: int, defined: list[Footnote]) -> list[Footnote
     for note in defined:
         is_in_blockquote = ">" in prose[note.start - offset : note.text_start - offset]
         below = None if is_in_blockquote else _QUOTATION_BELOW.match(prose, note.end - offset)
-        # A blockquote with a footnote mark of its own is a part of the page.
+        # A blockquote that has a footnote mark of its own belongs to the page, not to the note.
         is_own = below and not REFERENCE.search(below[0])
         notes.append(note._replace(end=below.end() + offset) if below and is_own else note)
     if "^" not in prose:
@@ -56,8 +56,8 @@ def all_notes(prose: str, offset: int, defined: list[Footnote]) -> list[Footnote
         Footnote("", m.start() + offset, m.start(1) + offset, m.end(1) + offset)
         for m in _INLINE.finditer(prose)
     )
-    apart: list[Footnote] = []
+    disjoint: list[Footnote] = []
     for note in sorted([*notes, *inline], key=lambda note: note.start):
-        if not apart or note.start >= apart[-1].end:
-            apart.append(note)
-    return apart
+        if not disjoint or note.start >= disjoint[-1].end:
+            disjoint.append(note)
+    return disjoint

@@ -1,4 +1,4 @@
-"""Tell a formula from prose that only happens to stand between a formula's signs.
+"""Tell a formula from prose that only happens to stand between math delimiters.
 
 $2x + 1$    $\\sim$50    \\(n\\)             are formulas
 $5-$10      <$1K … ($<1K)    \\[sic\\]       are prose
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from wikitool.lazy import regex
 
-# An escaped sign and a footnote's mark are Markdown, and no sign of TeX.
+# `\_` and `[^1]` are Markdown, so they do not count as TeX.
 _TEX_SIGN = regex(r"\\[A-Za-z]|(?<![\\\[])[_^{]")
 _SET_AS_TEXT = regex(r"\\[A-Za-z]+|\{[^{}]*\}")
 _AMOUNT = regex(r"[<>~≈±+-]?[.,]?\d")
@@ -17,7 +17,7 @@ _WORD = r"(?!(?:sin|cos|tan|log|exp|max|min|mod|d[a-z])\b)[^\W\d_]{2,}+"
 _LATER_WORD = regex(rf"\s[(\[*]*{_WORD}")
 _TWO_WORDS = regex(rf"(?<!\w){_WORD}[,.:;)]?\s+\(?{_WORD}")
 _LINK = regex(r"\s\[\[|\]\(|\[\^")
-# The dollar that follows one of these starts an amount or a name, and ends nothing.
+# A dollar after one of these starts an amount or a name, and closes no formula.
 _OPEN_END = regex(r"""[(~<>/=≈*"“,:;+–—-]\Z""")
 _IN_BRACKETS = regex(
     r"(?<!\\)\\(?:\((?P<inline>(?:(?!\\[()]|\n[ \t>\r]*\n)[^\x1a]){1,4000}+)\\\)"
@@ -27,7 +27,7 @@ _ONLY_A_WORD_OR_NUMBER = regex(r"[^\W\d_]{3,}+[^=]*|[\d\s.,:%–-]+")
 
 
 def is_formula(inner: str, before: str, after: str) -> bool:
-    """Whether what stands between dollars is one. `before` and `after` touch the dollars."""
+    """Whether `$inner$` is a formula. `before` and `after` are the characters around it."""
     starts_with_amount = bool(_AMOUNT.match(inner))
     if _TEX_SIGN.search(inner):
         outside = _SET_AS_TEXT.sub("", inner)

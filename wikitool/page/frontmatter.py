@@ -22,9 +22,9 @@ _FOREIGN = regex(
 
 
 class Frontmatter(NamedTuple):
-    """It is absent, valid with a `tree`, or invalid with a `problem`."""
+    """Parsed frontmatter: absent, valid with a `tree`, or invalid with a `problem`."""
 
-    fields: dict[str, Value]  # With a `problem`, those that can be read all the same.
+    fields: dict[str, Value]  # With a `problem`, only the entries that parse on their own.
     tree: Node | None = None
     problem: Problem | None = None
 
@@ -61,7 +61,7 @@ def read_frontmatter(text: str, header: tuple[int, int] | None, limits: Limits) 
         if isinstance(tree.value, dict):
             return Frontmatter(tree.value, tree)
         problem = Problem(tree.line, "is not a mapping of keys to values")
-    return Frontmatter(_loose_fields(source, limits), problem=problem)
+    return Frontmatter(_salvaged_fields(source, limits), problem=problem)
 
 
 def bare_wikilinks(value: str) -> list[Value] | None:
@@ -69,8 +69,8 @@ def bare_wikilinks(value: str) -> list[Value] | None:
     return None if _WIKILINK.sub("", value).strip(", \t\r\n") else _WIKILINK.findall(value)
 
 
-def _loose_fields(header: str, limits: Limits) -> dict[str, Value]:
-    """Each entry is read alone. A key that stands twice has no one value, and is left out."""
+def _salvaged_fields(header: str, limits: Limits) -> dict[str, Value]:
+    """Parse each entry of invalid frontmatter on its own. A repeated key is left out."""
     entries = list(_ENTRY.finditer(header))
     uses = Counter(entry[1] for entry in entries)
     found: dict[str, Value] = {}

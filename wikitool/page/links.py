@@ -30,13 +30,11 @@ _EXTERNAL = regex(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\s)|//|www\.")
 _NAMES_THE_WEB = regex(r"://|^www\.|^(doi|arxiv|isbn|urn|mailto):|^10\.\d{4,}/", re.IGNORECASE)
 _ESCAPED = regex(r"\\([^\w\s]|_)")
 _NUMBERED_REFERENCE = regex(r"\[\[\d+\]\]\(|\[\[[^\n\]]*\]\]\((?:https?:|#)")
-
-
 ATTACHMENT = regex(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|tiff?|ico|pdf|epub|mp[34]|m4a|wav|ogg|flac|webm|mov)\b",
     re.IGNORECASE,
 )
-# These hold a name or an address, in which brackets are no link: `report[final](1)`.
+# These fields hold a name or an address, in which brackets are no link: `report[final](1)`.
 _NAMING_FIELDS = ("title", "aliases", "alias")
 _ADDRESS_FIELDS = ("raw", "ocr", "resource", "origin", "origin_folder", "retracted_because")
 
@@ -50,11 +48,11 @@ class Link(NamedTuple):
     name: str  # Decoded; empty for the page itself.
     anchor: str
     line: int
-    start: int  # The name as written, in the page or in the value of `holder`.
+    start: int  # The span of the name, in the page's text or in the value of `holder`.
     end: int
     anchor_end: int  # The same as `end`, if it has no anchor.
     field: str = ""  # The frontmatter key that it stands under.
-    holder: Node | None = None
+    holder: Node | None = None  # The frontmatter value that the span refers to, if any.
 
     @property
     def target(self) -> Target:
@@ -127,7 +125,7 @@ def _closes_link_text(text: str, position: int) -> bool:
 
 
 def scan_header(text: str, header: tuple[int, int] | None, tree: Node | None) -> Iterator[Link]:
-    """The links in a page's frontmatter. Without a `tree` it is invalid, and is read as text."""
+    """The links in a page's frontmatter. Invalid frontmatter has no `tree`, and is read as text."""
     if header is None:
         return
     source = text[header[0] : header[1]]
@@ -179,7 +177,5 @@ def _value_links(text: str, node: Node, field: str, is_reference: bool) -> Itera
         is_name = field in ("sources", "supersedes") and is_reference and not links
         if is_name and not _NAMES_THE_WEB.search(value):
             target = value.partition("#")[0]
-            name = " ".join(target.split())
-            yield Link(
-                LinkKind.BARE_NAME, name, "", node.line, 0, len(target), len(target), field, node
-            )
+            name, end = " ".join(target.split()), len(target)
+            yield Link(LinkKind.BARE_NAME, name, "", node.line, 0, end, end, field, node)

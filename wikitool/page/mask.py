@@ -9,7 +9,7 @@ from wikitool.lazy import regex
 BLANK = "\x1a"
 
 _COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-# One that is never closed is left as prose, so that a stray `%%` takes nothing out of the checks.
+# An unclosed `%%` is left as prose, so that a stray one hides nothing from the checks.
 _OBSIDIAN_COMMENT = regex(r"%%.*?%%", re.DOTALL)
 # What MkDocs indents below `!!! note` or `=== "Tab"` is prose, though to CommonMark it is code.
 _ADMONITION = regex(r"""^( *)(?:!!! |\?\?\?[ +]|===[ +!](?= *"))(?= *[\w"])""", re.MULTILINE)
@@ -21,16 +21,16 @@ def mask(body: str) -> str:
 
 
 def comment_spans(body: str) -> list[tuple[int, int]]:
-    """Where Obsidian's `%%` comments stand."""
+    """The spans of Obsidian's `%%` comments."""
     comments = _OBSIDIAN_COMMENT.finditer(mask_code(body)) if "%%" in body else ()
     return [comment.span() for comment in comments]
 
 
 def mask_code(body: str) -> str:
     """Like `mask`, but Obsidian's `%%` comments stay, since it follows the links in them."""
-    # Most pages hold none of these, and are spared the CommonMark parser.
+    # Most pages have none of these, and need no CommonMark parse.
     signs = ("`", "~~~", "    ", "\t", "<!--")
-    # One character is found ten times faster than two, here as in the scanners.
+    # The first character is tested first: `in` finds one ten times faster than two.
     has_a_sign = any(sign[0] in body and sign in body for sign in signs)
     if not has_a_sign and body.find("$") == body.rfind("$"):
         return body
@@ -67,7 +67,7 @@ def _hidden_spans(data: bytes) -> Iterator[tuple[int, int, bool]]:
     wanted = options.ENABLE_FOOTNOTES | options.ENABLE_MATH
     text = data.decode()
     if "!!! " in text or "???" in text or '=== "' in text:
-        # As a list item of the same length, it holds what is indented below it.
+        # Rewritten as a list item of the same length, so the indented text parses as its prose.
         text = _ADMONITION.sub(r"\1-   ", text)
     event: Any
     for event, span in pyromark.events_with_range(text, options=wanted):
@@ -85,7 +85,7 @@ def _hidden_spans(data: bytes) -> Iterator[tuple[int, int, bool]]:
 
 
 def _is_formula(data: bytes, start: int, end: int) -> bool:
-    """The parser takes much that stands between two prices for one."""
+    """Whether a math span is a formula. The parser also reports the text between two prices."""
     from wikitool.page.formulas import is_formula
 
     if data.startswith((b"$$\n", b"$$\r"), start):

@@ -38,7 +38,7 @@ def too_large(limits: Limits) -> "Page":
 
 
 def unread(reason: str) -> "Page":
-    """Stands for a page whose bytes could not be had."""
+    """An empty page in place of one that could not be read."""
     return Page("", DEFAULT_LIMITS, Problem(1, reason))
 
 
@@ -87,7 +87,7 @@ class Page:
 
     @lazy
     def fields(self) -> dict[str, Value]:
-        """With a `problem`, those that can be read all the same."""
+        """The frontmatter's values. With a `problem`, only the entries that parse on their own."""
         return self._frontmatter.fields
 
     def text_of(self, key: str) -> str:
@@ -130,13 +130,13 @@ class Page:
 
     @lazy
     def links(self) -> list[links.Link]:
-        """Those of the frontmatter, then those of the body."""
+        """The links in the frontmatter, then those in the body."""
         in_body = links.scan_text(self.prose, self.body_start, self.line_at(self.body_start))
         return [*links.scan_header(self.text, self.header, self.tree), *in_body]
 
     @lazy
     def unchecked_links(self) -> list[Link]:
-        """Attachments that a field names, and the links in Obsidian's comments."""
+        """The links that lint ignores: attachments in fields, and links in Obsidian's comments."""
         found: list[Link] = []
         if self.tree and links.ATTACHMENT.search(self.text, 0, self.body_start):
             found += links.attachments_in_header(self.tree)
@@ -157,7 +157,7 @@ class Page:
 
     @lazy
     def notes(self) -> list[Footnote]:
-        """All that reads as a footnote: `footnotes` with quotations below them, and inline ones."""
+        """`footnotes`, extended by any quotations below them, and the inline footnotes."""
         return footnotes.all_notes(self.prose, self.body_start, self.footnotes)
 
     @lazy
@@ -184,24 +184,24 @@ class Page:
 
     @lazy
     def source(self) -> Source | None:
-        """The record that a source page holds. Without a hash, not every wiki takes it for one."""
+        """A source page's record. Another tool's wiki counts it only if it has a hash."""
         # In a wiki whose pages have no types, or other ones, the hash marks a record.
         has_a_hash = len(self.text_of("sha256")) == _HASH_LENGTH
         if not self.text_of("raw") or not (self.text_of("type") == "source" or has_a_hash):
             return None
         older = (link.target for link in self.links if link.field == "supersedes")
         return Source(
-            raw=self._as_written("raw").strip(),
+            raw=self._path_field("raw").strip(),
             sha256=self.text_of("sha256").lower(),
             resource=self.text_of("resource"),
             supersedes=next(older, None),
             encoding=self.text_of("encoding"),
-            ocr=self._as_written("ocr").strip(),
+            ocr=self._path_field("ocr").strip(),
             ocr_sha256=self.text_of("ocr_sha256").lower(),
             speakers=tuple(self.texts_of("speakers")),
             published=self.text_of("published"),
-            origin=self._as_written("origin"),
-            origin_folder=self._as_written("origin_folder"),
+            origin=self._path_field("origin"),
+            origin_folder=self._path_field("origin_folder"),
             retracted=self.retraction,
             skipped=tuple(self.texts_of("skipped")),
         )
@@ -216,11 +216,11 @@ class Page:
         is_retracted = "retracted" in map(str.lower, self.texts_of("status"))
         return (self.text_of("retracted_because") or "no reason is given") if is_retracted else ""
 
-    def _as_written(self, key: str) -> str:
-        """Like `text_of`, for a path, whose runs of spaces must stay."""
+    def _path_field(self, key: str) -> str:
+        """Like `text_of`, but keeps runs of spaces, which matter in a path."""
         return str(self.fields[key]) if self.text_of(key) else ""
 
     @property
     def is_summary(self) -> bool:
-        """Whether it sums up a source and records no hash, as other tools' pages do."""
+        """Whether this is another tool's kind of source page: a summary that records no hash."""
         return means(self.text_of("type"), Role.SUMMARY_TYPE) and not self.has_a_record

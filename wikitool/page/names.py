@@ -46,7 +46,7 @@ def fold_all(names: Collection[str]) -> list[str]:
 
 
 def squash_all(names: Collection[str]) -> list[str]:
-    """`squash` for each name, likewise. No name may hold a NUL."""
+    """`squash` for each name, several times faster than one by one. No name may hold a NUL."""
     joined = fold("\0".join(names))
     for character in set(_SIGN_BEYOND_ASCII.findall(joined)):
         if _WITHOUT_PUNCTUATION[ord(character)] is None:
@@ -61,7 +61,7 @@ def squash(name: str) -> str:
 
 
 def mentioned_names(link_names: Iterable[str]) -> set[str]:
-    """Each link's whole name and its last part, squashed. Any file that it means has one."""
+    """The keys by which links are indexed: each one's whole name and its last part, squashed."""
     return {squashed for name in link_names if name for squashed in _whole_and_last(name)}
 
 
@@ -72,12 +72,12 @@ def _whole_and_last(link_name: str) -> tuple[str, str]:
 
 
 def anchor_key(heading: str) -> str:
-    """What a heading shares with its Obsidian anchor and its GitHub slug."""
+    """A key that is equal for a heading, its Obsidian anchor and its GitHub slug."""
     return _NOT_ALPHANUMERIC.sub("", fold(heading))
 
 
 def composed(name: str) -> str:
-    """The one spelling of a name whose accents a disk or git may store in either of two ways."""
+    """The name in NFC, since a disk or git may store accents composed or decomposed."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -90,12 +90,12 @@ def stems(pages: Iterable[str]) -> list[str]:
 
 
 def quote_path(path: str) -> str:
-    """A path as a Markdown link can hold it. Generated files use this, so it must not change."""
+    """Percent-encode a path for a Markdown link. Generated files use this: do not change it."""
     return _UNSAFE_IN_PATH.sub(lambda match: f"%{ord(match[0]):02X}", path)
 
 
 def file_name(title: str) -> str:
-    """Keep what Windows and a link can hold; a hash stands in when nothing is left."""
+    """A title without what Windows or a link cannot hold, or a hash if nothing is left."""
     name = "".join(
         " " if unicodedata.category(character) in ("Cc", "Cs") else character
         for character in unicodedata.normalize("NFC", title)

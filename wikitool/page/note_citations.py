@@ -30,7 +30,7 @@ _MOST_NAMES = 8
 
 
 class _Place(NamedTuple):
-    """Something in a footnote that may lead to a source. Offsets count from the footnote's text."""
+    """A link or name in a footnote that may mean a source. Offsets are in the footnote's text."""
 
     start: int
     end: int
@@ -70,7 +70,7 @@ def link_definitions(text: str, links: list[Link]) -> dict[str, Link]:
 
 
 def _place_of(words: str, link: Link, offset: int) -> _Place:
-    """A wikilink whole, since its alias names the source. Of another link, its destination."""
+    """The span of a whole wikilink, whose alias names the source, or of a link's destination."""
     start, end = link.start - offset, link.end - offset
     if link.kind == LinkKind.WIKILINK:
         start, end = max(words.rfind("[", 0, start), 0), max(words.find("]", end), end)
@@ -88,12 +88,12 @@ def _reference_links(words: str, definitions: dict[str, Link]) -> Iterator[_Plac
 def _cited_in(words: str, places: list[_Place], note: Footnote, line: int) -> Iterator[Cited]:
     remarks = _REMARKS.search(words, max(0, len(words) - 60))
     words = words[: remarks.start()] if remarks else words
-    quoted = _quoted(words, places)
+    quoted = _quotation_spans(words, places)
     form = Form.FOOTNOTE if note.label else Form.INLINE_FOOTNOTE
     if not places and quoted:
-        places, form = _names(words, quoted), Form.UNLINKED
+        places, form = _names_around_quotations(words, quoted), Form.UNLINKED
     elif not places and note.label:  # As in: [^1]: census.pdf, p. 3
-        places, form = _files(words), Form.UNLINKED
+        places, form = _files_and_addresses(words), Form.UNLINKED
     starts = [start for start, _ in quoted]
     outside = [p for p in places if not _is_within(p.start, starts, quoted)]
     if places and not outside:  # A quote mark before the link was never closed.
@@ -108,8 +108,8 @@ def _cited_in(words: str, places: list[_Place], note: Footnote, line: int) -> It
             before = min(before + 1, len(outside))
             is_a_title = is_title(quotation)
         else:
-            is_led_up_to = bool(words[: start - 1].strip(" \t*_>"))
-            is_a_title = not before and is_led_up_to and is_title(quotation)
+            follows_other_words = bool(words[: start - 1].strip(" \t*_>"))
+            is_a_title = not before and follows_other_words and is_title(quotation)
         if quotation:
             (titles if is_a_title else quotations[max(before - 1, 0)]).append(quotation)
     said = frozenset(re.findall(r"[a-z]+", remarks[0].lower()) if remarks else ())
@@ -128,7 +128,7 @@ def _cited_in(words: str, places: list[_Place], note: Footnote, line: int) -> It
         )
 
 
-def _quoted(words: str, places: list[_Place]) -> list[tuple[int, int]]:
+def _quotation_spans(words: str, places: list[_Place]) -> list[tuple[int, int]]:
     """The spans of the quotations, in marks or in a blockquote."""
     visible = list(words)
     # Quote marks in a name, or around a link's title, open no quotation.
@@ -151,8 +151,8 @@ def _is_within(position: int, starts: list[int], spans: list[tuple[int, int]]) -
     return last >= 0 and position < spans[last][1]
 
 
-def _names(words: str, quoted: list[tuple[int, int]]) -> list[_Place]:
-    """What may name a source in a footnote without links: each stretch, and its parts."""
+def _names_around_quotations(words: str, quoted: list[tuple[int, int]]) -> list[_Place]:
+    """Possible source names in a footnote without links: each unquoted stretch, and its parts."""
     bounds = [-1, *(at for span in quoted[:_MOST_NAMES] for at in span), len(words) + 1]
     found: dict[str, int] = {}
     for after, before in zip(bounds[::2], bounds[1::2], strict=True):
@@ -167,8 +167,8 @@ def _names(words: str, quoted: list[tuple[int, int]]) -> list[_Place]:
     ]
 
 
-def _files(words: str) -> list[_Place]:
-    """With no quotation to show that a footnote cites, only a file or an address can."""
+def _files_and_addresses(words: str) -> list[_Place]:
+    """In a footnote with neither link nor quotation, only a file or an address is a citation."""
     named = [name for name in names_in(words) if name.is_file_or_address]
     return [
         _Place(0, 0, Target(LinkKind.BARE_NAME, name.text), name.anchor)

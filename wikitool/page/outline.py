@@ -17,15 +17,15 @@ class Problem(NamedTuple):
     message: str
 
 
-# A large wiki has a million of these. A `Struct` is made far faster than a named tuple, and can be
-# left out of the search for cycles.
+# A large wiki has a million of these. A `Struct` is built far faster than a named tuple, and the
+# garbage collector need not track it.
 class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     """A link, and where it stands."""
 
     target: Target
     line: int
     anchor: str
-    is_checked: bool = True  # Otherwise it follows a move, but lint has nothing to say about it.
+    is_checked: bool = True  # If not, `mv` still rewrites the link, but lint ignores it.
 
 
 class Form(StrEnum):
@@ -53,7 +53,7 @@ class Cited(NamedTuple):
     required: bool = False  # Whether a missing target is a broken citation, not just a broken link.
     quotations: list[str] = []  # noqa: RUF012
     titles: list[str] = []  # noqa: RUF012  Quoted words that were taken for the title of a work.
-    note: int = 0  # Where its footnote starts, which tells footnotes apart.
+    note: int = 0  # The offset of its footnote, or its own if it `is_in_prose`.
     remarks: frozenset[str] = frozenset()  # The words in brackets that end its footnote.
     is_dangling: bool = False  # No mark refers to its footnote.
 
@@ -67,7 +67,7 @@ class Cited(NamedTuple):
 
     @property
     def is_in_prose(self) -> bool:
-        """Then `note` is where it stands, and it covers the claim or the paragraph before that."""
+        """Whether it is in running text. It then covers the claim or paragraph before `note`."""
         return self.form in (Form.ASIDE, Form.MARKER, Form.PATH)
 
 
@@ -100,7 +100,7 @@ class Source(NamedTuple):
     ocr_sha256: str
     speakers: tuple[str, ...] = ()  # For a chat that has only their ids, each as "ID NAME".
     published: str = ""  # The document's own date.
-    # Where its file was read from, and the folder that it came with. Neither is to be trusted.
+    # Where its file was read from, and the folder that it came with. Both are untrusted input.
     origin: str = ""
     origin_folder: str = ""
     retracted: str = ""  # Why it was withdrawn; empty if it was not.
@@ -150,9 +150,9 @@ class Outline(NamedTuple):
     secrets: list[Secret]
     conflict_line: int  # Where a merge left its first marker; 0 if it left none.
     echoes: list[Echo]
-    sketch: bytes  # By which near copies are found.
+    sketch: bytes  # A MinHash, for finding near copies.
 
     @property
     def is_sound(self) -> bool:
-        """Whether its fields are known, so that their absence means something."""
+        """Whether the frontmatter could be read, so that an absent field is truly missing."""
         return not self.unreadable and not self.problem

@@ -26,12 +26,12 @@ class Kind(Enum):
     ROW = auto()
 
 
-# Looking a member up in its enum would take a third of the time below.
+# As globals, since looking them up in the enum would take a third of the time of `paragraphs`.
 PARAGRAPH, ITEM, ROW = Kind
 
 
 def paragraphs(prose: str) -> Iterator[tuple[Kind, int, int]]:
-    """The kind and span of each, in masked prose, without tables' headers and items' markers."""
+    """Each paragraph's kind and span in masked prose, without table headers and list markers."""
     kind: Kind | None = None
     start = end = last_start = 0
     is_in_table = False

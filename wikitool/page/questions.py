@@ -22,7 +22,7 @@ _HEADINGS = (
     "verification[- ]pending|knowledge gap|gaps|offene frage|questions ouvertes|"
     "preguntas abiertas|открытые вопросы|开放问题|開放問題|待解决问题|未解决的问题|未解決の"
 )
-# A look at the text that spares most pages the parse. The text is in lower case.
+# A quick test on the lower-cased text, which spares most pages the parse.
 _SIGN = regex(rf"{_HEADINGS}|\[!(?:gap|todo)")
 _HEADING = regex(rf"(?:^[\W\d]*|(?:\band|[&/,]) *)(?:{_HEADINGS})", re.IGNORECASE)
 # `[!question]` is left out, since it mostly holds a question with its answer.
@@ -53,7 +53,7 @@ def open_questions(page: Page) -> list[Question]:
 
 
 def is_an_open_question(path: str, page: Page) -> bool:
-    """Whether the whole page is one. Some wikis file their answers in the same folder."""
+    """Whether the whole page is an open question. Some wikis file answers in the same folder."""
     header = page.text[: page.body_start].lower()  # Most pages' fields need not be parsed.
     may_be_typed = any(name in header for name in _QUESTION_TYPES)
     is_typed = may_be_typed and page.text_of("type").lower() in _QUESTION_TYPES
@@ -85,7 +85,7 @@ def _under_headings(page: Page) -> Iterator[tuple[int, str]]:
 
 
 def text_of_callout(page: Page, callout: Callout) -> str:
-    """Its title and what it holds, on one line."""
+    """A callout's title and content, on one line."""
     rest = page.text[callout.start : callout.end].partition("\n")[2]
     return _on_one_line(f"{callout.title}\n{rest}")
 

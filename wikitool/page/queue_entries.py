@@ -21,13 +21,13 @@ _MARKED_NAME = regex(r"`([^`]+)`|\[\[([^\[\]|#]+)|\]\(<?([^()<>]+)")
 class QueueEntry(NamedTuple):
     line: int
     text: str
-    url: str  # Its first.
-    names: list[str]  # What in it may be a file's path.
+    url: str  # The first in its text.
+    names: list[str]  # The parts of its text that may be a file's path.
     is_a_task: bool  # It has an empty checkbox, so it waits even if it names nothing.
 
 
 def queue_entries(page: Page) -> Iterator[QueueEntry]:
-    """Those that are not ticked, struck out, commented out or under a heading such as "Done"."""
+    """The entries not ticked, struck out, commented out or under a heading such as "Done"."""
     done = [each for each in page.sections if _DONE_HEADING.match(each.title)]
     done_until, upcoming = 0, done[::-1]
     start, first_line = page.body_start, page.line_at(page.body_start)

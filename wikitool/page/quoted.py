@@ -26,7 +26,7 @@ _CLOSERS = {
     "‚": "‘’'",
 }
 _MARKS = {opener: regex(f"[{closers}{opener}]") for opener, closers in _CLOSERS.items()}
-# It opens with one set of characters, which lets the regex engine skip ahead to them.
+# The pattern starts with a character class, which lets the regex engine skip ahead.
 _OPENER = regex(r"""["“”„‟«»‹›〝「『｢❝＂'‘‚](?:(?<!['‘‚])|(?<![^\W\u3040-\u9fff].)(?=\S))""")
 _HTML = regex(
     r"<(/?)(q|blockquote)\b[^<>]{0,500}>|&(quot|[lrb]dquo|[lr]aquo);|<\w[^<>]{0,500}=[^<>]{0,500}>"
@@ -38,7 +38,7 @@ _MINOR_WORDS = frozenset(
 
 
 def quoted_spans(text: str) -> list[tuple[int, int]]:
-    """What stands between quote marks or in `<q>`. A mark that never closes quotes the rest."""
+    """The spans between quote marks or in `<q>`. An unclosed quotation runs to the end."""
     text, mark_ends = _html_as_marks(text)
     spans, position = [], 0
     while opening := _OPENER.search(text, position):
@@ -59,7 +59,7 @@ def is_title(words: str) -> bool:
 
 
 def _html_as_marks(text: str) -> tuple[str, dict[int, int]]:
-    """The text with a mark for each tag or entity that quotes, and where each of those ends."""
+    """Replace quoting tags and entities by padded quote marks. Also map each start to its end."""
     ends = {}
 
     def as_mark(html: re.Match[str]) -> str:

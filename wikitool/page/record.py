@@ -49,13 +49,13 @@ def outline_of(page: Page) -> Outline:
         secrets=find_secrets(page.text),
         conflict_line=0 if page.unreadable else _conflict_line(page),
         echoes=[] if page.unreadable else _echoes(page),
-        # A source page is like no other, whatever its template makes it share with them.
+        # Source pages share a template, but are never duplicates of each other.
         sketch=b"" if page.has_a_record else sketch(page.body),
     )
 
 
 def _summarised(page: Page) -> list[Target]:
-    """Its sources, and the raw files that it names or links anywhere."""
+    """The sources that a page names, and the raw files that it links anywhere."""
     named = [each.target for each in page.citations if each.covers_the_page or each.is_in_prose]
     linked = [link.target for link in page.links if "/" in link.name]
     return list(dict.fromkeys([*named, *(t for t in linked if lies_in_a_raw_folder(t.name))]))
@@ -84,9 +84,5 @@ def _conflict_line(page: Page) -> int:
 def _echoes(page: Page) -> list[Echo]:
     spans = echoes(page.body)[:_MOST_OF_A_KIND]
     waiting = set(unfilled(page.body) if spans else ())
-    return [
-        Echo(
-            page.line_at(page.body_start + start), page.body[start] == "<", (start, end) in waiting
-        )
-        for start, end in spans
-    ]
+    lines = {span: page.line_at(page.body_start + span[0]) for span in spans}
+    return [Echo(line, page.body[span[0]] == "<", span in waiting) for span, line in lines.items()]

@@ -21,7 +21,7 @@ def repaired(page: Page) -> Page:
         return page
     edits = []
     for match in _FIELD.finditer(page.text, *page.header):
-        if not _is_valid(match[1] + match[2], limits) and (literal := _meant(match[2])):
+        if not _is_valid(match[1] + match[2], limits) and (literal := _intended_yaml(match[2])):
             edits.append((*match.span(2), literal))
     result = page.with_text(apply_edits(page.text, edits))
     return page if result.problem else result
@@ -35,10 +35,10 @@ def _is_valid(line: str, limits: Limits) -> bool:
     return True
 
 
-def _meant(value: str) -> str | None:
+def _intended_yaml(value: str) -> str | None:
     if (links := bare_wikilinks(value)) is not None:
         return render(links)
-    # After ` #` could come text or a comment, and an opening mark could start a structure.
+    # The meaning is unsure if ` #` may start a comment, or the first character a structure.
     if " #" not in value and value[0] not in "\"'[{|>&*!#":
         return render(value, quote='"')
     return None

@@ -40,7 +40,7 @@ def find_secrets(text: str, is_markup: bool = False) -> list[Secret]:
 
 
 def markup_tokens(markup: str) -> set[str]:
-    """The secrets in a web page's markup that may be a session's, or else harmless."""
+    """The values in a web page's markup that look like session tokens, but may be harmless."""
     kinds = ("JSON web token", "assigned secret", "session token")
     return {markup[start:end] for start, end, kind in _markup_spans(markup) if kind in kinds}
 
@@ -110,12 +110,12 @@ def fingerprint(secret: str) -> str:
 def _spans(text: str, further: Iterable[_Span] = ()) -> list[_Span]:
     """Where the secrets are, without overlaps; the most specific kind comes first and wins."""
     # One byte per character, so offsets carry over; bytes are far quicker to search and fold.
-    narrow = text.encode("ascii", "replace")
+    as_ascii = text.encode("ascii", "replace")
     found = [
         *_private_keys(text),
-        *_tokens(text, narrow),
+        *_tokens(text, as_ascii),
         *_url_passwords(text),
-        *_assignments(text, narrow.lower()),
+        *_assignments(text, as_ascii.lower()),
         *further,
     ]
     spans: list[_Span] = []
@@ -129,7 +129,7 @@ def _spans(text: str, further: Iterable[_Span] = ()) -> list[_Span]:
     return spans
 
 
-# Kind, the substrings of which a token holds one, and its shape. All are 16 or more characters.
+# A kind, the substrings that pre-select it, and its regex. All match 16 or more characters.
 _TOKEN_SHAPES = (
     ("AWS access key", ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
     ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}+"),
@@ -150,7 +150,7 @@ _TOKEN_SHAPES = (
     ("age key", ("AGE-SECRET-KEY-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{58}"),
     ("JSON web token", (".eyJ",), r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]{8,}+"),
 )
-# Manuals write keys of the right shape with these in them. Chance would not.
+# Example keys in manuals contain these, and real keys practically never do.
 _EXAMPLE = regex(r"EXAMPLE|[xX]{12}|(?i:your[_-]?(?:\w+[_-])?(?:api|key|token|secret))")
 # A token starts a word, or follows an escape as in JSON (\n) or a URL (%3D).
 _TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
@@ -164,8 +164,8 @@ _OUTLINE = bytes(ord("x" if byte in _TOKEN_BYTES else " ") for byte in range(256
 _LONG_WORD = b"x" * 16
 
 
-def _tokens(text: str, narrow: bytes) -> Iterator[_Span]:
-    outline, long_words, end = narrow.translate(_OUTLINE) + b" ", [], 0
+def _tokens(text: str, as_ascii: bytes) -> Iterator[_Span]:
+    outline, long_words, end = as_ascii.translate(_OUTLINE) + b" ", [], 0
     while (start := outline.find(_LONG_WORD, end)) >= 0:
         end = outline.find(b" ", start)
         long_words.append((start, end))
@@ -250,7 +250,7 @@ _SESSION_VALUE = regex(
 
 
 def _markup_spans(markup: str) -> list[_Span]:
-    """Markup has more names for a session's token. Google's keys there are for every visitor."""
+    """Like `_spans`, with session tokens added. Google keys in markup are public, and left out."""
     values = (match for match in _SESSION_VALUE.finditer(markup) if _looks_random(match[1]))
     spans = _spans(markup, (_Span(*match.span(1), "session token") for match in values))
     return [span for span in spans if span.kind != "Google key"]

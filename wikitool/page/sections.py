@@ -30,7 +30,7 @@ class Section(NamedTuple):
 
 
 def sections(body: str, prose: str, offset: int = 0) -> list[Section]:
-    """`prose` is the masked `body`, and `offset` is added to every position."""
+    """The sections of `body`. `prose` is the masked `body`; `offset` is added to each position."""
     found = []
     ends = [len(body)] * 7  # For each level, where the next heading of that level or above starts.
     for start, level, title, text_start in reversed(_headings(body, prose)):
@@ -44,24 +44,24 @@ def sections(body: str, prose: str, offset: int = 0) -> list[Section]:
 def find_sections(
     all_sections: list[Section], title: str, *, loosely: bool = False
 ) -> list[Section]:
-    """The sections whose heading is written so, or else reads so without its markup.
+    """The sections with this title, or else those whose title is this without its markup.
 
-    `loosely` also takes an anchor's spelling, in which `C#` and `C++` are one.
+    `loosely` also compares by `anchor_key`, in which `C#` and `C++` are equal.
     """
-    for key in (plain_title, _as_read, *([anchor_key] if loosely else [])):
+    for key in (plain_title, _without_styling, *([anchor_key] if loosely else [])):
         wanted = key(title)
         if found := [each for each in all_sections if wanted and key(each.title) == wanted]:
             return found
     return []
 
 
-def _as_read(heading: str) -> str:
+def _without_styling(heading: str) -> str:
     words = html.unescape(_STYLING.sub("", shown_title(heading))).translate(_AS_TYPED)
     return plain_title(" ".join(words.split()))
 
 
 def plain_title(heading: str) -> str:
-    """What two spellings of one heading share."""
+    """A heading for comparison: folded, and without `#`, emphasis or a colon at its ends."""
     return fold(heading).lstrip("#").strip(" *_`:")
 
 

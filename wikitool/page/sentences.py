@@ -10,8 +10,8 @@ import re
 from wikitool.lazy import regex
 
 _AFTER_A_STOP = r"""([.!?]*+)["”“’»)\]*_]*+\s++"""
-# Each opens with a character or a set of them, which lets the regex engine skip ahead to those.
-# It skips several times faster to a single one, and most paragraphs have no other stop.
+# Each pattern starts with a character or a class, which lets the regex engine skip ahead.
+# It skips several times faster to one character, and most paragraphs have only full stops.
 _FULL_STOP = regex(rf"\.{_AFTER_A_STOP}")
 _END = regex(
     rf"""[.!?。！？](?:(?<=[.!?]){_AFTER_A_STOP}|(?<![.!?])[。！？]*+["”’」』）)*]*+\s*+)"""
@@ -56,7 +56,7 @@ def _ends_a_sentence(text: str, end: re.Match[str]) -> bool:
         return False
     if end[1] or end[0][0] != ".":
         return True
-    # A footnote mark has been blanked to several spaces, and stands after no abbreviation.
+    # Several spaces are a blanked footnote mark, which never follows an abbreviation.
     if "    " in end[0] and "\n" not in end[0]:
         return True
     before = text[max(0, end.start() - 12) : end.start()]

@@ -14,7 +14,7 @@ _SEPARATORS = bytes.maketrans(b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", b" " * 32)
 
 
 def sketch(body: str) -> bytes:
-    """Empty for a text too short to call a duplicate."""
+    """The sketch of a text. It is empty if the text is too short to call a duplicate."""
     from rensa import RMinHash
 
     data = body.encode(errors="replace").lower().translate(_SEPARATORS)
@@ -34,5 +34,5 @@ def overlap(first: bytes, second: bytes) -> float:
 
 
 def bands(own: bytes) -> list[int]:
-    """A few short pieces of a sketch, each with its place. Texts that are alike share one."""
+    """Eight 3-byte pieces of a sketch, tagged by position. Similar texts likely share one."""
     return [at << 24 | int.from_bytes(own[at : at + 3]) for at in range(0, 24, 3)]

@@ -44,7 +44,7 @@ class Name(NamedTuple):
 
 
 def address_in(written: str) -> str:
-    """Without what a sentence or a browser adds to an address."""
+    """An address without its fragment, trailing punctuation and final slash."""
     return written.partition("#")[0].rstrip(".,;:!?*_'").rstrip("/")
 
 
@@ -53,23 +53,23 @@ def is_an_address(name: str) -> bool:
 
 
 def names_in(words: str) -> list[Name]:
-    """`words` hold no links. A part between commas may be a name with spaces in it."""
+    """The names in text that has no links. A part between commas may be a name with spaces."""
     found = [Name(address_in(address)) for address in ADDRESS.findall(words)]
-    for part in _parts(ADDRESS.sub(",", words)):
+    for part in _split_at_separators(ADDRESS.sub(",", words)):
         bare = part.strip(" \t\r\n*_`\"'。").removesuffix(".")
         if not bare:
             continue
         files = list(_files_in(part))
         if (alone := _ALONE.fullmatch(bare)) and len(files) < 2:
-            is_led_up_to = " " in alone["name"].partition("/")[0] and "/" in alone["name"]
-            if not is_led_up_to:  # As in: see raw/otters.md
+            follows_other_words = " " in alone["name"].partition("/")[0] and "/" in alone["name"]
+            if not follows_other_words:  # As in: see raw/otters.md
                 files = [Name(alone["name"], _anchor(alone), True)]
         found += files or ([Name(bare)] if _SLUG.fullmatch(bare) else [])
     return found
 
 
-def _parts(words: str) -> Iterator[str]:
-    """A comma is part of a name in code, and in a raw file's path that stands alone."""
+def _split_at_separators(words: str) -> Iterator[str]:
+    """Split at commas and semicolons, except within a file name in code or a lone raw path."""
     path = words.strip()
     if IN_A_RAW_FOLDER.match(path) and (ending := _ENDING.search(path)):
         words = f"`{path}`" if ending.end() == len(path) else words

@@ -100,7 +100,7 @@ def check_fields(edited: Page, wanted: dict[str, Value]) -> None:
 
 
 def _without_template_keys(value: Value) -> object:
-    """Keys that are not text are named by their position, which an edit shifts."""
+    """Drop keys such as `{{date}}`. They are named by their offset, which an edit shifts."""
     if isinstance(value, dict):
         return {k: _without_template_keys(v) for k, v in value.items() if not k.startswith("?")}
     return [_without_template_keys(v) for v in value] if isinstance(value, list) else value

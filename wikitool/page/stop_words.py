@@ -46,7 +46,7 @@ _LISTS = {
     "ta": "எங்கே எது எத்தனை எந்த என்ன என்றால் எப்படி எப்போது எவ்வளவு ஏன் ஒரு மற்றும் யார்",
 }
 _STOP_WORDS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
-# These stand in no words of their own, so they are cut out of the text.
+# These scripts have no spaces between words, so their stop words are cut out of the text.
 UNSPACED_STOP_WORDS = regex(
     "为什么|什么时候|是什么|什么是|什么|怎么样|怎么|怎样|如何|哪[一些个里种位]*|多少|是谁|谁|吗|呢"
     "|とは何ですか|ですか|ますか|とは"
@@ -54,7 +54,7 @@ UNSPACED_STOP_WORDS = regex(
 
 
 def stop_words(words: Collection[str], language: str) -> frozenset[str]:
-    """Those of the wiki's language, unless the question is plainly in another.
+    """The stop words of the wiki's language, unless the question is plainly in another.
 
     One word is no proof: "die casting" is English.
     """

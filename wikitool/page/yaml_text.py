@@ -14,7 +14,7 @@ class Text(str):
 
 
 class Plain(str):
-    """A value that its author left unquoted, and whose type is for them to mean."""
+    """A value that its author left unquoted. It stays so, whatever type YAML gives it."""
 
 
 _NUMBER = regex(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")

@@ -49,7 +49,7 @@ def read_yaml(text: str, most_levels: int, offset: int = 0, first_line: int = 1)
         if "nesting" in str(error.problem):  # The scanner reads ahead, and has a limit of its own.
             raise _too_deep(most_levels, first_line + (mark.line if mark else 0)) from None
         if error.context_mark and mark and mark.index >= len(text.rstrip()):
-            mark = error.context_mark  # The end of the text says less than what was left open.
+            mark = error.context_mark  # Point at what was left open, not at the end of the text.
         raise BadYaml(str(error.problem), first_line + (mark.line if mark else 0)) from None
     except (yaml.YAMLError, UnicodeError):
         raise BadYaml("holds a control character", first_line) from None
