@@ -12,8 +12,8 @@ from pathlib import Path
 
 # The variable that each of these clients sets in the programs that it starts.
 _MARKERS = {"gemini": "GEMINI_CLI", "opencode": "OPENCODE"}
-# A person may be asked between the hook and the call. An older note is from a conversation that
-# had hooks, and says nothing about one that has none.
+# The client may wait for a person's permission between the hook and the call. An older note is
+# from an earlier conversation, and must not be applied to one that runs without hooks.
 _KEPT_SECONDS = 600
 
 
@@ -36,5 +36,5 @@ def announced_conversation(state: Path, command: str) -> str | None:
 
 
 def _note(state: Path, client: str, command: str) -> Path:
-    """The first word of a command is the name of its MCP tool too."""
+    """The note's path. It uses the command's first word, which also names its MCP tool."""
     return state / "conversations" / f"{client}-{command.partition(' ')[0]}"

@@ -1,4 +1,4 @@
-"""What wikitool asks of git, in `.gitignore` and `.gitattributes`."""
+"""The lines that wikitool adds to `.gitignore` and `.gitattributes`."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ IGNORED = (".obsidian/", ".trash/", ".DS_Store", ".env")
 
 
 def add_lines(plan: Plan, path: str, wanted: Iterable[str]) -> None:
-    """Append the lines that a file lacks, in its own line ends."""
+    """Append the lines that a file lacks, with the file's own line ends."""
     data = plan.read(path) or b""
     present = {line.strip() for line in data.splitlines()}
     newline = b"\r\n" if b"\r\n" in data else b"\n"
@@ -42,18 +42,18 @@ def keep_bytes(plan: Plan, raw: str) -> None:
     """Stop git from changing a source's line ends, unless its whole root is marked already."""
     root = next(root for root in plan.before.settings.raw if raw.startswith(f"{root}/"))
     if source_line(root).encode() not in (plan.read(".gitattributes") or b"").splitlines():
-        add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", _own_line(raw)])
+        add_lines(plan, ".gitattributes", ["/.gitattributes merge=union", _line_for_file(raw)])
 
 
 def forget_bytes(plan: Plan, raw: str) -> None:
     """Take out the line that `keep_bytes` added for a source, if it added one."""
     lines = (plan.read(".gitattributes") or b"").splitlines(keepends=True)
-    kept = [line for line in lines if line.strip() != _own_line(raw).encode()]
+    kept = [line for line in lines if line.strip() != _line_for_file(raw).encode()]
     if kept != lines:
         plan.write(".gitattributes", b"".join(kept))
 
 
-def _own_line(raw: str) -> str:
+def _line_for_file(raw: str) -> str:
     return f"{_quoted(f'/{escaped(raw)}')} -text"
 
 

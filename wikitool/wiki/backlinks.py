@@ -1,7 +1,7 @@
-"""Who links to a file, in any state of a wiki.
+"""Find the pages that link to a file, in any state of a wiki.
 
-These go by the names in links, which the catalog holds for any bytes. So a batch of edits can ask
-about each of its states, and no table is redone.
+This uses the catalog's index of the names in links, which is valid for every state. So a batch of
+edits can ask about each of its states without rebuilding the table of links.
 """
 
 from collections.abc import Collection, Iterable

@@ -1,8 +1,8 @@
-"""Name a file's bytes as git does."""
+"""Git's blob id of a file's bytes, and placeholder ids for files that were not read."""
 
 import hashlib
 
-TOO_LARGE = "unread:too-large"  # In place of a blob id, for a file whose bytes were not read.
+TOO_LARGE = "unread:too-large"
 
 
 class TooLarge(Exception):
@@ -21,5 +21,5 @@ def unread_id(error: OSError) -> str:
 
 
 def revision(blob: str) -> str:
-    """What `show` prints and `apply` checks."""
+    """The short form of a blob id, which `show` prints and `apply` checks."""
     return blob[:10]

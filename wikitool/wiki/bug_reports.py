@@ -21,7 +21,7 @@ def report_bug(raised: Exception, command: str, wiki: WikiHandle | None) -> Bug:
     where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in reversed(frames))
     message = f"a bug in wikitool: {type(raised).__name__}: {raised} ({where})"
     hint = "please report this message with the command that you ran"
-    # The bug must be told even where no log can be written.
+    # The bug must be reported even where no log can be written.
     with suppress(OSError, WikiError):
         hint += f", and the traceback in {_write_log(raised, command, wiki)}"
     return Bug("bug", message, hint)
@@ -32,7 +32,7 @@ def _write_log(raised: Exception, command: str, wiki: WikiHandle | None) -> Path
     text = redact(heading + "".join(traceback.format_exception(raised)))
     data = text.encode(errors="backslashreplace")
     if wiki:
-        # Named for its content, so that an agent which repeats the call piles nothing up.
+        # Named by its hash, so that an agent which repeats the call leaves only one log.
         path = wiki.state / f"bug-{hashlib.sha256(data).hexdigest()[:8]}.log"
     else:
         descriptor, name = tempfile.mkstemp(prefix="wikitool-bug-", suffix=".log")

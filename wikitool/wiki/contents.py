@@ -26,19 +26,19 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# How the versions of files start. A page's is its bare blob id.
+# The prefixes of the strings in `versions`. A page's version is its blob id, with no prefix.
 NO_PAGE = "-"
 RAW = f"{NO_PAGE}raw "
 SOURCE_RECORD = f"{NO_PAGE}record "
 _UNREAD_RAW = f"{RAW}unread"  # Of a raw file whose bytes cannot be had.
 
 _OUTLINES_AT_ONCE = 200
-# Asking the catalog for one name takes as long as sorting this many files by theirs.
+# One query for a name costs as much as indexing this many files by name in memory.
 _FILES_WORTH_A_QUERY = 50
 
 
 class Contents(ABC):
-    """A kind of snapshot says how its files are listed and read; all else is derived here."""
+    """A subclass says how files are listed and read; all else is derived here."""
 
     def __init__(self, settings: Settings, catalog: Catalog) -> None:
         self.settings = settings
@@ -46,15 +46,15 @@ class Contents(ABC):
         self._raw_prefixes = settings.raw_prefixes
         self._views: dict[object, Any] = {}
         self._files_by_name: dict[str, list[str]] = {}
-        # The versions of the files that turned out not to be what their hashes said.
-        self._surprises: dict[str, str] = {}
+        # For files that changed between being hashed and being read, or could not be read.
+        self._corrected_versions: dict[str, str] = {}
 
     # Files
 
     @property
     @abstractmethod
     def files(self) -> Collection[str]:
-        """Every path, but for hidden files and folders."""
+        """Every path, except hidden files and folders."""
 
     @property
     @abstractmethod
@@ -75,7 +75,7 @@ class Contents(ABC):
 
     @property
     def unfetched(self) -> Collection[str]:
-        """The sources of which only a pointer to git LFS is here."""
+        """The sources that are only git LFS pointers, whose content has not been fetched."""
         return ()
 
     def has_bytes(self, path: str) -> bool:
@@ -128,9 +128,9 @@ class Contents(ABC):
 
     @lazy
     def recorded_apart(self) -> dict[str, Source]:
-        """Those of `sources` whose records lie in `work/sources/`. This asks for no page table."""
+        """The `sources` whose records are files in `work/sources/`. This builds no page table."""
         blobs = self._records(is_source_record)
-        return read_records(blobs, self.revisions, self.raw_files, self._remembered)
+        return read_records(blobs, self.revisions, self.raw_files, self._cached_by_blob)
 
     def _records(self, is_record: Callable[[str], bool]) -> dict[str, str]:
         others = self.roles.others
@@ -165,7 +165,7 @@ class Contents(ABC):
         return blob_id(data), model.parse(data, self.settings.limits)
 
     def reread(self, path: str) -> "Page":
-        """Like `page`, for whoever stores a result: it notices if the page has just changed."""
+        """Like `page`, for callers that cache a result: a changed page gets its new revision."""
         blob, page = self.read_revision(path)
         if blob != self.revisions[path]:
             self.note_version(path, blob)
@@ -175,12 +175,12 @@ class Contents(ABC):
         return None, self.revisions
 
     def outline(self, path: str) -> Outline:
-        """What the catalog holds of a page, which is quicker to get than the page."""
+        """A page's outline: from the catalog if it is there, which is quicker than parsing."""
         blob = self.revisions[path]
         return self.catalog.outlines([blob]).get(blob) or self._parsed_outline(path)
 
     def outlines(self, paths: Iterable[str]) -> Iterator[tuple[str, Outline]]:
-        """Likewise for many, which are fetched together."""
+        """`outline` for many pages, fetched in batches."""
         remaining, revisions = iter(paths), self.revisions
         while some := list(islice(remaining, _OUTLINES_AT_ONCE)):
             held = self.catalog.outlines([revisions[path] for path in some])
@@ -195,14 +195,14 @@ class Contents(ABC):
     def measures(
         self, measure: records.Measure, paths: Collection[str] | None = None
     ) -> dict[str, bytes]:
-        """A measure of each page, or of some. Its values are remembered."""
+        """A measure of these pages, or of all. The values are cached."""
         return self.catalog.measures(self, self.roles.pages if paths is None else paths, measure)
 
-    def _remembered(
+    def _cached_by_blob(
         self, kind: str, blobs: Mapping[str, str], take: Callable[["Page"], str]
     ) -> dict[str, str]:
-        """Like `measures`, for any files. `blobs` has their blob ids."""
-        known = self.catalog.memos(kind, blobs.values()) if blobs else {}
+        """`take` of each file, cached by blob id. `blobs` maps the files' paths to their ids."""
+        known = self.catalog.memos(kind, blobs.values())
         found, fresh = {}, {}
         for path, blob in blobs.items():
             if blob in known:
@@ -210,8 +210,7 @@ class Contents(ABC):
             else:
                 blob_read, page = self.read_revision(path)
                 found[path] = fresh[blob_read] = take(page)
-        if fresh:
-            self.catalog.save_memos(kind, fresh)
+        self.catalog.save_memos(kind, fresh)
         return found
 
     @lazy
@@ -222,10 +221,13 @@ class Contents(ABC):
             found = {path: source for path, source in found.items() if source.sha256}
         if self.recorded_apart:
             found = dict(sorted((self.recorded_apart | found).items()))
-        return {path: self._as_grown(self._located(source)) for path, source in found.items()}
+        return {
+            path: self._with_log_hash(self._with_real_paths(source))
+            for path, source in found.items()
+        }
 
-    def _as_grown(self, source: Source) -> Source:
-        """The record of a daily log also holds for what has been added at its end."""
+    def _with_log_hash(self, source: Source) -> Source:
+        """A daily log that has only gained lines still matches its record, under its new hash."""
         raw = source.raw
         is_a_log = daily_logs.is_a_log(self.settings, raw) and self.has_bytes(raw)
         if is_a_log and self.raw_hashes[raw] != source.sha256:
@@ -241,12 +243,12 @@ class Contents(ABC):
 
     @lazy
     def retracted_summaries(self) -> dict[str, str]:
-        """Those that have `status: retracted`, each with its reason."""
+        """The `summaries` that have `status: retracted`, each with its reason."""
         found = self._ask(records.retractions)
         return {page: reason for page, reason in found.items() if page in self.summaries}
 
-    def _located(self, source: Source) -> Source:
-        """On macOS, a name's accents can be stored in one way on the disk and in another in git."""
+    def _with_real_paths(self, source: Source) -> Source:
+        """Match a record's paths to the files. macOS and git may encode accents differently."""
         if all(file in self.files for file in source.files):
             return source
         present = self.view(_raw_files_by_composed_name)
@@ -288,7 +290,7 @@ class Contents(ABC):
 
     @lazy
     def versions(self) -> dict[str, str]:
-        """A page's or a record's is its blob id, a raw file's its hash, and another's its role."""
+        """Each file's version: a blob id for a page or record, a raw file's hash, else a role."""
         versions = dict(self.revisions)
         for role in ("generated", "histories", "others"):
             versions |= dict.fromkeys(getattr(self.roles, role), NO_PAGE + role)
@@ -296,24 +298,24 @@ class Contents(ABC):
             versions[path] = NO_PAGE + blob
         versions |= {path: RAW + sha256 for path, sha256 in self.raw_hashes.items()}
         versions |= dict.fromkeys(self.unfetched, _UNREAD_RAW)
-        # These name what they concern, so that it is still known when they have changed or gone.
+        # A source record's version lists what it affects, which `reach` needs once it is gone.
         for page, source in self.recorded_apart.items():
             older = [source.supersedes.name] if source.supersedes else []
             concerned = [page, source.resource, [*source.files, *older], source]
             versions[record_path(source.raw)] = SOURCE_RECORD + json.dumps(concerned)
-        versions |= self._surprises
+        versions |= self._corrected_versions
         return versions
 
     def note_version(self, path: str, version: str) -> None:
-        """Take note that a file is not what its hash said, so that no row is kept under that."""
-        if self._surprises.get(path) != version:
-            self._surprises[path] = version
+        """Correct a file's version, so that no row is cached under the wrong one."""
+        if self._corrected_versions.get(path) != version:
+            self._corrected_versions[path] = version
             if path in self.revisions:
                 self.revisions[path] = version
             vars(self).pop("versions", None)
 
     def note_unread(self, raw: str) -> None:
-        """This state lacks the text of a raw file, though another with its hash may have it."""
+        """Note that a raw file cannot be read here, though another state with its hash may."""
         if raw in self.raw_hashes:
             self.note_version(raw, _UNREAD_RAW)
 
@@ -324,23 +326,23 @@ class Contents(ABC):
     ) -> Iterator[T]:
         """Share slow work on pages among the cores. It may read files, but not ask the catalog."""
 
-        def with_surprises(part: list[str]) -> list[tuple[list[T], dict[str, str]]]:
-            return [(list(work(part)), dict(self._surprises))]
+        def with_versions(part: list[str]) -> list[tuple[list[T], dict[str, str]]]:
+            return [(list(work(part)), dict(self._corrected_versions))]
 
-        for results, surprises in map_parts(with_surprises, paths):
-            for path, version in surprises.items():
+        for results, versions in map_parts(with_versions, paths):
+            for path, version in versions.items():
                 self.note_version(path, version)
             yield from results
 
     def view(self, derive: Callable[[Self], T]) -> T:
-        """Derive something from this state once, however many rules ask for it."""
+        """Call `derive` with this state once, and cache its result."""
         if derive not in self._views:
             self._views[derive] = derive(self)
         derived: T = self._views[derive]
         return derived
 
     def forget_derived(self) -> None:
-        """Free it now. A state forms cycles with its views, and would wait for the collector."""
+        """Free the cached values now. They form cycles, which only the collector would free."""
         self._views.clear()
         forget_lazy(self)
 

@@ -15,7 +15,7 @@ def is_a_log(settings: Settings, path: str) -> bool:
 
 
 def has_grown_from(log: bytes, sha256: str) -> bool:
-    """Whether its first lines have this hash, with or without the last one's end."""
+    """Whether some first lines of `log` have this hash, with or without the last line end."""
     # Git may have changed the line ends since the hash was taken.
     for version in {log, log.replace(b"\r\n", b"\n")}:
         start = hashlib.sha256()

@@ -14,16 +14,15 @@ def unified_diff(versions: Mapping[str, tuple[bytes | None, bytes | None]]) -> s
 
     lines = []
     for path, (old, new) in sorted(versions.items()):
-        names = (
-            "/dev/null" if old is None else f"a/{path}",
-            "/dev/null" if new is None else f"b/{path}",
-        )
+        old_name = "/dev/null" if old is None else f"a/{path}"
+        new_name = "/dev/null" if new is None else f"b/{path}"
         if b"\0" in (old or b"") + (new or b""):
-            lines.append(f"Binary files {names[0]} and {names[1]} differ\n")
+            lines.append(f"Binary files {old_name} and {new_name} differ\n")
             continue
-        before, after = (
-            [n.decode(errors="replace") for n in (d or b"").splitlines(True)] for d in (old, new)
-        )
-        for line in difflib.unified_diff(before, after, *names, n=1):
+        for line in difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, n=1):
             lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
     return "".join(lines)
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return [line.decode(errors="replace") for line in (data or b"").splitlines(keepends=True)]

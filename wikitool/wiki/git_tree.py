@@ -46,11 +46,11 @@ class GitTree(Snapshot):
         return [(path, entry) for path, entry in self.tree.entries.items() if entry[:3] != "100"]
 
     def regenerated(self, name: str, paths: Collection[str]) -> "GitTree":
-        """The state of a tree in which these generated files differ. What was derived is kept."""
+        """The snapshot of tree `name`, in which only these generated files differ from this."""
         tree = self.tree.similar(name)
         if not all(path in self.roles.generated and path in tree.entries for path in paths):
             return GitTree(tree, self.settings, self.catalog)
-        other = copy(self)
+        other = copy(self)  # With all that was derived, which does not depend on those files.
         other.tree = tree
         return other
 
@@ -66,12 +66,8 @@ class GitTree(Snapshot):
                 return data
         return self._blob(path, limit)
 
-    @property
-    def unfetched(self) -> Collection[str]:
-        return self._unfetched
-
     @lazy
-    def _unfetched(self) -> set[str]:
+    def unfetched(self) -> Collection[str]:
         return {path for path, file in self._lfs_files.items() if not file.is_file()}
 
     @lazy
@@ -102,10 +98,9 @@ class GitTree(Snapshot):
     def sha256s(self, paths: list[str]) -> dict[str, str]:
         kind = "sha256 with LFS" if paths and self.tree.uses_lfs else "sha256"
         blobs = self.blob_ids(paths)
-        known = self.catalog.memos(kind, blobs.values()) if paths else {}
+        known = self.catalog.memos(kind, blobs.values())
         fresh = {blob: self._sha256(path) for path, blob in blobs.items() if blob not in known}
-        if fresh:
-            self.catalog.save_memos(kind, fresh)
+        self.catalog.save_memos(kind, fresh)
         return {path: known.get(blob) or fresh[blob] for path, blob in blobs.items()}
 
     def _sha256(self, path: str) -> str:

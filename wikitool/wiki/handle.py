@@ -41,7 +41,7 @@ class WikiHandle:
     def settings(self) -> Settings:
         data = read_exactly(self.root / layout.SETTINGS_FILE)
         settings = read_settings(data, layout.top_folders(str(self.root)))
-        if settings.configured:  # Then only what every clone and the server can see counts.
+        if settings.configured:  # Obsidian's settings are local, so a set-up wiki ignores them.
             return settings
         from wikitool.wiki.obsidian import template_folders
 
@@ -53,7 +53,7 @@ class WikiHandle:
 
     @lazy
     def own_state(self) -> Path:
-        """For what belongs to this work tree alone, since wikis may share a state folder."""
+        """The state folder of this work tree alone, since several wikis may share `state`."""
         if self.state == self.root / layout.STATE_FOLDER:
             return self.state
         (self.state / root_key(self.root)).mkdir(exist_ok=True)
@@ -79,7 +79,7 @@ class WikiHandle:
 
     @property
     def move_note(self) -> Path:
-        """Exists while upstream's work is being brought into the work tree."""
+        """A file that exists while upstream's work is being brought into the work tree."""
         return self.own_state / "moving.json"
 
     def recover(self) -> None:
@@ -94,7 +94,7 @@ class WikiHandle:
         return snapshot
 
     def fingerprint(self) -> int:
-        """Differs when the pages, the names of the files or the settings do."""
+        """A checksum of the pages, the names of the files and the settings."""
         seen = self._last_seen or self.snapshot()
         parts = [*seen.revisions.values(), *seen.files, repr(seen.settings)]
         return zlib.crc32("".join(parts).encode(errors="replace"))

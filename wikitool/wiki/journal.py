@@ -15,6 +15,7 @@ import hashlib
 import json
 import os
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -60,7 +61,7 @@ def safe_path(root: Path, path: str) -> Path:
 
 
 def read_exactly(place: Path, check_case: bool = False) -> bytes | None:
-    """`check_case` tells `otter.md` from `Otter.md` on a disk that does not."""
+    """A file's bytes, or None. `check_case` tells `otter.md` from `Otter.md` on any disk."""
     try:
         if check_case and place.name not in os.listdir(place.parent):
             return None
@@ -70,10 +71,8 @@ def read_exactly(place: Path, check_case: bool = False) -> bytes | None:
 
 
 def case_twins(paths: list[str]) -> set[str]:
-    by_fold: dict[str, list[str]] = {}
-    for path in paths:
-        by_fold.setdefault(path.casefold(), []).append(path)
-    return {path for twins in by_fold.values() if len(twins) > 1 for path in twins}
+    uses = Counter(map(str.casefold, paths))
+    return {path for path in paths if uses[path.casefold()] > 1}
 
 
 class Journal:
@@ -95,7 +94,7 @@ class Journal:
             self._rename("preparing", "applying")
             self._roll_forward(record, undoable, stop_at_an_edit=True)
         except _EditedMeanwhile as stop:
-            raise _changed_meanwhile(stop.path, is_finished=self._recover("applying")) from None
+            raise changed_meanwhile(stop.path, is_finished=self._recover("applying")) from None
         except BaseException:
             with suppress(OSError):  # What cannot be undone now, the next command undoes.
                 self.recover()
@@ -127,7 +126,7 @@ class Journal:
         if phase == "preparing":
             self._clean_up(record)
             (self._folder / phase).unlink()
-        elif phase == "applying" and self._was_edited_after_its_turn(record):
+        elif phase == "applying" and self._was_edited_after_replacement(record):
             self._roll_forward(record, undoable, stop_at_an_edit=False)
             return True
         else:
@@ -135,8 +134,8 @@ class Journal:
             self._roll_back(record)
         return False
 
-    def _was_edited_after_its_turn(self, record: Record) -> bool:
-        """Such an edit builds on the operation, which must then be finished, not taken back."""
+    def _was_edited_after_replacement(self, record: Record) -> bool:
+        """An edit to a replaced file builds on the operation, which must then be finished."""
         read = self._reader(record)
         return any(
             entry.after
@@ -151,7 +150,7 @@ class Journal:
         numbered = sorted(enumerate(record.entries), key=lambda pair: pair[1].after is not None)
         for number, entry in numbered:
             place, draft = self._root / entry.path, self._draft(number, entry)
-            if entry.after and not draft.exists():  # It had its turn before a crash.
+            if entry.after and not draft.exists():  # It was replaced before a crash.
                 continue
             now = read(entry)
             if _is_hand_edit(entry, now):
@@ -171,14 +170,14 @@ class Journal:
             (self._folder / "applying").unlink()
 
     def _roll_back(self, record: Record) -> list[str]:
-        """Returns the files that were left alone."""
+        """Put the old bytes back, and return the files left alone because of an edit by hand."""
         read, left_alone = self._reader(record), []
         numbered = sorted(enumerate(record.entries), key=lambda pair: pair[1].before is not None)
         for number, entry in numbered:
             place = safe_path(self._root, entry.path)
             if read(entry) == entry.before:
                 continue
-            if entry.before is not None:  # This is the slow part, so it comes before the last look.
+            if entry.before is not None:  # Writing is slow, so it precedes the last check.
                 self._write_draft(number, entry, entry.before)
             if _is_hand_edit(entry, read(entry)):
                 left_alone.append(entry.path)
@@ -249,11 +248,11 @@ class Journal:
 
 
 def _is_hand_edit(entry: Entry, now: bytes | None) -> bool:
-    """Whether a file holds neither side of the operation. A generated file is nobody's work."""
+    """Whether a file holds neither its old nor its new bytes. A generated file never counts."""
     return now != entry.before and digest(now) != entry.after and not has_marker(now or b"")
 
 
-def _changed_meanwhile(path: str, is_finished: bool) -> WikiError:
+def changed_meanwhile(path: str, is_finished: bool) -> WikiError:
     message = f"{path} changed while wikitool was editing it"
     if is_finished:
         message += "; the edit was made in the other files, and that one was left as it was saved"

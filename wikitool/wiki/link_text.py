@@ -17,9 +17,9 @@ from wikitool.wiki.resolver import Resolution, Resolver
 
 
 def spell(link: Link, old: tuple[str, str], new: tuple[str, str], resolver: Resolver) -> str | None:
-    """A target that finds the new file from the new page. Each pair is a page and its target."""
+    """A name for the link that resolves after a move. `old` and `new` are (page, target)."""
     wanted = Resolution("found", new[1])
-    on_a_site = _on_the_site(link, old[1], new[1])
+    on_a_site = _site_address(link, old[1], new[1])
     if on_a_site and resolver.resolve(Target(link.kind, on_a_site), new[0]) == wanted:
         return on_a_site
     for path in _candidates(link, old, new):
@@ -67,7 +67,7 @@ def retarget(
 
 
 def spliced(page: Page, replacements: Iterable[tuple[Node | None, Edit]]) -> str:
-    """Make each edit in the page's text, or in the value of the node that goes with it."""
+    """Apply each edit to the value of its node, or to the page's text if it has none."""
     edits: list[Edit] = []
     in_fields: dict[Node, list[Edit]] = {}
     for holder, edit in replacements:
@@ -84,8 +84,18 @@ def spliced(page: Page, replacements: Iterable[tuple[Node | None, Edit]]) -> str
     return apply_edits(page.text, edits)
 
 
-def _on_the_site(link: Link, old: str, new: str) -> str:
-    """A site's address, as `/concepts/otter/`, keeps its start and its ending. Else empty."""
+def if_links_intact(page: Page, text: str, path: str, resolver: Resolver) -> str:
+    """The new `text`, or the old if it would redirect a link or break the frontmatter."""
+
+    def meaning(version: Page) -> tuple[list[str], bool]:
+        targets = [resolver.resolve(link.target, path).path for link in version.links]
+        return targets, bool(version.problem)
+
+    return text if meaning(page.with_text(text)) == meaning(page) else page.text
+
+
+def _site_address(link: Link, old: str, new: str) -> str:
+    """For a link such as `/concepts/otter/`, the new address in that form. Otherwise empty."""
     ending = next((each for each in ("/", ".html") if link.name.endswith(each)), "")
     if link.kind != LinkKind.MARKDOWN or not ending or not old.endswith(".md"):
         return ""

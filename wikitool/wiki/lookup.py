@@ -48,7 +48,7 @@ def near_name(snapshot: Snapshot, name: str) -> str | None:
 
 
 class _NearNames(dict[str, str | None]):
-    """By folded name. Many dead links ask for the same few."""
+    """A cache of the nearest name, by folded name. Many dead links ask for the same few."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._stems = stems(snapshot.roles.pages)
@@ -63,12 +63,11 @@ class _NearNames(dict[str, str | None]):
 
 
 def chosen_paths(snapshot: Snapshot, names: Sequence[str]) -> set[str]:
-    """Each name is a page or a folder."""
+    """The files that these names select. Each name is a file or a folder."""
     chosen = set()
     for name in names:
         folder = "" if name == "." else name.removeprefix("./").rstrip("/") + "/"
-        inside = (
-            [] if name in snapshot.files else [p for p in snapshot.files if p.startswith(folder)]
-        )
+        candidates = () if name in snapshot.files else snapshot.files
+        inside = [path for path in candidates if path.startswith(folder)]
         chosen.update(inside or [find_file(snapshot, name)])
     return chosen

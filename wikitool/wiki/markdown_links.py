@@ -13,7 +13,7 @@ from wikitool.page.names import quote_path
 from wikitool.page.splice import Edit
 from wikitool.page.targets import LinkKind
 from wikitool.page.yaml_text import render
-from wikitool.wiki.link_text import spliced
+from wikitool.wiki.link_text import if_links_intact, spliced
 from wikitool.wiki.snapshot import Snapshot
 
 _REST_OF_WIKILINK = regex(r"\s*(?:(\\?\|)((?:[^\[\]\n]|\[[^\[\]\n]*\])*))?\]\]")
@@ -30,13 +30,8 @@ class MarkdownLinks:
         self._anchors: dict[str, Anchors] = {}
 
     def converted(self, path: str, page: Page, links: Iterable[Link]) -> str:
-        """The page's text with these of its links converted. A dead one has no path, and stays."""
-        resolver = self._snapshot.resolver
-
-        def reached(version: Page) -> list[str]:
-            return [resolver.resolve(link.target, path).path for link in version.links]
-
-        edits = []
+        """The page's text with these links converted. A dead link has no path, so it stays."""
+        resolver, edits = self._snapshot.resolver, []
         for link in links:
             target = resolver.resolve(link.target, path).path
             if target and link.kind != LinkKind.BARE_NAME:
@@ -46,14 +41,11 @@ class MarkdownLinks:
                     edits.append((link.holder, (link.start, link.anchor_end, address)))
                 elif edit := _as_markdown(text, link, address, target):
                     edits.append((link.holder, edit))
-        result = page.with_text(spliced(page, edits))
-        is_intact = reached(result) == reached(page) and bool(result.problem) == bool(page.problem)
-        return result.text if is_intact else page.text
+        return if_links_intact(page, spliced(page, edits), path, resolver)
 
     def _address(self, link: Link, path: str, target: str) -> str:
-        relative = (
-            posixpath.relpath(f"/{target}", posixpath.dirname(f"/{path}")) if link.name else ""
-        )
+        folder = posixpath.dirname(f"/{path}")
+        relative = posixpath.relpath(f"/{target}", folder) if link.name else ""
         anchor = link.anchor
         if anchor and self._snapshot.is_page(target):
             if target not in self._anchors:
@@ -82,10 +74,7 @@ def _as_markdown(text: str, link: Link, address: str, target: str) -> Edit | Non
     if is_embed and (not ATTACHMENT.search(target) or target.lower().endswith(".pdf")):
         start -= 1
     # Unquoted in the frontmatter, `[text](path)` is not YAML.
-    is_unquoted = (
-        link.field
-        and not link.holder
-        and re.search(r"[:,\[-]\s*$", text[max(0, start - 20) : start])
-    )
+    before = text[max(0, start - 20) : start]
+    is_unquoted = link.field and not link.holder and re.search(r"[:,\[-]\s*$", before)
     written = f"[{label}]({address})"
     return start, rest.end(), render(written, quote='"') if is_unquoted else written

@@ -13,7 +13,7 @@ _TEMPLATE_SETTINGS = {
 
 
 def template_folders(root: Path, page_roots: tuple[str, ...]) -> tuple[str, ...]:
-    """The vault may be the whole wiki, or a page root."""
+    """The folders of Obsidian's templates. The vault may be the whole wiki, or a page root."""
     found = []
     for vault in dict.fromkeys((".", *page_roots)):
         for file, key in _TEMPLATE_SETTINGS.items():

@@ -17,7 +17,7 @@ CANVAS_SUFFIX = ".canvas"
 
 
 def other_documents(snapshot: Snapshot) -> list[str]:
-    """Without generated files; and without sources and the owner's records, which never change."""
+    """These files, except generated ones, and sources and corrections, which never change."""
     suffixes = (*MARKDOWN_SUFFIXES, CANVAS_SUFFIX)
     linking = [path for path in snapshot.roles.others if path.lower().endswith(suffixes)]
     others = [p for p in linking if p not in snapshot.symlinks and not snapshot.is_raw(p)]
@@ -26,12 +26,12 @@ def other_documents(snapshot: Snapshot) -> list[str]:
 
 
 def links_in_file(snapshot: Snapshot, path: str) -> "list[Link]":
-    """Of any size, since a link that is overlooked would break in silence."""
+    """A file's links. No size limit applies, since an overlooked link would break silently."""
     return _links_in(path, snapshot.read(path), snapshot.settings.limits)
 
 
 def as_document(path: str, page: "Page") -> "Page":
-    """A canvas in place of the page, if that is what the file is."""
+    """The page, or a `Canvas` of its text if the file is a canvas."""
     if not path.lower().endswith(CANVAS_SUFFIX):
         return page
     from wikitool.page.canvas import Canvas

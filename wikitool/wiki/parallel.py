@@ -20,7 +20,7 @@ _WORTH_A_PROCESS = 300
 _MOST_PROCESSES = 8
 _WORTH_REPORTING = 100  # A warm call reads few pages, and shows nothing.
 
-# Told how many of how many pages are done, and at last that all are.
+# A callback for progress, which gets the number of items done and their total.
 on_progress: ContextVar[Callable[[int, int], None] | None] = ContextVar("on_progress", default=None)
 
 
@@ -66,7 +66,7 @@ def _results_by_part(
         with selectors.DefaultSelector() as busy:
             for worker in workers:
                 busy.register(worker.pipe, selectors.EVENT_READ, worker)
-            # A small result may wait unseen in our buffer, until its worker sends more or ends.
+            # `select` misses a result that is already buffered; it is read with the next one.
             while busy.get_map():
                 for ready, _ in busy.select():
                     yield ready.data.next_result()
@@ -79,7 +79,7 @@ def _results_by_part(
 
 @contextmanager
 def meanwhile(function: Callable[[], B]) -> Iterator[Callable[[], B]]:
-    """Start a function that only reads, and give another that waits for its result."""
+    """Run a read-only function in a worker, and yield a function that waits for its result."""
     if _usable_cores() == 1:
         yield cache(function)
         return
@@ -102,7 +102,7 @@ class _Worker(Generic[B]):
         reader, writer = os.pipe()
         self.pipe = open(reader, "rb")  # noqa: SIM115
         self._process = None
-        with suppress(OSError):  # If no further process is allowed, it is like one that failed.
+        with suppress(OSError):  # If the fork fails, `next_result` does the jobs itself.
             self._process = os.fork()
         if self._process == 0:
             try:
@@ -117,7 +117,7 @@ class _Worker(Generic[B]):
         os.close(writer)
 
     def next_result(self) -> B:
-        """What a failed worker left is done here, where its error can surface."""
+        """The next job's result. If the worker failed, run the job here, where it can raise."""
         import pickle
 
         try:

@@ -10,6 +10,7 @@ from wikitool.wiki.journal import (
     Journal,
     Record,
     case_twins,
+    changed_meanwhile,
     digest,
     read_exactly,
     safe_path,
@@ -17,7 +18,7 @@ from wikitool.wiki.journal import (
 from wikitool.wiki.planned import with_changes
 from wikitool.wiki.snapshot import Snapshot
 
-# An edit compares the states around it. Older ones would each hold tables of the whole wiki.
+# An edit compares the states before and after it. Older ones are freed, since each is large.
 _STATES_IN_USE = 3
 
 
@@ -31,31 +32,31 @@ class Plan:
         self._contents: dict[str, bytes | None] = {}
         self._origins: dict[str, str] = {}
         self._states: list[Snapshot] = []  # The last few that were planned.
-        self._unseen: dict[str, bytes | None] = {}  # Written since the last of them was made.
+        self._pending: dict[str, bytes | None] = {}  # Writes that no state includes yet.
         self._rearranged = before
 
     @property
     def after(self) -> Snapshot:
         """The wiki as it will be."""
-        self._catch_up()
+        self._apply_pending()
         return self._states[-1] if self._states else self.before
 
     @property
     def rearranged(self) -> Snapshot:
         """The wiki just after the last move or removal, or else before any edit.
 
-        What is learnt from all its pages is not learnt again after each of the other edits.
+        Whole-wiki values are derived from this state, and so not again after every other edit.
         """
-        self._catch_up()
+        self._apply_pending()
         return self._rearranged
 
-    def _catch_up(self) -> None:
+    def _apply_pending(self) -> None:
         latest = self._states[-1] if self._states else self.before
-        if self._unseen:
-            latest = with_changes(latest, self._unseen)
-            if None in self._unseen.values():
+        if self._pending:
+            latest = with_changes(latest, self._pending)
+            if None in self._pending.values():
                 self._rearranged = latest
-            self._unseen = {}
+            self._pending = {}
             self._states.append(latest)
             if len(self._states) > _STATES_IN_USE:
                 self._states.pop(0).forget_derived()
@@ -68,7 +69,7 @@ class Plan:
         return self._contents[path] if path in self._contents else self.original(path)
 
     def size(self, path: str) -> int:
-        """Without reading a file that may be too large to read."""
+        """A file's size, without reading it: it may be too large."""
         if path in self._contents:
             return len(self._contents[path] or b"")
         return (self.root / path).lstat().st_size
@@ -84,7 +85,7 @@ class Plan:
     def write(self, path: str, data: bytes | None) -> None:
         """Plan a file's new bytes; None removes it."""
         if data != self.read(path):
-            self._unseen[path] = data
+            self._pending[path] = data
         self._contents[path] = data
 
     def move(self, old: str, new: str) -> None:
@@ -107,8 +108,7 @@ class Plan:
             twins = case_twins(list(changes))
             for path in changes:
                 if read_exactly(safe_path(self.root, path), path in twins) != self._originals[path]:
-                    message = f"{path} changed while wikitool was editing it; nothing was written"
-                    raise WikiError("changed-meanwhile", message, "run the command again")
+                    raise changed_meanwhile(path, is_finished=False)
             entries = [
                 Entry(path, self._originals[path], digest(data), self._mode(path))
                 for path, data in changes.items()

@@ -48,24 +48,24 @@ class _Files(Collection[str]):
 
 
 class _Planned(Snapshot):
-    """A batch plans hundreds of states. Each lies directly on the first, and shares its indexes."""
+    """Each of a batch's many states refers directly to the base, and shares its indexes."""
 
     def __init__(
         self,
         base: Snapshot,
         changes: dict[str, bytes | None],
         pages: dict[str, str],
-        recast: set[str],
+        structural: set[str],
     ) -> None:
         """`pages` has the blob id of each page that is written.
 
-        `recast` has every change but the edits of a page, which leave names and roles alone.
+        `structural` has the changed paths, except edited pages, which keep their name and role.
         """
         super().__init__(base.settings, base.catalog)
         self._base = base
         self._changes = changes
         self._pages = pages
-        self._recast = recast
+        self._structural = structural
 
     def changed(self, changes: Mapping[str, bytes | None]) -> "_Planned":
         base, written = self._base, _written(changes, changes)
@@ -77,8 +77,8 @@ class _Planned(Snapshot):
             pages.pop(path, None)
         pages |= {path: self._blob_id(written[path]) for path in roles.pages}
         edited = {path for path in roles.pages if base.is_page(path)}
-        recast = self._recast.union(changes) - edited
-        return _Planned(base, {**self._changes, **changes}, pages, recast)
+        structural = self._structural.union(changes) - edited
+        return _Planned(base, {**self._changes, **changes}, pages, structural)
 
     def _blob_id(self, data: bytes) -> str:
         return blob_id(data) if len(data) <= self.settings.limits.page_bytes else TOO_LARGE
@@ -115,28 +115,27 @@ class _Planned(Snapshot):
     def sha256s(self, paths: list[str]) -> dict[str, str]:
         written = _written(self._changes, paths)
         unchanged = self._base.sha256s([path for path in paths if path not in written])
-        return unchanged | {
-            path: hashlib.sha256(data).hexdigest() for path, data in written.items()
-        }
+        hashes = {path: hashlib.sha256(data).hexdigest() for path, data in written.items()}
+        return unchanged | hashes
 
     @lazy
-    def _arrived(self) -> Roles:
+    def _new_roles(self) -> Roles:
         """The roles of the files that are new, or that may have a new role."""
-        written = _written(self._changes, self._recast)
+        written = _written(self._changes, self._structural)
         return assign_roles(written, self.symlinks, self.settings, self.is_marked)
 
     @lazy
     def roles(self) -> Roles:
         def joined(inherited: list[str], own: list[str]) -> list[str]:
             paths = list(inherited)
-            for path in self._recast:
+            for path in self._structural:
                 if paths[(at := bisect_left(paths, path)) : at + 1] == [path]:
                     del paths[at]
             for path in own:
                 insort(paths, path)
             return paths
 
-        return Roles(*map(joined, self._base.roles, self._arrived))
+        return Roles(*map(joined, self._base.roles, self._new_roles))
 
     def is_page(self, path: str) -> bool:
         return path in self._pages if path in self._changes else self._base.is_page(path)
@@ -144,7 +143,7 @@ class _Planned(Snapshot):
     @lazy
     def revisions(self) -> dict[str, str]:
         revisions = dict(self._base.revisions)
-        for path in self._recast:
+        for path in self._structural:
             revisions.pop(path, None)
         revisions.update(self._pages)
         return revisions
@@ -158,14 +157,14 @@ class _Planned(Snapshot):
             self._base.note_version(path, version)
 
     def files_named(self, folded_name: str) -> Sequence[str]:
-        kept = [path for path in self._base.files_named(folded_name) if path not in self._recast]
+        kept = list(filterfalse(self._structural.__contains__, self._base.files_named(folded_name)))
         return sorted(kept + self._own_files_by_name.get(folded_name, []))
 
     @lazy
     def _own_files_by_name(self) -> dict[str, list[str]]:
-        return by_folded_name(_written(self._changes, self._recast))
+        return by_folded_name(_written(self._changes, self._structural))
 
 
 def _written(changes: Mapping[str, bytes | None], paths: Iterable[str]) -> dict[str, bytes]:
-    """The new bytes of those of these paths that have any."""
+    """The new bytes of those `paths` that are written, and not removed or unchanged."""
     return {path: data for path in paths if (data := changes.get(path)) is not None}

@@ -1,7 +1,7 @@
-"""The raw files that a citation means by an address, or by a name without its ending."""
+"""Find the raw files that a citation means by a URL, or by a name without its extension."""
 
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from wikitool.lazy import regex
@@ -23,7 +23,7 @@ _SLUG = regex(r"[\w/-]+")
 
 
 def at_address(snapshot: Contents, address: str) -> list[str]:
-    """Those that record it whole. Else the one that records its last parts, as `url: otters`."""
+    """The raw files that record this URL, or else the one that records its end: `url: otters`."""
     recorded, key = snapshot.view(_by_address), _key(address)
     if key in recorded:
         return recorded[key]
@@ -48,7 +48,7 @@ def with_stem(snapshot: Contents, name: str) -> list[str]:
 
 
 def named_like(snapshot: Contents, summary: str) -> list[str]:
-    """The raw files with a summary's name, but for punctuation, their date and its `source-`."""
+    """The raw files named like a summary, ignoring punctuation, a date and `source-` or such."""
     if exact := with_stem(snapshot, name := fold(stem(summary))):
         return exact
     by_name = snapshot.view(_by_loose_name)
@@ -71,17 +71,21 @@ def _loose_names(raw: str) -> set[str]:
 
 
 def _by_loose_name(snapshot: Contents) -> dict[str, list[str]]:
+    return _grouped((name, raw) for raw in snapshot.raw_files for name in _loose_names(raw))
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for raw in snapshot.raw_files:
-        for name in _loose_names(raw):
-            found.setdefault(name, []).append(raw)
+    for key, raw in pairs:
+        found.setdefault(key, []).append(raw)
     return found
 
 
 def names_for(snapshot: Contents, raw: str, sha256s: Collection[str]) -> set[str]:
     """The squashed names of the citations that could mean these versions of a raw file here."""
     known = snapshot.catalog.memos(_MEMO, sha256s)
-    addresses = [*" ".join(known.values()).split(), *_addresses(snapshot, [raw]).get(raw, ())]
+    current = _recorded_addresses(snapshot, [raw]).get(raw, ())
+    addresses = [*" ".join(known.values()).split(), *current]
     return {squash(_stem(raw))}.union(*map(names_at, addresses))
 
 
@@ -98,10 +102,7 @@ def _stem(raw: str) -> str:
 
 
 def _by_stem(snapshot: Contents) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for raw in snapshot.raw_files:
-        found.setdefault(_stem(raw), []).append(raw)
-    return found
+    return _grouped((_stem(raw), raw) for raw in snapshot.raw_files)
 
 
 def _key(address: str) -> str:
@@ -109,10 +110,8 @@ def _key(address: str) -> str:
 
 
 def _by_address(snapshot: Contents) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for raw, keys in _addresses(snapshot, snapshot.raw_files).items():
-        for key in keys:
-            found.setdefault(key, []).append(raw)
+    addresses = _recorded_addresses(snapshot, snapshot.raw_files)
+    found = _grouped((key, raw) for raw, keys in addresses.items() for key in keys)
     # A download does not hold its address, but its record does. Of versions, the newest is meant.
     sources = snapshot.sources.values()
     older = {each.supersedes.name for each in sources if each.supersedes}
@@ -123,23 +122,22 @@ def _by_address(snapshot: Contents) -> dict[str, list[str]]:
     return found
 
 
-def _addresses(snapshot: Contents, raws: list[str]) -> dict[str, list[str]]:
-    """What each file records, which is remembered by its hash."""
+def _recorded_addresses(snapshot: Contents, raws: list[str]) -> dict[str, list[str]]:
+    """The addresses at the top of each of these raw files, cached by the file's hash."""
     texts = (raw for raw in raws if raw.endswith((".md", ".txt")) and snapshot.has_bytes(raw))
     hashes = {raw: snapshot.raw_hashes[raw] for raw in texts if snapshot.is_raw(raw)}
-    known = snapshot.catalog.memos(_MEMO, hashes.values()) if hashes else {}
+    known = snapshot.catalog.memos(_MEMO, hashes.values())
     fresh = {}
     for raw in (raw for raw, sha256 in hashes.items() if sha256 not in known):
         with suppress(OSError, TooLarge):
             data = snapshot.read_within(raw, snapshot.settings.limits.source_bytes)
-            fresh[hashes[raw]] = " ".join(_recorded(data[:_HEAD_BYTES]))
-    if fresh:
-        snapshot.catalog.save_memos(_MEMO, fresh)
+            fresh[hashes[raw]] = " ".join(_addresses_in_head(data[:_HEAD_BYTES]))
+    snapshot.catalog.save_memos(_MEMO, fresh)
     known |= fresh
     return {raw: known.get(sha256, "").split() for raw, sha256 in hashes.items()}
 
 
-def _recorded(head: bytes) -> list[str]:
+def _addresses_in_head(head: bytes) -> list[str]:
     """Only the top of a file says where it came from. Further down, it cites others."""
     from wikitool.page.source_names import ADDRESS, address_in
 

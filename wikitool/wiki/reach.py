@@ -14,7 +14,7 @@ from wikitool.wiki.resolver import Resolver
 def reached(
     state: Contents, resolver: Resolver, changed: set[str], old: Mapping[str, str]
 ) -> set[str]:
-    """The files whose versions are not the `old` ones, and the pages that they can reach."""
+    """The `changed` files, and the pages that they can reach. `old` has the earlier versions."""
     is_quicker_to_redo_all = 2 * len(changed) > len(state.revisions) > 100
     reach = _Reach(state, old)
     if is_quicker_to_redo_all or not all(map(reach.add_change, changed)):
@@ -29,12 +29,12 @@ class _Reach:
         self._state = state
         self._old = old
         self.names: set[str] = set()  # Squashed. A link that holds one may mean something else.
-        self.pages: set[str] = set()  # Those that are reached whatever their links hold.
+        self.pages: set[str] = set()  # Pages that are reached whatever their links hold.
         self._raws: set[str] = set()  # The raw files whose text or record has changed.
-        self._records: list[tuple[str, Source]] = []  # Of the changed source pages, old and new.
+        self._records: list[tuple[str, Source]] = []  # Changed source pages' old and new records.
 
     def add_change(self, path: str) -> bool:
-        """False if the change may reach any page, as when an old one's titles are not known."""
+        """Add what one file's change reaches. Return False if that may be any page."""
         versions = self._versions(path)
         for version in (each for each in versions if each.startswith(SOURCE_RECORD)):
             page, address, files, _ = json.loads(version.removeprefix(SOURCE_RECORD))
@@ -46,7 +46,7 @@ class _Reach:
         if len(faces) == 2 and faces[0] == faces[1]:
             return True
         if any(face.retraction and not (face.source and face.source.sha256) for face in faces):
-            return False  # A summary withdraws the raw file that it leads to, or led to.
+            return False  # A retracted summary retracts a raw file, which only the resolver knows.
         self.names |= names_of(path, [title for face in faces for title in face.titles])
         if len(versions) == 1:
             self.names |= folder_names([path])  # A folder comes and goes with its files.
@@ -57,11 +57,11 @@ class _Reach:
         if any(version.startswith(RAW) for version in versions):
             self._raws.add(path)
             if len(versions) == 1 and self._state.retracted_summaries:
-                return False  # One of those may now lead to another raw file.
-        return len(faces) == len(blobs)
+                return False  # A retracted summary may now lead to another raw file.
+        return len(faces) == len(blobs)  # Without an outline, the page's old titles are unknown.
 
     def add_superseded_files(self, resolver: Resolver) -> None:
-        """A claim on an old version is compared with the newest, so a change reaches back."""
+        """Add each changed source's older versions: claims on them are compared with the newest."""
         if not self.names:
             return
         sources, found = self._state.sources, set[str]()
@@ -83,7 +83,7 @@ class _Reach:
         self._raws |= found
 
     def add_names_of_raws(self) -> None:
-        """A citation reaches a raw file by its name, or through a source page or a summary page."""
+        """Add the names by which a changed raw file is cited: its own, and those of its pages."""
         state = self._state
         if not self._raws:
             return
@@ -99,7 +99,7 @@ class _Reach:
         for page in namesakes.union(state.pages_mentioning(names)):
             if page in state.sources or page in state.summaries:
                 self.names |= names_of(page, state.outline(page).face.titles)
-        # A page whose record is kept apart need not name its raw file, nor a citation by address.
+        # If a record is in `work/sources/`, its page and citations by URL may not name the file.
         for page, source in state.sources.items():
             if not self._raws.isdisjoint(source.files):
                 self._add_source(page, source.resource)
@@ -111,14 +111,14 @@ class _Reach:
             self.names |= names_of(page, self._state.outline(page).face.titles)
 
     def _versions(self, path: str) -> list[str]:
-        """The old one and the new one, or the one that there is."""
+        """A file's old and new version; only one if it was added or removed."""
         return [each[path] for each in (self._old, self._state.versions) if path in each]
 
 
 def names_of(path: str, titles: list[str]) -> set[str]:
     """The squashed names that a link to this file can hold, with `.md`, `.html` or neither.
 
-    One is empty, since `..` squashes to nothing, and means `a.md` in the folder `a/b`.
+    The empty name is included, since `..` squashes to it, and means `a.md` in the folder `a/b`.
     """
     names = {squash(name) for name in (stem(fold(path)), *titles)}
     if "%" in path:  # Logseq encodes what a file's name cannot hold.
@@ -131,5 +131,5 @@ def _decoded(escape: re.Match[str]) -> str:
 
 
 def folder_names(paths: Iterable[str]) -> set[str]:
-    """Those of a link to a folder that holds one of these files. `..` squashes to nothing."""
+    """The squashed names in a link to a folder of one of these files. `..` squashes to nothing."""
     return {"", *(squash(part) for path in paths for part in path.split("/")[:-1])}

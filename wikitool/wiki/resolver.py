@@ -25,7 +25,7 @@ OUTSIDE = Resolution("outside")
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
-_MOST_REMEMBERED = 2**16
+_MOST_CACHED = 2**16
 _TEMPLATE_VARIABLES = ("{{", "{%", "<%", "${")
 _ENCODED_BY_LOGSEQ = regex(r'[/<>:"|?*]')
 
@@ -41,7 +41,7 @@ class Resolver:
         self._contents = contents
         self._roots = [layout.prefix_of(root) for root in contents.settings.pages]
         self._raw_roots = contents.settings.raw_prefixes
-        self._resolve_in = lru_cache(_MOST_REMEMBERED)(self._resolve)
+        self._resolve_in = lru_cache(_MOST_CACHED)(self._resolve)
         self._last: tuple[str, dict[Target, Resolution]] = ("", {})
 
     def resolve(self, target: Target, page: str) -> Resolution:
@@ -60,13 +60,13 @@ class Resolver:
         return resolutions
 
     def pages_named(self, name: str) -> list[str]:
-        return self._pages(f"{fold(name)}.md")
+        return self._pages_called(f"{fold(name)}.md")
 
     def _resolve(self, kind: LinkKind, target: str, folder: str) -> Resolution:
         target = target.replace("\\", "/")
         if kind == LinkKind.PATH:
             vaults = ["", *(root for root in self._roots if folder.startswith(root))]
-            return next(filter(None, (self._at(vault + target) for vault in vaults)), MISSING)
+            return next(filter(None, (self._at_path(vault + target) for vault in vaults)), MISSING)
         is_markdown = kind == LinkKind.MARKDOWN
         is_relative = target.startswith(("./", "../"))
         is_absolute = target.startswith("/")
@@ -78,7 +78,7 @@ class Resolver:
 
         if not target.endswith("/"):
             for place in places:
-                if answer := self._at(place):
+                if answer := self._at_path(place):
                     return answer
         if is_markdown and fold(places[0]) in self._folders:
             return OUTSIDE
@@ -86,11 +86,11 @@ class Resolver:
             return answer
         if not (is_relative or is_absolute) and (answer := self._by_name(target, folder)):
             return answer
-        if answer := self._generated(target, places):
+        if answer := self._generated_file(target, places):
             return answer
-        if is_markdown and (answer := self._on_the_site(target, folder)):
+        if is_markdown and (answer := self._by_site_address(target, folder)):
             return answer
-        if places and _is_unlisted(self._below_its_raw_root(places[0])):
+        if places and _is_hidden(self._below_its_raw_root(places[0])):
             return OUTSIDE
         if any(opening in target for opening in _TEMPLATE_VARIABLES):
             return OUTSIDE
@@ -99,11 +99,11 @@ class Resolver:
             return OUTSIDE
         return MISSING
 
-    def _at(self, place: str) -> Resolution | None:
+    def _at_path(self, place: str) -> Resolution | None:
         for path in (f"{place}.md", place):
             if path in self._contents.files and path not in self._generated_paths:
                 return Resolution("found", path)
-        for named in (self._pages, self._others):
+        for named in (self._pages_called, self._other_files_called):
             for wanted in _spellings(place):
                 fits = [path for path in named(wanted.rpartition("/")[2]) if fold(path) == wanted]
                 if fits:
@@ -111,17 +111,17 @@ class Resolver:
         return None
 
     def _by_name(self, target: str, folder: str) -> Resolution | None:
-        if fits := _ending_in(self._pages, target) or self._named_by_logseq(target):
+        if fits := _ending_in(self._pages_called, target) or self._named_by_logseq(target):
             return _one_of(_nearest(fits, target, folder), "found")
-        loose = self._loosely(target.removesuffix(".md"))
+        loose = self._by_title_or_loose_name(target.removesuffix(".md"))
         # A page beats a raw file of its name, even a page that is only named loosely.
-        fits = _ending_in(self._others, target) if not loose or "." in target else []
+        fits = _ending_in(self._other_files_called, target) if not loose or "." in target else []
         if fits := [path for path in fits if not path.startswith(layout.WORK_PREFIX)]:
             return _one_of(_nearest(fits, target, folder), "found")
         return _one_of(_nearest(loose, target, folder), "loose") if loose else None
 
     def _below_its_raw_root(self, place: str) -> str:
-        """A source root is listed even if it is hidden. A hidden file in it is not."""
+        """Strip the source root, which may be hidden itself: only what is hidden in it counts."""
         return place.removeprefix(next(filter(place.startswith, self._raw_roots), ""))
 
     def _raw_file(self, name: str) -> Resolution | None:
@@ -140,7 +140,7 @@ class Resolver:
         ]
         return _one_of(fits, "found") if fits else None
 
-    def _on_the_site(self, target: str, folder: str) -> Resolution | None:
+    def _by_site_address(self, target: str, folder: str) -> Resolution | None:
         """A site serves `concepts/otter.md` as `/concepts/otter/` or as `otter.html`."""
         if not (target.startswith("/") or target.endswith(("/", ".html"))):
             return None
@@ -149,7 +149,7 @@ class Resolver:
         # Only an address that no file could have: `/otter.md` must say where the page lies.
         names = (name, below_a_base) if "/" in below_a_base else (name,)
         for each in () if name.endswith(".md") or name == "." else names:
-            if fits := _ending_in(self._pages, each):
+            if fits := _ending_in(self._pages_called, each):
                 return _one_of(_nearest(fits, each, folder), "found")
         return None
 
@@ -160,7 +160,7 @@ class Resolver:
         encoded = _ENCODED_BY_LOGSEQ.sub(lambda match: f"%{ord(match[0]):02X}", title)
         return self.pages_named(encoded) or self.pages_named(encoded.replace("%2F", "___"))
 
-    def _loosely(self, name: str) -> list[str]:
+    def _by_title_or_loose_name(self, name: str) -> list[str]:
         squashed = squash(name)
         titled = self._contents.pages_titled(squashed)
         exact = [
@@ -172,8 +172,8 @@ class Resolver:
             return exact
         return self._contents.pages_named_loosely(squashed) or titled
 
-    def _generated(self, target: str, places: list[str]) -> Resolution | None:
-        """Tried last, so that rebuilding the indexes never changes what a link means."""
+    def _generated_file(self, target: str, places: list[str]) -> Resolution | None:
+        """This is tried last, so that rebuilding the indexes never changes what a link means."""
         if not fold(target).removesuffix(".md").endswith(("index", "log", "provenance")):
             return None
         wanted = {spelling for place in places for spelling in _spellings(place)}
@@ -184,12 +184,10 @@ class Resolver:
                 return Resolution("found", path)
         return None
 
-    def _pages(self, folded_name: str) -> list[str]:
-        return [
-            path for path in self._contents.files_named(folded_name) if self._contents.is_page(path)
-        ]
+    def _pages_called(self, folded_name: str) -> list[str]:
+        return list(filter(self._contents.is_page, self._contents.files_named(folded_name)))
 
-    def _others(self, folded_name: str) -> list[str]:
+    def _other_files_called(self, folded_name: str) -> list[str]:
         return [
             path
             for path in self._contents.files_named(folded_name)
@@ -250,5 +248,5 @@ def _one_of(fits: list[str], answer: Literal["found", "loose"]) -> Resolution:
     return Resolution("ambiguous", "", tuple(fits))
 
 
-def _is_unlisted(place: str) -> bool:
+def _is_hidden(place: str) -> bool:
     return place.startswith(".") or "/." in place or "node_modules/" in place

@@ -33,7 +33,7 @@ def is_hidden(folder_name: str) -> bool:
 
 
 def visible_paths(paths: Collection[str], settings: Settings) -> list[str]:
-    """Without hidden files, and those in a hidden folder other than a source root."""
+    """The paths that are not hidden, and not in a hidden folder other than a source root."""
     visible = [path for path in paths if _is_visible(path)]
     for root in (root for root in settings.raw_prefixes if not _is_visible(root)):
         visible += [p for p in paths if p.startswith(root) and _is_visible(p[len(root) :])]
@@ -46,7 +46,7 @@ def _is_visible(path: str) -> bool:
 
 
 def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
-    """Those of `paths` at which a page can lie."""
+    """The `paths` at which a page can lie."""
     roots = tuple(map(layout.prefix_of, settings.pages))
     excluded = (*settings.raw_prefixes, layout.WORK_PREFIX)
     if "" in roots:
@@ -72,12 +72,10 @@ def assign_roles(
     if symlinks:
         markdown = [path for path in markdown if path not in symlinks]
     logs = [layout.prefix_of(root) + "log.md" for root in settings.pages]
+    home, first_root = settings.home, settings.pages[0]
     generated, histories = [], []
     for path in [path for path in markdown if path.endswith(_LISTING_ENDINGS)]:
-        is_in_place = path.startswith(settings.home) and layout.is_generated(
-            path, settings.pages[0]
-        )
-        if is_in_place and is_marked(path):
+        if path.startswith(home) and layout.is_generated(path, first_root) and is_marked(path):
             generated.append(path)
         elif path in logs or path.endswith(layout.KEPT_SUFFIX):
             histories.append(path)

@@ -48,7 +48,7 @@ class Settings(NamedTuple):
     configured: bool
     pages: tuple[str, ...]
     raw: tuple[str, ...]
-    templates: tuple[str, ...]  # Folders of pages with blanks, such as Obsidian's templates.
+    templates: tuple[str, ...]  # Folders of page templates, such as Obsidian's.
     links: str  # What wikitool writes: "wikilink" or "markdown".
     language: str
     required: tuple[str, ...]
@@ -56,7 +56,7 @@ class Settings(NamedTuple):
     summary_field: str
     search_model: str  # A hub's name for it, or a folder. Empty: search by words alone.
     types: dict[str, PageType]
-    house: House | None  # With it, a new page is made like those beside it.
+    house: House | None  # If set, a new page imitates those beside it.
     threshold: int
     unreviewed: int  # 0: no limit.
     approvers: str
@@ -111,7 +111,7 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
         house=_house(top.table("house")) if "house" in top.values else None,
         threshold=gate.get("threshold", _COUNT, DEFAULT_THRESHOLD),
         unreviewed=gate.get("unreviewed", _COUNT, 0),
-        approvers=_tidy(gate.get("approvers", _PATH, "")),
+        approvers=_normalised(gate.get("approvers", _PATH, "")),
         audit_required=top.table("audit").get("required", _FLAG, False),
         bands={kind: tuple(budget.get(kind, _BAND, band)) for kind, band in DEFAULT_BANDS.items()},
         ceiling=budget.get("ceiling", _COUNT, DEFAULT_CEILING),
@@ -140,13 +140,13 @@ def _is_count(value: Any) -> bool:
 def is_inner_path(value: Any) -> bool:
     if not isinstance(value, str) or not value.isprintable() or re.match(r"[/\\]|.:|$", value):
         return False
-    return not {"..", ".git"} & set(_tidy(value).lower().split("/"))
+    return not {"..", ".git"} & set(_normalised(value).lower().split("/"))
 
 
 def _are_roots(value: Any) -> bool:
     if not isinstance(value, list) or not value or not all(map(is_inner_path, value)):
         return False
-    return all(_tidy(root).split("/")[0] != "work" for root in value)
+    return all(_normalised(root).split("/")[0] != "work" for root in value)
 
 
 _TEXT = _Shape("text in quotes", lambda value: isinstance(value, str))
@@ -182,14 +182,14 @@ _TABLE = _Shape("a table", lambda value: isinstance(value, dict))
 
 
 class _Table:
-    """A TOML table that checks what is read from it, and so knows what was never read."""
+    """A TOML table that validates each key as it is read, and can list the unread ones."""
 
-    def __init__(self, values: dict[str, Any], name: str, family: list["_Table"]) -> None:
+    def __init__(self, values: dict[str, Any], name: str, all_tables: list["_Table"]) -> None:
         self.values = values
         self._name = name
         self._read: set[str] = set()
-        self._family = family
-        family.append(self)
+        self._all_tables = all_tables
+        all_tables.append(self)
 
     def get(self, key: str, shape: _Shape, default: Any) -> Any:
         self._read.add(key)
@@ -198,10 +198,10 @@ class _Table:
         return self.values.get(key, default)
 
     def table(self, key: str) -> "_Table":
-        return _Table(self.get(key, _TABLE, {}), f"{self._name}{key}.", self._family)
+        return _Table(self.get(key, _TABLE, {}), f"{self._name}{key}.", self._all_tables)
 
     def unknown_keys(self) -> list[str]:
-        return [t._name + key for t in self._family for key in t.values if key not in t._read]
+        return [t._name + key for t in self._all_tables for key in t.values if key not in t._read]
 
 
 def _parse(data: bytes) -> dict[str, Any]:
@@ -219,9 +219,9 @@ def _types(table: _Table) -> dict[str, PageType]:
     for name in table.values:
         entry = table.table(name)
         types[name] = PageType(
-            _tidy(entry.get("folder", _PATH, types[name].folder if name in types else name)),
+            _normalised(entry.get("folder", _PATH, types[name].folder if name in types else name)),
             tuple(entry.get("required", _TEXTS, ())),
-            _tidy(entry.get("template", _PATH, "")),
+            _normalised(entry.get("template", _PATH, "")),
         )
     return types
 
@@ -236,10 +236,10 @@ def _house(table: _Table) -> House:
 
 
 def _roots(roots: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(_tidy, roots)))
+    return tuple(dict.fromkeys(map(_normalised, roots)))
 
 
-def _tidy(path: str) -> str:
+def _normalised(path: str) -> str:
     return path and posixpath.normpath(path.replace("\\", "/"))
 
 

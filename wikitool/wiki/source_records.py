@@ -3,8 +3,8 @@
 Such a record is a file in `work/sources/` with the fields of a source page. Its `page` names the
 summary that stands for the source. Without one, the raw file stands for itself.
 
-Editors rename pages and know nothing of the records. So `page` holds only while that page exists
-and names no other raw file in place of this one. After that, the summary that names it is meant.
+Editors rename pages and know nothing of the records. So `page` is valid only while that page exists
+and does not name another raw file instead. Otherwise the summary that names the raw file is used.
 """
 
 import posixpath
@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 
 _LONGEST_NAME = 40
 
-Remembered = Callable[[str, Mapping[str, str], Callable[["Page"], str]], dict[str, str]]
+CachedByBlob = Callable[[str, Mapping[str, str], Callable[["Page"], str]], dict[str, str]]
 
 
 def record_path(raw: str) -> str:
-    """The checksum tells apart the files of one name in several folders."""
+    """The path of a raw file's record. A checksum tells apart namesakes in several folders."""
     path = composed(raw)
     checksum = zlib.crc32(path.encode(errors="replace"))
     return f"{SOURCE_RECORDS_PREFIX}{path.rpartition('/')[2][:_LONGEST_NAME]}-{checksum:08x}.yaml"
@@ -42,29 +42,29 @@ def read_records(
     blobs: Mapping[str, str],
     revisions: Mapping[str, str],
     raw_files: list[str],
-    remembered: Remembered,
+    cached: CachedByBlob,
 ) -> dict[str, Source]:
-    """By the page or raw file that stands for each source. `blobs` has the records' blob ids."""
+    """Each record, by its page, or by its raw file if it has none. `blobs` has their blob ids."""
     records = []
-    for path, packed in remembered("source records", blobs, _packed).items():
+    for path, packed in cached("source records", blobs, _packed).items():
         page, source = msgspec.json.decode(packed, type=tuple[str, Source | None])
         if source and path == record_path(source.raw):
             records.append((page, source))
     if not records:
         return {}
     older = {each.supersedes.name for _, each in records if each.supersedes}
-    summaries = _Summaries(revisions, set(raw_files) - older, remembered)
+    summaries = _Summaries(revisions, set(raw_files) - older, cached)
     summaries.read(page for page, _ in records)
     found: dict[str, Source] = {}
-    astray = []
+    unplaced = []
     for page, source in records:
         if page not in found and summaries.may_stand_for(page, source):
             found[page] = source
         else:
-            astray.append((page, source))
-    heirs = summaries.heirs({page for page, _ in astray if page}, taken=found)
-    for page, source in astray:
-        found[heirs.get(source.raw, source.raw) if page else source.raw] = source
+            unplaced.append((page, source))
+    replacements = summaries.replacements({page for page, _ in unplaced if page}, taken=found)
+    for page, source in unplaced:
+        found[replacements.get(source.raw, source.raw) if page else source.raw] = source
     # `status: retracted` on a source's page counts, wherever the rest of its record is.
     for page in found.keys() & summaries.keys():
         if reason := summaries[page].retraction:
@@ -79,7 +79,7 @@ def _packed(record: "Page") -> str:
 class _Summary(NamedTuple):
     """What a page says of its source."""
 
-    names: list[str]  # Those in its fields and its lists of sources.
+    names: list[str]  # The names in its fields and its lists of sources.
     has_the_type: bool
     retraction: str
 
@@ -90,12 +90,12 @@ def _packed_summary(page: "Page") -> str:
 
 
 class _Summaries(dict[str, _Summary]):
-    """The pages that have been read. The resolver cannot be asked, since it needs the records."""
+    """The summaries read so far, by path. The resolver needs the records, so it cannot be used."""
 
     def __init__(
-        self, revisions: Mapping[str, str], raw_files: Collection[str], remembered: Remembered
+        self, revisions: Mapping[str, str], raw_files: Collection[str], cached: CachedByBlob
     ) -> None:
-        self._revisions, self._remembered = revisions, remembered
+        self._revisions, self._cached = revisions, cached
         self._raws_by_name: dict[str, list[str]] = {}
         for raw in raw_files:
             for name in {posixpath.basename(each) for each in _spellings(raw)}:
@@ -103,7 +103,7 @@ class _Summaries(dict[str, _Summary]):
 
     def read(self, pages: Iterable[str]) -> None:
         blobs = {page: self._revisions[page] for page in pages if page in self._revisions}
-        for page, packed in self._remembered("summaries", blobs, _packed_summary).items():
+        for page, packed in self._cached("summaries", blobs, _packed_summary).items():
             self[page] = msgspec.json.decode(packed, type=_Summary)
 
     def may_stand_for(self, page: str, source: Source) -> bool:
@@ -113,8 +113,8 @@ class _Summaries(dict[str, _Summary]):
         named = self._raws_of(page)
         return not named or composed(source.raw) in map(composed, named)
 
-    def heirs(self, lost: Collection[str], taken: Collection[str]) -> dict[str, str]:
-        """For raw files whose pages are `lost`: the one summary that names each, and no other."""
+    def replacements(self, lost: Collection[str], taken: Collection[str]) -> dict[str, str]:
+        """For each raw file, the one summary near the `lost` pages that names it and no other."""
         folders = set(map(posixpath.dirname, lost))
         near = [
             page
@@ -131,7 +131,7 @@ class _Summaries(dict[str, _Summary]):
         return {raw: pages[0] for raw, pages in naming.items() if len(pages) == 1}
 
     def _raws_of(self, page: str) -> set[str]:
-        """A name is the end of a file's path, or starts above the wiki."""
+        """The raw files that a page names: by the end of a path, or by one from above the wiki."""
         # A bare word may be the name of another summary.
         files = (name for name in self[page].names if "." in name or lies_in_a_raw_folder(name))
         return {

@@ -98,12 +98,12 @@ def is_held_for_us(path: Path) -> bool:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Wait for an OS lock. It has no timeout to outlive, and dies with its process."""
+    """Hold an OS lock on `path`. The lock never expires, and is released if the process dies."""
     if is_held_for_us(path):
         yield
         return
     if not os.access(os.path.dirname(path), os.W_OK):
-        yield  # Who cannot write to the state folder cannot change what its locks guard.
+        yield  # Without write access to the state folder, we cannot change what its locks guard.
         return
     with open(path, "ab", buffering=0) as file:
         if not _try_lock(file):
@@ -135,7 +135,7 @@ def _wait_for_lock(file: BinaryIO) -> None:
             fcntl.flock(file, fcntl.LOCK_EX)
     finally:
         notice.cancel()
-        notice.join()  # While a second thread lives, parsing would not fork.
+        notice.join()  # `parallel` does not fork while a second thread lives.
 
 
 def write_new(path: Path, chunks: list[bytes], durable: bool = True) -> None:
@@ -148,7 +148,7 @@ def write_new(path: Path, chunks: list[bytes], durable: bool = True) -> None:
 
 
 def replace_file(path: Path, *chunks: bytes, durable: bool = True) -> None:
-    """Readers see the old or the new content. The caller's lock makes the draft's name ours."""
+    """Replace a file atomically. The caller must hold a lock, since the draft's name is fixed."""
     draft = path.with_name(f".{path.name}.draft")
     write_new(draft, list(chunks), durable)
     os.replace(draft, path)

@@ -11,14 +11,14 @@ from wikitool.wiki.settings import Settings, read_settings
 class Tree:
     """The wiki's files in a commit or tree; with no `name`, the empty tree.
 
-    Only `entries` costs more in a larger wiki.
+    Only `entries` lists the whole tree; the other members cost the same in a wiki of any size.
     """
 
     def __init__(self, git: Git, name: str | None, prefix: str) -> None:
         self.git = git
         self.name = name
         self.prefix = prefix
-        self._like: Tree | None = None
+        self._base: Tree | None = None
         self._changes: dict[str | None, list[trees.Change]] = {}
 
     @lazy
@@ -26,10 +26,10 @@ class Tree:
         """For each path, `MODE TYPE ID` as git lists it."""
         if self.name is None:
             return {}
-        if self._like is None:
+        if self._base is None:
             return trees.list_entries(self.git, self.name, self.prefix)
-        entries = dict(self._like.entries)
-        for change in self.changes_since(self._like.name):
+        entries = dict(self._base.entries)
+        for change in self.changes_since(self._base.name):
             if change.new:
                 entries[change.path] = change.new
             else:
@@ -37,7 +37,7 @@ class Tree:
         return entries
 
     def changes_since(self, old: str | None) -> list[trees.Change]:
-        """How it differs from a commit or tree. The cost follows the change, and is paid once."""
+        """How this tree differs from `old`. The result is cached; its cost follows the change."""
         if old not in self._changes:
             self._changes[old] = trees.compare(self.git, old, self.name, self.prefix)
         return self._changes[old]
@@ -45,7 +45,7 @@ class Tree:
     def similar(self, name: str | None) -> "Tree":
         """Another tree, whose `entries` are worked out from these, since few of them differ."""
         other = Tree(self.git, name, self.prefix)
-        other._like = self._like or self
+        other._base = self._base or self
         return other
 
     def read(self, path: str) -> bytes | None:

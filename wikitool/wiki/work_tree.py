@@ -56,7 +56,7 @@ class WorkTree(Snapshot):
         return self._listing.closed_folders
 
     def read(self, path: str) -> bytes:
-        if path in self.symlinks:  # As git has it; and it may point outside the wiki.
+        if path in self.symlinks:  # Git stores the link's text, and it may point outside.
             return os.fsencode(os.readlink(self._root + path))
         with open(self._root + path, "rb", buffering=0) as file:
             return file.read()
@@ -101,10 +101,10 @@ class WorkTree(Snapshot):
         digests = list(map(known.get, stamps))
 
         def hashed(number: int) -> tuple[int, str, bool]:
-            """With whether the digest may be remembered."""
+            """A file's number, its digest, and whether that may be cached."""
             try:
                 found = digest(paths[number])
-                # Looked at again, since the file may have changed while it was read.
+                # A second `stat`, since the file may have changed while it was read.
                 status = os.lstat(self._root + paths[number])
             except TooLarge:
                 return number, TOO_LARGE, False
@@ -129,7 +129,7 @@ class WorkTree(Snapshot):
         signs = map(_CHANGE_SIGNS, map(os.lstat, places))
         try:
             return list(map(hash, zip(signs, map(zlib.crc32, places), strict=True)))
-        except OSError:  # One has just gone; hashing each will say which.
+        except OSError:  # A file has just been removed. New stamps make the caller hash each file.
             return [hash((time.time_ns(), place)) for place in places]
 
     @lazy
@@ -148,15 +148,12 @@ class WorkTree(Snapshot):
                 closed.append(folder)
                 continue
             names = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
-            others = (
-                [e for e in entries if not e.is_file(follow_symlinks=False)]
-                if len(names) < len(entries)
-                else []
-            )
+            others = []
+            if len(names) < len(entries):
+                others = [entry for entry in entries if not entry.is_file(follow_symlinks=False)]
             # Another repository or a virtual environment is no part of this wiki.
-            if folder and (
-                ".git" in names or "pyvenv.cfg" in names or ".git" in [e.name for e in others]
-            ):
+            is_a_repository = ".git" in names or any(entry.name == ".git" for entry in others)
+            if folder and (is_a_repository or "pyvenv.cfg" in names):
                 continue
             files += [folder + name for name in names if name[0] != "."]
             for entry in others:
@@ -168,7 +165,7 @@ class WorkTree(Snapshot):
                     folders.append(f"{folder}{entry.name}/")
         files += symlinks
         undecodable = [] if is_utf8("".join(files)) else [f for f in files if not is_utf8(f)]
-        # In sorted order, which the next sort of any part of them then finds at once.
+        # Sorted once here, which makes every later sort of a subset linear.
         listed = dict.fromkeys(sorted(set(files).difference(undecodable) if undecodable else files))
         return _Listing(listed, symlinks, undecodable, sorted(closed))
 

@@ -1,1 +1,1 @@
-"""The catalog: what is remembered of a wiki so as not to work it out again."""
+"""The catalog: the SQLite caches of all that is derived from a wiki."""

@@ -1,4 +1,4 @@
-"""Everything that wikitool remembers of a wiki so as not to work it out again.
+"""`Catalog`: the entry to a wiki's caches.
 
 Only snapshots ask for records and tables; the rest of wikitool asks a snapshot.
 """
@@ -15,7 +15,7 @@ from wikitool.wiki.catalog import page_table, records, refresh
 from wikitool.wiki.catalog.database import Damaged, Database
 from wikitool.wiki.catalog.sql import ANY, listed
 
-_MOST_OUTLINES_HELD = 15_000
+_MOST_OUTLINES_IN_MEMORY = 15_000
 _MEMOS = "CREATE TABLE IF NOT EXISTS memos (kind TEXT, key TEXT, value TEXT, UNIQUE (kind, key))"
 _STAMPS = "CREATE TABLE IF NOT EXISTS stamps (kind TEXT PRIMARY KEY, stamps BLOB, digests TEXT)"
 
@@ -26,7 +26,7 @@ class Catalog:
     def __init__(self, folder: Path | None, limits: Limits) -> None:
         self.limits = limits
         self._folder = folder
-        self._held: dict[str, Outline] = {}
+        self._in_memory: dict[str, Outline] = {}
         self._digests: dict[str, dict[int, str]] = {}
 
     @lazy
@@ -34,10 +34,10 @@ class Catalog:
         return refresh.Refresher(self._pages)
 
     def outlines(self, blobs: Collection[str]) -> Mapping[str, Outline]:
-        """The outlines in memory, now with those of these blobs that have a record."""
-        if len(self._held) >= _MOST_OUTLINES_HELD:
-            self._held = {}
-        held = self._held
+        """Load the stored outlines of these blobs, and return all outlines that are in memory."""
+        if len(self._in_memory) >= _MOST_OUTLINES_IN_MEMORY:
+            self._in_memory = {}
+        held = self._in_memory
         if wanted := [blob for blob in blobs if blob not in held]:
             held.update(self._pages.use(lambda db: records.outlines(db, wanted)))
         return held
@@ -48,16 +48,18 @@ class Catalog:
         return self._pages.use(lambda db: records.measures(db, pages, paths, measure))
 
     def memo(self, kind: str, key: str) -> str | None:
-        """A remembered text. Its key must name everything that it depends on."""
+        """A cached text. Its key must include everything that the text depends on."""
         return self.memos(kind, [key]).get(key)
 
     def memos(self, kind: str, keys: Collection[str]) -> dict[str, str]:
+        if not keys:
+            return {}
         query = f"SELECT key, value FROM memos WHERE kind = ? AND key IN {ANY}"
         return self._memos.use(lambda db: dict(db.execute(query, [kind, listed(keys)])))
 
     def save_memos(self, kind: str, values: Mapping[str, str]) -> None:
-        rows = [(kind, key, value) for key, value in values.items()]
-        self._memos.use(lambda db: db.executemany("REPLACE INTO memos VALUES (?, ?, ?)", rows))
+        if rows := [(kind, key, value) for key, value in values.items()]:
+            self._memos.use(lambda db: db.executemany("REPLACE INTO memos VALUES (?, ?, ?)", rows))
 
     def stamps(self, kind: str) -> dict[int, str]:
         """The digest of each file, by a hash of its path, size, times and inode."""
@@ -70,13 +72,13 @@ class Catalog:
             except ValueError as error:
                 raise Damaged from error
 
-        if kind not in self._digests:  # A stamp's digest stays true, whoever writes meanwhile.
+        if kind not in self._digests:  # Loaded once: no other writer can make an entry wrong.
             self._digests[kind] = self._stamps.use(load)
         return self._digests[kind]
 
     def save_stamps(self, kind: str, stamps: dict[int, str]) -> None:
         self._digests[kind] = stamps
-        # One row, since ten thousand of them take longer to read than their files take to stat.
+        # All in one row: reading ten thousand rows takes longer than a `stat` of their files.
         row = (kind, array("q", stamps).tobytes(), " ".join(stamps.values()))
         self._stamps.use(lambda db: db.execute("REPLACE INTO stamps VALUES (?, ?, ?)", row))
 

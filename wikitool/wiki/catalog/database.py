@@ -1,8 +1,8 @@
 """A SQLite file that is only ever a cache: its damage or absence costs time, never a result.
 
-SQLite would hand back a damaged value without a word. So each file has a seal beside it, which
-records its size and times after our last write. A file that no longer matches its seal was written
-by something else, or by a process that died, and is thrown away.
+SQLite does not notice a damaged value. So each file has a seal file beside it, which records its
+size and times after our last write. A file that no longer matches its seal was written by something
+else, or by a process that died, and is thrown away.
 """
 
 import os
@@ -30,14 +30,14 @@ class Database:
     """One cache file. Threads and processes take turns with it."""
 
     def __init__(self, folder: Path | None, name: str, schema: str, depends_on: object) -> None:
-        """Another program or `depends_on` gets another file. Without a folder it is in memory."""
+        """The file's name depends on the program and `depends_on`. With no folder, use memory."""
         key = f"{program_identity()}{zlib.crc32(repr(depends_on).encode()):08x}"
         self._path = folder / f"{name}-{key}.sqlite" if folder else None
         self._seal_file = Path(folder or "", f"{name}-{key}.seal")
         self._lock_file = Path(folder or "", f"{name}.lock")
         self._name = name
         self._schema = schema
-        self._turn = threading.RLock()
+        self._thread_lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._process = os.getpid()
         self._last_seal = ""
@@ -45,10 +45,10 @@ class Database:
         self.generation = 0
 
     def use(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Run `work` as one transaction: again on a new file if need be, and at last in memory."""
-        with self._turn:
+        """Run `work` as one transaction. If SQLite fails, retry on a new file, then in memory."""
+        with self._thread_lock:
             if self._process != os.getpid():
-                self._leave_the_parents_connection()
+                self._drop_inherited_connection()
             if self._connection and self._connection.in_transaction:
                 return work(self._connection)
             if self._path:
@@ -59,8 +59,8 @@ class Database:
                 self._disconnect()
             return self._transact(work)
 
-    def _leave_the_parents_connection(self) -> None:
-        """A forked worker takes its turn with the file like any other process."""
+    def _drop_inherited_connection(self) -> None:
+        """A forked worker must lock and open the file for itself, like any other process."""
         if self._connection and self._connection.in_transaction:
             # Waiting for the lock would never end. The worker fails, and its parent does its work.
             raise RuntimeError(f"a worker asked for the {self._name}, which its parent holds")
@@ -111,7 +111,7 @@ class Database:
             self._disconnect()
             self._remove_old_files(path)
             seal = ""
-        elif seal != self._last_seal:  # Somebody else has had a turn, and has written.
+        elif seal != self._last_seal:  # Another process has written since our last transaction.
             self._disconnect()
         self._last_seal = seal
 
@@ -127,7 +127,7 @@ class Database:
                 self._last_seal = seal
 
     def _remove_old_files(self, path: Path) -> None:
-        """The newest of another program's files stays, for two installations that share a wiki."""
+        """Remove this cache, but keep the newest of another version: two may share a wiki."""
         others = [each for each in path.parent.glob(f"{self._name}-*.sqlite") if each != path]
         kept = max(others, key=os.path.getmtime, default=None)
         for each in path.parent.glob(f"{self._name}-*"):

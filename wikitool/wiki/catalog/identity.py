@@ -1,4 +1,4 @@
-"""Which program wrote a cache. Any other must not trust it."""
+"""Identify the running program, so that it never trusts a cache that another version wrote."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ _PACKAGE = os.path.dirname(wikitool.__file__)
 
 @cache
 def program_identity() -> str:
-    """Changes with any line of wikitool, with Python's version, and with any installed library.
+    """A checksum of wikitool's files, Python's version and the installed libraries.
 
     So nobody has to remember which changes affect a cached value.
     """
@@ -23,7 +23,7 @@ def program_identity() -> str:
 
 
 def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
-    """Each file's name, size and time, by which Python itself tells that its bytecode is old."""
+    """Each source file's name, size and time, which Python also uses to detect a change."""
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.endswith(".py"):
@@ -34,7 +34,7 @@ def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
 
 
 def _installed_libraries() -> list[str]:
-    """Their folders' names hold their versions. `importlib.metadata` takes far longer to say."""
+    """The `.dist-info` folders, whose names hold versions. `importlib.metadata` is far slower."""
     found = set()
     for folder in sys.path:
         with suppress(OSError):

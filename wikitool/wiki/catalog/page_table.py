@@ -15,7 +15,7 @@ from wikitool.wiki.catalog.sql import ANY, listed
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
-# A stale path `is_new` until the table has been asked which further pages it reaches.
+# A stale path `is_new` until the derivation's `also_reached` has been run on it.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS built (name TEXT PRIMARY KEY, tables TEXT);
 CREATE TABLE IF NOT EXISTS stale (name, path, is_new, PRIMARY KEY (name, path)) WITHOUT ROWID;
@@ -43,7 +43,7 @@ class Derivation:
     the table of its type. `derive` may read those pages, the settings, and of what their links
     reach the `Face` and the source's text: only a change to one of those makes a page stale.
     If it reads more, `also_reached` says which further pages some stale paths make stale.
-    With `files`, it passes over other files than the pages.
+    `files` gives the paths to derive rows for, if these are not the pages.
     """
 
     def __init__(
@@ -150,7 +150,7 @@ class PageTable(Generic[Row]):
         self._counted = counted
 
     def index(self, db: sqlite3.Connection) -> list[str]:
-        """Add its indexes and its counts, and return the names of all that must be dropped."""
+        """Create the table's indexes and counts. Return the names of the tables, for `drop_all`."""
         name, column, counts = self.name, self._counted, f"{self.name}_counts"
         for indexed in self._indexed:
             db.execute(f"CREATE INDEX {name}_by_{indexed} ON {name} ({indexed})")
@@ -184,7 +184,7 @@ class Rows(Generic[Row]):
         return {path for (path,) in self.select(query, *parameters)}
 
     def at(self, paths: Collection[str] | None) -> list[Row]:
-        """The rows of some pages, for which no other page's are derived. None stands for all."""
+        """The rows of these pages, or of all for None. Other pages' stale rows are left stale."""
         if paths is None:
             return self.where("1")
         found = self.select(self._query(f"path IN {ANY}", "path, number"), paths, about=paths)

@@ -1,8 +1,8 @@
 """The catalog's record of each page, by git's blob id, and the indexes that find a file by name.
 
 A record depends on a page's bytes alone, so it never goes out of date and serves the work tree, a
-planned edit and any commit alike. The indexes hold the files of several states at once: whoever
-asks them keeps only the answers that belong to its own state.
+planned edit and any commit alike. The indexes hold the files of several states at once, so each
+query filters its rows by the state that asks.
 
 A record may at first be only a `Head`, which a first search takes from each page as it indexes it.
 That is enough to find titles and sources. The rest is parsed when a question needs it.
@@ -10,7 +10,7 @@ That is enough to find titles and sources. The rest is parsed when a question ne
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from wikitool.page.names import fold_all, mentioned_names, squash, squash_all, stems
 from wikitool.page.outline import Outline, Source
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# The outlines are large, so they lie apart from the records that every search by name joins.
-# A place is a path at which some state has a blob.
+# Outlines are large, so they are kept out of `records`, which every search by name joins.
+# `places` pairs each blob with the paths at which some state has it.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (
     id INTEGER PRIMARY KEY, blob UNIQUE, source, is_summary, retraction, is_head);
@@ -57,10 +57,10 @@ class Pages(Protocol):
         """Each page's blob id."""
 
     def origin(self) -> "tuple[Pages | None, Mapping[str, str]]":
-        """A state that this one was planned from, if any, and the revisions that are its own."""
+        """The state that this one was planned from, if any, and the revisions that differ."""
 
     def reread(self, path: str) -> "Page":
-        """The page as it is now. If it has just changed, `revisions` then says so."""
+        """Read and parse a page. If it has just changed, `revisions` is updated."""
 
     def in_parallel(
         self, work: Callable[[list[str]], Iterable[T]], paths: list[str]
@@ -68,7 +68,7 @@ class Pages(Protocol):
 
 
 class Measure(NamedTuple):
-    """A function of a page's text alone that few calls need, and so is no part of its record."""
+    """A cached function of a page's text. Few calls need it, so it is not in the record."""
 
     name: str
     take: "Callable[[Page], bytes]"
@@ -81,7 +81,7 @@ class Head(NamedTuple):
     source: bytes | None
     is_summary: bool
     retraction: str | None
-    titles: str  # Squashed, and listed for SQL.
+    titles: str  # Squashed, as a JSON array.
 
 
 def head_of(blob: str, page: "Page") -> Head:
@@ -119,10 +119,10 @@ def complete(db: sqlite3.Connection, pages: Pages, paths: Collection[str] | None
     """Parse the pages whose records are only heads: of these pages, or of all."""
     revisions, heads = pages.revisions, "records CROSS JOIN places USING (blob) WHERE is_head"
     if paths is None:
-        due = _pages(db, pages, heads)
+        due = _paths_in(db, pages, heads)
     else:
         blobs = listed([revisions[path] for path in paths if path in revisions])
-        due = _pages(db, pages, f"{heads} AND blob IN {ANY}", blobs)
+        due = _paths_in(db, pages, f"{heads} AND blob IN {ANY}", blobs)
     if due:
         _parse_all(db, pages, due)
         add_pages(db, pages, due)  # One may have changed while it was read.
@@ -134,7 +134,7 @@ def count_places(db: sqlite3.Connection) -> int:
 
 
 def keep_only(db: sqlite3.Connection, versions: Mapping[str, str]) -> None:
-    """Forget all that one state does not need."""
+    """Delete all rows that the state with these versions does not need."""
     places = db.execute("SELECT blob, path FROM places").fetchall()
     gone = [(blob, path) for blob, path in places if versions.get(path) != blob]
     db.executemany("DELETE FROM places WHERE blob = ? AND path = ?", gone)
@@ -156,53 +156,53 @@ def files_named(db: sqlite3.Connection, folded_name: str) -> list[str]:
 
 
 def namesakes(db: sqlite3.Connection) -> list[str]:
-    """The paths whose names another has too, in this state or in some other."""
+    """The paths that share their file name with another path, in any indexed state."""
     query = "SELECT path FROM shared_names CROSS JOIN file_names USING (name)"
     return [path for (path,) in db.execute(query)]
 
 
 def pages_titled(db: sqlite3.Connection, pages: Pages, squashed: str) -> list[str]:
-    return _pages(db, pages, f"titles {_WITH_PLACES} WHERE titles.name = ?", squashed)
+    return _paths_in(db, pages, f"titles {_WITH_PLACES} WHERE titles.name = ?", squashed)
 
 
 def pages_named(db: sqlite3.Connection, pages: Pages, squashed: str) -> list[str]:
-    return _pages(db, pages, "places WHERE name = ?", squashed)
+    return _paths_in(db, pages, "places WHERE name = ?", squashed)
 
 
 def pages_mentioning(db: sqlite3.Connection, pages: Pages, squashed: Collection[str]) -> list[str]:
     complete(db, pages)
     rows = f"mentions {_WITH_PLACES} WHERE mentions.name IN {ANY}"
-    return _pages(db, pages, rows, listed(squashed))
+    return _paths_in(db, pages, rows, listed(squashed))
 
 
 def summary_pages(db: sqlite3.Connection, pages: Pages) -> list[str]:
-    """By their type or by their folder."""
-    return _pages(db, pages, "places INDEXED BY summaries WHERE is_summary")
+    """The pages that are summaries, by their type or by their folder."""
+    return _paths_in(db, pages, "places INDEXED BY summaries WHERE is_summary")
 
 
 def retractions(db: sqlite3.Connection, pages: Pages) -> dict[str, str]:
     """The reason of each page that has `status: retracted`, in the order of their paths."""
-    retracted = "records INDEXED BY retracted CROSS JOIN places USING (blob)"
-    rows = db.execute(f"SELECT path, blob, retraction FROM {retracted} WHERE retraction NOTNULL")
-    return {path: why for path, blob, why in sorted(rows) if pages.revisions.get(path) == blob}
+    return _column_by_page(db, pages, "retraction", index="retracted")
 
 
 def source_pages(db: sqlite3.Connection, pages: Pages) -> dict[str, Source]:
     """Each source page's record of its source, in the order of their paths."""
-    sources = "records INDEXED BY sources CROSS JOIN places USING (blob) WHERE source NOTNULL"
-    rows = db.execute(f"SELECT path, blob, source FROM {sources}")
-    revisions = pages.revisions
-    return {
-        path: _unpack_source(source)
-        for path, blob, source in sorted(rows)
-        if revisions.get(path) == blob
-    }
+    packed = _column_by_page(db, pages, "source", index="sources")
+    return {path: _unpack_source(source) for path, source in packed.items()}
+
+
+def _column_by_page(
+    db: sqlite3.Connection, pages: Pages, column: str, index: str
+) -> dict[str, Any]:
+    table, revisions = f"records INDEXED BY {index} CROSS JOIN places USING (blob)", pages.revisions
+    rows = db.execute(f"SELECT path, blob, {column} FROM {table} WHERE {column} NOTNULL")
+    return {path: value for path, blob, value in sorted(rows) if revisions.get(path) == blob}
 
 
 def measures(
     db: sqlite3.Connection, pages: Pages, paths: Collection[str], measure: Measure
 ) -> dict[str, bytes]:
-    """`measure` of each of these pages. It is taken once for each blob, and only when asked."""
+    """`measure` of each of these pages. It is computed once for each blob, on first use."""
 
     def take(part: list[str]) -> Iterator[tuple[str, bytes]]:
         for path in part:
@@ -230,7 +230,7 @@ def folded_names(paths: Iterable[str]) -> list[str]:
     return fold_all([path.rpartition("/")[2] for path in paths])
 
 
-def _pages(db: sqlite3.Connection, pages: Pages, rows: str, *parameters: object) -> list[str]:
+def _paths_in(db: sqlite3.Connection, pages: Pages, rows: str, *parameters: object) -> list[str]:
     revisions = pages.revisions
     found = db.execute(f"SELECT path, blob FROM {rows}", parameters)
     return sorted({path for path, blob in found if revisions.get(path) == blob})
@@ -242,13 +242,13 @@ def _without_records(db: sqlite3.Connection, paths_by_blob: dict[str, str]) -> l
 
 
 def _add_names(db: sqlite3.Connection, table: str, rows: list[tuple[str, str]]) -> None:
-    """Each row has some listed names, and the blob id of their record."""
+    """Each row is a JSON array of names, and the blob id of their record."""
     names = "SELECT value, records.id FROM records CROSS JOIN json_each(?) WHERE blob = ?"
     db.executemany(f"INSERT OR IGNORE INTO {table} {names}", rows)
 
 
 def _parse(pages: Pages, path: str) -> tuple[Head, bytes, str]:
-    """A page's head, its packed outline, and the listed names in its links."""
+    """A page's head, its packed outline, and a JSON array of the names in its links."""
     from wikitool.page.record import outline_of
 
     page = pages.reread(path)

@@ -23,11 +23,11 @@ from wikitool.wiki.catalog.page_table import Derivation
 T = TypeVar("T")
 Question = Callable[[sqlite3.Connection], T]
 
-# One row, since ten thousand of them take longer to read than their files take to stat.
+# All in one row: reading ten thousand rows takes longer than a `stat` of their files.
 SCHEMA = "CREATE TABLE IF NOT EXISTS noted (settings TEXT, paths TEXT, versions TEXT);"
 # Records of older versions are kept for `undo` and `publish`, until there are this many.
 _SPARE_SHARE, _SPARE_RECORDS = 0.25, 2000
-# After records were dropped once, or two states of one call could drive each other out.
+# The limit grows after one clean-up, or two states in one call could evict each other's records.
 _MORE_ROOM = 3
 
 
@@ -39,14 +39,14 @@ class State(records.Pages, Protocol):
 
     @property
     def versions(self) -> Mapping[str, str]:
-        """For every file, a text that changes with all that a row could depend on."""
+        """For every file, a string that changes whenever a row that depends on it could."""
 
     def reached_by(self, changed: set[str], old_versions: Mapping[str, str]) -> set[str]:
         """These files, and the pages that a change to them can reach."""
 
 
 def new_or_changed(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
-    """The paths whose versions are not the old ones. A comprehension takes twice as long."""
+    """The paths whose versions are new or changed. A comprehension takes twice as long."""
     return list(compress(new, map(ne, new.values(), map(old.get, new))))
 
 
@@ -71,7 +71,7 @@ class Refresher:
         self._added: set[tuple[str, str]] = set()  # Each a path and a blob id.
 
     def offer(self, heads: Collection[records.Head]) -> None:
-        """From a caller that has just read these pages. They spare a new catalog a full parse."""
+        """Store the heads of pages that a caller has just read. A new catalog then parses less."""
         if heads:
             self._ask(lambda db: records.add_heads(db, () if self._noted else heads))
 
@@ -109,7 +109,7 @@ class Refresher:
 
     def _load(self, db: sqlite3.Connection) -> None:
         self._generation = self._database.generation
-        self._start_over()
+        self._forget_what_is_stored()
         self._settings, paths, versions = db.execute("SELECT * FROM noted").fetchone() or [""] * 3
         try:
             pairs = zip(paths.split("\0"), versions.split("\0"), strict=True)
@@ -117,14 +117,14 @@ class Refresher:
         except ValueError as error:
             raise Damaged from error
 
-    def _start_over(self) -> None:
+    def _forget_what_is_stored(self) -> None:
         for known in (self._indexed, self._parsed, self._added):
             known.clear()
 
     def _index_files(
         self, db: sqlite3.Connection, state: records.Pages, paths: Collection[str]
     ) -> None:
-        """`paths` has at least those of the state's files that are not noted."""
+        """Index a state's files, once. `paths` must include all that the noted state lacks."""
         if state not in self._indexed:
             records.add_files(db, list(filterfalse(self._noted.__contains__, paths)))
             self._indexed.add(state)
@@ -149,7 +149,7 @@ class Refresher:
             changed = differing(noted, versions)
             present = sorted(filter(versions.__contains__, changed))
             self._add_pages(db, state, [path for path in present if path in state.revisions])
-            records.complete(db, state, present if noted else ())  # Their reach needs outlines.
+            records.complete(db, state, present if noted else ())  # For `reached_by`.
             if versions is not state.versions:  # A page changed while it was read.
                 continue
             self._index_files(db, state, present)
@@ -171,5 +171,5 @@ class Refresher:
         room = (1 + _SPARE_SHARE) * pages + _SPARE_RECORDS
         if records.count_places(db) > room * (_MORE_ROOM if self._has_dropped_records else 1):
             records.keep_only(db, self._noted)
-            self._start_over()
+            self._forget_what_is_stored()
             self._has_dropped_records = True

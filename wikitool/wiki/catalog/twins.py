@@ -12,7 +12,7 @@ goes, just the later pages that share a band with it are judged again.
 import heapq
 import sqlite3
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from wikitool.page.sketch import bands, overlap
 from wikitool.wiki.catalog.page_table import Derivation
@@ -25,24 +25,19 @@ _TABLES = (
 )
 
 
-class Twin(NamedTuple):
-    path: str
-    original: str
-
-
 def _sketches(snapshot: Any, paths: list[str]) -> Iterator[tuple[str, bytes]]:
     return ((path, outline.sketch) for path, outline in snapshot.outlines(paths) if outline.sketch)
 
 
 class Twins(Derivation):
-    """A table that follows the pages. An original's row has no `original`."""
+    """The tables of twins, updated as pages change. An original's `original` is empty."""
 
     name = "twins"
 
     def __init__(self, originals_a_band: int = 8) -> None:
         super().__init__(_sketches)
         # A band that many pages share is boilerplate, and must not make the search quadratic.
-        self._originals_a_band = originals_a_band
+        self._originals_per_band = originals_a_band
 
     def build(self, db: sqlite3.Connection, state: Pages, pages: list[str]) -> list[str]:
         for table in _TABLES:
@@ -61,14 +56,14 @@ class Twins(Derivation):
             old, was_original = _remove(db, path)
             own = given.get(path, old)
             is_original = bool(own) and self._insert(db, path, own)
-            # What later pages were compared with, and what they are compared with now.
+            # Later pages are judged again if this page's sketch, as an original, has changed.
             offered = {old if was_original else b""} ^ {own if is_original else b""}
             for later in _later_pages(db, path, offered - {b""}) - seen:
                 heapq.heappush(waiting, later)
                 seen.add(later)
 
     def _insert(self, db: sqlite3.Connection, path: str, own: bytes) -> bool:
-        """Whether it is an original."""
+        """Store a page's sketch, and return whether the page is an original."""
         own_bands = bands(own)
         original, share = self._original_of(db, path, own, own_bands)
         db.execute("INSERT INTO twins VALUES (?, ?, ?, ?)", (path, own, original, share))
@@ -85,25 +80,25 @@ class Twins(Derivation):
             "WHERE band = ? AND is_original = 1 AND path < ? ORDER BY path LIMIT ?"
         )
         for band in own_bands:
-            originals = db.execute(query, (band, path, self._originals_a_band)).fetchall()
+            originals = db.execute(query, (band, path, self._originals_per_band)).fetchall()
             for other, sketched in originals:
                 if (share := overlap(own, sketched)) >= _LEAST_OVERLAP:
                     return other, share
         return "", 0
 
 
-def find_twins(db: sqlite3.Connection, most: int, least_overlap: float) -> list[Twin]:
-    """An original with more than `most` twins gives only those of at least this overlap."""
+def find_twins(db: sqlite3.Connection, most: int, least_overlap: float) -> list[tuple[str, str]]:
+    """Each twin and its original. If that has over `most` twins, only those of `least_overlap`."""
     few = "SELECT original FROM twins WHERE original > '' GROUP BY original HAVING count(*) <= ?"
     query = (
         "SELECT path, original FROM twins "
         f"WHERE original > '' AND (share >= ? OR original IN ({few}))"
     )
-    return [Twin(*row) for row in db.execute(query, (least_overlap, most))]
+    return db.execute(query, (least_overlap, most)).fetchall()
 
 
 def _remove(db: sqlite3.Connection, path: str) -> tuple[bytes, bool]:
-    """Its sketch, and whether it was an original."""
+    """Delete a page's rows, and return its sketch and whether it was an original."""
     row = db.execute("SELECT sketch, original FROM twins WHERE path = ?", (path,)).fetchone()
     if row is None:
         return b"", False
