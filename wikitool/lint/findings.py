@@ -1,4 +1,4 @@
-"""From what the rules found to what a user is told: which of it is new, and which comes first."""
+"""Turn flaws into findings: pick the new ones, rank them, and add hints."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -29,13 +29,13 @@ class Finding(NamedTuple):
 
 
 def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str, str]) -> Flaws:
-    """Of what was found in `scope`, drop what the same rules also find in `before`.
+    """The `flaws` of `scope`, without those that the same rules also find in `before`.
 
     `renamed` maps old paths to new ones.
     """
     now = scope.snapshot
-    before = _with_the_verdicts_of(now, before)
-    # A check of single pages finds the same in both states, but in the pages that a change reaches.
+    before = _with_records_of(now, before)
+    # Page checks give the same result in both states, except in the pages that a change reaches.
     reached = now.reached_since(before.versions)
     of_pages = [RULES[name] for name in flaws if not RULES[name].check_wiki]
     of_the_wiki = [RULES[name] for name in flaws if RULES[name].check_wiki]
@@ -43,9 +43,9 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
     later = flaws | dict.fromkeys((rule.name for rule in of_pages), ())
     later |= run_rules(scope._replace(paths=wanted), of_pages)
     earlier = run_rules(Scope(before), of_the_wiki)
-    # Asking turns the catalog's tables to the old state, and the next call must turn them back.
-    in_doubt = [rule for rule in of_pages if later[rule.name]]
-    earlier |= run_rules(Scope(before, paths=reached), in_doubt)
+    # Run as few rules as possible: any query switches the catalog's tables to the old state.
+    with_flaws = [rule for rule in of_pages if later[rule.name]]
+    earlier |= run_rules(Scope(before, paths=reached), with_flaws)
     fresh: Flaws = {}
     for name, found in later.items():
         # Most old flaws have not even moved by a line.
@@ -65,8 +65,8 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
     return fresh
 
 
-def _with_the_verdicts_of(now: Snapshot, before: Snapshot) -> Snapshot:
-    """What a second reader or the owner has since found against an old claim is an old flaw."""
+def _with_records_of(now: Snapshot, before: Snapshot) -> Snapshot:
+    """Add newer verdicts and corrections to `before`: one against an old claim is no new flaw."""
     old, kept = (each.audit_records | each.correction_records for each in (before, now))
     new = [path for path, blob in kept.items() if old.get(path) != blob]
     return with_changes(before, {path: now.read(path) for path in new})
@@ -84,9 +84,8 @@ def first_findings(flaws: Flaws, snapshot: Snapshot, limit: int = LISTED_FINDING
             message = flaw.message
             if flaw.missing and (near := near_name(snapshot, flaw.subject)):
                 message += f"; did you mean [[{near}]]?"
-            findings.append(
-                Finding(name, severity, flaw.path, flaw.line, redact(message), flaw.action)
-            )
+            message = redact(message)
+            findings.append(Finding(name, severity, flaw.path, flaw.line, message, flaw.action))
         if len(findings) == limit:
             break
     return findings
@@ -103,6 +102,7 @@ def _explained(snapshot: Snapshot, rule: str, flaws: list[Flaw]) -> Iterator[Fla
 
 
 def _unmatched(flaws: list[Flaw], keys: list[_Key], others: list[_Key]) -> list[Flaw]:
+    """The flaws that are left when each key in `others` cancels one flaw with that key."""
     spare = Counter(others)
     left = []
     for flaw, key in zip(flaws, keys, strict=True):

@@ -12,7 +12,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import chosen_paths
 from wikitool.wiki.plan import Plan
 
-# One fix can uncover work for another, as when mended frontmatter turns out to lack a title.
+# One fix can uncover work for another, as when repaired frontmatter turns out to lack a title.
 _MOST_ROUNDS = 4
 
 
@@ -30,9 +30,7 @@ def fix(
     with wiki.writing(dry_run) as plan:
         chosen = None
         if pages:
-            chosen = {
-                path for path in chosen_paths(plan.before, pages) if plan.before.is_page(path)
-            }
+            chosen = set(filter(plan.before.is_page, chosen_paths(plan.before, pages)))
         for _ in range(_MOST_ROUNDS):
             state = plan.after
             _fix_once(wiki, plan, chosen_rules(wiki.settings, rules), chosen, unsafe)

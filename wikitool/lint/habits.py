@@ -1,4 +1,4 @@
-"""Findings that are one fact about an adopted wiki, and so get one line of its report."""
+"""Habits: findings so common in an adopted wiki that the report sums them up in one line."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 _FEWEST = 5
 _SHARE_OF_THE_PAGES = 1 / 3
-# These say that no stored source has something, which proves little if another is not stored.
+# These rules say that no stored source has something, which proves little if some are not stored.
 _OF_ABSENCE = ("figure-not-found", "quote-not-found")
 
 
@@ -23,7 +23,7 @@ class Habit(NamedTuple):
 
 
 def without_habits(snapshot: Snapshot, flaws: Flaws) -> tuple[Flaws, list[Habit]]:
-    """A wiki that wikitool started has its conventions, and each lapse is worth a line."""
+    """Split off the habits. A wiki that wikitool started has none: every finding is listed."""
     if not snapshot.settings.may_be_foreign:
         return flaws, []
     left: Flaws = {}
@@ -52,7 +52,7 @@ def _is_a_habit(snapshot: Snapshot, rule: Rule, flaws: Sequence[Flaw]) -> bool:
 
 
 def _on_pages_that_lack_sources(snapshot: Snapshot, flaws: Sequence[Flaw]) -> set[Flaw]:
-    """A footnote says which source holds its quotation, so that one is never excused."""
+    """The flaws on pages with unstored sources, except in quotations that name their source."""
     noted = {
         path: {text for cited in outline.citations for text in cited.quotations}
         for path, outline in snapshot.outlines(sorted(paths_with(flaws)))

@@ -8,18 +8,16 @@ from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
 
 
-def links_answered(
+def links_resolved_as(
     snapshot: Snapshot, path: str, outline: Outline, answer: str
 ) -> Iterator[tuple[Occurrence, Resolution]]:
-    """A page's links that get this answer. One that stands twice in a line is given once."""
+    """A page's links for which the resolver gives this answer, each once per line."""
     resolutions = snapshot.resolver.resolve_all(outline, path)
-    unseen = {target for target, resolution in resolutions.items() if resolution.answer == answer}
-    if not unseen:
-        return
-    found = (link for link in outline.links if link.target in unseen and link.is_checked)
-    once = {(link.target, link.line): link for link in found}
-    for link in once.values():
-        yield link, resolutions[link.target]
+    targets = {target for target, resolution in resolutions.items() if resolution.answer == answer}
+    if targets:
+        found = (link for link in outline.links if link.target in targets and link.is_checked)
+        for link in {(link.target, link.line): link for link in found}.values():
+            yield link, resolutions[link.target]
 
 
 def is_entry_page(path: str) -> bool:

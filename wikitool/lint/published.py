@@ -23,13 +23,13 @@ class _FromGit(NamedTuple):
 
 
 def work_tree_scope(wiki: WikiHandle, snapshot: Snapshot) -> Scope:
-    """Git is asked when a rule first needs it."""
+    """A scope that runs git only when a rule first needs it."""
     return _scope(wiki, snapshot, cache(lambda: _ask_git(wiki)))
 
 
 @contextmanager
 def scope_for(wiki: WikiHandle, snapshot: Snapshot, rules: list[Rule]) -> Iterator[Scope]:
-    """If one of these rules may need git, it is asked while the pages are checked."""
+    """A scope for these rules. If one may need git, git runs while the pages are checked."""
     if not any(rule.asks_git for rule in rules):
         yield work_tree_scope(wiki, snapshot)
         return
@@ -71,6 +71,5 @@ def _ask_git(wiki: WikiHandle) -> _FromGit:
         published = None
     if published is None:
         return _FromGit(ignored)
-    return _FromGit(
-        ignored, published, wiki.git.require().prefix, edited_since(wiki.git, published)
-    )
+    modified = edited_since(wiki.git, published)
+    return _FromGit(ignored, published, wiki.git.require().prefix, modified)

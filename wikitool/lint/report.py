@@ -66,23 +66,20 @@ def lint(
     is_whole = not (pages or rules or only_new)
     flaws, habits = without_habits(snapshot, flaws) if is_whole else (flaws, [])
     findings = first_findings(flaws, snapshot, limit)
-    report = Report(read, counts, findings, _wanted(snapshot, flaws, limit), habits=habits)
-    report.warnings = [
-        f"wikitool.toml: unknown rule `{n}`" for n in wiki.settings.lint if n not in RULES
-    ]
-    errors = sum(
-        n for name, n in counts.items() if RULES[name].severity_in(wiki.settings) == "error"
-    )
+    report = Report(read, counts, findings, _wanted_pages(snapshot, flaws, limit), habits=habits)
+    settings = wiki.settings
+    unknown = [name for name in settings.lint if name not in RULES]
+    report.warnings = [f"wikitool.toml: unknown rule `{name}`" for name in unknown]
+    errors = sum(n for name, n in counts.items() if RULES[name].severity_in(settings) == "error")
     if errors or (strict and counts):
         failed = plural(errors, "error") if errors else plural(sum(counts.values()), "warning")
-        report.error = ChecksFailed(
-            "lint-failed", f"lint found {failed}", "do what each finding says"
-        )
+        message = f"lint found {failed}"
+        report.error = ChecksFailed("lint-failed", message, "do what each finding says")
     return report
 
 
 def chosen_rules(settings: Settings, names: Sequence[str]) -> list[Rule]:
-    """The rules of these names, or with none all that are on."""
+    """The rules with these names, or all active rules if no name is given."""
     wanted = [name.strip() for each in names for name in each.split(",")]
     for name in wanted:
         if name not in RULES:
@@ -97,7 +94,7 @@ def chosen_rules(settings: Settings, names: Sequence[str]) -> list[Rule]:
     return [rule for rule in active_rules(settings) if not wanted or rule.name in wanted]
 
 
-def _wanted(snapshot: Snapshot, flaws: Flaws, limit: int) -> list[Wanted]:
+def _wanted_pages(snapshot: Snapshot, flaws: Flaws, limit: int) -> list[Wanted]:
     wanted = broken_link.wanted_pages(flaws.get(broken_link.RULE.name, ()))
     listed = wanted[:_MOST_WANTED] if limit else wanted
     return [Wanted(each.name, each.pages, near_name(snapshot, each.name)) for each in listed]

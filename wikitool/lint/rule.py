@@ -38,7 +38,7 @@ class Flaw(NamedTuple):
     line: int
     message: str
     action: str
-    # What it is about, free of line numbers and wording, to tell old errors from new ones.
+    # A key without line numbers or wording, by which old flaws are told from new ones.
     subject: str = ""
     missing: str = ""  # The name that a dead link asks for.
     path: str = ""
@@ -56,7 +56,7 @@ def by_place(flaws: list[Flaw]) -> list[Flaw]:
 
 
 class Rule(NamedTuple):
-    """A rule has one check or more. Use the first kind that will do, since it is redone least.
+    """A rule has one check or more. Use the first kind that will do, since it is rerun least.
 
     check_claim  is a file in `claims/checks`. The judge runs it on each claim with a source.
     check_page   reads one page's outline, the settings, and the `Face` of what its links reach.
@@ -77,15 +77,15 @@ class Rule(NamedTuple):
     ranked: Callable[[list[Flaw]], list[Flaw]] = by_place
     # An old flaw of this kind stays old when its line moves to another page, as in a merge.
     moves_with_its_line: bool = False
-    # A template is full of blanks, so only what would harm the repository is a flaw in one.
+    # Templates are incomplete by design, so only rules that protect the repository apply to them.
     holds_in_templates: bool = False
-    # On many pages of an adopted wiki, it is that wiki's style: see `lint.habits`.
+    # If it fires on many pages of an adopted wiki, that is the wiki's style: see `lint.habits`.
     may_be_a_habit: bool = False
-    # How many pages are like that, if more are than it reports.
+    # Counts the pages with that style, if the rule does not report them all.
     pages_with_the_habit: Callable[[Snapshot], int] | None = None
 
     @classmethod
-    def of(cls, check: Check) -> "Rule":
+    def for_check(cls, check: Check) -> "Rule":
         return cls(*check[:4], check_claim=check, moves_with_its_line=True)
 
     def severity_in(self, settings: Settings) -> str:
@@ -93,7 +93,7 @@ class Rule(NamedTuple):
 
 
 def page_fix(mended: "Callable[[Snapshot, str, Page], str]", is_safe: bool = True) -> Fix:
-    """A fix that gives each page's new text. A page that cannot be read whole is left alone."""
+    """A fix from a function that gives a page's new text. Unreadable pages are left alone."""
 
     def changes(scope: Scope, paths: list[str]) -> dict[str, bytes]:
         snapshot = scope.snapshot

@@ -25,8 +25,8 @@ def active_rules(settings: Settings, only_errors: bool = False) -> list[Rule]:
 
 def run_rules(scope: Scope, rules: list[Rule]) -> Flaws:
     settings, paths = scope.snapshot.settings, scope.paths
-    in_pages = _kept(scope, _PAGE_FINDINGS) if any(rule.check_page for rule in rules) else {}
-    in_claims = _kept(scope, CLAIM_FINDINGS) if any(rule.check_claim for rule in rules) else {}
+    in_pages = _stored(scope, _PAGE_FINDINGS) if any(rule.check_page for rule in rules) else {}
+    in_claims = _stored(scope, CLAIM_FINDINGS) if any(rule.check_claim for rule in rules) else {}
     found: Flaws = {}
     for rule in rules:
         flaws, others = in_pages.get(rule.name, ()), in_claims.get(rule.name, ())
@@ -43,19 +43,19 @@ def run_rules(scope: Scope, rules: list[Rule]) -> Flaws:
     return found
 
 
-def _kept(scope: Scope, table: PageTable[FindingRow]) -> Mapping[str, Sequence[Flaw]]:
-    """The flaws of `check_page` or `check_claim`, which the catalog keeps, by rule."""
+def _stored(scope: Scope, table: PageTable[FindingRow]) -> Mapping[str, Sequence[Flaw]]:
+    """The results of `check_page` or `check_claim` in the catalog, by rule."""
     rows = scope.snapshot.table(table)
     if scope.paths is None:
-        return {name: _Unread(rows, name, count) for name, count in rows.counts().items()}
+        return {name: _LazyFlaws(rows, name, count) for name, count in rows.counts().items()}
     found: dict[str, list[Flaw]] = {}
     for row in rows.at(scope.paths):
         found.setdefault(row.rule, []).append(_flaw(row))
     return found
 
 
-class _Unread(Sequence[Flaw]):
-    """One rule's flaws, read when first looked at. A report counts all, and lists only a few."""
+class _LazyFlaws(Sequence[Flaw]):
+    """One rule's flaws, loaded on first use. A report counts all, and lists only a few."""
 
     def __init__(self, rows: Rows[FindingRow], rule: str, count: int) -> None:
         self._rows = rows
@@ -80,7 +80,7 @@ class _Unread(Sequence[Flaw]):
 
 
 def paths_with(flaws: Sequence[Flaw]) -> set[str]:
-    return flaws.paths() if isinstance(flaws, _Unread) else {flaw.path for flaw in flaws}
+    return flaws.paths() if isinstance(flaws, _LazyFlaws) else {flaw.path for flaw in flaws}
 
 
 def _flaw(row: FindingRow) -> Flaw:
@@ -88,7 +88,7 @@ def _flaw(row: FindingRow) -> Flaw:
 
 
 def _page_finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[FindingRow]:
-    # Also of rules that are off: `ingest` names the wanted pages whatever the settings say.
+    # Rules that are off run too: `ingest` names the wanted pages whatever the settings say.
     checks = [(rule.name, rule.check_page) for rule in RULES.values() if rule.check_page]
     for path, outline in snapshot.outlines(paths):
         for name, check in checks:

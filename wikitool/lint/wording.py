@@ -32,7 +32,7 @@ def habit_line(habit: Habit) -> str:
 
 
 def quote_a_source(findings: Iterable[Finding]) -> bool:
-    """Whatever a check of claims finds may show a source's words."""
+    """Whether these findings may hold a source's words, as any from a check of claims may."""
     return any(finding.rule in CHECKS for finding in findings)
 
 

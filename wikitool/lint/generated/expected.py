@@ -11,13 +11,12 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def hand_written(snapshot: Snapshot) -> dict[str, str]:
-    """Somebody's files where generated ones would go, in any case, by their folded paths."""
+    """The hand-written files that occupy a generated file's path, by case-folded path."""
     home = snapshot.settings.home
     at_top = {path.casefold() for path in layout.root_listings(snapshot.settings.pages[0])}
     found = {}
-    for path in sorted(
-        path for name in layout.ROOT_LISTINGS for path in snapshot.files_named(name)
-    ):
+    listings = (path for name in layout.ROOT_LISTINGS for path in snapshot.files_named(name))
+    for path in sorted(listings):
         folded = path.casefold()
         is_in_the_way = folded in at_top or folded.endswith("/index.md")
         is_ours = path.startswith(home) and snapshot.is_page_path(path[:-3] + ".md")
@@ -27,8 +26,8 @@ def hand_written(snapshot: Snapshot) -> dict[str, str]:
 
 
 def expected_files(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes]:
-    """A pure function of the files that git would commit. Without `log`, the log is left out."""
-    if _wants_none(snapshot):
+    """The generated files, derived only from what git would commit. No `log` means no log."""
+    if _opts_out(snapshot):
         return {}
     texts = dict(snapshot.view(_listings))
     if log is not None:
@@ -45,7 +44,7 @@ def outdated(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes |
     changes: dict[str, bytes | None] = {
         path: data
         for path, data in expected.items()
-        if path not in present or _as_checked_out(snapshot.read(path)) != data
+        if path not in present or _with_lf(snapshot.read(path)) != data
     }
     for path in present - expected.keys():
         if log is not None or path != f"{snapshot.settings.home}log.md":
@@ -54,7 +53,7 @@ def outdated(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes |
 
 
 def writable(snapshot: Snapshot, changes: Mapping[str, bytes | None]) -> dict[str, bytes | None]:
-    """These changes, but none over a hand-written file, even one that git ignores."""
+    """The changes that overwrite no hand-written file, not even one that git ignores."""
     taken = snapshot.view(hand_written)
     return {path: data for path, data in changes.items() if path.casefold() not in taken}
 
@@ -69,8 +68,8 @@ def has_its_own_index(snapshot: Snapshot) -> bool:
     return not tops.isdisjoint(path.lower() for path in index_files(snapshot))
 
 
-def _wants_none(snapshot: Snapshot) -> bool:
-    """`index rebuild --adopt` asks for generated files too, and leaves a kept index as its sign."""
+def _opts_out(snapshot: Snapshot) -> bool:
+    """Whether a wiki wants no generated files. An index kept by `--adopt` shows that it does."""
     settings = snapshot.settings
     if layout.kept_path(f"{settings.home}index.md") in snapshot.files:
         return False
@@ -84,6 +83,6 @@ def _listings(snapshot: Snapshot) -> dict[str, str]:
     return {**indexes, f"{snapshot.settings.home}provenance.md": render_provenance(snapshot)}
 
 
-def _as_checked_out(data: bytes) -> bytes:
+def _with_lf(data: bytes) -> bytes:
     # Without the attributes that `init` writes, git on Windows checks these files out with CRLF.
     return data.replace(b"\r\n", b"\n")

@@ -40,7 +40,7 @@ _ENTRIES = Derivation(_entries).table("index_entries", _Entry)
 
 
 class Indexes:
-    """Puts the indexes together from their lines, which are kept for each page."""
+    """Assembles the indexes from the line that the catalog caches for each page."""
 
     def __init__(self, snapshot: Snapshot, hand_written: dict[str, str]) -> None:
         """`hand_written` maps a folded path to the file that somebody keeps there."""
@@ -103,7 +103,8 @@ class Indexes:
         # The shortest group first, so that each passes on the room that it does not need.
         rendered: dict[str, str] = {}
         for heading, lines in sorted(groups, key=lambda group: len("".join(group[1]).encode())):
-            rendered[heading] = _fitted(heading, lines, room // (len(groups) - len(rendered)))
+            share = room // (len(groups) - len(rendered))
+            rendered[heading] = _group_cut_to_fit(heading, lines, share)
             room -= len(rendered[heading].encode())
         return text + "".join(rendered[heading] for heading, _ in groups)
 
@@ -122,7 +123,7 @@ class Indexes:
         return bullet(linked, description or self._summaries.get(path, ""))
 
 
-def _fitted(heading: str, lines: list[str], room: int) -> str:
+def _group_cut_to_fit(heading: str, lines: list[str], room: int) -> str:
     room -= len(f"\n# {heading} ({len(lines)} of {len(lines)})\n\n")
     kept: list[str] = []
     for line in lines:

@@ -34,9 +34,8 @@ def new_trailer(subject: str) -> str:
     now = datetime.now(UTC)
     # The id starts with the fraction of the second, which keeps quick publishes in order.
     unique = f"{now.microsecond * 256 // 1_000_000:02x}{os.urandom(3).hex()}"
-    return (
-        f"{now:%Y-%m-%dT%H:%M:%SZ} {unique} {' '.join(subject.split())[:LONGEST_SUBJECT]}".rstrip()
-    )
+    text = " ".join(subject.split())[:LONGEST_SUBJECT]
+    return f"{now:%Y-%m-%dT%H:%M:%SZ} {unique} {text}".rstrip()
 
 
 def entries_in_trailers(trailers: Iterable[str]) -> set[LogEntry]:
@@ -69,7 +68,7 @@ def render_log(snapshot: Snapshot, entries: set[LogEntry]) -> str:
 
 
 def _kept_entries(text: str) -> list[tuple[str, str]]:
-    """Each line of an adopted log, under the last date before it."""
+    """Each line of an adopted log, with the last date before it."""
     entries, day = [], ""
     for line in text.removeprefix("\ufeff").split("\n"):
         if dated := _DATED.match(line):

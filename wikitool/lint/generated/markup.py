@@ -1,4 +1,4 @@
-"""Markdown for generated files, in which users' text stays text.
+"""Markdown for generated files, with users' text escaped.
 
 These bytes belong to the wiki's format: clones on different releases must agree on them.
 """
@@ -18,9 +18,8 @@ def escape(text: str) -> str:
         text = text[:_LONGEST_TEXT] + "…"
     if not _MARKUP.search(text):
         return text
-    return _MARKUP.sub(
-        lambda m: f"\\{m[0]}" if m[0].isprintable() else " ", _WIKILINK.sub(r"\1", text)
-    )
+    text = _WIKILINK.sub(r"\1", text)
+    return _MARKUP.sub(lambda match: f"\\{match[0]}" if match[0].isprintable() else " ", text)
 
 
 def link(label: str, path: str, folder: str) -> str:

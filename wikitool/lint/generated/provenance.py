@@ -55,7 +55,7 @@ def render_provenance(snapshot: Snapshot) -> str:
 
 
 def without_verdicts(data: bytes) -> bytes:
-    """Another version of a PDF or HTML library may verify one quotation more or less."""
+    """Drop the counts that can vary with the version of a PDF or HTML library, for comparing."""
     return _VERIFIED.sub(
         lambda m: m[0] if int(m[1]) > int(m[2]) else b"* Quotations: " + m[2],
         _SUPPORTS.sub(b"", data),

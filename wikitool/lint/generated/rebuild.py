@@ -72,7 +72,7 @@ def write_unless_taken(plan: Plan, changes: Mapping[str, bytes | None]) -> None:
 
 
 def refresh(wiki: WikiHandle, plan: Plan) -> None:
-    """After a restructuring, keep the generated links alive in a wiki that has any."""
+    """Rebuild the generated files, if the wiki has any, so that their links survive a move."""
     if plan.before.roles.generated:
         write_generated(plan, outdated(committable(wiki, plan.after), None))
 
@@ -85,14 +85,13 @@ def committable(wiki: WikiHandle, snapshot: Snapshot) -> Snapshot:
 
 
 def files_among(snapshot: Snapshot, ignored_paths: list[str]) -> list[str]:
-    """The wiki's files among those that git says it ignores, some of them as whole folders."""
+    """The wiki's files that git ignores. `ignored_paths` may name whole folders."""
     ignored = {p for p in ignored_paths if snapshot.is_raw(p) or not p.startswith(("tools/.", "."))}
     folders = tuple(path for path in ignored if path.endswith("/"))
     if folders:
         ignored.update(path for path in snapshot.files if path.startswith(folders))
-    return sorted(
-        path for path in ignored if path in snapshot.files and path not in snapshot.roles.generated
-    )
+    present = {path for path in ignored if path in snapshot.files}
+    return sorted(present.difference(snapshot.roles.generated))
 
 
 def _log_entries(wiki: WikiHandle) -> set[LogEntry]:

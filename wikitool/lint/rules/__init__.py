@@ -37,9 +37,10 @@ _LAST = (
     "prompt-echo",
 )
 
-_OWN: dict[str, Rule] = {
+_IN_FILES: dict[str, Rule] = {
     name: import_module(f"{__name__}.{name.replace('-', '_')}").RULE
     for name in (*_FIRST, *_LAST, "quote-unchecked", "superseded-source")
 }
-# The rule of a check of claims follows from the check, unless a file here adds to it.
-RULES = {name: _OWN.get(name) or Rule.of(CHECKS[name]) for name in (*_FIRST, *CHECKS, *_LAST)}
+# A check of claims gets a default rule, unless a file here extends it.
+_BY_NAME = {name: Rule.for_check(check) for name, check in CHECKS.items()} | _IN_FILES
+RULES = {name: _BY_NAME[name] for name in (*_FIRST, *CHECKS, *_LAST)}

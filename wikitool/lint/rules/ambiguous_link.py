@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.lint.links import links_answered
+from wikitool.lint.links import links_resolved_as
 from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.outline import Outline
 from wikitool.result import some
@@ -10,7 +10,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
-    for link, resolution in links_answered(snapshot, path, outline, "ambiguous"):
+    for link, resolution in links_resolved_as(snapshot, path, outline, "ambiguous"):
         message = f"{link.target.shown} fits {some(list(resolution.candidates), 3)}"
         yield Flaw(link.line, message, "put the folder in the link", link.target.subject)
 

@@ -39,7 +39,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
 
 
 def _line_counter(snapshot: Snapshot) -> Callable[[str], int]:
-    """Gives the number of lines in a raw file's text, or 0, and reads each file once."""
+    """A cached function that gives the number of lines in a raw file's text, or 0."""
     return cache(lambda raw: len(read_source(snapshot, raw).only_text().text.splitlines()))
 
 

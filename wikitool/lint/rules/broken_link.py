@@ -7,7 +7,7 @@ those would be a guess.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wikitool.lint.links import links_answered
+from wikitool.lint.links import links_resolved_as
 from wikitool.lint.rule import Flaw, Rule, by_place
 from wikitool.page.outline import Outline
 from wikitool.page.targets import LinkKind
@@ -26,9 +26,9 @@ class WantedPage(NamedTuple):
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
-    # These, and bare names, are for `broken-citation`.
+    # Dead citations, and bare names, are left to `broken-citation`.
     cited = {(each.target, each.line) for each in outline.citations if each.required}
-    for link, _ in links_answered(snapshot, path, outline, "missing"):
+    for link, _ in links_resolved_as(snapshot, path, outline, "missing"):
         target, line = link.target, link.line
         if target.kind != LinkKind.BARE_NAME and (target, line) not in cited:
             action = "create the page or mend the link"
@@ -36,7 +36,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
 
 
 def wanted_pages(broken_links: Iterable[Flaw]) -> list[WantedPage]:
-    """The most wanted first."""
+    """The missing pages, first those that the most pages link to."""
     groups: dict[str, list[Flaw]] = {}
     for flaw in by_place(list(broken_links)):
         groups.setdefault(flaw.subject, []).append(flaw)

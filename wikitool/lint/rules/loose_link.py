@@ -6,7 +6,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from wikitool.lint.links import links_answered
+from wikitool.lint.links import links_resolved_as
 from wikitool.lint.rule import Flaw, Rule, page_fix
 from wikitool.page.outline import Outline
 from wikitool.page.targets import LinkKind
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
-    for link, resolution in links_answered(snapshot, path, outline, "loose"):
+    for link, resolution in links_resolved_as(snapshot, path, outline, "loose"):
         if link.target.kind != LinkKind.BARE_NAME:
             message = f"{link.target.shown} only loosely names {resolution.path}"
             action = "use the file's name, or run `wikitool lint --fix --unsafe`"
@@ -25,7 +25,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
 
 
 def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
-    from wikitool.wiki.link_text import retarget, spell
+    from wikitool.wiki.link_text import if_links_intact, retarget, spell
 
     resolver = snapshot.resolver
     names = {}
@@ -44,13 +44,7 @@ def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
             names[whole] = f"{spelled}{anchor}{pipe}{link.name}"
         else:
             names[link] = spelled
-    result = page.with_text(retarget(page, names))
-
-    def reached(version: "Page") -> list[str]:
-        return [resolver.resolve(link.target, path).path for link in version.links]
-
-    is_intact = reached(result) == reached(page) and bool(result.problem) == bool(page.problem)
-    return result.text if is_intact else page.text
+    return if_links_intact(page, retarget(page, names), path, resolver)
 
 
 RULE = Rule(

@@ -19,10 +19,9 @@ if TYPE_CHECKING:
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     for line, is_placeholder, is_waiting in outline.echoes:
         kind = "an unfilled placeholder" if is_placeholder else "wikitool's own output"
-        action = "replace the line, or run `wikitool lint --fix`"
-        yield Flaw(
-            line, f"holds {kind}", "write the text that it asks for" if is_waiting else action
-        )
+        removal = "replace the line, or run `wikitool lint --fix`"
+        action = "write the text that it asks for" if is_waiting else removal
+        yield Flaw(line, f"holds {kind}", action)
 
 
 def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
@@ -32,7 +31,7 @@ def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
     while spans := sorted(set(echoes(body)) - set(unfilled(body))):
         body = apply_edits(body, [(start, end, "") for start, end in spans])
     result = page.with_text(page.text[: page.body_start] + body)
-    # Without its first line, a page must not come to open with what looks like frontmatter.
+    # Removing the first line must not expose a `---` block that would become frontmatter.
     is_intact = (result.header, result.problem) == (page.header, page.problem)
     return result.text if is_intact else page.text
 

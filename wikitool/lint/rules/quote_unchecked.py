@@ -1,4 +1,4 @@
-"""Adds to the check `quote-unchecked` the quoted words that no stored source could hold."""
+"""Extends the check `quote-unchecked` to quotations that cite no stored source."""
 
 from collections.abc import Iterator
 
@@ -17,20 +17,17 @@ def check_other_targets(snapshot: Snapshot, path: str, outline: Outline) -> Iter
     for citation in citations_of(snapshot, path, outline):
         cited, target = citation.cited, citation.resolution.path
         if citation.source:
-            yield from _titles(snapshot, citation)
+            yield from _unverified_titles(snapshot, citation)
         elif target or not cited.required:  # Otherwise it is a broken citation.
-            reason = (
-                f"{target} has no raw file"
-                if target
-                else f"{cited.target.shown} is no ingested source"
-            )
+            unknown = f"{cited.target.shown} is no ingested source"
+            reason = f"{target} has no raw file" if target else unknown
             for text in cited.quotations:
                 message = f"{brief(text)} cannot be checked: {reason}"
                 yield Flaw(cited.line, message, "cite the ingested source instead", text)
 
 
-def _titles(snapshot: Snapshot, citation: Citation) -> Iterator[Flaw]:
-    """Words in title case before a link are no quotation, but should then be the work's title."""
+def _unverified_titles(snapshot: Snapshot, citation: Citation) -> Iterator[Flaw]:
+    """Quoted words in title case were taken for a title. They should be the source's, or in it."""
     cited, source, raw = citation.cited, citation.source, citation.raw
     if not cited.titles:
         return
@@ -43,4 +40,4 @@ def _titles(snapshot: Snapshot, citation: Citation) -> Iterator[Flaw]:
             yield Flaw(cited.line, message, "put a quotation after the link", text)
 
 
-RULE = Rule.of(CHECK)._replace(check_page=check_other_targets)
+RULE = Rule.for_check(CHECK)._replace(check_page=check_other_targets)

@@ -18,12 +18,12 @@ from wikitool.wiki.source_records import is_source_record, record_path
 
 def check(scope: Scope) -> Iterator[Flaw]:
     snapshot = scope.snapshot
-    unlike_record = list(_unlike_their_records(snapshot))
-    yield from unlike_record
+    mismatches = list(_hash_mismatches(snapshot))
+    yield from mismatches
     if (snapshot.raw_files or snapshot.settings.configured) and (baseline := scope.baseline()):
         yield from _lost_records(snapshot, baseline)
         yield from _lost_records_apart(snapshot, baseline)
-        reported = {flaw.path for flaw in unlike_record}
+        reported = {flaw.path for flaw in mismatches}
         for raw, sha256 in _edited_since_published(snapshot, baseline).items():
             if raw not in reported and not _has_only_grown(snapshot, baseline.published, raw):
                 message = "differs from the published source"
@@ -42,7 +42,7 @@ def _has_only_grown(snapshot: Snapshot, published: Snapshot, raw: str) -> bool:
     return daily_logs.has_grown_from(snapshot.read(raw), published.sha256s([raw])[raw])
 
 
-def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
+def _hash_mismatches(snapshot: Snapshot) -> Iterator[Flaw]:
     hashes = snapshot.raw_hashes
     for page, source in snapshot.sources.items():
         record = record_path(source.raw) if page in snapshot.recorded_apart else page
@@ -60,25 +60,25 @@ def _unlike_their_records(snapshot: Snapshot) -> Iterator[Flaw]:
 
 
 def _lost_records(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
-    """A source page that stays, without its record, would take any quotation unchecked."""
+    """Source pages that have lost their record. Quotations that cite them would go unchecked."""
     recorded = {file for source in snapshot.sources.values() for file in source.files}
     if recorded.issuperset(snapshot.raw_files) and not any(map(snapshot.is_raw, baseline.modified)):
         return
     published = baseline.published
     for path in filter(snapshot.is_page_path, baseline.modified):
-        heirs = [path] if snapshot.is_page(path) else snapshot.resolver.pages_named(stem(path))
-        if not heirs or any(heir in snapshot.sources for heir in heirs):
+        pages_now = [path] if snapshot.is_page(path) else snapshot.resolver.pages_named(stem(path))
+        if not pages_now or any(page in snapshot.sources for page in pages_now):
             continue
         if path not in published.recorded_apart and (old := published.sources.get(path)):
             fields = {"type": "source", "raw": old.raw, "sha256": old.sha256}
             options = [word for pair in fields.items() for word in ("--set", "=".join(pair))]
-            command = shlex.join(["wikitool", "touch", heirs[0], *options])
+            command = shlex.join(["wikitool", "touch", pages_now[0], *options])
             message = f"no longer records its source {old.raw}"
-            yield Flaw(1, message, f"run `{command}`", f"lost {old.sha256}", path=heirs[0])
+            yield Flaw(1, message, f"run `{command}`", f"lost {old.sha256}", path=pages_now[0])
 
 
 def _lost_records_apart(snapshot: Snapshot, baseline: Baseline) -> Iterator[Flaw]:
-    """Likewise for a page whose record in `work/sources/` is gone, or no longer names it."""
+    """Pages whose record in `work/sources/` is gone, or no longer names them."""
     changed = set(filter(is_source_record, baseline.modified))
     for page, old in baseline.published.recorded_apart.items() if changed else ():
         record = record_path(old.raw)
@@ -101,7 +101,7 @@ def _edited_since_published(snapshot: Snapshot, baseline: Baseline) -> dict[str,
     recorded = {f: sha for each in published.sources.values() for f, sha in each.files.items()}
     before = published.sha256s(raws)
     now = {raw: snapshot.raw_hashes[raw] for raw in raws}
-    # Going back to the recorded bytes is the one change that a source may undergo.
+    # Restoring the recorded bytes is the only change that a source may undergo.
     edited = {raw: sha for raw, sha in now.items() if sha not in (before[raw], recorded.get(raw))}
     for page in pages:
         old, new = published.sources.get(page), snapshot.sources.get(page) or by_id[stem(page)]

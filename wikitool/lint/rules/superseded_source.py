@@ -1,4 +1,4 @@
-"""Besides the outdated claims that the judge finds: the citations of old versions that hold."""
+"""Extends the check `superseded-source` to citations of old versions with no outdated claim."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
     newest = snapshot.view(successors)
     pages = {page for old in newest for page in snapshot.view(citing_pages).get(old, ())}
     for path in sorted(pages if scope.paths is None else pages.intersection(scope.paths)):
-        for citation, fate in _others(snapshot, path, snapshot.page(path)):
+        for citation, fate in _old_citations(snapshot, path, snapshot.page(path)):
             old = citation.source
             message = f"[[{stem(old)}]] is superseded by [[{stem(newest[old])}]]"
             if citation.cited.quotations:
@@ -31,8 +31,8 @@ def check(scope: Scope) -> Iterator[Flaw]:
             yield Flaw(citation.cited.line, message, action, stem(old), path=path)
 
 
-def _others(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citation, str]]:
-    """The citations of old versions that cover no outdated claim, and how each has failed."""
+def _old_citations(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citation, str]]:
+    """Each such citation, and what became of its quotation in the new version ("" if it holds)."""
     from wikitool.claims.footing import Footing
     from wikitool.claims.reciting import covering, links_of
 
@@ -50,12 +50,8 @@ def _others(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citat
                 in_doubt |= {(line, each.raw) for line in lines}
     for each in all_citations(snapshot, path, snapshot.outline(path)):
         cited, new = each.cited, lineage.newest.get(each.raw)
-        if (
-            not new
-            or each.source not in newest
-            or each.source == path
-            or each.raw in lineage.retracted
-        ):
+        is_superseded = each.source in newest and each.raw not in lineage.retracted
+        if not new or not is_superseded or each.source == path:
             continue
         is_meant = HISTORICAL in cited.remarks or path == newest[each.source]
         if not is_meant and (cited.line, each.raw) not in in_doubt:
@@ -70,11 +66,11 @@ def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
     newest = snapshot.view(successors)
     moves = [
         (link, newest[each.source])
-        for each, fate in _others(snapshot, path, page)
+        for each, fate in _old_citations(snapshot, path, page)
         if not fate and not each.summary
         for link in links_of(page, each)
     ]
     return recited(snapshot, path, page, moves)
 
 
-RULE = Rule.of(CHECK)._replace(check_wiki=check, fix=page_fix(mended))
+RULE = Rule.for_check(CHECK)._replace(check_wiki=check, fix=page_fix(mended))

@@ -15,13 +15,13 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     if path in snapshot.sources or path in snapshot.summaries:
         return
     citations = citations_of(snapshot, path, outline)
-    if any(map(_counts, citations)) or is_entry_page(path):
+    if any(map(_counts_as_citation, citations)) or is_entry_page(path):
         return
     if not inline_citations(snapshot, path, outline):
         yield Flaw(1, "cites no source", 'add a footnote: [^1]: [[Source - TITLE]] "exact words"')
 
 
-def _counts(citation: Citation) -> bool:
+def _counts_as_citation(citation: Citation) -> bool:
     """A footnote that links an ordinary page is no citation. A dead one has its own rule."""
     return not citation.cited.is_dangling and bool(
         citation.raw

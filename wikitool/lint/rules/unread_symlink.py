@@ -17,9 +17,8 @@ def check(scope: Scope) -> Iterator[Flaw]:
         holds_pages = snapshot.is_page_path(path if path.endswith(".md") else f"{path}/page.md")
         if holds_pages and not _ATTACHMENT.search(path):
             message = "is a symlink, so what it leads to is not read"
-            yield Flaw(
-                1, message, "move the files here, or name their folder in `pages`", path=path
-            )
+            action = "move the files here, or name their folder in `pages`"
+            yield Flaw(1, message, action, path=path)
 
 
 RULE = Rule(
