@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikitool.claims.claim import claims_in
-from wikitool.claims.figures.digits import UP_TO_A_DIGIT
+from wikitool.claims.claim import UP_TO_A_DIGIT, claims_in
 from wikitool.page.model import parse
 
 PAGE = """---

@@ -2,7 +2,7 @@
 
 PUBLIC_MODULES = """
     agreement audit check checks citations claim claim_index contexts corrections coverage
-    differences disclaimers disputes explanations figures footing grounds library likeness
-    listing meaning places quotations reciting records rows source_sections source_sentences
-    surroundings verdict verdicts versions wording
+    differences disputes explanations figures footing library likeness listing meaning
+    occurrences places quotations records retarget rows source_sections source_sentences
+    verdict verdicts versions wording
 """

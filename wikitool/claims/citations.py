@@ -71,9 +71,7 @@ def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
 
 def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
     """A page's citations, without the plain links in its prose."""
-    return (
-        _resolved_in(snapshot, path, _cited(snapshot, path, outline)) if outline.citations else []
-    )
+    return _resolved_in(snapshot, path, _cited(snapshot, path, outline))
 
 
 def is_the_index(snapshot: Snapshot, path: str) -> bool:
@@ -137,18 +135,17 @@ def names_unstored_sources(snapshot: Snapshot, path: str, outline: Outline) -> b
     return any(each.unstored or (each.summary and not each.raw) for each in citations)
 
 
-def resolved(leads: Leads, cited: Iterable[Cited]) -> list[Citation]:
-    found = []
+def resolved(leads: Leads, cited: Iterable[Cited]) -> Iterator[Citation]:
     for _, links in groupby(cited, key=lambda each: (each.form, each.note)):
         note = [(each, _as_cited(each, leads.get(each.target))) for each in links]
         for each, lead in _with_stray_quotations(note):
-            way = lead.summary, lead.unstored
-            found += [Citation(each, lead.resolution, *s, *way) for s in lead.sources or [("", "")]]
-    return found
+            for source, raw in lead.sources or [("", "")]:
+                yield Citation(each, lead.resolution, source, raw, lead.summary, lead.unstored)
 
 
 def _resolved_in(snapshot: Snapshot, path: str, cited: list[Cited]) -> list[Citation]:
-    return resolved({each.target: _lead(snapshot, path, each.target) for each in cited}, cited)
+    leads = {each.target: _lead(snapshot, path, each.target) for each in cited}
+    return list(resolved(leads, cited))
 
 
 def _is_a_listing(path: str) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from wikitool.claims.figures.figure import Figure
     from wikitool.page.model import Page
 
+# A quick test for a figure. It skips footnotes, their marks and the names in wikilinks.
+UP_TO_A_DIGIT = regex(r"(?:[^\d\[]++|\[\^[^\[\]\s]*+\](?::.*)?|\[\[[^\[\]|\n]*+|\[)*+\d")
 _DIGIT = regex(r"\d")
 _ESCAPE = regex(r"\\([%$~<>*.,-])|&#?\w{2,8};")
 _INVISIBLE = regex("[\u200b\u2060\xad]")
@@ -126,19 +128,16 @@ class Claim:
         """The id survives re-wrapping, emphasis, another footnote and a move to another page."""
         return self.identity(lambda target: target.subject)
 
-    def identity(self, name_of: Callable[[Target], str], with_figures: bool = True) -> str:
+    def identity(self, name_of: Callable[[Target], str]) -> str:
         """An id for which `name_of` says what each link is called."""
         words, links = self._reading
         letters = list(words)
         for start, end in links:
             letters[start:end] = BLANK * (end - start)
-        words = "".join(letters)
-        pieces, position = [], 0
-        for figure in self.figures:
-            key = f" {figure.key_with_unit} " if with_figures else ""
-            pieces += [words[position : figure.start], key]
-            position = figure.end
-        plain = _MEANINGLESS.sub("", fold("".join([*pieces, words[position:]])))
+        between = text_between(self.figures, "".join(letters))
+        keys = [*(f" {figure.key_with_unit} " for figure in self.figures), ""]
+        words = "".join(piece + key for piece, key in zip(between, keys, strict=True))
+        plain = _MEANINGLESS.sub("", fold(words))
         names = filter(None, (squash(name_of(cited.target)) for cited in self._links))
         described = "\n".join([plain, *names, *self._code]).encode(errors="replace")
         # The letter keeps YAML from reading an id as a number.
@@ -290,6 +289,12 @@ def claims_in(page: "Page") -> list[Claim]:
 
 def empty_claim(page: "Page") -> Claim:
     return Claim(_Body(page), ClaimSpan(0, 0, -1, Kind.PARAGRAPH), -1, 1)
+
+
+def text_between(figures: "Sequence[Figure]", text: str) -> list[str]:
+    """The pieces of `text` before, between and after its figures."""
+    bounds = [0, *(at for figure in figures for at in (figure.start, figure.end)), len(text)]
+    return [text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
 
 
 def _as_read(prose: str) -> str:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from wikitool.claims.citations import Citation, Leads, resolved
 from wikitool.claims.claim import Claim, claims_in
-from wikitool.claims.disclaimers import disclaimed
 from wikitool.lazy import regex
+from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import stem
 from wikitool.page.outline import Cited, Form
 from wikitool.page.source_names import anchor_of, line_ranges
 from wikitool.page.targets import Target, wikilink
 
+DISCLAIMER = "(uncited)"  # This footnote keeps the sources of the whole page from covering a claim.
 _HEADING = regex(r"\n#{1,6} ")
 _MOST_RANGES = 12  # With more, a paragraph is taken to cite the whole file.
 
@@ -56,6 +57,24 @@ def coverage_of(page: Page, leads: Leads) -> Coverage:
         has_a_source = has_a_source or any(each.raw for each in nearby + named)
         covered.append(Covered(claim, own + named, nearby + named, has_a_source))
     return Coverage(covered[::-1], whole_page)
+
+
+def disclaimed(page: Page, claims: list[Claim]) -> set[int]:
+    """Their ordinals. Like any footnote, it reaches back to the start of its paragraph."""
+    labels = {
+        note.label.casefold()
+        for note in page.notes
+        if page.text[note.text_start : note.end].rstrip().endswith(DISCLAIMER)
+    }
+    found = set()
+    marked_paragraph = None
+    for claim in reversed(claims) if labels else ():
+        span = claim.start - page.body_start, claim.end - page.body_start
+        if any(label.casefold() in labels for label in REFERENCE.findall(page.prose, *span)):
+            marked_paragraph = claim.paragraph
+        if claim.paragraph == marked_paragraph:
+            found.add(claim.ordinal)
+    return found
 
 
 def names_not_stored(citations: Iterable[Citation]) -> list[str]:

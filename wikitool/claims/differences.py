@@ -1,10 +1,8 @@
 """What a source's version dropped and added, as passages to read."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.claims.library import Library
-from wikitool.claims.source_sentences import Sentences
 from wikitool.page.secrets import redact
 from wikitool.wiki.snapshot import Snapshot
 
@@ -27,11 +25,6 @@ def differences(snapshot: Snapshot, old: str, new: str) -> list[Difference]:
         text, first = (change.new, added[0]) if added else (change.old, dropped[0])
         lead = redact(text[first - 1]) if first else ""
         lead = lead if len(lead) <= _LONGEST_LEAD else f"…{lead[-_LONGEST_LEAD:]}"
-        sides = _passage(change.old, dropped), _passage(change.new, added)
-        found.append(Difference(text.place(first), lead, *sides))
+        sides = change.old.passages(dropped), change.new.passages(added)
+        found.append(Difference(text.place(first), lead, *(redact(" … ".join(s)) for s in sides)))
     return found
-
-
-def _passage(text: Sentences, numbers: list[int]) -> str:
-    runs = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
-    return redact(" … ".join(" ".join(text[n] for _, n in run) for _, run in runs))

@@ -6,8 +6,8 @@ from itertools import islice, pairwise
 from wikitool.claims.agreement import Values, values_in
 from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.library import OpenSource
+from wikitool.claims.occurrences import occurrences
 from wikitool.claims.quotations import QuoteResult
-from wikitool.claims.surroundings import occurrences
 from wikitool.claims.vocabulary import content_of, language_of
 from wikitool.lazy import lazy, regex
 from wikitool.page.claim_spans import header_above

@@ -217,17 +217,14 @@ class FigureCheck:
 
     def _encloses_a_number(self, own: Number) -> bool:
         """The range "5 to 10 km" encloses a quotation's "7 km", but not its "5 to 8 km"."""
-        ranges = (
-            (low, high)
+        if len(comparable := self._alike(own)) != 1:
+            return False
+        given = comparable[0].figure
+        return any(
+            position(given, low.figure) == 1 and position(given, high.figure) == -1
             for low, high in pairwise(self._numbers.all)
             if own in (low, high)
             and RANGE.fullmatch(self._numbers.text[low.figure.end : high.figure.start])
-        )
-        return any(
-            position(given.figure, low.figure) == 1 and position(given.figure, high.figure) == -1
-            for low, high in ranges
-            if len(alike := self._alike(own)) == 1
-            for given in alike
         )
 
     def _alike(self, own: Number) -> list[Number]:

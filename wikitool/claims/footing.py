@@ -8,9 +8,9 @@ from wikitool.claims.check import Case
 from wikitool.claims.claim import Claim
 from wikitool.claims.library import Library
 from wikitool.claims.likeness import without_stop_words
+from wikitool.claims.occurrences import occurrences
 from wikitool.claims.quotations import check_all
 from wikitool.claims.source_sentences import Place, best_matches
-from wikitool.claims.surroundings import occurrences
 from wikitool.claims.verdict import Backing, Reading
 from wikitool.lazy import lazy
 from wikitool.wiki.snapshot import Snapshot
@@ -62,6 +62,10 @@ class Footing:
         telling = without_stop_words(self._said, self._library.analyser)
         return telling if any(map(str.isalnum, telling)) else self._said
 
+    @lazy
+    def _terms(self) -> set[str]:
+        return set(self._library.analyser.terms(self._words))
+
     def losses(self, newer: Mapping[str, str]) -> list[Loss]:
         """`newer` gives the later version of each raw file that has one."""
         quoted = {each.raw for each in self._quoted}
@@ -80,9 +84,8 @@ class Footing:
             if each.raw in newer
             and (how := self.fate_of(each.quotation, each.raw, newer[each.raw]))
         ]
-        found += [
-            loss for loss in self._lost_sentences(newer) if loss.raw not in {e.raw for e in found}
-        ]
+        reported = {each.raw for each in found}
+        found += [loss for loss in self._lost_sentences(newer) if loss.raw not in reported]
         return found or list(self._lost_figures(newer))[:1]
 
     def rests_only_on(self, raws: Collection[str]) -> bool:
@@ -170,7 +173,7 @@ class Footing:
             rivals = [at for at in terms if at[0] == found[0][0] and terms[at] >= terms[found[0]]]
             if matches[0].share < _POOR_MATCH and len(rivals) > 1:
                 return []
-        wanted = self._terms(self._words)
+        wanted = self._terms
         enough = max(_FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE * len(wanted))
         while True:
             wanted = wanted.difference(*map(self._terms_of, (*quoted, *found)))
@@ -185,10 +188,7 @@ class Footing:
     def _terms_of(self, place: Place) -> set[str]:
         """The terms that the sentence shares with the claim."""
         sentence = self._library.source(place[0]).sentences[place[1]]
-        return self._terms(sentence) & self._terms(self._words)
-
-    def _terms(self, text: str) -> set[str]:
-        return set(self._library.analyser.joined(text).split())
+        return self._terms.intersection(self._library.analyser.terms(sentence))
 
 
 def footing_of(case: Case) -> Footing:

@@ -136,6 +136,16 @@ class OpenSource:
             catalog.save_memos("figures", {key: json.dumps(found)})
         return Values([*found, *dated])
 
+    def values_in_lines(self, anchor: str) -> Values | None:
+        """The values in the cited lines, or in the whole text if it has no such lines."""
+        from wikitool.claims.agreement import Values, values_in
+        from wikitool.sources.quotes.prose import prose
+
+        if not (spans := self.cited_spans(anchor)):  # That is reported as a broken citation.
+            return self.values
+        text = "\n\n".join(self.written.text[start:end] for start, end in spans)
+        return Values(values_in(self.apart(prose(text).replace("\0", ""))))
+
     def cited_spans(self, anchor: str) -> list[tuple[int, int]]:
         """Where the lines of `^[otters.md:12-20]` lie in its text. Empty if it has none of them."""
         ranges = line_ranges(anchor)
@@ -184,12 +194,9 @@ class SourceGroup:
     def after(self, raws: Iterable[str]) -> SourceGroup:
         """A group of `raws` and then this one, whose pooled values a page's claims share."""
         first = self.library.group(raws)
-        parts = first, self
-        return (
-            SourceGroup(self.library, first.sources + self.sources, parts)
-            if first.sources
-            else self
-        )
+        if not first.sources:
+            return self
+        return SourceGroup(self.library, first.sources + self.sources, (first, self))
 
     def give(self, figure: Figure, *, in_a_table: bool = False) -> bool:
         parts: Iterable[SourceGroup | Values] = self._parts

@@ -142,6 +142,11 @@ def weight_of(terms: Iterable[str], weigh: Weigh = evenly) -> float:
     return math.fsum(weigh(term) * size_of(term) for term in terms)
 
 
+def share_of(wanted: Set[str], held: Set[str], weigh: Weigh = evenly) -> float:
+    """The share of the `wanted` terms, by weight, that are among those `held`."""
+    return weight_of(wanted & held, weigh) / weight_of(wanted, weigh) if wanted else 0
+
+
 def overlap(claim: Statement, sentence: Statement, weigh: Weigh = evenly) -> Overlap:
     """A claim's number counts where the two agree. Where they do not, that may be the very news."""
 
@@ -165,20 +170,18 @@ def sameness(one: Statement, other: Statement, weigh: Weigh = evenly) -> float:
     """
     if weight_of(one.meant_words & other.meant_words) < _LEAST_WORDS_IN_COMMON:
         return 0
-    lesser, greater = sorted([_share_in(one, other, weigh), _share_in(other, one, weigh)])
+    lesser, greater = sorted(
+        share_of(a.meant_words, b.words | b.topic, weigh) for a, b in ((one, other), (other, one))
+    )
     if greater < _MOSTLY or lesser < _NO_SMALL_PART:
         return 0
-    name_others = _has_a_name_not_in(one, other) and _has_a_name_not_in(other, one)
-    return 0 if name_others or not (one.words & other.words) - one.topic - other.topic else lesser
+    if _has_a_name_not_in(one, other) and _has_a_name_not_in(other, one):
+        return 0
+    return lesser if (one.words & other.words) - one.topic - other.topic else 0
 
 
 def _has_a_name_not_in(statement: Statement, other: Statement) -> bool:
     return bool(statement.names - other.names - other.words - other.topic)
-
-
-def _share_in(statement: Statement, other: Statement, weigh: Weigh) -> float:
-    held = statement.meant_words & (other.words | other.topic)
-    return weight_of(held, weigh) / weight_of(statement.meant_words, weigh)
 
 
 def differences(claim: Statement, sentence: Statement) -> list[Differs]:
@@ -208,12 +211,12 @@ def _is_one_negated(claim: Statement, sentence: Statement) -> bool:
     from wikitool.claims import meaning
 
     one, other = _clauses_about(claim, sentence), _clauses_about(sentence, claim)
-    if bool(meaning.negations(one)) != bool(meaning.negations(other)):
+    if meaning.is_negated(one) != meaning.is_negated(other):
         return True
     # Only "unsafe" beside "safe" is left, which takes a slower look.
     unshared = claim.words ^ sentence.words
     has_a_prefix = any(word[cut:] in unshared for word in unshared for cut in (2, 3, 5))
-    return has_a_prefix and any(d.kind == "negation" for d in meaning.differences(one, other))
+    return has_a_prefix and "negation" in meaning.kinds_of_difference(one, other)
 
 
 def _clauses_about(statement: Statement, other: Statement) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from wikitool.claims.citations import find_source, leads_of, summarised_sources
-from wikitool.claims.claim import Claim
+from wikitool.claims.claim import Claim, text_between
 from wikitool.claims.claim_index import pages_stating, states
 from wikitool.claims.coverage import coverage_of, names_not_stored
 from wikitool.claims.explanations import explained
@@ -176,8 +176,7 @@ class _Matcher:
     def __init__(self, text: str) -> None:
         text = " ".join(text.split())
         self._figures = stated_figures(text)
-        bounds = [0, *(at for f in self._figures for at in (f.start, f.end)), len(text)]
-        between = (text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True))
+        between = text_between(self._figures, text)
         self._phrases = [fold(words.strip()) for words in between if re.search(r"\w", words)]
         if not self._figures:
             self._phrases = [fold(text)]
@@ -190,7 +189,8 @@ class _Matcher:
 
     def fits(self, claim: Claim) -> bool:
         texts = (fold(claim.text), fold(claim.words.replace("*", "")))
-        return all(any(phrase in text for text in texts) for phrase in self._phrases) and all(
+        has_the_words = all(any(phrase in text for text in texts) for phrase in self._phrases)
+        return has_the_words and all(
             any(states(figure, wanted) for figure in claim.figures) for wanted in self._figures
         )
 

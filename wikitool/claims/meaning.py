@@ -6,10 +6,10 @@ a difference is a reason for a person to look, and never a finding.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from wikitool.claims.scripts import WidePattern
+from wikitool.claims.scripts import WidePattern, named_groups
 from wikitool.lazy import regex
 
 Kind = Literal["negation", "opposite", "hedge", "bound", "name"]
@@ -30,7 +30,7 @@ def _words(spaced: str, chinese: str) -> str:
 
 def _by_sense(senses: Mapping[str, str]) -> re.Pattern[str]:
     """A match's `lastgroup` is its sense. Words of one sense may replace each other unnoticed."""
-    return regex("|".join(f"(?P<{name}>{words})" for name, words in senses.items()), re.IGNORECASE)
+    return regex(named_groups(senses), re.IGNORECASE)
 
 
 # "Not only" denies nothing, and "no more than" is a bound.
@@ -214,6 +214,10 @@ def differences(old: str, new: str) -> list[Difference]:
     return [each for each in (*found, Difference("name", lost, gained)) if each.lost or each.gained]
 
 
+def kinds_of_difference(old: str, new: str) -> set[Kind]:
+    return {each.kind for each in differences(old, new)}
+
+
 def _changed_negations(old: str, new: str) -> tuple[list[str], list[str]]:
     before = negations(old) + _negated_by_a_prefix(old, new)
     after = negations(new) + _negated_by_a_prefix(new, old)
@@ -266,8 +270,9 @@ def _changed_names(old: str, new: str) -> tuple[list[str], list[str]]:
         is_opening = len(pairs) == 1 and pairs[0][0] == old_words[0]
         if pairs and (is_swap or is_opening) and all(all(map(_may_be_a_name, p)) for p in pairs):
             return [a for a, _ in pairs], [b for _, b in pairs]
-    lost = _distinct(filter(_is_not_among(new_words), _names(old)))
-    gained = _distinct(filter(_is_not_among(old_words), _names(new)))
+    old_keys, new_keys = set(map(_key, old_words)), set(map(_key, new_words))
+    lost = _distinct(name for name in _names(old) if _key(name) not in new_keys)
+    gained = _distinct(name for name in _names(new) if _key(name) not in old_keys)
     if lost and gained and (_initials(lost) == gained or _initials(gained) == lost):
         return [], []  # "US" for "United States".
     return (lost, gained) if lost or gained else _replaced_in_chinese(old, new)
@@ -307,11 +312,6 @@ def _replaced_in_chinese(old: str, new: str) -> tuple[list[str], list[str]]:
 def _shared_start(one: str, other: str) -> int:
     shortest = min(len(one), len(other))
     return next((at for at in range(shortest) if one[at] != other[at]), shortest)
-
-
-def _is_not_among(words: Iterable[str]) -> Callable[[str], bool]:
-    keys = set(map(_key, words))
-    return lambda word: _key(word) not in keys
 
 
 def _key(word: str) -> str:

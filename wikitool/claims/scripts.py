@@ -5,7 +5,7 @@ that read one figure have some thirty of them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from wikitool.lazy import regex
@@ -17,6 +17,16 @@ _FROM_CHINESE_ON = regex(r"[^\0-\u2fff]")
 @lru_cache(maxsize=16)  # A source's text is asked about for each of its numbers.
 def may_have_chinese(text: str) -> bool:
     return not text.isascii() and bool(_FROM_CHINESE_ON.search(text))
+
+
+def named_groups(patterns: Mapping[str, str]) -> str:
+    """An alternation of the patterns, in which a match's `lastgroup` names the one that matched."""
+    return "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
+
+
+def one_of(patterns: Iterable[str]) -> str:
+    """An alternation of the patterns, in which a match's `lastindex` is the one that matched."""
+    return "(?:" + "|".join(f"({pattern})" for pattern in patterns) + ")"
 
 
 class WidePattern:

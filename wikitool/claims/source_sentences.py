@@ -3,16 +3,16 @@
 import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from heapq import nlargest
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from wikitool.lazy import lazy, regex
 from wikitool.page.analyser import Analyser
 from wikitool.page.sentences import sentence_spans
 
-LONGEST_SENTENCE = 500
+_LONGEST_SENTENCE = 500
 _BREAK = regex(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
 _CELLS = regex(r"\||[^\s.)]\t")
 _LINE = regex(r"[^\n]+")
@@ -46,6 +46,11 @@ class Sentences:
     def touching(self, start: int, end: int) -> range:
         """The numbers of the sentences that a span of the text lies in."""
         return range(self.number_at(start), self.number_at(end - 1) + 1) if self else range(0)
+
+    def passages(self, numbers: Iterable[int]) -> list[str]:
+        """These sentences, with each run of consecutive ones joined into one passage."""
+        runs = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+        return [" ".join(self[number] for _, number in run) for _, run in runs]
 
     def place(self, number: int) -> str:
         unit, mark = ("page", "\f") if "\f" in self._text else ("line", "\n")
@@ -93,7 +98,7 @@ class Sentences:
         postings: dict[str, list[tuple[int, int]]] = {}
         lengths = []
         for number in range(len(self._spans)):
-            terms = self.analyser.joined(self[number]).split()
+            terms = self.analyser.terms(self[number])
             lengths.append(len(terms))
             for term, count in Counter(terms).items():
                 postings.setdefault(term, []).append((number, count))
@@ -154,7 +159,7 @@ def best_matches(texts: Mapping[str, Sentences], words: str, most: int) -> list[
     usual = sum(index.total_length for index in indexes.values()) / count
     scores: defaultdict[tuple[str, int], float] = defaultdict(float)
     whole = 0.0
-    for term in dict.fromkeys(next(iter(texts.values())).analyser.joined(words).split()):
+    for term in dict.fromkeys(next(iter(texts.values())).analyser.terms(words)):
         holders = sum(len(index.postings.get(term, ())) for index in indexes.values())
         rarity = math.log(1 + (count - max(holders, 1) + 0.5) / (max(holders, 1) + 0.5))
         whole += rarity
@@ -181,8 +186,8 @@ def _line_ends(text: str) -> Iterator[int]:
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    while end - start > LONGEST_SENTENCE:
-        low, high = start + LONGEST_SENTENCE // 3, start + LONGEST_SENTENCE
+    while end - start > _LONGEST_SENTENCE:
+        low, high = start + _LONGEST_SENTENCE // 3, start + _LONGEST_SENTENCE
         joints = (text.rfind(joint, low, high) for joint in ("; ", "；", ", ", "，", " "))
         cut = next((at + 1 for at in joints if at >= 0), high)
         yield start, cut

@@ -76,8 +76,9 @@ class Rulings(NamedTuple):
 
     def holding(self, ordinal: int, reading: Reading | None) -> Reading | None:
         """A reader who bore a claim out without knowing of such a correction is asked again."""
-        is_outdated = reading and reading.date < self.near.get(ordinal, "")
-        return None if reading and is_outdated and reading.verdict == "supported" else reading
+        if reading and reading.verdict == "supported" and reading.date < self.near.get(ordinal, ""):
+            return None
+        return reading
 
 
 class Judged(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikitool.claims import rows
 from wikitool.claims.citations import is_the_index, leads_of, reaches_a_source
-from wikitool.claims.verdict import Backing, Judged, Rulings, Support
+from wikitool.claims.verdict import Backing, Judged, Reading, Rulings, Support
 from wikitool.claims.versions import Lineage
 from wikitool.layout import is_correction_record
 from wikitool.wiki.catalog.packing import Unpacker
@@ -101,6 +101,24 @@ def pages_read_in(snapshot: Snapshot, records: Collection[str]) -> list[str]:
     """The pages on whose claims these files under `work/audit/` have a verdict, sorted."""
     query = f"SELECT DISTINCT path FROM consulted WHERE file IN {ANY} ORDER BY path"
     return [path for (path,) in snapshot.table(_CONSULTED).select(query, records)]
+
+
+def readings_with(snapshot: Snapshot, verdict: str) -> Iterator[tuple[rows.ClaimRow, Reading]]:
+    """The claims to which a second reader gave this verdict."""
+    for row in snapshot.table(CLAIMS).where("turn = 0 AND verdict = ?", verdict):
+        if reading := _unpack_details(row.details).reading:
+            yield row, reading
+
+
+def grounds_of(snapshot: Snapshot, path: str, check: str, subject: str) -> list[tuple[str, ...]]:
+    """What a finding rests on: each claim that it is about, and what the source says instead."""
+    doubted = snapshot.table(CLAIMS).where("path = ? AND support = 'doubtful'", path)
+    return sorted(
+        (row.key, snapshot.raw_hashes.get(doubt.source, ""), doubt.passage, doubt.reason)
+        for row in doubted
+        for doubt in _unpack_details(row.details).doubts
+        if (doubt.kind, doubt.subject) == (check, subject)
+    )
 
 
 def quotations_in(snapshot: Snapshot, paths: Collection[str]) -> list[rows.Quotation]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wikitool.claims.checks import CHECKS
-from wikitool.result import some
+from wikitool.result import clipped, some
 from wikitool.wording import Wording
 from wikitool.wording.lines import next_lines, support_counts
 
@@ -28,8 +28,9 @@ def _claims(result: Claims) -> str:
 def _claim_lines(claim: ListedClaim) -> list[str]:
     support = f"{claim.support}, derived" if claim.derived else claim.support
     support += ", disputed" if claim.disputed else ""
-    text = claim.text if len(claim.text) <= _LONGEST_TEXT else f"{claim.text[:_LONGEST_TEXT]}…"
-    lines = [f"{claim.path}:{claim.line}: {claim.id} {support}: {text}"]
+    lines = [
+        f"{claim.path}:{claim.line}: {claim.id} {support}: {clipped(claim.text, _LONGEST_TEXT)}"
+    ]
     lines += [
         f"  cites {_passage(each)}" for each in claim.citations if each.quotation or each.place
     ]

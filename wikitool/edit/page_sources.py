@@ -10,8 +10,7 @@ from collections.abc import Collection, Mapping
 
 from wikitool.claims.citations import citations_of, leads_of
 from wikitool.claims.claim import claims_in
-from wikitool.claims.coverage import Coverage, coverage_of
-from wikitool.claims.disclaimers import DISCLAIMER, disclaimed
+from wikitool.claims.coverage import DISCLAIMER, Coverage, coverage_of, disclaimed
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_footnote
 from wikitool.edit.house.names import spelled_like

@@ -52,7 +52,7 @@ class Relinker:
                 save_page(self._plan, path, text)
                 changed[old_path] = path
         if self._before.audit_records:
-            from wikitool.claims.audit.carrying import carry_over_links
+            from wikitool.claims.audit.moves import carry_over_links
 
             carry_over_links(self._plan, self._before, changed.items())
         return list(changed.values())

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.claims.claim import claims_in
-from wikitool.claims.figures.digits import UP_TO_A_DIGIT
+from wikitool.claims.claim import UP_TO_A_DIGIT, claims_in
 from wikitool.edit.claim_changes import EditedPages
 from wikitool.edit.outcome import Edited
 from wikitool.lazy import regex

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wikitool.lazy import regex
 from wikitool.page.decoding import decode
 from wikitool.page.secrets import redact
+from wikitool.result import clipped
 from wikitool.wiki.blobs import TooLarge
 from wikitool.wiki.roles import PURPOSE_FILE
 from wikitool.wiki.snapshot import Snapshot
@@ -19,10 +20,7 @@ _UNSHOWN = regex(r"(?s)\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)")
 
 def purpose_of(snapshot: Snapshot) -> str:
     """The opening of `purpose.md`, on one line. Empty until the owner has written one."""
-    for opening in filter(None, _openings(snapshot)):
-        opening = redact(opening)
-        return opening if len(opening) <= _LONGEST_OPENING else f"{opening[:_LONGEST_OPENING]}…"
-    return ""
+    return clipped(redact(next(filter(None, _openings(snapshot)), "")), _LONGEST_OPENING)
 
 
 def _openings(snapshot: Snapshot) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wikitool.git.position import Position
 from wikitool.layout import FEEDBACK_PREFIX
 from wikitool.page.names import squash, stem
+from wikitool.result import clipped
 from wikitool.wiki.handle import WikiHandle
 
 if TYPE_CHECKING:
@@ -40,8 +41,7 @@ def feedback_in(wiki: WikiHandle, notes: list[str], most: int) -> list[Feedback]
         if not place.is_symlink():
             with suppress(OSError), place.open(encoding="utf-8-sig", errors="replace") as file:
                 gist = file.read(2 * _LONGEST_GIST).strip().partition("\n")[0]
-        is_cut = len(gist) > _LONGEST_GIST
-        found.append(Feedback(path, f"{gist[:_LONGEST_GIST]}…" if is_cut else gist))
+        found.append(Feedback(path, clipped(gist, _LONGEST_GIST)))
     return found
 
 

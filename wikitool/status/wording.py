@@ -113,13 +113,13 @@ def _can_be_sampled(status: Status) -> bool:
 
 def _shows_a_source(status: Status) -> bool:
     """The title of an open section is a source's own text, and a finding may quote one."""
-    if status.task:
+    if status.task or status.open_sources:
         return True
     if status.first_report:
         from wikitool.lint.wording import quote_a_source
 
-        return bool(status.open_sources) or quote_a_source(status.first_report.worst)
-    return bool(status.open_sources)
+        return quote_a_source(status.first_report.worst)
+    return False
 
 
 def _changes(status: Status) -> str:
@@ -147,8 +147,8 @@ def _has_work(status: Status) -> bool:
 
 
 def _after_status(status: Status) -> str:
-    has_work = status.gate and (status.gate.counted or status.unpushed) and status.unfinished
-    if _can_be_sampled(status) and not has_work:
+    is_mid_ingest = status.gate and (status.gate.counted or status.unpushed) and status.unfinished
+    if _can_be_sampled(status) and not is_mid_ingest:
         return "wikitool audit --sample 50"
     if status.gate is None or (status.first_report and status.estimate):
         return "wikitool init"
@@ -157,9 +157,8 @@ def _after_status(status: Status) -> str:
         return one_line(task.command)
     if status.unfinished and status.gate.counted:
         starts = {source.id: source.next for source in status.open_sources}
-        return shlex.join(
-            ["wikitool", "show", starts.get(status.unfinished[0], status.unfinished[0])]
-        )
+        first = status.unfinished[0]
+        return shlex.join(["wikitool", "show", starts.get(first, first)])
     if _has_work(status):
         return PUBLISH
     if any(each.is_waiting for each in status.proposals):

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
+from wikitool.claims.occurrences import occurrences
 from wikitool.claims.places import Places
-from wikitool.claims.surroundings import occurrences
 from wikitool.lazy import lazy, regex
 from wikitool.page.blocks import blocks
 from wikitool.sources.texts import read_source

@@ -14,7 +14,7 @@ _OBJECT_START = regex(r'\{\s*"(?:key|verdict|quotation|reason)"')
 _LONGEST_OBJECT = 20_000
 _YAML_LIST = regex(r"(?m)^( *)- .*(?:\n(?:\1[- ] .*| *$))*|^\[[\s\S]*\]")
 
-Given = str | Iterable[Mapping[str, Any]]
+RawAnswers = str | Iterable[Mapping[str, Any]]
 
 
 class Answer(NamedTuple):
@@ -23,13 +23,15 @@ class Answer(NamedTuple):
     reason: str
 
 
-def read_answers(given: Given) -> dict[str, Answer]:
+def read_answers(given: RawAnswers) -> dict[str, Answer]:
     """The answers by key. Of two to one item the later counts, since a model may draft first."""
     if isinstance(given, str) and len(given) > LONGEST_ANSWERS:
         message = f"the answers are longer than {LONGEST_ANSWERS} characters"
         raise WikiError("too-large", message, "answer one batch, with short quotations")
+    if isinstance(given, str):
+        given = list(_json_objects(given)) or list(_yaml_entries(given.replace("\r\n", "\n")))
     answers = {}
-    for entry in _entries(given) if isinstance(given, str) else given:
+    for entry in given:
         fields = {str(k).lower(): v for k, v in entry.items()} if isinstance(entry, Mapping) else {}
         key, verdict, quotation, reason = (
             _text(fields.get(name)) for name in ("key", "verdict", "quotation", "reason")
@@ -44,10 +46,6 @@ def read_answers(given: Given) -> dict[str, Answer]:
             "supported, partly, unsupported or contradicted",
         )
     return answers
-
-
-def _entries(text: str) -> list[Any]:
-    return list(_json_objects(text)) or list(_yaml_entries(text.replace("\r\n", "\n")))
 
 
 def _json_objects(text: str) -> Iterator[Any]:

@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wikitool.claims.audit.answers import Given, read_answers
+from wikitool.claims.audit.answers import RawAnswers, read_answers
 from wikitool.claims.audit.brief import item_json, rules_for
 from wikitool.claims.audit.controls import controls_for
-from wikitool.claims.audit.desk import Desk, OpenBatch, Wanted, opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
-from wikitool.claims.audit.grading import Graded, batch_of, grade
+from wikitool.claims.audit.grade import Graded, batch_of, grade
 from wikitool.claims.audit.items import Item, item_of, new_key, ticket_of, with_corrections
 from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, selection_for
 from wikitool.claims.audit.queue import Queue, draw
+from wikitool.claims.audit.state import OpenBatch, State, Wanted, opened_state
 from wikitool.claims.audit.subjects import Subject
 from wikitool.defaults import AUDIT_BATCH
 from wikitool.errors import WikiError
@@ -51,7 +51,7 @@ def audit(
     only_new: bool = False,
     sample: int = 0,
     limit: int = 0,
-    answers: Given | None = None,
+    answers: RawAnswers | None = None,
     reader: str = "",
     dry_run: bool = False,
 ) -> AuditBatch:
@@ -62,9 +62,9 @@ def audit(
     asked = begin(wiki, pages, only_new, sample, limit)
     if given is None:
         return hand_out(wiki, asked)[0]
-    with opened_desk(wiki) as desk:
-        batch = batch_of(desk, given)
-        graded = grade(wiki, desk, batch, given, reader)
+    with opened_state(wiki) as state:
+        batch = batch_of(state, given)
+        graded = grade(wiki, state, batch, given, reader)
     try:
         result, _ = hand_out(wiki, batch.wanted if asked == Wanted() else asked)
     except WikiError as error:  # As when a page that was asked for has gone. The verdicts are kept.
@@ -74,13 +74,13 @@ def audit(
 
 
 def _only_counted(
-    wiki: WikiHandle, wanted: Wanted, sample: int, answers: Given | None
+    wiki: WikiHandle, wanted: Wanted, sample: int, answers: RawAnswers | None
 ) -> AuditBatch:
     """Answers are only checked for their form. To grade them would give the controls away."""
-    with opened_desk(wiki) as desk:
+    with opened_state(wiki) as state:
         if answers is not None:
-            batch_of(desk, read_answers(answers))
-        waiting = Queue(wiki, wiki.snapshot(), wanted, desk).length
+            batch_of(state, read_answers(answers))
+        waiting = Queue(wiki, wiki.snapshot(), wanted, state).length
     return AuditBatch([], min(sample or waiting, waiting), 0, dry_run=True)
 
 
@@ -103,34 +103,34 @@ def hand_out(
     wiki: WikiHandle, wanted: Wanted, without: Collection[str] = ()
 ) -> tuple[AuditBatch, list[str]]:
     """A batch, and the identities of its real claims. `without` holds those to leave out."""
-    with opened_desk(wiki) as desk:
+    with opened_state(wiki) as state:
         snapshot = wiki.snapshot()
-        queue = Queue(wiki, snapshot, wanted, desk)
+        queue = Queue(wiki, snapshot, wanted, state)
         subjects = queue.first(wanted.size, without)
-        items = _batch(snapshot, desk, wanted, subjects).items if subjects else []
+        items = _batch(snapshot, state, wanted, subjects).items if subjects else []
     left = max(queue.length - len(subjects), 0) if subjects or without else 0
     estimate = None if subjects else latest_estimate(snapshot)
     batch = AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
     return batch, [each.identity for each in subjects]
 
 
-def _batch(snapshot: Snapshot, desk: Desk, wanted: Wanted, subjects: list[Subject]) -> OpenBatch:
-    rooms = [SECOND_LOOK if s.identity in desk.second_looks else FIRST_LOOK for s in subjects]
+def _batch(snapshot: Snapshot, state: State, wanted: Wanted, subjects: list[Subject]) -> OpenBatch:
+    rooms = [SECOND_LOOK if s.identity in state.second_looks else FIRST_LOOK for s in subjects]
     items, tickets = [], {}
     for subject, room in zip(subjects, rooms, strict=True):
         selection = selection_for(snapshot, subject, room)
         items.append(item_of(snapshot, subject, selection))
         tickets[items[-1].key] = ticket_of(snapshot, subject, selection)
     # Asked twice, it gives the same batch: two with the same claims would show their controls.
-    for batch in desk.batches:
+    for batch in state.batches:
         if list(batch.tickets.values()) == list(tickets.values()):
             batch.items = with_corrections(snapshot, batch.items)
             batch.wanted = wanted
             return batch
     truths = {}
-    for item, is_true in controls_for(snapshot, subjects, rooms, set(desk.spent), CHANCE):
+    for item, is_true in controls_for(snapshot, subjects, rooms, set(state.spent), CHANCE):
         items.append(item._replace(key=new_key()))
         truths[items[-1].key] = is_true
     CHANCE.shuffle(items)
-    desk.batches.append(OpenBatch(wanted, with_corrections(snapshot, items), tickets, truths))
-    return desk.batches[-1]
+    state.batches.append(OpenBatch(wanted, with_corrections(snapshot, items), tickets, truths))
+    return state.batches[-1]

@@ -4,7 +4,7 @@ import random
 import re
 
 from wikitool.claims.audit.items import Item, Passage, new_key
-from wikitool.claims.meaning import differences
+from wikitool.claims.meaning import kinds_of_difference
 from wikitool.lazy import regex
 
 _NUMBER = regex(r"(?<![0-9A-Za-z.,/^_-])[1-9]\d*(?=(?:[.,]\d+)*(?![0-9A-Za-z/_-]))")
@@ -65,7 +65,7 @@ def with_a_denial(sentence: str) -> str | None:
 
 def _is_plain(sentence: str) -> bool:
     """Whether it has no negation, hedge or bound, which could keep a changed sentence true."""
-    return all(each.kind == "name" for each in differences(sentence, ""))
+    return kinds_of_difference(sentence, "") <= {"name"}
 
 
 def invented_item(language: str, is_true: bool, chance: random.Random) -> Item:

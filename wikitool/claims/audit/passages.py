@@ -88,7 +88,9 @@ def filled(
             chosen[raw, number], left = None, left - size
     is_whole = len(chosen) == total
     chosen |= {(raw, top): None for raw, n in chosen for top in texts[raw].first_row_of(n)}
-    return Selection(list(_joined(sorted(chosen), texts)), is_final or is_whole, frozenset(chosen))
+    by_raw = groupby(sorted(chosen), key=lambda place: place[0])
+    passages = [(raw, p) for raw, run in by_raw for p in texts[raw].passages(n for _, n in run)]
+    return Selection(passages, is_final or is_whole, frozenset(chosen))
 
 
 def _quoted(subject: Subject, texts: Mapping[str, Sentences]) -> Iterator[Place]:
@@ -112,10 +114,3 @@ def _neighbours(places: list[Place], texts: Mapping[str, Sentences], reach: int)
     """The sentence before comes first, since it says what "it" is."""
     for step in (way * far for far in range(1, reach + 1) for way in (-1, 1)):
         yield from ((raw, n + step) for raw, n in places if 0 <= n + step < len(texts[raw]))
-
-
-def _joined(places: list[Place], texts: Mapping[str, Sentences]) -> Iterator[tuple[str, str]]:
-    """Sentences that follow each other make one passage."""
-    runs = groupby(enumerate(places), key=lambda each: (each[1][0], each[1][1] - each[0]))
-    for (raw, _), run in runs:
-        yield raw, " ".join(texts[raw][number] for _, (_, number) in run)

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import count, islice
 from typing import cast
 
-from wikitool.claims.audit.desk import Desk, Wanted
 from wikitool.claims.audit.estimate import waiting_in_the_sample
-from wikitool.claims.audit.keeping import keep, now
 from wikitool.claims.audit.passages import readable_sources
+from wikitool.claims.audit.state import State, Wanted
+from wikitool.claims.audit.store import keep, now
 from wikitool.claims.audit.subjects import Subject, Subjects, new_subjects
 from wikitool.claims.records import JUDGEMENTS, WRONG, Drawn, Verdict
+from wikitool.claims.verdict import Judged
 from wikitool.claims.verdicts import CLAIMS
 from wikitool.errors import GitError
 from wikitool.wiki.catalog.sql import ANY
@@ -25,10 +26,10 @@ _ALIKE, _LONGEST_COMPARED = 50, 500  # Out of 100, and in characters.
 
 
 class Queue:
-    def __init__(self, wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted, desk: Desk) -> None:
+    def __init__(self, wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted, state: State) -> None:
         self._snapshot = snapshot
         self._subjects = snapshot.view(Subjects)
-        self._desk = desk
+        self._state = state
         self._sample = waiting_in_the_sample(snapshot)
         self._only = _chosen(wiki, snapshot, wanted)
         if wanted.only_sample:
@@ -44,7 +45,7 @@ class Queue:
         return waiting - len(self.unreadable)
 
     def first(self, size: int, without: Collection[str] = ()) -> list[Subject]:
-        looks = [tuple(each.split(" ", 1)) for each in self._desk.second_looks]
+        looks = [tuple(each.split(" ", 1)) for each in self._state.second_looks]
         ranks = (self._found(self._sample), self._found(looks), self._reworded(), self._riskiest())
         taken: dict[tuple[str, str], Subject] = {}
         for rank in ranks:
@@ -53,13 +54,13 @@ class Queue:
             for each in rank if len(taken) < size else ():
                 if each.identity in without or not self._is_waiting(each):
                     continue
-                if each.identity in self._desk.tries:
+                if each.identity in self._state.tries:
                     tried.append(each)
                     continue
                 taken[each.identity, each.context.heading] = each
                 if len(taken) == size:
                     break
-            for each in sorted(tried, key=lambda each: self._desk.tries[each.identity]):
+            for each in sorted(tried, key=lambda each: self._state.tries[each.identity]):
                 if len(taken) < size:
                     taken[each.identity, each.context.heading] = each
         return list(taken.values())
@@ -126,6 +127,13 @@ def _published(wiki: WikiHandle) -> Snapshot | None:
     except GitError:  # Without a repository, all is unpublished.
         return None
     return wiki.at(commit) if commit else None
+
+
+def unread_new_claims(after: Snapshot, published: Snapshot) -> Iterator[Judged]:
+    """A claim whose sources have no text can get no verdict, and so needs none."""
+    for each in new_subjects(after, published):
+        if each.is_unread and readable_sources(after, each):
+            yield each.judged
 
 
 def draw(wiki: WikiHandle, size: int, chance: random.Random) -> None:

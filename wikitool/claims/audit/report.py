@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from wikitool.claims.audit.estimate import Estimate, estimates, waiting_in_the_sample
-from wikitool.claims.audit.grading import Finding
+from wikitool.claims.audit.grade import Finding
 from wikitool.claims.records import GRAVEST_FIRST, WRONG
 from wikitool.claims.verdicts import CLAIMS, judged_claims, total_supports
 from wikitool.page.secrets import redact

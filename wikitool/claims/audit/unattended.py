@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from wikitool.claims.audit.answers import Answer
 from wikitool.claims.audit.batches import begin, hand_out
 from wikitool.claims.audit.brief import prompt_for
-from wikitool.claims.audit.desk import opened_desk
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
-from wikitool.claims.audit.grading import MOST_TRIES, Finding, Graded, batch_of, grade
+from wikitool.claims.audit.grade import MOST_TRIES, Finding, Graded, batch_of, grade
 from wikitool.claims.audit.judge_command import NoSuchJudge, ask
 from wikitool.claims.audit.queue import Queue
 from wikitool.claims.audit.readers import program_name
+from wikitool.claims.audit.state import opened_state
 from wikitool.defaults import AUDIT_BATCH, JUDGE_SECONDS
 from wikitool.errors import WikiError
 from wikitool.result import Result
@@ -79,8 +79,10 @@ def run_judge(
             run.lost, in_a_row = run.lost + 1, in_a_row + 1
             run.warnings.append(f"batch {run.batches} was not recorded: {error.message}")
             postponed.update(names)
-            with opened_desk(wiki) as desk:  # So that the next run, too, starts with other claims.
-                desk.tries |= {name: desk.tries.get(name, 1) for name in names}
+            with opened_state(
+                wiki
+            ) as state:  # So that the next run, too, starts with other claims.
+                state.tries |= {name: state.tries.get(name, 1) for name in names}
             if isinstance(error, NoSuchJudge) or in_a_row == _MOST_LOST_IN_A_ROW:
                 message = f"the run was stopped, and its verdicts so far are kept: {error.message}"
                 run.error = WikiError("judge-failed", message, error.hint)
@@ -90,9 +92,9 @@ def run_judge(
         run.recorded += graded.recorded
         run.findings += graded.findings
     progress(total, total, "")
-    with opened_desk(wiki) as desk:
+    with opened_state(wiki) as state:
         snapshot = wiki.snapshot()
-        queue = Queue(wiki, snapshot, wanted, desk)
+        queue = Queue(wiki, snapshot, wanted, state)
         run.left = queue.length if queue.first(1) else 0
     run.estimate = latest_estimate(snapshot)
     return run
@@ -100,9 +102,9 @@ def run_judge(
 
 def _graded(wiki: WikiHandle, answers: dict[str, Answer], reader: str) -> Graded:
     """The lock is taken only now, so none was held while the judge thought."""
-    with opened_desk(wiki) as desk:
+    with opened_state(wiki) as state:
         try:
-            batch = batch_of(desk, answers)
+            batch = batch_of(state, answers)
         except WikiError as error:  # Its hint is for a reader that can be asked again.
             raise WikiError("judge-failed", error.message, _STRONGER_MODEL) from None
-        return grade(wiki, desk, batch, answers, reader)
+        return grade(wiki, state, batch, answers, reader)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from wikitool.claims.audit.brief import prompt_for
-from wikitool.result import plural
+from wikitool.result import clipped, plural
 from wikitool.wording import Wording
 from wikitool.wording.escaping import one_line
 from wikitool.wording.lines import next_lines, support_counts
@@ -13,7 +13,7 @@ from wikitool.wording.lines import next_lines, support_counts
 if TYPE_CHECKING:
     from wikitool.claims.audit.batches import AuditBatch
     from wikitool.claims.audit.estimate import Estimate
-    from wikitool.claims.audit.grading import Finding, Graded
+    from wikitool.claims.audit.grade import Finding, Graded
     from wikitool.claims.audit.report import AuditReport
     from wikitool.claims.audit.unattended import AuditRun
 
@@ -36,7 +36,7 @@ def _batch(result: AuditBatch) -> str:
         return f"{plural(result.left, 'claim')} would be handed out; nothing was judged"
     lines = _graded(result.graded) if result.graded else []
     if result.items:
-        lines += [*[""] * bool(lines), prompt_for(result.items)]
+        lines += ["", prompt_for(result.items)] if lines else [prompt_for(result.items)]
         lines.append(f"{plural(result.left, 'claim')} left after this batch")
     elif not result.error:
         lines.append("no claim is left to read here")
@@ -69,7 +69,7 @@ def _graded(graded: Graded) -> list[str]:
 def _findings(findings: list[Finding], total: int = 0) -> list[str]:
     lines = []
     for each in findings[:_MOST_FINDINGS]:
-        text = each.text if len(each.text) <= _LONGEST_TEXT else f"{each.text[:_LONGEST_TEXT]}…"
+        text = clipped(each.text, _LONGEST_TEXT)
         lines.append(f"{one_line(each.path)}:{each.line}: {each.verdict}: {text}")
         lines += [f"  {one_line(each.reason)}"] if each.reason else []
     if (more := max(total, len(findings)) - _MOST_FINDINGS) > 0:
@@ -120,7 +120,9 @@ def _after_report(result: AuditReport) -> str | None:
         return "wikitool audit"
     if result.findings:
         return _MEND
-    return None if not result.left else "wikitool audit" if result.estimate else _SAMPLE
+    if not result.left:
+        return None
+    return "wikitool audit" if result.estimate else _SAMPLE
 
 
 WORDINGS = {

@@ -4,15 +4,10 @@ Then the lines are wrong, or the figure counts something else there.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from wikitool.claims.check import Case, Check
 from wikitool.claims.verdict import Doubt
 from wikitool.page.paragraphs import Kind
-
-if TYPE_CHECKING:
-    from wikitool.claims.agreement import Values
-    from wikitool.claims.library import OpenSource
 
 NAME = "figure-elsewhere"
 
@@ -25,24 +20,13 @@ def find(case: Case) -> Iterator[Doubt]:
     if not figures or case.claim.kind is Kind.ROW or not all(each.raw for each in case.nearby):
         return
     places = [(case.library.source(each.raw), each.cited.anchor) for each in case.nearby]
-    cited = [_values_at(source, anchor) for source, anchor in places]
+    cited = [source.values_in_lines(anchor) for source, anchor in places]
     for figure in () if case.is_derived else figures:
         if not any(values.give(figure) for values in cited if values):
             for source, anchor in places:
                 if source.values and source.values.give(figure):
                     yield Doubt(NAME, figure.text, source.path, place=anchor)
                     break
-
-
-def _values_at(source: "OpenSource", anchor: str) -> "Values | None":
-    from wikitool.claims.agreement import Values, values_in
-    from wikitool.sources.quotes.prose import prose
-
-    # Lines that do not exist are a broken citation.
-    if not (spans := source.cited_spans(anchor)):
-        return source.values
-    text = "\n\n".join(source.written.text[start:end] for start, end in spans)
-    return Values(values_in(source.apart(prose(text).replace("\0", ""))))
 
 
 CHECK = Check(

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from wikitool.claims.check import Case, Check
+from wikitool.claims.occurrences import places_of
 from wikitool.claims.quotations import brief
-from wikitool.claims.surroundings import places_of
 from wikitool.claims.verdict import Doubt
 from wikitool.lazy import regex
 

@@ -13,7 +13,6 @@ import unicodedata
 from collections.abc import Set
 from typing import TYPE_CHECKING
 
-from wikitool.claims import meaning
 from wikitool.claims.corrections.record import Correction
 from wikitool.claims.corrections.subject import is_of_something_else, words_for_the_topic
 from wikitool.claims.likeness import (
@@ -22,9 +21,11 @@ from wikitool.claims.likeness import (
     clashing_figures,
     differences,
     figures_not_in,
+    share_of,
     telling_terms,
     weight_of,
 )
+from wikitool.claims.meaning import kinds_of_difference, negations
 from wikitool.lazy import lazy, regex
 from wikitool.page.analyser import Analyser
 
@@ -69,7 +70,7 @@ class Mistake:
 
     def is_near(self, sentence: Statement) -> bool:
         """Whether it may say the same in other words, which only a reader can tell."""
-        wanted = self._old_words | self.old.meant_words - self.old.words
+        wanted = self._old_words | (self.old.meant_words - self.old.words)
         shared = weight_of(wanted & (sentence.words | sentence.topic))
         if shared >= 1 and self.has_a_wrong_figure(sentence):
             return True
@@ -81,17 +82,14 @@ class Mistake:
             self._is_covered(sentence)
             and self._sides_with_the_old(sentence)
             and "negation" not in differences(self.old, sentence)
-            and "opposite" not in _turns(self.old, sentence)
+            and "opposite" not in kinds_of_difference(self.old.text, sentence.text)
             # "12 otters in 2021" is not the "12 otters in 2020" that was wrong.
             and all(own in self._wrong_figures for own, _ in clashing_figures(self.old, sentence))
             and not is_of_something_else(sentence, self.old, self.new)
         )
 
     def has_a_wrong_figure(self, sentence: Statement) -> bool:
-        if not self._wrong_figures:
-            return False
-        missing = figures_not_in(self.old, sentence)
-        return any(figure not in missing for figure in self._wrong_figures)
+        return any(sentence.values.give(figure) for figure in self._wrong_figures)
 
     @lazy
     def _wrong_figures(self) -> "list[Figure]":
@@ -99,7 +97,7 @@ class Mistake:
         lost = figures_not_in(self.old, self.new)
         in_digits = [figure for figure in lost if any(map(str.isdigit, figure.text))]
         keeps_its_words = self.new.text and not self._lost
-        return in_digits or lost if self._right_figures or keeps_its_words else []
+        return (in_digits or lost) if self._right_figures or keeps_its_words else []
 
     @lazy
     def _right_figures(self) -> "list[Figure]":
@@ -137,35 +135,26 @@ class Mistake:
     def _sides_with_the_old(self, sentence: Statement) -> bool:
         old, new = self.old, self.new
         if self._wrong_figures:
-            missing = figures_not_in(new, sentence)
-            is_mended = self._right_figures and not any(f in missing for f in self._right_figures)
+            is_mended = self._right_figures and all(map(sentence.values.give, self._right_figures))
             return self.has_a_wrong_figure(sentence) and not is_mended
         if new.text and "negation" in differences(old, new) and not self._is_a_swap:
             return "negation" in differences(new, sentence)
         if self._lost:
             if not new.text and figures_not_in(old, sentence):
                 return False
-            has_the_right = _share(_subject_matter(new) - old.words, sentence.words) == 1
-            return _share(self._lost, sentence.words) >= _SHARE_OF_THE_LOST and not has_the_right
+            has_the_right = share_of(_subject_matter(new) - old.words, sentence.words) == 1
+            return share_of(self._lost, sentence.words) >= _SHARE_OF_THE_LOST and not has_the_right
         # Only small words or their order changed, or something was added.
-        if turned := _turns(old, new):
-            return turned.isdisjoint(_turns(old, sentence))
+        if changes := kinds_of_difference(old.text, new.text):
+            return changes.isdisjoint(kinds_of_difference(old.text, sentence.text))
         return re.sub(r"\W", "", sentence.text.casefold()) == re.sub(r"\W", "", old.text.casefold())
 
 
 def _subject_matter(statement: Statement) -> Set[str]:
     """The words without denials, units and months, which are compared by what they mean."""
-    apart = [*meaning.negations(statement.text), *(figure.text for figure in statement.figures)]
+    apart = [*negations(statement.text), *(figure.text for figure in statement.figures)]
     return statement.words.difference(telling_terms(" ".join(apart), statement.analyser))
-
-
-def _turns(one: Statement, other: Statement) -> set[str]:
-    return {each.kind for each in meaning.differences(one.text, other.text)}
 
 
 def _weight(terms: Set[str]) -> float:
     return weight_of(terms, lambda term: _WEIGHT_OF_A_LONG_WORD if len(term) >= _LONG_WORD else 1)
-
-
-def _share(wanted: Set[str], held: Set[str]) -> float:
-    return weight_of(wanted & held) / weight_of(wanted) if wanted else 0

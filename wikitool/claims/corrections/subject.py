@@ -11,7 +11,8 @@ _TOKEN = regex(r"[^\W\d_]+(?:['’]s\b)?|\S")
 _ADVERB = regex(r"\w+ly|first|then|later|also|once|still|now|itself|never|not")
 _POINTS_BACK = regex(r"(?i)\W*(?:(?:this|these|that|those|dies\w*|эт[аио]|этот)\b|[这此])")
 _ARTICLES = ("a", "an", "the")
-_PREPOSITIONS = ("of", "to", "at", "for", "from", "near", "with")
+_PREPOSITIONS = ("to", "at", "for", "from", "near", "with")
+_ROLES = {"of": "of"} | dict.fromkeys(_ARTICLES, "the") | dict.fromkeys(_PREPOSITIONS, "to")
 # "The deputy director", "the director of the museum", "the zoo cafe is", "a road to the zoo".
 _ANOTHER_PHRASE = regex(
     "the new subject|subject of (?:the )?new|subject new verb|new (?:of|to) the subject"
@@ -129,7 +130,7 @@ def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -
             return True
         # "River otters", where the claim had "sea otters".
         if is_foreign(one) and other.terms == second and first.isdisjoint(sentence.words):
-            return _are_neighbours(old, first, second)
+            return any((a.terms, b.terms) == (first, second) for a, b in pairwise(_tokens(old)))
         is_its_own = other.text == "its" and not _OPENS_ITSELF.fullmatch(third.text)
         is_determined = other.text in _ARTICLES or is_its_own
         has_an_object = is_old(one) and is_determined and is_foreign(third)
@@ -145,19 +146,15 @@ def _is_set_in_other_words(
     if len(old) < 3 or old[0].text.lower() != "the" or old[1].terms != first:
         return False
 
-    def sign(token: _Token) -> str:
+    def role(token: _Token) -> str:
         word = token.text.lower()
-        if token.terms == first or is_foreign(token):
-            return "subject" if token.terms == first else "new"
-        if word in _ARTICLES or word in _PREPOSITIONS:
-            return "the" if word in _ARTICLES else "of" if word == "of" else "to"
-        return "verb" if word == old[2].text else "-"
+        if token.terms == first:
+            return "subject"
+        if is_foreign(token):
+            return "new"
+        return _ROLES.get(word, "verb" if word == old[2].text else "-")
 
-    return bool(_ANOTHER_PHRASE.search(" ".join(map(sign, tokens))))
-
-
-def _are_neighbours(old: Statement, first: Set[str], second: Set[str]) -> bool:
-    return any((a.terms, b.terms) == (first, second) for a, b in pairwise(_tokens(old)))
+    return bool(_ANOTHER_PHRASE.search(" ".join(map(role, tokens))))
 
 
 def _tokens(statement: Statement) -> list[_Token]:

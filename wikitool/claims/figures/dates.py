@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wikitool.claims.figures.figure import CLOCK, DATE, QUARTER, YEAR, Figure, Reading, exactly
+from wikitool.claims.scripts import one_of
 from wikitool.lazy import regex
 
 _MONTHS = (
@@ -20,7 +21,7 @@ _MONTHS = (
     r"Nov(?:ember)?|[Нн]оя(?:бр[ьяею])?",
     r"De[cz](?:ember)?|[Дд]ек(?:абр[ьяею])?",
 )
-_WHICH_MONTH = regex("|".join(f"({month})" for month in _MONTHS), re.IGNORECASE)
+_WHICH_MONTH = regex(one_of(_MONTHS), re.IGNORECASE)
 # In lower case, "may" and "march" are verbs.
 _MONTH_NAME = regex(
     rf"(?<![^\W\d])(?=[JFMASONDЯФМАИСОНДяфмаисонд])(?i:{'|'.join(_MONTHS)})(?![^\W\d])"

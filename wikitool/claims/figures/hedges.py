@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from wikitool.claims.scripts import WidePattern
+from wikitool.claims.scripts import WidePattern, named_groups
 
 
 class Hedge(NamedTuple):
@@ -31,14 +31,12 @@ _START = r"(?![\s\d,.;:()§])(?-i:(?<![^\W\d\u3400-\u9fff](?=[^\W\u3400-\u9fff])
 
 
 def _before(**senses: str) -> WidePattern:
-    groups = "|".join(f"(?P<{name}>{words})" for name, words in senses.items())
-    return WidePattern(
-        rf"{_START}(?:{groups})[ \n*]{{0,3}}(?:(?:the|an?|de[mn]|ein\w*) )?\Z", re.IGNORECASE
-    )
+    gap = r"[ \n*]{0,3}(?:(?:the|an?|de[mn]|ein\w*) )?"
+    return WidePattern(rf"{_START}(?:{named_groups(senses)}){gap}\Z", re.IGNORECASE)
 
 
 def _after(**senses: str) -> WidePattern:
-    return WidePattern("|".join(f"(?P<{name}>{words})" for name, words in senses.items()))
+    return WidePattern(named_groups(senses))
 
 
 _BEFORE = _before(

@@ -60,10 +60,8 @@ def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterat
 def date_in_path(path: str) -> str:
     """`raw/2025/3.14.md` gives `2025-03-14`. Empty if there is none."""
     if day := _DAY.search(path):
-        try:
+        with suppress(ValueError):  # Not a date after all, but its year may be one.
             return date(*(int(part) for part in day.groups() if part)).isoformat()
-        except ValueError:  # Not a date after all, but its year may be one.
-            pass
     if month := _MONTH.search(path):
         return f"{month[1]}-{month[2]}"
     return year[0] if (year := _YEAR.search(path)) else ""

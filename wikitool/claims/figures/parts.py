@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from wikitool.claims.figures.figure import PERCENT, Figure, Reading, exactly
 from wikitool.claims.figures.units import scale_at
+from wikitool.claims.scripts import one_of
 from wikitool.lazy import regex
 
 # The words for a half, a third and so on. "The third" and "the first half" are no shares.
@@ -18,9 +19,7 @@ _DENOMINATORS = {
     r"|(?:(?<=[一二两三四五六七八九])|(?<=(?<![\d.])\d))成",
 }
 _PART = regex(
-    r"(?=[htqfdvzптч一半成])(?<![a-zа-я])(?:"
-    + "|".join(f"({words})" for words in _DENOMINATORS.values())
-    + r")(?![a-zа-я])",
+    rf"(?=[htqfdvzптч一半成])(?<![a-zа-я]){one_of(_DENOMINATORS.values())}(?![a-zа-я])",
     re.IGNORECASE,
 )
 _OF_A = regex(r"(?: of)? an?\b")

@@ -12,7 +12,7 @@ from wikitool.claims.figures.other_languages import words_to_find
 from wikitool.claims.figures.parts import parts_in
 from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name
 from wikitool.claims.figures.units import UNITS, scale_at, unit_at
-from wikitool.claims.scripts import WidePattern
+from wikitool.claims.scripts import WidePattern, one_of
 from wikitool.claims.vocabulary import SPACED_WORD, is_function_word, language_of, stem, stems_in
 from wikitool.lazy import lazy, regex
 
@@ -45,7 +45,7 @@ _PERIODS = {
     "month": r"monthly|monatlich\w*|每个?月|月均",
     "yr": r"yearly|annual(?:ly)?|p\. ?a\.|jährlich\w*|每年|年均",
 }
-_PERIOD = "(?<![a-z])(?:" + "|".join(f"({words})" for words in _PERIODS.values()) + ")"
+_PERIOD = f"(?<![a-z]){one_of(_PERIODS.values())}"
 _PERIOD_AFTER = WidePattern(rf"(?: of \w+| {_LETTERS})? {_PERIOD}", re.IGNORECASE)
 _PERIOD_BEFORE = WidePattern(
     rf"{_PERIOD}(?:(?: {_LETTERS}){{0,3}}:? |[\u3400-\u9fff]{{0,5}})\Z", re.IGNORECASE

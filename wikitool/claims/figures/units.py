@@ -1,12 +1,11 @@
 """The spellings of units, currencies and words such as "million"."""
 
 import re
-from collections.abc import Iterable
 from itertools import compress
 from typing import NamedTuple
 
 from wikitool.claims.figures.figure import PERCENT
-from wikitool.claims.scripts import WidePattern
+from wikitool.claims.scripts import WidePattern, one_of
 from wikitool.lazy import regex
 
 MONEY = "money"
@@ -170,21 +169,16 @@ _SCALES = {
 _WORD_END = r"(?-i:(?<=[\u3400-\u9fff%])|(?<=\bT)(?=EUR)|(?![^\W\u3400-\u9fff]))"
 
 
-def _one_of(patterns: Iterable[str]) -> str:
-    """A group for each pattern, so that a match's `lastindex` says which one it was."""
-    return "(?:" + "|".join(f"({pattern})" for pattern in patterns) + ")"
-
-
 # It gives nothing back, and a word or a sign must follow: trying every spelling is slow.
 _GAP = r"(?:,[-–]|\+)?+[*_=]{0,3}+(?>-| ?\n? ?)[多余]?+(?=[^\s\d,.;:|()\[\]/-])"
-_UNIT = WidePattern(_GAP + _one_of(_SPELLED_OUT.values()) + _WORD_END, re.IGNORECASE)
+_UNIT = WidePattern(_GAP + one_of(_SPELLED_OUT.values()) + _WORD_END, re.IGNORECASE)
 _METRIC_UNIT = WidePattern(
-    f"{_GAP}{_one_of(spellings for _, spellings in _METRIC_PREFIXES.values())}??"
-    f"{_one_of(unit.spellings for unit, _ in _METRIC.values())}{_WORD_END}",
+    f"{_GAP}{one_of(spellings for _, spellings in _METRIC_PREFIXES.values())}??"
+    f"{one_of(unit.spellings for unit, _ in _METRIC.values())}{_WORD_END}",
     re.IGNORECASE,
 )
-_SCALE = WidePattern(_GAP + _one_of(_SCALES.values()) + _WORD_END, re.IGNORECASE)
-_PREFIX = regex(rf"(?<![A-Za-z]){_one_of(_PREFIXES.values())} ?\Z")
+_SCALE = WidePattern(_GAP + one_of(_SCALES.values()) + _WORD_END, re.IGNORECASE)
+_PREFIX = regex(rf"(?<![A-Za-z]){one_of(_PREFIXES.values())} ?\Z")
 _UNIT_NAMES, _SCALE_VALUES, _PREFIX_NAMES = list(_SPELLED_OUT), list(_SCALES), list(_PREFIXES)
 _METRIC_PARTS = [*_METRIC_PREFIXES, *_METRIC]
 

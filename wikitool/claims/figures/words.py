@@ -75,9 +75,8 @@ def spelled_in(text: str) -> Iterator[Numeral]:
     for word in _WORD.finditer(text):
         if (own := known.get(word[0])) is None:
             own = known[word[0]] = _pieces_of(word[0].lower())
-        if (pieces and not (own and text[reached : word.start()] in (" ", "-", "\n"))) or (
-            pieces and not _continues(pieces, own[0])
-        ):
+        is_adjacent = own and text[reached : word.start()] in (" ", "-", "\n")
+        if pieces and not (is_adjacent and _continues(pieces, own[0])):
             yield from _numeral(pieces, start, end)
             pieces = []
         if own and (pieces or own[0] not in _JOINERS):

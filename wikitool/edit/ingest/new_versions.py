@@ -14,7 +14,7 @@ from wikitool.claims.citations import Citation, citations_of, citing_pages
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.footing import Footing
 from wikitool.claims.quotations import check_all
-from wikitool.claims.reciting import covering, links_of, recited
+from wikitool.claims.retarget import covering, links_of, recited
 from wikitool.claims.verdict import Doubt, Judged
 from wikitool.claims.verdicts import judged_claims, quotations_in, quotations_of
 from wikitool.claims.versions import versions_before

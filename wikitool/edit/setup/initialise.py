@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikitool import layout
-from wikitool.claims.audit.keeping import adopt_verdicts
+from wikitool.claims.audit.store import adopt_verdicts
 from wikitool.edit.setup import agent_files
 from wikitool.edit.setup.detection import Detected, detect
 from wikitool.errors import GitError, WikiError

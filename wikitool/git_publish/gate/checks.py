@@ -76,7 +76,7 @@ def _unusable_settings(changeset: Changeset) -> Iterator[Finding]:
 def _unaudited_claims(changeset: Changeset) -> Iterator[Finding]:
     if not changeset.candidate.settings.audit_required:
         return
-    from wikitool.claims.audit.required import unread_new_claims
+    from wikitool.claims.audit.queue import unread_new_claims
 
     message = "this new claim has no second reader's verdict, which [audit] required asks for"
     action = "have a fresh reader run `wikitool audit --new`"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from wikitool.claims.citations import Citation, leads_of
-from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.claim import Claim, claims_in, text_between
 from wikitool.claims.coverage import Covered, coverage_of
 from wikitool.lazy import lazy, regex
 from wikitool.page.model import Page
@@ -91,11 +91,7 @@ class Statement:
     @lazy
     def words(self) -> list[str]:
         """Its case-folded words, without its figures."""
-        text, pieces, position = self.claim.words, [], 0
-        for figure in self.claim.figures:
-            pieces.append(text[position : figure.start])
-            position = figure.end
-        return words_in(" ".join([*pieces, text[position:]]))
+        return words_in(" ".join(text_between(self.claim.figures, self.claim.words)))
 
     def _cites(self, citations: Iterable[Citation]) -> frozenset[Cite]:
         """Identify each cited source by its hash, which survives a rename."""

@@ -34,7 +34,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
 def _old_citations(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citation, str]]:
     """Each such citation, and what became of its quotation in the new version ("" if it holds)."""
     from wikitool.claims.footing import Footing
-    from wikitool.claims.reciting import covering, links_of
+    from wikitool.claims.retarget import covering, links_of
 
     if is_historical(page.fields):
         return
@@ -61,7 +61,7 @@ def _old_citations(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tupl
 
 
 def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
-    from wikitool.claims.reciting import links_of, recited
+    from wikitool.claims.retarget import links_of, recited
 
     newest = snapshot.view(successors)
     moves = [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from wikitool.claims.grounds import grounds_of
+from wikitool.claims.verdicts import grounds_of
 from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lint.findings import first_findings
 from wikitool.lint.habits import without_habits
@@ -12,7 +12,7 @@ from wikitool.lint.rules import RULES, broken_link
 from wikitool.lint.runner import Flaws, active_rules, run_rules
 from wikitool.page.names import squash
 from wikitool.page.spellings import Role, means
-from wikitool.status.todo import phrases
+from wikitool.result import plural
 from wikitool.status.todo.kind import Item, Kind, command
 from wikitool.status.waiting import Parked
 from wikitool.wiki.lookup import near_name
@@ -108,9 +108,9 @@ class WantedPages(_Findings):
             yield Item(first.path, first.line, first.subject, (), wanted.pages, data=wanted)
 
     def text(self, item: Item) -> str:
-        return phrases.wanted(
-            item.data.name, item.data.pages, near_name(self.snapshot, item.data.name)
-        )
+        near = near_name(self.snapshot, item.data.name)
+        hint = f" (near: {near})" if near else ""
+        return f"[[{item.data.name}]] is wanted by {plural(item.data.pages, 'page')}{hint}"
 
     def facts(self, item: Item) -> object:
         return sorted({link.path for link in item.data.links})

@@ -13,7 +13,6 @@ from wikitool.lazy import lazy
 from wikitool.page.names import stem
 from wikitool.page.secrets import public_url
 from wikitool.page.spellings import Role, means
-from wikitool.status.todo import phrases
 from wikitool.status.todo.kind import Item, Kind, command
 from wikitool.status.todo.unfinished import PAGES_FOR_A_SOURCE
 from wikitool.status.waiting import Parked
@@ -50,7 +49,7 @@ class Intake(Kind):
                 yield item
 
     def text(self, item: Item) -> str:
-        return str(item.data.text or phrases.NOT_INGESTED)
+        return str(item.data.text or "not ingested yet")
 
     def facts(self, item: Item) -> object:
         return item.data.sha256

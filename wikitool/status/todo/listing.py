@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from wikitool.result import Result, some
 from wikitool.status.todo.agenda import KINDS, Agenda, Task, described
 from wikitool.status.todo.declined import write_record
 from wikitool.status.todo.kind import digest
-from wikitool.status.waiting import Parked, parked_in
+from wikitool.status.waiting import parked_in
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -86,15 +86,11 @@ def decline(
 
 @contextmanager
 def _agenda(wiki: WikiHandle, snapshot: Snapshot) -> Iterator[Agenda]:
+    parked = None
+    with suppress(GitError):  # Without a repository there are no proposals.
+        parked = parked_in(wiki, locate(wiki.git))
     with scope_for(wiki, snapshot, active_rules(snapshot.settings, only_errors=True)) as scope:
-        yield Agenda(wiki, scope, parked_work(wiki))
-
-
-def parked_work(wiki: WikiHandle) -> Parked | None:
-    try:
-        return parked_in(wiki, locate(wiki.git))
-    except GitError:  # Without a repository there are no proposals.
-        return None
+        yield Agenda(wiki, scope, parked)
 
 
 def _listed(agenda: Agenda, names: list[str], limit: int, with_declined: bool) -> Todo:
@@ -103,7 +99,7 @@ def _listed(agenda: Agenda, names: list[str], limit: int, with_declined: bool) -
     for kind, items in batches:
         counts[kind.name] += kind.amount(items)
     shown = [] if with_declined else batches[: limit or None]
-    tasks = [batch.as_task(in_full=not (limit and at)) for at, batch in enumerate(shown)]
+    tasks = [batch.as_task(in_full=at == 0 or not limit) for at, batch in enumerate(shown)]
     result = Todo(len(batches), dict(counts), tasks, len(agenda.declined), agenda.in_proposals)
     if with_declined:
         result.declined_items = [

@@ -1,12 +1,9 @@
 """The words of tasks and their items, which every front end shows."""
 
-from wikitool.result import plural
+from wikitool.result import clipped, plural
 from wikitool.wording.escaping import one_line
 
 NOTHING = "nothing to do"
-NOT_CITED = "no page cites it"
-NOT_INGESTED = "not ingested yet"
-RISKIEST = "the riskiest are on this page"
 
 _LONGEST_TEXT = 400
 _LONGEST_EXAMPLE = 160
@@ -42,21 +39,7 @@ def detail(kind: str, amount: int, where: str, text: str, items: int) -> str:
 
 
 def shortened(text: str, longest: int = _LONGEST_TEXT) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[:longest]}…"
-
-
-def wanted(name: str, pages: int, near: str | None) -> str:
-    hint = f" (near: {near})" if near else ""
-    return f"[[{name}]] is wanted by {plural(pages, 'page')}{hint}"
-
-
-def partly(claim: str, reason: str) -> str:
-    return f'{shortened(reason) or "no reason was given"} (of "{shortened(claim, 120)}")'
-
-
-def open_sections(left: int, sections: int) -> str:
-    return f"{left} of {sections} sections open"
+    return clipped(" ".join(text.split()), longest)
 
 
 def place(path: str, line: int) -> str:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from wikitool.claims.grounds import readings_with
-from wikitool.claims.verdicts import CLAIMS
-from wikitool.status.todo import phrases
+from wikitool.claims.verdicts import CLAIMS, readings_with
 from wikitool.status.todo.kind import Item, Kind, command
+from wikitool.status.todo.phrases import shortened
 
 
 class PartlySupported(Kind):
@@ -22,7 +21,8 @@ class PartlySupported(Kind):
         return self._claim(item)[0]
 
     def text(self, item: Item) -> str:
-        return phrases.partly(self._claim(item)[1], item.data[1])
+        reason = shortened(item.data[1]) or "no reason was given"
+        return f'{reason} (of "{shortened(self._claim(item)[1], 120)}")'
 
     def facts(self, item: Item) -> object:
         return item.data[1]
@@ -50,7 +50,7 @@ class Unread(Kind):
         return sum(item.data for item in items)
 
     def text(self, item: Item) -> str:
-        return phrases.RISKIEST
+        return "the riskiest are on this page"
 
     def facts(self, item: Item) -> object:
         query = "SELECT group_concat(key) FROM claims WHERE turn > 0"

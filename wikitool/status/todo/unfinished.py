@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from wikitool.claims.citations import unused_sources
 from wikitool.claims.source_sections import unfinished_sources
-from wikitool.status.todo import phrases
 from wikitool.status.todo.kind import Item, Kind, command
 
 PAGES_FOR_A_SOURCE = 2  # Besides its own.
@@ -23,8 +22,8 @@ class UnfinishedSources(Kind):
 
     def text(self, item: Item) -> str:
         if progress := item.data:
-            return phrases.open_sections(len(progress.open), len(progress.sections))
-        return phrases.NOT_CITED
+            return f"{len(progress.open)} of {len(progress.sections)} sections open"
+        return "no page cites it"
 
     def facts(self, item: Item) -> object:
         sections = [section.title for section in item.data.open] if item.data else []

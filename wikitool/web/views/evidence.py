@@ -12,9 +12,9 @@ from wikitool.claims.citations import source_at
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.contexts import contexts_of
 from wikitool.claims.library import Library
+from wikitool.claims.occurrences import occurrences
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.source_sentences import Sentences, best_matches
-from wikitool.claims.surroundings import occurrences
 from wikitool.claims.verdict import Backing, Doubt, Judged, Reading, Support
 from wikitool.errors import WikiError
 from wikitool.lazy import regex

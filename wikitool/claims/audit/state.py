@@ -33,7 +33,7 @@ class OpenBatch(msgspec.Struct):
     truths: dict[str, bool]
 
 
-class Desk(msgspec.Struct):
+class State(msgspec.Struct):
     """A claim is named by its identity here."""
 
     batches: list[OpenBatch] = []
@@ -43,14 +43,14 @@ class Desk(msgspec.Struct):
 
 
 @contextmanager
-def opened_desk(wiki: WikiHandle) -> Iterator[Desk]:
-    file, desk = wiki.own_state / "audit.json", Desk()
+def opened_state(wiki: WikiHandle) -> Iterator[State]:
+    file, state = wiki.own_state / "audit.json", State()
     with wiki.lock():
         with suppress(OSError, msgspec.DecodeError):
-            desk = msgspec.json.decode(file.read_bytes(), type=Desk)
-        yield desk
-        desk.batches = desk.batches[-_MOST_OPEN:]
-        desk.tries = dict(list(desk.tries.items())[-_MOST_REMEMBERED:])
-        desk.second_looks = desk.second_looks[-_MOST_REMEMBERED:]
-        desk.spent = desk.spent[-_MOST_REMEMBERED:]
-        replace_file(file, msgspec.json.encode(desk), durable=False)
+            state = msgspec.json.decode(file.read_bytes(), type=State)
+        yield state
+        state.batches = state.batches[-_MOST_OPEN:]
+        state.tries = dict(list(state.tries.items())[-_MOST_REMEMBERED:])
+        state.second_looks = state.second_looks[-_MOST_REMEMBERED:]
+        state.spent = state.spent[-_MOST_REMEMBERED:]
+        replace_file(file, msgspec.json.encode(state), durable=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 _MOST_OCCURRENCES = 50
 _LONGEST_PASSAGE = 20_000
@@ -11,9 +12,7 @@ def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:
     """Where the passage that a quotation was found in stands, each time."""
     head, _, tail = passage.partition(" … ")  # A long passage is shortened in the middle.
     opening, closing = (r"\s+".join(map(re.escape, part.split())) for part in (head, tail))
-    for number, match in enumerate(re.finditer(opening, text) if opening else ()):
-        if number == _MOST_OCCURRENCES:
-            return
+    for match in islice(re.finditer(opening, text), _MOST_OCCURRENCES) if opening else ():
         start, end = match.span()
         edges = text[start - 1 : start + 1], text[end - 1 : end + 1].rjust(2)
         if not any(map(str.isdecimal, edges)):  # Or it is cut out of a number.

@@ -25,11 +25,8 @@ def keep(wiki: WikiHandle, plan: Plan, lines: Sequence[tuple[Line, Iterable[str]
 
     held = [(line, set(files)) for line, files in lines]
     ignored = ignored_among((file for _, files in held for file in files), ignored_paths(wiki.git))
-    by_privacy: dict[bool, list[Line]] = {False: [], True: []}
-    for line, files in held:
-        by_privacy[bool(files & ignored)].append(line)
-    for is_private, own in by_privacy.items():
-        write(plan, own, is_private=is_private)
+    write(plan, [line for line, files in held if not files & ignored], is_private=False)
+    write(plan, [line for line, files in held if files & ignored], is_private=True)
 
 
 def write(plan: Plan, lines: list[Line], *, is_private: bool) -> None:

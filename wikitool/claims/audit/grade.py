@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from wikitool.claims.audit.answers import Answer
 from wikitool.claims.audit.controls import fingerprint, passes
-from wikitool.claims.audit.desk import Desk, OpenBatch
 from wikitool.claims.audit.estimate import unread_places
 from wikitool.claims.audit.items import Ticket
-from wikitool.claims.audit.keeping import keep, now
+from wikitool.claims.audit.state import OpenBatch, State
+from wikitool.claims.audit.store import keep, now
 from wikitool.claims.quotations import check_all
 from wikitool.claims.readings import source_hash
 from wikitool.claims.records import WRONG, Judgement, twins_on
@@ -48,9 +48,9 @@ class Graded:
     unquoted: list[str] = field(default_factory=list)
 
 
-def batch_of(desk: Desk, answers: Mapping[str, Answer]) -> OpenBatch:
+def batch_of(state: State, answers: Mapping[str, Answer]) -> OpenBatch:
     """Find the batch that was answered. An error leaves it open, so must not betray a control."""
-    for batch in desk.batches:
+    for batch in state.batches:
         keys = [item.key for item in batch.items]
         missing = [key for key in keys if key not in answers]
         if len(missing) * 10 <= len(keys):
@@ -64,23 +64,23 @@ def batch_of(desk: Desk, answers: Mapping[str, Answer]) -> OpenBatch:
 
 
 def grade(
-    wiki: WikiHandle, desk: Desk, batch: OpenBatch, answers: Mapping[str, Answer], reader: str
+    wiki: WikiHandle, state: State, batch: OpenBatch, answers: Mapping[str, Answer], reader: str
 ) -> Graded:
-    desk.batches.remove(batch)
+    state.batches.remove(batch)
     if not passes(batch.truths, {key: answer.verdict for key, answer in answers.items()}):
-        desk.spent += [fingerprint(item) for item in batch.items if item.key in batch.truths]
+        state.spent += [fingerprint(item) for item in batch.items if item.key in batch.truths]
         for ticket in batch.tickets.values():
-            _count_a_try(desk, ticket)
+            _count_a_try(state, ticket)
         return Graded(set_aside=True)
     graded, kept = Graded(), []
     reader = redact(" ".join(reader.split()))[:_LONGEST_NAME] or "unnamed"
     with wiki.writing() as plan:
         for key, ticket in batch.tickets.items():
             if key not in answers:
-                _count_a_try(desk, ticket)
+                _count_a_try(state, ticket)
                 continue
             checked, source = _checked(plan.before, ticket, answers[key])
-            if answer := _to_keep(desk, ticket, checked, graded):
+            if answer := _to_keep(state, ticket, checked, graded):
                 kept.append((ticket, _judgement(ticket, answer, source, reader)))
         twins = _unread_twins(plan.before, [line for _, line in kept])
         lines = [(replace(j, twins=twins[j.claim]), [t.page, *t.hashes]) for t, j in kept]
@@ -111,25 +111,25 @@ def _checked(snapshot: Snapshot, ticket: Ticket, answer: Answer) -> tuple[Answer
     return answer._replace(quotation=""), ""
 
 
-def _to_keep(desk: Desk, ticket: Ticket, answer: Answer, graded: Graded) -> Answer | None:
+def _to_keep(state: State, ticket: Ticket, answer: Answer, graded: Graded) -> Answer | None:
     """None if the claim is to be handed out again."""
     name = ticket.identity
     if answer.verdict == "unsupported" and not ticket.is_final:
-        desk.second_looks.append(name)
+        state.second_looks.append(name)
         graded.second_looks += 1
         return None
     if answer.verdict == "supported" and not answer.quotation:
-        if _count_a_try(desk, ticket) < MOST_TRIES:
+        if _count_a_try(state, ticket) < MOST_TRIES:
             graded.unquoted.append(ticket.text)
             return None
         answer = Answer("partly", "", _NO_QUOTATION)  # Or it would be handed out for ever.
-    desk.tries.pop(name, None)
-    desk.second_looks = [each for each in desk.second_looks if each != name]
+    state.tries.pop(name, None)
+    state.second_looks = [each for each in state.second_looks if each != name]
     return answer
 
 
-def _count_a_try(desk: Desk, ticket: Ticket) -> int:
-    desk.tries[ticket.identity] = tries = desk.tries.get(ticket.identity, 0) + 1
+def _count_a_try(state: State, ticket: Ticket) -> int:
+    state.tries[ticket.identity] = tries = state.tries.get(ticket.identity, 0) + 1
     return tries
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from wikitool.claims.audit.keeping import PRIVATE_PREFIX, write
+from wikitool.claims.audit.store import PRIVATE_PREFIX, write
 from wikitool.claims.audit.subjects import Subjects
 from wikitool.claims.claim import claims_in
 from wikitool.claims.contexts import Context, contexts_of
