@@ -19,7 +19,7 @@ _SCALE_HEADING = regex(r"(?:\b(?:[Ii]n|[Вв])(?= )|单位[:：]|[(（])(?: ?(?:
 
 
 class Given(NamedTuple):
-    """One value that a text gives."""
+    """One value that a text states."""
 
     unit: str
     value: float
@@ -29,7 +29,7 @@ class Given(NamedTuple):
     is_a_year: bool = False  # 2003, which does not round to 2,000.
 
 
-_SCALE = "scale"  # As a unit: the text says that its bare numbers are in thousands, say.
+_SCALE = "scale"  # A pseudo-unit: the text's bare numbers are in thousands, say.
 
 
 def values_in(text: str) -> list[Given]:
@@ -43,7 +43,7 @@ def values_in(text: str) -> list[Given]:
 
 
 def scales_in(text: str) -> set[float]:
-    """What a text says that its bare numbers are to be multiplied by."""
+    """The factors by which a text says that its bare numbers are multiplied: "in millions"."""
     headings = _SCALE_HEADING.finditer(text)
     return {1e6 if each[1] else scale_at(text, each.end())[0] for each in headings} - {1}
 
@@ -70,14 +70,14 @@ def are_of_one_kind(one: Figure, other: Figure) -> bool:
 
 
 def _may_be_money(figure: Figure) -> bool:
-    """ "Revenue of 12 million" may be money, and "12 million visitors" is not."""
+    """The figure in "revenue of 12 million" may be money; in "12 million visitors" it is not."""
     if figure.unit:
         return is_money(figure.unit)
     return figure.readings[0].scale > 1 and figure.next_word in _NOTHING_COUNTED
 
 
 class Values:
-    """What a text gives, sorted so that a figure is found without a scan."""
+    """A text's values, indexed by unit and sorted, so that a figure is found without a scan."""
 
     def __init__(self, values: Iterable[Given]) -> None:
         self.all = sorted(values)
@@ -99,7 +99,7 @@ class Values:
         return cls(_values(figures))
 
     def give(self, figure: Figure, *, in_a_table: bool = False) -> bool:
-        """A bare number `in_a_table` may have its scale in the heading of its column."""
+        """Whether the text has the figure. A number `in_a_table` may be scaled by its header."""
         readings = list(figure.readings)
         if in_a_table and figure.readings[0].scale == 1 and not figure.is_date:
             readings += [r.times(scale) for r in figure.readings for scale in _USUAL_SCALES]
@@ -116,7 +116,7 @@ class Values:
             if dimension_of(unit) == dimension_of(reading.unit):
                 is_given = any(self._within(unit, reading, reading.unit))
             elif not reading.unit:
-                is_given = unit != CLOCK and not (is_a_count and _is_never_left_out(unit))
+                is_given = unit != CLOCK and not (is_a_count and _is_always_written(unit))
                 is_given = is_given and any(self._within(unit, reading, unit))
             else:
                 is_given = not unit and reading.unit != CLOCK and self._give_bare(reading)
@@ -125,8 +125,8 @@ class Values:
         return any(any(self._within("", reading.times(1 / s.value), "")) for s in self.scales)
 
     def _give_bare(self, reading: Reading) -> bool:
-        """A number without a unit can be any measure: its unit may stand in a table's heading."""
-        needs_its_unit = _is_never_left_out(reading.unit)
+        """Whether a bare number gives a measure, whose unit may stand in a table's heading."""
+        needs_its_unit = _is_always_written(reading.unit)
         if any(not (g.is_a_count and needs_its_unit) for g in self._within("", reading, "")):
             return True
         shares = self._within("", reading.times(0.01), "") if reading.unit == PERCENT else ()
@@ -146,12 +146,12 @@ class Values:
                 yield given
 
     def _give_date(self, year: int, month: int, day: int) -> bool:
-        """A text need not repeat the year with each of its dates."""
+        """Whether the text has the date. It need not repeat the year with each of its dates."""
         if not year:
             return (month, day) in self._days
         is_undated = (0, month, day) in self._dates if day else month in self._months_of_no_year
         return (year, month, day) in self._dates or (is_undated and year in self._years)
 
 
-def _is_never_left_out(unit: str) -> bool:
+def _is_always_written(unit: str) -> bool:
     return unit == PERCENT or is_money(unit)

@@ -1,4 +1,4 @@
-"""What a check of claims is, and what it is given. Each lies in a file of its own in `checks/`."""
+"""A check of claims, and the case that it is given. Each check is a file in `checks/`."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Case:
     ) -> None:
         self.claim, self.own, self.nearby = covered.claim, covered.own, covered.nearby
         self.page_wide = page_wide
-        self.quotations = quotations  # Its footnotes' and its own, each already looked up.
+        self.quotations = quotations  # From its footnotes and its own text, already checked.
         self.sources = sources  # Those cited in its paragraph, then those of the whole page.
         self.library = sources.library
         self.frame = frame  # Its table's header, or the words that lead in to its list.
@@ -46,7 +46,7 @@ class Case:
         return [(b, b.check) for b in self.quotations if b.check and b.check.status == status]
 
     def doubt(self, kind: str, source: str, passage: str = "", **more: str) -> Doubt:
-        """A doubt of the whole claim. Links' names are left out, so a move does not make it new."""
+        """A doubt of the whole claim. Its subject omits links' names, so it survives a rename."""
         subject = " ".join(self.claim.words.replace(BLANK, "…").replace("*", "").split())
         return Doubt(kind, subject, source, passage, line=self.claim.line, **more)
 
@@ -61,7 +61,7 @@ class Case:
 
     @lazy
     def _figures(self) -> FigureCheck | None:
-        """Most claims have nothing to compare, and reading figures takes many modules."""
+        """None if there is nothing to compare, as for most claims. That saves slow imports."""
         verified = self.with_status("verified")
         if not self.sources.sources or not (verified or self.claim.figures):
             return None
@@ -73,7 +73,7 @@ class Case:
 
 
 class Check(NamedTuple):
-    """The lint rule of the same name follows from it, and so does each reader's wording."""
+    """One check. Its lint rule, and its wording in every command, are derived from this."""
 
     name: str
     severity: Literal["error", "warning"]
@@ -82,9 +82,9 @@ class Check(NamedTuple):
     find: Callable[[Case], Iterable[Doubt]]
     message: Callable[[Doubt], str]
     action: Callable[[Doubt], str]
-    # Otherwise it only finds fault with how a claim is cited, and lint alone reports it.
+    # False if it only finds fault with how a claim is cited. Then only lint reports it.
     makes_doubtful: bool = True
-    # Adds the source's own words to a doubt that is shown, where that is too slow to do for all.
+    # Adds the source's own words to a doubt. That is slow, so it runs only on those shown.
     explained: Callable[[Doubt, Claim, list[OpenSource]], Doubt] | None = None
     needs_a_source: bool = True
     # Where this holds, the claim keeps its doubt, but lint does not report it.

@@ -19,12 +19,12 @@ from wikitool.wiki.lookup import find_file
 from wikitool.wiki.resolver import MISSING, PICTURES, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
-_OTHERS_CITATIONS = "SELECT path, source FROM citations WHERE source != path ORDER BY path"
-# These may name anything, and are citations only if they name a source.
+_CITED_BY_OTHER_PAGES = "SELECT path, source FROM citations WHERE source != path ORDER BY path"
+# Citations of these forms may name anything, and count only if they name a source.
 _GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD, Form.LISTED, Form.ASIDE, Form.MARKER, Form.PATH)
 _NAMES_A_SOURCE = regex(r"https?://|source - ", re.IGNORECASE)
 
-# Each source page, or raw file without one, with its raw file.
+# Pairs of a source (its page, or its raw file if it has no page) and its raw file.
 Sources = tuple[tuple[str, str], ...]
 
 
@@ -38,10 +38,10 @@ class Lead(NamedTuple):
     is_mention: bool = False
     # The raw file that has the same name. A citation means that, and a link in prose the page.
     namesake: Sources = ()
-    unstored: tuple[str, ...] = ()  # What it names that would be a source, if it were here.
+    unstored: tuple[str, ...] = ()  # The names of sources that it cites and that are missing.
 
 
-# Those of one page. With them its citations resolve without the catalog, as in a worker.
+# One page's leads. With them its citations resolve without the catalog, as a worker needs.
 Leads = Mapping[Target, Lead]
 
 
@@ -65,23 +65,24 @@ class CitationRow(NamedTuple):
 
 def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
     links = () if _is_a_listing(path) else outline.links
-    targets = {each.target for each in links} | {e.target for e in _cited(snapshot, path, outline)}
+    targets = {each.target for each in links}
+    targets |= {each.target for each in _written_citations(snapshot, path, outline)}
     return {target: _lead(snapshot, path, target) for target in (*targets, wikilink(""))}
 
 
 def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
     """A page's citations, without the plain links in its prose."""
-    return _resolved_in(snapshot, path, _cited(snapshot, path, outline))
+    return _resolved_in(snapshot, path, _written_citations(snapshot, path, outline))
 
 
 def is_the_index(snapshot: Snapshot, path: str) -> bool:
-    """Whether it is a hand-written index, whose lines only point to pages."""
+    """Whether the page is a hand-written index, whose lines only point to pages."""
     folder, _, name = path.rpartition("/")
     return name.lower() == "index.md" and (folder or ".") in snapshot.settings.pages
 
 
-def _cited(snapshot: Snapshot, path: str, outline: Outline) -> list[Cited]:
-    """A listing's section "Sources" lists pages, as its other sections do."""
+def _written_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Cited]:
+    """The outline's citations. In an index or a log, links that only list pages are left out."""
     if not _is_a_listing(path):
         return outline.citations
     if is_the_index(snapshot, path):
@@ -95,7 +96,7 @@ def _cited(snapshot: Snapshot, path: str, outline: Outline) -> list[Cited]:
 
 
 def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
-    """The links to sources in the rest of the body. An index only lists them."""
+    """The plain links to sources in a page's prose. Those of an index or a log cite nothing."""
     if _is_a_listing(path):
         return []
     resolutions = snapshot.resolver.resolve_all(outline, path)
@@ -167,7 +168,7 @@ def _lead(snapshot: Snapshot, path: str, target: Target) -> Lead:
     sums_up = path in snapshot.summaries or path in snapshot.sources
     if resolution.path in snapshot.summaries and (not sums_up or not target.name):
         return summarised(snapshot, resolution.path)._replace(resolution=resolution)
-    # One summary only mentions another, so here it counts as any page.
+    # A summary's link to another summary is no citation, so it resolves as a link to any page.
     return Lead(
         resolution,
         namesake=_namesake(snapshot, target.name.removesuffix(".md")),
@@ -183,10 +184,10 @@ def _lead_of_address(snapshot: Snapshot, address: str) -> Lead:
 
 
 def _namesake(snapshot: Snapshot, name: str) -> Sources:
-    return _if_only_one(snapshot, raw_names.with_stem(snapshot, name) if name else [])
+    return _only_source(snapshot, raw_names.with_stem(snapshot, name) if name else [])
 
 
-def _if_only_one(snapshot: Snapshot, raws: list[str]) -> Sources:
+def _only_source(snapshot: Snapshot, raws: list[str]) -> Sources:
     is_one = len(raws) == 1 and not raws[0].lower().endswith(PICTURES)
     return (source_at(snapshot, raws[0]),) if is_one else ()
 
@@ -216,7 +217,7 @@ class _Summaries(dict[str, Lead]):
         unstored = [n for lead in leads if not lead.namesake for n in lead.unstored if "." in n]
         addresses = list(filter(is_an_address, unstored))
         if not stored and addresses == unstored:
-            stored += _if_only_one(snapshot, raw_names.named_like(snapshot, summary))
+            stored += _only_source(snapshot, raw_names.named_like(snapshot, summary))
         if len(stored) == len(addresses) == 1:  # The address says where the one file came from.
             unstored.remove(addresses[0])
         self[summary] = Lead(
@@ -226,7 +227,7 @@ class _Summaries(dict[str, Lead]):
 
 
 def _as_cited(cited: Cited, lead: Lead | None) -> Lead:
-    """What a lead means in the place where it stands."""
+    """Adjust a lead for the form of its citation: a footnote, a field or a link in prose."""
     if lead is None:  # A link of an index, or the page has changed since its record was made.
         return Lead(MISSING)
     is_named = cited.covers_the_page or cited.is_in_prose
@@ -243,10 +244,10 @@ def _as_cited(cited: Cited, lead: Lead | None) -> Lead:
 
 
 def _with_stray_quotations(note: list[tuple[Cited, Lead]]) -> list[tuple[Cited, Lead]]:
-    """In `[[Census]], on [[Otter]]: "words"`, the words are quoted from the source."""
+    """Give each quotation to a source: in `[[Census]], on [[Otter]]: "words"`, to the census."""
     citing = [number for number, (_, lead) in enumerate(note) if lead.sources or lead.summary]
     if not citing and note[0][0].form == Form.UNLINKED:
-        # Most such footnotes are remarks. One that names a source in vain is kept, to be reported.
+        # Most such footnotes are remarks. One that names a missing source is kept, to be reported.
         named = [each for each in note if _NAMES_A_SOURCE.match(each[0].target.name)]
         quotations = [text for cited, _ in note for text in cited.quotations]
         return [(cited._replace(quotations=quotations), lead) for cited, lead in named[:1]]
@@ -350,7 +351,7 @@ _SUMMED_UP = Derivation(_summed_up_rows).table("summed_up", _SummedUp)
 def citing_pages(snapshot: Snapshot) -> dict[str, list[str]]:
     """For each source, the other pages that cite it."""
     citing: dict[str, list[str]] = {}
-    for path, source in snapshot.table(CITATIONS).select(_OTHERS_CITATIONS):
+    for path, source in snapshot.table(CITATIONS).select(_CITED_BY_OTHER_PAGES):
         citing.setdefault(source, []).append(path)
     return citing
 

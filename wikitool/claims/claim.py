@@ -91,7 +91,7 @@ class _Body:
 class Claim:
     """One statement. Its span includes its footnote marks, and a new mark belongs at its `end`.
 
-    Claims of one `paragraph` share that number. A list item or a row is a paragraph of its own.
+    Claims of one paragraph share a `paragraph` number. A list item or a row is a paragraph.
     """
 
     def __init__(self, body: _Body, span: ClaimSpan, ordinal: int, line: int) -> None:
@@ -114,11 +114,11 @@ class Claim:
 
     @property
     def dispute(self) -> Callout | None:
-        """The dispute in which it is one side, or part of one."""
+        """The dispute callout that the claim stands in, if any."""
         return callout_at(self.page.disputes, self.start)
 
     def line_of(self, words: str) -> int:
-        """The line on which some of its words stand, or else its first."""
+        """The line on which these words stand; the claim's first line if they are not found."""
         text = self.page.text
         at = text.find(words, self.start, self.end)
         return self.line + text.count("\n", self.start, max(at, self.start))
@@ -129,8 +129,8 @@ class Claim:
         return self.identity(lambda target: target.subject)
 
     def identity(self, name_of: Callable[[Target], str]) -> str:
-        """An id for which `name_of` says what each link is called."""
-        words, links = self._reading
+        """A hash of the claim's words, figures, code and links. `name_of` names each link."""
+        words, links = self._words_and_links
         letters = list(words)
         for start, end in links:
             letters[start:end] = BLANK * (end - start)
@@ -145,10 +145,10 @@ class Claim:
 
     @lazy
     def figures(self) -> "list[Figure]":
-        """Their offsets count in `words`."""
-        if not _DIGIT.search(self.page.text, self.start, self.end):  # Quicker than to read it.
+        """The figures that the claim states. Their offsets refer to `words`."""
+        if not _DIGIT.search(self.page.text, self.start, self.end):  # Saves building `words`.
             return []
-        words, links = self._reading
+        words, links = self._words_and_links
         if not _DIGIT.search(words):
             return []
         from wikitool.claims.figures.scanner import stated_figures
@@ -163,8 +163,8 @@ class Claim:
 
     @property
     def words(self) -> str:
-        """The claim as it is read: a link gives its text, and code and bare names are blanked."""
-        return self._reading[0]
+        """The claim as plain text: a link gives its label, and code and bare links are blanked."""
+        return self._words_and_links[0]
 
     @lazy
     def shown_words(self) -> str:
@@ -217,7 +217,7 @@ class Claim:
 
     @lazy
     def quotations(self) -> dict[str, bool]:
-        """What it quotes itself, and whether it presents that as its source's own words."""
+        """The text in its quote marks, each with whether it is given as the source's words."""
         margin = self.page.text[max(0, self.start - 4) : self.start]
         return quoted_words(self.words, is_a_blockquote=margin.rstrip(" ").endswith(">"))
 
@@ -232,8 +232,8 @@ class Claim:
         return [*found, _Piece(position, self.end, None)]
 
     @lazy
-    def _reading(self) -> tuple[str, list[tuple[int, int]]]:
-        """`words`, and the span in it of each link."""
+    def _words_and_links(self) -> tuple[str, list[tuple[int, int]]]:
+        """`words`, and the span of each link in it."""
         prose, offset = self._body.prose, self.page.body_start
         words, links = "", []
         for start, end, markup in self._pieces:
@@ -298,7 +298,7 @@ def text_between(figures: "Sequence[Figure]", text: str) -> list[str]:
 
 
 def _as_read(prose: str) -> str:
-    """Prose with single spaces and blanks, and with `\\%` and `&nbsp;` as a reader sees them."""
+    """Collapse spaces and blanks, and decode escapes such as `\\%` and `&nbsp;`."""
     prose = _ESCAPE.sub(lambda m: m[1] or html.unescape(m[0]), QUOTE_MARKERS.sub(" ", prose))
     prose = _INVISIBLE.sub("", prose)
     return _BLANKS.sub(BLANK, _SPACES.sub(" ", prose))

@@ -21,7 +21,7 @@ def pages_by_claim(
 ) -> Callable[[str], list[str]]:
     """A function from a claim's id to the pages that have such a claim."""
     ids = snapshot.measures(_IDS, among)
-    return lambda claim_id: _holding(ids, [claim_id])
+    return lambda claim_id: _pages_with(ids, [claim_id])
 
 
 def pages_stating(snapshot: Snapshot, figures: Collection[Figure]) -> list[str]:
@@ -30,12 +30,12 @@ def pages_stating(snapshot: Snapshot, figures: Collection[Figure]) -> list[str]:
     Reading figures is slow, so it is done only for the pages that have the right digits.
     """
     digits = [_digits_of(figure) for figure in figures]
-    likely = _holding(snapshot.measures(_PAGE_DIGITS), digits) if all(digits) else None
-    return _holding(snapshot.measures(_FIGURE_KEYS, likely), [figure.key for figure in figures])
+    likely = _pages_with(snapshot.measures(_PAGE_DIGITS), digits) if all(digits) else None
+    return _pages_with(snapshot.measures(_FIGURE_KEYS, likely), [figure.key for figure in figures])
 
 
 def states(figure: Figure, wanted: Figure) -> bool:
-    """Whether a figure has the same value, in the same unit or without one. A date has its year."""
+    """Whether `figure` has the wanted value, in that unit or in none. A date states its year."""
     if wanted.key not in _keys(figure):
         return False
     units = {figure.unit, wanted.unit}
@@ -54,16 +54,16 @@ def _digits_of(figure: Figure) -> str:
         year, _, day = date_parts(figure.readings[0].value)
         return "" if year else str(day).strip("0")
     value = figure.readings[0].value
-    if (whole := f"={abs(value):.0f}") in _significant(figure.text) and value in range(1000):
+    if (whole := f"={abs(value):.0f}") in _digit_keys(figure.text) and value in range(1000):
         return whole  # 40 is far rarer than a 4 with any number of zeros.
     digits = f"{abs(value):.11e}".partition("e")[0].replace(".", "").strip("0")
-    return digits if digits in _significant(figure.text) else ""
+    return digits if digits in _digit_keys(figure.text) else ""
 
 
-def _significant(text: str) -> set[str]:
-    """The digits of each number, whole and in its parts, without zeros at their ends.
+def _digit_keys(text: str) -> set[str]:
+    """Index keys for a text's numbers: the digits of each, whole and in parts, less outer zeros.
 
-    A short part is also given as it stands, after `=`.
+    A part of up to three digits also gets a key with its zeros, such as `=40`.
     """
     found: set[str] = set()
     wholes: set[str] = set()
@@ -75,19 +75,19 @@ def _significant(text: str) -> set[str]:
     return wholes | {"".join(str(int(digit)) for digit in digits).strip("0") for digits in found}
 
 
-def _holding(words_by_page: dict[str, bytes], wanted: Iterable[str]) -> list[str]:
-    needles = {_words([word]) for word in wanted}
+def _pages_with(words_by_page: dict[str, bytes], wanted: Iterable[str]) -> list[str]:
+    needles = {_packed([word]) for word in wanted}
     return [path for path, words in words_by_page.items() if any(n in words for n in needles)]
 
 
-def _words(words: Iterable[str]) -> bytes:
+def _packed(words: Iterable[str]) -> bytes:
     return f" {' '.join(sorted(set(words)))} ".encode()
 
 
 def _figure_keys(page: "Page") -> bytes:
-    return _words(key for claim in claims_in(page) for f in claim.figures for key in _keys(f))
+    return _packed(key for claim in claims_in(page) for f in claim.figures for key in _keys(f))
 
 
-_IDS = Measure("claim ids", lambda page: _words(claim.id for claim in claims_in(page)))
+_IDS = Measure("claim ids", lambda page: _packed(claim.id for claim in claims_in(page)))
 _FIGURE_KEYS = Measure("claim figures", _figure_keys)
-_PAGE_DIGITS = Measure("digits", lambda page: _words(_significant(page.body)))
+_PAGE_DIGITS = Measure("digits", lambda page: _packed(_digit_keys(page.body)))

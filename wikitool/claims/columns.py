@@ -23,7 +23,7 @@ _MOST_CHARACTERS = 30_000  # Of the rows. Past this, no figure is taken to be fr
 
 class _Cell(NamedTuple):
     numbers: Numbers
-    label: set[str]  # The words of its column's header, of its row's first cell, and its own.
+    label: set[str]  # The words of its column's header, its row's first cell and itself.
 
 
 class Columns:
@@ -33,8 +33,8 @@ class Columns:
         self._claim = claim
         self._rows = [(each.source.is_table, *row) for each in excerpts for row in each.rows]
 
-    def leave_a_doubt(self, own: Number) -> bool:
-        """Whether the claim fits a cell with another such figure as well as the one with this."""
+    def is_ambiguous(self, own: Number) -> bool:
+        """Whether a cell with another value fits the claim as well as the cell with this one."""
         if sum(len(row) for *_, row in self._rows) > _MOST_CHARACTERS:
             return True
         giving, others = [], []
@@ -55,7 +55,7 @@ class Columns:
         return max(fit(label) for label, _ in giving) <= max(map(fit, rivals))
 
     def _clause_of(self, own: Number) -> str:
-        """The clause round a number. In a claim that is a row: its cell, with that header."""
+        """The clause around a number. If the claim is a row: the cell and its column's name."""
         text, figure = self._claim.text, own.figure
         before, after = text[: figure.start], text[figure.end :]
         names = self._claim.header.split("|")[::-1]  # From the right: the first may have none.

@@ -68,17 +68,17 @@ def refers_back(sentence: str) -> bool:
 
 
 def key_of(text: str, frame: str) -> str:
-    """The frame is part of what a row or an item says: "Deaths" above it is not "Births"."""
+    """A claim's key. It includes the frame: a row under "Deaths" is not one under "Births"."""
     words = _IDLE_SPACE.sub("", unicodedata.normalize("NFC", f"{frame}\n{text}"))
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:_KEY_LENGTH]
 
 
 def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
-    """`claims` are all those of the page, in order."""
+    """The context of each claim. `claims` must be all those of the page, in order."""
     starts = [section.start for section in page.sections]
     headings = _headings(page)
     found: list[Context] = []
-    leaned_on: dict[tuple[str, str], str] = {}  # What stood before each claim, the first time.
+    leaned_on: dict[tuple[str, str], str] = {}  # The claim before each one's first occurrence.
     lead_ins: list[tuple[int, str]] = []  # The items above, outermost first, with their indents.
     previous_section, previous_row = -1, -1
     header = ""
@@ -112,7 +112,7 @@ def contexts_of(page: "Page", claims: "Sequence[Claim]") -> list[Context]:
 
 
 def _headings(page: "Page") -> list[str]:
-    """Each section's headings. One over all the others is the page's title, and is left out."""
+    """Each section's path of headings, without a top heading that is the page's title."""
     found: list[str] = []
     above: list[tuple[int, str]] = []  # Each with the end of its section.
     for section in page.sections:

@@ -26,7 +26,7 @@ class Covered(NamedTuple):
     claim: Claim
     own: Sequence[Citation] = ()
     nearby: Sequence[Citation] = ()  # Its own, or else those of the next claim that has any.
-    has_a_source: bool = False  # A stored one: among these, or of the whole page.
+    has_a_source: bool = False  # Whether these, or the whole page's, reach a stored source.
 
 
 class Coverage(NamedTuple):
@@ -60,7 +60,7 @@ def coverage_of(page: Page, leads: Leads) -> Coverage:
 
 
 def disclaimed(page: Page, claims: list[Claim]) -> set[int]:
-    """Their ordinals. Like any footnote, it reaches back to the start of its paragraph."""
+    """The ordinals of the claims under a `DISCLAIMER`, which reaches back through its paragraph."""
     labels = {
         note.label.casefold()
         for note in page.notes
@@ -78,7 +78,7 @@ def disclaimed(page: Page, claims: list[Claim]) -> set[int]:
 
 
 def names_not_stored(citations: Iterable[Citation]) -> list[str]:
-    """The names of the sources that are cited in vain. A summary stands for its own."""
+    """The names of the cited sources that are not stored. A summary's source goes by its name."""
     vain = (each for each in citations if not each.raw)
     return list(dict.fromkeys(stem(c.summary) if c.summary else c.unstored[0] for c in vain))
 
@@ -116,7 +116,7 @@ def _placed(page: Page, claims: list[Claim]) -> Iterator[tuple[int, Cited]]:
 def _with_pooled_lines(
     claims: list[Claim], placed: list[tuple[int, Cited]]
 ) -> Iterator[tuple[int, Cited]]:
-    """Each citation of a file stands for all the lines of it that its paragraph names."""
+    """Widen each citation of a file to all the lines of it that its paragraph cites."""
     named: dict[tuple[int, Target], set[str]] = {}
     for last, cited in placed:
         named.setdefault((claims[last].paragraph, cited.target), set()).add(cited.anchor)
@@ -135,7 +135,7 @@ def _paragraph_of(claims: list[Claim], ordinal: int) -> range:
 
 
 def _block_start(page: Page, claims: list[Claim], start: int, lowest: int) -> int:
-    """Go back over the claims that no empty line parts from this one."""
+    """The first claim of the block that holds claim `start`. An empty line ends a block."""
     while start > lowest and page.text.count("\n", claims[start - 1].end, claims[start].start) < 2:
         start -= 1
     return start

@@ -19,7 +19,7 @@ class Difference(NamedTuple):
 
 
 def differences(snapshot: Snapshot, old: str, new: str) -> list[Difference]:
-    """`old` and `new` are raw files."""
+    """The places that changed between two versions, each given by its raw file."""
     change, found = snapshot.view(Library).change(old, new), []
     for dropped, added in change.blocks:
         text, first = (change.new, added[0]) if added else (change.old, dropped[0])

@@ -13,7 +13,7 @@ class _PageDisputes(NamedTuple):
 
 
 def dispute_counts(snapshot: Snapshot) -> dict[str, int]:
-    """For each page that has disputes, how many. No page is read for that."""
+    """The number of disputes on each page that has any. It needs only the outlines."""
     return {row.path: row.disputes for row in snapshot.rows(_PAGE_DISPUTES)}
 
 

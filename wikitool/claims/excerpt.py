@@ -44,14 +44,14 @@ class Excerpt:
 
     @lazy
     def near(self) -> list[Numbers]:
-        """The sentences around the quotation, wherever it occurs. Finding those takes time."""
+        """The sentences around each occurrence of the quotation. They are slow to find."""
         source = self.source
         texts = {source.sentences.around(*span): self._header(span[0]) for span in self._spans}
         return [Numbers(source.apart(text), self._language, top) for text, top in texts.items()]
 
     @lazy
     def rows(self) -> list[tuple[str, str]]:
-        """Each row of a table that the quotation touches, after that table's header."""
+        """The header and the text of each table row that the quotation touches."""
         text, found = self.source.written.text, {}
         if not (self.source.is_table or "|" in text or "\t" in text):
             return []
@@ -69,7 +69,7 @@ class Excerpt:
 
     @lazy
     def values_near(self) -> Values:
-        """All that the sentences `near` could mean, also with a scale given elsewhere."""
+        """All values in the sentences `near`, with any scale that the source gives elsewhere."""
         scales = self.source.values.scales if self.source.values else []
         return Values([*values_in("\n\n".join(each.text for each in self.near)), *scales])
 
@@ -79,9 +79,10 @@ class Excerpt:
         return around(*self._spans[0], wide=False) if self._spans else self.found.passage
 
     def bears_on(self, claim: Numbers) -> bool:
-        """A quotation must say something, and share a word or figure with a claim in its language.
+        """Whether the quotation says something, and shares a word or a figure with the claim.
 
-        "The" is in every source. Whether the figures agree is for `FigureCheck` to say.
+        "The" is in every source. A quotation in another language need share nothing. Whether the
+        figures agree is for `FigureCheck` to say.
         """
         language = language_of(self.quotation, claim.language)
         said, claimed = content_of(self.quotation, language), content_of(claim.text, claim.language)
@@ -96,7 +97,7 @@ class Excerpt:
 
     @lazy
     def _parts(self) -> list[str]:
-        """What stands before the quotation, its own words, and what follows."""
+        """The margin before the quotation, the quotation and the margin after it, as prose."""
         text = self.source.written.text
         start = end = self.found.position
         for word in self.found.passage.split():  # It has single spaces, and may be shortened.

@@ -24,7 +24,7 @@ def fuller_messages(
 ) -> dict[tuple[int, str], str]:
     """The messages of a page's doubts of one kind, for each line and subject in `places`.
 
-    They are remembered, so that a lint need not read any source to list old findings again.
+    They are cached, so that a lint need not read any source to list old findings again.
     """
     cited = {each.raw for each in all_citations(snapshot, path, snapshot.outline(path))}
     # The claims of a source page or a summary rest on its own raw files, which it need not cite.

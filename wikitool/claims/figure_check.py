@@ -21,7 +21,7 @@ from wikitool.lazy import lazy, regex
 from wikitool.page.paragraphs import Kind
 
 _SENTENCES_TRIED = 12
-# Each number of a claim is set against each of its quotations. Past this, none is `quoted`.
+# Every number of a claim is compared with every quoted one. With more pairs, it is not `quoted`.
 _MOST_PAIRS = 10_000
 _SURELY_AN_AMOUNT = 1000  # In words. "Twenty" may be a part of a name or of a saying.
 _ORDINAL = regex(r"(?:\d(?:st|nd|rd)|th|first|second|third)\Z")
@@ -39,7 +39,7 @@ class _Quoted(NamedTuple):
 
 
 class FigureCheck:
-    """`words` and `frame` are the claim's as a reader sees them.
+    """Compares one claim's figures. `words` and `frame` are plain text, as a reader sees it.
 
     Without `quotations`, it only looks for the claim's amounts and dates in the sources.
     """
@@ -66,42 +66,42 @@ class FigureCheck:
     @lazy
     def doubts(self) -> list[Doubt]:
         """A doubt for each figure that does not agree, named for the check that reports it."""
-        if not self._excerpts or self._is_too_much:
-            return [*map(self._looked_up, self._claim.figures), _UNCOMPARED]
+        if not self._excerpts or self._is_too_large:
+            return [*map(self._from_sources, self._claim.figures), _UNCOMPARED]
         numbers = self._numbers.all
-        # Where markup is read in two ways, no figure of the prose may slip through.
+        # `words` and `claim.words` treat markup differently, so check the figures of both.
         missed = [
             figure
             for figure in self._claim.figures
             if not any(figure.key == n.figure.key or figure.text in n.shown for n in numbers)
         ]
-        found = [*filter(None, map(self._doubt_of, numbers)), *map(self._looked_up, missed)]
+        found = [*filter(None, map(self._doubt_of, numbers)), *map(self._from_sources, missed)]
         if found:
             return found
         is_unsure = (
-            not all(map(self._is_near, self._numbers.unread))
-            or self._is_turned_round()
-            or (numbers and any(map(Columns(self._numbers, self._excerpts).leave_a_doubt, numbers)))
+            not all(map(self._has_word_nearby, self._numbers.unread))
+            or self._has_a_reversed_score()
+            or (numbers and any(map(Columns(self._numbers, self._excerpts).is_ambiguous, numbers)))
         )
         return [_UNCOMPARED] if is_unsure else []
 
-    def _is_turned_round(self) -> bool:
-        """A score of 1-3 over one of 3-1. It may be true, if it is the other side's."""
+    def _has_a_reversed_score(self) -> bool:
+        """Whether the claim has 1-3 for a quoted 3-1. That may be true, for the other side."""
         given = {pair for each in self._excerpts for pair in _SCORE.findall(each.close.text)}
         own = _SCORE.findall(self._numbers.text)
         return any(pair not in given and pair[::-1] in given for pair in own)
 
-    def _is_near(self, word: str) -> bool:
+    def _has_word_nearby(self, word: str) -> bool:
         return any(each.close.has_word(word) for each in self._excerpts) or any(
             passage.has_word(word) for each in self._excerpts for passage in each.near
         )
 
     def _doubt_of(self, own: Number) -> Doubt | None:
-        """None if it agrees. Quotations come first, then the sentences around, then sources."""
+        """None if the number agrees. It tries the quotations, their surroundings, the sources."""
         if own.may_be_an_article:  # "Ein Toter" is a count only beside "drei Tote".
             counts = [q.relations[own] for q in self._quoted if _count_the_same(own, q.number)]
             return _UNCOMPARED if counts and Relation.AGREES not in counts else None
-        candidates = self._about(own)
+        candidates = self._candidates(own)
         quoted = {each.relations[own] for each in candidates} - {Relation.UNRELATED}
         has_its_year = self._has_its_year(own)
         # Of several numbers, one is likely to meet a bound by chance.
@@ -119,9 +119,9 @@ class FigureCheck:
                 place = excerpt.source.path, excerpt.sentence, excerpt.found.place
                 return Doubt("figure-mismatch", own.shown, *place, other.shown)
         if stated := self._stated.get(own.figure.key):
-            return self._looked_up(stated)
-        if own.is_a_name and any(own.word_before == each.word_before for each in self._alike(own)):
-            return self._looked_up(own.figure)  # "Apollo 11", where the quotation has "Apollo 13".
+            return self._from_sources(stated)
+        if own.is_a_name and own.word_before in (n.word_before for n in self._comparable(own)):
+            return self._from_sources(own.figure)  # "Apollo 11", where "Apollo 13" is quoted.
         return _UNCOMPARED
 
     def _relations_nearby(self, own: Number) -> set[Relation]:
@@ -133,7 +133,8 @@ class FigureCheck:
             if not own.bound or _is_surely_about(own, other)
         }
 
-    def _looked_up(self, figure: Figure) -> Doubt:
+    def _from_sources(self, figure: Figure) -> Doubt:
+        """The doubt for a figure that no quotation gives. It is silent if a source has it."""
         if self._is_in_a_source(figure):
             return _UNCOMPARED
         if unreadable := self._sources.unreadable:
@@ -150,7 +151,7 @@ class FigureCheck:
         in_quotations = Values.of(each.number.figure for each in self._quoted)
         return in_quotations.give(own.figure) or self._is_in_a_source(own.figure)
 
-    def _about(self, own: Number) -> list[_Quoted]:
+    def _candidates(self, own: Number) -> list[_Quoted]:
         """The quoted numbers that may be the one that `own` speaks of."""
         if not own.bound:
             return self._quoted
@@ -159,12 +160,12 @@ class FigureCheck:
         return [
             each
             for each in self._quoted
-            if not (each.number.is_a_name or self._is_used(each, own))
+            if not (each.number.is_a_name or self._is_taken(each, own))
             and (own.figure.is_small_count or _is_an_amount(each.number.figure))
         ]
 
-    def _is_used(self, quoted: _Quoted, own: Number) -> bool:
-        """Whether another of the claim's numbers stands for it."""
+    def _is_taken(self, quoted: _Quoted, own: Number) -> bool:
+        """Whether the quoted number fits another of the claim's numbers than `own`."""
         return any(
             relation in FITTING
             and number != own
@@ -175,7 +176,7 @@ class FigureCheck:
     def _is_a_rival(self, quoted: _Quoted, own: Number) -> bool:
         """Whether the quotation gives this number where the claim gives `own`."""
         other, relation = quoted.number, quoted.relations[own]
-        if relation not in (Relation.DIFFERS, Relation.CONFLICTS) or self._is_used(quoted, own):
+        if relation not in (Relation.DIFFERS, Relation.CONFLICTS) or self._is_taken(quoted, own):
             return False
         if relation is Relation.CONFLICTS:
             return True
@@ -193,7 +194,10 @@ class FigureCheck:
         return _count_the_same(own, other) and not is_one
 
     def _can_clash_alone(self, own: Number) -> bool:
-        """A bare number in a link or in code may be anything, and "a third" is a rough word."""
+        """Whether the number can be a mismatch without counting the same thing as its rival.
+
+        A bare number in a link or in code may be anything, and "a third" is a rough word.
+        """
         if stated := self._stated.get(own.figure.key):
             return not may_be_in_a_name(stated, self._claim.words)
         figure = own.figure
@@ -203,7 +207,7 @@ class FigureCheck:
         return bool(figure.unit) or (is_in_words and figure.readings[0].value >= _SURELY_AN_AMOUNT)
 
     def _may_be_another_matter(self, own: Number, other: Number) -> bool:
-        """Whether it is in the source, and the quotation may simply speak of something else."""
+        """Whether the source has the number, and the quotation may be about something else."""
         figure = own.figure
         counts_another_thing = (
             own.counted and other.counted and not figure.unit and not _count_the_same(own, other)
@@ -217,7 +221,7 @@ class FigureCheck:
 
     def _encloses_a_number(self, own: Number) -> bool:
         """The range "5 to 10 km" encloses a quotation's "7 km", but not its "5 to 8 km"."""
-        if len(comparable := self._alike(own)) != 1:
+        if len(comparable := self._comparable(own)) != 1:
             return False
         given = comparable[0].figure
         return any(
@@ -227,18 +231,18 @@ class FigureCheck:
             and RANGE.fullmatch(self._numbers.text[low.figure.end : high.figure.start])
         )
 
-    def _alike(self, own: Number) -> list[Number]:
+    def _comparable(self, own: Number) -> list[Number]:
         return [
             each.number for each in self._quoted if each.relations[own] is not Relation.UNRELATED
         ]
 
     @lazy
     def _stated(self) -> dict[str, Figure]:
-        """The amounts and dates of its prose. Only those are missed if no source has them."""
+        """The amounts and dates of the claim's prose. Only these can be reported as not found."""
         return {figure.key: figure for figure in self._claim.figures}
 
     @lazy
-    def _is_too_much(self) -> bool:
+    def _is_too_large(self) -> bool:
         count = len(self._numbers.all)
         quoted = sum(len(each.numbers) for each in self._excerpts) if count else 0
         return count * max(count, quoted) > _MOST_PAIRS
@@ -254,7 +258,7 @@ class FigureCheck:
 
 
 def _is_an_amount(figure: Figure) -> bool:
-    """A month alone is a word."""
+    """False for a small count, and for a month's name alone, which is just a word."""
     return not figure.is_small_count and not (figure.is_date and figure.text.isalpha())
 
 
@@ -267,13 +271,13 @@ def _is_surely_about(bound: Number, other: Number) -> bool:
 
 
 def _count_the_same(own: Number, other: Number) -> bool:
-    """In Chinese the first character is often a mere measure word, so two must be the same."""
+    """Whether both count the same thing. Chinese needs two characters, as one is a classifier."""
     length = 2 if own.counted and not own.counted[0].isascii() and len(own.counted[0]) == 1 else 1
     return bool(own.counted) and own.counted[:length] == other.counted[:length]
 
 
 def with_nearest_sentence(doubt: Doubt, claim: Claim, sources: list[OpenSource]) -> Doubt:
-    """For a figure that was not found: the sentence that most likely gives the right one."""
+    """Add to the doubt of a missing figure the sentence that most likely has the right one."""
     figures = [each for each in claim.figures if each.text == doubt.subject]
     texts = {source.path: source.sentences for source in sources}
 

@@ -23,7 +23,7 @@ REWRITTEN = "has changed"
 _SENTENCES_RANKED = 12
 _MOST_OCCURRENCES = 20
 _POOR_MATCH = 0.08
-# A claim may join two sentences. The second must bring this much of it that the first lacks.
+# A claim may join two sentences. A further one must add this many terms, and this share of all.
 _FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE = 2, 0.3
 
 
@@ -37,7 +37,7 @@ class Loss(NamedTuple):
 
 
 class Footing:
-    """`own` is what the claim's paragraph cites, and `page_wide` what its whole page does."""
+    """What one claim rests on. `own` is cited by its paragraph, `page_wide` by its whole page."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Footing:
         reading: Reading | None = None,
         words: str = "",
     ) -> None:
-        """`words` stand in for a `claim` that is not at hand."""
+        """`words` are the claim's text, for a caller that has no `Claim`."""
         self._snapshot, self._library = snapshot, snapshot.view(Library)
         self._claim, self._own = claim, own
         self._said = claim.searched_words if claim else words
@@ -67,7 +67,7 @@ class Footing:
         return set(self._library.analyser.terms(self._words))
 
     def losses(self, newer: Mapping[str, str]) -> list[Loss]:
-        """`newer` gives the later version of each raw file that has one."""
+        """What the claim lost. `newer` maps each raw file that has a later version to that."""
         quoted = {each.raw for each in self._quoted}
         cited = {each.raw for each in self._own}
         # Whoever has quoted the new version, or cited it for this very claim, has checked it there.
@@ -89,7 +89,7 @@ class Footing:
         return found or list(self._lost_figures(newer))[:1]
 
     def rests_only_on(self, raws: Collection[str]) -> bool:
-        """Whether no other source of those that it cites bears it."""
+        """Whether the claim rests on these raw files, and on no other source that it cites."""
         leaned_on = {each.raw for each in self._quoted} or {each.raw for each in self._own}
         if leaned_on:
             sound = {each.raw for each in self._own if not each.check} | leaned_on
@@ -97,27 +97,27 @@ class Footing:
         others = [raw for raw in self._raws if raw not in raws]
         if not others:
             return bool(self._raws)
-        best = self._sentences_in(self._raws)[:1]
-        return bool(best) and self._shared(best[0]) > max(
-            map(self._shared, self._sentences_in(others)), default=0
-        )
+        best = self._best_sentences(self._raws)
+        elsewhere = max(map(self._overlap, self._best_sentences(others)), default=0)
+        return bool(best) and self._overlap(best[0]) > elsewhere
 
     def fate_of(self, quotation: str, old: str, new: str) -> str:
-        """Empty if the quotation holds: the new version has it, in the same sentence."""
+        """`GONE`, `UNREADABLE` or `REFRAMED`; empty if the new version kept the quoted sentence."""
         now = check_all(self._snapshot, [(new, quotation)])[new, quotation]
         if now.status == "not-found" or now.problem:
             return UNREADABLE if now.problem else GONE
         change = self._library.change(old, new)
-        return "" if all(change.upholds(n) for _, n in self._around(old, quotation)) else REFRAMED
+        numbers = (number for _, number in self._sentences_with(old, quotation))
+        return "" if all(map(change.upholds, numbers)) else REFRAMED
 
-    def _around(self, raw: str, quotation: str) -> list[Place]:
+    def _sentences_with(self, raw: str, quotation: str) -> list[Place]:
         """The sentences that a quotation stands in."""
         found = check_all(self._snapshot, [(raw, quotation)])[raw, quotation]
         source = self._library.source(raw)
         spans = islice(occurrences(source.written.text, found.passage), _MOST_OCCURRENCES)
         places = list(filter(None, starmap(source.sentences.touching, spans)))
-        # Of several places with these words, it means the one that is most like the claim.
-        fits = [self._shared(*((raw, n) for n in (max(p[0] - 1, 0), *p))) for p in places]
+        # If the quotation occurs several times, the place most like the claim is meant.
+        fits = [self._overlap(*((raw, n) for n in (max(p[0] - 1, 0), *p))) for p in places]
         meant = (place for place, fit in zip(places, fits, strict=True) if fit == max(fits))
         return [(raw, number) for place in meant for number in place]
 
@@ -133,21 +133,21 @@ class Footing:
     def _lost_sentences(self, newer: Mapping[str, str]) -> Iterator[Loss]:
         library = self._library
         near = list(dict.fromkeys(each.raw for each in self._own))
-        quoted = [at for each in self._quoted for at in self._around(each.raw, each.quotation)]
-        places = self._sentences_in(near, newer, quoted)
+        quoted = [at for b in self._quoted for at in self._sentences_with(b.raw, b.quotation)]
+        places = self._best_sentences(near, newer, quoted)
         if not (places or self._quoted):
-            places = self._sentences_in(self._raws, newer)
+            places = self._best_sentences(self._raws, newer)
         for raw, number in places:
             if raw in newer and not library.change(raw, newer[raw]).upholds(number):
                 yield Loss(raw, REWRITTEN, library.source(raw).sentences[number])
-        # No sentence is like it, as in another language. Then only a new text as a whole tells.
+        # No sentence matches, as across languages. It is lost if most of its only source changed.
         for raw in () if places or self._quoted else newer:
             change = library.change(raw, newer[raw])
             if self._raws == [raw] and 2 * len(change.dropped) > len(change.old):
                 yield Loss(raw, REWRITTEN, change.old[change.dropped[0]])
 
     def _lost_figures(self, newer: Mapping[str, str]) -> Iterator[Loss]:
-        """A figure may come from another sentence than the quotation does."""
+        """Figures that only an old version has. They may come from outside the quoted sentence."""
         library = self._library
         current = library.group(newer.get(raw, raw) for raw in self._raws)
         for figure in self._claim.figures if self._claim else ():
@@ -156,19 +156,23 @@ class Footing:
                     if library.group([old]).give(figure):
                         yield Loss(old, REWRITTEN, self._said)
 
-    def _sentences_in(
-        self, raws: Sequence[str], in_a_tie: Collection[str] = (), quoted: Sequence[Place] = ()
+    def _best_sentences(
+        self, raws: Sequence[str], preferred: Collection[str] = (), quoted: Sequence[Place] = ()
     ) -> list[Place]:
-        """The sentence most like the claim, unless some are `quoted`; then any that add to it."""
+        """The sentence most like the claim, unless some are `quoted`; then any that add to it.
+
+        A tie goes to a sentence from one of the `preferred` raw files.
+        """
         texts = {each.path: each.sentences for each in self._library.group(raws).sources}
         matches = best_matches(texts, self._words, _SENTENCES_RANKED)
-        terms = {place: self._terms_of(place) for place in ((m.source, m.number) for m in matches)}
+        places = ((match.source, match.number) for match in matches)
+        terms = {place: self._shared_terms(place) for place in places}
         if not terms:
             return []
         found: list[Place] = []
         if not quoted:
             # BM25 favours a short sentence, such as a heading, over one that says all of it.
-            found = [max(terms, key=lambda place: (len(terms[place]), place[0] in in_a_tie))]
+            found = [max(terms, key=lambda place: (len(terms[place]), place[0] in preferred))]
             # A single name can point to a sentence, but not a word that many have.
             rivals = [at for at in terms if at[0] == found[0][0] and terms[at] >= terms[found[0]]]
             if matches[0].share < _POOR_MATCH and len(rivals) > 1:
@@ -176,16 +180,16 @@ class Footing:
         wanted = self._terms
         enough = max(_FEWEST_FURTHER_TERMS, _LEAST_FURTHER_SHARE * len(wanted))
         while True:
-            wanted = wanted.difference(*map(self._terms_of, (*quoted, *found)))
+            wanted = wanted.difference(*map(self._shared_terms, (*quoted, *found)))
             further = max(terms, key=lambda place: len(terms[place] & wanted))
             if len(terms[further] & wanted) < enough:
                 return found
             found.append(further)
 
-    def _shared(self, *places: Place) -> int:
-        return len(set().union(*map(self._terms_of, places)))
+    def _overlap(self, *places: Place) -> int:
+        return len(set().union(*map(self._shared_terms, places)))
 
-    def _terms_of(self, place: Place) -> set[str]:
+    def _shared_terms(self, place: Place) -> set[str]:
         """The terms that the sentence shares with the claim."""
         sentence = self._library.source(place[0]).sentences[place[1]]
         return self._terms.intersection(self._library.analyser.terms(sentence))

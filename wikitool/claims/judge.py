@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from wikitool.claims.readings import Readings
 
 _Rows = Iterator[tuple[Any, ...]]
-# Of several sources that may hold some words, one that cannot be read beats one that lacks them.
+# Where several sources may hold a quotation, an unreadable one beats one that lacks it.
 _BEST_FIRST = ("verified", "unchecked", "not-found")
 
 
@@ -55,7 +55,7 @@ def judge(
     ]
     quotes = (quote for each in judges for quote in each.quotes())
     results = check_all(snapshot, ((each.raw, q.text) for q in quotes for each in q.among))
-    while judges:  # One that is done lets go of its sources' texts.
+    while judges:  # Dropping each finished judge frees its sources' texts.
         yield from judges.pop().all_rows(results)
 
 
@@ -84,7 +84,7 @@ class _PageJudge:
         return chain(self._noted, *map(self._quoted_in_claim, self._claims))
 
     def all_rows(self, results: Mapping[tuple[str, str], QuoteResult]) -> _Rows:
-        """`results` has those of its `quotes`."""
+        """The page's rows. `results` must hold a result for each of `quotes()`."""
         path, self._results = self._path, results
         yield from self._claim_rows()
         yield from (rows.PageSource(path, *each[:3]) for each in self._whole_page.values())
@@ -97,7 +97,7 @@ class _PageJudge:
             yield FindingRow(path, doubt.kind, doubt.line, *said, doubt.subject, "")
 
     def _claim_rows(self) -> _Rows:
-        """Each verdict, and then their counts."""
+        """A row for each claim's verdict, and then the rows that count them."""
         path, page_sources = self._path, self._library.group(self._whole_page)
         page_wide = {each.source for each in self._whole_page.values()}
         ruled = {*self._rulings.stated, *self._rulings.repeating}
@@ -107,7 +107,7 @@ class _PageJudge:
             ordinal, support = covered.claim.ordinal, Support.UNCITED
             if covered.has_a_source or ordinal in ruled:
                 support, details = self._verdict(covered, page_sources)
-                turn = _turn(support, details, context.text) if covered.has_a_source else -1
+                turn = _audit_turn(support, details, context.text) if covered.has_a_source else -1
                 verdict = details.reading.verdict if details.reading else ""
                 yield rows.ClaimRow(
                     path, ordinal, support.value, pack(details), context.key, turn, verdict
@@ -134,11 +134,11 @@ class _PageJudge:
         case = Case(covered, quoted, sources, self._page_wide, context.frame)
         self._quoted_cases += [case] if quoted else []
         if self._readings:  # None in a wiki that was never audited.
-            reading, files = self._readings.on(self._path, context, own, self._whole_page)
+            reading, files = self._readings.find(self._path, context, own, self._whole_page)
             self._consulted |= files
             case.reading = self._rulings.holding(ordinal, reading)
         case.corrected_by = self._rulings.repeating.get(ordinal)
-        doubts = [each for each in self._found(case) if CHECKS[each.kind].makes_doubtful]
+        doubts = [each for each in self._run_checks(case) if CHECKS[each.kind].makes_doubtful]
         details = rows.Details(own, doubts, case.is_derived, case.reading)
         if doubts:
             return Support.DOUBTFUL, details
@@ -146,7 +146,7 @@ class _PageJudge:
             return Support.CONFIRMED, details
         return Support.QUOTED if case.is_quoted else Support.CITED, details
 
-    def _found(self, case: Case) -> list[Doubt]:
+    def _run_checks(self, case: Case) -> list[Doubt]:
         checks = [c for c in CHECKS.values() if case.sources.sources or not c.needs_a_source]
         found = dict.fromkeys(
             doubt if doubt.line else doubt._replace(line=case.claim.line_of(doubt.subject))
@@ -158,10 +158,10 @@ class _PageJudge:
 
     def _quotations(self, covered: Covered) -> list[Backing]:
         """The quotations of the claim's own footnotes, then the words that it quotes itself."""
-        noted = map(self._looked_up, _quoted_in_notes(covered.own))
-        in_claim = map(self._looked_up, self._quoted_in_claim(covered))
+        noted = map(self._best_result, _quoted_in_notes(covered.own))
+        in_claim = map(self._best_result, self._quoted_in_claim(covered))
         found: dict[tuple[str, str], Backing] = {}
-        # In running prose, a short gap proves nothing either way.
+        # A quotation in the claim's own text is ignored if it has a short gap: it proves nothing.
         for each, _ in (*noted, *(pair for pair in in_claim if not pair[1].left_out)):
             found.setdefault((each.raw, each.quotation), each)
         return list(found.values())
@@ -178,7 +178,7 @@ class _PageJudge:
             for text, is_attributed in (claim.quotations.items() if among else ())
         ]
 
-    def _looked_up(self, quote: _Quote) -> tuple[Backing, QuoteResult]:
+    def _best_result(self, quote: _Quote) -> tuple[Backing, QuoteResult]:
         tries = [(each, self._results[each.raw, quote.text]) for each in quote.among]
         best, result = min(tries, key=lambda pair: _BEST_FIRST.index(pair[1].status))
         if result.status == "not-found" and not quote.is_attributed:
@@ -188,9 +188,9 @@ class _PageJudge:
 
     def _quotation_rows(self) -> _Rows:
         """A row for each footnote's quotation. Their doubts join the page's findings."""
-        noted = list(map(self._looked_up, self._noted))
-        texts, nobody = {each.text for each in self._noted}, Covered(empty_claim(self._page))
-        case = Case(nobody, [each for each, _ in noted], self._library.group(()))
+        noted = list(map(self._best_result, self._noted))
+        texts, no_claim = {each.text for each in self._noted}, Covered(empty_claim(self._page))
+        case = Case(no_claim, [each for each, _ in noted], self._library.group(()))
         for check in CHECKS.values() if noted else ():
             self._findings |= dict.fromkeys(d for d in check.find(case) if d.subject in texts)
         for (source, raw, anchor, text, _, line), result in noted:
@@ -212,7 +212,7 @@ class _PageJudge:
 
 
 def _doubts_of_heading(title: str, below: list[Case], library: Library) -> Iterator[Doubt]:
-    """`below` are the claims up to the next heading. A figure that a source has is let pass."""
+    """Check a heading against the claims `below` it. A figure that a source has passes."""
     quotations = [backing for case in below for backing, _ in case.with_status("verified")]
     if not quotations or any(case.is_derived for case in below):
         return
@@ -231,8 +231,8 @@ def _doubts_of_heading(title: str, below: list[Case], library: Library) -> Itera
                         yield Doubt(*missing, doubt.source) if figure.is_date else doubt
 
 
-def _turn(support: Support, details: rows.Details, text: str) -> int:
-    """The less that was compared, the more a reader can find. A figure goes before plain words."""
+def _audit_turn(support: Support, details: rows.Details, text: str) -> int:
+    """The claim's rank in the audit's queue: least checked first, and figures before words."""
     if support is Support.STATED:
         return -1
     if details.reading:

@@ -1,4 +1,4 @@
-"""The sources of one state of a wiki, each prepared for claims only as far as it is asked."""
+"""The sources of one snapshot, each read and indexed lazily, and cached up to a size limit."""
 
 from __future__ import annotations
 
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from wikitool.page.analyser import Analyser
 
 _FEW_SOURCES = 8
-_OPENING = 3000  # Characters, by which a source's language is told.
+_OPENING = 3000  # How many characters are read to detect a source's language.
 _MOST_CHARACTERS_HELD = 4_000_000
 _CSV_FIELD_END = regex(r'("[^"]*")|,')
 
 
 class Library:
-    """Ask for it with `snapshot.view(Library)`."""
+    """The cache of open sources. Get it with `snapshot.view(Library)`."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -39,7 +39,7 @@ class Library:
         return self.group([raw]).sources[0]
 
     def group(self, raws: Iterable[str]) -> SourceGroup:
-        """Sources that are asked for together stay open together, however many they are."""
+        """Open these sources. All of them stay cached, even if they exceed the limit together."""
         wanted = {raw: self._open.get(raw) or OpenSource(self, raw) for raw in raws}
         if self.characters_held > _MOST_CHARACTERS_HELD and wanted.keys() - self._open.keys():
             self._open, self._changes, self.characters_held = {}, {}, 0
@@ -47,7 +47,7 @@ class Library:
         return SourceGroup(self, list(wanted.values()))
 
     def change(self, old: str, new: str) -> TextChange:
-        """What a later version of a source kept. Both are raw files."""
+        """What changed between two versions of a source, each given by its raw file."""
         from wikitool.claims.text_change import TextChange
 
         both = self.group([old, new]).sources
@@ -56,14 +56,14 @@ class Library:
         return self._changes[old, new]
 
     def keep(self, raw: str, written: RawText) -> None:
-        """A text that was read for its quotations is soon needed for their figures."""
+        """Cache a text that was read to check quotations, since their figures are checked next."""
         if self.characters_held + len(written.text) <= _MOST_CHARACTERS_HELD:
             self.source(raw).written = written
             self.characters_held += len(written.text)
 
     @property
     def language(self) -> str:
-        """The wiki's, without its region."""
+        """The wiki's language, without its region."""
         return self.snapshot.settings.language[:2].lower()
 
     @lazy
@@ -74,7 +74,7 @@ class Library:
 
 
 class OpenSource:
-    """A raw file."""
+    """A raw file, with all that claims need of it worked out on first use."""
 
     def __init__(self, library: Library, path: str) -> None:
         self._library = library
@@ -120,12 +120,12 @@ class OpenSource:
 
     @lazy
     def values(self) -> Values | None:
-        """The values of its figures, which are remembered. None if it has no text."""
+        """The values of its figures, cached in the catalog. None if it has no text."""
         from wikitool.claims.agreement import Given, Values, values_in
         from wikitool.claims.figures.implied import date_in_path
 
         catalog, key = self._snapshot.catalog, self.key
-        dated = values_in(date_in_path(self.path))  # Not remembered: the same bytes may move.
+        dated = values_in(date_in_path(self.path))  # Not cached: the same bytes may move.
         if key and (known := catalog.memo("figures", key)) is not None:
             self._library.characters_held += len(known)
             return Values([*(Given(*each) for each in json.loads(known)), *dated])
@@ -166,13 +166,13 @@ class OpenSource:
         return self.path.lower().endswith((".csv", ".tsv"))
 
     def apart(self, text: str) -> str:
-        """Some of its text, in which a CSV file's commas no longer join `120,340` into a number."""
+        """In a piece of a CSV file, space out the commas, so that `120,340` is two numbers."""
         is_csv = self.path.lower().endswith(".csv") and not re.search(r"[;\t|]", text[:200])
         return _CSV_FIELD_END.sub(lambda match: match[1] or ", ", text) if is_csv else text
 
     @lazy
     def key(self) -> str:
-        """What its text depends on. Empty if that cannot be had, so that no memo stands in."""
+        """The cache key of its text. Empty if its bytes are missing, so that no memo is used."""
         return text_key(self._snapshot, self.path, self._sha256) if self._sha256 else ""
 
     @lazy
@@ -182,7 +182,7 @@ class OpenSource:
 
 
 class SourceGroup:
-    """Sources that cover a claim together. However many they are, few are asked for a figure."""
+    """Sources that cover a claim together. A large group is searched for a figure by halves."""
 
     def __init__(
         self, library: Library, sources: list[OpenSource], parts: Sequence[SourceGroup] = ()
@@ -192,7 +192,7 @@ class SourceGroup:
         self._parts = parts
 
     def after(self, raws: Iterable[str]) -> SourceGroup:
-        """A group of `raws` and then this one, whose pooled values a page's claims share."""
+        """A group of `raws`, then this group. A page's claims so share its pooled values."""
         first = self.library.group(raws)
         if not first.sources:
             return self

@@ -1,4 +1,4 @@
-"""Whether a sentence speaks of a claim, and how the two differ. No wiki is read for that.
+"""Whether a sentence is about a claim, and how the two differ. This reads no wiki.
 
 It compares words, so it can offer a pair and order a list. It cannot tell which side is true.
 """
@@ -34,13 +34,13 @@ STARTS_WITH_A_PRONOUN = regex(_PRONOUN, re.IGNORECASE)
 # A pronoun, a label or a table's cell: such a claim leaves its subject to the page's title.
 _LEANS_ON_ITS_TOPIC = regex(rf"{_PRONOUN}|[^:：]{{1,40}}[:：]|.*\|", re.IGNORECASE)
 _BARE_LINK = regex(r"\[\[([^\[\]|#]+)[^\[\]|]*\]\]")
-# Its number says which thing is meant, and nothing about it.
+# A reference such as "§ 7". Its number names a thing, and is no figure.
 _REFERENCE = regex(r"(?:§|\b(?:Abs|Art|Nr|Satz|[Ss]ection|[Cc]hapter)\b\.?|第) ?(\d+(?:\.\d+)*)")
 _NAME = regex(r"\b[A-ZÄÖÜА-Я]\w+")
 _ASIDE = regex(r"[(（][^()（）]*[)）]")
-# Added to what a share is taken of, so that holding all of a very short claim proves less.
+# Added to a share's denominator, so that matching all of a very short claim counts for less.
 _BENEFIT_OF_DOUBT = 0.5
-# Of two claims on one thing, one is mostly within the other, and is no small part of it.
+# Two claims are on one thing if this much of one is in the other, and this much the other way.
 _MOSTLY, _NO_SMALL_PART = 0.74, 0.4
 _LEAST_WORDS_IN_COMMON = 2
 
@@ -65,7 +65,7 @@ class Statement:
         return statement
 
     def follow(self, earlier: "Statement") -> None:
-        """Take a leading "she" or "it" for the last name in the sentence before."""
+        """Resolve a leading "she" or "it" to the last name in the sentence before."""
         if STARTS_WITH_A_PRONOUN.match(self.text):
             name = [term for term in earlier.sequence if term in earlier.names][-1:]
             self.terms, self.words = self.terms.union(name), self.words.union(name)
@@ -80,14 +80,14 @@ class Statement:
 
     @lazy
     def names(self) -> frozenset[str]:
-        """The terms of the words with a capital, but for the first, and its sections' numbers."""
+        """The terms of its capitalised words after the first, its links and section numbers."""
         words = " ".join([*_NAME.findall(self.text, 1), *self._linked])
         references = (f"§{number}" for number in _REFERENCE.findall(self.text))
         return self.words.intersection(self.analyser.terms(words)).union(references)
 
     @lazy
     def meant_words(self) -> frozenset[str]:
-        """`words`, and the topic if they name no subject: "It weighs 12 kg" is about the otter."""
+        """`words`, plus the topic if they name no subject, as in "It weighs 12 kg"."""
         leans = len(self.words) < _LEAST_WORDS_IN_COMMON or _LEANS_ON_ITS_TOPIC.match(self.text)
         return self.words | self.topic if leans else self.words
 
@@ -148,7 +148,7 @@ def share_of(wanted: Set[str], held: Set[str], weigh: Weigh = evenly) -> float:
 
 
 def overlap(claim: Statement, sentence: Statement, weigh: Weigh = evenly) -> Overlap:
-    """A claim's number counts where the two agree. Where they do not, that may be the very news."""
+    """What the two share. A number that differs does not lower it: that may be the very news."""
 
     def share(part: Set[str], whole: Set[str]) -> float:
         return weight_of(part, weigh) / (weight_of(whole, weigh) + _BENEFIT_OF_DOUBT)
@@ -192,7 +192,7 @@ def differences(claim: Statement, sentence: Statement) -> list[Differs]:
 
 def clashing_figures(claim: Statement, sentence: Statement) -> "list[tuple[Figure, Figure]]":
     """Each figure that only the claim gives, with one of its kind that only the sentence gives."""
-    # Reading figures is slow to start, and most pairs have none or spell them alike.
+    # The figure parser is slow to load, and most pairs have no figures or spell them alike.
     if set(_NUMBER.findall(claim.asserted)) == set(_NUMBER.findall(sentence.asserted)):
         return []
     if not claim.figures or not sentence.figures:
@@ -213,14 +213,14 @@ def _is_one_negated(claim: Statement, sentence: Statement) -> bool:
     one, other = _clauses_about(claim, sentence), _clauses_about(sentence, claim)
     if meaning.is_negated(one) != meaning.is_negated(other):
         return True
-    # Only "unsafe" beside "safe" is left, which takes a slower look.
+    # That leaves a negating prefix, as in "unsafe" and "safe", which is slower to check.
     unshared = claim.words ^ sentence.words
     has_a_prefix = any(word[cut:] in unshared for word in unshared for cut in (2, 3, 5))
     return has_a_prefix and "negation" in meaning.kinds_of_difference(one, other)
 
 
 def _clauses_about(statement: Statement, other: Statement) -> str:
-    """A long sentence often denies something else in passing, so only the shared part counts."""
+    """The clauses that share words with `other`. The rest may deny something else in passing."""
     clauses = _CLAUSE_END.split(statement.asserted)
     if len(clauses) == 1:
         return statement.asserted

@@ -53,9 +53,9 @@ class ListedClaim(NamedTuple):
     doubts: list[Doubt]
     derived: bool
     disputed: bool
-    not_stored: list[str]  # The files, addresses and summaries' sources that it cites in vain.
+    not_stored: list[str]  # The sources that it cites and that are missing.
     reading: Reading | None  # What a second reader said of it.
-    correction: OwnersWord | None  # That by which it is stated.
+    correction: OwnersWord | None  # The one that makes it `stated`.
     suggestions: list[Passage] | None = None
 
 
@@ -94,7 +94,7 @@ def list_claims(
     suggest: Suggest | None = None,
     limit: int = LISTED_CLAIMS,
 ) -> Claims:
-    """`pages` may name folders. A limit of 0 means all."""
+    """List the claims that pass the filters. `pages` may name folders; a limit of 0 means all."""
     wanted = _supports(supports)
     snapshot = wiki.snapshot()
     chosen = set(filter(snapshot.is_page, chosen_paths(snapshot, pages))) if pages else None
@@ -129,7 +129,7 @@ def _supports(names: Sequence[str]) -> set[Support]:
 
 
 def _source(snapshot: Snapshot, name: str) -> str:
-    """A summary page means its first stored source."""
+    """The source that a name means. A summary page means its first stored source."""
     try:
         return find_source(snapshot, name)
     except WikiError:
@@ -149,7 +149,7 @@ def _is_covered(judged: Judged, source: str) -> bool:
 def _from_the_catalog(
     snapshot: Snapshot, chosen: set[str] | None, source: str, wanted: set[Support]
 ) -> tuple[dict[str, int], Iterator[Judged]]:
-    """Only the pages that are listed get read."""
+    """The counts, from rows alone; and the claims, lazily, so that only listed pages are read."""
     by_page = supports_from(snapshot, source) if source else page_supports(snapshot, chosen)
     by_page = {path: own for path, own in by_page.items() if chosen is None or path in chosen}
     paths = (path for path, own in by_page.items() if any(own[support] for support in wanted))
@@ -158,7 +158,7 @@ def _from_the_catalog(
 
 
 def _not_stored(snapshot: Snapshot, path: str) -> dict[int, list[str]]:
-    """For each claim of a page, the sources that it cites in vain."""
+    """For each claim of a page, the sources that it cites and that are not stored."""
     outline = snapshot.outline(path)
     if not (snapshot.summaries or outline.citations):
         return {}

@@ -29,7 +29,7 @@ def _words(spaced: str, chinese: str) -> str:
 
 
 def _by_sense(senses: Mapping[str, str]) -> re.Pattern[str]:
-    """A match's `lastgroup` is its sense. Words of one sense may replace each other unnoticed."""
+    """A regex whose `lastgroup` is a word's sense. Swapping words of one sense is no change."""
     return regex(named_groups(senses), re.IGNORECASE)
 
 
@@ -188,7 +188,7 @@ def negations(sentence: str) -> list[str]:
 
 
 def is_negated(sentence: str) -> bool:
-    """Whether it holds any negation. To compare two sentences, `differences` sees more."""
+    """Whether the sentence has any negation. To compare two sentences, use `differences`."""
     return bool(_NEGATION.search(sentence))
 
 
@@ -264,7 +264,7 @@ def _senses_lost(senses: re.Pattern[str], sentence: str, other: str) -> list[str
 def _changed_names(old: str, new: str) -> tuple[list[str], list[str]]:
     old_words, new_words = _WORD.findall(old), _WORD.findall(new)
     if len(old_words) == len(new_words):
-        # With all else in its place, names may have swapped, or the opening word be one.
+        # If the other words are unchanged, two names may have swapped, or the first word be a name.
         pairs = [(a, b) for a, b in zip(old_words, new_words, strict=True) if _key(a) != _key(b)]
         is_swap = sorted(old_words) == sorted(new_words)
         is_opening = len(pairs) == 1 and pairs[0][0] == old_words[0]
@@ -315,7 +315,7 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def _key(word: str) -> str:
-    """The same for "Otters", "otter" and the German genitive."""
+    """A word's form for comparison: the same for "Otters", "otter" and the German genitive."""
     return word.casefold().removesuffix("s")
 
 

@@ -1,4 +1,4 @@
-"""Where in its source a quotation stands."""
+"""Find every place where a quotation stands in its source."""
 
 import re
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ _LONGEST_PASSAGE = 20_000
 
 
 def occurrences(text: str, passage: str) -> Iterator[tuple[int, int]]:
-    """Where the passage that a quotation was found in stands, each time."""
+    """The span of each occurrence of `passage`, the source's own words for a quotation."""
     head, _, tail = passage.partition(" … ")  # A long passage is shortened in the middle.
     opening, closing = (r"\s+".join(map(re.escape, part.split())) for part in (head, tail))
     for match in islice(re.finditer(opening, text), _MOST_OCCURRENCES) if opening else ():
         start, end = match.span()
         edges = text[start - 1 : start + 1], text[end - 1 : end + 1].rjust(2)
-        if not any(map(str.isdecimal, edges)):  # Or it is cut out of a number.
+        if not any(map(str.isdecimal, edges)):  # Otherwise it starts or ends inside a number.
             rest = re.compile(closing).search(text, end, end + _LONGEST_PASSAGE)
             yield start, (rest or match).end()
 

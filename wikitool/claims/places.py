@@ -33,7 +33,7 @@ class Places:
         return (found.passage, span[0] + found.position) if found.status == "verified" else None
 
     def position_cited(self, anchor: str, quotation: str, first: int) -> int:
-        """At the place that is named, if the words stand there; else where they stand `first`."""
+        """The quotation's offset within the named place if it stands there, and else `first`."""
         span = self.named(anchor)
         if not span or span[0] <= first < span[1]:
             return first

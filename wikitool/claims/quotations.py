@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wikitool.sources.texts import read_source, text_key
 from wikitool.wiki.snapshot import Snapshot
 
-NOT_ATTRIBUTED = "not attributed"  # As a problem: they may be nobody's words, so may be missing.
+NOT_ATTRIBUTED = "not attributed"  # A `problem`: the words may be in scare quotes.
 
 
 class QuoteResult(NamedTuple):
@@ -35,7 +35,7 @@ def check_all(
     results: dict[tuple[str, str], QuoteResult] = {}
     fresh: dict[str, str] = {}
     for raw, texts in wanted.items():
-        # Without a hash no result is remembered, so none stands in for bytes that are not there.
+        # Missing bytes get no hash, so that no cached result vouches for them.
         sha256 = snapshot.raw_hashes.get(raw, "") if snapshot.has_bytes(raw) else ""
         source = text_key(snapshot, raw, sha256)
         keys = {text: _key(source, text) for text in texts}

@@ -26,9 +26,10 @@ def source_hash(snapshot: Snapshot, raw: str) -> str:
 
 
 def citations_digest(snapshot: Snapshot, own: Iterable[Backing], verdict: str) -> str:
-    """A better citation may answer a complaint, so it earns the claim another reading.
+    """A hash of a claim's citations. A negative verdict is void once it changes.
 
-    Other words quoted from the same source do not undo a contradiction.
+    A better citation may answer the complaint, so it earns the claim another reading. But other
+    words quoted from the same source do not undo a contradiction, so there only the sources count.
     """
     if verdict == "supported":
         return ""
@@ -41,7 +42,7 @@ def citations_digest(snapshot: Snapshot, own: Iterable[Backing], verdict: str) -
 
 
 class Readings:
-    """The verdicts that may concern some pages. Once made, it no longer asks the catalog."""
+    """The verdicts that may concern some pages. Once made, it needs no catalog: workers use it."""
 
     def __init__(self, snapshot: Snapshot, paths: Collection[str]) -> None:
         self._snapshot = snapshot
@@ -58,7 +59,7 @@ class Readings:
         keys = {key for path in paths for key, _ in self._places_in(path)}
         return table.where(f"claim IN {ANY}", keys)
 
-    def on(
+    def find(
         self, path: str, context: Context, own: Sequence[Backing], page_wide: Iterable[str]
     ) -> tuple[Reading | None, set[str]]:
         """The verdict that holds, and the other files on which that answer depends."""
@@ -83,7 +84,7 @@ class Readings:
         ]
         here = [(f, e) for f, e in fitting if (e.page, e.heading) == (path, context.heading)]
         consulted = {name for file, each in here or fitting for name in (file, each.page)} - {path}
-        # Reach leads from a new version to the old ones, and not the other way.
+        # Invalidation spreads from a new version to the old ones, and not the other way.
         pages = snapshot.view(source_pages) if earlier else {}
         consulted |= {name for old, _ in earlier.values() for name in (old, pages.get(old, old))}
         # "It opened in 1950" says something else on another page, so a copy gets no verdict.
@@ -98,10 +99,10 @@ class Readings:
     def _has_its_subject(
         self, judgement: Judgement, path: str, context: Context, raws: list[str]
     ) -> bool:
-        """Whether the sentences and headings above the claim still say what it is about.
+        """Whether the sentences and headings above the claim still give it the same subject.
 
-        "Zoo" for "Museum" changes that, and "Summary" for "Notes" does not. What tells them apart
-        is that the source speaks of the one and not of the other.
+        Renaming a heading from "Museum" to "Zoo" changes the subject, and from "Notes" to "Summary"
+        does not. The test is whether the source uses any of the words that were lost or gained.
         """
         if judgement.antecedent and judgement.antecedent != context.antecedent_key:
             return False
@@ -131,7 +132,7 @@ class Readings:
         earlier: Mapping[str, tuple[str, str]],
         raws: Mapping[str, str],
     ) -> bool:
-        """A verdict on earlier versions of the sources holds if the new ones kept its passages."""
+        """Whether the citations are unchanged, and newer sources kept the verdict's passages."""
         snapshot = self._snapshot
         newer = dict(
             earlier[sha] for sha in judgement.sources if source_hash(snapshot, raws[sha]) != sha

@@ -40,12 +40,12 @@ class Judgement(msgspec.Struct, tag="verdict", frozen=True, omit_defaults=True):
     antecedent: str | None = None  # The key of what the reader was told that its "it" refers to.
 
     def may_move_to(self, path: str) -> bool:
-        """A claim that stood there already, in the same words, is not the one that was read."""
+        """False if that page already had the same words: those are not the claim that was read."""
         return _ANYWHERE not in self.twins and _digest(path) not in self.twins
 
 
 def twins_on(pages: Sequence[str]) -> tuple[str, ...]:
-    """The pages that hold a claim's words unread. As digests, since a page may be private."""
+    """Encode the pages that have an unread copy of a claim. Hashes keep private paths secret."""
     return (_ANYWHERE,) if len(pages) > _MOST_TWINS else tuple(sorted(map(_digest, pages)))
 
 
@@ -58,7 +58,7 @@ class Drawn(msgspec.Struct, tag="drawn", frozen=True, omit_defaults=True):
     page: str
     date: str  # Of the draw. It tells one sample from another.
     number: int  # Its place in the draw.
-    verdict: Verdict | None = None  # The one that it had already.
+    verdict: Verdict | None = None  # The verdict that it had when it was drawn.
 
 
 Line = Judgement | Drawn
@@ -91,7 +91,7 @@ _decode = msgspec.json.Decoder(Line).decode
 
 
 def lines_in(data: bytes) -> Iterator[Line]:
-    """A line that is damaged, or that a later release wrote, is no verdict."""
+    """Parse a record file, skipping each line that is damaged or that a later release wrote."""
     for line in data.removeprefix(codecs.BOM_UTF8).splitlines():
         with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
             yield _decode(line)

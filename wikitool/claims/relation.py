@@ -51,14 +51,14 @@ class Pair:
 
     def relation(self, own: Number, other: Number) -> Relation:
         figure, given = self._as_meant(own, self.claim), self._as_meant(other, self.passage)
-        is_rescaled = own.per != other.per and _what(own) == _what(other)
+        is_rescaled = own.per != other.per and _per_what(own) == _per_what(other)
         if is_rescaled:  # $20 a month is $240 a year.
             factor = math.prod(p.size for p in other.per) / math.prod(p.size for p in own.per)
             figure = figure._replace(readings=tuple(r.times(factor) for r in figure.readings))
         if own.bound and are_of_one_kind(figure, given):
-            found = self._of_a_bound(own, other, position(given, figure))
+            found = self._compare_bound(own, other, position(given, figure))
         elif _is_equal(given, figure, is_exact=own.is_a_name):
-            found = self._of_equal_values(own, other)
+            found = self._compare_equals(own, other)
         elif own.figure.key == other.figure.key and (is_rescaled or _differ_in_money(own, other)):
             found = Relation.CONFLICTS
         elif not is_rescaled and _is_equal(other.figure, own.figure, is_exact=own.is_a_name):
@@ -68,16 +68,16 @@ class Pair:
         else:
             found = Relation.DIFFERS if are_of_one_kind(figure, given) else Relation.UNRELATED
         if found is Relation.AGREES and not (
-            _have_one_sense(own, other)
-            and self._have_one_unit(figure, given)
-            and self._count_one_thing(own, other)
+            _have_same_qualifiers(own, other)
+            and self._have_same_unit(figure, given)
+            and self._count_the_same(own, other)
         ):
             return Relation.UNCLEAR
         return found
 
     @staticmethod
-    def _of_equal_values(own: Number, other: Number) -> Relation:
-        """A missing sign is not the opposite of a minus: "it fell 4%" may stand for "-4%"."""
+    def _compare_equals(own: Number, other: Number) -> Relation:
+        """Compare equal values. A missing sign is no conflict: "it fell 4%" may be "-4%"."""
         if {own.figure.sign, other.figure.sign} == {"+", "-"}:
             return Relation.CONFLICTS
         if own.variant and other.variant and own.variant != other.variant:
@@ -89,8 +89,8 @@ class Pair:
         is_unclear = own.bound or other.bound or leans_the_other_way or is_turned
         return Relation.UNCLEAR if is_unclear else Relation.AGREES
 
-    def _of_a_bound(self, own: Number, other: Number, side: int | None) -> Relation:
-        """`side` says whether the source's value is above the claim's, below it or equal."""
+    def _compare_bound(self, own: Number, other: Number, side: int | None) -> Relation:
+        """Compare a bound with a value, which lies above it (`side` 1), below (-1) or on it (0)."""
         if side is None:
             return Relation.UNCLEAR
         inside = side * own.bound
@@ -109,7 +109,10 @@ class Pair:
         return Relation.AGREES if is_borne_out else Relation.UNCLEAR
 
     def _say_the_same(self, own: Number) -> bool:
-        """Opposite bounds can both hold: "not over 500", or "under 12 is free, over 12 pays"."""
+        """Whether the sentences agree apart from the bound, so that opposite bounds conflict.
+
+        Otherwise both may hold: "not over 500", or "under 12 is free, over 12 pays".
+        """
         if is_negated(self.claim.text) != is_negated(self.passage.text):
             return False
         claimed = content_of(self.claim.text.replace(own.shown, " "), self.claim.language)
@@ -129,8 +132,8 @@ class Pair:
             readings += tuple(r.times(scale) for scale in scales_in(text.header) for r in readings)
         return figure._replace(readings=readings)
 
-    def _have_one_unit(self, figure: Figure, given: Figure) -> bool:
-        """Where only one has a unit, the other's table must name it, or nothing be counted."""
+    def _have_same_unit(self, figure: Figure, given: Figure) -> bool:
+        """Whether the units agree. If only one has a unit, the other's table header decides."""
         if figure.is_date or (figure.unit and given.unit):
             return True
         if not figure.unit:
@@ -142,8 +145,8 @@ class Pair:
         is_a_fraction = figure.unit == PERCENT and is_small
         return is_a_fraction or figure.unit in units_named_in(self.passage.header)
 
-    def _count_one_thing(self, own: Number, other: Number) -> bool:
-        """Any word after a number may be a unit that is not known here, so it must be the same."""
+    def _count_the_same(self, own: Number, other: Number) -> bool:
+        """Whether the words after the numbers agree. Any of them may be an unknown unit."""
         if own.is_a_name:
             if own.word_before == other.word_before:
                 return True
@@ -152,7 +155,7 @@ class Pair:
         if own.figure.unit and other.figure.unit:
             if own.counted and other.counted and not self._share_a_word(own, other):
                 return False  # "900 euros net" is not "900 euros gross".
-            # Where only one goes on, only a code adds to the unit, as in "9 pm UTC".
+            # If only one has a next word, that matters only as a code, as in "9 pm UTC".
             pairs = ((own, self.passage), (other, self.claim))
             return all(
                 text.has_word(n.counted[0])
@@ -173,7 +176,7 @@ class Pair:
 
 
 def _may_differ_truly(own: Number, other: Number) -> bool:
-    """A change and a level, times in two zones, or one difference on two temperature scales."""
+    """Whether both can be true: a change and a level, two time zones, or a step in °C and °F."""
     units = own.figure.unit, other.figure.unit
     if units == (CLOCK, CLOCK):
         zones = {n.counted[0] for n in (own, other) if n.counted and n.counted[0].isupper()}
@@ -184,7 +187,7 @@ def _may_differ_truly(own: Number, other: Number) -> bool:
     return own.word_before in _A_CHANGE and other.word_before in _A_LEVEL
 
 
-def _what(number: Number) -> list[str]:
+def _per_what(number: Number) -> list[str]:
     return [per.what for per in number.per]
 
 
@@ -202,11 +205,11 @@ def _later_unit(number: Number, text: Numbers) -> str:
     return unit_at(text.text, word_end)[0]
 
 
-def _have_one_sense(own: Number, other: Number) -> bool:
+def _have_same_qualifiers(own: Number, other: Number) -> bool:
     variants = {own.variant, other.variant}
     return (
         (own.figure.sign == "-") == (other.figure.sign == "-")
-        and _what(own) == _what(other)
+        and _per_what(own) == _per_what(other)
         and (own.zero == other.zero or not (own.zero and other.zero))
         and (len(variants) == 1 or ("" in variants and not variants.isdisjoint(_IMPLIED_VARIANTS)))
     )

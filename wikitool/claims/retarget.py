@@ -18,7 +18,7 @@ def covering(snapshot: Snapshot, path: str, page: Page) -> Iterator[tuple[Covere
 
 
 def links_of(page: Page, citation: Citation) -> list[Link]:
-    """Where a citation is written. A source that is only named in prose has no link."""
+    """The links by which a citation is written. A source that is only named in prose has none."""
     cited = citation.cited
     named = [link for link in page.links if link.target == cited.target and link.name]
     on_its_line = [link for link in named if link.line == cited.line]
@@ -29,7 +29,7 @@ def links_of(page: Page, citation: Citation) -> list[Link]:
 
 
 def recited(snapshot: Snapshot, path: str, page: Page, moves: Collection[tuple[Link, str]]) -> str:
-    """The page's text, in which each of these links leads to the file that goes with it."""
+    """The page's text, with each link in `moves` pointed at the file that is paired with it."""
     resolver, targets = snapshot.resolver, {}
     for link, new in moves:
         old = resolver.resolve(link.target, path).path

@@ -20,14 +20,14 @@ class ClaimRow(NamedTuple):
     ordinal: int  # Its place among the page's claims.
     support: str
     details: bytes
-    key: str  # By which a second reader's verdict finds it.
-    # When the audit should hand it out, from 1; 0 once it has such a verdict; -1 if it never will.
+    key: str  # See `contexts.key_of`. A second reader's verdict is bound to it.
+    # Its rank in the audit's queue, from 1; 0 if it has been read; -1 if it is never handed out.
     turn: int
-    verdict: str  # That verdict, or empty.
+    verdict: str  # The second reader's, or empty.
 
 
 class Consulted(NamedTuple):
-    """A page's rows depend on a reader's or the owner's record, or on the page that one names."""
+    """A file that a page's rows depend on: an audit or correction record, or its page."""
 
     path: str
     file: str

@@ -1,6 +1,6 @@
-"""Patterns that name all Chinese characters, and pay for that only on a text that has some.
+"""Regex helpers: alternations, and patterns that compile their Chinese ranges only if needed.
 
-`re` goes through such a range one character at a time, which takes over a millisecond. The patterns
+`re` compiles such a range one character at a time, which takes over a millisecond. The patterns
 that read one figure have some thirty of them.
 """
 
@@ -30,7 +30,7 @@ def one_of(patterns: Iterable[str]) -> str:
 
 
 class WidePattern:
-    """It matches as `re.compile(pattern, flags)` does."""
+    """Matches as `re.compile` would, but on a text without Chinese it uses a cheaper pattern."""
 
     def __init__(self, pattern: str, flags: int = 0) -> None:
         self.pattern = pattern

@@ -39,7 +39,7 @@ class Progress(NamedTuple):
 
 
 class SectionRow(NamedTuple):
-    """A section, before quotations are considered. With no span, an unknown entry of `skipped:`."""
+    """A section, before quotations are counted; or, without a span, an unknown `skipped:` entry."""
 
     path: str
     title: str
@@ -51,7 +51,7 @@ class SectionRow(NamedTuple):
 
 
 def progress_of(snapshot: Snapshot, source: str, text: "Extracted") -> Progress:
-    """`source` is a source page, or a raw file that has none."""
+    """The state of each section. `source` is a source page, or a raw file that has none."""
     rows, is_long = section_rows(snapshot, source, text)
     return _progress(rows, is_long, _quoted_offsets(snapshot, [source]).get(source, []))
 
@@ -93,7 +93,7 @@ def section_rows(
             if span and span[0] <= section.start and section.end <= span[1]
         }
         used |= skipping
-        # `ID#Summary` means the source page's own heading, so such a section goes by the file.
+        # `ID#Summary` would mean the source page's own heading, so the raw file's path is used.
         is_shadowed = not outline or anchor_key(section.title) in outline.face.anchors
         name = raw if is_shadowed else stem(source)
         is_skipped = section.is_apparatus or bool(skipping)

@@ -27,7 +27,7 @@ _LATENESS = 0.2
 
 
 class Sentences:
-    """`text` is a source as it is read, in which what a reader skips has become NUL."""
+    """A source's sentences, by number. `text` is its prose, with markup replaced by NUL."""
 
     def __init__(self, text: str, analyser: Analyser, *, is_table: bool = False) -> None:
         self._is_table = is_table  # Each line is a row, as in a CSV file.
@@ -67,7 +67,7 @@ class Sentences:
         return _tidy(self._text[spans[first][0] : spans[last][1]]) if spans else ""
 
     def first_row_of(self, number: int) -> range:
-        """The sentences in the first row of the table that this one is a later row of, if it is."""
+        """If this sentence is in a table's second row or later: the sentences of the first row."""
         start = self._spans[number][0]
         at = bisect_right(self._tables, start, key=lambda table: table.first_row_end) - 1
         if at < 0 or start >= (table := self._tables[at]).end:
@@ -174,7 +174,7 @@ def best_matches(texts: Mapping[str, Sentences], words: str, most: int) -> list[
 
 
 def _line_ends(text: str) -> Iterator[int]:
-    """The line ends that the author meant, and that do not come from wrapping."""
+    """The offsets of the line breaks that the author meant, as opposed to those from wrapping."""
     lines = list(_LINE.finditer(text))
     lengths = sorted(len(line[0]) for line in lines)
     width = lengths[len(lengths) * 19 // 20] if lines else 0

@@ -19,7 +19,7 @@ _WORD = regex(
 
 
 def key_of(sentence: str) -> str:
-    """The same whatever its wrapping, case, emphasis and quote marks."""
+    """A sentence's form for comparison, whatever its wrapping, case, emphasis and quote marks."""
     plain = unicodedata.normalize("NFC", _LIST_MARK.sub("", sentence)).casefold()
     return " ".join(_WORD.findall(plain))
 
@@ -40,7 +40,7 @@ class _Side:
 
     @lazy
     def borders(self) -> set[int]:
-        """The spaces in `flat` that part two sentences."""
+        """The offsets of the spaces in `flat` that separate two sentences."""
         return set(accumulate((len(key) + 1 for key in self.keys), initial=0))
 
     @lazy
@@ -71,7 +71,7 @@ class TextChange:
         return not self._was_swapped(position)
 
     def upholds(self, number: int) -> bool:
-        """Whether it still says the same: a table's row means what its header says."""
+        """Whether the sentence is kept, and for a table's row also the header that it needs."""
         return all(map(self.keeps, (number, *self.old.header_of(number))))
 
     @lazy
@@ -102,7 +102,7 @@ class TextChange:
         return {at + n for at, _, size in self._matcher.get_matching_blocks() for n in range(size)}
 
     def _was_swapped(self, position: int) -> bool:
-        """Whether it changed places with its like, as two prices may below their headings."""
+        """Whether it swapped with one that differs only in digits, as prices under headings may."""
         keys = self._old.keys
         other = self._new.following.get(keys[position - 1], "") if position else ""
         if other == keys[position] or other not in self._old.counts:
@@ -113,7 +113,7 @@ class TextChange:
         return before != own == instead
 
     def _is_cut_otherwise(self, position: int) -> bool:
-        """After re-wrapping, a line end may no longer pass for the end of a sentence."""
+        """Whether the new text has the sentence's words, and a re-wrap only moved its ends."""
         keys, new = self._old.keys, self._new
         if not new.word_pairs.issuperset(pairwise(keys[position].split())):
             return False

@@ -75,7 +75,7 @@ class Rulings(NamedTuple):
     near: Mapping[int, str] = {}
 
     def holding(self, ordinal: int, reading: Reading | None) -> Reading | None:
-        """A reader who bore a claim out without knowing of such a correction is asked again."""
+        """Drop a "supported" that is older than a correction near the claim, to have it reread."""
         if reading and reading.verdict == "supported" and reading.date < self.near.get(ordinal, ""):
             return None
         return reading
@@ -91,5 +91,5 @@ class Judged(NamedTuple):
     doubts: list[Doubt]
     is_derived: bool = False
     reading: Reading | None = None
-    correction: OwnersWord | None = None  # That by which it is stated.
+    correction: OwnersWord | None = None  # The one that makes it `stated`.
     own: Sequence[Backing] = ()  # Its backing without the sources of the whole page.

@@ -1,4 +1,4 @@
-"""Ask what the judge found. Lint, status, reviews, search and the app all read these rows."""
+"""Query the judge's verdicts. Lint, status, reviews, search and the app all read these rows."""
 
 import sqlite3
 from collections import Counter
@@ -93,7 +93,7 @@ def counted(supports: Iterable[Support]) -> Counts:
 
 
 def verdict_rows(snapshot: Snapshot) -> list[tuple[Any, ...]]:
-    """All that `Verdicts` reads, for whoever must notice a change. A row starts with its path."""
+    """All rows that `Verdicts` reads, for detecting changes. Each starts with its page's path."""
     return [*snapshot.rows(CLAIMS), *snapshot.rows(_PAGE_SOURCES)]
 
 
@@ -111,7 +111,7 @@ def readings_with(snapshot: Snapshot, verdict: str) -> Iterator[tuple[rows.Claim
 
 
 def grounds_of(snapshot: Snapshot, path: str, check: str, subject: str) -> list[tuple[str, ...]]:
-    """What a finding rests on: each claim that it is about, and what the source says instead."""
+    """What a finding rests on: its claims, and what the source says instead. No page is read."""
     doubted = snapshot.table(CLAIMS).where("path = ? AND support = 'doubtful'", path)
     return sorted(
         (row.key, snapshot.raw_hashes.get(doubt.source, ""), doubt.passage, doubt.reason)
@@ -150,7 +150,7 @@ def _grouped(found: Iterable[tuple[str, str, int]]) -> dict[str, Counts]:
 
 
 def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ...]]:
-    """A page that reaches no source is not judged, unless a correction speaks of it."""
+    """Judge these pages. One that cites no source is skipped, unless a correction concerns it."""
     leads, rulings = {}, {}
     if snapshot.correction_records:
         from wikitool.claims.corrections.standing import Corrections
@@ -167,7 +167,7 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
     if leads:
         from wikitool.claims.judge import judge
 
-        snapshot.view(Lineage)  # It asks the catalog, which a worker cannot.
+        snapshot.view(Lineage)  # Built before the fork, since a worker cannot use the catalog.
         readings = None
         if snapshot.audit_records:
             from wikitool.claims.readings import Readings
@@ -182,7 +182,7 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
 def _reached_by_verdicts(
     db: sqlite3.Connection, snapshot: Snapshot, stale: Collection[str]
 ) -> list[str]:
-    """The pages that rested on one of these files, and those of which a new record speaks."""
+    """The pages to judge again: those that used a stale file, or that a new record concerns."""
     query = f"SELECT path FROM consulted WHERE file IN {ANY}"
     reached = db.execute(query, [listed(stale)]).fetchall()
     if records := [path for path in stale if path in snapshot.audit_records]:

@@ -18,9 +18,10 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 class Lineage:
-    """Ask for it with `snapshot.view(Lineage)`. Once made, it no longer asks the catalog.
+    """Which versions supersede which, and which are retracted. Use `snapshot.view(Lineage)`.
 
-    A version is named by its raw file, since an old one need not have a page.
+    Once made, it needs no catalog. A version is named by its raw file, since an old one need not
+    have a page.
     """
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -31,7 +32,7 @@ class Lineage:
         # Why each was retracted. What goes for the newest version goes for those before it.
         self.retracted = {each.raw: each.retracted for each in sources.values() if each.retracted}
         for summary, reason in snapshot.retracted_summaries.items():
-            # Of several sources, it does not say which proved false.
+            # A summary of several sources does not say which of them was retracted.
             if len(stored := summarised(snapshot, summary).sources) == 1:
                 self.retracted.setdefault(stored[0][1], reason)
         for old, new in snapshot.view(successors).items():
@@ -43,7 +44,7 @@ class Lineage:
                     self.retracted.setdefault(raw, newest.retracted)
 
     def has_kept(self, old: Source, raw: str) -> bool:
-        """Whether that record still stands as it was, as one of an earlier version of `raw`."""
+        """Whether the source record `old` is still unchanged, as an earlier version of `raw`."""
         newest = self.newest.get(raw, raw)
         return (
             self.newest.get(old.raw) == newest
@@ -75,7 +76,7 @@ def _is_withdrawn(snapshot: Snapshot, summary: str) -> bool:
 
 
 def withdrawal_of(snapshot: Snapshot, path: str) -> str:
-    """What the reader of a source, its page or its summary is told. Empty if the source stands."""
+    """The notice for a retracted or superseded source, its page or its summary; or empty."""
     lineage = snapshot.view(Lineage)
     if not (lineage.newest or lineage.retracted):
         return ""
@@ -101,7 +102,7 @@ def _fate(snapshot: Snapshot, source: str, raw: str) -> str:
 
 
 def id_of(snapshot: Snapshot, source: str) -> str:
-    """Its page's name; or, for a source without a page, its raw file's path."""
+    """A source's id: its page's name, or its raw file's path if it has no page."""
     return source if snapshot.is_raw(source) else stem(source)
 
 

@@ -43,7 +43,7 @@ def language_of(text: str, usual: str) -> str:
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    """The same for "death" and "Deaths". A symbol keeps its case, since mSv is not MSv."""
+    """A rough stem, the same for "death" and "Deaths". A symbol keeps its case: mSv is not MSv."""
     is_a_symbol = re.fullmatch(r"[A-Z]|\w{1,3}[A-Z]\w?(?<!s)", word)
     return word if is_a_symbol else _ENDING.sub("", word.casefold())
 
@@ -54,7 +54,7 @@ def stems_in(text: str) -> set[str]:
 
 
 def content_of(text: str, language: str) -> set[str]:
-    """What two texts on one matter share: the starts of words, and pairs of Chinese characters."""
+    """A text's content terms: the starts of its words' stems, and pairs of Chinese characters."""
     words = (w for w in SPACED_WORD.findall(text.casefold()) if not is_function_word(w, language))
     pairs = (run[at : at + 2] for run in _HAN_RUN.findall(text) for at in range(len(run) - 1))
     return {*(stem(word)[:_LETTERS_COMPARED] for word in words), *pairs}

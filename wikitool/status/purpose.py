@@ -32,7 +32,7 @@ def _openings(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _opening(snapshot: Snapshot, path: str, is_whole: bool) -> str:
-    """Its first paragraph. The page parser would add to the start-up of every `status`."""
+    """The purpose's first paragraph. The page parser is not used, as it is slow to import."""
     lines = _text(snapshot, path).split("\n")
     if not is_whole:
         headings = (at for at, line in enumerate(lines) if line.startswith("#"))

@@ -78,12 +78,12 @@ class Status(Result):
 def status(
     wiki: WikiHandle, session: BudgetStatus | None = None, *, with_claims: bool = True
 ) -> Status:
-    """The first count of claims reads every page, which a caller in a hurry can do without."""
+    """Without `with_claims` it is quicker, since the first count of claims reads every page."""
     if wiki.move_note.exists() and wiki.git.repository:
         finish_interrupted(wiki)
     snapshot = wiki.snapshot()
-    with meanwhile(lambda: _in_git(wiki)) as in_git:
-        result = _of_the_files(wiki, snapshot, session, with_claims)
+    with meanwhile(lambda: _ask_git(wiki)) as git_answers:
+        result = _status_of_files(wiki, snapshot, session, with_claims)
         if with_claims and snapshot.audit_records:
             from wikitool.claims.audit.estimate import latest_estimate
 
@@ -93,7 +93,7 @@ def status(
 
             result.first_report = first_report(snapshot)
         result.task = _first_task(wiki, snapshot, with_claims)
-        if answers := in_git():
+        if answers := git_answers():
             position, work, result.proposals = answers
             if result.task and result.proposals:
                 result.task = _first_task(wiki, snapshot, with_claims, parked_in(wiki, position))
@@ -111,11 +111,11 @@ def status(
 def _first_task(
     wiki: WikiHandle, snapshot: Snapshot, with_claims: bool, parked: Parked | None = None
 ) -> Task | None:
-    """The rules ask git nothing here: what that would add is unpublished, and is shown as such."""
+    """The first task of `todo`. Its rules skip git: `status` shows unpublished changes anyway."""
     return Agenda(wiki, Scope(snapshot), parked).first(() if with_claims else [OwnersNotes.name])
 
 
-def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
+def _ask_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
     if not wiki.git.repository:
         return None
     position = locate(wiki.git)
@@ -123,12 +123,12 @@ def _in_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]
 
 
 def _source_count(snapshot: Snapshot) -> int:
-    """In another tool's wiki a raw file is a source, whether or not it has a page."""
+    """The number of sources. In another tool's wiki, a raw file without a page counts too."""
     without_a_page = len(unregistered(snapshot)) if snapshot.settings.may_be_foreign else 0
     return len({*snapshot.sources, *snapshot.view(summary_pages)}) + without_a_page
 
 
-def _of_the_files(
+def _status_of_files(
     wiki: WikiHandle, snapshot: Snapshot, session: BudgetStatus | None, with_claims: bool
 ) -> Status:
     sources, dropped = snapshot.sources, unregistered(snapshot)

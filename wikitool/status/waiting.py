@@ -23,14 +23,14 @@ class Feedback(NamedTuple):
 class OpenProposal(NamedTuple):
     id: str
     subject: str
-    is_waiting: bool  # To be pushed.
+    is_waiting: bool  # Whether it has yet to be pushed.
 
 
 class Parked(NamedTuple):
-    """What the open proposals hold."""
+    """The work that waits in open proposals."""
 
     changed: set[str]
-    names: set[str]  # Of those files, squashed.
+    names: set[str]  # The names of those files, after `squash`.
     sources: set[str]  # The SHA-256 of each that they add.
 
 
@@ -46,11 +46,12 @@ def feedback_in(wiki: WikiHandle, notes: list[str], most: int) -> list[Feedback]
 
 
 def proposals_in(wiki: WikiHandle, position: Position) -> list[OpenProposal]:
-    return [OpenProposal(p.id, p.commit.subject, p.is_waiting) for p in _open(wiki, position)]
+    proposals = _open_proposals(wiki, position)
+    return [OpenProposal(each.id, each.commit.subject, each.is_waiting) for each in proposals]
 
 
 def parked_in(wiki: WikiHandle, position: Position) -> Parked | None:
-    commits = [each.commit for each in _open(wiki, position) if each.commit.parents]
+    commits = [each.commit for each in _open_proposals(wiki, position) if each.commit.parents]
     if not commits:
         return None
     from wikitool.git.proposal_refs import parked_sources
@@ -62,8 +63,8 @@ def parked_in(wiki: WikiHandle, position: Position) -> Parked | None:
     return Parked(changed, {squash(stem(path)) for path in changed}, sources)
 
 
-def _open(wiki: WikiHandle, position: Position) -> "list[Proposal]":
-    """As of the last fetch."""
+def _open_proposals(wiki: WikiHandle, position: Position) -> "list[Proposal]":
+    """The open proposals for this branch, as of the last fetch."""
     if not position.has_proposals:
         return []
     from wikitool.git_publish.proposals.known import is_for, open_proposals

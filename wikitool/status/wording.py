@@ -66,7 +66,7 @@ def _status(status: Status) -> str:
 
 
 def _sizes(status: Status) -> str:
-    """Only footnotes' quotations are counted, so a wiki that cites in other ways has none."""
+    """The first line. A wiki without quotations in footnotes gets its share of cited claims."""
     parts = [f"{plural(status.pages, 'page')}, {plural(status.sources, 'source')}"]
     if status.quotations:
         parts.append(f"{status.verified} of {status.quotations} quotations verified")
@@ -111,8 +111,8 @@ def _can_be_sampled(status: Status) -> bool:
     return bool(status.first_report and _with_a_source(status) and not status.estimate)
 
 
-def _shows_a_source(status: Status) -> bool:
-    """The title of an open section is a source's own text, and a finding may quote one."""
+def _quotes_a_source(status: Status) -> bool:
+    """Whether the output may hold a source's text: in a task, a section's title or a finding."""
     if status.task or status.open_sources:
         return True
     if status.first_report:
@@ -170,4 +170,4 @@ def _after_status(status: Status) -> str:
     return "wikitool ingest FILE, or wikitool search WORDS"
 
 
-WORDINGS = {"Status": Wording(_status, _after_status, _shows_a_source)}
+WORDINGS = {"Status": Wording(_status, _after_status, _quotes_a_source)}

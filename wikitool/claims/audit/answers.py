@@ -49,7 +49,7 @@ def read_answers(given: RawAnswers) -> dict[str, Answer]:
 
 
 def _json_objects(text: str) -> Iterator[Any]:
-    """Wherever they stand, so that one broken answer costs no other."""
+    """The answer objects, each parsed on its own, so that a broken one loses no other."""
     decoder = json.JSONDecoder(strict=False)
     for start in _OBJECT_START.finditer(text):
         with suppress(ValueError, RecursionError):

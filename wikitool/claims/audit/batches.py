@@ -22,7 +22,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
 LARGEST_BATCH, LARGEST_SAMPLE = 200, 5000
-# The system's own source, since a reader that could foresee the choices could find the controls.
+# The OS's randomness, since a reader that could predict the choices could find the controls.
 CHANCE: random.Random = random.SystemRandom()
 
 
@@ -55,7 +55,7 @@ def audit(
     reader: str = "",
     dry_run: bool = False,
 ) -> AuditBatch:
-    """With `answers`, the next batch is of the same kind as theirs, unless another is asked for."""
+    """Grade any `answers`, and hand out a batch: of the same kind, unless another is asked for."""
     if dry_run:
         return _only_counted(wiki, Wanted(tuple(pages), only_new), sample, answers)
     given = None if answers is None else read_answers(answers)
@@ -76,7 +76,7 @@ def audit(
 def _only_counted(
     wiki: WikiHandle, wanted: Wanted, sample: int, answers: RawAnswers | None
 ) -> AuditBatch:
-    """Answers are only checked for their form. To grade them would give the controls away."""
+    """The dry run. It checks only the answers' form, as grading would reveal the controls."""
     with opened_state(wiki) as state:
         if answers is not None:
             batch_of(state, read_answers(answers))
@@ -87,7 +87,7 @@ def _only_counted(
 def begin(
     wiki: WikiHandle, pages: Sequence[str], only_new: bool, sample: int, limit: int
 ) -> Wanted:
-    """Say which claims are wanted, and draw the sample if that is what they are."""
+    """Check the options and bundle them. If a sample is asked for, draw it."""
     if sample and (pages or only_new):
         message = "a sample is drawn from the whole wiki, or it would say nothing of it"
         raise WikiError("bad-usage", message, "leave out the pages and --new")
@@ -121,7 +121,7 @@ def _batch(snapshot: Snapshot, state: State, wanted: Wanted, subjects: list[Subj
         selection = selection_for(snapshot, subject, room)
         items.append(item_of(snapshot, subject, selection))
         tickets[items[-1].key] = ticket_of(snapshot, subject, selection)
-    # Asked twice, it gives the same batch: two with the same claims would show their controls.
+    # A repeated request gets the same batch: comparing two would reveal their controls.
     for batch in state.batches:
         if list(batch.tickets.values()) == list(tickets.values()):
             batch.items = with_corrections(snapshot, batch.items)

@@ -43,7 +43,7 @@ def item_json(item: "Item") -> dict[str, object]:
 
 
 def prompt_for(items: "list[Item]") -> str:
-    """An item is one line of JSON, so that no source can forge the start of another."""
+    """The whole prompt. An item is one line of JSON, so no source can forge another item."""
     lines = (
         json.dumps(item_json(item), ensure_ascii=False, separators=(",", ":")) for item in items
     )

@@ -27,7 +27,7 @@ from wikitool.wiki.snapshot import Snapshot
 # one that errs on 1 plain item in 20 fails under 1 in 50.
 TRUE_CONTROLS, FALSE_CONTROLS = 5, 6
 _MOST_FAULTS = 2
-# A reader that only compared words would notice these, so they must not be enough to pass.
+# Controls with an unrelated passage. Comparing words finds them, so they must not suffice to pass.
 _MOST_UNRELATED = 2
 _OTHER_PAGES = 40
 _MOST_TRIED = 200
@@ -37,11 +37,11 @@ _A_STATEMENT = regex(r"[^\W\d_a-z][^|{}<>=\[\]\\`#?？]{11,240}[^\s:.][.。]")
 
 class Control(NamedTuple):
     item: Item
-    is_true: bool  # In the material that controls are made of, false stands for unknown.
+    is_true: bool  # In what `_materials` yields, False means unknown.
 
 
 def passes(truths: Mapping[str, bool], verdicts: Mapping[str, str]) -> bool:
-    """Both maps go by an item's key. "Partly" is neither right nor plainly wrong: half a fault."""
+    """Whether the reader passed. Both maps are by item key. "Partly" counts as half a fault."""
     right = {True: ("supported",), False: ("unsupported", "contradicted")}
     given = [(verdicts.get(key), is_true) for key, is_true in truths.items()]
     faults = sum(0.5 if said == "partly" else said not in right[truth] for said, truth in given)
@@ -59,11 +59,14 @@ def controls_for(
     spent: Collection[str],
     chance: random.Random,
 ) -> list[Control]:
-    """`rooms` has how much source text each real claim got. `spent` holds fingerprints."""
+    """Make a batch's controls, none with a fingerprint that is `spent`.
+
+    `rooms` has the bytes of source text that each real claim got.
+    """
     maker = _Maker(snapshot, {each.context.text for each in batch}, spent, chance)
     for item, is_true in islice(_materials(snapshot, batch, rooms, chance), _MOST_TRIED):
         # What a source says is not plainly true where the owner may have corrected it.
-        maker.take(item, is_true and not corrections_near(snapshot, item))
+        maker.make_from(item, is_true and not corrections_near(snapshot, item))
         if maker.is_done:
             break
     maker.use_up_the_rest()
@@ -83,7 +86,7 @@ class _Maker:
         self._said = set(real)
         self._spent = spent
         self._chance = chance
-        self._lenders: list[Item] = []  # Only their passages are used, under other claims.
+        self._spare_passages: list[Item] = []  # Their passages go under other claims.
         self._unused: list[Item] = []
         self._unrelated = 0
 
@@ -104,10 +107,10 @@ class _Maker:
         self.controls.append(Control(item, is_true))
         return True
 
-    def take(self, item: Item, is_true: bool) -> None:
+    def make_from(self, item: Item, is_true: bool) -> None:
         """Make at most one control of an item."""
-        if len(self._lenders) < _MOST_UNRELATED - self._unrelated:
-            self._lenders.append(item)
+        if len(self._spare_passages) < _MOST_UNRELATED - self._unrelated:
+            self._spare_passages.append(item)
             return
         claim, text = item.claim, _source_text(item)
         ways: list[Callable[[], bool]] = []
@@ -122,8 +125,8 @@ class _Maker:
             self._unused.append(item)
 
     def use_up_the_rest(self) -> None:
-        """Pair off the unused items, for a wiki with no figures that wikitool cannot negate."""
-        self._lenders += self._unused[1::2]
+        """Give unused items each other's passages, for a wiki with nothing to alter or negate."""
+        self._spare_passages += self._unused[1::2]
         for item in self._unused[::2]:
             self._add_unrelated(item)
 
@@ -131,9 +134,9 @@ class _Maker:
         return false_claim is not None and self.add(item._replace(claim=false_claim), False)
 
     def _add_unrelated(self, item: Item) -> bool:
-        """The claim under its own source's name, with a passage on something else."""
+        """Add the claim with a passage on something else, under its own source's name."""
         own = set(telling_terms(item.claim, self._analyser))
-        for other in self._lenders if len(own) > 2 else ():
+        for other in self._spare_passages if len(own) > 2 else ():
             is_apart = other.page != item.page or other.heading != item.heading
             shared = own.intersection(telling_terms(_source_text(other), self._analyser))
             if is_apart and len(shared) * 5 <= len(own):
@@ -141,7 +144,7 @@ class _Maker:
                 passages = [each._replace(source=source) for each in other.passages]
                 is_added = self.add(item._replace(passages=passages), False)
                 self._unrelated += is_added
-                self._lenders.remove(other)
+                self._spare_passages.remove(other)
                 return is_added
         return False
 
@@ -163,7 +166,7 @@ def _materials(
 
     def from_each(hosts: list[Subject]) -> Iterator[Control]:
         for host in chance.sample(hosts, min(len(hosts), _OTHER_PAGES)):
-            yield from _made_of(snapshot, host, chance.choice(rooms), chance)
+            yield from _materials_from(snapshot, host, chance.choice(rooms), chance)
 
     yield from from_each(others(own_pages))
     yield from from_each(others(_pages_near(snapshot, own_pages)))
@@ -172,7 +175,7 @@ def _materials(
 
 
 def _pages_near(snapshot: Snapshot, paths: list[str]) -> list[str]:
-    """The queue goes through the pages in order, so one from far away would stand out."""
+    """The cited pages next to these. The queue goes in path order, so others would stand out."""
     query = "SELECT DISTINCT path FROM page_supports WHERE support != 'uncited' ORDER BY path"
     pages = [path for (path,) in snapshot.table(CLAIMS).select(query)]
     places = [bisect_left(pages, path) for path in paths]
@@ -181,10 +184,10 @@ def _pages_near(snapshot: Snapshot, paths: list[str]) -> list[str]:
     return [path for path in found if path not in paths][:_OTHER_PAGES]
 
 
-def _made_of(
+def _materials_from(
     snapshot: Snapshot, host: Subject, room: int, chance: random.Random
 ) -> Iterator[Control]:
-    """A real claim with its passages; if it may be untrue, a sentence of its source as well."""
+    """A real claim with its passages; and, unless it is plainly true, a sentence of its source."""
     selection = selection_for(snapshot, host, room)
     if not selection.passages:
         return

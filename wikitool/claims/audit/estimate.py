@@ -37,14 +37,14 @@ class _Member(NamedTuple):
     claim: str
     page: str
     verdict: str | None
-    is_waiting: bool  # With neither, it changed or went before it was read.
+    is_waiting: bool  # False without a verdict: it changed or went before it was read.
 
 
 def estimates(snapshot: Snapshot, most: int = _SAMPLES_SHOWN) -> list[Estimate]:
     """An estimate for each of the last samples that has any verdict, oldest first."""
     found = []
     for date, members in _samples(snapshot, most).items():
-        # Past a gap, those with a verdict are no random choice: the wrong ones take a second look.
+        # Stop at the first unread claim. Later verdicts are biased: wrong claims take longer.
         settled = list(takewhile(lambda each: not each.is_waiting, members))
         if verdicts := [each.verdict for each in settled if each.verdict]:
             size, wrong = len(verdicts), sum(each in WRONG for each in verdicts)
@@ -87,7 +87,7 @@ def unread_places(snapshot: Snapshot, keys: list[str]) -> list[tuple[str, str]]:
 
 
 def _wilson(wrong: int, size: int) -> tuple[float, float]:
-    """This interval stays honest for small samples, and for none wrong. It is rounded outwards."""
+    """The Wilson interval, rounded outwards. It holds for small samples, and for none wrong."""
     centre = (wrong + _Z**2 / 2) / (size + _Z**2)
     spread = _Z * math.sqrt(wrong * (size - wrong) / size + _Z**2 / 4) / (size + _Z**2)
     low, high = math.floor((centre - spread) * 1000), math.ceil((centre + spread) * 1000)

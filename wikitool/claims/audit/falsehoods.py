@@ -1,4 +1,4 @@
-"""Make claims that are plainly false: of a true sentence, or in a tiny wiki of nothing."""
+"""Make plainly false claims: by altering a true sentence, or for a tiny wiki by invention."""
 
 import random
 import re
@@ -8,7 +8,7 @@ from wikitool.claims.meaning import kinds_of_difference
 from wikitool.lazy import regex
 
 _NUMBER = regex(r"(?<![0-9A-Za-z.,/^_-])[1-9]\d*(?=(?:[.,]\d+)*(?![0-9A-Za-z/_-]))")
-# Where "not" goes, and what it is there.
+# For each language: where a negation goes, and its replacement.
 _DENIALS = (
     (regex(r"\b(?:is|are|was|were|will|must|should)\b(?! (?:there|it|also)\b)"), r"\g<0> not"),
     (
@@ -38,7 +38,7 @@ _SYLLABLES = ("al", "bor", "den", "fa", "kel", "lin", "mar", "os", "ru", "ten", 
 
 
 def with_another_figure(sentence: str, passages: str, chance: random.Random) -> str | None:
-    """ "More than 500" stays true as "more than 300", so a sentence with a bound is left alone."""
+    """Change one figure. None with a bound: "more than 500" stays true as "more than 300"."""
     stated = set(_NUMBER.findall(passages))
     figures = [each for each in _NUMBER.finditer(sentence) if each[0] in stated]
     if not figures or not _is_plain(sentence):
@@ -69,7 +69,7 @@ def _is_plain(sentence: str) -> bool:
 
 
 def invented_item(language: str, is_true: bool, chance: random.Random) -> Item:
-    """For a wiki that is too small to make controls of. A reader must be tested there too."""
+    """A made-up control, for a wiki that is too small to make enough of its own."""
     name = "".join(chance.sample(_SYLLABLES, 3)).title()
     year, count = chance.randint(1900, 1980), chance.randint(120, 480)
     sentences = _SENTENCES.get(language[:2], _SENTENCES["en"])

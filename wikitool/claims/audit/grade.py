@@ -49,7 +49,7 @@ class Graded:
 
 
 def batch_of(state: State, answers: Mapping[str, Answer]) -> OpenBatch:
-    """Find the batch that was answered. An error leaves it open, so must not betray a control."""
+    """Find the batch that was answered. An error leaves it open, so must not reveal a control."""
     for batch in state.batches:
         keys = [item.key for item in batch.items]
         missing = [key for key in keys if key not in answers]
@@ -101,7 +101,7 @@ def _unread_twins(snapshot: Snapshot, lines: list[Judgement]) -> dict[str, tuple
 
 
 def _checked(snapshot: Snapshot, ticket: Ticket, answer: Answer) -> tuple[Answer, str]:
-    """The answer without a quotation that does not hold; and the raw file that has it."""
+    """The answer, less its quotation if no source has that; and the raw file that has it."""
     raws = [raw for raw, known in ticket.hashes.items() if source_hash(snapshot, raw) == known]
     for words in dict.fromkeys((answer.quotation, answer.quotation.strip("\"'“”„«»"))):
         if _SAYS_SOMETHING.search(words):
@@ -112,7 +112,7 @@ def _checked(snapshot: Snapshot, ticket: Ticket, answer: Answer) -> tuple[Answer
 
 
 def _to_keep(state: State, ticket: Ticket, answer: Answer, graded: Graded) -> Answer | None:
-    """None if the claim is to be handed out again."""
+    """The answer to record, or None if the claim is to be handed out again."""
     name = ticket.identity
     if answer.verdict == "unsupported" and not ticket.is_final:
         state.second_looks.append(name)

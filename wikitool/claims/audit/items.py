@@ -23,7 +23,7 @@ class Passage(NamedTuple):
 
 
 class Corrected(NamedTuple):
-    """The owner's reason is left out: a reader's words, which may repeat it, reach the site."""
+    """A correction without the owner's reason, which a reader might repeat on the public site."""
 
     wrong: str
     right: str
@@ -70,7 +70,7 @@ def item_of(snapshot: Snapshot, subject: Subject, selection: Selection) -> Item:
 
 
 def new_key() -> str:
-    """The letter keeps YAML from reading it as a number."""
+    """A random item key. Its first letter keeps YAML from reading it as a number."""
     return f"k{secrets.token_hex(4)}"
 
 
@@ -99,9 +99,9 @@ def corrections_near(snapshot: Snapshot, item: Item) -> list[Corrected]:
 
 
 def with_corrections(snapshot: Snapshot, items: list[Item]) -> list[Item]:
-    """All items of a page get the same corrections, so that having one betrays no control.
+    """Attach corrections. All items of a page get the same, so that none reveals a control.
 
-    Only where a page has more than a few does an item get just those and its own.
+    If a page has more than a few, each item gets the first few and its own.
     """
     own = [corrections_near(snapshot, item) for item in items]
     by_page: dict[str, set[Corrected]] = {}

@@ -19,10 +19,10 @@ from wikitool.page.secrets import MASK, redact
 
 _NOT_RUNNABLE = (126, 127)
 _MOST_OUTPUT = 8 * LONGEST_ANSWERS
-_LAST_WORDS = 300
+_TAIL_LENGTH = 300
 _TRY_IT_ALONE = "try the command alone, with a question as its input"
 
-# A word of the shell's, with the `--option=` or `NAME=` before it apart.
+# A shell word. The first group is any `--option=` or `NAME=` before it.
 _WORD = regex(r"""([\w-]+=)?((?:[^\s'"\\;&|<>()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+)""")
 _FILE_NAME = regex(r"(?!/)(?=.*[./])[\w ./\\-]+")
 # Clients read `@path` as "attach that file", even without tools, and `$name` as "load that skill".
@@ -43,24 +43,27 @@ class NoSuchJudge(WikiError):
 
 
 def ask(command: str, prompt: str, seconds: int) -> dict[str, Answer]:
-    """Users' text in the prompt must be inside JSON strings, where an escape means the same."""
+    """Run the judge and parse its answers.
+
+    `@` and `$` are escaped as in JSON, so all text from the wiki must be inside JSON strings.
+    """
     prompt = _MENTION.sub(lambda sign: f"\\u{ord(sign[0]):04x}", prompt)
-    code, said, complaint = _run(_WORD.sub(_with_absolute_path, command), prompt, seconds)
+    code, said, errors = _run(_WORD.sub(_with_absolute_path, command), prompt, seconds)
     if code:
         kind = NoSuchJudge if code in _NOT_RUNNABLE else WikiError
         ending = f"exited with {code}" if code > 0 else f"was ended by signal {-code}"
-        message = f"the judge {ending}{_last_words(complaint.strip() or said, command)}"
+        message = f"the judge {ending}{_output_tail(errors.strip() or said, command)}"
         raise kind("judge-failed", message, _TRY_IT_ALONE)
     try:
         return read_answers(_THINKING.sub("", said)[-LONGEST_ANSWERS:])
     except WikiError:
-        last_words = _last_words(said.strip() or complaint, command)
-        message = f"the judge gave no list of answers{last_words}"
+        tail = _output_tail(said.strip() or errors, command)
+        message = f"the judge gave no list of answers{tail}"
         raise WikiError("judge-failed", message, _TRY_IT_ALONE) from None
 
 
 def _with_absolute_path(match: re.Match[str]) -> str:
-    """`./judge.sh` still means the file beside the person who typed it."""
+    """Make a relative path absolute, since the judge runs in another folder than the user."""
     name, word = match[1] or "", match[2]
     if os.name != "posix":
         path = word.strip('"')
@@ -71,7 +74,7 @@ def _with_absolute_path(match: re.Match[str]) -> str:
 
 
 def _is_relative_path(word: str) -> bool:
-    """A file in a cloned wiki must not stand in for `claude`, `python3.13` or `@scope/tool`."""
+    """Whether a word is a file here. None may stand in for `claude`, `python3.13` or `@a/tool`."""
     if word.startswith(("./", "../")):
         return True
     is_program = "/" not in word and shutil.which(word)
@@ -108,7 +111,7 @@ def _run(command: str, prompt: str, seconds: int) -> tuple[int, str, str]:
 
 @contextmanager
 def _watched(judge: "subprocess.Popen[bytes]") -> Iterator[None]:
-    """If wikitool is killed, the watcher's input ends and it stops the judge, which costs money."""
+    """Start a watchdog that kills the judge, which costs money, if wikitool itself is killed."""
     if os.name != "posix":
         yield
         return
@@ -140,7 +143,7 @@ def _stop(judge: "subprocess.Popen[bytes]") -> None:
 
 
 def _as_shown(output: IO[bytes]) -> str:
-    """The text without what was meant for a terminal."""
+    """The output as text, without terminal escapes and the line wrapping that they do."""
     output.seek(0)
     text = output.read(_MOST_OUTPUT).decode(errors="replace")
     lines, start = [], 0
@@ -150,11 +153,11 @@ def _as_shown(output: IO[bytes]) -> str:
     return _ESCAPE.sub("", "".join([*lines, text[start:]]))
 
 
-def _last_words(output: str, command: str) -> str:
-    """A refusal often repeats the key. It is masked before the cut, which could halve it."""
+def _output_tail(output: str, command: str) -> str:
+    """The end of the output, for an error. Credentials are masked first: a cut could halve one."""
     settings = [f"{name}={shlex.quote(value)}" for name, value in os.environ.items()]
     found = (match for text in (command, *settings) for match in _CREDENTIAL.findall(text))
     for secret in sorted(map("".join, found), key=len, reverse=True):
         output = output.replace(secret, MASK)
     words = " ".join(redact(output[-LONGEST_ANSWERS:]).split())
-    return f": {'…' * (len(words) > _LAST_WORDS)}{words[-_LAST_WORDS:]}" if words else ""
+    return f": {'…' * (len(words) > _TAIL_LENGTH)}{words[-_TAIL_LENGTH:]}" if words else ""

@@ -1,4 +1,4 @@
-"""Let a verdict follow its claim through a change that wikitool made, and that left its sense."""
+"""Keep a claim's verdict when a move rewrites its links, which changes its key."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def carry_over_links(plan: Plan, before: Snapshot, pages: Iterable[tuple[str, str]]) -> None:
-    """`pages` has the old and new path of each page whose links were rewritten after a move."""
+    """Copy the verdicts. `pages` has the old and new path of each page whose links changed."""
     carried: dict[bool, list[Line]] = {False: [], True: []}
     for old_path, path in pages if before.audit_records else ():
         read = [each for each in before.view(Subjects)[old_path] if each.judged.reading]

@@ -24,7 +24,7 @@ _LEAST_SHARE_OF_THE_BEST = 0.4
 
 class Selection(NamedTuple):
     passages: list[tuple[str, str]]  # Each with its raw file.
-    # The reader sees the author's own quotation, all of the sources, or all that it will get.
+    # No second look would help: it has the author's quotation, all sources, or the most allowed.
     is_final: bool
     places: frozenset[Place] = frozenset()
 
@@ -35,7 +35,7 @@ def readable_sources(snapshot: Snapshot, subject: Subject) -> dict[str, Sentence
 
 
 def selection_for(snapshot: Snapshot, subject: Subject, room: int) -> Selection:
-    """The selection has no passages if none of the claim's sources has any text."""
+    """Choose about `room` bytes of passages. There are none if the sources have no text."""
     texts = readable_sources(snapshot, subject)
     # All that the author quoted is shown, however long it is.
     chosen = dict.fromkeys(_quoted(subject, texts))
@@ -61,7 +61,7 @@ def selection_for(snapshot: Snapshot, subject: Subject, room: int) -> Selection:
 
 
 def _is_foreign(snapshot: Snapshot, subject: Subject, raws: Iterable[str]) -> bool:
-    """In the sources' own language, a poor match only means that they do not speak of the claim."""
+    """Whether a source is in another language than the claim, which would explain a poor match."""
     library = snapshot.view(Library)
     own = language_of(subject.context.text, library.language)
     return any(each.language != own for each in library.group(raws).sources)
@@ -111,6 +111,6 @@ def _in_cited_lines(
 
 
 def _neighbours(places: list[Place], texts: Mapping[str, Sentences], reach: int) -> Iterator[Place]:
-    """The sentence before comes first, since it says what "it" is."""
+    """The sentences within `reach` of these. The one before comes first: it says what "it" is."""
     for step in (way * far for far in range(1, reach + 1) for way in (-1, 1)):
         yield from ((raw, n + step) for raw, n in places if 0 <= n + step < len(texts[raw]))

@@ -31,25 +31,25 @@ class Queue:
         self._subjects = snapshot.view(Subjects)
         self._state = state
         self._sample = waiting_in_the_sample(snapshot)
-        self._only = _chosen(wiki, snapshot, wanted)
+        self._chosen = _chosen(wiki, snapshot, wanted)
         if wanted.only_sample:
-            self._only = {each.identity: each for each in self._found(self._sample)}
+            self._chosen = {each.identity: each for each in self._unread_at(self._sample)}
         self.unreadable: set[str] = set()  # Those met so far whose sources have no text.
 
     @property
     def length(self) -> int:
-        if self._only is not None:
-            return len(self._only) - len(self.unreadable)
+        if self._chosen is not None:
+            return len(self._chosen) - len(self.unreadable)
         query = "SELECT count(*) FROM claims WHERE turn > 0"
         waiting: int = self._snapshot.table(CLAIMS).select(query)[0][0]
         return waiting - len(self.unreadable)
 
     def first(self, size: int, without: Collection[str] = ()) -> list[Subject]:
         looks = [tuple(each.split(" ", 1)) for each in self._state.second_looks]
-        ranks = (self._found(self._sample), self._found(looks), self._reworded(), self._riskiest())
+        sample, second_looks = self._unread_at(self._sample), self._unread_at(looks)
         taken: dict[tuple[str, str], Subject] = {}
-        for rank in ranks:
-            # What came back unread waits behind its like, or two batches would show their controls.
+        for rank in (sample, second_looks, self._reworded(), self._riskiest()):
+            # Claims that were tried before go last: two equal batches would reveal their controls.
             tried = []
             for each in rank if len(taken) < size else ():
                 if each.identity in without or not self._is_waiting(each):
@@ -66,29 +66,29 @@ class Queue:
         return list(taken.values())
 
     def _is_waiting(self, subject: Subject) -> bool:
-        if not subject.is_unread or not (self._only is None or subject.identity in self._only):
+        if not subject.is_unread or not (self._chosen is None or subject.identity in self._chosen):
             return False
         if not readable_sources(self._snapshot, subject):
             self.unreadable.add(subject.identity)
         return subject.identity not in self.unreadable
 
-    def _found(self, claims: Iterable[tuple[str, ...]]) -> Iterator[Subject]:
+    def _unread_at(self, claims: Iterable[tuple[str, ...]]) -> Iterator[Subject]:
         for key, path in claims:
             yield from (s for s in self._subjects[path] if s.context.key == key and s.is_unread)
 
     def _riskiest(self) -> Iterator[Subject]:
         table, among, paths = self._snapshot.table(CLAIMS), "", []
-        if self._only is not None:
-            among, paths = f"AND path IN {ANY}", [{s.judged.path for s in self._only.values()}]
+        if self._chosen is not None:
+            among, paths = f"AND path IN {ANY}", [{s.judged.path for s in self._chosen.values()}]
         query = f"SELECT key, path FROM claims WHERE turn > 0 {among} ORDER BY turn, path, number"
         for offset in count(0, _ROWS_AT_ONCE):
             rows = table.select(f"{query} LIMIT {_ROWS_AT_ONCE} OFFSET {offset}", *paths)
             if not rows:
                 return
-            yield from self._found(rows)
+            yield from self._unread_at(rows)
 
     def _reworded(self) -> Iterator[Subject]:
-        """The claims that resemble a former one of their page, against which a reader found."""
+        """The claims that resemble an earlier one on their page that a reader found wrong."""
         snapshot = self._snapshot
         if not snapshot.audit_records:
             return
@@ -130,14 +130,14 @@ def _published(wiki: WikiHandle) -> Snapshot | None:
 
 
 def unread_new_claims(after: Snapshot, published: Snapshot) -> Iterator[Judged]:
-    """A claim whose sources have no text can get no verdict, and so needs none."""
+    """The new claims that `[audit] required` waits for. One without source text is exempt."""
     for each in new_subjects(after, published):
         if each.is_unread and readable_sources(after, each):
             yield each.judged
 
 
 def draw(wiki: WikiHandle, size: int, chance: random.Random) -> None:
-    """An unfinished sample of this size is resumed, so that a bad start cannot be drawn away."""
+    """Draw a sample, or resume an unfinished one of this size, so a bad one cannot be redrawn."""
     with wiki.writing() as plan:
         snapshot, subjects = plan.before, plan.before.view(Subjects)
         claims = snapshot.table(CLAIMS).select(_SOURCED)

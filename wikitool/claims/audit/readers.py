@@ -18,7 +18,7 @@ def client_name() -> str:
 
 
 def program_name(command: str) -> str:
-    """The program alone. The rest of a command may hold a key."""
+    """The name of the program in a command. The rest is left out, as it may hold an API key."""
     try:
         words = [os.path.basename(word) for word in shlex.split(command) if "=" not in word]
     except ValueError:  # An open quotation mark, of which the shell will complain.

@@ -34,7 +34,7 @@ class OpenBatch(msgspec.Struct):
 
 
 class State(msgspec.Struct):
-    """A claim is named by its identity here."""
+    """The audit's state in this clone. Claims are named by `subjects.identity`."""
 
     batches: list[OpenBatch] = []
     tries: dict[str, int] = {}  # How often it came back without a verdict that could be kept.

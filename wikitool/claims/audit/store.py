@@ -20,7 +20,7 @@ def now() -> str:
 
 
 def keep(wiki: WikiHandle, plan: Plan, lines: Sequence[tuple[Line, Iterable[str]]]) -> None:
-    """Each line comes with the files whose names or words it holds."""
+    """Write the lines. Each comes with the files it quotes, and is private if git ignores one."""
     from wikitool.git.work_tree import ignored_among, ignored_paths
 
     held = [(line, set(files)) for line, files in lines]

@@ -45,10 +45,10 @@ class Subjects(dict[str, list[Subject]]):
         self._snapshot = snapshot
 
     def __missing__(self, path: str) -> list[Subject]:
-        self[path] = list(self._of(path)) if self._snapshot.is_page(path) else []
+        self[path] = list(self._on_page(path)) if self._snapshot.is_page(path) else []
         return self[path]
 
-    def _of(self, path: str) -> Iterator[Subject]:
+    def _on_page(self, path: str) -> Iterator[Subject]:
         snapshot = self._snapshot
         page, verdicts = snapshot.page(path), Verdicts(snapshot, [path])
         title = snapshot.outline(path).face.title or stem(path)

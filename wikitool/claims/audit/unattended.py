@@ -48,7 +48,7 @@ def run_judge(
     seconds: int = JUDGE_SECONDS,
     progress: Callable[[int, int, str], None] = lambda done, total, label: None,
 ) -> AuditRun:
-    """Each batch is recorded as it is answered, so a run that is stopped goes on where it was."""
+    """Audit with `command` as the reader. Each batch is recorded at once, so a run can resume."""
     if not command.strip():
         raise WikiError("bad-usage", "--judge needs a command", "give one that answers a prompt")
     wanted = begin(wiki, pages, only_new, sample, AUDIT_BATCH)
@@ -101,7 +101,7 @@ def run_judge(
 
 
 def _graded(wiki: WikiHandle, answers: dict[str, Answer], reader: str) -> Graded:
-    """The lock is taken only now, so none was held while the judge thought."""
+    """Grade the answers. The lock is taken only here, and is not held while the judge runs."""
     with opened_state(wiki) as state:
         try:
             batch = batch_of(state, answers)

@@ -1,4 +1,4 @@
-"""What the checks share that report a second reader's verdict."""
+"""Shared by the checks that report a second reader's verdict."""
 
 from collections.abc import Iterator
 

@@ -30,7 +30,7 @@ def find(case: Case) -> Iterator[Doubt]:
 
 
 def message(doubt: Doubt) -> str:
-    """The site is given a doubt without the record's words."""
+    """The exported site gets the doubt without the correction's words, so `rival` may be empty."""
     if not doubt.rival:
         return f"this repeats what the owner corrected on {doubt.place}"
     act = f'corrected "{doubt.rival}" to "{doubt.passage}"'

@@ -19,7 +19,7 @@ def find(case: Case) -> Iterator[Doubt]:
     for each, check in case.with_status("not-found"):
         yield Doubt(NAME, each.quotation, each.raw, check.passage, check.place, line=each.line)
     for each, check in case.with_status("unchecked"):
-        if check.problem == ONLY_A_POINTER:  # Or leaving out a fetch would pass any quotation.
+        if check.problem == ONLY_A_POINTER:  # Or any quotation would pass without `git lfs fetch`.
             yield Doubt(NAME, each.quotation, each.raw, reason=check.problem, line=each.line)
 
 

@@ -27,7 +27,7 @@ def find(case: Case) -> Iterator[Doubt]:
 
 
 def _is_on_its_own_page(case: Case) -> bool:
-    """A source's page or summary says what the source said, so there is nothing to mend in it."""
+    """Whether the claim is on the source's own page or summary, which only reports what it said."""
     retracted = case.library.snapshot.view(Lineage).retracted
     its_own = [each.raw for each in case.page_wide if each.raw and not each.cited.target.name]
     return bool(its_own) and all(raw in retracted for raw in its_own)

@@ -43,7 +43,7 @@ def wrong_on(snapshot: Snapshot, paths: list[str]) -> Iterator[WrongDescription]
 
 
 def _headings(page: Page) -> Iterator[tuple[int, str]]:
-    """The page's headings, each after its line. One that asks a question states nothing."""
+    """The line and text of each heading and table header, except questions, which state nothing."""
     from wikitool.claims.contexts import readable
 
     found = [(section.start, section.title) for section in page.sections]

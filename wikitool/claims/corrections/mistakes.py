@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from wikitool.claims.figures.figure import Figure
 
 # A sentence must hold all of a claim that has up to three words, and a share of the rest. The share
-# is the greater, the less the mistake itself tells.
+# is larger where the mistake itself is less distinctive.
 _ALL_UP_TO = 3
 _SHARE_BESIDE_A_FIGURE, _SHARE_BESIDE_WORDS, _SHARE_OF_THE_WHOLE = 0.15, 0.3, 0.55
 _SHARE_OF_THE_LOST = 0.66
@@ -65,11 +65,11 @@ class Mistake:
         self._least_hints = min(len(self._hints), max(_LEAST_HINTS, len(self._hints) // 6))
 
     def may_be_in(self, letters: str) -> bool:
-        """A quick first look at a text's `plain_letters`, with its page's title."""
+        """A quick prefilter on the `plain_letters` of a text and its page's title."""
         return sum(hint in letters for hint in self._hints) >= self._least_hints
 
     def is_near(self, sentence: Statement) -> bool:
-        """Whether it may say the same in other words, which only a reader can tell."""
+        """Whether the sentence may repeat it in other words, which only a reader can tell."""
         wanted = self._old_words | (self.old.meant_words - self.old.words)
         shared = weight_of(wanted & (sentence.words | sentence.topic))
         if shared >= 1 and self.has_a_wrong_figure(sentence):
@@ -79,7 +79,7 @@ class Mistake:
 
     def is_repeated_by(self, sentence: Statement) -> bool:
         return (
-            self._is_covered(sentence)
+            self._has_enough_old_words(sentence)
             and self._sides_with_the_old(sentence)
             and "negation" not in differences(self.old, sentence)
             and "opposite" not in kinds_of_difference(self.old.text, sentence.text)
@@ -93,7 +93,7 @@ class Mistake:
 
     @lazy
     def _wrong_figures(self) -> "list[Figure]":
-        """The figures that were replaced. One that was cut with its words marks no mistake."""
+        """The figures that were replaced. One deleted along with its words does not count."""
         lost = figures_not_in(self.old, self.new)
         in_digits = [figure for figure in lost if any(map(str.isdigit, figure.text))]
         keeps_its_words = self.new.text and not self._lost
@@ -116,7 +116,7 @@ class Mistake:
         """Whether a few words were replaced, in a claim that is otherwise the same."""
         return 0 < weight_of(self._lost) <= weight_of(self._old_words) / 2
 
-    def _is_covered(self, sentence: Statement) -> bool:
+    def _has_enough_old_words(self, sentence: Statement) -> bool:
         if not sentence.terms & self.old.terms:
             return False
         if self._wrong_figures:
@@ -133,6 +133,7 @@ class Mistake:
         return has_the_rest and _weight(self._old_words & held) >= enough
 
     def _sides_with_the_old(self, sentence: Statement) -> bool:
+        """Whether the sentence agrees with the old claim where the old and new claims differ."""
         old, new = self.old, self.new
         if self._wrong_figures:
             is_mended = self._right_figures and all(map(sentence.values.give, self._right_figures))
@@ -151,7 +152,7 @@ class Mistake:
 
 
 def _subject_matter(statement: Statement) -> Set[str]:
-    """The words without denials, units and months, which are compared by what they mean."""
+    """A statement's words less its negations, units and months, which are compared by meaning."""
     apart = [*negations(statement.text), *(figure.text for figure in statement.figures)]
     return statement.words.difference(telling_terms(" ".join(apart), statement.analyser))
 

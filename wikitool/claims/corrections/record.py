@@ -47,7 +47,7 @@ def path_of(name: str) -> str:
 
 
 def version_of(entry: str | None) -> str:
-    """`entry` is a page's in a git tree, if the page is there."""
+    """A page's blob id, from its entry in a git tree; or "no page"."""
     return entry.split()[-1] if entry else "no page"
 
 
@@ -60,7 +60,7 @@ def as_file(record: Record) -> bytes:
 
 
 def record_in(data: bytes) -> Record | None:
-    """None for a file that is damaged, or is no record."""
+    """Parse a record. None if the file is damaged, or is no record."""
     import yaml
 
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")

@@ -22,7 +22,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 class Corrections:
-    """Get it with `snapshot.view`. It reads files and never the catalog, so a worker may use it."""
+    """All corrections of a snapshot; use `snapshot.view`. It needs no catalog, so workers can."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -50,7 +50,7 @@ class Corrections:
                 yield path, Rulings(stated, repeating, near), sorted(files - {path})
 
     def concerned_by(self, records: Collection[str]) -> Iterator[str]:
-        """The pages of which these new or changed records may speak. Rows say where they did."""
+        """The pages that these new or changed records may concern. `Consulted` has the old ones."""
         mistakes = [m for m, chain in self._chains.items() if any(c.path in records for c in chain)]
 
         def concerned(paths: list[str]) -> Iterator[str]:
@@ -79,7 +79,7 @@ class Corrections:
         """All mistakes, except those that the owner has since stated again."""
 
         def is_withdrawn(mistake: Mistake) -> bool:
-            now = Statement(_shown(mistake.right.record.new), self._analyser, mistake.title)
+            now = Statement(_plain_words(mistake.right.record.new), self._analyser, mistake.title)
             return mistake.right is not mistake.correction and mistake.is_repeated_by(now)
 
         return [each for each in self._chains if not is_withdrawn(each)]
@@ -92,8 +92,8 @@ class Corrections:
             chain = [correction]
             while (later := self._successors.get(chain[-1].name)) and later not in chain:
                 chain.append(later)
-            new = _shown(correction.record.new)
-            for old in map(_shown, correction.record.old):
+            new = _plain_words(correction.record.new)
+            for old in map(_plain_words, correction.record.old):
                 found[Mistake(old, new, correction, chain[-1], self._analyser)] = chain
         return found
 
@@ -147,5 +147,5 @@ def _read(snapshot: Snapshot) -> Iterator[Correction]:
                 yield Correction(path, record)
 
 
-def _shown(markdown: str) -> str:
+def _plain_words(markdown: str) -> str:
     return " ".join(claim.shown_words for claim in claims_in(parse_text(markdown)))

@@ -1,7 +1,7 @@
-"""Which claims are the owner's word.
+"""Which claims the owner has stated by a correction.
 
-A footnote alone makes none so. The claim must cite a record that lists its very words, and stand on
-that record's page, unless it has left that page.
+A footnote alone is not enough. The claim must cite a record that lists its key, and stand on that
+record's page, or have moved away from it.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -21,7 +21,7 @@ class Stated(NamedTuple):
 
 
 class StatedClaims:
-    """`read` gives the page at a path, or None if there is none."""
+    """Finds the stated claims. `read` gives the page at a path, or None if there is none."""
 
     def __init__(
         self, corrections: Iterable[Correction], read: Callable[[str], Page | None]
@@ -37,7 +37,7 @@ class StatedClaims:
         self._at_home: dict[str, set[tuple[str, str]]] = {}
 
     def named_in(self, page: Page) -> list[Correction]:
-        """The records that a page may cite. This is quick, and says nothing of its claims."""
+        """The records whose names occur in the page's text. This is a quick prefilter."""
         return [each for name, each in self._by_name.items() if name in page.text]
 
     def keys_of(self, correction: Correction) -> list[str]:

@@ -1,4 +1,4 @@
-"""Tell a sentence that has a corrected claim's words, and yet is about another thing."""
+"""Detect a sentence that has a corrected claim's words, and yet is about something else."""
 
 from collections.abc import Callable, Set
 from itertools import pairwise
@@ -13,11 +13,11 @@ _POINTS_BACK = regex(r"(?i)\W*(?:(?:this|these|that|those|dies\w*|эт[аио]|�
 _ARTICLES = ("a", "an", "the")
 _PREPOSITIONS = ("to", "at", "for", "from", "near", "with")
 _ROLES = {"of": "of"} | dict.fromkeys(_ARTICLES, "the") | dict.fromkeys(_PREPOSITIONS, "to")
-# "The deputy director", "the director of the museum", "the zoo cafe is", "a road to the zoo".
+# Over tokens' roles: "the deputy director", "the director of the museum", "a road to the zoo".
 _ANOTHER_PHRASE = regex(
     "the new subject|subject of (?:the )?new|subject new verb|new (?:of|to) the subject"
 )
-# Whatever opens its doors, opens.
+# "The zoo opened its doors" says no more than "the zoo opened".
 _OPENS_ITSELF = regex(r"doors?|gates?")
 _BOUND_IN_TIME = regex(r"(?i)\b(before|after|until|till|vor|nach|bis) (?=\d{4}\b)")
 # "The ferry service" is the ferry itself, as "the ferry terminal" is not.
@@ -38,7 +38,7 @@ def is_of_something_else(sentence: Statement, old: Statement, new: Statement) ->
         or _has_other_names(sentence, old, new, known)
         or _narrows_the_subject(sentence, old, known)
         or _is_of_another_time(sentence, old)
-        or _puts_another_thing_in(sentence, old, new, known)
+        or _replaces_a_noun(sentence, old, new, known)
     )
 
 
@@ -53,21 +53,20 @@ def words_for_the_topic(sentence: Statement, old: Statement) -> Set[str]:
     )
 
 
-def _puts_another_thing_in(
-    sentence: Statement, old: Statement, new: Statement, known: Set[str]
-) -> bool:
-    """ "A white rhino" puts one in for "a white tiger". Another verb is mostly a synonym."""
+def _replaces_a_noun(sentence: Statement, old: Statement, new: Statement, known: Set[str]) -> bool:
+    """As in "a white rhino" for "a white tiger". A verb does not count: it is mostly a synonym."""
     lacking = (old.words & new.words if new.text else old.words) - sentence.words
     units = telling_terms(" ".join(figure.text for figure in old.figures), old.analyser)
-    gaps = {around for around, token in _in_place(old) if token.terms & lacking.difference(units)}
+    lacking = lacking.difference(units)
+    gaps = {around for around, token in _words_in_context(old) if token.terms & lacking}
     return any(
         (before, after) in gaps and token.terms - known
-        for (before, after), token in _in_place(sentence)
+        for (before, after), token in _words_in_context(sentence)
         if not (_VERB_ENDING.fullmatch(token.text) or after in _ARTICLES or after.isdecimal())
     )
 
 
-def _in_place(statement: Statement) -> list[tuple[tuple[str, str], _Token]]:
+def _words_in_context(statement: Statement) -> list[tuple[tuple[str, str], _Token]]:
     """Each single word, with what stands before and after it."""
     tokens = _tokens(statement)
     texts = ["", *(token.text.lower().strip(".") for token in tokens), ""]
@@ -79,11 +78,11 @@ def _in_place(statement: Statement) -> list[tuple[tuple[str, str], _Token]]:
 
 
 def _is_of_another_time(sentence: Statement, old: Statement) -> bool:
-    """ "Opened before 1950" and "was closed on Mondays until 1990" speak of another time."""
-    has_a_year = not old.terms <= old.words
+    """Whether it adds a time limit: "opened before 1950", "was closed on Mondays until 1990"."""
+    has_a_number = not old.terms <= old.words
     return any(
         bound[1].lower() not in old.text.lower()
-        and (sentence.text[bound.end() :][:4] in old.terms or not has_a_year)
+        and (sentence.text[bound.end() :][:4] in old.terms or not has_a_number)
         for bound in _BOUND_IN_TIME.finditer(sentence.text)
     )
 
@@ -107,7 +106,7 @@ def _has_other_names(sentence: Statement, old: Statement, new: Statement, known:
 
 
 def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -> bool:
-    """ "The zoo's cafe", "the zoo cafe", "Hamburg Zoo" and "opened a cafe" narrow "the zoo"."""
+    """Whether "the zoo" was narrowed, as in "the zoo's cafe", "Hamburg Zoo" or "opened a cafe"."""
 
     def is_foreign(token: _Token) -> bool:
         return bool(token.terms - known) and not _ADVERB.fullmatch(token.text.lower())
@@ -118,7 +117,7 @@ def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -
     first, second = (set(old.sequence[at : at + 1]) for at in (0, 1))
     is_short = len(old.words) <= _SHORT_CLAIM
     tokens = [*_tokens(sentence), _Token("", set())]
-    if is_short and _is_set_in_other_words(tokens, _tokens(old), first, is_foreign):
+    if is_short and _is_in_another_phrase(tokens, _tokens(old), first, is_foreign):
         return True
     for (one, other), (_, third) in pairwise(pairwise(tokens)):
         is_owned = one.text.endswith(("'s", "’s")) or (is_short and third.terms == second)
@@ -139,7 +138,7 @@ def _narrows_the_subject(sentence: Statement, old: Statement, known: Set[str]) -
     return False
 
 
-def _is_set_in_other_words(
+def _is_in_another_phrase(
     tokens: list[_Token], old: list[_Token], first: Set[str], is_foreign: Callable[[_Token], bool]
 ) -> bool:
     """Whether the subject of "The director is X" has become part of another phrase."""
@@ -158,7 +157,7 @@ def _is_set_in_other_words(
 
 
 def _tokens(statement: Statement) -> list[_Token]:
-    """A word is a stop word if the whole sentence dropped it, since that tells its language."""
+    """The words and signs. The whole sentence decides on stop words, as it shows the language."""
     analyser = statement.analyser
     words = _TOKEN.findall(statement.text)
     return [_Token(w, statement.words.intersection(telling_terms(w, analyser))) for w in words]

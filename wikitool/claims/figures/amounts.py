@@ -37,12 +37,12 @@ _WIDEST_HEDGE = 0.25
 
 
 def amounts(text: str, numerals: Iterable[Numeral], *, with_hedges: bool = False) -> list[Figure]:
-    """An "about" widens what a claim may be a rounding of. In a source it changes nothing."""
+    """The figures for these numerals. `with_hedges` is for a claim: "about" widens its rounding."""
     found: list[Figure] = []
     whole = None
     for numeral in numerals:
         figure = _amount(text, numeral, with_hedges)
-        if found and _goes_on(found[-1], figure):
+        if found and _is_continued_by(found[-1], figure):
             figure = _sum(found.pop(), figure)
         elif found and (whole := _in_two_parts(text, whole or found[-1], figure, with_hedges)):
             if with_hedges:
@@ -123,9 +123,10 @@ def _readings(numeral: Numeral, unit: str, scale: float, hedge: Hedge | None) ->
 
 @lru_cache(maxsize=1024)  # Most numbers of a text are the same few.
 def _reading(value: Value, unit: str, scale: float, hedge: Hedge | None) -> Reading:
-    """Closing zeros may be rounding, down to two digits: 1,200 can be 1,234, but 40 is not 43.
+    """A value with the range that rounds to it.
 
-    After "about", "over" or "nearly" they all may be.
+    Trailing zeros may be rounding, down to two digits: 1,200 can be 1,234, but 40 is not 43. After
+    "about", "over" or "nearly" they all may be.
     """
     number, step, decimal_mark = value
     if step == 1 and number:
@@ -148,8 +149,8 @@ def _next_word(text: str, position: int) -> str:
     return word[1] if word else ""
 
 
-def _goes_on(first: Figure, second: Figure) -> bool:
-    """Chinese writes 120,000,000 as 1亿2000万."""
+def _is_continued_by(first: Figure, second: Figure) -> bool:
+    """Whether two figures are one number, as Chinese writes 120,000,000 as 1亿2000万."""
     is_adjacent = first.end == second.start and not first.unit
     return is_adjacent and second.readings[0].value < first.readings[0].scale
 

@@ -106,7 +106,7 @@ def _years_of_an_era(text: str) -> Iterator[Figure]:
 
 
 def _dates(year: int, month: int, day: int) -> tuple[Reading, ...]:
-    """Nothing, if there is no such date."""
+    """The reading of a date, or none if there is no such date."""
     is_date = 1 <= month <= 12 and day <= 31
     return (exactly(DATE, year * 10_000 + month * 100 + day),) if is_date else ()
 
@@ -161,7 +161,7 @@ def _time_of_day(match: re.Match[str]) -> Figure:
 
 
 def _in_either_order(match: re.Match[str]) -> tuple[Reading, ...]:
-    """With dots the day comes first. With slashes that depends on the country."""
+    """The readings of 1.2.2020, where the day is first, or of 1/2/2020, where it may not be."""
     first, second, year = int(match["first"]), int(match["second"]), int(match["last"])
     if year < 100:
         if match["mark"] != "/" and len(match[0]) < len("01.02.03"):  # A version, such as 3.1.12.

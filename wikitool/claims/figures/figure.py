@@ -59,12 +59,12 @@ class Figure(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for all spellings of one value, whatever its unit."""
+        """The value as a string: the same for all its spellings, whatever the unit."""
         return f"{'d' if self.unit == DATE else ''}{self.readings[0].value:.12g}"
 
     @property
     def key_with_unit(self) -> str:
-        """2000 and 2,000 share it, though only the first may be a year."""
+        """`key` with sign and unit. A year has no unit here, so 2000 and 2,000 are equal."""
         sign = "minus" if self.sign == "-" else ""
         return self.key if self.unit == YEAR else f"{sign}{self.key}{self.unit}"
 

@@ -30,16 +30,16 @@ _NOT = r"(?:not?|nicht|не) "
 _START = r"(?![\s\d,.;:()§])(?-i:(?<![^\W\d\u3400-\u9fff](?=[^\W\u3400-\u9fff])))"
 
 
-def _before(**senses: str) -> WidePattern:
+def _pattern_before(**senses: str) -> WidePattern:
     gap = r"[ \n*]{0,3}(?:(?:the|an?|de[mn]|ein\w*) )?"
     return WidePattern(rf"{_START}(?:{named_groups(senses)}){gap}\Z", re.IGNORECASE)
 
 
-def _after(**senses: str) -> WidePattern:
+def _pattern_after(**senses: str) -> WidePattern:
     return WidePattern(named_groups(senses))
 
 
-_BEFORE = _before(
+_BEFORE = _pattern_before(
     at_least=rf"at least|{_NOT}(?:{_LESS})|minimum(?: of)?|mindestens|wenigstens|ab"
     r"|至少|不[少低]于|≥|>=",
     at_most=rf"at most|up to|{_NOT}(?:{_MORE})|maximum(?: of)?|höchstens|maximal|bis zu"
@@ -53,7 +53,7 @@ _BEFORE = _before(
     r"|около|примерно|порядка|约|[~≈]",
 )
 _COUNTED = r"(?: [^\W\d]+)?"
-_AFTER = _after(
+_AFTER = _pattern_after(
     at_least=rf"\+(?! ?\d)|{_COUNTED} (?:or|and|oder|und) "
     r"(?:more|over|above|older|higher|later|mehr)\b(?! than)"
     r"|[\u3400-\u9fff]?及?以上",
@@ -64,7 +64,7 @@ _AFTER = _after(
     about=r" or so\b|[\u3400-\u9fff]?左右",
 )
 # "Since 2004" says when something began, so 2006 does not make it true.
-_BEFORE_A_DATE = _before(
+_BEFORE_A_DATE = _pattern_before(
     at_least=r"no earlier than|frühestens",
     at_most=r"by|no later than|spätestens",
     above=r"after|later than|post-|nach|после|晚于",
@@ -72,7 +72,7 @@ _BEFORE_A_DATE = _before(
     just_above=r"since|seit|ab",
     just_below=r"until|till|bis(?: zum)?",
 )
-_AFTER_A_DATE = _after(
+_AFTER_A_DATE = _pattern_after(
     at_least=r" or later\b", at_most=r" or earlier\b", above=r"年?[之以]?后", below=r"年?[之以]?前"
 )
 _LONGEST = 26

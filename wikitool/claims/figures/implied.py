@@ -58,7 +58,7 @@ def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterat
 
 
 def date_in_path(path: str) -> str:
-    """`raw/2025/3.14.md` gives `2025-03-14`. Empty if there is none."""
+    """The date in a path: `raw/2025/3.14.md` gives `2025-03-14`. Empty if there is none."""
     if day := _DAY.search(path):
         with suppress(ValueError):  # Not a date after all, but its year may be one.
             return date(*(int(part) for part in day.groups() if part)).isoformat()

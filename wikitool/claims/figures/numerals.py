@@ -70,7 +70,7 @@ def _decimal(written: str) -> Value:
 
 
 def _with_power(text: str, numeral: Numeral) -> Numeral:
-    """Read 1.5 × 10⁹, 1e-5, 10⁹ and 2½ whole. After other numbers, a raised one marks a note."""
+    """Read 1.5 × 10⁹, 1e-5, 10⁹ and 2½ whole. A superscript on other numbers is a footnote mark."""
     start, end, value, as_decimal, _ = numeral
     if fraction := _FRACTIONS.get(text[end : end + 1]):
         return Numeral(start, end + 1, Value(value.number + fraction, 0, "."))

@@ -1,4 +1,4 @@
-"""In a language whose numerals and qualifiers are not read, a figure's words must be its source's.
+"""For a language whose numerals are not parsed: the words that the source must have as well.
 
 Otherwise "plus de 500" would agree with "moins de 500", and "quinze" be no number at all.
 """
@@ -41,6 +41,6 @@ def words_to_find(text: str, language: str, figures: Iterable[Figure]) -> Iterat
 
 
 def _may_be_english(text: str, language: str) -> bool:
-    """ "Over 500 remain" is taken for Dutch, by its one function word."""
+    """Whether the language may be misdetected, as Dutch is for "Over 500 remain", by "over"."""
     telling = [word for word in SPACED_WORD.findall(text) if is_function_word(word, language)]
     return bool(telling) and all(is_function_word(word, "en") for word in telling)

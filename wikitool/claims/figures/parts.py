@@ -30,7 +30,7 @@ _LARGEST_RATIO = 10  # "3 in 10" is a share, and "3 in 40" more likely two numbe
 
 
 def parts_in(text: str, figures: list[Figure]) -> Iterator[Figure]:
-    """`figures` are all of the text's, in order. A part spans those that it is made of."""
+    """The shares in a text, each spanning its parts. `figures` are all of the text's, in order."""
 
     def spanning(start: int, end: int, *readings: Reading) -> Figure:
         return Figure(text[start:end], start, readings)

@@ -84,11 +84,11 @@ class Number(NamedTuple):
     hedge: Hedge | None = None
     per: tuple[Per, ...] = ()
     variant: str = ""  # Which dollar it is, or that a share is in percentage points.
-    counted: tuple[str, ...] = ()  # The stems of the next few words, if the first has a content.
+    counted: tuple[str, ...] = ()  # Stems of the next few words; none after a function word.
     word_before: str = ""
     is_a_name: bool = False  # As in "Python 3.11" and "Table 3", which cannot be rounded.
     may_be_an_article: bool = False
-    zero: str = ""  # Which way it is measured from one, as in "200 m below sea level".
+    zero: str = ""  # Its direction from a zero point, as in "200 m below sea level".
     shown: str = ""  # For a message: the figure with its bound and its "per".
 
     @property
@@ -125,7 +125,7 @@ class Numbers:
 
     @lazy
     def unread(self) -> list[str]:
-        """The words that speak of a number, and of which no figure was made, such as "H100"."""
+        """The words about a number that were not parsed as a figure, such as "H100"."""
         foreign = list(words_to_find(self.text, self.language, (n.figure for n in self.all)))
         if not (words := list(_UNREAD.finditer(self.text))):
             return foreign
@@ -158,7 +158,7 @@ class Numbers:
         return found
 
     def _figures(self) -> list[Figure]:
-        """A claim means each number in one way. A source's "3 of 4" also gives a 3 and a 4."""
+        """The figures. In a source, "3 of 4" also gives a 3 and a 4; in a claim, only the share."""
         text = self.text
         figures = all_figures(text, with_hedges=self._is_claim, only_whole=True)
         wholes = in_order([*parts_in(text, figures), *quarters_in(text)])
@@ -260,5 +260,5 @@ def _shown(hedge: Hedge | None, written: str) -> str:
 
 
 def _spelling(word: str) -> str:
-    """The same for "GPT-4" and "gpt4", and for "v2.4.1" and "2.4.1"."""
+    """A name's form for comparison: the same for "GPT-4" and "gpt4", or "v2.4.1" and "2.4.1"."""
     return word.casefold().replace("-", "").removeprefix("v")

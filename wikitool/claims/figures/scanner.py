@@ -37,7 +37,7 @@ _LABEL = regex(
 )
 _ENUMERATION = regex(r"[a-z]?(?:,|\s?[-–]|,? (?:and|or|to|und|oder|bis|sowie|и))\s?", re.IGNORECASE)
 _CAPITALISED_BEFORE = regex(r"(\S)?[ \n]*\b(?P<name>[A-ZА-ЯÄÖÜ][\w+]*)[ \n]\Z")
-# No number belongs to these. Russian joins one to a name with a hyphen, as in Ту-154.
+# Capitalised words that start no name. Russian names take a hyphen before a number: Ту-154.
 _NO_NAME = regex(
     r"(?:Jan|Febr)uary?|March|März|April|Ma[yi]|Ju(?:n[ei]|l[yi])|August"
     r"|(?:Septem|O[ck]to|Novem|De[cz]em)ber|\w+day|[А-Я][а-яё]*"
@@ -68,7 +68,10 @@ def all_figures(text: str, *, with_hedges: bool = False, only_whole: bool = Fals
 
 
 def stated_figures(text: str) -> list[Figure]:
-    """A claim's figures. Bare counts up to 12, list numbers and digits inside names are none."""
+    """A claim's figures, without bare counts up to 12, list numbers and digits inside names.
+
+    Claim ids are hashed from these, so a change to what counts as a name changes stored ids.
+    """
     text = evened(text)
     dates = dates_in(text)
     numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
@@ -95,7 +98,7 @@ def is_in_a_name(figure: Figure, text: str) -> bool:
 
 
 def may_be_in_a_name(figure: Figure, text: str) -> bool:
-    """ "(Smith, 2019)" may name a work, and an opening "Apollo 13" looks like "Employs 13"."""
+    """Whether a stated figure may still be in a name: "(Smith, 2019)", an opening "Apollo 13"."""
     before = evened(text[max(0, figure.start - _CONTEXT) : figure.start])
     if figure.unit == YEAR:
         return bool(_AUTHOR_BEFORE.search(before))
@@ -105,13 +108,13 @@ def may_be_in_a_name(figure: Figure, text: str) -> bool:
 
 
 def _ends_in_a_label(before: str) -> bool:
-    """The pattern is slow, and only "et al." starts before the last word."""
+    """The regex is slow, so it searches only the last word, or enough for "et al."."""
     last_word = before.rfind(" ", 0, -1) + 1
     return bool(_LABEL.search(before, min(last_word, len(before) - len("et al., ( "))))
 
 
 def _is_denominator(figure: Figure, text: str) -> bool:
-    """3/8 inch is not 8 inches. 8/16 GB, which no one would write for a half, is two sizes."""
+    """True for the 8 of "3/8 inch". "8/16 GB" is two sizes: nobody writes a half that way."""
     parts = figure.unit and _FRACTION.search(text, max(0, figure.start - 3), figure.end)
     if not parts:
         return False

@@ -169,7 +169,7 @@ _SCALES = {
 _WORD_END = r"(?-i:(?<=[\u3400-\u9fff%])|(?<=\bT)(?=EUR)|(?![^\W\u3400-\u9fff]))"
 
 
-# It gives nothing back, and a word or a sign must follow: trying every spelling is slow.
+# Between a number and its unit. It is possessive and looks ahead, since trying every unit is slow.
 _GAP = r"(?:,[-–]|\+)?+[*_=]{0,3}+(?>-| ?\n? ?)[多余]?+(?=[^\s\d,.;:|()\[\]/-])"
 _UNIT = WidePattern(_GAP + one_of(_SPELLED_OUT.values()) + _WORD_END, re.IGNORECASE)
 _METRIC_UNIT = WidePattern(

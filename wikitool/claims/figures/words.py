@@ -90,7 +90,7 @@ def spelled_in(text: str) -> Iterator[Numeral]:
 
 
 def _pieces_of(word: str) -> list[str]:
-    """German writes a whole number as one word, so a word is taken apart. Empty if it is none."""
+    """Split a word into number words, as German joins them. Empty if it is no number."""
     if word in _JOINERS:
         return [word]
     pieces: list[str] = []
@@ -104,7 +104,7 @@ def _pieces_of(word: str) -> list[str]:
 
 
 def _continues(pieces: list[str], piece: str) -> bool:
-    """ "Twenty" goes on with "five", and "five" with "hundred". "Five six" are two numbers."""
+    """Whether `piece` extends the number: "twenty five" and "five hundred", but not "five six"."""
     if len(pieces) > _MOST_PIECES:
         return False
     if piece in _JOINERS or piece in _MULTIPLIERS:

@@ -48,7 +48,7 @@ class Statement:
 
     @lazy
     def nearby(self) -> frozenset[Cite]:
-        """Its own citations, or else those that follow in its paragraph."""
+        """The claim's own citations, or else the next ones in its paragraph."""
         return self._cites(self.covered.nearby)
 
     @lazy

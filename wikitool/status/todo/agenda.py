@@ -51,7 +51,7 @@ class Task(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """A task before it is put into words, which takes time."""
+    """A task that is not yet put into words, since that is slow."""
 
     kind: Kind
     items: list[Item]
@@ -77,7 +77,7 @@ def described(kind: Kind, item: Item) -> TaskItem:
 
 
 class Agenda:
-    """A kind is looked for only when its turn comes, so the first task costs less than all."""
+    """Yields tasks lazily, one kind after another, so that the first costs less than all."""
 
     def __init__(self, wiki: WikiHandle, scope: Scope, parked: Parked | None = None) -> None:
         self._wiki = wiki
@@ -89,18 +89,19 @@ class Agenda:
         self.in_proposals = 0
 
     def batches(self, names: Collection[str] = ()) -> Iterator[Batch]:
-        """Of the kinds with these names, or of all."""
+        """The tasks of the kinds with these names, or of all kinds."""
         for make in KINDS:
             if not names or make.name in names:
                 kind = make(self._wiki, self._scope)
-                yield from (Batch(kind, items) for items in batches(self._open(kind), self._room))
+                for items in batches(self._open_items(kind), self._most_files):
+                    yield Batch(kind, items)
 
     def first(self, names: Collection[str] = ()) -> Task | None:
         return next((batch.as_task() for batch in self.batches(names)), None)
 
     @property
-    def _room(self) -> int:
-        """An index or a log that is kept by hand changes with every task, and counts."""
+    def _most_files(self) -> int:
+        """How many files a task may change and pass the gate, besides a hand-kept index or log."""
         snapshot = self._scope.snapshot
         settings, generated = snapshot.settings, snapshot.roles.generated
         listings = root_listings(settings.pages[0])
@@ -108,7 +109,7 @@ class Agenda:
         most = min(settings.threshold, settings.unreviewed or settings.threshold)
         return max(most - 1 - by_hand, 1)
 
-    def _open(self, kind: Kind) -> Iterator[Item]:
+    def _open_items(self, kind: Kind) -> Iterator[Item]:
         declines, parked = self.declines.of_kind.get(kind.name), self._parked
         for item in kind.items():
             known = declines.get(kind.id_of(item)) if declines else None

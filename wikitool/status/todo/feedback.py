@@ -8,7 +8,7 @@ from wikitool.status.waiting import feedback_in
 
 
 class OwnersNotes(Kind):
-    """Each is a task of its own, since nothing says how many files it asks for."""
+    """Each note is a task of its own, since nothing says how many files it will change."""
 
     name = "feedback"
 

@@ -57,7 +57,7 @@ class Outdated(_Findings):
     rules = ("superseded-source", "retracted-source")
 
     def flaws(self) -> Flaws:
-        """Only the claims. A citation of an old version that still holds is for `lint --fix`."""
+        """Only outdated claims. `lint --fix` moves the citations that still hold."""
         rules = filter(self.takes, active_rules(self.snapshot.settings))
         return run_rules(self.scope, [rule._replace(check_wiki=None) for rule in rules])
 
@@ -71,7 +71,7 @@ class Unsupported(_Findings):
 
 
 class Errors(_Findings):
-    """All that no other kind has, and that are not just the habit of an adopted wiki."""
+    """The lint errors that no other kind covers, and that are no habit of an adopted wiki."""
 
     name = "lint-error"
 
@@ -126,7 +126,7 @@ class WantedPages(_Findings):
 
 
 def _asks_for_a_file(link: Flaw) -> bool:
-    """A link to a picture or a source is mended. Writing a page would not help."""
+    """Whether a broken link is to a picture or a source, so that writing a page would not help."""
     name = link.missing.lower().removesuffix(".md")
     is_attachment = "." in name and means(name.rpartition(".")[2], Role.FILE_ENDING)
     is_nameless = not any(map(str.isalnum, name.rpartition("/")[2]))

@@ -64,7 +64,7 @@ class Intake(Kind):
         return super().command(items)
 
     def _in_source_roots(self) -> Iterator[Item]:
-        """Another tool's wiki may have worked a file in without a summary, and then cites it."""
+        """Raw files with no page, summary or citation. Other tools may only cite a source."""
         snapshot = self.snapshot
         bare = unregistered(snapshot)
         cited = snapshot.view(citing_pages)
@@ -86,7 +86,7 @@ class Intake(Kind):
         return self.snapshot.has_bytes(path) and not is_attached and not is_ours
 
     def _in_inboxes(self) -> Iterator[Item]:
-        for inbox in (home + name for home in self._homes for name in _INBOXES):
+        for inbox in (home + name for home in self._base_folders for name in _INBOXES):
             top = self.wiki.root / inbox
             if self.snapshot.is_raw(f"{inbox}/") or os.path.realpath(top) != str(top):
                 continue
@@ -99,7 +99,7 @@ class Intake(Kind):
                         yield _item(path, 0, _Waiting(path, sha256=sha256))
 
     def _hash_if_new(self, path: str) -> str:
-        """Empty for a page, for what is no plain file, and for bytes that are stored already."""
+        """A file's SHA-256; empty for a page, a special file, and bytes that are stored already."""
         file, catalog = self.wiki.root / path, self.snapshot.catalog
         with suppress(OSError):
             if file.is_file() and not file.is_symlink() and not self.snapshot.is_page(path):
@@ -121,14 +121,15 @@ class Intake(Kind):
                     yield _item(queue, entry.line, waiting)
 
     def _waiting_in(self, queue: str, entry: "QueueEntry") -> _Waiting | None:
-        """An agent may have written the queue from a source's words, and runs what it is given.
+        """What a queue entry asks to ingest, or None if that is stored or it asks for nothing.
 
-        So only a public address or a document inside the wiki is put into a command.
+        An agent may have written the queue from a source's words, and runs the commands that it is
+        given. So only a public address or a document inside the wiki is put into one.
         """
         from wikitool.sources.addresses import looks_public
 
         if url := entry.url:
-            if _plain(url) in self._stored_addresses or raw_names.at_address(self.snapshot, url):
+            if _url_key(url) in self._stored_addresses or raw_names.at_address(self.snapshot, url):
                 return None
             is_safe = looks_public(url) and public_url(url) == url
             return _Waiting(url if is_safe else "", entry.text.replace(url, public_url(url)))
@@ -141,15 +142,15 @@ class Intake(Kind):
         return _Waiting("", entry.text) if entry.is_a_task else None
 
     @lazy
-    def _homes(self) -> list[str]:
+    def _base_folders(self) -> list[str]:
         return list(dict.fromkeys(["", *map(prefix_of, self.snapshot.settings.pages)]))
 
     @lazy
     def _queues(self) -> list[str]:
-        """A stored source is somebody else's text, whatever its name."""
+        """The queue files. A stored source is somebody else's text, so never counts as one."""
         snapshot = self.snapshot
-        homes = {*self._homes, *snapshot.settings.raw_prefixes, WORK_PREFIX}
-        homes |= {f"{home}meta/" for home in self._homes}
+        homes = {*self._base_folders, *snapshot.settings.raw_prefixes, WORK_PREFIX}
+        homes |= {f"{home}meta/" for home in self._base_folders}
         named = (path for name in _QUEUES for path in snapshot.files_named(name))
         found = [path for path in named if path[: path.rfind("/") + 1] in homes]
         stored = {source.raw for source in snapshot.sources.values()} if found else ()
@@ -161,7 +162,7 @@ class Intake(Kind):
 
     @lazy
     def _stored_addresses(self) -> set[str]:
-        return {_plain(source.resource) for source in self.snapshot.sources.values()}
+        return {_url_key(source.resource) for source in self.snapshot.sources.values()}
 
 
 def _item(path: str, line: int, waiting: _Waiting) -> Item:
@@ -171,5 +172,5 @@ def _item(path: str, line: int, waiting: _Waiting) -> Item:
     return Item(path, line, waiting.source or waiting.text, (), further, group, waiting)
 
 
-def _plain(url: str) -> str:
+def _url_key(url: str) -> str:
     return public_url(url).partition("#")[0].partition("://")[2].removeprefix("www.").rstrip("/")

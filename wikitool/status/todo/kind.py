@@ -18,15 +18,15 @@ class Item(NamedTuple):
 
     path: str
     line: int  # 0 if it is about the whole file.
-    subject: str  # With its kind, this names it for as long as it is there.
-    files: Collection[str] = ()  # Those that doing it may change.
+    subject: str  # With its kind, this is its stable identity.
+    files: Collection[str] = ()  # The files that the work may change.
     further_files: int = 0  # About how many more it changes, whose names are not known yet.
     group: str = ""  # Only items of one group make a task together.
     data: Any = None  # For its kind's own use.
 
 
 class Kind(ABC):
-    """Only `items` is called for the whole wiki. The rest is for what is shown or declined."""
+    """A kind of task. `items` runs on the whole wiki; the rest only on items shown or declined."""
 
     name: str
 
@@ -46,15 +46,15 @@ class Kind(ABC):
         return item.line
 
     def facts(self, item: Item) -> object:
-        """When these change, an item that was declined comes back."""
+        """The state that a decline is bound to. When it changes, the item comes back."""
         return ""
 
     def is_parked(self, item: Item, parked: Parked) -> bool:
-        """A proposal may hold this very work, and another change to its files could conflict."""
+        """Whether a proposal changes the item's file: it may do this work, or would conflict."""
         return item.path in parked.changed and item.path in item.files
 
     def command(self, items: list[Item]) -> str:
-        """The call with which the work on these starts."""
+        """The command with which the work on these items starts."""
         return command("show", [item.path for item in items])
 
     def amount(self, items: list[Item]) -> int:

@@ -50,7 +50,7 @@ def todo(
     limit: int = LISTED_TASKS,
     declined: bool = False,
 ) -> Todo:
-    """The first task comes with all its items. With a limit of 0, every task does."""
+    """List the tasks. The first comes with all its items; with a limit of 0, every task does."""
     names = _kind_names(kinds)
     with _agenda(wiki, wiki.snapshot()) as agenda:
         return _listed(agenda, names, limit, declined)

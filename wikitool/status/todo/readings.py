@@ -36,7 +36,7 @@ class PartlySupported(Kind):
 
 
 class Unread(Kind):
-    """They are one item, since verdicts do not count at the gate."""
+    """All unread claims are one item, since verdicts do not count at the gate."""
 
     name = "unaudited"
 
