@@ -199,3 +199,13 @@ def test_a_new_page_of_a_wiki_without_folders_gets_none(folder):
     write_all(folder, {f"wiki/pool-{number}.md": "It is deep." for number in range(5)})
     folder.run("new", "Rock Crab", "--type", "concept", "--description", "A crab.")
     assert "A crab." in folder.read("wiki/rock-crab.md")
+
+
+def test_a_number_in_the_title_of_a_retrieved_reference_is_no_claim(folder):
+    entries = (
+        "- WCAG 2.2 contrast guide, https://w3.example/wcag, retrieved 2026-03-01.\n"
+        "- https://zoo.example/otters counts 120 otters.\n"
+    )
+    folder.write("wiki/otter.md", f"## Sources\n\n{entries}")
+    (claim,) = folder.json("claims")["claims"]
+    assert "120 otters" in claim["text"]

@@ -37,6 +37,8 @@ _PLACE = (
 _DATE_OR_PLACE = regex(rf"{DATE}|{_PLACE}|\b(?:19|20)\d\d\b|:\d+(?:-\d+)?")
 # As in "Bay Institute, 2026-03-01" or "Kenyon (1969). The Sea Otter."
 _DATED_REFERENCE = regex(rf", (?:{DATE}|(?:19|20)\d\d)\W*+\Z|\((?:19|20)\d\d\)[.,:]")
+# As in "WCAG 2.2, https://w3.example/wcag, retrieved 2026-03-01."
+_RETRIEVED = regex(rf"(?i)\b(?:retrieved|accessed|abgerufen)(?: on| am)?:? (?:{DATE})\W*+\Z")
 _MOST_WORDS_OF_AN_ENTRY = 12
 _LONGEST_PATH = 300
 
@@ -44,7 +46,8 @@ _LONGEST_PATH = 300
 def _is_only_a_reference(entry: str) -> bool:
     """Whether an entry has little besides its source's name, its date and a place in it."""
     rest = _DATE_OR_PLACE.sub("", without_names(entry))
-    return not _FIGURE.search(rest) and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY
+    states_a_figure = _FIGURE.search(rest) and not _RETRIEVED.search(entry)  # Else it is a title's.
+    return not states_a_figure and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY
 
 
 class PageParts(Protocol):
