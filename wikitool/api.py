@@ -10,8 +10,9 @@ from wikitool.claims.audit.report import AuditReport, report
 from wikitool.claims.listing import Claims, ListedClaim, list_claims
 from wikitool.edit.batch import Applied, apply
 from wikitool.edit.batch_file import as_batch, as_value
+from wikitool.edit.ingest.batch import Batch, Ingested
 from wikitool.edit.ingest.diff import Differences, diff_sources
-from wikitool.edit.ingest.ingest import Batch, Ingested, ingest_with_text
+from wikitool.edit.ingest.ingest import ingest_with_text
 from wikitool.edit.ingest.refresh import Refreshed, refresh_sources
 from wikitool.edit.ingest.retract import Retracted, retract_source
 from wikitool.errors import WikiError

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from wikitool.edit.addresses import read_address
 from wikitool.edit.claim_changes import edited_pages, rivals_and_copies
 from wikitool.edit.claim_notes import one_sided_disputes, overruled_claims
-from wikitool.edit.house.habits import loose_share, peers_are_described
+from wikitool.edit.house.habits import loose_link_share, peers_are_described
 from wikitool.edit.items import Item, read_item
 from wikitool.edit.outcome import Done, finish, list_new_pages, write_in_link_style
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
@@ -75,7 +75,7 @@ def _flaws_in(plan: Plan, paths: list[str]) -> Flaws:
     undescribed = flaws.pop(missing_description.RULE.name, ())
     if lapses := [flaw for flaw in undescribed if peers_are_described(plan.before, flaw.path)]:
         flaws[missing_description.RULE.name] = lapses
-    if loose_link.RULE.name in flaws and plan.before.view(loose_share) >= _HABITUAL_SHARE:
+    if loose_link.RULE.name in flaws and plan.before.view(loose_link_share) >= _HABITUAL_SHARE:
         del flaws[loose_link.RULE.name]
     return flaws
 

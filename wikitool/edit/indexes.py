@@ -8,9 +8,10 @@ from typing import NamedTuple
 from wikitool.claims.claim import claims_in
 from wikitool.claims.contexts import readable
 from wikitool.edit.documents import save_page
-from wikitool.edit.house.habits import all_summaries, commonest, pages_in, usual
-from wikitool.edit.house.lines import example, heading_of, opening_lines
+from wikitool.edit.house.lines import example, opening_lines, title_of
+from wikitool.edit.house.majority import commonest, mostly, spread, usual
 from wikitool.edit.house.names import written_link
+from wikitool.edit.house.samples import MOST_SAMPLED, all_summaries, pages_in
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.lazy import regex
 from wikitool.lint.generated.summaries import index_files
@@ -23,6 +24,7 @@ from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.link_text import spell
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import description_of
 
 # An item or a row that is one link, and at most one text after it: `- **[[Otter]]** — It floats.`
@@ -36,22 +38,21 @@ _HUBS = ("_index.md", "catalog.md", "readme.md")  # Indexes too, if they list a 
 _MARKUP = regex(r"[\[\]<|`]")
 _REMARK = regex(r"\s\([^()]*\)[\s|]*$")
 _PLAIN_SHARE = 0.8  # Of a folder's entries. With fewer in one section, the place takes judgement.
-_MOST_MODELS = 60
 _LONGEST_SUMMARY = 200
 
-_Note = tuple[str, str]  # Its words before and after the pages that it is about.
+_Note = tuple[str, str]  # A note's words before and after the list of pages that it is about.
 
 
 class _Entry(NamedTuple):
     link: Link
-    page: str  # That it lists.
+    page: str  # The page that it lists.
     section: int  # -1 above the first heading.
 
 
 def list_in_indexes(wiki: WikiHandle, plan: Plan, new_pages: Mapping[str, str]) -> list[str]:
-    """`new_pages` has each one's description, if its writer gave one. Returns notes."""
+    """Plan the lines, and return notes. `new_pages` maps each path to its description, if any."""
     before = plan.before
-    own = [path for path in index_files(before) if path not in before.roles.histories]
+    own = _hand_written_indexes(before)
     hubs = [path for name in _HUBS for path in before.files_named(name) if before.is_page(path)]
     if not (new_pages and (own or hubs)):
         return []
@@ -69,7 +70,11 @@ def list_in_indexes(wiki: WikiHandle, plan: Plan, new_pages: Mapping[str, str]) 
     notes: dict[_Note, list[str]] = {}
     for page in pages:
         nearby = [indexes[path] for path in above[page]]
-        due = [index for index in nearby if index.lists_its_peers(page) or index.section_for(page)]
+        due = [
+            index
+            for index in nearby
+            if index.lists_its_peers(page) or index.empty_section_for(page)
+        ]
         if not due and not any(page in index.pages for index in nearby):
             due = sorted((i for i in nearby if i.path in own), key=lambda i: len(i.path))[-1:]
         for index in (each for each in due if page not in each.pages):
@@ -82,7 +87,7 @@ def list_in_indexes(wiki: WikiHandle, plan: Plan, new_pages: Mapping[str, str]) 
 def unlist(plan: Plan, page: str) -> list[str]:
     """Take out of hand-written indexes the lines that list only this page. Returns notes."""
     before, notes = plan.before, []
-    for path in (each for each in index_files(before) if each not in before.roles.histories):
+    for path in _hand_written_indexes(before):
         index = before.page(path)
         reached = {link: before.resolver.resolve(link.target, path).path for link in index.links}
         shared = {link.line for link in reached if reached[link] != page}
@@ -92,6 +97,10 @@ def unlist(plan: Plan, page: str) -> list[str]:
             save_page(plan, path, "\n".join(row for number, row in rows if number not in own))
             notes.append(f"removed its line from {path}")
     return notes
+
+
+def _hand_written_indexes(snapshot: Snapshot) -> list[str]:
+    return [path for path in index_files(snapshot) if path not in snapshot.roles.histories]
 
 
 def _is_an_entry(index: Page, link: Link) -> bool:
@@ -118,19 +127,19 @@ class _Index:
                 self._by_folder.setdefault(posixpath.dirname(listed), []).append(entry)
 
     def entries_like(self, path: str) -> list[_Entry]:
-        """Those for the pages of its folder and its kind."""
+        """The entries for pages in this page's folder and of its kind: summary, or not."""
         in_folder = self._by_folder.get(posixpath.dirname(path), [])
         is_a_summary = path in self._summaries
         return [entry for entry in in_folder if (entry.page in self._summaries) == is_a_summary]
 
     def lists_its_peers(self, path: str) -> bool:
-        """Whether it has entries for half of them or more, and so is meant to be complete."""
+        """Whether the index lists half or more of the page's peers, and so aims to be complete."""
         listed = {entry.page for entry in self.entries_like(path)}
         beside = pages_in(self._plan.before, posixpath.dirname(path)) if listed else []
         peers = [p for p in beside if (p in self._summaries) == (path in self._summaries)]
         return bool(listed) and 2 * len(listed) >= len(peers)
 
-    def section_for(self, path: str) -> int | None:
+    def empty_section_for(self, path: str) -> int | None:
         """The row of a heading that is named after the page's folder, and has nothing below it."""
         page, folder = self._page, fold(posixpath.basename(posixpath.dirname(path)))
         for section in page.sections:
@@ -142,27 +151,26 @@ class _Index:
         return None
 
     def add(self, path: str, description: str) -> _Note:
-        """Plan the page's line, if its place and its form are plain."""
+        """Plan the page's line if its place and form are clear; else say where it belongs."""
         entries = self.entries_like(path)
-        section = commonest(entry.section for entry in entries)
-        models = [entry for entry in entries if entry.section == section]
-        is_plain = len({e.page for e in models}) >= _PLAIN_SHARE * len({e.page for e in entries})
-        heading = None if entries else self.section_for(path)
-        is_plain = bool(heading) or (is_plain and self.lists_its_peers(path))
+        heading = None if entries else self.empty_section_for(path)
         if heading:
             models = [entry for each in self._by_folder.values() for entry in each]
-        sample = models[:: len(models) // _MOST_MODELS + 1]
-        form = usual([self._form(entry) for entry in sample])
-        # What stands in brackets after each summary, such as a count or a tag, is not ours to give.
-        has_remarks = usual([bool(_REMARK.search(self._row(entry))) for entry in sample])
-        is_known = is_plain and not has_remarks and not self._page.unreadable
-        if not (is_known and form) or (heading and form.start.startswith("|")):
-            return self._where(path, [] if heading else models)
-        summary = _on_one_line(description or self._summary_of(path))
+            form = self._usual_form(models)
+            if not form or form.start.startswith("|"):  # A row needs a table's header above it.
+                return self._advice(path, [])
+        else:
+            section = commonest(entry.section for entry in entries)
+            models = [entry for entry in entries if entry.section == section]
+            in_the_section, listed = {e.page for e in models}, {e.page for e in entries}
+            is_plain = len(in_the_section) >= _PLAIN_SHARE * len(listed)
+            if not (is_plain and self.lists_its_peers(path) and (form := self._usual_form(models))):
+                return self._advice(path, models)
+        summary = _on_one_line(description or self._summary_of(path)) if form.gap else ""
         if form.gap and not summary:
             return f"{self.path} gets a line for", " with the edit that writes its text"
-        link = self._link(models, path, self._title_of(path), form.bar)
-        line = f"{form.start}{link}{form.bold}{form.gap}{summary if form.gap else ''}{form.end}"
+        link = self._link(models, path, form.bar)
+        line = f"{form.start}{link}{form.bold}{form.gap}{summary}{form.end}"
         if heading:
             gap = [""] * (not self._rows[models[0].link.line - 2].strip())
             self._added.setdefault(heading, gap).append(line)
@@ -181,7 +189,7 @@ class _Index:
             save_page(self._plan, self.path, "\n".join(rows))
 
     def _place(self, models: list[_Entry], line: str) -> int:
-        """In its turn, if the list is sorted; else at its end, past what hangs on the last item."""
+        """How many rows go above the line: it is sorted in, or follows the last item's sublist."""
         keys = [fold(readable(self._row(entry))) for entry in models]
         if len(keys) > 2 and keys == sorted(keys):
             turn = bisect_right(keys, fold(readable(line)))
@@ -192,34 +200,31 @@ class _Index:
             at += 1
         return at
 
-    def _where(self, path: str, models: list[_Entry]) -> _Note:
+    def _advice(self, path: str, models: list[_Entry]) -> _Note:
         advice = "; add a line to it"
-        for last in models[-1:]:
-            advice += f", with {self._link(models, path, self._title_of(path), '')}"
+        if models:
+            last = models[-1]
+            advice += f", with {self._link(models, path, bar='')}"
             advice += f"; most of its folder's end at line {last.link.line}"
             if last.section >= 0:
                 advice += f', in the section "{self._page.sections[last.section].title}"'
             advice += f": {example(self._row(last).rstrip())}"
         return f"{self.path} is written by hand, and does not list", advice
 
-    def _link(self, models: list[_Entry], path: str, label: str, bar: str) -> str:
+    def _link(self, models: list[_Entry], path: str, bar: str) -> str:
+        """A link to the page, spelled like the models'. With a `bar`, a wikilink gets a label."""
         (link, listed, _), resolver = models[-1], self._snapshot.resolver
-        name = spell(link, (self.path, listed), (self.path, path), resolver) or stem(path)
+        title = _on_one_line(title_of(self._snapshot.page(path)) or stem(path))
         answers = [resolver.resolve(each.link.target, self.path).answer for each in models]
-        by_title = resolver.resolve(link.target._replace(name=label), self.path).path == path
-        name = (
-            label
-            if by_title and link.kind == LinkKind.WIKILINK and usual(answers) == "loose"
-            else name
-        )
-        return written_link(link.kind, name + (bar and bar + label), label)
-
-    def _title_of(self, path: str) -> str:
-        page = self._snapshot.page(path)
-        return _on_one_line(page.text_of("title") or heading_of(page) or stem(path))
+        are_by_title = link.kind == LinkKind.WIKILINK and usual(answers) == "loose"
+        name = spell(link, (self.path, listed), (self.path, path), resolver) or stem(path)
+        titled = resolver.resolve(link.target._replace(name=title), self.path).path
+        if are_by_title and titled == path:
+            name = title
+        return written_link(link.kind, name + (bar and bar + title), title)
 
     def _summary_of(self, path: str) -> str:
-        """Its description, or else its first sentence below any labelled lines."""
+        """The page's description, or else its first sentence below any labelled lines."""
         page = self._snapshot.page(path)
         own = description_of(self._snapshot.outline(path), self._snapshot.settings)
         labelled = (line.value for line in opening_lines(page) if means(line.label, Role.ABSTRACT))
@@ -228,9 +233,14 @@ class _Index:
         first = (claim.shown_words for claim in claims_in(page) if claim.start >= start)
         return own or next(labelled, "") or next(first, "")
 
-    def _form(self, entry: _Entry) -> "_Form | None":
-        match = _ENTRY.fullmatch(self._row(entry))
-        return match and _Form(*(match[part] or "" for part in _Form._fields))
+    def _usual_form(self, models: list[_Entry]) -> "_Form | None":
+        """The form of most of these entries, if wikitool can write a line in it."""
+        rows = [self._row(entry) for entry in spread(models, MOST_SAMPLED)]
+        # Only the writer can give what stands in brackets after each summary, such as a count.
+        if self._page.unreadable or mostly(map(_REMARK.search, rows)):
+            return None
+        matches = map(_ENTRY.fullmatch, rows)
+        return usual([match and _Form(**match.groupdict("")) for match in matches])
 
     def _row(self, entry: _Entry) -> str:
         return self._rows[entry.link.line - 1]
@@ -247,6 +257,6 @@ class _Form(NamedTuple):
 
 
 def _on_one_line(text: str) -> str:
-    """Without what would be a link, a tag or a new cell in the index."""
+    """Clip a text, and strip what would make a link, a tag or a new cell in the index."""
     text = _MARKUP.sub("", readable(text))
     return text if len(text) <= _LONGEST_SUMMARY else f"{text[:_LONGEST_SUMMARY]}…"

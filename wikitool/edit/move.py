@@ -5,7 +5,7 @@ import posixpath
 from wikitool.claims.citations import citing_pages, source_at, summary_pages
 from wikitool.edit.addresses import read_address
 from wikitool.edit.documents import open_page, save_page, splicing
-from wikitool.edit.house.habits import root_of
+from wikitool.edit.house.samples import root_of
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.page_sources import naming_anew
 from wikitool.edit.paths import named_folder, new_file, new_folder

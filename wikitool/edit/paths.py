@@ -3,7 +3,7 @@
 import posixpath
 import unicodedata
 
-from wikitool.edit.create import check_name
+from wikitool.edit.new_path import check_name
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX, prefix_of
 from wikitool.page import names

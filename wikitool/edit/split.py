@@ -4,12 +4,14 @@ import posixpath
 from datetime import date
 from typing import NamedTuple
 
-from wikitool.edit.create import check_name, follows_the_house, page_folder
+from wikitool.edit.create import follows_the_house
 from wikitool.edit.documents import date_field, save_page, splicing, summary_field
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.habits import naming
-from wikitool.edit.house.likeness import Likenesses
 from wikitool.edit.house.names import named
+from wikitool.edit.house.new_fields import usual_fields
+from wikitool.edit.house.page_style import style_in
+from wikitool.edit.new_path import check_name, page_folder
 from wikitool.edit.paths import new_file
 from wikitool.errors import WikiError
 from wikitool.page.fields import Value
@@ -59,10 +61,10 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     with splicing(path):
         text = with_frontmatter({**fields, **dates}, "", settings.limits).text
         if follows_the_house(plan.before, kind):
-            like = plan.before.view(Likenesses)[posixpath.dirname(path), False]
+            style = style_in(plan.before, posixpath.dirname(path), False)
             draft = Draft(path, title or stem(path), kind, " ".join(details.description.split()))
-            usual = like.fields(draft)
+            usual = usual_fields(style, draft)
             kept = {k: v for k, v in fields.items() if k in required or not usual.get(k, True)}
-            text = like.with_fields(usual | kept, like.heading(draft.title))
+            text = style.with_fields(usual | kept, style.heading(draft.title))
     save_page(plan, path, text)
     return path

@@ -16,7 +16,7 @@ _TEXT, _LIST, _MAPPING = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq",
 
 
 def with_frontmatter(fields: dict[str, Value], body: str, limits: Limits) -> Page:
-    """Raises `CannotSplice` unless the page reads back with exactly these fields."""
+    """Make a page. Raises `CannotSplice` unless it reads back with exactly these fields."""
     post = frontmatter.Post("")
     post.metadata = dict(fields)
     header = frontmatter.dumps(post, Dumper=_Dumper, sort_keys=False, width=sys.maxsize)

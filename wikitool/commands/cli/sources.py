@@ -59,7 +59,7 @@ def remove(app: App, source: str, dry_run: bool) -> Result:
     Example:
       wikitool sources remove "Source - Switch Notes"
     """
-    from wikitool.edit.ingest.records import remove_source
+    from wikitool.edit.ingest.remove import remove_source
 
     return remove_source(app.wiki, source, dry_run)
 

@@ -14,8 +14,9 @@ from wikitool.edit import batch
 from wikitool.edit.batch_file import as_batch, as_value
 from wikitool.edit.ingest.diff import diff_sources
 from wikitool.edit.ingest.ingest import ingest_with_text
-from wikitool.edit.ingest.records import remove_source, sizes_by_hash
+from wikitool.edit.ingest.records import sizes_by_hash
 from wikitool.edit.ingest.refresh import refresh_sources
+from wikitool.edit.ingest.remove import remove_source
 from wikitool.edit.ingest.restore import restore_source
 from wikitool.edit.ingest.retract import retract_source
 from wikitool.edit.ingest.survey import survey as survey_folder

@@ -3,8 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from wikitool.edit.house.habits import spread
 from wikitool.edit.house.lines import example
+from wikitool.edit.house.majority import spread
 from wikitool.edit.house.names import lacks_a_number
 from wikitool.lazy import regex
 from wikitool.page.echoes import PLACEHOLDER_START
@@ -16,13 +16,13 @@ _LOG_ENTRY = regex(r"(?m)^(?:#+|[-*|]) \W{0,4}(\d{4}-\d\d-\d\d).*")
 
 
 def ingest_notes(
-    snapshot: Snapshot, raw: str, page: Page | None, on_its_page: tuple[str, ...]
+    snapshot: Snapshot, raw: str, page: Page | None, page_notes: tuple[str, ...]
 ) -> Iterator[str]:
     if page and (at := page.text.find(PLACEHOLDER_START)) >= 0:
         titles = [each.title for each in page.sections if each.level == 2 and each.start < at]
         way = f"`replace`, in the section: {titles[-1]}" if titles else "`append`, in no section"
         yield f"write its summary with {way}"
-    yield from on_its_page
+    yield from page_notes
     raws = spread(snapshot.raw_files, 200)
     if lacks_a_number(raw, raws):
         yield f"the other sources have a number in their names, as {raws[-1]}; `move` can rename it"

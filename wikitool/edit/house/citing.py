@@ -6,17 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wikitool.claims.citations import Citation, all_citations
-from wikitool.edit.house.habits import (
-    commonest,
-    link_style,
-    loose_share,
-    other_pages,
-    page_links,
-    spread,
-    summary_pages,
-)
+from wikitool.edit.house.habits import link_style, loose_link_share, page_links
+from wikitool.edit.house.majority import commonest, spread
 from wikitool.edit.house.names import spelled_like, written_link
-from wikitool.edit.house.source_lists import Named
+from wikitool.edit.house.samples import other_pages, summary_pages
+from wikitool.edit.house.source_lists import SourceNames
 from wikitool.page.names import file_name, stem
 from wikitool.page.outline import Cited, Form
 from wikitool.page.source_names import is_an_address
@@ -35,7 +29,7 @@ _CITINGS = {
 _ENOUGH_EXAMPLES = 9
 
 
-def citings(snapshot: Snapshot) -> tuple[str, ...]:
+def ways_of_citing(snapshot: Snapshot) -> tuple[str, ...]:
     """The ways of citing that half or more of the pages with any citation use."""
     house = snapshot.settings.house
     if house and house.cite:
@@ -46,29 +40,29 @@ def citings(snapshot: Snapshot) -> tuple[str, ...]:
 
 
 def has_no_source_pages(snapshot: Snapshot) -> bool:
-    """Whether it has none, and a way of citing that needs none. A footnote links to one."""
-    ways = () if snapshot.view(summary_pages) else snapshot.view(citings)
+    """Whether the wiki has no source pages and cites without them. A footnote needs one."""
+    ways = () if snapshot.view(summary_pages) else snapshot.view(ways_of_citing)
     return bool(ways) and "footnote" not in ways
 
 
 def _distinct(ways: tuple[str, ...]) -> list[str]:
-    """The field fills the list too."""
+    """Leave out "list" beside "field", since setting the field fills the list too."""
     return [way for way in ways if way != "list" or "field" not in ways]
 
 
-def in_general(ways: tuple[str, ...]) -> str:
+def citing_instructions(ways: tuple[str, ...]) -> str:
     names = {"link": "[[SOURCE]]", "footnote": "[[SOURCE]]"}
     return " and ".join(
         _CITINGS[way][1].format(names.get(way, "SOURCE")) for way in _distinct(ways)
     )
 
 
-def how_to_cite(snapshot: Snapshot, source: Named) -> str:
-    """Empty if the wiki cites by footnotes, or has no habit."""
-    ways, found = snapshot.view(citings), []
+def how_to_cite(snapshot: Snapshot, source: SourceNames) -> str:
+    """How to cite this source in the wiki's style; empty if that is by footnotes, or unknown."""
+    ways, found = snapshot.view(ways_of_citing), []
     for way in () if ways == ("footnote",) else _distinct(ways):
         spellings = (
-            _spelled(citing, citation, source)
+            _cited_like(citing, citation, source)
             for citing, used, citation in _citations(snapshot)
             if used == way != "list"
         )
@@ -86,8 +80,8 @@ def link_to(snapshot: Snapshot, path: str, title: str) -> str:
 
 
 def wikilink_name(snapshot: Snapshot, path: str, title: str) -> str:
-    """Its title, or its name with as much of its folders as the wiki's links give."""
-    if title and snapshot.view(loose_share) > 1 / 2 and file_name(title) == title:
+    """A page's name in a wikilink: its title, or as much of its path as other links give."""
+    if title and snapshot.view(loose_link_share) > 1 / 2 and file_name(title) == title:
         return title
     names = (
         spelled_like(target, reached.path, path, path)
@@ -97,7 +91,8 @@ def wikilink_name(snapshot: Snapshot, path: str, title: str) -> str:
     return commonest(islice(names, _ENOUGH_EXAMPLES)) or stem(path)
 
 
-def _spelled(citing: str, citation: Citation, source: Named) -> str:
+def _cited_like(citing: str, citation: Citation, source: SourceNames) -> str:
+    """Name `source` in the way in which the page `citing` names another in `citation`."""
     model, reached = citation.cited.target, citation.resolution.path
     if is_an_address(model.name):
         return source.address or source.raw
@@ -106,14 +101,14 @@ def _spelled(citing: str, citation: Citation, source: Named) -> str:
     return written_link(model.kind, name, source.title)
 
 
-def _is_an_item(snapshot: Snapshot, path: str, cited: Cited) -> bool:
-    """Whether a link only opens an item of a list, as under "Related". It cites no claim then."""
+def _opens_a_list_item(snapshot: Snapshot, path: str, cited: Cited) -> bool:
+    """A link that opens an item of a list, as under "Related", cites no claim."""
     row = snapshot.read(path).split(b"\n")[cited.line - 1] if cited.form == Form.LINK else b""
     return row.lstrip().startswith((b"- [", b"* ["))
 
 
 def _citations(snapshot: Snapshot) -> Iterator[tuple[str, str, Citation]]:
-    """A sample: each with its page and its way of citing."""
+    """A sample of the wiki's citations, each with its page and its way of citing."""
     way_of = {form: way for way, (forms, _) in _CITINGS.items() for form in forms}
     for path, outline in snapshot.outlines(spread(snapshot.view(other_pages))):
         citations = all_citations(snapshot, path, outline)
@@ -122,5 +117,5 @@ def _citations(snapshot: Snapshot) -> Iterator[tuple[str, str, Citation]]:
         for each in named or citations:
             is_a_source = each.raw or each.summary or is_an_address(each.cited.target.name)
             is_a_way = is_a_source and each.cited.form in way_of
-            if is_a_way and not _is_an_item(snapshot, path, each.cited):
+            if is_a_way and not _opens_a_list_item(snapshot, path, each.cited):
                 yield path, way_of[each.cited.form], each

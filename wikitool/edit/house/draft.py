@@ -12,8 +12,8 @@ class Draft(NamedTuple):
     kind: str
     description: str = ""
     body: str = ""
-    fields: Mapping[str, Value] = {}  # Those that its writer gave.
-    record: Mapping[str, Value] = {}  # Of the source that it stands for.
+    fields: Mapping[str, Value] = {}  # As the writer gave them.
+    record: Mapping[str, Value] = {}  # The record of the source that it stands for.
 
     @property
     def raw(self) -> str:
@@ -25,5 +25,5 @@ class Draft(NamedTuple):
 
     @property
     def sources(self) -> list[str]:
-        """Only what the writer gave for the whole page: a list of sources covers every claim."""
+        """The `sources` that the writer gave. None are added, since they cover every claim."""
         return [each for each in as_list(self.fields.get("sources", [])) if isinstance(each, str)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from wikitool.edit.house.habits import commonest, usual
+from wikitool.edit.house.majority import commonest, mostly, usual
 from wikitool.page.model import Page
 from wikitool.page.splice import Edit, apply_edits
 from wikitool.page.yaml_text import Text, fields_as_written, render
@@ -11,7 +11,7 @@ from wikitool.page.yaml_tree import Node
 
 class FieldStyle:
     def __init__(self, models: Iterable[Page]) -> None:
-        self._nodes: dict[str, list[tuple[Page, Node]]] = {}  # Without bare keys.
+        self._nodes: dict[str, list[tuple[Page, Node]]] = {}  # Keys without a value are left out.
         for page in models:
             for key, value in page.tree.entries() if page.tree else ():
                 if value.value or value.style == '"':
@@ -23,7 +23,7 @@ class FieldStyle:
         return f"{key}: {commonest(sorted(values, key=len))}" if values else ""
 
     def applied(self, page: Page, keys: Collection[str]) -> Page:
-        """These fields must each stand on one line, as a field does that was just written."""
+        """Restyle these fields. Each must be on one line, as a newly written field is."""
         edits: list[Edit] = []
         for key, value in page.tree.entries() if page.tree else ():
             if key.value in keys:
@@ -41,7 +41,7 @@ class FieldStyle:
             else page.text[node.start : node.end]
             for node in (value.children if isinstance(value.value, list) else [value])
         ]
-        if isinstance(value.value, dict) and usual([node.style != "flow" for _, node in models]):
+        if isinstance(value.value, dict) and mostly(node.style != "flow" for _, node in models):
             pairs = (f"{render(Text(k))}: {render(v)}" for k, v in fields_as_written(value).items())
             return "".join(f"{page.newline}  {pair}" for pair in pairs)
         if not isinstance(value.value, list):
@@ -53,6 +53,6 @@ class FieldStyle:
 
 
 def _dash_before(page: Page, items: Node) -> str:
-    """How a list's lines start; empty if it stands in brackets."""
+    """The indent and dash that start a list's lines; empty if the list is in brackets."""
     before = page.text[: items.children[0].start].rpartition("\n")[2]
     return before if before.strip() == "-" else ""

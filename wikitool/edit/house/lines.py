@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from wikitool.edit.house.draft import Draft
-from wikitool.edit.house.habits import commonest, now_like, usual, usual_order
+from wikitool.edit.house.habits import now_like
+from wikitool.edit.house.majority import commonest, mostly, usual, usual_order
 from wikitool.lazy import regex
 from wikitool.page.model import Page
 from wikitool.page.secrets import redact
@@ -36,20 +37,26 @@ class Line(NamedTuple):
         return (self.start + self.value).rstrip() + self.end
 
 
+def read_line(row: str, is_apart: bool = True) -> Line | None:
+    """Split a row into its label and its value; None if it has no label."""
+    if not (match := _LABELLED.fullmatch(row.rstrip())):
+        return None
+    emphasis = _EMPHASISED.fullmatch(match[0])
+    closer = emphasis[1] if emphasis else ""
+    end = closer + "  " * row.rstrip("\r").endswith("  ")
+    return Line(match[2].strip().lower(), match[1], match[3].removesuffix(closer), is_apart, end)
+
+
 def leading(rows: Sequence[str]) -> tuple[list[Line], int]:
     """The labelled lines that these rows start with, and how many rows they take."""
     found: list[Line] = []
-    for number, row in enumerate(map(str.rstrip, rows)):
+    for number, row in enumerate(rows):
         is_apart = number + 1 == len(rows) or not rows[number + 1].strip()
-        if match := _LABELLED.fullmatch(row):
-            emphasis = _EMPHASISED.fullmatch(row)
-            end = emphasis[1] if emphasis else ""
-            value = match[3].removesuffix(end)
-            end += "  " * rows[number].rstrip("\r").endswith("  ")
-            found.append(Line(match[2].strip().lower(), match[1], value, is_apart, end))
-        elif row == RULE and found:
+        if line := read_line(row, is_apart):
+            found.append(line)
+        elif row.rstrip() == RULE and found:
             return [*found, Line(RULE, RULE, "", True)], number + 1
-        elif row:
+        elif row.strip():
             return found, number
     return found, len(rows)
 
@@ -59,6 +66,10 @@ def heading_of(page: Page) -> str:
     first = page.sections[0] if page.sections else None
     opens = first and first.level == 1 and not page.text[page.body_start : first.start].strip()
     return first.title if first and opens else ""
+
+
+def title_of(page: Page) -> str:
+    return page.text_of("title") or heading_of(page)
 
 
 def rows_below_title(page: Page) -> list[str]:
@@ -71,16 +82,16 @@ def opening_lines(page: Page) -> list[Line]:
 
 
 def closing_lines(body: str) -> list[Line]:
-    """Entries of a list are left out: they belong to the last section."""
+    """The labelled lines that end a body. List items are left out: they are the last section's."""
     rows = body.rstrip().split("\n")[::-1]
     lines = [line for line in leading(rows)[0] if not BULLET.match(line.start)]
-    # Read backwards, each has learnt whether an empty line comes before it.
+    # The rows were read backwards, so each `is_apart` belongs to the line above.
     gaps = [True, *(line.is_apart for line in lines)]
     return [line._replace(is_apart=gap) for line, gap in zip(lines, gaps, strict=False)][::-1]
 
 
 class UsualLines:
-    """Those that most of some pages have in one place, in their usual order."""
+    """The labelled lines that most of some pages have in one place, in their usual order."""
 
     def __init__(self, pages: dict[str, list[Line]]) -> None:
         orders = [tuple(dict.fromkeys(line.label for line in lines)) for lines in pages.values()]
@@ -93,7 +104,7 @@ class UsualLines:
     def filled(
         self, draft: Draft, given: Iterable[Line], named_like: Callable[[dict[str, str]], str]
     ) -> list[Line]:
-        """A line that takes judgement gets no value. The `given` lines are kept.
+        """The lines for a new page: those `given`, and the rest, blank if they take judgement.
 
         `named_like` names the draft's sources in the form of the other pages' values.
         """
@@ -106,7 +117,7 @@ class UsualLines:
             value = (
                 named_like(values) if is_of_sources else _value(label, [*values.values()], draft)
             )
-            is_apart = bool(usual([model.is_apart for model in models.values()]))
+            is_apart = mostly(model.is_apart for model in models.values())
             end = usual([model.end for model in models.values()]) or ""
             line = own.get(label) or Line(label, start, value, True)
             is_alike = line.start == start
@@ -120,9 +131,9 @@ class UsualLines:
 def _value(label: str, models: list[str], draft: Draft) -> str:
     if means(label, Role.ABSTRACT):
         return draft.description
-    if usual([is_an_address(model) and " " not in model for model in models]):
+    if mostly(is_an_address(model) and " " not in model for model in models):
         return draft.address
-    if not usual([bool(_DATE.fullmatch(model)) for model in models]):
+    if not mostly(map(_DATE.fullmatch, models)):
         return ""
     if means(label, Role.OWN_DATE):
         return now_like(models[0])
@@ -130,17 +141,16 @@ def _value(label: str, models: list[str], draft: Draft) -> str:
 
 
 def stated_address(text: str) -> str:
-    """The one that a document gives for itself in a line at its top, as `Source: https://…`."""
-    for row in text.split("\n", _LINES_AT_THE_TOP)[:_LINES_AT_THE_TOP]:
-        for line in leading([row])[0]:
-            address = ADDRESS.search(line.value)
-            if address and means(line.label, Role.ADDRESS, Role.FIELD, Role.LABEL):
-                return address[0].rstrip(".,;")
+    """The URL that a document gives for itself in a line at its top, as `Source: https://…`."""
+    rows = text.split("\n", _LINES_AT_THE_TOP)[:_LINES_AT_THE_TOP]
+    for line in filter(None, map(read_line, rows)):
+        address = ADDRESS.search(line.value)
+        if address and means(line.label, Role.ADDRESS, Role.FIELD, Role.LABEL):
+            return address[0].rstrip(".,;")
     return ""
 
 
-def gap_in(models: dict[str, str]) -> str:
-    """What parts the names in these values."""
+def separator_in(models: dict[str, str]) -> str:
     return "; " if any("; " in model for model in models.values()) else ", "
 
 

@@ -29,7 +29,7 @@ def _naming(stem: str) -> str:
 
 
 def named(title: str, naming: str) -> str:
-    """The file name, without its ending, that a title gets."""
+    """The file name, without its extension, that a title gets."""
     words = re.findall(_WORDS, re.sub("['’]", "", title).replace("#", " sharp "))
     if naming == "joined" and words:
         return file_name("".join(word[0].upper() + word[1:] for word in words))
@@ -43,7 +43,7 @@ def undated(name: str) -> str:
 
 
 def dated_like(name: str, models: Sequence[str]) -> str:
-    """With today's date before it, if most of these names start with a date and it does not."""
+    """Put today's date before a name that has none, if most of the models start with a date."""
     starts = [found[0] for model in models if (found := re.match(_DATE_FIRST, model))]
     if 2 * len(starts) <= len(models) or re.match(r"\d{4}[-_]\d\d", name):
         return name
@@ -52,18 +52,18 @@ def dated_like(name: str, models: Sequence[str]) -> str:
 
 
 def lacks_a_number(path: str, models: Collection[str]) -> bool:
-    """Whether its name has none, unlike nearly all of these, such as `012-otters`."""
+    """Whether a file's name has no number although nearly all models have one, as `012-otters`."""
     numbered = sum(bool(re.search(r"\d\d", bare_name(model))) for model in models)
     return numbered >= max(3, 0.8 * len(models)) and not re.search(r"\d", bare_name(path))
 
 
 def bare_name(path: str) -> str:
-    """Without its folders and its ending, whichever that is."""
+    """A file's name without its folders and its extension."""
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def free_name(name: str, naming: str, is_taken: Callable[[str], bool]) -> str:
-    """With a number after it, if it is taken."""
+    """The name itself if it is free, or else with the first number after it that makes it so."""
     gap = {"kebab": "-", "snake": "_", "joined": ""}.get(naming, " ")
     numbered = (f"{name}{gap}{number}" for number in count(2))
     return next(each for each in chain([name], numbered) if not is_taken(each))

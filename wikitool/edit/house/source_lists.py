@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from wikitool.claims.citations import source_at, summarised_sources, summary_pages
 from wikitool.edit.house.draft import Draft
-from wikitool.edit.house.habits import usual
-from wikitool.edit.house.lines import BULLET, heading_of, stated_address
+from wikitool.edit.house.lines import BULLET, stated_address, title_of
+from wikitool.edit.house.majority import usual
 from wikitool.edit.house.names import bare_name, spelled_like, written_link
 from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
@@ -34,7 +34,7 @@ _NUMBERED = regex(r"(?m)^\d+\. ")
 _HEAD_BYTES = 6000
 
 
-class Named(NamedTuple):
+class SourceNames(NamedTuple):
     """The names by which one source may be cited. Each is empty if the source has none."""
 
     raw: str
@@ -43,14 +43,14 @@ class Named(NamedTuple):
     title: str
 
 
-def sources_of(snapshot: Snapshot, draft: Draft) -> list[Named]:
+def sources_of(snapshot: Snapshot, draft: Draft) -> list[SourceNames]:
     if draft.raw:
-        return [Named(draft.raw, draft.path, draft.address, draft.title)]
-    return [source_named(snapshot, name, draft.path) for name in draft.sources]
+        return [SourceNames(draft.raw, draft.path, draft.address, draft.title)]
+    return [source_names(snapshot, name, draft.path) for name in draft.sources]
 
 
-def source_named(snapshot: Snapshot, written: str, citing: str) -> Named:
-    """What an item of the page's `sources` means."""
+def source_names(snapshot: Snapshot, written: str, citing: str) -> SourceNames:
+    """The names of the source that an item of the page's `sources` refers to."""
     match = _NAME.match(written)
     target = _target(match.groupdict()) if match else Target(LinkKind.BARE_NAME, written)
     address = target.name if is_an_address(target.name) else ""
@@ -66,11 +66,9 @@ def source_named(snapshot: Snapshot, written: str, citing: str) -> Named:
     head = parse(snapshot.read(raw)[:_HEAD_BYTES].decode(errors="ignore") if is_text else "")
     recorded = snapshot.sources[source].resource if source in snapshot.sources else ""
     address = address or recorded or public_url(stated_address(head.text))
-    return Named(raw, page, address, _title(head) or (page and _title(snapshot.page(page))))
-
-
-def _title(page: Page) -> str:
-    return page.text_of("title") or heading_of(page)
+    return SourceNames(
+        raw, page, address, title_of(head) or (page and title_of(snapshot.page(page)))
+    )
 
 
 def _target(parts: Mapping[str, str]) -> Target:
@@ -82,18 +80,23 @@ def _target(parts: Mapping[str, str]) -> Target:
 
 
 def entries_like(
-    snapshot: Snapshot, models: Mapping[str, str], sources: Iterable[Named], path: str
+    snapshot: Snapshot, models: Mapping[str, str], sources: Iterable[SourceNames], path: str
 ) -> list[str]:
-    """One for each source, or none at all. `models` has an entry of each of some pages."""
+    """An entry for each source in the form of the `models`; none if any cannot be named so.
+
+    `models` maps the paths of some pages to one entry of each.
+    """
     entries = []
     for source in sources:
-        spellings = [_like(snapshot, *model, source, path) for model in models.items()]
+        spellings = [_entry_like(snapshot, *model, source, path) for model in models.items()]
         entries.append(usual([each for each in spellings if each is not None]) or "")
     return entries if all(entries) else []
 
 
-def _like(snapshot: Snapshot, citing: str, entry: str, source: Named, path: str) -> str | None:
-    """Empty if the source cannot be named so. None if the entry's own source is not here."""
+def _entry_like(
+    snapshot: Snapshot, citing: str, entry: str, source: SourceNames, path: str
+) -> str | None:
+    """Name `source` as `entry` names another: empty if impossible, None if `entry` is dead."""
     if not (match := _NAME.match(entry)):
         return ""
     model = _target(match.groupdict())
@@ -124,12 +127,12 @@ def _label_like(shown: str, model: str, name: str, title: str) -> str:
 
 
 def has_a_remark(entry: str) -> bool:
-    """Whether there is more to it than the names of sources."""
+    """Whether an entry holds more than the names of sources."""
     return any(character.isalpha() for character in _NAME.sub("", entry))
 
 
 def list_section(page: Page) -> Section | None:
-    """The one that lists the page's sources."""
+    """The section that lists the page's sources."""
     lists = [each for each in page.sections if each.level > 1 and heads_sources(each.title)]
     return lists[-1] if lists else None
 
@@ -142,15 +145,15 @@ class SourceList(NamedTuple):
     models: dict[str, str]  # The first entry of each page, without its bullet.
 
     def written(self, entries: list[str], earlier: str = "") -> str:
-        """`earlier` is the list that they continue."""
+        """The entries as lines. `earlier` is the text of the list that they continue."""
         if self.bullet[:1].isdigit():
             numbered = enumerate(entries, len(_NUMBERED.findall(earlier)) + 1)
             return "\n".join(f"{number}. {entry}" for number, entry in numbered)
         return ("\n" if self.bullet else "\n\n").join(self.bullet + each for each in entries)
 
 
-def usual_list(pages: Mapping[str, Page]) -> SourceList | None:
-    """If most of these pages have such a section."""
+def usual_source_list(pages: Mapping[str, Page]) -> SourceList | None:
+    """The form of these pages' lists of sources, if most have one."""
     headings, rows = [], {}
     for path, page in pages.items():
         section = list_section(page)

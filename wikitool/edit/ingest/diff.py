@@ -1,6 +1,7 @@
 """`sources diff`: only what the newest versions changed, within a token limit."""
 
 import shlex
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
@@ -40,7 +41,7 @@ class Differences(Result):
 def diff_sources(
     wiki: WikiHandle, names: Sequence[str] = (), tokens: int = SHOW_TOKENS, offset: int = 0
 ) -> Differences:
-    """Of these sources, or else of all whose newest version is not published yet."""
+    """Diff these sources, or else all whose newest version is not published yet."""
     snapshot, room = wiki.snapshot(), usable(tokens)
     newest = snapshot.view(successors)
     named = (find_source(snapshot, name) for name in names)
@@ -57,21 +58,16 @@ def diff_sources(
     def first(count: int) -> Differences:
         groups = groupby(rows[:count], key=lambda row: row[:2])
         sources = [SourceDiff(key[0], key[1], [r[2] for r in own if r[2]]) for key, own in groups]
-        more = [
-            "--offset",
-            str(offset + count),
-            *["--tokens", str(tokens)] * (tokens != SHOW_TOKENS),
-        ]
+        more = ["--offset", str(offset + count)]
+        more += ["--tokens", str(tokens)] if tokens != SHOW_TOKENS else []
         command = shlex.join(["wikitool", "sources", "diff", *names, *more])
         return Differences(sources, len(rows) - count, command if count < len(rows) else "")
 
-    low, high = 0, min(len(rows), room)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if size_of(first(middle)) <= room else (low, middle - 1)
-    if rows and not low:
+    counts = range(1, min(len(rows), room) + 1)
+    fitting = bisect_right(counts, room, key=lambda count: size_of(first(count)))
+    if rows and not fitting:
         raise WikiError("too-few-tokens", f"no change fits in {tokens} tokens", "raise --tokens")
-    return first(low)
+    return first(fitting)
 
 
 def _rows(snapshot: Snapshot, page: str) -> Iterator[tuple[str, str | None, Difference | None]]:

@@ -1,7 +1,6 @@
-"""Tell which stored source a file or a download continues, and store it accordingly."""
+"""Store a file or a download as a new source or a new version, and note where it came from."""
 
 import hashlib
-import os
 import posixpath
 import shlex
 from collections.abc import Sequence
@@ -9,31 +8,22 @@ from typing import TYPE_CHECKING
 
 from wikitool.claims.citations import successors
 from wikitool.claims.versions import Lineage
-from wikitool.edit.ingest.origins import OUTSIDE, Origins, is_an_address, is_within
+from wikitool.edit.ingest.matching import Matcher, place_read
+from wikitool.edit.ingest.origins import OUTSIDE, Origins
 from wikitool.edit.ingest.store import Store, Stored, address_of
 from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.lazy import lazy
-from wikitool.page.names import fold, stem
-from wikitool.page.secrets import public_url
-from wikitool.sources.formats import Extracted
+from wikitool.page.names import stem
 from wikitool.sources.inputs import Content
 from wikitool.sources.reader import Options, Read
-from wikitool.sources.sameness import is_same_text, share_kept, vocabulary, word_runs
-from wikitool.sources.texts import read_source
+from wikitool.sources.sameness import is_same_text
 from wikitool.sources.wrong_pages import doubt_of_new_version
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
-from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikitool.edit.ingest.new_versions import NewVersions
-
-_SHARE_OF_A_NAMESAKE = 0.5
-# A scratch file is used for one document after another. These tell that from a new version.
-_SHARE_OF_ANOTHER_DOCUMENT, _FEWEST_WORDS_TO_TELL = 0.2, 20
-_MOST_COMPARED = 200
-_SHARE_OF_A_RENAMED_FILE = 0.6  # Of the longer text's runs of words.
 
 
 class Following:
@@ -42,12 +32,11 @@ class Following:
     def __init__(
         self, wiki: WikiHandle, plan: Plan, options: Options, reads: Sequence[Read]
     ) -> None:
-        self._wiki, self._plan, self._options, self._reads = wiki, plan, options, reads
+        self._wiki, self._plan, self._options = wiki, plan, options
         self._sources = plan.before.sources
         self._store = Store(wiki, plan, options)
-        self._texts: dict[str, Extracted | None] = {}
-        self._taken: set[str] = set()  # The sources that a read of this plan has continued.
         self.origins = Origins(wiki, plan.before)
+        self._matcher = Matcher(plan.before, self.origins, reads)
 
     @lazy
     def versions(self) -> "NewVersions":
@@ -60,22 +49,24 @@ class Following:
         place = place_read(self.origins, content)
         if content.folder and content.is_named_by_user and place:
             folders = self.origins.notes.folders
-            folders += {self._folder_of(content)}.difference(folders)
+            folders += {self.origins.place_of(content.folder)}.difference(folders)
         self._refuse_retracted(read, place)
         # With these, the user says what the source is.
         is_described = self._options.title or self._options.supersedes
-        page = None if is_described or not place else self._continued(read, place)
+        page = None if is_described or not place else self._matcher.continued(read, place)
         if page is None:
             fields = self.origins.fields_for(content.file, content.folder) if content.file else {}
             stored = self._store.add(read, fields if place else {})
             if stored.status != "new":
                 return stored
-            stored = stored._replace(warnings=(*stored.warnings, *self._offers(read, place)))
+            stored = stored._replace(
+                warnings=(*stored.warnings, *self._supersedes_hint(read, place))
+            )
             if place:
                 self.origins.note(place).versions = []
                 self._note(place, read, fields.get("origin", ""), stored.sha256)
             return stored
-        self._taken.add(page)
+        self._matcher.taken.add(page)
         source = self._sources[page]
         if read.sha256 == source.sha256:
             stored = self._store.add(read, {})._replace(page=page, raw=source.raw)
@@ -84,11 +75,11 @@ class Following:
         else:
             stored = self.versions.add(page, read)
         if not stored.proposal:
-            origin = self._move(page, stored, place, content)
+            origin = self._update_origin(page, stored, place, content)
             self._note(place, read, origin, source.sha256, stored.sha256)
         return stored
 
-    def _offers(self, read: Read, place: str) -> list[str]:
+    def _supersedes_hint(self, read: Read, place: str) -> list[str]:
         """Other bytes from the same file, address or file name are probably a new version."""
         content = read.content
         from_there = self.origins.last_from(content.file) if content.file else []
@@ -106,7 +97,7 @@ class Following:
         return {s.resource or posixpath.basename(s.raw): page for page, s in self._sources.items()}
 
     def decline(self, content: Content) -> None:
-        """A refresh does not try these bytes again, unless they are a stored source's."""
+        """Note refused bytes, so that a refresh does not try them again as a new source."""
         place = place_read(self.origins, content)
         if content.folder and place and place not in self.origins.pages:
             note = self.origins.note(place)
@@ -117,119 +108,12 @@ class Following:
         note.versions = [each for each in note.versions if each not in stored] + stored
         note.origin, note.seen, note.seen_as = origin, read.sha256, stored[-1]
         note.conditions = dict(read.content.conditions)
-        note.is_named |= read.content.is_named_by_user or (
-            self._folder_of(read.content) in self.origins.notes.folders
-        )
-
-    def _folder_of(self, content: Content) -> str:
-        return self.origins.place_of(content.folder) if content.folder else ""
-
-    def _continued(self, read: Read, place: str) -> str | None:
-        page = self.origins.pages.get(place)
-        if page is None:
-            return None if is_an_address(place) else self._adopted(read)
-        twins = self.origins.by_hash.get(read.sha256, ())
-        if is_an_address(place) and page not in twins:
-            if any(self._sources[twin].resource == place for twin in twins):
-                return None
-            if is_a_clipping(self._plan.before, page):
-                return None
-        if read.content.file and not read.content.folder and self._is_another_document(page, read):
-            if read.content.is_named_by_user:
-                return None
-            hint = f'ingest it as a new source, or with --supersedes "{stem(page)}"'
-            raise WikiError("other-document", "the file now holds another document", hint)
-        return page
-
-    def _is_another_document(self, page: str, read: Read) -> bool:
-        old = self._text_of(page) if read.sha256 != self._sources[page].sha256 else None
-        if not old or not read.extracted.text or len(vocabulary(old)) < _FEWEST_WORDS_TO_TELL:
-            return False
-        return share_kept(old, read.extracted) < _SHARE_OF_ANOTHER_DOCUMENT
-
-    def _adopted(self, read: Read) -> str | None:
-        """A file that was renamed, or whose source was stored without an origin or elsewhere."""
-        content, sources = read.content, self._sources
-        for page in self.origins.by_hash.get(read.sha256, ()):
-            if sources[page].sha256 == read.sha256 and self._is_free(page):
-                return page
-        if not (content.file and read.extracted.text):
-            return None
-        label = self.origins.fields_for(content.file, content.folder)["origin"]
-        last = self.origins.last_from(content.file)
-        for page in filter(self._is_free, [*last, *self._by_name.get(fold(content.name), ())]):
-            # Next year's report.md is no new version of this year's, so a name alone is too little.
-            is_there = sources[page].origin == label and page not in self.origins.places
-            is_same_file = content.folder and (page in last or is_there or self._is_known_folder)
-            old = self._text_of(page)
-            if old and is_same_file and share_kept(old, read.extracted) >= _SHARE_OF_A_NAMESAKE:
-                return page
-        for page in filter(self._is_free, self._gone[:_MOST_COMPARED]):
-            if (old := self._text_of(page)) and is_same_text(old, read.extracted):
-                return page
-        renamed = self._renamed_and_changed.get(read.sha256)
-        return renamed if renamed and self._is_free(renamed) else None
-
-    @lazy
-    def _renamed_and_changed(self) -> dict[str, str]:
-        """By a new file's hash, the source that left its folder and is most like it."""
-        origins, hashes = self.origins, {read.sha256 for read in self._reads}
-        gone = [page for page in self._gone if self._sources[page].sha256 not in hashes]
-        olds = {p: word_runs(old) for p in gone[:_MOST_COMPARED] if (old := self._text_of(p))}
-        arrived = [
-            read
-            for read in (self._reads if olds else ())
-            if read.content.folder and place_read(origins, read.content) not in origins.pages
-        ]
-        pairs = []
-        for read in arrived[:_MOST_COMPARED]:
-            new, folder = word_runs(read.extracted), self._folder_of(read.content)
-            for page, runs in olds.items():
-                share = len(runs & new) / max(len(runs), len(new), 1)
-                if share >= _SHARE_OF_A_RENAMED_FILE and is_within(origins.places[page], folder):
-                    pairs.append((share, read.sha256, page))
-        found: dict[str, str] = {}
-        for _, sha256, page in sorted(pairs, reverse=True):
-            if page not in found.values():
-                found.setdefault(sha256, page)
-        return found
-
-    def _is_free(self, page: str) -> bool:
-        is_placed = page in self.origins.places and page not in self._gone
-        return not (is_placed or page in self._taken or self._sources[page].retracted)
-
-    @lazy
-    def _gone(self) -> list[str]:
-        return [
-            page
-            for page, place in self.origins.places.items()
-            if not is_an_address(place) and not os.path.lexists(self.origins.path_of(place))
-        ]
-
-    @lazy
-    def _by_name(self) -> dict[str, list[str]]:
-        """The sources that no file of this plan equals, by the names of their files."""
-        hashes, found = {read.sha256 for read in self._reads}, dict[str, list[str]]()
-        for page in reversed(self.origins.current):
-            source = self._sources[page]
-            if source.sha256 not in hashes:
-                name = fold(posixpath.basename(source.origin or source.raw))
-                found.setdefault(name, []).append(page)
-        return found
-
-    @lazy
-    def _is_known_folder(self) -> bool:
-        """Whether most of these files are stored already, though not from where they now lie."""
-        known = [self.origins.by_hash.get(read.sha256, ()) for read in self._reads]
-        adopted = sum(
-            any(page not in self.origins.places or page in self._gone for page in pages)
-            for pages in known
-        )
-        return 3 * adopted >= len(known)
+        folder = read.content.folder and self.origins.place_of(read.content.folder)
+        note.is_named |= read.content.is_named_by_user or folder in self.origins.notes.folders
 
     def _is_unchanged(self, page: str, read: Read) -> bool:
-        """Raises if what was read cannot be a version of that source."""
-        content, new, old = read.content, read.extracted, self._text_of(page)
+        """Whether the text is the stored version's. Raises if it cannot be a version at all."""
+        content, new, old = read.content, read.extracted, self._matcher.text_of(page)
         if not new.text.strip():
             hint = f'to store it all the same, ingest it with --supersedes "{stem(page)}"'
             raise WikiError("no-text", "it no longer gives any text", hint)
@@ -243,7 +127,7 @@ class Following:
         is_same_article = old.kind == "html" and is_same_text(old, new, only_the_article=True)
         return is_same_article and not self.versions.would_outdate(page, read)
 
-    def _move(self, page: str, stored: Stored, place: str, content: Content) -> str:
+    def _update_origin(self, page: str, stored: Stored, place: str, content: Content) -> str:
         """Record a new origin, and return the one that the page then has."""
         source, before = self._sources[page], self.origins.places.get(page)
         if not content.file or before == place:
@@ -274,22 +158,3 @@ class Following:
                 message = f"[[{stem(page)}]] was retracted: {retracted[source.raw]}"
                 hint = "leave it out; a corrected version goes in with --supersedes"
                 raise WikiError("retracted", message, hint)
-
-    def _text_of(self, page: str) -> Extracted | None:
-        if page not in self._texts:
-            self._texts[page] = read_source(self._plan.before, self._sources[page].raw).extracted
-        return self._texts[page]
-
-
-def place_read(origins: Origins, content: Content) -> str:
-    """Empty for what cannot be read again, and for a file in a source root, which never changes."""
-    if content.in_place:
-        return ""
-    return origins.place_of(content.file) if content.file else content.resource
-
-
-def is_a_clipping(snapshot: Snapshot, page: str) -> bool:
-    """Then its address was never fetched, and what is there now is no version of it."""
-    raw = snapshot.sources[page].raw
-    text = read_source(snapshot, raw).extracted if raw.endswith((".md", ".txt")) else None
-    return bool(text and public_url(text.resource or "") == snapshot.sources[page].resource)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 
 from wikitool.edit.house import habits
+from wikitool.edit.house.majority import mostly
 from wikitool.edit.house.names import bare_name, dated_like, free_name, named, undated
 from wikitool.page import names
 from wikitool.sources.reader import Options, Read
@@ -16,7 +17,7 @@ _LONGEST_TITLE = 80
 
 
 class Names:
-    """`absent` has the paths that are taken, although this state lacks them."""
+    """Hands out free names. Those of the paths in `absent` are taken too, though not here."""
 
     def __init__(self, snapshot: Snapshot, options: Options, absent: Collection[str]) -> None:
         self._snapshot, self._options = snapshot, options
@@ -26,7 +27,7 @@ class Names:
         self._paths = set(map(names.fold, paths.union(map(posixpath.dirname, paths))))
 
     def title(self, read: Read) -> str:
-        """In wikitool's own style a file's name comes first, as it is short enough to cite."""
+        """A source's title. In wikitool's own style the file's name wins, being short to cite."""
         content = read.content
         file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
         own = (read.extracted.title or "")[:_LONGEST_TITLE]
@@ -61,9 +62,7 @@ class Names:
         """A file keeps its name, unless that is a mere number or must serve its summary too."""
         snapshot = self._snapshot
         if not _has_letters(own):
-            are_numbers = habits.usual(
-                [not _has_letters(s) for s in snapshot.view(habits.raw_stems)]
-            )
+            are_numbers = mostly(not _has_letters(each) for each in snapshot.view(habits.raw_stems))
             return own if own and are_numbers else title.partition(": ")[0]
         if names.squash(own) == names.squash(title):
             return title
@@ -72,19 +71,19 @@ class Names:
         return title if is_renamed and not is_short_for_it else own
 
     def free_path(self, stem: str, suffix: str) -> str:
-        """In a source root, with a number after the stem if need be."""
+        """A raw file's path, with a number after the stem if that is taken."""
         naming = self._snapshot.view(habits.raw_naming)
         return free_name(stem, naming, lambda s: names.fold(s + suffix) in self._paths) + suffix
 
     def page_and_title(self, folder: str, title: str, raw: str) -> tuple[str, str]:
         snapshot = self._snapshot
         if habits.has_a_style(snapshot):
-            from wikitool.edit.house.likeness import Likenesses
+            from wikitool.edit.house.page_style import style_in
 
             naming = habits.naming(snapshot, is_a_source=True)
             words = bare_name(raw) if snapshot.view(habits.summaries_share_names) else title
             plain = named(words, naming)
-            wanted = snapshot.view(Likenesses)[folder, True].name(plain)
+            wanted = style_in(snapshot, folder, True).name(plain)
             # A page on the source's subject often has its name, and links must tell the two apart.
             is_reserved = names.fold(wanted) in names.RESERVED_NAMES | names.INSTRUCTION_NAMES
             on_its_subject = set(snapshot.resolver.pages_named(wanted)) - snapshot.sources.keys()
@@ -98,7 +97,7 @@ class Names:
         return posixpath.join(folder, f"{source_id}.md"), title
 
     def version_page(self, page: str, number: int) -> str:
-        """Where that version of a source page can go."""
+        """A free path for an earlier version of a source page, such as `Otters v1.md`."""
         own = names.stem(page)
         name = names.allocate(f"{own}{' ' if ' ' in own else '-'}v{number}", self._is_an_id)
         return posixpath.join(posixpath.dirname(page), f"{name}.md")

@@ -144,7 +144,7 @@ class NewVersions:
         page, renewals = after.page(path), {each.new_raw: each for each in self._renewed.values()}
         newer = {each.old_raw: each.new_raw for each in renewals.values()}
         pins: list[tuple[Citation, Claim | None]] = [
-            (each, None) for each in self._unquotable(after, path)
+            (each, None) for each in self._with_lost_quotations(after, path)
         ]
         for covered, all_of_them in covering(after, path, page) if lost else ():
             for new in (newer[old] for old in lost.get(covered.claim.ordinal, ())):
@@ -156,11 +156,8 @@ class NewVersions:
         moves, named = set[tuple[Link, str]](), list[tuple[int, str, str]]()
         listed, asides = dict[str, None](), dict[tuple[int, str], None]()
         for each, claim in pins:
-            old, name, row = (
-                renewals[each.raw].old_page,
-                each.cited.target.name,
-                each.cited.line - 1,
-            )
+            old = renewals[each.raw].old_page
+            name, row = each.cited.target.name, each.cited.line - 1
             is_its_own = each.source == path and each.cited.covers_the_page  # That name stays.
             if not (each.summary or is_its_own) and (links := links_of(page, each)):
                 moves.update((link, old) for link in links)
@@ -186,8 +183,8 @@ class NewVersions:
                 page = add_item(page, "sources", Text(link))
         return page.text
 
-    def _unquotable(self, after: Snapshot, path: str) -> list[Citation]:
-        """A footnote that no claim uses is checked too, and must not turn into an error."""
+    def _with_lost_quotations(self, after: Snapshot, path: str) -> list[Citation]:
+        """The citations whose quotation is gone. Lint checks even those that no claim uses."""
         held = [q for q in quotations_in(self._plan.before, [path]) if q.status == "verified"]
         pairs = [
             (self._renewed[q.source].new_raw, q.text) for q in held if q.source in self._renewed

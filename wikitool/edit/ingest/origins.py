@@ -33,9 +33,9 @@ _HOMES = ("home", "users")
 
 
 class Note(msgspec.Struct, omit_defaults=True):
-    """On one file or address."""
+    """What this clone knows of one file or address."""
 
-    is_named: bool = False  # Otherwise only a page has led there.
+    is_named: bool = False  # Whether the user named it, and not only a page's `origin`.
     origin: str = ""  # As its source page has it.
     versions: list[str] = []  # The hashes that were stored from it. They say which source it is.
     seen: str = ""  # The hash of what was last read there,
@@ -69,7 +69,7 @@ class Origins:
             self.notes = msgspec.convert(json.loads(self._saved), Notes)
 
     def save(self) -> None:
-        """Under the wiki's lock, and before the sources are written: a kill then loses nothing."""
+        """Call this under the wiki's lock, before writing sources: a kill then loses nothing."""
         # Unlike msgspec, json carries a file name that is not valid Unicode.
         data = json.dumps(msgspec.to_builtins(self.notes)).encode()
         if data == (self._saved or b"{}"):
@@ -84,7 +84,7 @@ class Origins:
                 self._spare.unlink(missing_ok=True)
 
     def _has_a_spare(self) -> bool:
-        """One that git tracks may be anybody's word."""
+        """A spare file that git tracks is not trusted, since anybody may have pushed it."""
         name = self._spare.name
         return self._spare.exists() and not any(
             path.casefold().endswith(name) for path in tracked_paths(self._wiki.git)
@@ -94,21 +94,19 @@ class Origins:
         return self.notes.places.setdefault(place, Note())
 
     def place_of(self, path: Path) -> str:
-        """A file that is a symlink is followed by its own name, since it may be pointed anew."""
+        """A path's place. A symlink keeps its own name, since it may later point elsewhere."""
         full = os.path.realpath(path)
         if not path.is_dir():
             full = os.path.join(os.path.realpath(path.parent), path.name)
-        if not f"{full}{os.sep}".startswith(self._top.rstrip(os.sep) + os.sep):
+        if not (is_within(full + os.sep, self._top) and full.isprintable()):
             return full
-        return (
-            Path(os.path.relpath(full, self._wiki.root)).as_posix() if full.isprintable() else full
-        )
+        return Path(os.path.relpath(full, self._wiki.root)).as_posix()
 
     def path_of(self, place: str) -> str:
         return os.path.normpath(os.path.join(self._wiki.root, place))
 
     def fields_for(self, file: Path, folder: Path | None) -> dict[str, str]:
-        """What a page says of a file's origin."""
+        """The fields that record a file's origin, without giving away the user's home folder."""
         place = self.place_of(file)
         if not os.path.isabs(place):
             around = self.place_of(folder) if folder else ""
@@ -124,7 +122,7 @@ class Origins:
         return {"origin": label, "origin_folder": ""}
 
     def last_from(self, file: Path) -> list[str]:
-        """The sources that came from this file, by the notes that were kept before `Notes`."""
+        """The sources that came from this file, by the notes of earlier versions of wikitool."""
         name = hashlib.sha256(os.fsencode(file.resolve())).hexdigest()[:32]
         with suppress(OSError):
             sha256 = (self._wiki.own_state / "origins" / name).read_text("ascii", "replace")
@@ -148,7 +146,7 @@ class Origins:
 
     @lazy
     def pages(self) -> dict[str, str]:
-        """The source that each place stands for. That is no leave to read it: see `may_read`."""
+        """The source at each place. Only `may_read` says whether the place may be read."""
         sources, found = self._snapshot.sources, {}
         for page in self.current:
             origin, address = sources[page].origin, sources[page].resource
@@ -166,7 +164,7 @@ class Origins:
         return found
 
     def page_at(self, place: str) -> str | None:
-        """Only a note can name a file outside the repository. Without one, no page is read."""
+        """Like `pages.get`, but reads no page for an outside file that has no note."""
         is_unknown = not place or (os.path.isabs(place) and place not in self.notes.places)
         return None if is_unknown else self.pages.get(place)
 
@@ -176,7 +174,7 @@ class Origins:
 
     @lazy
     def folders(self) -> list[str]:
-        """Those in which new files are looked for."""
+        """The folders in which a refresh looks for new files."""
         named = {self._snapshot.sources[page].origin_folder for page in self.current} - {""}
         tracked = {
             folder
@@ -195,7 +193,7 @@ class Origins:
 
     @lazy
     def ocr_languages(self) -> dict[str, str]:
-        """For each place whose scan was read in a language that the user named."""
+        """The OCR language of each place whose scan was read in one that the user named."""
         snapshot = self._snapshot
         named = {
             place: snapshot.page(record_in(snapshot, page)).text_of("ocr_language")
@@ -210,7 +208,7 @@ class Origins:
         return next((each for at, each in self.ocr_languages.items() if is_within(at, top)), "")
 
     def may_read(self, place: str, folder: str = "") -> bool:
-        """`folder` is the one that the file was found in."""
+        """Whether a refresh may read this file. `folder` is the one that it was found in."""
         is_named = self.notes.places.get(place, Note()).is_named or (
             folder in self.notes.folders and is_within(place, folder)
         )
@@ -223,14 +221,14 @@ class Origins:
 
     @lazy
     def _tracked(self) -> set[str]:
-        """Without hidden files, which no folder brings in either."""
+        """The paths that git tracks, without hidden files, which ingesting a folder skips too."""
         outer = os.path.relpath(self._top, self._wiki.root)
         paths = tracked_paths(self._wiki.git, outer)
         return {p for p in paths if not any(n[0] == "." and n != ".." for n in p.split("/"))}
 
 
 def _spare_file(wiki: WikiHandle) -> Path:
-    """A push or an archive can reach the state folder, so the name is one that neither knows."""
+    """The notes' fallback. A push or an archive can reach its folder, but not guess its name."""
     this_copy = os.fsencode(f"{wiki.root} {wiki.root.stat().st_ino}")
     return wiki.own_state / f"origins-{hashlib.sha256(this_copy).hexdigest()[:32]}.json"
 

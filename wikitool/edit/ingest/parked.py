@@ -38,7 +38,7 @@ class Held(NamedTuple):
 
 
 def held_sources(git: Git) -> dict[str, Held]:
-    """By their SHA-256, as of the last fetch."""
+    """The sources in proposals, by their SHA-256, as of the last fetch."""
     refs = list_proposal_refs(git, "*")
     kept = refs.kept | refs.kept_on_remote
     holders = kept | refs.own | refs.pushed

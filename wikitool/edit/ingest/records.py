@@ -1,28 +1,20 @@
-"""`sources list` and `sources remove`."""
+"""`sources list`: each source's record, and what cites it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from wikitool.claims.citations import (
     citing_pages,
-    find_source,
     successors,
     summary_pages,
     unregistered,
 )
 from wikitool.claims.verdicts import Tally, source_supports, summed, tallies
-from wikitool.claims.versions import Lineage, id_of, raw_of, versions_before
+from wikitool.claims.versions import Lineage, id_of
 from wikitool.defaults import LISTED_SOURCES
-from wikitool.edit.cite import shortest_name
-from wikitool.edit.indexes import unlist
-from wikitool.edit.ingest.origins import Origins
-from wikitool.edit.outcome import Done, Edited, listed, run_edit
-from wikitool.edit.source_record import record_in, set_record
 from wikitool.page.outline import Source
 from wikitool.result import Result
-from wikitool.wiki.attributes import forget_bytes
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.plan import Plan
 
 
 class Record(NamedTuple):
@@ -39,7 +31,7 @@ class Record(NamedTuple):
     claims: dict[str, int]  # How many of the claims that it covers have each support.
     published: str | None = None
     origin: str | None = None
-    retracted: str | None = None  # Why.
+    retracted: str | None = None  # The reason.
 
 
 @dataclass
@@ -84,56 +76,3 @@ def sizes_by_hash(wiki: WikiHandle) -> dict[str, int]:
     snapshot = wiki.snapshot()
     present = (source for source in snapshot.sources.values() if source.raw in snapshot.files)
     return {source.sha256: (wiki.root / source.raw).lstat().st_size for source in present}
-
-
-def remove_source(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
-    return run_edit(wiki, "sources remove", dry_run, lambda plan: [_remove(wiki, plan, name)])
-
-
-def _remove(wiki: WikiHandle, plan: Plan, name: str) -> Done:
-    snapshot = plan.before
-    source = find_source(snapshot, name)
-    raw = raw_of(snapshot, source)
-    is_shared = any(page != source and each.raw == raw for page, each in snapshot.sources.items())
-    plan.write(source, None)
-    if source in snapshot.sources:
-        files = [] if is_shared else filter(snapshot.is_raw, snapshot.sources[source].files)
-        for file in (record_in(snapshot, source), *files):
-            plan.write(file, None)
-            forget_bytes(plan, file)
-    for page in (page for page in snapshot.sources if page != source):
-        # What the removed version superseded must not become current again.
-        if (line := versions_before(snapshot, page))[:1] == [source]:
-            older, file = "".join(line[1:2]), record_in(snapshot, page)
-            is_linked = older and file == page
-            name = (
-                f"[[{shortest_name(snapshot, older, page)}]]"
-                if is_linked
-                else raw_of(snapshot, older)
-            )
-            set_record(plan, file, {"supersedes": name})
-    if not plan.dry_run:
-        origins = Origins(wiki, snapshot)
-        if place := origins.places.get(source):  # Or the next refresh would bring it back.
-            note = origins.note(place)
-            note.seen, note.seen_as = note.seen or snapshot.sources[source].sha256, ""
-            origins.save()
-    citing = snapshot.view(citing_pages).get(source, [])
-    supported = {
-        page
-        for other, pages in snapshot.view(citing_pages).items()
-        if other != source
-        for page in pages
-    }
-    bare = [
-        page
-        for page in citing
-        if page not in supported and not snapshot.outline(page).cites_the_web
-    ]
-    notes = listed("left without support", bare) + listed("mend the citations in", citing)
-    notes += tuple(unlist(plan, source))
-    if source not in snapshot.view(successors):
-        notes += listed("its earlier versions stay", versions_before(snapshot, source))
-    return Done(
-        f"removed {' and '.join(dict.fromkeys((source, raw)))}", source, notes, restructured=True
-    )

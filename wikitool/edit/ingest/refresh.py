@@ -64,30 +64,30 @@ def refresh_sources(
     progress: Progress = lambda done, total, label: None,
     dry_run: bool = False,
 ) -> Refreshed:
-    """Of these sources, or else of all, and then the new files in their folders too."""
+    """Refresh these sources. Without names, refresh all, and add their folders' new files."""
     snapshot = wiki.snapshot()
-    survey = _Survey(wiki, snapshot)
+    scan = _Scan(wiki, snapshot)
     newest = snapshot.view(successors)
     named = [newest.get(page, page) for page in (find_source(snapshot, name) for name in names)]
-    pages = list(dict.fromkeys(named)) or sorted(survey.origins.current)
+    pages = list(dict.fromkeys(named)) or sorted(scan.origins.current)
     result = Refreshed([], [], _outdated_claims(snapshot), dry_run)
     for page in pages:
-        survey.look_at(page)
-    survey.look_for_new_files(only_renamed=bool(names))
-    survey.download(progress)
-    for page in (page for page in pages if page not in survey.checked):
+        scan.look_at(page)
+    scan.look_for_new_files(only_renamed=bool(names))
+    scan.download(progress)
+    for page in (page for page in pages if page not in scan.checked):
         if len(names) == 1:
             raise _not_followed(snapshot, page)
         if page not in snapshot.sources or not snapshot.sources[page].retracted:
             result.not_followed.append(stem(page))
-    if survey.waiting:
-        _store(wiki, snapshot, survey, result, progress)
-    result.sources = list(survey.checked.values())
+    if scan.waiting:
+        _store(wiki, snapshot, scan, result, progress)
+    result.sources = list(scan.checked.values())
     _conclude(result)
     return result
 
 
-class _Survey:
+class _Scan:
     """Finds what differs from the stored bytes, without reading any text."""
 
     def __init__(self, wiki: WikiHandle, snapshot: Snapshot) -> None:
@@ -98,12 +98,12 @@ class _Survey:
         self._addresses: dict[str, str] = {}
 
     def look_at(self, page: str) -> None:
-        """One that is not followed here stays out of `checked`."""
+        """Check one source. One that this clone does not follow stays out of `checked`."""
         source, place = self._snapshot.sources.get(page), self.origins.places.get(page)
         if not source or not place or source.retracted:
             return
         if is_an_address(place):
-            from wikitool.edit.ingest.following import is_a_clipping
+            from wikitool.edit.ingest.matching import is_a_clipping
 
             if not is_a_clipping(self._snapshot, page):
                 self._addresses[page] = place
@@ -149,8 +149,8 @@ class _Survey:
         jobs = {page: (url, partial(self._fetch, page)) for page, url in self._addresses.items()}
         for page, outcome in download_all(jobs, progress):
             if isinstance(outcome, Content):
-                content = outcome._replace(is_named_by_user=False)
-                self.waiting.append((page, Input(content.resource, partial(_itself, content))))
+                get_content = partial(outcome._replace, is_named_by_user=False)
+                self.waiting.append((page, Input(outcome.resource, get_content)))
             elif outcome.code == "private-address" and not self._is_named(page):
                 del self.checked[page]
             elif outcome.code != "not-modified":
@@ -181,39 +181,33 @@ class _Survey:
         return next((each for each in self.origins.folders if is_within(place, each)), "")
 
     def _hash_of(self, path: str) -> str:
-        """Empty if it cannot be read. Reading it in earnest then says why."""
+        """A file's SHA-256; empty if it cannot be read. Ingesting it then gives the reason."""
         with suppress(OSError):
             status = os.stat(path)
-            if stat.S_ISREG(status.st_mode):
-                if status.st_size > self._snapshot.settings.limits.source_bytes:
-                    return ""
-                with open(path, "rb") as file:
-                    return hashlib.sha256(file.read()).hexdigest()
+            limit = self._snapshot.settings.limits.source_bytes
+            if stat.S_ISREG(status.st_mode) and status.st_size <= limit:
+                return hashlib.sha256(Path(path).read_bytes()).hexdigest()
         return ""
 
 
-def _itself(content: Content) -> Content:
-    return content
-
-
 def _store(
-    wiki: WikiHandle, snapshot: Snapshot, survey: _Survey, result: Refreshed, progress: Progress
+    wiki: WikiHandle, snapshot: Snapshot, scan: _Scan, result: Refreshed, progress: Progress
 ) -> None:
-    from wikitool.edit.ingest.ingest import store_all
+    from wikitool.edit.ingest.batch import store_all
     from wikitool.sources.reader import Options
 
-    waiting = [each for _, each in survey.waiting]
+    waiting = [each for _, each in scan.waiting]
     batch = store_all(wiki, snapshot, waiting, Options(), progress, result.dry_run)
     result.warnings = batch.warnings
-    for (key, _), entry in zip(survey.waiting, batch.sources, strict=True):
+    for (key, _), entry in zip(scan.waiting, batch.sources, strict=True):
         status = "unchanged" if entry.status in ("duplicate", "joined") else entry.status
-        known = survey.checked.get(key)
+        known = scan.checked.get(key)
         checked = Checked(known.id if known else entry.id, status, entry.input, entry.outdated)
         checked.error, checked.proposal = entry.error, entry.proposal
         checked.bears_on = entry.bears_on
         # A file that was renamed takes the place of the source that seemed gone.
-        is_renamed = not known and entry.former in survey.checked
-        survey.checked[entry.former if is_renamed else key] = checked
+        is_renamed = not known and entry.former in scan.checked
+        scan.checked[entry.former if is_renamed else key] = checked
 
 
 def _outdated_claims(snapshot: Snapshot) -> int:

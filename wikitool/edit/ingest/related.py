@@ -5,7 +5,8 @@ import posixpath
 from collections import Counter
 
 from wikitool.edit.house.citing import wikilink_name
-from wikitool.edit.house.habits import has_a_style, root_of, stands_for_a_source
+from wikitool.edit.house.habits import has_a_style
+from wikitool.edit.house.samples import root_of, stands_for_a_source
 from wikitool.lint.links import is_entry_page
 from wikitool.lint.rule import Scope
 from wikitool.lint.rules import broken_link
@@ -42,7 +43,7 @@ class Neighbours:
         return bears_on(ClaimFinder(self._retriever.index), self._snapshot, text, title)
 
     def names_to_show(self, claims: list[Bearing], related: list[str], is_long: bool) -> list[str]:
-        """Every page that holds one of the claims; but a section takes most of a `show`."""
+        """The pages to read beside a source. A long source's section leaves room for only one."""
         holders = dict.fromkeys(claim.path for claim in claims if claim.id)
         most = 1 if is_long else max(len(holders), _FEW_PAGES)
         paths = list(holders | dict.fromkeys(related))[:most]
@@ -53,9 +54,9 @@ class Neighbours:
         snapshot = self._snapshot
         if not has_a_style(snapshot):
             return []
-        from wikitool.edit.house.likeness import Likenesses
+        from wikitool.edit.house.page_style import style_in
 
-        model = snapshot.view(Likenesses)[posixpath.dirname(summary), True].model
+        model = style_in(snapshot, posixpath.dirname(summary), True).model
         is_short = model and snapshot.outline(model).size <= _LONGEST_MODEL
         return [self._name_of(model)] if is_short and self._name_of(model) not in shown else []
 
@@ -72,12 +73,12 @@ class Neighbours:
         return path
 
     def _name_of(self, path: str) -> str:
-        """Its path, if another file has its name."""
+        """The page's name, or its path if another file has that name."""
         is_unique = len(self._snapshot.files_named(fold(f"{stem(path)}.md"))) == 1
         return stem(path) if is_unique else path
 
-    def of(self, text: str) -> tuple[list[str], list[str]]:
-        """Related pages (those it names, then those that share its rare words), and wanted ones."""
+    def related_and_wanted(self, text: str) -> tuple[list[str], list[str]]:
+        """The pages that a text names or shares rare words with, and the missing ones it names."""
         snapshot, index = self._snapshot, self._retriever.index
         analyse = index.analyser.joined
         if self._has_only_sources:

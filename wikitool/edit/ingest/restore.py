@@ -43,15 +43,10 @@ def _restore(wiki: WikiHandle, plan: Plan, name: str) -> Done:
             hint = f"mend its path in {page}"
             raise WikiError("not-a-source", f"{file} is not in a source root", hint)
         notes += _put_back(wiki, plan, file, wanted, published.tree.read(file))
-        if page in now.sources and now.sources[page].files.get(file) != (
-            hashed := _hash(plan, file)
-        ):
+        hashed = hashlib.sha256(plan.read(file) or b"").hexdigest()
+        if page in now.sources and now.sources[page].files.get(file) != hashed:
             set_record(plan, record_in(now, page), {field: hashed})
     return Done(f"restored {raw}" if plan.changes else f"{raw} is unchanged", raw, tuple(notes))
-
-
-def _hash(plan: Plan, file: str) -> str:
-    return hashlib.sha256(plan.read(file) or b"").hexdigest()
 
 
 def _put_back(
@@ -76,7 +71,7 @@ def _put_back(
 def _versions(
     wiki: WikiHandle, raw: str, published: bytes | None, current: bytes | None, wanted: str | None
 ) -> Iterator[bytes]:
-    """Where no hash tells the original, the first of these is taken for it."""
+    """The candidates for a file's original bytes. If no hash is known, the first is taken."""
     yield from () if published is None else [published]
     yield from versions_of(wiki.git, raw)
     yield from () if current is None else [current]

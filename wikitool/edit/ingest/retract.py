@@ -57,8 +57,7 @@ def retract_source(wiki: WikiHandle, name: str, reason: str, dry_run: bool = Fal
             if any(doubt.kind == RETRACTED for doubt in each.doubts)
             and any(backing.raw in raws for backing in each.backing)
         ]
-        linking = (
-            set(pages_linking_to(after, {claim.path for claim in claims})) if claims else set()
-        )
+        holders = {claim.path for claim in claims}
+        linking = set(pages_linking_to(after, holders) if holders else ())
         plan.commit("sources retract")
     return Retracted(stem(page), claims, pages, sorted(linking - {*pages, *versions}), dry_run)

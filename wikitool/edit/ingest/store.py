@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from wikitool.claims.citations import source_pages, successors, summary_pages
 from wikitool.claims.versions import raw_of
-from wikitool.edit.create import follows_the_house, page_folder, write_page
+from wikitool.edit.create import follows_the_house, write_page
 from wikitool.edit.house.citing import has_no_source_pages
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.lines import stated_address
 from wikitool.edit.ingest.copies import keep_copy
 from wikitool.edit.ingest.naming import Names, suffix_of
 from wikitool.edit.ingest.parked import held_sources
+from wikitool.edit.new_path import page_folder
 from wikitool.edit.source_record import Fields, as_values, record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.git.trees import committed_paths
@@ -45,12 +46,12 @@ class Stored(NamedTuple):
 
 
 def address_of(read: Read) -> str:
-    """Where it was fetched from, or where a clipping says that it was."""
+    """The URL that it was fetched from, or that a clipping's frontmatter gives."""
     return read.content.resource or public_url(read.extracted.resource or "")
 
 
 def address_to_cite(read: Read) -> str:
-    """Likewise, or else the one that its first lines give."""
+    """Like `address_of`, or else the URL that the text's first lines give."""
     return address_of(read) or public_url(stated_address(read.extracted.text))
 
 
@@ -142,7 +143,7 @@ class Store:
         } | self._ocr_fields(raw, read)
 
     def _ocr_fields(self, raw: str, read: Read) -> dict[str, str]:
-        """Where beside its raw file an OCR text goes, its hash and its language."""
+        """The path of an OCR text beside its raw file, its hash and its language."""
         if not read.ocr_text:
             return {}
         return {
@@ -152,7 +153,7 @@ class Store:
         }
 
     def _older_for(self, file: str) -> str:
-        """The value of `supersedes` in that record. No link is mended in one kept apart."""
+        """The value of `supersedes` in that record. A move mends no links in one kept apart."""
         older = self._options.supersedes
         if self._before.is_page(older) and not is_source_record(file):
             return f"[[{stem(older)}]]"
@@ -161,7 +162,7 @@ class Store:
     def _write_page(
         self, title: str, raw: str, record: Fields, read: Read
     ) -> tuple[str, tuple[str, ...]]:
-        """Its path, or the raw file's if the wiki keeps none; and notes for its writer."""
+        """Plan the source's page. Returns its path (the raw file's, without one) and notes."""
         if follows_the_house(self._before, "source"):
             if self._before.view(has_no_source_pages):
                 return raw, ("this wiki keeps no pages on its sources, so write no summary",)
@@ -225,7 +226,7 @@ class Store:
         return known._replace(warnings=(warning,))
 
     def _lost_its_page(self, known: Stored, record: str) -> bool:
-        """Whether its summary was deleted by hand."""
+        """Whether the source's summary was deleted by hand."""
         if known.page != known.raw or known.raw in self._before.view(summary_pages):
             return False
         return bool(parse(self._plan.read(record) or b"").text_of("page"))

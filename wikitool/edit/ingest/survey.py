@@ -1,4 +1,4 @@
-"""Describe a folder of would-be sources by raw signals, so that one call can plan its ingest."""
+"""`survey`: describe a folder of would-be sources, so that one call can plan its ingest."""
 
 import hashlib
 import re
@@ -84,9 +84,8 @@ class Survey(Result):
 def survey(folder: Path, ingested: Mapping[str, int]) -> Survey:
     """`ingested` maps the SHA-256 of each known source to its size."""
     if not folder.is_dir():
-        raise WikiError(
-            "not-a-folder", f"{folder} is not a folder", "give a folder, or `ingest` a single file"
-        )
+        hint = "give a folder, or `ingest` a single file"
+        raise WikiError("not-a-folder", f"{folder} is not a folder", hint)
     files, folders, whole_folders, skipped, ignored = list_folder(folder)
     sizes = set(ingested.values())
     known = [f.path for f in files if f.bytes in sizes and _sha256(folder / f.path) in ingested]

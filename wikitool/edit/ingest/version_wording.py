@@ -23,7 +23,7 @@ _MOST_CLAIMS = 30
 _MOST_PAGES = 10
 _LONGEST_TEXT = 300
 _ORDER = ("failed", "changed", "new", "gone", "unchanged")
-_DRY_RUN = "dry run: nothing was written"
+DRY_RUN = "dry run: nothing was written"
 MEND = (
     "an outdated claim now cites the old version, as [[ID v1]] or by its raw file; "
     "reword or remove it, and cite the new version again with words of its text"
@@ -66,7 +66,7 @@ def _refreshed(result: Refreshed) -> str:
         names = some([f"[[{name}]]" for name in result.not_followed], 3)
         lines.append(f"no origin in this clone: {names}; ingest their folder or address here")
     if result.dry_run:
-        return "\n".join([*lines, _DRY_RUN])
+        return "\n".join([*lines, DRY_RUN])
     return "\n".join([*lines, *[MEND] * bool(outdated), *next_lines(_after_refresh(result))])
 
 
@@ -111,7 +111,7 @@ def _retracted(result: Retracted) -> str:
         lines.append(f"  and {len(claims) - _MOST_CLAIMS} more, listed by --json")
     lines += [f"cited by: {some(result.pages, _MOST_PAGES)}"] if result.pages else []
     lines += [f"built on those: {some(result.linking, _MOST_PAGES)}"] if result.linking else []
-    ending = [_DRY_RUN] if result.dry_run else next_lines(_after_retraction(result))
+    ending = [DRY_RUN] if result.dry_run else next_lines(_after_retraction(result))
     return "\n".join([*lines, *ending])
 
 

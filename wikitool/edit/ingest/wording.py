@@ -6,7 +6,7 @@ import shlex
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from wikitool.edit.ingest.version_wording import MEND, VERSION_WORDINGS, outdated_lines
+from wikitool.edit.ingest.version_wording import DRY_RUN, MEND, VERSION_WORDINGS, outdated_lines
 from wikitool.result import plural, some
 from wikitool.search.rival_wording import bearing_lines
 from wikitool.wording import Wording
@@ -15,7 +15,7 @@ from wikitool.wording.lines import DO_IT, next_lines, note_lines, support_counts
 
 if TYPE_CHECKING:
     from wikitool.claims.source_sections import SourceSection
-    from wikitool.edit.ingest.ingest import Batch, Ingested
+    from wikitool.edit.ingest.batch import Batch, Ingested
     from wikitool.edit.ingest.outline import Outlined
     from wikitool.edit.ingest.records import Record, Sources
     from wikitool.edit.ingest.survey import Share, Survey
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 
 _MOST_DESCRIBED = 20
 _MOST_CLAIMS = 10
-_TURNS = {"failed": 0, "changed": 1, "duplicate": 3}
+_RANKS = {"failed": 0, "changed": 1, "duplicate": 3}
 _ITEM_NOUNS = {"mbox": "message", "maildir": "message", "zip": "file", "notebook": "cell"}
 
 
 def _batch(batch: Batch) -> str:
     if batch.error and len(batch.sources) == 1:
         return ""  # The error says it all.
-    described = sorted(batch.sources, key=lambda each: _TURNS.get(each.status, 2))[:_MOST_DESCRIBED]
+    described = sorted(batch.sources, key=lambda each: _RANKS.get(each.status, 2))[:_MOST_DESCRIBED]
     most_claims = max(1, _MOST_CLAIMS // max(1, sum(bool(each.bears_on) for each in described)))
     lines = [line for each in described for line in _ingested_lines(each, most_claims)]
     if (more := len(batch.sources) - _MOST_DESCRIBED) > 0:
@@ -38,7 +38,7 @@ def _batch(batch: Batch) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
         lines.append(f"and {more} more, listed by --json; in all: {counts}")
     if batch.dry_run:
-        lines.append("dry run: nothing was written")
+        lines.append(DRY_RUN)
     elif batch.next:
         lines += [*note_lines(batch.notes), *[f"cite: {batch.cite}"] * bool(batch.cite)]
         lines += [*[MEND] * any(each.outdated for each in batch.sources), *next_lines(batch.next)]

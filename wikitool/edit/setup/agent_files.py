@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from wikitool.edit.house.citing import in_general
+from wikitool.edit.house.citing import citing_instructions
 from wikitool.edit.house.names import named
 from wikitool.lazy import regex
 from wikitool.wiki.plan import Plan
@@ -49,7 +49,7 @@ def with_figures(text: str, settings: Settings) -> str:
 
 
 def _house_style(house: House) -> str:
-    cite = f"Cite with {in_general(house.cite)}. " if house.cite else ""
+    cite = f"Cite with {citing_instructions(house.cite)}. " if house.cite else ""
     name = named("Sea Otter", house.names)
     return f" This wiki's style beats the examples. {cite}Files are named like `{name}.md`."
 

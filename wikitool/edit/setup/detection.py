@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikitool.edit.documents import commonest_field
-from wikitool.edit.house.citing import citings
+from wikitool.edit.house.citing import ways_of_citing
 from wikitool.edit.house.habits import has_a_style, link_style, naming, summary_folder
 from wikitool.lint.generated.expected import expected_files, hand_written, has_its_own_index
 from wikitool.lint.generated.summaries import listed_summaries
@@ -102,7 +102,7 @@ def _house(snapshot: Snapshot) -> House | None:
     return House(
         names=naming(snapshot, is_a_source=False),
         source_names=naming(snapshot, is_a_source=True),
-        cite=citings(snapshot),
+        cite=ways_of_citing(snapshot),
         generated_files=not has_its_own_index(snapshot),
     )
 
