@@ -1,4 +1,4 @@
-"""Read `PAGE#Heading`."""
+"""Find the page and the section that a name such as `PAGE#Heading` means."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Address(NamedTuple):
 
 
 def read_address(snapshot: Snapshot, name: str) -> Address:
-    """A page's own name may hold a `#`, so the longest start that names a page is the page."""
+    """Split off the heading. A page's name may hold a `#`, so the longest such name wins."""
     name = name.strip()
     if "#" not in name or name in snapshot.files:
         return Address(name)

@@ -40,7 +40,7 @@ def links_lost(
     """`PATH:LINE` of each link that reaches a place in `old` and none in `new`.
 
     With a `successor`, a place of the same name does not stand in for one that was deleted.
-    Logs tell of the past, and are left out.
+    Logs record the past, and are left out.
     """
     before, after = Anchors(old), Anchors(new)
     if not successor and before.keys <= after.keys:
@@ -61,15 +61,23 @@ def links_lost(
     return list(dict.fromkeys(places))
 
 
+def with_anchors_mended(
+    plan: Plan, path: str, old: Page, new: Page, successor: Successor | None = None
+) -> tuple[Page, list[str]]:
+    """Mend the links to one page's headings, which keep their order unless `successor` is given.
+
+    Returns `new` with its own links mended, and the other files that changed.
+    """
+    mender = AnchorMender(plan, {path: old}, {path: new}, successor or (lambda *place: place))
+    others = mender.mend_others()
+    return mender.mended(new, path), others
+
+
 class AnchorMender:
     """`old` and `new` are the pages whose headings change. `successor` follows each place."""
 
     def __init__(
-        self,
-        plan: Plan,
-        old: Mapping[str, Page],
-        new: Mapping[str, Page],
-        successor: Successor,
+        self, plan: Plan, old: Mapping[str, Page], new: Mapping[str, Page], successor: Successor
     ) -> None:
         self._plan = plan
         self._snapshot = plan.after
@@ -119,10 +127,10 @@ class AnchorMender:
         return None if place == (path, self._new[path].spot_of(anchor)) else place
 
     def _arrives(self, link: Link, old: tuple[str, str], new: tuple[str, str]) -> bool:
-        """Each pair is a page and its target. On GitHub, a path from another folder is no good."""
+        """Whether the link still works. `old` and `new` are each a page and its target."""
         was_in, now_in = (page.rpartition("/")[0] for page, _ in (old, new))
         if link.kind == LinkKind.MARKDOWN and link.name and (was_in, old[1]) != (now_in, new[1]):
-            return False
+            return False  # It may resolve here, but GitHub follows only the exact path.
         return self._snapshot.resolver.resolve(link.target, new[0]).path == new[1]
 
     def _spelled(self, link: Link, old: tuple[str, str], new: tuple[str, str]) -> str:

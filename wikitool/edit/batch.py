@@ -22,7 +22,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
 from wikitool.wiki.plan import Plan
 
-_HABITUAL_SHARE = 0.2  # With so many loose links, one more is no lapse.
+_HABITUAL_SHARE = 0.2  # Where this share of links is loose, a new one is not reported.
 
 
 @dataclass
@@ -93,6 +93,5 @@ def _check_revision(plan: Plan, path: str, given: str) -> None:
     current = revision(blob_id(plan.original(plan.origin_of(path)) or b""))
     if given != current:
         message = f"{path} is at revision {current}, not {given}"
-        raise WikiError(
-            "stale-revision", message, "read it again with `wikitool show`, then redo the edit"
-        )
+        hint = "read it again with `wikitool show`, then redo the edit"
+        raise WikiError("stale-revision", message, hint)

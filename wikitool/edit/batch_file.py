@@ -19,7 +19,7 @@ def read_batch(text: str) -> list[Value]:
     try:
         # JSON first: YAML would refuse its tabs, and split its surrogate pairs.
         data = json.loads(
-            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_each_once
+            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_unique_keys
         )
         batch = as_value(data)
     except (ValueError, RecursionError):
@@ -33,7 +33,7 @@ def read_batch(text: str) -> list[Value]:
     return as_batch(batch)
 
 
-def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON lets the last of two equal keys win, which would lose the first one's text."""
     mapping: dict[str, Any] = {}
     for key, value in pairs:
@@ -95,6 +95,5 @@ def as_value(data: Any, levels: int = _MOST_LEVELS) -> Value:
 
 
 def bad_edit(problem: str) -> WikiError:
-    return WikiError(
-        "bad-edit", problem, f"see `wikitool apply --help`; an edit looks like:\n{EXAMPLE}"
-    )
+    hint = f"see `wikitool apply --help`; an edit looks like:\n{EXAMPLE}"
+    return WikiError("bad-edit", problem, hint)

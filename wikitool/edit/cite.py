@@ -30,25 +30,26 @@ _MARKUP = regex(r"(?<!\\)(?:\[(?=[\[^])|\](?=\()|<(?=[!/a-zA-Z])|(?<=%)%)")
 
 def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line: str) -> Done:
     """`page` and `line` choose among equal claims. A quotation that does not hold is refused."""
-    path, document, claim = find_claim(plan, claim_id.strip().lower(), page, line)
+    path, document, claim = find_claim(plan, claim_id, page, line)
     snapshot = plan.after
     name, _, anchor = source.strip().removeprefix("[[").removesuffix("]]").partition("#")
     target = find_source(snapshot, name)
     quotation = " ".join(quotation.split())
     if quotation:
-        _check(snapshot, target, quotation)
+        _check_quotation(snapshot, target, quotation)
     written = _MARKUP.sub(r"\\\g<0>", quotation)
     for citation in resolved(leads_of(snapshot, path, outline_of(document)), claim.citations):
         if citation.source == target and (not written or written in citation.cited.quotations):
             return Done(f"{path}:{claim.line} cites that already", path)
     link = f"[[{shortest_name(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"
-    save_edited(plan, path, _cited(document, claim, link, written))
+    save_edited(plan, path, _with_citation(document, claim, link, written))
     return Done(f"cited {link} at {path}:{claim.line}", path)
 
 
 def find_claim(plan: Plan, claim_id: str, page: str, line: str) -> tuple[str, Page, Claim]:
     if line and not re.fullmatch(r"\d{1,9}", line):
         raise bad_edit("`line` must be a number")
+    claim_id = claim_id.strip().lower()
     paths = [find_page(plan.after, page)] if page else _pages_with(plan, claim_id)
     fits = []
     for path in paths:
@@ -68,7 +69,7 @@ def find_claim(plan: Plan, claim_id: str, page: str, line: str) -> tuple[str, Pa
 
 
 def _pages_with(plan: Plan, claim_id: str) -> list[str]:
-    """The whole wiki is asked once for a batch. After that, only the pages that it has changed."""
+    """The pages that hold this claim. Only those that the batch changed are searched anew."""
     changes = plan.changes
     unchanged = [path for path in plan.before.view(pages_by_claim)(claim_id) if path not in changes]
     changed = list(filter(plan.after.is_page, changes))
@@ -76,7 +77,7 @@ def _pages_with(plan: Plan, claim_id: str) -> list[str]:
 
 
 def _at_line(plan: Plan, path: str, equal: list[Claim], line: int) -> list[Claim]:
-    """A line is one of the page before the batch, in which an earlier edit may have added some."""
+    """Choose among equal claims. `line` counts in the page as it was before the batch."""
     original = parse(plan.original(plan.origin_of(path)) or b"", plan.before.settings.limits)
     lines = [claim.line for claim in claims_in(original) if claim.id == equal[0].id]
     if len(lines) != len(equal) or line not in lines:
@@ -84,13 +85,12 @@ def _at_line(plan: Plan, path: str, equal: list[Claim], line: int) -> list[Claim
     return [claim for claim, own in zip(equal, lines, strict=True) if own == line]
 
 
-def _check(snapshot: Snapshot, source: str, quotation: str) -> None:
+def _check_quotation(snapshot: Snapshot, source: str, quotation: str) -> None:
     raw = raw_of(snapshot, source)
     check = check_all(snapshot, [(raw, quotation)])[raw, quotation]
     if check.status == "not-found":
-        message = (
-            f'{brief(quotation)} is not in {raw}; closest, at {check.place}: "{check.passage}"'
-        )
+        closest = f'closest, at {check.place}: "{check.passage}"'
+        message = f"{brief(quotation)} is not in {raw}; {closest}"
         raise WikiError("quote-not-found", redact(message), "copy the source's own words")
 
 
@@ -101,8 +101,8 @@ def shortest_name(snapshot: Snapshot, target: str, page: str) -> str:
     return next((n for n in names if snapshot.resolver.resolve(wikilink(n), page) == found), target)
 
 
-def _cited(page: Page, claim: Claim, link: str, quotation: str) -> Page:
-    """Tries each pair of quote marks, until the page reads back with the quotation whole."""
+def _with_citation(page: Page, claim: Claim, link: str, quotation: str) -> Page:
+    """Add the footnote, in the first quote marks with which the quotation reads back whole."""
     labels = {each.label for each in page.notes}
     for opening, closing in _QUOTE_MARKS:
         note = f"{link} {opening}{quotation}{closing}" if quotation else link

@@ -30,7 +30,7 @@ class EditedPages(NamedTuple):
 
 def edited_pages(plan: Plan, done: list[Done]) -> EditedPages:
     limits, found = plan.before.settings.limits, EditedPages([], [])
-    # A page that only moved, or whose links were mended, says what it said. There may be many.
+    # Skip the pages that only moved or had links mended: they may be many, and say the same.
     edited = {step.path for step in done if not step.gone or step.path in step.gone}
     changes = plan.changes
     moved = {plan.origin_of(path) for path, data in changes.items() if data is not None}
@@ -46,7 +46,7 @@ def edited_pages(plan: Plan, done: list[Done]) -> EditedPages:
 
 
 def _gave_or_took_claims(plan: Plan, path: str) -> bool:
-    """As both pages do when a section moves, though the edit names one of them."""
+    """Whether its count of claims changed. A section's move names only one of its two pages."""
     states = plan.before, plan.after
     return len({each.outline(path).claim_count for each in states if each.is_page(path)}) == 2
 
@@ -70,18 +70,16 @@ def rivals_and_copies(
     for other in others:
         numbers = sought.by_term.likeliest(other.statement)
         of_new = [rivalry(other, new[n], finder.weigh) for n in numbers if n < len(new)]
-        of_old = [
-            _copy(other, changed[n - len(new)], finder.weigh) for n in numbers if n >= len(new)
-        ]
+        olds = [changed[n - len(new)] for n in numbers if n >= len(new)]
         rivals += in_order(of_new)[:1]
-        copies += in_order(of_old)[:1]
+        copies += in_order([_as_a_copy(other, old, finder.weigh) for old in olds])[:1]
     return list(map(as_pair, in_order(rivals))), list(map(as_pair, in_order(copies)))
 
 
 def _differing(pages: EditedPages) -> tuple[list[_OnPage], list[_OnPage]]:
     """The claims that are gone and those that are new. A newly disputed one counts as both."""
     was, now = ([(p, page, c) for p, page in side for c in claims_in(page)] for side in pages)
-    # Most stand as they stood, which is quick to see. An id survives a footnote and a move too.
+    # Most claims are unchanged, which the cheap first key shows. An id also survives a move.
     keys: list[Callable[[str, Page, Claim], object]] = [
         lambda path, page, claim: (path, page.text[claim.start : claim.end]),
         lambda path, page, claim: (path, claim.id),
@@ -106,10 +104,10 @@ def _only_in(
     return left
 
 
-def _copy(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None:
-    one, old = claim.statement, of.statement
+def _as_a_copy(claim: PlacedClaim, changed: PlacedClaim, weigh: Weigh) -> Rivalry | None:
+    one, old = claim.statement, changed.statement
     how_same = sameness(one, old, weigh)
     if how_same < _SAMENESS_OF_A_COPY or claim.claim.dispute or differences(one, old):
         return None
-    has_none_of_its_figures = of.claim.figures and figures_not_in(old, one) == old.figures
-    return None if has_none_of_its_figures else Rivalry(claim, of, how_same, [])
+    has_none_of_its_figures = changed.claim.figures and figures_not_in(old, one) == old.figures
+    return None if has_none_of_its_figures else Rivalry(claim, changed, how_same, [])

@@ -1,4 +1,4 @@
-"""What an edit has done to disputes and to the owner's claims, said while `undo` still helps."""
+"""Notes on what an edit did to disputes and to the owner's claims, while `undo` still helps."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _Pages = list[tuple[str, Page]]
 
 
 def one_sided_disputes(pages: EditedPages) -> Iterator[str]:
-    """Only new ones: other tools' wikis tell a whole conflict in one paragraph."""
+    """Note the new disputes with one side. Other tools' wikis have such callouts already."""
     known = {page.text[c.start : c.end] for _, page in pages.before for c in page.disputes}
     for path, page in pages.after:
         for callout in page.disputes:

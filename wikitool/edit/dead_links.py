@@ -22,28 +22,24 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def relink(plan: Plan, name: str, to: str) -> Done:
-    """With `PAGE#Heading` for the name, the links to that heading are turned, dead or not."""
+    """With `PAGE#Heading` for the name, all links to that heading change, dead or not."""
     snapshot = plan.after
     wanted, address = _Wanted(snapshot, name), read_address(snapshot, to)
     target = find_file(snapshot, address.page)
     places, heading = None, 0
     if address.heading:
         destination = snapshot.page(target)
-        places, heading = (
-            Anchors(destination),
-            existing_section(target, destination, address.heading),
-        )
+        places = Anchors(destination)
+        heading = existing_section(target, destination, address.heading)
     count, paths = 0, list(wanted.files())
     for path in paths:
         page = as_document(path, open_page(plan, path, allow_invalid=True))
         targets, anchors = {}, {}
         for link in [link for link in page.all_links if wanted.fits(link, path)]:
-            old = (path, place_of(link, path) if link.kind == LinkKind.MARKDOWN else link.name)
-            like = (
-                link if link.name or link.kind != LinkKind.MARKDOWN else link._replace(name=".md")
-            )
-            old = (path, place_of(like, path)) if like is not link else old
-            targets[link] = spell(like, old, (path, target), snapshot.resolver) or ""
+            is_a_path = link.kind == LinkKind.MARKDOWN
+            model = link._replace(name=".md") if is_a_path and not link.name else link
+            old = (path, place_of(model, path) if is_a_path else link.name)
+            targets[link] = spell(model, old, (path, target), snapshot.resolver) or ""
             if places and link.kind != LinkKind.BARE_NAME:
                 anchors[link] = places.spell(heading, like=link) or ""
             elif wanted.heading:
@@ -55,9 +51,8 @@ def relink(plan: Plan, name: str, to: str) -> Done:
     if not count:
         hint = "`wikitool lint --rule broken-link` lists them; `merge` joins two pages that exist"
         raise WikiError("no-such-link", f"no dead link names {name!r}", hint)
-    return Done(
-        f"pointed {plural(count, 'link')} in {plural(len(paths), 'file')} at {target}", target
-    )
+    summary = f"pointed {plural(count, 'link')} in {plural(len(paths), 'file')} at {target}"
+    return Done(summary, target)
 
 
 class _Wanted:
@@ -69,12 +64,10 @@ class _Wanted:
         self._name = name.removeprefix("[[").removesuffix("]]").strip()
         if not self._name:
             raise WikiError("bad-edit", "`relink` names no link", "give the name in the dead links")
-        self._page = (
-            snapshot.resolver.resolve(wikilink(self._name), "").path if self.heading else ""
-        )
+        self._page = self.heading and snapshot.resolver.resolve(wikilink(self._name), "").path
 
     def files(self) -> Iterator[str]:
-        """Not the logs, which tell of the past."""
+        """The files that hold such a link, without the logs, which record the past."""
         snapshot = self._snapshot
         names = mentioned_names([self._name, f"{self._name}.md", self._name.removesuffix(".md")])
         pages = set(snapshot.pages_mentioning(names))

@@ -44,7 +44,7 @@ class _Swap(NamedTuple):
 
 def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done:
     """A claim that is disputed already gains a further side."""
-    path, document, claim = find_claim(plan, claim_id.strip().lower(), page, line)
+    path, document, claim = find_claim(plan, claim_id, page, line)
     rival_page = parse_text(read_body(rival, plan.before.settings.limits, is_section=True).body)
     rival_ids = [each.id for each in claims_in(rival_page)]
     if not rival_ids or rival_page.disputes or claim.id in rival_ids:
@@ -59,9 +59,7 @@ def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done
     framed = document if claim.dispute else _framed(plan, path, document, claim)
     old_side = next((each for each in claims_in(framed) if _is_framed(each, claim)), None)
     edited = _with_side(framed, old_side, rival_page) if old_side else framed
-    meant = [
-        (_letters(each), each.ordinal == claim.ordinal or bool(each.dispute)) for each in claims
-    ]
+    meant = [(_letters(c), c.ordinal == claim.ordinal or bool(c.dispute)) for c in claims]
     if not _holds_just(edited, meant, rival_page):
         message = f"a callout at {path}:{claim.line} would change the text around it"
         raise WikiError("cannot-edit", message, _BY_HAND)
@@ -73,7 +71,10 @@ def dispute(plan: Plan, claim_id: str, rival: str, page: str, line: str) -> Done
 
 
 def _holds_just(page: Page, old: list[tuple[str, bool]], rival: Page) -> bool:
-    """The `old` claims, and the rival in a dispute. Its sentences may have become one item."""
+    """Whether the page's claims are just the `old` ones and, in a dispute, the rival.
+
+    Letters are compared, since the rival's sentences may have become one item.
+    """
     now, wanted = Counter((_letters(c), bool(c.dispute)) for c in claims_in(page)), Counter(old)
     added = list((now - wanted).elements())
     letters = Counter("".join(each for each, _ in added))
@@ -89,13 +90,12 @@ def _covered(plan: Plan, path: str, page: Page) -> set[tuple[str, str]]:
 
 def _is_framed(each: Claim, claim: Claim) -> bool:
     """Whether `each` is that claim in its callout. Only a row has moved, and then downwards."""
-    return (
-        bool(each.dispute) and each.ordinal >= claim.ordinal and _letters(each) == _letters(claim)
-    )
+    is_the_same = each.ordinal >= claim.ordinal and _letters(each) == _letters(claim)
+    return is_the_same and bool(each.dispute)
 
 
 def _letters(claim: Claim) -> str:
-    """Unlike its id, they stay the same when a link is added to cite its source."""
+    """A claim's letters and digits. Unlike its id, they survive adding a link to a source."""
     return "".join(filter(str.isalnum, claim.words))
 
 

@@ -37,14 +37,12 @@ def open_page(plan: Plan, path: str, allow_invalid: bool = False) -> Page:
     page = parse(plan.read(path) or b"", limits)
     if page.unreadable:
         message = f"{path}:{page.unreadable.line}: {page.unreadable.message}"
-        raise WikiError(
-            "unreadable-page", message, "save it as ordinary UTF-8 text, then try again"
-        )
+        hint = "save it as ordinary UTF-8 text, then try again"
+        raise WikiError("unreadable-page", message, hint)
     if page.problem and not allow_invalid:
         message = f"{path}:{page.problem.line}: frontmatter: {page.problem.message}"
-        raise WikiError(
-            "invalid-frontmatter", message, "run `wikitool lint --fix`, or mend the line"
-        )
+        hint = "run `wikitool lint --fix`, or mend the line"
+        raise WikiError("invalid-frontmatter", message, hint)
     return page
 
 
@@ -77,7 +75,7 @@ def spliced(page: Page, start: int, end: int, words: str) -> Page:
 
 
 def line_start(page: Page, position: int) -> int:
-    """Of the line of the body that holds this offset."""
+    """The start of the body's line that holds this offset."""
     return max(page.text.rfind("\n", 0, max(position, 0)) + 1, page.body_start)
 
 
@@ -112,13 +110,8 @@ def splicing(path: str) -> Iterator[None]:
 def date_field(snapshot: Snapshot, page: Page | None = None) -> str:
     """The page's own date field, else the wiki's."""
     known = (snapshot.settings.date_field, *DATE_FIELDS)
-    own = next((field for field in known if page and field in page.fields), None)
-    return (
-        own
-        or snapshot.settings.date_field
-        or commonest_field(snapshot, DATE_FIELDS)
-        or DATE_FIELDS[0]
-    )
+    own = next((field for field in known if page and field in page.fields), known[0])
+    return own or commonest_field(snapshot, DATE_FIELDS) or DATE_FIELDS[0]
 
 
 def summary_field(snapshot: Snapshot) -> str:
@@ -152,7 +145,7 @@ def _field_counts(snapshot: Snapshot) -> Counter[str]:
 
 
 def stamped(plan: Plan, page: Page) -> Page:
-    """The page with today's date. It is given no frontmatter for that, nor a foreign field."""
+    """The page with today's date, unless that needs frontmatter or a field foreign to the wiki."""
     snapshot = plan.before
     if not has_a_style(snapshot):
         return with_date(plan, page) if page.header else page
@@ -168,14 +161,14 @@ def stamped(plan: Plan, page: Page) -> Page:
 
 
 def own_dates(snapshot: Snapshot, page: Page) -> tuple[object, ...]:
-    """All that `stamped` may change."""
+    """Every value of the page that `stamped` may change."""
     keys = (date_field(snapshot, page), *filter(_UPDATED_FIELD.search, page.fields))
     line = _date_line(page)
     return *map(page.fields.get, keys), line and line["date"]
 
 
 def _date_line(page: Page) -> re.Match[str] | None:
-    """As in `Last updated: 2026-05-01`, among the labelled lines that open or close the page."""
+    """A line such as `Last updated: 2026-05-01` among those that open or close the page."""
     found = _UPDATED_LINE.finditer(page.text, page.body_start)
     for line in (each for each in found if means(each["label"], Role.OWN_DATE)):
         frame = (*opening_lines(page), *closing_lines(page.body))
@@ -185,8 +178,7 @@ def _date_line(page: Page) -> re.Match[str] | None:
 
 
 def with_date(plan: Plan, page: Page) -> Page:
-    today = date.today().isoformat()
-    return set_field(page, date_field(plan.before, page), today)
+    return set_field(page, date_field(plan.before, page), date.today().isoformat())
 
 
 def _check_size(path: str, size: int, limit: int) -> None:

@@ -63,9 +63,8 @@ def read_item(given: Value, verbs: Mapping[str, Verb]) -> Item:
     checked: dict[str, Value] = {}
     for key, value in given.items():
         if key != name and key not in keys:
-            raise bad_edit(
-                f"`{name}` takes {', '.join(keys)}, not `{key}`; quote text that holds a comma"
-            )
+            problem = f"`{name}` takes {', '.join(keys)}, not `{key}`"
+            raise bad_edit(f"{problem}; quote text that holds a comma")
         if key == name or key in _NAME_PAGES:
             value = unquoted_link(value) or value
         if key not in _STRUCTURED and not isinstance(value, str):

@@ -57,14 +57,14 @@ def lines_naming(snapshot: Snapshot, old_paths: Collection[str]) -> list[str]:
     gone = [_OldFile(path) for path in old_paths if path not in snapshot.files]
     if not gone:
         return []
-    files_spelt_in = _finder_of(gone)
+    files_spelt_in = _name_finder(gone)
     found = []
     for path, text in sorted(_suspect_texts(snapshot)):
         is_prose = path.endswith(_PROSE_SUFFIXES)
         named = [
             old
             for old in files_spelt_in(text)
-            if _names(snapshot, text, old, is_prose) or _follows_a_label(snapshot, path, text, old)
+            if _is_in(snapshot, text, old, is_prose) or _follows_a_label(snapshot, path, text, old)
         ]
         if named:
             found += [f"{path}:{line}" for line in _lines_in(snapshot, path, named)]
@@ -78,11 +78,11 @@ def unread_pages(snapshot: Snapshot) -> list[str]:
 
 
 def _spellings(name: str) -> set[str]:
-    """As it is, and percent-encoded in the two ways that links are written."""
+    """A name as it is, and percent-encoded in the two ways that links are written."""
     return {fold(name), fold(quote_path(name)), fold(quote(name, errors="replace"))}
 
 
-def _finder_of(files: list[_OldFile]) -> Callable[[str], set[_OldFile]]:
+def _name_finder(files: list[_OldFile]) -> Callable[[str], set[_OldFile]]:
     """Finds all the files' names in one pass over a text, since a folder may hold thousands."""
     names = ahocorasick.Automaton()
     for old in files:
@@ -144,7 +144,7 @@ def _lines_in(snapshot: Snapshot, path: str, gone: list[_OldFile]) -> Iterator[i
         for name in sorted(sound.get(number, ()), key=len, reverse=True):
             # Twice, since a link's label may repeat its target.
             line = re.sub(rf"""(?<=[\[(<"' ]){re.escape(name)}""", "…", line, count=2)
-        if any(_names(snapshot, line, old, is_prose) for old in gone):
+        if any(_is_in(snapshot, line, old, is_prose) for old in gone):
             yield number
 
 
@@ -159,13 +159,13 @@ def _follows_a_label(snapshot: Snapshot, path: str, text: str, old: _OldFile) ->
     )
 
 
-def _names(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool:
+def _is_in(snapshot: Snapshot, line: str, old: _OldFile, is_prose: bool) -> bool:
+    """Whether the text names the old file: by its path, with its suffix, or set off as a name."""
     for pattern in [pattern for name, pattern in old.spellings.items() if name in line]:
         namesakes = snapshot.files_named(posixpath.basename(old.path))
         for match in pattern.finditer(line):
-            before = line[max(0, match.start() - _LONGEST_CONTEXT) : match.start()].rpartition(
-                "\n"
-            )[2]
+            context = line[max(0, match.start() - _LONGEST_CONTEXT) : match.start()]
+            before = context.rpartition("\n")[2]
             after = line[match.end() : match.end() + 1]
             if before.endswith("/"):
                 depth = _folders_named(before, old.path)

@@ -11,7 +11,7 @@ from wikitool.wiki.plan import Plan
 
 
 def convert_new_links(plan: Plan, paths: Iterable[str]) -> None:
-    """This comes after the last edit of a batch, since a link may name a page that comes later."""
+    """Call this after a batch's last edit, since a link may name a page that comes later."""
     snapshot, changes = plan.after, plan.changes
     converter = MarkdownLinks(snapshot)
     for path in dict.fromkeys(paths):

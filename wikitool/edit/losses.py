@@ -14,15 +14,14 @@ from wikitool.wiki.snapshot import Snapshot
 
 UNNAMED_SOURCE = "a footnote"
 
-_MOST_QUOTED = 5
 _LONGEST_QUOTE = 100
-# Out of 100. A claim this like a new one, under the same sources, was reworded and not dropped.
+# The similarity, out of 100, from which a new claim counts as an old one reworded.
 _REWORDED = 75
 _MOST_COMPARED = 500
 
 
 def dropped_sections(path: str, old: Page, section: Section | None, new: Page) -> tuple[str, ...]:
-    """The headings within `section`, or anywhere, that the new page lacks."""
+    """A note on the headings within `section`, or anywhere, that the new page lacks."""
     kept = {fold(each.title) for each in new.sections}
     inside = [s for s in old.sections if not section or section.start < s.start < section.end]
     gone = [each.title for each in inside if fold(each.title) not in kept]
@@ -30,7 +29,7 @@ def dropped_sections(path: str, old: Page, section: Section | None, new: Page) -
 
 
 def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]:
-    """The cited claims that are gone, and those that stay without a citation that they had."""
+    """Notes on the cited claims that are gone, and on those that lost a citation."""
     snapshot = plan.after
     before = [(claim, cited) for claim, cited in _with_sources(snapshot, path, old) if cited]
     if not before:
@@ -54,13 +53,9 @@ def dropped_text(plan: Plan, path: str, old: Page, new: Page) -> tuple[str, ...]
             bare.append(_quoted(claim, lost))
     notes = []
     if gone:
-        notes.append(
-            f"dropped {plural(len(gone), 'cited claim')} from {path}: {some(gone, _MOST_QUOTED)}"
-        )
+        notes.append(f"dropped {plural(len(gone), 'cited claim')} from {path}: {some(gone)}")
     if bare:
-        notes.append(
-            f"{plural(len(bare), 'claim')} in {path} lost a citation: {some(bare, _MOST_QUOTED)}"
-        )
+        notes.append(f"{plural(len(bare), 'claim')} in {path} lost a citation: {some(bare)}")
     return tuple(notes)
 
 
@@ -72,7 +67,7 @@ def _without_versions_of(snapshot: Snapshot, kept: set[str], lost: set[str]) -> 
 
 
 def _quotations(claim: Claim) -> set[tuple[str, str]]:
-    """Each with its source's name. There are none if one of its citations lacks them."""
+    """A claim's quotations, each with its source's name; none unless every citation has one."""
     if not all(cited.quotations for cited in claim.citations):
         return set()
     return {(cited.target.name, words) for cited in claim.citations for words in cited.quotations}
@@ -102,10 +97,8 @@ def own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set[
         if is_source_page or snapshot.is_raw(file) or cited.form != Form.LINK:
             names.add(stem(file or cited.target.name))
     # A footnote that names no file, such as one with a web address, is a citation to its author.
-    is_noted = REFERENCE.search(
-        page.prose, claim.start - page.body_start, claim.end - page.body_start
-    )
-    return names or ({UNNAMED_SOURCE} if is_noted else set())
+    start, end = claim.start - page.body_start, claim.end - page.body_start
+    return names or ({UNNAMED_SOURCE} if REFERENCE.search(page.prose, start, end) else set())
 
 
 def _sources_if_reworded(claim: Claim, written: dict[str, set[str]]) -> set[str] | None:

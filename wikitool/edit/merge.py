@@ -83,10 +83,8 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         notes += (disclaimer_note(path, len(brought) + len(present)),)
     headings = [_heading_keys(text) for text in (page.body, addition, body)]
     if len(headings[2]) < len(headings[0]) + len(headings[1]):
-        hint = "close its last code block or comment first"
-        raise WikiError(
-            "bad-merge", f"the end of {path} would swallow the text that is added", hint
-        )
+        message = f"the end of {path} would swallow the text that is added"
+        raise WikiError("bad-merge", message, "close its last code block or comment first")
     save_page(plan, path, with_body(page, body).text)
     if twice := sorted(set(headings[0]) & set(headings[1])):
         conflicts.append(f"{path} has these headings twice: {some(twice)}")

@@ -64,7 +64,7 @@ def _move_files(plan: Plan, old_name: str, new_name: str) -> Done:
         old = find_file(snapshot, old_name)
         new, title = new_file(snapshot, old, new_name)
         moves, folders = {old: new}, {}
-    _check(snapshot, moves, is_folder=bool(folders))
+    _check_moves(snapshot, moves, is_folder=bool(folders))
     for source, target in moves.items():
         if source in snapshot.roles.generated:  # It may meet the index of a folder that exists.
             plan.write(target, None)
@@ -88,7 +88,7 @@ def _move_files(plan: Plan, old_name: str, new_name: str) -> Done:
 
 
 def _rename_in_citations(plan: Plan, snapshot: Snapshot, moves: dict[str, str]) -> list[str]:
-    """Where a moved raw file is cited by a name that is no link. Returns the pages that changed."""
+    """Mend the citations that name a moved raw file without a link. Returns the pages changed."""
     raws = {old: new for old, new in moves.items() if snapshot.is_raw(old)}
     citing: set[str] = set()
     for raw in raws:
@@ -123,7 +123,7 @@ def _unlisted_in(plan: Plan, folder: str) -> list[str]:
     return found
 
 
-def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
+def _check_moves(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
     for old, new in moves.items():
         rivals = [_staying_at(snapshot, new, moves), old if old == new else None]
         root = root_of(snapshot, new)
@@ -140,18 +140,11 @@ def _check(snapshot: Snapshot, moves: dict[str, str], is_folder: bool) -> None:
             raise WikiError("bad-move", f"{old} is a source's record", "move its raw file instead")
         if old in snapshot.roles.generated and not is_folder:
             raise WikiError("bad-move", f"{old} is generated", "move the pages instead")
-        if (snapshot.is_page_path(old), snapshot.is_raw(old)) != (
-            snapshot.is_page_path(new),
-            snapshot.is_raw(new),
-        ):
+        if any(is_in(old) != is_in(new) for is_in in (snapshot.is_page_path, snapshot.is_raw)):
             hint = "keep pages in a page root, and sources in a source root"
             raise WikiError("bad-move", f"{old} cannot move to {new}", hint)
-        kept = set(old.split("/"))
-        if bad := [
-            part
-            for part in new.split("/")[:-1]
-            if part not in kept and names.file_name(part) != part
-        ]:
+        new_folders = [part for part in new.split("/")[:-1] if part not in old.split("/")]
+        if bad := [part for part in new_folders if names.file_name(part) != part]:
             hint = f"try {names.file_name(bad[0])!r}"
             raise WikiError("bad-name", f"a link or Windows cannot hold the name {bad[0]!r}", hint)
 
@@ -184,7 +177,7 @@ def _retitle(plan: Plan, snapshot: Snapshot, old: str, new: str, title: str) -> 
 
 
 def _follow_sources(plan: Plan, snapshot: Snapshot, moves: dict[str, str]) -> None:
-    """Keep the record of each source whose page, raw file, OCR text or earlier version moves."""
+    """Update the record of each source whose page, raw file, OCR text or older version moves."""
     if all(map(snapshot.is_page, moves)) and not snapshot.recorded_apart:
         return
     for page, source in snapshot.sources.items():

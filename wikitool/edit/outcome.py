@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wikitool.edit.house.habits import link_style
-from wikitool.result import Result, some
+from wikitool.errors import WikiError
+from wikitool.result import Result, plural, some
 from wikitool.wiki.diffs import diff_of
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -22,7 +23,7 @@ class Done(NamedTuple):
     gone: tuple[str, ...] = ()  # The paths that it moved away or removed.
     is_new: bool = False  # Whether it made the page at `path`.
     description: str = ""  # Of that page, which may have no field for it.
-    lacks: str = ""  # In what that page still differs from those round it.
+    lacks: str = ""  # How that page still differs from those around it.
     changes_anchors: bool = False  # Whether it renamed, moved or removed a heading.
     # The footnotes whose last mark it removed: each page's path before the batch, and the label.
     released: tuple[tuple[str, str], ...] = ()
@@ -55,7 +56,7 @@ def write_in_link_style(plan: Plan, done: list[Done]) -> None:
 
 
 def list_new_pages(wiki: WikiHandle, plan: Plan, done: list[Done]) -> list[str]:
-    """In a hand-written index. A page that `ingest` began gets its line with its summary."""
+    """Add the new pages to hand-written indexes. A source's page is new once it is summarised."""
     made = {step.path: "" for step in done if _was_begun(plan, step.path)}
     made |= {step.path: step.description for step in done if step.is_new}
     if not made:
@@ -109,3 +110,8 @@ def _was_begun(plan: Plan, path: str) -> bool:
 
 def listed(label: str, paths: list[str]) -> tuple[str, ...]:
     return (f"{label}: {some(paths, 10)}",) if paths else ()
+
+
+def still_linked(target: str, places: list[str], other_way: str) -> WikiError:
+    message = f"{target} is still the target of {plural(len(places), 'link')}: {some(places, 50)}"
+    return WikiError("still-linked", message, f"edit those links first, or {other_way}")

@@ -62,11 +62,9 @@ def missing_sources(
 def otherwise_named(
     snapshot: Snapshot, origin: str, page: Page, path: str, target: Page, items: list[Value]
 ) -> list[Value]:
-    """What covers all of `page`, as a `source` field does, and is not in `target` or `items`."""
+    """Sources that cover all of `page` in another way, as `source:`, and that `target` lacks."""
     listing = with_frontmatter({"sources": items}, "", page.limits)
-    there = {
-        c.raw for each in (target, listing) for c in _coverage(snapshot, path, each).whole_page
-    }
+    there = {c.raw for p in (target, listing) for c in _coverage(snapshot, path, p).whole_page}
     cited = _coverage(snapshot, origin, page).whole_page
     sources = dict.fromkeys(each.source for each in cited if each.raw and each.raw not in there)
     return [f"[[{shortest_name(snapshot, source, path)}]]" for source in sources]
@@ -94,9 +92,8 @@ def with_footnoted(
     if not items or not ends:
         return page
     check_closed("the page that the text comes from", page.body)
-    return with_footnote(
-        page, ends, "; ".join(_as_citation(snapshot, path, page, i) for i in items)
-    )
+    citations = (_as_citation(snapshot, path, page, item) for item in items)
+    return with_footnote(page, ends, "; ".join(citations))
 
 
 def naming_anew(before: Snapshot, path: str, page: Page, raws: Mapping[str, str]) -> str:
@@ -122,7 +119,7 @@ def naming_anew(before: Snapshot, path: str, page: Page, raws: Mapping[str, str]
 def uncited_claims(
     snapshot: Snapshot, path: str, page: Page, span: range | None = None
 ) -> set[int]:
-    """The ordinals of those that no stored source covers, and that do not say so themselves."""
+    """The ordinals of the claims that no stored source covers, and that do not say so."""
     coverage = _coverage(snapshot, path, page)
     if any(citation.raw for citation in coverage.whole_page):
         return set()

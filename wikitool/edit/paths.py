@@ -12,7 +12,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 
 def named_folder(snapshot: Snapshot, name: str) -> str | None:
-    """A page wins over a folder of its name, unless the name ends in a slash."""
+    """The folder that a name means. A page of that name wins, unless it ends in a slash."""
     if not name.endswith("/") and snapshot.resolver.resolve(wikilink(name), "").answer == "found":
         return None
     return _existing_folder(snapshot, name)
@@ -39,15 +39,12 @@ def _rooted(snapshot: Snapshot, old: str, name: str) -> str:
 
 
 def new_folder(snapshot: Snapshot, old: str, name: str) -> str:
-    if old in (*snapshot.settings.pages, *snapshot.settings.raw):
+    roots = (*snapshot.settings.pages, *snapshot.settings.raw)
+    if old in roots:
         hint = "move it with git, and name the new root in wikitool.toml"
         raise WikiError("bad-move", f"{old} is a root of the wiki", hint)
     name = name.rstrip("/")
-    is_name = "/" not in name and name not in (
-        *snapshot.settings.pages,
-        *snapshot.settings.raw,
-        "..",
-    )
+    is_name = "/" not in name and name not in (*roots, "..")
     new = posixpath.join(posixpath.dirname(old), name) if is_name else _rooted(snapshot, old, name)
     if f"{new}/".startswith(f"{old}/"):
         raise WikiError("bad-move", f"{old} cannot move into itself", "choose another place")

@@ -4,7 +4,7 @@ import re
 from unicodedata import category, normalize
 
 from wikitool.edit.addresses import existing_section
-from wikitool.edit.anchor_links import AnchorMender
+from wikitool.edit.anchor_links import with_anchors_mended
 from wikitool.edit.documents import (
     check_closed,
     is_closed,
@@ -58,26 +58,20 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
         raise WikiError("invalid-frontmatter", f"{path}: frontmatter: {problem}", hint)
     if is_closed(page.body):
         check_closed(f"the new text of {path}", edited.body)
+    notes = dropped_text(plan, path, page, edited)
     if renames := _renames_a_heading(page, edited):
-        mender = AnchorMender(plan, {path: page}, {path: edited}, lambda path, spot: (path, spot))
-        mender.mend_others()
-        notes = [*dropped_text(plan, path, page, edited)]
-        edited = mender.mended(edited, path)
+        edited, _ = with_anchors_mended(plan, path, page, edited)
     else:
-        notes = [*dropped_text(plan, path, page, edited), *broken_anchors(plan, path, page, edited)]
+        notes += broken_anchors(plan, path, page, edited)
     released = body_edits.unused_labels(edited.body) - body_edits.unused_labels(page.body)
     released &= {note.label.casefold() for note in page.footnotes}
     if own_dates(plan.before, edited) == own_dates(plan.before, page):
         save_edited(plan, path, edited)
     else:  # The phrase was its date.
         save_page(plan, path, edited.text)
-    return Done(
-        f"edited {path}:{page.line_at(start)}",
-        path,
-        tuple(notes),
-        changes_anchors=renames,
-        released=tuple((plan.origin_of(path), label) for label in released),
-    )
+    summary = f"edited {path}:{page.line_at(start)}"
+    labels = tuple((plan.origin_of(path), label) for label in released)
+    return Done(summary, path, notes, changes_anchors=renames, released=labels)
 
 
 def drop_released_footnotes(plan: Plan, done: list[Done]) -> None:
@@ -144,17 +138,15 @@ def splits_a_word(text: str, at: int) -> bool:
 def _nearest(page: Page, old: str) -> str:
     from rapidfuzz import fuzz
 
-    match = fuzz.partial_ratio_alignment(
-        old[:_LONGEST_COMPARED], page.text, score_cutoff=_NEAR_ENOUGH
-    )
-    if not match:
+    start = old[:_LONGEST_COMPARED]
+    if not (match := fuzz.partial_ratio_alignment(start, page.text, score_cutoff=_NEAR_ENOUGH)):
         return ""
     end = match.dest_end + min(max(len(old) - _LONGEST_COMPARED, 0), 4 * _LONGEST_COMPARED)
     return f"; the nearest is{_shown(page, match.dest_start, end)}"
 
 
 def _shown(page: Page, start: int, end: int) -> str:
-    """Whole lines are redacted first, since a part of a secret may no longer look like one."""
+    """A span with its context. Whole lines are redacted, as half a secret may not be noticed."""
     text = page.text
     first = text.rfind("\n", 0, start) + 1
     last = found if (found := text.find("\n", max(start, end - 1))) >= 0 else len(text)

@@ -71,9 +71,7 @@ class Relinker:
 
     def left_in_sources(self) -> list[str]:
         """The links in raw files, which are never edited, that no longer reach their target."""
-        names = {
-            fold(spelling) for old in self._successors for spelling in (stem(old), quote(stem(old)))
-        }
+        names = {fold(each) for old in map(stem, self._successors) for each in (old, quote(old))}
         left = []
         for path, text in self._plan.before.view(_link_lines_of_sources).items():
             if any(name in text for name in names):
@@ -155,7 +153,7 @@ def retargeted(
 
 
 def kept_place(link: Link, old_path: str, path: str, successors: Mapping[str, str]) -> str | None:
-    """For a relative link to a folder, a file beyond the wiki or a page yet to be written."""
+    """Respell a relative link that reaches no file: a folder, an outside or unwritten one."""
     if not is_relative(link) or "{" in link.name:
         return None
     place = place_of(link, old_path)

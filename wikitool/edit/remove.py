@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from wikitool.edit.addresses import read_address
 from wikitool.edit.claim_changes import edited_pages
-from wikitool.edit.outcome import Done, finish
+from wikitool.edit.outcome import Done, finish, still_linked
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
 from wikitool.errors import WikiError
 from wikitool.layout import WORK_PREFIX
 from wikitool.page.names import stem
-from wikitool.result import plural, some
+from wikitool.result import some
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_page
@@ -51,11 +51,7 @@ def _remove_pages(plan: Plan, paths: list[str]) -> list[Done]:
             hint = f'run `wikitool sources remove "{stem(path)}"`'
             raise WikiError("is-a-source", f"{path} is the record of a source", hint)
     if places := _links_to(snapshot, set(paths)):
-        message = (
-            f"{some(paths)} is still the target of {plural(len(places), 'link')}: "
-            f"{some(places, 50)}"
-        )
-        raise WikiError("still-linked", message, "edit those links first, or use `wikitool merge`")
+        raise still_linked(some(paths), places, "use `wikitool merge`")
     done = []
     for path in paths:
         page = snapshot.page(path)
@@ -67,7 +63,7 @@ def _remove_pages(plan: Plan, paths: list[str]) -> list[Done]:
 
 
 def _links_to(snapshot: Snapshot, targets: set[str]) -> list[str]:
-    """Logs and notes tell of the past, so their links hold no page back."""
+    """`PATH:LINE` of each link to these pages, but for logs and notes, which record the past."""
     others = set(other_documents(snapshot)).difference(snapshot.roles.histories)
     linking = [*pages_linking_to(snapshot, targets), *snapshot.too_large_pages]
     linking += sorted(path for path in others if not path.startswith(WORK_PREFIX))

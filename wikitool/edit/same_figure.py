@@ -36,7 +36,7 @@ class Revised(Edited):
 
 
 def same_figure(plan: Plan, pages: EditedPages) -> list[SameFigure]:
-    """All of them, those first whose words are most like the edited claim's."""
+    """The claims that still state a dropped figure, those most like the edited claim first."""
     dropped = list(_dropped_figures(pages))[:_MOST_FOLLOWED]
     if not dropped:
         return []
@@ -58,7 +58,7 @@ def same_figure(plan: Plan, pages: EditedPages) -> list[SameFigure]:
 
 
 def _dropped_figures(pages: EditedPages) -> "Iterator[tuple[Figure, Claim]]":
-    """Those of claims that are gone, unless a claim that the edits wrote has them."""
+    """The figures of the claims that are gone, unless a newly written claim has them."""
     before, after = ([page for _, page in side] for side in pages)
     if not any(UP_TO_A_DIGIT.match(page.prose) for page in before):
         return

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from wikitool.claims.claim import claims_in
 from wikitool.edit.addresses import Address, existing_section, read_address
-from wikitool.edit.anchor_links import AnchorMender, Place, links_lost
+from wikitool.edit.anchor_links import AnchorMender, Place, links_lost, with_anchors_mended
 from wikitool.edit.documents import check_closed, open_page, save_edited, with_body
 from wikitool.edit.losses import dropped_sections, dropped_text
-from wikitool.edit.outcome import Done
+from wikitool.edit.outcome import Done, still_linked
 from wikitool.edit.page_sources import (
     covers_every_claim,
     disclaimer_note,
@@ -30,7 +30,7 @@ from wikitool.wiki.plan import Plan
 
 
 def delete_sections(plan: Plan, path: str, headings: list[str]) -> Done:
-    """All are found before any goes, since a deletion renumbers the repeated headings below it."""
+    """All are found before any is deleted, since that renumbers repeated headings below it."""
     page = open_page(plan, path)
     named = {page.sections[existing_section(path, page, heading)] for heading in headings}
     doomed = [s for s in sorted(named, key=lambda s: s.start) if not _within(s.start, named - {s})]
@@ -52,15 +52,9 @@ def delete_sections(plan: Plan, path: str, headings: list[str]) -> Done:
         message = f"removing {titles} would change what counts as a heading"
         raise WikiError("bad-edit", message, "put blank lines around the page's headings first")
     if places := links_lost(plan.after, path, page, rest, successor):
-        message = (
-            f"{path}#{titles} is still the target of {plural(len(places), 'link')}: "
-            f"{some(places, 50)}"
-        )
-        hint = 'edit those links first, or turn them with {relink: "PAGE#Heading", to: PAGE}'
-        raise WikiError("still-linked", message, hint)
-    mender = AnchorMender(plan, {path: page}, {path: rest}, successor)
-    mender.mend_others()
-    save_edited(plan, path, mender.mended(rest, path))
+        other_way = 'turn them with {relink: "PAGE#Heading", to: PAGE}'
+        raise still_linked(f"{path}#{titles}", places, other_way)
+    save_edited(plan, path, with_anchors_mended(plan, path, page, rest, successor)[0])
     notes = [note for section in doomed for note in dropped_sections(path, page, section, rest)]
     notes += dropped_text(plan, path, page, rest)
     return Done(f"removed {titles} from {path}", path, tuple(notes), changes_anchors=True)
@@ -113,9 +107,8 @@ def _rename(plan: Plan, path: str, page: Page, number: int, title: str) -> Done:
     new = page.with_text(excerpts.renamed(page, section, title))
     if len(new.sections) != len(page.sections):
         raise WikiError("bad-name", f"{title!r} cannot be this heading", "choose plainer words")
-    mender = AnchorMender(plan, {path: page}, {path: new}, lambda path, spot: (path, spot))
-    mended = mender.mend_others()
-    save_edited(plan, path, mender.mended(new, path))
+    new, mended = with_anchors_mended(plan, path, page, new)
+    save_edited(plan, path, new)
     summary = f"renamed {section.title} to {title} in {path}"
     return Done(f"{summary}; links mended in {plural(len(mended), 'other file')}", path)
 
@@ -148,9 +141,8 @@ class _Transfer:
         rest, grown = self._cut(page), self._pasted(page, other)
         self._check(rest, grown)
         old, new = {path: page, target: other}, {path: rest, target: grown}
-        brought = uncited_claims(
-            plan.after, path, page, range(self._section.start, self._section.end)
-        )
+        span = range(self._section.start, self._section.end)
+        brought = uncited_claims(plan.after, path, page, span)
         present = uncited_claims(plan.after, target, other)
         mender = AnchorMender(plan, old, new, self._successor)
         mended = mender.mend_others()
@@ -166,18 +158,16 @@ class _Transfer:
             grown = with_listed(target, grown, sources)
         joined = self._pasted(leaving, grown)
         if (brought or present) and covers_every_claim(plan.after, target, joined):
-            joined = self._pasted(
-                with_disclaimed(leaving, brought), with_disclaimed(grown, present)
-            )
+            leaving, grown = with_disclaimed(leaving, brought), with_disclaimed(grown, present)
+            joined = self._pasted(leaving, grown)
             notes += (disclaimer_note(target, len(brought) + len(present)),)
         save_edited(plan, path, self._cut(mender.mended(page, path)))
         save_edited(plan, target, joined)
         if self._joins is not None:
             notes += (f"{target} had that heading, so the text was added under it",)
         summary = f"moved {self._section.title} from {path} to {target}"
-        return Done(
-            f"{summary}; links mended in {plural(len(mended), 'other file')}", target, notes
-        )
+        summary += f"; links mended in {plural(len(mended), 'other file')}"
+        return Done(summary, target, notes)
 
     def _holds(self, offset: int) -> bool:
         return self._section.start <= offset < self._section.end

@@ -91,6 +91,5 @@ def _texts(key: str, value: Value) -> list[str]:
 
 def _wrong_shape(key: str, value: Value, shape: str) -> WikiError:
     message = f"`{key}` must be {shape}, not {render(value)[:80]}"
-    return WikiError(
-        "bad-value", message, "give it in that shape, and quote text that holds a comma"
-    )
+    hint = "give it in that shape, and quote text that holds a comma"
+    return WikiError("bad-value", message, hint)

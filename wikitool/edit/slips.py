@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from wikitool.edit.documents import check_closed
+from wikitool.edit.shapes import LIST_FIELDS
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
@@ -16,16 +17,7 @@ from wikitool.page.yaml_text import fields_as_written
 
 _OPENING_FENCE = regex(r"(?i) {0,3}(`{3,}|~{3,}) *(markdown|md|ya?ml|frontmatter|text|) *\n\s*")
 _FIELD_NAME = regex(r"(?m)^([\w-]+):")
-_PAGE_FIELDS = {
-    "type",
-    "title",
-    "tags",
-    "aliases",
-    "sources",
-    "created",
-    *SUMMARY_FIELDS,
-    *DATE_FIELDS,
-}
+_PAGE_FIELDS = {"type", "title", "created", *LIST_FIELDS, *SUMMARY_FIELDS, *DATE_FIELDS}
 _OPENS_WITH_A_FIELD = regex(r"---[ \t]*\n[\w-]+:\s")
 _LEADING_BLANKS = regex(r"\A\ufeff?(?:[ \t]*\n)*")
 _ELISION = regex(
@@ -103,9 +95,7 @@ def check_no_elision(new: str, old: str) -> None:
     """`[rest of the page unchanged]` would be written, and the rest of the page lost."""
     for elision in _ELISION.finditer(new):
         if elision[0] not in old:
-            message = (
-                f"{elision[0].strip()!r} would be written in place of the text that it stands for"
-            )
-            raise WikiError(
-                "bad-text", message, "send the whole text, or change a phrase with `edit`"
-            )
+            words = elision[0].strip()
+            message = f"{words!r} would be written in place of the text that it stands for"
+            hint = "send the whole text, or change a phrase with `edit`"
+            raise WikiError("bad-text", message, hint)

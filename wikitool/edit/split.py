@@ -34,7 +34,7 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     """An empty page beside `origin`, with its type, its tags and the fields that are required."""
     snapshot, settings = plan.after, plan.before.settings
     path, title = new_file(snapshot, origin, name.removeprefix("[[").removesuffix("]]"))
-    # A source's record stays with its source; what is taken from it is about a subject.
+    # A section taken from a source's page is about a subject, and is no source itself.
     kind = details.type or ("concept" if origin in snapshot.sources else page.text_of("type"))
     if kind != page.text_of("type") and posixpath.dirname(path) == posixpath.dirname(origin):
         path = posixpath.join(page_folder(plan, kind), posixpath.basename(path))
@@ -52,8 +52,9 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
     required = settings.required + (settings.types[kind].required if kind in settings.types else ())
     fields: dict[str, Value] = {"type": Text(kind)} if kind else {}
     fields["title"] = Text(title or stem(path))
+    description = " ".join(details.description.split())
     if details.description:
-        fields[summary_field(plan.before)] = Text(" ".join(details.description.split()))
+        fields[summary_field(plan.before)] = Text(description)
     dates = dict.fromkeys(("created", date_field(plan.before, page)), date.today().isoformat())
     for key in ("tags", *required):
         if own.get(key) and key not in (*fields, *dates, "sources"):
@@ -62,7 +63,7 @@ def start_page(plan: Plan, name: str, origin: str, page: Page, details: NewPage)
         text = with_frontmatter({**fields, **dates}, "", settings.limits).text
         if follows_the_house(plan.before, kind):
             style = style_in(plan.before, posixpath.dirname(path), False)
-            draft = Draft(path, title or stem(path), kind, " ".join(details.description.split()))
+            draft = Draft(path, title or stem(path), kind, description)
             usual = usual_fields(style, draft)
             kept = {k: v for k, v in fields.items() if k in required or not usual.get(k, True)}
             text = style.with_fields(usual | kept, style.heading(draft.title))

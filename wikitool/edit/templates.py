@@ -31,7 +31,7 @@ def render_template(plan: Plan, kind: str, values: Mapping[str, str]) -> str:
 
 
 def built_in(kind: str, body: str, summary_heading: str = "Summary") -> str:
-    """Most wikis have no template, and are spared the time that importing Jinja takes."""
+    """The body of a page without a template. Most have none, and need not import Jinja."""
     if kind == "source":
         text = body or f"{PLACEHOLDER_START}summarise the source here -->"
         return f"## {summary_heading}\n\n{text}\n" if summary_heading else f"{text}\n"

@@ -91,9 +91,8 @@ def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
         section = page.sections[existing_section(path, page, heading, "use `append` to add it; ")]
         text = _for_section(path, page, section, text)
     elif not text.strip():
-        raise WikiError(
-            "bad-edit", "`body` holds no text, which would erase the page", "use `touch` for fields"
-        )
+        message = "`body` holds no text, which would erase the page"
+        raise WikiError("bad-edit", message, "use `touch` for fields")
     start, end = _span_in_body(plan, path, page, section)
     new = with_body(page, body_edits.replace(page.body, text, start, end, page.newline))
     notes += dropped_sections(path, page, section, new) + dropped_text(plan, path, page, new)
@@ -114,10 +113,8 @@ def _for_section(path: str, page: Page, section: Section, text: str) -> str:
     outside = [each for each in page.sections if not section.start < each.start < section.end]
     for own in parse_text(text).sections:
         if own.level <= section.level and find_sections(outside, own.title):
-            message = (
-                f"the body holds the heading {own.title!r}, which {path} would then have twice"
-            )
-            raise WikiError("bad-text", message, "send one edit for each section")
+            twice = f"the body holds the heading {own.title!r}, which {path} would then have twice"
+            raise WikiError("bad-text", twice, "send one edit for each section")
     return text
 
 

@@ -15,12 +15,11 @@ def undo(wiki: WikiHandle, dry_run: bool = False) -> Edited:
         if record is None:
             hint = "`wikitool revert COMMIT` takes back a publish"
             raise WikiError("nothing-to-undo", "there is no edit to undo", hint)
-        # A rebuild since then is nobody's work, and may be overwritten.
+        # Generated files may be overwritten, even if they were rebuilt since.
         rebuilt = set(plan.before.roles.generated)
         if edited := [path for path in wiki.journal.edited_since(record) if path not in rebuilt]:
-            message = (
-                f"{some(edited)} changed after the last edit ({record.label}); nothing was undone"
-            )
+            message = f"{some(edited)} changed after the last edit ({record.label})"
+            message += "; nothing was undone"
             raise WikiError("changed-since", message, "take the change back by hand, or with git")
         versions = {entry.path: (plan.read(entry.path), entry.before) for entry in record.entries}
         committed = set(committed_paths(wiki.git, "."))
@@ -34,6 +33,5 @@ def undo(wiki: WikiHandle, dry_run: bool = False) -> Edited:
             f"this edit was committed already, and the history still has it: {some(published)}; "
             "publish to take it back there too, or use `wikitool revert COMMIT`"
         )
-    return Edited(
-        [summary], "", restored, notes, dry_run, unified_diff(versions) if dry_run else ""
-    )
+    diff = unified_diff(versions) if dry_run else ""
+    return Edited([summary], "", restored, notes, dry_run, diff)

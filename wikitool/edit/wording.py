@@ -64,7 +64,7 @@ def _pair_lines(result: Applied) -> list[str]:
 
 
 def _same_figure_lines(result: Revised, named: Collection[tuple[str, int]] = ()) -> list[str]:
-    """Without those on the lines that are `named` already."""
+    """A line for each claim that still has the figure, unless it is `named` already."""
     others = [each for each in result.same_figure if (each.path, each.line) not in named]
     shown = others[:_MOST_SAME_FIGURES]
     lines = [

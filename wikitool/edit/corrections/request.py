@@ -2,7 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from wikitool.claims.claim import Claim, claims_in
@@ -75,7 +75,7 @@ def meant(request: Request, path: str, published: Page, on_disk: Page) -> Meant:
     if request.settles:
         return _winning_side(path, published, [run for run, _ in whole if run[0].dispute])
     if whole:
-        claims = _only(whole)[0]
+        claims = _only_place(whole)[0]
         return Meant(claims, [], _joined(claims), _heading(published, claims[0]))
     if _places(request.new, published, section):
         message = f"those words are only a part of a claim of {path}"
@@ -91,7 +91,7 @@ def meant(request: Request, path: str, published: Page, on_disk: Page) -> Meant:
 
 
 def has_words(text: str, words: str) -> bool:
-    """As whole words: a 3 is not found in 30."""
+    """Whether the text holds these as whole words: a 3 is not found in 30."""
     spans = (found.span() for found in re.finditer(re.escape(words), text))
     is_within = any(not any(splits_a_word(text, at) for at in span) for span in spans)
     return is_within or words_key(words) == words_key(text)
@@ -103,14 +103,12 @@ def _holding(request: Request, page: Page, section: str) -> tuple[list[Claim], s
     places = _places(with_the_id[0].text if with_the_id else request.old, page, section)
     if not places:
         return None
-    claims, (start, end) = _only(places)
+    claims, (start, end) = _only_place(places)
     text = composed(_joined(claims))
     if not request.new and end - start < len(text):
         message = f'--old is only a part of "{redact(text)}"'
-        hint = (
-            "give the whole claim: as --old alone to strike it out, or with all that stays as --new"
-        )
-        raise WikiError("no-such-text", message, hint)
+        ways = "as --old alone to strike it out, or with all that stays as --new"
+        raise WikiError("no-such-text", message, f"give the whole claim: {ways}")
     return claims, text[:start] + request.new + text[end:]
 
 
@@ -128,28 +126,21 @@ def _places(words: str, page: Page, section: str, only_whole: bool = False) -> l
     for _, group in groupby(chosen, lambda claim: claim.paragraph):
         paragraph = list(group)
         texts = [composed(claim.text) for claim in paragraph]
-        whole += [
-            ([c], (0, len(t))) for c, t in zip(paragraph, texts, strict=True) if _is(c, words)
-        ]
-        joined, starts = " ".join(texts), [0]
-        for text in texts:
-            starts.append(starts[-1] + len(text) + 1)
+        whole += [([c], (0, len(composed(c.text)))) for c in paragraph if _is_worded(c, words)]
+        joined, starts = " ".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
+        ends = [start - 1 for start in starts[1:]]
         for found in phrase.finditer(joined.translate(_ANY_QUOTE_MARK)):
-            if not any(splits_a_word(joined, at) for at in found.span()):
-                numbers = range(len(paragraph))
-                held = [
-                    n
-                    for n in numbers
-                    if starts[n] < found.end() and starts[n + 1] - 1 > found.start()
-                ]
-                span = found.start() - starts[held[0]], found.end() - starts[held[0]]
-                is_whole = len(held) > 1 and span == (0, starts[held[-1] + 1] - 1 - starts[held[0]])
+            start, end = found.span()
+            if not (splits_a_word(joined, start) or splits_a_word(joined, end)):
+                held = [n for n in range(len(texts)) if starts[n] < end and start < ends[n]]
+                span = start - starts[held[0]], end - starts[held[0]]
+                is_whole = len(held) > 1 and (start, end) == (starts[held[0]], ends[held[-1]])
                 (whole if is_whole else parts).append(([paragraph[n] for n in held], span))
     return whole or ([] if only_whole else parts)
 
 
-def _is(claim: Claim, words: str) -> bool:
-    """As it is written, or as it is read."""
+def _is_worded(claim: Claim, words: str) -> bool:
+    """Whether these are the claim's words, as in the file or as a reader sees them."""
 
     def key(text: str) -> str:
         return words_key(text.translate(_ANY_QUOTE_MARK).strip("| "))
@@ -157,7 +148,7 @@ def _is(claim: Claim, words: str) -> bool:
     return key(words) in (key(claim.text), key(claim.shown_words))
 
 
-def _only(places: list[_Place]) -> _Place:
+def _only_place(places: list[_Place]) -> _Place:
     if len(places) > 1:
         lines = some([str(claims[0].line) for claims, _ in places], 10)
         message = f"those words stand in {len(places)} places, at lines {lines}"
@@ -172,19 +163,17 @@ def _winning_side(path: str, page: Page, runs: list[list[Claim]]) -> Meant:
         raise WikiError("no-such-dispute", message, "copy one side as --new, or leave out --settle")
     winner = next(side for side in sides if side[0].paragraph == runs[0][0].paragraph)
     old = [claim.text for side in sides if side is not winner for claim in side]
-    return Meant(
-        [c for side in sides for c in side], old, _joined(winner), _heading(page, winner[0])
-    )
+    claims = [claim for side in sides for claim in side]
+    return Meant(claims, old, _joined(winner), _heading(page, winner[0]))
 
 
 def _replaced_by(edited: list[Claim], on_disk: Page, published: Page) -> list[Claim]:
-    """The published claim whose place an edit by hand has given to these, if any."""
+    """The published claim that an edit by hand has replaced with these, if any."""
     was = claims_in(published)
     before, now = ([words_key(c.text) for c in claims] for claims in (was, claims_in(on_disk)))
     new = _joined(edited)
-    for _, first, end, low, high in SequenceMatcher(
-        None, before, now, autojunk=False
-    ).get_opcodes():
+    changes = SequenceMatcher(None, before, now, autojunk=False).get_opcodes()
+    for _, first, end, low, high in changes:
         if low <= edited[0].ordinal < high and first < end:
             if (end - first, high - low) == (1, len(edited)):
                 return [was[first]]

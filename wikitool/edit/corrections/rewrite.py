@@ -32,7 +32,7 @@ class Rewritten(NamedTuple):
 
 
 def words_key(markdown: str) -> str:
-    """The same for words that differ only in markup and wrapping."""
+    """A key that is equal for texts which differ only in markup and wrapping."""
     return key_of(readable(markdown), "")
 
 
@@ -60,7 +60,7 @@ def sides_of(page: Page, claim: Claim) -> list[list[Claim]]:
 
 
 def marks_in(page: Page, run: list[Claim]) -> set[str]:
-    """The labels of their footnotes."""
+    """The labels of these claims' footnotes."""
     marks = REFERENCE.findall(page.text, run[0].start, run[-1].end) if run else []
     return {label.casefold() for label in marks}
 
@@ -68,7 +68,7 @@ def marks_in(page: Page, run: list[Claim]) -> set[str]:
 def rewritten(
     page: Page, path: str, correction: Correction, old_marks: Set[str] = frozenset()
 ) -> Rewritten | None:
-    """None if the page has neither the old words nor the new.
+    """The page with the correction made; None if it has neither the old words nor the new.
 
     Where the new words were put in by hand, they lose the old claim's footnotes, the `old_marks`.
     """
@@ -105,22 +105,16 @@ def _new_claims(before: Page, after: Page, gone: list[Claim], new: str) -> list[
     was, now = claims_in(before), claims_in(after)
     old_keys, keys = ([words_key(claim.text) for claim in claims] for claims in (was, now))
     if gone:
-        first, kept = (
-            gone[0].ordinal,
-            old_keys[: gone[0].ordinal] + old_keys[gone[-1].ordinal + 1 :],
-        )
+        first = gone[0].ordinal
+        kept = old_keys[:first] + old_keys[gone[-1].ordinal + 1 :]
     else:
         pairs = enumerate(zip(old_keys, keys, strict=False))
         first, kept = next((n for n, (a, b) in pairs if a != b), len(was)), old_keys
     end = first + len(now) - len(kept)
     run = now[first:end]
     is_whole = words_key(" ".join(claim.text for claim in run)) == words_key(new)
-    if (
-        end < first
-        or keys[:first] + keys[end:] != kept
-        or not is_whole
-        or after.problem != before.problem
-    ):
+    keeps_the_others = first <= end and keys[:first] + keys[end:] == kept
+    if not (is_whole and keeps_the_others and after.problem == before.problem):
         message = "those words would not stand as a claim of their own there; nothing was changed"
         hint = "give whole sentences, from a capital to a full stop, and no heading or list marker"
         raise WikiError("cannot-edit", message, hint)
@@ -148,7 +142,7 @@ def _struck(page: Page, old: list[Claim]) -> Page:
 
 
 def _settled(page: Page, winner: Claim) -> Page:
-    """The callout gives way to one side, with its citations. A row keeps its table's header."""
+    """Replace the dispute's callout with the winner's side. A row keeps its table's header."""
     callout = winner.dispute
     assert callout
     side = next(each for each in sides_of(page, winner) if each[0].paragraph == winner.paragraph)
@@ -175,7 +169,7 @@ def _added(page: Page, new: str, section: str) -> Page:
 
 
 def _marked(page: Page, run: list[Claim], path: str, correction: Correction) -> Page:
-    """The footnote is shown on the site, so it holds neither the old words nor the reason."""
+    """Cite the record. The footnote shows on the site, so it has no old words and no reason."""
     if not run:
         return page
     link = posixpath.relpath(f"/{correction.path}", posixpath.dirname(f"/{path}"))

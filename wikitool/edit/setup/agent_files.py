@@ -92,10 +92,9 @@ def install_pointer(plan: Plan) -> None:
     if (plan.root / AGENTS_FILE).is_symlink():
         return
     text = (plan.read(AGENTS_FILE) or b"").decode(errors="surrogateescape")
-    section = section.replace("\n", "\r\n") if "\r\n" in text else section
-    start = text.find(_AGENTS_START)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    section, start = section.replace("\n", newline), text.find(_AGENTS_START)
     if start < 0:
-        newline = "\r\n" if "\r\n" in text else "\n"
         text += newline * (bool(text) + (text[-1:] not in "\n")) + section
     elif (stamp := _STAMP.search(text, start)) and _is_unedited(text[start : stamp.end()]):
         text = text[:start] + section + text[stamp.end() :]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wikitool.edit.documents import commonest_field
 from wikitool.edit.house.citing import ways_of_citing
 from wikitool.edit.house.habits import has_a_style, link_style, naming, summary_folder
+from wikitool.edit.house.majority import spread
 from wikitool.lint.generated.expected import expected_files, hand_written, has_its_own_index
 from wikitool.lint.generated.summaries import listed_summaries
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
@@ -109,14 +110,11 @@ def _house(snapshot: Snapshot) -> House | None:
 
 def _language(snapshot: Snapshot) -> str:
     """The language of the Latin text, if there is much; else that of the commonest script."""
-    paths = snapshot.roles.pages
-    outlines = snapshot.outlines(paths[:: len(paths) // _SAMPLED_PAGES + 1])
+    outlines = snapshot.outlines(spread(snapshot.roles.pages, _SAMPLED_PAGES))
     sample = [path for path, outline in outlines if not outline.unreadable]
     text = " ".join(snapshot.read(path)[:4000].decode(errors="ignore") for path in sample).lower()
     words, characters = Counter(text.split()), Counter(text)
-    votes = {
-        code: sum(words[word] for word in common.split()) for code, common in _COMMON_WORDS.items()
-    }
+    votes = {code: sum(words[w] for w in common.split()) for code, common in _COMMON_WORDS.items()}
     latin = max(votes, key=votes.__getitem__)
     written = {
         code: sum(n for c, n in characters.items() if a <= c <= b)

@@ -59,7 +59,8 @@ def init(folder: Path, dry_run: bool = False) -> Initialised:
         result.warnings = [f"left as you edited them: {some(edited)}"] if edited else []
         if not dry_run:
             wiki.reload()
-            _make_folders(wiki, is_new)
+            if is_new:
+                _make_folders(wiki)
             _commit_first(wiki, result, is_new)
     return result
 
@@ -83,9 +84,8 @@ def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new:
     adopt_verdicts(plan)
     if is_new:
         empty = WorkTree(wiki.root, settings, wiki.catalog)
-        write_generated(
-            plan, {p: data for p, data in outdated(empty, set()).items() if p not in empty.files}
-        )
+        missing = {p: data for p, data in outdated(empty, set()).items() if p not in empty.files}
+        write_generated(plan, missing)
     return agent_files.install(plan, agent_files.shipped(), settings)
 
 
@@ -104,14 +104,10 @@ def _toml_key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
-def _make_folders(wiki: WikiHandle, is_new: bool) -> None:
+def _make_folders(wiki: WikiHandle) -> None:
     settings = wiki.settings
-    folders = [
-        settings.raw[0],
-        "work",
-        *(settings.home + kind.folder for kind in settings.types.values()),
-    ]
-    for folder in folders if is_new else ():
+    page_folders = [settings.home + kind.folder for kind in settings.types.values()]
+    for folder in (settings.raw[0], "work", *page_folders):
         (wiki.root / folder).mkdir(parents=True, exist_ok=True)
 
 
@@ -130,15 +126,11 @@ def _commit_first(wiki: WikiHandle, result: Initialised, is_new: bool) -> None:
         return
     identity = {} if has_identity(git) else stand_in_identity("wikitool init")
     if identity:
-        result.warnings.append(
-            "git has no identity; set user.name and user.email before the first publish"
-        )
+        advice = "set user.name and user.email before the first publish"
+        result.warnings.append(f"git has no identity; {advice}")
     with Stage(git, head) as stage:
         stage.add_all()
         result.commit, said = commit(stage, "Start the wiki", {}, wiki.lock_file, identity)
     if result.commit is None:
-        raise GitError(
-            "hook-changed-commit",
-            f"a git hook changed the commit:\n{said}",
-            "run `wikitool init` again",
-        )
+        message = f"a git hook changed the commit:\n{said}"
+        raise GitError("hook-changed-commit", message, "run `wikitool init` again")

@@ -62,9 +62,8 @@ def _detected_lines(found: Detected) -> list[str]:
 def _source_roots(found: Detected) -> str:
     if found.has_sources:
         return f"sources in {', '.join(found.raw)}"
-    return (
-        f"no sources: new ones go in {found.raw[0]}, or name their folder as `raw` in wikitool.toml"
-    )
+    advice = "or name their folder as `raw` in wikitool.toml"
+    return f"no sources: new ones go in {found.raw[0]}, {advice}"
 
 
 def _after_init(result: Initialised) -> str:
