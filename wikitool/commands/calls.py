@@ -87,7 +87,7 @@ class Call:
         return self._budget
 
     def depends_on(self, data: bytes) -> None:
-        """Name the arguments and input that make two calls the same. Only their hash is kept."""
+        """Add arguments or input to what tells one call from another. Only their hash is kept."""
         self._identity.update(data)
 
     def answer(
@@ -96,7 +96,7 @@ class Call:
         word: Callable[[Reply], _Words],
         needs_wiki: bool = True,
     ) -> tuple[Reply, _Words]:
-        """Count the call, run it, word its reply, and log it with the size of those words."""
+        """Count the call, run it, put its reply into words, and log it with their size."""
         reply = self._run(operation, needs_wiki)
         try:
             words = word(reply)
@@ -164,15 +164,12 @@ class Call:
     def _explained(self, raised: Exception) -> WikiError:
         if isinstance(raised, OSError):
             place = f"{raised.filename}: " if raised.filename else ""
-            hint = (
-                "nothing is half written; check the path, its permissions and the free space, "
-                "then try again"
-            )
+            advice = "check the path, its permissions and the free space, then try again"
+            hint = f"nothing is half written; {advice}"
             return WikiError("os-error", f"{place}{raised.strerror or raised}", hint)
         if isinstance(raised, MemoryError):
-            return WikiError(
-                "out-of-memory", "there is not enough memory", "lower the sizes in [limits]"
-            )
+            hint = "lower the sizes in [limits]"
+            return WikiError("out-of-memory", "there is not enough memory", hint)
         from wikitool.wiki.bug_reports import report_bug
 
         # Without a budget there is no wiki, and so no state folder.

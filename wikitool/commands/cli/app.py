@@ -117,7 +117,7 @@ class App:
 
 
 def common_options() -> list[click.Parameter]:
-    """These go before or after the command."""
+    """The options that may go before or after the command."""
 
     def keep(context: click.Context, option: click.Parameter, value: Any) -> None:
         if value and context.obj:
@@ -126,11 +126,7 @@ def common_options() -> list[click.Parameter]:
     shared: dict[str, Any] = {"callback": keep, "expose_value": False}
     return [
         click.Option(
-            ["-C", "start"],
-            type=click.Path(),
-            metavar="DIR",
-            help="Use the wiki at DIR.",
-            **shared,
+            ["-C", "start"], type=click.Path(), metavar="DIR", help="Use the wiki at DIR.", **shared
         ),
         click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.", **shared),
         click.Option(["--session"], metavar="ID", help="Count the call in this session.", **shared),

@@ -39,10 +39,9 @@ class _Commands(click.Group):
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            near = "".join(
-                f" Did you mean '{name}'?" for name in get_close_matches(args[0], COMMANDS, 1)
-            )
-            ctx.fail(f"No such command {args[0]!r}.{near}")
+            near = get_close_matches(args[0], COMMANDS, 1)
+            advice = f" Did you mean '{near[0]}'?" if near else ""
+            ctx.fail(f"No such command {args[0]!r}.{advice}")
         return super().resolve_command(ctx, args)
 
 

@@ -1,4 +1,4 @@
-"""Write to the terminal, where users' text must stay text."""
+"""Write to the terminal, with colours, and without the control codes in users' text."""
 
 import os
 import re
@@ -38,7 +38,7 @@ def report_waiting() -> None:
 
 
 def progress(done: int, total: int, label: str) -> None:
-    """A bar on a terminal, which the next call replaces. It goes when all is done."""
+    """Draw a progress bar on a terminal. The next call replaces it, and the last erases it."""
     if total > 1 and sys.stderr.isatty():
         line = ""
         if done < total:

@@ -1,4 +1,4 @@
-"""A review as a page, for the commands that show one."""
+"""`--html` and `--open`, for the commands that show a review."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -55,14 +55,13 @@ def touch(
 
 
 def _one_item(value: str) -> "Value":
-    """Unless it is a list itself, as `[a, b]` is."""
+    """Wrap a value in a list, so that it is not split; `[a, b]` is a list already."""
     return value if value.startswith("[") else [value]
 
 
 def _pair(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise WikiError(
-            "bad-usage", f"{text!r} is not KEY=VALUE", "write it as in --set status=stable"
-        )
+        hint = "write it as in --set status=stable"
+        raise WikiError("bad-usage", f"{text!r} is not KEY=VALUE", hint)
     return key.strip(), value

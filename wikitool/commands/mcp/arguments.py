@@ -44,18 +44,12 @@ def read_arguments(tool: str, schema: Schema, given: Mapping[str, Any]) -> dict[
         try:
             arguments[name] = _converted(value, properties[name])
         except ValueError:
-            raise WikiError(
-                "bad-usage",
-                f"`{name}` cannot be {_echo(value)}; nothing was done",
-                f"call `{tool}` again with `{name}` as {_shape(properties[name])}",
-            ) from None
+            hint = f"call `{tool}` again with `{name}` as {_shape(properties[name])}"
+            raise _bad_usage(f"`{name}` cannot be {_echo(value)}", hint) from None
     for name in schema.get("required", ()):
         if arguments.get(name) in (None, []):
-            raise WikiError(
-                "bad-usage",
-                f"`{tool}` needs `{name}`; nothing was done",
-                f"call it again with `{name}` as {_shape(properties[name])}",
-            )
+            hint = f"call it again with `{name}` as {_shape(properties[name])}"
+            raise _bad_usage(f"`{tool}` needs `{name}`", hint)
     return arguments
 
 
@@ -64,11 +58,15 @@ def _unknown(tool: str, unknown: list[str], known: list[str]) -> WikiError:
     hint = f"it takes {', '.join(known) or 'none'}"
     if near := get_close_matches(unknown[0][:_LONGEST_ECHO].lower(), known, 1):
         hint = f"did you mean `{near[0]}`? {hint}"
+    return _bad_usage(message, hint)
+
+
+def _bad_usage(message: str, hint: str) -> WikiError:
     return WikiError("bad-usage", f"{message}; nothing was done", hint)
 
 
 def _converted(value: Any, schema: Schema) -> Any:
-    """Raises `ValueError`, as pydantic does, unless the value has one clear reading."""
+    """The value in the schema's type. Raises `ValueError` unless it has one clear reading."""
     match schema["type"]:
         case "array":
             return _as_list(value, schema["items"])

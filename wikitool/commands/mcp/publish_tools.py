@@ -50,7 +50,7 @@ def _question_on(call: Call, message: str) -> Question:
         return Question()
     result = publication.publish(call.wiki, message, dry_run=True)
     gate = result.gate
-    # A click is no signature; the refusal names the command that makes one.
+    # A dialog cannot sign. Where a signature is needed, the refusal names the command for it.
     if not isinstance(result.error, ApprovalNeeded) or not gate or gate.needs_signature:
         return Question()
     lines = [

@@ -70,7 +70,7 @@ class Server(MCPServer[Any]):
         self.add_tool(answering, name, description=description, annotations=annotations)
 
     async def list_tools(self) -> list[types.Tool]:
-        """Every conversation pays for this list, so what goes without saying is left out."""
+        """Every conversation pays for this list in tokens, so empty defaults are left out."""
         tools = await super().list_tools()
         for tool in tools:
             for schema in tool.input_schema["properties"].values():

@@ -9,7 +9,6 @@ from wikitool.claims.audit.readers import client_name
 from wikitool.claims.audit.report import report as audit_report
 from wikitool.commands.calls import Call
 from wikitool.commands.mcp.server import Tool
-from wikitool.defaults import LISTED_FINDINGS
 from wikitool.edit import batch
 from wikitool.edit.batch_file import as_batch, as_value
 from wikitool.edit.ingest.diff import diff_sources
@@ -49,7 +48,7 @@ def ingest(
     dry_run: bool = False,
 ) -> Result:
     """Store files, folders, URLs or `text` as sources, and name the related pages."""
-    given = [os.path.expanduser(path) for path in paths]  # No shell has done it.
+    given = [os.path.expanduser(path) for path in paths]  # No shell has expanded `~`.
     options = Options(title, supersedes, encoding, keep_unreadable, ocr_language, published)
     return ingest_with_text(call.wiki, given, text, options, dry_run)
 
@@ -105,16 +104,7 @@ def fix(
     dry_run: bool = False,
 ) -> Result:
     """`lint --fix`: repair what is certain. `unsafe` also rewrites links."""
-    return fixes.fix(
-        call.wiki,
-        pages,
-        rules=rules,
-        unsafe=unsafe,
-        dry_run=dry_run,
-        only_new=False,
-        strict=False,
-        limit=LISTED_FINDINGS,
-    )
+    return fixes.fix(call.wiki, pages, rules=rules, unsafe=unsafe, dry_run=dry_run)
 
 
 def rebuild(
