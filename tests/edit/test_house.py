@@ -1,5 +1,6 @@
 """`ingest`, `new` and `init` in a wiki that has a style of its own."""
 
+import tomllib
 from datetime import date
 
 import pytest
@@ -222,3 +223,51 @@ def test_pages_go_to_the_folders_in_use_and_get_no_foreign_field(dated):
         header = f"---\nslug: {name}\ndraft: false\nupdatedAt: {date.today()}\n---\n# "
         data = (dated.root / f"wiki/topics/{name}.md").read_bytes()
         assert data.startswith(header.replace("\n", "\r\n").encode())
+
+
+ROOTS = 'format = 1\r\npages = ["wiki"]  # Mine.\r\nraw = ["raw"]\r\n'
+
+
+@pytest.mark.parametrize("more", ["", '[gate]\r\nthreshold = 7\r\n[lint]\r\norphan = "off"'])
+@pytest.mark.parametrize("has_an_index", [True, False])
+def test_hand_written_settings_keep_the_style_and_init_completes_them(house, more, has_an_index):
+    if not has_an_index:
+        (house.root / "wiki/index.md").unlink()
+    house.write("wikitool.toml", ROOTS + more)
+    house.git("init", "-q")
+    house.commit()
+    assert house.json("status")["first_report"]["raw_files"] == 3
+    assert house.source("Otter Count", "120 otters.")["page"] == "wiki/summaries/otter-count.md"
+    assert house.json("index", "rebuild")["changed"] == []
+
+    assert house.json("init")["needs_publish"]
+    text = house.read("wikitool.toml")
+    settings = tomllib.loads(text)
+    assert text.startswith(ROOTS) and "\n" not in text.replace("\r\n", "")
+    assert (settings["house"]["names"], settings["links"]) == ("kebab", "markdown")
+    assert settings["gate"]["threshold"] == (7 if more else 10)
+    assert house.has("wiki/provenance.md") is False
+    assert bool(house.json("index", "rebuild")["changed"]) is not has_an_index
+    assert house.json("init")["written"] == []
+
+
+def test_a_wiki_with_generated_files_stays_set_up_whatever_its_settings(wiki):
+    wiki.write("wikitool.toml", 'pages = ["kb"]\n')
+    wiki.pages(6)
+    wiki.publish_approved()
+    other = wiki.clone("other")
+    other.page("Seal")
+    other.publish()
+    assert wiki.source("Otter Count", "120 otters.")["id"] == "Source - Otter Count"
+    wiki.publish()
+    assert "Otter Count" in wiki.read("kb/provenance.md")
+    assert "Seal" in wiki.read("kb/concepts/INDEX.md")
+    assert wiki.json("init")["detected"] is None
+
+
+def test_settings_that_let_a_source_grow_need_approval(wiki):
+    wiki.edit("wikitool.toml", 'raw = ["raw"]', 'raw = ["raw", "daily"]')
+    wiki.write("daily/monday.md", "Fed the otters.\n")
+    wiki.publish()
+    wiki.write("wikitool.toml", wiki.read("wikitool.toml") + "[house]\n")
+    assert "lets the sources in daily/ grow" in wiki.run("publish", "-m", "Edit", code=None).text

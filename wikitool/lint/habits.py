@@ -24,7 +24,7 @@ class Habit(NamedTuple):
 
 def without_habits(snapshot: Snapshot, flaws: Flaws) -> tuple[Flaws, list[Habit]]:
     """Split off the habits. A wiki that wikitool started has none: every finding is listed."""
-    if not snapshot.settings.may_be_foreign:
+    if not snapshot.may_be_foreign:
         return flaws, []
     left: Flaws = {}
     habits = []

@@ -88,7 +88,7 @@ def status(
             from wikitool.claims.audit.estimate import latest_estimate
 
             result.estimate = latest_estimate(snapshot)
-        if with_claims and not wiki.settings.configured:
+        if with_claims and not snapshot.is_set_up:
             from wikitool.status.first_report import first_report
 
             result.first_report = first_report(snapshot)
@@ -124,7 +124,7 @@ def _ask_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal
 
 def _source_count(snapshot: Snapshot) -> int:
     """The number of sources. In another tool's wiki, a raw file without a page counts too."""
-    without_a_page = len(unregistered(snapshot)) if snapshot.settings.may_be_foreign else 0
+    without_a_page = len(unregistered(snapshot)) if snapshot.may_be_foreign else 0
     return len({*snapshot.sources, *snapshot.view(summary_pages)}) + without_a_page
 
 

@@ -18,7 +18,7 @@ from wikitool.wiki.catalog import records
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.parallel import map_parts
 from wikitool.wiki.roles import Roles, assign_roles, page_paths
-from wikitool.wiki.settings import Settings
+from wikitool.wiki.settings import FEWEST_PAGES_OF_A_STYLE, Settings
 from wikitool.wiki.source_records import is_source_record, read_records, record_path
 
 if TYPE_CHECKING:
@@ -137,10 +137,25 @@ class Contents(ABC):
         rest = others[bisect_left(others, layout.WORK_PREFIX) :]
         return self.blob_ids([path for path in rest if is_record(path) and self.has_bytes(path)])
 
+    @lazy
+    def is_set_up(self) -> bool:
+        """Whether it was started or adopted. Hand-written settings alone adopt no existing wiki."""
+        settings = self.settings
+        if not settings.configured or settings.are_from_init:
+            return settings.configured
+        has_an_index = self.is_page(f"{settings.home}index.md")
+        is_just_begun = len(self.roles.pages) < FEWEST_PAGES_OF_A_STYLE and not has_an_index
+        return is_just_begun or bool(self.roles.generated)
+
+    @property
+    def may_be_foreign(self) -> bool:
+        """Whether another tool may have made this wiki: it has no set-up, or a style of its own."""
+        return not self.is_set_up or self.settings.house is not None
+
     @property
     def has_generated_files(self) -> bool:
         """Whether wikitool keeps this wiki's indexes."""
-        return self.settings.configured or bool(self.roles.generated)
+        return self.is_set_up or bool(self.roles.generated)
 
     # Pages
 
@@ -217,7 +232,7 @@ class Contents(ABC):
     def sources(self) -> dict[str, Source]:
         """Each source's record, by its page, or by its raw file if it has no page. Sorted."""
         found = self._ask(records.source_pages)
-        if self.settings.may_be_foreign:  # There, `raw` without a hash is a summary's field.
+        if self.may_be_foreign:  # There, `raw` without a hash is a summary's field.
             found = {path: source for path, source in found.items() if source.sha256}
         if self.recorded_apart:
             found = dict(sorted((self.recorded_apart | found).items()))

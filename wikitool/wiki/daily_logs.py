@@ -10,8 +10,7 @@ from wikitool.wiki.settings import Settings
 
 
 def is_a_log(settings: Settings, path: str) -> bool:
-    is_in_the_root = DAILY_LOGS in settings.raw and path.startswith(f"{DAILY_LOGS}/")
-    return is_in_the_root and path.endswith(".md") and settings.may_be_foreign
+    return settings.has_daily_logs and path.startswith(f"{DAILY_LOGS}/") and path.endswith(".md")
 
 
 def has_grown_from(log: bytes, sha256: str) -> bool:

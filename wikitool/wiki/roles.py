@@ -53,7 +53,7 @@ def page_paths(paths: Collection[str], settings: Settings) -> list[str]:
         excluded += (*_AGENT_FILES, *INSTRUCTIONS, PURPOSE_FILE, "PURPOSE.md", "Purpose.md")
     excluded += tuple(root + name for root in roots for name in _SITE_FILES)
     # Other tools keep their rules for the agent among the pages, with links as examples.
-    if settings.may_be_foreign:
+    if settings.allow_other_tools:
         excluded += tuple(root + name for root in roots for name in (*_AGENT_FILES, "SCHEMA.md"))
     return [
         path

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from wikitool.errors import WikiError
-from wikitool.layout import SETTINGS_FILE, detect_roots, prefix_of
+from wikitool.layout import DAILY_LOGS, SETTINGS_FILE, detect_roots, prefix_of
 from wikitool.page.decoding import decode
 from wikitool.page.limits import Limits
 
@@ -15,6 +15,8 @@ FORMAT = 1
 DEFAULT_THRESHOLD = 10
 DEFAULT_BANDS = {"simple": (5, 15), "complex": (20, 35)}
 DEFAULT_CEILING = 60
+FEWEST_PAGES_OF_A_STYLE = 5  # Fewer show no habit yet.
+_WRITTEN_BY_INIT = {"language", "gate", "budget"}
 
 
 class PageType(NamedTuple):
@@ -45,7 +47,8 @@ class House(NamedTuple):
 
 
 class Settings(NamedTuple):
-    configured: bool
+    configured: bool  # Whether there is a settings file, even one that only names the roots.
+    given: tuple[str, ...]  # The keys and tables at its top.
     pages: tuple[str, ...]
     raw: tuple[str, ...]
     templates: tuple[str, ...]  # Folders of page templates, such as Obsidian's.
@@ -79,9 +82,20 @@ class Settings(NamedTuple):
         return tuple(map(prefix_of, self.raw))
 
     @property
-    def may_be_foreign(self) -> bool:
-        """Whether another tool may have made this wiki: it has no set-up, or a style of its own."""
+    def are_from_init(self) -> bool:
+        return self.house is not None or _WRITTEN_BY_INIT.issubset(self.given)
+
+    @property
+    def allow_other_tools(self) -> bool:
+        """Whether another tool's rules for agents may lie among the pages, and its logs may grow.
+
+        Only the settings decide this, so that the gate sees any change of it.
+        """
         return not self.configured or self.house is not None
+
+    @property
+    def has_daily_logs(self) -> bool:
+        return DAILY_LOGS in self.raw and self.allow_other_tools
 
     def is_template(self, path: str) -> bool:
         return any(path.startswith(f"{folder}/") for folder in self.templates)
@@ -98,6 +112,7 @@ def read_settings(data: bytes | None, top_folders: Iterable[str]) -> Settings:
     measured = budget.table("measured")
     settings = Settings(
         configured=data is not None,
+        given=tuple(sorted(top.values)),
         pages=_roots(top.get("pages", _ROOTS, detected_pages)),
         raw=_roots(top.get("raw", _SOURCE_ROOTS, detected_raw)),
         templates=_roots(top.get("templates", _FOLDERS, ())),

@@ -37,13 +37,13 @@ def write(plan: Plan, lines: list[Line], *, is_private: bool) -> None:
     plan.write(folder + name, as_file(lines))
     if is_private:
         plan.write(f"{PRIVATE_PREFIX}.gitignore", _PRIVATE)
-    if plan.before.settings.configured:
+    if plan.before.is_set_up or plan.before.settings.audit_required:
         adopt_verdicts(plan)
     elif plan.read(_IGNORE_FILE) is None:
         plan.write(_IGNORE_FILE, _UNTIL_ADOPTED)
 
 
 def adopt_verdicts(plan: Plan) -> None:
-    """Let git see the verdicts that were made before the wiki had its settings file."""
+    """Let git see the verdicts that were made before the wiki was set up."""
     if (plan.root / _IGNORE_FILE).is_file() and plan.read(_IGNORE_FILE) == _UNTIL_ADOPTED:
         plan.write(_IGNORE_FILE, None)

@@ -12,18 +12,19 @@ from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_text import Plain
 from wikitool.wiki import raw_names
 from wikitool.wiki.resolver import Resolution
+from wikitool.wiki.settings import FEWEST_PAGES_OF_A_STYLE
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import description_of
 
-_FEWEST_PAGES = 5  # Fewer are no habit yet.
 _LINKS_A_PAGE = 5
 
 
 def has_a_style(snapshot: Snapshot) -> bool:
     """Whether to follow the wiki's own style. `init` records that by writing `[house]`."""
-    if snapshot.settings.configured:
+    if snapshot.is_set_up:
         return snapshot.settings.house is not None
-    return len(snapshot.view(other_pages)) + len(snapshot.view(summary_pages)) >= _FEWEST_PAGES
+    pages = len(snapshot.view(other_pages)) + len(snapshot.view(summary_pages))
+    return pages >= FEWEST_PAGES_OF_A_STYLE
 
 
 def summaries_share_names(snapshot: Snapshot) -> bool:
@@ -96,8 +97,8 @@ def loose_link_share(snapshot: Snapshot) -> float:
 
 
 def link_style(snapshot: Snapshot) -> str:
-    """The settings' link style; without settings, that of most links between pages."""
-    if snapshot.settings.configured or not has_a_style(snapshot):
+    """The settings' link style; before set-up, that of most links between pages."""
+    if snapshot.is_set_up or "links" in snapshot.settings.given or not has_a_style(snapshot):
         return snapshot.settings.links
     kinds = [target.kind for target, _ in page_links(snapshot)]
     return "markdown" if usual(kinds) == LinkKind.MARKDOWN else "wikilink"

@@ -43,8 +43,7 @@ def _unmarked_summaries(snapshot: Snapshot) -> set[str]:
 
     They are the pages in a folder such as `references/`, or else those named like raw files.
     """
-    is_our_own = snapshot.settings.configured and not snapshot.settings.house
-    if is_our_own or snapshot.summaries or not snapshot.raw_files:
+    if not snapshot.may_be_foreign or snapshot.summaries or not snapshot.raw_files:
         return set()
     home, raws = snapshot.settings.home, spread(snapshot.raw_files)
     for folder in dict.fromkeys(map(posixpath.dirname, spread(_below(snapshot, home), 200))):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import tomlkit
 
 from wikitool.edit.setup.agent_files import with_figures
+from wikitool.edit.setup.settings_file import Table, edited
 from wikitool.layout import SETTINGS_FILE
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.settings import read_settings
@@ -16,16 +17,16 @@ def write_bands(
     wiki: WikiHandle, bands: Mapping[str, tuple[tuple[int, int], str]], dry_run: bool
 ) -> list[str]:
     """`bands` maps a kind to its band and where that came from. No page is touched."""
-    with wiki.writing(dry_run) as plan:
-        old = (plan.read(SETTINGS_FILE) or b"format = 1\n").decode()
-        bom, newline = "\ufeff" * old.startswith("\ufeff"), "\r\n" if "\r\n" in old else "\n"
-        document = tomlkit.parse(old.removeprefix(bom).replace("\r\n", "\n"))
+
+    def set_bands(document: Table) -> None:
         budget = document.setdefault("budget", tomlkit.table())
         for kind, (band, _) in bands.items():
             budget[kind] = list(band)
         measured = budget.setdefault("measured", tomlkit.inline_table())
         measured.update({kind: basis for kind, (_, basis) in bands.items()})
-        data = (bom + tomlkit.dumps(document).replace("\n", newline)).encode()
+
+    with wiki.writing(dry_run) as plan:
+        data = edited(plan.read(SETTINGS_FILE) or b"format = 1\n", set_bands)
         plan.write(SETTINGS_FILE, data)
         settings = read_settings(data, ())
         for file in sorted(file for pattern in _QUOTING_FILES for file in wiki.root.glob(pattern)):

@@ -1,16 +1,18 @@
 """What `init` can tell about an existing wiki."""
 
 from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
 
 from wikitool.edit.documents import commonest_field
 from wikitool.edit.house.citing import ways_of_citing
 from wikitool.edit.house.habits import has_a_style, link_style, naming, summary_folder
 from wikitool.edit.house.majority import spread
-from wikitool.lint.generated.expected import expected_files, hand_written, has_its_own_index
+from wikitool.lint.generated.expected import hand_written, has_its_own_index, possible_files
 from wikitool.lint.generated.summaries import listed_summaries
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
 from wikitool.search.query.habits import folders_by_type
+from wikitool.wiki.obsidian import template_folders
 from wikitool.wiki.settings import DEFAULT_TYPES, House, PageType, is_inner_path
 from wikitool.wiki.snapshot import Snapshot
 
@@ -60,8 +62,8 @@ class Detected(NamedTuple):
     unused_rules: list[str]  # Those about a habit that no page has.
 
 
-def detect(snapshot: Snapshot) -> Detected:
-    pages = snapshot.roles.pages
+def detect(snapshot: Snapshot, root: Path) -> Detected:
+    settings, pages = snapshot.settings, snapshot.roles.pages
     summary_field = commonest_field(snapshot, SUMMARY_FIELDS)
     habits = {
         "missing-description": summary_field or snapshot.view(listed_summaries),
@@ -71,13 +73,13 @@ def detect(snapshot: Snapshot) -> Detected:
     }
     house = _house(snapshot)
     is_generated = house is None or house.generated_files
-    generated = expected_files(snapshot, set()) if is_generated else {}
+    generated = possible_files(snapshot, set()) if is_generated else {}
     folders = dict(snapshot.view(folders_by_type))
     if house and (folder := summary_folder(snapshot)):
         folders["source"] = folder
     return Detected(
-        pages=snapshot.settings.pages,
-        raw=snapshot.settings.raw,
+        pages=settings.pages,
+        raw=settings.raw,
         page_count=len(pages),
         language=_language(snapshot),
         date_field=commonest_field(snapshot, DATE_FIELDS) or DATE_FIELDS[0],
@@ -87,7 +89,7 @@ def detect(snapshot: Snapshot) -> Detected:
             for name, folder in sorted(folders.items())
             if DEFAULT_TYPES.get(name) != PageType(folder) and is_inner_path(folder)
         },
-        templates=snapshot.settings.templates,
+        templates=settings.templates or template_folders(root, settings.pages),
         links=link_style(snapshot),
         house=house,
         has_sources=bool(snapshot.raw_files),

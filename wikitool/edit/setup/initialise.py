@@ -10,6 +10,7 @@ from wikitool import layout
 from wikitool.claims.audit.store import adopt_verdicts
 from wikitool.edit.setup import agent_files
 from wikitool.edit.setup.detection import Detected, detect
+from wikitool.edit.setup.settings_file import completed
 from wikitool.errors import GitError, WikiError
 from wikitool.git.commit import commit, has_identity, stand_in_identity
 from wikitool.git.refs import commit_id
@@ -53,7 +54,7 @@ def init(folder: Path, dry_run: bool = False) -> Initialised:
     wiki = WikiHandle(folder)
     with wiki.writing(dry_run) as plan:
         is_new = all(path in _NOT_NOTES for path in plan.before.roles.pages)
-        detected = None if is_new or wiki.settings.configured else detect(plan.before)
+        detected = None if is_new or plan.before.is_set_up else detect(plan.before, wiki.root)
         edited = _plan_files(wiki, plan, detected, is_new)
         result = Initialised(detected, plan.commit("init", undoable=False), None, dry_run)
         result.warnings = [f"left as you edited them: {some(edited)}"] if edited else []
@@ -67,8 +68,9 @@ def init(folder: Path, dry_run: bool = False) -> Initialised:
 
 def _plan_files(wiki: WikiHandle, plan: Plan, detected: Detected | None, is_new: bool) -> list[str]:
     data = plan.read(layout.SETTINGS_FILE)
-    if data is None:
-        data = _settings_text(wiki, detected).encode()
+    if data is None or detected:
+        text = _settings_text(wiki, detected)
+        data = completed(data, text) if data else text.encode()
         plan.write(layout.SETTINGS_FILE, data)
     settings = read_settings(data, layout.top_folders(str(wiki.root)))
     attributes.add_lines(plan, ".gitignore", attributes.IGNORED)
@@ -120,6 +122,7 @@ def _commit_first(wiki: WikiHandle, result: Initialised, is_new: bool) -> None:
     if committed_paths(git, layout.SETTINGS_FILE):
         if not tracked_paths(git, layout.SETTINGS_FILE):  # It died right after its commit.
             match_index(git)
+        result.needs_publish = result.detected is not None
         return
     if head and not is_new:
         result.needs_publish = True

@@ -103,6 +103,8 @@ def _weakened_settings(old: Settings, new: Settings) -> Iterator[str]:
         yield f"raises the limit on unreviewed files from {old.unreviewed} to {new.unreviewed}"
     if old.audit_required and not new.audit_required:
         yield "no longer requires a second reader for new claims"
+    if new.has_daily_logs and not old.allow_other_tools:
+        yield "lets the sources in daily/ grow"
     if new.ceiling > old.ceiling:
         yield f"raises the ceiling from {old.ceiling} to {new.ceiling}"
     if new.lint != old.lint:

@@ -27,8 +27,11 @@ def hand_written(snapshot: Snapshot) -> dict[str, str]:
 
 def expected_files(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes]:
     """The generated files, derived only from what git would commit. No `log` means no log."""
-    if _opts_out(snapshot):
-        return {}
+    return {} if _opts_out(snapshot) else possible_files(snapshot, log)
+
+
+def possible_files(snapshot: Snapshot, log: set[LogEntry] | None) -> dict[str, bytes]:
+    """The files that the wiki gets unless it opts out."""
     texts = dict(snapshot.view(_listings))
     if log is not None:
         texts[f"{snapshot.settings.home}log.md"] = render_log(snapshot, log)
@@ -73,8 +76,10 @@ def _opts_out(snapshot: Snapshot) -> bool:
     settings = snapshot.settings
     if layout.kept_path(f"{settings.home}index.md") in snapshot.files:
         return False
-    if settings.configured:
+    if snapshot.is_set_up:
         return settings.house is not None and not settings.house.generated_files
+    if settings.configured:  # They wait for `init`: with them it would count as set up already.
+        return True
     return not snapshot.roles.generated and has_its_own_index(snapshot)
 
 

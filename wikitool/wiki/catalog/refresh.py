@@ -38,6 +38,9 @@ class State(records.Pages, Protocol):
     def settings(self) -> object: ...
 
     @property
+    def may_be_foreign(self) -> bool: ...
+
+    @property
     def versions(self) -> Mapping[str, str]:
         """For every file, a string that changes whenever a row that depends on it could."""
 
@@ -145,7 +148,8 @@ class Refresher:
 
     def _note(self, db: sqlite3.Connection, state: State) -> None:
         while self._noted is not state.versions:
-            noted, versions, settings = self._noted, state.versions, repr(state.settings)
+            noted, versions = self._noted, state.versions
+            settings = repr((state.settings, state.may_be_foreign))
             changed = differing(noted, versions)
             present = sorted(filter(versions.__contains__, changed))
             self._add_pages(db, state, [path for path in present if path in state.revisions])
