@@ -45,7 +45,8 @@ def test_otherwise_the_result_says_where_it_belongs(house, index):
     house.write("wiki/index.md", index)
     made = house.apply(_OTTER)
     assert house.read("wiki/index.md") == index and "missing-description" not in made["counts"]
-    assert "add a line to it, with [[otter]]; most of its folder's end at" in made["notes"][-1]
+    assert "add a line to it, with [[otter]], " in made["notes"][-1]
+    assert ('one of the sections "Wet", "Dry"' in made["notes"][-1]) == ("Wet" in index)
 
 
 def test_a_page_that_git_ignores_gets_no_line(house):
@@ -82,3 +83,29 @@ def test_an_index_above_the_page_root_can_be_edited(house):
     house.apply({"append": "index.md", "body": "- [[mink]]"})
     house.apply({"edit": "index.md", "old": "- [[mink]]", "new": "- [[seal]]"})
     assert house.read("index.md") == "- [[carp]]\n- [[seal]]\n"
+
+
+def test_a_tag_chooses_the_section_and_the_total_stays_true(house):
+    index = "## wet\n- [[carp]]\n- [[seal]]\n- [[mink]]\n## dry\n- [[vole]]\n- [[wren]]\n"
+    house.write("wiki/index.md", f"{index}\n_5 pages | 5 May_\n")
+    house.apply({**_OTTER, "tags": ["dry"]})
+    assert house.read("wiki/index.md") == f"{index}- [[otter]]\n\n_6 pages | 5 May_\n"
+
+
+def test_a_first_claim_is_not_taken_for_a_summary(house):
+    house.write("wiki/index.md", index := "".join(f"- [[{name}]] - Wet\n" for name in _NAMES))
+    made = house.apply({"create": "Otter", "type": "concept", "body": "It eats 9 fish a day."})
+    assert house.read("wiki/index.md") == index and "add a line to it" in made["notes"][-1]
+
+
+def test_a_home_page_is_asked_for_no_line(house):
+    house.write("wiki/index.md", "# Welcome\n\nThis site is about rivers.\n")
+    assert "index.md" not in str(house.apply(_OTTER)["notes"])
+
+
+def test_a_line_of_an_index_is_no_rival(house):
+    house.write("wiki/index.md", "- [[carp]] - The carp pond by the weir holds 120 grown fish.\n")
+    house.write("wiki/concepts/pond.md", "The carp pond by the weir holds 120 grown fish.\n")
+    body = "The carp pond by the weir holds 150 grown fish."
+    rivals = house.apply({"append": "carp", "body": body})["rivals"]
+    assert [each["path"] for each in rivals] == ["wiki/concepts/pond.md"]

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from wikitool.page.echoes import unfilled
+from wikitool.page.model import parse
 
 _NAMES = ("sea-lion", "river-dolphin", "grey-seal", "water-vole", "pine-marten")
 _TODAY = date.today().isoformat()
@@ -229,3 +230,117 @@ def test_undo_says_that_an_edit_was_published(wiki):
     assert wiki.json("undo", "--dry-run")["notes"] == []
     wiki.publish()
     assert "`wikitool revert COMMIT`" in wiki.json("undo")["notes"][0]
+
+
+def test_a_source_is_named_where_the_same_batch_moved_it(folder, ingest):
+    page = "# NAME\n\n> Raw: [On NAME](../raw/sea/NAME.md)\n\nText.\n"
+    write_each(folder, {"raw/sea/NAME.md": "NAME", "raw/NAME.txt": "NAME", "wiki/NAME.md": page})
+    old, sources = ingest("walrus.md")["raw"], {"sources": ["raw/ice/walrus.md"]}
+    made = folder.apply(
+        {"move": old, "to": "raw/ice/walrus.md"},
+        {**_WALRUS, "set": sources},
+        {"touch": "sea-lion", "add": sources},
+    )
+    for text in map(folder.read, ("wiki/walrus.md", "wiki/sea-lion.md")):
+        assert text.startswith("# ") and "[Walrus Study](../raw/ice/walrus.md)\n" in text
+    assert old not in folder.read(".gitattributes") and ".gitattributes" not in str(made["notes"])
+
+
+def test_a_source_that_takes_judgement_to_name_brings_no_frontmatter(folder):
+    page = "# NAME\n\n> Sources: The Zoo, 2020\n\nText.\n"
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/NAME.md": page})
+    sources = {"sources": ["raw/grey-seal.md"]}
+    made = folder.apply({**_WALRUS, "set": sources}, {"touch": "sea-lion", "add": sources})
+    assert folder.read("wiki/walrus.md").startswith("# Walrus\n")
+    assert folder.read("wiki/sea-lion.md") == page.replace("NAME", "sea-lion")
+    assert sum("«> Sources: The Zoo, 2020»" in note for note in made["notes"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "wanted"),
+    [
+        ("Ice - A Study | The Zoo", "Ice - A Study", "ice-a-study"),
+        ("Zoo — Life on Ice", "Life on Ice", "life-on-ice"),
+        ("Life on Ice | Zoo", "Zoo", "life-on-ice-zoo"),
+        ("Life on Ice", "Life", "life-on-ice"),
+    ],
+)
+def test_a_sites_name_is_no_part_of_a_title(folder, tmp_path_factory, title, heading, wanted):
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/sources/on-NAME.md": "# NAME\n\nText.\n"})
+    file = tmp_path_factory.mktemp("downloads") / "page.html"
+    file.write_text(f"<head><title>{title}</title></head><h1>{heading}</h1><p>It is cold.</p>")
+    assert folder.json("ingest", str(file))["sources"][0]["id"] == wanted
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_headings_are_spaced_like_the_others(folder, ingest, gap):
+    page = f"# NAME\n\n## Summary\n{gap}It swims.\n\n## Food\n{gap}Fish.\n"
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/sources/NAME.md": page})
+    source = ingest("walrus.md")
+    folder.apply(
+        {"replace": source["id"], "section": "Summary", "body": "It dives."},
+        {"append": source["id"], "section": "Food", "body": "Clams."},
+    )
+    wanted = f"## Summary\n{gap}It dives.\n\n## Food\n{gap}Clams.\n"
+    assert folder.read(source["page"]).endswith(wanted)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "gap"),
+    [
+        ("It swims.\nIt dives.\nIt eats.\n", "It meets a [[grey-seal]].", ""),
+        ("It swims.\nIt dives.\nIt eats.\n", "It sleeps ([[raw/grey-seal.md]]).", "\n"),
+        ("It swims and\ndives and\neats.\n", "It sleeps.", "\n"),
+        ("## May\n## June\n## July\n", "## August", ""),
+    ],
+)
+def test_a_line_joins_a_run_of_such_lines_unless_it_cites(folder, old, new, gap):
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/pages/NAME.md": f"# The NAME\n\n{old}"})
+    folder.apply({"append": "wiki/pages/sea-lion.md", "body": new})
+    assert folder.read("wiki/pages/sea-lion.md").endswith(f"{old}{gap}{new}\n")
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "closes"),
+    [
+        ("On NAME", "## Open questions\n\nWhy?\n", True),
+        ("Food", "## Kin of NAME\n\n- [[grey-seal]]\n", True),
+        ("Food", "## Habits\n\nIt dives.\n", False),
+    ],
+)
+def test_closing_sections_are_learnt_from_the_pages(folder, first, last, closes):
+    write_each(folder, {"wiki/NAME.md": f"# NAME\n\n## {first}\n\nFish.\n\n{last}"})
+    folder.apply({"append": "sea-lion", "body": "It barks."})
+    assert folder.read("wiki/sea-lion.md").endswith("It barks.\n") != closes
+
+
+def test_the_log_that_ingest_names_takes_an_entry_at_its_end(folder, ingest):
+    write_each(folder, {"wiki/NAME.md": "---\nupdated: 2020-01-01\n---\nText.\n"})
+    folder.write("docs/log.md", log := "---\ntitle: Log\n---\n## 2020-01-01\n\n- [[sea-lion]]\n")
+    assert "docs/log.md is written by hand" in ingest("walrus.md")["notes"]
+    folder.apply({"append": "docs/log.md", "body": (entry := "## 2020-01-02\n\nA study.\n")})
+    assert folder.read("docs/log.md") == f"{log}\n{entry}"
+
+
+@pytest.mark.parametrize(
+    ("remark", "wanted"),
+    [
+        ("(retrieved 2020-01-01)", [f"https://zoo.example/walrus (retrieved {_TODAY})"]),
+        ("(ok)", []),
+    ],
+)
+def test_an_address_gets_its_day_of_access_but_no_other_remark(folder, ingest, remark, wanted):
+    summary = f'---\nsource_urls: ["https://zoo.example/NAME {remark}"]\n---\nIt swims.\n'
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/sources/NAME.md": summary})
+    assert parse(folder.read(ingest("walrus.md")["page"])).fields["source_urls"] == wanted
+
+
+def test_a_wiki_without_quotations_is_told_how_to_finish_a_long_source(folder, tmp_path_factory):
+    write_each(folder, {"raw/NAME.md": "NAME", "wiki/NAME.md": "Text. (source: NAME.md)\n"})
+    file = tmp_path_factory.mktemp("downloads") / "book.md"
+    file.write_text("".join(f"## {name}\n\n{'It swims far. ' * 600}\n\n" for name in _NAMES))
+    batch = folder.json("ingest", str(file))
+    source = batch["sources"][0]["id"]
+    assert f"`touch: {source}`, `add:`, `skipped: [TITLE]`" in "".join(batch["notes"])
+    folder.apply({"touch": source, "add": {"skipped": list(_NAMES)}})
+    assert folder.json("sources", "outline", source)["counts"]["open"] == 0

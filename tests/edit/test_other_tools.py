@@ -148,7 +148,7 @@ def test_a_new_page_goes_where_its_type_lies_and_the_index_is_pointed_out(folder
     assert {"wiki/software/Zep.md", "wiki/ideas/Memory.md"} < set(result["changed"])
     assert result["notes"] == [
         "wiki/index.md is written by hand, and does not list wiki/software/Zep.md; add a line to it"
-        ", with [[Zep]]; most of its folder's end at line 1: «- [[T0]]»"
+        ", with [[Zep]], like line 1: «- [[T0]]»"
     ]
 
 

@@ -77,7 +77,7 @@ def write_page(plan: Plan, draft: Draft) -> str:
         if follows_the_house(plan.before, draft.kind):
             from wikitool.edit.house.new_page import like_the_others
 
-            text, lacks = like_the_others(plan.before, draft)
+            text, lacks = like_the_others(plan.rearranged, draft)
         else:
             text, lacks = _from_its_template(plan, draft), ""
     save_page(plan, draft.path, text)

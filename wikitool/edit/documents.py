@@ -61,7 +61,7 @@ def save_page(plan: Plan, path: str, text: str) -> None:
 def save_edited(plan: Plan, path: str, page: Page) -> None:
     """Plan the page with today's date."""
     with splicing(path):
-        save_page(plan, path, stamped(plan, page).text)
+        save_page(plan, path, stamped_if_a_page(plan, path, page).text)
 
 
 def with_body(page: Page, body: str) -> Page:
@@ -158,6 +158,11 @@ def stamped(plan: Plan, page: Page) -> Page:
             return set_field(page, key, now_like(page.text_of(key)))
     is_usual = 2 * snapshot.view(_field_counts)[field] > len(snapshot.roles.pages)
     return with_date(plan, page) if page.header and (is_usual or field in page.fields) else page
+
+
+def stamped_if_a_page(plan: Plan, path: str, page: Page) -> Page:
+    """An index or a log outside the page roots does not follow the pages' habit of dates."""
+    return stamped(plan, page) if plan.before.is_page_path(path) else page
 
 
 def own_dates(snapshot: Snapshot, page: Page) -> tuple[object, ...]:

@@ -132,7 +132,7 @@ def _touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
 
             written = [key for key, _ in edits.set if page.fields[key] != original.fields.get(key)]
             written += [key for key, _ in edits.add if not original.fields.get(key)]
-            page, remarks = with_fields_alike(plan.before, path, original, page, written)
+            page, remarks = with_fields_alike(plan.rearranged, path, original, page, written)
             notes += remarks
         is_dated = own_dates(plan.before, page) != own_dates(plan.before, original)
         if not (edits.keep_date or is_dated or date_field(plan.before, original) in edits.keys):

@@ -15,10 +15,11 @@ from wikitool.edit.house.samples import MOST_SAMPLED, all_summaries, pages_in
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.lazy import regex
 from wikitool.lint.generated.summaries import index_files
+from wikitool.page.fields import SUMMARY_FIELDS
 from wikitool.page.links import Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
-from wikitool.page.spellings import Role, heads_links, means
+from wikitool.page.spellings import Role, means
 from wikitool.page.targets import LinkKind
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
@@ -37,6 +38,7 @@ _BEFORE_AN_ENTRY = regex(r"[\W\d_]*?\[(?:\[|[^\[\]]*\]\(<?)")  # A link in a sen
 _HUBS = ("_index.md", "catalog.md", "readme.md")  # Indexes too, if they list a folder's pages.
 _MARKUP = regex(r"[\[\]<|`]")
 _REMARK = regex(r"\s\([^()]*\)[\s|]*$")
+_TOTAL = regex(r"(?i)(\d+) (?:pages|articles|entries)|(?:pages|articles|entries)\**:[* ]+(\d+)")
 _PLAIN_SHARE = 0.8  # Of a folder's entries. With fewer in one section, the place takes judgement.
 _LONGEST_SUMMARY = 200
 
@@ -76,7 +78,9 @@ def list_in_indexes(wiki: WikiHandle, plan: Plan, new_pages: Mapping[str, str]) 
             if index.lists_its_peers(page) or index.empty_section_for(page)
         ]
         if not due and not any(page in index.pages for index in nearby):
-            due = sorted((i for i in nearby if i.path in own), key=lambda i: len(i.path))[-1:]
+            # An `index.md` that lists no page is a site's home page.
+            catalogues = (index for index in nearby if index.path in own and index.by_folder)
+            due = sorted(catalogues, key=lambda index: len(index.path))[-1:]
         for index in (each for each in due if page not in each.pages):
             notes.setdefault(index.add(page, new_pages[page]), []).append(page)
     for index in indexes.values():
@@ -118,17 +122,17 @@ class _Index:
         self._rows = page.text.split("\n")
         self._added: dict[int, list[str]] = {}  # By the number of rows above them.
         self.pages: set[str] = set()  # All that it links to.
-        self._by_folder: dict[str, list[_Entry]] = {}
+        self.by_folder: dict[str, list[_Entry]] = {}
         starts = [section.start for section in page.sections]
         for link in (each for each in page.links if not each.holder and each.name):
             self.pages.add(listed := self._snapshot.resolver.resolve(link.target, path).path)
             if self._snapshot.is_page(listed) and _is_an_entry(page, link):
                 entry = _Entry(link, listed, bisect_right(starts, link.start) - 1)
-                self._by_folder.setdefault(posixpath.dirname(listed), []).append(entry)
+                self.by_folder.setdefault(posixpath.dirname(listed), []).append(entry)
 
     def entries_like(self, path: str) -> list[_Entry]:
         """The entries for pages in this page's folder and of its kind: summary, or not."""
-        in_folder = self._by_folder.get(posixpath.dirname(path), [])
+        in_folder = self.by_folder.get(posixpath.dirname(path), [])
         is_a_summary = path in self._summaries
         return [entry for entry in in_folder if (entry.page in self._summaries) == is_a_summary]
 
@@ -155,20 +159,23 @@ class _Index:
         entries = self.entries_like(path)
         heading = None if entries else self.empty_section_for(path)
         if heading:
-            models = [entry for each in self._by_folder.values() for entry in each]
+            models = [entry for each in self.by_folder.values() for entry in each]
             form = self._usual_form(models)
             if not form or form.start.startswith("|"):  # A row needs a table's header above it.
                 return self._advice(path, [])
         else:
-            section = commonest(entry.section for entry in entries)
-            models = [entry for entry in entries if entry.section == section]
-            in_the_section, listed = {e.page for e in models}, {e.page for e in entries}
-            is_plain = len(in_the_section) >= _PLAIN_SHARE * len(listed)
-            if not (is_plain and self.lists_its_peers(path) and (form := self._usual_form(models))):
-                return self._advice(path, models)
-        summary = _on_one_line(description or self._summary_of(path)) if form.gap else ""
-        if form.gap and not summary:
-            return f"{self.path} gets a line for", " with the edit that writes its text"
+            models = self._in_its_section(path, entries)
+            if not (self.lists_its_peers(path) and (form := self._usual_form(models))):
+                return self._advice(path, models or entries)
+        summary = ""
+        if form.gap:
+            found = description or self._summary_of(path)
+            is_waiting = any(each.is_waiting for each in self._snapshot.outline(path).echoes)
+            if found == "" and is_waiting:
+                return f"{self.path} gets a line for", " with the edit that writes its text"
+            if not found:
+                return self._advice(path, [] if heading else models)
+            summary = _on_one_line(found)
         link = self._link(models, path, form.bar)
         line = f"{form.start}{link}{form.bold}{form.gap}{summary}{form.end}"
         if heading:
@@ -178,15 +185,37 @@ class _Index:
             self._added.setdefault(self._place(models, line), []).append(line)
         return f"added a line to {self.path} for", ""
 
+    def _in_its_section(self, path: str, entries: list[_Entry]) -> list[_Entry]:
+        """The entries in the section that is named like a tag of the page, or that has most."""
+        tags = set(map(fold, self._snapshot.page(path).tags))
+        tagged = {entry.section for entry in entries if fold(self._title_of(entry)) in tags}
+        section = min(tagged) if len(tagged) == 1 else commonest(e.section for e in entries)
+        models = [entry for entry in entries if entry.section == section]
+        in_the_section, listed = {e.page for e in models}, {e.page for e in entries}
+        is_plain = len(tagged) == 1 or len(in_the_section) >= _PLAIN_SHARE * len(listed)
+        return models if is_plain else []
+
+    def _title_of(self, entry: _Entry) -> str:
+        return self._page.sections[entry.section].title if entry.section >= 0 else ""
+
     def save(self) -> None:
         if self._added:
             end = self._page.newline.removesuffix("\n")
-            rows = list(self._rows)
+            rows = list(map(self._recounted, self._rows))
             if max(self._added) == len(rows):  # Its last line has no line end.
                 rows[-1:] = [rows[-1] + end, ""]
             for at, lines in sorted(self._added.items(), reverse=True):
                 rows[at:at] = [line + end for line in lines]
             save_page(self._plan, self.path, "\n".join(rows))
+
+    def _recounted(self, row: str) -> str:
+        """Keep a total such as `7 pages` true, if it was the number of pages listed."""
+        if "[" in row or row.startswith("#") or not (total := _TOTAL.search(row)):
+            return row
+        listed = len({entry.page for each in self.by_folder.values() for entry in each})
+        added = sum(bool(line) for lines in self._added.values() for line in lines)
+        start, end = total.span(total.lastindex or 0)
+        return f"{row[:start]}{listed + added}{row[end:]}" if row[start:end] == str(listed) else row
 
     def _place(self, models: list[_Entry], line: str) -> int:
         """How many rows go above the line: it is sorted in, or follows the last item's sublist."""
@@ -205,10 +234,10 @@ class _Index:
         if models:
             last = models[-1]
             advice += f", with {self._link(models, path, bar='')}"
-            advice += f"; most of its folder's end at line {last.link.line}"
-            if last.section >= 0:
-                advice += f', in the section "{self._page.sections[last.section].title}"'
-            advice += f": {example(self._row(last).rstrip())}"
+            if titles := [f'"{t}"' for t in dict.fromkeys(map(self._title_of, models)) if t]:
+                which = "the section" if len(titles) == 1 else "the fitting one of the sections"
+                advice += f", in {which} {some(titles, 8)}"
+            advice += f", like line {last.link.line}: {example(self._row(last).rstrip())}"
         return f"{self.path} is written by hand, and does not list", advice
 
     def _link(self, models: list[_Entry], path: str, bar: str) -> str:
@@ -223,15 +252,17 @@ class _Index:
             name = title
         return written_link(link.kind, name + (bar and bar + title), title)
 
-    def _summary_of(self, path: str) -> str:
-        """The page's description, or else its first sentence below any labelled lines."""
+    def _summary_of(self, path: str) -> str | None:
+        """What the page says to describe itself: empty if unwritten, None if it has no place."""
         page = self._snapshot.page(path)
-        own = description_of(self._snapshot.outline(path), self._snapshot.settings)
-        labelled = (line.value for line in opening_lines(page) if means(line.label, Role.ABSTRACT))
-        headings = [s for s in page.sections if s.level == 2 and not heads_links(s.title)]
-        start = headings[0].start if headings and path in self._snapshot.sources else 0
-        first = (claim.shown_words for claim in claims_in(page) if claim.start >= start)
-        return own or next(labelled, "") or next(first, "")
+        if own := description_of(self._snapshot.outline(path), self._snapshot.settings):
+            return own
+        places = [line.value for line in opening_lines(page) if means(line.label, Role.ABSTRACT)]
+        places += ["" for key in SUMMARY_FIELDS if key in page.fields]
+        for section in (each for each in page.sections if means(each.title, Role.ABSTRACT)):
+            inside = (c for c in claims_in(page) if section.start < c.start < section.end)
+            places.append(next((claim.shown_words for claim in inside), ""))
+        return next(filter(None, places), "") if places else None
 
     def _usual_form(self, models: list[_Entry]) -> "_Form | None":
         """The form of most of these entries, if wikitool can write a line in it."""

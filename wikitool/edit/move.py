@@ -19,7 +19,7 @@ from wikitool.page import names
 from wikitool.page.splice import set_field
 from wikitool.page.yaml_text import Text
 from wikitool.result import plural
-from wikitool.wiki.attributes import keep_bytes
+from wikitool.wiki.attributes import forget_bytes, keep_bytes
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import find_file
@@ -185,6 +185,7 @@ def _follow_sources(plan: Plan, snapshot: Snapshot, moves: dict[str, str]) -> No
             if snapshot.sha256s([file])[file] != source.files[file]:
                 hint = f'first run `wikitool sources restore "{file}"`'
                 raise WikiError("raw-modified", f"{file} was edited", hint)
+            forget_bytes(plan, file)
             keep_bytes(plan, moves[file])
         named = {"raw": source.raw, "ocr": source.ocr}
         if (record := record_in(snapshot, page)) != page:  # No link is mended in such a record.

@@ -7,10 +7,11 @@ from wikitool.edit.documents import (
     open_page,
     save_page,
     splicing,
-    stamped,
+    stamped_if_a_page,
     with_body,
 )
 from wikitool.edit.house.habits import has_a_style
+from wikitool.edit.house.spacing import with_headings_spaced, with_run_continued
 from wikitool.edit.outcome import Done, listed
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import check_no_elision, read_body
@@ -50,13 +51,25 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     if not section and has_a_style(plan.before) and not text.lstrip().startswith(_LIST_STARTS):
         from wikitool.edit.house.old_page import place_for
 
-        title = next((each.title for each in parse_text(text).sections[:1] if not each.start), "")
-        end = max(start, place_for(plan.before, path, page, title) - page.body_start)
+        end = max(start, place_for(plan.before, path, page, parse_text(text)) - page.body_start)
     if end == len(page.body):
         check_closed(path, page.body)
-    body = body_edits.append(page.body, text, start, end, page.newline)
-    save_page(plan, path, with_body(page, body).text)
+    new = with_body(page, body_edits.append(page.body, text, start, end, page.newline))
+    above = page.text[: page.body_start + end].rstrip()
+    if has_a_style(plan.before) and new.text.startswith(above):
+        new = with_run_continued(plan.before, path, new, len(above), text)
+    save_page(plan, path, _spaced(plan, path, page, new).text)
     return Done(f"appended to {path}", path, notes)
+
+
+def _spaced(plan: Plan, path: str, old: Page, new: Page) -> Page:
+    """Space the headings that an edit wrote like the page's others, or else like its peers'."""
+    if not has_a_style(plan.before):
+        return new
+    from wikitool.edit.house.page_style import main_sections, style_around
+
+    models = [old] if main_sections(old) else style_around(plan.before, path).models.values()
+    return with_headings_spaced(new, models, old.text)
 
 
 def _parent_and_title(path: str, page: Page, heading: str) -> tuple[Section | None, str]:
@@ -97,7 +110,7 @@ def replace_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     new = with_body(page, body_edits.replace(page.body, text, start, end, page.newline))
     notes += dropped_sections(path, page, section, new) + dropped_text(plan, path, page, new)
     notes += broken_anchors(plan, path, page, new)
-    save_page(plan, path, new.text)
+    save_page(plan, path, _spaced(plan, path, page, new).text)
     return Done(f"replaced {heading or 'the body'} in {path}", path, notes)
 
 
@@ -140,6 +153,6 @@ def _opened(
         for key, value in fields.items():
             if page.fields.get(key) != value and (overwrite or key not in kept):
                 page = set_field(page, key, shaped(key, value, plan.before.settings))
-        page = stamped(plan, page)
+        page = stamped_if_a_page(plan, path, page)
     what = "changed" if overwrite else "was not used for"
     return page, listed(f"the frontmatter in the body {what} these fields of {path}", kept)

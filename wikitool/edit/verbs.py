@@ -4,6 +4,7 @@ from wikitool.edit.addresses import read_address
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.create import create
 from wikitool.edit.fields import FieldEdits, touch_pages
+from wikitool.edit.house.habits import hand_written_log
 from wikitool.edit.items import Item, Verb
 from wikitool.edit.move import move
 from wikitool.edit.outcome import Done
@@ -52,9 +53,11 @@ def _page_and_section(plan: Plan, item: Item) -> tuple[str, str]:
     page, heading = read_address(plan.after, item.subject)
     if heading and item.text("section") not in ("", heading):
         raise bad_edit(f"it names two sections, {heading!r} and {item.text('section')!r}")
-    # A hand-written index may lie above the page root.
+    # A hand-written index or log may lie outside the page roots.
     is_an_index = page == "index.md" and page in index_files(plan.after)
-    return page if is_an_index else find_page(plan.after, page), heading or item.text("section")
+    is_the_log = page.lower().endswith("log.md") and page == hand_written_log(plan.after)
+    path = page if is_an_index or is_the_log else find_page(plan.after, page)
+    return path, heading or item.text("section")
 
 
 def _touch(plan: Plan, item: Item) -> list[Done]:

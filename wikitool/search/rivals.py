@@ -8,6 +8,7 @@ from wikitool.claims.claim import claims_in
 from wikitool.claims.likeness import Differs, Weigh, clashing_figures, differences, sameness
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
+from wikitool.page.names import stem
 from wikitool.page.outline import HISTORICAL
 from wikitool.page.paragraphs import Kind
 from wikitool.result import Result
@@ -75,7 +76,7 @@ def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None
     one, other = claim.statement, of.statement
     how_same = 0 if _are_meant_to_differ(claim, of) else sameness(one, other, weigh)
     differs = differences(one, other) if how_same else []
-    if not differs or _is_historical(claim) or _is_historical(of):
+    if not differs or any(_is_historical(p) or _is_an_index_line(p) for p in (claim, of)):
         return None
     # "12 otters in 2020" and "14 otters in 2021" can both be true.
     clashing = {figure for figure, _ in clashing_figures(one, other)}
@@ -102,6 +103,12 @@ def _are_meant_to_differ(one: PlacedClaim, other: PlacedClaim) -> bool:
     kinds = {one.claim.kind, other.claim.kind} if one.path == other.path else set()
     are_reworded = one.statement.words != other.statement.words
     return kinds == {Kind.ROW} or (kinds == {Kind.ITEM} and are_reworded)
+
+
+def _is_an_index_line(placed: PlacedClaim) -> bool:
+    """Such a line only describes a page, and the page's own claims are compared."""
+    is_listed = placed.claim.kind is not Kind.PARAGRAPH and placed.claim.text.lstrip("*")[:1] == "["
+    return is_listed and stem(placed.path).lower() in ("index", "_index", "catalog")
 
 
 def _is_historical(placed: PlacedClaim) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
+from wikitool.edit.house.habits import hand_written_log
 from wikitool.edit.house.lines import example
 from wikitool.edit.house.majority import spread
 from wikitool.edit.house.names import lacks_a_number
@@ -32,9 +33,7 @@ def ingest_notes(
         yield f"the other sources lie in folders, to which `move` can take it: {some(inner)}"
     if len(roots := snapshot.settings.pages) > 1:
         yield f"new pages go to {roots[0]}; for another root, `create` {roots[1]}/FOLDER/NAME.md"
-    others = {*snapshot.raw_files, *snapshot.roles.generated}
-    logs = [p for p in snapshot.files_named("log.md") if not (p in others or snapshot.is_page(p))]
-    for log in sorted(logs, key=lambda path: path not in snapshot.roles.histories)[:1]:
+    if log := hand_written_log(snapshot):
         yield f"{log} is written by hand; add an entry {_log_habit(snapshot.page(log))}"
 
 

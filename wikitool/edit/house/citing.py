@@ -45,6 +45,12 @@ def has_no_source_pages(snapshot: Snapshot) -> bool:
     return bool(ways) and "footnote" not in ways
 
 
+def cites_by_quoting(snapshot: Snapshot) -> bool:
+    """Whether new claims get footnotes, as they do where no other way of citing is known."""
+    ways = snapshot.view(ways_of_citing)
+    return not ways or "footnote" in ways
+
+
 def _distinct(ways: tuple[str, ...]) -> list[str]:
     """Leave out "list" beside "field", since setting the field fills the list too."""
     return [way for way in ways if way != "list" or "field" not in ways]

@@ -47,6 +47,17 @@ def peers_are_described(snapshot: Snapshot, path: str) -> bool:
     return not mostly(not description_of(each, snapshot.settings) for _, each in outlines)
 
 
+def hand_written_log(snapshot: Snapshot) -> str:
+    """The log that the wiki's owner keeps, in a page root or elsewhere; empty if there is none."""
+    logs = [
+        path
+        for path in (snapshot.files_named("log.md") if has_a_style(snapshot) else ())
+        if not (snapshot.is_raw(path) or snapshot.is_page(path))
+        if path not in snapshot.roles.generated and path not in snapshot.symlinks
+    ]
+    return min(logs, key=lambda path: path not in snapshot.roles.histories, default="")
+
+
 def now_like(model: str) -> str:
     """Today's date, with the time if the model has one."""
     if ":" not in model:

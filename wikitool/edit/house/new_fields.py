@@ -1,6 +1,7 @@
 """Fill in the fields of a new page that take no judgement, in the forms that other pages use."""
 
 import posixpath
+from datetime import date
 
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.habits import now_like
@@ -17,6 +18,7 @@ from wikitool.page.yaml_text import Text
 from wikitool.wiki.snapshot import Snapshot
 
 _DATED_FIELD = regex(r"(?i)creat|updat|modif|ingest|added|synthesi[sz]ed|compiled|retriev|accessed")
+_DAY = regex(r"\d{4}-\d\d-\d\d")
 # These say where a page belongs. Another value, such as a confidence, is the writer's to give.
 _KIND_FIELDS = ("type", "category", "kind")
 _SHARED_FIELDS = ("language", "lang", "layout", "draft", "publish")
@@ -79,8 +81,7 @@ def _folder_name(path: str) -> str:
 def _source_name(style: PageStyle, key: str, models: list[str], draft: Draft) -> str:
     """A summary's own source, by its address or its file, as this field names the others'."""
     if mostly(map(is_an_address, models)):
-        has_remarks = mostly(" " in model for model in models)  # Such as the day of access.
-        return "" if has_remarks else draft.address
+        return draft.address and _address_like(models, draft.address)
     names = [
         written_link(cited.target.kind, name, draft.title)
         for path, page in style.models.items()
@@ -90,6 +91,15 @@ def _source_name(style: PageStyle, key: str, models: list[str], draft: Draft) ->
     # The files that the others name may all be missing.
     is_of_files = means(key, Role.FIELD) and mostly(_may_be_raw(style.snapshot, m) for m in models)
     return commonest(names) or (draft.raw if is_of_files else "")
+
+
+def _address_like(models: list[str], address: str) -> str:
+    """The address, with today's date if the models add theirs; empty if they add other words."""
+    today = date.today().isoformat()
+    remark = usual([_DAY.sub(today, model.partition(" ")[2]) for model in models])
+    if remark and means(remark.replace(today, "").strip("(): "), Role.OWN_DATE):
+        return f"{address} {remark}"
+    return "" if mostly(" " in model for model in models) else address
 
 
 def _may_be_raw(snapshot: Snapshot, name: str) -> bool:

@@ -12,6 +12,7 @@ from wikitool.edit.house.names import lacks_a_number
 from wikitool.edit.house.new_fields import usual_fields
 from wikitool.edit.house.page_style import PageStyle, style_in
 from wikitool.edit.house.source_lists import entries_like, has_a_remark, list_section, sources_of
+from wikitool.edit.house.spacing import with_headings_spaced
 from wikitool.edit.templates import built_in
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import parse_text
@@ -50,7 +51,8 @@ def like_the_others(snapshot: Snapshot, draft: Draft) -> tuple[str, str]:
     notes = [f"{verb}: {some(what, 10)}" for verb, what in differences.items() if what]
     others = f"the pages round it, such as {style.model}," if style.model else "the wiki's pages"
     note = f"{others} {'; they '.join(notes)}" if notes else ""
-    return style.with_fields(fields, body.text), note
+    text = with_headings_spaced(parse_text(body.text), style.models.values()).text
+    return style.with_fields(fields, text), note
 
 
 class _Body:
@@ -60,7 +62,7 @@ class _Body:
         self, snapshot: Snapshot, style: PageStyle, draft: Draft, is_described: bool
     ) -> None:
         self._snapshot, self._style, self._draft = snapshot, style, draft
-        self.names_sources = False  # Whether the draft's sources were put into the text.
+        self.names_sources = False  # Whether the text names the sources, so that no field need.
         self.examples: list[str] = []  # The neighbours' lines that it lacks, or has only in part.
         heading, raw_line = style.heading(draft.title), style.raw_line(draft)
         is_titled = heading or style.has_no_headings
@@ -105,7 +107,8 @@ class _Body:
     def _entries(self, models: dict[str, str]) -> list[str]:
         sources = sources_of(self._snapshot, self._draft)
         entries = entries_like(self._snapshot, models, sources, self._draft.path)
-        self.names_sources |= bool(entries)
+        # In a wiki without frontmatter, a source that cannot be named here is left to the writer.
+        self.names_sources |= bool(entries) or not self._style.keys
         return entries
 
     def _with_list(self, text: str) -> str:

@@ -11,24 +11,35 @@ from wikitool.edit.house.source_lists import (
     source_names,
     usual_source_list,
 )
+from wikitool.lazy import regex
+from wikitool.lint.links import is_entry_page
 from wikitool.page import body
 from wikitool.page.model import Page
 from wikitool.page.spellings import Role, heads_links, means
 from wikitool.page.splice import apply_edits, remove_field, set_field
 from wikitool.wiki.snapshot import Snapshot
 
+_LINK_ITEMS = regex(r"(?:\s*+[-*+] (?:\[\[[^\[\]]+\]\]|\[[^\[\]]+\]\([^\s()]+\)))++\s*")
 
-def place_for(snapshot: Snapshot, path: str, page: Page, title: str) -> int:
-    """Where a new section goes, or text without one if `title` is empty.
 
-    That is where the neighbours have it, or else above the page's closing lists and lines.
+def place_for(snapshot: Snapshot, path: str, page: Page, added: Page) -> int:
+    """Where a new section goes, or text without one.
+
+    That is where the neighbours have it, or else above the page's closing sections and lines.
     """
     style, sections = style_around(snapshot, path), main_sections(page)
+    own = next((each for each in added.sections[:1] if not each.start), None)
+    title = own.title if own else ""
     if later := [each for each in sections if style.precedes(title, each.title)]:
         return later[0].start
     end = end_of_text(snapshot, path, page)
+    # Bare links close an article under any heading. In an index or a log they are the content.
+    is_an_article = snapshot.is_page(path) and not is_entry_page(path)
+    is_prose = is_an_article and not _LINK_ITEMS.fullmatch(added.text, own.text_start if own else 0)
     for each in reversed(sections if not heads_links(title) else []):
-        if not heads_links(each.title) or style.precedes(each.title, title):
+        is_a_list = is_prose and _LINK_ITEMS.fullmatch(page.text, each.text_start, end)
+        is_closing = heads_links(each.title) or is_a_list or style.closes(each.title)
+        if not is_closing or style.precedes(each.title, title):
             break
         end = each.start
     return end
@@ -66,6 +77,8 @@ def with_fields_alike(
     is_spare = "sources" not in (*old.fields, *style.keys, *snapshot.settings.required)
     advice = f"{path} names its sources in its text too; give the new one the form"
     notes = [f"{advice} {example(model)}"] if model else []
+    if model and not old.header:  # The note replaces the field, which would need frontmatter.
+        listed = listed or page
     if listed and is_spare and page.fields["sources"] == added:
         listed = remove_field(listed, "sources")
         if not (old.header or listed.fields):

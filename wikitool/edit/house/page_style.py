@@ -99,6 +99,16 @@ class PageStyle:
         both = [titles for titles in self._section_titles if one in titles and other in titles]
         return mostly(titles.index(one) < titles.index(other) for titles in both)
 
+    def closes(self, title: str) -> bool:
+        """Whether pages keep this section last, below their lists of links or whatever they hold.
+
+        The last part of a fixed template, which always follows the same one, is ordinary text.
+        """
+        having = [titles for titles in self._section_titles if title in titles[1:]]
+        above = [titles[-2] for titles in having if titles[-1] == title]
+        is_last = len(above) > 1 and 2 * len(above) > len(having)
+        return is_last and (usual(above) is None or mostly(map(heads_links, above)))
+
     @lazy
     def _section_titles(self) -> list[list[str]]:
         pages = self.peers.values()

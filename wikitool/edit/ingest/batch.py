@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from wikitool.claims.source_sections import SourceSection, progress_of
 from wikitool.edit.documents import open_page
-from wikitool.edit.house.citing import how_to_cite
+from wikitool.edit.house.citing import cites_by_quoting, how_to_cite
 from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.house.source_lists import SourceNames
 from wikitool.edit.indexes import list_in_indexes
 from wikitool.edit.ingest.copies import drop_old_copies
 from wikitool.edit.ingest.following import Following
 from wikitool.edit.ingest.matching import place_read
+from wikitool.edit.ingest.naming import headline
 from wikitool.edit.ingest.origins import Origins
 from wikitool.edit.ingest.related import Neighbours
 from wikitool.edit.ingest.store import Stored, address_to_cite
@@ -195,7 +196,7 @@ def _relate(entry: Ingested, read: Read, neighbours: Neighbours) -> None:
     is_long = Sectioning(read.extracted).is_long
     entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
     if entry.page and not is_long:
-        entry.to_show += neighbours.model_for(entry.page, entry.to_show)
+        entry.to_show = neighbours.with_a_model(entry.page, entry.to_show)
 
 
 def _heed_ignore_rules(wiki: WikiHandle, batch: Batch, entries: list[Ingested], plan: Plan) -> None:
@@ -221,11 +222,16 @@ def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Rea
     if has_a_style(plan.before):
         from wikitool.edit.house.advice import ingest_notes
 
-        title = read.extracted.title or stem(stored.page)
+        title = headline(read) or stem(stored.page)
         source = SourceNames(stored.raw, entry.page or "", address_to_cite(read), title)
         page = open_page(plan, entry.page) if entry.page else None
         batch.cite = how_to_cite(plan.before, source) or batch.cite
         batch.notes += ingest_notes(plan.before, stored.raw, page, stored.notes)
+        if Sectioning(read.extracted).is_long and not cites_by_quoting(plan.before):
+            batch.notes.append(
+                "this wiki cites without quotations, so a section stays open even when used; "
+                f"close each that is done with `touch: {entry.id}`, `add:`, `skipped: [TITLE]`"
+            )
 
 
 def _add_outlines(plan: Plan, reads: list[tuple[Ingested, Read]], most: int) -> None:

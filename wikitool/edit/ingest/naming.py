@@ -14,6 +14,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 _ID_START = "Source - "
 _LONGEST_TITLE = 80
+_BESIDE_A_SITE = r" [-–—·•»/:]+ | ?[|｜] ?"
 
 
 class Names:
@@ -30,8 +31,9 @@ class Names:
         """A source's title. In wikitool's own style the file's name wins, being short to cite."""
         content = read.content
         file_stem = posixpath.splitext(os.fsencode(content.name).decode(errors="replace"))[0]
-        own = (read.extracted.title or "")[:_LONGEST_TITLE]
-        is_unnamed = content.resource or not content.name or habits.has_a_style(self._snapshot)
+        is_styled = habits.has_a_style(self._snapshot)
+        own = (headline(read) if is_styled else read.extracted.title or "")[:_LONGEST_TITLE]
+        is_unnamed = content.resource or not content.name or is_styled
         choices = (own, file_stem) if is_unnamed else (file_stem,)
         titles = (self._options.title, self._older_title(), *choices)
         title = next(filter(str.strip, titles), read.sha256[:12])
@@ -110,6 +112,20 @@ class Names:
 
     def _is_an_id(self, name: str) -> bool:
         return names.fold(name) in self._ids or bool(self._snapshot.resolver.pages_named(name))
+
+
+def headline(read: Read) -> str:
+    """A document's own title. Where a web page's adds the site's name to its heading, that."""
+    title = " ".join((read.extracted.title or "").split())
+    headings = read.extracted.outline if read.extracted.kind == "html" else ()
+    wanted = {names.squash(each.title) for each in headings if each.level == 1}
+    for gap in re.finditer(_BESIDE_A_SITE, title):
+        start, end = title[: gap.start()], title[gap.end() :]
+        # Some sites have their own name as the heading, and that is mostly the shorter end.
+        for part in (start, end) if len(end) > len(start) else (start,):
+            if names.squash(part) in wanted:
+                return part
+    return title
 
 
 def suffix_of(name: str) -> str:

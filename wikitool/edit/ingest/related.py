@@ -21,7 +21,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 _MOST = 5
 _FEW_PAGES = 3
-_LONGEST_MODEL = 6000  # In bytes.
+_SHORT_MODEL, _LONGEST_MODEL = 6000, 12_000  # In bytes.
 _READ_CHARACTERS = 200_000
 _TELLING_TERMS = 25
 _PAGES_LOOKED_AT = 40
@@ -49,16 +49,20 @@ class Neighbours:
         paths = list(holders | dict.fromkeys(related))[:most]
         return list(map(self._name_of, paths))
 
-    def model_for(self, summary: str, shown: list[str]) -> list[str]:
-        """In a wiki with its own style, a short summary for the writer of this one to copy."""
+    def with_a_model(self, summary: str, shown: list[str]) -> list[str]:
+        """In a wiki with its own style, add a summary for the writer of this one to copy."""
         snapshot = self._snapshot
         if not has_a_style(snapshot):
-            return []
+            return shown
         from wikitool.edit.house.page_style import style_in
 
         model = style_in(snapshot, posixpath.dirname(summary), True).model
-        is_short = model and snapshot.outline(model).size <= _LONGEST_MODEL
-        return [self._name_of(model)] if is_short and self._name_of(model) not in shown else []
+        if not model or self._name_of(model) in shown:
+            return shown
+        # A long model takes the place of the last page, so that one `show` still holds them.
+        size = snapshot.outline(model).size
+        kept = shown if size <= _SHORT_MODEL else shown[:-1] or shown
+        return [*kept, self._name_of(model)] if size <= _LONGEST_MODEL else shown
 
     def link_name(self, path: str) -> str:
         """As the wiki's own links would name the page, if that tells it from all others."""
