@@ -209,3 +209,41 @@ def test_a_number_in_the_title_of_a_retrieved_reference_is_no_claim(folder):
     folder.write("wiki/otter.md", f"## Sources\n\n{entries}")
     (claim,) = folder.json("claims")["claims"]
     assert "120 otters" in claim["text"]
+
+
+URL = "https://zoo.example/count"
+
+
+@pytest.mark.parametrize(
+    ("page", "missing"),
+    [
+        (header(f"sources: [otters.md, {URL}]") + "{}", URL),
+        (header("sources: [otters.md]") + "{} (source: gone.md)", "gone.md"),
+        (header('sources: ["[[both]]"]') + "{}", "gone.md"),
+    ],
+)
+def test_a_stored_source_does_not_settle_what_an_unstored_one_may_say(folder, page, missing):
+    folder.write("raw/otters.md", OTTERS)
+    folder.write("wiki/sources/both.md", header("sources: [otters.md, gone.md]"))
+    claim = 'The keeper said "we have far too many otters", all 450 of them.'
+    folder.write("wiki/concepts/zoo.md", f"{page.format(claim)}\n\n{WRONG} ^[otters.md]")
+    unsure, own = folder.json("claims", "zoo")["claims"]
+    assert (unsure["support"], unsure["not_stored"]) == ("doubtful", [missing])
+    assert "not_stored" not in own
+    findings = folder.json("lint", "zoo", code=None)["findings"]
+    advice = [f["action"] for f in findings if f["rule"].startswith(("figure", "quote"))]
+    assert sum(each.endswith(f"ingest {missing}") for each in advice) == 2
+    assert sum(each.startswith("correct the figure") for each in advice) == 1
+    for options in (["zoo"], ["--sample", "5"], []):
+        assert "keeper" not in folder.run("audit", *options).out
+    report = folder.json("audit", "--report")
+    assert (report["left"], report["left_in_sample"], report["not_stored"]) == (1, 1, 1)
+
+
+def test_a_warm_call_sees_what_a_cited_summary_no_longer_lacks(folder):
+    folder.write("raw/otters.md", OTTERS)
+    folder.write("wiki/sources/both.md", header("sources: [otters.md, notes.md]"))
+    folder.write("wiki/concepts/zoo.md", header('sources: ["[[both]]"]') + RIGHT)
+    assert folder.json("audit", "--report")["not_stored"] == 1
+    folder.write("wiki/concepts/notes.md", "")
+    assert folder.json("audit", "--report")["not_stored"] == 0

@@ -9,6 +9,7 @@ from wikitool.claims.verdict import Backing, Doubt, OwnersWord, Reading
 from wikitool.lazy import lazy
 from wikitool.page.mask import BLANK
 from wikitool.page.outline import DERIVED
+from wikitool.result import some
 
 if TYPE_CHECKING:
     from wikitool.claims.citations import Citation
@@ -34,7 +35,7 @@ class Case:
         frame: str = "",
     ) -> None:
         self.claim, self.own, self.nearby = covered.claim, covered.own, covered.nearby
-        self.page_wide = page_wide
+        self.page_wide, self.unstored = page_wide, covered.unstored
         self.quotations = quotations  # From its footnotes and its own text, already checked.
         self.sources = sources  # Those cited in its paragraph, then those of the whole page.
         self.library = sources.library
@@ -89,6 +90,13 @@ class Check(NamedTuple):
     needs_a_source: bool = True
     # Where this holds, the claim keeps its doubt, but lint does not report it.
     is_excused: Callable[[Case], bool] = lambda case: False
+    # Whether a doubt says only that the stored sources lack something. Another source may have it.
+    is_of_absence: Callable[[Doubt], bool] = lambda doubt: False
+
+    def advice(self, doubt: Doubt, unstored: Sequence[str]) -> str:
+        if unstored and self.is_of_absence(doubt):
+            return f"it may be in a source that is not stored; to check, ingest {some(unstored, 2)}"
+        return self.action(doubt)
 
 
 def with_closest(message: str, doubt: Doubt) -> str:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ class Covered(NamedTuple):
     own: Sequence[Citation] = ()
     nearby: Sequence[Citation] = ()  # Its own, or else those of the next claim that has any.
     has_a_source: bool = False  # Whether these, or the whole page's, reach a stored source.
+    # The sources that it may rest on and that are not stored. Then the stored ones cannot settle it.
+    unstored: Sequence[str] = ()
 
 
 class Coverage(NamedTuple):
@@ -45,6 +48,9 @@ def coverage_of(page: Page, leads: Leads) -> Coverage:
     in_prose = _cited_in_prose(page, claims)
     exempt = disclaimed(page, claims)
     is_page_sourced = any(each.raw for each in whole_page)
+    # The address that such a page gives is only where its source came from.
+    own_source = [each for each in whole_page if each.cited == itself and each.raw]
+    missing_for_the_page = _names_not_stored(own_source or whole_page)
     covered = []
     nearby: list[Citation] = []
     paragraph = -1
@@ -55,7 +61,10 @@ def coverage_of(page: Page, leads: Leads) -> Coverage:
         named = to_sources(in_prose[claim.ordinal]) if claim.ordinal in in_prose else []
         has_a_source = is_page_sourced and claim.ordinal not in exempt
         has_a_source = has_a_source or any(each.raw for each in nearby + named)
-        covered.append(Covered(claim, own + named, nearby + named, has_a_source))
+        unstored = _names_not_stored(nearby + named)
+        if unstored or not (nearby or named):  # Else it says itself which source is its own.
+            unstored = list(dict.fromkeys(unstored + missing_for_the_page))
+        covered.append(Covered(claim, own + named, nearby + named, has_a_source, unstored))
     return Coverage(covered[::-1], whole_page)
 
 
@@ -77,10 +86,10 @@ def disclaimed(page: Page, claims: list[Claim]) -> set[int]:
     return found
 
 
-def names_not_stored(citations: Iterable[Citation]) -> list[str]:
-    """The names of the cited sources that are not stored. A summary's source goes by its name."""
-    vain = (each for each in citations if not each.raw)
-    return list(dict.fromkeys(stem(c.summary) if c.summary else c.unstored[0] for c in vain))
+def _names_not_stored(citations: Iterable[Citation]) -> list[str]:
+    """The names of the cited sources that are not stored. A bare summary's goes by its name."""
+    names = ([stem(c.summary)] if c.summary and not c.raw else c.unstored for c in citations)
+    return list(dict.fromkeys(chain.from_iterable(names)))
 
 
 def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:

@@ -5,7 +5,7 @@ Only `verdicts` calls it, to fill the catalog's rows. Everything else reads thos
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -78,7 +78,8 @@ class _PageJudge:
         self._noted = _quoted_in_notes(resolved(leads, self._page.citations))
         self._consulted: set[str] = set()
         self._quoted_cases: list[Case] = []
-        self._findings: dict[Doubt, None] = {}  # Claims that share a footnote share its doubts.
+        # Claims that share a footnote share its doubts. Each has its claim's unstored sources.
+        self._findings: dict[Doubt, Sequence[str]] = {}
 
     def quotes(self) -> Iterator[_Quote]:
         return chain(self._noted, *map(self._quoted_in_claim, self._claims))
@@ -91,9 +92,9 @@ class _PageJudge:
         yield from (rows.Consulted(path, file) for file in sorted(self._consulted))
         self._check_headings()
         yield from self._quotation_rows()
-        for doubt in self._findings:
+        for doubt, unstored in self._findings.items():
             check = CHECKS[doubt.kind]
-            said = check.message(doubt), check.action(doubt)
+            said = check.message(doubt), check.advice(doubt, unstored)
             yield FindingRow(path, doubt.kind, doubt.line, *said, doubt.subject, "")
 
     def _claim_rows(self) -> _Rows:
@@ -139,7 +140,9 @@ class _PageJudge:
             case.reading = self._rulings.holding(ordinal, reading)
         case.corrected_by = self._rulings.repeating.get(ordinal)
         doubts = [each for each in self._run_checks(case) if CHECKS[each.kind].makes_doubtful]
-        details = rows.Details(own, doubts, case.is_derived, case.reading)
+        details = rows.Details(
+            own, doubts, case.is_derived, case.reading, None, bool(case.unstored)
+        )
         if doubts:
             return Support.DOUBTFUL, details
         if case.reading and case.reading.verdict == "supported":
@@ -153,7 +156,7 @@ class _PageJudge:
             for check in checks
             for doubt in check.find(case)
         )
-        self._findings |= {each: None for each in found if not CHECKS[each.kind].is_excused(case)}
+        self._findings |= {d: case.unstored for d in found if not CHECKS[d.kind].is_excused(case)}
         return list(found)
 
     def _quotations(self, covered: Covered) -> list[Backing]:
@@ -172,7 +175,8 @@ class _PageJudge:
             return []
         covering = [*covered.nearby, *self._page_wide]
         among = [each for each in covering if each.raw]
-        are_all_stored = among == covering  # Or the words may be those of the missing one.
+        # Or the words may be those of the missing one.
+        are_all_stored = among == covering and not covered.unstored
         return [
             _Quote(text, claim.line_of(text), among, is_attributed and are_all_stored)
             for text, is_attributed in (claim.quotations.items() if among else ())
@@ -192,7 +196,7 @@ class _PageJudge:
         texts, no_claim = {each.text for each in self._noted}, Covered(empty_claim(self._page))
         case = Case(no_claim, [each for each, _ in noted], self._library.group(()))
         for check in CHECKS.values() if noted else ():
-            self._findings |= dict.fromkeys(d for d in check.find(case) if d.subject in texts)
+            self._findings |= {d: () for d in check.find(case) if d.subject in texts}
         for (source, raw, anchor, text, _, line), result in noted:
             is_placed = anchor and result.status == "verified"
             if is_placed and (places := self._library.source(raw).places):
@@ -208,7 +212,7 @@ class _PageJudge:
             if number and any(map(str.isdecimal, title := self._page.sections[number - 1].title)):
                 line = self._page.line_at(starts[number - 1])
                 doubts = _doubts_of_heading(title, list(cases), self._library)
-                self._findings |= dict.fromkeys(each._replace(line=line) for each in doubts)
+                self._findings |= {each._replace(line=line): () for each in doubts}
 
 
 def _doubts_of_heading(title: str, below: list[Case], library: Library) -> Iterator[Doubt]:
@@ -237,6 +241,8 @@ def _audit_turn(support: Support, details: rows.Details, text: str) -> int:
         return -1
     if details.reading:
         return 0
+    if details.lacks_sources:  # A reader would find it unsupported, whether it is right or not.
+        return -1
     turn = {Support.DOUBTFUL: 1, Support.CITED: 3, Support.QUOTED: 5}[support]
     return turn if any(map(str.isdigit, text)) else turn + 1
 

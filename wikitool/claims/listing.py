@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wikitool.claims.citations import find_source, leads_of, summarised_sources
 from wikitool.claims.claim import Claim, text_between
 from wikitool.claims.claim_index import pages_stating, states
-from wikitool.claims.coverage import coverage_of, names_not_stored
+from wikitool.claims.coverage import coverage_of
 from wikitool.claims.explanations import explained
 from wikitool.claims.figures.scanner import stated_figures
 from wikitool.claims.verdict import Backing, Doubt, Judged, OwnersWord, Reading, Support
@@ -162,12 +162,8 @@ def _not_stored(snapshot: Snapshot, path: str) -> dict[int, list[str]]:
     outline = snapshot.outline(path)
     if not (snapshot.summaries or outline.citations):
         return {}
-    claims, whole_page = coverage_of(snapshot.page(path), leads_of(snapshot, path, outline))
-    of_the_page = names_not_stored(whole_page)
-    return {
-        each.claim.ordinal: list(dict.fromkeys(names_not_stored(each.nearby) + of_the_page))
-        for each in claims
-    }
+    claims, _ = coverage_of(snapshot.page(path), leads_of(snapshot, path, outline))
+    return {each.claim.ordinal: list(each.unstored) for each in claims}
 
 
 class _Matcher:

@@ -11,6 +11,7 @@ class Details(NamedTuple):
     is_derived: bool
     reading: Reading | None
     correction: OwnersWord | None = None
+    lacks_sources: bool = False  # It may rest on a source that is not stored.
 
 
 class ClaimRow(NamedTuple):

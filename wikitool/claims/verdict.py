@@ -92,4 +92,5 @@ class Judged(NamedTuple):
     is_derived: bool = False
     reading: Reading | None = None
     correction: OwnersWord | None = None  # The one that makes it `stated`.
+    lacks_sources: bool = False  # It may rest on a source that is not stored.
     own: Sequence[Backing] = ()  # Its backing without the sources of the whole page.

@@ -12,7 +12,7 @@ from wikitool.wiki.snapshot import Snapshot
 _FEWEST = 5
 _SHARE_OF_THE_PAGES = 1 / 3
 # These rules say that no stored source has something, which proves little if some are not stored.
-_OF_ABSENCE = ("figure-not-found", "quote-not-found")
+_OF_ABSENCE = ("figure-not-found", "quote-unchecked")
 
 
 class Habit(NamedTuple):

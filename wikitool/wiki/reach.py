@@ -21,6 +21,7 @@ def reached(
         return changed.union(state.revisions)
     reach.add_superseded_files(resolver)
     reach.add_names_of_raws()
+    reach.add_summaries_of_changed_names()
     return changed.union(reach.pages, state.pages_mentioning(reach.names))
 
 
@@ -103,6 +104,17 @@ class _Reach:
         for page, source in state.sources.items():
             if not self._raws.isdisjoint(source.files):
                 self._add_source(page, source.resource)
+
+    def add_summaries_of_changed_names(self) -> None:
+        """A file that a summary names may have come or gone. Its citing pages note what it lacks."""
+        state, names = self._state, self.names - {""}
+        if not (names and state.summaries):
+            return
+        for page in state.summaries.intersection(state.pages_mentioning(names)):
+            face = state.outline(page).face
+            files = (target.name for target in face.summarised if "." in target.name)
+            if any(names & names_of(name, []) for name in files):
+                self.names |= names_of(page, face.titles)
 
     def _add_source(self, page: str, address: str) -> None:
         self.names |= names_at(address)

@@ -12,7 +12,7 @@ from wikitool.claims.audit.estimate import Estimate, latest_estimate
 from wikitool.claims.audit.grade import Graded, batch_of, grade
 from wikitool.claims.audit.items import Item, item_of, new_key, ticket_of, with_corrections
 from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, selection_for
-from wikitool.claims.audit.queue import Queue, draw
+from wikitool.claims.audit.queue import Queue, draw, lacking_sources
 from wikitool.claims.audit.state import OpenBatch, State, Wanted, opened_state
 from wikitool.claims.audit.subjects import Subject
 from wikitool.defaults import AUDIT_BATCH
@@ -34,13 +34,14 @@ class AuditBatch(Result):
     graded: Graded | None = None  # What came of the answers to the batch before.
     estimate: Estimate | None = None  # Once nothing is left.
     dry_run: bool = False
+    not_stored: int = 0  # Once nothing is left: the claims that also name unstored sources.
 
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         data["items"] = [item_json(item) for item in self.items]
         graded = data.pop("graded") or {}
         rules = {"brief": rules_for(self.items)} if self.items else {}
-        optional = ("unreadable", "estimate", "dry_run")
+        optional = ("unreadable", "estimate", "dry_run", "not_stored")
         return graded | rules | {k: v for k, v in data.items() if v or k not in optional}
 
 
@@ -111,6 +112,7 @@ def hand_out(
     left = max(queue.length - len(subjects), 0) if subjects or without else 0
     estimate = None if subjects else latest_estimate(snapshot)
     batch = AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
+    batch.not_stored = 0 if subjects else lacking_sources(snapshot, wanted.pages)
     return batch, [each.identity for each in subjects]
 
 

@@ -54,7 +54,9 @@ class Subjects(dict[str, list[Subject]]):
         title = snapshot.outline(path).face.title or stem(path)
         claims = claims_in(page)
         for claim, context in zip(claims, contexts_of(page, claims), strict=True):
-            if (judged := verdicts.on(path, claim)).backing and not judged.correction:
+            judged = verdicts.on(path, claim)
+            can_be_read = judged.reading or not judged.lacks_sources
+            if judged.backing and can_be_read and not judged.correction:
                 yield Subject(judged, context, title)
 
 

@@ -43,4 +43,5 @@ CHECK = Check(
         "correct the figure, or cite its source; if worked out, end the footnote with (derived)"
     ),
     explained=explained,
+    is_of_absence=lambda doubt: True,
 )

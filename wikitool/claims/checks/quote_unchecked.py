@@ -50,4 +50,5 @@ CHECK = Check(
     find=find,
     message=message,
     action=action,
+    is_of_absence=lambda doubt: doubt.reason == NOT_ATTRIBUTED,
 )
