@@ -11,9 +11,9 @@ from wikitool.edit.outcome import Done, finish, list_new_pages, write_in_link_st
 from wikitool.edit.same_figure import MOST_LISTED, Revised, same_figure
 from wikitool.edit.verbs import VERBS
 from wikitool.errors import WikiError
-from wikitool.lint.findings import Finding, first_findings
+from wikitool.lint.findings import Finding, first_findings, new_flaws
 from wikitool.lint.rule import Scope
-from wikitool.lint.rules import loose_link, missing_description, stale_index
+from wikitool.lint.rules import RULES, loose_link, missing_description, stale_index
 from wikitool.lint.runner import Flaws, active_rules, run_rules
 from wikitool.page.fields import Value
 from wikitool.search.rivals import Pair
@@ -29,6 +29,7 @@ _HABITUAL_SHARE = 0.2  # Where this share of links is loose, a new one is not re
 class Applied(Revised):
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    old_errors: int = 0  # Those that the touched pages had before. They are no `findings`.
     rivals: list[Pair] = field(default_factory=list)
     same_claim: list[Pair] = field(default_factory=list)
 
@@ -51,7 +52,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         write_in_link_style(plan, done)
         changed, pages = list(plan.changes), edited_pages(plan, done)
         notes = list_new_pages(wiki, plan, done)
-        flaws = _flaws_in(plan, changed)
+        flaws, old_errors = _without_old_errors(plan, changed, _flaws_in(plan, changed))
         findings, same = first_findings(flaws, plan.after), same_figure(plan, pages)
         rivals, same_claim = rivals_and_copies(wiki, plan, pages)
         notes += [*overruled_claims(plan, pages), *one_sided_disputes(pages)]
@@ -60,6 +61,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         **vars(edited),
         counts={n: len(found) for n, found in flaws.items()},
         findings=findings,
+        old_errors=old_errors,
         rivals=rivals[:MOST_LISTED],
         same_claim=same_claim[:MOST_LISTED],
         same_figure=same[:MOST_LISTED],
@@ -78,6 +80,18 @@ def _flaws_in(plan: Plan, paths: list[str]) -> Flaws:
     if loose_link.RULE.name in flaws and plan.before.view(loose_link_share) >= _HABITUAL_SHARE:
         del flaws[loose_link.RULE.name]
     return flaws
+
+
+def _without_old_errors(plan: Plan, paths: list[str], flaws: Flaws) -> tuple[Flaws, int]:
+    """The warnings and the errors that the plan causes, and the number of the other errors."""
+    settings = plan.before.settings
+    errors = {n: found for n, found in flaws.items() if RULES[n].severity_in(settings) == "error"}
+    if not errors:
+        return flaws, 0
+    moves = {plan.origin_of(path): path for path in paths if path in plan.after.files}
+    new = new_flaws(errors, Scope(plan.after, paths=paths), plan.before, moves)
+    old = sum(len(found) - len(new.get(name, ())) for name, found in errors.items())
+    return new | {name: found for name, found in flaws.items() if name not in errors}, old
 
 
 def _apply_item(plan: Plan, item: Item) -> list[Done]:
