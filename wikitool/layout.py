@@ -133,9 +133,18 @@ def detect_roots(folders: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ..
 
 
 def _normalised(folder: str) -> str:
-    """Lower-case a root's name. `Archive` is left alone, since in a vault it holds old notes."""
+    """Spell roots' names plainly. `Archive` is left alone, since in a vault it holds old notes."""
     roots = ("wiki", *_RAW_FOLDERS)
-    return "/".join(name.lower() if name.lower() in roots else name for name in folder.split("/"))
+    return "/".join(
+        plain if (plain := plain_folder_name(name)) in roots else name for name in folder.split("/")
+    )
+
+
+def plain_folder_name(name: str) -> str:
+    """In lower case, and without the number by which a vault sorts it: `10_Raw` is `raw`."""
+    rest = name.lstrip("0123456789")
+    is_numbered = 0 < len(name) - len(rest) < 4  # Four digits are a year.
+    return (rest.lstrip(" ._-") if is_numbered else name).lower()
 
 
 def _page_roots(folders: set[str]) -> tuple[str, ...]:

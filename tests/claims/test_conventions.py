@@ -247,3 +247,15 @@ def test_a_warm_call_sees_what_a_cited_summary_no_longer_lacks(folder):
     assert folder.json("audit", "--report")["not_stored"] == 1
     folder.write("wiki/concepts/notes.md", "")
     assert folder.json("audit", "--report")["not_stored"] == 0
+
+
+@pytest.mark.parametrize(
+    "summaries", ["요약", "要約", "来源", "Источники", "Quellen", "01 Sources"]
+)
+def test_numbered_roots_and_summaries_in_other_languages(folder, summaries):
+    folder.write("10_Raw/otters.md", OTTERS)
+    folder.write("2024-wiki/old.md", "A year is no number of a root.")
+    folder.write(f"20_Wiki/{summaries}/count.md", header('원본: "[[10_Raw/otters]]"'))
+    folder.write("20_Wiki/zoo.md", f"{RIGHT}\n\n{WRONG}\n\n## 출처\n\n- [[count]]\n")
+    assert supports(folder, "zoo") == ["cited", "doubtful"]
+    assert folder.json("status")["first_report"]["page_roots"] == ["20_Wiki"]

@@ -11,7 +11,7 @@ from wikitool.page.targets import LinkKind, Target
 
 ENDINGS = "|".join(sorted(WORDS[Role.FILE_ENDING]))
 ADDRESS = regex(r"https?://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
-IN_A_RAW_FOLDER = regex(r"(?i)(?:[\w.-]*+/){0,8}?[._]?raw(?:[_-][a-z]++)?/")
+IN_A_RAW_FOLDER = regex(r"(?i)(?:[\w.-]*+/){0,8}?(?:\d{1,3}[ ._-]*+|[._])?raw(?:[_-][a-z]++)?/")
 PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _RANGE = r"L?\d{1,9}+(?:[-–]L?\d{1,9}+)?+"
 _LINES = rf"(?:(?::|#(?=L))(?P<lines>{_RANGE}(?:, ?{_RANGE}(?![\w/-]|\.\w)){{0,20}}))?"

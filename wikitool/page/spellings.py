@@ -6,6 +6,7 @@ Words are compared in lower case. The names of folders that hold sources are in 
 from enum import IntEnum, auto
 from functools import lru_cache
 
+from wikitool.layout import plain_folder_name
 from wikitool.lazy import regex
 
 
@@ -37,7 +38,8 @@ _TABLE = {
         "sources, source, source_file, source_files, source_path, source_paths, sourcefile, "
         "raw, raw_file, raw_files, raw_path, raw_source, raw_sources, full_text, original, "
         "source_url, source_urls, source_refs, references, quellen, 来源, "
-        "source_ref, source_ids, source_pdf, related_sources, raw_paths, local_path"
+        "source_ref, source_ids, source_pdf, related_sources, raw_paths, local_path, "
+        "quelle, источник, источники, 來源, 原文, 出典, ソース, 출처, 원본"
     ),
     Role.EXTRACT_FIELD: "extracted_text, text_file, converted_file, converted_path",
     Role.OTHER_FIELD: (
@@ -66,7 +68,7 @@ _TABLE = {
         "modified, created, generated, compiled, ingested, retrieved, captured, accessed, "
         "date ingested, date added, aktualisiert, zuletzt aktualisiert, abgerufen, erstellt, "
         "mis à jour, dernière mise à jour, actualizado, última actualización, обновлено, "
-        "последнее обновление, 更新, 更新时间, 更新日期, 最后更新, 最終更新, 创建时间"
+        "последнее обновление, 更新, 更新时间, 更新日期, 最后更新, 最終更新, 创建时间, 수정일"
     ),
     Role.PUBLISHED: (
         "date, published, date published, date_published, publication date, publication_date, "
@@ -80,7 +82,7 @@ _TABLE = {
         "see also, related, related pages, related concepts, related topics, related notes, "
         "related articles, related documents, further reading, links, backlinks, connections, "
         "siehe auch, verwandte seiten, voir aussi, véase también, см. также, связанные страницы, "
-        "дополнительные материалы, 关联, 相关, 相关页面, 相关概念, 参见, 関連"
+        "дополнительные материалы, 关联, 相关, 相关页面, 相关概念, 参见, 関連, 관련 문서"
     ),
     Role.POINTER: (
         "see, cf, compare, refer, read, more, details, related, continued, back, "
@@ -95,8 +97,14 @@ _TABLE = {
         "auch, und, oder, dazu, hierzu, unter, aussi, et, también, y, também, anche, ook, en, "
         "также, и, в, 和, 与, 及"
     ),
-    Role.SUMMARY_TYPE: "source, summary, source-summary, source_summary, source summary",
-    Role.SUMMARY_FOLDER: "sources, summaries, source-summaries, source-notes",
+    Role.SUMMARY_TYPE: (
+        "source, summary, source-summary, source_summary, source summary, "
+        "quelle, zusammenfassung, источник, конспект, 来源, 來源, 摘要, ソース, 要約, 출처, 요약"
+    ),
+    Role.SUMMARY_FOLDER: (
+        "sources, summaries, source-summaries, source-notes, quellen, zusammenfassungen, "
+        "источники, конспекты, 来源, 來源, 摘要, ソース, 要約, 출처, 소스, 요약"
+    ),
     Role.SUMMARY_AFFIX: "source, src, summary",
     Role.FILE_ENDING: (
         "md, markdown, txt, text, pdf, html, htm, json, jsonl, csv, tsv, xml, yaml, yml, rst, tex, "
@@ -141,4 +149,4 @@ def in_a_summary_folder(path: str) -> bool:
 
 @lru_cache(2**12)  # A warm call asks this for every page.
 def _holds_summaries(folder: str) -> bool:
-    return not WORDS[Role.SUMMARY_FOLDER].isdisjoint(folder.lower().split("/"))
+    return not WORDS[Role.SUMMARY_FOLDER].isdisjoint(map(plain_folder_name, folder.split("/")))
