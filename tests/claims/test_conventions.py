@@ -259,3 +259,9 @@ def test_numbered_roots_and_summaries_in_other_languages(folder, summaries):
     folder.write("20_Wiki/zoo.md", f"{RIGHT}\n\n{WRONG}\n\n## 출처\n\n- [[count]]\n")
     assert supports(folder, "zoo") == ["cited", "doubtful"]
     assert folder.json("status")["first_report"]["page_roots"] == ["20_Wiki"]
+
+
+def test_a_wiki_without_footnotes_is_not_advised_to_add_one(folder):
+    folder.write("wiki/zoo.md", RIGHT)
+    (finding,) = folder.findings("uncited-page")
+    assert "as the other pages do" in finding["action"]

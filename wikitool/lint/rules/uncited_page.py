@@ -8,6 +8,9 @@ from wikitool.lint.rule import Flaw, Rule
 from wikitool.page.outline import Outline
 from wikitool.wiki.snapshot import Snapshot
 
+_FOOTNOTE = 'add a footnote: [^1]: [[Source - TITLE]] "exact words"'
+_LIKE_THE_OTHERS = "name its source as the other pages do, or link to it"
+
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     if outline.cites_the_web or not outline.is_sound:
@@ -18,7 +21,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     if any(map(_counts_as_citation, citations)) or is_entry_page(path):
         return
     if not inline_citations(snapshot, path, outline):
-        yield Flaw(1, "cites no source", 'add a footnote: [^1]: [[Source - TITLE]] "exact words"')
+        yield Flaw(1, "cites no source", _LIKE_THE_OTHERS if snapshot.may_be_foreign else _FOOTNOTE)
 
 
 def _counts_as_citation(citation: Citation) -> bool:
