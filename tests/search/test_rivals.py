@@ -99,3 +99,17 @@ def test_only_claims_on_one_thing_are_rivals(wiki, otter, seal, are_rivals):
 
 def test_rivals_take_no_other_filter(wiki):
     assert wiki.json("claims", "--rivals", "--suggest", code=2)["error"]["code"] == "bad-usage"
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "rivals"),
+    [
+        ("wiki/strict.md", "## Rules\n\n**Disabled default profile rules:** {}", 1),
+        ("wiki/strict.md", "**Disabled default profile rules:** {}", 0),
+        ("wiki/index.md", "- [[loose]]: The default profile disables {} rules.", 0),
+    ],
+)
+def test_index_lines_and_metadata_are_no_rivals(folder, path, line, rivals):
+    folder.write(path, f"# Profiles\n\n{line.format(44)}\n")
+    folder.write("wiki/loose.md", f"# Profiles\n\n{line.format(52)}\n")
+    assert folder.json("claims", "--rivals")["total"] == rivals

@@ -8,6 +8,7 @@ from wikitool.claims.claim import claims_in
 from wikitool.claims.likeness import Differs, Weigh, clashing_figures, differences, sameness
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
+from wikitool.lazy import regex
 from wikitool.page.names import stem
 from wikitool.page.outline import HISTORICAL
 from wikitool.page.paragraphs import Kind
@@ -18,6 +19,8 @@ from wikitool.wiki.lookup import chosen_paths
 
 if TYPE_CHECKING:
     from wikitool.wiki.handle import WikiHandle
+
+_LABELLED_VALUE = regex(r"\*\*[^*]+(?:[:：]\*\*|\*\*[:：]).{1,30}")
 
 
 class Pair(NamedTuple):
@@ -78,6 +81,8 @@ def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None
     differs = differences(one, other) if how_same else []
     if not differs or any(_is_historical(p) or _is_an_index_line(p) for p in (claim, of)):
         return None
+    if _is_metadata(claim) or _is_metadata(of):
+        return None
     # "12 otters in 2020" and "14 otters in 2021" can both be true.
     clashing = {figure for figure, _ in clashing_figures(one, other)}
     is_dated = len({figure.is_date for figure in clashing}) == 2
@@ -113,3 +118,10 @@ def _is_an_index_line(placed: PlacedClaim) -> bool:
 
 def _is_historical(placed: PlacedClaim) -> bool:
     return any(HISTORICAL in cited.remarks for cited in placed.claim.citations)
+
+
+def _is_metadata(placed: PlacedClaim) -> bool:
+    """True of a line such as `**Pages:** 88` above a page's sections."""
+    claim = placed.claim
+    is_at_the_top = all(each.level == 1 or each.start > claim.start for each in claim.page.sections)
+    return is_at_the_top and bool(_LABELLED_VALUE.fullmatch(claim.text))
