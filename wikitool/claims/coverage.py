@@ -28,7 +28,7 @@ class Covered(NamedTuple):
     own: Sequence[Citation] = ()
     nearby: Sequence[Citation] = ()  # Its own, or else those of the next claim that has any.
     has_a_source: bool = False  # Whether these, or the whole page's, reach a stored source.
-    # The sources that it may rest on and that are not stored. Then the stored ones cannot settle it.
+    # The unstored sources that it may rest on. With any, the stored ones cannot settle it.
     unstored: Sequence[str] = ()
 
 

@@ -20,7 +20,7 @@ from wikitool.wiki.lookup import chosen_paths
 if TYPE_CHECKING:
     from wikitool.wiki.handle import WikiHandle
 
-_LABELLED_VALUE = regex(r"\*\*[^*]+(?:[:：]\*\*|\*\*[:：]).{1,30}")
+_LABELLED_VALUE = regex(r"\*\*[^*]+(?:[:：]\*\*|\*\*[:：]).{1,60}")
 
 
 class Pair(NamedTuple):

@@ -106,7 +106,7 @@ class _Reach:
                 self._add_source(page, source.resource)
 
     def add_summaries_of_changed_names(self) -> None:
-        """A file that a summary names may have come or gone. Its citing pages note what it lacks."""
+        """Add the summaries that name a changed file: claims on them note what they lack."""
         state, names = self._state, self.names - {""}
         if not (names and state.summaries):
             return
