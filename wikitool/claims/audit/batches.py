@@ -12,13 +12,15 @@ from wikitool.claims.audit.estimate import Estimate, latest_estimate
 from wikitool.claims.audit.grade import Graded, batch_of, grade
 from wikitool.claims.audit.items import Item, item_of, new_key, ticket_of, with_corrections
 from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, selection_for
-from wikitool.claims.audit.queue import Queue, draw, lacking_sources
+from wikitool.claims.audit.queue import Queue, draw
 from wikitool.claims.audit.state import OpenBatch, State, Wanted, opened_state
 from wikitool.claims.audit.subjects import Subject
+from wikitool.claims.verdicts import lacking_sources
 from wikitool.defaults import AUDIT_BATCH
 from wikitool.errors import WikiError
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.lookup import chosen_paths
 from wikitool.wiki.snapshot import Snapshot
 
 LARGEST_BATCH, LARGEST_SAMPLE = 200, 5000
@@ -112,7 +114,9 @@ def hand_out(
     left = max(queue.length - len(subjects), 0) if subjects or without else 0
     estimate = None if subjects else latest_estimate(snapshot)
     batch = AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
-    batch.not_stored = 0 if subjects else lacking_sources(snapshot, wanted.pages)
+    if not subjects:
+        paths = chosen_paths(snapshot, wanted.pages) if wanted.pages else None
+        batch.not_stored = lacking_sources(snapshot, paths)
     return batch, [each.identity for each in subjects]
 
 

@@ -1,7 +1,7 @@
 """Which claims a reader gets next, and the random samples that go first."""
 
 import random
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count, islice
 from typing import cast
 
@@ -20,7 +20,6 @@ from wikitool.wiki.lookup import chosen_paths
 from wikitool.wiki.snapshot import Snapshot
 
 _SOURCED = "SELECT path, ordinal FROM claims WHERE turn >= 0 ORDER BY path, number"
-_LACKING_SOURCES = "SELECT path FROM claims WHERE turn < 0 AND support != 'stated'"
 _ROWS_AT_ONCE = 500
 _FINDINGS_FOLLOWED = 50
 _ALIKE, _LONGEST_COMPARED = 50, 500  # Out of 100, and in characters.
@@ -118,12 +117,6 @@ def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, S
         return None
     chosen = (each for each in subjects if paths is None or each.judged.path in paths)
     return {each.identity: each for each in chosen if each.is_unread}
-
-
-def lacking_sources(snapshot: Snapshot, pages: Sequence[str] = ()) -> int:
-    """How many claims no reader gets, since some of their sources are not stored."""
-    paths = [path for (path,) in snapshot.table(CLAIMS).select(_LACKING_SOURCES)]
-    return sum(map(set(chosen_paths(snapshot, pages)).__contains__, paths)) if pages else len(paths)
 
 
 def _published(wiki: WikiHandle) -> Snapshot | None:

@@ -5,9 +5,8 @@ from datetime import UTC, date, datetime
 
 from wikitool.claims.audit.estimate import Estimate, estimates, waiting_in_the_sample
 from wikitool.claims.audit.grade import Finding
-from wikitool.claims.audit.queue import lacking_sources
 from wikitool.claims.records import GRAVEST_FIRST, WRONG
-from wikitool.claims.verdicts import CLAIMS, judged_claims, total_supports
+from wikitool.claims.verdicts import CLAIMS, judged_claims, lacking_sources, total_supports
 from wikitool.page.secrets import redact
 from wikitool.result import Result
 from wikitool.wiki.catalog.sql import ANY
