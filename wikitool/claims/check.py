@@ -95,7 +95,8 @@ class Check(NamedTuple):
 
     def advice(self, doubt: Doubt, unstored: Sequence[str]) -> str:
         if unstored and self.is_of_absence(doubt):
-            return f"it may be in a source that is not stored; to check, ingest {some(unstored, 2)}"
+            missing = some(list(unstored), 2)
+            return f"it may be in a source that is not stored; to check, ingest {missing}"
         return self.action(doubt)
 
 
