@@ -270,6 +270,21 @@ def test_the_estimate_rests_on_the_samples_first_verdicts_alone(wiki):
     assert [each["wrong"] for each in wiki.json("audit", "--report")["trend"]] == [10, 0]
 
 
+def test_a_claim_that_may_rest_on_an_unstored_source_widens_the_estimate_and_is_not_wrong(wiki):
+    names = fill(wiki, 20)
+    for name in names[:10]:
+        wiki.edit(f"kb/concepts/{name}.md", "is run by", "is never run by")
+    for name in names[:6]:
+        wiki.edit(f"kb/concepts/{name}.md", "-survey.txt]", "-survey.txt, https://zoo.example/a]")
+    audit_all(wiki, honest, "--sample", 60)
+    estimate = wiki.json("audit", "--report")["estimate"]
+    counted = [estimate[key] for key in ("sample", "wrong", "unsettled", "low", "high")]
+    assert counted == [60, 4, 6, 0.026, 0.281]
+    assert "6 more may rest on sources that are not stored" in wiki.run("status").out
+    actions = [finding["action"] for finding in wiki.findings("claim-unsupported")]
+    assert sum("not stored" in action for action in actions) == 6
+
+
 def test_asking_again_gives_the_same_batch_and_the_same_sample(wiki):
     fill(wiki, 20)
     first = wiki.json("audit", "--sample", 30)

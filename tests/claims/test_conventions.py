@@ -234,19 +234,15 @@ def test_a_stored_source_does_not_settle_what_an_unstored_one_may_say(folder, pa
     advice = [f["action"] for f in findings if f["rule"].startswith(("figure", "quote"))]
     assert sum(each.endswith(f"ingest {missing}") for each in advice) == 2
     assert sum(each.startswith("correct the figure") for each in advice) == 1
-    for options in (["zoo"], ["--sample", "5"], []):
-        assert "keeper" not in folder.run("audit", *options).out
-    report = folder.json("audit", "--report")
-    assert (report["left"], report["left_in_sample"], report["not_stored"]) == (1, 1, 1)
 
 
 def test_a_warm_call_sees_what_a_cited_summary_no_longer_lacks(folder):
     folder.write("raw/otters.md", OTTERS)
     folder.write("wiki/sources/both.md", header("sources: [otters.md, notes.md]"))
     folder.write("wiki/concepts/zoo.md", header('sources: ["[[both]]"]') + RIGHT)
-    assert folder.json("audit", "--report")["not_stored"] == 1
+    assert folder.json("claims", "zoo")["claims"][0]["not_stored"] == ["notes.md"]
     folder.write("wiki/concepts/notes.md", "")
-    assert folder.json("audit", "--report")["not_stored"] == 0
+    assert "not_stored" not in folder.json("claims", "zoo")["claims"][0]
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,6 @@ def test_a_habit_is_one_line_and_can_still_be_listed(folder):
     }
     assert len(folder.findings("loose-link", "--rule", "loose-link")) == 6
     assert len(folder.findings("figure-not-found", "pool-1")) == 1
-    assert "an audit leaves out 6 claims" in folder.run("status").out
 
 
 def test_a_page_that_an_index_above_the_root_lists_is_no_orphan(folder):

@@ -241,8 +241,8 @@ def _audit_turn(support: Support, details: rows.Details, text: str) -> int:
         return -1
     if details.reading:
         return 0
-    if details.lacks_sources:  # A reader would find it unsupported, whether it is right or not.
-        return -1
+    if details.lacks_sources:  # It goes last, since a reader may be unable to settle it.
+        return 7
     turn = {Support.DOUBTFUL: 1, Support.CITED: 3, Support.QUOTED: 5}[support]
     return turn if any(map(str.isdigit, text)) else turn + 1
 

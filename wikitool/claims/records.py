@@ -59,6 +59,7 @@ class Drawn(msgspec.Struct, tag="drawn", frozen=True, omit_defaults=True):
     date: str  # Of the draw. It tells one sample from another.
     number: int  # Its place in the draw.
     verdict: Verdict | None = None  # The verdict that it had when it was drawn.
+    lacks_sources: bool = False  # Whether it then also named sources that were not stored.
 
 
 Line = Judgement | Drawn
@@ -84,6 +85,7 @@ class DrawnRow(NamedTuple):
     date: str
     place: int
     verdict: str | None
+    lacks_sources: bool
 
 
 _unpack = Unpacker(Judgement)
@@ -114,7 +116,7 @@ def _rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ...]]:
             if isinstance(line, Judgement):
                 yield JudgementRow(path, line.claim, line.page, line.verdict, line.date, pack(line))
             elif 0 <= line.number < 2**31:
-                yield DrawnRow(path, line.claim, line.page, line.date, line.number, line.verdict)
+                yield DrawnRow(path, *msgspec.structs.astuple(line))
 
 
 _RECORDS = Derivation(_rows, files=lambda snapshot: snapshot.audit_records)

@@ -69,13 +69,6 @@ def page_supports(snapshot: Snapshot, paths: Collection[str] | None = None) -> d
     return _grouped(snapshot.table(_PAGE_SUPPORTS).at(paths))
 
 
-def lacking_sources(snapshot: Snapshot, paths: Collection[str] | None = None) -> int:
-    """How many claims the audit leaves out, since some of their sources are not stored."""
-    query = "SELECT path, count(*) FROM claims WHERE turn < 0 AND support != 'stated' GROUP BY path"
-    counts = dict(snapshot.table(CLAIMS).select(query))
-    return sum(counts.get(path, 0) for path in (counts if paths is None else paths))
-
-
 def supports_from(snapshot: Snapshot, source: str) -> dict[str, Counts]:
     """For each page, the counts of the claims that this source covers."""
     found = snapshot.table(_SOURCE_SUPPORTS).where("source = ?", source)

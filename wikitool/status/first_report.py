@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikitool.claims.verdicts import lacking_sources, page_supports
+from wikitool.claims.verdicts import page_supports
 from wikitool.lint.findings import Finding, first_findings
 from wikitool.lint.habits import Habit, without_habits
 from wikitool.lint.rule import Scope
@@ -17,7 +17,6 @@ class FirstReport(NamedTuple):
     source_roots: tuple[str, ...]  # Empty if none was found.
     raw_files: int
     pages_with_a_source: int
-    not_stored: int  # The claims that also name sources which are not stored.
     counts: dict[str, int]  # The findings of each rule, errors first, without the habits.
     habits: list[Habit]
     worst: list[Finding]  # The first finding of each of the first few rules.
@@ -33,7 +32,6 @@ def first_report(snapshot: Snapshot) -> FirstReport:
         source_roots=settings.raw if snapshot.raw_files else (),
         raw_files=len(snapshot.raw_files),
         pages_with_a_source=sum(sum(each.values()) > each["uncited"] for each in supports),
-        not_stored=lacking_sources(snapshot),
         counts={name: len(found) for name, found in flaws.items()},
         habits=habits,
         worst=[finding for found in worst for finding in found],

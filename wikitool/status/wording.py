@@ -100,9 +100,6 @@ def _what_is_wrong(status: Status, report: FirstReport) -> list[str]:
     lines += map(habit_line, report.habits)
     if _can_be_sampled(status):
         lines.append("an audit of a random sample will measure how many claims are wrong")
-    if report.not_stored:
-        claims = plural(report.not_stored, "claim")
-        lines.append(f"an audit leaves out {claims} for also naming sources that are not stored")
     return lines
 
 

@@ -15,12 +15,10 @@ from wikitool.claims.audit.passages import FIRST_LOOK, SECOND_LOOK, selection_fo
 from wikitool.claims.audit.queue import Queue, draw
 from wikitool.claims.audit.state import OpenBatch, State, Wanted, opened_state
 from wikitool.claims.audit.subjects import Subject
-from wikitool.claims.verdicts import lacking_sources
 from wikitool.defaults import AUDIT_BATCH
 from wikitool.errors import WikiError
 from wikitool.result import Result
 from wikitool.wiki.handle import WikiHandle
-from wikitool.wiki.lookup import chosen_paths
 from wikitool.wiki.snapshot import Snapshot
 
 LARGEST_BATCH, LARGEST_SAMPLE = 200, 5000
@@ -36,14 +34,13 @@ class AuditBatch(Result):
     graded: Graded | None = None  # What came of the answers to the batch before.
     estimate: Estimate | None = None  # Once nothing is left.
     dry_run: bool = False
-    not_stored: int = 0  # Once nothing is left: the claims that also name unstored sources.
 
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         data["items"] = [item_json(item) for item in self.items]
         graded = data.pop("graded") or {}
         rules = {"brief": rules_for(self.items)} if self.items else {}
-        optional = ("unreadable", "estimate", "dry_run", "not_stored")
+        optional = ("unreadable", "estimate", "dry_run")
         return graded | rules | {k: v for k, v in data.items() if v or k not in optional}
 
 
@@ -114,9 +111,6 @@ def hand_out(
     left = max(queue.length - len(subjects), 0) if subjects or without else 0
     estimate = None if subjects else latest_estimate(snapshot)
     batch = AuditBatch(items, left, len(queue.unreadable), estimate=estimate)
-    if not subjects:
-        paths = chosen_paths(snapshot, wanted.pages) if wanted.pages else None
-        batch.not_stored = lacking_sources(snapshot, paths)
     return batch, [each.identity for each in subjects]
 
 

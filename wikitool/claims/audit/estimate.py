@@ -13,7 +13,7 @@ _Z = 1.96
 _SAMPLES_SHOWN = 24
 # With the verdict that each had when it was drawn, or else the first that it got afterwards.
 _DRAWN_WITH_VERDICTS = """
-SELECT date, claim, page, coalesce(verdict, (
+SELECT date, claim, page, lacks_sources, coalesce(verdict, (
     SELECT verdict FROM judgements AS j
     WHERE j.claim = drawn.claim AND j.page = drawn.page AND j.date >= drawn.date
     ORDER BY j.date LIMIT 1))
@@ -31,6 +31,7 @@ class Estimate(NamedTuple):
     date: str  # Of the draw.
     drawn: int
     lost: int = 0  # They changed or went before they were read, and may be right or wrong.
+    unsettled: int = 0  # Their stored sources do not support them, but others are not stored.
 
 
 class _Member(NamedTuple):
@@ -38,6 +39,7 @@ class _Member(NamedTuple):
     page: str
     verdict: str | None
     is_waiting: bool  # False without a verdict: it changed or went before it was read.
+    lacks_sources: bool
 
 
 def estimates(snapshot: Snapshot, most: int = _SAMPLES_SHOWN) -> list[Estimate]:
@@ -47,11 +49,14 @@ def estimates(snapshot: Snapshot, most: int = _SAMPLES_SHOWN) -> list[Estimate]:
         # Stop at the first unread claim. Later verdicts are biased: wrong claims take longer.
         settled = list(takewhile(lambda each: not each.is_waiting, members))
         if verdicts := [each.verdict for each in settled if each.verdict]:
-            size, wrong = len(verdicts), sum(each in WRONG for each in verdicts)
+            unsettled = sum(e.lacks_sources and e.verdict == "unsupported" for e in settled)
+            size, wrong = len(verdicts), sum(each in WRONG for each in verdicts) - unsettled
             partly, lost = verdicts.count("partly"), len(settled) - size
             # Wrong claims are the likeliest to be mended unread, so dropping those would flatter.
-            low, high = _wilson(wrong, size + lost)[0], _wilson(wrong + lost, size + lost)[1]
-            found.append(Estimate(size, wrong, partly, low, high, date[:10], len(members), lost))
+            low = _wilson(wrong, size + lost)[0]
+            high = _wilson(wrong + unsettled + lost, size + lost)[1]
+            drawn = date[:10], len(members)
+            found.append(Estimate(size, wrong, partly, low, high, *drawn, lost, unsettled))
     return found
 
 
@@ -71,12 +76,13 @@ def _samples(snapshot: Snapshot, most: int) -> dict[str, list[_Member]]:
     if not snapshot.audit_records:
         return {}
     rows = snapshot.table(DRAWN).select(_DRAWN_WITH_VERDICTS, most)
-    unread = [claim for _, claim, _, verdict in rows if not verdict]
+    unread = [claim for _, claim, *_, verdict in rows if not verdict]
     waiting = set(unread_places(snapshot, unread)) if unread else set()
     samples: dict[str, list[_Member]] = {}
-    for date, claim, page, verdict in rows:
+    for date, claim, page, lacks_sources, verdict in rows:
         is_waiting = not verdict and (claim, page) in waiting
-        samples.setdefault(date, []).append(_Member(claim, page, verdict, is_waiting))
+        member = _Member(claim, page, verdict, is_waiting, lacks_sources)
+        samples.setdefault(date, []).append(member)
     return samples
 
 

@@ -149,6 +149,7 @@ def draw(wiki: WikiHandle, size: int, chance: random.Random) -> None:
         date, lines = now(), []
         for number, (judged, context, _) in enumerate(drawn):
             verdict = cast(Verdict, judged.reading.verdict) if judged.reading else None
-            lines.append((Drawn(context.key, judged.path, date, number, verdict), [judged.path]))
+            line = Drawn(context.key, judged.path, date, number, verdict, judged.lacks_sources)
+            lines.append((line, [judged.path]))
         keep(wiki, plan, lines)
         plan.commit("audit", undoable=False)

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from wikitool.claims.audit.estimate import Estimate, estimates, waiting_in_the_sample
 from wikitool.claims.audit.grade import Finding
 from wikitool.claims.records import GRAVEST_FIRST, WRONG
-from wikitool.claims.verdicts import CLAIMS, judged_claims, lacking_sources, total_supports
+from wikitool.claims.verdicts import CLAIMS, judged_claims, total_supports
 from wikitool.page.secrets import redact
 from wikitool.result import Result
 from wikitool.wiki.catalog.sql import ANY
@@ -21,7 +21,6 @@ class AuditReport(Result):
     estimate: Estimate | None
     days_old: int | None  # Of the estimate.
     unsourced: float  # The share of all claims that have no source, and lie outside the estimate.
-    not_stored: int  # The claims that lie outside it too, as some of their sources are not stored.
     trend: list[Estimate]
     claims: dict[str, int]  # How many have each support.
     verdicts: dict[str, int]
@@ -39,7 +38,6 @@ def report(wiki: WikiHandle) -> AuditReport:
         estimate=trend[-1] if trend else None,
         days_old=_days_since(trend[-1].date) if trend else None,
         unsourced=round(supports["uncited"] / (sum(supports.values()) or 1), 3),
-        not_stored=lacking_sources(snapshot),
         trend=trend,
         claims=supports,
         verdicts={name: verdicts.get(name, 0) for name in reversed(GRAVEST_FIRST)},

@@ -55,8 +55,7 @@ class Subjects(dict[str, list[Subject]]):
         claims = claims_in(page)
         for claim, context in zip(claims, contexts_of(page, claims), strict=True):
             judged = verdicts.on(path, claim)
-            can_be_read = judged.reading or not judged.lacks_sources
-            if judged.backing and can_be_read and not judged.correction:
+            if judged.backing and not judged.correction:
                 yield Subject(judged, context, title)
 
 

@@ -28,6 +28,8 @@ def estimate_line(estimate: Estimate) -> str:
     shares = f"{estimate.low:.0%} to {estimate.high:.0%}"
     sampled = f"{estimate.wrong} of {estimate.sample} drawn at random on {estimate.date}"
     sampled += f", and {estimate.lost} more changed unread" if estimate.lost else ""
+    if estimate.unsettled:
+        sampled += f", and {estimate.unsettled} more may rest on sources that are not stored"
     return f"{shares} of the claims with a source are wrong ({sampled}; 95% interval)"
 
 
@@ -43,18 +45,9 @@ def _batch(result: AuditBatch) -> str:
     if result.unreadable:
         passed_over = plural(result.unreadable, "claim")
         lines.append(f"{passed_over} passed over: their sources have no text")
-    lines += _not_stored(result.not_stored)
     if result.estimate:
         lines.append(estimate_line(result.estimate))
     return "\n".join([*lines, *next_lines(_after_batch(result))])
-
-
-def _not_stored(claims: int) -> list[str]:
-    line = (
-        f"{plural(claims, 'claim')} left out of the audit for also naming sources that are not "
-        "stored; ingest those, or have the claim cite its own source"
-    )
-    return [line] if claims else []
 
 
 def _after_batch(result: AuditBatch) -> str:
@@ -117,7 +110,6 @@ def _report(result: AuditReport) -> str:
     wrong = result.verdicts["contradicted"] + result.verdicts["unsupported"]
     lines += [
         f"{result.unsourced:.0%} of all claims have no source, and lie outside any estimate",
-        *_not_stored(result.not_stored),
         support_counts(result.claims),
         f"verdicts: {given or 'none'}; {plural(result.left, 'claim')} with a source still unread",
         *_findings(result.findings, wrong),

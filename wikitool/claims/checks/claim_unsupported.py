@@ -14,4 +14,5 @@ CHECK = Check(
     find=lambda case: readers_doubt(case, "unsupported"),
     message=lambda doubt: message("its source does not bear it out", doubt),
     action=lambda doubt: "quote the passage that does, or reword or remove the claim",
+    is_of_absence=lambda doubt: True,
 )
