@@ -149,8 +149,10 @@ def test_a_batch_of_moves_resolves_only_the_links_that_name_what_moves(wiki, mon
     assert {name[1:] for name in resolved if name[1:].isdigit()} == {"10", "11", "20", "21"}
 
 
-def test_errors_that_a_page_had_before_are_only_counted(wiki):
+def test_errors_that_are_published_already_are_only_counted(wiki):
     wiki.page("Cost", "See [[Old Debt]] and [[Older Debt]].")
+    wiki.commit()
+    wiki.git("push", "-q", "origin", "HEAD")
     result = wiki.apply({"append": "Cost", "body": "More."}, {"move": "Cost", "to": "Price"})
     assert result["old_errors"] == 2 and "broken-link" not in result["counts"]
     assert result["next"].startswith("wikitool publish")
@@ -158,3 +160,4 @@ def test_errors_that_a_page_had_before_are_only_counted(wiki):
     said = wiki.run("apply", "-", stdin=edit).out
     assert "Ghost" in said and "Debt" not in said
     assert "2 older errors" in said and "mend the errors" in said
+    assert "Ghost" in wiki.run("apply", "-", stdin=edit.replace("See [[Ghost]].", "More.")).out

@@ -29,7 +29,7 @@ _HABITUAL_SHARE = 0.2  # Where this share of links is loose, a new one is not re
 class Applied(Revised):
     counts: dict[str, int] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    old_errors: int = 0  # Those that the touched pages had before. They are no `findings`.
+    old_errors: int = 0  # Those of the touched pages that are published. They are no `findings`.
     rivals: list[Pair] = field(default_factory=list)
     same_claim: list[Pair] = field(default_factory=list)
 
@@ -52,7 +52,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         write_in_link_style(plan, done)
         changed, pages = list(plan.changes), edited_pages(plan, done)
         notes = list_new_pages(wiki, plan, done)
-        flaws, old_errors = _without_old_errors(plan, changed, _flaws_in(plan, changed))
+        flaws, old_errors = _without_old_errors(wiki, plan, _flaws_in(plan, changed))
         findings, same = first_findings(flaws, plan.after), same_figure(plan, pages)
         rivals, same_claim = rivals_and_copies(wiki, plan, pages)
         notes += [*overruled_claims(plan, pages), *one_sided_disputes(pages)]
@@ -82,14 +82,14 @@ def _flaws_in(plan: Plan, paths: list[str]) -> Flaws:
     return flaws
 
 
-def _without_old_errors(plan: Plan, paths: list[str], flaws: Flaws) -> tuple[Flaws, int]:
-    """The warnings and the errors that the plan causes, and the number of the other errors."""
-    settings = plan.before.settings
+def _without_old_errors(wiki: WikiHandle, plan: Plan, flaws: Flaws) -> tuple[Flaws, int]:
+    """Drop and count the errors that are published already, since they block nothing."""
+    settings, paths = plan.before.settings, list(plan.changes)
     errors = {n: found for n, found in flaws.items() if RULES[n].severity_in(settings) == "error"}
-    if not errors:
+    if not errors or not (published := wiki.published()):
         return flaws, 0
     moves = {plan.origin_of(path): path for path in paths if path in plan.after.files}
-    new = new_flaws(errors, Scope(plan.after, paths=paths), plan.before, moves)
+    new = new_flaws(errors, Scope(plan.after, paths=paths), published, moves)
     old = sum(len(found) - len(new.get(name, ())) for name, found in errors.items())
     return new | {name: found for name, found in flaws.items() if name not in errors}, old
 

@@ -44,7 +44,7 @@ def _applied(result: Applied) -> str:
         lines.append(f"and {more} more findings")
     if result.old_errors:
         old = plural(result.old_errors, "older error")
-        lines.append(f"{old} on these pages, not from these edits; `wikitool lint` lists them")
+        lines.append(f"{old} on these pages, published already; `wikitool lint` lists them")
     lines += _pair_lines(result)
     named = {(each.path, each.line) for each in (*result.rivals, *result.same_claim)}
     lines += _same_figure_lines(result, named)

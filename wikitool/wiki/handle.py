@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from wikitool import layout
+from wikitool.errors import GitError
 from wikitool.lazy import lazy
 from wikitool.wiki.catalog.catalog import Catalog
 from wikitool.wiki.journal import Journal, read_exactly
@@ -109,6 +110,16 @@ class WikiHandle:
         from wikitool.wiki.git_tree import GitTree
 
         return GitTree(self.tree(name), self.settings, self.catalog)
+
+    def published(self) -> "GitTree | None":
+        """The wiki as it was last published. None if it never was, or has no repository."""
+        from wikitool.git.position import locate
+
+        try:
+            commit = locate(self.git).published
+        except GitError:
+            return None
+        return self.at(commit) if commit else None
 
     def reload(self) -> None:
         """Forget the settings, after the work tree was moved to another commit."""

@@ -13,7 +13,6 @@ from wikitool.claims.audit.subjects import Subject, Subjects, new_subjects
 from wikitool.claims.records import JUDGEMENTS, WRONG, Drawn, Verdict
 from wikitool.claims.verdict import Judged
 from wikitool.claims.verdicts import CLAIMS
-from wikitool.errors import GitError
 from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.lookup import chosen_paths
@@ -109,7 +108,7 @@ def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, S
     """The unread claims that were asked for, by identity. None stands for the whole wiki."""
     paths = chosen_paths(snapshot, wanted.pages) if wanted.pages else None
     subjects: Iterable[Subject]
-    if wanted.only_new and (published := _published(wiki)):
+    if wanted.only_new and (published := wiki.published()):
         subjects = new_subjects(snapshot, published)
     elif paths is not None:
         subjects = (each for path in sorted(paths) for each in snapshot.view(Subjects)[path])
@@ -117,16 +116,6 @@ def _chosen(wiki: WikiHandle, snapshot: Snapshot, wanted: Wanted) -> dict[str, S
         return None
     chosen = (each for each in subjects if paths is None or each.judged.path in paths)
     return {each.identity: each for each in chosen if each.is_unread}
-
-
-def _published(wiki: WikiHandle) -> Snapshot | None:
-    from wikitool.git.position import locate
-
-    try:
-        commit = locate(wiki.git).published
-    except GitError:  # Without a repository, all is unpublished.
-        return None
-    return wiki.at(commit) if commit else None
 
 
 def unread_new_claims(after: Snapshot, published: Snapshot) -> Iterator[Judged]:
