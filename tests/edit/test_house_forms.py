@@ -275,6 +275,7 @@ def test_a_sites_name_is_no_part_of_a_title(folder, tmp_path_factory, title, hea
 @pytest.mark.parametrize("gap", ["", "\n"])
 def test_headings_are_spaced_like_the_others(folder, ingest, gap):
     page = f"# NAME\n\n## Summary\n{gap}It swims.\n\n## Food\n{gap}Fish.\n"
+    page += "\n### Season{}\nMore.\n".format("" if gap else "\n") * 3  # Spaced the other way.
     write_each(folder, {"raw/NAME.md": "NAME", "wiki/sources/NAME.md": page})
     source = ingest("walrus.md")
     folder.apply(
@@ -344,3 +345,20 @@ def test_a_wiki_without_quotations_is_told_how_to_finish_a_long_source(folder, t
     assert f"`touch: {source}`, `add:`, `skipped: [TITLE]`" in "".join(batch["notes"])
     folder.apply({"touch": source, "add": {"skipped": list(_NAMES)}})
     assert folder.json("sources", "outline", source)["counts"]["open"] == 0
+
+
+def test_only_touch_adds_the_usual_date_and_quotes_it_like_the_others(folder):
+    write_each(folder, {"wiki/NAME.md": '---\ntags: [zoo]\nupdated: "2020-01-01"\n---\nNAME.\n'})
+    folder.write("wiki/walrus.md", "---\ntags: [zoo]\n---\nIt dives.\n")
+    folder.apply({"append": "walrus", "body": "It eats."})
+    assert "updated" not in folder.read("wiki/walrus.md")
+    folder.run("touch", "walrus")
+    assert f'updated: "{date.today()}"\n' in folder.read("wiki/walrus.md")
+
+
+def test_of_two_names_that_differ_in_case_the_exact_one_is_meant(folder):
+    folder.write("wiki/entities/MemGym.md", "A benchmark.\n")
+    folder.write("wiki/papers/memgym.md", "A paper.\n")
+    folder.apply({"append": "MemGym", "body": "It is new."})
+    assert "It is new." in folder.read("wiki/entities/MemGym.md")
+    assert "several pages" in folder.run("show", "MEMGYM", code=2).err

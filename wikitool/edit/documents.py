@@ -145,7 +145,7 @@ def _field_counts(snapshot: Snapshot) -> Counter[str]:
 
 
 def stamped(plan: Plan, page: Page) -> Page:
-    """The page with today's date, unless that needs frontmatter or a field foreign to the wiki."""
+    """The page with today's date. It gains no frontmatter, nor a field in another tool's wiki."""
     snapshot = plan.before
     if not has_a_style(snapshot):
         return with_date(plan, page) if page.header else page
@@ -156,8 +156,13 @@ def stamped(plan: Plan, page: Page) -> Page:
     for key in (field, *filter(_UPDATED_FIELD.search, page.fields)):
         if page.text_of(key)[:4].isdigit():
             return set_field(page, key, now_like(page.text_of(key)))
+    return with_date(plan, page) if field in page.fields else page
+
+
+def lacks_the_usual_date(snapshot: Snapshot, page: Page) -> bool:
+    field = date_field(snapshot, page)
     is_usual = 2 * snapshot.view(_field_counts)[field] > len(snapshot.roles.pages)
-    return with_date(plan, page) if page.header and (is_usual or field in page.fields) else page
+    return bool(page.header) and is_usual and field not in page.fields
 
 
 def stamped_if_a_page(plan: Plan, path: str, page: Page) -> Page:

@@ -1,10 +1,12 @@
 """`touch`: stamp a page's date, and set, add or remove fields."""
 
 from collections.abc import Collection, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from wikitool.edit.documents import (
     date_field,
+    lacks_the_usual_date,
     open_page,
     own_dates,
     save_page,
@@ -117,7 +119,10 @@ def _edited(page: Page, edits: FieldEdits) -> Page:
 
 
 def _touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
-    original = open_page(plan, path)
+    original, is_styled = open_page(plan, path), has_a_style(plan.before)
+    only_dates = not (edits.keys or edits.keep_date)
+    if is_styled and only_dates and lacks_the_usual_date(plan.before, original):
+        edits = FieldEdits(set=[(date_field(plan.before, original), date.today().isoformat())])
     removed = [tag_key(tag) for key, tag in edits.remove if key == "tags" and isinstance(tag, str)]
     with splicing(path):
         page = _edited(original, edits)
@@ -126,7 +131,6 @@ def _touch_page(plan: Plan, path: str, edits: FieldEdits) -> Done:
             for tag in removed
             if f"#{tag}" in fold(page.body) and tag in page.tags
         ]
-        is_styled = has_a_style(plan.before)
         if is_styled and (edits.set or edits.add):
             from wikitool.edit.house.old_page import with_fields_alike
 

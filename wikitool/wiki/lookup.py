@@ -20,6 +20,9 @@ def find_file(snapshot: Snapshot, name: str) -> str:
     if resolution and resolution.path:
         return resolution.path
     if resolution and resolution.candidates:
+        exact = [path for path in resolution.candidates if f"/{path}".endswith(f"/{name}.md")]
+        if len(exact) == 1:  # The others differ from the name, if only in case.
+            return exact[0]
         hint = f"give the path: {some(list(resolution.candidates))}"
         raise WikiError("ambiguous-page", f"several pages are named {name!r}", hint)
     near = near_name(snapshot, name)

@@ -15,7 +15,7 @@ from wikitool.result import Result
     required=True,
     type=click.Path(readable=False, allow_dash=True),
 )
-@click.option("--title", default="", help="The source's title; its id is `Source - TITLE`.")
+@click.option("--title", default="", help="The source's title, from which its id is made.")
 @click.option("--supersedes", metavar="ID", default="", help="The older version, which is kept.")
 @click.option(
     "--published", metavar="DATE", default="", help="The document's own date, as 2026-03-02."

@@ -22,6 +22,7 @@ class _Gap(NamedTuple):
 
     start: int
     end: int
+    level: int  # Of the heading.
     context: str  # From the heading to the end of the text's first line.
 
 
@@ -29,17 +30,21 @@ def _gaps(page: Page) -> Iterator[_Gap]:
     for section in page.sections:
         below = _TEXT_BELOW.match(page.text, section.text_start)
         if section.level > 1 and below and below[0].strip():
-            yield _Gap(*below.span(1), page.text[section.start : below.end()])
+            yield _Gap(*below.span(1), section.level, page.text[section.start : below.end()])
 
 
 def with_headings_spaced(page: Page, models: Iterable[Page], old_text: str = "") -> Page:
-    """Give headings a blank line or none, as most in `models` have. Those of `old_text` stay."""
-    is_spaced = usual([gap.start < gap.end for model in models for gap in _gaps(model)])
-    edits = [
-        (gap.start, gap.end, page.newline if is_spaced else "")
-        for gap in _gaps(page)
-        if is_spaced not in (None, gap.start < gap.end) and gap.context not in old_text
-    ]
+    """Give headings a blank line or none, as most of their level in `models` have.
+
+    The headings of `old_text` stay as they are.
+    """
+    known, edits = [gap for model in models for gap in _gaps(model)], []
+    levels = {gap.level for gap in known}
+    habits = {n: usual([gap.start < gap.end for gap in known if gap.level == n]) for n in levels}
+    for gap in _gaps(page):
+        is_spaced = habits.get(gap.level)
+        if is_spaced not in (None, gap.start < gap.end) and gap.context not in old_text:
+            edits.append((gap.start, gap.end, page.newline if is_spaced else ""))
     return page.with_text(apply_edits(page.text, edits)) if edits else page
 
 
