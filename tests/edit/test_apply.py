@@ -161,3 +161,15 @@ def test_errors_that_are_published_already_are_only_counted(wiki):
     assert "Ghost" in said and "Debt" not in said
     assert "2 older errors" in said and "mend the errors" in said
     assert "Ghost" in wiki.run("apply", "-", stdin=edit.replace("See [[Ghost]].", "More.")).out
+
+
+def test_a_dead_link_is_new_though_another_page_has_published_it(wiki):
+    wiki.page("Cost", "- [[Debt]]")
+    wiki.commit()
+    wiki.git("push", "-q", "origin", "HEAD")
+    result = wiki.apply({"create": "Price", "type": "concept", "body": "- [[Debt]]"})
+    wiki.edit("kb/concepts/Cost.md", "- [[Debt]]", "- [[Debt]]\n\nMore.")
+    assert result["counts"]["broken-link"] == 1
+    assert wiki.json("lint", "Price", "--new", code=1)["counts"]["broken-link"] == 1
+    result = wiki.apply({"append": "Price", "body": "More."})
+    assert (result["counts"]["broken-link"], result["old_errors"]) == (1, 0)

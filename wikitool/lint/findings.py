@@ -39,9 +39,9 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
     reached = now.reached_since(before.versions)
     of_pages = [RULES[name] for name in flaws if not RULES[name].check_wiki]
     of_the_wiki = [RULES[name] for name in flaws if RULES[name].check_wiki]
-    wanted = reached if scope.paths is None else reached.intersection(scope.paths)
     later = flaws | dict.fromkeys((rule.name for rule in of_pages), ())
-    later |= run_rules(scope._replace(paths=wanted), of_pages)
+    # Also outside the scope, or a flaw that is still there would seem to have moved into it.
+    later |= run_rules(scope._replace(paths=reached), of_pages)
     earlier = run_rules(Scope(before), of_the_wiki)
     # Run as few rules as possible: any query switches the catalog's tables to the old state.
     with_flaws = [rule for rule in of_pages if later[rule.name]]
@@ -60,7 +60,7 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
             old_keys = [_line_key(before, flaw) for flaw in old if flaw.subject in subjects]
             new_keys = [_line_key(now, f) if f.subject in subjects else ("", "") for f in found]
             found = _unmatched(found, new_keys, old_keys)
-        if found:
+        if found := [flaw for flaw in found if scope.paths is None or flaw.path in scope.paths]:
             fresh[name] = found
     return fresh
 
