@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from itertools import count
-from typing import NamedTuple
 
 from wikitool.edit.house.habits import has_a_style, now_like
 from wikitool.edit.house.lines import closing_lines, opening_lines
+from wikitool.edit.house.majority import mostly, spread
+from wikitool.edit.house.samples import MOST_SAMPLED
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.body import append
@@ -19,7 +20,6 @@ from wikitool.page.mask import mask
 from wikitool.page.model import Page, parse
 from wikitool.page.spellings import Role, means
 from wikitool.page.splice import CannotSplice, apply_edits, set_field
-from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -120,28 +120,15 @@ def summary_field(snapshot: Snapshot) -> str:
 
 
 def commonest_field(snapshot: Snapshot, fields: tuple[str, ...]) -> str | None:
-    """Which of these date or summary fields the most pages fill in."""
-    uses = snapshot.view(_field_counts)
+    """Which of these fields the most pages fill in, going by a sample."""
+    uses = Counter(field for page in snapshot.view(_filled_fields) for field in page)
     return max(fields, key=uses.__getitem__) if any(field in uses for field in fields) else None
 
 
-class _FieldUse(NamedTuple):
-    path: str
-    field: str
-
-
-def _field_uses(snapshot: Snapshot, paths: list[str]) -> Iterator[_FieldUse]:
-    for path, outline in snapshot.outlines(paths):
-        for field in (*DATE_FIELDS, *SUMMARY_FIELDS):
-            if outline.fields.get(field):
-                yield _FieldUse(path, field)
-
-
-_FIELD_USES = Derivation(_field_uses).table("field_uses", _FieldUse, counted="field")
-
-
-def _field_counts(snapshot: Snapshot) -> Counter[str]:
-    return snapshot.table(_FIELD_USES).counts()
+def _filled_fields(snapshot: Snapshot) -> list[set[str]]:
+    """For each page of a sample, the fields that have a value."""
+    pages = map(snapshot.page, spread(snapshot.roles.pages, MOST_SAMPLED))
+    return [{key for key, value in page.fields.items() if value} for page in pages]
 
 
 def stamped(plan: Plan, page: Page) -> Page:
@@ -161,8 +148,8 @@ def stamped(plan: Plan, page: Page) -> Page:
 
 def lacks_the_usual_date(snapshot: Snapshot, page: Page) -> bool:
     field = date_field(snapshot, page)
-    is_usual = 2 * snapshot.view(_field_counts)[field] > len(snapshot.roles.pages)
-    return bool(page.header) and is_usual and field not in page.fields
+    lacks_it = bool(page.header) and field not in page.fields
+    return lacks_it and mostly(field in each for each in snapshot.view(_filled_fields))
 
 
 def stamped_if_a_page(plan: Plan, path: str, page: Page) -> Page:

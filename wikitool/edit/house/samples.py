@@ -17,6 +17,7 @@ from wikitool.page.spellings import Role, means
 from wikitool.wiki.snapshot import Snapshot
 
 _FEWEST_NAMESAKES = 3
+_MOST_NAMES_FOLLOWED = 3
 MOST_SAMPLED = 60
 
 
@@ -26,11 +27,12 @@ def summary_pages(snapshot: Snapshot) -> list[str]:
     at_home = [path for path in sorted(known) if path.startswith(snapshot.settings.home)]
     pages = _sample(snapshot, list(filter(snapshot.is_page, at_home)))
     # A wiki may also keep each source's full text as a page, which its summary then names.
-    folders = Counter(map(posixpath.dirname, pages))
+    few = spread(pages)
+    folders = Counter(map(posixpath.dirname, few))
     mentions = Counter(
         posixpath.dirname(reached)
-        for path, outline in snapshot.outlines(pages if len(folders) > 1 else [])
-        for target in outline.face.summarised
+        for path, outline in snapshot.outlines(few if len(folders) > 1 else [])
+        for target in outline.face.summarised[:_MOST_NAMES_FOLLOWED]
         if (reached := snapshot.resolver.resolve(target, path).path) in snapshot.summaries
         if posixpath.dirname(reached) != posixpath.dirname(path)
     )
