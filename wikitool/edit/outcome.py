@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wikitool.edit.house.habits import link_style
 from wikitool.errors import WikiError
+from wikitool.page.echoes import unfilled
 from wikitool.result import Result, plural, some
 from wikitool.wiki.diffs import diff_of
 from wikitool.wiki.handle import WikiHandle
@@ -102,7 +103,7 @@ def _was_begun(plan: Plan, path: str) -> bool:
     """Whether the page had a placeholder, which these edits have filled."""
 
     def is_waiting(state: Snapshot) -> bool:
-        return any(each.is_waiting for each in state.outline(path).echoes)
+        return bool(unfilled(state.page(path).body))  # An outline would stat every page.
 
     stays = plan.before.is_page(path) and plan.after.is_page(path)
     return stays and is_waiting(plan.before) and not is_waiting(plan.after)
