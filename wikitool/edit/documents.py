@@ -127,8 +127,8 @@ def commonest_field(snapshot: Snapshot, fields: tuple[str, ...]) -> str | None:
 
 def _filled_fields(snapshot: Snapshot) -> list[set[str]]:
     """For each page of a sample, the fields that have a value."""
-    pages = map(snapshot.page, spread(snapshot.roles.pages, MOST_SAMPLED))
-    return [{key for key, value in page.fields.items() if value} for page in pages]
+    outlines = snapshot.outlines(spread(snapshot.roles.pages, MOST_SAMPLED))
+    return [{key for key, value in each.fields.items() if value} for _, each in outlines]
 
 
 def stamped(plan: Plan, page: Page) -> Page:
