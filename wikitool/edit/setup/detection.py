@@ -64,6 +64,7 @@ class Detected(NamedTuple):
 
 def detect(snapshot: Snapshot, root: Path) -> Detected:
     settings, pages = snapshot.settings, snapshot.roles.pages
+    house = _house(snapshot)  # First, since it fills the catalog that the rest reads.
     summary_field = commonest_field(snapshot, SUMMARY_FIELDS)
     habits = {
         "missing-description": summary_field or snapshot.view(listed_summaries),
@@ -71,7 +72,6 @@ def detect(snapshot: Snapshot, root: Path) -> Detected:
             each.citations or each.cites_the_web for _, each in snapshot.outlines(pages)
         ),
     }
-    house = _house(snapshot)
     is_generated = house is None or house.generated_files
     generated = possible_files(snapshot, set()) if is_generated else {}
     folders = dict(snapshot.view(folders_by_type))
