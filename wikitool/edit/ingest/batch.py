@@ -59,6 +59,7 @@ class Ingested:
     # For a source that is too long for one `show`: how many sections it has, and the first ones.
     section_count: int = 0
     sections: list[SourceSection] = field(default_factory=list)
+    is_long: bool = field(default=False, repr=False)  # Of a new source: too long for one `show`.
     error: WikiError | None = None
     proposal: str | None = None  # For a duplicate that is not in the wiki, but in this proposal.
 
@@ -166,6 +167,7 @@ def _store_part(wiki: WikiHandle, batch: Batch, part: _Part, options: Options, t
             entry.page = None if stored.page == stored.raw else stored.page
             entry.id = stem(entry.page) if entry.page else stored.raw
             entry.former = stored.former or stored.page
+            entry.is_long = entry.status == "new" and Sectioning(read.extracted).is_long
             batch.warnings += [f"{entry.input}: {warning}" for warning in stored.warnings]
             if entry.status == "new" and not batch.cite:
                 _advise(batch, plan, entry, stored, read)
@@ -193,9 +195,8 @@ def _relate(entry: Ingested, read: Read, neighbours: Neighbours) -> None:
     entry.related, entry.wanted = neighbours.related_and_wanted(text)
     entry.related_names = list(map(neighbours.link_name, entry.related))
     entry.bears_on = neighbours.claims_of(text, stem(entry.source))
-    is_long = Sectioning(read.extracted).is_long
-    entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, is_long)
-    if entry.page and not is_long:
+    entry.to_show = neighbours.names_to_show(entry.bears_on, entry.related, entry.is_long)
+    if entry.page and not entry.is_long:
         entry.to_show = neighbours.with_a_model(entry.page, entry.to_show)
 
 
@@ -227,7 +228,7 @@ def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Rea
         page = open_page(plan, entry.page) if entry.page else None
         batch.cite = how_to_cite(plan.before, source) or batch.cite
         batch.notes += ingest_notes(plan.before, stored.raw, page, stored.notes)
-        if Sectioning(read.extracted).is_long and not cites_by_quoting(plan.before):
+        if entry.is_long and not cites_by_quoting(plan.before):
             batch.notes.append(
                 "this wiki cites without quotations, so a section stays open even when used; "
                 f"close each that is done with `touch: {entry.id}`, `add:`, `skipped: [TITLE]`"
@@ -236,7 +237,7 @@ def _advise(batch: Batch, plan: Plan, entry: Ingested, stored: Stored, read: Rea
 
 def _add_outlines(plan: Plan, reads: list[tuple[Ingested, Read]], most: int) -> None:
     for entry, read in reads:
-        if entry.status == "new" and Sectioning(read.extracted).is_long:
+        if entry.is_long:
             progress = progress_of(plan.after, entry.source, read.extracted)
             entry.section_count = len(progress.sections)
             is_whole = entry.section_count <= most
