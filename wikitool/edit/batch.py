@@ -52,7 +52,7 @@ def apply(wiki: WikiHandle, batch: list[Value], dry_run: bool = False) -> Applie
         write_in_link_style(plan, done)
         changed, pages = list(plan.changes), edited_pages(plan, done)
         notes = list_new_pages(wiki, plan, done)
-        flaws, old_errors = _without_old_errors(wiki, plan, _flaws_in(plan, changed))
+        flaws, old_errors = _without_old_errors(wiki, plan, changed, _flaws_in(plan, changed))
         findings, same = first_findings(flaws, plan.after), same_figure(plan, pages)
         rivals, same_claim = rivals_and_copies(wiki, plan, pages)
         notes += [*overruled_claims(plan, pages), *one_sided_disputes(pages)]
@@ -82,9 +82,11 @@ def _flaws_in(plan: Plan, paths: list[str]) -> Flaws:
     return flaws
 
 
-def _without_old_errors(wiki: WikiHandle, plan: Plan, flaws: Flaws) -> tuple[Flaws, int]:
+def _without_old_errors(
+    wiki: WikiHandle, plan: Plan, paths: list[str], flaws: Flaws
+) -> tuple[Flaws, int]:
     """Drop and count the errors that are published already, since they block nothing."""
-    settings, paths = plan.before.settings, list(plan.changes)
+    settings = plan.before.settings
     errors = {n: found for n, found in flaws.items() if RULES[n].severity_in(settings) == "error"}
     if not errors or not (published := wiki.published()):
         return flaws, 0
