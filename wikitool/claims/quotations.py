@@ -45,8 +45,7 @@ def check_all(
             found |= zip(unseen, _check(snapshot, raw, sha256, unseen), strict=True)
         fresh |= {keys[text]: json.dumps(found[text]) for text in unseen if not found[text].problem}
         results |= {(raw, text): result for text, result in found.items()}
-    if fresh:
-        snapshot.catalog.save_memos("quotation", fresh)
+    snapshot.catalog.save_memos("quotation", fresh)
     return results
 
 

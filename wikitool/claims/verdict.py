@@ -54,6 +54,11 @@ class Reading(NamedTuple):
     date: str  # In ISO form, with the time in UTC.
     record: str  # The file that keeps it.
 
+    @property
+    def doubt_kind(self) -> str:
+        """The name of the check that reports this verdict, if one does."""
+        return f"claim-{self.verdict}"
+
 
 class OwnersWord(NamedTuple):
     """A correction, as it is shown with a claim."""

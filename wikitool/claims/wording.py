@@ -41,7 +41,7 @@ def _claim_lines(claim: ListedClaim) -> list[str]:
     if claim.not_stored:
         lines.append(f"  its source is not stored: {some(claim.not_stored)}")
     reading = claim.reading
-    of_the_reader = reading and f"claim-{reading.verdict}"  # That one is shown as the reading.
+    of_the_reader = reading and reading.doubt_kind  # That one is shown as the reading.
     lines += [f"  {doubt_line(doubt)}" for doubt in claim.doubts if doubt.kind != of_the_reader]
     if reading:
         said = ": ".join(filter(None, [reading.verdict, " ".join(reading.reason.split())]))

@@ -15,7 +15,7 @@ _EXAMPLE_RECORD = (
 def readers_doubt(case: Case, verdict: str) -> Iterator[Doubt]:
     if (reading := case.reading) and reading.verdict == verdict:
         yield case.doubt(
-            f"claim-{verdict}", reading.source, reading.quotation, reason=reading.reason
+            reading.doubt_kind, reading.source, reading.quotation, reason=reading.reason
         )
 
 

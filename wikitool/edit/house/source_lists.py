@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from wikitool.claims.citations import source_at, summarised_sources, summary_pages
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.lines import BULLET, stated_address, title_of
-from wikitool.edit.house.majority import usual
+from wikitool.edit.house.majority import commonest, usual
 from wikitool.edit.house.names import bare_name, spelled_like, written_link
 from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
@@ -164,4 +164,4 @@ def usual_source_list(pages: Mapping[str, Page]) -> SourceList | None:
         return None
     bullet = usual([mark[0] if (mark := BULLET.match(row)) else "" for row in rows.values()]) or ""
     models = {path: row.removeprefix(bullet) for path, row in rows.items()}
-    return SourceList(max(headings, key=headings.count), bullet, models)
+    return SourceList(commonest(headings) or "", bullet, models)

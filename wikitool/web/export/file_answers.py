@@ -31,7 +31,6 @@ def answers_about(
     fresh = {}
     for path, data, key in read([path for path in keys if keys[path] not in known]):
         keys[path], fresh[key] = key, ask(snapshot, path, data)
-    if fresh:
-        snapshot.catalog.save_memos(kind, fresh)
+    snapshot.catalog.save_memos(kind, fresh)
     known |= fresh
     return {path: known[key] for path, key in keys.items() if key in known}

@@ -117,7 +117,7 @@ def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_close
         for rank, backing in enumerate(shown)
     ]
     reading = _reading(site, judged)
-    shown_as_reading = reading and f"claim-{reading.verdict}"
+    shown_as_reading = reading and reading.doubt_kind
     doubts = [_worded(site, each) for each in judged.doubts if each.kind != shown_as_reading]
     text = render_line(judged.claim.text.replace(" | ", " · "), links)
     return Case(number, judged, text, doubts, reading, exhibits, len(judged.backing) - len(shown))
