@@ -76,6 +76,19 @@ def test_a_change_is_checked_only_in_the_pages_that_it_can_reach(wiki, checked):
     assert checked_by_lint() == [f"Page {number}.md" for number in range(5)]
 
 
+def test_a_look_at_the_published_errors_leaves_the_present_findings_stored(wiki, checked):
+    wiki.page("Otter")
+    wiki.page("Wanting", "[[Lutra]]")
+    wiki.git("add", "--all")
+    wiki.git("commit", "-m", "A dead link")
+    wiki.git("push")
+    wiki.page("Wanting", "[[Lutra]], still.")
+    wiki.run("publish", "-m", "Reword", "--dry-run")
+    checked.clear()
+    wiki.run("lint", code=1)
+    assert checked == []
+
+
 def test_adopting_a_wiki_and_linting_it_parses_each_page_once(folder, parsed):
     for title in ("Dam", "Otter"):
         folder.write(f"wiki/{title}.md", page(title, last_updated="2026-01-01"))

@@ -43,9 +43,8 @@ def new_flaws(flaws: Flaws, scope: Scope, before: Snapshot, renamed: Mapping[str
     # Also outside the scope, or a flaw that is still there would seem to have moved into it.
     later |= run_rules(scope._replace(paths=reached), of_pages)
     earlier = run_rules(Scope(before), of_the_wiki)
-    # Run as few rules as possible: any query switches the catalog's tables to the old state.
     with_flaws = [rule for rule in of_pages if later[rule.name]]
-    earlier |= run_rules(Scope(before, paths=reached), with_flaws)
+    earlier |= run_rules(Scope(before, paths=reached, is_past=True), with_flaws)
     fresh: Flaws = {}
     for name, found in later.items():
         # Most old flaws have not even moved by a line.

@@ -30,6 +30,8 @@ class Scope(NamedTuple):
     ignored: Callable[[], list[str]] = list
     # If set, only the flaws in these files are wanted. A check may use that to do less.
     paths: Collection[str] | None = None
+    # The findings of `paths` in a past state are not kept, or they would push out the present ones.
+    is_past: bool = False
 
 
 class Flaw(NamedTuple):

@@ -45,11 +45,12 @@ def run_rules(scope: Scope, rules: list[Rule]) -> Flaws:
 
 def _stored(scope: Scope, table: PageTable[FindingRow]) -> Mapping[str, Sequence[Flaw]]:
     """The results of `check_page` or `check_claim` in the catalog, by rule."""
-    rows = scope.snapshot.table(table)
-    if scope.paths is None:
+    snapshot, paths = scope.snapshot, scope.paths
+    rows = snapshot.table(table)
+    if paths is None:
         return {name: _LazyFlaws(rows, name, count) for name, count in rows.counts().items()}
     found: dict[str, list[Flaw]] = {}
-    for row in rows.at(scope.paths):
+    for row in snapshot.unkept_rows(table, paths) if scope.is_past else rows.at(paths):
         found.setdefault(row.rule, []).append(_flaw(row))
     return found
 

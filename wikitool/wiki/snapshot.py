@@ -1,6 +1,6 @@
 """One state of a wiki: the work tree, a planned edit, or a git tree. Every check runs on any."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -37,6 +37,10 @@ class Snapshot(Contents):
             self._views[table] = self.table(table).at(None)
         rows: list[Row] = self._views[table]
         return rows
+
+    def unkept_rows(self, table: PageTable[Row], paths: Collection[str]) -> list[Row]:
+        """These pages' rows, derived anew, so that the tables go on describing another state."""
+        return [row for row in table.derivation.rows_of(self, paths) if type(row) is table.row]
 
     def reached_since(self, old_versions: Mapping[str, str]) -> set[str]:
         """The files whose versions differ from these, and the pages that they can reach."""

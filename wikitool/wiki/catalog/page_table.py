@@ -71,6 +71,10 @@ class Derivation:
     def name(self) -> str:
         return next(iter(self._tables.values())).name
 
+    def rows_of(self, state: Pages, paths: Collection[str]) -> Iterable[tuple[Any, ...]]:
+        """Derive the rows of these paths, some of which may not be pages."""
+        return self._derive(state, sorted(filter(self._files(state).__contains__, paths)))
+
     def catch_up(self, db: sqlite3.Connection, state: Pages, about: Collection[str] | None) -> None:
         """Derive the rows that are missing or stale: all, or those of the pages `about`."""
         if db.execute("SELECT 1 FROM built WHERE name = ?", [self.name]).fetchone():
