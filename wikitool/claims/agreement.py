@@ -4,7 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wikitool.claims.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
+from wikitool.claims.figures.figure import (
+    CLOCK,
+    DATE,
+    PERCENT,
+    YEAR,
+    Figure,
+    FigureReading,
+    date_parts,
+)
 from wikitool.claims.figures.implied import implied_dates
 from wikitool.claims.figures.parts import parts_in
 from wikitool.claims.figures.scanner import all_figures
@@ -105,7 +113,7 @@ class Values:
             readings += [r.times(scale) for r in figure.readings for scale in _USUAL_SCALES]
         return any(self._give(reading, _is_a_count(figure)) for reading in readings)
 
-    def _give(self, reading: Reading, is_a_count: bool) -> bool:
+    def _give(self, reading: FigureReading, is_a_count: bool) -> bool:
         if reading.unit == DATE:
             return self._give_date(*date_parts(reading.value))
         if reading.unit == YEAR:
@@ -124,7 +132,7 @@ class Values:
                 return True
         return any(any(self._within("", reading.times(1 / s.value), "")) for s in self.scales)
 
-    def _give_bare(self, reading: Reading) -> bool:
+    def _give_bare(self, reading: FigureReading) -> bool:
         """Whether a bare number gives a measure, whose unit may stand in a table's heading."""
         needs_its_unit = _is_always_written(reading.unit)
         if any(not (g.is_a_count and needs_its_unit) for g in self._within("", reading, "")):
@@ -132,7 +140,7 @@ class Values:
         shares = self._within("", reading.times(0.01), "") if reading.unit == PERCENT else ()
         return any(given.decimal_mark for given in shares)
 
-    def _within(self, unit: str, reading: Reading, own_unit: str) -> Iterator[Given]:
+    def _within(self, unit: str, reading: FigureReading, own_unit: str) -> Iterator[Given]:
         """The values in `unit` that round to a reading, which is taken to be in `own_unit`."""
         values = self._by_unit.get(unit, [])
         low, high = (converted(end, own_unit, unit) for end in (reading.low, reading.high))

@@ -9,7 +9,7 @@ from wikitool.wiki.snapshot import Snapshot
 _LONGEST_LEAD = 100
 
 
-class Difference(NamedTuple):
+class ChangedPlace(NamedTuple):
     """One place that changed."""
 
     place: str  # In the new version, unless nothing was added there.
@@ -18,7 +18,7 @@ class Difference(NamedTuple):
     added: str
 
 
-def differences(snapshot: Snapshot, old: str, new: str) -> list[Difference]:
+def differences(snapshot: Snapshot, old: str, new: str) -> list[ChangedPlace]:
     """The places that changed between two versions, each given by its raw file."""
     change, found = snapshot.view(Library).change(old, new), []
     for dropped, added in change.blocks:
@@ -26,5 +26,5 @@ def differences(snapshot: Snapshot, old: str, new: str) -> list[Difference]:
         lead = redact(text[first - 1]) if first else ""
         lead = lead if len(lead) <= _LONGEST_LEAD else f"…{lead[-_LONGEST_LEAD:]}"
         sides = change.old.passages(dropped), change.new.passages(added)
-        found.append(Difference(text.place(first), lead, *(redact(" … ".join(s)) for s in sides)))
+        found.append(ChangedPlace(text.place(first), lead, *(redact(" … ".join(s)) for s in sides)))
     return found

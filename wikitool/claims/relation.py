@@ -9,7 +9,15 @@ import re
 from enum import Enum, auto
 
 from wikitool.claims.agreement import Values, are_of_one_kind, scales_in
-from wikitool.claims.figures.figure import CLOCK, DATE, PERCENT, YEAR, Figure, Reading, date_parts
+from wikitool.claims.figures.figure import (
+    CLOCK,
+    DATE,
+    PERCENT,
+    YEAR,
+    Figure,
+    FigureReading,
+    date_parts,
+)
 from wikitool.claims.figures.qualifiers import Number, Numbers, units_named_in
 from wikitool.claims.figures.units import (
     TEMPERATURE,
@@ -240,7 +248,7 @@ def position(given: Figure, figure: Figure) -> int | None:
     return 0 if math.isclose(value, limit) else 1 if value > limit else -1
 
 
-def _days(reading: Reading) -> tuple[float, float]:
+def _days(reading: FigureReading) -> tuple[float, float]:
     """The first and last day that a date or a year spans, as YYYYMMDD."""
     if reading.unit == YEAR:
         return reading.low * 10_000, reading.high * 10_000 + 1231

@@ -22,7 +22,7 @@ class Installed(Result):
 
 
 @dataclass
-class Verdicts(Result):
+class VerifiedRefs(Result):
     refs: list[Verified]
 
 
@@ -50,7 +50,7 @@ def install(git: Git, kind: str, folder: str | None, dry_run: bool = False) -> I
     return Installed(str(path), dry_run)
 
 
-def run(git: Git, kind: str, lines: str, folder: str | None, remote: str | None) -> Verdicts:
+def run(git: Git, kind: str, lines: str, folder: str | None, remote: str | None) -> VerifiedRefs:
     """Judge each ref that git lists on a hook's standard input."""
     verdicts = []
     for words in (line.split(" ") for line in lines.split("\n") if line):
@@ -62,7 +62,7 @@ def run(git: Git, kind: str, lines: str, folder: str | None, remote: str | None)
             hint = "run `wikitool publish`, or `wikitool sync` first"
             raise WikiError("behind", f"the remote's {ref} holds work that this clone lacks", hint)
         verdicts.append(verify(git, old, new, ref, is_push=True, folder=folder, remote=remote))
-    return Verdicts(verdicts, error=next((v.error for v in verdicts if v.error), None))
+    return VerifiedRefs(verdicts, error=next((v.error for v in verdicts if v.error), None))
 
 
 def _is_ours(path: Path) -> bool:

@@ -14,7 +14,7 @@ from wikitool.wording.lines import DO_IT, next_lines, note_lines
 if TYPE_CHECKING:
     from wikitool.git_publish.gate.approval import Approved
     from wikitool.git_publish.gate.summary import GateSummary
-    from wikitool.git_publish.git_hooks import Installed, Verdicts
+    from wikitool.git_publish.git_hooks import Installed, VerifiedRefs
     from wikitool.git_publish.publication import Published
     from wikitool.git_publish.push.loop import Delivered
     from wikitool.git_publish.sync import Synced
@@ -86,7 +86,7 @@ def _verified(result: Verified) -> str:
     return "\n".join([*lines, f"{result.ref} {verdict}: {reason}"])
 
 
-def _verdicts(result: Verdicts) -> str:
+def _verdicts(result: VerifiedRefs) -> str:
     return "\n".join(_verified(verdict) for verdict in result.refs if verdict.error)
 
 

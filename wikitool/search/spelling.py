@@ -21,12 +21,12 @@ _TERMS_TRIED = 3
 _PAGES_READ = 3
 
 
-class Correction(NamedTuple):
+class Respelling(NamedTuple):
     word: str
     is_sure: bool  # If not, the typed word may well be a real one that the wiki lacks.
 
 
-def correction(typed: str, index: Index, snapshot: Snapshot) -> Correction | None:
+def correction(typed: str, index: Index, snapshot: Snapshot) -> Respelling | None:
     """A word of the wiki that is one slip away: a swap, or a missing, extra or wrong letter.
 
     The index holds stems, and a slip near a word's end changes how it is stemmed. So slips are
@@ -53,7 +53,7 @@ def correction(typed: str, index: Index, snapshot: Snapshot) -> Correction | Non
     for term in likeliest[:_TERMS_TRIED]:
         if word := _as_written(term, words_of[term], index, snapshot):
             shortest = _SHORTEST_SURE_SWAP if word in swaps else _SHORTEST_SURE
-            return Correction(word, is_sure=len(typed) >= shortest)
+            return Respelling(word, is_sure=len(typed) >= shortest)
     return None
 
 

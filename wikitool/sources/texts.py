@@ -24,7 +24,7 @@ class RawText(NamedTuple):
     problem: str = ""  # Why there is no text.
 
 
-class Reading(NamedTuple):
+class Extraction(NamedTuple):
     """What was extracted from a raw file, or else the reason why nothing was."""
 
     extracted: "Extracted | None"
@@ -57,32 +57,32 @@ def text_of(snapshot: Snapshot, name: str, data: bytes) -> RawText:
     return _read_bytes(snapshot, name, data).only_text()
 
 
-def read_source(snapshot: Snapshot, raw: str, sha256: str = "") -> Reading:
+def read_source(snapshot: Snapshot, raw: str, sha256: str = "") -> Extraction:
     """A raw file's text. With `sha256`, a file that no longer has that hash gives none."""
     if raw not in snapshot.files or raw in snapshot.symlinks:
-        return Reading(None, "the file is missing")
+        return Extraction(None, "the file is missing")
     if not snapshot.is_raw(raw):
-        return Reading(None, "the file is not in a source root")
+        return Extraction(None, "the file is not in a source root")
     try:
         data = snapshot.read_within(raw, snapshot.settings.limits.source_bytes)
     except TooLarge:
-        return Reading(None, _TOO_LARGE)
+        return Extraction(None, _TOO_LARGE)
     except OSError as error:
         snapshot.note_unread(raw)
-        return Reading(None, f"the file cannot be read: {error.strerror}")
+        return Extraction(None, f"the file cannot be read: {error.strerror}")
     reading = _read_bytes(snapshot, raw, data)
     if sha256 and reading.extracted and hashlib.sha256(data).hexdigest() != sha256:
         snapshot.note_unread(raw)
-        return Reading(None, "it changed while it was read")
+        return Extraction(None, "it changed while it was read")
     return reading
 
 
-def _read_bytes(snapshot: Snapshot, name: str, data: bytes) -> Reading:
+def _read_bytes(snapshot: Snapshot, name: str, data: bytes) -> Extraction:
     if len(data) > snapshot.settings.limits.source_bytes:
-        return Reading(None, _TOO_LARGE)
+        return Extraction(None, _TOO_LARGE)
     if data.startswith(b"version https://git-lfs"):
         snapshot.note_unread(name)
-        return Reading(None, ONLY_A_POINTER)
+        return Extraction(None, ONLY_A_POINTER)
     return _read(snapshot, name, data, _record(snapshot, name))
 
 
@@ -116,14 +116,14 @@ def _ocr_text(snapshot: Snapshot, record: Record) -> str:
     return data.decode(errors="replace")
 
 
-def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading:
+def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Extraction:
     from wikitool.sources.formats import Extracted, Unreadable, extract
 
     catalog, key = snapshot.catalog, _key(name, hashlib.sha256(data).hexdigest(), record)
     if (known := catalog.memo("text", key)) is not None:
-        return Reading(msgspec.json.decode(known, type=Extracted))
+        return Extraction(msgspec.json.decode(known, type=Extracted))
     if (problem := catalog.memo("no-text", key)) is not None:
-        return Reading(None, problem)
+        return Extraction(None, problem)
     # Without a source page to record the encoding, every call would have to start chardet.
     encoding = catalog.memo("encoding", key) if record.encoding is None else record.encoding
     try:
@@ -143,11 +143,11 @@ def _read(snapshot: Snapshot, name: str, data: bytes, record: Record) -> Reading
         # Exceeding a limit is not cached: it depends on the settings or the machine.
         if error.code != "too-large":
             catalog.save_memos("no-text", {key: error.message})
-        return Reading(None, error.message)
+        return Extraction(None, error.message)
     if encoding is None and extracted.kind in _UNCACHED_KINDS:
         catalog.save_memos("encoding", {key: extracted.encoding or ""})
     remember_text(snapshot, name, data, record, extracted)
-    return Reading(extracted)
+    return Extraction(extracted)
 
 
 def _key(name: str, sha256: str, record: Record) -> str:

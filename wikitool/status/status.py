@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 20
 
 
-class OpenSource(NamedTuple):
+class UnfinishedSource(NamedTuple):
     """A long source that has not been worked through yet."""
 
     id: str
@@ -56,7 +56,7 @@ class Status(Result):
     quotations: int
     verified: int
     unfinished: list[str]
-    open_sources: list[OpenSource]  # The first few.
+    open_sources: list[UnfinishedSource]  # The first few.
     open_source_count: int
     unregistered: list[str]
     unregistered_count: int
@@ -147,7 +147,7 @@ def _status_of_files(
         verified=sum(tally.verified for tally in snapshot.view(tallies).values()),
         unfinished=[stem(page) for page in unused_sources(snapshot)],
         open_sources=[
-            OpenSource(stem(page), len(each.open), len(each.sections), each.open[0].address)
+            UnfinishedSource(stem(page), len(each.open), len(each.sections), each.open[0].address)
             for page, each in list(unfinished.items())[:_MOST_LISTED]
         ],
         open_source_count=len(unfinished),

@@ -14,7 +14,7 @@ from wikitool.page.names import fold, stem
 from wikitool.page.targets import Target
 from wikitool.web import addresses
 from wikitool.web.cards import CARDS, Card
-from wikitool.web.source_text import SourceText
+from wikitool.web.source_text import ShownSource
 from wikitool.wiki.lookup import near_name
 from wikitool.wiki.resolver import OUTSIDE, Resolution
 from wikitool.wiki.snapshot import Snapshot
@@ -46,7 +46,7 @@ class Site:
     def __post_init__(self) -> None:
         # Views ask this class about other files, and not the snapshot, so that the trail is whole.
         self.trail = Trail()
-        self._source_texts = lru_cache(_MOST_OPEN_SOURCES)(partial(SourceText, self.snapshot))
+        self._source_texts = lru_cache(_MOST_OPEN_SOURCES)(partial(ShownSource, self.snapshot))
 
     @lazy
     def cards(self) -> dict[str, Card]:
@@ -81,7 +81,7 @@ class Site:
         self.trail.is_repeatable &= revision == self.snapshot.revisions[path]
         return revision, page
 
-    def source_text(self, raw: str) -> SourceText:
+    def source_text(self, raw: str) -> ShownSource:
         source = self._source_texts(raw)
         self.trail.read.add(raw)
         self.trail.is_repeatable &= not source.problem

@@ -25,7 +25,7 @@ class Span(NamedTuple):
         return self.start < other.end and other.start < self.end
 
 
-class SourceText:
+class ShownSource:
     """Get one from `Site.source_text`, which keeps the last few."""
 
     def __init__(self, snapshot: Snapshot, raw: str) -> None:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from wikitool.agents.hook.edits import patched_files
-from wikitool.agents.hook.policy import Action, Verdict
+from wikitool.agents.hook.policy import Action, HookVerdict
 from wikitool.agents.permissions import persons_line_patterns
 
 CLIENTS = ("claude", "codex", "gemini", "opencode", "cursor")
@@ -72,7 +72,7 @@ def read_action(message: dict[str, Any]) -> Action:
     return Action(cwd, (words or _first_text(command)) if runs_shell else "", [])
 
 
-def answer_tool(client: str, action: Action, verdict: Verdict | None) -> str:
+def answer_tool(client: str, action: Action, verdict: HookVerdict | None) -> str:
     if not verdict:
         return _NO_OPINION.get(client, "")
     if verdict.question and client == "opencode" and _opencode_asks(action):

@@ -18,17 +18,17 @@ class Action(NamedTuple):
     mcp_tool: str | None = None  # One of wikitool's own.
 
 
-class Verdict(NamedTuple):
+class HookVerdict(NamedTuple):
     reason: str  # For the agent, when the call is refused.
     question: str | None = None  # For the person, if they may allow the call.
 
 
-_PUSH = Verdict(
+_PUSH = HookVerdict(
     "`git push` skips the wiki's checks and its gate. Run `wikitool publish -m MESSAGE`."
 )
 
 
-def judge(action: Action) -> Verdict | None:
+def judge(action: Action) -> HookVerdict | None:
     found = commands(action.shell)
     edits = [Edit(path) for path in action.files]
     edits += [edit for command in found for edit in edits_of(command)]
@@ -65,16 +65,16 @@ def _real_paths(action: Action, edit: Edit) -> list[str]:
     return [os.path.realpath(path) if edit.follows_link else path]
 
 
-def _judge_edit(path: str, home: GuardedWiki | None) -> Verdict | None:
+def _judge_edit(path: str, home: GuardedWiki | None) -> HookVerdict | None:
     for wiki in filter(None, (configured_wiki(os.path.dirname(path)), home)):
         if source := wiki.as_source(path):
-            return Verdict(
+            return HookVerdict(
                 f"{source} is among the wiki's sources, which are never edited. Add one with "
                 "`wikitool ingest FILE`, replace one with `wikitool ingest FILE --supersedes ID`, "
                 "or drop one with `wikitool sources remove ID`."
             )
         if record := wiki.as_correction(path):
-            return Verdict(
+            return HookVerdict(
                 f"{record} keeps the owner's corrections, which only a person may write, with "
                 "`wikitool correct`. If one is wrong, tell them."
             )
@@ -83,7 +83,7 @@ def _judge_edit(path: str, home: GuardedWiki | None) -> Verdict | None:
                 "log.md": "`wikitool publish -m MESSAGE` adds its lines",
                 "provenance.md": "`wikitool sources rebuild-index` writes it",
             }.get(os.path.basename(path), "`wikitool index rebuild` writes it")
-            return Verdict(f"{generated} is generated: {remedy}. Edit the pages instead.")
+            return HookVerdict(f"{generated} is generated: {remedy}. Edit the pages instead.")
     return None
 
 
@@ -103,12 +103,12 @@ def _persons_act(call: Invocation) -> str | None:
     return persons_act(call.command, flags)
 
 
-def _leave_to_a_person(acts: dict[Invocation, str]) -> Verdict | None:
+def _leave_to_a_person(acts: dict[Invocation, str]) -> HookVerdict | None:
     if not acts:
         return None
     effect = " and ".join(sorted(set(acts.values())))
     line = " && ".join(map(_command_line, acts))
-    return Verdict(
+    return HookVerdict(
         f"this {effect}, which only a person may do. Stop and ask them to run: {line}",
         f"Allow `{line}`? It {effect}.",
     )

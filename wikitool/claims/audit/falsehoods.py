@@ -3,7 +3,7 @@
 import random
 import re
 
-from wikitool.claims.audit.items import Item, Passage, new_key
+from wikitool.claims.audit.items import BriefPassage, Item, new_key
 from wikitool.claims.meaning import kinds_of_difference
 from wikitool.lazy import regex
 
@@ -77,4 +77,4 @@ def invented_item(language: str, is_true: bool, chance: random.Random) -> Item:
     if not is_true:
         year, count = year + chance.randint(6, 40), count + chance.randint(200, 500)
     claim = chance.choice(sentences).format(name=name, year=year, count=count)
-    return Item(new_key(), name, "", "", claim, [Passage(f"Source - {name}", text)])
+    return Item(new_key(), name, "", "", claim, [BriefPassage(f"Source - {name}", text)])

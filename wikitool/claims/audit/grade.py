@@ -30,7 +30,7 @@ _NO_QUOTATION = "The reader called it supported, but gave no quotation that is i
 _SAYS_SOMETHING = regex(r"\d|\w\W+\w|[^\x00-\u0dff\W]{3}")
 
 
-class Finding(NamedTuple):
+class AuditFinding(NamedTuple):
     path: str
     line: int
     text: str
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
 class Graded:
     recorded: int = 0
     set_aside: bool = False
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[AuditFinding] = field(default_factory=list)
     second_looks: int = 0
     # The claims that were called supported, without a quotation that holds.
     unquoted: list[str] = field(default_factory=list)
@@ -88,7 +88,9 @@ def grade(
         plan.commit("audit", undoable=False)
     graded.recorded = len(kept)
     graded.findings = [
-        Finding(t.page, t.line, t.text, j.verdict, j.reason) for t, j in kept if j.verdict in WRONG
+        AuditFinding(t.page, t.line, t.text, j.verdict, j.reason)
+        for t, j in kept
+        if j.verdict in WRONG
     ]
     return graded
 

@@ -17,7 +17,7 @@ from wikitool.wiki.snapshot import Snapshot
 _MOST_ON_A_PAGE = 5  # Corrections.
 
 
-class Passage(NamedTuple):
+class BriefPassage(NamedTuple):
     source: str
     text: str
 
@@ -35,7 +35,7 @@ class Item(NamedTuple):
     heading: str
     context: str
     claim: str
-    passages: list[Passage]
+    passages: list[BriefPassage]
     corrections: tuple[Corrected, ...] = ()
 
 
@@ -65,7 +65,7 @@ def item_of(snapshot: Snapshot, subject: Subject, selection: Selection) -> Item:
     heading = "" if subject.context.heading == subject.title else subject.context.heading
     shown = (subject.title, heading, subject.before, subject.context.text)
     title, heading, context, claim = map(redact, shown)
-    passages = [Passage(name(raw), redact(text)) for raw, text in selection.passages]
+    passages = [BriefPassage(name(raw), redact(text)) for raw, text in selection.passages]
     return Item(new_key(), title, heading, context, claim, passages)
 
 

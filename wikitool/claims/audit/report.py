@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from wikitool.claims.audit.estimate import Estimate, estimates, waiting_in_the_sample
-from wikitool.claims.audit.grade import Finding
+from wikitool.claims.audit.grade import AuditFinding
 from wikitool.claims.records import GRAVEST_FIRST, WRONG
 from wikitool.claims.verdicts import CLAIMS, judged_claims, total_supports
 from wikitool.page.secrets import redact
@@ -26,7 +26,7 @@ class AuditReport(Result):
     verdicts: dict[str, int]
     left: int
     left_in_sample: int
-    findings: list[Finding]  # The first few.
+    findings: list[AuditFinding]  # The first few.
 
 
 def report(wiki: WikiHandle) -> AuditReport:
@@ -54,14 +54,16 @@ def _days_since(day: str) -> int | None:
         return None
 
 
-def _findings(snapshot: Snapshot) -> list[Finding]:
+def _findings(snapshot: Snapshot) -> list[AuditFinding]:
     query = f"SELECT path, ordinal FROM claims WHERE verdict IN {ANY}"
     order = f"ORDER BY verdict, path, number LIMIT {_MOST_LISTED}"
     places = snapshot.table(CLAIMS).select(f"{query} {order}", WRONG)
     judged = judged_claims(snapshot, {path for path, _ in places})
     by_place = {(each.path, each.claim.ordinal): each for each in judged}
     return [
-        Finding(j.path, j.claim.line, redact(j.claim.text), j.reading.verdict, j.reading.reason)
+        AuditFinding(
+            j.path, j.claim.line, redact(j.claim.text), j.reading.verdict, j.reading.reason
+        )
         for place in places
         if (j := by_place.get(place)) and j.reading
     ]

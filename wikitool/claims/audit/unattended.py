@@ -11,7 +11,7 @@ from wikitool.claims.audit.answers import Answer
 from wikitool.claims.audit.batches import begin, hand_out
 from wikitool.claims.audit.brief import prompt_for
 from wikitool.claims.audit.estimate import Estimate, latest_estimate
-from wikitool.claims.audit.grade import MOST_TRIES, Finding, Graded, batch_of, grade
+from wikitool.claims.audit.grade import MOST_TRIES, AuditFinding, Graded, batch_of, grade
 from wikitool.claims.audit.judge_command import NoSuchJudge, ask
 from wikitool.claims.audit.queue import Queue
 from wikitool.claims.audit.readers import program_name
@@ -32,7 +32,7 @@ class AuditRun(Result):
     lost: int = 0  # Batches of which nothing was recorded.
     set_aside: bool = False  # Whether the reader failed the controls of any.
     left: int = 0
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[AuditFinding] = field(default_factory=list)
     estimate: Estimate | None = None
 
 

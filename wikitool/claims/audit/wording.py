@@ -13,7 +13,7 @@ from wikitool.wording.lines import next_lines, support_counts
 if TYPE_CHECKING:
     from wikitool.claims.audit.batches import AuditBatch
     from wikitool.claims.audit.estimate import Estimate
-    from wikitool.claims.audit.grade import Finding, Graded
+    from wikitool.claims.audit.grade import AuditFinding, Graded
     from wikitool.claims.audit.report import AuditReport
     from wikitool.claims.audit.unattended import AuditRun
 
@@ -68,7 +68,7 @@ def _graded(graded: Graded) -> list[str]:
     return lines
 
 
-def _findings(findings: list[Finding], total: int = 0) -> list[str]:
+def _findings(findings: list[AuditFinding], total: int = 0) -> list[str]:
     lines = []
     for each in findings[:_MOST_FINDINGS]:
         text = clipped(each.text, _LONGEST_TEXT)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wikitool.claims.figures.figure import PERCENT, YEAR, Figure, Reading, exactly
+from wikitool.claims.figures.figure import PERCENT, YEAR, Figure, FigureReading, exactly
 from wikitool.claims.figures.hedges import Hedge, hedge_of
 from wikitool.claims.figures.numerals import Numeral, Value
 from wikitool.claims.figures.units import (
@@ -111,7 +111,9 @@ def _is_year(text: str, numeral: Numeral, unit: str) -> bool:
     return not unit or bool(_YEAR_WORD.match(text, numeral.end))
 
 
-def _readings(numeral: Numeral, unit: str, scale: float, hedge: Hedge | None) -> list[Reading]:
+def _readings(
+    numeral: Numeral, unit: str, scale: float, hedge: Hedge | None
+) -> list[FigureReading]:
     likeliest = _reading(numeral.value, unit, scale, hedge)
     if not numeral.as_decimal:
         return [likeliest]
@@ -122,7 +124,7 @@ def _readings(numeral: Numeral, unit: str, scale: float, hedge: Hedge | None) ->
 
 
 @lru_cache(maxsize=1024)  # Most numbers of a text are the same few.
-def _reading(value: Value, unit: str, scale: float, hedge: Hedge | None) -> Reading:
+def _reading(value: Value, unit: str, scale: float, hedge: Hedge | None) -> FigureReading:
     """A value with the range that rounds to it.
 
     Trailing zeros may be rounding, down to two digits: 1,200 can be 1,234, but 40 is not 43. After
@@ -141,7 +143,7 @@ def _reading(value: Value, unit: str, scale: float, hedge: Hedge | None) -> Read
         below = min(step if hedge.side < 0 else 0 if hedge.side > 0 else below, widest)
         above = min(step if hedge.side > 0 else 0 if hedge.side < 0 else above, widest)
     low, high = (number - below) * scale, (number + above) * scale
-    return Reading(unit, number * scale, low, high, decimal_mark, scale=scale)
+    return FigureReading(unit, number * scale, low, high, decimal_mark, scale=scale)
 
 
 def _next_word(text: str, position: int) -> str:
@@ -181,7 +183,7 @@ def _in_two_parts(text: str, first: Figure, second: Figure, is_a_claim: bool) ->
     return Figure(text[first.start : second.end], first.start, (whole,), second.next_word)
 
 
-def _plus(reading: Reading, more: float) -> Reading:
+def _plus(reading: FigureReading, more: float) -> FigureReading:
     return reading._replace(
         value=more + reading.value, low=more + reading.low, high=more + reading.high
     )

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from wikitool.claims.figures.figure import CLOCK, DATE, QUARTER, YEAR, Figure, Reading, exactly
+from wikitool.claims.figures.figure import (
+    CLOCK,
+    DATE,
+    QUARTER,
+    YEAR,
+    Figure,
+    FigureReading,
+    exactly,
+)
 from wikitool.claims.scripts import one_of
 from wikitool.lazy import regex
 
@@ -105,7 +113,7 @@ def _years_of_an_era(text: str) -> Iterator[Figure]:
         yield Figure(match[0], match.start(), (exactly(YEAR, -year if is_before else year),))
 
 
-def _dates(year: int, month: int, day: int) -> tuple[Reading, ...]:
+def _dates(year: int, month: int, day: int) -> tuple[FigureReading, ...]:
     """The reading of a date, or none if there is no such date."""
     is_date = 1 <= month <= 12 and day <= 31
     return (exactly(DATE, year * 10_000 + month * 100 + day),) if is_date else ()
@@ -160,7 +168,7 @@ def _time_of_day(match: re.Match[str]) -> Figure:
     return Figure(written, match.start(), tuple(exactly(CLOCK, time) for time in times))
 
 
-def _in_either_order(match: re.Match[str]) -> tuple[Reading, ...]:
+def _in_either_order(match: re.Match[str]) -> tuple[FigureReading, ...]:
     """The readings of 1.2.2020, where the day is first, or of 1/2/2020, where it may not be."""
     first, second, year = int(match["first"]), int(match["second"]), int(match["last"])
     if year < 100:
@@ -176,7 +184,7 @@ def _decades_and_seasons(text: str) -> Iterator[Figure]:
         year = int(match["year"])
         if match["decade"]:
             last = year + (99 if year % 100 == 0 and year < 2000 else 9)
-            yield Figure(match[0], match.start(), (Reading(YEAR, year, year, last),))
+            yield Figure(match[0], match.start(), (FigureReading(YEAR, year, year, last),))
             continue
         short = int(match["short"])
         until = year + (short - year) % 100

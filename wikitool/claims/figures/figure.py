@@ -10,7 +10,7 @@ QUARTER = "quarter"
 PERCENT = "%"
 
 
-class Reading(NamedTuple):
+class FigureReading(NamedTuple):
     """One meaning of a figure. It is a fair rounding of any value from `low` to `high`."""
 
     unit: str  # Empty for a bare number.
@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     is_unlikely: bool = False
     scale: float = 1  # What a word such as "million" has multiplied it by.
 
-    def times(self, factor: float) -> "Reading":
+    def times(self, factor: float) -> "FigureReading":
         return self._replace(
             value=self.value * factor, low=self.low * factor, high=self.high * factor
         )
@@ -31,7 +31,7 @@ class Reading(NamedTuple):
 class Figure(NamedTuple):
     text: str
     start: int
-    readings: tuple[Reading, ...]  # The likeliest first.
+    readings: tuple[FigureReading, ...]  # The likeliest first.
     next_word: str = ""
     sign: str = ""  # "+" or "-", where one is written. Only a temperature's is in its value too.
 
@@ -69,8 +69,8 @@ class Figure(NamedTuple):
         return self.key if self.unit == YEAR else f"{sign}{self.key}{self.unit}"
 
 
-def exactly(unit: str, value: float) -> Reading:
-    return Reading(unit, value, value, value)
+def exactly(unit: str, value: float) -> FigureReading:
+    return FigureReading(unit, value, value, value)
 
 
 def date_parts(value: float) -> tuple[int, int, int]:

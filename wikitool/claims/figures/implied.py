@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from wikitool.claims.figures.figure import DATE, YEAR, Figure, Reading, date_parts, exactly
+from wikitool.claims.figures.figure import DATE, YEAR, Figure, FigureReading, date_parts, exactly
 from wikitool.lazy import regex
 
 _YEARS_AWAY = {
@@ -30,7 +30,7 @@ _MONTH = regex(r"(?<!\d)((?:19|20)\d\d)[-_/](0[1-9]|1[0-2])(?!\d)")
 _YEAR = regex(r"(?<![\d.])(?:19|20)\d\d(?!\d|\.\d)")
 
 
-def implied_dates(text: str, figures: list[Figure]) -> Iterator[Reading]:
+def implied_dates(text: str, figures: list[Figure]) -> Iterator[FigureReading]:
     """Under "20 December 2018", "in June" can be June 2019, and "last year" is 2017."""
     if len(text) > _LONGEST_REPORT:
         return
@@ -42,7 +42,7 @@ def implied_dates(text: str, figures: list[Figure]) -> Iterator[Reading]:
             yield from _seen_from(date(*parts), text, yearless)
 
 
-def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterator[Reading]:
+def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterator[FigureReading]:
     for distance, words in _YEARS_AWAY.items():
         if re.search(words, text, re.IGNORECASE):
             yield exactly(YEAR, today.year + distance)

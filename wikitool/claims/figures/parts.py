@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from wikitool.claims.figures.figure import PERCENT, Figure, Reading, exactly
+from wikitool.claims.figures.figure import PERCENT, Figure, FigureReading, exactly
 from wikitool.claims.figures.units import scale_at
 from wikitool.claims.scripts import one_of
 from wikitool.lazy import regex
@@ -32,7 +32,7 @@ _LARGEST_RATIO = 10  # "3 in 10" is a share, and "3 in 40" more likely two numbe
 def parts_in(text: str, figures: list[Figure]) -> Iterator[Figure]:
     """The shares in a text, each spanning its parts. `figures` are all of the text's, in order."""
 
-    def spanning(start: int, end: int, *readings: Reading) -> Figure:
+    def spanning(start: int, end: int, *readings: FigureReading) -> Figure:
         return Figure(text[start:end], start, readings)
 
     counts = {figure.end: figure for figure in figures if figure.is_small_count}
@@ -59,5 +59,5 @@ def parts_in(text: str, figures: list[Figure]) -> Iterator[Figure]:
             yield spanning(figure.start, cents.end(), exactly("$", value), exactly("€", value))
 
 
-def _percent(share: float) -> Reading:
-    return Reading(PERCENT, share * 100, share * 100 - _ROUGHNESS, share * 100 + _ROUGHNESS)
+def _percent(share: float) -> FigureReading:
+    return FigureReading(PERCENT, share * 100, share * 100 - _ROUGHNESS, share * 100 + _ROUGHNESS)

@@ -9,7 +9,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from wikitool.claims.citations import find_source, successors
-from wikitool.claims.differences import Difference, differences
+from wikitool.claims.differences import ChangedPlace, differences
 from wikitool.claims.library import Library
 from wikitool.claims.versions import raw_of, versions_before
 from wikitool.defaults import SHOW_TOKENS
@@ -28,7 +28,7 @@ _LONGEST_PIECE = 600  # In characters. A longer passage comes in pieces, so that
 class SourceDiff(NamedTuple):
     id: str
     since: str | None  # The version before it. Without one, all its text counts as added.
-    changes: list[Difference]
+    changes: list[ChangedPlace]
 
 
 @dataclass
@@ -70,14 +70,14 @@ def diff_sources(
     return first(fitting)
 
 
-def _rows(snapshot: Snapshot, page: str) -> Iterator[tuple[str, str | None, Difference | None]]:
+def _rows(snapshot: Snapshot, page: str) -> Iterator[tuple[str, str | None, ChangedPlace | None]]:
     raw, earlier = raw_of(snapshot, page), versions_before(snapshot, page)[:1]
     sides = [snapshot.view(Library).source(raw_of(snapshot, each)) for each in (page, *earlier)]
     for side in sides:
         if side.written.problem:
             message = f"{side.path} gives no text to compare: {side.written.problem}"
             raise WikiError("no-text", message, "name the other sources")
-    whole = [Difference("line 1", "", "", redact(sides[0].written.text))]
+    whole = [ChangedPlace("line 1", "", "", redact(sides[0].written.text))]
     found = differences(snapshot, sides[1].path, raw) if earlier else whole
     names = stem(page), stem(earlier[0]) if earlier else None
     if not found:
@@ -85,4 +85,4 @@ def _rows(snapshot: Snapshot, page: str) -> Iterator[tuple[str, str | None, Diff
     for each in found:
         pieces = zip_longest(*(wrap(side, _LONGEST_PIECE) for side in each[2:]), fillvalue="")
         for number, (dropped, added) in enumerate(pieces):
-            yield *names, Difference(*(("", "") if number else each[:2]), dropped, added)
+            yield *names, ChangedPlace(*(("", "") if number else each[:2]), dropped, added)

@@ -81,13 +81,13 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
 
 def review_of(changeset: Changeset, gate: Gate, findings: list[Finding], command: str) -> Review:
     """The review of a changeset, with every pending change in full."""
-    reading = Reading(changeset, gate)
+    reading = ComparedChanges(changeset, gate)
     files = [reading.file(path) for path in reading.paths]
     attention = reading.attention(files)
     return reading.as_review(reading.in_order(files, attention), attention, findings, command)
 
 
-class Reading:
+class ComparedChanges:
     """The pending changes of a changeset, with their claims compared."""
 
     def __init__(

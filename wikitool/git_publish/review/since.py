@@ -16,7 +16,7 @@ from wikitool.git_publish.proposals.known import is_for, open_proposals
 from wikitool.git_publish.push.decision import Newest, fetch_if_possible, newest_state
 from wikitool.git_publish.review.concern import fair_share
 from wikitool.git_publish.review.files import File
-from wikitool.git_publish.review.model import Reading, Review
+from wikitool.git_publish.review.model import ComparedChanges, Review
 from wikitool.result import plural
 from wikitool.wiki.handle import WikiHandle
 
@@ -69,7 +69,7 @@ def review_since(
     gate = as_one_change(changeset)
     steps = steps_of(commits_between(wiki.git, start, newest.commit), after.tree, after.catalog)
     _follow_renames(gate, steps)
-    reading = Reading(changeset, gate, steps, in_full=not limit)
+    reading = ComparedChanges(changeset, gate, steps, in_full=not limit)
     outlines = [reading.file(path, in_full=not limit) for path in reading.paths]
     attention = reading.attention(outlines)
     outlines = reading.in_order(outlines, attention)
@@ -113,7 +113,7 @@ def _follow_renames(gate: Gate, steps: list[Step]) -> None:
     gate.renames = {old: new for old, new in gate.renames.items() if new not in targets} | followed
 
 
-def _files_that_fit(reading: Reading, outlines: list[File]) -> tuple[list[File], int]:
+def _files_that_fit(reading: ComparedChanges, outlines: list[File]) -> tuple[list[File], int]:
     """The files that fit, and how many of them are shown only in part.
 
     An edit can reverse what a person has read before, so edits to old claims get their room first.

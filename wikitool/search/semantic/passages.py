@@ -10,7 +10,7 @@ from wikitool.search.entries import visible
 _JOINED_CHARACTERS = 1000
 
 
-class Passage(NamedTuple):
+class EmbeddedPassage(NamedTuple):
     text: str
     lines: range
 
@@ -20,7 +20,7 @@ class Passage(NamedTuple):
         return int.from_bytes(digest, "little")
 
 
-def passages_of(text: Text) -> list[Passage]:
+def passages_of(text: Text) -> list[EmbeddedPassage]:
     """Runs of paragraphs under one heading, each led by the title and that heading.
 
     The path is no part of them, so a moved page keeps its vectors.
@@ -36,12 +36,12 @@ def passages_of(text: Text) -> list[Passage]:
         else:
             runs.append([block])
     title = text.page.text_of("title")
-    passages: list[Passage] = []
+    passages: list[EmbeddedPassage] = []
     for run in runs:
         description = "" if passages else text.description
         parts = dict.fromkeys([title, description, run[0].heading, *(each.text for each in run)])
         words = " ".join(visible("\n".join(parts)).split())
-        passages.append(Passage(words, range(run[0].line, run[-1].line + 1)))
+        passages.append(EmbeddedPassage(words, range(run[0].line, run[-1].line + 1)))
     if not passages and (title or text.description):
-        return [Passage(f"{title} {text.description}".strip(), range(0))]
+        return [EmbeddedPassage(f"{title} {text.description}".strip(), range(0))]
     return passages

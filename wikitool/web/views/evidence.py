@@ -26,7 +26,7 @@ from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import judged_claims
 from wikitool.web.render.pages import render_line
 from wikitool.web.site import Site
-from wikitool.web.source_text import SourceText, Span, unwrapped
+from wikitool.web.source_text import ShownSource, Span, unwrapped
 from wikitool.web.view import View
 
 _SURROUNDINGS = 260
@@ -35,7 +35,7 @@ _MOST_SOURCES = 8
 _MOST_SEARCHED_SOURCES = 3
 
 
-class Passage(NamedTuple):
+class ShownPassage(NamedTuple):
     """Words of a source, with the text around them if the reader may see that."""
 
     words: str
@@ -55,11 +55,11 @@ class Exhibit(NamedTuple):
     # A check's status; "nearest" for a passage that only resembles the claim; or "named" for the
     # start of the place that the citation names.
     status: str
-    passage: Passage | None
+    passage: ShownPassage | None
     is_elsewhere: bool  # The quotation is not at the place that the citation names.
 
 
-class Case(NamedTuple):
+class EvidenceCase(NamedTuple):
     number: int
     judged: Judged
     text: Markup
@@ -106,7 +106,9 @@ def check_unchanged(blob: str, page: Page, revision: str, number: int) -> None:
         raise WikiError("page-changed", "the page has changed since you opened it", "reload it")
 
 
-def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_closely: bool) -> Case:
+def _case(
+    site: Site, links: SiteLinks, number: int, judged: Judged, looks_closely: bool
+) -> EvidenceCase:
     if judged.correction and not site.is_served:
         # An export omits the correction's details, and the passages, which may hold the old words.
         redacted = judged.correction._replace(old="", reason="", by="")
@@ -120,7 +122,9 @@ def _case(site: Site, links: SiteLinks, number: int, judged: Judged, looks_close
     shown_as_reading = reading and reading.doubt_kind
     doubts = [_worded(site, each) for each in judged.doubts if each.kind != shown_as_reading]
     text = render_line(judged.claim.text.replace(" | ", " · "), links)
-    return Case(number, judged, text, doubts, reading, exhibits, len(judged.backing) - len(shown))
+    return EvidenceCase(
+        number, judged, text, doubts, reading, exhibits, len(judged.backing) - len(shown)
+    )
 
 
 def _reading(site: Site, judged: Judged) -> Reading | None:
@@ -153,12 +157,12 @@ def _exhibit(site: Site, judged: Judged, backing: Backing, looks_closely: bool) 
     return Exhibit(backing, status, passage, is_elsewhere)
 
 
-def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[Passage, bool]:
+def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[ShownPassage, bool]:
     """Return the passage, and whether it lies outside the place that the citation names."""
     is_shown = site.shows_source(backing.raw)
     # For a withheld source, show the page's quotation: the source's passage would also hold what
     # an ellipsis in the quotation leaves out.
-    passage = Passage(check.passage if is_shown else backing.quotation, place=check.place)
+    passage = ShownPassage(check.passage if is_shown else backing.quotation, place=check.place)
     if not (is_shown or backing.anchor):
         return passage, False
     source = site.source_text(backing.raw)
@@ -172,7 +176,7 @@ def _quoted(site: Site, backing: Backing, check: QuoteResult) -> tuple[Passage, 
 
 def _unquoted(
     site: Site, judged: Judged, backing: Backing, may_search_all: bool
-) -> tuple[str, Passage | None]:
+) -> tuple[str, ShownPassage | None]:
     """The sentence that is most like the claim, within the place that the citation names."""
     source, library = site.source_text(backing.raw), site.snapshot.view(Library)
     named = source.span_named(backing.anchor)
@@ -188,14 +192,14 @@ def _unquoted(
         if found := next(occurrences(text, words), None):
             return "nearest", _passage_at(source, Span(start + found[0], start + found[1]))
         if not named:
-            return "nearest", Passage(words, place=sentences.place(match.number))
+            return "nearest", ShownPassage(words, place=sentences.place(match.number))
     if not named:
         return "", None
     opening = start + len(text) - len(text.lstrip())
     return "named", _passage_at(source, Span(opening, opening))
 
 
-def _passage_at(source: SourceText, span: Span) -> Passage:
+def _passage_at(source: ShownSource, span: Span) -> ShownPassage:
     text = source.text
     before = _BETWEEN_PARAGRAPHS.split(text[max(0, span.start - _SURROUNDINGS) : span.start])[-1]
     after = _BETWEEN_PARAGRAPHS.split(text[span.end : span.end + _SURROUNDINGS])[0]
@@ -204,7 +208,7 @@ def _passage_at(source: SourceText, span: Span) -> Passage:
     if len(after) == _SURROUNDINGS:
         after = re.sub(r"\s\S{0,30}$", "", after) + "…"
     is_pdf = source.extracted and source.extracted.kind == "pdf"
-    return Passage(
+    return ShownPassage(
         words=unwrapped(text[span.start : span.end]),
         before=unwrapped(before.replace(OCR_LABEL, "").lstrip()),
         after=unwrapped(after.replace(OCR_LABEL, "").rstrip()),

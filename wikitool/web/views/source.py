@@ -15,7 +15,7 @@ from wikitool.web.render.links import SiteLinks
 from wikitool.web.render.marks import Marks, Stretch
 from wikitool.web.render.pages import Rendered, anchor_point, render
 from wikitool.web.site import Site
-from wikitool.web.source_text import SourceText, Span, paragraph_id
+from wikitool.web.source_text import ShownSource, Span, paragraph_id
 from wikitool.web.view import View
 from wikitool.web.views.page import MOST_BACKLINKS, notice_line
 from wikitool.web.views.source_layout import Layout
@@ -83,7 +83,7 @@ def quotations_with_places(site: Site, record: str) -> list[tuple[Quotation, str
     return [(each, anchors.get((each.path, each.line, each.text), "")) for each in found]
 
 
-def _quoted(site: Site, source: SourceText, record: str) -> list[Quoted]:
+def _quoted(site: Site, source: ShownSource, record: str) -> list[Quoted]:
     pages: dict[Span, set[str]] = {}
     for each, anchor in quotations_with_places(site, record):
         if span := source.span_cited(anchor, each.text, each.passage, each.position):
@@ -94,7 +94,7 @@ def _quoted(site: Site, source: SourceText, record: str) -> list[Quoted]:
     ]
 
 
-def _outline(site: Site, source: SourceText, record: str) -> list[OutlineEntry]:
+def _outline(site: Site, source: ShownSource, record: str) -> list[OutlineEntry]:
     if not source.extracted:
         return []
     rows, _ = section_rows(site.snapshot, record, source.extracted)
@@ -131,7 +131,7 @@ def _joined(spans: list[Span], part: Span) -> list[Span]:
 
 
 def _markdown(
-    source: SourceText, part: Span, marked: list[Span], links: SiteLinks
+    source: ShownSource, part: Span, marked: list[Span], links: SiteLinks
 ) -> tuple[str, Rendered]:
     """The source's own fields, and its text without the heading that the view shows as title."""
     text, shift = source.text[part.start : part.end], part.start

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from wikitool.lazy import regex
-from wikitool.web.source_text import SourceText, Span, paragraph_id, unwrapped
+from wikitool.web.source_text import ShownSource, Span, paragraph_id, unwrapped
 
 Pieces = list[tuple[str, bool]]  # Some text, and whether each piece of it is quoted.
 
@@ -33,7 +33,7 @@ class Block:
 
 
 class Layout:
-    def __init__(self, source: SourceText, marked: list[Span]) -> None:
+    def __init__(self, source: ShownSource, marked: list[Span]) -> None:
         """`marked` is in order, and none of its spans overlaps another."""
         self._source = source
         self._text = source.text
