@@ -11,4 +11,4 @@ def status_text(root: str) -> str:
 
     Claims are not counted: in a large wiki the first count could outlast the hook's time limit.
     """
-    return printable(text_of(status(WikiHandle(root), with_claims=False)))
+    return printable(text_of(status(WikiHandle(root), with_claims=False, counts_generated=False)))

@@ -76,13 +76,21 @@ class Status(Result):
 
 
 def status(
-    wiki: WikiHandle, session: BudgetStatus | None = None, *, with_claims: bool = True
+    wiki: WikiHandle,
+    session: BudgetStatus | None = None,
+    *,
+    with_claims: bool = True,
+    counts_generated: bool = True,
 ) -> Status:
-    """Without `with_claims` it is quicker, since the first count of claims reads every page."""
+    """It is quicker without either option.
+
+    The first count of claims reads every page. The count of generated files renders the indexes,
+    and only JSON shows it.
+    """
     if wiki.move_note.exists() and wiki.git.repository:
         finish_interrupted(wiki)
     snapshot = wiki.snapshot()
-    with meanwhile(lambda: _ask_git(wiki)) as git_answers:
+    with meanwhile(lambda: _ask_git(wiki, counts_generated)) as git_answers:
         result = _status_of_files(wiki, snapshot, session, with_claims)
         if with_claims and snapshot.audit_records:
             from wikitool.claims.audit.estimate import latest_estimate
@@ -115,11 +123,13 @@ def _first_task(
     return Agenda(wiki, Scope(snapshot), parked).first(() if with_claims else [OwnersNotes.name])
 
 
-def _ask_git(wiki: WikiHandle) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
+def _ask_git(
+    wiki: WikiHandle, counts_generated: bool
+) -> tuple[Position, Unpublished, list[OpenProposal]] | None:
     if not wiki.git.repository:
         return None
     position = locate(wiki.git)
-    return position, unpublished(wiki, position), proposals_in(wiki, position)
+    return position, unpublished(wiki, position, counts_generated), proposals_in(wiki, position)
 
 
 def _source_count(snapshot: Snapshot) -> int:

@@ -14,4 +14,4 @@ def status(app: App) -> Result:
     """
     from wikitool.status.status import status
 
-    return status(app.wiki, app.call.budget.latest)
+    return status(app.wiki, app.call.budget.latest, counts_generated=app.as_json)
