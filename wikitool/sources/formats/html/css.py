@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from wikitool.page.css import declarations
 from wikitool.sources.formats.extracted import too_complex
 from wikitool.sources.formats.inline import Style
 
@@ -35,22 +36,14 @@ def sheet_styles(body: LexborNode, sheets: str) -> dict[int, Style]:
 
 @lru_cache(4)  # The chapters of a book share their sheets.
 def _meaningful_rules(sheets: str) -> set[tuple[str, Style]]:
-    """The top-level rules that change what text means. Those in @media apply only sometimes.
-
-    `page.hiding_styles` also reads nested rules. Doing so here would change stored sources' text.
-    """
-    ignored = r"(?s)/\*.*?(?:\*/|\Z)|<!--|-->|@(?:charset|import|namespace)[^;{}]*+;?"
-    around_a_brace = r"([^{}]*+)([{}]|\Z)(?=([^{}]*+))"
-    rules, depth = set(), 0
-    for before, brace, after in re.findall(around_a_brace, re.sub(ignored, "", sheets)):
-        if brace == "{" and not depth and (style := css_style(after)):
-            rules.add((before.strip(), style))
-        depth = depth + 1 if brace == "{" else max(0, depth - 1)
+    """The top-level rules that change what text means. Those in @media apply only sometimes."""
+    top_level = (each for each in declarations(sheets) if not each.within)
+    rules = {(selector, style) for selector, text, _ in top_level if (style := css_style(text))}
     if len(rules) > _MOST_RULES:
         raise too_complex(f"over {_MOST_RULES:,} of its style rules raise, lower or strike text")
     return rules
 
 
-def css_style(declarations: str) -> Style:
-    found = (style for rule, style in _CSS_STYLES.items() if re.search(rule, declarations, re.I))
+def css_style(text: str) -> Style:
+    found = (style for rule, style in _CSS_STYLES.items() if re.search(rule, text, re.I))
     return Style(sum(found))
