@@ -7,7 +7,7 @@ from wikitool.lazy import regex
 from wikitool.page.hiding_styles import HIDING_STYLE, hiding_selectors
 
 _TAG = regex(r"""(?<!\\)<(/?)([A-Za-z][\w-]*+)(?=[\s/>])((?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)>""")
-_MAY_HIDE = regex(r"(?i)hidden|display\s*:|class\s*=|<template")
+_MAY_HIDE = regex(r"(?i)hidden|display\s*:|class\s*=|<template|<style")
 # Tailwind, Bootstrap, Bulma and many themes define these, in sheets that a wiki does not hold.
 _USUAL_SELECTORS = (".hidden", ".hide", ".is-hidden", ".d-none", ".invisible")
 _VOID = {"br", "embed", "hr", "img", "input", "source", "wbr"}
@@ -17,18 +17,19 @@ _PARAGRAPH_END = regex(r"\n[ \t\r>]*\n|\Z")
 
 
 def hidden_spans(
-    markdown: str, masked: Callable[[str], str], sheets: Sequence[str] = ()
+    markdown: str, masked: Callable[[str], str], sheets: Sequence[str] | None = None
 ) -> Iterator[tuple[int, int]]:
     """The spans of the outermost hidden elements, in order.
 
-    `masked` blanks out the code, in which a tag hides nothing. The text's own `<style>` elements
-    apply, and so do the style `sheets` of its site.
+    `masked` blanks out the code, in which a tag hides nothing. The style `sheets` apply, which by
+    default are the text's own `<style>` elements.
     """
     if "<" not in markdown or not (sheets or _MAY_HIDE.search(markdown)):
         return
     prose, end = masked(markdown), 0
     elements = _elements(prose)
-    sheets = [*sheets, own_style_sheet(markdown, masked)]
+    if sheets is None:
+        sheets = [own_style_sheet(markdown, masked)]
     from_sheets = [each for sheet in sheets for each in hiding_selectors(sheet)]
     selectors = ",".join([*_USUAL_SELECTORS, *from_sheets])
     matched = _matched_in_context(prose, list(elements), selectors) if from_sheets else set()

@@ -14,7 +14,7 @@ from wikitool import layout
 from wikitool.claims.citations import citing_pages, source_at
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
-from wikitool.result import Result
+from wikitool.result import Result, first_few, some
 from wikitool.search.query.tables import with_parents
 from wikitool.web import addresses
 from wikitool.web.export.folder import SiteFolder
@@ -40,6 +40,7 @@ class Exported(Result):
     folder: str
     pages: int
     left_out: dict[str, int]  # The number of pages for each `Reason`.
+    hidden_by_sheets: dict[str, list[str]]  # For a page, the style sheets that removed a part.
     files: int
     written: int
     removed: int
@@ -59,11 +60,16 @@ def export(
     inner = _place_in_wiki(wiki, place)
     whole = wiki.snapshot()
     private = private_files(wiki, whole)
-    site = public_site(wiki, whole, private, with_sources)
+    site, hidden_by_sheets = public_site(wiki, whole, private, with_sources)
     secrets = SecretCheck(whole)
     secrets.refuse_secrets_in(_shown_files(site))
     out = SiteFolder(place, dry_run)
-    warnings = []
+    warnings = first_few(
+        [
+            f"{path}: left out what is hidden by the styles in {some(sheets)}"
+            for path, sheets in hidden_by_sheets.items()
+        ]
+    )
     if inner:
         out.write(".gitignore", b"*\n")
         warnings.append(f"git ignores {inner}, so that the site is not published as pages")
@@ -74,6 +80,7 @@ def export(
         str(folder),
         pages=len(site.cards),
         left_out={reason.value: reasons[reason] for reason in Reason},
+        hidden_by_sheets=hidden_by_sheets,
         files=len(out.kept),
         written=out.written,
         removed=removed,

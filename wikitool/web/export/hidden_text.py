@@ -4,45 +4,43 @@ The renderer drops a page's styles, which would make such an element visible. Th
 since the owner should see all that the agent reads, but not a site, which has other readers.
 """
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
 from wikitool.lazy import regex
-from wikitool.page.decoding import decode
 from wikitool.page.hidden_elements import hidden_spans, own_style_sheet
 from wikitool.page.mask import mask_code
 from wikitool.page.model import Page
 from wikitool.page.splice import apply_edits
 from wikitool.web.comments import field_without_comments, with_empty_comments
-from wikitool.wiki.snapshot import Snapshot
+from wikitool.web.export.style_sheets import StyleSheets
 
 _FIELD_START = regex(r"(?<=\n)(?=\S)")
+_LINK_TAG = regex(r"(?i)<link\s[^<>]*>")
 
 
-def style_sheets(root: Path, snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
-    """The `.css` files among these paths, and Obsidian's. A source's sheet styles no page."""
-    own = [path for path in paths if path.lower().endswith(".css") and not snapshot.is_raw(path)]
-    files = [*(root / path for path in own), *_enabled_snippets(root, snapshot.settings.pages)]
-    return [decode(file.read_bytes())[0] for file in files if file.is_file()]
+def sheets_of(path: str, page: Page, of_the_wiki: StyleSheets) -> dict[str, str]:
+    """The text of each style sheet that applies to a page, by its path.
+
+    The page's `<style>` elements go by the page's own path. They are read before anything is
+    removed, since they style fields too and their rules may be in a comment.
+    """
+    header = page.text[: page.body_start]
+    own = own_style_sheet(header, str) + own_style_sheet(page.body, mask_code)
+    tags = _LINK_TAG.findall(page.prose) if _LINK_TAG.search(page.body) else []
+    sheets = of_the_wiki.of_page(path, " ".join([header, own, *tags]))
+    return sheets | {path: own} if own else sheets
 
 
-def _enabled_snippets(root: Path, page_roots: Sequence[str]) -> Iterator[Path]:
-    for vault in dict.fromkeys((".", *page_roots)):
-        folder = root / vault / ".obsidian"
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            names = json.loads((folder / "appearance.json").read_bytes())["enabledCssSnippets"]
-            yield from (
-                each for each in sorted(folder.glob("snippets/*.css")) if each.stem in names
-            )
+def removing_sheets(page: Page, sheets: dict[str, str]) -> list[str]:
+    """The paths of those sheets that take something out of the page."""
+    if not sheets or "<" not in page.text:
+        return []
+    unstyled = without_hidden_text(page, [])
+    return [path for path, text in sheets.items() if without_hidden_text(page, [text]) != unstyled]
 
 
 def without_hidden_text(page: Page, sheets: Sequence[str]) -> str:
     """The page's text less what is hidden. A comment or element in a field ends with that field."""
-    # Read the page's style sheet first: it styles fields too, and its rules may be in a comment.
-    if own := own_style_sheet(page.body, mask_code):
-        sheets = [*sheets, own]
     shown = []
     for field in _FIELD_START.split(page.text[: page.body_start]):
         text = field.rstrip()

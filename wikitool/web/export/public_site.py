@@ -13,7 +13,8 @@ from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Outline
 from wikitool.page.record import outline_of
 from wikitool.page.targets import Target
-from wikitool.web.export.hidden_text import style_sheets, without_hidden_text
+from wikitool.web.export.hidden_text import removing_sheets, sheets_of, without_hidden_text
+from wikitool.web.export.style_sheets import StyleSheets
 from wikitool.web.site import Site
 from wikitool.wiki.blobs import blob_id
 from wikitool.wiki.handle import WikiHandle
@@ -30,7 +31,7 @@ class _PublicTree(WorkTree):
     def __init__(self, wiki: WikiHandle, paths: Collection[str]) -> None:
         super().__init__(wiki.root, wiki.settings, wiki.catalog)
         self._paths = paths
-        self._sheets = style_sheets(wiki.root, self, paths)
+        self._sheets = StyleSheets(wiki.root, self, paths)
 
     @lazy
     def files(self) -> Collection[str]:
@@ -39,18 +40,31 @@ class _PublicTree(WorkTree):
     def read_page(self, path: str) -> bytes:
         data = super().read_page(path)
         page = parse(data, self.settings.limits)
-        text = without_hidden_text(page, self._sheets)
+        text = without_hidden_text(page, list(sheets_of(path, page, self._sheets).values()))
         return data if text == page.text else text.encode()
 
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
         # Kept apart from the ids of the files' own bytes, which every other command relies on.
-        kind = f"public, by the sheets {blob_id(repr(self._sheets).encode())}"
+        kind = f"public, by the sheets {self._sheets.digest}"
         return self._digests(kind, paths, lambda path: blob_id(self.read_page(path)))
+
+    def hidden_by_sheets(self) -> dict[str, list[str]]:
+        """For each page from which style sheets remove something, the paths of those sheets."""
+
+        def removing(path: str) -> list[str]:
+            page = parse(WorkTree.read_page(self, path), self.settings.limits)
+            return removing_sheets(page, sheets_of(path, page, self._sheets))
+
+        # The answers are cached, so that the next export reads only the pages that lose something.
+        kind, pages = f"hidden by the sheets {self._sheets.digest}", list(self.roles.pages)
+        answers = self._digests(kind, pages, lambda path: "some" if removing(path) else "none")
+        return {path: removing(path) for path in pages if answers[path] == "some"}
 
 
 def public_site(
     wiki: WikiHandle, whole: Snapshot, private: Collection[str], with_sources: bool
-) -> Site:
+) -> tuple[Site, dict[str, list[str]]]:
+    """The site, and the style sheets that removed something from each of its pages."""
     if private:
         records = [record_path(each.raw) for page, each in whole.sources.items() if page in private]
         private = {*private, *records}
@@ -70,13 +84,14 @@ def public_site(
         elif whole.is_page(path):  # A raw file may be a source without a page.
             publicly_linked.update(source.files)
     withheld |= _linked_sources(whole, withheld) - publicly_linked
-    return Site(
+    site = Site(
         with_changes(tree, dict(_shortened_indexes(tree, private_links))),
         wiki.root.name,
         with_sources=with_sources,
         withheld=withheld.union(whole.roles.histories),  # A log names private pages too.
         private_links=private_links,
     )
+    return site, tree.hidden_by_sheets()
 
 
 def _links(whole: Snapshot, path: str, outline: Outline) -> Iterator[tuple[Target, str]]:
