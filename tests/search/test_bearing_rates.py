@@ -11,7 +11,7 @@ import zlib
 from itertools import groupby
 
 import pytest
-from harness import SHARED, Folder, needs_shared, real_wiki
+from harness import SHARED, Folder, copy_of, needs_shared, real_wiki
 
 from wikitool import Wiki
 from wikitool.edit.ingest.related import Neighbours
@@ -116,6 +116,28 @@ def test_a_refuted_claim_is_offered_and_a_stranger_gets_none(tmp_path, pairs, ab
     assert share("refuted claim, subject unnamed, held-out articles", found) >= 0.87
     unrelated = [bool(offers(" ".join(each))) for each in chance.sample(abstracts, TRIALS)]
     assert share("unrelated abstracts with an offer", unrelated) <= 0.05
+
+
+def test_a_claim_is_marked_more_often_beside_a_sentence_that_refutes_it(tmp_path, pairs):
+    """Most of these pairs differ in a name or a verb, so only those with a digit are counted."""
+    offers, marked = offers_of(tmp_path, by_page(pairs, "claim")), {}
+    for pair in (each for each in pairs if re.search(r"\d", each["claim"])):
+        differing = (o for o in offers(f"# {pair['page']}\n\n{pair['evidence']}") if o.differs)
+        is_marked = letters(pair["claim"]) in [letters(each.text) for each in differing]
+        marked.setdefault(pair["label"], []).append(is_marked)
+    assert share("marked, refuted", marked["refutes"]) >= 0.5
+    assert share("marked, supported", marked["supports"]) <= 0.15
+
+
+def test_the_sources_that_a_wiki_was_written_from_seldom_differ_from_it(tmp_path):
+    marked = []
+    for name in ("other-tools/gogh", "other-tools/second-brain", "wikis/wang-zh"):
+        root = copy_of(SHARED / "data" / name, tmp_path / name).root
+        wiki = Wiki(root)
+        offers = Neighbours(wiki, wiki.snapshot()).claims_of
+        for raw in sorted(root.glob("*raw/**/*.md")):
+            marked += [bool(each.differs) for each in offers(raw.read_text(encoding="utf-8"))]
+    assert share("marked, of the offers for a wiki's own sources", marked) <= 0.04
 
 
 @pytest.mark.parametrize("language", ["en", "de", "zh"])

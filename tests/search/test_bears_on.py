@@ -6,6 +6,10 @@ import textwrap
 import pytest
 from harness import PROJECT, fake_key
 
+from wikitool.claims.contradiction import contradictions
+from wikitool.claims.likeness import Statement
+from wikitool.page.analyser import Analyser
+
 NOTES = """Release notes for Lintel 2.0.
 
 The default profile now disables 52 rules. Lintel no longer supports plugins written in Lua.
@@ -82,6 +86,38 @@ def test_a_source_on_another_subject_offers_nothing(lintel):
 def test_how_a_sentence_differs(wiki, title, claim, sentence, differs):
     wiki.page(title, claim)
     assert offered(wiki.source("News", sentence)) == [(title, differs)]
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence", "differs"),
+    [
+        ("Digits are of equal width.", "Digits are of equal width so tables do not shift.", []),
+        ("Use limits rather than vague prompts.", "Use limits, not vague prompts.", []),
+        ("Lintel reads the user's file.", "If no file is given, Lintel reads the user's file.", []),
+        ("Lintel is a linter, not a type checker.", "A type checker finds type errors.", []),
+        ("Lintel has over 800 rules.", "Lintel has 900 rules.", []),
+        ("Lintel has over 800 rules.", "Lintel has 650 rules.", ["figure"]),
+        ("The limit is up to 500 calls.", "The limit is 300 calls.", ["figure"]),
+        ("Release stage 5 is the audit.", "Release stage 7 is the launch.", []),
+        ("Paragraphs 2 and 3 apply to tenants.", "Paragraphs 4 and 5 apply to tenants.", []),
+        ("Under § 7 the fee is 20 euros.", "Under § 9 the fee is 35 euros.", []),
+        ("Lintel runs on Python 3.14.", "Lintel runs first-party checks on Python.", []),
+        ("The line length is 88.", "Lintel has a line length of 100 characters.", ["figure"]),
+        ("Offline mode is available on phones.", "Offline mode is unavailable.", ["negation"]),
+        ("Dogs are allowed on board.", "No dogs are allowed on board.", ["negation"]),
+        ("Die Regel gilt für Vereine.", "Für Vereine gilt die Regel nicht.", ["negation"]),
+    ],
+)
+def test_only_a_difference_in_the_same_place_is_marked(claim, sentence, differs):
+    one, other = (Statement(text, Analyser("en")) for text in (claim, sentence))
+    assert contradictions(one, other) == contradictions(other, one) == differs
+
+
+def test_a_source_that_agrees_is_offered_without_a_mark(wiki):
+    wiki.page("Numerals", "Tabular numerals give all digits an equal width.")
+    agreeing = "Tabular numerals give digits an equal width so that tables do not shift."
+    assert offered(wiki.source("Guide", agreeing)) == [("Numerals", [])]
+    assert wiki.apply({"create": "Tables", "type": "concept", "body": agreeing})["rivals"] == []
 
 
 def test_ten_are_offered_and_next_names_each_page_without_doubt(wiki):

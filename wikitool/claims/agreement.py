@@ -1,5 +1,6 @@
 """Decide whether a text gives a claim's figure: the same value, or one that rounds to it."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -82,6 +83,29 @@ def _may_be_money(figure: Figure) -> bool:
     if figure.unit:
         return is_money(figure.unit)
     return figure.readings[0].scale > 1 and figure.next_word in _NOTHING_COUNTED
+
+
+def position(given: Figure, figure: Figure) -> int | None:
+    """1 if `given` is above or after `figure`, -1 if below, 0 if equal. None if unknown."""
+    one, other = given.readings[0], figure.readings[0]
+    if figure.is_date and given.is_date:
+        (first, last), (start, end) = _days(one), _days(other)
+        if (0 <= last < 10_000) != (0 <= end < 10_000):  # Only one of them has a year.
+            return None
+        return 1 if first > end else -1 if last < start else 0
+    is_convertible = one.unit and other.unit and not figure.is_date
+    value = converted(one.value, one.unit, other.unit) if is_convertible else one.value
+    limit = other.value
+    if given.sign == figure.sign == "-" and value > 0:
+        value, limit = -value, -limit
+    return 0 if math.isclose(value, limit) else 1 if value > limit else -1
+
+
+def _days(reading: FigureReading) -> tuple[float, float]:
+    """The first and last day that a date or a year spans, as YYYYMMDD."""
+    if reading.unit == YEAR:
+        return reading.low * 10_000, reading.high * 10_000 + 1231
+    return reading.value, reading.value + (0 if date_parts(reading.value)[2] else 31)
 
 
 class Values:

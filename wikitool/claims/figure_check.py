@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from wikitool.claims.agreement import Values, are_of_one_kind
+from wikitool.claims.agreement import Values, are_of_one_kind, position
 from wikitool.claims.claim import Claim
 from wikitool.claims.columns import Columns
 from wikitool.claims.excerpt import Excerpt
@@ -14,7 +14,7 @@ from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.figures.scanner import may_be_in_a_name, stated_figures
 from wikitool.claims.library import OpenSource, SourceGroup
 from wikitool.claims.quotations import QuoteResult
-from wikitool.claims.relation import FITTING, Pair, Relation, position
+from wikitool.claims.relation import FITTING, Pair, Relation
 from wikitool.claims.source_sentences import Match, best_matches
 from wikitool.claims.verdict import Backing, Doubt
 from wikitool.lazy import lazy, regex

@@ -24,7 +24,7 @@ Weigh = Callable[[str], float]
 
 _WORD = regex(r"[^\W\d_]+")
 _NUMBER = regex(r"\S?\d(?:[\d.,]*\d)? ?[\w%]*")  # With its sign or currency, and its unit.
-_CLAUSE_END = regex(
+CLAUSE_END = regex(
     r"[;:()，；：（）]|,\s|\s[–—-]\s|\s(?:but|while|whereas|although|aber|sondern)\s"
 )
 # Chinese particles and the commonest negations. A pair of characters with one of them is no word.
@@ -71,12 +71,17 @@ class Statement:
             self.terms, self.words = self.terms.union(name), self.words.union(name)
 
     @lazy
-    def asserted(self) -> str:
-        """The text without linked names and section numbers, whose "not" or 7 asserts nothing."""
+    def unlinked(self) -> str:
+        """The text without the names of linked pages, whose "not" or 7 asserts nothing."""
         text = self.text
         for name in self._linked:
             text = text.replace(name, " ")
-        return _REFERENCE.sub(" ", text)
+        return text
+
+    @lazy
+    def asserted(self) -> str:
+        """`unlinked`, and without section numbers."""
+        return _REFERENCE.sub(" ", self.unlinked)
 
     @lazy
     def names(self) -> frozenset[str]:
@@ -221,7 +226,7 @@ def _is_one_negated(claim: Statement, sentence: Statement) -> bool:
 
 def _clauses_about(statement: Statement, other: Statement) -> str:
     """The clauses that share words with `other`. The rest may deny something else in passing."""
-    clauses = _CLAUSE_END.split(statement.asserted)
+    clauses = CLAUSE_END.split(statement.asserted)
     if len(clauses) == 1:
         return statement.asserted
     counts = [len(other.words.intersection(telling_terms(c, statement.analyser))) for c in clauses]

@@ -192,6 +192,13 @@ def is_negated(sentence: str) -> bool:
     return bool(_NEGATION.search(sentence))
 
 
+def split_at_negation(sentence: str) -> tuple[str, str, str]:
+    """Like `str.partition`, at the first negation."""
+    if found := _NEGATION.search(sentence):
+        return sentence[: found.start()], found[0], sentence[found.end() :]
+    return sentence, "", ""
+
+
 def differences(old: str, new: str) -> list[Difference]:
     """What `new` gained or lost against `old`, the gravest first. Figures are not compared.
 

@@ -8,21 +8,18 @@ import math
 import re
 from enum import Enum, auto
 
-from wikitool.claims.agreement import Values, are_of_one_kind, scales_in
+from wikitool.claims.agreement import Values, are_of_one_kind, position, scales_in
 from wikitool.claims.figures.figure import (
     CLOCK,
     DATE,
     PERCENT,
-    YEAR,
     Figure,
-    FigureReading,
     date_parts,
 )
 from wikitool.claims.figures.qualifiers import Number, Numbers, units_named_in
 from wikitool.claims.figures.units import (
     TEMPERATURE,
     UNITS,
-    converted,
     dimension_of,
     is_money,
     unit_at,
@@ -230,26 +227,3 @@ def _is_equal(given: Figure, figure: Figure, is_exact: bool) -> bool:
         # A text need not repeat the year with each of its dates.
         return given.readings[0].value == figure.readings[0].value % 10_000
     return Values.of([given]).give(figure)
-
-
-def position(given: Figure, figure: Figure) -> int | None:
-    """1 if `given` is above or after `figure`, -1 if below, 0 if equal. None if unknown."""
-    one, other = given.readings[0], figure.readings[0]
-    if figure.is_date and given.is_date:
-        (first, last), (start, end) = _days(one), _days(other)
-        if (0 <= last < 10_000) != (0 <= end < 10_000):  # Only one of them has a year.
-            return None
-        return 1 if first > end else -1 if last < start else 0
-    is_convertible = one.unit and other.unit and not figure.is_date
-    value = converted(one.value, one.unit, other.unit) if is_convertible else one.value
-    limit = other.value
-    if given.sign == figure.sign == "-" and value > 0:
-        value, limit = -value, -limit
-    return 0 if math.isclose(value, limit) else 1 if value > limit else -1
-
-
-def _days(reading: FigureReading) -> tuple[float, float]:
-    """The first and last day that a date or a year spans, as YYYYMMDD."""
-    if reading.unit == YEAR:
-        return reading.low * 10_000, reading.high * 10_000 + 1231
-    return reading.value, reading.value + (0 if date_parts(reading.value)[2] else 31)

@@ -5,12 +5,12 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from wikitool.claims.contradiction import contradictions
 from wikitool.claims.likeness import (
     STARTS_WITH_A_PRONOUN,
     Differs,
     Overlap,
     Statement,
-    differences,
     overlap,
     size_of,
     weight_of,
@@ -94,7 +94,7 @@ class SourceSentences:
         strength, sentence, found = max(matches, key=itemgetter(0))
         is_close = max(found.claim_share, found.sentence_share) >= _SHARE_TO_DIFFER
         are_of_two_things = _names_another(claim, sentence) or _names_another(sentence, claim)
-        differs = differences(claim, sentence) if is_close and not are_of_two_things else []
+        differs = contradictions(claim, sentence) if is_close and not are_of_two_things else []
         return Match(placed, sentence, strength, differs)
 
     def weak_match(self, placed: PlacedClaim, on_its_page: Collection[Statement]) -> Match | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.claims.claim import claims_in
-from wikitool.claims.likeness import Differs, Weigh, clashing_figures, differences, sameness
+from wikitool.claims.contradiction import contradictions
+from wikitool.claims.likeness import Differs, Weigh, clashing_figures, sameness
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
@@ -78,7 +79,7 @@ def list_rivals(
 def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None:
     one, other = claim.statement, of.statement
     how_same = 0 if _are_meant_to_differ(claim, of) else sameness(one, other, weigh)
-    differs = differences(one, other) if how_same else []
+    differs = contradictions(one, other) if how_same else []
     if not differs or any(_is_historical(p) or _is_an_index_line(p) for p in (claim, of)):
         return None
     if _is_metadata(claim) or _is_metadata(of):

@@ -75,31 +75,39 @@ def stated_figures(text: str) -> list[Figure]:
     text = evened(text)
     dates = dates_in(text)
     numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
+    figures = in_order([*dates, *amounts(text, numerals, with_hedges=True)])
+    return [each for each in without_labels(figures, text) if _is_figure(each, text)]
+
+
+def without_labels(figures: Iterable[Figure], text: str) -> Iterator[Figure]:
+    """Leave out the numbers of a list's items and of places, as in "sections 3 and 4"."""
     list_numbers = {m.end() - 2 for m in _LIST_NUMBER.finditer(text)}
-    stated = []
     label_end = -1
-    for figure in in_order([*dates, *amounts(text, numerals, with_hedges=True)]):
-        before = text[max(0, figure.start - _CONTEXT) : figure.start]
+    for figure in figures:
+        before = _before(figure, text)
         goes_on = label_end >= 0 and _ENUMERATION.fullmatch(text, label_end, figure.start)
         can_be_label = figure.is_bare or figure.unit in (YEAR, CLOCK) or before.endswith("§ ")
         if can_be_label and (goes_on or _ends_in_a_label(before)):
             label_end = figure.end
-        elif figure.end not in list_numbers and _is_figure(figure, before, text):
-            stated.append(figure)
-    return stated
+        elif figure.end not in list_numbers:
+            yield figure
+
+
+def _before(figure: Figure, text: str) -> str:
+    return text[max(0, figure.start - _CONTEXT) : figure.start]
 
 
 def is_in_a_name(figure: Figure, text: str) -> bool:
     """Whether a bare number may be no amount, as in "Table 3", "GPT-4" and "Python 3.11"."""
     if not figure.is_bare or not figure.text[:1].isdecimal():
         return False
-    before = text[max(0, figure.start - _CONTEXT) : figure.start]
+    before = _before(figure, text)
     return _ends_in_a_label(before) or _follows_a_name(figure, before)
 
 
 def may_be_in_a_name(figure: Figure, text: str) -> bool:
     """Whether a stated figure may still be in a name: "(Smith, 2019)", an opening "Apollo 13"."""
-    before = evened(text[max(0, figure.start - _CONTEXT) : figure.start])
+    before = evened(_before(figure, text))
     if figure.unit == YEAR:
         return bool(_AUTHOR_BEFORE.search(before))
     is_short = not figure.unit and re.fullmatch(r"\d{1,4}(\.\d\d?)?B?", figure.text)
@@ -126,7 +134,8 @@ def evened(text: str) -> str:
     return _UNEVEN.sub(lambda sign: sign[0].translate(_EVENED), _WIDE_COMMA.sub(",", text))
 
 
-def _is_figure(figure: Figure, before: str, text: str) -> bool:
+def _is_figure(figure: Figure, text: str) -> bool:
+    before = _before(figure, text)
     has_a_digit = any(map(str.isdecimal, figure.text))
     if figure.unit == DATE:  # A month alone is a word.
         year, _, day = date_parts(figure.readings[0].value)
