@@ -39,6 +39,19 @@ def test_a_habit_is_one_line_and_can_still_be_listed(folder):
     assert len(folder.findings("figure-not-found", "pool-1")) == 1
 
 
+def test_a_page_of_entries_is_an_index_to_every_command_and_an_article_is_none(folder):
+    said = "The zoo has 120 otters."
+    folder.write("raw/otters.md", f"---\nsource: HTTPS://zoo.example/otters\n---\n{said}")
+    folder.write("wiki/zoo/index.md", f"---\nsources: [HTTPS://zoo.example/otters]\n---\n{said}")
+    for name in ("catalog.md", "zoo/README.md"):
+        folder.write(f"wiki/{name}", f"# Pages\n\n- [[zoo/index]]: {said.replace('120', '90')}\n")
+    assert "100% of the claims have a stored source" in folder.run("status").out
+    assert {each["path"] for each in folder.json("lint")["findings"]} <= {"wiki/zoo/index.md"}
+    assert folder.json("claims", "--rivals")["rivals"] == []
+    offers = folder.source("Count", "The zoo has 150 otters.")["bears_on"]
+    assert [each["path"] for each in offers] == ["wiki/zoo/index.md"]
+
+
 def test_a_page_that_an_index_above_the_root_lists_is_no_orphan(folder):
     folder.write("index.md", "- [Zoo](wiki/zoo.md)")
     folder.write("wiki/zoo.md", "It has otters.")

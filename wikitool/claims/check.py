@@ -91,10 +91,13 @@ class Check(NamedTuple):
     # Where this holds, the claim keeps its doubt, but lint does not report it.
     is_excused: Callable[[Case], bool] = lambda case: False
     # Whether a doubt says only that the stored sources lack something. Another source may have it.
-    is_of_absence: Callable[[Doubt], bool] = lambda doubt: False
+    is_of_absence: Callable[[Doubt], bool] | None = None
+
+    def may_be_settled_by(self, doubt: Doubt, unstored: Sequence[str]) -> bool:
+        return bool(unstored and self.is_of_absence and self.is_of_absence(doubt))
 
     def advice(self, doubt: Doubt, unstored: Sequence[str]) -> str:
-        if unstored and self.is_of_absence(doubt):
+        if self.may_be_settled_by(doubt, unstored):
             missing = some(list(unstored), 2)
             return f"it may be in a source that is not stored; to check, ingest {missing}"
         return self.action(doubt)

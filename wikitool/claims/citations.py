@@ -64,7 +64,7 @@ class CitationRow(NamedTuple):
 
 
 def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
-    links = () if _is_a_listing(path) else outline.links
+    links = () if _is_a_listing(snapshot, path) else outline.links
     targets = {each.target for each in links}
     targets |= {each.target for each in _written_citations(snapshot, path, outline)}
     return {target: _lead(snapshot, path, target) for target in (*targets, wikilink(""))}
@@ -75,17 +75,11 @@ def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citati
     return _resolved_in(snapshot, path, _written_citations(snapshot, path, outline))
 
 
-def is_the_index(snapshot: Snapshot, path: str) -> bool:
-    """Whether the page is a hand-written index, whose lines only point to pages."""
-    folder, _, name = path.rpartition("/")
-    return name.lower() == "index.md" and (folder or ".") in snapshot.settings.pages
-
-
 def _written_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Cited]:
     """The outline's citations. In an index or a log, links that only list pages are left out."""
-    if not _is_a_listing(path):
+    if not _is_a_listing(snapshot, path):
         return outline.citations
-    if is_the_index(snapshot, path):
+    if snapshot.is_an_index(path):
         return [c for c in outline.citations if not (c.covers_the_page or c.is_in_prose)]
     resolve = snapshot.resolver.resolve
     return [
@@ -97,7 +91,7 @@ def _written_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[
 
 def inline_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
     """The plain links to sources in a page's prose. Those of an index or a log cite nothing."""
-    if _is_a_listing(path):
+    if _is_a_listing(snapshot, path):
         return []
     resolutions = snapshot.resolver.resolve_all(outline, path)
     targets = {target for target, each in resolutions.items() if _is_a_source(snapshot, each.path)}
@@ -128,14 +122,6 @@ def reaches_a_source(snapshot: Snapshot, path: str, outline: Outline) -> bool:
     return path in snapshot.sources or any(c.raw for c in all_citations(snapshot, path, outline))
 
 
-def names_unstored_sources(snapshot: Snapshot, path: str, outline: Outline) -> bool:
-    """Whether the page, or a summary that it cites, names a source that is not here."""
-    if path in snapshot.summaries and not summarised(snapshot, path).unstored:
-        return False
-    citations = all_citations(snapshot, path, outline)
-    return any(each.unstored or (each.summary and not each.raw) for each in citations)
-
-
 def resolved(leads: Leads, cited: Iterable[Cited]) -> Iterator[Citation]:
     for _, links in groupby(cited, key=lambda each: (each.form, each.note)):
         note = [(each, _as_cited(each, leads.get(each.target))) for each in links]
@@ -149,8 +135,8 @@ def _resolved_in(snapshot: Snapshot, path: str, cited: list[Cited]) -> list[Cita
     return list(resolved(leads, cited))
 
 
-def _is_a_listing(path: str) -> bool:
-    return stem(path).lower().lstrip("_") in RESERVED_NAMES
+def _is_a_listing(snapshot: Snapshot, path: str) -> bool:
+    return stem(path).lower().lstrip("_") in RESERVED_NAMES or snapshot.is_an_index(path)
 
 
 def _is_a_source(snapshot: Snapshot, path: str) -> bool:

@@ -95,7 +95,8 @@ class _PageJudge:
         for doubt, unstored in self._findings.items():
             check = CHECKS[doubt.kind]
             said = check.message(doubt), check.advice(doubt, unstored)
-            yield FindingRow(path, doubt.kind, doubt.line, *said, doubt.subject, "")
+            lacks_sources = check.may_be_settled_by(doubt, unstored)
+            yield FindingRow(path, doubt.kind, doubt.line, *said, doubt.subject, "", lacks_sources)
 
     def _claim_rows(self) -> _Rows:
         """A row for each claim's verdict, and then the rows that count them."""

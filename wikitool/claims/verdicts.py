@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikitool.claims import rows
-from wikitool.claims.citations import is_the_index, leads_of, reaches_a_source
+from wikitool.claims.citations import leads_of, reaches_a_source
 from wikitool.claims.verdict import Backing, Judged, Reading, Rulings, Support
 from wikitool.claims.versions import Lineage
 from wikitool.layout import is_correction_record
@@ -162,7 +162,7 @@ def _judged_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[Any, ..
         own = rulings.get(path, Rulings())
         if own.stated or own.repeating or reaches_a_source(snapshot, path, outline):
             leads[path] = leads_of(snapshot, path, outline)
-        elif outline.claim_count and not is_the_index(snapshot, path):
+        elif outline.claim_count and not snapshot.is_an_index(path):
             yield rows.PageSupport(path, Support.UNCITED.value, outline.claim_count)
     if leads:
         from wikitool.claims.judge import judge

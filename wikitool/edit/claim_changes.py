@@ -9,7 +9,7 @@ from wikitool.claims.likeness import Weigh, differences, figures_not_in, samenes
 from wikitool.edit.outcome import Done
 from wikitool.page.model import Page, parse
 from wikitool.search.index import Index
-from wikitool.search.near_claims import ClaimFinder, PlacedClaim, Sought
+from wikitool.search.near_claims import ClaimFinder, PlacedClaim, Sought, has_own_claims
 from wikitool.search.rivals import Pair, Rivalry, as_pair, in_order, rivalry
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
@@ -59,13 +59,14 @@ def rivals_and_copies(
     # The index stays at the state on disk, which a dry run or a failure leaves as it is.
     finder = ClaimFinder(Index(wiki, plan.before, with_sources=False))
     gone, written = _differing(pages)
+    written = [each for each in written if not after.is_an_index(each[0])]
     if not gone and not written:
         return [], []
     new, changed = (finder.placed(side[:_MOST_FOLLOWED]) for side in (written, gone))
     sought = Sought(finder, [each.statement for each in (*new, *changed)])
     own = {(path, claim.ordinal) for path, _, claim in written}
-    edited = [path for path, _ in pages.after if path not in after.sources]
-    others = sought.claims(after, after.sources, edited[:_MOST_EDITED_READ], own)
+    edited = [path for path, _ in pages.after if has_own_claims(after, path)]
+    others = sought.claims(after, edited[:_MOST_EDITED_READ], own)
     rivals, copies = [], []
     for other in others:
         numbers = sought.by_term.likeliest(other.statement)

@@ -77,8 +77,8 @@ def _move_files(plan: Plan, old_name: str, new_name: str) -> Done:
     notes = listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"moved {old} to {new}; links mended in {plural(len(mended), 'file')}"
     if snapshot.is_page(old) and root_of(snapshot, old) != root_of(snapshot, new):
-        indexes = filter(is_entry_page, pages_linking_to(snapshot, [old]))
-        notes += listed("it has left its root; move its line out of", list(indexes))
+        indexes = [p for p in pages_linking_to(snapshot, [old]) if is_entry_page(snapshot, p)]
+        notes += listed("it has left its root; move its line out of", indexes)
     if folders:
         staying = _unlisted_in(plan, old)
         misnamed = [path for path in staying if _UNDECODED_BYTE.search(path)]

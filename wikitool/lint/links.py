@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikitool.lint.generated.summaries import is_index
+from wikitool.layout import FRONT_PAGES
 from wikitool.page.outline import Occurrence, Outline
 from wikitool.wiki.resolver import Resolution
 from wikitool.wiki.snapshot import Snapshot
@@ -20,6 +20,6 @@ def links_resolved_as(
             yield link, resolutions[link.target]
 
 
-def is_entry_page(path: str) -> bool:
-    """An index or a README, which needs no links to it, no summary and no citation."""
-    return is_index(path) or f"/{path}".lower().endswith(("/readme.md", "/_index.md"))
+def is_entry_page(snapshot: Snapshot, path: str) -> bool:
+    """An index or a folder's front page, which needs no links to it, summary or citation."""
+    return path.rpartition("/")[2].lower() in FRONT_PAGES or snapshot.is_an_index(path)

@@ -43,6 +43,7 @@ class Flaw(NamedTuple):
     # A key without line numbers or wording, by which old flaws are told from new ones.
     subject: str = ""
     missing: str = ""  # The name that a dead link asks for.
+    lacks_sources: bool = False  # What was not found may be in a source that is not stored.
     path: str = ""
 
 

@@ -85,7 +85,9 @@ def paths_with(flaws: Sequence[Flaw]) -> set[str]:
 
 
 def _flaw(row: FindingRow) -> Flaw:
-    return Flaw(row.line, row.message, row.action, row.subject, row.missing, row.path)
+    return Flaw(
+        row.line, row.message, row.action, row.subject, row.missing, row.lacks_sources, row.path
+    )
 
 
 def _page_finding_rows(snapshot: Snapshot, paths: list[str]) -> Iterable[FindingRow]:

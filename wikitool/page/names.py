@@ -22,6 +22,7 @@ INSTRUCTION_NAMES = frozenset(("agents", "agents.override", "claude", "claude.lo
 _UNUSABLE = regex(r'\s*(?:[\\/:|]|%%)\s*|[*?"<>#^\[\]`]')
 _UNSAFE_IN_PATH = regex(r"""[\x00-\x20"#%()<>?\[\\\]`:|]""")
 _NOT_ALPHANUMERIC = regex(rf"[^\w{VOWEL_SIGNS}]+|_+")
+_DATE_FIRST = regex(r"\A\d{4}-\d\d-\d\d[-_ ]++(?=.)")
 _DEVICE = regex(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 
 
@@ -79,6 +80,11 @@ def anchor_key(heading: str) -> str:
 def composed(name: str) -> str:
     """The name in NFC, since a disk or git may store accents composed or decomposed."""
     return unicodedata.normalize("NFC", name)
+
+
+def undated(name: str) -> str:
+    """`otters` for `2026-03-01-otters`. A name that is only a date stays."""
+    return _DATE_FIRST.sub("", name)
 
 
 def stem(path: str) -> str:

@@ -10,7 +10,7 @@ from wikitool.page.spellings import WORDS, Role
 from wikitool.page.targets import LinkKind, Target
 
 ENDINGS = "|".join(sorted(WORDS[Role.FILE_ENDING]))
-ADDRESS = regex(r"https?://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
+ADDRESS = regex(r"(?i:https?)://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
 IN_A_RAW_FOLDER = regex(r"(?i)(?:[\w.-]*+/){0,8}?(?:\d{1,3}[ ._-]*+|[._])?raw(?:[_-][a-z]++)?/")
 PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _RANGE = r"L?\d{1,9}+(?:[-–]L?\d{1,9}+)?+"
@@ -49,7 +49,7 @@ def address_in(written: str) -> str:
 
 
 def is_an_address(name: str) -> bool:
-    return name.startswith(("http://", "https://"))
+    return name.lower().startswith(("http://", "https://"))
 
 
 def names_in(words: str) -> list[Name]:

@@ -17,7 +17,6 @@ from wikitool.claims.likeness import (
 )
 from wikitool.claims.source_sentences import Sentences
 from wikitool.claims.verdict import OwnersWord
-from wikitool.layout import prefix_of
 from wikitool.lazy import regex
 from wikitool.page.secrets import redact
 from wikitool.search.near_claims import ClaimFinder, PlacedClaim, Sought, in_turns
@@ -119,15 +118,9 @@ def _first_term(statement: Statement) -> str:
 
 
 def bears_on(finder: ClaimFinder, snapshot: Snapshot, text: str, title: str) -> list[Bearing]:
-    """Up to ten claims: the owner's corrections, then those that differ, and weak matches last.
-
-    A source page only reports its source and an index only lists pages, so both are left out.
-    """
+    """Up to ten claims: the owner's corrections, then those that differ, and weak matches last."""
     source = SourceSentences(finder, text, title)
-    # Deeper down, a site's `index.md` is often an ordinary page.
-    tops = {f"{prefix_of(root)}index.md".lower() for root in snapshot.settings.pages}
-    indexes = [path for path in snapshot.files_named("index.md") if path.lower() in tops]
-    near = source.sought.claims(snapshot, [*snapshot.sources, *indexes])
+    near = source.sought.claims(snapshot)
     sure = {match.claim.place: match for match in filter(None, map(source.sure_match, near))}
     places = in_turns((match.sentence, -match.strength, place) for place, match in sure.items())
     matches = sorted(map(sure.__getitem__, places), key=lambda match: not match.differs)

@@ -142,7 +142,6 @@ class Sought:
     def claims(
         self,
         snapshot: Snapshot,
-        left_out: Iterable[str],
         unindexed: Sequence[str] = (),
         known: Collection[tuple[str, int]] = (),
     ) -> list[PlacedClaim]:
@@ -151,7 +150,7 @@ class Sought:
         The `unindexed` pages are read in any case. The claims at `known` places are not wanted.
         """
         near, scored = {}, []
-        paths = [*unindexed, *self._pages_to_read({*left_out, *unindexed})]
+        paths = [*unindexed, *self._pages_to_read(snapshot, {*snapshot.sources, *unindexed})]
         for path in filter(snapshot.is_page, paths):
             page = snapshot.page(path)
             sharing = self._sharing[path] = []
@@ -192,7 +191,7 @@ class Sought:
     def _weight(self, terms: Iterable[str]) -> float:
         return math.fsum(map(self._weights.__getitem__, terms))
 
-    def _pages_to_read(self, left_out: set[str]) -> list[str]:
+    def _pages_to_read(self, snapshot: Snapshot, left_out: set[str]) -> list[str]:
         bags = [self._rarest(terms) for terms in self._terms]
         ranked = self._finder.index.heaviest(bags, _MOST_PAGES_A_SENTENCE, left_out)
         pairs = [
@@ -203,7 +202,8 @@ class Sought:
         by_page: defaultdict[str, list[int]] = defaultdict(list)
         for *_, path, number in nsmallest(_MOST_LOOKED_AT, pairs):
             by_page[path].append(number)
-        entries = {entry.path: entry for entry in self._finder.index.entries(by_page)}
+        wanted = [path for path in by_page if has_own_claims(snapshot, path)]
+        entries = {entry.path: entry for entry in self._finder.index.entries(wanted)}
         near = [
             (number, -round(weight, 6), path)
             for path, entry in entries.items()
@@ -236,6 +236,11 @@ class Sought:
         for number in numbers:
             found = [(at, term) for at, term in places if term in self._terms[number]]
             yield number, self._weight(names) + heaviest_window(found, self._weights, width)
+
+
+def has_own_claims(snapshot: Snapshot, path: str) -> bool:
+    """False of a source page, which reports its source, and of an index, which lists pages."""
+    return path not in snapshot.sources and not snapshot.is_an_index(path)
 
 
 def in_turns(scored: Iterable[tuple[Hashable, float, T]]) -> list[T]:

@@ -10,12 +10,11 @@ from wikitool.claims.likeness import Differs, Weigh, clashing_figures, sameness
 from wikitool.defaults import LISTED_CLAIMS
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
-from wikitool.page.names import stem
 from wikitool.page.outline import HISTORICAL
 from wikitool.page.paragraphs import Kind
 from wikitool.result import Result
 from wikitool.search.index import Index
-from wikitool.search.near_claims import ByTerm, ClaimFinder, NamedClaim, PlacedClaim
+from wikitool.search.near_claims import ByTerm, ClaimFinder, NamedClaim, PlacedClaim, has_own_claims
 from wikitool.wiki.lookup import chosen_paths
 
 if TYPE_CHECKING:
@@ -62,7 +61,7 @@ def list_rivals(
     snapshot = wiki.snapshot()
     chosen = set(chosen_paths(snapshot, pages)) if pages else None
     finder = ClaimFinder(Index(wiki, snapshot, with_sources=False))
-    read = ((p, snapshot.page(p)) for p in snapshot.roles.pages if p not in snapshot.sources)
+    read = ((p, snapshot.page(p)) for p in snapshot.roles.pages if has_own_claims(snapshot, p))
     claims = finder.placed((path, page, each) for path, page in read for each in claims_in(page))
     by_term = ByTerm(each.statement for each in claims)
     pairs = {
@@ -80,7 +79,7 @@ def rivalry(claim: PlacedClaim, of: PlacedClaim, weigh: Weigh) -> Rivalry | None
     one, other = claim.statement, of.statement
     how_same = 0 if _are_meant_to_differ(claim, of) else sameness(one, other, weigh)
     differs = contradictions(one, other) if how_same else []
-    if not differs or any(_is_historical(p) or _is_an_index_line(p) for p in (claim, of)):
+    if not differs or _is_historical(claim) or _is_historical(of):
         return None
     if _is_metadata(claim) or _is_metadata(of):
         return None
@@ -109,12 +108,6 @@ def _are_meant_to_differ(one: PlacedClaim, other: PlacedClaim) -> bool:
     kinds = {one.claim.kind, other.claim.kind} if one.path == other.path else set()
     are_reworded = one.statement.words != other.statement.words
     return kinds == {Kind.ROW} or (kinds == {Kind.ITEM} and are_reworded)
-
-
-def _is_an_index_line(placed: PlacedClaim) -> bool:
-    """Such a line only describes a page, and the page's own claims are compared."""
-    is_listed = placed.claim.kind is not Kind.PARAGRAPH and placed.claim.text.lstrip("*")[:1] == "["
-    return is_listed and stem(placed.path).lower() in ("index", "_index", "catalog")
 
 
 def _is_historical(placed: PlacedClaim) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from wikitool import layout
-from wikitool.lazy import forget_lazy, lazy
+from wikitool.lazy import forget_lazy, lazy, regex
 from wikitool.page.names import composed
 from wikitool.page.outline import Outline, Source
 from wikitool.wiki import daily_logs
@@ -31,6 +31,11 @@ NO_PAGE = "-"
 RAW = f"{NO_PAGE}raw "
 SOURCE_RECORD = f"{NO_PAGE}record "
 _UNREAD_RAW = f"{RAW}unread"  # Of a raw file whose bytes cannot be had.
+
+_INDEX_NAMES = (*layout.FRONT_PAGES, "catalog.md")
+_LINE_OF_TEXT = regex(r"(?m)^(?!#)[^\w\n]*\w")
+# An item or a row that opens with a link to a page.
+_INDEX_LINE = regex(r"(?m)^[ \t]*(?:[-*+→|]|\d+\.)[^\w\[\n]*\[(?:\[|[^\]\n]*\]\((?!http))")
 
 _OUTLINES_AT_ONCE = 200
 # One query for a name costs as much as indexing this many files by name in memory.
@@ -167,6 +172,16 @@ class Contents(ABC):
     def page(self, path: str) -> "Page":
         """Read and parse a page, or any other Markdown file."""
         return self.read_revision(path)[1]
+
+    def is_an_index(self, path: str) -> bool:
+        """Whether a page only points to others. Below the top, `index.md` may be an article."""
+        folder, _, name = path.lower().rpartition("/")
+        if name not in _INDEX_NAMES or not self.is_page(path):
+            return False
+        if name == "index.md" and (folder or ".") in map(str.lower, self.settings.pages):
+            return True
+        body = self.page(path).body
+        return 2 * len(_INDEX_LINE.findall(body)) > len(_LINE_OF_TEXT.findall(body))
 
     def read_revision(self, path: str) -> "tuple[str, Page]":
         from wikitool.page import model

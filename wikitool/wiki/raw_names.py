@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from wikitool.lazy import regex
-from wikitool.page.names import fold, mentioned_names, squash, stem
+from wikitool.page.names import fold, mentioned_names, squash, stem, undated
 from wikitool.page.spellings import WORDS, Role, means
 from wikitool.wiki.blobs import TooLarge
 from wikitool.wiki.contents import Contents
@@ -16,7 +16,6 @@ _LINES_BELOW_FRONTMATTER = 8
 _FRONTMATTER = regex(r"(?s)\s*---\r?\n.*?\n---")
 _LABELLED = regex(r"(?m)^[ \t>*_-]*([^\n:：*]{2,24})[*_]*[:：][*_]*(.*(?:\n[ \t]*- ['\"]?http.*)*)")
 _SCHEME = regex(r"\Ahttps?://(?:www\.)?")
-_DATE_PREFIX = regex(r"\A\d{4}-\d\d-\d\d[-_ ]+")
 _AFFIXES = sorted(WORDS[Role.SUMMARY_AFFIX])
 _AFFIX = regex(r"\A(?:{0})[-_ ]+|[-_. ]+(?:{0})\Z".format("|".join(_AFFIXES)))
 _SLUG = regex(r"[\w/-]+")
@@ -67,7 +66,7 @@ def _plain_text_first(raws: list[str]) -> list[str]:
 
 
 def _loose_names(raw: str) -> set[str]:
-    return {squash(_stem(raw)), squash(_DATE_PREFIX.sub("", _stem(raw)))} - {""}
+    return {squash(_stem(raw)), squash(undated(_stem(raw)))} - {""}
 
 
 def _by_loose_name(snapshot: Contents) -> dict[str, list[str]]:

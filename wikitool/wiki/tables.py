@@ -43,6 +43,7 @@ class FindingRow(NamedTuple):
     action: str
     subject: str
     missing: str
+    lacks_sources: bool
 
 
 def description_of(outline: Outline, settings: Settings) -> str:

@@ -7,11 +7,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from itertools import chain, count
 
-from wikitool.page.names import VOWEL_SIGNS, file_name, fold, quote_path
+from wikitool.page.names import VOWEL_SIGNS, file_name, fold, quote_path, undated
 from wikitool.page.targets import LinkKind, Target
 
 _WORDS = rf"[^\W_](?:[^\W_]|[{VOWEL_SIGNS}+])*"
-_DATE_FIRST = r"\d{4}-\d\d-\d\d(?: - |[-_ ])(?=.)"
 
 
 def naming_of(stems: Iterable[str]) -> str:
@@ -38,13 +37,9 @@ def named(title: str, naming: str) -> str:
     return file_name(title)
 
 
-def undated(name: str) -> str:
-    return re.sub(rf"\A{_DATE_FIRST}", "", name)
-
-
 def dated_like(name: str, models: Sequence[str]) -> str:
     """Put today's date before a name that has none, if most of the models start with a date."""
-    starts = [found[0] for model in models if (found := re.match(_DATE_FIRST, model))]
+    starts = [start for model in models if (start := model.removesuffix(undated(model)))]
     if 2 * len(starts) <= len(models) or re.match(r"\d{4}[-_]\d\d", name):
         return name
     today = date.today().isoformat()

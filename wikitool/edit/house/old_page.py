@@ -34,7 +34,7 @@ def place_for(snapshot: Snapshot, path: str, page: Page, added: Page) -> int:
         return later[0].start
     end = end_of_text(snapshot, path, page)
     # Bare links close an article under any heading. In an index or a log they are the content.
-    is_an_article = snapshot.is_page(path) and not is_entry_page(path)
+    is_an_article = snapshot.is_page(path) and not is_entry_page(snapshot, path)
     is_prose = is_an_article and not _LINK_ITEMS.fullmatch(added.text, own.text_start if own else 0)
     for each in reversed(sections if not heads_links(title) else []):
         is_a_list = is_prose and _LINK_ITEMS.fullmatch(page.text, each.text_start, end)

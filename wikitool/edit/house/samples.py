@@ -110,7 +110,7 @@ def _below(snapshot: Snapshot, prefix: str) -> list[str]:
 def _sample(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
     """A sample without entry pages and templates, which are no models for a new page."""
     some = spread(paths, MOST_SAMPLED)
-    return [p for p in some if not (is_entry_page(p) or snapshot.settings.is_template(p))]
+    return [p for p in some if not (is_entry_page(snapshot, p) or snapshot.settings.is_template(p))]
 
 
 def _without_summaries(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:

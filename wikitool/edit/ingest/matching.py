@@ -4,11 +4,12 @@ import os
 import posixpath
 from collections.abc import Sequence
 
-from wikitool.edit.ingest.origins import Origins, is_an_address, is_within
+from wikitool.edit.ingest.origins import Origins, is_within
 from wikitool.errors import WikiError
 from wikitool.lazy import lazy
 from wikitool.page.names import fold, stem
 from wikitool.page.secrets import public_url
+from wikitool.page.source_names import is_an_address
 from wikitool.sources.formats import Extracted
 from wikitool.sources.inputs import Content
 from wikitool.sources.reader import Read

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from wikitool.edit.house import habits
 from wikitool.edit.house.majority import mostly
-from wikitool.edit.house.names import bare_name, dated_like, free_name, named, undated
+from wikitool.edit.house.names import bare_name, dated_like, free_name, named
 from wikitool.page import names
 from wikitool.sources.reader import Options, Read
 from wikitool.wiki.snapshot import Snapshot
@@ -68,7 +68,7 @@ class Names:
             return own if own and are_numbers else title.partition(": ")[0]
         if names.squash(own) == names.squash(title):
             return title
-        is_short_for_it = names.squash(undated(own)) in names.squash(title)
+        is_short_for_it = names.squash(names.undated(own)) in names.squash(title)
         is_renamed = self._options.title and snapshot.view(habits.summaries_share_names)
         return title if is_renamed and not is_short_for_it else own
 

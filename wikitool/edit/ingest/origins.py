@@ -24,6 +24,7 @@ from wikitool.git.work_tree import tracked_paths
 from wikitool.layout import SOURCE_RECORDS_PREFIX
 from wikitool.lazy import lazy
 from wikitool.page.names import stem
+from wikitool.page.source_names import is_an_address
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.state import replace_file
@@ -231,10 +232,6 @@ def _spare_file(wiki: WikiHandle) -> Path:
     """The notes' fallback. A push or an archive can reach its folder, but not guess its name."""
     this_copy = os.fsencode(f"{wiki.root} {wiki.root.stat().st_ino}")
     return wiki.own_state / f"origins-{hashlib.sha256(this_copy).hexdigest()[:32]}.json"
-
-
-def is_an_address(place: str) -> bool:
-    return place.lower().startswith(("http://", "https://"))
 
 
 def is_within(place: str, folder: str) -> bool:

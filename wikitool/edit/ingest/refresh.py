@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikitool.claims.citations import find_source, successors
-from wikitool.edit.ingest.origins import Note, Origins, is_an_address, is_within
+from wikitool.edit.ingest.origins import Note, Origins, is_within
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.page.names import stem
+from wikitool.page.source_names import is_an_address
 from wikitool.result import Result, plural
 from wikitool.sources.inputs import Content, Input, Progress, files_in, from_file, from_url
 from wikitool.wiki.handle import WikiHandle

@@ -101,7 +101,7 @@ class Neighbours:
         ranked = [
             (path, score)
             for path, score, _ in found
-            if not (stands_for_a_source(snapshot, path) or is_entry_page(path))
+            if not (stands_for_a_source(snapshot, path) or is_entry_page(snapshot, path))
         ]
         names = {p: (stem(p), *snapshot.outline(p).face.titles) for p, _ in ranked}
         named = [path for path, _ in ranked if any(map(is_named, names[path]))]

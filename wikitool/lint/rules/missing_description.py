@@ -15,7 +15,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
     table = snapshot.table(PAGES)
     pages = table.where("is_described = 0") if scope.paths is None else table.at(scope.paths)
     for page in pages:
-        is_exempt = page.path in snapshot.sources or is_entry_page(page.path)
+        is_exempt = page.path in snapshot.sources or is_entry_page(snapshot, page.path)
         lacks_a_field = page.is_sound and not page.is_described and not is_exempt
         if lacks_a_field and page.path not in snapshot.view(listed_summaries):
             yield Flaw(1, message, action, path=page.path)

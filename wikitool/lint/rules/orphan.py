@@ -34,7 +34,7 @@ def check(scope: Scope) -> Iterator[Flaw]:
         for link in links_in_file(snapshot, guide)
     }
     for path in set(pages).difference(linked, in_a_guide, snapshot.sources):
-        if not is_entry_page(path):
+        if not is_entry_page(snapshot, path):
             yield Flaw(1, "no page links here", "link it from a related page", path=path)
 
 

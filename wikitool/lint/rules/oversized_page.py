@@ -10,7 +10,7 @@ from wikitool.wiki.snapshot import Snapshot
 
 def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     is_long = outline.size > snapshot.settings.limits.long_page_bytes
-    if is_long and not outline.unreadable and not is_entry_page(path):
+    if is_long and not outline.unreadable and not is_entry_page(snapshot, path):
         action = 'split it: `wikitool mv "PAGE#Heading" "New Page"`'
         yield Flaw(1, f"is {outline.size // 1024} KB long", action)
 

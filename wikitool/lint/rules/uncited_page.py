@@ -18,7 +18,7 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
     if path in snapshot.sources or path in snapshot.summaries:
         return
     citations = citations_of(snapshot, path, outline)
-    if any(map(_counts_as_citation, citations)) or is_entry_page(path):
+    if any(map(_counts_as_citation, citations)) or is_entry_page(snapshot, path):
         return
     if not inline_citations(snapshot, path, outline):
         yield Flaw(1, "cites no source", _LIKE_THE_OTHERS if snapshot.may_be_foreign else _FOOTNOTE)
