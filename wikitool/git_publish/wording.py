@@ -86,7 +86,7 @@ def _verified(result: Verified) -> str:
     return "\n".join([*lines, f"{result.ref} {verdict}: {reason}"])
 
 
-def _verdicts(result: VerifiedRefs) -> str:
+def _verified_refs(result: VerifiedRefs) -> str:
     return "\n".join(_verified(verdict) for verdict in result.refs if verdict.error)
 
 
@@ -113,8 +113,8 @@ WORDINGS = {
     "Published": Wording(_published, _after_publish, _is_quoting),
     "Approved": Wording(_approved, lambda result: result.command),
     "Verified": Wording(_verified, holds_source_text=_is_quoting),
-    "Verdicts": Wording(
-        _verdicts, holds_source_text=lambda result: any(map(_is_quoting, result.refs))
+    "VerifiedRefs": Wording(
+        _verified_refs, holds_source_text=lambda result: any(map(_is_quoting, result.refs))
     ),
     "Installed": Wording(_installed),
     "Synced": Wording(_synced, _after_sync),
