@@ -8,7 +8,8 @@ from wikitool.claims.claim_index import pages_by_claim
 from wikitool.claims.quotations import brief, check_all
 from wikitool.claims.versions import raw_of
 from wikitool.edit.batch_file import bad_edit
-from wikitool.edit.documents import open_page, save_edited, with_footnote
+from wikitool.edit.documents import open_page, with_footnote
+from wikitool.edit.kept_fields import save_edited
 from wikitool.edit.outcome import Done
 from wikitool.errors import WikiError
 from wikitool.lazy import regex

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from datetime import date
 
-from wikitool.edit.documents import date_field, save_page, splicing, summary_field
+from wikitool.edit.documents import save_page, splicing
 from wikitool.edit.house.citing import link_to
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.house.lines import heading_of
+from wikitool.edit.kept_fields import date_field, summary_field
 from wikitool.edit.new_path import exists_already, folder_and_title, free_path, path_for_title
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped

@@ -8,7 +8,8 @@ from wikitool.claims.claim import Claim, claims_in
 from wikitool.claims.coverage import Covered, coverage_of
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.cite import find_claim, shortest_name
-from wikitool.edit.documents import line_start, save_edited, spliced, with_body
+from wikitool.edit.documents import line_start, spliced, with_body
+from wikitool.edit.kept_fields import save_edited
 from wikitool.edit.outcome import Done
 from wikitool.edit.slips import read_body
 from wikitool.errors import WikiError

@@ -4,17 +4,15 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from wikitool.edit.documents import (
+from wikitool.edit.documents import open_page, save_page, splicing
+from wikitool.edit.house.habits import has_a_style
+from wikitool.edit.kept_fields import (
     date_field,
     lacks_the_usual_date,
-    open_page,
     own_dates,
-    save_page,
-    splicing,
     stamped,
     with_date,
 )
-from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.outcome import Done, Edited, run_edit
 from wikitool.edit.shapes import shaped, shaped_items
 from wikitool.edit.source_record import record_in

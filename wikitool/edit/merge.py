@@ -2,15 +2,8 @@
 
 from wikitool.claims.claim import claims_in
 from wikitool.edit.anchor_links import AnchorMender, Place, anchored_links
-from wikitool.edit.documents import (
-    date_field,
-    is_closed,
-    open_page,
-    save_page,
-    splicing,
-    stamped,
-    with_body,
-)
+from wikitool.edit.documents import is_closed, open_page, save_page, splicing, with_body
+from wikitool.edit.kept_fields import date_field, stamped
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.page_sources import (
     covers_every_claim,

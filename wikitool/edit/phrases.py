@@ -9,12 +9,11 @@ from wikitool.edit.documents import (
     check_closed,
     is_closed,
     open_page,
-    own_dates,
-    save_edited,
     save_page,
     spliced,
     with_body,
 )
+from wikitool.edit.kept_fields import own_dates, save_edited
 from wikitool.edit.losses import dropped_text
 from wikitool.edit.outcome import Done
 from wikitool.edit.slips import check_no_elision

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from wikitool.claims.claim import claims_in
 from wikitool.edit.addresses import Address, existing_section, read_address
 from wikitool.edit.anchor_links import AnchorMender, Place, links_lost, with_anchors_mended
-from wikitool.edit.documents import check_closed, open_page, save_edited, with_body
+from wikitool.edit.documents import check_closed, open_page, with_body
+from wikitool.edit.kept_fields import save_edited
 from wikitool.edit.losses import dropped_sections, dropped_text
 from wikitool.edit.outcome import Done, still_linked
 from wikitool.edit.page_sources import (

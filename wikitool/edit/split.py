@@ -5,12 +5,13 @@ from datetime import date
 from typing import NamedTuple
 
 from wikitool.edit.create import follows_the_house
-from wikitool.edit.documents import date_field, save_page, splicing, summary_field
+from wikitool.edit.documents import save_page, splicing
 from wikitool.edit.house.draft import Draft
 from wikitool.edit.house.habits import naming
 from wikitool.edit.house.names import named
 from wikitool.edit.house.new_fields import usual_fields
 from wikitool.edit.house.page_style import style_in
+from wikitool.edit.kept_fields import date_field, summary_field
 from wikitool.edit.new_path import check_name, page_folder
 from wikitool.edit.paths import new_file
 from wikitool.errors import WikiError

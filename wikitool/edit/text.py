@@ -1,17 +1,10 @@
 """Append to or replace a page's body, or one section of it."""
 
 from wikitool.edit.addresses import existing_section, section_number
-from wikitool.edit.documents import (
-    check_closed,
-    date_field,
-    open_page,
-    save_page,
-    splicing,
-    stamped_if_a_page,
-    with_body,
-)
+from wikitool.edit.documents import check_closed, open_page, save_page, splicing, with_body
 from wikitool.edit.house.habits import has_a_style
 from wikitool.edit.house.spacing import with_headings_spaced, with_run_continued
+from wikitool.edit.kept_fields import date_field, stamped_if_a_page
 from wikitool.edit.outcome import Done, listed
 from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import check_no_elision, read_body

@@ -7,7 +7,8 @@ from wikitool.claims.checks.retracted_source import NAME as RETRACTED
 from wikitool.claims.citations import citing_pages, find_source
 from wikitool.claims.verdicts import judged_claims
 from wikitool.claims.versions import raw_of, versions_before, withdrawn_files
-from wikitool.edit.documents import open_page, save_edited
+from wikitool.edit.documents import open_page
+from wikitool.edit.kept_fields import save_edited
 from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.page.names import stem

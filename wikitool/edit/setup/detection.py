@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from wikitool.edit.documents import commonest_field
 from wikitool.edit.house.citing import ways_of_citing
 from wikitool.edit.house.habits import has_a_style, link_style, naming, summary_folder
 from wikitool.edit.house.majority import spread
+from wikitool.edit.kept_fields import commonest_field
 from wikitool.lint.generated.expected import hand_written, has_its_own_index, possible_files
 from wikitool.lint.generated.summaries import listed_summaries
 from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS
