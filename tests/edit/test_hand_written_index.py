@@ -26,7 +26,7 @@ def test_the_line_has_the_form_and_the_order_of_the_others(house, top, form, lin
     rows = [top, *(form.format(name) for name in _NAMES)]
     house.write("wiki/index.md", newline.join(rows).encode())
     made = house.apply(_OTTER)
-    rows.insert(len(rows) if "|A" in form else 3, line)
+    rows.insert(3, line)
     assert (house.root / "wiki/index.md").read_bytes().decode().strip() == newline.join(
         rows
     ).strip()
@@ -83,6 +83,41 @@ def test_an_index_above_the_page_root_can_be_edited(house):
     house.apply({"append": "index.md", "body": "- [[mink]]"})
     house.apply({"edit": "index.md", "old": "- [[mink]]", "new": "- [[seal]]"})
     assert house.read("index.md") == "- [[carp]]\n- [[seal]]\n"
+
+
+@pytest.mark.parametrize(
+    ("entry", "joint"),
+    [
+        ("- [[{0}]] — It swims.", "\n"),
+        ("* **[{1}](concepts/{0}.md)**\r\n  - It swims.", "\r\n"),
+        ("| [[{0}\\|{1}]] | It swims. |", "\n"),
+    ],
+)
+def test_an_appended_entry_keeps_a_sorted_list_in_order(house, entry, joint):
+    def listed(names):
+        return joint.join(entry.format(name, name.title()) for name in names.split(","))
+
+    top = f"# Index{joint}{joint}" + "| Page | About |\n|---|---|\n" * entry.startswith("|")
+    for old, new in [
+        ("carp,carp pond,seal", "carp,carp pond,mink,seal,vole"),
+        ("seal,carp,wren", "seal,carp,wren,vole,mink"),
+    ]:
+        house.write("wiki/index.md", top + listed(old) + joint)
+        house.apply({"append": "wiki/index.md", "body": listed("vole,mink")})
+        assert (house.root / "wiki/index.md").read_bytes().decode() == top + listed(new) + joint
+
+
+def test_an_appended_entry_goes_above_the_footer(house):
+    index = "- [[carp]]\n{}- [[seal]]\n- [[vole]]\n\n---\n_Kept by Ann_\n"
+    house.write("wiki/index.md", index.format(""))
+    house.apply({"append": "wiki/index.md", "body": "- [[mink]]"})
+    assert house.read("wiki/index.md") == index.format("- [[mink]]\n")
+
+
+def test_the_lines_of_one_batch_are_sorted_among_themselves(house):
+    house.write("wiki/index.md", "- [[carp]]\n- [[mink]]\n- [[seal]]\n- [[vole]]\n")
+    house.apply({**_OTTER, "create": "Pike"}, _OTTER)
+    assert "- [[mink]]\n- [[otter]]\n- [[pike]]\n- [[seal]]" in house.read("wiki/index.md")
 
 
 def test_a_tag_chooses_the_section_and_the_total_stays_true(house):

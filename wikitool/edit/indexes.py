@@ -182,7 +182,7 @@ class _Index:
             gap = [""] * (not self._rows[models[0].link.line - 2].strip())
             self._added.setdefault(heading, gap).append(line)
         else:
-            self._added.setdefault(self._place(models, line), []).append(line)
+            self._insert(models, line)
         return f"added a line to {self.path} for", ""
 
     def _in_its_section(self, path: str, entries: list[_Entry]) -> list[_Entry]:
@@ -217,13 +217,21 @@ class _Index:
         start, end = total.span(total.lastindex or 0)
         return f"{row[:start]}{listed + added}{row[end:]}" if row[start:end] == str(listed) else row
 
-    def _place(self, models: list[_Entry], line: str) -> int:
-        """How many rows go above the line: it is sorted in, or follows the last item's sublist."""
-        keys = [fold(readable(self._row(entry))) for entry in models]
-        if len(keys) > 2 and keys == sorted(keys):
-            turn = bisect_right(keys, fold(readable(line)))
-            if turn < len(keys):
-                return models[turn].link.line - 1
+    def _insert(self, models: list[_Entry], line: str) -> None:
+        """Plan the line in its alphabetical place if the models are sorted, or else below them."""
+        from wikitool.edit.house.order import order_of
+
+        key = order_of(list(map(self._row, models)))
+        later = [entry for entry in models if key and key(self._row(entry)) > key(line)]
+        lines = self._added.setdefault(
+            later[0].link.line - 1 if later else self._end_of(models), []
+        )
+        lines.append(line)
+        if key:
+            lines.sort(key=key)
+
+    def _end_of(self, models: list[_Entry]) -> int:
+        """How many rows there are up to the end of the last entry's sublist."""
         at = models[-1].link.line
         while at < len(self._rows) and self._rows[at][:1] in (" ", "\t") and self._rows[at].strip():
             at += 1

@@ -10,6 +10,7 @@ from wikitool.edit.shapes import shaped
 from wikitool.edit.slips import check_no_elision, read_body
 from wikitool.errors import WikiError
 from wikitool.lazy import regex
+from wikitool.lint.links import is_entry_page
 from wikitool.page import body as body_edits
 from wikitool.page.fields import Value
 from wikitool.page.frontmatter import foreign_header_end
@@ -45,12 +46,18 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
         from wikitool.edit.house.old_page import place_for
 
         end = max(start, place_for(plan.before, path, page, parse_text(text)) - page.body_start)
+    if may_list_pages := is_entry_page(plan.after, path):
+        from wikitool.edit.house import order
+
+        end = order.above_the_footer(page, start, end, text)
     if end == len(page.body):
         check_closed(path, page.body)
     new = with_body(page, body_edits.append(page.body, text, start, end, page.newline))
     above = page.text[: page.body_start + end].rstrip()
     if has_a_style(plan.before) and new.text.startswith(above):
         new = with_run_continued(plan.before, path, new, len(above), text)
+    if may_list_pages:
+        new = order.with_entries_sorted_in(page, new)
     save_page(plan, path, _spaced(plan, path, page, new).text)
     return Done(f"appended to {path}", path, notes)
 
