@@ -192,7 +192,7 @@ class Sectioning:
 
 def name_key(title: str) -> str:
     """A title in the form in which titles are compared, whatever their case and markup."""
-    return " ".join(fold(title).strip(" #*_`:").split())
+    return " ".join(fold(title).replace("~~", "").strip(" #*_`:").split())
 
 
 def _sampled_density(text: str) -> float:

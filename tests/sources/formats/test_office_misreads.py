@@ -89,7 +89,7 @@ def test_white_text_is_struck_out_unless_something_may_lie_behind_it(body, is_se
 )
 def test_white_text_in_rtf_is_struck_out_too(ground, is_seen):
     colours = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue128;}"
-    text = extract(rf"{{\rtf1{colours}\pard{ground} 2{{\cf1 7}}\cf2 0}}".encode(), "a.rtf").text
+    text = extract(rf"{{\rtf1{colours}\pard{ground} 2{{\cf1 7}}\cf0 0}}".encode(), "a.rtf").text
     assert text == ("270" if is_seen else "2~~7~~0")
 
 

@@ -3,7 +3,7 @@
 import html
 import posixpath
 import re
-from functools import cache
+from functools import cache, partial
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
@@ -32,8 +32,11 @@ def read_epub(original: Original) -> Extracted:
         raise encrypted()
 
     @cache
-    def linked_sheet(path: str) -> str:
-        return package.read(path).decode(errors="replace") if path in package.names else ""
+    def sheet_at(path: str) -> str | None:
+        return package.read(path).decode(errors="replace") if path in package.names else None
+
+    def linked_sheet(chapter: str, link: str) -> str | None:
+        return sheet_at(_resolve(chapter, link))
 
     blocks: list[Block] = []
     for path in spine:
@@ -41,11 +44,8 @@ def read_epub(original: Original) -> Extracted:
             blocks.append(Block(image("")))
             continue
         chapter = LexborHTMLParser(_as_html(package.read(path)))
-        links = chapter.css("link[rel=stylesheet][href]")
-        targets = dict.fromkeys(link.attributes["href"] or "" for link in links)
-        sheets = "\n".join(linked_sheet(_resolve(path, target)) for target in targets)
-        visible = visible_blocks(chapter, sheets=sheets + style_sheets(chapter))
-        blocks += [each.block for each in visible]
+        sheets = style_sheets(chapter, partial(linked_sheet, path))
+        blocks += [each.block for each in visible_blocks(chapter, sheets=sheets)]
     return assemble(blocks, "epub")._replace(title=book.findtext("{*}metadata/{*}title"))
 
 

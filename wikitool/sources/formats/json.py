@@ -83,7 +83,7 @@ def _displayed(data: dict[str, Any]) -> str:
     if "text/html" in data:
         from wikitool.sources.formats.html.visible import visible_text
 
-        return visible_text("".join(data["text/html"])) or aside(UNREAD_OBJECT)
+        return visible_text("".join(data["text/html"]), is_embedded=True) or aside(UNREAD_OBJECT)
     if "text/latex" in data:
         return "".join(data["text/latex"])
     if "application/json" in data:

@@ -1,6 +1,7 @@
 """The CSS that changes what text means: raised, lowered, struck, or in a symbol font."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -17,11 +18,26 @@ _CSS_STYLES = {
     r"""font-family\s*:\s*["']?symbol["']?\s*(?:;|$)""": Style.SYMBOL,
     r"""font-family\s*:\s*["']?wingdings["']?\s*(?:;|$)""": Style.DINGBAT,
 }
-_MOST_RULES = 2000  # Each is matched against the whole page.
+MOST_RULES = 2000  # Each is matched against the whole page.
+UNREAD_SHEET = "@import"  # It stands for styles that are not at hand.
+# What may style a page besides its sheets: scripts, and styles that hold only for some readers.
+_OTHER_STYLING = (
+    "script[src], link[as=style], link[rel~=alternate][rel~=stylesheet], "
+    ":is(link[rel=stylesheet], style)[media]:not([media=all], [media=screen]), "
+    "meta[name=color-scheme][content*=dark]"
+)
 
 
-def style_sheets(document: LexborHTMLParser) -> str:
-    return "\n".join(sheet.text() for sheet in document.css("style"))
+def style_sheets(
+    document: LexborHTMLParser, read: Callable[[str], str | None] = lambda _: None
+) -> str:
+    """The page's sheets as one. `read` gives a linked sheet by its address, if it can."""
+    links = (each.attributes["href"] or "" for each in document.css("link[rel=stylesheet][href]"))
+    sheets = [*map(read, dict.fromkeys(links)), *(each.text() for each in document.css("style"))]
+    scripts = " ".join(each.text() for each in document.css("script"))
+    if document.css_first(_OTHER_STYLING) or re.search("style|class", scripts):
+        sheets.insert(0, None)
+    return "\n".join(f"{UNREAD_SHEET};" if each is None else each for each in sheets)
 
 
 def sheet_styles(body: LexborNode, sheets: str) -> dict[int, Style]:
@@ -39,8 +55,8 @@ def _meaningful_rules(sheets: str) -> set[tuple[str, Style]]:
     """The top-level rules that change what text means. Those in @media apply only sometimes."""
     top_level = (each for each in declarations(sheets) if not each.within)
     rules = {(selector, style) for selector, text, _ in top_level if (style := css_style(text))}
-    if len(rules) > _MOST_RULES:
-        raise too_complex(f"over {_MOST_RULES:,} of its style rules raise, lower or strike text")
+    if len(rules) > MOST_RULES:
+        raise too_complex(f"over {MOST_RULES:,} of its style rules raise, lower or strike text")
     return rules
 
 

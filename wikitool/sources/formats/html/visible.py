@@ -8,8 +8,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from wikitool.sources.formats.blocks import Block, aside, heading, list_number, table_row
-from wikitool.sources.formats.html.css import css_style, sheet_styles, style_sheets
+from wikitool.sources.formats.html.css import UNREAD_SHEET, css_style, sheet_styles, style_sheets
 from wikitool.sources.formats.html.mathml import formula
+from wikitool.sources.formats.html.unseen import unseen_elements
 from wikitool.sources.formats.html.widgets import WIDGETS, shown_by
 from wikitool.sources.formats.inline import Run, Style, render_runs
 
@@ -62,12 +63,16 @@ def visible_blocks(
     """The body's blocks. This changes the tree. `chrome` has the `mem_id`s of the page's frame."""
     if document.body is None:
         return []
-    styles = sheet_styles(document.body, sheets or style_sheets(document))
-    return _Renderer(chrome, styles).render(without_scripts(document.body))
+    sheets = sheets or style_sheets(document)
+    styles, unseen = sheet_styles(document.body, sheets), unseen_elements(document, sheets)
+    return _Renderer(chrome, styles, unseen).render(without_scripts(document.body))
 
 
-def visible_text(markup: str) -> str:
-    return "\n\n".join(each.block.text for each in visible_blocks(LexborHTMLParser(markup)))
+def visible_text(markup: str, is_embedded: bool = False) -> str:
+    """The text of a document, or of a piece that is embedded in a page with unknown styles."""
+    document = LexborHTMLParser(markup)
+    sheets = f"{UNREAD_SHEET};{style_sheets(document)}" if is_embedded else ""
+    return "\n\n".join(each.block.text for each in visible_blocks(document, sheets=sheets))
 
 
 def without_scripts(body: LexborNode) -> LexborNode:
@@ -80,9 +85,12 @@ def without_scripts(body: LexborNode) -> LexborNode:
 class _Renderer:
     """Walks the tree with a stack, since pages can nest deeper than Python can recurse."""
 
-    def __init__(self, chrome: Container[int], sheet_styles: dict[int, Style]) -> None:
+    def __init__(
+        self, chrome: Container[int], sheet_styles: dict[int, Style], unseen: set[int]
+    ) -> None:
         self._chrome = chrome
         self._sheet_styles = sheet_styles
+        self._unseen = unseen
         self._done: list[Visible] = []
         self._pieces: list[tuple[str, _Context]] = []
         self._cells: list[str] = []
@@ -101,6 +109,9 @@ class _Renderer:
             elif node.is_text_node:
                 text = node.text_content or ""
                 text = text if context.is_preformatted else re.sub(r"[\t\n]", " ", text)
+                # Unlike a line through the text, this is not passed on: a child has its own colour.
+                if node.parent and node.parent.mem_id in self._unseen:
+                    context = context._replace(style=context.style | Style.STRUCK)
                 self._add(text, context)
             elif node.is_element_node and (inner := self._enter(node, context)):
                 pending.append((node, context, True))

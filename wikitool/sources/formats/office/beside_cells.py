@@ -22,6 +22,8 @@ _BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE = 0x85, 0x809, 0x0A, 0x5D, 0x1B6
 _MARGINS = {0x14: "header", 0x15: "footer"}
 _CHART, _PICTURE, _NOTE = 0x05, 0x08, 0x19
 _CONTROLS = (0x0B, 0x0C, 0x12)  # A check box, an option button and a list.
+# Conditional formats, a background picture, a table and a pivot table all colour cells.
+_RESTYLING = (0x1B0, 0x879, 0xE9, 0x872, 0x878, 0xB0)
 
 _XLSX_MARGIN = rb"<(?:\w+:)?(?:odd|even|first)(Header|Footer)(?: [^<>]*)?>([^<]+)<"
 # A font, a colour, a size, or one letter for a style, a part of the line or a field.
@@ -36,12 +38,17 @@ def xlsx_paragraphs(package: Package) -> dict[str, list[str]]:
         for part in package.parts(r"xl/persons/[^/]+\.xml")
         for person in part.iter("{*}person")
     }
+    parts = sheet_parts(package).items()
+    return {name: list(_sheet_paragraphs(package, part, people)) for name, part in parts}
+
+
+def sheet_parts(package: Package) -> dict[str, str]:
+    """The part that holds each sheet, by the sheet's name."""
     found = {}
     for book in package.matching(r"xl/workbook[^/]*\.xml"):
         parts = {link.id: link.part for link in package.links(book)}
         for sheet in package.xml(book).iterfind("{*}sheets/{*}sheet"):
-            part = parts.get(attribute(sheet, "id"), "")
-            found[sheet.get("name", "")] = list(_sheet_paragraphs(package, part, people))
+            found[sheet.get("name", "")] = parts.get(attribute(sheet, "id"), "")
     return found
 
 
@@ -107,10 +114,10 @@ def xls_comments(sheet: Any) -> Iterator[str]:
         yield comment(note.text, note.author, f"{get_column_letter(column + 1)}{row + 1}")
 
 
-def xls_drawings(data: bytes) -> dict[str, list[str]]:
-    """The paragraphs of every sheet, by its name, for the objects that xlrd passes over."""
+def xls_drawings(data: bytes) -> tuple[dict[str, list[str]], set[str]]:
+    """What xlrd passes over: each sheet's objects as paragraphs, and which sheets are restyled."""
     book = stream(data, "Workbook")
-    found, read_up_to = {}, 0
+    found, restyled, read_up_to = {}, set(), 0
     sheets = [record for kind, record, _ in _records(book, 0) if kind == _BOUND_SHEET]
     names = {unpack_from("<I", record)[0]: _decode_string(record[7:]) for record in sheets}
     for start, name in sorted(names.items()):
@@ -118,7 +125,9 @@ def xls_drawings(data: bytes) -> dict[str, list[str]]:
         read_up_to = records[-1][2] if records else read_up_to
         is_chart = bool(records) and records[0][1][2:4] == b"\x20\0"
         found[name] = [UNREAD_OBJECT] if is_chart else list(_objects(records))
-    return {name: found[name] for name in names.values()}
+        if any(kind in _RESTYLING for kind, _, _ in records):
+            restyled.add(name)
+    return {name: found[name] for name in names.values()}, restyled
 
 
 def _objects(records: list[tuple[int, bytes, int]]) -> Iterator[str]:
@@ -147,7 +156,7 @@ def _records(book: bytes, start: int) -> Iterator[tuple[int, bytes, int]]:
     while start + 4 <= len(book):
         kind, size = unpack_from("<HH", book, start)
         start += 4 + size
-        if kind in (_BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE, *_MARGINS):
+        if kind in (_BOUND_SHEET, _BOF, _EOF, _OBJ, _TXO, _CONTINUE, *_MARGINS, *_RESTYLING):
             yield kind, book[start - size : start], start
         # A chart's records lie within its sheet's, between a start and an end of their own.
         depth += (kind == _BOF) - (kind == _EOF)

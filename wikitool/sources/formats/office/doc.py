@@ -23,16 +23,17 @@ from wikitool.sources.formats.blocks import (
 from wikitool.sources.formats.extracted import Extracted, Original, Unreadable, encrypted
 from wikitool.sources.formats.inline import Run, Style, font_style
 from wikitool.sources.formats.office import ole
+from wikitool.sources.formats.office.doc_colours import PARAGRAPH_STYLE, Colours, Properties
 from wikitool.sources.formats.office.fields import UNANSWERED, Form, shown_by
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, render_marked
 from wikitool.sources.formats.office.model import document, file_blocks
 
 _STREAM = "WordDocument"
 _WORD_97 = 0xC1
-_IS_ENCRYPTED, _USES_TABLE_1 = 0x100, 0x200
+_IS_QUICKLY_SAVED, _IS_ENCRYPTED, _USES_TABLE_1 = 0x4, 0x100, 0x200
 # Where the header [Fib] says that each table is.
 _STYLES, _FORMATS, _PARAGRAPHS, _FONTS, _PIECES = 0xA2, 0xFA, 0x102, 0x112, 0x1A2
-_DRAWINGS = 0x22A
+_DRAWINGS, _FLOATING_SHAPES = 0x22A, (0x1DA, 0x1E2)
 _STORY_LENGTHS = 0x4C  # [FibRgLw97]
 _SKIPPED_STORIES: dict[int, Callable[[str], str]] = {
     2: partial(in_the_margin, name="header or footer"),
@@ -44,7 +45,9 @@ _PAGE_BYTES = 512
 # Character properties [Sprm].
 _POSITION, _FONT, _SYMBOL, _STYLE = 0x2A48, 0x4A4F, 0x6A09, 0x4A30
 _HIDDEN, _STRUCK_TWICE, _DELETED, _DATA_PLACE = 0x083C, 0x2A53, 0x0800, 0x6A03
-_DROP_CAPITAL = 0x442C  # Of a paragraph.
+_DROP_CAPITAL, _ROW = 0x442C, 0xD608  # Of a paragraph.
+_FILL = {0x180, 0x181, 0x186}  # Of a shape: its kind, its colour and its picture.
+_DEEPEST_STYLE = 20
 _ON = (b"\1", b"\x81")
 # A field that holds no other: its instruction, and then an empty result or none.
 _BLANK_FIELD = "\x13([^\x13-\x15]*)(\x14?)\x15"
@@ -97,15 +100,21 @@ def read_doc(original: Original) -> Extracted:
         return tables[start : start + size]
 
     text = _Text(word, list(_pieces(table(_PIECES), len(word))))
-    fonts, styles = list(_fonts(table(_FONTS))), dict(_character_styles(table(_STYLES)))
+    fonts, styles = list(_fonts(table(_FONTS))), _styles(table(_STYLES))
     runs = list(_formatted_runs(word, table(_FORMATS)))
     data_places = {start: own[_DATA_PLACE] for start, _, own in runs if _DATA_PLACE in own}
-    changes = dict(_style_changes(word, sorted(text.pieces), runs, fonts, styles))
+    paragraphs = list(_paragraphs(word, table(_PARAGRAPHS)))
+    shapes = list(_shapes(table(_DRAWINGS)))  # The page's background is one of them.
+    has_backdrop = any(_FILL & ole.shape_properties(each).keys() for each in shapes)
+    has_backdrop |= any(map(table, _FLOATING_SHAPES))
+    # After a quick save, the stream has neither the order of the text nor all of its properties.
+    colours = Colours([] if has_backdrop or flags & _IS_QUICKLY_SAVED else paragraphs, styles)
+    changes = dict(_style_changes(word, sorted(text.pieces), runs, fonts, styles, colours))
     changes.update(_fields(text, original.data, data_places))
-    changes.update(_drop_capitals(word, text.pieces, table(_PARAGRAPHS)))
+    changes.update(_drop_capitals(text.pieces, paragraphs))
     content, stand_ins = _with_stand_ins(word, set(text.characters), changes)
     data = ole.with_stream(original.data, _STREAM, content) if changes else original.data
-    others = dict.fromkeys([*_other_stories(word, text, changes), *_word_art(table(_DRAWINGS))])
+    others = dict.fromkeys([*_other_stories(word, text, changes), *map(ole.word_art, shapes)])
     blocks = [*file_blocks(data, "doc", stand_ins), *map(Block, others)]
     return document(blocks, "doc", ole.title_of(original.data))
 
@@ -122,7 +131,8 @@ def _with_stand_ins(
     meanings = {spare[1].pop(): UNREADABLE} if spare[1] else {}
     fallback = next(iter(meanings), ord("?"))  # For when the spare codes have run out.
     content, codes = bytearray(word), dict[tuple[int, Run], int]()
-    for (offset, width), run in changes.items():
+    # The codes may run out, so text that is seen gets them first.
+    for (offset, width), run in sorted(changes.items(), key=lambda c: Style.STRUCK in c[1].style):
         if run.text and run.text < " ":
             continue
         if (width, run) not in codes and spare[width]:
@@ -173,24 +183,30 @@ def _form(data: bytes, start: int) -> Form | None:
     return Form(default if answer == UNANSWERED else answer, choices)
 
 
-def _drop_capitals(word: bytes, pieces: list[_Piece], table: bytes) -> _Changes:
-    """Changes that join each drop capital, a paragraph of its own, to its text [PapxFkp]."""
+def _paragraphs(word: bytes, table: bytes) -> Iterator[tuple[int, Properties]]:
+    """The end and the own properties of each paragraph [PapxFkp]."""
     for page, bounds in _pages(word, table):
         for index, end in enumerate(bounds[1:]):
             place = 2 * page[4 * len(bounds) + 13 * index]
             size = 2 * page[place] - 1 if page[place] else 2 * page[place + 1]
             start = place + (1 if page[place] else 2)
-            properties = _properties(page[start + 2 : start + size]) if place else {}
-            if int.from_bytes(properties.get(_DROP_CAPITAL, b"")[:1]) & 7:
-                widths = [each.width for each in pieces if each.start < end <= each.end]
-                yield from (((end - width, width), Run("")) for width in widths[:1])
+            own = page[start : start + size] if place else b""
+            yield end, {PARAGRAPH_STYLE: own[:2]} | _properties(own[2:])
 
 
-def _word_art(table: bytes) -> Iterator[str]:
-    """The WordArt texts in [OfficeArtContent], which has one byte between its records."""
+def _drop_capitals(pieces: list[_Piece], paragraphs: list[tuple[int, Properties]]) -> _Changes:
+    """Changes that join each drop capital, a paragraph of its own, to its text."""
+    for end, properties in paragraphs:
+        if int.from_bytes(properties.get(_DROP_CAPITAL, b"")[:1]) & 7:
+            widths = [each.width for each in pieces if each.start < end <= each.end]
+            yield from (((end - width, width), Run("")) for width in widths[:1])
+
+
+def _shapes(table: bytes) -> Iterator[ole.Record]:
+    """The shapes in [OfficeArtContent], which has one byte between its records."""
     rest = memoryview(table)
     while part := next(ole.Record(0, 0, True, rest).children(), None):
-        yield from map(ole.word_art, part.all(ole.SHAPE))
+        yield from part.all(ole.SHAPE)
         rest = rest[8 + len(part.data) + 1 :]
 
 
@@ -236,17 +252,27 @@ def _fonts(table: bytes) -> Iterator[Style]:
         start = end
 
 
-def _character_styles(table: bytes) -> Iterator[tuple[int, dict[int, bytes]]]:
-    """The number and the own properties of each character style [STSH]."""
+def _styles(table: bytes) -> dict[int, Properties]:
+    """Each style's properties, by its number [STSH]. A paragraph's include inherited ones."""
     header_size, count, base_size = unpack_from("<HHH", table)
-    start = 2 + header_size
+    start, found, bases = 2 + header_size, dict[int, Properties](), {}
     for number in range(count):
         (size,) = unpack_from("<H", table, start)
         style = table[start + 2 : start + 2 + size]
         start += 2 + size + size % 2
-        if size and style[2] & 0xF == 2:
-            after_name = base_size + 4 + 2 * unpack_from("<H", style, base_size)[0]
-            yield number, _properties(style[after_name + 2 :])
+        if size and (kind := style[2] & 0xF) in (1, 2):
+            rest = style[base_size + 4 + 2 * unpack_from("<H", style, base_size)[0] :]
+            if kind == 2:
+                found[number] = _properties(rest[2:])
+            else:
+                # It has two lists, each after its length. The first starts with the style's number.
+                length = int.from_bytes(rest[:2], "little")
+                of_characters = _properties(rest[4 + length + length % 2 :])
+                found[number] = _properties(rest[4 : 2 + length]) | of_characters
+                bases[number] = unpack_from("<H", style, 2)[0] >> 4
+    for _ in range(_DEEPEST_STYLE):
+        found |= {number: found.get(base, {}) | found[number] for number, base in bases.items()}
+    return found
 
 
 def _pages(word: bytes, table: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]:
@@ -258,7 +284,7 @@ def _pages(word: bytes, table: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]
         yield page, unpack_from(f"<{page[-1] + 1}I", page)
 
 
-def _formatted_runs(word: bytes, table: bytes) -> Iterator[tuple[int, int, dict[int, bytes]]]:
+def _formatted_runs(word: bytes, table: bytes) -> Iterator[tuple[int, int, Properties]]:
     """The offsets and the own properties of each run that has any [ChpxFkp]."""
     for page, bounds in _pages(word, table):
         for index, (start, end) in enumerate(pairwise(bounds)):
@@ -266,11 +292,13 @@ def _formatted_runs(word: bytes, table: bytes) -> Iterator[tuple[int, int, dict[
                 yield start, end, _properties(page[place + 1 : place + 1 + page[place]])
 
 
-def _properties(data: bytes) -> dict[int, bytes]:
+def _properties(data: bytes) -> Properties:
     found, start = {}, 0
     while start + 2 < len(data):
         (name,) = unpack_from("<H", data, start)
         size = _VALUE_SIZES[name >> 13] or 1 + data[start + 2]
+        if name == _ROW:  # Only this one gives its size in two bytes.
+            size = 1 + int.from_bytes(data[start + 2 : start + 4], "little")
         found[name] = data[start + 2 : start + 2 + size]
         start += 2 + size
     return found
@@ -279,9 +307,10 @@ def _properties(data: bytes) -> dict[int, bytes]:
 def _style_changes(
     word: bytes,
     pieces: list[_Piece],
-    runs: list[tuple[int, int, dict[int, bytes]]],
+    runs: list[tuple[int, int, Properties]],
     fonts: list[Style],
-    styles: dict[int, dict[int, bytes]],
+    styles: dict[int, Properties],
+    colours: Colours,
 ) -> _Changes:
     def font(value: bytes) -> Style:
         number = int.from_bytes(value[:2], "little")
@@ -289,22 +318,29 @@ def _style_changes(
 
     done = 0
     for start, end, own in runs:
-        properties = styles.get(int.from_bytes(own.get(_STYLE, b""), "little"), {}) | own
+        properties = own
+        if named := int.from_bytes(own.get(_STYLE, b""), "little"):
+            properties = styles.get(named, {}) | own
         symbol = properties.get(_SYMBOL, b"")
         style = font(symbol or properties.get(_FONT, b""))
         style |= _POSITIONS.get(properties.get(_POSITION, b""), Style.PLAIN)
         if {properties.get(_HIDDEN), properties.get(_STRUCK_TWICE)} & set(_ON):
             style |= Style.STRUCK
         is_deleted = properties.get(_DELETED) in _ON
-        if not style and not symbol and not is_deleted:
+        is_changed = style or symbol or is_deleted
+        if not is_changed and not colours.may_be_unseen(properties, start, end):
             continue
         start, done = max(start, done), max(end, done)
         for piece in pieces[max(0, bisect_right(pieces, (start + 1,)) - 1) :]:
             if piece.start >= end:
                 break
             for offset in range(max(start, piece.start), min(end, piece.end), piece.width):
+                # A run may go on into a paragraph or a cell with another shading.
+                looks = style | Style.STRUCK if colours.is_unseen(properties, offset) else style
+                if not is_changed and not looks:
+                    continue
                 char = _decoded(word[offset : offset + piece.width], piece.width)
                 if symbol:
                     # The text has "(" in its place.
                     char = _decoded(symbol[2:], 2) if font(symbol) else UNREADABLE
-                yield (offset, piece.width), Run("" if is_deleted and char >= " " else char, style)
+                yield (offset, piece.width), Run("" if is_deleted and char >= " " else char, looks)

@@ -3,6 +3,17 @@
 from collections.abc import Callable, Iterator
 
 from wikitool.sources.formats.blocks import Block, comment, in_the_margin
+from wikitool.sources.formats.colours import (
+    BLACK,
+    CLEAR,
+    UNKNOWN,
+    WHITE,
+    Colour,
+    Layer,
+    Perhaps,
+    blends_in,
+    from_hex,
+)
 from wikitool.sources.formats.extracted import Extracted, Original
 from wikitool.sources.formats.inline import Style, style_of
 from wikitool.sources.formats.office import ooxml
@@ -14,7 +25,11 @@ from wikitool.sources.formats.package import Element, Package, attribute, lineag
 
 # People who cannot find these signs type the simpler one, and underline it.
 _UNDERLINED_SIGNS = {"+": "±", "<": "≤", ">": "≥"}
-_NO_FILL = ("", "AUTO", "FFFFFF")
+# A floating shape may lie behind any text, and so may a page's colour, unless it is plain white.
+_BACKDROP = rb'[<:](?:anchor|pict|txbxContent|background(?! w:color="FFFFFF"/>))[\s>/]'
+_HIGHLIGHTS = {"none": CLEAR, "black": BLACK, "white": WHITE, "yellow": (255, 255, 0)}
+# With these, letters show whatever their colour.
+_EFFECTS = ("outline", "shadow", "emboss", "imprint", "glow", "textOutline", "textFill")
 
 # A style's id, to that style followed by those that it is based on.
 _Styles = dict[str, list[Element]]
@@ -23,14 +38,16 @@ _Styles = dict[str, list[Element]]
 def read_docx(original: Original) -> Extracted:
     package = Package(original.data, original.max_unpacked)
     styles, charts = _styles(package), Charts(package)
+    # A header's shapes are on every page.
+    pages = package.matching(r"word/(document|header|footer)\d*\.xml")
+    has_backdrop = any(package.holds(name, _BACKDROP) for name in pages)
 
     def prepare(part: str, root: Element) -> None:
         if part.startswith("word/diagrams/"):
             ooxml.prepare_text(root)
         else:
-            is_on_white = part.startswith("word/document") and not _has_a_backdrop(package, root)
             simplify(root, charts, part)
-            _mark_styles(styles, root, is_on_white)
+            _mark_styles(styles, root, not has_backdrop and "comments" not in part)
 
     parts = r"word/(document\d*|footnotes|endnotes|diagrams/data\d*)\.xml"
     blocks = package_blocks(package, "docx", parts, prepare)
@@ -42,13 +59,6 @@ def _styles(package: Package) -> _Styles:
     styles = (each for part in package.parts(r"word/styles\.xml") for each in part.iter("{*}style"))
     by_id = {attribute(style, "styleId"): style for style in styles}
     return lineages(by_id, lambda style: attribute(style.find("{*}basedOn"), "val"))
-
-
-def _has_a_backdrop(package: Package, root: Element) -> bool:
-    """Whether a colour or a floating shape may lie behind the text. A header's is on every page."""
-    headers = package.parts(r"word/(header|footer)\d*\.xml")
-    tags = ("{*}background", "{*}anchor", "{*}pict", "{*}txbxContent")
-    return any(True for part in (root, *headers) for _ in part.iter(*tags))
 
 
 def _mark_styles(styles: _Styles, root: Element, is_on_white: bool) -> None:
@@ -73,20 +83,28 @@ def _is_underlined(run: Element) -> bool:
     return attribute(run.find("{*}rPr/{*}u"), "val") == "single"
 
 
-def _is_shaded(run: Element, styles: _Styles) -> bool:
-    """Whether the run, or a paragraph, cell or table around it, has a fill or a style with one."""
-    # An element's properties are among its first two children.
-    firsts = (child for each in (run, *run.iterancestors()) for child in each[:2])
-    own = [child for child in firsts if name_of(child).endswith(("Pr", "PrEx"))]
-    named = (style for each in own for style in each.iter("{*}rStyle", "{*}pStyle", "{*}tblStyle"))
-    holders = own + [style for each in named for style in styles.get(attribute(each, "val"), ())]
-    return any(
-        attribute(each, "fill").upper() not in _NO_FILL
-        or attribute(each, "themeFill") not in ("", "background1")
-        or attribute(each, "val") not in ("clear", "nil", "none")
-        for holder in holders
-        for each in holder.iter("{*}shd", "{*}highlight")
-    )
+def _layers(run: Element, styles: _Styles) -> Iterator[Layer]:
+    """The fills of the run and of the paragraphs, cells and tables around it."""
+    for element in (run, *run.iterancestors()):
+        # An element's properties are among its first two children.
+        for own in (each for each in element[:2] if name_of(each).endswith(("Pr", "PrEx"))):
+            fills = [*own.iterfind("{*}highlight"), *own.iterfind("{*}shd")]
+            # A cell may override its table's fill, and a style's may be for other rows.
+            yield from (Perhaps(_fill(f)) if name_of(own)[:3] == "tbl" else _fill(f) for f in fills)
+            for named in own.iterchildren("{*}rStyle", "{*}pStyle", "{*}tblStyle"):
+                for style in styles.get(attribute(named, "val"), ()):
+                    yield from map(Perhaps, map(_fill, style.iter("{*}shd", "{*}highlight")))
+
+
+def _fill(element: Element) -> Colour:
+    pattern, fill = attribute(element, "val"), attribute(element, "fill")
+    if name_of(element) == "highlight":
+        return _HIGHLIGHTS.get(pattern, UNKNOWN)
+    if pattern not in ("clear", "nil", "none"):
+        return UNKNOWN
+    if fill.lower() in ("", "auto") or pattern == "nil":
+        return UNKNOWN if attribute(element, "themeFill") else CLEAR
+    return from_hex(fill)
 
 
 def _style_of(run: Element, styles: _Styles, is_on_white: bool) -> Style:
@@ -108,9 +126,15 @@ def _style_of(run: Element, styles: _Styles, is_on_white: bool) -> Style:
     if shift.lstrip("-").isdecimal() and abs(int(shift)) >= 6 and len(run.findtext("{*}t", "")) < 5:
         position |= Style.RAISED if int(shift) > 0 else Style.LOWERED
     is_struck = any(ooxml.is_on(setting(name)) for name in ("vanish", "strike", "dstrike"))
-    if is_on_white and attribute(setting("color"), "val").upper() == "FFFFFF":
-        is_struck |= not _is_shaded(run, styles)
+    if is_on_white and blends_in(
+        from_hex(attribute(setting("color"), "val")), _layers(run, styles)
+    ):
+        is_struck |= not any(_has_an_effect(setting(name)) for name in _EFFECTS)
     return style_of(attribute(setting("rFonts"), "ascii"), position, is_struck)
+
+
+def _has_an_effect(effect: Element) -> bool:
+    return ooxml.is_on(effect) and effect.find("{*}noFill") is None
 
 
 def _margin_texts(package: Package, prepare: Callable[[str, Element], None]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, UNREADABLE
+from wikitool.sources.formats.colours import Colour, from_hex
 from wikitool.sources.formats.inline import Style, font_style, style_of
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, marked, render_marked
 from wikitool.sources.formats.package import Element, Package, attribute, name_of, unwrap
@@ -15,6 +16,14 @@ _IN_A_PARAGRAPH = ("pPr", "r", "br", "fld", "endParaRPr", "m")
 def title_of(package: Package) -> str | None:
     titles = (each.findtext("{*}title") for each in package.parts(r"docProps/core\.xml"))
     return next((title for title in titles if title != "PowerPoint Presentation"), None)
+
+
+def theme_colours(theme: Element) -> dict[str, Colour]:
+    """A theme's colours by their names, such as "dk1" or "accent2"."""
+    return {
+        name_of(each.getparent()): from_hex(each.get("lastClr") or each.get("val", ""))
+        for each in theme.iterfind("{*}themeElements/{*}clrScheme/*/*")
+    }
 
 
 def is_on(switch: Element | None) -> bool:
@@ -54,14 +63,14 @@ def prepare_text(root: Element) -> None:
     """Rewrite the text of a slide or a diagram so that anydoc reads it correctly."""
     choose_alternatives(root)
     _replace_unknown(root)
-    mark_runs(root)
+    _mark_runs(root)
     # anydoc joins the lines of a diagram's box with nothing between them.
     for line in root.iterfind(".//{*}pt/{*}t/{*}p"):
         for end in [*line.iterfind("{*}br"), *line[-1:]]:
             end.addnext(new_run(line, " "))
 
 
-def mark_runs(root: Element) -> None:
+def _mark_runs(root: Element) -> None:
     for run in root.iter("{*}r", "{*}fld"):
         properties, text = run.find("{*}rPr"), run.find("{*}t")
         if properties is not None and text is not None and text.text:

@@ -23,13 +23,13 @@ from wikitool.sources.formats.office.beside_cells import sheet_margin
 from wikitool.sources.formats.office.marks import SLIDE_START, marked, render_marked
 from wikitool.sources.formats.office.model import document, package_blocks
 from wikitool.sources.formats.office.number_formats import signed
+from wikitool.sources.formats.office.odf_colours import Colours
 from wikitool.sources.formats.office.odf_elements import DRAWING, PARAGRAPHS, TEXT, frame_of
 from wikitool.sources.formats.package import Element, Package, attribute, lineages, name_of
 
 _ROLE = f"{odf_elements.PRESENTATION}class"
 # What a program fills in when it prints a sheet or shows a slide.
 _PAGE_FIELDS = ("page-number", "page-count", "sheet-name", "date", "time", "title", "file-name")
-_NO_FILL = ("", "none", "transparent", "#ffffff")
 
 # A style's name, to that style followed by those that it is based on.
 _Styles = dict[str, list[Element]]
@@ -51,8 +51,7 @@ def read_opendocument(original: Original) -> Extracted:
                 embedded.set(odf_elements.IS_FORMULA, "true")
         defined = {attribute(s, "name"): s for p in (*shared, root) for s in p.iter("{*}style")}
         styles = lineages(defined, lambda style: attribute(style, "parent-style-name"))
-        is_on_white = original.kind == "odt" and not any(map(_has_a_backdrop, (*shared, root)))
-        _mark_styles(styles, [root, *masters.values()], is_on_white)
+        _mark_styles(styles, [root, *masters.values()], Colours(original.kind, root, shared))
         _complete_cells(root, _negative_signs([*shared, root]))
         for body in root.iterfind("{*}body"):
             odf_elements.simplify(body)
@@ -133,33 +132,13 @@ def _style(lineage: list[Element]) -> Style:
     return style_of(font, position, line != "none" or setting("display") == "none")
 
 
-def _has_a_backdrop(part: Element) -> bool:
-    """Whether the page's colour, or a shape outside the line of text, may lie behind the text."""
-    anchors = {each.get(f"{TEXT}anchor-type") for each in part.iter(f"{DRAWING}*")}
-    return bool(anchors - {None, "as-char"}) or any(map(_has_a_fill, part.iter("{*}page-layout")))
-
-
-def _has_a_fill(style: Element) -> bool:
-    names = ("background-color", "fill", "href")
-    fills = (attribute(each, name) for each in style.iter() for name in names)
-    return any(fill.lower() not in _NO_FILL for fill in fills)
-
-
-def _is_white_on_white(text: Element, styles: _Styles) -> bool:
-    names = (attribute(each, "style-name") for each in (text, *text.iterancestors()))
-    around = [style for name in names for style in styles.get(name, ())]
-    return _setting(around, "color").lower() == "#ffffff" and not any(map(_has_a_fill, around))
-
-
-def _mark_styles(styles: _Styles, roots: list[Element], is_on_white: bool) -> None:
+def _mark_styles(styles: _Styles, roots: list[Element], colours: Colours) -> None:
     style_by_name = {name: _style(lineage) for name, lineage in styles.items()}
-    has_white = any(_setting(each, "color").lower() == "#ffffff" for each in styles.values())
     for holder in (each for root in roots for each in root.iter(f"{TEXT}*")):
         around = (holder, *holder.iterancestors(f"{TEXT}*", "{*}table-cell"))
         if not any(each.tag in PARAGRAPHS for each in around):
             continue
-        is_unseen = is_on_white and has_white and _is_white_on_white(holder, styles)
-        style = Style.STRUCK if is_unseen else Style.PLAIN
+        style = Style.STRUCK if colours.is_unseen(holder) else Style.PLAIN
         for each in around:
             style |= style_by_name.get(attribute(each, "style-name"), Style.PLAIN)
             if each.get(f"{TEXT}display") == "none" or each.get(f"{TEXT}is-hidden") == "true":

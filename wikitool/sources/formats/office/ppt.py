@@ -1,7 +1,7 @@
 """PowerPoint 97 to 2003. The names in brackets are those of its specification, [MS-PPT]."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from struct import unpack_from
 from typing import NamedTuple
 
@@ -20,16 +20,18 @@ from wikitool.sources.formats.inline import Run, Style, font_style, render_runs
 from wikitool.sources.formats.office import ole
 from wikitool.sources.formats.office.marks import UNREAD_TEXT
 from wikitool.sources.formats.office.ole import SHAPE, Record, utf16
+from wikitool.sources.formats.office.ppt_colours import SlideColours
 
 _DOCUMENT, _SLIDE, _NOTES_ATOM, _PAGE_LIST, _PAGE = 0x3E8, 0x3EE, 0x3F1, 0xFF0, 0x3F3
 _TEXT_START, _TEXT_STYLES, _FONT_NAME, _DIRECTORY = 0xF9F, 0xFA1, 0xFB7, 0x1772
 # The size and the token with which [CurrentUserAtom] starts in an encrypted file.
 _ENCRYPTED_USER = b"\x14\0\0\0\xdf\xc4\xd1\xf3"
 _WIDTHS = {0xFA0: 2, 0xFA8: 1}  # [TextCharsAtom], [TextBytesAtom]
-_OF_SLIDES, _OF_NOTES = 0, 2  # The third list of pages has the masters.
+_OF_SLIDES, _OF_MASTERS, _OF_NOTES = 0, 1, 2
 _TITLES = (0, 6)  # [TextTypeEnum]
 # Each says where the text has a "*" for the slide's number, a date, the header or the footer.
 _FIELDS = (0xFD8, 0xFF7, 0xFF8, 0xFF9, 0xFFA, 0x1015)
+_OUTLINE_TEXT, _LINK = 0xF9E, 0xFDF
 _MARGINS, _COMMENT, _STRING, _OBJECT = 0xFD9, 0x2EE0, 0xFBA, 0xBC1
 # Records and properties of shapes, by [MS-ODRAW].
 _GROUP, _SHAPE_KIND, _PLACE = 0xF003, 0xF00A, 0xF00F
@@ -42,10 +44,11 @@ _PARAGRAPH_FIELDS = (  # [TextPFException]
     *((0x4000, 2), (0x100, 2), (0x400, 2), (0x8000, 2), (_TAB_STOPS, 2), (0x10000, 2)),
     *((0xE0000, 2), (0x200000, 2)),
 )
-_FONT, _SYMBOL_FONT, _POSITION = 1 << 16, 1 << 23, 1 << 19
+_LOOKS, _FONT, _SYMBOL_FONT, _COLOUR, _POSITION = 0xFFFF, 1 << 16, 1 << 23, 1 << 18, 1 << 19
+_SHADOW_OR_RELIEF = 0x210  # With these, letters show whatever their colour.
 _CHARACTER_FIELDS = (  # [TextCFException]
-    *((0xFFFF, 2), (_FONT, 2), (1 << 21, 2), (1 << 22, 2), (_SYMBOL_FONT, 2), (1 << 17, 2)),
-    *((1 << 18, 4), (_POSITION, 2)),
+    *((_LOOKS, 2), (_FONT, 2), (1 << 21, 2), (1 << 22, 2), (_SYMBOL_FONT, 2), (1 << 17, 2)),
+    *((_COLOUR, 4), (_POSITION, 2)),
 )
 
 
@@ -95,7 +98,11 @@ def _current_objects(root: Record) -> dict[int, Record]:
 
 def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
     names = (utf16(each.data[:64]).partition("\0")[0] for each in document.all(_FONT_NAME))
-    reader = _ShapeReader(dict(enumerate(map(font_style, names))))
+    fonts = dict(enumerate(map(font_style, names)))
+    lists = (each for each in document.all(_PAGE_LIST) if each.instance == _OF_MASTERS)
+    entries = (entry for each in lists for entry in each.all(_PAGE))
+    masters = {entry.number(12): objects.get(entry.number(0), entry) for entry in entries}
+    reader = _ShapeReader(fonts)
     slides = []
     notes: defaultdict[int, list[_Text]] = defaultdict(list)
     for pages in document.all(_PAGE_LIST):
@@ -103,10 +110,10 @@ def _slides(document: Record, objects: dict[int, Record]) -> list[_Slide]:
         for entry, *outline in _groups_starting_with(_PAGE, pages.children()):
             page = objects.pop(entry.number(0), entry)
             if pages.instance == _OF_SLIDES:
-                texts = [*reader.texts(outline), *reader.texts(page.children())]
+                texts = list(_ShapeReader(fonts, SlideColours(page, masters)).page(outline, page))
                 slides.append((page, texts, notes[entry.number(12)]))
             for atom in page.all(_NOTES_ATOM) if pages.instance == _OF_NOTES else ():
-                notes[atom.number(0)] += [*reader.texts(outline), *reader.texts(page.children())]
+                notes[atom.number(0)] += reader.page(outline, page)
     # A file that has lost its directory is read in the order of its bytes.
     for page in document.all(_SLIDE):
         slides.append((page, list(reader.texts(page.children())), []))
@@ -125,19 +132,26 @@ def _slide(number: int, texts: list[_Text], after: list[str]) -> list[Block]:
 class _ShapeReader:
     """Reads the shapes of a slide or of its notes."""
 
-    def __init__(self, fonts: dict[int, Style]) -> None:
+    def __init__(self, fonts: dict[int, Style], colours: SlideColours | None = None) -> None:
         self._fonts = fonts
+        self._colours = colours
 
-    def texts(self, records: Iterable[Record]) -> Iterator[_Text]:
+    def page(self, outline: list[Record], page: Record) -> Iterator[_Text]:
+        shapes = {ref.number(0): s for s in page.all(SHAPE) for ref in s.all(_OUTLINE_TEXT)}
+        for number, records in enumerate(_groups_starting_with(_TEXT_START, outline)):
+            yield self._text(records, shapes.get(number))
+        yield from self.texts(page.children())
+
+    def texts(self, records: Iterable[Record], shape: Record | None = None) -> Iterator[_Text]:
         records = list(records)
-        yield from map(self._text, _groups_starting_with(_TEXT_START, records))
+        yield from (self._text(each, shape) for each in _groups_starting_with(_TEXT_START, records))
         for each in records:
             if each.kind == _GROUP and _is_table(each):
                 yield _Text(list(filter(None, self._rows(each))))
             elif each.kind == SHAPE:
                 yield from self._shape(each)
             elif each.is_container:
-                yield from self.texts(each.children())
+                yield from self.texts(each.children(), shape)
 
     def _shape(self, shape: Record) -> Iterator[_Text]:
         if any(shape.all(_OBJECT)):
@@ -146,7 +160,7 @@ class _ShapeReader:
             yield _Text([image("")])
         if art := ole.word_art(shape):
             yield _Text([art])
-        yield from self.texts(shape.children())
+        yield from self.texts(shape.children(), shape)
 
     def _rows(self, table: Record) -> Iterator[str]:
         """The rows of a table, which is a group of boxes. Boxes with the same top form a row."""
@@ -164,7 +178,7 @@ class _ShapeReader:
         for _, row in sorted(cells.items()):
             yield table_row(row.get(left, "") for left in columns)
 
-    def _text(self, records: list[Record]) -> _Text:
+    def _text(self, records: list[Record], shape: Record | None) -> _Text:
         units: list[str] = []
         styles = b""
         for each in records:
@@ -176,7 +190,13 @@ class _ShapeReader:
             elif each.kind in _FIELDS and each.number(0) < len(units):
                 # A field alone in its box is only a slide number, date or footer.
                 units[each.number(0)] = UNREAD_TEXT if len(units) > 1 else ""
-        looks = dict(_styles(styles, units, self._fonts))
+
+        def is_unseen(ink: int) -> bool:
+            if any(each.kind == _LINK for each in records):  # A link has a colour of its own.
+                return False
+            return bool(self._colours and shape and self._colours.is_unseen(ink, shape))
+
+        looks = dict(_styles(styles, units, self._fonts, is_unseen))
         text = render_runs(Run(unit, looks.get(n, Style.PLAIN)) for n, unit in enumerate(units))
         text = utf16(text.encode("utf-16-le", "surrogatepass")).replace("\v", "\n")
         lines = [line.strip() for line in text.split("\r") if line.strip()]
@@ -215,7 +235,9 @@ def _comments(page: Record) -> Iterator[str]:
         yield comment(parts.get(1, ""), parts.get(0, ""))
 
 
-def _styles(record: bytes, text: list[str], fonts: dict[int, Style]) -> Iterator[tuple[int, Style]]:
+def _styles(
+    record: bytes, text: list[str], fonts: dict[int, Style], is_unseen: Callable[[int], bool]
+) -> Iterator[tuple[int, Style]]:
     """Each styled character's index and style. [StyleTextPropAtom] lists paragraphs first."""
     start = covered = 0
     while covered <= len(text) and start + 10 <= len(record):
@@ -229,6 +251,9 @@ def _styles(record: bytes, text: list[str], fonts: dict[int, Style]) -> Iterator
         looks = Style.PLAIN
         if position := values.get(_POSITION):
             looks = Style.RAISED if position > 0 else Style.LOWERED
+        is_plain = not values.get(_LOOKS, 0) & _SHADOW_OR_RELIEF
+        if is_plain and _COLOUR in values and is_unseen(values[_COLOUR]):
+            looks |= Style.STRUCK
         for index, char in enumerate(text[covered : covered + count], covered):
             font = values.get(_SYMBOL_FONT if "\uf000" <= char <= "\uf0ff" else _FONT, -1)
             if style := looks | fonts.get(font, Style.PLAIN):

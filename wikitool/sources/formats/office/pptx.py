@@ -8,6 +8,7 @@ from wikitool.sources.formats.office.charts import Charts
 from wikitool.sources.formats.office.marks import SLIDE_START
 from wikitool.sources.formats.office.model import document, package_blocks
 from wikitool.sources.formats.office.ooxml import prepare_text, shape_text, title_of
+from wikitool.sources.formats.office.pptx_colours import DeckColours
 from wikitool.sources.formats.package import Element, Package, attribute, name_of, parse_xml
 
 _SHAPE = (
@@ -30,6 +31,7 @@ class _Deck:
     def __init__(self, package: Package) -> None:
         self.charts = Charts(package)
         self._package = package
+        self._colours = DeckColours(package)
         self._authors = {
             author.get("id"): author.get("name", "")
             for part in package.parts(r"ppt/(commentAuthors|authors)\.xml")
@@ -39,6 +41,8 @@ class _Deck:
         self._seen_footers: set[str] = set()
 
     def prepare(self, part: str, root: Element) -> None:
+        if name_of(root) == "sld":
+            self._colours.strike_unseen(part, root)
         prepare_text(root)
         if name_of(root) != "sld" or (shapes := root.find("{*}cSld/{*}spTree")) is None:
             return

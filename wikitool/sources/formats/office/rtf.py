@@ -1,11 +1,12 @@
 """Rich Text Format."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from wikitool.lazy import regex
 from wikitool.sources.formats.blocks import UNREAD_OBJECT, Block, in_the_margin
+from wikitool.sources.formats.colours import UNKNOWN, Layer, Perhaps, blends_in
 from wikitool.sources.formats.extracted import Extracted, Original
 from wikitool.sources.formats.inline import Style, font_style
 from wikitool.sources.formats.office.marks import UNREAD_TEXT, switch_to
@@ -27,16 +28,25 @@ _HEADING_STYLE = rb"(?i)\{\\s(\d{1,9})\\[^{};]{0,2000}? heading ([1-9]);"
 _MARGIN = regex(rb"\\(header|footer)[lrf]? ?")
 # A paragraph that starts with this ends the body, or the page header or footer before it.
 _BOUNDARY, _BOUNDARY_IN_RTF = "\U0001fffe", rb"\par\pard\plain{\uc0\u-10177\u-8194 %b}\par "
-_WHITE = rb"\\red255\s*\\green255\s*\\blue255"
-# A fill by its colour's number, a shading of any colour, and a shape or a page's background.
-_FILL = rb"\\(?:[a-z]*c[bf]pat|cb|highlight)(\d{1,9})|\\[a-z]*sh(?:adi|d)ng[1-9]|\\(?:shp|do)\b"
+_COLOUR = rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})"
+# Any fill, by its colour's number, or a pattern.
+_FILL = rb"\\(?:[a-z]*c[bf]pat(?:raw)?|cb|highlight)(\d{1,9})|\\[a-z]*sh(?:adi|d)ng(?:raw)?[1-9]"
+# A cell's or a style's fill is stated elsewhere in the file, so it may be any of them.
+_FILLED_ELSEWHERE = (b"intbl", b"s", b"cs")
+# A shape or a page's background may lie behind any text, and a frame over it.
+_BACKDROP = rb"\\(?:shp|do|pos[xy]-?\d+)\b"
+# What may lie behind text, nearest first: patterns, and fills by their colours' numbers.
+_GROUNDS = (b"highlight", b"chshdng", b"chcbpat", b"cb", b"shading", b"cbpat")
+_OF_A_PARAGRAPH = (b"shading", b"cbpat", b"intbl", b"s")
+_EFFECTS = (b"outl", b"shad", b"embo", b"impr")  # With these, letters show whatever their colour.
+_COLOURING = {b"cf", *_FILLED_ELSEWHERE, *_GROUNDS, *_EFFECTS}
 
 
 class _State(NamedTuple):
     position: Style = Style.PLAIN
     font: Style = Style.PLAIN
     is_hidden: bool = False
-    is_white_on_white: bool = False
+    colouring: Mapping[bytes, int] = {}  # The numbers of the words that bear on colour.
     is_text: bool = True
     is_deleted: bool = False
     is_drop_capital: bool = False
@@ -94,7 +104,7 @@ def _marked(data: bytes) -> Iterator[bytes]:
     }
     # anydoc knows a heading only by its outline level, which LibreOffice may leave out.
     levels = {int(n): int(level) - 1 for n, level in re.findall(_HEADING_STYLE, data[:1_000_000])}
-    states, shown, unseen = [_State()], Style.PLAIN, _invisible_colours(data)
+    states, shown, colours = [_State()], Style.PLAIN, _Colours(data)
     for token, word, number in tokens(simplified(data)):
         state = states[-1]
         if token == b"{":
@@ -113,10 +123,9 @@ def _marked(data: bytes) -> Iterator[bytes]:
             yield b"}" + UNREAD_OBJECT.encode() + rb"{\*\unread "
             continue
         elif word == b"s" and number in levels:
+            states[-1] = _state_after(word, number, state, fonts)
             yield token + rb"\outlinelevel%d " % levels[number]
             continue
-        elif word == b"cf":
-            states[-1] = state._replace(is_white_on_white=number in unseen)
         elif word == b"par" and (state.is_drop_capital or state.is_deleted):
             continue
         elif word and not _CHARACTER.fullmatch(word):
@@ -125,7 +134,7 @@ def _marked(data: bytes) -> Iterator[bytes]:
         elif state.is_text and token.strip(b"\r\n"):
             if state.is_deleted:
                 continue
-            is_unseen = state.is_hidden or state.is_white_on_white
+            is_unseen = state.is_hidden or colours.is_unseen(state.colouring)
             style = state.font | Style.STRUCK if is_unseen else state.font
             # A drop capital is lowered to stand beside its lines.
             style |= Style.PLAIN if state.is_drop_capital else state.position
@@ -135,12 +144,25 @@ def _marked(data: bytes) -> Iterator[bytes]:
         yield token
 
 
-def _invisible_colours(data: bytes) -> set[int]:
-    """The colour table's numbers for white. Empty if anything may lie behind the text."""
-    colours = data.partition(rb"\colortbl")[2].partition(b"}")[0].split(b";")
-    white = {number for number, colour in enumerate(colours) if re.search(_WHITE, colour)}
-    fills = re.findall(_FILL, data) if white else ()
-    return white if all(fill and int(fill) in (0, *white) for fill in fills) else set()
+class _Colours:
+    def __init__(self, data: bytes) -> None:
+        entries = data.partition(rb"\colortbl")[2].partition(b"}")[0].split(b";")
+        found = enumerate(re.search(_COLOUR, each) for each in entries)
+        self._table = {number: tuple(map(int, rgb.groups())) for number, rgb in found if rgb}
+        if re.search(_BACKDROP, data):
+            self._table = {}
+        fills = set(re.findall(_FILL, data)) - {b"0"}
+        self._fills = [Perhaps(self._table.get(int(n)) if n else UNKNOWN) for n in fills]
+
+    def is_unseen(self, words: Mapping[bytes, int]) -> bool:
+        if b"cf" not in words or any(map(words.get, _EFFECTS)):
+            return False
+        layers: list[Layer] = [
+            UNKNOWN if word in (b"chshdng", b"shading") else self._table.get(words[word])
+            for word in filter(words.get, _GROUNDS)
+        ]
+        layers += self._fills if any(map(words.get, _FILLED_ELSEWHERE)) else ()
+        return blends_in(self._table.get(words[b"cf"]), layers)
 
 
 def _state_after(word: bytes, number: int, state: _State, fonts: dict[int, Style]) -> _State:
@@ -154,8 +176,14 @@ def _state_after(word: bytes, number: int, state: _State, fonts: dict[int, Style
         return state._replace(is_hidden=bool(number))
     if word == b"deleted":
         return state._replace(is_deleted=bool(number))
-    if word in (b"dropcapt", b"pard"):
-        return state._replace(is_drop_capital=word == b"dropcapt" and bool(number))
+    if word in _COLOURING:
+        return state._replace(colouring={**state.colouring, word: number})
+    if word == b"dropcapt":
+        return state._replace(is_drop_capital=bool(number))
+    if word == b"pard":
+        kept = {key: n for key, n in state.colouring.items() if key not in _OF_A_PARAGRAPH}
+        return state._replace(is_drop_capital=False, colouring=kept)
     if word == b"plain":
-        return _State(is_text=state.is_text, is_drop_capital=state.is_drop_capital)
+        kept = {key: n for key, n in state.colouring.items() if key in _OF_A_PARAGRAPH}
+        return _State(colouring=kept, is_text=state.is_text, is_drop_capital=state.is_drop_capital)
     return state

@@ -9,11 +9,13 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time, timedelta
+from functools import cache
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import openpyxl
 import xlrd
+from openpyxl.cell.rich_text import CellRichText
 
 from wikitool.sources.formats.blocks import Block, aside, assemble, table_row, uncalculated
 from wikitool.sources.formats.extracted import Extracted, Original, encrypted, unpacks_too_far
@@ -26,8 +28,9 @@ from wikitool.sources.formats.office.number_formats import (
     labelled,
     without_literals,
 )
-from wikitool.sources.formats.office.ooxml import POSITIONS, mark_runs, title_of
-from wikitool.sources.formats.package import Package
+from wikitool.sources.formats.office.ooxml import POSITIONS, new_text, title_of
+from wikitool.sources.formats.office.sheet_colours import XlsxColours, is_unseen_in_xls
+from wikitool.sources.formats.package import Element, Package
 
 _XLS_POSITIONS = {1: Style.RAISED, 2: Style.LOWERED}
 _CELLS_PER_BATCH = 10_000
@@ -37,6 +40,9 @@ _TIME_ONLY = r"(?i)(?:\[[^\]]*\])?[hms]+:[^dy]*"
 _UNCALCULATED = rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f [^<>]*/>)\s*(?!<(?:\w+:)?(?:v[^<>/]*>[^<]|is>))"
 
 _STYLED_INLINE = rb"<(?:\w+:)?(?:vertAlign|strike|rFont val=.(?:Symbol|Wingdings))"
+# A sheet is parsed whole for the colours of its runs only up to this many bytes.
+_LARGEST_COLOURED = 10_000_000
+_SET_ASIDE = "\ufdd0"  # A noncharacter, followed by a number, stands for a text with runs.
 
 
 class _Cell(NamedTuple):
@@ -56,15 +62,15 @@ def read_xlsx(original: Original) -> Extracted:
     package = Package(original.data, original.max_unpacked)
     worksheets = package.matching(r"xl/worksheets/[^/]+\.xml")
     needs_formulas = any(package.holds(name, _UNCALCULATED) for name in worksheets)
-    # When it streams, openpyxl keeps the styles of shared strings, but not of a cell's own.
-    styled_sheets = (name for name in worksheets if package.holds(name, _STYLED_INLINE))
-    file = package.changed(styled_sheets, lambda _, sheet: mark_runs(sheet))
+    cells = _XlsxCells(package)
+    styled_sheets = (name for name in worksheets if _has_inline_runs(package, name))
+    file = package.changed(styled_sheets, lambda _, sheet: cells.set_runs_aside(sheet))
     # openpyxl warns of each feature that it could not write back.
     with warnings.catch_warnings(action="ignore"):
         values = _worksheets(file, data_only=True, rich_text=True)
         formulas = _worksheets(file) if needs_formulas else repeat(None)
         sheets = (
-            _Sheet(sheet.title, sheet.sheet_state != "visible", _xlsx_rows(sheet, same))
+            _Sheet(sheet.title, sheet.sheet_state != "visible", _xlsx_rows(sheet, same, cells))
             for sheet, same in zip(values, formulas, strict=False)
         )
         beside = beside_cells.xlsx_paragraphs(package)
@@ -81,8 +87,11 @@ def read_xls(original: Original) -> Extracted:
         )
     except xlrd.XLRDError as error:
         raise encrypted() if "encrypted" in str(error) else error from None
-    sheets = (_Sheet(s.name, bool(s.visibility), _xls_rows(book, s)) for s in book.sheets())
-    beside = beside_cells.xls_drawings(original.data)
+    beside, restyled = beside_cells.xls_drawings(original.data)
+    sheets = (
+        _Sheet(each.name, bool(each.visibility), _xls_rows(book, each, each.name in restyled))
+        for each in book.sheets()
+    )
     for sheet in book.sheets():
         beside.setdefault(sheet.name, []).extend(beside_cells.xls_comments(sheet))
     return _workbook(sheets, beside, original)
@@ -184,10 +193,15 @@ def _worksheets(file: bytes, **options: bool) -> list[Any]:
     return sheets
 
 
-def _xlsx_rows(sheet: Any, with_formulas: Any) -> Iterator[list[_Cell]]:
+def _has_inline_runs(package: Package, sheet: str) -> bool:
+    is_small = package.size_of(re.escape(sheet)) <= _LARGEST_COLOURED
+    return package.holds(sheet, rb"rPr>" if is_small else _STYLED_INLINE)
+
+
+def _xlsx_rows(sheet: Any, with_formulas: Any, reader: "_XlsxCells") -> Iterator[list[_Cell]]:
     formulas = with_formulas.iter_rows(values_only=True) if with_formulas else repeat(())
     for cells, written_as in zip(sheet.iter_rows(), formulas, strict=False):
-        row = list(map(_xlsx_cell, cells))
+        row = list(map(reader.read, cells))
         for column, formula in enumerate(written_as):
             # Only the type "n" lacks a result: an empty text is a calculated one.
             if formula and row[column].value is None and cells[column].data_type == "n":
@@ -195,37 +209,63 @@ def _xlsx_rows(sheet: Any, with_formulas: Any) -> Iterator[list[_Cell]]:
         yield row
 
 
-def _xlsx_cell(cell: Any) -> _Cell:
-    if cell.value is None:
-        return _Cell(None)
-    font = cell.font
-    style = style_of(font.name, POSITIONS.get(font.vertAlign), font.strike)
-    if not isinstance(cell.value, list):
-        days = cell.value / timedelta(days=1) if isinstance(cell.value, timedelta) else None
-        return _cell(cell.value, cell.number_format, style, days)
-    return _Cell([Run(p, style) if isinstance(p, str) else _xlsx_run(p) for p in cell.value])
+class _XlsxCells:
+    def __init__(self, package: Package) -> None:
+        self._colours = XlsxColours(package)
+        self._set_aside: dict[str, CellRichText] = {}
+        self._styles: dict[object, Style] = {}  # By the sheet and the cell's format.
+
+    def set_runs_aside(self, sheet: Element) -> None:
+        """When it streams, openpyxl keeps the runs of shared strings, but not of a cell's own."""
+        for string in sheet.findall(".//{*}is[{*}r]"):
+            key = f"{_SET_ASIDE}{len(self._set_aside)}"
+            self._set_aside[key] = CellRichText.from_tree(string)
+            string[:] = [new_text(string, key)]
+
+    def read(self, cell: Any) -> _Cell:
+        if (value := cell.value) is None:
+            return _Cell(None)
+        key = cell.parent, cell.style_array
+        if (style := self._styles.get(key)) is None:
+            style = self._styles[key] = self._style(cell.font, cell.font.name, cell)
+        if isinstance(value, str):
+            value = self._set_aside.get(value, value)
+        if not isinstance(value, list):
+            days = value / timedelta(days=1) if isinstance(value, timedelta) else None
+            return _cell(value, cell.number_format, style, days)
+        return _Cell([Run(p, style) if isinstance(p, str) else self._run(p, cell) for p in value])
+
+    def _run(self, part: Any, cell: Any) -> Run:
+        return Run(part.text, self._style(part.font, part.font.rFont, cell))
+
+    def _style(self, font: Any, name: str | None, cell: Any) -> Style:
+        is_struck = font.strike or self._colours.is_unseen(font, cell)
+        return style_of(name, POSITIONS.get(font.vertAlign), is_struck)
 
 
-def _xlsx_run(part: Any) -> Run:
-    font = part.font
-    return Run(part.text, style_of(font.rFont, POSITIONS.get(font.vertAlign), font.strike))
+def _xls_rows(book: Any, sheet: Any, is_restyled: bool) -> Iterator[list[_Cell]]:
+    def code_of(cell_format: Any) -> str:
+        return getattr(book.format_map.get(cell_format.format_key), "format_str", "") or "General"
 
+    @cache
+    def style(font_index: int, format_index: int) -> Style:
+        font, cell_format = book.font_list[font_index], book.xf_list[format_index]
+        is_unseen = is_unseen_in_xls(book, font, cell_format, code_of(cell_format))
+        is_struck = font.struck_out or (is_unseen and not is_restyled)
+        return style_of(font.name, _XLS_POSITIONS.get(font.escapement), is_struck)
 
-def _xls_rows(book: Any, sheet: Any) -> Iterator[list[_Cell]]:
-    styles = [
-        style_of(font.name, _XLS_POSITIONS.get(font.escapement), font.struck_out)
-        for font in book.font_list
-    ]
     for number, cells in enumerate(sheet.get_rows()):
         row = []
         for column, cell in enumerate(cells):
             cell_format, value = book.xf_list[cell.xf_index], _xls_value(book, cell)
             if changes := sheet.rich_text_runlist_map.get((number, column)):
                 bounds = pairwise([(0, cell_format.font_index), *changes, (len(value), 0)])
-                value = [Run(value[start:end], styles[font]) for (start, font), (end, _) in bounds]
-            code = getattr(book.format_map.get(cell_format.format_key), "format_str", None)
+                value = [
+                    Run(value[a:b], style(font, cell.xf_index)) for (a, font), (b, _) in bounds
+                ]
             days = cell.value if isinstance(cell.value, float) else None
-            row.append(_cell(value, code or "General", styles[cell_format.font_index], days))
+            own = style(cell_format.font_index, cell.xf_index)
+            row.append(_cell(value, code_of(cell_format), own, days))
         yield row
 
 

@@ -13,13 +13,13 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from wikitool.sources.formats.blocks import UNREADABLE
+from wikitool.sources.formats.colours import FAINTEST
 from wikitool.sources.formats.inline import Style
 from wikitool.sources.formats.pdf.geometry import Box
 from wikitool.sources.formats.pdf.lines import Glyph, Line, box_of
 
 NO_INK = pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE
 _MOST_PIXELS = 4_000_000
-_FAINTEST = 4  # Of 255 greys.
 _LOWEST_WORD = 3  # In points.
 
 
@@ -85,4 +85,4 @@ def _is_blank(picture: Any, sheet: Box, word: list[Glyph]) -> bool:
     if pixels[0] >= pixels[2] or pixels[1] >= pixels[3]:
         return False
     darkest, lightest = picture.crop(pixels).getextrema()
-    return bool(lightest - darkest < _FAINTEST)
+    return bool(lightest - darkest < FAINTEST)
