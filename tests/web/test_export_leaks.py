@@ -277,39 +277,16 @@ def test_the_wikis_own_style_sheets_hide_text_too(folder, site):
     assert not holders(site, "avocet") and holders(site, "heron")
 
 
-def test_only_a_sheet_that_a_viewer_applies_removes_text_and_the_result_names_it(wiki, site):
-    applied = {
-        "kb/look/named.css": {"mkdocs.yml": "docs_dir: kb\ntheme: x\nextra_css: [look/named.css]"},
-        "lib/an import.css": {"publish.css": '/* A. */ @import "lib/an%20import.css";'},
-        "themes/reed/any/hugo.css": {"hugo.toml": 'theme = "reed"'},
-        "lib/layout.css": {"_layouts/a.html": '<link href="{{ url }}/zoo/lib/layout.css">'},
-        "website/look/beside.css": {"website/site.js": "path: '../kb', css: './look/beside.css'"},
-        ".vitepress/theme/vite.css": {},
-        "lib/linked.css": {},
-    }
-    idle = {
-        "vendor/theme/style.css": {"vendor/theme/layouts/a.html": "{{ 'style.css' }}"},
-        "themes/other/css/main.css": {},
-        "manual/stylesheets/extra.css": {"manual/mkdocs.yml": "extra_css: [stylesheets/extra.css]"},
-        "kb/concepts/demo.css": {"kb/concepts/demo.html": '<link href="demo.css">'},
-    }
-    body = '<link rel="stylesheet" href="../../lib/linked.css">\n\n[A sample](demo.css)\n\n'
-    for number, (sheet, others) in enumerate((applied | idle).items()):
-        for path, text in {sheet: f".k{number} {{ display: none }}", **others}.items():
-            wiki.write(path, text)
-        body += f"<b class=k{number}>{'Zebrafinch' if sheet in applied else f'Heron{number}x'}</b> "
-    wiki.page("Birds", body)
-    wiki.page(
-        "Other", "<style>i { display: none }</style>\n\n<b class=k6>Egret</b><i>Zebrafinch</i>"
-    )
-    birds, other = "kb/concepts/Birds.md", "kb/concepts/Other.md"
-    assert wiki.json("export", site)["hidden_by_sheets"] == {birds: sorted(applied), other: [other]}
-    assert not holders(site, "zebrafinch") and holders(site, "egret")
-    assert all(holders(site, f"Heron{len(applied) + number}x") for number in range(len(idle)))
-    wiki.write("mkdocs.yml", "extra_css: [vendor/theme/style.css]")
-    said = wiki.run("export", site)
-    assert f"{birds}: left out what is hidden by the styles in .vitepress/" in said.out + said.err
-    assert not holders(site, "Heron7x") and holders(site, "zebrafinch")
+def test_the_result_names_each_sheet_that_removed_text_from_a_page(wiki, site):
+    wiki.write("any/place/look.css", ".answer { display: none }")
+    wiki.write("idle.css", ".menu { display: none }")
+    birds = wiki.page("Birds", "<b class=answer>Zebrafinch</b> <b>Heron</b>")
+    other = wiki.page("Other", "<style>i { display: none }</style>\n\nEgret <i>Zebrafinch</i>")
+    named = wiki.json("export", site)["hidden_by_sheets"]
+    assert named == {birds: ["any/place/look.css"], other: [other]}
+    assert not holders(site, "zebrafinch") and holders(site, "heron") and holders(site, "egret")
+    said = wiki.run("export", site).text
+    assert f"{birds}: left out what is hidden by the styles in any/place/look.css" in said
 
 
 KILLED_EXPORT = """

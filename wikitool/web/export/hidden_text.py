@@ -4,31 +4,54 @@ The renderer drops a page's styles, which would make such an element visible. Th
 since the owner should see all that the agent reads, but not a site, which has other readers.
 """
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from wikitool.lazy import regex
+from wikitool.page.decoding import decode
 from wikitool.page.hidden_elements import hidden_spans, own_style_sheet
 from wikitool.page.mask import mask_code
 from wikitool.page.model import Page
 from wikitool.page.splice import apply_edits
 from wikitool.web.comments import field_without_comments, with_empty_comments
-from wikitool.web.export.style_sheets import StyleSheets
+from wikitool.wiki.snapshot import Snapshot
 
 _FIELD_START = regex(r"(?<=\n)(?=\S)")
-_LINK_TAG = regex(r"(?i)<link\s[^<>]*>")
 
 
-def sheets_of(path: str, page: Page, of_the_wiki: StyleSheets) -> dict[str, str]:
-    """The text of each style sheet that applies to a page, by its path.
+def style_sheets(root: Path, snapshot: Snapshot, paths: Iterable[str]) -> dict[str, str]:
+    """The text of each `.css` file among these paths, and of Obsidian's, by its path.
 
-    The page's `<style>` elements go by the page's own path. They are read before anything is
-    removed, since they style fields too and their rules may be in a comment.
+    All count for every page. Which ones a viewer loads cannot be known, and a leak is for good.
+    A source's sheet styles no page.
     """
-    header = page.text[: page.body_start]
-    own = own_style_sheet(header, str) + own_style_sheet(page.body, mask_code)
-    tags = _LINK_TAG.findall(page.prose) if _LINK_TAG.search(page.body) else []
-    sheets = of_the_wiki.of_page(path, " ".join([header, own, *tags]))
-    return sheets | {path: own} if own else sheets
+    own = [path for path in paths if path.lower().endswith(".css") and not snapshot.is_raw(path)]
+    files = [*(root / path for path in own), *_enabled_snippets(root, snapshot.settings.pages)]
+    return {
+        file.relative_to(root).as_posix(): decode(file.read_bytes())[0]
+        for file in sorted(files)
+        if file.is_file()
+    }
+
+
+def _enabled_snippets(root: Path, page_roots: Sequence[str]) -> Iterator[Path]:
+    for vault in dict.fromkeys((".", *page_roots)):
+        folder = root / vault / ".obsidian"
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            names = json.loads((folder / "appearance.json").read_bytes())["enabledCssSnippets"]
+            yield from (each for each in folder.glob("snippets/*.css") if each.stem in names)
+
+
+def sheets_of(path: str, page: Page, of_the_wiki: dict[str, str]) -> dict[str, str]:
+    """The wiki's style sheets, and under the page's own path its `<style>` elements.
+
+    Those are read before anything is removed, since they style fields too and their rules may be
+    in a comment.
+    """
+    own = own_style_sheet(page.text[: page.body_start], str) + own_style_sheet(page.body, mask_code)
+    return of_the_wiki | {path: own} if own else of_the_wiki
 
 
 def removing_sheets(page: Page, sheets: dict[str, str]) -> list[str]:

@@ -13,8 +13,12 @@ from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Outline
 from wikitool.page.record import outline_of
 from wikitool.page.targets import Target
-from wikitool.web.export.hidden_text import removing_sheets, sheets_of, without_hidden_text
-from wikitool.web.export.style_sheets import StyleSheets
+from wikitool.web.export.hidden_text import (
+    removing_sheets,
+    sheets_of,
+    style_sheets,
+    without_hidden_text,
+)
 from wikitool.web.site import Site
 from wikitool.wiki.blobs import blob_id
 from wikitool.wiki.handle import WikiHandle
@@ -31,7 +35,8 @@ class _PublicTree(WorkTree):
     def __init__(self, wiki: WikiHandle, paths: Collection[str]) -> None:
         super().__init__(wiki.root, wiki.settings, wiki.catalog)
         self._paths = paths
-        self._sheets = StyleSheets(wiki.root, self, paths)
+        self._sheets = style_sheets(wiki.root, self, paths)
+        self._sheets_id = blob_id(ascii(self._sheets).encode())
 
     @lazy
     def files(self) -> Collection[str]:
@@ -45,7 +50,7 @@ class _PublicTree(WorkTree):
 
     def blob_ids(self, paths: list[str]) -> dict[str, str]:
         # Kept apart from the ids of the files' own bytes, which every other command relies on.
-        kind = f"public, by the sheets {self._sheets.digest}"
+        kind = f"public, by the sheets {self._sheets_id}"
         return self._digests(kind, paths, lambda path: blob_id(self.read_page(path)))
 
     def hidden_by_sheets(self) -> dict[str, list[str]]:
@@ -56,7 +61,7 @@ class _PublicTree(WorkTree):
             return removing_sheets(page, sheets_of(path, page, self._sheets))
 
         # The answers are cached, so that the next export reads only the pages that lose something.
-        kind, pages = f"hidden by the sheets {self._sheets.digest}", list(self.roles.pages)
+        kind, pages = f"hidden by the sheets {self._sheets_id}", list(self.roles.pages)
         answers = self._digests(kind, pages, lambda path: "some" if removing(path) else "none")
         return {path: removing(path) for path in pages if answers[path] == "some"}
 
