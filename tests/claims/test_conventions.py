@@ -68,6 +68,13 @@ def write_all(folder, files):
         ("{}\n\n## 📚 Key sources and further reading\n\n- otters.md", {}),
         ("{}\n\n## Sources\n\n- otters.md, section 3.1, pp. 4–5", {}),
         ("{} [^src: otters.md §The count]", {}),
+        ("| Fact | Source |\n|---|---|\n| {} | `otters.md` |", {}),
+        ("| | |\r\n|---|---|\r\n| **Raw file** | raw/2024/otters.md |\r\n\r\n{}", {}),
+        ("> [!source] raw/2024/otters.md\n\n{}", {}),
+        ("> [!info]- Sources\n> - [[otters.md]]\n\n{}", {}),
+        ("> [!info] Source: otters.md\n> Retrieved 2026-05-01\n\n{}", {}),
+        ("> [!quote] [[otters.md]]\n> {}", {}),
+        ("{} (source: raw/2024/)", {}),
         ("{} ([[source-otters]])", {"wiki/source-otters.md": header("type: summary")}),
         ("{} ([[otters-summary]])", {"wiki/sources/otters-summary.md": "It names no file."}),
         ("{} ([[A Count]])", {"wiki/sources/A Count.md": "", "raw/2026-05-01-a_count.md": OTTERS}),
@@ -82,6 +89,24 @@ def test_each_spelling_leads_to_the_raw_file(folder, page, files):
     assert supports(folder, "bad") == ["doubtful"]
 
 
+def test_a_folder_cites_the_files_that_it_holds_now(folder):
+    write_all(folder, {"raw/zoo/seals.md": "It has 70 seals.", SUMMARY: header("source: raw/zoo/")})
+    folder.write("wiki/concepts/zoo.md", header("sources: [raw/zoo]") + RIGHT)
+    folder.write("wiki/concepts/pool.md", f"{RIGHT} ([[otters]])")
+    folder.write("wiki/concepts/quoting.md", f'{RIGHT}[^1]\n\n[^1]: raw/zoo/ "has 120 otters"')
+
+    def all_supports():
+        return [supports(folder, page)[0] for page in ("zoo", "pool", "quoting")]
+
+    assert all_supports() == ["doubtful"] * 3
+    folder.write("raw/zoo/new/count.md", OTTERS)
+    assert all_supports() == ["cited", "cited", "quoted"]
+    assert not folder.findings("broken-citation")
+    assert "raw/zoo/new/count.md" in folder.run("sources", "list").out.partition("without a")[2]
+    folder.write("raw/zoo/new/count.md", WRONG)
+    assert all_supports() == ["doubtful"] * 3
+
+
 @pytest.mark.parametrize(
     "page",
     [
@@ -90,6 +115,9 @@ def test_each_spelling_leads_to_the_raw_file(folder, page, files):
         header("note: We moved raw/otters.md\nnext: raw/absent.md") + "{}",
         "{}\n\n## Sources and sinks\n\nraw/otters.md",
         "{}\n\n## Source 2\n\nraw/otters.md",
+        "> [!quote] otters.md\n\n{}",
+        "| Fact | Target |\n|---|---|\n| {} | otters.md |",
+        header("source: raw/") + "{}",
     ],
 )
 def test_what_only_looks_like_a_citation_covers_nothing_and_is_not_broken(folder, page):

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wikitool.errors import WikiError
+from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lazy import regex
 from wikitool.page.names import RESERVED_NAMES, stem
 from wikitool.page.outline import Cited, Form, Outline
@@ -16,12 +17,14 @@ from wikitool.wiki import raw_names
 from wikitool.wiki.catalog.page_table import Derivation
 from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.lookup import find_file
-from wikitool.wiki.resolver import MISSING, PICTURES, Resolution
+from wikitool.wiki.resolver import MISSING, OUTSIDE, PICTURES, Resolution
 from wikitool.wiki.snapshot import Snapshot
 
 _CITED_BY_OTHER_PAGES = "SELECT path, source FROM citations WHERE source != path ORDER BY path"
 # Citations of these forms may name anything, and count only if they name a source.
-_GUESSED_FORMS = (Form.UNLINKED, Form.FILE_FIELD, Form.LISTED, Form.ASIDE, Form.MARKER, Form.PATH)
+_GUESSED_FORMS = frozenset(Form) - {Form.FIELD, Form.FOOTNOTE, Form.INLINE_FOOTNOTE, Form.LINK}
+# A folder with more files cites nothing in particular, and each claim would be compared with all.
+_MOST_IN_A_FOLDER = 50
 _NAMES_A_SOURCE = regex(r"https?://|source - ", re.IGNORECASE)
 
 # Pairs of a source (its page, or its raw file if it has no page) and its raw file.
@@ -151,6 +154,8 @@ def _lead(snapshot: Snapshot, path: str, target: Target) -> Lead:
     if raw:
         is_among_summaries = path in snapshot.summaries and snapshot.is_page(resolution.path)
         return Lead(resolution, ((source, raw),), is_mention=source == path or is_among_summaries)
+    if not resolution.path and (raws := raw_names.in_folder(snapshot, target.name)):
+        return _lead_of_folder(snapshot, target.name, raws)
     sums_up = path in snapshot.summaries or path in snapshot.sources
     if resolution.path in snapshot.summaries and (not sums_up or not target.name):
         return summarised(snapshot, resolution.path)._replace(resolution=resolution)
@@ -167,6 +172,13 @@ def _lead_of_address(snapshot: Snapshot, address: str) -> Lead:
     if not raws:
         return Lead(MISSING, unstored=(address,))
     return Lead(Resolution("found", raws[0]), tuple(source_at(snapshot, raw) for raw in raws))
+
+
+def _lead_of_folder(snapshot: Snapshot, name: str, raws: list[str]) -> Lead:
+    documents = [raw for raw in raws if not raw.lower().endswith(PICTURES)]
+    if len(documents) > _MOST_IN_A_FOLDER:
+        return Lead(OUTSIDE, unstored=(name,))
+    return Lead(OUTSIDE, tuple(dict.fromkeys(source_at(snapshot, raw) for raw in documents)))
 
 
 def _namesake(snapshot: Snapshot, name: str) -> Sources:
@@ -200,7 +212,9 @@ class _Summaries(dict[str, Lead]):
         # Evidence is followed through one page, and not on through a source page that it names.
         direct = (lead for lead in leads if not (lead.sources and lead.is_mention))
         stored = [each for lead in direct for each in lead.sources or lead.namesake]
-        unstored = [n for lead in leads if not lead.namesake for n in lead.unstored if "." in n]
+        unstored = [
+            n for lead in leads if not lead.namesake for n in filter(_is_a_path, lead.unstored)
+        ]
         addresses = list(filter(is_an_address, unstored))
         if not stored and addresses == unstored:
             stored += _only_source(snapshot, raw_names.named_like(snapshot, summary))
@@ -219,14 +233,22 @@ def _as_cited(cited: Cited, lead: Lead | None) -> Lead:
     is_named = cited.covers_the_page or cited.is_in_prose
     if lead.namesake and cited.form != Form.PATH and (is_named or cited.quotations):
         return Lead(lead.resolution, lead.namesake)
-    if lead.unstored and not lead.summary and not (is_named and "." in cited.target.name):
+    # A column of "sources" may as well list a program's files, so a missing one says nothing.
+    is_a_file = is_named and cited.form != Form.CELL and _is_a_path(cited.target.name)
+    if lead.unstored and not lead.summary and not is_a_file:
         return lead._replace(unstored=())
-    # A link in prose does not cite a picture either.
+    # A link in prose does not cite a picture or a folder either.
     if cited.form == Form.LINK and lead.sources and not lead.summary:
         source, raw = lead.sources[0]
-        if lead.is_mention or (source == raw and raw.lower().endswith(PICTURES)):
+        is_a_picture = source == raw and raw.lower().endswith(PICTURES)
+        if lead.is_mention or is_a_picture or lead.resolution == OUTSIDE:
             return Lead(lead.resolution)
     return lead
+
+
+def _is_a_path(name: str) -> bool:
+    """Whether it names a file, a folder of raw files or an address, and not a page."""
+    return "." in name or lies_in_a_raw_folder(name)
 
 
 def _with_stray_quotations(note: list[tuple[Cited, Lead]]) -> list[tuple[Cited, Lead]]:
@@ -322,9 +344,13 @@ class _SummedUp(NamedTuple):
 def _summed_up_rows(snapshot: Snapshot, paths: list[str]) -> Iterator[_SummedUp]:
     for path in filter(snapshot.summaries.__contains__, paths):
         stored = summarised_sources(snapshot, path)
+        # A file that is added to a folder later has not been summed up, so it needs its own page.
+        names = (target.name for target in snapshot.outline(path).face.summarised)
+        in_folders = {raw for name in names for raw in raw_names.in_folder(snapshot, name)}
         for source, raw in stored:
             shared = _words_of_name(path) & _words_of_name(raw)
-            yield _SummedUp(path, raw, source == raw, len(stored), len(shared))
+            is_bare = source == raw and raw not in in_folders
+            yield _SummedUp(path, raw, is_bare, len(stored), len(shared))
 
 
 def _words_of_name(path: str) -> set[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wikitool.claims.citations import Citation, Leads, resolved
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.lazy import regex
+from wikitool.page.disputes import callout_at, callouts
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import stem
@@ -113,9 +114,15 @@ def _cited_in_prose(page: Page, claims: list[Claim]) -> dict[int, list[Cited]]:
 
 def _placed(page: Page, claims: list[Claim]) -> Iterator[tuple[int, Cited]]:
     """Each citation in the prose, with the ordinal of the claim that it follows."""
+    all_callouts = callouts(None, page.body, page.prose, page.body_start)
     for cited in (each for each in page.citations if each.is_in_prose):
         last = bisect_right(claims, cited.note, key=lambda claim: claim.start) - 1
-        if last < 0 or (cited.form == Form.PATH and cited.note > claims[last].end):
+        if cited.form == Form.CALLOUT:  # It stands above its claims.
+            callout = callout_at(all_callouts, cited.note)
+            end = bisect_left(claims, callout.end if callout else 0, key=lambda claim: claim.start)
+            yield from ((ordinal, cited) for ordinal in range(last + 1, end))
+            continue
+        if last < 0 or (cited.form in (Form.PATH, Form.CELL) and cited.note > claims[last].end):
             continue
         # An aside or a marker does not reach back over a heading.
         if not _HEADING.search(page.text, claims[last].end, cited.note):

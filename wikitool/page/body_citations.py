@@ -1,11 +1,13 @@
-"""The sources that a page's body names without a footnote: in lists, asides, markers and paths."""
+"""The sources that a page's body names without a footnote: in lists, tables, asides and so on."""
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import Protocol
 
 from wikitool.layout import lies_in_a_raw_folder
 from wikitool.lazy import lazy, regex
+from wikitool.page.disputes import callouts
 from wikitool.page.footnotes import Footnote
 from wikitool.page.links import Link
 from wikitool.page.mask import BLANK
@@ -16,6 +18,12 @@ from wikitool.page.source_names import ENDINGS, PATH_END, Name, names_in, withou
 from wikitool.page.spellings import Role, heads_sources, means
 
 _LABELLED = regex(r"\n[ \t>*_+-]*+([^\n:：*_\[`]{2,24}+)[*_]*+[:：][*_]*+([^\n]*)")
+# As in `> [!info] Sources` and `> [!info] Source: otters.md`.
+_LABEL_AS_TITLE = regex(r"[*_]*+([^\n:：*_\[`]{2,24}+)[*_]*+(?:[:：][*_]*+|(?=\s*\Z))")
+_QUOTING_CALLOUTS = ("quote", "cite")
+_TABLE = regex(r"\n[ \t>]*+(\|.*)\n[ \t>]*+\|[-:| \t\r]++((?:\n[ \t>]*+\|.*)++)")
+_NAMES_A_FILE = regex(rf"\[|/|\.(?:{ENDINGS})\b")
+_CELL = regex(r"\|((?:\\\||[^|\n])*+)")
 # One for each bracket, since the regex engine skips far faster to a character than to a set.
 _ASIDES = [
     regex(rf"{bracket}([\w /]{{2,24}}+)[:：]([^()\[\]（）\n]{{1,500}})[)\]）](?![(\[])")
@@ -50,6 +58,10 @@ def _is_only_a_reference(entry: str) -> bool:
     return not states_a_figure and len(rest.split()) <= _MOST_WORDS_OF_AN_ENTRY
 
 
+def _is_a_label(cell: str) -> bool:
+    return means(cell.strip(" \t\r*_:："), Role.LABEL)
+
+
 class PageParts(Protocol):
     """The parts of a `Page` that are read here. Importing `Page` would make a cycle."""
 
@@ -74,13 +86,14 @@ class BodyCitations:
         self.cited: list[Cited] = []
         self.apparatus = list(date_lines(page.prose, page.body_start))
         self._handled: list[tuple[int, int]] = []  # The spans that `_read_paths` skips.
-        self._read_lists()
+        self._read_tables(listed=self._read_lists())
         self._read_asides()
         self._read_markers()
         self._read_paths()
         del self._page  # The page keeps this object, and with a cycle it would be freed late.
 
-    def _read_lists(self) -> None:
+    def _read_lists(self) -> set[tuple[int, int]]:
+        """Read labelled lines and lists of sources. Returns the spans of the lists' lines."""
         page, offset = self._page, self._page.body_start
         spans = {
             line.span()
@@ -104,9 +117,60 @@ class BodyCitations:
                         break
                     spans.add(line.span())
                     listed_to = line.end()
+        spans.update(self._read_callouts())
         for start, end in sorted(spans):
             bullet = _BULLET.match(page.text, start, end)
             self._read_entry(start, bullet.end() if bullet else start, end)
+        return spans
+
+    def _read_callouts(self) -> Iterator[tuple[int, int]]:
+        """Read the sources in callouts' titles, and yield the lines of those that list sources.
+
+        `> [!quote] otters.md` covers the callout's own text, and `> [!info] Source: otters.md` the
+        page, as any labelled line does.
+        """
+        page = self._page
+        for callout in callouts(None, page.text[page.body_start :], page.prose, page.body_start):
+            first, *rest = _LINE.finditer(page.text, callout.start, callout.end)
+            label = _LABEL_AS_TITLE.match(callout.title)
+            is_labelled = label and means(label[1].strip(), Role.LABEL)
+            value = callout.title[label.end() :] if label and is_labelled else callout.title
+            start = first.start() + len(first[0].rstrip()) - len(value)
+            is_quoting = callout.name in _QUOTING_CALLOUTS
+            lists_sources = is_labelled or means(callout.name, Role.LABEL)
+            if value and rest and (is_quoting or (lists_sources and not is_labelled)):
+                self._read_beside(start, first.end(), Form.CALLOUT)
+            elif value and lists_sources:
+                self._read_entry(first.start(), start, first.end())
+            elif lists_sources and not is_quoting:
+                yield from (line.span() for line in rest)
+
+    def _read_tables(self, listed: set[tuple[int, int]]) -> None:
+        """A row that is headed "Source" covers the page, and a cell in such a column its row."""
+        page = self._page
+        for table in _TABLE.finditer(f"\n{page.prose}") if "|" in page.prose else ():
+            header, rows = ([at - 1 + page.body_start for at in table.span(n)] for n in (1, 2))
+            titles = _CELL.findall(page.text, *header)
+            columns = [number for number, title in enumerate(titles) if _is_a_label(title)]
+            for row in _LINE.finditer(page.text, *rows):
+                is_labelled = _is_a_label(row[0].partition("|")[2].partition("|")[0])
+                if row.span() in listed or not (is_labelled or columns):
+                    continue
+                cells = list(_CELL.finditer(page.text, *row.span()))
+                if is_labelled and cells[1:] and _NAMES_A_FILE.search(cells[1][1]):
+                    self._read_entry(row.start(), *cells[1].span(1))
+                else:
+                    for number in (each for each in columns if each < len(cells)):
+                        self._read_beside(*cells[number].span(1), Form.CELL)
+
+    def _read_beside(self, start: int, end: int, form: Form) -> None:
+        """Read a title or a cell that says where the text beside it is from."""
+        links = self._links_in(start, end) if form == Form.CALLOUT else []
+        names = names_in(_LINK.sub(",", self._page.text[start:end]))
+        self.cited += [
+            Cited(each.target, each.line, form, each.anchor, note=start) for each in links
+        ]
+        self.cited += [name.cited(self._line_at(start), form, False, start) for name in names]
 
     def _read_entry(self, line_start: int, start: int, end: int) -> None:
         """Read one entry of a list of sources. If it is more than a reference, it stays a claim."""
@@ -115,9 +179,7 @@ class BodyCitations:
         if (is_hidden and page.text[line_start] != "`") or self._is_in_a_note(start):
             return
         words = _LINK.sub(",", _SPACED_LINK.sub(r"`\1`", page.text[start:end]))
-        links = self._links[
-            bisect_left(self._link_starts, start) : bisect_left(self._link_starts, end)
-        ]
+        links = self._links_in(start, end)
         names = names_in(words)
         if links or any(name.is_file_or_address for name in names):
             names = [name for name in names if name.is_file_or_address]
@@ -170,10 +232,9 @@ class BodyCitations:
             last = bisect_right(read, (start, len(text))) - 1
             if "/" not in path or path.startswith("//") or (last >= 0 and start < read[last][1]):
                 continue
-            is_a_link = bisect_left(self._link_starts, start) < bisect_left(self._link_starts, end)
             if (
                 (lines or lies_in_a_raw_folder(path))
-                and not is_a_link
+                and not self._links_in(start, end)
                 and self._is_prose_or_inline_code(start)
             ):
                 name = Name(path, f"lines {lines[1]}" if lines else "")
@@ -190,6 +251,10 @@ class BodyCitations:
         notes = self._page.notes
         last = bisect_right(notes, at, key=lambda note: note.start) - 1
         return last >= 0 and at < notes[last].end
+
+    def _links_in(self, start: int, end: int) -> list[Link]:
+        starts = self._link_starts
+        return self._links[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def _line_at(self, at: int) -> int:
         return bisect_left(self._line_ends, at) + 1

@@ -28,17 +28,21 @@ class Callout(NamedTuple):
     end: int
     margin: str  # What stands before `[!disputed]`, such as `> `.
     title: str
+    name: str  # In lower case.
 
 
-def callouts(names: tuple[str, ...], body: str, prose: str, offset: int) -> list[Callout]:
-    """The outermost callouts of these names. `prose` is the masked `body`, which is at `offset`."""
+def callouts(names: tuple[str, ...] | None, body: str, prose: str, offset: int) -> list[Callout]:
+    """The outermost callouts of these names, or all. `prose` is the masked `body`, at `offset`."""
     found: list[Callout] = []
     end = 0
     for opening in _OPENING.finditer(prose) if ">" in prose and "[!" in prose else ():
-        if opening.start() >= end and opening["name"].lower() in names:
+        name = opening["name"].lower()
+        if opening.start() >= end and (names is None or name in names):
             end = _end_of(body, opening)
             title = body[slice(*opening.span("title"))].strip()
-            found.append(Callout(opening.start() + offset, end + offset, opening["margin"], title))
+            found.append(
+                Callout(opening.start() + offset, end + offset, opening["margin"], title, name)
+            )
     return found
 
 

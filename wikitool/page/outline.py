@@ -37,6 +37,8 @@ class Form(StrEnum):
     ASIDE = "aside"  # They float. (source: census.txt)
     MARKER = "marker"  # They float. ^[census.txt:12-20]
     PATH = "path"  # The count is in `raw/census.txt`.
+    CELL = "cell"  # | Otters | 120 | census.txt |, in a column that is headed "Source"
+    CALLOUT = "callout"  # > [!quote] census.txt
     FOOTNOTE = "footnote"  # [^1]: [[Census]]
     UNLINKED = "unlinked"  # [^1]: Census, "12 otters"
     INLINE_FOOTNOTE = "inline footnote"  # ^[[[Census]]]
@@ -68,7 +70,7 @@ class Cited(NamedTuple):
     @property
     def is_in_prose(self) -> bool:
         """Whether it is in running text. It then covers the claim or paragraph before `note`."""
-        return self.form in (Form.ASIDE, Form.MARKER, Form.PATH)
+        return self.form in (Form.ASIDE, Form.MARKER, Form.PATH, Form.CELL, Form.CALLOUT)
 
 
 DERIVED = "derived"  # The claim's figures were worked out from the source.

@@ -8,7 +8,7 @@ from wikitool.page import footnotes, sections
 from wikitool.page.claim_spans import count_claims
 from wikitool.page.echoes import echoes, unfilled
 from wikitool.page.model import Page
-from wikitool.page.outline import Echo, Face, FootnoteMark, Occurrence, Outline
+from wikitool.page.outline import Echo, Face, FootnoteMark, Form, Occurrence, Outline
 from wikitool.page.secrets import find_secrets
 from wikitool.page.sketch import sketch
 from wikitool.page.targets import Target
@@ -56,7 +56,8 @@ def outline_of(page: Page) -> Outline:
 
 def _summarised(page: Page) -> list[Target]:
     """The sources that a page names, and the raw files that it links anywhere."""
-    named = [each.target for each in page.citations if each.covers_the_page or each.is_in_prose]
+    own = (each for each in page.citations if each.form != Form.CELL)  # That is only a row's.
+    named = [each.target for each in own if each.covers_the_page or each.is_in_prose]
     linked = [link.target for link in page.links if "/" in link.name]
     return list(dict.fromkeys([*named, *(t for t in linked if lies_in_a_raw_folder(t.name))]))
 

@@ -11,7 +11,8 @@ from wikitool.page.targets import LinkKind, Target
 
 ENDINGS = "|".join(sorted(WORDS[Role.FILE_ENDING]))
 ADDRESS = regex(r"(?i:https?)://(?:[^\s<>()\[\]\"”`，；。）|]|\([^\s()]{0,200}\))++")
-IN_A_RAW_FOLDER = regex(r"(?i)(?:[\w.-]*+/){0,8}?(?:\d{1,3}[ ._-]*+|[._])?raw(?:[_-][a-z]++)?/")
+_RAW_ROOT = r"(?i:(?:[\w.-]*+/){0,8}?(?:\d{1,3}[ ._-]*+|[._])?raw(?:[_-][a-z]++)?/)"
+IN_A_RAW_FOLDER = regex(_RAW_ROOT)
 PATH_END = regex(rf"\.(?:(?:{ENDINGS})(?![\w/-]|\.\w)|[a-z]{{1,4}}(?=:\d))")
 _RANGE = r"L?\d{1,9}+(?:[-–]L?\d{1,9}+)?+"
 _LINES = rf"(?:(?::|#(?=L))(?P<lines>{_RANGE}(?:, ?{_RANGE}(?![\w/-]|\.\w)){{0,20}}))?"
@@ -23,6 +24,7 @@ _IN_WORDS = regex(
 _LINES_ANCHOR = regex(rf"lines? {_RANGE}(?:, ?{_RANGE})*+")
 _LINES_AFTER = regex(_LINES)
 _ALONE = regex(rf"(?P<name>[^\n\[\]`:,;]{{1,300}}?{_FILE}){_LINES}")
+_RAW_FOLDER = regex(rf"(?<!{_WORD}){_RAW_ROOT}{_WORD}+/(?!{_WORD})")
 _ENDING = regex(_FILE)
 _CODE = regex(r"`[^`\n]{1,300}`")
 _SLUG = regex(r"[^\W_][\w./-]{0,200}(?<!\.)")
@@ -32,7 +34,8 @@ _SEPARATOR = regex(rf"[;，；、]|(?<!\d),|,(?! ?{_RANGE}\s*(?:[,;]|\Z))")  # N
 class Name(NamedTuple):
     text: str
     anchor: str = ""
-    is_a_file: bool = False  # Otherwise it is an address, or words that may be a page's name.
+    # True of a folder of raw files too. Else it is an address, or words that may be a page's name.
+    is_a_file: bool = False
 
     @property
     def is_file_or_address(self) -> bool:
@@ -64,6 +67,8 @@ def names_in(words: str) -> list[Name]:
             follows_other_words = " " in alone["name"].partition("/")[0] and "/" in alone["name"]
             if not follows_other_words:  # As in: see raw/otters.md
                 files = [Name(alone["name"], _anchor(alone), True)]
+        if not files and "/" in bare and (folder := _RAW_FOLDER.search(bare)):
+            files = [Name(folder[0], is_a_file=True)]
         found += files or ([Name(bare)] if _SLUG.fullmatch(bare) else [])
     return found
 

@@ -46,6 +46,31 @@ def with_stem(snapshot: Contents, name: str) -> list[str]:
     return _plain_text_first(fits)
 
 
+def in_folder(snapshot: Contents, name: str) -> list[str]:
+    """The raw files in and below the one folder that a path such as `../raw/zoo/` means.
+
+    A source root is no source, and a word without a slash, as in `source: web`, is no folder.
+    """
+    if "/" not in name or "." in name.rpartition("/")[2]:
+        return []
+    wanted = "/" + fold(posixpath.normpath(name)).rpartition("../")[2].strip("/")
+    folders = snapshot.view(_folders).items()
+    fits = [folder for path, folder in folders if path.endswith(wanted) or wanted.endswith(path)]
+    if len(fits) != 1:
+        return []
+    return [raw for raw in snapshot.raw_files if raw.startswith(f"{fits[0]}/")]
+
+
+def _folders(snapshot: Contents) -> dict[str, str]:
+    """Each folder inside a source root, by its folded path with a slash before it."""
+    found = {}
+    for folder in {raw.rpartition("/")[0] for raw in snapshot.raw_files}:
+        while folder and folder not in snapshot.settings.raw:
+            found[f"/{fold(folder)}"] = folder
+            folder = folder.rpartition("/")[0]
+    return found
+
+
 def named_like(snapshot: Contents, summary: str) -> list[str]:
     """The raw files named like a summary, ignoring punctuation, a date and `source-` or such."""
     if exact := with_stem(snapshot, name := fold(stem(summary))):

@@ -92,6 +92,7 @@ class _Reach:
         for raw in self._raws:
             hashes = [version.removeprefix(RAW) for version in self._versions(raw)]
             names |= names_of(raw, []) | names_for(state, raw, hashes)
+        names |= folder_names(self._raws)  # A citation may name the whole folder.
         self.names |= names
         # A summary that names no source stands for the raw file of its own name.
         alike = (names - {""}).union(*map(summary_names, self._raws if state.summaries else ()))

@@ -101,6 +101,8 @@ def _cited_like(citing: str, citation: Citation, source: SourceNames) -> str:
     model, reached = citation.cited.target, citation.resolution.path
     if is_an_address(model.name):
         return source.address or source.raw
+    if not reached:  # It names a folder.
+        return source.raw
     is_of_a_page = source.page and (bool(citation.summary) or reached != citation.raw)
     name = spelled_like(model, reached, source.page if is_of_a_page else source.raw, citing)
     return written_link(model.kind, name, source.title)

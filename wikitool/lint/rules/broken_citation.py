@@ -21,7 +21,8 @@ def check(snapshot: Snapshot, path: str, outline: Outline) -> Iterator[Flaw]:
         target, line = cited.target, cited.line
         resolution = snapshot.resolver.resolve(target, path)
         is_missing = resolution.answer == "missing" and not (
-            cited.covers_the_page and len(raw_names.with_stem(snapshot, target.name)) == 1
+            (cited.covers_the_page and len(raw_names.with_stem(snapshot, target.name)) == 1)
+            or raw_names.in_folder(snapshot, target.name)
         )
         if is_missing or resolution.path in snapshot.view(_listings):
             # For a missing raw file, a page of a like name is no help.
