@@ -59,7 +59,7 @@ class _Amount(NamedTuple):
     """A figure, and the nearest words of its clause."""
 
     figure: "Figure"
-    bound: "Hedge | None"
+    text: str  # The whole statement.
     before: list[str]
     after: list[str]
 
@@ -77,23 +77,14 @@ def _gives_another_figure(one: Statement, other: Statement) -> bool:
 
 
 def _amounts_not_in(statement: Statement, other: Statement) -> Iterator[_Amount]:
-    from wikitool.claims.figures.hedges import hedge_of, hedge_of_date
     from wikitool.claims.figures.scanner import all_figures, without_labels
 
     text = _ITEM_NUMBER.sub("", statement.unlinked)
     for figure in without_labels(all_figures(text), text):
-        if other.values.give(figure):
-            continue
-        start, end = figure.start, figure.end
-        hedge = (
-            hedge_of_date(text, start, end) if figure.is_date else hedge_of(text, start, end, end)
-        )
-        yield _Amount(
-            figure,
-            hedge if hedge and hedge.is_a_bound else None,
-            _words(text[:start], statement)[-_REACH:],
-            _words(_CLAUSE_END.split(text[end:], 1)[0], statement)[:_REACH],
-        )
+        if not other.values.give(figure):
+            before = _words(text[: figure.start], statement)
+            after = _words(_CLAUSE_END.split(text[figure.end :], 1)[0], statement)
+            yield _Amount(figure, text, before[-_REACH:], after[:_REACH])
 
 
 def _are_of_one_thing(a: _Amount, b: _Amount, restates: bool) -> bool:
@@ -112,9 +103,19 @@ def _allows(limit: _Amount, value: _Amount) -> bool:
     """True of "over 500" and 600. "Up to 500" names a limit, which 300 may well replace."""
     from wikitool.claims.agreement import position
 
-    if not limit.bound or limit.bound.is_inclusive or value.bound:
+    bound = _bound_of(limit)
+    if not bound or bound.is_inclusive or _bound_of(value):
         return False
-    return position(value.figure, limit.figure) == limit.bound.side
+    return position(value.figure, limit.figure) == bound.side
+
+
+def _bound_of(amount: _Amount) -> "Hedge | None":
+    from wikitool.claims.figures.hedges import hedge_of, hedge_of_date
+
+    text, start, end = amount.text, amount.figure.start, amount.figure.end
+    is_date = amount.figure.is_date
+    hedge = hedge_of_date(text, start, end) if is_date else hedge_of(text, start, end, end)
+    return hedge if hedge and hedge.is_a_bound else None
 
 
 class _Clause(NamedTuple):
@@ -151,7 +152,7 @@ def _clauses(statement: Statement) -> Iterator[_Clause]:
 
 def _denies(clause: _Clause, others: list[_Clause], topic: Set[str]) -> bool:
     """Whether a clause denies what the closest of the `others` says."""
-    from wikitool.claims.meaning import kinds_of_difference
+    from wikitool.claims.meaning import differ_in_negation
 
     other = max(others, key=lambda each: (len(clause.words & each.words), each.is_negated))
     if other.is_negated or weight_of(clause.words & other.words) < _LEAST_WORDS_IN_COMMON:
@@ -162,7 +163,7 @@ def _denies(clause: _Clause, others: list[_Clause], topic: Set[str]) -> bool:
     if greater < _MOSTLY or lesser < _NO_SMALL_PART:
         return False
     if not clause.is_negated:
-        return bool(bases) and "negation" in kinds_of_difference(clause.text, other.text)
+        return bool(bases) and differ_in_negation(clause.text, other.text)
     has_its_subject = not clause.subject or not (other.words | topic).isdisjoint(clause.subject)
     return has_its_subject and not other.words.isdisjoint(clause.denied)
 

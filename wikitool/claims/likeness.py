@@ -221,7 +221,7 @@ def _is_one_negated(claim: Statement, sentence: Statement) -> bool:
     # That leaves a negating prefix, as in "unsafe" and "safe", which is slower to check.
     unshared = claim.words ^ sentence.words
     has_a_prefix = any(word[cut:] in unshared for word in unshared for cut in (2, 3, 5))
-    return has_a_prefix and "negation" in meaning.kinds_of_difference(one, other)
+    return has_a_prefix and meaning.differ_in_negation(one, other)
 
 
 def _clauses_about(statement: Statement, other: Statement) -> str:

@@ -225,6 +225,11 @@ def kinds_of_difference(old: str, new: str) -> set[Kind]:
     return {each.kind for each in differences(old, new)}
 
 
+def differ_in_negation(old: str, new: str) -> bool:
+    """Whether `differences` would find a negation. This compiles none of its other patterns."""
+    return any(_changed_negations(" ".join(old.split()), " ".join(new.split())))
+
+
 def _changed_negations(old: str, new: str) -> tuple[list[str], list[str]]:
     before = negations(old) + _negated_by_a_prefix(old, new)
     after = negations(new) + _negated_by_a_prefix(new, old)
