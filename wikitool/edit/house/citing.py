@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from wikitool.claims.citations import Citation, all_citations
@@ -33,7 +34,7 @@ def ways_of_citing(snapshot: Snapshot) -> tuple[str, ...]:
     house = snapshot.settings.house
     if house and house.cite:
         return house.cite
-    uses = {(path, way) for path, way, _ in snapshot.view(_citations)}
+    uses = {(path, way) for path, way, _ in _citations(snapshot)}
     pages, counts = len({path for path, _ in uses}), Counter(way for _, way in uses)
     return tuple(way for way in _CITINGS if pages and 2 * counts[way] >= pages)
 
@@ -68,7 +69,7 @@ def how_to_cite(snapshot: Snapshot, source: SourceNames) -> str:
     for way in () if ways == ("footnote",) else _distinct(ways):
         spellings = (
             _cited_like(citing, citation, source)
-            for citing, used, citation in snapshot.view(_citations)
+            for citing, used, citation in _citations(snapshot)
             if used == way != "list"
         )
         spelling = commonest(islice(spellings, _ENOUGH_EXAMPLES)) or source.raw
@@ -114,17 +115,30 @@ def _opens_a_list_item(snapshot: Snapshot, path: str, cited: Cited) -> bool:
     return row.lstrip().startswith((b"- [", b"* ["))
 
 
-def _citations(snapshot: Snapshot) -> list[tuple[str, str, Citation]]:
-    """A sample of the wiki's citations, each with its page and its way of citing."""
+def _citations(snapshot: Snapshot) -> Iterator[tuple[str, str, Citation]]:
+    """A sample of the wiki's citations, each with its page and its way of citing.
+
+    A page is read once, and only when a caller gets that far: a few examples are often enough.
+    """
+    known = snapshot.view(_ways_by_page)
+    for path in spread(snapshot.view(other_pages)):
+        if path not in known:
+            known[path] = list(_ways_on(snapshot, path))
+        yield from ((path, way, citation) for way, citation in known[path])
+
+
+def _ways_by_page(snapshot: Snapshot) -> dict[str, list[tuple[str, Citation]]]:
+    """The snapshot's store of what `_ways_on` has found so far."""
+    return {}
+
+
+def _ways_on(snapshot: Snapshot, path: str) -> Iterator[tuple[str, Citation]]:
     way_of = {form: way for way, (forms, _) in _CITINGS.items() for form in forms}
-    found = []
-    for path, outline in snapshot.outlines(spread(snapshot.view(other_pages))):
-        citations = all_citations(snapshot, path, outline)
-        # Where a field names files or pages, the addresses in another one are beside the point.
-        named = [each for each in citations if not is_an_address(each.cited.target.name)]
-        for each in named or citations:
-            is_a_source = each.raw or each.summary or is_an_address(each.cited.target.name)
-            is_a_way = is_a_source and each.cited.form in way_of
-            if is_a_way and not _opens_a_list_item(snapshot, path, each.cited):
-                found.append((path, way_of[each.cited.form], each))
-    return found
+    citations = all_citations(snapshot, path, snapshot.outline(path))
+    # Where a field names files or pages, the addresses in another one are beside the point.
+    named = [each for each in citations if not is_an_address(each.cited.target.name)]
+    for each in named or citations:
+        is_a_source = each.raw or each.summary or is_an_address(each.cited.target.name)
+        is_a_way = is_a_source and each.cited.form in way_of
+        if is_a_way and not _opens_a_list_item(snapshot, path, each.cited):
+            yield way_of[each.cited.form], each
