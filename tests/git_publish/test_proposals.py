@@ -170,14 +170,14 @@ def test_the_token_changes_only_with_the_proposals_own_files(wiki, owner):
     path = wiki.page("Shared", lines, updated="2020-01-01")
     wiki.publish()
     wiki.pages(9)
-    wiki.page("Shared", lines.replace("One", "First"), updated="2020-01-03")
+    wiki.page("Shared", f"{lines}\n\nParked.", updated="2020-01-03")
     parked = wiki.propose()
-    wiki.page("Shared", lines.replace("Four", "Last"), updated="2020-01-02")
+    wiki.page("Shared", f"{lines}\n\nPublished.", updated="2020-01-02")
     wiki.publish()
     assert owner.accept(parked, code=3)["error"]["code"] == "wrong-token"
     (listed,) = owner.json("proposal", "list")["proposals"]
     owner.accept(listed)
-    both = "First.\n\nTwo.\n\nThree.\n\nLast."
+    both = f"{lines}\n\nPublished.\n\nParked."
     assert owner.read(path) == page("Shared", both, updated="2020-01-03")
 
 

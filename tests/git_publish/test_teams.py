@@ -134,6 +134,22 @@ def test_two_sources_with_one_name_are_parted_by_renaming_one(pair):
     assert wiki.has("raw/notes.txt") and not wiki.has("raw/our-notes.txt")
 
 
+def test_two_ingests_into_one_page_are_merged_and_can_be_taken_back(pair):
+    wiki, other = pair
+    for clone, day in ((other, "2020-01-02"), (wiki, "2020-01-01")):
+        name = clone.root.name
+        clone.source(name, f"Seen by {name}.")
+        note = f'[^1]: [[Source - {name}]] "Seen by {name}"'
+        clone.page("Otter", f"{LINES}\n\nSeen by {name}.[^1]\n\n{note}", updated=day)
+        clone.publish()
+    text = wiki.read("kb/concepts/Otter.md")
+    assert "Seen by wiki.[^2]" in text and "[^2]: [[Source - wiki]]" in text
+    assert "Seen by other.[^1]" in text and "2020-01-02" in text
+    wiki.run("revert", "HEAD~")
+    assert "other" not in wiki.read("kb/concepts/Otter.md")
+    wiki.publish()
+
+
 def test_a_link_to_a_page_that_upstream_renamed_is_caught_before_the_push(pair):
     wiki, other = pair
     other.run("mv", "Otter", "Otters")

@@ -7,10 +7,12 @@ from wikitool.git.merge import merge_file
 from wikitool.git.refs import commit_id, is_ancestor
 from wikitool.git.trees import as_checked_out, is_regular_file
 from wikitool.git_publish.gate.counted import is_generated_throughout
+from wikitool.git_publish.push.page_merge import merged_page
 from wikitool.git_publish.push.readiness import check_idle
 from wikitool.result import plural, some
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.plan import Plan
+from wikitool.wiki.tree import Tree
 
 
 def revert(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
@@ -45,7 +47,7 @@ def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
         now = plan.read(change.path)
         if now in (before, after):
             plan.write(change.path, before)
-        elif merged := (now and before and after and merge_file(wiki.git, now, after, before)):
+        elif merged := _merged(tree, change.path, after, before, now):
             plan.write(change.path, merged)
         else:
             conflicts.append(change.path)
@@ -56,3 +58,9 @@ def _plan_inverse(wiki: WikiHandle, plan: Plan, commit: Commit) -> list[Done]:
     summary = f"took back {commit.id[:10]} in {plural(len(plan.changes), 'file')}"
     note = f'nothing is committed yet; run `wikitool publish -m "Revert {commit.id[:10]}"`'
     return [Done(summary, notes=(note,), restructured=True)]
+
+
+def _merged(tree: Tree, path: str, *sides: bytes | None) -> bytes | None:
+    if len(versions := list(filter(None, sides))) < len(sides):
+        return None
+    return merged_page(tree, path, *versions) or merge_file(tree.git, versions)

@@ -1,28 +1,22 @@
 """A proposal, merged three ways onto the newest published state."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from wikitool.errors import WikiError
-from wikitool.git.merge import Sides, apply_change, merge_file
+from wikitool.git.merge import apply_change
 from wikitool.git.position import Position
 from wikitool.git.refs import merge_base
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage
 from wikitool.git.trees import Change, renames
 from wikitool.git_publish.gate.changes import GATE_EXEMPT_PREFIXES, TOKEN_DIGITS, digest_of
-from wikitool.git_publish.gate.counted import (
-    counted_since,
-    is_generated_throughout,
-    is_work,
-    paths_to_count,
-)
+from wikitool.git_publish.gate.counted import counted_since, paths_to_count
 from wikitool.git_publish.proposals.known import Proposal, find_proposal
 from wikitool.git_publish.proposals.verdicts import verdicts_on
 from wikitool.git_publish.push.decision import Addition, Newest, newest_state
-from wikitool.page.fields import DATE_FIELDS
+from wikitool.git_publish.push.page_merge import with_pages_merged
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.tree import Tree
 
@@ -80,20 +74,11 @@ def merged(git: Git, newest: Newest, proposal: Proposal) -> Merge:
         message = f"proposal {proposal.id} shares no history with {newest.position.destination}"
         hint = "in a shallow clone, run `git fetch --unshallow`; otherwise reject it"
         raise WikiError("unrelated-history", message, hint)
-    outcome = apply_change(git, base, commit.tree, newest.commit)
-    name, published = outcome.tree, Tree(git, newest.commit, prefix)
-    conflicts = []
-    if outcome.conflicts:
+    trees = (Tree(git, each, prefix) for each in (base, commit.tree, newest.commit))
+    name, conflicts = with_pages_merged(apply_change(git, base, commit.tree, newest.commit), *trees)
+    if conflicts:
         with Stage(git, name) as stage:
-            for path, sides in outcome.conflicts.items():
-                inner = path.removeprefix(prefix)
-                if not path.startswith(prefix) or _carries_no_decision(newest, inner, sides):
-                    continue
-                if (settled := _with_the_later_date(published, inner, sides)) is not None:
-                    name = stage.put({inner: settled})
-                else:
-                    name = stage.put_entries({path: sides.theirs})
-                    conflicts.append(inner)
+            name = stage.put_entries({path: sides.own for path, sides in conflicts.items()})
     tree = Tree(git, name, prefix)
     changes = counted_since(newest.authority, tree, newest.commit)
     paths = {change.path for change in changes}
@@ -106,35 +91,6 @@ def merged(git: Git, newest: Newest, proposal: Proposal) -> Merge:
         tree=tree,
         changes=changes,
         renames={old: new for old, new in pairs.items() if {old, new} <= paths},
-        conflicts=sorted(path for path in conflicts if path in paths),
+        conflicts=sorted(path for path in paths if prefix + path in conflicts),
         digest=digest_of(newest.position.destination, changes, prefix),
     )
-
-
-def _carries_no_decision(newest: Newest, path: str, sides: Sides) -> bool:
-    authority = newest.authority
-    return is_work(authority, path) or is_generated_throughout(authority, path, *sides)
-
-
-def _with_the_later_date(tree: Tree, path: str, sides: Sides) -> bytes | None:
-    """The merged page if only its modification date conflicts, with the later date; else None.
-
-    Every edit stamps that date, so any two edits of a page on different days would clash in it.
-    """
-    entries = [side for side in sides if side and side.startswith("100644")]
-    if len(entries) < len(sides) or not path.endswith(".md"):
-        return None
-    if path.startswith(tree.settings.raw_prefixes):
-        return None
-    keys = "|".join(map(re.escape, filter(None, (tree.settings.date_field, *DATE_FIELDS))))
-    field = re.compile(rf"^(?:{keys}): *[\"']?(\d{{4}}-\d\d-\d\d).*\n".encode(), re.MULTILINE)
-    texts = [tree.read_entry(entry) for entry in entries]
-    stamps = [field.search(text, 0, text.find(b"\n---") + 1) for text in texts]
-    if not stamps[1] or not stamps[2]:
-        return None
-    later = max(stamps[1], stamps[2], key=lambda stamp: stamp[1])[0]
-    base, ours, theirs = (
-        text[: stamp.start()] + later + text[stamp.end() :] if stamp else text
-        for text, stamp in zip(texts, stamps, strict=True)
-    )
-    return merge_file(tree.git, ours, base, theirs)

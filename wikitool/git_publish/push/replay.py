@@ -8,19 +8,16 @@ from wikitool.claims.corrections.record import Correction, record_in
 from wikitool.edit.corrections.rewrite import find_run, marks_in, rewritten
 from wikitool.errors import WikiError
 from wikitool.git.merge import Merged
-from wikitool.git.stage import tree_with
+from wikitool.git_publish.push.page_merge import settled
 from wikitool.layout import is_correction_record
 from wikitool.page.model import Page, parse
-from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.tree import Tree
 
 
-def with_corrections_replayed(
-    wiki: WikiHandle, merged: Merged, base: str, ours: str, theirs: str
-) -> Merged:
-    """Where `theirs` changed a page only by corrections, apply those to our version of it."""
-    old, own, new = map(wiki.tree, (base, ours, theirs))
+def with_corrections_replayed(merged: Merged, old: Tree, own: Tree, new: Tree) -> Merged:
+    """Where `new` changed a page only by corrections, apply those to our version of it."""
     by_page: dict[str, list[Correction]] = {}
-    for path, was, now in new.changes_since(base):
+    for path, was, now in new.changes_since(old.name):
         is_new = now and not was and is_correction_record(path) and own.read(path) is None
         record = record_in(new.read_entry(now)) if now and is_new else None
         if record and not record.ahead_of:
@@ -31,15 +28,11 @@ def with_corrections_replayed(
         versions = [tree.read(path) for tree in (old, own, new)]
         if versions[0] == versions[1] or None in versions:
             continue
-        before, edited, after = (parse(data or b"", wiki.settings.limits) for data in versions)
+        before, edited, after = (parse(data or b"", new.settings.limits) for data in versions)
         both = None if edited.unreadable else _replayed(before, edited, corrections)
         if both and both[0].text == after.text:
             pages[path] = both[1].text.encode()
-    if not pages:
-        return merged
-    tree = tree_with(wiki.git, merged.tree, pages)
-    settled = {new.prefix + path for path in pages}
-    return Merged(tree, {p: sides for p, sides in merged.conflicts.items() if p not in settled})
+    return settled(merged, new, pages)
 
 
 def _replayed(

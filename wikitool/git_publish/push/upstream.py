@@ -14,12 +14,11 @@ from wikitool.git.refs import is_ancestor, merge_base, tree_id
 from wikitool.git.remotes import fetch
 from wikitool.git.repository import Git
 from wikitool.git.stage import Stage, tree_with
-from wikitool.git.trees import read_entry
 from wikitool.git_publish.gate.changeset import by_its_own_settings
+from wikitool.git_publish.gate.counted import is_generated_throughout
 from wikitool.git_publish.gate.loosenings import has_corrections
 from wikitool.git_publish.push.checkout import Move, check_move, make_move
 from wikitool.git_publish.push.readiness import check_identity, on_a_branch
-from wikitool.layout import has_marker, is_generated
 from wikitool.lint.generated.expected import outdated
 from wikitool.lint.generated.log import log_entries
 from wikitool.result import some
@@ -91,10 +90,8 @@ def _rebased_or_merged(wiki: WikiHandle, head: str, upstream: str) -> str:
     if all(len(commit.parents) == 1 for commit in own):
         with suppress(_Conflict):
             return _rebased(wiki, own, upstream)
-    merged = merge_commits(wiki.git, upstream, head)
-    if base := merge_base(wiki.git, upstream, head):
-        merged = _with_corrections(wiki, merged, base, head, upstream)
-    _refuse_real_conflicts(wiki, merged)
+    base = merge_base(wiki.git, upstream, head)
+    merged = _settle_or_raise(wiki, merge_commits(wiki.git, head, upstream), base, head, upstream)
     tree = _regenerated(wiki, merged.tree, upstream, own)
     message = f"Merge upstream work\n\n{TREE_TRAILER}: {tree}\n"
     return commit_tree(wiki.git, tree, [upstream, head], message)
@@ -115,33 +112,31 @@ def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
 
 
 def _apply_or_raise(wiki: WikiHandle, base: str, changed: str, onto: str) -> Merged:
-    merged = apply_change(wiki.git, base, changed, onto)
-    merged = _with_corrections(wiki, merged, base, changed, onto)
-    _refuse_real_conflicts(wiki, merged)
-    return merged
+    return _settle_or_raise(wiki, apply_change(wiki.git, base, changed, onto), base, changed, onto)
 
 
-def _with_corrections(
-    wiki: WikiHandle, merged: Merged, base: str, ours: str, theirs: str
-) -> Merged:
-    if not has_corrections(wiki.tree(theirs)):
-        return merged
-    from wikitool.git_publish.push.replay import with_corrections_replayed
+def _settle_or_raise(wiki: WikiHandle, merged: Merged, *names: str | None) -> Merged:
+    """Improve on git's merge of the base, own and other commit, and raise for what it leaves.
 
-    return with_corrections_replayed(wiki, merged, base, ours, theirs)
+    Conflicts in generated files may stay, since those are made afresh.
+    """
+    from wikitool.git_publish.push.page_merge import with_pages_merged
 
+    base, own, other = map(wiki.tree, names)
+    merged = with_pages_merged(merged, base, own, other)
+    if has_corrections(other):
+        from wikitool.git_publish.push.replay import with_corrections_replayed
 
-def _refuse_real_conflicts(wiki: WikiHandle, merged: Merged) -> None:
-    """Raise for conflicts outside the generated files, which are simply made afresh."""
-    prefix, settings = wiki.git.require().prefix, wiki.settings
-    real = []
-    for path, sides in merged.conflicts.items():
-        name = path.removeprefix(prefix)
-        is_ours = path.startswith(prefix + settings.home) and is_generated(name, settings.pages[0])
-        if not (is_ours and all(has_marker(read_entry(wiki.git, s)) for s in sides if s)):
-            real.append(name)
+        merged = with_corrections_replayed(merged, base, own, other)
+    real = [
+        name
+        for path, sides in merged.conflicts.items()
+        if (name := path.removeprefix(other.prefix))
+        if not (path.startswith(other.prefix) and is_generated_throughout(other, name, *sides))
+    ]
     if real:
         raise _Conflict(sorted(real))
+    return merged
 
 
 def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:

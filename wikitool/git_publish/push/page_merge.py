@@ -1,0 +1,190 @@
+"""Merge a page that two sides have edited, where git's merge of lines would fail or mislead.
+
+Any two ingests stamp a page's date, add to its lists and its end, and take the next footnote
+number. None of that is a disagreement. `own` is the unpublished side, which gives way to `other`.
+"""
+
+from contextlib import suppress
+from itertools import count, product
+
+from rapidfuzz.fuzz import partial_ratio
+
+from wikitool.git.merge import Merged, Sides, merge_file
+from wikitool.git.stage import tree_with
+from wikitool.layout import has_marker
+from wikitool.lazy import regex
+from wikitool.page.fields import DATE_FIELDS, as_list
+from wikitool.page.footnotes import REFERENCE
+from wikitool.page.model import Page, parse
+from wikitool.page.splice import (
+    CannotSplice,
+    add_item,
+    apply_edits,
+    remove_field,
+    remove_item,
+    set_field,
+)
+from wikitool.page.yaml_text import fields_as_written
+from wikitool.wiki.tree import Tree
+
+_COMMENT = regex(r"\s#.*")
+_HEADING = regex(rb"(?m)^(#{1,6}) ")
+_OPENING_HEADING = regex(rb"\s*(#{1,6}) .*\n")
+_ITEM = regex(rb"[-*+] |\d+[.)] |\||\[\^[^\]]+\]:")  # Of a list, a table or the footnotes.
+_SHORTEST_PARAGRAPH_BYTES = 40
+_REWORDED_PERCENT = 85
+
+
+def with_pages_merged(merged: Merged, base: Tree, own: Tree, other: Tree) -> Merged:
+    """Git's merge of these trees, with each page that both sides edited merged as a page."""
+    theirs = {change.path: change.new for change in other.changes_since(base.name)}
+    # Git's list follows renames, but lacks the pages in which only footnote numbers clash.
+    edited = merged.conflicts | {
+        other.prefix + path: Sides(old, new, theirs[path])
+        for path, old, new in own.changes_since(base.name)
+        if path in theirs
+    }
+    pages = {}
+    for place, sides in edited.items():
+        path = place.removeprefix(other.prefix)
+        versions = [other.read_entry(side) for side in sides if side and side.startswith("100644")]
+        is_wanted = len(versions) == len(sides) and place.startswith(other.prefix)
+        if is_wanted and (page := merged_page(other, path, *versions)):
+            pages[path] = page
+    return settled(merged, other, pages)
+
+
+def settled(merged: Merged, wiki: Tree, pages: dict[str, bytes]) -> Merged:
+    """The merge with these pages in place of what git made of them."""
+    places = {wiki.prefix + path for path in pages}
+    conflicts = {path: sides for path, sides in merged.conflicts.items() if path not in places}
+    return Merged(tree_with(wiki.git, merged.tree, pages), conflicts) if pages else merged
+
+
+def merged_page(wiki: Tree, path: str, *versions: bytes) -> bytes | None:
+    """Merge the base, own and other version. None if they disagree, or this is no written page."""
+    settings = wiki.settings
+    is_written = not path.startswith(settings.raw_prefixes) and not any(map(has_marker, versions))
+    if not (path.endswith(".md") and is_written):
+        return None
+    base, own, other = pages = [parse(data, settings.limits) for data in versions]
+    if any(page.unreadable for page in pages):
+        return None
+    headers = [page.text[: page.body_start].encode() for page in pages]
+    header = merge_file(wiki.git, headers)
+    if header is None:
+        with suppress(CannotSplice):
+            header = _merged_header(base, own, other, (settings.date_field, *DATE_FIELDS))
+    labels = _new_labels(base, own, other)
+    bodies = [_relabelled(base, labels), _relabelled(own, labels), other.body]
+    # Without a final line end, to add a line would be to change the one before it.
+    ending = "" if other.body.endswith("\n") else other.newline
+    whole = [(body if body.endswith("\n") else body + other.newline).encode() for body in bodies]
+    body = merge_file(wiki.git, whole, _with_both)
+    return None if header is None or body is None else header + body.removesuffix(ending.encode())
+
+
+def _merged_header(base: Page, own: Page, other: Page, dates: tuple[str, ...]) -> bytes | None:
+    """Merge field by field. A list gets the changes of both sides, and a date the later one."""
+    comments = {tuple(_COMMENT.findall(page.text, 0, page.body_start)) for page in (base, own)}
+    if not own.tree or base.problem or own.problem or other.problem or len(comments) > 1:
+        return None
+    written = fields_as_written(own.tree)
+    for key in base.fields | written:
+        old, ours, theirs = base.fields.get(key), written.get(key), other.fields.get(key)
+        if ours in (old, theirs):
+            continue
+        if isinstance(ours, list) and isinstance(theirs, list):
+            for item in (each for each in ours if each not in as_list(old or [])):
+                other = add_item(other, key, item)
+            for item in (each for each in as_list(old or []) if each not in ours):
+                other = remove_item(other, key, item)
+        elif theirs == old:
+            other = remove_field(other, key) if ours is None else set_field(other, key, ours)
+        elif key in dates:
+            other = set_field(other, key, max(ours or "", theirs or "", key=str))
+        else:
+            return None
+    return other.text[: other.body_start].encode()
+
+
+def _new_labels(base: Page, own: Page, other: Page) -> dict[str, str]:
+    """The labels that `base` and `own` must change, so that each mark keeps its footnote."""
+    old, ours, theirs = map(_notes_of, (base, own, other))
+    # As when an earlier commit of ours had to give up its labels.
+    renumbered = {text: label for label, text in theirs.items() if old.get(label) != text}
+    labels = {
+        label: renumbered[text]
+        for label, text in old.items()
+        if text in renumbered and theirs.get(label) != text
+    }
+    clashing = [
+        label
+        for label, text in (old | ours).items()
+        if label not in labels and theirs.get(label, text) != text
+        if label not in old or label in labels.values()
+    ]
+    free = (label for label in map(str, count(1)) if label not in old | ours | theirs)
+    return labels | dict(zip(clashing, free, strict=False))
+
+
+def _notes_of(page: Page) -> dict[str, str]:
+    return {
+        n.label.casefold(): page.text[n.text_start : n.end].strip() for n in page.notes if n.label
+    }
+
+
+def _relabelled(page: Page, labels: dict[str, str]) -> str:
+    marks = ((mark.span(1), mark[1].casefold()) for mark in REFERENCE.finditer(page.prose))
+    edits = [(*span, labels[label]) for span, label in marks if label in labels]
+    return apply_edits(page.body, edits)
+
+
+def _with_both(base: bytes, own: bytes, other: bytes) -> bytes | None:
+    """Settle a conflict in which one side only adds lines, after or before the other's change."""
+    for first, second in ((other, own), (own, other)):
+        added = second.removeprefix(base)
+        if (
+            second.startswith(base)
+            and _stays_out_of(base, added)
+            and (both := _joined(first, added))
+        ):
+            return both
+        if first.endswith(base) and (both := _joined(first.removesuffix(base), second)):
+            return both
+    return None
+
+
+def _joined(first: bytes, second: bytes) -> bytes | None:
+    """These lines in this order, unless the second would run on in a block of the first."""
+    shorter, longer = sorted((first, second), key=len)
+    if b"\n" + shorter in b"\n" + longer:
+        return longer
+    heading = _OPENING_HEADING.match(second)
+    if heading and first.startswith(heading[0]):
+        rest = _joined(first[heading.end() :], second[heading.end() :])
+        return rest and heading[0] + rest
+    if not _stays_out_of(first, second) or _restates(first, second):
+        return None
+    if not first.splitlines()[-1]:
+        return first + second.lstrip(b"\r\n")
+    is_one_list = _ITEM.match(first) and _ITEM.match(second) and all(first.splitlines())
+    return first + second if heading or is_one_list or not second.splitlines()[0] else None
+
+
+def _stays_out_of(first: bytes, second: bytes) -> bool:
+    """Whether `second` can follow `first` without falling into a section that begins there."""
+    heading = _OPENING_HEADING.match(second)
+    return all(heading and len(heading[1]) <= len(marks) for marks in _HEADING.findall(first))
+
+
+def _restates(first: bytes, second: bytes) -> bool:
+    """Whether both hold a version of one paragraph, of which a person must choose one."""
+    pairs = product(_paragraphs(first), _paragraphs(second))
+    return any(partial_ratio(*pair, score_cutoff=_REWORDED_PERCENT) for pair in pairs)
+
+
+def _paragraphs(text: bytes) -> list[bytes]:
+    """The long lines, except items and headings, which often differ in one name only."""
+    lines = (line for line in text.splitlines() if len(line) >= _SHORTEST_PARAGRAPH_BYTES)
+    return [line for line in lines if not (_ITEM.match(line) or _HEADING.match(line))]
