@@ -12,7 +12,6 @@ remote's tags are fetched into a separate namespace, so that pruning cannot dele
 
 import hashlib
 import json
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -29,7 +28,6 @@ AS_SAVED = "refs/wikitool/as-saved"
 
 # An id goes into commands and file names, so a branch with any other name is no proposal.
 _ID = regex(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
-_SOURCE_LINE = regex(rf"^{SOURCE_TRAILER}: (.*)$", re.MULTILINE)
 
 
 class ProposalRefs(NamedTuple):
@@ -79,7 +77,7 @@ def proposal_refspecs(remote: str) -> list[str]:
 
 def parked_sources(commit: Commit) -> list[ParkedSource]:
     found = []
-    for line in _SOURCE_LINE.findall(commit.message):
+    for line in commit.all_values(SOURCE_TRAILER):
         with suppress(ValueError, TypeError):
             found.append(ParkedSource(*map(str, json.loads(line))))
     return found

@@ -23,6 +23,7 @@ from wikitool.git.process import (
 )
 from wikitool.git.repository import Git
 from wikitool.git.work_tree import is_placeholder
+from wikitool.result import some
 
 
 class NoTemporaryFolder(GitError):
@@ -67,6 +68,9 @@ class Stage:
 
         Git looks at every file for this, so the caller can have other work done `meanwhile`.
         """
+        if self._unmerged and not self._read_only:
+            message = f"unresolved conflicts in {some(self._unmerged)}; nothing was written"
+            raise GitError("git-busy", message, "mend them, then `git add` them")
         set_entries(self.git, self._staged_by_user, self.env)
         if self.git.is_enabled("core.ignorecase"):
             self._drop_old_spellings()
@@ -143,6 +147,7 @@ class Stage:
             self.git = self.git.with_objects_in(self._folder / "objects")
         # What `git rm --cached` and `git add --force` did, which matters for ignored files.
         self._staged_by_user: dict[str, str | None] = {}
+        self._unmerged: list[str] = []
         if self.start is None:
             run(self.git, "read-tree", "--empty", env=self.env)
             return
@@ -154,6 +159,8 @@ class Stage:
             _, mode, _, blob, status = change.split()
             if status in ("A", "D") and path.startswith(self.git.require().prefix):
                 self._staged_by_user[path] = f"{mode} {blob}" if status == "A" else None
+            elif status == "U" and path.startswith(self.git.require().prefix):
+                self._unmerged.append(path)
         if listed:  # As a rule the user has staged nothing, and the copy is `start` already.
             run(self.git, "read-tree", "--reset", self.start, env=self.env)
         elif index.exists() and not self._read_only:

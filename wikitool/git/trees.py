@@ -29,7 +29,7 @@ class Change(NamedTuple):
 def list_entries(git: Git, name: str, prefix: str) -> dict[str, str]:
     """The entry of every file in a commit or tree. The cost grows with the wiki."""
     folder = f"{name}:{prefix}"
-    if prefix and maybe(git, "cat-file", "-t", folder) != "tree":
+    if prefix and not ((found := git.find_object(folder)) and found.kind == "tree"):
         return {}
     lines = fields(git, "ls-tree", "-r", "-z", "--full-tree", folder)
     return {path: entry for entry, _, path in (line.partition("\t") for line in lines)}
@@ -100,7 +100,7 @@ def committed_paths(git: Git, *places: str) -> list[str]:
 
 def compare(git: Git, old: str | None, new: str | None, prefix: str) -> list[Change]:
     """What differs between two commits or trees, by path. None stands for the empty tree."""
-    if old == new:
+    if old == new or (old and (tree := git.find_object(f"{old}^{{tree}}")) and tree.id == new):
         return []
     sides = [name or _empty_tree(git) for name in (old, new)]
     listed = fields(git, "diff-tree", *_RAW_DIFF, *sides, "--", literal(prefix))

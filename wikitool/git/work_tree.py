@@ -124,11 +124,6 @@ def is_placeholder(place: Path) -> bool:
     return not (stat.S_ISREG(mode) or stat.S_ISLNK(mode) or stat.S_ISDIR(mode))
 
 
-def unmerged_paths(git: Git) -> list[str]:
-    listed = fields(git, "ls-files", "-z", "--unmerged")
-    return sorted({line.partition("\t")[2] for line in listed})
-
-
 def operation_in_progress(git: Git) -> str | None:
     """The git command, such as "rebase", that stopped halfway and waits for the user."""
     git_dir = git.require().git_dir

@@ -98,13 +98,12 @@ class Job(ABC):
 
 
 def deliver(job: Job) -> None:
-    """Run the job. It raises if git cannot commit; later errors go into its result."""
+    """Run the job. It raises if git is busy or read-only; later errors go into its result."""
     wiki = job.wiki
     with wiki.lock():
         check_idle(wiki.git)
         if not job.result.dry_run:
             check_writable(wiki.git)
-            check_identity(wiki.git)
         finish_interrupted(wiki)
         try:
             _repeat_until_pushed(job)
@@ -125,6 +124,8 @@ def _repeat_until_pushed(job: Job) -> None:
     while True:
         position = on_a_branch(git)
         result.destination = position.remote_branch
+        if not result.dry_run:
+            check_identity(git)
         is_online = job.uses_remote and position.remote is not None
         if is_online:
             check_pushable(git, position)

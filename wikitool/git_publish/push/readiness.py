@@ -6,8 +6,7 @@ from wikitool.git.position import Position, broken_push_setting, git_would_push,
 from wikitool.git.refs import PROPOSALS
 from wikitool.git.remotes import fetch_all_history
 from wikitool.git.repository import Git
-from wikitool.git.work_tree import operation_in_progress, unmerged_paths
-from wikitool.result import some
+from wikitool.git.work_tree import operation_in_progress
 
 
 def check_idle(git: Git) -> None:
@@ -18,9 +17,6 @@ def check_idle(git: Git) -> None:
             f"or go back with `git {name} --abort`"
         )
         raise GitError("git-busy", f"a {name} is in progress; nothing was written", hint)
-    if paths := unmerged_paths(git):
-        message = f"unresolved conflicts in {some(paths)}; nothing was written"
-        raise GitError("git-busy", message, "mend them, then `git add` them")
     if lock.exists():
         hint = f"wait for the other git command; if none is running, delete {lock}"
         raise GitError("git-busy", "git's index is locked; nothing was written", hint)

@@ -2,7 +2,7 @@
 
 import shlex
 
-from wikitool.git.history import Commit, commits_between, commits_not_on
+from wikitool.git.history import Commit, commits_not_on
 from wikitool.git.position import Position
 from wikitool.git.refs import BRANCHES
 from wikitool.git.remotes import clashing_ref
@@ -31,12 +31,9 @@ def ways_out(git: Git, position: Position) -> list[str]:
     remote, head = str(position.remote), str(position.head)
     if clash := name_clash(git, remote, position.destination):
         return [f"Give your branch another name with `git branch -m NAME`, or {clash}."]
-    if position.upstream:
-        outgoing = commits_between(git, position.published, head)
-    else:
-        outgoing = commits_not_on(git, remote, head)
-    if not outgoing:
-        return []
+    protected = if_protected(position, "publish there")
+    if not (outgoing := commits_not_on(git, remote, head)):
+        return [protected]
     large = _large_files(git, outgoing)
     # A first push sends the whole history, of which as little as possible should be taken back.
     first = outgoing[0] if outgoing[0].parents else next(iter(large.values()), outgoing[-1])
@@ -50,7 +47,7 @@ def ways_out(git: Git, position: Position) -> list[str]:
     ways = [f"If a file or a message was refused, a further commit cannot help: {take_back}."]
     if large:
         ways.append(f"Large files in those commits: {some(list(large))}.")
-    return [*ways, if_protected(position, "publish there")]
+    return [*ways, protected]
 
 
 def if_protected(position: Position, steps: str) -> str:
