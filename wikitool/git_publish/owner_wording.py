@@ -113,4 +113,5 @@ def outcome(result: Delivered) -> str:
         return "dry run: nothing was pushed"
     if result.pushed:
         return f"published {result.commit[:10]} to {result.destination}"
-    return f"committed {result.commit[:10]}, not pushed: there is no remote"
+    reason = "`wikitool publish` pushes it" if result.destination else "there is no remote"
+    return f"committed {result.commit[:10]}, not pushed: {reason}"

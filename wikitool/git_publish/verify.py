@@ -57,13 +57,13 @@ def verify(
     if ref is None:
         raise WikiError("no-ref", "HEAD is on no branch", "name the destination with --ref BRANCH")
     if ref.startswith("refs/tags/"):
-        return _verify_tag(git, new, ref, folder, remote)
+        return _verify_secrets(git, refs.commit_id(git, new), ref, folder, remote)
     if ref.startswith("refs/") and not ref.startswith("refs/heads/"):
         return Verified(ref, note="not a branch")
     branch = ref.removeprefix("refs/heads/")
     old_id, new_id = _resolve_commit(git, old), _resolve_commit(git, new)
     if branch.startswith(refs.PROPOSALS) and is_push:
-        return _verify_proposal(git, new_id, ref, folder, remote)
+        return _verify_secrets(git, new_id, ref, folder, remote)
     if not is_push and (proposal := _proposal_in(git, branch, new, new_id)) is not None:
         message = "this is a proposal, which is published by accepting it and never by a merge"
         hint = (
@@ -116,33 +116,23 @@ def _proposal_in(git: Git, branch: str, new: str, new_id: str | None) -> str | N
     return "" if new_id and PROPOSAL_TRAILER in read_commit(git, new_id).trailers else None
 
 
-def _verify_proposal(
+def _verify_secrets(
     git: Git, commit: str | None, ref: str, folder: str | None, remote: str | None
 ) -> Verified:
-    """Check a proposal for secrets only. It is not published, so the gate does not apply."""
-    if commit is None:
-        return Verified(ref, note="the branch is deleted")
-    base = _newest_verified(git, commit, ref, remote)
+    """Check a tag or a proposal for secrets only. Neither is published, so no gate applies."""
+    kind = "tag" if ref.startswith("refs/tags/") else "proposal"
+    result = Verified(ref, note=f"a {kind}")
+    base = commit and _newest_verified(git, commit, ref, remote)
+    if commit is None or (kind == "tag" and not base):  # As in a repository's first push.
+        return result
     authority = _default_branch(git, remote, None)[1] or base
     limits = Tree(git, authority, wiki_prefix(git, authority or commit, folder))
     changeset = _changeset(ref, base, commit, limits)
-    result = Verified(ref, findings=leaks(changeset, changeset.commits), note="a proposal")
+    result.findings = leaks(changeset, changeset.commits)
     if result.findings:
-        message = "the proposal holds a suspected secret"
-        result.error = ChecksFailed("lint-failed", message, "remove it, and propose again")
+        message = f"the {kind} holds a suspected secret"
+        result.error = ChecksFailed("lint-failed", message, f"make the {kind} again without it")
     return result
-
-
-def _verify_tag(git: Git, new: str, ref: str, folder: str | None, remote: str | None) -> Verified:
-    """Check a tag's commits for secrets only. It changes no branch, so the gate does not apply."""
-    commit = refs.commit_id(git, new)
-    base = commit and _newest_verified(git, commit, ref, remote)
-    if not commit or not base:
-        return Verified(ref, note="a tag")
-    limits = Tree(git, base, wiki_prefix(git, base, folder))
-    result = _judge(ref, _changeset(ref, base, commit, limits))
-    has_a_secret = any(finding.rule == "secret" for finding in result.findings)
-    return result if has_a_secret else Verified(ref, note="a tag")
 
 
 def _changeset(ref: str, old: str | None, new: str, authority: Tree) -> Changeset:

@@ -49,12 +49,7 @@ def _published(result: Published) -> str:
 def _outcome(result: Published) -> str:
     if result.dry_run:
         return "dry run: the checks and the gate would let this through"
-    if not result.commit:
-        return "nothing to publish"
-    if result.pushed:
-        return f"published {result.commit[:10]} to {result.destination}"
-    reason = "`wikitool publish` pushes it" if result.destination else "there is no remote"
-    return f"committed {result.commit[:10]}, not pushed: {reason}"
+    return owner.outcome(result) if result.commit else "nothing to publish"
 
 
 def _after_publish(result: Published) -> str | None:
