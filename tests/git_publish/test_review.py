@@ -109,3 +109,9 @@ def test_in_a_browser_page_text_stays_text_at_500_files(changed, tmp_path):
     )
     assert "<script" not in dom and "<img" not in dom
     assert dom.count('<details class="card" open') <= 31 and "Bulk 499.md" in dom
+
+
+def test_a_review_offers_no_command_that_its_errors_would_stop(wiki):
+    wiki.page("Otter", "See [[Nowhere]].")
+    shown = wiki.run("review").out
+    assert "broken-link" in shown and "--confirm" not in shown

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 _MOST_FOLDED_SENTENCES = 10
+_MEND_FIRST = "its errors stop a publish, approved or not; `wikitool lint --new` lists them"
 
 
 def _review(review: Review) -> str:
@@ -30,6 +31,8 @@ def _review(review: Review) -> str:
         return f"nothing to review: {gate.account}"
     lines = [f"{gate.account} (to {review.branch}; the gate stops at {gate.threshold})"]
     lines += _body(review)
+    if review.findings:
+        return "\n".join([*lines, "", _MEND_FIRST])
     if review.needs_approval:
         verdict = "to approve exactly this"
     else:
@@ -180,6 +183,8 @@ def _after_review(review: Review) -> str | None:
     """The next step. The approving command holds the token, so it is addressed to a person."""
     if not review.gate.counted:
         return None
+    if review.findings:
+        return _MEND_FIRST
     return f"a person approves with: {review.command}" if review.needs_approval else PUBLISH
 
 
