@@ -312,3 +312,15 @@ def test_a_publish_leaves_the_index_clean_and_other_staged_work_staged(folder):
     wiki.page("Kelp")
     wiki.publish()
     assert folder.git("status", "--porcelain") == "A  main.c"
+
+
+def test_a_conflict_that_no_merge_waits_on_is_not_published(wiki):
+    wiki.page("Otter", "Committed.")
+    wiki.commit()
+    wiki.page("Otter", "Set aside.")
+    patch = wiki.write("../change.patch", wiki.git("diff") + "\n")
+    wiki.page("Otter", "Edited.")
+    wiki.commit()
+    wiki.git("apply", "--3way", patch, check=False)
+    assert "unresolved conflicts in" in wiki.publish(code=5)["error"]["message"]
+    wiki.run("status")

@@ -150,6 +150,36 @@ def test_two_ingests_into_one_page_are_merged_and_can_be_taken_back(pair):
     wiki.publish()
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("keeps_it", [True, False])
+def test_a_remote_that_began_with_a_readme_has_two_ways_out(wiki, keeps_it):
+    host = wiki.clone("host")
+    host.git("switch", "-q", "--orphan", "fresh")
+    host.write("README.md", "Made by the host.")
+    host.commit()
+    host.git("push", "-qf", "origin", "fresh:main")
+    hint = wiki.json("sync", code=5)["error"]["hint"]
+    if keeps_it:
+        wiki.git(*hint.split("`")[1].split()[1:])
+        assert wiki.publish_approved()["pushed"]
+    else:
+        wiki.git("init", "-q", "--bare", "../empty.git")
+        wiki.git("remote", "set-url", "origin", "../empty.git")
+        assert wiki.publish()["pushed"]
+
+
+@pytest.mark.long
+def test_what_a_squash_has_published_and_edited_is_not_added_again(pair):
+    wiki, other = pair
+    wiki.edit("kb/concepts/Otter.md", "Five.", "Five.\n\nSix.")
+    wiki.publish("--no-push")
+    other.git("pull", "-q", "--squash", wiki.root, "main")
+    other.edit("kb/concepts/Otter.md", "Six.", "Seis.")
+    other.git("commit", "-qa", "--no-edit")
+    other.git("push", "-q")
+    assert wiki.json("sync", code=5)["error"]["code"] == "conflict"
+
+
 def test_a_link_to_a_page_that_upstream_renamed_is_caught_before_the_push(pair):
     wiki, other = pair
     other.run("mv", "Otter", "Otters")

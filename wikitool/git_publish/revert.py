@@ -21,7 +21,7 @@ def revert(wiki: WikiHandle, name: str, dry_run: bool = False) -> Edited:
     check_idle(git)
     found = commit_id(git, name)
     if found is None or not is_ancestor(git, found, "HEAD"):
-        hint = "find it with `git log --oneline`"
+        hint = "`wikitool history` lists the publishes, and `wikitool sync` brings in the others'"
         raise WikiError("no-such-commit", f"{name!r} is not a commit of this branch", hint)
     commit = read_commit(git, found)
     if not commit.parents:

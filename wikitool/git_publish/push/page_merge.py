@@ -144,11 +144,8 @@ def _with_both(base: bytes, own: bytes, other: bytes) -> bytes | None:
     """Settle a conflict in which one side only adds lines, after or before the other's change."""
     for first, second in ((other, own), (own, other)):
         added = second.removeprefix(base)
-        if (
-            second.startswith(base)
-            and _stays_out_of(base, added)
-            and (both := _joined(first, added))
-        ):
+        adds_below = second.startswith(base) and _stays_out_of(base, added)
+        if adds_below and (both := _joined(first, added)):
             return both
         if first.endswith(base) and (both := _joined(first.removesuffix(base), second)):
             return both

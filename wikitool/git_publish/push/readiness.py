@@ -4,7 +4,7 @@ from wikitool.errors import GitError
 from wikitool.git.commit import has_identity
 from wikitool.git.position import Position, broken_push_setting, git_would_push, locate
 from wikitool.git.refs import PROPOSALS
-from wikitool.git.remotes import fetch_all_history
+from wikitool.git.remotes import fetch, fetch_all_history
 from wikitool.git.repository import Git
 from wikitool.git.work_tree import operation_in_progress
 
@@ -59,13 +59,17 @@ def on_a_branch(git: Git) -> Position:
         message = f"git's setting {setting} names no remote of this clone; nothing was written"
         hint = f"add that remote with `git remote add`, or run `git config {setting} REMOTE`"
         raise GitError("no-such-remote", message, hint)
-    if _shares_no_history(position) and git.require().is_shallow:
-        fetch_all_history(git, str(position.remote))
+    remote, destination = str(position.remote), position.destination
+    if _shares_no_history(position):
+        if git.require().is_shallow:
+            fetch_all_history(git, remote)
+        fetch(git, position)  # The remote may have been replaced since the last fetch.
         position = locate(git)
     if _shares_no_history(position):
-        message = f"{position.branch} and {position.remote}/{position.destination} share no history"
+        message = f"{position.branch} and {position.remote_branch} share no history"
         hint = (
-            "nothing was pushed; clone the remote afresh and copy your pages in, or push elsewhere"
+            "nothing was pushed; name another remote, or keep what this one holds with "
+            f"`git pull --no-rebase --no-edit --allow-unrelated-histories {remote} {destination}`"
         )
         raise GitError("unrelated-history", message, hint)
     return position

@@ -23,6 +23,7 @@ from wikitool.lint.generated.expected import outdated
 from wikitool.lint.generated.log import log_entries
 from wikitool.result import some
 from wikitool.wiki.handle import WikiHandle
+from wikitool.wiki.tree import Tree
 
 
 class _Conflict(Exception):
@@ -52,19 +53,24 @@ def integrate(wiki: WikiHandle, position: Position) -> None:
         is_committed = False
         _advance(wiki, head, new_head)
     except _Conflict as conflict:
-        raise _conflict_error(conflict.paths, str(position.remote), is_committed) from None
+        raise _conflict_error(wiki, conflict.paths, position, is_committed) from None
 
 
-def _conflict_error(paths: list[str], remote: str, is_committed: bool) -> GitError:
+def _conflict_error(
+    wiki: WikiHandle, paths: list[str], position: Position, is_committed: bool
+) -> GitError:
     state = "committed here, not pushed" if is_committed else "in your files, untouched"
-    message = f"you and {remote} both changed {some(paths, 20)}; your work is {state}"
+    other = position.remote or "this decision"
+    message = f"you and {other} both changed {some(paths, 20)}; your work is {state}"
     first = "" if is_committed else "`wikitool publish --no-push -m MESSAGE`, "
     hint = (
-        f"run {first}`git pull --no-rebase`, mend those files, `git commit -a --no-edit`, "
-        "then publish. "
-        "If two different sources got one name, rename yours instead: `wikitool mv` its page and "
-        "its raw file, then publish"
+        f"run {first}`git pull --no-rebase {position.remote} {position.destination}`, "
+        "mend those files, `git commit -a --no-edit`, then publish"
     )
+    if position.remote is None:
+        hint = "publish your work, or take it back, then run this command again"
+    elif any(path.startswith(wiki.settings.raw_prefixes) for path in paths):
+        hint += ". If two sources got one name, `wikitool mv` your page and raw file instead"
     return GitError("conflict", message, hint)
 
 
@@ -85,13 +91,21 @@ def _rebased_or_merged(wiki: WikiHandle, head: str, upstream: str) -> str:
     if is_ancestor(wiki.git, head, upstream):
         return upstream
     own = commits_between(wiki.git, upstream, head)
+    arrived = {
+        line for each in commits_between(wiki.git, head, upstream) for line in each.log_lines
+    }
+    # If a pull request has squashed our commits, what they add may have been edited since, and
+    # must not be added again beside that.
+    is_squashed = any(arrived.intersection(commit.log_lines) for commit in own)
     # Replaying a merge would lose how its conflicts were settled. And a conflict in one commit
     # may be one that a later commit removes, as when a clashing source was renamed.
-    if all(len(commit.parents) == 1 for commit in own):
+    if not is_squashed and all(len(commit.parents) == 1 for commit in own):
         with suppress(_Conflict):
             return _rebased(wiki, own, upstream)
-    base = merge_base(wiki.git, upstream, head)
-    merged = _settle_or_raise(wiki, merge_commits(wiki.git, head, upstream), base, head, upstream)
+    merged = merge_commits(wiki.git, head, upstream)
+    if not is_squashed:
+        merged = _improved(wiki, merged, merge_base(wiki.git, upstream, head), head, upstream)
+    _refuse_real_conflicts(wiki.tree(upstream), merged)
     tree = _regenerated(wiki, merged.tree, upstream, own)
     message = f"Merge upstream work\n\n{TREE_TRAILER}: {tree}\n"
     return commit_tree(wiki.git, tree, [upstream, head], message)
@@ -112,31 +126,33 @@ def _rebased(wiki: WikiHandle, own: list[Commit], upstream: str) -> str:
 
 
 def _apply_or_raise(wiki: WikiHandle, base: str, changed: str, onto: str) -> Merged:
-    return _settle_or_raise(wiki, apply_change(wiki.git, base, changed, onto), base, changed, onto)
+    merged = _improved(wiki, apply_change(wiki.git, base, changed, onto), base, changed, onto)
+    _refuse_real_conflicts(wiki.tree(onto), merged)
+    return merged
 
 
-def _settle_or_raise(wiki: WikiHandle, merged: Merged, *names: str | None) -> Merged:
-    """Improve on git's merge of the base, own and other commit, and raise for what it leaves.
-
-    Conflicts in generated files may stay, since those are made afresh.
-    """
+def _improved(wiki: WikiHandle, merged: Merged, *names: str | None) -> Merged:
+    """Settle what git cannot in its merge of the base, own and other commit."""
     from wikitool.git_publish.push.page_merge import with_pages_merged
 
     base, own, other = map(wiki.tree, names)
     merged = with_pages_merged(merged, base, own, other)
-    if has_corrections(other):
-        from wikitool.git_publish.push.replay import with_corrections_replayed
+    if not has_corrections(other):
+        return merged
+    from wikitool.git_publish.push.replay import with_corrections_replayed
 
-        merged = with_corrections_replayed(merged, base, own, other)
-    real = [
-        name
-        for path, sides in merged.conflicts.items()
-        if (name := path.removeprefix(other.prefix))
-        if not (path.startswith(other.prefix) and is_generated_throughout(other, name, *sides))
-    ]
+    return with_corrections_replayed(merged, base, own, other)
+
+
+def _refuse_real_conflicts(tree: Tree, merged: Merged) -> None:
+    """Raise for conflicts outside the generated files, which are simply made afresh."""
+    real = []
+    for path, sides in merged.conflicts.items():
+        name = path.removeprefix(tree.prefix)
+        if not (path.startswith(tree.prefix) and is_generated_throughout(tree, name, *sides)):
+            real.append(name)
     if real:
         raise _Conflict(sorted(real))
-    return merged
 
 
 def _regenerated(wiki: WikiHandle, name: str, upstream: str, own: list[Commit]) -> str:
