@@ -7,8 +7,6 @@ number. None of that is a disagreement. `own` is the unpublished side, which giv
 from contextlib import suppress
 from itertools import count, product
 
-from rapidfuzz.fuzz import partial_ratio
-
 from wikitool.git.merge import Merged, Sides, merge_file
 from wikitool.git.stage import tree_with
 from wikitool.layout import has_marker
@@ -177,6 +175,8 @@ def _stays_out_of(first: bytes, second: bytes) -> bool:
 
 def _restates(first: bytes, second: bytes) -> bool:
     """Whether both hold a version of one paragraph, of which a person must choose one."""
+    from rapidfuzz.fuzz import partial_ratio
+
     pairs = product(_paragraphs(first), _paragraphs(second))
     return any(partial_ratio(*pair, score_cutoff=_REWORDED_PERCENT) for pair in pairs)
 
