@@ -58,11 +58,20 @@ The zoo has a budget of 1,250 euros | Der Zoo hat ein Budget von 1.250 Euro
 事故造成三人死亡 | 事故造成3人死亡
 每月收费20元 | 收费为20元/月
 公司收入为1.2亿元 | 公司收入达到12000万元
+The firm earned $5 million in 2022 and $7 million in 2023 | In 2023 the firm earned $7 million
+Ada scores 86% on the test, while Bob scores 79% and Cy 68% | Cy scores 68% on the test
 这是一个很好的模型 | 一般来说这个模型很好
 """
 
 # It cannot be compared, so it is not `quoted`. It may be true, so nothing is found against it.
 CITED = """
+The firm earned $5 million in 2022 and $7 million in 2023 | The firm earned $5 million in 2023
+The rate fell from 7.2% in 2019 to 5.1% in 2023 | The rate was 5.1% in 2019 and 7.2% in 2023
+Mortality was 11.3% with the drug and 14.8% with placebo | Mortality was 14.8% with the drug
+Ada scores 86% on the test, while Bob scores 79% and Cy 68% | Bob scores 86% on the test
+The firm, founded in 1998, moved to Austin in 2012 | The firm was founded in 2012
+Выручка составила 120 млрд рублей, а прибыль 95 млрд рублей | Прибыль составила 120 млрд рублей
+事故造成3人死亡、12人受伤 | 事故造成12人死亡
 Arsenal beat Leeds 3-1 at home | Arsenal beat Leeds 1-3 at home
 The rent is 900 euros net | The rent is 900 euros gross
 The lake is 5 km long | The lake is 5 km wide

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from wikitool.claims.agreement import Values, are_of_one_kind, position
 from wikitool.claims.claim import Claim
-from wikitool.claims.columns import Columns
 from wikitool.claims.excerpt import Excerpt
 from wikitool.claims.figures.amounts import RANGE
 from wikitool.claims.figures.figure import DATE, PERCENT, Figure
 from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.figures.scanner import may_be_in_a_name, stated_figures
+from wikitool.claims.labels import Labels
 from wikitool.claims.library import OpenSource, SourceGroup
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.relation import FITTING, Pair, Relation
@@ -81,7 +81,7 @@ class FigureCheck:
         is_unsure = (
             not all(map(self._has_word_nearby, self._numbers.unread))
             or self._has_a_reversed_score()
-            or (numbers and any(map(Columns(self._numbers, self._excerpts).is_ambiguous, numbers)))
+            or (numbers and any(map(Labels(self._numbers, self._excerpts).is_ambiguous, numbers)))
         )
         return [_UNCOMPARED] if is_unsure else []
 
