@@ -58,6 +58,11 @@ def check(source, quotation):
         ("a [...] b", "a [...] b"),
         ("otters swim far", "… swim far …"),
         ("otters\n\fswim", "otters swim"),
+        ("Всё ещё растёт", "все еще растет"),
+        (unicodedata.normalize("NFD", "ещё растёт"), "ещё растет"),
+        ("from A -> B if n <= 5", "from A → B if n ≤ 5"),
+        ("The otter swim far", "[t]he otter swim [sic] far"),
+        ("otters [3, 5] swim (Lee et al., 2019; Kim, 2020) far", "otters swim far"),
         ("Head\n\nit is il-\n\n1\n\fHead\n\nlegal here\n\n2", "it is illegal here"),
     ],
 )
@@ -70,6 +75,9 @@ def test_typography_is_forgiven(source, quotation):
     [
         ("count is 120", "count is 12"),
         ("count is 112", "12"),
+        ("it is safe", "it is [not] safe"),
+        ("if n <= 5", "if n < 5"),
+        ("it is (Until 2019) safe", "it is safe"),
         ("by 15 m", "by 1.5 m"),
         ("by 1.5 m", "by 15 m"),
         ("by 1.5 m", "by 1,5 m"),

@@ -19,6 +19,7 @@ _HITS_PER_PROBE = 40
 _CANDIDATES = 8
 # A fragment such as "e" occurs in countless words; a real quotation never has so many hits.
 _MOST_HITS = 10_000
+_Ranges = list[tuple[int, int]]
 
 
 class Span(NamedTuple):
@@ -57,18 +58,8 @@ class Passages:
         else:
             high += len(needle) - 1
         ranges = [(low, high)] if within or backwards else self._shortlist.holding(needle)
-        for low, high in ranges:
-            yield from self._find_between(low, high, wording, needle, backwards)
-
-    def _find_between(
-        self, low: int, high: int, wording: str, needle: str, backwards: bool
-    ) -> Iterator[Span]:
         with_minus = typography.starts_with_minus(wording)
-        search = self._skeleton.rfind if backwards else self._skeleton.find
-        for _ in range(_MOST_HITS if needle else 0):
-            if (hit := search(needle, low, high)) < 0:
-                return
-            low, high = (low, hit + len(needle) - 1) if backwards else (hit + 1, high)
+        for hit in islice(self._hits(needle, ranges, backwards), _MOST_HITS if needle else 0):
             span = self._span(hit, hit + len(needle))
             passage = self.text[span.start : span.end]
             if (
@@ -115,11 +106,12 @@ class Passages:
                 break
         return [place * bucket for place, _ in votes.most_common(_CANDIDATES)] or [0]
 
-    def _hits(self, probe: str, ranges: list[tuple[int, int]]) -> Iterator[int]:
+    def _hits(self, needle: str, ranges: _Ranges, backwards: bool = False) -> Iterator[int]:
+        search = self._skeleton.rfind if backwards else self._skeleton.find
         for low, high in ranges:
-            while (hit := self._skeleton.find(probe, low, high)) >= 0:
+            while (hit := search(needle, low, high)) >= 0:
                 yield hit
-                low = hit + 1
+                low, high = (low, hit + len(needle) - 1) if backwards else (hit + 1, high)
 
     @cached_property
     def _paragraph_breaks(self) -> list[int]:

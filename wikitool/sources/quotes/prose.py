@@ -24,6 +24,7 @@ def prose(text: str) -> str:
     if "\f" in text:
         text = _without_running_heads(text)
     text = without_braces(blank_out(text, struck_spans(text)))
+    text = text.replace("е\u0308", "е\0")  # An ё in two characters, which is folded to е.
     text = re.sub(_NOTE_MARK + r"(?!\()", lambda mark: " ".ljust(len(mark[0]), "\0"), text)
     for pattern in (_WIKILINK, _LINK):
         text = re.sub(pattern, _label_only, text)

@@ -16,6 +16,13 @@ _SAFE_GAP_WORDS = 4
 
 _ELLIPSIS = r"(?:[…⋯]++|\.{3,}+|\. \. \.(?: \.)?)"
 _GAP = rf"\[ ?{_ELLIPSIS} ?\]|\( ?{_ELLIPSIS} ?\)|{_ELLIPSIS}"
+# What a quoter adds: "[sic]", or the brackets of "[t]he".
+_EDITORS_MARK = r"(?i)\[(?:sic!?|emphasis (?:added|mine)|Hervorhebung[^\]]*)\]|[\[\]]"
+# A paper's references: "[12, 14]", "(Smith et al., 2019)".
+_REFERENCES = (
+    r"\[\d{1,3}(?:[,–-] ?\d{1,3})++\]"
+    r"|\((?:[A-Z][\w-]++(?: et al\.,?|(?: (?:and|&) [\w-]++)?,)\s(?:19|20)\d\d[a-z]?(?:;\s)?)++\)"
+)
 _PUNCTUATION = ".,;:!?。，、；：！？"
 _PASSAGE_LENGTH = 300
 _MOST_ANCHORS = 1000
@@ -63,7 +70,8 @@ class SourceText:
             other = wording._match(quotation, parts)
             if other and other.status == "verified":
                 return other._replace(place=nearest.place, position=nearest.position)
-        return own or nearest
+        plain = re.sub(_EDITORS_MARK, "", quotation)
+        return own or (self.check(plain) if plain != quotation and _parts(plain) else nearest)
 
     def _match(self, quotation: str, parts: list[str]) -> Verdict | None:
         whole = parts[0] if len(parts) == 1 else _trim(quotation)
@@ -132,7 +140,8 @@ class SourceText:
 def _further_views(source: Extracted, as_read: str, expected: list[str]) -> Iterator[Passages]:
     """Views for a quotation that skips asides, copies the markup or includes a running head."""
     text, without_asides = source.text, blank_out(as_read, source.asides)
-    if source.asides:
+    without_asides = re.sub(_REFERENCES, lambda each: " ".ljust(len(each[0]), "\0"), without_asides)
+    if without_asides != as_read:
         yield Passages(without_asides, without_asides, expected)
     if as_read != text:
         indivisible = struck_spans(text)

@@ -33,6 +33,10 @@ _EQUIVALENTS = (
     ("。", ". "),
     ("：", ": "),
     ("⁄", "/"),
+    ("ёЁ", "е"),  # Russian may always be written without the dots.
+    ("→", "->"),
+    ("≤", "<="),
+    ("≥", ">="),
     ("⁻", "^-"),
     # A soft hyphen joins, but may end a line.
     ("\xad", "_"),
