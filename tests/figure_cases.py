@@ -60,6 +60,13 @@ The zoo has a budget of 1,250 euros | Der Zoo hat ein Budget von 1.250 Euro
 公司收入为1.2亿元 | 公司收入达到12000万元
 The firm earned $5 million in 2022 and $7 million in 2023 | In 2023 the firm earned $7 million
 Ada scores 86% on the test, while Bob scores 79% and Cy 68% | Cy scores 68% on the test
+Revenue rose 12% to $4.2 billion | Revenue grew by 12%
+The dose is 10 mg twice daily | The dose is 20 mg per day
+Die Dosis ist zweimal täglich 10 mg | Die Dosis ist 10 mg zweimal täglich
+The storm hit two to three million people | The storm hit 2–3 million people
+公司收入为1亿2000万元 | 公司收入达到1.2亿元
+The merger will not [lead to job losses] | The merger won't lead to job losses
+Штраф составляет от пяти до десяти тысяч рублей | Штраф составляет не менее 5 000 рублей
 这是一个很好的模型 | 一般来说这个模型很好
 """
 
@@ -72,6 +79,17 @@ Ada scores 86% on the test, while Bob scores 79% and Cy 68% | Bob scores 86% on 
 The firm, founded in 1998, moved to Austin in 2012 | The firm was founded in 2012
 Выручка составила 120 млрд рублей, а прибыль 95 млрд рублей | Прибыль составила 120 млрд рублей
 事故造成3人死亡、12人受伤 | 事故造成12人死亡
+Revenue rose 12% to $4.2 billion | Revenue fell 12% to $4.2 billion
+Revenue rose 12% in the year | Revenue rose to 12% in the year
+Выручка выросла на 18% | Выручка выросла до 18%
+产值比上年增长5.2% | 产值比上年下降5.2%
+Sales were 40 million in 2024, up 8% on the previous year | Sales were up 8% on 2023
+2024年营收同比增长8% | 营收比2023年增长8%
+Firms with fewer than 50 staff are exempt from the rule | The rule binds firms with 50 or more staff
+Steuerfrei sind Einnahmen bis zu 3 000 Euro | Einnahmen über 3.000 Euro sind steuerpflichtig
+The warranty lasts a year | The warranty lasts a month
+The merger will not [lead to job losses] | The merger will lead to job losses
+公司今年将不[会裁员和关闭工厂] | 公司今年会裁员和关闭工厂
 Arsenal beat Leeds 3-1 at home | Arsenal beat Leeds 1-3 at home
 The rent is 900 euros net | The rent is 900 euros gross
 The lake is 5 km long | The lake is 5 km wide
@@ -136,6 +154,9 @@ Der Umsatz hat sich verdoppelt | Der Umsatz ist dreimal so hoch
 # Both cannot be true.
 MISMATCH = """
 The site emits 40 tonnes of CO2 yearly | The site emits 40 tonnes of CO2 daily
+The dose is 10 mg twice daily | The dose is 10 mg once daily
+Firms with fewer than 50 staff are exempt | Firms with at least 50 staff are exempt
+Notice is due not later than 72 hours after | Notice is due no earlier than 72 hours after
 The water was kept at 40 °F | The water was kept at 40 °C
 The link carries 100 Mbps | The link carries 100 Gbps
 The link carries 100 Mbps | The link carries 100 MB/s

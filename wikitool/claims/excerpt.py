@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from wikitool.claims.agreement import Values, values_in
 from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.library import OpenSource
+from wikitool.claims.meaning import is_negated
 from wikitool.claims.occurrences import occurrences
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.vocabulary import content_of, language_of
@@ -17,6 +18,7 @@ _MARGIN = 60  # Enough for "no more than" before a quotation, and "per day" afte
 _LONGEST_GAP = 20_000
 _MOST_PLACES = 5
 _LEAST_CHINESE_PAIRS = 3
+_END_OF_A_CLAUSE = regex(r"(?:[\w'’]++[ *\"“]*+){1,3}\Z")
 _LINE = regex(r".*\n?")
 _MAY_HAVE_MARKUP = regex(r"[\[<>&~{#]|(?:^|\n)[ \t]*[-+] ")
 
@@ -84,6 +86,9 @@ class Excerpt:
         "The" is in every source. A quotation in another language need share nothing. Whether the
         figures agree is for `FigureCheck` to say.
         """
+        lead_in = _END_OF_A_CLAUSE.search(self._parts[0])
+        if lead_in and is_negated(lead_in[0]) and not is_negated(claim.text):
+            return False  # "Lead to job losses", cut out of "will not lead to job losses".
         language = language_of(self.quotation, claim.language)
         said, claimed = content_of(self.quotation, language), content_of(claim.text, claim.language)
         least = _LEAST_CHINESE_PAIRS if language == "zh" else 2

@@ -7,8 +7,9 @@ its column's name and its row's first cell.
 
 import csv
 import re
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from wikitool.claims.agreement import are_of_one_kind
@@ -20,7 +21,7 @@ from wikitool.claims.vocabulary import content_of
 from wikitool.lazy import lazy, regex
 
 _CELL_BORDER = regex(r"(?<!\\)\||\t")
-_STOP = regex(r"[;|；。]|(?<=[\w%)]{2})\. (?=[A-ZА-Я])")
+_STOP = regex(r"[;|；。]|(?<!\b\w)\. (?=[A-ZА-Я])")
 # Two figures' clauses meet at the first of these that stands between them.
 _JOINTS = (
     regex(r" (?:and|but|while|against|versus|vs\.?|compared|und|aber|während|и|а|но) |和"),
@@ -54,32 +55,25 @@ class Labels:
         names = self._claim.header.split("|")[::-1]  # From the right: the first may have none.
         column = self._claim.text.count("|", own.figure.end)
         name = names[column] if column < len(names) > 1 else ""
-        close = self._words(name) | self._clause_of(own, self._claim)
-        whole = self._words(self._claim.text)
+        clause = next(each for each in self._clauses(self._claim, own) if each.number == own)
+        said = [self._words(name) | clause.label, self._words(self._claim.text)]
         giving: list[_Labelled] = []
         others: list[_Labelled] = []
-        for each in self._given:
+        for each in chain(self._cells, *(self._clauses(text, own) for text in self._prose)):
             fits = Pair(self._claim, each.passage).relation(own, each.number) in FITTING
             (giving if fits else others).append(each)
 
         def beats(rival: _Labelled, given: _Labelled) -> bool:
-            if not are_of_one_kind(rival.number.figure, given.number.figure):
-                return False
-            leads = [_lead(rival.label, given.label, words) for words in (close, whole)]
+            leads = [_lead(rival.label, given.label, words) for words in said]
             if given.passage in self._prose:
                 return leads[0] > _CLEAR_LEAD and not rival.number.is_a_name
-            return leads >= [0, 0]
+            return leads >= [0, 0] and are_of_one_kind(rival.number.figure, given.number.figure)
 
         return bool(giving) and all(any(beats(each, given) for each in others) for given in giving)
 
     @lazy
-    def _given(self) -> list[_Labelled]:
-        cells = [each for row in self._rows for each in self._cells_of(*row)]
-        return cells + [
-            _Labelled(number, passage, self._clause_of(number, passage))
-            for passage in self._prose
-            for number in passage.all
-        ]
+    def _cells(self) -> list[_Labelled]:
+        return [cell for row in self._rows for cell in self._cells_of(*row)]
 
     def _cells_of(self, is_csv: bool, header: str, row: str) -> Iterator[_Labelled]:
         language = self._claim.language
@@ -89,19 +83,18 @@ class Labels:
             label = self._words(" ".join([cells[0], *names[at : at + 1]]))
             yield from (_Labelled(n, cell, label | content_of(text, language)) for n in cell.all)
 
-    def _clause_of(self, number: Number, passage: Numbers) -> set[str]:
-        """The words of a number's clause, which ends only where another of its kind starts."""
-        text, figure = passage.text, number.figure
-        alike = [each.figure for each in passage.all if are_of_one_kind(each.figure, figure)]
+    def _clauses(self, passage: Numbers, own: Number) -> list[_Labelled]:
+        """The numbers of `own`'s kind, each with its clause, which lasts until the next one's."""
+        alike = [each for each in passage.all if are_of_one_kind(each.figure, own.figure)]
+        text = passage.without((each.figure.start, each.figure.end) for each in alike)
         cuts = [0, len(text), *(each.end() for each in _STOP.finditer(text))]
-        for one, other in pairwise(alike):
-            text = text[: one.start] + " " * len(one.text) + text[one.end :]
+        for one, other in pairwise(each.figure for each in alike):
             if not RANGE.fullmatch(text, one.end, other.start):
                 joints = (each.search(text, one.end, other.start) for each in _JOINTS)
                 cuts += [joint.start() for joint in joints if joint][:1]
-        start = max(at for at in cuts if at <= figure.start)
-        end = min(at for at in cuts if at > figure.start)
-        return self._words(text[start:end].replace(alike[-1].text, " "))
+        cuts.sort()
+        labels = [self._words(text[start:end]) for start, end in pairwise(cuts)]
+        return [_Labelled(n, passage, labels[bisect(cuts, n.figure.start) - 1]) for n in alike]
 
     def _words(self, text: str) -> set[str]:
         return content_of(text, self._claim.language).union(_NO_WORD.findall(text))

@@ -124,19 +124,22 @@ _BOUND = _by_sense(
         ),
     }
 )
+TRENDS = {
+    "trend_up": _words(
+        r"ris(?:e[sn]?|ing)|rose|gr[eo]w(?:s|n|th|ing)?|increas\w+|rais(?:e[sd]?|ing)"
+        r"|improv\w+|gain(?:s|ed)?|steig\w+|(?:ge)?stieg\w*|erhöh\w+|вырос\w*|увелич\w+",
+        "增[加长]|上升|提[高升]",
+    ),
+    "trend_down": _words(
+        r"fall(?:s|en|ing)?|fell|shr[aiu]nks?|decreas\w+|declin\w+|drop(?:s|ped)?|reduc\w+"
+        r"|lower(?:s|ed)|worsen\w*|s[ai]nk\w*|gesunken|(?:ge)?senk\w+|упал\w*|сниз\w+",
+        "减少|下降|降低",
+    ),
+}
 # A pair's senses are NAME_up and NAME_down. Only a change from one to the other is a difference.
 _OPPOSITE = _by_sense(
     {
-        "trend_up": _words(
-            r"ris(?:e[sn]?|ing)|rose|gr[eo]w(?:s|n|th|ing)?|increas\w+|rais(?:e[sd]?|ing)"
-            r"|improv\w+|gain(?:s|ed)?|steig\w+|(?:ge)?stieg\w*|erhöh\w+|вырос\w*|увелич\w+",
-            "增[加长]|上升|提[高升]",
-        ),
-        "trend_down": _words(
-            r"fall(?:s|en|ing)?|fell|shr[aiu]nks?|decreas\w+|declin\w+|drop(?:s|ped)?|reduc\w+"
-            r"|lower(?:s|ed)|worsen\w*|s[ai]nk\w*|gesunken|(?:ge)?senk\w+|упал\w*|сниз\w+",
-            "减少|下降|降低",
-        ),
+        **TRENDS,
         "size_up": _words(
             r"more|most|(?:high|larg|bigg|great|long|fast|strong)e(?:r|st)|high|large|better|best"
             r"|maximum|majority|mehr|höher\w*|größer\w*|больше|выше",

@@ -25,13 +25,12 @@ from wikitool.claims.figures.units import (
     unit_at,
 )
 from wikitool.claims.meaning import is_negated
-from wikitool.claims.vocabulary import content_of
+from wikitool.claims.vocabulary import content_of, stems_in
 
 # "$" and "¥" alone may stand for these.
 _IMPLIED_VARIANTS = ("USD", "JPY", "CNY")
 # "By 5%" is not "to 5%", and "within 30 days" is not "after 30 days".
-_TURNING = frozenset({"by", "to", "from", "within", "after", "before", "um", "auf", "von", "bis"})
-_A_CHANGE, _A_LEVEL = ("by", "um"), ("from", "to", "von", "auf")
+_TURNING = frozenset({"by", "to", "from", "within", "after", "before"})
 _WITH_A_DECIMAL_POINT = ("en", "zh", "ja", "ko")
 
 
@@ -100,7 +99,7 @@ class Pair:
             return Relation.UNCLEAR
         inside = side * own.bound
         if other.bound == -own.bound:
-            if inside > 0 or not self._say_the_same(own):
+            if inside > 0 or not self._say_the_same(own, other):
                 return Relation.UNCLEAR
             return Relation.DIFFERS if inside else Relation.CONFLICTS
         if inside < 0:
@@ -113,14 +112,21 @@ class Pair:
             is_borne_out = bool(inside) != own.is_inclusive
         return Relation.AGREES if is_borne_out else Relation.UNCLEAR
 
-    def _say_the_same(self, own: Number) -> bool:
+    def _say_the_same(self, own: Number, other: Number) -> bool:
         """Whether the sentences agree apart from the bound, so that opposite bounds conflict.
 
         Otherwise both may hold: "not over 500", or "under 12 is free, over 12 pays".
         """
         if is_negated(self.claim.text) != is_negated(self.passage.text):
             return False
-        claimed = content_of(self.claim.text.replace(own.shown, " "), self.claim.language)
+        rest, language = self.claim.text.replace(own.shown, " "), self.claim.language
+        if (
+            own.is_inclusive != other.is_inclusive
+        ):  # Two sides of a threshold: one word may turn it.
+            new = stems_in(rest) - self.passage.stems - stems_in(own.shown)
+            if content_of(" ".join(new), language):
+                return False
+        claimed = content_of(rest, language)
         shared = claimed & content_of(self.passage.text, self.passage.language)
         return 2 * len(shared) >= len(claimed)
 
@@ -189,7 +195,7 @@ def _may_differ_truly(own: Number, other: Number) -> bool:
     if all(units) and set(map(dimension_of, units)) == {TEMPERATURE} and units[0] != units[1]:
         step = other.figure.readings[0].value * UNITS[units[1]].factor / UNITS[units[0]].factor
         return own.figure.readings[0].low <= step <= own.figure.readings[0].high
-    return own.word_before in _A_CHANGE and other.word_before in _A_LEVEL
+    return own.word_before == "by" and other.word_before in ("from", "to")
 
 
 def _per_what(number: Number) -> list[str]:
@@ -216,6 +222,7 @@ def _have_same_qualifiers(own: Number, other: Number) -> bool:
         (own.figure.sign == "-") == (other.figure.sign == "-")
         and _per_what(own) == _per_what(other)
         and (own.zero == other.zero or not (own.zero and other.zero))
+        and (own.trend == other.trend or not (own.trend and other.trend))
         and (len(variants) == 1 or ("" in variants and not variants.isdisjoint(_IMPLIED_VARIANTS)))
     )
 

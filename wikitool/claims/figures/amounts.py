@@ -31,6 +31,7 @@ _SIGN = WidePattern(
 )
 _MAY_ALSO_BE = {"lb": "£", "bp": "bit/s"}  # "Five pounds" may be a price, and "bps" a speed.
 _AND = (" and ", " und ", " и ")
+_LONGEST_JOINT = len(" and ")
 RANGE = regex(r" ?(?:[-–—~至到]|to|and|or|bis|und|до|и) ?")
 # "Over 100" may stand for 120, but 190 is no rounding of it.
 _WIDEST_HEDGE = 0.25
@@ -42,15 +43,15 @@ def amounts(text: str, numerals: Iterable[Numeral], *, with_hedges: bool = False
     whole = None
     for numeral in numerals:
         figure = _amount(text, numeral, with_hedges)
-        if found and _is_continued_by(found[-1], figure):
-            figure = _sum(found.pop(), figure)
-        elif found and (whole := _in_two_parts(text, whole or found[-1], figure, with_hedges)):
-            if with_hedges:
+        if not found or figure.start - found[-1].end > _LONGEST_JOINT:
+            whole = None
+        elif whole := _in_two_parts(text, whole or found[-1], figure, with_hedges):
+            if with_hedges or found[-1].end == figure.start:
                 found.pop()
                 figure = whole
             else:  # In a source they may also be two cells of a table.
                 figure = figure._replace(readings=(*figure.readings, *whole.readings))
-        elif found and RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
+        elif RANGE.fullmatch(text, found[-1].end, max(figure.start, found[-1].end)):
             found[-1], figure = _range(found[-1], figure)
         found.append(figure)
     return found
@@ -151,52 +152,39 @@ def _next_word(text: str, position: int) -> str:
     return word[1] if word else ""
 
 
-def _is_continued_by(first: Figure, second: Figure) -> bool:
-    """Whether two figures are one number, as Chinese writes 120,000,000 as 1亿2000万."""
-    is_adjacent = first.end == second.start and not first.unit
-    return is_adjacent and second.readings[0].value < first.readings[0].scale
-
-
-def _sum(first: Figure, second: Figure) -> Figure:
-    more, rest = first.readings[0].value, next(r for r in second.readings if r.unit != YEAR)
-    return Figure(first.text + second.text, first.start, (_plus(rest, more),), second.next_word)
-
-
 def _in_two_parts(text: str, first: Figure, second: Figure, is_a_claim: bool) -> Figure | None:
-    """The whole of "1 hour 30 minutes", "6 ft 2 in" or "1 млн 500 тыс.", if these two are such."""
-    gap = text[first.end : second.start] if second.start - first.end <= len(" and ") else None
+    """The whole of "1 hour 30 minutes", "6 ft 2 in", "1 млн 500 тыс." or 1亿2000万."""
+    gap = text[first.end : second.start]
     if gap not in ("", " ", *_AND) and (is_a_claim or gap != ", "):
         return None
-    more, rest = first.readings[0], second.readings[0]
+    more = first.readings[0]
+    rest = next((each for each in second.readings if each.unit != YEAR), second.readings[0])
     if more.unit == "ft" and (rest.unit == "in" or (not rest.unit and gap == " ")):
         rest = rest._replace(unit="in")
         value, step = more.value * 12, 12.0
     elif dimension_of(more.unit) == dimension_of(rest.unit) == "time":
         value, step = (converted(each, more.unit, rest.unit) for each in (more.value, 1))
-    elif not more.unit and rest.scale > 1 and gap == " ":
+    elif not more.unit and (not gap or (rest.scale > 1 and gap == " ")):
         value, step = more.value, more.scale
     else:
         return None
     if more.decimal_mark or not 1 <= rest.value < step:
         return None
-    whole = _plus(rest, value)
+    whole = rest._replace(value=value + rest.value, low=value + rest.low, high=value + rest.high)
     return Figure(text[first.start : second.end], first.start, (whole,), second.next_word)
-
-
-def _plus(reading: FigureReading, more: float) -> FigureReading:
-    return reading._replace(
-        value=more + reading.value, low=more + reading.low, high=more + reading.high
-    )
 
 
 def _range(first: Figure, last: Figure) -> tuple[Figure, Figure]:
     """The ends of "5–10%" and of "$5 to 10 million" share what only one of them spells out."""
     low, high = first.readings[0], last.readings[0]
-    if first.is_date or last.is_date or low.scale > 1 or low.value >= high.value / high.scale:
+    scale = high.scale
+    if not last.text[0].isdecimal() and " " in last.text:  # "Ten thousand" is read as one numeral.
+        scale = max(scale_at(last.text, gap.start())[0] for gap in re.finditer(" ", last.text))
+    if first.is_date or last.is_date or low.scale > 1 or low.value >= high.value / scale:
         return first, last
     if low.unit and (high.unit or not first.text[-1].isdecimal()):
         return first, last
-    unit, scale = low.unit or high.unit, high.scale
+    unit = low.unit or high.unit
     shared = [each.times(scale)._replace(unit=unit, scale=scale) for each in first.readings]
     return (
         first._replace(readings=(*shared, *first.readings)),

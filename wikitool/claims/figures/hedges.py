@@ -22,8 +22,8 @@ _SENSES = {
     "just_below": Hedge(-1),
     "about": Hedge(0),
 }
-_MORE = r"(?:more|greater|higher|larger|bigger|longer|older|taller|faster) than|mehr als|более"
-_LESS = r"(?:less|fewer|lower|smaller|shorter|younger|slower) than|weniger als|менее"
+_MORE = r"(?:more|(?:great|high|larg|bigg|long|old|tall|fast|lat)er) than|mehr als|более"
+_LESS = r"(?:less|(?:few|low|small|short|young|slow|earli)er) than|weniger als|менее"
 _NOT = r"(?:not?|nicht|не) "
 # A spaced word starts at a word's start, where a sign or a Chinese word starts anywhere.
 # Ranges this wide are slow to compile unless case matters.
@@ -88,10 +88,8 @@ def hedge_of(text: str, start: int, digits_end: int, end: int) -> Hedge | None:
 
 
 def hedge_of_date(text: str, start: int, end: int) -> Hedge | None:
-    return _hedge(
-        _BEFORE_A_DATE.search(text, max(0, start - _LONGEST), start)
-        or _AFTER_A_DATE.match(text, end)
-    )
+    before = _BEFORE_A_DATE.search(text, max(0, start - _LONGEST), start)
+    return _hedge(before or _AFTER_A_DATE.match(text, end))
 
 
 def _hedge(words: re.Match[str] | None) -> Hedge | None:

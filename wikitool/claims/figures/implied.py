@@ -9,7 +9,8 @@ from wikitool.claims.figures.figure import DATE, YEAR, Figure, FigureReading, da
 from wikitool.lazy import regex
 
 _YEARS_AWAY = {
-    -1: r"last year|a year ago|(?:letzte|vergangene)[ns] Jahr|Vorjahr|прошлом году|去年",
+    -1: r"(?:last|previous|prior) year|a year (?:ago|earlier|before)|year[ -](?:on|over)[ -]year"
+    r"|(?:letzte|vergangene)[ns] Jahr|Vorjahr|(?:прошл|предыдущ)\w+ год|годом ранее|去年|上年|同比",
     1: r"next year|(?:nächste|kommende)[ns] Jahr|(?:следующем|будущем) году|明年",
 }
 _YESTERDAY = r"\byesterday|\bgestern|\bвчера|昨[天日]"
@@ -24,6 +25,7 @@ _WEEKDAYS = (
 )
 # A dateline stands at the head of a text. In a longer one, "last year" may be said at any time.
 _HEAD, _LONGEST_REPORT = 3000, 50_000
+_REACH = 120  # From "the previous year" to the year that it is counted from.
 _MOST_DATELINES = 2  # A saved web page also shows the day on which it was saved.
 _DAY = regex(r"(?<!\d)((?:19|20)\d\d)(?:[-_./ ](\d\d?)[-_./ ](\d\d?)|(\d\d)(\d\d))(?!\d)")
 _MONTH = regex(r"(?<!\d)((?:19|20)\d\d)[-_/](0[1-9]|1[0-2])(?!\d)")
@@ -37,15 +39,18 @@ def implied_dates(text: str, figures: list[Figure]) -> Iterator[FigureReading]:
     dates = [(f.start, date_parts(f.readings[0].value)) for f in figures if f.unit == DATE]
     in_head = dict.fromkeys(parts for start, parts in dates if all(parts) and start < _HEAD)
     yearless = {(month, day) for _, (year, month, day) in dates if not year}
-    for parts in list(in_head)[:_MOST_DATELINES]:
+    datelines = list(in_head)[:_MOST_DATELINES]
+    for distance, words in _YEARS_AWAY.items():
+        for match in re.finditer(words, text, re.IGNORECASE):
+            named = _YEAR.findall(text, max(0, match.start() - _REACH), match.end() + _REACH)
+            for year in (*map(int, named), *(year for year, _, _ in datelines)):
+                yield exactly(YEAR, year + distance)
+    for parts in datelines:
         with suppress(ValueError):  # Such as 31 April.
             yield from _seen_from(date(*parts), text, yearless)
 
 
 def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterator[FigureReading]:
-    for distance, words in _YEARS_AWAY.items():
-        if re.search(words, text, re.IGNORECASE):
-            yield exactly(YEAR, today.year + distance)
     for month, day in yearless:
         nearest = today.year + (today.month - month + 6) // 12
         yield exactly(DATE, nearest * 10_000 + month * 100 + day)

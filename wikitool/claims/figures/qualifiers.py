@@ -1,8 +1,7 @@
 """Read every number of a text together with all that qualifies it."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wikitool.claims.figures.dates import quarters_in
@@ -10,9 +9,10 @@ from wikitool.claims.figures.figure import CLOCK, Figure, in_order
 from wikitool.claims.figures.hedges import Hedge, hedge_of, hedge_of_date
 from wikitool.claims.figures.other_languages import words_to_find
 from wikitool.claims.figures.parts import parts_in
-from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name
+from wikitool.claims.figures.scanner import all_figures, evened, is_in_a_name, outside
 from wikitool.claims.figures.units import UNITS, scale_at, unit_at
-from wikitool.claims.scripts import WidePattern, one_of
+from wikitool.claims.meaning import TRENDS
+from wikitool.claims.scripts import WidePattern, named_groups, one_of
 from wikitool.claims.vocabulary import SPACED_WORD, is_function_word, language_of, stem, stems_in
 from wikitool.lazy import lazy, regex
 
@@ -21,7 +21,18 @@ _WORDS_AFTER = WidePattern(
     rf"[*_+]{{0,3}}[ -]?(?:[多余]?(?P<han>[\u3400-\u9fff]{{1,2}})"
     rf"|{_LETTERS}(?:[ -]{_LETTERS}){{0,2}})"
 )
-_WORD_BEFORE = WidePattern(rf"({_LETTERS}|[§第])\.?[ *–-]{{0,3}}\Z")
+_WORD_BEFORE = WidePattern(rf"({_LETTERS}|[§第至到])\.?[ *–-]{{0,3}}\Z")
+_TREND = regex(rf"(?:{named_groups(TRENDS)})(?: [^\W\d]+){{0,3}}[了至到为 *]*\Z", re.IGNORECASE)
+_IN_ENGLISH = {
+    "um": "by",
+    "на": "by",
+    "auf": "to",
+    "bis": "to",
+    "до": "to",
+    "至": "to",
+    "到": "to",
+    "von": "from",
+}
 # Units that can be converted, and still are not the same.
 _VARIANT = regex(
     r"(?P<points>p(?:oint|unkt|t|p)|bp|пункт|п\.|点)|(?P<USD>\bU\.?S|美元)|(?P<AUD>\bA[U$]|Austral|澳)"
@@ -46,10 +57,11 @@ _PERIODS = {
     "yr": r"yearly|annual(?:ly)?|p\. ?a\.|jährlich\w*|每年|年均",
 }
 _PERIOD = f"(?<![a-z]){one_of(_PERIODS.values())}"
-_PERIOD_AFTER = WidePattern(rf"(?: of \w+| {_LETTERS})? {_PERIOD}", re.IGNORECASE)
+_PERIOD_AFTER = WidePattern(rf"(?: of \w+| {_LETTERS}(?: times)?)? {_PERIOD}", re.IGNORECASE)
 _PERIOD_BEFORE = WidePattern(
     rf"{_PERIOD}(?:(?: {_LETTERS}){{0,3}}:? |[\u3400-\u9fff]{{0,5}})\Z", re.IGNORECASE
 )
+_TIMES = regex(r"(twice|two times|zweimal|дважды)|(three times|dreimal)|(four times|viermal)")
 _PER_WHAT = WidePattern(rf" ?({_LETTERS}|[\u3400-\u9fff])")
 _FROM_A_ZERO = regex(r"(?: degrees?)? (above|below|before|after|über|unter|выше|ниже)\b")
 _REACH = 50
@@ -62,7 +74,7 @@ _UNREAD = WidePattern(
     r"(?<![^\W\u3040-\u9fff])(?:(?=[\w.:/-]{0,40}\d)[^\W\u3040-\u9fff]+(?:[-./:][^\W\u3040-\u9fff]+)*"
     r"|(?:[IVX]{1,5}|BCE?|AD|CE|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?"
     r"|(?i:(?:early|mid|late|spring|summer|autumn|fall|winter|fiscal|calendar|top|bottom|anfang|mitte"
-    r"|ende)(?=[ -](?:of |year )?\d)|(?:once|twice)(?: an? \w+)?"
+    r"|ende)(?=[ -](?:of |year )?\d)|(?:once|twice)(?: an? \w+)?|(?<=\ba )(?:day|week|month|year)"
     r"|thrice|doubl\w+|tripl\w+|quadrupl\w+|halve[sd]|half|\w+fold|dozens"
     r"|hundreds|thousands|[mb]illions|decades?|centur(?:y|ies)|\w*doppelt\w*|halb(?:iert)?\w{0,2}"
     r"|(?:zwei|drei|vier|fünf|zehn)(?:mal|fach\w*)|(?:ers|zwei|drit|vier|fünf)te[mnrs]?))\b)"
@@ -81,11 +93,13 @@ class Number(NamedTuple):
     """A figure, and the words that qualify it."""
 
     figure: Figure
+    end: int  # Of the figure and its "per".
     hedge: Hedge | None = None
     per: tuple[Per, ...] = ()
     variant: str = ""  # Which dollar it is, or that a share is in percentage points.
     counted: tuple[str, ...] = ()  # Stems of the next few words; none after a function word.
-    word_before: str = ""
+    word_before: str = ""  # "By", "to" and "from" are given in English.
+    trend: str = ""  # Whether it is that of a rise or of a fall.
     is_a_name: bool = False  # As in "Python 3.11" and "Table 3", which cannot be rounded.
     may_be_an_article: bool = False
     zero: str = ""  # Its direction from a zero point, as in "200 m below sea level".
@@ -121,7 +135,12 @@ class Numbers:
 
     @lazy
     def all(self) -> list[Number]:
-        return [number for number, _ in self._with_ends]
+        found: list[Number] = []
+        for figure in self._figures():
+            # The 100,000 of "5 per 100,000" is a part of the figure before it.
+            if not found or not found[-1].figure.end <= figure.start < found[-1].end:
+                found.append(self._qualified(figure))
+        return found
 
     @lazy
     def unread(self) -> list[str]:
@@ -129,17 +148,19 @@ class Numbers:
         foreign = list(words_to_find(self.text, self.language, (n.figure for n in self.all)))
         if not (words := list(_UNREAD.finditer(self.text))):
             return foreign
-        left = list(self.text)
-        for number, end in self._with_ends:
-            left[number.figure.start : end] = " " * (end - number.figure.start)
-        rest = "".join(left)
+        rest = self.without((each.figure.start, each.end) for each in self.all)
         return foreign + [
             word[0]
             for word in words
-            if rest[slice(*word.span())] == word[0]
-            or _UNREAD.search(rest, *word.span())
-            or re.fullmatch(r"\d+:\d", word[0])  # The order of a ratio's parts matters.
+            if rest[slice(*word.span())] == word[0] or _UNREAD.search(rest, *word.span())
         ]
+
+    def without(self, spans: Iterable[tuple[int, int]]) -> str:
+        """The text with spaces in place of these spans."""
+        letters = list(self.text)
+        for start, end in spans:
+            letters[start:end] = " " * (end - start)
+        return "".join(letters)
 
     def has_word(self, word: str) -> bool:
         return stem(word) in self.stems or _spelling(word) in self._spellings
@@ -148,48 +169,41 @@ class Numbers:
     def _spellings(self) -> set[str]:
         return set(map(_spelling, _UNREAD.findall(f"{self.header} {self.text}")))
 
-    @lazy
-    def _with_ends(self) -> list[tuple[Number, int]]:
-        found: list[tuple[Number, int]] = []
-        for figure in self._figures():
-            # The 100,000 of "5 per 100,000" is a part of the figure before it.
-            if not found or not found[-1][0].figure.end <= figure.start < found[-1][1]:
-                found.append(self._qualified(figure))
-        return found
-
     def _figures(self) -> list[Figure]:
         """The figures. In a source, "3 of 4" also gives a 3 and a 4; in a claim, only the share."""
         text = self.text
         figures = all_figures(text, with_hedges=self._is_claim, only_whole=True)
         wholes = in_order([*parts_in(text, figures), *quarters_in(text)])
-        if self._is_claim:
-            figures = [each for each in figures if not _is_part_of(each, wholes)]
-        return in_order([*figures, *wholes])
+        return in_order([*(outside(figures, wholes) if self._is_claim else figures), *wholes])
 
-    def _qualified(self, figure: Figure) -> tuple[Number, int]:
+    def _qualified(self, figure: Figure) -> Number:
         text, start = self.text, figure.start
         before = _WORD_BEFORE.search(text, max(0, start - _REACH), start)
         word_before = before[1].casefold() if before else ""
         if figure.is_date:
             hedge = hedge_of_date(text, start, figure.end)
-            shown = _shown(hedge, figure.text)
-            return Number(figure, hedge, word_before=word_before, shown=shown), figure.end
+            shown = _shown(hedge, text, start, figure.end)
+            return Number(figure, figure.end, hedge, word_before=word_before, shown=shown)
         digits_end = start + len(re.sub(r"(?<=\d)\D+\Z", "", figure.text))
         hedge = hedge_of(text, start, digits_end, figure.end)
         per, end = ([], figure.end) if figure.unit == CLOCK else _per(text, start, figure.end)
-        number = Number(
+        trend = _TREND.search(text, max(0, start - _REACH), start)
+        if trend and not text[trend.end(trend.lastgroup or 0) : start].strip("了 *"):
+            word_before = "by"  # "It rose 5%"
+        return Number(
             figure,
+            end,
             hedge,
             tuple(sorted(per)),
             _variant(text, figure),
             self._counted(figure.end),
-            word_before,
+            _IN_ENGLISH.get(word_before, word_before),
+            (trend and trend.lastgroup) or "",
             is_in_a_name(figure, text),
             bool(_ARTICLE.fullmatch(text, start, figure.end)),
             zero[1] if (zero := _FROM_A_ZERO.match(text, end)) else "",
-            _shown(hedge, text[start:end]),
+            _shown(hedge, text, start, end),
         )
-        return number, end
 
     def _counted(self, position: int) -> tuple[str, ...]:
         after = _WORDS_AFTER.match(self.text, position)
@@ -236,7 +250,9 @@ def _per(text: str, start: int, end: int) -> tuple[list[Per], int]:
         after = _PERIOD_AFTER.match(text, end)
         if period := after or _PERIOD_BEFORE.search(text, max(0, start - _REACH), start):
             found.append(Per("time", UNITS[list(_PERIODS)[(period.lastindex or 0) - 1]].factor))
-            end = after.end() if after else end
+            start, end = (start, after.end()) if after else (period.start() - len("zweimal "), end)
+    if found and (times := _TIMES.search(text, start, end)):  # 5 mg twice a day is 10 mg a day.
+        found[-1] = found[-1]._replace(size=found[-1].size / ((times.lastindex or 0) + 1))
     return found, end
 
 
@@ -248,15 +264,12 @@ def units_named_in(header: str) -> Iterator[str]:
             yield unit
 
 
-def _is_part_of(figure: Figure, wholes: list[Figure]) -> bool:
-    last = bisect_left(wholes, figure.end, key=lambda whole: whole.start) - 1
-    return last >= 0 and figure.start < wholes[last].end
-
-
-def _shown(hedge: Hedge | None, written: str) -> str:
+def _shown(hedge: Hedge | None, text: str, start: int, end: int) -> str:
+    written = text[start:end]
     if not hedge or not hedge.side or hedge.words in written:
         return written
-    return f"{hedge.words} {written}"
+    follows = text[end : end + _REACH].lstrip().startswith(hedge.words)
+    return f"{written} {hedge.words}" if follows else f"{hedge.words} {written}"
 
 
 def _spelling(word: str) -> str:

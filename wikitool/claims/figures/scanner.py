@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from wikitool.claims.figures.amounts import amounts
 from wikitool.claims.figures.dates import dates_in
@@ -49,6 +50,7 @@ _AUTHOR_BEFORE = regex(r"[(;] ?(?:[A-ZА-Я][\w-]+ (?:and|&|und|и) )?[A-ZА-Я]
 _LIST_NUMBER = regex(r"(?:^|\n)[ \t]*\(?\d{1,3}[.)] |(?<!\S)\(\d{1,2}\) ")
 _FRACTION = regex(r"(?<![\d/.,])(\d\d?)[/⁄](\d\d?)(?!\d)")
 _CONTEXT = 40
+_Span = TypeVar("_Span", Numeral, Figure)
 
 
 def all_figures(text: str, *, with_hedges: bool = False, only_whole: bool = False) -> list[Figure]:
@@ -59,9 +61,9 @@ def all_figures(text: str, *, with_hedges: bool = False, only_whole: bool = Fals
     text = evened(text)
     dates = dates_in(text)
     numerals = (each for each in numerals_in(text) if not (only_whole and each.is_fragment))
-    in_digits = amounts(text, _outside(numerals, dates), with_hedges=with_hedges)
+    in_digits = amounts(text, outside(numerals, dates), with_hedges=with_hedges)
     taken = in_order([*dates, *in_digits])
-    in_words = amounts(text, _outside(spelled_in(text), taken), with_hedges=with_hedges)
+    in_words = amounts(text, outside(spelled_in(text), taken), with_hedges=with_hedges)
     apart = [each for each in in_digits if not SPACED_WORD.match(text[each.start - 1 : each.start])]
     whole = [each for each in apart if not _is_denominator(each, text)]
     return in_order([*dates, *whole, *in_words])
@@ -74,7 +76,7 @@ def stated_figures(text: str) -> list[Figure]:
     """
     text = evened(text)
     dates = dates_in(text)
-    numerals = (each for each in _outside(numerals_in(text), dates) if not each.is_fragment)
+    numerals = (each for each in outside(numerals_in(text), dates) if not each.is_fragment)
     figures = in_order([*dates, *amounts(text, numerals, with_hedges=True)])
     return [each for each in without_labels(figures, text) if _is_figure(each, text)]
 
@@ -175,9 +177,10 @@ def _name_at_the_end(before: str) -> re.Match[str] | None:
     return word if word and not _NO_NAME.fullmatch(word["name"]) else None
 
 
-def _outside(numerals: Iterable[Numeral], figures: list[Figure]) -> Iterator[Numeral]:
+def outside(found: Iterable[_Span], figures: list[Figure]) -> Iterator[_Span]:
+    """Those that overlap none of the `figures`, which must be in order."""
     starts = [figure.start for figure in figures]
-    for numeral in numerals:
-        last = bisect_right(starts, numeral.end - 1) - 1
-        if last < 0 or figures[last].end <= numeral.start:
-            yield numeral
+    for each in found:
+        last = bisect_right(starts, each.end - 1) - 1
+        if last < 0 or figures[last].end <= each.start:
+            yield each
