@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 
 import ahocorasick
 
-from wikitool.layout import is_correction_record
+from wikitool.layout import is_audit_record, is_correction_record
 from wikitool.lazy import regex
 from wikitool.page.links import ATTACHMENT
 from wikitool.page.model import Page, parse
@@ -30,7 +30,7 @@ _WIKILINK = regex(r"\[\[[^\[\]\n:|]*\]\]")
 # Dendron and GitHub's wikis write the label first: `[[label|name]]`.
 _LABEL_FIRST = regex(r"\[\[([^\[\]\n|]+)\|\s*([^\[\]\n|#]+?)\s*(?:#[^\[\]\n|]*)?\]\]")
 _MARKDOWN_LINK = regex(r"\]\([^/{}()\n][^{}()\n]*\.md[#)]")
-_SUFFIX = regex(r"\.[a-zA-Z]\w")
+_SIGN_OF_A_NAME = regex(r"[/`{]|\[\[|<<|\(\(|\.[a-zA-Z]\w")
 _CODE_SIGNS = ("`", "~~~", "\n    ", "\n\t", "<!--", "$$")
 _TEMPLATE_TAG = regex(r"\{[{%]")
 _WIKI_STYLE = ("[[", "<<", "((", ":`", "}`")
@@ -99,7 +99,7 @@ def _suspect_texts(snapshot: Snapshot) -> Iterator[tuple[str, str]]:
     for path in snapshot.roles.others:
         is_not_ours = snapshot.is_raw(path) or path.startswith(INSTRUCTIONS)
         # A record names the page as it was called then, and must not be mended.
-        is_not_ours = is_not_ours or is_correction_record(path)
+        is_not_ours = is_not_ours or is_correction_record(path) or is_audit_record(path)
         if not (is_not_ours or ATTACHMENT.search(path) or path in snapshot.symlinks):
             with suppress(OSError, TooLarge):
                 if b"\0" not in (data := snapshot.read_page(path)):
@@ -113,17 +113,7 @@ def _suspect_lines(page: Page) -> bytes:
     has_code = any(sign in text for sign in _CODE_SIGNS)
     if not has_code:
         text = _MARKDOWN_LINK.sub("", _WIKILINK.sub("", text))
-    lines = [
-        line
-        for line in text.split("\n")
-        if "/" in line
-        or "`" in line
-        or "[[" in line
-        or _SUFFIX.search(line)
-        or "{" in line
-        or "<<" in line
-        or "((" in line
-    ]
+    lines = filter(_SIGN_OF_A_NAME.search, text.split("\n"))
     return fold("\n".join(lines)).encode(errors="replace")
 
 
