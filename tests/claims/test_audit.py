@@ -95,6 +95,24 @@ def test_a_verdict_follows_a_move_but_not_a_copy(otter):
     assert supports(otter, "Seal") == ["confirmed"]
 
 
+def test_a_verdict_outlasts_every_respelling_of_a_link(otter):
+    otter.page("south", "## Coast\n\nRocks.")
+    otter.page("Land")
+    otter.edit("kb/concepts/Otter.md", "south", "[[south#Coast]]")
+    otter.publish()
+    otter.run("merge", "south", "Land")
+    assert not otter.json("audit", "--new")["items"]
+    otter.run("undo")
+    audit_all(otter, saying(Coast="supported"))
+    otter.run("mv", "south#Coast", "#Shore")
+    otter.run("mv", "south#Shore", "Beach")
+    assert not otter.json("mv", "Otter", "Lutra")["notes"]  # No record is to be mended.
+    otter.run("merge", "Beach", "Land")
+    (claim,) = otter.json("claims", "Lutra")["claims"]
+    assert claim["text"] == "The [[Land#Shore|Beach > Shore]] has 340 otters."
+    assert claim["support"] == "confirmed"
+
+
 def test_a_verdict_follows_a_link_that_a_move_rewrote_but_not_another_link(otter):
     otter.page("south")
     otter.page("east")

@@ -59,6 +59,24 @@ def test_a_footnote_goes_with_the_last_claim_that_used_it(wiki):
     assert body(wiki) == "Swims.[^1]\n\n[^1]: One.\n[^spare]: Unused.\n"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "wanted"),
+    [
+        (" Dives.", "", "Swims.[^1]"),
+        ("Swims.[^1] Dives.", "Swims.[^1]", "Swims.[^1]"),
+        ("Dives.", "Dives. Flies.", "Swims.[^1] Dives.[^2] Flies."),
+        ("Dives.", "Flies. Dives.", "Swims.[^1] Flies. Dives.[^2]"),
+        ("Dives.", "Dives deep.[^2] Flies.", "Swims.[^1] Dives deep.[^2] Flies."),
+        ("Dives.", "Dives deep.", "Swims.[^1] Dives deep.[^2]"),
+    ],
+)
+def test_a_mark_behind_the_phrase_comes_to_cite_no_other_claim(wiki, old, new, wanted):
+    wiki.page("Otter", NOTED)
+    wiki.apply({"edit": "Otter", "old": old, "new": new})
+    assert body(wiki).partition("\n")[0] == wanted
+    assert ("[^2]:" in body(wiki)) == ("[^2]" in wanted)
+
+
 def test_a_footnote_stays_if_the_batch_puts_its_claim_elsewhere(wiki):
     wiki.page("Otter", NOTED)
     wiki.apply(
@@ -153,7 +171,7 @@ def test_after_a_merge_a_link_reaches_its_own_section_and_not_a_namesake(wiki):
     wiki.page("River", "[a](Otter.md#diet) [b](Seal.md#diet)")
     wiki.run("merge", "Otter", "Seal")
     assert body(wiki, "River") == "[a](Seal.md#diet-1) [b](Seal.md#diet)\n"
-    assert "see [[#diet-1]]" in body(wiki, "Seal")
+    assert body(wiki, "Seal").endswith("## Otter\n\n### Diet\n\nUrchins, see [[#Otter#Diet]].\n")
 
 
 def test_a_merge_that_would_turn_a_link_to_another_block_is_refused(wiki):

@@ -66,3 +66,16 @@ def test_a_claim_that_was_noted_as_uncited_can_be_cited(wiki):
     assert claim["support"] == "uncited"
     wiki.apply({"cite": claim["id"], "source": "raw/a.txt", "quotation": "Seals eat 25 fish"})
     assert supports(wiki, "Seal") == {"Seals eat 25 fish.": "quoted"}
+
+
+@pytest.mark.parametrize(("ending", "fields"), WAYS_TO_CITE_A_PAGE[1:])
+def test_a_dropped_claim_is_named_however_its_source_was(wiki, ending, fields):
+    wiki.page("Seal", f"Seals eat 25 fish.{ending}", **fields)
+    assert '"Seals eat 25 fish." (a.txt)' in wiki.run("rm", "Seal").out
+
+
+def test_a_section_of_a_sources_page_goes_on_citing_that_source(wiki):
+    wiki.source("Notes", "Seals eat 25 fish.")
+    wiki.apply({"append": "Source - Notes#Diet", "body": "Seals eat 25 fish."})
+    wiki.run("mv", "Source - Notes#Diet", "Seal")
+    assert wiki.read("kb/concepts/Seal.md").count('sources: ["[[Source - Notes]]"]') == 1

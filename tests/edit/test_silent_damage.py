@@ -151,8 +151,30 @@ def test_other_ways_to_leave_out_the_rest_are_refused(wiki, elision):
             {"append": "Otter#Diet#Winter", "body": "C."},
             "## Diet\nA.\n\n### Winter\n\nC.\n\n## Range\nB.\n",
         ),
+        (
+            "## Diet\nA.\n\n### Winter\nB.",
+            {"append": "Otter#Diet", "body": "C."},
+            "## Diet\nA.\n\nC.\n\n### Winter\nB.\n",
+        ),
+        (
+            "A.[^1]\n\n## See also\n- x\n\n## Notes\n[^1]: n",
+            {"append": "Otter#Diet", "body": "C."},
+            "A.[^1]\n\n## Diet\n\nC.\n\n## See also\n- x\n\n## Notes\n[^1]: n\n",
+        ),
+        (
+            "- A[^1]\n\n## Notes\n[^1]: n",
+            {"append": "Otter", "body": "- C"},
+            "- A[^1]\n- C\n\n## Notes\n[^1]: n\n",
+        ),
     ],
-    ids=["accents stored apart", "an alias in a table's cell", "a new subsection"],
+    ids=[
+        "accents stored apart",
+        "an alias in a table's cell",
+        "a new subsection",
+        "above subsections",
+        "above closing sections",
+        "above the footnotes' heading",
+    ],
 )
 def test_an_edit_is_taken_as_meant(wiki, old, edit, wanted):
     wiki.page("Otter", old)

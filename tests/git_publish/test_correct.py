@@ -181,6 +181,12 @@ def test_a_rewrap_or_a_move_needs_none(corrected):
     ]
 
 
+def test_the_owners_claim_keeps_its_words_when_a_heading_that_it_links_is_renamed(zoo):
+    say(zoo, "--new", "It is open for [[Zoo#Visits]].")
+    zoo.run("mv", "Zoo#Visits", "#Tours")
+    assert [text for _, text in stated(zoo)] == ["It is open for [[Zoo#Tours|Zoo > Visits]]."]
+
+
 @pytest.mark.parametrize("state", ["edited", pytest.param("committed", marks=long)])
 @pytest.mark.parametrize("has_a_remote", [True, pytest.param(False, marks=long)])
 def test_the_agents_work_on_the_same_paragraph_stays_unpublished(zoo, state, has_a_remote):

@@ -232,7 +232,7 @@ def test_loose_links_are_rewritten_only_when_asked_and_read_as_before(wiki):
     assert wiki.json("lint", "--fix")["counts"]["loose-link"] == 3
     wiki.run("lint", "--fix", "--unsafe")
     assert wiki.read(path).endswith(
-        "[[sea-otter#x|Sea Otter]] [[sea-otter|them]]\n| [[sea-otter\\|Sea Otter]] |\n"
+        "[[sea-otter#x|Sea Otter > x]] [[sea-otter|them]]\n| [[sea-otter\\|Sea Otter]] |\n"
     )
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikitool.errors import WikiError
 from wikitool.layout import lies_in_a_raw_folder
@@ -19,6 +19,9 @@ from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.lookup import find_file
 from wikitool.wiki.resolver import MISSING, OUTSIDE, PICTURES, Resolution
 from wikitool.wiki.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from wikitool.page.model import Page
 
 _CITED_BY_OTHER_PAGES = "SELECT path, source FROM citations WHERE source != path ORDER BY path"
 # Citations of these forms may name anything, and count only if they name a source.
@@ -66,19 +69,19 @@ class CitationRow(NamedTuple):
     source: str
 
 
-def leads_of(snapshot: Snapshot, path: str, outline: Outline) -> Leads:
+def leads_of(snapshot: Snapshot, path: str, outline: "Outline | Page") -> Leads:
     links = () if _is_a_listing(snapshot, path) else outline.links
     targets = {each.target for each in links}
     targets |= {each.target for each in _written_citations(snapshot, path, outline)}
     return {target: _lead(snapshot, path, target) for target in (*targets, wikilink(""))}
 
 
-def citations_of(snapshot: Snapshot, path: str, outline: Outline) -> list[Citation]:
+def citations_of(snapshot: Snapshot, path: str, outline: "Outline | Page") -> list[Citation]:
     """A page's citations, without the plain links in its prose."""
     return _resolved_in(snapshot, path, _written_citations(snapshot, path, outline))
 
 
-def _written_citations(snapshot: Snapshot, path: str, outline: Outline) -> list[Cited]:
+def _written_citations(snapshot: Snapshot, path: str, outline: "Outline | Page") -> list[Cited]:
     """The outline's citations. In an index or a log, links that only list pages are left out."""
     if not _is_a_listing(snapshot, path):
         return outline.citations

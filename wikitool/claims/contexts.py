@@ -57,10 +57,15 @@ class Context(NamedTuple):
 
 def readable(markdown: str) -> str:
     if "[" in markdown:
-        markdown = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown))
+        markdown = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(_shown, markdown))
     if "*" in markdown or "_" in markdown or "`" in markdown:
         markdown = _EMPHASIS.sub("", markdown)
     return " ".join(markdown.split())
+
+
+def _shown(link: re.Match[str]) -> str:
+    """`[[Otter#Diet]]` reads as `Otter > Diet`, the label that it gets as a Markdown link."""
+    return link[1] if "|" in link[0] else link[1].replace("#^", "#").strip("#").replace("#", " > ")
 
 
 def refers_back(sentence: str) -> bool:

@@ -35,4 +35,4 @@ def recited(snapshot: Snapshot, path: str, page: Page, moves: Collection[tuple[L
         old = resolver.resolve(link.target, path).path
         if name := spell(link, (path, old), (path, new), resolver):
             targets[link] = name
-    return retarget(page, targets)
+    return retarget(page, targets, {}, {})

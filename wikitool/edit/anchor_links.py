@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from wikitool.edit.documents import open_page, save_page
-from wikitool.edit.relink import cannot_relink, kept_place, retargeted
+from wikitool.edit.relink import cannot_relink, kept_place, mend_files, retargeted
 from wikitool.page.anchors import Anchors, Spot
 from wikitool.page.links import Link
 from wikitool.page.model import Page
@@ -13,7 +12,7 @@ from wikitool.page.targets import LinkKind
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.blobs import TOO_LARGE
 from wikitool.wiki.link_text import spell
-from wikitool.wiki.other_files import as_document, links_in_file, other_documents
+from wikitool.wiki.other_files import links_in_file, other_documents
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
 
@@ -93,11 +92,8 @@ class AnchorMender:
             for path, link in anchored_links(self._snapshot, set(self._old))
             if self._moved(resolve(link.target, path).path, link.anchor)
         }
-        paths = sorted(suspects.difference(self._old))
-        for path in paths:
-            page = as_document(path, open_page(self._plan, path, allow_invalid=True))
-            save_page(self._plan, path, self.mended(page, path).text)
-        return paths
+        paths = {path: path for path in sorted(suspects.difference(self._old))}
+        return mend_files(self._plan, self._snapshot, paths, self.mended)
 
     def mended(self, page: Page, path: str, lands_in: str = "") -> Page:
         """The page at `path`, with its links spelled for the page that its text `lands_in`."""
@@ -116,7 +112,7 @@ class AnchorMender:
                 targets[link] = self._spelled(link, (path, was.path), (lands_in, target))
             elif not (target or was.candidates) and (kept := kept_place(link, path, lands_in, {})):
                 targets[link] = kept
-        return page.with_text(retargeted(page, path, targets, anchors))
+        return retargeted(self._snapshot, path, page, targets, anchors)
 
     def _moved(self, path: str, anchor: str) -> Place | None:
         """Where the anchor's place has gone, unless the anchor still reaches it."""

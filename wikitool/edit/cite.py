@@ -15,7 +15,6 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page.model import Page, parse
 from wikitool.page.names import stem
-from wikitool.page.record import outline_of
 from wikitool.page.secrets import redact
 from wikitool.page.targets import wikilink
 from wikitool.result import some
@@ -39,7 +38,7 @@ def cite(plan: Plan, claim_id: str, source: str, quotation: str, page: str, line
     if quotation:
         _check_quotation(snapshot, target, quotation)
     written = _MARKUP.sub(r"\\\g<0>", quotation)
-    for citation in resolved(leads_of(snapshot, path, outline_of(document)), claim.citations):
+    for citation in resolved(leads_of(snapshot, path, document), claim.citations):
         if citation.source == target and (not written or written in citation.cited.quotations):
             return Done(f"{path}:{claim.line} cites that already", path)
     link = f"[[{shortest_name(snapshot, target, path)}{'#' if anchor else ''}{anchor}]]"

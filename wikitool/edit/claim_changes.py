@@ -58,7 +58,7 @@ def rivals_and_copies(
     after = plan.after
     # The index stays at the state on disk, which a dry run or a failure leaves as it is.
     finder = ClaimFinder(Index(wiki, plan.before, with_sources=False))
-    gone, written = _differing(pages)
+    gone, written = differing(pages)
     written = [each for each in written if not after.is_an_index(each[0])]
     if not gone and not written:
         return [], []
@@ -77,7 +77,7 @@ def rivals_and_copies(
     return list(map(as_pair, in_order(rivals))), list(map(as_pair, in_order(copies)))
 
 
-def _differing(pages: EditedPages) -> tuple[list[_OnPage], list[_OnPage]]:
+def differing(pages: EditedPages) -> tuple[list[_OnPage], list[_OnPage]]:
     """The claims that are gone and those that are new. A newly disputed one counts as both."""
     was, now = ([(p, page, c) for p, page in side for c in claims_in(page)] for side in pages)
     # Most claims are unchanged, which the cheap first key shows. An id also survives a move.

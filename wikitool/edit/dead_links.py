@@ -46,7 +46,7 @@ def relink(plan: Plan, name: str, to: str) -> Done:
                 anchors[link] = ""
             if not targets[link]:
                 raise cannot_relink(path, link)
-        save_page(plan, path, retargeted(page, path, targets, anchors))
+        save_page(plan, path, retargeted(snapshot, path, page, targets, anchors).text)
         count += len(targets)
     if not count:
         hint = "`wikitool lint --rule broken-link` lists them; `merge` joins two pages that exist"

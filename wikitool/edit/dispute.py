@@ -20,7 +20,6 @@ from wikitool.page.disputes import NAMES
 from wikitool.page.model import Page, parse_text
 from wikitool.page.outline import Form
 from wikitool.page.paragraphs import Kind
-from wikitool.page.record import outline_of
 from wikitool.page.splice import apply_edits
 from wikitool.wiki.plan import Plan
 
@@ -85,7 +84,7 @@ def _holds_just(page: Page, old: list[tuple[str, bool]], rival: Page) -> bool:
 
 def _covered(plan: Plan, path: str, page: Page) -> set[tuple[str, str]]:
     """Each claim's letters, with each stored source that its paragraph cites for it."""
-    claims = coverage_of(page, leads_of(plan.after, path, outline_of(page))).claims
+    claims = coverage_of(page, leads_of(plan.after, path, page)).claims
     return {(_letters(each.claim), c.raw) for each in claims for c in each.nearby if c.raw}
 
 
@@ -124,7 +123,7 @@ def _framed(plan: Plan, path: str, page: Page, claim: Claim) -> Page:
 
 def _from_paragraph(plan: Plan, path: str, page: Page, claim: Claim) -> _Swap:
     """The paragraph is cut in three. Each part keeps the citation that covered it."""
-    leads = leads_of(plan.after, path, outline_of(page))
+    leads = leads_of(plan.after, path, page)
     covered = [c for c in coverage_of(page, leads).claims if c.claim.paragraph == claim.paragraph]
     place = claim.ordinal - covered[0].claim.ordinal
     lender = next((each for each in covered[place:] if each.own), None)

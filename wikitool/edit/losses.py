@@ -1,7 +1,10 @@
 """Say what an edit dropped, so that nobody loses cited text without knowing."""
 
-from wikitool.claims.citations import successors
+from collections.abc import Sequence
+
+from wikitool.claims.citations import Citation, leads_of, successors
 from wikitool.claims.claim import Claim, claims_in
+from wikitool.claims.coverage import Coverage, coverage_of
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
@@ -11,8 +14,6 @@ from wikitool.page.sections import Section
 from wikitool.result import clipped, plural, some
 from wikitool.wiki.plan import Plan
 from wikitool.wiki.snapshot import Snapshot
-
-UNNAMED_SOURCE = "a footnote"
 
 _LONGEST_QUOTE = 100
 # The similarity, out of 100, from which a new claim counts as an old one reworded.
@@ -73,32 +74,28 @@ def _quotations(claim: Claim) -> set[tuple[str, str]]:
     return {(cited.target.name, words) for cited in claim.citations for words in cited.quotations}
 
 
+def coverage_on(snapshot: Snapshot, path: str, page: Page) -> Coverage:
+    return coverage_of(page, leads_of(snapshot, path, page))
+
+
 def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim, set[str]]]:
     """Each claim, with the names of what covers it: its citations, the next ones, or the page's."""
-    whole = {stem(each.target.name) for each in page.citations if each.form == Form.FIELD}
-    whole |= {stem(path)} if path in snapshot.sources else set()
-    whole |= {text for text in page.texts_of("sources") if "://" in text}
+    claims, whole_page = coverage_on(snapshot, path, page)
     found: list[tuple[Claim, set[str]]] = []
     following: set[str] = set()
-    for claim in reversed(claims_in(page)):
+    for claim, own, *_ in reversed(claims):
         if not found or found[-1][0].paragraph != claim.paragraph:
             following = set()
-        following = own_sources(snapshot, path, page, claim) or following
-        found.append((claim, following | whole))
+        # A footnote that names no stored source, such as a book, is a citation to its author.
+        named = {stem(each.target.name) for each in claim.citations if each.form != Form.LINK}
+        is_noted = REFERENCE.search(page.text, claim.start, claim.end)
+        following = _names(own) or named or ({"a footnote"} if is_noted else following)
+        found.append((claim, following | _names(whole_page)))
     return found[::-1]
 
 
-def own_sources(snapshot: Snapshot, path: str, page: Page, claim: Claim) -> set[str]:
-    names = set()
-    for cited in claim.citations:
-        file = snapshot.resolver.resolve(cited.target, path).path
-        is_typed = snapshot.is_page(file) and snapshot.outline(file).face.type == "source"
-        is_source_page = is_typed or file in snapshot.sources
-        if is_source_page or snapshot.is_raw(file) or cited.form != Form.LINK:
-            names.add(stem(file or cited.target.name))
-    # A footnote that names no file, such as one with a web address, is a citation to its author.
-    start, end = claim.start - page.body_start, claim.end - page.body_start
-    return names or ({UNNAMED_SOURCE} if REFERENCE.search(page.prose, start, end) else set())
+def _names(citations: Sequence[Citation]) -> set[str]:
+    return {stem(each.source or each.summary) or each.unstored[0] for each in citations}
 
 
 def _sources_if_reworded(claim: Claim, written: dict[str, set[str]]) -> set[str] | None:

@@ -1,17 +1,17 @@
 """`merge`: fold one page into another."""
 
+from functools import partial
+
 from wikitool.claims.claim import claims_in
 from wikitool.edit.anchor_links import AnchorMender, Place, anchored_links
 from wikitool.edit.documents import is_closed, open_page, save_page, splicing, with_body
 from wikitool.edit.kept_fields import date_field, stamped
 from wikitool.edit.outcome import Done, Edited, listed, run_edit
 from wikitool.edit.page_sources import (
-    covers_every_claim,
-    disclaimer_note,
+    joined_uncited,
     listed_sources,
     missing_sources,
     uncited_claims,
-    with_disclaimed,
     with_footnoted,
 )
 from wikitool.edit.relink import Relinker
@@ -20,12 +20,12 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.anchors import Anchors, Spot
+from wikitool.page.excerpts import as_section
 from wikitool.page.fields import as_list
 from wikitool.page.frontmatter import foreign_header_end
-from wikitool.page.mask import mask
-from wikitool.page.model import Page, parse_text
+from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
-from wikitool.page.sections import explicit_ids, sections
+from wikitool.page.sections import explicit_ids
 from wikitool.page.splice import add_item, set_field
 from wikitool.page.yaml_text import Text, as_written, render
 from wikitool.result import plural, some
@@ -52,8 +52,9 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
     absorbed, mended = _with_anchors_mended(plan, old, path)
     snapshot = plan.after
     plan.write(old, None)
-    relinker = Relinker(plan, snapshot, {old: path})
-    absorbed = absorbed.with_text(relinker.rewritten(absorbed, old, path))
+    # The survivor may be about more, and a sentence on one otter must not come to say it of all.
+    relinker = Relinker(plan, snapshot, {old: path}, keeps_words=True)
+    absorbed = relinker.rewritten(absorbed, old, path)
     mended = sorted({*mended, *relinker.rewrite_all(but=old)})
     title = absorbed.text_of("title") or stem(old)
     page = open_page(plan, path)
@@ -61,7 +62,7 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
     notes: tuple[str, ...] = ()
     is_uncited = claims_in(page) and not listed_sources(plan.after, path, page)
     if is_uncited and listed_sources(plan.after, path, absorbed):
-        sources, notes = missing_sources(plan.after, old, absorbed, path, page)
+        sources, notes = missing_sources(plan.after, absorbed, path, page)
         absorbed = with_footnoted(plan.after, path, absorbed, range(len(absorbed.text)), sources)
         skipped.append("sources")
     with splicing(path):
@@ -69,17 +70,11 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         if fold(title) not in (fold(page.text_of("title")), fold(stem(path))):
             page = add_item(page, "aliases", Text(title))
         page = stamped(plan, page)
-    addition, body = _joined(page, absorbed, title)
-    if (brought or present) and covers_every_claim(plan.after, path, with_body(page, body)):
-        page, absorbed = with_disclaimed(page, present), with_disclaimed(absorbed, brought)
-        addition, body = _joined(page, absorbed, title)
-        notes += (disclaimer_note(path, len(brought) + len(present)),)
-    headings = [_heading_keys(text) for text in (page.body, addition, body)]
-    if len(headings[2]) < len(headings[0]) + len(headings[1]):
-        message = f"the end of {path} would swallow the text that is added"
-        raise WikiError("bad-merge", message, "close its last code block or comment first")
-    save_page(plan, path, with_body(page, body).text)
-    if twice := sorted(set(headings[0]) & set(headings[1])):
+    parts = (page, present), (absorbed, brought)
+    joined, remarks = joined_uncited(plan.after, path, partial(_joined, old), *parts)
+    save_page(plan, path, joined.text)
+    headings, own = [fold(each.title) for each in joined.sections], len(page.sections)
+    if twice := sorted(set(headings[:own]) & set(headings[own:])):
         conflicts.append(f"{path} has these headings twice: {some(twice)}")
     if twice := sorted(explicit_ids(page.prose).keys() & explicit_ids(absorbed.prose).keys()):
         conflicts.append(f"both pages have these ids, and a link reaches the first: {some(twice)}")
@@ -89,7 +84,7 @@ def merge_pages(plan: Plan, absorbed_name: str, survivor_name: str) -> Done:
         conflicts.append(f"comments dropped from the frontmatter of {old}: {some(comments)}")
     notes += listed("links left in sources, which are never edited", relinker.left_in_sources())
     summary = f"merged {old} into {path}; links mended in {plural(len(mended), 'file')}"
-    return Done(summary, path, (*conflicts, *notes), restructured=True, gone=(old,))
+    return Done(summary, path, (*conflicts, *notes, *remarks), restructured=True, gone=(old,))
 
 
 def _with_anchors_mended(plan: Plan, old: str, path: str) -> tuple[Page, list[str]]:
@@ -98,9 +93,11 @@ def _with_anchors_mended(plan: Plan, old: str, path: str) -> tuple[Page, list[st
     The result is the page at `old`, and the other files that changed.
     """
     absorbed, survivor = open_page(plan, old), open_page(plan, path)
-    addition = _under_heading(absorbed, absorbed.text_of("title") or stem(old))
-    merged = parse_text(f"{survivor.body}\n\n{addition}")
+    merged = _joined(old, survivor, absorbed)
     above = len(merged.sections) - len(absorbed.sections)
+    if not is_closed(survivor.body) or above < len(survivor.sections):
+        message = f"the end of {path} would swallow the text that is added"
+        raise WikiError("bad-merge", message, "close its last code block or comment first")
     anchors, ids = Anchors(absorbed), explicit_ids(survivor.prose)
     for file, link in anchored_links(plan.after, {old}):
         if anchors.spot_of(link.anchor) in ids:
@@ -110,21 +107,14 @@ def _with_anchors_mended(plan: Plan, old: str, path: str) -> tuple[Page, list[st
     def successor(page: str, spot: Spot) -> Place:
         return page, spot + above if isinstance(spot, int) else spot
 
-    if not is_closed(survivor.body):  # The merge is refused further on.
-        return absorbed, []
     mender = AnchorMender(plan, {old: absorbed}, {old: merged}, successor)
     others = mender.mend_others()
     return mender.mended(absorbed, old), others
 
 
-def _joined(page: Page, absorbed: Page, title: str) -> tuple[str, str]:
-    """The text that is added, and the new body."""
-    addition = _under_heading(absorbed, title)
-    return addition, body_edits.append(page.body, addition, 0, len(page.body), page.newline)
-
-
-def _heading_keys(body: str) -> list[str]:
-    return [fold(section.title) for section in sections(body, mask(body))]
+def _joined(old: str, page: Page, absorbed: Page) -> Page:
+    addition = as_section(absorbed, absorbed.text_of("title") or stem(old))
+    return with_body(page, body_edits.append(page.body, addition, 0, len(page.body), page.newline))
 
 
 def _merge_fields(page: Page, absorbed: Page, skipped: list[str]) -> tuple[Page, list[str]]:
@@ -144,11 +134,3 @@ def _merge_fields(page: Page, absorbed: Page, skipped: list[str]) -> tuple[Page,
         else:
             conflicts.append(f"conflict in `{key}`: kept {render(own)}, dropped {render(value)}")
     return page, conflicts
-
-
-def _under_heading(page: Page, title: str) -> str:
-    """The absorbed text, as a section. Its own first heading is kept, since links may name it."""
-    for first in page.sections[:1]:
-        if first.level == 1 and not page.text[page.body_start : first.start].strip():
-            return f"## {first.title}\n{page.text[first.text_start :]}"
-    return f"## {title}\n\n" + page.body.lstrip("\r\n") if page.body.strip() else ""

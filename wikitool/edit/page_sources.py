@@ -6,21 +6,20 @@ For the same reason, a claim without a source that comes under such a field is n
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
 
-from wikitool.claims.citations import citations_of, leads_of
+from wikitool.claims.citations import citations_of
 from wikitool.claims.claim import claims_in
-from wikitool.claims.coverage import DISCLAIMER, Coverage, coverage_of, disclaimed
+from wikitool.claims.coverage import DISCLAIMER, disclaimed
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_footnote
 from wikitool.edit.house.names import spelled_like
-from wikitool.edit.losses import UNNAMED_SOURCE, own_sources
+from wikitool.edit.losses import coverage_on
 from wikitool.lazy import regex
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import Page
 from wikitool.page.names import quote_path
 from wikitool.page.new_page import with_frontmatter
-from wikitool.page.record import outline_of
 from wikitool.page.splice import add_item, apply_edits
 from wikitool.page.yaml_text import as_written
 from wikitool.result import plural, some
@@ -36,11 +35,11 @@ def listed_sources(snapshot: Snapshot, path: str, page: Page) -> set[str]:
 
 
 def missing_sources(
-    snapshot: Snapshot, origin: str, page: Page, path: str, target: Page
+    snapshot: Snapshot, page: Page, path: str, target: Page
 ) -> tuple[list[Value], tuple[str, ...]]:
     """The `sources` of `page` that `target` lacks, and a note on those that lead nowhere.
 
-    The links of `page`, which lay at `origin`, are spelled for `path` already.
+    The links of `page` are spelled for `path` already.
     """
     cited = listed_sources(snapshot, path, target)
     items: list[Value] = []
@@ -53,8 +52,6 @@ def missing_sources(
             dead.append(links[0].name)
         elif not files or any(file.path not in cited for file in files):
             items.append(item)
-    if origin in snapshot.sources and origin not in cited:  # Its claims cite its source.
-        items.append(f"[[{shortest_name(snapshot, origin, path)}]]")
     notes = (f"these `sources` lead nowhere, and were not copied: {some(dead)}",) if dead else ()
     return items, notes
 
@@ -64,8 +61,8 @@ def otherwise_named(
 ) -> list[Value]:
     """Sources that cover all of `page` in another way, as `source:`, and that `target` lacks."""
     listing = with_frontmatter({"sources": items}, "", page.limits)
-    there = {c.raw for p in (target, listing) for c in _coverage(snapshot, path, p).whole_page}
-    cited = _coverage(snapshot, origin, page).whole_page
+    there = {c.raw for p in (target, listing) for c in coverage_on(snapshot, path, p).whole_page}
+    cited = coverage_on(snapshot, origin, page).whole_page
     sources = dict.fromkeys(each.source for each in cited if each.raw and each.raw not in there)
     return [f"[[{shortest_name(snapshot, source, path)}]]" for source in sources]
 
@@ -81,14 +78,11 @@ def with_footnoted(
     snapshot: Snapshot, path: str, page: Page, span: range, items: list[Value]
 ) -> Page:
     """Cite `items` after each paragraph in `span` that does not end in a citation of its own."""
-    claims = claims_in(page)
-    exempt = disclaimed(page, claims)
-    last_claims = {c.paragraph: c for c in claims if c.start in span and c.ordinal not in exempt}
-    ends = [
-        claim.end
-        for claim in last_claims.values()
-        if own_sources(snapshot, path, page, claim) <= {UNNAMED_SOURCE}
-    ]
+    covered = coverage_on(snapshot, path, page).claims
+    exempt = disclaimed(page, [each.claim for each in covered])
+    moving = [c for c in covered if c.claim.start in span and c.claim.ordinal not in exempt]
+    last_claims = {each.claim.paragraph: each for each in moving}.values()
+    ends = [last.claim.end for last in last_claims if not any(c.raw for c in last.own)]
     if not items or not ends:
         return page
     check_closed("the page that the text comes from", page.body)
@@ -100,7 +94,7 @@ def naming_anew(before: Snapshot, path: str, page: Page, raws: Mapping[str, str]
     """The page's text, with the new path of each of these raw files where a citation names it."""
     edits: dict[tuple[int, int], str] = {}
     rows = page.text.split("\n")
-    for each in citations_of(before, path, outline_of(page)):
+    for each in citations_of(before, path, page):
         cited, old = each.cited, each.resolution.path
         # Without its ending, the name in a sentence could be any word.
         is_named = cited.covers_the_page or (cited.is_in_prose and "." in cited.target.name)
@@ -120,7 +114,7 @@ def uncited_claims(
     snapshot: Snapshot, path: str, page: Page, span: range | None = None
 ) -> set[int]:
     """The ordinals of the claims that no stored source covers, and that do not say so."""
-    coverage = _coverage(snapshot, path, page)
+    coverage = coverage_on(snapshot, path, page)
     if any(citation.raw for citation in coverage.whole_page):
         return set()
     return {
@@ -130,28 +124,25 @@ def uncited_claims(
     } - disclaimed(page, [each.claim for each in coverage.claims])
 
 
-def covers_every_claim(snapshot: Snapshot, path: str, page: Page) -> bool:
-    return any(citation.raw for citation in _coverage(snapshot, path, page).whole_page)
+def joined_uncited(
+    snapshot: Snapshot, path: str, join: Callable[..., Page], *parts: tuple[Page, set[int]]
+) -> tuple[Page, tuple[str, ...]]:
+    """Join pages, each given with its `uncited_claims`, so that those stay uncited."""
+    joined, count = join(*(page for page, _ in parts)), sum(len(bare) for _, bare in parts)
+    if not count or not any(each.raw for each in coverage_on(snapshot, path, joined).whole_page):
+        return joined, ()
+    note = f"{plural(count, 'claim')} had no source, and got the footnote {DISCLAIMER} "
+    note += f"so that the sources of {path} cover no more than they did"
+    return join(*(_with_disclaimed(*part) for part in parts)), (note,)
 
 
-def with_disclaimed(page: Page, ordinals: Collection[int]) -> Page:
+def _with_disclaimed(page: Page, ordinals: set[int]) -> Page:
     """Note these claims as uncited, once in each paragraph."""
     ends = {c.paragraph: c.end for c in claims_in(page) if c.ordinal in ordinals}
     if not ends:
         return page
     check_closed("the page with the uncited text", page.body)
     return with_footnote(page, ends.values(), DISCLAIMER)
-
-
-def disclaimer_note(path: str, claims: int) -> str:
-    return (
-        f"{plural(claims, 'claim')} had no source, and got the footnote {DISCLAIMER} "
-        f"so that the sources of {path} cover no more than they did"
-    )
-
-
-def _coverage(snapshot: Snapshot, path: str, page: Page) -> Coverage:
-    return coverage_of(page, leads_of(snapshot, path, outline_of(page)))
 
 
 def _as_citation(snapshot: Snapshot, path: str, page: Page, item: Value) -> str:

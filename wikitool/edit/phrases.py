@@ -3,6 +3,7 @@
 import re
 from unicodedata import category, normalize
 
+from wikitool.claims.claim import claims_in
 from wikitool.edit.addresses import existing_section
 from wikitool.edit.anchor_links import with_anchors_mended
 from wikitool.edit.documents import (
@@ -28,6 +29,7 @@ from wikitool.page.secrets import redact
 from wikitool.page.sections import plain_title
 from wikitool.wiki.plan import Plan
 
+_MARKS = regex(r"(?: ?\[\^[^\[\]\s]+\])+|\^\[.*\]")
 _MOST_SHOWN = 10
 _CONTEXT = 40
 _LONGEST_COMPARED = 300
@@ -50,7 +52,7 @@ def replace_phrase(plan: Plan, path: str, heading: str, old: str, new: str) -> D
     start, end = _only_place(path, page, heading, old)
     if old == new:
         return Done(f"unchanged {path}", path)
-    edited = _with_phrase(page, start, end, new)
+    edited = _with_marks_in_place(page, start, end, new) or _with_phrase(page, start, end, new)
     if edited.problem or (page.header and not edited.header):
         problem = edited.problem.message if edited.problem else "would be lost"
         hint = "mend the whole line, or change a field with `touch`"
@@ -151,6 +153,25 @@ def _shown(page: Page, start: int, end: int) -> str:
     last = found if (found := text.find("\n", max(start, end - 1))) >= 0 else len(text)
     lines = redact(text[first:last])[max(0, start - first - _CONTEXT) : end - first + _CONTEXT]
     return f"\n  line {page.line_at(start)}: {lines.replace(chr(13), '')}"
+
+
+def _with_marks_in_place(page: Page, start: int, end: int, new: str) -> Page | None:
+    """Marks right behind the phrase stay with their claim, or go with it, and cite no other.
+
+    None if there are none, or if the claim is reworded, so that they belong where they are.
+    """
+    claims = claims_in(page) if _MARKS.match(page.text, end) else []
+    cited = next((each for each in claims if each.start < end < each.end), None)
+    if not cited or not (marks := _MARKS.fullmatch(page.text, end, cited.end)):
+        return None
+    bare = _with_phrase(page, start, cited.end, new)
+    is_struck = start <= cited.start and new.strip() in page.text[start : cited.start]
+    if is_struck or (marks[0] in new and "]:" not in new):
+        return bare
+    for claim in claims_in(bare):
+        if claim.text == cited.text and start < claim.end and claim.start < start + len(new):
+            return spliced(bare, claim.end, claim.end, marks[0])
+    return None
 
 
 def _with_phrase(page: Page, start: int, end: int, new: str) -> Page:

@@ -1,9 +1,10 @@
 """After files move, make every link reach the file that it reached before, or its successor."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from posixpath import dirname, join, normpath
 from urllib.parse import quote
 
+from wikitool.claims.claim import Claim, claims_in
 from wikitool.edit.documents import open_page, save_page
 from wikitool.errors import WikiError
 from wikitool.page.links import ATTACHMENT, Link
@@ -31,12 +32,15 @@ def _link_lines_of_sources(snapshot: Snapshot) -> dict[str, str]:
 class Relinker:
     """`plan` already holds the moves; `successors` maps each old file or folder to its new path."""
 
-    def __init__(self, plan: Plan, before: Snapshot, successors: Mapping[str, str]) -> None:
+    def __init__(
+        self, plan: Plan, before: Snapshot, successors: Mapping[str, str], keeps_words: bool = False
+    ) -> None:
         self._plan = plan
         self._before = before
         self._old = before.resolver
         self._new = plan.after.resolver
         self._successors = successors
+        self._keeps_words = keeps_words
         # In a page that stays, only a link that holds one of these names can be affected. It may
         # lose its target, or be drawn away by a file or folder that arrives under its name.
         self._names = link_names(before, successors) | link_names(plan.after, successors.values())
@@ -44,30 +48,13 @@ class Relinker:
 
     def rewrite_all(self, but: str = "") -> list[str]:
         """Mend every writable file, and return those that changed."""
-        changed = {}
-        for old_path in [path for path in self._suspects() if path != but]:
-            path = self._successors.get(old_path, old_path)
-            page = as_document(path, open_page(self._plan, path, allow_invalid=True))
-            if (text := self.rewritten(page, old_path, path)) != page.text:
-                save_page(self._plan, path, text)
-                changed[old_path] = path
-        if self._before.audit_records:
-            from wikitool.claims.audit.moves import carry_over_links
+        paths = {old: self._successors.get(old, old) for old in self._suspects() if old != but}
+        return mend_files(self._plan, self._before, paths, self.rewritten)
 
-            carry_over_links(self._plan, self._before, changed.items())
-        return list(changed.values())
-
-    def rewritten(self, page: Page, old_path: str, path: str) -> str:
+    def rewritten(self, page: Page, old_path: str, path: str) -> Page:
         links = page.all_links
         targets = {link: t for link in links if (t := self._new_target(link, old_path, path))}
-        text = retargeted(page, old_path, targets, {})
-        if targets and self._before.correction_records and self._before.is_page(old_path):
-            from wikitool.claims.corrections.standing import Corrections
-            from wikitool.edit.owners_words import with_the_owners_words
-
-            stated = self._before.view(Corrections).stated.on(old_path, page)
-            return with_the_owners_words(page, page.with_text(text), [s.claim for s in stated])
-        return text
+        return retargeted(self._before, old_path, page, targets, {}, self._keeps_words)
 
     def left_in_sources(self) -> list[str]:
         """The links in raw files, which are never edited, that no longer reach their target."""
@@ -135,13 +122,45 @@ class Relinker:
         return None
 
 
+def mend_files(
+    plan: Plan, before: Snapshot, paths: Mapping[str, str], mended: Callable[[Page, str, str], Page]
+) -> list[str]:
+    """Mend links and keep verdicts. `paths` maps old to new ones; returns those that changed."""
+    changed = {}
+    for old_path, path in paths.items():
+        page = as_document(path, open_page(plan, path, allow_invalid=True))
+        if (text := mended(page, old_path, path).text) != page.text:
+            save_page(plan, path, text)
+            changed[old_path] = path
+    if before.audit_records:
+        from wikitool.claims.audit.moves import carry_over_links
+
+        carry_over_links(plan, before, changed.items())
+    return list(changed.values())
+
+
 def retargeted(
-    page: Page, path: str, targets: Mapping[Link, str], anchors: Mapping[Link, str]
-) -> str:
-    """The page's new text, once parsing it has shown that just these links have changed."""
+    snapshot: Snapshot,
+    path: str,
+    page: Page,
+    targets: Mapping[Link, str],
+    anchors: Mapping[Link, str],
+    keeps_words: bool = False,
+) -> Page:
+    """The new page, once parsing it has shown that just these links have changed.
+
+    The owner's claims keep their words, and with `keeps_words` all do: `[[Lutra|Otter]]`.
+    """
     if not targets and not anchors:
-        return page.text
-    result = page.with_text(retarget(page, targets, anchors))
+        return page
+    claims, labels = _kept_claims(snapshot, path, page, keeps_words), {}
+    in_body = [link for link in {*targets, *anchors} if not link.field]
+    for link in [e for e in in_body if any(claim.start <= e.start < claim.end for claim in claims)]:
+        name, anchor = targets.get(link, link.name), anchors.get(link, link.anchor)
+        new = link._replace(name=name, anchor=anchor)
+        if (words := link.shown.rpartition("/")[2]) != new.shown.rpartition("/")[2]:
+            labels[link] = words
+    result = page.with_text(retarget(page, targets, anchors, labels))
     wanted = [
         (Target(link.kind, targets.get(link, link.name)), anchors.get(link, link.anchor))
         for link in page.all_links
@@ -149,7 +168,15 @@ def retargeted(
     is_damaged = result.problem and not page.problem
     if is_damaged or wanted != [(link.target, link.anchor) for link in result.all_links]:
         raise cannot_relink(path, next(iter({**targets, **anchors})))
-    return result.text
+    return result
+
+
+def _kept_claims(snapshot: Snapshot, path: str, page: Page, keeps_all: bool) -> list[Claim]:
+    if snapshot.is_page(path) and snapshot.correction_records and not keeps_all:
+        from wikitool.claims.corrections.standing import Corrections
+
+        return [each.claim for each in snapshot.view(Corrections).stated.on(path, page)]
+    return claims_in(page) if keeps_all and snapshot.is_page(path) else []
 
 
 def kept_place(link: Link, old_path: str, path: str, successors: Mapping[str, str]) -> str | None:

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from wikitool.claims.claim import UP_TO_A_DIGIT, claims_in
-from wikitool.edit.claim_changes import EditedPages
+from wikitool.claims.claim import UP_TO_A_DIGIT, Claim, claims_in
+from wikitool.edit.claim_changes import EditedPages, differing
 from wikitool.edit.outcome import Edited
 from wikitool.lazy import regex
 from wikitool.page.secrets import redact
 from wikitool.wiki.plan import Plan
 
 if TYPE_CHECKING:
-    from wikitool.claims.claim import Claim
     from wikitool.claims.figures.figure import Figure
 
 MOST_LISTED = 20
@@ -59,20 +58,13 @@ def same_figure(plan: Plan, pages: EditedPages) -> list[SameFigure]:
 
 def _dropped_figures(pages: EditedPages) -> "Iterator[tuple[Figure, Claim]]":
     """The figures of the claims that are gone, unless a newly written claim has them."""
-    before, after = ([page for _, page in side] for side in pages)
-    if not any(UP_TO_A_DIGIT.match(page.prose) for page in before):
-        return
-    written = [claim for page in after for claim in claims_in(page)]
-    replaced = [claim for page in before for claim in claims_in(page)]
-    texts = {claim.text for claim in written}
-    gone = [claim for claim in replaced if claim.text not in texts and claim.figures]
-    known = {claim.text for claim in replaced}
-    rewritten = [claim for claim in written if claim.text not in known] if gone else []
-    kept = {figure.key_with_unit for claim in rewritten for figure in claim.figures}
-    for claim in gone:
-        yield from ((f, claim) for f in claim.figures if f.key_with_unit not in kept)
+    if any(UP_TO_A_DIGIT.match(page.prose) for _, page in pages.before):
+        gone, written = differing(pages)
+        kept = {figure.key_with_unit for *_, claim in written for figure in claim.figures}
+        for *_, claim in gone:
+            yield from ((f, claim) for f in claim.figures if f.key_with_unit not in kept)
 
 
-def _likeness(one: "Claim", other: "Claim") -> float:
+def _likeness(one: Claim, other: Claim) -> float:
     terms, others = (set(_TERM.findall(claim.text.lower())) for claim in (one, other))
     return len(terms & others) / (len(terms | others) or 1)

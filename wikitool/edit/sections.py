@@ -10,12 +10,10 @@ from wikitool.edit.kept_fields import save_edited
 from wikitool.edit.losses import dropped_sections, dropped_text
 from wikitool.edit.outcome import Done, still_linked
 from wikitool.edit.page_sources import (
-    covers_every_claim,
-    disclaimer_note,
+    joined_uncited,
     missing_sources,
     otherwise_named,
     uncited_claims,
-    with_disclaimed,
     with_footnoted,
     with_listed,
 )
@@ -149,7 +147,7 @@ class _Transfer:
         mended = mender.mend_others()
         leaving = mender.mended(page, path, lands_in=target)
         grown = mender.mended(other, target)
-        sources, notes = missing_sources(plan.after, path, leaving, target, grown)
+        sources, notes = missing_sources(plan.after, leaving, target, grown)
         sources += otherwise_named(plan.after, path, page, target, grown, sources)
         if claims_in(other):
             section = leaving.sections[self._number]
@@ -157,18 +155,15 @@ class _Transfer:
             leaving = with_footnoted(plan.after, target, leaving, span, sources)
         else:
             grown = with_listed(target, grown, sources)
-        joined = self._pasted(leaving, grown)
-        if (brought or present) and covers_every_claim(plan.after, target, joined):
-            leaving, grown = with_disclaimed(leaving, brought), with_disclaimed(grown, present)
-            joined = self._pasted(leaving, grown)
-            notes += (disclaimer_note(target, len(brought) + len(present)),)
+        parts = (leaving, brought), (grown, present)
+        joined, remarks = joined_uncited(plan.after, target, self._pasted, *parts)
         save_edited(plan, path, self._cut(mender.mended(page, path)))
         save_edited(plan, target, joined)
         if self._joins is not None:
             notes += (f"{target} had that heading, so the text was added under it",)
         summary = f"moved {self._section.title} from {path} to {target}"
         summary += f"; links mended in {plural(len(mended), 'other file')}"
-        return Done(summary, target, notes)
+        return Done(summary, target, notes + remarks)
 
     def _holds(self, offset: int) -> bool:
         return self._section.start <= offset < self._section.end

@@ -5,7 +5,6 @@ from wikitool.page.fields import DATE_FIELDS, SUMMARY_FIELDS, Value
 from wikitool.page.tags import split_tags
 from wikitool.page.yaml_text import render
 from wikitool.page.yaml_tree import BadYaml, read_yaml
-from wikitool.search.query.values import comparable
 from wikitool.wiki.settings import Settings
 
 LIST_FIELDS = ("sources", "tags", "aliases")
@@ -29,7 +28,7 @@ def shaped(key: str, value: Value, settings: Settings) -> Value:
         value = value[0]
     if not isinstance(value, str):
         raise _wrong_shape(key, value, "one text")
-    if key in (*_DATES, settings.date_field) and not _is_date(value):
+    if key in (*_DATES, settings.date_field) and not any(map(str.isdigit, value)):
         raise _wrong_shape(key, value, "a date such as 2026-03-01")
     return value
 
@@ -53,10 +52,6 @@ def unquoted_link(value: Value) -> str | None:
 
 def _holds_one_value(key: str, settings: Settings) -> bool:
     return key in (*_TEXTS, *_DATES, settings.date_field, settings.summary_field)
-
-
-def _is_date(text: str) -> bool:
-    return comparable(text).kind == "date" or any(map(str.isdigit, text))
 
 
 def _with_links_quoted(value: Value) -> Value:

@@ -42,10 +42,17 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     elif page.sections and page.sections[0].level == 1:
         text = without_heading(text, page.sections[0].title)
     start, end = _span_in_body(plan, path, page, section)
-    if not section and has_a_style(plan.before) and not text.lstrip().startswith(_LIST_STARTS):
+    added, is_an_item = parse_text(text), text.lstrip().startswith(_LIST_STARTS)
+    if section:
+        if all(each.start and each.level > section.level for each in added.sections):
+            end = min(end, body_edits.own_text_end(page, section) - page.body_start)
+    elif has_a_style(plan.before) and not is_an_item:
         from wikitool.edit.house.old_page import place_for
 
-        end = max(start, place_for(plan.before, path, page, parse_text(text)) - page.body_start)
+        end = max(start, place_for(plan.before, path, page, added) - page.body_start)
+    else:
+        level = min([2, *(each.level for each in added.sections)])
+        end = body_edits.closing_start(page, level, is_an_item) - page.body_start
     if may_list_pages := is_entry_page(plan.after, path):
         from wikitool.edit.house import order
 

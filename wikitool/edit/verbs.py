@@ -37,8 +37,6 @@ def _replace(plan: Plan, item: Item) -> Done:
     (path, heading), body = _page_and_section(plan, item), item.text("body")
     if "section" in item.given and not heading.strip("# \t"):
         raise bad_edit("`section` is empty, which would erase the page; name one, or leave it out")
-    if not heading and not body.strip():
-        raise bad_edit("`body` is empty, which would erase the page")
     return replace_text(plan, path, heading, body)
 
 

@@ -9,6 +9,9 @@ from wikitool.page.continuation import continuation
 from wikitool.page.echoes import echoes, unfilled
 from wikitool.page.footnotes import REFERENCE, Footnote, all_notes, footnotes
 from wikitool.page.mask import mask
+from wikitool.page.model import Page
+from wikitool.page.sections import Section
+from wikitool.page.spellings import heads_links
 from wikitool.page.splice import Edit, apply_edits
 
 # The address and the title may each stand on a line of their own.
@@ -50,6 +53,27 @@ def append(
         head = apply_edits(body[:at], placeholders)
         joined = _join([head, _trimmed(text, newline), body[at:]], newline)
     return _with_notes(joined, notes, newline, ends_open=bool(body) and not body.endswith("\n"))
+
+
+def own_text_end(page: Page, section: Section) -> int:
+    """Where a section's subsections start. Text below them would seem to belong to the last."""
+    return next((each.start for each in page.sections if each.start > section.start), section.end)
+
+
+def closing_start(page: Page, level: int, is_an_item: bool = False) -> int:
+    """Where the sections start that close a page: its footnotes, sources and related pages.
+
+    `level` is that of a heading to be put there. An item may be meant for one of those lists.
+    """
+    end = len(page.text)
+    for each in reversed([each for each in page.sections if each.level <= level]):
+        text, notes = _split_notes(page.text[each.text_start : end])
+        has_only_notes = notes and not _LINK_DEFINITION.sub("", text).strip()
+        is_the_title = each.level == 1 and each == page.sections[0]
+        if is_the_title or not (has_only_notes or (heads_links(each.title) and not is_an_item)):
+            break
+        end = each.start
+    return end
 
 
 def insert(body: str, words: str, start: int, end: int, newline: str) -> str:

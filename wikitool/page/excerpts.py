@@ -54,14 +54,11 @@ def element_cut_by(page: Page, section: Section) -> str | None:
 def destination_in(page: Page, section: Section, joins: int | None) -> Destination:
     sections = page.sections
     if joins is not None:
-        # Above its subsections, or the text would seem to belong to the last of them.
-        offset = sections[joins + 1].start if joins + 1 < len(sections) else len(page.text)
-        return Destination(offset, sections[joins].level, joins)
+        joined = sections[joins]
+        return Destination(body_edits.own_text_end(page, joined), joined.level, joins)
     chapters = sum(each.level == 1 for each in sections)
     level = 1 if chapters > 1 or (not sections and section.level == 1) else 2
-    if sections and sections[-1].level == level and _holds_only_notes(page, sections[-1]):
-        return Destination(sections[-1].start, level)
-    return Destination(len(page.text), level)
+    return Destination(body_edits.closing_start(page, level), level)
 
 
 def with_section(target: Page, place: Destination, source: Page, number: int, title: str) -> str:
@@ -84,14 +81,18 @@ def with_section(target: Page, place: Destination, source: Page, number: int, ti
     return body_edits.append(target.body, text, joined_at, at, target.newline, continues=False)
 
 
+def as_section(page: Page, title: str) -> str:
+    """A page's body as one section. Its own top heading is kept, since links may name it."""
+    whole = parse_text(page.body.lstrip("\r\n"))
+    if whole.text.strip() and [(s.level, s.start) for s in whole.sections[:1]] != [(1, 0)]:
+        whole = parse_text(f"# {title}\n\n{whole.text}")
+    shift = 3 - min((each.level for each in whole.sections[1:]), default=0)
+    edits = [_at_level(whole, each, each.level + shift) for each in whole.sections[1:]]
+    return apply_edits(whole.text, edits + [_at_level(whole, top, 2) for top in whole.sections[:1]])
+
+
 def _at_level(page: Page, section: Section, level: int) -> Edit:
     if level == section.level:
         return section.start, section.start, ""
     heading = f"{'#' * min(level, _DEEPEST_LEVEL)} {section.title}\n"
     return section.start, section.text_start, heading
-
-
-def _holds_only_notes(page: Page, section: Section) -> bool:
-    notes = [note for note in page.notes if note.label and note.start >= section.text_start]
-    rest = apply_edits(page.text, [(note.start, note.end, "") for note in notes])
-    return bool(notes) and not rest[section.text_start :].strip()

@@ -58,6 +58,11 @@ class Link(NamedTuple):
     def target(self) -> Target:
         return Target(self.kind, self.name)
 
+    @property
+    def shown(self) -> str:
+        """What Obsidian shows for it without a label: `Otter > Diet`."""
+        return " > ".join(filter(None, [self.name, *self.anchor.replace("^", "").split("#")]))
+
 
 def scan_text(text: str, offset: int = 0, line: int = 1) -> list[Link]:
     found = sorted([*_wikilinks(text), *_markdown_links(text)])

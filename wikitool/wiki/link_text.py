@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
+from wikitool.lazy import regex
 from wikitool.page.canvas import Canvas
 from wikitool.page.links import ATTACHMENT, Link
 from wikitool.page.model import Page
@@ -14,6 +15,8 @@ from wikitool.page.targets import LinkKind, Target
 from wikitool.page.yaml_text import Text, render
 from wikitool.page.yaml_tree import Node
 from wikitool.wiki.resolver import Resolution, Resolver
+
+_CLOSING = regex(r" *(?=\]\])")
 
 
 def spell(link: Link, old: tuple[str, str], new: tuple[str, str], resolver: Resolver) -> str | None:
@@ -47,10 +50,12 @@ def place_of(link: Link, page: str) -> str:
 
 
 def retarget(
-    page: Page, targets: Mapping[Link, str], anchors: Mapping[Link, str] | None = None
+    page: Page, targets: Mapping[Link, str], anchors: Mapping[Link, str], labels: Mapping[Link, str]
 ) -> str:
-    """The page's text with these links' targets and anchors replaced, and no other change."""
-    anchors = anchors or {}
+    """The page's text with these links' targets and anchors replaced, and no other change.
+
+    Of these links, a wikilink that has no label gets the one in `labels`, if any.
+    """
     replacements = []
     for link in {*targets, *anchors}:
         text = str(link.holder.value) if link.holder else page.text
@@ -63,6 +68,11 @@ def retarget(
             name = "#".join([name, *(map(quote_path, parts) if is_encoded else parts)])
             end = link.anchor_end
         replacements.append((link.holder, (link.start, end, name)))
+        closing = _CLOSING.match(text, link.anchor_end)
+        if link in labels and link.kind == LinkKind.WIKILINK and closing:
+            line = text[text.rfind("\n", 0, link.start) + 1 : link.start]
+            pipe = "\\|" if line.lstrip("> \t").startswith("|") else "|"
+            replacements.append((link.holder, (*closing.span(), pipe + labels[link])))
     return spliced(page, replacements)
 
 

@@ -61,8 +61,7 @@ def _as_markdown(text: str, link: Link, address: str, target: str) -> Edit | Non
     if not rest:
         return None
     pipe, alias = rest.groups("")
-    parts = [link.name, *link.anchor.replace("^", "").split("#")]
-    label = _MARKUP.sub(r"\\\g<0>", " > ".join(filter(None, parts)))
+    label = _MARKUP.sub(r"\\\g<0>", link.shown)
     is_embed = text.endswith("!", 0, start)
     if is_embed and _SIZE.fullmatch(alias.strip()):
         label += pipe + alias.strip()  # Obsidian reads a size here too.

@@ -17,7 +17,7 @@ from wikitool.wiki.snapshot import Snapshot
 def carry_over_links(plan: Plan, before: Snapshot, pages: Iterable[tuple[str, str]]) -> None:
     """Copy the verdicts. `pages` has the old and new path of each page whose links changed."""
     carried: dict[bool, list[Line]] = {False: [], True: []}
-    for old_path, path in pages if before.audit_records else ():
+    for old_path, path in pages:
         read = [each for each in before.view(Subjects)[old_path] if each.judged.reading]
         page = plan.after.page(path) if read else None
         contexts = contexts_of(page, claims_in(page)) if page else []

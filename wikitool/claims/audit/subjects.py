@@ -65,16 +65,16 @@ def new_subjects(now: Snapshot, published: Snapshot) -> Iterator[Subject]:
     # A rename rewrites the links in other pages, which makes no claim a new one.
     has_moves = bool(old.keys() - new.keys())
 
-    def words(claim: Claim, context: Context) -> str:
-        return " ".join(claim.words.split()) if has_moves else context.key
+    def forms(claim: Claim, context: Context) -> set[str]:
+        return {context.key, " ".join(claim.words.split())} if has_moves else {context.key}
 
-    known = set()
+    known: set[str] = set()
     for path in [path for path, blob in old.items() if new.get(path) != blob]:
         page = published.page(path)
         claims, _ = coverage_of(page, leads_of(published, path, published.outline(path)))
         contexts = contexts_of(page, [each.claim for each in claims])
-        known |= {words(c.claim, contexts[c.claim.ordinal]) for c in claims if c.has_a_source}
+        known.update(*(forms(c.claim, contexts[c.claim.ordinal]) for c in claims if c.has_a_source))
     subjects = now.view(Subjects)
     for path in [path for path, blob in new.items() if old.get(path) != blob]:
         if not now.settings.is_template(path):
-            yield from (s for s in subjects[path] if words(s.judged.claim, s.context) not in known)
+            yield from (s for s in subjects[path] if not known & forms(s.judged.claim, s.context))

@@ -31,20 +31,11 @@ def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
     names = {}
     for link in page.links:
         answer, target, _ = resolver.resolve(link.target, path)
-        if answer != "loose" or link.kind == LinkKind.BARE_NAME:
-            continue
-        if not (spelled := spell(link, (path, target), (path, target), resolver)):
-            continue
-        text = str(link.holder.value) if link.holder else page.text
-        anchor = text[link.end : text.find("]]", link.end)]
-        if link.kind == LinkKind.WIKILINK and "|" not in anchor:
-            line = text[text.rfind("\n", 0, link.start) + 1 : link.start]
-            pipe = "\\|" if line.lstrip("> \t").startswith("|") else "|"
-            whole = link._replace(end=link.end + len(anchor))
-            names[whole] = f"{spelled}{anchor}{pipe}{link.name}"
-        else:
+        is_loose = answer == "loose" and link.kind != LinkKind.BARE_NAME
+        if is_loose and (spelled := spell(link, (path, target), (path, target), resolver)):
             names[link] = spelled
-    return if_links_intact(page, retarget(page, names), path, resolver)
+    labels = {link: link.shown for link in names}
+    return if_links_intact(page, retarget(page, names, {}, labels), path, resolver)
 
 
 RULE = Rule(
