@@ -86,7 +86,7 @@ def test_a_verdict_is_bound_to_its_sources_bytes_and_to_its_record(otter):
 
 def test_a_verdict_follows_a_move_but_not_a_copy(otter):
     audit_all(otter)
-    otter.run("mv", "Otter", "Lutra")
+    assert "work/audit" not in otter.run("mv", "Otter", "Lutra").out
     assert supports(otter, "Lutra") == ["confirmed"]
     otter.run("mv", "Lutra", "Otter")
     otter.write("kb/concepts/Seal.md", otter.read("kb/concepts/Otter.md").replace("Otter", "Seal"))
