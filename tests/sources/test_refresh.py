@@ -221,6 +221,23 @@ def test_a_folder_again_makes_no_twins_and_gives_old_sources_an_origin(harbour, 
     assert statuses(second) == {"Source - birds": "changed", "Source - fares": "unchanged"}
 
 
+def test_a_file_that_was_left_behind_brings_no_old_version_back(harbour, notes, tmp_path):
+    second, copy = harbour.clone("second"), Folder(tmp_path / "laptop/notes")
+    copy.write("fares.md", FARES)
+    second.run("ingest", copy.root)
+    notes.edit("fares.md", "14", "19")
+    refresh(harbour)
+    harbour.source("Terns", "Terns nest on the pier.", "--supersedes", "birds")
+    harbour.publish()
+    second.run("sync")
+    for wiki, folder in ((harbour, notes), (second, copy)):
+        refresh(wiki)
+        wiki.run("ingest", folder.root)
+        assert not wiki.git("status", "--porcelain")
+    copy.edit("fares.md", "14", "21")
+    assert statuses(second) == {"Source - fares": "changed"}
+
+
 def test_a_scratch_file_or_a_namesake_is_no_new_version(wiki, notes):
     file = notes.write("a/report.md", " ".join(f"otter{n}" for n in range(30)))
     wiki.run("ingest", file)
@@ -446,6 +463,7 @@ def test_a_retraction_reaches_all_that_rests_on_the_source_alone(harbour, notes)
     assert not harbour.findings("broken-link")
     notes.edit("fares.md", "14", "19")
     assert statuses(harbour) == {"Source - birds": "unchanged"}
+    assert "Made up" in harbour.run("ingest", notes.root).err
     assert "raw/fares.md" not in harbour.run("search", "ferry", "--raw").out
     assert "(retracted: Made up" in harbour.run("search", "ferry", "--raw", "--outdated").out
     assert "retracted: Made up" in harbour.run("show", "Source - fares").out

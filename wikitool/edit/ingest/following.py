@@ -1,6 +1,7 @@
 """Store a file or a download as a new source or a new version, and note where it came from."""
 
 import hashlib
+import os
 import posixpath
 import shlex
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from wikitool.claims.citations import successors
 from wikitool.claims.versions import Lineage
 from wikitool.edit.ingest.matching import Matcher, place_read
-from wikitool.edit.ingest.origins import OUTSIDE, Origins
+from wikitool.edit.ingest.origins import OUTSIDE, Note, Origins
 from wikitool.edit.ingest.store import Store, Stored, address_of
 from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
@@ -50,7 +51,15 @@ class Following:
         if content.folder and content.is_named_by_user and place:
             folders = self.origins.notes.folders
             folders += {self.origins.place_of(content.folder)}.difference(folders)
-        self._refuse_retracted(read, place)
+        if retracted := self._retracted(read, place):
+            raw = self._sources[retracted].raw
+            reason = self._plan.before.view(Lineage).retracted[raw]
+            message = f"[[{stem(retracted)}]] was retracted: {reason}"
+            # Its folder is ingested again and again, and that must not fail for ever.
+            if content.folder and place in self.origins.pages:
+                return Stored(retracted, raw, warnings=(f"left out, since {message}",))
+            hint = "leave it out; a corrected version goes in with --supersedes"
+            raise WikiError("retracted", message, hint)
         # With these, the user says what the source is.
         is_described = self._options.title or self._options.supersedes
         page = None if is_described or not place else self._matcher.continued(read, place)
@@ -68,6 +77,9 @@ class Following:
             return stored
         self._matcher.taken.add(page)
         source = self._sources[page]
+        if earlier := self._left_behind(page, read, place):
+            self._note(place, read, source.origin, earlier)
+            return Stored(page, source.raw)
         if read.sha256 == source.sha256:
             stored = self._store.add(read, {})._replace(page=page, raw=source.raw)
         elif self._is_unchanged(page, read):
@@ -111,6 +123,16 @@ class Following:
         folder = read.content.folder and self.origins.place_of(read.content.folder)
         note.is_named |= read.content.is_named_by_user or folder in self.origins.notes.folders
 
+    def _left_behind(self, page: str, read: Read, place: str) -> str:
+        """The hash of the earlier version that an outside file holds, if it never held the newest.
+
+        The newest then came from another file, or from another clone's copy of this one.
+        """
+        note, newest = self.origins.notes.places.get(place, Note()), self._sources[page].sha256
+        held = note.seen_as if read.sha256 == note.seen else read.sha256
+        is_earlier = held != newest and page in self.origins.by_hash.get(held, ())
+        return held if is_earlier and os.path.isabs(place) and newest not in note.versions else ""
+
     def _is_unchanged(self, page: str, read: Read) -> bool:
         """Whether the text is the stored version's. Raises if it cannot be a version at all."""
         content, new, old = read.content, read.extracted, self._matcher.text_of(page)
@@ -141,10 +163,11 @@ class Following:
         set_record(self._plan, record_file(self._plan, stored.page, stored.raw), fields)
         return fields["origin"]
 
-    def _refuse_retracted(self, read: Read, place: str) -> None:
+    def _retracted(self, read: Read, place: str) -> str | None:
+        """The retracted source that has these bytes, or that came from this file or address."""
         retracted = self._plan.before.view(Lineage).retracted
         if not retracted:
-            return
+            return None
         address = read.content.resource or read.extracted.resource
         hashes = read.sha256, read.without_tokens().sha256
         current = [] if self._options.supersedes else self.origins.current
@@ -155,6 +178,5 @@ class Following:
                 continue
             is_from_there = page == at_the_place or (address and address == source.resource)
             if source.sha256 in hashes or (is_from_there and page in current):
-                message = f"[[{stem(page)}]] was retracted: {retracted[source.raw]}"
-                hint = "leave it out; a corrected version goes in with --supersedes"
-                raise WikiError("retracted", message, hint)
+                return page
+        return None
