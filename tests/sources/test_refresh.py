@@ -119,6 +119,23 @@ def test_a_sentence_that_stands_under_two_headings_is_told_apart(wiki, notes):
     assert outdated(refresh(wiki)) == ["Bus"]
 
 
+@pytest.mark.parametrize(
+    ("new", "passages"),
+    [
+        ("## Bus|Extra:|bikes|## Ferry|Included:|a cabin|Also:|free meals", []),
+        ("## Ferry|Included:|a cabin|## Bus|Extra:|bikes|free meals", ["Extra: … free meals"]),
+        ("## Ferry|Included:|bikes|a cabin|## Bus|free meals|Extra:", ["Bus free meals"]),
+    ],
+)
+def test_an_item_means_what_it_stands_under(wiki, notes, new, passages):
+    old = "## Ferry|Included:|free meals|a cabin|## Bus|Extra:|bikes"
+    wiki.run("ingest", notes.write("fares.md", old.replace("|", "\n\n")))
+    wiki.page("Meals", f'Ferry meals are free.[^1]\n\n[^1]: {S} "free meals"')
+    notes.write("fares.md", new.replace("|", "\n\n"))
+    assert [each["passage"] for each in refresh(wiki)["Source - fares"]["outdated"]] == passages
+    assert ("free meals" in wiki.run("sources", "diff", "fares").out) == bool(passages)
+
+
 TABLE = "| Boat | Euros |\n|---|---|\n| Ferry | 14 |\n| Barge | 9 |\n"
 
 

@@ -25,6 +25,6 @@ def differences(snapshot: Snapshot, old: str, new: str) -> list[ChangedPlace]:
         text, first = (change.new, added[0]) if added else (change.old, dropped[0])
         lead = redact(text[first - 1]) if first else ""
         lead = lead if len(lead) <= _LONGEST_LEAD else f"…{lead[-_LONGEST_LEAD:]}"
-        sides = change.old.passages(dropped), change.new.passages(added)
-        found.append(ChangedPlace(text.place(first), lead, *(redact(" … ".join(s)) for s in sides)))
+        sides = change.back.shown(dropped), change.shown(added)
+        found.append(ChangedPlace(text.place(first), lead, *map(redact, sides)))
     return found

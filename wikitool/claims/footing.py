@@ -125,10 +125,10 @@ class Footing:
         """The new version's passage that took the lost one's place, and where it is."""
         change = self._library.change(loss.raw, new)
         matches = best_matches({new: change.new}, f"{loss.words} {self._words}", _SENTENCES_RANKED)
-        added = set(change.added)
+        added = set(change.back.dropped)
         fresh = (m for m in matches if m.number in added and 2 * m.share >= matches[0].share)
         best = next(fresh, matches[0] if matches else None)
-        return (change.new[best.number], change.new.place(best.number)) if best else ("", "")
+        return (change.shown([best.number]), change.new.place(best.number)) if best else ("", "")
 
     def _lost_sentences(self, newer: Mapping[str, str]) -> Iterator[Loss]:
         library = self._library

@@ -52,7 +52,7 @@ class Library:
 
         both = self.group([old, new]).sources
         if (old, new) not in self._changes:
-            self._changes[old, new] = TextChange(both[0].sentences, both[-1].sentences)
+            self._changes[old, new] = TextChange(both[0], both[-1])
         return self._changes[old, new]
 
     def keep(self, raw: str, written: RawText) -> None:

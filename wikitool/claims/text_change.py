@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Set
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
-from wikitool.claims.source_sentences import Sentences
+from wikitool.claims.library import OpenSource
 from wikitool.lazy import lazy, regex
 
 _LIST_MARK = regex(r"\A\s*(?:[-*+•]|\d{1,3}[.)])\s+")
+_HEADING_MARK = regex(r"(?m)^#{1,6} +")
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
 _SILENT = r"""\s.,;:!?'"`*_|#()\[\]\\\-\u00ad\u200b\u2010-\u2027«»、。，：；！？（）「」"""
 # A number keeps its sign and its inner marks. Other punctuation says nothing that is compared.
@@ -27,12 +29,26 @@ def key_of(sentence: str) -> str:
 class _Side:
     """One version, as the keys of its sentences."""
 
-    def __init__(self, sentences: Sentences) -> None:
+    def __init__(self, source: OpenSource) -> None:
+        sentences = source.sentences
         keys = ((number, key_of(sentences[number])) for number in range(len(sentences)))
         worded = {number: key for number, key in keys if key}
         self.keys = list(worded.values())
         self.positions = {number: position for position, number in enumerate(worded)}
         self.counts = Counter(self.keys)
+        marks = _HEADING_MARK.finditer(source.written.text)
+        headings = {sentences.number_at(mark.end()) for mark in marks}
+        # The headings, and the lead-ins such as "Not included:", that name one place only.
+        self.labels = {
+            key: number
+            for number, key in worded.items()
+            if self.counts[key] == 1 and (number in headings or sentences[number][-1] in ":：")
+        }
+
+    def under(self, labels: Set[str]) -> list[str]:
+        """For each sentence, the last of these labels up to it; empty before the first."""
+        last = accumulate(self.keys, lambda above, key: key if key in labels else above, initial="")
+        return list(last)[1:]
 
     @lazy
     def flat(self) -> str:
@@ -53,19 +69,26 @@ class _Side:
 
 
 class TextChange:
-    """The change from `old` to `new`. Added sentences are those dropped on the way back."""
+    """The change from `old` to `new`. Added sentences are those dropped on the way `back`."""
 
-    def __init__(self, old: Sentences, new: Sentences) -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: OpenSource, new: OpenSource) -> None:
+        self._sources = old, new
+        self.old, self.new = old.sentences, new.sentences
         self._old, self._new = _Side(old), _Side(new)
+        # Only the labels of both versions count, so that a new or reworded one moves nothing.
+        labels = self._old.labels.keys() & self._new.labels.keys()
+        self._was_under, self._is_under = self._old.under(labels), self._new.under(labels)
+        self._new_places = set(zip(self._is_under, self._new.keys, strict=True))
 
     def keeps(self, number: int) -> bool:
-        """Whether the new version has this sentence of the old, wherever it now stands."""
+        """Whether the new version has this sentence of the old, under the same label."""
         if (position := self._old.positions.get(number)) is None:
             return True
         key = self._old.keys[position]
         if key not in self._new.counts:
             return self._is_cut_otherwise(position)
+        if (self._was_under[position], key) not in self._new_places:
+            return False
         if self._new.counts[key] < self._old.counts[key]:
             return position in self._aligned  # "Closed." may stand under many headings.
         return not self._was_swapped(position)
@@ -74,19 +97,28 @@ class TextChange:
         """Whether the sentence is kept, and for a table's row also the header that it needs."""
         return all(map(self.keeps, (number, *self.old.header_of(number))))
 
+    def shown(self, numbers: list[int]) -> str:
+        """Sentences of the new version. One that the old had too comes with its header or label."""
+        new, shown = self._new, set(numbers)
+        for number in filter(new.positions.__contains__, numbers):
+            if new.keys[position := new.positions[number]] in self._old.counts:
+                label = new.labels.get(self._is_under[position], number)
+                shown.update(self.new.header_of(number) or [label])
+        return " … ".join(self.new.passages(sorted(shown)))
+
+    @lazy
+    def back(self) -> "TextChange":
+        return TextChange(*reversed(self._sources))
+
     @lazy
     def dropped(self) -> list[int]:
         return [number for number in range(len(self.old)) if not self.keeps(number)]
 
     @lazy
-    def added(self) -> list[int]:
-        return TextChange(self.new, self.old).dropped
-
-    @lazy
     def blocks(self) -> list[tuple[list[int], list[int]]]:
         """The dropped and the added sentences of each place that changed, in order."""
         was, now = list(self._old.positions), list(self._new.positions)
-        dropped, added = set(self.dropped), set(self.added)
+        dropped, added = set(self.dropped), set(self.back.dropped)
         found = (
             ([n for n in was[a:b] if n in dropped], [n for n in now[c:d] if n in added])
             for _, a, b, c, d in self._matcher.get_opcodes()
