@@ -15,6 +15,7 @@ from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.planned import with_changes
 
 ZOO = "The zoo opened in 1950.", "The zoo opened in 1905."
+NAMED = "The Harbour Zoo opened in 1950.", "The Harbour Zoo opened in 1905."
 DIET = "Sea otters do not eat kelp.", "Sea otters eat kelp."
 FOUNDER = "The zoo was founded by the city council.", "The zoo was founded by a brewery."
 STRUCK = "The zoo keeps 12 polar bears in a heated pool.", ""
@@ -56,6 +57,7 @@ def repeats(snapshot, correction, sentence, title):
         (ZOO, "It opened in 1950.", "City Zoo"),
         (ZOO, "Opened: 1950", "Zoo"),
         (ZOO, "The City Zoo, which opened in 1950, has 300 animals.", "Town"),
+        (NAMED, "Its zoo opened in 1950.", "Town"),
         (HEAD, "Mr Blackwood is the director of the zoo.", "Town"),
         (CLOSED, "On Mondays the zoo is closed.", "Town"),
         (DIET, "Sea otters never eat kelp.", "Kelp"),
@@ -92,6 +94,8 @@ def test_a_restatement_is_caught(empty, correction, sentence, title):
         (ZOO, "The zoo opened its reptile house in 1950.", "Town"),
         (ZOO, "In 1950 a road to the zoo opened.", "Town"),
         (ZOO, "The zoo opened before 1950.", "Town"),
+        (NAMED, "The harbour opened in 1950.", "Town"),
+        (NAMED, "The zoo opened in 1950.", "Hamburg Zoo"),
         (CLOSED, "The zoo cafe is closed on Mondays.", "Town"),
         (CLOSED, "The zoo was closed on Mondays until 1990.", "Town"),
         (HEAD, "The deputy director is Mr Blackwood.", "Town"),

@@ -97,6 +97,17 @@ def test_the_mistake_cannot_come_back_unless_the_owner_vouches(corrected):
     assert supports(wiki, "Gate")[report] == "stated"
 
 
+def test_a_claim_that_follows_the_owner_is_not_held_to_the_wrong_source(corrected):
+    follows, adds = "In 1905 the [[Zoo]] was opened.", "The zoo opened in 1905 with 70 animals."
+    corrected.page("Town", f'{follows}[^1]\n\n[^1]: [[Source - Flyer]] "{OLD}"')
+    corrected.page("Gate", adds, sources="[Source - Flyer]")
+    corrected.source("Deed", NEW)
+    corrected.page("Park", f'{NEW}[^1]\n\n[^1]: [[Source - Deed]] "{NEW}"')
+    found = supports(corrected, "Town", "Gate", "Park")
+    assert found == {follows: "uncited", adds: "doubtful", NEW: "quoted"}
+    corrected.publish()
+
+
 def test_a_description_with_the_mistake_is_named_and_cannot_be_added(zoo):
     zoo.run("touch", "Zoo", "--set", "description=A zoo that opened in 1950.")
     zoo.publish()

@@ -107,8 +107,9 @@ class _PageJudge:
         by_source: Counter[tuple[str, str]] = Counter()
         for covered, context in zip(self._claims, self._contexts, strict=True):
             ordinal, support = covered.claim.ordinal, Support.UNCITED
-            if covered.has_a_source or ordinal in ruled:
-                support, details = self._verdict(covered, page_sources)
+            is_judged = covered.has_a_source or ordinal in ruled
+            if is_judged and (found := self._verdict(covered, page_sources)):
+                support, details = found
                 turn = _audit_turn(support, details, context.text) if covered.has_a_source else -1
                 verdict = details.reading.verdict if details.reading else ""
                 yield rows.ClaimRow(
@@ -124,7 +125,10 @@ class _PageJudge:
         for (source, name), count in by_source.items():
             yield rows.SourceSupport(path, source, name, count)
 
-    def _verdict(self, covered: Covered, page_sources: SourceGroup) -> tuple[Support, rows.Details]:
+    def _verdict(
+        self, covered: Covered, page_sources: SourceGroup
+    ) -> tuple[Support, rows.Details] | None:
+        """None if the claim follows the owner against its sources, and so rests on none of them."""
         ordinal = covered.claim.ordinal
         context = self._contexts[ordinal]
         if word := self._rulings.stated.get(ordinal):  # It overrules every check and reader.
@@ -140,7 +144,11 @@ class _PageJudge:
             self._consulted |= files
             case.reading = self._rulings.holding(ordinal, reading)
         case.corrected_by = self._rulings.repeating.get(ordinal)
-        doubts = [each for each in self._run_checks(case) if CHECKS[each.kind].makes_doubtful]
+        found = self._run_checks(case)
+        doubts = [each for each in found if CHECKS[each.kind].makes_doubtful]
+        if doubts and ordinal in self._rulings.agreeing:
+            return None
+        self._findings |= {d: case.unstored for d in found if not CHECKS[d.kind].is_excused(case)}
         details = rows.Details(
             own, doubts, case.is_derived, case.reading, None, bool(case.unstored)
         )
@@ -157,7 +165,6 @@ class _PageJudge:
             for check in checks
             for doubt in check.find(case)
         )
-        self._findings |= {d: case.unstored for d in found if not CHECKS[d.kind].is_excused(case)}
         return list(found)
 
     def _quotations(self, covered: Covered) -> list[Backing]:

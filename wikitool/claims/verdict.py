@@ -1,6 +1,6 @@
 """What the judge says of a claim."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -78,6 +78,7 @@ class Rulings(NamedTuple):
     repeating: Mapping[int, OwnersWord] = {}
     # The date of the newest correction whose mistake a claim may repeat in other words.
     near: Mapping[int, str] = {}
+    agreeing: Collection[int] = ()  # They say what the owner says, but are not the owner's claims.
 
     def holding(self, ordinal: int, reading: Reading | None) -> Reading | None:
         """Drop a "supported" that is older than a correction near the claim, to have it reread."""

@@ -14,7 +14,7 @@ from collections.abc import Set
 from typing import TYPE_CHECKING
 
 from wikitool.claims.corrections.record import Correction
-from wikitool.claims.corrections.subject import is_of_something_else, words_for_the_topic
+from wikitool.claims.corrections.subject import is_of_something_else, words_understood
 from wikitool.claims.likeness import (
     STARTS_WITH_A_PRONOUN,
     Statement,
@@ -88,6 +88,19 @@ class Mistake:
             and not is_of_something_else(sentence, self.old, self.new)
         )
 
+    def is_mended_in(self, sentence: Statement) -> bool:
+        """Whether the sentence says what the owner put in its place, and hardly more."""
+        return (
+            self.right is self.correction
+            and len(sentence.words - self.new.words - self.new.topic - sentence.topic) <= 1
+            and not figures_not_in(sentence, self.new)
+            and self._reversed.is_repeated_by(sentence)
+        )
+
+    @lazy
+    def _reversed(self) -> "Mistake":
+        return Mistake(self.new.text, self.old.text, self.correction, self.right, self.old.analyser)
+
     def has_a_wrong_figure(self, sentence: Statement) -> bool:
         return any(sentence.values.give(figure) for figure in self._wrong_figures)
 
@@ -127,7 +140,7 @@ class Mistake:
         enough = min(size, _ALL_UP_TO) + math.floor(share * max(size - _ALL_UP_TO, 0))
         # "Opened: 1950" is about its page. "The aquarium opened in 1950" is not.
         leans = STARTS_WITH_A_PRONOUN.match(sentence.text) or sentence.words <= self.old.words
-        held = sentence.words | words_for_the_topic(sentence, self.old) if leans else sentence.words
+        held = sentence.words | words_understood(sentence, self.old) if leans else sentence.words
         kept = self._old_words - self._lost if self._is_a_swap else set()
         has_the_rest = _weight(kept & held) >= min(_weight(kept), _ALL_UP_TO - 1)
         return has_the_rest and _weight(self._old_words & held) >= enough

@@ -39,15 +39,19 @@ class Corrections:
             files = {file for c in self.stated.named_in(page) for file in (c.path, c.record.page)}
             repeating: dict[int, OwnersWord] = {}
             near: dict[int, str] = {}
-            for claim, mistake, is_repeated in self._near_in(path, page, list(self._chains)):
+            agreeing: set[int] = set()
+            for claim, mistake, readings in self._near_in(path, page, list(self._chains)):
                 files.update(each.path for each in self._chains[mistake])
                 if mistake not in self.mistakes:
                     continue
                 near.setdefault(claim.ordinal, mistake.correction.record.date)
-                if is_repeated and claim.ordinal not in stated:
+                if claim.ordinal not in stated and any(map(mistake.is_repeated_by, readings)):
                     repeating.setdefault(claim.ordinal, word_against(mistake))
+                elif any(map(mistake.is_mended_in, readings)):
+                    agreeing.add(claim.ordinal)
             if files:
-                yield path, Rulings(stated, repeating, near), sorted(files - {path})
+                rulings = Rulings(stated, repeating, near, agreeing.difference(repeating))
+                yield path, rulings, sorted(files - {path})
 
     def concerned_by(self, records: Collection[str]) -> Iterator[str]:
         """The pages that these new or changed records may concern. `Consulted` has the old ones."""
@@ -103,8 +107,8 @@ class Corrections:
 
     def _near_in(
         self, path: str, page: Page, mistakes: Sequence[Mistake]
-    ) -> Iterator[tuple[Claim, Mistake, bool]]:
-        """Each claim with each mistake that it may repeat, and whether it plainly does."""
+    ) -> Iterator[tuple[Claim, Mistake, list[Statement]]]:
+        """Each claim with each mistake that it may repeat, and the ways in which it can be read."""
         title = title_of(path, page)
         letters = plain_letters(f"{title} {page.body}") if mistakes else ""
         mistakes = [each for each in mistakes if each.may_be_in(letters)]
@@ -118,9 +122,8 @@ class Corrections:
                 cells = readings_of(words, header) if claim.kind is ROW else []
                 readings = [Statement(each, self._analyser, title) for each in (words, *cells)]
                 for each in likely:
-                    is_repeated = any(map(each.is_repeated_by, readings))
-                    if is_repeated or each.is_near(readings[0]):
-                        yield claim, each, is_repeated
+                    if each.is_near(readings[0]) or any(map(each.is_repeated_by, readings)):
+                        yield claim, each, readings
 
     def _page_at(self, path: str) -> Page | None:
         return self._snapshot.page(path) if self._snapshot.is_page(path) else None

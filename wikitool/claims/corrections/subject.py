@@ -42,15 +42,16 @@ def is_of_something_else(sentence: Statement, old: Statement, new: Statement) ->
     )
 
 
-def words_for_the_topic(sentence: Statement, old: Statement) -> Set[str]:
-    """The title of the sentence's page, and what else the old claim calls that subject."""
-    return sentence.topic.union(
-        *(
-            other.terms
-            for one, other in pairwise(_tokens(old))
-            if one.terms & sentence.topic and _THE_THING_ITSELF.fullmatch(other.text)
-        )
-    )
+def words_understood(sentence: Statement, old: Statement) -> Set[str]:
+    """What a sentence need not spell out: its page's title, and the rest of a subject's name."""
+    words = set(sentence.topic)
+    for one, other in pairwise(_tokens(old)):
+        if one.terms & sentence.topic and _THE_THING_ITSELF.fullmatch(other.text):
+            words |= other.terms
+        # "The zoo" is short for "the Harbour Zoo", if the corrected page is about that.
+        elif other.terms & old.topic & sentence.words and one.text[0].isupper():
+            words |= one.terms if other.text[0].isupper() else set()
+    return words
 
 
 def _replaces_a_noun(sentence: Statement, old: Statement, new: Statement, known: Set[str]) -> bool:
