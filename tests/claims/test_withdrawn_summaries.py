@@ -53,6 +53,9 @@ def test_the_summary_of_a_superseded_source_is_left_out_or_labelled(zoo):
     assert "sources/count" not in found and "its source raw/otters.md is superseded by" in found
     for command in ("show", "claims"):
         assert "superseded by [[" in zoo.run(command, "count").out
+    zoo.source("Terns", "Terns nest on the mole. So do gulls.", "--supersedes", "raw/terns.md")
+    zoo.write("wiki/terns.md", "Terns nest on the mole ([[both]]).\n")
+    assert "--fix" not in zoo.run("lint", "--fix", "--rule", "superseded-source", code=None).out
 
 
 def test_a_summarys_status_retracts_its_one_source(zoo):

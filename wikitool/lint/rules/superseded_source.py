@@ -13,7 +13,10 @@ from wikitool.page.outline import HISTORICAL
 from wikitool.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from wikitool.page.links import Link
     from wikitool.page.model import Page
+
+    _Old = tuple[Citation, str, list[Link]]
 
 
 def check(scope: Scope) -> Iterator[Flaw]:
@@ -21,18 +24,19 @@ def check(scope: Scope) -> Iterator[Flaw]:
     newest = snapshot.view(successors)
     pages = {page for old in newest for page in snapshot.view(citing_pages).get(old, ())}
     for path in sorted(pages if scope.paths is None else pages.intersection(scope.paths)):
-        for citation, fate in _old_citations(snapshot, path, snapshot.page(path)):
+        for citation, fate, links in _old_citations(snapshot, path, snapshot.page(path)):
             old = citation.source
             message = f"[[{stem(old)}]] is superseded by [[{stem(newest[old])}]]"
             if citation.cited.quotations:
                 message += f"; the quotation {fate or 'still holds'}"
+            by_fix = "; `wikitool lint --fix` does" if links else ""
             action = "quote the new version, or end the note (historical)"
-            action = action if fate else "cite the new version; `wikitool lint --fix` does"
+            action = action if fate else f"cite the new version{by_fix}"
             yield Flaw(citation.cited.line, message, action, stem(old), path=path)
 
 
-def _old_citations(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tuple[Citation, str]]:
-    """Each such citation, and what became of its quotation in the new version ("" if it holds)."""
+def _old_citations(snapshot: Snapshot, path: str, page: "Page") -> Iterator["_Old"]:
+    """Each such citation, its quotation's fate ("" if it holds), and the links that can move."""
     from wikitool.claims.footing import Footing
     from wikitool.claims.retarget import covering, links_of
 
@@ -57,19 +61,16 @@ def _old_citations(snapshot: Snapshot, path: str, page: "Page") -> Iterator[tupl
         if not is_meant and (cited.line, each.raw) not in in_doubt:
             footing = Footing(snapshot, None, [], words=words.get((cited.note, each.raw), ""))
             fates = (footing.fate_of(text, each.raw, new) for text in cited.quotations)
-            yield each, next(filter(None, fates), "")
+            fate = next(filter(None, fates), "")
+            yield each, fate, [] if fate or each.summary else links_of(page, each)
 
 
 def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
-    from wikitool.claims.retarget import links_of, recited
+    from wikitool.claims.retarget import recited
 
     newest = snapshot.view(successors)
-    moves = [
-        (link, newest[each.source])
-        for each, fate in _old_citations(snapshot, path, page)
-        if not fate and not each.summary
-        for link in links_of(page, each)
-    ]
+    old = _old_citations(snapshot, path, page)
+    moves = [(link, newest[each.source]) for each, _, links in old for link in links]
     return recited(snapshot, path, page, moves)
 
 
