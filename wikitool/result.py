@@ -22,6 +22,7 @@ class Result:
 
 
 _OPTIONAL = ("error", "warnings")
+IF_ANY = {"omitted_if_empty": True}  # As a field's `metadata`: JSON has it only if it is filled in.
 _Kind = TypeVar("_Kind", bound=type)
 _SPARSE: set[type] = set()
 
@@ -37,7 +38,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, WikiError):
         return value.as_json()
     if is_dataclass(value):
-        return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.repr}
+        shown = ((f, plain(getattr(value, f.name))) for f in fields(value) if f.repr)
+        return {f.name: item for f, item in shown if item or f.metadata != IF_ANY}
     if hasattr(value, "_asdict"):
         omitted = value._field_defaults.items() if type(value) in _SPARSE else ()
         return plain(dict(each for each in value._asdict().items() if each not in omitted))

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from wikitool.claims.audit.answers import RawAnswers, read_answers
@@ -17,7 +17,7 @@ from wikitool.claims.audit.state import OpenBatch, State, Wanted, opened_state
 from wikitool.claims.audit.subjects import Subject
 from wikitool.defaults import AUDIT_BATCH
 from wikitool.errors import WikiError
-from wikitool.result import Result
+from wikitool.result import IF_ANY, Result
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -30,18 +30,17 @@ CHANCE: random.Random = random.SystemRandom()
 class AuditBatch(Result):
     items: list[Item]
     left: int  # The claims that wait besides these.
-    unreadable: int  # Those that cannot be read, since their sources have no text.
+    unreadable: int = field(metadata=IF_ANY)  # Those whose sources have no text.
     graded: Graded | None = None  # What came of the answers to the batch before.
-    estimate: Estimate | None = None  # Once nothing is left.
-    dry_run: bool = False
+    estimate: Estimate | None = field(default=None, metadata=IF_ANY)  # Once nothing is left.
+    dry_run: bool = field(default=False, metadata=IF_ANY)
 
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         data["items"] = [item_json(item) for item in self.items]
         graded = data.pop("graded") or {}
         rules = {"brief": rules_for(self.items)} if self.items else {}
-        optional = ("unreadable", "estimate", "dry_run")
-        return graded | rules | {k: v for k, v in data.items() if v or k not in optional}
+        return graded | rules | data
 
 
 def audit(

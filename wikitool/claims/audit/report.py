@@ -1,15 +1,17 @@
 """`audit --report`: what is known."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from itertools import islice
 
 from wikitool.claims.audit.estimate import Estimate, estimates, waiting_in_the_sample
 from wikitool.claims.audit.grade import AuditFinding
+from wikitool.claims.claim import claims_in
 from wikitool.claims.records import GRAVEST_FIRST, WRONG
-from wikitool.claims.verdicts import CLAIMS, judged_claims, total_supports
+from wikitool.claims.verdicts import CLAIMS, readings_with, total_supports
 from wikitool.page.secrets import redact
 from wikitool.result import Result
-from wikitool.wiki.catalog.sql import ANY
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
 
@@ -43,7 +45,7 @@ def report(wiki: WikiHandle) -> AuditReport:
         verdicts={name: verdicts.get(name, 0) for name in reversed(GRAVEST_FIRST)},
         left=verdicts.get("", 0),
         left_in_sample=len(waiting_in_the_sample(snapshot)),
-        findings=_findings(snapshot),
+        findings=list(islice(_findings(snapshot), _MOST_LISTED)),
     )
 
 
@@ -54,16 +56,8 @@ def _days_since(day: str) -> int | None:
         return None
 
 
-def _findings(snapshot: Snapshot) -> list[AuditFinding]:
-    query = f"SELECT path, ordinal FROM claims WHERE verdict IN {ANY}"
-    order = f"ORDER BY verdict, path, number LIMIT {_MOST_LISTED}"
-    places = snapshot.table(CLAIMS).select(f"{query} {order}", WRONG)
-    judged = judged_claims(snapshot, {path for path, _ in places})
-    by_place = {(each.path, each.claim.ordinal): each for each in judged}
-    return [
-        AuditFinding(
-            j.path, j.claim.line, redact(j.claim.text), j.reading.verdict, j.reading.reason
-        )
-        for place in places
-        if (j := by_place.get(place)) and j.reading
-    ]
+def _findings(snapshot: Snapshot) -> Iterator[AuditFinding]:
+    for verdict in WRONG:
+        for row, reading in readings_with(snapshot, verdict):
+            claim = claims_in(snapshot.page(row.path))[row.ordinal]
+            yield AuditFinding(row.path, claim.line, redact(claim.text), verdict, reading.reason)

@@ -79,9 +79,7 @@ def run_judge(
             run.lost, in_a_row = run.lost + 1, in_a_row + 1
             run.warnings.append(f"batch {run.batches} was not recorded: {error.message}")
             postponed.update(names)
-            with opened_state(
-                wiki
-            ) as state:  # So that the next run, too, starts with other claims.
+            with opened_state(wiki) as state:  # So that the next run starts with other claims.
                 state.tries |= {name: state.tries.get(name, 1) for name in names}
             if isinstance(error, NoSuchJudge) or in_a_row == _MOST_LOST_IN_A_ROW:
                 message = f"the run was stopped, and its verdicts so far are kept: {error.message}"

@@ -22,7 +22,7 @@ from wikitool.errors import WikiError
 from wikitool.git.work_tree import ignoring_rules
 from wikitool.layout import SOURCE_RECORDS_PREFIX
 from wikitool.page.names import stem
-from wikitool.result import Result, first_few
+from wikitool.result import IF_ANY, Result, first_few
 from wikitool.search.bearing import Bearing
 from wikitool.sources.inputs import Content, Input, Progress
 from wikitool.sources.reader import Options, Read, Reader
@@ -60,9 +60,9 @@ class Ingested:
     section_count: int = 0
     sections: list[SourceSection] = field(default_factory=list)
     is_long: bool = field(default=False, repr=False)  # Of a new source: too long for one `show`.
-    error: WikiError | None = None
-    proposal: str | None = None  # For a duplicate that is not in the wiki, but in this proposal.
-
+    error: WikiError | None = field(default=None, metadata=IF_ANY)
+    # For a duplicate that is not in the wiki, but in this proposal.
+    proposal: str | None = field(default=None, metadata=IF_ANY)
     former: str = field(default="", repr=False)  # The source that it continues, as it was called.
 
     @property
@@ -82,9 +82,6 @@ class Batch(Result):
     def as_json(self) -> dict[str, Any]:
         data = super().as_json()
         for source in data["sources"]:
-            for optional in ("error", "proposal"):
-                if source[optional] is None:
-                    del source[optional]
             if source["status"] != "changed":
                 del source["outdated"]
         return data

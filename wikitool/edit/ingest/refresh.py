@@ -9,14 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from wikitool.claims.citations import find_source, successors
 from wikitool.edit.ingest.origins import Note, Origins, is_within
 from wikitool.errors import ChecksFailed, WikiError
 from wikitool.page.names import stem
 from wikitool.page.source_names import is_an_address
-from wikitool.result import Result, plural
+from wikitool.result import IF_ANY, Result, plural
 from wikitool.sources.inputs import Content, Input, Progress, files_in, from_file, from_url
 from wikitool.wiki.handle import WikiHandle
 from wikitool.wiki.snapshot import Snapshot
@@ -36,9 +36,10 @@ class Checked:
     status: str  # "unchanged", "changed", "new", "gone" or "failed"
     origin: str
     outdated: "list[Outdated]" = field(default_factory=list)
-    bears_on: "list[Bearing]" = field(default_factory=list)
-    error: WikiError | None = None
-    proposal: str | None = None  # The one in which its new version waits, or was turned down.
+    bears_on: "list[Bearing]" = field(default_factory=list, metadata=IF_ANY)
+    error: WikiError | None = field(default=None, metadata=IF_ANY)
+    # The one in which its new version waits, or was turned down.
+    proposal: str | None = field(default=None, metadata=IF_ANY)
 
 
 @dataclass
@@ -48,14 +49,6 @@ class Refreshed(Result):
     still_outdated: int  # How many claims were outdated already.
     dry_run: bool
     next: str = ""
-
-    def as_json(self) -> dict[str, Any]:
-        data = super().as_json()
-        for source in data["sources"]:
-            for optional in ("bears_on", "error", "proposal"):
-                if not source[optional]:
-                    del source[optional]
-        return data
 
 
 def refresh_sources(

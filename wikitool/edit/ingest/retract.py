@@ -1,7 +1,6 @@
 """`sources retract`: withdraw a source that proved false, and name all that rests on it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from wikitool.claims.checks.retracted_source import NAME as RETRACTED
 from wikitool.claims.citations import citing_pages, find_source
@@ -12,23 +11,16 @@ from wikitool.edit.kept_fields import save_edited
 from wikitool.edit.source_record import record_file, set_record
 from wikitool.errors import WikiError
 from wikitool.page.names import stem
-from wikitool.page.secrets import redact
 from wikitool.result import Result
+from wikitool.search.near_claims import NamedClaim
 from wikitool.wiki.backlinks import pages_linking_to
 from wikitool.wiki.handle import WikiHandle
-
-
-class Unsupported(NamedTuple):
-    id: str
-    path: str
-    line: int
-    text: str
 
 
 @dataclass
 class Retracted(Result):
     id: str
-    claims: list[Unsupported]  # Those that rest on it alone.
+    claims: list[NamedClaim]  # Those that rest on it alone.
     pages: list[str]  # All that cite it.
     linking: list[str]  # The other pages that link to one with such a claim, and may repeat it.
     dry_run: bool
@@ -53,7 +45,7 @@ def retract_source(wiki: WikiHandle, name: str, reason: str, dry_run: bool = Fal
         citing = {path for each in versions for path in after.view(citing_pages).get(each, ())}
         pages = sorted(citing - withdrawn_files(after))
         claims = [
-            Unsupported(each.claim.id, each.path, each.claim.line, redact(each.claim.text))
+            NamedClaim.of(each.path, each.claim)
             for each in judged_claims(after, pages)
             if any(doubt.kind == RETRACTED for doubt in each.doubts)
             and any(backing.raw in raws for backing in each.backing)

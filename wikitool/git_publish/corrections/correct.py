@@ -317,7 +317,7 @@ def _still_saying(snapshot: Snapshot, record: str) -> list[NamedClaim]:
         if each.record == record
     ]
     return descriptions + [
-        NamedClaim(each.claim.id, each.path, each.claim.line, redact(each.claim.text))
+        NamedClaim.of(each.path, each.claim)
         for each in judged_claims(snapshot, sorted({row.path for row in rows}))
         if any((doubt.kind, doubt.source) == (CORRECTED_CLAIM, record) for doubt in each.doubts)
     ]

@@ -30,9 +30,8 @@ class PartlySupported(Kind):
     def _claim(self, item: Item) -> tuple[int, str]:
         from wikitool.claims.claim import claims_in
 
-        claims = claims_in(self.snapshot.page(item.path))
-        found = ((each.line, each.text) for each in claims if each.ordinal == item.data[0])
-        return next(found, (0, ""))
+        claim = claims_in(self.snapshot.page(item.path))[item.data[0]]
+        return claim.line, claim.text
 
 
 class Unread(Kind):
