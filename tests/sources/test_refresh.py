@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from audit_readers import audit_all
 from harness import SHARED, Folder, needs_shared
 from sites import running_site
 
@@ -124,6 +125,7 @@ def test_a_sentence_that_stands_under_two_headings_is_told_apart(wiki, notes):
     [
         ("## Bus|Extra:|bikes|## Ferry|Included:|a cabin|Also:|free meals", []),
         ("## Ferry|Included:|a cabin|## Bus|Extra:|bikes|free meals", ["Extra: … free meals"]),
+        ("## Ferry|Included:|a cabin|## Bus|Extra:|bikes", [""]),
         ("## Ferry|Included:|bikes|a cabin|## Bus|free meals|Extra:", ["Bus free meals"]),
     ],
 )
@@ -354,6 +356,11 @@ def test_a_private_source_gets_no_public_version(wiki, notes):
     assert statuses(wiki) == {"Source - diary": "changed"}
 
 
+def test_a_rename_does_not_ask_to_mend_an_origin(harbour):
+    harbour.page("Birds")
+    assert "old file" not in harbour.run("mv", "Birds", "Terns").out
+
+
 def test_a_folders_name_finds_none_of_its_sources(wiki, notes):
     wiki.run("ingest", notes.write("walrus/a.md", "Otters swim.").parent)
     wiki.page("Tusk", "It is ivory.", origin="walrus")
@@ -451,6 +458,14 @@ def test_a_verdict_stays_while_its_passage_does(harbour, notes):
     notes.edit("fares.md", "dawn", "dawn in June")
     assert outdated(refresh(harbour)) == ["Hours"]
     assert supports(harbour) == {"Dogs": "confirmed", "Ferry": "doubtful", "Hours": "doubtful"}
+
+
+def test_a_verdict_follows_a_link_that_now_names_the_old_version(harbour, notes):
+    harbour.page("Linked", f"The ferry costs 14 euros ({S}).")
+    audit_all(harbour)
+    notes.edit("fares.md", "14", "19")
+    refresh(harbour)
+    assert harbour.json("audit", "--report")["left"] == 0
 
 
 def test_fix_moves_what_holds_to_a_superseding_source(harbour):

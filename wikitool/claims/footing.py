@@ -1,7 +1,7 @@
 """The sentences that a claim rests on, and whether a later version of its source kept them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice, starmap
+from itertools import chain, islice, starmap
 from typing import NamedTuple
 
 from wikitool.claims.check import Case
@@ -127,7 +127,9 @@ class Footing:
         matches = best_matches({new: change.new}, f"{loss.words} {self._words}", _SENTENCES_RANKED)
         added = set(change.back.dropped)
         fresh = (m for m in matches if m.number in added and 2 * m.share >= matches[0].share)
-        best = next(fresh, matches[0] if matches else None)
+        # Where a passage was only deleted, the best match is mostly on another matter.
+        kept = (m for m in matches if 2 * self._overlap((new, m.number)) > len(self._terms))
+        best = next(chain(fresh, matches if loss.how == REFRAMED else kept), None)
         return (change.shown([best.number]), change.new.place(best.number)) if best else ("", "")
 
     def _lost_sentences(self, newer: Mapping[str, str]) -> Iterator[Loss]:

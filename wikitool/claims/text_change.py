@@ -1,6 +1,5 @@
 """Which sentences of a source a later version kept, dropped and added."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Set
@@ -63,10 +62,6 @@ class _Side:
     def word_pairs(self) -> set[tuple[str, str]]:
         return set(pairwise(self.flat.split()))
 
-    @lazy
-    def following(self) -> dict[str, str]:
-        return {one: next_one for one, next_one in pairwise(self.keys) if self.counts[one] == 1}
-
 
 class TextChange:
     """The change from `old` to `new`. Added sentences are those dropped on the way `back`."""
@@ -89,9 +84,8 @@ class TextChange:
             return self._is_cut_otherwise(position)
         if (self._was_under[position], key) not in self._new_places:
             return False
-        if self._new.counts[key] < self._old.counts[key]:
-            return position in self._aligned  # "Closed." may stand under many headings.
-        return not self._was_swapped(position)
+        # "Closed." may stand in many places.
+        return self._new.counts[key] >= self._old.counts[key] or position in self._aligned
 
     def upholds(self, number: int) -> bool:
         """Whether the sentence is kept, and for a table's row also the header that it needs."""
@@ -132,17 +126,6 @@ class TextChange:
     @lazy
     def _aligned(self) -> set[int]:
         return {at + n for at, _, size in self._matcher.get_matching_blocks() for n in range(size)}
-
-    def _was_swapped(self, position: int) -> bool:
-        """Whether it swapped with one that differs only in digits, as prices under headings may."""
-        keys = self._old.keys
-        other = self._new.following.get(keys[position - 1], "") if position else ""
-        if other == keys[position] or other not in self._old.counts:
-            return False
-        before, own, instead = (
-            re.sub(r"\d+", "0", k) for k in (*keys[position - 1 : position + 1], other)
-        )
-        return before != own == instead
 
     def _is_cut_otherwise(self, position: int) -> bool:
         """Whether the new text has the sentence's words, and a re-wrap only moved its ends."""

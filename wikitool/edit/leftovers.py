@@ -25,7 +25,7 @@ from wikitool.wiki.roles import INSTRUCTIONS
 from wikitool.wiki.snapshot import Snapshot
 from wikitool.wiki.tables import PAGES
 
-_URL = regex(r"://[^\s<>\"')\]]*")
+_URL = regex(r"://[^\s<>\"')\]]*|…/.*")  # Or a source's origin outside the repository.
 _WIKILINK = regex(r"\[\[[^\[\]\n:|]*\]\]")
 # Dendron and GitHub's wikis write the label first: `[[label|name]]`.
 _LABEL_FIRST = regex(r"\[\[([^\[\]\n|]+)\|\s*([^\[\]\n|#]+?)\s*(?:#[^\[\]\n|]*)?\]\]")

@@ -116,12 +116,14 @@ class NewVersions:
         quoting = {each.path for each in quotations_of(before, self._renewed)}
         quoting.update(self._renewed, *(citing.get(page, ()) for page in self._renewed))
         paths = sorted(filter(before.is_page, quoting))
-        texts = {
-            path: self._pinned(after, path, _lost(before, after, path, newer)) for path in paths
-        }
+        pinned = ((p, self._pinned(after, p, _lost(before, after, p, newer))) for p in paths)
+        texts = {path: text for path, text in pinned if text is not None}
         for path, text in texts.items():
-            if text is not None:
-                save_page(plan, path, text)
+            save_page(plan, path, text)
+        if before.audit_records:
+            from wikitool.claims.audit.moves import carry_over_links
+
+            carry_over_links(plan, before, zip(texts, texts, strict=True))
         # A claim on a still earlier version may have held until now.
         earlier = (old for page in self._renewed for old in versions_before(before, page))
         paths = sorted({*paths, *(path for old in earlier for path in citing.get(old, ()))})
