@@ -130,9 +130,9 @@ def test_a_footnote_or_a_copy_states_nothing(corrected):
     wiki.page("Copy", f"{NEW}{wiki.mark} It is blue.{wiki.mark}\n\n{wiki.note}")
     wiki.edit(ZOO, "animals.[^2]", f"animals.[^2]{wiki.mark}")
     assert stated(wiki) == [(ZOO, NEW)]
-    wiki.edit(ZOO, "1905", "1906")
+    wiki.edit(ZOO, "in 1905", "in 1906")
     assert stated(wiki) == [("kb/concepts/Copy.md", NEW)]  # Now it has moved.
-    wiki.edit("kb/concepts/Copy.md", "1905", "1906")
+    wiki.edit("kb/concepts/Copy.md", "in 1905", "in 1906")
     assert stated(wiki) == [] and "what the owner stated" in why_it_stops(wiki)
 
 
