@@ -48,11 +48,12 @@ class Library:
 
     def change(self, old: str, new: str) -> TextChange:
         """What changed between two versions of a source, each given by its raw file."""
-        from wikitool.claims.text_change import TextChange
+        from wikitool.claims.text_change import TextChange, Version
 
         both = self.group([old, new]).sources
         if (old, new) not in self._changes:
-            self._changes[old, new] = TextChange(both[0], both[-1])
+            versions = (Version(each.sentences, each.written.text) for each in (both[0], both[-1]))
+            self._changes[old, new] = TextChange(*versions)
         return self._changes[old, new]
 
     def keep(self, raw: str, written: RawText) -> None:

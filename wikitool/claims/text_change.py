@@ -6,7 +6,7 @@ from collections.abc import Set
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
-from wikitool.claims.library import OpenSource
+from wikitool.claims.source_sentences import Sentences
 from wikitool.lazy import lazy, regex
 
 _LIST_MARK = regex(r"\A\s*(?:[-*+•]|\d{1,3}[.)])\s+")
@@ -25,18 +25,17 @@ def key_of(sentence: str) -> str:
     return " ".join(_WORD.findall(plain))
 
 
-class _Side:
-    """One version, as the keys of its sentences."""
+class Version:
+    """One version, as the keys of its sentences. `written` is its text with the markup."""
 
-    def __init__(self, source: OpenSource) -> None:
-        sentences = source.sentences
+    def __init__(self, sentences: Sentences, written: str) -> None:
+        self.sentences = sentences
         keys = ((number, key_of(sentences[number])) for number in range(len(sentences)))
         worded = {number: key for number, key in keys if key}
         self.keys = list(worded.values())
         self.positions = {number: position for position, number in enumerate(worded)}
         self.counts = Counter(self.keys)
-        marks = _HEADING_MARK.finditer(source.written.text)
-        headings = {sentences.number_at(mark.end()) for mark in marks}
+        headings = {sentences.number_at(mark.end()) for mark in _HEADING_MARK.finditer(written)}
         # The headings, and the lead-ins such as "Not included:", that name one place only.
         self.labels = {
             key: number
@@ -66,14 +65,13 @@ class _Side:
 class TextChange:
     """The change from `old` to `new`. Added sentences are those dropped on the way `back`."""
 
-    def __init__(self, old: OpenSource, new: OpenSource) -> None:
-        self._sources = old, new
+    def __init__(self, old: Version, new: Version) -> None:
         self.old, self.new = old.sentences, new.sentences
-        self._old, self._new = _Side(old), _Side(new)
+        self._old, self._new = old, new
         # Only the labels of both versions count, so that a new or reworded one moves nothing.
-        labels = self._old.labels.keys() & self._new.labels.keys()
-        self._was_under, self._is_under = self._old.under(labels), self._new.under(labels)
-        self._new_places = set(zip(self._is_under, self._new.keys, strict=True))
+        labels = old.labels.keys() & new.labels.keys()
+        self._was_under, self._is_under = old.under(labels), new.under(labels)
+        self._new_places = set(zip(self._is_under, new.keys, strict=True))
 
     def keeps(self, number: int) -> bool:
         """Whether the new version has this sentence of the old, under the same label."""
@@ -102,7 +100,7 @@ class TextChange:
 
     @lazy
     def back(self) -> "TextChange":
-        return TextChange(*reversed(self._sources))
+        return TextChange(self._new, self._old)
 
     @lazy
     def dropped(self) -> list[int]:
