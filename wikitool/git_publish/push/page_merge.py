@@ -29,6 +29,8 @@ _COMMENT = regex(r"\s#.*")
 _HEADING = regex(rb"(?m)^(#{1,6}) ")
 _OPENING_HEADING = regex(rb"\s*(#{1,6}) .*\n")
 _ITEM = regex(rb"[-*+] |\d+[.)] |\||\[\^[^\]]+\]:")  # Of a list, a table or the footnotes.
+_END_OF_A_LIST = regex(rb"(?m)^\r?\n|^\|[ :]*-+[ :]*\|")  # Or the start of a table.
+_INDENTED = regex(rb"[\r\n]*[ \t]")
 _SHORTEST_PARAGRAPH_BYTES = 40
 _REWORDED_PERCENT = 85
 
@@ -74,12 +76,22 @@ def merged_page(wiki: Tree, path: str, *versions: bytes) -> bytes | None:
         with suppress(CannotSplice):
             header = _merged_header(base, own, other, (settings.date_field, *DATE_FIELDS))
     labels = _new_labels(base, own, other)
-    bodies = [_relabelled(base, labels), _relabelled(own, labels), other.body]
+    base, own = _relabelled(base, labels), _relabelled(own, labels)
+    # If one side gave a label to a new footnote, the other's new marks still mean the old one.
+    labels = _reassigned(base, other, own)
+    base, own = _relabelled(base, labels), _relabelled(own, labels)
+    labels = _reassigned(base, own, other)
+    base, other = _relabelled(base, labels), _relabelled(other, labels)
     # Without a final line end, to add a line would be to change the one before it.
     ending = "" if other.body.endswith("\n") else other.newline
-    whole = [(body if body.endswith("\n") else body + other.newline).encode() for body in bodies]
-    body = merge_file(wiki.git, whole, _with_both)
-    return None if header is None or body is None else header + body.removesuffix(ending.encode())
+    bodies = [
+        p.body if p.body.endswith("\n") else p.body + other.newline for p in (base, own, other)
+    ]
+    body = merge_file(wiki.git, [each.encode() for each in bodies], _with_both)
+    if header is None or body is None:
+        return None
+    text = _with_each_note_once(other.with_text((header + body).decode()), base)
+    return text.removesuffix(ending).encode() if text else None
 
 
 def _merged_header(base: Page, own: Page, other: Page, dates: tuple[str, ...]) -> bytes | None:
@@ -122,8 +134,51 @@ def _new_labels(base: Page, own: Page, other: Page) -> dict[str, str]:
         if label not in labels and theirs.get(label, text) != text
         if label not in old or label in labels.values()
     ]
-    free = (label for label in map(str, count(1)) if label not in old | ours | theirs)
-    return labels | dict(zip(clashing, free, strict=False))
+    return labels | _free_labels(clashing, base, own, other)
+
+
+def _reassigned(base: Page, changer: Page, user: Page) -> dict[str, str]:
+    """Free labels for footnotes that `changer` replaced with their claims, but `user` took up."""
+    old, changed = _notes_of(base), _notes_of(changer)
+    before, kept, used = map(_marks_of, (base, changer, user))
+    replaced = {label for label, text in old.items() if changed.get(label, text) != text}
+    only_reworded, taken_up = ({label for label, _ in s} for s in (before & kept, used - before))
+    return _free_labels(sorted((replaced & taken_up) - only_reworded), base, changer, user)
+
+
+def _free_labels(labels: list[str], *pages: Page) -> dict[str, str]:
+    taken = {label for page in pages for label in _notes_of(page)}
+    return dict(zip(labels, (n for n in map(str, count(1)) if n not in taken), strict=False))
+
+
+def _marks_of(page: Page) -> set[tuple[str, str]]:
+    """Each mark's label, with the words of the line that lead up to it."""
+    lines = (REFERENCE.split(line) for line in page.prose.splitlines() if line[:2] != "[^")
+    return {
+        (parts[n].casefold(), parts[n - 1] or parts[0])
+        for parts in lines
+        for n in range(1, len(parts), 2)
+    }
+
+
+def _with_each_note_once(page: Page, base: Page) -> str | None:
+    """Drop a footnote that both sides added, and restore one that a new mark needs.
+
+    None if one label has two footnotes.
+    """
+    notes: dict[str, str] = {}
+    repeats = []
+    for note in (each for each in page.notes if each.label):
+        label, text = note.label.casefold(), page.text[note.text_start : note.end].strip()
+        if label in notes:
+            repeats.append((note.start, note.end + 1, ""))
+        if notes.setdefault(label, text) != text:
+            return None
+    missing = {label for label, _ in _marks_of(page) - _marks_of(base)} - notes.keys()
+    lost = [
+        base.text[n.start : n.end].rstrip() for n in base.notes if n.label.casefold() in missing
+    ]
+    return apply_edits(page.text, repeats) + "".join(page.newline + n + page.newline for n in lost)
 
 
 def _notes_of(page: Page) -> dict[str, str]:
@@ -132,17 +187,19 @@ def _notes_of(page: Page) -> dict[str, str]:
     }
 
 
-def _relabelled(page: Page, labels: dict[str, str]) -> str:
+def _relabelled(page: Page, labels: dict[str, str]) -> Page:
     marks = ((mark.span(1), mark[1].casefold()) for mark in REFERENCE.finditer(page.prose))
     edits = [(*span, labels[label]) for span, label in marks if label in labels]
-    return apply_edits(page.body, edits)
+    text = page.text[: page.body_start] + apply_edits(page.body, edits)
+    return page.with_text(text) if edits else page
 
 
 def _with_both(base: bytes, own: bytes, other: bytes) -> bytes | None:
     """Settle a conflict in which one side only adds lines, after or before the other's change."""
     for first, second in ((other, own), (own, other)):
         added = second.removeprefix(base)
-        adds_below = second.startswith(base) and _stays_out_of(base, added)
+        # What belongs to the old lines, as a row to its table, cannot stay without them.
+        adds_below = second.startswith(base) and _stays_out_of(base, added) and _joined(base, added)
         if adds_below and (both := _joined(first, added)):
             return both
         if first.endswith(base) and (both := _joined(first.removesuffix(base), second)):
@@ -153,17 +210,18 @@ def _with_both(base: bytes, own: bytes, other: bytes) -> bytes | None:
 def _joined(first: bytes, second: bytes) -> bytes | None:
     """These lines in this order, unless the second would run on in a block of the first."""
     shorter, longer = sorted((first, second), key=len)
-    if b"\n" + shorter in b"\n" + longer:
+    above, is_repeated, _ = (b"\n" + longer).partition(b"\n" + shorter)
+    if is_repeated and _stays_out_of(above, shorter):
         return longer
     heading = _OPENING_HEADING.match(second)
     if heading and first.startswith(heading[0]):
         rest = _joined(first[heading.end() :], second[heading.end() :])
         return rest and heading[0] + rest
-    if not _stays_out_of(first, second) or _restates(first, second):
+    if not _stays_out_of(first, second) or _INDENTED.match(second) or _restates(first, second):
         return None
     if not first.splitlines()[-1]:
         return first + second.lstrip(b"\r\n")
-    is_one_list = _ITEM.match(first) and _ITEM.match(second) and all(first.splitlines())
+    is_one_list = _ITEM.match(first) and _ITEM.match(second) and not _END_OF_A_LIST.search(first)
     return first + second if heading or is_one_list or not second.splitlines()[0] else None
 
 
