@@ -42,6 +42,7 @@ def test_an_office_files_text_is_judged_against_what_lies_behind_it(kind, count)
         ("<body style='background: white url(night.jpg)'>{}", True),
         ("<img src=night.jpg style='position: absolute'>{}", True),
         ("<link rel=stylesheet href=site.css>{}", True),
+        ("<link rel='preload stylesheet' href=site.css>{}", True),
         ("<script src=theme.js></script>{}", True),
         ("<meta name=color-scheme content=dark>{}", True),
     ],

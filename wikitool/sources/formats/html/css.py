@@ -22,7 +22,7 @@ MOST_RULES = 2000  # Each is matched against the whole page.
 UNREAD_SHEET = "@import"  # It stands for styles that are not at hand.
 # What may style a page besides its sheets: scripts, and styles that hold only for some readers.
 _OTHER_STYLING = (
-    "script[src], link[as=style], link[rel~=alternate][rel~=stylesheet], "
+    "script[src], noscript style, link[as=style], link[rel~=stylesheet]:not([rel=stylesheet]), "
     ":is(link[rel=stylesheet], style)[media]:not([media=all], [media=screen]), "
     "meta[name=color-scheme][content*=dark]"
 )
