@@ -174,6 +174,27 @@ def test_after_a_merge_a_link_reaches_its_own_section_and_not_a_namesake(wiki):
     assert body(wiki, "Seal").endswith("## Otter\n\n### Diet\n\nUrchins, see [[#Otter#Diet]].\n")
 
 
+def test_a_merge_splits_no_cell_of_a_table_without_outer_pipes(wiki):
+    wiki.page("Otter")
+    wiki.page("Mammals")
+    wiki.page("River", "Who | What\n---|---\n[[Otter]] | It swims.")
+    wiki.run("merge", "Otter", "Mammals")
+    assert body(wiki, "River").endswith("\n[[Mammals\\|Otter]] | It swims.\n")
+
+
+@pytest.mark.parametrize(
+    ("address", "old", "added"),
+    [
+        ("Otter#Counts", "## Counts\n\n### North\n\n| Year |\n|---|\n| 2020 |\n", "| 2021 |"),
+        ("Otter", "Text.\n\n## References\n\n1. A book\n", "2. A film"),
+    ],
+)
+def test_a_row_or_a_numbered_item_continues_what_ends_the_text(wiki, address, old, added):
+    wiki.page("Otter", old.rstrip())
+    wiki.apply({"append": address, "body": added})
+    assert body(wiki) == f"{old}{added}\n"
+
+
 def test_a_merge_that_would_turn_a_link_to_another_block_is_refused(wiki):
     wiki.page("Otter", "Urchins. ^meal")
     wiki.page("Seal", "Fish. ^meal")

@@ -23,7 +23,7 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.page import body as body_edits
 from wikitool.page.analyser import is_unspaced
-from wikitool.page.continuation import for_a_cell
+from wikitool.page.continuation import for_a_cell, is_in_a_row
 from wikitool.page.model import Page
 from wikitool.page.secrets import redact
 from wikitool.page.sections import plain_title
@@ -176,18 +176,13 @@ def _with_marks_in_place(page: Page, start: int, end: int, new: str) -> Page | N
 
 def _with_phrase(page: Page, start: int, end: int, new: str) -> Page:
     """A footnote that comes with a new sentence joins the page's own, under a free label."""
-    if "\n" not in new and _is_in_a_row(page, start):
+    if "\n" not in new and is_in_a_row(page.prose, max(0, start + 1 - page.body_start)):
         new = for_a_cell(new)
     in_a_note = any(note.label and note.start < end and start < note.end for note in page.notes)
     if "]:" in new and start >= page.body_start and not in_a_note:
         span = (start - page.body_start, end - page.body_start)
         return with_body(page, body_edits.insert(page.body, new, *span, page.newline))
     return spliced(page, start, end, new.replace("\n", page.newline))
-
-
-def _is_in_a_row(page: Page, offset: int) -> bool:
-    at = offset - page.body_start
-    return at >= 0 and page.prose.startswith("|", page.prose.rfind("\n", 0, at) + 1)
 
 
 def _renames_a_heading(old: Page, new: Page) -> bool:

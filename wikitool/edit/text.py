@@ -12,6 +12,7 @@ from wikitool.errors import WikiError
 from wikitool.lazy import regex
 from wikitool.lint.links import is_entry_page
 from wikitool.page import body as body_edits
+from wikitool.page.continuation import continuation
 from wikitool.page.fields import Value
 from wikitool.page.frontmatter import foreign_header_end
 from wikitool.page.model import Page, parse_text
@@ -44,14 +45,19 @@ def append_text(plan: Plan, path: str, heading: str, text: str) -> Done:
     start, end = _span_in_body(plan, path, page, section)
     added, is_an_item = parse_text(text), text.lstrip().startswith(_LIST_STARTS)
     if section:
-        if all(each.start and each.level > section.level for each in added.sections):
-            end = min(end, body_edits.own_text_end(page, section) - page.body_start)
+        own_end = min(end, body_edits.own_text_end(page, section) - page.body_start)
+        # A row cannot stand alone, so it may join the table of the last subsection.
+        fits = [continuation(page.prose[start:each], text) for each in (own_end, end)]
+        is_a_row_below = text.lstrip().startswith("|") and fits[1] and not fits[0]
+        if not is_a_row_below and all(s.start and s.level > section.level for s in added.sections):
+            end = own_end
     elif has_a_style(plan.before) and not is_an_item:
         from wikitool.edit.house.old_page import place_for
 
         end = max(start, place_for(plan.before, path, page, added) - page.body_start)
     else:
         level = min([2, *(each.level for each in added.sections)])
+        is_an_item |= bool(continuation(page.prose, text))
         end = body_edits.closing_start(page, level, is_an_item) - page.body_start
     if may_list_pages := is_entry_page(plan.after, path):
         from wikitool.edit.house import order

@@ -32,6 +32,12 @@ def _as_rows(table: list[str], rows: list[str]) -> str | None:
     return for_a_cell("\n".join(rows))
 
 
+def is_in_a_row(text: str, offset: int) -> bool:
+    start = max(text.rfind("\n\n", 0, offset), text.rfind("\n\r\n", 0, offset), 0)
+    lines = [line.lstrip("> \t") for line in text[start:offset].split("\n")]
+    return lines[-1].startswith("|") or any(map(_is_delimiter, lines))
+
+
 def for_a_cell(text: str) -> str:
     """Escape the pipes in wikilinks, which would otherwise end a table's cell."""
     return _WIKILINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), text)

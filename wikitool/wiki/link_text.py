@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from wikitool.lazy import regex
 from wikitool.page.canvas import Canvas
+from wikitool.page.continuation import is_in_a_row
 from wikitool.page.links import ATTACHMENT, Link
 from wikitool.page.model import Page
 from wikitool.page.names import fold, quote_path
@@ -70,8 +71,7 @@ def retarget(
         replacements.append((link.holder, (link.start, end, name)))
         closing = _CLOSING.match(text, link.anchor_end)
         if link in labels and link.kind == LinkKind.WIKILINK and closing:
-            line = text[text.rfind("\n", 0, link.start) + 1 : link.start]
-            pipe = "\\|" if line.lstrip("> \t").startswith("|") else "|"
+            pipe = "\\|" if is_in_a_row(text, link.start) else "|"
             replacements.append((link.holder, (*closing.span(), pipe + labels[link])))
     return spliced(page, replacements)
 
