@@ -151,6 +151,22 @@ def test_two_ingests_into_one_page_are_merged_and_can_be_taken_back(pair):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("renamer", [0, 1])
+def test_a_mark_keeps_its_footnote_on_a_page_that_one_side_renamed(pair, renamer):
+    wiki, other = pair
+    pair[renamer].run("mv", "Otter", "Lutra")
+    names = ["Lutra" if each == renamer else "Otter" for each in (0, 1)]
+    other.apply({"append": names[1], "body": "Theirs.[^1]\n\n[^1]: A film"})
+    other.publish()
+    wiki.apply({"append": names[0], "body": "Ours.[^1]\n\n[^1]: A book"})
+    wiki.publish("--no-push")
+    wiki.edit(f"kb/concepts/{names[0]}.md", "Two.", "Two.[^1]")
+    wiki.run("sync")
+    text = wiki.read("kb/concepts/Lutra.md")
+    assert "Two.[^2]" in text and "[^2]: A book" in text
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("keeps_it", [True, False])
 def test_a_remote_that_began_with_a_readme_has_two_ways_out(wiki, keeps_it):
     host = wiki.clone("host")

@@ -4,11 +4,13 @@ Any two ingests stamp a page's date, add to its lists and its end, and take the 
 number. None of that is a disagreement. `own` is the unpublished side, which gives way to `other`.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, product
 
 from wikitool.git.merge import Merged, Sides, merge_file
 from wikitool.git.stage import tree_with
+from wikitool.git.trees import renames
 from wikitool.layout import has_marker
 from wikitool.lazy import regex
 from wikitool.page.fields import DATE_FIELDS, as_list
@@ -37,13 +39,8 @@ _REWORDED_PERCENT = 85
 
 def with_pages_merged(merged: Merged, base: Tree, own: Tree, other: Tree) -> Merged:
     """Git's merge of these trees, with each page that both sides edited merged as a page."""
-    theirs = {change.path: change.new for change in other.changes_since(base.name)}
-    # Git's list follows renames, but lacks the pages in which only footnote numbers clash.
-    edited = merged.conflicts | {
-        other.prefix + path: Sides(old, new, theirs[path])
-        for path, old, new in own.changes_since(base.name)
-        if path in theirs
-    }
+    # Git's list lacks the pages in which only footnote numbers clash.
+    edited = dict(_edited_by_both(base, own, other)) | merged.conflicts
     pages = {}
     for place, sides in edited.items():
         path = place.removeprefix(other.prefix)
@@ -52,6 +49,21 @@ def with_pages_merged(merged: Merged, base: Tree, own: Tree, other: Tree) -> Mer
         if is_wanted and (page := merged_page(other, path, *versions)):
             pages[path] = page
     return settled(merged, other, pages)
+
+
+def _edited_by_both(base: Tree, own: Tree, other: Tree) -> Iterator[tuple[str, Sides]]:
+    """Each such file's versions, by its path from the repository's top after any rename."""
+    ours, theirs = ({c.path: c for c in side.changes_since(base.name)} for side in (own, other))
+    both = ours.keys() & theirs.keys()
+    has_removals = not all(ours[path].new and theirs[path].new for path in both)
+    we_moved, they_moved = (
+        renames(side.git, base.name, str(side.name), side.prefix) if has_removals else {}
+        for side in (own, other)
+    )
+    for path in both:
+        here, there = we_moved.get(path, path), they_moved.get(path, path)
+        sides = Sides(ours[path].old, ours[here].new, theirs[there].new)
+        yield other.prefix + (there if here == path else here), sides
 
 
 def settled(merged: Merged, wiki: Tree, pages: dict[str, bytes]) -> Merged:
