@@ -63,6 +63,10 @@ Ada scores 86% on the test, while Bob scores 79% and Cy 68% | Cy scores 68% on t
 Revenue rose 12% to $4.2 billion | Revenue grew by 12%
 The dose is 10 mg twice daily | The dose is 20 mg per day
 Die Dosis ist zweimal täglich 10 mg | Die Dosis ist 10 mg zweimal täglich
+Die Dosis ist täglich zweimal 10 mg | Die Dosis ist zweimal täglich 10 mg
+Take a three times daily dose of 5 mg | Take 5 mg three times daily
+It changed twice; annual fees are $20 | Annual fees are $20
+The round amounts to $5 million | The round raised $5 million
 The storm hit two to three million people | The storm hit 2–3 million people
 公司收入为1亿2000万元 | 公司收入达到1.2亿元
 The merger will not [lead to job losses] | The merger won't lead to job losses
@@ -84,6 +88,8 @@ Revenue rose 12% in the year | Revenue rose to 12% in the year
 Выручка выросла на 18% | Выручка выросла до 18%
 产值比上年增长5.2% | 产值比上年下降5.2%
 Sales were 40 million in 2024, up 8% on the previous year | Sales were up 8% on 2023
+Sales were 5 million in 2024, up from 4 million the previous year | Sales were 4 million in 2023
+Die Dosis ist 2-mal täglich 10 mg | Die Dosis ist zweimal täglich 10 mg
 2024年营收同比增长8% | 营收比2023年增长8%
 Firms with fewer than 50 staff are exempt from the rule | The rule binds firms with 50 or more staff
 Steuerfrei sind Einnahmen bis zu 3 000 Euro | Einnahmen über 3.000 Euro sind steuerpflichtig
@@ -155,6 +161,10 @@ Der Umsatz hat sich verdoppelt | Der Umsatz ist dreimal so hoch
 MISMATCH = """
 The site emits 40 tonnes of CO2 yearly | The site emits 40 tonnes of CO2 daily
 The dose is 10 mg twice daily | The dose is 10 mg once daily
+The dose is 10 mg six times daily | The dose is 10 mg five times daily
+The round amounts to $5 million | The round raised $50 million
+公司收入增长达到5% | 公司收入增长50%
+Sales were $5 million in 2024, up 10% on the previous year | Sales were $5 million in 2023
 Firms with fewer than 50 staff are exempt | Firms with at least 50 staff are exempt
 Notice is due not later than 72 hours after | Notice is due no earlier than 72 hours after
 The water was kept at 40 °F | The water was kept at 40 °C

@@ -8,10 +8,10 @@ from wikitool.claims.agreement import Values, are_of_one_kind, position
 from wikitool.claims.claim import Claim
 from wikitool.claims.excerpt import Excerpt
 from wikitool.claims.figures.amounts import RANGE
-from wikitool.claims.figures.figure import DATE, PERCENT, Figure
+from wikitool.claims.figures.figure import DATE, PERCENT, YEAR, Figure
 from wikitool.claims.figures.qualifiers import Number, Numbers
 from wikitool.claims.figures.scanner import may_be_in_a_name, stated_figures
-from wikitool.claims.labels import Labels
+from wikitool.claims.labels import Labels, skips_the_year_away
 from wikitool.claims.library import OpenSource, SourceGroup
 from wikitool.claims.quotations import QuoteResult
 from wikitool.claims.relation import FITTING, Pair, Relation
@@ -209,6 +209,8 @@ class FigureCheck:
     def _may_be_another_matter(self, own: Number, other: Number) -> bool:
         """Whether the source has the number, and the quotation may be about something else."""
         figure = own.figure
+        if figure.unit == YEAR and self._moves_to_a_year_away(figure):
+            return False
         counts_another_thing = (
             own.counted and other.counted and not figure.unit and not _count_the_same(own, other)
         )
@@ -218,6 +220,11 @@ class FigureCheck:
             return True
         is_open = figure.is_date or own.is_a_name or other.bound or counts_another_thing
         return bool(is_open) and self._is_in_a_source(figure)
+
+    def _moves_to_a_year_away(self, year: Figure) -> bool:
+        """Whether only "the previous year" or such gives the year, and for something else."""
+        is_skipped = any(skips_the_year_away(self._numbers, each.close) for each in self._excerpts)
+        return is_skipped and not any(year.text in s.written.text for s in self._sources.sources)
 
     def _encloses_a_number(self, own: Number) -> bool:
         """The range "5 to 10 km" encloses a quotation's "7 km", but not its "5 to 8 km"."""

@@ -15,7 +15,9 @@ from typing import NamedTuple
 from wikitool.claims.agreement import are_of_one_kind
 from wikitool.claims.excerpt import Excerpt
 from wikitool.claims.figures.amounts import RANGE
+from wikitool.claims.figures.implied import names_a_year_away
 from wikitool.claims.figures.qualifiers import Number, Numbers
+from wikitool.claims.likeness import CLAUSE_END
 from wikitool.claims.relation import FITTING, Pair
 from wikitool.claims.vocabulary import content_of
 from wikitool.lazy import lazy, regex
@@ -97,7 +99,23 @@ class Labels:
         return [_Labelled(n, passage, labels[bisect(cuts, n.figure.start) - 1]) for n in alike]
 
     def _words(self, text: str) -> set[str]:
-        return content_of(text, self._claim.language).union(_NO_WORD.findall(text))
+        return _words(text, self._claim.language)
+
+
+def skips_the_year_away(claim: Numbers, passage: Numbers) -> bool:
+    """Whether the passage has a clause on "the previous year" or such, and the claim none of it.
+
+    "It was 5 in 2024, up from 4 the previous year" gives 2023 for the 4, and not for the 5.
+    """
+    away: set[str] = set()
+    rest: set[str] = set()
+    for clause in CLAUSE_END.split(passage.text):
+        (away if names_a_year_away(clause) else rest).update(_words(clause, claim.language))
+    return bool(away) and (away - rest).isdisjoint(_words(claim.text, claim.language))
+
+
+def _words(text: str, language: str) -> set[str]:
+    return content_of(text, language).union(_NO_WORD.findall(text))
 
 
 def _lead(rival: set[str], label: set[str], said: set[str]) -> float:

@@ -50,6 +50,10 @@ def implied_dates(text: str, figures: list[Figure]) -> Iterator[FigureReading]:
             yield from _seen_from(date(*parts), text, yearless)
 
 
+def names_a_year_away(text: str) -> bool:
+    return any(re.search(words, text, re.IGNORECASE) for words in _YEARS_AWAY.values())
+
+
 def _seen_from(today: date, text: str, yearless: set[tuple[int, int]]) -> Iterator[FigureReading]:
     for month, day in yearless:
         nearest = today.year + (today.month - month + 6) // 12

@@ -21,8 +21,10 @@ _WORDS_AFTER = WidePattern(
     rf"[*_+]{{0,3}}[ -]?(?:[多余]?(?P<han>[\u3400-\u9fff]{{1,2}})"
     rf"|{_LETTERS}(?:[ -]{_LETTERS}){{0,2}})"
 )
-_WORD_BEFORE = WidePattern(rf"({_LETTERS}|[§第至到])\.?[ *–-]{{0,3}}\Z")
+_WORD_BEFORE = WidePattern(rf"({_LETTERS}|[§第至]|(?<!达)到)\.?[ *–-]{{0,3}}\Z")
 _TREND = regex(rf"(?:{named_groups(TRENDS)})(?: [^\W\d]+){{0,3}}[了至到为 *]*\Z", re.IGNORECASE)
+# What is raised or gained is an amount of its own, and no step from one level to another.
+_TAKES_AN_AMOUNT = ("rais", "gain")
 _IN_ENGLISH = {
     "um": "by",
     "на": "by",
@@ -61,7 +63,8 @@ _PERIOD_AFTER = WidePattern(rf"(?: of \w+| {_LETTERS}(?: times)?)? {_PERIOD}", r
 _PERIOD_BEFORE = WidePattern(
     rf"{_PERIOD}(?:(?: {_LETTERS}){{0,3}}:? |[\u3400-\u9fff]{{0,5}})\Z", re.IGNORECASE
 )
-_TIMES = regex(r"(twice|two times|zweimal|дважды)|(three times|dreimal)|(four times|viermal)")
+_TIMES = regex(r"(?i)\b(?:twice|дважды|(\w+)(?: times|-?mal| раза?|(?<=\d) ?x))\b")
+_TIMES_BEFORE = regex(rf"{_TIMES.pattern}[ -]\Z")
 _PER_WHAT = WidePattern(rf" ?({_LETTERS}|[\u3400-\u9fff])")
 _FROM_A_ZERO = regex(r"(?: degrees?)? (above|below|before|after|über|unter|выше|ниже)\b")
 _REACH = 50
@@ -188,7 +191,8 @@ class Numbers:
         hedge = hedge_of(text, start, digits_end, figure.end)
         per, end = ([], figure.end) if figure.unit == CLOCK else _per(text, start, figure.end)
         trend = _TREND.search(text, max(0, start - _REACH), start)
-        if trend and not text[trend.end(trend.lastgroup or 0) : start].strip("了 *"):
+        follows_it = trend and not text[trend.end(trend.lastgroup or 0) : start].strip("了 *")
+        if follows_it and not word_before.startswith(_TAKES_AN_AMOUNT):
             word_before = "by"  # "It rose 5%"
         return Number(
             figure,
@@ -225,7 +229,7 @@ def _variant(text: str, figure: Figure) -> str:
 
 def _per(text: str, start: int, end: int) -> tuple[list[Per], int]:
     """All that the figure from `start` to `end` is "per", and where those words end."""
-    found = []
+    found, reach = [], max(0, start - _REACH)
     while joint := _PER.match(text, end):
         scale, position = scale_at(text, joint.end())
         size = scale * int(re.sub(r"\D", "", joint["count"] or "1"))
@@ -248,11 +252,15 @@ def _per(text: str, start: int, end: int) -> tuple[list[Per], int]:
             break
     if all(per.what != "time" for per in found):
         after = _PERIOD_AFTER.match(text, end)
-        if period := after or _PERIOD_BEFORE.search(text, max(0, start - _REACH), start):
+        if period := after or _PERIOD_BEFORE.search(text, reach, start):
             found.append(Per("time", UNITS[list(_PERIODS)[(period.lastindex or 0) - 1]].factor))
-            start, end = (start, after.end()) if after else (period.start() - len("zweimal "), end)
+            if after:
+                end = after.end()
+            else:
+                start = (_TIMES_BEFORE.search(text, reach, period.start()) or period).start()
     if found and (times := _TIMES.search(text, start, end)):  # 5 mg twice a day is 10 mg a day.
-        found[-1] = found[-1]._replace(size=found[-1].size / ((times.lastindex or 0) + 1))
+        count = next((each.readings[0].value for each in all_figures(times[1] or "2")), 1)
+        found[-1] = found[-1]._replace(size=found[-1].size / (count or 1))
     return found, end
 
 
