@@ -42,10 +42,15 @@ def empty(new_wiki):
     return WikiHandle(new_wiki().root).snapshot()
 
 
-def repeats(snapshot, correction, sentence, title):
-    records = {path_of("20260101-0"): record_of("kb/Zoo.md", "City Zoo", *correction)}
+def repeats(snapshot, correction, sentence, title, corrected_title="City Zoo"):
+    records = {path_of("20260101-0"): record_of("kb/Zoo.md", corrected_title, *correction)}
     (mistake,) = Corrections(with_changes(snapshot, records)).mistakes
     return mistake.is_repeated_by(Statement(sentence, Analyser("en"), title))
+
+
+def test_the_zoo_is_not_the_corrected_one_on_another_zoos_page(empty):
+    assert repeats(empty, NAMED, ZOO[0], "Town", corrected_title="Zoo")
+    assert not repeats(empty, NAMED, ZOO[0], "Berlin Zoo", corrected_title="Zoo")
 
 
 @pytest.mark.parametrize(

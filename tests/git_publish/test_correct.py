@@ -101,10 +101,12 @@ def test_a_claim_that_follows_the_owner_is_not_held_to_the_wrong_source(correcte
     follows, adds = "In 1905 the [[Zoo]] was opened.", "The zoo opened in 1905 with 70 animals."
     corrected.page("Town", f'{follows}[^1]\n\n[^1]: [[Source - Flyer]] "{OLD}"')
     corrected.page("Gate", adds, sources="[Source - Flyer]")
+    other = "The zoo and aquarium opened in 1905."
+    corrected.page("Fish", other, sources="[Source - Flyer]")
     corrected.source("Deed", NEW)
     corrected.page("Park", f'{NEW}[^1]\n\n[^1]: [[Source - Deed]] "{NEW}"')
-    found = supports(corrected, "Town", "Gate", "Park")
-    assert found == {follows: "uncited", adds: "doubtful", NEW: "quoted"}
+    found = supports(corrected, "Town", "Gate", "Fish", "Park")
+    assert found == {follows: "uncited", adds: "doubtful", other: "doubtful", NEW: "quoted"}
     corrected.publish()
 
 

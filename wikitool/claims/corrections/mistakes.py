@@ -14,7 +14,11 @@ from collections.abc import Set
 from typing import TYPE_CHECKING
 
 from wikitool.claims.corrections.record import Correction
-from wikitool.claims.corrections.subject import is_of_something_else, words_understood
+from wikitool.claims.corrections.subject import (
+    adds_only_adverbs,
+    is_of_something_else,
+    words_understood,
+)
 from wikitool.claims.likeness import (
     STARTS_WITH_A_PRONOUN,
     Statement,
@@ -92,7 +96,7 @@ class Mistake:
         """Whether the sentence says what the owner put in its place, and hardly more."""
         return (
             self.right is self.correction
-            and len(sentence.words - self.new.words - self.new.topic - sentence.topic) <= 1
+            and adds_only_adverbs(sentence, self.new)
             and not figures_not_in(sentence, self.new)
             and self._reversed.is_repeated_by(sentence)
         )

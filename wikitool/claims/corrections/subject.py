@@ -48,10 +48,17 @@ def words_understood(sentence: Statement, old: Statement) -> Set[str]:
     for one, other in pairwise(_tokens(old)):
         if one.terms & sentence.topic and _THE_THING_ITSELF.fullmatch(other.text):
             words |= other.terms
-        # "The zoo" is short for "the Harbour Zoo", if the corrected page is about that.
+        # "The zoo" is short for the corrected page's "Harbour Zoo", except on "Berlin Zoo".
         elif other.terms & old.topic & sentence.words and one.text[0].isupper():
-            words |= one.terms if other.text[0].isupper() else set()
+            is_another = other.terms & sentence.topic and sentence.topic - old.words
+            words |= one.terms if other.text[0].isupper() and not is_another else set()
     return words
+
+
+def adds_only_adverbs(sentence: Statement, to: Statement) -> bool:
+    """One more noun is enough to change the subject: "the zoo aquarium"."""
+    known = to.words | to.topic | sentence.topic
+    return all(t.terms <= known or _ADVERB.fullmatch(t.text.lower()) for t in _tokens(sentence))
 
 
 def _replaces_a_noun(sentence: Statement, old: Statement, new: Statement, known: Set[str]) -> bool:
