@@ -98,6 +98,8 @@ def test_how_a_sentence_differs(wiki, title, claim, sentence, differs):
         ("Lintel has over 800 rules.", "Lintel has 900 rules.", []),
         ("Lintel has over 800 rules.", "Lintel has 650 rules.", ["figure"]),
         ("The limit is up to 500 calls.", "The limit is 300 calls.", ["figure"]),
+        ("Acme employs 1,200 people.", "Acme has 1,450 employees after the merger.", ["figure"]),
+        ("The zoo has 12 lions.", "The zoo has 30 tigers.", []),
         ("Release stage 5 is the audit.", "Release stage 7 is the launch.", []),
         ("Paragraphs 2 and 3 apply to tenants.", "Paragraphs 4 and 5 apply to tenants.", []),
         ("Under § 7 the fee is 20 euros.", "Under § 9 the fee is 35 euros.", []),

@@ -34,6 +34,8 @@ _NOT_ASSERTED = regex(
     r"(?i)\b(?:if|unless|when|whether|rather than|instead of|lack\w*|avoid\w*"
     r"|wenn|soweit|sofern|falls|(?:an)?statt|если|вместо)\b|如果"
 )
+# These may stand for "employees", "residents" and so on.
+_PEOPLE = regex(r"people|persons|staff|menschen|personen|человека?")
 _ITEM_NUMBER = regex(r"\A\W*\d{1,3}[a-z]?[.)]\W*\s")
 
 
@@ -94,7 +96,8 @@ def _are_of_one_thing(a: _Amount, b: _Amount, restates: bool) -> bool:
     if a.figure.text.isalpha() or b.figure.text.isalpha():  # "One" and "first" are seldom counts.
         return bool(a.after) and a.after[:1] == b.after[:1]
     near_a, near_b = {*a.before, *a.after}, {*b.before, *b.after}
-    if a.after and b.after and near_a.isdisjoint(b.after) and near_b.isdisjoint(a.after):
+    say_what = all(n.after and not _PEOPLE.fullmatch(n.figure.next_word.lower()) for n in (a, b))
+    if say_what and near_a.isdisjoint(b.after) and near_b.isdisjoint(a.after):
         return False  # "Stage 5 is the audit" and "Stage 7 is the launch" are of two things.
     return restates or bool(near_a & near_b)
 
