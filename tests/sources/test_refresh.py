@@ -138,6 +138,27 @@ def test_an_item_means_what_it_stands_under(wiki, notes, new, passages):
     assert ("free meals" in wiki.run("sources", "diff", "fares").out) == bool(passages)
 
 
+PLANS = "Basic plan\n\nIt costs {} euros.\n\nPro plan\n\nIt costs {} euros.\n"
+ITEMS = "The Basic plan includes:\n- a cabin\n- meals for 10 euros\n- wifi on deck\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passages"),
+    [
+        (PLANS.format(10, 20), PLANS.format(20, 10), ["Pro plan It costs 10 euros."]),
+        (ITEMS, ITEMS.replace("a cabin", "a bunk").replace("deck", "board"), []),
+        (ITEMS, ITEMS.replace("includes", "lacks"), ["The Basic plan lacks: … meals for 10 euros"]),
+    ],
+)
+def test_a_price_belongs_to_the_line_above_it_and_not_to_other_items(
+    wiki, notes, old, new, passages
+):
+    wiki.run("ingest", notes.write("fares.md", old))
+    wiki.page("Price", f'The price is 10 euros.[^1]\n\n[^1]: {S} "10 euros"')
+    notes.write("fares.md", new)
+    assert [each["passage"] for each in refresh(wiki)["Source - fares"]["outdated"]] == passages
+
+
 TABLE = "| Boat | Euros |\n|---|---|\n| Ferry | 14 |\n| Barge | 9 |\n"
 
 
@@ -466,6 +487,15 @@ def test_a_verdict_follows_a_link_that_now_names_the_old_version(harbour, notes)
     notes.edit("fares.md", "14", "19")
     refresh(harbour)
     assert harbour.json("audit", "--report")["left"] == 0
+
+
+def test_a_verdict_follows_a_link_that_fix_moves(harbour):
+    harbour.page("Linked", f"The ferry costs 14 euros ({S}).")
+    audit_all(harbour)
+    harbour.source("Tariff", FARES + "More.", "--supersedes", "fares")
+    before = supports(harbour)
+    harbour.run("lint", "--fix")
+    assert supports(harbour) == before
 
 
 def test_fix_moves_what_holds_to_a_superseding_source(harbour):

@@ -52,7 +52,7 @@ class Library:
 
         both = self.group([old, new]).sources
         if (old, new) not in self._changes:
-            versions = (Version(each.sentences, each.written.text) for each in (both[0], both[-1]))
+            versions = Version(both[0].sentences), Version(both[-1].sentences)
             self._changes[old, new] = TextChange(*versions)
         return self._changes[old, new]
 
@@ -98,7 +98,8 @@ class OpenSource:
     def sentences(self) -> Sentences:
         from wikitool.claims.source_sentences import Sentences
 
-        return Sentences(self._as_read, self._library.analyser, is_table=self.is_table)
+        analyser = self._library.analyser
+        return Sentences(self.written.text, self._as_read, analyser, is_table=self.is_table)
 
     @lazy
     def terms(self) -> frozenset[str]:

@@ -14,6 +14,7 @@ from wikitool.page.sentences import sentence_spans
 
 _LONGEST_SENTENCE = 500
 _BREAK = regex(r"\n[ \t\r\0]*\n|\n(?=[ \t\0]*(?:[-*+•#|]|\d{1,3}[.)] ))")
+_ITEM = regex(r"\n(?=[ \t>]*+[-+] )")  # These bullets are markup, and so not in the prose.
 _CELLS = regex(r"\||[^\s.)]\t")
 _LINE = regex(r"[^\n]+")
 _CELL_BORDER, _CSV_BORDER = regex(r"[|\t]"), regex(r"[,;|\t]")
@@ -27,9 +28,12 @@ _LATENESS = 0.2
 
 
 class Sentences:
-    """A source's sentences, by number. `text` is its prose, with markup replaced by NUL."""
+    """A source's sentences, by number. `text` is `written` with its markup replaced by NUL."""
 
-    def __init__(self, text: str, analyser: Analyser, *, is_table: bool = False) -> None:
+    def __init__(
+        self, written: str, text: str, analyser: Analyser, *, is_table: bool = False
+    ) -> None:
+        self.written = written
         self._is_table = is_table  # Each line is a row, as in a CSV file.
         self._text = text
         self.analyser = analyser
@@ -82,6 +86,13 @@ class Sentences:
         cells = (cell.strip(' \0\r\n"') for text in texts for cell in border.split(text))
         return range(0) if any(map(_AMOUNT.fullmatch, cells)) else row
 
+    def lead_in_of(self, number: int) -> range:
+        """If this item in lower case ends a sentence such as "The fare includes:", that one."""
+        at = number
+        while at and self[at].lstrip("*• ")[:1].islower():
+            at -= 1
+        return range(at, at + 1) if at < number and self[at].endswith(":") else range(0)
+
     @lazy
     def _tables(self) -> "list[_Table]":
         runs = [(0, len(self._text))] if self._is_table else _runs_of_rows(self._text)
@@ -108,7 +119,8 @@ class Sentences:
     def _spans(self) -> list[tuple[int, int]]:
         text = self._text
         line_ends = (m.end() for m in _LINE.finditer(text)) if self._is_table else _line_ends(text)
-        cuts = sorted({0, len(text), *(m.end() for m in _BREAK.finditer(text)), *line_ends})
+        breaks = (*_BREAK.finditer(text), *_ITEM.finditer(self.written))
+        cuts = sorted({0, len(text), *(each.end() for each in breaks), *line_ends})
         found: list[tuple[int, int]] = []
         for start, end in pairwise(cuts):
             run = text[start:end].replace("\0", " ")

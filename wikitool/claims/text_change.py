@@ -1,5 +1,6 @@
 """Which sentences of a source a later version kept, dropped and added."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Set
@@ -26,16 +27,17 @@ def key_of(sentence: str) -> str:
 
 
 class Version:
-    """One version, as the keys of its sentences. `written` is its text with the markup."""
+    """One version, as the keys of its sentences."""
 
-    def __init__(self, sentences: Sentences, written: str) -> None:
+    def __init__(self, sentences: Sentences) -> None:
         self.sentences = sentences
         keys = ((number, key_of(sentences[number])) for number in range(len(sentences)))
         worded = {number: key for number, key in keys if key}
         self.keys = list(worded.values())
         self.positions = {number: position for position, number in enumerate(worded)}
         self.counts = Counter(self.keys)
-        headings = {sentences.number_at(mark.end()) for mark in _HEADING_MARK.finditer(written)}
+        marks = _HEADING_MARK.finditer(sentences.written)
+        headings = {sentences.number_at(mark.end()) for mark in marks}
         # The headings, and the lead-ins such as "Not included:", that name one place only.
         self.labels = {
             key: number
@@ -61,6 +63,10 @@ class Version:
     def word_pairs(self) -> set[tuple[str, str]]:
         return set(pairwise(self.flat.split()))
 
+    @lazy
+    def following(self) -> dict[str, str]:
+        return {one: next_one for one, next_one in pairwise(self.keys) if self.counts[one] == 1}
+
 
 class TextChange:
     """The change from `old` to `new`. Added sentences are those dropped on the way `back`."""
@@ -80,14 +86,15 @@ class TextChange:
         key = self._old.keys[position]
         if key not in self._new.counts:
             return self._is_cut_otherwise(position)
-        if (self._was_under[position], key) not in self._new_places:
+        if (self._was_under[position], key) not in self._new_places or self._was_swapped(position):
             return False
         # "Closed." may stand in many places.
         return self._new.counts[key] >= self._old.counts[key] or position in self._aligned
 
     def upholds(self, number: int) -> bool:
-        """Whether the sentence is kept, and for a table's row also the header that it needs."""
-        return all(map(self.keeps, (number, *self.old.header_of(number))))
+        """Whether the sentence is kept, and also the header or the lead-in that it needs."""
+        needed = (number, *self.old.header_of(number), *self.old.lead_in_of(number))
+        return all(map(self.keeps, needed))
 
     def shown(self, numbers: list[int]) -> str:
         """Sentences of the new version. One that the old had too comes with its header or label."""
@@ -95,7 +102,9 @@ class TextChange:
         for number in filter(new.positions.__contains__, numbers):
             if new.keys[position := new.positions[number]] in self._old.counts:
                 label = new.labels.get(self._is_under[position], number)
-                shown.update(self.new.header_of(number) or [label])
+                if self.back._was_swapped(position):
+                    label = number - 1
+                shown.update(self.new.header_of(number) or self.new.lead_in_of(number) or [label])
         return " … ".join(self.new.passages(sorted(shown)))
 
     @lazy
@@ -124,6 +133,20 @@ class TextChange:
     @lazy
     def _aligned(self) -> set[int]:
         return {at + n for at, _, size in self._matcher.get_matching_blocks() for n in range(size)}
+
+    def _was_swapped(self, position: int) -> bool:
+        """Whether it swapped with one that differs only in digits, as two plans' prices may.
+
+        Plain text does not mark its headings, so the sentence before stands in for a label.
+        """
+        keys = self._old.keys
+        other = self._new.following.get(keys[position - 1], "") if position else ""
+        if other == keys[position] or other not in self._old.counts:
+            return False
+        before, own, instead = (
+            re.sub(r"\d+", "0", k) for k in (*keys[position - 1 : position + 1], other)
+        )
+        return before != own == instead
 
     def _is_cut_otherwise(self, position: int) -> bool:
         """Whether the new text has the sentence's words, and a re-wrap only moved its ends."""

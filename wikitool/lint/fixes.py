@@ -60,3 +60,7 @@ def _fix_once(
             if paths := sorted({flaw.path for flaw in flaws}):
                 for path, data in rule.fix.changes(scope, paths).items():
                     plan.write(path, data)
+                if rule.fix.keeps_verdicts and scope.snapshot.audit_records:
+                    from wikitool.claims.audit.moves import carry_over_links
+
+                    carry_over_links(plan, scope.snapshot, zip(paths, paths, strict=True))

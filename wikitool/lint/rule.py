@@ -52,6 +52,7 @@ class Fix(NamedTuple):
 
     changes: Callable[[Scope, list[str]], Mapping[str, bytes | None]]
     is_safe: bool = True  # Otherwise it needs `--unsafe`.
+    keeps_verdicts: bool = False  # It only moves links, so what the audit found still holds.
 
 
 def by_place(flaws: list[Flaw]) -> list[Flaw]:

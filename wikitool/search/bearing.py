@@ -63,7 +63,8 @@ class SourceSentences:
 
     def __init__(self, finder: ClaimFinder, text: str, title: str) -> None:
         self._weigh = finder.weigh
-        cut = Sentences(prose(text[:_READ_CHARACTERS]), finder.analyser)
+        opening = text[:_READ_CHARACTERS]
+        cut = Sentences(opening, prose(opening), finder.analyser)
         self.all = [Statement(each, finder.analyser) for each in dict.fromkeys(iter(cut))]
         for earlier, sentence in pairwise(self.all):
             sentence.follow(earlier)

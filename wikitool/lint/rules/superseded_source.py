@@ -74,4 +74,6 @@ def mended(snapshot: Snapshot, path: str, page: "Page") -> str:
     return recited(snapshot, path, page, moves)
 
 
-RULE = Rule.for_check(CHECK)._replace(check_wiki=check, fix=page_fix(mended))
+RULE = Rule.for_check(CHECK)._replace(
+    check_wiki=check, fix=page_fix(mended)._replace(keeps_verdicts=True)
+)

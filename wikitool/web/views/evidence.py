@@ -185,7 +185,9 @@ def _unquoted(
     start, end = named or (0, len(source.text))
     text = source.text[start:end]
     sentences = (
-        Sentences(prose(text), library.analyser) if named else library.source(source.raw).sentences
+        Sentences(text, prose(text), library.analyser)
+        if named
+        else library.source(source.raw).sentences
     )
     for match in best_matches({source.raw: sentences}, judged.claim.searched_words, 1):
         words = sentences[match.number]
