@@ -166,6 +166,7 @@ The round amounts to $5 million | The round raised $50 million
 公司收入增长达到5% | 公司收入增长50%
 Sales were $5 million in 2024, up 10% on the previous year | Sales were $5 million in 2023
 Firms with fewer than 50 staff are exempt | Firms with at least 50 staff are exempt
+Fewer than 50 people died in the flood | At least 80 people were killed in the flood
 Notice is due not later than 72 hours after | Notice is due no earlier than 72 hours after
 The water was kept at 40 °F | The water was kept at 40 °C
 The link carries 100 Mbps | The link carries 100 Gbps

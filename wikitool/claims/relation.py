@@ -99,7 +99,8 @@ class Pair:
             return Relation.UNCLEAR
         inside = side * own.bound
         if other.bound == -own.bound:
-            if inside > 0 or not self._say_the_same(own, other):
+            is_a_threshold = not inside and own.is_inclusive != other.is_inclusive
+            if inside > 0 or not self._say_the_same(own, is_a_threshold):
                 return Relation.UNCLEAR
             return Relation.DIFFERS if inside else Relation.CONFLICTS
         if inside < 0:
@@ -112,7 +113,7 @@ class Pair:
             is_borne_out = bool(inside) != own.is_inclusive
         return Relation.AGREES if is_borne_out else Relation.UNCLEAR
 
-    def _say_the_same(self, own: Number, other: Number) -> bool:
+    def _say_the_same(self, own: Number, is_a_threshold: bool) -> bool:
         """Whether the sentences agree apart from the bound, so that opposite bounds conflict.
 
         Otherwise both may hold: "not over 500", or "under 12 is free, over 12 pays".
@@ -120,9 +121,7 @@ class Pair:
         if is_negated(self.claim.text) != is_negated(self.passage.text):
             return False
         rest, language = self.claim.text.replace(own.shown, " "), self.claim.language
-        if (
-            own.is_inclusive != other.is_inclusive
-        ):  # Two sides of a threshold: one word may turn it.
+        if is_a_threshold:  # Its two sides are told in the same words, but for one: "exempt".
             new = stems_in(rest) - self.passage.stems - stems_in(own.shown)
             if content_of(" ".join(new), language):
                 return False
