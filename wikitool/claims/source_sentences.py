@@ -88,10 +88,13 @@ class Sentences:
 
     def lead_in_of(self, number: int) -> range:
         """If this item in lower case ends a sentence such as "The fare includes:", that one."""
-        at = number
-        while at and self[at].lstrip("*• ")[:1].islower():
-            at -= 1
+        at = self._openers[bisect_right(self._openers, number) - 1]
         return range(at, at + 1) if at < number and self[at].endswith(":") else range(0)
+
+    @lazy
+    def _openers(self) -> list[int]:
+        """The first sentence, and all that do not start in lower case."""
+        return [n for n in range(len(self)) if not n or not self[n].lstrip("*• ")[:1].islower()]
 
     @lazy
     def _tables(self) -> "list[_Table]":

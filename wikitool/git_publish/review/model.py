@@ -81,10 +81,10 @@ def review(wiki: WikiHandle, message: str = "") -> Review:
 
 def review_of(changeset: Changeset, gate: Gate, findings: list[Finding], command: str) -> Review:
     """The review of a changeset, with every pending change in full."""
-    reading = ComparedChanges(changeset, gate)
-    files = [reading.file(path) for path in reading.paths]
-    attention = reading.attention(files)
-    return reading.as_review(reading.in_order(files, attention), attention, findings, command)
+    compared = ComparedChanges(changeset, gate)
+    files = [compared.file(path) for path in compared.paths]
+    attention = compared.attention(files)
+    return compared.as_review(compared.in_order(files, attention), attention, findings, command)
 
 
 class ComparedChanges:

@@ -69,13 +69,13 @@ def review_since(
     gate = as_one_change(changeset)
     steps = steps_of(commits_between(wiki.git, start, newest.commit), after.tree, after.catalog)
     _follow_renames(gate, steps)
-    reading = ComparedChanges(changeset, gate, steps, in_full=not limit)
-    outlines = [reading.file(path, in_full=not limit) for path in reading.paths]
-    attention = reading.attention(outlines)
-    outlines = reading.in_order(outlines, attention)
+    compared = ComparedChanges(changeset, gate, steps, in_full=not limit)
+    outlines = [compared.file(path, in_full=not limit) for path in compared.paths]
+    attention = compared.attention(outlines)
+    outlines = compared.in_order(outlines, attention)
     shown = fair_share(attention, limit)
-    files, in_part = _files_that_fit(reading, outlines) if limit else (outlines, 0)
-    review = reading.as_review(files, shown, [], command_to_mark(newest, newest.commit))
+    files, in_part = _files_that_fit(compared, outlines) if limit else (outlines, 0)
+    review = compared.as_review(files, shown, [], command_to_mark(newest, newest.commit))
     review.needs_approval, review.gate.token, review.warnings = False, None, warnings
     review.is_unabridged = not limit
     return PublishedReview(
@@ -113,7 +113,7 @@ def _follow_renames(gate: Gate, steps: list[Step]) -> None:
     gate.renames = {old: new for old, new in gate.renames.items() if new not in targets} | followed
 
 
-def _files_that_fit(reading: ComparedChanges, outlines: list[File]) -> tuple[list[File], int]:
+def _files_that_fit(compared: ComparedChanges, outlines: list[File]) -> tuple[list[File], int]:
     """The files that fit, and how many of them are shown only in part.
 
     An edit can reverse what a person has read before, so edits to old claims get their room first.
@@ -122,18 +122,18 @@ def _files_that_fit(reading: ComparedChanges, outlines: list[File]) -> tuple[lis
     brief = [file for file in outlines if file.part.is_brief]
     outlines = [file for file in outlines if not file.part.is_brief]
     parts = {file.path: file.part for file in outlines}
-    edited = [file.path for file in outlines if file.path in reading.edited][:_MOST_EDITS_TRIED]
+    edited = [file.path for file in outlines if file.path in compared.edited][:_MOST_EDITS_TRIED]
     small = [file.path for file in outlines if len(file.claims) <= _MOST_CLAIMS_IN_A_SHOWN_FILE]
     tried = dict.fromkeys(edited + small[:_MOST_FILES_TRIED])
-    complete = {path: reading.file(path)._replace(part=parts[path]) for path in tried}
+    complete = {path: compared.file(path)._replace(part=parts[path]) for path in tried}
     edits = sorted((_only_edits(complete[path]) for path in edited), key=_size)
     shown: dict[str, File] = {}
     room = _SHOWN_CHARACTERS
     for file in [*edits, *complete.values()]:
         growth = _size(file) - (_size(shown[file.path]) if file.path in shown else 0)
-        is_an_edit = file.path in reading.edited
+        is_an_edit = file.path in compared.edited
         # While an edit is left out, nothing else takes its room.
-        if growth <= room and (is_an_edit or shown.keys() >= reading.edited & parts.keys()):
+        if growth <= room and (is_an_edit or shown.keys() >= compared.edited & parts.keys()):
             shown[file.path] = file
             room -= growth
     in_part = sum(_size(file) < _size(complete[path]) for path, file in shown.items())
