@@ -6,7 +6,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
-from wikitool.claims.citations import Citation, Leads, resolved
+from wikitool.claims.citations import Citation, Leads, leads_of, resolved
 from wikitool.claims.claim import Claim, claims_in
 from wikitool.lazy import regex
 from wikitool.page.disputes import callout_at, callouts
@@ -16,6 +16,7 @@ from wikitool.page.names import stem
 from wikitool.page.outline import Cited, Form
 from wikitool.page.source_names import anchor_of, line_ranges
 from wikitool.page.targets import Target, wikilink
+from wikitool.wiki.snapshot import Snapshot
 
 DISCLAIMER = "(uncited)"  # This footnote keeps the sources of the whole page from covering a claim.
 _HEADING = regex(r"\n#{1,6} ")
@@ -36,6 +37,11 @@ class Covered(NamedTuple):
 class Coverage(NamedTuple):
     claims: list[Covered]  # All of a page's, also those that nothing covers.
     whole_page: list[Citation]  # These cover every claim.
+
+
+def coverage_on(snapshot: Snapshot, path: str, page: Page) -> Coverage:
+    """The coverage of a page that an edit has in hand, and that the snapshot may not hold yet."""
+    return coverage_of(page, leads_of(snapshot, path, page))
 
 
 def coverage_of(page: Page, leads: Leads) -> Coverage:

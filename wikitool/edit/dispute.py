@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wikitool.claims.citations import leads_of
 from wikitool.claims.claim import Claim, claims_in
-from wikitool.claims.coverage import Covered, coverage_of
+from wikitool.claims.coverage import Covered, coverage_of, coverage_on
 from wikitool.edit.batch_file import bad_edit
 from wikitool.edit.cite import find_claim, shortest_name
 from wikitool.edit.documents import line_start, spliced, with_body
@@ -84,7 +84,7 @@ def _holds_just(page: Page, old: list[tuple[str, bool]], rival: Page) -> bool:
 
 def _covered(plan: Plan, path: str, page: Page) -> set[tuple[str, str]]:
     """Each claim's letters, with each stored source that its paragraph cites for it."""
-    claims = coverage_of(page, leads_of(plan.after, path, page)).claims
+    claims = coverage_on(plan.after, path, page).claims
     return {(_letters(each.claim), c.raw) for each in claims for c in each.nearby if c.raw}
 
 

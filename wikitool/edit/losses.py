@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from wikitool.claims.citations import Citation, leads_of, successors
+from wikitool.claims.citations import Citation, successors
 from wikitool.claims.claim import Claim, claims_in
-from wikitool.claims.coverage import Coverage, coverage_of
+from wikitool.claims.coverage import coverage_on
 from wikitool.page.footnotes import REFERENCE
 from wikitool.page.model import Page
 from wikitool.page.names import fold, stem
@@ -72,10 +72,6 @@ def _quotations(claim: Claim) -> set[tuple[str, str]]:
     if not all(cited.quotations for cited in claim.citations):
         return set()
     return {(cited.target.name, words) for cited in claim.citations for words in cited.quotations}
-
-
-def coverage_on(snapshot: Snapshot, path: str, page: Page) -> Coverage:
-    return coverage_of(page, leads_of(snapshot, path, page))
 
 
 def _with_sources(snapshot: Snapshot, path: str, page: Page) -> list[tuple[Claim, set[str]]]:

@@ -10,11 +10,10 @@ from collections.abc import Callable, Mapping
 
 from wikitool.claims.citations import citations_of
 from wikitool.claims.claim import claims_in
-from wikitool.claims.coverage import DISCLAIMER, disclaimed
+from wikitool.claims.coverage import DISCLAIMER, coverage_on, disclaimed
 from wikitool.edit.cite import shortest_name
 from wikitool.edit.documents import check_closed, splicing, with_footnote
 from wikitool.edit.house.names import spelled_like
-from wikitool.edit.losses import coverage_on
 from wikitool.lazy import regex
 from wikitool.page.fields import Value, as_list
 from wikitool.page.model import Page

@@ -51,6 +51,7 @@ class Contents(ABC):
         self._raw_prefixes = settings.raw_prefixes
         self._views: dict[object, Any] = {}
         self._files_by_name: dict[str, list[str]] = {}
+        self._mostly_lists: dict[str, bool] = {}  # For the pages that `is_an_index` has read.
         # For files that changed between being hashed and being read, or could not be read.
         self._corrected_versions: dict[str, str] = {}
 
@@ -180,8 +181,11 @@ class Contents(ABC):
             return False
         if name == "index.md" and (folder or ".") in map(str.lower, self.settings.pages):
             return True
-        body = self.page(path).body
-        return 2 * len(_INDEX_LINE.findall(body)) > len(_LINE_OF_TEXT.findall(body))
+        if path not in self._mostly_lists:
+            body = self.page(path).body
+            entries, lines = len(_INDEX_LINE.findall(body)), len(_LINE_OF_TEXT.findall(body))
+            self._mostly_lists[path] = 2 * entries > lines
+        return self._mostly_lists[path]
 
     def read_revision(self, path: str) -> "tuple[str, Page]":
         from wikitool.page import model
@@ -342,6 +346,7 @@ class Contents(ABC):
             self._corrected_versions[path] = version
             if path in self.revisions:
                 self.revisions[path] = version
+            self._mostly_lists.pop(path, None)
             vars(self).pop("versions", None)
 
     def note_unread(self, raw: str) -> None:

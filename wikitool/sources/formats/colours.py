@@ -57,6 +57,10 @@ class Shape(NamedTuple):
     fill: Colour
     fills_its_box: bool = False
 
+    def on_a_master(self) -> "Shape":
+        """A slide may switch its master's shapes off, so they cover nothing for sure."""
+        return self._replace(fills_its_box=False)
+
 
 def layers_under(box: Sequence[float] | None, shapes: Sequence[Shape]) -> Iterator[Layer]:
     """What shows behind `box`, of the shapes that were drawn before it, in this order."""

@@ -100,7 +100,7 @@ class Derivation:
         """Replace the rows of these sorted paths, some of which may not be pages."""
         for table in self._tables.values():
             db.execute(f"DELETE FROM {table.name} WHERE path IN {ANY}", [listed(paths)])
-        self._fill(db, state, list(filter(self._files(state).__contains__, paths)))
+        self._fill(db, state, paths)
 
     def _take_stale(
         self, db: sqlite3.Connection, state: Pages, about: Collection[str] | None
@@ -127,8 +127,8 @@ class Derivation:
         rows = [(self.name, path) for path in sorted(paths)]
         db.executemany("REPLACE INTO stale VALUES (?, ?, FALSE)", rows)
 
-    def _fill(self, db: sqlite3.Connection, state: Pages, pages: list[str]) -> None:
-        rows = enumerate(self._derive(state, pages))
+    def _fill(self, db: sqlite3.Connection, state: Pages, paths: list[str]) -> None:
+        rows = enumerate(self.rows_of(state, paths))
         # In batches, since `derive` may itself ask the catalog.
         while batch := list(islice(rows, _ROWS_A_BATCH)):
             for kind, table in self._tables.items():

@@ -34,11 +34,14 @@ _Settings = dict[str, dict[str, str]]
 
 
 class Colours:
-    def __init__(self, kind: str, content: Element, shared: list[Element]) -> None:
+    def __init__(
+        self, kind: str, content: Element, shared: list[Element], styles: dict[str, list[Element]]
+    ) -> None:
+        """`styles` has the `style_lineages` of the shared parts and the content together."""
         self._kind, self._content = kind, content
         parts = [*shared, content]
         # The automatic styles of the content may have the same names as those of the masters.
-        self._lineages = {True: _lineages(parts), False: _lineages(shared)}
+        self._lineages = {True: styles, False: style_lineages(shared)}
         self._named = cache(self._merged)
         self._shape, self._is_restyled = cache(self._measured), cache(_has_other_colours)
         self._behind_shape = cache(self._shapes_and_background)
@@ -106,8 +109,7 @@ class Colours:
         master = self._masters.get(attribute(slide, "master-page-name"))
         pages = [slide] if master is None else [slide, master]
         shared = (each for page in pages[1:] for each in _shapes(page))
-        # A slide may switch these off, so they cover nothing for sure.
-        drawn = [Shape(*self._shape(e)[:2]) for e in shared if not e.get(f"{PRESENTATION}class")]
+        drawn = [self._shape(e).on_a_master() for e in shared if not e.get(f"{PRESENTATION}class")]
         drawn += map(self._shape, takewhile(lambda each: each is not shape, _shapes(slide)))
         own = self._shape(shape)
         grounds = (self._settings(page).get("drawing-page-properties", {}) for page in pages)
@@ -151,7 +153,7 @@ def _has_other_colours(sheet: Element) -> bool:
     return sheet.find("{*}conditional-formats") is not None or any(is_behind)
 
 
-def _lineages(parts: list[Element]) -> dict[str, list[Element]]:
+def style_lineages(parts: list[Element]) -> dict[str, list[Element]]:
     defined = {attribute(each, "name"): each for part in parts for each in part.iter("{*}style")}
     return lineages(defined, lambda style: attribute(style, "parent-style-name"))
 

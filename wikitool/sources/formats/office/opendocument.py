@@ -23,9 +23,9 @@ from wikitool.sources.formats.office.beside_cells import sheet_margin
 from wikitool.sources.formats.office.marks import SLIDE_START, marked, render_marked
 from wikitool.sources.formats.office.model import document, package_blocks
 from wikitool.sources.formats.office.number_formats import signed
-from wikitool.sources.formats.office.odf_colours import Colours
+from wikitool.sources.formats.office.odf_colours import Colours, style_lineages
 from wikitool.sources.formats.office.odf_elements import DRAWING, PARAGRAPHS, TEXT, frame_of
-from wikitool.sources.formats.package import Element, Package, attribute, lineages, name_of
+from wikitool.sources.formats.package import Element, Package, attribute, name_of
 
 _ROLE = f"{odf_elements.PRESENTATION}class"
 # What a program fills in when it prints a sheet or shows a slide.
@@ -49,14 +49,14 @@ def read_opendocument(original: Original) -> Extracted:
         for embedded in root.iter("{*}object"):
             if _is_formula(package, embedded):
                 embedded.set(odf_elements.IS_FORMULA, "true")
-        defined = {attribute(s, "name"): s for p in (*shared, root) for s in p.iter("{*}style")}
-        styles = lineages(defined, lambda style: attribute(style, "parent-style-name"))
-        _mark_styles(styles, [root, *masters.values()], Colours(original.kind, root, shared))
+        styles = style_lineages([*shared, root])
+        colours = Colours(original.kind, root, shared, styles)
+        _mark_styles(styles, [root, *masters.values()], colours)
         _complete_cells(root, _negative_signs([*shared, root]))
         for body in root.iterfind("{*}body"):
             odf_elements.simplify(body)
         for sheet in root.iterfind(".//{*}spreadsheet/{*}table"):
-            style = defined.get(attribute(sheet, "style-name"))
+            style = next(iter(styles.get(attribute(sheet, "style-name"), ())), None)
             master = masters.get(attribute(style, "master-page-name"))
             margins = (sheet_margin(_without_fields(each), name) for each, name in _margins(master))
             beside = [*_cell_comments(sheet), *_floating_texts(sheet), *dict.fromkeys(margins)]

@@ -38,8 +38,7 @@ class SlideColours:
         shared = [each for page in reversed(self._pages[1:]) for each in page.all(SHAPE)]
         self._shared = {_kind(each).number(0): each for each in shared}
         pictured = (e for e in shared if not any(e.all(_PLACEHOLDER)) and not _is_background(e))
-        # A slide may switch these off, so they cover nothing for sure.
-        self._drawn = [Shape(*self._shape(each)[:2]) for each in pictured]
+        self._drawn = [self._shape(each).on_a_master() for each in pictured]
         self._places: dict[int, int] = {}  # Where each of the slide's own shapes is among them.
         # An animation may move a shape or change its colour.
         for each in () if any(slide.all(_ANIMATION)) else slide.all(SHAPE):
@@ -67,11 +66,12 @@ class SlideColours:
         return next((p for p in self._pages if not _setting(p, 20) & flag), self._pages[-1])
 
     def _properties(self, shape: Record) -> dict[int, int]:
-        def own(of: Record) -> dict[int, int]:
+        def numbers(of: Record) -> dict[int, int]:
             return {k: int.from_bytes(v[:4], "little") for k, v in shape_properties(of).items()}
 
-        master = self._shared.get(own(shape).get(_MASTER_SHAPE, -1))
-        return (own(master) if master else {}) | own(shape)
+        own = numbers(shape)
+        master = self._shared.get(own.get(_MASTER_SHAPE, -1))
+        return (numbers(master) if master else {}) | own
 
     def _shape(self, shape: Record) -> Shape:
         kind, properties = _kind(shape), self._properties(shape)

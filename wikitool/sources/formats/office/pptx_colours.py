@@ -60,8 +60,7 @@ class _Slide:
     def strike_unseen(self) -> None:
         slide, *templates = self._pages
         shared = (each for page in reversed(templates) for each in page.iter(*_SHAPES))
-        # A slide may switch these off, so they cover nothing for sure.
-        drawn = [Shape(*self._shape(each)[:2]) for each in shared if _placeholder(each) is None]
+        drawn = [self._shape(each).on_a_master() for each in shared if _placeholder(each) is None]
         background = self._background()
         for element in slide.iter(*_SHAPES):
             shape = self._shape(element)
